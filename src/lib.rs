@@ -1,0 +1,4 @@
+//! Jarvis Vault. Programs use it over D-Bus; this library exports only its entry points.
+//! `docs/architecture.md` maps the modules.
+
+mod values;

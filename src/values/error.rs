@@ -1,0 +1,73 @@
+//! The protocol's named errors.
+
+use std::fmt::{self, Display};
+
+use super::{VaultPath, text};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A message may quote its request, which can be megabytes long.
+const MESSAGE_CHARS: usize = 6_000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumString, strum::IntoStaticStr)]
+pub enum ErrorKind {
+    InvalidRequest,
+    InvalidPath,
+    Disabled,
+    NotInitialized,
+    NotFound,
+    Exists,
+    Conflict,
+    NotEmpty,
+    Forbidden,
+    Denied,
+    Pending,
+    TooLarge,
+    Busy,
+    Io,
+}
+
+impl ErrorKind {
+    /// The message says what is wrong and what to do next.
+    pub fn because(self, message: impl Display) -> Error {
+        let message = message.to_string();
+        // A NUL in an error message would get the daemon thrown off the bus.
+        let message = text::printable_line(&text::shorten(&message, MESSAGE_CHARS));
+        Error { kind: self, message }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Error {
+    pub kind: ErrorKind,
+    pub message: String,
+}
+
+impl Error {
+    pub fn invalid(message: impl Display) -> Self {
+        ErrorKind::InvalidRequest.because(message)
+    }
+
+    /// The one wording for a path that is absent or invisible, so that nobody can tell which.
+    pub fn not_found(path: &VaultPath) -> Self {
+        ErrorKind::NotFound.because(format!("\"{path}\" does not exist. Use list or search to find the right path."))
+    }
+
+    /// `doing` completes "could not …".
+    pub fn io(doing: impl Display, cause: impl Display) -> Self {
+        ErrorKind::Io.because(format!("could not {doing}: {cause}. Tell the user; try again once that is mended."))
+    }
+
+    /// Says where in a larger request the error arose.
+    pub fn within(self, place: impl Display) -> Self {
+        self.kind.because(format!("{place}: {}", self.message))
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.kind, self.message)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,40 @@
+//! Every size, count and time that the protocol or the manual states.
+
+use std::time::Duration;
+
+const MIB: usize = 1 << 20;
+
+pub const CONTENT_BYTES: usize = 2 * MIB;
+pub const REQUEST_BYTES: usize = 16 * MIB;
+pub const ACTIONS_OR_EDITS: usize = 1_000;
+pub const PATH_BYTES: usize = 4_096;
+pub const NAME_BYTES: usize = 255;
+pub const QUERY_BYTES: usize = 4_096;
+/// A run's title, a request id, a glob, or the subject or summary of `Authorize`.
+pub const LABEL_BYTES: usize = 4_096;
+
+pub const READ_DEFAULT_BYTES: usize = 1_024;
+pub const READ_BYTES: usize = MIB;
+pub const PAGE_DEFAULT_ENTRIES: usize = 20;
+pub const PAGE_ENTRIES: usize = 1_000;
+pub const REPLY_CHARS: usize = 16_000;
+
+/// The largest file that is loaded whole, to be parsed, edited or replaced.
+pub const WHOLE_FILE_BYTES: u64 = 256 * MIB as u64;
+/// A larger deleted file lives on in the trash alone, with no copy in a checkpoint.
+pub const DELETED_COPY_BYTES: u64 = 32 * MIB as u64;
+
+pub const OPEN_REQUESTS_PER_OWNER: usize = 32;
+pub const OPEN_REQUESTS: usize = 256;
+pub const OPEN_REQUEST_BYTES: usize = 64 * MIB;
+pub const OPEN_RUNS: usize = 256;
+/// A plan that touches more files is `high_risk`.
+pub const LOW_RISK_FILES: usize = 50;
+
+pub const WAIT_DEFAULT: Duration = Duration::from_secs(20);
+pub const OUTCOME_KEPT: Duration = Duration::from_secs(5 * 60);
+pub const REQUEST_ID_KEPT: Duration = Duration::from_secs(60 * 60);
+pub const RUN_IDLE: Duration = Duration::from_secs(60 * 60);
+/// A pause this long ends the stretch of changes that "undo that" takes back.
+pub const CONNECTION_IDLE: Duration = Duration::from_secs(60);
+pub const DAYS_KEPT: i64 = 30;

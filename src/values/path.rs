@@ -1,0 +1,146 @@
+//! A path inside the vault that can't leave it or name a hidden file.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Error, ErrorKind, Result, limits, text};
+
+const MEMORY_FOLDER: &str = "memory";
+
+/// Relative, `/`-separated, with no empty or dot-named part. The empty path is the vault's root.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct VaultPath(String);
+
+impl VaultPath {
+    pub fn root() -> Self {
+        Self::default()
+    }
+
+    /// Takes a folder with or without its trailing slash.
+    pub fn parse(path: &str) -> Result<Self> {
+        if path.starts_with('/') {
+            return Err(refusal(path, "is absolute. Give it relative to the vault, like notes/idea.md"));
+        }
+        let path = path.strip_suffix('/').unwrap_or(path);
+        if path.len() > limits::PATH_BYTES {
+            return Err(refusal(path, "is longer than 4,096 bytes. Use a shorter one"));
+        }
+        if !path.is_empty() {
+            path.split('/').try_for_each(|name| check_name(name).map_err(|why| refusal(path, why)))?;
+        }
+        Ok(Self(path.to_owned()))
+    }
+
+    /// `tail` is one name or a relative path.
+    pub fn join(&self, tail: &str) -> Result<Self> {
+        if self.is_root() { Self::parse(tail) } else { Self::parse(&format!("{self}/{tail}")) }
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    pub fn is_root(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn parts(&self) -> impl DoubleEndedIterator<Item = &str> {
+        self.0.split_terminator('/')
+    }
+
+    pub fn name(&self) -> &str {
+        self.parts().next_back().unwrap_or_default()
+    }
+
+    /// The root is its own parent.
+    pub fn parent(&self) -> Self {
+        Self(self.0.rsplit_once('/').map_or("", |(parent, _)| parent).to_owned())
+    }
+
+    /// What follows `folder` in this path, empty for the folder itself. Compares bytes.
+    pub fn below(&self, folder: &Self) -> Option<&str> {
+        let rest = self.0.strip_prefix(&folder.0)?;
+        if folder.is_root() || rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
+    }
+
+    pub fn has_extension(&self, extension: &str) -> bool {
+        self.name().rsplit_once('.').is_some_and(|(_, own)| own.eq_ignore_ascii_case(extension))
+    }
+
+    pub fn is_markdown(&self) -> bool {
+        self.has_extension("md")
+    }
+
+    /// `memory` itself or anything in it, in any letter case.
+    pub fn is_in_memory(&self) -> bool {
+        self.parts().next().is_some_and(|top| text::fold_name(top) == MEMORY_FOLDER)
+    }
+
+    pub fn memory() -> Self {
+        Self(MEMORY_FOLDER.to_owned())
+    }
+
+    /// Equal for two paths that differ only in letter case or Unicode form.
+    pub fn folded(&self) -> String {
+        text::fold_name(&self.0)
+    }
+
+    /// Refuses a name that no Obsidian link could reach. Names that exist are exempt.
+    pub fn check_new_name(&self) -> Result<()> {
+        let name = self.name();
+        if name.contains([':', '#', '|', '^', '[', ']']) || name.contains("%%") {
+            let why = "has one of : # | ^ [ ] or %% in a new name, which no link can reach. Leave it out";
+            return Err(refusal(&self.0, why));
+        }
+        Ok(())
+    }
+
+    /// Set for a name that other systems refuse, so that a sync tool would skip it.
+    pub fn sync_warning(&self) -> Option<String> {
+        self.name()
+            .contains(['*', '?', '"', '<', '>'])
+            .then(|| format!("The name \"{}\" has one of * ? \" < >, and may not sync to other systems.", self.name()))
+    }
+}
+
+fn check_name(name: &str) -> Result<(), &'static str> {
+    if name.is_empty() {
+        Err("has an empty part. Use one / between names")
+    } else if name.starts_with('.') {
+        Err("has a part that starts with a dot. Hidden files and .. are out of reach")
+    } else if name.len() > limits::NAME_BYTES {
+        Err("has a name longer than 255 bytes. Use a shorter one")
+    } else if name.contains('\\') {
+        Err("has a backslash. Separate folders with /")
+    } else if name.contains(char::is_control) {
+        Err("has a control character. Leave it out")
+    } else {
+        Ok(())
+    }
+}
+
+fn refusal(path: &str, why: &str) -> Error {
+    ErrorKind::InvalidPath.because(format!("the path \"{}\" {why}.", text::shorten(path, 300)))
+}
+
+impl TryFrom<String> for VaultPath {
+    type Error = Error;
+
+    fn try_from(path: String) -> Result<Self> {
+        Self::parse(&path)
+    }
+}
+
+impl From<VaultPath> for String {
+    fn from(path: VaultPath) -> Self {
+        path.0
+    }
+}
+
+impl fmt::Display for VaultPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}

@@ -1,0 +1,71 @@
+//! Comparing users' text, and showing it safely.
+
+use std::borrow::Cow;
+
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+pub fn nfc(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() || is_nfc(text) { Cow::Borrowed(text) } else { Cow::Owned(text.nfc().collect()) }
+}
+
+/// Equal for two names that differ only in letter case or Unicode form.
+pub fn fold_name(name: &str) -> String {
+    if name.is_ascii() {
+        return name.to_ascii_lowercase();
+    }
+    // By character: `str::to_lowercase` treats a sigma by its place in the word.
+    let lower = name.nfd().flat_map(char::to_lowercase);
+    lower.map(|c| if c == 'ς' { 'σ' } else { c }).nfc().collect()
+}
+
+pub fn without_bom(text: &str) -> &str {
+    text.strip_prefix('\u{feff}').unwrap_or(text)
+}
+
+/// At most `chars` characters, with an ellipsis where text was cut.
+pub fn shorten(text: &str, chars: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(chars) {
+        Some((end, _)) => Cow::Owned(format!("{}…", &text[..end])),
+        None => Cow::Borrowed(text),
+    }
+}
+
+/// Spells out control codes and the marks that reorder text, but keeps line feeds and tabs.
+pub fn printable(text: &str) -> String {
+    spell_out(text, |c| c != '\n' && c != '\t' && steers_display(c))
+}
+
+/// Like [`printable`], for text that must stay on one line.
+pub fn printable_line(text: &str) -> String {
+    spell_out(text, steers_display)
+}
+
+fn steers_display(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+fn spell_out(text: &str, unsafe_char: impl Fn(char) -> bool) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if unsafe_char(c) { shown.extend(c.escape_default()) } else { shown.push(c) }
+    }
+    shown
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_fold_across_case_and_form() {
+        assert_eq!(fold_name("CAFE\u{301}.md"), fold_name("café.md"));
+        assert_eq!(fold_name("ΟΔΟΣ"), fold_name("οδος"));
+        assert_ne!(fold_name("cafe"), fold_name("café"));
+    }
+
+    #[test]
+    fn control_codes_are_spelled_out() {
+        assert_eq!(printable("a\u{1b}[2J\r\n\u{202e}"), "a\\u{1b}[2J\\r\n\\u{202e}");
+        assert_eq!(printable_line("a\nb\0"), "a\\nb\\u{0}");
+    }
+}
