@@ -1,4 +1,8 @@
 //! Jarvis Vault. Programs use it over D-Bus; this library exports only its entry points.
 //! `docs/architecture.md` maps the modules.
 
+mod client;
+mod policy;
+mod rules;
 mod values;
+mod wire;

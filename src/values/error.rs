@@ -53,6 +53,15 @@ impl Error {
         ErrorKind::NotFound.because(format!("\"{path}\" does not exist. Use list or search to find the right path."))
     }
 
+    pub fn stale(path: &VaultPath) -> Self {
+        ErrorKind::Conflict.because(format!("\"{path}\" has changed. Read it again, and use its new revision."))
+    }
+
+    /// The one wording for a change to an invisible or protected path, whether or not it exists.
+    pub fn off_limits(path: &VaultPath) -> Self {
+        ErrorKind::Forbidden.because(format!("\"{path}\" can't be changed. Choose another path, or ask the user."))
+    }
+
     /// `doing` completes "could not …".
     pub fn io(doing: impl Display, cause: impl Display) -> Self {
         ErrorKind::Io.because(format!("could not {doing}: {cause}. Tell the user; try again once that is mended."))

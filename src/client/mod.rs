@@ -1,0 +1,107 @@
+//! The daemon as its clients reach it. They share this and the wire types, and never open the vault.
+
+mod proxies;
+
+use std::fmt;
+
+pub use proxies::{ApprovalsProxy, ControlProxy, SessionProxy};
+use serde::de::DeserializeOwned;
+use zbus::Connection;
+use zbus::proxy::{Builder, CacheProperties, Defaults};
+
+use crate::values::{Error, ErrorKind};
+use crate::wire::{
+    Amendments, Decision, DescribedRequest, ERROR_PREFIX, OpenRequest, OpenRequests, Request, RuntimeStatus,
+    ToolDefinition, to_json,
+};
+
+pub type Result<T> = std::result::Result<T, Failure>;
+
+#[derive(Debug, Clone)]
+pub enum Failure {
+    /// The daemon answered with one of the protocol's errors.
+    Refused(Error),
+    /// There is no bus or no daemon, or its reply made no sense.
+    Unreachable(String),
+}
+
+/// One connection, with the three interfaces. The proxies also give the signals.
+#[derive(Debug, Clone)]
+pub struct Client {
+    pub session: SessionProxy<'static>,
+    pub approvals: ApprovalsProxy<'static>,
+    pub control: ControlProxy<'static>,
+}
+
+impl Client {
+    pub async fn connect(bus_name: &str) -> Result<Self> {
+        let connection = Connection::session().await?;
+        Ok(Self {
+            session: proxy(&connection, bus_name).await?,
+            approvals: proxy(&connection, bus_name).await?,
+            control: proxy(&connection, bus_name).await?,
+        })
+    }
+
+    /// Runs an action as the user.
+    pub async fn command<T: DeserializeOwned>(&self, request: &Request) -> Result<T> {
+        decode(&self.control.control_action(&to_json(request).to_string()).await?)
+    }
+
+    pub async fn runtime_status(&self) -> Result<RuntimeStatus> {
+        decode(&self.session.get_runtime_status().await?)
+    }
+
+    pub async fn tool_definition(&self) -> Result<ToolDefinition> {
+        decode(&self.session.get_tool_definition().await?)
+    }
+
+    pub async fn open_requests(&self) -> Result<Vec<OpenRequest>> {
+        Ok(decode::<OpenRequests>(&self.approvals.list_requests().await?)?.requests)
+    }
+
+    pub async fn describe(&self, id: &str) -> Result<DescribedRequest> {
+        decode(&self.approvals.describe_request(id).await?)
+    }
+
+    pub async fn answer(&self, id: &str, decision: Decision) -> Result<()> {
+        Ok(self.approvals.answer(id, &decision.to_string()).await?)
+    }
+
+    pub async fn answer_with_edits(&self, id: &str, amendments: &Amendments) -> Result<()> {
+        Ok(self.approvals.answer_with_edits(id, &to_json(amendments).to_string()).await?)
+    }
+}
+
+async fn proxy<P>(connection: &Connection, bus_name: &str) -> zbus::Result<P>
+where
+    P: From<zbus::Proxy<'static>> + Defaults,
+{
+    Builder::<P>::new(connection).destination(bus_name.to_owned())?.cache_properties(CacheProperties::No).build().await
+}
+
+pub fn decode<T: DeserializeOwned>(json: &str) -> Result<T> {
+    serde_json::from_str(json).map_err(|cause| Failure::Unreachable(format!("its reply can't be read: {cause}")))
+}
+
+impl From<zbus::Error> for Failure {
+    fn from(error: zbus::Error) -> Self {
+        if let zbus::Error::MethodError(name, Some(message), _) = &error
+            && let Some(Ok(kind)) = name.strip_prefix(ERROR_PREFIX).map(str::parse::<ErrorKind>)
+        {
+            return Self::Refused(kind.because(message.strip_prefix(&format!("{kind}: ")).unwrap_or(message)));
+        }
+        Self::Unreachable(error.to_string())
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Refused(error) => error.fmt(f),
+            Self::Unreachable(cause) => write!(f, "the daemon can't be reached: {cause}"),
+        }
+    }
+}
+
+impl std::error::Error for Failure {}

@@ -1,0 +1,11 @@
+//! The consent decision, as pure functions over one table.
+
+mod decide;
+mod effects;
+mod grant;
+mod scope;
+
+pub use decide::{Verdict, decide, is_permissive};
+pub use effects::{Grantable, Need, subject_of};
+pub use grant::{Grant, Reach, Standing};
+pub use scope::Scope;

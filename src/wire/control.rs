@@ -1,0 +1,80 @@
+//! The replies of the user's own commands.
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{Decision, FileDiff, Settings};
+
+/// The reply of `settings` and `configure`.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct CurrentSettings {
+    pub settings: Settings,
+    /// Where config.json is.
+    pub file: String,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Grants {
+    pub grants: Vec<GrantEntry>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct GrantEntry {
+    pub id: String,
+    /// An effect's name, or `action` for an entry of `obsidianAllowedActions`.
+    pub effect: String,
+    /// A note, host, fingerprint, command or action.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subject: Option<String>,
+    /// `run`, `session`, `here` or `always`.
+    pub scope: Decision,
+    /// `settings`, or the request whose answer made it.
+    pub origin: String,
+    pub granted_at: Timestamp,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Runs {
+    /// Newest first.
+    pub runs: Vec<RunEntry>,
+    pub next_offset: Option<usize>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RunEntry {
+    pub run: String,
+    /// The run's own title, or what its first change did.
+    pub title: String,
+    pub program: String,
+    pub started_at: Timestamp,
+    pub changed_at: Timestamp,
+    pub kept: bool,
+    pub undone: bool,
+    pub is_undo: bool,
+    /// In a listing, the first few with short diffs. `runs {run}` gives all, with `before` and `after`.
+    pub files: Vec<FileDiff>,
+    pub total_files: usize,
+}
+
+/// One line of the operation log, and one journal entry.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct LogEntry {
+    pub version: u32,
+    pub time: Timestamp,
+    pub action: String,
+    pub path: String,
+    pub destination: String,
+    /// What `Authorize` was asked for: the effect and its host, fingerprint or name.
+    pub subject: String,
+    pub outcome: String,
+    pub decision: String,
+    pub caller: String,
+    pub program: String,
+    pub run: String,
+    pub bytes: u64,
+    pub duration_us: u64,
+}
