@@ -40,7 +40,7 @@ pub fn printable_line(text: &str) -> String {
     spell_out(text, steers_display)
 }
 
-fn steers_display(c: char) -> bool {
+pub fn steers_display(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
