@@ -4,6 +4,7 @@
 mod cli;
 mod client;
 mod policy;
+mod recall;
 mod rules;
 mod values;
 mod wire;

@@ -1,0 +1,147 @@
+//! Splitting text of any script into folded words. Nothing here depends on a language.
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+/// Longer runs are hashes or base64, which nobody asks for.
+const WORD_BYTES: usize = 96;
+
+/// Calls `emit` with each word and the offset where it starts.
+/// Scripts without spaces give each pair of neighbouring letters, and the letters that are words by themselves.
+pub fn each_word(text: &str, mut emit: impl FnMut(&str, usize)) {
+    let (mut word, mut at) = (String::new(), 0);
+    while let Some(skipped) = text[at..].find(char::is_alphanumeric) {
+        let start = at + skipped;
+        let rest = &text[start..];
+        let length = rest.find(|c| !continues_word(c)).unwrap_or(rest.len());
+        if length == 0 {
+            at = start + each_pair(rest, |pair, offset| emit(pair, start + offset));
+            continue;
+        }
+        at = start + length;
+        if length <= WORD_BYTES && !is_negated(&text[at..]) {
+            word.clear();
+            fold_into(&mut word, &rest[..length]);
+            if !word.is_empty() {
+                emit(&word, start);
+            }
+        }
+    }
+}
+
+fn continues_word(c: char) -> bool {
+    if c.is_ascii() { c.is_ascii_alphanumeric() } else { !is_unspaced(c) && (c.is_alphanumeric() || is_mark(c)) }
+}
+
+/// The "won" of "won't" and the "don" of "don't" are no words.
+fn is_negated(after: &str) -> bool {
+    let ending = after.strip_prefix(['\'', '’']).and_then(|rest| rest.strip_prefix(['t', 'T']));
+    ending.is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
+}
+
+/// Returns the length of the run of unspaced letters that `text` starts with.
+fn each_pair(text: &str, mut emit: impl FnMut(&str, usize)) -> usize {
+    let (mut pair, mut previous, mut at) = (String::new(), 0, 0);
+    while let Some(first) = text[at..].chars().next().filter(|&c| is_unspaced(c) && c.is_alphanumeric()) {
+        let marks = &text[at + first.len_utf8()..];
+        let end = text.len() - marks.trim_start_matches(is_mark).len();
+        let split = pair.len();
+        pair.extend(text[at..end].chars().take(8).nfkc());
+        if split > 0 {
+            emit(&pair, previous);
+        }
+        pair.drain(..split);
+        if pair.starts_with(stands_alone) {
+            emit(&pair, at);
+        }
+        (previous, at) = (at, end);
+    }
+    at
+}
+
+/// Korean has spaces, but its particles hang on to the word before them.
+pub fn is_unspaced(c: char) -> bool {
+    stands_alone(c)
+        || matches!(c,
+            '\u{0e00}'..='\u{0eff}' // Thai, Lao
+            | '\u{1000}'..='\u{109f}' // Myanmar
+            | '\u{1100}'..='\u{11ff}' // Hangul, decomposed
+            | '\u{1780}'..='\u{17ff}' // Khmer
+            | '\u{3005}' | '\u{3040}'..='\u{30ff}' | '\u{ff66}'..='\u{ff9f}') // Kana
+}
+
+/// Han characters and Hangul syllables.
+fn stands_alone(c: char) -> bool {
+    matches!(c, '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7a3}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}')
+}
+
+/// What belongs to the letter before it.
+fn is_mark(c: char) -> bool {
+    is_combining_mark(c) || matches!(c, '\u{1160}'..='\u{11ff}' | '\u{ff9e}' | '\u{ff9f}')
+}
+
+/// Lower case, without the accents and vowel points that people and speech recognisers leave out.
+pub fn fold(text: &str) -> String {
+    let mut folded = String::with_capacity(text.len());
+    fold_into(&mut folded, text);
+    folded
+}
+
+fn fold_into(folded: &mut String, text: &str) {
+    if text.is_ascii() {
+        folded.push_str(text);
+        folded.make_ascii_lowercase();
+        return;
+    }
+    for c in text.nfkd().flat_map(char::to_lowercase) {
+        match c {
+            '\u{306}' if folded.ends_with('и') => {
+                folded.pop();
+                folded.push('й');
+            }
+            '\u{300}'..='\u{36f}' | '\u{591}'..='\u{5c7}' | '\u{640}' | '\u{64b}'..='\u{65f}' => {}
+            '\u{fe00}'..='\u{fe0f}' => {}
+            'ß' => folded.push_str("ss"),
+            'æ' => folded.push_str("ae"),
+            'œ' => folded.push_str("oe"),
+            'ı' => folded.push('i'),
+            'ł' => folded.push('l'),
+            'ø' => folded.push('o'),
+            'đ' => folded.push('d'),
+            'ς' => folded.push('σ'),
+            _ => folded.push(c),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn words(text: &str) -> Vec<String> {
+        let mut words = Vec::new();
+        each_word(text, |word, _| words.push(word.to_owned()));
+        words
+    }
+
+    #[test]
+    fn words_fold_across_case_form_and_accents() {
+        assert_eq!(words("CAFE\u{301}, Straße; İstanbul'da ＡＢ"), ["cafe", "strasse", "istanbul", "da", "ab"]);
+        assert_eq!(words("I won't, l'école"), ["i", "t", "l", "ecole"]);
+    }
+
+    #[test]
+    fn unspaced_scripts_give_pairs() {
+        assert_eq!(words("去图书x"), ["去", "去图", "图", "图书", "书", "x"]);
+        assert_eq!(words("แมว"), ["แม", "มว"]);
+        for text in ["학교에서", "がっこう"] {
+            assert_eq!(words(&text.nfd().collect::<String>()), words(text));
+        }
+    }
+
+    #[test]
+    fn every_character_is_passed() {
+        let all: String = ('\0'..=char::MAX).flat_map(|c| [' ', c]).take(140_000).collect();
+        each_word(&all, |word, at| assert!(!word.is_empty() && all.is_char_boundary(at)));
+    }
+}
