@@ -3,10 +3,13 @@
 
 mod cli;
 mod client;
+mod disk;
 mod policy;
 mod recall;
 mod rules;
+mod stores;
 mod values;
+mod vault;
 mod wire;
 
 pub use cli::run as run_command_line;

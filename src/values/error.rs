@@ -53,6 +53,10 @@ impl Error {
         ErrorKind::NotFound.because(format!("\"{path}\" does not exist. Use list or search to find the right path."))
     }
 
+    pub fn is_a_folder(path: &VaultPath) -> Self {
+        Self::invalid(format!("\"{path}\" is a folder. Name a file, or use list to see what it holds."))
+    }
+
     pub fn stale(path: &VaultPath) -> Self {
         ErrorKind::Conflict.because(format!("\"{path}\" has changed. Read it again, and use its new revision."))
     }

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Encoding, Mode, keep_within};
+use super::{Encoding, Mode, json_chars, keep_within};
 use crate::values::{Revision, VaultPath, limits};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -247,28 +247,21 @@ impl Changed {
         Self { path: Some(path), ..Self::default() }
     }
 
-    /// Cuts the lists so that the reply fits its allowance, those that need attention last.
+    /// Cuts the lists so that the reply fits its allowance. Those that need attention get room first.
     pub fn fit(&mut self) {
-        fn length<T>(list: &Option<Vec<T>>) -> usize {
-            list.as_ref().map_or(0, Vec::len)
+        fn cut<T: Serialize>(list: &mut Option<Vec<T>>, room: &mut usize) -> usize {
+            let Some(list) = list else { return 0 };
+            let total = list.len();
+            keep_within(list, *room);
+            *room = room.saturating_sub(json_chars(list));
+            total
         }
-        let total = length(&self.skipped) + length(&self.restored) + length(&self.conflicts) + length(&self.results);
-        let excess = |reply: &Self| (super::json_chars(reply) + 100).saturating_sub(limits::REPLY_CHARS);
-        fn shed<T: Serialize>(list: &mut Option<Vec<T>>, excess: usize) -> bool {
-            let list = list.as_mut().filter(|_| excess > 0);
-            list.is_some_and(|list| keep_within(list, super::json_chars(list).saturating_sub(excess)))
-        }
-        let over = excess(self);
-        if total == 0 || over == 0 {
+        if json_chars(self) + 100 <= limits::REPLY_CHARS {
             return;
         }
-        shed(&mut self.results, over);
-        let lists: [fn(&mut Self) -> &mut Option<Vec<VaultPath>>; 3] =
-            [|reply| &mut reply.restored, |reply| &mut reply.skipped, |reply| &mut reply.conflicts];
-        for list in lists {
-            let over = excess(self);
-            shed(list(self), over);
-        }
+        let room = &mut (limits::REPLY_CHARS - 400 - json_chars(&self.path));
+        let paths = cut(&mut self.conflicts, room) + cut(&mut self.skipped, room) + cut(&mut self.restored, room);
+        let total = paths + cut(&mut self.warnings, room) + cut(&mut self.results, room);
         (self.truncated, self.total) = (Some(true), Some(total));
     }
 }

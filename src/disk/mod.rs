@@ -1,0 +1,12 @@
+//! Files beneath a directory handle. Nothing here knows what a note is.
+
+mod folder;
+mod rename;
+mod stage;
+mod stamp;
+mod writers;
+
+pub use folder::{Folder, is_absence};
+pub use stage::{Access, save_private};
+pub use stamp::{Kind, Stamp};
+pub use writers::has_writers;
