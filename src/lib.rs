@@ -4,6 +4,7 @@
 mod cli;
 mod client;
 mod disk;
+mod markdown;
 mod policy;
 mod recall;
 mod rules;

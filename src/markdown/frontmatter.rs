@@ -1,0 +1,85 @@
+//! The properties between two `---` lines at the top of a note.
+
+use std::ops::Range;
+
+use serde_json::{Map, Value};
+
+use super::lines::{bom_len, next_line, slice};
+use super::quoted::{self, Quoting};
+use super::yaml::{self, Document, YamlError};
+use super::{Link, Tag, inline};
+
+#[derive(Debug)]
+pub struct Frontmatter {
+    /// Between the two `---` lines.
+    pub yaml: Range<usize>,
+    /// After the closing `---` line.
+    pub end: usize,
+    pub(super) document: Result<Document, YamlError>,
+}
+
+impl Frontmatter {
+    /// Leaves the body unread.
+    pub fn parse(text: &str) -> Option<Self> {
+        let (yaml, end) = locate(text)?;
+        Some(Self { document: yaml::load(slice(text, yaml.clone())), yaml, end })
+    }
+
+    pub fn properties(&self) -> Result<&Map<String, Value>, &YamlError> {
+        self.document.as_ref().map(|document| &document.properties)
+    }
+
+    /// From `tags`: a list, or one string of tags between commas or spaces. Each has the offset of that key.
+    pub fn tags(&self) -> Vec<Tag> {
+        let Ok(document) = &self.document else { return Vec::new() };
+        let mut tags = Vec::new();
+        let properties = document.properties.iter().zip(&document.keys);
+        for ((_, value), key_start) in properties.filter(|((key, _), _)| key.eq_ignore_ascii_case("tags")) {
+            let words: Vec<&str> = match value {
+                Value::String(words) => words.split(|c: char| c == ',' || c.is_whitespace()).collect(),
+                Value::Array(items) => items.iter().filter_map(Value::as_str).collect(),
+                _ => Vec::new(),
+            };
+            let names = words.into_iter().map(|word| word.trim().trim_start_matches('#'));
+            let names = names.filter(|name| inline::tag_at_start(name) == Some(name));
+            tags.extend(names.map(|name| Tag { name: name.to_owned(), offset: self.yaml.start + key_start }));
+        }
+        tags
+    }
+
+    pub(super) fn links(&self, text: &str) -> Vec<Link> {
+        let quotes = self.document.iter().flat_map(|document| &document.quotes);
+        let links_at = |quote: usize| {
+            let single = text.as_bytes().get(quote) == Some(&b'\'');
+            let quoting = if single { Quoting::Single } else { Quoting::Double };
+            quoted::links(text, quoted::inside(text, quote), quoting)
+        };
+        quotes.flat_map(|quote| links_at(self.yaml.start + quote)).collect()
+    }
+}
+
+/// After the frontmatter, sound or not, and after a byte-order mark. Parses no YAML.
+pub fn body_start(text: &str) -> usize {
+    locate(text).map_or(bom_len(text), |(_, end)| end)
+}
+
+pub(super) fn is_fence(line: &str) -> bool {
+    line.strip_prefix("---").is_some_and(|rest| rest.trim_ascii().is_empty())
+}
+
+fn locate(text: &str) -> Option<(Range<usize>, usize)> {
+    let first = bom_len(text);
+    let start = next_line(text, first);
+    if !is_fence(slice(text, first..start)) {
+        return None;
+    }
+    let mut line = start;
+    while line < text.len() {
+        let next = next_line(text, line);
+        if is_fence(slice(text, line..next)) {
+            return Some((start..line, next));
+        }
+        line = next;
+    }
+    None
+}

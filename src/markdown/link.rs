@@ -1,0 +1,120 @@
+//! One link, with enough of its spelling to rewrite it.
+
+use std::ops::Range;
+
+use percent_encoding::percent_decode_str;
+
+use super::lines::slice;
+use super::quoted::Quoting;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Link {
+    /// The whole link as written, with the `!` of an embed.
+    pub range: Range<usize>,
+    /// The path, decoded, for [`super::Resolver::resolve`] and [`super::link_key`]. Empty for a link into the note
+    /// itself. A canvas card's starts with `/`, since a card names its file exactly.
+    pub target: String,
+    /// What follows the first `#`: headings, or `^` and a block id.
+    pub subpath: Option<String>,
+    pub style: LinkStyle,
+    /// The bytes that spell `target`.
+    pub(super) target_range: Range<usize>,
+    /// Set inside a string of frontmatter or a canvas.
+    pub(super) quoting: Option<Quoting>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum LinkStyle {
+    /// `[[Old Map]]`
+    Wiki,
+    /// `[text](Old%20Map.md)`, or the definition `[label]: Old%20Map.md`
+    Markdown,
+    /// `[text](<Old Map.md>)`
+    Angled,
+    /// A file card of a canvas.
+    Card,
+}
+
+impl Link {
+    /// The link as it stands in the text that it was parsed from.
+    pub fn written<'a>(&self, text: &'a str) -> &'a str {
+        slice(text, self.range.clone())
+    }
+
+    /// `inner` lies between `[[` and `]]`.
+    pub(super) fn wiki(text: &str, inner: Range<usize>) -> Option<Self> {
+        let whole = slice(text, inner.clone());
+        // A table needs its `|` escaped.
+        let address = whole.split_once('|').map_or(whole, |(address, _)| address.trim_end_matches('\\'));
+        let (path, subpath) = split_subpath(address);
+        let (target, start) = (path.trim(), inner.start + path.len() - path.trim_start().len());
+        let embed = slice(text, 0..inner.start).ends_with("![[");
+        (!target.is_empty() || subpath.is_some()).then(|| Self {
+            range: inner.start - 2 - usize::from(embed)..inner.end + 2,
+            target: target.to_owned(),
+            subpath: subpath.map(str::to_owned),
+            style: LinkStyle::Wiki,
+            target_range: start..start + target.len(),
+            quoting: None,
+        })
+    }
+
+    /// `url` is the destination as the parser read it; its spelling follows `after`, past any white space.
+    pub(super) fn markdown(text: &str, range: Range<usize>, after: usize, url: &str) -> Option<Self> {
+        let (path, subpath) = split_subpath(url);
+        if is_external(url) || (path.is_empty() && subpath.is_none()) {
+            return None;
+        }
+        let rest = slice(text, after..range.end).trim_start_matches([' ', '\t']);
+        let rest =
+            if rest.starts_with(['\r', '\n']) { rest.trim_start_matches([' ', '\t', '\r', '\n', '>']) } else { rest };
+        let (rest, style) =
+            rest.strip_prefix('<').map_or((rest, LinkStyle::Markdown), |rest| (rest, LinkStyle::Angled));
+        let start = range.end - rest.len();
+        Some(Self {
+            range,
+            target: decode(path),
+            subpath: subpath.map(decode),
+            style,
+            target_range: start..start + path_length(rest, style),
+            quoting: None,
+        })
+    }
+}
+
+fn split_subpath(address: &str) -> (&str, Option<&str>) {
+    let (path, subpath) = address.split_once('#').unwrap_or((address, ""));
+    (path, Some(subpath.trim()).filter(|subpath| !subpath.is_empty()))
+}
+
+fn decode(text: &str) -> String {
+    percent_decode_str(text).decode_utf8().map_or_else(|_| text.to_owned(), String::from)
+}
+
+fn is_external(url: &str) -> bool {
+    let is_scheme = |scheme: &str| {
+        scheme.starts_with(|c: char| c.is_ascii_alphabetic())
+            && scheme.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '+' | '-' | '.'))
+    };
+    url.starts_with("//") || url.split_once(':').is_some_and(|(scheme, _)| is_scheme(scheme))
+}
+
+/// How many bytes of a destination come before its `#` or its end.
+fn path_length(destination: &str, style: LinkStyle) -> usize {
+    let bytes = destination.as_bytes();
+    let (mut at, mut depth) = (0, 0_usize);
+    while let Some(&byte) = bytes.get(at) {
+        match (byte, bytes.get(at + 1), style) {
+            (b'\\', Some(next), _) if next.is_ascii_punctuation() && *next != b'#' => at += 1,
+            (b'&', Some(b'#'), _) if bytes.iter().skip(at).take(11).any(|&byte| byte == b';') => at += 1,
+            (b'#', _, _) | (b'>', _, LinkStyle::Angled) => break,
+            (_, _, LinkStyle::Angled) => {}
+            (b'(', _, _) => depth += 1,
+            (b')', _, _) if depth > 0 => depth -= 1,
+            (b')' | ..=b' ', _, _) => break,
+            _ => {}
+        }
+        at += 1;
+    }
+    at
+}
