@@ -4,8 +4,10 @@
 mod cli;
 mod client;
 mod disk;
+mod index;
 mod markdown;
 mod policy;
+mod query;
 mod recall;
 mod rules;
 mod stores;

@@ -71,7 +71,7 @@ impl Note {
         Self { frontmatter: Some(frontmatter), ..note }
     }
 
-    pub(super) fn parse_body(text: &str, start: usize) -> Self {
+    pub fn parse_body(text: &str, start: usize) -> Self {
         let Structure { mut headings, blocks, tasks, links: mut spelled, code, markup } = structure::read(text, start);
         let mut links = inline::wikilinks(text, start, Cover::new(code.clone()));
         let wiki_ranges: Vec<_> = links.iter().map(|link| link.range.clone()).collect();

@@ -1,0 +1,102 @@
+//! A [`Document`] in tantivy's terms.
+
+use std::fmt::Write;
+
+use tantivy::TantivyDocument;
+use tantivy::schema::{FAST, Field, INDEXED, IndexRecordOption, STORED, Schema, TextFieldIndexing, TextOptions};
+use tantivy::tokenizer::{Token, TokenStream, Tokenizer};
+
+use crate::index::content::{Counts, Document};
+
+pub const TOKENIZER: &str = "counted";
+pub const KEY_NAME: &str = "key";
+pub const INK_NAME: &str = "ink";
+
+// In the order that `schema` adds them.
+pub const WORDS: [Field; 3] = [Field::from_field_id(0), Field::from_field_id(1), Field::from_field_id(2)];
+pub const RECALL: Field = Field::from_field_id(3);
+pub const LABELS: Field = Field::from_field_id(4);
+pub const KEY: Field = Field::from_field_id(5);
+const INK: Field = Field::from_field_id(6);
+pub const FACTS: Field = Field::from_field_id(7);
+
+pub fn schema() -> Schema {
+    let indexing = TextFieldIndexing::default().set_tokenizer(TOKENIZER).set_fieldnorms(false);
+    let counted = TextOptions::default().set_indexing_options(indexing.set_index_option(IndexRecordOption::WithFreqs));
+    let mut builder = Schema::builder();
+    for name in ["text", "heading", "name", "recall", "labels"] {
+        builder.add_text_field(name, counted.clone());
+    }
+    builder.add_u64_field(KEY_NAME, INDEXED | FAST);
+    builder.add_u64_field(INK_NAME, FAST);
+    builder.add_bytes_field("facts", STORED);
+    builder.build()
+}
+
+pub fn row(key: u64, document: &Document) -> TantivyDocument {
+    fn counted(counts: &Counts) -> String {
+        lines(counts.terms.iter().map(|(term, &count)| (term, count)))
+    }
+    let mut row = TantivyDocument::new();
+    for (field, counts) in WORDS.into_iter().zip(&document.words) {
+        row.add_text(field, counted(counts));
+    }
+    row.add_text(RECALL, counted(&document.recall));
+    row.add_text(LABELS, lines(document.parsed.labels.iter().map(|label| (label, 1))));
+    row.add_u64(KEY, key);
+    row.add_u64(INK, document.ink.into());
+    row.add_bytes(FACTS, &postcard::to_stdvec(&document.parsed.facts).unwrap_or_default());
+    row
+}
+
+/// A line for each term: how often it occurs, a space, and the term.
+fn lines<'a>(terms: impl Iterator<Item = (&'a String, u32)>) -> String {
+    terms.fold(String::new(), |mut lines, (term, count)| {
+        let _ = writeln!(lines, "{count} {term}");
+        lines
+    })
+}
+
+/// Reads [`lines`], so that a huge note needn't be handed over word by word.
+#[derive(Clone, Default)]
+pub struct Counted(Token);
+
+pub struct Repeats<'a> {
+    rest: &'a str,
+    left: u32,
+    token: &'a mut Token,
+}
+
+impl Tokenizer for Counted {
+    type TokenStream<'a> = Repeats<'a>;
+
+    fn token_stream<'a>(&'a mut self, text: &'a str) -> Repeats<'a> {
+        self.0.position = 0;
+        Repeats { rest: text, left: 0, token: &mut self.0 }
+    }
+}
+
+impl Repeats<'_> {
+    fn next_line(&mut self) -> Option<u32> {
+        let (count, rest) = self.rest.split_at(self.rest.bytes().position(|byte| byte == b' ')?);
+        let (term, rest) = rest.split_at(rest.bytes().position(|byte| byte == b'\n')?);
+        self.rest = &rest[1..];
+        self.token.text.clear();
+        self.token.text.push_str(&term[1..]);
+        count.parse::<u32>().ok()?.checked_sub(1)
+    }
+}
+
+impl TokenStream for Repeats<'_> {
+    fn advance(&mut self) -> bool {
+        self.left.checked_sub(1).or_else(|| self.next_line()).map(|left| self.left = left).is_some()
+    }
+
+    fn token(&self) -> &Token {
+        self.token
+    }
+
+    fn token_mut(&mut self) -> &mut Token {
+        self.token
+    }
+}

@@ -1,0 +1,133 @@
+//! Keeping the catalog equal to the disk. A query catches up first, so it never depends on the worker's pace.
+
+mod watcher;
+
+use std::collections::{BTreeSet, HashSet};
+use std::os::fd::OwnedFd;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use watcher::Watcher;
+
+use super::catalog::{Catalog, IdSet, key_of};
+use crate::values::{Result, VaultPath};
+use crate::vault::{Entry, Vault};
+
+const RECHECK_UNSEEN: Duration = Duration::from_millis(500);
+
+pub struct Tracker {
+    /// Queries keep the one that they started with, and a change copies it if one is still running.
+    pub catalog: Arc<Catalog>,
+    watcher: Watcher,
+    /// Names that no rule hides and yet aren't visible, or can't be listed. A file that loses its second hard link
+    /// comes back without an event.
+    unseen: BTreeSet<VaultPath>,
+    unseen_checked: Instant,
+    /// Counts the catalog's changes.
+    pub changes: u64,
+}
+
+impl Tracker {
+    pub fn new() -> Self {
+        let (catalog, unseen) = Default::default();
+        Self { catalog, watcher: Watcher::new(), unseen, unseen_checked: Instant::now(), changes: 0 }
+    }
+
+    pub fn signal(&self) -> Option<OwnedFd> {
+        self.watcher.signal()
+    }
+
+    pub fn doubt(&self) -> Option<&'static str> {
+        self.watcher.doubt
+    }
+
+    pub fn catalog_mut(&mut self) -> &mut Catalog {
+        self.changes += 1;
+        Arc::make_mut(&mut self.catalog)
+    }
+
+    /// Drops the files, the watches and their events.
+    pub fn forget(&mut self) {
+        self.watcher.watched_under(&VaultPath::root()).iter().for_each(|folder| self.watcher.unwatch(folder));
+        self.watcher.take_events(&mut BTreeSet::new());
+        (self.catalog, self.unseen, self.watcher.doubt) = Default::default();
+    }
+
+    /// Looks at `changed`, and wherever the watches saw something. The root stands for everything.
+    pub fn catch_up(&mut self, vault: &Vault, mut changed: BTreeSet<VaultPath>) {
+        self.watcher.take_events(&mut changed);
+        if self.unseen_checked.elapsed() > RECHECK_UNSEEN {
+            changed.append(&mut self.unseen);
+            self.unseen_checked = Instant::now();
+        }
+        if changed.contains(&VaultPath::root()) {
+            (self.unseen, self.watcher.doubt) = Default::default();
+            return self.refresh(vault, &VaultPath::root());
+        }
+        let mut last: Option<&VaultPath> = None;
+        for path in &changed {
+            if last.is_none_or(|last| path.below(last).is_none()) {
+                self.refresh(vault, path);
+                last = Some(path);
+            }
+        }
+    }
+
+    /// Makes all that is known at and below `top` equal to the disk.
+    fn refresh(&mut self, vault: &Vault, top: &VaultPath) {
+        let (mut seen, mut left_folders) = (IdSet::new(), self.watcher.watched_under(top));
+        let mut folders = Vec::new();
+        match vault.locate(top) {
+            Ok(Some(entry)) => self.note(entry, &mut seen, &mut folders),
+            Ok(None) if !is_unseen(vault, top) => {}
+            _ => drop(self.unseen.insert(top.clone())),
+        }
+        while let Some(folder) = folders.pop() {
+            left_folders.remove(&folder);
+            if self.list(vault, &folder, &mut seen, &mut folders).is_none() {
+                self.unseen.insert(folder);
+            }
+        }
+        left_folders.iter().for_each(|folder| self.watcher.unwatch(folder));
+        let gone: Vec<_> = self.catalog.under(top).filter(|&id| !seen.contains(id)).collect();
+        gone.into_iter().for_each(|id| self.catalog_mut().remove(id));
+    }
+
+    fn list(&mut self, vault: &Vault, path: &VaultPath, seen: &mut IdSet, folders: &mut Vec<VaultPath>) -> Option<()> {
+        // The watch comes first, so that a change is either in the listing or in an event.
+        let folder = vault.root().folder(path.as_str()).ok()?;
+        self.watcher.watch(path, &folder);
+        let mut unlisted: HashSet<_> = folder.names().ok()?.into_iter().collect();
+        for entry in vault.list(path).ok()? {
+            unlisted.remove(entry.path.name());
+            self.note(entry, seen, folders);
+        }
+        let unlisted = unlisted.iter().filter_map(|name| path.join(name).ok());
+        self.unseen.extend(unlisted.filter(|path| is_unseen(vault, path)));
+        Some(())
+    }
+
+    fn note(&mut self, entry: Entry, seen: &mut IdSet, folders: &mut Vec<VaultPath>) {
+        if entry.is_folder() {
+            return folders.push(entry.path);
+        }
+        let key = key_of(&entry.path, &entry.stamp);
+        let known = self.catalog.current(&entry.path, key);
+        seen.grow_and_insert(known.unwrap_or_else(|| self.catalog_mut().insert(entry.path, &entry.stamp, key)));
+    }
+}
+
+fn is_unseen(vault: &Vault, path: &VaultPath) -> bool {
+    let stamp = || vault.root().folder(path.parent().as_str()).and_then(|parent| parent.stamp(path.name()));
+    !vault.rules().hides(path, false) && !vault.rules().hides(path, true) && matches!(stamp(), Ok(Some(_)))
+}
+
+/// Whether `catalog` is what the disk holds. It takes no lock, so no query waits for it.
+pub fn is_current(vault: &Vault, catalog: &Catalog) -> Result<bool> {
+    let (mut files, mut current) = (0, 0);
+    vault.walk(&VaultPath::root(), |entry| {
+        files += usize::from(!entry.is_folder());
+        current += usize::from(catalog.current(&entry.path, key_of(&entry.path, &entry.stamp)).is_some());
+    })?;
+    Ok(files == current && files == catalog.file_count())
+}

@@ -1,0 +1,171 @@
+//! Text with letter case and Unicode form taken out, and the way back to its source.
+
+use std::iter::once;
+use std::sync::OnceLock;
+
+use caseless::Caseless;
+use unicode_normalization::char::canonical_combining_class;
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
+
+/// Unicode's own bound for the marks on one letter.
+const CLUSTER_CHARS: usize = 32;
+
+/// What a needle is compared with.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    /// NFC without case. Words are found in this.
+    Folded,
+    /// NFC. Regexes run on this, and ignore case themselves.
+    Composed,
+}
+
+pub fn fold(text: &str) -> String {
+    Form::Folded.of(text)
+}
+
+impl Form {
+    pub fn of(self, text: &str) -> String {
+        let mut converted = String::with_capacity(text.len());
+        runs(text).for_each(|run| self.push(run, &mut converted));
+        converted
+    }
+
+    /// Where in `text` the character at `offset` of `self.of(text)` comes from.
+    pub fn source_offset(self, text: &str, offset: usize) -> usize {
+        let (mut source, mut left, mut scratch) = (0, offset, String::new());
+        for run in runs(text) {
+            match run {
+                Run::Ascii(ascii) if left < ascii.len() => return source + left,
+                Run::Ascii(ascii) => (source, left) = (source + ascii.len(), left - ascii.len()),
+                Run::Cluster(cluster, _) => {
+                    scratch.clear();
+                    self.push(run, &mut scratch);
+                    let Some(rest) = left.checked_sub(scratch.len()) else { return source };
+                    (source, left) = (source + cluster.len(), rest);
+                }
+            }
+        }
+        source
+    }
+
+    fn push(self, run: Run<'_>, out: &mut String) {
+        match (self, run) {
+            (_, Run::Cluster("\u{feff}", _)) => {}
+            (Self::Composed, Run::Ascii(text) | Run::Cluster(text, Some(_))) => out.push_str(text),
+            (Self::Composed, Run::Cluster(text, None)) => out.extend(text.nfc()),
+            (Self::Folded, Run::Ascii(text)) => {
+                let start = out.len();
+                out.push_str(text);
+                out[start..].make_ascii_lowercase();
+            }
+            (Self::Folded, Run::Cluster(_, Some(folded))) => out.push(folded),
+            (Self::Folded, Run::Cluster(text, None)) => out.extend(fold_slowly(text.chars())),
+        }
+    }
+}
+
+/// Turkish pairs I with ı and İ with i, and nothing tells a note's language, so all four are one.
+fn fold_slowly(cluster: impl Iterator<Item = char>) -> impl Iterator<Item = char> {
+    let mut previous = ' ';
+    let caseless = cluster.nfd().default_case_fold().map(|c| if c == 'ı' { 'i' } else { c });
+    caseless.filter(move |&c| (std::mem::replace(&mut previous, c), c) != ('i', '\u{307}')).nfc()
+}
+
+/// A stretch of text that converts without regard to its neighbours.
+#[derive(Clone, Copy)]
+enum Run<'a> {
+    Ascii(&'a str),
+    /// A character with its marks, and what it folds to if it is a simple one.
+    Cluster(&'a str, Option<char>),
+}
+
+fn runs(mut text: &str) -> impl Iterator<Item = Run<'_>> {
+    std::iter::from_fn(move || {
+        let mut ascii = ascii_prefix(text.as_bytes());
+        if ascii > 0 && text[ascii..].starts_with(|c| Traits::of(c).joins) {
+            ascii -= 1;
+        }
+        if ascii > 0 {
+            let run;
+            (run, text) = text.split_at(ascii);
+            return Some(Run::Ascii(run));
+        }
+        let mut chars = text.chars();
+        let first = chars.next()?;
+        let joining = chars.take(CLUSTER_CHARS).take_while(|&c| !c.is_ascii() && Traits::of(c).joins);
+        let marks: usize = joining.map(char::len_utf8).sum();
+        let cluster;
+        (cluster, text) = text.split_at(first.len_utf8() + marks);
+        Some(Run::Cluster(cluster, Traits::of(first).folded.filter(|_| marks == 0)))
+    })
+}
+
+fn ascii_prefix(bytes: &[u8]) -> usize {
+    let whole = bytes.as_chunks::<32>().0.iter().take_while(|block| block.iter().fold(0, |all, b| all | b) < 0x80);
+    let start = whole.count() * 32;
+    start + bytes[start..].iter().take_while(|byte| byte.is_ascii()).count()
+}
+
+#[derive(Clone, Copy, Default)]
+struct Traits {
+    /// Set for a character that is in NFC and folds to one character.
+    folded: Option<char>,
+    /// It may combine with what stands before it.
+    joins: bool,
+}
+
+impl Traits {
+    /// Unicode's tables are slow to ask, so each block of 256 that a vault uses is asked once.
+    fn of(c: char) -> Self {
+        static BLOCKS: [OnceLock<Box<[Traits; 256]>>; 0x200] = [const { OnceLock::new() }; 0x200];
+        let Some(block) = BLOCKS.get(c as usize >> 8) else { return Self::look_up(c) };
+        let member = |low: usize| char::from_u32((c as u32 & !0xff) | low as u32).map(Self::look_up);
+        block.get_or_init(|| Box::new(std::array::from_fn(|low| member(low).unwrap_or_default())))[c as usize & 0xff]
+    }
+
+    fn look_up(c: char) -> Self {
+        let normal = is_nfc_quick(once(c)) == IsNormalized::Yes;
+        let mut folded = fold_slowly(once(c));
+        Self {
+            folded: folded.next().filter(|_| normal && folded.next().is_none()),
+            joins: !normal || canonical_combining_class(c) != 0,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_case_and_form_of_a_word_is_one() {
+        let alike: [&[&str]; 6] = [
+            &["Straße", "STRASSE", "STRAẞE"],
+            &["İstanbul", "istanbul", "ISTANBUL", "I\u{307}stanbul"],
+            &["ışık", "IŞIK", "Is\u{327}ık"],
+            &["ΟΔΟΣ", "οδος", "οδοσ"],
+            &["CAFE\u{301}", "café", "\u{feff}Café"],
+            &["한글", "\u{1112}\u{1161}\u{11ab}\u{1100}\u{1173}\u{11af}"],
+        ];
+        for words in alike {
+            assert!(words.iter().all(|word| fold(word) == fold(words[0])), "{words:?}");
+        }
+        assert!(!fold("cafe\u{301}").contains("cafe"));
+    }
+
+    #[test]
+    fn the_fast_way_agrees_with_the_slow_one() {
+        let text: String = ('\u{80}'..'\u{3100}').flat_map(|c| ['A', c, c, ' ']).collect();
+        assert!(fold(&text) == fold_slowly(text.chars()).collect::<String>());
+        assert!(Form::Composed.of(&text) == text.nfc().collect::<String>());
+    }
+
+    #[test]
+    fn offsets_lead_back_to_the_source() {
+        let text = "\u{feff}İİ e\u{301}ẞ 🎉 Needle";
+        for (form, needle) in [(Form::Folded, "needle"), (Form::Composed, "Needle")] {
+            let found = form.of(text).find(needle).unwrap();
+            assert_eq!(&text[form.source_offset(text, found)..], "Needle");
+        }
+    }
+}
