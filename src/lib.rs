@@ -3,9 +3,12 @@
 
 mod cli;
 mod client;
+mod commit;
 mod disk;
+mod draft;
 mod index;
 mod markdown;
+mod plan;
 mod policy;
 mod query;
 mod recall;
@@ -16,3 +19,10 @@ mod vault;
 mod wire;
 
 pub use cli::run as run_command_line;
+
+/// The same cases on every run.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, ..Default::default() }
+}

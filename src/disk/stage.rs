@@ -16,6 +16,7 @@ pub enum Access<'a> {
     /// As open as the folder that it is in, so that a sync tool can read it like its neighbours.
     Inherited,
     Private,
+    Mode(u32),
     /// The mode, group, ACL and other attributes of the file that it replaces.
     Like(&'a File),
 }
@@ -51,6 +52,7 @@ impl Folder {
     fn set_access(&self, new: &impl std::os::fd::AsFd, access: Access, inherited_bits: u32) -> io::Result<()> {
         let mode = match access {
             Access::Private => return Ok(()),
+            Access::Mode(mode) => mode,
             Access::Inherited => Stamp::of(self)?.mode & inherited_bits,
             Access::Like(old) => {
                 let stamp = Stamp::of(old)?;

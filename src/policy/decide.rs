@@ -8,13 +8,30 @@ use super::{Grant, Grantable, Need, Standing};
 use crate::wire::{Action, Decision, Effect, Settings};
 
 #[must_use]
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq)]
 pub enum Verdict {
-    /// With what allowed it, for the audit.
-    Allow(String),
+    Allow(Permit),
     /// With the decisions on offer.
     Ask(Vec<Decision>),
     NotEnrolled,
+}
+
+/// Leave to go ahead with one call, and who or what gave it. No commit happens without one.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Permit(String);
+
+impl Permit {
+    pub fn for_own_command() -> Self {
+        Self("user".to_owned())
+    }
+
+    pub fn from_answer(decision: Decision) -> Option<Self> {
+        (decision != Decision::Deny).then(|| Self(format!("user:{decision}")))
+    }
+
+    pub fn reason(&self) -> &str {
+        &self.0
+    }
 }
 
 pub fn decide(needs: &[Need], settings: &Settings, grants: &[Grant], standing: Standing) -> Verdict {
@@ -32,7 +49,7 @@ pub fn decide(needs: &[Need], settings: &Settings, grants: &[Grant], standing: S
             Decision::iter().filter(|decision| offers(*decision, needs, settings, standing)).collect(),
         );
     }
-    Verdict::Allow(reasons.into_iter().collect::<Vec<_>>().join("+"))
+    Verdict::Allow(Permit(reasons.into_iter().collect::<Vec<_>>().join("+")))
 }
 
 /// What lets this need through without asking, if anything does.

@@ -81,7 +81,7 @@ fn a_plan_needs_all_of_its_effects() {
     let needs = [Need::of(Effect::VaultChange, Action::Move), Need::of(Effect::NoteEdit, Action::Move)];
     let grants = [Effect::VaultChange, Effect::NoteEdit].map(|effect| grant(effect, None, Reach::Run("run".into())));
     let settings = Settings::default();
-    assert_eq!(decide(&needs, &settings, &grants, STANDING), Verdict::Allow("grant:run".into()));
+    assert_eq!(decide(&needs, &settings, &grants, STANDING), Verdict::Allow(Permit("grant:run".into())));
     let offered = vec![Decision::Once, Decision::Run, Decision::Session, Decision::Always, Decision::Deny];
     assert_eq!(decide(&needs, &settings, &grants[..1], STANDING), Verdict::Ask(offered));
 }

@@ -47,7 +47,7 @@ impl Effect {
 }
 
 /// One thing that a call must be allowed to do.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Need {
     pub effect: Effect,
     pub action: Option<Action>,

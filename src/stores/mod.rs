@@ -1,13 +1,19 @@
 //! What the daemon keeps outside the vault. `docs/formats.md` describes each file.
 
+mod checkpoints;
+mod config;
+mod database;
+mod grants;
+mod history;
 mod known_vaults;
+mod log;
+mod places;
 mod versioned;
 
+pub use checkpoints::{Checkpoints, Commit, RunLabel};
+pub use config::{Config, ConfigFile};
+pub use grants::GrantStore;
+pub use history::StoredRun;
 pub use known_vaults::KnownVaults;
-
-/// Makes the folder, or closes one that another program made, to everyone but the user.
-pub fn make_private_folder(folder: &std::path::Path) -> std::io::Result<()> {
-    use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
-    std::fs::DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
-    std::fs::set_permissions(folder, std::fs::Permissions::from_mode(0o700))
-}
+pub use log::OperationLog;
+pub use places::{Places, make_private_folder};

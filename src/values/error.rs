@@ -57,6 +57,18 @@ impl Error {
         Self::invalid(format!("\"{path}\" is a folder. Name a file, or use list to see what it holds."))
     }
 
+    pub fn not_in_trash() -> Self {
+        ErrorKind::NotFound.because("the trash has no such record. Use trash to list it.")
+    }
+
+    pub fn taken(path: &VaultPath) -> Self {
+        ErrorKind::Exists.because(format!("\"{path}\" exists already. Choose another name."))
+    }
+
+    pub fn not_empty(folder: &VaultPath) -> Self {
+        ErrorKind::NotEmpty.because(format!("\"{folder}\" is not empty. Move or delete its files first."))
+    }
+
     pub fn stale(path: &VaultPath) -> Self {
         ErrorKind::Conflict.because(format!("\"{path}\" has changed. Read it again, and use its new revision."))
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Vault, VisibleFile};
 use crate::disk::{Access, Folder, Kind, is_absence};
-use crate::values::{Error, ErrorKind, Result, VaultPath, is_token, random_token, text};
+use crate::values::{Error, Result, VaultPath, is_token, random_token, text};
 use crate::wire::{TrashEntry, to_json};
 
 const FOLDER: &str = ".trash/jarvis";
@@ -58,12 +58,11 @@ impl<'a> Trash<'a> {
 
     /// The deleted file, with the path that it had.
     pub fn open(self, id: &str) -> Result<VisibleFile> {
-        let missing = || ErrorKind::NotFound.because("the trash has no such record. Use trash to list it.");
-        let path = self.entry(id).ok_or_else(missing)?.path;
+        let path = self.entry(id).ok_or_else(Error::not_in_trash)?.path;
         match self.slot(id).and_then(|slot| slot.file(path.name())) {
             Ok((file, stamp)) if stamp.kind == Kind::File => Ok(VisibleFile { path, file, stamp }),
             Err(cause) if !is_absence(&cause) => Err(Error::io("read the trash", cause)),
-            _ => Err(missing()),
+            _ => Err(Error::not_in_trash()),
         }
     }
 
