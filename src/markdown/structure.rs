@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 
-use super::lines::{line_start, next_line, slice};
+use super::lines::{line_start, lines, next_line, slice};
 use super::{Block, Heading, Link, Task};
 
 const OPTIONS: Options = Options::ENABLE_TABLES.union(Options::ENABLE_FOOTNOTES).union(Options::ENABLE_MATH);
@@ -144,7 +144,7 @@ impl Walk<'_> {
     fn heading(&mut self, level: u8, range: &Range<usize>, mut content: Range<usize>) {
         // The parser leaves the backslash of a leading escape out of the text's range.
         content.start -= usize::from(slice(self.text, 0..content.start).ends_with('\\'));
-        let words = slice(self.text, content).lines().map(str::trim).collect::<Vec<_>>().join(" ");
+        let words = lines(slice(self.text, content)).map(str::trim).collect::<Vec<_>>().join(" ");
         // A line of `=` or `-` in a formula underlines nothing.
         if words.starts_with("$$") && words.matches("$$").count() == 1 {
             return;
@@ -222,5 +222,5 @@ pub fn checkbox(text: &str) -> Option<(char, &str)> {
 
 fn task(item: &str, offset: usize) -> Option<Task> {
     let (state, rest) = checkbox(after_bullet(item)?)?;
-    Some(Task { text: rest.lines().next().unwrap_or_default().trim().to_owned(), done: state != ' ', offset })
+    Some(Task { text: lines(rest).next().unwrap_or_default().trim().to_owned(), done: state != ' ', offset })
 }

@@ -8,19 +8,28 @@ use yaml_rust2::Yaml;
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::scanner::{Marker, TScalarStyle};
 
-use super::lines::slice;
+use super::lines::{line_breaks, line_number, lines, slice};
 use crate::values::text;
 
 const SOURCE_BYTES: usize = 1 << 20;
-pub const DEPTH: usize = 32;
+const DEPTH: usize = 32;
 /// What anchors and aliases may copy, in values and bytes of text.
 const COPIED_WEIGHT: usize = 200_000;
+
+const TOO_LARGE: &str = "the frontmatter is larger than 1 MiB";
+const TOO_DEEP: &str = "values are nested more than 32 levels deep";
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct YamlError {
     /// In the note, counted from 1.
     pub line: usize,
     pub cause: String,
+}
+
+impl YamlError {
+    pub(super) fn is_past_a_limit(&self) -> bool {
+        [TOO_LARGE, TOO_DEEP].contains(&self.cause.as_str())
+    }
 }
 
 impl fmt::Display for YamlError {
@@ -41,16 +50,17 @@ pub struct Document {
 
 /// `source` starts on the note's second line.
 pub fn load(source: &str) -> Result<Document, YamlError> {
-    let last_line = source.lines().count().max(1);
+    let last_line = lines(source).count().max(1);
     let at = |line: usize, cause: &str| YamlError { line: line.min(last_line) + 1, cause: cause.to_owned() };
     if source.len() > SOURCE_BYTES {
-        return Err(at(1, "the frontmatter is larger than 1 MiB"));
+        return Err(at(1, TOO_LARGE));
     }
     // The scanner takes a NUL for the end of its input.
     if let Some(nul) = source.find('\0') {
-        return Err(at(super::lines::line_number(source, nul), "there is a NUL character"));
+        return Err(at(line_number(source, nul), "there is a NUL character"));
     }
-    let mut parser = Parser::new_from_str(source);
+    // At the very end of its input, the scanner reads an empty `|` block as a line feed. A comment ends it first.
+    let mut parser = Parser::new(source.chars().chain(['#']));
     let mut loader = Loader::new(source);
     loop {
         match parser.next_token() {
@@ -61,8 +71,6 @@ pub fn load(source: &str) -> Result<Document, YamlError> {
         }
     }
 }
-
-const TOO_DEEP: &str = "values are nested more than 32 levels deep";
 
 #[derive(Clone)]
 struct Node {
@@ -199,9 +207,7 @@ struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     fn new(source: &'a str) -> Self {
-        let bytes = source.as_bytes();
-        let ends = memchr::memchr2_iter(b'\n', b'\r', bytes).filter(|&at| bytes.get(at..at + 2) != Some(b"\r\n"));
-        let line_starts = std::iter::once(0).chain(ends.map(|at| at + 1)).collect();
+        let line_starts = std::iter::once(0).chain(line_breaks(source, 0..source.len())).collect();
         Self { source, line_starts, line: 1, column: 0, offset: 0 }
     }
 

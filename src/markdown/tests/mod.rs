@@ -1,4 +1,9 @@
+mod dates;
+mod editing;
+mod generated;
 mod parsing;
+mod properties;
+mod relinking;
 mod resolving;
 
 use crate::values::VaultPath;

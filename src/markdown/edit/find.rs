@@ -1,0 +1,97 @@
+//! Replacing literal text below the frontmatter.
+
+use std::borrow::Cow;
+use std::ops::Range;
+use std::rc::Rc;
+
+use memchr::memmem;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::markdown::body_start;
+use crate::markdown::candidates::{COMPARED, listing, nearest, quote};
+use crate::markdown::lines::{line_end_at, line_number, line_start, next_line, slice, splice, with_line_ends};
+use crate::values::{Error, ErrorKind, Result, text};
+
+const CONTEXT_BYTES: usize = 40;
+
+/// The result may be `longest` bytes long.
+pub fn replace(note: &str, find: &str, all: bool, replacement: &str, longest: usize) -> Result<String> {
+    if find.is_empty() {
+        return Err(Error::invalid("\"find\" is empty. Give the text to replace, or use append to add some."));
+    }
+    let start = body_start(note);
+    let body = Body::new(note, start, find.contains('\n'));
+    let needle = with_line_ends(find, Some("\n"));
+    let spellings = [text::nfc(&needle).into_owned(), needle.nfd().collect()];
+    let needle = std::iter::once(&needle).chain(&spellings).find(|needle| body.matches(needle).next().is_some());
+    let needle = needle.ok_or_else(|| missing(note, start, find))?;
+
+    let count = body.matches(needle).count();
+    if !all && (count > 1 || body.text.find(needle) != body.text.rfind(needle)) {
+        return Err(ambiguous(note, find, count.max(2), body.matches(needle)));
+    }
+    if count.saturating_mul(replacement.len().saturating_sub(needle.len())) > longest.saturating_sub(note.len()) {
+        return Err(ErrorKind::TooLarge.because("the edits would add more than 16 MiB. Replace less at a time."));
+    }
+    let (mut line_limit, mut fitted) = (0, Rc::from(replacement));
+    let changes = body.matches(needle).map(|range| {
+        if range.start >= line_limit && replacement.contains('\n') {
+            line_limit = next_line(note, range.start);
+            fitted = with_line_ends(replacement, line_end_at(note, range.start)).into();
+        }
+        (range, Rc::<str>::clone(&fitted))
+    });
+    Ok(splice(note, changes))
+}
+
+/// The body as it is searched: for text of several lines, with `\n` for every line end.
+struct Body<'a> {
+    text: Cow<'a, str>,
+    start: usize,
+    /// The offsets in `text` of the line feeds that lost a `\r`.
+    shortened: Vec<usize>,
+}
+
+impl<'a> Body<'a> {
+    fn new(note: &'a str, start: usize, across_lines: bool) -> Self {
+        let body = slice(note, start..note.len());
+        let returns = memmem::find_iter(if across_lines { body.as_bytes() } else { b"" }, "\r\n");
+        let shortened: Vec<usize> = returns.enumerate().map(|(lost, at)| at - lost).collect();
+        Self {
+            text: if shortened.is_empty() { body.into() } else { body.replace("\r\n", "\n").into() },
+            start,
+            shortened,
+        }
+    }
+
+    /// Ranges in the note.
+    fn matches(&self, needle: &str) -> impl Iterator<Item = Range<usize>> {
+        let in_note = |at: usize| self.start + at + self.shortened.partition_point(|&feed| feed < at);
+        memmem::find_iter(self.text.as_bytes(), needle).map(move |at| in_note(at)..in_note(at + needle.len()))
+    }
+}
+
+fn missing(note: &str, start: usize, find: &str) -> Error {
+    let shown = quote(find);
+    if slice(note, 0..start).contains(find) {
+        return Error::invalid(format!("{shown} is only in the frontmatter. Use set_properties to change that."));
+    }
+    let first_line = find.lines().find(|line| !line.trim().is_empty()).unwrap_or(find);
+    let lines = slice(note, start..note.len()).lines().filter(|line| !line.trim().is_empty());
+    let near: Vec<_> = nearest(first_line, lines.take(COMPARED), |line| line).into_iter().map(quote).collect();
+    let hint = if near.is_empty() { String::new() } else { format!(" The nearest lines: {}.", near.join(", ")) };
+    Error::invalid(format!("{shown} is not in the note.{hint} Read the note, and copy the text exactly."))
+}
+
+fn ambiguous(note: &str, find: &str, count: usize, matches: impl Iterator<Item = Range<usize>>) -> Error {
+    let place = |range: Range<usize>| {
+        let from = note.floor_char_boundary(range.start.saturating_sub(CONTEXT_BYTES));
+        let line = slice(note, line_start(note, range.start).max(from)..next_line(note, range.start));
+        format!("line {} {}", line_number(note, range.start), quote(line.trim()))
+    };
+    Error::invalid(format!(
+        "{} matches {count} times: {}. Add the text around one match to \"find\", or send \"all\": true.",
+        quote(find),
+        listing(matches.map(place), count)
+    ))
+}
