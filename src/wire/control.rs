@@ -7,10 +7,14 @@ use super::{Decision, FileDiff, Settings};
 
 /// The reply of `settings` and `configure`.
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct CurrentSettings {
     pub settings: Settings,
     /// Where config.json is.
     pub file: String,
+    /// The daemon's `jarvis` folders under the XDG ones, which a sandbox must hide.
+    pub state_folder: String,
+    pub cache_folder: String,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
