@@ -13,6 +13,7 @@ mod policy;
 mod query;
 mod recall;
 mod rules;
+mod service;
 mod stores;
 mod values;
 mod vault;

@@ -3,6 +3,7 @@
 
 mod files;
 mod folders;
+mod links;
 mod names;
 mod trash;
 
@@ -36,6 +37,8 @@ pub struct Draft<'a> {
     contents: Contents,
     needs: Vec<Need>,
     warnings: Vec<String>,
+    /// By the content, and whether it is read as a note or as a canvas.
+    link_keys: HashMap<(Revision, bool), HashSet<String>>,
 }
 
 #[derive(Debug)]
@@ -82,8 +85,22 @@ pub struct Found {
 
 impl<'a> Draft<'a> {
     pub fn new(vault: &'a Vault, scope: &'a Scope, now: &'a ZonedDateTime, action: Action) -> Self {
-        let (nodes, spellings, names, trashed, steps, contents, needs, warnings) = Default::default();
-        Self { vault, scope, now, action, nodes, spellings, names, trashed, steps, contents, needs, warnings }
+        let (nodes, spellings, names, trashed, steps, contents, needs, warnings, link_keys) = Default::default();
+        Self {
+            vault,
+            scope,
+            now,
+            action,
+            nodes,
+            spellings,
+            names,
+            trashed,
+            steps,
+            contents,
+            needs,
+            warnings,
+            link_keys,
+        }
     }
 
     /// The vault without the draft's changes.
@@ -135,6 +152,10 @@ impl<'a> Draft<'a> {
             Node::File(File { origin: Origin::Disk(own), edit: None, .. }) if own == path => None,
             node => Some((path, matches!(node, Node::File(_)))),
         })
+    }
+
+    pub fn warn(&mut self, warnings: impl IntoIterator<Item = String>) {
+        self.warnings.extend(warnings);
     }
 
     /// For the reply of the action just planned.

@@ -102,10 +102,11 @@ impl Index {
         })
     }
 
-    /// Sweeps the disk, then finds the files that hold a link with one of these [`crate::markdown::link_key`]s.
-    pub fn referrers(&self, vault: &Vault, keys: &[impl AsRef<str>]) -> Result<Referrers> {
+    /// Finds the files that hold a link with one of these [`crate::markdown::link_key`]s, after a sweep if asked.
+    pub fn referrers(&self, vault: &Vault, keys: &[impl AsRef<str>], sweep: bool) -> Result<Referrers> {
         let keys: Vec<_> = keys.iter().map(AsRef::as_ref).collect();
-        self.viewing(vault, Freshness::Swept, |view| Ok(Referrers::of(view, &keys)))
+        let freshness = if sweep { Freshness::Swept } else { Freshness::Reliable };
+        self.viewing(vault, freshness, |view| Ok(Referrers::of(view, &keys)))
     }
 
     /// Asks again if the index turned out damaged, and once more if the catalog turned out stale.

@@ -127,6 +127,13 @@ pub struct Outline {
     pub headings: Vec<OutlineHeading>,
     pub blocks: Vec<String>,
     pub next_offset: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub warnings: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub truncated: Option<bool>,
+    /// How many properties, tags and blocks there were, together, before they were cut.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub total: Option<usize>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

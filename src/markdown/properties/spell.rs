@@ -15,8 +15,8 @@ pub fn inline(value: &Value) -> String {
 
 /// On one line, fit to stand inside `[ ]` or `{ }`.
 pub fn in_brackets(value: &Value) -> String {
-    let bracketed =
-        |text: &str| if text.contains([',', '[', ']', '{', '}', ':']) { quoted(text) } else { string(text) };
+    let needs_quotes = |text: &str| text.contains([',', '[', ']', '{', '}', ':', '?']) || text.ends_with('-');
+    let bracketed = |text: &str| if needs_quotes(text) { quoted(text) } else { string(text) };
     match value {
         Value::String(text) => bracketed(text),
         Value::Array(items) => format!("[{}]", items.iter().map(in_brackets).collect::<Vec<_>>().join(", ")),

@@ -2,7 +2,6 @@
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 use serde_json::{Map, Value};
 
 use super::path;
@@ -35,10 +34,6 @@ const YAML: &[&str] = &[
     "j:\t1 ",
 ];
 
-fn config() -> ProptestConfig {
-    ProptestConfig { cases: 1_500, rng_seed: RngSeed::Fixed(5), failure_persistence: None, ..Default::default() }
-}
-
 fn soup() -> impl Strategy<Value = String> {
     prop::collection::vec(select(MARKDOWN), 0..40).prop_map(|pieces| pieces.concat())
 }
@@ -68,7 +63,7 @@ fn value() -> impl Strategy<Value = Value> {
 }
 
 proptest! {
-    #![proptest_config(config())]
+    #![proptest_config(crate::seeded(1_500))]
 
     #[test]
     fn every_range_is_one_of_the_text(text in prop_oneof![soup(), with_frontmatter()]) {

@@ -1,0 +1,3 @@
+//! The one road from a request to its reply.
+
+mod notes;
