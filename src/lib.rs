@@ -8,6 +8,7 @@ mod disk;
 mod draft;
 mod index;
 mod markdown;
+mod mcp;
 mod plan;
 mod policy;
 mod query;

@@ -1,10 +1,24 @@
 //! `jarvis-vault`, the command line. It talks to the daemon and never opens the vault.
 
+mod assistant;
+mod changing;
+mod consent;
 mod context;
+mod diff;
+mod editor;
 mod help;
+mod history;
+mod input;
+mod interrupt;
+mod lookup;
 pub mod output;
 mod problem;
+mod reading;
+mod rewording;
+mod settings;
 mod status;
+mod watch;
+pub mod words;
 
 use std::process::ExitCode;
 
@@ -32,14 +46,49 @@ struct Arguments {
 /// A variant that isn't one of the groups in `help` is listed under "Set up".
 #[derive(Subcommand)]
 enum Command {
+    /// Choose the vault, and turn the tool on
+    #[command(after_help = help::examples("init\ninit ~/Assistant --memory\ninit --adopt ~/Notes"))]
+    Init(settings::Init),
     /// Show the vault, the switches and what waits for you
     Status,
+    /// Try writing, reading and deleting in the vault, and leave nothing behind
+    Verify,
+    /// Show the settings, or change one
+    #[command(after_help = help::examples("config
+        config memory-enabled on
+        config approval-timeout-seconds 120
+        config disabled-actions delete,move
+        config disabled-actions --reset"))]
+    Config(settings::Config),
+    /// Follow the search index until it is up to date
+    ///
+    /// The daemon builds it by itself, and answers rightly meanwhile.
+    Index,
+    #[command(flatten)]
+    Reading(reading::Command),
+    #[command(flatten)]
+    Changing(changing::Command),
+    #[command(flatten)]
+    Consent(consent::Command),
+    #[command(flatten)]
+    History(history::Command),
+    #[command(flatten)]
+    Assistant(assistant::Command),
 }
 
 impl Command {
     async fn run(self, context: &Context) -> Result<()> {
         match self {
+            Self::Init(init) => init.run(context).await,
             Self::Status => status::show(context).await,
+            Self::Verify => status::verify(context).await,
+            Self::Config(config) => config.run(context).await,
+            Self::Index => status::follow_index(context).await,
+            Self::Reading(command) => command.run(context).await,
+            Self::Changing(command) => command.run(context).await,
+            Self::Consent(command) => command.run(context).await,
+            Self::History(command) => command.run(context).await,
+            Self::Assistant(command) => command.run(context).await,
         }
     }
 }

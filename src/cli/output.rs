@@ -18,7 +18,7 @@ pub const BAD: Style = AnsiColor::Red.on_default();
 pub const CAUTION: Style = AnsiColor::Yellow.on_default();
 
 /// One line whose only control codes are its own colours. Anything that displays converts into one.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Line(String);
 
 impl Line {
@@ -46,6 +46,19 @@ impl<T: Display> From<T> for Line {
 /// A line of the command's result, on standard output.
 pub fn say(line: impl Into<Line>) -> Result<()> {
     writeln!(anstream::stdout().lock(), "{}", line.into().0).map_err(Problem::from_output)
+}
+
+/// Leaves the cursor after it.
+pub fn prompt(line: impl Into<Line>) -> Result<()> {
+    let mut stdout = anstream::stdout().lock();
+    write!(stdout, "{}", line.into().0).and_then(|()| stdout.flush()).map_err(Problem::from_output)
+}
+
+/// For a terminal only. The cursor goes back to where the user is typing.
+pub fn rewrite_line_above(line: Line) -> Result<()> {
+    bytes(b"\x1b7\x1b[A\r\x1b[K")?;
+    prompt(line)?;
+    bytes(b"\x1b8")
 }
 
 /// A remark beside the result, on standard error.

@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use serde_json::json;
 
 use super::output::{self, BAD, Line};
+use super::rewording;
 use crate::client::Failure;
 use crate::values::{Error, ErrorKind};
 
@@ -23,6 +24,7 @@ pub enum Exit {
     NotSetUp = 6,
     Unreachable = 7,
     TryAgain = 8,
+    Interrupted = 130,
     /// What a shell reports for a program that SIGPIPE ended.
     ClosedPipe = 141,
 }
@@ -31,6 +33,8 @@ pub enum Exit {
 pub enum Problem {
     /// One of the protocol's errors, from the daemon or from here.
     Refused(Error),
+    /// The daemon's error, to be shown as an assistant gets it.
+    Verbatim(Error),
     Unreachable(String),
     /// The command has already said all there is to say.
     Reported(Exit),
@@ -58,12 +62,23 @@ impl Problem {
         }
     }
 
+    pub fn verbatim(self) -> Self {
+        match self {
+            Self::Refused(error) => Self::Verbatim(error),
+            other => other,
+        }
+    }
+
+    pub fn is(&self, kind: ErrorKind) -> bool {
+        matches!(self, Self::Refused(error) if error.kind == kind)
+    }
+
     pub fn exit(&self) -> Exit {
         use ErrorKind::*;
         match self {
             Self::Reported(exit) => *exit,
             Self::Unreachable(_) => Exit::Unreachable,
-            Self::Refused(error) => match error.kind {
+            Self::Refused(error) | Self::Verbatim(error) => match error.kind {
                 Io => Exit::Failed,
                 InvalidRequest | InvalidPath | TooLarge => Exit::BadInput,
                 NotFound => Exit::NotFound,
@@ -75,11 +90,21 @@ impl Problem {
         }
     }
 
+    /// Shows it, for a command that goes on. Fails only if the command can't.
+    pub fn tell(self) -> Result<()> {
+        if matches!(self, Self::Reported(_)) {
+            return Err(self);
+        }
+        self.report(false);
+        Ok(())
+    }
+
     /// Writes it to standard error.
     pub(super) fn report(&self, as_json: bool) -> ExitCode {
         let named = match self {
-            Self::Refused(error) => Some((error.kind.into(), error.message.clone())),
-            Self::Unreachable(cause) => Some(("Unreachable", format!("the daemon can't be reached: {cause}"))),
+            Self::Refused(error) => Some((error.kind.into(), rewording::for_people(&error.message))),
+            Self::Verbatim(error) => Some((error.kind.into(), error.message.clone())),
+            Self::Unreachable(cause) => Some(("Unreachable", rewording::unreachable(cause))),
             Self::Reported(_) => None,
         };
         match named {

@@ -16,7 +16,7 @@ pub use page::{Page, json_chars, keep_within};
 pub use reply::*;
 pub use request::{Direction, Edit, Encoding, Request, parse_object, required};
 pub use settings::{Mode, Settings};
-pub use tool::{ToolDefinition, tool_definition};
+pub use tool::{TOOL_NAME, ToolDefinition, tool_definition};
 
 pub const BUS_NAME: &str = "io.qvac.Jarvis";
 pub const OBJECT_PATH: &str = "/io/qvac/Jarvis";
