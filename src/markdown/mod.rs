@@ -18,6 +18,7 @@ mod relink;
 mod resolve;
 mod structure;
 mod target;
+mod tasks;
 #[cfg(test)]
 mod tests;
 mod yaml;

@@ -5,6 +5,7 @@ use std::ops::Range;
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use super::lines::{line_start, lines, next_line, slice};
+use super::tasks::task;
 use super::{Block, Heading, Link, Task};
 
 const OPTIONS: Options = Options::ENABLE_TABLES.union(Options::ENABLE_FOOTNOTES).union(Options::ENABLE_MATH);
@@ -77,6 +78,7 @@ impl Walk<'_> {
                 self.begin_block(TagEnd::Paragraph, range);
                 self.end_block();
             }
+            Event::InlineMath(_) if !is_formula(self.text, &range) => self.extend_run(range),
             Event::Code(_) | Event::InlineMath(_) | Event::DisplayMath(_) => {
                 self.found.code.push(range.clone());
                 self.extend_run(range);
@@ -205,22 +207,8 @@ fn without_blank_lines(mut text: &str) -> &str {
     text
 }
 
-/// What follows the bullet or number of a list item.
-pub fn after_bullet(item: &str) -> Option<&str> {
-    let after_number = item.trim_start_matches(|c: char| c.is_ascii_digit());
-    let marks: &[char] = if after_number.len() < item.len() { &['.', ')'] } else { &['-', '*', '+'] };
-    Some(after_number.strip_prefix(marks)?.strip_prefix([' ', '\t'])?.trim_start_matches([' ', '\t']))
-}
-
-/// The character in a leading `[ ]`, and what follows the box.
-pub fn checkbox(text: &str) -> Option<(char, &str)> {
-    let mut chars = text.strip_prefix('[')?.chars();
-    let state = chars.next().filter(|state| !state.is_control())?;
-    let rest = chars.as_str().strip_prefix(']')?;
-    rest.chars().next().is_none_or(char::is_whitespace).then_some((state, rest))
-}
-
-fn task(item: &str, offset: usize) -> Option<Task> {
-    let (state, rest) = checkbox(after_bullet(item)?)?;
-    Some(Task { text: lines(rest).next().unwrap_or_default().trim().to_owned(), done: state != ' ', offset })
+/// Two prices, or two wikilinks with a `$` in their names, enclose no formula.
+fn is_formula(text: &str, range: &Range<usize>) -> bool {
+    let before_a_link = slice(text, range.clone()).split("[[").next().unwrap_or_default();
+    !before_a_link.contains("]]") && !text.as_bytes().get(range.end).is_some_and(u8::is_ascii_digit)
 }

@@ -1,7 +1,7 @@
 //! Replacing the text of a block. Its `^id` stays, so that links to it go on working.
 
 use crate::markdown::lines::{line_end_at, line_start, next_line, slice, splice, with_line_ends};
-use crate::markdown::structure::{after_bullet, checkbox};
+use crate::markdown::tasks::{after_bullet, checkbox};
 use crate::markdown::{Block, Note};
 use crate::values::Result;
 

@@ -49,6 +49,7 @@ fn code_and_html_comments_hold_no_links() {
     let text =
         "`[[a]]` <!-- [[b]] --> $[[1]]$\n\n```\n[[c]] [d](d.md)\n```\n\n    [[e]]\n\n<!--\n[[f]]\n\n--> [[yes]]\n";
     assert_eq!(targets(text), ["yes"]);
+    assert_eq!(targets("[[a$b]] [[c$d]]\n\n$5 at [[Shop]], or US$6"), ["a$b", "c$d", "Shop"]);
 }
 
 #[test]
