@@ -33,12 +33,20 @@ pub enum Command {
         #[arg(value_name = "JSON")]
         request: Option<String>,
     },
+    /// Run an assistant where it can reach your notes only by asking the daemon
+    ///
+    /// It can't answer a request, change a setting, reach systemd, or open the vault. Its home folder is empty and it
+    /// has no network, unless you say otherwise. The exit code is the assistant's.
+    #[command(after_help = examples("sandbox -- python3 assistant.py
+        sandbox --network --write ~/.config/my-assistant -- my-assistant"))]
+    Sandbox(crate::setup::Sandbox),
 }
 
 impl Command {
     pub async fn run(self, context: &Context) -> Result<()> {
         match self {
             Self::Mcp => serve_mcp(context).await,
+            Self::Sandbox(sandbox) => sandbox.run(context).await,
             Self::Call { request } => call(context, &input::json_text(request).await?).await,
         }
     }

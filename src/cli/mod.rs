@@ -74,6 +74,8 @@ enum Command {
     History(history::Command),
     #[command(flatten)]
     Assistant(assistant::Command),
+    #[command(flatten)]
+    Setup(crate::setup::Command),
 }
 
 impl Command {
@@ -89,6 +91,7 @@ impl Command {
             Self::Consent(command) => command.run(context).await,
             Self::History(command) => command.run(context).await,
             Self::Assistant(command) => command.run(context).await,
+            Self::Setup(command) => command.run(context).await,
         }
     }
 }

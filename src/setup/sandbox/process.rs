@@ -1,0 +1,60 @@
+//! Running bubblewrap: what the command inherits, the signals that it gets, and its exit code.
+
+use std::io;
+use std::os::fd::AsRawFd;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::Command;
+
+use futures_util::stream::{self, StreamExt};
+use rustix::io::{FdFlags, fcntl_setfd};
+use rustix::process::{Pid, Signal, kill_process_group};
+use serde::Deserialize;
+use tokio::signal::unix::{SignalKind, signal};
+
+/// The command has a terminal session of its own, so that it can't type into ours. The terminal's signals stop here.
+const PASSED_ON: [Signal; 5] = [Signal::INT, Signal::TERM, Signal::HUP, Signal::QUIT, Signal::WINCH];
+
+#[derive(Deserialize)]
+struct Started {
+    #[serde(rename = "child-pid")]
+    leader: i32,
+}
+
+/// Runs `command` inside `bwrap`, and gives the exit code as a shell would.
+pub async fn run(mut bwrap: Command, command: &[std::ffi::OsString]) -> io::Result<i32> {
+    let mut listeners = Vec::new();
+    for passed in PASSED_ON {
+        let mut listener = signal(SignalKind::from_raw(passed.as_raw()))?;
+        listeners.push(stream::poll_fn(move |context| listener.poll_recv(context)).map(move |()| passed));
+    }
+    let mut signals = stream::select_all(listeners);
+    // Ctrl-Z would give the terminal back to the shell while the command still reads from it.
+    let _stop_ignored = signal(SignalKind::from_raw(Signal::TSTP.as_raw()))?;
+
+    // A descriptor that our parent leaked could be a folder or a socket outside.
+    close_fds::set_fds_cloexec_threadsafe(3, &[]);
+    let (report, reporter) = io::pipe()?;
+    fcntl_setfd(&reporter, FdFlags::empty())?;
+    bwrap.arg("--info-fd").arg(reporter.as_raw_fd().to_string()).arg("--").args(command).process_group(0);
+    let mut child = tokio::process::Command::from(bwrap).spawn()?;
+    drop(reporter);
+    // If bubblewrap fails instead, it says why, and its exit code follows.
+    let started = Started::deserialize(&mut serde_json::Deserializer::from_reader(&report));
+    let group = started.ok().and_then(|started| Pid::from_raw(started.leader));
+
+    loop {
+        tokio::select! {
+            status = child.wait() => {
+                let status = status?;
+                return Ok(status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or_default()));
+            }
+            Some(signal) = signals.next() => {
+                let passed = group.is_some_and(|group| kill_process_group(group, signal).is_ok());
+                if !passed && signal != Signal::WINCH {
+                    child.kill().await?;
+                    return Ok(128 + signal.as_raw());
+                }
+            }
+        }
+    }
+}

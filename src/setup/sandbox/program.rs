@@ -1,0 +1,52 @@
+//! The files that a command needs in order to start, wherever it was installed.
+
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io::Read;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+use super::trail::Trail;
+use super::view::{Objection, View};
+use crate::setup::programs::find_program;
+
+/// A script's interpreter may be a script too, as a version manager's shims are.
+const MOST_INTERPRETERS: usize = 4;
+/// What the kernel reads of a script's first line.
+const FIRST_LINE_BYTES: u64 = 256;
+
+/// Shares the program, its interpreter, and the installation that each belongs to, where the guards let it.
+pub fn share(view: &mut View, program: &Path) -> Result<(), Objection> {
+    for program in std::iter::successors(Some(program.to_owned()), |script| interpreter(script)).take(MOST_INTERPRETERS)
+    {
+        let trail = Trail::follow(&program).map_err(|cause| cause.to_string())?;
+        for place in trail.links.iter().map(|link| &link.place).chain([&trail.end]) {
+            if let Some(prefix) = installation(place)
+                && view.offer(prefix).is_err()
+            {
+                // Such as ~/.local, which also holds the state.
+                let _ = (view.offer(&prefix.join("bin")), view.offer(&prefix.join("lib")));
+            }
+        }
+        view.offer(&program)?;
+    }
+    Ok(())
+}
+
+/// A virtual environment, or the tree of nvm, pyenv, conda or the like. Without a `lib`, the program needs nothing
+/// from the tree, which may hold secrets: ~/.cargo does.
+fn installation(program: &Path) -> Option<&Path> {
+    let folder = program.parent().filter(|folder| folder.ends_with("bin") || folder.ends_with("shims"))?;
+    folder.parent().filter(|prefix| ["lib", "libexec"].iter().any(|name| prefix.join(name).is_dir()))
+}
+
+fn interpreter(script: &Path) -> Option<PathBuf> {
+    let mut start = Vec::new();
+    File::open(script).ok()?.take(FIRST_LINE_BYTES).read_to_end(&mut start).ok()?;
+    let line = start.strip_prefix(b"#!")?.split(|byte| *byte == b'\n').next()?;
+    let mut words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+    let first = words.next()?;
+    let is_name = |word: &&[u8]| !word.starts_with(b"-") && !word.contains(&b'=');
+    let name = if first.ends_with(b"/env") { words.find(is_name)? } else { first };
+    find_program(OsStr::from_bytes(name))
+}

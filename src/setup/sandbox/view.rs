@@ -1,0 +1,128 @@
+//! The files that exist inside. It starts empty, so a path that nobody thought of is outside.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::os::unix::fs::FileTypeExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use super::guards::{Access, Guards};
+use super::trail::{Link, Trail};
+
+pub const SYSTEM_FOLDERS: [&str; 10] =
+    ["/usr", "/etc", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/sys", "/nix/store", "/gnu/store"];
+/// Each is often a link that leaves /etc.
+const SYSTEM_FILES: [&str; 2] = ["/etc/resolv.conf", "/etc/localtime"];
+
+/// Why a path stays outside.
+pub type Objection = String;
+
+pub struct View {
+    guards: Guards,
+    /// In this order a folder comes before what lies in it, as its mount must.
+    shares: BTreeMap<PathBuf, Access>,
+    links: BTreeSet<Link>,
+    covered: BTreeSet<PathBuf>,
+}
+
+impl View {
+    pub fn of_system(guards: Guards) -> Result<Self, Objection> {
+        let mut view = Self { guards, shares: BTreeMap::new(), links: BTreeSet::new(), covered: BTreeSet::new() };
+        for path in SYSTEM_FOLDERS.iter().chain(&SYSTEM_FILES).map(Path::new).filter(|path| path.exists()) {
+            let trail =
+                Trail::follow(path).map_err(|cause| format!("{} can't be followed: {cause}", path.display()))?;
+            view.need(&trail.end)?;
+            if !view.holds(&trail.end) {
+                view.shares.insert(trail.end, Access::Read);
+            }
+            view.links.extend(trail.links);
+        }
+        Ok(view)
+    }
+
+    /// Checks a path without which there is no sandbox.
+    fn need(&self, path: &Path) -> Result<(), Objection> {
+        self.guards.exposure(path).map_or(Ok(()), |why| Err(format!("it needs {}, but {why}", path.display())))
+    }
+
+    pub fn share(&mut self, path: &Path, access: Access) -> Result<(), Objection> {
+        let trail = existing(path)?;
+        if let Some(objection) = self.guards.objection(&trail.end, access) {
+            return Err(objection);
+        }
+        self.covered.extend(self.doors_in(&trail.end)?);
+        let widest = self.shares.entry(trail.end).or_insert(access);
+        *widest = access.max(*widest);
+        self.links.extend(trail.links);
+        Ok(())
+    }
+
+    /// Shares it for reading, unless it is inside already.
+    pub fn offer(&mut self, path: &Path) -> Result<(), Objection> {
+        let trail = existing(path)?;
+        if !self.holds(&trail.end) {
+            return self.share(path, Access::Read);
+        }
+        self.links.extend(trail.links);
+        Ok(())
+    }
+
+    /// Whether it is outside, and could be shared.
+    pub fn lacks(&self, path: &Path) -> bool {
+        existing(path)
+            .is_ok_and(|Trail { end, .. }| !self.holds(&end) && self.guards.objection(&end, Access::Read).is_none())
+    }
+
+    pub fn mount(&self, bwrap: &mut Command) {
+        for (path, access) in &self.shares {
+            bwrap.arg(if *access == Access::Write { "--bind" } else { "--ro-bind" }).args([path, path]);
+        }
+        for link in self.links.iter().filter(|link| !self.holds(&link.place)) {
+            bwrap.arg("--symlink").args([&link.target, &link.place]);
+        }
+        for path in &self.covered {
+            if path.is_dir() {
+                bwrap.arg("--tmpfs").arg(path).arg("--remount-ro").arg(path);
+            } else {
+                bwrap.args(["--ro-bind", "/dev/null"]).arg(path);
+            }
+        }
+    }
+
+    /// `path` is free of symlinks.
+    pub fn holds(&self, path: &Path) -> bool {
+        path.ancestors().any(|folder| self.shares.contains_key(folder))
+    }
+
+    /// Sockets and pipes lead out even from a read-only mount. A folder that can't be listed may hold one.
+    fn doors_in(&self, root: &Path) -> Result<Vec<PathBuf>, Objection> {
+        let (mut doors, mut folders) = (Vec::new(), Vec::from_iter(root.is_dir().then(|| root.to_owned())));
+        while let Some(folder) = folders.pop() {
+            let Ok(entries) = fs::read_dir(&folder).and_then(Iterator::collect::<Result<Vec<_>, _>>) else {
+                doors.extend(folder.is_dir().then_some(folder));
+                continue;
+            };
+            for entry in entries {
+                let Ok(kind) = entry.file_type() else { continue };
+                if kind.is_socket() || kind.is_fifo() {
+                    doors.push(entry.path());
+                } else if kind.is_dir() {
+                    let path = entry.path();
+                    if let Some(alias) = entry.metadata().ok().and_then(|found| self.guards.alias(&path, &found)) {
+                        return Err(alias);
+                    }
+                    folders.push(path);
+                }
+            }
+        }
+        Ok(doors)
+    }
+}
+
+fn existing(path: &Path) -> Result<Trail, Objection> {
+    let metadata = fs::metadata(path).map_err(|cause| cause.to_string())?;
+    if !metadata.is_dir() && !metadata.is_file() {
+        return Err("it is neither a file nor a folder".into());
+    }
+    Trail::follow(path).map_err(|cause| cause.to_string())
+}

@@ -1,0 +1,86 @@
+//! Our unit in the user's service manager. It is reached through the session bus, and not through `systemctl`, which
+//! would find the desktop's manager even from a private bus.
+
+use futures_util::StreamExt;
+use zbus::fdo::{DBusProxy, PropertiesProxy};
+use zbus::names::{InterfaceName, WellKnownName};
+use zbus::zvariant::{ObjectPath, OwnedObjectPath};
+use zbus::{Connection, Result, proxy};
+
+pub const UNIT: &str = "jarvis-vault.service";
+const MANAGER: &str = "org.freedesktop.systemd1";
+
+#[proxy(
+    interface = "org.freedesktop.systemd1.Manager",
+    default_service = "org.freedesktop.systemd1",
+    default_path = "/org/freedesktop/systemd1",
+    gen_blocking = false
+)]
+trait Manager {
+    fn reload(&self) -> Result<()>;
+    fn load_unit(&self, name: &str) -> Result<OwnedObjectPath>;
+    fn stop_unit(&self, name: &str, mode: &str) -> Result<OwnedObjectPath>;
+    fn try_restart_unit(&self, name: &str, mode: &str) -> Result<OwnedObjectPath>;
+    fn reset_failed_unit(&self, name: &str) -> Result<()>;
+    fn disable_unit_files(&self, names: &[&str], runtime: bool) -> Result<Vec<(String, String, String)>>;
+    #[zbus(signal)]
+    fn job_removed(&self, id: u32, job: ObjectPath<'_>, unit: &str, result: &str) -> Result<()>;
+}
+
+pub struct Unit {
+    manager: ManagerProxy<'static>,
+}
+
+impl Unit {
+    /// `None` in a session without systemd, where the bus starts the daemon by itself.
+    pub async fn on(bus: &Connection) -> Result<Option<Self>> {
+        let name = WellKnownName::from_static_str(MANAGER)?;
+        if !DBusProxy::new(bus).await?.name_has_owner(name.into()).await? {
+            return Ok(None);
+        }
+        Ok(Some(Self { manager: ManagerProxy::new(bus).await? }))
+    }
+
+    /// Reads the unit's file again, and forgets failures that would keep it from starting.
+    pub async fn reload(&self) -> Result<()> {
+        self.manager.reload().await?;
+        // It fails for a unit that isn't loaded, which has nothing to forget.
+        let _ = self.manager.reset_failed_unit(UNIT).await;
+        Ok(())
+    }
+
+    pub async fn restart_if_running(&self) -> Result<()> {
+        self.finish(self.manager.try_restart_unit(UNIT, "replace")).await
+    }
+
+    /// Also undoes a `systemctl --user enable`.
+    pub async fn retire(&self) -> Result<()> {
+        if self.property("ActiveState").await? != "inactive" {
+            self.finish(self.manager.stop_unit(UNIT, "replace")).await?;
+        }
+        if self.property("UnitFileState").await? == "enabled" {
+            self.manager.disable_unit_files(&[UNIT], false).await?;
+        }
+        Ok(())
+    }
+
+    pub async fn property(&self, name: &str) -> Result<String> {
+        let path = self.manager.load_unit(UNIT).await?;
+        let properties = PropertiesProxy::new(self.manager.inner().connection(), MANAGER, path).await?;
+        let interface = InterfaceName::from_static_str("org.freedesktop.systemd1.Unit")?;
+        Ok(properties.get(interface, name).await?.try_into()?)
+    }
+
+    async fn finish(&self, start_job: impl Future<Output = Result<OwnedObjectPath>>) -> Result<()> {
+        let mut removals = self.manager.receive_job_removed().await?;
+        let job = start_job.await?;
+        while let Some(removal) = removals.next().await {
+            let removal = removal.args()?;
+            if removal.job == *job {
+                let failure = || zbus::Error::Failure(format!("its job ended as \"{}\"", removal.result));
+                return if ["done", "skipped"].contains(&removal.result) { Ok(()) } else { Err(failure()) };
+            }
+        }
+        Err(zbus::Error::Failure("the bus went away".into()))
+    }
+}
