@@ -1,6 +1,8 @@
 //! Jarvis Vault. Programs use it over D-Bus; this library exports only its entry points.
 //! `docs/architecture.md` maps the modules.
 
+#[cfg(feature = "settings")]
+mod app;
 mod cli;
 mod client;
 mod commit;
@@ -22,6 +24,8 @@ mod values;
 mod vault;
 mod wire;
 
+#[cfg(feature = "settings")]
+pub use app::run_settings_app;
 pub use cli::run as run_command_line;
 
 /// The same cases on every run.

@@ -1,0 +1,9 @@
+//! Showing what a request or a run does to its files.
+
+mod compare;
+mod files;
+mod panes;
+pub mod sheet;
+mod side;
+
+pub use files::Files;

@@ -1,0 +1,51 @@
+//! Starting a page's work on a click or a key.
+
+use std::rc::Rc;
+
+use adw::prelude::*;
+use gtk::glib;
+
+pub fn shortcut(scope: &impl IsA<gtk::Widget>, keys: &str, act: impl Fn() + 'static) {
+    let action = gtk::CallbackAction::new(move |_, _| {
+        act();
+        glib::Propagation::Stop
+    });
+    let controller = gtk::ShortcutController::new();
+    // Managed by the window: it works while `scope` is in view, wherever the focus is.
+    controller.set_scope(gtk::ShortcutScope::Managed);
+    controller.add_shortcut(gtk::Shortcut::new(gtk::ShortcutTrigger::parse_string(keys), Some(action)));
+    scope.add_controller(controller);
+}
+
+pub fn on_click<P: 'static>(button: &gtk::Button, page: &Rc<P>, work: impl AsyncFn(&Rc<P>) + 'static) {
+    let start = starter(page, work);
+    button.connect_clicked(move |_| start());
+}
+
+/// Enter in the field does what its button does.
+pub fn on_submit<P: 'static>(
+    entry: &gtk::Entry,
+    button: &gtk::Button,
+    page: &Rc<P>,
+    work: impl AsyncFn(&Rc<P>) + 'static,
+) {
+    on_click(button, page, work);
+    let button = button.clone();
+    entry.connect_activate(move |_| _ = button.is_sensitive().then(|| button.emit_clicked()));
+}
+
+pub fn on_chosen<P: 'static>(segment: &gtk::ToggleButton, page: &Rc<P>, work: impl AsyncFn(&Rc<P>) + 'static) {
+    let start = starter(page, work);
+    segment.connect_toggled(move |segment| _ = segment.is_active().then(&start));
+}
+
+/// Starts `work` unless it is still running, so that a double click acts once.
+pub fn starter<P: 'static>(page: &Rc<P>, work: impl AsyncFn(&Rc<P>) + 'static) -> impl Fn() + 'static {
+    let (page, work) = (Rc::downgrade(page), Rc::new(work));
+    move || {
+        if let Some(page) = page.upgrade().filter(|_| Rc::strong_count(&work) == 1) {
+            let running = work.clone();
+            glib::spawn_future_local(async move { running(&page).await });
+        }
+    }
+}

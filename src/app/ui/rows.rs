@@ -1,0 +1,106 @@
+//! A list that shows a long one a part at a time, and keeps the rows that a reload leaves as they were.
+
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use adw::prelude::*;
+use serde::Serialize;
+
+use super::words;
+use crate::client::Failure;
+use crate::values::{ErrorKind, Revision};
+
+const STEP: usize = 50;
+
+pub struct Rows {
+    pub widget: gtk::Box,
+    pub list: gtk::ListBox,
+    status: adw::StatusPage,
+    more: gtk::Button,
+    wanted: Rc<Cell<usize>>,
+    /// Each row by the digest of the item it was built from.
+    built: RefCell<HashMap<Revision, Vec<gtk::ListBoxRow>>>,
+}
+
+impl Rows {
+    pub fn new(name: &str) -> Self {
+        let list = gtk::ListBox::builder().selection_mode(gtk::SelectionMode::None).visible(false).build();
+        list.add_css_class("boxed-list");
+        super::name(&list, name);
+        let status = adw::StatusPage::builder().vexpand(true).visible(false).build();
+        let more = super::button("Show More", &["pill"]);
+        more.set_halign(gtk::Align::Center);
+        more.set_visible(false);
+        let widget = super::column(12, &[list.upcast_ref(), more.upcast_ref(), status.upcast_ref()]);
+        Self { widget, list, status, more, wanted: Rc::new(Cell::new(STEP)), built: RefCell::default() }
+    }
+
+    /// How many rows the user has asked to see.
+    pub fn wanted(&self) -> usize {
+        self.wanted.get()
+    }
+
+    pub fn rewind(&self) {
+        self.wanted.set(STEP);
+    }
+
+    pub fn on_more(&self, reload: impl Fn() + 'static) {
+        let wanted = self.wanted.clone();
+        self.more.connect_clicked(move |_| {
+            wanted.set(wanted.get() + 2 * STEP);
+            reload();
+        });
+    }
+
+    /// A row whose item is unchanged stays, and with it the keyboard focus.
+    pub fn show<T: Serialize, R: IsA<gtk::ListBoxRow>>(&self, items: &[T], more: bool, build: impl Fn(&T) -> R) {
+        let (mut old, mut built, mut rows) = (self.built.take(), HashMap::<_, Vec<_>>::new(), Vec::new());
+        for item in items.iter().take(self.wanted()) {
+            let key = Revision::of(&serde_json::to_vec(item).unwrap_or_default());
+            let row = old.get_mut(&key).and_then(Vec::pop).unwrap_or_else(|| build(item).upcast());
+            built.entry(key).or_default().push(row.clone());
+            rows.push(row);
+        }
+        let mut lost_focus = None;
+        for row in old.values().flatten() {
+            if row.state_flags().contains(gtk::StateFlags::FOCUS_WITHIN) {
+                lost_focus = usize::try_from(row.index()).ok();
+            }
+            self.list.remove(row);
+        }
+        for (position, row) in (0..).zip(&rows) {
+            if row.parent().is_some() && row.index() != position {
+                self.list.remove(row);
+            }
+            if row.parent().is_none() {
+                self.list.insert(row, position);
+            }
+        }
+        self.built.replace(built);
+        self.list.set_visible(!rows.is_empty());
+        self.more.set_visible(more || items.len() > rows.len());
+        self.status.set_visible(false);
+        lost_focus.and_then(|position| rows.get(position).or(rows.last())).map(WidgetExt::grab_focus);
+    }
+
+    pub fn clear(&self) {
+        self.show(&[], false, |(): &()| gtk::ListBoxRow::new());
+    }
+
+    /// Says why, if there are no rows.
+    pub fn when_empty(&self, icon: &str, title: &str, description: &str) {
+        super::explain(&self.status, icon, title, description);
+        self.status.set_visible(self.built.borrow().is_empty());
+    }
+
+    pub fn fail(&self, failure: &Failure) {
+        self.clear();
+        let (title, description) = match words::kind(failure) {
+            Some(ErrorKind::Disabled) => ("Turned Off", "Turn this on in the Vault page.".to_owned()),
+            Some(ErrorKind::NotInitialized) => ("No Vault Yet", "Initialize one in the Vault page.".to_owned()),
+            _ => ("Could Not Load", words::failure(failure)),
+        };
+        self.when_empty("dialog-information-symbolic", title, &description);
+    }
+}
