@@ -1,0 +1,102 @@
+"""Browsing, restoring and undoing."""
+
+from case import AppCase
+
+MARKUP = "<b>&.md"
+
+
+class NotesTest(AppCase):
+    def test_browse_search_and_read(self) -> None:
+        notes = {"trips/oslo.md": "Take the ferry.\n", "memory/car.md": "The car is a green estate.\n"}
+        self.daemon.set_up(notes | {".obsidian-agentignore": "diary.md", "diary.md": "The ferry was late."})
+        screen = self.launch()
+        screen.page("Browse")
+        screen.open_row("trips")
+        screen.open_row("oslo.md")
+        self.becomes(lambda: screen.text("Note"), "Take the ferry.\n")
+        self.daemon.control("append", path="trips/oslo.md", content="Book it.\n")
+        self.becomes(lambda: screen.text("Note"), "Take the ferry.\nBook it.\n")
+        screen.key("Escape")
+        screen.find("Parent Folder")
+        screen.key("ctrl+f")
+        screen.type("ferry")
+        screen.find("trips/oslo.md", "list item")
+        self.assertNotIn("diary.md", screen.names())
+        screen.press("Memory")
+        screen.fill("Ask what the assistant would recall", "what colour is my car?")
+        screen.find("memory/car.md", "list item")
+
+    def test_restore_never_overwrites(self) -> None:
+        self.daemon.set_up({"a.md": "old"})
+        self.daemon.control("delete", path="a.md", revision=self.daemon.revision("a.md"))
+        self.daemon.control("write", path="a.md", content="new")
+        screen = self.launch()
+        screen.page("Browse")
+        screen.press("Trash")
+        screen.press("Restore a.md")
+        screen.fill("Name", "b.md")
+        screen.press("Restore")
+        screen.sees("Trash Is Empty")
+        self.assertEqual([self.daemon.note("a.md"), self.daemon.note("b.md")], ["new", "old"])
+
+    def test_undo_one_file_then_all_then_keep(self) -> None:
+        paths = ["a.md", "b.md", "c.md"]
+        self.daemon.set_up(dict.fromkeys(paths, "one\n"))
+        run = self.daemon.control("begin_run", title="Count on")["run"]
+        for path in paths:
+            self.daemon.control("append", path=path, content="two\n", run=run)
+        (self.daemon.vault / "c.md").write_text("one\ntwo and a half\n")
+        screen = self.launch()
+        screen.page("Activity")
+        screen.open_row("Count on")
+        self.becomes(lambda: screen.text("After"), "one\ntwo\n")
+        screen.press("Undo a.md")
+        screen.sees("Changes to 1 file undone")
+        self.assertEqual([self.daemon.note(path) for path in paths[:2]], ["one\n", "one\ntwo\n"])
+        screen.press("Undo All")
+        screen.sees("left alone:\n\nc.md")
+        screen.press("Close")
+        self.assertEqual([self.daemon.note(path) for path in paths], ["one\n", "one\n", "one\ntwo and a half\n"])
+        screen.press("Keep")
+        screen.find("Kept")
+        self.assertTrue(self.daemon.control("runs", run=run)["runs"][0]["kept"])
+
+    def test_a_name_that_looks_like_markup_is_text_everywhere(self) -> None:
+        self.daemon.set_up({MARKUP: "<i>salt</i> &amp;\n"})
+        request = self.daemon.ask(action="append", path=MARKUP, content="pepper\n")
+        screen = self.launch()
+        screen.page("Requests")
+        screen.find(f'Edit "{MARKUP}"', "label")
+        screen.press("Review")
+        screen.find(MARKUP, "label")
+        self.daemon.answer(request, "here")
+        screen.sees("No Requests")
+        screen.page("Permissions")
+        screen.find(f"Edit Notes: {MARKUP}", "label")
+        screen.page("Browse")
+        screen.open_row(MARKUP)
+        self.becomes(lambda: screen.text("Note"), "<i>salt</i> &amp;\npepper\n")
+        screen.find(MARKUP, "label")
+        screen.press("Back")
+        screen.fill("Search notes", "salt")
+        screen.find("<i>salt</i> &amp; pepper", "label")
+        self.daemon.control("delete", path=MARKUP, revision=self.daemon.revision(MARKUP))
+        screen.press("Trash")
+        screen.press(f"Restore {MARKUP}")
+        screen.find(f"Restored “{MARKUP}”", "label")
+        screen.page("Activity")
+        screen.find(f'Delete "{MARKUP}"', "label")
+        screen.press("Log")
+        screen.find(f"append {MARKUP}", "label")
+
+    def test_every_control_has_a_name(self) -> None:
+        self.daemon.set_up({"a.md": "a"})
+        self.daemon.ask(action="append", path="a.md", content="b")
+        screen = self.launch()
+        steps = {"Vault": "Ready", "Browse": "a.md", "Permissions": "Grants", "Activity": "No Changes Yet"}
+        for button, sign in (steps | {"Requests": "Allow Once", "Review": "After (Editable)"}).items():
+            screen.press(button)
+            screen.sees(sign)
+            roles = ("push button", "toggle button", "check box", "page tab", "text", "entry")
+            unnamed = [node.get_role_name() for node in screen.nodes() if not node.get_name()]
+            self.assertEqual([role for role in unnamed if role in roles], [], button)

@@ -1,0 +1,95 @@
+"""Answering, amending and denying."""
+
+import os
+import signal
+
+import desktop
+from case import AppCase
+from gi.repository import GLib
+from screen import Screen
+
+
+class RequestsTest(AppCase):
+    def setUp(self) -> None:
+        super().setUp()
+        self.daemon.set_up({"list.md": "\ufeffmilk\r\neggs\r\n"})
+
+    def ask_to_append(self, content: str = "tea\n") -> str:
+        return self.daemon.ask(action="append", path="list.md", content=content)
+
+    def test_amend_and_allow(self) -> None:
+        screen = self.launch()
+        screen.page("Requests")
+        screen.sees("No Requests")
+        self.ask_to_append()
+        screen.sees(" left")
+        screen.press("Review")
+        screen.sees("After (Editable)")
+        screen.find("+1")
+        self.assertEqual(screen.text("Before"), "milk\neggs\n")
+        screen.tab_to("After", "text")
+        screen.key("ctrl+End")
+        screen.type("coffee\n")
+        screen.find("+2")
+        screen.press("Allow as Amended")
+        self.becomes(lambda: self.daemon.note("list.md"), "\ufeffmilk\r\neggs\r\ntea\r\ncoffee\r\n")
+        screen.sees("No Requests")
+
+    def test_a_skipped_file_is_left_out(self) -> None:
+        writes = [{"action": "write", "path": path, "content": "new"} for path in ["a.md", "b.md"]]
+        screen = self.launch("--review", self.daemon.ask(action="batch", actions=writes))
+        screen.press("Skip a.md")
+        screen.press("Allow as Amended")
+        screen.sees("No Requests")
+        self.assertEqual([self.daemon.note("a.md"), self.daemon.note("b.md")], [None, "new"])
+
+    def test_escape_denies_one_request(self) -> None:
+        self.ask_to_append()
+        second = self.ask_to_append("jam\n")
+        screen = self.launch()
+        screen.page("Requests")
+        screen.find("Deny")
+        screen.key("Escape")
+        self.becomes(self.daemon.open_requests, [second])
+        screen.sees("Request denied")
+        screen.press("Review")
+        screen.sees("After (Editable)")
+        screen.key("Escape")
+        screen.sees("No Requests")
+        self.assertEqual(self.daemon.note("list.md"), "\ufeffmilk\r\neggs\r\n")
+
+    def test_only_the_decisions_on_offer_show(self) -> None:
+        self.daemon.ask(action="write", path="memory/me.md", content="I like tea")
+        screen = self.launch()
+        screen.page("Requests")
+        screen.sees("Change Memory")
+        self.assertNotIn("Allow for Longer", screen.names())
+        screen.press("Allow Once")
+        self.becomes(lambda: self.daemon.note("memory/me.md"), "I like tea")
+
+    def test_typed_text_outlives_its_request(self) -> None:
+        request = self.ask_to_append()
+        screen = self.launch("--review", request)
+        screen.sees("After (Editable)")
+        screen.fill("After", "my own words")
+        screen.find("Allow as Amended")
+        self.daemon.answer(request, "deny")
+        screen.sees("Your edits are still here")
+        screen.press("Back")
+        screen.press("Cancel")
+        self.assertEqual(screen.text("After"), "my own words")
+        screen.press("Back")
+        screen.press("Discard")
+        screen.sees("No Requests")
+
+    def test_the_review_action_starts_the_app(self) -> None:
+        request = self.ask_to_append()
+        arguments = GLib.Variant("(sava{sv})", ("review", [GLib.Variant("s", request)], {}))
+        desktop.call(desktop.shared_bus(), desktop.APP_ID, "org.freedesktop.Application.ActivateAction", arguments)
+        pid = desktop.wait_for("the app", lambda: desktop.owner_of(desktop.APP_ID))
+        self.addCleanup(self.becomes, lambda: desktop.owner_of(desktop.APP_ID), None)
+        self.addCleanup(os.kill, pid, signal.SIGTERM)
+        screen = Screen(pid)
+        self.becomes(lambda: screen.text("After"), "milk\neggs\ntea\n")
+        self.daemon.answer(request, "once")
+        screen.sees("No Requests")
