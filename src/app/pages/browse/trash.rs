@@ -2,7 +2,6 @@
 
 use std::rc::Rc;
 
-use adw::prelude::*;
 use gtk::glib;
 
 use crate::app::link::Topic;
