@@ -3,9 +3,12 @@
 
 #[cfg(feature = "settings")]
 mod app;
+mod broker;
+mod bus;
 mod cli;
 mod client;
 mod commit;
+mod daemon;
 mod disk;
 mod draft;
 mod index;
@@ -27,6 +30,7 @@ mod wire;
 #[cfg(feature = "settings")]
 pub use app::run_settings_app;
 pub use cli::run as run_command_line;
+pub use daemon::run as run_daemon;
 
 /// The same cases on every run.
 #[cfg(test)]

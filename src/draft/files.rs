@@ -87,6 +87,13 @@ impl Draft<'_> {
         }
     }
 
+    /// Drops the file's edits if, taken together, they change nothing.
+    pub fn discard_idle_edits(&mut self, path: &VaultPath) {
+        if self.file(path).is_ok_and(|file| file.first == file.edit.map(|edit| edit.revision)) {
+            self.discard_edits(path);
+        }
+    }
+
     /// Returns the new path as it will be spelled.
     pub fn move_file(&mut self, from: &VaultPath, to: &VaultPath) -> Result<VaultPath> {
         self.check_change(from, false)?;

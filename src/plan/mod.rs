@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 pub use chain::{Chain, Place, chains};
 pub use merge::merge;
-pub use preview::{Detail, Previewer, summary};
+pub use preview::{Detail, Previewer, summary, summary_of};
 pub use step::Step;
 
 use crate::policy::Need;

@@ -104,6 +104,10 @@ fn without_distant_lines<'a>(old: &'a str, new: &'a str) -> (usize, &'a str, &'a
 /// One line, like `Move "a.md" to "b.md", and change 2 more files`.
 pub fn summary(steps: &[Step]) -> String {
     let chains: Vec<Chain> = chains(steps).into_iter().filter(|chain| !chain.is_implied).collect();
+    summary_of(&chains)
+}
+
+pub fn summary_of(chains: &[Chain]) -> String {
     let telling = chains.iter().find(|chain| chain.kind() != Some(ChangeKind::Modify));
     let Some(chain) = telling.or(chains.first()) else { return "Change nothing".to_owned() };
     let verb = match chain.kind() {

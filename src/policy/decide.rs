@@ -11,8 +11,7 @@ use crate::wire::{Action, Decision, Effect, Settings};
 #[derive(Debug, PartialEq, Eq)]
 pub enum Verdict {
     Allow(Permit),
-    /// With the decisions on offer.
-    Ask(Vec<Decision>),
+    Ask,
     NotEnrolled,
 }
 
@@ -45,9 +44,7 @@ pub fn decide(needs: &[Need], settings: &Settings, grants: &[Grant], standing: S
         }
     }
     if asks {
-        return Verdict::Ask(
-            Decision::iter().filter(|decision| offers(*decision, needs, settings, standing)).collect(),
-        );
+        return Verdict::Ask;
     }
     Verdict::Allow(Permit(reasons.into_iter().collect::<Vec<_>>().join("+")))
 }
@@ -76,15 +73,17 @@ fn cover(need: &Need, settings: &Settings, grants: &[Grant], standing: Standing)
     reaching.find(fits).map(|grant| format!("grant:{}", grant.reach.decision()))
 }
 
-fn offers(decision: Decision, needs: &[Need], settings: &Settings, standing: Standing) -> bool {
+/// The answers that a request takes.
+pub fn offered(needs: &[Need], settings: &Settings, in_a_run: bool) -> Vec<Decision> {
     let lasting = |need: &Need| !matches!(need.effect.grantable(), Grantable::Never | Grantable::ByEnrolling);
     let can_last = !settings.always_ask && needs.iter().all(lasting);
-    match decision {
+    let is_offered = |decision: &Decision| match decision {
         Decision::Once | Decision::Deny => true,
-        Decision::Run => can_last && standing.run.is_some(),
+        Decision::Run => can_last && in_a_run,
         Decision::Session | Decision::Always => can_last,
         Decision::Here => can_last && needs.iter().all(|need| need.effect == Effect::NoteEdit),
-    }
+    };
+    Decision::iter().filter(is_offered).collect()
 }
 
 /// With both the web and writing unasked, a page that the assistant reads can steer what it writes.

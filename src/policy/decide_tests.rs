@@ -67,7 +67,11 @@ fn every_combination_follows_the_protocol() {
             let got = match decide(std::slice::from_ref(&need), &settings, &grants, STANDING) {
                 Verdict::Allow(_) => "allow".to_owned(),
                 Verdict::NotEnrolled => "forbid".to_owned(),
-                Verdict::Ask(offered) => offered.iter().map(Decision::to_string).collect::<Vec<_>>().join(" "),
+                Verdict::Ask => offered(std::slice::from_ref(&need), &settings, true)
+                    .iter()
+                    .map(Decision::to_string)
+                    .collect::<Vec<_>>()
+                    .join(" "),
             };
             assert_eq!(got, expected, "{need:?} {settings:?} {grants:?}");
             seen.insert(expected);
@@ -82,6 +86,9 @@ fn a_plan_needs_all_of_its_effects() {
     let grants = [Effect::VaultChange, Effect::NoteEdit].map(|effect| grant(effect, None, Reach::Run("run".into())));
     let settings = Settings::default();
     assert_eq!(decide(&needs, &settings, &grants, STANDING), Verdict::Allow(Permit("grant:run".into())));
-    let offered = vec![Decision::Once, Decision::Run, Decision::Session, Decision::Always, Decision::Deny];
-    assert_eq!(decide(&needs, &settings, &grants[..1], STANDING), Verdict::Ask(offered));
+    assert_eq!(
+        offered(&needs, &settings, false),
+        [Decision::Once, Decision::Session, Decision::Always, Decision::Deny]
+    );
+    assert_eq!(decide(&needs, &settings, &grants[..1], STANDING), Verdict::Ask);
 }

@@ -70,7 +70,10 @@ impl Checkpoints {
         self.0.write(|database| {
             database.prepare_cached("UPDATE commits SET done = 1 WHERE number = ?")?.execute([commit])?;
             for undone in &run.undoes {
-                database.execute("UPDATE runs SET undone = 1 WHERE id = ?", [undone])?;
+                database.execute("UPDATE runs SET undone_by = ? WHERE id = ?", [&run.id, undone])?;
+                // Undoing an undo brings back what that took away.
+                let sql = "UPDATE runs SET undone_by = NULL WHERE undone_by = ?1";
+                database.execute(sql, [undone])?;
             }
             Ok(())
         })
@@ -135,7 +138,7 @@ impl Checkpoints {
 
 fn save_run(database: &Connection, vault: &str, run: &RunLabel) -> Result<(), Failure> {
     let sql = "INSERT INTO runs (id, vault, title, program, started_at, changed_at, is_undo)
-        VALUES (?1, ?2, ?3, ?4, ?5, ?5, ?6) ON CONFLICT DO UPDATE SET changed_at = ?5, vault = ?2, kept = 0, undone = 0";
+        VALUES (?1, ?2, ?3, ?4, ?5, ?5, ?6) ON CONFLICT DO UPDATE SET changed_at = ?5, vault = ?2, kept = 0, undone_by = NULL";
     let now = Timestamp::now().as_microsecond();
     database.prepare_cached(sql)?.execute(params![run.id, vault, run.title, run.program, now, run.is_undo])?;
     Ok(())

@@ -25,9 +25,10 @@ const TABLES: &str = "
     CREATE TABLE IF NOT EXISTS runs (
         id TEXT PRIMARY KEY, vault TEXT NOT NULL, title TEXT NOT NULL, program TEXT NOT NULL,
         started_at INTEGER NOT NULL, changed_at INTEGER NOT NULL,
-        is_undo INTEGER NOT NULL, kept INTEGER NOT NULL DEFAULT 0, undone INTEGER NOT NULL DEFAULT 0
+        is_undo INTEGER NOT NULL, kept INTEGER NOT NULL DEFAULT 0, undone_by TEXT
     ) WITHOUT ROWID;
     CREATE INDEX IF NOT EXISTS runs_by_time ON runs (changed_at);
+    CREATE INDEX IF NOT EXISTS runs_by_undo ON runs (undone_by) WHERE undone_by NOT NULL;
     CREATE TABLE IF NOT EXISTS commits (
         number INTEGER PRIMARY KEY, run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE, vault TEXT NOT NULL,
         token TEXT NOT NULL, reached INTEGER NOT NULL, done INTEGER NOT NULL, steps TEXT NOT NULL

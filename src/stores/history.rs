@@ -8,7 +8,8 @@ use super::database::Failure;
 use crate::plan::Step;
 use crate::values::Result;
 
-const RUN: &str = "SELECT id, vault, title, program, started_at, changed_at, is_undo, kept, undone FROM runs";
+const RUN: &str =
+    "SELECT id, vault, title, program, started_at, changed_at, is_undo, kept, undone_by NOT NULL FROM runs";
 
 #[derive(Debug, Clone)]
 pub struct StoredRun {

@@ -57,6 +57,10 @@ impl Error {
         Self::invalid(format!("\"{path}\" is a folder. Name a file, or use list to see what it holds."))
     }
 
+    pub fn not_text(path: &VaultPath) -> Self {
+        Self::invalid(format!("\"{path}\" is not UTF-8 text. Read or write it with the encoding base64."))
+    }
+
     pub fn not_in_trash() -> Self {
         ErrorKind::NotFound.because("the trash has no such record. Use trash to list it.")
     }

@@ -27,6 +27,8 @@ pub const DELETED_COPY_BYTES: u64 = 32 * MIB as u64;
 pub const OPEN_REQUESTS_PER_OWNER: usize = 32;
 pub const OPEN_REQUESTS: usize = 256;
 pub const OPEN_REQUEST_BYTES: usize = 64 * MIB;
+/// The outcomes that wait to be collected, or are kept for a request id.
+pub const OUTCOME_BYTES: usize = 64 * MIB;
 pub const OPEN_RUNS: usize = 256;
 /// A plan that touches more files is `high_risk`.
 pub const LOW_RISK_FILES: usize = 50;

@@ -7,6 +7,7 @@ mod page;
 mod reply;
 mod request;
 mod settings;
+mod signal;
 mod tool;
 
 pub use action::Action;
@@ -16,6 +17,7 @@ pub use page::{Page, json_chars, keep_within};
 pub use reply::*;
 pub use request::{Direction, Edit, Encoding, Request, parse_object, required};
 pub use settings::{Mode, Settings};
+pub use signal::{ChangedPart, Signal};
 pub use tool::{TOOL_NAME, ToolDefinition, tool_definition};
 
 pub const BUS_NAME: &str = "io.qvac.Jarvis";

@@ -117,6 +117,12 @@ impl Request {
         self.action.always_changes() || (self.action == Action::Daily && self.content.is_some())
     }
 
+    pub fn reads_vault(&self) -> bool {
+        use Action::*;
+        let searches = matches!(self.action, Search | MemorySearch | Links | Tags | Tasks | Check);
+        searches || (matches!(self.action, List | Read | Outline | Daily | Trash | Changes) && !self.changes_vault())
+    }
+
     /// Refuses a field that this action would ignore, and what is past a limit.
     pub fn validate(&self) -> Result<()> {
         if self.changes_vault() {

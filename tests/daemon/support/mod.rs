@@ -1,0 +1,50 @@
+//! A scratch home with its own bus and daemon, and connections to it.
+
+mod files;
+mod peer;
+mod world;
+
+use std::time::{Duration, Instant};
+
+pub use files::{Snapshot, sha256};
+pub use peer::{Peer, Refusal, Refused, Reply, Signals};
+pub use serde_json::{Value, json};
+pub use world::World;
+
+/// Long enough for a loaded machine. No test waits for it unless it fails.
+pub const PATIENCE: Duration = Duration::from_secs(120);
+
+/// Polls until `look` finds something.
+#[track_caller]
+pub fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
+    let (started, mut pause) = (Instant::now(), Duration::from_millis(2));
+    loop {
+        if let Some(found) = look() {
+            return found;
+        }
+        assert!(started.elapsed() < PATIENCE, "waited in vain for {what}");
+        std::thread::sleep(pause);
+        pause = (pause * 2).min(Duration::from_millis(50));
+    }
+}
+
+/// One text field of each object in a list.
+#[track_caller]
+pub fn column<'a>(list: &'a Value, field: &str) -> Vec<&'a str> {
+    let entries = list.as_array().unwrap_or_else(|| panic!("not a list: {list}"));
+    entries.iter().map(|entry| entry[field].as_str().unwrap_or_else(|| panic!("no {field} in {entry}"))).collect()
+}
+
+/// `base` with the keys of `more`.
+pub fn with(base: &Value, more: Value) -> Value {
+    let mut merged = base.clone();
+    merged.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    merged
+}
+
+/// The same cases on every run.
+pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
+    let plain = proptest::test_runner::Config::default();
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, max_shrink_iters: 50, ..plain }
+}
