@@ -13,7 +13,7 @@ use jiff::Timestamp;
 use parking_lot::Mutex;
 use questions::Open;
 pub use questions::{Question, Topic};
-pub use runs::{Run, no_such_run};
+pub use runs::Run;
 use tickets::Tickets;
 pub use tickets::{CallId, Outcome, Owner, Ticket};
 use tokio::sync::{Notify, mpsc};

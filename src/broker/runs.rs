@@ -28,7 +28,7 @@ impl<W> Broker<W> {
     /// Acting in a run keeps it open for another hour.
     pub fn act_in(&self, id: &str) -> Result<Run> {
         let mut ledger = self.ledger.lock();
-        let (run, ends_at) = ledger.runs.get_mut(id).ok_or_else(no_such_run)?;
+        let (run, ends_at) = ledger.runs.get_mut(id).ok_or_else(Error::no_such_run)?;
         *ends_at = after(Timestamp::now(), limits::RUN_IDLE);
         Ok(run.clone())
     }
@@ -39,14 +39,10 @@ impl<W> Broker<W> {
 
     pub fn end_run(&self, id: &str) -> Result<()> {
         let mut ledger = self.ledger.lock();
-        let owner = Owner::Run(ledger.runs.remove_entry(id).ok_or_else(no_such_run)?.0);
+        let owner = Owner::Run(ledger.runs.remove_entry(id).ok_or_else(Error::no_such_run)?.0);
         ledger.close(Resolution::Withdrawn, |question| question.call.owner == owner);
         Ok(())
     }
-}
-
-pub fn no_such_run() -> Error {
-    ErrorKind::NotFound.because("there is no such run, or it has ended. Call begin_run, or leave \"run\" out.")
 }
 
 #[cfg(test)]
@@ -63,6 +59,6 @@ mod tests {
         broker.ledger.lock().expire(after(before, Duration::from_secs(3_599)));
         assert!(broker.act_in("run").is_ok());
         broker.ledger.lock().expire(after(Timestamp::now(), Duration::from_secs(3_600)));
-        assert_eq!(broker.act_in("run").unwrap_err(), no_such_run());
+        assert_eq!(broker.act_in("run").unwrap_err(), Error::no_such_run());
     }
 }

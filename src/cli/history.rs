@@ -3,7 +3,6 @@
 use std::num::NonZeroUsize;
 
 use clap::Subcommand;
-use jiff::{Span, ZonedDateTime};
 use serde_json::Value;
 
 use super::help::examples;
@@ -50,7 +49,7 @@ pub enum Command {
     #[command(after_help = examples("log\nlog --since 2h\nlog --since 2031-02-03 --json"))]
     Log {
         /// Everything from a date, a time, or a while ago like 30m, 2h or 7d
-        #[arg(long, value_name = "WHEN", value_parser = moment)]
+        #[arg(long, value_name = "WHEN")]
         since: Option<String>,
         /// Only the last COUNT calls [default: 50 without --since]
         #[arg(short = 'n', long, value_name = "COUNT")]
@@ -184,15 +183,4 @@ async fn show_log(context: &Context, since: Option<String>, limit: Option<usize>
             .and(format!(" {}", format!("{} {about}", entry.action).trim_end()))
             .and_styled(FAINT, format!("  by {}{allowed}", entry.program)))
     })
-}
-
-/// An instant, from one, from a local date or time, or from how long ago it was.
-fn moment(typed: &str) -> std::result::Result<String, &'static str> {
-    let now = ZonedDateTime::now();
-    let local = || {
-        Some(typed.parse::<jiff::civil::DateTime>().ok()?.to_zoned_datetime(now.time_zone().clone()).ok()?.timestamp())
-    };
-    let ago = || Some(now.checked_sub(typed.parse::<Span>().ok()?.abs()).ok()?.timestamp());
-    let instant = typed.parse::<jiff::Timestamp>().ok().or_else(local).or_else(ago);
-    instant.map(|instant| instant.to_string()).ok_or("write it like 2031-02-03, '2031-02-03 14:30', 30m, 2h or 7d")
 }

@@ -105,9 +105,10 @@ pub fn run() -> ExitCode {
     let parsed = command().try_get_matches().and_then(|matches| Arguments::from_arg_matches(&matches));
     let arguments = parsed.unwrap_or_else(|error| error.exit());
     let context = Context::new(arguments.bus_name, arguments.json);
-    match block_on(arguments.command.run(&context)) {
+    // The context moves in, since a connection that has listened for signals must end within the runtime.
+    match block_on(async move { arguments.command.run(&context).await }) {
         Ok(()) => ExitCode::SUCCESS,
-        Err(problem) => problem.report(context.json),
+        Err(problem) => problem.report(arguments.json),
     }
 }
 

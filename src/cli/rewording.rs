@@ -1,7 +1,38 @@
 //! The daemon words its advice for a model. People get it in the command line's terms.
 
+const ADVICE: [(&str, &str); 28] = [
+    ("Use list or search to find the right path.", "`jarvis-vault ls` or `jarvis-vault search` finds the right path."),
+    ("use list to see what it holds", "see what it holds with `jarvis-vault ls`"),
+    ("use list to browse", "browse with `jarvis-vault ls`"),
+    ("Use trash to list it.", "`jarvis-vault trash` lists it."),
+    ("Use changes to list it.", "`jarvis-vault diff` shows what it did."),
+    ("Use set_properties to change that.", "`jarvis-vault properties` changes that."),
+    ("Read it again, and use its new revision.", "Nothing was written. Look at it, then try again."),
+    ("so its revision is needed. Read it, and send the revision too.", "since just now. Look at it, then try again."),
+    ("Choose another path, or ask the user.", "It is hidden or protected by a rule, or in memory/ while that is off."),
+    ("Use another note, or ask the user.", "It is hidden or protected by a rule."),
+    ("Use search, or ask the user to turn it on.", "`jarvis-vault config memory-enabled on` turns it on."),
+    ("the obsidian tool is off", "the tool is off"),
+    ("Ask the user to run: ", "Run: "),
+    ("Ask the user to mount it, or to run: ", "Mount it, or run: "),
+    ("Ask the user to save it as UTF-8, or read it as base64.", "Save it as UTF-8 first."),
+    ("Tell the user; try again", "Try again"),
+    ("Tell the user, or mend it with read and write.", "`jarvis-vault edit` opens it for mending."),
+    ("to \"find\", or send \"all\": true", "to --find, or pass --all"),
+    ("\"find\" is empty", "--find is empty"),
+    ("Use \"heading\", or", "Use --heading, or"),
+    ("dit with \"find\"", "dit with --find"),
+    ("Leave \"heading\" out", "Leave --heading out"),
+    ("the heading in \"content\"", "the heading in the text"),
+    ("set \"literal\"", "pass --literal"),
+    ("or a \"path\"", "or --path"),
+    ("\"since\" must", "--since must"),
+    ("\"query\" is empty", "the query is empty"),
+    ("Send YYYY-MM-DD", "Write it as YYYY-MM-DD"),
+];
+
 pub fn for_people(message: &str) -> String {
-    message.to_owned()
+    ADVICE.iter().fold(message.to_owned(), |message, (for_models, for_people)| message.replace(for_models, for_people))
 }
 
 pub fn unreachable(cause: &str) -> String {

@@ -1,57 +1,61 @@
 //! The daemon's side: one run for the connection's changes, waiting, and withdrawal.
 
-use std::pin::pin;
-use std::time::{Duration, Instant};
+use std::collections::HashMap;
+use std::pin::{Pin, pin};
+use std::time::Duration;
 
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 use tokio::sync::Mutex;
 
 use crate::client::{self, Failure, Result, SessionProxy};
-use crate::values::{Error, ErrorKind, limits, text};
-use crate::wire::{Action, Request, RunBegun};
+use crate::values::{Error, ErrorKind, Revision, random_token, text};
+use crate::wire::{Action, Request, RunBegun, to_json};
 
 const CLIENT_NAME_CHARS: usize = 80;
 /// How long a cancelled call gets to end before `cancel` is sent, and sent again.
 const WITHDRAWAL_INTERVAL: Duration = Duration::from_millis(100);
 
 pub struct Call {
-    pub fields: Map<String, Value>,
+    pub json: String,
     /// The MCP client's name for itself.
     pub client: Option<String>,
-    /// After this long, `Pending` goes to the model. None waits for the answer.
-    pub patience: Option<Duration>,
+    /// After this long, `Pending` goes to the model.
+    pub wait_ms: u64,
 }
 
 pub struct Relay {
     pub session: SessionProxy<'static>,
     /// Begun at the first change.
     run: Mutex<Option<String>>,
-    /// Counts them, and is locked while one is under way.
-    withdrawals: Mutex<u64>,
+    /// The request ids of calls that gave `Pending`, by the hash of their fields.
+    unanswered: Mutex<HashMap<Revision, String>>,
 }
 
 impl Relay {
     pub fn new(session: SessionProxy<'static>) -> Self {
-        Self { session, run: Mutex::default(), withdrawals: Mutex::default() }
+        Self { session, run: Mutex::default(), unanswered: Mutex::default() }
     }
 
-    pub async fn call(&self, mut call: Call, cancelled: impl Future<Output = ()>) -> Result<String> {
-        let request = screen(&call.fields)?;
-        let mut cancelled = pin!(cancelled);
-        let Some(request) = request.filter(|request| request.run.is_none() && belongs_in_run(request)) else {
-            return self.send(&call, &mut cancelled).await;
+    pub async fn call(&self, call: Call, cancelled: impl Future<Output = ()>) -> Result<String> {
+        let mut request = match Request::parse(&call.json) {
+            Ok(request) => offered(request)?,
+            // The daemon says the same, and logs it.
+            Err(_) => return Ok(self.session.obsidian_action(&call.json).await?),
         };
+        request.wait_ms.get_or_insert(call.wait_ms);
+        let mut cancelled = pin!(cancelled);
+        if request.run.is_some() || !belongs_in_run(&request) {
+            return self.send(request, cancelled).await;
+        }
         if request.action == Action::Cancel {
             // An undo or a read that waits belongs to the connection, not to its run.
-            self.act(&call.fields.clone().into()).await?;
+            self.act(&request).await?;
         }
         let run = self.current_run(call.client.as_deref()).await;
-        call.fields.insert("run".into(), json!(run));
-        match self.send(&call, &mut cancelled).await {
-            Err(Failure::Refused(error)) if run.is_some() && is_about_run(&error) => {
+        match self.send(Request { run: run.clone(), ..request.clone() }, cancelled.as_mut()).await {
+            Err(Failure::Refused(error)) if error == Error::no_such_run() => {
                 self.run.lock().await.take_if(|current| Some(&*current) == run.as_ref());
-                call.fields.insert("run".into(), json!(self.current_run(call.client.as_deref()).await));
-                self.send(&call, &mut cancelled).await
+                self.send(Request { run: self.current_run(call.client.as_deref()).await, ..request }, cancelled).await
             }
             reply => reply,
         }
@@ -62,7 +66,7 @@ impl Relay {
         let mut run = self.run.lock().await;
         if run.is_none() {
             let title = format!("{} over MCP", text::shorten(client.unwrap_or("An assistant"), CLIENT_NAME_CHARS));
-            let begun = self.act(&json!({"action": Action::BeginRun, "title": title})).await.ok()?;
+            let begun = self.act(&Request { title: Some(title), ..Request::new(Action::BeginRun) }).await.ok()?;
             *run = client::decode::<RunBegun>(&begun).ok().map(|begun| begun.run);
         }
         run.clone()
@@ -70,76 +74,70 @@ impl Relay {
 
     pub async fn end_run(&self) {
         if let Some(run) = self.run.lock().await.take() {
-            let _ = self.act(&json!({"action": Action::EndRun, "run": run})).await;
+            let _ = self.act(&Request { run: Some(run), ..Request::new(Action::EndRun) }).await;
         }
     }
 
-    async fn send(&self, call: &Call, cancelled: &mut (impl Future<Output = ()> + Unpin)) -> Result<String> {
-        let (request, started) = (Value::from(call.fields.clone()), Instant::now());
+    /// A request id lets one change of a run be withdrawn without the others.
+    async fn send(&self, mut request: Request, cancelled: Pin<&mut impl Future>) -> Result<String> {
+        if request.request_id.is_some() || request.run.is_none() || !is_new_change(&request) {
+            return self.act_unless(cancelled, &request).await;
+        }
+        let fields = fingerprint(&request);
+        let earlier = self.unanswered.lock().await.remove(&fields);
+        let id = earlier.map_or_else(|| random_token(16), Ok).map_err(Failure::Refused)?;
+        request.request_id = Some(id.clone());
+        let reply = self.act_unless(cancelled, &request).await;
+        if matches!(&reply, Err(Failure::Refused(error)) if error.kind == ErrorKind::Pending) {
+            self.unanswered.lock().await.insert(fields, id);
+        }
+        reply
+    }
+
+    async fn act_unless(&self, cancelled: Pin<&mut impl Future>, request: &Request) -> Result<String> {
+        let mut reply = pin!(self.act(request));
+        tokio::select! {
+            reply = &mut reply => return reply,
+            _ = cancelled => {}
+        }
+        let run = request.run.clone().filter(|_| request.request_id.is_none() && !request.action.targets_a_run());
+        let cancel = Request { run, request_id: request.request_id.clone(), ..Request::new(Action::Cancel) };
+        // Repeated until the call ends, since it may not have opened its request yet.
         loop {
-            let withdrawals = *self.withdrawals.lock().await;
-            let mut reply = pin!(self.act(&request));
-            let reply = tokio::select! {
-                biased;
-                () = &mut *cancelled => return self.withdraw(&request["run"], reply).await,
-                reply = &mut reply => reply,
+            match tokio::time::timeout(WITHDRAWAL_INTERVAL, &mut reply).await {
+                Ok(reply) => return reply,
+                Err(_) => self.act(&cancel).await?,
             };
-            let Err(Failure::Refused(error)) = &reply else { return reply };
-            let goes_on = match error.kind {
-                ErrorKind::Pending => {
-                    request["waitMs"].is_null() && call.patience.is_none_or(|patience| started.elapsed() < patience)
-                }
-                // `cancel` takes all of an owner's requests, so this one may have gone along with another.
-                ErrorKind::Denied => {
-                    error.message.contains("withdrawn") && *self.withdrawals.lock().await != withdrawals
-                }
-                _ => false,
-            };
-            if !goes_on {
-                return reply;
-            }
         }
     }
 
-    /// Repeats `cancel` until the call ends, since it may not have opened its request yet.
-    async fn withdraw(&self, run: &Value, mut reply: impl Future<Output = Result<String>> + Unpin) -> Result<String> {
-        let mut withdrawals = self.withdrawals.lock().await;
-        loop {
-            if let Ok(reply) = tokio::time::timeout(WITHDRAWAL_INTERVAL, &mut reply).await {
-                return reply;
-            }
-            *withdrawals += 1;
-            self.act(&json!({"action": Action::Cancel, "run": run})).await?;
-        }
-    }
-
-    async fn act(&self, request: &Value) -> Result<String> {
-        Ok(self.session.obsidian_action(&request.to_string()).await?)
+    async fn act(&self, request: &Request) -> Result<String> {
+        Ok(self.session.obsidian_action(&to_json(request).to_string()).await?)
     }
 }
 
-/// Refuses what is not for a model. Any other fault is left to the daemon, which logs it.
-fn screen(fields: &Map<String, Value>) -> Result<Option<Request>> {
-    let json = Value::from(fields.clone()).to_string();
-    match Request::parse(&json) {
-        Err(too_large) if json.len() > limits::REQUEST_BYTES => Err(Failure::Refused(too_large)),
-        Ok(Request { action: action @ (Action::Initialize | Action::Verify), .. }) => {
-            let message = format!("{action} is for the user. Ask them to set the vault up with `jarvis-vault init`.");
-            Err(Failure::Refused(ErrorKind::Forbidden.because(message)))
-        }
-        parsed => Ok(parsed.ok()),
+/// The daemon itself refuses the user's own commands.
+fn offered(request: Request) -> Result<Request> {
+    let action = request.action;
+    if action.is_offered_to_models() || action.is_users_own() {
+        return Ok(request);
     }
+    let message = format!("{action} is for the user. Ask them to set the vault up with: jarvis-vault init");
+    Err(Failure::Refused(ErrorKind::Forbidden.because(message)))
 }
 
 /// `undo` with no run keeps its meaning of "undo that".
-fn belongs_in_run(request: &Request) -> bool {
-    match request.action {
-        Action::Undo => false,
-        Action::Cancel | Action::Changes | Action::EndRun => true,
-        _ => request.changes_vault(),
-    }
+fn is_new_change(request: &Request) -> bool {
+    request.changes_vault() && request.action != Action::Undo
 }
 
-fn is_about_run(error: &Error) -> bool {
-    error.kind == ErrorKind::NotFound && error.message.contains("begin_run")
+fn belongs_in_run(request: &Request) -> bool {
+    is_new_change(request) || matches!(request.action, Action::Cancel | Action::Changes | Action::EndRun)
+}
+
+fn fingerprint(request: &Request) -> Revision {
+    let mut fields: Value = to_json(request);
+    fields["waitMs"] = json!(null);
+    fields.sort_all_objects();
+    Revision::of(fields.to_string().as_bytes())
 }

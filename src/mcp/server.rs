@@ -18,7 +18,8 @@ use crate::wire::{TOOL_NAME, ToolDefinition};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
 /// A client that hears nothing commonly gives up after a minute. `Pending` before that keeps the request open.
-const SILENT_PATIENCE: Duration = Duration::from_secs(40);
+const SILENT_WAIT_MS: u64 = 40_000;
+const ENDLESS_WAIT_MS: u64 = u32::MAX as u64;
 const WAITING: &str = "Waiting for the user to allow or deny this";
 const NO_TOOL: &str = "The user's notes are not shared yet. `jarvis-vault status` tells the user what to do.";
 
@@ -71,9 +72,9 @@ impl ServerHandler for Server {
             return Err(ErrorData::invalid_params(format!("There is no such tool. Use \"{TOOL_NAME}\"."), None));
         }
         let call = Call {
-            fields: request.arguments.unwrap_or_default(),
+            json: serde_json::Value::from(request.arguments.unwrap_or_default()).to_string(),
             client: context.client_info().map(|client| client.name),
-            patience: context.meta.get_progress_token().is_none().then_some(SILENT_PATIENCE),
+            wait_ms: if context.meta.get_progress_token().is_some() { ENDLESS_WAIT_MS } else { SILENT_WAIT_MS },
         };
         let reply = tokio::select! {
             reply = self.relay.call(call, context.ct.cancelled()) => reply,

@@ -9,7 +9,6 @@ use serde_json::{Value, json};
 
 use super::Service;
 use super::settings::Live;
-use crate::broker::no_such_run;
 use crate::plan::{Chain, Detail, Previewer, chains, summary_of};
 use crate::stores::StoredRun;
 use crate::values::{Error, Result, Revision};
@@ -24,7 +23,7 @@ impl Service {
         match self.checkpoints.run(run)? {
             Some(stored) if stored.vault == vault.id() => self.checkpoints.commits_of(run),
             None if self.broker.is_open_run(run) => Ok(Vec::new()),
-            _ => Err(no_such_run()),
+            _ => Err(Error::no_such_run()),
         }
     }
 
@@ -41,7 +40,7 @@ impl Service {
         let vault = vault.as_ref();
         if let Some(id) = &request.run {
             let run = self.checkpoints.run(id)?.filter(|run| vault.is_none_or(|vault| run.vault == vault.id()));
-            let entry = self.run_entry(run.ok_or_else(no_such_run)?, vault, Detail::Full)?;
+            let entry = self.run_entry(run.ok_or_else(Error::no_such_run)?, vault, Detail::Full)?;
             return Ok(Runs { runs: vec![entry], next_offset: None });
         }
         let mut stored = self.checkpoints.runs(vault.map(Vault::id), page.offset, page.limit + 1)?;
@@ -54,7 +53,7 @@ impl Service {
     }
 
     pub(super) fn keep(&self, request: &Request) -> Result<Value> {
-        let run = self.checkpoints.run(required(&request.run, "run")?)?.ok_or_else(no_such_run)?;
+        let run = self.checkpoints.run(required(&request.run, "run")?)?.ok_or_else(Error::no_such_run)?;
         self.checkpoints.keep(&run.id)?;
         self.changed(ChangedPart::Vault);
         Ok(json!({"run": run.id, "kept": true}))

@@ -73,6 +73,10 @@ impl Error {
         ErrorKind::NotEmpty.because(format!("\"{folder}\" is not empty. Move or delete its files first."))
     }
 
+    pub fn no_such_run() -> Self {
+        ErrorKind::NotFound.because("there is no such run, or it has ended. Call begin_run, or leave \"run\" out.")
+    }
+
     pub fn stale(path: &VaultPath) -> Self {
         ErrorKind::Conflict.because(format!("\"{path}\" has changed. Read it again, and use its new revision."))
     }

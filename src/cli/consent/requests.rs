@@ -4,8 +4,11 @@ use serde_json::json;
 
 use crate::cli::output::{CAUTION, FAINT, Line, NAME, STRONG, remark, say};
 use crate::cli::{Context, Problem, Result, diff, words};
+use crate::client::Client;
 use crate::values::ErrorKind;
-use crate::wire::{Amendment, Amendments, Decision, Effect, OpenRequest, OpenRequests};
+use crate::wire::{
+    Action, Amendment, Amendments, Decision, Effect, Entries, LogEntry, OpenRequest, OpenRequests, Request,
+};
 
 pub async fn list(context: &Context) -> Result<()> {
     let open = OpenRequests { requests: context.client().await?.open_requests().await? };
@@ -59,15 +62,37 @@ pub async fn answer(context: &Context, typed: &str, decision: Decision, skipped:
         let message = format!("this request can't be allowed for \"{decision}\". It offers: {}.", on_offer(&request));
         return Err(Problem::bad_input(message));
     }
-    if skipped.is_empty() {
-        client.answer(&request.id, decision).await?;
-    } else {
-        let files = skipped.into_iter().map(|path| Amendment { path, content: None, skip: true }).collect();
-        client.answer_with_edits(&request.id, &Amendments { files }).await?;
-    }
+    let files = skipped.into_iter().map(|path| Amendment { path, content: None, skip: true }).collect();
+    give_answer(client, &request.id, decision, files).await?;
     context.show(&json!({"id": request.id, "decision": decision}), |_| {
         say(format!("{}: {}", in_words(decision), request.summary))
     })
+}
+
+/// With amended `files`, the decision is `once`. Fails too if what was allowed could not be carried out.
+pub async fn give_answer(client: &Client, id: &str, decision: Decision, files: Vec<Amendment>) -> Result<()> {
+    if files.is_empty() {
+        client.answer(id, decision).await?;
+    } else {
+        client.answer_with_edits(id, &Amendments { files }).await?;
+    }
+    let Some(kind) = failure_after_answer(client).await.filter(|_| decision != Decision::Deny) else { return Ok(()) };
+    let why = match kind {
+        ErrorKind::Denied => "every file was left out",
+        ErrorKind::Conflict | ErrorKind::Exists => "the files have changed since the assistant asked",
+        ErrorKind::Io => "the system refused the change",
+        _ => "the settings or rules no longer let it through",
+    };
+    Err(Problem::new(kind, format!("nothing was done, because {why}. The assistant is told so.")))
+}
+
+/// The outcome goes to the assistant. Whoever answered finds it in the log, as `ACTION: OUTCOME`.
+async fn failure_after_answer(client: &Client) -> Option<ErrorKind> {
+    let latest = Request { newest_first: Some(true), limit: Some(100), ..Request::new(Action::Log) };
+    let log: Entries<LogEntry> = client.command(&latest).await.ok()?;
+    let me = client.approvals.inner().connection().unique_name()?.as_str();
+    let own = log.entries.into_iter().find(|entry| entry.action == "answer" && entry.caller == me)?;
+    own.subject.rsplit_once(": ")?.1.parse().ok()
 }
 
 pub async fn deny_all(context: &Context) -> Result<()> {

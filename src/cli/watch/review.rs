@@ -8,10 +8,10 @@ use super::menu::{self, Choice};
 use super::question::{Asked, Question};
 use crate::cli::consent::requests;
 use crate::cli::output::{BAD, FAINT, GOOD, Line, STRONG, say};
-use crate::cli::{Problem, Result, diff, editor, words};
+use crate::cli::{Result, diff, editor, words};
 use crate::client::Client;
 use crate::values::ErrorKind;
-use crate::wire::{Amendment, Amendments, Decision, DescribedRequest, FileDiff, OpenRequest};
+use crate::wire::{Amendment, Decision, DescribedRequest, FileDiff, OpenRequest};
 
 /// Past this, the request's first lines have probably scrolled away.
 const SCREEN_LINES: usize = 12;
@@ -143,19 +143,18 @@ impl Review<'_> {
     }
 
     async fn answer(&self, client: &Client, decision: Decision) -> Result<()> {
-        let id = &self.request.id;
-        if decision == Decision::Deny || self.amended.is_empty() {
-            client.answer(id, decision).await.map_err(Problem::from)?;
-            let style = if decision == Decision::Deny { BAD } else { GOOD };
-            return say(Line::styled(style, format!("{}.", requests::in_words(decision))));
-        }
-        let files = self.amended.iter().map(|(position, text)| Amendment {
+        let amended = self.amended.iter().filter(|_| decision != Decision::Deny);
+        let files = amended.map(|(position, text)| Amendment {
             path: self.files[*position].change.path.to_string(),
             content: text.clone(),
             skip: text.is_none(),
         });
-        client.answer_with_edits(id, &Amendments { files: files.collect() }).await?;
-        say(Line::styled(GOOD, "Allowed once, with your changes."))
+        requests::give_answer(client, &self.request.id, decision, files.collect()).await?;
+        say(match decision {
+            Decision::Deny => Line::styled(BAD, "Denied."),
+            _ if self.amended.is_empty() => Line::styled(GOOD, format!("{}.", requests::in_words(decision))),
+            _ => Line::styled(GOOD, "Allowed once, with your changes."),
+        })
     }
 
     fn text_for(&self, position: usize) -> Option<&str> {

@@ -1,0 +1,68 @@
+//! `init`, `status`, `config`, `verify` and `index`.
+
+use serde_json::json;
+
+use super::Shell;
+
+#[test]
+fn a_new_user_is_told_what_to_do_first() {
+    let shell = Shell::fresh();
+    assert!(shell.ok("status").contains("jarvis-vault init"));
+    assert!(shell.fails("ls", 6).contains("jarvis-vault init"));
+    shell.fails("index", 6);
+
+    assert!(shell.ok("init").contains("The vault is ready"));
+    let status = shell.json("status");
+    assert_eq!((&status["obsidian"]["enabled"], &status["obsidian"]["memoryEnabled"]), (&json!(true), &json!(false)));
+    assert_eq!(shell.json("verify")["ok"], true);
+    assert_eq!(shell.ok("ls"), "");
+}
+
+#[test]
+fn a_vault_with_notes_is_shared_only_when_adopted() {
+    let shell = Shell::fresh();
+    let folder = shell.scratch("My Notes");
+    std::fs::create_dir(&folder).unwrap();
+    std::fs::write(folder.join("a.md"), "a").unwrap();
+    let before = shell.json("config");
+
+    assert!(shell.fails("init 'My Notes'", 4).contains("init --adopt"));
+    assert_eq!(shell.json("config"), before);
+
+    shell.ok("init --adopt './My Notes/' --memory");
+    assert_eq!(shell.json("config vault-path"), folder.to_str().unwrap());
+    assert_eq!(shell.json("config memory-enabled"), true);
+    assert_eq!(shell.ok("ls"), "a.md\n");
+    assert_eq!(shell.ok("index"), "Up to date: 1 note indexed.\n");
+}
+
+#[test]
+fn adopting_a_mistyped_folder_keeps_the_vault_in_use() {
+    let shell = Shell::with(&[("a.md", "a")]);
+    assert!(shell.fails("init --adopt Ntoes", 3).contains("Ntoes"));
+    assert!(!shell.scratch("Ntoes").exists());
+    assert_eq!(shell.ok("cat a"), "a");
+}
+
+#[test]
+fn config_takes_each_kind_of_value() {
+    let shell = Shell::with(&[]);
+    assert_eq!(shell.json("config ask-for-reads ON"), true);
+    assert_eq!(shell.json("config obsidianApprovalTimeoutSeconds 30"), 30);
+    assert_eq!(shell.json("config disabled-actions 'delete, move'"), json!(["delete", "move"]));
+    assert_eq!(shell.json("config disabled-actions --reset"), json!([]));
+
+    assert!(shell.fails("config ask-for-read on", 2).contains("obsidianAskForReads"));
+    assert!(shell.fails("config enabled perhaps", 2).contains("on or off"));
+    assert!(shell.fails("config mode wild", 2).contains("agent"));
+    assert_eq!(shell.ok("config mode"), "agent\n");
+}
+
+#[test]
+fn a_missing_daemon_has_its_own_exit_code() {
+    let shell = Shell::fresh();
+    assert!(shell.fails("--bus-name io.qvac.Nobody status", 7).contains("jarvis-vault install"));
+    let error: serde_json::Value =
+        serde_json::from_str(&shell.fails("--bus-name io.qvac.Nobody --json ls", 7)).unwrap();
+    assert_eq!(error["error"], "Unreachable");
+}
