@@ -49,12 +49,15 @@ impl Index {
         if let Err(cause) = std::thread::Builder::new().name("index".to_owned()).spawn(move || worker::run(&own)) {
             tracing::warn!("The index could not be started, so every query reads the notes: {cause}");
         }
+        let own = shared.clone();
+        if let Err(cause) = std::thread::Builder::new().name("meaning".to_owned()).spawn(move || corpus::embed(&own)) {
+            tracing::warn!("Search by meaning could not be started: {cause}");
+        }
         Self(shared)
     }
 
     pub fn set_model(&self, model: Option<PathBuf>) {
-        *self.0.model.lock() = model;
-        self.0.ring();
+        self.0.meaning.set_model(model);
     }
 
     /// The next query looks at these files and folders again.
@@ -82,6 +85,14 @@ impl Index {
         state.warnings.extend(bound.unsaved.iter().map(|cause| {
             format!("The index can't be saved, so it is kept in memory and rebuilt at each start: {cause}.")
         }));
+        let catalog = catalog.clone();
+        drop(own);
+        let meaning = self.0.meaning.state(|| corpus::notes(&catalog));
+        state.warnings.extend(meaning.warning);
+        state.progress.embedded = meaning.embedded;
+        if meaning.embedded.is_some() {
+            state.search_by.push_str(" and meaning");
+        }
         state
     }
 
@@ -92,7 +103,7 @@ impl Index {
         self.viewing(vault, if counts_notes { Freshness::Swept } else { Freshness::Reliable }, |view| {
             Ok(match request.action {
                 Action::Search => to_json(&search::search(view, request)?),
-                Action::MemorySearch => to_json(&corpus::memory_search(view, request)?),
+                Action::MemorySearch => to_json(&corpus::memory_search(view, &self.0.meaning, request)?),
                 Action::Links => to_json(&links::links(view, request)?),
                 Action::Tags => to_json(&lists::tags(view, request)?),
                 Action::Tasks => to_json(&lists::tasks(view, request)?),

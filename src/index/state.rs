@@ -14,6 +14,7 @@ use super::catalog::Catalog;
 use super::engine::Engine;
 use super::fresh::Tracker;
 use crate::disk::Stamp;
+use crate::recall::Meaning;
 use crate::values::{Revision, VaultPath};
 use crate::vault::{Vault, VaultSource};
 
@@ -37,7 +38,7 @@ pub struct Shared {
     /// Paths to look at again. Its lock is never held for long.
     pub inbox: Mutex<BTreeSet<VaultPath>>,
     pub state: Mutex<State>,
-    pub model: Mutex<Option<PathBuf>>,
+    pub meaning: Meaning,
     /// Readable when the worker should look.
     pub bell: Option<OwnedFd>,
     stopping: AtomicBool,
@@ -68,10 +69,10 @@ impl Shared {
     pub fn new(source: VaultSource, cache_dir: PathBuf, model: Option<PathBuf>) -> Self {
         Self {
             source,
+            meaning: Meaning::new(cache_dir.clone(), model),
             cache_dir,
             inbox: Mutex::default(),
             state: Mutex::new(State { tracker: Tracker::new(), bound: None }),
-            model: Mutex::new(model),
             bell: eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK).ok(),
             stopping: AtomicBool::new(false),
         }
@@ -83,6 +84,7 @@ impl Shared {
 
     pub fn stop(&self) {
         self.stopping.store(true, Ordering::Relaxed);
+        self.meaning.stop();
         self.ring();
     }
 

@@ -85,6 +85,7 @@ impl Worker<'_> {
         }
         if catalog.backlog.is_clear() && catalog.obsolete.is_empty() {
             (bound.built, self.waiting_since) = (true, None);
+            self.shared.meaning.wake();
             return None;
         }
         if std::mem::replace(&mut self.changes, changes) != changes {

@@ -12,6 +12,8 @@ pub type NoteId = u32;
 pub struct Note<'a> {
     pub id: NoteId,
     pub path: &'a VaultPath,
+    /// Differs whenever the path or the content does. `None` while the note may still be changing.
+    pub key: Option<u64>,
     pub bytes: u64,
     pub modified: SystemTime,
 }

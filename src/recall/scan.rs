@@ -17,20 +17,20 @@ pub struct Scan<'a> {
 }
 
 impl<'a> Scan<'a> {
-    /// Keeps only the terms that start with one of `prefixes`.
-    pub fn new(notes: Vec<Note<'a>>, open: Open<'a>, prefixes: &[String]) -> Self {
+    /// Keeps only the terms that are `needed`.
+    pub fn new(notes: Vec<Note<'a>>, open: Open<'a>, needed: impl Fn(&str) -> bool) -> Self {
         let mut postings = BTreeMap::<_, Vec<_>>::new();
         for note in &notes {
             let mut counts = HashMap::<String, u32>::new();
             let mut count = |term: &str| {
-                if prefixes.iter().any(|prefix| term.starts_with(prefix)) {
+                if needed(term) {
                     *counts.entry(term.to_owned()).or_default() += 1;
                 }
             };
             let Some(file) = open(note.path) else { continue };
-            let read = each_piece(file, |offset, piece| match (offset, String::from_utf8_lossy(piece)) {
-                (0, text) => terms_of_note(note.path, &text, &mut count),
-                (_, text) => terms_of_more(&text, &mut count),
+            let read = each_piece(file, |offset, _, text| match offset {
+                0 => terms_of_note(note.path, text, &mut count),
+                _ => terms_of_more(text, &mut count),
             });
             for (term, count) in counts.into_iter().filter(|_| read.is_ok()) {
                 postings.entry(term).or_default().push((note.id, count));

@@ -29,7 +29,7 @@ pub fn each_word(text: &str, mut emit: impl FnMut(&str, usize)) {
     }
 }
 
-fn continues_word(c: char) -> bool {
+pub fn continues_word(c: char) -> bool {
     if c.is_ascii() { c.is_ascii_alphanumeric() } else { !is_unspaced(c) && (c.is_alphanumeric() || is_mark(c)) }
 }
 

@@ -22,6 +22,14 @@ pub fn without_bom(text: &str) -> &str {
     text.strip_prefix('\u{feff}').unwrap_or(text)
 }
 
+/// A byte that isn't UTF-8 reads as `?`, which keeps every offset.
+pub fn decoded(bytes: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(bytes).map_or_else(
+        |_| bytes.utf8_chunks().flat_map(|chunk| [chunk.valid(), &"???"[..chunk.invalid().len()]]).collect(),
+        Cow::Borrowed,
+    )
+}
+
 /// At most `chars` characters, with an ellipsis where text was cut.
 pub fn shorten(text: &str, chars: usize) -> Cow<'_, str> {
     match text.char_indices().nth(chars) {

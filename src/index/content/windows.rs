@@ -7,6 +7,7 @@ use std::ops::ControlFlow;
 use memchr::{memmem, memrchr};
 
 use crate::query::LONGEST_SURE_MATCH;
+use crate::values::text::decoded;
 use crate::vault::VisibleFile;
 
 /// Holds the largest note that one write can make.
@@ -80,12 +81,4 @@ fn last_break(bytes: &[u8]) -> Option<usize> {
 
 fn character_start(bytes: &[u8], at: usize) -> usize {
     (at.saturating_sub(3)..=at).rfind(|&at| bytes.get(at).is_some_and(|byte| byte & 0xc0 != 0x80)).unwrap_or(at)
-}
-
-/// Keeps every offset.
-fn decoded(bytes: &[u8]) -> Cow<'_, str> {
-    str::from_utf8(bytes).map_or_else(
-        |_| bytes.utf8_chunks().flat_map(|chunk| [chunk.valid(), &"???"[..chunk.invalid().len()]]).collect(),
-        Cow::Borrowed,
-    )
 }

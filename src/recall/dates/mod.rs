@@ -1,0 +1,124 @@
+//! How well a note's dates fit the time that a question names.
+
+mod asked;
+mod names;
+mod spoken;
+#[cfg(test)]
+mod tests;
+mod written;
+
+use jiff::ToSpan;
+use jiff::civil::Date;
+use names::Unit;
+pub use written::{Written, each_date};
+
+/// These start the terms for the day that a note is from, and for a date that it mentions.
+pub const OWN_DATE: &str = "@";
+pub const MENTIONED_DATE: &str = "+";
+
+/// A note from just outside a period fits this well, and less with each day. People tell of things afterwards.
+const JUST_OUTSIDE: f32 = 0.7;
+const DAYS_AFTER: f32 = 14.0;
+const DAYS_BEFORE: f32 = 4.0;
+const LEAST_FIT: f32 = 0.02;
+const MENTION: f32 = 0.9;
+/// For a date that names only the month, and for "in May" when the note is from an earlier May than the last.
+const VAGUE: f32 = 0.5;
+const EARLIER_YEAR: f32 = 0.8;
+
+/// Both ends belong to it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+struct Period {
+    first: Date,
+    last: Date,
+    /// It names no year, and so comes round in each.
+    recurs: bool,
+}
+
+impl Period {
+    fn days(first: Date, last: Date) -> Self {
+        Self { first, last, recurs: false }
+    }
+
+    fn written(date: Written) -> Option<Self> {
+        let first = Date::new(if date.year == 0 { written::ANY_YEAR } else { date.year }, date.month, date.day.max(1));
+        let unit = if date.day == 0 { Unit::Month } else { Unit::Day };
+        Some(Self { recurs: date.year == 0, ..Self::around(unit, first.ok()?) })
+    }
+
+    fn around(unit: Unit, day: Date) -> Self {
+        let in_week = |weekday: i8| day.saturating_add((weekday - day.weekday().to_monday_zero_offset()).days());
+        match unit {
+            Unit::Day => Self::days(day, day),
+            Unit::Weekend => Self::days(in_week(5), in_week(6)),
+            Unit::Week => Self::days(in_week(0), in_week(6)),
+            Unit::Month => Self::days(day.first_of_month(), day.last_of_month()),
+            Unit::Year => Self::days(day.first_of_year(), day.last_of_year()),
+        }
+    }
+
+    /// Days from this period to `other`: negative if that is earlier, 0 if they overlap.
+    fn gap(self, other: Self) -> i64 {
+        let days = |from: Date, to: Date| from.duration_until(to).as_hours() / 24;
+        let gap = |years: i16| {
+            let moved = |day: Date| if years == 0 { day } else { day.saturating_add(years.years()) };
+            days(moved(self.last), other.first).max(0) - days(other.last, moved(self.first)).max(0)
+        };
+        if !self.recurs && !other.recurs {
+            return gap(0);
+        }
+        let apart = other.first.year() - self.first.year();
+        (apart - 1..=apart + 1).map(gap).min_by_key(|gap| gap.abs()).unwrap_or(0)
+    }
+}
+
+/// The time that a question names, if any.
+pub struct When {
+    periods: Vec<Period>,
+    named_by: String,
+    a_year_ago: Date,
+}
+
+impl When {
+    pub fn named_in(question: &str, today: Date, is_stop_word: impl Fn(&str) -> bool) -> Self {
+        let (periods, named_by) = asked::periods(question, today, is_stop_word);
+        Self { periods, named_by, a_year_ago: today.saturating_sub(1.year()) }
+    }
+
+    pub fn is_named(&self) -> bool {
+        !self.periods.is_empty()
+    }
+
+    pub fn is_named_by(&self, word: &str) -> bool {
+        if word.starts_with(super::words::is_unspaced) {
+            return self.named_by.replace(' ', "").contains(word);
+        }
+        self.named_by.split(|c| !super::words::continues_word(c)).any(|own| own == word)
+    }
+
+    pub fn may_need(&self, term: &str) -> bool {
+        self.is_named() && (term.starts_with(OWN_DATE) || term.starts_with(MENTIONED_DATE))
+    }
+
+    /// From 0 to 1, for a note or a section that is from `date`.
+    pub fn fit(&self, date: Written) -> f32 {
+        self.best(date, |gap| match gap {
+            0 => 1.0,
+            _ => JUST_OUTSIDE * (-gap.abs() as f32 / if gap > 0 { DAYS_AFTER } else { DAYS_BEFORE }).exp(),
+        })
+    }
+
+    pub fn fit_of_mention(&self, date: Written) -> f32 {
+        self.best(date, |gap| if gap == 0 { MENTION } else { 0.0 })
+    }
+
+    fn best(&self, date: Written, by_gap: impl Fn(i64) -> f32) -> f32 {
+        let Some(dated) = Period::written(date) else { return 0.0 };
+        let fit = |asked: &Period| {
+            let is_vague = date.day == 0 && !(asked.first.day() == 1 && asked.last == asked.last.last_of_month());
+            let is_unsure = dated.recurs != asked.recurs && (dated.recurs || dated.last < self.a_year_ago);
+            by_gap(asked.gap(dated)) * if is_vague { VAGUE } else { 1.0 } * if is_unsure { EARLIER_YEAR } else { 1.0 }
+        };
+        self.periods.iter().map(fit).filter(|&fit| fit >= LEAST_FIT).fold(0.0, f32::max)
+    }
+}

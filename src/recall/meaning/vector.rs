@@ -1,0 +1,47 @@
+//! Vectors in two small forms: a byte for each number on disk, and only the signs in memory.
+
+use serde::{Deserialize, Serialize};
+
+/// Of the first 384 numbers.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Signs([u64; 6]);
+
+impl Signs {
+    pub fn of(vector: &[u8]) -> Self {
+        let mut signs = Self::default();
+        for (word, numbers) in signs.0.iter_mut().zip(vector.chunks(64)) {
+            *word = numbers.iter().fold(0, |word, &number| word << 1 | u64::from(number.cast_signed() > 0));
+        }
+        signs
+    }
+
+    /// Grows with the angle between the vectors.
+    pub fn distance(&self, other: &Self) -> u32 {
+        self.0.iter().zip(&other.0).map(|(a, b)| (a ^ b).count_ones()).sum()
+    }
+}
+
+pub fn to_bytes(vector: &[f32]) -> Vec<u8> {
+    let largest = vector.iter().fold(f32::MIN_POSITIVE, |largest, number| number.abs().max(largest));
+    vector.iter().map(|number| ((number / largest * 127.0).round() as i8).cast_unsigned()).collect()
+}
+
+pub fn cosine(one: &[u8], other: &[u8]) -> f32 {
+    let dot = |a: &[u8], b: &[u8]| {
+        a.iter().zip(b).map(|(a, b)| i32::from(a.cast_signed()) * i32::from(b.cast_signed())).sum::<i32>() as f32
+    };
+    dot(one, other) / (dot(one, one) * dot(other, other)).sqrt().max(1.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn small_forms_keep_the_angle() {
+        let (one, other) = (to_bytes(&[0.6, 0.8, 0.0]), to_bytes(&[-0.28, 0.96, 0.0]));
+        assert!((cosine(&one, &other) - 0.6).abs() < 0.01);
+        assert_eq!(Signs::of(&one).distance(&Signs::of(&other)), 1);
+        assert_eq!(cosine(&one, &to_bytes(&[0.0; 3])), 0.0);
+    }
+}

@@ -1,0 +1,105 @@
+//! What a question asks for: its telling words, and the time that it names.
+
+mod concept;
+mod irregular;
+mod language;
+
+use std::collections::BTreeSet;
+
+pub use concept::{Concept, Likeness};
+use jiff::civil::Date;
+use language::Evidence;
+
+use super::dates::When;
+use super::words::{each_word, is_unspaced};
+
+/// What a piece of a word in a script without spaces counts for, beside a pair of letters.
+const LONE_LETTER: f32 = 0.4;
+const GRAMMAR_PAIR: f32 = 0.3;
+
+pub struct Question<'a> {
+    pub text: &'a str,
+    /// In the order asked.
+    pub concepts: Vec<Concept>,
+    pub when: When,
+    /// Nothing shows it to be in another language.
+    pub is_english: bool,
+}
+
+impl<'a> Question<'a> {
+    pub fn new(text: &'a str, today: Date) -> Self {
+        let mut words = Vec::new();
+        each_word(text, |word, at| words.push((word.to_owned(), at)));
+        let evidence = Evidence::of(words.iter().map(|(word, _)| word.as_str()).collect::<BTreeSet<_>>().into_iter());
+        let is_stop_word = |word: &str| evidence.language_of(word).stops(word);
+        let mut telling: Vec<_> = words.iter().filter(|(word, at)| !is_stop_word(word) || is_name(text, *at)).collect();
+        let when = When::named_in(text, today, is_stop_word);
+        if telling.is_empty() {
+            telling.extend(&words);
+        }
+        let mut concepts = Vec::<Concept>::new();
+        for (word, _) in &telling {
+            let language = evidence.language_of(word);
+            let mut concept = Concept::new(word, weight(word, is_stop_word), language, evidence.confirms(language));
+            concept.is_date = when.is_named_by(word);
+            if !concepts.iter().any(|known| known.is_same_as(&concept)) {
+                concepts.push(concept);
+            }
+        }
+        let english = telling.iter().filter(|(word, _)| evidence.language_of(word).is_english()).count();
+        Self { text, concepts, when, is_english: english * 2 > telling.len() }
+    }
+
+    /// Tells the terms that ranking could ask a corpus for.
+    pub fn needs(&self) -> impl Fn(&str) -> bool {
+        let mut by_first_byte = vec![Vec::new(); 256];
+        for concept in &self.concepts {
+            let starts: BTreeSet<_> = concept.prefixes().iter().filter_map(|prefix| prefix.bytes().next()).collect();
+            starts.into_iter().for_each(|byte| by_first_byte[usize::from(byte)].push(concept));
+        }
+        move |term| {
+            let mut concepts = term.bytes().take(1).flat_map(|byte| &by_first_byte[usize::from(byte)]);
+            self.when.may_need(term) || concepts.any(|it| it.likeness(term).is_some() || it.is_misspelling_of(term))
+        }
+    }
+}
+
+/// A capital within a sentence makes "Will" and "IT" words to look for, unless most words have one.
+fn is_name(text: &str, at: usize) -> bool {
+    let mut letters = text[at..].chars();
+    let is_capitalised =
+        letters.next().is_some_and(char::is_uppercase) && letters.next().is_some_and(char::is_alphabetic);
+    is_capitalised && text[..at].trim_end().ends_with(char::is_alphanumeric) && {
+        let small = text.split_whitespace().filter(|word| word.starts_with(char::is_lowercase)).count();
+        small * 3 >= text.split_whitespace().count()
+    }
+}
+
+fn weight(word: &str, is_stop_word: impl Fn(&str) -> bool) -> f32 {
+    // Japanese writes its grammar in hiragana.
+    let is_grammar = |c: char| matches!(c, '\u{3041}'..='\u{309f}') || is_stop_word(c.encode_utf8(&mut [0; 4]));
+    match word.chars().count() {
+        _ if !word.starts_with(is_unspaced) => 1.0,
+        1 => LONE_LETTER,
+        _ if word.chars().any(is_grammar) => GRAMMAR_PAIR,
+        _ => 1.0,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn telling(text: &str) -> Vec<String> {
+        Question::new(text, Date::ZERO).concepts.into_iter().map(|concept| concept.word).collect()
+    }
+
+    #[test]
+    fn stop_words_go_unless_they_are_names_or_all_there_is() {
+        assert_eq!(telling("Who won the game, and which games won't I play?"), ["won", "game", "play"]);
+        assert_eq!(telling("What did Will say about IT?"), ["will", "say", "it"]);
+        assert_eq!(telling("WHERE IS THE CAR"), ["car"]);
+        assert_eq!(telling("the who"), ["the", "who"]);
+        assert_eq!(telling("Wo ist mein Schlüssel?"), ["schlussel"]);
+    }
+}
