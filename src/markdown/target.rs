@@ -24,18 +24,19 @@ impl Note {
                 let last_part = wanted.rsplit('#').find(|part| !part.is_empty()).unwrap_or(wanted);
                 let near = by_likeness(last_part, self.headings.iter().enumerate(), |(_, heading)| &heading.text);
                 let near = listing(near.iter().map(|(index, _)| trail(*index)), self.headings.len());
-                Err(Error::invalid(format!("there is no heading {}. Use one of: {near}.", quote(wanted))))
+                let error = Error::invalid(format!("there is no heading {}. The outline lists them.", quote(wanted)));
+                Err(error.with_excerpts(format!("Use one of: {near}.")))
             }
             twins => {
                 let place = |(index, heading): &(usize, &Heading)| {
                     format!("{} (line {})", trail(*index), line_number(text, heading.section.start))
                 };
-                Err(Error::invalid(format!(
-                    "{} headings match {}: {}. Name one as Parent#Child or with its # marks, or edit with \"find\".",
+                let error = Error::invalid(format!(
+                    "{} headings match {}. Name one as Parent#Child or with its # marks, or edit with \"find\".",
                     twins.len(),
-                    quote(wanted),
-                    listing(twins.iter().map(place), twins.len())
-                )))
+                    quote(wanted)
+                ));
+                Err(error.with_excerpts(format!("They are {}.", listing(twins.iter().map(place), twins.len()))))
             }
         }
     }
@@ -77,7 +78,8 @@ impl Note {
             [] => {
                 let near = by_likeness(id, &self.blocks, |block| &block.id);
                 let near = listing(near.iter().map(|block| quote(&block.id)), self.blocks.len());
-                Err(Error::invalid(format!("there is no block {}. Use one of: {near}.", quote(id))))
+                let error = Error::invalid(format!("there is no block {}. The outline lists them.", quote(id)));
+                Err(error.with_excerpts(format!("Use one of: {near}.")))
             }
             twins => {
                 let lines = twins.iter().map(|block| format!("line {}", line_number(text, block.range.end)));

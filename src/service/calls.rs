@@ -12,7 +12,7 @@ use super::Service;
 use super::answers::Work;
 use super::audit::Record;
 use crate::broker::{CallId, Caller, Outcome, Ticket, Topic};
-use crate::values::{ErrorKind, Result, limits};
+use crate::values::{Error, ErrorKind, Result, limits};
 use crate::wire::{Action, Request, to_json};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -135,11 +135,19 @@ impl Service {
             return Ok(Begun::Done(json!({"withdrawn": self.broker.cancel(&id)})));
         }
         let is_read = request.reads_vault();
-        let mut begun = self.once(id, wait_ms, !is_read, record, |record| self.attempt(call, record))?;
+        let attempt = |record: &mut Record| self.attempt(call, record).map_err(|error| self.as_told_to(*role, error));
+        let mut begun = self.once(id, wait_ms, !is_read, record, attempt)?;
         if let Begun::Waits(waiting) = &mut begun {
             waiting.read = is_read.then(|| call.clone());
         }
         Ok(begun)
+    }
+
+    /// A call fails before it asks, so its error must not be a way to read without consent.
+    fn as_told_to(&self, role: Role, error: Error) -> Error {
+        let live = self.live();
+        let reads_freely = !live.settings().ask_for_reads && !live.settings().disables(Action::Read);
+        if role == Role::User || reads_freely { error } else { error.without_excerpts() }
     }
 
     fn collect(&self, waiting: &Waiting, outcome: Option<Outcome>, record: &mut Record) -> Result<Value> {

@@ -57,10 +57,7 @@ impl Planner<'_> {
 }
 
 fn write(draft: &mut Draft, request: &Request) -> Result<Changed> {
-    let (path, content) = (request.path()?, request.content_bytes()?);
-    if request.path.as_ref().is_some_and(|given| given.ends_with('/')) {
-        return Err(ErrorKind::InvalidPath.because(format!("\"{path}/\" names a folder. Add a file name.")));
-    }
+    let (path, content) = (request.file_path()?, request.content_bytes()?);
     let (revision, bytes) = (Revision::of(&content), content.len() as u64);
     let path = match draft.find_to_change(&path)? {
         Some(found) if found.is_folder => return Err(Error::taken(&found.path)),
@@ -91,7 +88,7 @@ fn delete(draft: &mut Draft, request: &Request) -> Result<Changed> {
 }
 
 fn restore(draft: &mut Draft, request: &Request) -> Result<Changed> {
-    let destination = request.destination.is_some().then(|| request.destination()).transpose()?;
+    let destination = request.destination.is_some().then(|| request.file_destination()).transpose()?;
     let path = draft.restore(required(&request.trash_id, "trashId")?, destination.as_ref())?;
     Ok(Changed { revision: Some(draft.revision(&path)?), ..Changed::at(path) })
 }

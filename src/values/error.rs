@@ -33,7 +33,7 @@ impl ErrorKind {
         let message = message.to_string();
         // A NUL in an error message would get the daemon thrown off the bus.
         let message = text::printable_line(&text::shorten(&message, MESSAGE_CHARS));
-        Error { kind: self, message }
+        Error { kind: self, message, plain: None }
     }
 }
 
@@ -41,6 +41,8 @@ impl ErrorKind {
 pub struct Error {
     pub kind: ErrorKind,
     pub message: String,
+    /// The message without its excerpts, if it has any.
+    plain: Option<String>,
 }
 
 impl Error {
@@ -93,7 +95,18 @@ impl Error {
 
     /// Says where in a larger request the error arose.
     pub fn within(self, place: impl Display) -> Self {
-        self.kind.because(format!("{place}: {}", self.message))
+        let placed = |message: String| self.kind.because(format!("{place}: {message}"));
+        Self { plain: self.plain.map(|plain| placed(plain).message), ..placed(self.message) }
+    }
+
+    /// Adds what only a caller that may read is to see, such as the headings that a note does have.
+    pub fn with_excerpts(self, excerpts: impl Display) -> Self {
+        let whole = self.kind.because(format!("{} {excerpts}", self.message));
+        Self { plain: self.plain.or(Some(self.message)), ..whole }
+    }
+
+    pub fn without_excerpts(self) -> Self {
+        Self { kind: self.kind, message: self.plain.unwrap_or(self.message), plain: None }
     }
 }
 

@@ -163,6 +163,15 @@ impl Request {
         below_root(required(&self.path, "path")?, "path")
     }
 
+    /// Like [`Self::path`], for a file that may be new.
+    pub fn file_path(&self) -> Result<VaultPath> {
+        not_a_folder(self.path()?, &self.path)
+    }
+
+    pub fn file_destination(&self) -> Result<VaultPath> {
+        not_a_folder(self.destination()?, &self.destination)
+    }
+
     /// `path`, or the whole vault.
     pub fn scope(&self) -> Result<VaultPath> {
         VaultPath::parse(self.path.as_deref().unwrap_or_default())
@@ -213,6 +222,13 @@ fn below_root(path: &str, field: &str) -> Result<VaultPath> {
     let path = VaultPath::parse(path)?;
     if path.is_root() {
         return Err(ErrorKind::InvalidPath.because(format!("\"{field}\" is empty. Give one like notes/idea.md.")));
+    }
+    Ok(path)
+}
+
+fn not_a_folder(path: VaultPath, spelled: &Option<String>) -> Result<VaultPath> {
+    if spelled.as_ref().is_some_and(|spelled| spelled.ends_with('/')) {
+        return Err(ErrorKind::InvalidPath.because(format!("\"{path}/\" names a folder. Add a file name.")));
     }
     Ok(path)
 }

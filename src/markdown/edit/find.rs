@@ -79,8 +79,8 @@ fn missing(note: &str, start: usize, find: &str) -> Error {
     let first_line = find.lines().find(|line| !line.trim().is_empty()).unwrap_or(find);
     let lines = slice(note, start..note.len()).lines().filter(|line| !line.trim().is_empty());
     let near: Vec<_> = nearest(first_line, lines.take(COMPARED), |line| line).into_iter().map(quote).collect();
-    let hint = if near.is_empty() { String::new() } else { format!(" The nearest lines: {}.", near.join(", ")) };
-    Error::invalid(format!("{shown} is not in the note.{hint} Read the note, and copy the text exactly."))
+    let error = Error::invalid(format!("{shown} is not in the note. Read the note, and copy the text exactly."));
+    if near.is_empty() { error } else { error.with_excerpts(format!("The nearest lines: {}.", near.join(", "))) }
 }
 
 fn ambiguous(note: &str, find: &str, count: usize, matches: impl Iterator<Item = Range<usize>>) -> Error {
@@ -89,9 +89,7 @@ fn ambiguous(note: &str, find: &str, count: usize, matches: impl Iterator<Item =
         let line = slice(note, line_start(note, range.start).max(from)..next_line(note, range.start));
         format!("line {} {}", line_number(note, range.start), quote(line.trim()))
     };
-    Error::invalid(format!(
-        "{} matches {count} times: {}. Add the text around one match to \"find\", or send \"all\": true.",
-        quote(find),
-        listing(matches.map(place), count)
-    ))
+    let advice = "Add the text around one match to \"find\", or send \"all\": true.";
+    Error::invalid(format!("{} matches {count} times. {advice}", quote(find)))
+        .with_excerpts(format!("The matches: {}.", listing(matches.map(place), count)))
 }

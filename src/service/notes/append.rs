@@ -8,7 +8,7 @@ use crate::vault::Vault;
 use crate::wire::{Changed, Request, required};
 
 pub fn append(draft: &mut Draft, request: &Request) -> Result<Changed> {
-    let (path, content) = (request.path()?, required(&request.content, "content")?);
+    let (path, content) = (request.file_path()?, required(&request.content, "content")?);
     if path.has_extension("canvas") {
         return Err(Error::invalid("a canvas is JSON, which an added line would break. Use edit or write."));
     }
@@ -55,9 +55,5 @@ fn with_near_names(error: Error, vault: &Vault, wanted: &VaultPath) -> Error {
     });
     notes.sort_by_cached_key(|note| note.below(&wanted.parent()).is_none());
     let near: Vec<_> = nearest(stem(wanted), notes, stem).iter().map(|note| format!("\"{note}\"")).collect();
-    if near.is_empty() {
-        error
-    } else {
-        error.kind.because(format!("{} Near names: {}.", error.message, near.join(", ")))
-    }
+    if near.is_empty() { error } else { error.with_excerpts(format!("Near names: {}.", near.join(", "))) }
 }

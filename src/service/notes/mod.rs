@@ -22,9 +22,7 @@ fn given(field: &Option<String>) -> Option<&str> {
 }
 
 fn as_text<'a>(path: &VaultPath, content: &'a [u8]) -> Result<&'a str> {
-    str::from_utf8(content).map_err(|_| {
-        Error::invalid(format!("\"{path}\" is not UTF-8 text. Ask the user to save it as UTF-8, or read it as base64."))
-    })
+    str::from_utf8(content).map_err(|_| Error::not_text(path))
 }
 
 fn require_markdown(path: &VaultPath) -> Result<()> {

@@ -57,12 +57,11 @@ pub fn move_path(draft: &mut Draft, request: &Request, index: &Index) -> Result<
 
 fn move_file(draft: &mut Draft, request: &Request, from: &VaultPath, to: &VaultPath) -> Result<VaultPath> {
     draft.require_revision(from, request)?;
-    let is_folder = draft.find_to_change(to)?.is_some_and(|found| found.is_folder);
-    if is_folder || request.destination.as_ref().is_some_and(|spelled| spelled.ends_with('/')) {
-        let kind = if is_folder { ErrorKind::Exists } else { ErrorKind::InvalidRequest };
-        return Err(kind.because(format!("\"{to}\" names a folder. Send the whole path: \"{to}/{}\".", from.name())));
+    if draft.find_to_change(to)?.is_some_and(|found| found.is_folder) {
+        let why = format!("\"{to}\" is a folder. Send the whole path: \"{to}/{}\".", from.name());
+        return Err(ErrorKind::Exists.because(why));
     }
-    let path = draft.move_file(from, to)?;
+    let path = draft.move_file(from, &request.file_destination()?)?;
     draft.warn(extension_warning(&path).filter(|_| path.name() != from.name()));
     Ok(path)
 }

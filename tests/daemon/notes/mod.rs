@@ -1,0 +1,35 @@
+//! The note actions: parts of a note, properties, moves with links, daily notes and batches.
+
+mod batches;
+mod daily;
+mod editing;
+mod generated;
+mod moving;
+mod outline;
+mod properties;
+
+use crate::support::{Reply, Value, World, json, with};
+
+fn act(world: &World, request: Value) -> Reply {
+    world.connect().act(request)
+}
+
+/// `action` on a file as it is now, with its revision.
+fn on(world: &World, action: &str, path: &str, fields: Value) -> Value {
+    with(&json!({"action": action, "path": path, "revision": world.revision(path)}), fields)
+}
+
+fn edit(world: &World, path: &str, edits: Value) -> Reply {
+    act(world, on(world, "edit", path, json!({"edits": edits})))
+}
+
+fn relink(world: &World, path: &str, destination: &str) -> Value {
+    let revision = world.vault().join(path).is_file().then(|| world.revision(path));
+    json!({"action": "move", "path": path, "destination": destination, "revision": revision, "updateLinks": true})
+}
+
+#[track_caller]
+fn undo(world: &World, reply: &Value) {
+    let undone = world.connect().control(json!({"action": "undo", "run": reply["run"]})).unwrap();
+    assert_eq!(undone["conflicts"], json!([]));
+}
