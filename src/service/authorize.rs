@@ -48,7 +48,7 @@ impl Service {
             return Ok(Progress::Done(allowed()));
         }
         let (action, bytes) = (ACTION.to_owned(), summary.len());
-        Ok(Progress::Asks(Topic { action, needs, summary, paths: Vec::new(), bytes, work: Work::Outside }))
+        Ok(Progress::Asks(Box::new(Topic { action, needs, summary, paths: Vec::new(), bytes, work: Work::Outside })))
     }
 
     /// `None` if the user must be asked. It works while the tool is off, but not with settings unknown.

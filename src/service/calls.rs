@@ -34,7 +34,7 @@ pub struct Call {
 /// How far a call gets without the user.
 pub enum Progress {
     Done(Value),
-    Asks(Topic<Work>),
+    Asks(Box<Topic<Work>>),
 }
 
 pub enum Begun {
@@ -114,7 +114,7 @@ impl Service {
             return waits(id, ticket);
         }
         let result = match attempt(record) {
-            Ok(Progress::Asks(topic)) => match self.broker.ask(&id, topic, self.approval_timeout()) {
+            Ok(Progress::Asks(topic)) => match self.broker.ask(&id, *topic, self.approval_timeout()) {
                 Ok(ticket) => return waits(id, ticket),
                 Err(error) => Err(error),
             },

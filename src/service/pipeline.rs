@@ -54,7 +54,7 @@ impl Service {
         // The turn ends here: nothing holds a lock while a person decides.
         let action = call.request.action;
         let summary = summary(&planned.plan.steps);
-        Ok(Progress::Asks(Topic {
+        Ok(Progress::Asks(Box::new(Topic {
             action: action.to_string(),
             needs: std::mem::take(&mut planned.plan.needs),
             summary: if action == Action::Undo { format!("Undo: {summary}") } else { summary },
@@ -62,7 +62,7 @@ impl Service {
             bytes: call.bytes.max(planned.plan.bytes() / 2) + paths.iter().map(|it| it.as_str().len()).sum::<usize>(),
             paths,
             work: Work::Change(Shown { call: call.clone(), plan: planned.plan, vault: within.vault.identity() }),
-        }))
+        })))
     }
 
     /// After a yes, plans anew under today's rules and revisions, and commits only what was shown.

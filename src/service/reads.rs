@@ -24,7 +24,7 @@ impl Service {
         }
         let (action, paths) = (request.action.to_string(), request.path().into_iter().collect());
         let summary = summary(request);
-        Ok(Progress::Asks(Topic { action, needs, summary, paths, bytes: call.bytes, work: Work::Read }))
+        Ok(Progress::Asks(Box::new(Topic { action, needs, summary, paths, bytes: call.bytes, work: Work::Read })))
     }
 
     pub(super) fn read(&self, call: &Call, InVault { admitted, vault }: &InVault) -> Result<Value> {

@@ -3,6 +3,8 @@
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used, reason = "a test fails by panicking")]
 
 mod cli;
+mod control;
 mod mcp;
 mod notes;
+mod spine;
 mod support;

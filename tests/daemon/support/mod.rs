@@ -46,5 +46,10 @@ pub fn with(base: &Value, more: Value) -> Value {
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
     let plain = proptest::test_runner::Config::default();
-    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, max_shrink_iters: 50, ..plain }
+    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, max_shrink_iters: 0, ..plain }
+}
+
+/// How much a test does: `quick`, or `long` under `scripts/stress`.
+pub fn effort<T>(quick: T, long: T) -> T {
+    if std::env::var_os("JARVIS_STRESS").is_some() { long } else { quick }
 }
