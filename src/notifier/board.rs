@@ -116,7 +116,7 @@ mod tests {
         board.dismiss(&topic);
         board.bring_back(topic, "Disk full");
         let body = board.arrange(&open("a"))[0].1.body(Abilities { markup: true, buttons: true });
-        assert_eq!(body, "Disk full\na\nAsked by bot");
+        assert_eq!(body, "Disk full\na\nRequest a from bot");
         board.arrange(&[]);
         assert!(board.remarks.is_empty() && board.dismissed.is_empty());
     }

@@ -7,6 +7,7 @@ pub const REVIEW_IN_TERMINAL: &str =
     "The app did not open. To see the details, run “jarvis-vault watch” in a terminal.";
 const ANSWER_IN_TERMINAL: &str = "To answer, open Jarvis Vault or run “jarvis-vault watch” in a terminal.";
 const LINE_CHARS: usize = 300;
+const ID_CHARS: usize = 8;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]
@@ -43,9 +44,11 @@ impl Notice {
             () if request.effects == [Effect::Read] => "Allow reading your vault?",
             () => "Allow a change to your vault?",
         };
+        // The id also keeps a server from folding two requests that read alike into one.
+        let id: String = request.id.chars().take(ID_CHARS).collect();
         Self {
             title: title.into(),
-            lines: vec![request.summary.clone(), format!("Asked by {}", request.program)],
+            lines: vec![request.summary.clone(), format!("Request {id} from {}", request.program)],
             actions: &["default", "Review", "allow", "Allow once", "deny", "Deny", "review", "Review"],
         }
     }
