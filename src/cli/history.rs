@@ -98,15 +98,23 @@ fn headline(run: &RunEntry) -> Line {
 /// The run that was named, or else the newest that `fits`.
 async fn choose(context: &Context, typed: Option<String>, fits: fn(&RunEntry) -> bool, verb: &str) -> Result<RunEntry> {
     let mut request = Request::new(Action::Runs);
-    let nothing = || Problem::new(ErrorKind::NotFound, format!("there is nothing to {verb}."));
-    if let Some(typed) = typed {
-        let all = context.list::<Runs>(request, "runs", None).await?.runs;
-        let id = words::complete_id(&typed, all.iter().map(|run| run.run.as_str()), "run", "runs")?;
-        return all.into_iter().find(|run| run.run == id).ok_or_else(nothing);
-    }
+    let id = match typed {
+        // A whole short id fits only one run, so older ones need not be fetched.
+        Some(typed) if typed.len() >= words::SHORT_ID_CHARS => Some(typed.to_ascii_lowercase()),
+        Some(typed) => {
+            let all = context.list::<Runs>(request.clone(), "runs", None).await?.runs;
+            Some(words::complete_id(&typed, all.iter().map(|run| run.run.as_str()), "run", "runs")?)
+        }
+        None => None,
+    };
+    let nothing = || match &id {
+        Some(id) => words::unknown_id(id, "run", "runs"),
+        None => Problem::new(ErrorKind::NotFound, format!("there is nothing to {verb}.")),
+    };
+    let is_wanted = |run: &RunEntry| id.as_ref().map_or_else(|| fits(run), |id| run.run.starts_with(id));
     loop {
         let page: Runs = context.command(&request).await?;
-        if let Some(run) = page.runs.into_iter().find(fits) {
+        if let Some(run) = page.runs.into_iter().find(is_wanted) {
             return Ok(run);
         }
         request.offset = Some(page.next_offset.ok_or_else(nothing)? as u64);

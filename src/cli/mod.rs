@@ -106,7 +106,13 @@ pub fn run() -> ExitCode {
     let arguments = parsed.unwrap_or_else(|error| error.exit());
     let context = Context::new(arguments.bus_name, arguments.json);
     // The context moves in, since a connection that has listened for signals must end within the runtime.
-    match block_on(async move { arguments.command.run(&context).await }) {
+    let outcome = block_on(async move {
+        match arguments.command.run(&context).await {
+            Err(problem) => Err(lookup::suggest(&context, problem).await),
+            done => done,
+        }
+    });
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(problem) => problem.report(arguments.json),
     }

@@ -1,6 +1,7 @@
 //! The daemon words its advice for a model. People get it in the command line's terms.
 
-const ADVICE: [(&str, &str); 28] = [
+const ADVICE: [(&str, &str); 29] = [
+    ("is a file. Use read.", "is a file. `jarvis-vault cat` prints it."),
     ("Use list or search to find the right path.", "`jarvis-vault ls` or `jarvis-vault search` finds the right path."),
     ("use list to see what it holds", "see what it holds with `jarvis-vault ls`"),
     ("use list to browse", "browse with `jarvis-vault ls`"),
@@ -8,7 +9,7 @@ const ADVICE: [(&str, &str); 28] = [
     ("Use changes to list it.", "`jarvis-vault diff` shows what it did."),
     ("Use set_properties to change that.", "`jarvis-vault properties` changes that."),
     ("Read it again, and use its new revision.", "Nothing was written. Look at it, then try again."),
-    ("so its revision is needed. Read it, and send the revision too.", "since just now. Look at it, then try again."),
+    ("exists, so its revision is needed. Read it, and send the revision too.", "has just appeared. Look at it first."),
     ("Choose another path, or ask the user.", "It is hidden or protected by a rule, or in memory/ while that is off."),
     ("Use another note, or ask the user.", "It is hidden or protected by a rule."),
     ("Use search, or ask the user to turn it on.", "`jarvis-vault config memory-enabled on` turns it on."),

@@ -73,7 +73,7 @@ pub async fn verify(context: &Context) -> Result<()> {
 
 pub async fn follow_index(context: &Context) -> Result<()> {
     let target = if context.json { ProgressDrawTarget::hidden() } else { ProgressDrawTarget::stderr() };
-    let style = ProgressStyle::with_template("{msg:9} {wide_bar} {pos}/{len} notes, {eta} left");
+    let style = ProgressStyle::with_template("{msg:9} {wide_bar} {pos}/{len} notes, {percent}%");
     let bar = ProgressBar::with_draw_target(None, target).with_style(style.unwrap_or(ProgressStyle::default_bar()));
     let index = loop {
         let RuntimeStatus { obsidian, index, .. } = context.client().await?.runtime_status().await?;

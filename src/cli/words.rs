@@ -6,7 +6,7 @@ use jiff::tz::TimeZone;
 use super::{Problem, Result};
 use crate::values::ErrorKind;
 
-const SHORT_ID_CHARS: usize = 8;
+pub const SHORT_ID_CHARS: usize = 8;
 
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
@@ -52,15 +52,16 @@ pub fn complete_id<'a>(typed: &str, ids: impl Iterator<Item = &'a str>, noun: &s
     match fitting.as_slice() {
         [only] => Ok((*only).to_owned()),
         several if several.contains(&typed) => Ok(typed.to_owned()),
-        [] => Err(Problem::new(
-            ErrorKind::NotFound,
-            format!("there is no {noun} \"{typed}\". `jarvis-vault {lister}` lists them."),
-        )),
+        [] => Err(unknown_id(typed, noun, lister)),
         several => Err(Problem::bad_input(format!(
             "\"{typed}\" fits {}. Give more of the id: `jarvis-vault {lister} --json` has it whole.",
             count(several.len(), noun)
         ))),
     }
+}
+
+pub fn unknown_id(typed: &str, noun: &str, lister: &str) -> Problem {
+    Problem::new(ErrorKind::NotFound, format!("there is no {noun} \"{typed}\". `jarvis-vault {lister}` lists them."))
 }
 
 #[cfg(test)]

@@ -10,6 +10,7 @@ use crate::values::{VaultPath, text};
 use crate::wire::{Action, Entries, Request, TrashEntry};
 
 pub async fn make_folder(context: &Context, folder: &str) -> Result<()> {
+    let folder = &lookup::in_vault(context, folder).await?;
     let is_there = lookup::exactly(context, folder).await? == Found::Folder;
     change(context, &lookup::at(Action::Mkdir, folder), |_, path| {
         if is_there { format!("{path}/ is there already") } else { format!("Created {path}/") }
@@ -37,8 +38,9 @@ impl Move {
             return Err(Problem::bad_input("a folder moves only with its links. Leave out --keep-links."));
         }
         let source = VaultPath::parse(&path)?;
+        let is_bare = !self.path.ends_with(source.name());
         let request = Request {
-            destination: Some(destination(context, &source, found, &self.destination, path != self.path).await?),
+            destination: Some(destination(context, &source, found, &self.destination, is_bare).await?),
             revision: self.expected.revision.or(found.revision()),
             update_links: Some(!self.keep_links),
             ..lookup::at(Action::Move, &path)
@@ -57,7 +59,8 @@ impl Move {
 
 /// As with mv(1), a folder takes the source in. A note stays a note where `.md` was left out.
 async fn destination(context: &Context, source: &VaultPath, found: Found, typed: &str, bare: bool) -> Result<String> {
-    let target = VaultPath::parse(if typed == "." || typed == "/" { "" } else { typed })?;
+    let target =
+        VaultPath::parse(&lookup::in_vault(context, if typed == "." || typed == "/" { "" } else { typed }).await?)?;
     let names_a_folder = typed.ends_with('/') && found != Found::Folder;
     if names_a_folder || lookup::exactly(context, target.as_str()).await? == Found::Folder {
         return Ok(target.join(source.name())?.into());

@@ -8,7 +8,7 @@ use jiff::ZonedDateTime;
 use super::{Expected, change};
 use crate::cli::interrupt::until_interrupted;
 use crate::cli::lookup::{self, Found};
-use crate::cli::output::{remark, say};
+use crate::cli::output::{remark, say, warn};
 use crate::cli::{Context, Result, editor, input, reading, words};
 use crate::values::{VaultPath, limits};
 use crate::wire::{self, Action, Changed, Encoding, Request};
@@ -26,15 +26,19 @@ pub struct Write {
 
 impl Write {
     pub async fn run(self, context: &Context) -> Result<()> {
+        let path = lookup::in_vault(context, &self.path).await?;
         // Looked up first, so that an edit made while the input arrives is a conflict.
-        let found = lookup::exactly(context, &self.path).await?;
+        let found = lookup::exactly(context, &path).await?;
         let (content, encoding) = match String::from_utf8(input::bytes(self.text, limits::CONTENT_BYTES).await?) {
             Ok(text) => (text, None),
             Err(binary) => (STANDARD.encode(binary.as_bytes()), Some(Encoding::Base64)),
         };
         let revision = self.expected.revision.or(found.revision());
-        let request = Request { content: Some(content), encoding, revision, ..lookup::at(Action::Write, &self.path) };
+        let request = Request { content: Some(content), encoding, revision, ..lookup::at(Action::Write, &path) };
         change(context, &request, |changed, path| {
+            if found == Found::Nothing && changed.path.as_ref().is_some_and(|path| !path.name().contains('.')) {
+                warn("Obsidian shows a file as a note only if its name ends in .md.");
+            }
             let verb = if found == Found::Nothing { "Created" } else { "Replaced" };
             format!("{verb} {path} ({})", words::size(changed.bytes.unwrap_or_default()))
         })

@@ -12,7 +12,8 @@ use crate::values::{limits, text};
 use crate::wire::{Action, Encoding, Entries, EntryKind, ListEntry, ReadPage, Request};
 
 pub async fn list(context: &Context, folder: Option<String>, long: bool, revisions: bool) -> Result<()> {
-    let path = folder.filter(|folder| folder != "." && folder != "/");
+    let folder = folder.filter(|folder| folder != "." && folder != "/").unwrap_or_default();
+    let path = Some(lookup::in_vault(context, &folder).await?);
     let request = Request { path, revisions: revisions.then_some(true), ..Request::new(Action::List) };
     let listing: Entries<ListEntry> = context.list(request, "entries", None).await?;
     context.show_each(&listing, &listing.entries, "This folder is empty.", |entry| {

@@ -84,11 +84,24 @@ fn no_command_lets_a_note_steer_the_terminal() {
 }
 
 #[test]
+fn a_path_may_be_given_as_the_shell_completes_it() {
+    let shell = Shell::with(&[("a.md", "top"), ("Folder/a.md", "inner")]);
+    assert_eq!(shell.ok(&format!("cat {}/a.md", shell.vault().display())), "top");
+    assert_eq!(shell.ok("ls ./vault/Folder/"), "a.md\n");
+    let from_inside = shell.command("cat ./a.md").current_dir(shell.vault().join("Folder")).output().unwrap();
+    assert_eq!(from_inside.stdout, b"inner");
+    assert!(shell.fails("cat ./a.md", 2).contains("outside the vault"));
+    shell.fails("cat ./vault/../bus.conf", 2);
+}
+
+#[test]
 fn errors_say_what_to_do_in_the_command_lines_terms() {
     let shell = Shell::with(&[("Folder/a.md", "a"), ("secret.md", "s"), (".obsidian-agentignore", "secret.md")]);
     let missing = shell.fails("cat absent.md", 3);
     assert!(missing.starts_with("NotFound: ") && missing.contains("`jarvis-vault search`"), "{missing}");
     assert_eq!(shell.fails("cat secret.md", 3), missing.replace("absent", "secret"));
+    assert!(shell.fails("rm A", 3).contains("Did you mean \"Folder/a.md\"?"));
+    assert!(shell.fails("ls Folder/a.md", 2).contains("`jarvis-vault cat`"));
     assert!(shell.fails("cat Folder", 2).contains("`jarvis-vault ls`"));
     assert!(shell.fails("cat ../a.md", 2).starts_with("InvalidPath: "));
 

@@ -9,6 +9,8 @@ import sys
 from typing import Any
 
 from mcp import MCPError, types
+
+# isort: split
 from peer import act, connect, files, refusal, text_of, user, waiting
 
 DEADLINE_SECONDS = 180
@@ -46,10 +48,10 @@ async def refusals(mode: str) -> None:
 
 
 async def consent(mode: str) -> None:
-    progress: asyncio.Queue[tuple[float, str | None]] = asyncio.Queue()
+    reports: asyncio.Queue[tuple[float, str | None]] = asyncio.Queue()
 
-    async def on_progress(progress_so_far: float, _total: float | None, message: str | None) -> None:
-        await progress.put((progress_so_far, message))
+    async def on_progress(progress: float, total: float | None, message: str | None) -> None:
+        await reports.put((progress, message))
 
     async with connect(mode) as client:
         denied = asyncio.create_task(refusal(client, "write", path="New.md", content="no"))
@@ -58,7 +60,7 @@ async def consent(mode: str) -> None:
 
         write = {"action": "write", "path": "New.md", "content": "yes"}
         allowed = asyncio.create_task(client.call_tool("obsidian", write, progress_callback=on_progress))
-        first, second = await progress.get(), await progress.get()
+        first, second = await reports.get(), await reports.get()
         assert first[0] < second[0]
         assert "Waiting for the user" in (first[1] or "")
         assert await files() == ["Garden.md"]
@@ -108,7 +110,9 @@ async def one_run(mode: str) -> None:
         assert (await act(client, "append", path="Garden.md", content="More."))["run"] == run
         assert {file["path"] for file in (await act(client, "changes"))["files"]} == {"A.md", "Garden.md"}
 
-        await act(client, "end_run", run=run)
+        # This ends every run, as a restart of the daemon or an idle hour does.
+        await user("config", "enabled", "off")
+        await user("config", "enabled", "on")
         asked = asyncio.create_task(act(client, "write", path="B.md", content="b"))
         await user("approve", *await waiting("B.md"), "--for", "run")
         assert (await asked)["run"] != run
