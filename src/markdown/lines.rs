@@ -1,5 +1,6 @@
 //! Lines and their ends: LF, CRLF or a lone CR.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 pub const LINE_ENDS: [char; 2] = ['\n', '\r'];
@@ -45,6 +46,13 @@ pub fn slice(text: &str, range: Range<usize>) -> &str {
 pub fn line_end_at(text: &str, offset: usize) -> Option<&'static str> {
     let before = slice(text, 0..line_breaks(text, 0..next_line(text, offset)).next_back()?);
     ["\r\n", "\n", "\r"].into_iter().find(|line_end| before.ends_with(line_end))
+}
+
+/// With a line feed for each lone CR, after which the Markdown parser would close no fence. Offsets stay.
+pub fn without_lone_returns(text: &str) -> Cow<'_, str> {
+    let returns = memchr::memchr_iter(b'\r', text.as_bytes());
+    let mut lone = returns.filter(|at| text.as_bytes().get(at + 1) != Some(&b'\n')).peekable();
+    if lone.peek().is_none() { text.into() } else { splice(text, lone.map(|at| (at..at + 1, "\n"))).into() }
 }
 
 /// New text with the line ends of its neighbours, if they have any.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde_json::{Map, Value};
 
 use super::inline::{self, Cover};
-use super::lines::bom_len;
+use super::lines::{bom_len, without_lone_returns};
 use super::structure::{self, Structure};
 use super::{Frontmatter, Link, YamlError, canvas};
 use crate::values::VaultPath;
@@ -72,6 +72,7 @@ impl Note {
     }
 
     pub fn parse_body(text: &str, start: usize) -> Self {
+        let text = &*without_lone_returns(text);
         let Structure { mut headings, blocks, tasks, links: mut spelled, code, markup } = structure::read(text, start);
         let mut links = inline::wikilinks(text, start, Cover::new(code.clone()));
         let wiki_ranges: Vec<_> = links.iter().map(|link| link.range.clone()).collect();

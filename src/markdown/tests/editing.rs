@@ -35,7 +35,7 @@ fn append_under_a_heading_goes_before_its_subsections() {
         ("# A\n- 1  \n\n## Sub\ns\n", "# A\n- 1  \nnew\n\n## Sub\ns\n"),
         ("# A\r\n\r\n# B\n", "# A\r\nnew\r\n\r\n# B\n"),
         ("# A", "# A\nnew"),
-        ("# A\rold\r# B\r", "# A\rold\rnew\r# B\r"),
+        ("# A\r```\r# x\r```\r# B\r", "# A\r```\r# x\r```\rnew\r# B\r"),
         ("# A\nB\n===\n", "# A\nnew\n\nB\n===\n"),
     ];
     for (text, expected) in cases {
