@@ -4,12 +4,10 @@
 
 mod cli;
 mod control;
-mod mcp;
-mod notes;
-mod spine;
 mod install;
 mod mcp;
 mod notes;
 mod notifications;
 mod sandbox;
+mod spine;
 mod support;
