@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
-use clap::{CommandFactory, Parser};
+use clap::Parser;
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::mpsc;
 
@@ -29,11 +29,6 @@ struct Arguments {
     /// The name to take on the bus, where an assistant owns the usual one
     #[arg(long, value_name = "NAME", default_value = BUS_NAME)]
     bus_name: String,
-}
-
-/// For the man page.
-pub fn command() -> clap::Command {
-    Arguments::command()
 }
 
 pub fn run() -> ExitCode {

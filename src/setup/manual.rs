@@ -13,7 +13,8 @@ const SOURCE: &str = concat!("Jarvis Vault ", env!("CARGO_PKG_VERSION"));
 pub fn completions(shell: Shell) -> String {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut cli::command(), COMMAND_LINE, &mut script);
-    String::from_utf8_lossy(&script).into_owned()
+    // For bash, clap_complete 4.6 spells the hyphen of our name in two ways, and then completes no command's flags.
+    String::from_utf8_lossy(&script).replace("jarvis__subcmd__vault", "jarvis__vault")
 }
 
 /// Each page with its name, such as `jarvis-vault-init`.

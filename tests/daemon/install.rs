@@ -65,6 +65,20 @@ fn a_plain_bus_starts_what_was_installed_before_it_and_uninstall_leaves_nothing(
 }
 
 #[test]
+fn bash_completes_commands_and_their_flags() {
+    let world = World::bare();
+    assert!(run(&world, &["install"]).status.success());
+    let complete = r#"source ~/.local/share/bash-completion/completions/jarvis-vault
+        COMP_WORDS=(jarvis-vault "$@") COMP_CWORD=$#
+        $(complete -p jarvis-vault | grep -o '_jarvis\w*') jarvis-vault "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"
+        echo -n "${COMPREPLY[@]}""#;
+    for (typed, completed) in [("doc", "doctor"), ("init --ad", "--adopt")] {
+        let output = world.command("bash").args(["-c", complete, "bash"]).args(typed.split(' ')).output().unwrap();
+        assert_eq!(String::from_utf8_lossy(&output.stdout), completed);
+    }
+}
+
+#[test]
 fn another_programs_name_is_neither_taken_nor_removed() {
     let world = World::bare();
     let theirs = "[D-BUS Service]\nName=io.qvac.Jarvis\nExec=/opt/jarvis\n";

@@ -6,6 +6,8 @@ mod cli;
 mod control;
 mod install;
 mod mcp;
+mod mcp;
+mod notes;
 mod notes;
 mod notifications;
 mod sandbox;

@@ -27,6 +27,7 @@ fn world() -> World {
 fn in_project(world: &World, program: &str) -> Command {
     let mut command = world.command(program);
     command.current_dir(world.home().join("project")).env("PATH", "/usr/bin:/bin").stdin(Stdio::null());
+    command.env("TMPDIR", world.home());
     command
 }
 
@@ -73,7 +74,9 @@ fn an_assistant_reads_and_with_consent_writes() {
 
     let write = format!(r#"echo; '{PROGRAM}' call '{{"action": "write", "path": "new.md", "content": "hello"}}'"#);
     let ((mut assistant, _output), user) = (started(sandbox(&world, &[], &write)), world.connect());
-    user.answer(&eventually("the request", || user.requests().pop()), "once").unwrap();
+    let request = eventually("the request", || user.requests().pop());
+    assert!(request["program"].as_str().unwrap().starts_with("sandbox:bash"), "{request}");
+    user.answer(&request, "once").unwrap();
     assert!(assistant.wait().unwrap().success());
     assert_eq!(world.text("new.md"), "hello");
 }
@@ -203,7 +206,27 @@ fn a_program_in_the_home_folder_runs_with_its_libraries_and_no_more() {
         fs::set_permissions(tree.join(path), fs::Permissions::from_mode(0o755)).unwrap();
     }
     assert_eq!(printed(in_project(&world, PROGRAM).args(["sandbox", "../.local/bin/bot"])), "data\nbin\nlib");
+    let mut from_outside = in_project(&world, PROGRAM);
+    assert!(
+        printed(from_outside.current_dir(world.home().join(".local")).args(["sandbox", "bin/bot"])).starts_with("data")
+    );
     assert!(refusal(in_project(&world, PROGRAM).args(["sandbox", "no-such-bot"])).contains("no program"));
+}
+
+#[test]
+fn a_script_argument_is_shared_unless_it_is_in_the_vault() {
+    let world = world();
+    for script in ["bot.sh", "data.txt", "vault/bot.sh"] {
+        fs::write(world.home().join(script), "echo ran").unwrap();
+    }
+    let run = |script| {
+        let mut command = in_project(&world, PROGRAM);
+        command.args(["sandbox", "sh", "-e"]).arg(world.home().join(script));
+        command
+    };
+    assert_eq!(printed(&mut run("bot.sh")), "ran");
+    assert!(refusal(&mut run("data.txt")).contains("--read shares it"));
+    assert!(!refusal(&mut run("vault/bot.sh")).contains("--read"));
 }
 
 #[test]

@@ -49,11 +49,19 @@ impl Sandbox {
         let missing = |tool| Problem::new(ErrorKind::NotFound, format!("{tool} is missing. {}", Tools::REMEDY));
         let tools = Tools::find().map_err(missing)?;
         let bus = zbus::Address::session()?;
-        let view = self.view(protected::guards(context, &bus).await?)?;
+        let unknown = || format!("there is no program \"{}\".", self.program().display());
+        let assistant =
+            programs::find_program(self.program()).ok_or_else(|| Problem::new(ErrorKind::NotFound, unknown()))?;
+        let view = self.view(protected::guards(context, &bus).await?, &assistant)?;
+        // The assistant's whole path, since the working folder may stay outside.
+        let command: Vec<_> = [assistant.into()].into_iter().chain(self.arguments().iter().cloned()).collect();
         let home = places()?.home;
-        let start = self.working_folder(&view).unwrap_or_else(|| home.clone());
+        let start = env::current_dir().ok().filter(|folder| view.holds(folder)).unwrap_or_else(|| home.clone());
+        for file in self.arguments().iter().map(Path::new).filter(|path| path.is_file() && view.lacks(path)) {
+            output::remark(format!("{} is outside the sandbox. --read shares it.", file.display()));
+        }
 
-        let proxy = Proxy::start(&tools.proxy, &bus.to_string(), &context.bus_name)?;
+        let proxy = Proxy::start(&tools.proxy, &bus.to_string(), &context.bus_name, self.program())?;
         let mut bwrap = tools.bubblewrap();
         if self.network {
             // After the proxy has started, which must still reach the bus.
@@ -65,12 +73,20 @@ impl Sandbox {
         connect(&mut bwrap, &proxy.socket);
         bwrap.arg("--chdir").arg(start);
 
-        let code = process::run(bwrap, &self.command).await.map_err(|cause| Problem::io("run bubblewrap", cause))?;
+        let code = process::run(bwrap, &command).await.map_err(|cause| Problem::io("run bubblewrap", cause))?;
         drop(proxy);
         std::process::exit(code)
     }
 
-    fn view(&self, guards: guards::Guards) -> Result<View> {
+    fn program(&self) -> &Path {
+        self.command.first().map_or(Path::new(""), Path::new)
+    }
+
+    fn arguments(&self) -> &[OsString] {
+        self.command.get(1..).unwrap_or_default()
+    }
+
+    fn view(&self, guards: guards::Guards, assistant: &Path) -> Result<View> {
         let forbidden = |message| Problem::new(ErrorKind::Forbidden, message);
         let mut view = View::of_system(guards).map_err(|why| forbidden(format!("there can be no sandbox: {why}.")))?;
         for (paths, access) in [(&self.write, Access::Write), (&self.read, Access::Read)] {
@@ -84,24 +100,14 @@ impl Sandbox {
             output::remark(format!("The working folder stays outside the sandbox: {why}."));
         }
 
-        let name = self.command.first().map(Path::new).unwrap_or(Path::new(""));
-        let unknown = || Problem::new(ErrorKind::NotFound, format!("there is no program \"{}\".", name.display()));
-        let assistant = programs::find_program(name).ok_or_else(unknown)?;
-        program::share(&mut view, &assistant)
-            .map_err(|why| forbidden(format!("{} can't run: {why}.", name.display())))?;
+        let unreachable = |why| forbidden(format!("{} can't run: {why}.", assistant.display()));
+        program::share(&mut view, assistant).map_err(unreachable)?;
         // For `jarvis-vault mcp` and `call`.
-        for ours in programs::find_program(programs::COMMAND_LINE).into_iter().chain([programs::this_program()?]) {
-            let _ = view.offer(&ours);
+        let ours = programs::find_program(programs::COMMAND_LINE).into_iter().chain([programs::this_program()?]);
+        for file in ours.chain(program::script_among(self.arguments()).map(Path::to_owned)) {
+            let _ = view.offer(&file);
         }
         Ok(view)
-    }
-
-    /// Also tells of arguments that the command won't find.
-    fn working_folder(&self, view: &View) -> Option<PathBuf> {
-        for file in self.command.iter().skip(1).map(Path::new).filter(|path| path.is_file() && view.lacks(path)) {
-            output::remark(format!("{} is outside the sandbox. --read shares it.", file.display()));
-        }
-        env::current_dir().ok().filter(|folder| view.holds(folder))
     }
 }
 

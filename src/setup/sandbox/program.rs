@@ -1,6 +1,6 @@
 //! The files that a command needs in order to start, wherever it was installed.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
@@ -14,6 +14,7 @@ use crate::setup::programs::find_program;
 const MOST_INTERPRETERS: usize = 4;
 /// What the kernel reads of a script's first line.
 const FIRST_LINE_BYTES: u64 = 256;
+const SCRIPT_ENDINGS: [&str; 8] = ["py", "js", "mjs", "ts", "sh", "rb", "pl", "jar"];
 
 /// Shares the program, its interpreter, and the installation that each belongs to, where the guards let it.
 pub fn share(view: &mut View, program: &Path) -> Result<(), Objection> {
@@ -31,6 +32,12 @@ pub fn share(view: &mut View, program: &Path) -> Result<(), Objection> {
         view.offer(&program)?;
     }
     Ok(())
+}
+
+/// As in `python3 -u bot.py`.
+pub fn script_among(arguments: &[OsString]) -> Option<&Path> {
+    let first = arguments.iter().find(|argument| !argument.as_bytes().starts_with(b"-")).map(Path::new)?;
+    SCRIPT_ENDINGS.iter().any(|ending| first.extension() == Some(OsStr::new(ending))).then_some(first)
 }
 
 /// A virtual environment, or the tree of nvm, pyenv, conda or the like. Without a `lib`, the program needs nothing

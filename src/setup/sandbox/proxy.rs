@@ -1,6 +1,7 @@
 //! The only door to the session: a bus on which the Session interface is all there is.
 
 use std::io::Read;
+use std::os::unix::fs::symlink;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -10,6 +11,8 @@ use tempfile::TempDir;
 use crate::cli::{Problem, Result};
 use crate::wire::OBJECT_PATH;
 
+/// The kernel keeps no more.
+const PROCESS_NAME_CHARS: usize = 15;
 const SESSION: &str = "io.qvac.Jarvis.Session.*";
 /// Many D-Bus libraries introspect or ping before their first call.
 const CALLS: [&str; 3] = [SESSION, "org.freedesktop.DBus.Introspectable.Introspect", "org.freedesktop.DBus.Peer.Ping"];
@@ -22,11 +25,15 @@ pub struct Proxy {
 }
 
 impl Proxy {
-    pub fn start(program: &Path, bus_address: &str, bus_name: &str) -> Result<Self> {
+    pub fn start(program: &Path, bus_address: &str, bus_name: &str, assistant: &Path) -> Result<Self> {
         let failed = |cause| Problem::io("start xdg-dbus-proxy", cause);
         let folder = tempfile::Builder::new().prefix("jarvis-sandbox.").tempdir().map_err(failed)?;
         let socket = folder.path().join("bus");
-        let mut command = Command::new(program);
+        // A request names its caller's process, which is the proxy. A process takes the name that it was started by.
+        let name = format!("sandbox:{}", assistant.file_name().unwrap_or_default().display());
+        let alias = folder.path().join(name.chars().take(PROCESS_NAME_CHARS).collect::<String>());
+        symlink(program, &alias).map_err(failed)?;
+        let mut command = Command::new(alias);
         command.args(["--fd=1", bus_address]).arg(&socket).arg("--filter");
         command.args(CALLS.map(|calls| format!("--call={bus_name}={calls}@{OBJECT_PATH}")));
         command.arg(format!("--broadcast={bus_name}={SESSION}@{OBJECT_PATH}"));
