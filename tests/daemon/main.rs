@@ -6,8 +6,6 @@ mod cli;
 mod control;
 mod install;
 mod mcp;
-mod mcp;
-mod notes;
 mod notes;
 mod notifications;
 mod sandbox;
