@@ -10,6 +10,8 @@ pub const CONFIG: &str = "config.json";
 pub const TOKENIZER: &str = "tokenizer.json";
 pub const WEIGHTS: &str = "model.safetensors";
 pub const PARTS: [&str; 3] = [CONFIG, TOKENIZER, WEIGHTS];
+/// Optional. Its `prompts` are put before a question and before a passage.
+pub const PROMPTS: &str = "config_sentence_transformers.json";
 /// A folder inside, with the same parts.
 pub const RERANKER: &str = "reranker";
 /// In `sha256sum`'s format. Damaged weights would otherwise load, and rank at random.
@@ -23,5 +25,8 @@ pub fn open(path: &Path) -> io::Result<fs::File> {
 /// Differs once the model has been replaced or repaired.
 pub fn stamps(folder: &Path) -> Vec<Option<Stamp>> {
     let parts = PARTS.into_iter().flat_map(|part| [folder.join(part), folder.join(RERANKER).join(part)]);
-    parts.chain([folder.join(CHECKSUMS)]).map(|path| open(&path).and_then(Stamp::of).ok()).collect()
+    parts
+        .chain([CHECKSUMS, PROMPTS].map(|name| folder.join(name)))
+        .map(|path| open(&path).and_then(Stamp::of).ok())
+        .collect()
 }

@@ -11,6 +11,7 @@ use candle_nn::Linear;
 use network::Network;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use serde::Deserialize;
 
 use super::files;
 use crate::values::Revision;
@@ -28,11 +29,20 @@ const UNRELATED: [&str; 4] = [
 
 pub struct Model {
     embedder: Network,
+    prompts: Prompts,
     reranker: Option<Reranker>,
     /// The mean cosine of unrelated texts.
     chance: f32,
     /// One thread. candle's parallel work stays in the pool that it is started from.
     background: ThreadPool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Prompts {
+    query: String,
+    #[serde(alias = "passage")]
+    document: String,
 }
 
 struct Reranker {
@@ -52,12 +62,14 @@ impl Model {
         let background = ThreadPoolBuilder::new().num_threads(1).thread_name(|_| "embedding".to_owned());
         let mut model = Self {
             embedder: Network::load(folder, "")?,
+            prompts: Prompts::load(folder)?,
             reranker: folder.join(files::RERANKER).exists().then(|| Reranker::load(folder)).transpose()?,
             chance: 0.0,
             background: background.start_handler(lower).build().map_err(Error::msg)?,
         };
-        let vectors = model.embed(&UNRELATED)?;
-        let cosines = vectors.windows(2).map(|pair| pair[0].iter().zip(&pair[1]).map(|(a, b)| a * b).sum::<f32>());
+        let questions = model.embed(&model.prompts.query, &UNRELATED[..3])?;
+        let passages = model.embed(&model.prompts.document, &UNRELATED[1..])?;
+        let cosines = questions.iter().zip(passages).map(|(a, b)| a.iter().zip(b).map(|(a, b)| a * b).sum::<f32>());
         model.chance = (cosines.sum::<f32>() / (UNRELATED.len() - 1) as f32).max(0.0);
         if model.chance > 0.99 {
             bail!("it finds all texts alike")
@@ -67,7 +79,7 @@ impl Model {
 
     /// Vectors are comparable only while this stays the same.
     pub fn fingerprint(&self) -> Revision {
-        self.embedder.fingerprint
+        Revision::of(format!("{}{}", self.embedder.fingerprint, self.prompts.document).as_bytes())
     }
 
     pub fn knows_only_english(&self) -> bool {
@@ -80,11 +92,11 @@ impl Model {
     }
 
     pub fn embed_now(&self, text: &str) -> std::result::Result<Vec<f32>, String> {
-        Ok(self.embed(&[text]).map_err(first_line)?.concat())
+        Ok(self.embed(&self.prompts.query, &[text]).map_err(first_line)?.concat())
     }
 
     pub fn embed_in_background(&self, texts: &[&str]) -> std::result::Result<Vec<Vec<f32>>, String> {
-        self.background.install(|| self.embed(texts)).map_err(first_line)
+        self.background.install(|| self.embed(&self.prompts.document, texts)).map_err(first_line)
     }
 
     /// How well each passage answers the question, as a logit. `None` without a reranker that works.
@@ -94,7 +106,7 @@ impl Model {
     }
 
     /// The mean of each text's tokens, with a length of 1.
-    fn embed(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
+    fn embed(&self, prompt: &str, texts: &[&str]) -> Result<Vec<Vec<f32>>> {
         let vector = |tokens: candle_core::Tensor| {
             let mean = tokens.mean(0)?.to_vec1::<f32>()?;
             let length = mean.iter().map(|value| value * value).sum::<f32>().sqrt();
@@ -103,7 +115,19 @@ impl Model {
             }
             Ok(mean.into_iter().map(|value| value / length.max(f32::MIN_POSITIVE)).collect())
         };
-        self.embedder.encode(texts.iter().copied())?.into_iter().map(vector).collect()
+        self.embedder.encode(texts.iter().map(|text| format!("{prompt}{text}")))?.into_iter().map(vector).collect()
+    }
+}
+
+impl Prompts {
+    fn load(folder: &Path) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Settings {
+            prompts: Option<Prompts>,
+        }
+        let Some(text) = network::optional_text(folder, files::PROMPTS)? else { return Ok(Self::default()) };
+        let settings: Settings = serde_json::from_str(&text).map_err(network::about(Path::new(files::PROMPTS)))?;
+        Ok(settings.prompts.unwrap_or_default())
     }
 }
 

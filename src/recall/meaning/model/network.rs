@@ -27,10 +27,7 @@ pub struct Network {
 impl Network {
     /// From the folder `inner` of a model's folder, which may be blank.
     pub fn load(folder: &Path, inner: &str) -> Result<Self> {
-        let checksums = match files::open(&folder.join(CHECKSUMS)) {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => String::new(),
-            opened => opened.and_then(text).map_err(about(Path::new(CHECKSUMS)))?,
-        };
+        let checksums = optional_text(folder, CHECKSUMS)?.unwrap_or_default();
         let [config_name, tokenizer_name, weights_name] =
             [CONFIG, TOKENIZER, WEIGHTS].map(|it| Path::new(inner).join(it));
         let mut revisions = Vec::new();
@@ -68,10 +65,17 @@ impl Network {
     }
 }
 
+pub fn optional_text(folder: &Path, name: &str) -> Result<Option<String>> {
+    match files::open(&folder.join(name)) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
+        opened => opened.and_then(text).map(Some).map_err(about(Path::new(name))),
+    }
+}
+
 fn text(file: File) -> io::Result<String> {
     io::read_to_string(file.take(MOST_TEXT_BYTES))
 }
 
-fn about<E: Display>(name: &Path) -> impl Fn(E) -> Error {
+pub fn about<E: Display>(name: &Path) -> impl Fn(E) -> Error {
     move |cause| Error::msg(format!("{}: {cause}", name.display()))
 }

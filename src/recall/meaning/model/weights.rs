@@ -54,8 +54,8 @@ impl Weights {
 
     pub fn rows(&self, name: &str, rows: &[u32]) -> Result<Tensor> {
         let entry @ Entry { data_offsets: (start, end), shape, .. } = self.entry(name)?;
-        let [count @ 1.., width] = shape[..] else { bail!("{name} is not a table") };
-        let row_bytes = (end - start) as usize / count;
+        let [count, width] = shape[..] else { bail!("{name} is not a table") };
+        let row_bytes = (end - start) as usize / count.max(1);
         if row_bytes == 0 || rows.iter().any(|&row| row as usize >= count) {
             bail!("the tokenizer doesn't belong to these weights")
         }
