@@ -1,6 +1,8 @@
 //! The daemon words its advice for a model. People get it in the command line's terms.
 
-const ADVICE: [(&str, &str); 29] = [
+const ADVICE: [(&str, &str); 31] = [
+    ("is off until that is mended.", "is off until you mend that and run `jarvis-vault config --reload`."),
+    ("\"path\" is empty. Give one", "that is the whole vault. Give a path"),
     ("is a file. Use read.", "is a file. `jarvis-vault cat` prints it."),
     ("Use list or search to find the right path.", "`jarvis-vault ls` or `jarvis-vault search` finds the right path."),
     ("use list to see what it holds", "see what it holds with `jarvis-vault ls`"),

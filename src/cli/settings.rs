@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::output::{self, FAINT, Line, STRONG, remark, say};
-use super::{Context, Problem, Result, words};
+use super::{Context, Problem, Result, rewording, words};
 use crate::values::ErrorKind;
 use crate::wire::{Action, CurrentSettings, Request, Settings, Status, to_json};
 
@@ -97,11 +97,17 @@ pub struct Config {
     /// Put the key back to its default
     #[arg(long, requires = "key", conflicts_with = "value")]
     reset: bool,
+    /// Apply config.json first, after you have edited it by hand
+    #[arg(long, conflicts_with = "key")]
+    reload: bool,
 }
 
 impl Config {
     pub async fn run(self, context: &Context) -> Result<()> {
-        let Some(typed) = &self.key else { return context.show(&current(context).await?, list) };
+        if self.reload {
+            context.client().await?.session.reload_settings().await?;
+        }
+        let Some(typed) = &self.key else { return show_all(context).await };
         let (key, default) = known_key(typed)?;
         let new = match &self.value {
             Some(typed) => Some(value_like(&default, &key, typed)?),
@@ -119,6 +125,16 @@ impl Config {
         }
         Ok(())
     }
+}
+
+async fn show_all(context: &Context) -> Result<()> {
+    let current = current(context).await?;
+    context.show(&current, list)?;
+    let error = context.client().await?.runtime_status().await?.obsidian.error;
+    if let Some(error) = error.filter(|error| error.starts_with(&current.file)) {
+        output::warn(format!("these are the defaults, since {}", rewording::for_people(&error)));
+    }
+    Ok(())
 }
 
 fn list(current: &CurrentSettings) -> Result<()> {

@@ -65,7 +65,7 @@ impl Relay {
     async fn current_run(&self, client: Option<&str>) -> Option<String> {
         let mut run = self.run.lock().await;
         if run.is_none() {
-            let title = format!("{} over MCP", text::shorten(client.unwrap_or("An assistant"), CLIENT_NAME_CHARS));
+            let title = format!("MCP client {}", text::shorten(client.unwrap_or("with no name"), CLIENT_NAME_CHARS));
             let begun = self.act(&Request { title: Some(title), ..Request::new(Action::BeginRun) }).await.ok()?;
             *run = client::decode::<RunBegun>(&begun).ok().map(|begun| begun.run);
         }

@@ -36,7 +36,7 @@ async fn converse(client: &Client, mut inbox: Inbox) -> Result<()> {
         let Some(id) = inbox.take() else {
             tokio::select! {
                 event = inbox.event() => announce(&event?)?,
-                () = keyboard.ended() => return Ok(()),
+                () = keyboard.ended() => break,
             }
             continue;
         };
@@ -46,9 +46,10 @@ async fn converse(client: &Client, mut inbox: Inbox) -> Result<()> {
             Asked::Answer(()) => {}
             Asked::Gone if keyboard.is_terminal() => tokio::time::sleep(REACTION_TIME).await,
             Asked::Gone => {}
-            Asked::InputEnded => return Ok(()),
+            Asked::InputEnded => break,
         }
     }
+    say(Line::styled(FAINT, "The input has ended. `jarvis-vault watch --json` follows requests without it."))
 }
 
 fn announce(event: &Event) -> Result<()> {

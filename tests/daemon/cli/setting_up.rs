@@ -59,6 +59,20 @@ fn config_takes_each_kind_of_value() {
 }
 
 #[test]
+fn a_config_edited_by_hand_is_applied_or_its_fault_named() {
+    let shell = Shell::with(&[("a.md", "a")]);
+    let good = shell.world.config().to_string();
+    shell.world.save_config("{\n\"obsidianEnabled\": tru }");
+    assert!(shell.fails("config --reload", 2).contains("line 2"));
+    assert!(shell.fails("ls", 6).contains("config --reload"));
+    assert!(String::from_utf8_lossy(&shell.run("config", b"").stderr).contains("these are the defaults"));
+
+    shell.world.save_config(good);
+    shell.ok("config --reload");
+    assert_eq!(shell.ok("ls"), "a.md\n");
+}
+
+#[test]
 fn a_missing_daemon_has_its_own_exit_code() {
     let shell = Shell::fresh();
     assert!(shell.fails("--bus-name io.qvac.Nobody status", 7).contains("jarvis-vault install"));
