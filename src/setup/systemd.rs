@@ -19,6 +19,7 @@ const MANAGER: &str = "org.freedesktop.systemd1";
 trait Manager {
     fn reload(&self) -> Result<()>;
     fn load_unit(&self, name: &str) -> Result<OwnedObjectPath>;
+    fn start_unit(&self, name: &str, mode: &str) -> Result<OwnedObjectPath>;
     fn stop_unit(&self, name: &str, mode: &str) -> Result<OwnedObjectPath>;
     fn try_restart_unit(&self, name: &str, mode: &str) -> Result<OwnedObjectPath>;
     fn reset_failed_unit(&self, name: &str) -> Result<()>;
@@ -47,6 +48,10 @@ impl Unit {
         // It fails for a unit that isn't loaded, which has nothing to forget.
         let _ = self.manager.reset_failed_unit(UNIT).await;
         Ok(())
+    }
+
+    pub async fn start(&self) -> Result<()> {
+        self.finish(self.manager.start_unit(UNIT, "replace")).await
     }
 
     pub async fn restart_if_running(&self) -> Result<()> {

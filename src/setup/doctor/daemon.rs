@@ -4,11 +4,11 @@ use std::path::Path;
 
 use rustix::fs::{Access, access, statvfs};
 
-use super::{Check, Finding, PATIENCE, start};
+use super::{Check, Finding, Level, PATIENCE, SEE_JOURNAL, start};
 use crate::cli::Result;
 use crate::client::Client;
 use crate::setup::places;
-use crate::setup::programs::{DAEMON, Owner};
+use crate::setup::programs::Owner;
 use crate::setup::systemd::UNIT;
 use crate::wire::{Action, CurrentSettings, Request, Settings, Status, Verified};
 
@@ -26,6 +26,10 @@ pub fn silent() -> Finding {
 /// Gives the settings, if the daemon got as far as telling them.
 pub async fn examine(client: &Client, bus_name: &str, findings: &mut Vec<Finding>) -> Result<Option<Settings>> {
     let bus = client.session.inner().connection();
+    let cannot_start = findings.iter().any(|finding| finding.level == Level::Fault);
+    if cannot_start && Owner::of(bus, bus_name).await.is_none() {
+        return Ok(None);
+    }
     let answer = client.runtime_status().await;
     let (status, owner) = match (answer, Owner::of(bus, bus_name).await) {
         (Ok(status), Some(owner)) => (status, owner),
@@ -35,11 +39,8 @@ pub async fn examine(client: &Client, bus_name: &str, findings: &mut Vec<Finding
             return Ok(None);
         }
         (answer, _) => {
-            // If nothing can start it, that has been said.
-            if findings.iter().all(|finding| finding.level != super::Level::Fault) {
-                let found = answer.map_or_else(|failure| failure.to_string(), |_| "it stopped at once".into());
-                findings.push(RUNNING.fault(found, format!("It says why in: journalctl --user -e -t {DAEMON}")));
-            }
+            let found = answer.map_or_else(|failure| failure.to_string(), |_| "it stopped at once".into());
+            findings.push(RUNNING.fault(found, SEE_JOURNAL));
             return Ok(None);
         }
     };

@@ -15,6 +15,7 @@ use crate::cli::{Context, Exit, Problem, Result};
 /// As long as other D-Bus clients wait.
 const PATIENCE: Duration = Duration::from_secs(25);
 const INSTALL: &str = "jarvis-vault install";
+const SEE_JOURNAL: &str = "The reason is in: journalctl --user -e -u jarvis-vault";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]

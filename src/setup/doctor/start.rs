@@ -4,7 +4,7 @@ use std::env;
 
 use zbus::Connection;
 
-use super::{Check, Finding, INSTALL};
+use super::{Check, Finding, INSTALL, SEE_JOURNAL};
 use crate::cli::Result;
 use crate::setup::programs::{self, DAEMON, Owner};
 use crate::setup::systemd::{UNIT, Unit};
@@ -45,6 +45,10 @@ pub async fn activation(bus: &Connection, bus_name: &str) -> Result<Finding> {
     }
     let manager = match Unit::on(bus).await? {
         Some(unit) => match unit.property("LoadState").await?.as_str() {
+            // A call would not tell: the bus lets it wait for a unit that has failed.
+            "loaded" if Owner::of(bus, bus_name).await.is_none() && unit.start().await.is_err() => {
+                return Ok(START.fault(format!("{UNIT} fails to start"), SEE_JOURNAL));
+            }
             "loaded" => "systemd",
             "masked" => return Ok(START.fault("the unit is masked", format!("Run: systemctl --user unmask {UNIT}"))),
             "not-found" => return Ok(START.fault(format!("systemd does not know {UNIT}"), unseen_remedy())),
