@@ -45,7 +45,7 @@ fn start(name: &str) -> Result<(), Failure> {
     journal::start();
     let (sender, signals) = mpsc::unbounded_channel();
     let service = Arc::new(Service::new(Places::find().ok_or("this user has no home folder")?, sender));
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let runtime = tokio::runtime::Builder::new_current_thread().thread_name("serve").enable_all().build()?;
     let served = runtime.block_on(serve(service, name, signals));
     runtime.shutdown_background();
     served

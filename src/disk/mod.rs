@@ -7,6 +7,6 @@ mod stamp;
 mod writers;
 
 pub use folder::{Folder, is_absence};
-pub use stage::{Access, save_private};
+pub use stage::{Access, clear_unsaved, save_private};
 pub use stamp::{Kind, Stamp};
 pub use writers::has_writers;

@@ -87,15 +87,26 @@ fn copy_attributes(old: &File, new: &impl std::os::fd::AsFd) {
 
 /// Replaces one of the daemon's own files atomically and durably. Callers take turns.
 pub fn save_private(path: &Path, content: &[u8]) -> io::Result<()> {
-    // A dotfile manager's symlink stays a symlink.
-    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let place = path.parent().zip(path.file_name().and_then(|name| name.to_str()));
-    let (parent, name) = place.ok_or(io::ErrorKind::InvalidFilename)?;
-    let folder = Folder::open_root(parent)?;
-    let staged = format!(".{name}.jarvis-tmp");
-    let _ = folder.remove_file(&staged);
+    let (folder, name, staged) = prepare_save(path)?;
+    let name = name.as_str();
     let old = folder.file(name).ok();
     folder.create_file(&staged, content, old.as_ref().map_or(Access::Private, |(file, _)| Access::Like(file)))?;
     folder.rename_over(&staged, name).inspect_err(|_| drop(folder.remove_file(&staged)))?;
     folder.sync()
+}
+
+/// Removes what a crash within [`save_private`] has left.
+pub fn clear_unsaved(path: &Path) {
+    let _ = prepare_save(path);
+}
+
+/// The file's folder, its name, and a free name for its new content.
+fn prepare_save(path: &Path) -> io::Result<(Folder, String, String)> {
+    // A dotfile manager's symlink stays a symlink.
+    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let place = path.parent().zip(path.file_name().and_then(|name| name.to_str()));
+    let (parent, name) = place.ok_or(io::ErrorKind::InvalidFilename)?;
+    let (folder, staged) = (Folder::open_root(parent)?, format!(".{name}.jarvis-tmp"));
+    let _ = folder.remove_file(&staged);
+    Ok((folder, name.to_owned(), staged))
 }

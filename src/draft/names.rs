@@ -21,6 +21,10 @@ impl Draft<'_> {
     /// Returns the path as it will be spelled.
     pub(super) fn claim(&mut self, path: &VaultPath, is_folder: bool, past: Past) -> Result<VaultPath> {
         self.check_change(path, is_folder)?;
+        // A new file with the name of a hidden folder would tell whether that folder exists.
+        if !path.name().contains('.') && self.vault.rules().hides(path, true) {
+            return Err(Error::off_limits(path));
+        }
         let mut folder = VaultPath::root();
         for part in path.parent().parts() {
             let next = folder.join(part)?;

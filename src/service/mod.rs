@@ -32,6 +32,7 @@ use self::audit::Auditor;
 use self::settings::Live;
 use crate::broker::{Broker, Caller};
 use crate::commit::Writer;
+use crate::disk::clear_unsaved;
 use crate::policy::Reach;
 use crate::stores::{Checkpoints, ConfigFile, GrantStore, KnownVaults, Places};
 use crate::values::{Error, Result};
@@ -80,7 +81,7 @@ impl Service {
 
     /// Recovers from a crash, starts the index, and from then on ends whatever is overdue.
     pub async fn run(self: Arc<Self>) {
-        let _ = self.blocking(|service| service.live().start(&service.writer)).await;
+        let _ = self.blocking(Self::recover).await;
         let pruning = async {
             loop {
                 let _ = self.blocking(Self::prune).await;
@@ -132,6 +133,14 @@ impl Service {
 
     fn changed(&self, part: ChangedPart) {
         self.signal(Signal::Changed(part));
+    }
+
+    fn recover(&self) {
+        self.live().start(&self.writer);
+        self.grants.clear_unsaved();
+        self.known_vaults.clear_unsaved();
+        let _turn = self.configuring.lock();
+        clear_unsaved(&self.config_file.path());
     }
 
     fn prune(&self) {

@@ -7,6 +7,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::versioned;
+use crate::disk::clear_unsaved;
 use crate::policy::{Grant, Reach};
 use crate::values::{Error, Result};
 
@@ -62,6 +63,11 @@ impl GrantStore {
     /// Drops the grants of runs or connections that have ended, and says whether there were any. No I/O.
     pub fn end(&self, ended: impl Fn(&Reach) -> bool) -> bool {
         self.passing.lock().extract_if(.., |grant| ended(&grant.reach)).count() > 0
+    }
+
+    pub fn clear_unsaved(&self) {
+        let _turn = self.saving.lock();
+        clear_unsaved(&self.file);
     }
 
     fn load(&self) -> io::Result<Vec<Grant>> {

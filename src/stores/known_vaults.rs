@@ -7,6 +7,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::versioned;
+use crate::disk::clear_unsaved;
 
 #[derive(Debug)]
 pub struct KnownVaults {
@@ -48,6 +49,11 @@ impl KnownVaults {
 
     pub fn note_excluded(&self, vault: &str, entries: &[String]) {
         self.update(|known| drop(known.excluded.insert(vault.to_owned(), entries.to_vec())));
+    }
+
+    pub fn clear_unsaved(&self) {
+        let _turn = self.known.lock();
+        clear_unsaved(&self.file);
     }
 
     /// Reads go on when the state's disk is full, so a failure is only logged.

@@ -8,6 +8,7 @@ mod install;
 mod mcp;
 mod notes;
 mod notifications;
+mod reliability;
 mod sandbox;
 mod spine;
 mod support;

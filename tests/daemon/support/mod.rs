@@ -7,7 +7,7 @@ mod world;
 use std::time::{Duration, Instant};
 
 pub use files::{Snapshot, sha256};
-pub use peer::{Peer, Refusal, Refused, Reply, Signals};
+pub use peer::{Peer, Refused, Reply};
 pub use serde_json::{Value, json};
 pub use world::World;
 
@@ -52,4 +52,16 @@ pub fn seeded(cases: u32) -> proptest::test_runner::Config {
 /// How much a test does: `quick`, or `long` under `scripts/stress`.
 pub fn effort<T>(quick: T, long: T) -> T {
     if std::env::var_os("JARVIS_STRESS").is_some() { long } else { quick }
+}
+
+/// For a test that this machine can't run. It says so past the test runner's capture, and fails in CI.
+pub fn cannot_run(reason: &str) {
+    assert!(std::env::var_os("CI").is_none(), "this test needs {reason}");
+    report(&format!("NOT RUN, as it needs {reason}"));
+}
+
+/// A figure for the reader of the test run.
+pub fn report(line: &str) {
+    let test = std::thread::current().name().unwrap_or_default().to_owned();
+    std::io::Write::write_all(&mut std::io::stderr(), format!("{test}: {line}\n").as_bytes()).unwrap();
 }

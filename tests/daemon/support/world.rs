@@ -143,6 +143,17 @@ impl World {
         self.end(Signal::KILL)
     }
 
+    /// Returns once no thread of the daemon runs.
+    pub fn freeze(&self) {
+        let daemon = self.daemon.as_ref().unwrap();
+        kill_process(Pid::from_child(daemon), Signal::STOP).unwrap();
+        let is_stopped = |task: fs::DirEntry| {
+            fs::read_to_string(task.path().join("status")).map_or(true, |status| status.contains("stop"))
+        };
+        let tasks = || fs::read_dir(format!("/proc/{}/task", daemon.id())).unwrap().flatten();
+        eventually("the daemon to stop", || tasks().all(is_stopped).then_some(()));
+    }
+
     pub fn restart(&mut self) {
         assert!(self.stop().success());
         self.start();

@@ -1,0 +1,224 @@
+//! Failing, and killing, the daemon at each file-system call of each kind of change.
+
+use std::fs;
+
+use super::tracer::{Fault, Tracer};
+use super::{batch, rewrite, write};
+use crate::support::*;
+
+const CHANGING_CALLS: [&str; 11] = [
+    "write",
+    "pwrite64",
+    "fsync",
+    "renameat2",
+    "renameat",
+    "unlinkat",
+    "mkdirat",
+    "fchmod",
+    "mkdir",
+    "ftruncate",
+    "unlink",
+];
+const LOOKING_CALLS: [&str; 12] = [
+    "openat2",
+    "openat",
+    "read",
+    "pread64",
+    "fstat",
+    "newfstatat",
+    "statx",
+    "getdents64",
+    "access",
+    "flock",
+    "fcntl",
+    "flistxattr",
+];
+
+/// All that a change may touch, but for ids and times.
+#[derive(Debug, PartialEq)]
+struct State {
+    notes: Snapshot,
+    trash: Vec<(String, String)>,
+    config: Value,
+    grants: Vec<String>,
+}
+
+impl State {
+    fn of(world: &World) -> Self {
+        let user = world.connect();
+        // A read returns only after recovery.
+        user.control(json!({"action": "list"})).unwrap();
+        let mut trash = Vec::new();
+        for (path, text) in world.trash_snapshot().into_iter().filter(|(path, _)| path.matches('/').count() == 2) {
+            let name = path.rsplit('/').next().unwrap().to_owned();
+            trash.push(if name.starts_with('.') { (name, String::new()) } else { (name, text) });
+        }
+        trash.sort();
+        let has_leftover = |folder| {
+            fs::read_dir(folder).unwrap().any(|it| it.unwrap().path().extension() == Some("jarvis-tmp".as_ref()))
+        };
+        let folders = [world.state(), world.config_file().with_file_name("")];
+        eventually("temporary files to go", || (!folders.iter().any(has_leftover)).then_some(()));
+        let grants = user.control(json!({"action": "grants"})).unwrap();
+        Self {
+            notes: world.snapshot(),
+            trash,
+            config: with(&world.config(), json!({"obsidianVaultPath": null})),
+            grants: column(&grants["grants"], "subject").into_iter().map(Into::into).collect(),
+        }
+    }
+}
+
+/// Gets a vault ready, and gives the change to make.
+type Scenario = fn(&World, &Peer) -> Value;
+
+fn prepared(scenario: Scenario) -> (World, Peer, Value) {
+    let mut world = World::bare();
+    for (path, text) in [("a.md", "[[b]] a\n"), ("old/b.md", "b [a](../a.md)\n"), ("c.md", "[[old/b|c]]\n")] {
+        world.put(path, text);
+    }
+    world.open(json!({"obsidianNotifications": false}));
+    let user = world.connect();
+    let change = scenario(&world, &user);
+    (world, user, change)
+}
+
+fn strike_everywhere(scenario: Scenario) {
+    let (world, user, change) = prepared(scenario);
+    let before = State::of(&world);
+    user.control(change).unwrap();
+    let after = State::of(&world);
+    assert_ne!(before, after);
+    let (mut strikes, stride) = (0, effort(5, 1));
+    for (round, fault) in [Fault::FailOnce, Fault::FailFromThenOn, Fault::Kill].into_iter().enumerate() {
+        let calls = effort(CHANGING_CALLS[..7].to_vec(), [&CHANGING_CALLS[..], &LOOKING_CALLS].concat());
+        for (position, call) in calls.into_iter().enumerate() {
+            for nth in (1 + (round + position) % stride.min(3)..).step_by(stride) {
+                let (mut world, user, change) = prepared(scenario);
+                let Some(tracer) = Tracer::attach(&world, fault, call, nth) else {
+                    return cannot_run("strace, and leave to trace a process");
+                };
+                let reply = user.control(change);
+                let Some(struck) = tracer.finish() else { break };
+                strikes += 1;
+                let case = format!("{fault:?} at {call} {nth}, {struck}: {reply:?}");
+                if fault != Fault::FailOnce {
+                    world.kill();
+                    world.start();
+                }
+                let state = State::of(&world);
+                assert!(state == after || (state == before && reply.is_err()), "{case}\n{state:#?}");
+                if state.notes != before.notes {
+                    assert!(reply.is_ok() || fault != Fault::FailOnce, "refused, and yet done: {case}");
+                    let run = &user.control(json!({"action": "runs"})).unwrap()["runs"][0]["run"];
+                    user.control(json!({"action": "undo", "run": run})).unwrap();
+                    assert_eq!(world.snapshot(), before.notes, "{case}");
+                }
+                user.control(write("afterwards.md", "")).unwrap_or_else(|error| panic!("{case}\n{error:?}"));
+            }
+        }
+    }
+    assert!(strikes >= 3);
+    report(&format!("{strikes} faults"));
+}
+
+fn delete(world: &World, path: &str) -> Value {
+    json!({"action": "delete", "path": path, "revision": world.revision(path)})
+}
+
+/// Uses some names twice, so that it takes several waves.
+fn mixed_batch(world: &World) -> Value {
+    batch([
+        rewrite(world, "a.md", "new a"),
+        delete(world, "c.md"),
+        json!({"action": "move", "path": "old/b.md", "destination": "c.md", "revision": world.revision("old/b.md")}),
+        json!({"action": "delete", "path": "old"}),
+        write("new/d.md", "d"),
+    ])
+}
+
+#[test]
+fn a_new_note() {
+    strike_everywhere(|_, _| write("new/d.md", "d"));
+}
+
+#[test]
+fn a_replaced_note() {
+    strike_everywhere(|world, user| {
+        user.control(write("d.md", "d")).unwrap();
+        rewrite(world, "a.md", "new a")
+    });
+}
+
+#[test]
+fn a_move_with_links() {
+    strike_everywhere(|world, user| {
+        user.control(write("d.md", "d")).unwrap();
+        let revision = world.revision("old/b.md");
+        json!({"action": "move", "path": "old/b.md", "destination": "x/y/z.md", "revision": revision, "updateLinks": true})
+    });
+}
+
+#[test]
+fn a_deletion() {
+    strike_everywhere(|world, user| {
+        user.control(write("d.md", "d")).unwrap();
+        delete(world, "a.md")
+    });
+}
+
+#[test]
+fn a_restore() {
+    strike_everywhere(
+        |world, user| json!({"action": "restore", "trashId": user.control(delete(world, "a.md")).unwrap()["trashId"]}),
+    );
+}
+
+#[test]
+fn a_batch() {
+    strike_everywhere(|world, user| {
+        user.control(write("d.md", "d")).unwrap();
+        mixed_batch(world)
+    });
+}
+
+#[test]
+fn an_undo() {
+    strike_everywhere(|world, user| json!({"action": "undo", "run": user.control(mixed_batch(world)).unwrap()["run"]}));
+}
+
+#[test]
+fn saving_a_grant() {
+    strike_everywhere(|_, user| {
+        user.control(json!({"action": "enroll", "command": "first"})).unwrap();
+        json!({"action": "enroll", "command": "second"})
+    });
+}
+
+#[test]
+fn saving_the_settings() {
+    strike_everywhere(|_, _| json!({"action": "configure", "settings": {"obsidianMode": "ask"}}));
+}
+
+#[test]
+fn recovery_keeps_what_was_saved_while_the_daemon_was_down() {
+    let mut kills = 0;
+    for (call, nth) in ["renameat2", "unlinkat"].into_iter().flat_map(|call| (1..=6).map(move |nth| (call, nth))) {
+        let (mut world, user, change) = prepared(|world, _| mixed_batch(world));
+        let Some(tracer) = Tracer::attach(&world, Fault::Kill, call, nth) else {
+            return cannot_run("strace, and leave to trace a process");
+        };
+        let _ = user.control(change);
+        kills += usize::from(tracer.finish().is_some());
+        world.kill();
+        let notes: Vec<String> = world.snapshot().into_keys().filter(|path| path.ends_with(".md")).collect();
+        notes.iter().for_each(|path| drop(world.put(path, format!("typed in {path}"))));
+        world.start();
+        let state = State::of(&world);
+        for path in notes {
+            assert!(state.notes.values().any(|text| *text == format!("typed in {path}")), "{call} {nth} {state:#?}");
+        }
+        assert!(!state.notes.keys().any(|path| path.ends_with(".tmp")), "{call} {nth} {state:#?}");
+    }
+    assert!(kills >= 6);
+}

@@ -1,0 +1,67 @@
+//! Faults from outside, by strace, so that the daemon needs no switch for them.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::support::*;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Fault {
+    FailOnce,
+    /// So that taking the change back fails too.
+    FailFromThenOn,
+    Kill,
+}
+
+pub struct Tracer {
+    strace: Child,
+    log: PathBuf,
+}
+
+impl Tracer {
+    /// Strikes at the `nth` `call` of the threads that serve requests. `None` where tracing is not allowed.
+    pub fn attach(world: &World, fault: Fault, call: &str, nth: usize) -> Option<Self> {
+        // A `write` may also be the runtime's wake-up, which retries on this one error.
+        let error = if call == "write" { "EAGAIN" } else { "EIO" };
+        let action = match fault {
+            Fault::FailOnce => format!("error={error}:when={nth}"),
+            Fault::FailFromThenOn if call == "write" => format!("error={error}:when={nth}..{}", nth + 20),
+            Fault::FailFromThenOn => format!("error={error}:when={nth}+"),
+            Fault::Kill => format!("signal=KILL:when={nth}"),
+        };
+        let (threads, log) = (serving_threads(world), world.home().join("strace.log"));
+        let mut command = Command::new("strace");
+        command.args([format!("--trace=?{call}"), format!("--inject=?{call}:{action}")]).arg("-o").arg(&log);
+        command.args(threads.iter().map(|thread| format!("--attach={thread}")));
+        let mut strace = command.stderr(Stdio::piped()).spawn().ok()?;
+        let lines = BufReader::new(strace.stderr.as_mut().unwrap()).lines().take(threads.len());
+        let attached = lines.filter(|line| line.as_ref().unwrap().ends_with("attached")).count();
+        let tracer = Self { strace, log };
+        if attached == 0 {
+            tracer.finish();
+            return None;
+        }
+        Some(tracer)
+    }
+
+    /// Lets go of the daemon, and gives the call that was struck, if there were that many.
+    pub fn finish(mut self) -> Option<String> {
+        let _ = kill_process(Pid::from_child(&self.strace), Signal::INT);
+        self.strace.wait().unwrap();
+        let log = fs::read_to_string(&self.log).unwrap_or_default();
+        let killed = log.contains("SIGKILL").then(|| log.lines().rfind(|line| !line.contains("+++")));
+        killed.flatten().or(log.lines().find(|line| line.contains("(INJECTED)"))).map(str::to_owned)
+    }
+}
+
+fn serving_threads(world: &World) -> Vec<String> {
+    // So that there is one, and it won't end for being idle.
+    world.connect().act(json!({"action": "status"})).unwrap();
+    let tasks = fs::read_dir(format!("/proc/{}/task", world.daemon_process())).unwrap().map(|task| task.unwrap());
+    let serves = |task: &fs::DirEntry| fs::read_to_string(task.path().join("comm")).is_ok_and(|it| it == "serve\n");
+    tasks.filter(serves).map(|task| task.file_name().into_string().unwrap()).collect()
+}
