@@ -22,6 +22,9 @@ use crate::stores::{Checkpoints, Commit, RunLabel};
 use crate::values::{Error, Result, random_token};
 use crate::vault::Vault;
 
+/// Removing a temporary file is not worth a sync of its own, so a power cut may bring the last few back.
+const COMMITS_TIDIED: usize = 16;
+
 pub struct Writer {
     checkpoints: Arc<Checkpoints>,
     state_folder: PathBuf,
@@ -80,10 +83,9 @@ impl Turn<'_> {
             self.state.unrecorded = None;
         }
         let first_look = self.writer.settled.lock().as_deref() != Some(vault.id());
-        if let Some(commit) = checkpoints.last_commit(vault.id(), first_look)? {
+        for commit in checkpoints.last_commits(vault.id(), if first_look { COMMITS_TIDIED } else { 0 })? {
             let mut changer = Changer::after_crash(vault, &commit, checkpoints);
             if commit.done {
-                // A power cut may bring back what the commit removed last.
                 (0..commit.steps.len()).for_each(|position| drop(changer.tidy(position)));
             } else {
                 tracing::warn!("taking back a change that was cut short");
@@ -124,7 +126,7 @@ impl Turn<'_> {
     /// Reverts the steps before `applied`. Those that someone has built on since stay, as a commit to undo.
     fn roll_back(&mut self, changer: &mut Changer, commit: &Commit, applied: usize) -> Result<()> {
         let checkpoints = &self.writer.checkpoints;
-        let mut stayed = Vec::new();
+        let (mut stayed, mut synced) = (Vec::new(), Ok(()));
         for wave in waves(&commit.steps).into_iter().rev().filter(|wave| wave.start <= applied) {
             for position in wave.clone().rev().filter(|position| *position <= applied) {
                 if position < applied && !changer.revert(position)? {
@@ -132,12 +134,14 @@ impl Turn<'_> {
                 }
                 changer.tidy(position)?;
             }
-            changer.sync()?;
+            // Stopping here would leave half a change in sight.
+            synced = synced.and(changer.sync());
             if wave.start > 0 {
                 // With the state's disk full, a whole vault matters more than the record of it.
                 let _ = checkpoints.reach(commit.number, wave.start);
             }
         }
+        synced?;
         stayed.reverse();
         checkpoints.abandon(commit.number, &stayed).inspect_err(|_| {
             self.state.unrecorded = Some((commit.number, stayed.clone()));

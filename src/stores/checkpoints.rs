@@ -92,19 +92,21 @@ impl Checkpoints {
         })
     }
 
-    /// A vault's newest commit, the only one that can be unfinished.
-    pub fn last_commit(&self, vault: &str, even_if_done: bool) -> Result<Option<Commit>> {
+    /// A vault's newest commit if that is unfinished, as no other can be, and then up to `done` finished ones.
+    pub fn last_commits(&self, vault: &str, mut done: usize) -> Result<Vec<Commit>> {
         let sql = "SELECT number, token, reached, done, steps FROM commits WHERE vault = ? ORDER BY number DESC";
         self.0.read(|database| {
             let mut query = database.prepare_cached(sql)?;
-            let mut rows = query.query([vault])?;
-            let Some(row) = rows.next()? else { return Ok(None) };
-            let (reached, done): (u32, bool) = (row.get(2)?, row.get(3)?);
-            if done && !even_if_done {
-                return Ok(None);
+            let (mut rows, mut commits) = (query.query([vault])?, Vec::new());
+            while let Some(row) = rows.next()? {
+                let (reached, is_done): (u32, bool) = (row.get(2)?, row.get(3)?);
+                let Some(left) = done.checked_sub(is_done.into()) else { break };
+                done = left;
+                let (number, token, steps) =
+                    (row.get(0)?, row.get(1)?, serde_json::from_str(row.get_ref(4)?.as_str()?)?);
+                commits.push(Commit { number, token, steps, reached: reached as usize, done: is_done });
             }
-            let steps = serde_json::from_str(row.get_ref(4)?.as_str()?)?;
-            Ok(Some(Commit { number: row.get(0)?, token: row.get(1)?, steps, reached: reached as usize, done }))
+            Ok(commits)
         })
     }
 
