@@ -7,9 +7,11 @@ mod broker;
 mod bus;
 mod cli;
 mod client;
+#[deny(clippy::disallowed_methods)]
 mod commit;
 mod daemon;
 mod disk;
+#[deny(clippy::disallowed_methods)]
 mod draft;
 mod index;
 mod markdown;
@@ -24,6 +26,7 @@ mod service;
 mod setup;
 mod stores;
 mod values;
+#[deny(clippy::disallowed_methods)]
 mod vault;
 mod wire;
 

@@ -34,6 +34,11 @@ pub fn load<T: DeserializeOwned + Default>(path: &Path) -> io::Result<T> {
 }
 
 pub fn save(path: &Path, content: &impl Serialize) -> io::Result<()> {
+    if let Err(cause) = load::<serde_json::Value>(path)
+        && cause.kind() == io::ErrorKind::Unsupported
+    {
+        return Err(cause);
+    }
     path.parent().map_or(Ok(()), super::make_private_folder)?;
     save_private(path, &serde_json::to_vec_pretty(&Versioned { version: VERSION, content })?)
 }

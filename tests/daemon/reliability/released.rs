@@ -60,3 +60,19 @@ fn version_1_opens_and_answers_as_it_did() {
         assert!(honours(&reply, &exchange["reply"]), "{exchange}\nnow gives {reply}");
     }
 }
+
+#[test]
+fn what_a_newer_release_stored_is_not_overwritten() {
+    let mut world = World::new(json!({}));
+    world.stop();
+    let newer = r#"{"version": 2, "unknown": true}"#;
+    let files = [world.state().join("grants.json"), world.state().join("vaults.json")];
+    files.iter().for_each(|file| fs::write(file, newer).unwrap());
+    world.start();
+    let user = world.connect();
+    user.control(json!({"action": "list"})).unwrap();
+    assert!(user.control(json!({"action": "enroll", "command": "x"})).refused("Io").contains("newer"));
+    world.put(".jarvis-vault.json", newer);
+    assert!(user.control(json!({"action": "adopt"})).refused("Io").contains("newer"));
+    assert_eq!(files.map(|file| fs::read_to_string(file).unwrap()), [newer; 2]);
+}
