@@ -11,6 +11,7 @@ mod history;
 mod input;
 mod interrupt;
 mod lookup;
+mod model;
 pub mod output;
 mod problem;
 mod reading;
@@ -64,6 +65,9 @@ enum Command {
     ///
     /// The daemon builds it by itself, and answers rightly meanwhile.
     Index,
+    /// Let memory_search find notes by their meaning too, with a model on this computer
+    #[command(subcommand)]
+    Model(model::Command),
     #[command(flatten)]
     Reading(reading::Command),
     #[command(flatten)]
@@ -86,6 +90,7 @@ impl Command {
             Self::Verify => status::verify(context).await,
             Self::Config(config) => config.run(context).await,
             Self::Index => status::follow_index(context).await,
+            Self::Model(command) => command.run(context).await,
             Self::Reading(command) => command.run(context).await,
             Self::Changing(command) => command.run(context).await,
             Self::Consent(command) => command.run(context).await,

@@ -18,7 +18,9 @@ mod weights;
 mod words;
 
 pub use corpus::{Corpus, Note, NoteId};
-pub use meaning::{Meaning, files as model_files};
+pub use meaning::Meaning;
+#[cfg(feature = "embeddings")]
+pub use meaning::files as model_files;
 use question::Question;
 use ranking::Ranking;
 pub use scan::Open;
