@@ -6,6 +6,7 @@ mod cli;
 mod control;
 mod install;
 mod mcp;
+mod memory;
 mod notes;
 mod notifications;
 mod reliability;
