@@ -73,13 +73,14 @@ impl Worker<'_> {
 
     fn close(&mut self) {
         (*self.meaning.store.lock(), self.opened) = (None, None);
+        self.meaning.state.lock().store_is_damaged = false;
     }
 
     fn round(&mut self, model: &Arc<Model>, vault_id: &str, corpus: &dyn Corpus) {
         let folder = self.meaning.cache_dir.join("meaning").join(vault_id);
         let wanted = Some((vault_id.to_owned(), model.fingerprint()));
         let mut work = || {
-            if std::mem::take(&mut self.meaning.state.lock().store_is_damaged) {
+            if self.meaning.state.lock().store_is_damaged {
                 return Err("a vector is missing".into());
             }
             if self.opened != wanted {

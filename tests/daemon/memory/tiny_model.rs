@@ -31,14 +31,14 @@ fn write(folder: &Path, attention: f32) {
     });
     let config = json!({
         "model_type": "bert", "num_hidden_layers": 1, "num_attention_heads": 2,
-        "layer_norm_eps": 1e-12, "max_position_embeddings": 64,
+        "layer_norm_eps": 1e-12, "max_position_embeddings": 256,
     });
 
     let row = |place: Option<usize>, value: f32| (0..WIDTH).map(move |at| if Some(at) == place { value } else { 0.0 });
     let mut weights = Weights { header: json!({}), data: Vec::new() };
     let table = words.iter().flat_map(|(_, topic)| row(*topic, 1.0));
     weights.add("embeddings.word_embeddings.weight", &[words.len(), WIDTH], table);
-    weights.add("embeddings.position_embeddings.weight", &[64, WIDTH], []);
+    weights.add("embeddings.position_embeddings.weight", &[256, WIDTH], []);
     weights.add("embeddings.token_type_embeddings.weight", &[2, WIDTH], []);
     for name in ["embeddings", "encoder.layer.0.attention.output", "encoder.layer.0.output"] {
         weights.add(&format!("{name}.LayerNorm.weight"), &[WIDTH], [1.0; WIDTH]);

@@ -58,7 +58,9 @@ impl Model {
     }
 
     fn tried(folder: &Path) -> Result<Self> {
-        let lower = |_| drop(rustix::process::setpriority_process(Some(rustix::thread::gettid()), LOWEST_PRIORITY));
+        let lower = |_| {
+            let _ = rustix::process::setpriority_process(Some(rustix::thread::gettid()), LOWEST_PRIORITY);
+        };
         let background = ThreadPoolBuilder::new().num_threads(1).thread_name(|_| "embedding".to_owned());
         let mut model = Self {
             embedder: Network::load(folder, "")?,
