@@ -5,6 +5,7 @@
 
 mod corpus;
 mod dates;
+mod forms;
 mod meaning;
 mod passage;
 mod pieces;

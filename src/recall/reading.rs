@@ -83,7 +83,7 @@ impl Reader<'_> {
                 best = (score(self.worth(&everywhere), 0.0), Passage::opening(text));
             }
             let hits = self.hits(text, standing.mention_fit > 0.0);
-            if let Some((score, spot)) = self.best_spot(text, &hits, &everywhere, &score).filter(|it| it.0 > best.0) {
+            if let Some((score, spot)) = self.best_spot(text, &hits, &everywhere, score).filter(|it| it.0 > best.0) {
                 let lead = hits[..=spot].iter().rev().take_while(|hit| hits[spot].position - hit.position < REACH / 2);
                 best = (score, Passage::around(text, offset, hits[spot].offset, lead.map(|hit| hit.offset)));
             }
@@ -108,7 +108,7 @@ impl Reader<'_> {
         let (mut words, mut matched) = (0, 0);
         each_word(text, |word, _| {
             words += 1;
-            if let Some(&(concept, likeness)) = self.survey.forms.get(word) {
+            if let Some((concept, likeness)) = self.survey.forms.get(word) {
                 counts[concept].add(likeness, times);
                 matched += 1;
             }
@@ -131,7 +131,7 @@ impl Reader<'_> {
             while let Some((offset, fit)) = dates.next_if(|(start, _)| *start <= offset) {
                 hits.push(Hit { offset, position, what: What::Date { fit } });
             }
-            if let Some(&(concept, likeness)) = self.survey.forms.get(word) {
+            if let Some((concept, likeness)) = self.survey.forms.get(word) {
                 let is_same = likeness == Likeness::Same;
                 let ends_phrase =
                     is_same && previous.is_some_and(|(before, at)| before + 1 == concept && number - at <= 2);

@@ -9,6 +9,7 @@ use jiff::tz::TimeZone;
 
 use super::corpus::{Corpus, Note, NoteId};
 use super::dates::{MENTIONED_DATE, OWN_DATE, When, Written};
+use super::forms::Forms;
 use super::question::{Concept, Likeness, Question};
 use super::weights::{Count, DATE_WORD, Totals};
 
@@ -35,7 +36,7 @@ pub struct Survey {
     /// The weights of the concepts that passages are judged by, in the order asked.
     pub weights: Vec<f32>,
     /// Each term that stands for one of them, with its place in `weights`.
-    pub forms: HashMap<String, (usize, Likeness)>,
+    pub forms: Forms,
     date_weight: f32,
     /// The score of a passage that holds each of the question's words once.
     full_score: f32,
@@ -51,7 +52,7 @@ impl Survey {
         let mut standings = vec![Standing::default(); ids];
         notes.iter().for_each(|note| standings[note.id as usize].length = Some(totals.length(note.bytes)));
         let mut survey =
-            Self { standings, weights: Vec::new(), forms: HashMap::new(), date_weight: 0.0, full_score: 0.0 };
+            Self { standings, weights: Vec::new(), forms: Forms::new(), date_weight: 0.0, full_score: 0.0 };
         if question.when.is_named() {
             survey.weigh_dates(corpus, notes, &question.when, totals);
         }
@@ -104,12 +105,7 @@ impl Survey {
         weights.sort_by(|a, b| b.total_cmp(a));
         let least = weights.get(MOST_CONCEPTS - 1).copied().unwrap_or(0.0);
         for (weight, forms) in found.into_iter().filter(|(weight, _)| *weight >= least).take(MOST_CONCEPTS) {
-            for (term, likeness) in forms {
-                let form = self.forms.entry(term).or_insert((self.weights.len(), likeness));
-                if likeness == Likeness::Same && form.1 == Likeness::Akin {
-                    *form = (self.weights.len(), likeness);
-                }
-            }
+            forms.into_iter().for_each(|(term, likeness)| self.forms.add(term, self.weights.len(), likeness));
             self.weights.push(weight);
         }
     }

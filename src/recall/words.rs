@@ -10,21 +10,28 @@ const WORD_BYTES: usize = 96;
 /// Scripts without spaces give each pair of neighbouring letters, and the letters that are words by themselves.
 pub fn each_word(text: &str, mut emit: impl FnMut(&str, usize)) {
     let (mut word, mut at) = (String::new(), 0);
-    while let Some(skipped) = text[at..].find(char::is_alphanumeric) {
+    loop {
+        at += text[at..].bytes().take_while(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric()).count();
+        let Some(skipped) = text[at..].find(char::is_alphanumeric) else { return };
         let start = at + skipped;
         let rest = &text[start..];
-        let length = rest.find(|c| !continues_word(c)).unwrap_or(rest.len());
+        let plain = rest.bytes().take_while(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()).count();
+        let length = rest[plain..].find(|c| !continues_word(c)).map_or(rest.len(), |more| plain + more);
         if length == 0 {
             at = start + each_pair(rest, |pair, offset| emit(pair, start + offset));
             continue;
         }
         at = start + length;
-        if length <= WORD_BYTES && !is_negated(&text[at..]) {
+        if length > WORD_BYTES || is_negated(&text[at..]) {
+            continue;
+        }
+        if length > plain {
             word.clear();
             fold_into(&mut word, &rest[..length]);
-            if !word.is_empty() {
-                emit(&word, start);
-            }
+        }
+        let folded = if length > plain { &word } else { &rest[..length] };
+        if !folded.is_empty() {
+            emit(folded, start);
         }
     }
 }

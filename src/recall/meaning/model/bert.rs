@@ -34,7 +34,9 @@ struct Layer {
 }
 
 pub fn linear(weights: &Weights, name: &str) -> Result<Linear> {
-    Ok(Linear::new(weights.tensor(&format!("{name}.weight"))?, Some(weights.tensor(&format!("{name}.bias"))?)))
+    // Stored the other way round, the matrix would be rearranged for each text, which takes half of the time.
+    let matrix = weights.tensor(&format!("{name}.weight"))?.t()?.contiguous()?.t()?;
+    Ok(Linear::new(matrix, Some(weights.tensor(&format!("{name}.bias"))?)))
 }
 
 impl Bert {

@@ -1,0 +1,37 @@
+//! The terms that stand for a question's concepts. Every word of a note that is read is looked up here.
+
+use std::collections::HashMap;
+
+use super::question::Likeness;
+
+const SIEVE: usize = 4_096;
+
+pub struct Forms {
+    concepts: HashMap<String, (usize, Likeness)>,
+    /// Turns most other words away before they are hashed.
+    sieve: [bool; SIEVE],
+}
+
+impl Forms {
+    pub fn new() -> Self {
+        Self { concepts: HashMap::new(), sieve: [false; SIEVE] }
+    }
+
+    /// A term belongs to the first concept that it is the same as, or else to the first that it is akin to.
+    pub fn add(&mut self, term: String, concept: usize, likeness: Likeness) {
+        self.sieve[mesh(&term)] = true;
+        let known = self.concepts.entry(term).or_insert((concept, likeness));
+        if likeness == Likeness::Same && known.1 == Likeness::Akin {
+            *known = (concept, likeness);
+        }
+    }
+
+    pub fn get(&self, word: &str) -> Option<(usize, Likeness)> {
+        self.sieve[mesh(word)].then(|| self.concepts.get(word).copied())?
+    }
+}
+
+fn mesh(word: &str) -> usize {
+    let [first, last] = [word.bytes().next(), word.bytes().next_back()].map(|byte| usize::from(byte.unwrap_or(0)));
+    (first * 977 + last * 31 + word.len()) % SIEVE
+}
