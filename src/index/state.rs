@@ -19,7 +19,7 @@ use crate::values::{Revision, VaultPath};
 use crate::vault::{Vault, VaultSource};
 
 /// Some changes bring no event, such as a hard link made elsewhere. A query has the worker look this often.
-const AUDIT_EVERY: Duration = Duration::from_secs(30);
+const AUDIT_EVERY: Duration = Duration::from_secs(10);
 
 /// How sure a caller must be of the catalog.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

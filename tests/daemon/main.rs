@@ -12,4 +12,5 @@ mod notifications;
 mod reliability;
 mod sandbox;
 mod spine;
+mod search;
 mod support;

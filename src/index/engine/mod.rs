@@ -133,7 +133,8 @@ impl Batch {
             true => segments.len(),
             false => in_good_shape(&segments),
         };
-        let merged: Vec<_> = segments.iter().skip(kept).map(SegmentMeta::id).collect();
+        // This drops `segments`. Tantivy keeps the files of any segment that is still named.
+        let merged: Vec<_> = segments.into_iter().skip(kept).map(|segment| segment.id()).collect();
         if !merged.is_empty() {
             self.0.merge(&merged).wait()?;
         }

@@ -34,14 +34,15 @@ pub fn schema() -> Schema {
 }
 
 pub fn row(key: u64, document: &Document) -> TantivyDocument {
-    fn counted(counts: &Counts) -> String {
-        lines(counts.terms.iter().map(|(term, &count)| (term, count)))
+    fn counted(counts: &Counts, most: u32) -> String {
+        lines(counts.terms.iter().map(|(term, &count)| (term, count.min(most))))
     }
     let mut row = TantivyDocument::new();
     for (field, counts) in WORDS.into_iter().zip(&document.words) {
-        row.add_text(field, counted(counts));
+        // A weight stops at this anyway.
+        row.add_text(field, counted(counts, u8::MAX.into()));
     }
-    row.add_text(RECALL, counted(&document.recall));
+    row.add_text(RECALL, counted(&document.recall, u32::MAX));
     row.add_text(LABELS, lines(document.parsed.labels.iter().map(|label| (label, 1))));
     row.add_u64(KEY, key);
     row.add_u64(INK, document.ink.into());

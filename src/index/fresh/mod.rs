@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use watcher::Watcher;
 
 use super::catalog::{Catalog, IdSet, key_of};
+use crate::disk::{Kind, Stamp};
 use crate::values::{Result, VaultPath};
 use crate::vault::{Entry, Vault};
 
@@ -56,6 +57,10 @@ impl Tracker {
     /// Looks at `changed`, and wherever the watches saw something. The root stands for everything.
     pub fn catch_up(&mut self, vault: &Vault, mut changed: BTreeSet<VaultPath>) {
         self.watcher.take_events(&mut changed);
+        // A new name may be a second hard link, which hides the first without an event for that one.
+        if changed.iter().any(|path| !self.unseen.contains(path) && stamp_of(vault, path).is_some_and(is_special)) {
+            changed.insert(VaultPath::root());
+        }
         if self.unseen_checked.elapsed() > RECHECK_UNSEEN {
             changed.append(&mut self.unseen);
             self.unseen_checked = Instant::now();
@@ -118,8 +123,16 @@ impl Tracker {
 }
 
 fn is_unseen(vault: &Vault, path: &VaultPath) -> bool {
-    let stamp = || vault.root().folder(path.parent().as_str()).and_then(|parent| parent.stamp(path.name()));
-    !vault.rules().hides(path, false) && !vault.rules().hides(path, true) && matches!(stamp(), Ok(Some(_)))
+    !vault.rules().hides(path, false) && !vault.rules().hides(path, true) && stamp_of(vault, path).is_some()
+}
+
+/// Visible or not.
+fn stamp_of(vault: &Vault, path: &VaultPath) -> Option<Stamp> {
+    vault.root().folder(path.parent().as_str()).ok()?.stamp(path.name()).ok()?
+}
+
+fn is_special(stamp: Stamp) -> bool {
+    stamp.kind == Kind::Other
 }
 
 /// Whether `catalog` is what the disk holds. It takes no lock, so no query waits for it.
