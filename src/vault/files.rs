@@ -80,7 +80,7 @@ impl Vault {
     }
 
     /// `path`, if it is a visible entry of the visible folder `parent`.
-    pub(super) fn visible_entry(&self, parent: &Folder, path: VaultPath) -> io::Result<Option<Entry>> {
+    pub fn visible_entry(&self, parent: &Folder, path: VaultPath) -> io::Result<Option<Entry>> {
         let stamp = parent.stamp(path.name())?.filter(|stamp| stamp.kind != Kind::Other);
         Ok(stamp
             .map(|stamp| Entry { path, stamp })

@@ -94,6 +94,7 @@ impl Document {
         })?;
         if !listed {
             document.words = Default::default();
+            document.recall.terms.retain(|term, _| !looks_random(term));
             document.parsed.labels.insert(Label::Unlisted.with(""));
         } else if file.path.is_markdown() {
             document.words[Zone::Name as usize].add_tokens(&folded_name(&file.path));
@@ -109,6 +110,11 @@ impl Document {
         self.words[Zone::Heading as usize].add_tokens(&heading_lines(&folded));
         !self.words[Zone::Text as usize].is_excessive()
     }
+}
+
+/// Like a stretch of base64 or a hash.
+fn looks_random(term: &str) -> bool {
+    term.len() > 12 && term.contains(|c: char| c.is_ascii_digit()) && term.contains(|c: char| c.is_ascii_alphabetic())
 }
 
 /// [`Document::recall`] alone.

@@ -2,7 +2,7 @@
 
 mod watcher;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::os::fd::OwnedFd;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -102,13 +102,14 @@ impl Tracker {
         // The watch comes first, so that a change is either in the listing or in an event.
         let folder = vault.root().folder(path.as_str()).ok()?;
         self.watcher.watch(path, &folder);
-        let mut unlisted: HashSet<_> = folder.names().ok()?.into_iter().collect();
-        for entry in vault.list(path).ok()? {
-            unlisted.remove(entry.path.name());
-            self.note(entry, seen, folders);
+        let mut names = folder.names().ok()?;
+        names.sort_unstable();
+        for name in &names {
+            match path.join(name).map(|path| vault.visible_entry(&folder, path)) {
+                Ok(Ok(Some(entry))) => self.note(entry, seen, folders),
+                _ => self.unseen.extend(path.join(name).ok().filter(|path| is_unseen(vault, path))),
+            }
         }
-        let unlisted = unlisted.iter().filter_map(|name| path.join(name).ok());
-        self.unseen.extend(unlisted.filter(|path| is_unseen(vault, path)));
         Some(())
     }
 
