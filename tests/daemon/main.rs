@@ -11,6 +11,6 @@ mod notes;
 mod notifications;
 mod reliability;
 mod sandbox;
-mod spine;
 mod search;
+mod spine;
 mod support;
