@@ -1,0 +1,117 @@
+"""Photographs every page, light and dark, wide and narrow: screenshots.py FOLDER [light-wide …]"""
+
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from case import AppCase
+from screen import Screen, xdotool
+
+SIZES = {"wide": (960, 640), "narrow": (360, 720)}
+TRIP = """---
+title: Oslo in May
+tags: [travel]
+---
+
+# Oslo in May
+
+## Getting there
+Take the night ferry from Kiel on Friday.
+Book a cabin by the end of March.
+
+## To see
+- The opera house
+- The sculpture park
+
+## To pack
+- [ ] Rain jacket
+- [ ] Passport
+"""
+NOTES = {
+    "trips/oslo.md": TRIP,
+    "memory/travel.md": "Prefers the ferry and the train to flying.\n",
+    "recipes/lentil-soup.md": "# Lentil soup\n",
+    "shopping.md": "- Milk\n- Eggs\n",
+    "old-ideas.md": "Nothing yet.\n",
+    "reading-list.md": "# To read\n",
+}
+
+
+class Album(AppCase):
+    def furnish(self) -> None:
+        daemon = self.daemon
+        daemon.set_up(NOTES)
+        daemon.control("delete", path="old-ideas.md", revision=daemon.revision("old-ideas.md"))
+        run = daemon.act("begin_run", title="Plan the week’s meals")["run"]
+        daemon.answer(daemon.ask(action="append", path="shopping.md", content="- Lentils\n", run=run), "here")
+        daemon.answer(daemon.ask(action="write", path="meals.md", content="Monday: soup\n", run=run), "once")
+        daemon.answer(daemon.ask(action="mkdir", path="archive"), "deny")
+        daemon.answer(daemon.ask("Authorize", effect="web", subject="https://example.org/"), "always")
+        daemon.control("enroll", command="lights-off")
+        edits = [
+            {"find": "on Friday", "replace": "on Thursday"},
+            {"find": "- The sculpture park\n", "replace": "- The sculpture park\n- The ship museum\n"},
+        ]
+        actions = [
+            {"action": "edit", "path": "trips/oslo.md", "revision": daemon.revision("trips/oslo.md"), "edits": edits},
+            {"action": "append", "path": "shopping.md", "content": "- Rain jacket\n"},
+            {"action": "write", "path": "trips/budget.md", "content": "# Budget\n\nFerry: 240\n"},
+        ]
+        daemon.ask(action="batch", actions=actions)
+        daemon.ask(action="append", path="memory/travel.md", content="Gets seasick.\n")
+        daemon.ask("Authorize", effect="web", subject="https://example.com/ferries", summary="Look up the timetable")
+
+    def tour(self, screen: Screen, stem: Path, width: int, height: int) -> None:
+        def shoot(name: str, sign: str, height: int = height) -> None:
+            screen.sees(sign)
+            xdotool("windowsize", screen.window(), width, height)
+            # Nothing tells when the window has been drawn.
+            time.sleep(1.5)
+            subprocess.run(["import", "-window", screen.window(), f"{stem}-{name}.png"], check=True)
+
+        screen.press("Verify")
+        shoot("vault", "Passed", 1000)
+        screen.page("Browse")
+        shoot("browse", "shopping.md")
+        screen.fill("Search notes", "ferry")
+        shoot("search", "trips/oslo.md")
+        screen.open_row("trips/oslo.md")
+        shoot("note", "Back")
+        screen.press("Back")
+        screen.press("Trash")
+        shoot("trash", "old-ideas.md")
+        screen.page("Requests")
+        shoot("requests", "Allow Once")
+        screen.press("Review")
+        shoot("review", "After (Editable)")
+        screen.press("Back")
+        screen.page("Permissions")
+        shoot("permissions", "lights-off", 1900)
+        screen.page("Activity")
+        shoot("activity", "meals")
+        screen.open_row("Plan the week’s meals")
+        shoot("run", "Undo All")
+        screen.press("Back")
+        screen.press("Log")
+        shoot("log", "append shopping.md")
+        self.daemon.stop()
+        shoot("away", "Service Not Running")
+
+
+def main(folder: str, *looks: str) -> None:
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    for look in looks or [f"{scheme}-{size}" for scheme in ["light", "dark"] for size in SIZES]:
+        scheme, size = look.split("-")
+        album = Album()
+        try:
+            album.setUp()
+            album.furnish()
+            album.daemon.environment["ADW_DEBUG_COLOR_SCHEME"] = f"prefer-{scheme}"
+            album.tour(album.launch(), Path(folder) / look, *SIZES[size])
+        finally:
+            album.doCleanups()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
