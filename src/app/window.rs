@@ -1,10 +1,9 @@
 //! The window: its five pages, its shortcuts, and what it shows while the daemon is away.
 
-use std::cell::Cell;
 use std::rc::Rc;
 
 use adw::prelude::*;
-use gtk::{gdk, gio, glib};
+use gtk::{gio, glib};
 
 use super::link::{Event, Events, Link};
 use super::pages::{ActivityPage, BrowsePage, PermissionsPage, RequestsPage, VaultPage};
@@ -50,14 +49,15 @@ impl Window {
         let away = adw::StatusPage::builder().vexpand(true).build();
         let presence = gtk::Stack::new();
         let header = adw::HeaderBar::builder().css_classes(["flat"]).build();
-        presence.add_named(&ui::column(0, &[header.upcast_ref(), away.upcast_ref()]), Some("away"));
+        let away_view = ui::column(0, &[header.upcast_ref(), away.upcast_ref()]);
+        ui::silence_while_unmapped(&away_view);
+        presence.add_named(&away_view, Some("away"));
         presence.add_child(&shell.deck);
         shell.toasts.set_child(Some(&presence));
         shell.window.set_content(Some(&shell.toasts));
 
         let window = Rc::new(Self { shell, views, presence, away, requests });
         window.add_actions(app);
-        window.deny_on_escape();
         glib::spawn_future_local(window.clone().watch_presence());
         glib::spawn_future_local(window.clone().dispatch(events));
         window
@@ -104,6 +104,7 @@ impl Window {
         advice.set_xalign(0.5);
         advice.set_justify(gtk::Justification::Center);
         ui::explain(&self.away, "computer-fail-symbolic", title, NOT_RUNNING);
+        ui::release_focus(&self.away);
         self.away.set_child(Some(&ui::column(24, &[retry.upcast_ref(), advice.upcast_ref()])));
         self.presence.set_visible_child_name("away");
     }
@@ -130,23 +131,6 @@ impl Window {
         });
     }
 
-    /// Acts on the key's release, so that holding it denies one request and not the whole queue.
-    fn deny_on_escape(&self) {
-        let (keys, pressed) = (gtk::EventControllerKey::new(), Rc::new(Cell::new(false)));
-        let (seen, requests) = (pressed.clone(), self.requests.clone());
-        keys.connect_key_pressed(move |_, key, _, _| {
-            seen.set(key == gdk::Key::Escape && requests.is_in_view());
-            seen.get().into()
-        });
-        let requests = self.requests.clone();
-        keys.connect_key_released(move |_, key, _, _| {
-            if key == gdk::Key::Escape && pressed.take() {
-                requests.deny_current();
-            }
-        });
-        self.shell.window.add_controller(keys);
-    }
-
     fn show_about(&self) {
         adw::AboutWindow::builder()
             .transient_for(&self.shell.window)
@@ -170,7 +154,10 @@ fn main_view(views: &adw::ViewStack) -> gtk::Box {
     menu.append(Some("_About Jarvis Vault"), Some("win.about"));
     let menu = gtk::MenuButton::builder().icon_name("open-menu-symbolic").menu_model(&menu).primary(true).build();
     ui::name_menu(&menu, "Main Menu");
-    let header = adw::HeaderBar::builder().title_widget(&title).centering_policy(adw::CenteringPolicy::Strict).build();
+    let header = adw::HeaderBar::builder().title_widget(&title).build();
     header.pack_end(&menu);
-    ui::column(0, &[header.upcast_ref(), views.upcast_ref(), bar.upcast_ref()])
+    let view = ui::column(0, &[header.upcast_ref(), views.upcast_ref(), bar.upcast_ref()]);
+    ui::silence_while_unmapped(&view);
+    ui::parts_of::<adw::ViewSwitcher>(&view).iter().for_each(ui::silence_while_unmapped);
+    view
 }

@@ -86,9 +86,10 @@ def start() -> None:
     wait_for("the accessibility bus", lambda: owner_of("org.a11y.Bus"))
 
 
-def connect() -> Any:
+def connect(address: str = "") -> Any:
+    """A new connection, to the session bus unless told another."""
     flags = Gio.DBusConnectionFlags.AUTHENTICATION_CLIENT | Gio.DBusConnectionFlags.MESSAGE_BUS_CONNECTION
-    return Gio.DBusConnection.new_for_address_sync(os.environ["DBUS_SESSION_BUS_ADDRESS"], flags, None, None)
+    return Gio.DBusConnection.new_for_address_sync(address or os.environ["DBUS_SESSION_BUS_ADDRESS"], flags)
 
 
 @functools.cache

@@ -8,7 +8,8 @@ from pathlib import Path
 from case import AppCase
 from screen import Screen, xdotool
 
-SIZES = {"wide": (960, 640), "narrow": (360, 720)}
+# Without a window manager, the frame takes five pixels on each side.
+SIZES = {"wide": (960, 640), "narrow": (370, 720)}
 TRIP = """---
 title: Oslo in May
 tags: [travel]
@@ -65,10 +66,10 @@ class Album(AppCase):
     def tour(self, screen: Screen, stem: Path, width: int, height: int) -> None:
         def shoot(name: str, sign: str, height: int = height) -> None:
             screen.sees(sign)
-            xdotool("windowsize", screen.window(), width, height)
+            xdotool("windowsize", screen.window, width, height)
             # Nothing tells when the window has been drawn.
             time.sleep(1.5)
-            subprocess.run(["import", "-window", screen.window(), f"{stem}-{name}.png"], check=True)
+            subprocess.run(["import", "-window", screen.window, f"{stem}-{name}.png"], check=True)
 
         screen.press("Verify")
         shoot("vault", "Passed", 1000)

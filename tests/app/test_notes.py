@@ -1,6 +1,9 @@
 """Browsing, restoring and undoing."""
 
+import re
+
 from case import AppCase
+from screen import BUTTONS, FIELDS, PAGES
 
 MARKUP = "<b>&.md"
 
@@ -94,9 +97,9 @@ class NotesTest(AppCase):
         self.daemon.ask(action="append", path="a.md", content="b")
         screen = self.launch()
         steps = {"Vault": "Ready", "Browse": "a.md", "Permissions": "Grants", "Activity": "No Changes Yet"}
-        for button, sign in (steps | {"Requests": "Allow Once", "Review": "After (Editable)"}).items():
-            screen.press(button)
+        for step, sign in (steps | {"Requests": "Allow Once", "Review": "After (Editable)"}).items():
+            (screen.page if step in PAGES else screen.press)(step)
             screen.sees(sign)
-            roles = ("push button", "toggle button", "check box", "page tab", "text", "entry")
-            unnamed = [node.get_role_name() for node in screen.nodes() if not node.get_name()]
-            self.assertEqual([role for role in unnamed if role in roles], [], button)
+            controls = [node for node in screen.nodes() if node.role in (*BUTTONS, *FIELDS, "list item")]
+            # Without a name, GTK gives that of the widget's type.
+            self.assertEqual([node for node in controls if re.match("$|Gtk|Adw|Jarvis", node.name)], [])

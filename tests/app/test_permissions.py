@@ -1,6 +1,7 @@
 """Granting, revoking and resetting."""
 
 from case import AppCase
+from screen import BUTTONS
 
 
 class PermissionsTest(AppCase):
@@ -16,7 +17,7 @@ class PermissionsTest(AppCase):
         screen = self.screen
         self.daemon.ask(action="append", path="list.md", content="tea\n")
         screen.page("Requests")
-        screen.tab_to("Allow for Longer", "toggle button")
+        screen.tab_to("Allow for Longer", *BUTTONS)
         screen.key("space")
         screen.press("Always Allow Here")
         screen.sees("No Requests")

@@ -29,7 +29,7 @@ class RequestsTest(AppCase):
         self.assertEqual(screen.text("Before"), "milk\neggs\n")
         screen.tab_to("After", "text")
         screen.key("ctrl+End")
-        screen.type("coffee\n")
+        screen.type("coffee\r")
         screen.find("+2")
         screen.press("Allow as Amended")
         self.becomes(lambda: self.daemon.note("list.md"), "\ufeffmilk\r\neggs\r\ntea\r\ncoffee\r\n")
@@ -58,6 +58,17 @@ class RequestsTest(AppCase):
         screen.sees("No Requests")
         self.assertEqual(self.daemon.note("list.md"), "\ufeffmilk\r\neggs\r\n")
 
+    def test_tab_still_reaches_the_pages_after_the_last_card_has_gone(self) -> None:
+        self.ask_to_append()
+        screen = self.launch()
+        screen.page("Requests")
+        screen.tab_to("Deny", "push button")
+        screen.key("space")
+        screen.sees("No Requests")
+        screen.page("Browse")
+        screen.open_row("list.md")
+        screen.find("Note")
+
     def test_only_the_decisions_on_offer_show(self) -> None:
         self.daemon.ask(action="write", path="memory/me.md", content="I like tea")
         screen = self.launch()
@@ -68,12 +79,12 @@ class RequestsTest(AppCase):
         self.becomes(lambda: self.daemon.note("memory/me.md"), "I like tea")
 
     def test_typed_text_outlives_its_request(self) -> None:
-        request = self.ask_to_append()
-        screen = self.launch("--review", request)
+        screen = self.launch("--review", self.ask_to_append())
         screen.sees("After (Editable)")
         screen.fill("After", "my own words")
         screen.find("Allow as Amended")
-        self.daemon.answer(request, "deny")
+        screen.tab_to("After", "text")
+        screen.key("Escape")
         screen.sees("Your edits are still here")
         screen.press("Back")
         screen.press("Cancel")
@@ -81,6 +92,18 @@ class RequestsTest(AppCase):
         screen.press("Back")
         screen.press("Discard")
         screen.sees("No Requests")
+
+    def test_an_allowed_change_that_fails_is_reported(self) -> None:
+        screen = self.launch("--review", self.ask_to_append())
+        screen.sees("After (Editable)")
+        screen.fill("After", "my own words")
+        (self.daemon.vault / "list.md").write_text("saved in an editor")
+        screen.press("Allow as Amended")
+        screen.sees("Nothing Was Changed")
+        screen.press("Close")
+        screen.sees("Your edits are still here")
+        self.assertEqual(screen.text("After"), "my own words")
+        self.assertEqual(self.daemon.note("list.md"), "saved in an editor")
 
     def test_the_review_action_starts_the_app(self) -> None:
         request = self.ask_to_append()

@@ -191,6 +191,7 @@ impl Files {
     fn choose(self: &Rc<Self>, index: usize) {
         let Some(File { diff, .. }) = self.files.get(index) else { return };
         self.chosen.set(index);
+        ui::release_focus(&self.body);
         if Panes::can_show(diff) {
             let files = Rc::downgrade(self);
             let on_count =
@@ -223,8 +224,12 @@ impl Files {
     fn show_choice(&self) {
         let Some(file) = self.files.get(self.chosen.get()) else { return };
         let place = format!("{} of {}", self.chosen.get() + 1, self.files.len());
+        let change = &file.diff.change;
+        let name =
+            change.destination.as_ref().map_or_else(|| change.path.to_string(), |to| format!("{} → {to}", change.path));
+        self.heading.set_tooltip_text(Some(&text::printable_line(&name)));
         let parts = [
-            file.diff.change.path.as_str(),
+            name.as_str(),
             if self.files.len() > 1 { &place } else { "" },
             if file.skipped.get() { "Skipped" } else { "" },
         ];

@@ -1,6 +1,6 @@
 //! One file before and after, side by side and scrolling together. The after side may be edited.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -22,6 +22,8 @@ pub struct Panes {
     after: Pane,
     /// The side that the user last pointed at scrolls the other.
     before_leads: Cell<bool>,
+    /// What the after side read at first. Set once it can be edited.
+    untouched: OnceCell<String>,
     /// Counts the edits, so that a comparison of older text is dropped.
     edits: Cell<u64>,
     on_count: Box<dyn Fn(usize, usize)>,
@@ -68,7 +70,16 @@ impl Panes {
         widget.add_css_class("panes");
         ui::stack_when_narrow(&widget);
         let (before_leads, on_count) = (Cell::new(file.after.is_none()), Box::new(on_count));
-        let panes = Rc::new(Self { widget, file, before, after, before_leads, edits: Cell::new(0), on_count });
+        let panes = Rc::new(Self {
+            widget,
+            file,
+            before,
+            after,
+            before_leads,
+            untouched: OnceCell::new(),
+            edits: Cell::new(0),
+            on_count,
+        });
         panes.link_scrolling(&panes.before, true);
         panes.link_scrolling(&panes.after, false);
         glib::spawn_future_local(panes.clone().load(editable));
@@ -76,13 +87,18 @@ impl Panes {
     }
 
     pub fn is_edited(&self) -> bool {
-        self.after.side.is_editable() && self.after.side.buffer().is_modified()
+        self.typed().is_some()
+    }
+
+    /// Compares the text, since the buffer's own flag misses a change made through the accessibility bus.
+    fn typed(&self) -> Option<glib::GString> {
+        let (untouched, buffer) = (self.untouched.get()?, self.after.side.buffer());
+        Some(buffer.text(&buffer.start_iter(), &buffer.end_iter(), true)).filter(|typed| typed != untouched)
     }
 
     /// The file as the user has left it, if they have typed.
     pub async fn content(&self) -> Option<String> {
-        let buffer = self.is_edited().then(|| self.after.side.buffer())?;
-        let typed = buffer.text(&buffer.start_iter(), &buffer.end_iter(), true);
+        let typed = self.typed()?;
         let proposed = self.file.after.clone().unwrap_or_default();
         gio::spawn_blocking(move || sheet::amended(&proposed, &typed)).await.ok()
     }
@@ -118,7 +134,7 @@ impl Panes {
         if editable && after.continued.is_empty() {
             self.after.title.set_text("After (Editable)");
             let (buffer, panes) = (self.after.side.buffer(), Rc::downgrade(&self));
-            buffer.set_modified(false);
+            self.untouched.get_or_init(|| after.text);
             self.after.side.set_editable(true);
             buffer
                 .connect_changed(move |_| drop(panes.upgrade().map(|panes| glib::spawn_future_local(panes.recount()))));

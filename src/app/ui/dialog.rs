@@ -26,7 +26,7 @@ impl Dialog {
 
     pub fn tell(self) {
         self.0.add_response(CANCEL, "_Close");
-        self.0.present();
+        self.present();
     }
 
     /// Asks before something that widens a permission or can't be taken back.
@@ -52,7 +52,16 @@ impl Dialog {
         let sender = Cell::new(Some(sender));
         self.0
             .connect_response(None, move |_, response| _ = sender.take().map(|sender| sender.send(response == AGREE)));
-        self.0.present();
+        self.present();
         answer.await.unwrap_or(false)
+    }
+
+    /// libadwaita builds each button twice, for a wide and a narrow dialog, and names it like "_Close Close".
+    fn present(&self) {
+        for button in super::parts_of::<gtk::Button>(&self.0) {
+            button.label().inspect(|label| super::name(&button, &label.replace('_', "")));
+            super::silence_while_unmapped(&button);
+        }
+        self.0.present();
     }
 }

@@ -49,3 +49,11 @@ pub fn starter<P: 'static>(page: &Rc<P>, work: impl AsyncFn(&Rc<P>) + 'static) -
         }
     }
 }
+
+/// For a widget that is about to be removed. If it took the focus along, Tab would pass its page by from then on.
+/// Returns whether it had the focus.
+pub fn release_focus(widget: &impl IsA<gtk::Widget>) -> bool {
+    let holds =
+        |root: &gtk::Root| root.focus().is_some_and(|focus| focus == *widget.as_ref() || focus.is_ancestor(widget));
+    widget.root().filter(holds).inspect(|root| root.set_focus(gtk::Widget::NONE)).is_some()
+}

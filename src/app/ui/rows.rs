@@ -64,13 +64,14 @@ impl Rows {
         }
         let mut lost_focus = None;
         for row in old.values().flatten() {
-            if row.state_flags().contains(gtk::StateFlags::FOCUS_WITHIN) {
+            if super::release_focus(row) {
                 lost_focus = usize::try_from(row.index()).ok();
             }
             self.list.remove(row);
         }
         for (position, row) in (0..).zip(&rows) {
             if row.parent().is_some() && row.index() != position {
+                lost_focus = lost_focus.or(super::release_focus(row).then_some(position as usize));
                 self.list.remove(row);
             }
             if row.parent().is_none() {

@@ -23,6 +23,7 @@ impl Subpage {
         widget.prepend(&header);
         let pressed = back.clone();
         super::shortcut(&widget, "<Alt>Left", move || pressed.emit_clicked());
+        super::silence_while_unmapped(&widget);
         shell.deck.add_child(&widget);
         Self { widget, header, back, title, deck: shell.deck.clone() }
     }

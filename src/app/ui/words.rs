@@ -40,9 +40,9 @@ pub fn action(name: &str) -> String {
 
 /// Where a grant came from, and when.
 pub fn origin(grant: &GrantEntry) -> String {
-    match grant.origin.as_str() {
-        "settings" => "Turned on in settings".to_owned(),
-        origin => details(&[&moment(grant.granted_at), &sentence(origin)]),
+    match grant.origin.split_once(") of ") {
+        Some((_, program)) => format!("You answered {program} on {}", moment(grant.granted_at)),
+        None => format!("Turned on in {}", grant.origin),
     }
 }
 
@@ -77,7 +77,8 @@ pub fn failure(failure: &Failure) -> String {
 pub fn cause(message: &str) -> String {
     let named = message.split_once(": ").filter(|(name, _)| name.parse::<ErrorKind>().is_ok());
     let message = named.map_or(message, |(_, rest)| rest);
-    let end = [" Tell the user", " Ask the user"].iter().filter_map(|advice| message.rfind(advice)).min();
+    let end =
+        [" Tell the user", " Ask the user", " The user can"].iter().filter_map(|advice| message.rfind(advice)).min();
     sentence(&message[..end.unwrap_or(message.len())])
 }
 

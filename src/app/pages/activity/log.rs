@@ -45,10 +45,24 @@ fn row(entry: &LogEntry) -> adw::ActionRow {
     let target = if entry.destination.is_empty() { String::new() } else { format!("→ {}", entry.destination) };
     let what = [&entry.action, &entry.path, &target, &entry.subject].map(String::as_str);
     let what: Vec<_> = what.into_iter().filter(|part| !part.is_empty()).collect();
-    let row = ui::row(&what.join(" "), &words::details(&[&words::moment(entry.time), &entry.program, &entry.decision]));
+    let row = ui::row(
+        &what.join(" "),
+        &words::details(&[&words::moment(entry.time), &entry.program, reason(&entry.decision)]),
+    );
     if entry.outcome != "ok" {
         row.add_suffix(&ui::tag(&entry.outcome, &["tag", "caption", "warning"]));
         ui::name(&row, &format!("{}: {}", row.title(), entry.outcome));
     }
     row
+}
+
+/// Who or what allowed it.
+fn reason(decision: &str) -> &str {
+    match decision {
+        "none" | "default" => "",
+        "user" => "By you",
+        "user:deny" => "You denied it",
+        answer if answer.starts_with("user:") => "You allowed it",
+        rule => rule,
+    }
 }

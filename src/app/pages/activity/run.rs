@@ -86,6 +86,7 @@ impl RunView {
         if self.changed_at.replace(Some(run.changed_at)) != Some(run.changed_at) {
             let view = self.clone();
             let files = Files::new(run.files, false, move |_, file| view.undo_button(file).upcast(), || ());
+            ui::release_focus(&self.body);
             self.body.set_child(Some(&files.widget));
             self.files.replace(Some(files));
         }

@@ -18,6 +18,8 @@ use crate::values::{ErrorKind, VaultPath, text};
 use crate::wire::{Action, Entries, EntryKind, ListEntry, Match, Matches, Request};
 
 const SNIPPET_CHARS: usize = 200;
+/// The daemon lists by name. This many entries are fetched, to put the folders first.
+const SORTED_ENTRIES: usize = 5_000;
 
 pub struct BrowsePage {
     pub widget: gtk::Box,
@@ -102,8 +104,13 @@ impl BrowsePage {
         let folder = self.folder.borrow().clone();
         let request = Request { path: Some(folder.to_string()), ..Request::new(Action::List) };
         let open = |page: Entries<ListEntry>| (page.entries, page.next_offset);
-        match self.shell.listing(request, self.rows.wanted(), open).await {
-            Ok(listing) => self.rows.show(&listing.items, listing.more, |entry| self.entry_row(entry)),
+        match self.shell.listing(request, self.rows.wanted().max(SORTED_ENTRIES), open).await {
+            Ok(mut listing) => {
+                listing.items.sort_by_cached_key(|entry| {
+                    (entry.kind == EntryKind::File, glib::FilenameCollationKey::from(&entry.name))
+                });
+                self.rows.show(&listing.items, listing.more, |entry| self.entry_row(entry));
+            }
             Err(failure) if words::kind(&failure) != Some(ErrorKind::NotFound) => return Err(failure),
             // The folder has gone, or there is no memory yet.
             Err(_) if *self.folder.borrow() == folder && folder != self.top() => self.enter(folder.parent()),

@@ -74,6 +74,7 @@ impl GrantLists {
 fn covered(grant: &GrantEntry) -> String {
     match &grant.subject {
         Some(action) if grant.effect == "action" => words::action(action),
+        Some(_) if grant.effect.parse() == Ok(Effect::Memory) => "Hands-Free Memory".to_owned(),
         Some(subject) => format!("{}: {subject}", words::effect_named(&grant.effect)),
         None => words::effect_named(&grant.effect).to_owned(),
     }

@@ -29,9 +29,9 @@ const SWITCHES: [(&str, &str, &str); 4] = [
     ("obsidianAllowMemoryAdditions", "Hands-Free Memory", "Adding to memory doesn’t ask. Rewriting it still does"),
     ("obsidianNotifications", "Notifications", "Show each request on the desktop"),
 ];
-const PERMISSIVE: &str = "These permissions are permissive. With both the web and writing allowed, \
+const PERMISSIVE: &str = "These settings are permissive. With both the web and writing allowed, \
     a page that an assistant reads can steer what it writes, and you are not asked.";
-const RESET: &str = "Auto-approval is turned off, and every grant and enrolled command is removed. \
+const RESET: &str = "Auto-approval and hands-free memory are turned off, and every grant and enrolled command is removed. \
     Paranoid mode stays as it is.";
 
 pub struct PermissionsPage {
@@ -64,14 +64,15 @@ impl PermissionsPage {
             ui::group("Mode", "", &[ui::column(8, &[chooser.upcast_ref(), meaning.upcast_ref()]).upcast_ref()])
                 .upcast_ref(),
             ui::group("Asking", "", &switches.each_ref().map(|switch| switch.row.upcast_ref())).upcast_ref(),
-            grants.given.upcast_ref(),
             effects.widget.upcast_ref(),
+            // Below the switches, which add to it and must not move under the pointer.
+            grants.given.upcast_ref(),
             grants.enrolled.upcast_ref(),
             reset.upcast_ref(),
         ]);
-        // Above the scrolling part, so that it is seen from the switch that causes it.
+        // Outside the scrolling part, so that it is seen from the switch that causes it.
         warning.widget.add_css_class("edge-to-edge");
-        widget.prepend(&warning.widget);
+        widget.append(&warning.widget);
 
         let (shell, mode) = (shell.clone(), Cell::new(Mode::Ask));
         let page = Rc::new(Self { widget, shell, warning, modes, mode, meaning, switches, effects, grants });
@@ -93,7 +94,7 @@ impl PermissionsPage {
         let status = self.shell.runtime_status().await?.obsidian;
         let grants = self.shell.command::<Grants>(Request::new(Action::Grants)).await?.grants;
         let settings = self.shell.settings().await?;
-        let permissive = status.warnings.iter().any(|warning| warning.to_lowercase().starts_with("permissive"));
+        let permissive = status.warnings.iter().any(|warning| warning.contains("are permissive"));
         self.warning.show(if permissive { PERMISSIVE } else { "" });
         self.mode.set(settings.mode);
         for (button, (_, _, meaning)) in self.modes.iter().zip(MODES).filter(|(_, (mode, ..))| *mode == settings.mode) {

@@ -1,4 +1,4 @@
-//! The buttons for the decisions on offer, the time left to press one, and sending the answer.
+//! The buttons for the decisions on offer, and the time left to press one.
 
 use std::rc::Rc;
 use std::time::Duration;
@@ -7,13 +7,8 @@ use adw::prelude::*;
 use gtk::glib;
 use jiff::Timestamp;
 
-use crate::app::link::Topic;
-use crate::app::shell::Shell;
 use crate::app::ui::{self, words};
-use crate::values::ErrorKind;
-use crate::wire::{Amendment, Amendments, Decision, Effect, OpenRequest};
-
-pub const GONE: &str = "This request is no longer open";
+use crate::wire::{Decision, Effect, OpenRequest};
 
 pub struct Answers {
     pub widget: gtk::Box,
@@ -100,23 +95,4 @@ pub fn countdown(expires_at: Option<Timestamp>) -> gtk::Label {
     let _ = tick();
     glib::timeout_add_local(Duration::from_secs(1), tick);
     label
-}
-
-/// Says what came of it, and returns whether the answer was taken.
-pub async fn send(shell: &Shell, id: &str, decision: Decision, files: Vec<Amendment>) -> bool {
-    let id = id.to_owned();
-    let answer = shell.call(move |client| async move {
-        match files.is_empty() {
-            true => client.answer(&id, decision).await,
-            false => client.answer_with_edits(&id, &Amendments { files }).await,
-        }
-    });
-    let reply = answer.await;
-    match &reply {
-        Ok(()) => shell.toast(if decision == Decision::Deny { "Request denied" } else { "Request allowed" }),
-        Err(failure) if words::kind(failure) == Some(ErrorKind::NotFound) => shell.toast(GONE),
-        Err(failure) => shell.dialog("Could Not Carry Out Your Answer", &words::failure(failure)).tell(),
-    }
-    shell.changed(Topic::Requests);
-    reply.is_ok()
 }

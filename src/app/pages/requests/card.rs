@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use adw::prelude::*;
 
-use super::RequestsPage;
 use super::answers::{self, Answers};
+use super::{RequestsPage, reply};
 use crate::app::ui::{self, words};
 use crate::values::text;
 use crate::wire::{Effect, OpenRequest};
@@ -32,7 +32,7 @@ pub fn build(page: &Rc<RequestsPage>, request: &OpenRequest) -> gtk::ListBoxRow 
 
     let id = request.id.clone();
     let answers = Answers::new(request, page, async move |page, decision| {
-        answers::send(&page.shell, &id, decision, Vec::new()).await;
+        reply::send(&page.shell, &id, decision, Vec::new()).await;
     });
     let bottom = ui::line(6, &[effects.upcast_ref()]);
     if request.effects.iter().any(|effect| changes_files(*effect)) {

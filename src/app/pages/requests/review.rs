@@ -6,8 +6,9 @@ use std::rc::Rc;
 use adw::prelude::*;
 use gtk::glib;
 
-use super::answers::{self, Answers, GONE};
+use super::answers::{self, Answers};
 use super::card;
+use super::reply::{self, GONE};
 use crate::app::diff::Files;
 use crate::app::shell::Shell;
 use crate::app::ui::{self, Notice, Subpage, words};
@@ -86,8 +87,12 @@ impl Review {
         let review = self.clone();
         glib::spawn_future_local(async move {
             match review.current() {
-                Some(current) if current.bar.is_visible() => review.answer(Decision::Deny).await,
-                _ => _ = review.leave().await,
+                Some(current) if !current.bar.is_visible() => _ = review.leave().await,
+                // A slip of the finger must not cost what was typed, so the review stays.
+                Some(current) if current.files.is_amended() => {
+                    reply::send(&review.shell, &current.id, Decision::Deny, Vec::new()).await;
+                }
+                _ => review.answer(Decision::Deny).await,
             }
         });
     }
@@ -130,6 +135,7 @@ impl Review {
         let bar = gtk::ActionBar::new();
         bar.pack_start(&answers::countdown(request.expires_at));
         bar.pack_end(&answers.widget);
+        ui::release_focus(&self.body);
         self.body.set_child(Some(&ui::column(0, &[files.widget.upcast_ref(), bar.upcast_ref()])));
         self.notice.show("");
         let effects: Vec<_> = request.effects.iter().map(|effect| words::effect(*effect)).collect();
@@ -157,7 +163,7 @@ impl Review {
     async fn answer(&self, decision: Decision) {
         let Some(current) = self.current().filter(|current| !current.answering.replace(true)) else { return };
         let amendments = if decision == Decision::Deny { Vec::new() } else { current.files.amendments().await };
-        let taken = answers::send(&self.shell, &current.id, decision, amendments).await;
+        let taken = reply::send(&self.shell, &current.id, decision, amendments).await;
         current.answering.set(false);
         if taken && self.is_about(&current.id) {
             self.close();

@@ -123,7 +123,10 @@ impl Health {
 
     fn show_checks(&self, rows: Vec<adw::ActionRow>) {
         rows.iter().for_each(|row| self.widget.add(row));
-        self.checks.replace(rows).iter().for_each(|row| self.widget.remove(row));
+        for row in self.checks.replace(rows) {
+            ui::release_focus(&row);
+            self.widget.remove(&row);
+        }
     }
 }
 
