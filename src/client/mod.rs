@@ -11,8 +11,7 @@ use zbus::proxy::{Builder, CacheProperties, Defaults};
 
 use crate::values::{Error, ErrorKind};
 use crate::wire::{
-    Amendments, Decision, DescribedRequest, ERROR_PREFIX, OpenRequest, OpenRequests, Request, RuntimeStatus,
-    ToolDefinition, to_json,
+    Amendments, Decision, DescribedRequest, ERROR_PREFIX, OpenRequest, OpenRequests, Request, RuntimeStatus, to_json,
 };
 
 pub type Result<T> = std::result::Result<T, Failure>;
@@ -50,10 +49,6 @@ impl Client {
 
     pub async fn runtime_status(&self) -> Result<RuntimeStatus> {
         decode(&self.session.get_runtime_status().await?)
-    }
-
-    pub async fn tool_definition(&self) -> Result<ToolDefinition> {
-        decode(&self.session.get_tool_definition().await?)
     }
 
     pub async fn open_requests(&self) -> Result<Vec<OpenRequest>> {
