@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::names::Past;
 use super::{Draft, Edit, File, Node, Origin};
 use crate::plan::Step;
-use crate::values::{Error, ErrorKind, Result, Revision, VaultPath};
+use crate::values::{Error, ErrorKind, Result, Revision, VaultPath, limits};
 use crate::vault::{Digest, VisibleFile};
 use crate::wire::{Effect, Request};
 
@@ -16,7 +16,9 @@ impl Draft<'_> {
         if let Some(content) = file.edit.as_ref().map(|edit| &edit.content).or(file.first_content.as_ref()) {
             return Ok(content.clone());
         }
-        let content: Arc<[u8]> = self.open(path, &file)?.read_all()?.into();
+        let opened = self.open(path, &file)?;
+        self.hold(opened.stamp.bytes.min(limits::WHOLE_FILE_BYTES))?;
+        let content: Arc<[u8]> = opened.read_all()?.into();
         let revision = Revision::of(&content);
         if *file.first.get_or_insert(revision) != revision {
             return Err(Error::stale(path));
@@ -109,7 +111,8 @@ impl Draft<'_> {
 
     fn rewrite(&mut self, path: &VaultPath, content: Vec<u8>, appends: bool) -> Result<Revision> {
         self.check_change(path, false)?;
-        self.read(path)?;
+        let grown = content.len().saturating_sub(self.read(path)?.len());
+        self.hold(grown as u64)?;
         let (before, after) = (self.revision(path)?, Revision::of(&content));
         let mut file = self.file(path)?;
         let (step, only_appends) = match &file.edit {
@@ -127,6 +130,14 @@ impl Draft<'_> {
         self.need(Effect::NoteEdit, path, appends || matches!(file.origin, Origin::New));
         self.nodes.insert(path.clone(), Node::File(file));
         Ok(after)
+    }
+
+    fn hold(&mut self, bytes: u64) -> Result<()> {
+        if self.held_bytes + bytes > limits::PLAN_BYTES {
+            return Err(ErrorKind::TooLarge.because("this change takes in over 320 MiB of files. Split it."));
+        }
+        self.held_bytes += bytes;
+        Ok(())
     }
 
     pub(super) fn file(&self, path: &VaultPath) -> Result<File> {

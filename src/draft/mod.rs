@@ -35,6 +35,8 @@ pub struct Draft<'a> {
     /// `None` where a step was taken back.
     steps: Vec<Option<Step>>,
     contents: Contents,
+    /// What has been read, and what the edits have added to that.
+    held_bytes: u64,
     needs: Vec<Need>,
     warnings: Vec<String>,
     /// By the content, and whether it is read as a note or as a canvas.
@@ -97,6 +99,7 @@ impl<'a> Draft<'a> {
             trashed,
             steps,
             contents,
+            held_bytes: 0,
             needs,
             warnings,
             link_keys,

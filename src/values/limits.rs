@@ -21,6 +21,8 @@ pub const REPLY_CHARS: usize = 16_000;
 
 /// The largest file that is loaded whole, to be parsed, edited or replaced.
 pub const WHOLE_FILE_BYTES: u64 = 256 * MIB as u64;
+/// All the files that one change loads or writes.
+pub const PLAN_BYTES: u64 = 320 * MIB as u64;
 /// A larger deleted file lives on in the trash alone, with no copy in a checkpoint.
 pub const DELETED_COPY_BYTES: u64 = 32 * MIB as u64;
 

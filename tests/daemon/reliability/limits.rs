@@ -58,6 +58,20 @@ fn actions_and_edits() {
 }
 
 #[test]
+fn what_one_change_holds_in_memory() {
+    let (world, user) = capped();
+    let revision = world.put("a.md", "a".repeat(MIB));
+    let edits = json!([{"find": "a", "replace": "b".repeat(MIB), "all": true}]);
+    user.control(json!({"action": "edit", "path": "a.md", "revision": revision, "edits": edits})).refused("TooLarge");
+    let rewrites = (0..100).map(|n| {
+        std::fs::File::create(world.vault().join(format!("{n}.bin"))).unwrap().set_len(30 * MIB as u64).unwrap();
+        write(&format!("{n}.bin"), "")
+    });
+    let revision = json!({"revision": sha256(vec![0; 30 * MIB])});
+    user.control(batch(rewrites.map(|write| with(&write, revision.clone())))).refused("TooLarge");
+}
+
+#[test]
 fn pages() {
     holds(MIB, usize::MAX, "TooLarge", |_, limit| json!({"action": "read", "path": "a.md", "limit": limit}));
     for action in ["list", "trash", "search", "memory_search", "tags", "tasks", "check", "runs", "log"] {
