@@ -77,6 +77,11 @@ impl Install {
         context.show(&json!({"folder": setting, "downloadedBytes": bytes}), |_| {
             say(Line::from("The model is installed: ").and_styled(STRONG, &setting))?;
             status.warnings.iter().for_each(output::warn);
+            if !status.memory_enabled {
+                output::warn(
+                    "memory is off, and memory_search with it. `jarvis-vault config memory-enabled on` turns it on.",
+                );
+            }
             output::remark(Line::styled(
                 FAINT,
                 "Notes are embedded in the background. `jarvis-vault index` follows it.",

@@ -89,7 +89,11 @@ impl When {
         !self.periods.is_empty()
     }
 
+    /// A weekday stays a word too: "dentist on Monday" is written on some other day.
     pub fn is_named_by(&self, word: &str) -> bool {
+        if names::WEEKDAYS.iter().any(|list| names::lists(list, word)) {
+            return false;
+        }
         if word.starts_with(super::words::is_unspaced) {
             return self.named_by.replace(' ', "").contains(word);
         }

@@ -106,6 +106,8 @@ pub const BEFORE: &str = "before,until,vor,bis,avant,antes de,до";
 pub const SINCE: &str = "since,after,seit,nach,depuis,apres,desde,dopo,sinds,после";
 /// These make a date of a month or a year that stands alone, and tell "in May" from "may I".
 pub const DURING: &str = "in,of,from,during,for,early,mid,late,between,im,en,em,de,a,nel,в";
+/// And these of a weekday: "the Friday routine" names none.
+pub const ON: &str = "on,next,coming,am,nachsten,el,op,во";
 pub const UP_TO: &str = "to,until,through,bis,au,al,hasta,до";
 pub const BETWEEN: &str = "between,zwischen,entre,tra,tussen,между";
 

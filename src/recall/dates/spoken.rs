@@ -70,6 +70,9 @@ impl<'a> Words<'a> {
             Some(year.year() - i16::from(is_last && year.month() < month))
         };
         let period = if let Some(weekday) = self.number_in(at, &names::WEEKDAYS) {
+            if !(is_led || is_near || self.follows(at, names::ON) || at + 1 == self.places.len()) {
+                return None;
+            }
             let ahead = (weekday - today.weekday().to_monday_zero_offset()).rem_euclid(7);
             let is_coming = self.follows(at, names::NEXT) || (is_near && !is_last);
             let days = if is_coming || (ahead == 0 && !is_last) { ahead } else { ahead - 7 };

@@ -44,7 +44,14 @@ fn questions_name_periods() {
 
 #[test]
 fn words_that_only_look_like_dates_name_none() {
-    for question in ["May I see the march?", "What did June say?", "port 2022", "the spring broke", "two days off"] {
+    for question in [
+        "May I see the march?",
+        "What did June say?",
+        "port 2022",
+        "the spring broke",
+        "two days off",
+        "the Friday routine",
+    ] {
         assert!(!when(question).is_named(), "{question}");
     }
 }

@@ -34,6 +34,7 @@ pub struct Concept {
     /// The stems of the word and of its irregular forms.
     stems: Vec<String>,
     prefixes: Vec<String>,
+    language: Language,
     stemmer: Option<Stemmer>,
     /// The language may be one whose endings no stemmer here knows.
     is_lenient: bool,
@@ -48,6 +49,7 @@ impl Concept {
             is_date: false,
             stems: Vec::new(),
             prefixes: vec![word.to_owned()],
+            language,
             stemmer: language.stemmer(),
             is_lenient: !(language.is_english() && is_confirmed),
         };
@@ -72,10 +74,10 @@ impl Concept {
             Some(Likeness::Same)
         } else if self.stems.is_empty() || !self.prefixes.iter().any(|prefix| term.starts_with(prefix)) {
             None
-        } else if self.has_stem(&self.stem(term)) {
-            Some(Likeness::Same)
         } else {
-            self.is_akin(term).then_some(Likeness::Akin)
+            let is_same = self.has_stem(&self.stem(term));
+            let likeness = if is_same { Likeness::Same } else { Likeness::Akin };
+            ((is_same || self.is_akin(term)) && !self.language.stops(term)).then_some(likeness)
         }
     }
 
@@ -93,6 +95,7 @@ impl Concept {
         term.len().abs_diff(self.word.len()) <= 3
             && self.respelling_prefix().is_some_and(|prefix| term.starts_with(prefix))
             && strsim::osa_distance(term, &self.word) == 1
+            && !self.language.stops(term)
     }
 
     fn has_stem(&self, stem: &str) -> bool {
@@ -182,7 +185,9 @@ mod tests {
     fn words_that_start_alike_are_akin_at_most() {
         assert_eq!(likeness("wo ist der zahnarzt", "zahnarzttermine"), Some(Likeness::Akin));
         assert_eq!(likeness("gdzie jest samochod", "samochodem"), Some(Likeness::Akin));
-        for (word, term) in [("car", "carpet"), ("2023", "20231"), ("plant", "plastic"), ("图", "图书")] {
+        for (word, term) in
+            [("car", "carpet"), ("2023", "20231"), ("plant", "plastic"), ("theme", "them"), ("图", "图书")]
+        {
             assert_eq!(likeness(word, term), None, "{word}");
         }
     }

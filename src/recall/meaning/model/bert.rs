@@ -1,11 +1,12 @@
 //! BERT's encoder. Texts are laid end to end in one matrix, so a batch needs no padding.
 
 use candle_core::{Module, Result, Tensor, bail};
+use candle_nn::LayerNorm;
 use candle_nn::ops::softmax_last_dim;
-use candle_nn::{LayerNorm, Linear};
 use serde::Deserialize;
 use tokenizers::Encoding;
 
+use super::dense::{Dense, add, gelu};
 use super::weights::Weights;
 
 #[derive(Deserialize)]
@@ -25,18 +26,12 @@ pub struct Bert {
 }
 
 struct Layer {
-    query_key_value: [Linear; 3],
-    attended: Linear,
+    query_key_value: [Dense; 3],
+    attended: Dense,
     attended_norm: LayerNorm,
-    widened: Linear,
-    narrowed: Linear,
+    widened: Dense,
+    narrowed: Dense,
     narrowed_norm: LayerNorm,
-}
-
-pub fn linear(weights: &Weights, name: &str) -> Result<Linear> {
-    // Stored the other way round, the matrix would be rearranged for each text, which takes half of the time.
-    let matrix = weights.tensor(&format!("{name}.weight"))?.t()?.contiguous()?.t()?;
-    Ok(Linear::new(matrix, Some(weights.tensor(&format!("{name}.bias"))?)))
 }
 
 impl Bert {
@@ -49,7 +44,7 @@ impl Bert {
             Ok::<_, candle_core::Error>(LayerNorm::new(scale?, shift?, config.layer_norm_eps))
         };
         let layer = |number: usize| {
-            let linear = |name: &str| linear(&weights, &format!("encoder.layer.{number}.{name}"));
+            let linear = |name: &str| Dense::load(&weights, &format!("encoder.layer.{number}.{name}"));
             let [query, key, value] = ["query", "key", "value"].map(|part| linear(&format!("attention.self.{part}")));
             Ok(Layer {
                 query_key_value: [query?, key?, value?],
@@ -77,14 +72,14 @@ impl Bert {
         let places = table("position", texts.iter().flat_map(|text| 0..text.len() as u32).collect())?;
         let starts = texts.iter().scan(0, |end, text| Some(std::mem::replace(end, *end + text.len())));
         let spans: Vec<_> = starts.zip(texts.iter().map(Encoding::len)).collect();
-        let mut tokens = self.norm.forward(&((words + kinds)? + places)?)?;
+        let mut tokens = self.norm.forward(&add(add(words, &kinds)?, &places)?)?;
         for layer in &self.layers {
-            let [query, key, value] = layer.query_key_value.each_ref().map(|part| part.forward(&tokens));
+            let [query, key, value] = layer.query_key_value.each_ref().map(|part| part.apply(&tokens));
             let parts = [query?, key?, value?];
             let attended = spans.iter().map(|&span| self.attend(&parts, span)).collect::<Result<Vec<_>>>()?;
-            tokens = layer.attended_norm.forward(&(layer.attended.forward(&Tensor::cat(&attended, 0)?)? + tokens)?)?;
-            let narrowed = layer.narrowed.forward(&layer.widened.forward(&tokens)?.gelu_erf()?)?;
-            tokens = layer.narrowed_norm.forward(&(narrowed + tokens)?)?;
+            tokens = layer.attended_norm.forward(&add(layer.attended.apply(&Tensor::cat(&attended, 0)?)?, &tokens)?)?;
+            let narrowed = layer.narrowed.apply(&layer.widened.apply_then(&tokens, gelu)?)?;
+            tokens = layer.narrowed_norm.forward(&add(narrowed, &tokens)?)?;
         }
         spans.into_iter().map(|(start, length)| tokens.narrow(0, start, length)).collect()
     }

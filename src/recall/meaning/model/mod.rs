@@ -1,13 +1,14 @@
 //! A sentence embedding model and, if its folder has one, a reranker. They run on the processor, in candle.
 
 mod bert;
+mod dense;
 mod network;
 mod weights;
 
 use std::path::Path;
 
-use candle_core::{Error, Module, Result, bail};
-use candle_nn::Linear;
+use candle_core::{Error, Result, bail};
+use dense::Dense;
 use network::Network;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -47,8 +48,8 @@ struct Prompts {
 
 struct Reranker {
     network: Network,
-    pooler: Linear,
-    classifier: Linear,
+    pooler: Dense,
+    classifier: Dense,
 }
 
 impl Model {
@@ -136,16 +137,15 @@ impl Prompts {
 impl Reranker {
     fn load(folder: &Path) -> Result<Self> {
         let network = Network::load(folder, files::RERANKER)?;
-        let [pooler, classifier] =
-            ["pooler.dense", "classifier"].map(|name| bert::linear(network.bert.weights(), name));
+        let [pooler, classifier] = ["pooler.dense", "classifier"].map(|name| Dense::load(network.bert.weights(), name));
         let reranker = Self { pooler: pooler?, classifier: classifier?, network };
         reranker.score(UNRELATED[0], UNRELATED[1]).map(|_| reranker)
     }
 
     fn score(&self, question: &str, passage: &str) -> Result<f32> {
         let [tokens] = &self.network.encode([(question, passage)])?[..] else { bail!("the reranker gave no answer") };
-        let pooled = self.pooler.forward(&tokens.narrow(0, 0, 1)?)?.tanh()?;
-        match self.classifier.forward(&pooled)?.flatten_all()?.to_vec1::<f32>()?[..] {
+        let pooled = self.pooler.apply_then(&tokens.narrow(0, 0, 1)?, f32::tanh)?;
+        match self.classifier.apply(&pooled)?.flatten_all()?.to_vec1::<f32>()?[..] {
             [score] if score.is_finite() => Ok(score),
             _ => bail!("the reranker must give one number"),
         }
