@@ -1,26 +1,25 @@
 //! What every page shares: calls to the daemon, reloading on its signals, navigation and feedback.
 
 use std::cell::RefCell;
-use std::pin::pin;
 use std::rc::Rc;
 use std::time::Duration;
 
 use adw::prelude::*;
-use futures_util::future::{Either, select};
 use gtk::glib;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 use tokio::sync::Notify;
 
 use super::link::{Link, Topic};
-use super::ui::{Dialog, words};
+use super::ui::{Dialog, when_slow, words};
 use crate::client::{Client, Failure, Result};
 use crate::values::{limits, text};
 use crate::wire::{Action, CurrentSettings, Request, RuntimeStatus, Settings};
 
 /// A flood of signals reloads a page no more often than this.
 const RELOAD_PAUSE: Duration = Duration::from_millis(150);
-const PATIENCE: Duration = Duration::from_secs(5);
+/// A call that takes longer makes the window ask whether the daemon still answers.
+pub const PATIENCE: Duration = Duration::from_secs(5);
 pub const MAIN_PAGE: &str = "main";
 
 pub struct Shell {
@@ -68,7 +67,7 @@ impl Shell {
         T: Send + 'static,
         Work: Future<Output = Result<T>> + Send,
     {
-        let reply = when_slow(self.link.call(work), || self.doubt.notify_one()).await;
+        let reply = when_slow(PATIENCE, self.link.call(work), || self.doubt.notify_one()).await;
         if matches!(reply, Err(Failure::Unreachable(_))) {
             self.doubt.notify_one();
         }
@@ -193,16 +192,5 @@ impl Shell {
     /// Reports a failure under `heading`.
     pub fn checked<T>(&self, heading: &str, reply: Result<T>) -> Option<T> {
         reply.inspect_err(|failure| self.dialog(heading, &words::failure(failure)).tell()).ok()
-    }
-}
-
-/// Calls `slow` if `work` takes long, and goes on waiting.
-pub async fn when_slow<T>(work: impl Future<Output = T>, slow: impl FnOnce()) -> T {
-    match select(pin!(work), glib::timeout_future(PATIENCE)).await {
-        Either::Left((done, _)) => done,
-        Either::Right(((), work)) => {
-            slow();
-            work.await
-        }
     }
 }

@@ -7,7 +7,7 @@ use gtk::{gio, glib};
 
 use super::link::{Event, Events, Link};
 use super::pages::{ActivityPage, BrowsePage, PermissionsPage, RequestsPage, VaultPage};
-use super::shell::{MAIN_PAGE, Shell, when_slow};
+use super::shell::{MAIN_PAGE, PATIENCE, Shell};
 use super::{APP_ID, APP_NAME, ui};
 use crate::values::text;
 
@@ -87,7 +87,7 @@ impl Window {
         self.away.set_child(Some(&gtk::Spinner::builder().spinning(true).height_request(32).build()));
         loop {
             let status = self.shell.link.call(|client| async move { client.runtime_status().await });
-            match when_slow(status, || self.show_away("Service Not Responding", "")).await {
+            match ui::when_slow(PATIENCE, status, || self.show_away("Service Not Responding", "")).await {
                 Ok(_) => self.presence.set_visible_child(&self.shell.deck),
                 Err(failure) => self.show_away("Service Not Running", &ui::words::failure(&failure)),
             }

@@ -8,8 +8,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 import desktop
-from daemon import Daemon
 from screen import Screen
+
+from daemon import Daemon
 
 SETTINGS_INI = "[Settings]\ngtk-enable-animations=false\ngtk-cursor-blink=false\ngtk-font-name=Cantarell 11\n"
 

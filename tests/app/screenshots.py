@@ -101,6 +101,7 @@ class Album(AppCase):
 
 
 def main(folder: str, *looks: str) -> None:
+    Path("/proc/self/comm").write_text("assistant")
     Path(folder).mkdir(parents=True, exist_ok=True)
     for look in looks or [f"{scheme}-{size}" for scheme in ["light", "dark"] for size in SIZES]:
         scheme, size = look.split("-")

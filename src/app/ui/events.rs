@@ -1,8 +1,11 @@
 //! Starting a page's work on a click or a key.
 
+use std::pin::pin;
 use std::rc::Rc;
+use std::time::Duration;
 
 use adw::prelude::*;
+use futures_util::future::{Either, select};
 use gtk::glib;
 
 pub fn shortcut(scope: &impl IsA<gtk::Widget>, keys: &str, act: impl Fn() + 'static) {
@@ -56,4 +59,15 @@ pub fn release_focus(widget: &impl IsA<gtk::Widget>) -> bool {
     let holds =
         |root: &gtk::Root| root.focus().is_some_and(|focus| focus == *widget.as_ref() || focus.is_ancestor(widget));
     widget.root().filter(holds).inspect(|root| root.set_focus(gtk::Widget::NONE)).is_some()
+}
+
+/// Calls `slow` if `work` takes long, and goes on waiting.
+pub async fn when_slow<T>(patience: Duration, work: impl Future<Output = T>, slow: impl FnOnce()) -> T {
+    match select(pin!(work), glib::timeout_future(patience)).await {
+        Either::Left((done, _)) => done,
+        Either::Right(((), work)) => {
+            slow();
+            work.await
+        }
+    }
 }

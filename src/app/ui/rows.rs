@@ -3,20 +3,23 @@
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
+use std::time::Duration;
 
 use adw::prelude::*;
 use serde::Serialize;
 
 use super::words;
-use crate::client::Failure;
+use crate::client::{Failure, Result};
 use crate::values::{ErrorKind, Revision};
 
 const STEP: usize = 50;
+const SPINNER_DELAY: Duration = Duration::from_millis(400);
 
 pub struct Rows {
-    pub widget: gtk::Box,
+    pub widget: gtk::Overlay,
     pub list: gtk::ListBox,
     status: adw::StatusPage,
+    spinner: gtk::Spinner,
     more: gtk::Button,
     wanted: Rc<Cell<usize>>,
     /// Each row by the digest of the item it was built from.
@@ -32,8 +35,15 @@ impl Rows {
         let more = super::button("Show More", &["pill"]);
         more.set_halign(gtk::Align::Center);
         more.set_visible(false);
-        let widget = super::column(12, &[list.upcast_ref(), more.upcast_ref(), status.upcast_ref()]);
-        Self { widget, list, status, more, wanted: Rc::new(Cell::new(STEP)), built: RefCell::default() }
+        let spinner = gtk::Spinner::builder().spinning(true).visible(false).valign(gtk::Align::Start).build();
+        spinner.set_height_request(32);
+        spinner.set_margin_top(24);
+        spinner.set_can_target(false);
+        let content = super::column(12, &[list.upcast_ref(), more.upcast_ref(), status.upcast_ref()]);
+        let widget = gtk::Overlay::builder().child(&content).build();
+        widget.add_overlay(&spinner);
+        widget.set_measure_overlay(&spinner, true);
+        Self { widget, list, status, spinner, more, wanted: Rc::new(Cell::new(STEP)), built: RefCell::default() }
     }
 
     /// How many rows the user has asked to see.
@@ -93,6 +103,18 @@ impl Rows {
     pub fn when_empty(&self, icon: &str, title: &str, description: &str) {
         super::explain(&self.status, icon, title, description);
         self.status.set_visible(self.built.borrow().is_empty());
+    }
+
+    /// Waits for a load that fills this list. A slow one gets a spinner, and dims the rows that it will replace.
+    pub async fn await_load(&self, load: impl Future<Output = Result<()>>) {
+        let show_busy = |busy: bool| {
+            self.spinner.set_visible(busy);
+            self.list.set_opacity(if busy { 0.5 } else { 1.0 });
+            self.list.update_state(&[gtk::accessible::State::Busy(busy)]);
+        };
+        let loaded = super::when_slow(SPINNER_DELAY, load, || show_busy(true)).await;
+        show_busy(false);
+        loaded.unwrap_or_else(|failure| self.fail(&failure));
     }
 
     pub fn fail(&self, failure: &Failure) {

@@ -48,11 +48,10 @@ impl ActivityPage {
         ui::on_click(&refresh, &page, async |page| page.shell.reload(&page.widget));
         page.rows.on_more(shell.reloader(&page.widget));
         shell.follow(&page.widget, &[Topic::Settings, Topic::Vault, Topic::Requests], &page, async |page| {
-            let loaded = match page.log.is_active() {
-                true => log::list(&page.shell, &page.rows, page.own_reads.is_active()).await,
-                false => page.list_runs().await,
-            };
-            loaded.unwrap_or_else(|failure| page.rows.fail(&failure));
+            match page.log.is_active() {
+                true => page.rows.await_load(log::list(&page.shell, &page.rows, page.own_reads.is_active())).await,
+                false => page.rows.await_load(page.list_runs()).await,
+            }
         });
         page
     }

@@ -64,7 +64,9 @@ impl BrowsePage {
         page.search.connect_search_changed(move |_| restart());
         page.search.connect_stop_search(|search| search.set_text(""));
         page.rows.on_more(page.shell.reloader(&page.widget));
-        page.shell.follow(&page.widget, &[Topic::Settings, Topic::Vault], &page, async |page| page.load().await);
+        page.shell.follow(&page.widget, &[Topic::Settings, Topic::Vault], &page, async |page| {
+            page.rows.await_load(page.load()).await
+        });
         page.restart();
         page
     }
@@ -90,14 +92,13 @@ impl BrowsePage {
         self.shell.reload(&self.widget);
     }
 
-    async fn load(self: &Rc<Self>) {
+    async fn load(self: &Rc<Self>) -> Result<()> {
         let query = self.search.text();
-        let loaded = match query.trim() {
+        match query.trim() {
             _ if self.trash.is_active() => trash::list(&self.shell, &self.rows).await,
             "" => self.list().await,
             query => self.find(query).await,
-        };
-        loaded.unwrap_or_else(|failure| self.rows.fail(&failure));
+        }
     }
 
     async fn list(self: &Rc<Self>) -> Result<()> {

@@ -13,8 +13,8 @@ use crate::values::ErrorKind;
 use crate::wire::{Action, Request, RuntimeStatus, Status, Verified};
 
 const ADOPTION: &str = "This folder already holds files. Assistants will be able to read and search all of them, \
-    but for hidden and ignored ones, and may send what they read to their provider. Changes still need your \
-    consent.\n\nOne hidden marker file is added, and nothing else changes.";
+    except hidden and ignored ones, and may send what they read to their provider. Changes follow your \
+    permissions.\n\nOne hidden marker file is added, and nothing else changes.";
 
 pub struct Health {
     pub widget: adw::PreferencesGroup,
