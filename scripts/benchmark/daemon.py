@@ -26,7 +26,7 @@ BUS_CONFIG = """<busconfig>
 
 def build_daemon() -> Path:
     """As the packages build it."""
-    command = ["cargo", "build", "--release", "--locked", "--features", "embeddings", "--bin", "jarvis-vaultd"]
+    command = ["cargo", "build", "--release", "--locked", "--bin", "jarvis-vaultd"]
     subprocess.run(command, cwd=PROJECT, check=True)
     return TARGET / "release" / "jarvis-vaultd"
 
@@ -37,7 +37,7 @@ def private_bus(folder: Path) -> Iterator[str]:
     config = folder / "bus.conf"
     config.write_text(BUS_CONFIG)
     command = ["dbus-daemon", "--nofork", "--print-address", f"--config-file={config}"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as bus:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as bus:
         try:
             assert bus.stdout
             yield bus.stdout.readline().strip()

@@ -37,11 +37,6 @@ impl Resolver {
         self.files.remove(&entry(path.clone()));
     }
 
-    /// Every file, in no useful order.
-    pub fn paths(&self) -> impl Iterator<Item = &VaultPath> {
-        self.files.iter().map(|(_, _, path)| path)
-    }
-
     /// The files that have this [`link_key`].
     pub fn with_key<'a>(&'a self, key: &str) -> impl Iterator<Item = &'a VaultPath> {
         self.bucket(hash(key)).filter(move |path| link_key(path.as_str()) == key)

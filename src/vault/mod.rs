@@ -12,7 +12,6 @@ use std::sync::Arc;
 
 pub use digest::Digest;
 pub use files::VisibleFile;
-pub use listing::Listing;
 pub use source::{VaultOptions, VaultSource};
 pub use trash::Trash;
 
