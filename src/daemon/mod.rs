@@ -12,6 +12,7 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::mpsc;
 
 use crate::bus::Bus;
+use crate::index::limit_spare_memory;
 use crate::notifier::Notifier;
 use crate::service::Service;
 use crate::stores::Places;
@@ -42,6 +43,7 @@ pub fn run() -> ExitCode {
 }
 
 fn start(name: &str) -> Result<(), Failure> {
+    limit_spare_memory();
     journal::start();
     let (sender, signals) = mpsc::unbounded_channel();
     let service = Arc::new(Service::new(Places::find().ok_or("this user has no home folder")?, sender));

@@ -9,6 +9,7 @@ mod content;
 mod corpus;
 mod engine;
 mod fresh;
+mod heap;
 mod links;
 mod lists;
 mod search;
@@ -19,6 +20,7 @@ mod worker;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use heap::limit_spare_memory;
 pub use links::Referrers;
 use serde_json::Value;
 use state::{Freshness, Shared};

@@ -10,6 +10,7 @@ use super::catalog::{Catalog, File, key_of};
 use super::content::Document;
 use super::engine::{Batch, Engine};
 use super::fresh::is_current;
+use super::heap;
 use super::state::{Bound, Freshness, Shared};
 use crate::disk::Stamp;
 use crate::values::VaultPath;
@@ -106,7 +107,7 @@ impl Worker<'_> {
                 self.failures = 0;
                 if !job.more_follow {
                     self.waiting_since = None;
-                    release_freed_memory();
+                    heap::release();
                 }
                 return Some(if progressed { Duration::ZERO } else { QUIET });
             }
@@ -182,13 +183,6 @@ impl Worker<'_> {
         }
         Ok(true)
     }
-}
-
-/// The C library would otherwise keep for good what indexing took.
-#[expect(unsafe_code, reason = "no safe wrapper exists")]
-fn release_freed_memory() {
-    // SAFETY: it takes no pointer, and any thread may call it at any time.
-    unsafe { libc::malloc_trim(0) };
 }
 
 /// Whether it could still change and keep its stamp. A stamp from the far future is some other clock's.
