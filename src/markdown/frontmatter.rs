@@ -47,6 +47,14 @@ impl Frontmatter {
         tags
     }
 
+    /// The note's other names: a list, or one string.
+    pub fn aliases(&self) -> Vec<String> {
+        let properties = self.properties().into_iter().flatten();
+        let values = properties.filter(|(key, _)| key.eq_ignore_ascii_case("aliases")).map(|(_, value)| value);
+        let names = values.flat_map(|value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice));
+        names.filter_map(Value::as_str).map(str::to_owned).collect()
+    }
+
     pub(super) fn links(&self, text: &str) -> Vec<Link> {
         let quotes = self.document.iter().flat_map(|document| &document.quotes);
         let links_at = |quote: usize| {

@@ -60,24 +60,23 @@ pub fn tag_at_start(text: &str) -> Option<&str> {
 fn is_tag_char(c: char) -> bool {
     let joiner = matches!(c, '\u{200c}' | '\u{200d}' | '\u{e0020}'..='\u{e007f}');
     let emoji = matches!(c, '\u{2194}'..='\u{21aa}' | '\u{231a}'..='\u{23ff}' | '\u{25aa}'..='\u{27bf}')
-        || matches!(c, '\u{2934}' | '\u{2935}' | '\u{2b00}'..='\u{2bff}' | '\u{1f000}'..='\u{1faff}');
+        || matches!(c, '\u{2934}' | '\u{2935}' | '\u{2b00}'..='\u{2bff}' | '\u{1f000}'..='\u{1faff}')
+        || matches!(c, '‼' | '⁉' | '™' | '〰' | '〽' | '㊗' | '㊙');
     c.is_alphanumeric() || matches!(c, '_' | '-' | '/') || emoji || joiner || is_combining_mark(c)
 }
 
 /// The `%%` comments that open at the start of a line: only those can span blocks.
+///
+/// A heading that is wrongly taken for a comment would go with the section above it. So there are none where a mark
+/// lacks its partner, and none after a pair that may be two stray marks.
 pub fn block_comments(text: &str, start: usize, mut code: Cover) -> Vec<Range<usize>> {
-    let mut comments = Vec::new();
-    let (mut block, mut inline) = (None, None);
-    for at in memchr::memmem::find_iter(slice(text, start..text.len()).as_bytes(), "%%").map(|at| start + at) {
-        if code.holds(at) {
-            continue;
-        }
-        if let Some(open) = block.take() {
-            comments.push(open..at);
-        } else if inline.take().is_none_or(|open| slice(text, open..at).lines().any(|line| line.trim().is_empty())) {
-            let starts_line = at == start || slice(text, start..at).ends_with('\n');
-            *(if starts_line { &mut block } else { &mut inline }) = Some(at);
-        }
-    }
-    comments
+    let marks = memchr::memmem::find_iter(slice(text, start..text.len()).as_bytes(), "%%").map(|at| start + at);
+    let marks: Vec<_> = marks.filter(|&at| !code.holds(at)).collect();
+    let (pairs, []) = marks.as_chunks() else { return Vec::new() };
+    let starts_line = |pair: &Range<usize>| {
+        slice(text, start..pair.start).trim_end_matches([' ', '\t']).chars().next_back().is_none_or(|c| c == '\n')
+    };
+    let spans_blocks = |pair: &Range<usize>| slice(text, pair.clone()).lines().any(|line| line.trim().is_empty());
+    let pairs = pairs.iter().map(|&[open, close]| open..close);
+    pairs.take_while(|pair| starts_line(pair) || !spans_blocks(pair)).filter(starts_line).collect()
 }

@@ -4,8 +4,9 @@
 use jiff::{ToSpan, ZonedDateTime};
 
 /// Longest first among those that start alike.
-const TOKENS: &str = "YYYY YY Y gggg gg GGGG GG Qo Q MMMM MMM MM Mo M DDDD DDDo DDD DD Do D dddd ddd dd do d e E \
-                      ww wo w WW Wo W HH H hh h kk k mm m ss s SSS SS S A a ZZ Z X x LTS LT LLLL LLL LL L llll lll ll l";
+const TOKENS: &str = "YYYYYY YYYYY YYYY YY Y yyyy yyy yy yo y gggg gg GGGG GG Qo Q MMMM MMM MM Mo M DDDD DDDo DDD DD \
+                      Do D dddd ddd dd do d e E ww wo w WW Wo W HH H hh h kk k mm m ss s SSS SS S A a ZZ Z X x LTS LT \
+                      LLLL LLL LL L llll lll ll l";
 
 pub fn format(time: &ZonedDateTime, pattern: &str) -> String {
     let (mut formatted, mut rest) = (String::new(), pattern);
@@ -53,6 +54,7 @@ fn expand(time: &ZonedDateTime, token: &str) -> String {
         "S" | "SS" | "SSS" => format!("{:03}", time.millisecond()).chars().take(token.len()).collect(),
         "DDDD" => format!("{:03}", time.day_of_year()),
         "DDD" => time.day_of_year().to_string(),
+        "YYYYYY" => format!("{:+07}", time.year()),
         "YY" | "gg" | "GG" => format!("{:02}", number(time, token).rem_euclid(100)),
         "LT" => format(time, "h:mm A"),
         "LTS" => format(time, "h:mm:ss A"),
@@ -74,7 +76,7 @@ fn number(time: &ZonedDateTime, token: &str) -> i16 {
     // A week starts on Sunday, and belongs to the year of its Saturday.
     let saturday = date.saturating_add((6 - weekday).days());
     match token.chars().next() {
-        Some('Y') => date.year(),
+        Some('Y' | 'y') => date.year(),
         Some('g') => saturday.year(),
         Some('w') => (saturday.day_of_year() - 1) / 7 + 1,
         Some('G') => date.iso_week_date().year(),

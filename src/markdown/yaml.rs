@@ -59,8 +59,9 @@ pub fn load(source: &str) -> Result<Document, YamlError> {
     if let Some(nul) = source.find('\0') {
         return Err(at(line_number(source, nul), "there is a NUL character"));
     }
+    let eased = eased(source);
     // At the very end of its input, the scanner reads an empty `|` block as a line feed. A comment ends it first.
-    let mut parser = Parser::new(source.chars().chain(['#']));
+    let mut parser = Parser::new(eased.chars().chain(['#']));
     let mut loader = Loader::new(source);
     loop {
         match parser.next_token() {
@@ -70,6 +71,20 @@ pub fn load(source: &str) -> Result<Document, YamlError> {
             Err(error) => return Err(at(error.marker().line(), error.info())),
         }
     }
+}
+
+/// Obsidian reads two things that the parser refuses: a tab after a key's colon, and a list's closing bracket at the
+/// start of a line. No key or value changes its line or column.
+fn eased(source: &str) -> String {
+    let ease = |line: &str| match line.split_once(':') {
+        _ if line.starts_with([']', '}']) => format!(" {line}"),
+        Some((key, value)) if !key.starts_with([' ', '"', '\'']) => {
+            let rest = value.trim_start_matches('\t');
+            format!("{key}:{}{rest}", " ".repeat(value.len() - rest.len()))
+        }
+        _ => line.to_owned(),
+    };
+    lines(source).map(ease).collect()
 }
 
 #[derive(Clone)]

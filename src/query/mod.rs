@@ -64,8 +64,13 @@ impl Query {
             return Err(Error::invalid("\"query\" is empty. Give the words to look for, or use list to browse."));
         }
         if literal {
-            let term = Term { test: Test::Text(Pattern::text(query)), negated: false };
-            return Ok(Self { terms: vec![term], logic: Logic::Term(0), has_regex: false });
+            let term = |word| Term { test: Test::Text(Pattern::text(word)), negated: false };
+            let terms: Vec<_> = query.split_whitespace().map(term).collect();
+            return Ok(Self {
+                logic: Logic::All((0..terms.len()).map(Logic::Term).collect()),
+                terms,
+                has_regex: false,
+            });
         }
         parse::parse(query, deadline)
     }

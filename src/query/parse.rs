@@ -9,7 +9,7 @@ const REGEXES: usize = 8;
 const GROUP_DEPTH: usize = 16;
 
 pub fn parse(query: &str, deadline: Instant) -> Result<Query> {
-    let mut parser = Parser { terms: Vec::new(), regexes: 0, depth: 0, negated: false, deadline };
+    let mut parser = Parser { terms: Vec::new(), regexes: 0, depth: 0, negated: false, within: None, deadline };
     let logic = parser.alternatives(query)?;
     Ok(Query { terms: parser.terms, logic, has_regex: parser.regexes > 0 })
 }
@@ -19,6 +19,8 @@ struct Parser {
     regexes: usize,
     depth: usize,
     negated: bool,
+    /// The operator before the group that is being read.
+    within: Option<Operator>,
     deadline: Instant,
 }
 
@@ -26,45 +28,55 @@ impl Parser {
     /// `a b OR c` is `(a b) OR c`. An `OR` without two sides is a word.
     fn alternatives(&mut self, text: &str) -> Result<Logic> {
         let (mut any, mut all, mut rest) = (Vec::new(), Vec::new(), text.trim());
+        // Without an `OR` or a sign before them, parentheses are far more often prose or code than a group.
+        let groups = self.depth > 0 || text.contains(" OR ");
         while !rest.is_empty() {
-            let (item, after) = rest.split_at(item_length(rest));
+            let (item, after) = rest.split_at(item_length(rest, groups));
             rest = after.trim_start();
             if item == "OR" && !all.is_empty() && !rest.is_empty() {
                 any.push(Logic::All(std::mem::take(&mut all)));
             } else {
-                all.push(self.item(item)?);
+                all.push(self.item(item, groups)?);
             }
         }
         any.push(Logic::All(all));
         Ok(Logic::Any(any))
     }
 
-    fn item(&mut self, item: &str) -> Result<Logic> {
+    fn item(&mut self, item: &str, groups: bool) -> Result<Logic> {
         if let Some(inner) = negated(item) {
             self.negated = !self.negated;
-            let logic = self.item(inner);
+            let logic = self.item(inner, true);
             self.negated = !self.negated;
             return Ok(Logic::Not(Box::new(logic?)));
         }
-        if let Some(inner) = whole(item, group).filter(|_| self.depth < GROUP_DEPTH) {
+        let (operator, value) = operator(item).map_or((self.within, item), |(operator, value)| (Some(operator), value));
+        // `file:(1)` asks for a name with parentheses.
+        let groups = if value.len() < item.len() { value.contains(' ') } else { groups };
+        if let Some(inner) = whole(value, group).filter(|_| groups && self.depth < GROUP_DEPTH) {
+            let outer = std::mem::replace(&mut self.within, operator);
             self.depth += 1;
             let logic = self.alternatives(inner);
-            self.depth -= 1;
+            (self.depth, self.within) = (self.depth - 1, outer);
             return logic;
         }
-        let test = if let Some((name, values)) = whole(item, brackets).and_then(property) {
-            let values = values.into_iter().flat_map(|values| values.split(" OR "));
-            let values = values.map(|value| self.pattern(value.trim())).collect::<Result<_>>()?;
-            Test::Property { name: fold(&unquoted(name)), values }
-        } else {
-            match operator(item) {
-                Some((Operator::Tag, value)) => Test::Tag(fold(unquoted(value).trim_matches(['#', '/']))),
-                Some((Operator::Path, value)) => Test::Path(self.pattern(value)?),
-                Some((Operator::File, value)) => Test::File(self.pattern(value)?),
-                None => return self.text(item),
-            }
+        let test = match (operator, whole(item, brackets).and_then(property)) {
+            (Some(Operator::Tag), _) => Test::Tag(fold(unquoted(value).trim_matches(['#', '/']))),
+            (Some(Operator::Path), _) => Test::Path(self.pattern(value)?),
+            (Some(Operator::File), _) => Test::File(self.pattern(value)?),
+            (None, Some((name, values))) => return self.property(item, name, values),
+            (None, None) => return self.text(item),
         };
         Ok(self.term(test))
+    }
+
+    fn property(&mut self, item: &str, name: &str, values: Option<&str>) -> Result<Logic> {
+        let ungrouped = |values| whole(values, group).filter(|inner| inner.contains(" OR ")).unwrap_or(values);
+        let patterns = values.into_iter().flat_map(|values| ungrouped(values).split(" OR "));
+        let patterns = patterns.map(|value| self.pattern(value.trim())).collect::<Result<_>>()?;
+        let property = self.term(Test::Property { name: fold(&unquoted(name)), values: patterns });
+        // Any one character may tick a checkbox.
+        Ok(if item.chars().count() == 3 { Logic::Any(vec![self.text(item)?, property]) } else { property })
     }
 
     fn text(&mut self, item: &str) -> Result<Logic> {
@@ -94,11 +106,12 @@ impl Parser {
 }
 
 /// An item runs to the next white space that isn't enclosed.
-fn item_length(text: &str) -> usize {
+fn item_length(text: &str, groups: bool) -> usize {
     let signed = negated(text).unwrap_or(text);
     let value = operator(signed).map_or(signed, |(_, value)| value);
     let ends_item = |&length: &usize| value[length..].chars().next().is_none_or(char::is_whitespace);
-    let enclosed = [phrase, regex, group, brackets].into_iter().filter_map(|form| form(value)).find(ends_item);
+    let grouped = group(value).filter(|_| groups || value.len() < text.len());
+    let enclosed = [phrase(value), regex(value), grouped, brackets(value)].into_iter().flatten().find(ends_item);
     text.len() - value.len() + enclosed.or_else(|| value.find(char::is_whitespace)).unwrap_or(value.len())
 }
 
@@ -123,7 +136,7 @@ fn operator(item: &str) -> Option<(Operator, &str)> {
 
 /// Splits what stands in brackets, unless that is a link, checkbox, footnote or callout.
 fn property(inner: &str) -> Option<(&str, Option<&str>)> {
-    let is_checkbox = inner.trim().len() <= 1;
+    let is_checkbox = inner.trim().len() <= 1 && !inner.contains(|c: char| c.is_alphabetic() && !"xX".contains(c));
     if is_checkbox || inner.starts_with(['[', '^', '!', ':']) {
         return None;
     }
@@ -158,9 +171,8 @@ fn regex(text: &str) -> Option<usize> {
     (end > 0).then_some(end + 2)
 }
 
-/// Parentheses group only around an `OR`. Elsewhere they are far more often prose or code.
 fn group(text: &str) -> Option<usize> {
-    balanced(text, '(', ')').filter(|&length| text[..length].contains(" OR "))
+    balanced(text, '(', ')').filter(|&length| !text[1..length - 1].trim().is_empty())
 }
 
 fn brackets(text: &str) -> Option<usize> {

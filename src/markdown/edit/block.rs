@@ -16,8 +16,13 @@ pub fn replace(text: &str, id: &str, replacement: &str) -> Result<String> {
     let marker = slice(text, block.text_end..block.range.end);
     let id_is_inline = !marker.contains('\n');
 
-    let mut new = dressed_like(old, replacement, id_is_inline);
+    let mut new = dressed_like(old, replacement, marker.matches('\n').count() < 2);
     let outer = slice(text, line_start(text, block.range.start)..block.range.start);
+    // After a blank line, only indented text is still in the item.
+    let bullet = after_bullet(&new).map_or(0, |rest| new.len() - rest.len());
+    if bullet > 0 && new.contains("\n\n") && after_bullet(replacement).is_none() && outer.trim().is_empty() {
+        new = new.replace("\n\n", &format!("\n\n{outer}{:bullet$}", ""));
+    }
     if outer.contains('>') && !new.contains("\n>") {
         new = new.replace('\n', &format!("\n{}", outer.replace(|c| c != '>' && c != '\t', " ")));
     }
@@ -41,15 +46,16 @@ fn without_id<'a>(replacement: &'a str, id: &str) -> &'a str {
         .map_or(replacement, |rest| rest.strip_suffix("\n> ").unwrap_or(rest).trim_ascii_end())
 }
 
-/// Plain text takes over the old text's quote marks, bullet, checkbox or `#` marks.
-fn dressed_like(old: &str, new: &str, id_is_inline: bool) -> String {
+/// Plain text takes over the old text's quote marks, bullet, checkbox or `#` marks. An id after a blank line names a
+/// whole list, and not its first item.
+fn dressed_like(old: &str, new: &str, id_ends_it: bool) -> String {
     if new.starts_with('>') || after_marks(new).is_some() {
         return new.to_owned();
     }
     if old.starts_with('>') {
         return format!("> {}", new.replace('\n', "\n> "));
     }
-    let rest = after_marks(old).filter(|_| id_is_inline).unwrap_or(old);
+    let rest = after_marks(old).filter(|_| id_ends_it).unwrap_or(old);
     let boxed = checkbox(rest).filter(|_| rest.len() < old.len() && checkbox(new).is_none());
     let rest = boxed.map_or(rest, |(_, rest)| rest.trim_start_matches(' '));
     let marks = slice(old, 0..old.len() - rest.len());

@@ -1,11 +1,14 @@
 //! Replacing literal text below the frontmatter.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::rc::Rc;
 
+use itertools::Itertools;
 use memchr::memmem;
 use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::compose;
 
 use crate::markdown::body_start;
 use crate::markdown::candidates::{COMPARED, listing, nearest, quote};
@@ -22,19 +25,21 @@ pub fn replace(note: &str, find: &str, all: bool, replacement: &str, longest: us
     let start = body_start(note);
     let body = Body::new(note, start, find.contains('\n'));
     let needle = with_line_ends(find, Some("\n"));
-    let spellings = [text::nfc(&needle).into_owned(), needle.nfd().collect()];
-    let needle = std::iter::once(&needle).chain(&spellings).find(|needle| body.matches(needle).next().is_some());
-    let needle = needle.ok_or_else(|| missing(note, start, find))?;
+    let spellings = BTreeSet::from([text::nfc(&needle).into_owned(), needle.nfd().collect(), needle.clone()]);
+    let matches = || spellings.iter().map(|spelling| body.matches(spelling)).kmerge_by(|a, b| a.start < b.start);
 
-    let count = body.matches(needle).count();
-    if !all && (count > 1 || body.text.find(needle) != body.text.rfind(needle)) {
-        return Err(ambiguous(note, find, count.max(2), body.matches(needle)));
+    let count = matches().count();
+    if count == 0 {
+        return Err(missing(note, start, find));
+    }
+    if !all && (count > 1 || spellings.iter().any(|spelling| body.has_overlapping(spelling))) {
+        return Err(ambiguous(note, find, count.max(2), matches()));
     }
     if count.saturating_mul(replacement.len().saturating_sub(needle.len())) > longest.saturating_sub(note.len()) {
         return Err(ErrorKind::TooLarge.because("the edits would add more than 16 MiB. Replace less at a time."));
     }
     let (mut line_limit, mut fitted) = (0, Rc::from(replacement));
-    let changes = body.matches(needle).map(|range| {
+    let changes = matches().map(|range| {
         if range.start >= line_limit && replacement.contains('\n') {
             line_limit = next_line(note, range.start);
             fitted = with_line_ends(replacement, line_end_at(note, range.start)).into();
@@ -67,7 +72,20 @@ impl<'a> Body<'a> {
     /// Ranges in the note.
     fn matches(&self, needle: &str) -> impl Iterator<Item = Range<usize>> {
         let in_note = |at: usize| self.start + at + self.shortened.partition_point(|&feed| feed < at);
-        memmem::find_iter(self.text.as_bytes(), needle).map(move |at| in_note(at)..in_note(at + needle.len()))
+        // In NFD, "café" starts with the bytes of "cafe".
+        let splits_a_letter = |end: usize| {
+            let next = slice(&self.text, end..self.text.len()).chars().next();
+            needle.chars().next_back().zip(next).is_some_and(|(last, next)| compose(last, next).is_some())
+        };
+        let found =
+            memmem::find_iter(self.text.as_bytes(), needle).filter(move |at| !splits_a_letter(at + needle.len()));
+        found.map(move |at| in_note(at)..in_note(at + needle.len()))
+    }
+
+    /// As "aa" has in "aaa", where `matches` gives only the first.
+    fn has_overlapping(&self, needle: &str) -> bool {
+        let first_and_last = self.text.find(needle).zip(self.text.rfind(needle));
+        first_and_last.is_some_and(|(first, last)| first < last && last < first + needle.len())
     }
 }
 

@@ -1,16 +1,17 @@
 //! The lines of one property, and how they change for a new value.
 
-use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 
 use serde_json::Value;
 
-use super::spell;
-use crate::markdown::lines::{line_end_at, line_start, lines, next_line, slice};
-use crate::markdown::quoted;
+use super::lists::{self, Bracketed};
+use super::{changes, spell};
+use crate::markdown::lines::{line_end_at, line_start, lines, next_line, slice, splice};
+use crate::markdown::{quoted, yaml};
 
 pub struct Entry<'a> {
     yaml: &'a str,
+    quotes: &'a [usize],
     /// Whole lines, without the comments and blank lines that follow the value.
     pub lines: Range<usize>,
     indent: &'a str,
@@ -22,14 +23,10 @@ pub struct Entry<'a> {
 impl<'a> Entry<'a> {
     /// None unless the key starts its line. `limit` is the start of the next key's line, and `quotes` are the
     /// document's opening quotes.
-    pub fn at(yaml: &'a str, key: usize, limit: usize, quotes: &[usize]) -> Option<Self> {
+    pub fn at(yaml: &'a str, key: usize, limit: usize, quotes: &'a [usize]) -> Option<Self> {
         let (start, line_limit) = (line_start(yaml, key), next_line(yaml, key));
         let indent = yaml.get(start..key).filter(|indent| indent.trim_ascii().is_empty() && limit >= line_limit)?;
-        let outside =
-            |at: usize| if quotes.binary_search(&at).is_ok() { quoted::inside(yaml, at).end + 1 } else { at + 1 };
-        let unquoted = |from: usize| {
-            std::iter::successors(Some(from), move |&at| Some(outside(at))).take_while(move |&at| at < line_limit)
-        };
+        let unquoted = |from: usize| outside_quotes(yaml, quotes, from..line_limit);
         let byte = |at: usize| yaml.as_bytes().get(at).copied().unwrap_or(b'\n');
         let after_colon = unquoted(key).find(|&at| byte(at) == b':' && byte(at + 1).is_ascii_whitespace())? + 1;
         let comment = unquoted(after_colon).find(|&at| byte(at) == b'#' && byte(at - 1).is_ascii_whitespace());
@@ -44,7 +41,7 @@ impl<'a> Entry<'a> {
         };
         let rest = lines(slice(yaml, line_limit..limit)).collect::<Vec<_>>().into_iter();
         let end = limit - rest.rev().take_while(follows_value).map(str::len).sum::<usize>();
-        Some(Self { yaml, lines: start..end, indent, after_colon, first })
+        Some(Self { yaml, quotes, lines: start..end, indent, after_colon, first })
     }
 
     pub fn indent(&self) -> &'a str {
@@ -58,10 +55,23 @@ impl<'a> Entry<'a> {
         let line_end = line_end_at(self.yaml, self.lines.start).unwrap_or("\n");
         let (inline, below) = match (old, new) {
             (Value::Array(old), Value::Array(new)) if spelled.starts_with('[') => {
-                (bracketed_list(if below.is_empty() { spelled } else { "" }, old, new), String::new())
+                let offsets = outside_quotes(self.yaml, self.quotes, self.first.start..self.lines.end);
+                let list = Bracketed::new(self.yaml, offsets);
+                match list.on_own_lines(second_line..self.lines.end, old, new, line_end).filter(|_| spelled == "[") {
+                    Some(lines) => (spelled.to_owned(), lines),
+                    None => (list.on_one_line(if below.is_empty() { spelled } else { "" }, old, new), String::new()),
+                }
             }
             (Value::Array(old), Value::Array(new)) if spelled.is_empty() && !new.is_empty() => {
-                (String::new(), dashed_list(below, old, new, line_end))
+                (String::new(), lists::dashed(below, old, new, line_end))
+            }
+            (Value::Object(_), Value::Object(new))
+                if spelled.is_empty()
+                    && !new.is_empty()
+                    && let Ok(inner) = yaml::load(below)
+                    && let Ok(changes) = changes(below, &inner, new, line_end) =>
+            {
+                (String::new(), splice(below, changes))
             }
             (_, Value::String(text)) => (spell::string_like(spelled, text), String::new()),
             _ => fresh_value(new, self.indent, line_end),
@@ -74,6 +84,13 @@ impl<'a> Entry<'a> {
         let (key, comment) = (self.lines.start..self.after_colon, self.first.end..second_line);
         [slice(self.yaml, key), gap, &inline, slice(self.yaml, comment), &below].concat()
     }
+}
+
+/// The offsets of `range`, but only the first of each quoted string.
+fn outside_quotes<'a>(yaml: &'a str, quotes: &'a [usize], range: Range<usize>) -> impl Iterator<Item = usize> + 'a {
+    let next =
+        move |&at: &usize| Some(1 + if quotes.binary_search(&at).is_ok() { quoted::inside(yaml, at).end } else { at });
+    std::iter::successors(Some(range.start), next).take_while(move |&at| at < range.end)
 }
 
 pub fn fresh(key: &str, value: &Value, indent: &str, line_end: &str) -> String {
@@ -95,37 +112,4 @@ fn fresh_value(value: &Value, indent: &str, line_end: &str) -> (String, String) 
         }
         _ => (spell::inline(value), String::new()),
     }
-}
-
-fn bracketed_list(spelled: &str, old: &[Value], new: &[Value]) -> String {
-    let items = |items: &[Value]| items.iter().map(spell::in_brackets).collect::<Vec<_>>().join(", ");
-    match (spelled.strip_suffix(']').filter(|_| !old.is_empty()), new.strip_prefix(old)) {
-        (Some(open), Some(added)) => {
-            let kept = open.trim_end_matches([' ', ',']);
-            format!("{kept}, {}{}]", items(added), slice(open, kept.len()..open.len()))
-        }
-        _ => format!("[{}]", items(new)),
-    }
-}
-
-/// An item that stays keeps its own lines, with the comments in and after them.
-fn dashed_list(spelled: &str, old: &[Value], new: &[Value], line_end: &str) -> String {
-    let dash =
-        |line: &str| line.trim_ascii_start().starts_with('-').then(|| line.len() - line.trim_ascii_start().len());
-    let depth = lines(spelled).find_map(dash).unwrap_or(2);
-    let indent = " ".repeat(depth);
-    let mut chunks = vec![String::new()];
-    for line in lines(spelled) {
-        chunks.extend((dash(line) == Some(depth)).then(String::new));
-        chunks.last_mut().into_iter().for_each(|chunk| chunk.push_str(line));
-    }
-    let mut chunks = chunks.into_iter();
-    let mut list = chunks.next().unwrap_or_default();
-    let mut spellings: HashMap<&Value, VecDeque<String>> = HashMap::new();
-    old.iter().zip(chunks).for_each(|(item, chunk)| spellings.entry(item).or_default().push_back(chunk));
-    for item in new {
-        let kept = spellings.get_mut(item).and_then(VecDeque::pop_front);
-        list += &kept.unwrap_or_else(|| format!("{indent}- {}{line_end}", spell::inline(item)));
-    }
-    list
 }

@@ -1,6 +1,7 @@
 //! Setting and removing properties. Every other byte of the note stays.
 
 mod entry;
+mod lists;
 mod spell;
 
 use std::collections::{HashMap, HashSet};
@@ -19,6 +20,8 @@ use crate::values::{Error, ErrorKind, Result};
 
 /// YAML allows no longer key on one line.
 const KEY_BYTES: usize = 1_000;
+/// A colon later in a line is taken for prose.
+const KEY_WORDS: usize = 3;
 const INDENT_BYTES: usize = 64;
 
 pub struct PropertiesSet {
@@ -58,8 +61,8 @@ pub fn set_properties(text: &str, set: &Map<String, Value>, remove: &[String]) -
 
 fn with_empty_frontmatter(text: &str) -> Result<String> {
     let mut lines = lines(without_bom(text));
-    let has_key = |line: &str| line.split_whitespace().next().is_some_and(|word| word.ends_with(':'));
-    if lines.next().is_some_and(is_fence) && lines.next().is_some_and(has_key) {
+    let has_key = |line: &str| line.split_whitespace().take(KEY_WORDS).any(|word| word.ends_with(':'));
+    if lines.next().is_some_and(is_fence) && lines.find(|line| !line.starts_with('#')).is_some_and(has_key) {
         return Err(broken(&YamlError { line: 1, cause: "no second --- line closes it".to_owned() }));
     }
     let (start, line_end) = (bom_len(text), line_end_at(text, 0).unwrap_or("\n"));

@@ -44,6 +44,33 @@ fn append_under_a_heading_goes_before_its_subsections() {
 }
 
 #[test]
+fn new_lines_leave_their_neighbours_what_they_were() {
+    let cases = [
+        ("# A\nx ^id\n", "y", "# A\nx ^id\n\ny\n"),
+        ("# A\r\n| t |\r\n|---|\r\n^id", "y", "# A\r\n| t |\r\n|---|\r\n^id\r\n\r\ny"),
+        ("# A\n1. x ^id\n", "2. y", "# A\n1. x ^id\n2. y\n"),
+        ("# A\nx\n", "---", "# A\nx\n\n---\n"),
+        ("# A\n# B\n", "<img src=\"a.png\">", "# A\n<img src=\"a.png\">\n\n# B\n"),
+    ];
+    for (text, content, expected) in cases {
+        assert_eq!(append(text, Some("A"), content).unwrap(), expected);
+    }
+    let twice = [(Target::Heading("A"), "<details>x</details>"), (Target::Heading("A"), "new")];
+    assert_eq!(edit("# A\nold\n# B\nkeep\n", &twice).unwrap(), "# A\nnew\n\n# B\nkeep\n");
+    for open in ["```\ncode", "<!-- note"] {
+        assert!(append("# A\n\n# B\n", Some("A"), open).unwrap_err().message.contains("Close it"));
+    }
+}
+
+#[test]
+fn a_doubtful_comment_hides_no_heading() {
+    for old in [" %%\na\n\nb\n%%", "text %% a\n\nb\n%%", "- %%\na\n\nb\n%%", "%% stray", "%%\n# hidden\n%%"] {
+        let text = format!("# A\n{old}\n# B\nkeep %% c %%\n");
+        assert_eq!(edited(&text, Target::Heading("A"), "new"), "# A\nnew\n# B\nkeep %% c %%\n");
+    }
+}
+
+#[test]
 fn find_is_literal_and_below_the_frontmatter() {
     assert_eq!(edited("---\nk: cat\n---\ncat.", find("cat"), "$$y$$ $1"), "---\nk: cat\n---\n$$y$$ $1.");
     assert!(refusal("---\nk: cat\n---\n", find("cat")).contains("set_properties"));
@@ -59,6 +86,9 @@ fn find_ignores_line_ends_and_unicode_form() {
     assert_eq!(edited("a\r\nb\r\n", find("\nb"), ""), "a\r\n");
     assert_eq!(edited("x\r\nx\n", Target::Text { find: "x", all: true }, "1\n2"), "1\r\n2\r\n1\n2\n");
     assert_eq!(edited("cafe\u{301}!", find("café"), "tea"), "tea!");
+    assert_eq!(edited("cafe\u{301} café", Target::Text { find: "café", all: true }, "tea"), "tea tea");
+    assert!(refusal("cafe\u{301} café", find("café")).contains("2 times"));
+    assert_eq!(edited("cafe\u{301} cafe", find("cafe"), "tea"), "cafe\u{301} tea");
 }
 
 #[test]
@@ -106,6 +136,8 @@ fn a_block_keeps_its_id_and_its_marks() {
         ("> old ^id\n", "one\ntwo", "> one\n> two ^id\n"),
         ("| a |\n|---|\n\n^id\n", "| b |\n|---|", "| b |\n|---|\n\n^id\n"),
         ("old ^id\n", "```\nc\n```", "```\nc\n```\n\n^id\n"),
+        ("- a ^id\n- b\n", "x\n\ny", "- x\n\n  y ^id\n- b\n"),
+        ("- a\n- b\n^id\n", "new", "- a\n- new\n^id\n"),
         ("![[a.png]]^id\n", "new", "new ^id\n"),
         ("- a\n- old ^id\n- b\n", "", "- a\n- b\n"),
     ];

@@ -94,9 +94,14 @@ proptest! {
             edited.strip_prefix(&text[..start]).is_some_and(|rest| rest.ends_with(&text[end..]))
         };
         for heading in note.headings.iter().filter(|heading| note.heading(&text, &heading.text) == Ok(heading)) {
-            let edited = edit(&text, &[(Target::Heading(&heading.text), &new)]).unwrap();
+            let (edited, appended) = match (edit(&text, &[(Target::Heading(&heading.text), &new)]), append(&text, Some(&heading.text), &new)) {
+                (Ok(edited), Ok(appended)) => (edited, appended),
+                (Err(error), _) | (_, Err(error)) => {
+                    prop_assert!(error.message.contains("Close it") && new.contains(['`', '<', '~']), "{error}");
+                    continue;
+                }
+            };
             prop_assert!(keeps(&edited, heading.body_start, heading.section.end));
-            let appended = append(&text, Some(&heading.text), &new).unwrap();
             let mut places = (heading.body_start..=heading.section.end).filter(|&at| text.is_char_boundary(at));
             prop_assert!(places.any(|at| keeps(&appended, at, at)));
         }

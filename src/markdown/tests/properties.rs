@@ -26,6 +26,21 @@ fn a_value_changes_in_its_own_style() {
         ("k: a\r\n", json!(["[[N]]", "no"]), "k:\r\n  - \"[[N]]\"\r\n  - \"no\"\r\n"),
         ("k: |\n  text\n  # text\n# next\n", json!("a\nb"), "k: \"a\\nb\"\n# next\n"),
         ("  é: 1\n", json!({"a": [1]}), "  é: 1\n  k:\n    a: [1]\n"),
+        ("k:\t\tv\nz:\t\"a:\tb\"\n", json!("w"), "k:\t\tw\nz:\t\"a:\tb\"\n"),
+        ("k: [\"a\", 'b, ]', [c], é]\n", json!(["é", ["c"], "a", "d"]), "k: [é, [c], \"a\", d]\n"),
+        (
+            "k: [\n  \"a\", # one\n  # two\n  'b'\n]\n",
+            json!(["b", "a", "c"]),
+            "k: [\n  # two\n  'b',\n  \"a\", # one\n  c\n]\n",
+        ),
+        ("k: [\r\n  \"a\",\r\n  b,\r\n]\r\n", json!(["a"]), "k: [\r\n  \"a\",\r\n]\r\n"),
+        ("k: [\n  'a', b\n]\n", json!(["a"]), "k: ['a']\n"),
+        ("k:\n  - a\n  # about b\n  - b\n", json!(["b"]), "k:\n  # about b\n  - b\n"),
+        (
+            "k:\n  # why\n  a: \"x\" # keep\n  b: 2\n",
+            json!({"a": "x", "b": 3}),
+            "k:\n  # why\n  a: \"x\" # keep\n  b: 3\n",
+        ),
         ("# only a comment\n", json!("12:30"), "# only a comment\nk: \"12:30\"\n"),
     ];
     for (yaml, value, expected) in cases {
@@ -52,6 +67,8 @@ fn what_cannot_be_changed_safely_is_refused_with_its_line() {
     assert!(refusal(&note("a: 1\nk: [x\n")).contains("line 3"));
     assert!(refusal(&note("a: 1\nk: &shared 1\nb: *shared\n")).contains("line 3"));
     assert!(refusal(&note("{a: 1, k: 1}\n")).contains("line 2"));
-    assert!(refusal("---\na: 1\nbody").contains("line 1"));
+    for unclosed in ["---\na: 1\nbody", "---\n# why\nmy key: 1\nbody"] {
+        assert!(refusal(unclosed).contains("line 1"));
+    }
     assert!(changed("", json!({"k": 1}), &["k"]).unwrap_err().message.contains("twice"));
 }

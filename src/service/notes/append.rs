@@ -12,10 +12,15 @@ pub fn append(draft: &mut Draft, request: &Request) -> Result<Changed> {
     if path.has_extension("canvas") {
         return Err(Error::invalid("a canvas is JSON, which an added line would break. Use edit or write."));
     }
+    let with_extension = VaultPath::parse(&format!("{path}.md")).ok().filter(|_| !path.is_markdown());
+    let meant = with_extension.and_then(|note| draft.find(&note).ok()?);
     match (draft.find_to_change(&path)?, given(&request.heading)) {
         (Some(found), heading) => add_to(draft, found.path, heading, content),
         (None, _) if request.create == Some(false) => {
             Err(with_near_names(Error::not_found(&path), draft.vault(), &path))
+        }
+        (None, _) if let Some(note) = meant => {
+            Err(Error::invalid(format!("a path needs its extension. Send \"{}\".", note.path)))
         }
         (None, Some(heading)) => {
             let why = format!(

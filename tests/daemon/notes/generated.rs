@@ -34,9 +34,11 @@ fn an_edit_changes_nothing_outside_its_target_and_undo_takes_it_back() {
                 0 => (change(json!({"find": "OLD"})), "", " ^id\n"),
                 1 => (change(json!({"heading": "Target"})), "", ""),
                 2 => (change(json!({"block": "id"})), "", "^id\n"),
-                _ => {
-                    (json!({"action": "append", "path": "n.md", "heading": "Target", "content": new}), "OLD ^id\n", "")
-                }
+                _ => (
+                    json!({"action": "append", "path": "n.md", "heading": "Target", "content": new}),
+                    "OLD ^id\n\n",
+                    "",
+                ),
             };
             let reply = act(&world, call).unwrap();
             let edited = world.text("n.md");
