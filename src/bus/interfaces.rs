@@ -10,7 +10,7 @@ use zbus::{Connection, interface};
 use super::callers::Callers;
 use super::error::BusError;
 use crate::service::{Role, Service};
-use crate::values::{self, ErrorKind};
+use crate::values::ErrorKind;
 use crate::wire::to_json;
 
 type Result<T> = std::result::Result<T, BusError>;
@@ -36,7 +36,7 @@ impl Session {
 
     #[zbus(out_args("json"))]
     async fn get_runtime_status(&self) -> Result<String> {
-        look(&self.0, |service| Ok(service.runtime_status())).await
+        look(&self.0, Service::runtime_status).await
     }
 
     async fn reload_settings(
@@ -49,7 +49,7 @@ impl Session {
 
     #[zbus(out_args("json"))]
     async fn get_tool_definition(&self) -> Result<String> {
-        look(&self.0, |service| Ok(service.tool_definition())).await
+        look(&self.0, Service::tool_definition).await
     }
 
     #[zbus(out_args("json"))]
@@ -73,12 +73,17 @@ impl Session {
 impl Approvals {
     #[zbus(out_args("json"))]
     async fn list_requests(&self) -> Result<String> {
-        look(&self.0, |service| Ok(service.list_requests())).await
+        look(&self.0, Service::list_requests).await
     }
 
     #[zbus(out_args("json"))]
-    async fn describe_request(&self, id: String) -> Result<String> {
-        look(&self.0, move |service| service.describe_request(&id)).await
+    async fn describe_request(
+        &self,
+        id: String,
+        #[zbus(header)] header: Header<'_>,
+        #[zbus(connection)] bus: &Connection,
+    ) -> Result<String> {
+        sendable(self.0.service.describe_request(self.0.sender(&header, bus).await?, id).await?)
     }
 
     async fn answer(
@@ -124,11 +129,8 @@ impl Control {
     pub async fn changed(emitter: &SignalEmitter<'_>, topic: &str) -> zbus::Result<()>;
 }
 
-async fn look<T: Serialize>(
-    callers: &Callers,
-    at: impl FnOnce(&Service) -> values::Result<T> + Send + 'static,
-) -> Result<String> {
-    sendable(callers.service.blocking(|service| at(service).map(|reply| to_json(&reply).to_string())).await??)
+async fn look<T: Serialize + 'static>(callers: &Callers, at: fn(&Service) -> T) -> Result<String> {
+    sendable(callers.service.blocking(move |service| to_json(&at(service)).to_string()).await?)
 }
 
 fn sendable(json: String) -> Result<String> {

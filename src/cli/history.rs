@@ -159,7 +159,7 @@ async fn undo(context: &Context, typed: Option<String>, paths: Vec<String>) -> R
             let id = words::short_id(&run.run);
             remark(format!(
                 "What was left alone has changed since, in the same place. `jarvis-vault diff {id}` shows what to \
-                 take back by hand."
+                 take back by hand. To go further back, name an older run."
             ));
         }
         match &undone.run {

@@ -102,9 +102,9 @@ impl<'a> Changer<'a> {
                 Err(cause) if *implied && cause.kind() == io::ErrorKind::DirectoryNotEmpty => Ok(()),
                 removed => removed,
             },
-            Step::Create { path, after } => {
+            Step::Create { path, after, mode } => {
                 let folder = self.parent(path)?;
-                folder.create_file(&staged, &self.content(*after)?, Access::Inherited)?;
+                folder.create_file(&staged, &self.content(*after)?, mode.map_or(Access::Inherited, Access::Mode))?;
                 folder.rename_new(&staged, &folder, path.name())
             }
             Step::Replace { before, after, .. } if before == after => Ok(()),

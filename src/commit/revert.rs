@@ -29,7 +29,7 @@ impl Changer<'_> {
                 .parent(path)?
                 .ensure_folder(path.name(), mode.map_or(Access::Inherited, Access::Mode))
                 .map(|_| true),
-            Step::Create { path, after } => self.uncreate(position, path, *after),
+            Step::Create { path, after, .. } => self.uncreate(position, path, *after),
             Step::Replace { before, after, .. } if before == after => Ok(true),
             Step::Replace { path, before, after } => self.unreplace(position, path, *before, *after),
             Step::Move { from, to } => move_back(&self.parent(to)?, to.name(), &self.parent(from)?, from.name()),

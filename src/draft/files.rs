@@ -58,10 +58,14 @@ impl Draft<'_> {
 
     /// Makes a new file, and the folders above it. Returns its path as it will be spelled.
     pub fn create(&mut self, path: &VaultPath, content: Vec<u8>) -> Result<VaultPath> {
+        self.create_with_mode(path, content, None)
+    }
+
+    pub fn create_with_mode(&mut self, path: &VaultPath, content: Vec<u8>, mode: Option<u32>) -> Result<VaultPath> {
         let path = self.claim(path, false, Past::None)?;
         let revision = Revision::of(&content);
         let edit = Some(Edit { step: self.steps.len(), content: content.into(), revision, only_appends: true });
-        self.steps.push(Some(Step::Create { path: path.clone(), after: revision }));
+        self.steps.push(Some(Step::Create { path: path.clone(), after: revision, mode }));
         self.need(Effect::NoteEdit, &path, true);
         self.add(
             &path,

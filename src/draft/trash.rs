@@ -22,11 +22,18 @@ impl Draft<'_> {
         let id = if self.recorded_path(id).is_some() { Trash::new_id()? } else { id.to_owned() };
         self.keep_copy(from)?;
         let (revision, file) = (self.revision(from)?, self.file(from)?);
+        let mode = self.open(from, &file).ok().map(|opened| opened.stamp.mode & 0o777);
         self.remove(from)?;
         self.need(Effect::VaultChange, from, false);
         self.need(Effect::VaultChange, recorded, false);
         self.trashed.insert(id.clone(), Some((recorded.clone(), file)));
-        self.steps.push(Some(Step::Trash { from: from.clone(), id: id.clone(), recorded: recorded.clone(), revision }));
+        self.steps.push(Some(Step::Trash {
+            from: from.clone(),
+            id: id.clone(),
+            recorded: recorded.clone(),
+            revision,
+            mode,
+        }));
         Ok(id)
     }
 

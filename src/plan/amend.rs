@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Chain, Place, Plan, Step, chains};
+use super::{Chain, Place, Plan, Step, chains, relinks};
 use crate::values::{Error, ErrorKind, Result, Revision, VaultPath, limits, text};
 use crate::wire::{Amendment, Amendments, Changed};
 
@@ -10,7 +10,7 @@ impl Plan {
     /// Refuses amendments that don't fit this plan. Returns whether any file is left in it.
     pub fn check_amendments(&self, amendments: &Amendments) -> Result<bool> {
         let chains = chains(&self.steps);
-        let skipped = self.matched(&chains, amendments)?.iter().filter(|(_, amendment)| amendment.skip).count();
+        let skipped = self.skipped(&chains, &self.matched(&chains, amendments)?).len();
         Ok(skipped == 0 || skipped < chains.iter().filter(|chain| !chain.is_implied).count())
     }
 
@@ -18,12 +18,13 @@ impl Plan {
     pub fn amend(&mut self, shown: &Plan, amendments: &Amendments, reply: &mut Changed) -> Result<()> {
         let chains = chains(&self.steps);
         let mut dropped = HashSet::new();
-        for (chain, amendment) in self.matched(&chains, amendments)? {
-            let Some((content, position)) = amendment.content.as_ref().zip(self.writing_step(chain)) else {
-                dropped.extend(&chain.steps);
-                reply.leave_out(chain.paths(), chain.path());
-                continue;
-            };
+        let matched = self.matched(&chains, amendments)?;
+        for chain in self.skipped(&chains, &matched) {
+            dropped.extend(&chain.steps);
+            reply.leave_out(chain.paths(), chain.path());
+        }
+        for (chain, amendment) in matched {
+            let Some((content, position)) = amendment.content.as_ref().zip(self.writing_step(chain)) else { continue };
             // The user's text stands for the whole note, so it would overwrite what came since.
             if !shown.steps.contains(&self.steps[position]) {
                 return Err(Error::stale(chain.path()));
@@ -62,6 +63,16 @@ impl Plan {
             }
         });
         matched.collect()
+    }
+
+    /// With a skipped move go the notes whose links would have followed it, unless the user gave them a text.
+    fn skipped<'a>(&self, chains: &'a [Chain], matched: &[(&'a Chain, &Amendment)]) -> Vec<&'a Chain> {
+        let skipped = || matched.iter().filter(|(_, amendment)| amendment.skip).map(|(chain, _)| *chain);
+        let named: HashSet<_> = matched.iter().map(|(chain, _)| &chain.steps).collect();
+        let moves = skipped().flat_map(|chain| chain.steps.iter().copied());
+        let links: HashSet<_> = relinks(&self.steps, moves, |it| self.contents.get(&it).cloned()).into_iter().collect();
+        let follows = |chain: &&Chain| !named.contains(&chain.steps) && chain.steps.iter().all(|it| links.contains(it));
+        skipped().chain(chains.iter().filter(follows)).collect()
     }
 
     fn writing_step(&self, chain: &Chain) -> Option<usize> {
@@ -105,7 +116,6 @@ impl Changed {
         for result in self.results.iter_mut().flatten().filter(|result| is_about_it(result)) {
             *result = Self { skipped: Some(vec![stays_at.clone()]), ..Self::at(stays_at.clone()) };
         }
-        self.restored.iter_mut().for_each(|restored| restored.retain(|path| !paths.contains(path)));
         self.skipped.get_or_insert_default().push(stays_at.clone());
     }
 }

@@ -60,10 +60,10 @@ impl Chain {
         let (first, last, before, after) = match step {
             Step::MakeFolder { path, .. } => (Place::Nowhere, at(path), None, None),
             Step::RemoveFolder { path, .. } => (at(path), Place::Nowhere, None, None),
-            Step::Create { path, after } => (Place::Nowhere, at(path), None, Some(*after)),
+            Step::Create { path, after, .. } => (Place::Nowhere, at(path), None, Some(*after)),
             Step::Replace { path, before, after } => (at(path), at(path), Some(*before), Some(*after)),
             Step::Move { from, to } => (at(from), at(to), None, None),
-            Step::Trash { from, id, recorded, revision } => {
+            Step::Trash { from, id, recorded, revision, .. } => {
                 paths.push(recorded.clone());
                 (at(from), Place::Trash(id.clone()), Some(*revision), Some(*revision))
             }

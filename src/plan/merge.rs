@@ -15,7 +15,6 @@ struct Hunk<'a> {
 }
 
 /// `base` with the changes of both sides, or `None` where they overlap or aren't text.
-/// Lines keep their ends as `typed` has them.
 pub fn merge(base: &[u8], typed: &[u8], wanted: &[u8]) -> Option<Vec<u8>> {
     if typed == base || typed == wanted {
         return Some(wanted.to_vec());
@@ -44,6 +43,12 @@ pub fn merge(base: &[u8], typed: &[u8], wanted: &[u8]) -> Option<Vec<u8>> {
         copied = start + hunk.replaced.len();
     }
     merged.extend(typed.lines.get(copied..)?.iter().map(|line| line.to_string()));
+    // Or the run did, and then they go back.
+    let first_end =
+        wanted.line_end().filter(|end| converted.is_none() && base.line_end().is_some_and(|own| own != *end));
+    if let Some(end) = first_end {
+        merged.iter_mut().for_each(|line| *line = bare(line).to_owned() + end);
+    }
     let pick = |of: fn(&Text) -> bool| if of(&typed) == of(&base) { of(&wanted) } else { of(&typed) };
     // What was typed at the very end also keeps its own ending.
     let ends_open = if theirs.last().is_some_and(|last| last.replaced.end == base.lines.len()) {
@@ -142,6 +147,12 @@ mod tests {
     #[test]
     fn an_editor_may_convert_line_ends_and_add_a_mark() {
         assert_eq!(undone("a\nb\nc\n", "A\nb\nc\n", "\u{feff}A\r\nb\r\nC\r\n").unwrap(), "\u{feff}a\r\nb\r\nC\r\n");
+    }
+
+    #[test]
+    fn line_ends_that_the_run_converted_go_back() {
+        assert_eq!(undone("a\r\n\r\nz\r\n", "A\n\nz\n", "A\n\nZ\n").unwrap(), "a\r\n\r\nZ\r\n");
+        assert_eq!(undone("a\r\nz", "a\nz", "a\nZ").unwrap(), "a\r\nZ");
     }
 
     #[test]

@@ -4,6 +4,7 @@ mod amend;
 mod chain;
 mod merge;
 mod preview;
+mod relinks;
 mod step;
 
 use std::collections::{HashMap, HashSet};
@@ -12,6 +13,7 @@ use std::sync::Arc;
 pub use chain::{Chain, Place, chains};
 pub use merge::merge;
 pub use preview::{Detail, Previewer, summary, summary_of};
+pub use relinks::relinks;
 pub use step::Step;
 
 use crate::policy::Need;

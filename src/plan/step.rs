@@ -21,6 +21,8 @@ pub enum Step {
     Create {
         path: VaultPath,
         after: Revision,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        mode: Option<u32>,
     },
     Replace {
         path: VaultPath,
@@ -37,6 +39,7 @@ pub enum Step {
         id: String,
         recorded: VaultPath,
         revision: Revision,
+        mode: Option<u32>,
     },
     Restore {
         to: VaultPath,

@@ -13,7 +13,9 @@ use crate::broker::{Caller, Outcome, Owner, Question};
 use crate::plan::{Detail, Previewer, chains};
 use crate::policy::{Permit, offered};
 use crate::values::{Error, Result, text};
-use crate::wire::{Amendments, Decision, DescribedRequest, OpenRequest, OpenRequests, Resolution, parse_object};
+use crate::wire::{
+    Amendments, Decision, DescribedRequest, OpenRequest, OpenRequests, Resolution, parse_object, to_json,
+};
 
 /// What a yes sets off.
 pub enum Work {
@@ -28,15 +30,25 @@ impl Service {
         OpenRequests { requests: self.broker.questions().iter().map(|question| self.outline(question)).collect() }
     }
 
-    pub fn describe_request(&self, id: &str) -> Result<DescribedRequest> {
-        let question = self.broker.question(id)?;
+    /// It hands out note text, so it is audited.
+    pub async fn describe_request(self: &Arc<Self>, caller: Arc<Caller>, id: String) -> Result<String> {
+        self.serve(caller, move |service, record| {
+            record.entry.action = "describe_request".to_owned();
+            let question = service.broker.question(&id)?;
+            record.describe_plan(&question.topic.paths);
+            Ok(Begun::Done(to_json(&service.described(&question))))
+        })
+        .await
+    }
+
+    fn described(&self, question: &Question<Work>) -> DescribedRequest {
         let mut files = Vec::new();
         if let Work::Change(Shown { plan, .. }) = &question.topic.work {
             let mut previewer = Previewer::new(Detail::Full, |revision| plan.contents.get(&revision).cloned());
             let listed = chains(&plan.steps).into_iter().filter(|chain| !chain.is_implied);
             files.extend(listed.map(|chain| previewer.file(&chain)));
         }
-        Ok(DescribedRequest { request: self.outline(&question), files })
+        DescribedRequest { request: self.outline(question), files }
     }
 
     /// Returns once an allowed change is on disk, or has failed. The caller that asked learns which.

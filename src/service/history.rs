@@ -86,7 +86,7 @@ impl Service {
     }
 
     fn visible_changes(&self, commits: &[i64], vault: &Vault) -> Result<Vec<Chain>> {
-        let mut chains = chains(&self.checkpoints.steps(commits)?.0);
+        let mut chains = chains(&Vec::from_iter(self.checkpoints.steps(commits)?.0.into_iter().map(|(_, step)| step)));
         chains.retain(|chain| match chain.kind() {
             _ if chain.is_implied || chain.is_hidden(vault.rules()) => false,
             Some(ChangeKind::Modify) => chain.after.is_some(),

@@ -11,20 +11,20 @@ use super::answers::Work;
 use super::audit::Record;
 use super::calls::{Call, Progress};
 use super::planners::Planner;
+use super::undo::Undoing;
 use crate::broker::Topic;
 use crate::commit::Turn;
 use crate::draft::Draft;
 use crate::plan::{Plan, Step, summary};
 use crate::policy::Permit;
-use crate::stores::RunLabel;
+use crate::stores::{RunLabel, Undone};
 use crate::values::{ErrorKind, Result, VaultPath, random_token};
 use crate::wire::{Action, Amendments, Changed, ChangedPart, Resolution, to_json};
 
 pub struct Planned {
     pub plan: Plan,
     pub reply: Changed,
-    /// The runs that it takes back in full.
-    pub undoes: Vec<String>,
+    pub undoing: Undoing,
 }
 
 /// A change as the user sees it in a request.
@@ -41,7 +41,7 @@ impl Service {
         let paths = planned.plan.paths();
         record.describe_plan(&paths);
         if paths.is_empty() {
-            let run = self.label(call, &within, Vec::new())?;
+            let run = self.label(call, &within, Undone { runs: planned.undoing.runs, steps: Vec::new() })?;
             if within.admitted.run.is_none() {
                 self.checkpoints.note_run(within.vault.id(), &run)?;
             }
@@ -78,7 +78,7 @@ impl Service {
         planned.plan.check_is_as_shown(&shown.plan)?;
         if let Some(edits) = edits {
             planned.plan.amend(&shown.plan, edits, &mut planned.reply)?;
-            planned.undoes.clear();
+            planned.undoing.runs.clear();
         }
         self.commit(&mut turn, &shown.call, &within, planned, permit)
     }
@@ -95,7 +95,7 @@ impl Service {
         } else {
             let mut draft = new_draft();
             let reply = Planner { admitted: &admitted, role: call.role }.plan(&mut draft, &call.request)?;
-            Planned { plan: draft.finish(), reply, undoes: Vec::new() }
+            Planned { plan: draft.finish(), reply, undoing: Undoing::default() }
         };
         Ok((InVault { admitted, vault }, planned))
     }
@@ -105,10 +105,10 @@ impl Service {
         turn: &mut Turn,
         call: &Call,
         within: &InVault,
-        planned: Planned,
+        mut planned: Planned,
         permit: Permit,
     ) -> Result<Value> {
-        let run = self.label(call, within, planned.undoes)?;
+        let run = self.label(call, within, planned.undoing.done_by(&planned.plan, &mut planned.reply))?;
         let committed = turn.commit(&within.vault, &planned.plan, permit, &run);
         let touched: Vec<VaultPath> = planned.plan.steps.iter().flat_map(Step::paths).cloned().collect();
         within.admitted.live.index().note_changed(&touched);
@@ -118,7 +118,7 @@ impl Service {
     }
 
     /// A change without a run is a run of its own.
-    fn label(&self, call: &Call, within: &InVault, undoes: Vec<String>) -> Result<RunLabel> {
+    fn label(&self, call: &Call, within: &InVault, undoes: Undone) -> Result<RunLabel> {
         let (id, title) = match &within.admitted.run {
             Some(run) => (run.id.clone(), run.title.clone()),
             None => (new_run_id()?, String::new()),

@@ -32,8 +32,19 @@ pub struct RunLabel {
     pub title: String,
     pub program: String,
     pub is_undo: bool,
-    /// The runs that this one takes back in full.
-    pub undoes: Vec<String>,
+    pub undoes: Undone,
+}
+
+/// A commit's number, and a position among its steps.
+pub type StepId = (i64, u32);
+
+/// What a commit takes back.
+#[derive(Debug, Clone, Default)]
+pub struct Undone {
+    /// Those that it takes back in full.
+    pub runs: Vec<String>,
+    /// Each with the position of one of its own steps on the same file.
+    pub steps: Vec<(StepId, usize)>,
 }
 
 impl Checkpoints {
@@ -43,7 +54,7 @@ impl Checkpoints {
 
     /// Makes a run known that has changed nothing, so that it can still be asked about.
     pub fn note_run(&self, vault: &str, run: &RunLabel) -> Result<()> {
-        self.0.write(|database| save_run(database, vault, run))
+        self.0.write(|database| save_run(database, vault, run).and_then(|()| mark_undone(database, run)))
     }
 
     pub fn begin(&self, vault: &str, run: &RunLabel, plan: &Plan, token: String, reached: usize) -> Result<Commit> {
@@ -69,13 +80,11 @@ impl Checkpoints {
     pub fn finish(&self, commit: i64, run: &RunLabel) -> Result<()> {
         self.0.write(|database| {
             database.prepare_cached("UPDATE commits SET done = 1 WHERE number = ?")?.execute([commit])?;
-            for undone in &run.undoes {
-                database.execute("UPDATE runs SET undone_by = ? WHERE id = ?", [&run.id, undone])?;
-                // Undoing an undo brings back what that took away.
-                let sql = "UPDATE runs SET undone_by = NULL WHERE undone_by = ?1";
-                database.execute(sql, [undone])?;
+            for ((number, position), own) in &run.undoes.steps {
+                let sql = "INSERT INTO reversals SELECT number, ?, ?, ? FROM commits WHERE number = ?";
+                database.prepare_cached(sql)?.execute(params![position, commit, *own as i64, number])?;
             }
-            Ok(())
+            mark_undone(database, run)
         })
     }
 
@@ -136,6 +145,15 @@ impl Checkpoints {
             Ok(())
         })
     }
+}
+
+fn mark_undone(database: &Connection, run: &RunLabel) -> Result<(), Failure> {
+    for undone in &run.undoes.runs {
+        database.execute("UPDATE runs SET undone_by = coalesce(undone_by, ?) WHERE id = ?", [&run.id, undone])?;
+        // Undoing an undo brings back what that took away.
+        database.execute("UPDATE runs SET undone_by = NULL WHERE undone_by = ?", [undone])?;
+    }
+    Ok(())
 }
 
 fn save_run(database: &Connection, vault: &str, run: &RunLabel) -> Result<(), Failure> {

@@ -34,6 +34,12 @@ const TABLES: &str = "
         token TEXT NOT NULL, reached INTEGER NOT NULL, done INTEGER NOT NULL, steps TEXT NOT NULL
     );
     CREATE INDEX IF NOT EXISTS commits_by_run ON commits (run);
+    CREATE TABLE IF NOT EXISTS reversals (
+        number INTEGER NOT NULL REFERENCES commits ON DELETE CASCADE, position INTEGER NOT NULL,
+        by_number INTEGER NOT NULL REFERENCES commits ON DELETE CASCADE, by_position INTEGER NOT NULL,
+        PRIMARY KEY (number, position, by_number)
+    ) WITHOUT ROWID;
+    CREATE INDEX IF NOT EXISTS reversals_by_undo ON reversals (by_number);
     PRAGMA user_version = 1;
     COMMIT;";
 

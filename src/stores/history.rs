@@ -1,15 +1,19 @@
 //! Looking back at runs in the checkpoints.
 
+use std::collections::HashSet;
+
 use jiff::Timestamp;
 use rusqlite::{Row, params};
 
-use super::Checkpoints;
 use super::database::Failure;
+use super::{Checkpoints, StepId};
 use crate::plan::Step;
 use crate::values::Result;
 
 const RUN: &str =
     "SELECT id, vault, title, program, started_at, changed_at, is_undo, kept, undone_by NOT NULL FROM runs";
+
+type StoredStep = (StepId, Step);
 
 #[derive(Debug, Clone)]
 pub struct StoredRun {
@@ -50,19 +54,36 @@ impl Checkpoints {
     }
 
     /// The steps of these commits in one list, and the runs that they are from.
-    pub fn steps(&self, commits: &[i64]) -> Result<(Vec<Step>, Vec<String>)> {
+    pub fn steps(&self, commits: &[i64]) -> Result<(Vec<StoredStep>, Vec<String>)> {
         self.0.read(|database| {
             let mut query = database.prepare_cached("SELECT steps, run FROM commits WHERE number = ?")?;
             let (mut steps, mut runs) = (Vec::new(), Vec::new());
             for commit in commits {
                 if let Some(row) = query.query([commit])?.next()? {
-                    steps.extend(serde_json::from_str::<Vec<Step>>(row.get_ref(0)?.as_str()?)?);
+                    let own: Vec<Step> = serde_json::from_str(row.get_ref(0)?.as_str()?)?;
+                    steps.extend((0..).map(|position| (*commit, position)).zip(own));
                     runs.push(row.get(1)?);
                 }
             }
             runs.sort();
             runs.dedup();
             Ok((steps, runs))
+        })
+    }
+
+    /// Steps that an undo outside `commits` has taken back, and no redo has brought again. `commits` are in order.
+    pub fn taken_back(&self, commits: &[i64]) -> Result<HashSet<StepId>> {
+        let sql = "SELECT number, position, by_number, by_position FROM reversals WHERE number >= ? ORDER BY 3 DESC";
+        self.0.read(|database| {
+            let mut query = database.prepare_cached(sql)?;
+            let (mut rows, mut steps) = (query.query([commits.first()])?, HashSet::new());
+            while let Some(row) = rows.next()? {
+                let by: StepId = (row.get(2)?, row.get(3)?);
+                if !steps.contains(&by) && commits.binary_search(&by.0).is_err() {
+                    steps.insert((row.get(0)?, row.get(1)?));
+                }
+            }
+            Ok(steps)
         })
     }
 

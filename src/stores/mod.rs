@@ -10,7 +10,7 @@ mod log;
 mod places;
 mod versioned;
 
-pub use checkpoints::{Checkpoints, Commit, RunLabel};
+pub use checkpoints::{Checkpoints, Commit, RunLabel, StepId, Undone};
 pub use config::{Config, ConfigFile};
 pub use grants::GrantStore;
 pub use history::StoredRun;

@@ -1,17 +1,59 @@
 //! The planner of `undo`: a run's steps backwards, for every file that can go back whole.
 
-use std::collections::{BTreeSet, HashSet};
-use std::sync::Arc;
+mod reverser;
+mod wanted;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use itertools::Itertools;
+use reverser::Reverser;
+use wanted::Wanted;
 
 use super::Service;
 use super::calls::Call;
 use super::pipeline::Planned;
 use crate::draft::Draft;
-use crate::plan::{Chain, Step, chains, merge};
-use crate::stores::Checkpoints;
-use crate::values::{Error, ErrorKind, Result, Revision, VaultPath, text};
+use crate::plan::{Chain, Place, Plan, Step, chains, relinks};
+use crate::stores::{StepId, Undone};
+use crate::values::{ErrorKind, Result};
 use crate::vault::Vault;
 use crate::wire::Changed;
+
+/// What an undo is about.
+#[derive(Default)]
+pub struct Undoing {
+    /// The runs that it takes back in full.
+    pub runs: Vec<String>,
+    /// Each file that it tries to take back, with its stored steps.
+    files: Vec<(Chain, Vec<StepId>)>,
+}
+
+impl Undoing {
+    /// Tells what `plan` takes back, and notes that in `reply`. The user may have left files out of it.
+    pub fn done_by(self, plan: &Plan, reply: &mut Changed) -> Undone {
+        let reverses = chains(&plan.steps);
+        let by_end = |end: fn(&Chain) -> &Place| -> HashMap<_, _> {
+            reverses.iter().filter_map(|own| Some(((end(own), own.is_folder), *own.steps.first()?))).collect()
+        };
+        let (leading_from, leading_to) = (by_end(|own| &own.first), by_end(|own| &own.last));
+        let (mut steps, mut restored) = (Vec::new(), Vec::new());
+        for (chain, ids) in &self.files {
+            let position = match chain.first {
+                Place::Vault(_) => leading_to.get(&(&chain.first, chain.is_folder)),
+                _ => leading_from.get(&(&chain.last, chain.is_folder)),
+            };
+            steps.extend(position.into_iter().flat_map(|position| ids.iter().map(|id| (*id, *position))));
+            restored.extend(position.filter(|_| is_named(chain)).map(|_| chain.path().clone()));
+        }
+        reply.restored.iter_mut().for_each(|listed| listed.extend(restored.drain(..).unique()));
+        Undone { runs: self.runs, steps }
+    }
+}
+
+/// Others only served the run's files.
+fn is_named(chain: &Chain) -> bool {
+    !chain.is_implied && chain.kind().is_some()
+}
 
 impl Service {
     pub(super) fn plan_undo<'a>(
@@ -26,141 +68,77 @@ impl Service {
                 ErrorKind::NotFound.because("this connection has changed nothing lately. Name the \"run\" to undo.")
             })?,
         };
-        let (steps, runs) = self.checkpoints.steps(&commits)?;
-        let mut chains = chains(&steps);
-        chains.retain(|chain| !chain.is_hidden(vault.rules()) && (chain.is_folder || chain.kind().is_some()));
-        if let Some(paths) = &call.request.paths {
-            chains = narrowed(chains, paths)?;
+        let (stored, runs) = self.checkpoints.steps(&commits)?;
+        // Taking a step back twice would remove text that only looks like the run's.
+        let taken_back = self.checkpoints.taken_back(&commits)?;
+        let in_reach = |steps: &[Step]| {
+            let mut chains = chains(steps);
+            chains.retain(|chain| !chain.is_hidden(vault.rules()) && (chain.is_folder || chain.kind().is_some()));
+            chains
+        };
+        let paths = call.request.paths.as_deref();
+        let wanted =
+            paths.map(|paths| Wanted::among(&in_reach(&stored.iter().map(|it| it.1.clone()).collect_vec()), paths));
+        let (ids, steps): (Vec<_>, Vec<_>) = stored.into_iter().filter(|(id, _)| !taken_back.contains(id)).unzip();
+        let mut chains = in_reach(&steps);
+        if let Some(wanted) = wanted.transpose()? {
+            chains.retain(|chain| wanted.includes(chain));
         }
-        let (draft, reply) = self.reverse(&steps, &chains, new_draft)?;
-        let mut undoes = Vec::new();
-        if call.request.paths.is_none() && reply.conflicts.as_ref().is_some_and(Vec::is_empty) {
-            for run in runs {
-                if self.checkpoints.commits_of(&run)?.iter().all(|commit| commits.binary_search(commit).is_ok()) {
-                    undoes.push(run);
-                }
+        let (draft, conflicting) = self.reverse(&steps, &chains, new_draft)?;
+        let (mut undoing, mut conflicts) = (Undoing::default(), Vec::new());
+        for (own, chain) in chains.into_iter().enumerate() {
+            if !conflicting.contains(&own) {
+                let ids = chain.steps.iter().map(|position| ids[*position]).collect();
+                undoing.files.push((chain, ids));
+            } else if is_named(&chain) {
+                conflicts.push(chain.destination().unwrap_or(chain.path()).clone());
             }
         }
-        Ok(Planned { plan: draft.finish(), reply, undoes })
+        for run in runs.into_iter().filter(|_| paths.is_none() && conflicts.is_empty()) {
+            if self.checkpoints.commits_of(&run)?.iter().all(|commit| commits.binary_search(commit).is_ok()) {
+                undoing.runs.push(run);
+            }
+        }
+        let reply = Changed { restored: Some(Vec::new()), conflicts: Some(conflicts), ..Changed::default() };
+        Ok(Planned { plan: draft.finish(), reply, undoing })
     }
 
-    /// A file that conflicts at any step is left wholly alone, so each such find starts the draft anew.
+    /// Also gives the chains that conflict. Such a file is left wholly alone, so each find starts the draft anew.
     fn reverse<'a>(
         &self,
         steps: &[Step],
         chains: &[Chain],
         new_draft: impl Fn() -> Draft<'a>,
-    ) -> Result<(Draft<'a>, Changed)> {
+    ) -> Result<(Draft<'a>, BTreeSet<usize>)> {
         let owned = chains.iter().enumerate().flat_map(|(own, chain)| chain.steps.iter().map(move |at| (*at, own)));
-        let order: BTreeSet<(usize, usize)> = owned.collect();
+        let owners: BTreeMap<usize, usize> = owned.collect();
         let mut conflicting = BTreeSet::new();
         loop {
-            let mut reverser = Reverser { draft: new_draft(), checkpoints: &self.checkpoints };
-            let (mut reversed, known) = (BTreeSet::new(), conflicting.len());
-            for &(position, own) in order.iter().rev() {
+            let (mut reverser, mut found) =
+                (Reverser { draft: new_draft(), checkpoints: &self.checkpoints }, Vec::new());
+            for (&position, &own) in owners.iter().rev() {
                 if conflicting.contains(&own) {
                     continue;
                 }
-                let is_passing = chains[own].is_implied || chains[own].kind().is_none();
-                match reverser.reverse(&steps[position], is_passing) {
-                    Ok(changed) => reversed.extend((changed && !is_passing).then_some(own)),
+                match reverser.reverse(&steps[position], !is_named(&chains[own])) {
+                    Ok(()) => {}
                     Err(error) if error.kind == ErrorKind::Io => return Err(error),
-                    Err(_) => drop(conflicting.insert(own)),
+                    Err(_) => found.extend(conflicting.insert(own).then_some(own)),
                 }
             }
-            if conflicting.len() == known {
-                let named = |own: &&usize| !chains[**own].is_implied && chains[**own].kind().is_some();
-                let now_at = |own: &usize| chains[*own].destination().unwrap_or(chains[*own].path()).clone();
-                let conflicts = Some(conflicting.iter().filter(named).map(now_at).collect());
-                let restored = Some(reversed.iter().map(|own| chains[*own].path().clone()).collect());
-                return Ok((reverser.draft, Changed { restored, conflicts, ..Changed::default() }));
+            if found.is_empty() {
+                return Ok((reverser.draft, conflicting));
+            }
+            // Where a file stays, so do the links that followed it there.
+            while !found.is_empty() {
+                let staying = found.iter().flat_map(|own| chains[*own].steps.iter().copied());
+                let links = relinks(steps, staying, |revision| self.checkpoints.content(revision).ok().flatten());
+                found = links
+                    .iter()
+                    .filter_map(|at| owners.get(at).copied())
+                    .filter(|own| conflicting.insert(*own))
+                    .collect();
             }
         }
-    }
-}
-
-/// The files at or below `paths`, and the folders that came or went for them.
-fn narrowed(mut chains: Vec<Chain>, paths: &[String]) -> Result<Vec<Chain>> {
-    if paths.is_empty() {
-        return Err(Error::invalid("\"paths\" is empty. Name files, or leave it out to undo all."));
-    }
-    let normal = |path: &VaultPath| text::nfc(path.as_str()).into_owned();
-    let lineage = |chain: &Chain| chain.paths().iter().flat_map(VaultPath::lineage).map(|it| normal(&it)).collect();
-    let wanted: Vec<VaultPath> = paths.iter().map(|path| VaultPath::parse(path)).collect::<Result<_>>()?;
-    let names: HashSet<String> = wanted.iter().map(normal).collect();
-    let is_wanted = |chain: &Chain| !names.is_disjoint(&lineage(chain));
-    let reached: HashSet<String> = chains.iter().filter(|chain| is_wanted(chain)).flat_map(lineage).collect();
-    if let Some(path) = wanted.iter().find(|path| !reached.contains(&normal(path))) {
-        return Err(ErrorKind::NotFound.because(format!("the run didn't change \"{path}\". Use changes to list it.")));
-    }
-    chains.retain(|chain| is_wanted(chain) || (chain.is_implied && reached.contains(&normal(chain.path()))));
-    Ok(chains)
-}
-
-struct Reverser<'a, 'b> {
-    draft: Draft<'a>,
-    checkpoints: &'b Checkpoints,
-}
-
-impl Reverser<'_, '_> {
-    /// False if there is nothing left to take back. A folder that `is_passing` only served the run's files.
-    fn reverse(&mut self, step: &Step, is_passing: bool) -> Result<bool> {
-        match step {
-            Step::MakeFolder { path, .. } if !self.is_there(path, true)? => return Ok(false),
-            Step::MakeFolder { path, .. } => self.draft.remove_folder(path, is_passing)?,
-            Step::RemoveFolder { path, .. } if self.is_there(path, true)? => return Ok(false),
-            Step::RemoveFolder { path, mode, .. } => drop(self.draft.make_folder(path, *mode, is_passing)?),
-            Step::Create { path, .. } | Step::Restore { to: path, .. } if !self.is_there(path, false)? => {
-                return Ok(false);
-            }
-            Step::Create { path, after } => {
-                self.check_unedited(path, *after)?;
-                // The trash gets the file as it is now.
-                self.draft.discard_edits(path);
-                self.draft.trash(path)?;
-            }
-            Step::Restore { to, id, recorded, revision } => {
-                self.check_unedited(to, *revision)?;
-                self.draft.trash_as(to, id, recorded)?;
-            }
-            Step::Replace { path, before, after } => return self.unreplace(path, *before, *after),
-            Step::Move { from, to } if !self.is_there(to, false)? && self.is_there(from, false)? => return Ok(false),
-            Step::Move { from, to } => drop(self.draft.move_file(to, from)?),
-            Step::Trash { from, id, .. } if self.draft.recorded_path(id).is_some() => {
-                self.draft.restore(id, Some(from))?;
-            }
-            // It has been restored since, or the trash has been emptied.
-            Step::Trash { from, revision, .. } if self.is_there(from, false)? => {
-                return self.check_unedited(from, *revision).map(|()| false);
-            }
-            Step::Trash { from, revision, .. } => drop(self.draft.create(from, self.saved(from, *revision)?.to_vec())?),
-        }
-        Ok(true)
-    }
-
-    fn unreplace(&mut self, path: &VaultPath, before: Revision, after: Revision) -> Result<bool> {
-        if before == after || self.draft.revision(path)? == before {
-            return Ok(false);
-        }
-        let (written, current) = (self.saved(path, after)?, self.draft.read(path)?);
-        let merged = merge(&written, &current, &self.saved(path, before)?).ok_or_else(|| Error::stale(path))?;
-        if *merged == *current {
-            return Ok(false);
-        }
-        self.draft.replace(path, merged)?;
-        self.draft.discard_idle_edits(path);
-        Ok(true)
-    }
-
-    fn is_there(&self, path: &VaultPath, is_folder: bool) -> Result<bool> {
-        Ok(self.draft.find(path)?.is_some_and(|found| found.is_folder == is_folder && found.path == *path))
-    }
-
-    fn check_unedited(&mut self, path: &VaultPath, revision: Revision) -> Result<()> {
-        if self.draft.revision(path)? == revision { Ok(()) } else { Err(Error::stale(path)) }
-    }
-
-    fn saved(&self, path: &VaultPath, revision: Revision) -> Result<Arc<[u8]>> {
-        self.checkpoints.content(revision)?.ok_or_else(|| Error::not_found(path))
     }
 }

@@ -116,15 +116,70 @@ fn some_files_go_back_and_a_second_undo_does_no_harm() {
 }
 
 #[test]
+fn nothing_is_taken_back_twice_until_it_is_redone() {
+    let world = World::trusting();
+    let peer = world.connect();
+    world.put("list.md", "Shop\n\n- milk\n");
+    world.put("other.md", NOTE);
+    let milk = json!({"action": "append", "path": "list.md", "content": "- milk"});
+    let run =
+        peer.act(json!({"action": "batch", "actions": [milk, replace(&world, "other.md", "first", "1st")]})).unwrap();
+    world.put("list.md", "Shopping\n\n- milk\n- milk\n");
+    world.put("other.md", "overlapping");
+    let mut last = run.clone();
+    for (redo, list) in [false, true, false, true].into_iter().zip(["", "- milk\n"].into_iter().cycle()) {
+        last = peer.control(undo(&last)).unwrap();
+        if !redo {
+            let again = peer.control(undo(&run)).unwrap();
+            assert_eq!((&again["restored"], &again["conflicts"]), (&json!([]), &json!(["other.md"])));
+        }
+        assert_eq!(world.text("list.md"), format!("Shopping\n\n- milk\n{list}"));
+    }
+    assert_eq!(peer.control(undo(&run)).unwrap()["restored"], json!(["list.md"]));
+    assert_eq!(peer.control(with(&undo(&run), json!({"paths": ["list.md"]}))).unwrap()["restored"], json!([]));
+    assert_eq!(world.text("list.md"), "Shopping\n\n- milk\n");
+}
+
+#[test]
+fn a_run_that_was_taken_back_by_hand_counts_as_undone() {
+    let world = World::trusting();
+    let peer = world.connect();
+    let run = peer.act(append("a.md")).unwrap();
+    fs::remove_file(world.vault().join("a.md")).unwrap();
+    peer.control(undo(&run)).unwrap();
+    assert_eq!(peer.control(json!({"action": "runs"})).unwrap()["runs"][0]["undone"], true);
+}
+
+#[test]
+fn links_stay_with_a_move_that_stays_or_is_skipped() {
+    let world = World::new(json!({}));
+    let (assistant, user, revision) = (world.connect(), world.connect(), world.put("a.md", NOTE));
+    world.put("link.md", "[[a]]");
+    let rename =
+        json!({"action": "move", "path": "a.md", "destination": "b.md", "revision": revision, "updateLinks": true});
+    let batch = json!({"action": "batch", "actions": [rename, append("new.md")], "waitMs": 0});
+    user.amend(&assistant.ask(&batch), json!([{"path": "a.md", "skip": true}])).unwrap();
+    assert_eq!(assistant.act(batch).unwrap()["skipped"], json!(["a.md", "link.md"]));
+    assert!(world.has("new.md") && world.has("a.md") && world.text("link.md") == "[[a]]");
+
+    let moved = user.control(rename).unwrap();
+    world.put("a.md", "another note");
+    assert_eq!(user.control(undo(&moved)).unwrap()["conflicts"], json!(["b.md", "link.md"]));
+    assert_eq!(world.text("link.md"), "[[b]]");
+}
+
+#[test]
 fn a_deleted_note_comes_back_after_the_trash_was_emptied() {
     let world = World::trusting();
     let (peer, revision) = (world.connect(), world.put("a.md", NOTE));
+    fs::set_permissions(world.vault().join("a.md"), Permissions::from_mode(0o600)).unwrap();
     let deleted = peer.act(json!({"action": "delete", "path": "a.md", "revision": revision})).unwrap();
     fs::remove_dir_all(world.vault().join(".trash")).unwrap();
     assert_eq!(peer.act(json!({"action": "trash"})).unwrap()["entries"], json!([]));
     peer.act(json!({"action": "restore", "trashId": deleted["trashId"]})).refused("NotFound");
     peer.control(undo(&deleted)).unwrap();
     assert_eq!(world.text("a.md"), NOTE);
+    assert_eq!(world.vault().join("a.md").metadata().unwrap().permissions().mode() & 0o777, 0o600);
 }
 
 #[test]

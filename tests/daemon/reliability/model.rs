@@ -56,6 +56,8 @@ struct Model {
     grants: BTreeSet<(&'static str, &'static str, Option<&'static str>)>,
     /// Each run, the paths it touched, and the vault before and after it.
     runs: Vec<(Value, BTreeSet<&'static str>, Files, Files)>,
+    /// Positions in `runs`: each undo, and the run that it took back.
+    undos: Vec<(usize, usize)>,
 }
 
 type Needs = BTreeSet<(&'static str, &'static str)>;
@@ -142,18 +144,25 @@ impl Model {
         self.record(assistant.act(request).unwrap(), needs.iter().map(|need| need.1).collect(), files);
     }
 
-    /// Undoes a run whose files are as it left them: they must then be as it found them.
+    fn is_undone(&self, run: usize) -> bool {
+        self.undos.iter().any(|&(undo, of)| of == run && !self.is_undone(undo))
+    }
+
+    /// Undoes a run whose files are as it left them: they must then be as it found them, unless it was undone before.
     fn undo(&mut self, pick: &Index, user: &Peer) {
         let is_intact =
-            |run: &&(_, BTreeSet<_>, _, Files)| run.1.iter().all(|path| self.files.get(path) == run.3.get(path));
-        let intact: Vec<_> = self.runs.iter().filter(is_intact).collect();
+            |&at: &usize| self.runs[at].1.iter().all(|path| self.files.get(path) == self.runs[at].3.get(path));
+        let intact: Vec<_> = (0..self.runs.len()).filter(is_intact).collect();
         if intact.is_empty() {
             return;
         }
-        let (run, touched, before, _) = (*pick.get(&intact)).clone();
-        let mut files = self.files.clone();
-        files.retain(|path, _| !touched.contains(path));
-        files.extend(before.into_iter().filter(|(path, _)| touched.contains(path)));
+        let picked = *pick.get(&intact);
+        let ((run, touched, before, _), mut files) = (self.runs[picked].clone(), self.files.clone());
+        if !self.is_undone(picked) {
+            files.retain(|path, _| !touched.contains(path));
+            files.extend(before.into_iter().filter(|(path, _)| touched.contains(path)));
+            self.undos.push((self.runs.len(), picked));
+        }
         let reply = user.control(json!({"action": "undo", "run": run})).unwrap();
         assert_eq!(reply["conflicts"], json!([]));
         self.record(reply, touched, files);

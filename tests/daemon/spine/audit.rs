@@ -23,6 +23,7 @@ fn every_call_leaves_one_entry_without_text() {
     let expected = json!([
         ["adopt", "", "ok", "user", 0],
         ["write", "a.md", "Pending", "none", 6],
+        ["describe_request", "a.md", "ok", "none", 0],
         ["answer", "a.md", "ok", "user:once", 0],
         ["write", "a.md", "ok", "user:once", 6],
         ["read", "a.md", "ok", "default", 6],
@@ -33,7 +34,7 @@ fn every_call_leaves_one_entry_without_text() {
         ["authorize", "", "Pending", "none", 31],
     ]);
     assert_eq!(Value::from_iter(log.as_array().unwrap().iter().map(brief)), expected);
-    assert_eq!(log[3], with(&log[3], json!({"run": run, "caller": assistant.name()})));
+    assert_eq!(log[4], with(&log[4], json!({"run": run, "caller": assistant.name()})));
     let day = &log[0]["time"].as_str().unwrap()[..10];
     let file = fs::read_to_string(world.state().join(format!("log/{day}.jsonl"))).unwrap();
     assert!(file.contains("a.example") && !(file + &world.messages()).to_uppercase().contains("SECRET"));
