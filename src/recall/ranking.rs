@@ -14,6 +14,8 @@ use crate::wire::Match;
 /// This many notes are read, the likeliest by their words first, as long as they fit in this many bytes.
 const SHORTLIST: usize = 40;
 const SHORTLIST_BYTES: u64 = 4 << 20;
+/// Among this many, a note also gets onto the shortlist by its name.
+const NAMES_TRIED: usize = 400;
 /// A note's words seldom all stand together, so a score without a reading is lowered.
 const UNREAD: f32 = 0.7;
 
@@ -27,7 +29,7 @@ const PRESUMED_LIKENESS: f32 = 0.5;
 /// The reranker decides among at most this many notes, those this close to the first. Mostly one is far ahead.
 const RERANKED: usize = 8;
 const CLOSE: f32 = 0.4;
-const RERANKER: f32 = 0.12;
+const RERANKER: f32 = 0.08;
 
 /// The greater is the better.
 pub struct Ranked<'a> {
@@ -57,6 +59,10 @@ impl<'a> Ranking<'a> {
         let in_scope = || notes.iter().filter(|note| note.path.below(scope).is_some());
         let estimated = |note| Ranked { note, score: UNREAD * self.survey.estimate(note), reading: None };
         let mut rest: BinaryHeap<_> = in_scope().map(estimated).filter(|ranked| ranked.score > 0.0).collect();
+        let likely: Vec<_> = std::iter::from_fn(|| rest.pop()).take(NAMES_TRIED).collect();
+        rest.extend(
+            likely.into_iter().map(|it| Ranked { score: it.score + UNREAD * self.reader().named(it.note), ..it }),
+        );
         let mut shortlist: Vec<_> = std::iter::from_fn(|| rest.pop()).take(SHORTLIST).collect();
         let nearest = sense.map(|sense| sense.nearest(in_scope(), shortlist.iter().map(|ranked| ranked.note)));
         if let Some(nearest) = &nearest {
@@ -82,9 +88,12 @@ impl<'a> Ranking<'a> {
         Some(Match { path: note.path.clone(), snippet: passage.text, offset: passage.offset, revision, score })
     }
 
+    fn reader(&self) -> Reader<'_> {
+        Reader { survey: &self.survey, when: &self.question.when }
+    }
+
     fn read(&self, note: &Note<'_>, also: Option<u64>) -> Option<Box<Reading>> {
-        let reader = Reader { survey: &self.survey, when: &self.question.when };
-        reader.read(note, self.corpus.open(note.path)?, also).ok().map(Box::new)
+        self.reader().read(note, self.corpus.open(note.path)?, also).ok().map(Box::new)
     }
 
     fn read_all(&self, shortlist: &mut [Ranked<'_>], nearest: Option<&HashMap<NoteId, Nearest>>) {

@@ -15,6 +15,7 @@ use super::survey::Survey;
 use super::terms::title;
 use super::weights::{Count, NAMED, NOTE_SHARE, PHRASE};
 use super::words::{each_word, is_unspaced};
+use crate::markdown::Frontmatter;
 use crate::values::Revision;
 
 /// A word counts less the further it is from the spot, and nothing from here on.
@@ -71,14 +72,17 @@ pub struct Reader<'a> {
 impl Reader<'_> {
     pub fn read(&self, note: &Note<'_>, file: impl Read, also: Option<u64>) -> io::Result<Reading> {
         let standing = self.survey.standing(note);
-        let (everywhere, named) = self.in_path(note);
-        let score = |spot: f32, fit: f32| {
-            let words = (1.0 - NOTE_SHARE) * spot + NOTE_SHARE * standing.words + named;
-            self.survey.score(words, fit.max(standing.own_fit))
-        };
+        let (mut everywhere, mut named) = (Vec::new(), 0.0);
         let (mut hash, mut best, mut other) = (Sha256::new(), (0.0, Passage::default()), None);
         each_piece(file, |offset, bytes, text| {
             hash.update(bytes);
+            if offset == 0 {
+                (everywhere, named) = self.in_names(note, &aliases(text));
+            }
+            let score = |spot: f32, fit: f32| {
+                let words = (1.0 - NOTE_SHARE) * spot + NOTE_SHARE * standing.words + named;
+                self.survey.score(words, fit.max(standing.own_fit))
+            };
             if offset == 0 {
                 best = (score(self.worth(&everywhere), 0.0), Passage::opening(text));
             }
@@ -94,12 +98,24 @@ impl Reader<'_> {
         Ok(Reading { revision: Revision(hash.finalize().into()), score: best.0, passage: best.1, other })
     }
 
-    /// What the path adds at every spot, and what the note gains for being called what is asked for.
-    fn in_path(&self, note: &Note<'_>) -> (Vec<Count>, f32) {
-        let mut counts = vec![Count::default(); self.survey.weights.len()];
-        let (words, matched) = self.count(title(note.path), IN_NAME, &mut counts);
-        let named = NAMED * self.worth(&counts) * (matched as f32 / words.max(1) as f32).powi(2);
+    /// What a note that isn't read yet gains for its name.
+    pub fn named(&self, note: &Note<'_>) -> f32 {
+        self.survey.score(self.in_name(title(note.path)).1, 0.0)
+    }
+
+    /// What the path or an alias adds at every spot, and what the note gains for being called what is asked for.
+    fn in_names(&self, note: &Note<'_>, aliases: &[String]) -> (Vec<Count>, f32) {
+        let better = |best: (Vec<Count>, f32), other: (Vec<Count>, f32)| if other.1 > best.1 { other } else { best };
+        let (mut counts, named) =
+            aliases.iter().map(|alias| self.in_name(alias)).fold(self.in_name(title(note.path)), better);
         self.count(note.path.parent().as_str(), IN_FOLDER, &mut counts);
+        (counts, named)
+    }
+
+    fn in_name(&self, name: &str) -> (Vec<Count>, f32) {
+        let mut counts = vec![Count::default(); self.survey.weights.len()];
+        let (words, matched) = self.count(name, IN_NAME, &mut counts);
+        let named = NAMED * self.worth(&counts) * (matched as f32 / words.max(1) as f32).powi(3);
         (counts, named)
     }
 
@@ -189,6 +205,10 @@ impl Reader<'_> {
         }
         best
     }
+}
+
+fn aliases(text: &str) -> Vec<String> {
+    Frontmatter::parse(text).map(|frontmatter| frontmatter.aliases()).unwrap_or_default()
 }
 
 /// Each line that starts like a heading, with its offset.

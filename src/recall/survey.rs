@@ -53,7 +53,7 @@ impl Survey {
         notes.iter().for_each(|note| standings[note.id as usize].length = Some(totals.length(note.bytes)));
         let mut survey =
             Self { standings, weights: Vec::new(), forms: Forms::new(), date_weight: 0.0, full_score: 0.0 };
-        if question.when.is_named() {
+        if question.when.matters() {
             survey.weigh_dates(corpus, notes, &question.when, totals);
         }
         let mut counts = vec![Count::default(); ids];
@@ -137,7 +137,7 @@ impl Survey {
             }
             fitting += f64::from(standing.own_fit.max(standing.mention_fit));
         }
-        if fitting > 0.0 {
+        if fitting > 0.0 && when.is_named() {
             self.date_weight = totals.rarity_of_period(fitting as f32);
         }
     }

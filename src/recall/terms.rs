@@ -7,7 +7,7 @@ use crate::markdown::body_start;
 use crate::values::VaultPath;
 
 /// Goes up whenever a note would get other terms. A saved index must then be rebuilt.
-pub const TERMS_VERSION: u32 = 2;
+pub const TERMS_VERSION: u32 = 3;
 
 /// A word of the note's name counts as this many of its text.
 const NAME_REPEATS: usize = 4;

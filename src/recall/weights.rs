@@ -20,7 +20,7 @@ pub const NOTE_SHARE: f32 = 0.2;
 /// Two words that stand together as they do in the question add this much of the commoner one.
 pub const PHRASE: f32 = 0.5;
 /// A note whose whole name is in the question adds this much of those words.
-pub const NAMED: f32 = 0.6;
+pub const NAMED: f32 = 1.0;
 /// The words of a date, once notes of that date are found.
 pub const DATE_WORD: f32 = 0.2;
 

@@ -33,7 +33,19 @@ pub fn each_word(text: &str, mut emit: impl FnMut(&str, usize)) {
         if !folded.is_empty() {
             emit(folded, start);
         }
+        if let Some(ending) = joined_ending(&text[..start], &rest[..length], &text[at..]) {
+            emit(&fold(&[&rest[..length], ending].concat()), start);
+        }
     }
+}
+
+/// "Wi-Fi", "e-mail" and "to-do" are also written as one word. Longer parts, and more of them, are a file's name.
+fn joined_ending<'a>(before: &str, word: &str, after: &'a str) -> Option<&'a str> {
+    let after = after.strip_prefix('-').filter(|_| !before.ends_with('-'))?;
+    let (ending, rest) = after.split_at(after.bytes().take(WORD_BYTES).take_while(u8::is_ascii_alphabetic).count());
+    let is_whole =
+        !rest.starts_with(|c| c == '-' || continues_word(c)) && word.bytes().all(|it| it.is_ascii_alphabetic());
+    (is_whole && matches!(word.len().min(ending.len()), 1 | 2)).then_some(ending)
 }
 
 pub fn continues_word(c: char) -> bool {
@@ -135,6 +147,14 @@ mod tests {
     fn words_fold_across_case_form_and_accents() {
         assert_eq!(words("CAFE\u{301}, Straße; İstanbul'da ＡＢ"), ["cafe", "strasse", "istanbul", "da", "ab"]);
         assert_eq!(words("I won't, l'école"), ["i", "t", "l", "ecole"]);
+    }
+
+    #[test]
+    fn a_short_part_also_joins_its_partner() {
+        assert_eq!(
+            words("Wi-Fi, well-known how-to-cook a-1"),
+            ["wi", "wifi", "fi", "well", "known", "how", "to", "cook", "a", "1"]
+        );
     }
 
     #[test]

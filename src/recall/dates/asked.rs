@@ -1,9 +1,12 @@
 //! The periods that a question names: "on 8 May", "last week", "three days ago", "summer 2021".
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
+use itertools::Itertools;
 use jiff::civil::Date;
 use jiff::{Span, ToSpan};
+use regex::{Captures, Regex};
 
 use super::Period;
 use super::names::{self, Unit, lists};
@@ -20,25 +23,51 @@ pub type Found = (Period, Range<usize>);
 
 /// The periods, and the folded words that name them. A full date beats "last week", which then counts from it.
 pub fn periods(question: &str, today: Date, is_stop_word: impl Fn(&str) -> bool) -> (Vec<Period>, String) {
-    let text = nfc(&fold(question)).into_owned();
-    let mut found = written(&text);
+    let text = with_ordinals_in_figures(&nfc(&fold(question)));
     let plain = plain_words(&text);
-    let source = if found.is_empty() { &plain } else { &text };
+    let relative = relative(&plain, today, is_stop_word);
+    let mut found = written(&text, relative.as_ref().and_then(|(period, _)| period.whole_year()));
+    let (source, mut also_named_by) = (if found.is_empty() { &plain } else { &text }, None);
     if found.is_empty() {
         let words = Words::of(&plain);
-        let counted = words.each().find_map(|at| words.counted(at, today));
+        let part = relative.as_ref().and_then(|(outer, _)| words.each().find_map(|at| words.part_of(at, *outer)));
+        also_named_by = part.as_ref().and(relative.as_ref()).map(|(_, place)| &plain[place.clone()]);
+        let counted = || words.each().find_map(|at| words.counted(at, today));
         let named = || words.each().find_map(|at| words.named(at, today));
-        found.extend(counted.or_else(named).or_else(|| relative(&plain, today, is_stop_word)));
+        found.extend(part.or_else(counted).or_else(named).or(relative));
     }
-    let named_by = found.iter().map(|(_, place)| &source[place.clone()]).collect::<Vec<_>>().join(" ");
+    let named_by = found.iter().map(|(_, place)| &source[place.clone()]).chain(also_named_by).join(" ");
     (found.into_iter().map(|(period, place)| opened(period, &source[..place.start], today)).collect(), named_by)
 }
 
-fn written(text: &str) -> Vec<Found> {
+pub fn asks_for_the_newest(question: &str) -> bool {
+    let plain = plain_words(&fold(question));
+    names::NEWEST.split(',').any(|word| plain.contains(&plain_words(word)))
+}
+
+/// "The twenty second of December" and "December third". "The first May" stays, as "the second may be late" must.
+fn with_ordinals_in_figures(text: &str) -> String {
+    static ORDINAL: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        let units = names::ORDINALS.replace(',', "|");
+        Regex::new(&format!("(?-u:\\b)(?:(twenty|thirty)[ -])?({units}|thirtieth)(?-u:\\b)")).ok()
+    });
+    let in_figures = |found: &Captures| {
+        let (before, after) = (&text[..found.get_match().start()], &text[found.get_match().end()..]);
+        let is_month = |word: Option<&str>| word.and_then(names::month).is_some();
+        let is_a_day = is_month(before.split_whitespace().rfind(|word| *word != "the"))
+            || is_month(after.strip_prefix(" of ").and_then(|rest| rest.split(|c: char| !c.is_alphabetic()).next()));
+        let tens = found.get(1).map_or(0, |tens| if tens.as_str() == "twenty" { 20 } else { 30 });
+        let units = names::ORDINALS.split(',').position(|name| *name == found[2]).map_or(30, |at| at + 1);
+        if is_a_day { (tens + units).to_string() } else { found[0].to_owned() }
+    };
+    ORDINAL.as_ref().map_or(text.into(), |ordinal| ordinal.replace_all(text, in_figures)).into_owned()
+}
+
+fn written(text: &str, relative_year: Option<i16>) -> Vec<Found> {
     let mut dates = Vec::new();
     each_date(text, |date, place| dates.push((date, place)));
     dates.truncate(MOST_PERIODS);
-    let year = dates.iter().map(|(date, _)| date.year).find(|&year| year != 0).unwrap_or(0);
+    let year = dates.iter().map(|(date, _)| date.year).find(|&year| year != 0).or(relative_year).unwrap_or(0);
     let period =
         |date: Written| Period::written(Written { year: if date.year == 0 { year } else { date.year }, ..date });
     let found: Vec<_> = dates.into_iter().filter_map(|(date, place)| Some((period(date)?, place))).collect();

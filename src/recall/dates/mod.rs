@@ -25,6 +25,9 @@ const MENTION: f32 = 0.9;
 /// For a date that names only the month, and for "in May" when the note is from an earlier May than the last.
 const VAGUE: f32 = 0.5;
 const EARLIER_YEAR: f32 = 0.8;
+/// For "the last time": today's note fits this well, and one of this many days ago half as well.
+const NEWEST: f32 = 0.6;
+const HALF_AS_NEW: f32 = 30.0;
 
 /// Both ends belong to it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -57,6 +60,10 @@ impl Period {
         }
     }
 
+    fn whole_year(self) -> Option<i16> {
+        (self == Self::around(Unit::Year, self.first)).then(|| self.first.year())
+    }
+
     /// Days from this period to `other`: negative if that is earlier, 0 if they overlap.
     fn gap(self, other: Self) -> i64 {
         let days = |from: Date, to: Date| from.duration_until(to).as_hours() / 24;
@@ -77,16 +84,23 @@ pub struct When {
     periods: Vec<Period>,
     named_by: String,
     a_year_ago: Date,
+    /// Today, if the question names no period and asks for the newest note.
+    newest: Option<Period>,
 }
 
 impl When {
     pub fn named_in(question: &str, today: Date, is_stop_word: impl Fn(&str) -> bool) -> Self {
         let (periods, named_by) = asked::periods(question, today, is_stop_word);
-        Self { periods, named_by, a_year_ago: today.saturating_sub(1.year()) }
+        let newest = (periods.is_empty() && asked::asks_for_the_newest(question)).then(|| Period::days(today, today));
+        Self { periods, named_by, a_year_ago: today.saturating_sub(1.year()), newest }
     }
 
     pub fn is_named(&self) -> bool {
         !self.periods.is_empty()
+    }
+
+    pub fn matters(&self) -> bool {
+        self.is_named() || self.newest.is_some()
     }
 
     /// A weekday stays a word too: "dentist on Monday" is written on some other day.
@@ -101,11 +115,15 @@ impl When {
     }
 
     pub fn may_need(&self, term: &str) -> bool {
-        self.is_named() && (term.starts_with(OWN_DATE) || term.starts_with(MENTIONED_DATE))
+        self.matters() && (term.starts_with(OWN_DATE) || term.starts_with(MENTIONED_DATE))
     }
 
     /// From 0 to 1, for a note or a section that is from `date`.
     pub fn fit(&self, date: Written) -> f32 {
+        if let Some((today, dated)) = self.newest.zip(Period::written(date)) {
+            let age = dated.gap(today);
+            return if age < 0 { 0.0 } else { NEWEST * HALF_AS_NEW / (HALF_AS_NEW + age as f32) };
+        }
         self.best(date, |gap| match gap {
             0 => 1.0,
             _ => JUST_OUTSIDE * (-gap.abs() as f32 / if gap > 0 { DAYS_AFTER } else { DAYS_BEFORE }).exp(),

@@ -86,7 +86,7 @@ pub const UNITS: [(Unit, &str); 4] = [
 /// From one on.
 pub const COUNTS: [&str; 10] = [
     "one,a,an,einem,einer,un,une,una,um,uma,een,一",
-    "two,zwei,deux,dos,dois,duas,due,twee,два,две,两,二",
+    "two,couple,zwei,deux,dos,dois,duas,due,twee,два,две,两,二",
     "three,few,drei,trois,tres,tre,drie,три,三",
     "four,vier,quatre,cuatro,quatro,quattro,четыре,四",
     "five,funf,cinq,cinco,cinque,vijf,пять,五",
@@ -100,6 +100,8 @@ pub const COUNTS: [&str; 10] = [
 pub const AGO_AFTER: &str = "ago,fa,geleden,atras,назад,前,전";
 pub const AGO_BEFORE: &str = "vor,il y a,hace,ha";
 pub const LAST: &str = "last,past,letzten,letzte,letztes,derniers,ultimos,ultimi,afgelopen,последние";
+/// "Mardi dernier".
+pub const LAST_AFTER: &str = "dernier,pasado,passado,scorso,scorsa";
 pub const THIS: &str = "this,diesen,este,questo,deze";
 pub const NEXT: &str = "next,coming,nachsten";
 pub const BEFORE: &str = "before,until,vor,bis,avant,antes de,до";
@@ -108,6 +110,16 @@ pub const SINCE: &str = "since,after,seit,nach,depuis,apres,desde,dopo,sinds,п�
 pub const DURING: &str = "in,of,from,during,for,early,mid,late,between,im,en,em,de,a,nel,в";
 /// And these of a weekday: "the Friday routine" names none.
 pub const ON: &str = "on,next,coming,am,nachsten,el,op,во";
+/// So do these after it: "Tuesday's note".
+pub const TIMES_OF_DAY: &str = "s,morning,afternoon,evening,night,abend,matin,soir";
+/// They tell whether "on Monday" is the last one or the next.
+pub const PAST_TENSE: &str = "did,was,were,had,happened";
+pub const FUTURE_TENSE: &str = "will,ll,do,is,are,s,planned,scheduled,due";
+/// With no date beside them, these ask for the newest note.
+pub const NEWEST: &str = "last,latest,recent,recently,lately,newest,zuletzt,letzte,dernier,derniere,ultima,ultimo,最近";
+/// From the first on. Speech recognisers write them out.
+pub const ORDINALS: &str = "first,second,third,fourth,fifth,sixth,seventh,eighth,ninth,tenth,eleventh,twelfth,\
+    thirteenth,fourteenth,fifteenth,sixteenth,seventeenth,eighteenth,nineteenth,twentieth";
 pub const UP_TO: &str = "to,until,through,bis,au,al,hasta,до";
 pub const BETWEEN: &str = "between,zwischen,entre,tra,tussen,между";
 

@@ -29,6 +29,10 @@ impl<'a> Words<'a> {
         self.places.get(at).map_or("", |place| &self.plain[place.clone()])
     }
 
+    pub fn has(&self, list: &str) -> bool {
+        self.each().any(|at| lists(list, self.word(at)))
+    }
+
     fn follows(&self, at: usize, phrases: &str) -> bool {
         follows(&self.plain[..self.places[at].start], phrases)
     }
@@ -46,7 +50,7 @@ impl<'a> Words<'a> {
         let count = self.word(at).parse::<u8>().ok().map(i32::from);
         let count = count.or_else(|| self.number_in(at, &names::COUNTS).map(|n| i32::from(n) + 1))?;
         let (unit, after) = [at + 2, at + 3].into_iter().find_map(|after| {
-            let name: String = (at + 1..after).map(|at| self.word(at)).collect();
+            let name: String = (at + 1..after).map(|at| self.word(at)).filter(|word| *word != "of").collect();
             Some((names::UNITS.iter().find(|(_, list)| lists(list, &name))?.0, after))
         })?;
         let then = today.checked_sub(span(unit, count)?).ok()?;
@@ -60,9 +64,21 @@ impl<'a> Words<'a> {
         }
     }
 
+    /// The weekday or month of `outer` that is named: "Tuesday last week", "last year in March".
+    pub fn part_of(&self, at: usize, outer: Period) -> Option<Found> {
+        let period = if outer == Period::around(Unit::Week, outer.first) {
+            Period::around(Unit::Day, outer.first.checked_add(self.number_in(at, &names::WEEKDAYS)?.days()).ok()?)
+        } else {
+            let is_led = self.follows(at, names::DURING) || self.word(at + 1) == "last";
+            let month = names::month(self.word(at)).filter(|_| is_led)?;
+            Period::written(Written { year: outer.whole_year()?, month, day: 0 })?
+        };
+        Some((period, self.places[at].clone()))
+    }
+
     /// A weekday, month, season or year without a day's number.
     pub fn named(&self, at: usize, today: Date) -> Option<Found> {
-        let is_last = self.follows(at, names::LAST);
+        let is_last = self.follows(at, names::LAST) || lists(names::LAST_AFTER, self.word(at + 1));
         let is_near = is_last || self.follows(at, names::THIS);
         let is_led = [names::DURING, names::BEFORE, names::SINCE].iter().any(|list| self.follows(at, list));
         let latest = |month: i8, length: i8| {
@@ -70,11 +86,14 @@ impl<'a> Words<'a> {
             Some(year.year() - i16::from(is_last && year.month() < month))
         };
         let period = if let Some(weekday) = self.number_in(at, &names::WEEKDAYS) {
-            if !(is_led || is_near || self.follows(at, names::ON) || at + 1 == self.places.len()) {
+            let is_trailed = at + 1 == self.places.len() || lists(names::TIMES_OF_DAY, self.word(at + 1));
+            if !(is_led || is_near || is_trailed || self.follows(at, names::ON)) {
                 return None;
             }
             let ahead = (weekday - today.weekday().to_monday_zero_offset()).rem_euclid(7);
-            let is_coming = self.follows(at, names::NEXT) || (is_near && !is_last);
+            let looks_ahead =
+                (is_near || self.has(names::FUTURE_TENSE) && self.word(at + 1) != "s") && !self.has(names::PAST_TENSE);
+            let is_coming = self.follows(at, names::NEXT) || (looks_ahead && !is_last);
             let days = if is_coming || (ahead == 0 && !is_last) { ahead } else { ahead - 7 };
             Period::around(Unit::Day, today.checked_add(days.days()).ok()?)
         } else if let Some(month) = names::month(self.word(at)).filter(|_| is_led || is_near) {

@@ -29,6 +29,18 @@ fn questions_name_periods() {
         ("in 2022", "2022-01-01", "2022-12-31"),
         ("on Monday", "2024-03-11", "2024-03-11"),
         ("last Wednesday", "2024-03-06", "2024-03-06"),
+        ("on Tuesday last week", "2024-03-05", "2024-03-05"),
+        ("last week on Friday", "2024-03-08", "2024-03-08"),
+        ("in February last year", "2023-02-01", "2023-02-28"),
+        ("February 25 last year", "2023-02-25", "2023-02-25"),
+        ("What did I do this Monday?", "2024-03-11", "2024-03-11"),
+        ("What do I have on Monday?", "2024-03-18", "2024-03-18"),
+        ("who called tuesday afternoon about it", "2024-03-12", "2024-03-12"),
+        ("what is in Tuesday's note", "2024-03-12", "2024-03-12"),
+        ("mardi dernier au bureau", "2024-03-12", "2024-03-12"),
+        ("the twenty-second of December 2023", "2023-12-22", "2023-12-22"),
+        ("December third, 2023", "2023-12-03", "2023-12-03"),
+        ("a couple of days ago", "2024-03-11", "2024-03-11"),
         ("three days ago", "2024-03-10", "2024-03-10"),
         ("in the past 10 days", "2024-03-03", "2024-03-13"),
         ("Was war vor zwei Tagen?", "2024-03-11", "2024-03-11"),
@@ -51,6 +63,7 @@ fn words_that_only_look_like_dates_name_none() {
         "the spring broke",
         "two days off",
         "the Friday routine",
+        "the second may be late",
     ] {
         assert!(!when(question).is_named(), "{question}");
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use jiff::civil::Date;
+use jiff::civil::{Date, ISOWeekDate, Weekday};
 
 use super::names;
 use crate::recall::words::continues_word;
@@ -121,6 +121,11 @@ fn in_figures(tokens: &[Token<'_>]) -> Option<([Option<Written>; 2], usize)> {
         ] => (full(y, m, d), None, 5),
         [Number(y, 4), Sign('年' | '년'), Number(m, _), Sign('月' | '월'), ..]
         | [Number(y, 4), Sign('-'), Number(m, 2), ..] => (Written::new(Some(y), m, None), None, 3),
+        // A weekly note is from the middle of its week.
+        [Number(y, 4), Sign('-'), Token::Word("W" | "w"), Number(week, 2), ..] => {
+            let middle = ISOWeekDate::new(y as i16, week as i8, Weekday::Thursday).ok()?.date();
+            (full(middle.year() as u32, middle.month() as u32, middle.day() as u32), None, 4)
+        }
         [Number(m, _), Sign('月' | '월'), Number(d, 1..=2), ..] => (Written::new(None, m, Some(d)), None, 3),
         [Number(m, _), Sign('月' | '월'), ..] => (Written::new(None, m, None), None, 2),
         [Number(d, 1..=2), Sign('.'), Number(m, 1..=2), Sign('.'), Number(y, 4), ..] => (full(y, m, d), None, 5),
@@ -198,6 +203,7 @@ mod tests {
     #[test]
     fn parts_may_be_missing_or_unsure() {
         assert_eq!(dates("May of 2023, Aug 15th; 2024-02 or 29 Feb"), ["20230500", "00000815", "20240200", "00000229"]);
+        assert_eq!(dates("2026-W51"), ["20261217"]);
         assert_eq!(dates("3/4/2023 and 13/4/2023"), ["20230403", "20230304", "20230413"]);
         assert!(
             dates("v1.2.3, 2023-02-30x, 99999999, 1999-2003, may 40, May\n8").iter().all(|date| date == "20230200")

@@ -59,3 +59,12 @@ fn a_date_alone_does_not_beat_the_words() {
     ]);
     assert_first(&world, &[("When is the dentist appointment in May 2023?", "2023-03-01.md")]);
 }
+
+#[test]
+fn asking_for_the_latest_favours_the_newest_note() {
+    let today = TimeZone::UTC.to_datetime(Timestamp::now()).date();
+    let [new, old] = [5, 200].map(|days| format!("{}.md", today - days.days()));
+    let world =
+        remembering(&[(&new, "A budget meeting, and then a walk.\n"), (&old, "Budget meeting on the budget.\n")]);
+    assert_first(&world, &[("the budget meeting", &old), ("the most recent budget meeting", &new)]);
+}

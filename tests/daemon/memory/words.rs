@@ -128,3 +128,19 @@ fn a_query_must_say_something_and_not_too_much() {
     assert_eq!(matches(&world, "?! 🎉"), json!([]));
     assert_first(&world, &[(&(0..800).rev().map(|number| format!("w{number} ")).collect::<String>(), "a.md")]);
 }
+
+#[test]
+fn a_note_is_found_by_its_name_or_alias_however_many_others_have_the_words() {
+    let chatter: Vec<_> = (0..60).map(|number| format!("Garden Shed tips {number}.md")).collect();
+    let mut notes = Vec::from_iter(chatter.iter().map(|path| (path.as_str(), "A garden shed, and a garden shed.")));
+    let long = "Where the tools are kept over the winter. ".repeat(8);
+    notes.extend([
+        ("Garden Shed.md", long.as_str()),
+        ("Robert Fox.md", "---\naliases: [Bob]\n---\nA neighbour, who lent us the long ladder.\n"),
+        ("Monday.md", "Saw Bob."),
+        ("Wi-Fi.md", "hunter2"),
+    ]);
+    let cases =
+        [("What is the garden shed?", "Garden Shed.md"), ("Who is Bob?", "Robert Fox.md"), ("wifi", "Wi-Fi.md")];
+    assert_first(&remembering(&notes), &cases);
+}
