@@ -107,8 +107,17 @@ pub fn command() -> clap::Command {
 }
 
 pub fn run() -> ExitCode {
+    crate::setup::restore_pacing();
     let parsed = command().try_get_matches().and_then(|matches| Arguments::from_arg_matches(&matches));
-    let arguments = parsed.unwrap_or_else(|error| error.exit());
+    let arguments = match parsed {
+        Ok(arguments) => arguments,
+        Err(error) if error.use_stderr() && std::env::args_os().any(|word| word == "--json") => {
+            return Problem::bad_input(error.to_string().trim_start_matches("error: ").trim_end())
+                .verbatim()
+                .report(true);
+        }
+        Err(error) => error.exit(),
+    };
     let context = Context::new(arguments.bus_name, arguments.json);
     // The context moves in, since a connection that has listened for signals must end within the runtime.
     let outcome = block_on(async move {

@@ -4,7 +4,10 @@ const ADVICE: [(&str, &str); 31] = [
     ("is off until that is mended.", "is off until you mend that and run `jarvis-vault config --reload`."),
     ("\"path\" is empty. Give one", "that is the whole vault. Give a path"),
     ("is a file. Use read.", "is a file. `jarvis-vault cat` prints it."),
-    ("Use list or search to find the right path.", "`jarvis-vault ls` or `jarvis-vault search` finds the right path."),
+    (
+        "Use list or search to find the right path, extension included.",
+        "`jarvis-vault ls` or `jarvis-vault search` finds the right path.",
+    ),
     ("use list to see what it holds", "see what it holds with `jarvis-vault ls`"),
     ("use list to browse", "browse with `jarvis-vault ls`"),
     ("Use trash to list it.", "`jarvis-vault trash` lists it."),

@@ -8,11 +8,13 @@ use serde_json::{Map, Value};
 
 use super::output::{self, FAINT, Line, STRONG, remark, say};
 use super::{Context, Problem, Result, rewording, words};
+use crate::stores::Places;
 use crate::values::ErrorKind;
 use crate::wire::{Action, CurrentSettings, Request, Settings, Status, to_json};
 
 const KEY_PREFIX: &str = "obsidian";
 const VAULT_PATH: &str = "obsidianVaultPath";
+const VAULT_SIGNS: [&str; 3] = [".obsidian", ".obsidian-agentignore", ".obsidian-agentprotected"];
 const FOLDER_KEYS: [&str; 2] = [VAULT_PATH, "obsidianEmbeddingModel"];
 
 #[derive(Args)]
@@ -66,10 +68,22 @@ impl Init {
     }
 }
 
+/// Rule files bind only in the vault's root, so a folder too low or too high shares more than was meant.
+fn doubt_about(vault: &Path) -> Option<String> {
+    let vault = vault.canonicalize().ok()?;
+    let is_a_vault = |folder: &&Path| VAULT_SIGNS.iter().any(|sign| folder.join(sign).exists());
+    if Places::find()?.home.canonicalize().ok()?.starts_with(&vault) {
+        return Some("this shares all of your home folder. Run init again with the folder of your notes.".to_owned());
+    }
+    let outer = vault.ancestors().skip(1).find(is_a_vault)?.display();
+    Some(format!("this folder is inside the vault {outer}, whose rule files and excluded files don't apply here."))
+}
+
 fn welcome(status: &Status) -> Result<()> {
     say(Line::from("The vault is ready: ").and_styled(STRONG, &status.vault_path))?;
     say(format!("Assistants can read it now. Their memory is {}.", words::on_or_off(status.memory_enabled)))?;
     status.warnings.iter().for_each(output::warn);
+    doubt_about(Path::new(&status.vault_path)).iter().for_each(output::warn);
     remark(Line::styled(FAINT, "To hide notes, list them in .obsidian-agentignore in that folder, as in .gitignore."));
     remark(Line::styled(FAINT, "To answer an assistant's requests here, run `jarvis-vault watch`."));
     Ok(())

@@ -11,7 +11,8 @@ use zbus::proxy::{Builder, CacheProperties, Defaults};
 
 use crate::values::{Error, ErrorKind};
 use crate::wire::{
-    Amendments, Decision, DescribedRequest, ERROR_PREFIX, OpenRequest, OpenRequests, Request, RuntimeStatus, to_json,
+    Action, Amendments, Decision, DescribedRequest, ERROR_PREFIX, Entries, LogEntry, OpenRequest, OpenRequests,
+    Request, RuntimeStatus, to_json,
 };
 
 pub type Result<T> = std::result::Result<T, Failure>;
@@ -65,6 +66,22 @@ impl Client {
 
     pub async fn answer_with_edits(&self, id: &str, amendments: &Amendments) -> Result<()> {
         Ok(self.approvals.answer_with_edits(id, &to_json(amendments).to_string()).await?)
+    }
+
+    /// Why what this connection last allowed was not done. The outcome goes to the assistant, and into the log.
+    pub async fn failure_after_answer(&self) -> Option<Error> {
+        let latest = Request { newest_first: Some(true), limit: Some(100), ..Request::new(Action::Log) };
+        let log: Entries<LogEntry> = self.command(&latest).await.ok()?;
+        let me = self.approvals.inner().connection().unique_name()?.as_str();
+        let own = log.entries.into_iter().find(|entry| entry.action == "answer" && entry.caller == me)?;
+        let kind: ErrorKind = own.subject.rsplit_once(": ")?.1.parse().ok()?;
+        let why = match kind {
+            ErrorKind::Denied => "every file was left out",
+            ErrorKind::Conflict | ErrorKind::Exists => "the files have changed since the assistant asked",
+            ErrorKind::Io => "the system refused the change",
+            _ => "the settings or rules no longer let it through",
+        };
+        Some(kind.because(format!("nothing was done, because {why}. The assistant is told so.")))
     }
 }
 

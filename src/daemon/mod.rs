@@ -60,7 +60,7 @@ async fn serve(service: Arc<Service>, name: &str, mut signals: mpsc::UnboundedRe
     let mut bus = Bus::serve(service.clone(), name).await.map_err(|error| match error {
         zbus::Error::NameTaken => format!(
             "{name} is already taken on the session bus, so another daemon is running. \
-             Stop that one, or choose another name with --bus-name."
+             Stop that one. If an assistant owns the name, choose another with --bus-name."
         ),
         error => format!("can't serve as {name} on the session bus: {error}"),
     })?;

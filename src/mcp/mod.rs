@@ -33,9 +33,9 @@ impl Bridge {
         }
     }
 
-    /// Withdraws what still waits for an answer, and ends the grants for the connection's run.
+    /// Withdraws what still waits for an answer, and ends the grants for the connection's runs.
     pub async fn close(self) {
-        self.0.end_run().await;
+        self.0.end_runs().await;
     }
 }
 

@@ -25,15 +25,15 @@ pub struct Call {
 
 pub struct Relay {
     pub session: SessionProxy<'static>,
-    /// Begun at the first change.
-    run: Mutex<Option<String>>,
+    /// Those begun by the model or for its first change. A change that names no run goes to the last.
+    runs: Mutex<Vec<String>>,
     /// The request ids of calls that gave `Pending`, by the hash of their fields.
     unanswered: Mutex<HashMap<Revision, String>>,
 }
 
 impl Relay {
     pub fn new(session: SessionProxy<'static>) -> Self {
-        Self { session, run: Mutex::default(), unanswered: Mutex::default() }
+        Self { session, runs: Mutex::default(), unanswered: Mutex::default() }
     }
 
     pub async fn call(&self, call: Call, cancelled: impl Future<Output = ()>) -> Result<String> {
@@ -44,6 +44,11 @@ impl Relay {
         };
         request.wait_ms.get_or_insert(call.wait_ms);
         let mut cancelled = pin!(cancelled);
+        if request.action == Action::BeginRun {
+            let begun = self.send(request, cancelled).await?;
+            self.runs.lock().await.push(client::decode::<RunBegun>(&begun)?.run);
+            return Ok(begun);
+        }
         if request.run.is_some() || !belongs_in_run(&request) {
             return self.send(request, cancelled).await;
         }
@@ -51,29 +56,32 @@ impl Relay {
             // An undo or a read that waits belongs to the connection, not to its run.
             self.act(&request).await?;
         }
-        let run = self.current_run(call.client.as_deref()).await;
-        match self.send(Request { run: run.clone(), ..request.clone() }, cancelled.as_mut()).await {
-            Err(Failure::Refused(error)) if error == Error::no_such_run() => {
-                self.run.lock().await.take_if(|current| Some(&*current) == run.as_ref());
-                self.send(Request { run: self.current_run(call.client.as_deref()).await, ..request }, cancelled).await
+        loop {
+            let (run, is_new) = self.current_run(call.client.as_deref()).await;
+            match self.send(Request { run: run.clone(), ..request.clone() }, cancelled.as_mut()).await {
+                Err(Failure::Refused(error)) if error == Error::no_such_run() && !is_new => {
+                    self.runs.lock().await.retain(|own| Some(own) != run.as_ref());
+                }
+                reply => return reply,
             }
-            reply => reply,
         }
     }
 
-    /// None where the daemon won't begin one. The call itself then says why, or goes ahead as a run of its own.
-    async fn current_run(&self, client: Option<&str>) -> Option<String> {
-        let mut run = self.run.lock().await;
-        if run.is_none() {
+    /// With whether it is begun just now. None where the daemon won't begin one: the call itself then says why, or
+    /// goes ahead as a run of its own.
+    async fn current_run(&self, client: Option<&str>) -> (Option<String>, bool) {
+        let mut runs = self.runs.lock().await;
+        let is_new = runs.is_empty();
+        if is_new {
             let title = format!("MCP client {}", text::shorten(client.unwrap_or("with no name"), CLIENT_NAME_CHARS));
-            let begun = self.act(&Request { title: Some(title), ..Request::new(Action::BeginRun) }).await.ok()?;
-            *run = client::decode::<RunBegun>(&begun).ok().map(|begun| begun.run);
+            let begun = self.act(&Request { title: Some(title), ..Request::new(Action::BeginRun) }).await;
+            runs.extend(begun.and_then(|begun| client::decode::<RunBegun>(&begun)).map(|begun| begun.run));
         }
-        run.clone()
+        (runs.last().cloned(), is_new)
     }
 
-    pub async fn end_run(&self) {
-        if let Some(run) = self.run.lock().await.take() {
+    pub async fn end_runs(&self) {
+        for run in std::mem::take(&mut *self.runs.lock().await) {
             let _ = self.act(&Request { run: Some(run), ..Request::new(Action::EndRun) }).await;
         }
     }

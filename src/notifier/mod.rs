@@ -123,14 +123,16 @@ impl Worker {
     }
 
     async fn answer(&mut self, request: String, decision: Decision) {
-        match self.client.answer(&request, decision).await {
-            Ok(()) => {}
-            Err(Failure::Refused(error)) if error.kind == ErrorKind::NotFound => {
-                if let Some(screen) = &mut self.screen {
-                    screen.mention(&Notice::too_late()).await;
-                }
+        let notice = match self.client.answer(&request, decision).await {
+            Ok(()) if decision == Decision::Deny => None,
+            Ok(()) => self.client.failure_after_answer().await.map(Notice::not_done),
+            Err(Failure::Refused(error)) if error.kind == ErrorKind::NotFound => Some(Notice::too_late()),
+            Err(failure) => {
+                return self.board.bring_back(Topic::Request(request), format!("Your answer failed: {failure}"));
             }
-            Err(failure) => self.board.bring_back(Topic::Request(request), format!("Your answer failed: {failure}")),
+        };
+        if let Some((screen, notice)) = self.screen.as_mut().zip(notice) {
+            screen.mention(&notice).await;
         }
     }
 

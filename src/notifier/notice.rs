@@ -1,6 +1,6 @@
 //! What a notification says. The caller's text goes only into the body, escaped.
 
-use crate::values::text;
+use crate::values::{Error, text};
 use crate::wire::{Effect, OpenRequest};
 
 pub const REVIEW_IN_TERMINAL: &str =
@@ -64,6 +64,14 @@ impl Notice {
     pub fn too_late() -> Self {
         let why = "The request had already expired, been withdrawn, or been answered elsewhere.";
         Self { title: "Your answer came too late".into(), lines: vec![why.into()], actions: &[] }
+    }
+
+    pub fn not_done(error: Error) -> Self {
+        Self {
+            title: "The change failed".into(),
+            lines: vec![format!("You allowed it, but {}", error.message)],
+            actions: &[],
+        }
     }
 
     /// The remark goes first, since a server may show only the start of a body.

@@ -12,7 +12,7 @@ mod systemd;
 use std::path::PathBuf;
 
 use clap::Subcommand;
-pub use sandbox::Sandbox;
+pub use sandbox::{Sandbox, restore_pacing};
 
 use crate::cli::{Context, Problem, Result};
 use crate::stores::Places;

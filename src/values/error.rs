@@ -52,7 +52,9 @@ impl Error {
 
     /// The one wording for a path that is absent or invisible, so that nobody can tell which.
     pub fn not_found(path: &VaultPath) -> Self {
-        ErrorKind::NotFound.because(format!("\"{path}\" does not exist. Use list or search to find the right path."))
+        ErrorKind::NotFound.because(format!(
+            "\"{path}\" does not exist. Use list or search to find the right path, extension included."
+        ))
     }
 
     pub fn is_a_folder(path: &VaultPath) -> Self {

@@ -131,6 +131,11 @@ fn doctor_names_each_fault_from_the_bus_to_the_vault() {
     finds(&world, "vault", "not marked");
     world.connect().control(json!({"action": "adopt"})).unwrap();
 
+    let good = world.config();
+    world.save_config("{");
+    finds(&world, "settings", "config --reload");
+    world.save_config(good.to_string());
+
     let healthy = command(&world, PROGRAM).env("PATH", "/none").arg("doctor").output().unwrap();
     let said = String::from_utf8(healthy.stdout).unwrap();
     assert!(healthy.status.success() && said.contains("apt install bubblewrap") && said.contains("dunst"), "{said}");

@@ -85,6 +85,17 @@ fn its_buttons_allow_and_deny() {
 }
 
 #[test]
+fn an_allowed_change_that_fails_is_mentioned() {
+    let world = World::new(json!({}));
+    let (desktop, assistant) = (Desktop::start(&world), world.connect());
+    assistant.ask(&write("a.md"));
+    world.put("a.md", "mine");
+    desktop.press("Allow once");
+    assistant.act(write("a.md")).refused("Conflict");
+    eventually("the mention", || desktop.close_and_read("summary").contains(&json!("The change failed")).then_some(()));
+}
+
+#[test]
 fn it_goes_when_answered_elsewhere_withdrawn_switched_off_or_the_daemon_stops() {
     let mut world = World::new(json!({}));
     let (assistant, user) = (world.connect(), world.connect());

@@ -6,9 +6,7 @@ use crate::cli::output::{CAUTION, FAINT, Line, NAME, STRONG, remark, say};
 use crate::cli::{Context, Problem, Result, diff, words};
 use crate::client::Client;
 use crate::values::ErrorKind;
-use crate::wire::{
-    Action, Amendment, Amendments, Decision, Effect, Entries, LogEntry, OpenRequest, OpenRequests, Request,
-};
+use crate::wire::{Amendment, Amendments, Decision, Effect, OpenRequest, OpenRequests};
 
 pub async fn list(context: &Context) -> Result<()> {
     let open = OpenRequests { requests: context.client().await?.open_requests().await? };
@@ -76,23 +74,8 @@ pub async fn give_answer(client: &Client, id: &str, decision: Decision, files: V
     } else {
         client.answer_with_edits(id, &Amendments { files }).await?;
     }
-    let Some(kind) = failure_after_answer(client).await.filter(|_| decision != Decision::Deny) else { return Ok(()) };
-    let why = match kind {
-        ErrorKind::Denied => "every file was left out",
-        ErrorKind::Conflict | ErrorKind::Exists => "the files have changed since the assistant asked",
-        ErrorKind::Io => "the system refused the change",
-        _ => "the settings or rules no longer let it through",
-    };
-    Err(Problem::new(kind, format!("nothing was done, because {why}. The assistant is told so.")))
-}
-
-/// The outcome goes to the assistant. Whoever answered finds it in the log, as `ACTION: OUTCOME`.
-async fn failure_after_answer(client: &Client) -> Option<ErrorKind> {
-    let latest = Request { newest_first: Some(true), limit: Some(100), ..Request::new(Action::Log) };
-    let log: Entries<LogEntry> = client.command(&latest).await.ok()?;
-    let me = client.approvals.inner().connection().unique_name()?.as_str();
-    let own = log.entries.into_iter().find(|entry| entry.action == "answer" && entry.caller == me)?;
-    own.subject.rsplit_once(": ")?.1.parse().ok()
+    let failure = client.failure_after_answer().await.filter(|_| decision != Decision::Deny);
+    failure.map_or(Ok(()), |error| Err(error.into()))
 }
 
 pub async fn deny_all(context: &Context) -> Result<()> {

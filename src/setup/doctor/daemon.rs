@@ -10,11 +10,13 @@ use crate::client::Client;
 use crate::setup::places;
 use crate::setup::programs::Owner;
 use crate::setup::systemd::UNIT;
+use crate::stores::ConfigFile;
 use crate::wire::{Action, CurrentSettings, Request, Settings, Status, Verified};
 
 const RUNNING: Check = Check("daemon");
 const SETTINGS: Check = Check("settings");
 const VAULT: Check = Check("vault");
+const RELOAD: &str = "jarvis-vault config --reload";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// Room for the checkpoint of one large write.
 const LEAST_FREE_BYTES: u64 = 8 << 20;
@@ -76,14 +78,19 @@ fn restart() -> String {
 }
 
 fn broken_settings(error: &str) -> Finding {
-    SETTINGS
-        .fault(error, format!("Correct the file, or delete it and run init again. Then {}", restart().to_lowercase()))
+    SETTINGS.fault(error, format!("Correct the file, or delete it and run init again. Then run: {RELOAD}"))
 }
 
 fn settings(current: &CurrentSettings) -> Result<Finding> {
     let here = places()?.config;
     Ok(if Path::new(&current.file).starts_with(&here) {
-        SETTINGS.ok(&current.file)
+        let saved = ConfigFile::in_folder(&here).load();
+        match saved.error {
+            Some(error) => broken_settings(&error.message),
+            None if saved.settings == current.settings => SETTINGS.ok(&current.file),
+            None => SETTINGS
+                .warning(format!("{} has changed since the daemon read it", current.file), format!("Run: {RELOAD}")),
+        }
     } else {
         let found = format!("the daemon reads {}, but this shell would look in {}", current.file, here.display());
         SETTINGS.warning(found, "Set XDG_CONFIG_HOME in ~/.config/environment.d, so that both agree.")

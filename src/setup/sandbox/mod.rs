@@ -12,6 +12,7 @@ mod view;
 
 use std::env;
 use std::ffi::OsString;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -27,6 +28,10 @@ use crate::values::ErrorKind;
 
 /// They name sockets and folders that aren't inside.
 const OUTSIDE_VARIABLES: [&str; 5] = ["DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "SSH_AUTH_SOCK", "TMPDIR"];
+/// Without this variable, zbus greets the bus faster than xdg-dbus-proxy 0.1.4 can follow.
+const PACING: (&str, &str) = ("FLATPAK_ID", "io.qvac.Jarvis.Sandbox");
+/// It exists only inside.
+const MARK: &str = "/run/jarvis-vault-sandbox";
 
 #[derive(Args)]
 pub struct Sandbox {
@@ -111,14 +116,23 @@ impl Sandbox {
     }
 }
 
+/// MCP clients start their servers with few variables. In a sandbox, this starts the program anew with [`PACING`].
+pub fn restore_pacing() {
+    if env::var_os(PACING.0).is_none()
+        && Path::new(MARK).exists()
+        && let Ok(program) = env::current_exe()
+    {
+        let _ = Command::new(program).args(env::args_os().skip(1)).env(PACING.0, PACING.1).exec();
+    }
+}
+
 /// Puts the proxy where programs look for the session bus.
 fn connect(bwrap: &mut Command, socket: &Path) {
     let runtime = format!("/run/user/{}", rustix::process::getuid().as_raw());
     bwrap.args(["--perms", "0700", "--dir", &runtime, "--ro-bind"]).arg(socket).arg(format!("{runtime}/bus"));
     bwrap.args(["--setenv", "XDG_RUNTIME_DIR", &runtime]);
     bwrap.args(["--setenv", "DBUS_SESSION_BUS_ADDRESS", &format!("unix:path={runtime}/bus")]);
-    // Without it, zbus greets the bus faster than xdg-dbus-proxy 0.1.4 can follow.
-    bwrap.args(["--setenv", "FLATPAK_ID", "io.qvac.Jarvis.Sandbox"]);
+    bwrap.args(["--setenv", PACING.0, PACING.1, "--dir", MARK]);
     for name in OUTSIDE_VARIABLES {
         bwrap.args(["--unsetenv", name]);
     }

@@ -37,6 +37,21 @@ fn a_vault_with_notes_is_shared_only_when_adopted() {
 }
 
 #[test]
+fn adopting_a_folder_within_a_vault_warns_that_its_rules_stay_behind() {
+    let shell = Shell::fresh();
+    std::fs::create_dir_all(shell.scratch("Notes/Work")).unwrap();
+    std::fs::write(shell.scratch("Notes/.obsidian-agentignore"), "Work/HR/").unwrap();
+    let warns = |command| String::from_utf8_lossy(&shell.run(command, b"").stderr).contains("don't apply here");
+    assert!(warns("init --adopt Notes/Work") && !warns("init --adopt Notes"));
+}
+
+#[test]
+fn a_wrong_option_is_json_too() {
+    let error: serde_json::Value = serde_json::from_str(&Shell::fresh().fails("--json cat --nope", 2)).unwrap();
+    assert!(error["error"] == "InvalidRequest" && error["message"].as_str().unwrap().contains("--nope"));
+}
+
+#[test]
 fn adopting_a_mistyped_folder_keeps_the_vault_in_use() {
     let shell = Shell::with(&[("a.md", "a")]);
     assert!(shell.fails("init --adopt Ntoes", 3).contains("Ntoes"));

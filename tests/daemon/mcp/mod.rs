@@ -43,6 +43,11 @@ fn a_connections_changes_are_one_run() {
 }
 
 #[test]
+fn a_run_that_the_model_begins_holds_its_changes_and_ends_with_the_connection() {
+    play("own_run");
+}
+
+#[test]
 fn the_model_can_take_its_latest_changes_back() {
     play("undo_that");
 }

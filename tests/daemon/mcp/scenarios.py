@@ -122,6 +122,18 @@ async def one_run(mode: str) -> None:
     assert sorted((await user("undo"))["restored"]) == ["A.md", "Garden.md"]
 
 
+async def own_run(mode: str) -> None:
+    async with connect(mode) as client:
+        run = (await act(client, "begin_run", pathScope=["Shed/**"]))["run"]
+        assert await refusal(client, "write", path="A.md", content="a", waitMs=0) == "Forbidden"
+        await act(client, "end_run", run=run)
+        assert await refusal(client, "write", path="A.md", content="a", waitMs=0) == "Pending"
+        run = (await act(client, "begin_run"))["run"]
+        assert await refusal(client, "write", path="B.md", content="b", run=run, waitMs=0) == "Pending"
+        await waiting("A.md", "B.md")
+    await waiting()
+
+
 async def undo_that(mode: str) -> None:
     async with connect(mode) as client:
         asked = asyncio.create_task(act(client, "write", path="A.md", content="a"))
