@@ -19,7 +19,7 @@ impl Draft<'_> {
     /// Puts a restored file back under the record that it had, and under its id if that is free.
     pub fn trash_as(&mut self, from: &VaultPath, id: &str, recorded: &VaultPath) -> Result<String> {
         self.check_change(from, false)?;
-        let id = if self.recorded_path(id).is_some() { Trash::new_id()? } else { id.to_owned() };
+        let id = if self.recorded_path(id)?.is_some() { Trash::new_id()? } else { id.to_owned() };
         self.keep_copy(from)?;
         let (revision, file) = (self.revision(from)?, self.file(from)?);
         let mode = self.open(from, &file).ok().map(|opened| opened.stamp.mode & 0o777);
@@ -38,16 +38,16 @@ impl Draft<'_> {
     }
 
     /// Where a visible file in the trash came from.
-    pub fn recorded_path(&self, id: &str) -> Option<VaultPath> {
-        match self.trashed.get(id) {
+    pub fn recorded_path(&self, id: &str) -> Result<Option<VaultPath>> {
+        Ok(match self.trashed.get(id) {
             Some(drafted) => drafted.as_ref().map(|(path, _)| path.clone()),
-            None => self.vault.trash().entry(id).map(|entry| entry.path),
-        }
+            None => self.vault.trash().entry(id)?.map(|entry| entry.path),
+        })
     }
 
     /// Without `to`, restores the file where it was. Returns its path as it will be spelled.
     pub fn restore(&mut self, id: &str, to: Option<&VaultPath>) -> Result<VaultPath> {
-        let recorded = self.recorded_path(id).ok_or_else(Error::not_in_trash)?;
+        let recorded = self.recorded_path(id)?.ok_or_else(Error::not_in_trash)?;
         // Taking it elsewhere would carry it across a rule, or out of the run's scope.
         self.check_change(&recorded, false)?;
         let drafted = self.trashed.insert(id.to_owned(), None).flatten();

@@ -4,7 +4,7 @@
 //! answer and statistic at once, whatever the saved index still holds.
 
 use std::borrow::Borrow;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Bound;
 use std::sync::{Arc, OnceLock};
 
@@ -88,6 +88,8 @@ pub struct Catalog {
     pub segments: Vec<Attached>,
     /// Keys of rows that stand for no file.
     pub obsolete: Vec<u64>,
+    /// Folders and files that no rule hides, and that the system failed to show.
+    pub unlisted: BTreeSet<VaultPath>,
 }
 
 impl Catalog {

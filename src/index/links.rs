@@ -52,11 +52,17 @@ impl Referrers {
     pub(super) fn of(view: &View<'_>, keys: &[&str]) -> Self {
         let mut sources = &view.labelled(Label::Link, keys) | &view.labelled(Label::Cut, &[""]);
         let labels: Vec<_> = keys.iter().map(|key| Label::Link.with(key)).chain([Label::Cut.with("")]).collect();
-        let holds_one = |id| view.parse(id).filter(|parsed| labels.iter().any(|label| parsed.labels.contains(label)));
-        let unindexed = in_parallel(view.catalog.unindexed.ones(), |id| holds_one(id).map(drop));
+        let may_hold_one =
+            |id| view.parse(id).is_none_or(|parsed| labels.iter().any(|label| parsed.labels.contains(label)));
+        let unindexed = in_parallel(view.catalog.unindexed.ones(), |id| may_hold_one(id).then_some(()));
         sources.extend(unindexed.into_iter().map(|(id, ())| id));
         let candidates = view.catalog.by_path(&sources).filter_map(|id| view.catalog.path(id).cloned()).collect();
         Self { candidates, catalog: view.catalog.clone() }
+    }
+
+    /// Where there may be more.
+    pub fn unlisted(&self) -> impl Iterator<Item = &VaultPath> {
+        self.catalog.unlisted.iter()
     }
 
     pub fn resolver(&self) -> &Resolver {

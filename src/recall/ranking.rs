@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 use std::collections::{BinaryHeap, HashMap};
+use std::time::UNIX_EPOCH;
 
 use super::corpus::{Corpus, Note, NoteId};
 use super::meaning::{Nearest, Sense};
@@ -152,9 +153,11 @@ fn rerank(shortlist: &mut [Ranked<'_>], sense: &Sense<'_>) {
 }
 
 impl Ord for Ranked<'_> {
-    /// Of equals, the newer note comes first.
+    /// Of equals, that of the later day comes first. A finer time is chance, as after a copy.
     fn cmp(&self, other: &Self) -> Ordering {
-        let newer = || self.note.modified.cmp(&other.note.modified);
+        let day =
+            |note: &Note<'_>| note.modified.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs() / 86_400);
+        let newer = || day(self.note).cmp(&day(other.note));
         self.score.total_cmp(&other.score).then_with(newer).then_with(|| other.note.path.cmp(self.note.path))
     }
 }

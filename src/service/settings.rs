@@ -82,7 +82,7 @@ impl Service {
         let served = self.serve(caller, |service, record| {
             record.entry.action = "reload_settings".to_owned();
             let _turn = service.configuring.lock();
-            service.apply_config().map(|()| Begun::Done(Value::Null))
+            service.apply_config(service.config_file.load()).map(|()| Begun::Done(Value::Null))
         });
         served.await.map(drop)
     }
@@ -106,17 +106,17 @@ impl Service {
     /// Saves and applies the keys that `changes` derives from the file's settings.
     pub(super) fn update_config(&self, changes: impl FnOnce(&Settings) -> Map<String, Value>) -> Result<()> {
         let _turn = self.configuring.lock();
-        let saved = self.config_file.update(changes);
-        // A save can fail after the file has changed, and what is in force must be what it says.
-        match &saved {
-            Err(error) if error.kind != ErrorKind::Io => saved,
-            _ => saved.and(self.apply_config()),
+        match self.config_file.update(changes) {
+            Ok(saved) => self.apply_config(saved),
+            // A save can fail after the file has changed, and what is in force must be what it says.
+            Err(error) if error.kind == ErrorKind::Io => self.apply_config(self.config_file.load()).and(Err(error)),
+            Err(error) => Err(error),
         }
     }
 
-    fn apply_config(&self) -> Result<()> {
+    fn apply_config(&self, config: Config) -> Result<()> {
         let old = self.live();
-        let new = Arc::new(Live::new(self.config_file.load(), Some(&old), &self.places, &self.known_vaults));
+        let new = Arc::new(Live::new(config, Some(&old), &self.places, &self.known_vaults));
         *self.live.lock() = new.clone();
         let (was, is) = (old.settings(), new.settings());
         let moved = old.source.location() != new.source.location();

@@ -46,7 +46,7 @@ impl ConfigFile {
     }
 
     /// Saves the keys that `changes` derives from the file's own, and keeps all others. `null` removes a key.
-    pub fn update(&self, changes: impl FnOnce(&Settings) -> Map<String, Value>) -> Result<()> {
+    pub fn update(&self, changes: impl FnOnce(&Settings) -> Map<String, Value>) -> Result<Config> {
         let mut keys = self.keys()?;
         let changes = changes(&Settings::from_keys(&keys).unwrap_or_default());
         check(&changes)?;
@@ -57,12 +57,13 @@ impl ConfigFile {
                 keys.insert(key, value)
             };
         }
-        Settings::from_keys(&keys).map_err(|error| self.broken(error.message))?;
+        let settings = Settings::from_keys(&keys).map_err(|error| self.broken(error.message))?;
         let save = || {
             std::fs::create_dir_all(&self.folder)?;
             save_private(&self.path(), format!("{:#}\n", Value::Object(keys)).as_bytes())
         };
-        save().map_err(|cause| Error::io(format!("save {}", self.path().display()), cause))
+        save().map_err(|cause| Error::io(format!("save {}", self.path().display()), cause))?;
+        Ok(Config { settings, error: None, saved_at: Timestamp::now() })
     }
 
     fn keys(&self) -> Result<Map<String, Value>> {

@@ -82,7 +82,12 @@ impl Database {
             let (connection, _) = open.insert(kept.map_or_else(|| self.connect(), Ok)?);
             work(connection)
         };
-        attempt().map_err(|cause| Error::io(format!("{doing} in {}", self.file.display()), cause))
+        let outcome = attempt();
+        if outcome.is_err() {
+            // A failure can leave it with a lock that it doesn't know of.
+            *open = None;
+        }
+        outcome.map_err(|cause| Error::io(format!("{doing} in {}", self.file.display()), cause))
     }
 
     fn connect(&self) -> Result<(Connection, u64), Failure> {

@@ -66,6 +66,12 @@ impl Vault {
         }
     }
 
+    /// Whether its permissions keep the user out of this file or folder. Any other failure may pass.
+    pub fn is_closed(&self, path: &VaultPath) -> bool {
+        let opened = self.root.file(path.as_str()).map(drop).and_then(|()| self.root.folder(path.as_str())?.names());
+        opened.is_err_and(|cause| cause.kind() == io::ErrorKind::PermissionDenied)
+    }
+
     /// A whole file, and its path as it is spelled on disk.
     pub fn read(&self, path: &VaultPath) -> Result<(VaultPath, Vec<u8>)> {
         let file = self.open_file(path)?;

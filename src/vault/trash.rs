@@ -43,22 +43,32 @@ impl<'a> Trash<'a> {
             listed => listed.map_err(|cause| Error::io("read the trash", cause))?,
         };
         ids.sort_unstable();
-        Ok(ids.into_iter().rev().filter_map(move |id| self.entry(&id)))
+        Ok(ids.into_iter().rev().filter_map(move |id| self.entry(&id).ok()?))
     }
 
     /// `None` for a record that is missing, damaged or invisible.
-    pub fn entry(self, id: &str) -> Option<TrashEntry> {
-        let slot = self.slot(id).ok()?;
-        let record: Record = serde_json::from_str(text::without_bom(&slot.text(RECORD, 64 * 1024).ok()??)).ok()?;
-        let stamp = slot.stamp(record.path.name()).ok()?.filter(|stamp| stamp.kind == Kind::File)?;
-        let Record { version, path, deleted_at } = record;
-        let visible = version == VERSION && !self.0.rules.hides(&path, false);
-        visible.then(|| TrashEntry { trash_id: id.to_owned(), path, deleted_at, bytes: stamp.bytes })
+    pub fn entry(self, id: &str) -> Result<Option<TrashEntry>> {
+        match self.read_entry(id) {
+            // Damage has no error number.
+            Err(cause) if is_absence(&cause) || cause.raw_os_error().is_none() => Ok(None),
+            read => read.map_err(|cause| Error::io("read the trash", cause)),
+        }
+    }
+
+    fn read_entry(self, id: &str) -> io::Result<Option<TrashEntry>> {
+        let slot = self.slot(id)?;
+        let text = slot.text(RECORD, 64 * 1024)?.unwrap_or_default();
+        let Record { version, path, deleted_at } = serde_json::from_str(text::without_bom(&text))?;
+        if version != VERSION || self.0.rules.hides(&path, false) {
+            return Ok(None);
+        }
+        let stamp = slot.stamp(path.name())?.filter(|stamp| stamp.kind == Kind::File);
+        Ok(stamp.map(|stamp| TrashEntry { trash_id: id.to_owned(), path, deleted_at, bytes: stamp.bytes }))
     }
 
     /// The deleted file, with the path that it had.
     pub fn open(self, id: &str) -> Result<VisibleFile> {
-        let path = self.entry(id).ok_or_else(Error::not_in_trash)?.path;
+        let path = self.entry(id)?.ok_or_else(Error::not_in_trash)?.path;
         match self.slot(id).and_then(|slot| slot.file(path.name())) {
             Ok((file, stamp)) if stamp.kind == Kind::File => Ok(VisibleFile { path, file, stamp }),
             Err(cause) if !is_absence(&cause) => Err(Error::io("read the trash", cause)),

@@ -81,17 +81,22 @@ impl Tracker {
     /// Makes all that is known at and below `top` equal to the disk.
     fn refresh(&mut self, vault: &Vault, top: &VaultPath) {
         let (mut seen, mut left_folders) = (IdSet::new(), self.watcher.watched_under(top));
-        let mut folders = Vec::new();
+        let (mut folders, mut unlisted) = (Vec::new(), BTreeSet::new());
         match vault.locate(top) {
             Ok(Some(entry)) => self.note(entry, &mut seen, &mut folders),
-            Ok(None) if !is_unseen(vault, top) => {}
-            _ => drop(self.unseen.insert(top.clone())),
+            Ok(None) => self.unseen.extend(is_unseen(vault, top).then(|| top.clone())),
+            Err(_) => drop(unlisted.insert(top.clone())),
         }
         while let Some(folder) = folders.pop() {
             left_folders.remove(&folder);
             if self.list(vault, &folder, &mut seen, &mut folders).is_none() {
-                self.unseen.insert(folder);
+                unlisted.insert(folder);
             }
+        }
+        self.unseen.extend(unlisted.iter().cloned());
+        unlisted.extend(self.catalog.unlisted.iter().filter(|path| path.below(top).is_none()).cloned());
+        if unlisted != self.catalog.unlisted {
+            self.catalog_mut().unlisted = unlisted;
         }
         left_folders.iter().for_each(|folder| self.watcher.unwatch(folder));
         let gone: Vec<_> = self.catalog.under(top).filter(|&id| !seen.contains(id)).collect();
@@ -104,13 +109,15 @@ impl Tracker {
         self.watcher.watch(path, &folder);
         let mut names = folder.names().ok()?;
         names.sort_unstable();
-        for name in &names {
-            match path.join(name).map(|path| vault.visible_entry(&folder, path)) {
-                Ok(Ok(Some(entry))) => self.note(entry, seen, folders),
-                _ => self.unseen.extend(path.join(name).ok().filter(|path| is_unseen(vault, path))),
+        let mut is_whole = true;
+        for path in names.iter().filter_map(|name| path.join(name).ok()) {
+            match vault.visible_entry(&folder, path.clone()) {
+                Ok(Some(entry)) => self.note(entry, seen, folders),
+                Ok(None) => self.unseen.extend(is_unseen(vault, &path).then_some(path)),
+                Err(_) => is_whole &= vault.rules().hides(&path, false),
             }
         }
-        Some(())
+        is_whole.then_some(())
     }
 
     fn note(&mut self, entry: Entry, seen: &mut IdSet, folders: &mut Vec<VaultPath>) {

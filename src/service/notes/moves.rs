@@ -79,20 +79,27 @@ impl Survey {
         // The new names count too: a file that arrives can capture another's links.
         let paths = moves.keys().chain(moves.values());
         let mut keys: HashSet<String> = paths.map(|path| link_key(path.as_str())).collect();
-        let around = Neighbourhood::new(index.referrers(draft.vault(), &Vec::from_iter(&keys), sweep)?, draft);
+        let referrers = index.referrers(draft.vault(), &Vec::from_iter(&keys), sweep)?;
+        let (mut sources, mut unreadable) = (Vec::new(), Vec::from_iter(referrers.unlisted().cloned()));
+        let around = Neighbourhood::new(referrers, draft);
         let mut staying = around.sources(draft, &keys);
         moves.values().for_each(|to| _ = staying.remove(to));
         let moved = moves.iter().filter(|(from, to)| with_moved && can_hold_links(from) && can_hold_links(to));
 
-        let (mut sources, mut unreadable) = (Vec::new(), Vec::new());
+        let mut too_large = Vec::new();
         for (old_path, path) in staying.iter().map(|path| (path, path)).chain(moved) {
             match draft.read(path) {
                 Ok(content) => sources.push(Source::of(old_path, &content)),
                 Err(error) if error.kind == ErrorKind::NotFound => {}
                 Err(error) if error.kind == ErrorKind::Conflict => return Err(error),
-                Err(_) => unreadable.push(path.clone()),
+                Err(error) if error.kind == ErrorKind::Io => unreadable.push(path.clone()),
+                Err(_) => too_large.push(path.clone()),
             }
         }
+        if let Some(path) = unreadable.iter().find(|path| with_moved && !draft.vault().is_closed(path)) {
+            return Err(Error::io(format!("look for links in \"{path}\""), "the system failed to read it"));
+        }
+        unreadable.append(&mut too_large);
         let moved = sources.iter().filter(|source| moves.contains_key(&source.old_path));
         keys.extend(moved.flat_map(|source| &source.links).map(|link| link_key(&link.target)));
         let mut before = around.resolver(&keys);

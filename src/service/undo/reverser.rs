@@ -34,7 +34,7 @@ impl Reverser<'_, '_> {
             Step::Replace { path, before, after } => self.unreplace(path, *before, *after)?,
             Step::Move { from, to } if !self.is_there(to, false)? && self.is_there(from, false)? => {}
             Step::Move { from, to } => drop(self.draft.move_file(to, from)?),
-            Step::Trash { from, id, .. } if self.draft.recorded_path(id).is_some() => {
+            Step::Trash { from, id, .. } if self.draft.recorded_path(id)?.is_some() => {
                 self.draft.restore(id, Some(from))?;
             }
             // It has been restored since, or the trash has been emptied.

@@ -151,3 +151,22 @@ fn rewriting_links_needs_the_right_to_edit_those_notes() {
     assert!(assistant.ask(&call)["effects"].as_array().unwrap().contains(&json!("memory")));
     assert!(world.has("work/N.md"));
 }
+
+#[test]
+fn what_cannot_be_searched_for_links_is_named() {
+    use std::os::unix::fs::PermissionsExt;
+    let world = World::trusting();
+    for path in ["a.md", "closed.md", "locked/b.md", "open.md"] {
+        world.put(path, "[[a]]");
+    }
+    let set_mode = |mode| {
+        for path in ["closed.md", "locked"] {
+            std::fs::set_permissions(world.vault().join(path), PermissionsExt::from_mode(mode)).unwrap();
+        }
+    };
+    set_mode(0);
+    let moved = act(&world, relink(&world, "a.md", "z.md"));
+    set_mode(0o700);
+    assert_eq!(moved.unwrap()["skipped"], json!(["locked", "closed.md"]));
+    assert_eq!(world.text("open.md"), "[[z]]");
+}
