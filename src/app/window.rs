@@ -33,7 +33,8 @@ impl Window {
         gtk::style_context_add_provider_for_display(&WidgetExt::display(&frame), &style, priority);
 
         let shell = Shell::new(frame, link);
-        let views = adw::ViewStack::builder().vexpand(true).build();
+        // A page out of view doesn't adapt to a narrow window, so its width must not count.
+        let views = adw::ViewStack::builder().vexpand(true).hhomogeneous(false).build();
         shell.deck.add_named(&main_view(&views), Some(MAIN_PAGE));
         let add = |page: &gtk::Box, title: &str, icon: &str| {
             ui::silence_while_unmapped(page);
@@ -147,8 +148,13 @@ impl Window {
 /// The switcher sits in the header, and moves to the bottom when the window is narrow.
 fn main_view(views: &adw::ViewStack) -> gtk::Box {
     let title = adw::ViewSwitcherTitle::builder().stack(views).title(APP_NAME).build();
-    let bar = adw::ViewSwitcherBar::builder().stack(views).build();
-    title.bind_property("title-visible", &bar, "reveal").sync_create().build();
+    let bar = adw::ViewSwitcherBar::builder().stack(views).reveal(title.is_title_visible()).build();
+    let revealed = bar.clone();
+    title.connect_title_visible_notify(move |title| {
+        // This comes in the middle of a layout, which has given the bar no room.
+        let (bar, is_narrow) = (revealed.clone(), title.is_title_visible());
+        glib::idle_add_local_once(move || bar.set_reveal(is_narrow));
+    });
     let menu = gio::Menu::new();
     menu.append(Some("_Refresh"), Some("win.reload"));
     menu.append(Some("_About Jarvis Vault"), Some("win.about"));

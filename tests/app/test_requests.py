@@ -6,7 +6,7 @@ import signal
 import desktop
 from case import AppCase
 from gi.repository import GLib
-from screen import Screen
+from screen import PAGES, Screen, xdotool
 
 
 class RequestsTest(AppCase):
@@ -68,6 +68,19 @@ class RequestsTest(AppCase):
         screen.page("Browse")
         screen.open_row("list.md")
         screen.find("Note")
+
+    def test_every_page_fits_a_narrow_window_while_a_request_waits(self) -> None:
+        self.ask_to_append()
+        screen = self.launch()
+        screen.page("Requests")
+        screen.sees("Allow Once")
+        screen.page("Browse")
+        screen.sees("list.md")
+        xdotool("windowsize", "--sync", screen.window, 370, 720)
+        for page in PAGES:
+            screen.page(page)
+            screen.names()
+            self.assertIn("WIDTH=370\n", xdotool("getwindowgeometry", "--shell", screen.window), page)
 
     def test_only_the_decisions_on_offer_show(self) -> None:
         self.daemon.ask(action="write", path="memory/me.md", content="I like tea")
