@@ -10,7 +10,7 @@ impl Plan {
     /// Refuses amendments that don't fit this plan. Returns whether any file is left in it.
     pub fn check_amendments(&self, amendments: &Amendments) -> Result<bool> {
         let chains = chains(&self.steps);
-        let skipped = self.skipped(&chains, &self.matched(&chains, amendments)?).len();
+        let skipped = self.skipped(&chains, &self.matched(&chains, amendments)?)?.len();
         Ok(skipped == 0 || skipped < chains.iter().filter(|chain| !chain.is_implied).count())
     }
 
@@ -19,7 +19,7 @@ impl Plan {
         let chains = chains(&self.steps);
         let mut dropped = HashSet::new();
         let matched = self.matched(&chains, amendments)?;
-        for chain in self.skipped(&chains, &matched) {
+        for chain in self.skipped(&chains, &matched)? {
             dropped.extend(&chain.steps);
             reply.leave_out(chain.paths(), chain.path());
         }
@@ -66,13 +66,14 @@ impl Plan {
     }
 
     /// With a skipped move go the notes whose links would have followed it, unless the user gave them a text.
-    fn skipped<'a>(&self, chains: &'a [Chain], matched: &[(&'a Chain, &Amendment)]) -> Vec<&'a Chain> {
+    fn skipped<'a>(&self, chains: &'a [Chain], matched: &[(&'a Chain, &Amendment)]) -> Result<Vec<&'a Chain>> {
         let skipped = || matched.iter().filter(|(_, amendment)| amendment.skip).map(|(chain, _)| *chain);
         let named: HashSet<_> = matched.iter().map(|(chain, _)| &chain.steps).collect();
         let moves = skipped().flat_map(|chain| chain.steps.iter().copied());
-        let links: HashSet<_> = relinks(&self.steps, moves, |it| self.contents.get(&it).cloned()).into_iter().collect();
+        let links: HashSet<_> =
+            relinks(&self.steps, moves, |it| Ok(self.contents.get(&it).cloned()))?.into_iter().collect();
         let follows = |chain: &&Chain| !named.contains(&chain.steps) && chain.steps.iter().all(|it| links.contains(it));
-        skipped().chain(chains.iter().filter(follows)).collect()
+        Ok(skipped().chain(chains.iter().filter(follows)).collect())
     }
 
     fn writing_step(&self, chain: &Chain) -> Option<usize> {

@@ -59,7 +59,10 @@ impl Database {
 
     /// Gives the default, and creates nothing, while there is no file.
     pub fn read<T: Default>(&self, query: impl FnOnce(&mut Connection) -> Result<T, Failure>) -> Result<T> {
-        if self.file.exists() { self.with("read the checkpoints", query) } else { Ok(T::default()) }
+        match self.file.try_exists() {
+            Ok(false) => Ok(T::default()),
+            _ => self.with("read the checkpoints", query),
+        }
     }
 
     pub fn write<T>(&self, change: impl FnOnce(&Connection) -> Result<T, Failure>) -> Result<T> {

@@ -132,7 +132,7 @@ impl Service {
             // Where a file stays, so do the links that followed it there.
             while !found.is_empty() {
                 let staying = found.iter().flat_map(|own| chains[*own].steps.iter().copied());
-                let links = relinks(steps, staying, |revision| self.checkpoints.content(revision).ok().flatten());
+                let links = relinks(steps, staying, |revision| self.checkpoints.content(revision))?;
                 found = links
                     .iter()
                     .filter_map(|at| owners.get(at).copied())

@@ -1,6 +1,7 @@
 //! Failing, and killing, the daemon at each file-system call of each kind of change.
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 
 use super::tracer::{Fault, Tracer};
 use super::{batch, rewrite, write};
@@ -106,15 +107,20 @@ fn strike_everywhere(scenario: Scenario) {
                     world.kill();
                     world.start();
                 }
+                // SQLite ignores an unlock that fails, and that costs the next change.
+                let insist = |change: Value| match user.control(change.clone()) {
+                    Err(error) if error.message.contains("locked") && call == "fcntl" => user.control(change),
+                    reply => reply,
+                };
                 let state = State::of(&world);
                 assert!(state == after || (state == before && reply.is_err()), "{case}\n{state:#?}");
                 if state.notes != before.notes {
                     assert!(reply.is_ok() || fault != Fault::FailOnce, "refused, and yet done: {case}");
                     let run = &user.control(json!({"action": "runs"})).unwrap()["runs"][0]["run"];
-                    user.control(json!({"action": "undo", "run": run})).unwrap();
+                    insist(json!({"action": "undo", "run": run})).unwrap_or_else(|error| panic!("{case}\n{error:?}"));
                     assert_eq!(world.snapshot(), before.notes, "{case}");
                 }
-                user.control(write("afterwards.md", "")).unwrap_or_else(|error| panic!("{case}\n{error:?}"));
+                insist(write("afterwards.md", "")).unwrap_or_else(|error| panic!("{case}\n{error:?}"));
             }
         }
     }
@@ -198,6 +204,21 @@ fn saving_a_grant() {
 #[test]
 fn saving_the_settings() {
     strike_everywhere(|_, _| json!({"action": "configure", "settings": {"obsidianMode": "ask"}}));
+}
+
+#[test]
+fn checkpoints_that_cannot_be_reached_are_not_taken_for_none() {
+    let (world, user, change) = prepared(|_, _| write("d.md", "d"));
+    let undo = json!({"action": "undo", "run": user.control(change).unwrap()["run"]});
+    let set_mode = |mode| fs::set_permissions(world.state(), PermissionsExt::from_mode(mode)).unwrap();
+    set_mode(0);
+    let replies = [user.control(undo.clone()), user.control(json!({"action": "runs"}))];
+    let read = user.control(json!({"action": "read", "path": "d.md"}));
+    set_mode(0o700);
+    assert!(replies.into_iter().all(|reply| reply.refused("Io").contains("checkpoints")));
+    assert_eq!(read.unwrap()["content"], "d");
+    user.control(undo).unwrap();
+    assert!(!world.has("d.md"));
 }
 
 #[test]
