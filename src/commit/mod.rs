@@ -97,6 +97,7 @@ impl Turn<'_> {
     }
 
     /// Returns the commit's number once all of the plan is on disk, or fails with none of it there.
+    /// Only while the checkpoints can't tell whether it ended does a failure leave all of it.
     pub fn commit(&mut self, vault: &Vault, plan: &Plan, _permit: Permit, run: &RunLabel) -> Result<i64> {
         let checkpoints = &self.writer.checkpoints;
         let reached = waves(&plan.steps).first().map_or(0, |wave| wave.end);
@@ -109,10 +110,21 @@ impl Turn<'_> {
                 }
                 changer.apply(wave)?;
             }
-            checkpoints.finish(commit.number, run)
+            Ok(())
         };
-        let outcome = apply();
-        if outcome.is_err() {
+        let mut is_open = true;
+        let mut outcome = apply().and_then(|()| {
+            // A write whose sync failed may have been saved all the same.
+            let look_again = |_: &Error| {
+                is_open = checkpoints.last_commits(vault.id(), 0).is_ok_and(|unfinished| !unfinished.is_empty());
+            };
+            checkpoints.finish(commit.number, run).inspect_err(look_again)
+        });
+        if !is_open {
+            // Recovery would not complete the rollback of a commit that counts as done. So the record decides.
+            *self.writer.settled.lock() = None;
+            outcome = Err(Error::io("confirm the change, which may have been made", "its checkpoint can't be saved"));
+        } else if outcome.is_err() {
             let applied = changer.applied;
             if let Err(error) = self.roll_back(&mut changer, &commit, applied) {
                 tracing::warn!("a failed change is not fully taken back yet: {}", error.kind);

@@ -90,10 +90,12 @@ fn strike_everywhere(scenario: Scenario) {
     user.control(change).unwrap();
     let after = State::of(&world);
     assert_ne!(before, after);
-    let (mut strikes, stride) = (0, effort(5, 1));
+    let mut strikes = 0;
     for (round, fault) in [Fault::FailOnce, Fault::FailFromThenOn, Fault::Kill].into_iter().enumerate() {
         let calls = effort(CHANGING_CALLS[..7].to_vec(), [&CHANGING_CALLS[..], &LOOKING_CALLS].concat());
         for (position, call) in calls.into_iter().enumerate() {
+            // The last sync of a commit is the one whose failure leaves most in doubt.
+            let stride = if (fault, call) == (Fault::FailFromThenOn, "fsync") { 1 } else { effort(5, 1) };
             for nth in (1 + (round + position) % stride.min(3)..).step_by(stride) {
                 let (mut world, user, change) = prepared(scenario);
                 let Some(tracer) = Tracer::attach(&world, fault, call, nth) else {
