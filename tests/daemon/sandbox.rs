@@ -109,7 +109,9 @@ fn it_can_neither_see_nor_answer_a_request_nor_reach_control() {
     let owner = "dbus-send --print-reply=literal --dest=org.freedesktop.DBus / org.freedesktop.DBus.GetNameOwner \
         string:io.qvac.Jarvis";
     let by_unique_name = SEND.replace("--dest=io.qvac.Jarvis", &format!("--dest=$({owner} | xargs)"));
-    printed(&mut sandbox(&world, &[], &format!("{by_unique_name}.Session.GetRuntimeStatus")));
+    // The proxy learns a name's owner anew for each connection, and refuses a first call that overtakes that.
+    let mut allowed = sandbox(&world, &[], &format!("{by_unique_name}.Session.GetRuntimeStatus"));
+    eventually("a call by unique name", || allowed.output().unwrap().status.success().then_some(()));
     works_only_outside(&world, &[], &format!("{by_unique_name}.Approvals.ListRequests"));
 }
 
