@@ -34,6 +34,10 @@ fn race_an_editor(save: fn(&World, &str)) {
         } else {
             reply.refused("Conflict");
             refused += 1;
+            if refused > round {
+                // No write has got through yet, so the saves come too early for this machine.
+                usual += usual / 4;
+            }
         }
         if world.text("a.md") != saved {
             assert!(world.trash_snapshot().values().any(|text| *text == saved), "{saved} is lost");
