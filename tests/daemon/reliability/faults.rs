@@ -27,6 +27,9 @@ const CHANGING_CALLS: [&str; 13] = [
 const LOOKING_CALLS: [&str; 10] =
     ["read", "pread64", "fstat", "newfstatat", "statx", "getdents64", "access", "flock", "fcntl", "flistxattr"];
 
+/// In a long run, this many cases of each fault run at once. One in which SQLite's locks fail waits ten seconds.
+const LANES: usize = 12;
+
 /// All that a change may touch, but for ids and times.
 #[derive(Debug, PartialEq)]
 struct State {
@@ -82,14 +85,15 @@ fn strike_everywhere(scenario: Scenario) {
     user.control(change).unwrap();
     let after = State::of(&world);
     assert_ne!(before, after);
-    let strike = |round: usize, fault: Fault| {
+    let lanes = effort(1, LANES);
+    let strike = |round: usize, fault: Fault, lane: usize| {
         let mut strikes = 0;
         let looking_calls = if fault == Fault::Kill { &[][..] } else { &LOOKING_CALLS };
         let calls = effort(CHANGING_CALLS[..7].to_vec(), [&CHANGING_CALLS, looking_calls].concat());
         for (position, call) in calls.into_iter().enumerate() {
             // The last sync of a commit is the one whose failure leaves most in doubt.
             let stride = if (fault, call) == (Fault::FailFromThenOn, "fsync") { 1 } else { effort(5, 1) };
-            for nth in (1 + (round + position) % stride.min(3)..).step_by(stride) {
+            for nth in (1 + (round + position) % stride.min(3)..).step_by(stride).skip(lane).step_by(lanes) {
                 let (mut world, user, change) = prepared(scenario);
                 let tracer = Tracer::attach(&world, fault, call, nth)?;
                 let reply = user.control(change);
@@ -100,20 +104,16 @@ fn strike_everywhere(scenario: Scenario) {
                     world.kill();
                     world.start();
                 }
-                // SQLite ignores an unlock that fails, and that costs the next change.
-                let insist = |change: Value| match user.control(change.clone()) {
-                    Err(error) if error.message.contains("locked") && call == "fcntl" => user.control(change),
-                    reply => reply,
-                };
                 let state = State::of(&world);
                 assert!(state == after || (state == before && reply.is_err()), "{case}\n{state:#?}");
                 if state.notes != before.notes {
                     assert!(reply.is_ok() || fault != Fault::FailOnce, "refused, and yet done: {case}");
                     let run = &user.control(json!({"action": "runs"})).unwrap()["runs"][0]["run"];
-                    insist(json!({"action": "undo", "run": run})).unwrap_or_else(|error| panic!("{case}\n{error:?}"));
+                    user.control(json!({"action": "undo", "run": run}))
+                        .unwrap_or_else(|error| panic!("{case}\n{error:?}"));
                     assert_eq!(world.snapshot(), before.notes, "{case}");
                 }
-                insist(write("afterwards.md", "")).unwrap_or_else(|error| panic!("{case}\n{error:?}"));
+                user.control(write("afterwards.md", "")).unwrap_or_else(|error| panic!("{case}\n{error:?}"));
             }
         }
         Some(strikes)
@@ -121,8 +121,8 @@ fn strike_everywhere(scenario: Scenario) {
     // Side by side, since a case mostly waits for other processes.
     let strikes: Option<usize> = std::thread::scope(|scope| {
         let faults = [(0, Fault::FailOnce), (1, Fault::FailFromThenOn), (2, Fault::Kill)];
-        let rounds = faults.map(|(round, fault)| scope.spawn(move || strike(round, fault)));
-        rounds.into_iter().map(|round| round.join().unwrap()).sum()
+        let lanes = (0..lanes).map(|lane| faults.map(|(round, fault)| scope.spawn(move || strike(round, fault, lane))));
+        Vec::from_iter(lanes.flatten()).into_iter().map(|lane| lane.join().unwrap()).sum()
     });
     let Some(strikes) = strikes else { return cannot_run("strace, and leave to trace a process") };
     assert!(strikes >= 3);
@@ -212,6 +212,27 @@ fn a_change_that_drops_a_run_under_the_cap() {
     user.control(change).unwrap();
     assert_eq!(world.checkpoint_rows("runs"), 2);
     strike_everywhere(scenario);
+}
+
+#[test]
+fn a_failed_unlock_of_the_checkpoints_costs_no_later_call() {
+    let unlock = |nth| {
+        let (world, user, change) = prepared(|world, user| {
+            user.control(write("d.md", "d")).unwrap();
+            rewrite(world, "a.md", "new a")
+        });
+        let before = world.snapshot();
+        let Some(tracer) = Tracer::attach(&world, Fault::FailOnce, "fcntl", nth) else { return Some(None) };
+        let reply = user.control(change);
+        // Byte 120 is the writer's lock.
+        let struck = tracer.finish().expect("the change to unlock");
+        (struck.contains("F_UNLCK") && struck.contains("l_start=120")).then(|| Some((world, user, before, reply)))
+    };
+    let Some((world, user, before, reply)) = (1..).find_map(unlock).flatten() else {
+        return cannot_run("strace, and leave to trace a process");
+    };
+    user.control(json!({"action": "undo", "run": reply.unwrap()["run"]})).unwrap();
+    assert_eq!(world.snapshot(), before);
 }
 
 #[test]

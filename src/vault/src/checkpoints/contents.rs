@@ -7,7 +7,7 @@ use protocol::{Result, Revision};
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::database::deleted;
-use super::pieces::Pieces;
+use super::pieces::{Pieces, release};
 use super::{Checkpoints, Failure};
 use crate::plan::{Plan, Step};
 
@@ -18,9 +18,7 @@ impl Checkpoints {
     /// `None` if it was never kept, or no longer is what its revision says.
     pub fn content(&self, revision: Revision) -> Result<Option<Bytes>> {
         let content = self.0.read(|database| {
-            // One view of all the pieces, whatever another daemon drops meanwhile.
-            let database = database.transaction()?;
-            if let Some(content) = Pieces::of(&database)?.load(revision)? {
+            if let Some(content) = Pieces::of(database)?.load(revision)? {
                 return Ok(Some(content));
             }
             let mut whole = database.prepare_cached("SELECT content FROM contents WHERE revision = ?")?;
@@ -57,11 +55,10 @@ pub fn delete_commit(database: &Connection, commit: i64) -> Result<(), Failure> 
     let mut query = database.prepare_cached("SELECT revision FROM uses WHERE number = ?")?;
     let revisions: Vec<[u8; 32]> = query.query_map([commit], |row| row.get(0))?.collect::<Result<_, _>>()?;
     database.prepare_cached("DELETE FROM commits WHERE number = ?")?.execute([commit])?;
-    let pieces = Pieces::of(database)?;
     for revision in revisions.into_iter().map(Revision) {
         if !is_used(database, revision)? {
             database.prepare_cached("DELETE FROM contents WHERE revision = ?")?.execute([revision.0])?;
-            pieces.release(revision)?;
+            release(database, revision)?;
         }
     }
     Ok(())

@@ -24,6 +24,9 @@ const SETUP: &str = "
     PRAGMA foreign_keys = ON;
     PRAGMA wal_autocheckpoint = 384;
     PRAGMA temp_store = MEMORY;";
+/// `BEGIN` alone takes no lock.
+const BEGIN_READING: &str = "BEGIN; PRAGMA user_version";
+const BEGIN_WRITING: &str = "BEGIN IMMEDIATE";
 
 #[derive(Debug)]
 pub struct Database {
@@ -38,29 +41,24 @@ impl Database {
     }
 
     /// Gives the default, and creates nothing, while there is no file.
-    pub fn read<T: Default>(&self, query: impl FnOnce(&mut Connection) -> Result<T, Failure>) -> Result<T> {
+    pub fn read<T: Default>(&self, query: impl FnOnce(&Connection) -> Result<T, Failure>) -> Result<T> {
         match self.file.try_exists() {
             Ok(false) => Ok(T::default()),
-            _ => self.with("read the checkpoints", query),
+            _ => self.transaction("read the checkpoints", BEGIN_READING, query),
         }
     }
 
     pub fn write<T>(&self, change: impl FnOnce(&Connection) -> Result<T, Failure>) -> Result<T> {
-        self.with("save the checkpoint", |connection| {
+        self.transaction("save the checkpoint", BEGIN_WRITING, |connection| {
             // An open file takes writes whatever its mode is now.
             rustix::fs::access(self.file.parent().unwrap_or(&self.file), Access::WRITE_OK)?;
-            let transaction = connection.transaction_with_behavior(rusqlite::TransactionBehavior::Immediate)?;
-            let value = change(&transaction)?;
-            transaction.commit()?;
-            Ok(value)
+            change(connection)
         })
     }
 
     /// Only then does the file shrink by what was deleted, and no copy of that stays in the log.
     pub fn empty_log(&self) -> Result<()> {
-        self.with("shrink the checkpoints", |connection| {
-            Ok(connection.pragma_update(None, "wal_checkpoint", "TRUNCATE")?)
-        })
+        self.with("shrink the checkpoints", "PRAGMA wal_checkpoint = TRUNCATE", |_| Ok(()))
     }
 
     /// Of the file and the two that SQLite keeps beside it.
@@ -69,20 +67,37 @@ impl Database {
         files.iter().filter_map(|file| file.metadata().ok()).map(|about| about.len()).sum()
     }
 
-    fn with<T>(&self, doing: &str, work: impl FnOnce(&mut Connection) -> Result<T, Failure>) -> Result<T> {
+    fn transaction<T>(
+        &self,
+        doing: &str,
+        begin: &str,
+        work: impl FnOnce(&Connection) -> Result<T, Failure>,
+    ) -> Result<T> {
+        self.with(doing, begin, |connection| {
+            let value = work(connection)?;
+            connection.execute_batch("COMMIT")?;
+            Ok(value)
+        })
+    }
+
+    /// Runs `first`, which takes the locks, and then `work`. A failure closes the connection, and so rolls back.
+    fn with<T>(&self, doing: &str, first: &str, work: impl FnOnce(&Connection) -> Result<T, Failure>) -> Result<T> {
         let mut open = self.open.lock();
         let inode = self.file.metadata().ok().map(|about| about.ino());
         // A checkpoint in a file that has been deleted would be none.
         let kept = open.take().filter(|(_, own)| Some(*own) == inode);
-        let attempt = || {
-            let (connection, _) = open.insert(kept.map_or_else(|| self.connect(), Ok)?);
-            work(connection)
+        // SQLite ignores an unlock that fails, and then waits for its own lock. A new connection is free of it.
+        let kept = kept.filter(|(connection, _)| connection.execute_batch(first).is_ok());
+        let anew = || -> Result<_, Failure> {
+            let (connection, inode) = self.connect()?;
+            connection.execute_batch(first)?;
+            Ok((connection, inode))
         };
-        let outcome = attempt();
-        if outcome.is_err() {
-            // A failure can leave it with a lock that it doesn't know of.
-            *open = None;
-        }
+        let outcome = kept.map_or_else(anew, Ok).and_then(|(connection, inode)| {
+            let value = work(&connection)?;
+            *open = Some((connection, inode));
+            Ok(value)
+        });
         outcome.map_err(|cause| Error::io(format!("{doing} in {}", self.file.display()), cause))
     }
 

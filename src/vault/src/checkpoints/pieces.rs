@@ -44,7 +44,7 @@ impl<'a> Pieces<'a> {
         if content.len() <= LARGEST_PIECE {
             return self.save_bytes(revision, content).map(drop);
         }
-        if self.find(&revision.0)?.is_some() {
+        if find(self.database, &revision.0)?.is_some() {
             return Ok(());
         }
         let cuts = FastCDC::new(content, SMALLEST_PIECE, USUAL_PIECE, LARGEST_PIECE);
@@ -68,29 +68,6 @@ impl<'a> Pieces<'a> {
             data => self.unpack(data, &mut content),
         };
         Ok(is_whole.then(|| content.into()))
-    }
-
-    /// Deletes the content's pieces, but for those that a commit or another content needs.
-    pub fn release(&self, revision: Revision) -> Result<(), Failure> {
-        let mut is_needed = self.database.prepare_cached(
-            "SELECT 1 FROM parts WHERE part = ?1
-            UNION ALL SELECT 1 FROM pieces JOIN uses ON revision = hash WHERE id = ?1",
-        )?;
-        let mut delete_parts = self.database.prepare_cached("DELETE FROM parts WHERE whole = ? RETURNING part")?;
-        let mut delete = self.database.prepare_cached("DELETE FROM pieces WHERE id = ?")?;
-        let mut loose = Vec::from_iter(self.find(&revision.0)?);
-        while let Some(id) = loose.pop() {
-            if !is_needed.exists([id])? {
-                loose.extend(delete_parts.query_map([id], |row| row.get(0))?.collect::<Result<Vec<i64>, _>>()?);
-                delete.execute([id])?;
-            }
-        }
-        Ok(())
-    }
-
-    fn find(&self, hash: &[u8]) -> Result<Option<i64>, Failure> {
-        let mut query = self.database.prepare_cached("SELECT id FROM pieces WHERE hash = ?")?;
-        Ok(query.query_row([hash], |row| row.get(0)).optional()?)
     }
 
     /// A damaged piece is written anew, or it would spoil every later version too.
@@ -118,7 +95,7 @@ impl<'a> Pieces<'a> {
         let ids: Vec<u8> = parts.iter().flat_map(|part| part.id.to_le_bytes()).collect();
         // Half as long as a revision, so that no file's bytes can pass for a group.
         let hash = &Revision::of(&ids).0[..16];
-        let id = self.find(hash)?.map_or_else(|| self.insert_group(hash, parts), Ok)?;
+        let id = find(self.database, hash)?.map_or_else(|| self.insert_group(hash, parts), Ok)?;
         Ok(Piece { id, bytes: total_bytes(parts), ends_group: hash[0].is_multiple_of(GROUP_ENDS) })
     }
 
@@ -163,6 +140,29 @@ impl<'a> Pieces<'a> {
         }
         self.decompressor.decompress_to_buffer(data, bytes).is_ok_and(|filled| filled == bytes.len())
     }
+}
+
+/// Deletes the content's pieces, but for those that a commit or another content needs.
+pub fn release(database: &Connection, revision: Revision) -> Result<(), Failure> {
+    let mut is_needed = database.prepare_cached(
+        "SELECT 1 FROM parts WHERE part = ?1
+        UNION ALL SELECT 1 FROM pieces JOIN uses ON revision = hash WHERE id = ?1",
+    )?;
+    let mut delete_parts = database.prepare_cached("DELETE FROM parts WHERE whole = ? RETURNING part")?;
+    let mut delete = database.prepare_cached("DELETE FROM pieces WHERE id = ?")?;
+    let mut loose = Vec::from_iter(find(database, &revision.0)?);
+    while let Some(id) = loose.pop() {
+        if !is_needed.exists([id])? {
+            loose.extend(delete_parts.query_map([id], |row| row.get(0))?.collect::<Result<Vec<i64>, _>>()?);
+            delete.execute([id])?;
+        }
+    }
+    Ok(())
+}
+
+fn find(database: &Connection, hash: &[u8]) -> Result<Option<i64>, Failure> {
+    let mut query = database.prepare_cached("SELECT id FROM pieces WHERE hash = ?")?;
+    Ok(query.query_row([hash], |row| row.get(0)).optional()?)
 }
 
 fn groups(mut rest: &[Piece]) -> impl Iterator<Item = &[Piece]> {

@@ -55,6 +55,7 @@ impl Checkpoints {
             let mut runs = query.query_map([], |row| row.get::<_, String>(0))?;
             Ok(runs.find(|run| !run.as_ref().is_ok_and(|run| is_open(run))).transpose()?)
         })?;
+        // Also when none was dropped, since the log alone may be what is too much.
         self.0.empty_log().map(|()| has_dropped)
     }
 
@@ -65,7 +66,7 @@ impl Checkpoints {
 
     fn drop_runs(&self, next: impl Fn(&Connection) -> Result<Option<String>, Failure>) -> Result<bool> {
         let mut has_dropped = false;
-        while self.0.read(|database| next(database))?.is_some() {
+        while self.0.read(&next)?.is_some() {
             self.0.write(|database| {
                 for _ in 0..DROPPED_AT_ONCE {
                     let Some(run) = next(database)? else { break };
