@@ -62,7 +62,7 @@ impl BoundedRegex {
     }
 
     pub fn is_match(&self, text: &str) -> bool {
-        self.chunks(text).any(|input| self.regex.is_match(input))
+        self.chunks(text).any(|input| occurs(&self.regex, input))
     }
 
     /// Where the first match starts.
@@ -77,7 +77,7 @@ impl BoundedRegex {
             let end = text.ceil_char_boundary(start + self.stride + OVERLAP_BYTES);
             Input::new(text).span(text.floor_char_boundary(start)..end)
         });
-        chunks.filter(|chunk| self.loose.as_ref().is_none_or(|loose| loose.is_match(chunk.clone())))
+        chunks.filter(|chunk| self.loose.as_ref().is_none_or(|loose| occurs(loose, chunk.clone())))
     }
 }
 
@@ -85,6 +85,11 @@ impl fmt::Display for BoundedRegex {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "/{}/", self.source)
     }
+}
+
+/// Where a search from an inner literal gives up, `is_match` falls back to the slowest engine, and this to the DFA.
+fn occurs(regex: &meta::Regex, input: Input<'_>) -> bool {
+    regex.search_half(&input.earliest(true)).is_some()
 }
 
 /// It matches wherever `regex` does.
