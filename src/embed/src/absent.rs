@@ -28,7 +28,7 @@ impl Model {
         match *self {}
     }
 
-    pub fn embed_in_background(&self, _: &[&str]) -> Result<Vec<Vec<f32>>, String> {
+    pub fn embed_in_background(&self, _: &[String]) -> Result<Vec<Vec<f32>>, String> {
         match *self {}
     }
 

@@ -1,5 +1,6 @@
 //! A sentence embedding model and, if its folder has one, a reranker. They run on the processor.
 
+mod background;
 mod embedder;
 mod encoder;
 mod math;
@@ -12,15 +13,12 @@ mod weights;
 use std::path::Path;
 use std::time::Instant;
 
+use background::Background;
 use embedder::Embedder;
 use protocol::Revision;
 use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 use reranker::Reranker;
 
-const LOWEST_PRIORITY: i32 = 19;
-/// More would heat a laptop for a job that nobody waits for.
-const MOST_BACKGROUND_THREADS: usize = 4;
 /// Models differ in how alike they find texts that have nothing in common. These show it.
 const UNRELATED: [&str; 4] = [
     "When is the next train?",
@@ -34,8 +32,7 @@ pub struct Model {
     reranker: Option<Reranker>,
     /// The mean cosine of unrelated texts.
     chance: f32,
-    /// Parallel work stays in the pool that it is started from, and so keeps the low priority.
-    background: ThreadPool,
+    background: Background,
 }
 
 impl Model {
@@ -53,7 +50,12 @@ impl Model {
         if chance > 0.99 {
             return Err("it finds all texts alike".to_owned());
         }
-        Ok(Self { embedder, reranker: Reranker::load(folder)?, chance: chance.max(0.0), background: background()? })
+        Ok(Self {
+            embedder,
+            reranker: Reranker::load(folder)?,
+            chance: chance.max(0.0),
+            background: Background::new()?,
+        })
     }
 
     /// Vectors are comparable only while this stays the same.
@@ -74,8 +76,8 @@ impl Model {
         self.embedder.question(text)
     }
 
-    pub fn embed_in_background(&self, texts: &[&str]) -> Result<Vec<Vec<f32>>, String> {
-        self.background.install(|| texts.par_iter().map(|text| self.embedder.passage(text)).collect())
+    pub fn embed_in_background(&self, texts: &[String]) -> Result<Vec<Vec<f32>>, String> {
+        self.background.map(texts, |text| self.embedder.passage(text)).into_iter().collect()
     }
 
     /// How well each passage answers the question, as a logit. `None` without a reranker that is done by `deadline`.
@@ -86,13 +88,4 @@ impl Model {
             .map(|passage| reranker.score(question, passage, || Instant::now() > deadline).ok())
             .collect()
     }
-}
-
-fn background() -> Result<ThreadPool, String> {
-    let lower = |_| {
-        let _ = rustix::process::setpriority_process(Some(rustix::thread::gettid()), LOWEST_PRIORITY);
-    };
-    let threads = std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_BACKGROUND_THREADS));
-    let pool = ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| "embedding".to_owned());
-    pool.start_handler(lower).build().map_err(|cause| cause.to_string())
 }

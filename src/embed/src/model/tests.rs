@@ -21,7 +21,7 @@ fn vectors_in_integers_point_where_those_of_transformers_do() {
     let texts: Vec<String> = recorded("texts");
     for kind in ["bert", "modernbert"] {
         let model = Model::load(&file(kind)).unwrap();
-        let vectors = model.embed_in_background(&texts.iter().map(String::as_str).collect::<Vec<_>>()).unwrap();
+        let vectors = model.embed_in_background(&texts).unwrap();
         let expected: Vec<Vec<f32>> = recorded(kind);
         assert_eq!(vectors.len(), expected.len());
         for (vector, expected) in vectors.iter().zip(expected) {

@@ -58,8 +58,10 @@ impl Stack for Bert {
         let layer = &self.layers[number];
         let attended = self.attention.apply(&layer.query_key_value.apply(tokens)?, wanted)?;
         let tokens = layer.attended_norm.apply(layer.attended.apply(&attended)?.plus(tokens)?)?;
-        let mut widened = layer.widened.apply(&tokens)?;
-        gelu(widened.values_mut());
-        layer.narrowed_norm.apply(layer.narrowed.apply(&widened)?.plus(&tokens)?)
+        layer.narrowed_norm.apply(tokens.plus_by_blocks(|block| {
+            let mut widened = layer.widened.apply(&block)?;
+            gelu(widened.values_mut());
+            layer.narrowed.apply(&widened)
+        })?)
     }
 }

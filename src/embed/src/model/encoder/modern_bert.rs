@@ -87,12 +87,15 @@ impl Stack for ModernBert {
     fn layer(&self, number: usize, tokens: &Rows, wanted: usize) -> Result<Rows, String> {
         let layer = &self.layers[number];
         let (attention, rotation) = if number % self.global_every == 0 { &self.global } else { &self.local };
-        let normed = layer.attention_norm.as_ref().map(|norm| norm.apply(tokens.clone())).transpose()?;
-        let mut query_key_value = layer.query_key_value.apply(normed.as_ref().unwrap_or(tokens))?;
-        rotation.apply(&mut query_key_value);
-        let tokens = layer.attended.apply(&attention.apply(&query_key_value, wanted)?)?.plus(tokens)?;
-        let widened = layer.widened.apply(&layer.widening_norm.apply(tokens.clone())?)?;
-        layer.narrowed.apply(&gated(widened)?)?.plus(&tokens)
+        let attended = {
+            let normed = layer.attention_norm.as_ref().map(|norm| norm.apply(tokens.clone())).transpose()?;
+            let mut query_key_value = layer.query_key_value.apply(normed.as_ref().unwrap_or(tokens))?;
+            rotation.apply(&mut query_key_value);
+            attention.apply(&query_key_value, wanted)?
+        };
+        layer.attended.apply(&attended)?.plus(tokens)?.plus_by_blocks(|block| {
+            layer.narrowed.apply(&gated(layer.widened.apply(&layer.widening_norm.apply(block)?)?)?)
+        })
     }
 
     fn output(&self, tokens: Rows) -> Result<Rows, String> {

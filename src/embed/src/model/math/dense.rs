@@ -2,7 +2,7 @@
 //!
 //! Each output's weights have a scale of their own, and so has each token.
 
-use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmUninitOptions, PackedBMatrix, QuantParams};
+use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix, QuantParams};
 use rten_simd::{Isa, SimdOp};
 use rten_tensor::Matrix;
 use rten_vecmath::MinMax;
@@ -41,14 +41,16 @@ impl Dense {
 
     pub fn apply(&self, rows: &Rows) -> Result<Rows, String> {
         let Bytes { values, scales, zeros } = ToBytes(rows).dispatch();
-        let input = GemmInputA::Unpacked(Matrix::from_data([rows.count(), rows.width()], &values[..]));
-        let options = GemmUninitOptions { a_quant: Some(QuantParams { zero_point: &zeros }), ..Default::default() };
-        let mut room = Box::new_uninit_slice(rows.count() * self.bias.len());
-        let room = &mut room[..];
-        let products =
-            MULTIPLIER.with(move |it| it.gemm_uninit(room, input, GemmInputB::Packed(&self.matrix), options));
-        let outputs = ToFloats { layer: self, products: products.map_err(|_| MISFIT)?, row_scales: &scales };
-        Rows::new(outputs.dispatch(), self.bias.len())
+        let input = Matrix::from_data([rows.count(), rows.width()], &values[..]);
+        let mut products = vec![0; rows.count() * self.bias.len()];
+        let multiplied = MULTIPLIER.with(|multiplier| {
+            // Unpacked, it would be packed again for each block of outputs.
+            let input = multiplier.prepack_a_quantized(input, QuantParams { zero_point: &zeros })?;
+            let (input, matrix) = (GemmInputA::Packed(&input), GemmInputB::Packed(&self.matrix));
+            multiplier.gemm(&mut products, input, matrix, GemmOptions::default())
+        });
+        multiplied.map_err(|_| MISFIT)?;
+        Rows::new(ToFloats { layer: self, products, row_scales: &scales }.dispatch(), self.bias.len())
     }
 }
 
@@ -83,9 +85,10 @@ impl SimdOp for ToBytes<'_> {
     }
 }
 
+/// It reuses the products' memory.
 struct ToFloats<'a> {
     layer: &'a Dense,
-    products: &'a [i32],
+    products: Vec<i32>,
     row_scales: &'a [f32],
 }
 
@@ -93,16 +96,14 @@ impl SimdOp for ToFloats<'_> {
     type Output = Vec<f32>;
 
     #[inline(always)]
-    fn eval<I: Isa>(self, _: I) -> Vec<f32> {
+    fn eval<I: Isa>(mut self, _: I) -> Vec<f32> {
         let Dense { scales, bias, .. } = self.layer;
-        let mut outputs = vec![0.0; self.products.len()];
-        let rows = outputs.chunks_exact_mut(bias.len()).zip(self.products.chunks_exact(bias.len()));
-        for ((outputs, products), row_scale) in rows.zip(self.row_scales) {
-            for (((output, &product), scale), bias) in outputs.iter_mut().zip(products).zip(scales).zip(bias) {
-                *output = product as f32 * row_scale * scale + bias;
+        for (products, row_scale) in self.products.chunks_exact_mut(bias.len()).zip(self.row_scales) {
+            for ((product, scale), bias) in products.iter_mut().zip(scales).zip(bias) {
+                *product = (*product as f32 * row_scale * scale + bias).to_bits().cast_signed();
             }
         }
-        outputs
+        self.products.into_iter().map(|bits| f32::from_bits(bits.cast_unsigned())).collect()
     }
 }
 

@@ -4,6 +4,8 @@ use std::slice::{ChunksExact, ChunksExactMut};
 
 use super::MISFIT;
 
+const BLOCK_ROWS: usize = 64;
+
 /// It has at least one row and one column.
 #[derive(Clone)]
 pub struct Rows {
@@ -47,6 +49,19 @@ impl Rows {
             return Err(MISFIT.to_owned());
         }
         self.values.iter_mut().zip(&other.values).for_each(|(sum, more)| *sum += more);
+        Ok(self)
+    }
+
+    /// Adds what `work` makes of each block of rows. Wide results for all rows at once would leave the processor's
+    /// cache, and be memory that the C library gives back and asks for again in every layer.
+    pub fn plus_by_blocks(mut self, work: impl Fn(Self) -> Result<Self, String>) -> Result<Self, String> {
+        for block in self.values.chunks_mut(BLOCK_ROWS * self.width) {
+            let more = work(Self { values: block.to_vec(), width: self.width })?;
+            if more.values.len() != block.len() {
+                return Err(MISFIT.to_owned());
+            }
+            block.iter_mut().zip(more.values).for_each(|(sum, more)| *sum += more);
+        }
         Ok(self)
     }
 

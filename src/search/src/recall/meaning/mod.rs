@@ -1,5 +1,6 @@
 //! Search by meaning. It only adds to search by words, which goes on alone whenever something here is missing.
 
+mod batch;
 mod chunks;
 mod embedded_question;
 mod prose;

@@ -71,15 +71,17 @@ impl Store {
         Ok(select.query_row([hash], |row| row.get(0)).optional()?)
     }
 
-    pub fn add(&mut self, key: u64, passages: Vec<Embedded>, vectors: &HashMap<i64, Vec<u8>>) -> Result<()> {
+    pub fn add(&mut self, notes: Vec<(u64, Box<[Embedded]>)>, vectors: &HashMap<i64, Vec<u8>>) -> Result<()> {
         let change = self.database.transaction()?;
         for (hash, vector) in vectors {
             change.prepare_cached("INSERT OR IGNORE INTO vectors VALUES (?, ?)")?.execute(params![hash, vector])?;
         }
-        let row = params![key.cast_signed(), postcard::to_stdvec(&passages)?];
-        change.execute("INSERT OR REPLACE INTO notes VALUES (?, ?)", row)?;
+        for (key, passages) in &notes {
+            let row = params![key.cast_signed(), postcard::to_stdvec(passages)?];
+            change.prepare_cached("INSERT OR REPLACE INTO notes VALUES (?, ?)")?.execute(row)?;
+        }
         change.commit()?;
-        self.notes.insert(key, passages.into());
+        self.notes.extend(notes);
         Ok(())
     }
 

@@ -1,7 +1,6 @@
 //! The thread that loads the model and embeds what changed. With nothing to do it sleeps for good.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 use std::io::Read;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -9,17 +8,16 @@ use std::time::{Duration, Instant};
 use embed::Model;
 use protocol::{Revision, text};
 
-use super::chunks::chunks;
+use super::batch::{BATCH_PASSAGES, Batch};
+use super::chunks::{Chunk, chunks};
 use super::state::Meaning;
-use super::store::{self, Embedded, Store};
-use super::vector::{self, Signs};
+use super::store::{self, Store};
 use crate::recall::corpus::{Corpus, Note};
 
 /// The rest of a larger note is found by its words alone.
 const NOTE_BYTES: u64 = 2 << 20;
 /// Larger notes wait until the others are done.
 const SMALL_NOTE_BYTES: u64 = 64 << 10;
-const BATCH: usize = 8;
 /// The list of notes is fetched anew this often, so that a note just written needn't wait for a whole vault.
 const ROUND: Duration = Duration::from_secs(3);
 /// After this many failures of the cache in a row, vectors are kept in memory.
@@ -115,10 +113,19 @@ impl Worker<'_> {
         let mut waiting: Vec<_> =
             self.with_store(|store| Ok(notes.iter().filter(|it| is_waiting(store, it)).collect()))?;
         waiting.sort_by_key(|note| (note.bytes > SMALL_NOTE_BYTES, Reverse(note.modified)));
+        let mut batch = Batch::default();
         for (note, key) in waiting.into_iter().filter_map(|note| Some((note, note.key?))) {
-            if started.elapsed() > ROUND || !self.embed_note(model, corpus, note, key)? {
+            let is_due = batch.is_full() || note.bytes > SMALL_NOTE_BYTES;
+            if is_due && (!self.embed(model, std::mem::take(&mut batch))? || started.elapsed() > ROUND) {
                 return Ok(false);
             }
+            match chunks_of(corpus, note) {
+                Some(chunks) => batch.add(key, chunks, |hash| self.with_store(|store| store.vector(hash)))?,
+                None => self.meaning.store.lock().iter_mut().for_each(|store| store.pass_over(key)),
+            }
+        }
+        if !self.embed(model, batch)? {
+            return Ok(false);
         }
         // A note without a key may yet need the vectors that it had.
         if let Some(keys) = notes.iter().map(|note| note.key).collect() {
@@ -128,38 +135,18 @@ impl Worker<'_> {
     }
 
     /// False if the model went meanwhile.
-    fn embed_note(&self, model: &Arc<Model>, corpus: &dyn Corpus, note: &Note<'_>, key: u64) -> store::Result<bool> {
-        let mut content = Vec::new();
-        let read = corpus.open(note.path).and_then(|file| file.take(NOTE_BYTES).read_to_end(&mut content).ok());
-        if read.is_none() {
-            self.meaning.store.lock().iter_mut().for_each(|store| store.pass_over(key));
-            return Ok(true);
-        }
-        let mut chunks = chunks(note.path, &text::decoded(&content));
-        // A binary file goes by its name.
-        chunks.truncate(if content.contains(&0) { 1 } else { usize::MAX });
-        let (mut vectors, mut missing) = (HashMap::new(), HashMap::new());
-        for chunk in &chunks {
-            let hash = hash(&chunk.text);
-            match self.with_store(|store| store.vector(hash))? {
-                Some(vector) => drop(vectors.insert(hash, vector)),
-                None => drop(missing.insert(hash, chunk.text.as_str())),
-            }
-        }
-        let (hashes, texts): (Vec<_>, Vec<_>) = missing.into_iter().unzip();
-        for (hashes, texts) in hashes.chunks(BATCH).zip(texts.chunks(BATCH)) {
+    fn embed(&self, model: &Arc<Model>, mut batch: Batch) -> store::Result<bool> {
+        let (hashes, texts) = batch.take_missing();
+        for (hashes, texts) in hashes.chunks(BATCH_PASSAGES).zip(texts.chunks(BATCH_PASSAGES)) {
             let embedded = model.embed_in_background(texts);
             let mut state = self.meaning.state.lock();
             if state.is_stopping || !matches!(&state.model, Some(Ok(current)) if Arc::ptr_eq(current, model)) {
                 return Ok(false);
             }
             let Ok(embedded) = embedded.map_err(|cause| state.model = Some(Err(cause))) else { return Ok(false) };
-            vectors.extend(hashes.iter().copied().zip(embedded.iter().map(|vector| vector::to_bytes(vector))));
+            batch.fill(hashes, &embedded);
         }
-        let passages = chunks.iter().map(|chunk| (chunk.offset as u64, hash(&chunk.text)));
-        let passages = passages
-            .filter_map(|(offset, hash)| Some(Embedded { offset, hash, signs: Signs::of(vectors.get(&hash)?) }));
-        self.with_store(|store| store.add(key, passages.collect(), &vectors)).map(|()| true)
+        self.with_store(|store| batch.save(store)).map(|()| true)
     }
 
     fn with_store<T>(&self, work: impl FnOnce(&mut Store) -> store::Result<T>) -> store::Result<T> {
@@ -167,6 +154,12 @@ impl Worker<'_> {
     }
 }
 
-fn hash(text: &str) -> i64 {
-    Revision::of(text.as_bytes()).0.first_chunk().map_or(0, |bytes| i64::from_le_bytes(*bytes))
+/// `None` for a note that can't be read.
+fn chunks_of(corpus: &dyn Corpus, note: &Note<'_>) -> Option<Vec<Chunk>> {
+    let mut content = Vec::new();
+    corpus.open(note.path)?.take(NOTE_BYTES).read_to_end(&mut content).ok()?;
+    let mut chunks = chunks(note.path, &text::decoded(&content));
+    // A binary file goes by its name.
+    chunks.truncate(if content.contains(&0) { 1 } else { usize::MAX });
+    Some(chunks)
 }
