@@ -24,8 +24,7 @@ const REACH: usize = 380;
 /// Among more words than this, spots are tried only every quarter of the reach.
 const CROWD: usize = 48;
 /// A word of the note's name counts fully at every spot, and one of a folder or of the heading above this much.
-const IN_FOLDER: f32 = 0.3;
-const IN_HEADING: f32 = 0.5;
+const IN_CONTEXT: f32 = 0.5;
 
 pub struct Reading {
     pub revision: Revision,
@@ -115,7 +114,7 @@ impl Reader<'_> {
         let better = |best: (Vec<Count>, f32), other: (Vec<Count>, f32)| if other.1 > best.1 { other } else { best };
         let (mut counts, named) =
             aliases.iter().map(|alias| self.in_name(alias)).fold(self.in_name(title(note.path)), better);
-        self.count(note.path.parent().as_str(), IN_FOLDER, &mut counts);
+        self.count(note.path.parent().as_str(), IN_CONTEXT, &mut counts);
         (counts, named)
     }
 
@@ -188,7 +187,7 @@ impl Reader<'_> {
             tried = spot.position;
             if let Some((_, heading)) = std::iter::from_fn(|| headings.next_if(|(at, _)| *at <= spot.offset)).last() {
                 in_section.copy_from_slice(everywhere);
-                self.count(heading, IN_HEADING, &mut in_section);
+                self.count(heading, IN_CONTEXT, &mut in_section);
                 section_fit = 0.0;
                 each_date(heading, |date, _| section_fit = section_fit.max(self.when.fit_of_mention(date)));
             }
