@@ -79,11 +79,11 @@ impl ProfileStore {
     }
 
     /// Makes the profile or changes it. A damaged one is refused, since its other keys are unknown.
-    pub fn update(&self, name: &str, change: impl FnOnce(Profile) -> Result<Profile>) -> Result<Principal> {
+    pub fn update(&self, name: &str, change: impl FnOnce(&Principal) -> Result<Profile>) -> Result<Principal> {
         check_name(name, "an assistant")?;
         let _saving = self.saving.lock();
-        let Principal { id, profile } = self.load(name)?.map_or_else(|| self.new_assistant(name), Ok)?;
-        let profile = change(Profile::clone(&profile))?;
+        let old = self.load(name)?.map_or_else(|| self.new_assistant(name), Ok)?;
+        let (profile, id) = (change(&old)?, old.id);
         let keys = protocol::to_json(&profile).as_object().cloned().unwrap_or_default();
         let saved = versioned::save(&self.file(name), &Saved { token: id.token.clone(), profile: keys });
         saved.map_err(|cause| Error::io(format!("save {}", self.file(name).display()), cause))?;

@@ -104,9 +104,11 @@ pub fn revoke(service: &Service, id: &str) -> Result<()> {
             let others = without(&settings.auto_approve_effects, name, &|it| it.parse::<Effect>().is_ok());
             keys([("obsidianAutoApproveEffects", others)])
         }),
-        Some((MEMORY_ADDITIONS, name)) => {
-            service.assistants.profiles.update(name, |it| Ok(without_additions(it))).map(drop)
-        }
+        Some((MEMORY_ADDITIONS, name)) => service
+            .assistants
+            .profiles
+            .update(name, |old| Ok(without_additions(Profile::clone(&old.profile))))
+            .map(drop),
         Some((_, name)) => service.update_config(|settings| {
             let others = without(&settings.allowed_actions, name, &|it| service.catalog.get(it).is_some());
             keys([("obsidianAllowedActions", others)])

@@ -45,15 +45,16 @@ impl Admin for SetAssistant {
     fn run(&self, context: &AdminContext) -> Result<Self::Reply> {
         let service = context.service;
         self.check_names(context)?;
-        let old = service.assistants.profiles.load(&self.name)?.unwrap_or_default();
-        let new = Principal { profile: self.applied_to(Profile::clone(&old.profile)).into(), ..old.clone() };
-        if let (Ok(Some(before)), Some(after)) = (Share::of(&old), Share::of(&new)?)
-            && old.profile.see != new.profile.see
-        {
-            let vaults = context.loaded.hosts_of(&new).into_iter().filter_map(|host| host.source.open().ok());
-            vaults.for_each(|vault| vault.trash().keep_hidden(&before, &after));
-        }
-        service.assistants.profiles.update(&self.name, |old| Ok(self.applied_to(old)))?;
+        service.assistants.profiles.update(&self.name, |old| {
+            let new = Principal { profile: self.applied_to(Profile::clone(&old.profile)).into(), ..old.clone() };
+            if let (Ok(Some(before)), Some(after)) = (Share::of(old), Share::of(&new)?)
+                && old.profile.see != new.profile.see
+            {
+                let vaults = context.loaded.hosts_of(&new).into_iter().filter_map(|host| host.source.open().ok());
+                vaults.for_each(|vault| vault.trash().keep_hidden(&before, &after));
+            }
+            Ok(Profile::clone(&new.profile))
+        })?;
         service.signal(Signal::ToolDefinitionChanged);
         service.changed(ChangedPart::Assistants);
         Ok(service.assistants.entry(self.name.clone()))

@@ -136,7 +136,9 @@ impl Assistants {
         let entries = self.list()?.assistants.into_iter();
         let mut altered =
             entries.filter(|entry| entry.error.is_none() && change(entry.profile.clone()) != entry.profile);
-        altered.try_for_each(|entry| self.profiles.update(&entry.name, |profile| Ok(change(profile))).map(drop))
+        altered.try_for_each(|entry| {
+            self.profiles.update(&entry.name, |old| Ok(change(Profile::clone(&old.profile)))).map(drop)
+        })
     }
 
     pub fn remove(&self, name: &str) -> Result<()> {
