@@ -95,7 +95,8 @@ fn guidance(settings: &Settings, mode: Mode, actions: &[&Described], is_adopted:
     };
     let general = [Some(PURPOSE), Some(READING), has("memory_search").then_some(MEMORY)];
     let advice = general.into_iter().chain(by_mode).flatten().chain([EXAMPLES_FOLLOW]).join(" ");
-    let fits = |name: &str| has(name) && (mode == Mode::Agent || name.ends_with("search"));
+    let may_use = |action: &&Described| mode == Mode::Agent || action.spec.effect == ActionEffect::Reads;
+    let fits = |name: &str| actions.iter().any(|action| action.spec.name == name && may_use(action));
     let examples = EXAMPLES.into_iter().filter(|(name, _)| fits(name)).map(|(_, example)| example);
     std::iter::once(advice.as_str()).chain(examples).join("\n")
 }

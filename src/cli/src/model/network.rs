@@ -9,7 +9,12 @@ use reqwest::{NoProxy, Proxy, Url};
 
 /// For the answer to a request, and then for each read. A whole file may take any time.
 pub const STALL: Duration = Duration::from_secs(30);
+/// The first that fits a request is taken.
+const PROXIES: [(&str, MakeProxy); 3] =
+    [("https_proxy", Proxy::https), ("http_proxy", Proxy::http), ("all_proxy", Proxy::all)];
 const PROXY_SCHEMES: [&str; 6] = ["http", "https", "socks4", "socks4a", "socks5", "socks5h"];
+
+type MakeProxy = fn(Url) -> reqwest::Result<Proxy>;
 
 /// The variables are read here, since the library would go around a proxy whose address it can't read.
 pub fn client() -> io::Result<Client> {
@@ -18,10 +23,7 @@ pub fn client() -> io::Result<Client> {
         Client::builder().no_proxy().timeout(STALL).user_agent(concat!("jarvis-vault/", env!("CARGO_PKG_VERSION")));
     let exempt = variable("no_proxy").map(|(_, hosts)| hosts).unwrap_or_default();
     if exempt.split(',').all(|host| host.trim() != "*") {
-        // The first that fits a request is taken.
-        let kinds: [(_, fn(Url) -> _); 3] =
-            [("https_proxy", Proxy::https), ("http_proxy", Proxy::http), ("all_proxy", Proxy::all)];
-        for (name, kind) in kinds {
+        for (name, kind) in PROXIES {
             let Some((name, address)) = variable(name) else { continue };
             // The address may hold a password, so it isn't repeated.
             let advice = "Write it like http://host:3128 or socks5h://host:1080";
@@ -71,5 +73,5 @@ pub fn explained(cause: &(dyn Error + 'static)) -> io::Error {
 
 /// For a message: the proxy variables that are set.
 pub fn proxy_variables() -> Vec<String> {
-    ["https_proxy", "http_proxy", "all_proxy"].into_iter().filter_map(variable).map(|(name, _)| name).collect()
+    PROXIES.into_iter().filter_map(|(name, _)| variable(name)).map(|(name, _)| name).collect()
 }

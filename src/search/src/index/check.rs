@@ -1,12 +1,9 @@
 //! `check`: what is wrong in the vault. Broken links come last, since a vault can have thousands.
 
 use std::collections::BTreeMap;
-use std::io;
 
-use itertools::Itertools;
 use protocol::text::fold_name;
 use protocol::{Error, Finding, Findings, Result, VaultPath};
-use vault::Vault;
 
 use super::attachments::unlinked_attachments;
 use super::broken_links::LinkChecker;
@@ -27,13 +24,7 @@ const CONFLICT_MARKS: [&str; 8] = [
     ".conflict2",
 ];
 
-pub fn check(
-    view: &Lookup<'_>,
-    vault: &Vault,
-    scope: &VaultPath,
-    attachments: bool,
-    paging: Paging,
-) -> Result<Findings> {
+pub fn check(view: &Lookup<'_>, scope: &VaultPath, attachments: bool, paging: Paging) -> Result<Findings> {
     let scope = view.scope(scope)?;
     let faulty = view.candidates(Label::Fault, &[""]);
     let faults = view.catalog.under(&scope).filter(|&id| faulty.contains(id)).flat_map(|id| faults(view, id));
@@ -45,7 +36,7 @@ pub fn check(
     let unlinked = if attachments { unlinked_attachments(view, &scope) } else { Vec::new() };
     let unlinked =
         unlinked.into_iter().map(|path| finding("unlinked_attachment", path, "No visible file links to it."));
-    let all = by_name(view, vault, &scope)?.into_iter().chain(faults).chain(unlinked).chain(broken);
+    let all = by_name(view, &scope)?.into_iter().chain(faults).chain(unlinked).chain(broken);
     let Paged { entries, next_offset, total } = paging.cut(all, Some);
     Ok(Findings { findings: entries, next_offset, total })
 }
@@ -63,12 +54,11 @@ fn faults(view: &Lookup<'_>, id: Id) -> Vec<Finding> {
 }
 
 /// Conflict copies, twins and folders that can't be listed. The catalog holds no folders, so this walks.
-fn by_name(view: &Lookup<'_>, vault: &Vault, scope: &VaultPath) -> Result<Vec<Finding>> {
+fn by_name(view: &Lookup<'_>, scope: &VaultPath) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
     if !scope.is_root() {
-        findings = among_siblings(
-            alike(view, vault, scope).map_err(|cause| Error::io(format!("read the folder of \"{scope}\""), cause))?,
-        );
+        let unread = |cause| Error::io(format!("read the folder of \"{scope}\""), cause);
+        findings = among_siblings(view.vault.twins(scope).map_err(unread)?);
         findings.retain(|finding| finding.path == *scope);
     }
     if view.catalog.id(scope).is_none() {
@@ -85,15 +75,6 @@ fn by_name(view: &Lookup<'_>, vault: &Vault, scope: &VaultPath) -> Result<Vec<Fi
     }
     findings.sort_by(|a, b| a.path.cmp(&b.path));
     Ok(findings)
-}
-
-/// `path` and its visible twins, by name. A listing would look at each of the folder's entries on the disk.
-fn alike(view: &Lookup<'_>, vault: &Vault, path: &VaultPath) -> io::Result<Vec<VaultPath>> {
-    let (parent, wanted) = (path.parent(), fold_name(path.name()));
-    let folder = vault.root().folder(parent.as_str())?;
-    let names = folder.names()?.into_iter().filter(|name| fold_name(name) == wanted).sorted_unstable();
-    let visible = |name: String| view.vault.visible_entry(&folder, parent.join(&name).ok()?).ok()?;
-    Ok(names.filter_map(visible).map(|entry| entry.path).collect())
 }
 
 fn folder_of(path: &VaultPath) -> Option<&str> {

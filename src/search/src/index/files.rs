@@ -8,7 +8,7 @@ use super::catalog::Id;
 use super::content::LinkFact;
 use super::links::links_to;
 use super::lookup::Lookup;
-use crate::text::fold;
+use crate::text::{fold, folds_to};
 
 /// Holds for the length of one call. It tells of the vault's history, so it must order nothing.
 pub type FileId = Id;
@@ -55,14 +55,11 @@ impl<'a> Files<'a> {
 
     /// The property spelled so, or else one that differs in letter case.
     pub fn property(&self, id: FileId, name: &str) -> Option<Value> {
-        let is_alike = |other: &str| {
-            if name.is_ascii() && other.is_ascii() {
-                other.eq_ignore_ascii_case(name)
-            } else {
-                fold(other) == fold(name)
-            }
+        let alike = || {
+            let folded = fold(name);
+            self.0.property(id, |other| folds_to(other, &folded))
         };
-        self.0.property(id, |other| other == name).or_else(|| self.0.property(id, is_alike))
+        self.0.property(id, |other| other == name).or_else(alike)
     }
 
     /// In the order written.

@@ -75,7 +75,7 @@ impl Searcher<'_> {
 
     pub fn check(&self, scope: &VaultPath, attachments: bool, paging: Paging) -> Result<Findings> {
         self.sweep(scope);
-        self.viewing(Freshness::Reliable, |view| check::check(view, self.vault, scope, attachments, paging))
+        self.viewing(Freshness::Reliable, |view| check::check(view, scope, attachments, paging))
     }
 
     /// Tells of the PDFs at or below `scope` that the index doesn't know yet.

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 
 use disk::{Folder, Kind, Stamp, is_absence};
+use protocol::text::fold_name;
 use protocol::{Error, ErrorKind, Result, VaultPath, limits};
 
 use super::{Entry, View};
@@ -92,6 +93,17 @@ impl View {
         Ok(stamp
             .map(|stamp| Entry { path, stamp })
             .filter(|entry| !self.rules.hides_entry(&entry.path, entry.is_folder()) && self.is_in_share(entry)))
+    }
+
+    /// `path` and the visible entries that differ from it only in letter case or Unicode form, by name.
+    /// A listing would look at each of the folder's entries on the disk.
+    pub fn twins(&self, path: &VaultPath) -> io::Result<Vec<VaultPath>> {
+        let (parent, wanted) = (path.parent(), fold_name(path.name()));
+        let folder = self.root.folder(parent.as_str())?;
+        let mut names: Vec<_> = folder.names()?.into_iter().filter(|name| fold_name(name) == wanted).collect();
+        names.sort_unstable();
+        let visible = |name: String| self.visible_entry(&folder, parent.join(&name).ok()?).ok()?;
+        Ok(names.into_iter().filter_map(visible).map(|entry| entry.path).collect())
     }
 
     /// The folders on the way to what a share shows are in it too.
