@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use protocol::text::nfc;
 use rust_stemmers::{Algorithm, Stemmer};
 
-use crate::text::{fold_accents, is_unspaced};
+use crate::text::{each_word, fold_accents, is_unspaced};
 
 /// One stop word proves nothing: "car" is French for "because".
 const LEAST_EVIDENCE: usize = 2;
@@ -89,6 +90,19 @@ impl Language {
     fn coded(code: &str) -> Self {
         Self(LANGUAGES.iter().position(|language| language.0 == code).unwrap_or(0))
     }
+}
+
+/// Stop words don't tell every language: Vietnamese has no list, and a Turkish question may hold none.
+pub fn has_too_many_accents_for_english(text: &str) -> bool {
+    let (mut accented, mut stop_words) = (0, 0);
+    for piece in nfc(text).split_whitespace() {
+        if piece.contains(|letter: char| letter.is_alphabetic() && !letter.is_ascii()) {
+            accented += 1;
+        } else {
+            each_word(piece, |word, _| stop_words += usize::from(Language::ENGLISH.stops(word)));
+        }
+    }
+    accented > stop_words
 }
 
 /// How many of a question's words each language lists.

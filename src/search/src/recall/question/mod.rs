@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 pub use concept::{Concept, Likeness};
 use jiff::civil::Date;
-use language::Evidence;
+use language::{Evidence, has_too_many_accents_for_english};
 
 use super::dates::When;
 use crate::text::{each_word, is_unspaced};
@@ -46,7 +46,8 @@ impl<'a> Question<'a> {
             }
         }
         let english = telling.iter().filter(|(word, _)| evidence.language_of(word).is_english()).count();
-        Self { text, concepts, when, is_english: english * 2 > telling.len() }
+        let is_english = english * 2 > telling.len() && !has_too_many_accents_for_english(text);
+        Self { text, concepts, when, is_english }
     }
 
     /// Tells the terms that ranking could ask a corpus for.
@@ -95,6 +96,15 @@ mod tests {
 
     fn telling(text: &str) -> Vec<String> {
         Question::new(text, Date::ZERO).concepts.into_iter().map(|concept| concept.word).collect()
+    }
+
+    #[test]
+    fn english_is_told_from_languages_whose_stop_words_do_not_show() {
+        let is_english = |text| Question::new(text, Date::ZERO).is_english;
+        let english = ["car keys", "Who is Gödel?", "the café in Zürich", "What’s Zoë’s number for the shop?"];
+        let others =
+            ["Số điện thoại của mẹ là gì?", "Arabanın anahtarı nerede?", "Kur yra mano dviratis z\u{30c}alias?"];
+        assert_eq!((english.map(is_english), others.map(is_english)), ([true; 4], [false; 3]));
     }
 
     #[test]
