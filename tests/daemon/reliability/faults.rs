@@ -194,45 +194,57 @@ fn an_undo() {
     strike_everywhere(|world, user| json!({"action": "undo", "run": user.control(mixed_batch(world)).unwrap()["run"]}));
 }
 
-#[test]
-fn a_change_that_drops_a_run_under_the_cap() {
+fn change_under_a_full_cap(world: &World, user: &Peer) -> Value {
     static LARGE: LazyLock<String> = LazyLock::new(|| noise(2, 1_300_000));
-    let scenario: Scenario = |world, user| {
-        world.configure(json!({"obsidianCheckpointCapMiB": 1}));
-        // It fills the cap, and stays since it is open.
-        let open = user.control(json!({"action": "begin_run"})).unwrap();
-        world.put("large.bin", &*LARGE);
-        user.control(with(&delete(world, "large.bin"), json!({"run": open["run"]}))).unwrap();
-        // The two share pieces, which must outlast the first.
-        let text = noise(1, 12_000);
-        user.control(write("d.md", &format!("d\n{text}"))).unwrap();
-        rewrite(world, "a.md", &text)
-    };
-    let (world, user, change) = prepared(scenario);
-    user.control(change).unwrap();
-    assert_eq!(world.checkpoint_rows("runs"), 2);
-    strike_everywhere(scenario);
+    world.configure(json!({"obsidianCheckpointCapMiB": 1}));
+    // It fills the cap, and stays since it is open.
+    let open = user.control(json!({"action": "begin_run"})).unwrap();
+    world.put("large.bin", &*LARGE);
+    user.control(with(&delete(world, "large.bin"), json!({"run": open["run"]}))).unwrap();
+    // The two share pieces, which must outlast the first.
+    let text = noise(1, 12_000);
+    user.control(write("d.md", &format!("d\n{text}"))).unwrap();
+    rewrite(world, "a.md", &text)
 }
 
 #[test]
-fn a_failed_unlock_of_the_checkpoints_costs_no_later_call() {
+fn a_change_that_drops_a_run_under_the_cap() {
+    let (world, user, change) = prepared(change_under_a_full_cap);
+    user.control(change).unwrap();
+    assert_eq!(world.checkpoint_rows("runs"), 2);
+    strike_everywhere(change_under_a_full_cap);
+}
+
+/// Fails the first unlock of `bytes`, as strace writes them, and then undoes the change.
+fn undo_after_a_failed_unlock(scenario: Scenario, bytes: &str) {
     let unlock = |nth| {
-        let (world, user, change) = prepared(|world, user| {
-            user.control(write("d.md", "d")).unwrap();
-            rewrite(world, "a.md", "new a")
-        });
+        let (world, user, change) = prepared(scenario);
         let before = world.snapshot();
         let Some(tracer) = Tracer::attach(&world, Fault::FailOnce, "fcntl", nth) else { return Some(None) };
         let reply = user.control(change);
-        // Byte 120 is the writer's lock.
         let struck = tracer.finish().expect("the change to unlock");
-        (struck.contains("F_UNLCK") && struck.contains("l_start=120")).then(|| Some((world, user, before, reply)))
+        (struck.contains("F_UNLCK") && struck.contains(bytes)).then(|| Some((world, user, before, reply)))
     };
     let Some((world, user, before, reply)) = (1..).find_map(unlock).flatten() else {
         return cannot_run("strace, and leave to trace a process");
     };
     user.control(json!({"action": "undo", "run": reply.unwrap()["run"]})).unwrap();
     assert_eq!(world.snapshot(), before);
+}
+
+#[test]
+fn a_failed_unlock_of_the_checkpoints_writer_costs_no_later_call() {
+    let scenario: Scenario = |world, user| {
+        user.control(write("d.md", "d")).unwrap();
+        rewrite(world, "a.md", "new a")
+    };
+    undo_after_a_failed_unlock(scenario, "l_start=120, l_len=1");
+}
+
+/// SQLite takes all four to empty its log, and misses them only at the next write.
+#[test]
+fn a_failed_unlock_of_the_checkpoints_readers_costs_no_later_call() {
+    undo_after_a_failed_unlock(change_under_a_full_cap, "l_start=124, l_len=4");
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use parking_lot::Mutex;
 use protocol::{Error, Result};
-use rusqlite::Connection;
+use rusqlite::{Connection, ErrorCode};
 use rustix::fs::Access;
 use storage::make_private_folder;
 
@@ -24,9 +24,6 @@ const SETUP: &str = "
     PRAGMA foreign_keys = ON;
     PRAGMA wal_autocheckpoint = 384;
     PRAGMA temp_store = MEMORY;";
-/// `BEGIN` alone takes no lock.
-const BEGIN_READING: &str = "BEGIN; PRAGMA user_version";
-const BEGIN_WRITING: &str = "BEGIN IMMEDIATE";
 
 #[derive(Debug)]
 pub struct Database {
@@ -41,15 +38,15 @@ impl Database {
     }
 
     /// Gives the default, and creates nothing, while there is no file.
-    pub fn read<T: Default>(&self, query: impl FnOnce(&Connection) -> Result<T, Failure>) -> Result<T> {
+    pub fn read<T: Default>(&self, query: impl FnMut(&Connection) -> Result<T, Failure>) -> Result<T> {
         match self.file.try_exists() {
             Ok(false) => Ok(T::default()),
-            _ => self.transaction("read the checkpoints", BEGIN_READING, query),
+            _ => self.transaction("read the checkpoints", "BEGIN", query),
         }
     }
 
-    pub fn write<T>(&self, change: impl FnOnce(&Connection) -> Result<T, Failure>) -> Result<T> {
-        self.transaction("save the checkpoint", BEGIN_WRITING, |connection| {
+    pub fn write<T>(&self, mut change: impl FnMut(&Connection) -> Result<T, Failure>) -> Result<T> {
+        self.transaction("save the checkpoint", "BEGIN IMMEDIATE", |connection| {
             // An open file takes writes whatever its mode is now.
             rustix::fs::access(self.file.parent().unwrap_or(&self.file), Access::WRITE_OK)?;
             change(connection)
@@ -58,7 +55,9 @@ impl Database {
 
     /// Only then does the file shrink by what was deleted, and no copy of that stays in the log.
     pub fn empty_log(&self) -> Result<()> {
-        self.with("shrink the checkpoints", "PRAGMA wal_checkpoint = TRUNCATE", |_| Ok(()))
+        self.with("shrink the checkpoints", |connection| {
+            Ok(connection.execute_batch("PRAGMA wal_checkpoint = TRUNCATE")?)
+        })
     }
 
     /// Of the file and the two that SQLite keeps beside it.
@@ -71,33 +70,30 @@ impl Database {
         &self,
         doing: &str,
         begin: &str,
-        work: impl FnOnce(&Connection) -> Result<T, Failure>,
+        mut work: impl FnMut(&Connection) -> Result<T, Failure>,
     ) -> Result<T> {
-        self.with(doing, begin, |connection| {
+        self.with(doing, |connection| {
+            connection.execute_batch(begin)?;
             let value = work(connection)?;
             connection.execute_batch("COMMIT")?;
             Ok(value)
         })
     }
 
-    /// Runs `first`, which takes the locks, and then `work`. A failure closes the connection, and so rolls back.
-    fn with<T>(&self, doing: &str, first: &str, work: impl FnOnce(&Connection) -> Result<T, Failure>) -> Result<T> {
+    /// A failure closes the connection, and so rolls back. `work` may run again if it could not get a lock.
+    fn with<T>(&self, doing: &str, mut work: impl FnMut(&Connection) -> Result<T, Failure>) -> Result<T> {
         let mut open = self.open.lock();
         let inode = self.file.metadata().ok().map(|about| about.ino());
         // A checkpoint in a file that has been deleted would be none.
         let kept = open.take().filter(|(_, own)| Some(*own) == inode);
-        // SQLite ignores an unlock that fails, and then waits for its own lock. A new connection is free of it.
-        let kept = kept.filter(|(connection, _)| connection.execute_batch(first).is_ok());
-        let anew = || -> Result<_, Failure> {
-            let (connection, inode) = self.connect()?;
-            connection.execute_batch(first)?;
-            Ok((connection, inode))
-        };
-        let outcome = kept.map_or_else(anew, Ok).and_then(|(connection, inode)| {
+        let mut attempt = |(connection, inode)| {
             let value = work(&connection)?;
             *open = Some((connection, inode));
             Ok(value)
-        });
+        };
+        // SQLite ignores an unlock that fails, and later waits for its own lock. A new connection is free of it.
+        let outcome = kept.map(&mut attempt).filter(|outcome| !outcome.as_ref().is_err_and(is_about_a_lock));
+        let outcome = outcome.unwrap_or_else(|| self.connect().and_then(attempt));
         outcome.map_err(|cause| Error::io(format!("{doing} in {}", self.file.display()), cause))
     }
 
@@ -120,6 +116,12 @@ impl Database {
         }
         Ok((connection, inode))
     }
+}
+
+/// SQLite gives these before it has read a row or written a page.
+fn is_about_a_lock(failure: &Failure) -> bool {
+    let code = failure.downcast_ref().and_then(rusqlite::Error::sqlite_error_code);
+    matches!(code, Some(ErrorCode::DatabaseBusy | ErrorCode::FileLockingProtocolFailed))
 }
 
 /// What the file will take once this transaction has ended and the log is empty.

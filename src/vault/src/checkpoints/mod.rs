@@ -67,7 +67,7 @@ impl Checkpoints {
                 .prepare_cached("INSERT INTO commits VALUES (NULL, ?, ?, ?, ?, 0, ?, ?)")?
                 .insert(params![run.id, vault, token, reached as i64, steps, now])?;
             save_contents(database, number, plan)?;
-            Ok(Commit { number, token, steps: plan.steps.clone(), reached, done: false })
+            Ok(Commit { number, token: token.clone(), steps: plan.steps.clone(), reached, done: false })
         })
     }
 
