@@ -35,6 +35,8 @@ impl OldStore {
         }
         world.stop();
         let database = world.open_checkpoints();
+        // At version 4, that leaves a store whose tables are new and whose contents are not converted yet.
+        database.execute_batch("DELETE FROM parts; DELETE FROM pieces;").unwrap();
         DOWNGRADES[..4 - version].iter().for_each(|sql| database.execute_batch(sql).unwrap());
         for text in &versions {
             database.execute("INSERT INTO contents VALUES (unhex(?), ?)", (sha256(text), text.as_bytes())).unwrap();
@@ -116,7 +118,8 @@ fn a_kill_at_any_point_of_the_migration_loses_nothing() {
         return cannot_run("strace, and leave to trace");
     }
     let (mut kills, mut half_converted) = (0, 0);
-    for version in effort(1..=1, 1..=3) {
+    // strace counts each thread's calls. From version 4, no thread that makes tables is killed before the converter.
+    for version in effort(vec![1, 4], vec![1, 2, 3, 4]) {
         let mut store = OldStore::of_version(version, World::bare());
         for (call, stride) in [("fsync", 1), ("ftruncate", 1), ("pwrite64", effort(29, 1))] {
             for nth in (1..).step_by(stride) {

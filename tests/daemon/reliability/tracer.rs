@@ -19,6 +19,8 @@ pub enum Fault {
 
 pub struct Tracer {
     strace: Child,
+    daemon: u32,
+    threads: Vec<String>,
     log: PathBuf,
 }
 
@@ -33,14 +35,18 @@ impl Tracer {
             Fault::FailFromThenOn => format!("error={error}:when={nth}+"),
             Fault::Kill => format!("signal=KILL:when={nth}"),
         };
-        let (threads, log) = (serving_threads(world), world.home().join("strace.log"));
+        // So that there is a thread, and it won't end for being idle.
+        world.connect().act(json!({"action": "status"})).unwrap();
+        // While it is busy, the next request would get a new one.
+        wait_for_rest(world.daemon_process());
+        let (threads, log) = (serving_threads(world.daemon_process()), world.home().join("strace.log"));
         let mut command = Command::new("strace");
         command.args([format!("--trace=?{call}"), format!("--inject=?{call}:{action}")]).arg("-o").arg(&log);
         command.args(threads.iter().map(|thread| format!("--attach={thread}")));
         let mut strace = command.stderr(Stdio::piped()).spawn().ok()?;
         let lines = BufReader::new(strace.stderr.as_mut().unwrap()).lines().take(threads.len());
         let attached = lines.filter(|line| line.as_ref().unwrap().ends_with("attached")).count();
-        let tracer = Self { strace, log };
+        let tracer = Self { strace, daemon: world.daemon_process(), threads, log };
         if attached == 0 {
             tracer.finish();
             return None;
@@ -48,8 +54,15 @@ impl Tracer {
         Some(tracer)
     }
 
+    /// Whether the daemon has started a thread since, whose calls are not struck.
+    pub fn has_missed_a_thread(&self) -> bool {
+        serving_threads(self.daemon).iter().any(|thread| !self.threads.contains(thread))
+    }
+
     /// Lets go of the daemon, and gives the call that was struck, if there were that many.
     pub fn finish(mut self) -> Option<String> {
+        // A call that strace leaves half struck gives ENOSYS, at which the runtime's wake-up panics.
+        wait_for_rest(self.daemon);
         let _ = kill_process(Pid::from_child(&self.strace), Signal::INT);
         self.strace.wait().unwrap();
         let log = fs::read_to_string(&self.log).unwrap_or_default();
@@ -58,10 +71,15 @@ impl Tracer {
     }
 }
 
-fn serving_threads(world: &World) -> Vec<String> {
-    // So that there is one, and it won't end for being idle.
-    world.connect().act(json!({"action": "status"})).unwrap();
-    let tasks = fs::read_dir(format!("/proc/{}/task", world.daemon_process())).unwrap().map(|task| task.unwrap());
+fn serving_threads(daemon: u32) -> Vec<String> {
+    let tasks = fs::read_dir(format!("/proc/{daemon}/task")).into_iter().flatten().flatten();
     let serves = |task: &fs::DirEntry| fs::read_to_string(task.path().join("comm")).is_ok_and(|it| it == "serve\n");
     tasks.filter(serves).map(|task| task.file_name().into_string().unwrap()).collect()
+}
+
+/// Until each serving thread is asleep or gone.
+fn wait_for_rest(daemon: u32) {
+    let rests =
+        |thread: &String| fs::read_to_string(format!("/proc/{thread}/stat")).map_or(true, |it| it.contains(") S "));
+    eventually("the serving threads to rest", || serving_threads(daemon).iter().all(rests).then_some(()));
 }
