@@ -52,6 +52,21 @@ fn links_to_a_note_that_stays_are_right_until_it_goes_back_too() {
 }
 
 #[test]
+fn a_deleted_note_that_came_back_and_moved_on_is_not_brought_back_twice() {
+    let world = World::new(json!({}));
+    let user = world.connect();
+    world.put("a.md", "a\n");
+    let deletion =
+        user.control(json!({"action": "delete", "path": "a.md", "revision": world.revision("a.md")})).unwrap();
+    user.control(json!({"action": "restore", "trashId": deletion["trashId"]})).unwrap();
+    user.control(append("a.md")).unwrap();
+    user.control(moving(&world, "a.md", "b.md")).unwrap();
+    let expected = world.snapshot();
+    let undone = user.control(undo(&deletion)).unwrap();
+    assert_eq!((world.snapshot(), &undone["conflicts"]), (expected, &json!(["b.md"])));
+}
+
+#[test]
 fn skipping_one_of_two_moves_never_leaves_a_broken_link() {
     for (linking, text) in [("both.md", "[[a]] [[c]]"), ("c.md", "[[a]]"), ("a.md", "[[c]]")] {
         let world = World::new(json!({}));

@@ -58,6 +58,8 @@ struct Model {
     runs: Vec<(Value, BTreeSet<&'static str>, Files, Files)>,
     /// Positions in `runs`: each undo, and the run that it took back.
     undos: Vec<(usize, usize)>,
+    /// The position of each run that moved a note, with the path that it left and the one that it took.
+    moves: Vec<(usize, &'static str, &'static str)>,
 }
 
 type Needs = BTreeSet<(&'static str, &'static str)>;
@@ -141,6 +143,11 @@ impl Model {
                 );
             }
         }
+        for change in changes {
+            if let Change::Move(from, to) = *change {
+                self.moves.push((self.runs.len(), from, to));
+            }
+        }
         self.record(assistant.act(request).unwrap(), needs.iter().map(|need| need.1).collect(), files);
     }
 
@@ -148,10 +155,18 @@ impl Model {
         self.undos.iter().any(|&(undo, of)| of == run && !self.is_undone(undo))
     }
 
+    /// The daemon follows a deleted note that came back and moved on. A map can't tell that note from another.
+    fn may_have_moved_on(&self, run: usize, path: &str) -> bool {
+        let (_, _, before, after) = &self.runs[run];
+        let was_removed = before.contains_key(path) && !after.contains_key(path);
+        was_removed && self.moves.iter().any(|&(later, from, _)| later > run && from == path)
+    }
+
     /// Undoes a run whose files are as it left them: they must then be as it found them, unless it was undone before.
     fn undo(&mut self, pick: &Index, user: &Peer) {
-        let is_intact =
-            |&at: &usize| self.runs[at].1.iter().all(|path| self.files.get(path) == self.runs[at].3.get(path));
+        let is_as_left =
+            |at: usize, path| self.files.get(path) == self.runs[at].3.get(path) && !self.may_have_moved_on(at, path);
+        let is_intact = |&at: &usize| self.runs[at].1.iter().all(|path| is_as_left(at, *path));
         let intact: Vec<_> = (0..self.runs.len()).filter(is_intact).collect();
         if intact.is_empty() {
             return;
@@ -162,6 +177,9 @@ impl Model {
             files.retain(|path, _| !touched.contains(path));
             files.extend(before.into_iter().filter(|(path, _)| touched.contains(path)));
             self.undos.push((self.runs.len(), picked));
+            let moved = self.moves.iter().filter(|it| it.0 == picked);
+            let moved_back = Vec::from_iter(moved.map(|&(_, from, to)| (self.runs.len(), to, from)));
+            self.moves.extend(moved_back);
         }
         let reply = user.control(json!({"action": "undo", "run": run})).unwrap();
         assert_eq!(reply["conflicts"], json!([]));
