@@ -84,7 +84,6 @@ fn prepared(scenario: Scenario) -> (World, Peer, Value) {
 struct Attempt {
     world: World,
     user: Peer,
-    before: Snapshot,
     reply: Reply,
     /// The call that was struck, if there were that many.
     struck: Option<String>,
@@ -94,12 +93,11 @@ struct Attempt {
 fn attempt(scenario: Scenario, fault: Fault, call: &str, nth: usize) -> Option<Attempt> {
     for _ in 0..ATTEMPTS {
         let (world, user, change) = prepared(scenario);
-        let before = world.snapshot();
         let tracer = Tracer::attach(&world, fault, call, nth)?;
         let reply = user.control(change);
         let (has_missed_a_thread, struck) = (tracer.has_missed_a_thread(), tracer.finish());
         if struck.is_some() || !has_missed_a_thread {
-            return Some(Attempt { world, user, before, reply, struck });
+            return Some(Attempt { world, user, reply, struck });
         }
     }
     panic!("{fault:?} at {call} {nth}: each time, an untraced thread may have made the change");
@@ -120,7 +118,7 @@ fn strike_everywhere(scenario: Scenario) {
             // The last sync of a commit is the one whose failure leaves most in doubt.
             let stride = if (fault, call) == (Fault::FailFromThenOn, "fsync") { 1 } else { effort(5, 1) };
             for nth in (1 + (round + position) % stride.min(3)..).step_by(stride).skip(lane).step_by(lanes) {
-                let Attempt { mut world, user, reply, struck, .. } = attempt(scenario, fault, call, nth)?;
+                let Attempt { mut world, user, reply, struck } = attempt(scenario, fault, call, nth)?;
                 let Some(struck) = struck else { break };
                 strikes += 1;
                 let case = format!("{fault:?} at {call} {nth}, {struck}: {reply:?}");
@@ -241,12 +239,13 @@ fn a_change_that_drops_a_run_under_the_cap() {
 
 /// Fails the first unlock of `bytes`, as strace writes them, and then undoes the change.
 fn undo_after_a_failed_unlock(scenario: Scenario, bytes: &str) {
+    let before = prepared(scenario).0.snapshot();
     let is_the_unlock = |attempt: &Attempt| {
         let struck = attempt.struck.as_ref().expect("the change to unlock");
         struck.contains("F_UNLCK") && struck.contains(bytes)
     };
     let mut attempts = (1..).map_while(|nth| attempt(scenario, Fault::FailOnce, "fcntl", nth));
-    let Some(Attempt { world, user, before, reply, .. }) = attempts.find(is_the_unlock) else {
+    let Some(Attempt { world, user, reply, .. }) = attempts.find(is_the_unlock) else {
         return cannot_run("strace, and leave to trace a process");
     };
     user.control(json!({"action": "undo", "run": reply.unwrap()["run"]})).unwrap();

@@ -35,18 +35,19 @@ impl Tracer {
             Fault::FailFromThenOn => format!("error={error}:when={nth}+"),
             Fault::Kill => format!("signal=KILL:when={nth}"),
         };
+        let daemon = world.daemon_process();
         // So that there is a thread, and it won't end for being idle.
         world.connect().act(json!({"action": "status"})).unwrap();
         // While it is busy, the next request would get a new one.
-        wait_for_rest(world.daemon_process());
-        let (threads, log) = (serving_threads(world.daemon_process()), world.home().join("strace.log"));
+        wait_for_rest(daemon);
+        let (threads, log) = (serving_threads(daemon), world.home().join("strace.log"));
         let mut command = Command::new("strace");
         command.args([format!("--trace=?{call}"), format!("--inject=?{call}:{action}")]).arg("-o").arg(&log);
         command.args(threads.iter().map(|thread| format!("--attach={thread}")));
         let mut strace = command.stderr(Stdio::piped()).spawn().ok()?;
         let lines = BufReader::new(strace.stderr.as_mut().unwrap()).lines().take(threads.len());
         let attached = lines.filter(|line| line.as_ref().unwrap().ends_with("attached")).count();
-        let tracer = Self { strace, daemon: world.daemon_process(), threads, log };
+        let tracer = Self { strace, daemon, threads, log };
         if attached == 0 {
             tracer.finish();
             return None;
