@@ -6,6 +6,7 @@ mod base;
 mod body;
 mod candidates;
 pub mod canvas;
+mod copies;
 mod cover;
 mod day;
 mod edit;
@@ -41,6 +42,7 @@ mod yaml;
 
 pub use base::{BaseBlock, base_blocks, base_links, base_yaml};
 pub use candidates::{nearest, quote};
+pub use copies::{conflict_originals_of, originals_of};
 pub use day::parse_day;
 pub use edit::{Target, append, edit};
 pub use edited::Edited;

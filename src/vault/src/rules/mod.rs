@@ -71,17 +71,13 @@ impl Rules {
         self.pattern_fingerprint
     }
 
-    /// [`Self::hides`] for an entry of a folder that is known to be visible.
-    pub fn hides_entry(&self, path: &VaultPath, is_folder: bool) -> bool {
-        self.hides_memory(path) || self.matches(path.as_str(), is_folder)
+    /// By the ignore file alone.
+    pub fn ignores(&self, path: &VaultPath, is_folder: bool) -> bool {
+        lineage(path, is_folder).any(|(part, is_folder)| self.ignored.matches(part, is_folder))
     }
 
     pub fn protects(&self, path: &VaultPath, is_folder: bool) -> bool {
         lineage(path, is_folder).any(|(part, is_folder)| self.protected.matches(part, is_folder))
-    }
-
-    pub fn forbids_change(&self, path: &VaultPath, is_folder: bool) -> bool {
-        self.hides(path, is_folder) || self.protects(path, is_folder)
     }
 
     fn hides_memory(&self, path: &VaultPath) -> bool {

@@ -20,6 +20,7 @@ pub use source::{VaultOptions, VaultSource};
 pub use trash::Trash;
 
 use crate::diagnosis::diagnose;
+use crate::inventory::Inventory;
 use crate::rules::{Rules, Share};
 
 /// The open vault, for commits and the index. As a [`View`], it shows what the rules show to everyone.
@@ -33,8 +34,17 @@ pub struct View {
     id: String,
     rules: Arc<Rules>,
     share: Option<Arc<Share>>,
+    sight: Sight,
     warnings: Vec<String>,
     source: VaultSource,
+}
+
+/// How much of what the rules hide a view shows all the same.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Sight {
+    Usual,
+    WithExcluded,
+    Unfiltered,
 }
 
 /// A visible file or folder, with its path as it is spelled on disk.
@@ -100,11 +110,42 @@ impl View {
     pub fn hides(&self, path: &VaultPath, is_folder: bool) -> bool {
         let is_outside =
             |share: &Arc<Share>| !(share.shows(path, is_folder) || (is_folder && share.may_show_below(path)));
-        self.rules.hides(path, is_folder) || self.share.as_ref().is_some_and(is_outside)
+        self.hides_from_all(path, is_folder) || self.share.as_ref().is_some_and(is_outside)
+    }
+
+    fn hides_from_all(&self, path: &VaultPath, is_folder: bool) -> bool {
+        match self.sight {
+            Sight::Usual => self.rules.hides(path, is_folder),
+            Sight::WithExcluded => self.rules.ignores(path, is_folder),
+            Sight::Unfiltered => false,
+        }
+    }
+
+    /// Shows all that isn't private, also what is excluded or outside the share. Nothing that only this view shows may
+    /// reach the caller.
+    pub fn with_excluded(&self) -> Self {
+        Self { share: None, sight: Sight::WithExcluded, ..self.clone() }
+    }
+
+    /// Shows private files too, and still lets nothing change them. Only the user may learn what it shows.
+    pub fn unfiltered(&self) -> Self {
+        Self { share: None, sight: Sight::Unfiltered, ..self.clone() }
+    }
+
+    pub fn is_private(&self, path: &VaultPath) -> bool {
+        self.rules.ignores(path, false)
+    }
+
+    /// The files that are hidden from everyone, and so are not in the index. No assistant may learn of them.
+    pub fn hidden_files(&self) -> Vec<VaultPath> {
+        let paths = Inventory::take(&self.root, usize::MAX).paths.into_iter();
+        paths.filter(|(path, is_folder)| !is_folder && self.rules.hides(path, false)).map(|(path, _)| path).collect()
     }
 
     pub fn forbids_change(&self, path: &VaultPath, is_folder: bool) -> bool {
-        self.rules.forbids_change(path, is_folder)
+        self.hides_from_all(path, is_folder)
+            || self.rules.ignores(path, is_folder)
+            || self.rules.protects(path, is_folder)
             || self.share.as_ref().is_some_and(|share| !share.lets_change(path, is_folder))
     }
 

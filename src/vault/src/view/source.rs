@@ -11,7 +11,7 @@ use protocol::{Error, ErrorKind, Result};
 use storage::resolved;
 
 use super::digest::Digests;
-use super::{Vault, View};
+use super::{Sight, Vault, View};
 use crate::diagnosis::MistakeWarnings;
 use crate::known_vaults::{FolderId, KnownVaults};
 use crate::marker;
@@ -81,7 +81,8 @@ impl VaultSource {
         let id = self.identify(&root, marker::read(&root)?)?;
         let mut warnings = Vec::new();
         let rules = self.read_rules(&root, &id, &mut warnings)?;
-        let view = View { root: Arc::new(root), id, rules, share: None, warnings, source: self.clone() };
+        let view =
+            View { root: Arc::new(root), id, rules, share: None, sight: Sight::Usual, warnings, source: self.clone() };
         view.trash().note_hidden();
         Ok(Vault(view))
     }
