@@ -130,7 +130,7 @@ impl<'a> Changer<'a> {
                 folder.rename_new(&staged, &folder, path.name())
             }
             Step::Replace { before, after, .. } if before == after => Ok(()),
-            Step::Replace { path, before, after } => self.replace(position, path, *before, *after),
+            Step::Replace { path, before, after, .. } => self.replace(position, path, *before, *after),
             Step::Move { from, to } if self.is_one_name(from, to)? => self.respell(position, from, to),
             Step::Move { from, to } => move_file(&self.parent(from)?, from.name(), &self.parent(to)?, to.name()),
             Step::Trash { from, id, recorded, .. } => {

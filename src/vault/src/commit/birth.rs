@@ -23,7 +23,7 @@ impl Changer<'_> {
     /// Gives a replaced note its original file back. The replace stands either way, so a failure is only logged.
     /// Returns whether the two were swapped.
     pub fn restore_original(&mut self, position: usize) -> bool {
-        let Step::Replace { path, before, after } = &self.steps[position] else { return false };
+        let Step::Replace { path, before, after, .. } = &self.steps[position] else { return false };
         let mut restore = || {
             let (folder, names) = (self.parent(path)?, self.temporaries(position));
             if folder.stamp(&names.reused)?.is_none() {

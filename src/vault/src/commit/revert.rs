@@ -32,7 +32,7 @@ impl Changer<'_> {
                 .map(|_| true),
             Step::Create { path, after, .. } => self.uncreate(position, path, *after),
             Step::Replace { before, after, .. } if before == after => Ok(true),
-            Step::Replace { path, before, after } => {
+            Step::Replace { path, before, after, .. } => {
                 let is_back = self.unreplace(position, path, *before, *after)?;
                 if is_back {
                     self.restore_original_after_rollback(position, path, *before);

@@ -124,7 +124,7 @@ impl Draft<'_> {
                 if self.open(path, &file)?.stamp.mode & 0o200 == 0 {
                     return Err(Error::io(format!("change \"{path}\""), "the file is marked read-only"));
                 }
-                self.steps.push(Some(Step::Replace { path: path.clone(), before, after }));
+                self.steps.push(Some(Step::Replace { path: path.clone(), before, after, unseen: false }));
                 (self.steps.len() - 1, appends)
             }
         };

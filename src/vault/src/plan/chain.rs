@@ -63,7 +63,7 @@ impl Chain {
             Step::MakeFolder { path, .. } => (Place::Nowhere, at(path), None, None),
             Step::RemoveFolder { path, .. } => (at(path), Place::Nowhere, None, None),
             Step::Create { path, after, .. } => (Place::Nowhere, at(path), None, Some(*after)),
-            Step::Replace { path, before, after } => (at(path), at(path), Some(*before), Some(*after)),
+            Step::Replace { path, before, after, .. } => (at(path), at(path), Some(*before), Some(*after)),
             Step::Move { from, to } => (at(from), at(to), None, None),
             Step::Trash { from, id, recorded, revision, .. } => {
                 paths.push(recorded.clone());

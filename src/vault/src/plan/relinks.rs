@@ -27,7 +27,7 @@ pub fn relinks(
     };
     let mut following = Vec::new();
     for (position, step) in steps.iter().enumerate().filter(|_| !old_keys.is_empty()) {
-        if let Step::Replace { path, before, after } = step
+        if let Step::Replace { path, before, after, .. } = step
             && can_hold_links(path)
         {
             let (old, new) = (targets(path, *before)?, targets(path, *after)?);

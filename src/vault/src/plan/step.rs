@@ -27,6 +27,9 @@ pub enum Step {
         path: VaultPath,
         before: Revision,
         after: Revision,
+        /// It mends links in a file that the caller can't see or change, and the caller is never told of it.
+        #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+        unseen: bool,
     },
     Move {
         from: VaultPath,
@@ -84,6 +87,10 @@ impl Step {
 
     pub fn is_implied(&self) -> bool {
         matches!(self, Self::MakeFolder { implied: true, .. } | Self::RemoveFolder { implied: true, .. })
+    }
+
+    pub fn is_unseen(&self) -> bool {
+        matches!(self, Self::Replace { unseen: true, .. })
     }
 
     /// What it writes, if it writes.

@@ -56,11 +56,11 @@ impl Reverser<'_, '_> {
                 found.iter().try_for_each(|path| self.take_away(task.step, path, *revision))?;
                 [found, None]
             }
-            Step::Replace { path, before, after } if before == after => {
+            Step::Replace { path, before, after, .. } if before == after => {
                 let found = self.locate(task.id, path)?;
                 [found.clone(), found]
             }
-            Step::Replace { path, before, after } => {
+            Step::Replace { path, before, after, .. } => {
                 let found = self.locate(task.id, path)?.ok_or_else(|| Error::not_found(path))?;
                 self.unreplace(task, &found, *before, *after)?;
                 [Some(found.clone()), Some(found)]
