@@ -22,7 +22,7 @@ ERROR = "io.qvac.Jarvis.Error."
 
 
 def identify(bus: DBusConnection, name: str) -> DBusAddress:
-    """Gives the address of the very daemon that now knows us. One that has started anew would take us for `default`."""
+    """Gives the address of the very daemon that now knows us, so that we notice when another takes its place."""
     reply = bus.send_and_get_reply(new_method_call(SESSION, "Identify", "s", (json.dumps({"assistant": name}),)))
     try:
         unwrap_msg(reply)

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use client::{Client, Failure, Request};
-use protocol::{RuntimeStatus, limits, to_json};
+use protocol::{ErrorKind, RuntimeStatus, limits, to_json};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
@@ -58,11 +58,14 @@ impl Context {
         self.vault.as_ref().map_or(Ok(()), refusal)
     }
 
-    /// The user's own. In a sandbox, where the bus refuses that, it is the assistant's.
+    /// The user's own. In a sandbox or under a terminal agent, where that is refused, it is the assistant's.
     pub async fn runtime_status(&self) -> Result<RuntimeStatus> {
         let client = self.client().await?;
         match client.command(&self.in_vault(&Request::new("runtime_status"))).await {
             Err(Failure::Unreachable(_)) if self.vault.is_none() => Ok(client.runtime_status().await?),
+            Err(Failure::Refused(error)) if error.kind == ErrorKind::Forbidden && self.vault.is_none() => {
+                Ok(client.runtime_status().await?)
+            }
             status => Ok(status?),
         }
     }

@@ -12,18 +12,24 @@ use crate::{Failure, Result, SessionProxy, decode};
 const NOT_DELIVERED: [&str; 2] =
     ["org.freedesktop.DBus.Error.ServiceUnknown", "org.freedesktop.DBus.Error.NameHasNoOwner"];
 
-/// A daemon that has started anew takes every connection for `default`. So a named assistant's calls go only to the
-/// very process that it has identified itself to, and it identifies itself again to the next.
+/// A named assistant's calls go only to the very daemon that it has identified itself to, and it identifies itself
+/// again to the next. So it never acts as `default`, even if the state folder was emptied in between.
 #[derive(Debug, Clone)]
 pub struct Assistant {
     pub session: SessionProxy<'static>,
     name: Option<String>,
+    binds_parent: bool,
     identified_to: Arc<Mutex<Option<OwnedUniqueName>>>,
 }
 
 impl Assistant {
     pub fn new(session: SessionProxy<'static>, name: Option<String>) -> Self {
-        Self { session, name, identified_to: Arc::default() }
+        Self { session, name, binds_parent: false, identified_to: Arc::default() }
+    }
+
+    /// Asks the daemon to take this program's parent, and all that descends from it, for this assistant too.
+    pub fn binding_parent(self) -> Self {
+        Self { binds_parent: true, ..self }
     }
 
     /// Whether its requests outlive its connection.
@@ -34,8 +40,11 @@ impl Assistant {
     /// Every call does this when it is needed. Called first, it tells early of a name that the user hasn't made.
     pub async fn identify(&self) -> Result<()> {
         let Some(name) = &self.name else { return Ok(()) };
-        let identity = serde_json::json!({"assistant": name}).to_string();
-        let reply = self.session.inner().call_method("Identify", &identity).await?;
+        let mut identity = serde_json::json!({"assistant": name});
+        if self.binds_parent {
+            identity["bindParent"] = true.into();
+        }
+        let reply = self.session.inner().call_method("Identify", &identity.to_string()).await?;
         let daemon = reply.header().sender().map(|sender| sender.to_owned().into());
         *self.identified_to.lock().unwrap_or_else(PoisonError::into_inner) = daemon;
         Ok(())

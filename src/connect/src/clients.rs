@@ -154,6 +154,10 @@ impl McpClient {
         if matches!(self, Self::Codex | Self::Gemini) {
             args.push("--read-tool");
         }
+        // An editor's descendants include the user's own terminals.
+        if matches!(self, Self::Claude | Self::Codex | Self::Gemini) {
+            args.push("--bind-parent");
+        }
         if bus_name != BUS_NAME {
             args.extend(["--bus-name", bus_name]);
         }

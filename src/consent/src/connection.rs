@@ -13,13 +13,22 @@ pub struct Connection {
     /// The unique name, for which the bus vouches.
     pub name: String,
     pub process: OnceLock<u32>,
-    /// Set by `Identify`, or by the sandbox that it comes from.
+    /// Set by `Identify`, or by its confinement. Such a connection is never the user's.
     pub assistant: OnceLock<AssistantId>,
-    /// Set once it is known not to come from a sandbox.
-    pub unconfined: OnceLock<()>,
+    /// Looked up at its first call.
+    pub confinement: OnceLock<Confinement>,
     pub recent: RecentCommits,
     program: OnceLock<String>,
     gone: AtomicBool,
+}
+
+/// What makes a connection an assistant's, whatever it says.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Confinement {
+    Free,
+    Sandbox,
+    /// Its process descends from a terminal agent.
+    Agent,
 }
 
 impl Connection {

@@ -14,7 +14,7 @@ mod scope;
 
 pub use approved::{Approved, Proposal};
 pub use broker::{Answering, Attempt, Broker, CallId, Entered, Outcome, Request, RequestDetails, Run, Shows, Waiter};
-pub use connection::Connection;
+pub use connection::{Confinement, Connection};
 pub use decide::{Policy, Verdict};
 pub use grant::{Grant, Origin, Reach, VaultKey};
 pub use grant_store::GrantStore;

@@ -9,8 +9,8 @@ mod server;
 
 use std::sync::Arc;
 
-use client::{Assistant, SessionProxy};
-use futures_util::{StreamExt, stream};
+use client::Assistant;
+use futures_util::StreamExt;
 use relay::Relay;
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
@@ -32,7 +32,7 @@ impl Bridge {
 
     /// Serves standard input and output until the input ends.
     pub async fn serve(&self) -> Result<(), Fault> {
-        let changes = tool_changes(&self.relay.daemon.session).await?;
+        let changes = tool_changes(self.relay.daemon.clone()).await?;
         match Server::new(self.relay.clone(), self.options.clone(), changes).await.serve(rmcp::transport::stdio()).await
         {
             Ok(running) => Ok(running.waiting().await.map(drop)?),
@@ -48,16 +48,24 @@ impl Bridge {
 }
 
 /// A daemon that has just started may have other settings than the last one.
-async fn tool_changes(session: &SessionProxy<'static>) -> zbus::Result<watch::Receiver<()>> {
-    let announced = session.receive_tool_definition_changed().await?.map(|_| true);
-    let started = session.inner().receive_owner_changed().await?.map(|owner| owner.is_some());
-    let mut signals = stream::select(announced, started);
+async fn tool_changes(assistant: Assistant) -> zbus::Result<watch::Receiver<()>> {
+    let mut announcements = assistant.session.receive_tool_definition_changed().await?;
+    let mut owners = assistant.session.inner().receive_owner_changed().await?;
     let (sender, changes) = watch::channel(());
     tokio::spawn(async move {
-        while let Some(is_change) = signals.next().await {
-            if is_change {
-                sender.send_replace(());
+        loop {
+            tokio::select! {
+                Some(_) = announcements.next() => {}
+                Some(owner) = owners.next() => {
+                    if owner.is_none() {
+                        continue;
+                    }
+                    // If no daemon ran when the bridge started, its parent isn't bound yet.
+                    let _ = assistant.identify().await;
+                }
+                else => return,
             }
+            sender.send_replace(());
         }
     });
     Ok(changes)

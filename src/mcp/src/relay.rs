@@ -10,7 +10,7 @@ use protocol::{ActionEffect, ActionEntry, Audience, Error, ErrorKind, Revision, 
 use serde_json::{Value, json};
 use tokio::sync::{Mutex, OnceCell};
 
-use super::runs::Runs;
+use super::runs::{Runs, vault_of};
 
 /// How long a cancelled call gets to end before `cancel` is sent, and sent again.
 const WITHDRAWAL_INTERVAL: Duration = Duration::from_millis(100);
@@ -50,23 +50,41 @@ impl Relay {
         request.set("waitMs", call.wait_ms);
         let mut cancelled = pin!(cancelled);
         if action.name == "begin_run" {
+            let vault = vault_of(&self.daemon, &request).await?;
             let begun = self.send(action, request.clone(), cancelled).await?;
-            return self.runs.add(&self.daemon, &request, &begun).await.map(|()| begun);
+            return self.runs.add(request, vault, &begun).await.map(|()| begun);
         }
         if action.name == "cancel" && request.text("run").is_none() && request.text("requestId").is_none() {
             return self.cancel_all(&request).await;
         }
+        if action.name == "end_run"
+            && let Some(run) = request.text("run")
+        {
+            let run = self.runs.present_id(run).await;
+            let reply = self.send(action, request.with("run", &run), cancelled).await;
+            if reply.is_ok() || is_run_lost(&reply) {
+                self.runs.forget(&run).await;
+            }
+            return reply;
+        }
         if request.text("run").is_some() || !belongs_in_run(action, &request) {
             return self.send(action, request, cancelled).await;
         }
+        let vault = vault_of(&self.daemon, &request).await?;
+        let mut is_renewed = false;
         loop {
-            let (run, is_new) = self.runs.current(&self.daemon, &request, call.client.as_deref()).await;
-            match self.send(action, request.clone().with("run", &run), cancelled.as_mut()).await {
-                Err(Failure::Refused(error)) if error == Error::no_such_run() && !is_new => {
-                    self.runs.forget(run.as_deref()).await;
-                }
-                reply => return reply,
+            let current = self.runs.current(&self.daemon, vault.as_deref(), call.client.as_deref()).await;
+            let reply = self.send(action, request.clone().with("run", &current.id), cancelled.as_mut()).await;
+            let Some(run) = current.id else { return reply };
+            if is_run_lost(&reply) && !current.is_new && !is_renewed {
+                self.runs.renew(&self.daemon, &run).await?;
+                is_renewed = true;
+                continue;
             }
+            if action.name == "end_run" && reply.is_ok() {
+                self.runs.forget(&run).await;
+            }
+            return reply;
         }
     }
 
@@ -163,6 +181,10 @@ fn check_offered(action: &ActionEntry) -> Result<()> {
     }
     let message = format!("{} is for the user. Ask them to set the vault up with: jarvis-vault init", action.name);
     Err(Failure::Refused(ErrorKind::Forbidden.because(message)))
+}
+
+fn is_run_lost(reply: &Result<String>) -> bool {
+    matches!(reply, Err(Failure::Refused(error)) if *error == Error::no_such_run())
 }
 
 /// `undo` with no run keeps its meaning of "undo that".

@@ -1,6 +1,7 @@
 //! Each assistant has its own view and permissions, in each of several vaults.
 
 mod folder;
+mod identity;
 mod invisible;
 mod model;
 mod ownership;

@@ -29,7 +29,7 @@ fn a_connection_takes_one_name_that_the_user_has_made() {
     assert_eq!(peer.act(status.clone()).unwrap()["assistant"], "coder");
     assert_eq!(world.connect().act(status).unwrap()["assistant"], "default");
     peer.act(json!({"action": "set_assistant", "name": "coder"})).refused("Forbidden");
-    let all = peer.control(json!({"action": "assistants"})).unwrap()["assistants"].clone();
+    let all = world.connect().control(json!({"action": "assistants"})).unwrap()["assistants"].clone();
     assert_eq!(column(&all, "name"), ["default", "coder", "voice"]);
     assert!(all[1]["lastSeen"].is_string() && all[2]["lastSeen"].is_null(), "{all}");
 }
@@ -142,6 +142,7 @@ fn a_damaged_profile_gives_nothing() {
     identify(&again, "coder").refused("Forbidden");
     again.act(read("a.md")).refused("Forbidden");
     world.connect().act(read("a.md")).unwrap();
-    assert!(again.control(json!({"action": "status"})).unwrap()["warnings"].to_string().contains("coder"));
-    again.control(json!({"action": "remove_assistant", "name": "coder"})).unwrap();
+    let user = world.connect();
+    assert!(user.control(json!({"action": "status"})).unwrap()["warnings"].to_string().contains("coder"));
+    user.control(json!({"action": "remove_assistant", "name": "coder"})).unwrap();
 }

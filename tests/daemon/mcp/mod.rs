@@ -2,6 +2,7 @@
 
 mod options;
 mod size;
+mod terminal_agent;
 
 use crate::cli::{Shell, in_project, python, succeeded};
 use crate::support::{Value, json};

@@ -161,3 +161,35 @@ fn signatures_follow_the_schemas_order_and_a_preset_shrinks_the_tool() {
     });
     assert!(whole.len() > 30 && voice.len() == 9, "{voice:?}");
 }
+
+#[test]
+fn a_run_that_narrowed_it_holds_until_the_model_ends_it() {
+    for options in ["--wait 0", "--wait 0 --as coder"] {
+        let mut shell = Shell::with(&[]);
+        shell.ok("assistant add coder");
+        let mut bridge = Bridge::start(&shell, options);
+        let outer = bridge.act(&json!({"action": "begin_run", "pathScope": ["Shed/**"]}))["run"].take();
+        let inner = bridge.act(&json!({"action": "begin_run", "run": outer, "pathScope": ["**/a.md"]}))["run"].take();
+        // Each round has its own text, or it would collect the outcome of the last.
+        let mut round = 0;
+        let mut outcomes = |bridge: &mut Bridge| {
+            round += 1;
+            ["Shed/a.md", "Shed/b.md", "a.md"].map(|path| {
+                let reply =
+                    bridge.text("obsidian", &with(&append(), json!({"path": path, "content": round.to_string()})));
+                reply.split(':').next().unwrap().to_owned()
+            })
+        };
+        shell.world.restart();
+        assert_eq!(outcomes(&mut bridge), ["Pending", "Forbidden", "Forbidden"]);
+        // An idle hour ends a run in the same way.
+        let user = shell.world.connect();
+        let log = user.control(json!({"action": "log", "path": "Shed/b.md"})).unwrap();
+        user.control(json!({"action": "end_run", "run": log["entries"][0]["run"]})).unwrap();
+        assert_eq!(outcomes(&mut bridge), ["Pending", "Forbidden", "Forbidden"]);
+        bridge.act(&json!({"action": "end_run", "run": inner}));
+        assert_eq!(outcomes(&mut bridge), ["Pending", "Pending", "Forbidden"]);
+        bridge.act(&json!({"action": "end_run"}));
+        assert_eq!(outcomes(&mut bridge), ["Pending"; 3]);
+    }
+}

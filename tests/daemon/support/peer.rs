@@ -45,7 +45,10 @@ impl Refused for Reply {
 }
 
 /// Dropping it closes the connection.
-pub struct Peer(Connection);
+pub struct Peer {
+    connection: Connection,
+    address: String,
+}
 
 /// Each signal as its name and arguments, like `Resolved ID allowed`.
 pub struct Signals(mpsc::Receiver<String>);
@@ -53,11 +56,11 @@ pub struct Signals(mpsc::Receiver<String>);
 impl Peer {
     pub(super) fn connect(address: &str) -> Self {
         let builder = zbus::connection::Builder::address(address).unwrap().method_timeout(PATIENCE);
-        Self(RUNTIME.block_on(builder.build()).unwrap())
+        Self { connection: RUNTIME.block_on(builder.build()).unwrap(), address: address.to_owned() }
     }
 
     pub fn name(&self) -> String {
-        self.0.unique_name().unwrap().to_string()
+        self.connection.unique_name().unwrap().to_string()
     }
 
     /// `ObsidianAction`.
@@ -90,7 +93,9 @@ impl Peer {
     #[track_caller]
     pub fn ask(&self, request: &Value) -> Value {
         self.act(with(request, json!({"waitMs": 0}))).refused("Pending");
-        self.call("Approvals.DescribeRequest", &self.requests().last().unwrap()["id"].as_str().unwrap()).unwrap()
+        // This connection may be a named assistant's, which can't see requests.
+        let user = Self::connect(&self.address);
+        user.call("Approvals.DescribeRequest", &user.requests().last().unwrap()["id"].as_str().unwrap()).unwrap()
     }
 
     /// Sends a call that must ask, has `user` answer it, and collects the outcome.
@@ -121,7 +126,7 @@ impl Peer {
     /// `member` has its interface's whole name.
     pub fn call_for_text(&self, member: &str, arguments: &(impl Serialize + DynamicType)) -> Result<String, Refusal> {
         let (interface, method) = member.rsplit_once('.').unwrap();
-        match RUNTIME.block_on(self.0.call_method(Some(NAME), PATH, Some(interface), method, arguments)) {
+        match RUNTIME.block_on(self.connection.call_method(Some(NAME), PATH, Some(interface), method, arguments)) {
             Ok(reply) => Ok(reply.body().deserialize().unwrap_or_default()),
             Err(zbus::Error::MethodError(name, message, _)) => Err(Refusal {
                 name: name.trim_start_matches("io.qvac.Jarvis.Error.").to_owned(),
@@ -134,7 +139,8 @@ impl Peer {
     /// The protocol's signals from now on.
     pub fn signals(&self) -> Signals {
         let rule = format!("type='signal',path='{PATH}'");
-        let mut stream = RUNTIME.block_on(MessageStream::for_match_rule(rule.as_str(), &self.0, None)).unwrap();
+        let mut stream =
+            RUNTIME.block_on(MessageStream::for_match_rule(rule.as_str(), &self.connection, None)).unwrap();
         let (sender, receiver) = mpsc::channel();
         RUNTIME.spawn(async move {
             while let Some(Ok(signal)) = stream.next().await
@@ -146,14 +152,14 @@ impl Peer {
 
     pub(super) fn daemon_process(&self) -> Option<u32> {
         let (bus, method) = (Some("org.freedesktop.DBus"), "GetConnectionUnixProcessID");
-        let reply = RUNTIME.block_on(self.0.call_method(bus, "/org/freedesktop/DBus", bus, method, &NAME));
+        let reply = RUNTIME.block_on(self.connection.call_method(bus, "/org/freedesktop/DBus", bus, method, &NAME));
         reply.ok().map(|reply| reply.body().deserialize().unwrap())
     }
 }
 
 impl Drop for Peer {
     fn drop(&mut self) {
-        let _ = RUNTIME.block_on(self.0.clone().close());
+        let _ = RUNTIME.block_on(self.connection.clone().close());
     }
 }
 

@@ -27,11 +27,17 @@ pub struct Mcp {
     /// Also offer the reading actions as obsidian_read, a tool that is marked read-only
     #[arg(long)]
     read_tool: bool,
+    /// Have the program that starts this, and all that it runs, taken for this assistant and not for you
+    #[arg(long, requires = "assistant")]
+    bind_parent: bool,
 }
 
 impl Mcp {
     pub async fn run(self, context: &Context) -> Result<()> {
-        let assistant = self.identity.connect(context).await?;
+        let mut assistant = self.identity.connect(context).await?;
+        if self.bind_parent {
+            assistant = assistant.binding_parent();
+        }
         // A daemon that is away may come back, and each call then identifies itself first.
         if let Err(Failure::Refused(error)) = assistant.identify().await {
             return Err(error.into());

@@ -1,22 +1,27 @@
 //! Telling who a call acts as.
 
+mod bindings;
 mod last_seen;
+mod process;
 mod sandboxes;
 
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use consent::{AssistantId, Connection, Principal, ProfileStore, RecentCommits};
+use bindings::Bindings;
+use consent::{AssistantId, Confinement, Connection, Principal, ProfileStore, RecentCommits};
 use last_seen::LastSeen;
 use parking_lot::Mutex;
 use protocol::{AssistantEntry, Assistants as AssistantList, Error, ErrorKind, Profile, Result, text};
 use sandboxes::Sandboxes;
+use serde::Deserialize;
 use vault::Share;
 
 pub struct Assistants {
     pub profiles: ProfileStore,
     pub sandboxes: Sandboxes,
+    pub bindings: Bindings,
     pub last_seen: LastSeen,
     known: Mutex<HashMap<AssistantId, Known>>,
 }
@@ -28,6 +33,16 @@ struct Known {
     /// `share` is compiled from this.
     profile: Arc<Profile>,
     share: Option<Arc<Share>>,
+}
+
+/// The argument of `Identify`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Identity {
+    pub assistant: String,
+    /// Whether the caller's parent is a terminal agent, whose other children are this assistant too.
+    #[serde(default)]
+    bind_parent: bool,
 }
 
 /// A principal on one connection.
@@ -50,6 +65,7 @@ impl Assistants {
         Self {
             profiles: ProfileStore::in_folder(state_folder),
             sandboxes: Sandboxes::in_folder(state_folder),
+            bindings: Bindings::in_folder(state_folder),
             last_seen: LastSeen::load(state_folder),
             known: Mutex::default(),
         }
@@ -64,13 +80,42 @@ impl Assistants {
 
     /// The assistant that the connection is bound to, or else `default`.
     pub fn id_of(&self, connection: &Connection) -> Result<AssistantId> {
-        if connection.assistant.get().is_none() && connection.unconfined.get().is_none() {
-            match self.sandboxes.assistant_of(connection)? {
-                Some(assistant) => _ = connection.assistant.set(assistant),
-                None => _ = connection.unconfined.set(()),
-            }
+        Ok(self.bound(connection)?.cloned().unwrap_or_default())
+    }
+
+    /// Only a connection that is bound to no assistant may act as the user.
+    pub fn check_user(&self, connection: &Connection) -> Result<()> {
+        let Some(assistant) = self.bound(connection)? else { return Ok(()) };
+        Err(bound_refusal(connection, assistant, "only the user may do this"))
+    }
+
+    fn bound<'a>(&self, connection: &'a Connection) -> Result<Option<&'a AssistantId>> {
+        self.look_up(connection)?;
+        let assistant = connection.assistant.get();
+        if assistant.is_none() {
+            self.bindings.check_certain(connection)?;
         }
-        Ok(connection.assistant.get().cloned().unwrap_or_default())
+        Ok(assistant)
+    }
+
+    /// Finds out, once for each connection, whether it is an assistant's before it says so.
+    fn look_up(&self, connection: &Connection) -> Result<Confinement> {
+        if let Some(confinement) = connection.confinement.get() {
+            return Ok(*confinement);
+        }
+        let mut confinement = Confinement::Free;
+        let mut assistant = self.bindings.identified_as(connection);
+        if let Some(sandboxed) = self.sandboxes.assistant_of(connection)? {
+            confinement = Confinement::Sandbox;
+            assistant = Some(sandboxed);
+        } else if let Some(agent) = self.bindings.agent_above(connection)? {
+            confinement = Confinement::Agent;
+            assistant.get_or_insert(agent);
+        }
+        if let Some(assistant) = assistant {
+            connection.assistant.get_or_init(|| assistant);
+        }
+        Ok(*connection.confinement.get_or_init(|| confinement))
     }
 
     /// With its profile as it is now. A removed assistant never falls back to `default`.
@@ -92,26 +137,32 @@ impl Assistants {
         Ok(Caller { share: known.share.clone(), recent, connection, principal })
     }
 
-    pub fn identify(&self, connection: &Connection, name: &str) -> Result<AssistantId> {
-        self.id_of(connection)?;
+    pub fn identify(&self, connection: &Connection, identity: &Identity) -> Result<()> {
+        let name = &identity.assistant;
+        let confinement = self.look_up(connection)?;
         let bound = match connection.assistant.get() {
             Some(bound) => bound,
             None => {
-                let unreadable = |error| {
+                let id = match self.profiles.load(name) {
+                    Ok(principal) => principal.ok_or_else(|| no_such_assistant(name))?.id,
                     // Bound to a profile that can't exist, it gets nothing, and not what `default` has.
-                    connection
-                        .assistant
-                        .get_or_init(|| AssistantId { name: name.to_owned(), token: "damaged".to_owned() });
-                    error
+                    Err(_) => AssistantId { name: name.clone(), token: "damaged".to_owned() },
                 };
-                let named = self.profiles.load(name).map_err(unreadable)?.ok_or_else(|| no_such_assistant(name))?.id;
-                connection.assistant.get_or_init(|| named)
+                connection.assistant.get_or_init(|| id)
             }
         };
-        if bound.name != name {
-            return Err(ErrorKind::Forbidden.because(format!("this connection is the assistant \"{}\".", bound.name)));
+        if bound.name != *name {
+            return Err(bound_refusal(connection, bound, "it takes no other name"));
         }
-        Ok(bound.clone())
+        // The process behind such a connection is the sandbox's proxy, which is saved already.
+        if confinement == Confinement::Sandbox {
+            return Ok(());
+        }
+        self.bindings.bind_connection(connection, bound)?;
+        if identity.bind_parent {
+            self.bindings.bind_parent(connection, bound)?;
+        }
+        Ok(())
     }
 
     /// `NotFound` for a name that the user hasn't made.
@@ -148,6 +199,16 @@ impl Assistants {
         self.last_seen.save();
         Ok(())
     }
+}
+
+fn bound_refusal(connection: &Connection, assistant: &AssistantId, why: &str) -> Error {
+    let name = &assistant.name;
+    ErrorKind::Forbidden.because(match connection.confinement.get() {
+        Some(Confinement::Agent) => format!(
+            "this process runs under the assistant \"{name}\", and {why}. If you are the user, use another terminal."
+        ),
+        _ => format!("this connection is the assistant \"{name}\", and {why}."),
+    })
 }
 
 pub fn no_such_assistant(name: &str) -> Error {

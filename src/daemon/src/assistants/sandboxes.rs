@@ -9,6 +9,8 @@ use protocol::{Error, ErrorKind, Result};
 use serde::{Deserialize, Serialize};
 use storage::{clear_unsaved, versioned};
 
+use super::process::{Process, boot_id};
+
 /// A call can still be on its way after its sandbox has ended.
 const KEPT_AFTER_END: SignedDuration = SignedDuration::from_mins(1);
 const PROXY: &str = "xdg-dbus-proxy";
@@ -95,9 +97,5 @@ impl Sandboxes {
 }
 
 fn started(process: u32) -> Option<String> {
-    const START_TIME_AFTER_NAME: usize = 19;
-    let boot = std::fs::read_to_string("/proc/sys/kernel/random/boot_id").unwrap_or_default();
-    let stat = String::from_utf8_lossy(&std::fs::read(format!("/proc/{process}/stat")).ok()?).into_owned();
-    let ticks = stat.rsplit_once(')')?.1.split_whitespace().nth(START_TIME_AFTER_NAME)?;
-    Some(format!("{}:{ticks}", boot.trim()))
+    Process::with_id(process).map(|process| format!("{}:{}", boot_id(), process.started))
 }

@@ -40,6 +40,9 @@ impl Connections {
 
     pub fn remove(&self, name: &str) {
         let connection = self.open.lock().remove(name);
-        connection.iter().for_each(|connection| self.service.connection_closed(connection));
+        if let Some(connection) = connection {
+            self.service.connection_closed(&connection);
+        }
+        self.service.assistants.bindings.connection_closed(name);
     }
 }

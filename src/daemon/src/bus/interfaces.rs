@@ -97,8 +97,15 @@ impl Session {
 #[interface(name = "io.qvac.Jarvis.Approvals", introspection_docs = false)]
 impl Approvals {
     #[zbus(out_args("json"))]
-    async fn list_requests(&self) -> Result<String> {
-        look(&self.0, pipeline::list_requests).await
+    async fn list_requests(
+        &self,
+        #[zbus(header)] header: Header<'_>,
+        #[zbus(connection)] bus: &Connection,
+    ) -> Result<String> {
+        let sender = self.0.sender(&header, bus).await?;
+        let list =
+            move |service: &Service| pipeline::list_requests(service, &sender).map(|open| to_json(&open).to_string());
+        sendable(self.0.service.blocking(list).await??)
     }
 
     #[zbus(out_args("json"))]

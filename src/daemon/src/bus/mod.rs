@@ -34,8 +34,14 @@ impl Bus {
             .build()
             .await?;
         let no_new_owner = [(2, "")];
-        let departures = bus_itself(&connection).await?.receive_name_owner_changed_with_args(&no_new_owner).await?;
+        let bus = bus_itself(&connection).await?;
+        let departures = bus.receive_name_owner_changed_with_args(&no_new_owner).await?;
         connection.request_name_with_flags(name, RequestNameFlags::DoNotQueue.into()).await?;
+        // Only now that the name is ours can no earlier daemon add a binding.
+        let bus_id = bus.get_id().await?.to_string();
+        let open = bus.list_names().await?.iter().map(ToString::to_string).collect();
+        let loading = connections.service.blocking(move |service| service.assistants.bindings.load(bus_id, open));
+        loading.await.map_err(|error| zbus::Error::Failure(error.message))?;
         Ok(Self { connection, connections, departures })
     }
 

@@ -12,21 +12,24 @@ use serde_json::Value;
 use vault::{Detail, Previewer, chains};
 
 use super::serve::{Begun, serve};
+use super::session::user;
 use crate::audit::{Record, outcome_name};
 use crate::permissions::remember;
 use crate::service::{Service, Work};
 
 type Given = (String, Decision, Option<Amendments>);
 
-pub fn list_requests(service: &Service) -> OpenRequests {
+pub fn list_requests(service: &Service, connection: &Connection) -> Result<OpenRequests> {
+    service.assistants.check_user(connection)?;
     withdraw_hidden(service);
-    OpenRequests { requests: service.broker.requests().iter().map(|request| outline(service, request)).collect() }
+    Ok(OpenRequests { requests: service.broker.requests().iter().map(|request| outline(service, request)).collect() })
 }
 
 /// It hands out note text, so it is audited.
 pub async fn describe_request(service: &Arc<Service>, connection: Arc<Connection>, id: String) -> Result<String> {
-    serve(service, connection, move |service, record| {
+    serve(service, connection.clone(), move |service, record| {
         record.entry.action = "describe_request".to_owned();
+        user(service, connection, record)?;
         let request = still_visible(service, &id)?;
         describe(record, &request);
         let mut files = Vec::new();
@@ -105,6 +108,7 @@ async fn answering(
 ) -> Result<String> {
     serve(service, answerer.clone(), move |service, record| {
         record.entry.action = "answer".to_owned();
+        user(service, answerer.clone(), record)?;
         let (id, decision, amendments) = parse()?;
         // With the vault out of reach, a no still counts, and a yes fails with the cause.
         let _ = still_visible(service, &id);

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::admit::{Call, admit};
 use super::serve::{Begun, Progress, Yields, assistant, once, serve};
+use super::session::user;
 use super::{change, read};
 use crate::actions;
 use crate::arguments::Arguments;
@@ -34,7 +35,7 @@ pub async fn act(
     serve(service, connection.clone(), move |service, record| {
         let caller = match interface {
             Interface::Session => assistant(service, connection, record),
-            Interface::Control => Ok(Caller::user(connection)),
+            Interface::Control => user(service, connection, record),
         };
         let bytes = json.len();
         let arguments = read_arguments(service, json, record);

@@ -1,29 +1,24 @@
-//! The Session interface's other methods.
+//! Who a call comes from, and the Session interface's other methods.
 
 use std::sync::Arc;
 
 use consent::Connection;
 use protocol::{Result, RuntimeStatus, ToolDefinition, parse_object};
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::serve::{Begun, assistant, serve};
-use crate::assistants::Caller;
+use crate::assistants::{Caller, Identity};
+use crate::audit::Record;
 use crate::service::Service;
 use crate::{status, tool};
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Identity {
-    assistant: String,
-}
 
 pub async fn identify(service: &Arc<Service>, connection: Arc<Connection>, json: String) -> Result<String> {
     serve(service, connection.clone(), move |service, record| {
         record.entry.action = "identify".to_owned();
         record.entry.assistant = service.assistants.id_of(&connection).map(|id| id.name).unwrap_or_default();
-        record.entry.subject = parse_object::<Identity>(&json)?.assistant;
-        service.assistants.identify(&connection, &record.entry.subject)?;
+        let identity: Identity = parse_object(&json)?;
+        record.entry.subject.clone_from(&identity.assistant);
+        service.assistants.identify(&connection, &identity)?;
         let principal = assistant(service, connection, record)?.principal;
         let vaults: Vec<String> = service.loaded().hosts_of(&principal).iter().map(|host| host.name.clone()).collect();
         Ok(Begun::Done(json!({"assistant": principal.name(), "vaults": vaults})))
@@ -38,6 +33,15 @@ pub async fn reload_settings(service: &Arc<Service>, connection: Arc<Connection>
         service.reload_settings().map(|()| Begun::Done(Value::Null))
     });
     served.await.map(drop)
+}
+
+/// The user, whom a call on Control or Approvals must come from. A refusal is logged under the assistant that tried.
+pub fn user(service: &Service, connection: Arc<Connection>, record: &mut Record) -> Result<Caller> {
+    if let Err(refusal) = service.assistants.check_user(&connection) {
+        record.entry.assistant = service.assistants.id_of(&connection).map(|id| id.name).unwrap_or_default();
+        return Err(refusal);
+    }
+    Ok(Caller::user(connection))
 }
 
 pub fn runtime_status(service: &Service, connection: Arc<Connection>) -> RuntimeStatus {
