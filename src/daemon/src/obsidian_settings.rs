@@ -1,14 +1,32 @@
 //! The settings of Obsidian and its plugins, as the `notes` crate asks for them.
 
-use notes::{PropertyTypes, TaskSettings};
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use notes::{PropertyTypes, SettingsPlaces, TaskSettings};
 use protocol::Result;
 use serde_json::{Map, Value};
 
 use crate::command::Context;
 
-/// Null for a file that isn't there.
+/// Null for a file that isn't there. It reads each file once.
 pub fn reader<'a>(context: &'a Context) -> impl Fn(&str) -> Result<Value> + 'a {
-    |name| Ok(context.view.obsidian_settings(name)?.unwrap_or_default())
+    let files = RefCell::new(HashMap::<String, Result<Value>>::new());
+    move |name| {
+        let read = || Ok(context.view.obsidian_settings(name)?.unwrap_or_default());
+        files.borrow_mut().entry(name.to_owned()).or_insert_with(read).clone()
+    }
+}
+
+/// The templates and folders that the settings name. Some may be hidden from the caller.
+pub fn settings_places(context: &Context) -> SettingsPlaces {
+    SettingsPlaces::read(&reader(context))
+}
+
+/// Such as `de_DE.UTF-8`, from the variables that Obsidian takes the system's language from.
+pub fn system_locale() -> String {
+    let mut values = ["LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"].into_iter().flat_map(std::env::var);
+    values.find(|value| !value.is_empty()).unwrap_or_default()
 }
 
 /// `set`, with each value in the type that the vault gives its property.

@@ -1,14 +1,14 @@
 //! Finding a template, and starting a note from it.
 
 use itertools::Itertools;
-use notes::{Note, NoteDate, Resolver, Templates, quote};
+use notes::{Note, NoteDate, PeriodicNote, Resolver, Templates, quote};
 use protocol::{Error, ErrorKind, Result, VaultPath};
 use serde_json::{Map, Value};
 use vault::Draft;
 
 use crate::command::Context;
 use crate::note_text::as_text;
-use crate::obsidian_settings::{in_vaults_types, reader};
+use crate::obsidian_settings::{in_vaults_types, reader, system_locale};
 
 const LEFT_SHOWN: usize = 3;
 
@@ -21,7 +21,10 @@ pub fn new_note(
     set: &Map<String, Value>,
     content: &str,
 ) -> Result<String> {
-    let mut text = first_text(draft, context, template, path, None)?.ok_or_else(|| not_found(template))?;
+    let templates = Templates::read(&reader(context), &system_locale())?;
+    let found = find_visible(draft, context, &templates, template)?.ok_or_else(|| not_found(template))?;
+    let source = draft.read(&found)?;
+    let mut text = fill(context, &templates, as_text(&found, &source)?, path, None)?;
     if !set.is_empty() {
         let set = in_vaults_types(context, set);
         text = notes::set_properties(&text, &set, &[]).map_err(|error| error.at("in the filled template"))?.text;
@@ -31,30 +34,38 @@ pub fn new_note(
     Ok(edited.text)
 }
 
+/// What Obsidian would start the note with.
+pub fn new_periodic_note(draft: &mut Draft, context: &Context, note: &PeriodicNote) -> Result<String> {
+    let templates = Templates::read(&reader(context), &system_locale())?;
+    let names = note.templates.iter().cloned().chain(templates.for_new_note(&note.path)).collect_vec();
+    let source = names.iter().find_map(|name| read_users_template(draft, context, &templates, name).transpose());
+    let source = source.transpose()?;
+    if source.is_none() && !names.is_empty() {
+        context.warn(["The template in the vault's settings was not found, so the note starts without it.".to_owned()]);
+    }
+    let text = fill(context, &templates, &source.unwrap_or_default(), &note.path, Some(&note.date))?;
+    Ok(notes::set_properties(&text, &note.properties, &[])?.text)
+}
+
 fn not_found(template: &str) -> Error {
     let error = ErrorKind::NotFound
         .because(format!("there is no template {}. Use list or search to find it.", quote(template)));
     Templates::path_of(template).iter().fold(error, Error::about_missing)
 }
 
-/// The first text of the note at `path`. None if no visible template has that `name`. A periodic note has a `date`.
-pub fn first_text(
-    draft: &mut Draft,
+fn fill(
     context: &Context,
-    name: &str,
+    templates: &Templates,
+    source: &str,
     path: &VaultPath,
     date: Option<&NoteDate>,
-) -> Result<Option<String>> {
-    let (templates, Some(wanted)) = (Templates::read(&reader(context))?, Templates::path_of(name)) else {
-        return Ok(None);
-    };
-    let in_folders = templates.folders.iter().flat_map(|folder| folder.join(wanted.as_str()));
-    // Obsidian's settings hold a template's whole path.
-    let places = date.map(|_| wanted.clone()).into_iter().chain(in_folders).chain([wanted.clone()]).collect_vec();
-    let Some(template) = find(draft, context, &places, &templates.folders, &wanted)? else { return Ok(None) };
-
-    let content = draft.read(&template)?;
-    let filled = templates.fill(as_text(&template, &content)?, path, context.now, date)?;
+) -> Result<String> {
+    let filled = templates.fill(source, path, context.now, date)?;
+    if let Some(error) = Note::parse(&filled.text).frontmatter_error() {
+        let why = "the template's frontmatter is not valid YAML once it is filled in. Ask the user to mend it, or \
+                   make the note with write and no template.";
+        return Err(Error::invalid(why).with_excerpts(format!("See {error}.")));
+    }
     if !filled.left.is_empty() {
         let shown = filled.left.iter().unique().take(LEFT_SHOWN).map(|left| quote(left)).join(", ");
         let examples = if context.reads_freely() { format!(": {shown}") } else { String::new() };
@@ -64,31 +75,85 @@ pub fn first_text(
             filled.left.len()
         )]);
     }
-    if Note::parse(&filled.text).frontmatter_error().is_some() {
-        context
-            .warn(["The filled template's frontmatter is not valid YAML, so Obsidian won't show its properties."
-                .to_owned()]);
-    }
-    Ok(Some(filled.text))
+    Ok(filled.text)
 }
 
-/// In the first of `places` that has it, in any letter case. Else as a link, which leads into `folders` if it can.
-fn find(
-    draft: &Draft,
-    context: &Context,
-    places: &[VaultPath],
-    folders: &[VaultPath],
-    wanted: &VaultPath,
-) -> Result<Option<VaultPath>> {
+/// A template that the caller names.
+fn find_visible(draft: &Draft, context: &Context, templates: &Templates, name: &str) -> Result<Option<VaultPath>> {
+    let Some(wanted) = Templates::path_of(name) else { return Ok(None) };
+    let namesakes = context.searcher().namesakes(&wanted, true)?;
     let mut files = Vec::new();
-    for path in places.iter().cloned().chain(context.searcher().namesakes(wanted, true)?).unique() {
+    for path in places(templates, &wanted).chain(namesakes).unique() {
         files.extend(draft.find(&path)?.filter(|found| !found.is_folder).map(|found| found.path));
     }
-    let in_place = places.iter().find_map(|place| files.iter().find(|file| file.folded() == place.folded()));
+    Ok(choose(templates, &wanted, &files))
+}
+
+/// A template that the user's settings name. People exclude their templates to keep them out of search, so it is
+/// read even where the caller can't see it. No message may name it.
+fn read_users_template(
+    draft: &mut Draft,
+    context: &Context,
+    templates: &Templates,
+    name: &str,
+) -> Result<Option<String>> {
+    let Some(wanted) = Templates::path_of(name) else { return Ok(None) };
+    let Some(path) = find_users_template(draft, context, templates, &wanted)? else { return Ok(None) };
+    let content = match draft.find(&path)? {
+        Some(found) => draft.read(&found.path).map(|content| content.to_vec()),
+        None => context.view.with_excluded().read(&path).map(|(_, content)| content),
+    };
+    let text = content.ok().and_then(|content| String::from_utf8(content).ok());
+    let unreadable = || Error::invalid("the template in the vault's settings can't be read as text. Tell the user.");
+    text.map(Some).ok_or_else(unreadable)
+}
+
+fn find_users_template(
+    draft: &Draft,
+    context: &Context,
+    templates: &Templates,
+    wanted: &VaultPath,
+) -> Result<Option<VaultPath>> {
+    let private = || {
+        ErrorKind::Forbidden.because(
+            "the note doesn't exist yet, and its template is private. Ask the user to start the note in Obsidian.",
+        )
+    };
+    if context.view.is_private(wanted) {
+        return Err(private());
+    }
+    // Obsidian saves a template's whole path, so the walk below is for settings that were typed by hand.
+    let view = context.view.with_excluded();
+    if draft.find(wanted)?.is_some() || view.locate(wanted).is_ok_and(|found| found.is_some()) {
+        return Ok(Some(wanted.clone()));
+    }
+    let ending = format!("/{}", wanted.folded());
+    let is_namesake = |path: &VaultPath| format!("/{}", path.folded()).ends_with(&ending);
+    let mut files = Vec::new();
+    view.walk(&VaultPath::root(), |entry| {
+        if !entry.is_folder() && is_namesake(&entry.path) {
+            files.push(entry.path);
+        }
+    })?;
+    if files.is_empty() && context.view.hidden_files().iter().any(is_namesake) {
+        return Err(private());
+    }
+    Ok(choose(templates, wanted, &files))
+}
+
+fn places(templates: &Templates, wanted: &VaultPath) -> impl Iterator<Item = VaultPath> {
+    templates.folders.iter().flat_map(|folder| folder.join(wanted.as_str())).chain([wanted.clone()])
+}
+
+/// In the first place that has it, in any letter case. Else as a link, which leads into the templates' folders if it
+/// can.
+fn choose(templates: &Templates, wanted: &VaultPath, files: &[VaultPath]) -> Option<VaultPath> {
+    let in_place =
+        places(templates, wanted).find_map(|place| files.iter().find(|file| file.folded() == place.folded()));
+    let is_in_folders = |file: &VaultPath| templates.folders.iter().any(|folder| file.below(folder).is_some());
     let as_link = |only_in_folders: bool| {
-        let counts = |file: &&VaultPath| !only_in_folders || folders.iter().any(|folder| file.below(folder).is_some());
-        let resolver: Resolver = files.iter().filter(counts).cloned().collect();
+        let resolver: Resolver = files.iter().filter(|file| !only_in_folders || is_in_folders(file)).cloned().collect();
         resolver.resolve(wanted.as_str(), &VaultPath::root()).cloned()
     };
-    Ok(in_place.cloned().or_else(|| as_link(true)).or_else(|| as_link(false)))
+    in_place.cloned().or_else(|| as_link(true)).or_else(|| as_link(false))
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde_json::{Map, Value};
 
-use super::lines::{bom_len, next_line, slice};
+use super::lines::{LINE_ENDS, bom_len, next_line, slice};
 use super::quoted::{self, Quoting};
 use super::yaml::{self, Document, YamlError};
 use super::{Link, Tag, inline};
@@ -23,6 +23,19 @@ impl Frontmatter {
     pub fn parse(text: &str) -> Option<Self> {
         let (yaml, end) = locate(text)?;
         Some(Self { document: yaml::load(slice(text, yaml.clone())), yaml, end })
+    }
+
+    /// Like [`Self::parse`], but where a `{{placeholder}}` or `<% command %>` breaks the YAML, each counts as text.
+    /// The values then have underscores in place of its marks.
+    pub fn parse_as_template(text: &str) -> Option<Self> {
+        let frontmatter = Self::parse(text)?;
+        if frontmatter.document.is_ok() {
+            return Some(frontmatter);
+        }
+        match yaml::load(&without_blanks(slice(text, frontmatter.yaml.clone()))) {
+            Ok(document) => Some(Self { document: Ok(document), ..frontmatter }),
+            Err(_) => Some(frontmatter),
+        }
     }
 
     pub fn properties(&self) -> Result<&Map<String, Value>, &YamlError> {
@@ -73,6 +86,29 @@ pub fn body_start(text: &str) -> usize {
 
 pub(super) fn is_fence(line: &str) -> bool {
     line.strip_prefix("---").is_some_and(|rest| rest.trim_ascii().is_empty())
+}
+
+/// With plain text of the same length for each of a template's blanks, and spaces for one that fills its lines.
+fn without_blanks(yaml: &str) -> String {
+    let mut plain = yaml.to_owned();
+    for (open, close) in [("<%", "%>"), ("{{", "}}")] {
+        let mut from = 0;
+        while let Some(start) = slice(&plain, from..plain.len()).find(open).map(|at| from + at)
+            && let Some(length) = slice(&plain, start..plain.len()).find(close)
+        {
+            from = start + length + close.len();
+            let starts_line = start == 0 || slice(&plain, 0..start).ends_with(LINE_ENDS);
+            let fills_lines = starts_line && slice(&plain, from..plain.len()).starts_with(LINE_ENDS);
+            let mask = |byte: u8| match byte {
+                _ if fills_lines => ' ',
+                _ if byte.is_ascii_alphanumeric() => char::from(byte),
+                _ => '_',
+            };
+            let masked: String = slice(&plain, start..from).bytes().map(mask).collect();
+            plain.replace_range(start..from, &masked);
+        }
+    }
+    plain
 }
 
 fn locate(text: &str) -> Option<(Range<usize>, usize)> {

@@ -30,6 +30,7 @@ mod quoted;
 mod relink;
 mod rename;
 mod resolve;
+mod settings_places;
 mod spelling;
 mod structure;
 mod target;
@@ -59,6 +60,7 @@ pub use properties::{PropertyTypes, set_properties};
 pub use relink::Relocation;
 pub use rename::{HeadingRename, TagRename};
 pub use resolve::{Resolver, link_key};
+pub use settings_places::{Place, PlaceKind, SettingsPlaces};
 pub use tasks::{
     DueChange, PlacedTask, Priority, Task, TaskChange, TaskChoice, TaskDetails, TaskSettings, TaskState, change_task,
 };

@@ -84,3 +84,37 @@ fn a_missing_heading_is_added() {
         act(&world, daily(json!({"heading": "Log"}))).unwrap()["warnings"][0].as_str().unwrap().contains("heading")
     );
 }
+
+#[test]
+fn the_journals_plugin_sets_the_days_note_up() {
+    let world = World::trusting();
+    let journal = json!({
+        "name": "Life", "write": {"type": "day"}, "folder": "Life/{{date:YYYY}}", "nameTemplate": "Day {{date}}",
+        "dateFormat": "DD.MM.YYYY", "templates": ["T/Gone.md", "T/Day.md"],
+    });
+    let save =
+        |journals: Value| world.put(".obsidian/plugins/journals/data.json", json!({"journals": journals}).to_string());
+    save(json!({"Life": journal}));
+    world.put(CORE, r#"{"folder": "Old"}"#);
+    world.put("T/Day.md", "# {{note_name}} of {{journal_name}}, {{date+1d}}\n");
+    act(&world, daily(json!({"content": "- a"}))).unwrap();
+    assert_eq!(
+        world.text("Life/2031/Day 03.02.2031.md"),
+        "---\njournal: Life\njournal-date: 2031-02-03\n---\n# Day 03.02.2031 of Life, 04.02.2031\n- a\n"
+    );
+
+    let work = with(&journal, json!({"name": "Work", "folder": "Work", "start": "2031-03-01"}));
+    save(json!({"Life": journal, "Work": work}));
+    assert_eq!(act(&world, daily(json!({}))).unwrap()["exists"], true);
+    let message = act(&world, daily(json!({"date": "2031-03-01"}))).refused("InvalidRequest");
+    assert!(message.contains("Work/Day 01.03.2031.md"), "{message}");
+}
+
+#[test]
+fn weeks_follow_the_systems_locale() {
+    let mut world = World::bare();
+    world.wrapper = vec!["env".to_owned(), "LANG=en_GB.UTF-8".to_owned()];
+    world.open(json!({}));
+    world.put(".obsidian/community-plugins.json", r#"["calendar"]"#);
+    assert_eq!(act(&world, daily(json!({"period": "week", "date": "2026-12-30"}))).unwrap()["path"], "2026-W53.md");
+}

@@ -1,15 +1,18 @@
 //! `daily`: a period's note. Its path comes from the vault's settings, so no message may name it while it is invisible.
 
-use notes::{Period, PeriodicNote, PeriodicNotes, parse_day};
-use protocol::{Audience, ErrorKind, Result, VaultPath};
+use itertools::Itertools;
+use notes::{Period, PeriodicNote, PeriodicNotes, parse_day, quote};
+use protocol::{Audience, Error, ErrorKind, Result, VaultPath};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vault::{Draft, View};
 
 use crate::command::{Action, Context, Planner, Reader, Written};
 use crate::note_text::{Appended, as_text, start};
-use crate::obsidian_settings::reader;
-use crate::templates::first_text;
+use crate::obsidian_settings::{reader, system_locale};
+use crate::templates::new_periodic_note;
+
+const NOTES_SHOWN: usize = 5;
 
 pub const ACTION: Action =
     Action::reader_or_planner::<Daily>("daily", Audience::Models, "the journal's path; content adds to it");
@@ -40,11 +43,14 @@ impl Reader for Daily {
     type Reply = Found;
 
     fn read(&self, context: &Context) -> Result<Self::Reply> {
-        let path = self.note(context, ErrorKind::NotFound)?.path;
-        let found = context.view.locate(&path)?.filter(|entry| !entry.is_folder());
+        let note = self.note(context, ErrorKind::NotFound)?;
+        let found = match context.view.locate(&note.path)? {
+            Some(entry) if !entry.is_folder() => Some(entry.path),
+            _ => filed_note(context, &note)?,
+        };
         let unused = "\"heading\" says where \"content\" goes, so it was ignored. To read a section, use read.";
         context.warn(self.heading.as_ref().map(|_| unused.to_owned()));
-        Ok(Found { exists: found.is_some(), path: found.map_or(path, |entry| entry.path) })
+        Ok(Found { exists: found.is_some(), path: found.unwrap_or(note.path) })
     }
 
     fn summary(&self, _: &str) -> String {
@@ -57,7 +63,8 @@ impl Planner for Daily {
 
     fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Self::Reply> {
         let note = self.note(context, ErrorKind::Forbidden)?;
-        let appended = if let Some(found) = draft.find_to_change(&note.path)? {
+        let filed = if draft.find(&note.path)?.is_none() { filed_note(context, &note)? } else { None };
+        let appended = if let Some(found) = draft.find_to_change(filed.as_ref().unwrap_or(&note.path))? {
             let (old, path) = (draft.read(&found.path)?, found.path);
             let new = self.add_to(as_text(&path, &old)?, context)?;
             Appended {
@@ -65,7 +72,7 @@ impl Planner for Daily {
                 created: false,
             }
         } else {
-            let text = self.add_to(&from_template(draft, context, &note)?, context)?;
+            let text = self.add_to(&new_periodic_note(draft, context, &note)?, context)?;
             start(draft, &note.path, text)?
         };
         Ok(Added { appended, exists: true })
@@ -75,12 +82,17 @@ impl Planner for Daily {
 impl Daily {
     fn note(&self, context: &Context, if_invisible: ErrorKind) -> Result<PeriodicNote> {
         let day = parse_day(self.date.as_deref().unwrap_or("today"), context.now.date())?;
-        let notes = PeriodicNotes::read(&reader(context), self.period)?;
-        let note = notes.note(day, context.now, &existing_notes(&context.view, &notes)?)?;
-        if context.view.hides(&note.path, false) {
-            return Err(if_invisible.because("the daily note is out of reach. Use another note, or ask the user."));
+        let mut notes = Vec::new();
+        for series in PeriodicNotes::read(&reader(context), self.period, day, &system_locale())? {
+            notes.push(series.note(context.now, &existing_notes(&context.view, &series)?)?);
         }
-        Ok(note)
+        notes.retain(|note| !context.view.hides(&note.path, false));
+        if notes.len() > 1 {
+            return Err(several_notes(notes.iter().map(|note| &note.path)));
+        }
+        notes
+            .pop()
+            .ok_or_else(|| if_invisible.because("the daily note is out of reach. Use another note, or ask the user."))
     }
 
     fn add_to(&self, text: &str, context: &Context) -> Result<String> {
@@ -107,11 +119,20 @@ fn existing_notes(view: &View, notes: &PeriodicNotes) -> Result<Vec<VaultPath>> 
     Ok(files)
 }
 
-fn from_template(draft: &mut Draft, context: &Context, note: &PeriodicNote) -> Result<String> {
-    let Some(template) = &note.template else { return Ok(String::new()) };
-    let text = first_text(draft, context, template, &note.path, Some(&note.date))?;
-    if text.is_none() {
-        context.warn(["The template in the vault's settings was not found, so the note starts without it.".to_owned()]);
+/// Where the note is, if the user has filed it in a subfolder. It is not at its own path.
+fn filed_note(context: &Context, note: &PeriodicNote) -> Result<Option<VaultPath>> {
+    let mut filed = context.searcher().namesakes(&note.path, true)?;
+    filed.retain(|path| note.is_filed_at(path));
+    if filed.len() > 1 {
+        return Err(several_notes(filed.iter()));
     }
-    Ok(text.unwrap_or_default())
+    Ok(filed.pop())
+}
+
+fn several_notes<'a>(paths: impl Iterator<Item = &'a VaultPath>) -> Error {
+    let paths = paths.take(NOTES_SHOWN).map(|path| quote(path.as_str())).join(", ");
+    Error::invalid(
+        "the vault has several notes for that date. Ask the user which, and use read or append with its path.",
+    )
+    .with_excerpts(format!("They are {paths}."))
 }

@@ -12,7 +12,7 @@ use vault::Draft;
 use crate::arguments::too_large;
 use crate::command::{Action, Context, Planner, Written};
 use crate::note_text::{as_text, require_markdown};
-use crate::obsidian_settings::task_settings;
+use crate::obsidian_settings::{settings_places, task_settings};
 
 pub const ACTION: Action = Action::editor::<SetTask>("set_task", Audience::Models, "ticks one").off_with("edit");
 
@@ -46,7 +46,10 @@ impl Planner for SetTask {
 
         let mut path = context.note_to_change(draft, &self.path)?;
         if path.is_root() || draft.find(&path)?.is_some_and(|found| found.is_folder) {
-            path = choice.among(tasks_under(draft, context, &path)?)?.0;
+            let places = settings_places(context);
+            let mut tasks = tasks_under(draft, context, &path)?;
+            tasks.retain(|(note, _)| !places.is_template(note));
+            path = choice.among(tasks)?.0;
         }
         // The index only finds the note. The task is chosen again in the text that will be changed.
         let path = draft.existing(&path)?.path;

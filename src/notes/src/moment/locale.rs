@@ -101,6 +101,14 @@ pub struct WeekRule {
 impl WeekRule {
     pub const ISO: Self = Self { first_day: 1, year_day: 4 };
 
+    /// None unless Moment would take them as its `dow` and `doy`.
+    pub fn new(first_day: i64, year_day: i64) -> Option<Self> {
+        if !(0..7).contains(&first_day) || !(first_day..first_day + 7).contains(&year_day) {
+            return None;
+        }
+        Some(Self { first_day: first_day.try_into().ok()?, year_day: year_day.try_into().ok()? })
+    }
+
     /// From 0 to 6.
     pub fn day_of_week(self, date: Date) -> i8 {
         (date.weekday().to_sunday_zero_offset() - self.first_day).rem_euclid(7)

@@ -5,6 +5,7 @@ mod pattern;
 
 use itertools::Itertools;
 use jiff::ZonedDateTime;
+use jiff::civil::Date;
 pub use locale::{Locale, WeekRule};
 pub use pattern::tokens;
 use pattern::{Piece, pieces};
@@ -14,6 +15,31 @@ const LONG_FORMATS: [&str; 10] = ["LT", "LTS", "L", "LL", "LLL", "LLLL", "l", "l
 /// With the names and weeks of Moment's default locale, English.
 pub fn format_moment(time: &ZonedDateTime, pattern: &str) -> String {
     Locale::english().format(time, pattern)
+}
+
+/// The day that `text` spells by a pattern with a year, a month and a day in numbers. Like Moment, it passes over
+/// whatever stands between and after them.
+pub fn parse_numeric_date(text: &str, pattern: &str) -> Option<Date> {
+    let mut rest = text;
+    let mut take = |most_digits: usize| {
+        rest = rest.trim_start_matches(|c: char| !c.is_ascii_digit());
+        let (digits, after) = rest.split_at(rest.bytes().take(most_digits).take_while(u8::is_ascii_digit).count());
+        rest = after;
+        digits
+    };
+    let mut year = None;
+    let mut month = None;
+    let mut day = None;
+    for token in tokens(pattern) {
+        match token {
+            "YYYY" => year = Some(take(4)).filter(|digits| digits.len() == 4)?.parse().ok(),
+            "MM" | "M" => month = take(2).parse().ok(),
+            "DD" | "D" | "Do" => day = take(2).parse().ok(),
+            "dd" | "ddd" | "dddd" => {}
+            _ => break,
+        }
+    }
+    Date::new(year?, month?, day?).ok()
 }
 
 impl Locale {

@@ -47,7 +47,7 @@ pub fn guess<'a>(
     let mut guesses = Vec::new();
     for &locale in Locale::all() {
         let mut guess =
-            Guess { locale: notes.language.with_week_start(locale), own: None, neighbours: HashSet::new(), exact: 0 };
+            Guess { locale: notes.language.with_own_weeks(locale), own: None, neighbours: HashSet::new(), exact: 0 };
         // By another language's weeks, last week's note could pass for this week's.
         if notes.period != Period::Day {
             guess.locale.week = usual.week;

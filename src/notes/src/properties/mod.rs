@@ -37,7 +37,7 @@ pub fn set_properties(text: &str, set: &Map<String, Value>, remove: &[String]) -
     if let Some(key) = set.keys().find(|key| key.trim().is_empty() || key.len() > KEY_BYTES) {
         return Err(Error::invalid(format!("{} can't name a property. Use 1 to 1,000 bytes.", quote(key))));
     }
-    let Some(frontmatter) = Frontmatter::parse(text) else {
+    let Some(frontmatter) = Frontmatter::parse_as_template(text) else {
         if set.is_empty() {
             return Ok(PropertiesSet { text: text.to_owned(), absent: remove.to_vec() });
         }
@@ -52,7 +52,7 @@ pub fn set_properties(text: &str, set: &Map<String, Value>, remove: &[String]) -
     let changed = splice(text, [(frontmatter.yaml.clone(), splice(yaml, changes))]);
 
     // Anchors and rare layouts can tie a property to others, so the result must prove itself.
-    match Frontmatter::parse(&changed).map(|result| result.document) {
+    match Frontmatter::parse_as_template(&changed).map(|result| result.document) {
         Some(Ok(result)) if result.properties == wanted => Ok(PropertiesSet { text: changed, absent }),
         Some(Err(error)) if error.is_past_a_limit() => {
             Err(ErrorKind::TooLarge.because(format!("with these properties, {}. Set less.", error.cause)))

@@ -52,6 +52,10 @@ pub fn string_like(old: &str, text: &str) -> String {
 }
 
 fn quoted(text: &str) -> String {
+    // Templater runs a command as it is written, so an escape would ruin it.
+    if text.contains("<%") && text.contains('"') && !text.contains('\'') && !text.contains(needs_escape) {
+        return format!("'{text}'");
+    }
     let mut spelled = String::from('"');
     for c in Quoting::Double.escape(text).chars() {
         match c {

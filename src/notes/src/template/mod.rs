@@ -1,17 +1,23 @@
 //! Filling in a template's dates and title. No code runs.
 
 mod blanks;
+mod calls;
 mod placeholder;
+mod skeleton;
 mod templater;
+mod triggers;
 
 use blanks::Blanks;
 pub use blanks::NoteDate;
 use jiff::ZonedDateTime;
 use protocol::text::without_bom;
-use protocol::{ErrorKind, Result, VaultPath, limits};
+use protocol::{Result, VaultPath};
+use serde_json::Value;
+use skeleton::Skeleton;
 
-use crate::lines::slice;
-use crate::obsidian_settings::{Language, ReadSettings, given, plugin_settings, tidy_path, with_extension};
+use crate::obsidian_settings::{
+    Language, ReadSettings, core_plugin_settings, given, plugin_settings, tidy_path, with_extension,
+};
 
 /// A longer placeholder or command is left as it is.
 const LONGEST_BLANK: usize = 1_000;
@@ -23,6 +29,7 @@ pub struct Templates {
     date_format: String,
     time_format: String,
     language: Language,
+    templater: Value,
 }
 
 #[derive(Debug, Default)]
@@ -33,15 +40,17 @@ pub struct Filled {
 }
 
 impl Templates {
-    pub fn read(read: ReadSettings<'_>) -> Result<Self> {
-        let (core, templater) =
-            (read("templates.json")?, plugin_settings(read, "templater-obsidian").unwrap_or_default());
+    /// `system_locale` is a name like `de_DE.UTF-8`.
+    pub fn read(read: ReadSettings<'_>, system_locale: &str) -> Result<Self> {
+        let core = core_plugin_settings(read, "templates")?;
+        let templater = plugin_settings(read, "templater-obsidian").unwrap_or_default();
         let folders = [&core["folder"], &templater["templates_folder"]].into_iter().filter_map(given);
         Ok(Self {
             folders: folders.flat_map(|folder| VaultPath::parse(&tidy_path(&folder))).collect(),
             date_format: given(&core["dateFormat"]).unwrap_or_else(|| "YYYY-MM-DD".to_owned()),
             time_format: given(&core["timeFormat"]).unwrap_or_else(|| "HH:mm".to_owned()),
-            language: Language::read(read),
+            language: Language::read(read, system_locale),
+            templater,
         })
     }
 
@@ -49,6 +58,11 @@ impl Templates {
     pub fn path_of(name: &str) -> Option<VaultPath> {
         let link = name.trim().strip_prefix("[[").and_then(|link| link.strip_suffix("]]")?.split('|').next());
         VaultPath::parse(&tidy_path(&with_extension(link.unwrap_or(name).trim()))).ok()
+    }
+
+    /// The name of the template that Templater would start an empty note at `path` from.
+    pub fn for_new_note(&self, path: &VaultPath) -> Option<String> {
+        triggers::template_for(&self.templater, path)
     }
 
     /// For the new note at `path`. A periodic note has a `date` of its own.
@@ -60,66 +74,91 @@ impl Templates {
         date: Option<&NoteDate>,
     ) -> Result<Filled> {
         let blanks = Blanks {
-            title: path.name().rsplit_once('.').map_or(path.name(), |(title, _)| title),
+            path,
             now,
             note: date,
             locale: date.map_or_else(|| self.language.locale(), |date| date.locale),
             date_format: &self.date_format,
             time_format: &self.time_format,
         };
-        let (mut filled, mut rest) = (Filled::default(), without_bom(template));
+        let mut filler = Filler { blanks, skeleton: Skeleton::default(), left: Vec::new() };
+        let mut rest = without_bom(template);
         while let Some((before, command, after)) = templater::split(rest) {
-            filled.add_text(before, &blanks)?;
-            rest = match Some(command)
-                .filter(|command| command.len() <= LONGEST_BLANK)
-                .and_then(|command| templater::value(command, &blanks))
-            {
-                Some(value) => {
-                    let after = templater::trim_around(command, &mut filled.text, after);
-                    filled.add(&value)?;
-                    after
-                }
-                None => {
-                    filled.leave(command)?;
-                    after
-                }
-            };
+            filler.add_text(before)?;
+            rest = filler.add_command(command, after)?;
         }
-        filled.add_text(rest, &blanks)?;
-        Ok(filled)
+        filler.add_text(rest)?;
+        Ok(Filled { text: filler.skeleton.finish(), left: filler.left })
     }
 }
 
-impl Filled {
+impl NoteDate {
+    /// Fills in the placeholders of a folder or a name. Those that are unknown stay.
+    pub(crate) fn fill_path(&self, path: &str) -> String {
+        let blanks = Blanks {
+            path: &VaultPath::root(),
+            now: &self.time,
+            note: Some(self),
+            locale: self.locale,
+            date_format: &self.format,
+            time_format: "HH:mm",
+        };
+        let mut filled = String::new();
+        for (before, blank) in placeholder::split(path) {
+            let value = placeholder::value(blank, &blanks).filter(|value| !value.is_empty());
+            filled.extend([before, value.as_deref().unwrap_or(blank)]);
+        }
+        filled
+    }
+}
+
+struct Filler<'a> {
+    blanks: Blanks<'a>,
+    skeleton: Skeleton,
+    left: Vec<String>,
+}
+
+impl Filler<'_> {
     /// Text without Templater's commands.
-    fn add_text(&mut self, text: &str, blanks: &Blanks<'_>) -> Result<()> {
-        for piece in text.split_inclusive("}}") {
-            let open = piece
-                .rfind("{{")
-                .filter(|open| piece.ends_with("}}") && !slice(piece, *open..piece.len()).contains('\n'));
-            let (before, placeholder) = piece.split_at(open.unwrap_or(piece.len()));
-            self.add(before)?;
-            let inner =
-                placeholder.get(2..placeholder.len().saturating_sub(2)).filter(|inner| inner.len() <= LONGEST_BLANK);
-            match inner.and_then(|inner| placeholder::value(inner, blanks)) {
-                Some(value) => self.add(&value)?,
-                None if placeholder.is_empty() => {}
-                None => self.leave(placeholder)?,
+    fn add_text(&mut self, text: &str) -> Result<()> {
+        for (before, blank) in placeholder::split(text) {
+            self.skeleton.add_text(before)?;
+            if blank.is_empty() {
+                continue;
+            }
+            let value = if blank.len() <= LONGEST_BLANK { placeholder::value(blank, &self.blanks) } else { None };
+            match value {
+                Some(value) => self.skeleton.add_blank(&value)?,
+                None => self.leave(blank)?,
             }
         }
         Ok(())
     }
 
-    fn leave(&mut self, blank: &str) -> Result<()> {
-        self.left.push(blank.to_owned());
-        self.add(blank)
+    /// Returns what the command's marks leave of the text `after` it.
+    fn add_command<'t>(&mut self, command: &str, after: &'t str) -> Result<&'t str> {
+        if templater::starts_over(command) {
+            self.skeleton = Skeleton::default();
+            self.left.clear();
+            return Ok(templater::trim_around(command, &mut self.skeleton.text, after));
+        }
+        if let Some(text) = templater::literal(command) {
+            let after = templater::trim_around(command, &mut self.skeleton.text, after);
+            self.skeleton.add_text(text)?;
+            return Ok(after);
+        }
+        let value = if command.len() <= LONGEST_BLANK { templater::value(command, &self.blanks) } else { None };
+        let Some(value) = value else {
+            self.leave(command)?;
+            return Ok(after);
+        };
+        let after = templater::trim_around(command, &mut self.skeleton.text, after);
+        self.skeleton.add_blank(&value)?;
+        Ok(after)
     }
 
-    fn add(&mut self, text: &str) -> Result<()> {
-        if self.text.len() + text.len() > limits::REQUEST_BYTES {
-            return Err(ErrorKind::TooLarge.because("the template comes to more than 16 MiB. Use a shorter one."));
-        }
-        self.text.push_str(text);
-        Ok(())
+    fn leave(&mut self, blank: &str) -> Result<()> {
+        self.left.push(blank.to_owned());
+        self.skeleton.add_blank(blank)
     }
 }

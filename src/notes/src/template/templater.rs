@@ -1,18 +1,15 @@
-//! Those of Templater's `<% %>` commands that are plainly a date or the title. They are matched, never run.
+//! Those of Templater's `<% %>` commands that are plainly a date, the title or the folder. They are matched, never run.
 
 use jiff::ZonedDateTime;
-use jiff::civil::Date;
 
 use super::blanks::{Blanks, offset};
+use super::calls::Argument::{Flag, Number, Text};
+use super::calls::{Argument, Call, chain, quoted};
 use crate::lines::slice;
+use crate::moment::{Locale, WeekRule, parse_numeric_date};
+use crate::period::Period;
 
 const DATE_FORMAT: &str = "YYYY-MM-DD";
-
-#[derive(Debug, Clone, Copy)]
-enum Argument<'a> {
-    Text(&'a str),
-    Number(i32),
-}
 
 /// The text before the first command, that command with its marks, and the rest.
 pub fn split(text: &str) -> Option<(&str, &str, &str)> {
@@ -21,32 +18,37 @@ pub fn split(text: &str) -> Option<(&str, &str, &str)> {
     Some((before, command, after))
 }
 
+fn code(command: &str) -> &str {
+    let inner = slice(command, 2..command.len().saturating_sub(2));
+    inner.trim_matches(['-', '_']).trim().trim_end_matches(';')
+}
+
+/// A `<%* … %>`, which stands for no value.
+pub fn is_script(command: &str) -> bool {
+    command.starts_with("<%") && code(command).starts_with('*')
+}
+
+/// `<%* tR = "" %>` drops all before it, such as the template's own properties.
+pub fn starts_over(command: &str) -> bool {
+    let words: String = code(command).split_whitespace().collect();
+    matches!(words.as_str(), "*tR=\"\"" | "*tR=''")
+}
+
+/// People write `<% "---" %>` so that Obsidian doesn't take the properties for the template's own.
+pub fn literal(command: &str) -> Option<&str> {
+    quoted(code(command)).filter(|(_, after)| after.is_empty()).map(|(text, _)| text)
+}
+
 pub fn value(command: &str, blanks: &Blanks<'_>) -> Option<String> {
-    let code = command.strip_prefix("<%")?.strip_suffix("%>")?.trim_matches(['-', '_']).trim().trim_end_matches(';');
+    let code = code(command);
     if code == "tp.file.title" {
-        return Some(blanks.title.to_owned());
+        return Some(blanks.title().to_owned());
     }
-    let (function, list) = code.strip_suffix(')')?.split_once('(')?;
-    let arguments = arguments(list, blanks.title)?;
-    let (format, rest) = match arguments.as_slice() {
-        [] if function == "tp.file.creation_date" => ("YYYY-MM-DD HH:mm", &[][..]),
-        [] => (DATE_FORMAT, &[][..]),
-        [Argument::Text(format), rest @ ..] => (*format, rest),
-        _ => return None,
-    };
-    let time = match (function.trim_end(), rest) {
-        ("tp.date.now" | "tp.file.creation_date", []) => blanks.now.clone(),
-        ("tp.date.tomorrow", []) => blanks.now.tomorrow().ok()?,
-        ("tp.date.yesterday", []) => blanks.now.yesterday().ok()?,
-        ("tp.date.now", [shift, reference @ ..]) => shifted(starting_point(reference, blanks)?, *shift)?,
-        ("tp.date.weekday", [Argument::Number(day), reference @ ..]) => {
-            let time = starting_point(reference, blanks)?;
-            let days = day.checked_sub(blanks.locale.week.day_of_week(time.date()).into())?;
-            shifted(time, Argument::Number(days))?
-        }
-        _ => return None,
-    };
-    Some(blanks.locale.format(&time, format))
+    match chain(code, blanks.title())?.as_slice() {
+        [only] => file_value(only, blanks).or_else(|| date_value(only, blanks)),
+        [first, methods @ .., last] => moment_value(first, methods, last, blanks),
+        [] => None,
+    }
 }
 
 /// Beside a command, `-` takes out one line end and `_` all white space. Returns what remains of `after`.
@@ -64,47 +66,128 @@ pub fn trim_around<'a>(command: &str, before: &mut String, after: &'a str) -> &'
     }
 }
 
-/// None unless each is a whole number, the title, or quoted text with nothing to work out.
-fn arguments<'a>(list: &'a str, title: &'a str) -> Option<Vec<Argument<'a>>> {
-    let (mut arguments, mut rest) = (Vec::new(), list.trim());
-    while !rest.is_empty() {
-        // People copy `format = "…"` from Templater's manual. In JavaScript the name changes nothing.
-        let after_name = rest.trim_start_matches(|c: char| c.is_ascii_alphabetic() || c == '_').trim_start();
-        rest = after_name.strip_prefix('=').map_or(rest, str::trim_start);
-        let (argument, after) = match rest.chars().next()? {
-            mark @ ('"' | '\'' | '`') => {
-                let (text, after) = slice(rest, 1..rest.len()).split_once(mark)?;
-                (!text.contains(['\\', '\n']) && !text.contains("${")).then_some((Argument::Text(text), after))?
-            }
-            _ => match rest.split_at(rest.find(',').unwrap_or(rest.len())) {
-                (word, after) if word.trim() == "tp.file.title" => (Argument::Text(title), after),
-                (word, after) => (Argument::Number(word.trim().parse().ok()?), after),
-            },
-        };
-        arguments.push(argument);
-        rest = if after.trim().is_empty() { "" } else { after.trim_start().strip_prefix(',')?.trim_start() };
+fn file_value(call: &Call<'_>, blanks: &Blanks<'_>) -> Option<String> {
+    let folder = blanks.path.parent();
+    match (call.name, call.arguments.as_slice()) {
+        ("tp.file.folder", [] | [Flag(false)]) => Some(folder.name().to_owned()),
+        ("tp.file.folder", [Flag(true)]) if folder.is_root() => Some("/".to_owned()),
+        ("tp.file.folder", [Flag(true)]) => Some(folder.to_string()),
+        ("tp.file.path", [Flag(true)]) => Some(blanks.path.to_string()),
+        ("tp.file.cursor", [] | [Number(_)]) => Some(String::new()),
+        _ => None,
     }
-    Some(arguments)
 }
 
-/// Now, or the day that a reference spells: a periodic note's own, or one that starts with `YYYY-MM-DD`.
+fn date_value(call: &Call<'_>, blanks: &Blanks<'_>) -> Option<String> {
+    let is_files_time = matches!(call.name, "tp.file.creation_date" | "tp.file.last_modified_date");
+    let (format, rest) = match call.arguments.as_slice() {
+        [] if is_files_time => ("YYYY-MM-DD HH:mm", &[][..]),
+        [] => (DATE_FORMAT, &[][..]),
+        [Text(format), rest @ ..] => (*format, rest),
+        _ => return None,
+    };
+    let time = match (call.name, rest) {
+        (_, []) if is_files_time => blanks.now.clone(),
+        ("tp.date.now", []) => blanks.now.clone(),
+        ("tp.date.tomorrow", []) => blanks.now.tomorrow().ok()?,
+        ("tp.date.yesterday", []) => blanks.now.yesterday().ok()?,
+        ("tp.date.now", [shift, reference @ ..]) => shifted(starting_point(reference, blanks)?, *shift)?,
+        ("tp.date.weekday", [Number(day), reference @ ..]) => {
+            on_weekday(starting_point(reference, blanks)?, *day, blanks.locale.week)?
+        }
+        _ => return None,
+    };
+    Some(blanks.locale.format(&time, format))
+}
+
+/// `moment(…)`, any methods that move it, and one that gives text or a number.
+fn moment_value(first: &Call<'_>, methods: &[Call<'_>], last: &Call<'_>, blanks: &Blanks<'_>) -> Option<String> {
+    if !matches!(first.name, "moment" | "window.moment" | "tp.obsidian.moment") {
+        return None;
+    }
+    let mut time = starting_point(&first.arguments, blanks)?;
+    let mut locale = blanks.locale;
+    for method in methods {
+        match (method.name, method.arguments.as_slice()) {
+            ("locale", [Text(name)]) => locale = Locale::named(name)?,
+            _ => time = moved(time, method, &Blanks { locale, ..*blanks })?,
+        }
+    }
+    let format = match (last.name, last.arguments.as_slice()) {
+        ("format", [Text(format)]) => format,
+        ("format", []) => "YYYY-MM-DDTHH:mm:ssZ",
+        ("year", []) => "YYYY",
+        ("quarter", []) => "Q",
+        ("week", []) => "w",
+        ("isoWeek", []) => "W",
+        ("date", []) => "D",
+        ("dayOfYear", []) => "DDD",
+        _ => return None,
+    };
+    Some(locale.format(&time, format))
+}
+
+fn moved(time: ZonedDateTime, method: &Call<'_>, blanks: &Blanks<'_>) -> Option<ZonedDateTime> {
+    let mut iso = blanks.locale;
+    iso.week = WeekRule::ISO;
+    match (method.name, method.arguments.as_slice()) {
+        ("clone", []) => Some(time),
+        ("add", [count, Text(unit)]) => time.checked_add(offset(number(*count)?, unit_letter(unit)?)?).ok(),
+        ("subtract", [count, Text(unit)]) => time.checked_sub(offset(number(*count)?, unit_letter(unit)?)?).ok(),
+        ("startOf", [Text("isoWeek")]) => Blanks { locale: iso, ..*blanks }.start_of(Period::Week, &time),
+        ("endOf", [Text("isoWeek")]) => Blanks { locale: iso, ..*blanks }.end_of(Period::Week, &time),
+        ("startOf", [Text(unit)]) => blanks.start_of(Period::named(unit.trim_end_matches('s'))?, &time),
+        ("endOf", [Text(unit)]) => blanks.end_of(Period::named(unit.trim_end_matches('s'))?, &time),
+        ("weekday", [Number(day)]) => on_weekday(time, *day, blanks.locale.week),
+        ("isoWeekday", [Number(day)]) => on_weekday(time, day.checked_sub(1)?, WeekRule::ISO),
+        ("day", [Number(day)]) => on_weekday(time, *day, Locale::english().week),
+        _ => None,
+    }
+}
+
+fn number(argument: Argument<'_>) -> Option<i32> {
+    match argument {
+        Number(number) => Some(number),
+        Text(digits) => digits.parse().ok(),
+        Flag(_) => None,
+    }
+}
+
+fn unit_letter(unit: &str) -> Option<char> {
+    match unit.to_ascii_lowercase().trim_end_matches('s') {
+        _ if unit.len() == 1 => unit.chars().next(),
+        "month" => Some('M'),
+        name @ ("year" | "quarter" | "week" | "day" | "hour" | "minute" | "second") => name.chars().next(),
+        _ => None,
+    }
+}
+
+/// `day` counts from the week's first day, and may lead into another week.
+fn on_weekday(time: ZonedDateTime, day: i32, weeks: WeekRule) -> Option<ZonedDateTime> {
+    let days = day.checked_sub(weeks.day_of_week(time.date()).into())?;
+    shifted(time, Number(days))
+}
+
+/// Now, or the day that a reference spells: a periodic note's own, or one in numbers.
 fn starting_point(reference: &[Argument<'_>], blanks: &Blanks<'_>) -> Option<ZonedDateTime> {
     let (text, format) = match reference {
         [] => return Some(blanks.now.clone()),
-        [Argument::Text(text)] => (*text, DATE_FORMAT),
-        [Argument::Text(text), Argument::Text(format)] => (*text, *format),
+        [Text(text)] => (*text, DATE_FORMAT),
+        [Text(text), Text(format)] | [Text(text), Text(format), Flag(_)] => (*text, *format),
         _ => return None,
     };
-    let own = blanks.note.map(|note| &note.time).filter(|time| blanks.locale.format(time, format) == text);
-    let written = || text.get(..DATE_FORMAT.len())?.parse::<Date>().ok().filter(|_| format.starts_with(DATE_FORMAT));
-    own.map(ZonedDateTime::date).or_else(written)?.to_zoned_datetime(blanks.now.time_zone().clone()).ok()
+    let own = blanks.note.map(|note| &note.time);
+    let own = own.filter(|time| text == blanks.title() || text == blanks.locale.format(time, format));
+    let day = own.map(ZonedDateTime::date).or_else(|| parse_numeric_date(text, format))?;
+    day.to_zoned_datetime(blanks.now.time_zone().clone()).ok()
 }
 
 /// By a number of days, or by an ISO 8601 duration whose parts may have signs: `P-1M`, `-P1W`, `PT2H`.
 fn shifted(time: ZonedDateTime, shift: Argument<'_>) -> Option<ZonedDateTime> {
     let duration = match shift {
-        Argument::Number(days) => return time.checked_add(offset(days, 'd')?).ok(),
-        Argument::Text(duration) => duration,
+        Number(days) => return time.checked_add(offset(days, 'd')?).ok(),
+        Text(duration) => duration,
+        Flag(_) => return None,
     };
     let sign = if duration.starts_with('-') { -1 } else { 1 };
     let parts = duration.trim_start_matches(['-', '+']).strip_prefix('P')?;

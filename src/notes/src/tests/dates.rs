@@ -9,9 +9,10 @@ use serde_json::{Value, json};
 
 use super::path;
 use crate::moment::Locale;
-use crate::{Filled, Period, PeriodicNote, PeriodicNotes, Templates};
+use crate::{Filled, Period, PeriodicNote, PeriodicNotes, SettingsPlaces, Templates};
 
 const PLUGIN: &str = "plugins/periodic-notes/data.json";
+const JOURNALS: &str = "plugins/journals/data.json";
 
 fn at(time: &str) -> ZonedDateTime {
     format!("{time}+01:00[+01:00]").parse().unwrap()
@@ -22,15 +23,20 @@ fn now() -> ZonedDateTime {
 }
 
 fn note(files: &Value, period: Period, day: &str, existing: &[&str]) -> Result<PeriodicNote> {
-    let notes = PeriodicNotes::read(&|name| Ok(files[name].clone()), period)?;
+    let system_locale = files["LANG"].as_str().unwrap_or("C.UTF-8");
+    let notes = PeriodicNotes::read(&|name| Ok(files[name].clone()), period, day.parse().unwrap(), system_locale)?;
+    let notes = &notes[0];
     let existing: Vec<_> =
         existing.iter().filter(|_| notes.folder_to_search().is_some()).map(|name| path(name)).collect();
-    notes.note(day.parse().unwrap(), &now(), &existing)
+    notes.note(&now(), &existing)
 }
 
 fn fill(template: &str, note: Option<&PeriodicNote>) -> Filled {
     let path = note.map_or_else(|| path("dir/{{time}}.md"), |note| note.path.clone());
-    Templates::read(&|_| Ok(Value::Null)).unwrap().fill(template, &path, &now(), note.map(|note| &note.date)).unwrap()
+    Templates::read(&|_| Ok(Value::Null), "")
+        .unwrap()
+        .fill(template, &path, &now(), note.map(|note| &note.date))
+        .unwrap()
 }
 
 #[test]
@@ -75,6 +81,19 @@ fn settings_as_people_save_them() {
             json!({PLUGIN: {"daily": {"enabled": true, "folder": "P"}}, "community-plugins.json": []}),
             Period::Day,
             "2027-01-03.md",
+        ),
+        (json!({"LANG": "de_DE.UTF-8", "community-plugins.json": ["calendar"]}), Period::Week, "2026-W53.md"),
+        (json!({"LANG": "en_US.UTF-8", "community-plugins.json": ["calendar"]}), Period::Week, "2027-W02.md"),
+        (
+            json!({"daily-notes.json": {"folder": "D"}, "core-plugins.json": {"daily-notes": false}}),
+            Period::Day,
+            "2027-01-03.md",
+        ),
+        (json!({"daily-notes.json": {"folder": "D"}, "core-plugins.json": ["graph"]}), Period::Day, "2027-01-03.md"),
+        (
+            json!({JOURNALS: {"calendar": {"dow": 1, "doy": 4}, "journals": {"W": {"write": {"type": "week"}}}}}),
+            Period::Week,
+            "2026-W53.md",
         ),
     ];
     for (files, period, expected) in cases {
@@ -154,6 +173,101 @@ fn only_templaters_plain_dates_and_title_are_filled() {
         let filled = fill(command, Some(&note));
         assert_eq!((filled.text.as_str(), filled.left), (command, vec![command.to_owned()]));
     }
+}
+
+#[test]
+fn a_first_week_that_starts_in_december_never_gets_last_januarys_note() {
+    let weekly = json!({PLUGIN: {"weekly": {"enabled": true, "format": "YYYY-[W]ww"}}});
+    assert!(note(&weekly, Period::Week, "2026-12-30", &[]).unwrap_err().message.contains("gggg"));
+    assert_eq!(note(&weekly, Period::Week, "2026-12-23", &[]).unwrap().path, path("2026-W52.md"));
+    let journals = json!({JOURNALS: {"journals": {"W": {"write": {"type": "week"}}}}});
+    assert_eq!(note(&journals, Period::Week, "2026-12-30", &[]).unwrap().path, path("2027-W1.md"));
+}
+
+#[test]
+fn templaters_moments_and_file_facts_are_filled() {
+    let note = note(&json!({"daily-notes.json": {"folder": "Log/Days"}}), Period::Day, "2031-03-31", &[]).unwrap();
+    let cases = [
+        ("moment(tp.file.title, 'YYYY-MM-DD').add(1, 'd').format('YYYY-MM-DD')", "2031-04-01"),
+        ("moment(tp.file.title).subtract(1, \"months\").format(\"MMM (D)\")", "Feb (28)"),
+        ("moment(tp.file.title, 'YYYY-MM-DD')\n  .startOf('isoWeek').add('-1', 'days').format('D')", "30"),
+        ("moment('03.02.2031', 'DD.MM.YYYY').endOf('quarter').locale('de').format('D. MMMM')", "31. März"),
+        ("moment().weekday(7).format('D')", "9"),
+        ("tp.file.folder()", "Days"),
+        ("tp.file.folder(true)", "Log/Days"),
+        ("tp.file.last_modified_date('dddd HH:mm')", "Monday 08:07"),
+        ("tp.file.cursor(1)", ""),
+    ];
+    for (code, expected) in cases {
+        assert_eq!(fill(&format!("<% {code} %>"), Some(&note)).text, expected, "{code}");
+    }
+}
+
+fn fill_titled(template: &str, title: &str) -> String {
+    let templates = Templates::read(&|_| Ok(Value::Null), "").unwrap();
+    templates.fill(template, &path(&format!("{title}.md")), &now(), None).unwrap().text
+}
+
+#[test]
+fn a_filled_property_reads_as_its_text() {
+    let template = "---\na: {{title}} # c\nb: '{{title}}'\nc: \"[[{{title}}]]\"\nd: [x, <% tp.file.title %>]\n\
+                    e:\n  - {{title}}\nf: {{date:YYYY}}\ng: {{unknown}}\nh: \"<% tp.user.x(\"a\") %>\"\n---\n{{title}}";
+    for title in ["Plan", "Ann's plan", "A: B", "say \"hi\", twice", "- a #b", "[x] & {y}", "*star", "@home", "true"] {
+        for line_end in ["\n", "\r\n"] {
+            let text = fill_titled(&template.replace('\n', line_end), title);
+            let expected = json!({
+                "a": title, "b": title, "c": format!("[[{title}]]"), "d": ["x", title], "e": [title], "f": 2031,
+                "g": "{{unknown}}", "h": "<% tp.user.x(\"a\") %>",
+            });
+            assert_eq!(crate::Note::parse(&text).properties(), expected.as_object(), "{text}");
+            assert!(text.ends_with(&format!("---{line_end}{title}")) && text.contains(" # c"), "{text}");
+        }
+    }
+    assert_eq!(fill_titled("---\na: '{{title}}'\nb: {{title}}\n---\n", "Ann's"), "---\na: 'Ann''s'\nb: Ann's\n---\n");
+}
+
+#[test]
+fn a_filled_note_starts_with_its_frontmatter() {
+    let cases = [
+        ("<%*\nlet a = 1\n-%>\n---\na: 1\n---\nb", "---\na: 1\n---\n<%*\nlet a = 1\n-%>\nb"),
+        ("<%* x() %>---\n<%* y() -%>\na: 1\n---", "---\na: 1\n---\n<%* x() %>\n<%* y() -%>\n"),
+        ("<% \"---\" %>\na: 1\n<% '---' %>\n", "---\na: 1\n---\n"),
+        ("---\nown: 1\n---\n<%* tR = \"\" -%>\n---\na: 1\n---\n", "---\na: 1\n---\n"),
+        ("<%* x() -%>\ntext\n---\n\u{fdd0}0\u{fdd0}\n---\n", "<%* x() -%>\ntext\n---\n\u{fdd0}0\u{fdd0}\n---\n"),
+    ];
+    for (template, expected) in cases {
+        assert_eq!(fill_titled(template, "a"), expected);
+    }
+}
+
+#[test]
+fn a_template_keeps_its_placeholders_when_a_property_is_set() {
+    let template = "---\ntitle: {{title}} - {{date}}\n<%* x() %>\nday: <% f(\"a: b\") %>\n---\n";
+    let set = json!({"kind": "log"});
+    let changed = crate::set_properties(template, set.as_object().unwrap(), &[]).unwrap();
+    assert_eq!(changed.text, template.replace("%>\n---", "%>\nkind: log\n---"));
+}
+
+#[test]
+fn the_settings_name_templates_and_folders() {
+    let files = json!({
+        "community-plugins.json": ["journals"],
+        "app.json": {"attachmentFolderPath": "Meta/Files"},
+        "daily-notes.json": {"folder": "Days/", "template": "Day"},
+        "templates.json": {"folder": "Meta/Forms"},
+        JOURNALS: {"journals": {"W": {"write": {"type": "week"}, "folder": "Weeks/{{date:YYYY}}"}}},
+        "plugins/templater-obsidian/data.json": {"templates_folder": "Off"},
+    });
+    let places = SettingsPlaces::read(&|name| Ok(files[name].clone()));
+    for named in ["Meta", "meta/files", "Days", "x/Day.md", "Weeks", "Meta/Forms"] {
+        assert!(places.at_or_below(&path(named)).is_some(), "{named}");
+    }
+    for free in ["Days/2031-02-03.md", "Meta/Forms/a.md", "Met", "Off", "Today.md"] {
+        assert!(places.at_or_below(&path(free)).is_none(), "{free}");
+    }
+    let is_template =
+        ["Day.md", "Meta/Forms/a/b.md", "Meta/Forms2/a.md", "Days/a.md"].map(|it| places.is_template(&path(it)));
+    assert_eq!(is_template, [true, true, false, false]);
 }
 
 const PIECES: &[&str] = &[
