@@ -35,6 +35,19 @@ class AssistantsTest(AppCase):
         screen.press("Show My View")
         screen.find("Home", "list item")
 
+    def test_a_switch_acts_on_the_vault_that_is_named(self) -> None:
+        work = self.daemon.home / "work"
+        (work / "Home").mkdir(parents=True)
+        (work / "Home/desk.md").write_text("ferry")
+        self.daemon.control("add_vault", name="work", path=str(work), adopt=True)
+        self.daemon.control("set_assistant", name="coder", vaults=["main", "work"], see=[])
+        self.screen.open_row("coder")
+        self.screen.sees("Vault “main”")
+        self.screen.press("Sees Home")
+        self.becomes(self.found, ["Home/list.md"])
+        self.assertEqual(self.daemon.act("search", query="ferry", vault="work")["matches"], [])
+        self.assertEqual(self.daemon.profile("coder")["shares"]["work"], {"see": [], "change": None})
+
     def test_its_grant_is_revoked_and_it_is_removed(self) -> None:
         screen = self.screen
         self.daemon.answer(self.daemon.ask(action="append", path="Home/list.md", content="tea"), "folder")

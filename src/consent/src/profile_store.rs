@@ -12,6 +12,7 @@ use storage::{clear_unsaved_in, versioned};
 use crate::principal::{AssistantId, Principal};
 
 const NAME_BYTES: usize = 64;
+const VERSION: u32 = 2;
 
 #[derive(Debug)]
 pub struct ProfileStore {
@@ -25,6 +26,14 @@ struct Saved {
     token: String,
     /// Every key must be there: one that was lost would otherwise lift a limit.
     profile: serde_json::Map<String, serde_json::Value>,
+}
+
+/// Version 1 had the same limits in every vault.
+fn from_version_1(mut saved: serde_json::Value) -> serde_json::Value {
+    if let Some(profile) = saved.get_mut("profile").and_then(serde_json::Value::as_object_mut) {
+        profile.insert("shares".to_owned(), serde_json::json!({}));
+    }
+    saved
 }
 
 /// Of an assistant or a vault. It is safe in a file name, a command and a log.
@@ -46,7 +55,8 @@ impl ProfileStore {
     pub fn load(&self, name: &str) -> Result<Option<Principal>> {
         let Ok(()) = check_name(name, "an assistant") else { return Ok(None) };
         let read = || {
-            let Some(Saved { token, profile }) = versioned::load(&self.file(name))? else { return Ok(None) };
+            let saved = versioned::load_migrated(&self.file(name), &[from_version_1])?;
+            let Some(Saved { token, profile }) = saved else { return Ok(None) };
             let is_whole = protocol::to_json(&Profile::default())
                 .as_object()
                 .is_some_and(|all| all.keys().all(|key| profile.contains_key(key)));
@@ -85,7 +95,7 @@ impl ProfileStore {
         let old = self.load(name)?.map_or_else(|| self.new_assistant(name), Ok)?;
         let (profile, id) = (change(&old)?, old.id);
         let keys = protocol::to_json(&profile).as_object().cloned().unwrap_or_default();
-        let saved = versioned::save(&self.file(name), &Saved { token: id.token.clone(), profile: keys });
+        let saved = versioned::save_as(VERSION, &self.file(name), &Saved { token: id.token.clone(), profile: keys });
         saved.map_err(|cause| Error::io(format!("save {}", self.file(name).display()), cause))?;
         Ok(Principal { id, profile: Arc::new(profile) })
     }

@@ -46,7 +46,8 @@ fn status_and_progress(
     host: &VaultHost,
 ) -> (Status, IndexProgress) {
     let (settings, principal, vault) = (loaded.settings(), &caller.principal, host.source.open());
-    let index = (settings.enabled && vault.is_ok()).then(|| host.index().state(caller.share.as_ref()));
+    let index =
+        (settings.enabled && vault.is_ok()).then(|| host.index().state(caller.shares.in_vault(&host.name).as_ref()));
     let failure = vault.as_ref().err().filter(|error| settings.enabled || error.kind != ErrorKind::NotInitialized);
     let mut status = Status {
         enabled: settings.enabled,

@@ -1,5 +1,7 @@
 //! Assistants' profiles, and the vaults that they can reach.
 
+use std::collections::BTreeMap;
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -16,8 +18,11 @@ pub const MAIN_VAULT: &str = "main";
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Profile {
+    /// With `change`, it holds in each vault that `shares` doesn't name.
     pub see: Option<Vec<String>>,
     pub change: Option<Vec<String>>,
+    /// By the vault's name.
+    pub shares: BTreeMap<String, VaultShare>,
     /// The first is used when a call names none.
     pub vaults: Vec<String>,
     pub mode: Option<Mode>,
@@ -26,10 +31,47 @@ pub struct Profile {
     pub memory_additions: bool,
 }
 
+/// What an assistant sees and may change in one vault.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct VaultShare {
+    // Both keys must be there: one that was lost would otherwise lift a limit.
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub see: Option<Vec<String>>,
+    #[serde(deserialize_with = "Option::deserialize")]
+    pub change: Option<Vec<String>>,
+}
+
+impl Profile {
+    /// The limits of the vaults that have none of their own.
+    pub fn usual_share(&self) -> VaultShare {
+        VaultShare { see: self.see.clone(), change: self.change.clone() }
+    }
+
+    pub fn share_in(&self, vault: &str) -> VaultShare {
+        self.shares.get(vault).cloned().unwrap_or_else(|| self.usual_share())
+    }
+
+    /// As `assistants` lists it: `shares` names every vault that it reaches.
+    pub fn with_all_shares(mut self) -> Self {
+        for vault in &self.vaults {
+            self.shares.insert(vault.clone(), self.share_in(vault));
+        }
+        self
+    }
+}
+
 impl Default for Profile {
     fn default() -> Self {
-        let (see, change, mode, memory, actions, memory_additions) = Default::default();
-        Self { see, change, vaults: vec![MAIN_VAULT.to_owned()], mode, memory, actions, memory_additions }
+        Self {
+            see: None,
+            change: None,
+            shares: BTreeMap::new(),
+            vaults: vec![MAIN_VAULT.to_owned()],
+            mode: None,
+            memory: None,
+            actions: None,
+            memory_additions: false,
+        }
     }
 }
 

@@ -6,6 +6,7 @@ mod invisible;
 mod model;
 mod ownership;
 mod profiles;
+mod shares;
 mod vaults;
 
 use std::path::PathBuf;

@@ -50,7 +50,13 @@ fn preset(name: String) -> Preset {
 }
 
 impl Limits {
-    /// Only the keys that were given.
+    /// Whether they say what the assistant sees or may change.
+    pub fn name_paths(&self) -> bool {
+        let resets_paths = self.reset.iter().any(|key| key == "see" || key == "change");
+        resets_paths || !self.folders.is_empty() || !self.see.is_empty() || !self.change.is_empty()
+    }
+
+    /// Only the keys that were given. `--vault` stands for `--vaults`.
     pub fn keys(self, context: &Context) -> Result<Map<String, Value>> {
         let mut see = Vec::new();
         for typed in &self.folders {

@@ -29,6 +29,7 @@ pub enum Command {
     #[command(subcommand, after_help = examples("assistant add voice --preset voice
         assistant add coder --see /Work/ --see '!/Work/HR/' --change /Work/Notes/
         assistant set coder --vaults work,main --reset change
+        assistant set coder --vault work --folder Projects
         assistant remove coder"))]
     Assistant(profiles::Command),
     /// Serve the tool to an MCP client, on standard input and output

@@ -2,8 +2,8 @@
 
 use clap::Subcommand;
 use client::Request;
-use protocol::{AssistantEntry, Assistants, ErrorKind, Profile};
-use serde_json::Value;
+use protocol::{AssistantEntry, Assistants, ErrorKind, Profile, VaultShare};
+use serde_json::{Map, Value, json};
 
 use super::limits::Limits;
 use crate::output::{BAD, FAINT, Line, NAME, remark, say};
@@ -19,6 +19,8 @@ pub enum Command {
         limits: Limits,
     },
     /// Change the limits that you give, and keep the others. It binds from the next call on
+    ///
+    /// With --vault, what it sees and may change is set for that vault alone.
     Set {
         /// As `assistants` shows it. "default" is every program that gives no name
         name: String,
@@ -40,7 +42,7 @@ impl Command {
                     let advice = format!("`jarvis-vault assistant set {name}` changes it.");
                     return Err(Problem::new(ErrorKind::Exists, format!("there is an assistant \"{name}\". {advice}")));
                 }
-                set(context, &name, limits).await?;
+                set(context, &name, limits.keys(context)?).await?;
                 if !context.json {
                     remark(Line::styled(FAINT, format!("`mcp`, `call` and `sandbox` act as it with --as {name}.")));
                 }
@@ -48,7 +50,13 @@ impl Command {
             }
             Self::Set { name, limits } => {
                 find(context, &name).await?.ok_or_else(|| words::unknown_id(&name, "assistant", "assistants"))?;
-                set(context, &name, limits).await
+                let is_for_one_vault = context.vault.is_some() && limits.name_paths();
+                let mut keys = limits.keys(context)?;
+                if is_for_one_vault {
+                    keys.remove("vaults");
+                    keys.insert("vault".to_owned(), json!(context.vault));
+                }
+                set(context, &name, keys).await
             }
             Self::Remove { name } => {
                 context.refuse_vault("assistant remove")?;
@@ -59,9 +67,10 @@ impl Command {
     }
 }
 
-async fn set(context: &Context, name: &str, limits: Limits) -> Result<()> {
-    let request = Request::from(limits.keys(context)?).with("action", "set_assistant").with("name", name);
-    context.show(&context.command(&request).await?, show)
+async fn set(context: &Context, name: &str, keys: Map<String, Value>) -> Result<()> {
+    let request = Request::from(keys).with("action", "set_assistant").with("name", name);
+    // The keys say which vault is meant, so `--vault` is not added here.
+    context.show(&context.client().await?.command(&request).await?, show)
 }
 
 pub async fn find(context: &Context, name: &str) -> Result<Option<AssistantEntry>> {
@@ -86,10 +95,10 @@ pub fn show(assistant: &AssistantEntry) -> Result<()> {
 }
 
 fn rows(profile: &Profile) -> Vec<(&'static str, String)> {
-    let listed = |items: &Vec<String>| if items.is_empty() { "nothing".to_owned() } else { items.join(", ") };
-    let changes = match profile.mode {
+    let sees = |share: &VaultShare| share.see.as_deref().map_or("all that isn't hidden".to_owned(), listed);
+    let changes = |share: &VaultShare| match profile.mode {
         Some(protocol::Mode::Ask) => "nothing".to_owned(),
-        _ => profile.change.as_ref().map_or("all that it sees, with your yes".to_owned(), listed),
+        _ => share.change.as_deref().map_or("all that it sees, with your yes".to_owned(), listed),
     };
     let memory = match (profile.memory, profile.memory_additions) {
         (Some(false), _) => Some("off"),
@@ -98,11 +107,28 @@ fn rows(profile: &Profile) -> Vec<(&'static str, String)> {
     };
     let rows = [
         ("vaults", Some(listed(&profile.vaults))),
-        ("sees", Some(profile.see.as_ref().map_or("all that isn't hidden".to_owned(), listed))),
-        ("changes", Some(changes)),
+        ("sees", Some(by_vault(profile, sees))),
+        ("changes", Some(by_vault(profile, changes))),
         ("mode", profile.mode.map(|mode| mode.to_string())),
         ("memory", memory.map(str::to_owned)),
-        ("actions", profile.actions.as_ref().map(listed)),
+        ("actions", profile.actions.as_deref().map(listed)),
     ];
     rows.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()
+}
+
+/// Names the vaults only where they differ.
+fn by_vault(profile: &Profile, describe: impl Fn(&VaultShare) -> String) -> String {
+    let limits: Vec<String> = profile.shares.values().map(&describe).collect();
+    match limits.first() {
+        None => describe(&profile.usual_share()),
+        Some(first) if limits.iter().all(|limit| limit == first) => first.clone(),
+        Some(_) => {
+            let named = profile.shares.keys().zip(&limits).map(|(vault, limit)| format!("in {vault}: {limit}"));
+            named.collect::<Vec<_>>().join("; ")
+        }
+    }
+}
+
+fn listed(items: &[String]) -> String {
+    if items.is_empty() { "nothing".to_owned() } else { items.join(", ") }
 }

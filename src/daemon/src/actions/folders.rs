@@ -24,7 +24,7 @@ impl Admin for Folders {
 
     fn run(&self, context: &AdminContext) -> Result<Self::Reply> {
         let principal = self.assistant.as_ref().map(|name| context.service.assistants.named(name)).transpose()?;
-        let share = Share::of(&principal.unwrap_or_default())?;
+        let share = Share::of(&principal.unwrap_or_default(), Some(&context.host.name))?;
         let vault = context.host.source.open()?;
         let describe = |Entry { path, .. }| FolderEntry {
             pattern: literal_pattern(&path, true),

@@ -26,6 +26,7 @@ impl Admin for RemoveVault {
         service.grants.remove(|grant| grant.vault.as_ref().is_some_and(|vault| vault.name == *name))?;
         service.assistants.update_each(|mut profile| {
             profile.vaults.retain(|vault| vault != name);
+            profile.shares.remove(name);
             profile
         })?;
         service.update_vaults(|_, vaults| {

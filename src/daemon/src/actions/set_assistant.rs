@@ -1,13 +1,14 @@
 //! `set_assistant`: makes a profile, or changes the keys that are given. `null` puts a default back.
+//! With `vault`, the keys `see` and `change` are set for that vault alone.
 
 use consent::Principal;
 use itertools::Itertools;
-use protocol::{AssistantEntry, Audience, ChangedPart, Error, Mode, Profile, Result, Signal, text};
+use protocol::{AssistantEntry, Audience, ChangedPart, Error, Mode, Profile, Result, Signal, VaultShare, text};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_with::rust::double_option;
-use vault::Share;
 
+use crate::assistants::Shares;
 use crate::command::{Action, Admin, AdminContext};
 
 pub const ACTION: Action = Action::admin::<SetAssistant>("set_assistant", Audience::User, "").strict();
@@ -45,14 +46,11 @@ impl Admin for SetAssistant {
     fn run(&self, context: &AdminContext) -> Result<Self::Reply> {
         let service = context.service;
         self.check_names(context)?;
+        let vault = context.is_vault_named.then_some(context.host.name.as_str());
         service.assistants.profiles.update(&self.name, |old| {
-            let new = Principal { profile: self.applied_to(Profile::clone(&old.profile)).into(), ..old.clone() };
-            if let (Ok(Some(before)), Some(after)) = (Share::of(old), Share::of(&new)?)
-                && old.profile.see != new.profile.see
-            {
-                let vaults = context.loaded.hosts_of(&new).into_iter().filter_map(|host| host.source.open().ok());
-                vaults.for_each(|vault| vault.trash().keep_hidden(&before, &after));
-            }
+            let new = Principal { profile: self.applied_to(&old.profile, vault).into(), ..old.clone() };
+            let shares = Shares::of(&new)?;
+            keep_trash_hidden(context, old, &new, &shares);
             Ok(Profile::clone(&new.profile))
         })?;
         service.signal(Signal::ToolDefinitionChanged);
@@ -61,12 +59,44 @@ impl Admin for SetAssistant {
     }
 }
 
+/// A change of `see` must not reveal what was deleted from a folder that has since been renamed.
+fn keep_trash_hidden(context: &AdminContext, old: &Principal, new: &Principal, new_shares: &Shares) {
+    let Ok(old_shares) = Shares::of(old) else { return };
+    for host in context.loaded.hosts_of(new) {
+        if old.profile.share_in(&host.name).see != new.profile.share_in(&host.name).see
+            && let Some(before) = old_shares.in_vault(&host.name)
+            && let Some(after) = new_shares.in_vault(&host.name)
+            && let Ok(vault) = host.source.open()
+        {
+            vault.trash().keep_hidden(&before, &after);
+        }
+    }
+}
+
 impl SetAssistant {
-    fn applied_to(&self, old: Profile) -> Profile {
+    fn applied_to_share(&self, old: VaultShare) -> VaultShare {
+        VaultShare { see: self.see.clone().unwrap_or(old.see), change: self.change.clone().unwrap_or(old.change) }
+    }
+
+    fn applied_to(&self, old: &Profile, vault: Option<&str>) -> Profile {
+        let mut usual = old.usual_share();
+        let mut shares = old.shares.clone();
+        if let Some(vault) = vault {
+            shares.insert(vault.to_owned(), self.applied_to_share(old.share_in(vault)));
+        } else {
+            usual = self.applied_to_share(usual);
+            for share in shares.values_mut() {
+                *share = self.applied_to_share(share.clone());
+            }
+        }
+        shares.retain(|_, share| *share != usual);
+
+        let old = old.clone();
         let vaults = self.vaults.clone().map(|given| given.unwrap_or(Profile::default().vaults));
         Profile {
-            see: self.see.clone().unwrap_or(old.see),
-            change: self.change.clone().unwrap_or(old.change),
+            see: usual.see,
+            change: usual.change,
+            shares,
             vaults: vaults.map_or(old.vaults, |given| given.into_iter().unique().collect()),
             mode: self.mode.unwrap_or(old.mode),
             memory: self.memory.unwrap_or(old.memory),

@@ -4,6 +4,7 @@ mod bindings;
 mod last_seen;
 mod process;
 mod sandboxes;
+mod shares;
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -16,7 +17,7 @@ use parking_lot::Mutex;
 use protocol::{AssistantEntry, Assistants as AssistantList, Error, ErrorKind, Profile, Result, text};
 use sandboxes::Sandboxes;
 use serde::Deserialize;
-use vault::Share;
+pub use shares::Shares;
 
 pub struct Assistants {
     pub profiles: ProfileStore,
@@ -30,9 +31,9 @@ pub struct Assistants {
 #[derive(Default)]
 struct Known {
     recent: RecentCommits,
-    /// `share` is compiled from this.
+    /// `shares` is compiled from this.
     profile: Arc<Profile>,
-    share: Option<Arc<Share>>,
+    shares: Arc<Shares>,
 }
 
 /// The argument of `Identify`.
@@ -50,13 +51,13 @@ pub struct Identity {
 pub struct Caller {
     pub connection: Arc<Connection>,
     pub principal: Principal,
-    pub share: Option<Arc<Share>>,
+    pub shares: Arc<Shares>,
     pub recent: RecentCommits,
 }
 
 impl Caller {
     pub fn user(connection: Arc<Connection>) -> Self {
-        Self { principal: Principal::user(), share: None, recent: connection.recent.clone(), connection }
+        Self { principal: Principal::user(), shares: Arc::default(), recent: connection.recent.clone(), connection }
     }
 }
 
@@ -130,11 +131,11 @@ impl Assistants {
         if known.profile != principal.profile {
             let unusable =
                 |error: Error| ErrorKind::Forbidden.because(format!("its profile is damaged: {}", error.message));
-            known.share = Share::of(&principal).map_err(unusable)?.map(Arc::new);
+            known.shares = Arc::new(Shares::of(&principal).map_err(unusable)?);
             known.profile = principal.profile.clone();
         }
         let recent = if id.is_named() { &known.recent } else { &connection.recent }.clone();
-        Ok(Caller { share: known.share.clone(), recent, connection, principal })
+        Ok(Caller { shares: known.shares.clone(), recent, connection, principal })
     }
 
     pub fn identify(&self, connection: &Connection, identity: &Identity) -> Result<()> {
@@ -179,7 +180,7 @@ impl Assistants {
         let loaded = self.named(&name);
         let profile = loaded.as_ref().map_or_else(|_| nothing(), |principal| Profile::clone(&principal.profile));
         let (last_seen, error) = (self.last_seen.get(&name), loaded.err().map(|error| error.message));
-        AssistantEntry { name, profile, last_seen, error }
+        AssistantEntry { name, profile: profile.with_all_shares(), last_seen, error }
     }
 
     /// Changes each readable profile that `change` alters.

@@ -49,7 +49,9 @@ pub struct AdminContext<'a> {
 impl<'a> Context<'a> {
     pub fn new(admitted: &'a AdminContext<'a>, vault: &'a Vault) -> Self {
         let AdminContext { service, loaded, caller, host, scope, now, .. } = admitted;
-        let (view, settings, warnings) = (vault.view(caller.share.clone()), loaded.settings(), RefCell::default());
+        let view = vault.view(caller.shares.in_vault(&host.name));
+        let settings = loaded.settings();
+        let warnings = RefCell::default();
         Self {
             view,
             now,

@@ -91,7 +91,7 @@ fn is_hidden(service: &Service, request: &Request<Work>) -> Result<bool> {
     let Ok(caller) = service.assistants.caller(call.connection.clone(), &call.assistant) else { return Ok(true) };
     let Some(key) = &details.vault else { return Ok(false) };
     let Ok(host) = loaded.host(&caller.principal, Some(&key.name)) else { return Ok(true) };
-    let view = host.source.open()?.view(caller.share);
+    let view = host.source.open()?.view(caller.shares.in_vault(&host.name));
     let is_gone =
         |path: &VaultPath| (view.hides(path, false) || view.hides(path, true)) && matches!(view.locate(path), Ok(None));
     Ok(match &details.work.plan {

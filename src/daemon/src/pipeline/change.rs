@@ -44,7 +44,7 @@ pub fn change_or_ask(service: &Service, call: &Arc<Call>, caller: Caller, record
         action: call.spec.name,
         needs: plan.needs.clone(),
         summary: if plan.undoing.is_some() { format!("Undo: {summary}") } else { summary },
-        warnings: shown_warnings(&reply),
+        warnings: shown_warnings(&plan, &reply),
         vault: Some(key),
         // A plan holds each text twice, from before and after.
         bytes: call.bytes.max(plan.bytes() / 2) + paths.iter().map(|it| it.as_str().len()).sum::<usize>(),
@@ -114,8 +114,9 @@ fn label(admitted: &AdminContext, plan: &Plan, reply: &mut ChangeReply) -> Resul
     Ok(label)
 }
 
-fn shown_warnings(reply: &ChangeReply) -> Vec<String> {
-    let mut warnings = reply.warnings();
+/// The risks come first, since a notification shows only a few.
+fn shown_warnings(plan: &Plan, reply: &ChangeReply) -> Vec<String> {
+    let mut warnings = [plan.risks.clone(), reply.warnings()].concat();
     let total = warnings.len();
     if keep_within(&mut warnings, limits::REPLY_CHARS) {
         warnings.push(format!("There are {} more warnings.", total - warnings.len()));

@@ -5,6 +5,8 @@ mod embedder;
 mod encoder;
 mod math;
 mod network;
+#[cfg(test)]
+mod reference;
 mod reranker;
 #[cfg(test)]
 mod tests;

@@ -208,7 +208,7 @@ impl<'a> Draft<'a> {
         }
         let mut seen = HashSet::new();
         needs.retain(|need| seen.insert(need.clone()));
-        Plan { steps, contents, needs, appends, undoing }
+        Plan { steps, contents, needs, appends, undoing, risks: Vec::new() }
     }
 
     fn check_change(&self, path: &VaultPath, is_folder: bool) -> Result<()> {

@@ -18,7 +18,7 @@ pub use chain::{Chain, Place, chains};
 use consent::{Need, Proposal};
 pub use merge::merge;
 pub use preview::{Detail, Previewer, summary, summary_of};
-use protocol::{Amendments, Error, ErrorKind, Result, Revision, VaultPath};
+use protocol::{Amendments, Effect, Error, ErrorKind, Result, Revision, VaultPath};
 pub use relinks::relinks;
 pub use step::Step;
 pub use undoing::{StepId, Undoing, Undone, UndoneFile};
@@ -34,9 +34,19 @@ pub struct Plan {
     /// Notes that are only added to, so that they may change while the user decides.
     pub appends: HashSet<VaultPath>,
     pub undoing: Option<Undoing>,
+    /// Why it always asks, as sentences for the user.
+    pub risks: Vec<String>,
 }
 
 impl Plan {
+    /// Gives the plan the effect `high_risk`. The user's request shows `reason`, and the assistant never sees it.
+    pub fn add_risk(&mut self, action: &'static str, reason: String) {
+        if !self.needs.iter().any(|need| need.effect == Effect::HighRisk) {
+            self.needs.push(Need::of(Effect::HighRisk, action));
+        }
+        self.risks.push(reason);
+    }
+
     pub fn bytes(&self) -> usize {
         self.contents.values().map(|content| content.len()).sum()
     }
@@ -75,9 +85,12 @@ impl Proposal for Plan {
         let asked = |plan: &Plan| plan.steps.iter().filter(|step| !step.is_implied()).cloned().collect::<Vec<_>>();
         let (now, then) = (asked(self), asked(shown));
         let differs = now.iter().zip(&then).find(|(now, then)| !self.does_the_same(now, then));
+        // An append goes onto the note as it is by now, where the same text can do more than was shown.
+        let shown_risks: HashSet<&String> = shown.risks.iter().collect();
+        let has_new_risk = self.risks.iter().any(|risk| !shown_risks.contains(risk));
         match differs.and_then(|(now, _)| now.paths().next()) {
             Some(path) => Err(Error::stale(path)),
-            None if now.len() == then.len() => Ok(()),
+            None if now.len() == then.len() && !has_new_risk => Ok(()),
             None => Err(ErrorKind::Conflict.because("the vault changed while the user decided. Send the call again.")),
         }
     }

@@ -29,13 +29,14 @@ struct Pattern {
 }
 
 impl Share {
-    /// `None` for a profile that limits no path.
-    pub fn of(Principal { id, profile }: &Principal) -> Result<Option<Self>> {
+    /// The share in `vault`, or else in the vaults without limits of their own. `None` where no path is limited.
+    pub fn of(Principal { id, profile }: &Principal, vault: Option<&str>) -> Result<Option<Self>> {
+        let patterns = vault.map_or_else(|| profile.usual_share(), |vault| profile.share_in(vault));
         let compile = |key, patterns: &Option<Vec<String>>| patterns.as_ref().map(|it| Selection::compile(key, it));
-        let (see, change) =
-            (compile("see", &profile.see).transpose()?, compile("change", &profile.change).transpose()?);
+        let see = compile("see", &patterns.see).transpose()?;
+        let change = compile("change", &patterns.change).transpose()?;
         let has_memory = profile.memory != Some(false);
-        let fingerprint = Revision::of(format!("{has_memory}{:?}", profile.see).as_bytes());
+        let fingerprint = Revision::of(format!("{has_memory}{:?}", patterns.see).as_bytes());
         let is_limited = see.is_some() || change.is_some() || !has_memory;
         Ok(is_limited.then_some(Self { see, change, has_memory, fingerprint, token: id.token.clone() }))
     }

@@ -4,8 +4,9 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use client::{Failure, Request, Result};
-use protocol::{AssistantEntry, Assistants, ErrorKind, to_json};
+use protocol::{AssistantEntry, Assistants, ErrorKind, Profile, VaultShare, to_json};
 use serde::Serialize;
+use serde_json::{Map, Value};
 
 use crate::link::Topic;
 use crate::shell::Shell;
@@ -35,11 +36,28 @@ impl Editor {
     }
 
     /// `value` gets the profile as it is now. `None` puts the default back.
-    pub async fn set<T: Serialize>(&self, key: &str, value: impl FnOnce(protocol::Profile) -> Option<T>) {
+    pub async fn set<T: Serialize>(&self, key: &str, value: impl FnOnce(Profile) -> Option<T>) {
+        self.send(|profile| Map::from_iter([(key.to_owned(), to_json(&value(profile)))])).await;
+    }
+
+    /// Like [`Self::set`], for `see` or `change` in one vault.
+    pub async fn set_in(&self, vault: &str, key: &str, value: impl FnOnce(VaultShare) -> Option<Vec<String>>) {
+        self.send(|profile| {
+            let mut keys = Map::from_iter([(key.to_owned(), to_json(&value(profile.share_in(vault))))]);
+            // With one vault the limits are the profile's own, so that a vault which it reaches later starts limited.
+            if profile.shares.keys().any(|other| other != vault) {
+                keys.insert("vault".to_owned(), vault.into());
+            }
+            keys
+        })
+        .await;
+    }
+
+    async fn send(&self, keys: impl FnOnce(Profile) -> Map<String, Value>) {
         let _turn = self.turn.lock().await;
         if let Some(entry) = self.shell.checked(tr!("Could Not Change the Assistant"), self.entry().await) {
             let mut fields = Request::new("set_assistant").with("name", entry.name).fields().clone();
-            fields.insert(key.to_owned(), to_json(&value(entry.profile)));
+            fields.extend(keys(entry.profile));
             self.shell.perform(tr!("Could Not Change the Assistant"), fields.into()).await;
         }
         self.attempts.set(self.attempts.get() + 1);

@@ -59,11 +59,16 @@ impl AssistantsPage {
     }
 
     fn row(self: &Rc<Self>, entry: &AssistantEntry) -> adw::ActionRow {
-        let reach = match &entry.profile.see {
-            _ if entry.error.is_some() => tr!("Its profile is damaged"),
-            None => tr!("Sees all that isn’t hidden"),
-            Some(patterns) if patterns.is_empty() => tr!("Sees nothing"),
-            Some(_) => tr!("Sees a part"),
+        let profile = &entry.profile;
+        let seen: Vec<_> = profile.vaults.iter().map(|vault| profile.share_in(vault).see).collect();
+        let reach = if entry.error.is_some() {
+            tr!("Its profile is damaged")
+        } else if seen.iter().all(|patterns| patterns.as_ref().is_some_and(Vec::is_empty)) {
+            tr!("Sees nothing")
+        } else if seen.iter().all(Option::is_none) {
+            tr!("Sees all that isn’t hidden")
+        } else {
+            tr!("Sees a part")
         };
         let row =
             ui::row(&words::assistant(&entry.name, ""), &words::details(&[&words::last_seen(entry.last_seen), reach]));

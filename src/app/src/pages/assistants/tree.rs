@@ -76,7 +76,9 @@ impl Tree {
     async fn folders(&self, entry: &AssistantEntry, vault: &str) -> Result<Vec<FolderEntry>> {
         let covers =
             |patterns: &Option<Vec<String>>| patterns.as_ref().is_none_or(|own| own.iter().any(|it| it == ALL));
-        let (sees, changes) = (covers(&entry.profile.see), covers(&entry.profile.change));
+        let share = entry.profile.share_in(vault);
+        let sees = covers(&share.see);
+        let changes = covers(&share.change);
         let rest = FolderEntry { path: VaultPath::root(), pattern: ALL.to_owned(), has_folders: false, sees, changes };
         let (mut folders, mut waiting) = (Vec::new(), vec![rest]);
         while let Some(folder) = waiting.pop() {
@@ -164,11 +166,13 @@ impl Tree {
             {
                 return;
             }
-            let (editor, pattern) = (tree.editor.clone(), pattern.clone());
+            let Some(vault) = tree.vault() else { return };
+            let editor = tree.editor.clone();
+            let pattern = pattern.clone();
             glib::spawn_future_local(async move {
                 match column {
-                    0 => editor.set("see", |profile| switched(profile.see, &pattern, on)).await,
-                    _ => editor.set("change", |profile| switched(profile.change, &pattern, on)).await,
+                    0 => editor.set_in(&vault, "see", |share| switched(share.see, &pattern, on)).await,
+                    _ => editor.set_in(&vault, "change", |share| switched(share.change, &pattern, on)).await,
                 }
             });
         });

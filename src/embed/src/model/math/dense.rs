@@ -21,14 +21,19 @@ pub struct Dense {
 }
 
 impl Dense {
+    /// The whole number that an output's largest weight becomes on this processor.
+    pub fn largest_weight() -> f32 {
+        // Processors without VNNI add two products in 16 bits, which overflow with larger weights.
+        if MULTIPLIER.with(GemmExecutor::may_saturate) { 64.0 } else { 127.0 }
+    }
+
     /// `weights` has a row for each output.
     pub fn new(weights: &Rows, bias: Option<Vec<f32>>) -> Result<Self, String> {
         let bias = bias.unwrap_or_else(|| vec![0.0; weights.count()]);
         if bias.len() != weights.count() {
             return Err(MISFIT.to_owned());
         }
-        // Processors without VNNI add two products in 16 bits, which overflow with larger weights.
-        let largest = if MULTIPLIER.with(GemmExecutor::may_saturate) { 64.0 } else { 127.0 };
+        let largest = Self::largest_weight();
         let scale = |row: &[f32]| row.iter().fold(f32::MIN_POSITIVE, |most, weight| most.max(weight.abs())) / largest;
         let scales: Vec<_> = weights.iter().map(scale).collect();
         let mut rounded = Vec::with_capacity(weights.values().len());
