@@ -132,7 +132,8 @@ async fn undo(context: &Context, typed: Option<String>, paths: Vec<String>, last
                 format!("    and {} more", total.saturating_sub(restored.len() + conflicts.len())),
             ))?;
         }
-        if !conflicts.is_empty() {
+        // A warning names any other cause.
+        if !conflicts.is_empty() && undone.warnings.is_none() {
             let id = words::short_id(&run.run);
             remark(format!(
                 "What was left alone has changed since, in the same place. `jarvis-vault diff {id}` shows what to \

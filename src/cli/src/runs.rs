@@ -15,7 +15,7 @@ pub async fn list(context: &Context, most: Option<usize>) -> Result<Runs> {
         has_more |= found.next_offset.is_some();
         runs.extend(found.runs);
     }
-    runs.sort_by_key(|run| Reverse(run.changed_at));
+    runs.sort_by_key(|run| Reverse(run.order));
     let next_offset = most.filter(|most| has_more || runs.len() > *most);
     runs.truncate(most.unwrap_or(usize::MAX));
     Ok(Runs { runs, next_offset })
@@ -28,24 +28,26 @@ pub async fn choose(
     fits: fn(&RunEntry) -> bool,
     verb: &str,
 ) -> Result<RunEntry> {
-    let id = match typed {
-        // A whole short id fits only one run, so older ones need not be fetched.
-        Some(typed) if typed.len() >= words::SHORT_ID_CHARS => Some(typed.to_ascii_lowercase()),
-        Some(typed) => {
-            let all = list(context, None).await?.runs;
-            Some(words::complete_id(&typed, all.iter().map(|run| run.run.as_str()), "run", "runs")?)
-        }
-        None => None,
-    };
-    let is_wanted = |run: &RunEntry| id.as_ref().map_or_else(|| fits(run), |id| run.run.starts_with(id));
+    if let Some(typed) = typed {
+        return named(context, &typed).await;
+    }
     let mut found = Vec::new();
     for listing in listings(context).await? {
-        found.extend(first(context, listing, is_wanted).await?);
+        found.extend(first(context, listing, fits).await?);
     }
-    found.into_iter().max_by_key(|run| run.changed_at).ok_or_else(|| match &id {
-        Some(id) => words::unknown_id(id, "run", "runs"),
-        None => Problem::new(ErrorKind::NotFound, format!("there is nothing to {verb}.")),
-    })
+    let newest = found.into_iter().max_by_key(|run| run.order);
+    newest.ok_or_else(|| Problem::new(ErrorKind::NotFound, format!("there is nothing to {verb}.")))
+}
+
+/// The one run whose id starts with what was typed.
+async fn named(context: &Context, typed: &str) -> Result<RunEntry> {
+    let mut found = Vec::new();
+    for listing in listings(context).await? {
+        let fitting: Runs = context.list(listing.with("idPrefix", typed.to_ascii_lowercase()), "runs", None).await?;
+        found.extend(fitting.runs);
+    }
+    let id = words::complete_id(typed, found.iter().map(|run| run.run.as_str()), "run", "runs")?;
+    found.into_iter().find(|run| run.run == id).ok_or_else(|| words::unknown_id(typed, "run", "runs"))
 }
 
 pub fn about(action: &str, run: &RunEntry) -> Request {

@@ -26,8 +26,8 @@ pub async fn show(context: &Context) -> Result<()> {
 fn rows(status: &RuntimeStatus, paranoid: bool) -> Vec<(&'static str, Line)> {
     let vault = &status.obsidian;
     let state = match &vault.error {
-        _ if vault.enabled && vault.accessible && vault.initialized => Line::styled(GOOD, "ready"),
         Some(error) => Line::styled(BAD, super::rewording::for_people(error)),
+        None if vault.enabled && vault.accessible && vault.initialized => Line::styled(GOOD, "ready"),
         None if vault.enabled => Line::styled(CAUTION, "not set up").and(": `jarvis-vault init` does that"),
         None => Line::styled(CAUTION, "off").and(": `jarvis-vault init` turns it on"),
     };

@@ -13,7 +13,9 @@ mod recent;
 mod scope;
 
 pub use approved::{Approved, Proposal};
-pub use broker::{Answering, Attempt, Broker, CallId, Entered, Outcome, Request, RequestDetails, Run, Shows, Waiter};
+pub use broker::{
+    Answering, Attempt, Broker, CallId, Entered, Outcome, Receipt, Request, RequestDetails, Run, Shows, Waiter,
+};
 pub use connection::{Confinement, Connection};
 pub use decide::{Policy, Verdict};
 pub use grant::{Grant, Origin, Reach, VaultKey};

@@ -26,6 +26,7 @@ pub struct Service {
     pub assistants: Assistants,
     pub grants: GrantStore,
     pub broker: Broker<Work>,
+    pub has_restored_receipts: Mutex<bool>,
     pub auditor: Auditor,
     pub config_file: ConfigFile,
     named_vaults: NamedVaults,
@@ -69,6 +70,7 @@ impl Service {
             assistants: Assistants::in_folder(&state),
             grants: GrantStore::in_folder(&state),
             broker: Broker::new(signals.clone()),
+            has_restored_receipts: Mutex::default(),
             auditor: Auditor::in_folder(&state),
             catalog,
             hosting,
@@ -145,7 +147,7 @@ impl Service {
     }
 
     pub fn prune(&self) {
-        let now = Timestamp::now();
+        let now = self.hosting.checkpoints.believable_time(Timestamp::now());
         self.auditor.log.prune(now);
         self.assistants.last_seen.save();
         if let Err(error) = self.hosting.checkpoints.prune(now) {

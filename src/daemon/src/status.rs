@@ -17,6 +17,7 @@ const LARGE_CHECKPOINTS: &str = "The checkpoints for undo take over 1 GiB. To ha
     before their 30 days are over, the user can set a cap: jarvis-vault config obsidianCheckpointCapMiB 500";
 const OVER_THE_CAP: &str = "The checkpoints for undo take more than obsidianCheckpointCapMiB allows, \
     since open runs and the run of each vault's latest change are always kept.";
+const NO_CHANGES: &str = "every change is refused, since none could be undone: the daemon";
 /// Kept free for the reply's other warnings and `replayed`.
 const SPARE_CHARS: usize = 1_000;
 
@@ -69,6 +70,11 @@ fn status_and_progress(
     warnings.extend(settings.unknown_names(|name| service.catalog.get(name).is_some()));
     warnings.extend(service.grants.warning().into_iter().chain(service.auditor.warning()));
     warnings.extend(checkpoint_warning(service, settings));
+    match service.hosting.checkpoints.warnings() {
+        Ok(of_damage) => warnings.extend(of_damage),
+        Err(error) if settings.enabled => _ = status.error.get_or_insert(format!("{NO_CHANGES} {}", error.message)),
+        Err(_) => {}
+    }
     let concerns = |assistant: &consent::AssistantId| principal.is_user() || *assistant == principal.id;
     let is_waiting = || service.broker.requests().iter().any(|request| concerns(&request.call.assistant));
     warnings.extend(service.unannounced().filter(|_| is_waiting()));

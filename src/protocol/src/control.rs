@@ -63,6 +63,9 @@ pub struct RunEntry {
     pub vault: String,
     pub started_at: Timestamp,
     pub changed_at: Timestamp,
+    /// Higher for the run that changed something later, in any vault and whatever the clock said.
+    #[serde(default)]
+    pub order: i64,
     pub kept: bool,
     pub undone: bool,
     pub is_undo: bool,

@@ -17,7 +17,7 @@ mod undo;
 #[deny(clippy::disallowed_methods)]
 mod view;
 
-pub use checkpoints::{Checkpoints, RunLabel, StoredRun};
+pub use checkpoints::{Checkpoints, RunFilter, RunLabel, StoredRun};
 pub use commit::{WriteGuard, Writer};
 pub use draft::{Draft, Found};
 pub use known_vaults::KnownVaults;

@@ -6,6 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
 use super::released::restored_world;
+use super::{append, change_and_undo};
 use crate::support::*;
 
 const PIECES: [&str; 36] = [
@@ -97,5 +98,61 @@ proptest! {
         // The first release holds a change that was cut short, which is taken back if its checkpoint can be read.
         left.extend(notes.get_key_value("half.md").map(|(path, text)| (path.clone(), text.clone())));
         prop_assert_eq!((left, world.trash_snapshot()), (notes, trash));
+        let _ = change_and_undo(&mut world, &user, "after damage.md");
+    }
+}
+
+/// Harm to one of the checkpoints' files.
+#[derive(Debug, Clone)]
+pub struct StoreDamage {
+    ending: &'static str,
+    harm: Vec<(Index, u8, &'static str)>,
+}
+
+pub fn store_damage() -> impl Strategy<Value = StoreDamage> {
+    // Mostly flipped bits, which leave the most that still looks sound.
+    let how = prop_oneof![1 => any::<u8>(), 6 => any::<u8>().prop_map(|how| how | 3)];
+    let harm = prop::collection::vec((any::<Index>(), how, select(&PIECES[..])), 1..12);
+    (select(&["sqlite3", "sqlite3", "sqlite3-wal"][..]), harm).prop_map(|(ending, harm)| StoreDamage { ending, harm })
+}
+
+impl StoreDamage {
+    /// It spares the version, since a newer release's file rightly stops all changes.
+    pub fn apply(&self, world: &World) {
+        const VERSION: std::ops::Range<usize> = 60..64;
+        let file = world.checkpoints_file().with_extension(self.ending);
+        let Ok(sound) = fs::read(&file) else { return };
+        let mut bytes = sound.clone();
+        self.harm.iter().for_each(|harm| mangle(&mut bytes, harm));
+        if let (Some(version), Some(before)) = (bytes.get_mut(VERSION), sound.get(VERSION)) {
+            version.copy_from_slice(before);
+        }
+        fs::write(file, bytes).unwrap();
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(effort(12, 1_000)))]
+    #[test]
+    fn after_any_damage_to_the_checkpoints_a_new_change_is_made_and_undone(damage in store_damage(), is_running: bool) {
+        let mut world = World::trusting();
+        let user = world.connect();
+        world.put("a.md", noise(0, 100_000));
+        for line in ["one", "two", "three"] {
+            user.control(append("a.md", line)).unwrap();
+            if line == "two" {
+                world.open_checkpoints().execute_batch("PRAGMA wal_checkpoint = TRUNCATE").unwrap();
+            }
+        }
+        if !is_running {
+            world.kill();
+        }
+        damage.apply(&world);
+        if !is_running {
+            world.start();
+        }
+        // After a crash, a change whose end the log has lost is taken back. The note must be typed in after that.
+        user.control(json!({"action": "list"})).unwrap();
+        change_and_undo(&mut world, &user, "a.md").unwrap();
     }
 }

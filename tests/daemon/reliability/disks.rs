@@ -47,15 +47,28 @@ fn serves(world: &World, user: &Peer) {
 }
 
 #[test]
-fn a_full_vault_or_state() {
-    for (place, reason) in [(World::vault as fn(&World) -> _, "No space left"), (World::state, "full")] {
-        let mut world = World::bare();
-        let Some(disk) = Mount::tmpfs(place(&world)) else { return cannot_run("root") };
-        let (user, filler) = (opened(&mut world), disk.fill());
-        refuses_changes_but_reads(&world, &user, reason);
-        fs::remove_file(filler).unwrap();
-        serves(&world, &user);
-    }
+fn a_full_vault() {
+    let mut world = World::bare();
+    let Some(disk) = Mount::tmpfs(world.vault()) else { return cannot_run("root") };
+    let (user, filler) = (opened(&mut world), disk.fill());
+    refuses_changes_but_reads(&world, &user, "No space left");
+    fs::remove_file(filler).unwrap();
+    serves(&world, &user);
+}
+
+#[test]
+fn a_full_state() {
+    let mut world = World::bare();
+    let Some(disk) = Mount::tmpfs(world.state()) else { return cannot_run("root") };
+    let (user, filler) = (opened(&mut world), disk.fill());
+    let before = world.snapshot();
+    assert!(user.control(rewrite(&world, "a.md", "pear")).refused("Io").contains("full"));
+    // The refusal has emptied SQLite's log, which leaves room for a small change.
+    assert!(user.control(rewrite(&world, "a.md", &noise(0, 2_000_000))).refused("Io").contains("full"));
+    assert_eq!(world.snapshot(), before);
+    assert_eq!(found(&user, "apple"), 1);
+    fs::remove_file(filler).unwrap();
+    serves(&world, &user);
 }
 
 #[test]

@@ -6,8 +6,10 @@ use super::mounts::Mount;
 use super::write;
 use crate::support::*;
 
-/// Each takes the tables one version back, from 4 on.
-const DOWNGRADES: [&str; 3] = [
+/// Each takes the tables one version back, from 5 on.
+const DOWNGRADES: [&str; 4] = [
+    "DROP TABLE receipts; DROP TABLE clock; DROP INDEX runs_by_commit; CREATE INDEX runs_by_time ON runs (changed_at);
+    ALTER TABLE runs DROP COLUMN last_commit; ALTER TABLE runs DROP COLUMN clock_lag;",
     "DROP TABLE uses; DROP TABLE parts; DROP TABLE pieces;",
     "ALTER TABLE commits DROP COLUMN at;",
     "ALTER TABLE runs DROP COLUMN assistant; ALTER TABLE runs DROP COLUMN assistant_token;
@@ -35,9 +37,9 @@ impl OldStore {
         }
         world.stop();
         let database = world.open_checkpoints();
-        // At version 4, that leaves a store whose tables are new and whose contents are not converted yet.
+        // From version 4 on, that leaves a store whose tables are new and whose contents are not converted yet.
         database.execute_batch("DELETE FROM parts; DELETE FROM pieces;").unwrap();
-        DOWNGRADES[..4 - version].iter().for_each(|sql| database.execute_batch(sql).unwrap());
+        DOWNGRADES[..5 - version].iter().for_each(|sql| database.execute_batch(sql).unwrap());
         for text in &versions {
             database.execute("INSERT INTO contents VALUES (unhex(?), ?)", (sha256(text), text.as_bytes())).unwrap();
         }
@@ -100,7 +102,7 @@ impl OldStore {
 
 #[test]
 fn each_older_version_migrates_whole_and_shrinks() {
-    for version in 1..=3 {
+    for version in 1..=4 {
         let mut store = OldStore::of_version(version, World::bare());
         assert!(store.world.checkpoint_bytes() > 5_000_000);
         store.world.start();
@@ -118,8 +120,8 @@ fn a_kill_at_any_point_of_the_migration_loses_nothing() {
         return cannot_run("strace, and leave to trace");
     }
     let (mut kills, mut half_converted) = (0, 0);
-    // strace counts each thread's calls. From version 4, no thread that makes tables is killed before the converter.
-    for version in effort(vec![1, 4], vec![1, 2, 3, 4]) {
+    // strace counts each thread's calls. From version 5, no thread that makes tables is killed before the converter.
+    for version in effort(vec![1, 5], vec![1, 2, 3, 4, 5]) {
         let mut store = OldStore::of_version(version, World::bare());
         for (call, stride) in [("fsync", 1), ("ftruncate", 1), ("pwrite64", effort(29, 1))] {
             for nth in (1..).step_by(stride) {
@@ -155,7 +157,7 @@ fn a_disk_that_is_too_full_for_the_conversion_loses_nothing() {
     let mut store = OldStore::of_version(3, world);
     // Enough for the new tables, but not for the pieces.
     let room = store.world.state().join("room");
-    fs::write(&room, [0; 110_000]).unwrap();
+    fs::write(&room, [0; 220_000]).unwrap();
     let filler = disk.fill();
     fs::remove_file(room).unwrap();
     store.world.start();

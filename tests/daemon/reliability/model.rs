@@ -1,11 +1,12 @@
-//! Random actions, answers, grants, restarts and undos, against a vault that is only a map.
+//! Random actions, answers, grants, restarts, damage and undos, against a vault that is only a map.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use super::{batch, write};
+use super::damage::{StoreDamage, store_damage};
+use super::{batch, change_and_undo, write};
 use crate::support::*;
 
 type Files = BTreeMap<&'static str, String>;
@@ -28,6 +29,8 @@ enum Step {
     Reset,
     Reconnect,
     Crash,
+    /// To the checkpoints. Then the note is changed, and that is undone.
+    Damage(StoreDamage, &'static str),
 }
 
 fn step() -> impl Strategy<Value = Step> {
@@ -40,35 +43,125 @@ fn step() -> impl Strategy<Value = Step> {
     ];
     let decision = select(&["once", "once", "once", "session", "here", "always", "deny"][..]);
     prop_oneof![
-        14 => (prop::collection::vec(change, 1..=3), decision).prop_map(|(changes, it)| Step::Act(changes, it)),
-        2 => path().prop_map(Step::Save),
-        5 => any::<Index>().prop_map(Step::Undo),
-        1 => Just(Step::Reset),
-        1 => Just(Step::Reconnect),
+        28 => (prop::collection::vec(change, 1..=3), decision).prop_map(|(changes, it)| Step::Act(changes, it)),
+        4 => path().prop_map(Step::Save),
+        12 => any::<Index>().prop_map(Step::Undo),
+        2 => Just(Step::Reset),
+        2 => Just(Step::Reconnect),
         1 => Just(Step::Crash),
+        1 => (store_damage(), path()).prop_map(|(damage, path)| Step::Damage(damage, path)),
     ]
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Place {
+    Vault(&'static str),
+    /// With the position of the run that first put the note under this record.
+    Trash(usize),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+struct Note {
+    place: Place,
+    text: String,
+}
+
+/// Every note that there has been. Its position is its identity.
+#[derive(Clone, Default)]
+struct Notes(Vec<Note>);
+
+impl Notes {
+    fn at(&self, path: &'static str) -> Option<usize> {
+        self.0.iter().position(|note| note.place == Place::Vault(path))
+    }
+
+    /// Makes the note if there is none.
+    fn text_mut(&mut self, path: &'static str) -> &mut String {
+        let id = self.at(path).unwrap_or(self.0.len());
+        if id == self.0.len() {
+            self.0.push(Note { place: Place::Vault(path), text: String::new() });
+        }
+        &mut self.0[id].text
+    }
+
+    fn files(&self) -> Files {
+        PATHS.into_iter().filter_map(|path| Some((path, self.0[self.at(path)?].text.clone()))).collect()
+    }
+}
+
+#[derive(Clone, Default)]
+struct Run {
+    id: Value,
+    before: Notes,
+    after: Notes,
+    moved: BTreeSet<usize>,
+    /// The paths that its notes came to or left, which its undo needs again.
+    passed: BTreeSet<&'static str>,
+}
+
+impl Run {
+    fn of(notes: &Notes) -> Self {
+        Self { before: notes.clone(), after: notes.clone(), ..Self::default() }
+    }
+
+    /// Without the notes that came and went again.
+    fn changed(&self) -> impl Iterator<Item = usize> {
+        (0..self.after.0.len()).filter(|id| match self.before.0.get(*id) {
+            Some(before) => *before != self.after.0[*id] || self.moved.contains(id),
+            None => matches!(self.after.0[*id].place, Place::Vault(_)),
+        })
+    }
+
+    /// Its notes may have moved on, as long as nothing is in the way.
+    fn is_intact(&self, now: &Notes) -> bool {
+        let is_as_left = |id: usize| match (&self.after.0[id], &now.0[id]) {
+            (Note { place: Place::Vault(_), text: left }, Note { place: Place::Vault(_), text }) => left == text,
+            (left, found) => left == found,
+        };
+        let is_clear = |path: &&'static str| now.at(path).is_none_or(|id| self.after.at(path) == Some(id));
+        self.changed().all(is_as_left) && self.passed.iter().all(is_clear)
+    }
+
+    /// An edit goes back where the note is now, and a move takes it to where it was first.
+    fn undone(&self, now: &Notes, position: usize) -> Self {
+        let mut undo = Self { moved: self.moved.clone(), passed: self.passed.clone(), ..Self::of(now) };
+        undo.moved.retain(|id| self.changed().any(|changed| changed == *id));
+        for id in self.changed() {
+            let found = &now.0[id];
+            let unmade = Note { place: Place::Trash(position), text: found.text.clone() };
+            let mut first = self.before.0.get(id).cloned().unwrap_or(unmade);
+            let is_only_edited = first.place == self.after.0[id].place && !self.moved.contains(&id);
+            match found.place {
+                _ if is_only_edited => first.place = found.place,
+                Place::Vault(path) => _ = undo.passed.insert(path),
+                Place::Trash(_) => {}
+            }
+            undo.after.0[id] = first;
+        }
+        undo
+    }
 }
 
 #[derive(Default)]
 struct Model {
-    files: Files,
+    notes: Notes,
     /// Decision, effect and, for `here`, the note.
     grants: BTreeSet<(&'static str, &'static str, Option<&'static str>)>,
-    /// Each run, the paths it touched, and the vault before and after it.
-    runs: Vec<(Value, BTreeSet<&'static str>, Files, Files)>,
+    runs: Vec<Run>,
+    /// The runs before this position may have been lost to damage.
+    first_kept: usize,
     /// Positions in `runs`: each undo, and the run that it took back.
     undos: Vec<(usize, usize)>,
-    /// The position of each run that moved a note, with the path that it left and the one that it took.
-    moves: Vec<(usize, &'static str, &'static str)>,
 }
 
 type Needs = BTreeSet<(&'static str, &'static str)>;
 
-/// Applies a change to `files`, and gives its request. `seen` has each file's revision from before the batch.
+/// Applies a change to the run at `position`, and gives its request. `seen` has each file's revision from before the batch.
 fn plan(
     change: &Change,
     text: &str,
-    files: &mut Files,
+    run: &mut Run,
+    position: usize,
     seen: &mut Files,
     needs: &mut Needs,
 ) -> (Value, Option<&'static str>) {
@@ -77,43 +170,50 @@ fn plan(
     match *change {
         Change::Write(path) => {
             need("note_edit", path);
-            files.insert(path, text.to_owned());
+            *run.after.text_mut(path) = text.to_owned();
             (with(&write(path, text), json!({"revision": seen.get(path)})), None)
         }
         Change::Append(path) => {
             need("note_edit", path);
-            files.entry(path).or_default().push_str(text);
+            run.after.text_mut(path).push_str(text);
             (json!({"action": "append", "path": path, "content": text}), None)
         }
         Change::Move(from, to) => {
             let request = json!({"action": "move", "path": from, "destination": to, "revision": seen.get(from)});
-            let error =
-                if !files.contains_key(from) { Some("NotFound") } else { files.contains_key(to).then_some("Exists") };
+            let Some(id) = run.after.at(from) else { return (request, Some("NotFound")) };
+            if run.after.at(to).is_some() {
+                return (request, Some("Exists"));
+            }
             need("vault_change", from);
             need("vault_change", to);
-            for map in [files, seen] {
-                let moved = map.remove(from);
-                map.extend(moved.map(|it| (to, it)));
-            }
-            (request, error)
+            let revision = seen.remove(from);
+            seen.extend(revision.map(|revision| (to, revision)));
+            run.after.0[id].place = Place::Vault(to);
+            run.moved.insert(id);
+            run.passed.extend([from, to]);
+            (request, None)
         }
         Change::Delete(path) => {
+            let request = json!({"action": "delete", "path": path, "revision": seen.remove(path)});
+            let Some(id) = run.after.at(path) else { return (request, Some("NotFound")) };
             need("vault_change", path);
-            (
-                json!({"action": "delete", "path": path, "revision": seen.remove(path)}),
-                files.remove(path).map_or(Some("NotFound"), |_| None),
-            )
+            run.after.0[id].place = Place::Trash(position);
+            run.passed.insert(path);
+            (request, None)
         }
     }
 }
 
 impl Model {
     fn act(&mut self, changes: &[Change], decision: &'static str, number: usize, assistant: &Peer, user: &Peer) {
-        let (mut files, mut needs, mut error, mut requests) = (self.files.clone(), Needs::new(), None, Vec::new());
-        let mut seen = files.iter().map(|(path, text)| (*path, sha256(text))).collect();
+        let mut run = Run::of(&self.notes);
+        let mut needs = Needs::new();
+        let mut error = None;
+        let mut requests = Vec::new();
+        let mut seen = self.notes.files().into_iter().map(|(path, text)| (path, sha256(text))).collect();
         for (position, change) in changes.iter().enumerate() {
             let (request, wrong) =
-                plan(change, &format!("line {number}.{position}\n"), &mut files, &mut seen, &mut needs);
+                plan(change, &format!("line {number}.{position}\n"), &mut run, self.runs.len(), &mut seen, &mut needs);
             error = error.or(wrong);
             requests.push(request);
         }
@@ -143,52 +243,34 @@ impl Model {
                 );
             }
         }
-        for change in changes {
-            if let Change::Move(from, to) = *change {
-                self.moves.push((self.runs.len(), from, to));
-            }
-        }
-        self.record(assistant.act(request).unwrap(), needs.iter().map(|need| need.1).collect(), files);
+        self.record(assistant.act(request).unwrap(), run);
     }
 
     fn is_undone(&self, run: usize) -> bool {
         self.undos.iter().any(|&(undo, of)| of == run && !self.is_undone(undo))
     }
 
-    /// The daemon follows a deleted note that came back and moved on. A map can't tell that note from another.
-    fn may_have_moved_on(&self, run: usize, path: &str) -> bool {
-        let (_, _, before, after) = &self.runs[run];
-        let was_removed = before.contains_key(path) && !after.contains_key(path);
-        was_removed && self.moves.iter().any(|&(later, from, _)| later > run && from == path)
-    }
-
-    /// Undoes a run whose files are as it left them: they must then be as it found them, unless it was undone before.
+    /// Undoes a run whose notes are as it left them: they must then be as it found them, unless it was undone before.
     fn undo(&mut self, pick: &Index, user: &Peer) {
-        let is_as_left =
-            |at: usize, path| self.files.get(path) == self.runs[at].3.get(path) && !self.may_have_moved_on(at, path);
-        let is_intact = |&at: &usize| self.runs[at].1.iter().all(|path| is_as_left(at, *path));
-        let intact: Vec<_> = (0..self.runs.len()).filter(is_intact).collect();
+        let kept = self.first_kept..self.runs.len();
+        let intact = Vec::from_iter(kept.filter(|position| self.runs[*position].is_intact(&self.notes)));
         if intact.is_empty() {
             return;
         }
         let picked = *pick.get(&intact);
-        let ((run, touched, before, _), mut files) = (self.runs[picked].clone(), self.files.clone());
+        let mut undo = Run::of(&self.notes);
         if !self.is_undone(picked) {
-            files.retain(|path, _| !touched.contains(path));
-            files.extend(before.into_iter().filter(|(path, _)| touched.contains(path)));
+            undo = self.runs[picked].undone(&self.notes, self.runs.len());
             self.undos.push((self.runs.len(), picked));
-            let moved = self.moves.iter().filter(|it| it.0 == picked);
-            let moved_back = Vec::from_iter(moved.map(|&(_, from, to)| (self.runs.len(), to, from)));
-            self.moves.extend(moved_back);
         }
-        let reply = user.control(json!({"action": "undo", "run": run})).unwrap();
-        assert_eq!(reply["conflicts"], json!([]));
-        self.record(reply, touched, files);
+        let reply = user.control(json!({"action": "undo", "run": self.runs[picked].id})).unwrap();
+        assert_eq!(reply["conflicts"], json!([]), "the undo of run {picked}");
+        self.record(reply, undo);
     }
 
-    fn record(&mut self, reply: Value, touched: BTreeSet<&'static str>, files: Files) {
-        let before = std::mem::replace(&mut self.files, files.clone());
-        self.runs.push((reply["run"].clone(), touched, before, files));
+    fn record(&mut self, reply: Value, run: Run) {
+        self.notes = run.after.clone();
+        self.runs.push(Run { id: reply["run"].clone(), ..run });
     }
 }
 
@@ -203,8 +285,9 @@ proptest! {
                 Step::Act(changes, decision) => model.act(changes, decision, number, &assistant, &user),
                 Step::Undo(pick) => model.undo(pick, &user),
                 Step::Save(path) => {
-                    model.files.insert(path, format!("typed {number}\n"));
-                    world.put(path, &model.files[path]);
+                    let text = model.notes.text_mut(path);
+                    *text = format!("typed {number}\n");
+                    world.put(path, text);
                 }
                 Step::Reset => {
                     user.control(json!({"action": "reset_permissions"})).unwrap();
@@ -215,11 +298,19 @@ proptest! {
                     world.kill();
                     world.start();
                 }
+                Step::Damage(damage, path) => {
+                    world.stop();
+                    damage.apply(&world);
+                    world.start();
+                    change_and_undo(&mut world, &user, path).unwrap();
+                    model.notes.text_mut(path).push_str("typed\n");
+                    model.first_kept = model.runs.len();
+                }
             }
-            model.grants.retain(|grant| grant.0 != "session" || !matches!(step, Step::Reconnect | Step::Crash));
+            model.grants.retain(|grant| grant.0 != "session" || !matches!(step, Step::Reconnect | Step::Crash | Step::Damage(..)));
             let mut found = world.snapshot();
             found.retain(|path, _| !path.ends_with('/'));
-            let expected = model.files.iter().map(|(path, text)| (path.to_string(), text.clone())).collect();
+            let expected = model.notes.files().into_iter().map(|(path, text)| (path.to_owned(), text)).collect();
             prop_assert_eq!(found, expected, "after step {}, {:?}", number, step);
         }
     }

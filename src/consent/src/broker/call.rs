@@ -1,8 +1,9 @@
 //! What makes two calls the same.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use protocol::Revision;
+use protocol::{Revision, limits};
 use serde_json::Value;
 
 use super::Owner;
@@ -35,13 +36,23 @@ impl CallId {
     ) -> Self {
         fields.sort_all_objects();
         let fields = Revision::of(fields.to_string().as_bytes());
+        Self::of_hashes(connection, assistant, run, request_id.map(|id| Revision::of(id.as_bytes())), fields)
+    }
+
+    pub(super) fn of_hashes(
+        connection: Arc<Connection>,
+        assistant: AssistantId,
+        run: Option<&str>,
+        request_id: Option<Revision>,
+        fields: Revision,
+    ) -> Self {
         let owner = match run {
             Some(run) => Owner::Run(run.to_owned()),
             None if assistant.is_named() => Owner::Assistant(assistant.clone()),
             None => Owner::Connection(connection.name.clone()),
         };
         let key = match request_id {
-            Some(id) => Key::RequestId(assistant.clone(), Revision::of(id.as_bytes())),
+            Some(id) => Key::RequestId(assistant.clone(), id),
             None => Key::Fields(assistant.clone(), owner.clone(), fields),
         };
         Self { connection, assistant, owner, fields, key }
@@ -52,6 +63,14 @@ impl CallId {
     }
 
     pub(super) fn has_request_id(&self) -> bool {
-        matches!(self.key, Key::RequestId(..))
+        self.request_id().is_some()
+    }
+
+    pub(super) fn request_id(&self) -> Option<Revision> {
+        if let Key::RequestId(_, id) = self.key { Some(id) } else { None }
+    }
+
+    pub(super) fn outcome_kept(&self) -> Duration {
+        if self.has_request_id() { limits::REQUEST_ID_KEPT } else { limits::OUTCOME_KEPT }
     }
 }

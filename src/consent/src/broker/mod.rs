@@ -1,8 +1,9 @@
-//! Open runs, open requests, and how each call that asked has ended. All in memory.
+//! Open runs, open requests, and how each call that asked has ended. All in memory, but for the receipts.
 
 mod answering;
 mod call;
 mod outcomes;
+mod receipts;
 mod requests;
 mod runs;
 
@@ -16,6 +17,7 @@ use outcomes::Outcomes;
 pub use outcomes::{Attempt, Entered, Outcome, Waiter};
 use parking_lot::Mutex;
 use protocol::{Resolution, Signal};
+pub use receipts::Receipt;
 use requests::OpenRequest;
 pub use requests::{Request, RequestDetails};
 use runs::OpenRun;

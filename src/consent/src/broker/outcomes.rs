@@ -1,6 +1,6 @@
 //! Telling that a call is one seen before, so that it is never asked or applied twice.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::time::Duration;
 
 use jiff::Timestamp;
@@ -9,7 +9,7 @@ use serde_json::Value;
 use tokio::sync::watch;
 
 use super::call::{CallId, Key};
-use super::{Broker, LONGEST_SLEEP, after};
+use super::{Broker, LONGEST_SLEEP, Owner, after};
 
 /// What an outcome takes in memory, beside its text.
 const OUTCOME_BYTES: usize = 1_024;
@@ -49,6 +49,8 @@ pub(super) struct Outcomes {
     /// Each with its call's run. Several keys lead to one slot where a named assistant came back under new ones.
     keys: HashMap<Key, (u64, Option<String>)>,
     slots: HashMap<u64, Slot>,
+    /// The slots of calls that asked, and whose outcome no caller has been given.
+    owed: BTreeSet<u64>,
     issued: u64,
     bytes: usize,
     next_sweep: Timestamp,
@@ -60,8 +62,8 @@ struct Slot {
     outcome: watch::Sender<Option<Outcome>>,
     kept_until: Timestamp,
     bytes: usize,
-    /// It asked, and no caller has been given the outcome.
-    is_owed: bool,
+    /// An earlier daemon made it, so its run has ended, and its caller may have begun another.
+    is_restored: bool,
     /// Its outcome is a permission to act, not the result of an act.
     is_permission: bool,
 }
@@ -90,16 +92,17 @@ impl<W> Broker<W> {
     }
 
     /// An outcome is given once, but with a request id for an hour. A yes to a read `serves_once` even so.
-    pub fn collected(&self, call: &CallId, waiter: &Waiter, serves_once: bool) {
+    /// False if the caller has gone, and so gets nothing.
+    pub fn collected(&self, call: &CallId, waiter: &Waiter, serves_once: bool) -> bool {
         let outcomes = &mut self.state.lock().outcomes;
         if call.connection.is_gone() {
-            return;
+            return false;
         }
+        outcomes.owed.remove(&waiter.slot);
         if serves_once || !call.has_request_id() {
             outcomes.forget(waiter.slot);
-        } else if let Some(slot) = outcomes.slots.get_mut(&waiter.slot) {
-            slot.is_owed = false;
         }
+        true
     }
 
     /// After a permission is revoked, no kept yes to a read or to `Authorize` is given again.
@@ -153,7 +156,7 @@ impl Outcomes {
         let own = self.slot_of(call).filter(is_kept);
         let Some(id) = own.or_else(|| self.left_behind(call).filter(is_kept)) else { return Ok(None) };
         let Some(slot) = self.slots.get_mut(&id) else { return Ok(None) };
-        let is_in_another_run = own.is_some() && self.keys[&call.key].1.as_deref() != call.run();
+        let is_in_another_run = own.is_some() && !slot.is_restored && self.keys[&call.key].1.as_deref() != call.run();
         if slot.call.fields != call.fields || is_in_another_run {
             return Err(Error::invalid("this \"requestId\" belongs to a call with other fields. Use a new one."));
         }
@@ -162,12 +165,17 @@ impl Outcomes {
         Ok(Some(Waiter { slot: id, outcome: slot.outcome.subscribe(), is_replay: true }))
     }
 
-    /// The same call of a named assistant, from a connection that closed before it got the outcome.
+    /// The same call, made on a connection that closed before it got the outcome, or to a daemon that ended before it
+    /// gave it. Only a named assistant is itself on another connection.
     fn left_behind(&self, call: &CallId) -> Option<u64> {
-        let is_same = |own: &CallId| own.fields == call.fields && own.assistant == call.assistant;
-        let slots = call.assistant.is_named().then_some(&self.slots)?.iter();
-        let left = slots.filter(|(_, slot)| slot.is_owed && is_same(&slot.call) && slot.call.connection.is_gone());
-        left.map(|(id, _)| *id).min()
+        let is_left_behind = |own: &CallId| {
+            // A new bus gives the same names anew.
+            let is_same_connection =
+                own.connection.name == call.connection.name && own.connection.process == call.connection.process;
+            let is_same_caller = own.assistant == call.assistant && (call.assistant.is_named() || is_same_connection);
+            own.fields == call.fields && is_same_caller && own.connection.is_gone()
+        };
+        self.owed.iter().copied().find(|id| self.slots.get(id).is_some_and(|slot| is_left_behind(&slot.call)))
     }
 
     pub fn issue(&mut self, call: &CallId) -> Result<u64> {
@@ -176,7 +184,7 @@ impl Outcomes {
         }
         self.issued += 1;
         let (outcome, kept_until) = (watch::Sender::new(None), Timestamp::MAX);
-        let slot = Slot { call: call.clone(), outcome, kept_until, bytes: 0, is_owed: false, is_permission: false };
+        let slot = Slot { call: call.clone(), outcome, kept_until, bytes: 0, is_restored: false, is_permission: false };
         self.slots.insert(self.issued, slot);
         self.keys.insert(call.key.clone(), (self.issued, call.run().map(str::to_owned)));
         Ok(self.issued)
@@ -185,17 +193,33 @@ impl Outcomes {
     /// Also gives the call that issued the slot its waiter.
     pub fn mark(&mut self, id: u64, is_owed: bool, is_permission: bool) -> Option<Waiter> {
         let slot = self.slots.get_mut(&id)?;
-        (slot.is_owed, slot.is_permission) = (is_owed, is_permission);
+        slot.is_permission = is_permission;
+        if is_owed {
+            self.owed.insert(id);
+        }
         Some(Waiter { slot: id, outcome: slot.outcome.subscribe(), is_replay: false })
     }
 
     pub fn settle(&mut self, id: u64, outcome: Outcome) {
         let Some(slot) = self.slots.get_mut(&id) else { return };
-        let kept = if slot.call.has_request_id() { limits::REQUEST_ID_KEPT } else { limits::OUTCOME_KEPT };
-        slot.kept_until = after(Timestamp::now(), kept);
+        slot.kept_until = after(Timestamp::now(), slot.call.outcome_kept());
         slot.bytes = OUTCOME_BYTES + outcome.result.as_ref().map_or_else(|error| error.message.len(), json_chars);
         self.bytes += slot.bytes;
         slot.outcome.send_replace(Some(outcome));
+    }
+
+    pub fn restore(&mut self, call: &CallId, outcome: Outcome, kept_until: Timestamp, is_owed: bool) {
+        let Ok(id) = self.issue(call) else { return };
+        self.mark(id, is_owed, false);
+        self.settle(id, outcome);
+        if let Some(slot) = self.slots.get_mut(&id) {
+            slot.kept_until = slot.kept_until.min(kept_until);
+            slot.is_restored = true;
+        }
+        // The connection's name may be another program's by now. `left_behind` can tell.
+        if matches!(call.key, Key::Fields(_, Owner::Connection(_), _)) {
+            self.keys.remove(&call.key);
+        }
     }
 
     pub fn sweep(&mut self, now: Timestamp) {
@@ -208,12 +232,14 @@ impl Outcomes {
     fn forget_where(&mut self, is_unwanted: impl Fn(&Slot) -> bool) {
         self.bytes -= self.slots.extract_if(|_, slot| is_unwanted(slot)).map(|(_, slot)| slot.bytes).sum::<usize>();
         self.keys.retain(|_, (slot, _)| self.slots.contains_key(slot));
+        self.owed.retain(|slot| self.slots.contains_key(slot));
     }
 
     /// Its other keys go at the next sweep.
     fn forget(&mut self, id: u64) {
         let Some(slot) = self.slots.remove(&id) else { return };
         self.bytes -= slot.bytes;
+        self.owed.remove(&id);
         if self.keys.get(&slot.call.key).is_some_and(|(own, _)| *own == id) {
             self.keys.remove(&slot.call.key);
         }

@@ -3,15 +3,18 @@
 use protocol::{Audience, Error, Page, Result, RunEntry, Runs};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use vault::{Detail, History, StoredRun, summary_of};
+use vault::{Detail, History, RunFilter, StoredRun, summary_of};
 
 use crate::command::{Action, Admin, AdminContext};
 
 pub const ACTION: Action = Action::admin::<ListRuns>("runs", Audience::User, "");
 
 #[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 struct ListRuns {
     run: Option<String>,
+    /// Lists only the runs whose id starts with this.
+    id_prefix: Option<String>,
     offset: Option<u64>,
     limit: Option<u64>,
 }
@@ -34,7 +37,8 @@ impl Admin for ListRuns {
                 next_offset: None,
             });
         }
-        let mut stored = checkpoints.runs(id, &context.host.name, page.offset, page.limit + 1)?;
+        let filter = RunFilter { vault: id, vault_name: &context.host.name, id_prefix: self.id_prefix.as_deref() };
+        let mut stored = checkpoints.runs(&filter, page.offset, page.limit + 1)?;
         let next_offset = (stored.len() > page.limit).then(|| page.offset + page.limit);
         stored.truncate(page.limit);
         let mut runs: Vec<RunEntry> = stored.into_iter().map(|run| entry(run, Detail::Short)).collect::<Result<_>>()?;
@@ -68,6 +72,7 @@ fn entry(run: StoredRun, vault: &str, history: Option<&History>, detail: Detail)
         program,
         started_at,
         changed_at,
+        order: run.last_commit,
         kept,
         undone,
         is_undo,

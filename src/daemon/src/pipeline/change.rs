@@ -34,7 +34,7 @@ pub fn change_or_ask(service: &Service, call: &Arc<Call>, caller: Caller, record
     let plan = match policy(&admitted, &key, &service.grants.all()).approve(plan) {
         Ok(approved) => {
             record.entry.decision = approved.reason().to_owned();
-            return commit(&mut writing, &admitted, &vault, approved, reply).map(Progress::Done);
+            return commit(&mut writing, &admitted, &vault, approved, reply, false).map(Progress::Done);
         }
         Err(plan) => plan,
     };
@@ -67,7 +67,7 @@ fn change_as_shown(service: &Service, call: &Call, yes: &Answering<'_, Work>) ->
     }
     let (approved, amended) = yes.approve(plan)?;
     amended.iter().for_each(|amended| reply.amend(amended));
-    commit(&mut writing, &admitted, &vault, approved, reply)
+    commit(&mut writing, &admitted, &vault, approved, reply, true)
 }
 
 fn plan(writing: &mut WriteGuard, admitted: &AdminContext, call: &Call) -> Result<(Vault, Plan, ChangeReply)> {
@@ -90,15 +90,18 @@ fn commit(
     vault: &Vault,
     approved: Approved<Plan>,
     mut reply: ChangeReply,
+    has_asked: bool,
 ) -> Result<Value> {
     let run = label(admitted, approved.plan(), &mut reply)?;
     let touched: Vec<VaultPath> = approved.plan().steps.iter().flat_map(Step::paths).cloned().collect();
-    let committed = writing.commit(vault, approved, &run);
+    let reply = reply.finish(&run.id);
+    let receipt = admitted.call.receipt(&reply, approved.reason(), has_asked);
+    let committed = writing.commit(vault, approved, &run, receipt.as_ref());
     admitted.host.started_index().iter().for_each(|index| index.note_changed(&touched));
     admitted.caller.recent.note_commit(vault.id(), committed?, Timestamp::now());
     admitted.service.changed(ChangedPart::Vault);
     admitted.service.cap_checkpoints();
-    Ok(reply.finish(&run.id))
+    Ok(reply)
 }
 
 /// A change without a run is a run of its own. For an undo, `reply` learns what the plan restores.

@@ -6,6 +6,7 @@ mod authorize;
 mod calls;
 mod change;
 mod read;
+mod receipts;
 mod serve;
 mod session;
 

@@ -8,6 +8,7 @@ use consent::{CallId, Connection, Entered, Outcome, RequestDetails, Waiter};
 use protocol::{ErrorKind, Result, limits};
 use serde_json::Value;
 
+use super::receipts;
 use crate::assistants::Caller;
 use crate::audit::Record;
 use crate::service::{Service, Work};
@@ -86,6 +87,9 @@ pub fn once(
 ) -> Result<Begun> {
     let wait = wait_ms.map_or(limits::WAIT_DEFAULT, Duration::from_millis);
     let (is_read, is_permission) = (matches!(yields, Yields::Read(_)), !matches!(yields, Yields::Reply));
+    if !is_permission {
+        receipts::restore_once(service);
+    }
     let waits = |waiter| Ok(Begun::Waits(Box::new(Waiting { id: id.clone(), waiter, wait, yields })));
     let mut new = match service.broker.enter(id)? {
         Entered::Joined(waiter) => return waits(waiter),
@@ -111,9 +115,12 @@ fn collect(service: &Service, waiting: Waiting, outcome: Option<Outcome>, record
         return Err(ErrorKind::Pending.because(why));
     };
     let Waiting { id, waiter, yields, .. } = waiting;
-    service.broker.collected(&id, &waiter, result.is_ok() && matches!(yields, Yields::Read(_)));
+    let is_given = service.broker.collected(&id, &waiter, result.is_ok() && matches!(yields, Yields::Read(_)));
     record.entry.decision = decision;
     let mut reply = result?;
+    if is_given && matches!(yields, Yields::Reply) {
+        receipts::note_collected(service, &id, &reply);
+    }
     if let Yields::Read(read) = yields {
         reply = read(service)?;
     }

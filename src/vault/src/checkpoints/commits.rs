@@ -4,14 +4,17 @@ use std::ops::ControlFlow;
 
 use consent::AssistantId;
 use jiff::Timestamp;
-use protocol::Result;
+use protocol::{Error, Result};
 use rusqlite::params;
 
-use super::{Checkpoints, Failure};
+use super::Checkpoints;
 use crate::plan::{Step, StepId};
+
+const COMMITS_AT_ONCE: i64 = 256;
 
 /// A finished commit.
 pub struct StoredCommit {
+    number: i64,
     pub run: String,
     pub assistant: String,
     pub is_undo: bool,
@@ -22,9 +25,11 @@ pub struct StoredCommit {
 
 impl StoredCommit {
     /// All of its steps, or none if it can't have one with this path or trash id. Most are never parsed.
-    pub fn steps_naming(&self, name: &str) -> Result<Vec<Step>, Failure> {
-        let is_named = self.steps.contains(&serde_json::to_string(name)?);
-        Ok(if is_named { serde_json::from_str(&self.steps)? } else { Vec::new() })
+    pub fn steps_naming(&self, name: &str) -> Result<Vec<Step>> {
+        if !self.steps.contains(&serde_json::Value::from(name).to_string()) {
+            return Ok(Vec::new());
+        }
+        serde_json::from_str(&self.steps).map_err(|_| Error::io("read the checkpoints", "one of them is damaged"))
     }
 }
 
@@ -32,7 +37,7 @@ impl Checkpoints {
     /// The steps of the commit `first` and of all later ones, in order.
     pub fn steps_since(&self, vault: &str, first: i64) -> Result<Vec<(StepId, Step)>> {
         let sql = "SELECT number, steps FROM commits WHERE number >= ? AND vault = ? AND done ORDER BY 1";
-        self.0.read(|database| {
+        self.database.read(|database| {
             let mut query = database.prepare_cached(sql)?;
             let (mut rows, mut steps) = (query.query(params![first, vault])?, Vec::new());
             while let Some(row) = rows.next()? {
@@ -48,31 +53,49 @@ impl Checkpoints {
         let sql = "SELECT number FROM commits JOIN runs ON id = run WHERE commits.vault = ? AND done AND NOT is_undo
             AND coalesce(assistant = ? AND assistant_token = ?, 1) ORDER BY 1";
         let (name, token) = assistant.map(|own| (&own.name, &own.token)).unzip();
-        self.0.read(|database| {
+        self.database.read(|database| {
             let mut query = database.prepare_cached(sql)?;
             Ok(query.query_map(params![vault, name, token], |row| row.get(0))?.collect::<Result<_, _>>()?)
         })
     }
 
-    /// Newest first. `visit` must not use the checkpoints.
+    /// Newest first. `visit` runs between transactions, since it may wait for the vault's disk.
     pub fn each_commit_backwards(
         &self,
         vault: &str,
-        mut visit: impl FnMut(&StoredCommit) -> Result<ControlFlow<()>, Failure>,
+        mut visit: impl FnMut(&StoredCommit) -> Result<ControlFlow<()>>,
     ) -> Result<()> {
-        let sql = "SELECT run, assistant, is_undo, at, steps FROM commits CROSS JOIN runs ON id = run
-            WHERE commits.vault = ? AND done ORDER BY number DESC";
-        self.0.read(|database| {
-            let mut query = database.prepare_cached(sql)?;
-            let mut rows = query.query([vault])?;
-            while let Some(row) = rows.next()? {
-                let (run, assistant, is_undo, steps) = (row.get(0)?, row.get(1)?, row.get(2)?, row.get(4)?);
-                let at = Timestamp::from_microsecond(row.get(3)?)?;
-                if visit(&StoredCommit { run, assistant, is_undo, at, steps })?.is_break() {
-                    break;
+        let mut end = i64::MAX;
+        loop {
+            let commits = self.commits_before(vault, end)?;
+            for commit in &commits {
+                if visit(commit)?.is_break() {
+                    return Ok(());
                 }
             }
-            Ok(())
+            match commits.last() {
+                Some(last) if last.number < end => end = last.number,
+                _ => return Ok(()),
+            }
+        }
+    }
+
+    fn commits_before(&self, vault: &str, end: i64) -> Result<Vec<StoredCommit>> {
+        let sql = "SELECT number, run, assistant, is_undo, at, steps FROM commits CROSS JOIN runs ON id = run
+            WHERE number < ? AND commits.vault = ? AND done ORDER BY number DESC LIMIT ?";
+        self.database.read(|database| {
+            let mut query = database.prepare_cached(sql)?;
+            let commits = query.query_and_then(params![end, vault, COMMITS_AT_ONCE], |row| {
+                Ok(StoredCommit {
+                    number: row.get(0)?,
+                    run: row.get(1)?,
+                    assistant: row.get(2)?,
+                    is_undo: row.get(3)?,
+                    at: Timestamp::from_microsecond(row.get(4)?)?,
+                    steps: row.get(5)?,
+                })
+            });
+            commits?.collect()
         })
     }
 }

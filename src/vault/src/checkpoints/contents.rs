@@ -1,51 +1,95 @@
 //! The contents that commits name: kept in pieces, or still whole as versions 1 to 3 stored them.
 
-use std::collections::HashSet;
-
 use bytes::Bytes;
+use itertools::Itertools;
 use protocol::{Result, Revision};
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::database::deleted;
-use super::pieces::{Pieces, release};
+use super::failure::deleted;
+use super::pieces::{Pieces, find, release};
 use super::{Checkpoints, Failure};
-use crate::plan::{Plan, Step};
+use crate::plan::{Contents, Plan, Step};
 
 /// Calls get their turn between two transactions, and the disk needs little room to spare.
 const CONVERTED_AT_ONCE: usize = 4 << 20;
 
+/// What the checkpoints hold of one content.
+#[derive(Debug, Default)]
+pub enum Saved {
+    Whole(Bytes),
+    Damaged,
+    #[default]
+    Missing,
+}
+
 impl Checkpoints {
     /// `None` if it was never kept, or no longer is what its revision says.
     pub fn content(&self, revision: Revision) -> Result<Option<Bytes>> {
-        let content = self.0.read(|database| {
+        Ok(match self.saved(revision)? {
+            Saved::Whole(content) => Some(content),
+            Saved::Damaged | Saved::Missing => None,
+        })
+    }
+
+    pub fn saved(&self, revision: Revision) -> Result<Saved> {
+        let saved = self.database.read(|database| {
             if let Some(content) = Pieces::of(database)?.load(revision)? {
-                return Ok(Some(content));
+                return Ok(Saved::Whole(content));
             }
             let mut whole = database.prepare_cached("SELECT content FROM contents WHERE revision = ?")?;
-            Ok(whole.query_row([revision.0], |row| row.get::<_, Vec<u8>>(0)).optional()?.map(Bytes::from))
+            Ok(match whole.query_row([revision.0], |row| row.get::<_, Vec<u8>>(0)).optional()? {
+                Some(content) => Saved::Whole(content.into()),
+                None if find(database, &revision.0)?.is_some() => Saved::Damaged,
+                None => Saved::Missing,
+            })
         })?;
-        Ok(content.filter(|content| Revision::of(content) == revision))
+        match saved {
+            Saved::Missing => Ok(saved),
+            Saved::Whole(ref content) if Revision::of(content) == revision => Ok(saved),
+            Saved::Whole(_) | Saved::Damaged => {
+                self.damaged.lock().insert(revision);
+                Ok(Saved::Damaged)
+            }
+        }
+    }
+
+    /// Adds contents that an unfinished commit names, and that its plan had no room for.
+    pub fn add_contents(&self, contents: &Contents) -> Result<()> {
+        self.database.write(|database| {
+            let mut pieces = Pieces::of(database)?;
+            contents.iter().try_for_each(|(revision, content)| pieces.save(*revision, content))
+        })
     }
 
     /// Turns the whole contents into pieces. Each is in one form or the other, wherever this is cut short.
     pub(super) fn convert(&self) -> Result<()> {
-        if !self.has_whole_contents()? {
+        if !self.database.read(has_whole_contents)? {
             return Ok(());
         }
-        while self.0.write(convert_some)? {}
-        self.0.empty_log()
-    }
-
-    pub(super) fn has_whole_contents(&self) -> Result<bool> {
-        self.0.read(|database| Ok(database.prepare_cached("SELECT 1 FROM contents")?.exists([])?))
+        while self.database.write(convert_some)? {}
+        self.database.empty_log()
     }
 }
 
+pub fn has_whole_contents(database: &Connection) -> Result<bool, Failure> {
+    Ok(database.prepare_cached("SELECT 1 FROM contents")?.exists([])?)
+}
+
 pub fn save_contents(database: &Connection, commit: i64, plan: &Plan) -> Result<(), Failure> {
-    let (mut pieces, mut seen) = (Pieces::of(database)?, HashSet::new());
-    for revision in plan.steps.iter().flat_map(Step::revisions).filter(|revision| seen.insert(*revision)) {
-        database.prepare_cached("INSERT INTO uses VALUES (?, ?)")?.execute(params![commit, revision.0])?;
-        plan.contents.get(&revision).map_or(Ok(()), |content| pieces.save(revision, content))?;
+    note_uses(database, commit, &plan.steps)?;
+    let mut pieces = Pieces::of(database)?;
+    for revision in plan.steps.iter().flat_map(Step::revisions).unique() {
+        if let Some(content) = plan.contents.get(&revision) {
+            pieces.save(revision, content)?;
+        }
+    }
+    Ok(())
+}
+
+pub fn note_uses(database: &Connection, commit: i64, steps: &[Step]) -> Result<(), Failure> {
+    let mut insert = database.prepare_cached("INSERT OR IGNORE INTO uses VALUES (?, ?)")?;
+    for revision in steps.iter().flat_map(Step::revisions) {
+        insert.execute(params![commit, revision.0])?;
     }
     Ok(())
 }
@@ -75,7 +119,7 @@ fn convert_some(database: &Connection) -> Result<bool, Failure> {
         // A damaged one has another revision, which no commit uses.
         let revision = Revision::of(content);
         if is_used(database, revision)? {
-            pieces.save(revision, content)?;
+            pieces.save(revision, &Bytes::copy_from_slice(content))?;
         }
         converted += content.len();
         drop(rows);

@@ -1,136 +1,211 @@
-//! The SQLite file behind the checkpoints: keeping a connection to the file that has its name.
+//! Transactions on the SQLite file behind the checkpoints, whatever has happened to it since the last one.
 
-use std::fs::File;
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use parking_lot::Mutex;
 use protocol::{Error, Result};
-use rusqlite::{Connection, ErrorCode};
+use rusqlite::{Connection, OpenFlags};
 use rustix::fs::Access;
-use storage::make_private_folder;
 
-use super::Failure;
-use super::schema::{VERSION, migrate};
+use super::failure::{Failure, is_about_a_lock, is_damage};
+use super::files::Files;
+use super::open::{Journal, Open, check_pages, write_back_on_close};
+use super::salvage::salvage;
 
-/// The write-ahead log is cut back to this. It starts over a little sooner, after `wal_autocheckpoint` pages.
-pub const LOG_BYTES: u64 = 2 << 20;
-/// More than there are, so that no change compiles one anew.
-const CACHED_STATEMENTS: usize = 64;
-const SETUP: &str = "
-    PRAGMA journal_mode = WAL;
-    PRAGMA synchronous = FULL;
-    PRAGMA secure_delete = FAST;
-    PRAGMA foreign_keys = ON;
-    PRAGMA wal_autocheckpoint = 384;
-    PRAGMA temp_store = MEMORY;";
+/// Checking a larger file would hold a change up, so that is done beside the changes.
+const QUICKLY_CHECKED_BYTES: u64 = 16 << 20;
+const READING: &str = "read the checkpoints";
+const SHRINKING: &str = "shrink the checkpoints";
 
 #[derive(Debug)]
 pub struct Database {
-    file: PathBuf,
-    /// With the inode that it has open.
-    open: Mutex<Option<(Connection, u64)>>,
+    pub files: Files,
+    state: Mutex<State>,
+}
+
+#[derive(Debug, Default)]
+struct State {
+    open: Option<Open>,
+    trust: Trust,
+}
+
+/// What is known of the file's pages.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+enum Trust {
+    #[default]
+    Unchecked,
+    /// They are checked before the next write, however long that takes.
+    Suspect,
+    Sound,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    Reading,
+    /// Also makes sure of the pages.
+    Writing,
 }
 
 impl Database {
     pub fn in_folder(state_folder: &Path) -> Self {
-        Self { file: state_folder.join("checkpoints.sqlite3"), open: Mutex::default() }
+        Self { files: Files::in_folder(state_folder), state: Mutex::default() }
     }
 
-    /// Gives the default, and creates nothing, while there is no file.
-    pub fn read<T: Default>(&self, query: impl FnMut(&Connection) -> Result<T, Failure>) -> Result<T> {
-        match self.file.try_exists() {
-            Ok(false) => Ok(T::default()),
-            _ => self.transaction("read the checkpoints", "BEGIN", query),
+    /// Gives the default, and creates nothing, while there is no file. `query` may run more than once.
+    pub fn read<T: Default>(&self, mut query: impl FnMut(&Connection) -> Result<T, Failure>) -> Result<T> {
+        if self.is_missing() {
+            return Ok(T::default());
         }
+        self.with(READING, Purpose::Reading, |open| transaction(&open.connection, "BEGIN", &mut query))
     }
 
+    /// `change` may run more than once, and takes effect once.
     pub fn write<T>(&self, mut change: impl FnMut(&Connection) -> Result<T, Failure>) -> Result<T> {
-        self.transaction("save the checkpoint", "BEGIN IMMEDIATE", |connection| {
-            // An open file takes writes whatever its mode is now.
-            rustix::fs::access(self.file.parent().unwrap_or(&self.file), Access::WRITE_OK)?;
-            change(connection)
+        self.with("save the checkpoint", Purpose::Writing, |open| {
+            transaction(&open.connection, "BEGIN IMMEDIATE", |connection| {
+                // An open file takes writes whatever its mode is now.
+                rustix::fs::access(self.files.folder(), Access::WRITE_OK)?;
+                let value = change(connection)?;
+                open.claim_room()?;
+                Ok(value)
+            })
         })
+    }
+
+    /// For a deletion on a disk that has no room for its log. Only the checkpoints are at stake if it is cut short.
+    pub fn write_in_place<T>(&self, change: impl FnMut(&Connection) -> Result<T, Failure>) -> Result<T> {
+        let mut state = self.state.lock();
+        state.open = None;
+        let written = Open::connect(&self.files, Journal::Memory)
+            .and_then(|open| transaction(&open.connection, "BEGIN IMMEDIATE", change));
+        written.map_err(|cause| self.error(SHRINKING, &cause))
+    }
+
+    /// Whether the disk has less room than a log of the whole file would take.
+    pub fn is_short_of_room(&self) -> bool {
+        let disk = rustix::fs::statvfs(self.files.folder());
+        disk.is_ok_and(|disk| disk.f_bavail.saturating_mul(disk.f_frsize) < self.bytes())
     }
 
     /// Only then does the file shrink by what was deleted, and no copy of that stays in the log.
     pub fn empty_log(&self) -> Result<()> {
-        self.with("shrink the checkpoints", |connection| {
-            Ok(connection.execute_batch("PRAGMA wal_checkpoint = TRUNCATE")?)
+        self.with(SHRINKING, Purpose::Writing, |open| {
+            Ok(open.connection.execute_batch("PRAGMA wal_checkpoint = TRUNCATE")?)
         })
+    }
+
+    /// Does what would come before a change, and so fails if that would.
+    pub fn check_quickly(&self) -> Result<()> {
+        if self.is_missing() { Ok(()) } else { self.with(READING, Purpose::Writing, |_| Ok(())) }
+    }
+
+    /// Checks the pages of a file of any size.
+    pub fn check_fully(&self) -> Result<()> {
+        self.check_quickly()?;
+        if self.state.lock().trust == Trust::Sound || self.is_missing() {
+            return Ok(());
+        }
+        let beside = Connection::open_with_flags(&self.files.main, OpenFlags::SQLITE_OPEN_READ_ONLY);
+        self.state.lock().trust = match beside.map_err(Failure::from).and_then(|beside| check_pages(&beside)) {
+            Ok(()) => Trust::Sound,
+            Err(cause) if is_damage(&cause) => Trust::Suspect,
+            Err(cause) => return Err(self.error(READING, &cause)),
+        };
+        self.check_quickly()
     }
 
     /// Of the file and the two that SQLite keeps beside it.
     pub fn bytes(&self) -> u64 {
-        let files = ["sqlite3", "sqlite3-wal", "sqlite3-shm"].map(|ending| self.file.with_extension(ending));
-        files.iter().filter_map(|file| file.metadata().ok()).map(|about| about.len()).sum()
+        self.files.sight().bytes()
     }
 
-    fn transaction<T>(
+    fn is_missing(&self) -> bool {
+        matches!(self.files.main.try_exists(), Ok(false))
+    }
+
+    fn with<T>(&self, doing: &str, purpose: Purpose, mut work: impl FnMut(&Open) -> Result<T, Failure>) -> Result<T> {
+        let mut state = self.state.lock();
+        self.close_if_touched(&mut state);
+        let was_open = state.open.is_some();
+        let mut outcome = self.attempt(&mut state, purpose, &mut work);
+        // SQLite ignores an unlock that fails, and later waits for its own lock. It also takes one failed read for
+        // damage. A new connection is free of both.
+        if outcome.as_ref().is_err_and(|cause| is_damage(cause) || (was_open && is_about_a_lock(cause))) {
+            outcome = self.attempt(&mut state, purpose, &mut work);
+        }
+        if let Err(cause) = &outcome
+            && is_damage(cause)
+        {
+            tracing::warn!("{} is damaged, and is set aside: {cause}", self.files.main.display());
+            salvage(&self.files).map_err(|cause| self.error("replace the damaged checkpoints", &cause))?;
+            state.trust = Trust::Sound;
+            outcome = self.attempt(&mut state, purpose, &mut work);
+        }
+        outcome.map_err(|cause| self.error(doing, &cause))
+    }
+
+    /// A connection would go on with its cached pages and deleted files, and its checkpoints would be none.
+    fn close_if_touched(&self, state: &mut State) {
+        let Some(open) = &state.open else { return };
+        let now = self.files.sight();
+        if now != open.left {
+            state.trust = if now.is_cut(&open.left) { Trust::Suspect } else { Trust::Unchecked };
+            state.open = None;
+        }
+    }
+
+    /// A failure closes the connection, and so rolls back.
+    fn attempt<T>(
         &self,
-        doing: &str,
-        begin: &str,
-        mut work: impl FnMut(&Connection) -> Result<T, Failure>,
-    ) -> Result<T> {
-        self.with(doing, |connection| {
-            connection.execute_batch(begin)?;
-            let value = work(connection)?;
-            connection.execute_batch("COMMIT")?;
-            Ok(value)
-        })
-    }
-
-    /// A failure closes the connection, and so rolls back. `work` may run again if it could not get a lock.
-    fn with<T>(&self, doing: &str, mut work: impl FnMut(&Connection) -> Result<T, Failure>) -> Result<T> {
-        let mut open = self.open.lock();
-        let inode = self.file.metadata().ok().map(|about| about.ino());
-        // A checkpoint in a file that has been deleted would be none.
-        let kept = open.take().filter(|(_, own)| Some(*own) == inode);
-        let mut attempt = |(connection, inode)| {
-            let value = work(&connection)?;
-            *open = Some((connection, inode));
-            Ok(value)
+        state: &mut State,
+        purpose: Purpose,
+        work: impl FnOnce(&Open) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        let mut open = match state.open.take() {
+            Some(open) => open,
+            None => Open::connect(&self.files, Journal::Log)?,
         };
-        // SQLite ignores an unlock that fails, and later waits for its own lock. A new connection is free of it.
-        let outcome = kept.map(&mut attempt).filter(|outcome| !outcome.as_ref().is_err_and(is_about_a_lock));
-        let outcome = outcome.unwrap_or_else(|| self.connect().and_then(attempt));
-        outcome.map_err(|cause| Error::io(format!("{doing} in {}", self.file.display()), cause))
+        let outcome = check_if_due(&open, &mut state.trust, purpose).and_then(|()| work(&open));
+        if outcome.as_ref().is_err_and(is_damage) {
+            write_back_on_close(&open.connection, false);
+        }
+        let value = outcome?;
+        if purpose == Purpose::Writing {
+            let now = self.files.sight();
+            // Otherwise one was deleted meanwhile, and the next use must still notice that.
+            if now.is_of_the_same_files(&open.left) {
+                open.left = now;
+            }
+        }
+        state.open = Some(open);
+        Ok(value)
     }
 
-    fn connect(&self) -> Result<(Connection, u64), Failure> {
-        self.file.parent().map_or(Ok(()), make_private_folder)?;
-        let inode = File::options().append(true).create(true).mode(0o600).open(&self.file)?.metadata()?.ino();
-        let mut connection = Connection::open(&self.file)?;
-        let version: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
-        if version > VERSION {
-            return Err("a newer Jarvis Vault wrote it".into());
-        }
-        if version == 0 {
-            connection.pragma_update(None, "auto_vacuum", "FULL")?;
-        }
-        connection.execute_batch(SETUP)?;
-        connection.pragma_update(None, "journal_size_limit", LOG_BYTES as i64)?;
-        connection.set_prepared_statement_cache_capacity(CACHED_STATEMENTS);
-        if version < VERSION {
-            migrate(&mut connection)?;
-        }
-        Ok((connection, inode))
+    fn error(&self, doing: &str, cause: &Failure) -> Error {
+        Error::io(format!("{doing} in {}", self.files.main.display()), cause)
     }
 }
 
-/// SQLite gives these before it has read a row or written a page.
-fn is_about_a_lock(failure: &Failure) -> bool {
-    let code = failure.downcast_ref().and_then(rusqlite::Error::sqlite_error_code);
-    matches!(code, Some(ErrorCode::DatabaseBusy | ErrorCode::FileLockingProtocolFailed))
+fn check_if_due(open: &Open, trust: &mut Trust, purpose: Purpose) -> Result<(), Failure> {
+    let is_due = match trust {
+        Trust::Unchecked => open.left.bytes() <= QUICKLY_CHECKED_BYTES,
+        Trust::Suspect => true,
+        Trust::Sound => false,
+    };
+    if is_due && purpose == Purpose::Writing {
+        check_pages(&open.connection)?;
+        *trust = Trust::Sound;
+    }
+    Ok(())
 }
 
-/// What the file will take once this transaction has ended and the log is empty.
-pub fn used_bytes(database: &Connection) -> Result<u64, Failure> {
-    let number = |pragma| database.pragma_query_value(None, pragma, |row| row.get::<_, u32>(0)).map(u64::from);
-    Ok(number("page_count")?.saturating_sub(number("freelist_count")?) * number("page_size")?)
-}
-
-/// For a row that has just been found. In a damaged file it may not go, and would be found again for ever.
-pub fn deleted(rows: usize) -> Result<(), Failure> {
-    if rows == 0 { Err("it is damaged".into()) } else { Ok(()) }
+fn transaction<T>(
+    connection: &Connection,
+    begin: &str,
+    work: impl FnOnce(&Connection) -> Result<T, Failure>,
+) -> Result<T, Failure> {
+    connection.execute_batch(begin)?;
+    let value = work(connection)?;
+    connection.execute_batch("COMMIT")?;
+    Ok(value)
 }

@@ -10,8 +10,9 @@ use rusqlite::{Row, params};
 use super::{Checkpoints, Failure};
 use crate::plan::{Step, StepId};
 
-const RUN: &str = "SELECT id, vault, title, program, started_at, changed_at, is_undo, kept, undone_by NOT NULL,
-    assistant, assistant_token, vault_name FROM runs";
+pub(super) const RUN: &str =
+    "SELECT id, vault, title, program, started_at, changed_at, is_undo, kept, undone_by NOT NULL,
+    assistant, assistant_token, vault_name, last_commit FROM runs";
 
 type StoredStep = (StepId, Step);
 
@@ -28,28 +29,41 @@ pub struct StoredRun {
     pub is_undo: bool,
     pub kept: bool,
     pub undone: bool,
+    pub last_commit: i64,
+}
+
+/// Which runs to list.
+pub struct RunFilter<'a> {
+    pub vault: Option<&'a str>,
+    /// Serves while the vault's id can't be read.
+    pub vault_name: &'a str,
+    pub id_prefix: Option<&'a str>,
 }
 
 impl Checkpoints {
     pub fn run(&self, id: &str) -> Result<Option<StoredRun>> {
-        self.0.read(|database| {
+        self.database.read(|database| {
             database.prepare(&format!("{RUN} WHERE id = ?"))?.query_and_then([id], stored_run)?.next().transpose()
         })
     }
 
-    /// The runs that changed something, the last to do so first. The vault's name serves while its id can't be read.
-    pub fn runs(&self, vault: Option<&str>, name: &str, offset: usize, limit: usize) -> Result<Vec<StoredRun>> {
+    /// The runs that changed something, the last to do so first.
+    pub fn runs(&self, filter: &RunFilter, offset: usize, limit: usize) -> Result<Vec<StoredRun>> {
+        // As a range, so that only those runs are looked at.
+        let by_id = if filter.id_prefix.is_some() { "id >= ?1 AND id < ?1 || char(0x10ffff)" } else { "?1 IS NULL" };
         let sql = format!(
-            "{RUN} WHERE coalesce(vault = ?, vault_name = ?) AND EXISTS (SELECT 1 FROM commits WHERE run = id AND done)
-            ORDER BY changed_at DESC LIMIT ? OFFSET ?"
+            "{RUN} WHERE {by_id} AND coalesce(vault = ?2, vault_name = ?3)
+            AND EXISTS (SELECT 1 FROM commits WHERE run = id AND done)
+            ORDER BY last_commit DESC LIMIT ?4 OFFSET ?5"
         );
-        let arguments = params![vault, name, limit as i64, i64::try_from(offset).unwrap_or(i64::MAX)];
-        self.0.read(|database| database.prepare(&sql)?.query_and_then(arguments, stored_run)?.collect())
+        let offset = i64::try_from(offset).unwrap_or(i64::MAX);
+        let arguments = params![filter.id_prefix, filter.vault, filter.vault_name, limit as i64, offset];
+        self.database.read(|database| database.prepare(&sql)?.query_and_then(arguments, stored_run)?.collect())
     }
 
     /// The numbers of a run's commits, oldest first.
     pub fn commits_of(&self, run: &str) -> Result<Vec<i64>> {
-        self.0.read(|database| {
+        self.database.read(|database| {
             let mut query = database.prepare_cached("SELECT number FROM commits WHERE run = ? AND done ORDER BY 1")?;
             Ok(query.query_map([run], |row| row.get(0))?.collect::<Result<_, _>>()?)
         })
@@ -57,7 +71,7 @@ impl Checkpoints {
 
     /// Those of `commits` that haven't been dropped.
     pub fn still_kept(&self, commits: &[i64]) -> Result<Vec<i64>> {
-        self.0.read(|database| {
+        self.database.read(|database| {
             let mut query = database.prepare_cached("SELECT 1 FROM commits WHERE number = ?")?;
             let kept = commits.iter().map(|commit| Ok(query.exists([commit])?.then_some(*commit)));
             kept.filter_map(Result::transpose).collect()
@@ -66,7 +80,7 @@ impl Checkpoints {
 
     /// The steps of these commits in one list, and the runs that they are from.
     pub fn steps(&self, commits: &[i64]) -> Result<(Vec<StoredStep>, Vec<String>)> {
-        self.0.read(|database| {
+        self.database.read(|database| {
             let mut query = database.prepare_cached("SELECT steps, run FROM commits WHERE number = ?")?;
             let (mut steps, mut runs) = (Vec::new(), Vec::new());
             for commit in commits {
@@ -85,7 +99,7 @@ impl Checkpoints {
     /// Steps that an undo outside `commits` has taken back, and no redo has brought again. `commits` are in order.
     pub fn taken_back(&self, commits: &[i64]) -> Result<HashSet<StepId>> {
         let sql = "SELECT number, position, by_number, by_position FROM reversals WHERE number >= ? ORDER BY 3 DESC";
-        self.0.read(|database| {
+        self.database.read(|database| {
             let mut query = database.prepare_cached(sql)?;
             let (mut rows, mut steps) = (query.query([commits.first()])?, HashSet::new());
             while let Some(row) = rows.next()? {
@@ -99,11 +113,12 @@ impl Checkpoints {
     }
 
     pub fn keep(&self, run: &str) -> Result<()> {
-        self.0.write(|database| Ok(database.execute("UPDATE runs SET kept = 1 WHERE id = ?", [run]).map(drop)?))
+        self.database
+            .write(|database| Ok(database.execute("UPDATE runs SET kept = 1 WHERE id = ?", [run]).map(drop)?))
     }
 }
 
-fn stored_run(row: &Row) -> Result<StoredRun, Failure> {
+pub(super) fn stored_run(row: &Row) -> Result<StoredRun, Failure> {
     Ok(StoredRun {
         id: row.get(0)?,
         vault: row.get(1)?,
@@ -116,5 +131,6 @@ fn stored_run(row: &Row) -> Result<StoredRun, Failure> {
         undone: row.get(8)?,
         assistant: AssistantId { name: row.get(9)?, token: row.get(10)? },
         vault_name: row.get(11)?,
+        last_commit: row.get(12)?,
     })
 }

@@ -3,7 +3,7 @@
 use rusqlite::Connection;
 
 pub const VERSION: u32 = MIGRATIONS.len() as u32;
-const MIGRATIONS: [&str; 4] = [TO_VERSION_1, TO_VERSION_2, TO_VERSION_3, TO_VERSION_4];
+const MIGRATIONS: [&str; 5] = [TO_VERSION_1, TO_VERSION_2, TO_VERSION_3, TO_VERSION_4, TO_VERSION_5];
 
 const TO_VERSION_1: &str = "
     CREATE TABLE IF NOT EXISTS contents (revision BLOB PRIMARY KEY, content BLOB NOT NULL);
@@ -57,6 +57,22 @@ const TO_VERSION_4: &str = "
         SELECT number, unhex(node.atom) FROM commits, json_tree(iif(json_valid(steps), steps, '[]')) AS node
         WHERE node.key IN ('before', 'after', 'revision') AND length(node.atom) = 64;
     PRAGMA user_version = 4;";
+
+/// Runs were ordered and dropped by the machine's clock alone, and no reply outlived the daemon.
+const TO_VERSION_5: &str = "
+    ALTER TABLE runs ADD COLUMN last_commit INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE runs ADD COLUMN clock_lag INTEGER NOT NULL DEFAULT 0;
+    UPDATE runs SET last_commit = coalesce((SELECT max(number) FROM commits WHERE run = id), 0);
+    DROP INDEX runs_by_time;
+    CREATE INDEX runs_by_commit ON runs (last_commit);
+    CREATE TABLE clock (believed INTEGER NOT NULL, seen INTEGER NOT NULL);
+    INSERT INTO clock SELECT time, time FROM (SELECT coalesce(max(changed_at), unixepoch() * 1000000) AS time FROM runs);
+    CREATE TABLE receipts (number INTEGER PRIMARY KEY, until INTEGER NOT NULL, owed BLOB, receipt TEXT NOT NULL);
+    CREATE INDEX receipts_by_owed ON receipts (owed) WHERE owed NOT NULL;
+    PRAGMA user_version = 5;";
+
+pub const ORDER_RUNS: &str =
+    "UPDATE runs SET last_commit = coalesce((SELECT max(number) FROM commits WHERE run = id), 0)";
 
 /// In one transaction, so that a crash leaves the version before.
 pub fn migrate(connection: &mut Connection) -> rusqlite::Result<()> {

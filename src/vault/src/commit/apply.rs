@@ -107,11 +107,15 @@ impl<'a> Changer<'a> {
     }
 
     pub fn content(&self, revision: Revision) -> io::Result<Bytes> {
-        let content = match self.source {
-            Source::Plan(contents) => contents.get(&revision).cloned(),
-            Source::Checkpoints(checkpoints) => checkpoints.content(revision).map_err(io::Error::other)?,
-        };
-        content.ok_or_else(|| io::Error::other("its checkpoint is missing"))
+        self.content_if_whole(revision)?.ok_or_else(|| io::Error::other("its checkpoint is missing"))
+    }
+
+    /// After a crash, a damaged content must not keep the rest from being taken back.
+    pub fn content_if_whole(&self, revision: Revision) -> io::Result<Option<Bytes>> {
+        match self.source {
+            Source::Plan(contents) => Ok(contents.get(&revision).cloned()),
+            Source::Checkpoints(checkpoints) => checkpoints.content(revision).map_err(io::Error::other),
+        }
     }
 
     fn apply_step(&mut self, position: usize) -> io::Result<()> {

@@ -61,7 +61,7 @@ impl Changer<'_> {
         let found = read_from_start(&file)?;
         let crashed = matches!(self.source, Source::Checkpoints(_));
         for revision in self.steps[position].revisions() {
-            let content = self.content(revision)?;
+            let Some(content) = self.content_if_whole(revision)? else { continue };
             if *content == *found || (crashed && content.starts_with(&found)) {
                 return Ok(!has_writers(&file));
             }

@@ -5,22 +5,27 @@
 
 mod apply;
 mod birth;
+mod copies;
 mod editors;
 mod leftovers;
 mod respell;
 mod revert;
 
 use std::collections::HashSet;
+use std::io;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use consent::Approved;
+use consent::{Approved, Receipt};
 use disk::Folder;
 use parking_lot::{Mutex, MutexGuard};
 use protocol::{Error, Result, random_token};
+use rustix::fs::{FlockOperation, flock};
+use storage::make_private_folder;
 
 use self::apply::Changer;
+use self::copies::copy_deleted_files;
 use crate::checkpoints::{Checkpoints, Commit, RunLabel};
 use crate::plan::{Plan, Step};
 use crate::view::Vault;
@@ -39,6 +44,8 @@ pub struct Writer {
 #[derive(Default)]
 struct State {
     stopped: bool,
+    /// The number of the last commit that was acknowledged.
+    acknowledged: i64,
     /// A rollback that the checkpoints had no room to record, with the steps that stayed.
     unrecorded: Option<(i64, Vec<Step>)>,
 }
@@ -48,7 +55,7 @@ pub struct WriteGuard<'a> {
     writer: &'a Writer,
     state: MutexGuard<'a, State>,
     /// Keeps out a second daemon that shares the state under another bus name.
-    _lock: Option<Folder>,
+    _lock: Folder,
 }
 
 impl Writer {
@@ -61,8 +68,8 @@ impl Writer {
         if state.stopped {
             return Err(Error::io("change the vault", "the daemon is stopping"));
         }
-        let lock = Folder::open_root(&self.lock_folder).ok();
-        let lock = lock.filter(|folder| rustix::fs::flock(folder, rustix::fs::FlockOperation::LockExclusive).is_ok());
+        let lock = locked_folder(&self.lock_folder)
+            .map_err(|cause| Error::io(format!("lock the checkpoints in {}", self.lock_folder.display()), cause))?;
         Ok(WriteGuard { writer: self, state, _lock: lock })
     }
 
@@ -94,6 +101,9 @@ impl WriteGuard<'_> {
             let mut changer = Changer::after_crash(vault, &commit, checkpoints);
             if commit.done {
                 (0..commit.steps.len()).for_each(|position| drop(changer.tidy(position)));
+            } else if commit.number <= self.state.acknowledged {
+                // The checkpoints have lost their end since.
+                checkpoints.abandon(commit.number, &commit.steps)?;
             } else {
                 tracing::warn!("taking back a change that was cut short");
                 self.roll_back(&mut changer, &commit, commit.reached)?;
@@ -105,7 +115,13 @@ impl WriteGuard<'_> {
 
     /// Returns the commit's number once all of the plan is on disk, or fails with none of it there.
     /// Only while the checkpoints can't tell whether it ended does a failure leave all of it.
-    pub fn commit(&mut self, vault: &Vault, approved: Approved<Plan>, run: &RunLabel) -> Result<i64> {
+    pub fn commit(
+        &mut self,
+        vault: &Vault,
+        approved: Approved<Plan>,
+        run: &RunLabel,
+        receipt: Option<&Receipt>,
+    ) -> Result<i64> {
         let (checkpoints, plan) = (&self.writer.checkpoints, approved.plan());
         let reached = waves(&plan.steps).first().map_or(0, |wave| wave.end);
         let commit = checkpoints.begin(vault.id(), run, plan, random_token(8)?, reached)?;
@@ -115,7 +131,8 @@ impl WriteGuard<'_> {
                 if wave.start > 0 {
                     checkpoints.reach(commit.number, wave.end)?;
                 }
-                changer.apply(wave)?;
+                changer.apply(wave.clone())?;
+                copy_deleted_files(vault, &plan.steps[wave], &plan.contents, checkpoints)?;
             }
             Ok(())
         };
@@ -123,9 +140,9 @@ impl WriteGuard<'_> {
         let mut outcome = apply().and_then(|()| {
             // A write whose sync failed may have been saved all the same.
             let look_again = |_: &Error| {
-                is_open = checkpoints.last_commits(vault.id(), 0).is_ok_and(|unfinished| !unfinished.is_empty());
+                is_open = checkpoints.is_finished(commit.number).is_ok_and(|is_finished| !is_finished);
             };
-            checkpoints.finish(commit.number, run).inspect_err(look_again)
+            checkpoints.finish(commit.number, run, receipt).inspect_err(look_again)
         });
         if !is_open {
             // Recovery would not complete the rollback of a commit that counts as done. So the record decides.
@@ -139,7 +156,9 @@ impl WriteGuard<'_> {
             }
         }
         changer.rescue_late_saves();
-        outcome.map(|()| commit.number)
+        outcome?;
+        self.state.acknowledged = commit.number;
+        Ok(commit.number)
     }
 
     /// Reverts the steps before `applied`. Those that someone has built on since stay, as a commit to undo.
@@ -166,6 +185,18 @@ impl WriteGuard<'_> {
             self.state.unrecorded = Some((commit.number, stayed.clone()));
         })
     }
+}
+
+fn locked_folder(path: &Path) -> io::Result<Folder> {
+    let folder = match Folder::open_root(path) {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
+            make_private_folder(path)?;
+            Folder::open_root(path)?
+        }
+        opened => opened?,
+    };
+    rustix::io::retry_on_intr(|| flock(&folder, FlockOperation::LockExclusive))?;
+    Ok(folder)
 }
 
 fn waves(steps: &[Step]) -> Vec<Range<usize>> {

@@ -85,8 +85,9 @@ impl Changer<'_> {
             && (holds(&folder, &displaced, before)?.is_some() || !self.is_own(position, &folder, &displaced)?);
         let old = if came_out { displaced } else { staged };
         if !came_out {
+            let Some(content) = self.content_if_whole(before)? else { return Ok(false) };
             self.retire(position, &folder, &old)?;
-            folder.create_file(&old, &self.content(before)?, Access::Like(&live))?;
+            folder.create_file(&old, &content, Access::Like(&live))?;
         }
         if !folder.exchange(&old, path.name())? {
             return folder.rename_over(&old, path.name()).map(|()| true);

@@ -7,7 +7,7 @@ use super::{Draft, File, Node, Origin};
 use crate::plan::Step;
 use crate::view::Trash;
 
-/// No more than this is copied into the checkpoint of one plan's deletions.
+/// A plan holds no more than this of the files that it deletes. The commit copies the others.
 const COPIED_BYTES: usize = 2 * limits::DELETED_COPY_BYTES as usize;
 
 impl Draft<'_> {

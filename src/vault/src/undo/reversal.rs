@@ -1,11 +1,11 @@
 //! A run's steps backwards, for every file that can go back whole.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use protocol::{ErrorKind, Result, VaultPath};
+use protocol::{Error, ErrorKind, Result, VaultPath};
 
 use super::links::{Links, Moves};
-use super::reverser::{Reverser, Task};
+use super::reverser::{EarlierEdit, Reverser, Task};
 use super::trail::Trail;
 use crate::checkpoints::Checkpoints;
 use crate::draft::Draft;
@@ -36,6 +36,7 @@ impl Reversal<'_> {
         let owners: BTreeMap<usize, usize> = owned.collect();
         let (moved, following) = (self.moves(0..self.chains.len(), blank)?, self.relinks(0..self.chains.len())?);
         let mut conflicting = BTreeSet::new();
+        let mut damaged = Vec::new();
         loop {
             let links = Links::new(blank.view(), moved.clone(), self.moves(conflicting.iter().copied(), blank)?);
             let near_staying = if links.any_stay() { self.may_link_to(&conflicting)? } else { HashSet::new() };
@@ -46,6 +47,8 @@ impl Reversal<'_> {
                 links,
                 places: self.trail.places.clone(),
                 partly_reversed: HashSet::new(),
+                deferred: HashMap::new(),
+                lacks_version: false,
             };
             let (known, mut ends) = (conflicting.len(), BTreeMap::new());
             for (&position, &own) in owners.iter().rev() {
@@ -55,18 +58,37 @@ impl Reversal<'_> {
                     is_passing: !self.chains[own].is_named(),
                     follows_a_move: following.contains(&position),
                     may_link_to_staying: near_staying.contains(&position),
+                    earlier_edit: self.earlier_edit(&self.chains[own], position),
                 };
                 match (!conflicting.contains(&own)).then(|| reverser.reverse(&task)) {
                     None => {}
                     Some(Ok([found, left])) => ends.entry(own).or_insert([found, None])[1] = left,
                     Some(Err(error)) if error.kind == ErrorKind::Io => return Err(error),
-                    Some(Err(_)) => _ = conflicting.insert(own),
+                    Some(Err(_)) => {
+                        conflicting.insert(own);
+                        if std::mem::take(&mut reverser.lacks_version) {
+                            damaged.push(self.place(&self.chains[own]));
+                        }
+                    }
                 }
             }
             if conflicting.len() == known {
+                tell_of_damage(&mut reverser.draft, &damaged)?;
                 return Ok(self.sum_up(reverser, ends));
             }
         }
+    }
+
+    /// `None` if anything but an edit comes before the step at `position`.
+    fn earlier_edit(&self, chain: &Chain, position: usize) -> Option<EarlierEdit> {
+        let before_it = &chain.steps[..chain.steps.partition_point(|own| *own < position)];
+        for earlier in before_it.iter().rev() {
+            let Step::Replace { before, after, .. } = self.steps[*earlier] else { return None };
+            if before != after {
+                return Some(EarlierEdit { id: self.ids[*earlier], after });
+            }
+        }
+        None
     }
 
     /// `ends` tell where each chain that went back was found, and where it is left.
@@ -134,4 +156,16 @@ impl Reversal<'_> {
         }
         Ok(positions)
     }
+}
+
+/// Nobody has edited these files, so naming them among the conflicts would not be enough.
+fn tell_of_damage(draft: &mut Draft, damaged: &[&VaultPath]) -> Result<()> {
+    const CAUSE: &str = "its checkpoint is damaged. Only a backup has that version";
+    if let Some(path) = damaged.first()
+        && !draft.has_changes()
+    {
+        return Err(Error::io(format!("take \"{path}\" back"), CAUSE));
+    }
+    draft.warn(damaged.iter().map(|path| format!("\"{path}\" stays as it is, since {CAUSE}.")));
+    Ok(())
 }

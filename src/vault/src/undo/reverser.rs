@@ -8,7 +8,7 @@ use protocol::{Error, Result, Revision, VaultPath};
 
 use super::links::{Links, differ_only_in_links};
 use super::trail::{FileId, Trail};
-use crate::checkpoints::Checkpoints;
+use crate::checkpoints::{Checkpoints, Saved};
 use crate::draft::Draft;
 use crate::plan::{Step, StepId, merge};
 
@@ -21,6 +21,25 @@ pub struct Reverser<'a, 'b> {
     pub places: HashMap<FileId, VaultPath>,
     /// The steps that are taken back but for their links to files that stay.
     pub partly_reversed: HashSet<StepId>,
+    /// Edits that couldn't be taken back alone, by the earlier edit that they are to go back with.
+    pub deferred: HashMap<StepId, Deferred>,
+    /// The last step failed for want of a version that the checkpoints should have.
+    pub lacks_version: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum Deferred {
+    /// The run's edits followed each other, and came to this revision.
+    Unbroken(Revision),
+    /// Someone typed between them. Taking them back as one would take that too.
+    Interrupted,
+}
+
+/// The run's edit of the same file before this one.
+#[derive(Clone, Copy)]
+pub struct EarlierEdit {
+    pub id: StepId,
+    pub after: Revision,
 }
 
 /// A stored step, with what the rest of its run says of it.
@@ -33,6 +52,7 @@ pub struct Task<'a> {
     pub follows_a_move: bool,
     /// It may have links to a file that stays.
     pub may_link_to_staying: bool,
+    pub earlier_edit: Option<EarlierEdit>,
 }
 
 impl Reverser<'_, '_> {
@@ -129,7 +149,12 @@ impl Reverser<'_, '_> {
         // It has been restored since, or the trash has been emptied.
         match self.locate(step, path)? {
             Some(found) => self.check_unedited(&found, revision).map(|()| found),
-            None => self.draft.create_with_mode(path, self.saved(path, revision)?.to_vec(), mode),
+            None => match self.checkpoints.saved(revision)? {
+                Saved::Whole(content) => self.draft.create_with_mode(path, content.to_vec(), mode),
+                // A large file never had a copy.
+                Saved::Missing => Err(Error::not_found(path)),
+                Saved::Damaged => Err(self.lost_version(path)),
+            },
         }
     }
 
@@ -137,6 +162,11 @@ impl Reverser<'_, '_> {
         if self.draft.revision(path)? == before {
             return Ok(());
         }
+        let after = match self.deferred.get(&task.id) {
+            Some(Deferred::Unbroken(latest)) => *latest,
+            Some(Deferred::Interrupted) => return self.defer(task, path, Deferred::Interrupted),
+            None => after,
+        };
         let (old, current) = (self.saved(path, before)?, self.draft.read(path)?);
         let written = if self.draft.revision(path)? == after { current.clone() } else { self.saved(path, after)? };
         let source = self.trail.path_before_commit(task.id).unwrap_or(path);
@@ -148,12 +178,26 @@ impl Reverser<'_, '_> {
         if merged.is_none() && task.follows_a_move && differ_only_in_links(path, &old, &written) {
             merged = self.links.as_of_now(source, &old)?.and_then(|written| merge(&written, &current, wanted));
         }
-        let merged = merged.ok_or_else(|| Error::stale(path))?;
+        let Some(merged) = merged else {
+            let is_unbroken = task.earlier_edit.is_some_and(|earlier| earlier.after == before);
+            return self.defer(task, path, if is_unbroken { Deferred::Unbroken(after) } else { Deferred::Interrupted });
+        };
         if *merged != *current {
             self.draft.replace(path, merged)?;
             self.draft.discard_idle_edits(path);
         }
         Ok(())
+    }
+
+    /// The user may have taken several edits back at once, as `git checkout` does. Then none goes back alone.
+    fn defer(&mut self, task: &Task, path: &VaultPath, deferred: Deferred) -> Result<()> {
+        match task.earlier_edit {
+            Some(earlier) if !task.may_link_to_staying => {
+                self.deferred.insert(earlier.id, deferred);
+                Ok(())
+            }
+            _ => Err(Error::stale(path)),
+        }
     }
 
     fn is_there(&self, path: &VaultPath, is_folder: bool) -> Result<bool> {
@@ -164,7 +208,12 @@ impl Reverser<'_, '_> {
         if self.draft.revision(path)? == revision { Ok(()) } else { Err(Error::stale(path)) }
     }
 
-    fn saved(&self, path: &VaultPath, revision: Revision) -> Result<Bytes> {
-        self.checkpoints.content(revision)?.ok_or_else(|| Error::not_found(path))
+    fn saved(&mut self, path: &VaultPath, revision: Revision) -> Result<Bytes> {
+        self.checkpoints.content(revision)?.ok_or_else(|| self.lost_version(path))
+    }
+
+    fn lost_version(&mut self, path: &VaultPath) -> Error {
+        self.lacks_version = true;
+        Error::not_found(path)
     }
 }

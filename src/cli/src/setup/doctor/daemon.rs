@@ -16,6 +16,7 @@ use crate::setup::systemd::UNIT;
 const RUNNING: Check = Check("daemon");
 const SETTINGS: Check = Check("settings");
 const VAULT: Check = Check("vault");
+const CHECKPOINTS: Check = Check("undo");
 const RELOAD: &str = "jarvis-vault config --reload";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// Room for the checkpoint of one large write.
@@ -66,6 +67,11 @@ pub async fn examine(client: &Client, bus_name: &str, findings: &mut Vec<Finding
     }
     findings.push(settings(&current)?);
     findings.push(vault(client, &status.obsidian).await);
+    // With the settings and the vault in order, only the checkpoints are left to fail.
+    if let (true, Some(error)) = (status.obsidian.accessible, &status.obsidian.error) {
+        let remedy = "Mend that, or move the file away. A new one is then begun, and earlier changes can't be undone.";
+        findings.push(CHECKPOINTS.fault(crate::rewording::for_people(error), remedy));
+    }
     let warning = |warning| Finding { remedy: None, ..VAULT.warning(warning, "") };
     findings.extend(status.obsidian.warnings.iter().map(warning));
     findings.push(own_folder(Check("state"), Path::new(&current.state_folder)));
