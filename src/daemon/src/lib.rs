@@ -10,6 +10,7 @@ mod command;
 mod file_formats;
 mod host;
 mod journal;
+mod known_tasks;
 mod marking;
 mod named_vaults;
 mod note_text;

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use notes::{Edited, Note};
+use notes::{Note, Placed};
+use protocol::text::shorten;
 use protocol::{Error, Result, VaultPath};
 use serde::Serialize;
 use vault::Draft;
@@ -10,11 +11,16 @@ use vault::Draft;
 use crate::command::{Context, Written};
 use crate::file_formats::{check_edit, refuse_pdf};
 
+const HEADING_CHARS: usize = 1_000;
+
 #[derive(Debug, Serialize)]
 pub struct Appended {
     #[serde(flatten)]
     pub written: Written,
     pub created: bool,
+    /// The one that the text went under.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub heading: Option<String>,
 }
 
 pub fn as_text<'a>(path: &VaultPath, content: &'a [u8]) -> Result<&'a str> {
@@ -44,17 +50,31 @@ pub fn rewrite(
     Ok(Written { bytes: new.len(), revision: draft.replace(&path, new.into_bytes())?, path })
 }
 
-pub fn add_to(draft: &mut Draft, path: VaultPath, heading: Option<&str>, content: &str) -> Result<Appended> {
+pub fn add_to(
+    draft: &mut Draft,
+    context: &Context,
+    path: VaultPath,
+    heading: Option<&str>,
+    content: &str,
+) -> Result<Appended> {
     let old = draft.read(&path)?;
-    let Edited { text: new, warnings } = notes::append(as_text(&path, &old)?, heading, content)?;
-    draft.warn(warnings);
-    let written = Written { bytes: new.len(), revision: draft.append(&path, new.into_bytes())?, path };
-    Ok(Appended { written, created: false })
+    let placed = notes::append(as_text(&path, &old)?, heading, content)?;
+    let heading = heading_to_tell(context, &placed, heading);
+    draft.warn(placed.warnings);
+    let bytes = placed.text.len();
+    let written = Written { bytes, revision: draft.append(&path, placed.text.into_bytes())?, path };
+    Ok(Appended { written, created: false, heading })
+}
+
+/// A caller that may not read learns no more than the heading that it has `named`.
+pub fn heading_to_tell(context: &Context, placed: &Placed, named: Option<&str>) -> Option<String> {
+    let heading = if context.reads_freely() { placed.heading.as_deref() } else { named };
+    heading.map(|heading| shorten(heading, HEADING_CHARS).into_owned())
 }
 
 pub fn start(draft: &mut Draft, path: &VaultPath, text: String) -> Result<Appended> {
     let (bytes, path) = (text.len(), draft.create(path, text.into_bytes())?);
-    Ok(Appended { written: Written { bytes, revision: draft.revision(&path)?, path }, created: true })
+    Ok(Appended { written: Written { bytes, revision: draft.revision(&path)?, path }, created: true, heading: None })
 }
 
 /// A section with its heading's line, or a block with its id.

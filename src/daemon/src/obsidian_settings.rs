@@ -29,21 +29,19 @@ pub fn system_locale() -> String {
     values.find(|value| !value.is_empty()).unwrap_or_default()
 }
 
-/// `set`, with each value in the type that the vault gives its property.
-pub fn in_vaults_types(context: &Context, set: &Map<String, Value>) -> Map<String, Value> {
+/// `set`, with each value in the type that its property has in the vault, or else in `note`.
+pub fn in_vaults_types(context: &Context, set: &Map<String, Value>, note: &str) -> Result<Map<String, Value>> {
     let types = context.view.obsidian_settings::<PropertyTypes>("types.json").unwrap_or_else(|_| {
-        context.warn(["Obsidian's types.json can't be read, so the values' types were not checked.".to_owned()]);
+        context.warn(["Obsidian's types.json can't be read, so only the note's own values gave the types.".to_owned()]);
         None
     });
-    let (set, warnings) = types.unwrap_or_default().conform(set);
-    context.warn(warnings);
-    set
+    types.unwrap_or_default().conform(set, note, context.now.date())
 }
 
 /// The Tasks plugin too falls back to its defaults when it can't read its settings.
 pub fn task_settings(context: &Context) -> TaskSettings {
-    let settings = context.view.obsidian_settings(TaskSettings::FILE).inspect_err(|error| {
+    TaskSettings::read(&reader(context)).unwrap_or_else(|error| {
         context.warn([format!("The Tasks plugin's own statuses and settings were not used: {}", error.message)]);
-    });
-    settings.ok().flatten().unwrap_or_default()
+        TaskSettings::of_new_plugin()
+    })
 }

@@ -26,7 +26,7 @@ pub fn new_note(
     let source = draft.read(&found)?;
     let mut text = fill(context, &templates, as_text(&found, &source)?, path, None)?;
     if !set.is_empty() {
-        let set = in_vaults_types(context, set);
+        let set = in_vaults_types(context, set, &text)?;
         text = notes::set_properties(&text, &set, &[]).map_err(|error| error.at("in the filled template"))?.text;
     }
     let edited = notes::append(&text, None, content)?;

@@ -9,6 +9,7 @@ pub mod canvas;
 mod copies;
 mod cover;
 mod day;
+mod decoration;
 mod edit;
 mod edited;
 mod file_links;
@@ -45,7 +46,7 @@ pub use base::{BaseBlock, base_blocks, base_links, base_yaml};
 pub use candidates::{nearest, quote};
 pub use copies::{conflict_originals_of, originals_of};
 pub use day::parse_day;
-pub use edit::{Target, append, edit};
+pub use edit::{Placed, Target, append, edit};
 pub use edited::Edited;
 pub use file_links::{FileLinks, can_hold_links, links_in};
 pub use frontmatter::{Frontmatter, body_start};
@@ -62,7 +63,8 @@ pub use rename::{HeadingRename, TagRename};
 pub use resolve::{Resolver, link_key};
 pub use settings_places::{Place, PlaceKind, SettingsPlaces};
 pub use tasks::{
-    DueChange, PlacedTask, Priority, Task, TaskChange, TaskChoice, TaskDetails, TaskSettings, TaskState, change_task,
+    ChangedTask, DueChange, PlacedTask, Priority, Task, TaskChange, TaskChoice, TaskDetails, TaskSettings, TaskState,
+    change_task,
 };
 pub use template::{Filled, NoteDate, Templates};
 pub use typography::plain_twin;

@@ -2,8 +2,7 @@
 
 use protocol::{Error, Result};
 
-use crate::edit::append;
-use crate::edited::Edited;
+use crate::edit::{Placed, append};
 use crate::lines::LINE_ENDS;
 use crate::note::Note;
 
@@ -11,7 +10,7 @@ const USUAL_LEVEL: usize = 2;
 const DEEPEST_LEVEL: usize = 6;
 
 /// A missing heading is added at the note's end, or under its parent if it is named as `Parent#Child`.
-pub fn append_adding_heading(text: &str, heading: &str, content: &str) -> Result<Edited> {
+pub fn append_adding_heading(text: &str, heading: &str, content: &str) -> Result<Placed> {
     let note = Note::parse(text);
     if note.has_heading(heading) {
         return append(text, Some(heading), content);
@@ -33,13 +32,15 @@ pub fn append_adding_heading(text: &str, heading: &str, content: &str) -> Result
         starts.zip(ends.iter().copied().chain([names.len()])).filter(|(start, _)| *start >= parent.map_or(0, str::len));
     let mut added =
         String::from(if text.trim().is_empty() || (parent.is_none() && ends_blank(text)) { "" } else { "\n" });
+    let mut name = "";
     for ((start, end), level) in missing.zip(top_level..) {
         if level > DEEPEST_LEVEL {
             return Err(Error::invalid("that heading would be more than six levels deep. Name one higher up."));
         }
-        added += &format!("{} {}\n", "#".repeat(level), names.get(start..end).unwrap_or_default().trim());
+        name = names.get(start..end).unwrap_or_default().trim();
+        added += &format!("{} {name}\n", "#".repeat(level));
     }
-    append(text, parent, &(added + content))
+    Ok(Placed { heading: Some(name.to_owned()), ..append(text, parent, &(added + content))? })
 }
 
 /// Each `#` between two names. That of "C# notes" or of a tag is none.

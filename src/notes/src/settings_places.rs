@@ -58,6 +58,12 @@ impl SettingsPlaces {
         })
     }
 
+    /// Whether a call about the tasks in `scope` passes over this note. A template's tasks are nobody's to do, so they
+    /// count only where `scope` is the template, or a folder of them.
+    pub fn leaves_out(&self, note: &VaultPath, scope: &VaultPath) -> bool {
+        self.is_template(note) && !self.is_template(scope)
+    }
+
     /// A place that would be gone if the file or folder at `path` moved.
     pub fn at_or_below(&self, path: &VaultPath) -> Option<&Place> {
         let folded = path.folded();

@@ -4,9 +4,9 @@ use protocol::text::fold_name;
 use protocol::{Error, Result};
 
 use super::candidates::{by_likeness, listing, quote};
+use super::decoration::{emoji, tags, without_decoration, without_markup};
 use super::lines::line_number;
 use super::parts::{Block, Heading};
-use super::typography::plain_twin;
 
 /// `wanted` is a heading's text or `Parent#Child`. Leading `#` marks tell twins of different levels apart.
 pub fn heading<'a>(headings: &'a [Heading], text: &str, wanted: &str) -> Result<&'a Heading> {
@@ -49,13 +49,19 @@ pub fn has_heading(headings: &[Heading], wanted: &str) -> bool {
 /// Those of the strictest comparison that finds any.
 fn headings_named<'a>(headings: &'a [Heading], wanted: &str, parents: &[Option<usize>]) -> Vec<(usize, &'a Heading)> {
     let unmarked = wanted.trim_start_matches('#');
-    let comparisons: [fn(&str) -> String; 3] = [str::to_owned, fold_name, without_markup];
-    for compared in comparisons {
+    let comparisons: [fn(&str) -> String; 4] = [str::to_owned, fold_name, without_markup, without_decoration];
+    for (looseness, compared) in comparisons.into_iter().enumerate() {
         let names: Vec<String> = headings.iter().map(|heading| compared(&heading.text)).collect();
         for (query, level) in [(wanted, 0), (unmarked.trim_start(), wanted.len() - unmarked.len())] {
-            let query = compared(query);
+            let name = compared(query);
             let all = headings.iter().enumerate();
-            let mut found: Vec<_> = all.filter(|(index, _)| is_named(&query, *index, &names, parents)).collect();
+            let mut found: Vec<_> = all.filter(|(index, _)| is_named(&name, *index, &names, parents)).collect();
+            if looseness == comparisons.len() - 1 {
+                found.retain(|(index, _)| {
+                    let trail = ancestry(parents, *index).filter_map(|at| Some(headings.get(at)?.text.as_str()));
+                    fits_decoration(query, &trail.collect::<Vec<_>>())
+                });
+            }
             if found.iter().any(|(_, heading)| usize::from(heading.level) == level) && unmarked.starts_with(' ') {
                 found.retain(|(_, heading)| usize::from(heading.level) == level);
             }
@@ -103,10 +109,11 @@ fn is_named(query: &str, index: usize, names: &[String], parents: &[Option<usize
         || above.is_some_and(|above| ancestry(parents, index).skip(1).any(|at| is_named(above, at, names, parents)))
 }
 
-fn without_markup(text: &str) -> String {
-    let bare = fold_name(text).replace(['*', '_', '`', '[', ']', '~', '=', '\\'], "");
-    let bare: String = bare.chars().map(plain_twin).collect();
-    bare.split_whitespace().collect::<Vec<_>>().join(" ")
+/// "🔴 Tasks" doesn't name "🟢 Tasks", nor "Log #work" "Log #home". `trail` is a heading and those above it.
+fn fits_decoration(query: &str, trail: &[&str]) -> bool {
+    let is_plain = trail.first().is_some_and(|own| emoji(own).next().is_none());
+    (is_plain || emoji(query).all(|wanted| trail.iter().any(|text| text.contains(wanted))))
+        && tags(query).all(|wanted| trail.iter().flat_map(|text| tags(text)).any(|tag| tag == wanted))
 }
 
 fn parents(headings: &[Heading]) -> Vec<Option<usize>> {

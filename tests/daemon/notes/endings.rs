@@ -114,11 +114,17 @@ fn an_appended_line_joins_only_a_block_of_its_kind() {
 }
 
 #[test]
-fn text_that_lands_in_an_open_block_or_takes_a_hidden_one_along_is_warned_of() {
+fn nothing_lands_in_an_open_block_and_a_hidden_one_that_is_replaced_is_named() {
     let world = World::trusting();
-    for open in ["```sh\nls\n", "````\n```\n", "~~~", "<!-- later\n", "%%\nlater\n"] {
+    for (open, close) in
+        [("```sh\nls\n", "```"), ("````\n```\n", "````"), ("~~~", "~~~"), ("<!-- a\n", "-->"), ("%%\na\n", "%%")]
+    {
         world.put("n.md", format!("# A\n{open}"));
-        assert!(warnings(&append(&world, None, "Done.")).contains("line 2 opens"), "{open}");
+        let refused = act(&world, json!({"action": "append", "path": "n.md", "content": "- [ ] call"}));
+        let message = refused.refused("InvalidRequest");
+        assert!(message.contains("line 2 opens") && message.ends_with(&format!("line of {close}.")), "{message}");
+        assert_eq!(append(&world, None, &format!("{close}\n- [ ] call"))["heading"], "A");
+        assert_eq!(column(&act(&world, json!({"action": "tasks"})).unwrap()["tasks"], "text"), ["call"], "{open}");
     }
     world.put("n.md", "```sh\nls\n```\n");
     assert_eq!(warnings(&append(&world, None, "Done.")), "");

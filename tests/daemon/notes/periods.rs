@@ -118,3 +118,16 @@ fn weeks_follow_the_systems_locale() {
     world.put(".obsidian/community-plugins.json", r#"["calendar"]"#);
     assert_eq!(act(&world, daily(json!({"period": "week", "date": "2026-12-30"}))).unwrap()["path"], "2026-W53.md");
 }
+
+#[test]
+fn a_decorated_heading_gets_no_twin_and_the_reply_names_it() {
+    let world = World::trusting();
+    world.put("2031-02-03.md", "## 📝 Log\n- a\n\n## Ideas\n");
+    let add = |heading: Option<&str>| act(&world, daily(json!({"heading": heading, "content": "- b"}))).unwrap();
+    assert_eq!(add(Some("Log"))["heading"], "📝 Log");
+    assert_eq!(world.text("2031-02-03.md"), "## 📝 Log\n- a\n- b\n\n## Ideas\n");
+    assert_eq!(add(Some("Food"))["heading"], "Food");
+
+    world.configure(json!({"obsidianAskForReads": true}));
+    assert!(add(None).get("heading").is_none());
+}

@@ -84,7 +84,36 @@ fn a_value_is_written_in_the_type_of_its_property() {
     let expected = "rating: 7.5\nseen: true\ngenre:\n  - \"[[Drama]]\"\nisbn: \"12\"\ndue: 2031-02-03\n";
     assert_eq!(typed, (expected.to_owned(), String::new()));
 
-    let (text, warnings) = set(json!({"rating": "good", "due": "soon", "tags": ["two words"]}));
-    assert_eq!(text, "rating: good\ndue: soon\ntags:\n  - two words\n");
-    assert!(["a number in \"rating\"", "a date", "is no tag"].iter().all(|it| warnings.contains(it)), "{warnings}");
+    let wrong = [
+        (json!({"rating": "8/10"}), "a number"),
+        (json!({"due": "03/02/2031"}), "a date"),
+        (json!({"seen": "maybe"}), "true or false"),
+        (json!({"genre": "Drama, Crime"}), "a list"),
+        (json!({"tags": ["science fiction"]}), "science-fiction"),
+        (json!({"tags": "science fiction, drama"}), "science-fiction"),
+    ];
+    for (values, remedy) in wrong {
+        assert!(change(&world, json!({"set": values})).refused("InvalidRequest").contains(remedy), "{values}");
+    }
+}
+
+#[test]
+fn without_a_declared_type_the_old_value_gives_it() {
+    let world = World::trusting();
+    let before = "---\ndone: true\nrating: 7\nday: 2031-02-03\nisbn: \"0\"\nby: [\"[[A]]\"]\nfree:\n---\n";
+    world.put("n.md", before);
+    for wrong in [json!({"rating": "8/10"}), json!({"day": "soon"}), json!({"isbn": ["a", "b"]}), json!({"done": 2})] {
+        assert!(change(&world, json!({"set": wrong})).refused("InvalidRequest").contains("null first"), "{wrong}");
+    }
+    let set = json!({"Done": "false", "rating": " 8.5", "day": "4 March 2031", "isbn": 12, "by": "[[B]], [[C]]", "free": "7"});
+    change(&world, json!({"set": set})).unwrap();
+    let after =
+        "---\ndone: false\nrating: 8.5\nday: 2031-03-04\nisbn: \"12\"\nby: [\"[[B]]\", \"[[C]]\"]\nfree: \"7\"\n---\n";
+    assert_eq!(world.text("n.md"), after);
+
+    world.put("Form.md", before);
+    let from_form = |set| act(&world, json!({"action": "write", "path": "new.md", "template": "Form", "set": set}));
+    from_form(json!({"rating": "good"})).refused("InvalidRequest");
+    from_form(json!({"done": "no"})).unwrap();
+    assert!(world.text("new.md").starts_with("---\ndone: false\n"));
 }

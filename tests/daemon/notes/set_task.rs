@@ -2,7 +2,7 @@
 
 use super::tasks::PLUGIN;
 use super::{act, trusting_at_noon, undo};
-use crate::support::{Refused, Reply, Value, World, json, with};
+use crate::support::{Refused, Reply, Value, World, column, json, with};
 
 fn set(world: &World, find: &str, fields: Value) -> Reply {
     act(world, with(&json!({"action": "set_task", "find": find}), fields))
@@ -98,11 +98,62 @@ fn it_asks_as_a_note_edit_and_a_batch_sees_its_own_changes() {
     world.put("a.md", "- [ ] one\n- [ ] two\n");
     let finish = |find| json!({"action": "set_task", "find": find, "done": true});
     let new_note = json!({"action": "write", "path": "b.md", "content": "- [ ] three"});
-    let batch = json!({"action": "batch", "actions": [finish("one"), finish("o"), new_note, finish("three")]});
+    let batch = json!({"action": "batch", "actions": [finish("one"), finish("two"), new_note, finish("three")]});
     let (assistant, user) = (world.connect(), world.connect());
     let request = assistant.ask(&batch);
     assert_eq!(request["effects"], json!(["note_edit"]));
     user.answer(&request, "once").unwrap();
     assistant.act(batch).unwrap();
     assert_eq!([world.text("a.md"), world.text("b.md")], ["- [x] one\n- [x] two\n", "- [x] three"]);
+}
+
+#[test]
+fn find_takes_whole_words_and_a_whole_text_beats_a_part() {
+    let world = World::trusting();
+    world.put("a.md", "- [ ] popup appears\n- [ ] Oat milk\n- [ ] 买牛奶和面包\n- [ ] learn C#\n");
+    world.put("b.md", "\u{feff}- [ ] 🥛 **Milk** #shop ⏫ ^m\r\n");
+    for absent in ["pears", "pop", "learn C++"] {
+        finish(&world, absent).refused("InvalidRequest");
+    }
+    let reply = finish(&world, "milk").unwrap();
+    let listed = act(&world, json!({"action": "tasks", "done": true})).unwrap();
+    assert_eq!(json!([reply["task"]]), listed["tasks"]);
+    assert_eq!(reply["task"]["path"], "b.md");
+    assert!(finish(&world, "milk").refused("InvalidRequest").contains("Open: \"Oat milk\""));
+    assert_eq!(finish(&world, "牛奶").unwrap()["task"]["text"], "买牛奶和面包");
+}
+
+#[test]
+fn a_templates_tasks_count_only_where_it_is_named() {
+    let world = World::trusting();
+    world.put(".obsidian/daily-notes.json", r#"{"template": "Day"}"#);
+    world.put(".obsidian/templates.json", r#"{"folder": "Meta/Forms"}"#);
+    world.put("Day.md", "- [ ] stretch\n");
+    world.put("Meta/Forms/Trip.md", "- [ ] pack\n");
+    world.put("Meta/a.md", "- [ ] pack the tent\n");
+    let listed =
+        |path| column(&act(&world, json!({"action": "tasks", "path": path})).unwrap()["tasks"], "text").join(",");
+    assert_eq!(["", "Meta", "Meta/Forms", "Day"].map(listed), ["pack the tent", "pack the tent", "pack", "stretch"]);
+    finish(&world, "stretch").refused("InvalidRequest");
+    assert_eq!(finish(&world, "pack").unwrap()["path"], "Meta/a.md");
+    set(&world, "stretch", json!({"done": true, "path": "Day.md"})).unwrap();
+    assert_eq!(world.text("Day.md"), "- [x] stretch\n");
+}
+
+#[test]
+fn the_plugin_counts_while_it_is_on_and_a_chore_reopens_step_by_step() {
+    let world = trusting_at_noon();
+    world.put(".obsidian/community-plugins.json", r#"["obsidian-tasks-plugin"]"#);
+    world.put("a.md", "- [ ] one\n- [ ] two\n");
+    assert_eq!(finish(&world, "one").unwrap()["task"]["completed"], world.today().to_string());
+    world.put(".obsidian/community-plugins.json", "[]");
+    world.put(PLUGIN, "{}");
+    assert_eq!(finish(&world, "two").unwrap()["task"]["text"], "two");
+
+    let chore = "- [ ] mop 🔁 every week 📅 2031-02-03\n";
+    world.put("b.md", chore);
+    for done in [true, true, false, false] {
+        set(&world, "mop", json!({"done": done})).unwrap();
+    }
+    assert_eq!(world.text("b.md"), chore);
 }

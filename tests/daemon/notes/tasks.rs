@@ -50,9 +50,22 @@ fn a_query_filters() {
         ("#work", ""),
         ("rent -#home", "don’t"),
         ("\"rent a\" don't", "don’t"),
+        ("car OR milk", "don’t buy"),
+        ("rent AND NOT car OR \"buy milk\"", "pay buy"),
+        ("\"done after\" OR pay", "pay"),
     ];
     for (query, expected) in cases {
         assert_eq!(found(&world, json!({"query": query})), expected, "{query}");
+    }
+    assert_eq!(found(&world, json!({"tag": "#home"})), "pay buy");
+    assert_eq!(found(&world, json!({"tag": "home", "query": "rent OR car"})), "pay");
+    act(&world, json!({"action": "tasks", "tag": "a, b"})).refused("InvalidRequest");
+
+    let foreign = "done after 2031-01-01; not done; done; #home due before tomorrow; due today; path includes Work; \
+                   (a OR b) c; priority is high; has due date; sort by due; path:Work; due<2031-01-01; /re.t/; a | b; a OR";
+    for query in foreign.split("; ") {
+        let message = act(&world, json!({"action": "tasks", "query": query})).refused("InvalidRequest");
+        assert!(message.contains("in quotes"), "{query}: {message}");
     }
 }
 

@@ -32,7 +32,7 @@ impl Planner for Append {
             (_, Some(_)) if is_canvas => Err(Error::invalid("a canvas has no headings. Leave \"heading\" out.")),
             (Some(found), None) if is_canvas => add_card(draft, found.path, &self.content),
             (None, None) if is_canvas => start(draft, &path, with_card(&path, "", &self.content)?),
-            (Some(found), heading) => add_to(draft, found.path, heading, &self.content),
+            (Some(found), heading) => add_to(draft, context, found.path, heading, &self.content),
             (None, Some(heading)) => {
                 let why = format!(
                     "there is no heading {}: \"{path}\" does not exist. To start that note, put the heading in \"content\".",
@@ -53,7 +53,7 @@ impl Planner for Append {
 fn add_card(draft: &mut Draft, path: VaultPath, content: &str) -> Result<Appended> {
     let new = with_card(&path, as_text(&path, &draft.read(&path)?)?, content)?;
     let written = Written { bytes: new.len(), revision: draft.append(&path, new.into_bytes())?, path };
-    Ok(Appended { written, created: false })
+    Ok(Appended { written, created: false, heading: None })
 }
 
 fn with_card(path: &VaultPath, canvas: &str, content: &str) -> Result<String> {

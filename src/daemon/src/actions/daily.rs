@@ -1,14 +1,14 @@
 //! `daily`: a period's note. Its path comes from the vault's settings, so no message may name it while it is invisible.
 
 use itertools::Itertools;
-use notes::{Period, PeriodicNote, PeriodicNotes, parse_day, quote};
+use notes::{Period, PeriodicNote, PeriodicNotes, Placed, parse_day, quote};
 use protocol::{Audience, Error, ErrorKind, Result, VaultPath};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vault::{Draft, View};
 
 use crate::command::{Action, Context, Planner, Reader, Written};
-use crate::note_text::{Appended, as_text, start};
+use crate::note_text::{Appended, as_text, heading_to_tell, start};
 use crate::obsidian_settings::{reader, system_locale};
 use crate::templates::new_periodic_note;
 
@@ -64,16 +64,20 @@ impl Planner for Daily {
     fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Self::Reply> {
         let note = self.note(context, ErrorKind::Forbidden)?;
         let filed = if draft.find(&note.path)?.is_none() { filed_note(context, &note)? } else { None };
-        let appended = if let Some(found) = draft.find_to_change(filed.as_ref().unwrap_or(&note.path))? {
-            let (old, path) = (draft.read(&found.path)?, found.path);
-            let new = self.add_to(as_text(&path, &old)?, context)?;
-            Appended {
-                written: Written { bytes: new.len(), revision: draft.append(&path, new.into_bytes())?, path },
-                created: false,
+        let found = draft.find_to_change(filed.as_ref().unwrap_or(&note.path))?;
+        let placed = match &found {
+            Some(found) => self.add_to(as_text(&found.path, &draft.read(&found.path)?)?)?,
+            None => self.add_to(&new_periodic_note(draft, context, &note)?)?,
+        };
+        let heading = heading_to_tell(context, &placed, self.heading.as_deref());
+        context.warn(placed.warnings);
+        let appended = match found {
+            Some(found) => {
+                let bytes = placed.text.len();
+                let revision = draft.append(&found.path, placed.text.into_bytes())?;
+                Appended { written: Written { path: found.path, revision, bytes }, created: false, heading }
             }
-        } else {
-            let text = self.add_to(&new_periodic_note(draft, context, &note)?, context)?;
-            start(draft, &note.path, text)?
+            None => Appended { heading, ..start(draft, &note.path, placed.text)? },
         };
         Ok(Added { appended, exists: true })
     }
@@ -95,14 +99,12 @@ impl Daily {
             .ok_or_else(|| if_invisible.because("the daily note is out of reach. Use another note, or ask the user."))
     }
 
-    fn add_to(&self, text: &str, context: &Context) -> Result<String> {
+    fn add_to(&self, text: &str) -> Result<Placed> {
         let content = self.content.as_deref().unwrap_or_default();
-        let edited = match &self.heading {
-            Some(heading) => notes::append_adding_heading(text, heading, content)?,
-            None => notes::append(text, None, content)?,
-        };
-        context.warn(edited.warnings);
-        Ok(edited.text)
+        match &self.heading {
+            Some(heading) => notes::append_adding_heading(text, heading, content),
+            None => notes::append(text, None, content),
+        }
     }
 }
 

@@ -32,7 +32,7 @@ impl Planner for SetProperties {
         }
         rewrite(draft, context, (&self.path, self.revision.as_deref()), |path, text| {
             require_markdown(path)?;
-            let set = in_vaults_types(context, &self.set);
+            let set = in_vaults_types(context, &self.set, text)?;
             let outcome = notes::set_properties(text, &set, &self.remove)?;
             context.warn(outcome.absent.iter().map(|key| format!("There was no property {} to remove.", quote(key))));
             Ok(outcome.text)

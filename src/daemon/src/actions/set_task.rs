@@ -1,12 +1,10 @@
 //! `set_task`: finishes, reopens or postpones the one task that a few words name.
 
-use std::collections::BTreeMap;
-
-use notes::{DueChange, Note, PlacedTask, TaskChange, TaskChoice, change_task, parse_day};
-use protocol::text::decoded;
+use notes::{DueChange, Note, TaskChange, TaskChoice, change_task, parse_day};
 use protocol::{Audience, Error, Result, VaultPath, limits};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use search::TaskRow;
+use serde::{Deserialize, Serialize};
 use vault::Draft;
 
 use crate::arguments::too_large;
@@ -25,14 +23,23 @@ struct SetTask {
     due: Option<String>,
 }
 
+#[derive(Serialize)]
+struct TaskSet {
+    #[serde(flatten)]
+    written: Written,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    task: Option<TaskRow>,
+}
+
 impl Planner for SetTask {
-    type Reply = Written;
+    type Reply = TaskSet;
 
     fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Self::Reply> {
         if self.find.len() > limits::QUERY_BYTES {
             return Err(too_large("find", limits::QUERY_BYTES));
         }
-        let (settings, today) = (task_settings(context), context.now.date());
+        let settings = task_settings(context);
+        let today = context.now.date();
         let due = match self.due.as_deref() {
             None if self.done.is_none() => {
                 return Err(Error::invalid("nothing is to change. Send \"done\" or \"due\"."));
@@ -46,39 +53,28 @@ impl Planner for SetTask {
 
         let mut path = context.note_to_change(draft, &self.path)?;
         if path.is_root() || draft.find(&path)?.is_some_and(|found| found.is_folder) {
-            let places = settings_places(context);
-            let mut tasks = tasks_under(draft, context, &path)?;
-            tasks.retain(|(note, _)| !places.is_template(note));
-            path = choice.among(tasks)?.0;
+            let folder = draft.find(&path)?.map_or(path, |found| found.path);
+            let mut known = context.known_tasks.borrow_mut();
+            known.load(draft, &context.searcher(), &folder)?;
+            (path, _) = known.choose(&choice, &folder, &settings_places(context))?;
         }
         // The index only finds the note. The task is chosen again in the text that will be changed.
         let path = draft.existing(&path)?.path;
         require_markdown(&path)?;
         let old = draft.read(&path)?;
         let text = as_text(&path, &old)?;
-        let (_, task) = choice.among(tasks_in(&path, text))?;
-        let edited = change_task(text, task.offset, change)?;
-        context.warn(edited.warnings);
-        Ok(Written { bytes: edited.text.len(), revision: draft.replace(&path, edited.text.into_bytes())?, path })
+        let tasks = Note::parse(text).tasks;
+        let (_, task) = choice.among(tasks.iter().map(|task| (&path, task)))?;
+        let changed = change_task(text, &tasks, task.offset, change)?;
+        context.warn(changed.warnings);
+        let bytes = changed.text.len();
+        let revision = draft.replace(&path, changed.text.into_bytes())?;
+        let task = match changed.task {
+            Some(task) if context.reads_freely() => {
+                settings.state(task.status).map(|state| TaskRow::new(path.clone(), &task, state, revision))
+            }
+            _ => None,
+        };
+        Ok(TaskSet { written: Written { path, revision, bytes }, task })
     }
-}
-
-/// The index answers for the disk, and the notes that a batch has changed are read.
-fn tasks_under(draft: &mut Draft, context: &Context, folder: &VaultPath) -> Result<Vec<PlacedTask>> {
-    let changed: BTreeMap<_, _> = draft.changed_files().map(|(path, is_file)| (path.clone(), is_file)).collect();
-    let mut tasks = match context.view.locate(folder)? {
-        Some(_) => context.searcher().all_tasks(folder)?,
-        None => Vec::new(),
-    };
-    tasks.retain(|(path, _)| !changed.contains_key(path));
-    for (path, is_file) in changed {
-        if is_file && path.is_markdown() && path.below(folder).is_some() {
-            tasks.extend(tasks_in(&path, &decoded(&draft.read(&path)?)));
-        }
-    }
-    Ok(tasks)
-}
-
-fn tasks_in(path: &VaultPath, text: &str) -> Vec<PlacedTask> {
-    Note::parse(text).tasks.into_iter().map(|task| (path.clone(), task)).collect()
 }

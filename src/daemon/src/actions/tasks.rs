@@ -6,7 +6,7 @@ use search::{TaskOptions, TaskOrder, TaskQuery, Tasks, parse_due};
 use serde::Deserialize;
 
 use crate::command::{Action, Context, Reader};
-use crate::obsidian_settings::task_settings;
+use crate::obsidian_settings::{settings_places, task_settings};
 
 pub const ACTION: Action =
     Action::reader::<ListTasks>("tasks", Audience::Models, "due by a date, or FROM..TO; sort due or priority");
@@ -17,6 +17,7 @@ struct ListTasks {
     query: String,
     #[serde(default)]
     path: VaultPath,
+    tag: Option<String>,
     done: Option<bool>,
     due: Option<String>,
     sort: Option<String>,
@@ -33,10 +34,11 @@ impl Reader for ListTasks {
         context.searcher().tasks(&TaskOptions {
             scope: context.scope_to_read(&self.path)?,
             done: self.done,
-            query: TaskQuery::parse(&self.query),
+            query: TaskQuery::parse(&self.query, self.tag.as_deref())?,
             due: self.due.as_deref().map(|due| parse_due(due, context.now.date())).transpose()?,
             order: self.sort.as_deref().map(TaskOrder::parse).transpose()?,
             settings: task_settings(context),
+            places: settings_places(context),
             paging: context.paging(self.offset, self.limit, self.count)?,
         })
     }

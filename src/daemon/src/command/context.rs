@@ -12,6 +12,7 @@ use vault::{History, RunLabel, Vault, View};
 use crate::assistants::Caller;
 use crate::catalog::Spec;
 use crate::host::VaultHost;
+use crate::known_tasks::KnownTasks;
 use crate::service::Service;
 use crate::settings::LoadedSettings;
 
@@ -24,6 +25,7 @@ pub struct Context<'a> {
     pub settings: &'a Settings,
     pub scope: &'a Scope,
     pub recent: &'a RecentCommits,
+    pub known_tasks: RefCell<KnownTasks>,
     service: &'a Service,
     host: &'a VaultHost,
     vault: &'a Vault,
@@ -59,6 +61,7 @@ impl<'a> Context<'a> {
             settings,
             scope,
             recent: &caller.recent,
+            known_tasks: RefCell::default(),
             service,
             host,
             vault,

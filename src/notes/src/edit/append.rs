@@ -4,44 +4,72 @@ use std::ops::Range;
 
 use protocol::Result;
 
-use super::joining::Above;
 use super::placing::put_lines;
-use crate::edited::Edited;
+use super::{board, table};
 use crate::frontmatter::body_start;
-use crate::lines::filled_lines;
-use crate::parts::{BlockKind, TopBlock};
+use crate::lines::{LINE_ENDS, filled_lines};
+use crate::parts::{BlockKind, Heading, TopBlock};
 use crate::structure::{Structure, excalidraw_data};
 use crate::target;
 
+#[derive(Debug)]
+pub struct Placed {
+    /// The whole note.
+    pub text: String,
+    /// The heading that the new lines went under, as the note has it.
+    pub heading: Option<String>,
+    pub warnings: Vec<String>,
+}
+
 /// `content` goes after the last text: before the note's trailer, and under a heading before any subsection and before
-/// the rule, definitions or comments that close the section.
-pub fn append(text: &str, heading: Option<&str>, content: &str) -> Result<Edited> {
-    let start = body_start(text);
-    let structure = Structure::read(text, start);
-    let headings = &structure.found.headings;
-    let is_in_trailer = |end: usize| end == structure.trailer && end < text.len();
-    let range = match (heading, excalidraw_data(headings).filter(|_| structure.plugin_block < text.len())) {
-        (Some(heading), _) => {
-            let start = target::heading(headings, text, heading)?.body_start;
-            let next = headings.iter().map(|next| next.section.start).find(|&next| next >= start);
-            start..next.unwrap_or(structure.trailer)
-        }
-        (None, Some(data)) => start..data.section.start,
-        (None, None) => start..structure.trailer,
+/// the rule, definitions or comments that close the section. But a row joins its table, a subsection goes after the
+/// last one, and a board takes a card in its first lane.
+pub fn append(text: &str, heading: Option<&str>, content: &str) -> Result<Placed> {
+    let structure = Structure::read(text, body_start(text));
+    let new_structure = Structure::read(content, 0);
+    let first_block = new_structure.found.top_blocks.first().map(|block| block.kind);
+    let is_section = first_block == Some(BlockKind::Heading);
+
+    let named = heading.map(|heading| target::heading(&structure.found.headings, text, heading)).transpose()?;
+    let lanes = board::lanes(text, &structure);
+    let section = named.or(if is_section { lanes.last() } else { lanes.first() });
+    let card = if lanes.is_empty() { content.into() } else { board::as_card(content, first_block) };
+
+    let whole = whole_range(text, &structure, section);
+    let own = match section {
+        Some(section) if !is_section => own_range(&structure, section),
+        _ => whole.clone(),
     };
-    let at = if heading.is_some() || range.end < text.len() {
-        match is_all_trailer(content) {
-            true if is_in_trailer(range.end) => filled_lines(text, range.start..structure.plugin_block).end,
-            true => end_of_text(text, &structure, range, |block| block.kind == BlockKind::Rule),
-            false => end_of_text(text, &structure, range, |_| true),
+    let rows = card.trim_start_matches(LINE_ENDS);
+    let table_end =
+        [&own, &whole].into_iter().find_map(|range| table::end_for_rows(text, &structure, range.clone(), rows));
+    let at = match table_end {
+        Some(table_end) => table_end,
+        None if section.is_none() && own.end == text.len() => text.len(),
+        None if !is_all_trailer(content, &new_structure) => end_of_text(text, &structure, own, |_| true),
+        None if own.end == structure.trailer && own.end < text.len() => {
+            filled_lines(text, own.start..structure.plugin_block).end
         }
-    } else {
-        // Blank lines at the end of the note would cut a new row off from its table.
-        let last = structure.last_block(text, range);
-        last.filter(|last| Above::new(text, &structure, last).takes_as_row(content))
-            .map_or(text.len(), |it| it.range.end)
+        None => end_of_text(text, &structure, own, |block| block.kind == BlockKind::Rule),
     };
-    put_lines(text, &structure, at..at, content)
+    let edited = put_lines(text, &structure, at..at, if table_end.is_some() { rows } else { &card })?;
+    let heading = if is_section { named } else { structure.heading_above(at) };
+    Ok(Placed { text: edited.text, heading: heading.map(|heading| heading.text.clone()), warnings: edited.warnings })
+}
+
+/// The text of a section with its subsections, or of the note.
+fn whole_range(text: &str, structure: &Structure, section: Option<&Heading>) -> Range<usize> {
+    match (section, excalidraw_data(&structure.found.headings)) {
+        (Some(section), _) => section.body_start..section.section.end,
+        (None, Some(data)) if structure.plugin_block < text.len() => body_start(text)..data.section.start,
+        (None, _) => body_start(text)..structure.trailer,
+    }
+}
+
+/// The text of a section before its subsections.
+fn own_range(structure: &Structure, section: &Heading) -> Range<usize> {
+    let mut starts = structure.found.headings.iter().map(|next| next.section.start);
+    section.body_start..starts.find(|&next| next >= section.body_start).unwrap_or(structure.trailer)
 }
 
 fn end_of_text(text: &str, structure: &Structure, range: Range<usize>, stays_last: fn(&TopBlock) -> bool) -> usize {
@@ -54,8 +82,7 @@ fn end_of_text(text: &str, structure: &Structure, range: Range<usize>, stays_las
 }
 
 /// A new footnote or comment goes after those that are there.
-fn is_all_trailer(content: &str) -> bool {
-    let structure = Structure::read(content, 0);
+fn is_all_trailer(content: &str, structure: &Structure) -> bool {
     let first = structure.closing_blocks(content, 0..content.len()).take_while(|it| it.kind != BlockKind::Rule).last();
     first.is_some_and(|first| filled_lines(content, 0..first.range.start).is_empty())
 }

@@ -2,14 +2,16 @@
 
 mod append;
 mod block;
+mod board;
 mod find;
 mod joining;
 mod placing;
 mod section;
+mod table;
 
 use std::borrow::Cow;
 
-pub use append::append;
+pub use append::{Placed, append};
 use protocol::{ErrorKind, Result, limits};
 
 use crate::edited::Edited;

@@ -7,7 +7,7 @@ use protocol::{Error, Result};
 use super::joining::{Above, ends_before};
 use crate::edited::Edited;
 use crate::lines::{
-    LINE_ENDS, bom_len, filled_lines, line_end_at, line_number, next_line, slice, splice, with_line_ends,
+    LINE_ENDS, bom_len, filled_lines, line_end_at, line_number, line_start, next_line, slice, splice, with_line_ends,
 };
 use crate::structure::Structure;
 
@@ -29,12 +29,10 @@ pub fn put_lines(text: &str, structure: &Structure, range: Range<usize>, lines: 
     let open_block = above.as_ref().filter(|(_, above)| above.is_open()).map(|(block, _)| block.start);
     let open = open_block.or(structure.open_comment().filter(|&start| start < range.start));
 
-    let mut warnings = Vec::from_iter(open.map(|start| {
-        format!(
-            "The new text is inside the code block or comment that line {} opens, since nothing closes it.",
-            line_number(text, start)
-        )
-    }));
+    let mut warnings = Vec::new();
+    if let Some(start) = open {
+        warnings.extend(check_open_block(text, structure, start..range.start, &lines)?);
+    }
     let below = filled_lines(text, range.end..text.len());
     if !below.is_empty() {
         lines.push_str(space_below(text, structure, &lines, range.end..below.start, line_end)?);
@@ -49,6 +47,34 @@ pub fn put_lines(text: &str, structure: &Structure, range: Range<usize>, lines: 
         lines.insert_str(0, &line_end.repeat(usize::from(lacks_line_end) + usize::from(needs_blank_line)));
     }
     Ok(Edited { text: splice(text, [(range, lines)]), warnings })
+}
+
+/// `open` runs from the start of a code block or comment that nothing closes to where `lines` go. They may close it
+/// with their first line. If their whole section is inside it, they are where they were asked for.
+fn check_open_block(text: &str, structure: &Structure, open: Range<usize>, lines: &str) -> Result<Option<String>> {
+    let block = slice(text, line_start(text, open.start)..open.end);
+    let first_line = lines.trim_start().lines().next().unwrap_or_default();
+    let is_a_mark = !first_line.contains(char::is_alphanumeric) || first_line.starts_with("</");
+    if is_a_mark && ends_before(&format!("{block}\n{first_line}\n\n"), "# next") {
+        return Ok(None);
+    }
+    let line = line_number(text, open.start);
+    if structure.heading_above(open.end).is_some_and(|heading| heading.section.start > open.start) {
+        return Ok(Some(format!(
+            "This section is inside the comment that line {line} opens, since nothing closes it."
+        )));
+    }
+    let opening = slice(text, open).trim_start();
+    let fence = opening.split(|c| !matches!(c, '`' | '~')).next().unwrap_or_default();
+    let remedy = match fence {
+        "" if opening.starts_with("%%") => "Send it again after a first line of %%",
+        "" if opening.starts_with("<!--") => "Send it again after a first line of -->",
+        "" => "Close it with edit first",
+        fence => &format!("Send it again after a first line of {fence}"),
+    };
+    Err(Error::invalid(format!(
+        "the new text would land in the code block or comment that line {line} opens, since nothing closes it. {remedy}."
+    )))
 }
 
 /// What must follow `lines`, besides the blank lines at `gap`, for the block below them to stay one.

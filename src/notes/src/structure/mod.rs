@@ -87,6 +87,17 @@ impl Structure {
         self.comments.iter().map(|comment| comment.range.clone()).filter(move |comment| range.contains(&comment.start))
     }
 
+    pub fn is_in_comment(&self, offset: usize) -> bool {
+        let index = self.comments.partition_point(|comment| comment.range.end <= offset);
+        self.comments.get(index).is_some_and(|comment| comment.range.contains(&offset))
+    }
+
+    /// The last heading that starts before `offset`.
+    pub fn heading_above(&self, offset: usize) -> Option<&Heading> {
+        let headings = &self.found.headings;
+        headings.get(headings.partition_point(|heading| heading.section.start < offset).checked_sub(1)?)
+    }
+
     /// Where a `%%` comment starts that nothing closes.
     pub fn open_comment(&self) -> Option<usize> {
         self.comments.iter().find(|comment| !comment.is_closed).map(|comment| comment.range.start)

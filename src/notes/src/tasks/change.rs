@@ -1,15 +1,17 @@
 //! Finishing, reopening and postponing a task, as the Tasks plugin does.
 
+use std::ops::Range;
+
 use jiff::civil::Date;
 use protocol::{Error, Result};
 
-use super::details::date_in;
-use super::fields::Key;
+use super::fields::{Key, Notation, description, unreadable_date};
+use super::items::{has_children, whole_line};
 use super::line::TaskLine;
 use super::recurrence::Rule;
 use super::settings::{TaskSettings, TaskState};
+use super::{Task, task};
 use crate::candidates::quote;
-use crate::edited::Edited;
 use crate::lines::{LINE_ENDS, line_end_at, line_start, next_line, slice, splice};
 
 #[derive(Debug, Clone, Copy)]
@@ -26,63 +28,99 @@ pub struct TaskChange<'a> {
     pub settings: &'a TaskSettings,
 }
 
-/// Changes the task whose bullet is at `offset` of the note `text`.
-pub fn change_task(text: &str, offset: usize, change: TaskChange<'_>) -> Result<Edited> {
-    let (start, after) = (line_start(text, offset), next_line(text, offset));
-    let old = slice(text, offset..after).trim_end_matches(LINE_ENDS);
-    let line = TaskLine::parse(old, change.settings.notation())
-        .ok_or_else(|| Error::invalid("that line is no task any more. Use tasks to list them."))?;
-    let mut warnings = Vec::new();
-    let lines = change.apply(line, &mut warnings)?;
-    // A second line stays in the first one's quote and list, without the bullets of the items around it.
-    let indent = slice(text, start..offset).replace(|c: char| c != '>' && !c.is_whitespace(), " ");
-    let lines: Vec<_> = lines.iter().map(TaskLine::to_string).collect();
-    let new = lines.join(&[line_end_at(text, offset).unwrap_or("\n"), &indent].concat());
-    if new == old {
-        warnings.push("The task was like that already, so nothing changed.".to_owned());
+#[derive(Debug)]
+pub struct ChangedTask {
+    /// The whole note.
+    pub text: String,
+    /// As it now is. None if finishing it has removed it.
+    pub task: Option<Task>,
+    pub warnings: Vec<String>,
+}
+
+/// Changes the task whose bullet is at `offset` of the note `text`. `tasks` are all of that note's.
+pub fn change_task(text: &str, tasks: &[Task], offset: usize, change: TaskChange<'_>) -> Result<ChangedTask> {
+    let old = change.line_at(text, offset)?;
+    let mut line = old.clone();
+    change.set_due(&mut line)?;
+    let is_open = change.settings.state(line.status).is_some_and(TaskState::is_open);
+    let mut changed = match (change.done, is_open) {
+        (Some(true), true) => change.finish(text, offset, line)?,
+        (Some(false), false) => {
+            change.reopen(&mut line);
+            match change.written_occurrence(text, tasks, &old)? {
+                Some(next) => without_occurrence(text, offset, &line, next)?,
+                None => replaced(text, own_range(text, offset), &line),
+            }
+        }
+        _ => replaced(text, own_range(text, offset), &line),
+    };
+    if changed.text == text {
+        changed.warnings.push("The task was like that already, so nothing changed.".to_owned());
     }
-    let range = if lines.is_empty() { start..after } else { offset..offset + old.len() };
-    Ok(Edited { text: splice(text, [(range, new)]), warnings })
+    Ok(changed)
 }
 
 impl TaskChange<'_> {
-    /// The lines that take the place of `line`.
-    fn apply(&self, mut line: TaskLine, warnings: &mut Vec<String>) -> Result<Vec<TaskLine>> {
-        match self.due {
-            Some(DueChange::Set(date)) => line.set_date(Key::Due, date),
-            Some(DueChange::Remove) => line.remove(Key::Due),
-            None => {}
-        }
-        let is_open = self.settings.state(line.status).is_some_and(TaskState::is_open);
-        match (self.done, is_open) {
-            (Some(true), true) => return self.finish(line, warnings),
-            (Some(false), false) => {
-                self.reopen(&mut line);
-                let note = "This task recurs. If finishing it wrote the next one, that one is still there.";
-                warnings.extend(line.value(Key::Repeat).map(|_| note.to_owned()));
-            }
-            _ => {}
-        }
-        Ok(vec![line])
+    fn line_at(&self, text: &str, offset: usize) -> Result<TaskLine> {
+        TaskLine::parse(slice(text, own_range(text, offset)), self.settings.notation())
+            .ok_or_else(|| Error::invalid("that line is no task any more. Use tasks to list them."))
     }
 
-    fn finish(&self, mut line: TaskLine, warnings: &mut Vec<String>) -> Result<Vec<TaskLine>> {
-        line.status = self.settings.status_after(line.status, TaskState::Done).unwrap_or('x');
-        let next = line.value(Key::Repeat).map(|rule| self.next_occurrence(&line, rule)).transpose()?;
-        if matches!(next, Some(None)) {
-            warnings.push("The task's rule has run out, so no next one was written.".to_owned());
+    fn set_due(&self, line: &mut TaskLine) -> Result<()> {
+        match (self.due, unreadable_date(&line.text, Key::Due)) {
+            (None, _) => {}
+            (Some(DueChange::Remove), None) => line.remove(Key::Due),
+            (Some(DueChange::Set(date)), None) => line.set_date(Key::Due, date),
+            // The plugin takes `📅 1.2.3` for words. To Dataview, a second `due` would make a list of both.
+            (Some(DueChange::Set(date)), Some(field)) if field.notation == Notation::Emoji => {
+                line.set_date(Key::Due, date);
+            }
+            (Some(_), Some(field)) => {
+                let why = "what the task has for a due date is no day in the form YYYY-MM-DD. Change it with edit.";
+                let written = quote(slice(&line.text, field.range));
+                return Err(Error::invalid(why).with_excerpts(format!("It is {written}.")));
+            }
         }
-        let mut lines = Vec::from_iter(next.flatten());
+        Ok(())
+    }
+
+    fn finish(&self, text: &str, offset: usize, mut line: TaskLine) -> Result<ChangedTask> {
+        let range = own_range(text, offset);
+        if !self.settings.passes_filter(&line.text) {
+            line.status = 'x';
+            return Ok(replaced(text, range, &line));
+        }
+        line.status = self.settings.status_after(line.status, TaskState::Done).unwrap_or('x');
+        let rule = rule_of(&line)?;
+        let next = rule.as_ref().map(|rule| self.next_occurrence(&line, rule)).transpose()?.flatten();
         if line.value(Key::OnCompletion).is_some_and(|action| action.eq_ignore_ascii_case("delete")) {
-            warnings.push("The task is set to be deleted on completion, so its line is removed.".to_owned());
-            return Ok(lines);
+            return deleted(text, offset, next);
         }
         line.remove(Key::Cancelled);
-        if self.settings.stamps(&line.text, line.has_fields()) {
+        if self.settings.stamps(line.has_fields()) {
             line.set_date(Key::Completion, self.today);
         }
-        lines.insert(if self.settings.recurrence_on_next_line { 0 } else { lines.len() }, line);
-        Ok(lines)
+        let Some(next) = next else {
+            let mut changed = replaced(text, range, &line);
+            if rule.is_some() {
+                changed.warnings.push("The task's rule has run out, so no next one was written.".to_owned());
+            }
+            return Ok(changed);
+        };
+        // A second line stays in the first one's quote and list, without the bullets of the items around it.
+        let indent =
+            slice(text, line_start(text, offset)..offset).replace(|c: char| c != '>' && !c.is_whitespace(), " ");
+        let line_end = line_end_at(text, offset).unwrap_or("\n");
+        let (above, below) = if self.settings.recurrence_on_next_line {
+            (String::new(), format!("{line_end}{indent}{next}"))
+        } else {
+            (format!("{next}{line_end}{indent}"), String::new())
+        };
+        Ok(ChangedTask {
+            text: splice(text, [(range, format!("{above}{line}{below}"))]),
+            task: task(&line.to_string(), offset + above.len()),
+            warnings: Vec::new(),
+        })
     }
 
     fn reopen(&self, line: &mut TaskLine) {
@@ -92,26 +130,30 @@ impl TaskChange<'_> {
         line.remove(Key::Cancelled);
     }
 
-    fn next_occurrence(&self, finished: &TaskLine, written_rule: &str) -> Result<Option<TaskLine>> {
-        let rule = Rule::parse(written_rule).ok_or_else(|| unknown_rule(written_rule))?;
+    /// None if the rule has run out.
+    fn next_occurrence(&self, finished: &TaskLine, rule: &Rule) -> Result<Option<TaskLine>> {
+        let mut next = finished.clone();
         let mut dates = Vec::new();
         for key in [Key::Due, Key::Scheduled, Key::Start] {
-            let Some(value) = finished.value(key) else { continue };
-            dates.push((key, date_in(value).ok_or_else(|| unreadable_date(value))?.0));
+            if let Some(field) = unreadable_date(&finished.text, key) {
+                return Err(no_day_to_count_from(slice(&finished.text, field.value)));
+            }
+            dates.extend(finished.date(key).map(|date| (key, date)));
+        }
+        if self.settings.remove_scheduled_date_on_recurrence && dates.len() > 1 {
+            dates.retain(|(key, _)| *key != Key::Scheduled);
+            next.remove(Key::Scheduled);
         }
         let reference = dates.first().map_or(self.today, |&(_, date)| date);
         let from = if rule.when_done { self.today } else { reference };
-        let Some(next_reference) = rule.after(from).map_err(|_| unknown_rule(written_rule))? else { return Ok(None) };
+        let Some(next_reference) = rule.after(from).map_err(|_| unknown_rule(finished))? else { return Ok(None) };
 
-        let mut next = finished.clone();
         self.reopen(&mut next);
         next.block_id.clear();
-        [Key::Id, Key::DependsOn].into_iter().for_each(|key| next.remove(key));
-        for &(key, date) in &dates {
+        next.remove(Key::Id);
+        next.remove(Key::DependsOn);
+        for (key, date) in dates {
             next.set_date(key, date.saturating_add(next_reference.duration_since(reference)));
-        }
-        if self.settings.remove_scheduled_date_on_recurrence && dates.len() > 1 {
-            next.remove(Key::Scheduled);
         }
         if self.settings.set_created_date {
             next.set_date(Key::Created, self.today)
@@ -120,15 +162,108 @@ impl TaskChange<'_> {
         }
         Ok(Some(next))
     }
+
+    /// The offset of the open task that finishing `closed` wrote, if that is still there. Refuses if the series has
+    /// gone on in another way, since the note would then have it twice.
+    fn written_occurrence(&self, text: &str, tasks: &[Task], closed: &TaskLine) -> Result<Option<usize>> {
+        let Ok(Some(rule)) = rule_of(closed) else { return Ok(None) };
+        if !self.settings.passes_filter(&closed.text) {
+            return Ok(None);
+        }
+        let then = Self { today: closed.date(Key::Completion).unwrap_or(self.today), ..*self };
+        let Ok(Some(expected)) = then.next_occurrence(closed, &rule) else { return Ok(None) };
+        let words = description(&closed.text);
+        let dates = |line: &TaskLine| [Key::Due, Key::Scheduled, Key::Start].map(|key| line.date(key));
+        let mut is_series_open = false;
+        for other in tasks {
+            if !self.settings.state(other.status).is_some_and(TaskState::is_open) || description(&other.text) != words {
+                continue;
+            }
+            let line = self.line_at(text, other.offset)?;
+            if line.value(Key::Repeat) != closed.value(Key::Repeat) {
+                continue;
+            }
+            let is_untouched =
+                line.status == expected.status && line.block_id.is_empty() && line.value(Key::Id).is_none();
+            if is_untouched && dates(&line) == dates(&expected) {
+                return Ok(Some(other.offset));
+            }
+            is_series_open = true;
+        }
+        if is_series_open { Err(next_has_changed()) } else { Ok(None) }
+    }
 }
 
-fn unknown_rule(rule: &str) -> Error {
+/// From the bullet to before the line end.
+fn own_range(text: &str, offset: usize) -> Range<usize> {
+    offset..offset + slice(text, offset..next_line(text, offset)).trim_end_matches(LINE_ENDS).len()
+}
+
+fn replaced(text: &str, range: Range<usize>, line: &TaskLine) -> ChangedTask {
+    let line = line.to_string();
+    ChangedTask { task: task(&line, range.start), text: splice(text, [(range, line)]), warnings: Vec::new() }
+}
+
+/// A recurring task leaves its `next` one in its place.
+fn deleted(text: &str, offset: usize, next: Option<TaskLine>) -> Result<ChangedTask> {
+    let change = match next {
+        Some(next) => (own_range(text, offset), next.to_string()),
+        None if has_children(text, offset) => {
+            return Err(Error::invalid(
+                "finishing this task deletes it, and the lines indented below it would lose their place. Use edit to \
+                 remove or outdent them first, or to change only its box.",
+            ));
+        }
+        None => (whole_line(text, offset), String::new()),
+    };
+    let warning = "The task is set to be deleted on completion, so its line is removed.".to_owned();
+    Ok(ChangedTask { text: splice(text, [change]), task: None, warnings: vec![warning] })
+}
+
+/// With `line` at `offset`, and without the task at `next`.
+fn without_occurrence(text: &str, offset: usize, line: &TaskLine, next: usize) -> Result<ChangedTask> {
+    let first = offset.min(next);
+    let second = offset.max(next);
+    let is_beside = next_line(text, first) == line_start(text, second);
+    let column = |bullet: usize| bullet - line_start(text, bullet);
+    let mut changed = if is_beside && column(first) == column(second) {
+        replaced(text, first..own_range(text, second).end, line)
+    } else if has_children(text, next) {
+        return Err(next_has_changed());
+    } else {
+        let removed = whole_line(text, next);
+        let offset = if next < offset { offset - removed.len() } else { offset };
+        let text = splice(text, [(removed, "")]);
+        replaced(&text, own_range(&text, offset), line)
+    };
+    changed.warnings.push("The next occurrence, which finishing the task wrote, is removed.".to_owned());
+    Ok(changed)
+}
+
+/// None for a task that doesn't recur. In `fix the 🔁 icon`, with no date, the emoji is a word.
+fn rule_of(line: &TaskLine) -> Result<Option<Rule>> {
+    let Some(written) = line.value(Key::Repeat) else { return Ok(None) };
+    let has_date = [Key::Due, Key::Scheduled, Key::Start].into_iter().any(|key| line.date(key).is_some());
+    match Rule::parse(written) {
+        None if has_date || written.to_lowercase().starts_with("every") => Err(unknown_rule(line)),
+        rule => Ok(rule),
+    }
+}
+
+fn next_has_changed() -> Error {
+    Error::invalid(
+        "this task recurs, and its next occurrence has been changed since, so reopening it would leave two open. \
+         Send \"due\" to move the open one, or use edit.",
+    )
+}
+
+fn unknown_rule(line: &TaskLine) -> Error {
     let why = "the task recurs by a rule that can't be understood or names no day, so the note is unchanged. \
                Ask the user, or use edit to write one like \"every 2 weeks on Monday\" or \"every month on the last\".";
-    Error::invalid(why).with_excerpts(format!("The rule is {}.", quote(rule)))
+    Error::invalid(why).with_excerpts(format!("The rule is {}.", quote(line.value(Key::Repeat).unwrap_or_default())))
 }
 
-fn unreadable_date(date: &str) -> Error {
+fn no_day_to_count_from(date: &str) -> Error {
     let why = "the task recurs, and one of its dates is no day in the form YYYY-MM-DD, so the note is unchanged. \
                Mend that date first.";
     Error::invalid(why).with_excerpts(format!("It is {}.", quote(date)))

@@ -1,12 +1,9 @@
 //! What a task's fields say.
 
-use std::ops::Range;
-
-use itertools::Itertools;
 use jiff::civil::Date;
 use serde::Serialize;
 
-use super::fields::{Key, fields};
+use super::fields::{Key, date_in, fields, unreadable_date};
 use crate::lines::slice;
 
 /// The most pressing first.
@@ -51,20 +48,9 @@ impl TaskDetails {
             completed: date(Key::Completion),
             priority: value(Key::Priority).and_then(priority),
             recurs: value(Key::Repeat).map(str::to_owned),
-            has_unreadable_due: value(Key::Due).is_some() && date(Key::Due).is_none(),
+            has_unreadable_due: date(Key::Due).is_none() && unreadable_date(text, Key::Due).is_some(),
         }
     }
-}
-
-/// A date with its year first, also in a link or before a time, and where in `value` it stands.
-pub fn date_in(value: &str) -> Option<(Date, Range<usize>)> {
-    const SEPARATORS: [char; 3] = ['-', '/', '.'];
-    let start = if value.starts_with("[[") { 2 } else { 0 };
-    let written =
-        slice(value, start..value.len()).split(|c: char| !c.is_ascii_digit() && !SEPARATORS.contains(&c)).next()?;
-    let (year, month, day) = written.split(SEPARATORS).collect_tuple()?;
-    let date = Date::new(year.parse().ok()?, month.parse().ok()?, day.parse().ok()?).ok()?;
-    (year.len() == 4).then_some((date, start..start + written.len()))
 }
 
 fn priority(value: &str) -> Option<Priority> {

@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
-use crate::lines::slice;
+use itertools::Itertools;
+use jiff::civil::Date;
+
+use crate::lines::{slice, splice};
 
 /// In the order in which the Tasks plugin writes them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,6 +39,7 @@ const KEYS: [(Key, &str, &str); 11] = [
 ];
 /// How far a closing mark is looked for, which keeps a line of opening marks linear.
 const REACH: usize = 512;
+const DATE_SEPARATORS: [char; 3] = ['-', '/', '.'];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Notation {
@@ -53,6 +57,10 @@ pub struct Field {
 }
 
 impl Key {
+    fn takes_a_date(self) -> bool {
+        self >= Self::Created
+    }
+
     pub fn spelled(self, notation: Notation, value: &str) -> String {
         let (_, emoji, name) = KEYS[self as usize];
         match notation {
@@ -62,8 +70,73 @@ impl Key {
     }
 }
 
-/// Wherever they stand, but not in code or in a wikilink.
+impl Field {
+    /// Whether it should hold a date, and holds something else.
+    fn is_unreadable(&self, text: &str) -> bool {
+        let value = slice(text, self.value.clone());
+        if !self.key.takes_a_date() || value.is_empty() {
+            return false;
+        }
+        // `✅` and `❌` are common in prose, and their dates are replaced unasked, so they need the plugin's own form.
+        let is_strict = self.notation == Notation::Emoji && matches!(self.key, Key::Cancelled | Key::Completion);
+        date_in(value).is_none_or(|(date, part)| is_strict && slice(value, part) != date.to_string())
+    }
+}
+
+/// Wherever they stand, but not in code or in a wikilink. A date's field counts only with a real date.
 pub fn fields(text: &str) -> Vec<Field> {
+    let mut fields = apparent_fields(text);
+    fields.retain(|field| !field.is_unreadable(text));
+    fields
+}
+
+/// A field like `📅 03/02/2031`, where the text has no real date for `key`.
+pub fn unreadable_date(text: &str, key: Key) -> Option<Field> {
+    let mut own = apparent_fields(text);
+    own.retain(|field| field.key == key);
+    if own.iter().all(|field| field.is_unreadable(text)) { own.into_iter().next() } else { None }
+}
+
+/// What the task says, without its fields and block id.
+pub fn description(text: &str) -> String {
+    let bare = splice(text, fields(text).into_iter().map(|field| (field.range, " ")));
+    bare.split_whitespace().filter(|word| !word.starts_with('^')).join(" ")
+}
+
+/// A date with its year first, alone, as a link or before a time, and where in `value` it stands.
+pub fn date_in(value: &str) -> Option<(Date, Range<usize>)> {
+    let start = if value.starts_with("[[") { 2 } else { 0 };
+    let (written, after) = split_digits(slice(value, start..value.len()));
+    let (year, month, day) = written.split(DATE_SEPARATORS).collect_tuple()?;
+    let date = Date::new(year.parse().ok()?, month.parse().ok()?, day.parse().ok()?).ok()?;
+    let is_time = |c: char| c.is_ascii_digit() || "TZ :.+-apmAPM".contains(c);
+    let is_alone = if start > 0 { after == "]]" } else { after.chars().all(is_time) };
+    (year.len() == 4 && is_alone).then_some((date, start..start + written.len()))
+}
+
+/// The digits and separators that `text` starts with, and the rest.
+fn split_digits(text: &str) -> (&str, &str) {
+    let run = text.split(|c: char| !c.is_ascii_digit() && !DATE_SEPARATORS.contains(&c)).next().unwrap_or_default();
+    text.split_at(run.trim_end_matches(DATE_SEPARATORS).len())
+}
+
+/// The length of what looks like a date at the start of `text`: three numbers that are a word or a link of their own.
+fn date_length(text: &str) -> Option<usize> {
+    let link = text.strip_prefix("[[");
+    let (written, after) = split_digits(link.unwrap_or(text));
+    if written.split(DATE_SEPARATORS).filter(|number| !number.is_empty()).count() != 3 {
+        return None;
+    }
+    let after = match (link, after.strip_prefix('T')) {
+        (Some(_), _) => after.strip_prefix("]]")?,
+        (None, Some(time)) => time.trim_start_matches(|c: char| c.is_ascii_digit() || matches!(c, ':' | 'Z')),
+        (None, None) => after,
+    };
+    let goes_on = after.trim_start_matches(['-', '/', '.', '_']).starts_with(|c: char| c.is_ascii_alphanumeric());
+    (!goes_on).then_some(text.len() - after.len())
+}
+
+fn apparent_fields(text: &str) -> Vec<Field> {
     let (mut fields, mut passed) = (Vec::new(), 0);
     for (at, first) in text.char_indices() {
         if at < passed || (first.is_ascii() && !matches!(first, '[' | '(' | '`')) {
@@ -126,11 +199,7 @@ fn emoji_field(text: &str, emoji: char) -> Option<Field> {
         Key::Id | Key::OnCompletion => run(&in_id),
         Key::DependsOn => id_list(slice(value, 0..run(&|c| in_id(c) || matches!(c, ',' | ' ')))),
         Key::Repeat => run(&|c| c.is_alphanumeric() || c.is_whitespace() || matches!(c, ',' | '!' | '.' | '-' | ':')),
-        _ if !value.trim_start_matches('[').starts_with(|c: char| c.is_ascii_digit()) => 0,
-        _ => enclosed(value, "[[", "]]").unwrap_or_else(|| {
-            let date = slice(value, 0..run(&|c| c.is_ascii_digit() || matches!(c, '-' | '/' | '.')));
-            date.trim_end_matches(['-', '/', '.']).len()
-        }),
+        _ => date_length(value)?,
     };
     let start = text.len() - value.len();
     (length > 0).then(|| field(start + length, start..start + length))

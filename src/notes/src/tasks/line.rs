@@ -4,8 +4,7 @@ use std::fmt::{self, Display};
 
 use jiff::civil::Date;
 
-use super::details::date_in;
-use super::fields::{Field, Key, Notation, fields};
+use super::fields::{Field, Key, Notation, date_in, fields};
 use super::{after_bullet, checkbox};
 use crate::lines::{slice, splice};
 
@@ -51,6 +50,10 @@ impl TaskLine {
     /// None also for an empty one.
     pub fn value(&self, key: Key) -> Option<&str> {
         Some(slice(&self.text, self.field(key)?.value)).filter(|value| !value.is_empty())
+    }
+
+    pub fn date(&self, key: Key) -> Option<Date> {
+        Some(date_in(self.value(key)?)?.0)
     }
 
     /// A date that is there keeps its link or its time of day.

@@ -4,11 +4,12 @@ mod change;
 mod choice;
 mod details;
 mod fields;
+mod items;
 mod line;
 mod recurrence;
 mod settings;
 
-pub use change::{DueChange, TaskChange, change_task};
+pub use change::{ChangedTask, DueChange, TaskChange, change_task};
 pub use choice::{PlacedTask, TaskChoice};
 pub use details::{Priority, TaskDetails};
 #[cfg(test)]

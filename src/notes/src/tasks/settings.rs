@@ -1,8 +1,10 @@
 //! The Tasks plugin's settings, and what the character in a box means.
 
+use protocol::{Error, Result};
 use serde::{Deserialize, Serialize};
 
 use super::fields::Notation;
+use crate::obsidian_settings::{ReadSettings, plugin_settings};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -23,7 +25,7 @@ impl TaskState {
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct TaskSettings {
-    #[serde(default = "plugin_is_there", skip_deserializing)]
+    #[serde(skip)]
     has_plugin: bool,
     /// The plugin leaves alone the lines that don't hold this.
     global_filter: String,
@@ -33,10 +35,6 @@ pub struct TaskSettings {
     pub(super) recurrence_on_next_line: bool,
     pub(super) remove_scheduled_date_on_recurrence: bool,
     status_settings: Statuses,
-}
-
-fn plugin_is_there() -> bool {
-    true
 }
 
 #[derive(Debug, Default, Deserialize)]
@@ -55,7 +53,29 @@ struct Status {
 }
 
 impl TaskSettings {
-    pub const FILE: &str = "plugins/obsidian-tasks-plugin/data.json";
+    pub fn read(read: ReadSettings<'_>) -> Result<Self> {
+        let settings = plugin_settings(read, "obsidian-tasks-plugin")?;
+        if settings.is_null() {
+            return Ok(Self::default());
+        }
+        let own =
+            Self::deserialize(settings).map_err(|_| Error::invalid("its data.json has a value of a wrong type."))?;
+        Ok(Self { has_plugin: true, ..own })
+    }
+
+    /// Those of a plugin in which no setting has been changed.
+    pub fn of_new_plugin() -> Self {
+        Self { has_plugin: true, ..Self::default() }
+    }
+
+    /// To the plugin, a line without its global filter is a plain checkbox.
+    pub(super) fn passes_filter(&self, text: &str) -> bool {
+        text.contains(&self.global_filter)
+    }
+
+    pub(super) fn without_filter(&self, text: &str) -> String {
+        text.replacen(&self.global_filter, "", 1)
+    }
 
     /// None for a status that the user has set up as no task, such as a quote or a pro and con.
     pub fn state(&self, status: char) -> Option<TaskState> {
@@ -76,8 +96,8 @@ impl TaskSettings {
     }
 
     /// A plain checkbox in a vault without the plugin gets no date.
-    pub(super) fn stamps(&self, text: &str, has_fields: bool) -> bool {
-        self.set_done_date != Some(false) && (has_fields || (self.has_plugin && text.contains(&self.global_filter)))
+    pub(super) fn stamps(&self, has_fields: bool) -> bool {
+        self.set_done_date != Some(false) && (has_fields || self.has_plugin)
     }
 
     pub(super) fn notation(&self) -> Notation {

@@ -149,3 +149,59 @@ fn a_block_keeps_its_id_and_its_marks() {
     assert!(refusal("a ^one\n", Target::Block("two")).contains("\"one\""));
     assert!(refusal("a ^id\n\nb ^id\n", Target::Block("id")).contains("line 1, line 3"));
 }
+
+#[test]
+fn a_heading_is_found_without_its_decoration() {
+    let decorated = [
+        "📝 Log",
+        "Log:",
+        "<mark>Log</mark>",
+        "Log #daily",
+        "**👩‍💻 Log**: ",
+        "1️⃣ LOG ☀️",
+        "<font color=\"#f00\">Log</font>",
+    ];
+    for heading in decorated {
+        let placed = append(&format!("# 📅 Day\n## {heading}\n- a\n## Logs\n"), Some("Day#Log"), "- b").unwrap();
+        assert!(placed.text.contains("- a\n- b\n"), "{heading}");
+        assert_eq!(placed.heading.as_deref(), Some(heading.trim()));
+    }
+    let found = |text: &str, wanted| append(text, Some(wanted), "x").ok().and_then(|placed| placed.heading);
+    assert_eq!(found("## 📝 Log\n## Log\n", "log").as_deref(), Some("Log"));
+    assert_eq!(found("## Log\n", "📝 Log:").as_deref(), Some("Log"));
+    assert_eq!(found("## 🟢 Tasks:\n## 🔴 Tasks:\n", "🔴 Tasks").as_deref(), Some("🔴 Tasks:"));
+    for (text, wanted) in
+        [("## 🟢 A\n", "🔴 A"), ("## A #home\n", "A #work"), ("## 🟢\n", "🔴"), ("## 🟢 A\n## A:\n", "A")]
+    {
+        assert_eq!(found(text, wanted), None, "{text}");
+    }
+}
+
+#[test]
+fn subsections_rows_and_cards_land_where_they_are_meant() {
+    let board =
+        "---\nkanban-plugin: board\n---\n\n## A\n\n- [ ] a\n@\n## B\n\n- [ ] b\n$\n***\n\n## Archiv\n\n- [x] z\n";
+    let cases = [
+        ("## A\n### 09:00\nx\n@\n## B\n".to_owned(), Some("A"), "### 10:00\ny", "### 10:00\ny\n"),
+        ("## A\n### 09:00\nx\n@\n## B\n".to_owned(), Some("A"), "## Next", "## Next\n"),
+        ("## A\n| a |\n|-|\n| 1 |\n@\nSum.\n## B\n".to_owned(), Some("A"), "\n| 2 |", "| 2 |\n"),
+        ("## A\n| a |\n|-|\n@Sum.\n".to_owned(), None, "| 2 |", "| 2 |\n\n"),
+        ("## A\n### Sub\n| a |\n|-|\n@\n^id\n".to_owned(), Some("A"), "| 2 |\n| 3 |", "| 2 |\n| 3 |\n"),
+        (
+            "|a|b|\n|-|-|\n@\n|c|\n|-|\n\n%%\n\n|a|b|\n|-|-|\n\n%%\n".to_owned(),
+            None,
+            "|1|[[n\\|2]]|",
+            "|1|[[n\\|2]]|\n",
+        ),
+        ("a | b\n--|--\n\nText\n@".to_owned(), None, "cat | sort | uniq", "cat | sort | uniq\n"),
+        (board.replace('$', ""), None, "- [ ] new", "- [ ] new\n"),
+        (board.replace('$', ""), None, "new\nmore", "- [ ] new\n\tmore\n"),
+        (board.replace('@', "").replace('$', "@"), None, "## C", "## C\n"),
+    ];
+    for (text, heading, content, added) in cases {
+        for (mark, line_end) in [("", "\n"), ("\u{feff}", "\r\n")] {
+            let note = |added: &str| format!("{mark}{}", text.replace('@', added).replace('\n', line_end));
+            assert_eq!(append(&note(""), heading, content).unwrap().text, note(added));
+        }
+    }
+}

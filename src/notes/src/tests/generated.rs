@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::path;
 use crate::edit::{append, edit};
-use crate::{Note, Target, body_start, links_in, set_properties};
+use crate::{Frontmatter, Note, Target, body_start, links_in, set_properties};
 
 const MARKDOWN: &[&str] = &[
     "\n", "\n", "\n\n", "\r\n", "\r", " ", "  ", "\t", "# ", "## ", "#", "A", "é", "猫", "🎉", "---", "===", "- ",
@@ -97,7 +97,7 @@ proptest! {
             let (edited, appended) = match (edit(&text, &[(Target::Heading(&heading.text), &new)]), append(&text, Some(&heading.text), &new)) {
                 (Ok(edited), Ok(appended)) => (edited.text, appended.text),
                 (Err(error), _) | (_, Err(error)) => {
-                    prop_assert!(error.message.contains("indented") || new.contains(['`', '<', '%']), "{error}");
+                    prop_assert!(error.message.contains("indented") || error.message.contains("would land") || new.contains(['`', '<', '%']), "{error}");
                     continue;
                 }
             };
@@ -122,11 +122,11 @@ proptest! {
     #[test]
     fn a_property_set_and_removed_leaves_the_first_bytes(text in with_frontmatter(), value in value()) {
         let set = Map::from_iter([("new key".to_owned(), value)]);
-        match (Note::parse(&text).frontmatter_error(), set_properties(&text, &set, &[])) {
+        match (Frontmatter::parse_as_template(&text).unwrap().properties().err(), set_properties(&text, &set, &[])) {
             (Some(error), outcome) => prop_assert!(outcome.err().unwrap().message.contains(&error.to_string())),
             (None, Ok(outcome)) => {
-                let note = Note::parse(&outcome.text);
-                prop_assert_eq!(&note.properties().unwrap()["new key"], &set["new key"]);
+                let frontmatter = Frontmatter::parse_as_template(&outcome.text).unwrap();
+                prop_assert_eq!(&frontmatter.properties().unwrap()["new key"], &set["new key"]);
                 prop_assert_eq!(set_properties(&outcome.text, &Map::new(), &["new key".to_owned()]).unwrap().text, text);
             }
             (None, Err(error)) => prop_assert!(false, "{error}"),

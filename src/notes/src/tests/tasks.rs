@@ -12,11 +12,17 @@ use crate::{DueChange, Note, Priority, TaskChange, TaskDetails, TaskSettings, ch
 
 const TODAY: Date = date(2031, 2, 10);
 
-/// Changes the first task. Null settings are a vault without the plugin.
+/// Changes the first task, or reopens the first finished one. Null settings are a vault without the plugin.
 fn change(text: &str, settings: Value, done: Option<bool>, due: Option<DueChange>) -> Result<String> {
-    let settings = serde_json::from_value::<Option<TaskSettings>>(settings).unwrap().unwrap_or_default();
+    let settings =
+        TaskSettings::read(&|name| Ok(if name.ends_with("data.json") { settings.clone() } else { Value::Null }))
+            .unwrap();
     let change = TaskChange { done, due, today: TODAY, settings: &settings };
-    Ok(change_task(text, Note::parse(text).tasks[0].offset, change)?.text)
+    let tasks = Note::parse(text).tasks;
+    let closed = tasks.iter().find(|task| task.status == 'x' && done == Some(false));
+    let changed = change_task(text, &tasks, closed.unwrap_or(&tasks[0]).offset, change)?;
+    assert!(changed.task.iter().all(|task| Note::parse(&changed.text).tasks.contains(task)), "{changed:?}");
+    Ok(changed.text)
 }
 
 fn finish(text: &str) -> Result<String> {
@@ -116,6 +122,15 @@ fn the_plugins_settings_hold() {
     let cases = [
         (json!({}), "- [ ] a", "- [x] a ✅ 2031-02-10"),
         (json!({"globalFilter": "#task"}), "- [ ] a", "- [x] a"),
+        (json!({"globalFilter": "#task"}), "- [ ] a 🔁 every day 🏁 delete", "- [x] a 🔁 every day 🏁 delete"),
+        (json!({}), "- [ ] fix the ❌ 404 page", "- [x] fix the ❌ 404 page ✅ 2031-02-10"),
+        (json!({}), "- [ ] do the ✅ 3 checks", "- [x] do the ✅ 3 checks ✅ 2031-02-10"),
+        (json!({}), "- [ ] fix the 🔁 icon", "- [x] fix the 🔁 icon ✅ 2031-02-10"),
+        (
+            json!({"removeScheduledDateOnRecurrence": true, "setDoneDate": false}),
+            "- [ ] a 🔁 every week on Monday 🛫 2031-02-01 ⏳ 2031-02-05",
+            "- [ ] a 🔁 every week on Monday 🛫 2031-02-03\n- [x] a 🔁 every week on Monday 🛫 2031-02-01 ⏳ 2031-02-05",
+        ),
         (json!({"taskFormat": "dataview"}), "- [ ] a", "- [x] a  [completion:: 2031-02-10]"),
         (
             json!({"setDoneDate": false, "setCreatedDate": true, "recurrenceOnNextLine": true,
@@ -133,7 +148,9 @@ fn the_plugins_settings_hold() {
 fn a_due_date_keeps_the_lines_format() {
     let cases = [
         ("- [ ] a ^id", "- [ ] a 📅 2031-02-10 ^id"),
-        ("- [ ] a 📆2031-02-30 #b", "- [ ] a 📆2031-02-10 #b"),
+        ("- [ ] a 📆2031-02-03 #b", "- [ ] a 📆2031-02-10 #b"),
+        ("- [ ] a 📆2031-02-30 #b", "- [ ] a 📆2031-02-30 #b 📅 2031-02-10"),
+        ("- [ ] plan 📅 3 talks", "- [ ] plan 📅 3 talks 📅 2031-02-10"),
         ("- [x] a ✅ 2031-01-01", "- [x] a 📅 2031-02-10 ✅ 2031-01-01"),
         ("- [ ] a (due:: 2031-01-01T10:00) b", "- [ ] a (due:: 2031-02-10T10:00) b"),
         ("- [ ] a [priority:: low]", "- [ ] a [priority:: low] [due:: 2031-02-10]"),
@@ -144,6 +161,61 @@ fn a_due_date_keeps_the_lines_format() {
     let reopened = change("- [X] a 📅 2031-01-01 ✅ 2031-01-01 #b", Value::Null, Some(false), Some(DueChange::Remove));
     assert_eq!(reopened.unwrap(), "- [ ] a #b");
 }
+
+#[test]
+fn reopening_takes_the_next_occurrence_back() {
+    let notes = [
+        "- [ ] a 🔁 every week 📅 2031-02-03 ^id\r\n\t- [ ] sub\r\n- b",
+        "> - [ ] a 🆔 k 🔁 every 2 days when done ⏳ 2031-01-01",
+        "- - [ ] a 🔁 every day\n",
+    ];
+    for (before, settings) in notes.iter().cartesian_product([json!({}), json!({"recurrenceOnNextLine": true})]) {
+        let finished = change(before, settings.clone(), Some(true), None).unwrap();
+        assert_eq!(change(&finished, settings, Some(false), None).unwrap(), *before);
+    }
+    let reopen = |text: &str| change(text, json!({}), Some(false), None);
+    let closed = "- [x] a 🔁 every day 📅 2031-02-03 ✅ 2031-02-03\n";
+    let sorted = format!("- [ ] a 🔁 every day 📅 2031-02-04\n- b\n{closed}");
+    assert_eq!(reopen(&sorted).unwrap(), "- b\n- [ ] a 🔁 every day 📅 2031-02-03\n");
+    for next in ["- [ ] a 🔁 every day 📅 2031-02-09\n", "- [ ] a 🔁 every day 📅 2031-02-04\n  - mine\n"] {
+        assert!(reopen(&format!("{next}{closed}")).unwrap_err().message.contains("two open"));
+    }
+}
+
+#[test]
+fn a_task_is_not_deleted_from_under_its_subtasks() {
+    for text in ["- [ ] a 🏁 delete\n\t- b\n", "> - [ ] a 🏁 delete\n>\n>   more\n", "- - [ ] a 🏁 delete\r\n  - b"]
+    {
+        assert!(finish(text).unwrap_err().message.contains("outdent"), "{text}");
+    }
+    assert_eq!(finish("- p\n  - [ ] a 🏁 delete\n  - b\n").unwrap(), "- p\n  - b\n");
+}
+
+/// Words that look like a field's value, and are no date.
+const PROSE: &[&str] = &[
+    "fix",
+    "404",
+    "3",
+    "3rd",
+    "1.2.3",
+    "10.0.0.1",
+    "3/4",
+    "2031",
+    "2031-02",
+    "2031-02-30",
+    "03/02/2031",
+    "2031-02-03-b",
+    "2031-02-031",
+    "12:30",
+    "[[2031-02-03 Minutes]]",
+    "[[7 Habits]]",
+    "`✅ 2031-02-03`",
+    "[completion:: 50%]",
+    "#t",
+    "❌5",
+];
+const SIGNS: &[&str] = &["❌", "✅", "📅", "⏳", "🛫", "➕", "🗓️", "⏫"];
+const DATES: &[&str] = &["📅 2031-03-04", "✅ 2031-03-04", "❌ 2031-03-04", "⏳ 2031-03-04"];
 
 const TEXT: &[&str] = &[
     " ",
@@ -211,9 +283,31 @@ proptest! {
             return Ok(());
         };
         let statuses: String = Note::parse(&finished).tasks.iter().map(|task| task.status).collect();
-        let recurs = TaskDetails::of(&pieces.concat()).recurs.is_some();
+        let recurs = TaskDetails::of(&pieces.concat()).recurs.is_some_and(|rule| Rule::parse(&rule).is_some());
         prop_assert_eq!(statuses, if recurs { " x " } else { "x " });
         prop_assert!(finished.starts_with("# A\r\n- [") && finished.ends_with("\r\n- [ ] last"));
+    }
+
+    #[test]
+    fn no_word_changes_but_the_box_and_real_dates(
+        words in prop::collection::vec(prop_oneof![3 => select(PROSE), 3 => select(SIGNS), 1 => select(DATES)], 1..9),
+        status in select(&[' ', 'x', '/', '-'][..]),
+        done in any::<Option<bool>>(),
+        due in select(vec![None, Some(DueChange::Set(TODAY)), Some(DueChange::Remove)]),
+        settings in select(vec![Value::Null, json!({}), json!({"globalFilter": "#t"})]),
+    ) {
+        let text = format!("- [{status}] {}\n", words.join(" "));
+        let other_words = |text: &str| {
+            let mut text = text[5..].to_owned();
+            for (sign, day) in ["📅", "✅", "❌"].iter().cartesian_product(["2031-03-04", "2031-02-10"]) {
+                text = text.replace(&format!(" {sign} {day}"), "");
+            }
+            text.replace("[completion:: 2031-02-10]", "").split_whitespace().join(" ")
+        };
+        match change(&text, settings, done, due) {
+            Ok(changed) => prop_assert_eq!(other_words(&changed), other_words(&text)),
+            Err(error) => prop_assert!(matches!(due, Some(DueChange::Remove)), "{error}"),
+        }
     }
 
     /// Late years, because a rule that names no day is followed to the year 9999.

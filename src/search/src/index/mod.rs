@@ -45,7 +45,7 @@ pub use referrers::Referrers;
 pub use search::{SearchOptions, Sort};
 pub use searcher::Searcher;
 use state::{Freshness, Shared};
-pub use tasks::{TaskOptions, TaskOrder, TaskQuery, Tasks, parse_due};
+pub use tasks::{TaskOptions, TaskOrder, TaskQuery, TaskRow, Tasks, parse_due};
 use vault::{Share, Vault, VaultSource};
 use visible::VisibleCatalog;
 

@@ -1,63 +1,10 @@
-//! Which tasks a call asks for, and in which order.
+//! The days that a call asks for tasks of, and their order.
 
 use std::ops::RangeInclusive;
 
 use jiff::civil::Date;
-use notes::{Note, Priority, TaskDetails, parse_day};
+use notes::{Priority, TaskDetails, parse_day};
 use protocol::{Error, Result};
-
-use crate::text::fold;
-
-/// Words, `"phrases"` and `#tags`, each of which a `-` negates.
-#[derive(Debug, Default)]
-pub struct TaskQuery(Vec<Term>);
-
-#[derive(Debug)]
-struct Term {
-    folded: String,
-    is_tag: bool,
-    is_negated: bool,
-}
-
-impl TaskQuery {
-    pub fn parse(query: &str) -> Self {
-        let folded = fold(query);
-        let (mut terms, mut rest) = (Vec::new(), folded.trim());
-        while !rest.is_empty() {
-            let negated = rest
-                .strip_prefix('-')
-                .filter(|term| term.starts_with(|c: char| c.is_alphanumeric() || "#\"".contains(c)));
-            let term = negated.unwrap_or(rest);
-            let phrase = term.strip_prefix('"').and_then(|term| term.split_once('"'));
-            let (text, after) = phrase.or_else(|| term.split_once(char::is_whitespace)).unwrap_or((term, ""));
-            let tag = ["tag:#", "tag:", "#"].into_iter().find_map(|mark| text.strip_prefix(mark));
-            // `#12` is no tag.
-            let tag = tag.filter(|tag| phrase.is_none() && !tag.chars().all(char::is_numeric));
-            terms.push(Term {
-                folded: tag.unwrap_or(text).to_owned(),
-                is_tag: tag.is_some(),
-                is_negated: negated.is_some(),
-            });
-            rest = after.trim_start();
-        }
-        Self(terms)
-    }
-
-    pub(super) fn matches(&self, text: &str) -> bool {
-        let folded = if self.0.is_empty() { String::new() } else { fold(text) };
-        self.0.iter().all(|term| {
-            let is_there = folded.contains(&term.folded) && (!term.is_tag || has_tag(text, &term.folded));
-            is_there != term.is_negated
-        })
-    }
-}
-
-/// Or a tag nested in it.
-fn has_tag(text: &str, folded_tag: &str) -> bool {
-    let is_within =
-        |name: String| name.strip_prefix(folded_tag).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
-    Note::parse_body(&format!("- [ ] {text}"), 0).tags.iter().any(|tag| is_within(fold(&tag.name)))
-}
 
 /// A last day, or `FROM..TO`.
 pub fn parse_due(due: &str, today: Date) -> Result<RangeInclusive<Date>> {

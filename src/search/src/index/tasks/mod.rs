@@ -1,15 +1,17 @@
 //! `tasks`, from the facts that the index holds.
 
 mod filter;
+mod query;
 
 use std::ops::RangeInclusive;
 
-pub use filter::{TaskOrder, TaskQuery, parse_due};
+pub use filter::{TaskOrder, parse_due};
 use itertools::{Either, Itertools};
 use jiff::civil::Date;
-use notes::{PlacedTask, Task, TaskDetails, TaskSettings, TaskState};
+use notes::{PlacedTask, SettingsPlaces, Task, TaskDetails, TaskSettings, TaskState};
 use protocol::text::shorten;
 use protocol::{Result, Revision, VaultPath};
+pub use query::TaskQuery;
 use serde::Serialize;
 
 use super::catalog::{Id, IdSet};
@@ -29,13 +31,15 @@ pub struct TaskOptions {
     /// Without one, by path and then as they stand in the note.
     pub order: Option<TaskOrder>,
     pub settings: TaskSettings,
+    /// Their templates are left out.
+    pub places: SettingsPlaces,
     pub paging: Paging,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Tasks {
-    tasks: Vec<Row>,
+    tasks: Vec<TaskRow>,
     next_offset: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     total: Option<usize>,
@@ -44,7 +48,7 @@ pub struct Tasks {
 }
 
 #[derive(Serialize)]
-struct Row {
+pub struct TaskRow {
     path: VaultPath,
     text: String,
     done: bool,
@@ -54,6 +58,21 @@ struct Row {
     #[serde(flatten)]
     details: TaskDetails,
     revision: Revision,
+}
+
+impl TaskRow {
+    pub fn new(path: VaultPath, task: &Task, state: TaskState, revision: Revision) -> Self {
+        Self {
+            path,
+            text: shorten(&task.text, SHOWN_CHARS).into_owned(),
+            done: state == TaskState::Done,
+            offset: task.offset,
+            status: task.status,
+            state,
+            details: TaskDetails::of(&task.text),
+            revision,
+        }
+    }
 }
 
 struct Found {
@@ -66,7 +85,9 @@ struct Found {
 
 pub fn tasks(view: &Lookup<'_>, options: &TaskOptions) -> Result<Tasks> {
     let notes = options.notes(view)?;
-    let found = view.catalog.by_path(&notes).flat_map(|id| options.tasks_in(view, id));
+    let is_left_out =
+        |id: Id| view.catalog.path(id).is_some_and(|path| options.places.leaves_out(path, &options.scope));
+    let found = view.catalog.by_path(&notes).filter(|&id| !is_left_out(id)).flat_map(|id| options.tasks_in(view, id));
     let mut warnings = Vec::new();
     let found = if options.due.is_none() && options.order.is_none() {
         Either::Left(found)
@@ -82,14 +103,13 @@ pub fn tasks(view: &Lookup<'_>, options: &TaskOptions) -> Result<Tasks> {
     };
     let mut last_note = None;
     let Paged { entries, next_offset, total } = options.paging.beside(&warnings).cut(found, |found| {
-        let Found { id, task: Task { text, status, offset }, state, details, revision } = found;
+        let Found { id, task, state, revision, .. } = found;
         let path = view.catalog.path(id)?;
         let (_, revision) = *last_note.insert(match last_note {
             Some((last, revision)) if last == id => (id, revision),
             _ => (id, view.is_still_visible(path).then(|| revision.or_else(|| hash(view, id)))??),
         });
-        let (text, done) = (shorten(&text, SHOWN_CHARS).into_owned(), state == TaskState::Done);
-        Some(Row { path: path.clone(), text, done, offset, status, state, details, revision })
+        Some(TaskRow::new(path.clone(), &task, state, revision))
     });
     Ok(Tasks { tasks: entries, next_offset, total, warnings })
 }
