@@ -61,9 +61,74 @@ fn no_reading_action_ignores_a_field_in_silence() {
         assert!(["\"destination\"", "\"updateLinks\""].iter().all(|it| warnings(&reply).contains(it)), "{request}");
         assert!(reply.to_string().len() <= 16_000, "{request}");
     }
-    assert!(
-        warnings(&peer.act(json!({"action": "search", "query": "a", "date": "2031-02-03"})).unwrap()).contains("date")
-    );
+}
+
+/// The call that a refusal ends in.
+fn advised(message: &str) -> Value {
+    message[message.find('{').unwrap()..].parse().unwrap()
+}
+
+#[test]
+fn a_filter_that_an_action_lacks_is_refused_with_a_call_that_applies_it() {
+    let world = World::new(json!({}));
+    world.put("d/a.md", "pear #fruit\n- [x] pear\n");
+    world.put("d/b.md", "pear\n");
+    let peer = world.connect();
+    let cases = [
+        (
+            json!({"action": "list", "path": "d", "sort": "-name"}),
+            json!({"action": "search", "path": "d", "sort": "-name"}),
+        ),
+        (
+            json!({"action": "search", "query": "pear", "date": "2001-02-03"}),
+            json!({"action": "search", "query": "pear", "since": "2001-02-03"}),
+        ),
+        (json!({"action": "search", "date": "2001-02-03"}), json!({"action": "daily", "date": "2001-02-03"})),
+        (
+            json!({"action": "search", "query": "pear OR fig", "tag": "fruit"}),
+            json!({"action": "search", "query": "(pear OR fig) tag:fruit"}),
+        ),
+        (
+            json!({"action": "search", "query": "pear", "done": true}),
+            json!({"action": "tasks", "query": "pear", "done": true}),
+        ),
+        (json!({"action": "tags", "block": "b"}), json!({"action": "tags"})),
+    ];
+    for (sent, meant) in cases {
+        assert_eq!(advised(&peer.act(sent).refused("InvalidRequest")), meant);
+        peer.act(meant).unwrap();
+    }
+}
+
+#[test]
+fn every_reading_action_takes_or_refuses_each_filter() {
+    let world = World::new(json!({}));
+    let peer = world.connect();
+    let filters = json!({
+        "query": "a", "path": "a", "since": "7d", "sort": "name", "date": "today", "due": "today", "done": true,
+        "tag": "a", "heading": "a", "block": "a", "view": "a", "direction": "in", "period": "week", "find": "a",
+    });
+    let catalog = peer.call("Session.ListActions", &()).unwrap();
+    let mut refusals = 0;
+    for action in catalog["actions"].as_array().unwrap().iter().filter(|action| action["effect"] == "reads") {
+        for (field, value) in filters.as_object().unwrap() {
+            if !action["fields"].as_array().unwrap().contains(&json!(field)) {
+                let message = peer.control(json!({"action": action["name"], field: value})).refused("InvalidRequest");
+                assert!(message.contains(&format!("order by \"{field}\"")), "{message}");
+                refusals += 1;
+            }
+        }
+    }
+    assert!(refusals > 100);
+}
+
+#[test]
+fn an_empty_path_scope_narrows_nothing() {
+    let world = World::trusting();
+    let peer = world.connect();
+    let run = peer.act(json!({"action": "begin_run", "pathScope": []})).unwrap()["run"].clone();
+    peer.act(json!({"action": "write", "path": "a.md", "content": "x", "run": run})).unwrap();
+    assert!(world.has("a.md"));
 }
 
 #[test]

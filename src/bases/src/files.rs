@@ -20,6 +20,9 @@ pub trait Files {
 
     fn properties(&self, file: FileId) -> Map<String, Value>;
 
+    /// Whether any note has it, in any letter case.
+    fn is_property_used(&self, name: &str) -> bool;
+
     fn property_type(&self, name: &str) -> Option<PropertyType>;
 
     /// Each once, without `#`.

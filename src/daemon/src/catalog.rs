@@ -47,6 +47,10 @@ impl Described {
         Self { spec, fields, required: serde_json::from_value(schema["required"].take()).unwrap_or_default() }
     }
 
+    pub fn takes(&self, field: &str) -> bool {
+        self.fields.contains_key(field)
+    }
+
     pub fn field_names(&self) -> Vec<&str> {
         self.fields.keys().map(String::as_str).collect()
     }
@@ -68,7 +72,7 @@ impl Catalog {
 
     /// The actions that take this field.
     pub fn takers(&self, field: &str) -> impl Iterator<Item = &Described> {
-        self.all().filter(move |action| action.fields.contains_key(field))
+        self.all().filter(move |action| action.takes(field))
     }
 
     pub fn list(&self) -> ActionList {

@@ -16,7 +16,7 @@ use tempfile::NamedTempFile;
 use crate::{Contents, Extraction, NoText, supervisor};
 
 /// Rises when the format or the extracted text changes. What another version saved is extracted again.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 const MOST_CHILDREN: usize = 3;
 
 #[derive(Serialize, Deserialize)]

@@ -11,6 +11,8 @@ const OFFSET_BYTES: usize = 24;
 /// The first of these that a reply has is the list that its offsets count. An outline has `tags` too.
 const LISTS: [&str; 10] =
     ["matches", "entries", "rows", "tasks", "links", "findings", "files", "headings", "tags", "properties"];
+/// A canvas's offsets count these two as one list.
+const CANVAS_LISTS: [&str; 2] = ["nodes", "edges"];
 
 /// A call that sets its own `limit` gets the whole page.
 pub fn fit(arguments: &Map<String, Value>, reply: String) -> String {
@@ -34,12 +36,23 @@ pub fn fit(arguments: &Map<String, Value>, reply: String) -> String {
 
 /// Gives how many entries are left, which is one at least.
 fn shorten_list(page: &mut Map<String, Value>, mut excess: usize) -> Option<u64> {
-    let key = LISTS.into_iter().find(|key| page.get(*key).is_some_and(Value::is_array))?;
-    let list = page.get_mut(key)?.as_array_mut().filter(|list| list.len() > 1)?;
-    while excess > 0 && list.len() > 1 {
-        excess = excess.saturating_sub(list.pop()?.to_string().len() + 1);
+    let length = |key: &str| page.get(key).and_then(Value::as_array).map(Vec::len);
+    let keys = LISTS.into_iter().find(|key| length(key).is_some()).map_or(CANVAS_LISTS.to_vec(), |key| vec![key]);
+    let mut left: usize = keys.iter().filter_map(|key| length(key)).sum();
+    if left <= 1 {
+        return None;
     }
-    Some(list.len() as u64)
+    for key in keys.into_iter().rev() {
+        let list = page.get_mut(key)?.as_array_mut()?;
+        while excess > 0
+            && left > 1
+            && let Some(last) = list.pop()
+        {
+            excess = excess.saturating_sub(last.to_string().len() + 1);
+            left -= 1;
+        }
+    }
+    Some(left as u64)
 }
 
 /// Gives the offset after what is left.

@@ -7,12 +7,12 @@ pub enum FileKind {
     Canvas,
     Base,
     Pdf,
-    /// PNG, JPEG, WebP or GIF.
+    /// PNG, JPEG, WebP, GIF or BMP.
     Image,
     Other,
 }
 
-const EXTENSIONS: [(&str, FileKind); 9] = [
+const EXTENSIONS: [(&str, FileKind); 14] = [
     ("md", FileKind::Note),
     ("canvas", FileKind::Canvas),
     ("base", FileKind::Base),
@@ -20,6 +20,11 @@ const EXTENSIONS: [(&str, FileKind); 9] = [
     ("png", FileKind::Image),
     ("jpg", FileKind::Image),
     ("jpeg", FileKind::Image),
+    ("jpe", FileKind::Image),
+    ("jfif", FileKind::Image),
+    ("pjpeg", FileKind::Image),
+    ("apng", FileKind::Image),
+    ("bmp", FileKind::Image),
     ("webp", FileKind::Image),
     ("gif", FileKind::Image),
 ];

@@ -1,6 +1,8 @@
 //! Searching, outlining and changing a canvas.
 
+use super::images::{over_mcp, text_in};
 use super::{found, read, wait_for_index, world_with};
+use crate::cli::Shell;
 use crate::support::{Refused, Value, column, json};
 
 /// As Obsidian lays it out, with a plugin's key.
@@ -103,4 +105,23 @@ fn an_edit_may_not_break_a_canvas_or_a_base_and_a_write_warns() {
         // What is broken already can be mended in steps.
         assert!(edit(path, "one", "two").unwrap()["warnings"][0].as_str().unwrap().contains("not a valid"));
     }
+}
+
+#[test]
+fn over_mcp_an_outline_fits_the_page_and_loses_nothing() {
+    let node = |n| json!({"id": format!("n{n}"), "type": "text", "text": "語".repeat(400), "x": 0, "y": 0, "width": 9, "height": 9});
+    let edge = |n| json!({"id": format!("e{n}"), "fromNode": "n0", "toNode": "n1", "label": "語".repeat(400)});
+    let canvas = json!({"nodes": Vec::from_iter((0..10).map(node)), "edges": Vec::from_iter((0..10).map(edge))});
+    let shell = Shell::with(&[("a.canvas", &canvas.to_string())]);
+    let mut ids = Vec::new();
+    let mut offset = json!(0);
+    while !offset.is_null() {
+        let results = over_mcp(&shell, &[json!({"action": "outline", "path": "a.canvas", "offset": offset})]);
+        let text = text_in(&results[0]);
+        assert!(text.len() <= 9_000, "{} bytes", text.len());
+        let page: Value = text.parse().unwrap();
+        ids.extend(["nodes", "edges"].iter().flat_map(|list| column(&page[list], "id")).map(str::to_owned));
+        offset = page["nextOffset"].clone();
+    }
+    assert_eq!(ids, [column(&canvas["nodes"], "id"), column(&canvas["edges"], "id")].concat());
 }

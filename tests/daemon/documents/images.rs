@@ -16,7 +16,7 @@ use crate::support::{Value, json, sha256};
 const EXIF: &[u8] = b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x06\0\0\0\0\0\0\0GPS 51N 0W";
 
 /// The result of each call.
-fn over_mcp(shell: &Shell, calls: &[Value]) -> Vec<Value> {
+pub fn over_mcp(shell: &Shell, calls: &[Value]) -> Vec<Value> {
     let mut bridge = shell.command("mcp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let (mut input, mut lines) = (bridge.stdin.take().unwrap(), BufReader::new(bridge.stdout.take().unwrap()).lines());
     let mut send = |method, params| {
@@ -41,7 +41,7 @@ fn image_in(result: &Value) -> (Vec<u8>, RgbImage) {
     (data, image)
 }
 
-fn text_in(result: &Value) -> &str {
+pub fn text_in(result: &Value) -> &str {
     result["content"][0]["text"].as_str().unwrap()
 }
 
@@ -101,5 +101,20 @@ fn each_format_is_shown_and_a_bad_image_is_refused_with_the_reason() {
     }
     for (result, name) in results[4..].iter().zip(["TooLarge", "NotFound", "InvalidRequest"]) {
         assert!(result["isError"] == true && text_in(result).starts_with(name), "{result}");
+    }
+}
+
+#[test]
+fn bitmaps_and_the_other_names_of_a_jpeg_are_shown() {
+    let shell = Shell::with(&[]);
+    let files = [("a.bmp", ImageFormat::Bmp), ("a.jfif", ImageFormat::Jpeg), ("a.JPE", ImageFormat::Jpeg)];
+    for (path, format) in files {
+        let mut data = Cursor::new(Vec::new());
+        RgbImage::from_pixel(8, 4, Rgb([255, 0, 0])).write_to(&mut data, format).unwrap();
+        shell.world.put(path, data.into_inner());
+    }
+    for result in over_mcp(&shell, &files.map(|(path, _)| read(path, json!({})))) {
+        let (_, image) = image_in(&result);
+        assert!(image.dimensions() == (8, 4) && image[(0, 0)][0] > 240);
     }
 }

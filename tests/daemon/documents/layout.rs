@@ -71,3 +71,46 @@ fn words_come_out_as_someone_would_type_them() {
     let (pages, texts): (Vec<_>, Vec<_>) = cases.into_iter().unzip();
     assert_eq!(texts_of(&pages), texts);
 }
+
+#[test]
+fn wrapped_lines_are_joined_at_any_line_spacing() {
+    let page = |step: u32| {
+        let lines = LEFT.iter().chain(&RIGHT[..3]).chain(&["end.", "A new paragraph starts on this line."]);
+        (0..).zip(lines).map(|(row, text)| line(72, 100 + step * row, text)).collect::<String>()
+    };
+    let body = format!("{} {} end.", LEFT.join(" "), RIGHT[..3].join(" ")).replace("- ", "");
+    let expected = format!("{body}\n\nA new paragraph starts on this line.");
+    assert_eq!(texts_of(&[16, 18, 20, 24, 35].map(page)), [expected.as_str(); 5]);
+}
+
+#[test]
+fn the_space_after_a_paragraph_is_no_line_spacing() {
+    let rows = [(100, RIGHT[2]), (112, RIGHT[3]), (136, LEFT[0]), (148, LEFT[1])];
+    let page = rows.map(|(y, text)| line(72, y, text)).concat();
+    assert_eq!(texts_of(&[page]), [format!("{} {}\n\n{} {}", RIGHT[2], RIGHT[3], LEFT[0], LEFT[1])]);
+}
+
+/// Draws a line of full-width glyphs that stand for `text`.
+fn ideographs(y: u32, text: &str) -> String {
+    let glyph = |(place, c): (u32, char)| {
+        let code = u32::from(c);
+        format!("/Span <</ActualText <FEFF{code:04X}>>> BDC {} EMC\n", line(72 + 10 * place, y, "@"))
+    };
+    (0..).zip(text.chars()).map(glyph).collect()
+}
+
+#[test]
+fn radicals_come_out_as_the_characters_of_the_pages_language() {
+    let cases = [
+        ("\u{2f64}\u{2f3e}\u{2eda}\u{2faf}\u{2ed3}\u{2ed4}", "用户页面长门"),
+        ("這個\u{2f64}\u{2f3e}", "這個用戶"),
+        ("江\u{2f3e}の\u{2ec4}", "江戸の西"),
+    ];
+    assert_eq!(texts_of(&cases.map(|(drawn, _)| ideographs(100, drawn))), cases.map(|(_, typed)| typed));
+}
+
+#[test]
+fn a_chinese_word_is_whole_across_loosely_spaced_lines() {
+    let page = ideographs(100, "请在下面的表格里填写您现在的\u{2f64}") + &ideographs(122, "\u{2f3e}名称。");
+    assert_eq!(texts_of(&[page]), ["请在下面的表格里填写您现在的用户名称。"]);
+}

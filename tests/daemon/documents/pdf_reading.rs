@@ -37,7 +37,7 @@ fn read_gives_the_text_by_offset_or_by_page() {
 fn a_page_is_never_ignored_in_silence() {
     let half_scanned = Pdf::new().page(&line(72, 72, "Cover")).page(IMAGE).bytes();
     let (_world, peer) = world_with(&[("a.md", b"text"), ("half.pdf", &half_scanned)]);
-    assert!(peer.act(read("a.md", json!({"page": 2}))).unwrap()["warnings"][0].as_str().unwrap().contains("page"));
+    assert!(peer.act(read("a.md", json!({"page": 2}))).refused("InvalidRequest").contains("offset"));
     assert!(peer.act(read("half.pdf", json!({}))).unwrap()["warnings"][0].as_str().unwrap().contains("scanned"));
     assert!(peer.act(read("half.pdf", json!({"page": 1}))).unwrap().get("warnings").is_none());
 }

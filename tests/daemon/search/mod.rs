@@ -14,6 +14,7 @@ mod queries;
 mod regexes;
 mod saved;
 mod sorting;
+mod spellings;
 
 use std::fs::{self, File};
 use std::path::PathBuf;

@@ -4,6 +4,7 @@ use serde_json::{Map, Value as Json};
 
 use super::filter::Filter;
 use super::formulas::Formulas;
+use super::slips;
 use super::view::View;
 use super::yaml::{self, key};
 use crate::failure::{quoted, suggestion};
@@ -12,7 +13,6 @@ use crate::syntax::{Formula, Variable};
 pub const MOST_BYTES: usize = 256 << 10;
 const KEYS: [&str; 8] =
     ["filters", "formulas", "summaries", "views", "properties", "display", "newItemFolder", "newItemTemplate"];
-const KEYS_OF_A_VIEW: [&str; 4] = ["order", "sort", "groupBy", "limit"];
 
 #[derive(Debug)]
 pub struct Base {
@@ -38,9 +38,16 @@ pub fn view_names(text: &str) -> Vec<Option<String>> {
     keys(text).and_then(|keys| views(&keys)).map_or(vec![None], |views| views.iter().map(name).collect())
 }
 
+/// The base as JSON, with its misspelt and misplaced keys put right, if that makes it valid.
+pub fn mended(text: &str) -> Option<String> {
+    let mended = Json::Object(slips::mended(&keys(text).ok()?)?).to_string();
+    check(&mended).is_ok().then_some(mended)
+}
+
 impl Base {
     pub fn read(text: &str) -> Result<Self, String> {
         let keys = keys(text)?;
+        slips::check_top(&keys)?;
         let formulas = Formulas::read(key(&keys, "formulas"))?;
         let summary = |(name, source): (&String, &Json)| {
             let place = format!("summary {}", quoted(name));
@@ -82,7 +89,6 @@ fn views(keys: &Map<String, Json>) -> Result<Vec<Json>, String> {
 }
 
 fn ignored(name: &str) -> String {
-    let advice =
-        if KEYS_OF_A_VIEW.contains(&name) { ": it belongs in a view".to_owned() } else { suggestion(name, KEYS) };
+    let advice = if name == "order" { ": it belongs in a view".to_owned() } else { suggestion(name, KEYS) };
     format!("The key {} was ignored{advice}", quoted(name))
 }

@@ -4,10 +4,14 @@ use std::collections::HashMap;
 
 use protocol::text::fold_name;
 use protocol::{Error, ErrorKind, Result};
+use serde_json::json;
 
-use super::base::{Base, MOST_BYTES, view_names};
+use super::base::{Base, MOST_BYTES, mended, view_names};
 use super::view::View;
 use crate::failure::{quoted, sentence};
+
+/// A longer call would be cut in an error's message.
+const MOST_ADVISED_BYTES: usize = 4_000;
 
 pub struct Choice {
     /// Of all views. The second of one name is `Table (2)`.
@@ -42,8 +46,18 @@ impl Choice {
             let names = names.collect::<Vec<_>>().join(", ");
             return Err(Error::invalid(format!("the base has no view {wanted}. It has {names}.")));
         };
-        let invalid = |problem: String| Error::invalid(sentence(&problem));
+        let invalid = |problem: String| refusal(&problem, text, wanted);
         let base = Base::read(text).map_err(invalid)?;
         Ok(Self { name: name.clone(), view: base.view(position).map_err(invalid)?, base, names })
     }
+}
+
+fn refusal(problem: &str, base: &str, view: Option<&str>) -> Error {
+    let error = Error::invalid(sentence(problem));
+    let Some(content) = mended(base).filter(|content| content.len() <= MOST_ADVISED_BYTES) else { return error };
+    let mut call = json!({"action": "base", "content": content});
+    if let Some(view) = view {
+        call["view"] = json!(view);
+    }
+    error.with_excerpts(format!("Send this instead: {call}"))
 }

@@ -48,11 +48,17 @@ impl Filter {
         }
     }
 
-    pub fn uses_this(&self) -> bool {
+    pub fn formulas(&self) -> Vec<&Formula> {
         match self {
-            Self::Formula(formula) => formula.uses_this,
-            Self::All(filters) | Self::Any(filters) | Self::None(filters) => filters.iter().any(Self::uses_this),
+            Self::Formula(formula) => vec![formula],
+            Self::All(filters) | Self::Any(filters) | Self::None(filters) => {
+                filters.iter().flat_map(Self::formulas).collect()
+            }
         }
+    }
+
+    pub fn uses_this(&self) -> bool {
+        self.formulas().iter().any(|formula| formula.uses_this)
     }
 
     pub fn passes(&self, evaluator: &Evaluator<'_>, scope: &Scope<'_>) -> Outcome<bool> {

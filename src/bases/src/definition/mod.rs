@@ -4,6 +4,7 @@ mod base;
 mod choice;
 mod filter;
 mod formulas;
+mod slips;
 mod view;
 mod yaml;
 

@@ -4,18 +4,13 @@ use serde_json::{Map, Value as Json};
 
 use super::filter::Filter;
 use super::formulas::Formulas;
+use super::slips;
 use super::yaml::{self, key};
 use crate::failure::quoted;
 use crate::syntax::Formula;
 
-/// A view may hold any key that its layout wants, so only these slips are told apart.
-const SLIPS: [(&str, &[&str]); 5] = [
-    ("filters", &["filter", "where"]),
-    ("groupBy", &["group", "groupby", "group_by"]),
-    ("order", &["columns", "fields", "select"]),
-    ("sort", &["sortBy", "sort_by", "orderBy", "sorts"]),
-    ("summaries", &["summary"]),
-];
+/// A view may hold any key that its layout wants. These are slips too, but they change no row.
+const SLIPS: [(&str, &[&str]); 2] = [("order", &["columns", "fields", "select"]), ("summaries", &["summary"])];
 
 #[derive(Debug)]
 pub struct View {
@@ -46,6 +41,7 @@ pub struct Ordering {
 
 impl View {
     pub fn read(keys: &Map<String, Json>, place: &str, formulas: &Formulas) -> Result<Self, String> {
+        slips::check_view(keys, place)?;
         let at = |name: &str| format!("{place}.{name}");
         let ids = match key(keys, "order") {
             Json::Null => {
@@ -80,6 +76,13 @@ impl View {
             warnings: keys.keys().filter_map(|name| slip(name, place)).collect(),
         })
     }
+
+    /// Each formula that the view itself holds.
+    pub fn formulas(&self) -> impl Iterator<Item = &Formula> {
+        let orderings = self.sort.iter().chain(&self.group_by).map(|ordering| &ordering.column);
+        let columns = orderings.chain(&self.columns).chain(self.summaries.iter().map(|(column, _)| column));
+        self.filter.formulas().into_iter().chain(columns.filter_map(|column| column.formula.as_ref().ok()))
+    }
 }
 
 impl Column {
@@ -90,6 +93,9 @@ impl Column {
 
 impl Ordering {
     fn read(json: &Json, place: &str, formulas: &Formulas) -> Result<Self, String> {
+        if let Some(keys) = json.as_object() {
+            slips::check_ordering(keys, place)?;
+        }
         // Early releases of Obsidian wrote `column`.
         let id = json.get("property").or(json.get("column")).unwrap_or(json);
         let id =

@@ -73,6 +73,9 @@ fn class(chars: &mut Chars<'_>) -> String {
             '-' if text.ends_with([']', '-']) && !text.ends_with(r"\]") || text.ends_with(r"\s") => {
                 text.push_str(r"\-")
             }
+            '-' if [r"\d", r"\D", r"\s", r"\S", r"\w", r"\W"].iter().any(|next| chars.as_str().starts_with(next)) => {
+                text.push_str(r"\-")
+            }
             '[' | '&' | '~' => text.push_str(&format!(r"\x{{{:x}}}", u32::from(c))),
             _ => text.push(c),
         }

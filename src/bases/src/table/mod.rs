@@ -5,5 +5,6 @@ mod reply;
 mod rows;
 mod run;
 mod summaries;
+mod unknown;
 
 pub use self::reply::{Query, Row, Table, table};

@@ -7,6 +7,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::fit::{chars, fit};
 use super::run::{Run, refusal};
+use super::unknown;
 use crate::budget::Budget;
 use crate::definition::{Base, Choice, View};
 use crate::eval::Evaluator;
@@ -61,7 +62,9 @@ pub fn table(bases: &[String], files: &dyn Files, query: &Query<'_>) -> Result<T
     let all = files.all();
     let evaluator = Evaluator::new(files, &base.formulas.parsed, query.this, query.now, Budget::new(all.len()));
     let run = Run { evaluator, files, warnings: Vec::new().into() };
-    base.warnings.iter().chain(&view.warnings).for_each(|warning| run.warn(warning.clone()));
+    for warning in unknown::warning(base, view, files).iter().chain(&base.warnings).chain(&view.warnings) {
+        run.warn(warning.clone());
+    }
 
     let rows = run.arranged(run.filtered(all, [&base.filter, &view.filter])?, view)?;
     let mut table = Table {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use protocol::{Error, Result};
 
-use super::run::{Failures, Run, refusal};
+use super::run::{Failures, Purpose, Run, refusal};
 use crate::definition::{Filter, Ordering, View};
 use crate::eval::{Scope, all};
 use crate::failure::{Outcome, sentence};
@@ -48,8 +48,9 @@ impl Run<'_> {
 
     /// Rows that tie stay in the order of their paths.
     fn sorted(&self, rows: Vec<FileId>, sort: &[Ordering]) -> Result<Vec<FileId>> {
-        let keys_of =
-            |by: &Ordering| Ok((self.column(&by.column, &rows, |value| self.sort_key(&value))?, by.descending));
+        let keys_of = |by: &Ordering| {
+            Ok((self.column(&by.column, &rows, Purpose::Order, |value| self.sort_key(&value))?, by.descending))
+        };
         let keys = sort.iter().map(keys_of).collect::<Result<Vec<_>>>()?;
         let Some((first, descending)) = keys.first() else { return Ok(rows) };
         // The keys of a large vault don't fit the processor's cache, so most comparisons go by their ranks.
@@ -64,7 +65,7 @@ impl Run<'_> {
 
     fn grouped(&self, rows: &[FileId], by: &Ordering, view: &View) -> Result<Vec<FileId>> {
         let (mut groups, mut known) = (Vec::<(Value, SortKey, Vec<FileId>)>::new(), HashMap::new());
-        let group_of_each = self.column(&by.column, rows, |value| {
+        let group_of_each = self.column(&by.column, rows, Purpose::Order, |value| {
             let identity = self.evaluator.identity(&value)?;
             if let Some(&group) = known.get(&identity) {
                 return Ok(group);

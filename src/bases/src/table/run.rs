@@ -18,6 +18,14 @@ pub struct Run<'a> {
     pub warnings: RefCell<Vec<String>>,
 }
 
+/// Why a column is evaluated for all rows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// To sort or group them. A column that always fails would leave them as they are, so it is refused.
+    Order,
+    Summary,
+}
+
 /// The files for which one filter or column failed.
 #[derive(Default)]
 pub struct Failures {
@@ -50,8 +58,12 @@ impl Run<'_> {
         &self,
         column: &Column,
         rows: &[FileId],
+        purpose: Purpose,
         mut keep: impl FnMut(Value) -> Outcome<T>,
     ) -> Result<Vec<T>> {
+        if let Err(problem) = &column.formula {
+            return Err(refusal(&quoted(&column.id), Failure::Error(problem.clone())));
+        }
         let mut failures = Failures::default();
         let one = |&file: &FileId| {
             self.evaluator.start_row();
@@ -60,6 +72,13 @@ impl Run<'_> {
         };
         let kept =
             rows.iter().map(one).collect::<Outcome<_>>().map_err(|failure| refusal(&quoted(&column.id), failure))?;
+        let is_useless = purpose == Purpose::Order && rows.len() > 1 && failures.count == rows.len();
+        if is_useless
+            && let Some((file, message)) = &failures.first
+            && self.files.is_still_visible(*file)
+        {
+            return Err(Error::invalid(sentence(&format!("{} fails for every row: {message}", quoted(&column.id)))));
+        }
         self.warn_of(&quoted(&column.id), "counts as empty there", failures);
         Ok(kept)
     }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use protocol::Result;
 use strum::VariantNames;
 
-use super::run::Run;
+use super::run::{Purpose, Run};
 use crate::definition::{Base, Column};
 use crate::eval::Scope;
 use crate::eval::statistics::Statistic;
@@ -29,7 +29,9 @@ impl Run<'_> {
         if let Err(problem) = &column.formula {
             return Ok(fail(problem));
         }
-        let values = self.column(column, rows, |value| self.evaluator.budget.keep(value.weight()).map(|()| value))?;
+        let values = self.column(column, rows, Purpose::Summary, |value| {
+            self.evaluator.budget.keep(value.weight()).map(|()| value)
+        })?;
         self.evaluator.start_row();
         Ok(match base.summaries.iter().find(|(own, _)| own == name) {
             Some((_, Err(problem))) => fail(problem),

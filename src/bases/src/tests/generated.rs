@@ -44,6 +44,9 @@ proptest! {
                 let reply = reply.to_string();
                 prop_assert!(!reply.contains("at character") && reply.chars().count() <= 16_000, "{reply}");
             }
+            Err(error) if error.message.contains("fails for every row") => {
+                prop_assert!(!error.message.contains("at character"), "{error}");
+            }
             Err(error) => prop_assert_eq!(error.kind, protocol::ErrorKind::TooLarge),
         }
     }

@@ -72,6 +72,10 @@ impl Files for Vault {
         self.files[file].2.properties().cloned().unwrap_or_default()
     }
 
+    fn is_property_used(&self, name: &str) -> bool {
+        self.all().into_iter().any(|file| self.property(file, name).is_some())
+    }
+
     fn property_type(&self, name: &str) -> Option<PropertyType> {
         json!({"code": "text", "pages": "number", "bought": "date"})[name].as_str()?.parse().ok()
     }

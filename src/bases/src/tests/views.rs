@@ -63,13 +63,53 @@ fn nothing_is_passed_over_in_silence() {
     for (view, warning) in [
         ("filters: rating > 3", "The filter failed for 1 file, and leaves them out. For \"Books/book 9.md\""),
         ("summaries: {rating: Sum}", "Sum of \"rating\" leaves out what is no number: 1 of its values."),
-        ("sort: [formula.gone]", "there is no formula \"gone\""),
-        ("filter: done", "views[0].filter was ignored. Did you mean \"filters\"?"),
+        ("filters: ratting > 3", "No note has the property \"ratting\"."),
+        ("filters: file.hasProperty('a'), sort: [b], order: [RATING, c]", "property \"a\" or \"b\" or \"c\"."),
+        ("columns: [rating]", "views[0].columns was ignored. Did you mean \"order\"?"),
     ] {
         let reply = books(view);
         assert!(reply["warnings"][0].as_str().is_some_and(|text| text.contains(warning)), "{reply}");
     }
-    assert_eq!(table("limit: 1").unwrap()["warnings"], json!(["The key \"limit\" was ignored: it belongs in a view."]));
+    let through_a_formula = table("formulas: {a: formula.b, b: ratting}\nviews: [{order: [formula.a]}]").unwrap();
+    assert!(through_a_formula["warnings"][0].as_str().unwrap().contains("ratting"));
+}
+
+#[test]
+fn a_misspelt_or_misplaced_filter_is_refused_with_the_base_that_was_meant() {
+    for (yaml, rows) in [
+        ("filter: done", &["Dune"][..]),
+        ("Filters: done", &["Dune"]),
+        ("and: [done]", &["Dune"]),
+        ("limit: 1", &["Dune"]),
+        ("filters: read\nsort: [{property: rating}]", &["Emma", "Dune"]),
+        ("view: {filters: done}", &["Dune"]),
+        ("views: [{filtres: done}]", &["Dune"]),
+        ("views: [{where: read, sort_by: rating, limt: 1}]", &["Emma"]),
+        ("views: [{filters: read, groupby: rating}]", &["Emma", "Dune"]),
+    ] {
+        let message = table(yaml).unwrap_err().message;
+        let call: Value = message[message.find('{').unwrap()..].parse().unwrap();
+        assert_eq!(names(&table(call["content"].as_str().unwrap()).unwrap()), rows, "{yaml}");
+    }
+}
+
+#[test]
+fn an_order_that_would_do_nothing_is_refused() {
+    for (view, expected) in [
+        ("sort: [formula.gone]", "there is no formula \"gone\""),
+        ("groupBy: file.nmae", "fails for every row"),
+        ("sort: [{property: rating, dir: DESC}]", "has the key \"dir\""),
+        ("sort: [{property: rating, direction: DESC, limit: 1}]", "has the key \"limit\""),
+    ] {
+        let message = table(&format!("views: [{{{view}}}]")).unwrap_err().message;
+        assert!(message.contains(expected), "{message}");
+    }
+}
+
+#[test]
+fn a_layouts_own_keys_are_left_alone() {
+    let reply = books("cardSize: 200, folders: x, groupId: 1, short: true, startDate: read, columnSize: {a: 1}");
+    assert_eq!((&reply["total"], reply.get("warnings")), (&json!(4), None));
 }
 
 #[test]

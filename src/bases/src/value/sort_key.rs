@@ -1,7 +1,6 @@
 //! The order of values: numbers and dates as such, and text as people sort it, so `a2` before `A10` before `b`.
 
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
+use protocol::NaturalKey;
 
 use super::Value;
 
@@ -9,7 +8,7 @@ use super::Value;
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct SortKey(Vec<u8>);
 
-/// Starts each value, and each character of a text. The earlier sorts first.
+/// Starts each value. The earlier sorts first.
 #[repr(u8)]
 enum Mark {
     End,
@@ -18,9 +17,6 @@ enum Mark {
     Duration,
     Date,
     Text,
-    Punctuation,
-    Digits,
-    Letter,
 }
 
 impl SortKey {
@@ -73,27 +69,8 @@ impl SortKey {
     }
 
     fn add_text(&mut self, text: &str) {
-        let plain = if text.is_ascii() {
-            text.to_ascii_lowercase()
-        } else {
-            text.nfd().filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase).collect()
-        };
-        self.0.reserve(2 * plain.len() + 2);
         self.0.push(Mark::Text as u8);
-        let mut rest = plain.as_str();
-        while let Some(first) = rest.chars().next() {
-            let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
-            let (piece, after) = rest.split_at(digits.max(first.len_utf8()));
-            if digits > 0 {
-                let number = piece.trim_start_matches('0');
-                self.0.extend([Mark::Digits as u8, u8::try_from(number.len()).unwrap_or(u8::MAX)]);
-                self.0.extend(number.bytes());
-            } else {
-                self.0.push(if first.is_alphanumeric() { Mark::Letter } else { Mark::Punctuation } as u8);
-                self.0.extend(piece.bytes());
-            }
-            rest = after;
-        }
+        self.0.extend(NaturalKey::of(text).as_bytes());
         self.0.push(Mark::End as u8);
     }
 }

@@ -16,7 +16,8 @@ pub const ACTION: Action =
 struct BeginRun {
     title: Option<String>,
     mode: Option<Mode>,
-    path_scope: Option<Vec<String>>,
+    #[serde(default)]
+    path_scope: Vec<String>,
 }
 
 /// A run begun within another is never wider than that one.
@@ -27,8 +28,8 @@ impl Admin for BeginRun {
         let (service, vault) = (context.service, context.host.source.open()?);
         let outer = context.run.as_ref().map(|run| run.scope.clone()).unwrap_or_default();
         let mut scope = outer.narrowed_to(self.mode.unwrap_or_default());
-        if let Some(globs) = &self.path_scope {
-            scope = scope.narrowed_to_paths(globs)?;
+        if !self.path_scope.is_empty() {
+            scope = scope.narrowed_to_paths(&self.path_scope)?;
         }
         let plan_folder = VaultPath::parse(&format!("plans/{}-{}", context.now.date(), random_token(4)?))?;
         scope.plan_folder = Some(plan_folder.clone());

@@ -62,7 +62,11 @@ impl Reader for Read {
             (true, Encoding::Base64) if self.page().is_some() => {
                 return Err(Error::invalid("base64 gives the whole file's bytes. Leave out \"page\" or \"encoding\"."));
             }
-            _ => context.warn(self.page().map(|_| "Only a PDF has pages, so \"page\" was ignored.".to_owned())),
+            _ if self.page().is_some_and(|page| page > 1) => {
+                let advice = "Send the call without \"page\", and then with the reply's nextOffset as \"offset\".";
+                return Err(Error::invalid(format!("only a PDF has pages. {advice}")));
+            }
+            _ => {}
         }
         for _ in 0..TRIES {
             let file = context.view.open_file(&path)?;

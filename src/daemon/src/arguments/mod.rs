@@ -1,6 +1,7 @@
 //! A call's JSON as models send it, brought into the shape that its action takes.
 
 mod coerce;
+mod filters;
 
 use coerce::{coerce, is_empty};
 use itertools::Itertools;
@@ -82,6 +83,7 @@ impl Arguments {
                 Send the call again without \"{field}\"{mend}."
             )));
         }
+        self.refuse_dropped_filters()?;
         let edits = self.fields.get("edits").and_then(Value::as_array).into_iter().flatten();
         for object in std::iter::once(&self.fields).chain(edits.filter_map(Value::as_object)) {
             let is_base64 = object.get("encoding").is_some_and(|encoding| encoding == "base64");
@@ -92,7 +94,7 @@ impl Arguments {
         Ok(())
     }
 
-    /// No filter is dropped in silence.
+    /// Names the other actions' fields that were passed over. None of them is a filter.
     pub fn warning(&self) -> Option<String> {
         let ignored = self.foreign.keys().map(|field| format!("\"{field}\"")).reduce(|a, b| format!("{a}, {b}"))?;
         let own = Some(self.action.field_names().join(", ")).filter(|own| !own.is_empty());

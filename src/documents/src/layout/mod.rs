@@ -8,9 +8,11 @@ mod columns;
 mod glyph;
 mod lines;
 mod paragraphs;
+mod radicals;
 mod words;
 
 pub use glyph::Glyph;
+use radicals::{Writing, is_radical};
 use unicode_normalization::UnicodeNormalization;
 
 /// Text that is turned, such as a stamp in the margin, follows the main text.
@@ -24,14 +26,18 @@ pub fn text_of(glyphs: Vec<Glyph>) -> String {
     cleaned(&texts.into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n\n"))
 }
 
-/// As someone would type it: without ligatures, joined forms of Arabic letters, or invisible characters.
+/// As someone would type it: without ligatures, radicals, joined forms of Arabic letters, or invisible characters.
 pub fn cleaned(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
+    let mut writing = None;
     for character in text.chars() {
         match character {
             '\n' | '\t' => plain.push(character),
             '\u{ad}' | '\u{200b}' | '\u{feff}' | '\u{fffd}'..='\u{ffff}' => {}
-            '\u{2f00}'..='\u{2fd5}' | '\u{fb00}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}' => {
+            _ if is_radical(character) => {
+                plain.push(writing.get_or_insert_with(|| Writing::of(text)).character_for(character));
+            }
+            '\u{fb00}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}' => {
                 plain.extend(std::iter::once(character).nfkc());
             }
             '\u{a0}' => plain.push(' '),

@@ -1,10 +1,13 @@
 //! Joining lines. One that merely wrapped goes on after a space, so that a phrase is found across the break.
 
 use super::lines::Line;
+use super::radicals::is_radical;
 use super::words::is_chinese_or_japanese;
 
 /// From baseline to baseline.
 const WIDEST_LEADING: f64 = 1.6;
+/// A word processor's triple spacing. Lines this far apart are one paragraph only if they read as one.
+const LOOSEST_LEADING: f64 = 3.7;
 /// A wider gap in a row parts cells.
 const WIDEST_SPACE: f64 = 1.5;
 /// Text is seldom wrapped to less.
@@ -37,7 +40,8 @@ fn end_line(text: &mut String, last: &Line, next: &Line, around: &[Line]) {
             ""
         });
     }
-    let is_next_below = (0.0..WIDEST_LEADING * size).contains(&(next.baseline - last.baseline));
+    let is_next_below = (0.0..WIDEST_LEADING).contains(&leading(last, next))
+        || (is_loosely_spaced(last, next, around) && has_wrapped(last, next, around));
     let mut ending = last.text.chars().rev();
     if let (Some(hyphen), Some(letter), Some(first)) = (ending.next(), ending.next(), next.text.chars().next())
         && HYPHENS.contains(&hyphen)
@@ -59,6 +63,39 @@ fn end_line(text: &mut String, last: &Line, next: &Line, around: &[Line]) {
     }
 }
 
+fn leading(upper: &Line, lower: &Line) -> f64 {
+    (lower.baseline - upper.baseline) / upper.size.max(lower.size)
+}
+
+fn are_alike(one: &Line, other: &Line) -> bool {
+    (one.size - other.size).abs() < 0.15 * one.size
+}
+
+/// Whether the wide gap between the two is the line spacing of this text, and not the space after a paragraph.
+fn is_loosely_spaced(last: &Line, next: &Line, around: &[Line]) -> bool {
+    let gap = leading(last, next);
+    if !(WIDEST_LEADING..LOOSEST_LEADING).contains(&gap) {
+        return false;
+    }
+    let mut runs_on = false;
+    let mut is_beside_tighter = false;
+    for [upper, lower] in around.array_windows() {
+        if upper.is_level_with(lower) || !are_alike(upper, lower) {
+            continue;
+        }
+        let ratio = leading(upper, lower) / gap;
+        let is_adjacent = std::ptr::eq(lower, last) || std::ptr::eq(upper, next);
+        is_beside_tighter |= is_adjacent && (0.0..0.85).contains(&ratio);
+        runs_on |= (0.9..1.1).contains(&ratio) && ends_in_mid_sentence(upper);
+    }
+    breaks_a_sentence(last, next) || (runs_on && !is_beside_tighter)
+}
+
+fn ends_in_mid_sentence(line: &Line) -> bool {
+    let leads_on = |c: char| c.is_alphanumeric() || is_radical(c) || HYPHENS.contains(&c) || ",;，、،".contains(c);
+    line.width() > NARROWEST_COLUMN * line.size && line.text.ends_with(leads_on)
+}
+
 fn breaks_a_sentence(last: &Line, next: &Line) -> bool {
     last.width() > NARROWEST_COLUMN * last.size
         && last.text.ends_with(|c: char| c.is_alphabetic() || c == ',')
@@ -67,7 +104,8 @@ fn breaks_a_sentence(last: &Line, next: &Line) -> bool {
 
 /// Whether the first word of `next` had no room on `last`, or nearly so and in the middle of a sentence.
 fn has_wrapped(last: &Line, next: &Line, around: &[Line]) -> bool {
-    let is_near = |line: &&Line| (line.baseline - last.baseline).abs() < NEIGHBOURS as f64 * WIDEST_LEADING * last.size;
+    let reach = NEIGHBOURS as f64 * WIDEST_LEADING.max(leading(last, next)) * last.size;
+    let is_near = |line: &&Line| (line.baseline - last.baseline).abs() < reach;
     let column = around.iter().filter(is_near).filter(|line| line.gap_to(last) < 0.0 || line.gap_to(next) < 0.0);
     let width = column.clone().map(Line::width).fold(0.0, f64::max);
     let right = column.map(|line| line.right).fold(f64::MIN, f64::max);
@@ -77,7 +115,6 @@ fn has_wrapped(last: &Line, next: &Line, around: &[Line]) -> bool {
         || ["•", "-", "–", "*", "◦", "▪", "●"].contains(&first_word);
     let is_beside = |cell: &Line, line: &Line| cell.is_level_with(line) && cell.gap_to(line) > WIDEST_SPACE * line.size;
     let is_row = around.iter().any(|cell| is_beside(cell, last) || is_beside(cell, next));
-    let is_alike = (last.size - next.size).abs() < 0.15 * last.size;
     let is_full = last.right + needed > right || (last.width() > 0.75 * width && breaks_a_sentence(last, next));
-    width > NARROWEST_COLUMN * last.size && is_full && is_alike && !is_list_item && !is_row
+    width > NARROWEST_COLUMN * last.size && is_full && are_alike(last, next) && !is_list_item && !is_row
 }

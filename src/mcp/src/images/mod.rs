@@ -76,6 +76,6 @@ fn too_many_pixels(path: &VaultPath) -> Failure {
 
 fn undecodable(path: &VaultPath, cause: impl std::fmt::Display) -> Failure {
     Failure::Refused(Error::invalid(format!(
-        "\"{path}\" is broken, or is no PNG, JPEG, WebP or GIF image ({cause}). The encoding base64 gives its bytes."
+        "\"{path}\" is broken, or is no PNG, JPEG, WebP, GIF or BMP image ({cause}). The encoding base64 gives its bytes."
     )))
 }

@@ -42,6 +42,9 @@ impl<'a> LinkChecker<'a> {
     }
 
     fn missing(&mut self, link: &LinkFact<'_>, source: Id) -> Option<String> {
+        if has_placeholder(link) {
+            return None;
+        }
         let catalog = &self.view.catalog;
         let Some(id) = catalog.resolve(&link.target, catalog.path(source)?) else { return Some("no file".to_owned()) };
         let path = catalog.path(id)?;
@@ -85,6 +88,13 @@ impl Anchors {
         }
         None
     }
+}
+
+/// A template's link, such as `[[{{date}}]]`, gets its target only when the template is used.
+fn has_placeholder(link: &LinkFact<'_>) -> bool {
+    let is_in_target = |opening: &&str| link.target.contains(opening) || link.subpath.contains(opening);
+    // In `[text](<% path %>)`, Markdown takes the angle brackets for its own.
+    ["<%", "{{", "${"].iter().any(is_in_target) || link.text.contains("](<%")
 }
 
 /// Obsidian leaves punctuation out of the links that it writes, and ignores it when it follows one.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use notes::conflict_originals_of;
 use protocol::text::fold_name;
 use protocol::{Error, Finding, Findings, Result, VaultPath};
 
@@ -12,17 +13,8 @@ use super::content::Label;
 use super::lookup::Lookup;
 use super::paging::{Paged, Paging};
 
-/// What Syncthing, Dropbox, Nextcloud, Obsidian Sync, ownCloud, Seafile and rclone put in a name, in lower case.
-const CONFLICT_MARKS: [&str; 8] = [
-    ".sync-conflict-",
-    "conflicted copy",
-    "(case conflict",
-    "(conflict 2",
-    "_conflict-2",
-    "(sfconflict ",
-    ".conflict1",
-    ".conflict2",
-];
+/// Sync tools put at least the day into the name of a copy.
+const DIGITS_OF_A_DATE: usize = 8;
 
 pub fn check(view: &Lookup<'_>, scope: &VaultPath, attachments: bool, paging: Paging) -> Result<Findings> {
     let scope = view.scope(scope)?;
@@ -58,7 +50,7 @@ fn by_name(view: &Lookup<'_>, scope: &VaultPath) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
     if !scope.is_root() {
         let unread = |cause| Error::io(format!("read the folder of \"{scope}\""), cause);
-        findings = among_siblings(view.vault.twins(scope).map_err(unread)?);
+        findings = among_siblings(view, view.vault.twins(scope).map_err(unread)?);
         findings.retain(|finding| finding.path == *scope);
     }
     if view.catalog.id(scope).is_none() {
@@ -66,11 +58,11 @@ fn by_name(view: &Lookup<'_>, scope: &VaultPath) -> Result<Vec<Finding>> {
         let mut siblings = Vec::<VaultPath>::new();
         let unread = view.vault.walk(scope, |entry| {
             if siblings.last().is_some_and(|last| folder_of(last) != folder_of(&entry.path)) {
-                findings.extend(among_siblings(std::mem::take(&mut siblings)));
+                findings.extend(among_siblings(view, std::mem::take(&mut siblings)));
             }
             siblings.push(entry.path);
         })?;
-        findings.extend(among_siblings(siblings));
+        findings.extend(among_siblings(view, siblings));
         findings.extend(unread.iter().map(|(folder, error)| finding("unreadable", folder, &error.message)));
     }
     findings.sort_by(|a, b| a.path.cmp(&b.path));
@@ -81,15 +73,12 @@ fn folder_of(path: &VaultPath) -> Option<&str> {
     path.as_str().strip_suffix(path.name())
 }
 
-fn among_siblings(paths: Vec<VaultPath>) -> Vec<Finding> {
+fn among_siblings(view: &Lookup<'_>, paths: Vec<VaultPath>) -> Vec<Finding> {
     let (mut alike, mut findings) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
     paths.into_iter().for_each(|path| alike.entry(fold_name(path.name())).or_default().push(path));
-    for (name, twins) in &alike {
+    for twins in alike.values() {
         for path in twins {
-            if CONFLICT_MARKS.iter().any(|mark| name.contains(mark)) {
-                let detail = "A sync tool left this copy. Merge it into the original.";
-                findings.push(finding("sync_conflict", path, detail));
-            }
+            findings.extend(sync_conflict(view, path));
             if let Some(twin) = twins.iter().find(|twin| *twin != path) {
                 let detail = format!("It differs from \"{twin}\" only in letter case or Unicode form. Rename one.");
                 findings.push(finding("name_twin", path, detail));
@@ -97,4 +86,27 @@ fn among_siblings(paths: Vec<VaultPath>) -> Vec<Finding> {
         }
     }
     findings
+}
+
+/// A name that merely looks like a copy's is told from one by the original beside it.
+fn sync_conflict(view: &Lookup<'_>, path: &VaultPath) -> Option<Finding> {
+    let name = path.name();
+    let mut is_dated = false;
+    for original in conflict_originals_of(name) {
+        let shared = name.bytes().zip(original.bytes()).take_while(|(a, b)| a == b).count();
+        let addition = &name[name.floor_char_boundary(shared)..];
+        let lower = addition.to_ascii_lowercase();
+        let names_a_conflict = lower.contains("conflict") || lower.contains("safebackup");
+        // Windows names a computer in capitals, which tells `Work-LAPTOP-4F7Q2KD` from `Work-laptop-setup`.
+        if !names_a_conflict && !addition.contains("DESKTOP-") && !addition.contains("LAPTOP-") {
+            continue;
+        }
+        let original = path.parent().join(&original).ok()?;
+        if view.catalog.under(&original).next().is_some() {
+            let detail = format!("A sync tool left this copy. Merge it into \"{original}\".");
+            return Some(finding("sync_conflict", path, detail));
+        }
+        is_dated |= names_a_conflict && addition.bytes().filter(u8::is_ascii_digit).count() >= DIGITS_OF_A_DATE;
+    }
+    is_dated.then(|| finding("sync_conflict", path, "A sync tool left this copy, and its original is gone. Rename it."))
 }

@@ -62,6 +62,10 @@ impl<'a> Files<'a> {
         self.0.property(id, |other| other == name).or_else(alike)
     }
 
+    pub fn is_property_used(&self, name: &str) -> bool {
+        self.0.is_property_used(name, &self.0.catalog.notes)
+    }
+
     /// In the order written.
     pub fn properties(&self, id: FileId) -> Map<String, Value> {
         let all = self.0.metadata(id, |it| it.properties.iter().map(|it| (it.name.to_string(), it.value())).collect());

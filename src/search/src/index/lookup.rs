@@ -18,6 +18,7 @@ use super::engine::Terms;
 use super::parallel::in_parallel;
 use super::pdfs::Pdfs;
 use super::visible::VisibleCatalog;
+use crate::text::fold;
 
 /// A query spends at most this long on extracting PDFs again whose text was deleted from the cache.
 const EXTRACTION_TIME: Duration = Duration::from_secs(3);
@@ -207,6 +208,13 @@ impl<'a> Lookup<'a> {
             Some((segment, row)) => self.checked(segment.metadata(row, |bytes| encoded_property(bytes, wanted)))?,
             None => self.metadata(id, |it| Some(it.properties.iter().find(|it| wanted(&it.name))?.value()))?,
         }
+    }
+
+    /// Whether one of `notes` has this property, in any letter case.
+    pub fn is_property_used(&self, name: &str, notes: &IdSet) -> bool {
+        let name = fold(name);
+        let has_it = |id| self.metadata(id, |metadata| metadata.property(&name).is_some()) == Some(true);
+        self.candidates(Label::Property, &[&name]).intersection(notes).any(has_it)
     }
 
     /// Like [`Self::facts`], but cheap enough to ask of every note, and more than once.

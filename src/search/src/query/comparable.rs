@@ -5,9 +5,8 @@ use std::cmp::Ordering;
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime, Time};
 use jiff::tz::TimeZone;
+use protocol::NaturalKey;
 use serde_json::Value;
-
-use crate::text::fold_accents;
 
 /// Numbers come before dates, and those before text.
 #[derive(Debug, Clone, PartialEq, PartialOrd)]
@@ -16,8 +15,7 @@ pub enum Comparable {
     Number(f64),
     /// In local time.
     Date(DateTime),
-    /// A [`natural_key`].
-    Text(String),
+    Text(NaturalKey),
 }
 
 impl Comparable {
@@ -37,7 +35,7 @@ impl Comparable {
         let text = text.trim();
         let text = text.strip_prefix("[[").and_then(|inner| inner.strip_suffix("]]")).unwrap_or(text);
         let number = text.parse().ok().filter(|number: &f64| number.is_finite()).map(Self::Number);
-        let words = || (!text.is_empty()).then(|| Self::Text(natural_key(text)));
+        let words = || (!text.is_empty()).then(|| Self::Text(NaturalKey::of(text)));
         number.or_else(|| date_in(text).map(Self::Date)).or_else(words)
     }
 
@@ -45,8 +43,8 @@ impl Comparable {
     pub fn against(&self, bound: &Self) -> Option<Ordering> {
         match (self, bound) {
             (Self::Date(date), Self::Number(year)) if *year >= 1_000.0 => f64::from(date.year()).partial_cmp(year),
-            (Self::Date(date), Self::Text(month)) if month.starts_with(|c: char| c.is_ascii_digit()) => {
-                Some(natural_key(&format!("{}-{}", date.year(), date.month())).cmp(month))
+            (Self::Date(date), Self::Text(month)) if month.starts_with_a_number() => {
+                Some(NaturalKey::of(&format!("{}-{}", date.year(), date.month())).cmp(month))
             }
             _ => self.partial_cmp(bound).filter(|_| std::mem::discriminant(self) == std::mem::discriminant(bound)),
         }
@@ -63,25 +61,6 @@ pub fn date_in(text: &str) -> Option<DateTime> {
     };
     let with_offset = || text.parse::<Timestamp>().ok().map(|moment| TimeZone::system().to_datetime(moment));
     day().or_else(with_offset).or_else(|| text.parse().ok())
-}
-
-/// Orders as a file manager does: without case or accents, and "note 2" before "note 10".
-pub fn natural_key(text: &str) -> String {
-    let folded = fold_accents(text);
-    if !folded.bytes().any(|byte| byte.is_ascii_digit()) {
-        return folded;
-    }
-    let (mut key, mut rest) = (String::with_capacity(folded.len()), folded.as_str());
-    while let Some(start) = rest.find(|c: char| c.is_ascii_digit()) {
-        let after = rest[start..].trim_start_matches(|c: char| c.is_ascii_digit());
-        let digits = rest[start..rest.len() - after.len()].trim_start_matches('0');
-        key.push_str(&rest[..start]);
-        // The count of digits comes first, behind a digit that keeps the number's place among other characters.
-        key.extend(['0', char::from(digits.len().min(127) as u8)]);
-        key.push_str(digits);
-        rest = after;
-    }
-    key + rest
 }
 
 #[cfg(test)]

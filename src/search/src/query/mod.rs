@@ -1,6 +1,7 @@
 //! What a `search` query means. No I/O.
 
 mod comparable;
+mod javascript;
 mod literals;
 mod logic;
 mod parse;
@@ -14,7 +15,7 @@ mod syntax;
 mod tree;
 mod units;
 
-pub use comparable::{Comparable, date_in, natural_key};
+pub use comparable::{Comparable, date_in};
 pub use logic::Logic;
 pub use parse::parse;
 pub use pattern::{Haystack, Pattern};

@@ -8,6 +8,7 @@ use regex_automata::util::syntax;
 use regex_automata::{Input, meta};
 use regex_syntax::hir::{Hir, HirKind, LookSet};
 
+use super::javascript;
 use super::literals::required_literals;
 use super::logic::Logic;
 use crate::text::OVERLAP_BYTES;
@@ -36,8 +37,12 @@ impl BoundedRegex {
         let too_large =
             || ErrorKind::TooLarge.because(format!("the regex /{shown}/ is too large. Use smaller repeat counts."));
         let flags = syntax::Config::new().multi_line(true).crlf(true);
+        let composed = text::nfc(source);
         let parse = |ignore_case| {
-            syntax::parse_with(&text::nfc(source), &flags.case_insensitive(ignore_case)).map_err(Box::new)
+            let flags = flags.case_insensitive(ignore_case);
+            let as_javascript =
+                |error| syntax::parse_with(&javascript::translate(&composed), &flags).map_err(|_| error);
+            syntax::parse_with(&composed, &flags).map_err(Box::new).or_else(as_javascript)
         };
         let parsed = parse(!match_case).map_err(|error| {
             let message = error.to_string();

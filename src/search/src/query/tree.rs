@@ -46,6 +46,22 @@ impl Query {
         self.tests().into_iter().filter(|(_, negated)| !negated).filter_map(|(test, _)| test.text_pattern())
     }
 
+    /// Those that it spells out, and doesn't give as a regex.
+    pub fn property_names(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        for (test, _) in self.tests() {
+            let Test::Property(property) = test else { continue };
+            for name in &property.names {
+                if let Pattern::Text { source, .. } = name
+                    && !names.contains(&source.as_str())
+                {
+                    names.push(source.as_str());
+                }
+            }
+        }
+        names
+    }
+
     /// The alternatives that ask for a name or path and nothing else. They find files of any kind.
     pub fn by_path_alone(&self) -> Vec<&Logic<Test>> {
         let mut alternatives = self.logic.alternatives();

@@ -8,7 +8,7 @@ use super::dates::{MENTIONED_DATE, OWN_DATE, each_date};
 use crate::text::each_word;
 
 /// Goes up whenever a note would get other terms. A saved index must then be rebuilt.
-pub const TERMS_VERSION: u32 = 3;
+pub const TERMS_VERSION: u32 = 4;
 
 /// A word of the note's name counts as this many of its text.
 const NAME_REPEATS: usize = 4;

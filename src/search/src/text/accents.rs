@@ -2,6 +2,8 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::variants::{is_optional_mark, usual_letter};
+
 /// Lower case, without the accents and vowel points that people and speech recognisers leave out.
 pub fn fold_accents(text: &str) -> String {
     let mut folded = String::with_capacity(text.len());
@@ -21,8 +23,8 @@ pub(super) fn push_without_accents(folded: &mut String, text: &str) {
                 folded.pop();
                 folded.push('й');
             }
-            '\u{300}'..='\u{36f}' | '\u{591}'..='\u{5c7}' | '\u{640}' | '\u{64b}'..='\u{65f}' => {}
-            '\u{fe00}'..='\u{fe0f}' => {}
+            '\u{300}'..='\u{36f}' | '\u{653}'..='\u{655}' | '\u{fe00}'..='\u{fe0f}' => {}
+            _ if is_optional_mark(c) => {}
             'ß' => folded.push_str("ss"),
             'æ' => folded.push_str("ae"),
             'œ' => folded.push_str("oe"),
@@ -31,7 +33,7 @@ pub(super) fn push_without_accents(folded: &mut String, text: &str) {
             'ø' => folded.push('o'),
             'đ' => folded.push('d'),
             'ς' => folded.push('σ'),
-            _ => folded.push(c),
+            _ => folded.push(usual_letter(c)),
         }
     }
 }

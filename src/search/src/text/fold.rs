@@ -8,6 +8,8 @@ use notes::plain_twin;
 use unicode_normalization::char::canonical_combining_class;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
+use super::variants::{is_optional_mark, usual_letter};
+
 /// Unicode's own bound for the marks on one letter.
 const CLUSTER_CHARS: usize = 32;
 
@@ -78,7 +80,7 @@ impl Form {
 
     fn push(self, run: Run<'_>, out: &mut String) {
         let keeps_case = matches!(self, Self::Cased | Self::Composed);
-        let plain = |c| if matches!(self, Self::Folded | Self::Cased) { plain_twin(c) } else { c };
+        let plain = |c| if matches!(self, Self::Folded | Self::Cased) { as_typed(c) } else { Some(c) };
         match run {
             Run::Ascii(text) => {
                 let start = out.len();
@@ -88,12 +90,17 @@ impl Form {
                 }
             }
             Run::Cluster("\u{feff}", _) => {}
-            Run::Cluster(text, Some(_)) if keeps_case => out.extend(text.chars().map(plain)),
-            Run::Cluster(text, None) if keeps_case => out.extend(text.nfc().map(plain)),
-            Run::Cluster(_, Some(folded)) => out.push(plain(folded)),
-            Run::Cluster(text, None) => out.extend(fold_slowly(text.chars()).map(plain)),
+            Run::Cluster(text, Some(_)) if keeps_case => out.extend(text.chars().filter_map(plain)),
+            Run::Cluster(text, None) if keeps_case => out.extend(text.nfc().filter_map(plain)),
+            Run::Cluster(_, Some(folded)) => out.extend(plain(folded)),
+            Run::Cluster(text, None) => out.extend(fold_slowly(text.chars()).filter_map(plain)),
         }
     }
+}
+
+/// What someone types to find this character. `None` for one that they leave out.
+fn as_typed(c: char) -> Option<char> {
+    (!is_optional_mark(c)).then(|| usual_letter(plain_twin(c)))
 }
 
 /// Turkish pairs I with ı and İ with i, and nothing tells a note's language, so all four are one.
@@ -189,7 +196,7 @@ mod tests {
     #[test]
     fn the_fast_way_agrees_with_the_slow_one() {
         let text: String = ('\u{80}'..'\u{3100}').flat_map(|c| ['A', c, c, ' ']).collect();
-        assert!(fold(&text) == fold_slowly(text.chars()).map(plain_twin).collect::<String>());
+        assert!(fold(&text) == fold_slowly(text.chars()).filter_map(as_typed).collect::<String>());
         assert!(Form::Composed.of(&text) == text.nfc().collect::<String>());
     }
 

@@ -4,7 +4,7 @@
 //!
 //! | For | Folds | Splits |
 //! | --- | --- | --- |
-//! | `search` | [`fold`]: letter case, Unicode form, typographic quotes | [`tokens`], in which any substring can be found |
+//! | `search` | [`fold`]: letter case, Unicode form, typographic quotes, optional vowel marks | [`tokens`], in which any substring can be found |
 //! | `memory_search` | [`fold_accents`]: accents too | [`each_word`], as a person would type them |
 
 mod accents;
@@ -12,6 +12,7 @@ mod fold;
 mod headings;
 mod script;
 mod tokens;
+mod variants;
 mod windows;
 mod words;
 

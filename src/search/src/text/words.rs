@@ -4,6 +4,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::accents::{fold_accents, push_without_accents};
 use super::script::{continues_word, is_mark, is_unspaced, is_word_by_itself};
+use super::variants::usual_letter;
 
 /// Longer runs are hashes or base64, which nobody asks for.
 const WORD_BYTES: usize = 96;
@@ -63,7 +64,7 @@ fn each_pair(text: &str, mut emit: impl FnMut(&str, usize)) -> usize {
         let marks = &text[at + first.len_utf8()..];
         let end = text.len() - marks.trim_start_matches(is_mark).len();
         let split = pair.len();
-        pair.extend(text[at..end].chars().take(8).nfkc());
+        pair.extend(text[at..end].chars().take(8).nfkc().map(usual_letter));
         if split > 0 {
             emit(&pair, previous);
         }

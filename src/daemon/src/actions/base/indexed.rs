@@ -46,6 +46,10 @@ impl bases::Files for Indexed<'_> {
         self.files.properties(file)
     }
 
+    fn is_property_used(&self, name: &str) -> bool {
+        self.files.is_property_used(name)
+    }
+
     fn property_type(&self, name: &str) -> Option<PropertyType> {
         let mut known = self.known_types.borrow_mut();
         let look_up = || self.types.of(name)?.parse().ok();

@@ -20,7 +20,7 @@ use tantivy::{Index, IndexSettings, IndexWriter, Result, SegmentMeta, SegmentRea
 use super::content::Document;
 
 /// Goes up whenever a note would get another row.
-const FORMAT: u32 = 4;
+const FORMAT: u32 = 5;
 /// A query asks every segment, so none is kept beside one that is less than this many times larger.
 const SIZE_STEP: u32 = 8;
 const SEGMENTS_WHILE_BUILDING: usize = 12;

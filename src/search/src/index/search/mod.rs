@@ -25,11 +25,9 @@ use weigh::Weights;
 
 use super::attachments::pdf_warnings;
 use super::catalog::{Id, IdSet};
-use super::content::Label;
 use super::lookup::Lookup;
 use super::paging::{Paged, Paging};
 use crate::query::{self, Query};
-use crate::text::fold;
 
 #[derive(Debug, Clone)]
 pub struct SearchOptions {
@@ -50,7 +48,7 @@ pub fn search(view: &Lookup<'_>, options: &SearchOptions) -> Result<Matches> {
     let files = view.files_under(&view.scope(&options.scope)?);
     let mut notes = files.clone();
     notes.intersect_with(&view.catalog.notes);
-    let mut warnings = unknown_properties(view, options, &notes);
+    let mut warnings = unknown_properties(view, options, query.as_ref(), &notes);
     if query.as_ref().is_some_and(|query| query.wanted_patterns().next().is_some()) {
         warnings.extend(pdf_warnings(view, &view.scope(&options.scope)?));
     }
@@ -137,18 +135,14 @@ fn attachments(view: &Lookup<'_>, query: &Query, files: &IdSet, notes: &IdSet) -
     others.filter(|&id| view.catalog.path(id).is_some_and(passes)).collect()
 }
 
-/// A mistyped name would otherwise sort nothing and show nothing, in silence.
-fn unknown_properties(view: &Lookup<'_>, options: &SearchOptions, notes: &IdSet) -> Vec<String> {
-    let is_used = |name: &str| {
-        let name = fold(name);
-        let has_it = |id| view.metadata(id, |metadata| metadata.property(&name).is_some()) == Some(true);
-        view.candidates(Label::Property, &[&name]).intersection(notes).any(has_it)
-    };
+/// A mistyped name would otherwise find, sort and show nothing, in silence.
+fn unknown_properties(view: &Lookup<'_>, options: &SearchOptions, query: Option<&Query>, notes: &IdSet) -> Vec<String> {
+    let queried = query.into_iter().flat_map(Query::property_names).map(|name| (name, "query"));
     let sorted = options.sort.as_ref().and_then(Sort::property).map(|name| (name, "sort"));
-    let asked = sorted.into_iter().chain(options.fields.iter().map(|name| (name.as_str(), "fields")));
+    let asked = queried.chain(sorted).chain(options.fields.iter().map(|name| (name.as_str(), "fields")));
     let warning = |(name, field): (&str, &str)| {
         let name = shorten(name, 60);
         format!("No note here has the property \"{name}\" of \"{field}\". The action properties lists those in use.")
     };
-    asked.filter(|(name, _)| !is_used(name)).take(5).map(warning).collect()
+    asked.filter(|(name, _)| !view.is_property_used(name, notes)).take(5).map(warning).collect()
 }

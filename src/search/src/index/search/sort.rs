@@ -2,12 +2,12 @@
 
 use std::cmp::Ordering;
 
-use protocol::{Error, Result};
+use protocol::{Error, NaturalKey, Result};
 
 use crate::index::catalog::{File, Id, IdSet};
 use crate::index::content::Label;
 use crate::index::lookup::Lookup;
-use crate::query::{Comparable, natural_key};
+use crate::query::{Comparable, searched_name};
 use crate::text::{fold, folds_to};
 
 #[derive(Debug, Clone)]
@@ -71,8 +71,7 @@ impl Sort {
             SortKey::Name => {
                 values.resize(view.catalog.id_count(), None);
                 for (id, path) in files.ones().filter_map(|id| Some((id, view.catalog.path(id)?))) {
-                    let stem = path.name().rsplit_once('.').map_or(path.name(), |(stem, _)| stem);
-                    values[id] = Some(Comparable::Text(natural_key(stem)));
+                    values[id] = Some(Comparable::Text(NaturalKey::of(searched_name(path))));
                 }
             }
             SortKey::Property(name) => {
