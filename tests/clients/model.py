@@ -1,4 +1,4 @@
-"""A scripted model on loopback. It makes the given calls of our tool in turn, in each client's own API."""
+"""A scripted model on loopback. It makes the given calls in turn, in each client's own API."""
 
 import json
 import threading
@@ -11,6 +11,7 @@ Json = dict[str, Any]
 DONE = "All done."
 # The number of the call that loads our tool.
 LOADING = 1000
+CLAUDES_NAME = "mcp__jarvis-vault__obsidian"
 
 
 @dataclass
@@ -18,6 +19,8 @@ class Step:
     arguments: Json
     # Runs just before the model makes the call.
     before: Callable[[], object] = lambda: None
+    # The end of the name of one of our tools, or the name of one of the client's own.
+    tool: str = "obsidian"
 
 
 def find(tree: Any, fits: Callable[[Json], bool]) -> list[Json]:
@@ -62,7 +65,7 @@ def responses(call: Json | None, number: int, namespace: str | None) -> list[Jso
 
 
 def gemini(call: Json | None) -> list[Json]:
-    # Gemini CLI adds this field to the schema, and passes it on.
+    # Gemini CLI adds this field to each schema, and passes it on.
     part = {"functionCall": {**call, "args": {**call["args"], "wait_for_previous": True}}} if call else {"text": DONE}
     return [{"candidates": [{"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}]}]
 
@@ -79,24 +82,28 @@ class Model(ThreadingHTTPServer):
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def reply(self, path: str, request: Json) -> list[Json]:
-        ours = find(request.get("tools"), lambda tool: str(tool.get("name")).endswith("obsidian"))
+        ours = find(request.get("tools"), lambda tool: str(tool.get("name")).endswith(("obsidian", "obsidian_read")))
         results, call = find(request, is_result), None
         results = [result for result in results if result.get("tool_use_id") != f"toolu_{LOADING}"]
         if not ours and find(request.get("tools"), lambda tool: tool.get("name") == "ToolSearch"):
             # Claude Code names the tool, and gives its definition only when the model asks for it.
             self.loads += 1
-            load = {"name": "ToolSearch", "args": {"query": "select:mcp__jarvis-vault__obsidian"}}
+            load = {"name": "ToolSearch", "args": {"query": f"select:{CLAUDES_NAME},{CLAUDES_NAME}_read"}}
             return anthropic(load if self.loads == 1 else None, LOADING)
         if ours:
-            self.tool, self.results = ours[0], [json.dumps(result) for result in results]
+            self.tool = min(ours, key=lambda tool: len(tool["name"]))
+            self.results = [json.dumps(result) for result in results]
             if len(results) < len(self.steps):
-                self.steps[len(results)].before()
-                call = {"name": self.tool["name"], "args": self.steps[len(results)].arguments}
+                step = self.steps[len(results)]
+                step.before()
+                name = next((tool["name"] for tool in ours if tool["name"].endswith(step.tool)), step.tool)
+                call = {"name": name, "args": step.arguments}
         if "/messages" in path:
             return anthropic(call, len(results))
         if "/responses" in path:
             groups = find(request.get("tools"), lambda group: self.tool in group.get("tools", []))
-            return responses(call, len(results), groups[0]["name"] if groups else None)
+            is_ours = call and any(tool["name"] == call["name"] for tool in ours)
+            return responses(call, len(results), groups[0]["name"] if groups and is_ours else None)
         return gemini(call)
 
 

@@ -1,77 +1,21 @@
 """Usage: scenarios.py [CLIENT]... Run it through tests/clients/run, which takes the network away."""
 
 import json
-import os
 import re
-import subprocess
 import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from shutil import which
-from typing import Any
 
 from benchmark.daemon import Daemon, Home, private_bus
-from model import DONE, Model, Step
+from model import Step
+from own_tools import try_own_tools
+from user import SETTINGS, SHORT_TIMEOUT, User
 
-DEADLINE_SECONDS = 400
-# In place of the minutes that `connect` sets.
-SHORT_WAIT, SHORT_TIMEOUT = 2, 8
-SETTINGS = {"claude": ".claude.json", "codex": ".codex/config.toml", "gemini": ".gemini/settings.json"}
+PLAN_MODE = {"claude": ("--permission-mode", "plan"), "gemini": ("--approval-mode", "plan"), "codex": ()}
 LONG_LINES = [f"Line {number} of a long note." for number in range(900)]
-
-
-class User:
-    def __init__(self, client: str, folder: Path, address: str) -> None:
-        self.client, self.folder = client, folder
-        self.environment = {"PATH": os.environ["PATH"], "HOME": str(folder), "DBUS_SESSION_BUS_ADDRESS": address}
-
-    def run(self, *words: str) -> Any:
-        return json.loads(subprocess.check_output(["jarvis-vault", "--json", *words], env=self.environment))
-
-    def answer(self, verb: str) -> None:
-        deadline = time.monotonic() + DEADLINE_SECONDS
-        while not (requests := self.run("requests")["requests"]):
-            assert time.monotonic() < deadline, "no request came"
-            time.sleep(0.5)
-        assert [request["assistant"] for request in requests] == [self.client], requests
-        self.run(verb, requests[0]["id"])
-
-    def converse(self, *steps: Step) -> Model:
-        """One start of the client, with no option that allows a tool: a question of its own would fail the call."""
-        model = Model(list(steps))
-        provider = f'model_providers.scripted={{name="scripted",base_url="{model.url}/v1",wire_api="responses"}}'
-        codex = ["exec", "--skip-git-repo-check", "-c", provider, "-c", "model_provider=scripted", "-m", "scripted"]
-        options = {"claude": ["-p"], "codex": codex, "gemini": ["-m", "gemini-2.5-flash", "-p"]}[self.client]
-        environment = self.environment | {
-            "ANTHROPIC_BASE_URL": model.url,
-            "ANTHROPIC_API_KEY": "scripted",
-            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
-            "GOOGLE_GEMINI_BASE_URL": model.url,
-            "GEMINI_API_KEY": "scripted",
-        }
-        ran = subprocess.run(
-            [self.client, *options, "Use my notes."],
-            env=environment,
-            cwd=self.folder / "project",
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            timeout=DEADLINE_SECONDS,
-            check=False,
-        )
-        model.shutdown()
-        assert DONE in ran.stdout and len(model.results) == len(steps), f"{model.results}\n{ran.stdout}\n{ran.stderr}"
-        return model
-
-    def shorten_waits(self) -> None:
-        file = self.folder / SETTINGS[self.client]
-        text, found = re.subn(r'("--wait",\s*)"\d+"', rf'\1"{SHORT_WAIT}"', file.read_text())
-        assert found == 1
-        text = text.replace("tool_timeout_sec = 300", f"tool_timeout_sec = {SHORT_TIMEOUT}")
-        file.write_text(text.replace('"timeout": 300000', f'"timeout": {SHORT_TIMEOUT * 1000}'))
-        self.environment["MCP_TOOL_TIMEOUT"] = str(SHORT_TIMEOUT * 1000)
 
 
 def append(text: str) -> dict[str, str]:
@@ -95,6 +39,11 @@ def play(user: User, shopping: Path) -> None:
     assert "revision" in allowed and "Denied" in denied, (allowed, denied)
     assert shopping.read_text().split() == ["-", "bread", "-", "milk"]
     print(f"{user.client}: lists, searches, reads an uncut page, and waits for a yes and a no", flush=True)
+
+    search = Step({"action": "search", "query": "bread"}, tool="obsidian_read")
+    results = user.converse(search, options=PLAN_MODE[user.client]).results
+    assert "Shopping.md" in results[0], results
+    print(f"{user.client}: searches in its read-only mode", flush=True)
 
     def answer_late() -> None:
         time.sleep(SHORT_TIMEOUT)
@@ -126,6 +75,7 @@ def main() -> None:
                 (folder / path).write_text(text)
             with Daemon(Path(str(which("jarvis-vaultd"))), address, Home(folder, folder / "vault")) as daemon:
                 daemon.adopt()
+                try_own_tools(User(client, folder, address))
                 play(User(client, folder, address), folder / "vault/Shopping.md")
 
 

@@ -309,3 +309,42 @@ fn every_vault_and_each_of_obsidians_data_folders_is_hidden() {
         assert!(refusal(&mut sandbox(&world, &["--read", path], "echo ran")).contains(why), "{path}");
     }
 }
+
+#[test]
+fn a_connected_client_brings_its_name_copies_of_its_settings_and_its_sign_in() {
+    let world = world();
+    printed(in_project(&world, PROGRAM).args(["connect", "claude"]));
+    let at_home = |path: &str| world.home().join(path);
+    fs::write(at_home(".claude/.credentials.json"), "old").unwrap();
+    symlink(world.vault().join("note.md"), at_home(".claude/CLAUDE.md")).unwrap();
+    let script = format!(
+        r#"#!/bin/sh -e
+        grep -q jarvis-vault ~/.claude.json
+        grep -q obsidian ~/.claude/settings.json
+        test ! -e ~/.claude/CLAUDE.md
+        echo changed | tee ~/.claude.json ~/.claude/settings.json ~/.claude/.credentials.json >/dev/null
+        {PROGRAM} call '{{"action": "status"}}'"#
+    );
+    fs::write(at_home("project/claude"), script).unwrap();
+    fs::set_permissions(at_home("project/claude"), fs::Permissions::from_mode(0o755)).unwrap();
+    let status: Value = printed(in_project(&world, PROGRAM).args(["sandbox", "--", "./claude"])).parse().unwrap();
+    assert_eq!(status["assistant"], "claude");
+    let is_changed = |path| fs::read_to_string(at_home(path)).unwrap() == "changed\n";
+    assert_eq!(
+        [".claude.json", ".claude/settings.json", ".claude/.credentials.json"].map(is_changed),
+        [false, false, true]
+    );
+}
+
+#[test]
+fn a_home_behind_a_symlink_is_there_inside() {
+    let world = world();
+    let elsewhere = tempfile::tempdir().unwrap();
+    let home = elsewhere.path().join("home");
+    symlink(world.home(), &home).unwrap();
+    fs::write(home.join("shared"), "text").unwrap();
+    let shared = home.join("shared");
+    let mut command = sandbox(&world, &["--read", shared.to_str().unwrap()], "touch ~/new && cat ~/shared");
+    assert_eq!(printed(command.env("HOME", &home)), "text");
+    assert!(!home.join("new").exists());
+}

@@ -6,8 +6,10 @@ use adw::prelude::*;
 use gtk::{gio, glib};
 use protocol::text;
 
-use super::link::{Event, Events, Link};
-use super::pages::{ActivityPage, AssistantsPage, BrowsePage, PermissionsPage, RequestsPage, VaultPage, Welcome};
+use super::link::{Event, Events, Link, Topic};
+use super::pages::{
+    ActivityPage, AssistantsPage, BrowsePage, PermissionsPage, RequestsPage, VaultPage, Welcome, renew_rules,
+};
 use super::shell::{PATIENCE, Shell};
 use super::{APP_ID, APP_NAME, help, ui, vault_menu};
 
@@ -81,7 +83,12 @@ impl Window {
     async fn dispatch(self: Rc<Self>, mut events: Events) {
         while let Some(event) = events.recv().await {
             match event {
-                Event::Changed(topic) => self.shell.changed(topic),
+                Event::Changed(topic) => {
+                    self.shell.changed(topic);
+                    if topic == Topic::Settings {
+                        glib::spawn_future_local(renew_rules(self.shell.clone()));
+                    }
+                }
                 Event::Appeared => self.shell.doubt.notify_one(),
                 // No call here: it would start again a daemon that the user has just stopped.
                 Event::Vanished => self.show_away(tr!("Service Not Running"), ""),

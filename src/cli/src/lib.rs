@@ -167,7 +167,11 @@ pub fn run() -> ExitCode {
         if WITHOUT_VAULT.contains(&name.as_str()) {
             context.refuse_vault(&name)?;
         }
-        let outcome = arguments.command.run(&context).await;
+        let may_move_a_vault = matches!(arguments.command, Command::Init(_) | Command::Config(_) | Command::Vault(_));
+        let mut outcome = arguments.command.run(&context).await;
+        if outcome.is_ok() && may_move_a_vault {
+            outcome = assistants::renew_rules(&context).await;
+        }
         // Under --json, a failure's standard error is one object.
         if outcome.is_ok() || !context.json {
             context.show_warnings();

@@ -1,8 +1,9 @@
 //! The daemon words its advice for a model. People get it in the command line's terms.
 
-const ADVICE: [(&str, &str); 33] = [
+use protocol::Remedy;
+
+const ADVICE: &[(&str, &str)] = &[
     ("Send the whole path.", "Give the whole path."),
-    ("The user can make one with: ", "To make one, run: "),
     ("is off until that is mended.", "is off until you mend that and run `jarvis-vault config --reload`."),
     ("\"path\" is empty. Give one", "that is the whole vault. Give a path"),
     ("is a file. Use read.", "is a file. `jarvis-vault cat` prints it."),
@@ -18,8 +19,6 @@ const ADVICE: [(&str, &str); 33] = [
     ("Use another note, or ask the user.", "It is hidden or protected by a rule."),
     ("Use search, or ask the user to turn it on.", "`jarvis-vault config memory-enabled on` turns it on."),
     ("the obsidian tool is off", "the tool is off"),
-    ("Ask the user to run: ", "Run: "),
-    ("Ask the user to mount it, or to run: ", "Mount it, or run: "),
     ("Ask the user to save it as UTF-8, or read it as base64.", "Save it as UTF-8 first."),
     ("Tell the user; try again", "Try again"),
     ("Tell the user, or mend it with read and write.", "`jarvis-vault edit` opens it for mending."),
@@ -41,7 +40,9 @@ pub fn for_people(message: &str) -> String {
         Some((missing, names)) => format!("{missing} Did you mean {}?", names.trim_end_matches('.')),
         None => message.to_owned(),
     };
-    ADVICE.iter().fold(message, |message, (for_models, for_people)| message.replace(for_models, for_people))
+    ADVICE.iter().fold(Remedy::with_commands(&message), |message, (for_models, for_people)| {
+        message.replace(for_models, for_people)
+    })
 }
 
 pub fn unreachable(cause: &str) -> String {

@@ -1,72 +1,118 @@
-//! One file's text before and after, and saving it.
+//! Changes to a client's files: all are worked out before the first is saved.
 
+use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use protocol::{Error, Result, text};
-use serde_json::Value;
 
+use crate::home::Home;
+use crate::record::{Record, Traces};
 use crate::setting::{Objection, Part, Setting};
-use crate::{json_file, toml_file};
 
+/// One file's text before and after.
 #[derive(Debug, Clone)]
 pub struct Edit {
     pub file: PathBuf,
-    /// Our part alone, in the file's format. The rest of the file may hold secrets.
+    /// Our parts alone, in the file's format. The rest of the file may hold secrets.
     pub shown: String,
-    /// `None` where the file is right as it is.
-    new_text: Option<String>,
+    byte_order_mark: String,
+    old: String,
+    new: String,
+    /// A file that is ours alone is removed once it is empty.
+    is_own: bool,
+}
+
+pub struct Draft<'a> {
+    home: &'a Home,
+    edits: Vec<Edit>,
+    record: Record,
+    /// Keeps the app and the command line from changing the same files at once.
+    _turn: Option<File>,
 }
 
 impl Edit {
-    pub(crate) fn adding(setting: Setting) -> Result<Self> {
-        let add = |text: &str| match &setting.part {
-            Part::JsonServer { under, keys } => json_file::set_server(text, under, keys),
-            Part::TomlServer { under, keys } => toml_file::set_server(text, under, keys),
-            Part::Allowance(rule) => json_file::allow(text, rule),
-        };
-        Self::of(&setting.file, add("").unwrap_or_default(), add)
-    }
-
-    pub(crate) fn removing(setting: Setting) -> Result<Self> {
-        Self::of(&setting.file, String::new(), |text| match &setting.part {
-            Part::JsonServer { under, .. } => json_file::remove_server(text, under),
-            Part::TomlServer { under, .. } => toml_file::remove_server(text, under),
-            Part::Allowance(rule) => json_file::disallow(text, rule),
+    fn of(setting: &Setting) -> Result<Self> {
+        let whole = read(&setting.file)?;
+        let old = text::without_bom(&whole);
+        Ok(Self {
+            file: setting.file.clone(),
+            shown: String::new(),
+            byte_order_mark: whole[..whole.len() - old.len()].to_owned(),
+            old: old.to_owned(),
+            new: old.to_owned(),
+            is_own: matches!(setting.part, Part::OwnFile(_)),
         })
     }
 
-    fn of(file: &Path, shown: String, change: impl Fn(&str) -> Result<String, Objection>) -> Result<Self> {
-        let whole = read(file)?;
-        let old = text::without_bom(&whole);
-        let new = change(old).map_err(|why| left_alone(file, &why))?;
-        let new_text = (new != old).then(|| format!("{}{new}", &whole[..whole.len() - old.len()]));
-        Ok(Self { file: file.to_owned(), shown, new_text })
-    }
-
     pub fn is_change(&self) -> bool {
-        self.new_text.is_some()
+        self.new != self.old
     }
 
     /// Atomic. The file keeps its mode, and a symbolic link stays one.
-    pub(crate) fn save(&self) -> Result<()> {
-        let Some(text) = &self.new_text else { return Ok(()) };
-        let folder = self.file.parent().map_or(Ok(()), fs::create_dir_all);
-        let saved = folder.and_then(|()| storage::save_private(&self.file, text.as_bytes()));
-        saved.map_err(|cause| Error::io(format!("save {}", self.file.display()), cause))
+    fn save(&self) -> io::Result<()> {
+        if self.is_own && self.new.is_empty() {
+            return fs::remove_file(&self.file);
+        }
+        self.file.parent().map_or(Ok(()), fs::create_dir_all)?;
+        storage::save_private(&self.file, format!("{}{}", self.byte_order_mark, self.new).as_bytes())
     }
 }
 
-/// Our part of the file, if it is there.
-pub fn current(setting: &Setting) -> Result<Option<Value>> {
-    let whole = read(&setting.file)?;
-    let text = text::without_bom(&whole);
-    let found = match &setting.part {
-        Part::JsonServer { under, .. } => json_file::server(text, under),
-        Part::TomlServer { under, .. } => toml_file::server(text, under),
-        Part::Allowance(rule) => json_file::allowance(text, rule),
-    };
-    found.map_err(|why| left_alone(&setting.file, &why))
+impl<'a> Draft<'a> {
+    pub fn new(home: &'a Home) -> Self {
+        let turn = File::open(&home.state).and_then(|folder| folder.lock().map(|()| folder)).ok();
+        Self { home, edits: Vec::new(), record: Record::load(&home.state), _turn: turn }
+    }
+
+    pub fn put(&mut self, setting: &Setting) -> Result<()> {
+        let edit = self.change(setting, Part::put_into)?;
+        edit.shown = setting.part.put_into(&edit.shown, &mut Traces::default()).unwrap_or_default();
+        Ok(())
+    }
+
+    pub fn take_out(&mut self, setting: &Setting) -> Result<()> {
+        self.change(setting, Part::take_out_of).map(drop)
+    }
+
+    /// Without the files that hold nothing of ours, before or after.
+    pub fn into_edits(self) -> Vec<Edit> {
+        self.edits.into_iter().filter(|edit| edit.is_change() || !edit.shown.is_empty()).collect()
+    }
+
+    /// The record comes last: a rule that it misses stays, as if it were the user's.
+    pub fn save(self) -> Result<Vec<Edit>> {
+        for edit in self.edits.iter().filter(|edit| edit.is_change()) {
+            edit.save().map_err(|cause| Error::io(format!("save {}", edit.file.display()), cause))?;
+        }
+        self.record.save(&self.home.state)?;
+        Ok(self.into_edits())
+    }
+
+    fn change(
+        &mut self,
+        setting: &Setting,
+        change: impl Fn(&Part, &str, &mut Traces) -> Result<String, Objection>,
+    ) -> Result<&mut Edit> {
+        let position = match self.edits.iter().position(|edit| edit.file == setting.file) {
+            Some(position) => position,
+            None => {
+                self.edits.push(Edit::of(setting)?);
+                self.edits.len() - 1
+            }
+        };
+        let edit = &mut self.edits[position];
+        let mut traces = self.record.traces(&edit.file);
+        edit.new = change(&setting.part, &edit.new, &mut traces).map_err(|why| left_alone(&edit.file, &why))?;
+        self.record.set_traces(&edit.file, traces);
+        Ok(edit)
+    }
+}
+
+/// What `look` finds in the file's text and in our traces of it.
+pub fn inspect<T>(home: &Home, file: &Path, look: impl Fn(&str, &Traces) -> Result<T, Objection>) -> Result<T> {
+    let traces = Record::load(&home.state).traces(file);
+    look(text::without_bom(&read(file)?), &traces).map_err(|why| left_alone(file, &why))
 }
 
 fn read(file: &Path) -> Result<String> {

@@ -10,6 +10,8 @@ pub struct Home {
     pub(crate) folder: PathBuf,
     /// `$XDG_CONFIG_HOME`.
     pub(crate) config: PathBuf,
+    /// Our own folder under `$XDG_STATE_HOME`.
+    pub(crate) state: PathBuf,
     /// By its whole path, since a client that the desktop starts has another `PATH`.
     pub(crate) program: String,
 }
@@ -20,12 +22,16 @@ impl Home {
         let this_program = env::current_exe().map_err(|cause| Error::io("find this program", cause))?;
         let program = this_program.with_file_name("jarvis-vault").into_os_string().into_string();
         let program = program.map_err(|_| Error::invalid("this program's path is not UTF-8. Move it."))?;
-        Ok(Self { folder: places.home, config: places.config.with_file_name(""), program })
+        Ok(Self { folder: places.home, config: places.config.with_file_name(""), state: places.state, program })
     }
 
     /// The folder that a client's own variable names, or else `usual` in the home folder.
     pub(crate) fn moved_by(&self, variable: &str, usual: &str) -> PathBuf {
         env::var_os(variable).filter(|folder| !folder.is_empty()).map_or_else(|| self.folder.join(usual), Into::into)
+    }
+
+    pub(crate) fn has_only_flatpak_of_vscode(&self) -> bool {
+        self.folder.join(".var/app/com.visualstudio.code").is_dir() && !Self::has_program("code")
     }
 
     pub(crate) fn has_program(name: &str) -> bool {

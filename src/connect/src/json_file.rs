@@ -1,12 +1,17 @@
 //! Edits of JSON settings that keep their comments, order and indentation.
 
 use jsonc_parser::ParseOptions;
-use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstRootNode};
+use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode};
 use serde_json::{Map, Value};
 
+use crate::record::Traces;
 use crate::setting::{Objection, SERVER};
 
 type Result<T> = std::result::Result<T, Objection>;
+
+const PERMISSIONS: &str = "permissions";
+const ALLOW: &str = "allow";
+const DENY: &str = "deny";
 
 /// No more than VS Code takes in its settings.
 const SYNTAX: ParseOptions = ParseOptions {
@@ -48,29 +53,71 @@ pub fn server(text: &str, under: &str) -> Result<Option<Value>> {
     Ok(root.object_value().and_then(|top| top.object_value(under)?.object_value(SERVER)?.to_serde_value()))
 }
 
+pub fn whole(text: &str) -> Result<Value> {
+    Ok(parse(text)?.object_value().and_then(|top| top.to_serde_value()).unwrap_or_default())
+}
+
 pub fn allow(text: &str, rule: &str) -> Result<String> {
     let root = parse(text)?;
-    if rules_like(&root, rule).is_empty() {
-        let rules = object_at(&root, &["permissions"])?.array_value_or_create("allow");
-        rules.ok_or("\"allow\" is not a list")?.append(rule.into());
-    }
+    add_rule(&root, ALLOW, rule)?;
     Ok(root.to_string())
 }
 
 pub fn disallow(text: &str, rule: &str) -> Result<String> {
     let root = parse(text)?;
-    rules_like(&root, rule).into_iter().for_each(CstNode::remove);
+    rules_like(&root, ALLOW, rule).into_iter().for_each(CstNode::remove);
     Ok(root.to_string())
 }
 
-pub fn allowance(text: &str, rule: &str) -> Result<Option<Value>> {
-    let root = parse(text)?;
-    Ok(rules_like(&root, rule).first().and_then(CstNode::to_serde_value))
+pub fn is_allowed(text: &str, rule: &str) -> Result<bool> {
+    Ok(!rules_like(&parse(text)?, ALLOW, rule).is_empty())
 }
 
-fn rules_like(root: &CstRootNode, rule: &str) -> Vec<CstNode> {
-    let rules = root.object_value().and_then(|top| top.object_value("permissions")?.array_value("allow"));
-    let rules = rules.map(|rules| rules.elements()).unwrap_or_default();
+/// Makes `rules` our items of the deny list. The user's own stay, even where they equal one of ours.
+pub fn deny_only(text: &str, rules: &[String], traces: &mut Traces) -> Result<String> {
+    let root = parse(text)?;
+    for outdated in traces.denials.extract_if(.., |ours| !rules.contains(ours)) {
+        if let Some(item) = rules_like(&root, DENY, &outdated).pop() {
+            item.remove();
+        }
+    }
+    for rule in rules {
+        traces.made_list |= list(&root, DENY).is_none();
+        if add_rule(&root, DENY, rule)? && !traces.denials.contains(rule) {
+            traces.denials.push(rule.clone());
+        }
+    }
+    if rules.is_empty()
+        && std::mem::take(&mut traces.made_list)
+        && list(&root, DENY).is_some_and(|denied| denied.elements().is_empty())
+        && let Some(property) = object_at(&root, &[PERMISSIONS])?.get(DENY)
+    {
+        property.remove();
+    }
+    Ok(root.to_string())
+}
+
+/// False if it was there already.
+fn add_rule(root: &CstRootNode, list: &str, rule: &str) -> Result<bool> {
+    let permissions = object_at(root, &[PERMISSIONS])?;
+    check_once(&permissions, list)?;
+    let rules = permissions.array_value_or_create(list).ok_or_else(|| format!("\"{list}\" is not a list"))?;
+    let is_new = rules_like(root, list, rule).is_empty();
+    if is_new {
+        if rules.elements().is_empty() && list == DENY {
+            rules.ensure_multiline();
+        }
+        rules.append(rule.into());
+    }
+    Ok(is_new)
+}
+
+fn list(root: &CstRootNode, name: &str) -> Option<CstArray> {
+    root.object_value()?.object_value(PERMISSIONS)?.array_value(name)
+}
+
+fn rules_like(root: &CstRootNode, name: &str, rule: &str) -> Vec<CstNode> {
+    let rules = list(root, name).map(|rules| rules.elements()).unwrap_or_default();
     rules.into_iter().filter(|known| known.to_serde_value().is_some_and(|known| known == rule)).collect()
 }
 
@@ -82,13 +129,18 @@ fn parse(text: &str) -> Result<CstRootNode> {
 fn object_at(root: &CstRootNode, keys: &[&str]) -> Result<CstObject> {
     let top = root.object_value_or_create().ok_or("it is not a JSON object")?;
     keys.iter().try_fold(top, |object, key| {
-        // The editor would take the first, and the client the last.
-        let names = object.properties().into_iter().filter_map(|property| property.name()?.decoded_value().ok());
-        if names.filter(|name| name == key).count() > 1 {
-            return Err(format!("it has \"{key}\" twice"));
-        }
+        check_once(&object, key)?;
         object.object_value_or_create(key).ok_or_else(|| format!("\"{key}\" is not an object"))
     })
+}
+
+/// Of two equal keys, the editor would take the first, and the client the last.
+fn check_once(object: &CstObject, key: &str) -> Result<()> {
+    let names = object.properties().into_iter().filter_map(|property| property.name()?.decoded_value().ok());
+    if names.filter(|name| name == key).count() > 1 {
+        return Err(format!("it has \"{key}\" twice"));
+    }
+    Ok(())
 }
 
 fn input(value: &Value) -> CstInputValue {

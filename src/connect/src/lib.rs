@@ -1,46 +1,140 @@
-//! Finds the MCP clients that are installed, and puts our server into their settings or takes it out.
+//! Finds the MCP clients that are installed, and puts our server and their deny rules into their settings, or takes
+//! them out.
 
 mod clients;
+mod codex_profile;
 mod edit;
+mod guarded;
 mod home;
 mod json_file;
+mod obstacles;
 mod presets;
+mod record;
+mod rules;
 mod setting;
 mod toml_file;
 
 use client::{Client, Failure, Request};
 pub use clients::{Connection, McpClient};
+use edit::Draft;
 pub use edit::Edit;
+pub use guarded::Guarded;
 pub use home::Home;
+pub use obstacles::Obstacle;
 pub use presets::{Preset, folder_pattern};
+use protocol::Result;
 use serde_json::{Map, Value};
+use setting::Setting;
 
-/// Makes the profile `assistant`, or changes its `keys`, and then writes the client's settings.
+/// How a client is to be connected.
+pub struct Wanted<'a> {
+    pub client: McpClient,
+    pub assistant: &'a str,
+    pub bus_name: &'a str,
+    /// `None` leaves the client's own tools as they are.
+    pub guarded: Option<Guarded>,
+}
+
+/// How a client's deny rules of ours stand.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum RulesState {
+    /// The client has no setting for them.
+    Impossible,
+    Missing,
+    Outdated,
+    Current,
+}
+
+/// What came of bringing one client's deny rules up to date.
+pub struct Renewal {
+    pub client: McpClient,
+    pub outcome: client::Result<()>,
+}
+
+/// Makes the assistant's profile, or changes its `keys`, and then writes the client's settings.
 /// Nothing is done unless all of those files can be parsed.
 pub async fn connect(
     daemon: &Client,
     home: &Home,
-    client: McpClient,
-    assistant: &str,
+    wanted: &Wanted<'_>,
     keys: Map<String, Value>,
 ) -> client::Result<Vec<Edit>> {
-    let bus_name = daemon.session.inner().destination().as_str();
-    plan(home, client, assistant, bus_name).map_err(Failure::Refused)?;
-    daemon.command::<Value>(&Request::from(keys).with("action", "set_assistant").with("name", assistant)).await?;
+    plan(home, wanted).map_err(Failure::Refused)?;
+    let request = Request::from(keys).with("action", "set_assistant").with("name", wanted.assistant);
+    daemon.command::<Value>(&request).await?;
     // Read again, since a running client may have saved its settings meanwhile.
-    plan(home, client, assistant, bus_name).and_then(save).map_err(Failure::Refused)
+    connecting(home, wanted).and_then(Draft::save).map_err(Failure::Refused)
 }
 
 /// What [`connect`] would write.
-pub fn plan(home: &Home, client: McpClient, assistant: &str, bus_name: &str) -> protocol::Result<Vec<Edit>> {
-    client.settings(home, assistant, bus_name).into_iter().map(Edit::adding).collect()
+pub fn plan(home: &Home, wanted: &Wanted) -> Result<Vec<Edit>> {
+    connecting(home, wanted).map(Draft::into_edits)
 }
 
 /// Leaves the profile, with its grants and history.
-pub fn disconnect(home: &Home, client: McpClient) -> protocol::Result<Vec<Edit>> {
-    client.settings(home, "", "").into_iter().map(Edit::removing).collect::<Result<_, _>>().and_then(save)
+pub fn disconnect(home: &Home, client: McpClient) -> Result<Vec<Edit>> {
+    let mut draft = Draft::new(home);
+    let rules = client.rules(home, &Guarded::default());
+    for setting in client.settings(home, "", "").iter().chain(&client.former_settings(home)).chain(&rules) {
+        draft.take_out(setting)?;
+    }
+    draft.save()
 }
 
-fn save(edits: Vec<Edit>) -> protocol::Result<Vec<Edit>> {
-    edits.iter().try_for_each(Edit::save).map(|()| edits)
+/// For after a vault has come, gone or moved. Lists the clients whose rules it changed or couldn't change.
+pub async fn renew_rules(daemon: &Client, home: &Home) -> Vec<Renewal> {
+    let clients: Vec<McpClient> = McpClient::ALL.into_iter().filter(|client| has_rules(home, *client)).collect();
+    if clients.is_empty() {
+        return Vec::new();
+    }
+    let guarded = Guarded::ask(daemon).await;
+    let mut renewals = Vec::new();
+    for client in clients {
+        let renew = |guarded| guarding(home, client, &guarded).and_then(Draft::save).map_err(Failure::Refused);
+        match guarded.clone().and_then(renew) {
+            Ok(edits) if !edits.iter().any(Edit::is_change) => {}
+            saved => renewals.push(Renewal { client, outcome: saved.map(drop) }),
+        }
+    }
+    renewals
+}
+
+pub fn rules_state(home: &Home, client: McpClient, guarded: &Guarded) -> Result<RulesState> {
+    let edits = guarding(home, client, guarded)?.into_edits();
+    Ok(if edits.is_empty() {
+        RulesState::Impossible
+    } else if !edits.iter().any(Edit::is_change) {
+        RulesState::Current
+    } else if has_rules(home, client) {
+        RulesState::Outdated
+    } else {
+        RulesState::Missing
+    })
+}
+
+fn has_rules(home: &Home, client: McpClient) -> bool {
+    let is_there = |rule: &Setting| edit::inspect(home, &rule.file, |text, traces| rule.part.is_in(text, traces));
+    client.rules(home, &Guarded::default()).iter().any(|rule| is_there(rule).unwrap_or(false))
+}
+
+fn connecting<'a>(home: &'a Home, wanted: &Wanted) -> Result<Draft<'a>> {
+    let client = wanted.client;
+    let mut draft = Draft::new(home);
+    for setting in client.settings(home, wanted.assistant, wanted.bus_name) {
+        draft.put(&setting)?;
+    }
+    for setting in client.former_settings(home) {
+        draft.take_out(&setting)?;
+    }
+    match &wanted.guarded {
+        Some(guarded) => client.rules(home, guarded).iter().try_for_each(|rule| draft.put(rule))?,
+        None => client.rules(home, &Guarded::default()).iter().try_for_each(|rule| draft.take_out(rule))?,
+    }
+    Ok(draft)
+}
+
+fn guarding<'a>(home: &'a Home, client: McpClient, guarded: &Guarded) -> Result<Draft<'a>> {
+    let mut draft = Draft::new(home);
+    client.rules(home, guarded).iter().try_for_each(|rule| draft.put(rule))?;
+    Ok(draft)
 }

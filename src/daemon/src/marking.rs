@@ -4,7 +4,7 @@ use std::fs::DirBuilder;
 use std::os::unix::fs::DirBuilderExt;
 
 use disk::Folder;
-use protocol::{ChangedPart, Error, ErrorKind, Result};
+use protocol::{ChangedPart, Error, ErrorKind, Remedy, Result};
 use vault::marker;
 
 use crate::host::VaultHost;
@@ -38,14 +38,13 @@ pub fn initialize(service: &Service, host: &VaultHost, by_user: bool) -> Result<
     mark(service, host, false, |root| {
         let names = root.as_ref().map_or(Ok(Vec::new()), Folder::names);
         if names.map_err(|cause| Error::io("read the folder", cause))?.iter().any(|name| !name.starts_with('.')) {
-            return Err(ErrorKind::NotEmpty
-                .because("the folder has files in it. The user can adopt it with: jarvis-vault init --adopt"));
+            return Err(ErrorKind::NotEmpty.because(format!("the folder has files in it. {}", Remedy::Adopt)));
         }
         if !by_user && service.hosting.known_vaults.held_a_vault(location) {
-            return Err(ErrorKind::Forbidden.because(
-                "this path held a vault before, and may be an empty mount point. \
-                     Ask the user to mount it, or to run: jarvis-vault init",
-            ));
+            return Err(ErrorKind::Forbidden.because(format!(
+                "this path held a vault before, and may be an empty mount point. {}",
+                Remedy::MountOrSetUp
+            )));
         }
         if let Some(root) = root {
             return Ok(root);

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use consent::{Answering, Broker, Connection, Grant, GrantStore, Principal, Reach, Shows};
 use jiff::Timestamp;
 use parking_lot::Mutex;
-use protocol::{ChangedPart, CurrentSettings, Error, ErrorKind, Result, Settings, Signal};
+use protocol::{ChangedPart, CurrentSettings, Error, ErrorKind, Remedy, Result, Settings, Signal};
 use serde_json::{Map, Value};
 use storage::{Config, ConfigFile, Places, clear_unsaved};
 use tokio::sync::{mpsc, watch};
@@ -108,9 +108,7 @@ impl Service {
             (true, true) => "this desktop has no notification server",
             (true, false) => return None,
         };
-        Some(format!(
-            "No notification can show a request, since {cause}. It waits in the Jarvis Vault app and in: jarvis-vault watch"
-        ))
+        Some(format!("No notification can show a request, since {cause}. {}", Remedy::FindRequests))
     }
 
     /// Follows `obsidianNotifications`.

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use consent::Principal;
-use protocol::{Error, ErrorKind, MAIN_VAULT, Result, Settings, text};
+use protocol::{Error, ErrorKind, MAIN_VAULT, Remedy, Result, Settings, text};
 use storage::Config;
 
 use crate::host::{Hosting, VaultHost};
@@ -94,7 +94,7 @@ impl LoadedSettings {
 
     pub fn check_enabled(&self) -> Result<()> {
         self.check_config()?;
-        let off = || ErrorKind::Disabled.because("the obsidian tool is off. Ask the user to run: jarvis-vault init");
+        let off = || ErrorKind::Disabled.because(format!("the obsidian tool is off. {}", Remedy::SetUp));
         self.settings().enabled.then_some(()).ok_or_else(off)
     }
 }

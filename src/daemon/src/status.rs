@@ -2,7 +2,8 @@
 
 use consent::{Origin, Policy, Principal, VaultKey};
 use protocol::{
-    ActionEffect, Error, ErrorKind, IndexProgress, RuntimeStatus, Settings, Status, json_chars, keep_within, limits,
+    ActionEffect, Error, ErrorKind, IndexProgress, Remedy, RuntimeStatus, Settings, Status, json_chars, keep_within,
+    limits,
 };
 use vault::marker;
 
@@ -13,8 +14,8 @@ use crate::settings::LoadedSettings;
 
 const PERMISSIVE: &str = "These settings are permissive: the web and writing are both auto-approved, \
     so a page that the assistant reads can steer what it writes.";
-const LARGE_CHECKPOINTS: &str = "The checkpoints for undo take over 1 GiB. To have the oldest runs dropped \
-    before their 30 days are over, the user can set a cap: jarvis-vault config obsidianCheckpointCapMiB 500";
+const LARGE_CHECKPOINTS: &str = "The checkpoints for undo take over 1 GiB. Under a cap, the oldest runs are dropped \
+    before their 30 days are over.";
 const OVER_THE_CAP: &str = "The checkpoints for undo take more than obsidianCheckpointCapMiB allows, \
     since open runs and the run of each vault's latest change are always kept.";
 const NO_CHANGES: &str = "every change is refused, since none could be undone: the daemon";
@@ -91,8 +92,9 @@ fn status_and_progress(
 /// It gives no size, by which an assistant could follow the changes of others.
 fn checkpoint_warning(service: &Service, settings: &Settings) -> Option<String> {
     let cap = settings.checkpoint_cap();
-    (service.hosting.checkpoints.bytes() > cap.unwrap_or(limits::QUIET_CHECKPOINT_BYTES))
-        .then(|| if cap.is_some() { OVER_THE_CAP } else { LARGE_CHECKPOINTS }.to_owned())
+    (service.hosting.checkpoints.bytes() > cap.unwrap_or(limits::QUIET_CHECKPOINT_BYTES)).then(|| {
+        if cap.is_some() { OVER_THE_CAP.to_owned() } else { format!("{LARGE_CHECKPOINTS} {}", Remedy::CapCheckpoints) }
+    })
 }
 
 /// They would tell an assistant of what it can't reach.

@@ -1,16 +1,19 @@
 //! The MCP bridge. It has the Session interface and nothing else, so it also works in the sandbox.
 
 mod images;
+mod input;
 mod pages;
 mod read_tool;
 mod relay;
 mod runs;
 mod server;
+mod status;
 
 use std::sync::Arc;
 
 use client::Assistant;
 use futures_util::StreamExt;
+use input::Input;
 use relay::Relay;
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
@@ -33,8 +36,8 @@ impl Bridge {
     /// Serves standard input and output until the input ends.
     pub async fn serve(&self) -> Result<(), Fault> {
         let changes = tool_changes(self.relay.daemon.clone()).await?;
-        match Server::new(self.relay.clone(), self.options.clone(), changes).await.serve(rmcp::transport::stdio()).await
-        {
+        let streams = (Input::new(self.relay.input_has_ended.clone()), tokio::io::stdout());
+        match Server::new(self.relay.clone(), self.options.clone(), changes).serve(streams).await {
             Ok(running) => Ok(running.waiting().await.map(drop)?),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(fault) => Err(fault.into()),
@@ -47,11 +50,12 @@ impl Bridge {
     }
 }
 
-/// A daemon that has just started may have other settings than the last one.
-async fn tool_changes(assistant: Assistant) -> zbus::Result<watch::Receiver<()>> {
+/// The guidance, sent anew whenever the tool changes. A daemon that has just started may have other settings than the
+/// last one.
+async fn tool_changes(assistant: Assistant) -> zbus::Result<watch::Receiver<String>> {
     let mut announcements = assistant.session.receive_tool_definition_changed().await?;
     let mut owners = assistant.session.inner().receive_owner_changed().await?;
-    let (sender, changes) = watch::channel(());
+    let (sender, changes) = watch::channel(guidance(&assistant).await);
     tokio::spawn(async move {
         loop {
             tokio::select! {
@@ -65,8 +69,13 @@ async fn tool_changes(assistant: Assistant) -> zbus::Result<watch::Receiver<()>>
                 }
                 else => return,
             }
-            sender.send_replace(());
+            sender.send_replace(guidance(&assistant).await);
         }
     });
     Ok(changes)
+}
+
+/// Empty while there is no tool.
+async fn guidance(assistant: &Assistant) -> String {
+    assistant.tool_definition().await.map(|tool| tool.guidance).unwrap_or_default()
 }

@@ -1,10 +1,9 @@
 //! `obsidian_read`: the reading actions as a tool of their own, for clients that trust only one marked read-only.
 
 use client::{Failure, Result};
-use protocol::{ActionEffect, ActionEntry, Audience, ErrorKind, TOOL_NAME, Tool};
+use protocol::{ActionEffect, ActionEntry, Audience, ErrorKind, READ_TOOL_NAME, TOOL_NAME, Tool};
 use serde_json::{Map, Value, json};
 
-pub const NAME: &str = "obsidian_read";
 const INTRODUCTION: &str = "Reads the user's Obsidian notes, and never changes them. Actions:";
 const CONTENT: &str = "content";
 
@@ -30,7 +29,7 @@ pub fn narrowed(whole: &Tool, known: &[ActionEntry]) -> Tool {
     };
     let lines: Vec<String> =
         [INTRODUCTION.to_owned()].into_iter().chain(whole.description.lines().filter_map(usage)).collect();
-    Tool { name: NAME.to_owned(), description: lines.join("\n"), input_schema }
+    Tool { name: READ_TOOL_NAME.to_owned(), description: lines.join("\n"), input_schema }
 }
 
 /// Refuses a call that could change anything.
@@ -43,7 +42,9 @@ pub fn check(arguments: &mut Map<String, Value>, known: &[ActionEntry]) -> Resul
     }
     let kind = if named.is_some() { ErrorKind::Forbidden } else { ErrorKind::InvalidRequest };
     Err(Failure::Refused(
-        kind.because(format!("{NAME} has only the reading actions that it lists. Use {TOOL_NAME} for others.")),
+        kind.because(format!(
+            "{READ_TOOL_NAME} has only the reading actions that it lists. Use {TOOL_NAME} for others."
+        )),
     ))
 }
 

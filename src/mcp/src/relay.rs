@@ -6,14 +6,17 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use client::{Assistant, Failure, Request, Result};
-use protocol::{ActionEffect, ActionEntry, Audience, Error, ErrorKind, Revision, random_token, to_json};
+use protocol::{ActionEffect, ActionEntry, Audience, Error, ErrorKind, Remedy, Revision, random_token, to_json};
 use serde_json::{Value, json};
-use tokio::sync::{Mutex, OnceCell};
+use tokio::sync::{Mutex, OnceCell, watch};
 
 use super::runs::{Runs, vault_of};
+use super::status;
 
 /// How long a cancelled call gets to end before `cancel` is sent, and sent again.
 const WITHDRAWAL_INTERVAL: Duration = Duration::from_millis(100);
+/// How long a call gets to end after the input has, before we look whether it waits for the user.
+const LAST_CALL: Duration = Duration::from_millis(300);
 
 pub struct Call {
     pub json: String,
@@ -25,6 +28,7 @@ pub struct Call {
 
 pub struct Relay {
     pub daemon: Assistant,
+    pub input_has_ended: watch::Sender<bool>,
     runs: Runs,
     /// The request ids of calls that gave `Pending`, by the hash of their fields.
     unanswered: Mutex<HashMap<Revision, String>>,
@@ -36,8 +40,15 @@ pub struct Relay {
 
 impl Relay {
     pub fn new(daemon: Assistant) -> Self {
-        let (runs, unanswered, runs_with_requests, is_closing, actions) = Default::default();
-        Self { daemon, runs, unanswered, runs_with_requests, is_closing, actions }
+        Self {
+            daemon,
+            input_has_ended: watch::Sender::new(false),
+            runs: Runs::default(),
+            unanswered: Mutex::default(),
+            runs_with_requests: Mutex::default(),
+            is_closing: AtomicBool::new(false),
+            actions: OnceCell::new(),
+        }
     }
 
     pub async fn call(&self, call: Call, cancelled: impl Future<Output = ()>) -> Result<String> {
@@ -66,6 +77,9 @@ impl Relay {
                 self.runs.forget(&run).await;
             }
             return reply;
+        }
+        if action.name == "status" {
+            return status::without_path(&self.send(action, request, cancelled).await?);
         }
         if request.text("run").is_some() || !belongs_in_run(action, &request) {
             return self.send(action, request, cancelled).await;
@@ -154,6 +168,10 @@ impl Relay {
         tokio::select! {
             reply = &mut reply => return reply,
             _ = cancelled => {}
+            () = self.left_waiting() => if self.daemon.is_named() {
+                let why = "the user has not answered yet. Repeat the same call to wait on.";
+                return Err(Failure::Refused(ErrorKind::Pending.because(why)));
+            },
         }
         let (id, is_target) = (request.text("requestId"), action.fields.iter().any(|field| field == "run"));
         let run = request.text("run").filter(|_| id.is_none() && !is_target);
@@ -169,6 +187,18 @@ impl Relay {
         }
     }
 
+    /// Returns once the input has ended while a request is open. Any other call is seen through, since a script may
+    /// close its input and still read the replies.
+    async fn left_waiting(&self) {
+        let _ = self.input_has_ended.subscribe().wait_for(|has_ended| *has_ended).await;
+        loop {
+            tokio::time::sleep(LAST_CALL).await;
+            if self.daemon.runtime_status().await.is_ok_and(|status| status.open_requests > 0) {
+                return;
+            }
+        }
+    }
+
     async fn act(&self, request: &Request) -> Result<String> {
         self.daemon.act(&request.to_string()).await
     }
@@ -179,7 +209,7 @@ fn check_offered(action: &ActionEntry) -> Result<()> {
     if action.audience != Audience::Programs {
         return Ok(());
     }
-    let message = format!("{} is for the user. Ask them to set the vault up with: jarvis-vault init", action.name);
+    let message = format!("{} is for the user. {}", action.name, Remedy::SetUp);
     Err(Failure::Refused(ErrorKind::Forbidden.because(message)))
 }
 

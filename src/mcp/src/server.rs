@@ -1,10 +1,11 @@
 //! MCP's side: the tool list, its changes, and progress.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use client::Failure;
-use protocol::TOOL_NAME;
+use protocol::{READ_TOOL_NAME, TOOL_NAME};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
     PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig, SubscriptionFilter, Tool,
@@ -23,7 +24,8 @@ const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
 const SILENT_WAIT_MS: u64 = 40_000;
 const ENDLESS_WAIT_MS: u64 = u32::MAX as u64;
 const WAITING: &str = "Waiting for the user to allow or deny this";
-const NO_TOOL: &str = "The user's notes are not shared yet. `jarvis-vault status` tells the user what to do.";
+const NO_TOOL: &str =
+    "The tool is listed only while the user shares their notes, which they do in the Jarvis Vault app.";
 
 /// Arguments that a client adds for itself, and passes on.
 const CLIENTS_ARGUMENTS: [&str; 1] = ["wait_for_previous"];
@@ -40,21 +42,31 @@ pub struct Options {
 pub struct Server {
     relay: Arc<Relay>,
     options: Options,
-    changes: watch::Receiver<()>,
-    instructions: String,
+    /// Holds the guidance.
+    changes: watch::Receiver<String>,
+    /// A client takes the instructions once, so one that came while the tool was off gets the guidance with the tool.
+    missed_guidance: AtomicBool,
 }
 
 impl Server {
-    pub async fn new(relay: Arc<Relay>, options: Options, changes: watch::Receiver<()>) -> Self {
-        let guidance =
-            relay.daemon.tool_definition().await.map(|tool| tool.guidance).ok().filter(|text| !text.is_empty());
-        Self { relay, options, changes, instructions: guidance.unwrap_or_else(|| NO_TOOL.to_owned()) }
+    pub fn new(relay: Arc<Relay>, options: Options, changes: watch::Receiver<String>) -> Self {
+        Self { relay, options, changes, missed_guidance: AtomicBool::new(false) }
+    }
+
+    fn instructions(&self) -> String {
+        let guidance = self.changes.borrow().clone();
+        if !guidance.is_empty() {
+            return guidance;
+        }
+        self.missed_guidance.store(true, Ordering::Relaxed);
+        NO_TOOL.to_owned()
     }
 
     async fn tools(&self) -> client::Result<Vec<Tool>> {
         let closed_world = ToolAnnotations::new().open_world(false);
         let mut tools = Vec::new();
-        for whole in self.relay.daemon.tool_definition().await?.tools {
+        let definition = self.relay.daemon.tool_definition().await?;
+        for mut whole in definition.tools {
             let reading = match self.options.read_tool {
                 true => Some((
                     read_tool::narrowed(&whole, self.relay.actions().await?),
@@ -62,6 +74,9 @@ impl Server {
                 )),
                 false => None,
             };
+            if self.missed_guidance.load(Ordering::Relaxed) {
+                whole.description = format!("{}\n\n{}", whole.description, definition.guidance);
+            }
             for (tool, hints) in [(whole, closed_world.clone())].into_iter().chain(reading) {
                 tools.push(Tool::new(tool.name, tool.description, tool.input_schema).with_annotations(hints));
             }
@@ -97,7 +112,7 @@ impl Server {
         Ok(vec![ContentBlock::text(pages::fit(&arguments, reply))])
     }
 
-    fn changes_from_now(&self) -> watch::Receiver<()> {
+    fn changes_from_now(&self) -> watch::Receiver<String> {
         let mut changes = self.changes.clone();
         changes.mark_unchanged();
         changes
@@ -108,7 +123,7 @@ impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().enable_tool_list_changed().build())
             .with_server_info(Implementation::new("jarvis-vault", env!("CARGO_PKG_VERSION")))
-            .with_instructions(&self.instructions)
+            .with_instructions(self.instructions())
     }
 
     async fn list_tools(
@@ -125,7 +140,7 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let only_reads = self.options.read_tool && request.name == read_tool::NAME;
+        let only_reads = self.options.read_tool && request.name == READ_TOOL_NAME;
         if request.name != TOOL_NAME && !only_reads {
             return Err(ErrorData::invalid_params(format!("There is no such tool. Use \"{TOOL_NAME}\"."), None));
         }
@@ -181,6 +196,6 @@ async fn report_progress(context: &RequestContext<RoleServer>) -> std::convert::
 fn explain(failure: &Failure) -> String {
     match failure {
         Failure::Refused(error) => error.to_string(),
-        Failure::Unreachable(_) => format!("Unreachable: {failure}. Ask the user to run `jarvis-vault doctor`."),
+        Failure::Unreachable(_) => format!("Unreachable: {failure}. Tell the user that Jarvis Vault is not running."),
     }
 }

@@ -4,6 +4,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 pub const TOOL_NAME: &str = "obsidian";
+/// The bridge can offer the reading actions under this name too.
+pub const READ_TOOL_NAME: &str = "obsidian_read";
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct ToolDefinition {

@@ -3,8 +3,10 @@
 mod config;
 pub mod model_files;
 mod places;
+mod trail;
 pub mod versioned;
 
 pub use config::{Config, ConfigFile};
 pub use disk::{Digest, clear_unsaved, clear_unsaved_in, save_private};
 pub use places::{Places, make_private_folder, resolved};
+pub use trail::{Link, Trail};

@@ -3,7 +3,7 @@
 use std::io;
 
 use disk::{Access, Folder};
-use protocol::{Error, ErrorKind, Result, is_token, random_token, text, to_json};
+use protocol::{Error, ErrorKind, Remedy, Result, is_token, random_token, text, to_json};
 use serde::{Deserialize, Serialize};
 
 const FILE: &str = ".jarvis-vault.json";
@@ -23,11 +23,11 @@ struct Marker {
 /// The id, which a copy of the vault has too. `NotInitialized` if the marker is missing or damaged.
 pub fn read(root: &Folder) -> Result<String> {
     let unmarked = |why: &str| ErrorKind::NotInitialized.because(why);
-    let damaged = || unmarked("the vault's marker is damaged. Ask the user to run: jarvis-vault init --adopt");
+    let damaged = || unmarked(&format!("the vault's marker is damaged. {}", Remedy::Adopt));
     let text = match root.text(FILE, 64 * 1024) {
         Ok(Some(text)) => text,
         Ok(None) => {
-            return Err(unmarked("the folder is not marked as the vault. Ask the user to run: jarvis-vault init"));
+            return Err(unmarked(&format!("the folder is not marked as the vault. {}", Remedy::SetUp)));
         }
         Err(cause) if cause.raw_os_error().is_none() => return Err(damaged()),
         Err(cause) => return Err(Error::io("read the vault's marker", cause)),

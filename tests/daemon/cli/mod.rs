@@ -4,6 +4,7 @@ mod assistants;
 mod changing;
 mod connecting;
 mod consent;
+mod deny_rules;
 mod examples;
 mod reading;
 mod rules;

@@ -1,5 +1,6 @@
 //! The MCP bridge, driven by the official Python SDK's client. The steps are in `scenarios.py`.
 
+mod no_commands;
 mod options;
 mod size;
 mod terminal_agent;

@@ -8,10 +8,10 @@ use rustix::process::{Pid, Signal, kill_process};
 use crate::cli::Shell;
 use crate::support::{Value, column, eventually, json, with};
 
-struct Bridge(Child, BufReader<ChildStdout>);
+pub struct Bridge(Child, BufReader<ChildStdout>);
 
 impl Bridge {
-    fn start(shell: &Shell, options: &str) -> Self {
+    pub fn start(shell: &Shell, options: &str) -> Self {
         let mut child = shell.command(&format!("mcp {options}")).stdin(Stdio::piped()).spawn().unwrap();
         let output = BufReader::new(child.stdout.take().unwrap());
         let (mut bridge, me) = (Self(child, output), json!({"name": "a", "version": "1"}));
@@ -30,7 +30,7 @@ impl Bridge {
         messages.find(|message| message["id"] == 1).unwrap()["result"].take()
     }
 
-    fn text(&mut self, tool: &str, arguments: &Value) -> String {
+    pub fn text(&mut self, tool: &str, arguments: &Value) -> String {
         let result = self.request("tools/call", json!({"name": tool, "arguments": arguments}));
         result["content"][0]["text"].as_str().unwrap().to_owned()
     }
@@ -192,4 +192,35 @@ fn a_run_that_narrowed_it_holds_until_the_model_ends_it() {
         bridge.act(&json!({"action": "end_run"}));
         assert_eq!(outcomes(&mut bridge), ["Pending"; 3]);
     }
+}
+
+#[test]
+fn a_call_that_waits_ends_with_the_input() {
+    let shell = Shell::with(&[("a.md", "a\n")]);
+    shell.ok("assistant add home");
+    let user = shell.world.connect();
+    for (options, reply, left_open) in [("", "Denied", 0), ("--as home", "Pending", 1)] {
+        let mut bridge = Bridge::start(&shell, options);
+        bridge.send("tools/call", json!({"name": "obsidian", "arguments": append()}));
+        eventually("the request", || user.requests().pop());
+        drop(bridge.0.stdin.take());
+        // A bridge that sits out the library's grace period ends with no reply.
+        let rest = std::io::read_to_string(&mut bridge.1).unwrap();
+        assert!(rest.contains(reply), "{rest}");
+        assert_eq!(user.requests().len(), left_open);
+    }
+}
+
+#[test]
+fn a_client_that_came_while_the_tool_was_off_gets_the_guidance_with_the_tool() {
+    let shell = Shell::fresh();
+    let mut early = Bridge::start(&shell, "");
+    shell.ok("init");
+    let definition = shell.world.connect().call("Session.GetToolDefinition", &()).unwrap();
+    let has_guidance = |bridge: &mut Bridge| {
+        let tools = bridge.request("tools/list", json!({}));
+        tools["tools"][0]["description"].as_str().unwrap().contains(definition["guidance"].as_str().unwrap())
+    };
+    assert!(has_guidance(&mut early));
+    assert!(!has_guidance(&mut Bridge::start(&shell, "")));
 }

@@ -74,6 +74,7 @@ fn its_shell_is_the_assistant_also_after_the_bridge_and_the_daemon_have_ended() 
     assert_eq!(column(&requests["requests"], "assistant"), ["claude"]);
     agent.is_refused(&format!("jarvis-vault approve {} --for always", column(&requests["requests"], "id")[0]));
     agent.is_refused("echo y | jarvis-vault watch");
+    agent.is_refused("jarvis-vault disconnect claude");
     assert_eq!(shell.file("Work/a.md"), "a\n");
     for _ in 0..2 {
         agent.is_refused("jarvis-vault search secret");

@@ -9,7 +9,7 @@ mod vault;
 mod welcome;
 
 pub use activity::ActivityPage;
-pub use assistants::AssistantsPage;
+pub use assistants::{AssistantsPage, renew_rules};
 pub use browse::BrowsePage;
 pub use permissions::PermissionsPage;
 pub use requests::RequestsPage;

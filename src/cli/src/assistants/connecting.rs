@@ -2,7 +2,9 @@
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use connect::{Edit, Home, McpClient};
+use client::{Failure, Request};
+use connect::{Edit, Guarded, Home, McpClient, Renewal, Wanted};
+use protocol::ErrorKind;
 use serde_json::{Value, json};
 
 use super::limits::Limits;
@@ -21,6 +23,9 @@ pub struct Connect {
     /// Only show what would go into its settings
     #[arg(long, requires = "client")]
     print: bool,
+    /// Leave out the deny rules that keep the client's own tools from the vaults
+    #[arg(long, requires = "client")]
+    keep_file_access: bool,
     #[command(flatten)]
     limits: Limits,
 }
@@ -39,20 +44,24 @@ fn known_client() -> impl TypedValueParser<Value = McpClient> {
 
 impl Connect {
     pub async fn run(self, context: &Context) -> Result<()> {
-        let (home, keys) = (Home::find()?, self.limits.keys(context)?);
-        let Some(client) = self.client else {
+        let Self { client, assistant, print: only_prints, keep_file_access, limits } = self;
+        let home = Home::find()?;
+        let keys = limits.keys(context)?;
+        let Some(client) = client else {
             let unnamed = || Problem::bad_input("name the client that these limits are for, like: connect claude");
             return if keys.is_empty() { list(context, &home) } else { Err(unnamed()) };
         };
-        let name = self.assistant.as_deref().unwrap_or(client.name());
-        if self.print {
+        let name = assistant.as_deref().unwrap_or(client.name());
+        let guarded = if keep_file_access { None } else { guarded(context, only_prints).await? };
+        let wanted = Wanted { client, assistant: name, bus_name: &context.bus_name, guarded };
+        if only_prints {
             if !keys.is_empty() {
                 warn("limits belong to the profile, which --print doesn't make.");
             }
-            return print(context, client, name, &connect::plan(&home, client, name, &context.bus_name)?);
+            return print(context, client, name, &connect::plan(&home, &wanted)?);
         }
         let is_installed = client.is_installed(&home);
-        let edits = connect::connect(context.client().await?, &home, client, name, keys).await?;
+        let edits = connect::connect(context.client().await?, &home, &wanted, keys).await?;
         let profile = profiles::find(context, name).await?;
         context.show(&json!({"client": client.name(), "assistant": profile, "files": files(&edits)}), |_| {
             say(format!("{} is connected, from its next start on.", client.title()))?;
@@ -64,6 +73,7 @@ impl Connect {
             client.advice().into_iter().for_each(remark);
             Ok(())
         })?;
+        tell_what_is_left(&wanted, &home)?;
         if !is_installed {
             warn(format!("{} was not found here. The settings wait for it.", client.title()));
         }
@@ -74,8 +84,59 @@ impl Connect {
     }
 }
 
+async fn guarded(context: &Context, only_prints: bool) -> Result<Option<Guarded>> {
+    let asking = async { Ok(Guarded::ask(context.client().await?).await?) };
+    match asking.await {
+        Err(Problem::Unreachable(_)) if only_prints => {
+            warn("the deny rules are left out, since only the daemon knows the vaults.");
+            Ok(None)
+        }
+        guarded => guarded.map(Some),
+    }
+}
+
+fn tell_what_is_left(wanted: &Wanted, home: &Home) -> Result<()> {
+    let client = wanted.client;
+    let title = client.title();
+    if wanted.guarded.is_none() {
+        warn(format!("{title} has no deny rules, so its own tools can read every note, hidden or not."));
+    } else if let Some(gap) = client.gap_in_rules() {
+        warn(format!("{title} is not kept out entirely. {gap}"));
+    }
+    if let Some(loss) = client.loss(home)? {
+        warn(loss);
+    }
+    if let Some(obstacle) = client.connection(home)?.and_then(|connection| connection.obstacle) {
+        warn(format!("{title} has no tool yet, since {}. {}", obstacle.cause, obstacle.remedy));
+    }
+    Ok(())
+}
+
+/// For after a command that may have added, removed or moved a vault.
+pub async fn renew_rules(context: &Context) -> Result<()> {
+    for Renewal { client, outcome } in connect::renew_rules(context.client().await?, &Home::find()?).await {
+        let title = client.title();
+        match outcome {
+            Ok(()) if context.json => {}
+            Ok(()) => remark(format!("The deny rules of {title} follow. Restart it if it is running.")),
+            Err(failure) => warn(format!("the deny rules of {title} may be outdated. {failure}")),
+        }
+    }
+    Ok(())
+}
+
+/// An agent mustn't lift its own deny rules. Without a daemon there is nobody to ask, and it goes ahead.
+async fn refuse_assistants(context: &Context) -> Result<()> {
+    let Ok(daemon) = context.client().await else { return Ok(()) };
+    match daemon.command::<Value>(&Request::new("settings")).await {
+        Err(Failure::Refused(error)) if error.kind == ErrorKind::Forbidden => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
 impl Disconnect {
-    pub fn run(self, context: &Context) -> Result<()> {
+    pub async fn run(self, context: &Context) -> Result<()> {
+        refuse_assistants(context).await?;
         let (home, client) = (Home::find()?, self.client);
         let was = client.connection(&home)?;
         let mut edits = connect::disconnect(&home, client)?;
@@ -84,7 +145,7 @@ impl Disconnect {
             if edits.is_empty() {
                 return say(format!("{} was not connected.", client.title()));
             }
-            edits.iter().try_for_each(|edit| say(format!("Took the tool out of {}", edit.file.display())))?;
+            edits.iter().try_for_each(|edit| say(format!("Took our settings out of {}", edit.file.display())))?;
             if let Some(name) = was.map(|was| was.assistant).filter(|name| name != protocol::DEFAULT_ASSISTANT) {
                 remark(format!("Its profile and grants stay. `jarvis-vault assistant remove {name}` drops them."));
             }

@@ -6,6 +6,7 @@ mod limits;
 mod profiles;
 
 use clap::{Args, Subcommand};
+pub use connecting::renew_rules;
 
 use crate::examples::examples;
 use crate::{Context, Result, input};
@@ -14,14 +15,15 @@ use crate::{Context, Result, input};
 pub enum Command {
     /// Set up Claude Code, Codex, Gemini CLI, Cursor or VS Code to use your notes
     ///
-    /// Makes a profile, and adds the tool to the client's settings. The rest of that file stays as it is. It can be
-    /// repeated, and keeps the limits that you don't give again. With no client, it lists those that are installed.
+    /// Makes a profile, and adds to the client's settings the tool, and deny rules that keep its own tools from the
+    /// vaults. The rest of those files stays as it is. It can be repeated, and keeps the limits that you don't give
+    /// again. With no client, it lists those that are installed.
     #[command(after_help = examples("connect claude
         connect codex --as coder --folder Projects
         connect gemini --preset read-only
         connect cursor --print"))]
     Connect(connecting::Connect),
-    /// Take the tool out of a client's settings
+    /// Take the tool and its deny rules out of a client's settings
     Disconnect(connecting::Disconnect),
     /// List the assistants, with what each can see and change
     Assistants,
@@ -74,7 +76,7 @@ impl Command {
     pub async fn run(self, context: &Context) -> Result<()> {
         match self {
             Self::Connect(connect) => connect.run(context).await,
-            Self::Disconnect(disconnect) => disconnect.run(context),
+            Self::Disconnect(disconnect) => disconnect.run(context).await,
             Self::Assistants => profiles::list(context).await,
             Self::Assistant(command) => command.run(context).await,
             Self::Mcp(mcp) => mcp.run(context).await,

@@ -14,7 +14,7 @@ use bindings::Bindings;
 use consent::{AssistantId, Confinement, Connection, Principal, ProfileStore, RecentCommits};
 use last_seen::LastSeen;
 use parking_lot::Mutex;
-use protocol::{AssistantEntry, Assistants as AssistantList, Error, ErrorKind, Profile, Result, text};
+use protocol::{AssistantEntry, Assistants as AssistantList, Error, ErrorKind, Profile, Remedy, Result, text};
 use sandboxes::Sandboxes;
 use serde::Deserialize;
 pub use shares::Shares;
@@ -214,6 +214,5 @@ fn bound_refusal(connection: &Connection, assistant: &AssistantId, why: &str) ->
 
 pub fn no_such_assistant(name: &str) -> Error {
     let name = text::shorten(name, 80);
-    ErrorKind::NotFound
-        .because(format!("there is no assistant \"{name}\". The user can make one with: jarvis-vault assistant add"))
+    ErrorKind::NotFound.because(format!("there is no assistant \"{name}\". {}", Remedy::AddAssistant))
 }

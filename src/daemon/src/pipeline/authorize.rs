@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use consent::{CallId, Connection, Need, Origin, Policy, RequestDetails, Verdict, subject_of};
-use protocol::{Authorization, Effect, ErrorKind, Mode, Result, limits, parse_object, text};
+use protocol::{Authorization, Effect, ErrorKind, Mode, Remedy, Result, limits, parse_object, text};
 use serde_json::{Value, json};
 
 use super::admit::scope_of;
@@ -84,8 +84,9 @@ fn permit(service: &Service, call: &CallId, needs: &[Need]) -> Result<Option<Str
     {
         Verdict::Allow(reason) => Ok(Some(reason)),
         Verdict::Ask => Ok(None),
-        Verdict::NotEnrolled => Err(ErrorKind::Forbidden
-            .because("this command is not enrolled. Only the user can do that, with: jarvis-vault enroll")),
+        Verdict::NotEnrolled => {
+            Err(ErrorKind::Forbidden.because(format!("this command is not enrolled. {}", Remedy::Enroll)))
+        }
     }
 }
 

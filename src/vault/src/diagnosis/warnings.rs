@@ -70,5 +70,5 @@ fn warnings(inventory: &Inventory, rules: &Rules) -> Vec<String> {
     let [hard, symbolic] = [LinkKind::Hard, LinkKind::Symbolic].map(|kind| unintended(inventory, rules, kind).len());
     found.extend((hard > 0).then(|| format!("A second hard link makes {} invisible.", count(hard, "file"))));
     found.extend((symbolic > 0).then(|| format!("What is behind {} is invisible.", count(symbolic, "symlink"))));
-    found.into_iter().map(|warning| format!("{warning} For more, run: jarvis-vault doctor")).collect()
+    found.into_iter().map(|warning| format!("{warning} {}", protocol::Remedy::Diagnose)).collect()
 }

@@ -98,7 +98,7 @@ impl VaultSource {
     pub fn open_root(&self) -> Result<Folder> {
         let failed = |cause: io::Error| match cause.kind() {
             io::ErrorKind::NotFound => ErrorKind::NotInitialized
-                .because("the vault's folder is missing. Ask the user to mount it, or to run: jarvis-vault init"),
+                .because(format!("the vault's folder is missing. {}", protocol::Remedy::MountOrSetUp)),
             _ => Error::io("open the vault's folder", cause),
         };
         let root = Folder::open_root(self.location()).map_err(failed)?;

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use client::{Failure, Result};
-use connect::{Home, McpClient};
+use connect::{Guarded, Home, McpClient, Renewal, Wanted};
 use gtk::gio;
 
 use crate::link::Topic;
@@ -37,8 +37,9 @@ impl Found {
         match state {
             Ok(Some(assistant)) => {
                 let connected = tr!("Connected as {name}. Restart it if it is running.", name = assistant);
-                let row =
-                    ui::row(client.title(), format!("{connected} {}", client.advice().unwrap_or_default()).trim_end());
+                let sentences: Vec<&str> =
+                    [Some(&*connected), client.advice(), client.gap_in_rules()].into_iter().flatten().collect();
+                let row = ui::row(client.title(), &sentences.join(" "));
                 ui::button_row(row, tr!("Disconnect"), &self.shell, async move |shell| disconnect(shell, client).await)
             }
             Ok(None) => {
@@ -65,10 +66,30 @@ fn installed() -> Result<Vec<(McpClient, State)>> {
 async fn connect(shell: &Shell, client: McpClient) {
     let reply = shell.call(move |daemon| async move {
         let home = Home::find().map_err(Failure::Refused)?;
-        connect::connect(&daemon, &home, client, client.name(), Default::default()).await.map(drop)
+        let guarded = Some(Guarded::ask(&daemon).await?);
+        let bus_name = daemon.session.inner().destination().as_str();
+        let wanted = Wanted { client, assistant: client.name(), bus_name, guarded };
+        connect::connect(&daemon, &home, &wanted, Default::default()).await?;
+        client.loss(&home).map_err(Failure::Refused)
     });
-    shell.checked(tr!("Could Not Connect"), reply.await);
+    let loss = shell.checked(tr!("Could Not Connect"), reply.await).flatten();
     shell.changed(Topic::Assistants);
+    if let Some(loss) = loss {
+        shell.dialog(client.title(), &loss).tell();
+    }
+}
+
+/// For after the settings have changed, as they do when a vault comes, goes or moves.
+pub async fn renew_rules(shell: Rc<Shell>) {
+    let reply = shell.call(move |daemon| async move {
+        let home = Home::find().map_err(Failure::Refused)?;
+        Ok(connect::renew_rules(&daemon, &home).await)
+    });
+    for Renewal { client, outcome } in reply.await.unwrap_or_default() {
+        if outcome.is_err() {
+            shell.toast(&tr!("The deny rules of {name} may be outdated", name = client.title()));
+        }
+    }
 }
 
 async fn disconnect(shell: &Shell, client: McpClient) {

@@ -12,7 +12,7 @@ use adw::prelude::*;
 use client::{Request, Result};
 use protocol::{AssistantEntry, Assistants, DEFAULT_ASSISTANT};
 
-pub use self::found::Found;
+pub use self::found::{Found, renew_rules};
 use self::profile::ProfileView;
 use crate::link::Topic;
 use crate::shell::Shell;

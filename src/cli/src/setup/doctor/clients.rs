@@ -1,8 +1,8 @@
-//! Whether each connected MCP client can start our server, as an assistant that exists.
+//! Whether each connected MCP client can start our server, as an assistant that exists, and is kept from the files.
 
 use client::{Client, Request};
-use connect::{Connection, Home, McpClient};
-use protocol::{AssistantEntry, Assistants, DEFAULT_ASSISTANT};
+use connect::{Connection, Guarded, Home, McpClient, RulesState};
+use protocol::{AssistantEntry, Assistants, DEFAULT_ASSISTANT, Error};
 
 use super::{Check, Finding};
 use crate::setup::programs::find_program;
@@ -10,11 +10,22 @@ use crate::setup::programs::find_program;
 pub async fn examine(daemon: &Client) -> Vec<Finding> {
     let all = daemon.command::<Assistants>(&Request::new("assistants")).await;
     let (Ok(home), Ok(all)) = (Home::find(), all) else { return Vec::new() };
-    let finding = |client: McpClient| match client.connection(&home) {
-        Ok(connection) => Some(judge(client, &connection?, &all.assistants)),
-        Err(error) => Some(Check(client.name()).warning(error.message, format!("Then: {}", reconnect(client, None)))),
-    };
-    McpClient::ALL.into_iter().filter_map(finding).collect()
+    let Ok(guarded) = Guarded::ask(daemon).await else { return Vec::new() };
+    let mut findings = Vec::new();
+    for client in McpClient::ALL {
+        let unreadable =
+            |error: Error| Check(client.name()).warning(error.message, format!("Then: {}", reconnect(client, None)));
+        match client.connection(&home) {
+            Ok(Some(connection)) => {
+                findings.push(judge(client, &connection, &all.assistants));
+                let rules = connect::rules_state(&home, client, &guarded);
+                findings.push(rules.map_or_else(unreadable, |state| judge_rules(client, &connection, state)));
+            }
+            Ok(None) => {}
+            Err(error) => findings.push(unreadable(error)),
+        }
+    }
+    findings
 }
 
 fn judge(client: McpClient, connection: &Connection, assistants: &[AssistantEntry]) -> Finding {
@@ -30,14 +41,36 @@ fn judge(client: McpClient, connection: &Connection, assistants: &[AssistantEntr
             format!("{title} can do nothing: {error}"),
             format!("jarvis-vault assistant remove {name}; {remedy}"),
         )
+    } else if let Some(obstacle) = &connection.obstacle {
+        check.fault(format!("{title} has no tool, since {}", obstacle.cause), &obstacle.remedy)
     } else if assistant.profile.vaults.is_empty() {
         check.warning(format!("{title} can reach no vault"), format!("jarvis-vault assistant set {name} --vaults main"))
     } else if name == DEFAULT_ASSISTANT {
         check.warning(format!("{title} has no name, and shares the grants of all unnamed programs"), remedy)
+    } else if !connection.is_up_to_date {
+        check.warning(format!("{title} has outdated settings for the tool"), remedy)
     } else if !connection.is_allowed {
         check.warning(format!("{title} asks its own question before ours"), remedy)
     } else {
         check.ok(format!("{title} connects as {name}"))
+    }
+}
+
+fn judge_rules(client: McpClient, connection: &Connection, state: RulesState) -> Finding {
+    let check = Check(client.name());
+    let title = client.title();
+    let remedy = reconnect(client, Some(&connection.assistant));
+    let gap = client.gap_in_rules().unwrap_or_default();
+    match state {
+        RulesState::Impossible => check
+            .warning(format!("{title} is not kept out. {gap}"), "Don't open a vault, or a folder above one, in it."),
+        RulesState::Missing => {
+            check.warning(format!("{title} has no deny rules, so its own file tools can read every note"), remedy)
+        }
+        RulesState::Outdated => {
+            check.warning(format!("{title} has outdated deny rules, so its own file tools may read a vault"), remedy)
+        }
+        RulesState::Current => check.ok(format!("{title} has deny rules for every vault. {gap}").trim_end()),
     }
 }
 

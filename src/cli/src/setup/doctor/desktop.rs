@@ -38,7 +38,7 @@ pub async fn answering(bus: &Connection, settings: &Settings) -> Result<[Finding
 pub fn sandbox() -> Finding {
     match Tools::find().map(|tools| tools.try_out()) {
         Ok(Ok(())) => SANDBOX.ok("bubblewrap works, and xdg-dbus-proxy is installed"),
-        Ok(Err(why)) => SANDBOX.warning(why, "Allow bubblewrap to make user namespaces."),
+        Ok(Err(why)) => SANDBOX.warning(why, Tools::NAMESPACE_REMEDY),
         Err(missing) => SANDBOX.warning(format!("{missing} is missing"), Tools::REMEDY),
     }
 }

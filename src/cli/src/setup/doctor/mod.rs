@@ -9,6 +9,7 @@ mod start;
 use std::fmt::Display;
 use std::time::Duration;
 
+use protocol::Remedy;
 use serde::Serialize;
 
 use crate::output::{BAD, CAUTION, GOOD, Line, STRONG, say};
@@ -43,7 +44,7 @@ struct Check(&'static str);
 
 impl Check {
     fn ok(self, found: impl Display) -> Finding {
-        Finding { check: self.0, level: Level::Ok, found: found.to_string(), remedy: None }
+        Finding { check: self.0, level: Level::Ok, found: Remedy::with_commands(&found.to_string()), remedy: None }
     }
 
     fn warning(self, found: impl Display, remedy: impl Display) -> Finding {

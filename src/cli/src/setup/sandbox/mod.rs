@@ -1,5 +1,6 @@
 //! `sandbox`: runs an assistant where the Session interface is its only way to the vault.
 
+mod client;
 mod guards;
 mod identity;
 mod network;
@@ -8,7 +9,6 @@ mod program;
 mod protected;
 mod proxy;
 mod tools;
-mod trail;
 mod view;
 
 use std::env;
@@ -36,7 +36,7 @@ const MARK: &str = "/run/jarvis-vault-sandbox";
 
 #[derive(Args)]
 pub struct Sandbox {
-    /// Every connection from inside is this assistant, whatever it says [default: default]
+    /// Every connection from inside is this assistant, whatever it says [default: a connected client's, or default]
     #[arg(long = "as", value_name = "NAME")]
     assistant: Option<String>,
     /// Also let it read this file or folder. It has the system, its own program and the working folder already
@@ -61,29 +61,33 @@ impl Sandbox {
         let unknown = || format!("there is no program \"{}\".", self.program().display());
         let assistant =
             programs::find_program(self.program()).ok_or_else(|| Problem::new(ErrorKind::NotFound, unknown()))?;
-        let view = self.view(protected::guards(context, &bus).await?, &assistant)?;
+        let mut view = self.view(protected::guards(context, &bus).await?, &assistant)?;
+        let connected_as = client::bring_along(self.program(), &mut view)?;
         // The assistant's whole path, since the working folder may stay outside.
         let command: Vec<_> = [assistant.into()].into_iter().chain(self.arguments().iter().cloned()).collect();
         let home = places()?.home;
+        view.make_empty(&home).map_err(|why| Problem::io("find the home folder", why))?;
         let start = env::current_dir().ok().filter(|folder| view.holds(folder)).unwrap_or_else(|| home.clone());
         for file in self.arguments().iter().map(Path::new).filter(|path| path.is_file() && view.lacks(path)) {
             output::remark(format!("{} is outside the sandbox. --read shares it.", file.display()));
         }
 
         let proxy = Proxy::start(&tools.proxy, &bus.to_string(), &context.bus_name, self.program())?;
-        identity::confine(context, &proxy, self.assistant.as_deref()).await?;
+        identity::confine(context, &proxy, self.assistant.as_deref().or(connected_as.as_deref())).await?;
         let mut bwrap = tools.bubblewrap();
         if self.network {
             // After the proxy has started, which must still reach the bus.
             network::fence(&bus)?;
             bwrap.arg("--share-net");
         }
-        bwrap.args(["--tmpfs", "/tmp", "--dir", "/var/tmp", "--dir"]).arg(home);
+        bwrap.args(["--tmpfs", "/tmp", "--dir", "/var/tmp"]);
         view.mount(&mut bwrap);
         connect(&mut bwrap, &proxy.socket);
         bwrap.arg("--chdir").arg(start);
 
-        let code = process::run(bwrap, &command).await.map_err(|cause| Problem::io("run bubblewrap", cause))?;
+        let originals: Vec<_> = view.copies().map(|(_, original)| original).collect();
+        let code =
+            process::run(bwrap, &command, &originals).await.map_err(|cause| Problem::io("run bubblewrap", cause))?;
         drop(proxy);
         std::process::exit(code)
     }

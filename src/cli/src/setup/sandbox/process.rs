@@ -1,5 +1,6 @@
 //! Running bubblewrap: what the command inherits, the signals that it gets, and its exit code.
 
+use std::fs::File;
 use std::io;
 use std::os::fd::AsRawFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
@@ -20,8 +21,9 @@ struct Started {
     leader: i32,
 }
 
-/// Runs `command` inside `bwrap`, and gives the exit code as a shell would.
-pub async fn run(mut bwrap: Command, command: &[std::ffi::OsString]) -> io::Result<i32> {
+/// Runs `command` inside `bwrap`, and gives the exit code as a shell would. Bubblewrap reads and closes the
+/// `inherited` files.
+pub async fn run(mut bwrap: Command, command: &[std::ffi::OsString], inherited: &[&File]) -> io::Result<i32> {
     let mut listeners = Vec::new();
     for passed in PASSED_ON {
         let mut listener = signal(SignalKind::from_raw(passed.as_raw()))?;
@@ -33,6 +35,9 @@ pub async fn run(mut bwrap: Command, command: &[std::ffi::OsString]) -> io::Resu
 
     // A descriptor that our parent leaked could be a folder or a socket outside.
     close_fds::set_fds_cloexec_threadsafe(3, &[]);
+    for file in inherited {
+        fcntl_setfd(file, FdFlags::empty())?;
+    }
     let (report, reporter) = io::pipe()?;
     fcntl_setfd(&reporter, FdFlags::empty())?;
     bwrap.arg("--info-fd").arg(reporter.as_raw_fd().to_string()).arg("--").args(command).process_group(0);

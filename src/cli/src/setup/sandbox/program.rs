@@ -6,7 +6,8 @@ use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use super::trail::Trail;
+use storage::Trail;
+
 use super::view::{Objection, View};
 use crate::setup::programs::find_program;
 

@@ -1,13 +1,15 @@
 //! The files that exist inside. It starts empty, so a path that nobody thought of is outside.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
+use std::fs::{self, File};
+use std::os::fd::AsRawFd;
 use std::os::unix::fs::FileTypeExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use storage::{Link, Trail};
+
 use super::guards::{Access, Guards};
-use super::trail::{Link, Trail};
 
 pub const SYSTEM_FOLDERS: [&str; 10] =
     ["/usr", "/etc", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/sys", "/nix/store", "/gnu/store"];
@@ -23,11 +25,21 @@ pub struct View {
     shares: BTreeMap<PathBuf, Access>,
     links: BTreeSet<Link>,
     covered: BTreeSet<PathBuf>,
+    empty_folders: Vec<PathBuf>,
+    /// By the place of each copy.
+    originals: BTreeMap<PathBuf, File>,
 }
 
 impl View {
     pub fn of_system(guards: Guards) -> Result<Self, Objection> {
-        let mut view = Self { guards, shares: BTreeMap::new(), links: BTreeSet::new(), covered: BTreeSet::new() };
+        let mut view = Self {
+            guards,
+            shares: BTreeMap::new(),
+            links: BTreeSet::new(),
+            covered: BTreeSet::new(),
+            empty_folders: Vec::new(),
+            originals: BTreeMap::new(),
+        };
         for path in SYSTEM_FOLDERS.iter().chain(&SYSTEM_FILES).map(Path::new).filter(|path| path.exists()) {
             let trail =
                 Trail::follow(path).map_err(|cause| format!("{} can't be followed: {cause}", path.display()))?;
@@ -67,6 +79,31 @@ impl View {
         Ok(())
     }
 
+    /// Makes the folder inside, with the symlinks that lead to it.
+    pub fn make_empty(&mut self, folder: &Path) -> Result<(), Objection> {
+        let trail = Trail::follow(folder).map_err(|cause| cause.to_string())?;
+        self.links.extend(trail.links);
+        self.empty_folders.push(trail.end);
+        Ok(())
+    }
+
+    /// Puts a copy inside, which may be changed and is gone at the end. A file that is missing or guarded stays out.
+    pub fn copy(&mut self, file: &Path) {
+        let Ok(Trail { links, end }) = existing(file) else { return };
+        if self.guards.objection(&end, Access::Read).is_none()
+            && let Ok(original) = File::open(&end)
+        {
+            self.links.extend(links);
+            self.originals.insert(end, original);
+        }
+    }
+
+    /// The open files that [`Self::mount`] tells bubblewrap to copy. In a shared folder, a copy would overwrite the
+    /// original.
+    pub fn copies(&self) -> impl Iterator<Item = (&PathBuf, &File)> {
+        self.originals.iter().filter(|(place, _)| !self.holds(place))
+    }
+
     /// Whether it is outside, and could be shared.
     pub fn lacks(&self, path: &Path) -> bool {
         existing(path)
@@ -74,6 +111,12 @@ impl View {
     }
 
     pub fn mount(&self, bwrap: &mut Command) {
+        for folder in &self.empty_folders {
+            bwrap.arg("--dir").arg(folder);
+        }
+        for (place, original) in self.copies() {
+            bwrap.args(["--perms", "0600", "--file", &original.as_raw_fd().to_string()]).arg(place);
+        }
         for (path, access) in &self.shares {
             bwrap.arg(if *access == Access::Write { "--bind" } else { "--ro-bind" }).args([path, path]);
         }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use disk::Stamp;
 use embed::Model;
 use parking_lot::{Condvar, Mutex};
-use protocol::text;
+use protocol::{Remedy, text};
 use storage::model_files as files;
 
 use super::store::Store;
@@ -78,10 +78,10 @@ impl Meaning {
         let Some(folder) = &state.folder else { return MeaningState::default() };
         if let Some(Err(cause)) = &state.model {
             let warning = format!(
-                "The embedding model in {} can't be used, so memory_search goes by words alone: {}. \
-                Run `jarvis-vault model install`, or blank obsidianEmbeddingModel.",
+                "The embedding model in {} can't be used, so memory_search goes by words alone: {}. {}",
                 text::shorten(&folder.to_string_lossy(), 300),
-                text::shorten(cause, 300)
+                text::shorten(cause, 300),
+                Remedy::InstallModel
             );
             return MeaningState { embedded: None, warning: Some(warning) };
         }

@@ -32,7 +32,7 @@ impl Trail {
                 trail.end.push(part);
                 let Ok(target) = fs::read_link(&trail.end) else { continue };
                 if trail.links.len() == MOST_LINKS {
-                    return Err(rustix::io::Errno::LOOP.into());
+                    return Err(io::Error::other("too many levels of symbolic links"));
                 }
                 ahead.extend(parts_reversed(&target));
                 trail.links.push(Link { place: trail.end.clone(), target });
