@@ -13,6 +13,7 @@ mod mcp;
 mod memory;
 mod notes;
 mod notifications;
+mod outcome;
 mod reliability;
 mod sandbox;
 mod search;

@@ -9,7 +9,7 @@ use serde::Serialize;
 use vault::Draft;
 
 use crate::command::{Context, Written};
-use crate::file_formats::{check_edit, refuse_pdf};
+use crate::file_formats::refuse_pdf;
 
 const HEADING_CHARS: usize = 1_000;
 
@@ -46,7 +46,6 @@ pub fn rewrite(
     let old = draft.read(&path)?;
     draft.require_revision(&path, revision)?;
     let new = new_text(&path, as_text(&path, &old)?)?;
-    draft.warn(check_edit(&path, &old, new.as_bytes())?);
     Ok(Written { bytes: new.len(), revision: draft.replace(&path, new.into_bytes())?, path })
 }
 

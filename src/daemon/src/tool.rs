@@ -52,6 +52,9 @@ const HINTS: [(&str, &str); 7] = [
 const UNLISTED: [&str; 9] =
     ["offset", "limit", "encoding", "revisions", "literal", "create", "mode", "pathScope", "count"];
 
+/// Taken, but not in the schema. A strict client sends every field, and would send `false`.
+const WITHHELD: [&str; 1] = ["updateLinks"];
+
 pub fn tool_definition(catalog: &Catalog, loaded: &LoadedSettings, principal: &Principal) -> ToolDefinition {
     let (settings, hosts) = (loaded.settings(), loaded.hosts_of(principal));
     let (mode, has_memory) = (principal.mode(settings), principal.has_memory(settings));
@@ -109,7 +112,8 @@ fn is_adopted(host: &VaultHost) -> bool {
 
 fn fields_in_mode(action: &Described, mode: Mode) -> impl Iterator<Item = (&String, &Value)> {
     let only_reads = action.spec.effect == ActionEffect::ReadsOrChanges && mode != Mode::Agent;
-    action.fields.iter().filter(move |(field, _)| !(only_reads && *field == "content"))
+    let offered = action.fields.iter().filter(|(field, _)| !WITHHELD.contains(&field.as_str()));
+    offered.filter(move |(field, _)| !(only_reads && *field == "content"))
 }
 
 fn properties(actions: &[&Described], mode: Mode) -> Map<String, Value> {

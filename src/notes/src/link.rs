@@ -34,8 +34,10 @@ pub enum LinkStyle {
     Card,
     /// `link("Old Map")` or `"[[Old Map]]"` in a formula of a base or a Dataview query.
     Formula { quote: char },
-    /// Other words in a query that may name a file or a folder, or be plain text. They are never rewritten.
-    Words,
+    /// `<img src="Old Map.png">`
+    Html,
+    /// A property's whole value, as in `banner: Old Map.png`.
+    Value,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -79,6 +81,51 @@ impl Link {
         })
     }
 
+    /// Reads `Old Map#North` as `[[Old Map#North]]`.
+    pub(super) fn bare(text: &str, range: Range<usize>) -> Option<Self> {
+        let link = Self::wiki(&format!("[[{}]]", slice(text, range.clone())), 2..2 + range.len())?;
+        let target_range = range.start + link.target_range.start - 2..range.start + link.target_range.end - 2;
+        Some(Self { range, target_range, ..link })
+    }
+
+    /// `range` holds the value of an HTML attribute.
+    pub(super) fn address(text: &str, range: Range<usize>, style: LinkStyle) -> Option<Self> {
+        let path = slice(text, range.clone()).split(['#', '?']).next()?;
+        if path.is_empty() || is_external(path) {
+            return None;
+        }
+        let target_range = range.start..range.start + path.len();
+        Some(Self {
+            range,
+            target: decode(&path.replace("&amp;", "&")),
+            subpath: None,
+            style,
+            target_range,
+            quoting: None,
+        })
+    }
+
+    /// The bytes that spell `subpath`.
+    pub(super) fn subpath_range(&self, text: &str) -> Option<Range<usize>> {
+        self.subpath.as_ref()?;
+        let start = self.target_range.end + slice(text, self.target_range.end..self.range.end).find('#')? + 1;
+        let rest = slice(text, start..self.range.end);
+        let length = match self.style {
+            LinkStyle::Markdown | LinkStyle::Angled => {
+                let mut length = path_length(rest, self.style);
+                while rest.as_bytes().get(length) == Some(&b'#') {
+                    length += 1 + path_length(slice(rest, length + 1..rest.len()), self.style);
+                }
+                length
+            }
+            _ => match rest.split_once('|') {
+                Some((address, _)) => address.trim_end_matches('\\').len(),
+                None => rest.strip_suffix("]]").unwrap_or(rest).len(),
+            },
+        };
+        Some(start..start + length)
+    }
+
     /// `url` is the destination as the parser read it; its spelling follows `after`, past any white space.
     pub(super) fn markdown(text: &str, range: Range<usize>, after: usize, url: &str) -> Option<Self> {
         let (path, subpath) = split_subpath(url);
@@ -120,7 +167,7 @@ fn is_external(url: &str) -> bool {
 }
 
 /// How many bytes of a destination come before its `#` or its end.
-pub fn path_length(destination: &str, style: LinkStyle) -> usize {
+fn path_length(destination: &str, style: LinkStyle) -> usize {
     let bytes = destination.as_bytes();
     let (mut at, mut depth) = (0, 0_usize);
     while let Some(&byte) = bytes.get(at) {

@@ -1,5 +1,7 @@
 //! Everything that one note holds.
 
+use std::ops::Range;
+
 use protocol::Result;
 use serde_json::{Map, Value};
 
@@ -10,7 +12,7 @@ use crate::parts::{Block, Heading, Tag, TopBlock};
 use crate::structure::{Found, Structure};
 use crate::tasks::{Task, task};
 use crate::yaml::YamlError;
-use crate::{body, mentions, target};
+use crate::{body, target};
 
 /// Each list is in the order of the text.
 #[derive(Debug)]
@@ -24,8 +26,9 @@ pub struct Note {
     pub tasks: Vec<Task>,
     /// Into the vault only: no URL.
     pub links: Vec<Link>,
-    /// The names of files and folders in its queries. To Obsidian these are no links.
-    pub mentions: Vec<Link>,
+    /// Its code and its HTML, where plugins and the browser find more references.
+    pub(crate) code: Vec<Range<usize>>,
+    pub(crate) markup: Vec<Range<usize>>,
 }
 
 impl Note {
@@ -42,10 +45,9 @@ impl Note {
         let found = Structure::read(text, start).found;
         let links = body::links(text, start, &found);
         let tags = body::tags(text, start, &found, &links);
-        let mentions = mentions::in_code(text, &found.code);
-        let Found { headings, blocks, top_blocks, items, .. } = found;
+        let Found { headings, blocks, top_blocks, items, code, markup, .. } = found;
         let tasks = items.into_iter().filter_map(|item| task(slice(text, item.clone()), item.start)).collect();
-        Self { frontmatter: None, headings, blocks, top_blocks, tags, tasks, links, mentions }
+        Self { frontmatter: None, headings, blocks, top_blocks, tags, tasks, links, code, markup }
     }
 
     /// `wanted` is a heading's text or `Parent#Child`. Leading `#` marks tell twins of different levels apart.

@@ -68,7 +68,7 @@ impl Unquoted {
         Self { text, marks }
     }
 
-    fn source_offset(&self, offset: usize) -> usize {
+    pub fn source_offset(&self, offset: usize) -> usize {
         let passed = self.marks.partition_point(|&(mark, _)| mark <= offset);
         self.marks.get(passed.saturating_sub(1)).map_or(offset, |(mark, source)| source + offset - mark)
     }

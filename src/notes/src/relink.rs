@@ -1,19 +1,20 @@
 //! Rewriting links so that each means the same file after a move.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use protocol::text::fold_name;
 use protocol::{Error, Result, VaultPath};
 
-use super::file_links::links_in;
 use super::lines::{line_number, slice, splice};
 use super::link::{Link, LinkStyle};
+use super::references::links_in;
 use super::resolve::{Resolver, is_relative, walk};
 use super::spelling::spell;
 
-/// Files that change their paths together.
+/// Files that change their paths together, come or go.
 pub struct Relocation {
     moves: BTreeMap<VaultPath, VaultPath>,
+    removed: BTreeSet<VaultPath>,
     before: Resolver,
     after: Resolver,
 }
@@ -40,7 +41,50 @@ impl Relocation {
         let mut after = before.clone();
         moves.keys().for_each(|from| after.remove(from));
         moves.values().for_each(|to| after.insert(to.clone()));
-        Self { moves, before, after }
+        Self { moves, removed: BTreeSet::new(), before, after }
+    }
+
+    /// A file that arrives can capture the bare links to another.
+    pub fn add(&mut self, path: VaultPath) {
+        self.after.insert(path);
+    }
+
+    /// The links to it break, and are left as they are.
+    pub fn remove(&mut self, path: VaultPath) {
+        self.after.remove(&path);
+        self.removed.insert(path);
+    }
+
+    pub fn is_to_removed(&self, source: &VaultPath, link: &Link) -> bool {
+        self.before.resolve(&link.target, source).is_some_and(|old| self.removed.contains(old))
+    }
+
+    /// The file that a link to this name would have reached, if it is another afterwards.
+    pub(crate) fn loses(&self, source: &VaultPath, name: &str) -> Option<&VaultPath> {
+        let (old, new) = self.moves.get_key_value(self.before.resolve(name, source)?)?;
+        (self.after.resolve(name, self.new_path(source)) != Some(new)).then_some(old)
+    }
+
+    /// Whether no other file has this one's name, before its move or after.
+    pub(crate) fn has_name_alone(&self, old: &VaultPath) -> bool {
+        self.before.is_unique(old) && self.after.is_unique(self.new_path(old))
+    }
+
+    /// The moved file that had this path, with or without `.md`.
+    pub(crate) fn moved_from(&self, path: &str) -> Option<&VaultPath> {
+        let root = VaultPath::root();
+        self.moves.get_key_value(self.before.resolve(&format!("/{path}"), &root)?).map(|(old, _)| old)
+    }
+
+    /// Where the link leads if it is read as steps from its note's folder.
+    pub fn path_by_steps(source: &VaultPath, link: &Link) -> Option<VaultPath> {
+        let takes_steps = is_relative(&link.target) || (!is_wiki(link) && link.target.contains('/'));
+        if !takes_steps || link.target.starts_with('/') {
+            return None;
+        }
+        let path = walk(&source.parent(), &link.target);
+        let has_extension = path.rsplit('/').next()?.contains('.');
+        VaultPath::parse(&if has_extension { path } else { path + ".md" }).ok()
     }
 
     pub fn new_path<'a>(&'a self, path: &'a VaultPath) -> &'a VaultPath {
@@ -63,14 +107,14 @@ impl Relocation {
     pub fn rewrite(&self, source: &VaultPath, text: &str, links: &[Link]) -> Result<Option<String>> {
         let unreachable = |link: &Link| {
             Error::invalid(format!(
-                "the link on line {} of \"{source}\" can't be made to reach its file after this move. Choose a \
-                 destination with a plain name and an extension.",
+                "the link on line {} of \"{source}\" can't be made to reach its file after this change. Choose a \
+                 plain name with an extension.",
                 line_number(text, link.range.start)
             ))
         };
         let new_source = self.new_path(source);
         let mut changes = Vec::new();
-        for link in links.iter().filter(|link| !link.target.is_empty()) {
+        for link in links.iter().filter(|link| !link.target.is_empty() && !self.is_to_removed(source, link)) {
             let Some(old) = self.before.resolve(&link.target, source) else { continue };
             let shape = shape(link, source, old);
             if !self.still_fits(link, shape, source, old) {
@@ -89,8 +133,10 @@ impl Relocation {
         let mut found = links_in(source, &rewritten).into_iter();
         for link in links {
             let means_the_same = |now: Link| match self.before.resolve(&link.target, source) {
-                Some(old) => self.after.resolve(&now.target, new_source) == Some(self.new_path(old)),
-                None => now.target == link.target,
+                Some(old) if !self.removed.contains(old) => {
+                    self.after.resolve(&now.target, new_source) == Some(self.new_path(old))
+                }
+                _ => now.target == link.target,
             };
             if !found.next().is_some_and(means_the_same) {
                 return Err(unreachable(link));
@@ -104,7 +150,7 @@ impl Relocation {
         self.after.resolve(&link.target, new_source) == Some(new)
             && old.name() == new.name()
             && match shape {
-                Shape::Bare => self.after.is_unique(new) || !self.before.is_unique(old),
+                Shape::Bare => self.moves.is_empty() || self.after.is_unique(new) || !self.before.is_unique(old),
                 Shape::VaultPath | Shape::Absolute => old == new,
                 Shape::Relative => relative(&source.parent(), old) == relative(&new_source.parent(), new),
                 Shape::Dotted | Shape::Ending => true,

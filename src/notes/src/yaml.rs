@@ -27,7 +27,7 @@ pub struct YamlError {
 }
 
 impl YamlError {
-    pub(super) fn is_past_a_limit(&self) -> bool {
+    pub fn is_past_a_limit(&self) -> bool {
         [TOO_LARGE, TOO_DEEP].contains(&self.cause.as_str())
     }
 }

@@ -19,9 +19,11 @@ mod view;
 
 pub use checkpoints::{Checkpoints, RunFilter, RunLabel, StoredRun};
 pub use commit::{WriteGuard, Writer};
-pub use draft::{Draft, Found};
+pub use draft::{Changes, Draft, Found, Handling};
 pub use known_vaults::KnownVaults;
-pub use plan::{Amended, Chain, Detail, Plan, Previewer, Step, card_summary, chains, summary, summary_of};
+pub use plan::{
+    Amended, Causes, Chain, Detail, Plan, Previewer, Step, UnseenFiles, card_summary, chains, summary, summary_of,
+};
 pub use restrictions::literal_pattern;
 pub use rules::Share;
 pub use undo::History;

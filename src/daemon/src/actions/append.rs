@@ -7,7 +7,7 @@ use serde::Deserialize;
 use vault::Draft;
 
 use crate::command::{Action, Context, FilePath, Planner, Written};
-use crate::file_formats::{format_warning, refuse_pdf};
+use crate::file_formats::refuse_pdf;
 use crate::note_text::{Appended, add_to, as_text, start};
 
 pub const ACTION: Action = Action::editor::<Append>("append", Audience::Models, "adds to a note or list");
@@ -27,7 +27,7 @@ impl Planner for Append {
         let path = context.note_to_change(draft, &self.path)?;
         let (found, is_canvas) = (draft.find_to_change(&path)?, path.kind() == FileKind::Canvas);
         refuse_pdf(&path)?;
-        let appended = match (found, self.heading.as_deref()) {
+        match (found, self.heading.as_deref()) {
             (None, _) if self.create == Some(false) => Err(Error::not_found(&path)),
             (_, Some(_)) if is_canvas => Err(Error::invalid("a canvas has no headings. Leave \"heading\" out.")),
             (Some(found), None) if is_canvas => add_card(draft, found.path, &self.content),
@@ -41,12 +41,7 @@ impl Planner for Append {
                 Err(Error::invalid(why).about_missing(&path))
             }
             (None, None) => start(draft, &path, self.content.clone()),
-        }?;
-        if path.kind() == FileKind::Base {
-            let content = draft.read(&appended.written.path)?;
-            draft.warn(format_warning(&path, &content));
         }
-        Ok(appended)
     }
 }
 

@@ -9,6 +9,7 @@ use vault::Draft;
 use crate::arguments::Arguments;
 use crate::catalog::Spec;
 use crate::command::{Action, AnyPlanner, ChangeReply, Command, Context, Planner};
+use crate::outcome::Outcome;
 
 pub const ACTION: Action = Action::batch::<Batch>("batch", Audience::Models, "all or nothing");
 
@@ -41,9 +42,10 @@ impl Planner for Batch {
         let at = |position: usize| move |error: Error| error.at(format!("actions[{position}]"));
         let numbered = self.actions.iter().enumerate();
         numbered.clone().try_for_each(|(position, inner)| inner.check(context).map_err(at(position)))?;
+        let mut outcome = Outcome::new(context);
         let results = numbered.map(|(position, inner)| {
             draft.action = inner.spec.name;
-            inner.planner.reply(draft, context).map_err(at(position))
+            outcome.plan(&*inner.planner, draft).map_err(at(position))
         });
         Ok(Results { results: results.collect::<Result<_>>()? })
     }

@@ -41,8 +41,8 @@ impl Planner for EditNote {
             Err(error) => Err(error.at(format!("edits[{index}]"))),
         });
         let edits = numbered.collect::<Result<Vec<_>>>()?;
-        rewrite(draft, context, (&self.path, self.revision.as_deref()), |_, text| {
-            let edited = notes::edit(text, &edits)?;
+        rewrite(draft, context, (&self.path, self.revision.as_deref()), |path, text| {
+            let edited = notes::edit(path, text, &edits)?;
             context.warn(edited.warnings);
             Ok(edited.text)
         })

@@ -3,7 +3,7 @@
 use protocol::{Audience, Result, Revision, VaultPath};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use vault::Draft;
+use vault::{Draft, Handling};
 
 use crate::command::{Action, Context, FilePath, Planner};
 
@@ -26,6 +26,7 @@ impl Planner for Restore {
     type Reply = Restored;
 
     fn plan(&self, draft: &mut Draft, _: &Context) -> Result<Self::Reply> {
+        draft.handle_as(Handling::AsGiven);
         let path = draft.restore(&self.trash_id, self.destination.as_deref())?;
         Ok(Restored { revision: draft.revision(&path)?, path })
     }

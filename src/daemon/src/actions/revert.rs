@@ -3,7 +3,7 @@
 use protocol::{Audience, Error, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use vault::Draft;
+use vault::{Draft, Handling};
 
 use crate::command::{Action, Context, FilePath, Planner, Written};
 
@@ -20,6 +20,7 @@ impl Planner for Revert {
     type Reply = Written;
 
     fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Self::Reply> {
+        draft.handle_as(Handling::AsGiven);
         let (path, revision) = (context.note_to_change(draft, &self.path)?, self.revision.parse()?);
         let found = draft.find_to_change(&path)?;
         let content = context.history().version(found.as_ref().map_or(&path, |found| &found.path), revision)?;

@@ -10,7 +10,6 @@ use vault::Draft;
 
 use crate::arguments::too_large;
 use crate::command::{Action, Context, FilePath, Planner, Written};
-use crate::file_formats::format_warning;
 use crate::templates::new_note;
 
 pub const ACTION: Action =
@@ -38,7 +37,6 @@ impl Planner for Write {
             None => self.decoded()?,
         };
         let (revision, bytes) = (Revision::of(&content), content.len());
-        draft.warn(format_warning(path, &content));
         let path = match (draft.find_to_change(path)?, &self.revision) {
             (Some(found), _) if found.is_folder => return Err(Error::taken(&found.path)),
             (Some(found), None) if text::nfc(found.path.as_str()) != text::nfc(path.as_str()) => {

@@ -77,6 +77,11 @@ impl<'a> Context<'a> {
         self.host.index().searcher(self.vault, &self.view)
     }
 
+    /// Also finds what the caller's profile hides. It is for mending links, and nothing of it may reach the caller.
+    pub fn searcher_beyond_the_share(&self) -> Searcher<'_> {
+        self.host.index().searcher(self.vault, self.vault)
+    }
+
     pub fn history(&self) -> History<'_> {
         History::new(&self.service.hosting.checkpoints, &self.view, &self.principal.id)
     }

@@ -9,7 +9,7 @@ pub use context::{AdminContext, Context};
 pub use names::with_near_names;
 pub use paths::{EntryPath, FilePath};
 use protocol::{ActionEffect, Audience, Result, to_json};
-pub use reply::{ChangeReply, Written, add_warnings};
+pub use reply::{ChangeReply, Updates, Written, add_warnings};
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;

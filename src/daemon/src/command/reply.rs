@@ -18,6 +18,15 @@ pub struct Written {
     pub bytes: usize,
 }
 
+/// The other files that follow a change. The outcome check fills this in.
+#[derive(Debug, Default, Serialize)]
+pub struct Updates {
+    /// How many were rewritten.
+    pub updated: usize,
+    /// Those that had to stay as they are.
+    pub skipped: Vec<VaultPath>,
+}
+
 /// A planner's reply on its way to the caller.
 #[derive(Debug, Serialize)]
 #[serde(transparent)]
@@ -34,6 +43,34 @@ pub fn add_warnings(reply: &mut Value, warnings: Vec<String>) {
 impl ChangeReply {
     pub(super) fn new(reply: Value) -> Self {
         Self(reply)
+    }
+
+    /// The file that it is about, if it tells that file's revision.
+    pub fn revised_file(&self) -> Option<VaultPath> {
+        VaultPath::parse(self.0["path"].as_str()?).ok().filter(|_| !self.0["revision"].is_null())
+    }
+
+    /// For that file, after its own links were mended.
+    pub fn set_revision(&mut self, revision: Revision, bytes: usize) {
+        self.0["revision"] = json!(revision);
+        if let Some(size) = self.0.get_mut("bytes") {
+            *size = json!(bytes);
+        }
+    }
+
+    /// A reply that has no [`Updates`] of its own gets them only if there are any.
+    pub fn set_updates(&mut self, referrers: usize, updates: Updates) {
+        if let Some(count) = self.0.get_mut("referrers") {
+            *count = json!(referrers);
+        }
+        if self.0.get("updated").is_some() || updates.updated > 0 || !updates.skipped.is_empty() {
+            self.0["updated"] = json!(updates.updated);
+            self.0["skipped"] = json!(updates.skipped);
+        }
+    }
+
+    pub fn warn(&mut self, warnings: Vec<String>) {
+        add_warnings(&mut self.0, warnings);
     }
 
     /// Those of a batch's actions too.

@@ -95,7 +95,9 @@ fn is_hidden(service: &Service, request: &Request<Work>) -> Result<bool> {
     let is_gone =
         |path: &VaultPath| (view.hides(path, false) || view.hides(path, true)) && matches!(view.locate(path), Ok(None));
     Ok(match &details.work.plan {
-        Some(plan) => chains(&plan.steps).iter().any(|chain| !chain.is_implied && chain.is_hidden(&view)),
+        Some(plan) => {
+            chains(&plan.steps).iter().any(|chain| !chain.is_implied && !chain.is_unseen && chain.is_hidden(&view))
+        }
         None => details.paths.iter().any(is_gone),
     })
 }

@@ -6,13 +6,14 @@ use consent::{Answering, Approved, RequestDetails};
 use jiff::Timestamp;
 use protocol::{ChangedPart, ErrorKind, Resolution, Result, VaultPath, keep_within, limits};
 use serde_json::Value;
-use vault::{Draft, Plan, RunLabel, Step, Vault, WriteGuard, card_summary, summary};
+use vault::{Draft, Plan, RunLabel, Step, UnseenFiles, Vault, WriteGuard, card_summary, summary};
 
 use super::admit::{Call, admit, admit_again, as_told, policy};
 use super::serve::Progress;
 use crate::assistants::Caller;
 use crate::audit::Record;
 use crate::command::{AdminContext, ChangeReply, Context};
+use crate::outcome::{Outcome, warnings_for_amended};
 use crate::service::{Service, Work};
 
 pub fn change_or_ask(service: &Service, call: &Arc<Call>, caller: Caller, record: &mut Record) -> Result<Progress> {
@@ -65,8 +66,12 @@ fn change_as_shown(service: &Service, call: &Call, yes: &Answering<'_, Work>) ->
     if yes.request.details.vault != Some(admitted.host.key(&vault)) {
         return Err(Resolution::Withdrawn.refusal());
     }
-    let (approved, amended) = yes.approve(plan)?;
-    amended.iter().for_each(|amended| reply.amend(amended));
+    let unseen = UnseenFiles::of(yes.request.details.work.plan.iter().chain([&plan]));
+    let (approved, amended) = yes.approve(plan).map_err(|error| unseen.conceal(error))?;
+    if let Some(amended) = &amended {
+        reply.amend(amended);
+        reply.warn(warnings_for_amended(approved.plan(), amended));
+    }
     commit(&mut writing, &admitted, &vault, approved, reply, true)
 }
 
@@ -79,7 +84,7 @@ fn plan(writing: &mut WriteGuard, admitted: &AdminContext, call: &Call) -> Resul
     writing.recover(&vault)?;
     let context = Context::new(admitted, &vault);
     let mut draft = Draft::new(&context.view, context.scope, context.now, call.spec.name);
-    let reply = call.planner()?.reply(&mut draft, &context).map_err(|error| as_told(error, &context))?;
+    let reply = Outcome::new(&context).plan(call.planner()?, &mut draft).map_err(|error| as_told(error, &context))?;
     let plan = draft.finish();
     Ok((vault, plan, reply))
 }
@@ -96,7 +101,8 @@ fn commit(
     let touched: Vec<VaultPath> = approved.plan().steps.iter().flat_map(Step::paths).cloned().collect();
     let reply = reply.finish(&run.id);
     let receipt = admitted.call.receipt(&reply, approved.reason(), has_asked);
-    let committed = writing.commit(vault, approved, &run, receipt.as_ref());
+    let unseen = UnseenFiles::of([approved.plan()]);
+    let committed = writing.commit(vault, approved, &run, receipt.as_ref()).map_err(|error| unseen.conceal(error));
     admitted.host.started_index().iter().for_each(|index| index.note_changed(&touched));
     admitted.caller.recent.note_commit(vault.id(), committed?, Timestamp::now());
     admitted.service.changed(ChangedPart::Vault);
@@ -119,7 +125,7 @@ fn label(admitted: &AdminContext, plan: &Plan, reply: &mut ChangeReply) -> Resul
 
 /// The risks come first, since a notification shows only a few.
 fn shown_warnings(plan: &Plan, reply: &ChangeReply) -> Vec<String> {
-    let mut warnings = [plan.risks.clone(), reply.warnings()].concat();
+    let mut warnings = [plan.risks.clone(), reply.warnings(), plan.notices.clone()].concat();
     let total = warnings.len();
     if keep_within(&mut warnings, limits::REPLY_CHARS) {
         warnings.push(format!("There are {} more warnings.", total - warnings.len()));

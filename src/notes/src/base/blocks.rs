@@ -14,7 +14,7 @@ pub struct BaseBlock {
 }
 
 impl BaseBlock {
-    pub(super) fn offset_in_note(&self, offset: usize) -> usize {
+    pub(crate) fn offset_in_note(&self, offset: usize) -> usize {
         self.offsets.source(offset)
     }
 }

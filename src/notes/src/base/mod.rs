@@ -1,17 +1,15 @@
-//! The YAML of a base, in a `.base` file or a note's `base` code block, and the files that its formulas name.
+//! The YAML of a base, in a `.base` file or a note's `base` code block.
 
 mod blocks;
-mod literals;
 mod scalars;
 #[cfg(test)]
 mod tests;
 
-use protocol::VaultPath;
 use serde_json::{Map, Value};
 
 pub use self::blocks::{BaseBlock, base_blocks};
-use super::lines::{bom_len, slice};
-use super::{Link, YamlError, yaml};
+pub(crate) use self::scalars::scalars;
+use super::{YamlError, yaml};
 
 /// The keys of a base. An error's line is counted from the start of `text`.
 pub fn base_yaml(text: &str) -> Result<Map<String, Value>, YamlError> {
@@ -24,35 +22,6 @@ pub fn base_yaml(text: &str) -> Result<Map<String, Value>, YamlError> {
     let loaded = yaml::load(&format!("{source}{line_end}")).map(|document| document.properties);
     // The loader counts a note's opening `---` too.
     loaded.map_err(|error| YamlError { line: error.line - 1, cause: error.cause.replace("frontmatter", "base") })
-}
-
-/// The files named in a `.base` file, or in a note's `base` code blocks. A move rewrites these links, but as in
-/// Obsidian they are no backlinks.
-pub fn base_links(path: &VaultPath, text: &str) -> Vec<Link> {
-    if path.has_extension("base") {
-        let start = bom_len(text);
-        return placed(links_in_yaml(slice(text, start..text.len())), |offset| start + offset);
-    }
-    let blocks = if path.is_markdown() { base_blocks(text) } else { Vec::new() };
-    blocks.iter().flat_map(|block| placed(links_in_yaml(&block.yaml), |offset| block.offset_in_note(offset))).collect()
-}
-
-fn links_in_yaml(source: &str) -> Vec<Link> {
-    let links_of = |scalar: scalars::Scalar| {
-        let links = placed(literals::links(&scalar.text), |offset| scalar.source_offset(offset));
-        links.into_iter().map(move |link| Link { quoting: scalar.quoting, ..link })
-    };
-    scalars::with_quotes_or_brackets(source).into_iter().flat_map(links_of).collect()
-}
-
-/// Moves links from the offsets of an inner text to those of the text around it.
-fn placed(links: Vec<Link>, outer: impl Fn(usize) -> usize) -> Vec<Link> {
-    let place = |link: Link| Link {
-        range: outer(link.range.start)..outer(link.range.end),
-        target_range: outer(link.target_range.start)..outer(link.target_range.end),
-        ..link
-    };
-    links.into_iter().map(place).collect()
 }
 
 /// Maps offsets in a decoded text to its source: pairs of both, from each of which the two run alike.

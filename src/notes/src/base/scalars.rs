@@ -39,14 +39,14 @@ impl Scalar {
     }
 }
 
-/// Those that could hold a link. None if `source` isn't YAML.
-pub fn with_quotes_or_brackets(source: &str) -> Vec<Scalar> {
+/// Those whose text is `wanted`. None if `source` isn't YAML.
+pub fn scalars(source: &str, wanted: fn(&str) -> bool) -> Vec<Scalar> {
     let eased = eased(source);
     let (mut parser, mut cursor, mut scalars) = (Parser::new(eased.chars()), Cursor::new(source), Vec::new());
     loop {
         match parser.next_token() {
             Ok((Event::StreamEnd, _)) => return scalars,
-            Ok((Event::Scalar(text, style, ..), mark)) if text.contains(['"', '\'', '[']) => {
+            Ok((Event::Scalar(text, style, ..), mark)) if wanted(&text) => {
                 let start = cursor.offset_of(mark);
                 scalars.extend(match style {
                     TScalarStyle::SingleQuoted => Some(Scalar::quoted(source, start, Quoting::Single)),

@@ -1,7 +1,6 @@
 use proptest::prelude::*;
 use protocol::VaultPath;
 
-use super::base_links;
 use crate::{Note, Relocation, links_in};
 
 fn path(text: &str) -> VaultPath {
@@ -59,7 +58,7 @@ proptest! {
 
     #[test]
     fn every_link_lies_within_the_text(text in r#"a: (link\(|\[\[|\]\]|["'\\/)|>é ]|\n  ){0,16}"#) {
-        for link in base_links(&path("a.base"), &text) {
+        for link in links_in(&path("a.base"), &text) {
             prop_assert!(text.get(link.range).is_some() && text.get(link.target_range).is_some());
         }
     }

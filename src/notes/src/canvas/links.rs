@@ -1,23 +1,26 @@
-//! The links of a canvas: its file cards, group backgrounds, and the Markdown of its text cards.
+//! Where a canvas refers to other files: its file cards and group backgrounds, and the Markdown of its text cards.
 
 use std::ops::Range;
 
 use super::spans::Spans;
 use crate::lines::slice;
-use crate::quoted::{self, Quoting, Unquoted};
+use crate::quoted::{Quoting, Unquoted};
 use crate::{Link, LinkStyle};
 
-/// Empty unless the text is JSON.
-pub fn links(text: &str) -> Vec<Link> {
-    let mut links = Vec::new();
-    for field in Spans::of(text).unwrap_or_default().strings {
-        match (field.list, field.key) {
-            ("nodes", "file" | "background") if !field.value.is_empty() => links.push(card(text, field.value)),
-            ("nodes", "text") => links.extend(quoted::links(text, field.value, Quoting::Double)),
-            _ => {}
-        }
-    }
-    links
+/// With the backgrounds. Empty unless the text is JSON.
+pub fn file_cards(text: &str) -> Vec<Link> {
+    values_of(text, &["file", "background"]).map(|value| card(text, value)).collect()
+}
+
+/// The JSON strings, each without its quotes.
+pub fn text_cards(text: &str) -> impl Iterator<Item = Range<usize>> {
+    values_of(text, &["text"])
+}
+
+fn values_of(text: &str, keys: &[&str]) -> impl Iterator<Item = Range<usize>> {
+    let fields = Spans::of(text).unwrap_or_default().strings.into_iter();
+    let wanted = fields.filter(move |field| field.list == "nodes" && keys.contains(&field.key));
+    wanted.map(|field| field.value).filter(|value| !value.is_empty())
 }
 
 fn card(text: &str, range: Range<usize>) -> Link {

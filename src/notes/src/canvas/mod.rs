@@ -13,6 +13,6 @@ mod text;
 pub use append::with_card;
 pub use changes::changes;
 pub use check::check;
-pub(crate) use links::links;
+pub(crate) use links::{file_cards, text_cards};
 pub use model::{Canvas, Item};
 pub use text::CardText;

@@ -7,10 +7,11 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 use memchr::memmem;
-use protocol::{Error, ErrorKind, Result, text};
+use protocol::{Error, ErrorKind, Result, VaultPath, text};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::compose;
 
+use super::addresses::Addresses;
 use crate::candidates::{COMPARED, listing, nearest, quote};
 use crate::frontmatter::body_start;
 use crate::lines::{line_end_at, line_number, line_start, next_line, slice, splice, with_line_ends};
@@ -19,7 +20,14 @@ use crate::typography::plain_twin;
 const CONTEXT_BYTES: usize = 40;
 
 /// The result may be `longest` bytes long.
-pub fn replace(note: &str, find: &str, all: bool, replacement: &str, longest: usize) -> Result<String> {
+pub fn replace(
+    path: &VaultPath,
+    note: &str,
+    find: &str,
+    all: bool,
+    replacement: &str,
+    longest: usize,
+) -> Result<String> {
     if find.is_empty() {
         return Err(Error::invalid("\"find\" is empty. Give the text to replace, or use append to add some."));
     }
@@ -32,11 +40,14 @@ pub fn replace(note: &str, find: &str, all: bool, replacement: &str, longest: us
         body = Body::new(note, start, find.contains('\n'), true);
         spellings = spellings_of(needle.chars().map(plain_twin).collect());
     }
-    let matches = || spellings.iter().map(|spelling| body.matches(spelling)).kmerge_by(|a, b| a.start < b.start);
+    let anywhere = || spellings.iter().map(|spelling| body.matches(spelling)).kmerge_by(|a, b| a.start < b.start);
+    let Some(first) = anywhere().next() else { return Err(missing(note, start, find)) };
+    let addresses = Addresses::around(path, note, find, anywhere);
+    let matches = || anywhere().filter(|range| !addresses.would_break(range));
 
     let count = matches().count();
     if count == 0 {
-        return Err(missing(note, start, find));
+        return Err(addresses.refusal(find, &first));
     }
     if !all && (count > 1 || spellings.iter().any(|spelling| body.has_overlapping(spelling))) {
         return Err(ambiguous(note, find, count.max(2), matches()));

@@ -1,5 +1,6 @@
 //! Changes to a note's body.
 
+mod addresses;
 mod append;
 mod block;
 mod board;
@@ -12,7 +13,7 @@ mod table;
 use std::borrow::Cow;
 
 pub use append::{Placed, append};
-use protocol::{ErrorKind, Result, limits};
+use protocol::{ErrorKind, Result, VaultPath, limits};
 
 use crate::edited::Edited;
 
@@ -29,7 +30,7 @@ pub enum Target<'a> {
 }
 
 /// Replaces each target in turn, in the text that the edits before it left.
-pub fn edit(text: &str, edits: &[(Target, &str)]) -> Result<Edited> {
+pub fn edit(path: &VaultPath, text: &str, edits: &[(Target, &str)]) -> Result<Edited> {
     let searches = edits.iter().filter(|(target, _)| matches!(target, Target::Text { .. })).count();
     let passes = edits.len() - searches + searches / SEARCHES_PER_PARSE;
     let longest = text.len() + limits::REQUEST_BYTES;
@@ -41,7 +42,7 @@ pub fn edit(text: &str, edits: &[(Target, &str)]) -> Result<Edited> {
             );
         }
         let outcome = match target {
-            Target::Text { find, all } => find::replace(&edited, find, all, replacement, longest),
+            Target::Text { find, all } => find::replace(path, &edited, find, all, replacement, longest),
             Target::Heading(heading) => section::replace(&edited, heading, replacement).map(|section| {
                 warnings.extend(section.warnings);
                 section.text

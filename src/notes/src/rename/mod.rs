@@ -1,8 +1,11 @@
 //! Renaming a tag or a heading, wherever it is written.
 
+mod anchors;
 mod heading;
+mod pairing;
 mod subpath;
 mod tag;
 
-pub use heading::HeadingRename;
+pub use anchors::{AnchorChanges, follow_anchors};
+pub use heading::rename_heading;
 pub use tag::TagRename;

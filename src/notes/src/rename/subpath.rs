@@ -5,7 +5,7 @@ use std::ops::Range;
 use protocol::text::fold_name;
 
 use crate::lines::slice;
-use crate::link::{Link, LinkStyle, Quoting, path_length};
+use crate::link::{Link, LinkStyle, Quoting};
 use crate::parts::Heading;
 use crate::quoted::{self, Unquoted};
 
@@ -30,7 +30,7 @@ impl Anchors {
     }
 }
 
-fn compared(text: &str) -> String {
+pub fn compared(text: &str) -> String {
     let is_ignored = |c: char| c.is_whitespace() || (c.is_ascii_punctuation() && !matches!(c, '-' | '_' | '\''));
     fold_name(text).split(is_ignored).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
@@ -45,7 +45,7 @@ pub fn fit_for_link(heading: &str) -> String {
 pub fn of_link(text: &str, link: &Link) -> Option<(Vec<String>, Range<usize>)> {
     let (subpath, range) = match link.style {
         LinkStyle::Card => of_card(text, link)?,
-        _ => (link.subpath.clone()?, spelled(text, link)?),
+        _ => (link.subpath.clone()?, link.subpath_range(text)?),
     };
     let parts = parts(&subpath);
     (!parts.first()?.starts_with('^')).then_some((parts, range))
@@ -55,23 +55,12 @@ pub fn parts(subpath: &str) -> Vec<String> {
     subpath.split('#').map(str::trim).filter(|part| !part.is_empty()).map(str::to_owned).collect()
 }
 
-fn spelled(text: &str, link: &Link) -> Option<Range<usize>> {
-    let start = link.target_range.end + slice(text, link.target_range.end..link.range.end).find('#')? + 1;
-    let rest = slice(text, start..link.range.end);
-    let length = match link.style {
-        LinkStyle::Markdown | LinkStyle::Angled => {
-            let mut length = path_length(rest, link.style);
-            while rest.as_bytes().get(length) == Some(&b'#') {
-                length += 1 + path_length(slice(rest, length + 1..rest.len()), link.style);
-            }
-            length
-        }
-        _ => match rest.split_once('|') {
-            Some((address, _)) => address.trim_end_matches('\\').len(),
-            None => rest.strip_suffix("]]").unwrap_or(rest).len(),
-        },
-    };
-    Some(start..start + length)
+/// What follows the link's first `#`, also for a card.
+pub fn whole(text: &str, link: &Link) -> Option<String> {
+    match link.style {
+        LinkStyle::Card => of_card(text, link).map(|(subpath, _)| subpath),
+        _ => link.subpath.clone(),
+    }
 }
 
 /// A canvas's file card keeps it under a key of its own, in the same object.

@@ -1,21 +1,24 @@
-//! Renaming a tag, and the tags nested in it, in one note.
+//! Renaming a tag, and the tags nested in it, in one note, canvas or base.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use protocol::text::fold_name;
-use protocol::{Error, Result};
+use protocol::{Error, Result, VaultPath};
 use serde_json::{Map, Value};
 
 use crate::candidates::quote;
 use crate::frontmatter::{Frontmatter, body_start};
 use crate::inline::{is_tag_char, tag_at_start};
-use crate::lines::{lines, slice, splice};
+use crate::lines::{line_start, lines, next_line, slice, splice};
 use crate::note::Note;
+use crate::parts::Tag;
 use crate::properties::set_properties;
+use crate::references::{Name, NameKind, tag_key};
 
 const NAME_BYTES: usize = 1_000;
 
+#[derive(Debug, Clone)]
 pub struct TagRename {
     /// Folded, like [`fold_name`], and without `#`.
     from: String,
@@ -42,18 +45,85 @@ impl TagRename {
         !self.covers(tag) && fold_name(tag) == fold_name(&self.to)
     }
 
-    /// The note's new text. None if it stays as it is.
-    pub fn apply(&self, text: &str) -> Result<Option<String>> {
+    /// The key of the files whose queries or cards may name the tag.
+    pub fn key(&self) -> String {
+        tag_key(&self.from)
+    }
+
+    /// The old name and the new one, for a message.
+    pub fn quoted_names(&self) -> (String, String) {
+        (quote(&self.from), quote(&self.to))
+    }
+
+    /// The new text of a file that has these `names`. None if it stays as it is.
+    pub fn apply(&self, path: &VaultPath, text: &str, names: &[Name]) -> Result<Option<String>> {
+        let mut renamed = self.in_names(text, names);
+        if path.is_markdown() {
+            renamed = self.in_frontmatter(self.in_body(&renamed)?)?;
+        }
+        Ok((renamed != text).then_some(renamed))
+    }
+
+    /// Whether this literal of a query may mean the tag, and is left as it is.
+    pub fn is_in_doubt(&self, text: &str, name: &Name) -> bool {
+        let line = || slice(text, line_start(text, name.range.start)..next_line(text, name.range.start));
+        name.kind == NameKind::Words
+            && name.as_tag().is_some_and(|tag| self.covers(tag))
+            && (name.text.starts_with('#') || line().to_lowercase().contains("tag"))
+    }
+
+    fn in_names(&self, text: &str, names: &[Name]) -> String {
+        let mut names = Vec::from_iter(names);
+        names.retain(|name| name.kind == NameKind::Tag && name.as_tag().is_some_and(|tag| self.covers(tag)));
+        names.sort_by_key(|name| name.range.start);
+        splice(
+            text,
+            names.iter().filter_map(|name| Some((name.range.clone(), name.spell(&self.in_words(&name.text))?))),
+        )
+    }
+
+    fn in_body(&self, text: &str) -> Result<String> {
         let start = body_start(text);
         let tags = Note::parse_body(text, start).tags;
-        let renamed = splice(text, tags.iter().filter_map(|tag| self.change(&tag.name, tag.offset + 1)));
+        let mut changes = Vec::new();
+        let mut expected = Vec::new();
+        let end_of = |tag: &Tag| tag.offset + 1 + tag.name.len();
+        for line in tags.chunk_by(|tag, next| !slice(text, tag.offset..next.offset).contains('\n')) {
+            // For each new name on the line: whether a tag that has it was renamed.
+            let mut taken = HashMap::new();
+            let mut previous_end = None;
+            for (position, tag) in line.iter().enumerate() {
+                let new = self.in_words(&tag.name);
+                let is_renamed = self.covers(&tag.name);
+                let is_twice = taken.get(&fold_name(&new)).is_some_and(|was_renamed| *was_renamed != is_renamed);
+                let next_start = line.get(position + 1).map_or_else(|| next_line(text, tag.offset), |next| next.offset);
+                let is_blank =
+                    |range: Range<usize>| slice(text, range).trim_matches([' ', '\t', ',', '\r', '\n']).is_empty();
+                let space = slice(text, 0..tag.offset).trim_end_matches([' ', '\t']).len();
+                // A tag that is a word of a sentence stays, even if the line has it twice.
+                let dropped = match previous_end {
+                    Some(end) if is_twice && is_blank(end..tag.offset) => Some(end..end_of(tag)),
+                    _ if is_twice && space < tag.offset && is_blank(end_of(tag)..next_start) => {
+                        Some(space..end_of(tag))
+                    }
+                    _ => None,
+                };
+                previous_end = Some(end_of(tag));
+                if let Some(range) = dropped {
+                    changes.push((range, ""));
+                    continue;
+                }
+                changes.extend(self.change(&tag.name, tag.offset + 1));
+                taken.insert(fold_name(&new), is_renamed);
+                expected.push(new);
+            }
+        }
+        let renamed = splice(text, changes);
         // A `_` in the new name can pair with another and become emphasis, so the result must prove itself.
-        let now = Note::parse_body(&renamed, start).tags.into_iter().map(|tag| tag.name);
-        if !now.eq(tags.iter().map(|tag| self.in_words(&tag.name))) {
+        if !Note::parse_body(&renamed, start).tags.into_iter().map(|tag| tag.name).eq(expected) {
             return Err(Error::invalid("the new name would be read as emphasis there"));
         }
-        let renamed = self.in_frontmatter(renamed)?;
-        Ok((renamed != text).then_some(renamed))
+        Ok(renamed)
     }
 
     /// How many bytes of `tag` spell the old name.
@@ -100,10 +170,31 @@ impl TagRename {
         self.in_words(value) + comment
     }
 
+    /// For `tags: a, b`, which doesn't get the new name twice either.
+    fn in_list_of_words(&self, words: &str) -> String {
+        let is_gap = |c: char| c == ',' || c.is_whitespace();
+        let renamed = self.in_words(words);
+        if renamed == words {
+            return renamed;
+        }
+        let mut taken = HashSet::new();
+        let mut kept = String::new();
+        for piece in renamed.split_inclusive(is_gap) {
+            let name = piece.trim_end_matches(is_gap).trim_start_matches('#');
+            if name.is_empty() || taken.insert(fold_name(name)) {
+                kept.push_str(piece);
+            } else {
+                kept.truncate(kept.trim_end_matches(is_gap).len());
+                kept.push_str(slice(piece, piece.trim_end_matches(is_gap).len()..piece.len()));
+            }
+        }
+        kept
+    }
+
     /// A list that has the new name already doesn't get it twice.
     fn in_value(&self, value: &Value) -> Value {
         let items = match value {
-            Value::String(words) => return self.in_words(words).into(),
+            Value::String(words) => return self.in_list_of_words(words).into(),
             Value::Array(items) => items,
             other => return other.clone(),
         };

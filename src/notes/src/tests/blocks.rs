@@ -3,7 +3,8 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::edit::{append, edit};
+use super::edit;
+use crate::edit::append;
 use crate::structure::Structure;
 use crate::{BlockKind, Note, Target};
 

@@ -1,7 +1,8 @@
 use protocol::ErrorKind;
 
+use super::edit;
 use crate::Target;
-use crate::edit::{append, edit};
+use crate::edit::append;
 
 fn find(find: &str) -> Target<'_> {
     Target::Text { find, all: false }

@@ -4,8 +4,9 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use serde_json::{Map, Value};
 
+use super::edit;
 use super::path;
-use crate::edit::{append, edit};
+use crate::edit::append;
 use crate::{Frontmatter, Note, Target, body_start, links_in, set_properties};
 
 const MARKDOWN: &[&str] = &[

@@ -11,6 +11,10 @@ mod tasks;
 
 use protocol::VaultPath;
 
+fn edit(text: &str, edits: &[(crate::Target, &str)]) -> protocol::Result<crate::Edited> {
+    crate::edit(&path("note.md"), text, edits)
+}
+
 fn path(path: &str) -> VaultPath {
     VaultPath::parse(path).unwrap()
 }

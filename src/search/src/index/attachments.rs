@@ -1,9 +1,12 @@
 //! What replies say of attachments: PDFs that the index lacks, and files that nothing links to.
 
-use notes::can_hold_links;
+use std::collections::HashSet;
+
+use notes::{can_hold_links, link_key};
 use protocol::VaultPath;
 
 use super::catalog::IdSet;
+use super::content::Label;
 use super::lookup::Lookup;
 use super::pdfs::Pdfs;
 use super::visible::VisibleCatalog;
@@ -55,16 +58,18 @@ fn count(pdfs: usize) -> String {
     format!("{pdfs} PDF{}", if pdfs == 1 { "" } else { "s" })
 }
 
-/// By path.
+/// By path. These are the files whose name no visible file has in any kind of reference.
 pub fn unlinked_attachments<'a>(view: &'a Lookup<'_>, scope: &VaultPath) -> Vec<&'a VaultPath> {
-    let (catalog, mut linked) = (&view.catalog, view.catalog.no_ids());
-    for (id, source) in catalog.files.ones().filter_map(|id| Some((id, catalog.path(id)?))) {
-        if can_hold_links(source) {
-            view.facts(id, |facts| {
-                linked.extend(facts.links.iter().filter_map(|it| catalog.resolve(&it.target, source)))
-            });
-        }
-    }
-    let unlinked = catalog.under(scope).filter(|&id| !linked.contains(id)).filter_map(|id| catalog.path(id));
-    unlinked.filter(|path| !can_hold_links(path)).collect()
+    let files = view.catalog.under(scope).filter_map(|id| view.catalog.path(id));
+    let mut attachments: Vec<&VaultPath> = files.filter(|path| !can_hold_links(path)).collect();
+    let keys: HashSet<String> = attachments.iter().map(|path| link_key(path.as_str())).collect();
+    let mut used = HashSet::new();
+    view.each_label(
+        Label::Link,
+        &view.catalog.files,
+        |key| keys.contains(key),
+        |key, _| _ = used.insert(key.to_owned()),
+    );
+    attachments.retain(|path| !used.contains(&link_key(path.as_str())));
+    attachments
 }

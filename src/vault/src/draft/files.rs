@@ -66,6 +66,8 @@ impl Draft<'_> {
         let edit = Some(Edit { step: self.steps.len(), content: held(content), revision, only_appends: true });
         self.steps.push(Some(Step::Create { path: path.clone(), after: revision, mode }));
         self.need(Effect::NoteEdit, &path, true);
+        self.changes.note_arrival(&path);
+        self.changes.written.insert(path.clone(), None);
         self.add(
             &path,
             Node::File(File { origin: Origin::New, first: None, first_content: None, edit, vouched: true }),
@@ -109,13 +111,15 @@ impl Draft<'_> {
         self.need(Effect::VaultChange, from, false);
         self.need(Effect::VaultChange, &to, false);
         self.steps.push(Some(Step::Move { from: from.clone(), to: to.clone() }));
+        self.changes.note_move(from, &to);
+        self.mends.note_move(from, &to);
         Ok(to)
     }
 
     fn rewrite(&mut self, path: &VaultPath, content: Vec<u8>, appends: bool) -> Result<Revision> {
         self.check_change(path, false)?;
-        let grown = content.len().saturating_sub(self.read(path)?.len());
-        self.hold(grown as u64)?;
+        let old = self.read(path)?;
+        self.hold(content.len().saturating_sub(old.len()) as u64)?;
         let (before, after) = (self.revision(path)?, Revision::of(&content));
         let mut file = self.file(path)?;
         let (step, only_appends) = match &file.edit {
@@ -132,6 +136,8 @@ impl Draft<'_> {
         file.edit = Some(Edit { step, content: held(content), revision: after, only_appends });
         self.need(Effect::NoteEdit, path, appends || matches!(file.origin, Origin::New));
         self.nodes.insert(path.clone(), Node::File(file));
+        self.changes.written.entry(path.clone()).or_insert(Some(old));
+        self.mends.note_edit(path);
         Ok(after)
     }
 

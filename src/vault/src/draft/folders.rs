@@ -1,5 +1,6 @@
 //! Making, removing and moving folders in a draft.
 
+use notes::FolderMove;
 use protocol::{Effect, Error, ErrorKind, Result, VaultPath};
 
 use super::names::Past;
@@ -29,12 +30,8 @@ impl Draft<'_> {
     }
 
     /// Moves the visible files one by one, so that invisible ones stay where they are, with their folders.
-    /// Returns the new folder's path, and each file's old and new path.
-    pub fn move_folder(
-        &mut self,
-        from: &VaultPath,
-        to: &VaultPath,
-    ) -> Result<(VaultPath, Vec<(VaultPath, VaultPath)>)> {
+    /// Returns the new folder's path.
+    pub fn move_folder(&mut self, from: &VaultPath, to: &VaultPath) -> Result<VaultPath> {
         if to.folded().starts_with(&format!("{}/", from.folded())) {
             return Err(Error::invalid(format!("\"{from}\" can't be moved into itself. Choose another destination.")));
         }
@@ -42,7 +39,6 @@ impl Draft<'_> {
         let inside = self.below(from)?;
         let holds_files = inside.iter().any(|found| !found.is_folder);
         let to = self.add_folder(to, Past::Leaves(from), self.mode_of(from)?, holds_files)?;
-        let mut moved = Vec::new();
         for Found { path, is_folder } in &inside {
             let new_path = to.join(path.below(from).unwrap_or_default())?;
             if *is_folder {
@@ -50,7 +46,7 @@ impl Draft<'_> {
                 let is_empty = self.entries(path)?.is_empty();
                 self.add_folder(&new_path, Past::Leaves(path), self.mode_of(path)?, !is_empty)?;
             } else {
-                moved.push((path.clone(), self.move_file(path, &new_path)?));
+                self.move_file(path, &new_path)?;
             }
         }
         for folder in inside.iter().rev().filter(|found| found.is_folder).map(|found| &found.path).chain([from]) {
@@ -59,7 +55,8 @@ impl Draft<'_> {
                 _ => {}
             }
         }
-        Ok((to, moved))
+        self.changes.folders.push(FolderMove { from: from.clone(), to: to.clone() });
+        Ok(to)
     }
 
     /// All that is visible below a folder, each folder before its content.

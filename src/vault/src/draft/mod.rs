@@ -1,9 +1,10 @@
 //! The vault as it would be after a plan. Planners read and change it; the disk stays as it is.
 //! Every change passes the rules, the mode and the run's scope here, so no planner can forget them.
 
+mod changes;
 mod files;
 mod folders;
-mod links;
+mod mends;
 mod names;
 mod trash;
 
@@ -14,6 +15,8 @@ use consent::{Need, Scope};
 use jiff::ZonedDateTime;
 use protocol::{Effect, Error, Result, Revision, VaultPath, limits};
 
+pub use self::changes::{Changes, Handling};
+use self::mends::Mends;
 use crate::plan::{Contents, Plan, Step, Undoing, chains};
 use crate::rules::plain_name;
 use crate::view::View;
@@ -45,8 +48,8 @@ pub struct Draft<'a> {
     copied_bytes: usize,
     needs: Vec<Need>,
     warnings: Vec<String>,
-    /// By the content, and whether it is read as a note or as a canvas.
-    link_keys: HashMap<(Revision, bool), HashSet<String>>,
+    pub(crate) changes: Changes,
+    mends: Mends,
 }
 
 #[derive(Debug)]
@@ -93,7 +96,7 @@ pub struct Found {
 
 impl<'a> Draft<'a> {
     pub fn new(view: &'a View, scope: &'a Scope, now: &'a ZonedDateTime, action: &'static str) -> Self {
-        let (nodes, spellings, names, trashed, steps, contents, needs, warnings, link_keys) = Default::default();
+        let (nodes, spellings, names, trashed, steps, contents, needs, warnings) = Default::default();
         Self {
             view,
             undoing: None,
@@ -111,13 +114,15 @@ impl<'a> Draft<'a> {
             copied_bytes: 0,
             needs,
             warnings,
-            link_keys,
+            changes: Changes::default(),
+            mends: Mends::default(),
         }
     }
 
     /// An empty draft for an undo, on the same view.
     pub(crate) fn for_undo(&self) -> Self {
-        Self { undoing: Some(Undoing::default()), ..Self::new(self.view, self.scope, self.now, self.action) }
+        let changes = Changes { handling: Handling::AsGiven, ..Changes::default() };
+        Self { undoing: Some(Undoing::default()), changes, ..Self::new(self.view, self.scope, self.now, self.action) }
     }
 
     /// The vault without the draft's changes.
@@ -191,7 +196,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn finish(self) -> Plan {
-        let Self { nodes, trashed, steps, mut contents, mut needs, action, undoing, .. } = self;
+        let Self { nodes, trashed, steps, mut contents, mut needs, action, undoing, mends, .. } = self;
         let in_vault =
             nodes.into_values().filter_map(|node| if let Node::File(file) = node { Some(file) } else { None });
         let mut appends = HashSet::new();
@@ -208,7 +213,7 @@ impl<'a> Draft<'a> {
         }
         let mut seen = HashSet::new();
         needs.retain(|need| seen.insert(need.clone()));
-        Plan { steps, contents, needs, appends, undoing, risks: Vec::new() }
+        mends.add_to(Plan { steps, contents, needs, appends, undoing, ..Plan::default() })
     }
 
     fn check_change(&self, path: &VaultPath, is_folder: bool) -> Result<()> {

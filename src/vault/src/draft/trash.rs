@@ -24,6 +24,7 @@ impl Draft<'_> {
         let (revision, file) = (self.revision(from)?, self.file(from)?);
         let mode = self.open(from, &file).ok().map(|opened| opened.stamp.mode & 0o777);
         self.remove(from)?;
+        self.changes.note_removal(from);
         self.need(Effect::VaultChange, from, false);
         self.need(Effect::VaultChange, recorded, false);
         self.trashed.insert(id.clone(), Some((recorded.clone(), file)));
@@ -54,6 +55,7 @@ impl Draft<'_> {
         let file = drafted.map_or_else(|| File::from(Origin::Trash(id.to_owned())), |(_, file)| file);
         let to = self.claim(to.unwrap_or(&recorded), false, Past::Had(&recorded))?;
         self.add(&to, Node::File(file))?;
+        self.changes.note_arrival(&to);
         self.keep_copy(&to)?;
         let revision = self.revision(&to)?;
         self.need(Effect::VaultChange, &recorded, false);

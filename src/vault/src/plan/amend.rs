@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use protocol::{Amendment, Amendments, Error, ErrorKind, Result, Revision, VaultPath, limits, text};
 
-use super::{Chain, Place, Plan, Step, chains, relinks};
+use super::{Causes, Chain, Place, Plan, Step, chains, relinks};
 
 /// What amendments did to a plan, so that the reply can tell what is then true.
 #[derive(Debug, Default)]
@@ -18,8 +18,9 @@ impl Plan {
     /// Refuses amendments that don't fit this plan. Returns whether any file is left in it.
     pub fn check_amendments(&self, amendments: &Amendments) -> Result<bool> {
         let chains = chains(&self.steps);
-        let skipped = self.skipped(&chains, &self.matched(&chains, amendments)?)?.len();
-        Ok(skipped == 0 || skipped < chains.iter().filter(|chain| !chain.is_implied).count())
+        let skipped = self.skipped(&chains, &self.matched(&chains, amendments)?)?;
+        let skipped = skipped.iter().filter(|chain| !chain.is_unseen).count();
+        Ok(skipped == 0 || skipped < chains.iter().filter(|chain| !chain.is_implied && !chain.is_unseen).count())
     }
 
     /// Applies amendments that were made to `shown`.
@@ -30,7 +31,9 @@ impl Plan {
         let matched = self.matched(&chains, amendments)?;
         for chain in self.skipped(&chains, &matched)? {
             dropped.extend(&chain.steps);
-            amended.left_out.push(chain.clone());
+            if !chain.is_unseen {
+                amended.left_out.push(chain.clone());
+            }
         }
         for (chain, amendment) in matched {
             let Some((content, position)) = amendment.content.as_ref().zip(self.writing_step(chain)) else { continue };
@@ -73,7 +76,7 @@ impl Plan {
         matched.collect()
     }
 
-    /// With a skipped move go the notes whose links would have followed it, unless the user gave them a text.
+    /// With a skipped file go the notes whose links would have followed its change, unless the user gave them a text.
     /// Refuses where a note's one new text serves both a skipped move and one that stays.
     fn skipped<'a>(&self, chains: &'a [Chain], matched: &[(&'a Chain, &Amendment)]) -> Result<Vec<&'a Chain>> {
         let skipped = || matched.iter().filter(|(_, amendment)| amendment.skip).map(|(chain, _)| *chain);
@@ -98,7 +101,15 @@ impl Plan {
                 )));
             }
         }
-        let follows = |chain: &&Chain| !named.contains(&chain.steps) && chain.steps.iter().all(|it| links.contains(it));
+        let skipped_paths: HashSet<&VaultPath> = skipped().flat_map(Chain::paths).collect();
+        let has_lost_its_causes = |chain: &Chain| {
+            let is_skipped = |causes: &Causes| !causes.is_empty() && causes.iter().all(|it| skipped_paths.contains(it));
+            chain.destination().is_none() && self.mends.get(chain.path()).is_some_and(|all| all.iter().all(is_skipped))
+        };
+        let follows = |chain: &&Chain| {
+            !named.contains(&chain.steps)
+                && (chain.steps.iter().all(|it| links.contains(it)) || has_lost_its_causes(chain))
+        };
         Ok(skipped().chain(chains.iter().filter(follows)).collect())
     }
 

@@ -28,6 +28,8 @@ pub struct Chain {
     pub after: Option<Revision>,
     pub is_folder: bool,
     pub is_implied: bool,
+    /// It was only mended, without the caller's knowledge.
+    pub is_unseen: bool,
     /// The trash records that it has been under.
     trash_ids: Vec<String>,
 }
@@ -75,8 +77,9 @@ impl Chain {
             }
         };
         let (is_folder, is_implied) = (step.is_on_folder(), step.is_implied());
+        let is_unseen = step.is_unseen();
         let trash_ids = Vec::from_iter(step.trash_id().map(str::to_owned));
-        Self { first, last, steps: vec![position], paths, before, after, is_folder, is_implied, trash_ids }
+        Self { first, last, steps: vec![position], paths, before, after, is_folder, is_implied, is_unseen, trash_ids }
     }
 
     fn extend(&mut self, link: Self) {
@@ -84,6 +87,7 @@ impl Chain {
         self.after = link.after.or(self.after);
         self.last = link.last;
         self.is_implied &= link.is_implied;
+        self.is_unseen &= link.is_unseen;
         self.steps.extend(link.steps);
         for path in link.paths {
             if self.paths.last() != Some(&path) {

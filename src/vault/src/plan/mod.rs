@@ -8,8 +8,10 @@ mod preview;
 mod relinks;
 mod step;
 mod undoing;
+mod unseen;
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 pub use amend::Amended;
 use bytes::Bytes;
@@ -22,14 +24,21 @@ use protocol::{Amendments, Effect, Error, ErrorKind, Result, Revision, VaultPath
 pub use relinks::relinks;
 pub use step::Step;
 pub use undoing::{StepId, Undoing, Undone, UndoneFile};
+pub use unseen::UnseenFiles;
 
 pub type Contents = HashMap<Revision, Bytes>;
+/// The files whose change made a mend necessary.
+pub type Causes = Arc<[VaultPath]>;
 
 #[derive(Debug, Default)]
 pub struct Plan {
     pub steps: Vec<Step>,
     /// What the steps write, replace and delete. A large deleted file is left out.
     pub contents: Contents,
+    /// The files whose only edits keep their links working, each where it ends.
+    pub mends: HashMap<VaultPath, Vec<Causes>>,
+    /// What the user's request says of files that the caller can't see or change.
+    pub notices: Vec<String>,
     pub needs: Vec<Need>,
     /// Notes that are only added to, so that they may change while the user decides.
     pub appends: HashSet<VaultPath>,
@@ -47,8 +56,17 @@ impl Plan {
         self.risks.push(reason);
     }
 
+    /// What counts against the caller's limits.
     pub fn bytes(&self) -> usize {
-        self.contents.values().map(|content| content.len()).sum()
+        let revisions = |unseen: bool| -> HashSet<Revision> {
+            self.steps.iter().filter(|step| step.is_unseen() == unseen).flat_map(Step::revisions).collect()
+        };
+        let only_unseen = &revisions(true) - &revisions(false);
+        self.contents.iter().filter(|(revision, _)| !only_unseen.contains(revision)).map(|(_, it)| it.len()).sum()
+    }
+
+    pub fn is_only_mended(&self, path: &VaultPath) -> bool {
+        self.mends.contains_key(path)
     }
 
     /// The paths that the user is asked about, each once.
@@ -82,7 +100,9 @@ impl Proposal for Plan {
     }
 
     fn check_is_as_shown(&self, shown: &Plan) -> Result<()> {
-        let asked = |plan: &Plan| plan.steps.iter().filter(|step| !step.is_implied()).cloned().collect::<Vec<_>>();
+        // A conflict over an unseen file would tell the caller of it. Its links are mended as they are by now.
+        let is_compared = |step: &&Step| !step.is_implied() && !step.is_unseen();
+        let asked = |plan: &Plan| plan.steps.iter().filter(is_compared).cloned().collect::<Vec<_>>();
         let (now, then) = (asked(self), asked(shown));
         let differs = now.iter().zip(&then).find(|(now, then)| !self.does_the_same(now, then));
         // An append goes onto the note as it is by now, where the same text can do more than was shown.

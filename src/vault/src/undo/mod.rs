@@ -5,6 +5,7 @@ mod links;
 mod reversal;
 mod reverser;
 mod trail;
+mod unseen;
 mod versions;
 mod wanted;
 
@@ -49,6 +50,7 @@ impl<'a> History<'a> {
     pub fn visible_changes(&self, commits: &[i64]) -> Result<Vec<Chain>> {
         let mut chains = chains(&Vec::from_iter(self.checkpoints.steps(commits)?.0.into_iter().map(|(_, step)| step)));
         chains.retain(|chain| match chain.kind() {
+            _ if chain.is_unseen => self.assistant.is_user() && !self.view.is_private(chain.path()),
             _ if chain.is_implied || chain.is_hidden(self.view) => false,
             Some(ChangeKind::Modify) => chain.after.is_some(),
             kind => kind.is_some(),
@@ -74,7 +76,9 @@ impl<'a> History<'a> {
         let mut chains = self.in_reach(&steps);
         chains.retain(|chain| wanted.as_ref().is_none_or(|wanted| wanted.includes(chain)));
         let reversal = Reversal { checkpoints: self.checkpoints, trail, ids, steps, chains };
-        let Reversed { draft: reversed, files, conflicts } = reversal.plan(draft)?;
+        let mut reversed = reversal.plan(draft)?;
+        self.reverse_unseen(&reversal, &mut reversed);
+        let Reversed { draft: reversed, files, conflicts } = reversed;
         let mut undoing = Undoing { runs: Vec::new(), files };
         for run in runs.into_iter().filter(|_| paths.is_none() && conflicts.is_empty()) {
             if !self.stands_without(&run, commits)? {
@@ -88,6 +92,7 @@ impl<'a> History<'a> {
 
     fn in_reach(&self, steps: &[Step]) -> Vec<Chain> {
         let mut chains = chains(steps);
+        chains.retain(|chain| !chain.is_unseen);
         chains.retain(|chain| !chain.is_hidden(self.view) && (chain.is_folder || chain.kind().is_some()));
         chains
     }

@@ -13,7 +13,7 @@ pub enum Label {
     Tag = b'#',
     /// The folded name.
     Property = b':',
-    /// The link key.
+    /// The key of a link, or of any other reference.
     Link = b'>',
     Task = b'o',
     /// The character in a task's box.

@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::io;
 use std::ops::ControlFlow;
 
-use notes::{FileLinks, Link, Note, Task, TaskDetails, base_links, link_key, links_in};
+use notes::{Link, Note, References, Task, TaskDetails, link_key};
 use protocol::Revision;
 use protocol::text::shorten;
 use vault::VisibleFile;
@@ -59,17 +59,15 @@ impl Parsed {
             let is_whole = start == 0 && window.is_last && window.is_utf8;
             self.facts.revision = (is_whole && !note.tasks.is_empty()).then(|| Revision::of(text.as_bytes()).0);
             self.add_note(note, text, start);
-        } else if start == 0 && file.path.has_extension("canvas") {
-            self.add_links(links_in(&file.path, text), text, start);
+        } else if start == 0 && !file.path.is_markdown() {
+            let references = References::of(&file.path, text);
+            self.add_keys(&references);
+            self.add_links(references.links, text, start);
         }
-        // A move rewrites these or warns of them, but they are no backlinks.
-        let words = if file.path.has_extension("base") { FileLinks::of(&file.path, text).words } else { Vec::new() };
-        self.labels.extend(
-            base_links(&file.path, text).iter().chain(&words).map(|link| Label::Link.with(&link_key(&link.target))),
-        );
     }
 
     fn add_note(&mut self, note: Note, text: &str, start: usize) {
+        self.add_keys(&References::beside_links(&note, text));
         if let Some(error) = note.frontmatter_error() {
             self.fault("bad_frontmatter", &shorten(&error.to_string(), SHOWN_CHARS));
         }
@@ -89,8 +87,12 @@ impl Parsed {
         }
         self.facts.headings.extend(note.headings.iter().map(|it| (it.level, owned(&it.text, NAME_CHARS))));
         self.facts.block_ids.extend(note.blocks.iter().map(|block| owned(&block.id, NAME_CHARS)));
-        self.labels.extend(note.mentions.iter().map(|mention| Label::Link.with(&link_key(&mention.target))));
         self.add_links(note.links, text, start);
+    }
+
+    /// A move or a rename finds the file by these, but they are no backlinks.
+    fn add_keys(&mut self, references: &References) {
+        self.labels.extend(references.keys().iter().map(|key| Label::Link.with(key)));
     }
 
     fn add_links(&mut self, links: Vec<Link>, text: &str, start: usize) {

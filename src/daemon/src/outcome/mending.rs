@@ -1,0 +1,227 @@
+//! Rewriting the files that refer to what has changed, and telling who may know what of that.
+
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
+use notes::{Name, quote};
+use protocol::{Error, ErrorKind, Result, VaultPath};
+use vault::{Causes, Changes, Draft, Handling};
+
+use super::referrers::{Candidates, Sight};
+use super::source::Source;
+use crate::file_formats::fault;
+
+const FILES_NAMED: usize = 10;
+
+/// What one kind of change means for a file that refers to it.
+pub trait Follower {
+    /// The new text. None if it can stay as it is.
+    fn rewrite(&self, source: &Source, text: &str, extent: Extent) -> Result<Option<String>>;
+
+    /// How many of its links lose what they led to, after a rewrite or without one.
+    fn broken_links(&self, source: &Source, is_rewritten: bool) -> usize;
+
+    /// A literal of a query that may still mean the old thing, after a rewrite or without one.
+    fn stale_name<'s>(&self, source: &'s Source, is_rewritten: bool) -> Option<&'s Name>;
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    Whole,
+    /// In a file that the caller can't see or change, nothing but the targets of links is written.
+    LinksOnly,
+}
+
+/// What the caller is told of one action's mends.
+#[derive(Default)]
+pub struct Tally {
+    pub rewritten: BTreeSet<VaultPath>,
+    pub skipped: Vec<VaultPath>,
+    /// How many files linked to what was moved.
+    pub referrers: usize,
+}
+
+pub struct Mending<'m, 'd> {
+    pub draft: &'m mut Draft<'d>,
+    pub changes: &'m Changes,
+    pub tally: &'m mut Tally,
+}
+
+/// What is left after the mends, for the caller or for the user alone.
+#[derive(Default)]
+pub struct Report {
+    broken_links: usize,
+    broken_files: Vec<VaultPath>,
+    stale_names: Vec<String>,
+    mended: Vec<VaultPath>,
+}
+
+impl Mending<'_, '_> {
+    /// Reads the candidates of one sight. With `must_be_whole`, one that can't be read is named or refuses the change.
+    pub fn read(&mut self, found: &Candidates, sight: Sight, must_be_whole: bool) -> Result<Vec<Source>> {
+        let view = self.draft.view();
+        let must_be_whole = must_be_whole && sight == Sight::Caller && self.changes.handling == Handling::MendOrRefuse;
+        if must_be_whole {
+            for folder in &found.unlisted {
+                self.skip_unread(folder, ErrorKind::Io)?;
+            }
+        }
+        let mut sources = Vec::new();
+        for path in found.files.iter().filter(|path| Sight::of(view, path) == sight) {
+            let is_unseen = self.is_unseen(path);
+            // An undo has put this one right by itself.
+            let is_as_given = self.changes.handling == Handling::AsGiven && !self.changes.to_mend_anew.contains(path);
+            if is_as_given && self.draft.has_mended_unseen(path) {
+                continue;
+            }
+            let content = if is_unseen { self.draft.read_unseen(path) } else { self.draft.read(path) };
+            match content {
+                Ok(content) => sources.push(Source::new(path, self.changes.origins.get(path).unwrap_or(path), content)),
+                Err(error) if is_unseen || error.kind == ErrorKind::NotFound => {}
+                Err(error) if error.kind == ErrorKind::Conflict => return Err(error),
+                Err(error) if must_be_whole => self.skip_unread(path, error.kind)?,
+                Err(_) => {}
+            }
+        }
+        Ok(sources)
+    }
+
+    /// Mends each source as far as it may be, and tells of the rest. `causes` are the files that have changed.
+    pub fn mend(&mut self, sources: &[Source], follower: &dyn Follower, causes: &Causes) -> Result<()> {
+        let mut for_caller = Report::default();
+        let mut for_user = Report::default();
+        for source in sources {
+            if self.is_unseen(&source.path) {
+                let is_rewritten = self.mend_unseen(source, follower, causes, &mut for_user);
+                let is_private = self.draft.view().is_private(&source.path);
+                let stale_name = if is_private { None } else { follower.stale_name(source, false) };
+                for_user.add(source, follower.broken_links(source, is_rewritten), stale_name);
+            } else {
+                let is_rewritten = self.mend_seen(source, follower, causes)?;
+                let stale_name = follower.stale_name(source, is_rewritten);
+                for_caller.add(source, follower.broken_links(source, is_rewritten), stale_name);
+            }
+        }
+        self.warn_caller(&for_caller);
+        self.tell_user(&for_user);
+        Ok(())
+    }
+
+    /// Whether the caller is told nothing of this file. It is told of a protected file that it sees.
+    pub fn is_unseen(&self, path: &VaultPath) -> bool {
+        let view = self.draft.view();
+        let is_outside_share = || view.share().is_some_and(|share| !share.lets_change(path, false));
+        view.hides(path, false) || (is_outside_share() && !view.with_excluded().forbids_change(path, false))
+    }
+
+    pub fn skip(&mut self, path: &VaultPath, why: &str) {
+        if !self.tally.skipped.contains(path) {
+            self.draft.warn([format!("\"{path}\" {why}, so it was left as it is.")]);
+            self.tally.skipped.push(path.clone());
+        }
+    }
+
+    /// A failure that may pass refuses the change, which a second try can then make whole.
+    fn skip_unread(&mut self, path: &VaultPath, failure: ErrorKind) -> Result<()> {
+        if failure == ErrorKind::Io && !self.draft.view().is_closed(path) {
+            return Err(Error::io(format!("look into \"{path}\""), "the system failed to read it"));
+        }
+        self.skip(path, "can't be read");
+        Ok(())
+    }
+
+    /// Returns whether the file now has all that a rewrite can give it.
+    fn mend_seen(&mut self, source: &Source, follower: &dyn Follower, causes: &Causes) -> Result<bool> {
+        if self.changes.handling != Handling::MendOrRefuse {
+            return Ok(false);
+        }
+        let Some(text) = source.text() else {
+            if follower.broken_links(source, false) > follower.broken_links(source, true) {
+                self.skip(&source.path, "is not UTF-8");
+            }
+            return Ok(false);
+        };
+        let Some(rewritten) = follower.rewrite(source, text, Extent::Whole).transpose() else { return Ok(true) };
+        if self.draft.view().forbids_change(&source.path, false) {
+            self.skip(&source.path, "is protected");
+            return Ok(false);
+        }
+        self.draft.mend(&source.path, rewritten?.into_bytes(), causes)?;
+        self.tally.rewritten.insert(source.path.clone());
+        Ok(true)
+    }
+
+    /// The same. It never fails, since an error would tell of the file.
+    fn mend_unseen(&mut self, source: &Source, follower: &dyn Follower, causes: &Causes, report: &mut Report) -> bool {
+        let path = &source.path;
+        let is_wanted = self.changes.handling == Handling::MendOrRefuse || self.changes.to_mend_anew.contains(path);
+        let (true, Some(text)) = (is_wanted, source.text()) else { return false };
+        let rewritten = match follower.rewrite(source, text, Extent::LinksOnly) {
+            Ok(Some(rewritten)) => rewritten.into_bytes(),
+            Ok(None) => return true,
+            Err(_) => return false,
+        };
+        let stays_sound = fault(path, &rewritten).is_none() || fault(path, &source.content).is_some();
+        let is_mended = stays_sound && self.draft.mend_unseen(path, source.content.clone(), rewritten, causes).is_ok();
+        if is_mended {
+            report.mended.push(path.clone());
+        }
+        is_mended
+    }
+
+    pub fn warn_caller(&mut self, report: &Report) {
+        if report.broken_links > 0 {
+            let can_be_mended = self.changes.handling == Handling::LeaveLinks && self.changes.moves_any();
+            let advice = if can_be_mended { " A move that updates links would mend them." } else { "" };
+            self.draft.warn([format!("{} will break.{advice}", report.breakage())]);
+        }
+        if !report.stale_names.is_empty() {
+            let named = listed(&report.stale_names);
+            self.draft.warn([format!("These queries may still mean the old name, and were not changed: {named}.")]);
+        }
+    }
+
+    /// Private files are only counted, as a request can be read over the user's shoulder.
+    pub fn tell_user(&mut self, report: &Report) {
+        let view = self.draft.view();
+        let names = |paths: &[VaultPath]| {
+            let named = paths.iter().filter(|path| !view.is_private(path));
+            listed(&named.map(|path| format!("\"{path}\"")).collect_vec())
+        };
+        let unseen = "that the assistant can't see or change";
+        if report.broken_links > 0 {
+            let named = names(&report.broken_files);
+            let named = if named.is_empty() { named } else { format!(": {named}") };
+            self.draft.tell_user([format!("{} {unseen} will break{named}.", report.breakage())]);
+        }
+        if !report.mended.is_empty() {
+            self.draft.tell_user([format!("Links are also mended in files {unseen}: {}.", names(&report.mended))]);
+        }
+        if !report.stale_names.is_empty() {
+            let named = listed(&report.stale_names);
+            self.draft.tell_user([format!("These queries, in files {unseen}, may still mean the old name: {named}.")]);
+        }
+    }
+}
+
+impl Report {
+    pub fn add(&mut self, source: &Source, broken_links: usize, stale_name: Option<&Name>) {
+        if broken_links > 0 {
+            self.broken_links += broken_links;
+            self.broken_files.push(source.path.clone());
+        }
+        if let Some(name) = stale_name {
+            self.stale_names.push(format!("{} in \"{}\"", quote(&name.text), source.path));
+        }
+    }
+
+    fn breakage(&self) -> String {
+        let counted = |count: usize, thing: &str| format!("{count} {thing}{}", if count == 1 { "" } else { "s" });
+        format!("{} in {}", counted(self.broken_links, "link"), counted(self.broken_files.len(), "file"))
+    }
+}
+
+fn listed(items: &[String]) -> String {
+    let named = items.iter().take(FILES_NAMED).join(", ");
+    if items.len() > FILES_NAMED { format!("{named}, {} more", items.len() - FILES_NAMED) } else { named }
+}

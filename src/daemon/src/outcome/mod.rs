@@ -1,0 +1,95 @@
+//! The step between plan and consent. It compares the vault before and after each action, and mends or refuses.
+//!
+//! It works from the draft's [`Changes`] alone, so an action can't forget a rule, and none has a check of its own.
+
+mod anchors;
+mod mending;
+mod paths;
+mod referrers;
+mod soundness;
+mod source;
+mod tags;
+
+use notes::SettingsPlaces;
+use protocol::{Error, Mode, Result};
+use vault::{Changes, Draft, Handling};
+
+use self::mending::{Mending, Tally};
+use self::referrers::Referrers;
+pub use self::soundness::warnings_for_amended;
+use crate::command::{AnyPlanner, ChangeReply, Context, Updates};
+use crate::obsidian_settings::settings_places;
+
+/// A mend is a change too: a link that stands in a heading renames the heading. This bounds such a chain.
+const ROUNDS: usize = 4;
+
+/// Serves all the actions of one plan, and keeps what they need not find out twice.
+pub struct Outcome<'a> {
+    context: &'a Context<'a>,
+    referrers: Referrers<'a>,
+    places: Option<SettingsPlaces>,
+}
+
+impl<'a> Outcome<'a> {
+    pub fn new(context: &'a Context<'a>) -> Self {
+        Self { context, referrers: Referrers::new(context), places: None }
+    }
+
+    /// Plans one action, and leaves the draft whole for the next.
+    pub fn plan(&mut self, planner: &dyn AnyPlanner, draft: &mut Draft) -> Result<ChangeReply> {
+        let mut reply = planner.reply(draft, self.context)?;
+        let mut tally = Tally::default();
+        let mut changes = draft.take_changes();
+        let own = changes.written.keys().cloned().collect();
+        for round in 0..=ROUNDS {
+            self.referrers.note(&changes);
+            if changes.is_empty() || round == ROUNDS {
+                break;
+            }
+            self.check(draft, &mut changes, &mut tally)?;
+            changes = draft.take_changes();
+        }
+
+        if let Some(path) = reply.revised_file().filter(|path| tally.rewritten.contains(path)) {
+            reply.set_revision(draft.revision(&path)?, draft.read(&path)?.len());
+        }
+        let updated = tally.rewritten.difference(&own).count();
+        reply.set_updates(tally.referrers, Updates { updated, skipped: tally.skipped });
+        reply.warn(draft.take_warnings());
+        Ok(reply)
+    }
+
+    fn check(&mut self, draft: &mut Draft, changes: &mut Changes, tally: &mut Tally) -> Result<()> {
+        soundness::check(draft, changes)?;
+        if changes.moves_any() && changes.handling != Handling::AsGiven {
+            self.check_settings(changes)?;
+        }
+        // In the mode plan, only the plan's own files may be written.
+        if self.context.scope.mode != Mode::Agent {
+            changes.handling = Handling::LeaveLinks;
+        }
+        let anchors = anchors::changed(draft, changes)?;
+        let mut mending = Mending { draft, changes, tally };
+        paths::follow(&mut mending, &mut self.referrers)?;
+        anchors::follow(&mut mending, &mut self.referrers, &anchors)?;
+        for rename in &changes.tags {
+            tags::follow(&mut mending, &mut self.referrers, rename)?;
+        }
+        Ok(())
+    }
+
+    /// Obsidian's settings are never written, so what they name must stay where it is.
+    fn check_settings(&mut self, changes: &Changes) -> Result<()> {
+        let places = self.places.get_or_insert_with(|| settings_places(self.context));
+        let folders = changes.folders.iter().map(|folder| &folder.from);
+        for path in folders.chain(changes.origins.values()) {
+            if let Some(place) = places.at_or_below(path) {
+                return Err(Error::invalid(format!(
+                    "\"{path}\" is or holds {place}, which would still name the old path. Ask the user to change that \
+                     setting in Obsidian first, and then send this call again."
+                )));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,103 @@
+//! The targets of links, in which `find` replaces nothing unless it holds the link's brackets.
+
+use std::ops::Range;
+
+use protocol::{Error, VaultPath};
+
+use crate::candidates::quote;
+use crate::lines::{line_start, next_line, slice};
+use crate::references::{can_hold_links, links_in};
+
+/// What stands around a target, in any style of link.
+const BRACKETS: [char; 8] = ['[', ']', '(', ')', '<', '>', '"', '\''];
+/// A line without any of these has no link, which spares most edits a parse.
+const SIGNS_OF_A_LINK: [&str; 6] = ["[[", "](", "]:", "=", "\"", "'"];
+/// How far before a match the start of a web address is looked for.
+const WEB_ADDRESS_BYTES: usize = 2_000;
+
+pub struct Addresses<'a> {
+    note: &'a str,
+    /// In the order of the text.
+    targets: Vec<Target>,
+    spares_web_addresses: bool,
+}
+
+struct Target {
+    /// The path, with its headings or block id.
+    address: Range<usize>,
+    link: Range<usize>,
+}
+
+impl<'a> Addresses<'a> {
+    pub fn around<I>(path: &VaultPath, note: &'a str, find: &str, matches: impl Fn() -> I) -> Self
+    where
+        I: Iterator<Item = Range<usize>>,
+    {
+        let mut addresses = Self { note, targets: Vec::new(), spares_web_addresses: false };
+        if !can_hold_links(path) {
+            return addresses;
+        }
+        if any_may_be_in_a_link(note, matches()) {
+            for link in links_in(path, note) {
+                let end = link.subpath_range(note).map_or(link.target_range.end, |subpath| subpath.end);
+                addresses.targets.push(Target { address: link.target_range.start..end, link: link.range });
+            }
+            addresses.targets.sort_by_key(|target| target.address.start);
+        }
+        // A word that the text has too is meant there. One that only web addresses have is meant in those.
+        let is_in_text = |range: Range<usize>| !addresses.is_in_target(&range) && !is_in_web_address(note, &range);
+        addresses.spares_web_addresses = !find.contains(['/', '.', ':']) && matches().any(is_in_text);
+        addresses
+    }
+
+    pub fn would_break(&self, found: &Range<usize>) -> bool {
+        self.is_in_target(found) || (self.spares_web_addresses && is_in_web_address(self.note, found))
+    }
+
+    /// For a `find` that matches only in targets, as at `first`.
+    pub fn refusal(&self, find: &str, first: &Range<usize>) -> Error {
+        let error = Error::invalid(format!(
+            "{} is only in the target of a link, which would break. To point the link elsewhere, send \"find\" with its \
+             brackets, like \"[[Old]]\". To rename the file itself, use move.",
+            quote(find)
+        ));
+        match self.target_at(first) {
+            Some(target) => error.with_excerpts(format!("The link: {}.", quote(slice(self.note, target.link.clone())))),
+            None => error,
+        }
+    }
+
+    fn is_in_target(&self, found: &Range<usize>) -> bool {
+        self.target_at(found).is_some_and(|Target { address, .. }| {
+            let before = slice(self.note, found.start..address.start);
+            let after = slice(self.note, address.end..found.end);
+            !before.contains(BRACKETS) && !after.contains(BRACKETS)
+        })
+    }
+
+    fn target_at(&self, found: &Range<usize>) -> Option<&Target> {
+        let passed = self.targets.partition_point(|target| target.address.end <= found.start);
+        self.targets.get(passed).filter(|target| target.address.start < found.end)
+    }
+}
+
+fn any_may_be_in_a_link(note: &str, matches: impl Iterator<Item = Range<usize>>) -> bool {
+    let mut looked_to = 0;
+    for found in matches {
+        if found.end > looked_to {
+            let start = line_start(note, found.start);
+            looked_to = next_line(note, found.end);
+            if SIGNS_OF_A_LINK.iter().any(|sign| slice(note, start..looked_to).contains(sign)) {
+                return true;
+            }
+        }
+    }
+    false
+}
+
+fn is_in_web_address(note: &str, found: &Range<usize>) -> bool {
+    let earliest = note.ceil_char_boundary(found.start.saturating_sub(WEB_ADDRESS_BYTES));
+    let ends_one = |c: char| c.is_whitespace() || BRACKETS.contains(&c);
+    let word = slice(note, earliest..found.start).rsplit(ends_one).next().unwrap_or_default();
+    word.contains("://") && !slice(note, found.clone()).contains(BRACKETS)
+}

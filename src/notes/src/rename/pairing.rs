@@ -1,0 +1,122 @@
+//! Which heading of a note's new text is which of its old text.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::hash::Hash;
+
+use super::subpath::compared;
+use crate::lines::slice;
+use crate::parts::Heading;
+
+/// A heading with its own text, which ends at the next heading of any level.
+pub struct Section<'a> {
+    heading: &'a Heading,
+    body: &'a str,
+}
+
+pub fn sections<'a>(text: &'a str, headings: &'a [Heading]) -> Vec<Section<'a>> {
+    let section = |(index, heading): (usize, &'a Heading)| {
+        let end = headings.get(index + 1).map_or(text.len(), |next| next.section.start);
+        Section { heading, body: slice(text, heading.body_start..end).trim() }
+    };
+    headings.iter().enumerate().map(section).collect()
+}
+
+/// For each old section, its position among the new ones. None for one that is gone.
+pub fn pair(old: &[Section], new: &[Section]) -> Vec<Option<usize>> {
+    let mut pairs = Pairs { old, new, successors: vec![None; old.len()], is_taken: vec![false; new.len()] };
+    pairs.by_ends();
+    pairs.by_key(|section| Some((section.heading.text.as_str(), section.body)));
+    pairs.by_key(|section| Some(compared(&section.heading.text)));
+    pairs.by_place();
+    pairs.by_key(|section| Some(section.body).filter(|body| !body.is_empty()));
+    pairs.successors
+}
+
+struct Pairs<'a> {
+    old: &'a [Section<'a>],
+    new: &'a [Section<'a>],
+    successors: Vec<Option<usize>>,
+    is_taken: Vec<bool>,
+}
+
+impl<'a> Pairs<'a> {
+    fn join(&mut self, old: usize, new: usize) {
+        self.successors[old] = Some(new);
+        self.is_taken[new] = true;
+    }
+
+    /// The headings that start and end both lists alike. This tells twins apart.
+    fn by_ends(&mut self) {
+        let is_same = |(old, new): &(&Section, &Section)| {
+            old.heading.level == new.heading.level && old.heading.text == new.heading.text
+        };
+        let leading = self.old.iter().zip(self.new).take_while(is_same).count();
+        let trailing =
+            self.old[leading..].iter().rev().zip(self.new[leading..].iter().rev()).take_while(is_same).count();
+        for position in 0..leading {
+            self.join(position, position);
+        }
+        for distance in 1..=trailing {
+            self.join(self.old.len() - distance, self.new.len() - distance);
+        }
+    }
+
+    fn by_key<K: Hash + Eq>(&mut self, key: impl Fn(&Section<'a>) -> Option<K>) {
+        let mut free: HashMap<K, VecDeque<usize>> = HashMap::new();
+        for (position, section) in self.new.iter().enumerate().filter(|(position, _)| !self.is_taken[*position]) {
+            if let Some(key) = key(section) {
+                free.entry(key).or_default().push_back(position);
+            }
+        }
+        for position in 0..self.old.len() {
+            if self.successors[position].is_none()
+                && let Some(found) = key(&self.old[position]).and_then(|key| free.get_mut(&key)?.pop_front())
+            {
+                self.join(position, found);
+            }
+        }
+    }
+
+    /// A heading was renamed if another stands in its place, above much the same text.
+    fn by_place(&mut self) {
+        for position in 0..self.old.len() {
+            let place = match position.checked_sub(1) {
+                Some(previous) => self.successors[previous].map(|previous| previous + 1),
+                None => Some(0),
+            };
+            self.join_if_alike(position, place);
+        }
+        for position in (0..self.old.len()).rev() {
+            let next = self.successors.get(position + 1).copied().unwrap_or(Some(self.new.len()));
+            self.join_if_alike(position, next.and_then(|next| next.checked_sub(1)));
+        }
+    }
+
+    fn join_if_alike(&mut self, old: usize, new: Option<usize>) {
+        if let Some(new) = new
+            && self.successors[old].is_none()
+            && self.is_taken.get(new) == Some(&false)
+            && are_alike(&self.old[old], &self.new[new])
+        {
+            self.join(old, new);
+        }
+    }
+}
+
+fn are_alike(old: &Section, new: &Section) -> bool {
+    let old_name = words(&old.heading.text);
+    let new_name = words(&new.heading.text);
+    let has_grown_or_shrunk =
+        !old_name.is_disjoint(&new_name) && (old_name.is_subset(&new_name) || new_name.is_subset(&old_name));
+    if old.body == new.body || has_grown_or_shrunk {
+        return true;
+    }
+    let old_words = words(old.body);
+    let new_words = words(new.body);
+    let shared = old_words.intersection(&new_words).count();
+    shared > 0 && 2 * shared >= old_words.len().min(new_words.len())
+}
+
+fn words(text: &str) -> HashSet<String> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+}

@@ -1,0 +1,99 @@
+//! What one action has done to a draft, and what it meant by that. The outcome check works from this alone.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use bytes::Bytes;
+use notes::{FolderMove, TagRename};
+use protocol::VaultPath;
+
+use super::{Draft, Node};
+
+/// The draft records the files. A planner adds only what they can't tell.
+#[derive(Debug, Default)]
+pub struct Changes {
+    /// Each file where it is now, with its earlier content unless it is new.
+    pub written: BTreeMap<VaultPath, Option<Bytes>>,
+    /// Each moved file where it is now, with where it was.
+    pub origins: BTreeMap<VaultPath, VaultPath>,
+    pub folders: Vec<FolderMove>,
+    /// New and restored files.
+    pub arrived: BTreeSet<VaultPath>,
+    pub removed: BTreeSet<VaultPath>,
+    pub tags: Vec<TagRename>,
+    pub handling: Handling,
+    /// For an undo: the unseen files whose mends it couldn't simply take back, and which must be mended anew.
+    pub to_mend_anew: BTreeSet<VaultPath>,
+}
+
+/// What is done about the harm that a change would do.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Handling {
+    #[default]
+    MendOrRefuse,
+    /// The caller wants no link rewritten.
+    LeaveLinks,
+    /// It brings back what was there before, so harm is only warned of.
+    AsGiven,
+}
+
+impl Changes {
+    pub fn is_empty(&self) -> bool {
+        self.written.is_empty() && self.tags.is_empty() && !self.changes_paths()
+    }
+
+    pub fn changes_paths(&self) -> bool {
+        self.moves_any() || !self.arrived.is_empty() || !self.removed.is_empty()
+    }
+
+    pub fn moves_any(&self) -> bool {
+        !self.origins.is_empty() || !self.folders.is_empty()
+    }
+
+    pub(super) fn note_arrival(&mut self, path: &VaultPath) {
+        if !self.removed.remove(path) {
+            self.arrived.insert(path.clone());
+        }
+    }
+
+    pub(super) fn note_move(&mut self, from: &VaultPath, to: &VaultPath) {
+        if let Some(before) = self.written.remove(from) {
+            self.written.insert(to.clone(), before);
+        }
+        if self.arrived.remove(from) {
+            return self.note_arrival(to);
+        }
+        let origin = self.origins.remove(from).unwrap_or_else(|| from.clone());
+        if origin != *to {
+            self.origins.insert(to.clone(), origin);
+        }
+    }
+
+    pub(super) fn note_removal(&mut self, path: &VaultPath) {
+        self.written.remove(path);
+        if !self.arrived.remove(path) {
+            self.removed.insert(self.origins.remove(path).unwrap_or_else(|| path.clone()));
+        }
+    }
+}
+
+impl Draft<'_> {
+    /// What has changed since the last call of this.
+    pub fn take_changes(&mut self) -> Changes {
+        std::mem::take(&mut self.changes)
+    }
+
+    /// Says that a tag is now another, wherever it stands.
+    pub fn rename_tag(&mut self, rename: TagRename) {
+        self.changes.tags.push(rename);
+    }
+
+    /// Holds for the action that is being planned.
+    pub fn handle_as(&mut self, handling: Handling) {
+        self.changes.handling = handling;
+    }
+
+    /// Whether the draft has taken away the file that the disk has at this path.
+    pub fn has_removed(&self, path: &VaultPath) -> bool {
+        matches!(self.nodes.get(path), Some(Node::Gone | Node::Folder))
+    }
+}
