@@ -225,7 +225,7 @@ fn a_new_file_that_is_probably_a_mistake_is_made_with_a_warning() {
     assert!(
         made("write", "plan.md").contains("Work/Plan.md") && made("append", "Home/Plan.md").contains("Work/Plan.md")
     );
-    assert_eq!(made("write", "Diary.md") + &made("write", "photo.png"), "");
+    assert_eq!(made("write", "Diary.md") + &made("write", "table.csv"), "");
 }
 
 #[test]

@@ -38,10 +38,13 @@ pub fn fault(path: &VaultPath, content: &[u8]) -> Option<String> {
 /// The same for text in place of a file that is binary, by its name or by its content `before`.
 pub fn binary_fault(path: &VaultPath, before: Option<&[u8]>, content: &[u8]) -> Option<String> {
     let has_binary_name = || BINARY_EXTENSIONS.iter().any(|extension| path.has_extension(extension));
+    // A binary file that happens to be UTF-8 keeps its odd bytes when text is added to it.
+    let is_edited =
+        || before.is_some_and(|old| is_binary(old) && [old, content].iter().all(|it| str::from_utf8(it).is_ok()));
     let is_wrong = match path.kind() {
         FileKind::Pdf => !is_pdf(content),
-        FileKind::Image => is_text(content),
-        FileKind::Other => (has_binary_name() || before.is_some_and(is_binary)) && is_text(content),
+        FileKind::Image => is_text(content) || is_edited(),
+        FileKind::Other => (has_binary_name() || before.is_some_and(is_binary)) && (is_text(content) || is_edited()),
         FileKind::Note | FileKind::Canvas | FileKind::Base => false,
     };
     let kind = if path.kind() == FileKind::Pdf { "not a PDF" } else { "text in place of a binary file" };
@@ -64,7 +67,7 @@ fn is_pdf(content: &[u8]) -> bool {
     has_header && (!is_text(content) || memmem::rfind(content, b"%%EOF").is_some())
 }
 
-fn is_text(content: &[u8]) -> bool {
+pub fn is_text(content: &[u8]) -> bool {
     !is_binary(content) && str::from_utf8(content).is_ok()
 }
 

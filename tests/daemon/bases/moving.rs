@@ -28,6 +28,6 @@ fn a_base_is_a_referrer_but_no_backlink() {
     assert_eq!(crate::support::column(&backlinks["links"], "source"), ["shelf/Dune.md", "shelf/Emma.md"]);
     let request =
         json!({"action": "move", "path": "Books.md", "destination": "B.md", "revision": world.revision("Books.md")});
-    assert_eq!(peer.act(request).unwrap()["referrers"], 3);
+    assert_eq!(peer.act(crate::support::with(&request, json!({"updateLinks": false}))).unwrap()["referrers"], 3);
     assert_eq!(world.text("Books.base"), BOOKS);
 }

@@ -32,7 +32,7 @@ fn tags_and_headings_are_renamed() {
 #[test]
 fn write_keeps_bytes_and_limits() {
     let shell = Shell::with(&[]);
-    for bytes in [&b"\xff\x00\xfe"[..], b"\xef\xbb\xbfa\r\n", b""] {
+    for bytes in [&b"\xef\xbb\xbfa\r\n"[..], b"", b"\xff\x00\xfe"] {
         assert!(shell.run("write a.bin", bytes).status.success());
         assert_eq!(std::fs::read(shell.vault().join("a.bin")).unwrap(), bytes);
     }

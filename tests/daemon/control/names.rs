@@ -21,14 +21,14 @@ fn a_rule_with_a_plain_space_hides_a_name_with_a_no_break_one() {
 #[test]
 fn a_name_is_found_with_any_kind_of_space_and_gets_no_twin() {
     let world = World::trusting();
-    let (peer, real) = (world.connect(), "My\u{a0}shots/Shot 9.41\u{202f}AM.png");
-    let (revision, typed) = (world.put(real, "picture"), "My shots/Shot 9.41 AM.png");
+    let (peer, real) = (world.connect(), "My\u{a0}shots/Shot 9.41\u{202f}AM.svg");
+    let (revision, typed) = (world.put(real, "picture"), "My shots/Shot 9.41 AM.svg");
     let page = peer.act(json!({"action": "read", "path": typed})).unwrap();
     assert_eq!((&page["path"], &page["content"]), (&json!(real), &json!("picture")));
     let write = json!({"action": "write", "path": typed, "content": "new"});
     peer.act(write.clone()).refused("Exists");
-    let other = world.put("other.png", "other");
-    peer.act(json!({"action": "move", "path": "other.png", "destination": typed, "revision": other})).refused("Exists");
+    let other = world.put("other.svg", "other");
+    peer.act(json!({"action": "move", "path": "other.svg", "destination": typed, "revision": other})).refused("Exists");
     peer.act(with(&write, json!({"revision": revision}))).unwrap();
     assert_eq!((world.text(real).as_str(), world.snapshot().len()), ("new", 3));
 }

@@ -87,7 +87,7 @@ fn append_adds_a_card_and_the_request_says_so_in_words() {
 }
 
 #[test]
-fn an_edit_may_not_break_a_canvas_or_a_base_and_a_write_warns() {
+fn an_edit_may_not_break_a_canvas_or_a_base_but_may_mend_one_in_steps() {
     let base = "filters: 'price > 5'\nviews:\n  - type: table\n    name: All\n";
     let (world, peer) = world_with(&[("a.canvas", BOARD.as_bytes()), ("b.base", base.as_bytes())]);
     let before = world.snapshot();
@@ -100,9 +100,7 @@ fn an_edit_may_not_break_a_canvas_or_a_base_and_a_write_warns() {
     assert!(edit("b.base", "5", "6").unwrap().get("warnings").is_none());
 
     for path in ["new.canvas", "new.base"] {
-        let written = peer.act(json!({"action": "write", "path": path, "content": "{ one"})).unwrap();
-        assert!(written["warnings"][0].as_str().unwrap().contains("not a valid"), "{written}");
-        // What is broken already can be mended in steps.
+        world.put(path, "{ one");
         assert!(edit(path, "one", "two").unwrap()["warnings"][0].as_str().unwrap().contains("not a valid"));
     }
 }

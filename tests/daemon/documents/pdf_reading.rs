@@ -90,13 +90,12 @@ fn text_is_not_added_to_a_pdf_or_edited_in_one() {
         json!({"action": "edit", "path": "a.pdf", "revision": revision, "edits": edits}),
         json!({"action": "append", "path": "a.pdf", "content": "more"}),
         json!({"action": "append", "path": "new.pdf", "content": "more"}),
+        json!({"action": "write", "path": "a.pdf", "revision": revision, "content": "Lent"}),
     ];
     for request in refused {
         assert!(peer.act(request).refused("InvalidRequest").contains("PDF"));
     }
     assert_eq!(world.snapshot(), before);
-    let written = peer.act(json!({"action": "write", "path": "a.pdf", "revision": revision, "content": "Lent"}));
-    assert!(written.unwrap()["warnings"][0].as_str().unwrap().contains("not a PDF"));
 }
 
 #[test]

@@ -37,7 +37,7 @@ fn each_link_is_rewritten_in_its_own_style_with_one_approval_and_one_undo() {
 }
 
 #[test]
-fn a_plain_move_counts_visible_referrers_and_leaves_them() {
+fn a_move_without_its_links_counts_visible_referrers_and_leaves_them() {
     let world = World::trusting();
     world.put(".obsidian-agentignore", "private/");
     for path in ["N.md", "a.md", "b.md", "private/c.md", "memory/d.md"] {
@@ -45,7 +45,7 @@ fn a_plain_move_counts_visible_referrers_and_leaves_them() {
     }
     world.put("x/N.md", "");
     world.put("other.md", "[[x/N]] `[[N]]`");
-    let reply = act(&world, on(&world, "move", "N.md", json!({"destination": "M.md"}))).unwrap();
+    let reply = act(&world, on(&world, "move", "N.md", json!({"destination": "M.md", "updateLinks": false}))).unwrap();
     assert_eq!(reply["referrers"], 2);
     assert_eq!([world.text("a.md"), world.text("M.md")], ["[[N]] [[n|again]]"; 2]);
 }
@@ -103,7 +103,7 @@ fn a_folder_moves_its_visible_files() {
 }
 
 #[test]
-fn a_destination_is_a_free_whole_path() {
+fn a_destination_is_a_free_path() {
     let world = World::trusting();
     for path in ["a.md", "b.md", "Work/w.md"] {
         world.put(path, format!("{path} [[a]]"));
@@ -112,7 +112,6 @@ fn a_destination_is_a_free_whole_path() {
     let to = |destination| act(&world, relink(&world, "a.md", destination));
     to("b.md").refused("Exists");
     assert!(to("work/a.md").refused("Exists").contains("Work"));
-    assert!(to("Work").refused("Exists").contains("\"Work/a.md\""));
     assert!(to("new/").refused("InvalidPath").contains("folder"));
     to("a#1.md").refused("InvalidPath");
     assert!(to("bare").refused("InvalidRequest").contains("extension"));

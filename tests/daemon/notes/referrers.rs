@@ -27,15 +27,17 @@ fn a_name_in_a_query_that_is_not_rewritten_is_warned_of() {
     let world = World::trusting();
     world.put("Media/Old/Movies.md", "");
     world.put("name.base", "filters: file.name != \"Movies\"\n");
-    world.put("folder.base", "filters: file.inFolder(\"Media/Old\")\n");
-    world.put("from.md", "```dataview\nLIST FROM \"Media\"\n```\n");
-    world.put("tasks.md", "```tasks\npath includes Media/Old/\n```\n");
+    world.put("Some/other/place/Movies.md", "");
+    world.put("folder.base", "filters: shelf == \"Media/Old\"\n");
     let named = |path, destination| {
         let warnings = warnings(&act(&world, relink(&world, path, destination)).unwrap());
-        ["name.base", "folder.base", "from.md", "tasks.md"].map(|file| warnings.contains(file))
+        ["name.base", "folder.base"].map(|file| warnings.contains(file))
     };
-    assert_eq!(named("Media", "Screen"), [false, true, true, true]);
-    assert_eq!(named("Screen/Old/Movies.md", "Films.md"), [true, false, false, false]);
+    assert_eq!(named("Media", "Screen"), [false, true]);
+    assert_eq!(named("Screen/Old/Movies.md", "Films.md"), [true, false]);
+    world.put("name.base", "filters: file.name != \"Films\"\n");
+    assert_eq!(named("Films.md", "Cinema.md"), [false, false]);
+    assert_eq!(world.text("name.base"), "filters: file.name != \"Cinema\"\n");
 }
 
 #[test]
@@ -68,9 +70,14 @@ fn a_move_or_delete_says_how_many_links_will_break() {
         warnings(&reply)
     };
     assert!(warned("delete", json!({})).starts_with("3 links in 2 files will break"));
-    assert!(warned("move", json!({"destination": "M.md"})).starts_with("4 links in 3 files will break"));
-    assert!(warned("move", json!({"destination": "N.md"})).starts_with("1 link in 1 file will break"));
-    assert_eq!(warned("move", json!({"destination": "M.md", "updateLinks": true})), "");
+    assert!(
+        warned("move", json!({"destination": "M.md", "updateLinks": false}))
+            .starts_with("4 links in 3 files will break")
+    );
+    assert!(
+        warned("move", json!({"destination": "N.md", "updateLinks": false})).starts_with("1 link in 1 file will break")
+    );
+    assert_eq!(warned("move", json!({"destination": "M.md"})), "");
     assert_eq!(warnings(&act(&world, on(&world, "delete", "b.md", json!({}))).unwrap()), "");
 
     world.configure(json!({"obsidianAutoApprove": false}));

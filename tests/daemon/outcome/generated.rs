@@ -206,8 +206,8 @@ fn call(action: &str, world: &World, now: &Working, dice: &mut Dice) -> (Value, 
         ("daily", _) => json!({"action": action, "date": "2031-02-03", "content": "- a day"}),
         ("mkdir", _) => json!({"action": action, "path": fresh}),
         ("batch", _) => {
-            let (first, is_renaming) = call("rename_tag", world, now, dice);
-            let (second, also_renames) = call(dice.pick(&["move", "edit", "write"]), world, now, dice);
+            let (first, is_renaming) = call(dice.pick(&["move", "edit", "write"]), world, now, dice);
+            let (second, also_renames) = call("rename_tag", world, now, dice);
             return (json!({"action": action, "actions": [first, second]}), is_renaming && also_renames);
         }
         _ => panic!("{action} changes the vault, so give it a case here"),

@@ -88,7 +88,8 @@ fn skipping_the_edit_of_a_heading_skips_its_links() {
     put_all(&world, &files, "Packing");
     let actions =
         [replacing(&world, "Trip.md", "Packing", "Bags"), json!({"action": "write", "path": "b.md", "content": ""})];
-    let request = world.connect().ask(&json!({"action": "batch", "actions": actions}));
+    let peer = world.connect();
+    let request = peer.ask(&json!({"action": "batch", "actions": actions}));
     world.connect().amend(&request, json!([{"path": "Trip.md", "skip": true}])).unwrap();
     assert!(world.has("b.md"));
     assert_all(&world, &files, "Packing");
@@ -141,6 +142,9 @@ fn what_the_settings_name_stays_where_it_is() {
         assert!(as_user(&world, moving(&world, path, "Elsewhere")).refused("InvalidRequest").contains("Daily notes"));
     }
     assert_eq!(world.snapshot(), before);
+    world.put(".obsidian/community-plugins.json", r#"["obsidian-tasks-plugin"]"#);
+    world.put(".obsidian/plugins/obsidian-tasks-plugin/data.json", r##"{"globalFilter": "#task"}"##);
+    as_user(&world, json!({"action": "rename_tag", "tag": "task", "to": "job"})).refused("InvalidRequest");
     as_user(&world, moving(&world, "Life/Daily/2031-02-03.md", "Forms")).unwrap();
     assert!(world.has("Forms/2031-02-03.md"));
 }

@@ -36,6 +36,9 @@ impl Planner for Write {
             Some(template) => self.filled(draft, context, template)?.into_bytes(),
             None => self.decoded()?,
         };
+        if self.encoding == Encoding::Base64 {
+            draft.take_as_bytes();
+        }
         let (revision, bytes) = (Revision::of(&content), content.len());
         let path = match (draft.find_to_change(path)?, &self.revision) {
             (Some(found), _) if found.is_folder => return Err(Error::taken(&found.path)),

@@ -10,7 +10,7 @@ mod soundness;
 mod source;
 mod tags;
 
-use notes::SettingsPlaces;
+use notes::{SettingsPlaces, TagRename, TaskSettings};
 use protocol::{Error, Mode, Result};
 use vault::{Changes, Draft, Handling};
 
@@ -18,7 +18,7 @@ use self::mending::{Mending, Tally};
 use self::referrers::Referrers;
 pub use self::soundness::warnings_for_amended;
 use crate::command::{AnyPlanner, ChangeReply, Context, Updates};
-use crate::obsidian_settings::settings_places;
+use crate::obsidian_settings::{reader, settings_places};
 
 /// A mend is a change too: a link that stands in a heading renames the heading. This bounds such a chain.
 const ROUNDS: usize = 4;
@@ -73,7 +73,21 @@ impl<'a> Outcome<'a> {
         paths::follow(&mut mending, &mut self.referrers)?;
         anchors::follow(&mut mending, &mut self.referrers, &anchors)?;
         for rename in &changes.tags {
+            self.check_task_filter(rename)?;
             tags::follow(&mut mending, &mut self.referrers, rename)?;
+        }
+        Ok(())
+    }
+
+    /// Without the tag that its settings name, a line is no task to the Tasks plugin.
+    fn check_task_filter(&self, rename: &TagRename) -> Result<()> {
+        let filter =
+            TaskSettings::read(&reader(self.context)).map(|settings| settings.global_filter).unwrap_or_default();
+        if filter.strip_prefix('#').is_some_and(|tag| rename.covers(tag)) {
+            return Err(Error::invalid(
+                "this tag is the global filter in the settings of Tasks, which would then find no task. Ask the user to \
+                 change that setting in Obsidian first, and then send this call again.",
+            ));
         }
         Ok(())
     }

@@ -4,10 +4,14 @@ use notes::{base_blocks, body_start, can_hold_links};
 use protocol::{Error, FileKind, Result, VaultPath};
 use vault::{Amended, Changes, Draft, Handling, Plan};
 
-use crate::file_formats::{binary_fault, fault};
+use crate::file_formats::{binary_fault, fault, is_text};
 
 pub fn check(draft: &mut Draft, changes: &Changes) -> Result<()> {
     for (path, before) in &changes.written {
+        // Only over a file that is binary now can bytes do harm.
+        if changes.are_bytes && !can_hold_links(path) && before.as_deref().is_none_or(is_text) {
+            continue;
+        }
         let after = draft.read(path)?;
         let harm = harm_of_writing(path, before.as_deref(), &after);
         judge(draft, path, harm, changes.handling)?;

@@ -28,7 +28,7 @@ pub struct TaskSettings {
     #[serde(skip)]
     has_plugin: bool,
     /// The plugin leaves alone the lines that don't hold this.
-    global_filter: String,
+    pub global_filter: String,
     task_format: String,
     set_done_date: Option<bool>,
     pub(super) set_created_date: bool,

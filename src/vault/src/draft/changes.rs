@@ -21,6 +21,8 @@ pub struct Changes {
     pub removed: BTreeSet<VaultPath>,
     pub tags: Vec<TagRename>,
     pub handling: Handling,
+    /// The caller sent bytes, and so hasn't taken a binary file for text.
+    pub are_bytes: bool,
     /// For an undo: the unseen files whose mends it couldn't simply take back, and which must be mended anew.
     pub to_mend_anew: BTreeSet<VaultPath>,
 }
@@ -90,6 +92,11 @@ impl Draft<'_> {
     /// Holds for the action that is being planned.
     pub fn handle_as(&mut self, handling: Handling) {
         self.changes.handling = handling;
+    }
+
+    /// Says that the action's content came as bytes, and not as text.
+    pub fn take_as_bytes(&mut self) {
+        self.changes.are_bytes = true;
     }
 
     /// Whether the draft has taken away the file that the disk has at this path.
