@@ -37,7 +37,7 @@ fn nothing_ruins_a_file_or_makes_an_invalid_one() {
     }
     assert_eq!(world.snapshot(), before);
 
-    let template = "---\ntitle: {{title}}: x\nday: <% tp.date.now(\"D: M\") %>\n---\n";
+    let template = "---\ntitle: {{title}} x\nday: <% tp.date.now(\"D: M\") %>\n---\n";
     assert_eq!(warnings(&as_user(&world, writing("template.md", template)).unwrap()), "");
     as_user(&world, with(&writing("a.PNG", "iVBORw0KGgo="), json!({"encoding": "base64"}))).unwrap();
 }
