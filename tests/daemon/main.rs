@@ -14,6 +14,7 @@ mod memory;
 mod notes;
 mod notifications;
 mod outcome;
+mod privacy;
 mod reliability;
 mod sandbox;
 mod search;

@@ -2,7 +2,7 @@
 
 use clap::{Args, Subcommand};
 use client::Request;
-use protocol::Entries;
+use protocol::{Entries, Restricted, RestrictionCause};
 use serde_json::Value;
 
 use super::output::{FAINT, Line, NAME, say};
@@ -49,15 +49,27 @@ impl Rules {
 }
 
 async fn list(context: &Context) -> Result<()> {
-    let found: Entries<Value> = context.list(Request::new("rules"), "entries", None).await?;
+    let found = restricted(context).await?;
     context.show_each(&found, &found.entries, "Nothing is hidden or protected.", |entry| {
-        let text = |key: &str| entry[key].as_str().unwrap_or_default();
-        let cause = match text("cause") {
-            "excluded" => "in Obsidian's excluded files".to_owned(),
-            "memory" => "memory is off".to_owned(),
-            _ => format!("line {} of {}: {}", entry["line"], text("file"), text("pattern")),
-        };
-        let line = Line::from(format!("{:10} ", text("restriction"))).and_styled(NAME, text("path"));
-        say(line.and_styled(FAINT, format!("  {cause}")))
+        let restriction: &str = entry.restriction.into();
+        let line = Line::from(format!("{restriction:10} ")).and_styled(NAME, &entry.path);
+        let binds = entry.assistant.as_ref().map(|name| format!("for {name}: ")).unwrap_or_default();
+        say(line.and_styled(FAINT, format!("  {binds}{}", explained(&entry.cause))))
     })
+}
+
+pub async fn restricted(context: &Context) -> Result<Entries<Restricted>> {
+    context.list(Request::new("rules"), "entries", None).await
+}
+
+fn explained(cause: &RestrictionCause) -> String {
+    match cause {
+        RestrictionCause::Rule { file, line, pattern } => format!("line {line} of {file}: {pattern}"),
+        RestrictionCause::Excluded => "in Obsidian's excluded files".to_owned(),
+        RestrictionCause::Memory => "memory is off".to_owned(),
+        RestrictionCause::Mark => "it has the private mark".to_owned(),
+        RestrictionCause::Renamed { from } => format!("renamed from {from}"),
+        RestrictionCause::Copy { of } => format!("a copy of {of}"),
+        RestrictionCause::Attachment { of } => format!("an attachment of the private note {of}"),
+    }
 }

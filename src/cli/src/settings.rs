@@ -4,17 +4,17 @@ use std::path::{Component, Path, PathBuf};
 
 use clap::Args;
 use client::Request;
-use protocol::{CurrentSettings, ErrorKind, Settings, Status, to_json};
+use protocol::{CurrentSettings, ErrorKind, Restricted, RestrictionCause, Settings, Status, to_json};
 use serde::Serialize;
 use serde_json::{Map, Value};
 use storage::Places;
 
 use super::output::{self, FAINT, Line, STRONG, remark, say};
-use super::{Context, Problem, Result, input, rewording, words};
+use super::{Context, Problem, Result, input, rewording, rules, words};
 
 const KEY_PREFIX: &str = "obsidian";
 const VAULT_PATH: &str = "obsidianVaultPath";
-const VAULT_SIGNS: [&str; 3] = [".obsidian", ".obsidian-agentignore", ".obsidian-agentprotected"];
+const MARKED_NOTES_SHOWN: usize = 10;
 const FOLDER_KEYS: [&str; 2] = [VAULT_PATH, "obsidianEmbeddingModel"];
 
 #[derive(Args)]
@@ -52,7 +52,10 @@ impl Init {
             }
             return Err(problem);
         }
-        context.show(&context.runtime_status().await?.obsidian, welcome)
+        let status = context.runtime_status().await?.obsidian;
+        // A vault whose rules can't be read has no such list, and its status says why.
+        let restricted = rules::restricted(context).await.map(|all| all.entries).unwrap_or_default();
+        context.show(&status, |status| welcome(status, &restricted))
     }
 
     async fn explain(&self, context: &Context, problem: Problem) -> Problem {
@@ -68,24 +71,44 @@ impl Init {
     }
 }
 
-/// Rule files bind only in the vault's root, so a folder too low or too high shares more than was meant.
+/// A folder too high shares more than was meant.
 fn doubt_about(vault: &Path) -> Option<String> {
-    let vault = vault.canonicalize().ok()?;
-    let is_a_vault = |folder: &&Path| VAULT_SIGNS.iter().any(|sign| folder.join(sign).exists());
-    if Places::find()?.home.canonicalize().ok()?.starts_with(&vault) {
-        return Some("this shares all of your home folder. Run init again with the folder of your notes.".to_owned());
-    }
-    let outer = vault.ancestors().skip(1).find(is_a_vault)?.display();
-    Some(format!("this folder is inside the vault {outer}, whose rule files and excluded files don't apply here."))
+    let holds_home = Places::find()?.home.canonicalize().ok()?.starts_with(vault.canonicalize().ok()?);
+    holds_home.then(|| "this shares all of your home folder. Run init again with the folder of your notes.".to_owned())
 }
 
-fn welcome(status: &Status) -> Result<()> {
+fn welcome(status: &Status, restricted: &[Restricted]) -> Result<()> {
     say(Line::from("The vault is ready: ").and_styled(STRONG, &status.vault_path))?;
     say(format!("Assistants can read it now. Their memory is {}.", words::on_or_off(status.memory_enabled)))?;
-    status.warnings.iter().for_each(output::warn);
+    tell_of_hidden(restricted)?;
+    status.error.iter().chain(&status.warnings).for_each(output::warn);
     doubt_about(Path::new(&status.vault_path)).iter().for_each(output::warn);
-    remark(Line::styled(FAINT, "To hide notes, list them in .obsidian-agentignore in that folder, as in .gitignore."));
+    remark(Line::styled(
+        FAINT,
+        "To hide notes, tag them #private, or list them in .obsidian-agentignore in that folder.",
+    ));
     remark(Line::styled(FAINT, "`jarvis-vault connect` sets up an assistant, and `jarvis-vault watch` answers it."));
+    Ok(())
+}
+
+/// What is hidden though the user has written no rule for it.
+fn tell_of_hidden(restricted: &[Restricted]) -> Result<()> {
+    let marked: Vec<&Restricted> =
+        restricted.iter().filter(|entry| matches!(entry.cause, RestrictionCause::Mark)).collect();
+    if !marked.is_empty() {
+        say("These notes have the private mark, so no assistant sees them:")?;
+        marked.iter().take(MARKED_NOTES_SHOWN).try_for_each(|note| say(format!("    {}", note.path)))?;
+    }
+    if marked.len() > MARKED_NOTES_SHOWN {
+        say(format!("    and {} more, which `jarvis-vault rules` lists", marked.len() - MARKED_NOTES_SHOWN))?;
+    }
+    if let Some(memory) = restricted.iter().find(|entry| matches!(entry.cause, RestrictionCause::Memory)) {
+        say(format!(
+            "The folder \"{}\" is where assistants keep their memory. While that is off, you see its notes and they \
+             don't. Rename the folder to share it like any other.",
+            memory.path
+        ))?;
+    }
     Ok(())
 }
 

@@ -5,6 +5,7 @@ use protocol::{ActionEffect, ActionEntry, ActionList, Audience, Settings};
 use schemars::generate::SchemaSettings;
 use schemars::{Schema, SchemaGenerator};
 use serde_json::{Map, Value};
+use vault::Sight;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Spec {
@@ -17,6 +18,8 @@ pub struct Spec {
     pub counterpart: Option<&'static str>,
     /// `null` and `""` are values in its fields, and another action's field is refused: a slip must not lift a limit.
     pub is_strict: bool,
+    /// What it shows when the user calls it.
+    pub users_sight: Sight,
     pub schema: fn(&mut SchemaGenerator) -> Schema,
 }
 

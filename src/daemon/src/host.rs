@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use consent::VaultKey;
+use consent::{ProfileStore, VaultKey};
 use parking_lot::Mutex;
 use protocol::{MAIN_VAULT, Result, Settings, VaultEntry};
 use search::Index;
 use storage::Places;
-use vault::{Checkpoints, KnownVaults, Vault, VaultOptions, VaultSource, View, Writer};
+use vault::{Checkpoints, KnownVaults, Share, Vault, VaultOptions, VaultSource, View, Writer};
 
 /// What all hosts share.
 pub struct Hosting {
@@ -37,11 +37,16 @@ impl Hosting {
     }
 
     pub fn host(&self, name: &str, location: &Path) -> VaultHost {
-        let Places { config, state, cache, .. } = &self.places;
-        let own_folders = [config, state, cache].map(Clone::clone).into();
-        let source = VaultSource::new(location.to_owned(), own_folders, self.known_vaults.clone());
+        let source = VaultSource::new(location.to_owned(), self.places.clone(), self.known_vaults.clone());
         let (index, model) = Default::default();
-        VaultHost { name: name.to_owned(), source, writer: self.writer(name), index, cache: cache.clone(), model }
+        VaultHost {
+            name: name.to_owned(),
+            source,
+            writer: self.writer(name),
+            index,
+            cache: self.places.cache.clone(),
+            model,
+        }
     }
 
     /// Waits for the commits under way, and lets no other begin.
@@ -68,8 +73,23 @@ impl Hosting {
 impl VaultHost {
     pub fn apply(&self, settings: &Settings, places: &Places) {
         let Settings { memory_enabled, respect_excluded_files, .. } = *settings;
-        self.source.set_options(VaultOptions { memory_enabled, respect_excluded_files });
+        self.source.set_options(VaultOptions {
+            memory_enabled,
+            respect_excluded_files,
+            private_mark: settings.private_mark.clone(),
+        });
+        self.read_shares(places);
         *self.model.lock() = places.expand(&settings.embedding_model);
+    }
+
+    /// Tells the vault what the profiles keep from their assistants, so that it follows those through renames.
+    /// Returns whether that is anything new.
+    pub fn read_shares(&self, places: &Places) -> bool {
+        let profiles = ProfileStore::in_folder(&places.state);
+        let principals =
+            profiles.names().unwrap_or_default().into_iter().filter_map(|name| profiles.load(&name).ok()?);
+        let reaching = principals.filter(|principal| principal.reaches_vault(&self.name));
+        self.source.set_shares(reaching.filter_map(|principal| Share::of(&principal, Some(&self.name)).ok()?).collect())
     }
 
     pub fn index(&self) -> &Index {

@@ -21,6 +21,10 @@ fn mark(
     let root = unless_uninitialized(host.source.open_root())?;
     if root.as_ref().map(|root| unless_uninitialized(marker::read(root))).transpose()?.flatten().is_none() {
         host.source.mark(&accept(root)?, adopted)?;
+        // Where the rules can't be read, the folder is marked all the same, and `status` tells what is wrong.
+        if let Ok(vault) = host.source.open() {
+            vault.keep_own_memory()?;
+        }
         service.changed(ChangedPart::Vault);
     }
     Ok(())
@@ -29,7 +33,11 @@ fn mark(
 pub fn adopt(service: &Service, host: &VaultHost) -> Result<()> {
     let missing =
         || ErrorKind::NotFound.because(format!("there is no folder {} to adopt.", host.source.location().display()));
-    mark(service, host, true, |root| root.ok_or_else(missing))
+    mark(service, host, true, |root| {
+        let root = root.ok_or_else(missing)?;
+        host.source.check_is_whole_vault(&root)?;
+        Ok(root)
+    })
 }
 
 /// Marks an empty folder, or makes one. Only the user may do so where a vault has been.

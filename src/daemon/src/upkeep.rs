@@ -36,6 +36,7 @@ pub async fn run(service: Arc<Service>) {
 pub async fn stop(service: &Arc<Service>) {
     let stopping = service.blocking(|service| {
         service.hosting.stop();
+        service.loaded().hosts().for_each(|host| host.source.flush());
         service.assistants.last_seen.save();
     });
     let _ = stopping.await;

@@ -17,6 +17,7 @@ mod inline;
 mod lines;
 mod link;
 mod literal_paths;
+mod mark;
 mod moment;
 mod namesakes;
 mod new_heading;
@@ -40,6 +41,7 @@ mod template;
 #[cfg(test)]
 mod tests;
 mod typography;
+mod unmark;
 mod yaml;
 
 pub use base::{BaseBlock, base_blocks, base_yaml};
@@ -51,6 +53,7 @@ pub use edited::Edited;
 pub use frontmatter::{Frontmatter, body_start};
 pub use link::{Link, LinkStyle};
 pub use literal_paths::{FolderMove, LiteralPaths};
+pub use mark::PrivateMark;
 pub use moment::format_moment;
 pub use new_heading::append_adding_heading;
 pub use note::Note;

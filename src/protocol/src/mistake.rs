@@ -21,4 +21,7 @@ pub enum MistakeKind {
     MisnamedRuleFile,
     HardLinks,
     Symlinks,
+    /// These two are no mistakes. They tell what is hidden though no rule names it.
+    MarkedNotes,
+    FollowedFiles,
 }

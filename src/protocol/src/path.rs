@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Error, ErrorKind, FileKind, Result, limits, text};
+use super::{Error, ErrorKind, FileKind, Restriction, Result, limits, text};
 
 const MEMORY_FOLDER: &str = "memory";
 
@@ -33,6 +33,15 @@ impl VaultPath {
             path.split('/').try_for_each(|name| check_name(name).map_err(|why| refusal(path, why)))?;
         }
         Ok(Self(path.to_owned()))
+    }
+
+    /// The only dot-named paths. A checkpoint and the user's list of runs can hold them, and no assistant's view does.
+    pub fn rule_file(restriction: Restriction) -> Self {
+        Self(restriction.file().to_owned())
+    }
+
+    pub fn is_rule_file(&self) -> bool {
+        self.0.starts_with('.')
     }
 
     /// `tail` is one name or a relative path.
@@ -151,7 +160,10 @@ impl TryFrom<String> for VaultPath {
     type Error = Error;
 
     fn try_from(path: String) -> Result<Self> {
-        Self::parse(&path)
+        match Restriction::ALL.into_iter().find(|restriction| restriction.file() == path) {
+            Some(restriction) => Ok(Self::rule_file(restriction)),
+            None => Self::parse(&path),
+        }
     }
 }
 

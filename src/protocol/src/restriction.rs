@@ -5,12 +5,24 @@ use serde::{Deserialize, Serialize};
 use super::{EntryKind, VaultPath};
 
 /// Its name is also its field in `set_rule`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::IntoStaticStr)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Restriction {
     Hidden,
     Protected,
+}
+
+impl Restriction {
+    pub const ALL: [Self; 2] = [Self::Hidden, Self::Protected];
+
+    /// The name of its rule file, in the vault's root.
+    pub fn file(self) -> &'static str {
+        match self {
+            Self::Hidden => ".obsidian-agentignore",
+            Self::Protected => ".obsidian-agentprotected",
+        }
+    }
 }
 
 /// An entry of `rules`.
@@ -22,6 +34,9 @@ pub struct Restricted {
     pub restriction: Restriction,
     #[serde(flatten)]
     pub cause: RestrictionCause,
+    /// Set where it binds only this assistant, by its profile.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub assistant: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -36,6 +51,20 @@ pub enum RestrictionCause {
     Excluded,
     /// The memory switch is off.
     Memory,
+    /// The note has the private mark.
+    Mark,
+    /// A rule names it as it was called before.
+    Renamed {
+        from: VaultPath,
+    },
+    /// It is a copy of a restricted file.
+    Copy {
+        of: VaultPath,
+    },
+    /// A private note embeds or links it, or did so.
+    Attachment {
+        of: VaultPath,
+    },
 }
 
 /// An entry of `folders`.

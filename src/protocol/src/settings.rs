@@ -63,6 +63,9 @@ pub struct Settings {
     pub approval_timeout_seconds: u32,
     #[serde(rename = "obsidianRespectExcludedFiles")]
     pub respect_excluded_files: bool,
+    /// Blank is off.
+    #[serde(rename = "obsidianPrivateMark")]
+    pub private_mark: String,
     #[serde(rename = "obsidianEmbeddingModel")]
     pub embedding_model: String,
     #[serde(rename = "obsidianNotifications")]
@@ -90,6 +93,7 @@ impl Default for Settings {
             always_ask: false,
             approval_timeout_seconds: 600,
             respect_excluded_files: true,
+            private_mark: "private".to_owned(),
             embedding_model: String::new(),
             notifications: true,
             guidance: String::new(),

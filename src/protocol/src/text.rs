@@ -37,6 +37,14 @@ pub fn decoded(bytes: &[u8]) -> Cow<'_, str> {
     )
 }
 
+/// Like [`decoded`], and it also gives the ASCII of a file in UTF-16. Offsets don't hold.
+pub fn readable(bytes: &[u8]) -> Cow<'_, str> {
+    match bytes.strip_prefix(b"\xff\xfe").or_else(|| bytes.strip_prefix(b"\xfe\xff")) {
+        Some(utf16) => Cow::Owned(decoded(utf16).replace('\0', "")),
+        None => decoded(bytes),
+    }
+}
+
 /// At most `chars` characters, with an ellipsis where text was cut.
 pub fn shorten(text: &str, chars: usize) -> Cow<'_, str> {
     match text.char_indices().nth(chars) {

@@ -7,6 +7,8 @@ use protocol::VaultPath;
 pub struct Inventory {
     /// Each path, and whether it is a folder.
     pub paths: Vec<(VaultPath, bool)>,
+    /// The stamp of each of `paths`.
+    pub stamps: Vec<Stamp>,
     /// The entries that are invisible for being links.
     pub links: Vec<(VaultPath, LinkKind)>,
     /// Each with its folder.
@@ -45,5 +47,6 @@ impl Inventory {
             self.links.push((path.clone(), kind));
         }
         self.paths.push((path, stamp.kind == Kind::Folder));
+        self.stamps.push(stamp);
     }
 }

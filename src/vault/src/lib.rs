@@ -13,6 +13,7 @@ mod obsidian;
 mod plan;
 mod restrictions;
 mod rules;
+mod stray_files;
 mod undo;
 #[deny(clippy::disallowed_methods)]
 mod view;
@@ -24,7 +25,7 @@ pub use known_vaults::KnownVaults;
 pub use plan::{
     Amended, Causes, Chain, Detail, Plan, Previewer, Step, UnseenFiles, card_summary, chains, summary, summary_of,
 };
-pub use restrictions::literal_pattern;
+pub use restrictions::{Restrictions, RuleChange, literal_pattern};
 pub use rules::Share;
 pub use undo::History;
-pub use view::{Digest, Entry, Vault, VaultOptions, VaultSource, View, VisibleFile};
+pub use view::{Digest, Entry, Sight, Vault, VaultOptions, VaultSource, View, VisibleFile, steadily};

@@ -16,7 +16,7 @@ use crate::known_vaults::{ExcludedLists, USUAL_CONFIG_FOLDER};
 use crate::rules::Excluded;
 
 pub const SETTINGS_BYTES: u64 = 4 << 20;
-const APP_SETTINGS: &str = "app.json";
+pub const APP_SETTINGS: &str = "app.json";
 /// Obsidian saves it all the time, in the config folder that it uses on a desktop.
 const WORKSPACE: &str = "workspace.json";
 /// Obsidian's trash is flat, so a deleted `app.json` would lie right in it.
@@ -64,8 +64,11 @@ impl ConfigFolders {
         for folder in candidates.iter().chain(last_good.keys()).collect::<BTreeSet<_>>() {
             match (read::<AppSettings>(root, folder, APP_SETTINGS), last_good.get(folder)) {
                 (Ok(Some(app)), last) => now.take(folder, app.user_ignore_filters.unwrap_or_default(), last),
-                (Ok(None), last) => missing.extend(last.map(|last| (folder, last))),
+                (Ok(None), last) => missing.extend(last.filter(|last| !last.is_empty()).map(|last| (folder, last))),
                 (Err(_), None) if !is_named_like_one(folder) => {}
+                (Err(cause), None) => {
+                    return Err(Error::io(format!("read {folder}/{APP_SETTINGS}, so all access is stopped"), cause));
+                }
                 (Err(cause), last) => now.keep(
                     folder,
                     last,
@@ -112,7 +115,7 @@ impl Exclusions {
                  The other entries hold, and so does the last good list."
             );
             self.keep(folder, last, warning);
-        } else if !entries.is_empty() {
+        } else {
             self.last_good.insert(folder.to_owned(), entries);
         }
     }
@@ -126,6 +129,12 @@ impl Exclusions {
 
 fn is_named_like_one(folder: &str) -> bool {
     folder.starts_with(USUAL_CONFIG_FOLDER)
+}
+
+/// The excluded files in the `app.json` at `path`.
+pub fn excluded_entries(root: &Folder, path: &str) -> io::Result<Vec<String>> {
+    let (folder, name) = path.rsplit_once('/').unwrap_or((".", path));
+    Ok(read::<AppSettings>(root, folder, name)?.and_then(|app| app.user_ignore_filters).unwrap_or_default())
 }
 
 /// Follows symlinks, since people share one config folder between vaults. Errors quote nothing of the file.

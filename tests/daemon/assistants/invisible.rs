@@ -6,7 +6,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::control::invisible::{HIDDEN, VISIBLE, call, comparable, notes};
+use crate::control::invisible::{HIDDEN, VISIBLE, calls, notes, replies_to};
 
 /// Each hides all of [`HIDDEN`]: by exceptions, and by naming only what is seen.
 const SHARES: [&[&str]; 2] = [
@@ -22,24 +22,14 @@ fn replies(files: &BTreeMap<&str, String>, see: &[&str], calls: &[Value]) -> Vec
     world.open(json!({"obsidianMemoryEnabled": true}));
     let (narrow, wide, user) =
         (assistant(&world, "narrow", json!({"see": see})), assistant(&world, "wide", json!({})), world.connect());
-    let send = |call: &Value| {
+    let before_each = |call: &Value| {
         // The other assistant goes first, so that whatever the daemon keeps of a query is there to leak.
         let seen = wide.act(json!({"action": "search", "query": call["query"].as_str().unwrap_or("alpha")}));
         assert!(
             seen.is_ok() && files.keys().filter(|it| it.starts_with("private")).all(|it| wide.act(read(it)).is_ok())
         );
-        let takes_revision = call["action"] == "delete" || call["action"] == "move";
-        let page = takes_revision.then(|| narrow.act(json!({"action": "read", "path": call["path"]})).ok()).flatten();
-        let call = with(call, json!({"revision": page.map(|page| page["revision"].clone()), "waitMs": 0}));
-        let mut reply = narrow.act(call.clone());
-        if let Some(request) = user.requests().first() {
-            user.answer(request, "once").unwrap();
-            reply = narrow.act(call);
-        }
-        reply.iter_mut().for_each(comparable);
-        reply
     };
-    let mut replies: Vec<Reply> = calls.iter().map(send).collect();
+    let mut replies = replies_to(calls, &narrow, &user, before_each);
     replies.push(narrow.call("Session.GetRuntimeStatus", &()).map(|status| status["index"]["total"].clone()));
     replies
 }
@@ -48,7 +38,7 @@ proptest! {
     #![proptest_config(seeded(effort(8, 300)))]
     #[test]
     fn what_a_profile_hides_changes_no_reply(
-        visible in notes(&VISIBLE), hidden in notes(&HIDDEN), see in select(&SHARES[..]), calls in prop::collection::vec(call(), 50),
+        visible in notes(&VISIBLE), hidden in notes(&HIDDEN), see in select(&SHARES[..]), calls in calls(&[]),
     ) {
         let all = visible.clone().into_iter().chain(hidden).collect();
         let (with_hidden, without) = (replies(&all, see, &calls), replies(&visible, see, &calls));

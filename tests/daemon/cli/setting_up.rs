@@ -37,12 +37,21 @@ fn a_vault_with_notes_is_shared_only_when_adopted() {
 }
 
 #[test]
-fn adopting_a_folder_within_a_vault_warns_that_its_rules_stay_behind() {
+fn adopting_a_folder_within_a_vault_is_refused_and_init_tells_what_is_hidden_without_a_rule() {
     let shell = Shell::fresh();
     std::fs::create_dir_all(shell.scratch("Notes/Work")).unwrap();
     std::fs::write(shell.scratch("Notes/.obsidian-agentignore"), "Work/HR/").unwrap();
-    let warns = |command| String::from_utf8_lossy(&shell.run(command, b"").stderr).contains("don't apply here");
-    assert!(warns("init --adopt Notes/Work") && !warns("init --adopt Notes"));
+    assert!(shell.fails("init --adopt Notes/Work", 2).contains("--folder"));
+    std::fs::create_dir(shell.scratch("Notes/Memory")).unwrap();
+    std::fs::write(shell.scratch("Notes/Memory/palace.md"), "loci").unwrap();
+    std::fs::write(shell.scratch("Notes/Diary.md"), "#private").unwrap();
+    let welcome = shell.ok("init --adopt Notes");
+    assert!(welcome.contains("    Diary.md\n") && welcome.contains("The folder \"Memory\""), "{welcome}");
+    assert!(shell.ok("rules").contains("Diary.md  it has the private mark"));
+    shell.ok("rules unhide Diary.md");
+    assert!(!shell.ok("rules").contains("Diary.md"));
+    shell.ok("undo");
+    assert!(shell.ok("rules").contains("Diary.md"));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Two vaults that differ only in invisible files give the same replies.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -20,8 +21,22 @@ pub const HIDDEN: [&str; 9] = [
     ".hidden/e.md",
     "work/deep/.e.md",
 ];
+/// Marked notes, an attachment and copies of one, and a note and a folder that have been renamed.
+const NAMED_BY_NO_RULE: [&str; 7] = [
+    "m.md",
+    "work/e.md",
+    "work/scan.png",
+    "m.sync-conflict-20310203-101112-ABCDEFG.md",
+    "m.md~",
+    "Diary/a.md",
+    "Body.md",
+];
+/// Stands for the id that the last reply with one gave.
+const LAST: &str = "last";
 const ELSE: [&str; 7] = ["", "work", "work/deep", "private", "memory", "new.md", "work/c.secre.md"];
-const PIECES: [&str; 12] = [
+const PIECES: [&str; 14] = [
+    "[[m]] [[Body]] ",
+    "![[scan.png]] ",
     "alpha ",
     "---\nk: beta\n---\n",
     "gamma gamma ",
@@ -49,49 +64,118 @@ pub fn notes(paths: &'static [&'static str]) -> impl Strategy<Value = BTreeMap<&
     prop::collection::btree_map(select(paths), text, 2..=paths.len())
 }
 
-pub fn call() -> impl Strategy<Value = Value> {
-    let path = || select([&VISIBLE[..], &VISIBLE, &HIDDEN, &ELSE].concat());
-    let query =
-        select(vec!["alpha", "gamma beta", "-beta a", "tag:tag", "file:a", "path:private", "/g.mma/", "secret"]);
-    (0..27, path(), path(), query, 0..3).prop_map(|(kind, path, other, query, offset)| match kind {
-        0 => json!({"action": "list", "path": path, "offset": offset, "limit": 2}),
-        1 => json!({"action": "read", "path": path}),
-        2 => json!({"action": "search", "query": query, "offset": offset, "limit": 2}),
-        3 if offset == 0 => json!({"action": "search", "path": path, "sort": "-k", "fields": ["k"], "count": true}),
-        3 => json!({"action": "search", "query": query, "path": path}),
-        4 => json!({"action": "memory_search", "query": query}),
-        5 if offset == 0 => json!({"action": "related", "path": path, "count": true}),
-        5 => json!({"action": "links", "path": path}),
-        6 => json!({"action": "links", "path": path, "direction": "in"}),
-        7 if offset == 0 => json!({"action": "properties", "count": true}),
-        7 => json!({"action": "tags"}),
-        8 => json!({"action": "tasks", "offset": offset}),
-        9 => json!({"action": "check"}),
-        10 => json!({"action": "outline", "path": path}),
-        11 => json!({"action": "trash"}),
-        12 => json!({"action": "write", "path": path, "content": "[[e]] beta"}),
-        13 => json!({"action": "append", "path": path, "content": "alpha", "create": false}),
-        14 => json!({"action": "delete", "path": path}),
-        15 => json!({"action": "move", "path": path, "destination": other}),
-        16 => json!({"action": "mkdir", "path": path}),
-        17 => json!({"action": "move", "path": path, "destination": other, "updateLinks": true}),
-        18 => json!({"action": "rename_tag", "tag": (["tag", "other", "new"][offset as usize]), "to": "other"}),
-        19 => json!({"action": "rename_heading", "path": path, "heading": "Head", "to": "head"}),
-        20 => json!({"action": "tasks", "query": "alpha", "sort": "due", "count": true, "limit": 1}),
-        21 => json!({"action": "set_task", "find": "alpha", "done": true, "path": (offset == 0).then_some(path)}),
-        22 => json!({"action": "write", "path": other, "template": path.rsplit('/').next()}),
-        23 => json!({"action": "base", "content": BASE, "this": path, "offset": offset, "limit": 2}),
-        24 => json!({"action": "base", "path": path}),
-        25 => json!({"action": "base", "content": format!("filters: file.hasLink('{other}') || number(file.name)")}),
-        _ => json!({"action": "tags", "path": path}),
-    })
+/// What a call is made of.
+#[derive(Debug)]
+struct Parts {
+    /// Where it reads or changes what is there.
+    path: &'static str,
+    /// Where it may make something new. That can reveal that a name is taken, so only a rule hides these.
+    new: &'static str,
+    query: &'static str,
+    choice: usize,
 }
 
-/// Without ids and times, which differ between any two vaults.
-pub fn comparable(reply: &mut Value) {
+/// `None` for an action that has no case yet.
+fn call_of(action: &str, parts: &Parts) -> Option<Value> {
+    let Parts { path, new, query, choice } = *parts;
+    let fields = match (action, choice) {
+        ("list", _) => json!({"path": path, "offset": choice, "limit": 2}),
+        ("search", 0) => json!({"path": path, "sort": "-k", "fields": ["k"], "count": true}),
+        ("search", 1) => json!({"query": query, "path": path}),
+        ("search", _) => json!({"query": query, "offset": choice - 2, "limit": 2}),
+        ("memory_search", _) => json!({"query": query}),
+        ("related", _) => json!({"path": path, "count": true}),
+        ("links", 0 | 1) => json!({"path": path, "direction": "in"}),
+        ("read" | "outline" | "links" | "delete", _) | ("tags" | "base" | "check", 0) => json!({"path": path}),
+        ("properties", _) => json!({"count": true}),
+        ("tasks", 0) => json!({"query": "alpha", "sort": "due", "count": true, "limit": 1}),
+        ("tasks", _) => json!({"offset": choice - 1}),
+        ("check", 1) => json!({"attachments": true}),
+        ("base", 1) => json!({"content": format!("filters: file.hasLink('{path}') || number(file.name)")}),
+        ("base", _) => json!({"content": BASE, "this": path, "offset": choice - 2, "limit": 2}),
+        ("daily", _) => json!({"date": "2031-02-03", "content": (choice > 0).then_some("alpha")}),
+        ("write", 0) => json!({"path": new, "template": path.rsplit('/').next()}),
+        ("write", _) => json!({"path": new, "content": "[[e]] beta"}),
+        ("append", _) => json!({"path": path, "content": "alpha", "create": false}),
+        ("edit", _) => json!({"path": path, "edits": [{"find": "Head", "replace": "Top", "all": true}]}),
+        ("set_properties", _) => json!({"path": path, "set": {"k": "gamma"}}),
+        ("set_task", _) => json!({"find": "alpha", "done": true, "path": (choice == 0).then_some(path)}),
+        ("rename_tag", _) => json!({"tag": (["tag", "other", "new", "tag"][choice]), "to": "other"}),
+        ("rename_heading", _) => json!({"path": path, "heading": "Head", "to": "head"}),
+        ("mkdir", _) => json!({"path": new}),
+        ("move", _) => json!({"path": path, "destination": new, "updateLinks": choice > 0}),
+        ("restore", _) => json!({"trashId": LAST}),
+        ("batch", _) => json!({"actions": [
+            {"action": "write", "path": new, "content": "[[m]]"}, {"action": "rename_tag", "tag": "tag", "to": "new"},
+        ]}),
+        ("changes" | "end_run", _) => json!({"run": LAST}),
+        ("undo", _) => json!({"last": true}),
+        ("status" | "tags" | "check" | "trash" | "begin_run" | "cancel" | "initialize" | "verify", _) => json!({}),
+        _ => return None,
+    };
+    Some(with(&json!({"action": action}), fields))
+}
+
+/// From the daemon's own list, so that a new action can't be left out.
+static ACTIONS: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let list = World::new(json!({})).connect().call("Session.ListActions", &()).unwrap();
+    let for_assistants = list["actions"].as_array().unwrap().iter().filter(|action| action["audience"] != "user");
+    for_assistants.map(|action| action["name"].as_str().unwrap().to_owned()).collect()
+});
+
+/// Each action comes twice, in any order. `also_hidden` are paths that no rule names.
+pub fn calls(also_hidden: &'static [&'static str]) -> impl Strategy<Value = Vec<Value>> {
+    let call = |action: &'static String| {
+        let path = select([&VISIBLE[..], &VISIBLE, &VISIBLE, &HIDDEN, also_hidden, &ELSE].concat());
+        let new = select([&VISIBLE[..], &HIDDEN, &ELSE].concat());
+        let query =
+            select(vec!["alpha", "gamma beta", "-beta a", "tag:tag", "file:a", "path:private", "/g.mma/", "secret"]);
+        (path, new, query, 0..4_usize).prop_map(move |(path, new, query, choice)| {
+            call_of(action, &Parts { path, new, query, choice }).unwrap_or_else(|| panic!("{action} has no case"))
+        })
+    };
+    ACTIONS.iter().chain(ACTIONS.iter()).map(call).collect::<Vec<_>>().prop_shuffle()
+}
+
+/// Sends the calls, each with the revision and ids that it needs, and has the user allow what asks.
+pub fn replies_to(calls: &[Value], assistant: &Peer, user: &Peer, before_each: impl Fn(&Value)) -> Vec<Reply> {
+    let mut last = json!({"run": "none", "trashId": "none"});
+    let send = |call: &Value| {
+        before_each(call);
+        let mut call = with(call, json!({"waitMs": 0}));
+        if ["delete", "move", "rename_heading", "edit", "set_properties"].iter().any(|action| call["action"] == *action)
+        {
+            let page = assistant.act(json!({"action": "read", "path": call["path"]}));
+            call["revision"] = page.map(|page| page["revision"].clone()).unwrap_or_default();
+        }
+        for id in ["run", "trashId"] {
+            if call[id] == LAST {
+                call[id] = last[id].clone();
+            }
+        }
+        let mut reply = assistant.act(call.clone());
+        if let Some(request) = user.requests().first() {
+            user.answer(request, "once").unwrap();
+            reply = assistant.act(call);
+        }
+        if let Ok(reply) = &mut reply {
+            for id in ["run", "trashId"].into_iter().filter(|id| reply[*id].is_string()) {
+                last[id] = reply[id].clone();
+            }
+            comparable(reply);
+        }
+        reply
+    };
+    calls.iter().map(send).collect()
+}
+
+/// Ids, times and the index's pace differ between any two vaults.
+const DIFFERING: [&str; 7] = ["run", "trashId", "deletedAt", "modified", "planFolder", "vaultPath", "indexReady"];
+
+fn comparable(reply: &mut Value) {
     match reply {
         Value::Object(fields) => {
-            fields.retain(|key, _| !["run", "trashId", "deletedAt", "modified"].contains(&key.as_str()));
+            fields.retain(|key, _| !DIFFERING.contains(&key.as_str()));
             fields.values_mut().for_each(comparable);
         }
         Value::Array(entries) => entries.iter_mut().for_each(comparable),
@@ -99,34 +183,58 @@ pub fn comparable(reply: &mut Value) {
     }
 }
 
-fn replies(files: &BTreeMap<&str, String>, has_memory: bool, calls: &[Value]) -> Vec<Reply> {
+/// Hides each of [`NAMED_BY_NO_RULE`], where `texts` has one for it.
+fn hide_without_rules(world: &World, texts: &BTreeMap<&str, String>) {
+    for (path, text) in texts {
+        match *path {
+            "m.md" | "work/e.md" => world.put(path, format!("{text}\n#private ![[scan.png]]")),
+            "Diary/a.md" => world.put("Journal/a.md", text),
+            "Body.md" => world.put("Health.md", text),
+            // A copy, or the attachment.
+            _ => {
+                world.put("m.md", format!("{text}\n#private ![[scan.png]]"));
+                world.put(path, text)
+            }
+        };
+    }
+    world.connect().act(json!({"action": "list"})).unwrap();
+    for (from, to) in [("Journal", "Diary"), ("Health.md", "Body.md")].into_iter().filter(|(from, _)| world.has(from)) {
+        std::fs::rename(world.vault().join(from), world.vault().join(to)).unwrap();
+    }
+}
+
+fn replies(
+    files: &BTreeMap<&str, String>,
+    unnamed: &BTreeMap<&str, String>,
+    has_memory: bool,
+    calls: &[Value],
+) -> Vec<Reply> {
     let mut world = World::bare();
-    world.put(".obsidian-agentignore", format!("private/\n*.secret.md\n{}", if has_memory { "memory/" } else { "" }));
+    let memory = if has_memory { "memory/" } else { "" };
+    world.put(".obsidian-agentignore", format!("private/\n*.secret.md\nJournal/\nHealth.md\n{memory}"));
     world.put(".obsidian/app.json", r#"{"userIgnoreFilters": ["Archive/", "/draft-\\d/"]}"#);
     // A change may reveal that a folder isn't empty, so in both vaults these never are.
     world.put("work/deep/.keep", "");
     files.iter().for_each(|(path, text)| drop(world.put(path, text)));
     world.open(json!({"obsidianMemoryEnabled": has_memory}));
-    let user = world.connect();
-    let send = |call: &Value| {
-        let takes_revision = ["delete", "move", "rename_heading"].iter().any(|action| call["action"] == *action);
-        let read = takes_revision.then(|| user.control(json!({"action": "read", "path": call["path"]})).ok()).flatten();
-        let mut reply = user.control(with(call, json!({"revision": read.map(|page| page["revision"].clone())})));
-        reply.iter_mut().for_each(comparable);
-        reply
-    };
-    calls.iter().map(send).collect()
+    hide_without_rules(&world, unnamed);
+    replies_to(calls, &world.connect(), &world.connect(), |_| ())
 }
 
 proptest! {
     #![proptest_config(seeded(effort(12, 400)))]
     #[test]
     fn invisible_files_change_no_reply(
-        visible in notes(&VISIBLE), hidden in notes(&HIDDEN), has_memory: bool, calls in prop::collection::vec(call(), 60),
+        visible in notes(&VISIBLE),
+        hidden in notes(&HIDDEN),
+        unnamed in notes(&NAMED_BY_NO_RULE),
+        has_memory: bool,
+        calls in calls(&NAMED_BY_NO_RULE),
     ) {
         let all = visible.clone().into_iter().chain(hidden).collect();
-        let (with_hidden, without) = (replies(&all, has_memory, &calls), replies(&visible, has_memory, &calls));
-        prop_assert!(without.iter().any(Result::is_ok));
+        let with_hidden = replies(&all, &unnamed, has_memory, &calls);
+        let without = replies(&visible, &BTreeMap::new(), has_memory, &calls);
+        prop_assert!(without.iter().filter(|reply| reply.is_ok()).count() > 10);
         for (call, (one, other)) in calls.iter().zip(with_hidden.iter().zip(&without)) {
             prop_assert_eq!(one, other, "{}", call);
         }

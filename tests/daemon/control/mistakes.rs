@@ -51,8 +51,11 @@ fn each_line_that_matches_nothing_is_named_with_its_fix() {
     world.put(".obsidian-agentprotected", "Diary");
     let found = doctor(&world);
     for ((number, (line, fix)), found) in (2..).zip(lines).zip(&found) {
-        let expected =
-            format!("line {number} of .obsidian-agentignore matches nothing: {line} => You probably mean: {fix}");
+        // The last two are guesses, which hide nothing.
+        let holds = if number < 9 { "It holds as it is meant. " } else { "" };
+        let expected = format!(
+            "line {number} of .obsidian-agentignore matches nothing: {line} => {holds}You probably mean: {fix}"
+        );
         assert_eq!(*found, expected);
     }
     assert!(found.len() == 11 && found[9].contains("nowhere => Correct it") && found[10].contains("agentprotected"));

@@ -5,7 +5,7 @@ use crate::support::{Refused, Reply};
 
 const VISIBLE: [(&str, &str); 3] =
     [("a.md", "heron heron egret #bird [[Diary]] [[b]]"), ("b.md", "heron egret egret\n- [ ] feed"), ("c.md", "stork")];
-const SECRET: &str = "---\nbad: [x\n---\n# Heron\nheron secret #bird #private [[b]] [[nowhere]]\n- [ ] hide";
+const SECRET: &str = "---\nbad: [x\n---\n# Heron\nheron secret #bird #own [[b]] [[nowhere]]\n- [ ] hide";
 const SECRET_PATH: &str = "memory/Diary.md";
 
 fn requests() -> Vec<Value> {

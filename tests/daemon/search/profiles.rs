@@ -10,7 +10,7 @@ const SEEN: [(&str, &str); 4] = [
     ("Work/deep/c.md", "stork [[Map]]"),
 ];
 const UNSEEN: [(&str, &str); 4] = [
-    ("Diary.md", "---\nrating: 5\nsecret: 1\n---\n# Heron\nheron secret #bird #private [[b]] [[nowhere]]\n- [ ] hide"),
+    ("Diary.md", "---\nrating: 5\nsecret: 1\n---\n# Heron\nheron secret #bird #own [[b]] [[nowhere]]\n- [ ] hide"),
     ("Map.md", "# Top\negret [[Diary]]"),
     ("Work/HR/B.md", "---\nbad: [x\n---\nheron [[a]]"),
     ("scan.png", ""),

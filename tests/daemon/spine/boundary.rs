@@ -86,7 +86,8 @@ fn memory_and_its_trash_records_vanish_while_it_is_off() {
     let deleted = user.control(json!({"action": "delete", "path": "Memory/a.md", "revision": revision})).unwrap();
     world.configure(json!({"obsidianMemoryEnabled": false}));
     for (action, list) in [("list", "entries"), ("trash", "entries"), ("search", "matches")] {
-        assert_eq!(user.control(json!({"action": action, "query": "fact"})).unwrap()[list], json!([]));
+        let query = (action == "search").then_some("fact");
+        assert_eq!(user.control(json!({"action": action, "query": query})).unwrap()[list], json!([]));
     }
     user.control(json!({"action": "read", "path": "Memory/b.md"})).refused("NotFound");
     user.control(json!({"action": "write", "path": "MEMORY/c.md", "content": ""})).refused("Forbidden");

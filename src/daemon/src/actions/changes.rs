@@ -3,11 +3,11 @@
 use protocol::{Audience, Result, RunChanges};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use vault::Detail;
+use vault::{Detail, Sight};
 
 use crate::command::{Action, Context, Reader};
 
-pub const ACTION: Action = Action::reader::<Changes>("changes", Audience::Models, "");
+pub const ACTION: Action = Action::reader::<Changes>("changes", Audience::Models, "").showing_the_user(Sight::History);
 
 #[derive(Deserialize, JsonSchema)]
 struct Changes {

@@ -3,11 +3,12 @@
 use protocol::{Audience, Encoding, Error, Page, ReadPage, Result, VaultPath, Versions};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vault::Sight;
 
 use crate::command::{Action, Context, FilePath, Reader};
 use crate::read_page::page_of;
 
-pub const ACTION: Action = Action::reader::<History>("history", Audience::User, "");
+pub const ACTION: Action = Action::reader::<History>("history", Audience::User, "").showing_the_user(Sight::History);
 
 #[derive(Deserialize, JsonSchema)]
 struct History {

@@ -3,11 +3,11 @@
 use protocol::{Audience, Error, Result};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use vault::{Draft, Handling};
+use vault::{Draft, Handling, Sight};
 
 use crate::command::{Action, Context, FilePath, Planner, Written};
 
-pub const ACTION: Action = Action::editor::<Revert>("revert", Audience::User, "");
+pub const ACTION: Action = Action::editor::<Revert>("revert", Audience::User, "").showing_the_user(Sight::History);
 
 #[derive(Deserialize, JsonSchema)]
 struct Revert {

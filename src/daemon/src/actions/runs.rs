@@ -3,7 +3,7 @@
 use protocol::{Audience, Error, Page, Result, RunEntry, Runs};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use vault::{Detail, History, RunFilter, StoredRun, summary_of};
+use vault::{Detail, History, RunFilter, Sight, StoredRun, summary_of};
 
 use crate::command::{Action, Admin, AdminContext};
 
@@ -28,7 +28,8 @@ impl Admin for ListRuns {
     fn run(&self, context: &AdminContext) -> Result<Self::Reply> {
         let (page, vault) = (Page::new(self.offset, self.limit)?, context.host.source.open().ok());
         let (checkpoints, id) = (&context.service.hosting.checkpoints, vault.as_ref().map(|vault| vault.id()));
-        let history = vault.as_ref().map(|vault| History::new(checkpoints, vault, &context.caller.principal.id));
+        let view = vault.as_ref().map(|vault| vault.users_view(Sight::History));
+        let history = view.as_ref().map(|view| History::new(checkpoints, view, &context.caller.principal.id));
         let entry = |run, detail| entry(run, &context.host.name, history.as_ref(), detail);
         if let Some(run) = &self.run {
             let run = checkpoints.run(run)?.filter(|run| id.is_none_or(|id| run.vault == id));

@@ -53,6 +53,12 @@ impl Admin for SetAssistant {
             keep_trash_hidden(context, old, &new, &shares);
             Ok(Profile::clone(&new.profile))
         })?;
+        for host in context.loaded.hosts() {
+            // The vault notes at once what the profile names, as that may be renamed before the next call.
+            if host.read_shares(&service.hosting.places) {
+                let _ = host.source.open();
+            }
+        }
         service.signal(Signal::ToolDefinitionChanged);
         service.changed(ChangedPart::Assistants);
         Ok(service.assistants.entry(self.name.clone()))

@@ -1,12 +1,14 @@
 //! `set_rule`: hides or protects a file or folder from every assistant, or stops doing so.
 
-use protocol::{Audience, ChangedPart, Error, Restriction, Result, VaultPath};
+use protocol::{Audience, Error, Restriction, Result, VaultPath};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use vault::{Draft, Handling, RuleChange, Sight};
 
-use crate::command::{Action, Admin, AdminContext};
+use crate::command::{Action, Context, Planner};
 
-pub const ACTION: Action = Action::admin::<SetRule>("set_rule", Audience::User, "");
+pub const ACTION: Action =
+    Action::planner::<SetRule>("set_rule", Audience::User, "").showing_the_user(Sight::Everything);
 
 #[derive(Deserialize, JsonSchema)]
 struct SetRule {
@@ -22,18 +24,17 @@ struct Reply {
     changed: bool,
 }
 
-impl Admin for SetRule {
+impl Planner for SetRule {
     type Reply = Reply;
 
-    fn run(&self, context: &AdminContext) -> Result<Self::Reply> {
+    fn plan(&self, draft: &mut Draft, _: &Context) -> Result<Self::Reply> {
         let (restriction, on) = match (self.hidden, self.protected) {
             (Some(on), None) => (Restriction::Hidden, on),
             (None, Some(on)) => (Restriction::Protected, on),
             _ => return Err(Error::invalid("give either \"hidden\" or \"protected\", as true or false.")),
         };
-        let _writing = context.host.writer.lock()?;
-        let changed = context.host.source.open()?.restrict(&self.path, restriction, on)?;
-        context.service.changed(ChangedPart::Vault);
+        draft.handle_as(Handling::AsGiven);
+        let changed = RuleChange { path: &self.path, restriction, on }.plan(draft)?;
         Ok(Reply { path: self.path.clone(), changed })
     }
 }

@@ -3,11 +3,12 @@
 use protocol::{Audience, ErrorKind, Result, VaultPath};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use vault::Draft;
+use vault::{Draft, Sight};
 
 use crate::command::{Action, Context, Planner};
 
-pub const ACTION: Action = Action::undoer::<Undo>("undo", Audience::Models, "last: one change");
+pub const ACTION: Action =
+    Action::undoer::<Undo>("undo", Audience::Models, "last: one change").showing_the_user(Sight::History);
 
 #[derive(Deserialize, JsonSchema)]
 struct Undo {

@@ -14,7 +14,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
-use vault::Draft;
+use vault::{Draft, Sight};
 
 use crate::catalog::Spec;
 
@@ -108,6 +108,11 @@ impl Action {
         self
     }
 
+    pub const fn showing_the_user(mut self, sight: Sight) -> Self {
+        self.spec.users_sight = sight;
+        self
+    }
+
     pub const fn strict(mut self) -> Self {
         self.spec.is_strict = true;
         self
@@ -120,8 +125,16 @@ impl Action {
         description: Text,
         parse: fn(Map<String, Value>) -> Result<Command>,
     ) -> Self {
-        let spec =
-            Spec { name, audience, effect, description, counterpart: None, is_strict: false, schema: T::json_schema };
+        let spec = Spec {
+            name,
+            audience,
+            effect,
+            description,
+            counterpart: None,
+            is_strict: false,
+            users_sight: Sight::Usual,
+            schema: T::json_schema,
+        };
         Self { spec, parse }
     }
 }

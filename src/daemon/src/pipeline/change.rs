@@ -6,13 +6,14 @@ use consent::{Answering, Approved, RequestDetails};
 use jiff::Timestamp;
 use protocol::{ChangedPart, ErrorKind, Resolution, Result, VaultPath, keep_within, limits};
 use serde_json::Value;
-use vault::{Draft, Plan, RunLabel, Step, UnseenFiles, Vault, WriteGuard, card_summary, summary};
+use vault::{Draft, Plan, RunLabel, Step, UnseenFiles, Vault, WriteGuard, card_summary, steadily, summary};
 
 use super::admit::{Call, admit, admit_again, as_told, policy};
+use super::privacy::{check_hiding, context_for};
 use super::serve::Progress;
 use crate::assistants::Caller;
 use crate::audit::Record;
-use crate::command::{AdminContext, ChangeReply, Context};
+use crate::command::{AdminContext, ChangeReply};
 use crate::outcome::{Outcome, warnings_for_amended};
 use crate::service::{Service, Work};
 
@@ -79,14 +80,25 @@ fn plan(writing: &mut WriteGuard, admitted: &AdminContext, call: &Call) -> Resul
     if !writing.is_of(&admitted.host.writer) {
         return Err(ErrorKind::Conflict.because("the user has just changed your vaults. Send the call again."));
     }
-    let vault = admitted.host.source.open()?;
+    let (vault, (plan, reply)) =
+        steadily(|| admitted.host.source.open(), |vault| plan_in(vault, writing, admitted, call))?;
+    Ok((vault, plan, reply))
+}
+
+fn plan_in(
+    vault: &Vault,
+    writing: &mut WriteGuard,
+    admitted: &AdminContext,
+    call: &Call,
+) -> Result<(Plan, ChangeReply)> {
     admitted.scope.check_action(call.spec.effect)?;
-    writing.recover(&vault)?;
-    let context = Context::new(admitted, &vault);
+    writing.recover(vault)?;
+    let context = context_for(admitted, vault, call);
     let mut draft = Draft::new(&context.view, context.scope, context.now, call.spec.name);
     let reply = Outcome::new(&context).plan(call.planner()?, &mut draft).map_err(|error| as_told(error, &context))?;
-    let plan = draft.finish();
-    Ok((vault, plan, reply))
+    let mut plan = draft.finish();
+    check_hiding(&mut plan, vault, call)?;
+    Ok((plan, reply))
 }
 
 fn commit(
@@ -98,6 +110,7 @@ fn commit(
     has_asked: bool,
 ) -> Result<Value> {
     let run = label(admitted, approved.plan(), &mut reply)?;
+    vault.expect_moves(approved.plan(), admitted.caller.principal.is_user())?;
     let touched: Vec<VaultPath> = approved.plan().steps.iter().flat_map(Step::paths).cloned().collect();
     let reply = reply.finish(&run.id);
     let receipt = admitted.call.receipt(&reply, approved.reason(), has_asked);

@@ -5,6 +5,7 @@ mod answers;
 mod authorize;
 mod calls;
 mod change;
+mod privacy;
 mod read;
 mod receipts;
 mod serve;

@@ -5,12 +5,14 @@ use std::sync::Arc;
 use consent::{Need, RequestDetails, VaultKey, Verdict};
 use protocol::{Effect, Result, VaultPath, text};
 use serde_json::Value;
+use vault::{Vault, steadily};
 
 use super::admit::{Call, admit, admit_again, as_told, policy};
+use super::privacy::context_for;
 use super::serve::{Progress, Yields};
 use crate::assistants::Caller;
 use crate::audit::Record;
-use crate::command::{AdminContext, Context};
+use crate::command::AdminContext;
 use crate::service::{Service, Work};
 
 /// Reads before it asks, since a request that would fail anyway must not.
@@ -47,9 +49,11 @@ pub fn when_collected(call: Arc<Call>) -> Yields {
 }
 
 fn read(admitted: &AdminContext, call: &Call) -> Result<(Value, VaultKey)> {
-    let vault = admitted.host.open_for_reading()?;
-    let context = Context::new(admitted, &vault);
-    context.warn(call.warning.clone());
-    let reply = call.reader()?.reply(&context).map_err(|error| as_told(error, &context))?;
+    let reply_from = |vault: &Vault| {
+        let context = context_for(admitted, vault, call);
+        context.warn(call.warning.clone());
+        call.reader()?.reply(&context).map_err(|error| as_told(error, &context))
+    };
+    let (vault, reply) = steadily(|| admitted.host.open_for_reading(), reply_from)?;
     Ok((reply, admitted.host.key(&vault)))
 }

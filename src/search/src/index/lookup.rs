@@ -38,7 +38,7 @@ pub struct Lookup<'a> {
 impl<'a> Lookup<'a> {
     pub fn new(vault: &'a vault::View, catalog: Arc<Catalog>, pdfs: &'a Pdfs) -> Self {
         let (metadata, stale, damaged, lost_text) = Default::default();
-        let catalog = VisibleCatalog::new(catalog, vault.share());
+        let catalog = VisibleCatalog::new(catalog, vault);
         Self { vault, catalog, pdfs, started: Instant::now(), lost_text, metadata, stale, damaged }
     }
 

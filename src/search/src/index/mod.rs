@@ -66,6 +66,12 @@ impl Index {
     /// The vault need not exist yet. The index goes in `index/VAULT-ID` under `cache_dir`.
     pub fn start(source: VaultSource, cache_dir: PathBuf, model: Option<PathBuf>) -> Self {
         let shared = Arc::new(Shared::new(source, cache_dir, model));
+        let listening = Arc::downgrade(&shared);
+        shared.source.on_change(move |paths| {
+            if let Some(shared) = listening.upgrade() {
+                shared.note_changed(paths);
+            }
+        });
         let own = shared.clone();
         if let Err(cause) = std::thread::Builder::new().name("index".to_owned()).spawn(move || worker::run(&own)) {
             tracing::warn!("The index could not be started, so every query reads the notes: {cause}");
@@ -87,8 +93,7 @@ impl Index {
 
     /// The next query looks at these files and folders again.
     pub fn note_changed(&self, paths: &[VaultPath]) {
-        self.0.changed_paths.lock().extend(paths.iter().cloned());
-        self.0.wake_worker();
+        self.0.note_changed(paths);
     }
 
     /// It counts only the notes that `share` shows.
@@ -98,7 +103,7 @@ impl Index {
         let Ok(vault) = self.0.source.open() else { return state };
         let own = self.0.caught_up(&vault, Freshness::Events);
         let Some(index) = &own.index else { return state };
-        let catalog = VisibleCatalog::new(own.tracker.catalog.clone(), share);
+        let catalog = VisibleCatalog::new(own.tracker.catalog.clone(), &vault.view(share.cloned()));
         let (total, backlog) = (catalog.notes.count_ones(..), catalog.backlog.count_ones(..));
         let (pdfs, missing) = (catalog.pdfs.count_ones(..), MissingPdfs::among(&catalog.files, &catalog, &self.0.pdfs));
         state.warnings.extend(missing.failure_warning());
@@ -110,7 +115,7 @@ impl Index {
             pdfs_done: pdfs - missing.waiting,
             pdfs,
         };
-        state.warnings.extend(own.tracker.unreliable().map(|unreliable| {
+        state.warnings.extend(vault.unwatched().map(|unreliable| {
             format!(
                 "Changes can't be watched: {unreliable}. Each query first sweeps the files' metadata, which is slower."
             )

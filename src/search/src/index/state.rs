@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 
 use disk::Stamp;
 use parking_lot::{Mutex, MutexGuard};
-use protocol::{Revision, VaultPath};
+use protocol::VaultPath;
 use rustix::event::{EventfdFlags, eventfd};
-use vault::{Entry, Vault, VaultSource};
+use vault::{Entry, Restrictions, Vault, VaultSource};
 
 use super::catalog::Catalog;
 use super::engine::Engine;
@@ -55,7 +55,8 @@ pub struct State {
 pub struct VaultIndex {
     pub id: String,
     root: Option<(u64, u64)>,
-    rules: Revision,
+    /// Those that the catalog shows the vault under.
+    restrictions: Restrictions,
     pub location: PathBuf,
     /// `None` until the worker has made one.
     pub engine: Option<Engine>,
@@ -83,6 +84,12 @@ impl Shared {
 
     pub fn wake_worker(&self) {
         let _ = self.wakeup.as_ref().map(|wakeup| rustix::io::write(wakeup, &1u64.to_ne_bytes()));
+    }
+
+    /// The next query looks at these files and folders again.
+    pub fn note_changed(&self, paths: &[VaultPath]) {
+        self.changed_paths.lock().extend(paths.iter().cloned());
+        self.wake_worker();
     }
 
     pub fn stop(&self) {
@@ -120,14 +127,16 @@ impl Shared {
     pub fn caught_up(&self, vault: &Vault, freshness: Freshness) -> MutexGuard<'_, State> {
         let mut state = self.state.lock();
         let State { tracker, index } = &mut *state;
-        let (root, rules) = (Stamp::of(vault.root()).ok(), vault.rules().fingerprint());
+        let root = Stamp::of(vault.root()).ok();
+        let restrictions = vault.shared_restrictions().clone();
         let (root, changes) = (root.map(|root| (root.device, root.inode)), tracker.changes);
         let mut changed = std::mem::take(&mut *self.changed_paths.lock());
         match index.as_mut().filter(|index| index.id == vault.id() && index.root == root) {
             Some(index) => {
-                let is_unwatched = freshness == Freshness::Reliable && tracker.unreliable().is_some();
-                if std::mem::replace(&mut index.rules, rules) != rules || freshness == Freshness::Swept || is_unwatched
-                {
+                let is_unwatched = freshness == Freshness::Reliable && vault.unwatched().is_some();
+                changed.extend(index.restrictions.differences(&restrictions));
+                index.restrictions = restrictions;
+                if freshness == Freshness::Swept || is_unwatched {
                     changed.insert(VaultPath::root());
                 }
                 tracker.catch_up(vault, changed);
@@ -137,7 +146,17 @@ impl Shared {
                 let engine = load(tracker, vault, &location);
                 let (id, audited) = (vault.id().to_owned(), Instant::now());
                 let (unsaved, built, audit_wanted) = Default::default();
-                *index = Some(VaultIndex { id, root, rules, location, engine, unsaved, built, audit_wanted, audited });
+                *index = Some(VaultIndex {
+                    id,
+                    root,
+                    restrictions,
+                    location,
+                    engine,
+                    unsaved,
+                    built,
+                    audit_wanted,
+                    audited,
+                });
             }
         }
         if tracker.changes != changes {

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use notes::{Resolver, link_key};
 use parking_lot::Mutex;
 use protocol::VaultPath;
-use vault::Share;
+use vault::View;
 
 use super::catalog::{Attached, Catalog, File, Id, IdSet, Lengths};
 use super::engine::Segment;
@@ -22,21 +22,19 @@ pub struct VisibleCatalog {
     pub unindexed: IdSet,
     pub unindexed_pdfs: IdSet,
     pub backlog: IdSet,
-    share: Option<Arc<Share>>,
+    view: View,
     resolver: OnceLock<Resolver>,
     /// By link key, the visible files of a name that a hidden file has too.
     namesakes: Arc<Mutex<HashMap<String, Resolver>>>,
 }
 
 impl VisibleCatalog {
-    pub fn new(shared: Arc<Catalog>, share: Option<&Arc<Share>>) -> Self {
-        let files = share.map_or_else(
-            || shared.live.clone(),
-            |share| {
-                let shows = |id| shared.file(id).is_some_and(|file| share.shows(&file.path, false));
-                shared.masks.shown(share.fingerprint(), &shared.live, shows)
-            },
-        );
+    pub fn new(shared: Arc<Catalog>, view: &View) -> Self {
+        let shows = |id| shared.file(id).is_some_and(|file| !view.hides_from_caller(&file.path, false));
+        let files = match view.callers_fingerprint() {
+            Some(fingerprint) => shared.masks.shown(fingerprint, &shared.live, shows),
+            None => shared.live.clone(),
+        };
         let sets = [&shared.notes, &shared.pdfs, &shared.unindexed, &shared.unindexed_pdfs, &shared.backlog];
         let [notes, pdfs, unindexed, unindexed_pdfs, backlog] = sets.map(|set| {
             let mut set = set.clone();
@@ -51,7 +49,7 @@ impl VisibleCatalog {
             unindexed,
             unindexed_pdfs,
             backlog,
-            share: share.cloned(),
+            view: view.clone(),
             resolver: OnceLock::new(),
             namesakes: Arc::default(),
         }
@@ -112,8 +110,7 @@ impl VisibleCatalog {
 
     /// Folders and files that aren't hidden, and that the system failed to show.
     pub fn unlisted(&self) -> impl Iterator<Item = &VaultPath> {
-        let may_show = |share: &Share, path| share.shows(path, true) || share.may_show_below(path);
-        self.shared.unlisted.iter().filter(move |path| self.share.as_ref().is_none_or(|share| may_show(share, path)))
+        self.shared.unlisted.iter().filter(|path| !self.view.hides_from_caller(path, true))
     }
 
     /// The files that have this [`link_key`].

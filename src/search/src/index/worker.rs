@@ -27,7 +27,7 @@ const BATCH_BYTES: u64 = 32 << 20;
 const BATCH_FILES: usize = 10_000;
 
 pub fn run(shared: &Shared) {
-    let events = shared.state.lock().tracker.signal();
+    let events = shared.source.signal();
     let mut worker = Worker { shared, failures: 0, changes: 0, last_change: Instant::now(), waiting_since: None };
     while !shared.is_stopping() {
         let pause = worker.step();

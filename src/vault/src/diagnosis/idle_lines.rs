@@ -5,7 +5,7 @@ use std::path::Path;
 
 use protocol::{VaultPath, text};
 
-use crate::rules::{Patterns, lines_of};
+use crate::rules::{Patterns, is_valid, lines_of, plainly};
 
 /// How alike a name must be to count as the one that was mistyped, from 0 to 1.
 const LIKENESS: f64 = 0.75;
@@ -15,7 +15,8 @@ pub fn idle_lines<'a>(source: &'a str, paths: &[(VaultPath, bool)]) -> Vec<(usiz
     let mut idle: Vec<_> = lines_of(source).filter(|(_, line)| is_pattern(line)).collect();
     // A path tells only of the last line that matches it, so the lines before that get another round.
     while !idle.is_empty() {
-        let Ok(patterns) = Patterns::of_lines("", idle.iter().copied()) else { break };
+        let valid: Vec<_> = idle.iter().copied().filter(|(_, line)| is_valid(line)).collect();
+        let Ok(patterns) = Patterns::as_written("", &valid) else { break };
         let deciding = paths.iter().filter_map(|(path, is_folder)| patterns.deciding_line(path.as_str(), *is_folder));
         let used: HashSet<usize> = deciding.collect();
         let before = idle.len();
@@ -30,12 +31,13 @@ pub fn idle_lines<'a>(source: &'a str, paths: &[(VaultPath, bool)]) -> Vec<(usiz
 /// A line that does match, and is near this one. `location` is the vault's folder.
 pub fn likely_fix(line: &str, paths: &[(VaultPath, bool)], location: &Path) -> Option<String> {
     let (negation, pattern) = line.strip_prefix('!').map_or(("", line), |rest| ("!", rest));
-    let plain = plainly(pattern, location);
+    let plain = plainly(pattern, &location.to_string_lossy());
+    let plain = plain.strip_prefix('/').filter(|_| pattern.starts_with('.')).map_or(plain.clone(), str::to_owned);
     let bare = plain.trim_matches('/');
     let literal = bare.replace('[', "\\[").replace(']', "\\]");
     let guesses = [plain.clone(), format!("{plain}.md"), plain.trim_end_matches('/').to_owned(), literal];
     let anywhere = [format!("**/{bare}"), format!("**/{bare}.md")];
-    let matches = |guess: &String| is_pattern(guess) && idle_lines(guess, paths).is_empty();
+    let matches = |guess: &String| matches_any(guess, paths);
     let fix = guesses.into_iter().chain(anywhere).find(matches).or_else(|| nearest(bare, paths).filter(matches));
     fix.map(|fix| format!("{negation}{fix}"))
 }
@@ -47,14 +49,8 @@ fn is_pattern(line: &str) -> bool {
     !(line.trim().is_empty() || line.starts_with('#') || names_a_dot_file)
 }
 
-/// Without what people bring along from shells, Windows, Markdown and other files of settings.
-fn plainly(pattern: &str, location: &Path) -> String {
-    let uncommented = [" #", "\t#", " //"].iter().fold(pattern, |rest, mark| rest.split(mark).next().unwrap_or(rest));
-    let listed = uncommented.trim().trim_start_matches("- ").trim_end_matches(',').trim_matches(['"', '\'', '`']);
-    let unlinked = listed.strip_prefix("[[").and_then(|rest| rest.strip_suffix("]]")).unwrap_or(listed);
-    let path = unlinked.replace('\\', "/");
-    let below_vault = path.strip_prefix(&*location.to_string_lossy()).unwrap_or(&path);
-    below_vault.strip_prefix("./").unwrap_or(below_vault).to_owned()
+pub fn matches_any(line: &str, paths: &[(VaultPath, bool)]) -> bool {
+    is_pattern(line) && idle_lines(line, paths).is_empty()
 }
 
 fn nearest(typed: &str, paths: &[(VaultPath, bool)]) -> Option<String> {

@@ -14,7 +14,9 @@ const PLACES_NAMED: usize = 5;
 const ENTRIES_COUNTED: usize = 20_000;
 
 pub fn unintended<'a>(inventory: &'a Inventory, rules: &Rules, kind: LinkKind) -> Vec<&'a VaultPath> {
-    let is_hidden = |path| rules.hides(path, false) || (kind == LinkKind::Symbolic && rules.hides(path, true));
+    let is_hidden = |path| {
+        rules.hides_by_pattern(path, false) || (kind == LinkKind::Symbolic && rules.hides_by_pattern(path, true))
+    };
     let links = inventory.links.iter().filter(|(path, own)| *own == kind && !is_hidden(path));
     let mut paths: Vec<_> = links.map(|(path, _)| path).collect();
     paths.sort();

@@ -9,35 +9,55 @@ mod warnings;
 use std::path::Path;
 
 use disk::{Folder, LinkKind};
-use idle_lines::{idle_lines, likely_fix};
+use idle_lines::{idle_lines, likely_fix, matches_any};
 use links::count;
 use misnamed::misnamed_rule_files;
-use protocol::{Mistake, MistakeKind, text};
+use protocol::{Mistake, MistakeKind, Restriction, RestrictionCause as Cause, VaultPath, text};
 pub use warnings::MistakeWarnings;
 
 use crate::inventory::Inventory;
-use crate::rules::{IGNORE_FILE, PROTECTED_FILE, Rules};
+use crate::restrictions::{FormerPath, Restrictions, literal_pattern};
+use crate::rules::{Rules, readings_of};
 
 /// Each guess at a fix goes over all paths.
 const LINES_WITH_A_FIX: usize = 50;
 
 /// `location` is the path of `root`.
-pub fn diagnose(root: &Folder, rules: &Rules, location: &Path) -> Vec<Mistake> {
+pub fn diagnose(root: &Folder, restrictions: &Restrictions, location: &Path) -> Vec<Mistake> {
+    let rules = restrictions.rules();
+    let former_paths = restrictions.former_paths();
     let (inventory, mut mistakes) = (Inventory::take(root, usize::MAX), Vec::new());
     let mut add = |kind, found, remedy| mistakes.push(Mistake { kind, found, remedy });
     for (file, source) in rule_files(rules) {
         for (position, (number, line)) in idle_lines(source, &inventory.paths).into_iter().enumerate() {
+            let shown = text::shorten(line, 300);
+            if let Some(renamed) = former_paths.iter().find(|former| is_matched_by(line, former, rules)) {
+                let found = format!("line {number} of {file} names what has been renamed: {shown}");
+                let line = literal_pattern(&renamed.now, renamed.is_folder);
+                let remedy = format!("It still holds for \"{}\". Keep it, or replace it with: {line}", renamed.now);
+                add(MistakeKind::IdleLine, found, remedy);
+                continue;
+            }
             let fix = (position < LINES_WITH_A_FIX).then(|| likely_fix(line, &inventory.paths, location)).flatten();
+            if let Some(reading) = holding_reading(line, &inventory.paths, rules) {
+                let found = format!("line {number} of {file} matches nothing: {shown}");
+                add(
+                    MistakeKind::IdleLine,
+                    found,
+                    format!("It holds as it is meant. You probably mean: {}", fix.unwrap_or(reading)),
+                );
+                continue;
+            }
             let remedy = fix.map_or_else(
                 || "Correct it, unless it is for files that are yet to come. The syntax is that of .gitignore.".into(),
                 |fix| format!("You probably mean: {fix}"),
             );
-            let found = format!("line {number} of {file} matches nothing: {}", text::shorten(line, 300));
+            let found = format!("line {number} of {file} matches nothing: {shown}");
             add(MistakeKind::IdleLine, found, remedy);
         }
     }
     for (path, meant) in misnamed_rule_files(&inventory) {
-        let found = format!("\"{path}\" looks like a rule file, and is not read");
+        let found = format!("\"{path}\" looks like a rule file, and {}", misnamed::effect(&path));
         add(MistakeKind::MisnamedRuleFile, found, format!("Put its lines into {meant}, in the vault's root."));
     }
     let linked = links::unintended(&inventory, rules, LinkKind::Hard);
@@ -52,13 +72,55 @@ pub fn diagnose(root: &Folder, rules: &Rules, location: &Path) -> Vec<Mistake> {
         let (symlinks, places) = (count(linked.len(), "symlink"), links::symlinks(&linked, location));
         let remedy = format!(
             "A symlink could lead anywhere, so none is followed. Move the files into the vault and link to them from \
-             outside, or list the symlink in {IGNORE_FILE}."
+             outside, or list the symlink in {}.",
+            Restriction::Hidden.file()
         );
         add(MistakeKind::Symlinks, format!("what is behind {symlinks} is invisible: {places}"), remedy);
+    }
+    let names = restrictions.marked_notes();
+    if !names.is_empty() {
+        let found = format!("the private mark hides {}: {}", count(names.len(), "note"), links::places(&names));
+        add(MistakeKind::MarkedNotes, found, "If one is meant to be shared, take its mark out.".into());
+    }
+    let is_followed = |(path, is_folder): &&(VaultPath, bool)| {
+        let cause = || restrictions.cause(Restriction::Hidden, path, *is_folder);
+        restrictions.hides(path, *is_folder)
+            && !restrictions.hides(&path.parent(), true)
+            && matches!(cause(), Some(Cause::Renamed { .. } | Cause::Copy { .. } | Cause::Attachment { .. }))
+    };
+    let mut names: Vec<&VaultPath> = inventory.paths.iter().filter(is_followed).map(|(path, _)| path).collect();
+    names.sort();
+    if !names.is_empty() {
+        let found =
+            format!("hidden for being renamed, a copy, or a private note's attachment: {}", links::places(&names));
+        add(
+            MistakeKind::FollowedFiles,
+            found,
+            "The list of rules gives each one's cause, and can show it again.".into(),
+        );
     }
     mistakes
 }
 
+/// Whether the line, as written or as meant, matches the former path, a folder above it or the notes in it.
+fn is_matched_by(line: &str, former: &FormerPath, rules: &Rules) -> bool {
+    let paths = former.paths_then();
+    matches_any(line, &paths) || holding_reading(line, &paths, rules).is_some()
+}
+
+impl FormerPath {
+    fn paths_then(&self) -> Vec<(VaultPath, bool)> {
+        let folders = self.then.parent().lineage().map(|folder| (folder, true));
+        let note = self.then.join("note.md").ok().filter(|_| self.is_folder).map(|note| (note, false));
+        folders.chain([(self.then.clone(), self.is_folder)]).chain(note).collect()
+    }
+}
+
+/// What an idle line holds as, if it is plainly meant as a line that matches.
+fn holding_reading(line: &str, paths: &[(VaultPath, bool)], rules: &Rules) -> Option<String> {
+    readings_of(line, &rules.sources().location).into_iter().find(|reading| matches_any(reading, paths))
+}
+
 fn rule_files(rules: &Rules) -> [(&'static str, &str); 2] {
-    [(IGNORE_FILE, &rules.sources().ignore), (PROTECTED_FILE, &rules.sources().protected)]
+    Restriction::ALL.map(|restriction| (restriction.file(), rules.sources().text_of(restriction)))
 }

@@ -8,9 +8,10 @@ use parking_lot::{Condvar, Mutex};
 
 use super::idle_lines::idle_lines;
 use super::links::{count, unintended};
-use super::misnamed::misnamed_rule_files;
+use super::misnamed::{effect, misnamed_rule_files};
 use super::rule_files;
 use crate::inventory::Inventory;
+use crate::restrictions::{FormerPath, Restrictions};
 use crate::rules::Rules;
 
 /// A vault with more is looked over by a thread of its own.
@@ -34,7 +35,8 @@ struct State {
 
 impl MistakeWarnings {
     /// For a large vault, these may be from the last look.
-    pub fn of(self: &Arc<Self>, root: &Folder, rules: &Arc<Rules>) -> Vec<String> {
+    pub fn of(self: &Arc<Self>, root: &Folder, restrictions: &Restrictions) -> Vec<String> {
+        let rules = restrictions.rules();
         let mut state = self.state.lock();
         let is_fresh = |(at, own): &(Instant, Arc<Rules>)| at.elapsed() < FRESH_FOR && own.sources() == rules.sources();
         if state.is_running || state.last.as_ref().is_some_and(is_fresh) {
@@ -42,31 +44,38 @@ impl MistakeWarnings {
         }
         let inventory = Inventory::take(root, QUICK_ENTRIES);
         if inventory.is_complete {
-            return warnings(&inventory, rules);
+            return warnings(&inventory, restrictions);
         }
-        let (this, rules) = (self.clone(), rules.clone());
-        let spawn =
-            |root: Folder| std::thread::Builder::new().name("diagnose".into()).spawn(move || this.look(&root, rules));
+        let this = self.clone();
+        let restrictions = restrictions.clone();
+        let spawn = |root: Folder| {
+            std::thread::Builder::new().name("diagnose".into()).spawn(move || this.look(&root, &restrictions))
+        };
         state.is_running = root.folder("").and_then(spawn).is_ok();
         self.finished.wait_while_for(&mut state, |state| state.is_running, WAIT);
         state.warnings.clone()
     }
 
-    fn look(&self, root: &Folder, rules: Arc<Rules>) {
-        let warnings = warnings(&Inventory::take(root, usize::MAX), &rules);
+    fn look(&self, root: &Folder, restrictions: &Restrictions) {
+        let warnings = warnings(&Inventory::take(root, usize::MAX), restrictions);
+        let rules = restrictions.rules().clone();
         *self.state.lock() = State { is_running: false, last: Some((Instant::now(), rules)), warnings };
         self.finished.notify_all();
     }
 }
 
-fn warnings(inventory: &Inventory, rules: &Rules) -> Vec<String> {
+fn warnings(inventory: &Inventory, restrictions: &Restrictions) -> Vec<String> {
+    let rules = restrictions.rules();
+    // A line that names a renamed folder is not idle, and must not be taken out as if it were.
+    let mut paths = inventory.paths.clone();
+    paths.extend(restrictions.former_paths().iter().flat_map(FormerPath::paths_then));
     let mut found = Vec::new();
     for (file, source) in rule_files(rules) {
-        let idle = idle_lines(source, &inventory.paths).len();
+        let idle = idle_lines(source, &paths).len();
         found.extend((idle > 0).then(|| format!("Nothing matches {} of {file}.", count(idle, "line"))));
     }
     let misnamed = misnamed_rule_files(inventory).into_iter().take(1);
-    found.extend(misnamed.map(|(path, _)| format!("\"{path}\" looks like a rule file, and is not read.")));
+    found.extend(misnamed.map(|(path, _)| format!("\"{path}\" looks like a rule file, and {}.", effect(&path))));
     let [hard, symbolic] = [LinkKind::Hard, LinkKind::Symbolic].map(|kind| unintended(inventory, rules, kind).len());
     found.extend((hard > 0).then(|| format!("A second hard link makes {} invisible.", count(hard, "file"))));
     found.extend((symbolic > 0).then(|| format!("What is behind {} is invisible.", count(symbolic, "symlink"))));

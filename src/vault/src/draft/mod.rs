@@ -155,7 +155,8 @@ impl<'a> Draft<'a> {
         let found = self.find(path)?;
         match &found {
             Some(found) => self.check_change(&found.path, found.is_folder)?,
-            None => self.check_change(path, false)?,
+            None if self.view.forbids_change_by_name(path, false) => return Err(Error::off_limits(path)),
+            None => self.scope.check_path(path, false)?,
         }
         Ok(found)
     }
@@ -163,7 +164,7 @@ impl<'a> Draft<'a> {
     /// Like [`Self::find_to_change`], with `NotFound` for what isn't there.
     pub fn existing(&self, path: &VaultPath) -> Result<Found> {
         match self.find_to_change(path)? {
-            None if self.view.forbids_change(path, true) => Err(Error::off_limits(path)),
+            None if self.view.forbids_change_by_name(path, true) => Err(Error::off_limits(path)),
             found => found.ok_or_else(|| Error::not_found(path)),
         }
     }

@@ -22,6 +22,9 @@ impl Draft<'_> {
     /// Returns the path as it will be spelled.
     pub(super) fn claim(&mut self, path: &VaultPath, is_folder: bool, past: Past) -> Result<VaultPath> {
         self.check_change(path, is_folder)?;
+        if path.is_rule_file() {
+            return if self.find(path)?.is_none() { Ok(path.clone()) } else { Err(Error::taken(path)) };
+        }
         // A new file with the name of a hidden folder would tell whether that folder exists.
         if !path.name().contains('.') && self.view.hides(path, true) {
             return Err(Error::off_limits(path));

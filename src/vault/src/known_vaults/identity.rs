@@ -9,12 +9,19 @@ use serde::{Deserialize, Serialize};
 
 use crate::marker;
 
-/// Tells a folder from any other, wherever it is. The device is left out, since its number changes between boots.
+/// Tells a file or folder from any other, wherever it is. The device is left out, since its number changes between boots.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct FolderId {
     inode: u64,
     /// In nanoseconds since 1970. An inode's number is used again, but not with the same time.
     born: Option<i64>,
+}
+
+impl FolderId {
+    /// Without a birth time, another file may come to have the same.
+    pub fn is_unique(&self) -> bool {
+        self.born.is_some()
+    }
 }
 
 impl From<&Stamp> for FolderId {

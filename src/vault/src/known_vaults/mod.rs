@@ -97,14 +97,17 @@ impl KnownVaults {
     pub(crate) fn excluded(&self, vault: &str) -> ExcludedLists {
         let known = self.known.lock();
         let mut lists = known.excluded_elsewhere.get(vault).cloned().unwrap_or_default();
-        let usual = known.excluded.get(vault).filter(|list| !list.is_empty());
+        let usual = known.excluded.get(vault);
         lists.extend(usual.map(|list| (USUAL_CONFIG_FOLDER.to_owned(), list.clone())));
         lists
     }
 
     pub(crate) fn note_excluded(&self, vault: &str, mut lists: ExcludedLists) {
         self.update(|known| {
-            known.excluded.insert(vault.to_owned(), lists.remove(USUAL_CONFIG_FOLDER).unwrap_or_default());
+            match lists.remove(USUAL_CONFIG_FOLDER) {
+                Some(usual) => known.excluded.insert(vault.to_owned(), usual),
+                None => known.excluded.remove(vault),
+            };
             known.excluded_elsewhere.insert(vault.to_owned(), lists);
         });
     }

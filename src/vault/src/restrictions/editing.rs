@@ -1,55 +1,114 @@
-//! Changing a rule file's text for one path. All other lines keep their bytes. No I/O.
+//! The user's `set_rule`: putting a restriction on one path or taking it off, as a change that can be undone.
 
-use protocol::{VaultPath, text};
+use std::sync::Arc;
 
-/// Matches just this path, whatever its name holds.
-pub fn literal_pattern(path: &VaultPath, is_folder: bool) -> String {
-    let mut pattern = String::from("/");
-    for c in path.as_str().chars() {
-        pattern.extend(matches!(c, '*' | '?' | '[' | ']' | '\\').then_some('\\').into_iter().chain([c]));
-    }
-    match pattern.chars().last() {
-        _ if is_folder => pattern + "/",
-        // The matcher trims white space from a line's end.
-        Some(last) if last.is_whitespace() => format!("{}[{last}]", pattern.strip_suffix(last).unwrap_or_default()),
-        _ => pattern,
-    }
+use notes::originals_of;
+use protocol::{Error, ErrorKind, Restriction, Result, VaultPath};
+
+use super::rule_text::candidates;
+use super::snapshot::Restrictions;
+use crate::draft::{Draft, Found};
+use crate::obsidian::SETTINGS_BYTES;
+use crate::rules::Rules;
+
+pub struct RuleChange<'a> {
+    pub path: &'a VaultPath,
+    pub restriction: Restriction,
+    pub on: bool,
 }
 
-/// Texts that may give the path the wanted state, the smallest change first: as it is, without the lines that say the
-/// opposite of just this path, and with a line of its own at the end.
-pub fn candidates(source: &str, path: &VaultPath, is_folder: bool, on: bool) -> [String; 3] {
-    let pattern = literal_pattern(path, is_folder);
-    let (own, opposite) = if on { ("", "!") } else { ("!", "") };
-    let body = text::without_bom(source);
-    let mut kept = source.strip_suffix(body).unwrap_or_default().to_owned();
-    let is_opposite =
-        |line: &str| line.strip_prefix(opposite).is_some_and(|rest| names_only(rest.trim_end(), &pattern));
-    kept.extend(body.split_inclusive('\n').filter(|line| !is_opposite(line)));
-
-    let ending = if source.contains("\r\n") { "\r\n" } else { "\n" };
-    let is_ended = text::without_bom(&kept).is_empty() || kept.ends_with('\n');
-    let added = format!("{kept}{}{own}{pattern}{ending}", if is_ended { "" } else { ending });
-    [source.to_owned(), kept, added]
-}
-
-/// A line with no slash before its end matches in every folder, so it names more than one path.
-fn names_only(line: &str, pattern: &str) -> bool {
-    let bare = |line: &str| text::fold_name(line.trim_matches('/'));
-    !line.starts_with(['#', '!']) && line.trim_end_matches('/').contains('/') && bare(line) == bare(pattern)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::rules::Patterns;
-
-    #[test]
-    fn a_literal_pattern_matches_its_path_and_no_neighbour() {
-        let names = ["a*", "ab", "a?", "[a]", "a", "#a", "!a", "a ", "a\u{a0}b", "{a,ab}", "x/a"];
-        for name in names {
-            let patterns = Patterns::compile("", &literal_pattern(&VaultPath::parse(name).unwrap(), false)).unwrap();
-            assert_eq!(names.into_iter().filter(|other| patterns.matches(other, false)).collect::<Vec<_>>(), [name]);
+impl RuleChange<'_> {
+    /// Returns whether anything changes. The draft's view must show everything.
+    pub fn plan(&self, draft: &mut Draft) -> Result<bool> {
+        if self.path.is_root() || self.path.is_rule_file() {
+            return Err(Error::invalid("\"path\" must name a file or folder. To hide all, turn the tool off."));
         }
+        let target = self.find(draft)?;
+        let source = draft.view().source();
+        let restrictions = match self.on {
+            true => draft.view().restrictions().clone(),
+            false => source.with_keeper(|keeper| keeper.heed_line(&target.path, self.restriction))?,
+        };
+        let takes_mark_off =
+            !self.on && self.restriction == Restriction::Hidden && restrictions.is_marked(&target.path);
+        let restrictions = if takes_mark_off { restrictions.without_mark_on(&target.path) } else { restrictions };
+        let sources = restrictions.rules().sources();
+        let old = sources.text_of(self.restriction);
+        for new in candidates(old, &target.path, target.is_folder, self.on) {
+            let rules = Rules::compile(sources.clone().with_text(self.restriction, &new))?;
+            if self.holds(draft, &restrictions.under(Arc::new(rules)), &target) != self.on {
+                continue;
+            }
+            if takes_mark_off {
+                take_mark_off(draft, &restrictions, &target.path)?;
+            }
+            let changes_the_file = new != old;
+            if changes_the_file {
+                self.write_rule_file(draft, old, new)?;
+            }
+            return Ok(takes_mark_off || changes_the_file);
+        }
+        Err(Error::invalid(format!(
+            "\"{}\" stays as it is, because of a folder above it, another rule file or Obsidian's excluded files. \
+             Change that instead.",
+            target.path
+        )))
     }
+
+    /// A symlink or a file with a second hard link is in no view, and can get a rule all the same.
+    fn find(&self, draft: &Draft) -> Result<Found> {
+        if let Some(found) = draft.find(self.path)? {
+            return Ok(found);
+        }
+        let names = draft.view().all_names(&self.path.parent()).unwrap_or_default();
+        if names.iter().any(|name| name == self.path.name()) {
+            return Ok(Found { path: self.path.clone(), is_folder: false });
+        }
+        Err(Error::not_found(self.path))
+    }
+
+    fn holds(&self, draft: &Draft, restrictions: &Restrictions, target: &Found) -> bool {
+        let Found { path, is_folder } = target;
+        let holds_for_all = match self.restriction {
+            Restriction::Hidden => {
+                restrictions.is_private(path, *is_folder)
+                    || restrictions.is_excluded(path, *is_folder)
+                    || is_copy_of_private(restrictions, path)
+            }
+            Restriction::Protected => restrictions.protects(path, *is_folder),
+        };
+        let shares = draft.view().source().shares();
+        let holds_for_one =
+            || shares.iter().any(|share| restrictions.keeps_from(share, self.restriction, path, *is_folder));
+        holds_for_all || (!self.on && holds_for_one())
+    }
+
+    fn write_rule_file(&self, draft: &mut Draft, old: &str, new: String) -> Result<()> {
+        let file = VaultPath::rule_file(self.restriction);
+        if new.len() as u64 > SETTINGS_BYTES {
+            return Err(ErrorKind::TooLarge.because(format!("{file} is full. Take some of its lines out.")));
+        }
+        if draft.find(&file)?.is_none() {
+            return draft.create(&file, new.into_bytes()).map(drop);
+        }
+        if draft.read(&file)? != old.as_bytes() {
+            return Err(ErrorKind::Conflict.because(format!("another program has just changed {file}. Try again.")));
+        }
+        draft.replace(&file, new.into_bytes()).map(drop)
+    }
+}
+
+/// A conflict copy of a marked note has the mark too. Without that it would still be a copy.
+fn is_copy_of_private(restrictions: &Restrictions, path: &VaultPath) -> bool {
+    let mut originals = originals_of(path.name()).into_iter().flat_map(|name| path.parent().join(&name));
+    originals.any(|original| restrictions.is_private(&original, false))
+        && !restrictions.rules().lifts(Restriction::Hidden, path.as_str(), false)
+}
+
+fn take_mark_off(draft: &mut Draft, restrictions: &Restrictions, path: &VaultPath) -> Result<()> {
+    let Some(mark) = &restrictions.rules().sources().mark else { return Ok(()) };
+    let content = draft.read(path)?;
+    let not_text = |_| Error::invalid(format!("\"{path}\" is not UTF-8 text. Take the mark out in an editor."));
+    let text = mark.taken_off(str::from_utf8(&content).map_err(not_text)?)?;
+    draft.replace(path, text.into_bytes()).map(drop)
 }

@@ -1,43 +1,61 @@
-//! What the rules hide or protect, and which rule does it.
+//! What is hidden or protected, and why. It is for the user alone.
 
-use protocol::{EntryKind, Restricted, Restriction, RestrictionCause, Result, VaultPath, text};
+use protocol::{EntryKind, Restricted, Restriction, RestrictionCause, VaultPath};
 
-use super::file_of;
 use crate::inventory::Inventory;
-use crate::rules::{Patterns, lines_of};
+use crate::rules::Share;
 use crate::view::Vault;
 
 impl Vault {
     /// Hidden paths, then protected ones. A folder stands for all that is in it.
-    pub fn restricted(&self) -> Result<Vec<Restricted>> {
-        let (rules, mut paths, mut all) = (self.rules(), Inventory::take(self.root(), usize::MAX).paths, Vec::new());
+    pub fn restricted(&self) -> Vec<Restricted> {
+        let mut paths = Inventory::take(self.root(), usize::MAX).paths;
         paths.sort_by_cached_key(|(path, _)| path.folded());
-        let sources =
-            [(Restriction::Hidden, &rules.sources().ignore), (Restriction::Protected, &rules.sources().protected)];
-        for (restriction, source) in sources {
-            let (file, lines) = (file_of(restriction), lines_of(source).map(|(_, line)| line).collect::<Vec<_>>());
-            let patterns = Patterns::compile(file, source)?;
-            let holds = |path: &VaultPath, is_folder| match restriction {
-                Restriction::Hidden => rules.hides(path, is_folder),
-                Restriction::Protected => rules.protects(path, is_folder),
-            };
-            for (path, is_folder) in
-                paths.iter().filter(|(path, is_folder)| holds(path, *is_folder) && !holds(&path.parent(), true))
-            {
-                let line = patterns.deciding_line(path.as_str(), *is_folder);
-                let cause = match line.filter(|_| patterns.matches(path.as_str(), *is_folder)) {
-                    Some(line) => RestrictionCause::Rule {
-                        file: file.to_owned(),
-                        line,
-                        pattern: text::shorten(lines.get(line - 1).unwrap_or(&""), 300).into(),
-                    },
-                    None if rules.hides_by_pattern(path, *is_folder) => RestrictionCause::Excluded,
-                    None => RestrictionCause::Memory,
-                };
+        let mut all = Vec::new();
+        for restriction in Restriction::ALL {
+            for (path, is_folder) in &paths {
                 let kind = if *is_folder { EntryKind::Folder } else { EntryKind::File };
-                all.push(Restricted { path: path.clone(), kind, restriction, cause });
+                let entry = |cause, assistant| Restricted { path: path.clone(), kind, restriction, cause, assistant };
+                if self.holds_for_all(restriction, &path.parent(), true) {
+                    continue;
+                }
+                if self.holds_for_all(restriction, path, *is_folder) {
+                    let cause = self.restrictions().cause(restriction, path, *is_folder);
+                    all.push(entry(cause.unwrap_or(RestrictionCause::Memory), None));
+                    continue;
+                }
+                for share in self.source().shares().iter() {
+                    let cause = self.inherited_denial(share, restriction, path, *is_folder);
+                    all.extend(cause.map(|cause| entry(cause, Some(share.assistant().to_owned()))));
+                }
             }
         }
-        Ok(all)
+        all
+    }
+
+    fn holds_for_all(&self, restriction: Restriction, path: &VaultPath, is_folder: bool) -> bool {
+        match restriction {
+            Restriction::Hidden => {
+                self.restrictions().hides(path, is_folder) || (self.is_memory_off() && path.is_in_memory())
+            }
+            Restriction::Protected => self.restrictions().protects(path, is_folder),
+        }
+    }
+
+    /// Why the path is kept from one assistant, where its profile doesn't show that by itself.
+    fn inherited_denial(
+        &self,
+        share: &Share,
+        restriction: Restriction,
+        path: &VaultPath,
+        is_folder: bool,
+    ) -> Option<RestrictionCause> {
+        let restrictions = self.restrictions();
+        if share.denies(restriction, path, is_folder)
+            || restrictions.keeps_from(share, restriction, &path.parent(), true)
+        {
+            return None;
+        }
+        restrictions.denied_name(share, restriction, path, is_folder).map(Into::into)
     }
 }

@@ -1,26 +1,35 @@
-//! Which paths an assistant can see, and which it can change. No I/O.
+//! What the rules say of a path, by its name alone. No I/O.
 
 mod excluded;
+mod meant;
 mod patterns;
 mod share;
+mod stray;
 
 use std::borrow::Cow;
 
 pub use excluded::Excluded;
-pub use patterns::{Patterns, lines_of};
-use protocol::{Result, Revision, VaultPath, text};
+pub use meant::{meant_rule_file, plainly, readings_of};
+use notes::PrivateMark;
+pub use patterns::{Patterns, is_valid, lines_of};
+use protocol::{Restriction, RestrictionCause, Result, Revision, VaultPath, text};
 pub use share::Share;
+use stray::StrayRules;
+pub use stray::{Origin, StrayFile, StrayKind, StraySource};
 
-pub const IGNORE_FILE: &str = ".obsidian-agentignore";
-pub const PROTECTED_FILE: &str = ".obsidian-agentprotected";
+const PATTERN_CHARS_SHOWN: usize = 300;
 
 /// What the rules are made from, as read for one call.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct RuleSources {
     pub memory_enabled: bool,
+    pub mark: Option<PrivateMark>,
     pub ignore: String,
     pub protected: String,
     pub excluded: Vec<String>,
+    pub strays: Vec<StraySource>,
+    /// The vault's folder, which a line may start with.
+    pub location: String,
 }
 
 #[derive(Debug)]
@@ -29,16 +38,60 @@ pub struct Rules {
     ignored: Patterns,
     protected: Patterns,
     excluded: Excluded,
+    strays: Vec<StrayRules>,
     pattern_fingerprint: Revision,
+}
+
+/// The three kinds of rule that bind every assistant.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum RuleKind {
+    Ignore,
+    Excluded,
+    Protect,
+}
+
+impl RuleKind {
+    pub const ALL: [Self; 3] = [Self::Ignore, Self::Excluded, Self::Protect];
+
+    pub fn restriction(self) -> Restriction {
+        if self == Self::Protect { Restriction::Protected } else { Restriction::Hidden }
+    }
+
+    fn of_stray(stray: &StrayRules) -> Self {
+        match stray.source.file.kind {
+            StrayKind::RuleFile(Restriction::Hidden) => Self::Ignore,
+            StrayKind::RuleFile(Restriction::Protected) => Self::Protect,
+            StrayKind::ExcludedFiles => Self::Excluded,
+        }
+    }
+}
+
+impl RuleSources {
+    pub fn text_of(&self, restriction: Restriction) -> &str {
+        match restriction {
+            Restriction::Hidden => &self.ignore,
+            Restriction::Protected => &self.protected,
+        }
+    }
+
+    pub fn with_text(mut self, restriction: Restriction, text: &str) -> Self {
+        match restriction {
+            Restriction::Hidden => self.ignore = text.to_owned(),
+            Restriction::Protected => self.protected = text.to_owned(),
+        }
+        self
+    }
 }
 
 impl Rules {
     pub fn compile(sources: RuleSources) -> Result<Self> {
+        let RuleSources { ignore, protected, excluded, strays, location, .. } = &sources;
         Ok(Self {
-            ignored: Patterns::compile(IGNORE_FILE, &sources.ignore)?,
-            protected: Patterns::compile(PROTECTED_FILE, &sources.protected)?,
-            excluded: Excluded::compile(&sources.excluded),
-            pattern_fingerprint: Revision::of(format!("{:?}{:?}", sources.ignore, sources.excluded).as_bytes()),
+            ignored: Patterns::compile(Restriction::Hidden.file(), ignore, location)?,
+            protected: Patterns::compile(Restriction::Protected.file(), protected, location)?,
+            excluded: Excluded::compile(excluded),
+            strays: strays.iter().map(|stray| StrayRules::compile(stray.clone(), location)).collect::<Result<_>>()?,
+            pattern_fingerprint: Revision::of(format!("{ignore:?}{excluded:?}{strays:?}").as_bytes()),
             sources,
         })
     }
@@ -47,23 +100,52 @@ impl Rules {
         &self.sources
     }
 
-    /// Differs whenever what is visible may differ.
-    pub fn fingerprint(&self) -> Revision {
-        let RuleSources { memory_enabled, ignore, excluded, .. } = &self.sources;
-        Revision::of(format!("{memory_enabled}{ignore:?}{excluded:?}").as_bytes())
+    /// Whether a rule of this kind matches the path, or a folder above it.
+    pub fn covers(&self, kind: RuleKind, path: &VaultPath, is_folder: bool) -> bool {
+        lineage(path, is_folder).any(|(part, is_folder)| self.matches(kind, part, is_folder))
     }
 
-    pub fn hides(&self, path: &VaultPath, is_folder: bool) -> bool {
-        self.hides_memory(path) || self.hides_by_pattern(path, is_folder)
+    /// Whether a rule of this kind matches the path itself.
+    pub fn matches(&self, kind: RuleKind, path: &str, is_folder: bool) -> bool {
+        let by_own_file = match kind {
+            RuleKind::Ignore => self.ignored.matches(path, is_folder),
+            RuleKind::Excluded => self.excluded.matches(&plain_name(path), is_folder),
+            RuleKind::Protect => self.protected.matches(path, is_folder),
+        };
+        by_own_file || self.strays_of(kind).any(|stray| stray.matches(path, is_folder))
     }
 
-    /// By the ignore file or the excluded files, and not by the memory switch.
+    /// The rule that matches the path itself.
+    pub fn cause(&self, kind: RuleKind, path: &VaultPath, is_folder: bool) -> Option<RestrictionCause> {
+        let path = path.as_str();
+        if kind == RuleKind::Excluded {
+            return self.matches(kind, path, is_folder).then_some(RestrictionCause::Excluded);
+        }
+        let rule = |file: &str, line: usize, pattern: &str| RestrictionCause::Rule {
+            file: file.to_owned(),
+            line,
+            pattern: text::shorten(pattern, PATTERN_CHARS_SHOWN).into(),
+        };
+        let restriction = kind.restriction();
+        let patterns = self.patterns(restriction);
+        if patterns.matches(path, is_folder) {
+            let number = patterns.deciding_line(path, is_folder)?;
+            let (_, pattern) = lines_of(self.sources.text_of(restriction)).nth(number - 1)?;
+            return Some(rule(restriction.file(), number, pattern));
+        }
+        self.strays_of(kind).find_map(|stray| {
+            let number = stray.deciding_line(path, is_folder)?;
+            Some(rule(&stray.source.file.path, number, stray.source.lines.get(number - 1)?))
+        })
+    }
+
+    /// By the ignore file or the excluded files.
     pub fn hides_by_pattern(&self, path: &VaultPath, is_folder: bool) -> bool {
-        lineage(path, is_folder).any(|(part, is_folder)| self.matches(part, is_folder))
+        self.covers(RuleKind::Ignore, path, is_folder) || self.covers(RuleKind::Excluded, path, is_folder)
     }
 
     pub fn has_patterns(&self) -> bool {
-        !(self.sources.ignore.is_empty() && self.sources.excluded.is_empty())
+        !(self.sources.ignore.is_empty() && self.sources.excluded.is_empty() && self.strays.is_empty())
     }
 
     /// Differs whenever [`Self::hides_by_pattern`] may differ.
@@ -71,21 +153,26 @@ impl Rules {
         self.pattern_fingerprint
     }
 
-    /// By the ignore file alone.
-    pub fn ignores(&self, path: &VaultPath, is_folder: bool) -> bool {
-        lineage(path, is_folder).any(|(part, is_folder)| self.ignored.matches(part, is_folder))
+    /// Whether a `!` line names this very path, which lifts what a rename or an original has put on it.
+    pub fn lifts(&self, restriction: Restriction, path: &str, is_folder: bool) -> bool {
+        self.patterns(restriction).excepts_by_name(path, is_folder)
     }
 
-    pub fn protects(&self, path: &VaultPath, is_folder: bool) -> bool {
-        lineage(path, is_folder).any(|(part, is_folder)| self.protected.matches(part, is_folder))
+    /// A wider line like `!*.png` frees attachments too, unless it is part of a list of all that is shared.
+    pub fn lifts_attachment(&self, path: &VaultPath) -> bool {
+        self.lifts(Restriction::Hidden, path.as_str(), false)
+            || lineage(path, false).any(|(part, is_folder)| self.ignored.excepts_for_no_other_reason(part, is_folder))
     }
 
-    fn hides_memory(&self, path: &VaultPath) -> bool {
-        !self.sources.memory_enabled && path.is_in_memory()
+    fn patterns(&self, restriction: Restriction) -> &Patterns {
+        match restriction {
+            Restriction::Hidden => &self.ignored,
+            Restriction::Protected => &self.protected,
+        }
     }
 
-    fn matches(&self, path: &str, is_folder: bool) -> bool {
-        self.ignored.matches(path, is_folder) || self.excluded.matches(&plain_name(path), is_folder)
+    fn strays_of(&self, kind: RuleKind) -> impl Iterator<Item = &StrayRules> {
+        self.strays.iter().filter(move |stray| RuleKind::of_stray(stray) == kind)
     }
 }
 
@@ -98,7 +185,7 @@ pub fn plain_name(name: &str) -> Cow<'_, str> {
 }
 
 /// Each folder above `path`, then the path itself. As in git, nothing inside a matched folder comes back.
-fn lineage(path: &VaultPath, is_folder: bool) -> impl Iterator<Item = (&str, bool)> {
+pub fn lineage(path: &VaultPath, is_folder: bool) -> impl Iterator<Item = (&str, bool)> {
     let path = path.as_str();
     let folders = path.match_indices('/').map(|(end, _)| (&path[..end], true));
     folders.chain((!path.is_empty()).then_some((path, is_folder)))
@@ -111,7 +198,7 @@ mod tests {
     fn hidden(ignore: &str, excluded: &[&str], path: &str) -> bool {
         let excluded = excluded.iter().map(|entry| entry.to_string()).collect();
         let rules = Rules::compile(RuleSources { ignore: ignore.to_owned(), excluded, ..RuleSources::default() });
-        rules.unwrap().hides(&VaultPath::parse(path).unwrap(), false)
+        rules.unwrap().hides_by_pattern(&VaultPath::parse(path).unwrap(), false)
     }
 
     #[test]
@@ -153,8 +240,35 @@ mod tests {
     }
 
     #[test]
-    fn memory_is_hidden_in_any_case_while_off() {
-        assert!(hidden("", &[], "MEMORY/x.md"));
-        assert!(!hidden("", &[], "notes/memory/x.md"));
+    fn a_line_holds_as_it_is_plainly_meant() {
+        let lines = [
+            r"Home\Tax",
+            r"Home\Tax\",
+            r".\Home\Tax",
+            r"Home\*",
+            "./Home/Tax",
+            "Home/Tax # old",
+            "\"Home/Tax\"",
+            "- Home/Tax",
+            "  Home/Tax",
+            "[[Tax]]",
+            "[[Home/Tax|mine]]",
+            "[Tax]",
+            "- 'Home/Tax', // old",
+        ];
+        for line in lines {
+            assert!(hidden(line, &[], "Home/Tax/2030.md"), "{line}");
+            assert!(!hidden(line, &[], "Work/Taxi.md"), "{line}");
+        }
+        assert!(hidden("Home/Tax", &[], "Home/Tax.md"));
+        assert!(hidden("Tax [old]/", &[], "Tax [old]/a.md"));
+    }
+
+    #[test]
+    fn a_typo_an_escape_and_a_negation_hide_nothing_more() {
+        assert!(!hidden("Hoem/Tax", &[], "Home/Tax/a.md"));
+        assert!(!hidden(r"/a\*", &[], "a/b.md"));
+        assert!(!hidden("# Home", &[], "Home/a.md"));
+        assert!(hidden("*.md\n!\"a\"", &[], "a.md"));
     }
 }

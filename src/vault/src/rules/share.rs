@@ -2,7 +2,7 @@
 
 use consent::Principal;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
-use protocol::{Error, Result, Revision, VaultPath, limits, text};
+use protocol::{Error, Restriction, Result, Revision, VaultPath, VaultShare, limits, text};
 
 use super::patterns::with_plain_braces;
 
@@ -14,6 +14,8 @@ pub struct Share {
     fingerprint: Revision,
     /// Of its assistant.
     token: String,
+    assistant: String,
+    patterns: VaultShare,
 }
 
 /// Patterns in `.gitignore` syntax. The last one that matches a path, or a folder above it, decides.
@@ -38,7 +40,15 @@ impl Share {
         let has_memory = profile.memory != Some(false);
         let fingerprint = Revision::of(format!("{has_memory}{:?}", patterns.see).as_bytes());
         let is_limited = see.is_some() || change.is_some() || !has_memory;
-        Ok(is_limited.then_some(Self { see, change, has_memory, fingerprint, token: id.token.clone() }))
+        Ok(is_limited.then_some(Self {
+            see,
+            change,
+            has_memory,
+            fingerprint,
+            token: id.token.clone(),
+            assistant: id.name.clone(),
+            patterns,
+        }))
     }
 
     /// The token of its assistant, unless that may see every path.
@@ -62,6 +72,35 @@ impl Share {
 
     pub fn lets_change(&self, path: &VaultPath, is_folder: bool) -> bool {
         self.shows(path, is_folder) && self.change.as_ref().is_none_or(|change| change.includes(path, is_folder))
+    }
+
+    pub(crate) fn assistant(&self) -> &str {
+        &self.assistant
+    }
+
+    /// Whose it is, and what it was compiled from.
+    pub(crate) fn source(&self) -> (&str, &VaultShare) {
+        (&self.assistant, &self.patterns)
+    }
+
+    /// Whether it has any `!` pattern.
+    pub(crate) fn has_denials(&self) -> bool {
+        [&self.see, &self.change]
+            .into_iter()
+            .flatten()
+            .flat_map(|selection| &selection.0)
+            .any(|pattern| !pattern.includes)
+    }
+
+    /// Whether a `!` pattern decides: one of `see` for what is hidden, and one of `change` for what is protected.
+    pub(crate) fn denies(&self, restriction: Restriction, path: &VaultPath, is_folder: bool) -> bool {
+        let selection = match restriction {
+            Restriction::Hidden => &self.see,
+            Restriction::Protected => &self.change,
+        };
+        let deciding =
+            selection.as_ref().and_then(|selection| selection.0.get(selection.deciding(&path.folded(), is_folder)?));
+        deciding.is_some_and(|pattern| !pattern.includes)
     }
 
     fn hides_memory(&self, path: &VaultPath) -> bool {

@@ -92,7 +92,7 @@ impl View {
         let stamp = parent.stamp(path.name())?.filter(|stamp| stamp.kind != Kind::Other);
         Ok(stamp
             .map(|stamp| Entry { path, stamp })
-            .filter(|entry| !self.hides_from_all(&entry.path, entry.is_folder()) && self.is_in_share(entry)))
+            .filter(|entry| !self.hides_entry(&entry.path, entry.is_folder()) && self.is_in_share(entry)))
     }
 
     /// `path` and the visible entries that differ from it only in letter case or Unicode form, by name.

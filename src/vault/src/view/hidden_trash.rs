@@ -2,13 +2,15 @@
 
 use std::cell::LazyCell;
 use std::collections::HashSet;
+use std::io;
 
-use disk::Stamp;
+use disk::{Stamp, is_absence};
 use protocol::VaultPath;
 
-use super::Trash;
+use super::{Sight, Trash};
 use crate::inventory::Inventory;
 use crate::known_vaults::{FolderId, HiddenTrash};
+use crate::restrictions::{has_mark, may_have_mark};
 use crate::rules::Share;
 
 impl Trash<'_> {
@@ -17,6 +19,20 @@ impl Trash<'_> {
         let (known, assistant) = (self.0.source.known(), self.0.share().and_then(|share| share.limited_assistant()));
         known.hidden_trash(&self.0.id, |hidden| hidden.orphaned.contains(id))
             || assistant.is_some_and(|token| known.is_hidden_from(token, id))
+            || self.holds_marked_note(id)
+    }
+
+    fn holds_marked_note(self, id: &str) -> bool {
+        let view = self.0;
+        let binds = matches!(view.sight, Sight::Usual | Sight::WithExcluded);
+        let Some(mark) = view.rules().sources().mark.as_ref().filter(|_| binds) else { return false };
+        let is_marked = || -> io::Result<bool> {
+            let path = self.record(id)?.path;
+            Ok(may_have_mark(&path) && has_mark(&self.slot(id)?, &path, mark)?)
+        };
+        // A record that is absent or damaged gives no text. Any other failure may pass.
+        is_marked()
+            .unwrap_or_else(|cause| cause.raw_os_error().is_some() && !is_absence(&cause) && self.record(id).is_ok())
     }
 
     /// Comes before a profile's change. Of the records that it would reveal, those whose folder is gone stay hidden.
@@ -36,20 +52,20 @@ impl Trash<'_> {
     /// could otherwise make the old folder anew.
     pub(super) fn note_hidden(self) {
         let (view, known) = (self.0, self.0.source.known());
-        let rules = Some(view.rules.pattern_fingerprint());
+        let rules = Some(view.rules().pattern_fingerprint());
         let if_outdated = |hidden: &HiddenTrash| (hidden.rules != rules).then(|| hidden.covered.clone());
         let Some(were_covered) = known.hidden_trash(&view.id, if_outdated) else { return };
         let Ok(ids) = self.ids() else { return };
         let hidden_folders = LazyCell::new(|| self.hidden_folders());
         let mut hidden = HiddenTrash { rules, ..HiddenTrash::default() };
-        for id in ids.into_iter().filter(|_| view.rules.has_patterns() || !were_covered.is_empty()) {
+        for id in ids.into_iter().filter(|_| view.rules().has_patterns() || !were_covered.is_empty()) {
             let record = self.record(&id).ok();
             // The daemon may never have seen the rule that named the folder, so it also looks where the folder went.
             let was_hidden = |folder: Option<FolderId>| {
                 were_covered.contains(&id) || folder.is_some_and(|folder| hidden_folders.contains(&folder))
             };
             match record {
-                Some(record) if view.rules.hides_by_pattern(&record.path, false) => hidden.covered.insert(id),
+                Some(record) if view.rules().hides_by_pattern(&record.path, false) => hidden.covered.insert(id),
                 Some(record) if self.folder_id(&record.path.parent()).is_none() && was_hidden(record.folder) => {
                     hidden.orphaned.insert(id)
                 }
@@ -66,7 +82,7 @@ impl Trash<'_> {
 
     fn hidden_folders(self) -> HashSet<FolderId> {
         let paths = Inventory::take(&self.0.root, usize::MAX).paths;
-        let hidden = paths.iter().filter(|(path, is_folder)| *is_folder && self.0.rules.hides_by_pattern(path, true));
+        let hidden = paths.iter().filter(|(path, is_folder)| *is_folder && self.0.rules().hides_by_pattern(path, true));
         hidden.filter_map(|(path, _)| self.folder_id(path)).collect()
     }
 }

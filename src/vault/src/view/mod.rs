@@ -2,6 +2,7 @@
 
 mod digest;
 mod files;
+mod freshness;
 mod hidden_trash;
 mod listing;
 mod source;
@@ -15,36 +16,51 @@ use std::sync::Arc;
 pub use disk::Digest;
 use disk::{Folder, Kind, Stamp};
 pub use files::VisibleFile;
-use protocol::{Mistake, Result, VaultPath};
+pub use freshness::steadily;
+use protocol::{Mistake, Restriction, Result, Revision, VaultPath};
 pub use source::{VaultOptions, VaultSource};
 pub use trash::Trash;
 
 use crate::diagnosis::diagnose;
 use crate::inventory::Inventory;
+use crate::restrictions::Restrictions;
 use crate::rules::{Rules, Share};
 
-/// The open vault, for commits and the index. As a [`View`], it shows what the rules show to everyone.
+/// The open vault, for commits and the index. As a [`View`], it shows what the user's own calls see.
 #[derive(Debug)]
-pub struct Vault(View);
+pub struct Vault {
+    view: View,
+    /// The keeper's count of changes when the vault was opened.
+    serial: u64,
+    unwatched: Option<&'static str>,
+}
 
-/// All that a reader or planner gets of the vault, with the rules as they were at the call's start.
+/// All that a reader or planner gets of the vault, with the restrictions as they were at the call's start.
 #[derive(Debug, Clone)]
 pub struct View {
     root: Arc<Folder>,
     id: String,
-    rules: Arc<Rules>,
+    restrictions: Restrictions,
     share: Option<Arc<Share>>,
     sight: Sight,
+    /// Memory is off, and the caller is an assistant. A `memory` folder of the user's own is hidden by this alone.
+    hides_memory: bool,
     warnings: Vec<String>,
     source: VaultSource,
 }
 
-/// How much of what the rules hide a view shows all the same.
+/// How much of what is restricted a view shows all the same.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Sight {
+pub enum Sight {
     Usual,
+    /// Also what is only excluded, so that its links can be mended.
     WithExcluded,
+    /// Private files too, which still can't be changed.
     Unfiltered,
+    /// For the user's undo and history: also the rule files, marked notes and their attachments.
+    History,
+    /// For the user's `set_rule`, which may change anything.
+    Everything,
 }
 
 /// A visible file or folder, with its path as it is spelled on disk.
@@ -63,27 +79,31 @@ impl Entry {
 impl Vault {
     /// What an assistant with this share sees.
     pub fn view(&self, share: Option<Arc<Share>>) -> View {
-        View { share, ..self.0.clone() }
+        View { share, hides_memory: self.is_memory_off(), ..self.view.clone() }
     }
 
-    /// The rules that bind everyone.
-    pub fn rules(&self) -> &Arc<Rules> {
-        &self.0.rules
+    pub fn users_view(&self, sight: Sight) -> View {
+        View { sight, ..self.view.clone() }
+    }
+
+    /// What binds everyone.
+    pub fn shared_restrictions(&self) -> &Restrictions {
+        &self.view.restrictions
     }
 
     /// For the user alone, since it tells what is hidden.
     pub fn mistakes(&self) -> Vec<Mistake> {
-        diagnose(&self.0.root, &self.0.rules, self.0.source.location())
+        diagnose(&self.root, &self.restrictions, self.source.location())
     }
 
     /// The same in short, and quickly.
     pub fn mistake_warnings(&self) -> Vec<String> {
-        self.0.source.mistake_warnings().of(&self.0.root, &self.0.rules)
+        self.source.mistake_warnings().of(&self.root, &self.restrictions)
     }
 
-    /// The handle itself, which no rule filters: for commits and for watches.
+    /// The handle itself, which no rule filters: for commits and for the index.
     pub fn root(&self) -> &Folder {
-        &self.0.root
+        &self.view.root
     }
 }
 
@@ -91,7 +111,7 @@ impl Deref for Vault {
     type Target = View;
 
     fn deref(&self) -> &View {
-        &self.0
+        &self.view
     }
 }
 
@@ -108,45 +128,112 @@ impl View {
 
     /// By the path alone. A folder that may lead to something visible is not hidden by this, yet may be absent.
     pub fn hides(&self, path: &VaultPath, is_folder: bool) -> bool {
-        let is_outside =
-            |share: &Arc<Share>| !(share.shows(path, is_folder) || (is_folder && share.may_show_below(path)));
-        self.hides_from_all(path, is_folder) || self.share.as_ref().is_some_and(is_outside)
+        self.hides_from_all(path, is_folder) || self.hides_from_caller(path, is_folder)
     }
 
-    fn hides_from_all(&self, path: &VaultPath, is_folder: bool) -> bool {
-        match self.sight {
-            Sight::Usual => self.rules.hides(path, is_folder),
-            Sight::WithExcluded => self.rules.ignores(path, is_folder),
-            Sight::Unfiltered => false,
+    /// What it hides of the files that the index holds.
+    pub fn hides_from_caller(&self, path: &VaultPath, is_folder: bool) -> bool {
+        let is_outside = |share: &Arc<Share>| {
+            !(share.shows(path, is_folder) || (is_folder && share.may_show_below(path)))
+                || self.restrictions.keeps_from(share, Restriction::Hidden, path, is_folder)
+        };
+        (self.hides_memory && path.is_in_memory()) || self.share.as_ref().is_some_and(is_outside)
+    }
+
+    /// Equal for two views for which [`Self::hides_from_caller`] is the same. `None` if that hides no file.
+    pub fn callers_fingerprint(&self) -> Option<Revision> {
+        let hides_own_memory = self.hides_memory && self.rules().sources().memory_enabled;
+        if self.share.is_none() && !hides_own_memory {
+            return None;
         }
+        let share = self.share.as_ref().map(|share| share.fingerprint());
+        let renames =
+            self.share.as_ref().filter(|share| share.has_denials()).map(|_| self.restrictions.renames_fingerprint());
+        Some(Revision::of(format!("{hides_own_memory}{share:?}{renames:?}").as_bytes()))
     }
 
     /// Shows all that isn't private, also what is excluded or outside the share. Nothing that only this view shows may
     /// reach the caller.
     pub fn with_excluded(&self) -> Self {
-        Self { share: None, sight: Sight::WithExcluded, ..self.clone() }
+        Self { share: None, hides_memory: false, sight: Sight::WithExcluded, ..self.clone() }
     }
 
     /// Shows private files too, and still lets nothing change them. Only the user may learn what it shows.
     pub fn unfiltered(&self) -> Self {
-        Self { share: None, sight: Sight::Unfiltered, ..self.clone() }
+        Self { share: None, hides_memory: false, sight: Sight::Unfiltered, ..self.clone() }
     }
 
     pub fn is_private(&self, path: &VaultPath) -> bool {
-        self.rules.ignores(path, false)
+        self.restrictions.is_private(path, false)
     }
 
     /// The files that are hidden from everyone, and so are not in the index. No assistant may learn of them.
     pub fn hidden_files(&self) -> Vec<VaultPath> {
-        let paths = Inventory::take(&self.root, usize::MAX).paths.into_iter();
-        paths.filter(|(path, is_folder)| !is_folder && self.rules.hides(path, false)).map(|(path, _)| path).collect()
+        let is_hidden = |path: &&VaultPath| self.restrictions.hides(path, false);
+        let known = self.source.with_keeper(|keeper| Ok(keeper.notable_files().filter(is_hidden).cloned().collect()));
+        known.unwrap_or_else(|_| {
+            let paths = Inventory::take(&self.root, usize::MAX).paths.into_iter();
+            paths.filter(|(path, is_folder)| !is_folder && is_hidden(&path)).map(|(path, _)| path).collect()
+        })
     }
 
     pub fn forbids_change(&self, path: &VaultPath, is_folder: bool) -> bool {
-        self.hides_from_all(path, is_folder)
-            || self.rules.ignores(path, is_folder)
-            || self.rules.protects(path, is_folder)
-            || self.share.as_ref().is_some_and(|share| !share.lets_change(path, is_folder))
+        let is_outside = |share: &Arc<Share>| {
+            !share.lets_change(path, is_folder)
+                || self.restrictions.keeps_from(share, Restriction::Protected, path, is_folder)
+        };
+        match self.sight {
+            Sight::Everything => false,
+            Sight::History if path.is_rule_file() => false,
+            Sight::Unfiltered if path.is_rule_file() || self.restrictions.is_private(path, is_folder) => true,
+            _ => {
+                self.hides(path, is_folder)
+                    || self.restrictions.protects(path, is_folder)
+                    || self.share.as_ref().is_some_and(is_outside)
+            }
+        }
+    }
+
+    /// For a path where the view has nothing. A refusal would tell that a marked or renamed note is there.
+    pub(crate) fn forbids_change_by_name(&self, path: &VaultPath, is_folder: bool) -> bool {
+        self.forbids_change(path, is_folder)
+            && Self { restrictions: self.restrictions.without_facts(), ..self.clone() }.forbids_change(path, is_folder)
+    }
+
+    pub(crate) fn restrictions(&self) -> &Restrictions {
+        &self.restrictions
+    }
+
+    pub(crate) fn rules(&self) -> &Arc<Rules> {
+        self.restrictions.rules()
+    }
+
+    pub(crate) fn source(&self) -> &VaultSource {
+        &self.source
+    }
+
+    pub(crate) fn is_memory_off(&self) -> bool {
+        self.source.is_memory_off()
+    }
+
+    fn hides_from_all(&self, path: &VaultPath, is_folder: bool) -> bool {
+        if path.is_rule_file() {
+            return !matches!(self.sight, Sight::History | Sight::Everything);
+        }
+        match self.sight {
+            Sight::Usual => self.restrictions.hides(path, is_folder),
+            Sight::WithExcluded => self.restrictions.is_private(path, is_folder),
+            Sight::History => self.restrictions.hides_by_name(path, is_folder),
+            Sight::Unfiltered | Sight::Everything => false,
+        }
+    }
+
+    /// [`Self::hides`] for an entry of a folder that is known to be visible.
+    fn hides_entry(&self, path: &VaultPath, is_folder: bool) -> bool {
+        if self.sight != Sight::Usual || path.is_rule_file() {
+            return self.hides(path, is_folder);
+        }
+        self.restrictions.hides_entry(path, is_folder) || self.hides_from_caller(path, is_folder)
     }
 
     pub fn warnings(&self) -> &[String] {

@@ -1,22 +1,27 @@
 //! Opening the vault anew for each call, so that a changed rule, or a swapped disk, binds at once.
 
+use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use disk::{Folder, Stamp};
+use notes::PrivateMark;
 use parking_lot::Mutex;
-use protocol::{Error, ErrorKind, Result};
-use storage::resolved;
+use protocol::{Error, ErrorKind, Restriction, Result, VaultPath};
+use storage::{Places, resolved};
 
 use super::digest::Digests;
+use super::freshness::Current;
 use super::{Sight, Vault, View};
 use crate::diagnosis::MistakeWarnings;
 use crate::known_vaults::{FolderId, KnownVaults};
 use crate::marker;
 use crate::obsidian::{ConfigFolders, SETTINGS_BYTES};
-use crate::rules::{IGNORE_FILE, PROTECTED_FILE, RuleSources, Rules};
+use crate::restrictions::{Keeper, Restrictions};
+use crate::rules::{Origin, RuleSources, Rules, Share, StrayFile, StrayKind};
+use crate::stray_files::strays_around;
 
 /// Git removes a file before it writes it anew, and an editor that saves in place leaves it empty for a moment.
 const REPLACING: Duration = Duration::from_millis(100);
@@ -24,24 +29,31 @@ const REPLACING: Duration = Duration::from_millis(100);
 const LEAST_TRIES: u32 = 50;
 
 /// The settings that decide what is visible.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct VaultOptions {
     pub memory_enabled: bool,
     pub respect_excluded_files: bool,
+    pub private_mark: String,
 }
 
 /// Where the vault is. Cheap to clone, and holds no handle.
-#[derive(Debug, Clone)]
-pub struct VaultSource(Arc<Shared>);
+#[derive(Clone)]
+pub struct VaultSource(pub(super) Arc<Shared>);
 
-#[derive(Debug)]
-struct Shared {
+type Listener = Box<dyn Fn(&[VaultPath]) + Send + Sync>;
+
+pub(super) struct Shared {
     location: PathBuf,
-    own_folders: Vec<PathBuf>,
+    pub places: Places,
     known: Arc<KnownVaults>,
     options: Mutex<VaultOptions>,
+    shares: Mutex<Arc<[Arc<Share>]>>,
+    /// Made at its first use, since it takes one of the user's few inotify instances.
+    pub keeper: Mutex<Option<Keeper>>,
+    pub listener: Mutex<Option<Listener>>,
     last_root: Mutex<Option<Stamp>>,
-    last_rules: Mutex<Option<Arc<Rules>>>,
+    /// The rule files of the vaults that `last_root` lies in.
+    strays_around: Mutex<Vec<StrayFile>>,
     /// The marker and the folder, and the id that they gave.
     last_id: Mutex<Option<((String, FolderId), String)>>,
     digests: Digests,
@@ -49,21 +61,28 @@ struct Shared {
     mistake_warnings: Arc<MistakeWarnings>,
 }
 
+impl fmt::Debug for VaultSource {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("VaultSource").field(&self.0.location).finish()
+    }
+}
+
 impl VaultSource {
-    /// `own_folders` hold the daemon's settings, state and cache.
-    pub fn new(location: PathBuf, own_folders: Vec<PathBuf>, known: Arc<KnownVaults>) -> Self {
-        let (options, last_root, last_rules, last_id, digests, config_folders, mistake_warnings) = Default::default();
+    pub fn new(location: PathBuf, places: Places, known: Arc<KnownVaults>) -> Self {
         Self(Arc::new(Shared {
             location,
-            own_folders,
+            places,
             known,
-            options,
-            last_root,
-            last_rules,
-            last_id,
-            digests,
-            config_folders,
-            mistake_warnings,
+            options: Mutex::default(),
+            shares: Mutex::default(),
+            keeper: Mutex::default(),
+            listener: Mutex::default(),
+            last_root: Mutex::default(),
+            strays_around: Mutex::default(),
+            last_id: Mutex::default(),
+            digests: Digests::default(),
+            config_folders: ConfigFolders::default(),
+            mistake_warnings: Arc::default(),
         }))
     }
 
@@ -76,15 +95,63 @@ impl VaultSource {
         *self.0.options.lock() = options;
     }
 
+    /// The shares of all assistants in this vault, so that what their `!` patterns name is followed through renames.
+    /// Returns whether they differ from those before.
+    pub fn set_shares(&self, shares: Vec<Share>) -> bool {
+        let denying: Vec<Arc<Share>> = shares.into_iter().filter(Share::has_denials).map(Arc::new).collect();
+        let mut known = self.0.shares.lock();
+        let differ = !denying.iter().map(|share| share.source()).eq(known.iter().map(|share| share.source()));
+        if differ {
+            *known = denying.into();
+        }
+        differ
+    }
+
     pub fn open(&self) -> Result<Vault> {
-        let root = self.open_root()?;
-        let id = self.identify(&root, marker::read(&root)?)?;
-        let mut warnings = Vec::new();
-        let rules = self.read_rules(&root, &id, &mut warnings)?;
-        let view =
-            View { root: Arc::new(root), id, rules, share: None, sight: Sight::Usual, warnings, source: self.clone() };
-        view.trash().note_hidden();
-        Ok(Vault(view))
+        let open = || {
+            let root = self.open_root()?;
+            let marker = marker::read(&root)?;
+            let id = self.identify(&root, marker.clone())?;
+            let Current { restrictions, serial, unwatched, warnings } = self.current(&root, &id, &marker)?;
+            let view = View {
+                root: Arc::new(root),
+                id,
+                restrictions,
+                share: None,
+                sight: Sight::Usual,
+                hides_memory: false,
+                warnings,
+                source: self.clone(),
+            };
+            view.trash().note_hidden();
+            Ok(Vault { view, serial, unwatched })
+        };
+        open().inspect_err(|error| self.stop_watching(error))
+    }
+
+    /// Refuses a folder inside an Obsidian vault that has rules. Its private notes' attachments can't be known here.
+    pub fn check_is_whole_vault(&self, root: &Folder) -> Result<()> {
+        let strays = self.0.strays_around.lock().clone();
+        for stray in strays {
+            if let Origin::Around(way) = stray.origin.clone()
+                && stray.read(root)?.is_some()
+            {
+                return Err(Error::invalid(format!(
+                    "{} is inside an Obsidian vault that has rules or excluded files. Adopt that vault, and give the \
+                     assistant only this folder with --folder \"{way}\".",
+                    self.location().display()
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn shares(&self) -> Arc<[Arc<Share>]> {
+        self.0.shares.lock().clone()
+    }
+
+    pub(super) fn is_memory_off(&self) -> bool {
+        !self.0.options.lock().memory_enabled
     }
 
     /// Marks `root` as the vault. A folder that has lost its marker gets the same again, and so its history.
@@ -105,6 +172,8 @@ impl VaultSource {
         let stamp = Stamp::of(&root).map_err(failed)?;
         if !self.0.last_root.lock().is_some_and(|last| last.is_same_file(&stamp)) {
             self.check_own_folders_are_outside()?;
+            let strays = strays_around(self.location());
+            *self.0.strays_around.lock() = strays;
             *self.0.last_root.lock() = Some(stamp);
         }
         Ok(root)
@@ -133,31 +202,47 @@ impl VaultSource {
             let below_root = resolved(own).strip_prefix(&root).map(Path::to_owned);
             below_root.is_ok_and(|rest| !rest.iter().any(|part| part.as_encoded_bytes().starts_with(b".")))
         };
-        match self.0.own_folders.iter().find(in_reach) {
+        let Places { config, state, cache, .. } = &self.0.places;
+        match [config, state, cache].into_iter().find(in_reach) {
             Some(own) => Err(Error::io("use this vault", format!("the daemon's own {} is inside it", own.display()))),
             None => Ok(()),
         }
     }
 
-    fn read_rules(&self, root: &Folder, id: &str, warnings: &mut Vec<String>) -> Result<Arc<Rules>> {
-        let options = *self.0.options.lock();
-        let last = self.0.last_rules.lock().clone();
-        let before = last.as_deref().map(Rules::sources);
+    pub(super) fn read_rules(
+        &self,
+        root: &Folder,
+        id: &str,
+        keeper: &Keeper,
+        warnings: &mut Vec<String>,
+    ) -> Result<Arc<Rules>> {
+        let options = self.0.options.lock().clone();
+        let last = keeper.restrictions().map(Restrictions::rules);
+        let text_of = |restriction: Restriction| {
+            let had_rules = last.is_some_and(|last| !last.sources().text_of(restriction).is_empty());
+            rule_file(root, restriction.file(), had_rules)
+        };
         let mut sources = RuleSources {
-            memory_enabled: options.memory_enabled,
-            ignore: rule_file(root, IGNORE_FILE, before.is_some_and(|before| !before.ignore.is_empty()))?,
-            protected: rule_file(root, PROTECTED_FILE, before.is_some_and(|before| !before.protected.is_empty()))?,
-            excluded: Vec::new(),
+            memory_enabled: options.memory_enabled || keeper.has_own_memory(),
+            mark: PrivateMark::named(&options.private_mark),
+            ignore: text_of(Restriction::Hidden)?,
+            protected: text_of(Restriction::Protected)?,
+            location: self.location().to_string_lossy().into_owned(),
+            ..RuleSources::default()
         };
         if options.respect_excluded_files {
             sources.excluded = self.excluded_files(root, id, warnings)?;
         }
-        if let Some(rules) = last.filter(|rules| *rules.sources() == sources) {
-            return Ok(rules);
+        let strays_around = self.0.strays_around.lock().clone();
+        for stray in keeper.strays().into_iter().chain(strays_around) {
+            if options.respect_excluded_files || stray.kind != StrayKind::ExcludedFiles {
+                sources.strays.extend(stray.read(root)?);
+            }
         }
-        let rules = Arc::new(Rules::compile(sources)?);
-        *self.0.last_rules.lock() = Some(rules.clone());
-        Ok(rules)
+        match last.filter(|rules| *rules.sources() == sources) {
+            Some(rules) => Ok(rules.clone()),
+            None => Rules::compile(sources).map(Arc::new),
+        }
     }
 
     /// Asks the known vaults only when the folder or its marker is another than at the last call.

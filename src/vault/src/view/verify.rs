@@ -15,7 +15,7 @@ impl Vault {
     pub fn verify(&self) -> Result<Verified> {
         let mut checks = probe(&self.root, "the vault")?;
         let memory = VaultPath::memory();
-        if !self.rules.hides(&memory, true) {
+        if !self.view(None).hides(&memory, true) {
             let failed = |cause| Error::io("open memory/", cause);
             let was_there = self.root.stamp(memory.as_str()).map_err(failed)?.is_some();
             let folder = self.root.ensure_folder(memory.as_str(), Access::Inherited).map_err(failed)?;

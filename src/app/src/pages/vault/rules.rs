@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use adw::prelude::*;
 use client::Result;
-use protocol::{Entries, EntryKind, Mistakes, Restricted, Restriction, RestrictionCause};
+use protocol::{Entries, EntryKind, MistakeKind, Mistakes, Restricted, Restriction, RestrictionCause};
 
 use crate::link::Topic;
 use crate::privacy;
@@ -42,7 +42,9 @@ impl RulesView {
         self.rows.show(&listing.items, listing.more, |entry| self.row(entry));
         let how = tr!("In Browse, use the lock beside a note or folder.");
         self.rows.when_empty("changes-allow-symbolic", tr!("Nothing Hidden or Protected"), how);
-        let mistakes = self.shell.command::<Mistakes>(self.shell.request("diagnose")).await?.mistakes;
+        let mut mistakes = self.shell.command::<Mistakes>(self.shell.request("diagnose")).await?.mistakes;
+        // The rows tell of these.
+        mistakes.retain(|mistake| !matches!(mistake.kind, MistakeKind::MarkedNotes | MistakeKind::FollowedFiles));
         let lines = mistakes.iter().map(|mistake| format!("{}\n{}", words::sentence(&mistake.found), mistake.remedy));
         self.mistakes.show(&words::first_few(lines, MISTAKES_SHOWN));
         Ok(())
@@ -59,11 +61,19 @@ impl RulesView {
             }
             RestrictionCause::Excluded => tr!("In Obsidian’s excluded files").to_owned(),
             RestrictionCause::Memory => tr!("Memory is off").to_owned(),
+            RestrictionCause::Mark => tr!("Has the private mark").to_owned(),
+            RestrictionCause::Renamed { from } => tr!("Renamed from “{path}”", path = from),
+            RestrictionCause::Copy { of } => tr!("A copy of “{path}”", path = of),
+            RestrictionCause::Attachment { of } => tr!("An attachment of the private note “{path}”", path = of),
         };
-        let row = ui::row(entry.path.as_str(), &words::details(&[state, &cause]));
+        let state = match &entry.assistant {
+            Some(name) => tr!("{state} for {name}", state = state, name = name),
+            None => state.to_owned(),
+        };
+        let row = ui::row(entry.path.as_str(), &words::details(&[&state, &cause]));
         let is_folder = entry.kind == EntryKind::Folder;
         row.add_prefix(&ui::icon(if is_folder { "folder-symbolic" } else { "text-x-generic-symbolic" }, &[]));
-        if !matches!(entry.cause, RestrictionCause::Rule { .. }) {
+        if matches!(entry.cause, RestrictionCause::Excluded | RestrictionCause::Memory) {
             return row;
         }
         let (path, restriction) = (entry.path.clone(), entry.restriction);

@@ -1,7 +1,7 @@
 //! Do the rules hide what they should, and nothing else?
 
 use client::Request;
-use protocol::Mistakes;
+use protocol::{Mistake, MistakeKind, Mistakes};
 
 use super::{Check, Finding};
 use crate::Context;
@@ -14,7 +14,16 @@ pub async fn examine(context: &Context) -> Vec<Finding> {
         Ok(Mistakes { mistakes }) if mistakes.is_empty() => {
             vec![HIDDEN.ok("no rule is idle, and no link hides a note")]
         }
-        Ok(Mistakes { mistakes }) => mistakes.iter().map(|it| HIDDEN.warning(&it.found, &it.remedy)).collect(),
+        Ok(Mistakes { mistakes }) => mistakes.iter().map(finding).collect(),
         Err(_) => Vec::new(),
+    }
+}
+
+fn finding(mistake: &Mistake) -> Finding {
+    match mistake.kind {
+        MistakeKind::MarkedNotes | MistakeKind::FollowedFiles => {
+            HIDDEN.ok(format!("{}. {}", mistake.found, mistake.remedy))
+        }
+        _ => HIDDEN.warning(&mistake.found, &mistake.remedy),
     }
 }

@@ -1,16 +1,12 @@
 //! Keeping the catalog equal to the disk. A query catches up first, so it never depends on the worker's pace.
 
-mod watcher;
-
 use std::collections::BTreeSet;
-use std::os::fd::OwnedFd;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use disk::{Kind, Stamp};
 use protocol::VaultPath;
 use vault::{Entry, Vault};
-use watcher::Watcher;
 
 use super::catalog::{Catalog, IdSet, key_of};
 
@@ -19,7 +15,6 @@ const RECHECK_UNSEEN: Duration = Duration::from_millis(500);
 pub struct Tracker {
     /// Queries keep the one that they started with, and a change copies it if one is still running.
     pub catalog: Arc<Catalog>,
-    watcher: Watcher,
     /// Names that no rule hides and yet aren't visible, or can't be listed. A file that loses its second hard link
     /// comes back without an event.
     unseen: BTreeSet<VaultPath>,
@@ -31,15 +26,7 @@ pub struct Tracker {
 impl Tracker {
     pub fn new() -> Self {
         let (catalog, unseen) = Default::default();
-        Self { catalog, watcher: Watcher::new(), unseen, unseen_checked: Instant::now(), changes: 0 }
-    }
-
-    pub fn signal(&self) -> Option<OwnedFd> {
-        self.watcher.signal()
-    }
-
-    pub fn unreliable(&self) -> Option<&'static str> {
-        self.watcher.unreliable
+        Self { catalog, unseen, unseen_checked: Instant::now(), changes: 0 }
     }
 
     pub fn catalog_mut(&mut self) -> &mut Catalog {
@@ -47,16 +34,13 @@ impl Tracker {
         Arc::make_mut(&mut self.catalog)
     }
 
-    /// Drops the files, the watches and their events.
     pub fn forget(&mut self) {
-        self.watcher.watched_under(&VaultPath::root()).iter().for_each(|folder| self.watcher.unwatch(folder));
-        self.watcher.take_events(&mut BTreeSet::new());
-        (self.catalog, self.unseen, self.watcher.unreliable) = Default::default();
+        self.catalog = Arc::default();
+        self.unseen.clear();
     }
 
-    /// Looks at `changed`, and wherever the watches saw something. The root stands for everything.
+    /// Looks at `changed`. The root stands for everything.
     pub fn catch_up(&mut self, vault: &Vault, mut changed: BTreeSet<VaultPath>) {
-        self.watcher.take_events(&mut changed);
         // A new name may be a second hard link, which hides the first without an event for that one.
         if changed.iter().any(|path| !self.unseen.contains(path) && stamp_of(vault, path).is_some_and(is_special)) {
             changed.insert(VaultPath::root());
@@ -66,7 +50,7 @@ impl Tracker {
             self.unseen_checked = Instant::now();
         }
         if changed.contains(&VaultPath::root()) {
-            (self.unseen, self.watcher.unreliable) = Default::default();
+            self.unseen.clear();
             return self.refresh(vault, &VaultPath::root());
         }
         let mut last: Option<&VaultPath> = None;
@@ -80,7 +64,7 @@ impl Tracker {
 
     /// Makes all that is known at and below `top` equal to the disk.
     fn refresh(&mut self, vault: &Vault, top: &VaultPath) {
-        let (mut seen, mut left_folders) = (IdSet::new(), self.watcher.watched_under(top));
+        let mut seen = IdSet::new();
         let (mut folders, mut unlisted) = (Vec::new(), BTreeSet::new());
         match vault.locate(top) {
             Ok(Some(entry)) => self.note(entry, &mut seen, &mut folders),
@@ -88,7 +72,6 @@ impl Tracker {
             Err(_) => drop(unlisted.insert(top.clone())),
         }
         while let Some(folder) = folders.pop() {
-            left_folders.remove(&folder);
             if self.list(vault, &folder, &mut seen, &mut folders).is_none() {
                 unlisted.insert(folder);
             }
@@ -98,15 +81,12 @@ impl Tracker {
         if unlisted != self.catalog.unlisted {
             self.catalog_mut().unlisted = unlisted;
         }
-        left_folders.iter().for_each(|folder| self.watcher.unwatch(folder));
         let gone: Vec<_> = self.catalog.under(top).filter(|&id| !seen.contains(id)).collect();
         gone.into_iter().for_each(|id| self.catalog_mut().remove(id));
     }
 
     fn list(&mut self, vault: &Vault, path: &VaultPath, seen: &mut IdSet, folders: &mut Vec<VaultPath>) -> Option<()> {
-        // The watch comes first, so that a change is either in the listing or in an event.
         let folder = vault.root().folder(path.as_str()).ok()?;
-        self.watcher.watch(path, &folder);
         let mut names = folder.names().ok()?;
         names.sort_unstable();
         let mut is_whole = true;
@@ -114,7 +94,7 @@ impl Tracker {
             match vault.visible_entry(&folder, path.clone()) {
                 Ok(Some(entry)) => self.note(entry, seen, folders),
                 Ok(None) => self.unseen.extend(is_unseen(vault, &path).then_some(path)),
-                Err(_) => is_whole &= vault.rules().hides(&path, false),
+                Err(_) => is_whole &= vault.hides(&path, false),
             }
         }
         is_whole.then_some(())
@@ -131,7 +111,7 @@ impl Tracker {
 }
 
 fn is_unseen(vault: &Vault, path: &VaultPath) -> bool {
-    !vault.rules().hides(path, false) && !vault.rules().hides(path, true) && stamp_of(vault, path).is_some()
+    !vault.hides(path, false) && !vault.hides(path, true) && stamp_of(vault, path).is_some()
 }
 
 /// Visible or not.

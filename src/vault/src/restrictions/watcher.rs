@@ -1,4 +1,4 @@
-//! An inotify watch on each visible folder.
+//! An inotify watch on each folder of the vault, hidden ones too.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io;
@@ -7,6 +7,9 @@ use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use disk::Folder;
 use inotify::{EventMask, Inotify, WatchDescriptor, WatchMask};
 use protocol::VaultPath;
+
+use super::record::{at_and_below, carried};
+use crate::stray_files::stray_named;
 
 const CHANGES: WatchMask = WatchMask::CREATE
     .union(WatchMask::DELETE)
@@ -47,6 +50,20 @@ pub struct Watcher {
     pub unreliable: Option<&'static str>,
 }
 
+#[derive(Default)]
+pub struct Events {
+    /// Where something happened: the root, if events were lost.
+    pub changed: BTreeSet<VaultPath>,
+    /// In the order in which they happened.
+    pub renamed: Vec<Rename>,
+}
+
+pub struct Rename {
+    pub from: VaultPath,
+    pub to: VaultPath,
+    pub is_folder: bool,
+}
+
 impl Watcher {
     pub fn new() -> Self {
         Self { inotify: Inotify::init().ok(), folders: HashMap::new(), watches: BTreeMap::new(), unreliable: None }
@@ -85,31 +102,68 @@ impl Watcher {
 
     /// `top` and the folders below it, if they are watched.
     pub fn watched_under(&self, top: &VaultPath) -> BTreeSet<VaultPath> {
-        let alike = self.watches.range(top..).map(|(path, _)| path);
-        let alike = alike.take_while(|path| path.as_str().starts_with(top.as_str()));
-        alike.filter(|path| path.below(top).is_some()).cloned().collect()
+        at_and_below(&self.watches, top).into_iter().map(|(path, _)| path.clone()).collect()
     }
 
-    /// Adds where something happened since the last call: the root, if events were lost. Never waits.
-    pub fn take_events(&mut self, changed: &mut BTreeSet<VaultPath>) {
-        let Some(inotify) = &mut self.inotify else { return };
+    /// Drops the watches and their events. Returns whether there were any watches.
+    pub fn forget(&mut self) -> bool {
+        let watched = self.watched_under(&VaultPath::root());
+        watched.iter().for_each(|folder| self.unwatch(folder));
+        self.take_events();
+        self.unreliable = None;
+        !watched.is_empty()
+    }
+
+    /// What has happened since the last call. Never waits.
+    pub fn take_events(&mut self) -> Events {
+        let mut taken = Events::default();
+        let mut departures = HashMap::new();
         let mut buffer = [0; 8 << 10];
-        // A program that never stops writing must not hold up a query. The kernel's queue is shorter than this.
+        // A program that never stops writing must not hold up a call. The kernel's queue is shorter than this.
         for _ in 0..4_096 {
+            let Some(inotify) = &mut self.inotify else { return taken };
             let events = match inotify.read_events(&mut buffer) {
                 Ok(events) => events,
-                Err(cause) if cause.kind() == io::ErrorKind::WouldBlock => return,
+                Err(cause) if cause.kind() == io::ErrorKind::WouldBlock => return taken,
                 Err(_) => break,
             };
             for event in events {
-                let folder = self.folders.get(&event.wd);
-                changed.extend(match event.name {
-                    _ if event.mask.contains(EventMask::Q_OVERFLOW) => Some(VaultPath::root()),
-                    Some(name) => folder.and_then(|folder| folder.join(&name.to_string_lossy()).ok()),
-                    None => folder.cloned(),
-                });
+                if event.mask.contains(EventMask::Q_OVERFLOW) {
+                    taken.changed.insert(VaultPath::root());
+                }
+                let Some(folder) = self.folders.get(&event.wd).cloned() else { continue };
+                let Some(name) = event.name.map(|name| name.to_string_lossy()) else {
+                    taken.changed.insert(folder);
+                    continue;
+                };
+                let Ok(path) = folder.join(&name) else {
+                    taken.changed.extend(stray_named(&folder, &name).map(|_| folder));
+                    continue;
+                };
+                if event.mask.contains(EventMask::MOVED_FROM) {
+                    departures.insert(event.cookie, path.clone());
+                } else if let Some(from) = departures.remove(&event.cookie) {
+                    self.follow_move(&from, &path);
+                    taken.renamed.push(Rename {
+                        from,
+                        to: path.clone(),
+                        is_folder: event.mask.contains(EventMask::ISDIR),
+                    });
+                }
+                taken.changed.insert(path);
             }
         }
-        changed.insert(VaultPath::root());
+        taken.changed.insert(VaultPath::root());
+        taken
+    }
+
+    /// The events that follow a folder's rename are of its new path.
+    fn follow_move(&mut self, from: &VaultPath, to: &VaultPath) {
+        for old in self.watched_under(from) {
+            let Some((new, watch)) = carried(&old, from, to).zip(self.watches.remove(&old)) else { continue };
+            self.unwatch(&new);
+            self.folders.insert(watch.clone(), new.clone());
+            self.watches.insert(new, watch);
+        }
     }
 }

@@ -1,0 +1,189 @@
+//! Giving each call the restrictions as they are now, and telling when they have changed under it.
+
+use std::collections::{BTreeSet, HashSet};
+use std::os::fd::OwnedFd;
+use std::time::{Duration, Instant};
+
+use disk::{Folder, Stamp};
+use protocol::{Error, ErrorKind, Result, VaultPath};
+
+use super::{Vault, VaultSource};
+use crate::plan::{Place, Plan, Step, chains};
+use crate::restrictions::{self, ExpectedMove, Keeper, Restrictions, Surroundings, still_looking};
+
+/// D-Bus clients give up after 25 seconds.
+const PATIENCE: Duration = Duration::from_secs(15);
+const LOOK_AGAIN: Duration = Duration::from_millis(50);
+
+/// The restrictions that one call starts with.
+pub(super) struct Current {
+    pub restrictions: Restrictions,
+    pub serial: u64,
+    pub unwatched: Option<&'static str>,
+    pub warnings: Vec<String>,
+}
+
+/// Does `work` on the vault that `open` gives, and again if a file became hidden meanwhile. So a note that is renamed
+/// or marked during a call is in no reply.
+pub fn steadily<T>(open: impl Fn() -> Result<Vault>, mut work: impl FnMut(&Vault) -> Result<T>) -> Result<(Vault, T)> {
+    let started = Instant::now();
+    loop {
+        let vault = open()?;
+        let result = work(&vault);
+        if !vault.is_outdated()? {
+            return result.map(|value| (vault, value));
+        }
+        if started.elapsed() > PATIENCE {
+            return Err(still_looking());
+        }
+    }
+}
+
+impl VaultSource {
+    /// `listener` is told of each path where the disk has changed. It must not block.
+    pub fn on_change(&self, listener: impl Fn(&[VaultPath]) + Send + Sync + 'static) {
+        *self.0.listener.lock() = Some(Box::new(listener));
+    }
+
+    /// Readable while the disk has changes that no [`Self::open`] has taken in.
+    pub fn signal(&self) -> Option<OwnedFd> {
+        self.0.keeper.lock().get_or_insert_with(Keeper::new).signal()
+    }
+
+    /// Saves all that is known of the restrictions, unless a call is busy with them.
+    pub fn flush(&self) {
+        if let Some(Some(keeper)) = self.0.keeper.try_lock().as_deref_mut() {
+            keeper.flush();
+        }
+    }
+
+    pub(crate) fn with_keeper<T>(&self, work: impl FnOnce(&mut Keeper) -> Result<T>) -> Result<T> {
+        let mut keeper = self.0.keeper.try_lock_for(PATIENCE).ok_or_else(still_looking)?;
+        work(keeper.get_or_insert_with(Keeper::new))
+    }
+
+    /// Waits while a restricted folder may be halfway to a new name.
+    pub(super) fn current(&self, root: &Folder, id: &str, marker: &str) -> Result<Current> {
+        let deadline = Instant::now() + PATIENCE;
+        let surroundings = Surroundings { root, deadline, on_change: &|paths| self.tell_listener(paths) };
+        loop {
+            if let Some(current) = self.with_keeper(|keeper| self.catch_up(keeper, &surroundings, id, marker))? {
+                return Ok(current);
+            }
+            if Instant::now() > deadline {
+                return Err(still_looking());
+            }
+            std::thread::sleep(LOOK_AGAIN);
+        }
+    }
+
+    /// Nobody takes the events of a vault that can't be opened, and its signal would never rest.
+    pub(super) fn stop_watching(&self, error: &Error) {
+        if error.kind != ErrorKind::Busy
+            && let Some(Some(keeper)) = self.0.keeper.try_lock().as_deref_mut()
+            && keeper.stop_watching()
+        {
+            self.tell_listener(&[VaultPath::root()]);
+        }
+    }
+
+    fn catch_up(
+        &self,
+        keeper: &mut Keeper,
+        surroundings: &Surroundings<'_>,
+        id: &str,
+        marker: &str,
+    ) -> Result<Option<Current>> {
+        let root = surroundings.root;
+        let stamp = Stamp::of(root).map_err(|cause| Error::io("open the vault's folder", cause))?;
+        if !keeper.holds(id, &stamp) {
+            let place = restrictions::Place { id, marker, state: &self.0.places.state, cache: &self.0.places.cache };
+            keeper.load(&place, stamp)?;
+        }
+        // The sweep finds the stray rule files, and those decide what the sweep must look for.
+        loop {
+            let strays = keeper.strays();
+            let mut warnings = Vec::new();
+            let rules = self.read_rules(root, id, keeper, &mut warnings)?;
+            keeper.use_rules(rules, &self.shares());
+            keeper.catch_up_fully(surroundings)?;
+            if keeper.strays() != strays {
+                continue;
+            }
+            let restrictions = keeper.restrictions().filter(|_| !keeper.is_undecided()).cloned();
+            let unwatched = keeper.unreliable();
+            return Ok(restrictions.map(|restrictions| Current {
+                restrictions,
+                serial: keeper.serial(),
+                unwatched,
+                warnings,
+            }));
+        }
+    }
+
+    fn tell_listener(&self, paths: &[VaultPath]) {
+        if let Some(listener) = &*self.0.listener.lock() {
+            listener(paths);
+        }
+    }
+}
+
+impl Vault {
+    /// Why a change on the disk might bring no event.
+    pub fn unwatched(&self) -> Option<&'static str> {
+        self.unwatched
+    }
+
+    /// Has the restrictions follow the plan's moves. It comes before the commit, so that no crash can part the two.
+    /// Only the user frees a note by moving it out of a restricted folder.
+    pub fn expect_moves(&self, plan: &Plan, is_by_user: bool) -> Result<()> {
+        let chains = chains(&plan.steps);
+        let files = chains.iter().filter_map(|chain| match (&chain.first, &chain.last) {
+            (Place::Vault(from), Place::Vault(to)) if from != to => Some((from, to)),
+            _ => None,
+        });
+        let folders = moved_folders(plan, files.clone());
+        let expected = |(from, to), is_folder| ExpectedMove { from, to, is_folder, may_free: is_by_user };
+        let mut moves: Vec<ExpectedMove<'_>> = folders.iter().map(|(from, to)| expected((from, to), true)).collect();
+        moves.extend(files.map(|paths| expected(paths, false)));
+        if moves.is_empty() { Ok(()) } else { self.source.with_keeper(|keeper| keeper.expect_moves(&moves)) }
+    }
+
+    /// Keeps a folder `memory` that is there already in the user's sight.
+    pub fn keep_own_memory(&self) -> Result<()> {
+        let has_notes =
+            self.is_memory_off() && self.hidden_files().iter().any(|path| path.is_in_memory() && path.is_markdown());
+        if has_notes {
+            self.source.with_keeper(Keeper::note_own_memory)?;
+        }
+        Ok(())
+    }
+
+    fn is_outdated(&self) -> Result<bool> {
+        let deadline = Instant::now() + PATIENCE;
+        let surroundings =
+            Surroundings { root: &self.root, deadline, on_change: &|paths| self.source.tell_listener(paths) };
+        self.source.with_keeper(|keeper| {
+            if keeper.serial() == self.serial {
+                keeper.catch_up(&surroundings)?;
+            }
+            Ok(keeper.serial() != self.serial)
+        })
+    }
+}
+
+/// The old and new path of each folder whose files move. Only a folder that stands in for another is made with a mode.
+fn moved_folders<'a>(
+    plan: &Plan,
+    files: impl Iterator<Item = (&'a VaultPath, &'a VaultPath)>,
+) -> BTreeSet<(VaultPath, VaultPath)> {
+    let stand_ins: HashSet<&VaultPath> = (plan.steps.iter())
+        .filter_map(|step| if let Step::MakeFolder { path, mode: Some(_), .. } = step { Some(path) } else { None })
+        .collect();
+    let mut folders = BTreeSet::new();
+    for (from, to) in files {
+        let above = from.parent().lineage().zip(to.parent().lineage());
+        folders.extend(above.take_while(|(_, to)| stand_ins.contains(to)));
+    }
+    folders
+}

@@ -1,0 +1,209 @@
+//! A restriction follows what it is on.
+
+use std::process::Command;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::*;
+
+const NOTES: [&str; 3] = ["one.md", "two.md", "deep/three.md"];
+
+/// A vault whose folder `Journal` is hidden in this way, and the assistant that it is hidden from.
+fn hidden_journal(way: &str) -> World {
+    let world = vault_with(&[("Archive/old.md", "old"), ("Public/open.md", "open")]);
+    for note in NOTES {
+        world.put(&format!("Journal/{note}"), secret_text(note));
+    }
+    let mut profile = json!({});
+    match way {
+        "excluded" => drop(world.put(".obsidian/app.json", r#"{"userIgnoreFilters": ["Journal/"]}"#)),
+        "profile" => profile = json!({"see": ["*", "!/Journal/"]}),
+        line => drop(world.put(".obsidian-agentignore", line)),
+    }
+    assert!(found(&named(&world, "helper", profile)).is_empty());
+    world
+}
+
+fn copy(world: &World, from: &str, to: &str) {
+    assert!(Command::new("cp").args(["-r", from, to]).current_dir(world.vault()).status().unwrap().success());
+}
+
+fn remove(world: &World, folder: &str) {
+    fs::remove_dir_all(world.vault().join(folder)).unwrap();
+}
+
+#[test]
+fn a_hidden_folder_stays_hidden_however_it_is_renamed() {
+    for way in ["/Journal/", "Journal/*", "excluded", "profile"] {
+        let mut world = hidden_journal(way);
+        let is_hidden_as = |world: &World, folder: &str| {
+            world.put(&format!("{folder}/new.md"), SECRET);
+            let helper = identified(world, "helper");
+            assert_eq!(found(&helper), [""; 0], "{way}");
+            assert_hidden(&helper, &format!("{folder}/one.md"));
+            assert_visible(&helper, "Archive/old.md");
+            assert!(causes(world).iter().any(|cause| cause.starts_with(folder) && cause.ends_with(": renamed")));
+        };
+        rename(&world, "Journal", "Diary");
+        is_hidden_as(&world, "Diary");
+        rename(&world, "Diary", "Archive/Diary");
+        is_hidden_as(&world, "Archive/Diary");
+        world.kill();
+        rename(&world, "Archive/Diary", "Stopped");
+        world.start();
+        is_hidden_as(&world, "Stopped");
+
+        copy(&world, "Stopped", "Copied");
+        assert_eq!(found(&identified(&world, "helper")).iter().filter(|path| !path.ends_with("new.md")).count(), 0);
+        remove(&world, "Stopped");
+        is_hidden_as(&world, "Copied");
+        world.kill();
+        copy(&world, "Copied", "Synced");
+        remove(&world, "Copied");
+        world.put("Synced/one.md", format!("{SECRET}, written anew on another machine"));
+        world.start();
+        is_hidden_as(&world, "Synced");
+
+        for note in NOTES.iter().chain(&["new.md"]) {
+            rename(&world, &format!("Synced/{note}"), &format!("One by one/{note}"));
+        }
+        is_hidden_as(&world, "One by one");
+    }
+}
+
+#[test]
+fn a_folder_that_is_deleted_first_and_arrives_later_is_hidden() {
+    let world = hidden_journal("/Journal/");
+    let assistant = world.connect();
+    remove(&world, "Journal");
+    assert_eq!(found(&assistant), [""; 0]);
+    for note in NOTES {
+        world.put(&format!("Diary/{note}"), secret_text(note));
+        assert_eq!(found(&assistant), [""; 0]);
+    }
+}
+
+#[test]
+fn a_note_that_the_user_moves_out_is_free() {
+    for way in ["/Journal/", "Journal/**", "excluded", "profile"] {
+        let world = hidden_journal(way);
+        let helper = identified(&world, "helper");
+        rename(&world, "Journal/one.md", "Public/one.md");
+        assert_eq!(found(&helper), ["Public/one.md"], "{way}");
+        rename(&world, "Journal", "Diary");
+        rename(&world, "Diary/two.md", "two.md");
+        assert_eq!(found(&helper), ["Public/one.md", "two.md"], "{way}");
+    }
+    let world = hidden_journal("/Journal/");
+    rename(&world, "Journal/one.md", "New/one.md");
+    assert_eq!(found(&world.connect()), ["New/one.md"]);
+}
+
+#[test]
+fn a_hidden_note_is_followed_through_saves_backups_and_stops() {
+    let text = secret_text("health");
+    let mut world =
+        vault_with(&[(".obsidian-agentignore", "/Home/Health.md"), ("Home/Health.md", &text), ("b.md", "b")]);
+    assert_hidden(&world.connect(), "Home/Health.md");
+    rename(&world, "Home", "House");
+    assert_hidden(&world.connect(), "House/Health.md");
+    rename(&world, "House/Health.md", "Body.md");
+    assert_hidden(&world.connect(), "Body.md");
+
+    // As vim saves.
+    rename(&world, "Body.md", "Body.md~");
+    assert_hidden(&world.connect(), "Body.md~");
+    world.put("Body.md", format!("{text}A third line, which is new.\n"));
+    fs::remove_file(world.vault().join("Body.md~")).unwrap();
+    assert_hidden(&world.connect(), "Body.md");
+
+    world.kill();
+    world.put("Fitness.md", format!("{text}Another third line.\n"));
+    fs::remove_file(world.vault().join("Body.md")).unwrap();
+    world.start();
+    assert_hidden(&world.connect(), "Fitness.md");
+    world.put("Body.md", "Another note of the old name");
+    assert_visible(&world.connect(), "Body.md");
+    assert_eq!(causes(&world), ["Fitness.md: renamed"]);
+}
+
+#[test]
+fn it_ends_by_set_rule_or_with_the_rule() {
+    for way in ["/Journal/", "excluded", "profile"] {
+        let world = hidden_journal(way);
+        let helper = identified(&world, "helper");
+        rename(&world, "Journal", "Diary");
+        assert_eq!(set_hidden(&world, "Diary", false)["changed"], true);
+        assert_eq!(found(&helper).len(), 3, "{way}");
+        undo_last(&world);
+        assert_eq!(found(&helper).len(), 0, "{way}");
+        set_hidden(&world, "Diary", false);
+        rename(&world, "Diary", "Log");
+        assert_eq!(found(&helper).len(), 3, "{way}");
+    }
+    let world = hidden_journal("/Journal/");
+    rename(&world, "Journal", "Diary");
+    let mistakes = world.connect().control(json!({"action": "diagnose"})).unwrap();
+    assert!(column(&mistakes["mistakes"], "remedy")[0].contains("\"Diary\""), "{mistakes}");
+    world.put(".obsidian-agentignore", "/Other/");
+    assert_eq!(found(&world.connect()).len(), 3);
+}
+
+#[test]
+fn protection_follows_too() {
+    let world = vault_with(&[(".obsidian-agentprotected", "/Plans/"), ("Plans/a.md", "a"), ("Work/b.md", "b")]);
+    let helper = named(&world, "helper", json!({"change": ["*", "!/Work/"]}));
+    assert_visible(&helper, "Work/b.md");
+    rename(&world, "Plans", "Goals");
+    rename(&world, "Work", "Job");
+    for path in ["Goals/a.md", "Goals/new.md", "Job/b.md"] {
+        helper.act(json!({"action": "append", "path": path, "content": "x", "create": true})).refused("Forbidden");
+    }
+    assert_visible(&helper, "Goals/a.md");
+    world.connect().act(json!({"action": "append", "path": "Job/b.md", "content": "x"})).unwrap();
+}
+
+#[test]
+fn another_assistants_move_frees_nothing_and_the_users_frees_a_note() {
+    let mut world = hidden_journal("profile");
+    world.put("Journal/stays.md", "#private");
+    let moving = |world: &World, from: &str, to: &str| {
+        let revision = from.ends_with(".md").then(|| world.revision(from));
+        json!({"action": "move", "path": from, "destination": to, "revision": revision, "updateLinks": true})
+    };
+    world.connect().act(moving(&world, "Journal/one.md", "Public/one.md")).unwrap();
+    world.connect().act(moving(&world, "Journal", "Diary")).unwrap();
+    world.kill();
+    world.start();
+    assert_eq!(found(&identified(&world, "helper")), [""; 0]);
+    assert_eq!(found(&world.connect()).len(), 3);
+    world.connect().control(moving(&world, "Diary", "Log")).unwrap();
+    world.connect().control(moving(&world, "Log/two.md", "Public/two.md")).unwrap();
+    assert_eq!(found(&identified(&world, "helper")), ["Public/two.md"]);
+}
+
+#[test]
+fn no_call_that_races_with_renames_shows_a_hidden_note() {
+    let world = hidden_journal("/Journal/");
+    world.put("m0.md", format!("#private {SECRET}"));
+    let assistant = world.connect();
+    assert_eq!(found(&assistant), [""; 0]);
+    rename(&world, "Journal", "J0");
+    let is_done = AtomicBool::new(false);
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            for round in 0..effort(300, 20_000) {
+                rename(&world, &format!("J{}", round % 3), &format!("J{}", (round + 1) % 3));
+                rename(&world, &format!("m{}.md", round % 3), &format!("m{}.md", (round + 1) % 3));
+                std::thread::sleep(std::time::Duration::from_millis(round % 7));
+            }
+            is_done.store(true, Ordering::Relaxed);
+        });
+        while !is_done.load(Ordering::Relaxed) {
+            let reads = ["J1/one.md", "m1.md"].map(|path| json!({"action": "read", "path": path}));
+            for call in reads.into_iter().chain([json!({"action": "search", "query": "knows OR private"})]) {
+                let reply = assistant.act(call);
+                assert!(!format!("{reply:?}").contains(SECRET), "{reply:?}");
+            }
+        }
+    });
+}
