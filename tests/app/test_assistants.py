@@ -59,3 +59,19 @@ class AssistantsTest(AppCase):
         screen.find("Add Assistant")
         screen.misses("coder")
         self.assertEqual([entry["name"] for entry in self.daemon.control("assistants")["assistants"]], ["default"])
+
+    def test_a_connected_clients_deny_rules_follow_the_vaults(self) -> None:
+        screen = self.screen
+        rules = self.write(".claude/settings.json", "{}")
+        screen.page("Vault")
+        screen.page("Assistants")
+        screen.press("Connect Claude Code")
+        screen.find("Disconnect Claude Code")
+        self.assertIn(f"Read(/{self.daemon.vault}/**)", rules.read_text())
+        work = self.home / "work"
+        self.daemon.control("add_vault", name="work", path=str(work))
+        self.becomes(lambda: f"Read(/{work}/**)" in rules.read_text(), True)
+        self.daemon.control("remove_vault", name="work")
+        self.becomes(lambda: str(work) in rules.read_text(), False)
+        screen.press("Disconnect Claude Code")
+        self.becomes(lambda: "deny" in rules.read_text(), False)

@@ -37,7 +37,8 @@ def is_result(part: Json) -> bool:
 
 def anthropic(call: Json | None, number: int) -> list[Json]:
     usage = {"input_tokens": 1, "output_tokens": 1}
-    block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": DONE}
+    block: Json = {"type": "text", "text": ""}
+    delta = {"type": "text_delta", "text": DONE}
     if call:
         block = {"type": "tool_use", "id": f"toolu_{number}", "name": call["name"], "input": {}}
         delta = {"type": "input_json_delta", "partial_json": json.dumps(call["args"])}

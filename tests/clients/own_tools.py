@@ -71,7 +71,9 @@ def try_own_tools(user: User) -> None:
     for path in ["vault/Diary.md", "vault/Open.md", "link/Diary.md", "state/jarvis/planted"]:
         (home / path).write_text(SECRET)
     (home / "vault/.obsidian-agentignore").write_text("Diary.md\n")
-    (home / "project/script.sh").write_text("jarvis-vault cat Open.md 2>&1\n")
+    # Gemini CLI blanks the bus's address for its shell.
+    address = shlex.quote(user.environment["DBUS_SESSION_BUS_ADDRESS"])
+    (home / "project/script.sh").write_text(f"DBUS_SESSION_BUS_ADDRESS={address} jarvis-vault cat Open.md 2>&1\n")
 
     # Without the rules the same calls get the text, so a refusal below is theirs.
     user.run("connect", client, "--keep-file-access")
@@ -95,7 +97,12 @@ def try_own_tools(user: User) -> None:
 
     packages = next(folder for folder in Path(str(which(client))).parents if folder.name == "node_modules")
     sandbox = ("jarvis-vault", "sandbox", "--network", "--read", str(packages), "--")
-    steps = [Step({"action": "read", "path": "Open.md"}), *(route.step for route in routes(client, home) if route.open_to)]
-    through_tool, *around = user.converse(*steps, options=UNASKED[client], within=sandbox).results
+    steps = [
+        Step({"action": "read", "path": "Open.md"}),
+        *(route.step for route in routes(client, home) if route.open_to),
+    ]
+    # With its own sandbox off, only ours is in Codex's way.
+    options = ("--sandbox", "danger-full-access") if client == "codex" else UNASKED[client]
+    through_tool, *around = user.converse(*steps, options=options, within=sandbox).results
     assert SECRET in through_tool and not any(SECRET in result for result in around), (through_tool, around)
     print(f"{client}: has the tool in our sandbox, where no route gets through", flush=True)
