@@ -44,7 +44,7 @@ fn adopting_a_folder_within_a_vault_is_refused_and_init_tells_what_is_hidden_wit
     assert!(shell.fails("init --adopt Notes/Work", 2).contains("--folder"));
     std::fs::create_dir(shell.scratch("Notes/Memory")).unwrap();
     std::fs::write(shell.scratch("Notes/Memory/palace.md"), "loci").unwrap();
-    std::fs::write(shell.scratch("Notes/Diary.md"), "#private").unwrap();
+    std::fs::write(shell.scratch("Notes/Diary.md"), "Dear diary #private").unwrap();
     let welcome = shell.ok("init --adopt Notes");
     assert!(welcome.contains("    Diary.md\n") && welcome.contains("The folder \"Memory\""), "{welcome}");
     assert!(shell.ok("rules").contains("Diary.md  it has the private mark"));

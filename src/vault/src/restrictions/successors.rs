@@ -176,7 +176,8 @@ impl<'a> Survey<'a> {
             let is_new = made_at(stamp) + CLOCK_LAG > trace.seen_at && !record.entries.contains_key(path);
             let may_be_it =
                 stamp.bytes == trace.bytes || (has_just_gone && path.is_markdown() && !trace.lines.is_empty());
-            if !is_twin && !(is_new && may_be_it) {
+            let is_candidate = is_twin || (is_new && may_be_it);
+            if !is_candidate {
                 continue;
             }
             match samples.entry(path.clone()).or_insert_with(|| Sample::of(self.root, path)) {
