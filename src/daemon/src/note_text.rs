@@ -57,7 +57,9 @@ pub fn add_to(
     content: &str,
 ) -> Result<Appended> {
     let old = draft.read(&path)?;
-    let placed = notes::append(as_text(&path, &old)?, heading, content)?;
+    let text = as_text(&path, &old)?;
+    let is_plain = !path.is_markdown() && heading.is_none();
+    let placed = if is_plain { Placed::at_end(text, content) } else { notes::append(text, heading, content)? };
     let heading = heading_to_tell(context, &placed, heading);
     draft.warn(placed.warnings);
     let bytes = placed.text.len();

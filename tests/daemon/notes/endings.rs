@@ -170,3 +170,21 @@ fn find_takes_typographic_quotes_and_spaces_for_plain_ones_unless_it_matches_exa
         edit(&world, "n.md", json!([{"find": "don't", "replace": ""}])).refused("InvalidRequest").contains("2 times")
     );
 }
+
+#[test]
+fn a_file_that_is_no_note_has_no_open_blocks() {
+    let world = World::trusting();
+    for (before, after) in [("%% cell\r\nx = 1\r\n", "%% cell\r\nx = 1\r\ny\r\n"), ("```", "```\ny"), ("", "y")] {
+        world.put("plot.m", before);
+        act(&world, json!({"action": "append", "path": "plot.m", "content": "y"})).unwrap();
+        assert_eq!(world.text("plot.m"), after);
+    }
+}
+
+#[test]
+fn a_section_that_was_named_without_its_emoji_keeps_one_heading() {
+    let world = World::trusting();
+    world.put("n.md", "## 📝 Log\nold\n");
+    edit(&world, "n.md", json!([{"heading": "Log", "replace": "## Log\nnew"}])).unwrap();
+    assert_eq!(world.text("n.md"), "## 📝 Log\nnew\n");
+}

@@ -9,7 +9,7 @@ use crate::{Context, Result, input, lookup};
 #[derive(Args)]
 #[command(group = ArgGroup::new("change").args(["done", "open", "due"]).required(true).multiple(true))]
 pub struct SetTask {
-    /// A part of the task's text that no other task has
+    /// The task's text, or whole words of it that no other task has
     #[arg(allow_hyphen_values = true, value_parser = input::not_an_option)]
     find: String,
     /// Look only in this note or folder

@@ -7,7 +7,7 @@ use protocol::Result;
 use super::placing::put_lines;
 use super::{board, table};
 use crate::frontmatter::body_start;
-use crate::lines::{LINE_ENDS, filled_lines};
+use crate::lines::{LINE_ENDS, bom_len, filled_lines, line_end_at, with_line_ends};
 use crate::parts::{BlockKind, Heading, TopBlock};
 use crate::structure::{Structure, excalidraw_data};
 use crate::target;
@@ -19,6 +19,23 @@ pub struct Placed {
     /// The heading that the new lines went under, as the note has it.
     pub heading: Option<String>,
     pub warnings: Vec<String>,
+}
+
+impl Placed {
+    /// For a text file that is no note, in which `%%` or a fence opens nothing.
+    pub fn at_end(text: &str, content: &str) -> Self {
+        let own_line_end = line_end_at(text, text.len().saturating_sub(1));
+        let line_end = own_line_end.unwrap_or("\n");
+        let mut added = with_line_ends(content, own_line_end);
+        if text.ends_with(LINE_ENDS) {
+            if !added.is_empty() && !added.ends_with(LINE_ENDS) {
+                added.push_str(line_end);
+            }
+        } else if !added.is_empty() && text.len() > bom_len(text) {
+            added.insert_str(0, line_end);
+        }
+        Self { text: [text, &added].concat(), heading: None, warnings: Vec::new() }
+    }
 }
 
 /// `content` goes after the last text: before the note's trailer, and under a heading before any subsection and before

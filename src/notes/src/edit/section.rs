@@ -19,8 +19,12 @@ const COMPARED_LABELS: usize = 1_000;
 /// unless the new text brings its own.
 pub fn replace(text: &str, heading: &str, replacement: &str) -> Result<Edited> {
     let structure = Structure::read(text, body_start(text));
+    let name = heading.trim_start_matches(['#', ' ']);
     let heading = target::heading(&structure.found.headings, text, heading)?;
     let replacement = without_heading(replacement, slice(text, heading.section.start..heading.body_start));
+    // A caller that found `## 📝 Log` as "Log" may repeat it as `## Log`.
+    let as_named = format!("{} {name}", "#".repeat(heading.level.into()));
+    let replacement = if name == heading.text { replacement } else { without_heading(replacement, &as_named) };
     let is_last = heading.section.end == structure.trailer;
     let replacement =
         without_ending(replacement, if is_last { slice(text, structure.trailer..text.len()) } else { "" });
