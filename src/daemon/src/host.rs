@@ -2,21 +2,35 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
 use consent::{ProfileStore, VaultKey};
+use disk::{check_answering, unless_stalled};
 use parking_lot::Mutex;
 use protocol::{MAIN_VAULT, Result, Settings, VaultEntry};
 use search::Index;
 use storage::Places;
 use vault::{Checkpoints, KnownVaults, Share, Vault, VaultOptions, VaultSource, View, Writer};
 
+/// A commit that takes longer at the daemon's end is taken back at the next start, as after a crash.
+const LAST_COMMITS: Duration = Duration::from_secs(30);
+const BETWEEN_PROBES: Duration = Duration::from_millis(200);
+
 /// What all hosts share.
 pub struct Hosting {
     pub places: Places,
     pub known_vaults: Arc<KnownVaults>,
     pub checkpoints: Arc<Checkpoints>,
-    /// By the vault's name. A writer outlives its host, so that a change under way and the next one take turns.
-    writers: Mutex<Vec<(String, Arc<Writer>)>>,
+    /// A writer outlives its host, so that a change under way and the next one take turns.
+    writers: Mutex<Vec<NamedWriter>>,
+}
+
+#[derive(Clone)]
+struct NamedWriter {
+    vault: String,
+    /// Where the vault was last.
+    location: PathBuf,
+    writer: Arc<Writer>,
 }
 
 pub struct VaultHost {
@@ -42,16 +56,27 @@ impl Hosting {
         VaultHost {
             name: name.to_owned(),
             source,
-            writer: self.writer(name),
+            writer: self.writer(name, location),
             index,
             cache: self.places.cache.clone(),
             model,
         }
     }
 
-    /// Waits for the commits under way, and lets no other begin.
+    /// Lets no commit begin, and waits for those under way while their disks answer.
     pub fn stop(&self) {
-        self.writers.lock().iter().for_each(|(_, writer)| writer.stop());
+        let writers = self.writers.lock().clone();
+        for named in &writers {
+            named.writer.stop();
+        }
+        let deadline = Instant::now() + LAST_COMMITS;
+        for named in &writers {
+            while !named.writer.rests_within(BETWEEN_PROBES) {
+                if Instant::now() >= deadline || check_answering(&named.location).is_err() {
+                    break;
+                }
+            }
+        }
     }
 
     /// Each vault has a lock of its own, so that one on a stalled disk holds up no other.
@@ -59,13 +84,22 @@ impl Hosting {
         if name == MAIN_VAULT { self.places.state.clone() } else { self.places.state.join("locks").join(name) }
     }
 
-    fn writer(&self, name: &str) -> Arc<Writer> {
+    fn writer(&self, name: &str, location: &Path) -> Arc<Writer> {
         let mut writers = self.writers.lock();
-        if let Some((_, writer)) = writers.iter().find(|(own, _)| own == name) {
-            return writer.clone();
+        let mut lock_folder = self.lock_folder(name);
+        if let Some(last) = writers.iter_mut().rfind(|named| named.vault == name) {
+            let is_stuck_elsewhere = last.location != location
+                && !last.writer.rests_within(Duration::ZERO)
+                && check_answering(&last.location).is_err();
+            if !is_stuck_elsewhere {
+                last.location = location.to_owned();
+                return last.writer.clone();
+            }
+            // The change that hangs in the old folder holds the usual lock.
+            lock_folder = self.places.state.join("locks").join(format!("{name}.{}", writers.len()));
         }
-        let writer = Arc::new(Writer::new(self.checkpoints.clone(), self.lock_folder(name)));
-        writers.push((name.to_owned(), writer.clone()));
+        let writer = Arc::new(Writer::new(self.checkpoints.clone(), lock_folder));
+        writers.push(NamedWriter { vault: name.to_owned(), location: location.to_owned(), writer: writer.clone() });
         writer
     }
 }
@@ -103,7 +137,10 @@ impl VaultHost {
     /// Takes back what a crash left, and has the index look at the vault. Only `main` is indexed before it is used.
     pub fn start(&self) {
         if self.name == MAIN_VAULT {
-            if let Some(Err(error)) = self.source.open().ok().map(|vault| self.writer.settle(&vault)) {
+            let source = self.source.clone();
+            let writer = self.writer.clone();
+            let settle = move || source.open().ok().map(|vault| writer.settle(&vault));
+            if let Some(Some(Err(error))) = unless_stalled(self.source.location(), settle) {
                 tracing::warn!("changes are refused for now: {}", error.message);
             }
             self.index();
@@ -119,9 +156,25 @@ impl VaultHost {
         Ok(vault)
     }
 
+    /// For a call that has something to give without the vault.
+    pub fn open_if_answering(&self) -> Result<Vault> {
+        check_answering(self.source.location())?;
+        self.source.open()
+    }
+
+    /// The call takes its turn first, so that those which wait for the writer are bounded too.
+    pub fn writer_in_turn(&self) -> Result<Arc<Writer>> {
+        disk::take_turn(self.source.location())?;
+        Ok(self.writer.clone())
+    }
+
     pub fn entry(&self) -> VaultEntry {
-        let path = self.source.location().display().to_string();
-        VaultEntry { name: self.name.clone(), path, accessible: self.source.open().is_ok() }
+        let location = self.source.location();
+        let source = self.source.clone();
+        let opens = unless_stalled(location, move || source.open().is_ok());
+        // One that is only slow to open is still within reach.
+        let accessible = opens.unwrap_or_else(|| check_answering(location).is_ok());
+        VaultEntry { name: self.name.clone(), path: location.display().to_string(), accessible }
     }
 
     pub fn key(&self, view: &View) -> VaultKey {

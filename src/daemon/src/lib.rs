@@ -48,6 +48,9 @@ use crate::service::Service;
 /// After the last commit, a slow search is not waited for.
 const LAST_REPLIES: Duration = Duration::from_secs(2);
 
+/// The calls of all vaults together can't take the threads of those that need none. Idle threads end.
+const MOST_THREADS: usize = (protocol::limits::VAULTS + 2) * disk::MOST_CALLS_AT_A_FOLDER;
+
 type Failure = Box<dyn std::error::Error>;
 
 /// Serve an assistant's obsidian tool on the session bus. Runs in the foreground
@@ -79,7 +82,11 @@ fn start(name: &str) -> Result<(), Failure> {
     let (sender, signals) = mpsc::unbounded_channel();
     let service =
         Arc::new(Service::new(&actions::CATALOG, Places::find().ok_or("this user has no home folder")?, sender));
-    let runtime = tokio::runtime::Builder::new_current_thread().thread_name("serve").enable_all().build()?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .thread_name("serve")
+        .max_blocking_threads(MOST_THREADS)
+        .enable_all()
+        .build()?;
     let served = runtime.block_on(serve(service, name, signals));
     runtime.shutdown_background();
     served

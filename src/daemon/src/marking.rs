@@ -17,9 +17,11 @@ fn mark(
     adopted: bool,
     accept: impl FnOnce(Option<Folder>) -> Result<Folder>,
 ) -> Result<()> {
-    let _writing = host.writer.lock()?;
+    let writer = host.writer_in_turn()?;
+    let _writing = writer.lock()?;
     let root = unless_uninitialized(host.source.open_root())?;
     if root.as_ref().map(|root| unless_uninitialized(marker::read(root))).transpose()?.flatten().is_none() {
+        disk::begin_change()?;
         host.source.mark(&accept(root)?, adopted)?;
         // Where the rules can't be read, the folder is marked all the same, and `status` tells what is wrong.
         if let Ok(vault) = host.source.open() {

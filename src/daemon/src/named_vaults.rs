@@ -43,6 +43,11 @@ impl NamedVaults {
 
 /// Whether one folder is the other or lies inside it, symlinks followed as far as the paths exist.
 pub fn overlap(one: &Path, other: &Path) -> bool {
-    let (one, other) = (resolved(one), resolved(other));
+    let (one, other) = (resolved_unless_stalled(one), resolved_unless_stalled(other));
     one.starts_with(&other) || other.starts_with(&one)
+}
+
+fn resolved_unless_stalled(path: &Path) -> PathBuf {
+    let own = path.to_owned();
+    disk::unless_stalled(path, move || resolved(&own)).unwrap_or_else(|| path.to_owned())
 }

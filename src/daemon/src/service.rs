@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use consent::{Answering, Broker, Connection, Grant, GrantStore, Principal, Reach, Shows};
+use disk::Visit;
 use jiff::Timestamp;
 use parking_lot::Mutex;
 use protocol::{ChangedPart, CurrentSettings, Error, ErrorKind, Remedy, Result, Settings, Signal};
@@ -19,6 +21,9 @@ use crate::host::Hosting;
 use crate::named_vaults::{NamedVault, NamedVaults};
 use crate::settings::LoadedSettings;
 use crate::tool::tool_definition;
+
+/// A call that takes longer has its vault's disk probed, and again as often.
+const SLOW_CALL: Duration = Duration::from_secs(1);
 
 pub struct Service {
     pub catalog: &'static Catalog,
@@ -80,13 +85,23 @@ impl Service {
         }
     }
 
+    /// Stops waiting for `work` once the disk of its vault has been silent for too long.
     pub async fn blocking<T: Send + 'static>(
         self: &Arc<Self>,
         work: impl FnOnce(&Self) -> T + Send + 'static,
     ) -> Result<T> {
         let service = self.clone();
-        let done = tokio::task::spawn_blocking(move || work(&service)).await;
-        done.map_err(|_| Error::io("finish the call", "the daemon has a fault, or is stopping"))
+        let visit = Arc::new(Visit::default());
+        let own_visit = visit.clone();
+        let mut working = tokio::task::spawn_blocking(move || own_visit.during(|| work(&service)));
+        loop {
+            if let Ok(done) = tokio::time::timeout(SLOW_CALL, &mut working).await {
+                return done.map_err(|_| Error::io("finish the call", "the daemon has a fault, or is stopping"));
+            }
+            if let Some(error) = visit.give_up_if_stalled() {
+                return Err(error);
+            }
+        }
     }
 
     pub fn loaded(&self) -> Arc<LoadedSettings> {
@@ -185,6 +200,10 @@ impl Service {
             Err(error) if error.kind == ErrorKind::Io => self.apply(self.config_file.load()).and(Err(error)),
             Err(error) => Err(error),
         }
+    }
+
+    pub fn check_vaults_can_be_read(&self) -> Result<()> {
+        self.named_vaults.load().map(drop)
     }
 
     pub fn update_vaults(

@@ -47,7 +47,7 @@ fn status_and_progress(
     caller: &Caller,
     host: &VaultHost,
 ) -> (Status, IndexProgress) {
-    let (settings, principal, vault) = (loaded.settings(), &caller.principal, host.source.open());
+    let (settings, principal, vault) = (loaded.settings(), &caller.principal, host.open_if_answering());
     let index =
         (settings.enabled && vault.is_ok()).then(|| host.index().state(caller.shares.in_vault(&host.name).as_ref()));
     let failure = vault.as_ref().err().filter(|error| settings.enabled || error.kind != ErrorKind::NotInitialized);
@@ -55,7 +55,7 @@ fn status_and_progress(
         enabled: settings.enabled,
         memory_enabled: principal.has_memory(settings),
         vault_path: host.source.location().display().to_string(),
-        initialized: vault.is_ok() || host.source.open_root().and_then(|root| marker::read(&root)).is_ok(),
+        initialized: vault.as_ref().err().is_none_or(|error| is_marked(service, host, error)),
         accessible: vault.is_ok(),
         mode: if principal.is_user() { settings.mode } else { principal.mode(settings) },
         index_ready: index.as_ref().is_some_and(|index| index.progress.ready),
@@ -87,6 +87,14 @@ fn status_and_progress(
     keep_within(&mut warnings, limits::REPLY_CHARS.saturating_sub(json_chars(&status) + SPARE_CHARS));
     status.warnings = warnings;
     (status, index.map(|index| index.progress).unwrap_or_default())
+}
+
+/// Of a vault that could not be opened. What was last known stands in while its disk is silent.
+fn is_marked(service: &Service, host: &VaultHost, error: &Error) -> bool {
+    if error.kind == ErrorKind::Busy {
+        return service.hosting.known_vaults.held_a_vault(host.source.location());
+    }
+    host.source.open_root().and_then(|root| marker::read(&root)).is_ok()
 }
 
 /// It gives no size, by which an assistant could follow the changes of others.

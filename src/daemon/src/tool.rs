@@ -106,8 +106,12 @@ fn guidance(settings: &Settings, mode: Mode, actions: &[&Described], is_adopted:
 
 /// Where the marker doesn't tell, a vault that Obsidian has opened has habits of its own.
 fn is_adopted(host: &VaultHost) -> bool {
-    let Ok(root) = host.source.open_root() else { return false };
-    marker::is_adopted(&root).unwrap_or_else(|| root.stamp(".obsidian").is_ok_and(|found| found.is_some()))
+    let source = host.source.clone();
+    let look = move || {
+        let Ok(root) = source.open_root() else { return false };
+        marker::is_adopted(&root).unwrap_or_else(|| root.stamp(".obsidian").is_ok_and(|found| found.is_some()))
+    };
+    disk::unless_stalled(host.source.location(), look).unwrap_or(false)
 }
 
 fn fields_in_mode(action: &Described, mode: Mode) -> impl Iterator<Item = (&String, &Value)> {

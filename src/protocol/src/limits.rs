@@ -32,6 +32,11 @@ pub const OPEN_REQUEST_BYTES: usize = 64 * MIB;
 /// The outcomes that wait to be collected, or are kept for a request id.
 pub const OUTCOME_BYTES: usize = 64 * MIB;
 pub const OPEN_RUNS: usize = 256;
+/// For each vault.
+pub const CALLS_UNDER_WAY: usize = 32;
+pub const CALLS_WAITING: usize = 480;
+/// A call gets `Busy` once its vault's disk has been silent this long.
+pub const STALL: Duration = Duration::from_secs(10);
 pub const ASSISTANTS: usize = 256;
 pub const VAULTS: usize = 64;
 /// A plan that touches more files is `high_risk`.

@@ -14,6 +14,7 @@ mod power;
 mod races;
 mod released;
 mod repeats;
+mod stalls;
 mod store;
 mod tracer;
 

@@ -82,6 +82,32 @@ impl Drop for Mount {
     }
 }
 
+/// A FUSE mount whose server never answers, like a lost network share. Dropping it fails all that waits, and unmounts.
+pub struct SilentMount {
+    point: PathBuf,
+    device: Option<File>,
+}
+
+impl SilentMount {
+    /// Hides what `point` holds.
+    pub fn over(point: &Path) -> Option<Self> {
+        let device = File::options().read(true).write(true).open("/dev/fuse").ok()?;
+        let mut mount = Command::new("mount");
+        mount.args(["--internal-only", "--no-canonicalize", "--no-mtab", "-t", "fuse"]);
+        mount.args(["-o", "fd=0,rootmode=40000,user_id=0,group_id=0", "silent"]).arg(point);
+        let output = mount.stdin(device.try_clone().ok()?).output().ok()?;
+        output.status.success().then(|| Self { point: point.to_owned(), device: Some(device) })
+    }
+}
+
+impl Drop for SilentMount {
+    fn drop(&mut self) {
+        // First, or unmounting would wait for an answer too. The kernel does the same if the test is killed.
+        self.device = None;
+        run(&["umount", "--lazy", "--internal-only", "--no-canonicalize", self.point.to_str().unwrap()]);
+    }
+}
+
 fn run(command: &[impl AsRef<std::ffi::OsStr>]) -> bool {
     Command::new(&command[0]).args(&command[1..]).output().is_ok_and(|output| output.status.success())
 }

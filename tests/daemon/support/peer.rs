@@ -68,6 +68,13 @@ impl Peer {
         self.call("Session.ObsidianAction", &request.to_string())
     }
 
+    /// `ControlAction`, with nobody waiting for the reply.
+    pub fn send_and_forget(&self, request: &Value) {
+        let call = Message::method_call(PATH, "ControlAction").unwrap().destination(NAME).unwrap();
+        let message = call.interface(format!("{NAME}.Control")).unwrap().build(&request.to_string()).unwrap();
+        RUNTIME.block_on(self.connection.send(&message)).unwrap();
+    }
+
     /// `ControlAction`.
     pub fn control(&self, request: Value) -> Reply {
         self.call("Control.ControlAction", &request.to_string())

@@ -1,6 +1,6 @@
 //! `add_vault`: serves another vault beside `main`.
 
-use std::path::{Component, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use consent::check_name;
 use protocol::{Audience, Error, ErrorKind, Result, VaultEntry, limits, text};
@@ -11,6 +11,7 @@ use storage::make_private_folder;
 use crate::command::{Action, Admin, AdminContext};
 use crate::marking;
 use crate::named_vaults::NamedVault;
+use crate::settings::LoadedSettings;
 
 pub const ACTION: Action = Action::admin::<AddVault>("add_vault", Audience::User, "");
 
@@ -34,24 +35,33 @@ impl Admin for AddVault {
             |path: &PathBuf| path.is_absolute() && !path.components().any(|part| part == Component::ParentDir);
         let path = service.hosting.places.expand(&self.path).filter(|path| is_plain(path) && !self.path.contains('\0'));
         let path = path.ok_or_else(|| Error::invalid("\"path\" must start with / or ~/, and have no .. in it."))?;
+        // Marking may hang on the new vault's disk, so the settings are locked only afterwards.
+        service.check_vaults_can_be_read()?;
+        self.check_fits(&service.loaded(), &path)?;
+        make_private_folder(&service.hosting.lock_folder(name))
+            .map_err(|cause| Error::io("make the vault's lock", cause))?;
         let host = service.hosting.host(name, &path);
+        if self.adopt { marking::adopt(service, &host) } else { marking::initialize(service, &host, true) }?;
+        host.source.open()?;
+        disk::begin_change()?;
         service.update_vaults(|loaded, vaults| {
-            if let Some(twin) = loaded.hosts().find(|other| text::fold_name(&other.name) == text::fold_name(name)) {
-                return Err(
-                    ErrorKind::Exists.because(format!("there is a vault \"{}\". Choose another name.", twin.name))
-                );
-            }
-            if vaults.len() >= limits::VAULTS {
-                return Err(ErrorKind::TooLarge.because(format!("there are {} vaults. Remove one.", vaults.len())));
-            }
-            loaded.check_apart(name, &path)?;
-            make_private_folder(&service.hosting.lock_folder(name))
-                .map_err(|cause| Error::io("make the vault's lock", cause))?;
-            if self.adopt { marking::adopt(service, &host) } else { marking::initialize(service, &host, true) }?;
-            host.source.open()?;
+            self.check_fits(loaded, &path)?;
             vaults.push(NamedVault { name: name.clone(), path: path.clone() });
             Ok(())
         })?;
         Ok(host.entry())
+    }
+}
+
+impl AddVault {
+    fn check_fits(&self, loaded: &LoadedSettings, path: &Path) -> Result<()> {
+        if let Some(twin) = loaded.hosts().find(|other| text::fold_name(&other.name) == text::fold_name(&self.name)) {
+            return Err(ErrorKind::Exists.because(format!("there is a vault \"{}\". Choose another name.", twin.name)));
+        }
+        let named = loaded.hosts().skip(1).count();
+        if named >= limits::VAULTS {
+            return Err(ErrorKind::TooLarge.because(format!("there are {named} vaults. Remove one.")));
+        }
+        loaded.check_apart(&self.name, path)
     }
 }

@@ -26,7 +26,7 @@ impl Admin for ListRuns {
     type Reply = Runs;
 
     fn run(&self, context: &AdminContext) -> Result<Self::Reply> {
-        let (page, vault) = (Page::new(self.offset, self.limit)?, context.host.source.open().ok());
+        let (page, vault) = (Page::new(self.offset, self.limit)?, context.host.open_if_answering().ok());
         let (checkpoints, id) = (&context.service.hosting.checkpoints, vault.as_ref().map(|vault| vault.id()));
         let view = vault.as_ref().map(|vault| vault.users_view(Sight::History));
         let history = view.as_ref().map(|view| History::new(checkpoints, view, &context.caller.principal.id));

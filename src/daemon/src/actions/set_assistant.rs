@@ -56,7 +56,7 @@ impl Admin for SetAssistant {
         for host in context.loaded.hosts() {
             // The vault notes at once what the profile names, as that may be renamed before the next call.
             if host.read_shares(&service.hosting.places) {
-                let _ = host.source.open();
+                let _ = host.open_if_answering();
             }
         }
         service.signal(Signal::ToolDefinitionChanged);
@@ -72,7 +72,7 @@ fn keep_trash_hidden(context: &AdminContext, old: &Principal, new: &Principal, n
         if old.profile.share_in(&host.name).see != new.profile.share_in(&host.name).see
             && let Some(before) = old_shares.in_vault(&host.name)
             && let Some(after) = new_shares.in_vault(&host.name)
-            && let Ok(vault) = host.source.open()
+            && let Ok(vault) = host.open_if_answering()
         {
             vault.trash().keep_hidden(&before, &after);
         }

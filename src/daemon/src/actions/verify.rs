@@ -15,7 +15,8 @@ impl Admin for Verify {
     type Reply = Verified;
 
     fn run(&self, context: &AdminContext) -> Result<Self::Reply> {
-        let _writing = context.host.writer.lock()?;
+        let writer = context.host.writer_in_turn()?;
+        let _writing = writer.lock()?;
         context.host.source.open()?.verify()
     }
 }

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use consent::{Connection, Request};
+use consent::{Connection, Request, RequestDetails};
 use protocol::{
     Amendments, Answer, AnswerOutcome, Decided, Decision, DescribedRequest, Error, ErrorKind, OpenRequest,
     OpenRequests, Resolution, Result, VaultPath, parse_object, text, to_json,
 };
 use serde_json::Value;
-use vault::{Detail, Previewer, chains};
+use vault::{Detail, Previewer, View, chains};
 
 use super::serve::{Begun, serve};
 use super::session::user;
@@ -80,26 +80,35 @@ pub fn withdraw_hidden(service: &Service) {
 
 /// Fails while the rules can't be read.
 fn still_visible(service: &Service, id: &str) -> Result<Arc<Request<Work>>> {
-    if is_hidden(service, &*service.broker.request(id)?)? {
+    if is_hidden(service, &service.broker.request(id)?)? {
         service.broker.end_where(|_| false, |request| request.id == id);
     }
     service.broker.request(id)
 }
 
-fn is_hidden(service: &Service, request: &Request<Work>) -> Result<bool> {
-    let (Request { call, details, .. }, loaded) = (request, service.loaded());
+fn is_hidden(service: &Service, request: &Arc<Request<Work>>) -> Result<bool> {
+    let Request { call, details, .. } = &**request;
+    let loaded = service.loaded();
     let Ok(caller) = service.assistants.caller(call.connection.clone(), &call.assistant) else { return Ok(true) };
     let Some(key) = &details.vault else { return Ok(false) };
     let Ok(host) = loaded.host(&caller.principal, Some(&key.name)) else { return Ok(true) };
-    let view = host.source.open()?.view(caller.shares.in_vault(&host.name));
+    let source = host.source.clone();
+    let share = caller.shares.in_vault(&host.name);
+    let request = request.clone();
+    let look = move || Ok(is_hidden_in(&source.open()?.view(share), &request.details));
+    let silent = || Err(ErrorKind::Busy.because("the disk of this request's vault does not answer."));
+    disk::unless_stalled(host.source.location(), look).unwrap_or_else(silent)
+}
+
+fn is_hidden_in(view: &View, details: &RequestDetails<Work>) -> bool {
     let is_gone =
         |path: &VaultPath| (view.hides(path, false) || view.hides(path, true)) && matches!(view.locate(path), Ok(None));
-    Ok(match &details.work.plan {
+    match &details.work.plan {
         Some(plan) => {
-            chains(&plan.steps).iter().any(|chain| !chain.is_implied && !chain.is_unseen && chain.is_hidden(&view))
+            chains(&plan.steps).iter().any(|chain| !chain.is_implied && !chain.is_unseen && chain.is_hidden(view))
         }
         None => details.paths.iter().any(is_gone),
-    })
+    }
 }
 
 /// Returns once an allowed change is on disk, or has failed.

@@ -18,7 +18,7 @@ use crate::outcome::{Outcome, warnings_for_amended};
 use crate::service::{Service, Work};
 
 pub fn change_or_ask(service: &Service, call: &Arc<Call>, caller: Caller, record: &mut Record) -> Result<Progress> {
-    let writer = admit(service, call, caller)?.host.writer.clone();
+    let writer = admit(service, call, caller)?.host.writer_in_turn()?;
     let mut writing = writer.lock()?;
     // The wait for the lock may have been long.
     let admitted = admit_again(service, call)?;
@@ -57,7 +57,10 @@ pub fn change_or_ask(service: &Service, call: &Arc<Call>, caller: Caller, record
 
 /// After a yes, plans anew under today's rules and revisions, and commits only what was shown.
 fn change_as_shown(service: &Service, call: &Call, yes: &Answering<'_, Work>) -> Result<Value> {
-    let writer = admit_again(service, call)?.host.writer.clone();
+    let host = admit_again(service, call)?.host;
+    // The user's answer must not wait for the disk.
+    disk::check_answering(host.source.location())?;
+    let writer = host.writer_in_turn()?;
     let mut writing = writer.lock()?;
     let admitted = admit_again(service, call)?;
     let (vault, plan, mut reply) = plan(&mut writing, &admitted, call).map_err(|error| match error.kind {
@@ -82,6 +85,7 @@ fn plan(writing: &mut WriteGuard, admitted: &AdminContext, call: &Call) -> Resul
     }
     let (vault, (plan, reply)) =
         steadily(|| admitted.host.source.open(), |vault| plan_in(vault, writing, admitted, call))?;
+    disk::begin_change()?;
     Ok((vault, plan, reply))
 }
 

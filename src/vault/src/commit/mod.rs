@@ -16,6 +16,8 @@ use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use consent::{Approved, Receipt};
 use disk::Folder;
@@ -37,13 +39,13 @@ pub struct Writer {
     checkpoints: Arc<Checkpoints>,
     lock_folder: PathBuf,
     state: Mutex<State>,
+    is_stopped: AtomicBool,
     /// The vault whose last commit is known to be settled, so that reads need not take the lock.
     settled: Mutex<Option<String>>,
 }
 
 #[derive(Default)]
 struct State {
-    stopped: bool,
     /// The number of the last commit that was acknowledged.
     acknowledged: i64,
     /// A rollback that the checkpoints had no room to record, with the steps that stayed.
@@ -60,12 +62,18 @@ pub struct WriteGuard<'a> {
 
 impl Writer {
     pub fn new(checkpoints: Arc<Checkpoints>, lock_folder: PathBuf) -> Self {
-        Self { checkpoints, lock_folder, state: Mutex::default(), settled: Mutex::default() }
+        Self {
+            checkpoints,
+            lock_folder,
+            state: Mutex::default(),
+            is_stopped: AtomicBool::new(false),
+            settled: Mutex::default(),
+        }
     }
 
     pub fn lock(&self) -> Result<WriteGuard<'_>> {
         let state = self.state.lock();
-        if state.stopped {
+        if self.is_stopped.load(Ordering::SeqCst) {
             return Err(Error::io("change the vault", "the daemon is stopping"));
         }
         let lock = locked_folder(&self.lock_folder)
@@ -78,9 +86,14 @@ impl Writer {
         if self.settled.lock().as_deref() == Some(vault.id()) { Ok(()) } else { self.lock()?.recover(vault) }
     }
 
-    /// Waits for the commit under way, and lets no other begin.
+    /// Lets no other commit begin.
     pub fn stop(&self) {
-        self.state.lock().stopped = true;
+        self.is_stopped.store(true, Ordering::SeqCst);
+    }
+
+    /// Whether the change under way, if there is one, ends within this time.
+    pub fn rests_within(&self, time: Duration) -> bool {
+        self.state.try_lock_for(time).is_some()
     }
 }
 

@@ -85,7 +85,13 @@ pub(super) fn identify(
     kin
 }
 
+/// It may be another vault's, whose silent disk must not hold up this one.
 fn marked_folder(location: &Path, marker: &str) -> Option<Stamp> {
-    let folder = Folder::open_root(location).ok()?;
-    marker::read(&folder).ok().filter(|found| found == marker).and_then(|_| Stamp::of(&folder).ok())
+    let own_location = location.to_owned();
+    let look = move || {
+        let folder = Folder::open_root(&own_location).ok()?;
+        Some((marker::read(&folder).ok()?, Stamp::of(&folder).ok()?))
+    };
+    let (found, stamp) = disk::unless_stalled(location, look)??;
+    (found == marker).then_some(stamp)
 }

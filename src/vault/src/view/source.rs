@@ -168,6 +168,7 @@ impl VaultSource {
                 .because(format!("the vault's folder is missing. {}", protocol::Remedy::MountOrSetUp)),
             _ => Error::io("open the vault's folder", cause),
         };
+        disk::take_turn(self.location())?;
         let root = Folder::open_root(self.location()).map_err(failed)?;
         let stamp = Stamp::of(&root).map_err(failed)?;
         if !self.0.last_root.lock().is_some_and(|last| last.is_same_file(&stamp)) {
