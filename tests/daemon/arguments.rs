@@ -212,7 +212,7 @@ fn a_missing_file_comes_with_up_to_three_visible_near_names() {
 }
 
 #[test]
-fn a_new_file_that_is_probably_a_mistake_is_made_with_a_warning() {
+fn a_new_note_with_a_namesake_is_written_with_a_warning() {
     let world = World::trusting();
     ["Work/Plan.md", "Hidden/Diary.md"].iter().for_each(|path| drop(world.put(path, "x")));
     world.put(".obsidian-agentignore", "Hidden/");
@@ -221,10 +221,7 @@ fn a_new_file_that_is_probably_a_mistake_is_made_with_a_warning() {
         assert!(world.has(path));
         warnings(&reply)
     };
-    assert!(made("write", "Ideas").contains("extension") && made("append", "Dr. No").contains("extension"));
-    assert!(
-        made("write", "plan.md").contains("Work/Plan.md") && made("append", "Home/Plan.md").contains("Work/Plan.md")
-    );
+    assert!(made("write", "plan.md").contains("Work/Plan.md"));
     assert_eq!(made("write", "Diary.md") + &made("write", "table.csv"), "");
 }
 

@@ -204,7 +204,7 @@ fn it_names_the_assistant_the_vault_and_the_warnings_but_no_id_and_no_long_text(
     let (desktop, assistant) = (Desktop::start(&world), world.connect());
     assistant.control(json!({"action": "set_assistant", "name": "voice"})).unwrap();
     assistant.call("Session.Identify", &json!({"assistant": "voice"}).to_string()).unwrap();
-    let request = assistant.ask(&with(&write("no extension"), json!({"content": "long ".repeat(50)})));
+    let request = assistant.ask(&with(&write("will it sync?.md"), json!({"content": "long ".repeat(50)})));
     desktop.shows(1);
     let body = desktop.close_and_read("body")[0].as_str().unwrap().to_owned();
     assert!(body.contains("From voice, in the vault “main”") && body.contains("Warning: "), "{body}");

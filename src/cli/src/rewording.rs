@@ -3,6 +3,7 @@
 use protocol::Remedy;
 
 const ADVICE: &[(&str, &str)] = &[
+    ("Send the call again with that note's path, or with \"create\": true", "Give that note's path, or add --create"),
     ("Send the whole path.", "Give the whole path."),
     ("is off until that is mended.", "is off until you mend that and run `jarvis-vault config --reload`."),
     ("\"path\" is empty. Give one", "that is the whole vault. Give a path"),

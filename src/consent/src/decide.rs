@@ -71,7 +71,7 @@ impl Policy<'_> {
         if effect == Effect::Read && !settings.ask_for_reads {
             return Some("default".to_owned());
         }
-        if effect.grantable() == Grantable::Never {
+        if need.grantable() == Grantable::Never {
             let may_add = principal.profile.memory_additions || (by_settings && settings.allow_memory_additions);
             return (effect == Effect::Memory && need.only_adds && may_add).then(|| "memory-additions".to_owned());
         }
@@ -88,7 +88,7 @@ impl Policy<'_> {
 
 /// The answers that a request takes.
 pub(crate) fn offered(needs: &[Need], settings: &Settings, in_a_run: bool) -> Vec<Decision> {
-    let lasting = |need: &Need| !matches!(need.effect.grantable(), Grantable::Never | Grantable::ByEnrolling);
+    let lasting = |need: &Need| !matches!(need.grantable(), Grantable::Never | Grantable::ByEnrolling);
     let can_last = !settings.always_ask && needs.iter().all(lasting);
     let is_offered = |decision: &Decision| match decision {
         Decision::Once | Decision::Deny => true,

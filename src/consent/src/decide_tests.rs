@@ -12,7 +12,7 @@ fn vault(identity: &str) -> VaultKey {
 fn grant(effect: Effect, subject: Option<&str>, reach: Reach) -> Grant {
     let (id, origin, assistant) = Default::default();
     let (subject, vault, granted_at) = (subject.map(str::to_owned), Some(vault("vault")), Timestamp::UNIX_EPOCH);
-    Grant { id, effect, subject, reach, only_adds: false, assistant, vault, origin, granted_at }
+    Grant { note: None, id, effect, subject, reach, only_adds: false, assistant, vault, origin, granted_at }
 }
 
 fn decide_as(principal: &Principal, needs: &[Need], settings: &Settings, grants: &[Grant]) -> Verdict {

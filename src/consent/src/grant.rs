@@ -22,6 +22,20 @@ pub struct Grant {
     pub vault: Option<VaultKey>,
     pub origin: String,
     pub granted_at: Timestamp,
+    /// Of a `here` grant, from its first use on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub note: Option<NoteIdentity>,
+}
+
+/// What tells the note of a `here` grant from another that takes its name. Times are in nanoseconds since 1970.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NoteIdentity {
+    pub inode: u64,
+    /// `None` where the file system keeps no such time.
+    pub born: Option<i64>,
+    pub changed: i64,
+    /// The hashes of a few of its lines, by which a new file can be told for a new version.
+    pub lines: Vec<u32>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -91,6 +105,7 @@ impl Grant {
 
     /// Whether both allow the same.
     pub(crate) fn is_like(&self, other: &Self) -> bool {
-        *self == Self { id: self.id.clone(), origin: self.origin.clone(), granted_at: self.granted_at, ..other.clone() }
+        let Self { id, origin, granted_at, note, .. } = self.clone();
+        *self == Self { id, origin, granted_at, note, ..other.clone() }
     }
 }

@@ -1,5 +1,6 @@
 //! Grants: those of runs and connections in memory, the others in grants.json.
 
+use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -9,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use storage::{clear_unsaved, versioned};
 
-use crate::grant::{Grant, Reach};
+use crate::grant::{Grant, NoteIdentity, Reach};
 use crate::principal::AssistantId;
 
 #[derive(Debug)]
@@ -19,7 +20,7 @@ pub struct GrantStore {
     saving: Mutex<()>,
 }
 
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 #[derive(Default, Serialize, Deserialize)]
 struct Saved {
@@ -39,6 +40,11 @@ fn from_version_1(mut saved: Value) -> Value {
         let added = [("vault", json!(vault)), ("assistant", json!(AssistantId::default())), ("onlyAdds", json!(false))];
         grant.extend(added.map(|(key, value)| (key.to_owned(), value)));
     }
+    saved
+}
+
+/// A `here` grant of version 2 has no `note`, and takes the one that it finds at its first use.
+fn from_version_2(saved: Value) -> Value {
     saved
 }
 
@@ -78,6 +84,18 @@ impl GrantStore {
         }
     }
 
+    /// Saves the notes of `here` grants, by the grants' ids. A grant whose note is `None` ends.
+    pub fn set_notes(&self, notes: &HashMap<String, Option<NoteIdentity>>) -> Result<()> {
+        self.update(|list| {
+            list.retain(|grant| notes.get(&grant.id) != Some(&None));
+            for grant in list {
+                if let Some(note) = notes.get(&grant.id) {
+                    grant.note.clone_from(note);
+                }
+            }
+        })
+    }
+
     /// Drops the grants of runs or connections that have ended, and says whether there were any. No I/O.
     pub fn end(&self, ended: impl Fn(&Grant) -> bool) -> bool {
         self.temporary.lock().extract_if(.., |grant| ended(grant)).count() > 0
@@ -89,7 +107,7 @@ impl GrantStore {
     }
 
     fn load(&self) -> io::Result<Vec<Grant>> {
-        Ok(versioned::load_migrated::<Saved>(&self.file, &[from_version_1])?.grants)
+        Ok(versioned::load_migrated::<Saved>(&self.file, &[from_version_1, from_version_2])?.grants)
     }
 
     fn update(&self, change: impl FnOnce(&mut Vec<Grant>)) -> Result<()> {

@@ -6,6 +6,7 @@ mod connection;
 mod decide;
 mod grant;
 mod grant_store;
+mod hosts;
 mod need;
 mod principal;
 mod profile_store;
@@ -18,8 +19,9 @@ pub use broker::{
 };
 pub use connection::{Confinement, Connection};
 pub use decide::{Policy, Verdict};
-pub use grant::{Grant, Origin, Reach, VaultKey};
+pub use grant::{Grant, NoteIdentity, Origin, Reach, VaultKey};
 pub use grant_store::GrantStore;
+pub use hosts::{host_of, is_on_allowlist};
 pub use need::{Need, subject_of};
 pub use principal::{AssistantId, Principal};
 pub use profile_store::{ProfileStore, check_name};

@@ -1,6 +1,8 @@
 //! What a call must be allowed to do.
 
-use protocol::{Effect, Error, Result, Revision, VaultPath, limits, text};
+use protocol::{Effect, Error, Grantable, Result, Revision, VaultPath, limits, text};
+
+use crate::hosts::{host_of, is_local};
 
 /// One thing that a call must be allowed to do.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -24,6 +26,14 @@ impl Need {
         Self { effect, action: Some(action), subject: Some(text::nfc(path.as_str()).into_owned()), only_adds }
     }
 
+    /// How far it can be granted: as its effect can, but for an address on this machine or its network.
+    pub fn grantable(&self) -> Grantable {
+        if self.effect == Effect::Web && self.subject.as_deref().is_some_and(is_local) {
+            return Grantable::Never;
+        }
+        self.effect.grantable()
+    }
+
     pub fn outside(effect: Effect, subject: String) -> Self {
         Self { effect, action: None, subject: Some(subject), only_adds: false }
     }
@@ -44,14 +54,4 @@ pub fn subject_of(effect: Effect, subject: &str) -> Result<String> {
         }
         _ => Ok(subject.to_owned()),
     }
-}
-
-/// In ASCII, so that a look-alike shows as what it is.
-fn host_of(address: &str) -> Option<String> {
-    // Parsers disagree on these, so the harness might reach another host than the one allowed.
-    if address.contains(|c: char| c == '\\' || c.is_control()) {
-        return None;
-    }
-    let url = url::Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https" | "ws" | "wss"))?;
-    url.host_str().filter(|host| host.len() <= limits::NAME_BYTES).map(str::to_owned)
 }

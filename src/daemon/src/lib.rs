@@ -1,6 +1,7 @@
 //! `jarvis-vaultd`: starting, serving and stopping.
 
 mod actions;
+mod active_content;
 mod arguments;
 mod assistants;
 mod audit;
@@ -8,9 +9,12 @@ mod bus;
 mod catalog;
 mod command;
 mod file_formats;
+mod given;
+mod here_grants;
 mod host;
 mod journal;
 mod known_tasks;
+mod line_hash;
 mod marking;
 mod named_vaults;
 mod note_text;
@@ -21,6 +25,7 @@ mod pdf_text;
 mod permissions;
 mod pipeline;
 mod read_page;
+mod reply_size;
 mod service;
 mod settings;
 mod since;

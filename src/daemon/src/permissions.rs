@@ -180,10 +180,13 @@ fn new_grant(effect: Effect, subject: Option<String>, assistant: AssistantId) ->
         vault: None,
         origin,
         granted_at,
+        note: None,
     })
 }
 
-fn entry(Grant { id, effect, subject, reach, only_adds, assistant, vault, origin, granted_at }: Grant) -> GrantEntry {
+fn entry(
+    Grant { id, effect, subject, reach, only_adds, assistant, vault, origin, granted_at, .. }: Grant,
+) -> GrantEntry {
     let (effect, scope, vault) = (effect.to_string(), reach.decision(), vault.map(|vault| vault.name));
     GrantEntry { id, effect, subject, scope, only_adds, assistant: assistant.name, vault, origin, granted_at }
 }

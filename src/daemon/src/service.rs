@@ -17,6 +17,8 @@ use vault::Plan;
 use crate::assistants::Assistants;
 use crate::audit::Auditor;
 use crate::catalog::Catalog;
+use crate::given::Given;
+use crate::here_grants::HereGrants;
 use crate::host::Hosting;
 use crate::named_vaults::{NamedVault, NamedVaults};
 use crate::settings::LoadedSettings;
@@ -30,6 +32,8 @@ pub struct Service {
     pub hosting: Hosting,
     pub assistants: Assistants,
     pub grants: GrantStore,
+    pub here_grants: HereGrants,
+    pub given: Given,
     pub broker: Broker<Work>,
     pub has_restored_receipts: Mutex<bool>,
     pub auditor: Auditor,
@@ -74,6 +78,8 @@ impl Service {
             configuring: Mutex::default(),
             assistants: Assistants::in_folder(&state),
             grants: GrantStore::in_folder(&state),
+            here_grants: HereGrants::default(),
+            given: Given::default(),
             broker: Broker::new(signals.clone()),
             has_restored_receipts: Mutex::default(),
             auditor: Auditor::in_folder(&state),

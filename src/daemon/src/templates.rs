@@ -24,7 +24,12 @@ pub fn new_note(
     let templates = Templates::read(&reader(context), &system_locale())?;
     let found = find_visible(draft, context, &templates, template)?.ok_or_else(|| not_found(template))?;
     let source = draft.read(&found)?;
-    let mut text = fill(context, &templates, as_text(&found, &source)?, path, None)?;
+    let source = as_text(&found, &source)?;
+    let mut text = fill(context, &templates, source, path, None)?;
+    // The caller chooses the note's path, so what is made of that is not the user's own.
+    if let Ok(neutral) = templates.fill(source, &found, context.now, None) {
+        draft.trust_template(&found, &neutral.text);
+    }
     if !set.is_empty() {
         let set = in_vaults_types(context, set, &text)?;
         text = notes::set_properties(&text, &set, &[]).map_err(|error| error.at("in the filled template"))?.text;
@@ -43,7 +48,11 @@ pub fn new_periodic_note(draft: &mut Draft, context: &Context, note: &PeriodicNo
     if source.is_none() && !names.is_empty() {
         context.warn(["The template in the vault's settings was not found, so the note starts without it.".to_owned()]);
     }
-    let text = fill(context, &templates, &source.unwrap_or_default(), &note.path, Some(&note.date))?;
+    let template = source.as_ref().map_or("", |(_, text)| text);
+    let text = fill(context, &templates, template, &note.path, Some(&note.date))?;
+    if let Some((path, _)) = &source {
+        draft.trust_template(path, &text);
+    }
     Ok(notes::set_properties(&text, &note.properties, &[])?.text)
 }
 
@@ -96,14 +105,14 @@ fn read_users_template(
     context: &Context,
     templates: &Templates,
     name: &str,
-) -> Result<Option<String>> {
+) -> Result<Option<(VaultPath, String)>> {
     let Some(wanted) = Templates::path_of(name) else { return Ok(None) };
     let Some(path) = find_users_template(draft, context, templates, &wanted)? else { return Ok(None) };
     let content = match draft.find(&path)? {
-        Some(found) => draft.read(&found.path).map(|content| content.to_vec()),
-        None => context.view.with_excluded().read(&path).map(|(_, content)| content),
+        Some(found) => draft.read(&found.path).map(|content| (found.path, content.to_vec())),
+        None => context.view.with_excluded().read(&path),
     };
-    let text = content.ok().and_then(|content| String::from_utf8(content).ok());
+    let text = content.ok().and_then(|(path, content)| Some((path, String::from_utf8(content).ok()?)));
     let unreadable = || Error::invalid("the template in the vault's settings can't be read as text. Tell the user.");
     text.map(Some).ok_or_else(unreadable)
 }

@@ -108,8 +108,8 @@ impl Server {
         if images::is_asked_for(&arguments) {
             return images::read(arguments, send).await;
         }
-        let reply = send(protocol::to_json(&arguments).to_string()).await?;
-        Ok(vec![ContentBlock::text(pages::fit(&arguments, reply))])
+        pages::set_size(&mut arguments);
+        Ok(vec![ContentBlock::text(send(protocol::to_json(&arguments).to_string()).await?)])
     }
 
     fn changes_from_now(&self) -> watch::Receiver<String> {

@@ -2,6 +2,7 @@
 //!
 //! Every offset is a byte offset into the whole file, a byte-order mark included.
 
+mod active;
 mod base;
 mod body;
 mod candidates;
@@ -20,6 +21,7 @@ mod literal_paths;
 mod mark;
 mod moment;
 mod namesakes;
+mod near_names;
 mod new_heading;
 mod note;
 mod obsidian_settings;
@@ -44,6 +46,7 @@ mod typography;
 mod unmark;
 mod yaml;
 
+pub use active::{Active, ActiveFormat, active_file_kind, remote_addresses};
 pub use base::{BaseBlock, base_blocks, base_yaml};
 pub use candidates::{nearest, quote};
 pub use copies::{conflict_originals_of, originals_of};
@@ -55,6 +58,7 @@ pub use link::{Link, LinkStyle};
 pub use literal_paths::{FolderMove, LiteralPaths};
 pub use mark::PrivateMark;
 pub use moment::format_moment;
+pub use near_names::NoteName;
 pub use new_heading::append_adding_heading;
 pub use note::Note;
 pub use parts::{Block, BlockKind, Heading, Tag, TopBlock};

@@ -78,6 +78,6 @@ impl Effect {
     /// Refused in the modes `ask` and `plan` when it comes through `Authorize`.
     pub fn acts_outside(self) -> bool {
         use Effect::*;
-        matches!(self, Script | Command | Sandbox | PluginWrite | Settings | SelfModify)
+        matches!(self, Script | Command | Mcp | Sandbox | PluginWrite | Settings | SelfModify)
     }
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Error, ErrorKind, FileKind, Restriction, Result, limits, text};
 
 const MEMORY_FOLDER: &str = "memory";
+const EXTENSION_CHARS: usize = 6;
 
 /// Relative, `/`-separated, with no empty or dot-named part. The empty path is the vault's root.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
@@ -117,11 +118,22 @@ impl VaultPath {
         Ok(())
     }
 
-    /// Set for a file's name that has no extension. What follows a dot is none if it holds a space or only digits.
-    pub fn extension_warning(&self) -> Option<String> {
-        let is_extension = |end: &str| end.chars().all(char::is_alphanumeric) && !end.chars().all(char::is_numeric);
-        let has_one = self.name().rsplit_once('.').is_some_and(|(_, end)| is_extension(end));
-        (!has_one).then(|| format!("\"{self}\" has no extension like .md, so Obsidian won't show it."))
+    /// Up to six letters or digits, with a letter, after the name's last dot. `v1.2` and `Dr. Who` have none.
+    pub fn extension(&self) -> Option<&str> {
+        let (_, end) = self.name().rsplit_once('.')?;
+        let is_short_word = end.chars().count() <= EXTENSION_CHARS && end.chars().all(char::is_alphanumeric);
+        (is_short_word && end.chars().any(char::is_alphabetic)).then_some(end)
+    }
+
+    /// With this `extension` added, unless it has one.
+    pub fn or_with_extension(&self, extension: &str) -> Result<Self> {
+        if self.extension().is_some() { Ok(self.clone()) } else { Self::parse(&format!("{self}.{extension}")) }
+    }
+
+    /// The name without its extension.
+    pub fn stem(&self) -> &str {
+        let name = self.name();
+        self.extension().map_or(name, |extension| &name[..name.len() - extension.len() - 1])
     }
 
     /// Set for a name that other systems refuse, so that a sync tool would skip it.

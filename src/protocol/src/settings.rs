@@ -59,6 +59,9 @@ pub struct Settings {
     pub ask_for_reads: bool,
     #[serde(rename = "obsidianAlwaysAsk")]
     pub always_ask: bool,
+    /// Exact hosts and `*.suffix` entries. While it has any, no other host can be authorized.
+    #[serde(rename = "obsidianWebAllowlist")]
+    pub web_allowlist: Vec<String>,
     #[serde(rename = "obsidianApprovalTimeoutSeconds")]
     pub approval_timeout_seconds: u32,
     #[serde(rename = "obsidianRespectExcludedFiles")]
@@ -91,6 +94,7 @@ impl Default for Settings {
             allow_memory_additions: false,
             ask_for_reads: false,
             always_ask: false,
+            web_allowlist: Vec::new(),
             approval_timeout_seconds: 600,
             respect_excluded_files: true,
             private_mark: "private".to_owned(),

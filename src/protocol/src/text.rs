@@ -53,7 +53,7 @@ pub fn shorten(text: &str, chars: usize) -> Cow<'_, str> {
     }
 }
 
-/// Spells out control codes and the marks that reorder text, but keeps line feeds and tabs.
+/// Spells out control codes, invisible characters and the marks that reorder text, but keeps line feeds and tabs.
 pub fn printable(text: &str) -> String {
     spell_out(text, |c| c != '\n' && c != '\t' && steers_display(c))
 }
@@ -63,14 +63,46 @@ pub fn printable_line(text: &str) -> String {
     spell_out(text, steers_display)
 }
 
+/// Spells out only the characters that take no room, in which text can hide from a reader but not from a model.
+pub fn with_invisibles_shown(text: &str) -> String {
+    spell_out(text, |_| false)
+}
+
+/// A byte that isn't UTF-8 is spelled like `\xe9`.
+pub fn with_bytes_shown(bytes: &[u8]) -> Cow<'_, str> {
+    let shown = |chunk: std::str::Utf8Chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii());
+    str::from_utf8(bytes).map_or_else(|_| bytes.utf8_chunks().map(shown).collect(), Cow::Borrowed)
+}
+
 pub fn steers_display(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
+/// Zero-width spaces, fillers, invisible operators, tag letters and the rare variation selectors.
+fn is_invisible(c: char) -> bool {
+    matches!(
+        c,
+        '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{180e}' | '\u{200b}' | '\u{2060}'..='\u{2065}' | '\u{206a}'..='\u{206f}'
+    ) || matches!(c, '\u{3164}' | '\u{ffa0}' | '\u{fff9}'..='\u{fffb}' | '\u{1d173}'..='\u{1d17a}')
+        || ('\u{e0000}'..='\u{e0fff}').contains(&c)
+}
+
+/// Joiners, direction marks, soft hyphens, variation selectors and the byte-order mark. Emoji and many scripts need
+/// one or two in a row, and a longer row is a message.
+fn is_quiet(c: char) -> bool {
+    matches!(c, '\u{ad}' | '\u{61c}' | '\u{200c}'..='\u{200f}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}')
+}
+
 fn spell_out(text: &str, unsafe_char: impl Fn(char) -> bool) -> String {
     let mut shown = String::with_capacity(text.len());
+    let mut quiet_in_a_row = 0;
     for c in text.chars() {
-        if unsafe_char(c) { shown.extend(c.escape_default()) } else { shown.push(c) }
+        quiet_in_a_row = if is_quiet(c) { quiet_in_a_row + 1 } else { 0 };
+        if unsafe_char(c) || is_invisible(c) || quiet_in_a_row > 2 {
+            shown.extend(c.escape_default());
+        } else {
+            shown.push(c);
+        }
     }
     shown
 }
@@ -84,6 +116,14 @@ mod tests {
         assert_eq!(fold_name("CAFE\u{301}.md"), fold_name("café.md"));
         assert_eq!(fold_name("ΟΔΟΣ"), fold_name("οδος"));
         assert_ne!(fold_name("cafe"), fold_name("café"));
+    }
+
+    #[test]
+    fn invisible_characters_are_spelled_out_but_not_those_that_a_script_needs() {
+        assert_eq!(printable("a\u{200b}b\u{e0068}\u{e0101}"), "a\\u{200b}b\\u{e0068}\\u{e0101}");
+        assert_eq!(printable("\u{200c}\u{200d}\u{200c}"), "\u{200c}\u{200d}\\u{200c}");
+        let ordinary = "\u{feff}❤\u{fe0f}\u{200d}🔥 می\u{200c}روم";
+        assert_eq!(printable(ordinary), ordinary);
     }
 
     #[test]

@@ -7,5 +7,5 @@ mod text;
 
 pub use index::{
     Direction, FileId, FileInfo, FileLink, Files, Index, Paging, Referrers, SearchOptions, Searcher, Sort, TaskOptions,
-    TaskOrder, TaskQuery, TaskRow, Tasks, limit_spare_memory, parse_due,
+    TaskOrder, TaskQuery, TaskRow, Tasks, erase_cache, limit_spare_memory, parse_due,
 };

@@ -23,7 +23,8 @@ pub use commit::{WriteGuard, Writer};
 pub use draft::{Changes, Draft, Found, Handling};
 pub use known_vaults::KnownVaults;
 pub use plan::{
-    Amended, Causes, Chain, Detail, Plan, Previewer, Step, UnseenFiles, card_summary, chains, summary, summary_of,
+    Amended, Causes, Chain, Detail, Place, Plan, Previewer, Step, UnseenFiles, card_summary, chains, summary,
+    summary_of,
 };
 pub use restrictions::{Restrictions, RuleChange, literal_pattern};
 pub use rules::Share;

@@ -140,7 +140,8 @@ proptest! {
                     world.start();
                     peers.iter().for_each(|(name, peer)| drop(identify(peer, name).unwrap()));
                     model.grants.retain(|grant| grant.2 != "session");
-                    model.outcomes.clear();
+                    // A change's receipt outlasts the daemon, and a no doesn't.
+                    model.outcomes.retain(|_, was_allowed| *was_allowed);
                     model.runs.iter_mut().for_each(|run| run.2 = false);
                 }
             }

@@ -115,3 +115,29 @@ fn a_removed_vault_takes_its_grants_along_and_keeps_its_files() {
     assert_eq!(set(&world, "coder", json!({})).unwrap()["vaults"], json!([]));
     user.control(json!({"action": "remove_vault", "name": "main"})).refused("InvalidRequest");
 }
+
+#[test]
+fn a_removed_vault_leaves_nothing_in_the_cache_even_if_it_is_unplugged() {
+    for is_unplugged in [false, true] {
+        let mut world = World::new(json!({}));
+        let work = add_vault(&world, "work");
+        fs::write(work.join("a.md"), "ferry").unwrap();
+        let marker: Value = serde_json::from_slice(&fs::read(work.join(".jarvis-vault.json")).unwrap()).unwrap();
+        let caches =
+            ["index", "meaning", "documents"].map(|it| world.cache().join(it).join(marker["id"].as_str().unwrap()));
+        world.connect().control(json!({"action": "search", "query": "ferry", "vault": "work"})).unwrap();
+        eventually("the index", || caches[0].exists().then_some(()));
+        for cache in &caches[1..] {
+            fs::create_dir_all(cache).unwrap();
+            fs::write(cache.join("text"), "ferry").unwrap();
+        }
+        if is_unplugged {
+            world.stop();
+            fs::rename(&work, world.home().join("elsewhere")).unwrap();
+            world.start();
+        }
+        world.connect().control(json!({"action": "remove_vault", "name": "work"})).unwrap();
+        world.stop();
+        assert_eq!(caches.map(|cache| cache.exists()), [false; 3]);
+    }
+}

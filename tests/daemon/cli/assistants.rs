@@ -10,7 +10,7 @@ const NOTES: [(&str, &str); 3] = [("Work/Plan.md", "plan"), ("Work/HR/Pay.md", "
 
 /// Sends a call as that assistant, and gives the id of its request.
 fn ask(shell: &Shell, options: &str, path: &str) -> String {
-    let call = json!({"action": "append", "path": path, "content": "more", "waitMs": 0});
+    let call = json!({"action": "append", "path": path, "content": "more", "create": true, "waitMs": 0});
     shell.fails(&format!("call {options} '{call}'"), 8);
     column(&shell.json("requests")["requests"], "id").pop().unwrap().to_owned()
 }

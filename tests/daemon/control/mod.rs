@@ -1,10 +1,12 @@
 //! The user stays in control: grants, modes, hidden notes and undo.
 
+mod active_content;
 mod answers;
 mod checkpoints;
 mod config_folders;
 mod copies;
 mod grants;
+mod here;
 mod history;
 pub mod invisible;
 mod mistakes;
@@ -13,6 +15,7 @@ mod names;
 mod outside;
 mod restricting;
 mod rules;
+mod spelled_out;
 mod trash;
 mod undo;
 mod undo_moves;

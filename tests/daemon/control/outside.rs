@@ -77,3 +77,46 @@ fn web_with_writing_is_called_permissive() {
     world.configure(json!({"obsidianAutoApprove": false}));
     assert!(!warns());
 }
+
+#[test]
+fn the_modes_that_only_read_or_plan_forbid_mcp_tools() {
+    for mode in ["ask", "plan"] {
+        let granted = json!({"obsidianAutoApprove": true, "obsidianAutoApproveEffects": ["mcp"], "obsidianMode": mode});
+        World::new(granted).connect().authorize(outside("mcp", "send_mail")).refused("Forbidden");
+    }
+}
+
+#[test]
+fn an_allowlist_forbids_other_hosts_and_grants_none() {
+    let world = World::new(json!({}));
+    let assistant = world.connect();
+    let user = world.connect();
+    answered(&assistant, &outside("web", "https://old.example/"), &user, "always");
+    let waiting = outside("web", "https://waiting.example/");
+    assistant.authorize(with(&waiting, json!({"waitMs": 0}))).refused("Pending");
+
+    world.configure(json!({"obsidianWebAllowlist": ["a.example", "*.b.example"]}));
+    user.answer(&user.requests()[0], "once").unwrap();
+    assistant.authorize(waiting).refused("Forbidden");
+    for address in ["https://old.example/", "https://www.a.example/", "https://b.example/"] {
+        assistant.authorize(outside("web", address)).refused("Forbidden");
+    }
+    for address in ["https://A.example/x", "https://c.b.example/"] {
+        assert!(asks(&assistant, outside("web", address)), "{address}");
+    }
+}
+
+/// The daemon only reads the address, and contacts nothing.
+#[test]
+fn a_local_address_asks_each_time() {
+    let world = World::new(json!({"obsidianAutoApprove": true, "obsidianAutoApproveEffects": ["web"]}));
+    let assistant = world.connect();
+    let user = world.connect();
+    assert!(!asks(&assistant, outside("web", "https://a.example/")));
+    for address in ["http://localhost:631/", "http://0x7f.1/", "http://[::ffff:192.168.0.1]/"] {
+        answered(&assistant, &outside("web", address), &user, "once");
+        assistant.authorize(with(&outside("web", address), json!({"waitMs": 0}))).refused("Pending");
+        assert_eq!(user.requests()[0]["decisions"], json!(["once", "deny"]));
+        user.answer(&user.requests()[0], "deny").unwrap();
+    }
+}

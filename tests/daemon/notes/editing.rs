@@ -97,7 +97,7 @@ fn an_edited_note_keeps_its_mode_and_its_spelling() {
     assert_eq!(act(&world, append(asked, "b", json!({}))).unwrap()["created"], false);
     assert_eq!(world.snapshot(), [(on_disk.to_owned(), "a\nb\n".to_owned())].into());
     assert_eq!(fs::metadata(world.vault().join(on_disk)).unwrap().permissions().mode() & 0o777, 0o600);
-    assert!(act(&world, append("CAFÉ.md", "c", json!({}))).refused("Exists").contains(on_disk));
+    assert_eq!(act(&world, append("CAFÉ.md", "c", json!({}))).unwrap()["path"], on_disk);
 }
 
 #[test]
@@ -111,8 +111,6 @@ fn append_starts_a_line_a_note_or_the_end_of_a_section() {
     act(&world, append("plan.md", "swim", json!({"heading": "Tuesday"}))).unwrap();
     assert_eq!(world.text("plan.md"), PLAN.replace("rest\n", "rest\nswim\n"));
     assert_eq!(act(&world, append("plan", "x", json!({}))).unwrap()["path"], "plan.md");
-    let bare = act(&world, append("other", "x", json!({}))).unwrap();
-    assert!(bare["warnings"][0].as_str().unwrap().contains(".md"));
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod editing;
 mod endings;
 mod generated;
 mod moving;
+mod new_names;
 mod outline;
 mod periods;
 mod properties;
@@ -14,6 +15,7 @@ mod renames;
 mod set_task;
 mod tasks;
 mod templates;
+mod unseen_text;
 
 use crate::support::{Reply, Value, World, json, with};
 

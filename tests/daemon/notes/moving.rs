@@ -114,7 +114,6 @@ fn a_destination_is_a_free_path() {
     assert!(to("work/a.md").refused("Exists").contains("Work"));
     assert!(to("new/").refused("InvalidPath").contains("folder"));
     to("a#1.md").refused("InvalidPath");
-    assert!(to("bare").refused("InvalidRequest").contains("extension"));
     act(&world, with(&relink(&world, "a.md", "c.md"), json!({"revision": null}))).refused("Conflict");
     assert_eq!(world.snapshot(), before);
 

@@ -9,7 +9,7 @@ use protocol::{self, Encoding, VaultPath, limits};
 use super::{Expected, change};
 use crate::interrupt::until_interrupted;
 use crate::lookup::{self, Found};
-use crate::output::{say, warn};
+use crate::output::say;
 use crate::{Context, Result, editor, input, reading, words};
 
 #[derive(Args)]
@@ -25,9 +25,13 @@ pub struct Write {
 
 impl Write {
     pub async fn run(self, context: &Context) -> Result<()> {
-        let path = lookup::in_vault(context, &self.path).await?;
+        let mut path = lookup::in_vault(context, &self.path).await?;
         // Looked up first, so that an edit made while the input arrives is a conflict.
-        let found = lookup::exactly(context, &path).await?;
+        let mut found = lookup::exactly(context, &path).await?;
+        if found == Found::Nothing && !path.ends_with('/') && VaultPath::parse(&path)?.extension().is_none() {
+            path.push_str(".md");
+            found = lookup::exactly(context, &path).await?;
+        }
         let (content, encoding) = match String::from_utf8(input::bytes(self.text, limits::CONTENT_BYTES).await?) {
             Ok(text) => (text, None),
             Err(binary) => (STANDARD.encode(binary.as_bytes()), Some(Encoding::Base64)),
@@ -36,9 +40,6 @@ impl Write {
         let request =
             lookup::at("write", &path).with("content", content).with("encoding", encoding).with("revision", revision);
         change(context, &request, |changed, path| {
-            if found == Found::Nothing && changed.path.as_ref().is_some_and(|path| !path.name().contains('.')) {
-                warn("Obsidian shows a file as a note only if its name ends in .md.");
-            }
             let verb = if found == Found::Nothing { "Created" } else { "Replaced" };
             format!("{verb} {path} ({})", words::size(changed.bytes.unwrap_or_default()))
         })
@@ -48,7 +49,7 @@ impl Write {
 
 #[derive(Args)]
 pub struct Append {
-    /// The note, relative to the vault. A missing one is created
+    /// The note, relative to the vault. A missing one is created, unless another has a near name
     path: String,
     /// It starts on a new line [default: standard input]
     #[arg(allow_hyphen_values = true, value_parser = input::not_an_option)]
@@ -56,6 +57,9 @@ pub struct Append {
     /// Add to this section: a heading's text, or Parent#Child
     #[arg(long, value_name = "TEXT")]
     heading: Option<String>,
+    /// Make the note even if another has a near name
+    #[arg(long, conflicts_with = "no_create")]
+    create: bool,
     /// Fail if the note is missing
     #[arg(long)]
     no_create: bool,
@@ -63,14 +67,12 @@ pub struct Append {
 
 impl Append {
     pub async fn run(self, context: &Context) -> Result<()> {
-        let mut path = lookup::note(context, &self.path).await?;
-        if !VaultPath::parse(&path)?.name().contains('.') && lookup::exactly(context, &path).await? == Found::Nothing {
-            path.push_str(".md");
-        }
+        let path = lookup::note(context, &self.path).await?;
+        let create = (self.create || self.no_create).then_some(self.create);
         let request = lookup::at("append", &path)
             .with("content", input::note_text(self.text).await?)
             .with("heading", self.heading)
-            .with("create", self.no_create.then_some(false));
+            .with("create", create);
         change(context, &request, added).await
     }
 }

@@ -24,9 +24,12 @@ impl Planner for Append {
     type Reply = Appended;
 
     fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Self::Reply> {
-        let path = context.note_to_change(draft, &self.path)?;
+        let path = context.note_to_add_to(draft, &self.path)?;
         let (found, is_canvas) = (draft.find_to_change(&path)?, path.kind() == FileKind::Canvas);
         refuse_pdf(&path)?;
+        if found.is_none() && self.create.is_none() && self.heading.is_none() {
+            context.check_is_no_slip(draft, &path)?;
+        }
         match (found, self.heading.as_deref()) {
             (None, _) if self.create == Some(false) => Err(Error::not_found(&path)),
             (_, Some(_)) if is_canvas => Err(Error::invalid("a canvas has no headings. Leave \"heading\" out.")),

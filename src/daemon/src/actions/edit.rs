@@ -1,12 +1,13 @@
 //! `edit`: replaces text, a section or a block.
 
 use notes::Target;
-use protocol::{Audience, Error, Result};
+use protocol::{Audience, Error, Result, VaultPath};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use vault::Draft;
 
 use crate::command::{Action, Context, EntryPath, Planner, Written};
+use crate::given::PartlyGiven;
 use crate::note_text::rewrite;
 
 pub const ACTION: Action =
@@ -41,12 +42,40 @@ impl Planner for EditNote {
             Err(error) => Err(error.at(format!("edits[{index}]"))),
         });
         let edits = numbered.collect::<Result<Vec<_>>>()?;
-        rewrite(draft, context, (&self.path, self.revision.as_deref()), |path, text| {
+        let path = draft.existing(&context.note_to_change(draft, &self.path)?)?.path;
+        let replaces_parts = edits.iter().any(|(target, _)| !is_find(target));
+        let partly_given = if replaces_parts { context.given().for_edit(draft, &path)? } else { None };
+        rewrite(draft, context, (&path, self.revision.as_deref()), |path, text| {
             let edited = notes::edit(path, text, &edits)?;
+            if let Some(note) = partly_given {
+                check_nothing_unseen_goes(note, path, text, &edits)?;
+            }
             context.warn(edited.warnings);
             Ok(edited.text)
         })
     }
+}
+
+/// A `find` quotes what it replaces, so only the other edits can drop text unseen.
+fn check_nothing_unseen_goes(
+    mut note: PartlyGiven,
+    path: &VaultPath,
+    text: &str,
+    edits: &[(Target, &str)],
+) -> Result<()> {
+    let mut text = text.to_owned();
+    for alike in edits.chunk_by(|(a, _), (b, _)| is_find(a) && is_find(b)) {
+        text = notes::edit(path, &text, alike)?.text;
+        if !alike.iter().any(|(target, _)| is_find(target)) {
+            note.check(text.as_bytes())?;
+        }
+        note.follow(text.clone().into());
+    }
+    Ok(())
+}
+
+fn is_find(target: &Target) -> bool {
+    matches!(target, Target::Text { .. })
 }
 
 fn target(edit: &Edit) -> Result<Target<'_>> {

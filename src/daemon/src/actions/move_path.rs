@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vault::{Draft, Handling};
 
-use crate::command::{Action, Context, EntryPath, Planner, Updates};
+use crate::command::{Action, Context, EntryPath, Planner, Updates, file_destination};
 
 pub const ACTION: Action = Action::planner::<Move>("move", Audience::Models, "");
 
@@ -49,10 +49,7 @@ impl Planner for Move {
             return Ok(Moved { path, revision: None, referrers: 0, updates });
         }
         draft.require_revision(&found.path, self.revision.as_deref())?;
-        let destination = match draft.find(&self.destination)? {
-            Some(folder) if folder.is_folder => folder.path.join(found.path.name())?,
-            _ => self.destination.as_file()?.clone(),
-        };
+        let destination = file_destination(draft, &found.path, &self.destination)?;
         let path = draft.move_file(&found.path, &destination)?;
         Ok(Moved { revision: Some(draft.revision(&path)?), path, referrers: 0, updates })
     }

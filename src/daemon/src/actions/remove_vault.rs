@@ -1,7 +1,8 @@
-//! `remove_vault`: forgets a vault and its grants, and takes it out of the profiles. It touches no file in it.
+//! `remove_vault`: forgets a vault, its grants and its cache, and takes it out of the profiles. It touches no file in it.
 
 use protocol::{Audience, ChangedPart, Error, MAIN_VAULT, Result, Signal, Vaults};
 use schemars::JsonSchema;
+use search::erase_cache;
 use serde::Deserialize;
 
 use crate::command::{Action, Admin, AdminContext};
@@ -21,7 +22,7 @@ impl Admin for RemoveVault {
         if name == MAIN_VAULT {
             return Err(Error::invalid("main can't be removed. Change obsidianVaultPath, or turn the tool off."));
         }
-        context.loaded.host(&context.caller.principal, Some(name))?;
+        let host = context.loaded.host(&context.caller.principal, Some(name))?;
         // First, so that after a failure no later vault of this name inherits anything.
         service.grants.remove(|grant| grant.vault.as_ref().is_some_and(|vault| vault.name == *name))?;
         service.assistants.update_each(|mut profile| {
@@ -35,6 +36,10 @@ impl Admin for RemoveVault {
         })?;
         service.signal(Signal::ToolDefinitionChanged);
         [ChangedPart::Assistants, ChangedPart::Grants].into_iter().for_each(|part| service.changed(part));
+        let cache = &service.hosting.places.cache;
+        let ids = service.hosting.known_vaults.ids_at(host.source.location());
+        let erased = erase_cache(host.started_index(), cache, &ids);
+        erased.map_err(|cause| Error::io(format!("delete the removed vault's index in {}", cache.display()), cause))?;
         Ok(Vaults { vaults: service.loaded().hosts().map(|host| host.entry()).collect() })
     }
 }

@@ -1,11 +1,11 @@
 //! `restore`: takes a file out of the trash.
 
-use protocol::{Audience, Result, Revision, VaultPath};
+use protocol::{Audience, Error, Result, Revision, VaultPath};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use vault::{Draft, Handling};
 
-use crate::command::{Action, Context, FilePath, Planner};
+use crate::command::{Action, Context, EntryPath, Planner, file_destination};
 
 pub const ACTION: Action = Action::planner::<Restore>("restore", Audience::Models, "");
 
@@ -13,7 +13,7 @@ pub const ACTION: Action = Action::planner::<Restore>("restore", Audience::Model
 #[serde(rename_all = "camelCase")]
 struct Restore {
     trash_id: String,
-    destination: Option<FilePath>,
+    destination: Option<EntryPath>,
 }
 
 #[derive(Serialize)]
@@ -27,7 +27,9 @@ impl Planner for Restore {
 
     fn plan(&self, draft: &mut Draft, _: &Context) -> Result<Self::Reply> {
         draft.handle_as(Handling::AsGiven);
-        let path = draft.restore(&self.trash_id, self.destination.as_deref())?;
+        let recorded = draft.recorded_path(&self.trash_id)?.ok_or_else(Error::not_in_trash)?;
+        let destination = self.destination.as_ref().map(|to| file_destination(draft, &recorded, to)).transpose()?;
+        let path = draft.restore(&self.trash_id, destination.as_ref())?;
         Ok(Restored { revision: draft.revision(&path)?, path })
     }
 }

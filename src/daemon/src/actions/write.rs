@@ -2,14 +2,14 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use protocol::{Audience, Encoding, Error, ErrorKind, Result, Revision, limits, text};
+use protocol::{Audience, Encoding, Error, ErrorKind, Result, Revision, VaultPath, limits, text};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use vault::Draft;
 
 use crate::arguments::too_large;
-use crate::command::{Action, Context, FilePath, Planner, Written};
+use crate::command::{Action, Context, FilePath, Planner, Written, file_to_write};
 use crate::templates::new_note;
 
 pub const ACTION: Action =
@@ -31,9 +31,9 @@ impl Planner for Write {
     type Reply = Written;
 
     fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Self::Reply> {
-        let path = &*self.path;
+        let path = &file_to_write(draft, &self.path)?;
         let content = match &self.template {
-            Some(template) => self.filled(draft, context, template)?.into_bytes(),
+            Some(template) => self.filled(draft, context, path, template)?.into_bytes(),
             None => self.decoded()?,
         };
         if self.encoding == Encoding::Base64 {
@@ -50,6 +50,7 @@ impl Planner for Write {
             }
             (Some(found), given) => {
                 draft.require_revision(&found.path, given.as_deref())?;
+                context.given().check_write(draft, &found.path, &content)?;
                 draft.replace(&found.path, content)?;
                 found.path
             }
@@ -67,19 +68,19 @@ impl Planner for Write {
 }
 
 impl Write {
-    fn filled(&self, draft: &mut Draft, context: &Context, template: &str) -> Result<String> {
+    fn filled(&self, draft: &mut Draft, context: &Context, path: &VaultPath, template: &str) -> Result<String> {
         context.require_action("read")?;
-        if !self.path.is_markdown() || self.encoding == Encoding::Base64 {
+        if !path.is_markdown() || self.encoding == Encoding::Base64 {
             return Err(Error::invalid("a template makes a note. Send a path that ends in .md, and no base64."));
         }
-        if let Some(found) = draft.find_to_change(&self.path)? {
+        if let Some(found) = draft.find_to_change(path)? {
             let kind = if self.revision.is_some() || found.is_folder { ErrorKind::Exists } else { ErrorKind::Conflict };
             return Err(kind.because(format!(
                 "\"{}\" exists, and a template makes only new notes. Choose another name.",
                 found.path
             )));
         }
-        new_note(draft, context, template, &self.path, &self.set, self.content.as_deref().unwrap_or_default())
+        new_note(draft, context, template, path, &self.set, self.content.as_deref().unwrap_or_default())
     }
 
     fn decoded(&self) -> Result<Vec<u8>> {

@@ -28,6 +28,7 @@ pub struct Arguments {
     pub vault: Option<String>,
     pub request_id: Option<String>,
     pub wait_ms: Option<u64>,
+    pub reply_bytes: Option<usize>,
     /// Other actions' fields that came with a value.
     pub foreign: Map<String, Value>,
     catalog: &'static Catalog,
@@ -40,6 +41,7 @@ struct Common {
     vault: Option<String>,
     request_id: Option<String>,
     wait_ms: Option<u64>,
+    reply_bytes: Option<usize>,
 }
 
 impl Arguments {
@@ -62,9 +64,9 @@ impl Arguments {
                 return Err(Error::unknown_field(&field));
             }
         }
-        let Common { run, vault, request_id, wait_ms } = protocol::from_object(common)?;
+        let Common { run, vault, request_id, wait_ms, reply_bytes } = protocol::from_object(common)?;
         check_length("requestId", request_id.as_deref(), limits::LABEL_BYTES)?;
-        Ok(Self { action, fields, run, vault, request_id, wait_ms, foreign, catalog })
+        Ok(Self { action, fields, run, vault, request_id, wait_ms, reply_bytes, foreign, catalog })
     }
 
     pub fn changes_vault(&self) -> bool {
@@ -119,7 +121,7 @@ fn named_action(catalog: &Catalog, name: Option<Value>) -> Result<&Described> {
 fn common_schema(field: &str) -> Option<Value> {
     match field {
         "run" | "vault" | "requestId" => Some(json!({"type": "string"})),
-        "waitMs" => Some(json!({"type": "integer"})),
+        "waitMs" | "replyBytes" => Some(json!({"type": "integer"})),
         _ => None,
     }
 }

@@ -11,6 +11,7 @@ use vault::{History, RunLabel, Vault, View};
 
 use crate::assistants::Caller;
 use crate::catalog::Spec;
+use crate::given::GivenTo;
 use crate::host::VaultHost;
 use crate::known_tasks::KnownTasks;
 use crate::service::Service;
@@ -82,6 +83,11 @@ impl<'a> Context<'a> {
         self.host.index().searcher(self.vault, self.vault)
     }
 
+    /// What the caller has been given of this vault's notes.
+    pub fn given(&self) -> GivenTo<'_> {
+        GivenTo { given: &self.service.given, assistant: &self.principal.id, vault: self.view.id() }
+    }
+
     pub fn history(&self) -> History<'_> {
         History::new(&self.service.hosting.checkpoints, &self.view, &self.principal.id)
     }
@@ -139,6 +145,11 @@ impl AdminContext<'_> {
             vault_name: self.host.name.clone(),
             ..RunLabel::default()
         })
+    }
+
+    /// `vault` is the vault's id.
+    pub fn given<'a>(&'a self, vault: &'a str) -> GivenTo<'a> {
+        GivenTo { given: &self.service.given, assistant: &self.caller.principal.id, vault }
     }
 
     pub fn check_open(&self, spec: &Spec) -> Result<()> {

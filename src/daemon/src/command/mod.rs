@@ -6,7 +6,7 @@ mod paths;
 mod reply;
 
 pub use context::{AdminContext, Context};
-pub use names::with_near_names;
+pub use names::{file_destination, file_to_write, with_near_names};
 pub use paths::{EntryPath, FilePath};
 use protocol::{ActionEffect, Audience, Result, to_json};
 pub use reply::{ChangeReply, Updates, Written, add_warnings};

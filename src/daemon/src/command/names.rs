@@ -1,11 +1,12 @@
 //! Names as people and models say them: without the extension or the folder, or nearly right.
 
 use itertools::Itertools;
-use notes::nearest;
-use protocol::{Error, FileKind, Result, VaultPath};
+use notes::{NoteName, nearest};
+use protocol::{Error, ErrorKind, FileKind, Result, VaultPath};
 use vault::Draft;
 
 use super::context::Context;
+use super::paths::EntryPath;
 
 const NAMES_SHOWN: usize = 5;
 /// So that the names leave room for the rest of a message.
@@ -15,15 +16,61 @@ impl Context<'_> {
     /// `path` itself or, if nothing is there, the note that a wikilink of that name means.
     pub fn note_to_read(&self, path: &VaultPath) -> Result<VaultPath> {
         let is_there = |path: &VaultPath| Ok(self.view.locate(path)?.map(|entry| (entry.is_folder(), entry.path)));
-        Ok(self.linked_note(path, is_there, Vec::new)?.unwrap_or_else(|| path.clone()))
+        Ok(self.linked_note(path, with_md(path), is_there, Vec::new)?.unwrap_or_else(|| path.clone()))
     }
 
     /// The same in a draft, with a warning, since the user must see which note is meant.
     pub fn note_to_change(&self, draft: &Draft, path: &VaultPath) -> Result<VaultPath> {
-        let is_there = |path: &VaultPath| Ok(draft.find(path)?.map(|found| (found.is_folder, found.path)));
+        self.linked_in_draft(draft, path, with_md(path), |_| true)
+    }
+
+    /// The same, also for a bare name with its extension. For a note that is new, its path with `.md`.
+    pub fn note_to_add_to(&self, draft: &Draft, path: &VaultPath) -> Result<VaultPath> {
+        if with_md(path).is_some() || !path.parent().is_root() {
+            return file_to_write(draft, &self.note_to_change(draft, path)?);
+        }
+        // The assistant's own memory and plan are not what a name of the user's means.
+        let is_own = |note: &VaultPath| note.is_in_memory() || self.scope.plan_folder.as_ref() == Some(&note.parent());
+        self.linked_in_draft(draft, path, Some(path.clone()), |note| !is_own(note))
+    }
+
+    /// Refuses a new note where the caller has probably misremembered the name of one that exists.
+    pub fn check_is_no_slip(&self, draft: &Draft, path: &VaultPath) -> Result<()> {
+        if !path.is_markdown() || self.scope.plan_folder.as_ref() == Some(&path.parent()) {
+            return Ok(());
+        }
+        let name = NoteName::new(path.stem());
+        let is_near = |note: &&VaultPath| {
+            note.is_markdown()
+                && note.is_in_memory() == path.is_in_memory()
+                && name.is_near(&NoteName::new(note.stem()))
+        };
+        let mut near = self.searcher().pick_files(|files| files.into_iter().filter(is_near).collect())?;
+        near.retain(|note| matches!(draft.find(note), Ok(Some(_))));
+        if near.is_empty() {
+            return Ok(());
+        }
+        near.sort_by_key(|note| (note.parent() != path.parent(), note.name().len()));
+        let why = format!(
+            "\"{path}\" does not exist, but a note with a near name does. Send the call again with that note's path, \
+             or with \"create\": true to make a new one."
+        );
+        Err(ErrorKind::NotFound.because(why).with_excerpts(format!("Near names: {}.", listed(&near))))
+    }
+
+    fn linked_in_draft(
+        &self,
+        draft: &Draft,
+        path: &VaultPath,
+        wanted: Option<VaultPath>,
+        counts: impl Fn(&VaultPath) -> bool,
+    ) -> Result<VaultPath> {
+        let is_there = |path: &VaultPath| {
+            Ok(draft.find(path)?.filter(|found| counts(&found.path)).map(|found| (found.is_folder, found.path)))
+        };
         let drafted = || draft.changed_files().map(|(path, _)| path.clone()).collect();
-        let found = self.linked_note(path, is_there, drafted)?;
-        self.warn(found.iter().map(|note| format!("\"{path}\" has no extension, and was taken to mean \"{note}\".")));
+        let found = self.linked_note(path, wanted, is_there, drafted)?;
+        self.warn(found.iter().map(|note| format!("\"{path}\" was taken to mean \"{note}\".")));
         Ok(found.unwrap_or_else(|| path.clone()))
     }
 
@@ -34,16 +81,18 @@ impl Context<'_> {
         Ok(found)
     }
 
+    /// If nothing is at `path`, the file that a link to `wanted` means.
     fn linked_note(
         &self,
         path: &VaultPath,
+        wanted: Option<VaultPath>,
         is_there: impl Fn(&VaultPath) -> Result<Option<(bool, VaultPath)>>,
         drafted: impl FnOnce() -> Vec<VaultPath>,
     ) -> Result<Option<VaultPath>> {
-        if path.is_root() || path.kind() != FileKind::Other || is_there(path)?.is_some() {
+        let Some(wanted) = wanted else { return Ok(None) };
+        if is_there(path)?.is_some() {
             return Ok(None);
         }
-        let Ok(wanted) = VaultPath::parse(&format!("{path}.md")) else { return Ok(None) };
         let (whole, ending) = (wanted.folded(), format!("/{}", wanted.folded()));
         let mut notes = Vec::new();
         for note in [vec![wanted.clone()], self.searcher().namesakes(&wanted, true)?, drafted()].concat() {
@@ -66,16 +115,40 @@ impl Context<'_> {
     }
 }
 
+/// The note that `path` may name without its extension.
+fn with_md(path: &VaultPath) -> Option<VaultPath> {
+    if path.is_root() || path.kind() != FileKind::Other { None } else { VaultPath::parse(&format!("{path}.md")).ok() }
+}
+
+/// `path` if something is there, and else with `.md` unless it has an extension.
+pub fn file_to_write(draft: &Draft, path: &VaultPath) -> Result<VaultPath> {
+    if path.extension().is_some() || draft.find(path)?.is_some() {
+        Ok(path.clone())
+    } else {
+        path.or_with_extension("md")
+    }
+}
+
+/// Where the file `from` goes: into `destination` if that is a folder, and else to that name, with an extension.
+pub fn file_destination(draft: &Draft, from: &VaultPath, destination: &EntryPath) -> Result<VaultPath> {
+    if draft.find(destination)?.is_some_and(|found| found.is_folder) {
+        return destination.join(from.name());
+    }
+    let destination = destination.as_file()?;
+    if destination.name() == from.name() {
+        return Ok(destination.clone());
+    }
+    // A picture that is renamed stays a picture.
+    destination.or_with_extension(from.extension().unwrap_or("md"))
+}
+
 /// Offers up to three visible files in place of the one that an error misses.
 pub fn with_near_names(error: Error, context: &Context) -> Error {
-    fn stem(path: &VaultPath) -> &str {
-        path.name().rsplit_once('.').filter(|_| path.kind() != FileKind::Other).map_or(path.name(), |(stem, _)| stem)
-    }
     let Some(wanted) = error.missing() else { return error };
     let folder = wanted.parent();
     let near = context.searcher().pick_files(|mut files| {
         files.sort_by_key(|file| file.below(&folder).is_none());
-        nearest(stem(wanted), files, |file| stem(file))
+        nearest(wanted.stem(), files, |file| file.stem())
     });
     // Where the index fails, the error is still right without the names.
     match near.unwrap_or_default() {
@@ -84,10 +157,9 @@ pub fn with_near_names(error: Error, context: &Context) -> Error {
     }
 }
 
-/// Of a file that Obsidian won't show, and of a note that makes links by its name ambiguous.
+/// Of a note whose name another has too.
 pub(super) fn warn_of_new_files(draft: &mut Draft, context: &Context) {
     for path in draft.take_created() {
-        draft.warn(path.extension_warning());
         let is_plan = context.scope.plan_folder.as_ref() == Some(&path.parent());
         if path.is_markdown() && !is_plan {
             let mut others = context.searcher().namesakes(&path, false).unwrap_or_default();

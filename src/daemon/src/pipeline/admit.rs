@@ -10,6 +10,7 @@ use crate::assistants::Caller;
 use crate::catalog::Spec;
 use crate::command::{AdminContext, AnyAdmin, AnyPlanner, AnyReader, Command, Context, with_near_names};
 use crate::host::VaultHost;
+use crate::reply_size::ReplySize;
 use crate::service::Service;
 use crate::settings::LoadedSettings;
 
@@ -25,6 +26,7 @@ pub struct Call {
     pub path: Option<VaultPath>,
     /// Of fields that it ignores.
     pub warning: Option<String>,
+    pub reply_size: Option<ReplySize>,
     pub at: ZonedDateTime,
     /// The size of its JSON.
     pub bytes: usize,

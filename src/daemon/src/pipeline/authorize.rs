@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use consent::{CallId, Connection, Need, Origin, Policy, RequestDetails, Verdict, subject_of};
+use consent::{CallId, Connection, Need, Origin, Policy, RequestDetails, Verdict, is_on_allowlist, subject_of};
 use protocol::{Authorization, Effect, ErrorKind, Mode, Remedy, Result, limits, parse_object, text};
 use serde_json::{Value, json};
 
@@ -49,7 +49,7 @@ fn decide_or_ask(
         record.entry.decision = reason;
         return Ok(Progress::Done(allowed()));
     }
-    // The mode may have narrowed, or the command been revoked, while the user decided.
+    // The mode or the allowlist may have narrowed, or the command been revoked, while the user decided.
     let work = Work {
         plan: None,
         on_yes: Box::new(|service, yes| {
@@ -77,6 +77,11 @@ fn permit(service: &Service, call: &CallId, needs: &[Need]) -> Result<Option<Str
     let scope = scope_of(run.as_ref(), &caller, &loaded);
     if scope.mode != Mode::Agent && needs.iter().any(|need| need.effect.acts_outside()) {
         return Err(scope.outside_mode());
+    }
+    let mut hosts = needs.iter().filter(|need| need.effect == Effect::Web).filter_map(|need| need.subject.as_deref());
+    if let Some(host) = hosts.find(|host| !is_on_allowlist(host, &loaded.settings().web_allowlist)) {
+        let why = format!("\"{host}\" is not among the hosts that the user allows. Don't work around it.");
+        return Err(ErrorKind::Forbidden.because(why));
     }
     let (origin, grants) =
         (Origin { run: call.run(), connection: &call.connection.name, vault: None }, service.grants.all());

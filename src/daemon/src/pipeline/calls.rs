@@ -16,6 +16,7 @@ use crate::arguments::Arguments;
 use crate::assistants::Caller;
 use crate::audit::Record;
 use crate::command::add_warnings;
+use crate::reply_size::ReplySize;
 use crate::service::Service;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -75,6 +76,8 @@ fn parse(arguments: Arguments, caller: &Caller, record: &Record, bytes: usize) -
     let (connection, assistant) = (caller.connection.clone(), caller.principal.id.clone());
     let text = |field: &str| fields.get(field).and_then(Value::as_str);
     let whole = json!([action.spec.name, vault, fields, foreign]);
+    let offset = fields.get("offset").and_then(Value::as_u64).unwrap_or_default();
+    let most_bytes = arguments.reply_bytes.filter(|bytes| *bytes > 0);
     Call {
         id: CallId::new(connection, assistant, (run.as_deref(), request_id.as_deref()), whole),
         spec: action.spec,
@@ -82,6 +85,7 @@ fn parse(arguments: Arguments, caller: &Caller, record: &Record, bytes: usize) -
         target_run: text("run").map(str::to_owned),
         path: text("path").and_then(|path| VaultPath::parse(path).ok()).filter(|path| !path.is_root()),
         warning: arguments.warning(),
+        reply_size: most_bytes.map(|most_bytes| ReplySize { most_bytes, offset }),
         at: record.entry.time.to_zoned_datetime(TimeZone::system()),
         bytes,
         command: actions::parse(arguments),

@@ -11,9 +11,12 @@ use vault::{Draft, Plan, RunLabel, Step, UnseenFiles, Vault, WriteGuard, card_su
 use super::admit::{Call, admit, admit_again, as_told, policy};
 use super::privacy::{check_hiding, context_for};
 use super::serve::Progress;
+use crate::active_content;
 use crate::assistants::Caller;
 use crate::audit::Record;
 use crate::command::{AdminContext, ChangeReply};
+use crate::given::OwnChange;
+use crate::here_grants::{Touched, VaultGrants};
 use crate::outcome::{Outcome, warnings_for_amended};
 use crate::service::{Service, Work};
 
@@ -33,7 +36,8 @@ pub fn change_or_ask(service: &Service, call: &Arc<Call>, caller: Caller, record
         }
         return Ok(Progress::Done(reply.finish(&run.id)));
     }
-    let plan = match policy(&admitted, &key, &service.grants.all()).approve(plan) {
+    let grants = VaultGrants { service, vault: &vault, key: &key }.usable_for(&Touched::by(&plan));
+    let plan = match policy(&admitted, &key, &grants).approve(plan) {
         Ok(approved) => {
             record.entry.decision = approved.reason().to_owned();
             return commit(&mut writing, &admitted, &vault, approved, reply, false).map(Progress::Done);
@@ -101,6 +105,9 @@ fn plan_in(
     let mut draft = Draft::new(&context.view, context.scope, context.now, call.spec.name);
     let reply = Outcome::new(&context).plan(call.planner()?, &mut draft).map_err(|error| as_told(error, &context))?;
     let mut plan = draft.finish();
+    for risk in active_content::risks(&plan, &context)? {
+        plan.add_risk(call.spec.name, risk);
+    }
     check_hiding(&mut plan, vault, call)?;
     Ok((plan, reply))
 }
@@ -118,10 +125,14 @@ fn commit(
     let touched: Vec<VaultPath> = approved.plan().steps.iter().flat_map(Step::paths).cloned().collect();
     let reply = reply.finish(&run.id);
     let receipt = admitted.call.receipt(&reply, approved.reason(), has_asked);
+    let names = Touched::by(approved.plan());
+    let own_changes = OwnChange::all_of(approved.plan());
     let unseen = UnseenFiles::of([approved.plan()]);
     let committed = writing.commit(vault, approved, &run, receipt.as_ref()).map_err(|error| unseen.conceal(error));
     admitted.host.started_index().iter().for_each(|index| index.note_changed(&touched));
     admitted.caller.recent.note_commit(vault.id(), committed?, Timestamp::now());
+    VaultGrants { service: admitted.service, vault, key: &admitted.host.key(vault) }.after_commit(&names);
+    admitted.given(vault.id()).note_changes(own_changes);
     admitted.service.changed(ChangedPart::Vault);
     admitted.service.cap_checkpoints();
     Ok(reply)

@@ -27,6 +27,7 @@ pub fn read_or_ask(service: &Service, call: &Call, caller: Caller, record: &mut 
     let grants = if admitted.loaded.settings().ask_for_reads { service.grants.all() } else { Vec::new() };
     if let Verdict::Allow(reason) = policy(&admitted, &vault, &grants).decide(&needs) {
         record.entry.decision = reason;
+        admitted.given(&vault.identity).note_reply(&reply);
         return Ok(Progress::Done(reply));
     }
     let path = found.or_else(|| call.path.clone());
@@ -45,7 +46,12 @@ pub fn read_or_ask(service: &Service, call: &Call, caller: Caller, record: &mut 
 }
 
 pub fn when_collected(call: Arc<Call>) -> Yields {
-    Yields::Read(Box::new(move |service| Ok(read(&admit_again(service, &call)?, &call)?.0)))
+    Yields::Read(Box::new(move |service| {
+        let admitted = admit_again(service, &call)?;
+        let (reply, vault) = read(&admitted, &call)?;
+        admitted.given(&vault.identity).note_reply(&reply);
+        Ok(reply)
+    }))
 }
 
 fn read(admitted: &AdminContext, call: &Call) -> Result<(Value, VaultKey)> {
@@ -54,6 +60,9 @@ fn read(admitted: &AdminContext, call: &Call) -> Result<(Value, VaultKey)> {
         context.warn(call.warning.clone());
         call.reader()?.reply(&context).map_err(|error| as_told(error, &context))
     };
-    let (vault, reply) = steadily(|| admitted.host.open_for_reading(), reply_from)?;
+    let (vault, mut reply) = steadily(|| admitted.host.open_for_reading(), reply_from)?;
+    if let Some(size) = call.reply_size {
+        reply = size.fit(reply);
+    }
     Ok((reply, admitted.host.key(&vault)))
 }

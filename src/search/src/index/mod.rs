@@ -10,6 +10,7 @@ mod check;
 mod content;
 mod corpus;
 mod engine;
+mod erase;
 mod files;
 mod fresh;
 mod heap;
@@ -35,6 +36,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use attachments::MissingPdfs;
+pub use erase::erase_cache;
 pub use files::{FileId, FileInfo, FileLink, Files};
 pub use heap::limit_spare_memory;
 pub use links::Direction;

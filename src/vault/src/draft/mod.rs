@@ -6,6 +6,7 @@ mod files;
 mod folders;
 mod mends;
 mod names;
+mod origins;
 mod trash;
 
 use std::collections::{HashMap, HashSet};
@@ -47,6 +48,7 @@ pub struct Draft<'a> {
     /// The size of `contents`, which are those of deleted and restored files.
     copied_bytes: usize,
     needs: Vec<Need>,
+    templates: HashSet<String>,
     warnings: Vec<String>,
     pub(crate) changes: Changes,
     mends: Mends,
@@ -112,6 +114,7 @@ impl<'a> Draft<'a> {
             contents,
             held_bytes: 0,
             copied_bytes: 0,
+            templates: HashSet::new(),
             needs,
             warnings,
             changes: Changes::default(),
@@ -197,7 +200,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn finish(self) -> Plan {
-        let Self { nodes, trashed, steps, mut contents, mut needs, action, undoing, mends, .. } = self;
+        let Self { nodes, trashed, steps, mut contents, mut needs, action, undoing, mends, templates, .. } = self;
         let in_vault =
             nodes.into_values().filter_map(|node| if let Node::File(file) = node { Some(file) } else { None });
         let mut appends = HashSet::new();
@@ -214,7 +217,7 @@ impl<'a> Draft<'a> {
         }
         let mut seen = HashSet::new();
         needs.retain(|need| seen.insert(need.clone()));
-        mends.add_to(Plan { steps, contents, needs, appends, undoing, ..Plan::default() })
+        mends.add_to(Plan { steps, contents, needs, appends, undoing, templates, ..Plan::default() })
     }
 
     fn check_change(&self, path: &VaultPath, is_folder: bool) -> Result<()> {

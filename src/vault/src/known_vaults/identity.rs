@@ -36,7 +36,7 @@ pub(super) struct Identity {
     /// Keys the vault's checkpoints, index and grants. It is the marker's, unless the vault is a copy.
     pub id: String,
     pub marker: String,
-    location: PathBuf,
+    pub location: PathBuf,
     folder: FolderId,
 }
 

@@ -70,6 +70,12 @@ impl KnownVaults {
         self.known.lock().locations.contains(location)
     }
 
+    /// The ids of the vaults that were last seen there. It doesn't look at the folder, which may be unplugged.
+    pub fn ids_at(&self, location: &Path) -> Vec<String> {
+        let known = self.known.lock();
+        known.identities.iter().filter(|entry| entry.location == location).map(|entry| entry.id.clone()).collect()
+    }
+
     /// The id of the vault in the folder `root`, whose marker says `marker`.
     pub(crate) fn identify(&self, marker: &str, location: &Path, root: &Stamp) -> String {
         // Looking at other vaults may hang on a lost network disk, so the lock is not held meanwhile.

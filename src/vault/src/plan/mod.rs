@@ -43,6 +43,8 @@ pub struct Plan {
     /// Notes that are only added to, so that they may change while the user decides.
     pub appends: HashSet<VaultPath>,
     pub undoing: Option<Undoing>,
+    /// The texts that its new notes took from the user's own templates.
+    pub templates: HashSet<String>,
     /// Why it always asks, as sentences for the user.
     pub risks: Vec<String>,
 }

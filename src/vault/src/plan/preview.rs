@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
-use protocol::{ChangeKind, FileChange, FileDiff, Revision, limits, text};
+use protocol::{ChangeKind, FileChange, FileDiff, FileKind, Revision, VaultPath, limits, text};
 use similar::{DiffTag, TextDiff};
 
 use super::cards::card_lines;
@@ -54,15 +54,19 @@ impl<F: Fn(Revision) -> Option<Bytes>> Previewer<F> {
             return file;
         };
         let (old, new) = (before.as_deref().unwrap_or_default(), after.as_deref().unwrap_or_default());
-        let (Ok(old), Ok(new)) = (str::from_utf8(old), str::from_utf8(new)) else {
+        let is_utf8 = str::from_utf8(old).is_ok() && str::from_utf8(new).is_ok();
+        if !is_utf8 && !is_meant_as_text(chain, old, new) {
             file.diff = format!("(not text: {} bytes before, {} after)\n", old.len(), new.len());
             return file;
-        };
+        }
+        let old = &*text::with_bytes_shown(old);
+        let new = &*text::with_bytes_shown(new);
         self.compare(old, new, card_lines(chain, old, new), &mut file);
         if self.detail == Detail::Full && old.len() + new.len() <= self.room.min(4 * limits::CONTENT_BYTES) {
             self.room -= old.len() + new.len();
             (file.before, file.after) = (before.is_some().then(|| old.into()), after.is_some().then(|| new.into()));
-            file.editable = after.is_some() && (chain.first == Place::Nowhere || chain.before != chain.after);
+            file.editable =
+                is_utf8 && after.is_some() && (chain.first == Place::Nowhere || chain.before != chain.after);
         }
         file
     }
@@ -81,9 +85,19 @@ impl<F: Fn(Revision) -> Option<Bytes>> Previewer<F> {
             unified.insert_str(0, &format!("(line numbers count from line {})\n", skipped_lines + 1));
         }
         let chars = if self.detail == Detail::Short { SHORT_DIFF_CHARS } else { self.room.max(SHORT_DIFF_CHARS) };
-        file.diff = text::shorten(&(preface + &unified), chars).into_owned();
+        file.diff = text::shorten(&text::with_invisibles_shown(&(preface + &unified)), chars).into_owned();
         self.room = self.room.saturating_sub(file.diff.len());
     }
+}
+
+/// One stray byte must not keep a note's text from the user.
+fn is_meant_as_text(chain: &Chain, old: &[u8], new: &[u8]) -> bool {
+    let by_kind = |path: &VaultPath| match path.kind() {
+        FileKind::Note | FileKind::Canvas | FileKind::Base => true,
+        FileKind::Pdf | FileKind::Image => false,
+        FileKind::Other => !old.contains(&0) && !new.contains(&0),
+    };
+    chain.paths().iter().any(by_kind)
 }
 
 /// A diff takes memory for each line, so the equal start and end of a huge note stay out of it.

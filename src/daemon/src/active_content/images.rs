@@ -1,0 +1,94 @@
+//! An address in a property is fetched once a base shows that property as an image, whichever of the two comes last.
+
+use std::collections::BTreeSet;
+
+use notes::{Active, ActiveFormat, remote_addresses};
+use protocol::{FileKind, Page, Result, VaultPath, limits, text};
+use search::{Paging, SearchOptions, Searcher};
+use serde_json::Value;
+
+use super::Added;
+use crate::command::Context;
+
+/// Finds the notes and canvases with a base block that may show images.
+const WITH_BASE_BLOCKS: &str = r"base (image OR html) /(```|~~~)\s*base/";
+
+/// `after` gives all the active content of the plan's files.
+pub fn new_addresses_in_shown_properties(
+    added: &[Added],
+    after: impl Fn() -> BTreeSet<Active>,
+    context: &Context,
+) -> Result<Vec<Added>> {
+    if !added.iter().any(|added| matches!(added.active, Active::PropertyAddress { .. })) {
+        return Ok(Vec::new());
+    }
+    // Obsidian also shows the bases that the assistant can't see.
+    let view = context.view.with_excluded();
+    let mut paths = files_with_bases(&context.searcher_beyond_the_share())?;
+    paths.extend(context.view.hidden_files().into_iter().filter(|path| path.kind() == FileKind::Base));
+    let mut in_bases = after();
+    for path in BTreeSet::from_iter(paths) {
+        if let Some(format) = ActiveFormat::of(&path)
+            && let Ok((_, content)) = view.read(&path)
+        {
+            in_bases.append(&mut format.active_content(&text::decoded(&content)));
+        }
+    }
+    let mut shown = Vec::new();
+    for Added { path, active } in added {
+        if let Active::PropertyAddress { name, address } = active
+            && in_bases.contains(&Active::ImageProperty(name.clone()))
+        {
+            shown.push(Added { path: path.clone(), active: Active::Embed(address.clone()) });
+        }
+    }
+    Ok(shown)
+}
+
+/// Only the assistant's own share counts, since it chooses the property, and could so ask about hidden notes.
+pub fn addresses_in_newly_shown_properties(added: &[Added], context: &Context) -> Result<Vec<Added>> {
+    let mut shown = Vec::new();
+    let mut asked = BTreeSet::new();
+    for Added { path, active } in added {
+        let Active::ImageProperty(name) = active else { continue };
+        if !asked.insert(name) {
+            continue;
+        }
+        let addresses = context.searcher().with_files(|files| {
+            let values = files.ids().filter_map(|file| files.property(file, name));
+            Ok(values.flat_map(|value| addresses_in(&value)).collect::<BTreeSet<_>>())
+        })?;
+        shown.extend(addresses.into_iter().map(|address| Added { path: path.clone(), active: Active::Embed(address) }));
+    }
+    Ok(shown)
+}
+
+fn addresses_in(value: &Value) -> Vec<String> {
+    match value {
+        Value::String(text) => remote_addresses(text),
+        Value::Array(items) => items.iter().flat_map(addresses_in).collect(),
+        Value::Object(fields) => fields.values().flat_map(addresses_in).collect(),
+        _ => Vec::new(),
+    }
+}
+
+fn files_with_bases(searcher: &Searcher) -> Result<Vec<VaultPath>> {
+    let mut paths =
+        searcher.pick_files(|all| all.into_iter().filter(|path| path.kind() == FileKind::Base).collect())?;
+    let mut offset = Some(0);
+    while let Some(start) = offset {
+        let page = Page::new(Some(start as u64), Some(limits::PAGE_ENTRIES as u64))?;
+        let found = searcher.search(&SearchOptions {
+            query: Some(WITH_BASE_BLOCKS.to_owned()),
+            literal: false,
+            scope: VaultPath::root(),
+            since: None,
+            sort: None,
+            fields: Vec::new(),
+            paging: Paging { page, count: false },
+        })?;
+        paths.extend(found.matches.into_iter().map(|found| found.path));
+        offset = found.next_offset;
+    }
+    Ok(paths)
+}

@@ -1,0 +1,142 @@
+//! Active content: what Obsidian, a common plugin or a coding agent would fetch, run or obey.
+//!
+//! Obsidian has two Markdown parsers, and neither is ours. So only what is plainly code counts as inert, and all
+//! other text is searched as it stands.
+
+mod address;
+mod base;
+mod code;
+mod html;
+mod images;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeSet;
+
+use protocol::{FileKind, VaultPath};
+use serde_json::Value;
+
+pub use self::address::remote_addresses;
+use crate::canvas::Canvas;
+use crate::frontmatter::Frontmatter;
+
+const INSTRUCTION_FILES: [&str; 5] = ["AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md"];
+const SCRIPT_EXTENSIONS: [&str; 6] = ["js", "mjs", "cjs", "jsx", "ts", "tsx"];
+const MARKUP_EXTENSIONS: [&str; 4] = ["html", "htm", "xhtml", "svg"];
+
+/// Two are equal if they fetch or run the same.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Active {
+    /// An address that is fetched when the file is shown.
+    Embed(String),
+    /// `kind` completes "It adds …".
+    Code { kind: String, source: String },
+    /// An address in a property, which is fetched if a base shows that property as an image. `name` is in lower case.
+    PropertyAddress { name: String, address: String },
+    /// A base shows the property with this name, in lower case, as an image.
+    ImageProperty(String),
+}
+
+impl Active {
+    fn code(kind: impl Into<String>, source: &str) -> Self {
+        Self::Code { kind: kind.into(), source: source.replace("\r\n", "\n").trim().to_owned() }
+    }
+}
+
+type Found = BTreeSet<Active>;
+
+/// How a file's text is read, by its name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ActiveFormat {
+    Note,
+    Canvas,
+    Base,
+    Markup,
+}
+
+impl ActiveFormat {
+    /// `None` for a file in which nothing looks for embeds or code.
+    pub fn of(path: &VaultPath) -> Option<Self> {
+        match path.kind() {
+            FileKind::Note => Some(Self::Note),
+            FileKind::Canvas => Some(Self::Canvas),
+            FileKind::Base => Some(Self::Base),
+            _ => MARKUP_EXTENSIONS.iter().any(|extension| path.has_extension(extension)).then_some(Self::Markup),
+        }
+    }
+
+    pub fn active_content(self, text: &str) -> BTreeSet<Active> {
+        let mut found = Found::new();
+        match self {
+            Self::Note => in_note(text, &mut found),
+            Self::Canvas => in_canvas(text, &mut found),
+            Self::Base => base::find(text, &mut found),
+            Self::Markup => html::find(text, &mut found),
+        }
+        found
+    }
+}
+
+/// For a file that is active as a whole: what it is, as in "It changes …".
+pub fn active_file_kind(path: &VaultPath) -> Option<&'static str> {
+    if INSTRUCTION_FILES.iter().any(|name| name.eq_ignore_ascii_case(path.name())) {
+        return Some("an instruction file that coding agents obey");
+    }
+    let is_script = SCRIPT_EXTENSIONS.iter().any(|extension| path.has_extension(extension));
+    is_script.then_some("a JavaScript file, which plugins can run as a script")
+}
+
+fn in_note(text: &str, found: &mut Found) {
+    in_markdown(text, found);
+    for block in crate::base_blocks(text) {
+        base::find(&block.yaml, found);
+    }
+    let Some(frontmatter) = Frontmatter::parse(text) else { return };
+    for (name, value) in frontmatter.properties().into_iter().flatten() {
+        in_property(&name.to_lowercase(), value, found);
+    }
+}
+
+fn in_markdown(text: &str, found: &mut Found) {
+    // Most notes hold none of these, and then need no parsing.
+    if !text.contains(['<', '`', '~', '&']) && !text.contains("![") {
+        return;
+    }
+    code::find_templater(text, found);
+    let shown = code::find_and_blank(text, found);
+    images::find(&shown, found);
+    html::find(&shown, found);
+}
+
+fn in_property(name: &str, value: &Value, found: &mut Found) {
+    match value {
+        Value::Array(items) => items.iter().for_each(|item| in_property(name, item, found)),
+        Value::Object(fields) => fields.values().for_each(|field| in_property(name, field, found)),
+        Value::String(text) => {
+            // Dataview shows a value as Markdown, once YAML's escapes are resolved.
+            in_markdown(text, found);
+            code::find_in_property(name, text, found);
+            for address in remote_addresses(text) {
+                // The banner plugins show this property above the note.
+                found.insert(match name {
+                    "banner" => Active::Embed(address),
+                    _ => Active::PropertyAddress { name: name.to_owned(), address },
+                });
+            }
+        }
+        _ => {}
+    }
+}
+
+fn in_canvas(text: &str, found: &mut Found) {
+    let Ok(canvas) = Canvas::parse(text) else { return in_markdown(text, found) };
+    for node in &canvas.nodes {
+        if let Some(card) = node.0.get("text").and_then(Value::as_str) {
+            in_note(card, found);
+        }
+        for key in ["url", "background"] {
+            let address = node.0.get(key).and_then(Value::as_str).and_then(address::remote);
+            found.extend(address.map(Active::Embed));
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! Whether two names probably mean the same note. This is stricter than the likeness by which an error offers names.
+
+use protocol::text::fold_name;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+/// Words that people add to a name or leave out of it.
+const FILLERS: [&str; 11] = ["a", "an", "the", "my", "our", "of", "to", "for", "list", "note", "notes"];
+/// In a shorter word, one other letter makes another word, or another person.
+const SLIP_CHARS: usize = 5;
+const PLURAL_CHARS: usize = 3;
+const SHORTEST_BYTES: usize = 3;
+
+pub struct NoteName {
+    words: Vec<String>,
+}
+
+impl NoteName {
+    /// `name` has no folder and no extension.
+    pub fn new(name: &str) -> Self {
+        let mut spaced = String::new();
+        let mut previous = ' ';
+        for character in name.nfkd().filter(|c| !is_accent(*c)) {
+            let starts_a_word = (previous.is_lowercase() && character.is_uppercase())
+                || previous.is_numeric() != character.is_numeric()
+                || is_ideograph(character);
+            if starts_a_word {
+                spaced.push(' ');
+            }
+            spaced.push(if character.is_alphanumeric() || is_combining_mark(character) { character } else { ' ' });
+            previous = character;
+        }
+        Self { words: fold_name(&spaced).split_whitespace().map(str::to_owned).collect() }
+    }
+
+    /// They differ only in spelling, or one has at least half of the other's words and no others.
+    pub fn is_near(&self, other: &Self) -> bool {
+        if self.is_too_short() || other.is_too_short() || !self.numbers().eq(other.numbers()) {
+            return false;
+        }
+        if self.words.concat() == other.words.concat() {
+            return true;
+        }
+        let mut both = [self.telling_words(), other.telling_words()];
+        both.sort_by_key(Vec::len);
+        let [fewer, more] = both;
+        2 * fewer.len() >= more.len() && fewer.iter().all(|word| more.iter().any(|own| is_alike(word, own)))
+    }
+
+    /// A letter or two say nothing of what a note is about.
+    fn is_too_short(&self) -> bool {
+        self.words.iter().map(String::len).sum::<usize>() < SHORTEST_BYTES
+    }
+
+    fn numbers(&self) -> impl Iterator<Item = &str> {
+        self.words.iter().filter(|word| is_number(word)).map(|number| number.trim_start_matches('0'))
+    }
+
+    /// A last `a`, as in `Plan A`, is no filler.
+    fn telling_words(&self) -> Vec<&str> {
+        let is_filler = |position: usize, word: &str| FILLERS.contains(&word) && (word != "a" || position == 0);
+        let words = self.words.iter().map(String::as_str).enumerate();
+        let telling: Vec<&str> = words
+            .filter(|(position, word)| !is_filler(*position, word) && !is_number(word))
+            .map(|(_, word)| word)
+            .collect();
+        if telling.is_empty() { self.words.iter().map(String::as_str).collect() } else { telling }
+    }
+}
+
+fn is_alike(a: &str, b: &str) -> bool {
+    let is_plural = |one: &str, many: &str| {
+        let changes_y = one.strip_suffix('y').is_some_and(|stem| many.strip_suffix("ies") == Some(stem));
+        one.len() >= PLURAL_CHARS && (changes_y || matches!(many.strip_prefix(one), Some("s" | "es")))
+    };
+    let is_long = a.chars().count().min(b.chars().count()) >= SLIP_CHARS;
+    a == b || is_plural(a, b) || is_plural(b, a) || (is_long && strsim::osa_distance(a, b) == 1)
+}
+
+fn is_number(word: &str) -> bool {
+    word.starts_with(char::is_numeric)
+}
+
+fn is_accent(character: char) -> bool {
+    ('\u{300}'..='\u{36f}').contains(&character)
+}
+
+/// Chinese and Japanese put no spaces between words.
+fn is_ideograph(character: char) -> bool {
+    ('\u{3400}'..='\u{9fff}').contains(&character)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn are_near(pair: &str) -> bool {
+        let (a, b) = pair.split_once('|').unwrap();
+        let is_near = NoteName::new(a).is_near(&NoteName::new(b));
+        assert_eq!(is_near, NoteName::new(b).is_near(&NoteName::new(a)), "{pair}");
+        is_near
+    }
+
+    #[test]
+    fn names_that_a_person_would_take_for_one_are_near() {
+        for pair in [
+            "shopping|Shopping list",
+            "my shopping list|🛒 Shopping",
+            "shoping|ShoppingList",
+            "todo|To-do",
+            "grocery|Groceries",
+            "cafe ideas|Ideas (Café)",
+            "Trip 2031|Japan trip 2031",
+            "购物|购物清单",
+        ] {
+            assert!(are_near(pair), "{pair}");
+        }
+    }
+
+    #[test]
+    fn names_that_differ_in_a_number_or_a_word_are_not() {
+        for pair in [
+            "2031-02-03|2031-02-04",
+            "Meeting 1|Meeting 2",
+            "Shopping|Shopping 2",
+            "Plan A|Plan B",
+            "Call Tim|Call Tom",
+            "Reading list|Shopping list",
+            "Ideas|Ideas for the garden shed roof",
+            "a|b",
+            "🛒|🏠",
+        ] {
+            assert!(!are_near(pair), "{pair}");
+        }
+    }
+}
