@@ -28,6 +28,20 @@ class PrivacyTest(AppCase):
         screen.sees("Nothing Hidden or Protected")
         self.assertEqual(self.daemon.note(IGNORE), own)
 
+    def test_what_no_rule_names_is_listed_with_its_cause_and_shown_again(self) -> None:
+        self.daemon.set_up({"Health.md": "#private ![[scan.png]]\n", "scan.png": "x"})
+        screen = self.launch()
+        screen.open_row("Hidden and Protected")
+        screen.sees("Hidden · Has the private mark")
+        screen.sees("Hidden · An attachment of the private note “Health.md”")
+        screen.press("Show Health.md")
+        screen.press("Show")
+        self.becomes(lambda: self.daemon.note("Health.md"), "![[scan.png]]\n")
+        screen.misses("Show Health.md")
+        screen.press("Show scan.png")
+        screen.press("Show")
+        screen.sees("Nothing Hidden or Protected")
+
     def test_a_vault_is_added_browsed_and_removed(self) -> None:
         self.daemon.set_up({"home.md": "a"})
         note = self.write("Day Job/work.md", "b")

@@ -94,6 +94,13 @@ fn a_note_stays_private_while_an_editor_is_halfway_through_saving_it() {
 }
 
 #[test]
+fn a_marked_template_starts_no_note() {
+    let world = vault_with(&[(".obsidian/daily-notes.json", r#"{"template": "Day"}"#), ("Day.md", "#private quokka")]);
+    let refusal = world.connect().act(json!({"action": "daily", "content": "x"})).refused("Forbidden");
+    assert!(!refusal.contains(SECRET), "{refusal}");
+}
+
+#[test]
 fn a_mark_holds_in_the_trash() {
     let world = vault_with(&[("a.md", "#secret quokka")]);
     let assistant = world.connect();
