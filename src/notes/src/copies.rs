@@ -2,9 +2,10 @@
 
 /// Sync tools put these words in brackets before the extension, often with a device's name and a date.
 const WORDS_IN_BRACKETS: [&str; 4] = ["conflicted copy", "(case conflict", "(conflict 2", "(sfconflict "];
-/// Syncthing, ownCloud, rclone and OneDrive put these after the name's stem.
-const AFTER_THE_STEM: [&str; 6] =
-    [".sync-conflict-", "_conflict-2", ".conflict1", ".conflict2", "-desktop-", "-laptop-"];
+/// Syncthing, ownCloud and rclone put these after the name's stem.
+const AFTER_THE_STEM: [&str; 4] = [".sync-conflict-", "_conflict-2", ".conflict1", ".conflict2"];
+/// OneDrive puts the computer's name there, which Windows spells in capitals.
+const WINDOWS_HOSTS: [&str; 2] = ["-DESKTOP-", "-LAPTOP-"];
 /// OneDrive's Linux client puts the computer's name before this.
 const AFTER_A_HOST: &str = "-safebackup-";
 const BACKUP_ENDINGS: [&str; 8] = ["~", ".bak", ".backup", ".old", ".orig", ".save", ".swp", ".tmp"];
@@ -25,6 +26,7 @@ pub fn conflict_originals_of(name: &str) -> Vec<String> {
         return Vec::new();
     }
     let mut stem_ends: Vec<usize> = AFTER_THE_STEM.iter().filter_map(|mark| lower.rfind(mark)).collect();
+    stem_ends.extend(WINDOWS_HOSTS.iter().filter_map(|host| name.rfind(host)));
     for words in WORDS_IN_BRACKETS {
         if let Some(start) = lower.rfind(words) {
             // The device's name may have brackets of its own, so each opening one may end the stem.
@@ -56,9 +58,9 @@ fn extension_in(addition: &str) -> &str {
 fn backup_original_of(name: &str) -> Option<&str> {
     let lower = name.to_ascii_lowercase();
     let start = [SYNCTHING_TEMPORARY, "#"].iter().find(|mark| lower.starts_with(**mark)).map_or(0, |mark| mark.len());
-    // Editors and scripts add all sorts of endings to a note's name, such as `.~1~` and `.2031-02-03`.
+    // Editors and scripts add all sorts of endings to a note's name, such as `.~1~` and `___jb_old___`.
     let after_markdown = lower.rfind(".md").map(|dot| dot + ".md".len());
-    let after_markdown = after_markdown.filter(|&end| lower[end..].starts_with(['.', '~', '#']));
+    let after_markdown = after_markdown.filter(|&end| lower[end..].starts_with(|c: char| !c.is_alphanumeric()));
     let before_ending = || BACKUP_ENDINGS.iter().find_map(|ending| lower.strip_suffix(ending)).map(str::len);
     let end = after_markdown.or_else(before_ending)?;
     name.get(start..end).filter(|original| !original.is_empty())
@@ -86,6 +88,7 @@ mod tests {
             "Health.md~",
             "Health.md.~1~",
             "Health.md.bak",
+            "Health.md___jb_old___",
             "#Health.md#",
             "~syncthing~Health.md.tmp",
         ] {
@@ -97,9 +100,15 @@ mod tests {
 
     #[test]
     fn an_ordinary_name_is_no_copy() {
-        for name in
-            ["Health.md", "How to fix a conflicted copy.md", "Health 2.md", "x.mdx", "~", "(conflicted copy).md"]
-        {
+        for name in [
+            "Health.md",
+            "How to fix a conflicted copy.md",
+            "Health 2.md",
+            "x.mdx",
+            "Work-laptop-setup.md",
+            "~",
+            "(conflicted copy).md",
+        ] {
             assert!(originals_of(name).is_empty(), "{name}");
         }
     }

@@ -207,3 +207,82 @@ fn no_call_that_races_with_renames_shows_a_hidden_note() {
         }
     });
 }
+
+#[test]
+fn a_rule_follows_the_folders_that_it_leads_through() {
+    for (file, line) in [
+        (".obsidian-agentignore", "Clients/*/"),
+        (".obsidian-agentignore", "/Clients/**/*.md"),
+        ("Clients/.obsidian-agentignore", "Acme/"),
+    ] {
+        let mut world = vault_with(&[(file, line), ("Clients/Acme/a.md", SECRET), ("Clients/list.csv", "x")]);
+        rename(&world, "Clients/Acme", "Clients/Apex");
+        assert_hidden(&world.connect(), "Clients/Apex/a.md");
+        rename(&world, "Clients", "Customers");
+        assert_hidden(&world.connect(), "Customers/Apex/a.md");
+        world.kill();
+        rename(&world, "Customers", "Buyers");
+        world.start();
+        assert_hidden(&world.connect(), "Buyers/Apex/a.md");
+        assert_visible(&world.connect(), "Buyers/list.csv");
+    }
+}
+
+#[test]
+fn names_that_are_shifted_swapped_or_reused_while_it_is_stopped_free_nothing() {
+    let texts = ["a", "b", "c"].map(secret_text);
+    let rules = "/A.md\n/B.md\n/X.md\n/F/\n/G/\n";
+    let mut world =
+        vault_with(&[(".obsidian-agentignore", rules), ("A.md", &texts[0]), ("B.md", &texts[1]), ("X.md", &texts[2])]);
+    world.put("F/n.md", SECRET);
+    world.put("G/n.md", SECRET);
+    assert_eq!(found(&world.connect()), [""; 0]);
+    world.kill();
+    for (from, to) in [("B.md", "C.md"), ("A.md", "B.md"), ("G", "H"), ("F", "G")] {
+        rename(&world, from, to);
+    }
+    world.put("Y.md", format!("{}One more line in it.\n", texts[2]));
+    fs::remove_file(world.vault().join("X.md")).unwrap();
+    world.put("X.md", "A new note of the old name.");
+    world.start();
+    assert_eq!(found(&world.connect()), [""; 0]);
+    world.kill();
+    for (from, to) in [("C.md", "swap"), ("Y.md", "C.md"), ("swap", "Y.md")] {
+        rename(&world, from, to);
+    }
+    world.start();
+    assert_eq!(found(&world.connect()), [""; 0]);
+}
+
+#[test]
+fn a_renamed_note_keeps_its_copies_hidden_and_survives_a_safe_write() {
+    let world = vault_with(&[(".obsidian/app.json", r#"{"userIgnoreFilters": ["A.md"]}"#), ("A.md", SECRET)]);
+    let assistant = world.connect();
+    rename(&world, "A.md", "B.md");
+    world.put("B.md___jb_tmp___", format!("{SECRET} again"));
+    rename(&world, "B.md", "B.md___jb_old___");
+    rename(&world, "B.md___jb_tmp___", "B.md");
+    fs::remove_file(world.vault().join("B.md___jb_old___")).unwrap();
+    world.put("B (conflicted copy 2031).md", SECRET);
+    assert_eq!(found(&assistant), [""; 0]);
+    rename(&world, "B.md", "C.md");
+    assert_eq!(found(&assistant), [""; 0]);
+}
+
+#[test]
+fn deleting_what_is_hidden_hides_nothing_else() {
+    let template = "Attendees of the meeting:\nDecisions that were made:\nThings to do afterwards:\n";
+    let own = format!("{template}{}", secret_text("pay"));
+    let world = vault_with(&[(".obsidian-agentignore", "/P/Secret/\n/HR.md"), ("HR.md", &own)]);
+    let assistant = world.connect();
+    let projects = ["Secret", "Car", "Garden"];
+    for project in projects {
+        world.put(&format!("P/{project}/README.md"), format!("All about the project {project}."));
+        world.put(&format!("P/{project}/Tasks.md"), format!("What is left to do for {project}."));
+        world.put(&format!("Meeting on {project}.md"), format!("{template}It was about {project} alone.\n"));
+        assert_eq!(found(&assistant), [""; 0]);
+    }
+    remove(&world, "P/Secret");
+    fs::remove_file(world.vault().join("HR.md")).unwrap();
+    assert_eq!(causes(&world), [""; 0]);
+}

@@ -16,7 +16,7 @@ use protocol::{Mistake, MistakeKind, Restriction, RestrictionCause as Cause, Vau
 pub use warnings::MistakeWarnings;
 
 use crate::inventory::Inventory;
-use crate::restrictions::{FormerPath, Restrictions, literal_pattern};
+use crate::restrictions::{FormerPath, Restrictions, carried};
 use crate::rules::{Rules, readings_of};
 
 /// Each guess at a fix goes over all paths.
@@ -31,10 +31,11 @@ pub fn diagnose(root: &Folder, restrictions: &Restrictions, location: &Path) -> 
     for (file, source) in rule_files(rules) {
         for (position, (number, line)) in idle_lines(source, &inventory.paths).into_iter().enumerate() {
             let shown = text::shorten(line, 300);
-            if let Some(renamed) = former_paths.iter().find(|former| is_matched_by(line, former, rules)) {
+            if let Some(renamed) =
+                former_paths.iter().find(|former| is_matched_by(line, former, &inventory.paths, rules))
+            {
                 let found = format!("line {number} of {file} names what has been renamed: {shown}");
-                let line = literal_pattern(&renamed.now, renamed.is_folder);
-                let remedy = format!("It still holds for \"{}\". Keep it, or replace it with: {line}", renamed.now);
+                let remedy = format!("It still holds for \"{}\". Keep it, or give it the new name.", renamed.now);
                 add(MistakeKind::IdleLine, found, remedy);
                 continue;
             }
@@ -102,17 +103,18 @@ pub fn diagnose(root: &Folder, restrictions: &Restrictions, location: &Path) -> 
     mistakes
 }
 
-/// Whether the line, as written or as meant, matches the former path, a folder above it or the notes in it.
-fn is_matched_by(line: &str, former: &FormerPath, rules: &Rules) -> bool {
-    let paths = former.paths_then();
+/// Whether the line, as written or as meant, matches the former path, a folder above it or what is in it.
+fn is_matched_by(line: &str, former: &FormerPath, present: &[(VaultPath, bool)], rules: &Rules) -> bool {
+    let paths = former.paths_then(present);
     matches_any(line, &paths) || holding_reading(line, &paths, rules).is_some()
 }
 
 impl FormerPath {
-    fn paths_then(&self) -> Vec<(VaultPath, bool)> {
-        let folders = self.then.parent().lineage().map(|folder| (folder, true));
-        let note = self.then.join("note.md").ok().filter(|_| self.is_folder).map(|note| (note, false));
-        folders.chain([(self.then.clone(), self.is_folder)]).chain(note).collect()
+    fn paths_then(&self, present: &[(VaultPath, bool)]) -> Vec<(VaultPath, bool)> {
+        let above = self.then.parent().lineage().map(|folder| (folder, true));
+        let inside =
+            present.iter().filter_map(|(path, is_folder)| Some((carried(path, &self.now, &self.then)?, *is_folder)));
+        above.chain([(self.then.clone(), self.is_folder)]).chain(inside).collect()
     }
 }
 

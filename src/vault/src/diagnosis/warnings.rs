@@ -11,7 +11,7 @@ use super::links::{count, unintended};
 use super::misnamed::{effect, misnamed_rule_files};
 use super::rule_files;
 use crate::inventory::Inventory;
-use crate::restrictions::{FormerPath, Restrictions};
+use crate::restrictions::Restrictions;
 use crate::rules::Rules;
 
 /// A vault with more is looked over by a thread of its own.
@@ -68,7 +68,7 @@ fn warnings(inventory: &Inventory, restrictions: &Restrictions) -> Vec<String> {
     let rules = restrictions.rules();
     // A line that names a renamed folder is not idle, and must not be taken out as if it were.
     let mut paths = inventory.paths.clone();
-    paths.extend(restrictions.former_paths().iter().flat_map(FormerPath::paths_then));
+    paths.extend(restrictions.former_paths().iter().flat_map(|former| former.paths_then(&inventory.paths)));
     let mut found = Vec::new();
     for (file, source) in rule_files(rules) {
         let idle = idle_lines(source, &paths).len();

@@ -80,7 +80,10 @@ impl RuleChange<'_> {
         let shares = draft.view().source().shares();
         let holds_for_one =
             || shares.iter().any(|share| restrictions.keeps_from(share, self.restriction, path, *is_folder));
-        holds_for_all || (!self.on && holds_for_one())
+        let is_in_hidden_folder = self.restriction == Restriction::Hidden
+            && restrictions.hides_by_name(&path.parent(), true)
+            && !path.is_in_memory();
+        holds_for_all || is_in_hidden_folder || (!self.on && holds_for_one())
     }
 
     fn write_rule_file(&self, draft: &mut Draft, old: &str, new: String) -> Result<()> {

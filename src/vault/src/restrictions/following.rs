@@ -10,7 +10,8 @@ use protocol::{Restriction, VaultPath};
 use super::census::{Interest, Seen};
 use super::record::{Entry, Record, carried};
 use super::snapshot::Restrictions;
-use super::trace::{Sample, Trace, made_at, version_of};
+use super::trace::{CLOCK_LAG, Sample, Trace, made_at, version_of};
+use super::watcher::Rename;
 use crate::known_vaults::FolderId;
 use crate::rules::Share;
 
@@ -19,8 +20,8 @@ const SECOND: i64 = 1_000_000_000;
 const SHORT_MEMORY: i64 = 10 * 60 * SECOND;
 /// What has vanished may come back from a trash or a backup.
 const LONG_MEMORY: i64 = 30 * 24 * 60 * 60 * SECOND;
-/// The kernel stamps files from a clock that lags by a few milliseconds.
-const CLOCK_LAG: i64 = SECOND / 100;
+/// Each rename of a folder would otherwise double the former paths of what is in it.
+const MOST_FORMER_CARRIED: usize = 16;
 /// Shorter files are equal by chance.
 const LEAST_TWIN_BYTES: u64 = 16;
 
@@ -106,21 +107,16 @@ impl Lookout {
         entries.filter(move |(other, entry)| *other != path && (entry.stands_alone() || other.name() == path.name()))
     }
 
-    /// The changed files and folders that the record has under another path, each with that path first.
-    pub fn moves(
-        &self,
-        census: &BTreeMap<VaultPath, Seen>,
-        changed: &BTreeSet<VaultPath>,
-    ) -> Vec<(VaultPath, VaultPath)> {
-        let moved = |path: &VaultPath| {
-            let stamp = &census.get(path)?.stamp;
-            let from = self.by_identity.get(&stamp.into()).filter(|from| *from != path)?;
-            // A second hard link is no move.
-            let is_still_there =
-                stamp.kind == disk::Kind::Other && census.get(from).is_some_and(|old| old.stamp.is_same_file(stamp));
-            (!is_still_there).then(|| (from.clone(), path.clone()))
+    /// The changed files and folders that the record has under another path.
+    pub fn renames(&self, census: &BTreeMap<VaultPath, Seen>, changed: &BTreeSet<VaultPath>) -> Vec<Rename> {
+        let renamed = |path: &VaultPath| {
+            let seen = census.get(path)?;
+            let from = self.by_identity.get(&(&seen.stamp).into()).filter(|from| *from != path)?;
+            let is_second_link = seen.stamp.kind == disk::Kind::Other
+                && census.get(from).is_some_and(|old| old.stamp.is_same_file(&seen.stamp));
+            (!is_second_link).then(|| Rename { from: from.clone(), to: path.clone(), is_folder: seen.is_folder() })
         };
-        changed.iter().filter_map(moved).collect()
+        changed.iter().filter_map(renamed).collect()
     }
 }
 
@@ -134,17 +130,24 @@ impl Record {
         }
         let entries: Vec<(VaultPath, Entry)> =
             self.under(from).into_iter().map(|(path, entry)| (path.clone(), entry.clone())).collect();
+        let (old_start, new_start) = differing_starts(from, to);
         let mut leaders: HashSet<VaultPath> = HashSet::new();
         for (path, entry) in entries {
             let Some(new_path) = carried(&path, from, to) else { continue };
-            let moved = if path.parent().lineage().any(|folder| leaders.contains(&folder)) {
+            let mut moved = if path.parent().lineage().any(|folder| leaders.contains(&folder)) {
                 entry
             } else if entry.stands_alone() {
                 leaders.insert(path.clone());
+                self.pass_on_to_copies(&path, &entry);
                 judge.after_move(entry, &path, &new_path)
             } else {
                 continue;
             };
+            // A rule file in the moved folder goes along, and now calls the former paths by their new start.
+            let last_former = moved.former.iter().rev().take(MOST_FORMER_CARRIED);
+            let also_former: Vec<VaultPath> =
+                last_former.filter_map(|it| carried(it, &old_start, &new_start)).collect();
+            moved.former.extend(also_former);
             self.leave(&path, &new_path, judge.now);
             self.put(new_path, moved);
         }
@@ -156,6 +159,21 @@ impl Record {
         let entry = Entry { is_folder, ..self.entries.get(from).cloned().unwrap_or_default() };
         let expected = Entry { trace: None, gone_since: Some(judge.now), ..judge.after_move(entry, from, to) };
         self.put(to.clone(), expected);
+    }
+
+    /// The copies beside a renamed file are known by its name, which it is about to give up.
+    pub fn pass_on_to_copies(&mut self, path: &VaultPath, entry: &Entry) {
+        let stem = path.name().rsplit_once('.').map_or(path.name(), |(stem, _)| stem);
+        let Some(start) = path.parent().join(stem).ok().filter(|_| !entry.former.is_empty()) else { return };
+        let alike =
+            self.entries.range_mut(&start..).take_while(|(other, _)| other.as_str().starts_with(start.as_str()));
+        for (other, copy) in alike {
+            if other.parent() == path.parent() && originals_of(other.name()).iter().any(|name| name == path.name()) {
+                copy.former.extend(entry.former.iter().cloned());
+                copy.former.sort();
+                copy.former.dedup();
+            }
+        }
     }
 
     /// Editors and sync tools move a file aside as a backup or conflict copy, and then put a new one in its place.
@@ -193,6 +211,18 @@ impl Record {
             }
         }
         has_any_gone
+    }
+
+    /// The files that stand alone, and whose path now holds another file with another text.
+    pub fn replaced(&self, root: &Folder, census: &BTreeMap<VaultPath, Seen>) -> Vec<VaultPath> {
+        let is_replaced = |(path, entry): &(&VaultPath, &Entry)| {
+            let Some((trace, seen)) = entry.trace.as_ref().zip(census.get(*path)) else { return false };
+            entry.stands_alone()
+                && !entry.is_folder
+                && trace.identity != (&seen.stamp).into()
+                && Sample::of(root, path).is_some_and(|sample| !trace.resembles(&sample))
+        };
+        self.entries.iter().filter(is_replaced).map(|(path, _)| path.clone()).collect()
     }
 
     /// The restricted file that the one at `path` is a new, exact copy of. `has_event` means that it has just arrived.
@@ -299,6 +329,12 @@ impl Judge<'_> {
         entry.outranks = Restriction::ALL.into_iter().filter(|restriction| lifts(*restriction, to)).collect();
         Entry { twin_of: None, gone_since: None, ..entry }
     }
+}
+
+/// The two paths without the names that both end in.
+fn differing_starts(from: &VaultPath, to: &VaultPath) -> (VaultPath, VaultPath) {
+    let mut starts = from.lineage().zip(to.lineage());
+    starts.find(|(old, new)| old.name() != new.name()).unwrap_or_else(|| (from.clone(), to.clone()))
 }
 
 /// An unchanged file isn't read again, and an unchanged content keeps the time when it was first seen.

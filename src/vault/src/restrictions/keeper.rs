@@ -16,7 +16,8 @@ use super::following::{Judge, Lookout, Watchful};
 use super::inherited::{Holder, inherit, known_facts};
 use super::record::{Entry, Record};
 use super::snapshot::{Facts, Restrictions};
-use super::successors::Survey;
+use super::successors::{Clues, Survey};
+use super::watcher::Rename;
 use crate::rules::{RuleSources, Rules, Share, StrayFile};
 
 /// A program that never stops renaming must not hold up a call.
@@ -194,7 +195,7 @@ impl Keeper {
             if has_found_nothing && !is_sweep && !self.is_undecided() {
                 break;
             }
-            if !self.follow_moves(surroundings.root) {
+            if !self.follow_moves(surroundings.root, is_sweep) {
                 self.take_in(surroundings.root, is_sweep);
             }
             if self.pending.is_empty() {
@@ -259,9 +260,13 @@ impl Keeper {
 
     fn take_events(&mut self, surroundings: &Surroundings<'_>) {
         let events = self.census.watcher.take_events();
+        let serial = self.serial;
         for renamed in &events.renamed {
             self.serial += u64::from(self.census.follow_move(&renamed.from, &renamed.to));
-            self.follow_move(&renamed.from, &renamed.to, renamed.is_folder);
+            self.follow_move(renamed);
+        }
+        if self.serial != serial {
+            self.renew_facts(None);
         }
         if !events.changed.is_empty() {
             (surroundings.on_change)(&Vec::from_iter(events.changed.iter().cloned()));
@@ -269,16 +274,61 @@ impl Keeper {
         }
     }
 
-    fn follow_move(&mut self, from: &VaultPath, to: &VaultPath, is_folder: bool) -> bool {
-        let Some(kept) = &mut self.vault else { return false };
+    /// The caller renews the facts after the last move. Only a folder's move changes what later ones are judged by.
+    fn follow_move(&mut self, renamed: &Rename) {
+        let Some(kept) = &mut self.vault else { return };
         let judge = Judge { restrictions: kept.restrictions.clone(), shares: &kept.shares, now: now() };
-        let has_followed = kept.record.follow_move(from, to, is_folder, &judge);
-        if has_followed {
-            self.pending.insert(to.clone());
+        if kept.record.follow_move(&renamed.from, &renamed.to, renamed.is_folder, &judge) {
+            self.pending.insert(renamed.to.clone());
             self.serial += 1;
+            if renamed.is_folder {
+                self.renew_facts(None);
+            }
+        }
+    }
+
+    /// Follows the renames that no event told of. Their order is unknown, so each waits until its new path is vacated.
+    fn follow_identities(&mut self) {
+        let Some(kept) = &self.vault else { return };
+        let mut renames = kept.lookout.renames(&self.census.entries, &self.found.changed);
+        let serial = self.serial;
+        while !renames.is_empty() {
+            let occupied: BTreeSet<VaultPath> = renames.iter().map(|renamed| renamed.from.clone()).collect();
+            let (waiting, due): (Vec<Rename>, Vec<Rename>) =
+                renames.into_iter().partition(|it| occupied.contains(&it.to));
+            if due.is_empty() {
+                self.follow_swaps(&waiting);
+                break;
+            }
+            for renamed in &due {
+                // It may have gone along with its folder just now.
+                if self.is_still_recorded(renamed) {
+                    self.follow_move(renamed);
+                }
+            }
+            renames = waiting;
+        }
+        if self.serial != serial {
             self.renew_facts(None);
         }
-        has_followed
+    }
+
+    fn is_still_recorded(&self, renamed: &Rename) -> bool {
+        let recorded = self.vault.as_ref().and_then(|kept| kept.record.entries.get(&renamed.from)?.trace.as_ref());
+        let arrived = self.census.entries.get(&renamed.to);
+        recorded.zip(arrived).is_some_and(|(trace, seen)| trace.identity == (&seen.stamp).into())
+    }
+
+    /// Files that have swapped their names each keep the restrictions of both.
+    fn follow_swaps(&mut self, swaps: &[Rename]) {
+        let Some(kept) = &mut self.vault else { return };
+        let judge = Judge { restrictions: kept.restrictions.clone(), shares: &kept.shares, now: now() };
+        for swap in swaps {
+            if kept.record.entries.get(&swap.from).is_some_and(Entry::stands_alone) {
+                kept.record.extend_to(&swap.from, &swap.to, swap.is_folder, &judge);
+                self.serial += 1;
+            }
+        }
     }
 
     fn scan_pending(&mut self, surroundings: &Surroundings<'_>) -> Result<()> {
@@ -308,30 +358,26 @@ impl Keeper {
     }
 
     /// Follows what is gone from the record's paths. Returns whether that leaves new paths to look at.
-    fn follow_moves(&mut self, root: &Folder) -> bool {
+    fn follow_moves(&mut self, root: &Folder, is_sweep: bool) -> bool {
         for path in std::mem::take(&mut self.found.vanished) {
             self.census.entries.remove(&path);
         }
-        let Some(kept) = &self.vault else { return false };
-        for (from, to) in kept.lookout.moves(&self.census.entries, &self.found.changed) {
-            let is_folder = self.census.entries.get(&to).is_some_and(Seen::is_folder);
-            // It may have gone along with its folder just now.
-            if self.vault.as_ref().is_some_and(|kept| kept.record.entries.contains_key(&from)) {
-                self.follow_move(&from, &to, is_folder);
-            }
-        }
+        self.follow_identities();
         let Some(kept) = self.vault.as_mut().filter(|_| self.pending.is_empty()) else { return true };
         let has_any_gone = kept.record.note_gone(&self.census.entries, now());
-        let is_stranger = |path: &VaultPath| {
-            let seen = self.census.entries.get(path).filter(|_| !kept.record.entries.contains_key(path));
+        let replaced = if is_sweep { kept.record.replaced(root, &self.census.entries) } else { Vec::new() };
+        let is_stranger = |path: &&VaultPath| {
+            let seen = self.census.entries.get(*path).filter(|_| !kept.record.entries.contains_key(*path));
             seen.is_some_and(|seen| kept.lookout.may_know(&kept.record, path, &seen.stamp))
         };
+        let strangers: BTreeSet<&str> = self.found.changed.iter().filter(is_stranger).map(VaultPath::name).collect();
         let misses_any = || kept.record.entries.values().any(|entry| entry.gone_since.is_some());
-        if !(has_any_gone || kept.is_undecided || (self.found.changed.iter().any(is_stranger) && misses_any())) {
+        if !(has_any_gone || kept.is_undecided || !replaced.is_empty() || (!strangers.is_empty() && misses_any())) {
             return false;
         }
         let judge = Judge { restrictions: kept.restrictions.clone(), shares: &kept.shares, now: now() };
-        let outcome = Survey::take(root, &judge).follow(&mut kept.record);
+        let clues = Clues { strangers, replaced, was_watching: !is_sweep };
+        let outcome = Survey::take(root, &judge, clues).follow(&mut kept.record);
         kept.is_undecided = outcome.is_undecided || !outcome.arrivals.is_empty();
         kept.saved.is_outdated |= has_any_gone;
         self.serial += u64::from(outcome.is_undecided);

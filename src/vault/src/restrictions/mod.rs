@@ -21,5 +21,6 @@ mod watcher;
 pub use census::{has_mark, may_have_mark, still_looking};
 pub use editing::RuleChange;
 pub use keeper::{ExpectedMove, Keeper, Place, Surroundings};
+pub use record::carried;
 pub use rule_text::literal_pattern;
 pub use snapshot::{FormerPath, Restrictions};

@@ -237,8 +237,17 @@ impl Restrictions {
                 let by_key = |key| singles_out(&name, is_folder, |path, is_folder| share.denies(key, path, is_folder));
                 share.has_denials() && Restriction::ALL.into_iter().any(by_key)
             };
-            RuleKind::ALL.into_iter().any(by_rule) || shares.iter().any(by_share)
+            RuleKind::ALL.into_iter().any(by_rule)
+                || shares.iter().any(by_share)
+                || (is_folder && self.is_on_the_way(shares, &name))
         })
+    }
+
+    /// Whether a rule like `Clients/*/` reaches into this free folder by its name, and would lose it in a rename.
+    fn is_on_the_way(&self, shares: &[Arc<Share>], folder: &VaultPath) -> bool {
+        let name = text::fold_name(folder.name());
+        (self.rules.spells_folder(&name) || shares.iter().any(|share| share.denies_through(&name)))
+            && !self.is_restricted_name(shares, folder, true)
     }
 
     /// The paths that it, or a folder above it, had before, and those of its originals.
@@ -261,14 +270,18 @@ impl Restrictions {
 
     fn next_names(&self, restriction: Restriction, path: &VaultPath, is_folder: bool) -> Vec<OtherName> {
         let mut names = Vec::new();
-        for (part, is_folder) in lineage(path, is_folder) {
+        let whole: Vec<(&str, bool)> = lineage(path, is_folder).collect();
+        for &(part, _) in &whole {
             let rest = &path.as_str()[part.len()..];
             let mut add = |start: &str, is_original: bool| {
                 names.extend(
                     VaultPath::parse(&format!("{start}{rest}")).ok().map(|path| OtherName { path, is_original }),
                 );
             };
-            let is_lifted = || self.rules.lifts(restriction, part, is_folder);
+            let is_lifted = || {
+                let mut from_here = whole.iter().filter(|(other, _)| other.len() >= part.len());
+                from_here.any(|(other, is_folder)| self.rules.lifts(restriction, other, *is_folder))
+            };
             if let Some(renamed) = self.renamed(part)
                 && !renamed.lifted.contains(&restriction)
                 && (renamed.outranks.contains(&restriction) || !is_lifted())

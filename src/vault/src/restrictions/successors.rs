@@ -1,26 +1,39 @@
 //! Where restricted files have gone that were not simply renamed: a sync tool copies and deletes, or moves file by file.
 
-use std::collections::{BTreeMap, HashMap};
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use disk::{Folder, Kind, Stamp};
 use protocol::VaultPath;
 
 use super::following::Judge;
 use super::record::{Entry, Record, at_and_below};
-use super::trace::{Sample, Trace, made_at};
+use super::trace::{CLOCK_LAG, Sample, Trace, made_at};
 use crate::inventory::Inventory;
 
 /// While a folder's files are leaving it for a new folder, calls wait this long for the next to follow.
 const PAUSE_BETWEEN_FILES: i64 = 2_000_000_000;
-/// The kernel stamps files from a clock that lags by a few milliseconds.
-const CLOCK_LAG: i64 = 10_000_000;
+/// A sync tool deletes a note within this time of saving it under its new name.
+const COPY_TO_DELETION: i64 = 10_000_000_000;
 
 pub struct Survey<'a> {
     root: &'a Folder,
     judge: &'a Judge<'a>,
+    clues: Clues<'a>,
     files: BTreeMap<VaultPath, Stamp>,
     folders: HashMap<VaultPath, Stamp>,
     by_name: HashMap<String, Vec<VaultPath>>,
+    samples: RefCell<HashMap<VaultPath, Option<Sample>>>,
+}
+
+/// What has led to a survey.
+pub struct Clues<'a> {
+    /// The names of the new files that may be ones that the record misses.
+    pub strangers: BTreeSet<&'a str>,
+    /// The restricted files whose path another file has taken.
+    pub replaced: Vec<VaultPath>,
+    /// Every change was seen as it happened, so what belongs together came close together.
+    pub was_watching: bool,
 }
 
 #[derive(Default)]
@@ -36,48 +49,50 @@ pub struct Outcome {
 struct Likeness {
     /// The files of the same name and place.
     namesakes: usize,
-    /// Those of them that are the same file, or have its text.
-    proven: usize,
+    /// Those of them that are the same file or have its text, each after the path that it had.
+    proven: Vec<(VaultPath, VaultPath)>,
 }
 
 impl<'a> Survey<'a> {
-    pub fn take(root: &'a Folder, judge: &'a Judge<'a>) -> Self {
-        let mut survey = Self { root, judge, files: BTreeMap::new(), folders: HashMap::new(), by_name: HashMap::new() };
+    pub fn take(root: &'a Folder, judge: &'a Judge<'a>, clues: Clues<'a>) -> Self {
+        let mut files = BTreeMap::new();
+        let mut folders = HashMap::new();
+        let mut by_name = HashMap::<String, Vec<VaultPath>>::new();
         let inventory = Inventory::take(root, usize::MAX);
         for ((path, _), stamp) in inventory.paths.into_iter().zip(inventory.stamps) {
             if stamp.kind == Kind::Folder {
-                survey.folders.insert(path, stamp);
+                folders.insert(path, stamp);
             } else {
-                survey.by_name.entry(path.name().to_owned()).or_default().push(path.clone());
-                survey.files.insert(path, stamp);
+                by_name.entry(path.name().to_owned()).or_default().push(path.clone());
+                files.insert(path, stamp);
             }
         }
-        survey
+        Self { root, judge, clues, files, folders, by_name, samples: RefCell::default() }
     }
 
     /// Has each restriction follow the folder or file that has taken the place of its own.
     pub fn follow(&self, record: &mut Record) -> Outcome {
         let mut outcome = Outcome::default();
-        let folders: Vec<VaultPath> =
-            record.entries.iter().filter(|(_, it)| it.is_folder).map(|(path, _)| path.clone()).collect();
-        for folder in folders {
+        let paths_of = |record: &Record, is_wanted: fn(&Entry) -> bool| -> Vec<VaultPath> {
+            record.entries.iter().filter(|(_, entry)| is_wanted(entry)).map(|(path, _)| path.clone()).collect()
+        };
+        for folder in paths_of(record, |entry| entry.is_folder) {
             self.follow_folder(record, &folder, &mut outcome);
         }
         // The files in those folders have yet to be looked at under their new paths.
         if !outcome.arrivals.is_empty() {
             return outcome;
         }
-        let is_lost = |entry: &Entry| entry.gone_since.is_some() && !entry.is_folder && entry.stands_alone();
-        let lost: Vec<VaultPath> =
-            record.entries.iter().filter(|(_, it)| is_lost(it)).map(|(path, _)| path.clone()).collect();
-        let mut samples = HashMap::new();
-        for path in lost {
-            let successors = self.successors_of_file(record, &path, &mut samples);
+        let lost = paths_of(record, |entry| entry.gone_since.is_some() && !entry.is_folder && entry.stands_alone());
+        for path in lost.iter().chain(&self.clues.replaced) {
+            let successors = self.successors_of_file(record, path);
             for successor in &successors {
-                record.extend_to(&path, successor, false, self.judge);
+                record.extend_to(path, successor, false, self.judge);
             }
-            if !successors.is_empty() {
-                record.entries.remove(&path);
+            if !successors.is_empty()
+                && let Some(entry) = record.entries.remove(path)
+            {
+                record.pass_on_to_copies(path, &entry);
             }
             outcome.arrivals.extend(successors);
         }
@@ -87,48 +102,45 @@ impl<'a> Survey<'a> {
     fn follow_folder(&self, record: &mut Record, folder: &VaultPath, outcome: &mut Outcome) {
         let Some(entry) = record.entries.get(folder) else { return };
         let Some(trace) = &entry.trace else { return };
-        let is_gone = entry.gone_since.is_some();
-        let members =
-            record.under(folder).into_iter().filter(|(_, member)| !member.is_folder && member.trace.is_some());
+        let members = record.under(folder).into_iter().filter(|(_, it)| !it.is_folder && it.trace.is_some());
         let (left, staying): (Vec<_>, Vec<_>) = members.partition(|(_, member)| member.gone_since.is_some());
-        let Some(last_left_at) = left.iter().filter_map(|(_, member)| member.gone_since).max() else { return };
-        let is_leaving = self.judge.now - last_left_at < PAUSE_BETWEEN_FILES;
-        if !is_gone && !is_leaving {
+        let is_leaving = left.iter().any(|(_, member)| self.has_just_gone(member));
+        let may_be_arriving = || left.iter().any(|(path, _)| self.clues.strangers.contains(path.name()));
+        let is_gone = entry.gone_since.is_some();
+        let is_worth_a_look = is_leaving || self.has_just_gone(entry) || (is_gone && may_be_arriving());
+        if !is_worth_a_look {
             return;
         }
-        let mut successors = Vec::new();
-        for (other, likeness) in self.likenesses(folder, &left) {
-            if record.entries.get(&other).is_some_and(|other| other.former.contains(folder)) {
-                continue;
+        let mut likenesses = self.likenesses(folder, &left);
+        likenesses.retain(|other, _| !record.entries.get(other).is_some_and(|other| other.former.contains(folder)));
+        let Some((other, likeness)) = likenesses.into_iter().max_by_key(|(_, it)| it.proven.len()) else { return };
+        if likeness.proven.is_empty() {
+            return;
+        }
+        let files = at_and_below(&self.files, &other).len();
+        let is_new = self.folders.get(&other).is_some_and(|stamp| made_at(stamp) + CLOCK_LAG > trace.seen_at);
+        // The copies of the files that are still to leave may be there already.
+        let waiting = self.likenesses(folder, &staying).remove(&other).map_or(0, |it| it.proven.len());
+        let holds_nothing_else = likeness.namesakes + waiting >= files;
+        let is_mostly_its_files = 2 * likeness.namesakes > files;
+        let has_most_of_its_files = 2 * likeness.namesakes >= left.len();
+        if is_gone && (holds_nothing_else || (is_new && (is_mostly_its_files || has_most_of_its_files))) {
+            record.follow_move(folder, &other, true, self.judge);
+            outcome.arrivals.push(other);
+        } else if is_gone && likeness.proven.len() > 1 && has_most_of_its_files {
+            // The folder was merged into another, whose own notes stay as they were.
+            for (from, to) in likeness.proven {
+                record.extend_to(&from, &to, false, self.judge);
+                record.entries.remove(&from);
+                outcome.arrivals.push(to);
             }
-            let files = at_and_below(&self.files, &other).len();
-            let is_new = self.folders.get(&other).is_some_and(|stamp| made_at(stamp) + CLOCK_LAG > trace.seen_at);
-            let is_mostly_its_files = likeness.proven > 0 && 2 * likeness.namesakes > files;
-            let has_most_of_its_files =
-                2 * likeness.namesakes >= left.len() && (likeness.proven > 0 || likeness.namesakes > 1);
-            if is_gone {
-                successors.extend((is_mostly_its_files || (is_new && has_most_of_its_files)).then_some(other));
-                continue;
-            }
-            // The copies of the files that are still to leave may be there already.
-            let waiting = self.likenesses(folder, &staying).remove(&other).map_or(0, |likeness| likeness.proven);
-            if likeness.proven == 0 || likeness.namesakes + waiting < files {
-                continue;
-            }
+        } else if holds_nothing_else && staying.is_empty() && likeness.namesakes > 1 {
             // Some tools leave the empty folder behind. A single note is one that the user has moved out.
-            if staying.is_empty() && likeness.namesakes > 1 {
-                successors.push(other);
-            } else {
-                outcome.is_undecided = true;
-            }
+            record.extend_to(folder, &other, true, self.judge);
+            outcome.arrivals.push(other);
+        } else if holds_nothing_else {
+            outcome.is_undecided = true;
         }
-        if let (true, Some((last, others))) = (is_gone, successors.split_last()) {
-            others.iter().for_each(|other| record.extend_to(folder, other, true, self.judge));
-            record.follow_move(folder, last, true, self.judge);
-        } else {
-            successors.iter().for_each(|other| record.extend_to(folder, other, true, self.judge));
-        }
-        outcome.arrivals.append(&mut successors);
     }
 
     /// By the folder that holds them as `folder` did, how many of these members it has.
@@ -145,47 +157,72 @@ impl<'a> Survey<'a> {
                 }
                 let likeness = likenesses.entry(other).or_default();
                 likeness.namesakes += 1;
-                likeness.proven += usize::from(self.is_same_or_alike(trace, namesake));
+                if self.is_same_or_alike(trace, namesake) {
+                    likeness.proven.push(((*path).clone(), namesake.clone()));
+                }
             }
         }
         likenesses
     }
 
+    /// A file that was there before the restricted one got its text is no copy of it, however alike the two are.
     fn is_same_or_alike(&self, trace: &Trace, path: &VaultPath) -> bool {
-        self.files.get(path).is_some_and(|stamp| trace.identity.is_unique() && trace.identity == stamp.into())
-            || Sample::of(self.root, path).is_some_and(|sample| trace.resembles(&sample))
+        let Some(stamp) = self.files.get(path) else { return false };
+        let is_same = trace.identity.is_unique() && trace.identity == stamp.into();
+        let is_new = made_at(stamp) + CLOCK_LAG > trace.seen_at;
+        is_same || (is_new && self.sampled(path, |sample| trace.resembles(sample)) == Some(true))
     }
 
-    /// The new files that have the text of a lost one, or else most of it.
-    fn successors_of_file(
-        &self,
-        record: &Record,
-        lost: &VaultPath,
-        samples: &mut HashMap<VaultPath, Option<Sample>>,
-    ) -> Vec<VaultPath> {
-        let Some((entry, trace)) = record.entries.get(lost).and_then(|entry| Some((entry, entry.trace.as_ref()?)))
-        else {
-            return Vec::new();
-        };
+    /// The new files that have the text of a lost one, or else the one that has most of it.
+    fn successors_of_file(&self, record: &Record, lost: &VaultPath) -> Vec<VaultPath> {
+        let Some(entry) = record.entries.get(lost) else { return Vec::new() };
+        let Some(trace) = &entry.trace else { return Vec::new() };
         // Long after a deletion, a note with some of the same lines is another note.
-        let has_just_gone = entry.gone_since.is_some_and(|since| self.judge.now - since < PAUSE_BETWEEN_FILES);
+        let has_just_gone = entry.gone_since.is_none() || self.has_just_gone(entry);
+        if !has_just_gone && self.clues.strangers.is_empty() {
+            return Vec::new();
+        }
+        let edited_since = if self.clues.was_watching { self.judge.now - COPY_TO_DELETION } else { 0 };
         let mut exact = Vec::new();
         let mut alike = Vec::new();
         for (path, stamp) in &self.files {
-            let is_twin = record.entries.get(path).is_some_and(|other| other.twin_of.as_ref() == Some(lost));
-            let is_new = made_at(stamp) + CLOCK_LAG > trace.seen_at && !record.entries.contains_key(path);
-            let may_be_it =
-                stamp.bytes == trace.bytes || (has_just_gone && path.is_markdown() && !trace.lines.is_empty());
-            let is_candidate = is_twin || (is_new && may_be_it);
+            let may_be_edited = has_just_gone && !trace.lines.is_empty() && made_at(stamp) > edited_since;
+            if stamp.bytes != trace.bytes && !may_be_edited {
+                continue;
+            }
+            let is_candidate = match record.entries.get(path) {
+                Some(other) => other.twin_of.as_ref() == Some(lost),
+                None => made_at(stamp) + CLOCK_LAG > trace.seen_at,
+            };
             if !is_candidate {
                 continue;
             }
-            match samples.entry(path.clone()).or_insert_with(|| Sample::of(self.root, path)) {
-                Some(sample) if trace.has_content_of(sample) => exact.push(path.clone()),
-                Some(sample) if has_just_gone && trace.resembles(sample) => alike.push(path.clone()),
-                _ => {}
-            }
+            self.sampled(path, |sample| {
+                if trace.has_content_of(sample) {
+                    exact.push(path.clone());
+                } else if may_be_edited && trace.resembles(sample) {
+                    alike.push((trace.lines_in(sample), path.clone()));
+                }
+            });
         }
-        if exact.is_empty() { alike } else { exact }
+        let Some(most_lines) = alike.iter().map(|(lines, _)| *lines).max().filter(|_| exact.is_empty()) else {
+            return exact;
+        };
+        alike.retain(|(lines, _)| *lines == most_lines);
+        // Several notes that lack the same share of its lines come from its template.
+        if alike.len() > 1 && most_lines < trace.lines.len() {
+            return Vec::new();
+        }
+        alike.into_iter().map(|(_, path)| path).collect()
+    }
+
+    fn has_just_gone(&self, entry: &Entry) -> bool {
+        entry.gone_since.is_some_and(|since| self.judge.now - since < PAUSE_BETWEEN_FILES)
+    }
+
+    /// Each file is read once.
+    fn sampled<T>(&self, path: &VaultPath, look: impl FnOnce(&Sample) -> T) -> Option<T> {
+        let mut samples = self.samples.borrow_mut();
+        samples.entry(path.clone()).or_insert_with(|| Sample::of(self.root, path)).as_ref().map(look)
     }
 }

@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::known_vaults::FolderId;
 
+/// The kernel stamps files from a clock that lags by a few milliseconds. In nanoseconds.
+pub const CLOCK_LAG: i64 = 10_000_000;
 /// A large folder of excluded attachments must not be read whole.
 const READ_BYTES_OF_A_NOTE: u64 = 64 * 1024;
 const READ_BYTES_OF_OTHERS: u64 = 4 * 1024;
@@ -56,9 +58,13 @@ impl Trace {
         self.bytes > 0 && self.bytes == sample.bytes && self.start == sample.start
     }
 
+    pub fn lines_in(&self, sample: &Sample) -> usize {
+        self.lines.iter().filter(|line| sample.lines.contains(line)).count()
+    }
+
     /// Whether the sample may be this file after an edit.
     pub fn resembles(&self, sample: &Sample) -> bool {
-        let shared = self.lines.iter().filter(|line| sample.lines.contains(line)).count();
+        let shared = self.lines_in(sample);
         self.has_content_of(sample) || (shared > 0 && 2 * shared >= self.lines.len())
     }
 }

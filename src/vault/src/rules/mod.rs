@@ -40,6 +40,8 @@ pub struct Rules {
     excluded: Excluded,
     strays: Vec<StrayRules>,
     pattern_fingerprint: Revision,
+    /// The text of all restricting lines and entries, folded, and with `/` for each `\`.
+    spelled: String,
 }
 
 /// The three kinds of rule that bind every assistant.
@@ -92,6 +94,7 @@ impl Rules {
             excluded: Excluded::compile(excluded),
             strays: strays.iter().map(|stray| StrayRules::compile(stray.clone(), location)).collect::<Result<_>>()?,
             pattern_fingerprint: Revision::of(format!("{ignore:?}{excluded:?}{strays:?}").as_bytes()),
+            spelled: spelled(&sources),
             sources,
         })
     }
@@ -153,6 +156,15 @@ impl Rules {
         self.pattern_fingerprint
     }
 
+    /// Whether any rule may lead through a folder of this folded name.
+    pub fn spells_folder(&self, name: &str) -> bool {
+        let is_whole = |(start, _): (usize, &str)| {
+            !self.spelled[..start].ends_with(char::is_alphanumeric)
+                && self.spelled[start + name.len()..].starts_with('/')
+        };
+        !name.is_empty() && self.spelled.match_indices(name).any(is_whole)
+    }
+
     /// Whether a `!` line names this very path, which lifts what a rename or an original has put on it.
     pub fn lifts(&self, restriction: Restriction, path: &str, is_folder: bool) -> bool {
         self.patterns(restriction).excepts_by_name(path, is_folder)
@@ -174,6 +186,13 @@ impl Rules {
     fn strays_of(&self, kind: RuleKind) -> impl Iterator<Item = &StrayRules> {
         self.strays.iter().filter(move |stray| RuleKind::of_stray(stray) == kind)
     }
+}
+
+fn spelled(sources: &RuleSources) -> String {
+    let own = lines_of(&sources.ignore).chain(lines_of(&sources.protected)).map(|(_, line)| line);
+    let others = sources.excluded.iter().chain(sources.strays.iter().flat_map(|stray| &stray.lines));
+    let lines: Vec<&str> = own.chain(others.map(String::as_str)).filter(|line| !line.starts_with(['!', '#'])).collect();
+    text::fold_name(&lines.join("\n")).replace('\\', "/")
 }
 
 /// Equal for two names that differ only in Unicode form or in the kind of their spaces.

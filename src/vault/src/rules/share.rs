@@ -92,6 +92,13 @@ impl Share {
             .any(|pattern| !pattern.includes)
     }
 
+    /// Whether a `!` pattern may lead through a folder of this folded name.
+    pub(crate) fn denies_through(&self, name: &str) -> bool {
+        let patterns = [&self.patterns.see, &self.patterns.change].into_iter().flatten().flatten();
+        let mut denials = patterns.filter_map(|pattern| pattern.strip_prefix('!'));
+        denials.any(|denial| text::fold_name(denial).split('/').rev().skip(1).any(|folder| folder == name))
+    }
+
     /// Whether a `!` pattern decides: one of `see` for what is hidden, and one of `change` for what is protected.
     pub(crate) fn denies(&self, restriction: Restriction, path: &VaultPath, is_folder: bool) -> bool {
         let selection = match restriction {
