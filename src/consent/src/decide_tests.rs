@@ -64,14 +64,14 @@ fn every_combination_follows_the_protocol() {
             ..Settings::default()
         };
         let action = effect.is_in_vault().then_some("write");
-        let need = Need { effect, action, subject: Some("it".into()), only_adds };
+        let need = Need { effect, action, subject: Some("it.example".into()), only_adds };
         let other_effect = if effect == Effect::Mcp { Effect::Skill } else { Effect::Mcp };
         for ((reach, reaches_us), subject) in reaches()
             .into_iter()
-            .flat_map(|reach| [None, Some("it"), Some("another")].map(|subject| (reach.clone(), subject)))
+            .flat_map(|reach| [None, Some("it.example"), Some("another")].map(|subject| (reach.clone(), subject)))
         {
             let live = same_effect && reaches_us;
-            let exact = live && subject == Some("it");
+            let exact = live && subject == Some("it.example");
             let wide = live && subject.is_none() && reach != Reach::Always;
             let by_settings = master && (listed || (allowed && action.is_some()));
             let name = effect.to_string();
