@@ -8,6 +8,7 @@ mod bases;
 mod cli;
 mod control;
 mod documents;
+mod growth;
 mod install;
 mod mcp;
 mod memory;

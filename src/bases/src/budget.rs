@@ -3,6 +3,8 @@
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
+use protocol::Deadline;
+
 use crate::failure::{Failure, Outcome};
 
 const BYTES_PER_STEP: usize = 16;
@@ -12,6 +14,9 @@ const CALL_STEPS: (usize, usize) = (10_000_000, 5_000);
 const KEPT_BYTES: (usize, usize) = (32 << 20, 1 << 10);
 const REGEX_MICROSECONDS: (usize, usize) = (2_000_000, 100);
 
+const STEPS_BETWEEN_CLOCKS: usize = 1_000;
+
+const TOO_LATE: Failure = Failure::OverBudget("takes too long");
 const TOO_MUCH: Failure = Failure::OverBudget("takes too many steps or too much memory");
 pub const SLOW_REGEX: Failure = Failure::OverBudget("has a regex that takes too long");
 
@@ -21,6 +26,8 @@ pub struct Budget {
     call_steps: Cell<usize>,
     kept_bytes: Cell<usize>,
     regex_time: Cell<Duration>,
+    deadline: Deadline,
+    steps_since_clock: Cell<usize>,
 }
 
 impl Budget {
@@ -32,6 +39,8 @@ impl Budget {
             call_steps: allowance(CALL_STEPS).into(),
             kept_bytes: allowance(KEPT_BYTES).into(),
             regex_time: Duration::from_micros(allowance(REGEX_MICROSECONDS) as u64).into(),
+            deadline: Deadline::current(),
+            steps_since_clock: Cell::new(0),
         }
     }
 
@@ -40,6 +49,13 @@ impl Budget {
     }
 
     pub fn steps(&self, steps: usize) -> Outcome<()> {
+        self.steps_since_clock.update(|since| since.saturating_add(steps));
+        if self.steps_since_clock.get() >= STEPS_BETWEEN_CLOCKS {
+            self.steps_since_clock.set(0);
+            if self.deadline.has_passed() {
+                return Err(TOO_LATE);
+            }
+        }
         take(&self.row_steps, steps).and_then(|()| take(&self.call_steps, steps))
     }
 

@@ -34,6 +34,10 @@ pub trait Files {
     /// The notes that link to `file`, each once.
     fn backlinks(&self, file: FileId) -> Vec<FileId>;
 
+    fn backlink_count(&self, file: FileId) -> usize {
+        self.backlinks(file).len()
+    }
+
     /// The file that a link in `source`, or else in the vault's root, means.
     fn resolve(&self, target: &str, source: Option<FileId>) -> Option<FileId>;
 

@@ -83,13 +83,20 @@ impl Folder {
 
     /// In no order, and with U+FFFD for bytes that aren't UTF-8.
     pub fn names(&self) -> io::Result<Vec<String>> {
+        self.names_where(|_| true)
+    }
+
+    pub fn names_where(&self, wanted: impl Fn(&str) -> bool) -> io::Result<Vec<String>> {
         let mut buffer = vec![MaybeUninit::uninit(); 32 * 1024];
         let mut entries = RawDir::new(self.open(".", AS_FOLDER)?, &mut buffer);
         let mut names = Vec::new();
         while let Some(entry) = entries.next() {
-            names.push(entry?.file_name().to_string_lossy().into_owned());
+            let entry = entry?;
+            let name = entry.file_name().to_string_lossy();
+            if name != "." && name != ".." && wanted(&name) {
+                names.push(name.into_owned());
+            }
         }
-        names.retain(|name| name != "." && name != "..");
         Ok(names)
     }
 

@@ -1,5 +1,6 @@
 //! What an error offers in place of a target that is missing or ambiguous.
 
+use itertools::Itertools;
 use protocol::text::{fold_name, shorten};
 
 const SHOWN: usize = 12;
@@ -20,29 +21,30 @@ pub fn listing(entries: impl IntoIterator<Item = String>, total: usize) -> Strin
 
 /// The first options of a long list, those most like `wanted` first.
 pub fn by_likeness<T>(wanted: &str, options: impl IntoIterator<Item = T>, name: impl Fn(&T) -> &str) -> Vec<T> {
-    ranked(wanted, options.into_iter().take(COMPARED), name).map(|(_, option)| option).collect()
+    let rated = rated(wanted, options.into_iter().take(COMPARED), name);
+    rated.sorted_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, option)| option).collect()
 }
 
 /// The few options, if any, that `wanted` may be a slip for.
 pub fn nearest<T>(wanted: &str, options: impl IntoIterator<Item = T>, name: impl Fn(&T) -> &str) -> Vec<T> {
-    let alike = ranked(wanted, options, name).take_while(|(likeness, _)| *likeness > LEAST_LIKENESS);
-    alike.take(NEAREST).map(|(_, option)| option).collect()
+    let alike = rated(wanted, options, name).filter(|(likeness, _)| *likeness > LEAST_LIKENESS).enumerate();
+    let best = alike.k_smallest_by(NEAREST, |(a_position, (a, _)), (b_position, (b, _))| {
+        b.total_cmp(a).then(a_position.cmp(b_position))
+    });
+    best.map(|(_, (_, option))| option).collect()
 }
 
-/// With a likeness from 0 to 1, best first.
-fn ranked<T>(
+/// Each with a likeness from 0 to 1.
+fn rated<T>(
     wanted: &str,
     options: impl IntoIterator<Item = T>,
     name: impl Fn(&T) -> &str,
-) -> std::vec::IntoIter<(f64, T)> {
+) -> impl Iterator<Item = (f64, T)> {
     let compared = |text: &str| fold_name(&shorten(text, CHARS)).replace(['*', '`', '[', ']'], "");
     let wanted = compared(wanted);
-    let likeness = |option: &T| {
-        let name = compared(name(option));
+    options.into_iter().map(move |option| {
+        let name = compared(name(&option));
         let dice = strsim::sorensen_dice(&wanted, &name);
-        if name.contains(&wanted) { dice.midpoint(1.0) } else { dice }
-    };
-    let mut ranked: Vec<_> = options.into_iter().map(|option| (likeness(&option), option)).collect();
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-    ranked.into_iter()
+        (if name.contains(&wanted) { dice.midpoint(1.0) } else { dice }, option)
+    })
 }

@@ -3,6 +3,7 @@
 mod assistant;
 mod consent;
 mod control;
+mod deadline;
 mod effect;
 mod error;
 mod file_kind;
@@ -26,6 +27,7 @@ mod tool;
 pub use assistant::*;
 pub use consent::*;
 pub use control::*;
+pub use deadline::Deadline;
 pub use effect::{Effect, Grantable};
 pub use error::{Error, ErrorKind, Result};
 pub use file_kind::FileKind;

@@ -42,6 +42,8 @@ pub const VAULTS: usize = 64;
 /// A plan that touches more files is `high_risk`.
 pub const LOW_RISK_FILES: usize = 50;
 
+/// What one call may spend on reading or planning. The reply then leaves within 20 seconds.
+pub const CALL_WORK: Duration = Duration::from_secs(18);
 pub const WAIT_DEFAULT: Duration = Duration::from_secs(20);
 pub const OUTCOME_KEPT: Duration = Duration::from_secs(5 * 60);
 pub const REQUEST_ID_KEPT: Duration = Duration::from_secs(60 * 60);

@@ -80,3 +80,37 @@ fn pages_hold_every_row_once_within_the_allowance() {
     }
     assert_eq!(paths, notes.into_iter().map(|(path, _)| path).collect::<Vec<_>>());
 }
+
+#[test]
+fn the_backlinks_of_many_files_follow_each_change_and_each_share() {
+    let (world, peer) = library(&[]);
+    for number in 0..40 {
+        world.put(&format!("ring/{number:02}.md"), format!("# Top\n[[#Top]] [[{0:02}]] [[{0:02}#Top]]", number + 1));
+    }
+    let paths = |peer: &Peer, filter: &str| {
+        let rows = peer.all_pages(inline(&format!("filters: file.inFolder('ring') && {filter}")), "rows");
+        column(&rows, "path").join(" ")
+    };
+    let orphans = |peer: &Peer| {
+        let counted = paths(peer, "file.backlinks.isEmpty()");
+        assert_eq!(counted, paths(peer, "file.backlinks.map(value).length == 0"));
+        counted
+    };
+    let wait_for_index = || {
+        eventually("the index", || {
+            let index = &peer.call("Session.GetRuntimeStatus", &()).unwrap()["index"];
+            (index["done"] == index["total"]).then_some(())
+        })
+    };
+    assert_eq!(orphans(&peer), "ring/00.md");
+    wait_for_index();
+    assert_eq!(paths(&peer, "file.backlinks.length != 1"), "ring/00.md");
+
+    peer.control(json!({"action": "set_assistant", "name": "voice", "see": ["*", "!35.md"]})).unwrap();
+    let voice = world.connect();
+    voice.call("Session.Identify", &r#"{"assistant": "voice"}"#).unwrap();
+    assert_eq!(orphans(&voice), "ring/00.md ring/36.md");
+
+    world.put("ring/30.md", "[[00]]");
+    assert_eq!(orphans(&peer), "ring/31.md");
+}

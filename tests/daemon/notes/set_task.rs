@@ -157,3 +157,24 @@ fn the_plugin_counts_while_it_is_on_and_a_chore_reopens_step_by_step() {
     }
     assert_eq!(world.text("b.md"), chore);
 }
+
+#[test]
+fn late_in_a_long_batch_a_task_is_found_as_the_batch_has_left_it() {
+    let world = World::trusting();
+    let tick = |find: &str| json!({"action": "set_task", "find": find, "done": true});
+    let mut actions = Vec::new();
+    for number in 0..10 {
+        world.put(&format!("{number}.md"), format!("- [ ] chore {number}\n"));
+        actions.push(tick(&format!("chore {number}")));
+    }
+    let revision = world.put("old.md", "- [ ] **mend** the gate\n");
+    actions.extend([
+        json!({"action": "move", "path": "old.md", "destination": "new.md", "revision": revision}),
+        json!({"action": "append", "path": "0.md", "content": "- [ ] 去买牛奶"}),
+        tick("mend the"),
+        tick("牛奶"),
+    ]);
+    world.connect().act(json!({"action": "batch", "actions": actions})).unwrap();
+    assert_eq!(world.text("new.md"), "- [x] **mend** the gate\n");
+    assert_eq!(world.text("0.md"), "- [x] chore 0\n- [x] 去买牛奶\n");
+}

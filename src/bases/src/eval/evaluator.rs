@@ -6,10 +6,11 @@ use std::collections::HashMap;
 use jiff::ZonedDateTime;
 use jiff::tz::TimeZone;
 
+use super::remembered::Remembered;
 use crate::budget::Budget;
 use crate::failure::{Failure, Outcome, fail};
 use crate::files::{FileId, Files};
-use crate::syntax::{Expr, Formula, Step, Subject, Variable};
+use crate::syntax::{Expr, Formula, Method, Step, Subject, Variable};
 use crate::value::{Date, Value};
 
 /// Counted through the formulas that a formula names. It keeps the walk within a thread's stack.
@@ -22,8 +23,7 @@ pub struct Evaluator<'a> {
     pub(super) now: Date,
     pub(super) zone: TimeZone,
     pub(super) random: RefCell<fastrand::Rng>,
-    /// The links, tags and backlinks made for this row, and those of `this` for all rows.
-    pub(super) lists: RefCell<HashMap<(FileId, &'static str), Value>>,
+    pub(super) lists: RefCell<Remembered>,
     formulas: &'a [Result<Formula, String>],
     computed: RefCell<HashMap<(FileId, usize), Outcome<Value>>>,
     depth: Cell<usize>,
@@ -81,13 +81,13 @@ impl<'a> Evaluator<'a> {
     pub fn start_row(&self) {
         self.budget.start_row();
         self.computed.borrow_mut().clear();
-        self.lists.borrow_mut().retain(|(file, _), _| Some(*file) == self.this);
+        self.lists.borrow_mut().start_row();
     }
 
     /// From here on values go into the reply, so each file that they name gets a second look.
     pub fn start_reply(&self) {
         self.is_for_reply.set(true);
-        self.lists.borrow_mut().clear();
+        self.lists.take();
     }
 
     pub(super) fn may_name(&self, file: FileId) -> Outcome<bool> {
@@ -131,9 +131,33 @@ impl<'a> Evaluator<'a> {
                 rest.iter().try_fold(first, |left, (operator, right)| self.operate(&left, *operator, right, scope))
             }
             Expr::Call(function, arguments) => or_null(self.call_function(*function, arguments, scope)),
-            Expr::Access(first, steps) => {
-                steps.iter().try_fold(self.evaluate(first, scope)?, |value, step| self.step(&value, step, scope))
+            Expr::Access(first, steps) => self.access(self.evaluate(first, scope)?, steps, scope),
+        }
+    }
+
+    fn access(&self, mut value: Value, mut steps: &[Step], scope: &Scope<'_>) -> Outcome<Value> {
+        while let [step, rest @ ..] = steps {
+            if let Some(counted) = self.counted_backlinks(&value, steps) {
+                value = counted;
+                steps = &rest[1..];
+            } else {
+                value = self.step(&value, step, scope)?;
+                steps = rest;
             }
+        }
+        Ok(value)
+    }
+
+    /// Takes the two steps of `backlinks.isEmpty()` or `backlinks.length` at once, which spares making each link.
+    fn counted_backlinks(&self, value: &Value, steps: &[Step]) -> Option<Value> {
+        let (Value::File(file, _), [Step::Field(field), next, ..]) = (value, steps) else { return None };
+        if &**field != "backlinks" || self.is_for_reply.get() {
+            return None;
+        }
+        match next {
+            Step::Call(Method::IsEmpty, _) => Some(Value::Boolean(self.files.backlink_count(*file) == 0)),
+            Step::Field(name) if &**name == "length" => Some(self.files.backlink_count(*file).into()),
+            _ => None,
         }
     }
 

@@ -115,8 +115,8 @@ impl Evaluator<'_> {
         field: &'static str,
         make: impl FnOnce() -> Outcome<Vec<Value>>,
     ) -> Outcome<Value> {
-        if let Some(known) = self.lists.borrow().get(&(file, field)) {
-            return Ok(known.clone());
+        if let Some(known) = self.lists.borrow().get((file, field)) {
+            return Ok(known);
         }
         let list = Value::list(make()?)?;
         self.budget.bytes(list.weight())?;

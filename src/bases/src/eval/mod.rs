@@ -11,6 +11,7 @@ mod lists;
 mod methods;
 mod operators;
 mod properties;
+mod remembered;
 mod replace;
 pub mod statistics;
 mod strings;

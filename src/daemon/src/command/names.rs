@@ -146,9 +146,9 @@ pub fn file_destination(draft: &Draft, from: &VaultPath, destination: &EntryPath
 pub fn with_near_names(error: Error, context: &Context) -> Error {
     let Some(wanted) = error.missing() else { return error };
     let folder = wanted.parent();
-    let near = context.searcher().pick_files(|mut files| {
-        files.sort_by_key(|file| file.below(&folder).is_none());
-        nearest(wanted.stem(), files, |file| file.stem())
+    let near = context.searcher().pick_files(|files| {
+        let (beside, elsewhere): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| file.below(&folder).is_some());
+        nearest(wanted.stem(), beside.into_iter().chain(elsewhere), |file| file.stem())
     });
     // Where the index fails, the error is still right without the names.
     match near.unwrap_or_default() {

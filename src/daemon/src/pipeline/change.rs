@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use consent::{Answering, Approved, RequestDetails};
 use jiff::Timestamp;
-use protocol::{ChangedPart, ErrorKind, Resolution, Result, VaultPath, keep_within, limits};
+use protocol::{ChangedPart, Deadline, ErrorKind, Resolution, Result, VaultPath, keep_within, limits};
 use serde_json::Value;
 use vault::{Draft, Plan, RunLabel, Step, UnseenFiles, Vault, WriteGuard, card_summary, steadily, summary};
 
@@ -26,7 +26,7 @@ pub fn change_or_ask(service: &Service, call: &Arc<Call>, caller: Caller, record
     // The wait for the lock may have been long.
     let admitted = admit_again(service, call)?;
     record.entry.vault.clone_from(&admitted.host.name);
-    let (vault, plan, mut reply) = plan(&mut writing, &admitted, call)?;
+    let (vault, plan, mut reply) = call.deadline().bound(|| plan(&mut writing, &admitted, call))?;
     let (paths, key) = (plan.paths(), admitted.host.key(&vault));
     record.describe_plan(&paths);
     if paths.is_empty() {
@@ -67,7 +67,9 @@ fn change_as_shown(service: &Service, call: &Call, yes: &Answering<'_, Work>) ->
     let writer = host.writer_in_turn()?;
     let mut writing = writer.lock()?;
     let admitted = admit_again(service, call)?;
-    let (vault, plan, mut reply) = plan(&mut writing, &admitted, call).map_err(|error| match error.kind {
+    // The yes stands, whether or not the caller still waits.
+    let planned = Deadline::new(|| false).bound(|| plan(&mut writing, &admitted, call));
+    let (vault, plan, mut reply) = planned.map_err(|error| match error.kind {
         ErrorKind::NotFound => ErrorKind::Conflict.because(format!("while the user decided: {}", error.message)),
         _ => error,
     })?;

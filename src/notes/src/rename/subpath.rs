@@ -1,5 +1,6 @@
 //! The part of a link that names a heading.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use protocol::text::fold_name;
@@ -10,20 +11,30 @@ use crate::parts::Heading;
 use crate::quoted::{self, Unquoted};
 
 /// A note's headings as links compare them: without letter case and most punctuation.
-pub struct Anchors(Vec<(u8, String)>);
+pub struct Anchors {
+    /// The position and level of each heading with this name, in order.
+    by_name: HashMap<String, Vec<(usize, u8)>>,
+}
 
 impl Anchors {
     pub fn new(headings: &[Heading]) -> Self {
-        Self(headings.iter().map(|heading| (heading.level, compared(&heading.text))).collect())
+        let mut by_name = HashMap::<_, Vec<_>>::new();
+        for (index, heading) in headings.iter().enumerate() {
+            by_name.entry(compared(&heading.text)).or_default().push((index, heading.level));
+        }
+        Self { by_name }
     }
 
     /// The heading that each part finds: the first of its name that is later and deeper than the one before.
     pub fn resolve(&self, parts: &[String]) -> Option<Vec<usize>> {
-        let (mut rest, mut above) = (self.0.iter().enumerate(), 0);
+        let mut from = 0;
+        let mut above = 0;
         let find = |part: &String| {
-            let name = compared(part);
-            let (index, (level, _)) = rest.find(|(_, (level, own))| *level > above && *own == name)?;
-            above = *level;
+            let namesakes = self.by_name.get(&compared(part))?;
+            let later = &namesakes[namesakes.partition_point(|&(index, _)| index < from)..];
+            let &(index, level) = later.iter().find(|&&(_, level)| level > above)?;
+            from = index + 1;
+            above = level;
             Some(index)
         };
         parts.iter().map(find).collect()

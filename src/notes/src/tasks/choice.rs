@@ -59,6 +59,17 @@ impl<'a> TaskChoice<'a> {
         self.wanted.split(' ').all(|word| searchable.contains(word))
     }
 
+    /// Of a [`Self::searchable`] text. In a script without spaces, each letter counts as a word.
+    pub fn words_in(searchable: &str) -> impl Iterator<Item = &str> {
+        let spaced = searchable.split(|c| !joins_word(c)).filter(|word| !word.is_empty());
+        spaced.chain(searchable.matches(|c: char| c.is_alphanumeric() && !joins_word(c)))
+    }
+
+    /// The one task has all of these among its [`Self::words_in`].
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        Self::words_in(&self.wanted)
+    }
+
     /// Only the tasks that fit best count. One that is only to be reopened is looked for among the closed ones of
     /// those first, and any other among the open ones.
     pub fn among<'t>(&self, tasks: impl Iterator<Item = (&'t VaultPath, &'t Task)>) -> Result<PlacedTask> {

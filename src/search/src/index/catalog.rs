@@ -14,6 +14,7 @@ use notes::Resolver;
 use protocol::{FileKind, VaultPath};
 use sha2::{Digest, Sha256};
 
+use super::backlinks::KeptBacklinks;
 use super::content::folded_name;
 use super::engine::{Part, Segment};
 use super::mask::Masks;
@@ -98,6 +99,7 @@ pub struct Catalog {
     /// Folders and files that no rule hides, and that the system failed to show.
     pub unlisted: BTreeSet<VaultPath>,
     pub masks: Masks,
+    pub backlinks: KeptBacklinks,
 }
 
 impl Catalog {
@@ -149,6 +151,7 @@ impl Catalog {
         }
         let id = self.free.pop().unwrap_or_else(|| self.new_id());
         self.live.insert(id);
+        self.backlinks.clear();
         self.notes.set(id, path.is_markdown());
         let is_pdf = path.kind() == FileKind::Pdf;
         [&mut self.pdfs, &mut self.unindexed_pdfs].into_iter().for_each(|set| set.set(id, is_pdf));
@@ -176,6 +179,7 @@ impl Catalog {
         self.by_path.remove(file.path.as_str());
         self.sets().into_iter().for_each(|set| set.remove(id));
         self.masks.forget(id);
+        self.backlinks.clear();
         self.free.push(id);
     }
 

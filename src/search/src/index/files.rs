@@ -1,20 +1,32 @@
 //! The visible files as a table, for a caller that brings its own query: a base.
 
+use std::cell::{Cell, OnceCell};
+use std::sync::Arc;
+
 use jiff::Timestamp;
 use protocol::VaultPath;
 use serde_json::{Map, Value};
 
+use super::backlinks::Backlinks;
 use super::catalog::Id;
 use super::content::LinkFact;
 use super::links::links_to;
 use super::lookup::Lookup;
 use crate::text::{fold, folds_to};
 
+/// The backlinks of this many files, such as `this`, are looked up one by one. For more, one pass over all links is
+/// cheaper.
+const FEW_FILES: usize = 4;
+
 /// Holds for the length of one call. It tells of the vault's history, so it must order nothing.
 pub type FileId = Id;
 
 /// Files of every kind. Only notes have properties and tags, and only notes and canvases have links.
-pub struct Files<'a>(pub(super) &'a Lookup<'a>);
+pub struct Files<'a> {
+    view: &'a Lookup<'a>,
+    backlinks: OnceCell<Arc<Backlinks>>,
+    asked_for_backlinks: Cell<usize>,
+}
 
 pub struct FileInfo<'a> {
     pub path: &'a VaultPath,
@@ -32,18 +44,23 @@ pub struct FileLink {
 }
 
 impl<'a> Files<'a> {
+    pub(super) fn new(view: &'a Lookup<'a>) -> Self {
+        let backlinks = view.kept_backlinks().map(OnceCell::from).unwrap_or_default();
+        Self { view, backlinks, asked_for_backlinks: Cell::new(0) }
+    }
+
     /// By path.
     pub fn ids(&self) -> impl Iterator<Item = FileId> + use<'a> {
-        self.0.catalog.under(&VaultPath::root())
+        self.view.catalog.under(&VaultPath::root())
     }
 
     /// `path` is spelled as on disk.
     pub fn id(&self, path: &VaultPath) -> Option<FileId> {
-        self.0.catalog.id(path)
+        self.view.catalog.id(path)
     }
 
     pub fn info(&self, id: FileId) -> Option<FileInfo<'a>> {
-        let file = self.0.catalog.file(id)?;
+        let file = self.view.catalog.file(id)?;
         let time = |nanoseconds: u64| Timestamp::from_nanosecond(nanoseconds.into()).unwrap_or_default();
         Some(FileInfo {
             path: &file.path,
@@ -57,35 +74,53 @@ impl<'a> Files<'a> {
     pub fn property(&self, id: FileId, name: &str) -> Option<Value> {
         let alike = || {
             let folded = fold(name);
-            self.0.property(id, |other| folds_to(other, &folded))
+            self.view.property(id, |other| folds_to(other, &folded))
         };
-        self.0.property(id, |other| other == name).or_else(alike)
+        self.view.property(id, |other| other == name).or_else(alike)
     }
 
     pub fn is_property_used(&self, name: &str) -> bool {
-        self.0.is_property_used(name, &self.0.catalog.notes)
+        self.view.is_property_used(name, &self.view.catalog.notes)
     }
 
     /// In the order written.
     pub fn properties(&self, id: FileId) -> Map<String, Value> {
-        let all = self.0.metadata(id, |it| it.properties.iter().map(|it| (it.name.to_string(), it.value())).collect());
+        let all =
+            self.view.metadata(id, |it| it.properties.iter().map(|it| (it.name.to_string(), it.value())).collect());
         all.unwrap_or_default()
     }
 
     /// Each once, as the note first spells it, without `#`. Those of the frontmatter come first.
     pub fn tags(&self, id: FileId) -> Vec<String> {
-        self.0.metadata(id, |metadata| metadata.tags.iter().map(ToString::to_string).collect()).unwrap_or_default()
+        self.view.metadata(id, |metadata| metadata.tags.iter().map(ToString::to_string).collect()).unwrap_or_default()
     }
 
     /// In the order of the text, embeds too. Unlike properties and tags, they are read from the index's files.
     pub fn links(&self, id: FileId) -> Vec<FileLink> {
         let link = |link: LinkFact<'_>| FileLink { text: link.text.into_owned(), target: link.target.into_owned() };
-        self.0.facts(id, |facts| facts.links.into_iter().map(link).collect()).unwrap_or_default()
+        self.view.facts(id, |facts| facts.links.into_iter().map(link).collect()).unwrap_or_default()
     }
 
     /// The files that link to this one, each once, by path.
     pub fn backlinks(&self, id: FileId) -> Vec<FileId> {
-        let links = self.0.catalog.path(id).into_iter().flat_map(|path| links_to(self.0, path));
+        self.all_backlinks().map_or_else(|| self.look_up_backlinks(id), |all| all.to(id).collect())
+    }
+
+    pub fn backlink_count(&self, id: FileId) -> usize {
+        self.all_backlinks().map_or_else(|| self.look_up_backlinks(id).len(), |all| all.to(id).len())
+    }
+
+    /// `None` while only a few files have been asked about.
+    fn all_backlinks(&self) -> Option<&Arc<Backlinks>> {
+        self.asked_for_backlinks.update(|count| count + 1);
+        if self.asked_for_backlinks.get() <= FEW_FILES {
+            return self.backlinks.get();
+        }
+        Some(self.backlinks.get_or_init(|| self.view.all_backlinks()))
+    }
+
+    fn look_up_backlinks(&self, id: FileId) -> Vec<FileId> {
+        let links = self.view.catalog.path(id).into_iter().flat_map(|path| links_to(self.view, path));
         let mut sources: Vec<_> = links.filter_map(|link| self.id(&link.source)).collect();
         sources.dedup();
         sources
@@ -93,11 +128,11 @@ impl<'a> Files<'a> {
 
     /// The file that a link's `target` means in the file `source`.
     pub fn resolve(&self, target: &str, source: &VaultPath) -> Option<FileId> {
-        self.0.catalog.resolve(target, source)
+        self.view.catalog.resolve(target, source)
     }
 
     /// Ask this of each file that a reply names. After a no, the whole question is asked again of a swept catalog.
     pub fn is_still_visible(&self, id: FileId) -> bool {
-        self.0.catalog.path(id).is_some_and(|path| self.0.is_still_visible(path))
+        self.view.catalog.path(id).is_some_and(|path| self.view.is_still_visible(path))
     }
 }

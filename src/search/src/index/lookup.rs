@@ -8,10 +8,11 @@ use std::time::{Duration, Instant};
 
 use notes::can_hold_links;
 use parking_lot::Mutex;
-use protocol::{Error, ErrorKind, Result, VaultPath};
+use protocol::{Deadline, Error, ErrorKind, Result, VaultPath};
 use serde_json::Value;
 use vault::VisibleFile;
 
+use super::backlinks::Backlinks;
 use super::catalog::{Catalog, Id, IdSet, key_of};
 use super::content::{Facts, Label, Metadata, Parsed, Searched, encoded_property};
 use super::engine::Terms;
@@ -27,6 +28,9 @@ pub struct Lookup<'a> {
     pub vault: &'a vault::View,
     pub catalog: VisibleCatalog,
     pub pdfs: &'a Pdfs,
+    /// Past it, no file can be opened and none has facts, so every loop over files soon ends.
+    pub deadline: Deadline,
+    whole_catalog: Arc<Catalog>,
     started: Instant,
     lost_text: AtomicBool,
     /// Of the unindexed notes that have been parsed for it.
@@ -38,8 +42,21 @@ pub struct Lookup<'a> {
 impl<'a> Lookup<'a> {
     pub fn new(vault: &'a vault::View, catalog: Arc<Catalog>, pdfs: &'a Pdfs) -> Self {
         let (metadata, stale, damaged, lost_text) = Default::default();
+        let whole_catalog = catalog.clone();
+        let deadline = Deadline::default();
         let catalog = VisibleCatalog::new(catalog, vault);
-        Self { vault, catalog, pdfs, started: Instant::now(), lost_text, metadata, stale, damaged }
+        Self {
+            vault,
+            catalog,
+            pdfs,
+            deadline,
+            whole_catalog,
+            started: Instant::now(),
+            lost_text,
+            metadata,
+            stale,
+            damaged,
+        }
     }
 
     /// The disk turned out to differ from the catalog.
@@ -89,6 +106,9 @@ impl<'a> Lookup<'a> {
 
     /// The file as it is now, and whether that is as the catalog has it.
     pub fn open(&self, id: Id) -> Option<(VisibleFile, bool)> {
+        if self.deadline.has_passed() {
+            return None;
+        }
         let known = self.catalog.file(id)?;
         let opened = self.vault.open_file(&known.path);
         let is_same = opened.as_ref().is_ok_and(|file| key_of(&file.path, &file.stamp) == known.key);
@@ -117,7 +137,7 @@ impl<'a> Lookup<'a> {
 
     /// A second hard link hides a file and brings no event, so each file that a reply names is looked at.
     pub fn is_still_visible(&self, path: &VaultPath) -> bool {
-        let is_visible = matches!(self.vault.locate(path), Ok(Some(_)));
+        let is_visible = matches!(self.vault.locate_exactly(path), Ok(Some(_)));
         self.stale.fetch_or(!is_visible, Relaxed);
         is_visible
     }
@@ -193,6 +213,9 @@ impl<'a> Lookup<'a> {
 
     /// `None` for a file that can't be read, or holds no facts.
     pub fn facts<T>(&self, id: Id, read: impl FnOnce(Facts<'_>) -> T) -> Option<T> {
+        if self.deadline.has_passed() {
+            return None;
+        }
         match self.catalog.row(id) {
             Some((segment, row)) => {
                 self.checked(segment.facts(row, |bytes| postcard::from_bytes(bytes).ok().map(read)))?
@@ -200,6 +223,21 @@ impl<'a> Lookup<'a> {
             None if self.catalog.unindexed.contains(id) => self.parse(id).map(|parsed| read(parsed.facts)),
             None => None,
         }
+    }
+
+    /// Those that an earlier query has worked out, if no file has changed since.
+    pub fn kept_backlinks(&self) -> Option<Arc<Backlinks>> {
+        self.whole_catalog.backlinks.among(&self.catalog.files)
+    }
+
+    pub fn all_backlinks(&self) -> Arc<Backlinks> {
+        let backlinks = Arc::new(Backlinks::of(self));
+        // A file that the index lacks is read from the disk, which may fail once and work the next time.
+        let is_closed = |id| self.catalog.path(id).is_some_and(|path| self.vault.is_closed(path));
+        if self.catalog.unindexed.ones().all(is_closed) && !self.was_damaged() && !self.deadline.has_passed() {
+            self.whole_catalog.backlinks.keep(backlinks.clone());
+        }
+        backlinks
     }
 
     /// The first of the note's properties whose name is `wanted`.

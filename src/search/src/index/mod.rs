@@ -4,6 +4,7 @@
 //! hold as it is now is read instead, so an answer is right, and the same, however far the worker has got.
 
 mod attachments;
+mod backlinks;
 mod broken_links;
 mod catalog;
 mod check;

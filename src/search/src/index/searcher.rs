@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use documents::Extraction;
 use notes::{PlacedTask, link_key};
-use protocol::{Error, Findings, Links, Matches, Page, Properties, Result, Tags, VaultPath};
+use protocol::{Deadline, Error, Findings, Links, Matches, Page, Properties, Result, Tags, VaultPath};
 use vault::{Vault, VisibleFile};
 
 use super::attachments::pdf_warnings;
@@ -90,7 +90,7 @@ impl Searcher<'_> {
 
     /// Runs `ask` on the table of all visible files, and again if that turns out stale.
     pub fn with_files<T>(&self, ask: impl Fn(&Files<'_>) -> Result<T>) -> Result<T> {
-        self.viewing(Freshness::Reliable, |view| ask(&Files(view)))
+        self.viewing(Freshness::Reliable, |view| ask(&Files::new(view)))
     }
 
     /// Finds the files that hold a link with one of these [`link_key`]s, after a sweep if asked.
@@ -141,7 +141,9 @@ impl Searcher<'_> {
     /// Asks again if the index turned out damaged, and once more if the catalog turned out stale.
     fn viewing<T>(&self, mut freshness: Freshness, ask: impl Fn(&Lookup<'_>) -> Result<T>) -> Result<T> {
         for _ in 0..4 {
-            let view = Lookup::new(self.view, self.shared.snapshot(self.vault, freshness), &self.shared.pdfs);
+            let mut view = Lookup::new(self.view, self.shared.snapshot(self.vault, freshness), &self.shared.pdfs);
+            view.deadline = Deadline::current();
+            view.deadline.check()?;
             let answer = ask(&view);
             if view.was_damaged() {
                 self.shared.discard_engine();

@@ -1,7 +1,7 @@
 //! Reading, writing and moving files in a draft.
 
 use bytes::Bytes;
-use protocol::{Effect, Error, ErrorKind, Result, Revision, VaultPath, limits};
+use protocol::{Deadline, Effect, Error, ErrorKind, Result, Revision, VaultPath, limits};
 
 use super::names::Past;
 use super::{Draft, Edit, File, Node, Origin};
@@ -11,6 +11,7 @@ use crate::view::{Digest, VisibleFile};
 /// Paths are spelled as [`Draft::find`] gave them, but for those of new files.
 impl Draft<'_> {
     pub fn read(&mut self, path: &VaultPath) -> Result<Bytes> {
+        Deadline::current().check()?;
         let mut file = self.file(path)?;
         if let Some(content) = file.edit.as_ref().map(|edit| &edit.content).or(file.first_content.as_ref()) {
             return Ok(content.clone());
@@ -91,6 +92,7 @@ impl Draft<'_> {
             && let Some(edit) = file.edit.take()
         {
             self.steps[edit.step] = None;
+            self.touched.push(path.clone());
         }
     }
 
@@ -136,6 +138,7 @@ impl Draft<'_> {
         file.edit = Some(Edit { step, content: held(content), revision: after, only_appends });
         self.need(Effect::NoteEdit, path, appends || matches!(file.origin, Origin::New));
         self.nodes.insert(path.clone(), Node::File(file));
+        self.touched.push(path.clone());
         self.changes.written.entry(path.clone()).or_insert(Some(old));
         self.mends.note_edit(path);
         Ok(after)

@@ -3,6 +3,7 @@
 
 mod changes;
 mod files;
+mod folder_names;
 mod folders;
 mod mends;
 mod names;
@@ -14,9 +15,10 @@ use std::collections::{HashMap, HashSet};
 use bytes::Bytes;
 use consent::{Need, Scope};
 use jiff::ZonedDateTime;
-use protocol::{Effect, Error, Result, Revision, VaultPath, limits};
+use protocol::{Deadline, Effect, Error, Result, Revision, VaultPath, limits};
 
 pub use self::changes::{Changes, Handling};
+use self::folder_names::FolderNames;
 use self::mends::Mends;
 use crate::plan::{Contents, Plan, Step, Undoing, chains};
 use crate::rules::plain_name;
@@ -34,10 +36,12 @@ pub struct Draft<'a> {
     created: Vec<VaultPath>,
     /// What the draft has read or changed, by its exact spelling.
     nodes: HashMap<VaultPath, Node>,
+    /// Each path again, whenever what is there changes.
+    touched: Vec<VaultPath>,
     /// The spelling of each path that the draft has added, by its [`plain_name`].
     spellings: HashMap<String, VaultPath>,
-    /// The entries of the folders that change, invisible ones too, by their folded names.
-    names: HashMap<VaultPath, HashMap<String, Vec<String>>>,
+    /// The entries of the folders that change, invisible ones too.
+    names: HashMap<VaultPath, FolderNames>,
     /// Files that the draft has put into the trash, or taken from it (`None`).
     trashed: HashMap<String, Option<(VaultPath, File)>>,
     /// `None` where a step was taken back.
@@ -107,6 +111,7 @@ impl<'a> Draft<'a> {
             now,
             action,
             nodes,
+            touched: Vec::new(),
             spellings,
             names,
             trashed,
@@ -139,6 +144,7 @@ impl<'a> Draft<'a> {
     }
 
     pub fn find(&self, path: &VaultPath) -> Result<Option<Found>> {
+        Deadline::current().check()?;
         let drafted = |path: &VaultPath| match self.nodes.get(path)? {
             Node::Gone => None,
             node => Some(Found { path: path.clone(), is_folder: matches!(node, Node::Folder) }),
@@ -146,7 +152,7 @@ impl<'a> Draft<'a> {
         if let Some(found) = drafted(path) {
             return Ok(Some(found));
         }
-        let on_disk = self.view.locate(path)?.and_then(|entry| match self.nodes.contains_key(&entry.path) {
+        let on_disk = self.locate(path)?.and_then(|entry| match self.nodes.contains_key(&entry.path) {
             true => drafted(&entry.path),
             false => Some(Found { is_folder: entry.is_folder(), path: entry.path }),
         });
@@ -178,6 +184,11 @@ impl<'a> Draft<'a> {
             Node::File(File { origin: Origin::Disk(own), edit: None, .. }) if own == path => None,
             node => Some((path, matches!(node, Node::File(_)))),
         })
+    }
+
+    /// The path of each change so far. The list only grows, so a batch's action can go on from where the last one was.
+    pub fn touched(&self) -> &[VaultPath] {
+        &self.touched
     }
 
     /// Whether it changes anything but folders that only serve files.

@@ -1,12 +1,12 @@
 //! Which names are taken in a draft, in any letter case and Unicode form.
 
-use std::collections::HashMap;
+use protocol::{Error, ErrorKind, Result, VaultPath};
 
-use protocol::{Error, ErrorKind, Result, VaultPath, text};
-
+use super::folder_names::FolderNames;
 use super::{Draft, Node};
 use crate::plan::Step;
 use crate::rules::plain_name;
+use crate::view::Entry;
 
 /// Where the thing that claims a path comes from. A name that it has had needs no check.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -53,30 +53,40 @@ impl Draft<'_> {
     }
 
     pub(super) fn add(&mut self, path: &VaultPath, node: Node) -> Result<()> {
-        self.names_in(&path.parent())?.entry(text::fold_name(path.name())).or_default().push(path.name().to_owned());
+        self.names_in(&path.parent())?.add(path.name());
         if matches!(node, Node::Folder) {
-            self.names.insert(path.clone(), HashMap::new());
+            self.names.insert(path.clone(), FolderNames::default());
         }
         self.spellings.insert(plain_name(path.as_str()).into_owned(), path.clone());
         self.nodes.insert(path.clone(), node);
+        self.touched.push(path.clone());
         Ok(())
     }
 
     pub(super) fn remove(&mut self, path: &VaultPath) -> Result<()> {
-        let twins = self.names_in(&path.parent())?.entry(text::fold_name(path.name())).or_default();
-        twins.retain(|name| name != path.name());
+        self.names_in(&path.parent())?.remove(path.name());
         self.nodes.insert(path.clone(), Node::Gone);
+        self.touched.push(path.clone());
         Ok(())
     }
 
     /// Invisible entries too.
     pub(super) fn all_names(&mut self, folder: &VaultPath) -> Result<impl Iterator<Item = &String>> {
-        Ok(self.names_in(folder)?.values().flatten())
+        Ok(self.names_in(folder)?.all())
+    }
+
+    /// Looks on the disk. Where the draft has read the folder already, it isn't read again for another spelling.
+    pub(super) fn locate(&self, path: &VaultPath) -> Result<Option<Entry>> {
+        let Some(names) = self.names.get(&path.parent()) else { return self.view.locate(path) };
+        match self.view.locate_exactly(path)? {
+            None if names.twins_on_disk(path.name()).iter().any(|twin| *twin != path.name()) => self.view.locate(path),
+            found => Ok(found),
+        }
     }
 
     fn check_free(&mut self, path: &VaultPath, past: Past) -> Result<()> {
         let folder = path.parent();
-        let mut twins = self.names_in(&folder)?.get(&text::fold_name(path.name())).cloned().unwrap_or_default();
+        let mut twins = self.names_in(&folder)?.twins(path.name());
         twins.sort_by_key(|name| (name != path.name(), name.clone()));
         let twins = twins.iter().filter_map(|name| folder.join(name).ok());
         // Undo gives a file its old name back, even where that had a twin.
@@ -97,14 +107,11 @@ impl Draft<'_> {
         path.check_new_name()
     }
 
-    fn names_in(&mut self, folder: &VaultPath) -> Result<&mut HashMap<String, Vec<String>>> {
+    fn names_in(&mut self, folder: &VaultPath) -> Result<&mut FolderNames> {
         if !self.names.contains_key(folder) {
             let listed = self.view.all_names(folder);
-            let mut names: HashMap<String, Vec<String>> = HashMap::new();
-            for name in listed.map_err(|cause| Error::io(format!("read the folder \"{folder}\""), cause))? {
-                names.entry(text::fold_name(&name)).or_default().push(name);
-            }
-            self.names.insert(folder.clone(), names);
+            let names = listed.map_err(|cause| Error::io(format!("read the folder \"{folder}\""), cause))?;
+            self.names.insert(folder.clone(), FolderNames::new(names));
         }
         Ok(self.names.entry(folder.clone()).or_default())
     }

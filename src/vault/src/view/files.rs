@@ -5,10 +5,10 @@ use std::io::{self, Read};
 
 use disk::{Folder, Kind, Stamp, is_absence};
 use protocol::text::fold_name;
-use protocol::{Error, ErrorKind, Result, VaultPath, limits};
+use protocol::{Deadline, Error, ErrorKind, Result, VaultPath, limits};
 
 use super::{Entry, View};
-use crate::rules::plain_name;
+use crate::rules::{Share, plain_name};
 
 #[derive(Debug)]
 pub struct VisibleFile {
@@ -33,6 +33,15 @@ impl VisibleFile {
 impl View {
     /// Finds a file or folder in either Unicode form, and with any kind of space. `None` if it is absent or invisible.
     pub fn locate(&self, path: &VaultPath) -> Result<Option<Entry>> {
+        let found = self.locate_exactly(path)?;
+        if found.is_some() || has_one_spelling(path.as_str()) || self.hides(&path.parent(), true) {
+            return Ok(found);
+        }
+        self.locate_in_any_form(path).map_err(|cause| unreadable(path, cause))
+    }
+
+    /// For a path that is spelled as on disk. Where it is absent, this spares reading its folder for another spelling.
+    pub fn locate_exactly(&self, path: &VaultPath) -> Result<Option<Entry>> {
         let failed = |cause| unreadable(path, cause);
         if path.is_root() {
             return Ok(Some(Entry { path: path.clone(), stamp: Stamp::of(&*self.root).map_err(failed)? }));
@@ -40,15 +49,11 @@ impl View {
         if self.hides(&path.parent(), true) {
             return Ok(None);
         }
-        let found = match self.root.folder(path.parent().as_str()) {
-            Ok(parent) => self.visible_entry(&parent, path.clone()).map_err(failed)?,
-            Err(cause) if is_absence(&cause) => None,
-            Err(cause) => return Err(failed(cause)),
-        };
-        if found.is_some() || has_one_spelling(path.as_str()) {
-            return Ok(found);
+        match self.root.folder(path.parent().as_str()) {
+            Ok(parent) => self.visible_entry(&parent, path.clone()).map_err(failed),
+            Err(cause) if is_absence(&cause) => Ok(None),
+            Err(cause) => Err(failed(cause)),
         }
-        self.locate_in_any_form(path).map_err(failed)
     }
 
     /// `NotFound` for a file that is absent or invisible.
@@ -89,10 +94,13 @@ impl View {
 
     /// `path`, if it is a visible entry of the visible folder `parent`.
     pub fn visible_entry(&self, parent: &Folder, path: VaultPath) -> io::Result<Option<Entry>> {
+        Ok(self.unhidden_entry(parent, path)?.filter(|entry| self.is_in_share(entry)))
+    }
+
+    /// A folder that only may lead to something in the share counts too.
+    fn unhidden_entry(&self, parent: &Folder, path: VaultPath) -> io::Result<Option<Entry>> {
         let stamp = parent.stamp(path.name())?.filter(|stamp| stamp.kind != Kind::Other);
-        Ok(stamp
-            .map(|stamp| Entry { path, stamp })
-            .filter(|entry| !self.hides_entry(&entry.path, entry.is_folder()) && self.is_in_share(entry)))
+        Ok(stamp.map(|stamp| Entry { path, stamp }).filter(|entry| !self.hides_entry(&entry.path, entry.is_folder())))
     }
 
     /// `path` and the visible entries that differ from it only in letter case or Unicode form, by name.
@@ -100,7 +108,7 @@ impl View {
     pub fn twins(&self, path: &VaultPath) -> io::Result<Vec<VaultPath>> {
         let (parent, wanted) = (path.parent(), fold_name(path.name()));
         let folder = self.root.folder(parent.as_str())?;
-        let mut names: Vec<_> = folder.names()?.into_iter().filter(|name| fold_name(name) == wanted).collect();
+        let mut names = folder.names_where(|name| fold_name(name) == wanted)?;
         names.sort_unstable();
         let visible = |name: String| self.visible_entry(&folder, parent.join(&name).ok()?).ok()?;
         Ok(names.into_iter().filter_map(visible).map(|entry| entry.path).collect())
@@ -109,9 +117,33 @@ impl View {
     /// The folders on the way to what a share shows are in it too.
     fn is_in_share(&self, entry: &Entry) -> bool {
         let Some(share) = &self.share else { return true };
-        let holds_any = || self.list_visible(entry.path.clone()).is_ok_and(|mut inside| inside.next().is_some());
-        share.shows(&entry.path, entry.is_folder())
-            || (entry.is_folder() && share.may_show_below(&entry.path) && holds_any())
+        if share.shows(&entry.path, entry.is_folder()) {
+            return true;
+        }
+        entry.is_folder() && share.may_show_below(&entry.path) && self.leads_to_shown(share, &entry.path)
+    }
+
+    /// It keeps its own list of folders, since they may be nested deeper than a thread's stack allows.
+    fn leads_to_shown(&self, share: &Share, top: &VaultPath) -> bool {
+        let deadline = Deadline::current();
+        let mut waiting = vec![top.clone()];
+        while let Some(path) = waiting.pop() {
+            if deadline.has_passed() {
+                return false;
+            }
+            let Ok(folder) = self.root.folder(path.as_str()) else { continue };
+            for name in folder.names_where(|name| !name.starts_with('.')).unwrap_or_default() {
+                let Ok(inner) = path.join(&name) else { continue };
+                let Ok(Some(entry)) = self.unhidden_entry(&folder, inner) else { continue };
+                if share.shows(&entry.path, entry.is_folder()) {
+                    return true;
+                }
+                if entry.is_folder() && share.may_show_below(&entry.path) {
+                    waiting.push(entry.path);
+                }
+            }
+        }
+        false
     }
 
     fn locate_in_any_form(&self, path: &VaultPath) -> io::Result<Option<Entry>> {
@@ -121,9 +153,12 @@ impl View {
                 Err(cause) if is_absence(&cause) => return Ok(None),
                 other => other?,
             };
-            let mut spellings = if has_one_spelling(part) { vec![part.to_owned()] } else { folder.names()? };
             let wanted = plain_name(part);
-            spellings.retain(|name| plain_name(name) == wanted);
+            let mut spellings = if has_one_spelling(part) {
+                vec![part.to_owned()]
+            } else {
+                folder.names_where(|name| plain_name(name) == wanted)?
+            };
             spellings.sort_by_key(|name| (name != part, name.clone()));
             let candidates = spellings.iter().filter_map(|name| reached.path.join(name).ok());
             match candidates.filter_map(|path| self.visible_entry(&folder, path).transpose()).next() {

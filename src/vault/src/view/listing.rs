@@ -12,7 +12,41 @@ pub struct Listing<'a> {
     view: &'a View,
     folder: Folder,
     path: VaultPath,
-    names: std::vec::IntoIter<String>,
+    names: SortedNames,
+}
+
+/// Most callers want one page, so the rest of a large folder is sorted only when it is reached.
+#[derive(Debug)]
+struct SortedNames {
+    sorted: std::vec::IntoIter<String>,
+    later: Vec<String>,
+}
+
+impl SortedNames {
+    const FIRST: usize = 256;
+
+    fn new(mut names: Vec<String>) -> Self {
+        let mut first = Vec::new();
+        if names.len() > Self::FIRST {
+            let others = names.len() - Self::FIRST;
+            names.select_nth_unstable_by(others, |a, b| b.cmp(a));
+            first = names.split_off(others);
+            first.sort_unstable();
+        }
+        Self { sorted: first.into_iter(), later: names }
+    }
+}
+
+impl Iterator for SortedNames {
+    type Item = String;
+
+    fn next(&mut self) -> Option<String> {
+        self.sorted.next().or_else(|| {
+            self.later.sort_unstable();
+            self.sorted = std::mem::take(&mut self.later).into_iter();
+            self.sorted.next()
+        })
+    }
 }
 
 impl Iterator for Listing<'_> {
@@ -58,9 +92,7 @@ impl View {
     pub(super) fn list_visible(&self, path: VaultPath) -> Result<Listing<'_>> {
         let failed = |cause| if is_absence(&cause) { Error::not_found(&path) } else { unreadable(&path, cause) };
         let folder = self.root.folder(path.as_str()).map_err(failed)?;
-        let mut names = folder.names().map_err(failed)?;
-        names.retain(|name| !name.starts_with('.'));
-        names.sort_unstable();
-        Ok(Listing { view: self, folder, path, names: names.into_iter() })
+        let names = folder.names_where(|name| !name.starts_with('.')).map_err(failed)?;
+        Ok(Listing { view: self, folder, path, names: SortedNames::new(names) })
     }
 }

@@ -68,6 +68,10 @@ impl bases::Files for Indexed<'_> {
         self.files.backlinks(file)
     }
 
+    fn backlink_count(&self, file: FileId) -> usize {
+        self.files.backlink_count(file)
+    }
+
     fn resolve(&self, target: &str, source: Option<FileId>) -> Option<FileId> {
         self.files.resolve(target, source.and_then(|source| self.path(source)).unwrap_or(&VaultPath::root()))
     }

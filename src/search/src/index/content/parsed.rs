@@ -68,7 +68,11 @@ impl Parsed {
 
     fn add_note(&mut self, note: Note, text: &str, start: usize) {
         self.add_keys(&References::beside_links(&note, text));
-        if let Some(error) = note.frontmatter_error() {
+        // A template's placeholders may break its YAML until they are filled.
+        let is_template = || notes::Frontmatter::parse_as_template(text).is_some_and(|it| it.properties().is_ok());
+        if let Some(error) = note.frontmatter_error()
+            && !is_template()
+        {
             self.fault("bad_frontmatter", &shorten(&error.to_string(), SHOWN_CHARS));
         }
         for (name, value) in note.properties().into_iter().flatten() {

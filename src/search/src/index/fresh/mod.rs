@@ -66,7 +66,7 @@ impl Tracker {
     fn refresh(&mut self, vault: &Vault, top: &VaultPath) {
         let mut seen = IdSet::new();
         let (mut folders, mut unlisted) = (Vec::new(), BTreeSet::new());
-        match vault.locate(top) {
+        match vault.locate_exactly(top) {
             Ok(Some(entry)) => self.note(entry, &mut seen, &mut folders),
             Ok(None) => self.unseen.extend(is_unseen(vault, top).then(|| top.clone())),
             Err(_) => drop(unlisted.insert(top.clone())),

@@ -18,7 +18,7 @@ use crate::index::parallel::{PARALLEL_FILES, in_parallel};
 use crate::query::{Haystack, Pattern, Query};
 use crate::text::{Form, has_quotes};
 
-/// D-Bus clients give up after 25 seconds.
+/// Shorter than the call's own deadline, since a query that needs this long is better asked in another way.
 pub const TIME_ALLOWED: Duration = Duration::from_secs(10);
 
 pub struct Reader<'a> {
@@ -34,7 +34,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn is_late(&self) -> bool {
-        let is_late = Instant::now() >= self.deadline;
+        let is_late = Instant::now() >= self.deadline || self.view.deadline.has_passed();
         if is_late {
             self.gave_up.store(true, Relaxed);
         }
