@@ -73,7 +73,17 @@ fn replay(release: &str) -> usize {
 
 #[test]
 fn each_release_opens_and_answers_as_it_did() {
-    assert_eq!(["1", "2", "3"].map(replay), [65, 38, 16]);
+    assert_eq!(["1", "2", "3", "4"].map(replay), [65, 38, 16, 18]);
+}
+
+#[test]
+fn the_deny_rules_that_a_release_wrote_are_taken_out() {
+    let world = restored_world("4");
+    let settings = || fs::read_to_string(world.home().join(".claude/settings.json")).unwrap();
+    assert!(settings().contains("Read(/"));
+    let disconnected = world.command(env!("CARGO_BIN_EXE_jarvis-vault")).args(["disconnect", "claude"]).output();
+    assert!(disconnected.unwrap().status.success());
+    assert!(!settings().contains("Read(/"), "{}", settings());
 }
 
 #[test]
