@@ -9,8 +9,7 @@ use serde_json::{Value, json};
 use toml_edit::Item;
 
 use crate::guarded::real_path;
-use crate::setting::{Objection, SERVER};
-use crate::toml_file;
+use crate::{Objection, SERVER, toml_file};
 
 type Result<T> = std::result::Result<T, Objection>;
 

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use protocol::{Error, Result, text};
 
+use crate::Objection;
 use crate::home::Home;
 use crate::record::{Record, Traces};
-use crate::setting::{Objection, Part, Setting};
+use crate::setting::{Part, Setting};
 
 /// One file's text before and after.
 #[derive(Debug, Clone)]

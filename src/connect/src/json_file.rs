@@ -5,7 +5,7 @@ use jsonc_parser::cst::{CstArray, CstInputValue, CstNode, CstObject, CstRootNode
 use serde_json::{Map, Value};
 
 use crate::record::Traces;
-use crate::setting::{Objection, SERVER};
+use crate::{Objection, SERVER};
 
 type Result<T> = std::result::Result<T, Objection>;
 

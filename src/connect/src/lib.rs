@@ -7,7 +7,6 @@ mod edit;
 mod guarded;
 mod home;
 mod json_file;
-mod obstacles;
 mod presets;
 mod record;
 mod rules;
@@ -15,16 +14,21 @@ mod setting;
 mod toml_file;
 
 use client::{Client, Failure, Request};
-pub use clients::{Connection, McpClient};
+pub use clients::{Connection, McpClient, Obstacle};
 use edit::Draft;
 pub use edit::Edit;
 pub use guarded::Guarded;
 pub use home::Home;
-pub use obstacles::Obstacle;
 pub use presets::{Preset, folder_pattern};
 use protocol::Result;
 use serde_json::{Map, Value};
 use setting::Setting;
+
+/// Our entry among a client's servers.
+const SERVER: &str = "jarvis-vault";
+
+/// Why a file is left alone.
+type Objection = String;
 
 /// How a client is to be connected.
 pub struct Wanted<'a> {

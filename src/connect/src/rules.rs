@@ -5,8 +5,8 @@ use std::path::Path;
 use protocol::READ_TOOL_NAME;
 use serde_json::Value;
 
+use crate::SERVER;
 use crate::guarded::{COMMANDS, Guarded};
-use crate::setting::SERVER;
 
 const OWN_FILE: &str = "# Written by Jarvis Vault, which replaces this file. Put your own rules in another one.\n";
 /// A model reads this.

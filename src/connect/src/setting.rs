@@ -6,13 +6,7 @@ use std::path::PathBuf;
 use serde_json::{Map, Value};
 
 use crate::record::Traces;
-use crate::{codex_profile, json_file, toml_file};
-
-/// Our entry among a client's servers.
-pub const SERVER: &str = "jarvis-vault";
-
-/// Why a file is left alone.
-pub type Objection = String;
+use crate::{Objection, codex_profile, json_file, toml_file};
 
 pub struct Setting {
     pub file: PathBuf,

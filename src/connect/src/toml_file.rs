@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike, TomlError};
 
-use crate::setting::{Objection, SERVER};
+use crate::{Objection, SERVER};
 
 type Result<T> = std::result::Result<T, Objection>;
 

@@ -16,6 +16,7 @@ mod journal;
 mod known_tasks;
 mod line_hash;
 mod marking;
+mod name_watch;
 mod named_vaults;
 mod note_text;
 mod obsidian_settings;

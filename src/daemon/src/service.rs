@@ -18,8 +18,8 @@ use crate::assistants::Assistants;
 use crate::audit::Auditor;
 use crate::catalog::Catalog;
 use crate::given::Given;
-use crate::here_grants::HereGrants;
 use crate::host::Hosting;
+use crate::name_watch::NameWatch;
 use crate::named_vaults::{NamedVault, NamedVaults};
 use crate::settings::LoadedSettings;
 use crate::tool::tool_definition;
@@ -32,7 +32,8 @@ pub struct Service {
     pub hosting: Hosting,
     pub assistants: Assistants,
     pub grants: GrantStore,
-    pub here_grants: HereGrants,
+    /// What has become of the notes that have a `here` grant.
+    pub name_watch: Mutex<NameWatch>,
     pub given: Given,
     pub broker: Broker<Work>,
     pub has_restored_receipts: Mutex<bool>,
@@ -78,7 +79,7 @@ impl Service {
             configuring: Mutex::default(),
             assistants: Assistants::in_folder(&state),
             grants: GrantStore::in_folder(&state),
-            here_grants: HereGrants::default(),
+            name_watch: Mutex::default(),
             given: Given::default(),
             broker: Broker::new(signals.clone()),
             has_restored_receipts: Mutex::default(),

@@ -11,6 +11,7 @@ mod known_vaults;
 pub mod marker;
 mod obsidian;
 mod plan;
+mod restricting;
 mod restrictions;
 mod rules;
 mod stray_files;
@@ -26,7 +27,8 @@ pub use plan::{
     Amended, Causes, Chain, Detail, Place, Plan, Previewer, Step, UnseenFiles, card_summary, chains, summary,
     summary_of,
 };
-pub use restrictions::{Restrictions, RuleChange, literal_pattern};
+pub use restricting::{RuleChange, literal_pattern};
+pub use restrictions::Restrictions;
 pub use rules::Share;
 pub use undo::History;
 pub use view::{Digest, Entry, Sight, Vault, VaultOptions, VaultSource, View, VisibleFile, steadily};

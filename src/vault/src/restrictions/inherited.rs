@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
+use itertools::Itertools;
 use notes::{Resolver, can_hold_links, link_key, originals_of};
 use protocol::VaultPath;
 
@@ -27,6 +28,40 @@ pub fn known_facts(record: &Record, census: &BTreeMap<VaultPath, Seen>) -> Facts
 pub struct Holder<'a> {
     pub path: &'a VaultPath,
     pub links: &'a [String],
+}
+
+/// What a plan puts into the vault that may bear on what is private.
+#[derive(Default)]
+pub struct Arrivals<'a> {
+    /// Notes that have the mark, each with the targets of its links.
+    pub marked: Vec<(&'a VaultPath, Vec<String>)>,
+    /// Attachments, and files that are named like a copy.
+    pub others: Vec<&'a VaultPath>,
+    /// The paths of the files that it moves, deletes or rewrites.
+    pub vacated: HashSet<&'a VaultPath>,
+}
+
+impl Arrivals<'_> {
+    /// The marked notes come first, then the attachments and copies that follow from them.
+    pub(super) fn made_private(&self, census: &BTreeMap<VaultPath, Seen>, before: &Restrictions) -> Vec<VaultPath> {
+        let mut facts = Facts::clone(&before.facts);
+        let mut files = holders(census);
+        files.retain(|file| !self.vacated.contains(file.path));
+        files.extend(self.others.iter().map(|path| Holder { path, links: &[] }));
+        for (path, links) in &self.marked {
+            facts.private.insert(path.folded(), PrivateFile { path: (*path).clone(), inherited: None });
+            files.push(Holder { path, links });
+        }
+        let inherited = inherit(&before.rules, &mut facts, &files).into_iter().map(|(path, _)| path).sorted();
+        let after = before.with_facts(facts);
+        let all = self.marked.iter().map(|(path, _)| (*path).clone()).chain(inherited);
+        all.filter(|path| after.is_private(path, false) && !before.is_private(path, false)).collect()
+    }
+}
+
+pub fn holders(census: &BTreeMap<VaultPath, Seen>) -> Vec<Holder<'_>> {
+    let files = census.iter().filter(|(_, seen)| !seen.is_folder());
+    files.map(|(path, seen)| Holder { path, links: seen.links.as_deref().unwrap_or_default() }).collect()
 }
 
 /// The files among `files` that become private, beyond what `facts` say. The facts gain them too.

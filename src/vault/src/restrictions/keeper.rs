@@ -13,7 +13,7 @@ use protocol::{Error, Restriction, Result, VaultPath};
 use super::census::{Census, Found, Scan, Seen, still_looking};
 use super::clean_notes::CleanNotes;
 use super::following::{Judge, Lookout, Watchful};
-use super::inherited::{Holder, inherit, known_facts};
+use super::inherited::{Arrivals, holders, inherit, known_facts};
 use super::record::{Entry, Record};
 use super::snapshot::{Facts, Restrictions};
 use super::successors::{Clues, Survey};
@@ -143,13 +143,13 @@ impl Keeper {
         self.vault.as_ref().is_some_and(|kept| kept.is_undecided)
     }
 
-    pub(super) fn entries(&self) -> impl Iterator<Item = (&VaultPath, &Seen)> {
-        self.census.entries.iter()
+    pub fn made_private_by(&self, arrivals: &Arrivals<'_>, before: &Restrictions) -> Vec<VaultPath> {
+        arrivals.made_private(&self.census.entries, before)
     }
 
     /// The files that may be hidden from everyone.
     pub fn notable_files(&self) -> impl Iterator<Item = &VaultPath> {
-        self.entries().filter(|(_, seen)| !seen.is_folder()).map(|(path, _)| path)
+        self.census.entries.iter().filter(|(_, seen)| !seen.is_folder()).map(|(path, _)| path)
     }
 
     /// Has the next catch-up judge every file anew, if the rules or the profiles are others than before.
@@ -409,10 +409,7 @@ impl Keeper {
         kept.saved.is_outdated |= kept.record.entries.len() != count;
 
         let mut facts = known_facts(&kept.record, &self.census.entries);
-        let files = self.census.entries.iter().filter(|(_, seen)| !seen.is_folder());
-        let holders: Vec<Holder<'_>> =
-            files.map(|(path, seen)| Holder { path, links: seen.links.as_deref().unwrap_or_default() }).collect();
-        for (path, inherited) in inherit(&kept.restrictions.rules, &mut facts, &holders) {
+        for (path, inherited) in inherit(&kept.restrictions.rules, &mut facts, &holders(&self.census.entries)) {
             kept.record.entries.entry(path.clone()).or_default().inherited = Some(inherited);
             if let Some(seen) = self.census.entries.get(&path) {
                 kept.record.update(root, &path, seen, &judge);

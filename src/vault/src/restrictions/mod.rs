@@ -5,22 +5,17 @@
 
 mod census;
 mod clean_notes;
-mod editing;
 mod following;
 mod inherited;
 mod keeper;
-mod listing;
-mod outlook;
 mod record;
-mod rule_text;
 mod snapshot;
 mod successors;
 mod trace;
 mod watcher;
 
 pub use census::{has_mark, may_have_mark, still_looking};
-pub use editing::RuleChange;
+pub use inherited::Arrivals;
 pub use keeper::{ExpectedMove, Keeper, Place, Surroundings};
 pub use record::carried;
-pub use rule_text::literal_pattern;
 pub use snapshot::{FormerPath, Restrictions};

@@ -64,7 +64,7 @@ pub struct FormerPath {
 
 /// A path that the rules judge in place of a file's own.
 #[derive(Debug, Clone)]
-pub(super) struct OtherName {
+pub(crate) struct OtherName {
     pub path: VaultPath,
     pub is_original: bool,
 }
@@ -107,7 +107,7 @@ impl Restrictions {
         self.denied_name(share, restriction, path, is_folder).is_some()
     }
 
-    pub(super) fn denied_name(
+    pub(crate) fn denied_name(
         &self,
         share: &Share,
         restriction: Restriction,
@@ -152,15 +152,15 @@ impl Restrictions {
         self.with_facts(Facts::default())
     }
 
-    pub(super) fn is_excluded(&self, path: &VaultPath, is_folder: bool) -> bool {
+    pub(crate) fn is_excluded(&self, path: &VaultPath, is_folder: bool) -> bool {
         self.is_covered(&[RuleKind::Excluded], path, is_folder)
     }
 
-    pub(super) fn is_marked(&self, path: &VaultPath) -> bool {
+    pub(crate) fn is_marked(&self, path: &VaultPath) -> bool {
         self.facts.private.get(&path.folded()).is_some_and(|file| file.inherited.is_none())
     }
 
-    pub(super) fn without_mark_on(&self, path: &VaultPath) -> Self {
+    pub(crate) fn without_mark_on(&self, path: &VaultPath) -> Self {
         let mut facts = Facts::clone(&self.facts);
         facts.private.remove(&path.folded());
         self.with_facts(facts)
@@ -191,7 +191,7 @@ impl Restrictions {
     }
 
     /// The same facts under other rules.
-    pub(super) fn under(&self, rules: Arc<Rules>) -> Self {
+    pub(crate) fn under(&self, rules: Arc<Rules>) -> Self {
         Self { rules, facts: self.facts.clone() }
     }
 

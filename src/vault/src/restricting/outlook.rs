@@ -1,57 +1,33 @@
 //! Which files a plan would make private, so that no assistant hides one behind the user's back.
 
-use std::collections::{HashMap, HashSet};
-
 use bytes::Bytes;
 use notes::{can_hold_links, links_in, originals_of};
 use protocol::{Result, VaultPath, text};
 
-use super::census::may_have_mark;
-use super::inherited::{Holder, inherit};
-use super::snapshot::{Facts, PrivateFile};
 use crate::plan::{Chain, Place, Plan, chains};
+use crate::restrictions::{Arrivals, may_have_mark};
 use crate::view::Vault;
 
 impl Vault {
     /// Notes that gain the mark come first, then the attachments and copies that follow them.
     pub fn made_private_by(&self, plan: &Plan) -> Result<Vec<VaultPath>> {
         let chains = chains(&plan.steps);
-        let mut arriving: HashMap<&VaultPath, Vec<String>> = HashMap::new();
-        let mut marked = Vec::new();
-        let mut leaving = HashSet::new();
+        let mut arrivals = Arrivals::default();
         for chain in chains.iter().filter(|chain| !chain.is_folder) {
             if let Place::Vault(path) = &chain.first {
-                leaving.insert(path);
+                arrivals.vacated.insert(path);
             }
             let Place::Vault(path) = &chain.last else { continue };
             if let Some(links) = self.links_if_marked(plan, chain, path)? {
-                marked.push(path.clone());
-                arriving.insert(path, links);
+                arrivals.marked.push((path, links));
             } else if !can_hold_links(path) || !originals_of(path.name()).is_empty() {
-                arriving.insert(path, Vec::new());
+                arrivals.others.push(path);
             }
         }
-        if arriving.is_empty() {
+        if arrivals.marked.is_empty() && arrivals.others.is_empty() {
             return Ok(Vec::new());
         }
-        let restrictions = self.restrictions();
-        let mut facts = Facts::clone(&restrictions.facts);
-        for path in &marked {
-            facts.private.insert(path.folded(), PrivateFile { path: path.clone(), inherited: None });
-        }
-        let inherited = self.source().with_keeper(|keeper| {
-            let staying = keeper.entries().filter(|(path, seen)| !seen.is_folder() && !leaving.contains(path));
-            let mut files: Vec<Holder<'_>> =
-                staying.map(|(path, seen)| Holder { path, links: seen.links.as_deref().unwrap_or_default() }).collect();
-            files.extend(arriving.iter().map(|(path, links)| Holder { path, links }));
-            Ok(inherit(&restrictions.rules, &mut facts, &files))
-        })?;
-        let after = restrictions.with_facts(facts);
-        let mut inherited: Vec<VaultPath> = inherited.into_iter().map(|(path, _)| path).collect();
-        inherited.sort();
-        marked.append(&mut inherited);
-        marked.retain(|path| after.is_private(path, false) && !restrictions.is_private(path, false));
-        Ok(marked)
+        self.source().with_keeper(|keeper| Ok(keeper.made_private_by(&arrivals, self.restrictions())))
     }
 
     /// The targets of the file's links, if it has the mark once it is at `path`.

@@ -6,9 +6,9 @@ use notes::originals_of;
 use protocol::{Error, ErrorKind, Restriction, Result, VaultPath};
 
 use super::rule_text::candidates;
-use super::snapshot::Restrictions;
 use crate::draft::{Draft, Found};
 use crate::obsidian::SETTINGS_BYTES;
+use crate::restrictions::Restrictions;
 use crate::rules::Rules;
 
 pub struct RuleChange<'a> {

@@ -1,25 +1,17 @@
 //! A `here` grant is for a note, not for its name. It ends when the note moves or goes, and never passes to another.
 
-mod watch;
-
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use consent::{Grant, NoteIdentity, Reach, VaultKey};
 use disk::Stamp;
-use parking_lot::Mutex;
 use protocol::{ChangedPart, VaultPath, text};
 use vault::{Place, Plan, Step, Vault, chains};
-use watch::{Fate, NameWatch};
 
 use crate::line_hash::LineHash;
+use crate::name_watch::Fate;
 use crate::service::Service;
 
 const SAMPLED_LINES: usize = 16;
-
-#[derive(Default)]
-pub struct HereGrants {
-    watch: Mutex<NameWatch>,
-}
 
 /// The names that a plan touches, as grants spell them.
 pub struct Touched {
@@ -85,7 +77,7 @@ impl VaultGrants<'_> {
     fn note_now(&self, grant: &Grant) -> Option<(NoteIdentity, Fate)> {
         let file = self.vault.unfiltered().open_file(&VaultPath::parse(grant.subject.as_ref()?).ok()?).ok()?;
         let folder = self.vault.root().folder(file.path.parent().as_str()).ok()?;
-        let fate = self.service.here_grants.watch.lock().take_fate(&grant.id, &folder, file.path.name());
+        let fate = self.service.name_watch.lock().take_fate(&grant.id, &folder, file.path.name());
         Some((identity(&file.stamp, &file.read_all().unwrap_or_default()), fate))
     }
 
@@ -132,7 +124,7 @@ impl VaultGrants<'_> {
             }
         }
         let lasts = |id: &str| grants.iter().any(|grant| grant.id == id) && notes.get(id) != Some(&None);
-        self.service.here_grants.watch.lock().keep_only(lasts);
+        self.service.name_watch.lock().keep_only(lasts);
     }
 }
 

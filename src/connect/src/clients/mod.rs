@@ -1,16 +1,18 @@
 //! The clients that we know, and what each needs so that a change meets one question: ours.
 
+mod obstacles;
+
 use std::path::PathBuf;
 
 use protocol::{BUS_NAME, DEFAULT_ASSISTANT, READ_TOOL_NAME, Result, TOOL_NAME};
 use serde_json::{Map, Value, json};
 
+pub use self::obstacles::Obstacle;
 use crate::guarded::Guarded;
 use crate::home::Home;
-use crate::obstacles::{self, Obstacle};
 use crate::record::Traces;
-use crate::setting::{Part, SERVER, Setting};
-use crate::{codex_profile, edit, rules};
+use crate::setting::{Part, Setting};
+use crate::{SERVER, codex_profile, edit, rules};
 
 /// We set this as the client's limit for a call, where it has such a setting.
 const TIMEOUT_SECONDS: u64 = 300;

@@ -5,10 +5,9 @@ use std::path::Path;
 use protocol::{Result, TOOL_NAME};
 use serde_json::Value;
 
-use crate::clients::McpClient;
+use super::McpClient;
 use crate::home::Home;
-use crate::setting::SERVER;
-use crate::{edit, json_file};
+use crate::{SERVER, edit, json_file};
 
 #[derive(Debug, Clone)]
 pub struct Obstacle {
