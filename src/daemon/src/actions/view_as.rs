@@ -36,6 +36,6 @@ impl Admin for ViewAs {
         let assistant = AdminContext { service, loaded, caller, host, is_vault_named, run: None, scope, call, now };
         let reading = Context::new(&assistant, &vault);
         reading.warn(warning);
-        reader.reply(&reading)
+        context.deadline().bound(|| reader.reply(&reading))
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use consent::{CallId, Principal, RecentCommits, Run, Scope};
 use jiff::ZonedDateTime;
-use protocol::{Error, ErrorKind, Page, Result, Settings, json_chars, random_token};
+use protocol::{Deadline, Error, ErrorKind, Page, Result, Settings, json_chars, random_token};
 use search::{Paging, Searcher};
 use vault::{History, RunLabel, Vault, View};
 
@@ -135,6 +135,12 @@ impl<'a> Context<'a> {
 }
 
 impl AdminContext<'_> {
+    /// For work that starts now, and that only the connection which sent the call waits for.
+    pub fn deadline(&self) -> Deadline {
+        let connection = self.call.connection.clone();
+        Deadline::new(move || connection.is_gone())
+    }
+
     /// For a run that this call begins, or is by itself.
     pub fn new_run_label(&self) -> Result<RunLabel> {
         let (program, assistant) = (self.caller.connection.program().to_owned(), self.caller.principal.id.clone());

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use consent::{CallId, Grant, Origin, Policy, Run, Scope, VaultKey};
 use jiff::ZonedDateTime;
-use protocol::{Audience, Deadline, Error, ErrorKind, Result, VaultPath};
+use protocol::{Audience, Error, ErrorKind, Result, VaultPath};
 
 use crate::assistants::Caller;
 use crate::catalog::Spec;
@@ -33,12 +33,6 @@ pub struct Call {
 }
 
 impl Call {
-    /// For work that starts now, and that only the connection which sent the call waits for.
-    pub fn deadline(&self) -> Deadline {
-        let connection = self.id.connection.clone();
-        Deadline::new(move || connection.is_gone())
-    }
-
     pub fn reader(&self) -> Result<&dyn AnyReader> {
         if let Ok(Command::Read(reader)) = &self.command { Ok(&**reader) } else { Err(self.refusal()) }
     }

@@ -26,7 +26,7 @@ pub fn change_or_ask(service: &Service, call: &Arc<Call>, caller: Caller, record
     // The wait for the lock may have been long.
     let admitted = admit_again(service, call)?;
     record.entry.vault.clone_from(&admitted.host.name);
-    let (vault, plan, mut reply) = call.deadline().bound(|| plan(&mut writing, &admitted, call))?;
+    let (vault, plan, mut reply) = admitted.deadline().bound(|| plan(&mut writing, &admitted, call))?;
     let (paths, key) = (plan.paths(), admitted.host.key(&vault));
     record.describe_plan(&paths);
     if paths.is_empty() {

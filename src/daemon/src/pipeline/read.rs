@@ -19,7 +19,7 @@ use crate::service::{Service, Work};
 pub fn read_or_ask(service: &Service, call: &Call, caller: Caller, record: &mut Record) -> Result<Progress> {
     let admitted = admit(service, call, caller)?;
     record.entry.vault.clone_from(&admitted.host.name);
-    let (reply, vault) = call.deadline().bound(|| read(&admitted, call))?;
+    let (reply, vault) = admitted.deadline().bound(|| read(&admitted, call))?;
     let found = reply["path"].as_str().filter(|_| call.path.is_some()).and_then(|path| VaultPath::parse(path).ok());
     record.describe_found(found.as_ref());
     let needs = vec![Need::of(Effect::Read, call.spec.name)];
@@ -48,7 +48,7 @@ pub fn read_or_ask(service: &Service, call: &Call, caller: Caller, record: &mut 
 pub fn when_collected(call: Arc<Call>) -> Yields {
     Yields::Read(Box::new(move |service| {
         let admitted = admit_again(service, &call)?;
-        let (reply, vault) = call.deadline().bound(|| read(&admitted, &call))?;
+        let (reply, vault) = admitted.deadline().bound(|| read(&admitted, &call))?;
         admitted.given(&vault.identity).note_reply(&reply);
         Ok(reply)
     }))
