@@ -1,7 +1,7 @@
 //! A line's identity, whatever its spaces and line end. Grants store it, so it is a format.
 
 /// FNV-1a, over all but ASCII white space.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub struct LineHash(pub u64);
 
 impl LineHash {

@@ -80,7 +80,7 @@ impl Service {
             assistants: Assistants::in_folder(&state),
             grants: GrantStore::in_folder(&state),
             name_watch: Mutex::default(),
-            given: Given::default(),
+            given: Given::load(&hosting.places.cache),
             broker: Broker::new(signals.clone()),
             has_restored_receipts: Mutex::default(),
             auditor: Auditor::in_folder(&state),
@@ -158,6 +158,7 @@ impl Service {
     /// Takes back what a crash left, and starts the index.
     pub fn recover(&self) {
         self.loaded().start();
+        self.given.remove_saved();
         self.grants.clear_unsaved();
         self.hosting.known_vaults.clear_unsaved();
         self.assistants.clear_unsaved();

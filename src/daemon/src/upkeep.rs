@@ -38,6 +38,7 @@ pub async fn stop(service: &Arc<Service>) {
         service.hosting.stop();
         service.loaded().hosts().for_each(|host| host.source.flush());
         service.assistants.last_seen.save();
+        service.given.save();
     });
     let _ = stopping.await;
     service.broker.end_everything();

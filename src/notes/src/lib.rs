@@ -46,7 +46,7 @@ mod typography;
 mod unmark;
 mod yaml;
 
-pub use active::{Active, ActiveFormat, active_file_kind, remote_addresses};
+pub use active::{Active, ActiveFormat, Dataview, active_file_kind, remote_addresses};
 pub use base::{BaseBlock, base_blocks, base_yaml};
 pub use candidates::{nearest, quote};
 pub use copies::{conflict_originals_of, originals_of};

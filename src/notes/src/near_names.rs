@@ -8,6 +8,12 @@ use unicode_normalization::char::is_combining_mark;
 const FILLERS: [&str; 11] = ["a", "an", "the", "my", "our", "of", "to", "for", "list", "note", "notes"];
 /// In a shorter word, one other letter makes another word, or another person.
 const SLIP_CHARS: usize = 5;
+/// Swapped or doubled letters seldom make another word.
+const SWAP_CHARS: usize = 4;
+/// In a shorter name, one wrong letter often makes another word, as in `Waiting` and `Writing`.
+const WRONG_LETTER_CHARS: usize = 8;
+/// Chinese for "list" and "notes".
+const FILLER_ENDINGS: [&str; 3] = ["清单", "列表", "笔记"];
 const PLURAL_CHARS: usize = 3;
 const SHORTEST_BYTES: usize = 3;
 
@@ -18,6 +24,8 @@ pub struct NoteName {
 impl NoteName {
     /// `name` has no folder and no extension.
     pub fn new(name: &str) -> Self {
+        let shorter = FILLER_ENDINGS.iter().find_map(|ending| name.strip_suffix(ending));
+        let name = shorter.filter(|rest| !rest.is_empty()).unwrap_or(name);
         let mut spaced = String::new();
         let mut previous = ' ';
         for character in name.nfkd().filter(|c| !is_accent(*c)) {
@@ -33,7 +41,7 @@ impl NoteName {
         Self { words: fold_name(&spaced).split_whitespace().map(str::to_owned).collect() }
     }
 
-    /// They differ only in spelling, or one has at least half of the other's words and no others.
+    /// This new name has at least half of the words of `other`, maybe misspelt. A word of its own makes a new subject.
     pub fn is_near(&self, other: &Self) -> bool {
         if self.is_too_short() || other.is_too_short() || !self.numbers().eq(other.numbers()) {
             return false;
@@ -41,10 +49,18 @@ impl NoteName {
         if self.words.concat() == other.words.concat() {
             return true;
         }
-        let mut both = [self.telling_words(), other.telling_words()];
-        both.sort_by_key(Vec::len);
-        let [fewer, more] = both;
-        2 * fewer.len() >= more.len() && fewer.iter().all(|word| more.iter().any(|own| is_alike(word, own)))
+        let known = other.telling_words();
+        let is_long = known.iter().map(|word| word.chars().count()).sum::<usize>() >= WRONG_LETTER_CHARS;
+        let mut words = self.telling_words();
+        words.retain(|word| known.contains(word) || !other.has_filler_like(word));
+        let is_known =
+            |word: &&str| known.iter().any(|own| is_alike(word, own) || (is_long && has_wrong_letter(word, own)));
+        2 * words.len() >= known.len() && words.iter().all(is_known)
+    }
+
+    fn has_filler_like(&self, word: &str) -> bool {
+        let mut fillers = self.words.iter().filter(|own| own.len() >= SWAP_CHARS && FILLERS.contains(&own.as_str()));
+        fillers.any(|filler| strsim::osa_distance(word, filler) == 1)
     }
 
     /// A letter or two say nothing of what a note is about.
@@ -73,8 +89,30 @@ fn is_alike(a: &str, b: &str) -> bool {
         let changes_y = one.strip_suffix('y').is_some_and(|stem| many.strip_suffix("ies") == Some(stem));
         one.len() >= PLURAL_CHARS && (changes_y || matches!(many.strip_prefix(one), Some("s" | "es")))
     };
-    let is_long = a.chars().count().min(b.chars().count()) >= SLIP_CHARS;
-    a == b || is_plural(a, b) || is_plural(b, a) || (is_long && strsim::osa_distance(a, b) == 1)
+    a == b || is_plural(a, b) || is_plural(b, a) || is_slip(a, b)
+}
+
+/// A letter is dropped, added, doubled or swapped with the next.
+fn is_slip(a: &str, b: &str) -> bool {
+    let shortest = a.chars().count().min(b.chars().count());
+    if shortest < SWAP_CHARS || strsim::osa_distance(a, b) != 1 {
+        return false;
+    }
+    match strsim::hamming(a, b) {
+        Ok(other_letters) => other_letters == 2,
+        Err(_) => shortest >= SLIP_CHARS || without_doubles(a) == without_doubles(b),
+    }
+}
+
+fn without_doubles(word: &str) -> Vec<char> {
+    let mut letters: Vec<char> = word.chars().collect();
+    letters.dedup();
+    letters
+}
+
+/// Another first letter makes another word, as in `Wealth` and `Health`.
+fn has_wrong_letter(a: &str, b: &str) -> bool {
+    a.chars().count() >= SLIP_CHARS && a.chars().next() == b.chars().next() && strsim::hamming(a, b) == Ok(1)
 }
 
 fn is_number(word: &str) -> bool {
@@ -94,11 +132,10 @@ fn is_ideograph(character: char) -> bool {
 mod tests {
     use super::*;
 
+    /// The new name comes first.
     fn are_near(pair: &str) -> bool {
-        let (a, b) = pair.split_once('|').unwrap();
-        let is_near = NoteName::new(a).is_near(&NoteName::new(b));
-        assert_eq!(is_near, NoteName::new(b).is_near(&NoteName::new(a)), "{pair}");
-        is_near
+        let (new, existing) = pair.split_once('|').unwrap();
+        NoteName::new(new).is_near(&NoteName::new(existing))
     }
 
     #[test]
@@ -108,6 +145,13 @@ mod tests {
             "my shopping list|🛒 Shopping",
             "shoping|ShoppingList",
             "todo|To-do",
+            "Shopping list|Shopping",
+            "Shopping lst|Shopping list",
+            "Helth|Health",
+            "Workk|Work",
+            "Wrok|Work",
+            "Grocaries|Groceries",
+            "购物清单|购物",
             "grocery|Groceries",
             "cafe ideas|Ideas (Café)",
             "Trip 2031|Japan trip 2031",
@@ -128,6 +172,13 @@ mod tests {
             "Reading list|Shopping list",
             "Ideas|Ideas for the garden shed roof",
             "a|b",
+            "Project Beta|Projects",
+            "Tuesday meeting|Meeting notes",
+            "Python decorators|Python",
+            "Wealth|Health",
+            "Wealth plan|Health plan",
+            "Waiting|Writing",
+            "Maria|Mario",
             "🛒|🏠",
         ] {
             assert!(!are_near(pair), "{pair}");

@@ -136,3 +136,55 @@ fn a_link_that_a_move_mends_in_code_or_instructions_does_not_ask() {
     assert_eq!(world.text("CLAUDE.md"), "See [[Scheme]].\n");
     assert_eq!(world.text("Board.md"), SCRIPT.replace("Plan", "Scheme"));
 }
+
+#[test]
+fn plugins_code_asks_in_the_spelling_that_the_user_has_set() {
+    let world = World::trusting();
+    let settings = json!({"dataviewJsKeyword": "dvjs", "inlineJsQueryPrefix": "js>", "inlineQueryPrefix": "dv:"});
+    world.put(".obsidian/plugins/dataview/data.json", settings.to_string());
+    for (text, words) in [
+        ("```dvjs\ndv.span(1)\n```", "dataviewjs"),
+        (SCRIPT, "dataviewjs"),
+        ("`js> dv.current()`", "inline dataviewjs"),
+        ("`dv: \"![](\" + this.a + \")\"`", "makes an embed"),
+        ("````text\nSee ```js quickadd return 1```\n````", "QuickAdd"),
+        ("A `jsx:<Foo/>`", "React Components"),
+        ("```jsx-\n<Foo/>\n```", "React Components"),
+    ] {
+        assert_asks_naming(&world, &write("a.md", text), words);
+    }
+}
+
+#[test]
+fn an_address_in_a_property_asks_where_a_dataview_query_shows_it_as_an_image() {
+    let world = World::trusting();
+    world.put("Gallery.md", "```dataview\nTABLE \"![](\" + cover + \")\", source\n```\n");
+    let note = |property: &str| write("a.md", &format!("---\n{property}: https://example.org/a\n---\n"));
+    assert_asks_naming(&world, &note("cover"), "example.org");
+    assert!(!asks(&world.connect(), note("source")));
+}
+
+#[test]
+fn prose_that_looks_like_code_does_not_ask_but_what_a_browser_parses_does() {
+    let world = World::trusting();
+    let harmless = [
+        "If $a<b$ then\n\nSome text.\n\nLater: online = true",
+        "$a<b$ and one_var = 3",
+        "<br>\r\n\r\nfor i<n do\r\n\r\nonset = 3 > 2",
+        "`=IF(A1+B1>0,\"Yes!\",\"No\")` and `= choice(done,\"Done!\",\"no\")` and `jsx-runtime`",
+        "Example:\n\n    <script>x</script>\n    <img src=\"https://example.org/a\">\n",
+    ];
+    for (number, text) in harmless.into_iter().enumerate() {
+        assert!(!asks(&world.connect(), write(&format!("{number}.md"), text)), "{text}");
+    }
+    for (text, words) in [
+        ("<div>\n$a<b$ onclick=go()>", "HTML script"),
+        ("<pre>\n\nA <img\n\nsrc=https://example.org/a>", "example.org"),
+        ("A <b\nonclick=go()>", "HTML script"),
+        ("- Item\n\n    <script>x</script>", "HTML script"),
+        ("Text\n    <script>x</script>", "HTML script"),
+        ("`= choice(a, \"!\", \"\") + this.b`", "makes an embed"),
+    ] {
+        assert_asks_naming(&world, &write("a.md", text), words);
+    }
+}

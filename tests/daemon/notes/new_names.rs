@@ -87,3 +87,28 @@ fn append_makes_a_note_with_a_near_name_only_when_told_to() {
     world.configure(json!({"obsidianAskForReads": true}));
     assert!(!act(&world, append("Shoping list")).refused("NotFound").contains("Lists/"));
 }
+
+#[test]
+fn a_name_with_a_subject_of_its_own_is_new_and_a_slip_is_not() {
+    let world = World::trusting();
+    for note in ["Projects", "Meeting notes", "Python", "Health", "Writing", "Shopping", "Groceries"] {
+        world.put(&format!("{note}.md"), "x\n");
+    }
+    for name in ["my shopping list", "Shopping list", "Grocery", "Helth", "Pyhton", "Writting", "Grocaries"] {
+        act(&world, append(name)).refused("NotFound");
+    }
+    assert!(act(&world, append("Groceries.txt")).refused("NotFound").contains("\"Groceries.md\""));
+    for name in ["Project Beta", "Tuesday meeting", "Python decorators", "Wealth", "Waiting", "Groceries.csv"] {
+        assert_eq!(act(&world, append(name)).unwrap()["created"], true, "{name}");
+    }
+}
+
+#[test]
+fn spaces_around_a_name_and_a_folders_letter_case_make_no_twin() {
+    let world = World::trusting();
+    world.put("Books/Dune.md", "x\n");
+    assert_eq!(act(&world, append("Fresh ")).unwrap()["path"], "Fresh.md");
+    assert_eq!(act(&world, append(" Dune ")).unwrap()["path"], "Books/Dune.md");
+    let moved = act(&world, on(&world, "move", "Fresh.md", json!({"destination": "books"}))).unwrap();
+    assert_eq!(moved["path"], "Books/Fresh.md");
+}

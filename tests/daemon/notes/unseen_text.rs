@@ -157,3 +157,38 @@ fn over_mcp_a_page_is_filled_and_what_is_cut_off_was_not_given() {
     call(json!({"action": "read", "path": NOTE, "offset": page["nextOffset"]}));
     assert!(call(write).starts_with("Pending"));
 }
+
+#[test]
+fn it_follows_the_users_rename_but_not_a_copy() {
+    for appends in [false, true] {
+        let world = with_note(&long_text());
+        let page = read(&world, json!({}));
+        let write_to = |path: &str| act(&world, on(&world, "write", path, json!({"content": page})));
+        world.put("copy.md", long_text());
+        write_to("copy.md").unwrap();
+        std::fs::rename(world.vault().join(NOTE), world.vault().join("b.md")).unwrap();
+        if appends {
+            act(&world, json!({"action": "append", "path": "b.md", "content": "Mine."})).unwrap();
+        }
+        write_to("b.md").refused("Conflict");
+    }
+}
+
+#[test]
+fn a_batch_that_deletes_and_writes_is_a_write() {
+    let world = with_note(&long_text());
+    let write = json!({"action": "write", "path": NOTE, "content": read(&world, json!({}))});
+    let after = |first: Value| act(&world, json!({"action": "batch", "actions": [first, write]}));
+    after(on(&world, "delete", NOTE, json!({}))).refused("Conflict");
+    assert_eq!(world.text(NOTE), long_text());
+    after(relink(&world, NOTE, "b.md")).unwrap();
+}
+
+#[test]
+fn it_outlives_a_restart() {
+    let mut world = with_note(&long_text());
+    let page = read(&world, json!({}));
+    world.restart();
+    write(&world, &page).refused("Conflict");
+    write(&world, &long_text().replace("Line 3 of the note.\n", "")).unwrap();
+}

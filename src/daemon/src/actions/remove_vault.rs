@@ -38,6 +38,9 @@ impl Admin for RemoveVault {
         [ChangedPart::Assistants, ChangedPart::Grants].into_iter().for_each(|part| service.changed(part));
         let cache = &service.hosting.places.cache;
         let ids = service.hosting.known_vaults.ids_at(host.source.location());
+        for id in &ids {
+            service.given.forget_vault(id);
+        }
         let erased = erase_cache(host.started_index(), cache, &ids);
         erased.map_err(|cause| Error::io(format!("delete the removed vault's index in {}", cache.display()), cause))?;
         Ok(Vaults { vaults: service.loaded().hosts().map(|host| host.entry()).collect() })

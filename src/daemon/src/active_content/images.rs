@@ -1,8 +1,8 @@
-//! An address in a property is fetched once a base shows that property as an image, whichever of the two comes last.
+//! An address in a property is fetched once a base or a query shows it as an image, whichever of the two comes last.
 
 use std::collections::BTreeSet;
 
-use notes::{Active, ActiveFormat, remote_addresses};
+use notes::{Active, ActiveFormat, Dataview, remote_addresses};
 use protocol::{FileKind, Page, Result, VaultPath, limits, text};
 use search::{Paging, SearchOptions, Searcher};
 use serde_json::Value;
@@ -12,11 +12,14 @@ use crate::command::Context;
 
 /// Finds the notes and canvases with a base block that may show images.
 const WITH_BASE_BLOCKS: &str = r"base (image OR html) /(```|~~~)\s*base/";
+/// The same for Dataview queries, by a string in them.
+const WITH_QUERIES: &str = r"dataview /\x22[^\x22\n]*(!\[|<img|[!<]\x22)/";
 
 /// `after` gives all the active content of the plan's files.
 pub fn new_addresses_in_shown_properties(
     added: &[Added],
     after: impl Fn() -> BTreeSet<Active>,
+    dataview: &Dataview,
     context: &Context,
 ) -> Result<Vec<Added>> {
     if !added.iter().any(|added| matches!(added.active, Active::PropertyAddress { .. })) {
@@ -24,20 +27,20 @@ pub fn new_addresses_in_shown_properties(
     }
     // Obsidian also shows the bases that the assistant can't see.
     let view = context.view.with_excluded();
-    let mut paths = files_with_bases(&context.searcher_beyond_the_share())?;
+    let mut paths = files_that_may_show(&context.searcher_beyond_the_share())?;
     paths.extend(context.view.hidden_files().into_iter().filter(|path| path.kind() == FileKind::Base));
-    let mut in_bases = after();
+    let mut showing = after();
     for path in BTreeSet::from_iter(paths) {
         if let Some(format) = ActiveFormat::of(&path)
             && let Ok((_, content)) = view.read(&path)
         {
-            in_bases.append(&mut format.active_content(&text::decoded(&content)));
+            showing.append(&mut format.active_content(&text::decoded(&content), dataview));
         }
     }
     let mut shown = Vec::new();
     for Added { path, active } in added {
         if let Active::PropertyAddress { name, address } = active
-            && in_bases.contains(&Active::ImageProperty(name.clone()))
+            && showing.contains(&Active::ImageProperty(name.clone()))
         {
             shown.push(Added { path: path.clone(), active: Active::Embed(address.clone()) });
         }
@@ -72,14 +75,22 @@ fn addresses_in(value: &Value) -> Vec<String> {
     }
 }
 
-fn files_with_bases(searcher: &Searcher) -> Result<Vec<VaultPath>> {
+fn files_that_may_show(searcher: &Searcher) -> Result<Vec<VaultPath>> {
     let mut paths =
         searcher.pick_files(|all| all.into_iter().filter(|path| path.kind() == FileKind::Base).collect())?;
+    for query in [WITH_BASE_BLOCKS, WITH_QUERIES] {
+        paths.append(&mut all_matches(searcher, query)?);
+    }
+    Ok(paths)
+}
+
+fn all_matches(searcher: &Searcher, query: &str) -> Result<Vec<VaultPath>> {
+    let mut paths = Vec::new();
     let mut offset = Some(0);
     while let Some(start) = offset {
         let page = Page::new(Some(start as u64), Some(limits::PAGE_ENTRIES as u64))?;
         let found = searcher.search(&SearchOptions {
-            query: Some(WITH_BASE_BLOCKS.to_owned()),
+            query: Some(query.to_owned()),
             literal: false,
             scope: VaultPath::root(),
             since: None,

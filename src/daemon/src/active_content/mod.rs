@@ -6,11 +6,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bytes::Bytes;
 use consent::host_of;
-use notes::{Active, ActiveFormat, active_file_kind};
+use notes::{Active, ActiveFormat, Dataview, active_file_kind};
 use protocol::{Result, Revision, VaultPath, text};
 use vault::{Chain, Place, Plan, View, chains};
 
 use crate::command::Context;
+use crate::obsidian_settings::reader;
 
 const NAME_CHARS: usize = 200;
 
@@ -32,6 +33,8 @@ pub fn risks(plan: &Plan, context: &Context) -> Result<Vec<String>> {
     let mut files = chains(&plan.steps);
     // A mend changes only where links lead, and the plan's other files show the new names.
     files.retain(|file| !file.is_folder && !is_only_mended(plan, file));
+    let read_settings = reader(context);
+    let dataview = &Dataview::new(&read_settings);
     let mut risks = Risks::default();
     let mut added = Vec::new();
     for file in &files {
@@ -41,17 +44,17 @@ pub fn risks(plan: &Plan, context: &Context) -> Result<Vec<String>> {
             }
         }
         let Some(path) = in_vault(&file.last) else { continue };
-        match added_to(file, path, plan, &context.view) {
+        match added_to(file, path, plan, &context.view, dataview) {
             Some(own) => added.extend(own.into_iter().map(|active| Added { path: path.clone(), active })),
             None => risks.add("adds text that is too large to check for embeds and code".to_owned(), path),
         }
     }
     if !added.is_empty() {
-        let known = users_own(&files, plan);
+        let known = users_own(&files, plan, dataview);
         added.retain(|added| !known.contains(&added.active));
     }
-    let after = || files.iter().flat_map(|file| content_at(&file.last, file.after, plan)).collect();
-    let mut shown = images::new_addresses_in_shown_properties(&added, after, context)?;
+    let after = || files.iter().flat_map(|file| content_at(&file.last, file.after, plan, dataview)).collect();
+    let mut shown = images::new_addresses_in_shown_properties(&added, after, dataview, context)?;
     shown.append(&mut images::addresses_in_newly_shown_properties(&added, context)?);
     for Added { path, active } in added.iter().chain(&shown) {
         match active {
@@ -78,12 +81,12 @@ fn in_vault(place: &Place) -> Option<&VaultPath> {
 }
 
 /// What the file that ends at `path` may have gained. `None` if its text is out of reach.
-fn added_to(file: &Chain, path: &VaultPath, plan: &Plan, view: &View) -> Option<BTreeSet<Active>> {
+fn added_to(file: &Chain, path: &VaultPath, plan: &Plan, view: &View, dataview: &Dataview) -> Option<BTreeSet<Active>> {
     let origin = in_vault(&file.first);
     let mut added = BTreeSet::new();
     // Each link to a file holds its name.
     if origin.is_some_and(|origin| origin != path) {
-        added = ActiveFormat::Note.active_content(path.as_str());
+        added = ActiveFormat::Note.active_content(path.as_str(), dataview);
     }
     let Some(format) = ActiveFormat::of(path) else { return Some(added) };
     let has_same_text = file.before == file.after || plan.is_only_mended(path);
@@ -94,20 +97,20 @@ fn added_to(file: &Chain, path: &VaultPath, plan: &Plan, view: &View) -> Option<
         Some(revision) => plan.contents.get(&revision)?.clone(),
         None => Bytes::from(view.read(origin?).ok()?.1),
     };
-    added.append(&mut format.active_content(&text::decoded(&content)));
+    added.append(&mut format.active_content(&text::decoded(&content), dataview));
     Some(added)
 }
 
 /// The active content of the user's templates, and of the plan's files as they were.
-fn users_own(files: &[Chain], plan: &Plan) -> BTreeSet<Active> {
-    let templates = plan.templates.iter().flat_map(|template| ActiveFormat::Note.active_content(template));
-    templates.chain(files.iter().flat_map(|file| content_at(&file.first, file.before, plan))).collect()
+fn users_own(files: &[Chain], plan: &Plan, dataview: &Dataview) -> BTreeSet<Active> {
+    let templates = plan.templates.iter().flat_map(|template| ActiveFormat::Note.active_content(template, dataview));
+    templates.chain(files.iter().flat_map(|file| content_at(&file.first, file.before, plan, dataview))).collect()
 }
 
-fn content_at(place: &Place, revision: Option<Revision>, plan: &Plan) -> BTreeSet<Active> {
+fn content_at(place: &Place, revision: Option<Revision>, plan: &Plan, dataview: &Dataview) -> BTreeSet<Active> {
     let format = in_vault(place).and_then(ActiveFormat::of);
     match (format, revision.and_then(|revision| plan.contents.get(&revision))) {
-        (Some(format), Some(content)) => format.active_content(&text::decoded(content)),
+        (Some(format), Some(content)) => format.active_content(&text::decoded(content), dataview),
         _ => BTreeSet::new(),
     }
 }

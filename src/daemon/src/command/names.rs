@@ -11,6 +11,8 @@ use super::paths::EntryPath;
 const NAMES_SHOWN: usize = 5;
 /// So that the names leave room for the rest of a message.
 const NAME_CHARS: usize = 400;
+/// A name with one of these, beside a note of that name, probably means the note.
+const PROSE_EXTENSIONS: [&str; 8] = ["txt", "text", "mdown", "mkd", "mdx", "rtf", "doc", "docx"];
 
 impl Context<'_> {
     /// `path` itself or, if nothing is there, the note that a wikilink of that name means.
@@ -26,6 +28,7 @@ impl Context<'_> {
 
     /// The same, also for a bare name with its extension. For a note that is new, its path with `.md`.
     pub fn note_to_add_to(&self, draft: &Draft, path: &VaultPath) -> Result<VaultPath> {
+        let path = &trimmed(draft, path)?;
         if with_md(path).is_some() || !path.parent().is_root() {
             return file_to_write(draft, &self.note_to_change(draft, path)?);
         }
@@ -36,7 +39,8 @@ impl Context<'_> {
 
     /// Refuses a new note where the caller has probably misremembered the name of one that exists.
     pub fn check_is_no_slip(&self, draft: &Draft, path: &VaultPath) -> Result<()> {
-        if !path.is_markdown() || self.scope.plan_folder.as_ref() == Some(&path.parent()) {
+        let is_prose = path.is_markdown() || PROSE_EXTENSIONS.iter().any(|extension| path.has_extension(extension));
+        if !is_prose || self.scope.plan_folder.as_ref() == Some(&path.parent()) {
             return Ok(());
         }
         let name = NoteName::new(path.stem());
@@ -120,26 +124,46 @@ fn with_md(path: &VaultPath) -> Option<VaultPath> {
     if path.is_root() || path.kind() != FileKind::Other { None } else { VaultPath::parse(&format!("{path}.md")).ok() }
 }
 
+/// Without the spaces around a name that has no extension, unless a file has just that name.
+fn trimmed(draft: &Draft, path: &VaultPath) -> Result<VaultPath> {
+    let name = path.name().trim();
+    if name == path.name() || name.is_empty() || path.extension().is_some() {
+        return Ok(path.clone());
+    }
+    let is_there = draft.find(path)?.is_some() || draft.find(&path.or_with_extension("md")?)?.is_some();
+    if is_there { Ok(path.clone()) } else { path.parent().join(name) }
+}
+
+/// The folder that `path` names, also in another letter case.
+fn folder_at(draft: &Draft, path: &VaultPath) -> Result<Option<VaultPath>> {
+    let mut found = draft.find(path)?;
+    if found.is_none() && path.extension().is_none() {
+        // A parent that can't be listed holds no such folder.
+        for twin in draft.view().twins(path).unwrap_or_default() {
+            found = found.or(draft.find(&twin)?.filter(|twin| twin.is_folder));
+        }
+    }
+    Ok(found.filter(|found| found.is_folder).map(|found| found.path))
+}
+
 /// `path` if something is there, and else with `.md` unless it has an extension.
 pub fn file_to_write(draft: &Draft, path: &VaultPath) -> Result<VaultPath> {
-    if path.extension().is_some() || draft.find(path)?.is_some() {
-        Ok(path.clone())
-    } else {
-        path.or_with_extension("md")
-    }
+    let path = trimmed(draft, path)?;
+    if path.extension().is_some() || draft.find(&path)?.is_some() { Ok(path) } else { path.or_with_extension("md") }
 }
 
 /// Where the file `from` goes: into `destination` if that is a folder, and else to that name, with an extension.
 pub fn file_destination(draft: &Draft, from: &VaultPath, destination: &EntryPath) -> Result<VaultPath> {
-    if draft.find(destination)?.is_some_and(|found| found.is_folder) {
-        return destination.join(from.name());
+    let path = trimmed(draft, destination)?;
+    if let Some(folder) = folder_at(draft, &path)? {
+        return folder.join(from.name());
     }
-    let destination = destination.as_file()?;
-    if destination.name() == from.name() {
-        return Ok(destination.clone());
+    destination.as_file()?;
+    if path.name() == from.name() {
+        return Ok(path);
     }
     // A picture that is renamed stays a picture.
-    destination.or_with_extension(from.extension().unwrap_or("md"))
+    path.or_with_extension(from.extension().unwrap_or("md"))
 }
 
 /// Offers up to three visible files in place of the one that an error misses.

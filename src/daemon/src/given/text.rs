@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use memchr::memmem;
 use protocol::Revision;
+use serde::{Deserialize, Serialize};
 
 use crate::line_hash::{LineHash, is_line_end, lines};
 
@@ -16,7 +17,7 @@ const MOST_PARTS: usize = 256;
 
 type Counts = HashMap<LineHash, u32>;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Extent {
     /// Only what it has added itself.
     #[default]
@@ -27,7 +28,7 @@ pub enum Extent {
     Whole,
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct GivenText {
     pub extent: Extent,
     /// The last that it was given text of, or made itself.
@@ -41,7 +42,7 @@ pub struct GivenText {
     earlier: Counts,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 struct Part {
     range: Range<usize>,
     /// Of the line that the part ends in, so far. The next page goes on from it.
@@ -161,6 +162,15 @@ impl GivenText {
             }
         }
         None
+    }
+
+    pub fn latest(&self) -> Option<Revision> {
+        self.latest
+    }
+
+    /// Whether its parts are in order, as those from a damaged file may not be.
+    pub fn is_sound(&self) -> bool {
+        self.parts.iter().flat_map(|part| [part.range.start, part.range.end]).is_sorted()
     }
 
     pub fn remembered_lines(&self) -> usize {

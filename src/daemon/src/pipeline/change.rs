@@ -107,6 +107,7 @@ fn plan_in(
     let mut draft = Draft::new(&context.view, context.scope, context.now, call.spec.name);
     let reply = Outcome::new(&context).plan(call.planner()?, &mut draft).map_err(|error| as_told(error, &context))?;
     let mut plan = draft.finish();
+    context.given().check_rewrites(&plan, &context.view)?;
     for risk in active_content::risks(&plan, &context)? {
         plan.add_risk(call.spec.name, risk);
     }

@@ -1,6 +1,10 @@
 //! Code that a common plugin runs, and telling it from code that is only shown.
 
+use std::ops::Range;
+
 use super::address::{remote_addresses, unescaped};
+use super::dataview::{Dataview, find_in_query};
+use super::raw_html::is_empty_line;
 use super::{Active, Found};
 use crate::frontmatter::body_start;
 use crate::lines::{lines, slice};
@@ -8,7 +12,7 @@ use crate::structure::Structure;
 
 /// The languages of blocks that a plugin runs: Dataview, Datacore, JS Engine, Meta Bind, Buttons, CodeScript Toolkit,
 /// Charts View, Execute Code and React Components. A `*` stands for any ending.
-const RUN: [&str; 12] = [
+const RUN: [&str; 13] = [
     "dataviewjs",
     "datacore*",
     "js-engine*",
@@ -21,12 +25,15 @@ const RUN: [&str; 12] = [
     "templater",
     "run-*",
     "jsx:*",
+    "jsx-",
 ];
 /// The languages of blocks whose text a plugin shows as Markdown or HTML.
 const SHOWN: [&str; 8] = ["ad-*", "col", "col-md", "columns", "tabs", "dataview", "mermaid", "timeline*"];
 /// The languages of blocks that name pictures after one of [`PICTURE_KEYS`].
 const WITH_PICTURES: [&str; 4] = ["cardlink", "embed", "leaflet", "mermaid"];
 const PICTURE_KEYS: [&str; 4] = ["image:", "img:", "favicon:", "tileServer:"];
+
+const INDENT: &str = "    ";
 
 /// The line that opens or closes a code block.
 struct Fence<'a> {
@@ -54,6 +61,13 @@ fn find_commands(text: &str, found: &mut Found) {
     }
 }
 
+/// QuickAdd looks for its fence in the bare text, so that runs wherever it stands too.
+pub fn find_quickadd(text: &str, found: &mut Found) {
+    for rest in text.split("```js quickadd").skip(1) {
+        found.insert(Active::code("QuickAdd code", rest.split("```").next().unwrap_or(rest)));
+    }
+}
+
 pub fn find_in_property(name: &str, value: &str, found: &mut Found) {
     match name {
         "excalidraw-onload-script" => _ = found.insert(Active::code("an Excalidraw script", value)),
@@ -63,61 +77,80 @@ pub fn find_in_property(name: &str, value: &str, found: &mut Found) {
 }
 
 /// Gives the text with spaces in place of the code that is only shown.
-pub fn find_and_blank(text: &str, found: &mut Found) -> String {
-    if !text.contains(['`', '~']) {
+pub fn find_and_blank(text: &str, dataview: &Dataview, found: &mut Found) -> String {
+    if !text.contains(['`', '~', '\t']) && !text.contains(INDENT) {
         return text.to_owned();
     }
     let mut shown = String::with_capacity(text.len());
     for range in Structure::read(text, body_start(text)).found.code {
         let code = slice(text, range.clone());
-        if range.start >= shown.len() && is_inert(code, found) {
+        if range.start < shown.len() {
+            continue;
+        }
+        let is_sample = is_indented_sample(text, &range) && !in_span(code, dataview, found);
+        if is_sample || is_inert(code, dataview, found) {
             shown.push_str(slice(text, shown.len()..range.start));
             shown.extend(code.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
         }
     }
     shown.push_str(slice(text, shown.len()..text.len()));
-    find_blocks(&shown, found);
+    find_blocks(&shown, dataview, found);
     // Where our parser saw no code, as in a block that is shown as Markdown, Obsidian's may.
     for span in shown.split('`').skip(1) {
-        in_span(span, found);
+        in_span(span, dataview, found);
     }
     shown
 }
 
+/// An indented block after an empty line and plain text. In or after a list, parsers differ on what is code.
+fn is_indented_sample(text: &str, range: &Range<usize>) -> bool {
+    let code = slice(text, range.clone()).trim_start_matches([' ', '\t']);
+    let up_to_code = slice(text, 0..range.end - code.len());
+    let before = up_to_code.trim_end_matches([' ', '\t']);
+    let indent = slice(up_to_code, before.len()..up_to_code.len());
+    let is_indented = indent.starts_with(INDENT) || indent.starts_with('\t');
+    if !is_indented || code.starts_with("<!--") || !(before.ends_with("\n\n") || before.ends_with("\n\r\n")) {
+        return false;
+    }
+    let earlier = before.split_inclusive('\n').rev().skip_while(|line| is_empty_line(line));
+    let mut paragraph = earlier.take_while(|line| !is_empty_line(line)).peekable();
+    let is_plain =
+        |line: &str| line.trim_start_matches('\u{feff}').starts_with(|c: char| c.is_alphabetic() || c == '#');
+    paragraph.peek().is_some() && paragraph.all(|line| is_plain(line) || line.trim_end() == "---")
+}
+
 /// `code` is a block, a span, math or an HTML comment. Parsers differ on all but fences and spans.
-fn is_inert(code: &str, found: &mut Found) -> bool {
+fn is_inert(code: &str, dataview: &Dataview, found: &mut Found) -> bool {
     let first_line = lines(code).next().unwrap_or_default();
     if code.starts_with(['`', '~'])
         && let Some(fence) = Fence::of(first_line)
     {
         // Dataview also takes a whole block for an inline query.
         let body = slice(code, first_line.len()..code.len()).trim_start_matches(is_margin);
-        let is_query = in_span(body.trim_end().trim_end_matches(['`', '~']), found);
-        return !is_query && !is_read_by_a_plugin(&fence.language());
+        let is_query = in_span(body.trim_end().trim_end_matches(['`', '~']), dataview, found);
+        return !is_query && !is_read_by_a_plugin(&fence.language(dataview));
     }
-    code.starts_with('`') && !in_span(code.trim_matches('`'), found)
+    code.starts_with('`') && !in_span(code.trim_matches('`'), dataview, found)
 }
 
-/// Says whether Dataview takes it for a query.
-fn in_span(code: &str, found: &mut Found) -> bool {
+/// Says whether a plugin takes it for its own.
+fn in_span(code: &str, dataview: &Dataview, found: &mut Found) -> bool {
     let code = code.trim();
-    if let Some(script) = code.strip_prefix("$=").filter(|script| !script.is_empty()) {
-        found.insert(Active::code("inline dataviewjs code", script));
+    // A package's name, like `jsx-runtime`, does nothing.
+    let is_name = code.chars().all(|c| c.is_alphanumeric() || "-/:".contains(c));
+    if !is_name && (code.starts_with("jsx:") || code.starts_with("jsx-")) {
+        found.insert(Active::code("inline React Components code", code));
         return true;
     }
-    let is_query = code.starts_with('=');
-    if is_query {
-        in_block("dataview", code, found);
-    }
-    is_query
+    dataview.find_in_span(code, found)
 }
 
 /// By lines, so that a block counts wherever it stands: in a quote, a comment, HTML or another plugin's block.
-fn find_blocks(text: &str, found: &mut Found) {
+fn find_blocks(text: &str, dataview: &Dataview, found: &mut Found) {
     let mut rest = lines(text);
     while let Some(line) = rest.next() {
         let Some(fence) = Fence::of(line) else { continue };
-        let language = fence.language();
+        let language = fence.language(dataview);
         // The blocks inside these are found by going on.
         let holds_blocks = is_among(&language, &SHOWN) && language != "dataview" && language != "mermaid";
         if holds_blocks || !is_read_by_a_plugin(&language) {
@@ -127,7 +160,7 @@ fn find_blocks(text: &str, found: &mut Found) {
         let body: Vec<&str> = rest.by_ref().take_while(|line| !fence.is_closed_by(line, margin)).collect();
         in_block(&language, &body.concat(), found);
         // The block may have ended with the quote or list that holds it, and another may start in what is left.
-        let mut inner = body.iter().filter_map(|line| Fence::of(line)).map(|fence| fence.language());
+        let mut inner = body.iter().filter_map(|line| Fence::of(line)).map(|fence| fence.language(dataview));
         if let Some(language) = inner.find(|language| is_among(language, &RUN)) {
             found.insert(Active::code(format!("{language} code"), &body.concat()));
         }
@@ -150,11 +183,7 @@ fn in_block(language: &str, body: &str, found: &mut Found) {
         }
     }
     if language == "dataview" {
-        // A query's result is shown as Markdown, so it can put an image together from any note's text.
-        let mut strings = body.split('"').skip(1).step_by(2);
-        if strings.any(|string| string.ends_with(['!', '<']) || string.contains("![") || string.contains("<img")) {
-            found.insert(Active::code("a dataview query that makes an embed", body));
-        }
+        find_in_query(body, found);
     }
 }
 
@@ -185,9 +214,12 @@ impl<'a> Fence<'a> {
         (!is_span).then(|| Self { marks: slice(rest, 0..rest.len() - info.len()), info: info.trim() })
     }
 
-    fn language(&self) -> String {
+    fn language(&self, dataview: &Dataview) -> String {
         let info = unescaped(self.info).to_ascii_lowercase();
         let name = info.split(|c: char| c.is_whitespace() || c == '{').find(|word| !word.is_empty());
+        if name.is_some_and(|name| dataview.runs_blocks_of(name)) {
+            return "dataviewjs".to_owned();
+        }
         protocol::text::shorten(name.unwrap_or_default(), 40).into_owned()
     }
 

@@ -1,6 +1,9 @@
 //! HTML that fetches or runs something.
 
+use std::ops::Range;
+
 use super::address::{remote, remote_addresses, without_references};
+use super::raw_html::is_empty_line;
 use super::{Active, Found};
 use crate::lines::slice;
 
@@ -22,7 +25,8 @@ struct Tag<'a> {
 }
 
 /// Each `<` is tried, also inside another tag: whether that one is a tag depends on the Markdown parser.
-pub fn find(text: &str, found: &mut Found) {
+/// `raw` has the ranges, in order, that a browser may get as they stand.
+pub fn find(text: &str, raw: &[Range<usize>], found: &mut Found) {
     // Tags inside tags are read again, and only a text that is made to confuse has many.
     let mut allowance = MOST_READINGS * text.len();
     for start in memchr::memchr_iter(b'<', text.as_bytes()) {
@@ -32,8 +36,12 @@ pub fn find(text: &str, found: &mut Found) {
             return;
         };
         allowance = left;
-        tag.judge(found);
         let rest = slice(text, start + tag.written.len()..text.len());
+        let is_raw = raw.get(raw.partition_point(|range| range.end <= start)).is_some_and(|it| it.contains(&start));
+        if !is_raw && tag.is_prose(rest) {
+            continue;
+        }
+        tag.judge(found);
         match tag.name.as_str() {
             "script" => _ = found.insert(Active::code("an HTML script", up_to_end_tag(rest, "script"))),
             "style" => in_style(up_to_end_tag(rest, "style"), found),
@@ -82,6 +90,18 @@ impl<'a> Tag<'a> {
         }
     }
 
+    /// As in `a<b`: Markdown takes it for a tag only if it has a proper name, and ends in its paragraph.
+    fn is_prose(&self, rest: &str) -> bool {
+        if !self.name.chars().all(|c| c.is_ascii_alphanumeric() || "-_:".contains(c)) {
+            return true;
+        }
+        let mut lines = self.written.split_inclusive('\n');
+        match lines.find(|line| is_empty_line(line) || line.contains('>')) {
+            Some(line) => is_empty_line(line),
+            None => rest.is_empty(),
+        }
+    }
+
     fn judge(&self, found: &mut Found) {
         let name = self.name.as_str();
         // `a<object` in prose is no tag: a frame without attributes shows nothing.
@@ -100,7 +120,8 @@ impl<'a> Tag<'a> {
             } else if key == "style" || value.to_ascii_lowercase().starts_with("url(") {
                 in_style(&value, found);
             }
-            let is_handler = key.len() > "once".len() && key.starts_with("on");
+            let is_handler =
+                key.len() > "once".len() && key.starts_with("on") && key.chars().all(|c| c.is_ascii_alphabetic());
             let scheme: String = value.chars().filter(|c| *c > ' ').take("javascript:".len()).collect();
             if is_handler || scheme.eq_ignore_ascii_case("javascript:") {
                 found.insert(Active::code("an HTML script", &value));

@@ -6,8 +6,10 @@
 mod address;
 mod base;
 mod code;
+mod dataview;
 mod html;
 mod images;
+mod raw_html;
 #[cfg(test)]
 mod tests;
 
@@ -17,6 +19,7 @@ use protocol::{FileKind, VaultPath};
 use serde_json::Value;
 
 pub use self::address::remote_addresses;
+pub use self::dataview::Dataview;
 use crate::canvas::Canvas;
 use crate::frontmatter::Frontmatter;
 
@@ -33,7 +36,7 @@ pub enum Active {
     Code { kind: String, source: String },
     /// An address in a property, which is fetched if a base shows that property as an image. `name` is in lower case.
     PropertyAddress { name: String, address: String },
-    /// A base shows the property with this name, in lower case, as an image.
+    /// A base or a Dataview query shows the property with this name, in lower case, as an image.
     ImageProperty(String),
 }
 
@@ -65,13 +68,13 @@ impl ActiveFormat {
         }
     }
 
-    pub fn active_content(self, text: &str) -> BTreeSet<Active> {
+    pub fn active_content(self, text: &str, dataview: &Dataview) -> BTreeSet<Active> {
         let mut found = Found::new();
         match self {
-            Self::Note => in_note(text, &mut found),
-            Self::Canvas => in_canvas(text, &mut found),
+            Self::Note => in_note(text, dataview, &mut found),
+            Self::Canvas => in_canvas(text, dataview, &mut found),
             Self::Base => base::find(text, &mut found),
-            Self::Markup => html::find(text, &mut found),
+            Self::Markup => html::find(text, std::slice::from_ref(&(0..text.len())), &mut found),
         }
         found
     }
@@ -86,35 +89,36 @@ pub fn active_file_kind(path: &VaultPath) -> Option<&'static str> {
     is_script.then_some("a JavaScript file, which plugins can run as a script")
 }
 
-fn in_note(text: &str, found: &mut Found) {
-    in_markdown(text, found);
+fn in_note(text: &str, dataview: &Dataview, found: &mut Found) {
+    in_markdown(text, dataview, found);
     for block in crate::base_blocks(text) {
         base::find(&block.yaml, found);
     }
     let Some(frontmatter) = Frontmatter::parse(text) else { return };
     for (name, value) in frontmatter.properties().into_iter().flatten() {
-        in_property(&name.to_lowercase(), value, found);
+        in_property(&name.to_lowercase(), value, dataview, found);
     }
 }
 
-fn in_markdown(text: &str, found: &mut Found) {
+fn in_markdown(text: &str, dataview: &Dataview, found: &mut Found) {
     // Most notes hold none of these, and then need no parsing.
     if !text.contains(['<', '`', '~', '&']) && !text.contains("![") {
         return;
     }
     code::find_templater(text, found);
-    let shown = code::find_and_blank(text, found);
+    code::find_quickadd(text, found);
+    let shown = code::find_and_blank(text, dataview, found);
     images::find(&shown, found);
-    html::find(&shown, found);
+    html::find(&shown, &raw_html::ranges(&shown), found);
 }
 
-fn in_property(name: &str, value: &Value, found: &mut Found) {
+fn in_property(name: &str, value: &Value, dataview: &Dataview, found: &mut Found) {
     match value {
-        Value::Array(items) => items.iter().for_each(|item| in_property(name, item, found)),
-        Value::Object(fields) => fields.values().for_each(|field| in_property(name, field, found)),
+        Value::Array(items) => items.iter().for_each(|item| in_property(name, item, dataview, found)),
+        Value::Object(fields) => fields.values().for_each(|field| in_property(name, field, dataview, found)),
         Value::String(text) => {
             // Dataview shows a value as Markdown, once YAML's escapes are resolved.
-            in_markdown(text, found);
+            in_markdown(text, dataview, found);
             code::find_in_property(name, text, found);
             for address in remote_addresses(text) {
                 // The banner plugins show this property above the note.
@@ -128,11 +132,11 @@ fn in_property(name: &str, value: &Value, found: &mut Found) {
     }
 }
 
-fn in_canvas(text: &str, found: &mut Found) {
-    let Ok(canvas) = Canvas::parse(text) else { return in_markdown(text, found) };
+fn in_canvas(text: &str, dataview: &Dataview, found: &mut Found) {
+    let Ok(canvas) = Canvas::parse(text) else { return in_markdown(text, dataview, found) };
     for node in &canvas.nodes {
         if let Some(card) = node.0.get("text").and_then(Value::as_str) {
-            in_note(card, found);
+            in_note(card, dataview, found);
         }
         for key in ["url", "background"] {
             let address = node.0.get(key).and_then(Value::as_str).and_then(address::remote);

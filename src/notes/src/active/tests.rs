@@ -2,6 +2,10 @@ use proptest::prelude::*;
 
 use super::*;
 
+fn active(format: ActiveFormat, text: &str) -> BTreeSet<Active> {
+    format.active_content(text, &Dataview::new(&|_| Ok(Value::Null)))
+}
+
 /// Each address, and each kind of code.
 fn found(format: ActiveFormat, text: &str) -> Vec<String> {
     let word = |active| match active {
@@ -10,7 +14,7 @@ fn found(format: ActiveFormat, text: &str) -> Vec<String> {
         Active::PropertyAddress { name, address } => format!("{name}: {address}"),
         Active::ImageProperty(name) => format!("shows {name}"),
     };
-    format.active_content(text).into_iter().map(word).collect()
+    active(format, text).into_iter().map(word).collect()
 }
 
 #[test]
@@ -66,6 +70,7 @@ fn code_that_a_plugin_runs_is_named() {
         ("---\nexcalidraw-onload-script: go()\n---\n", "an Excalidraw script"),
     ] {
         let mut kinds = found(ActiveFormat::Note, text);
+        kinds.retain(|kind| !kind.starts_with("shows "));
         kinds.dedup();
         assert_eq!(kinds, [kind], "{text}");
     }
@@ -91,7 +96,7 @@ fn links_local_embeds_and_shown_code_are_inert() {
 
 #[test]
 fn code_differs_by_all_of_its_text_but_not_by_its_line_ends() {
-    let of = |text: &str| ActiveFormat::Note.active_content(text);
+    let of = |text: &str| active(ActiveFormat::Note, text);
     assert_eq!(of("```dataviewjs\na\nb\n```\n"), of("Intro\r\n\r\n```dataviewjs\r\na\r\nb\r\n```\r\nMore"));
     assert_ne!(of("```dataviewjs\na\n    ```\nb\n```"), of("```dataviewjs\na\n    ```\nc\n```"));
     assert_ne!(of("![](https://e.org/a(1)b)"), of("![](https://e.org/a(1)c)"));
@@ -117,7 +122,7 @@ fn canvases_bases_and_properties_are_read_in_their_own_format() {
 fn tangled_text_is_read_to_its_end() {
     for piece in ["![](", "![a]:", "<a b=\"", "<a ", "<style>", "<%", "```tasks\n", "[", "&#", "`=", "\n "] {
         let text = format!("![]{}\n\n![](https://e.org/a)", piece.repeat(20_000));
-        assert!(!ActiveFormat::Note.active_content(&text).is_empty(), "{piece}");
+        assert!(!active(ActiveFormat::Note, &text).is_empty(), "{piece}");
     }
 }
 
