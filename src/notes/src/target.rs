@@ -116,7 +116,7 @@ fn fits_decoration(query: &str, trail: &[&str]) -> bool {
         && tags(query).all(|wanted| trail.iter().flat_map(|text| tags(text)).any(|tag| tag == wanted))
 }
 
-fn parents(headings: &[Heading]) -> Vec<Option<usize>> {
+pub fn parents(headings: &[Heading]) -> Vec<Option<usize>> {
     let mut open: Vec<(usize, u8)> = Vec::new();
     let parent_of = |(index, heading): (usize, &Heading)| {
         open.retain(|(_, level)| *level < heading.level);

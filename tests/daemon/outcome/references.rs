@@ -82,6 +82,20 @@ fn a_heading_that_an_edit_or_a_write_renames_takes_its_links_along() {
 }
 
 #[test]
+fn a_view_of_a_base_takes_its_embeds_along() {
+    let world = World::trusting();
+    let files = [
+        ("Books.base", "views:\n  - {type: table, name: All}\n  - {type: cards, name: @}\n"),
+        ("a.md", "![[Books.base#@]]"),
+    ];
+    put_all(&world, &files, "Best");
+    as_user(&world, replacing(&world, "Books.base", "Best", "Top rated")).unwrap();
+    assert_all(&world, &files, "Top rated");
+    let reply = as_user(&world, replacing(&world, "Books.base", "  - {type: cards, name: Top rated}\n", "")).unwrap();
+    assert_eq!(warnings(&reply), "1 link in 1 file will break.");
+}
+
+#[test]
 fn skipping_the_edit_of_a_heading_skips_its_links() {
     let world = World::new(json!({}));
     let files = [("Trip.md", "## @\nboots\n"), ("a.md", "[[Trip#@]]")];
@@ -107,9 +121,11 @@ fn a_tag_is_followed_into_bases_queries_cards_and_linked_headings() {
     ];
     put_all(&world, &files, "old");
     world.put("doubt.base", "filters: file.tags.filter(value == \"#old\").length\n");
+    world.put("typed.md", "[[Plan#Ideas #old]]");
     let reply = as_user(&world, json!({"action": "rename_tag", "tag": "old", "to": "new"})).unwrap();
+    assert_eq!(world.text("typed.md"), "[[Plan#Ideas new]]");
     assert_all(&world, &files, "new");
-    assert_eq!((&reply["updated"], rows(&world, "all.base")), (&json!(5), 1));
+    assert_eq!((&reply["updated"], rows(&world, "all.base")), (&json!(6), 1));
     assert!(warnings(&reply).contains("doubt.base"), "{reply}");
 }
 

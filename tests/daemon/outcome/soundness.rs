@@ -67,3 +67,15 @@ fn the_users_text_in_a_review_is_applied_with_a_warning() {
     assert!(warnings(&peer.act(call).unwrap()).contains("not a valid canvas"));
     assert_eq!(world.text("a.canvas"), "{");
 }
+
+#[test]
+fn a_footnote_is_not_defined_twice() {
+    let world = World::trusting();
+    world.put("a.md", "# A\nold[^1]\n# B\ntext\n\n[^1]: first\n");
+    let edits = json!([{"heading": "A", "replace": "new[^1]\n\n[^1]: second"}]);
+    assert!(
+        as_user(&world, on(&world, "edit", "a.md", json!({"edits": edits})))
+            .refused("InvalidRequest")
+            .contains("line 6")
+    );
+}

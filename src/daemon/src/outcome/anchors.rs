@@ -1,9 +1,9 @@
-//! Headings and blocks that a new text renames or removes, and the links that lead to them.
+//! Headings, blocks and a base's views that a new text renames or removes, and the links that lead to them.
 
 use std::collections::{BTreeMap, HashSet};
 
 use notes::{AnchorChanges, Link, Name, Resolver, follow_anchors, link_key};
-use protocol::{Result, VaultPath};
+use protocol::{FileKind, Result, VaultPath};
 use vault::{Causes, Changes, Draft, Handling};
 
 use super::mending::{Extent, Follower, Mending};
@@ -19,11 +19,16 @@ struct AnchorFollower<'a> {
 
 pub fn changed(draft: &mut Draft, changes: &Changes) -> Result<ChangedAnchors> {
     let mut changed = ChangedAnchors::new();
-    for (path, before) in changes.written.iter().filter(|(path, _)| path.is_markdown()) {
+    for (path, before) in &changes.written {
+        let compare = match path.kind() {
+            FileKind::Note => AnchorChanges::between,
+            FileKind::Base => AnchorChanges::between_bases,
+            _ => continue,
+        };
         if let Some(before) = before
             && let after = draft.read(path)?
             && let (Ok(before), Ok(after)) = (str::from_utf8(before), str::from_utf8(&after))
-            && let Some(anchors) = AnchorChanges::between(before, after)
+            && let Some(anchors) = compare(before, after)
         {
             changed.insert(path.clone(), anchors);
         }

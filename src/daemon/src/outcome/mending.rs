@@ -36,6 +36,7 @@ pub enum Extent {
 #[derive(Default)]
 pub struct Tally {
     pub rewritten: BTreeSet<VaultPath>,
+    /// A file that two kinds of change concern is here twice.
     pub skipped: Vec<VaultPath>,
     /// How many files linked to what was moved.
     pub referrers: usize,
@@ -115,10 +116,8 @@ impl Mending<'_, '_> {
     }
 
     pub fn skip(&mut self, path: &VaultPath, why: &str) {
-        if !self.tally.skipped.contains(path) {
-            self.draft.warn([format!("\"{path}\" {why}, so it was left as it is.")]);
-            self.tally.skipped.push(path.clone());
-        }
+        self.draft.warn([format!("\"{path}\" {why}, so it was left as it is.")]);
+        self.tally.skipped.push(path.clone());
     }
 
     /// A failure that may pass refuses the change, which a second try can then make whole.

@@ -10,6 +10,7 @@ mod soundness;
 mod source;
 mod tags;
 
+use itertools::Itertools;
 use notes::{SettingsPlaces, TagRename, TaskSettings};
 use protocol::{Error, Mode, Result};
 use vault::{Changes, Draft, Handling};
@@ -54,8 +55,9 @@ impl<'a> Outcome<'a> {
             reply.set_revision(draft.revision(&path)?, draft.read(&path)?.len());
         }
         let updated = tally.rewritten.difference(&own).count();
-        reply.set_updates(tally.referrers, Updates { updated, skipped: tally.skipped });
-        reply.warn(draft.take_warnings());
+        let skipped = tally.skipped.into_iter().unique().collect();
+        reply.set_updates(tally.referrers, Updates { updated, skipped });
+        reply.warn(draft.take_warnings().into_iter().unique().collect());
         Ok(reply)
     }
 

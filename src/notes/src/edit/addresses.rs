@@ -58,7 +58,7 @@ impl<'a> Addresses<'a> {
     pub fn refusal(&self, find: &str, first: &Range<usize>) -> Error {
         let error = Error::invalid(format!(
             "{} is only in the target of a link, which would break. To point the link elsewhere, send \"find\" with its \
-             brackets, like \"[[Old]]\". To rename the file itself, use move.",
+             brackets or quotes, like \"[[Old]]\". To rename the file itself, use move.",
             quote(find)
         ));
         match self.target_at(first) {

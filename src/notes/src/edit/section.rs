@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use protocol::Result;
+use protocol::{Error, Result};
 
 use super::placing::put_lines;
 use crate::edited::Edited;
@@ -40,7 +40,9 @@ pub fn replace(text: &str, heading: &str, replacement: &str) -> Result<Edited> {
     let end = if new.end < replacement.len() { body.end } else { old.end };
     let mut edited = put_lines(text, &structure, start..end, replacement)?;
     edited.warnings.extend(unseen_loss(text, &structure, start..end, replacement));
-    edited.warnings.extend(second_definition(text, &structure, end, replacement));
+    if let Some(why) = second_definition(text, &structure, start..end, replacement) {
+        return Err(Error::invalid(why));
+    }
     Ok(edited)
 }
 
@@ -83,11 +85,13 @@ fn unseen_loss(text: &str, structure: &Structure, replaced: Range<usize>, new: &
     Some(format!("The {what} on line {} is part of the section, and is replaced with it.", line_number(text, offset)))
 }
 
-fn second_definition(text: &str, structure: &Structure, after: usize, new: &str) -> Option<String> {
-    let mut labels = labels(text, structure, after..text.len()).take(COMPARED_LABELS);
-    let (offset, _) = labels.find(|(_, label)| new.contains(label))?;
+fn second_definition(text: &str, structure: &Structure, replaced: Range<usize>, new: &str) -> Option<String> {
+    let mut labels = labels(text, structure, replaced.end..text.len()).take(COMPARED_LABELS);
+    let (offset, _) =
+        labels.find(|(_, label)| new.contains(label) && !slice(text, replaced.clone()).contains(label))?;
     Some(format!(
-        "The new text defines a footnote or link that line {} defines too. Change that one with \"find\".",
+        "the new text defines a footnote or link that line {} defines too. Leave the definition out, and change that \
+         one with \"find\".",
         line_number(text, offset)
     ))
 }

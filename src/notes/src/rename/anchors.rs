@@ -3,9 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use protocol::{Error, Result, VaultPath};
+use serde_json::Value;
 
 use super::pairing::{pair, sections};
 use super::subpath::{self, Anchors, compared, fit_for_link};
+use crate::base::base_yaml;
 use crate::frontmatter::body_start;
 use crate::lines::{line_number, line_start, lines, next_line, slice, splice};
 use crate::link::Link;
@@ -13,6 +15,7 @@ use crate::parts::Heading;
 use crate::references::links_in;
 use crate::spelling::spell;
 use crate::structure::Structure;
+use crate::target::parents;
 
 /// These make a heading or a block id, or can turn the lines after them into code or a comment.
 const TELLING_MARKS: [&str; 7] = ["# ", "^", "```", "~~~", "%%", "$$", "<"];
@@ -20,6 +23,8 @@ const TELLING_MARKS: [&str; 7] = ["# ", "^", "```", "~~~", "%%", "$$", "<"];
 pub struct AnchorChanges {
     old: Vec<Heading>,
     new: Vec<Heading>,
+    /// Of the new headings.
+    parents: Vec<Option<usize>>,
     /// For each old heading, its position among the new ones.
     successors: Vec<Option<usize>>,
     before: Anchors,
@@ -44,12 +49,30 @@ impl AnchorChanges {
             lost_blocks.remove(&block.id.to_ascii_lowercase());
         }
         let successors = pair(&sections(old_text, &old.headings), &sections(new_text, &new.headings));
-        if lost_blocks.is_empty() && only_adds(&old.headings, &new.headings, &successors) {
+        Self::of(old.headings, new.headings, successors, lost_blocks)
+    }
+
+    /// The same for a base. A link names one of its views as it would a heading.
+    pub fn between_bases(old_text: &str, new_text: &str) -> Option<Self> {
+        let (old_outline, old) = views_as_headings(old_text)?;
+        let (new_outline, new) = views_as_headings(new_text)?;
+        let successors = pair(&sections(&old_outline, &old), &sections(&new_outline, &new));
+        Self::of(old, new, successors, HashSet::new())
+    }
+
+    fn of(
+        old: Vec<Heading>,
+        new: Vec<Heading>,
+        successors: Vec<Option<usize>>,
+        lost_blocks: HashSet<String>,
+    ) -> Option<Self> {
+        if lost_blocks.is_empty() && only_adds(&old, &new, &successors) {
             return None;
         }
-        let before = Anchors::new(&old.headings);
-        let after = Anchors::new(&new.headings);
-        Some(Self { old: old.headings, new: new.headings, successors, before, after, lost_blocks })
+        let before = Anchors::new(&old);
+        let after = Anchors::new(&new);
+        let parents = parents(&new);
+        Some(Self { old, new, parents, successors, before, after, lost_blocks })
     }
 
     /// Whether a heading has new text.
@@ -59,7 +82,7 @@ impl AnchorChanges {
 
     /// Whether the heading or block that this link to the note found is gone. `text` holds the link.
     pub fn removes_target(&self, text: &str, link: &Link) -> bool {
-        let parts = subpath::parts(&subpath::whole(text, link).unwrap_or_default());
+        let parts = self.parts_of(text, link);
         if let Some(id) = parts.last().and_then(|part| part.strip_prefix('^')) {
             return self.lost_blocks.contains(&id.to_ascii_lowercase());
         }
@@ -68,9 +91,21 @@ impl AnchorChanges {
 
     /// Whether this link will find another heading or block, or none, unless it is rewritten.
     pub fn breaks(&self, text: &str, link: &Link) -> bool {
-        let parts = subpath::parts(&subpath::whole(text, link).unwrap_or_default());
+        let parts = self.parts_of(text, link);
         let goes_astray = |found: Vec<usize>| self.successor_of(&found) != self.finds(&parts);
         self.removes_target(text, link) || self.before.resolve(&parts).is_some_and(goes_astray)
+    }
+
+    fn parts_of(&self, text: &str, link: &Link) -> Vec<String> {
+        self.as_meant(subpath::parts(&subpath::whole(text, link).unwrap_or_default()))
+    }
+
+    /// People type `[[Plan#Ideas #later]]` for a heading that holds a tag. Its parts are then one name.
+    fn as_meant(&self, parts: Vec<String>) -> Vec<String> {
+        let joined = vec![parts.join(" ")];
+        let is_one_name =
+            parts.len() > 1 && self.before.resolve(&parts).is_none() && self.before.resolve(&joined).is_some();
+        if is_one_name { joined } else { parts }
     }
 
     fn is_renamed(&self, old: usize) -> bool {
@@ -98,14 +133,10 @@ impl AnchorChanges {
             return Some(plain);
         }
         let mut trail = Vec::new();
-        let mut level = u8::MAX;
-        for (index, heading) in self.new.iter().enumerate().take(target + 1).rev() {
-            if heading.level < level {
-                level = heading.level;
-                trail.insert(0, name(index));
-                if self.finds(&trail) == Some(target) {
-                    return Some(trail);
-                }
+        for index in std::iter::successors(Some(target), |index| self.parents[*index]) {
+            trail.insert(0, name(index));
+            if self.finds(&trail) == Some(target) {
+                return Some(trail);
             }
         }
         None
@@ -132,6 +163,7 @@ pub fn follow_anchors<'a>(
     for (position, link) in links.iter().enumerate() {
         let Some(changes) = changes_for(link) else { continue };
         let Some((parts, range)) = subpath::of_link(text, link) else { continue };
+        let parts = changes.as_meant(parts);
         let Some(found) = changes.before.resolve(&parts) else { continue };
         let Some(target) = changes.successor_of(&found) else { continue };
         let new = changes.new_parts(&parts, &found, target).ok_or_else(|| unreachable(link))?;
@@ -156,6 +188,28 @@ pub fn follow_anchors<'a>(
         }
     }
     Ok(Some(rewritten))
+}
+
+/// A text that has each view's settings but its name, and a heading above each of them.
+fn views_as_headings(base: &str) -> Option<(String, Vec<Heading>)> {
+    let mut keys = base_yaml(base).ok()?;
+    let mut outline = String::new();
+    let mut headings = Vec::new();
+    for view in keys.get_mut("views").and_then(Value::as_array_mut).into_iter().flatten() {
+        let Some(Value::String(text)) = view.as_object_mut().and_then(|view| view.shift_remove("name")) else {
+            continue;
+        };
+        let start = outline.len();
+        outline += &view.to_string();
+        headings.push(Heading {
+            level: 1,
+            text,
+            section: start..outline.len(),
+            body_start: start,
+            text_range: start..start,
+        });
+    }
+    Some((outline, headings))
 }
 
 /// Looks only at the lines that differ, so that most changes need no parse.

@@ -94,7 +94,9 @@ proptest! {
     fn a_replaced_section_leaves_all_other_blocks(text in note(), name in select(&["A", "B"][..]), new in blocks(3)) {
         let note = Note::parse(&text);
         let heading = note.heading(&text, name).unwrap();
-        let edited = edit(&text, &[(Target::Heading(name), &new)]).unwrap().text;
+        let edited = edit(&text, &[(Target::Heading(name), &new)]);
+        prop_assume!(!edited.as_ref().is_err_and(|error| error.message.contains("defines too")));
+        let edited = edited.unwrap().text;
         let tail = text.len() - heading.section.end;
         prop_assert_eq!(parsed(&edited, 0..heading.body_start), parsed(&text, 0..heading.body_start));
         let (old, now) = (parsed(&text, heading.section.end..text.len()), whole(&edited));
