@@ -65,7 +65,7 @@ fn what_one_change_holds_in_memory() {
     user.control(json!({"action": "edit", "path": "a.md", "revision": revision, "edits": edits})).refused("TooLarge");
     let rewrites = (0..100).map(|n| {
         std::fs::File::create(world.vault().join(format!("{n}.bin"))).unwrap().set_len(30 * MIB as u64).unwrap();
-        write(&format!("{n}.bin"), "")
+        with(&write(&format!("{n}.bin"), "/w=="), json!({"encoding": "base64"}))
     });
     let revision = json!({"revision": sha256(vec![0; 30 * MIB])});
     user.control(batch(rewrites.map(|write| with(&write, revision.clone())))).refused("TooLarge");
@@ -75,7 +75,8 @@ fn what_one_change_holds_in_memory() {
 fn pages() {
     holds(MIB, usize::MAX, "TooLarge", |_, limit| json!({"action": "read", "path": "a.md", "limit": limit}));
     for action in ["list", "trash", "search", "memory_search", "tags", "tasks", "check", "runs", "log"] {
-        holds(1_000, usize::MAX, "TooLarge", |_, limit| json!({"action": action, "query": "a", "limit": limit}));
+        let query = action.ends_with("search").then_some("a");
+        holds(1_000, usize::MAX, "TooLarge", |_, limit| json!({"action": action, "query": query, "limit": limit}));
     }
 }
 

@@ -12,14 +12,13 @@ use crate::references::{can_hold_links, links_in};
 const BRACKETS: [char; 8] = ['[', ']', '(', ')', '<', '>', '"', '\''];
 /// A line without any of these has no link, which spares most edits a parse.
 const SIGNS_OF_A_LINK: [&str; 6] = ["[[", "](", "]:", "=", "\"", "'"];
-/// How far before a match the start of a web address is looked for.
-const WEB_ADDRESS_BYTES: usize = 2_000;
 
 pub struct Addresses<'a> {
     note: &'a str,
     /// In the order of the text.
     targets: Vec<Target>,
-    spares_web_addresses: bool,
+    /// Each from its `://`. Empty where `find` is meant to match in them.
+    web_addresses: Vec<Range<usize>>,
 }
 
 struct Target {
@@ -33,7 +32,7 @@ impl<'a> Addresses<'a> {
     where
         I: Iterator<Item = Range<usize>>,
     {
-        let mut addresses = Self { note, targets: Vec::new(), spares_web_addresses: false };
+        let mut addresses = Self { note, targets: Vec::new(), web_addresses: Vec::new() };
         if !can_hold_links(path) {
             return addresses;
         }
@@ -45,13 +44,19 @@ impl<'a> Addresses<'a> {
             addresses.targets.sort_by_key(|target| target.address.start);
         }
         // A word that the text has too is meant there. One that only web addresses have is meant in those.
-        let is_in_text = |range: Range<usize>| !addresses.is_in_target(&range) && !is_in_web_address(note, &range);
-        addresses.spares_web_addresses = !find.contains(['/', '.', ':']) && matches().any(is_in_text);
+        if !find.contains(['/', '.', ':']) {
+            addresses.web_addresses = web_addresses(note);
+            if matches().all(|found| addresses.would_break(&found)) {
+                addresses.web_addresses.clear();
+            }
+        }
         addresses
     }
 
     pub fn would_break(&self, found: &Range<usize>) -> bool {
-        self.is_in_target(found) || (self.spares_web_addresses && is_in_web_address(self.note, found))
+        let passed = self.web_addresses.partition_point(|address| address.end <= found.start);
+        let holds_it = |address: &Range<usize>| address.start < found.start && found.end <= address.end;
+        self.web_addresses.get(passed).is_some_and(holds_it) || self.is_in_target(found)
     }
 
     /// For a `find` that matches only in targets, as at `first`.
@@ -95,9 +100,14 @@ fn any_may_be_in_a_link(note: &str, matches: impl Iterator<Item = Range<usize>>)
     false
 }
 
-fn is_in_web_address(note: &str, found: &Range<usize>) -> bool {
-    let earliest = note.ceil_char_boundary(found.start.saturating_sub(WEB_ADDRESS_BYTES));
+fn web_addresses(note: &str) -> Vec<Range<usize>> {
     let ends_one = |c: char| c.is_whitespace() || BRACKETS.contains(&c);
-    let word = slice(note, earliest..found.start).rsplit(ends_one).next().unwrap_or_default();
-    word.contains("://") && !slice(note, found.clone()).contains(BRACKETS)
+    let mut addresses: Vec<Range<usize>> = Vec::new();
+    for start in memchr::memmem::find_iter(note.as_bytes(), "://") {
+        if addresses.last().is_none_or(|last| last.end <= start) {
+            let length = slice(note, start..note.len()).find(ends_one).unwrap_or(note.len() - start);
+            addresses.push(start..start + length);
+        }
+    }
+    addresses
 }
