@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use notes::{PropertyTypes, SettingsPlaces, TaskSettings};
-use protocol::Result;
+use protocol::text::without_bom;
+use protocol::{Result, VaultPath};
 use serde_json::{Map, Value};
 
 use crate::command::Context;
@@ -31,11 +32,23 @@ pub fn system_locale() -> String {
 
 /// `set`, with each value in the type that its property has in the vault, or else in `note`.
 pub fn in_vaults_types(context: &Context, set: &Map<String, Value>, note: &str) -> Result<Map<String, Value>> {
+    property_types(context).conform(set, note, context.now.date())
+}
+
+/// Refuses a note's whole `new` text if a property that it changes can't have its type.
+pub fn check_property_types(context: &Context, path: &VaultPath, old: &[u8], new: &str) -> Result<()> {
+    if !path.is_markdown() || !without_bom(new).trim_start().starts_with("---") {
+        return Ok(());
+    }
+    property_types(context).check_written(&String::from_utf8_lossy(old), new, context.now.date())
+}
+
+fn property_types(context: &Context) -> PropertyTypes {
     let types = context.view.obsidian_settings::<PropertyTypes>("types.json").unwrap_or_else(|_| {
         context.warn(["Obsidian's types.json can't be read, so only the note's own values gave the types.".to_owned()]);
         None
     });
-    types.unwrap_or_default().conform(set, note, context.now.date())
+    types.unwrap_or_default()
 }
 
 /// The Tasks plugin too falls back to its defaults when it can't read its settings.

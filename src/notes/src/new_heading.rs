@@ -2,7 +2,9 @@
 
 use protocol::{Error, Result};
 
-use crate::edit::{Placed, append};
+use crate::candidates::quote;
+use crate::decoration::{tags, without_decoration};
+use crate::edit::{Headed, Placed, append};
 use crate::lines::LINE_ENDS;
 use crate::note::Note;
 
@@ -21,6 +23,7 @@ pub fn append_adding_heading(text: &str, heading: &str, content: &str) -> Result
     if names.trim().is_empty() || names.contains(LINE_ENDS) || ends.len() == DEEPEST_LEVEL || marks > DEEPEST_LEVEL {
         return Err(Error::invalid("that can't be a heading. Send one line of text, or Parent#Child."));
     }
+    refuse_other_emoji(&note, names)?;
     let parent = ends.iter().rev().filter_map(|&end| names.get(..end)).find(|parent| note.has_heading(parent));
     let top_level = match parent {
         Some(parent) => usize::from(note.heading(text, parent)?.level) + 1,
@@ -40,7 +43,24 @@ pub fn append_adding_heading(text: &str, heading: &str, content: &str) -> Result
         name = names.get(start..end).unwrap_or_default().trim();
         added += &format!("{} {name}\n", "#".repeat(level));
     }
+    let repeated = Headed::of(content).filter(|headed| headed.is_named(name));
+    let content = repeated.map_or(content, |headed| headed.rest);
     Ok(Placed { heading: Some(name.to_owned()), ..append(text, parent, &(added + content))? })
+}
+
+/// Another emoji may be a slip, or may tell two sections apart, as in "🔴 Tasks" and "🟢 Tasks".
+fn refuse_other_emoji(note: &Note, name: &str) -> Result<()> {
+    let words = without_decoration(name);
+    let mut headings = note.headings.iter().map(|heading| &heading.text);
+    let Some(near) = headings.find(|own| without_decoration(own) == words && tags(own).eq(tags(name))) else {
+        return Ok(());
+    };
+    let error = Error::invalid(format!(
+        "the note has that heading with another emoji. To add to it, send the heading {}. For a second section, \
+         leave \"heading\" out, and start \"content\" with the new heading.",
+        quote(&words)
+    ));
+    Err(error.with_excerpts(format!("It has {}.", quote(near))))
 }
 
 /// Each `#` between two names. That of "C# notes" or of a tag is none.

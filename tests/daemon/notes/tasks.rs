@@ -119,3 +119,37 @@ fn what_is_due_comes_in_one_call() {
         act(&world, with(&json!({"action": "tasks"}), bad)).refused("InvalidRequest");
     }
 }
+
+#[test]
+fn a_filter_in_other_words_is_refused_with_the_call_that_applies_it() {
+    let world = World::trusting();
+    world.put("a.md", "- [ ] milk\n- [ ] pay 📅 2001-02-03\n- [x] call\n");
+    let cases = [
+        (json!({"query": "overdue"}), "pay"),
+        (json!({"query": "today"}), "pay"),
+        (json!({"query": "Open tasks"}), "milk pay"),
+        (json!({"query": "*"}), "milk pay call"),
+        (json!({"query": "milk or pay"}), "milk pay"),
+        (json!({"date": "today"}), "pay"),
+        (json!({"heading": "Log"}), "milk pay call"),
+    ];
+    for (fields, expected) in cases {
+        let message = act(&world, with(&json!({"action": "tasks"}), fields)).refused("InvalidRequest");
+        let advised: Value = message[message.find('{').unwrap()..].parse().unwrap();
+        assert_eq!(advised["action"], "tasks");
+        assert_eq!(found(&world, advised), expected, "{message}");
+    }
+    assert_eq!(found(&world, json!({"query": "open window"})), "");
+    assert_eq!(found(&world, json!({"query": "\"open\""})), "");
+    assert!(act(&world, json!({"action": "tasks", "status": "open"})).refused("InvalidRequest").contains("done"));
+}
+
+#[test]
+fn a_task_is_found_without_closing_punctuation_and_not_by_half_a_word() {
+    let world = World::trusting();
+    world.put("a.md", "- [ ] Buy milk\n- [ ] re-sign lease\n");
+    let tick = |find| act(&world, json!({"action": "set_task", "find": find, "done": true}));
+    tick("sign lease").refused("InvalidRequest");
+    tick("Buy milk.").unwrap();
+    assert_eq!(found(&world, json!({"done": true})), "Buy");
+}

@@ -1,6 +1,7 @@
 //! A change leaves the vault whole: what it would harm is mended, or the call is refused.
 
 mod generated;
+mod meaning;
 mod references;
 mod soundness;
 mod unseen;

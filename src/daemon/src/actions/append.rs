@@ -9,6 +9,7 @@ use vault::Draft;
 use crate::command::{Action, Context, FilePath, Planner, Written};
 use crate::file_formats::refuse_pdf;
 use crate::note_text::{Appended, add_to, as_text, start};
+use crate::obsidian_settings::check_property_types;
 
 pub const ACTION: Action = Action::editor::<Append>("append", Audience::Models, "adds to a note or list");
 
@@ -35,6 +36,9 @@ impl Planner for Append {
             (_, Some(_)) if is_canvas => Err(Error::invalid("a canvas has no headings. Leave \"heading\" out.")),
             (Some(found), None) if is_canvas => add_card(draft, found.path, &self.content),
             (None, None) if is_canvas => start(draft, &path, with_card(&path, "", &self.content)?),
+            (Some(_), _) if path.kind() == FileKind::Base => Err(Error::invalid(format!(
+                "\"{path}\" is a base, which holds only filters and views. Append to a .md note, or change it with edit."
+            ))),
             (Some(found), heading) => add_to(draft, context, found.path, heading, &self.content),
             (None, Some(heading)) => {
                 let why = format!(
@@ -43,7 +47,10 @@ impl Planner for Append {
                 );
                 Err(Error::invalid(why).about_missing(&path))
             }
-            (None, None) => start(draft, &path, self.content.clone()),
+            (None, None) => {
+                check_property_types(context, &path, b"", &self.content)?;
+                start(draft, &path, self.content.clone())
+            }
         }
     }
 }

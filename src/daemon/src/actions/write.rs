@@ -10,6 +10,7 @@ use vault::Draft;
 
 use crate::arguments::too_large;
 use crate::command::{Action, Context, FilePath, Planner, Written, file_to_write};
+use crate::obsidian_settings::check_property_types;
 use crate::templates::new_note;
 
 pub const ACTION: Action =
@@ -51,6 +52,9 @@ impl Planner for Write {
             (Some(found), given) => {
                 draft.require_revision(&found.path, given.as_deref())?;
                 context.given().check_write(draft, &found.path, &content)?;
+                if let Some(text) = self.note_text(&found.path) {
+                    check_property_types(context, &found.path, &draft.read(&found.path)?, text)?;
+                }
                 draft.replace(&found.path, content)?;
                 found.path
             }
@@ -61,13 +65,24 @@ impl Planner for Write {
                 let why = format!("\"{path}\" is not there any more. To make it anew, leave the revision out.");
                 return Err(ErrorKind::Conflict.because(why));
             }
-            (None, None) => draft.create(path, content)?,
+            (None, None) => {
+                if let Some(text) = self.note_text(path) {
+                    check_property_types(context, path, b"", text)?;
+                }
+                draft.create(path, content)?
+            }
         };
         Ok(Written { path, revision, bytes })
     }
 }
 
 impl Write {
+    /// The caller's own text for a note. A template's values are the user's, and bytes are taken as they are.
+    fn note_text(&self, path: &VaultPath) -> Option<&str> {
+        let is_own_text = self.template.is_none() && self.encoding == Encoding::Utf8;
+        if is_own_text && path.is_markdown() { self.content.as_deref() } else { None }
+    }
+
     fn filled(&self, draft: &mut Draft, context: &Context, path: &VaultPath, template: &str) -> Result<String> {
         context.require_action("read")?;
         if !path.is_markdown() || self.encoding == Encoding::Base64 {

@@ -49,6 +49,7 @@ impl Arguments {
         let mut all = own.clone();
         all.extend(filters);
         let advice = match self.search_for(&all).or_else(|| self.call_that_takes(&all)) {
+            Some(call) if all.contains_key("date") => format!("{}Send this instead: {call}", meaning_of_day(&call)),
             Some(call) => format!("Send this instead: {call}"),
             None => format!("Send this, and pick from its reply: {}", self.call_of(self.action, &own)),
         };
@@ -56,9 +57,31 @@ impl Arguments {
     }
 
     fn search_for(&self, fields: &Map<String, Value>) -> Option<Value> {
-        let fields = as_search_has_them(fields.clone());
+        let mut fields = fields.clone();
+        if self.lists_tasks()
+            && !fields.contains_key("due")
+            && let Some(date) = fields.shift_remove("date")
+        {
+            fields.insert("due".to_owned(), date);
+        }
+        let fields = as_search_has_them(fields);
         let mut actions = [self.action, self.catalog.get("search")?].into_iter();
-        actions.find(|action| fits(action, &fields)).map(|action| self.call_of(action, &fields))
+        actions.find(|action| self.answers(action, &fields)).map(|action| self.call_of(action, &fields))
+    }
+
+    fn lists_tasks(&self) -> bool {
+        self.action.spec.name == "tasks"
+    }
+
+    /// Whether `action` takes `fields`, and then answers the question that was asked.
+    fn answers(&self, action: &Described, fields: &Map<String, Value>) -> bool {
+        let is_to_the_point = match action.spec.name {
+            "tasks" | "read" => true,
+            // Its heading only says where new text goes.
+            "daily" if fields.contains_key("heading") => false,
+            _ => !self.lists_tasks(),
+        };
+        is_to_the_point && fits(action, fields)
     }
 
     /// A call of the first reading action that takes all of `fields`.
@@ -67,7 +90,7 @@ impl Arguments {
             let reads = action.spec.effect != ActionEffect::Administers && !action.spec.effect.changes(fields);
             reads && action.spec.audience == Audience::Models
         });
-        readers.find(|action| fits(action, fields)).map(|action| self.call_of(action, fields))
+        readers.find(|action| self.answers(action, fields)).map(|action| self.call_of(action, fields))
     }
 
     fn call_of(&self, action: &Described, fields: &Map<String, Value>) -> Value {
@@ -79,6 +102,17 @@ impl Arguments {
             }
         }
         call.into()
+    }
+}
+
+/// The field that stands in for `date` takes more than that one day.
+fn meaning_of_day(call: &Value) -> &'static str {
+    if call.get("due").is_some() {
+        "\"due\" finds what is due on or before a day, and DAY..DAY that day alone. "
+    } else if call.get("since").is_some() {
+        "\"since\" finds what was changed on that day or at any time after it. "
+    } else {
+        ""
     }
 }
 

@@ -61,7 +61,7 @@ impl Arguments {
                 let value = coerce(&field, value, schema)?;
                 foreign.extend((!is_empty(&value)).then_some((field, value)));
             } else if !value.is_null() {
-                return Err(Error::unknown_field(&field));
+                return Err(unknown_field(action, &field));
             }
         }
         let Common { run, vault, request_id, wait_ms, reply_bytes } = protocol::from_object(common)?;
@@ -116,6 +116,16 @@ fn named_action(catalog: &Catalog, name: Option<Value>) -> Result<&Described> {
             name.map_or("is missing".to_owned(), |name| format!("\"{}\" is unknown", text::shorten(name, 80)));
         Error::invalid(format!("the action {problem}. Use one of: {known}."))
     })
+}
+
+/// The field may be a filter, so the advice is not to leave it out.
+fn unknown_field(action: &Described, field: &str) -> Error {
+    let own = action.field_names().join(", ");
+    if own.is_empty() {
+        return Error::unknown_field(field);
+    }
+    let field = text::shorten(field, 120);
+    Error::invalid(format!("there is no field \"{field}\". Use those that {} takes: {own}.", action.spec.name))
 }
 
 fn common_schema(field: &str) -> Option<Value> {

@@ -88,6 +88,10 @@ fn harm_of_writing(path: &VaultPath, before: Option<&[u8]>, after: &[u8]) -> Opt
     if let Some(fault) = binary_fault(path, before, after) {
         return Some(Harm::Breaks(fault));
     }
+    let is_emptied = after.trim_ascii().is_empty() && before.is_some_and(|old| !old.trim_ascii().is_empty());
+    if is_emptied && matches!(path.kind(), FileKind::Canvas | FileKind::Base) {
+        return Some(Harm::Breaks("an empty file".to_owned()));
+    }
     if path.is_markdown()
         && let Some(Ok(old)) = before.map(str::from_utf8)
         && let Ok(new) = str::from_utf8(after)

@@ -5,6 +5,7 @@ use std::ops::Range;
 use protocol::Result;
 
 use super::placing::put_lines;
+use super::repeated::Headed;
 use super::{board, table};
 use crate::frontmatter::body_start;
 use crate::lines::{LINE_ENDS, bom_len, filled_lines, line_end_at, with_line_ends};
@@ -40,14 +41,22 @@ impl Placed {
 
 /// `content` goes after the last text: before the note's trailer, and under a heading before any subsection and before
 /// the rule, definitions or comments that close the section. But a row joins its table, a subsection goes after the
-/// last one, and a board takes a card in its first lane.
+/// last one, and a board takes a card in its first lane. A heading that the content repeats isn't doubled.
 pub fn append(text: &str, heading: Option<&str>, content: &str) -> Result<Placed> {
     let structure = Structure::read(text, body_start(text));
+    let headings = &structure.found.headings;
+    let mut named = heading.map(|heading| target::heading(headings, text, heading)).transpose()?;
+    let mut content = content;
+    if let Some(headed) = Headed::of(content) {
+        named = named.or_else(|| headed.twin_in(headings, text));
+        if named.is_some_and(|section| headed.repeats(section)) {
+            content = headed.rest;
+        }
+    }
     let new_structure = Structure::read(content, 0);
     let first_block = new_structure.found.top_blocks.first().map(|block| block.kind);
     let is_section = first_block == Some(BlockKind::Heading);
 
-    let named = heading.map(|heading| target::heading(&structure.found.headings, text, heading)).transpose()?;
     let lanes = board::lanes(text, &structure);
     let section = named.or(if is_section { lanes.last() } else { lanes.first() });
     let card = if lanes.is_empty() { content.into() } else { board::as_card(content, first_block) };
@@ -57,7 +66,7 @@ pub fn append(text: &str, heading: Option<&str>, content: &str) -> Result<Placed
         Some(section) if !is_section => own_range(&structure, section),
         _ => whole.clone(),
     };
-    let rows = card.trim_start_matches(LINE_ENDS);
+    let rows = &table::with_escaped_links(card.trim_start_matches(LINE_ENDS));
     let table_end =
         [&own, &whole].into_iter().find_map(|range| table::end_for_rows(text, &structure, range.clone(), rows));
     let at = match table_end {
@@ -69,7 +78,7 @@ pub fn append(text: &str, heading: Option<&str>, content: &str) -> Result<Placed
         }
         None => end_of_text(text, &structure, own, |block| block.kind == BlockKind::Rule),
     };
-    let edited = put_lines(text, &structure, at..at, if table_end.is_some() { rows } else { &card })?;
+    let edited = put_lines(text, &structure, at..at, if table_end.is_some() { rows.as_str() } else { &card })?;
     let heading = if is_section { named } else { structure.heading_above(at) };
     Ok(Placed { text: edited.text, heading: heading.map(|heading| heading.text.clone()), warnings: edited.warnings })
 }

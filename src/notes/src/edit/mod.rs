@@ -7,6 +7,7 @@ mod board;
 mod find;
 mod joining;
 mod placing;
+mod repeated;
 mod section;
 mod table;
 
@@ -14,6 +15,7 @@ use std::borrow::Cow;
 
 pub use append::{Placed, append};
 use protocol::{ErrorKind, Result, VaultPath, limits};
+pub use repeated::Headed;
 
 use crate::edited::Edited;
 

@@ -24,6 +24,24 @@ pub fn end_for_rows(text: &str, structure: &Structure, range: Range<usize>, rows
     as_wide.or_else(any).map(|table| table.range.end)
 }
 
+/// In a row, the bar of `[[Note|text]]` would end the cell. The lines after the rows stay as they are.
+pub fn with_escaped_links(rows: &str) -> String {
+    let mut escaped = String::new();
+    let mut is_row = true;
+    for line in lines(rows) {
+        is_row &= line.contains('|');
+        for piece in line.split_inclusive("]]") {
+            match piece.rsplit_once("[[") {
+                Some((before, link)) if is_row && link.ends_with("]]") => {
+                    escaped.extend([before, "[[", &link.replace("\\|", "|").replace('|', "\\|")]);
+                }
+                _ => escaped.push_str(piece),
+            }
+        }
+    }
+    escaped
+}
+
 /// To the parser, a sentence or block id right below a table is one of its rows.
 fn only_rows(text: &str, table: &TopBlock) -> TopBlock {
     let all: Vec<_> = lines(slice(text, table.range.clone())).collect();

@@ -4,6 +4,7 @@ mod entry;
 mod lists;
 mod spell;
 mod types;
+mod written;
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;

@@ -18,7 +18,7 @@ const DAY_FORMATS: [&str; 9] =
     ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d %B %Y", "%d %b %Y", "%B %d, %Y", "%b %d, %Y", "%B %d %Y", "%b %d %Y"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Kind {
+pub(super) enum Kind {
     Text,
     Number,
     Checkbox,
@@ -73,7 +73,7 @@ impl PropertyTypes {
         Ok(conformed)
     }
 
-    fn kind(&self, property: &str) -> Option<Kind> {
+    pub(super) fn kind(&self, property: &str) -> Option<Kind> {
         match self.of(property)? {
             _ if fold_name(property) == "cssclasses" => Some(Kind::Words),
             "tags" => Some(Kind::Tags),
@@ -90,7 +90,7 @@ impl PropertyTypes {
 
 impl Kind {
     /// An empty value and a template's blank tell nothing.
-    fn of_value(value: &Value) -> Option<Self> {
+    pub(super) fn of_value(value: &Value) -> Option<Self> {
         match value {
             Value::Bool(_) => Some(Self::Checkbox),
             Value::Number(_) => Some(Self::Number),
@@ -105,7 +105,7 @@ impl Kind {
         }
     }
 
-    fn convert(self, value: &Value, today: Date) -> Option<Value> {
+    pub(super) fn convert(self, value: &Value, today: Date) -> Option<Value> {
         match (self, value) {
             (_, Value::Object(_)) => None,
             (Self::List | Self::Words | Self::Tags, Value::Array(_)) => Some(value.clone()),
@@ -141,14 +141,14 @@ impl Kind {
         if self == Self::List && !text.trim().is_empty() {
             return items_in(text);
         }
-        // Between commas, "science fiction" is meant as one tag.
-        let splits_at_spaces = self != Self::Tags || !text.contains(',');
+        // "science fiction" may be meant as one tag.
+        let splits_at_spaces = self != Self::Tags;
         let words = text.split(|c: char| matches!(c, ',' | '[' | ']') || (splits_at_spaces && c.is_whitespace()));
         let words = words.flat_map(|word| word.split(" #")).map(|word| word.trim().trim_start_matches('#'));
         Some(words.filter(|word| !word.is_empty()).collect())
     }
 
-    fn refusal(self, key: &str, value: &Value, is_declared: bool) -> Error {
+    pub(super) fn refusal(self, key: &str, value: &Value, is_declared: bool) -> Error {
         let expected = match self {
             Self::Text => "one piece of text",
             Self::Number => "a number, like 8 or 7.5",
@@ -174,7 +174,7 @@ fn items_in(text: &str) -> Option<Value> {
 }
 
 /// What the note had already may stay.
-fn check_tags(tags: &Value, old: &Value) -> Result<()> {
+pub(super) fn check_tags(tags: &Value, old: &Value) -> Result<()> {
     for item in tags.as_array().into_iter().flatten() {
         let text = as_text(item);
         let name = text.trim().trim_start_matches('#');
@@ -186,7 +186,7 @@ fn check_tags(tags: &Value, old: &Value) -> Result<()> {
         let example =
             if item.is_string() && tag_at_start(&joined) == Some(joined.as_str()) { &joined } else { "year-2031" };
         return Err(Error::invalid(format!(
-            "{} is no tag to Obsidian: a tag has a letter, and no spaces or punctuation. Send one like {}.",
+            "{} is no tag to Obsidian: a tag has a letter, and no spaces or punctuation. Send one like {}, or a list of several.",
             quote(&text),
             quote(example)
         )));
@@ -195,7 +195,7 @@ fn check_tags(tags: &Value, old: &Value) -> Result<()> {
 }
 
 /// A template's placeholder or command, which has its type only once it is filled in.
-fn has_blank(value: &Value) -> bool {
+pub(super) fn has_blank(value: &Value) -> bool {
     value.as_str().is_some_and(|text| text.contains("{{") || text.contains("<%"))
 }
 

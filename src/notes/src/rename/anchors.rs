@@ -11,6 +11,7 @@ use crate::base::base_yaml;
 use crate::frontmatter::body_start;
 use crate::lines::{line_number, line_start, lines, next_line, slice, splice};
 use crate::link::Link;
+use crate::note::Note;
 use crate::parts::Heading;
 use crate::references::links_in;
 use crate::spelling::spell;
@@ -31,6 +32,8 @@ pub struct AnchorChanges {
     after: Anchors,
     /// In lower case.
     lost_blocks: HashSet<String>,
+    /// The change also set the note's links to itself, which are then written for the new headings.
+    sets_own_links: bool,
 }
 
 impl AnchorChanges {
@@ -49,7 +52,9 @@ impl AnchorChanges {
             lost_blocks.remove(&block.id.to_ascii_lowercase());
         }
         let successors = pair(&sections(old_text, &old.headings), &sections(new_text, &new.headings));
-        Self::of(old.headings, new.headings, successors, lost_blocks)
+        let mut changes = Self::of(old.headings, new.headings, successors, lost_blocks)?;
+        changes.sets_own_links = changes.renames_any() && own_links(old_text) != own_links(new_text);
+        Some(changes)
     }
 
     /// The same for a base. A link names one of its views as it would a heading.
@@ -72,7 +77,7 @@ impl AnchorChanges {
         let before = Anchors::new(&old);
         let after = Anchors::new(&new);
         let parents = parents(&new);
-        Some(Self { old, new, parents, successors, before, after, lost_blocks })
+        Some(Self { old, new, parents, successors, before, after, lost_blocks, sets_own_links: false })
     }
 
     /// Whether a heading has new text.
@@ -164,6 +169,9 @@ pub fn follow_anchors<'a>(
         let Some(changes) = changes_for(link) else { continue };
         let Some((parts, range)) = subpath::of_link(text, link) else { continue };
         let parts = changes.as_meant(parts);
+        if changes.sets_own_links && link.target.is_empty() && changes.finds(&parts).is_some() {
+            continue;
+        }
         let Some(found) = changes.before.resolve(&parts) else { continue };
         let Some(target) = changes.successor_of(&found) else { continue };
         let new = changes.new_parts(&parts, &found, target).ok_or_else(|| unreachable(link))?;
@@ -188,6 +196,11 @@ pub fn follow_anchors<'a>(
         }
     }
     Ok(Some(rewritten))
+}
+
+/// The headings and blocks that a note's links to itself name.
+fn own_links(text: &str) -> Vec<String> {
+    Note::parse(text).links.into_iter().filter(|link| link.target.is_empty()).filter_map(|link| link.subpath).collect()
 }
 
 /// A text that has each view's settings but its name, and a heading above each of them.

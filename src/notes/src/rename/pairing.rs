@@ -3,6 +3,8 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::hash::Hash;
 
+use itertools::Itertools;
+
 use super::subpath::compared;
 use crate::lines::slice;
 use crate::parts::Heading;
@@ -24,6 +26,7 @@ pub fn sections<'a>(text: &'a str, headings: &'a [Heading]) -> Vec<Section<'a>> 
 /// For each old section, its position among the new ones. None for one that is gone.
 pub fn pair(old: &[Section], new: &[Section]) -> Vec<Option<usize>> {
     let mut pairs = Pairs { old, new, successors: vec![None; old.len()], is_taken: vec![false; new.len()] };
+    pairs.by_own_text();
     pairs.by_ends();
     pairs.by_key(|section| Some((section.heading.text.as_str(), section.body)));
     pairs.by_key(|section| Some(compared(&section.heading.text)));
@@ -45,19 +48,43 @@ impl<'a> Pairs<'a> {
         self.is_taken[new] = true;
     }
 
+    fn join_if_free(&mut self, old: usize, new: usize) {
+        if self.successors[old].is_none() && !self.is_taken[new] {
+            self.join(old, new);
+        }
+    }
+
+    /// Text that only one section has tells more than a name, which renumbering hands on to another section.
+    fn by_own_text(&mut self) {
+        // Where no heading has changed, only text has moved.
+        if self.old.len() == self.new.len() && self.old.iter().zip(self.new).all(|pair| is_same(&pair)) {
+            return;
+        }
+        let old_empty = names_without_text(self.old);
+        let new_empty = names_without_text(self.new);
+        let new_owners = sole_owners(self.new);
+        for (body, old) in sole_owners(self.old) {
+            let Some(&new) = new_owners.get(body) else { continue };
+            let old_heading = self.old[old].heading;
+            let new_heading = self.new[new].heading;
+            // Text that leaves its heading empty, or fills an empty one, has moved too.
+            let has_moved = new_empty.contains(&old_heading.text) || old_empty.contains(&new_heading.text);
+            if old_heading.level == new_heading.level && !has_moved {
+                self.join(old, new);
+            }
+        }
+    }
+
     /// The headings that start and end both lists alike. This tells twins apart.
     fn by_ends(&mut self) {
-        let is_same = |(old, new): &(&Section, &Section)| {
-            old.heading.level == new.heading.level && old.heading.text == new.heading.text
-        };
         let leading = self.old.iter().zip(self.new).take_while(is_same).count();
         let trailing =
             self.old[leading..].iter().rev().zip(self.new[leading..].iter().rev()).take_while(is_same).count();
         for position in 0..leading {
-            self.join(position, position);
+            self.join_if_free(position, position);
         }
         for distance in 1..=trailing {
-            self.join(self.old.len() - distance, self.new.len() - distance);
+            self.join_if_free(self.old.len() - distance, self.new.len() - distance);
         }
     }
 
@@ -101,6 +128,21 @@ impl<'a> Pairs<'a> {
             self.join(old, new);
         }
     }
+}
+
+fn is_same((old, new): &(&Section, &Section)) -> bool {
+    old.heading.level == new.heading.level && old.heading.text == new.heading.text
+}
+
+fn names_without_text<'a>(sections: &[Section<'a>]) -> HashSet<&'a String> {
+    sections.iter().filter(|section| section.body.is_empty()).map(|section| &section.heading.text).collect()
+}
+
+/// Each text that exactly one section has, with that section's position.
+fn sole_owners<'a>(sections: &[Section<'a>]) -> HashMap<&'a str, usize> {
+    let filled = sections.iter().enumerate().filter(|(_, section)| !section.body.is_empty());
+    let owners = filled.map(|(position, section)| (section.body, position)).into_group_map();
+    owners.into_iter().filter(|(_, owners)| owners.len() == 1).map(|(body, owners)| (body, owners[0])).collect()
 }
 
 fn are_alike(old: &Section, new: &Section) -> bool {

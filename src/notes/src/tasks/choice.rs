@@ -13,8 +13,9 @@ use crate::candidates::{by_likeness, listing, quote};
 use crate::decoration::{without_decoration, without_markup};
 
 const NEAREST: usize = 5;
+const CLOSING_MARKS: [char; 9] = ['.', '!', '?', ',', ';', ':', '…', '。', ' '];
 
-/// Letter case, Unicode form, markup and the kind of quotes don't count.
+/// Letter case, Unicode form, markup, closing punctuation and the kind of quotes don't count.
 #[derive(Debug)]
 pub struct TaskChoice<'a> {
     find: &'a str,
@@ -56,7 +57,7 @@ impl<'a> TaskChoice<'a> {
 
     /// False if no task in this [`Self::searchable`] text can be the one.
     pub fn may_be_in(&self, searchable: &str) -> bool {
-        self.wanted.split(' ').all(|word| searchable.contains(word))
+        without_closing_marks(&self.wanted).split(' ').all(|word| searchable.contains(word))
     }
 
     /// Of a [`Self::searchable`] text. In a script without spaces, each letter counts as a word.
@@ -114,11 +115,12 @@ impl<'a> TaskChoice<'a> {
             return Some(if self.is_whole { Fit::Line } else { Fit::Whole });
         }
         let words = self.change.settings.without_filter(&description(&task.text));
-        let is_wanted = |words: String| words.trim_end_matches(['.', '!']) == self.wanted;
+        let wanted = without_closing_marks(&self.wanted);
+        let is_wanted = |words: String| without_closing_marks(&words) == wanted;
         if is_wanted(without_markup(&words)) || is_wanted(without_decoration(&words)) {
             return Some(Fit::Whole);
         }
-        (!self.is_whole && holds_words(&text, &self.wanted)).then_some(Fit::Part)
+        (!self.is_whole && holds_words(&text, wanted)).then_some(Fit::Part)
     }
 
     fn is_likely(&self, candidate: &Candidate<'_>) -> bool {
@@ -164,9 +166,19 @@ struct Candidate<'a> {
     fit: Option<Fit>,
 }
 
+fn without_closing_marks(text: &str) -> &str {
+    match text.trim_end_matches(CLOSING_MARKS) {
+        "" => text,
+        words => words,
+    }
+}
+
 fn holds_words(text: &str, words: &str) -> bool {
     let is_inside_word = |at: usize| {
         let (before, after) = text.split_at(at);
+        // A hyphen joins "re-sign" into one word.
+        let before = before.strip_suffix(['-', '‐', '‑']).unwrap_or(before);
+        let after = after.strip_prefix(['-', '‐', '‑']).unwrap_or(after);
         before.ends_with(joins_word) && after.starts_with(joins_word)
     };
     text.match_indices(words).any(|(at, _)| !is_inside_word(at) && !is_inside_word(at + words.len()))

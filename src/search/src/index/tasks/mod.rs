@@ -47,6 +47,12 @@ pub struct Tasks {
     warnings: Vec<String>,
 }
 
+impl Tasks {
+    pub fn found_none(&self) -> bool {
+        self.tasks.is_empty() && self.next_offset.is_none() && self.total.unwrap_or_default() == 0
+    }
+}
+
 #[derive(Serialize)]
 pub struct TaskRow {
     path: VaultPath,
