@@ -1,6 +1,7 @@
 //! `init` and `config`.
 
 use std::path::{Component, Path, PathBuf};
+use std::time::Duration;
 
 use clap::Args;
 use client::Request;
@@ -15,6 +16,7 @@ use super::{Context, Problem, Result, input, rewording, rules, words};
 const KEY_PREFIX: &str = "obsidian";
 const VAULT_PATH: &str = "obsidianVaultPath";
 const MARKED_NOTES_SHOWN: usize = 10;
+const STATUS_PATIENCE: Duration = Duration::from_secs(5);
 const FOLDER_KEYS: [&str; 2] = [VAULT_PATH, "obsidianEmbeddingModel"];
 
 #[derive(Args)]
@@ -159,17 +161,28 @@ impl Config {
             Some(text) => text.lines().try_for_each(say),
             None => say(value),
         })?;
-        if is_change && !context.json {
-            context.runtime_status().await?.obsidian.warnings.iter().for_each(output::warn);
+        if is_change
+            && !context.json
+            && let Some(status) = prompt_status(context).await?
+        {
+            status.warnings.iter().for_each(output::warn);
         }
         Ok(())
+    }
+}
+
+/// The status only adds warnings here, so a silent disk in the vault must not hold the command up.
+async fn prompt_status(context: &Context) -> Result<Option<Status>> {
+    match tokio::time::timeout(STATUS_PATIENCE, context.runtime_status()).await {
+        Ok(status) => Ok(Some(status?.obsidian)),
+        Err(_) => Ok(None),
     }
 }
 
 async fn show_all(context: &Context) -> Result<()> {
     let current = current(context).await?;
     context.show(&current, list)?;
-    let error = context.runtime_status().await?.obsidian.error;
+    let error = prompt_status(context).await?.and_then(|status| status.error);
     if let Some(error) = error.filter(|error| error.starts_with(&current.file)) {
         output::warn(format!("these are the defaults, since {}", rewording::for_people(&error)));
     }

@@ -179,7 +179,12 @@ impl Service {
 
     /// Follows `obsidianCheckpointCapMiB`.
     pub fn cap_checkpoints(&self) {
-        let Some(cap) = self.loaded().settings().checkpoint_cap() else { return };
+        if let Some(cap) = self.loaded().settings().checkpoint_cap() {
+            self.keep_checkpoints_within(cap);
+        }
+    }
+
+    fn keep_checkpoints_within(&self, cap: u64) {
         match self.hosting.checkpoints.keep_within(cap, |run| self.broker.open_run(run).is_some()) {
             Ok(true) => self.changed(ChangedPart::Vault),
             Ok(false) => {}
@@ -202,12 +207,29 @@ impl Service {
     /// Saves and applies the keys that `changes` derives from the file's settings.
     pub fn update_config(&self, changes: impl FnOnce(&Settings) -> Map<String, Value>) -> Result<()> {
         let _configuring = self.configuring.lock();
-        match self.config_file.update(changes) {
+        match self.save_config(changes) {
             Ok(saved) => self.apply(saved),
             // A save can fail after the file has changed, and what is in force must be what it says.
             Err(error) if error.kind == ErrorKind::Io => self.apply(self.config_file.load()).and(Err(error)),
             Err(error) => Err(error),
         }
+    }
+
+    /// On a disk that the checkpoints have filled, a new cap must first make the room to be saved in.
+    fn save_config(&self, changes: impl FnOnce(&Settings) -> Map<String, Value>) -> Result<Config> {
+        let mut keys = Map::new();
+        let saved = self.config_file.update(|settings| {
+            keys = changes(settings);
+            keys.clone()
+        });
+        if saved.as_ref().is_err_and(|error| error.kind == ErrorKind::Io)
+            && self.hosting.checkpoints.is_disk_full()
+            && let Some(cap) = Settings::from_keys(&keys)?.checkpoint_cap()
+        {
+            self.keep_checkpoints_within(cap);
+            return self.config_file.update(|_| keys);
+        }
+        saved
     }
 
     pub fn check_vaults_can_be_read(&self) -> Result<()> {

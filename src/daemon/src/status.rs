@@ -19,6 +19,7 @@ const LARGE_CHECKPOINTS: &str = "The checkpoints for undo take over 1 GiB. Under
 const OVER_THE_CAP: &str = "The checkpoints for undo take more than obsidianCheckpointCapMiB allows, \
     since open runs and the run of each vault's latest change are always kept.";
 const NO_CHANGES: &str = "every change is refused, since none could be undone: the daemon";
+const NO_ROOM: &str = "changes may be refused: the daemon";
 /// Kept free for the reply's other warnings and `replayed`.
 const SPARE_CHARS: usize = 1_000;
 
@@ -75,6 +76,11 @@ fn status_and_progress(
         Ok(of_damage) => warnings.extend(of_damage),
         Err(error) if settings.enabled => _ = status.error.get_or_insert(format!("{NO_CHANGES} {}", error.message)),
         Err(_) => {}
+    }
+    if settings.enabled
+        && let Some(error) = service.hosting.checkpoints.shortage()
+    {
+        status.error.get_or_insert(format!("{NO_ROOM} {}", error.message));
     }
     let concerns = |assistant: &consent::AssistantId| principal.is_user() || *assistant == principal.id;
     let is_waiting = || service.broker.requests().iter().any(|request| concerns(&request.call.assistant));

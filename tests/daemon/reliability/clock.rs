@@ -74,3 +74,45 @@ fn runs_expire_a_day_after_a_long_absence() {
     move_clock(&mut world, DAY);
     assert_eq!(world.checkpoint_rows("runs"), 0);
 }
+
+#[test]
+fn a_second_leap_does_not_confirm_the_first() {
+    let mut world = World::trusting();
+    let user = world.connect();
+    let run = user.control(append("a.md", "a")).unwrap();
+    for days in [90, 310, -400] {
+        move_clock(&mut world, days * DAY);
+    }
+    user.control(undo(&run)).unwrap();
+}
+
+#[test]
+fn a_salvaged_store_does_not_believe_a_leap() {
+    for harm in ["", "DROP TABLE clock;"] {
+        let mut world = World::trusting();
+        let user = world.connect();
+        let run = user.control(append("a.md", "a")).unwrap();
+        move_clock(&mut world, 90 * DAY);
+        world.stop();
+        world.open_checkpoints().execute_batch(&format!("{harm} PRAGMA user_version = 1")).unwrap();
+        world.start();
+        let status = user.control(json!({"action": "status"})).unwrap();
+        assert!(status["warnings"].to_string().contains("set aside"), "{status}");
+        move_clock(&mut world, 0);
+        user.control(undo(&run)).unwrap();
+    }
+}
+
+#[test]
+fn a_change_in_the_far_future_keeps_no_later_run_longer() {
+    let mut world = World::trusting();
+    let user = world.connect();
+    user.control(append("a.md", "a")).unwrap();
+    move_clock(&mut world, 3_650 * DAY);
+    user.control(append("b.md", "b")).unwrap();
+    move_clock(&mut world, -3_650 * DAY);
+    let later = user.control(append("c.md", "c")).unwrap();
+    move_clock(&mut world, 60 * DAY);
+    move_clock(&mut world, 2 * DAY);
+    user.control(undo(&later)).refused("NotFound");
+}

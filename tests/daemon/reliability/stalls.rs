@@ -101,3 +101,16 @@ fn a_change_that_hangs_holds_up_neither_another_folder_nor_the_daemons_end() {
     user.control(undo(&user.control(append("a.md", "x")).unwrap())).unwrap();
     assert!(world.stop().success());
 }
+
+#[test]
+fn a_silent_mount_inside_the_vault_holds_up_neither_a_no_nor_turning_off() {
+    let world = World::new(json!({}));
+    world.put("share/a.md", "a");
+    let assistant = world.connect();
+    let refused = assistant.ask(&append("share/a.md", "no"));
+    assistant.ask(&append("share/a.md", "left open"));
+    let Some(_silent) = SilentMount::over(&world.vault().join("share")) else { return cannot_run("root and FUSE") };
+    succeeds(&world, &["deny", refused["id"].as_str().unwrap()]);
+    succeeds(&world, &["config", "obsidianEnabled", "false"]);
+    assistant.act(json!({"action": "list"})).refused("Disabled");
+}

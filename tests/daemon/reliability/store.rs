@@ -111,7 +111,7 @@ fn a_damaged_store_is_set_aside_and_what_can_be_read_is_kept() {
         (|file, bytes| file.set_len(bytes * 3 / 4).unwrap(), 1),
         (|file, bytes| file.write_all_at(&[0xff; 4_096], bytes / 8_192 * 4_096).unwrap(), 12),
         (|file, _| file.write_all_at(&3_u32.to_be_bytes(), 60).unwrap(), 24),
-        (|file, _| file.write_all_at(b"no database", 0).unwrap(), 0),
+        (|file, _| file.write_all_at(b"no database", 0).unwrap(), 24),
     ];
     for (harm, least_kept) in harms {
         let (mut world, user, made) = stopped_with_history(24);
@@ -133,6 +133,26 @@ fn a_damaged_store_is_set_aside_and_what_can_be_read_is_kept() {
         assert!(doctor(&world).contains("set aside"));
         fs::remove_file(beside(&world, ".damaged-1")).unwrap();
         assert_eq!(status(&user)["warnings"], json!([]));
+    }
+}
+
+#[test]
+fn a_flipped_byte_in_the_header_costs_no_run_and_leaves_no_stray_file() {
+    for offset in [0, 16, 19, 20, 21, 47, 59] {
+        let (mut world, user, made) = stopped_with_history(2);
+        let mut damaged = fs::read(world.checkpoints_file()).unwrap();
+        damaged[offset] ^= 0xff;
+        fs::write(world.checkpoints_file(), &damaged).unwrap();
+        world.start();
+        assert!(status(&user)["warnings"].to_string().contains("set aside"), "{offset}");
+        for (number, run) in (0..).zip(&made) {
+            user.control(undo(run)).unwrap();
+            assert!(world.text(&format!("{number}.md")) == noise(number, 12_000), "{offset}");
+        }
+        for entry in fs::read_dir(world.state()).unwrap() {
+            let name = entry.unwrap().file_name().into_string().unwrap();
+            assert!(!name.contains("sqlite3.new") && !name.contains("sqlite3.copy"), "{name}");
+        }
     }
 }
 
@@ -211,6 +231,49 @@ fn a_cap_makes_room_on_a_disk_that_is_full() {
         user.control(undo(made.last().unwrap())).unwrap();
         user.control(undo(&user.control(note(100)).unwrap())).unwrap();
     }
+}
+
+#[test]
+fn a_full_disk_is_named_and_a_cap_is_saved_on_it() {
+    for is_restarted in [false, true] {
+        let mut world = World::bare();
+        let Some(disk) = Mount::tmpfs(world.state()) else { return cannot_run("root") };
+        disk.remount("size=6m");
+        let config = world.state().join("config");
+        fs::create_dir(&config).unwrap();
+        fs::create_dir_all(world.home().join(".config")).unwrap();
+        std::os::unix::fs::symlink(&config, world.config_file().parent().unwrap()).unwrap();
+        world.open(json!({}));
+        let user = world.connect();
+        let note = |number| write(&format!("{number}.md"), &noise(number, 200_000));
+        let made = Vec::from_iter((0..100).map_while(|number| user.control(note(number)).ok()));
+        if is_restarted {
+            world.stop();
+            disk.fill();
+            world.start();
+        }
+        let error = status(&user)["error"].to_string();
+        assert!(error.contains("the disk is full"), "{error}");
+        let advice = doctor(&world);
+        assert!(advice.contains("obsidianCheckpointCapMiB") && !advice.contains("away"), "{advice}");
+
+        disk.fill();
+        world.configure(json!({"obsidianCheckpointCapMiB": 1}));
+        assert_eq!(world.config()["obsidianCheckpointCapMiB"], 1);
+        assert_eq!(status(&user)["error"], Value::Null);
+        user.control(undo(made.last().unwrap())).unwrap();
+    }
+}
+
+#[test]
+fn doctor_names_a_second_vault_that_is_gone() {
+    let world = World::trusting();
+    let other = world.home().join("other");
+    world.connect().control(json!({"action": "add_vault", "name": "other", "path": other})).unwrap();
+    let finding = "the vault \"other\", can't be reached";
+    assert!(!doctor(&world).contains(finding));
+    fs::rename(&other, world.home().join("unplugged")).unwrap();
+    assert!(doctor(&world).contains(finding));
 }
 
 #[test]

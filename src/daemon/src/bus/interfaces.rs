@@ -103,9 +103,8 @@ impl Approvals {
         #[zbus(connection)] bus: &Connection,
     ) -> Result<String> {
         let sender = self.0.sender(&header, bus).await?;
-        let list =
-            move |service: &Service| pipeline::list_requests(service, &sender).map(|open| to_json(&open).to_string());
-        sendable(self.0.service.blocking(list).await??)
+        let open = pipeline::list_requests(&self.0.service, sender).await?;
+        sendable(to_json(&open).to_string())
     }
 
     #[zbus(out_args("json"))]

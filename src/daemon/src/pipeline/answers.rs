@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::time::Duration;
 
 use consent::{Connection, Request, RequestDetails};
 use protocol::{
@@ -17,12 +18,16 @@ use crate::audit::{Record, outcome_name};
 use crate::permissions::remember;
 use crate::service::{Service, Work};
 
+/// A list waits no longer for a vault. Showing a request and allowing it both look again whether it is hidden.
+const LIST_PATIENCE: Duration = Duration::from_secs(2);
+
 type Given = (String, Decision, Option<Amendments>);
 
-pub fn list_requests(service: &Service, connection: &Connection) -> Result<OpenRequests> {
-    service.assistants.check_user(connection)?;
-    withdraw_hidden(service);
-    Ok(OpenRequests { requests: service.broker.requests().iter().map(|request| outline(service, request)).collect() })
+pub async fn list_requests(service: &Arc<Service>, connection: Arc<Connection>) -> Result<OpenRequests> {
+    service.blocking(move |service| service.assistants.check_user(&connection)).await??;
+    let _ = tokio::time::timeout(LIST_PATIENCE, service.blocking(withdraw_hidden)).await;
+    let outlines = |service: &Service| service.broker.requests().iter().map(|it| outline(service, it)).collect();
+    Ok(OpenRequests { requests: service.blocking(outlines).await? })
 }
 
 /// It hands out note text, so it is audited.
@@ -121,8 +126,10 @@ async fn answering(
         record.entry.action = "answer".to_owned();
         user(service, answerer.clone(), record)?;
         let (id, decision, amendments) = parse()?;
-        // With the vault out of reach, a no still counts, and a yes fails with the cause.
-        let _ = still_visible(service, &id);
+        // A no need not wait for the vault. With that out of reach, a yes fails later, with the cause.
+        if decision != Decision::Deny {
+            let _ = still_visible(service, &id);
+        }
         let accept = |work: &Work, amendments: &Amendments| match &work.plan {
             Some(plan) => plan.check_amendments(amendments),
             None => Err(Error::invalid("this request has no files to amend. Use Answer.")),

@@ -3,10 +3,13 @@
 use jiff::{SignedDuration, Timestamp};
 use rusqlite::{Connection, OptionalExtension};
 
+use super::failure::unless_damaged;
 use super::{Checkpoints, Failure};
 
 /// A time is believed once the clock has been seen this far past it.
 const CONFIRMED_AFTER: SignedDuration = SignedDuration::from_hours(24);
+/// A longer step is another leap, and confirms nothing. A machine that is used once a week stays within this.
+const LONGEST_CONFIRMING_STEP: SignedDuration = SignedDuration::from_hours(10 * 24);
 /// While the daemon runs, the believed time is never further behind than this.
 const LEEWAY: SignedDuration = SignedDuration::from_hours(3 * 24);
 
@@ -14,7 +17,7 @@ const LEEWAY: SignedDuration = SignedDuration::from_hours(3 * 24);
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 struct Clock {
     believed: i64,
-    /// The time that is believed next, unless the clock goes back before it.
+    /// The time that is believed next, unless the clock goes back before it or leaps on.
     seen: i64,
 }
 
@@ -24,8 +27,13 @@ impl Clock {
         Ok(query.query_row([], |row| Ok(Self { believed: row.get(0)?, seen: row.get(1)? })).optional()?)
     }
 
+    fn save(self, database: &Connection) -> Result<(), Failure> {
+        database.execute("UPDATE clock SET believed = ?, seen = ?", [self.believed, self.seen])?;
+        Ok(())
+    }
+
     fn having_seen(self, now: i64) -> Self {
-        if now < self.seen {
+        if now < self.seen || now > later(self.seen, LONGEST_CONFIRMING_STEP) {
             Self { seen: now, ..self }
         } else if now >= later(self.seen, CONFIRMED_AFTER) {
             Self { believed: self.believed.max(self.seen), seen: now }
@@ -41,18 +49,30 @@ impl Checkpoints {
         let Ok(Some(stored)) = self.database.read(Clock::stored) else { return now };
         let clock = stored.having_seen(now.as_microsecond());
         if clock != stored {
-            let sql = "UPDATE clock SET believed = ?, seen = ?";
             // On a full disk, old runs must go all the same.
-            let _ = self.database.write(|database| Ok(database.execute(sql, [clock.believed, clock.seen])?));
+            let _ = self.database.write(|database| clock.save(database));
         }
         Timestamp::from_microsecond(later(clock.believed, LEEWAY)).map_or(now, |latest| latest.min(now))
     }
 }
 
-/// How far `now` is behind a time that has been. A run is kept that much longer.
-pub fn clock_lag(database: &Connection, now: i64, last_commit: i64) -> Result<i64, Failure> {
+/// How far `now` is behind the believed time. A run is kept that much longer.
+pub fn clock_lag(database: &Connection, now: i64) -> Result<i64, Failure> {
     let believed = Clock::stored(database)?.map_or(now, |clock| clock.believed);
-    Ok(believed.max(last_commit).saturating_sub(now).max(0))
+    Ok(believed.saturating_sub(now).max(0))
+}
+
+/// A new file believes the machine's clock, which its salvaged runs must not depend on. If the old file's clock is
+/// lost, the time of the last change stands in.
+pub fn carry_clock(old: &Connection, new: &Connection) -> Result<(), Failure> {
+    match unless_damaged(Clock::stored(old))?.flatten() {
+        Some(clock) => clock.save(new),
+        None => {
+            let sql =
+                "UPDATE clock SET believed = min(believed, coalesce((SELECT max(changed_at) FROM runs), believed))";
+            Ok(new.execute_batch(sql)?)
+        }
+    }
 }
 
 fn later(time: i64, span: SignedDuration) -> i64 {

@@ -3,17 +3,19 @@
 use std::path::Path;
 
 use parking_lot::Mutex;
-use protocol::{Error, Result};
+use protocol::{Error, Remedy, Result};
 use rusqlite::{Connection, OpenFlags};
 use rustix::fs::Access;
 
-use super::failure::{Failure, is_about_a_lock, is_damage};
+use super::failure::{Failure, is_about_a_lock, is_damage, is_lack_of_room};
 use super::files::Files;
 use super::open::{Journal, Open, check_pages, write_back_on_close};
 use super::salvage::salvage;
 
 /// Checking a larger file would hold a change up, so that is done beside the changes.
 const QUICKLY_CHECKED_BYTES: u64 = 16 << 20;
+/// Less room than this makes no difference.
+const LITTLE_ROOM: u64 = 256 << 10;
 const READING: &str = "read the checkpoints";
 const SHRINKING: &str = "shrink the checkpoints";
 
@@ -27,6 +29,14 @@ pub struct Database {
 struct State {
     open: Option<Open>,
     trust: Trust,
+    shortage: Option<Shortage>,
+}
+
+/// A write has found no room. That empties the log, so the disk may not look full afterwards.
+#[derive(Debug)]
+struct Shortage {
+    error: Error,
+    free_bytes: u64,
 }
 
 /// What is known of the file's pages.
@@ -83,8 +93,27 @@ impl Database {
 
     /// Whether the disk has less room than a log of the whole file would take.
     pub fn is_short_of_room(&self) -> bool {
-        let disk = rustix::fs::statvfs(self.files.folder());
-        disk.is_ok_and(|disk| disk.f_bavail.saturating_mul(disk.f_frsize) < self.bytes())
+        self.free_bytes().is_some_and(|free| free < self.bytes())
+    }
+
+    pub fn is_disk_full(&self) -> bool {
+        self.free_bytes().is_some_and(|free| free < LITTLE_ROOM)
+    }
+
+    pub fn shortage(&self) -> Option<Error> {
+        let free = self.free_bytes()?;
+        let mut state = self.state.lock();
+        state.shortage.take_if(|shortage| free.saturating_sub(shortage.free_bytes) >= LITTLE_ROOM);
+        state.shortage.as_ref().map(|shortage| shortage.error.clone())
+    }
+
+    pub fn forget_shortage(&self) {
+        self.state.lock().shortage = None;
+    }
+
+    fn free_bytes(&self) -> Option<u64> {
+        let disk = rustix::fs::statvfs(self.files.folder()).ok()?;
+        Some(disk.f_bavail.saturating_mul(disk.f_frsize))
     }
 
     /// Only then does the file shrink by what was deleted, and no copy of that stays in the log.
@@ -141,7 +170,13 @@ impl Database {
             state.trust = Trust::Sound;
             outcome = self.attempt(&mut state, purpose, &mut work);
         }
-        outcome.map_err(|cause| self.error(doing, &cause))
+        outcome.map_err(|cause| {
+            let error = self.error(doing, &cause);
+            if is_lack_of_room(&cause, self.is_disk_full()) {
+                state.shortage = self.free_bytes().map(|free_bytes| Shortage { error: error.clone(), free_bytes });
+            }
+            error
+        })
     }
 
     /// A connection would go on with its cached pages and deleted files, and its checkpoints would be none.
@@ -182,7 +217,12 @@ impl Database {
     }
 
     fn error(&self, doing: &str, cause: &Failure) -> Error {
-        Error::io(format!("{doing} in {}", self.files.main.display()), cause)
+        let doing = format!("{doing} in {}", self.files.main.display());
+        if !is_lack_of_room(cause, self.is_disk_full()) {
+            return Error::io(doing, cause);
+        }
+        let full = Error::io(doing, "the disk is full, and needs some space freed");
+        full.kind.because(format!("{} {}", full.message, Remedy::CapCheckpoints))
     }
 }
 

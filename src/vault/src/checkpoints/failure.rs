@@ -1,6 +1,6 @@
 //! Why a use of the checkpoints failed, and whether the file itself is to blame.
 
-use std::fmt;
+use std::{fmt, io};
 
 use rusqlite::types::FromSqlError;
 use rusqlite::{ErrorCode, ffi};
@@ -35,6 +35,25 @@ pub fn is_damage(failure: &Failure) -> bool {
                 || failure.is::<serde_json::Error>()
                 || failure.is::<jiff::Error>()
         }
+    }
+}
+
+pub fn unless_damaged<T>(result: Result<T, Failure>) -> Result<Option<T>, Failure> {
+    match result {
+        Err(cause) if is_damage(&cause) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// SQLite doesn't always say so: a log's index that can't grow is a mere "disk I/O error".
+pub fn is_lack_of_room(failure: &Failure, is_disk_full: bool) -> bool {
+    if let Some(cause) = failure.downcast_ref::<io::Error>() {
+        return matches!(cause.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded);
+    }
+    match failure.downcast_ref().and_then(rusqlite::Error::sqlite_error_code) {
+        Some(ErrorCode::DiskFull) => true,
+        Some(ErrorCode::SystemIoFailure | ErrorCode::CannotOpen) => is_disk_full,
+        _ => false,
     }
 }
 

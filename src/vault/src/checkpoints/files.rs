@@ -11,11 +11,13 @@ const NAME: &str = "checkpoints.sqlite3";
 const SET_ASIDE: &str = "checkpoints.sqlite3.damaged-";
 const LOG_ENDING: &str = "-wal";
 const INDEX_ENDING: &str = "-shm";
+/// SQLite keeps this beside a file that has no log yet.
+const JOURNAL_ENDING: &str = "-journal";
 
 #[derive(Debug, Clone)]
 pub struct Files {
     pub main: PathBuf,
-    log: PathBuf,
+    pub log: PathBuf,
     /// The log's index, which SQLite maps into memory.
     index: PathBuf,
 }
@@ -64,8 +66,15 @@ impl Files {
         Self::at(with_ending(&self.main, ".new"))
     }
 
+    /// Where a copy is mended, so that the damaged database stays as it was found.
+    pub fn working_copy(&self) -> Self {
+        Self::at(with_ending(&self.main, ".copy"))
+    }
+
     pub fn remove(&self) -> io::Result<()> {
-        [&self.main, &self.log, &self.index].into_iter().try_for_each(|file| unless_missing(fs::remove_file(file)))
+        let journal = with_ending(&self.main, JOURNAL_ENDING);
+        let all = [&self.main, &self.log, &self.index, &journal];
+        all.into_iter().try_for_each(|file| unless_missing(fs::remove_file(file)))
     }
 
     /// Sets the database aside with its log, and puts `successor` in its place.

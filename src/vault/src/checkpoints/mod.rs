@@ -6,6 +6,7 @@ mod contents;
 mod database;
 mod failure;
 mod files;
+mod header;
 mod history;
 mod open;
 mod pieces;
@@ -28,7 +29,7 @@ use failure::Failure;
 pub use history::{RunFilter, StoredRun};
 use jiff::Timestamp;
 use parking_lot::Mutex;
-use protocol::{Result, Revision};
+use protocol::{Error, Result, Revision};
 use receipts::save_receipt;
 use rusqlite::{Connection, OptionalExtension, params};
 use schema::ORDER_RUNS;
@@ -93,6 +94,15 @@ impl Checkpoints {
         Ok(warnings)
     }
 
+    /// The error of a write that found no room, until some is freed or a change fits.
+    pub fn shortage(&self) -> Option<Error> {
+        self.database.shortage()
+    }
+
+    pub fn is_disk_full(&self) -> bool {
+        self.database.is_disk_full()
+    }
+
     /// Makes a run known that has changed nothing, so that it can still be asked about.
     pub fn note_run(&self, vault: &str, run: &RunLabel) -> Result<()> {
         self.database.write(|database| {
@@ -140,7 +150,9 @@ impl Checkpoints {
                 database.prepare_cached(sql)?.execute(params![position, commit, *own as i64, number])?;
             }
             mark_undone(database, run)
-        })
+        })?;
+        self.database.forget_shortage();
+        Ok(())
     }
 
     pub fn is_finished(&self, commit: i64) -> Result<bool> {
@@ -215,7 +227,7 @@ fn save_run(database: &Connection, vault: &str, run: &RunLabel, commit: Option<i
         ON CONFLICT DO UPDATE SET changed_at = ?5, vault = ?2, kept = 0, undone_by = NULL,
             last_commit = coalesce(?10, last_commit), clock_lag = ?11";
     let now = Timestamp::now().as_microsecond();
-    let lag = clock_lag(database, now, commit.unwrap_or_default())?;
+    let lag = clock_lag(database, now)?;
     let RunLabel { id, title, program, assistant: AssistantId { name, token }, vault_name, is_undo, .. } = run;
     let row = params![id, vault, title, program, now, is_undo, name, token, vault_name, commit, lag];
     database.prepare_cached(sql)?.execute(row)?;

@@ -12,6 +12,7 @@ use storage::make_private_folder;
 
 use super::failure::{Damaged, Failure};
 use super::files::{Files, Sighting};
+use super::header::MAGIC;
 use super::schema::{VERSION, migrate};
 
 /// The write-ahead log is cut back to this. It starts over a little sooner, after `wal_autocheckpoint` pages.
@@ -93,7 +94,7 @@ impl Open {
         }
         let claim = |end: u64| fallocate(&self.file, FallocateFlags::KEEP_SIZE, about.len(), end - about.len());
         match claim(needed + CLAIMED_AHEAD).or_else(|_| claim(needed)) {
-            Err(Errno::NOSPC | Errno::DQUOT) => Err("the disk is full".into()),
+            Err(cause @ (Errno::NOSPC | Errno::DQUOT)) => Err(io::Error::from(cause).into()),
             // Not every file system makes such promises.
             _ => Ok(()),
         }
@@ -140,7 +141,7 @@ fn check_header(file: &File) -> Result<(), Failure> {
     // SQLite would take a file with another number here as read-only.
     let write_format = header[18];
     let user_version = u32::from_be_bytes([header[60], header[61], header[62], header[63]]);
-    if !header.starts_with(b"SQLite format 3\0") || write_format > 2 {
+    if !header.starts_with(MAGIC) || write_format > 2 {
         return Err(Damaged.into());
     }
     if user_version > VERSION { Err(NEWER.into()) } else { Ok(()) }

@@ -8,9 +8,11 @@ use protocol::{MAIN_VAULT, USER};
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, Params, Row, params, params_from_iter};
 
+use super::clock::carry_clock;
 use super::contents::note_uses;
-use super::failure::{Failure, is_damage};
+use super::failure::{Failure, unless_damaged};
 use super::files::Files;
+use super::header::copy_if_wrong;
 use super::history::{RUN, stored_run};
 use super::open::{Journal, Open, write_back_on_close};
 use super::pieces::release_unused;
@@ -41,11 +43,21 @@ pub fn salvage(files: &Files) -> Result<(), Failure> {
     read_through(files)?;
     let successor = files.successor();
     successor.remove()?;
-    let replaced = rebuild(files, &successor).and_then(|()| Ok(files.replace_with(&successor)?));
-    if replaced.is_err() {
-        let _ = successor.remove();
-    }
+    let replaced = rebuild_past_header(files, &successor).and_then(|()| Ok(files.replace_with(&successor)?));
+    let _ = successor.remove();
     replaced
+}
+
+fn rebuild_past_header(files: &Files, successor: &Files) -> Result<(), Failure> {
+    let copy = files.working_copy();
+    copy.remove()?;
+    let rebuilt = match copy_if_wrong(files, &copy) {
+        Ok(true) => rebuild(&copy, successor),
+        Ok(false) => rebuild(files, successor),
+        Err(cause) => Err(cause.into()),
+    };
+    let _ = copy.remove();
+    rebuilt
 }
 
 /// SQLite calls a file damaged when its disk fails to read. That may pass, and must not cost the history.
@@ -74,6 +86,7 @@ fn rebuild(files: &Files, successor: &Files) -> Result<(), Failure> {
     }
     mend_commits(new)?;
     copy_runs(&old, new)?;
+    carry_clock(&old, new)?;
     new.execute_batch(DROP_LOOSE_ROWS)?;
     new.execute_batch(ORDER_RUNS)?;
     release_unused(new)?;
@@ -192,11 +205,4 @@ fn copy_runs(old: &Connection, new: &Connection) -> Result<(), Failure> {
         }
     }
     Ok(())
-}
-
-fn unless_damaged<T>(result: Result<T, Failure>) -> Result<Option<T>, Failure> {
-    match result {
-        Err(cause) if is_damage(&cause) => Ok(None),
-        other => other.map(Some),
-    }
 }

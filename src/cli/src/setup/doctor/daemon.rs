@@ -3,12 +3,13 @@
 use std::path::Path;
 
 use client::{Client, Request};
-use protocol::{CurrentSettings, Settings, Status, Verified};
+use protocol::{CurrentSettings, MAIN_VAULT, Remedy, Settings, Status, Vaults, Verified};
 use rustix::fs::{Access, access, statvfs};
 use storage::ConfigFile;
 
 use super::{Check, Finding, Level, PATIENCE, SEE_JOURNAL, start};
 use crate::Result;
+use crate::rewording::for_people;
 use crate::setup::places;
 use crate::setup::programs::Owner;
 use crate::setup::systemd::UNIT;
@@ -67,10 +68,10 @@ pub async fn examine(client: &Client, bus_name: &str, findings: &mut Vec<Finding
     }
     findings.push(settings(&current)?);
     findings.push(vault(client, &status.obsidian).await);
+    findings.extend(other_vaults(client).await);
     // With the settings and the vault in order, only the checkpoints are left to fail.
     if let (true, Some(error)) = (status.obsidian.accessible, &status.obsidian.error) {
-        let remedy = "Mend that, or move the file away. A new one is then begun, and earlier changes can't be undone.";
-        findings.push(CHECKPOINTS.fault(crate::rewording::for_people(error), remedy));
+        findings.push(broken_checkpoints(error));
     }
     let warning = |warning| Finding { remedy: None, ..VAULT.warning(warning, "") };
     findings.extend(status.obsidian.warnings.iter().map(warning));
@@ -85,6 +86,19 @@ fn restart() -> String {
 
 fn broken_settings(error: &str) -> Finding {
     SETTINGS.fault(error, format!("Correct the file, or delete it and run init again. Then run: {RELOAD}"))
+}
+
+/// The daemon sets a damaged file aside by itself, so this one may well be sound.
+fn broken_checkpoints(error: &str) -> Finding {
+    let cap = Remedy::CapCheckpoints.to_string();
+    match error.strip_suffix(&cap) {
+        Some(full_disk) => {
+            let remedy =
+                "Free some space, or drop the oldest runs with: jarvis-vault config obsidianCheckpointCapMiB MIB";
+            CHECKPOINTS.fault(for_people(full_disk.trim_end()), remedy)
+        }
+        None => CHECKPOINTS.fault(for_people(error), "Mend that. Without the file, no earlier change can be undone."),
+    }
 }
 
 fn settings(current: &CurrentSettings) -> Result<Finding> {
@@ -123,6 +137,20 @@ async fn vault(client: &Client, status: &Status) -> Finding {
         },
         Err(failure) => VAULT.fault(format!("{path}: {failure}"), reach),
     }
+}
+
+async fn other_vaults(client: &Client) -> Vec<Finding> {
+    let vaults = match client.command::<Vaults>(&Request::new("vaults")).await {
+        Ok(listed) => listed.vaults,
+        Err(failure) => return vec![VAULT.fault(format!("the vaults can't be listed: {failure}"), SEE_JOURNAL)],
+    };
+    let mut findings = Vec::new();
+    for vault in vaults.iter().filter(|vault| !vault.accessible && vault.name != MAIN_VAULT) {
+        let found = format!("{}, the vault \"{}\", can't be reached", vault.path, vault.name);
+        let remedy = format!("Check that it is mounted and answers, or run: jarvis-vault vault remove {}", vault.name);
+        findings.push(VAULT.fault(found, remedy));
+    }
+    findings
 }
 
 /// The daemon makes these when it first needs them.
