@@ -10,7 +10,7 @@ IGNORE = ".obsidian-agentignore"
 
 class PrivacyTest(AppCase):
     def test_a_folder_is_hidden_from_browse_and_shown_again(self) -> None:
-        own = "# Mine\n./Work\n"
+        own = "# Mine\nWrok/\n"
         self.daemon.set_up({"Diary/a.md": "a", "Work/b.md": "b", IGNORE: own})
         screen = self.launch()
         screen.page("Browse")
@@ -22,7 +22,7 @@ class PrivacyTest(AppCase):
         screen.page("Vault")
         screen.open_row("Hidden and Protected")
         screen.sees(f"Hidden · Line 3 of {IGNORE}: /Diary/")
-        screen.sees("matches nothing: ./Work")
+        screen.sees("matches nothing: Wrok/")
         screen.press("Show Diary")
         screen.press("Show")
         screen.sees("Nothing Hidden or Protected")

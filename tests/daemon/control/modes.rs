@@ -79,9 +79,10 @@ fn reads_can_ask_and_are_made_under_the_rules_at_their_collection() {
     let read = json!({"action": "read", "path": "a.md"});
     assert_eq!(assistant.act_answered(read.clone(), &user, "once").unwrap()["content"], "text");
     assistant.act_answered(read.clone(), &user, "deny").refused("Denied");
-    for action in ["list", "search", "tags", "tasks", "trash", "check", "daily"] {
-        assert!(asks(&assistant, json!({"action": action, "query": "text"})), "{action}");
+    for action in ["list", "tags", "tasks", "trash", "check", "daily"] {
+        assert!(asks(&assistant, json!({"action": action})), "{action}");
     }
+    assert!(asks(&assistant, json!({"action": "search", "query": "text"})));
     user.answer(&assistant.ask(&read), "session").unwrap();
     world.put(".obsidian-agentignore", "a.md");
     assistant.act(read).refused("NotFound");

@@ -42,6 +42,7 @@ fn check_lists_those_that_nothing_links_to_when_asked() {
         all.iter().map(|finding| finding.split(':').next().unwrap().to_owned()).collect()
     };
     assert_eq!(unlinked(json!({})), [""; 0]);
+    // The image that only the hidden note shows is hidden with it.
     assert_eq!(unlinked(json!({"attachments": true})), ["pics/stray.png"]);
     assert_eq!(unlinked(json!({"attachments": true, "path": "pics"})), ["pics/stray.png"]);
 }

@@ -71,7 +71,9 @@ fn a_photo_comes_scaled_upright_and_without_its_location() {
     assert!(has_location(&file) && !has_location(&data));
     assert_eq!(text_in(&results[0]).parse::<Value>().unwrap()["revision"], sha256(&file));
     let page: Value = text_in(&results[1]).parse().unwrap();
-    assert_eq!(STANDARD.decode(page["content"].as_str().unwrap()).unwrap(), file[..1024]);
+    let page_end = page["nextOffset"].as_u64().unwrap() as usize;
+    assert!(page_end >= 1024);
+    assert_eq!(STANDARD.decode(page["content"].as_str().unwrap()).unwrap(), file[..page_end]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::time::SystemTime;
 
 use disk::{Folder, Stamp};
-use protocol::{Revision, VaultPath, text};
+use protocol::{FileKind, Revision, VaultPath, text};
 use serde::{Deserialize, Serialize};
 
 use crate::known_vaults::FolderId;
@@ -71,6 +71,9 @@ impl Trace {
 
 impl Sample {
     pub fn of(root: &Folder, path: &VaultPath) -> Option<Self> {
+        if path.kind() == FileKind::Pdf {
+            return Self::unopened(root, path);
+        }
         let (file, stamp) = root.file(path.as_str()).ok()?;
         let most_bytes = if path.is_markdown() { READ_BYTES_OF_A_NOTE } else { READ_BYTES_OF_OTHERS };
         let mut content = Vec::new();
@@ -82,6 +85,13 @@ impl Sample {
             lines.extend(telling.map(|line| hash(line.as_bytes()) as u32));
         }
         Some(Self { bytes: stamp.bytes, start: hash(&content), lines })
+    }
+
+    /// A hidden PDF is never opened. Two PDFs hardly ever have the same size, so that stands for its content.
+    fn unopened(root: &Folder, path: &VaultPath) -> Option<Self> {
+        let folder = root.folder(path.parent().as_str()).ok()?;
+        let stamp = folder.stamp(path.name()).ok()??;
+        Some(Self { bytes: stamp.bytes, start: 0, lines: BTreeSet::new() })
     }
 }
 
