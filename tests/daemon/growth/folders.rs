@@ -37,9 +37,12 @@ fn a_folder_is_not_read_again_for_each_name_with_a_space() {
     }
     traced(&mut world);
     let delete = || {
+        // The daemon gets all the changes at once, however fast the machine is.
+        world.freeze();
         for number in 0..FILES {
             fs::remove_file(world.vault().join(format!("Note {number}.md"))).unwrap();
         }
+        world.thaw();
     };
     // Links are looked at again by the first query after half a second.
     let pause = || std::thread::sleep(std::time::Duration::from_millis(600));

@@ -82,9 +82,10 @@ fn pages() {
 
 #[test]
 fn paths() {
-    holds(255, 8 * MIB, "InvalidPath", |_, size| write(&"x".repeat(size), ""));
+    holds(255, 8 * MIB, "InvalidPath", |_, size| write(&format!("{}.md", "x".repeat(size - 3)), ""));
     holds(4_096, 8 * MIB, "InvalidPath", |_, size| {
-        write(&format!("{}/", "x".repeat(199)).repeat(size / 200 + 1)[..size], "")
+        let folders = format!("{}/", "x".repeat(199)).repeat(size / 200 + 1);
+        write(&format!("{}.md", &folders[..size - 3]), "")
     });
 }
 

@@ -223,7 +223,8 @@ impl Model {
             return drop(assistant.act(request).refused(error));
         }
         let is_granted = |(effect, path): &(&str, &str)| {
-            self.grants.iter().any(|it| it.1 == *effect && it.2.is_none_or(|note| note == *path))
+            let keeps_its_note = !run.passed.contains(path);
+            self.grants.iter().any(|it| it.1 == *effect && it.2.is_none_or(|note| note == *path && keeps_its_note))
         };
         if !needs.iter().all(is_granted) {
             let asked = assistant.ask(&request);
@@ -270,6 +271,8 @@ impl Model {
 
     fn record(&mut self, reply: Value, run: Run) {
         self.notes = run.after.clone();
+        // A `here` grant ends when its note moves or goes.
+        self.grants.retain(|grant| grant.2.is_none_or(|note| !run.passed.contains(note)));
         self.runs.push(Run { id: reply["run"].clone(), ..run });
     }
 }

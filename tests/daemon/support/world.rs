@@ -175,6 +175,10 @@ impl World {
         eventually("the daemon to stop", || tasks().all(is_stopped).then_some(()));
     }
 
+    pub fn thaw(&self) {
+        kill_process(Pid::from_child(self.daemon.as_ref().unwrap()), Signal::CONT).unwrap();
+    }
+
     pub fn restart(&mut self) {
         assert!(self.stop().success());
         self.start();
