@@ -38,7 +38,9 @@ def measure(setup: Setup, vault: Path, others: dict[str, str]) -> dict[str, floa
     with setup.daemon(setup.home(vault)) as daemon:
         daemon.wait_for_index()
         base = partial(daemon.act, "base", content=BASE)
-        if base()["total"] != len(vaults.notes(vault)):
+        # The copy has no rule files, but a note may have the private mark.
+        hidden = [entry for entry in daemon.control("rules")["entries"] if entry["cause"] == "mark"]
+        if base()["total"] + len(hidden) != len(vaults.notes(vault)):
             raise RuntimeError("the base missed some notes")
         works: dict[str, Work] = {OURS: base, RIPGREP: partial(peers.ripgrep, vaults.QUERIES[0], vault)}
         works |= {name: partial(daemon.act, "base", content=content) for name, content in others.items()}

@@ -86,7 +86,8 @@ def profile_rows(daemon: Daemon, address: str) -> list[Row]:
     """Each profile hides other notes: those whose names start with one letter."""
     announce("profiles")
     connections, memory = [], []
-    for letter in "abcdefghij"[:PROFILES]:
+    letters = "abcdefghij"[:PROFILES]
+    for letter in letters:
         profile = {"action": "set_assistant", "name": f"no-{letter}", "see": ["*", f"!{letter}*.md"]}
         daemon.connection.call(CONTROL, b"ControlAction", json.dumps(profile).encode())
         connections.append(Connection(address))
@@ -97,6 +98,9 @@ def profile_rows(daemon: Daemon, address: str) -> list[Row]:
     masked = times["masked"] / len(QUERIES)
     for connection in connections:
         connection.close()
+    # The rows after these are about the default settings.
+    for letter in letters:
+        daemon.control("remove_assistant", name=f"no-{letter}")
     return [
         Row("Search under a profile", {OURS: masked}, [within(masked, 1.5, "a search", plain)]),
         Row("Memory with ten profiles, MiB", {OURS: memory[-1]}, [within(memory[-1], 1.2, "one", memory[0])]),

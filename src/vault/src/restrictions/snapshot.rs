@@ -213,6 +213,10 @@ impl Restrictions {
 
     /// Whether a rule, or a `!` pattern of one of the shares, restricts the path under any of its names.
     pub(super) fn restricts_anyone(&self, shares: &[Arc<Share>], path: &VaultPath, is_folder: bool) -> bool {
+        let has_rules = RuleKind::ALL.into_iter().any(|kind| self.rules.has_any(kind));
+        if !has_rules && !shares.iter().any(|share| share.has_denials()) {
+            return false;
+        }
         let others =
             Restriction::ALL.into_iter().flat_map(|restriction| self.other_names(restriction, path, is_folder));
         let mut names = std::iter::once(path.clone()).chain(others.map(|name| name.path));
@@ -220,7 +224,9 @@ impl Restrictions {
     }
 
     pub(super) fn is_restricted_name(&self, shares: &[Arc<Share>], path: &VaultPath, is_folder: bool) -> bool {
-        let is_denied = |share: &Arc<Share>| Restriction::ALL.iter().any(|it| share.denies(*it, path, is_folder));
+        let is_denied = |share: &Arc<Share>| {
+            share.has_denials() && Restriction::ALL.iter().any(|it| share.denies(*it, path, is_folder))
+        };
         RuleKind::ALL.iter().any(|kind| self.rules.covers(*kind, path, is_folder)) || shares.iter().any(is_denied)
     }
 
@@ -308,7 +314,8 @@ impl Restrictions {
 
     /// The first of its other names that a rule of these kinds covers. The kinds are all of one restriction.
     fn covered_name(&self, kinds: &[RuleKind], path: &VaultPath, is_folder: bool) -> Option<OtherName> {
-        let names = self.other_names(kinds.first()?.restriction(), path, is_folder);
+        let kind_in_use = kinds.iter().find(|kind| self.rules.has_any(**kind))?;
+        let names = self.other_names(kind_in_use.restriction(), path, is_folder);
         names.into_iter().find(|name| kinds.iter().any(|kind| self.rules.covers(*kind, &name.path, is_folder)))
     }
 

@@ -28,12 +28,13 @@ impl Excluded {
     }
 
     pub fn matches(&self, path: &str, is_folder: bool) -> bool {
-        if self.prefixes.is_empty() && self.regexes.is_empty() {
-            return false;
-        }
         let path = if is_folder { format!("{path}/") } else { path.to_owned() };
         let folded = text::fold_name(&path);
         self.prefixes.iter().any(|prefix| folded.starts_with(prefix))
             || self.regexes.iter().any(|regex| regex.find(&path).is_some())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.prefixes.is_empty() && self.regexes.is_empty()
     }
 }

@@ -105,11 +105,24 @@ impl Rules {
 
     /// Whether a rule of this kind matches the path, or a folder above it.
     pub fn covers(&self, kind: RuleKind, path: &VaultPath, is_folder: bool) -> bool {
-        lineage(path, is_folder).any(|(part, is_folder)| self.matches(kind, part, is_folder))
+        self.has_any(kind) && lineage(path, is_folder).any(|(part, is_folder)| self.matches(kind, part, is_folder))
+    }
+
+    /// Most vaults lack most kinds of rule, and a sweep asks about every file.
+    pub fn has_any(&self, kind: RuleKind) -> bool {
+        let has_none_of_its_own = match kind {
+            RuleKind::Ignore => self.ignored.is_empty(),
+            RuleKind::Excluded => self.excluded.is_empty(),
+            RuleKind::Protect => self.protected.is_empty(),
+        };
+        !has_none_of_its_own || self.strays_of(kind).next().is_some()
     }
 
     /// Whether a rule of this kind matches the path itself.
     pub fn matches(&self, kind: RuleKind, path: &str, is_folder: bool) -> bool {
+        if !self.has_any(kind) {
+            return false;
+        }
         let by_own_file = match kind {
             RuleKind::Ignore => self.ignored.matches(path, is_folder),
             RuleKind::Excluded => self.excluded.matches(&plain_name(path), is_folder),

@@ -53,8 +53,12 @@ impl Patterns {
         self.all.matched(text::fold_name(path), is_folder).inner()?.from()?.to_str()?.parse().ok()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
     pub fn matches(&self, path: &str, is_folder: bool) -> bool {
-        !self.all.is_empty() && self.all.matched(text::fold_name(path), is_folder).is_ignore()
+        !self.is_empty() && self.all.matched(text::fold_name(path), is_folder).is_ignore()
     }
 
     /// Whether a `!` line without wildcards decides.
