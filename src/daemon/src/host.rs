@@ -12,6 +12,8 @@ use search::Index;
 use storage::Places;
 use vault::{Checkpoints, KnownVaults, Share, Vault, VaultOptions, VaultSource, View, Writer};
 
+use crate::reference_keys::ReferenceKeys;
+
 /// A commit that takes longer at the daemon's end is taken back at the next start, as after a crash.
 const LAST_COMMITS: Duration = Duration::from_secs(30);
 const BETWEEN_PROBES: Duration = Duration::from_millis(200);
@@ -37,6 +39,7 @@ pub struct VaultHost {
     pub name: String,
     pub source: VaultSource,
     pub writer: Arc<Writer>,
+    pub hidden_references: ReferenceKeys,
     /// Started at its first use.
     index: OnceLock<Index>,
     cache: PathBuf,
@@ -57,6 +60,7 @@ impl Hosting {
             name: name.to_owned(),
             source,
             writer: self.writer(name, location),
+            hidden_references: ReferenceKeys::default(),
             index,
             cache: self.places.cache.clone(),
             model,

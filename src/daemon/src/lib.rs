@@ -26,6 +26,7 @@ mod pdf_text;
 mod permissions;
 mod pipeline;
 mod read_page;
+mod reference_keys;
 mod reply_size;
 mod service;
 mod settings;

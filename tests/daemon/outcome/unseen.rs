@@ -51,6 +51,16 @@ fn a_move_mends_them_and_only_the_user_is_told() {
 }
 
 #[test]
+fn a_link_that_a_hidden_note_gains_after_one_move_follows_the_next() {
+    let (world, peer, user) = vault();
+    allowed(&peer, &user, &moving(&world, "Work/Old.md", "Work/New.md")).unwrap();
+    world.put("Work/Other.md", "");
+    world.put("Archive/a.md", "[[Other]]");
+    allowed(&peer, &user, &moving(&world, "Work/Other.md", "Work/Later.md")).unwrap();
+    assert_eq!(world.snapshot()["Archive/a.md"], "[[Later]]");
+}
+
+#[test]
 fn nothing_but_link_targets_is_written_in_them() {
     let (world, peer, user) = vault();
     let base = world.put("Archive/all.base", "filters: file.inFolder(\"Work/Sub\") && file.hasTag(\"tag\")\n");

@@ -14,6 +14,7 @@ use crate::catalog::Spec;
 use crate::given::GivenTo;
 use crate::host::VaultHost;
 use crate::known_tasks::KnownTasks;
+use crate::reference_keys::ReferenceKeys;
 use crate::service::Service;
 use crate::settings::LoadedSettings;
 
@@ -81,6 +82,11 @@ impl<'a> Context<'a> {
     /// Also finds what the caller's profile hides. It is for mending links, and nothing of it may reach the caller.
     pub fn searcher_beyond_the_share(&self) -> Searcher<'_> {
         self.host.index().searcher(self.vault, self.vault)
+    }
+
+    /// For mending links. Nothing of it may reach the caller.
+    pub fn hidden_references(&self) -> &'a ReferenceKeys {
+        &self.host.hidden_references
     }
 
     /// What the caller has been given of this vault's notes.

@@ -1,9 +1,10 @@
 //! Finding the files that may refer to something, in the vault as a draft has it.
 //!
 //! The index answers for the disk. What it lacks is read once for each plan: the files that the draft has changed, and
-//! those that the rules hide.
+//! those that the rules hide. A hidden file is parsed again only when it has changed.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
 
 use bytes::Bytes;
 use notes::{References, Resolver, TagRename, can_hold_links, link_key};
@@ -86,10 +87,11 @@ impl<'a> Referrers<'a> {
         let sweeps = is_thorough && !std::mem::replace(&mut self.has_swept, true);
         let on_disk = self.context.searcher_beyond_the_share().referrers(&Vec::from_iter(keys), sweeps)?;
         let mut files: BTreeSet<VaultPath> = on_disk.candidates.iter().cloned().collect();
-        self.drafted.parse(|path| draft.read(path));
+        self.drafted.parse(|path| draft.read(path), |path, text| Arc::new(References::of(path, text).keys()));
         files.extend(self.drafted.sources_of(keys));
+        let known = self.context.hidden_references();
         let hidden = self.hidden();
-        hidden.parse(|path| draft.read_unseen(path));
+        hidden.parse(|path| draft.read_unseen(path), |path, text| known.of(path, text));
         files.extend(hidden.sources_of(keys));
         files.retain(|path| !draft.has_removed(path));
         let unlisted = on_disk.unlisted().filter(|folder| !self.context.view.hides(folder, true)).cloned().collect();
@@ -124,6 +126,7 @@ impl<'a> Referrers<'a> {
             for path in self.context.view.hidden_files() {
                 hidden.add(path);
             }
+            self.context.hidden_references().keep_only(&hidden.unparsed);
             hidden
         })
     }
@@ -137,15 +140,19 @@ impl Unindexed {
         self.files.entry(link_key(path.as_str())).or_default().insert(path);
     }
 
-    fn parse(&mut self, mut read: impl FnMut(&VaultPath) -> Result<Bytes>) {
+    fn parse(
+        &mut self,
+        mut read: impl FnMut(&VaultPath) -> Result<Bytes>,
+        keys_of: impl Fn(&VaultPath, &str) -> Arc<BTreeSet<String>>,
+    ) {
         for path in std::mem::take(&mut self.unparsed) {
             let content = read(&path).ok();
             let Some(text) = content.as_deref().and_then(|content| str::from_utf8(content).ok()) else {
                 self.unreadable.insert(path);
                 continue;
             };
-            for key in References::of(&path, text).keys() {
-                self.sources.entry(key).or_default().insert(path.clone());
+            for key in keys_of(&path, text).iter() {
+                self.sources.entry(key.clone()).or_default().insert(path.clone());
             }
         }
     }

@@ -2,18 +2,15 @@
 
 use std::sync::Arc;
 
+use fixedbitset::FixedBitSet;
 use parking_lot::Mutex;
-
-use super::catalog::{Id, IdSet};
-use super::lookup::Lookup;
-use super::parallel::in_parallel;
 
 /// One for the user, and a few for assistants that see less.
 const MOST_KEPT: usize = 4;
 
 pub struct Backlinks {
     /// The files among which the links were resolved.
-    visible: IdSet,
+    visible: FixedBitSet,
     /// By target: the files that link to it, each once, by path.
     sources: Vec<Box<[u32]>>,
 }
@@ -23,40 +20,25 @@ pub struct Backlinks {
 pub struct KeptBacklinks(Mutex<Vec<Arc<Backlinks>>>);
 
 impl Backlinks {
-    pub fn of(view: &Lookup<'_>) -> Self {
-        let catalog = &view.catalog;
-        let targets_of = |id| {
-            let source = catalog.path(id)?;
-            let mut targets: Vec<Id> = view.facts(id, |facts| {
-                // A link into its own note, such as `[[#Heading]]`, is no backlink.
-                let links = facts.links.iter().filter(|link| !link.target.is_empty());
-                links.filter_map(|link| catalog.resolve(&link.target, source)).collect()
-            })?;
-            targets.sort_unstable();
-            targets.dedup();
-            Some(targets)
-        };
-        let mut targets = vec![Vec::new(); catalog.id_count()];
-        for (id, own) in in_parallel(catalog.files.ones(), targets_of) {
-            targets[id] = own;
-        }
-        let mut sources = vec![Vec::new(); catalog.id_count()];
-        for source in catalog.by_path(&catalog.files) {
+    /// `targets` has what each file links to, by its id. `in_order` has the visible files by path.
+    pub fn new(visible: FixedBitSet, targets: &[Vec<usize>], in_order: impl IntoIterator<Item = usize>) -> Self {
+        let mut sources = vec![Vec::new(); targets.len()];
+        for source in in_order {
             for &target in &targets[source] {
                 sources[target].push(source as u32);
             }
         }
-        Self { visible: catalog.files.clone(), sources: sources.into_iter().map(Vec::into_boxed_slice).collect() }
+        Self { visible, sources: sources.into_iter().map(Vec::into_boxed_slice).collect() }
     }
 
-    pub fn to(&self, target: Id) -> impl ExactSizeIterator<Item = Id> {
+    pub fn to(&self, target: usize) -> impl ExactSizeIterator<Item = usize> {
         let sources: &[u32] = self.sources.get(target).map_or(&[], |sources| sources);
-        sources.iter().map(|&source| source as Id)
+        sources.iter().map(|&source| source as usize)
     }
 }
 
 impl KeptBacklinks {
-    pub fn among(&self, visible: &IdSet) -> Option<Arc<Backlinks>> {
+    pub fn among(&self, visible: &FixedBitSet) -> Option<Arc<Backlinks>> {
         self.0.lock().iter().find(|kept| kept.visible == *visible).cloned()
     }
 

@@ -230,8 +230,28 @@ impl<'a> Lookup<'a> {
         self.whole_catalog.backlinks.among(&self.catalog.files)
     }
 
+    fn find_backlinks(&self) -> Backlinks {
+        let catalog = &self.catalog;
+        let targets_of = |id| {
+            let source = catalog.path(id)?;
+            let mut targets: Vec<Id> = self.facts(id, |facts| {
+                // A link into its own note, such as `[[#Heading]]`, is no backlink.
+                let links = facts.links.iter().filter(|link| !link.target.is_empty());
+                links.filter_map(|link| catalog.resolve(&link.target, source)).collect()
+            })?;
+            targets.sort_unstable();
+            targets.dedup();
+            Some(targets)
+        };
+        let mut targets = vec![Vec::new(); catalog.id_count()];
+        for (id, own) in in_parallel(catalog.files.ones(), targets_of) {
+            targets[id] = own;
+        }
+        Backlinks::new(catalog.files.clone(), &targets, catalog.by_path(&catalog.files))
+    }
+
     pub fn all_backlinks(&self) -> Arc<Backlinks> {
-        let backlinks = Arc::new(Backlinks::of(self));
+        let backlinks = Arc::new(self.find_backlinks());
         // A file that the index lacks is read from the disk, which may fail once and work the next time.
         let is_closed = |id| self.catalog.path(id).is_some_and(|path| self.vault.is_closed(path));
         if self.catalog.unindexed.ones().all(is_closed) && !self.was_damaged() && !self.deadline.has_passed() {
