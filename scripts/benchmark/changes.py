@@ -8,7 +8,7 @@ from pathlib import Path
 
 from . import vaults
 from .daemon import Daemon, private_bus
-from .meters import announce, side_by_side
+from .meters import Work, announce, side_by_side
 from .searches import Setup, most_linked
 from .table import OURS, Row, number, within
 
@@ -52,8 +52,8 @@ def rows(setup: Setup, vault: Path, earlier: Path) -> list[Row]:
     ):
         os.sync()
         daemons = {OURS: ours, EARLIER: theirs}
-        moves = {name: partial(rename_and_back, daemon, path) for name, daemon in daemons.items()}
+        moves: dict[str, Work] = {name: partial(rename_and_back, daemon, path) for name, daemon in daemons.items()}
         move_times = side_by_side(moves, rounds=9, runs=1)
-        appends = {name: partial(append, daemon, path) for name, daemon in daemons.items()}
+        appends: dict[str, Work] = {name: partial(append, daemon, path) for name, daemon in daemons.items()}
         append_times = side_by_side(appends, rounds=15, runs=11)
     return [row("Append a line, in turns", append_times, 1.2), row("Rename and back, in turns", move_times, 1)]
