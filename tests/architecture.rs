@@ -27,7 +27,8 @@ fn crates() -> Graph {
 }
 
 fn reached_from(graph: &Graph, start: &str) -> BTreeSet<String> {
-    let (mut reached, mut ahead) = (BTreeSet::new(), vec![start]);
+    let mut reached = BTreeSet::new();
+    let mut ahead = vec![start];
     while let Some(node) = ahead.pop() {
         ahead.extend(
             graph.get(node).into_iter().flatten().filter(|it| reached.insert(it.to_string())).map(String::as_str),

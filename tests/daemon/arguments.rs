@@ -177,7 +177,9 @@ fn a_name_without_its_extension_is_found_as_a_link_would_be() {
     let revision = world.put("Lists/Shopping v1.2.md", "- milk\n");
     ["a/Plan.md", "b/Plan.md", "Private/Shopping v1.2.md"].iter().for_each(|path| drop(world.put(path, "x")));
     world.put(".obsidian-agentignore", "Private/");
-    let (assistant, user, real) = (world.connect(), world.connect(), "Lists/Shopping v1.2.md");
+    let assistant = world.connect();
+    let user = world.connect();
+    let real = "Lists/Shopping v1.2.md";
     for (action, path) in [("read", "shopping v1.2"), ("outline", "Lists/Shopping v1.2")] {
         assert_eq!(assistant.act(json!({"action": action, "path": path})).unwrap()["path"], real);
     }

@@ -72,7 +72,8 @@ fn write(path: &str) -> Value {
 #[test]
 fn its_buttons_allow_and_deny() {
     let world = World::new(json!({}));
-    let (desktop, assistant) = (Desktop::start(&world), world.connect());
+    let desktop = Desktop::start(&world);
+    let assistant = world.connect();
     assistant.ask(&write("yes.md"));
     desktop.press("Allow once");
     assistant.act(write("yes.md")).unwrap();
@@ -87,7 +88,8 @@ fn its_buttons_allow_and_deny() {
 #[test]
 fn an_allowed_change_that_fails_is_mentioned() {
     let world = World::new(json!({}));
-    let (desktop, assistant) = (Desktop::start(&world), world.connect());
+    let desktop = Desktop::start(&world);
+    let assistant = world.connect();
     assistant.ask(&write("a.md"));
     world.put("a.md", "mine");
     desktop.press("Allow once");
@@ -98,7 +100,8 @@ fn an_allowed_change_that_fails_is_mentioned() {
 #[test]
 fn it_goes_when_answered_elsewhere_withdrawn_switched_off_or_the_daemon_stops() {
     let mut world = World::new(json!({}));
-    let (assistant, user) = (world.connect(), world.connect());
+    let assistant = world.connect();
+    let user = world.connect();
     // A request from before the server started is shown too.
     let request = assistant.ask(&write("a.md"));
     let desktop = Desktop::start(&world);
@@ -129,7 +132,8 @@ fn it_goes_when_answered_elsewhere_withdrawn_switched_off_or_the_daemon_stops() 
 #[test]
 fn a_name_stays_text_and_closing_is_no_answer() {
     let world = World::new(json!({}));
-    let (desktop, assistant) = (Desktop::start(&world), world.connect());
+    let desktop = Desktop::start(&world);
+    let assistant = world.connect();
     assistant.ask(&write("<b>&.md"));
     desktop.shows(1);
     let body = desktop.close_and_read("body")[0].to_string();
@@ -144,7 +148,8 @@ fn a_name_stays_text_and_closing_is_no_answer() {
 #[test]
 fn a_click_reviews_and_never_allows() {
     let world = World::new(json!({}));
-    let (desktop, assistant) = (Desktop::start(&world), world.connect());
+    let desktop = Desktop::start(&world);
+    let assistant = world.connect();
     let mut monitor = world.command("dbus-monitor");
     let mut monitor = Running(monitor.arg("member=ActivateAction").stdout(Stdio::piped()).spawn().unwrap());
     let mut seen = BufReader::new(monitor.0.stdout.take().unwrap()).lines().map(Result::unwrap);
@@ -163,7 +168,8 @@ fn a_click_reviews_and_never_allows() {
 #[test]
 fn without_the_app_review_brings_it_back_with_advice() {
     let world = World::new(json!({}));
-    let (desktop, assistant) = (Desktop::start(&world), world.connect());
+    let desktop = Desktop::start(&world);
+    let assistant = world.connect();
     assistant.ask(&write("a.md"));
     desktop.press("Review");
     eventually("the first one's closing", || (desktop.control(&["count", "history"])?.trim() == "1").then_some(()));
@@ -174,7 +180,8 @@ fn without_the_app_review_brings_it_back_with_advice() {
 #[test]
 fn only_the_server_can_press_a_button() {
     let world = World::new(json!({}));
-    let (desktop, assistant) = (Desktop::start(&world), world.connect());
+    let desktop = Desktop::start(&world);
+    let assistant = world.connect();
     assistant.ask(&write("a.md"));
     desktop.shows(1);
     // To every connection of this bus, for each of dunst's first ids.
@@ -189,7 +196,8 @@ fn only_the_server_can_press_a_button() {
 #[test]
 fn a_flood_shows_two_and_a_count_and_twins_are_not_folded() {
     let world = World::new(json!({}));
-    let (desktop, assistant) = (Desktop::start(&world), world.connect());
+    let desktop = Desktop::start(&world);
+    let assistant = world.connect();
     let requests: Vec<_> =
         (0..9).map(|n| assistant.ask(&with(&write("a.md"), json!({"content": n.to_string()})))).collect();
     desktop.shows(3);
@@ -201,7 +209,8 @@ fn a_flood_shows_two_and_a_count_and_twins_are_not_folded() {
 #[test]
 fn it_names_the_assistant_the_vault_and_the_warnings_but_no_id_and_no_long_text() {
     let world = World::new(json!({}));
-    let (desktop, assistant) = (Desktop::start(&world), world.connect());
+    let desktop = Desktop::start(&world);
+    let assistant = world.connect();
     assistant.control(json!({"action": "set_assistant", "name": "voice"})).unwrap();
     assistant.call("Session.Identify", &json!({"assistant": "voice"}).to_string()).unwrap();
     let request = assistant.ask(&with(&write("will it sync?.md"), json!({"content": "long ".repeat(50)})));

@@ -73,7 +73,8 @@ fn an_assistant_reads_and_with_consent_writes() {
     assert!(printed(&mut sandbox(&world, &[], &read)).contains("private words"));
 
     let write = format!(r#"echo; '{PROGRAM}' call '{{"action": "write", "path": "new.md", "content": "hello"}}'"#);
-    let ((mut assistant, _output), user) = (started(sandbox(&world, &[], &write)), world.connect());
+    let (mut assistant, _output) = started(sandbox(&world, &[], &write));
+    let user = world.connect();
     let request = eventually("the request", || user.requests().pop());
     assert!(request["program"].as_str().unwrap().starts_with("sandbox:bash"), "{request}");
     user.answer(&request, "once").unwrap();
@@ -138,7 +139,8 @@ fn it_cannot_touch_the_vault_settings_state_or_daemon() {
     symlink(world.vault(), world.home().join("project/link")).unwrap();
     works_only_outside(&world, &["--write", "."], "cat link/note.md");
 
-    let (vault, config) = (world.snapshot(), world.config());
+    let vault = world.snapshot();
+    let config = world.config();
     let overwrite = "mkdir -p ~/vault ~/.config/jarvis && tee ~/vault/note.md ~/.config/jarvis/config.json <<<x";
     printed(&mut sandbox(&world, &[], overwrite));
     assert_eq!((world.snapshot(), world.config()), (vault, config));
@@ -282,7 +284,8 @@ fn its_name_is_a_fact_also_after_a_restart_of_the_daemon() {
             (1, "", "private words"),
             (1, "--as other", "Forbidden"),
         ] {
-            let ((child, output), mut line) = (&mut sandboxes[sandbox], String::new());
+            let (child, output) = &mut sandboxes[sandbox];
+            let mut line = String::new();
             writeln!(child.stdin.as_mut().unwrap(), "{option}").unwrap();
             output.read_line(&mut line).unwrap();
             assert!(line.contains(told), "sandbox {sandbox}, call {option}: {line}");

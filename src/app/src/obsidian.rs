@@ -30,8 +30,8 @@ impl KnownVault {
 /// The last used first. Those whose folder has gone are left out.
 pub async fn known_vaults() -> Vec<KnownVault> {
     let home = glib::home_dir();
-    let (flatpak, snap) =
-        (home.join(".var/app/md.obsidian.Obsidian/config"), home.join("snap/obsidian/current/.config"));
+    let flatpak = home.join(".var/app/md.obsidian.Obsidian/config");
+    let snap = home.join("snap/obsidian/current/.config");
     let folders = [glib::user_config_dir(), flatpak, snap];
     gio::spawn_blocking(move || listed_in(&folders)).await.unwrap_or_default()
 }

@@ -132,7 +132,8 @@ impl Shell {
         wanted: usize,
         open: impl Fn(Reply) -> (Vec<T>, Option<usize>),
     ) -> Result<Listing<T>> {
-        let (mut items, mut next) = (Vec::new(), Some(0));
+        let mut items = Vec::new();
+        let mut next = Some(0);
         while let Some(offset) = next.filter(|_| items.len() < wanted) {
             let limit = wanted.min(limits::PAGE_ENTRIES) as u64;
             let page = request.clone().with("offset", offset as u64).with("limit", limit);
@@ -177,7 +178,8 @@ impl Shell {
     }
 
     pub fn reloader<W: IsA<gtk::Widget>>(self: &Rc<Self>, widget: &W) -> impl Fn() + use<W> {
-        let (shell, widget) = (self.clone(), widget.clone());
+        let shell = self.clone();
+        let widget = widget.clone();
         move || shell.reload(&widget)
     }
 

@@ -132,7 +132,8 @@ impl Window {
 
     fn add_actions(self: &Rc<Self>, app: &adw::Application) {
         let add = |name: &str, keys: &[&str], act: Box<dyn Fn(&Self)>| {
-            let (action, window) = (gio::SimpleAction::new(name, None), self.clone());
+            let action = gio::SimpleAction::new(name, None);
+            let window = self.clone();
             action.connect_activate(move |_, _| act(&window));
             self.shell.window.add_action(&action);
             app.set_accels_for_action(&format!("win.{name}"), keys);
@@ -179,7 +180,8 @@ fn main_view(shell: &Rc<Shell>) -> gtk::Box {
     let revealed = bar.clone();
     title.connect_title_visible_notify(move |title| {
         // This comes in the middle of a layout, which has given the bar no room.
-        let (bar, is_narrow) = (revealed.clone(), title.is_title_visible());
+        let bar = revealed.clone();
+        let is_narrow = title.is_title_visible();
         glib::idle_add_local_once(move || bar.set_reveal(is_narrow));
     });
     let menu = gio::Menu::new();

@@ -121,7 +121,8 @@ async fn undo(context: &Context, typed: Option<String>, paths: Vec<String>, last
     let run = choose(context, typed, |run| !run.undone && !run.is_undo, "undo").await?;
     let request = about("undo", &run).with("paths", (!paths.is_empty()).then_some(paths));
     let undone: Changed = context.command(&request.with("last", last.then_some(true))).await?;
-    let (restored, conflicts) = (undone.restored.as_deref().unwrap_or(&[]), undone.conflicts.as_deref().unwrap_or(&[]));
+    let restored = undone.restored.as_deref().unwrap_or(&[]);
+    let conflicts = undone.conflicts.as_deref().unwrap_or(&[]);
     context.show(&undone, |undone| {
         say(Line::from(if last { "Undoing the last change of " } else { "Undoing " }).and(headline(&run)))?;
         restored.iter().try_for_each(|path| say(Line::styled(GOOD, "    taken back  ").and(path)))?;

@@ -68,7 +68,8 @@ async fn find(context: &Context, typed: &str) -> Result<OpenRequest> {
 }
 
 pub async fn answer(context: &Context, typed: &str, decision: Decision, skipped: Vec<String>) -> Result<()> {
-    let (client, request) = (context.client().await?, find(context, typed).await?);
+    let client = context.client().await?;
+    let request = find(context, typed).await?;
     if !request.decisions.contains(&decision) {
         let message = format!("this request can't be allowed for \"{decision}\". It offers: {}.", on_offer(&request));
         return Err(Problem::bad_input(message));

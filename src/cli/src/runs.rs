@@ -9,7 +9,8 @@ use super::{Context, Problem, Result, words};
 
 /// Newest first.
 pub async fn list(context: &Context, most: Option<usize>) -> Result<Runs> {
-    let (mut runs, mut has_more) = (Vec::new(), false);
+    let mut runs = Vec::new();
+    let mut has_more = false;
     for listing in listings(context).await? {
         let found: Runs = context.list(listing, "runs", most).await?;
         has_more |= found.next_offset.is_some();

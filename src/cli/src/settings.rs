@@ -40,7 +40,8 @@ impl Init {
         if self.memory {
             wanted.insert("obsidianMemoryEnabled".to_owned(), true.into());
         }
-        let (before, defaults) = (to_json(&current(context).await?.settings), to_json(&Settings::default()));
+        let before = to_json(&current(context).await?.settings);
+        let defaults = to_json(&Settings::default());
         // Null takes a key out again, so that a default stays a default.
         let own_value = |key: &String| before.get(key).filter(|value| Some(*value) != defaults.get(key)).cloned();
         let former = wanted.keys().map(|key| (key.clone(), own_value(key).unwrap_or_default())).collect();
@@ -190,7 +191,8 @@ async fn show_all(context: &Context) -> Result<()> {
 }
 
 fn list(current: &CurrentSettings) -> Result<()> {
-    let (settings, defaults) = (to_json(&current.settings), to_json(&Settings::default()));
+    let settings = to_json(&current.settings);
+    let defaults = to_json(&Settings::default());
     for (key, value) in settings.as_object().into_iter().flatten() {
         let value = if defaults.get(key) == Some(value) { Line::from(value) } else { Line::styled(STRONG, value) };
         say(Line::from(format!("{key:32}")).and(value))?;
@@ -202,7 +204,8 @@ fn list(current: &CurrentSettings) -> Result<()> {
 /// The key as config.json spells it, and its default.
 fn known_key(typed: &str) -> Result<(String, Value)> {
     let bare = |key: &str| key.to_ascii_lowercase().replace(['-', '_'], "").trim_start_matches(KEY_PREFIX).to_owned();
-    let (wanted, defaults) = (bare(typed), to_json(&Settings::default()));
+    let wanted = bare(typed);
+    let defaults = to_json(&Settings::default());
     let likeness = |key: &str| strsim::jaro_winkler(&bare(key), &wanted);
     let keys = defaults.as_object().into_iter().flatten();
     let advice = match keys.max_by(|(one, _), (other, _)| likeness(one).total_cmp(&likeness(other))) {

@@ -32,7 +32,8 @@ impl Policy<'_> {
         if self.principal.is_user() {
             return Verdict::Allow(USER.to_owned());
         }
-        let (mut reasons, mut asks) = (BTreeSet::new(), false);
+        let mut reasons = BTreeSet::new();
+        let mut asks = false;
         for need in needs {
             match self.cover(need) {
                 None if need.effect.grantable() == Grantable::ByEnrolling => return Verdict::NotEnrolled,
@@ -67,7 +68,8 @@ impl Policy<'_> {
     /// What lets this need through without asking, if anything does.
     fn cover(&self, need: &Need) -> Option<String> {
         let Self { settings, principal, grants, origin } = *self;
-        let (effect, by_settings) = (need.effect, principal.is_served_by_settings(origin.vault.map(|it| &*it.name)));
+        let effect = need.effect;
+        let by_settings = principal.is_served_by_settings(origin.vault.map(|it| &*it.name));
         if effect == Effect::Read && !settings.ask_for_reads {
             return Some("default".to_owned());
         }

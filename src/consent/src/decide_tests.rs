@@ -11,7 +11,9 @@ fn vault(identity: &str) -> VaultKey {
 
 fn grant(effect: Effect, subject: Option<&str>, reach: Reach) -> Grant {
     let (id, origin, assistant) = Default::default();
-    let (subject, vault, granted_at) = (subject.map(str::to_owned), Some(vault("vault")), Timestamp::UNIX_EPOCH);
+    let subject = subject.map(str::to_owned);
+    let vault = Some(vault("vault"));
+    let granted_at = Timestamp::UNIX_EPOCH;
     Grant { note: None, id, effect, subject, reach, only_adds: false, assistant, vault, origin, granted_at }
 }
 

@@ -93,7 +93,8 @@ impl ProfileStore {
         check_name(name, "an assistant")?;
         let _saving = self.saving.lock();
         let old = self.load(name)?.map_or_else(|| self.new_assistant(name), Ok)?;
-        let (profile, id) = (change(&old)?, old.id);
+        let profile = change(&old)?;
+        let id = old.id;
         let keys = protocol::to_json(&profile).as_object().cloned().unwrap_or_default();
         let saved = versioned::save_as(VERSION, &self.file(name), &Saved { token: id.token.clone(), profile: keys });
         saved.map_err(|cause| Error::io(format!("save {}", self.file(name).display()), cause))?;
@@ -113,7 +114,8 @@ impl ProfileStore {
     }
 
     fn new_assistant(&self, name: &str) -> Result<Principal> {
-        let (names, folded) = (self.names()?, text::fold_name(name));
+        let names = self.names()?;
+        let folded = text::fold_name(name);
         if folded == USER {
             return Err(Error::invalid("the name \"user\" stands for you. Choose another."));
         }

@@ -30,7 +30,8 @@ pub struct Record {
 
 impl Record {
     pub fn begin(connection: Arc<Connection>) -> Self {
-        let (decision, assistant) = ("none".to_owned(), USER.to_owned());
+        let decision = "none".to_owned();
+        let assistant = USER.to_owned();
         let entry = LogEntry { time: Timestamp::now(), decision, assistant, ..LogEntry::default() };
         Self { entry, connection, recent: None, started: Instant::now() }
     }

@@ -100,7 +100,8 @@ fn start(name: &str) -> Result<(), Failure> {
 }
 
 async fn serve(service: Arc<Service>, name: &str, mut signals: mpsc::UnboundedReceiver<Signal>) -> Result<(), Failure> {
-    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let mut terminate = signal(SignalKind::terminate())?;
+    let mut interrupt = signal(SignalKind::interrupt())?;
     // Past a limit on file size, a write must fail, and not kill the daemon.
     let _file_too_large = signal(SignalKind::from_raw(libc::SIGXFSZ))?;
     let mut bus = Bus::serve(service.clone(), name).await.map_err(|error| match error {

@@ -43,7 +43,8 @@ impl NamedVaults {
 
 /// Whether one folder is the other or lies inside it, symlinks followed as far as the paths exist.
 pub fn overlap(one: &Path, other: &Path) -> bool {
-    let (one, other) = (resolved_unless_stalled(one), resolved_unless_stalled(other));
+    let one = resolved_unless_stalled(one);
+    let other = resolved_unless_stalled(other);
     one.starts_with(&other) || other.starts_with(&one)
 }
 

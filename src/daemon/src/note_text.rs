@@ -74,7 +74,8 @@ pub fn heading_to_tell(context: &Context, placed: &Placed, named: Option<&str>) 
 }
 
 pub fn start(draft: &mut Draft, path: &VaultPath, text: String) -> Result<Appended> {
-    let (bytes, path) = (text.len(), draft.create(path, text.into_bytes())?);
+    let bytes = text.len();
+    let path = draft.create(path, text.into_bytes())?;
     Ok(Appended { written: Written { bytes, revision: draft.revision(&path)?, path }, created: true, heading: None })
 }
 

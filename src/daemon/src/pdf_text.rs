@@ -37,7 +37,8 @@ impl PdfText {
 
     /// One page, one bookmark's section, or all.
     pub fn part(&self, page: Option<usize>, heading: Option<&str>) -> Result<Range<u64>> {
-        let (path, pages) = (&self.path, self.contents.pages());
+        let path = &self.path;
+        let pages = self.contents.pages();
         match (page, heading) {
             (None, None) => Ok(0..self.contents.text_bytes()),
             (Some(page), None) => self.contents.page_range(page).ok_or_else(|| {

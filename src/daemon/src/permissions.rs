@@ -57,7 +57,8 @@ pub fn remember(service: &Service, request: &Request<Work>, decision: Decision) 
 
 /// All that spares an assistant a question, whether an answer, the settings or a profile made it.
 pub fn list(service: &Service) -> Grants {
-    let (loaded, stored) = (service.loaded(), service.grants.all());
+    let loaded = service.loaded();
+    let stored = service.grants.all();
     let settings = loaded.settings();
     let switch = |id: String, effect: String, subject: Option<String>| {
         let answer = stored.iter().find(|grant| grant.is_provenance() && grant.effect.to_string() == effect);
@@ -169,7 +170,9 @@ fn keys<const N: usize>(pairs: [(&str, Value); N]) -> Map<String, Value> {
 }
 
 fn new_grant(effect: Effect, subject: Option<String>, assistant: AssistantId) -> Result<Grant> {
-    let (id, origin, granted_at) = (random_token(4)?, FROM_SETTINGS.to_owned(), Timestamp::now());
+    let id = random_token(4)?;
+    let origin = FROM_SETTINGS.to_owned();
+    let granted_at = Timestamp::now();
     Ok(Grant {
         id,
         effect,
@@ -187,6 +190,8 @@ fn new_grant(effect: Effect, subject: Option<String>, assistant: AssistantId) ->
 fn entry(
     Grant { id, effect, subject, reach, only_adds, assistant, vault, origin, granted_at, .. }: Grant,
 ) -> GrantEntry {
-    let (effect, scope, vault) = (effect.to_string(), reach.decision(), vault.map(|vault| vault.name));
+    let effect = effect.to_string();
+    let scope = reach.decision();
+    let vault = vault.map(|vault| vault.name);
     GrantEntry { id, effect, subject, scope, only_adds, assistant: assistant.name, vault, origin, granted_at }
 }

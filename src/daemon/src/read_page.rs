@@ -31,7 +31,8 @@ pub fn page_of(
     encoding: Encoding,
     context: &Context,
 ) -> Result<ReadPage> {
-    let (digest, file_bytes) = (Digest::of(content), content.len() as u64);
+    let digest = Digest::of(content);
+    let file_bytes = content.len() as u64;
     let rest = from_offset(0..file_bytes, offset)?;
     let bytes = content[rest.start as usize..].iter().copied().take(wanted_bytes(limit)).collect();
     cut(path, &Window { digest, file_bytes, rest, bytes }, encoding, limit, context.warning_chars())
@@ -74,9 +75,12 @@ pub fn cut(
             (text[..length].to_owned(), length)
         }
     };
-    let (offset, end) = (window.rest.start, window.rest.start + length as u64);
+    let offset = window.rest.start;
+    let end = window.rest.start + length as u64;
     let next_offset = (end < window.rest.end).then_some(end);
-    let (complete, bytes, revision) = (next_offset.is_none(), window.file_bytes, window.digest.revision);
+    let complete = next_offset.is_none();
+    let bytes = window.file_bytes;
+    let revision = window.digest.revision;
     Ok(ReadPage { path, content, encoding, offset, next_offset, complete, bytes, revision })
 }
 

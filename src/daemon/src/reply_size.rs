@@ -63,7 +63,8 @@ fn shorten_list(page: &mut Map<String, Value>, mut excess: usize) -> Option<u64>
 
 /// Gives the offset after what is left.
 fn shorten_text(page: &mut Map<String, Value>, mut excess: usize) -> Option<u64> {
-    let (offset, is_base64) = (page.get("offset")?.as_u64()?, page.get("encoding")? == "base64");
+    let offset = page.get("offset")?.as_u64()?;
+    let is_base64 = page.get("encoding")? == "base64";
     let mut content = page.get("content")?.as_str()?.to_owned();
     while excess > 0 || (is_base64 && !content.len().is_multiple_of(4)) {
         let quoted = json!(content.pop()?).to_string();

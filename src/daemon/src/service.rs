@@ -69,8 +69,10 @@ impl Shows for Work {
 impl Service {
     /// Only reads, since another daemon may turn out to be running.
     pub fn new(catalog: &'static Catalog, places: Places, signals: mpsc::UnboundedSender<Signal>) -> Self {
-        let (config_file, state) = (ConfigFile::in_folder(&places.config), places.state.clone());
-        let (hosting, named_vaults) = (Hosting::new(places), NamedVaults::in_folder(&state));
+        let config_file = ConfigFile::in_folder(&places.config);
+        let state = places.state.clone();
+        let hosting = Hosting::new(places);
+        let named_vaults = NamedVaults::in_folder(&state);
         let loaded = LoadedSettings::new(config_file.load(), named_vaults.load(), None, &hosting);
         Self {
             lacks_notifications: Arc::default(),
@@ -241,7 +243,8 @@ impl Service {
         change: impl FnOnce(&LoadedSettings, &mut Vec<NamedVault>) -> Result<()>,
     ) -> Result<()> {
         let _configuring = self.configuring.lock();
-        let (loaded, mut vaults) = (self.loaded(), self.named_vaults.load()?);
+        let loaded = self.loaded();
+        let mut vaults = self.named_vaults.load()?;
         change(&loaded, &mut vaults)?;
         let saved = self.named_vaults.save(vaults);
         // A broken config.json is no failure of this change.
@@ -254,7 +257,8 @@ impl Service {
         let old = self.loaded();
         let new = Arc::new(LoadedSettings::new(config, self.named_vaults.load(), Some(&old), &self.hosting));
         *self.loaded.lock() = new.clone();
-        let (was, is) = (old.settings(), new.settings());
+        let was = old.settings();
+        let is = new.settings();
         let moved = old.main.source.location() != new.main.source.location();
         self.end_what_has_no_vault(&old, &new, moved);
         if moved || (was.enabled, was.memory_enabled) != (is.enabled, is.memory_enabled) {

@@ -22,7 +22,8 @@ pub struct LoadedSettings {
 impl LoadedSettings {
     /// A vault keeps its host from `before`, and so its index, while its folder and the main switch stay the same.
     pub fn new(config: Config, named: Result<Vec<NamedVault>>, before: Option<&Self>, hosting: &Hosting) -> Self {
-        let (settings, vaults_error) = (&config.settings, named.as_ref().err().cloned());
+        let settings = &config.settings;
+        let vaults_error = named.as_ref().err().cloned();
         let host = |name: &str, location: &Path| {
             let mut old =
                 before.filter(|old| old.settings().enabled == settings.enabled).into_iter().flat_map(Self::hosts);

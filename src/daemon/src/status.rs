@@ -48,7 +48,9 @@ fn status_and_progress(
     caller: &Caller,
     host: &VaultHost,
 ) -> (Status, IndexProgress) {
-    let (settings, principal, vault) = (loaded.settings(), &caller.principal, host.open_if_answering());
+    let settings = loaded.settings();
+    let principal = &caller.principal;
+    let vault = host.open_if_answering();
     let index =
         (settings.enabled && vault.is_ok()).then(|| host.index().state(caller.shares.in_vault(&host.name).as_ref()));
     let failure = vault.as_ref().err().filter(|error| settings.enabled || error.kind != ErrorKind::NotInitialized);
@@ -121,7 +123,8 @@ fn users_warnings(service: &Service, loaded: &LoadedSettings, host: &VaultHost) 
 /// The user is told of `default`, which alone the settings serve.
 fn is_permissive(service: &Service, loaded: &LoadedSettings, principal: &Principal) -> bool {
     let default = principal.is_user().then(|| service.assistants.named(protocol::DEFAULT_ASSISTANT).ok()).flatten();
-    let (principal, settings) = (default.as_ref().unwrap_or(principal), loaded.settings());
+    let principal = default.as_ref().unwrap_or(principal);
+    let settings = loaded.settings();
     let main = VaultKey { name: loaded.main.name.clone(), identity: String::new() };
     let policy =
         Policy { settings, principal, grants: &[], origin: Origin { run: None, connection: "", vault: Some(&main) } };

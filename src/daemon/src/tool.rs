@@ -56,8 +56,10 @@ const UNLISTED: [&str; 9] =
 const WITHHELD: [&str; 1] = ["updateLinks"];
 
 pub fn tool_definition(catalog: &Catalog, loaded: &LoadedSettings, principal: &Principal) -> ToolDefinition {
-    let (settings, hosts) = (loaded.settings(), loaded.hosts_of(principal));
-    let (mode, has_memory) = (principal.mode(settings), principal.has_memory(settings));
+    let settings = loaded.settings();
+    let hosts = loaded.hosts_of(principal);
+    let mode = principal.mode(settings);
+    let has_memory = principal.has_memory(settings);
     if !settings.enabled {
         return ToolDefinition::default();
     }

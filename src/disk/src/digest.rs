@@ -22,10 +22,12 @@ impl Digest {
 
     /// Reads the whole file now, in constant memory.
     pub fn of_file(file: &File) -> io::Result<Self> {
-        let (mut hasher, mut is_utf8) = (Sha256::new(), true);
+        let mut hasher = Sha256::new();
+        let mut is_utf8 = true;
         let mut buffer = vec![0; CHUNK_BYTES];
         // The buffer starts with the bytes of a character that the last chunk cut short.
-        let (mut position, mut carried) = (0, 0);
+        let mut position = 0;
+        let mut carried = 0;
         loop {
             let read = file.read_at(&mut buffer[carried..], position)?;
             if read == 0 {

@@ -77,7 +77,8 @@ fn copy_attributes(old: &File, new: &impl std::os::fd::AsFd) {
     if fs::flistxattr_query(old).unwrap_or(0) == 0 {
         return;
     }
-    let (mut names, mut value) = (vec![0; ATTRIBUTE_BYTES], vec![0; ATTRIBUTE_BYTES]);
+    let mut names = vec![0; ATTRIBUTE_BYTES];
+    let mut value = vec![0; ATTRIBUTE_BYTES];
     let listed = fs::flistxattr(old, &mut names[..]).unwrap_or(0);
     for name in names[..listed].split(|byte| *byte == 0).filter(|name| !name.is_empty()) {
         if let Ok(length) = fs::fgetxattr(old, name, &mut value[..]) {
@@ -115,7 +116,8 @@ fn prepare_save(path: &Path) -> io::Result<(Folder, String, String)> {
     let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let place = path.parent().zip(path.file_name().and_then(|name| name.to_str()));
     let (parent, name) = place.ok_or(io::ErrorKind::InvalidFilename)?;
-    let (folder, staged) = (Folder::open_root(parent)?, format!(".{name}{UNSAVED}"));
+    let folder = Folder::open_root(parent)?;
+    let staged = format!(".{name}{UNSAVED}");
     let _ = folder.remove_file(&staged);
     Ok((folder, name.to_owned(), staged))
 }

@@ -60,9 +60,8 @@ impl Stamp {
 
 impl From<Statx> for Stamp {
     fn from(stat: Statx) -> Self {
-        let (mode, nanos) = (u32::from(stat.stx_mode), |time: StatxTimestamp| {
-            i128::from(time.tv_sec) * NANOS + i128::from(time.tv_nsec)
-        });
+        let mode = u32::from(stat.stx_mode);
+        let nanos = |time: StatxTimestamp| i128::from(time.tv_sec) * NANOS + i128::from(time.tv_nsec);
         let kind = match FileType::from_raw_mode(mode) {
             FileType::Directory => Kind::Folder,
             // No link at all is a file that is being replaced.

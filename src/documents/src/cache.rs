@@ -87,7 +87,8 @@ impl PdfCache {
         if contents.is_err() {
             text.as_file().set_len(0)?;
         }
-        let (saved, mut json) = (Saved { version: VERSION, contents }, NamedTempFile::new_in(&self.folder)?);
+        let saved = Saved { version: VERSION, contents };
+        let mut json = NamedTempFile::new_in(&self.folder)?;
         json.write_all(&serde_json::to_vec(&saved)?)?;
         text.persist(self.file(revision, "txt"))?;
         json.persist(self.file(revision, "json"))?;

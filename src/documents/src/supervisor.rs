@@ -68,7 +68,8 @@ fn next_message(output: &mut impl BufRead) -> io::Result<Option<Message>> {
 }
 
 fn add(contents: &mut Contents, mut page: Page, text: &mut impl Write) -> io::Result<()> {
-    let (number, start) = (contents.pages() + 1, contents.text_bytes());
+    let number = contents.pages() + 1;
+    let start = contents.text_bytes();
     page.marks.sort_by_key(|mark| mark.offset);
     let marks = page.marks.iter().take(limits::BOOKMARKS - contents.bookmarks.len());
     contents.bookmarks.extend(marks.map(|mark| Bookmark {

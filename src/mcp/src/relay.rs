@@ -173,7 +173,8 @@ impl Relay {
                 return Err(Failure::Refused(ErrorKind::Pending.because(why)));
             },
         }
-        let (id, is_target) = (request.text("requestId"), action.fields.iter().any(|field| field == "run"));
+        let id = request.text("requestId");
+        let is_target = action.fields.iter().any(|field| field == "run");
         let run = request.text("run").filter(|_| id.is_none() && !is_target);
         let cancel = Request::new("cancel").with("run", run).with("requestId", id).with("vault", request.text("vault"));
         // Repeated until the call ends, since it may not have opened its request yet.

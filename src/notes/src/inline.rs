@@ -16,7 +16,8 @@ const SPAN_BYTES: usize = 400;
 
 pub fn wikilinks(text: &str, start: usize, mut code: Cover) -> Vec<Link> {
     let bytes = text.as_bytes();
-    let (mut links, mut open) = (Vec::new(), None);
+    let mut links = Vec::new();
+    let mut open = None;
     for at in memchr::memchr3_iter(b'[', b']', b'\n', slice(text, start..text.len()).as_bytes()).map(|at| start + at) {
         match bytes.get(at..at + 2) {
             Some(b"[[") => open = (!code.holds(at) && !is_escaped(text, at)).then_some(at + 2),

@@ -74,7 +74,8 @@ pub fn filled_lines(text: &str, range: Range<usize>) -> Range<usize> {
 
 /// `text` with each range replaced. The ranges come in order; one that overlaps an earlier one is left out.
 pub fn splice<S: AsRef<str>>(text: &str, changes: impl IntoIterator<Item = (Range<usize>, S)>) -> String {
-    let (mut spliced, mut copied) = (String::with_capacity(text.len()), 0);
+    let mut spliced = String::with_capacity(text.len());
+    let mut copied = 0;
     for (range, replacement) in changes {
         if let (Some(kept), true) = (text.get(copied..range.start), text.is_char_boundary(range.end)) {
             spliced.extend([kept, replacement.as_ref()]);

@@ -69,7 +69,8 @@ impl Link {
         // A table needs its `|` escaped.
         let address = whole.split_once('|').map_or(whole, |(address, _)| address.trim_end_matches('\\'));
         let (path, subpath) = split_subpath(address);
-        let (target, start) = (path.trim(), inner.start + path.len() - path.trim_start().len());
+        let target = path.trim();
+        let start = inner.start + path.len() - path.trim_start().len();
         let embed = slice(text, 0..inner.start).ends_with("![[");
         (!target.is_empty() || subpath.is_some()).then(|| Self {
             range: inner.start.saturating_sub(2 + usize::from(embed))..inner.end + 2,
@@ -169,7 +170,8 @@ fn is_external(url: &str) -> bool {
 /// How many bytes of a destination come before its `#` or its end.
 fn path_length(destination: &str, style: LinkStyle) -> usize {
     let bytes = destination.as_bytes();
-    let (mut at, mut depth) = (0, 0_usize);
+    let mut at = 0;
+    let mut depth = 0_usize;
     while let Some(&byte) = bytes.get(at) {
         match (byte, bytes.get(at + 1), style) {
             (b'\\', Some(next), _) if next.is_ascii_punctuation() && *next != b'#' => at += 1,

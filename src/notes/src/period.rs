@@ -53,7 +53,8 @@ impl Period {
 
     /// None for more than a span can hold.
     pub fn times(self, count: i32) -> Option<Span> {
-        let (span, count) = (Span::new(), i64::from(count));
+        let span = Span::new();
+        let count = i64::from(count);
         match self {
             Self::Day => span.try_days(count),
             Self::Week => span.try_weeks(count),

@@ -50,7 +50,9 @@ pub struct Unquoted {
 
 impl Unquoted {
     pub fn new(source: &str, quoting: Quoting) -> Self {
-        let (mut text, mut marks, mut rest) = (String::with_capacity(source.len()), vec![(0, 0)], source);
+        let mut text = String::with_capacity(source.len());
+        let mut marks = vec![(0, 0)];
+        let mut rest = source;
         while let Some(first) = rest.chars().next() {
             let (meant, length) = match (first, quoting) {
                 ('\'', Quoting::Single) => ('\'', 2),

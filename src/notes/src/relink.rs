@@ -146,7 +146,8 @@ impl Relocation {
     }
 
     fn still_fits(&self, link: &Link, shape: Shape, source: &VaultPath, old: &VaultPath) -> bool {
-        let (new, new_source) = (self.new_path(old), self.new_path(source));
+        let new = self.new_path(old);
+        let new_source = self.new_path(source);
         self.after.resolve(&link.target, new_source) == Some(new)
             && old.name() == new.name()
             && match shape {

@@ -95,7 +95,8 @@ impl Resolver {
     /// Among twins in letter case, the one spelled so.
     fn at(&self, path: &str) -> Option<&VaultPath> {
         let folded = fold_name(path);
-        let (key, whole) = (hash(key_of_folded(&folded)), hash(&folded));
+        let key = hash(key_of_folded(&folded));
+        let whole = hash(&folded);
         let from = self.files.range((key, whole, VaultPath::root())..);
         let same = from.take_while(|file| (file.0, file.1) == (key, whole)).map(|(_, _, file)| file);
         same.filter(|file| file.folded() == folded).min_by_key(|file| file.as_str() != path)

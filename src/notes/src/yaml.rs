@@ -113,7 +113,8 @@ struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     fn new(source: &'a str) -> Self {
-        let (cursor, document) = (Cursor::new(source), Document::default());
+        let cursor = Cursor::new(source);
+        let document = Document::default();
         Self { source, cursor, open: Vec::new(), anchors: HashMap::new(), copied: 0, ended: false, document }
     }
 

@@ -136,7 +136,8 @@ mod tests {
 
     #[test]
     fn a_failed_answer_brings_the_request_back_with_the_reason() {
-        let (mut board, topic) = (Board::default(), Topic::Request("a".into()));
+        let mut board = Board::default();
+        let topic = Topic::Request("a".into());
         board.dismiss(&topic);
         board.bring_back(topic, "Disk full");
         let body = board.arrange(&open("a"))[0].1.body(Abilities { markup: true, buttons: true });

@@ -99,7 +99,8 @@ impl Events {
 }
 
 fn server_signal(message: &Message) -> Option<Event> {
-    let (header, body) = (message.header(), message.body());
+    let header = message.header();
+    let body = message.body();
     let with_text = || body.deserialize::<(u32, String)>().ok();
     let (id, signal) = match header.member()?.as_str() {
         "ActionInvoked" => with_text().and_then(|(id, key)| Some((id, ServerSignal::Pressed(key.parse().ok()?))))?,

@@ -155,7 +155,9 @@ impl Worker {
     /// In a task of its own, because the app may take long to start.
     fn review(&mut self, topic: Topic) {
         let Some(request) = self.board.first_request(&topic) else { return };
-        let (bus, token, events) = (self.bus(), self.activation_token.take(), self.events.sender());
+        let bus = self.bus();
+        let token = self.activation_token.take();
+        let events = self.events.sender();
         // The app that the bus starts shows the daemon of the usual name.
         let has_app = self.client.approvals.inner().destination().as_str() == BUS_NAME;
         tokio::spawn(async move {

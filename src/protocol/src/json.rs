@@ -41,7 +41,8 @@ pub fn parse_json(json: &str) -> Result<Value> {
 /// The error names the field. One of our own errors, raised by a field's type, keeps its kind.
 pub fn from_object<T: DeserializeOwned>(object: Map<String, Value>) -> Result<T> {
     serde_path_to_error::deserialize(Value::Object(object)).map_err(|error| {
-        let (field, cause) = (error.path().to_string(), error.inner().to_string());
+        let field = error.path().to_string();
+        let cause = error.inner().to_string();
         let field = text::shorten(&field, 120);
         if let Some((kind, message)) = cause.split_once(": ")
             && let Ok(kind) = kind.parse::<ErrorKind>()
@@ -60,7 +61,9 @@ pub fn from_object<T: DeserializeOwned>(object: Map<String, Value>) -> Result<T>
 }
 
 fn count_values(json: &str) -> usize {
-    let (mut count, mut quoted, mut bytes) = (0, false, json.bytes());
+    let mut count = 0;
+    let mut quoted = false;
+    let mut bytes = json.bytes();
     while let Some(byte) = bytes.next() {
         match byte {
             b'\\' => drop(bytes.next()),

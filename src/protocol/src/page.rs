@@ -45,7 +45,8 @@ impl Page {
         all: impl IntoIterator<Item = S>,
         mut build: impl FnMut(S) -> Option<T>,
     ) -> (Vec<T>, Option<usize>) {
-        let (mut entries, mut used) = (Vec::new(), 0);
+        let mut entries = Vec::new();
+        let mut used = 0;
         for (position, source) in all.into_iter().enumerate().skip(self.offset) {
             if entries.len() == self.limit {
                 return (entries, Some(position));
@@ -76,7 +77,8 @@ pub fn json_chars(value: &impl Serialize) -> usize {
 
 /// Cuts a list that isn't paged to `chars` characters, and says whether it had to.
 pub fn keep_within<T: Serialize>(list: &mut Vec<T>, chars: usize) -> bool {
-    let (total, mut used) = (list.len(), 0);
+    let total = list.len();
+    let mut used = 0;
     list.retain(|entry| {
         used += if used <= chars { json_chars(entry) + 1 } else { 0 };
         used <= chars

@@ -20,7 +20,8 @@ pub struct Inventory {
 impl Inventory {
     /// Passes over what can't be read.
     pub fn take(root: &Folder, most_entries: usize) -> Self {
-        let (mut inventory, mut waiting) = (Self::default(), vec![VaultPath::root()]);
+        let mut inventory = Self::default();
+        let mut waiting = vec![VaultPath::root()];
         while let Some(parent) = waiting.pop() {
             let Ok(folder) = root.folder(parent.as_str()) else { continue };
             let names = folder.names().unwrap_or_default();

@@ -60,7 +60,8 @@ impl ConfigFolders {
     /// The excluded files of every config folder. Where a list is missing or can't be read, the last good one holds.
     pub fn exclusions(&self, root: &Folder, last_good: &ExcludedLists) -> Result<Exclusions> {
         let candidates = self.candidates(root)?;
-        let (mut now, mut missing) = (Exclusions::default(), Vec::new());
+        let mut now = Exclusions::default();
+        let mut missing = Vec::new();
         for folder in candidates.iter().chain(last_good.keys()).collect::<BTreeSet<_>>() {
             match (read::<AppSettings>(root, folder, APP_SETTINGS), last_good.get(folder)) {
                 (Ok(Some(app)), last) => now.take(folder, app.user_ignore_filters.unwrap_or_default(), last),
@@ -91,7 +92,8 @@ impl ConfigFolders {
 
     fn candidates(&self, root: &Folder) -> Result<Arc<[String]>> {
         let failed = |cause| Error::io("look for Obsidian's settings", cause);
-        let (moment, stamp) = (SystemTime::now(), Stamp::of(root).map_err(failed)?);
+        let moment = SystemTime::now();
+        let stamp = Stamp::of(root).map_err(failed)?;
         if let Some((_, names)) = self.0.lock().as_ref().filter(|(listed, _)| *listed == stamp) {
             return Ok(names.clone());
         }

@@ -20,8 +20,9 @@ fn replies(files: &BTreeMap<&str, String>, see: &[&str], calls: &[Value]) -> Vec
     world.put("work/deep/.keep", "");
     files.iter().for_each(|(path, text)| drop(world.put(path, text)));
     world.open(json!({"obsidianMemoryEnabled": true}));
-    let (narrow, wide, user) =
-        (assistant(&world, "narrow", json!({"see": see})), assistant(&world, "wide", json!({})), world.connect());
+    let narrow = assistant(&world, "narrow", json!({"see": see}));
+    let wide = assistant(&world, "wide", json!({}));
+    let user = world.connect();
     let before_each = |call: &Value| {
         // The other assistant goes first, so that whatever the daemon keeps of a query is there to leak.
         let seen = wide.act(json!({"action": "search", "query": call["query"].as_str().unwrap_or("alpha")}));

@@ -81,7 +81,8 @@ impl Model {
             let reach = BTreeMap::from([("session", ""), ("always", ""), ("here", path), ("folder", "in/")]);
             self.grants.extend(reach.get(decision).map(|start| (name, vault, decision, *start)));
         }
-        let (reply, is_allowed) = (peer.act(request), is_granted || decision != "deny");
+        let reply = peer.act(request);
+        let is_allowed = is_granted || decision != "deny";
         self.outcomes.extend(id.map(|id| ((name, id), is_allowed)));
         if !is_allowed {
             return drop(reply.refused("Denied"));

@@ -6,8 +6,9 @@ use super::*;
 fn the_settings_serve_default_alone_and_only_its_always_changes_them() {
     let world = World::trusting();
     world.configure(json!({"obsidianMemoryEnabled": true, "obsidianAllowMemoryAdditions": true}));
-    let (voice, coder, user) =
-        (assistant(&world, "voice", json!({})), assistant(&world, "coder", json!({})), world.connect());
+    let voice = assistant(&world, "voice", json!({}));
+    let coder = assistant(&world, "coder", json!({}));
+    let user = world.connect();
     let before = world.config();
     assert_eq!(voice.ask(&append("a.md"))["assistant"], "voice");
     user.answer(&user.requests()[0], "always").unwrap();
@@ -29,13 +30,12 @@ fn the_settings_serve_default_alone_and_only_its_always_changes_them() {
 #[test]
 fn what_authorize_grants_belongs_to_one_assistant() {
     let world = World::new(json!({}));
-    let (voice, user) = (assistant(&world, "voice", json!({})), world.connect());
+    let voice = assistant(&world, "voice", json!({}));
+    let user = world.connect();
     user.control(json!({"action": "enroll", "command": "lights", "assistant": "voice"})).unwrap();
     user.control(json!({"action": "enroll", "command": "lights", "assistant": "nobody"})).refused("NotFound");
-    let (lights, web) = (
-        json!({"effect": "command", "subject": "lights"}),
-        json!({"effect": "web", "subject": "https://example.org/", "waitMs": 0}),
-    );
+    let lights = json!({"effect": "command", "subject": "lights"});
+    let web = json!({"effect": "web", "subject": "https://example.org/", "waitMs": 0});
     voice.authorize(lights.clone()).unwrap();
     world.connect().authorize(lights).refused("Forbidden");
     voice.authorize(web.clone()).refused("Pending");
@@ -47,7 +47,8 @@ fn what_authorize_grants_belongs_to_one_assistant() {
 #[test]
 fn an_assistant_that_connects_for_each_call_can_wait_for_a_yes() {
     let world = World::new(json!({}));
-    let (other, user) = (assistant(&world, "other", json!({})), world.connect());
+    let other = assistant(&world, "other", json!({}));
+    let user = world.connect();
     set(&world, "voice", json!({})).unwrap();
     let once = |request: Value| {
         let reply = connect(&world, "voice").act(request);
@@ -73,7 +74,8 @@ fn an_assistant_that_connects_for_each_call_can_wait_for_a_yes() {
 #[test]
 fn a_removed_assistant_is_gone_for_good() {
     let world = World::trusting();
-    let (old, user) = (assistant(&world, "coder", json!({})), world.connect());
+    let old = assistant(&world, "coder", json!({}));
+    let user = world.connect();
     let done = with(&append("a.md"), json!({"requestId": "r"}));
     let run = old.act_answered(done.clone(), &user, "always").unwrap()["run"].clone();
     old.ask(&json!({"action": "mkdir", "path": "x"}));
@@ -94,7 +96,8 @@ fn a_removed_assistant_is_gone_for_good() {
 fn runs_and_the_log_name_the_assistant_and_the_log_filters() {
     let world = World::new(json!({}));
     world.put("Work/a.md", "x");
-    let (coder, user) = (assistant(&world, "coder", json!({})), world.connect());
+    let coder = assistant(&world, "coder", json!({}));
+    let user = world.connect();
     coder.act(read("Work/a")).unwrap();
     coder.act_answered(append("b.md"), &user, "once").unwrap();
     user.control(append("Work/c.md")).unwrap();

@@ -17,7 +17,8 @@ fn offered(peer: &Peer) -> Value {
 #[test]
 fn a_connection_takes_one_name_that_the_user_has_made() {
     let world = World::new(json!({}));
-    let (peer, status) = (world.connect(), json!({"action": "status"}));
+    let peer = world.connect();
+    let status = json!({"action": "status"});
     for name in ["coder", "user", "../grants", ""] {
         identify(&peer, name).refused("NotFound");
     }
@@ -83,7 +84,8 @@ fn a_profile_only_narrows_mode_memory_and_actions() {
 #[test]
 fn a_narrowed_profile_binds_open_requests() {
     let world = World::new(json!({}));
-    let (coder, user) = (assistant(&world, "coder", json!({})), world.connect());
+    let coder = assistant(&world, "coder", json!({}));
+    let user = world.connect();
     let [_, protected] = ["a.md", "b.md"].map(|path| coder.ask(&append(path)));
     set(&world, "coder", json!({"see": ["b.md"], "change": []})).unwrap();
     assert_eq!(user.requests().len(), 1);

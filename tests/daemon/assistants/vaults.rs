@@ -18,7 +18,8 @@ fn each_vault_has_its_own_rules_index_grants_and_runs() {
     fs::write(work.join(".obsidian-agentignore"), "b.md").unwrap();
     ["both", "default"].iter().for_each(|name| drop(set(&world, name, json!({"vaults": ["work", "main"]})).unwrap()));
     world.restart();
-    let (both, user) = (connect(&world, "both"), world.connect());
+    let both = connect(&world, "both");
+    let user = world.connect();
     assert_eq!(both.act(read("a.md")).unwrap()["content"], "office");
     assert_eq!(both.act(in_vault("main", read("a.md"))).unwrap()["content"], "home");
     let found =
@@ -56,7 +57,8 @@ fn a_vault_out_of_reach_is_as_one_that_does_not_exist() {
 #[test]
 fn vaults_stay_apart() {
     let world = World::new(json!({}));
-    let (user, work) = (world.connect(), add_vault(&world, "work"));
+    let user = world.connect();
+    let work = add_vault(&world, "work");
     let add = |name: &str, path: PathBuf, adopt: bool| {
         user.control(json!({"action": "add_vault", "name": name, "path": path, "adopt": adopt}))
     };
@@ -104,7 +106,8 @@ fn an_unused_or_unplugged_vault_costs_the_others_nothing() {
 #[test]
 fn a_removed_vault_takes_its_grants_along_and_keeps_its_files() {
     let world = World::new(json!({}));
-    let (user, work) = (world.connect(), add_vault(&world, "work"));
+    let user = world.connect();
+    let work = add_vault(&world, "work");
     let coder = assistant(&world, "coder", json!({"vaults": ["work"]}));
     coder.act_answered(append("a.md"), &user, "always").unwrap();
     coder.ask(&json!({"action": "mkdir", "path": "x"}));

@@ -70,7 +70,8 @@ fn pages_hold_every_row_once_within_the_allowance() {
         (0..30).map(|n| (format!("n/{n}.md"), format!("---\nn: {n}\ntext: {}\n---\n", "é".repeat(n * 900)))).collect();
     let (_world, peer) = library(&notes.iter().map(|(path, text)| (&**path, &**text)).collect::<Vec<_>>());
     let request = inline("filters: file.inFolder('n')\nviews: [{order: [text], sort: [n], summaries: {n: Sum}}]");
-    let (mut offset, mut paths) = (json!(0), Vec::new());
+    let mut offset = json!(0);
+    let mut paths = Vec::new();
     while !offset.is_null() {
         let page = peer.act(with(&request, json!({"offset": offset}))).unwrap();
         assert!(page.to_string().chars().count() <= 16_000);

@@ -20,7 +20,8 @@ impl Terminal {
         script.args(["--quiet", "--return", "--flush", "--command", &format!("exec {command}"), "/dev/null"]);
         script.envs([("TERM", "xterm"), ("SHELL", "/bin/sh")]).env_remove("NO_COLOR");
         let mut script = script.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let (mut screen, (sender, output)) = (script.stdout.take().unwrap(), channel());
+        let mut screen = script.stdout.take().unwrap();
+        let (sender, output) = channel();
         std::thread::spawn(move || {
             let mut chunk = [0; 4096];
             while let Ok(length @ 1..) = screen.read(&mut chunk) {

@@ -6,7 +6,8 @@ use crate::support::*;
 #[test]
 fn whoever_decides_learns_the_outcome() {
     let world = World::new(json!({}));
-    let (assistant, user) = (world.connect(), world.connect());
+    let assistant = world.connect();
+    let user = world.connect();
     let decide =
         |request: &Value, more| user.call("Approvals.Decide", &with(&json!({"id": request["id"]}), more).to_string());
     let files = json!([{"path": "a.md", "content": "mine"}]);
@@ -35,7 +36,8 @@ fn whoever_decides_learns_the_outcome() {
 fn a_yes_to_a_read_serves_one_call() {
     let world = World::new(json!({"obsidianAskForReads": true}));
     world.put("a.md", "x");
-    let (assistant, user) = (world.connect(), world.connect());
+    let assistant = world.connect();
+    let user = world.connect();
     let read = json!({"action": "read", "path": "a.md", "requestId": "r", "waitMs": 0});
     assert_eq!(assistant.act_answered(read.clone(), &user, "once").unwrap()["content"], "x");
     user.answer(&assistant.ask(&read), "once").unwrap();
@@ -46,7 +48,8 @@ fn a_yes_to_a_read_serves_one_call() {
 #[test]
 fn a_request_id_does_not_outlast_a_revoked_permission() {
     let world = World::new(json!({}));
-    let (assistant, user) = (world.connect(), world.connect());
+    let assistant = world.connect();
+    let user = world.connect();
     let grant = user.control(json!({"action": "enroll", "command": "lights"})).unwrap();
     let run = json!({"effect": "command", "subject": "lights", "requestId": "r"});
     assistant.authorize(run.clone()).unwrap();
@@ -58,10 +61,12 @@ fn a_request_id_does_not_outlast_a_revoked_permission() {
 fn hiding_a_note_withdraws_its_request() {
     let world = World::new(json!({"obsidianAskForReads": true}));
     ["a.md", "b.md", "c.md"].iter().for_each(|path| drop(world.put(path, "secret")));
-    let (assistant, user) = (world.connect(), world.connect());
+    let assistant = world.connect();
+    let user = world.connect();
     let requests =
         [append("a.md"), json!({"action": "read", "path": "b.md"}), append("c.md")].map(|it| assistant.ask(&it));
-    let (signals, id) = (user.signals(), |at: usize| requests[at]["id"].as_str().unwrap());
+    let signals = user.signals();
+    let id = |at: usize| requests[at]["id"].as_str().unwrap();
     world.put(".obsidian-agentignore", "a.md");
     user.call("Approvals.DescribeRequest", &id(0)).refused("NotFound");
     assert_eq!(signals.next(), format!("Resolved {} withdrawn", id(0)));

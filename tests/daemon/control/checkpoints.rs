@@ -46,8 +46,10 @@ fn age(world: &mut World, runs: &[Value]) {
 
 #[test]
 fn an_edit_anywhere_in_a_large_note_takes_a_few_kilobytes() {
-    let (world, edits) = (World::trusting(), effort(20, 500));
-    let (user, original) = (world.connect(), noise(0, 1_000_000));
+    let world = World::trusting();
+    let edits = effort(20, 500);
+    let user = world.connect();
+    let original = noise(0, 1_000_000);
     let lines: Vec<&str> = original.lines().collect();
     for place in ["end", "top", "middle"] {
         let path = format!("{place}.md");
@@ -131,7 +133,8 @@ proptest! {
 #[test]
 fn a_damaged_piece_is_never_served_and_spoils_no_later_version() {
     let mut world = World::trusting();
-    let (user, text) = (world.connect(), noise(0, 100_000));
+    let user = world.connect();
+    let text = noise(0, 100_000);
     let first = world.put("a.md", &text);
     user.control(append("a.md")).unwrap();
     world.stop();
@@ -161,13 +164,15 @@ fn under_a_cap_the_oldest_runs_go_first() {
     let mut made = Vec::from_iter((0..12).map(|number| user.control(new_note(number)).unwrap()["run"].clone()));
     cap(&world, 2);
     for number in 12..20 {
-        let (kept, bytes) = (runs(&user), world.checkpoint_bytes());
+        let kept = runs(&user);
+        let bytes = world.checkpoint_bytes();
         assert!(bytes <= 2 * MIB && kept.len() >= 4 && made.ends_with(&kept), "{bytes} bytes, {} runs", kept.len());
         made.push(user.control(new_note(number)).unwrap()["run"].clone());
     }
     assert_eq!(warnings(&user), "[]");
     user.control(json!({"action": "undo", "run": made[0]})).refused("NotFound");
-    let (kept, undone) = (runs(&user).len(), user.control(json!({"action": "undo"})).unwrap());
+    let kept = runs(&user).len();
+    let undone = user.control(json!({"action": "undo"})).unwrap();
     assert!(undone["warnings"][0].as_str().unwrap().starts_with(&format!("{} of your 20 changes stay", 20 - kept)));
     assert_eq!(world.snapshot().len(), 20 - kept);
 }
@@ -175,7 +180,8 @@ fn under_a_cap_the_oldest_runs_go_first() {
 #[test]
 fn the_latest_change_of_each_vault_outlasts_any_cap() {
     let world = World::trusting();
-    let (user, other) = (world.connect(), world.home().join("other"));
+    let user = world.connect();
+    let other = world.home().join("other");
     std::fs::create_dir(&other).unwrap();
     user.control(json!({"action": "add_vault", "name": "other", "path": other})).unwrap();
     cap(&world, 1);
@@ -198,7 +204,8 @@ fn the_latest_change_of_each_vault_outlasts_any_cap() {
 #[test]
 fn an_open_run_stays_whole_under_a_cap_and_nothing_of_it_is_taken_back_twice() {
     let world = World::trusting();
-    let (assistant, user) = (world.connect(), world.connect());
+    let assistant = world.connect();
+    let user = world.connect();
     cap(&world, 1);
     let run = begin_run(&assistant, json!({}));
     for path in ["a.md", "b.md"] {

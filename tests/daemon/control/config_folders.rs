@@ -65,7 +65,8 @@ fn the_last_good_list_holds_while_the_settings_are_missing() {
 fn nothing_shows_while_git_replaces_the_rules() {
     for (file, rule) in [(".obsidian/app.json", excluding("Private/")), (".obsidian-agentignore", "Private/".into())] {
         let world = World::trusting();
-        let (peer, mut in_time) = (world.connect(), 0);
+        let peer = world.connect();
+        let mut in_time = 0;
         let read = || peer.act(json!({"action": "read", "path": "Private/a.md"}));
         world.put("Private/a.md", "x");
         world.put(file, &rule);

@@ -18,7 +18,9 @@ fn runs(world: &World) -> Vec<String> {
 #[test]
 fn a_copy_has_its_own_undo_and_grants() {
     let mut world = World::new(json!({}));
-    let (assistant, user, other) = (world.connect(), world.connect(), world.home().join("copy"));
+    let assistant = world.connect();
+    let user = world.connect();
+    let other = world.home().join("copy");
     let run = assistant.act_answered(append("a.md"), &user, "here").unwrap();
     copy(&world, &world.vault(), &other);
     world.configure(json!({"obsidianVaultPath": other}));
@@ -41,7 +43,8 @@ fn a_copy_has_its_own_undo_and_grants() {
 fn a_vault_that_has_moved_keeps_its_undo() {
     for across_disks in [false, true] {
         let world = World::trusting();
-        let (user, moved) = (world.connect(), world.home().join("moved"));
+        let user = world.connect();
+        let moved = world.home().join("moved");
         let run = user.control(append("a.md")).unwrap();
         if across_disks {
             copy(&world, &world.vault(), &moved);

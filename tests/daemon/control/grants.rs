@@ -12,8 +12,10 @@ fn mkdir() -> Value {
 #[test]
 fn run_lasts_for_that_effect_until_the_run_ends() {
     let world = World::new(json!({}));
-    let (assistant, user) = (world.connect(), world.connect());
-    let (run, other) = (begin_run(&assistant, json!({})), begin_run(&assistant, json!({})));
+    let assistant = world.connect();
+    let user = world.connect();
+    let run = begin_run(&assistant, json!({}));
+    let other = begin_run(&assistant, json!({}));
     assistant.act_answered(with(&append("a.md"), run.clone()), &user, "run").unwrap();
     assert!(!asks(&world.connect(), with(&append("b.md"), run.clone())));
     assert!(asks(&assistant, with(&mkdir(), run.clone())));
@@ -27,7 +29,8 @@ fn run_lasts_for_that_effect_until_the_run_ends() {
 #[test]
 fn session_lasts_for_that_connection() {
     let world = World::new(json!({}));
-    let (assistant, user) = (world.connect(), world.connect());
+    let assistant = world.connect();
+    let user = world.connect();
     assistant.act_answered(append("a.md"), &user, "session").unwrap();
     assert!(!asks(&assistant, append("b.md")) && asks(&assistant, mkdir()) && asks(&world.connect(), append("a.md")));
     drop(assistant);
@@ -37,7 +40,8 @@ fn session_lasts_for_that_connection() {
 #[test]
 fn here_is_saved_for_just_that_note_in_that_vault() {
     let mut world = World::new(json!({}));
-    let (assistant, user) = (world.connect(), world.connect());
+    let assistant = world.connect();
+    let user = world.connect();
     assistant.act_answered(append("café.md"), &user, "here").unwrap();
     world.restart();
     assert!(!asks(&assistant, append("cafe\u{301}.md")) && asks(&assistant, append("b.md")));
@@ -54,7 +58,8 @@ fn here_is_saved_for_just_that_note_in_that_vault() {
 fn always_turns_on_one_effect_and_wakes_nothing_dormant() {
     let world =
         World::new(json!({"obsidianAutoApproveEffects": ["vault_change"], "obsidianAllowedActions": ["mkdir"]}));
-    let (assistant, user) = (world.connect(), world.connect());
+    let assistant = world.connect();
+    let user = world.connect();
     assistant.act_answered(append("a.md"), &user, "always").unwrap();
     assert!(!asks(&world.connect(), append("b.md")) && asks(&assistant, mkdir()));
     assert_eq!(world.config()["obsidianAutoApproveEffects"], json!(["note_edit"]));
@@ -66,7 +71,8 @@ fn always_turns_on_one_effect_and_wakes_nothing_dormant() {
 fn each_grant_is_revoked_at_once() {
     let settings = json!({"obsidianAutoApprove": true, "obsidianAllowedActions": ["append"]});
     let world = World::new(settings);
-    let (assistant, user) = (world.connect(), world.connect());
+    let assistant = world.connect();
+    let user = world.connect();
     let call = with(&append("a.md"), begin_run(&assistant, json!({})));
     for decision in ["run", "session", "here", "always", "once"] {
         assert!(!asks(&assistant, call.clone()));
@@ -84,7 +90,8 @@ fn memory_and_high_risk_ask_each_time_whatever_is_granted() {
         "obsidianMemoryEnabled": true, "obsidianAllowedActions": ["append", "move", "undo", "batch"],
         "obsidianAutoApproveEffects": ["note_edit", "vault_change", "memory", "high_risk"],
     }));
-    let (assistant, revision) = (world.connect(), world.put("a.md", "a"));
+    let assistant = world.connect();
+    let revision = world.put("a.md", "a");
     let batch =
         |count| json!({"action": "batch", "actions": Vec::from_iter((0..count).map(|n| append(&format!("{n}.md"))))});
     assert!(!asks(&assistant, batch(50)));
@@ -114,7 +121,8 @@ fn memory_additions_let_only_new_notes_and_appends_through() {
 #[test]
 fn paranoid_mode_asks_despite_grants_and_survives_a_reset() {
     let world = World::new(json!({}));
-    let (assistant, user) = (world.connect(), world.connect());
+    let assistant = world.connect();
+    let user = world.connect();
     assistant.act_answered(append("a.md"), &user, "here").unwrap();
     assistant.act_answered(mkdir(), &user, "always").unwrap();
     let earlier = assistant.ask(&append("b.md"));
@@ -131,7 +139,9 @@ fn paranoid_mode_asks_despite_grants_and_survives_a_reset() {
 #[test]
 fn a_damaged_grants_file_grants_nothing() {
     let world = World::new(json!({}));
-    let (assistant, user, file) = (world.connect(), world.connect(), world.state().join("grants.json"));
+    let assistant = world.connect();
+    let user = world.connect();
+    let file = world.state().join("grants.json");
     assistant.act_answered(append("a.md"), &user, "here").unwrap();
     let saved = fs::read(&file).unwrap();
     fs::write(&file, &saved[..saved.len() - 2]).unwrap();

@@ -20,7 +20,9 @@ fn revert(path: &str, content: &str) -> Value {
 #[test]
 fn last_takes_back_one_change_at_a_time() {
     let world = World::trusting();
-    let (assistant, user, last) = (world.connect(), world.connect(), json!({"action": "undo", "last": true}));
+    let assistant = world.connect();
+    let user = world.connect();
+    let last = json!({"action": "undo", "last": true});
     world.put("list.md", "- tea\n");
     let run = begin_run(&assistant, json!({"title": "Shopping"}));
     for (path, item) in [("list.md", "- milk\n"), ("by hand.md", "x"), ("list.md", "- eggs\n")] {
@@ -46,7 +48,8 @@ fn last_takes_back_one_change_at_a_time() {
 #[test]
 fn history_lists_every_version_across_moves_and_the_trash() {
     let mut world = World::trusting();
-    let (assistant, user) = (world.connect(), world.connect());
+    let assistant = world.connect();
+    let user = world.connect();
     world.put("a.md", "0\n");
     assert_eq!(user.control(history("a.md")).unwrap()["versions"], json!([]));
     let first = assistant.act(add("a.md", "1\n")).unwrap();
@@ -75,10 +78,12 @@ fn history_lists_every_version_across_moves_and_the_trash() {
 #[test]
 fn an_old_version_is_read_page_by_page_and_put_back() {
     let world = World::trusting();
-    let (user, old) = (world.connect(), "é".repeat(900));
+    let user = world.connect();
+    let old = "é".repeat(900);
     world.put("a.md", &old);
     user.control(add("a.md", "more")).unwrap();
-    let (new, version) = (world.text("a.md"), with(&history("a.md"), json!({"revision": sha256(&old)})));
+    let new = world.text("a.md");
+    let version = with(&history("a.md"), json!({"revision": sha256(&old)}));
     let first = user.control(version.clone()).unwrap();
     let second = user.control(with(&version, json!({"offset": first["nextOffset"]}))).unwrap();
     assert_eq!((&first["nextOffset"], &second["nextOffset"]), (&json!(1024), &Value::Null));
@@ -119,7 +124,8 @@ fn the_command_line_shows_reverts_and_undoes_one_change() {
     let cli = |arguments: &[&str]| {
         crate::cli::succeeded(world.command(env!("CARGO_BIN_EXE_jarvis-vault")).args(arguments).output().unwrap())
     };
-    let (original, run) = (world.put("list.md", "- tea\n"), begin_run(&assistant, json!({})));
+    let original = world.put("list.md", "- tea\n");
+    let run = begin_run(&assistant, json!({}));
     for item in ["- milk\n", "- eggs\n"] {
         assistant.act(with(&add("list.md", item), run.clone())).unwrap();
     }

@@ -25,9 +25,11 @@ fn ask_only_reads_and_no_run_widens_that() {
 #[test]
 fn plan_writes_two_files_in_the_runs_own_folder() {
     let world = World::new(json!({}));
-    let (assistant, user) = (world.connect(), world.connect());
+    let assistant = world.connect();
+    let user = world.connect();
     let begun = assistant.act(json!({"action": "begin_run", "mode": "plan"})).unwrap();
-    let (run, folder) = (json!({"run": begun["run"]}), begun["planFolder"].as_str().unwrap());
+    let run = json!({"run": begun["run"]});
+    let folder = begun["planFolder"].as_str().unwrap();
     assert!(folder.starts_with("plans/") && !folder.contains(&begun["run"].as_str().unwrap()[..8]));
     assistant.act_answered(with(&append(&format!("{folder}/plan.md")), run.clone()), &user, "run").unwrap();
     assistant.act(with(&append(&format!("{folder}/contract.md")), run.clone())).unwrap();
@@ -41,7 +43,8 @@ fn plan_writes_two_files_in_the_runs_own_folder() {
 #[test]
 fn a_path_scope_binds_both_ends_of_every_change() {
     let world = World::trusting();
-    let (peer, revision) = (world.connect(), world.put("out.md", "[[a]]"));
+    let peer = world.connect();
+    let revision = world.put("out.md", "[[a]]");
     let run = begin_run(&peer, json!({"pathScope": ["work/**"]}));
     let written = peer.act(with(&append("work/deep/a.md"), run.clone())).unwrap();
     let moving = json!({"action": "move", "path": "work/deep/a.md", "revision": written["revision"]});
@@ -74,7 +77,8 @@ fn a_disabled_action_is_forbidden_in_a_batch_too() {
 #[test]
 fn reads_can_ask_and_are_made_under_the_rules_at_their_collection() {
     let world = World::new(json!({"obsidianAskForReads": true}));
-    let (assistant, user) = (world.connect(), world.connect());
+    let assistant = world.connect();
+    let user = world.connect();
     world.put("a.md", "text");
     let read = json!({"action": "read", "path": "a.md"});
     assert_eq!(assistant.act_answered(read.clone(), &user, "once").unwrap()["content"], "text");
@@ -92,7 +96,8 @@ fn reads_can_ask_and_are_made_under_the_rules_at_their_collection() {
 #[test]
 fn another_vault_ends_runs_and_their_grants() {
     let world = World::new(json!({}));
-    let (assistant, user) = (world.connect(), world.connect());
+    let assistant = world.connect();
+    let user = world.connect();
     let run = begin_run(&assistant, json!({}));
     assistant.act_answered(with(&append("a.md"), run.clone()), &user, "run").unwrap();
     world.configure(json!({"obsidianVaultPath": "~/other"}));

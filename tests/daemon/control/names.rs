@@ -21,8 +21,10 @@ fn a_rule_with_a_plain_space_hides_a_name_with_a_no_break_one() {
 #[test]
 fn a_name_is_found_with_any_kind_of_space_and_gets_no_twin() {
     let world = World::trusting();
-    let (peer, real) = (world.connect(), "My\u{a0}shots/Shot 9.41\u{202f}AM.svg");
-    let (revision, typed) = (world.put(real, "picture"), "My shots/Shot 9.41 AM.svg");
+    let peer = world.connect();
+    let real = "My\u{a0}shots/Shot 9.41\u{202f}AM.svg";
+    let revision = world.put(real, "picture");
+    let typed = "My shots/Shot 9.41 AM.svg";
     let page = peer.act(json!({"action": "read", "path": typed})).unwrap();
     assert_eq!((&page["path"], &page["content"]), (&json!(real), &json!("picture")));
     let write = json!({"action": "write", "path": typed, "content": "new"});
@@ -36,7 +38,8 @@ fn a_name_is_found_with_any_kind_of_space_and_gets_no_twin() {
 #[test]
 fn a_new_name_that_ends_in_a_dot_or_a_space_warns() {
     let world = World::trusting();
-    let (peer, revision) = (world.connect(), world.put("a.md", "x"));
+    let peer = world.connect();
+    let revision = world.put("a.md", "x");
     for call in [
         json!({"action": "mkdir", "path": "Misc."}),
         json!({"action": "write", "path": "Trips /b.md", "content": ""}),

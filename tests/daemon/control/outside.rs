@@ -17,7 +17,8 @@ fn answered(assistant: &Peer, call: &Value, user: &Peer, decision: &str) {
 fn a_host_or_script_is_granted_alone_by_every_decision() {
     for decision in ["run", "session", "always"] {
         let world = World::new(json!({}));
-        let (assistant, user) = (world.connect(), world.connect());
+        let assistant = world.connect();
+        let user = world.connect();
         let run = begin_run(&assistant, json!({}));
         let call = |effect, subject: &str| with(&outside(effect, subject), run.clone());
         answered(&assistant, &call("web", "https://a.example/x"), &user, decision);
@@ -51,7 +52,8 @@ fn a_command_runs_only_once_the_user_has_enrolled_it() {
 #[test]
 fn other_effects_are_granted_whole_or_never() {
     let world = World::new(json!({}));
-    let (assistant, user) = (world.connect(), world.connect());
+    let assistant = world.connect();
+    let user = world.connect();
     for effect in ["mcp", "subtask", "skill", "recipe", "sandbox", "plugin_read", "plugin_write"] {
         answered(&assistant, &outside(effect, "one"), &user, "always");
         assert!(!asks(&assistant, outside(effect, "another")));

@@ -18,7 +18,8 @@ fn sees(peer: &Peer, path: &str) -> bool {
 #[test]
 fn hiding_and_showing_again_keeps_every_byte_of_the_users_lines() {
     let world = World::trusting();
-    let (peer, file) = (world.connect(), world.vault().join(IGNORE));
+    let peer = world.connect();
+    let file = world.vault().join(IGNORE);
     for path in ["[a]*/x.md", "a/x.md", "[a]b/x.md", "old/[a]*/x.md"] {
         world.put(path, "x");
     }
@@ -58,7 +59,9 @@ fn showing_one_path_shows_no_other() {
 #[test]
 fn a_rule_file_that_cannot_be_kept_whole_is_left_alone() {
     let world = World::trusting();
-    let (peer, file, outside) = (world.connect(), world.vault().join(IGNORE), world.home().join("outside"));
+    let peer = world.connect();
+    let file = world.vault().join(IGNORE);
+    let outside = world.home().join("outside");
     world.put("a.md", "x");
     world.put(IGNORE, b"# caf\xe9\n");
     hide(&peer, "a.md", true).refused("Io");
@@ -90,7 +93,8 @@ fn rules_names_the_cause_of_each_restriction() {
 #[test]
 fn view_as_gives_the_assistants_own_replies_and_changes_nothing() {
     let world = World::trusting();
-    let (user, coder) = (world.connect(), world.connect());
+    let user = world.connect();
+    let coder = world.connect();
     for path in ["Work/a.md", "Work/HR/b.md", "Home/c.md"] {
         world.put(path, "alpha");
     }

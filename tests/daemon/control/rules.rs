@@ -66,7 +66,8 @@ fn the_last_good_excluded_files_hold_across_a_restart() {
 fn no_change_carries_a_note_across_a_rule() {
     for rule_file in [".obsidian-agentignore", ".obsidian-agentprotected"] {
         let world = World::trusting();
-        let (user, revision) = (world.connect(), world.put("open.md", "x"));
+        let user = world.connect();
+        let revision = world.put("open.md", "x");
         for path in ["kept/a.md", "kept/deleted.md", "kept/moved.md"] {
             world.put(path, "x");
         }

@@ -44,7 +44,8 @@ fn a_hidden_record_stays_hidden_when_its_folder_is_renamed() {
 #[test]
 fn so_does_one_that_only_a_profile_hides() {
     let mut world = World::trusting();
-    let (peer, user) = (world.connect(), world.connect());
+    let peer = world.connect();
+    let user = world.connect();
     let see = |patterns: Value| user.control(json!({"action": "set_assistant", "name": "default", "see": patterns}));
     let [deleted, ..] = ["Diary/x.md", "Health/y.md", "Work/z.md"].map(|path| delete(&world, &peer, path));
     see(json!(["*", "!/Diary/", "!/Health/"])).unwrap();

@@ -15,12 +15,14 @@ fn replace(world: &World, path: &str, find: &str, replace: &str) -> Value {
 #[test]
 fn a_mixed_run_goes_back_after_a_restart_but_for_what_the_user_typed() {
     let mut world = World::new(json!({}));
-    let (assistant, user) = (world.connect(), world.connect());
+    let assistant = world.connect();
+    let user = world.connect();
     for path in ["a.md", "b.md", "old/c.md", "d.md"] {
         world.put(path, NOTE);
     }
     let picture = world.put("p.png", [0xff, 0, 1]);
-    let (mut expected, run) = (world.snapshot(), begin_run(&assistant, json!({"title": "Tidy up"})));
+    let mut expected = world.snapshot();
+    let run = begin_run(&assistant, json!({"title": "Tidy up"}));
     let act = |call: Value| assistant.act(with(&call, run.clone())).unwrap();
     assistant.act_answered(with(&replace(&world, "a.md", "first", "1st"), run.clone()), &user, "run").unwrap();
     assistant.act_answered(with(&json!({"action": "mkdir", "path": "empty"}), run.clone()), &user, "run").unwrap();
@@ -149,7 +151,9 @@ fn a_run_that_was_taken_back_by_hand_counts_as_undone() {
 #[test]
 fn links_stay_with_a_move_that_stays_or_is_skipped() {
     let world = World::new(json!({}));
-    let (assistant, user, revision) = (world.connect(), world.connect(), world.put("a.md", NOTE));
+    let assistant = world.connect();
+    let user = world.connect();
+    let revision = world.put("a.md", NOTE);
     world.put("link.md", "[[a]]");
     let rename =
         json!({"action": "move", "path": "a.md", "destination": "b.md", "revision": revision, "updateLinks": true});
@@ -167,7 +171,8 @@ fn links_stay_with_a_move_that_stays_or_is_skipped() {
 #[test]
 fn a_deleted_note_comes_back_after_the_trash_was_emptied() {
     let world = World::trusting();
-    let (peer, revision) = (world.connect(), world.put("a.md", NOTE));
+    let peer = world.connect();
+    let revision = world.put("a.md", NOTE);
     fs::set_permissions(world.vault().join("a.md"), Permissions::from_mode(0o600)).unwrap();
     let deleted = peer.act(json!({"action": "delete", "path": "a.md", "revision": revision})).unwrap();
     fs::remove_dir_all(world.vault().join(".trash")).unwrap();

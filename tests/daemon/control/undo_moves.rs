@@ -17,8 +17,8 @@ fn moved_journal(days: usize) -> (World, Snapshot, Value) {
     }
     world.put("Daily/index.md", "[third](./day%203.md)\n");
     world.open(json!({}));
-    let (before, change) =
-        (world.snapshot(), json!({"action": "move", "path": "Daily", "destination": "Journal", "updateLinks": true}));
+    let before = world.snapshot();
+    let change = json!({"action": "move", "path": "Daily", "destination": "Journal", "updateLinks": true});
     let run = world.connect().control(change).unwrap();
     (world, before, run)
 }
@@ -35,7 +35,8 @@ fn a_folder_goes_back_but_for_the_one_note_that_is_gone() {
 #[test]
 fn links_to_a_note_that_stays_are_right_until_it_goes_back_too() {
     let (world, mut before, run) = moved_journal(6);
-    let (user, staying) = (world.connect(), day("Journal", 3));
+    let user = world.connect();
+    let staying = day("Journal", 3);
     let written = world.text(&staying);
     world.put(&staying, "typed over");
     assert_eq!(user.control(undo(&run)).unwrap()["conflicts"], json!([staying]));
@@ -70,13 +71,14 @@ fn a_deleted_note_that_came_back_and_moved_on_is_not_brought_back_twice() {
 fn skipping_one_of_two_moves_never_leaves_a_broken_link() {
     for (linking, text) in [("both.md", "[[a]] [[c]]"), ("c.md", "[[a]]"), ("a.md", "[[c]]")] {
         let world = World::new(json!({}));
-        let (assistant, user) = (world.connect(), world.connect());
+        let assistant = world.connect();
+        let user = world.connect();
         for (path, text) in [("a.md", ""), ("c.md", ""), (linking, text)] {
             world.put(path, text);
         }
         let actions = [moving(&world, "a.md", "b.md"), moving(&world, "c.md", "d.md"), append("new.md")];
-        let (request, mut expected) =
-            (assistant.ask(&json!({"action": "batch", "actions": actions})), world.snapshot());
+        let request = assistant.ask(&json!({"action": "batch", "actions": actions}));
+        let mut expected = world.snapshot();
         let skip =
             |paths: &[&str]| user.amend(&request, paths.iter().map(|it| json!({"path": it, "skip": true})).collect());
         assert!(skip(&["a.md"]).refused("InvalidRequest").contains(linking));
@@ -92,7 +94,8 @@ fn undo_finds_a_note_that_was_moved_since() {
     let world = World::trusting();
     let user = world.connect();
     world.put("a.md", "first\n");
-    let (edit, creation) = (user.control(append("a.md")).unwrap(), user.control(append("new.md")).unwrap());
+    let edit = user.control(append("a.md")).unwrap();
+    let creation = user.control(append("new.md")).unwrap();
     for (from, to) in [("a.md", "b.md"), ("b.md", "deep/c.md"), ("new.md", "a.md")] {
         user.control(moving(&world, from, to)).unwrap();
     }
@@ -111,7 +114,8 @@ fn a_move_goes_back_with_its_links_from_wherever_the_note_is_now() {
     let user = world.connect();
     world.put("a.md", "x");
     world.put("link.md", "See [[a]].\n");
-    let (before, first) = (world.snapshot(), user.control(moving(&world, "a.md", "b.md")).unwrap());
+    let before = world.snapshot();
+    let first = user.control(moving(&world, "a.md", "b.md")).unwrap();
     user.control(moving(&world, "b.md", "c.md")).unwrap();
     assert_eq!(user.control(undo(&first)).unwrap()["conflicts"], json!([]));
     assert_eq!(world.snapshot(), before);

@@ -57,7 +57,8 @@ impl Pdf {
 
     /// Each has a title, a page from 1, and children. Every other one leads there by a name.
     pub fn bookmarks(mut self, all: &[Bookmark]) -> Self {
-        let (mut next, mut names) = (String::new(), String::new());
+        let mut next = String::new();
+        let mut names = String::new();
         for (title, page, children) in all.iter().rev() {
             let mut first = String::new();
             for (title, page) in children.iter().rev() {
@@ -85,12 +86,14 @@ impl Pdf {
         let kids: String = self.pages.iter().map(|page| format!("{page} 0 R ")).collect();
         self.objects[CATALOG - 1] = format!("<</Type/Catalog/Pages {PAGE_TREE} 0 R{}>>", self.in_catalog);
         self.objects[PAGE_TREE - 1] = format!("<</Type/Pages/Kids[{kids}]/Count {}>>", self.pages.len());
-        let (mut file, mut table) = ("%PDF-1.4\n".to_owned(), "0000000000 65535 f \n".to_owned());
+        let mut file = "%PDF-1.4\n".to_owned();
+        let mut table = "0000000000 65535 f \n".to_owned();
         for (number, object) in (1..).zip(&self.objects) {
             table += &format!("{:010} 00000 n \n", file.len());
             file += &format!("{number} 0 obj\n{object}\nendobj\n");
         }
-        let (size, start) = (self.objects.len() + 1, file.len());
+        let size = self.objects.len() + 1;
+        let start = file.len();
         let trailer = format!("<</Size {size}/Root {CATALOG} 0 R{}>>", self.in_trailer);
         format!("{file}xref\n0 {size}\n{table}trailer\n{trailer}\nstartxref\n{start}\n%%EOF\n").into_bytes()
     }

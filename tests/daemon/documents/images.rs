@@ -18,7 +18,8 @@ const EXIF: &[u8] = b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x06\0\0\0\0\
 /// The result of each call.
 pub fn over_mcp(shell: &Shell, calls: &[Value]) -> Vec<Value> {
     let mut bridge = shell.command("mcp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let (mut input, mut lines) = (bridge.stdin.take().unwrap(), BufReader::new(bridge.stdout.take().unwrap()).lines());
+    let mut input = bridge.stdin.take().unwrap();
+    let mut lines = BufReader::new(bridge.stdout.take().unwrap()).lines();
     let mut send = |method, params| {
         writeln!(input, "{}", json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params})).unwrap();
         serde_json::from_str::<Value>(&lines.next().unwrap().unwrap()).unwrap()["result"].take()

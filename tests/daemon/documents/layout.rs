@@ -28,10 +28,13 @@ fn texts_of(pages: &[String]) -> Vec<String> {
 fn two_columns_are_read_one_after_the_other_however_they_are_drawn() {
     let column =
         |x, texts: [&str; 4]| (0..).zip(texts).map(|(row, text)| line(x, 100 + 12 * row, text)).collect::<Vec<_>>();
-    let (left, right) = (column(72, LEFT), column(260, RIGHT));
-    let (title, footer) = (line(200, 60, "A lease for a small house"), line(72, 740, "Page one"));
+    let left = column(72, LEFT);
+    let right = column(260, RIGHT);
+    let title = line(200, 60, "A lease for a small house");
+    let footer = line(72, 740, "Page one");
     let across: String = left.iter().zip(&right).map(|(left, right)| format!("{left}{right}")).collect();
-    let (left, right) = (left.concat(), right.concat());
+    let left = left.concat();
+    let right = right.concat();
     let pages = [
         format!("{title}{left}{right}{footer}"),
         format!("{title}{across}{footer}"),

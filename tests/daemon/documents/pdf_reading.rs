@@ -60,7 +60,8 @@ fn bookmarks_are_headings() {
 #[test]
 fn one_with_no_text_says_why() {
     let scan = Pdf::new().page(&(line(900, 72, "A label off the page") + IMAGE)).bytes();
-    let (locked, blank) = (Pdf::with_texts(&["Secret"]).locked().bytes(), pdf(&[""]));
+    let locked = Pdf::with_texts(&["Secret"]).locked().bytes();
+    let blank = pdf(&[""]);
     let cases: [(&str, &[u8], &str); 5] = [
         ("a.pdf", &scan, "scanned"),
         ("b.pdf", &locked, "locked"),
@@ -84,7 +85,8 @@ fn one_with_no_text_says_why() {
 #[test]
 fn text_is_not_added_to_a_pdf_or_edited_in_one() {
     let (world, peer) = world_with(&[("a.pdf", &pdf(&["Rent"]))]);
-    let (before, revision) = (world.snapshot(), world.revision("a.pdf"));
+    let before = world.snapshot();
+    let revision = world.revision("a.pdf");
     let edits = json!([{"find": "Rent", "replace": "Lent"}]);
     let refused = [
         json!({"action": "edit", "path": "a.pdf", "revision": revision, "edits": edits}),

@@ -14,7 +14,8 @@ impl Bridge {
     pub fn start(shell: &Shell, options: &str) -> Self {
         let mut child = shell.command(&format!("mcp {options}")).stdin(Stdio::piped()).spawn().unwrap();
         let output = BufReader::new(child.stdout.take().unwrap());
-        let (mut bridge, me) = (Self(child, output), json!({"name": "a", "version": "1"}));
+        let mut bridge = Self(child, output);
+        let me = json!({"name": "a", "version": "1"});
         bridge.request("initialize", json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": me}));
         bridge
     }
@@ -56,7 +57,8 @@ fn append() -> Value {
 fn a_request_outlives_its_bridge_and_the_next_one_joins_it() {
     let shell = Shell::with(&[("a.md", "a\n")]);
     shell.ok("assistant add home");
-    let (user, mut ended) = (shell.world.connect(), Bridge::start(&shell, "--as home"));
+    let user = shell.world.connect();
+    let mut ended = Bridge::start(&shell, "--as home");
     ended.send("tools/call", json!({"name": "obsidian", "arguments": append()}));
     let request = eventually("the request", || user.requests().pop());
     kill_process(Pid::from_child(&ended.0), Signal::TERM).unwrap();
@@ -74,7 +76,8 @@ fn a_request_outlives_its_bridge_and_the_next_one_joins_it() {
 fn its_name_holds_after_a_restart_of_the_daemon() {
     let mut shell = Shell::with(&[("a.md", "a")]);
     shell.ok("assistant add blind --see ''");
-    let (mut bridge, read) = (Bridge::start(&shell, "--as blind"), json!({"action": "read", "path": "a.md"}));
+    let mut bridge = Bridge::start(&shell, "--as blind");
+    let read = json!({"action": "read", "path": "a.md"});
     for _ in 0..2 {
         assert!(bridge.text("obsidian", &read).starts_with("NotFound"));
         shell.world.restart();
@@ -87,7 +90,8 @@ fn it_keeps_one_run_for_each_vault() {
     let shell = Shell::with(&[]);
     shell.ok("vault add work job");
     shell.ok("assistant add both --vaults main,work");
-    let (user, mut bridge) = (shell.world.connect(), Bridge::start(&shell, "--as both --wait 0"));
+    let user = shell.world.connect();
+    let mut bridge = Bridge::start(&shell, "--as both --wait 0");
     let runs = ["", "work", "main", "work"].map(|vault| {
         let call = with(&append(), json!({"vault": vault}));
         assert!(bridge.text("obsidian", &call).starts_with("Pending"));

@@ -20,7 +20,8 @@ struct Server {
 impl Server {
     /// `serve` gets each connection with its number, and says what it saw.
     fn new(serve: impl Fn(usize, &mut TcpStream) -> String + Send + 'static) -> Self {
-        let (listener, (tell, seen)) = (TcpListener::bind("127.0.0.1:0").unwrap(), mpsc::channel());
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let (tell, seen) = mpsc::channel();
         let address = listener.local_addr().unwrap().to_string();
         std::thread::spawn(move || {
             for (number, mut peer) in listener.incoming().flatten().enumerate() {
@@ -118,7 +119,8 @@ fn each_proxy_variable_serves_its_scheme() {
         }
     }
     let proxy = Server::answering(&[NOT_FOUND]);
-    let (direct, login) = (hub.url("http"), format!("me:p%40ss@{}", proxy.address));
+    let direct = hub.url("http");
+    let login = format!("me:p%40ss@{}", proxy.address);
     install(&world, &direct, &[("http_proxy", ""), ("HTTP_PROXY", &login), ("all_proxy", &direct)]);
     assert!(proxy.next().contains("proxy-authorization: Basic bWU6cEBzcw=="));
     assert!(hub.seen.try_recv().is_err());
@@ -128,7 +130,8 @@ fn each_proxy_variable_serves_its_scheme() {
 #[test]
 fn no_proxy_exempts_hosts() {
     let world = remembering(&[]);
-    let (hub, proxy) = (Server::answering(&["HTTP/1.1 410 Gone\r\n\r\n"]), Server::answering(&[NOT_FOUND]));
+    let hub = Server::answering(&["HTTP/1.1 410 Gone\r\n\r\n"]);
+    let proxy = Server::answering(&[NOT_FOUND]);
     for name in ["no_proxy", "NO_PROXY"] {
         for (hosts, status) in [("a.test, 127.0.0.1", "410"), ("127.0.0.0/8", "410"), ("*", "410"), ("a.test", "404")] {
             let said = install(&world, &hub.url("http"), &[("all_proxy", &proxy.address), (name, hosts)]);
@@ -139,7 +142,9 @@ fn no_proxy_exempts_hosts() {
 
 #[test]
 fn socks_resolves_the_name_where_its_scheme_says() {
-    let (world, proxy, hub) = (remembering(&[]), Server::socks(), Server::answering(&[OK]));
+    let world = remembering(&[]);
+    let proxy = Server::socks();
+    let hub = Server::answering(&[OK]);
     for (name, start, seen) in [
         ("ALL_PROXY", "socks5h://", "localhost"),
         ("all_proxy", "socks5://", "address of"),
@@ -155,7 +160,8 @@ fn socks_resolves_the_name_where_its_scheme_says() {
 
 #[test]
 fn a_proxy_that_cannot_be_used_is_not_gone_around() {
-    let (world, hub) = (remembering(&[]), Server::answering(&[NOT_FOUND]));
+    let world = remembering(&[]);
+    let hub = Server::answering(&[NOT_FOUND]);
     for address in ["ftp://me:secret@127.0.0.1", "http://", "two words"] {
         let said = install(&world, &hub.url("http"), &[("ALL_PROXY", address)]);
         assert!(said.contains("ALL_PROXY is not the address of a proxy") && !said.contains("secret"), "{said}");
@@ -211,7 +217,8 @@ fn a_stall_ends_the_download_and_slowness_does_not() {
             }
             head
         });
-        let (world, url) = (remembering(&[]), hub.url("http"));
+        let world = remembering(&[]);
+        let url = hub.url("http");
         std::thread::scope(|scope| {
             scope.spawn(|| assert!(install(&world, &url, &[]).contains("answered 404")));
             start.recv_timeout(Duration::from_secs(60)).unwrap();

@@ -75,7 +75,8 @@ struct Weights {
 impl Weights {
     /// Zeros fill it up.
     fn add(&mut self, name: &str, shape: &[usize], values: impl IntoIterator<Item = f32>) {
-        let (start, values) = (self.data.len(), values.into_iter().chain(std::iter::repeat(0.0)));
+        let start = self.data.len();
+        let values = values.into_iter().chain(std::iter::repeat(0.0));
         self.data.extend(values.take(shape.iter().product()).flat_map(f32::to_le_bytes));
         self.header[name] = json!({"dtype": "F32", "shape": shape, "data_offsets": [start, self.data.len()]});
     }

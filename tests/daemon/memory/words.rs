@@ -106,8 +106,8 @@ fn the_end_of_a_large_note_is_found() {
 #[test]
 fn of_two_equal_passages_that_of_the_shorter_note_wins_but_a_long_log_is_still_found() {
     let log = |lines, end| format!("{}{end}\n", "Nothing much happened.\n".repeat(lines));
-    let (long, longer) =
-        (log(500, "The spare key is in the shed."), log(9_000, "The spare key is in the shed. Gate code 4711."));
+    let long = log(500, "The spare key is in the shed.");
+    let longer = log(9_000, "The spare key is in the shed. Gate code 4711.");
     let others: Vec<_> = (0..200).map(|number| format!("{number}.md")).collect();
     let mut notes = Vec::from_iter(others.iter().map(|path| (path.as_str(), "A line of code.")));
     notes.extend([("a.md", longer.as_str()), ("b.md", long.as_str())]);

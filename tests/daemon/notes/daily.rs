@@ -19,7 +19,8 @@ fn a_new_note_starts_from_the_vaults_template() {
     );
     world.put(".obsidian/templates.json", r#"{"dateFormat": "D.M.YYYY"}"#);
     world.put("T/Day.md", "\u{feff}# {{title}}\r\n{{date}} {{date:dddd}} <% other %>\r\n");
-    let (path, before) = ("Log/2031/02/3rd of Feb.md", world.snapshot());
+    let path = "Log/2031/02/3rd of Feb.md";
+    let before = world.snapshot();
     assert_eq!(act(&world, daily(None)).unwrap(), json!({"path": path, "exists": false}));
     assert_eq!(world.snapshot(), before);
 
@@ -41,7 +42,8 @@ fn today_is_local() {
         world.wrapper = vec!["env".to_owned(), zone.to_owned()];
         world.open(json!({}));
         let today = || json!(format!("{}.md", TimeZone::fixed(offset(hours)).to_datetime(Timestamp::now()).date()));
-        let (before, reply) = (today(), act(&world, json!({"action": "daily"})).unwrap());
+        let before = today();
+        let reply = act(&world, json!({"action": "daily"})).unwrap();
         assert!([before, today()].contains(&reply["path"]), "{reply}");
     }
 }

@@ -91,7 +91,8 @@ fn what_is_not_a_text_note_stays_whole() {
 #[test]
 fn an_edited_note_keeps_its_mode_and_its_spelling() {
     let world = World::trusting();
-    let (on_disk, asked) = ("cafe\u{301}.md", "café.md");
+    let on_disk = "cafe\u{301}.md";
+    let asked = "café.md";
     world.put(on_disk, "a\n");
     fs::set_permissions(world.vault().join(on_disk), Permissions::from_mode(0o600)).unwrap();
     assert_eq!(act(&world, append(asked, "b", json!({}))).unwrap()["created"], false);
@@ -163,7 +164,8 @@ fn twenty_appends_at_once_each_land_once() {
 #[test]
 fn an_approved_append_adds_to_the_note_as_it_then_is() {
     let world = World::new(json!({}));
-    let (assistant, call) = (world.connect(), append("n.md", "- eggs", json!({"heading": "Buy"})));
+    let assistant = world.connect();
+    let call = append("n.md", "- eggs", json!({"heading": "Buy"}));
     world.put("n.md", "# Buy\n- milk\n# Done\n");
     let request = assistant.ask(&call);
     world.put("n.md", "# Buy\n- milk\n- tea\n# Done\n");

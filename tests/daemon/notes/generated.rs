@@ -25,8 +25,10 @@ fn an_edit_changes_nothing_outside_its_target_and_undo_takes_it_back() {
     let top = select(&["", "\u{feff}", "---\nk: OLD # c\n---\n", "\u{feff}---\r\nk: 'OLD'\r\n---\r\n"][..]);
     let outcome =
         TestRunner::new(seeded(30)).run(&(top, lines(), lines(), lines(), 0..4), |(top, above, below, new, kind)| {
-            let (head, tail) = (format!("{top}{above}\n## Target\n"), format!("\n# Next\n{below}end"));
-            let (text, new) = (format!("{head}OLD ^id\n{tail}"), format!("NEW\n{new}"));
+            let head = format!("{top}{above}\n## Target\n");
+            let tail = format!("\n# Next\n{below}end");
+            let text = format!("{head}OLD ^id\n{tail}");
+            let new = format!("NEW\n{new}");
             world.put("n.md", &text);
             let change =
                 |target: Value| on(&world, "edit", "n.md", json!({"edits": [with(&target, json!({"replace": new}))]}));
@@ -94,7 +96,8 @@ fn vault() -> impl Strategy<Value = BTreeMap<String, String>> {
 
 /// For each note, by its first path, the first paths of the files that its links reach.
 fn graph(world: &World) -> BTreeMap<String, Vec<Option<String>>> {
-    let (files, peer) = (world.snapshot(), world.connect());
+    let files = world.snapshot();
+    let peer = world.connect();
     let id = |path: &str| files[path].lines().nth(1).unwrap().to_owned();
     let targets = |path: &String| {
         let links = peer.all_pages(json!({"action": "links", "path": path}), "links");
@@ -142,7 +145,8 @@ fn after_any_moves_every_link_reaches_the_same_file_and_undo_gives_the_first_byt
         };
         // Unlike `links`, this doesn't wait for the watcher's events.
         act(&world, json!({"action": "check"})).unwrap();
-        let (bytes, before) = (world.snapshot(), graph(&world));
+        let bytes = world.snapshot();
+        let before = graph(&world);
         let reply = world.connect().control(call).unwrap();
 
         for ((note, then), now) in before.iter().zip(graph(&world).values()) {

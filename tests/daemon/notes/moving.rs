@@ -5,7 +5,8 @@ use crate::support::{Refused, World, column, json, with};
 fn each_link_is_rewritten_in_its_own_style_with_one_approval_and_one_undo() {
     let world = World::new(json!({}));
     let note = |bare: &str, path: &str| {
-        let (bare_url, url) = (bare.replace(' ', "%20"), path.replace(' ', "%20"));
+        let bare_url = bare.replace(' ', "%20");
+        let url = path.replace(' ', "%20");
         format!(
             "\u{feff}---\r\nup: \"[[{bare}]]\" # why\r\n---\r\n[t]({bare_url}.md#N) [[{path}]] [t](/{url}.md) \
              ![[{bare}#^b]] [t](<../{path}.md>) %% [[{bare}.md]] %%\n\n| a |\n|---|\n| [[{bare}\\|t]] |\n\n\
@@ -16,8 +17,9 @@ fn each_link_is_rewritten_in_its_own_style_with_one_approval_and_one_undo() {
     world.put("dir/Old Map.md", "[[#N]] [[Old Map#N]]");
     world.put("a/n.md", note("Old Map", "dir/Old Map"));
     world.put("b.canvas", canvas("dir/Old Map"));
-    let (before, assistant, call) =
-        (world.snapshot(), world.connect(), relink(&world, "dir/Old Map.md", "maps/New Map.md"));
+    let before = world.snapshot();
+    let assistant = world.connect();
+    let call = relink(&world, "dir/Old Map.md", "maps/New Map.md");
 
     let request = assistant.ask(&call);
     let mut shown = column(&request["files"], "path");
@@ -87,7 +89,8 @@ fn a_folder_moves_its_visible_files() {
     for path in ["v1.2/sub/b.md", "v1.2/sub/p.png", "v1.2/secret.md"] {
         world.put(path, "");
     }
-    let (before, call) = (world.snapshot(), relink(&world, "v1.2", "old/notes.md"));
+    let before = world.snapshot();
+    let call = relink(&world, "v1.2", "old/notes.md");
     assert!(act(&world, with(&call, json!({"updateLinks": false}))).refused("InvalidRequest").contains("updateLinks"));
     act(&world, relink(&world, "v1.2", "v1.2/sub/in")).refused("InvalidRequest");
     world.put(".obsidian-agentprotected", "p.png");
@@ -126,7 +129,8 @@ fn a_referrer_that_comes_or_changes_before_the_yes_is_a_conflict() {
     let world = World::new(json!({}));
     world.put("N.md", "");
     world.put("a.md", "[[N]]");
-    let (assistant, call) = (world.connect(), relink(&world, "N.md", "M.md"));
+    let assistant = world.connect();
+    let call = relink(&world, "N.md", "M.md");
     for path in ["a.md", "new.md"] {
         let request = assistant.ask(&call);
         world.put(path, "typed [[N]]");
@@ -143,7 +147,8 @@ fn rewriting_links_needs_the_right_to_edit_those_notes() {
     world.configure(json!({"obsidianMemoryEnabled": true}));
     world.put("work/N.md", "");
     world.put("memory/m.md", "[[N]]");
-    let (assistant, call) = (world.connect(), relink(&world, "work/N.md", "work/M.md"));
+    let assistant = world.connect();
+    let call = relink(&world, "work/N.md", "work/M.md");
     let run = assistant.act(json!({"action": "begin_run", "pathScope": ["work/**"]})).unwrap();
     assistant.act(with(&call, json!({"run": run["run"]}))).refused("Forbidden");
     assert!(assistant.ask(&call)["effects"].as_array().unwrap().contains(&json!("memory")));

@@ -15,7 +15,8 @@ fn an_outline_leads_into_read() {
     assert_eq!(outline["blocks"], json!(["room"]));
     assert_eq!(column(&outline["headings"], "text"), ["Été", "Hotel", "End"]);
 
-    let (hotel, section) = (&outline["headings"][1], "## Hotel\r\nBy the harbour ^room\r\n\r\n");
+    let hotel = &outline["headings"][1];
+    let section = "## Hotel\r\nBy the harbour ^room\r\n\r\n";
     assert_eq!(*hotel, json!({"level": 2, "text": "Hotel", "offset": NOTE.find(section), "bytes": section.len()}));
     let read = |part| act(&world, with(&json!({"action": "read", "path": "n.md"}), part));
     assert_eq!(read(json!({"offset": hotel["offset"], "limit": hotel["bytes"]})).unwrap()["content"], section);
@@ -30,7 +31,8 @@ fn a_part_is_paged_and_can_be_sent_back_as_it_was_read() {
     let world = World::trusting();
     world.put("n.md", NOTE);
     for part in [json!({"heading": "Été"}), json!({"heading": "End"}), json!({"block": "room"})] {
-        let (mut text, mut offset) = (String::new(), json!(0));
+        let mut text = String::new();
+        let mut offset = json!(0);
         while !offset.is_null() {
             let page = with(&part, json!({"action": "read", "path": "n.md", "limit": 7, "offset": offset}));
             let page = act(&world, page).unwrap();

@@ -17,7 +17,8 @@ fn a_tag_is_renamed_in_all_visible_notes_with_one_preview_and_one_undo() {
     world.put("secret.md", "#old #hidden");
     world.put("locked.md", "#old");
     world.put("latin.md", b"caf\xe9 #old");
-    let (before, assistant) = (world.snapshot(), world.connect());
+    let before = world.snapshot();
+    let assistant = world.connect();
 
     let request = assistant.ask(&rename_tag("#old", "work/new"));
     assert_eq!((&request["paths"], &request["effects"]), (&json!(["a.md", "dir/b.md"]), &json!(["note_edit"])));

@@ -99,7 +99,8 @@ fn it_asks_as_a_note_edit_and_a_batch_sees_its_own_changes() {
     let finish = |find| json!({"action": "set_task", "find": find, "done": true});
     let new_note = json!({"action": "write", "path": "b.md", "content": "- [ ] three"});
     let batch = json!({"action": "batch", "actions": [finish("one"), finish("two"), new_note, finish("three")]});
-    let (assistant, user) = (world.connect(), world.connect());
+    let assistant = world.connect();
+    let user = world.connect();
     let request = assistant.ask(&batch);
     assert_eq!(request["effects"], json!(["note_edit"]));
     user.answer(&request, "once").unwrap();

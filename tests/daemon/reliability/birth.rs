@@ -30,7 +30,9 @@ fn moving(world: &World, from: &str, to: &str) -> Value {
 #[test]
 fn edits_moves_and_their_undo_keep_it() {
     let world = with_old_notes();
-    let (user, before, born) = (world.connect(), world.snapshot(), ["a.md", "b.md"].map(|it| birth(&world, it)));
+    let user = world.connect();
+    let before = world.snapshot();
+    let born = ["a.md", "b.md"].map(|it| birth(&world, it));
     user.control(json!({"action": "append", "path": "a.md", "content": "more"})).unwrap();
     user.control(rewrite(&world, "a.md", "[[b]]")).unwrap();
     user.control(moving(&world, "b.md", "deep/c.md")).unwrap();
@@ -45,7 +47,8 @@ fn a_change_that_is_killed_and_taken_back_keeps_it() {
     for (call, most) in [("renameat2", 5), ("ftruncate", 1), ("fsync", 7)] {
         for nth in 1..=most {
             let mut world = with_old_notes();
-            let (user, born) = (world.connect(), birth(&world, "a.md"));
+            let user = world.connect();
+            let born = birth(&world, "a.md");
             user.control(json!({"action": "mkdir", "path": "deep"})).unwrap();
             let before = world.snapshot();
             let change = batch([rewrite(&world, "a.md", "new"), moving(&world, "a.md", "deep/a.md")]);
@@ -69,7 +72,8 @@ fn a_change_that_is_killed_and_taken_back_keeps_it() {
 #[test]
 fn a_reader_always_gets_a_whole_version() {
     let world = with_old_notes();
-    let (user, is_over) = (world.connect(), AtomicBool::new(false));
+    let user = world.connect();
+    let is_over = AtomicBool::new(false);
     let versions = ["a".repeat(150_000), "b".repeat(90_000)];
     world.put("a.md", &versions[1]);
     std::thread::scope(|scope| {
@@ -89,7 +93,8 @@ fn a_reader_always_gets_a_whole_version() {
 #[test]
 fn a_file_that_another_program_keeps_open_is_not_rewritten_under_it() {
     let world = with_old_notes();
-    let (mut open, mut seen) = (File::open(world.vault().join("a.md")).unwrap(), String::new());
+    let mut open = File::open(world.vault().join("a.md")).unwrap();
+    let mut seen = String::new();
     world.connect().control(rewrite(&world, "a.md", "new")).unwrap();
     open.read_to_string(&mut seen).unwrap();
     assert_eq!((seen.as_str(), world.text("a.md").as_str(), world.snapshot().len()), ("apple [[b]]\n", "new", 2));

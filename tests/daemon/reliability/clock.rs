@@ -33,7 +33,8 @@ fn command(world: &World, arguments: &[&str]) -> String {
 #[test]
 fn the_newest_run_is_the_last_one_made_after_the_clock_went_back() {
     let mut world = World::trusting();
-    let (user, other) = (world.connect(), world.home().join("other"));
+    let user = world.connect();
+    let other = world.home().join("other");
     user.control(json!({"action": "add_vault", "name": "other", "path": other})).unwrap();
     let first = user.control(append("a.md", "early")).unwrap();
     move_clock(&mut world, -DAY / 24);

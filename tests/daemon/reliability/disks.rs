@@ -22,7 +22,8 @@ fn found(user: &Peer, query: &str) -> usize {
 }
 
 fn refuses_changes_but_reads(world: &World, user: &Peer, reason: &str) {
-    let (before, revision) = (world.snapshot(), world.revision("a.md"));
+    let before = world.snapshot();
+    let revision = world.revision("a.md");
     for change in [
         write("new/d.md", "d"),
         rewrite(world, "a.md", "pear"),
@@ -50,7 +51,8 @@ fn serves(world: &World, user: &Peer) {
 fn a_full_vault() {
     let mut world = World::bare();
     let Some(disk) = Mount::tmpfs(world.vault()) else { return cannot_run("root") };
-    let (user, filler) = (opened(&mut world), disk.fill());
+    let user = opened(&mut world);
+    let filler = disk.fill();
     refuses_changes_but_reads(&world, &user, "No space left");
     fs::remove_file(filler).unwrap();
     serves(&world, &user);
@@ -60,7 +62,8 @@ fn a_full_vault() {
 fn a_full_state() {
     let mut world = World::bare();
     let Some(disk) = Mount::tmpfs(world.state()) else { return cannot_run("root") };
-    let (user, filler) = (opened(&mut world), disk.fill());
+    let user = opened(&mut world);
+    let filler = disk.fill();
     let before = world.snapshot();
     assert!(user.control(rewrite(&world, "a.md", "pear")).refused("Io").contains("full"));
     // The refusal has emptied SQLite's log, which leaves room for a small change.
@@ -123,7 +126,9 @@ fn a_vault_that_is_unmounted() {
 #[test]
 fn a_vault_that_is_renamed_and_replaced() {
     let mut world = World::bare();
-    let (user, assistant, aside) = (opened(&mut world), world.connect(), world.home().join("aside"));
+    let user = opened(&mut world);
+    let assistant = world.connect();
+    let aside = world.home().join("aside");
     let request = assistant.ask(&write("asked.md", ""));
     assert_eq!(found(&user, "apple"), 1);
     fs::rename(world.vault(), &aside).unwrap();
@@ -144,7 +149,8 @@ fn a_vault_that_is_renamed_and_replaced() {
 fn a_file_system_without_rename_flags() {
     let mut world = World::bare();
     let Some(_disk) = Mount::bindfs(world.vault(), &world.home().join("real")) else { return cannot_run("FUSE") };
-    let (user, vault) = (opened(&mut world), world.vault());
+    let user = opened(&mut world);
+    let vault = world.vault();
     let flagged = renameat_with(CWD, vault.join("a.md"), CWD, vault.join("z.md"), RenameFlags::NOREPLACE);
     assert_eq!(flagged, Err(rustix::io::Errno::INVAL));
     let onto = json!({"action": "move", "path": "a.md", "destination": "b.md", "revision": world.revision("a.md")});
@@ -157,7 +163,8 @@ fn a_name_changes_its_case_on_a_file_system_that_ignores_case() {
     let mut world = World::bare();
     let Some(_disk) = Mount::exfat(world.vault(), world.home()) else { return cannot_run("root and exfat-fuse") };
     let user = opened(&mut world);
-    let (before, revision) = (world.snapshot(), world.revision("a.md"));
+    let before = world.snapshot();
+    let revision = world.revision("a.md");
     assert!(world.has("A.MD"));
     let rename =
         |to: &str| user.control(json!({"action": "move", "path": "a.md", "destination": to, "revision": revision}));

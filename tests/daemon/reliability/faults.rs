@@ -95,7 +95,8 @@ fn attempt(scenario: Scenario, fault: Fault, call: &str, nth: usize) -> Option<A
         let (world, user, change) = prepared(scenario);
         let tracer = Tracer::attach(&world, fault, call, nth)?;
         let reply = user.control(change);
-        let (has_missed_a_thread, struck) = (tracer.has_missed_a_thread(), tracer.finish());
+        let has_missed_a_thread = tracer.has_missed_a_thread();
+        let struck = tracer.finish();
         if struck.is_some() || !has_missed_a_thread {
             return Some(Attempt { world, user, reply, struck });
         }

@@ -28,7 +28,8 @@ fn work_of(world: &World, call: impl Fn()) -> Work {
     let before = work_so_far(world);
     (0..REPEATS).for_each(|_| call());
     let after = work_so_far(world);
-    let (system_calls, bytes_read) = (after.system_calls - before.system_calls, after.bytes_read - before.bytes_read);
+    let system_calls = after.system_calls - before.system_calls;
+    let bytes_read = after.bytes_read - before.bytes_read;
     Work { system_calls: system_calls / REPEATS, bytes_read: bytes_read / REPEATS }
 }
 
@@ -80,7 +81,8 @@ fn at_ten_times_the_size_a_call_takes_less_than_twice_the_work() {
         return cannot_run("strace, and leave to trace");
     }
     let size = effort(100, 2_000);
-    let ((usual, usual_memory), (tenfold, tenfold_memory)) = (costs(size), costs(10 * size));
+    let (usual, usual_memory) = costs(size);
+    let (tenfold, tenfold_memory) = costs(10 * size);
     let mut figures = vec![format!("{usual_memory} → {tenfold_memory} MiB")];
     for ((call, one), (_, ten)) in usual.into_iter().zip(tenfold) {
         assert!(one.system_calls > 0, "{call}: nothing was counted");

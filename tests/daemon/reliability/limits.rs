@@ -110,7 +110,8 @@ fn open_requests_and_runs() {
     drop(peers);
     eventually("their withdrawal", || user.requests().is_empty().then_some(()));
 
-    let (peers, large) = ([world.connect(), world.connect()], "x".repeat(2 * MIB - 1_000));
+    let peers = [world.connect(), world.connect()];
+    let large = "x".repeat(2 * MIB - 1_000);
     (0..36).for_each(|n| drop(ask(&peers[n % 2], n, &large).refused(if n < 32 { "Pending" } else { "Busy" })));
     assert!(memory(&world, "VmHWM") < 300);
     let runs: Vec<Value> = (0..257).map(|_| user.act(json!({"action": "begin_run"})).unwrap()["run"].clone()).collect();

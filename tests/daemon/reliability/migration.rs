@@ -29,7 +29,9 @@ impl OldStore {
     fn of_version(version: usize, mut world: World) -> Self {
         world.put("a.md", noise(0, 20_000).repeat(40));
         world.open(json!({"obsidianNotifications": false}));
-        let (user, mut versions, mut last_run) = (world.connect(), vec![world.text("a.md")], Value::Null);
+        let user = world.connect();
+        let mut versions = vec![world.text("a.md")];
+        let mut last_run = Value::Null;
         for number in 1..7 {
             let append = json!({"action": "append", "path": "a.md", "content": noise(number, 5_000)});
             last_run = user.control(append).unwrap()["run"].clone();
@@ -84,7 +86,8 @@ impl OldStore {
 
     /// Runs a daemon until the conversion is over. Returns whether it was killed first, at the `nth` `call`.
     fn kill_at(&mut self, call: &str, nth: usize) -> bool {
-        let (trace, inject) = (format!("--trace={call}"), format!("--inject={call}:signal=KILL:when={nth}"));
+        let trace = format!("--trace={call}");
+        let inject = format!("--inject={call}:signal=KILL:when={nth}");
         self.world.wrapper = ["strace", "-Dfqq", "-o/dev/null", &trace, &inject].map(str::to_owned).into();
         for ending in ["sqlite3", "sqlite3-wal"] {
             self.world.wrapper.push(format!("-P{}", self.world.checkpoints_file().with_extension(ending).display()));
@@ -119,7 +122,8 @@ fn a_kill_at_any_point_of_the_migration_loses_nothing() {
     if !std::process::Command::new("strace").args(["-o", "/dev/null", "true"]).status().is_ok_and(|it| it.success()) {
         return cannot_run("strace, and leave to trace");
     }
-    let (mut kills, mut half_converted) = (0, 0);
+    let mut kills = 0;
+    let mut half_converted = 0;
     // strace counts each thread's calls. From version 5, no thread that makes tables is killed before the converter.
     for version in effort(vec![1, 5], vec![1, 2, 3, 4, 5]) {
         let mut store = OldStore::of_version(version, World::bare());

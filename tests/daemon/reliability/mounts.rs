@@ -70,7 +70,8 @@ impl Mount {
     #[expect(unsafe_code, reason = "no safe wrapper for this call exists")]
     pub fn cut_power(&self) {
         const EXT4_IOC_SHUTDOWN: libc::Ioctl = 0x8004_587d;
-        let (folder, no_log_flush) = (File::open(&self.point).unwrap(), 2_u32);
+        let folder = File::open(&self.point).unwrap();
+        let no_log_flush = 2_u32;
         // SAFETY: the call only reads the one number, which outlives it.
         assert_eq!(unsafe { libc::ioctl(folder.as_raw_fd(), EXT4_IOC_SHUTDOWN, &raw const no_log_flush) }, 0);
     }

@@ -42,9 +42,13 @@ fn survive(cuts: usize, wrapper: &[&str]) -> Option<Result<usize, String>> {
     world.connect().control(json!({"action": "mkdir", "path": "folder"})).unwrap();
     world.wrapper = wrapper.iter().map(|word| word.to_string()).collect();
     world.restart();
-    let (mut random, mut next, mut acknowledged) = (seeded_random(), 0, 0);
+    let mut random = seeded_random();
+    let mut next = 0;
+    let mut acknowledged = 0;
     for cut in 0..cuts {
-        let (user, done, mut states) = (world.connect(), AtomicUsize::new(0), vec![world.snapshot()]);
+        let user = world.connect();
+        let done = AtomicUsize::new(0);
+        let mut states = vec![world.snapshot()];
         let certain = std::thread::scope(|scope| {
             let started = Instant::now();
             let writer = scope.spawn(|| {
@@ -71,7 +75,8 @@ fn survive(cuts: usize, wrapper: &[&str]) -> Option<Result<usize, String>> {
         }
         world.start();
         let listed = world.connect().control(json!({"action": "list"}));
-        let (found, certain) = (world.snapshot(), done.load(SeqCst));
+        let found = world.snapshot();
+        let certain = done.load(SeqCst);
         let Some(reached) = (certain..states.len()).find(|at| states[*at] == found).filter(|_| listed.is_ok()) else {
             let starts = found.iter().map(|(path, text)| (path, text.lines().next())).collect::<Vec<_>>();
             return Some(Err(format!("cut {cut}, after change {}: {starts:?}", next + certain - 1)));

@@ -16,11 +16,16 @@ use crate::support::*;
 /// In each round the assistant writes over what it read before the save, so the save must be what stays.
 fn race_an_editor(save: fn(&World, &str)) {
     let world = World::trusting();
-    let (assistant, mut random, rounds) = (world.connect(), seeded_random(), effort(200, 10_000));
-    let (mut refused, mut in_trash, mut usual) = (0, 0, Duration::from_millis(2));
+    let assistant = world.connect();
+    let mut random = seeded_random();
+    let rounds = effort(200, 10_000);
+    let mut refused = 0;
+    let mut in_trash = 0;
+    let mut usual = Duration::from_millis(2);
     world.put("a.md", "first");
     for round in 0..rounds {
-        let (saved, change) = (format!("saved {round}"), rewrite(&world, "a.md", &format!("written {round}")));
+        let saved = format!("saved {round}");
+        let change = rewrite(&world, "a.md", &format!("written {round}"));
         let delay = usual.mul_f64(random.random_range(0.0..1.2));
         let (reply, took) = std::thread::scope(|scope| {
             scope.spawn(|| {
@@ -69,12 +74,15 @@ fn an_editor_that_saves_in_place_loses_nothing() {
 #[test]
 fn a_folder_swapped_for_a_symlink_never_leads_outside() {
     let world = World::trusting();
-    let (assistant, vault, outside) = (world.connect(), world.vault(), world.home().join("outside"));
+    let assistant = world.connect();
+    let vault = world.vault();
+    let outside = world.home().join("outside");
     fs::create_dir(&outside).unwrap();
     fs::write(outside.join("a.md"), "secret").unwrap();
     world.put("folder/a.md", "plain");
     symlink(&outside, vault.join("link")).unwrap();
-    let (rounds, is_over) = (effort(100, 5_000), AtomicBool::new(false));
+    let rounds = effort(100, 5_000);
+    let is_over = AtomicBool::new(false);
     let replies: Vec<Reply> = std::thread::scope(|scope| {
         scope.spawn(|| {
             while !is_over.load(SeqCst) {
@@ -105,9 +113,11 @@ fn a_folder_swapped_for_a_symlink_never_leads_outside() {
 fn sixty_four_clients_lose_no_update() {
     let world = World::trusting();
     (0..8).for_each(|counter| drop(world.put(&format!("{counter}.md"), "0")));
-    let (counted, calls) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let counted = AtomicUsize::new(0);
+    let calls = AtomicUsize::new(0);
     let count_up = |client: usize| {
-        let (peer, path) = (world.connect(), format!("{}.md", client % 8));
+        let peer = world.connect();
+        let path = format!("{}.md", client % 8);
         let page = peer.act(json!({"action": "read", "path": path})).unwrap();
         let next = page["content"].as_str().unwrap().parse::<usize>().unwrap() + 1;
         match peer.act(with(&write(&path, &next.to_string()), json!({"revision": page["revision"]}))) {

@@ -11,7 +11,8 @@ const RELEASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released");
 
 /// A home as a release left it, with no daemon yet. Its times are in 2099, so that nothing is pruned.
 pub fn restored_world(release: &str) -> World {
-    let (world, stored) = (World::bare(), Path::new(RELEASES).join(release).join("home"));
+    let world = World::bare();
+    let stored = Path::new(RELEASES).join(release).join("home");
     for file in
         ignore::WalkBuilder::new(&stored).standard_filters(false).build().flatten().filter(|it| it.path().is_file())
     {
@@ -45,13 +46,16 @@ fn honours(reply: &Value, recorded: &Value) -> bool {
 fn replay(release: &str) -> usize {
     let mut world = restored_world(release);
     world.start();
-    let (mut assistants, user) = (HashMap::new(), world.connect());
+    let mut assistants = HashMap::new();
+    let user = world.connect();
     let exchanges =
         at_home(&fs::read_to_string(Path::new(RELEASES).join(release).join("exchanges.jsonl")).unwrap(), &world);
     for exchange in exchanges.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
-        let (member, sent) = (exchange["call"].as_str().unwrap(), &exchange["send"]);
+        let member = exchange["call"].as_str().unwrap();
+        let sent = &exchange["send"];
         let assistant = assistants.entry(exchange["as"].to_string()).or_insert_with(|| {
-            let (peer, name) = (world.connect(), &exchange["as"]);
+            let peer = world.connect();
+            let name = &exchange["as"];
             if name.is_string() {
                 peer.call("Session.Identify", &json!({"assistant": name}).to_string()).unwrap();
             }
@@ -100,8 +104,8 @@ fn what_the_first_release_stored_becomes_defaults_in_main() {
     for list in [before, listed("runs", "runs")] {
         assert!(column(&list, "assistant").iter().all(|name| *name == "default") && list[0].is_object(), "{list}");
     }
-    let (append, named) =
-        (json!({"action": "append", "path": "list.md", "content": "x", "waitMs": 0}), world.connect());
+    let append = json!({"action": "append", "path": "list.md", "content": "x", "waitMs": 0});
+    let named = world.connect();
     user.control(json!({"action": "set_assistant", "name": "coder"})).unwrap();
     named.call("Session.Identify", &r#"{"assistant": "coder"}"#).unwrap();
     named.act(append.clone()).refused("Pending");

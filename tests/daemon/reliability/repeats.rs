@@ -37,7 +37,8 @@ fn a_request_id_gets_the_same_reply_from_the_next_daemon() {
 fn an_outcome_that_was_not_collected_is_given_once_by_the_next_daemon() {
     for is_in_a_run in [false, true] {
         let mut world = World::new(json!({}));
-        let (assistant, user) = (world.connect(), world.connect());
+        let assistant = world.connect();
+        let user = world.connect();
         let plain = with(&append("a.md", "milk"), json!({"waitMs": 0}));
         let run = is_in_a_run.then(|| assistant.act(json!({"action": "begin_run"})).unwrap()["run"].clone());
         let call = with(&plain, json!({"run": run}));

@@ -37,7 +37,8 @@ fn notes(folder: &Path) -> Vec<String> {
 fn a_silent_second_vault_holds_up_nothing_else() {
     let mut world = World::new(json!({}));
     let other = add_vault(&world, "other");
-    let (user, assistant) = (world.connect(), world.connect());
+    let user = world.connect();
+    let assistant = world.connect();
     user.control(json!({"action": "set_assistant", "name": "default", "vaults": ["other", "main"]})).unwrap();
     let [refused, allowed] = ["no.md", "yes.md"].map(|path| assistant.ask(&in_other(append(path, "x"))));
     let in_main = assistant.ask(&with(&append("asked.md", "x"), json!({"vault": "main"})));

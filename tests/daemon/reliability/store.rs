@@ -197,7 +197,8 @@ fn a_store_that_is_removed_or_cut_under_the_daemon_is_noticed() {
 #[test]
 fn after_the_store_is_removed_no_undo_takes_back_anothers_change() {
     let world = World::trusting();
-    let (first, second) = (world.connect(), world.connect());
+    let first = world.connect();
+    let second = world.connect();
     first.act(append("a.md", "mine")).unwrap();
     for ending in ["", "-wal", "-shm"] {
         fs::remove_file(beside(&world, ending)).unwrap();

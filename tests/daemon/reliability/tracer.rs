@@ -40,7 +40,8 @@ impl Tracer {
         world.connect().act(json!({"action": "status"})).unwrap();
         // While it is busy, the next request would get a new one.
         wait_for_rest(daemon);
-        let (threads, log) = (serving_threads(daemon), world.home().join("strace.log"));
+        let threads = serving_threads(daemon);
+        let log = world.home().join("strace.log");
         let mut command = Command::new("strace");
         command.args([format!("--trace=?{call}"), format!("--inject=?{call}:{action}")]).arg("-o").arg(&log);
         command.args(threads.iter().map(|thread| format!("--attach={thread}")));

@@ -48,7 +48,8 @@ fn all_of_a_large_note_is_searched() {
         let before = filler.repeat(((2 << 20) - 7) / filler.len());
         format!("{before}{}{needle}{} #last", " ".repeat((2 << 20) - 7 - before.len()), filler.repeat(9))
     };
-    let (words, one_word) = (across_the_cut("a longer filler line\n", "grey heron "), across_the_cut("x", "greyheron"));
+    let words = across_the_cut("a longer filler line\n", "grey heron ");
+    let one_word = across_the_cut("x", "greyheron");
     let (_world, peer) = indexed(&[("words.md", &words), ("one word.md", &one_word)]);
     assert_eq!(found(&peer, "\"grey heron\""), ["words.md"]);
     assert_eq!(found(&peer, "xgreyheronx"), ["one word.md"]);

@@ -26,7 +26,8 @@ fn index_files(world: &World) -> Vec<PathBuf> {
 }
 
 fn flip_a_bit(file: &PathBuf) {
-    let (bytes, file) = (fs::read(file).unwrap(), File::options().write(true).open(file).unwrap());
+    let bytes = fs::read(file).unwrap();
+    let file = File::options().write(true).open(file).unwrap();
     file.write_all_at(&[bytes[bytes.len() / 4] ^ 1], bytes.len() as u64 / 4).unwrap();
 }
 
@@ -41,7 +42,8 @@ fn delete(file: &PathBuf) {
 #[test]
 fn a_saved_index_is_private_and_serves_the_next_start() {
     let (mut world, peer) = indexed(&NOTES);
-    let (expected, files) = (answers(&peer), index_files(&world));
+    let expected = answers(&peer);
+    let files = index_files(&world);
     assert_eq!(index_folder(&world).metadata().unwrap().mode() & 0o777, 0o700);
     let _stalled = stall_indexing(&world);
     world.restart();

@@ -8,14 +8,16 @@ fn write(path: &str) -> Value {
 
 fn two_peers() -> (World, Peer, Peer) {
     let world = World::new(json!({}));
-    let (assistant, user) = (world.connect(), world.connect());
+    let assistant = world.connect();
+    let user = world.connect();
     (world, assistant, user)
 }
 
 #[test]
 fn a_change_waits_for_a_yes_while_other_calls_go_on() {
     let (world, assistant, user) = two_peers();
-    let (signals, revision) = (user.signals(), world.put("a.md", "old\n"));
+    let signals = user.signals();
+    let revision = world.put("a.md", "old\n");
     std::thread::scope(|scope| {
         let call =
             scope.spawn(|| assistant.act(with(&write("a.md"), json!({"revision": revision, "waitMs": 100_000}))));
@@ -138,7 +140,8 @@ fn a_request_is_withdrawn_when_its_owner_ends() {
         while signals.next() != expected {}
     };
     let one_shot = world.connect();
-    let (own, in_run) = (one_shot.ask(&write("a.md")), one_shot.ask(&with(&write("b.md"), json!({"run": run}))));
+    let own = one_shot.ask(&write("a.md"));
+    let in_run = one_shot.ask(&with(&write("b.md"), json!({"run": run})));
     drop(one_shot);
     withdrawn(own);
     let cancelled = assistant.ask(&write("c.md"));

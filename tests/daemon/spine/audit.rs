@@ -8,7 +8,8 @@ use crate::support::*;
 fn every_call_leaves_one_entry_without_text() {
     let mut world = World::at_noon();
     world.open(json!({}));
-    let (assistant, user) = (world.connect(), world.connect());
+    let assistant = world.connect();
+    let user = world.connect();
     let write = json!({"action": "write", "path": "a.md", "content": "SECRET"});
     let run = assistant.act_answered(write, &user, "once").unwrap()["run"].clone();
     assistant.act(json!({"action": "read", "path": "a.md"})).unwrap();
@@ -49,7 +50,8 @@ fn the_log_is_paged_from_a_time_and_kept_for_thirty_days() {
         fs::write(&file, format!("{}\n{{\"cut sh", json!({"version": 1, "time": time, "action": "old"}))).unwrap();
         file
     };
-    let (kept, dropped) = (day_file(29), day_file(32));
+    let kept = day_file(29);
+    let dropped = day_file(32);
     world.restart();
     eventually("the old day to go", || (!dropped.exists()).then_some(()));
     let log = |more| world.connect().control(with(&json!({"action": "log", "limit": 1}), more));

@@ -10,7 +10,8 @@ use crate::support::*;
 #[test]
 fn a_path_never_leaves_the_vault_or_names_a_hidden_file() {
     let world = World::trusting();
-    let (peer, revision) = (world.connect(), world.put("a.md", "a"));
+    let peer = world.connect();
+    let revision = world.put("a.md", "a");
     let outside = world.home().join("x.md").display().to_string();
     for path in [
         &*outside,
@@ -41,7 +42,9 @@ fn a_path_never_leaves_the_vault_or_names_a_hidden_file() {
 #[test]
 fn links_and_special_files_are_as_good_as_absent() {
     let world = World::trusting();
-    let (peer, vault, outside) = (world.connect(), world.vault(), world.home().join("outside"));
+    let peer = world.connect();
+    let vault = world.vault();
+    let outside = world.home().join("outside");
     fs::create_dir(&outside).unwrap();
     fs::write(outside.join("s.md"), "secret").unwrap();
     world.put("real/a.md", "plain");
@@ -50,7 +53,8 @@ fn links_and_special_files_are_as_good_as_absent() {
     symlink(outside.join("s.md"), vault.join("soft.md")).unwrap();
     fs::hard_link(outside.join("s.md"), vault.join("hard.md")).unwrap();
     mknodat(CWD, vault.join("fifo.md"), FileType::Fifo, Mode::RWXU, 0).unwrap();
-    let (before, read) = (world.snapshot(), |path: &str| peer.act(json!({"action": "read", "path": path})));
+    let before = world.snapshot();
+    let read = |path: &str| peer.act(json!({"action": "read", "path": path}));
     for path in ["out/s.md", "in/a.md", "soft.md", "hard.md", "fifo.md"] {
         let absent = read("nil").refused("NotFound").replace("nil", path);
         let near = if path == "in/a.md" { " Near names: \"real/a.md\"." } else { "" };
@@ -68,7 +72,8 @@ fn the_root_may_be_a_symlink_but_the_trash_may_not() {
     let world = World::trusting();
     symlink(world.vault(), world.home().join("linked")).unwrap();
     world.configure(json!({"obsidianVaultPath": "~/linked"}));
-    let (peer, outside) = (world.connect(), world.home().join("outside"));
+    let peer = world.connect();
+    let outside = world.home().join("outside");
     peer.act(json!({"action": "write", "path": "a.md", "content": "a"})).unwrap();
     fs::create_dir(&outside).unwrap();
     symlink(&outside, world.vault().join(".trash")).unwrap();
@@ -81,7 +86,8 @@ fn the_root_may_be_a_symlink_but_the_trash_may_not() {
 #[test]
 fn memory_and_its_trash_records_vanish_while_it_is_off() {
     let world = World::new(json!({"obsidianMemoryEnabled": true}));
-    let (user, revision) = (world.connect(), world.put("Memory/a.md", "fact"));
+    let user = world.connect();
+    let revision = world.put("Memory/a.md", "fact");
     world.put("Memory/b.md", "fact");
     let deleted = user.control(json!({"action": "delete", "path": "Memory/a.md", "revision": revision})).unwrap();
     world.configure(json!({"obsidianMemoryEnabled": false}));

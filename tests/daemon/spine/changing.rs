@@ -97,7 +97,8 @@ fn a_replaced_note_keeps_its_mode_and_a_new_one_takes_its_folders() {
     let mut world = World::bare();
     world.wrapper = ["sh", "-c", "umask 077; exec \"$0\""].map(String::from).into();
     world.open(json!({}));
-    let (peer, revision) = (world.connect(), world.put("a.md", "a"));
+    let peer = world.connect();
+    let revision = world.put("a.md", "a");
     let mode = |path: &str| fs::metadata(world.vault().join(path)).unwrap().permissions().mode() & 0o777;
     fs::set_permissions(world.vault(), Permissions::from_mode(0o755)).unwrap();
     fs::set_permissions(world.vault().join("a.md"), Permissions::from_mode(0o600)).unwrap();

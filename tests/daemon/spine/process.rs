@@ -31,7 +31,8 @@ fn a_second_daemon_exits_and_says_why() {
 #[test]
 fn sigterm_finishes_the_commit_under_way_and_replies() {
     let mut world = World::new(json!({}));
-    let (user, assistant) = (world.connect(), world.connect());
+    let user = world.connect();
+    let assistant = world.connect();
     let writes: Vec<Value> =
         (0..300).map(|n| json!({"action": "write", "path": format!("{n}.md"), "content": "x"})).collect();
     std::thread::scope(|scope| {

@@ -10,7 +10,8 @@ use crate::support::*;
 
 /// Every page's content, with each reply checked against the allowance.
 fn pages(peer: &Peer, request: Value) -> Vec<String> {
-    let (mut contents, mut request) = (Vec::new(), request);
+    let mut contents = Vec::new();
+    let mut request = request;
     loop {
         let reply = peer.call_for_text("io.qvac.Jarvis.Session.ObsidianAction", &request.to_string()).unwrap();
         assert!(request["limit"].is_number() || reply.chars().count() <= 16_000);

@@ -80,7 +80,8 @@ fn the_daemons_own_folders_are_never_inside_the_vault() {
 #[test]
 fn a_broken_config_turns_the_tool_off_and_is_never_overwritten() {
     let world = World::new(json!({}));
-    let (peer, good) = (world.connect(), world.config());
+    let peer = world.connect();
+    let good = world.config();
     for (text, cause) in [("{\n\"obsidianEnabled\": tru", "line 2"), (r#"{"obsidianMode": "wild"}"#, "obsidianMode")] {
         world.save_config(text);
         assert!(peer.call("Session.ReloadSettings", &()).refused("InvalidRequest").contains(cause));
@@ -98,7 +99,8 @@ fn a_broken_config_turns_the_tool_off_and_is_never_overwritten() {
 #[test]
 fn configure_keeps_other_programs_keys_and_refuses_wrong_ones() {
     let world = World::new(json!({"voice": {"name": "x"}}));
-    let (peer, before) = (world.connect(), world.config());
+    let peer = world.connect();
+    let before = world.config();
     for wrong in [
         json!({"obsidianEnabeld": true}),
         json!({"obsidianEnabled": "yes"}),

@@ -42,7 +42,8 @@ impl Peer {
     /// All of one version of a file.
     #[track_caller]
     pub fn version(&self, path: &str, revision: &str) -> Vec<u8> {
-        let (mut content, mut offset) = (Vec::new(), json!(0));
+        let mut content = Vec::new();
+        let mut offset = json!(0);
         while !offset.is_null() {
             let request = json!({"action": "history", "path": path, "revision": revision, "encoding": "base64",
                 "offset": offset, "limit": 1 << 20});

@@ -52,7 +52,8 @@ impl World {
 fn snapshot_of(folder: &Path) -> Snapshot {
     let mut snapshot = Snapshot::new();
     for entry in fs::read_dir(folder).into_iter().flatten().map(Result::unwrap) {
-        let (name, kind) = (entry.file_name().to_string_lossy().into_owned(), entry.file_type().unwrap());
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let kind = entry.file_type().unwrap();
         if kind.is_dir() {
             snapshot.insert(format!("{name}/"), String::new());
             snapshot

@@ -19,7 +19,8 @@ pub const PATIENCE: Duration = Duration::from_secs(120);
 /// Polls until `look` finds something.
 #[track_caller]
 pub fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
-    let (started, mut pause) = (Instant::now(), Duration::from_millis(2));
+    let started = Instant::now();
+    let mut pause = Duration::from_millis(2);
     loop {
         if let Some(found) = look() {
             return found;

@@ -115,7 +115,8 @@ impl Peer {
     /// The entries of every page of a list.
     #[track_caller]
     pub fn all_pages(&self, request: Value, list: &str) -> Value {
-        let (mut entries, mut offset) = (Vec::new(), json!(0));
+        let mut entries = Vec::new();
+        let mut offset = json!(0);
         while !offset.is_null() {
             let page = self.act(with(&request, json!({"offset": offset}))).unwrap();
             entries.extend(page[list].as_array().unwrap().iter().cloned());
@@ -158,7 +159,8 @@ impl Peer {
     }
 
     pub(super) fn daemon_process(&self) -> Option<u32> {
-        let (bus, method) = (Some("org.freedesktop.DBus"), "GetConnectionUnixProcessID");
+        let bus = Some("org.freedesktop.DBus");
+        let method = "GetConnectionUnixProcessID";
         let reply = RUNTIME.block_on(self.connection.call_method(bus, "/org/freedesktop/DBus", bus, method, &NAME));
         reply.ok().map(|reply| reply.body().deserialize().unwrap())
     }

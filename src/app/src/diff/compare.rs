@@ -34,10 +34,13 @@ impl Marks {
 
 impl Comparison {
     pub fn of(before: &str, after: &str) -> Self {
-        let (before, after) = (sheet::rows(before), sheet::rows(after));
-        let (mut comparison, mut budget) = (Self::default(), MARKED_BYTES);
+        let before = sheet::rows(before);
+        let after = sheet::rows(after);
+        let mut comparison = Self::default();
+        let mut budget = MARKED_BYTES;
         for change in sheet::differences(&before, &after).iter().filter(|change| change.tag() != DiffTag::Equal) {
-            let (old, new) = (change.old_range(), change.new_range());
+            let old = change.old_range();
+            let new = change.new_range();
             if change.tag() == DiffTag::Replace && budget > 0 {
                 let passages = [(&before, old.clone()), (&after, new.clone())]
                     .map(|(rows, hunk)| rows.get(hunk).into_iter().flatten().map(|row| sheet::shown(row)).collect());
@@ -57,7 +60,8 @@ impl Comparison {
         if words.ratio() < LIKENESS {
             return;
         }
-        let (mut old_at, mut new_at) = (0, 0);
+        let mut old_at = 0;
+        let mut new_at = 0;
         for word in words.iter_all_changes() {
             let length = word.value().chars().count();
             match word.tag() {

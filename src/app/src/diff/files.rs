@@ -150,7 +150,8 @@ impl Files {
     pub async fn amendments(&self) -> Vec<Amendment> {
         let mut amendments = Vec::new();
         for (index, file) in self.files.iter().enumerate() {
-            let (path, skip) = (file.diff.change.path.to_string(), file.skipped.get());
+            let path = file.diff.change.path.to_string();
+            let skip = file.skipped.get();
             let panes = self.panes.borrow().get(&index).cloned();
             let content = match panes.filter(|_| !skip) {
                 Some(panes) => panes.content().await.filter(|content| Some(content) != file.diff.after.as_ref()),
@@ -173,7 +174,8 @@ impl Files {
     }
 
     fn fill_row(&self, row: &gtk::ListBoxRow, index: usize, file: &File) {
-        let (change, tally) = (&file.diff.change, Tally::new("caption"));
+        let change = &file.diff.change;
+        let tally = Tally::new("caption");
         tally.show(file.lines.get());
         tally.widget.set_visible(Panes::can_show(&file.diff));
         let kind = one_line(&words::change(change), &["caption", "dim-label"]);

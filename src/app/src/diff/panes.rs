@@ -62,14 +62,16 @@ impl Panes {
 
     /// `on_count` gets the lines added and removed, whenever the user has typed.
     pub fn new(file: Rc<FileDiff>, editable: bool, on_count: impl Fn(usize, usize) + 'static) -> Rc<Self> {
-        let (before, after) = (Pane::new(Sign::Removed, tr!("Before")), Pane::new(Sign::Added, tr!("After")));
+        let before = Pane::new(Sign::Removed, tr!("Before"));
+        let after = Pane::new(Sign::Added, tr!("After"));
         before.widget.set_visible(file.before.is_some());
         after.widget.set_visible(file.after.is_some());
         let widget = ui::line(1, &[before.widget.upcast_ref(), after.widget.upcast_ref()]);
         widget.set_homogeneous(true);
         widget.add_css_class("panes");
         ui::stack_when_narrow(&widget);
-        let (before_leads, on_count) = (Cell::new(file.after.is_none()), Box::new(on_count));
+        let before_leads = Cell::new(file.after.is_none());
+        let on_count = Box::new(on_count);
         let panes = Rc::new(Self {
             widget,
             file,
@@ -99,7 +101,8 @@ impl Panes {
 
     /// Compares the text, since the buffer's own flag misses a change made through the accessibility bus.
     fn typed(&self) -> Option<glib::GString> {
-        let (untouched, buffer) = (self.untouched.get()?, self.after.side.buffer());
+        let untouched = self.untouched.get()?;
+        let buffer = self.after.side.buffer();
         Some(buffer.text(&buffer.start_iter(), &buffer.end_iter(), true)).filter(|typed| typed != untouched)
     }
 
@@ -140,7 +143,8 @@ impl Panes {
         self.go_to(0);
         if editable && after.continued.is_empty() {
             self.after.title.set_text(tr!("After (Editable)"));
-            let (buffer, panes) = (self.after.side.buffer(), Rc::downgrade(&self));
+            let buffer = self.after.side.buffer();
+            let panes = Rc::downgrade(&self);
             self.untouched.get_or_init(|| after.text);
             self.after.side.set_editable(true);
             buffer
@@ -178,10 +182,12 @@ impl Panes {
 
     fn link_scrolling(self: &Rc<Self>, pane: &Pane, is_before: bool) {
         let lead = || ui::starter(self, async move |panes| panes.before_leads.set(is_before));
-        let (pointer, pointed) = (gtk::EventControllerMotion::new(), lead());
+        let pointer = gtk::EventControllerMotion::new();
+        let pointed = lead();
         pointer.connect_enter(move |_, _, _| pointed());
         pane.widget.add_controller(pointer);
-        let (keys, pressed) = (gtk::EventControllerKey::new(), lead());
+        let keys = gtk::EventControllerKey::new();
+        let pressed = lead();
         keys.set_propagation_phase(gtk::PropagationPhase::Capture);
         keys.connect_key_pressed(move |_, _, _, _| {
             pressed();
@@ -199,10 +205,12 @@ impl Panes {
     /// Brings level the rows at a height that moves from top to bottom with the scroll bar, so both ends can be reached.
     fn align(&self) {
         let (lead, follower) = self.lead_and_follower();
-        let (scroll, page) = (lead.scroll.value(), lead.scroll.page_size());
+        let scroll = lead.scroll.value();
+        let page = lead.scroll.page_size();
         let level = page * (scroll / (lead.scroll.upper() - page).max(1.0)).min(1.0);
         let y = scroll + level;
-        let (own, other) = (lead.side.hunks(), follower.side.hunks());
+        let own = lead.side.hunks();
+        let other = follower.side.hunks();
         let row = lead.side.line_at_y(y as i32).0.line() as usize;
         let above = own.partition_point(|hunk| hunk.start <= row).checked_sub(1);
         let twin = above.and_then(|hunk| own.get(hunk).zip(other.get(hunk))).map_or(y, |(own, other)| {

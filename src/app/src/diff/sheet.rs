@@ -22,7 +22,8 @@ pub struct Sheet {
 
 impl Sheet {
     pub fn of(note: &str) -> Self {
-        let (mut sheet, mut broken) = (Self::default(), false);
+        let mut sheet = Self::default();
+        let mut broken = false;
         for (number, row) in rows(note).into_iter().enumerate() {
             if broken {
                 sheet.text.push('\n');

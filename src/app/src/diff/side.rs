@@ -120,7 +120,9 @@ impl Side {
     }
 
     fn draw_rows(&self, snapshot: &gtk::Snapshot) {
-        let (view, sign, hunks) = (self.visible_rect(), self.imp().sign.get(), self.hunks());
+        let view = self.visible_rect();
+        let sign = self.imp().sign.get();
+        let hunks = self.hunks();
         let continued = self.imp().continued.borrow();
         let [first, last] = [view.y(), view.y() + view.height()].map(|y| self.line_at_y(y).0.line() as usize);
         let mut ink = self.style_context().color();

@@ -44,7 +44,8 @@ pub fn on_chosen<P: 'static>(segment: &gtk::ToggleButton, page: &Rc<P>, work: im
 
 /// Starts `work` unless it is still running, so that a double click acts once.
 pub fn starter<P: 'static>(page: &Rc<P>, work: impl AsyncFn(&Rc<P>) + 'static) -> impl Fn() + 'static {
-    let (page, work) = (Rc::downgrade(page), Rc::new(work));
+    let page = Rc::downgrade(page);
+    let work = Rc::new(work);
     move || {
         if let Some(page) = page.upgrade().filter(|_| Rc::strong_count(&work) == 1) {
             let running = work.clone();

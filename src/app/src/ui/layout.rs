@@ -50,7 +50,8 @@ pub fn group(title: &str, description: &str, children: &[&gtk::Widget]) -> adw::
 
 /// Tells `adapt` whether the window is narrow, as `widget` comes into view and as the window is resized.
 pub fn on_narrow<W: IsA<gtk::Widget>>(widget: &W, adapt: impl Fn(bool) + 'static) {
-    let (adapt, watch) = (Rc::new(adapt), Rc::new(Cell::new(None)));
+    let adapt = Rc::new(adapt);
+    let watch = Rc::new(Cell::new(None));
     let started = watch.clone();
     widget.connect_map(move |widget| {
         let Some(surface) = widget.native().and_then(|native| native.surface()) else { return };

@@ -69,7 +69,9 @@ impl Rows {
 
     /// A row whose item is unchanged stays, and with it the keyboard focus.
     pub fn show<T: Serialize, R: IsA<gtk::ListBoxRow>>(&self, items: &[T], more: bool, build: impl Fn(&T) -> R) {
-        let (mut old, mut built, mut rows) = (self.built.take(), HashMap::<_, Vec<_>>::new(), Vec::new());
+        let mut old = self.built.take();
+        let mut built = HashMap::<_, Vec<_>>::new();
+        let mut rows = Vec::new();
         for item in items.iter().take(self.wanted()) {
             let key = Revision::of(&serde_json::to_vec(item).unwrap_or_default());
             let row = old.get_mut(&key).and_then(Vec::pop).unwrap_or_else(|| build(item).upcast());

@@ -15,7 +15,8 @@ pub struct Toggle {
 
 impl Toggle {
     pub fn new(title: &str, subtitle: &str) -> Self {
-        let (row, switch) = (super::row(title, subtitle), gtk::Switch::builder().valign(gtk::Align::Center).build());
+        let row = super::row(title, subtitle);
+        let switch = gtk::Switch::builder().valign(gtk::Align::Center).build();
         row.add_suffix(&switch);
         row.set_activatable_widget(Some(&switch));
         // One stop for Tab, on the widget whose state a screen reader can tell.
@@ -30,10 +31,14 @@ impl Toggle {
     }
 
     pub fn on_flip<P: 'static>(&self, page: &Rc<P>, work: impl AsyncFn(&Rc<P>, bool) + 'static) {
-        let (page, work, showing) = (page.clone(), Rc::new(work), self.showing.clone());
+        let page = page.clone();
+        let work = Rc::new(work);
+        let showing = self.showing.clone();
         self.switch.connect_active_notify(move |switch| {
             if !showing.get() {
-                let (page, work, on) = (page.clone(), work.clone(), switch.is_active());
+                let page = page.clone();
+                let work = work.clone();
+                let on = switch.is_active();
                 glib::spawn_future_local(async move { work(&page, on).await });
             }
         });

@@ -27,7 +27,9 @@ impl Choice {
         if bases.iter().map(String::len).sum::<usize>() > MOST_BYTES {
             return Err(ErrorKind::TooLarge.because(format!("a base can be {} KiB at most.", MOST_BYTES >> 10)));
         }
-        let (mut names, mut places, mut counts) = (Vec::new(), Vec::new(), HashMap::new());
+        let mut names = Vec::new();
+        let mut places = Vec::new();
+        let mut counts = HashMap::new();
         for text in bases {
             for (position, name) in view_names(text).into_iter().enumerate() {
                 let name = name.unwrap_or_else(|| format!("View {}", names.len() + 1));
@@ -42,7 +44,8 @@ impl Choice {
         let Some((name, &(text, position))) =
             exact.or_else(|| named().find(|(name, _)| Some(fold_name(name)) == folded))
         else {
-            let (wanted, names) = (quoted(wanted.unwrap_or_default()), names.iter().map(|name| quoted(name)));
+            let wanted = quoted(wanted.unwrap_or_default());
+            let names = names.iter().map(|name| quoted(name));
             let names = names.collect::<Vec<_>>().join(", ");
             return Err(Error::invalid(format!("the base has no view {wanted}. It has {names}.")));
         };

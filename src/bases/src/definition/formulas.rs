@@ -55,8 +55,8 @@ impl Formulas {
     fn settle(&mut self) {
         let needs: Vec<_> =
             self.parsed.iter().map(|one| one.as_ref().map_or(Vec::new(), |one| one.needs.clone())).collect();
-        let (mut waits_for, mut users): (Vec<_>, _) =
-            (needs.iter().map(Vec::len).collect(), vec![Vec::new(); needs.len()]);
+        let mut waits_for: Vec<_> = needs.iter().map(Vec::len).collect();
+        let mut users = vec![Vec::new(); needs.len()];
         for (user, needed) in needs.iter().enumerate() {
             needed.iter().for_each(|&needed| users[needed].push(user));
         }

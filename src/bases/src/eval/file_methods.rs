@@ -38,8 +38,8 @@ impl Evaluator<'_> {
                 })?
             }
             Method::InFolder => {
-                let (path, folder) =
-                    (fold_name(&arguments.as_text(on)?), fold_name(arguments.text(0)?.trim_matches('/')));
+                let path = fold_name(&arguments.as_text(on)?);
+                let folder = fold_name(arguments.text(0)?.trim_matches('/'));
                 folder.is_empty() || path.strip_prefix(&folder).is_some_and(|rest| rest.starts_with('/'))
             }
             _ => return arguments.not_a_method_of(on),

@@ -19,7 +19,9 @@ struct Match<'t> {
 
 impl Evaluator<'_> {
     pub(super) fn replace(&self, text: &str, arguments: &Arguments) -> Outcome<Value> {
-        let (replacement, mut result, mut copied) = (arguments.text(1)?, String::new(), 0);
+        let replacement = arguments.text(1)?;
+        let mut result = String::new();
+        let mut copied = 0;
         let only_first = matches!(arguments.get(0), Value::Regex(pattern) if !pattern.is_global);
         self.each_match(text, arguments, |found| {
             result.push_str(text.get(copied..found.range.start).unwrap_or_default());
@@ -39,7 +41,9 @@ impl Evaluator<'_> {
     pub(super) fn split(&self, text: &str, arguments: &Arguments) -> Outcome<Value> {
         let most =
             Some(arguments.number_or(1, -1.0)?).filter(|most| *most >= 0.0).map_or(usize::MAX, |most| most as usize);
-        let (mut parts, mut start, mut has_a_rest) = (Vec::new(), 0, true);
+        let mut parts = Vec::new();
+        let mut start = 0;
+        let mut has_a_rest = true;
         self.each_match(text, arguments, |Match { range, groups }| {
             has_a_rest = !text.is_empty();
             // An empty match splits neither end off a part.

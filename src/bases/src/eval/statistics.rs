@@ -61,7 +61,8 @@ impl Statistic {
     }
 
     fn of_numbers(self, mut numbers: Vec<f64>) -> Option<f64> {
-        let (sum, count) = (numbers.iter().sum::<f64>(), numbers.len());
+        let sum = numbers.iter().sum::<f64>();
+        let count = numbers.len();
         let mean = sum / count as f64;
         let extreme = |pick: fn(f64, f64) -> f64| numbers.iter().copied().reduce(pick);
         match self {

@@ -17,7 +17,9 @@ pub fn translate(source: &str, flags: &str) -> Translation {
     let modes: String = "ims".chars().filter(|&mode| flags.contains(mode)).collect();
     let mut result = Translation::default();
     // The positions before each open group, and those of what a repeat would apply to.
-    let (mut chars, mut groups, mut last) = (source.chars(), Vec::new(), 1_usize);
+    let mut chars = source.chars();
+    let mut groups = Vec::new();
+    let mut last = 1_usize;
     while let Some(c) = chars.next() {
         let piece = match c {
             '\\' => escape(&mut chars, false, &mut result.backtracks),

@@ -32,7 +32,8 @@ pub struct SyntaxError {
 
 /// Ends with [`Token::End`].
 pub fn tokens(formula: &str) -> Result<Vec<(Token<'_>, Range<usize>)>, SyntaxError> {
-    let (mut tokens, mut rest) = (Vec::new(), formula.trim_start());
+    let mut tokens = Vec::new();
+    let mut rest = formula.trim_start();
     while !rest.is_empty() {
         let at = formula.len() - rest.len();
         let follows_a_value = tokens.last().is_some_and(|(token, _)| match token {
@@ -121,7 +122,8 @@ fn string(mut chars: Chars<'_>, quote: char) -> Option<(Token<'_>, &str)> {
 
 /// `text` follows the opening slash.
 fn regex(text: &str) -> Option<(Token<'_>, &str)> {
-    let (mut chars, mut in_class) = (text.char_indices(), false);
+    let mut chars = text.char_indices();
+    let mut in_class = false;
     loop {
         match chars.next()? {
             (_, '\\') => drop(chars.next()),

@@ -14,7 +14,8 @@ use crate::value::Value;
 
 /// A view names a column by a property's id, which is no formula: `due-date` and `space key` are one name each.
 pub fn column(id: &str, context: &Context) -> Result<Formula, String> {
-    let (mut needs, id) = (Vec::new(), nfc(id));
+    let mut needs = Vec::new();
+    let id = nfc(id);
     let expr = match id.split_once('.') {
         Some(("file", field)) => Expr::Access(Expr::File(Subject::Row).into(), vec![Step::Field(field.into())]),
         Some(("formula", name)) => {
@@ -119,7 +120,8 @@ impl Parser<'_> {
             return Ok(Expr::Call(function, arguments));
         }
         let (method, negated) = Method::of_early_function(name).ok_or_else(|| unknown(name, at, Function::VARIANTS))?;
-        let (mut arguments, (fewest, most)) = (self.sequence(")", Self::expression)?, method.arguments().into_inner());
+        let mut arguments = self.sequence(")", Self::expression)?;
+        let (fewest, most) = method.arguments().into_inner();
         check_count(name, at, arguments.len(), fewest + 1..=most.saturating_add(1))?;
         let call = Expr::Access(arguments.remove(0).into(), vec![Step::Call(method, arguments)]);
         Ok(if negated { Expr::Not(call.into()) } else { call })

@@ -102,7 +102,8 @@ impl<'a> Parser<'a> {
 
     /// An operand, and the operators after it that bind more tightly than `looser`.
     fn operations(&mut self, looser: u8) -> Parsed<Expr> {
-        let (first, mut rest) = (self.nested(Self::unary)?, Vec::new());
+        let first = self.nested(Self::unary)?;
+        let mut rest = Vec::new();
         while let Token::Symbol(symbol) = self.peek()
             && let Some(operator) = symbol.parse::<Operator>().ok().filter(|found| found.precedence() > looser)
         {
@@ -130,7 +131,8 @@ impl<'a> Parser<'a> {
         if self.eat("-") {
             return Ok(Expr::Negate(self.nested(Self::unary)?.into()));
         }
-        let (operand, mut steps) = (self.operand()?, Vec::new());
+        let operand = self.operand()?;
+        let mut steps = Vec::new();
         loop {
             if self.eat(".") {
                 steps.push(self.member()?);

@@ -14,7 +14,8 @@ pub fn chars(value: &impl serde::Serialize) -> usize {
 pub fn fit<'a>(values: impl IntoIterator<Item = &'a mut Json>, mut room: usize) -> bool {
     let mut sized: Vec<_> = values.into_iter().map(|value| (chars(value) + 1, value)).collect();
     sized.sort_by_key(|(size, _)| *size);
-    let (count, mut was_cut) = (sized.len(), false);
+    let count = sized.len();
+    let mut was_cut = false;
     for (position, (size, value)) in sized.into_iter().enumerate() {
         let share = room / (count - position);
         if size > share {

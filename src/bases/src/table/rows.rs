@@ -17,7 +17,8 @@ const MOST_CONFIRMED_ROWS: usize = 500;
 
 impl Run<'_> {
     pub fn filtered(&self, files: Vec<FileId>, filters: [&Filter; 2]) -> Result<Vec<FileId>> {
-        let (mut rows, mut failures) = (Vec::new(), Failures::default());
+        let mut rows = Vec::new();
+        let mut failures = Failures::default();
         for &file in &files {
             self.evaluator.start_row();
             let passes = all(filters, |filter| filter.passes(&self.evaluator, &Scope::of(file)));
@@ -64,7 +65,8 @@ impl Run<'_> {
     }
 
     fn grouped(&self, rows: &[FileId], by: &Ordering, view: &View) -> Result<Vec<FileId>> {
-        let (mut groups, mut known) = (Vec::<(Value, SortKey, Vec<FileId>)>::new(), HashMap::new());
+        let mut groups = Vec::<(Value, SortKey, Vec<FileId>)>::new();
+        let mut known = HashMap::new();
         let group_of_each = self.column(&by.column, rows, Purpose::Order, |value| {
             let identity = self.evaluator.identity(&value)?;
             if let Some(&group) = known.get(&identity) {

@@ -91,7 +91,8 @@ impl Run<'_> {
     }
 
     pub fn warn(&self, warning: String) {
-        let (mut warnings, warning) = (self.warnings.borrow_mut(), sentence(&warning));
+        let mut warnings = self.warnings.borrow_mut();
+        let warning = sentence(&warning);
         if warnings.len() < MOST_WARNINGS && !warnings.contains(&warning) {
             warnings.push(warning);
         }

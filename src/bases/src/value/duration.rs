@@ -87,7 +87,8 @@ impl Duration {
 
 impl fmt::Display for Duration {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (length, months) = (self.milliseconds().abs(), self.in_months().abs());
+        let length = self.milliseconds().abs();
+        let months = self.in_months().abs();
         if round(length / 1_000.0) < 45.0 {
             return f.write_str("a few seconds");
         }

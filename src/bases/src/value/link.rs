@@ -54,7 +54,8 @@ impl Link {
 
     /// As in `file.links`, where each link has a display text.
     pub fn in_note(link: &FileLink, source: FileId) -> Self {
-        let (written, source) = (link.written.trim_start_matches('!'), Some(source));
+        let written = link.written.trim_start_matches('!');
+        let source = Some(source);
         let spelled = Self::from_wikilink(written, source).or_else(|| Self::from_markdown(written, source));
         let mut link = spelled.unwrap_or_else(|| Self::new(&link.target, None, source));
         let parts = || link.address.split('#').filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" > ");
@@ -73,7 +74,8 @@ impl Link {
     }
 
     pub fn with_display(&self, display: String) -> Self {
-        let (key, file) = (self.key.clone(), self.file.clone());
+        let key = self.key.clone();
+        let file = self.file.clone();
         Self { key, file, ..Self::new(&self.address, Some(display), self.source) }
     }
 

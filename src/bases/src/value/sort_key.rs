@@ -38,7 +38,8 @@ impl SortKey {
 
     /// A number that orders as [`Self::compare`] does, but may tie for long keys. True if a tie is one of the keys.
     pub fn rank(&self, descending: bool) -> (u128, bool) {
-        let (mut bytes, shown) = ([0; 16], self.0.len().min(15));
+        let mut bytes = [0; 16];
+        let shown = self.0.len().min(15);
         bytes[..shown].copy_from_slice(&self.0[..shown]);
         bytes[15] = self.0.len().min(16) as u8;
         let rank = u128::from_be_bytes(bytes);
@@ -87,7 +88,8 @@ mod tests {
         let keys: Vec<_> = keys.into_iter().flatten().map(|bytes| SortKey(bytes.collect())).collect();
         for (a, b) in keys.iter().flat_map(|a| keys.iter().map(move |b| (a, b))) {
             for descending in [false, true] {
-                let ((rank, is_exact), (other, _)) = (a.rank(descending), b.rank(descending));
+                let (rank, is_exact) = a.rank(descending);
+                let (other, _) = b.rank(descending);
                 assert!(rank.cmp(&other) == a.compare(b, descending) || (rank == other && !is_exact), "{a:?} {b:?}");
             }
         }

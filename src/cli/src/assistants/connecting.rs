@@ -137,7 +137,8 @@ async fn refuse_assistants(context: &Context) -> Result<()> {
 impl Disconnect {
     pub async fn run(self, context: &Context) -> Result<()> {
         refuse_assistants(context).await?;
-        let (home, client) = (Home::find()?, self.client);
+        let home = Home::find()?;
+        let client = self.client;
         let was = client.connection(&home)?;
         let mut edits = connect::disconnect(&home, client)?;
         edits.retain(Edit::is_change);
@@ -172,9 +173,11 @@ fn print(context: &Context, client: McpClient, name: &str, edits: &[Edit]) -> Re
 }
 
 fn list(context: &Context, home: &Home) -> Result<()> {
-    let (mut entries, mut lines) = (Vec::new(), Vec::new());
+    let mut entries = Vec::new();
+    let mut lines = Vec::new();
     for client in McpClient::ALL {
-        let (is_installed, connection) = (client.is_installed(home), client.connection(home));
+        let is_installed = client.is_installed(home);
+        let connection = client.connection(home);
         let state = match &connection {
             Ok(Some(connection)) => Line::styled(GOOD, format!("connected as {}", connection.assistant)),
             Ok(None) if is_installed => Line::from(format!("installed: jarvis-vault connect {}", client.name())),

@@ -88,7 +88,9 @@ impl Published<'_> {
 
     /// False if the server has no more to add to what `file` holds.
     fn fill(&self, client: &Client, file: &File, reached: &dyn Fn(u64)) -> io::Result<bool> {
-        let (mut saved, mut fruitless, mut last_growth) = (file.metadata()?.len(), 0, Instant::now());
+        let mut saved = file.metadata()?.len();
+        let mut fruitless = 0;
+        let mut last_growth = Instant::now();
         while saved < self.bytes {
             let outcome = self.append(client, file, saved, reached);
             let before = std::mem::replace(&mut saved, file.metadata()?.len());
@@ -112,7 +114,8 @@ impl Published<'_> {
         let request = if saved > 0 { request.header(RANGE, format!("bytes={saved}-")) } else { request };
         let response = request.send().map_err(|cause| Failure::of_network(&cause.without_url()))?;
         let mut at = self.start_of(&response, saved)?;
-        let (mut body, mut buffer) = (response.take(self.bytes - at), vec![0; 64 << 10]);
+        let mut body = response.take(self.bytes - at);
+        let mut buffer = vec![0; 64 << 10];
         while at < self.bytes {
             reached(at);
             let length = body.read(&mut buffer).map_err(|cause| Failure::of_network(&cause))?;
@@ -167,8 +170,10 @@ mod tests {
 
     /// Fetches `TEXT` after a run that left `saved`. Returns the bytes that were new, and the ranges asked for.
     fn fetched(saved: &str, answers: &'static [&str]) -> (u64, Vec<String>) {
-        let (listener, (asked, ranges)) = (TcpListener::bind("127.0.0.1:0").unwrap(), mpsc::channel());
-        let (folder, sha256) = (tempfile::tempdir().unwrap(), Revision::of(TEXT.as_bytes()).to_string());
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        let (asked, ranges) = mpsc::channel();
+        let folder = tempfile::tempdir().unwrap();
+        let sha256 = Revision::of(TEXT.as_bytes()).to_string();
         let file = Published { url: format!("http://{}", listener.local_addr().unwrap()), bytes: 10, sha256: &sha256 };
         std::thread::spawn(move || {
             for answer in answers {
@@ -181,7 +186,8 @@ mod tests {
         });
         fs::write(folder.path().join(format!("{sha256}.part")), saved).unwrap();
         network::choose_ciphers();
-        let (client, path) = (Client::builder().no_proxy().build().unwrap(), folder.path().join("file"));
+        let client = Client::builder().no_proxy().build().unwrap();
+        let path = folder.path().join("file");
         let new = file.fetch(&client, folder.path(), &path, &|_| {}).unwrap();
         assert_eq!(fs::read_to_string(path).unwrap(), TEXT);
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);

@@ -10,7 +10,8 @@ use crate::{Context, Result};
 pub async fn show_pdf_text(context: &Context, request: Request) -> Result<()> {
     let request = request.with("limit", limits::READ_BYTES);
     let mut whole: Value = context.command(&request).await?;
-    let (mut content, mut next) = (string(&whole, "content").to_owned(), whole["nextOffset"].take());
+    let mut content = string(&whole, "content").to_owned();
+    let mut next = whole["nextOffset"].take();
     while !next.is_null() {
         let rest = request.clone().with("offset", &next).with("revision", &whole["revision"]);
         let mut part: Value = context.command(&rest).await?;

@@ -91,7 +91,8 @@ async fn to_terminal(context: &Context, request: Request) -> Result<()> {
 
 /// Text where the bytes are UTF-8, and base64 otherwise.
 async fn in_one_page(context: &Context, request: Request) -> Result<ReadPage> {
-    let (mut bytes, mut start) = (Vec::new(), None);
+    let mut bytes = Vec::new();
+    let mut start = None;
     let last = each_page(context, request, Encoding::Base64, |page| {
         start.get_or_insert(page.offset);
         decoded(page).map(|more| bytes.extend(more))

@@ -167,7 +167,8 @@ fn marker(query: &str) -> Option<Regex> {
 }
 
 fn marked(snippet: &str, marker: Option<&Regex>) -> Line {
-    let (mut line, mut done) = (Line::default(), 0);
+    let mut line = Line::default();
+    let mut done = 0;
     for word in marker.iter().flat_map(|marker| marker.find_iter(snippet)) {
         line = line.and(snippet.get(done..word.start()).unwrap_or_default()).and_styled(CAUTION.bold(), word.as_str());
         done = word.end();

@@ -45,7 +45,8 @@ pub struct Layout {
 
 impl Layout {
     pub fn for_user(share: PathBuf, programs: &Path, bus_name: &str) -> Self {
-        let (units, zsh_functions) = (share.join("systemd/user"), share.join("zsh/site-functions"));
+        let units = share.join("systemd/user");
+        let zsh_functions = share.join("zsh/site-functions");
         Self { programs: programs.to_owned(), share, units, zsh_functions, bus_name: bus_name.to_owned() }
     }
 

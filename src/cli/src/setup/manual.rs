@@ -21,7 +21,8 @@ pub fn completions(mut commands: clap::Command, shell: Shell) -> String {
 pub fn command_line_pages(commands: clap::Command) -> Result<Vec<(String, String)>> {
     let mut root = commands.disable_help_subcommand(true);
     root.build();
-    let (mut pages, mut ahead) = (Vec::new(), vec![&root]);
+    let mut pages = Vec::new();
+    let mut ahead = vec![&root];
     while let Some(command) = ahead.pop() {
         ahead.extend(command.get_subcommands().filter(|inner| !inner.is_hide_set()));
         let mut page = Vec::new();

@@ -59,7 +59,8 @@ impl Keyboard {
 }
 
 fn read_line() -> Option<String> {
-    let (mut line, mut stdin) = (Vec::new(), std::io::stdin().lock());
+    let mut line = Vec::new();
+    let mut stdin = std::io::stdin().lock();
     let length = stdin.by_ref().take(LINE_BYTES).read_until(b'\n', &mut line).ok().filter(|length| *length > 0)?;
     if length as u64 == LINE_BYTES && !line.ends_with(b"\n") {
         stdin.skip_until(b'\n').ok()?;

@@ -33,7 +33,8 @@ impl Choice {
     }
 
     fn label(self, request: &OpenRequest, amended: bool) -> (&'static str, String) {
-        let (covered, several) = (covered(&request.effects), request.paths.len() > 1);
+        let covered = covered(&request.effects);
+        let several = request.paths.len() > 1;
         match self {
             Self::Decide(Decision::Once) if amended => ("once", "allow it with your changes".into()),
             Self::Decide(Decision::Once) => ("once", "allow this request".into()),

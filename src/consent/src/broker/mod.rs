@@ -91,7 +91,8 @@ impl<W> Broker<W> {
     /// Ends what is overdue, then sleeps until more may be. While nothing is kept, that is without end.
     pub async fn keep_time(&self) {
         let sleep = {
-            let (mut state, now) = (self.state.lock(), Timestamp::now());
+            let mut state = self.state.lock();
+            let now = Timestamp::now();
             state.expire(now);
             state.outcomes.sweep(now);
             let next = state.requests.iter().filter_map(|open| open.request.expires_at).min();

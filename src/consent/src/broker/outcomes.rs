@@ -81,7 +81,8 @@ impl Waiter {
 
 impl<W> Broker<W> {
     pub fn enter<'a>(&'a self, call: &'a CallId) -> Result<Entered<'a, W>> {
-        let (mut state, now) = (self.state.lock(), Timestamp::now());
+        let mut state = self.state.lock();
+        let now = Timestamp::now();
         state.expire(now);
         if let Some(waiter) = state.join(call, now)? {
             return Ok(Entered::Joined(waiter));
@@ -183,7 +184,8 @@ impl Outcomes {
             return Err(ErrorKind::Busy.because("too many outcomes are being kept. Try again later."));
         }
         self.issued += 1;
-        let (outcome, kept_until) = (watch::Sender::new(None), Timestamp::MAX);
+        let outcome = watch::Sender::new(None);
+        let kept_until = Timestamp::MAX;
         let slot = Slot { call: call.clone(), outcome, kept_until, bytes: 0, is_restored: false, is_permission: false };
         self.slots.insert(self.issued, slot);
         self.keys.insert(call.key.clone(), (self.issued, call.run().map(str::to_owned)));
@@ -262,7 +264,9 @@ mod tests {
     #[test]
     fn an_outcome_is_kept_five_minutes_or_with_an_id_an_hour() {
         for (request_id, seconds) in [(None, 300), (Some("id"), 3_600)] {
-            let (call, mut outcomes, before) = (call(request_id), Outcomes::default(), Timestamp::now());
+            let call = call(request_id);
+            let mut outcomes = Outcomes::default();
+            let before = Timestamp::now();
             let slot = outcomes.issue(&call).unwrap();
             outcomes.settle(slot, Outcome { result: Ok(Value::Null), decision: String::new() });
             assert!(outcomes.join(&call, after(before, Duration::from_secs(seconds - 1))).unwrap().is_some());

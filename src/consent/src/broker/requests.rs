@@ -62,7 +62,9 @@ impl<W> Attempt<'_, W> {
         is_permission: bool,
         timeout: Option<Duration>,
     ) -> Result<Waiter> {
-        let (id, now, call) = (random_token(8)?, Timestamp::now(), self.call);
+        let id = random_token(8)?;
+        let now = Timestamp::now();
+        let call = self.call;
         let mut state = self.broker.state.lock();
         // The same call may have been planned at the same time.
         if self.slot.is_none()

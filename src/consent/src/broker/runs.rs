@@ -82,7 +82,8 @@ mod tests {
     #[test]
     fn a_run_ends_after_an_idle_hour() {
         let broker = Broker::<()>::new(tokio::sync::mpsc::unbounded_channel().0);
-        let (before, assistant) = (Timestamp::now(), AssistantId::default());
+        let before = Timestamp::now();
+        let assistant = AssistantId::default();
         broker.begin_run(Run { id: "run".into(), ..Run::default() }, Arc::default());
         broker.state.lock().expire(after(before, Duration::from_secs(3_599)));
         assert!(broker.act_in("run", &assistant).is_ok());

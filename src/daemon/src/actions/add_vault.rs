@@ -29,7 +29,8 @@ impl Admin for AddVault {
     type Reply = VaultEntry;
 
     fn run(&self, context: &AdminContext) -> Result<Self::Reply> {
-        let (service, name) = (context.service, &self.name);
+        let service = context.service;
+        let name = &self.name;
         check_name(name, "a vault")?;
         let is_plain =
             |path: &PathBuf| path.is_absolute() && !path.components().any(|part| part == Component::ParentDir);

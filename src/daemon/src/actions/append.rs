@@ -26,7 +26,8 @@ impl Planner for Append {
 
     fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Self::Reply> {
         let path = context.note_to_add_to(draft, &self.path)?;
-        let (found, is_canvas) = (draft.find_to_change(&path)?, path.kind() == FileKind::Canvas);
+        let found = draft.find_to_change(&path)?;
+        let is_canvas = path.kind() == FileKind::Canvas;
         refuse_pdf(&path)?;
         if found.is_none() && self.create.is_none() && self.heading.is_none() {
             context.check_is_no_slip(draft, &path)?;

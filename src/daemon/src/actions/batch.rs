@@ -67,7 +67,8 @@ impl TryFrom<Map<String, Value>> for Inner {
 
     fn try_from(fields: Map<String, Value>) -> Result<Self> {
         let arguments = Arguments::new(&super::CATALOG, fields)?;
-        let (spec, vault) = (arguments.action.spec, arguments.vault.clone());
+        let spec = arguments.action.spec;
+        let vault = arguments.vault.clone();
         let alone = || Error::invalid(format!("{} can't be in a batch. Send it by itself.", spec.name));
         if !arguments.changes_vault() || matches!(spec.effect, ActionEffect::Batch | ActionEffect::Undoes) {
             return Err(alone());

@@ -25,7 +25,8 @@ impl Admin for BeginRun {
     type Reply = RunBegun;
 
     fn run(&self, context: &AdminContext) -> Result<Self::Reply> {
-        let (service, vault) = (context.service, context.host.source.open()?);
+        let service = context.service;
+        let vault = context.host.source.open()?;
         let outer = context.run.as_ref().map(|run| run.scope.clone()).unwrap_or_default();
         let mut scope = outer.narrowed_to(self.mode.unwrap_or_default());
         if !self.path_scope.is_empty() {

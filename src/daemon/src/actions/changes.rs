@@ -20,9 +20,10 @@ impl Reader for Changes {
     type Reply = RunChanges;
 
     fn read(&self, context: &Context) -> Result<Self::Reply> {
-        let (page, history) = (context.page(self.offset, self.limit)?, context.history());
-        let (chains, mut previewer) =
-            (history.visible_changes(&context.commits_of(&self.run)?)?, history.previewer(Detail::Short));
+        let page = context.page(self.offset, self.limit)?;
+        let history = context.history();
+        let chains = history.visible_changes(&context.commits_of(&self.run)?)?;
+        let mut previewer = history.previewer(Detail::Short);
         let (files, next_offset) = page.cut_with(&chains, |chain| Some(previewer.file(chain).change));
         Ok(RunChanges { files, next_offset })
     }

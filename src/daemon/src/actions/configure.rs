@@ -19,7 +19,8 @@ impl Admin for Configure {
     type Reply = CurrentSettings;
 
     fn run(&self, context: &AdminContext) -> Result<Self::Reply> {
-        let (service, given) = (context.service, Settings::from_keys(&self.settings)?);
+        let service = context.service;
+        let given = Settings::from_keys(&self.settings)?;
         if let Some(why) = given.unknown_names(|name| service.catalog.get(name).is_some()).first() {
             return Err(Error::invalid(format!("{why}.")));
         }

@@ -38,7 +38,8 @@ impl Reader for History {
         if found.as_ref().is_some_and(|found| found.is_folder()) {
             return Err(Error::is_a_folder(&path));
         }
-        let (is_there, path) = (found.is_some(), found.map_or(path, |found| found.path));
+        let is_there = found.is_some();
+        let path = found.map_or(path, |found| found.path);
         let Some(revision) = &self.revision else { return self.list(path, is_there, context).map(Reply::Versions) };
         let content = context.history().version(&path, revision.parse()?)?;
         let limit = Some(Page::read_limit(self.limit)?).filter(|_| !self.fill);

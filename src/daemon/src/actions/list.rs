@@ -24,7 +24,8 @@ impl Reader for List {
     type Reply = Entries<ListEntry>;
 
     fn read(&self, context: &Context) -> Result<Self::Reply> {
-        let (page, listing) = (context.page(self.offset, self.limit)?, context.view.list(&self.path)?);
+        let page = context.page(self.offset, self.limit)?;
+        let listing = context.view.list(&self.path)?;
         Ok(page.cut_with(listing, |entry| Some(describe(&context.view, entry, self.revisions))).into())
     }
 

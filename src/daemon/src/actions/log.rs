@@ -32,8 +32,8 @@ impl Admin for Log {
 
     fn run(&self, context: &AdminContext) -> Result<Self::Reply> {
         let since = self.since.as_deref().map(parse_since).transpose()?;
-        let (page, lines) =
-            (Page::new(self.offset, self.limit)?, context.service.auditor.log.lines(since, self.newest_first));
+        let page = Page::new(self.offset, self.limit)?;
+        let lines = context.service.auditor.log.lines(since, self.newest_first);
         let vault = context.is_vault_named.then_some(&*context.host.name);
         if self.assistant.is_none() && self.path.is_none() && vault.is_none() && !self.changes {
             return Ok(page.cut_with(lines, |line| parse_line(&line)).into());
@@ -48,7 +48,8 @@ impl Admin for Log {
 impl Log {
     fn wants(&self, entry: &LogEntry, catalog: &Catalog) -> bool {
         let is_at = |top: &VaultPath| {
-            let (folded, below) = (top.folded(), format!("{}/", top.folded()));
+            let folded = top.folded();
+            let below = format!("{}/", top.folded());
             [&entry.path, &entry.destination]
                 .map(|path| text::fold_name(path))
                 .iter()

@@ -56,7 +56,8 @@ impl Reader for Read {
 
     fn read(&self, context: &Context) -> Result<Self::Reply> {
         let limit = Some(Page::read_limit(self.limit)?).filter(|_| !self.fill);
-        let (path, wanted) = (context.note_to_read(&self.path)?, wanted_bytes(limit));
+        let path = context.note_to_read(&self.path)?;
+        let wanted = wanted_bytes(limit);
         match (path.kind() == FileKind::Pdf, self.encoding) {
             (true, Encoding::Utf8) => return self.read_pdf(context, &path, limit),
             (true, Encoding::Base64) if self.page().is_some() => {
@@ -119,7 +120,8 @@ impl Read {
 
 fn window_of_whole(file: &VisibleFile, read: &Read, wanted: usize) -> Result<Window> {
     let content = file.read_all()?;
-    let (digest, file_bytes) = (Digest::of(&content), content.len() as u64);
+    let digest = Digest::of(&content);
+    let file_bytes = content.len() as u64;
     digest.revision.check(&file.path, read.revision.as_deref())?;
     let part = match read.names_a_part() {
         true => part_range(

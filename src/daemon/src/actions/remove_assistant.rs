@@ -18,7 +18,8 @@ impl Admin for RemoveAssistant {
     type Reply = Assistants;
 
     fn run(&self, context: &AdminContext) -> Result<Self::Reply> {
-        let (service, name) = (context.service, &self.name);
+        let service = context.service;
+        let name = &self.name;
         if name == DEFAULT_ASSISTANT {
             return Err(Error::invalid("default can't be removed. To give it nothing, set its \"see\" to []."));
         }

@@ -18,7 +18,8 @@ impl Admin for RemoveVault {
     type Reply = Vaults;
 
     fn run(&self, context: &AdminContext) -> Result<Self::Reply> {
-        let (service, name) = (context.service, &self.name);
+        let service = context.service;
+        let name = &self.name;
         if name == MAIN_VAULT {
             return Err(Error::invalid("main can't be removed. Change obsidianVaultPath, or turn the tool off."));
         }

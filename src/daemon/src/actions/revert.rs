@@ -21,7 +21,8 @@ impl Planner for Revert {
 
     fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Self::Reply> {
         draft.handle_as(Handling::AsGiven);
-        let (path, revision) = (context.note_to_change(draft, &self.path)?, self.revision.parse()?);
+        let path = context.note_to_change(draft, &self.path)?;
+        let revision = self.revision.parse()?;
         let found = draft.find_to_change(&path)?;
         let content = context.history().version(found.as_ref().map_or(&path, |found| &found.path), revision)?;
         let path = match found {

@@ -26,8 +26,10 @@ impl Admin for ListRuns {
     type Reply = Runs;
 
     fn run(&self, context: &AdminContext) -> Result<Self::Reply> {
-        let (page, vault) = (Page::new(self.offset, self.limit)?, context.host.open_if_answering().ok());
-        let (checkpoints, id) = (&context.service.hosting.checkpoints, vault.as_ref().map(|vault| vault.id()));
+        let page = Page::new(self.offset, self.limit)?;
+        let vault = context.host.open_if_answering().ok();
+        let checkpoints = &context.service.hosting.checkpoints;
+        let id = vault.as_ref().map(|vault| vault.id());
         let view = vault.as_ref().map(|vault| vault.users_view(Sight::History));
         let history = view.as_ref().map(|view| History::new(checkpoints, view, &context.caller.principal.id));
         let entry = |run, detail| entry(run, &context.host.name, history.as_ref(), detail);
@@ -49,11 +51,12 @@ impl Admin for ListRuns {
 }
 
 fn entry(run: StoredRun, vault: &str, history: Option<&History>, detail: Detail) -> Result<RunEntry> {
-    let (mut chains, mut files) = (Vec::new(), Vec::new());
+    let mut chains = Vec::new();
+    let mut files = Vec::new();
     if let Some(history) = history {
         chains = history.visible_changes(&history.commits_of(&run.id)?.unwrap_or_default())?;
-        let (shown, mut previewer) =
-            (if detail == Detail::Short { FILES_IN_A_LISTING } else { usize::MAX }, history.previewer(detail));
+        let shown = if detail == Detail::Short { FILES_IN_A_LISTING } else { usize::MAX };
+        let mut previewer = history.previewer(detail);
         files.extend(chains.iter().take(shown).map(|chain| previewer.file(chain)));
     }
     let StoredRun { id, title, program, assistant, started_at, changed_at, is_undo, kept, undone, .. } = run;

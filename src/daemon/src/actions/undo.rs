@@ -29,7 +29,9 @@ impl Planner for Undo {
     type Reply = Undone;
 
     fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Self::Reply> {
-        let (history, paths, vault) = (context.history(), self.paths.as_deref(), context.view.id());
+        let history = context.history();
+        let paths = self.paths.as_deref();
+        let vault = context.view.id();
         let commits = match &self.run {
             Some(run) => context.commits_of(run)?,
             None if self.last => history.own_commits(&context.recent.all(vault))?,

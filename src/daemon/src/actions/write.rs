@@ -40,7 +40,8 @@ impl Planner for Write {
         if self.encoding == Encoding::Base64 {
             draft.take_as_bytes();
         }
-        let (revision, bytes) = (Revision::of(&content), content.len());
+        let revision = Revision::of(&content);
+        let bytes = content.len();
         let path = match (draft.find_to_change(path)?, &self.revision) {
             (Some(found), _) if found.is_folder => return Err(Error::taken(&found.path)),
             (Some(found), None) if text::nfc(found.path.as_str()) != text::nfc(path.as_str()) => {

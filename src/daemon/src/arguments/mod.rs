@@ -47,7 +47,9 @@ struct Common {
 impl Arguments {
     pub fn new(catalog: &'static Catalog, mut given: Map<String, Value>) -> Result<Self> {
         let action = named_action(catalog, given.shift_remove("action"))?;
-        let (mut fields, mut common, mut foreign) = (Map::new(), Map::new(), Map::new());
+        let mut fields = Map::new();
+        let mut common = Map::new();
+        let mut foreign = Map::new();
         for (field, value) in given {
             if let Some(schema) = action.fields.get(&field) {
                 let value = coerce(&field, value, schema)?;
@@ -77,7 +79,8 @@ impl Arguments {
     pub fn check(&self) -> Result<()> {
         if let Some(field) = self.foreign.keys().next().filter(|_| self.changes_vault() || self.action.spec.is_strict) {
             let takers = self.catalog.takers(field).map(|other| other.spec.name).join(", ");
-            let (action, own) = (self.action.spec.name, self.action.field_names().join(", "));
+            let action = self.action.spec.name;
+            let own = self.action.field_names().join(", ");
             let missing = self.action.required.iter().filter(|needed| !self.fields.contains_key(*needed));
             let mend = missing.map(|needed| format!(", and with \"{needed}\"")).join("");
             return Err(Error::invalid(format!(

@@ -179,7 +179,8 @@ impl Assistants {
         let nothing = || Profile { see: Some(Vec::new()), vaults: Vec::new(), ..Profile::default() };
         let loaded = self.named(&name);
         let profile = loaded.as_ref().map_or_else(|_| nothing(), |principal| Profile::clone(&principal.profile));
-        let (last_seen, error) = (self.last_seen.get(&name), loaded.err().map(|error| error.message));
+        let last_seen = self.last_seen.get(&name);
+        let error = loaded.err().map(|error| error.message);
         AssistantEntry { name, profile: profile.with_all_shares(), last_seen, error }
     }
 

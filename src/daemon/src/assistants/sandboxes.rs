@@ -78,7 +78,8 @@ impl Sandboxes {
 
     /// Forgets those that ended a while ago.
     fn current(&self) -> Option<Vec<Sandbox>> {
-        let (_saving, now) = (self.saving.lock(), Timestamp::now());
+        let _saving = self.saving.lock();
+        let now = Timestamp::now();
         let mut saved: Saved = versioned::load(&self.file).ok()?;
         let mut is_changed = false;
         saved.sandboxes.retain_mut(|sandbox| {

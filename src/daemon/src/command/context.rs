@@ -149,7 +149,8 @@ impl AdminContext<'_> {
 
     /// For a run that this call begins, or is by itself.
     pub fn new_run_label(&self) -> Result<RunLabel> {
-        let (program, assistant) = (self.caller.connection.program().to_owned(), self.caller.principal.id.clone());
+        let program = self.caller.connection.program().to_owned();
+        let assistant = self.caller.principal.id.clone();
         Ok(RunLabel {
             id: random_token(16)?,
             program,

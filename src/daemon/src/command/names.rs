@@ -97,7 +97,8 @@ impl Context<'_> {
         if is_there(path)?.is_some() {
             return Ok(None);
         }
-        let (whole, ending) = (wanted.folded(), format!("/{}", wanted.folded()));
+        let whole = wanted.folded();
+        let ending = format!("/{}", wanted.folded());
         let mut notes = Vec::new();
         for note in [vec![wanted.clone()], self.searcher().namesakes(&wanted, true)?, drafted()].concat() {
             if note.folded() == whole || note.folded().ends_with(&ending) {

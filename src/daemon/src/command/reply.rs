@@ -121,7 +121,8 @@ impl ChangeReply {
             return reply;
         }
         let lists = LISTS.map(|key| (key, reply.get_mut(key).and_then(Value::as_array_mut).map(std::mem::take)));
-        let (mut room, mut total) = (limits::REPLY_CHARS.saturating_sub(SPARE_CHARS + json_chars(&reply)), 0);
+        let mut room = limits::REPLY_CHARS.saturating_sub(SPARE_CHARS + json_chars(&reply));
+        let mut total = 0;
         for (key, list) in lists {
             let Some(mut list) = list else { continue };
             total += list.len();

@@ -52,7 +52,8 @@ impl Call {
 }
 
 pub fn admit<'a>(service: &'a Service, call: &'a Call, caller: Caller) -> Result<AdminContext<'a>> {
-    let (loaded, Spec { name, audience, .. }) = (service.loaded(), call.spec);
+    let loaded = service.loaded();
+    let Spec { name, audience, .. } = call.spec;
     let principal = &caller.principal;
     if audience == Audience::User && !principal.is_user() {
         return Err(ErrorKind::Forbidden.because(format!("{name} is for the user alone. Ask them to do it.")));

@@ -136,7 +136,8 @@ async fn answering(
         };
         let answer =
             service.broker.answer(&id, &answerer, (decision, amendments), service.loaded().settings(), accept)?;
-        let (request, decision) = (answer.request.clone(), answer.decision());
+        let request = answer.request.clone();
+        let decision = answer.decision();
         let remembered = remember(service, &request, decision);
         let (resolution, result) = match &remembered {
             _ if decision == Decision::Deny => (Resolution::Denied, Err(Resolution::Denied.refusal())),

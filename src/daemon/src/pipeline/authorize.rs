@@ -44,7 +44,8 @@ fn decide_or_ask(
     if [&asked.summary, &asked.request_id].into_iter().flatten().any(|label| label.len() > limits::LABEL_BYTES) {
         return Err(ErrorKind::TooLarge.because("\"summary\" and \"requestId\" take at most 4,096 bytes."));
     }
-    let (summary, needs) = (summary(asked, &need), vec![need]);
+    let summary = summary(asked, &need);
+    let needs = vec![need];
     if let Some(reason) = permit(service, id, &needs)? {
         record.entry.decision = reason;
         return Ok(Progress::Done(allowed()));
@@ -56,7 +57,9 @@ fn decide_or_ask(
             permit(service, &yes.request.call, &yes.request.details.needs).map(|_| allowed())
         }),
     };
-    let (bytes, paths, warnings) = (summary.len(), Vec::new(), Vec::new());
+    let bytes = summary.len();
+    let paths = Vec::new();
+    let warnings = Vec::new();
     Ok(Progress::Asks(Box::new(RequestDetails {
         action: ACTION,
         needs,
@@ -71,7 +74,8 @@ fn decide_or_ask(
 
 /// What allows it, or `None` if the user must be asked. It works while the tool is off, but not with settings unknown.
 fn permit(service: &Service, call: &CallId, needs: &[Need]) -> Result<Option<String>> {
-    let (loaded, caller) = (service.loaded(), service.assistants.caller(call.connection.clone(), &call.assistant)?);
+    let loaded = service.loaded();
+    let caller = service.assistants.caller(call.connection.clone(), &call.assistant)?;
     loaded.check_config()?;
     let run = call.run().map(|run| service.broker.act_in(run, &call.assistant)).transpose()?;
     let scope = scope_of(run.as_ref(), &caller, &loaded);
@@ -83,8 +87,8 @@ fn permit(service: &Service, call: &CallId, needs: &[Need]) -> Result<Option<Str
         let why = format!("\"{host}\" is not among the hosts that the user allows. Don't work around it.");
         return Err(ErrorKind::Forbidden.because(why));
     }
-    let (origin, grants) =
-        (Origin { run: call.run(), connection: &call.connection.name, vault: None }, service.grants.all());
+    let origin = Origin { run: call.run(), connection: &call.connection.name, vault: None };
+    let grants = service.grants.all();
     match (Policy { settings: loaded.settings(), principal: &caller.principal, grants: &grants, origin }).decide(needs)
     {
         Verdict::Allow(reason) => Ok(Some(reason)),

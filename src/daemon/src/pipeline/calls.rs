@@ -40,9 +40,11 @@ pub async fn act(
         };
         let bytes = json.len();
         let arguments = read_arguments(service, json, record);
-        let (caller, arguments) = (caller?, arguments?);
+        let caller = caller?;
+        let arguments = arguments?;
         record.track(&caller.recent);
-        let (wait_ms, changes_vault) = (arguments.wait_ms, arguments.changes_vault());
+        let wait_ms = arguments.wait_ms;
+        let changes_vault = arguments.changes_vault();
         let call = Arc::new(parse(arguments, &caller, record, bytes));
         let named_host = service.loaded().host(&caller.principal, call.vault.as_deref()).map(|host| host.name.clone());
         record.entry.vault = named_host.unwrap_or_default();
@@ -73,7 +75,8 @@ fn read_arguments(service: &Service, json: String, record: &mut Record) -> Resul
 
 fn parse(arguments: Arguments, caller: &Caller, record: &Record, bytes: usize) -> Call {
     let Arguments { action, fields, foreign, run, vault, request_id, .. } = &arguments;
-    let (connection, assistant) = (caller.connection.clone(), caller.principal.id.clone());
+    let connection = caller.connection.clone();
+    let assistant = caller.principal.id.clone();
     let text = |field: &str| fields.get(field).and_then(Value::as_str);
     let whole = json!([action.spec.name, vault, fields, foreign]);
     let offset = fields.get("offset").and_then(Value::as_u64).unwrap_or_default();

@@ -27,7 +27,8 @@ pub fn change_or_ask(service: &Service, call: &Arc<Call>, caller: Caller, record
     let admitted = admit_again(service, call)?;
     record.entry.vault.clone_from(&admitted.host.name);
     let (vault, plan, mut reply) = admitted.deadline().bound(|| plan(&mut writing, &admitted, call))?;
-    let (paths, key) = (plan.paths(), admitted.host.key(&vault));
+    let paths = plan.paths();
+    let key = admitted.host.key(&vault);
     record.describe_plan(&paths);
     if paths.is_empty() {
         let run = label(&admitted, &plan, &mut reply)?;
@@ -45,7 +46,8 @@ pub fn change_or_ask(service: &Service, call: &Arc<Call>, caller: Caller, record
         Err(plan) => plan,
     };
     // The lock ends here: nothing holds one while a person decides.
-    let (summary, call) = (summary(&plan.steps) + &card_summary(&plan), call.clone());
+    let summary = summary(&plan.steps) + &card_summary(&plan);
+    let call = call.clone();
     Ok(Progress::Asks(Box::new(RequestDetails {
         action: call.spec.name,
         needs: plan.needs.clone(),

@@ -86,7 +86,8 @@ pub fn once(
     attempt: impl FnOnce(&mut Record) -> Result<Progress>,
 ) -> Result<Begun> {
     let wait = wait_ms.map_or(limits::WAIT_DEFAULT, Duration::from_millis);
-    let (is_read, is_permission) = (matches!(yields, Yields::Read(_)), !matches!(yields, Yields::Reply));
+    let is_read = matches!(yields, Yields::Read(_));
+    let is_permission = !matches!(yields, Yields::Reply);
     if !is_permission {
         receipts::restore_once(service);
     }

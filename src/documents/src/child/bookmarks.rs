@@ -18,7 +18,9 @@ pub fn by_page(pdf: &Pdf) -> Vec<Vec<Mark>> {
         return pages;
     };
     let destinations = Destinations::of(pdf, &root);
-    let (mut stack, mut seen, mut unplaced) = (vec![(first, 1_u8)], HashSet::new(), Vec::new());
+    let mut stack = vec![(first, 1_u8)];
+    let mut seen = HashSet::new();
+    let mut unplaced = Vec::new();
     while let Some((item, level)) = stack.pop().filter(|_| seen.len() < limits::BOOKMARKS) {
         if !seen.insert(item.data().as_ptr()) {
             continue;
@@ -45,7 +47,8 @@ pub fn placed_in(text: &str, mut marks: Vec<Mark>) -> Vec<Mark> {
         next_start += line.len();
         (next_start - line.len(), letters(line))
     });
-    let (lines, mut from) = (lines.collect::<Vec<_>>(), 0);
+    let lines = lines.collect::<Vec<_>>();
+    let mut from = 0;
     for mark in &mut marks {
         let title = letters(&mark.title);
         let later = || lines.iter().filter(|(start, _)| *start >= from && !title.is_empty());
@@ -74,7 +77,8 @@ impl<'a> Destinations<'a> {
         let mut named: HashMap<_, _> =
             listed.keys().filter_map(|name| Some((name.to_vec(), listed.get(&*name)?))).collect();
         let tree = root.get::<Dict<'_>>("Names").and_then(|names| names.get::<Dict<'_>>("Dests"));
-        let (mut nodes, mut seen) = (Vec::from_iter(tree), HashSet::new());
+        let mut nodes = Vec::from_iter(tree);
+        let mut seen = HashSet::new();
         while let Some(node) = nodes.pop() {
             if seen.insert(node.data().as_ptr()) {
                 nodes.extend(node.get::<Array<'_>>("Kids").iter().flat_map(Array::iter::<Dict<'_>>));

@@ -36,7 +36,8 @@ pub fn around_standard_input() -> io::Result<Mmap> {
     // Mapped, since most of a large PDF is images that are never touched.
     // SAFETY: if the file changes meanwhile, this process may crash or err, and the daemon discards its result.
     let file = unsafe { Mmap::map(&io::stdin()) }?;
-    let (bytes, seconds) = (file.len() as u64, limits::processor_seconds(file.len() as u64));
+    let bytes = file.len() as u64;
+    let seconds = limits::processor_seconds(file.len() as u64);
     lower(Resource::Cpu, seconds, seconds + 1)?;
     lower(Resource::As, bytes + limits::MEMORY_BYTES, bytes + limits::MEMORY_BYTES)?;
     lower(Resource::Core, 0, 0)?;

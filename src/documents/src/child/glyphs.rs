@@ -27,7 +27,8 @@ pub struct Drawn {
 
 pub fn drawn_on<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>, characters: &Characters<'_>) -> Drawn {
     let (width, height) = page.render_dimensions();
-    let (top_down, area) = (page.initial_transform(true).to_kurbo(), Rect::new(0.0, 0.0, width.into(), height.into()));
+    let top_down = page.initial_transform(true).to_kurbo();
+    let area = Rect::new(0.0, 0.0, width.into(), height.into());
     let mut context = Context::new(top_down, area, cache, page.xref(), InterpreterSettings::default());
     let mut collector =
         Collector { characters, area: area.inflate(1.0, 1.0), drawn: Drawn::default(), spans: Vec::new() };
@@ -53,7 +54,8 @@ impl<'a> Device<'a> for Collector<'_> {
         for glyph in run.glyphs().iter().take(room) {
             let text = self.characters.of(glyph);
             self.drawn.has_unnamed_glyphs |= text.is_none();
-            let (text, transform) = (text.unwrap_or_default(), props.transform * glyph.transform());
+            let text = text.unwrap_or_default();
+            let transform = props.transform * glyph.transform();
             self.drawn.glyphs.push(match run.writing_mode() {
                 WritingMode::Horizontal => across(text, transform, advance(glyph)),
                 WritingMode::Vertical => downwards(text, transform),

@@ -38,8 +38,11 @@ fn extract(file: Mmap) -> io::Result<Message> {
         Err(LoadPdfError::Decryption(_)) => return Ok(Message::NoText(NoText::Locked)),
         _ => return Ok(Message::NoText(NoText::Broken)),
     };
-    let (cache, characters) = (InterpreterCache::new(), characters::Characters::new(&pdf));
-    let (mut has_text, mut has_unnamed_glyphs, mut has_broken_page) = (false, false, false);
+    let cache = InterpreterCache::new();
+    let characters = characters::Characters::new(&pdf);
+    let mut has_text = false;
+    let mut has_unnamed_glyphs = false;
+    let mut has_broken_page = false;
     for (page, bookmarks) in pdf.pages().iter().zip(bookmarks::by_page(&pdf)) {
         let drawn = glyphs::drawn_on(page, &cache, &characters);
         if drawn.glyphs.len() > limits::PAGE_GLYPHS {

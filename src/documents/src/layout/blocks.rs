@@ -24,7 +24,8 @@ pub struct Block {
 pub fn of(lines: Vec<Line>) -> Vec<Block> {
     let mut blocks = Vec::<Block>::new();
     for line in lines {
-        let (across, size) = (line.left..line.right, line.size);
+        let across = line.left..line.right;
+        let size = line.size;
         let down = line.baseline - ASCENT * size..line.baseline + DESCENT * size;
         match blocks.last_mut().filter(|block| block.goes_on_with(&line)) {
             Some(block) => {

@@ -28,7 +28,8 @@ pub fn reading_order(blocks: Vec<Block>) -> Vec<Line> {
         return bands.into_iter().flat_map(Band::into_lines).collect();
     };
     let blocks_of = |bands: Vec<Band>| bands.into_iter().flat_map(|band| band.blocks).collect::<Vec<_>>();
-    let (below, columns) = (blocks_of(bands.split_off(span.end)), blocks_of(bands.split_off(span.start)));
+    let below = blocks_of(bands.split_off(span.end));
+    let columns = blocks_of(bands.split_off(span.start));
     let starts_right = reads_leftwards(&columns);
     let (first, second) = columns.into_iter().partition(|block| (block.across.start > gutter) == starts_right);
     [blocks_of(bands), first, second, below].into_iter().flat_map(reading_order).collect()
@@ -71,7 +72,8 @@ impl Band {
     fn gaps(&self, within: Range<f64>) -> Vec<Range<f64>> {
         let mut covered: Vec<_> = self.blocks.iter().map(|block| block.across.clone()).collect();
         covered.sort_by(|a, b| a.start.total_cmp(&b.start));
-        let (mut gaps, mut start) = (Vec::new(), within.start);
+        let mut gaps = Vec::new();
+        let mut start = within.start;
         for next in covered.into_iter().chain([within.end..within.end]) {
             gaps.push(start..next.start.min(within.end));
             start = start.max(next.end);

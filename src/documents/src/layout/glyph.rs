@@ -24,7 +24,8 @@ impl Glyph {
             (false, _, false) => 3,
         };
         let upright = |point: Point| (0..quarter_turns).fold(point, |point, _| Point::new(point.y, -point.x));
-        let (start, end) = (upright(origin), upright(origin + em * advance));
+        let start = upright(origin);
+        let end = upright(origin + em * advance);
         // A bitmap font may be scaled by its own matrix, which leaves only the width to go by.
         let size = if advance > 4.0 { size * advance * 1.8 } else { size };
         Self { text, quarter_turns, left: start.x.min(end.x), right: start.x.max(end.x), baseline: start.y, size }

@@ -33,8 +33,10 @@ impl Line {
 
 /// In the order of drawing.
 pub fn of(glyphs: Vec<Glyph>) -> Vec<Line> {
-    let (mut lines, mut run) = (Vec::new(), Vec::<Glyph>::new());
-    let (mut left, mut right) = (f64::MAX, f64::MIN);
+    let mut lines = Vec::new();
+    let mut run = Vec::<Glyph>::new();
+    let mut left = f64::MAX;
+    let mut right = f64::MIN;
     for glyph in glyphs {
         if let Some(last) = run.last() {
             let size = last.size.max(glyph.size);

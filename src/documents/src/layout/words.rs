@@ -19,7 +19,8 @@ pub fn spell(glyphs: Vec<Glyph>, size: f64) -> String {
         glyphs.sort_by(|a, b| a.left.total_cmp(&b.left));
     }
     let space = (NARROWEST_SPACE + tracking(&glyphs, size)) * size;
-    let (mut pieces, mut last) = (Vec::with_capacity(glyphs.len()), None::<&Glyph>);
+    let mut pieces = Vec::with_capacity(glyphs.len());
+    let mut last = None::<&Glyph>;
     for glyph in &glyphs {
         let is_apart = last.is_some_and(|last| is_apart(last, glyph, space));
         if (is_apart || glyph.is_space()) && pieces.last().is_some_and(|&piece| piece != " ") {
@@ -74,7 +75,8 @@ fn tracking(glyphs: &[Glyph], size: f64) -> f64 {
 }
 
 fn without_overprint(glyphs: Vec<Glyph>) -> Vec<Glyph> {
-    let (mut kept, mut right) = (Vec::<Glyph>::with_capacity(glyphs.len()), f64::MIN);
+    let mut kept = Vec::<Glyph>::with_capacity(glyphs.len());
+    let mut right = f64::MIN;
     for glyph in glyphs {
         let is_same = |own: &Glyph| own.text == glyph.text && (own.left - glyph.left).abs() < OVERPRINT * glyph.size;
         let goes_back = glyph.left.midpoint(glyph.right) < right;

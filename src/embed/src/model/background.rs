@@ -27,7 +27,8 @@ impl Background {
 
     /// What `work` makes of each item, in their order.
     pub fn map<I: Sync, T: Send + Sync>(&self, items: &[I], work: impl Fn(&I) -> T + Sync) -> Vec<T> {
-        let (results, next): (Vec<_>, _) = (items.iter().map(|_| OnceLock::new()).collect(), AtomicUsize::new(0));
+        let results: Vec<_> = items.iter().map(|_| OnceLock::new()).collect();
+        let next = AtomicUsize::new(0);
         on_each(&self.0, &|| {
             for at in std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&at| at < items.len())
             {

@@ -46,7 +46,8 @@ impl Model {
         let embedder = Embedder::load(folder)?;
         let mut chance = 0.0;
         for pair in UNRELATED.windows(2) {
-            let (question, passage) = (embedder.question(pair[0])?, embedder.passage(pair[1])?);
+            let question = embedder.question(pair[0])?;
+            let passage = embedder.passage(pair[1])?;
             chance += question.iter().zip(passage).map(|(a, b)| a * b).sum::<f32>() / (UNRELATED.len() - 1) as f32;
         }
         if chance > 0.99 {

@@ -27,7 +27,8 @@ pub struct Weights {
 
 impl Weights {
     pub fn new(file: File) -> io::Result<Self> {
-        let (mut length, file_bytes) = ([0; 8], file.metadata()?.len());
+        let mut length = [0; 8];
+        let file_bytes = file.metadata()?.len();
         file.read_exact_at(&mut length, 0)?;
         let length = u64::from_le_bytes(length);
         if length > MOST_HEADER_BYTES {
@@ -50,7 +51,9 @@ impl Weights {
 
     /// One layer that gives the outputs of all the named ones side by side.
     pub fn dense(&self, names: &[impl AsRef<str>]) -> Result<Dense, String> {
-        let (mut matrix, mut width, mut bias) = (Vec::new(), 0, None::<Vec<f32>>);
+        let mut matrix = Vec::new();
+        let mut width = 0;
+        let mut bias = None::<Vec<f32>>;
         for name in names.iter().map(AsRef::as_ref) {
             let entry = self.entry(&format!("{name}.weight"))?;
             width = entry.shape.last().copied().unwrap_or(0);

@@ -28,7 +28,9 @@ pub fn scale(file: &[u8]) -> ImageResult<Scaled> {
     let (image, orientation) = decode(file, format)?;
     let mut image = shrunk(image);
     image.apply_orientation(orientation);
-    let (width, height, mut data) = (image.width(), image.height(), Vec::new());
+    let width = image.width();
+    let height = image.height();
+    let mut data = Vec::new();
     let opaque = on_background(&image);
     if format != ImageFormat::Jpeg {
         opaque.write_to(&mut Cursor::new(&mut data), ImageFormat::Png)?;
@@ -43,7 +45,8 @@ pub fn scale(file: &[u8]) -> ImageResult<Scaled> {
 
 /// Refuses by the header, before any pixel takes memory.
 fn decode(file: &[u8], format: ImageFormat) -> ImageResult<(DynamicImage, Orientation)> {
-    let (mut reader, mut limits) = (ImageReader::with_format(Cursor::new(file), format), Limits::default());
+    let mut reader = ImageReader::with_format(Cursor::new(file), format);
+    let mut limits = Limits::default();
     limits.max_alloc = Some(DECODED_BYTES);
     reader.limits(limits);
     let mut decoder = reader.into_decoder()?;

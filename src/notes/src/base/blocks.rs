@@ -25,7 +25,8 @@ pub fn base_blocks(note: &str) -> Vec<BaseBlock> {
         return Vec::new();
     }
     let (note, start) = (without_lone_returns(note), body_start(note));
-    let (mut blocks, mut open) = (Vec::new(), None::<BaseBlock>);
+    let mut blocks = Vec::new();
+    let mut open = None::<BaseBlock>;
     for (event, range) in Parser::new(slice(&note, start..note.len())).into_offset_iter() {
         match (event, &mut open) {
             (Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))), _) => {

@@ -42,7 +42,9 @@ impl Scalar {
 /// Those whose text is `wanted`. None if `source` isn't YAML.
 pub fn scalars(source: &str, wanted: fn(&str) -> bool) -> Vec<Scalar> {
     let eased = eased(source);
-    let (mut parser, mut cursor, mut scalars) = (Parser::new(eased.chars()), Cursor::new(source), Vec::new());
+    let mut parser = Parser::new(eased.chars());
+    let mut cursor = Cursor::new(source);
+    let mut scalars = Vec::new();
     loop {
         match parser.next_token() {
             Ok((Event::StreamEnd, _)) => return scalars,

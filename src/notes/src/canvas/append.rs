@@ -28,13 +28,15 @@ pub fn with_card(text: &str, content: &str) -> Result<String, String> {
     };
     let (at, added) = match (spans.nodes, spans.last_node) {
         (Some(nodes), Some(last)) if nodes.contains(&last.start) => {
-            let (before, like) = (space_before(text, last.start), slice(text, last.clone()));
+            let before = space_before(text, last.start);
+            let like = slice(text, last.clone());
             (last.end, format!(",{before}{}", spelled_like(&card, like)))
         }
         (Some(nodes), _) => (nodes.start + 1, as_only_card(&card, text, &spans.root)),
         (None, _) => {
             let inside = slice(text, spans.root.start + 1..spans.root.end - 1);
-            let (before, comma) = (space_at_start(inside), if inside.trim().is_empty() { "" } else { "," });
+            let before = space_at_start(inside);
+            let comma = if inside.trim().is_empty() { "" } else { "," };
             (spans.root.start + 1, format!("{before}\"nodes\":[{}]{comma}", as_only_card(&card, text, &spans.root)))
         }
     };
@@ -66,7 +68,8 @@ fn new_id(canvas: &Canvas, content: &str) -> String {
 
 /// With the line breaks, indentation and spaces of the object `like`.
 fn spelled_like(card: &Value, like: &str) -> String {
-    let (opening, closing) = (space_at_start(slice(like, 1..like.len())), space_before(like, like.len() - 1));
+    let opening = space_at_start(slice(like, 1..like.len()));
+    let closing = space_before(like, like.len() - 1);
     let after_colon = like.split_once(':').map_or("", |(_, rest)| space_at_start(rest));
     let after_comma = if opening.is_empty() { after_colon } else { opening };
     let fields = card.as_object().into_iter().flatten().map(|(key, value)| format!("\"{key}\":{after_colon}{value}"));

@@ -26,7 +26,8 @@ pub fn changes(before: &str, after: &str) -> Vec<String> {
 
 /// Removals come first, so that a list that is cut short still shows them.
 fn compare(before: &[Item], after: &[Item], name: impl Fn(&Item) -> String) -> Vec<String> {
-    let (old, new) = (by_id(before), by_id(after));
+    let old = by_id(before);
+    let new = by_id(after);
     let removed = before.iter().filter(|item| !new.contains_key(item.id()));
     let changed = after.iter().filter_map(|item| match old.get(item.id()) {
         None => Some(format!("add {}", name(item))),

@@ -31,8 +31,12 @@ impl<'a> Spans<'a> {
     /// `None` unless the text is JSON.
     pub fn of(text: &'a str) -> Option<Self> {
         serde_json::from_str::<serde::de::IgnoredAny>(without_bom(text)).ok()?;
-        let (mut spans, mut opened, mut at) = (Self::default(), Vec::new(), 0);
-        let (mut list, mut string, mut key) = ("", "", "");
+        let mut spans = Self::default();
+        let mut opened = Vec::new();
+        let mut at = 0;
+        let mut list = "";
+        let mut string = "";
+        let mut key = "";
         while let Some(byte) = text.as_bytes().get(at) {
             match byte {
                 b':' if opened.len() == 1 => list = string,

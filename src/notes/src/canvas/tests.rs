@@ -22,7 +22,8 @@ fn edge() -> Value {
 
 #[test]
 fn faults_are_named_and_a_plugins_keys_are_none() {
-    let (a, b) = (card("a", ""), card("b", ""));
+    let a = card("a", "");
+    let b = card("b", "");
     let styled = with(with(a.clone(), "styleAttributes", json!({"shape": 1})), "color", json!("#f80"));
     for valid in ["", "\u{feff}{}", "{\"metadata\":1}", &canvas(&[styled, b.clone()], &[edge()])] {
         assert_eq!(check(valid), Ok(()), "{valid}");

@@ -34,7 +34,8 @@ pub fn replace(
     let start = body_start(note);
     let needle = with_line_ends(find, Some("\n"));
     let spellings_of = |text: String| BTreeSet::from([text::nfc(&text).into_owned(), text.nfd().collect(), text]);
-    let (mut body, mut spellings) = (Body::new(note, start, find.contains('\n'), false), spellings_of(needle.clone()));
+    let mut body = Body::new(note, start, find.contains('\n'), false);
+    let mut spellings = spellings_of(needle.clone());
     if spellings.iter().all(|spelling| body.matches(spelling).next().is_none()) {
         drop(body);
         body = Body::new(note, start, find.contains('\n'), true);
@@ -55,7 +56,8 @@ pub fn replace(
     if count.saturating_mul(replacement.len().saturating_sub(needle.len())) > longest.saturating_sub(note.len()) {
         return Err(ErrorKind::TooLarge.because("the edits would add more than 16 MiB. Replace less at a time."));
     }
-    let (mut line_limit, mut fitted) = (0, Rc::from(replacement));
+    let mut line_limit = 0;
+    let mut fitted = Rc::from(replacement);
     let changes = matches().map(|range| {
         if range.start >= line_limit && replacement.contains('\n') {
             line_limit = next_line(note, range.start);
@@ -81,7 +83,9 @@ impl<'a> Body<'a> {
         let returns = memmem::find_iter(if across_lines { body.as_bytes() } else { b"" }, "\r\n");
         let twins = (if plain { body } else { "" }).char_indices().filter(|&(_, c)| plain_twin(c) != c);
         let changes = returns.map(|at| (at, 2, '\n')).merge(twins.map(|(at, c)| (at, c.len_utf8(), plain_twin(c))));
-        let (mut text, mut shortened, mut copied) = (String::new(), Vec::new(), 0);
+        let mut text = String::new();
+        let mut shortened = Vec::new();
+        let mut copied = 0;
         for (at, length, character) in changes {
             text.push_str(slice(body, copied..at));
             text.push(character);

@@ -33,7 +33,8 @@ impl<'a> Above<'a> {
     /// and indented text.
     pub fn needs_blank_line(&self, new: &str) -> bool {
         let line = lines(new).next().unwrap_or_default();
-        let (is_indented, line) = (line.starts_with("  ") || line.starts_with('\t'), line.trim_ascii());
+        let is_indented = line.starts_with("  ") || line.starts_with('\t');
+        let line = line.trim_ascii();
         let Some(kind) = first_kind(new).filter(|_| !line.is_empty()) else { return false };
         let underlines = line.bytes().all(|byte| byte == b'=') || line.bytes().all(|byte| byte == b'-');
         match (self.kind, kind) {

@@ -36,7 +36,8 @@ pub fn edit(path: &VaultPath, text: &str, edits: &[(Target, &str)]) -> Result<Ed
     let searches = edits.iter().filter(|(target, _)| matches!(target, Target::Text { .. })).count();
     let passes = edits.len() - searches + searches / SEARCHES_PER_PARSE;
     let longest = text.len() + limits::REQUEST_BYTES;
-    let (mut edited, mut warnings) = (Cow::Borrowed(text), Vec::new());
+    let mut edited = Cow::Borrowed(text);
+    let mut warnings = Vec::new();
     for (index, &(target, replacement)) in edits.iter().enumerate() {
         if passes.saturating_mul(edited.len()) > PARSED_BYTES {
             return Err(

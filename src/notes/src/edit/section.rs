@@ -35,7 +35,8 @@ pub fn replace(text: &str, heading: &str, replacement: &str) -> Result<Edited> {
     let staying = closing(text, &structure, heading.body_start..heading.section.end).take_while(|old| !is_brought(old));
     let body = heading.body_start..staying.last().map_or(heading.section.end, |block| block.range.start);
 
-    let (old, new) = (filled_lines(text, body.clone()), filled_lines(replacement, 0..replacement.len()));
+    let old = filled_lines(text, body.clone());
+    let new = filled_lines(replacement, 0..replacement.len());
     let start = if new.start > 0 || new.is_empty() { body.start } else { old.start };
     let end = if new.end < replacement.len() { body.end } else { old.end };
     let mut edited = put_lines(text, &structure, start..end, replacement)?;

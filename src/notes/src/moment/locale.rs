@@ -48,7 +48,8 @@ impl Locale {
         let (id, first_day, year_day, digits) = cells.next_tuple()?;
         let mut lists = cells.map(List);
         let mut month_names = || lists.next_tuple().map(|(alone, after_day)| MonthNames { alone, after_day });
-        let (months, short_months) = (month_names()?, month_names()?);
+        let months = month_names()?;
+        let short_months = month_names()?;
         let (weekdays, short_weekdays, shortest_weekdays, ordinals, long_formats) = lists.next_tuple()?;
         let week = WeekRule { first_day: first_day.parse().ok()?, year_day: year_day.parse().ok()? };
         Some(Self {

@@ -24,7 +24,8 @@ impl<'a> Entry<'a> {
     /// None unless the key starts its line. `limit` is the start of the next key's line, and `quotes` are the
     /// document's opening quotes.
     pub fn at(yaml: &'a str, key: usize, limit: usize, quotes: &'a [usize]) -> Option<Self> {
-        let (start, line_limit) = (line_start(yaml, key), next_line(yaml, key));
+        let start = line_start(yaml, key);
+        let line_limit = next_line(yaml, key);
         let indent = yaml.get(start..key).filter(|indent| indent.trim_ascii().is_empty() && limit >= line_limit)?;
         let unquoted = |from: usize| outside_quotes(yaml, quotes, from..line_limit);
         let byte = |at: usize| yaml.as_bytes().get(at).copied().unwrap_or(b'\n');
@@ -51,7 +52,8 @@ impl<'a> Entry<'a> {
     /// The lines for `new`, which keep the key, its comment, the kind of quotes or list, and the items that stay.
     pub fn with_value(&self, old: &Value, new: &Value) -> String {
         let second_line = next_line(self.yaml, self.lines.start);
-        let (spelled, below) = (slice(self.yaml, self.first.clone()), slice(self.yaml, second_line..self.lines.end));
+        let spelled = slice(self.yaml, self.first.clone());
+        let below = slice(self.yaml, second_line..self.lines.end);
         let line_end = line_end_at(self.yaml, self.lines.start).unwrap_or("\n");
         let (inline, below) = match (old, new) {
             (Value::Array(old), Value::Array(new)) if spelled.starts_with('[') => {
@@ -81,7 +83,8 @@ impl<'a> Entry<'a> {
             "" => " ",
             gap => gap,
         };
-        let (key, comment) = (self.lines.start..self.after_colon, self.first.end..second_line);
+        let key = self.lines.start..self.after_colon;
+        let comment = self.first.end..second_line;
         [slice(self.yaml, key), gap, &inline, slice(self.yaml, comment), &below].concat()
     }
 }

@@ -21,7 +21,9 @@ pub fn dashed(spelled: &str, old: &[Value], new: &[Value], line_end: &str) -> St
         line.trim_ascii_start().starts_with(mark).then(|| line.len() - line.trim_ascii_start().len())
     };
     let depth = lines(spelled).find_map(|line| depth_of(line, '-')).unwrap_or(2);
-    let (mut list, mut items, mut comments) = (String::new(), Vec::<String>::new(), String::new());
+    let mut list = String::new();
+    let mut items = Vec::<String>::new();
+    let mut comments = String::new();
     for line in lines(spelled) {
         if !items.is_empty() && depth_of(line, '#').is_some_and(|own| own <= depth) {
             comments += line;
@@ -44,8 +46,12 @@ pub struct Bracketed<'a> {
 impl<'a> Bracketed<'a> {
     /// `offsets` are those from the opening bracket on, of which a quoted string has only its first.
     pub fn new(yaml: &'a str, offsets: impl Iterator<Item = usize>) -> Self {
-        let (mut items, mut item, mut depth, mut comment_end) = (Vec::new(), None::<Range<usize>>, 0, 0);
-        let (bytes, mut offsets) = (yaml.as_bytes(), offsets.peekable());
+        let mut items = Vec::new();
+        let mut item = None::<Range<usize>>;
+        let mut depth = 0;
+        let mut comment_end = 0;
+        let bytes = yaml.as_bytes();
+        let mut offsets = offsets.peekable();
         while let Some((at, byte)) = offsets.next().and_then(|at| Some((at, *bytes.get(at)?))) {
             if byte == b'#' && at >= comment_end && slice(yaml, 0..at).ends_with(char::is_whitespace) {
                 comment_end = next_line(yaml, at);
@@ -67,8 +73,8 @@ impl<'a> Bracketed<'a> {
     /// `spelled` is the old list if that is on one line.
     pub fn on_one_line(&self, spelled: &str, old: &[Value], new: &[Value]) -> String {
         if let (Some(open), Some(added @ [_, ..]), [_, ..]) = (spelled.strip_suffix(']'), new.strip_prefix(old), old) {
-            let (kept, added) =
-                (open.trim_end_matches([' ', ',']), Vec::from_iter(added.iter().map(spell::in_brackets)));
+            let kept = open.trim_end_matches([' ', ',']);
+            let added = Vec::from_iter(added.iter().map(spell::in_brackets));
             return format!("{kept}, {}{}]", added.join(", "), slice(open, kept.len()..open.len()));
         }
         let spelled = self.items.iter().map(|item| slice(self.yaml, item.clone())).collect();
@@ -79,7 +85,9 @@ impl<'a> Bracketed<'a> {
 
     /// The new lines for `below`, which are those after the `[`. None unless each item has lines of its own.
     pub fn on_own_lines(&self, below: Range<usize>, old: &[Value], new: &[Value], line_end: &str) -> Option<String> {
-        let (mut from, mut items, mut last_comma) = (below.start, Vec::new(), "");
+        let mut from = below.start;
+        let mut items = Vec::new();
+        let mut last_comma = "";
         for item in &self.items {
             let end = next_line(self.yaml, item.end);
             let after = slice(self.yaml, item.end..end);
@@ -89,7 +97,8 @@ impl<'a> Bracketed<'a> {
         }
         let closing = self.yaml.get(from..below.end).filter(|closing| closing.contains(']'))?;
         let first = self.items.first()?.start;
-        let (indent, mut list) = (slice(self.yaml, line_start(self.yaml, first)..first), String::new());
+        let indent = slice(self.yaml, line_start(self.yaml, first)..first);
+        let mut list = String::new();
         for (number, (item, kept)) in kept(old, items, new).enumerate() {
             let fresh = || (format!("{indent}{}", spell::in_brackets(item)), line_end);
             let (spelled, rest) = kept.map_or_else(fresh, |(spelled, rest)| (spelled.to_owned(), rest));

@@ -68,7 +68,8 @@ fn with_empty_frontmatter(text: &str) -> Result<String> {
     if lines.next().is_some_and(is_fence) && lines.find(|line| !line.starts_with('#')).is_some_and(has_key) {
         return Err(broken(&YamlError { line: 1, cause: "no second --- line closes it".to_owned() }));
     }
-    let (start, line_end) = (bom_len(text), line_end_at(text, 0).unwrap_or("\n"));
+    let start = bom_len(text);
+    let line_end = line_end_at(text, 0).unwrap_or("\n");
     Ok(splice(text, [(start..start, format!("---{line_end}---{line_end}"))]))
 }
 

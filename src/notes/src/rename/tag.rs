@@ -28,7 +28,8 @@ pub struct TagRename {
 impl TagRename {
     /// Both may have their `#`.
     pub fn new(from: &str, to: &str) -> Result<Self> {
-        let (from, to) = (tag_name(from)?, tag_name(to)?);
+        let from = tag_name(from)?;
+        let to = tag_name(to)?;
         if to.split('/').any(str::is_empty) {
             return Err(Error::invalid(format!("{} has an empty part. Write it like \"work/plans\".", quote(to))));
         }
@@ -143,7 +144,8 @@ impl TagRename {
 
     fn in_frontmatter(&self, text: String) -> Result<String> {
         let Some(Frontmatter { yaml, document: Ok(document), .. }) = Frontmatter::parse(&text) else { return Ok(text) };
-        let (mut wanted, mut changes) = (Map::new(), Vec::new());
+        let mut wanted = Map::new();
+        let mut changes = Vec::new();
         let ends = document.keys.iter().skip(1).copied().chain([yaml.len()]);
         for (((key, value), start), end) in document.properties.iter().zip(&document.keys).zip(ends) {
             let new = Some(key).filter(|key| key.eq_ignore_ascii_case("tags")).map(|_| self.in_value(value));

@@ -21,13 +21,15 @@ pub struct Container {
 pub fn marked_by(text: &str, run: Range<usize>, open: &[Container], above: Option<&Range<usize>>) -> Option<Block> {
     let source = slice(text, run.clone()).trim_ascii_end();
     let before = source.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '-').strip_suffix('^')?;
-    let (caret, end) = (run.start + before.len(), run.start + source.len());
+    let caret = run.start + before.len();
+    let end = run.start + source.len();
     let lead = slice(text, 0..caret);
     if caret + 1 == end || !(before.is_empty() || before.ends_with(char::is_whitespace) || before.ends_with("]]")) {
         return None;
     }
     let mut outward = open.iter().rev();
-    let (own, parent) = (outward.next()?, outward.next());
+    let own = outward.next()?;
+    let parent = outward.next();
     let start = match (own.kind, parent) {
         _ if lead.ends_with('\\') => return None,
         (TagEnd::CodeBlock | TagEnd::HtmlBlock, _) => return None,

@@ -49,7 +49,8 @@ pub fn find(text: &str, range: Range<usize>, mut code: Cover) -> Vec<Comment> {
         let lines = lines.filter(|line| !matches!(line, [only] if !starts_line(*only) && !ends_line(*only)));
         marks = lines.flatten().copied().collect();
     }
-    let (mut comments, mut is_certain) = (Vec::new(), marks.len() % 2 == 0);
+    let mut comments = Vec::new();
+    let mut is_certain = marks.len() % 2 == 0;
     for pair in marks.chunks(2) {
         let (Some(&open), close) = (pair.first(), pair.get(1)) else { continue };
         let comment = open..close.map_or(range.end, |close| close + MARK.len());

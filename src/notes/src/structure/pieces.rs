@@ -19,7 +19,8 @@ const WHOLE_BLOCK_BYTES: usize = 2 << 20;
 /// Adds to `found` what is in `range`.
 pub fn read(text: &str, range: Range<usize>, found: Found, piece_bytes: usize) -> Found {
     let mut walk = Walk::new(text, range.start, found);
-    let (mut start, mut length) = (range.start, piece_bytes);
+    let mut start = range.start;
+    let mut length = piece_bytes;
     while start < range.end {
         let end = next_line(text, start.saturating_add(length)).min(range.end);
         let mut read_to = read_piece(&mut walk, text, start..end, end == range.end);

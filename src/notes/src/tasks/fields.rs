@@ -137,7 +137,8 @@ fn date_length(text: &str) -> Option<usize> {
 }
 
 fn apparent_fields(text: &str) -> Vec<Field> {
-    let (mut fields, mut passed) = (Vec::new(), 0);
+    let mut fields = Vec::new();
+    let mut passed = 0;
     for (at, first) in text.char_indices() {
         if at < passed || (first.is_ascii() && !matches!(first, '[' | '(' | '`')) {
             continue;
@@ -157,7 +158,8 @@ fn apparent_fields(text: &str) -> Vec<Field> {
 /// `🏁 delete the old files` is prose. An emoji whose value is a plain word counts only among the fields and tags that
 /// end the text.
 fn without_decoration(text: &str, mut fields: Vec<Field>) -> Vec<Field> {
-    let (mut next_start, mut is_at_end) = (text.len(), true);
+    let mut next_start = text.len();
+    let mut is_at_end = true;
     fields.reverse();
     fields.retain(|field| {
         let mut words_after = slice(text, field.range.end..next_start).split_whitespace();
@@ -181,7 +183,8 @@ fn dataview_field(text: &str) -> Option<Field> {
     let (name, after) = inner.split_at(inner.find(|c: char| !c.is_ascii_alphabetic())?);
     let value = after.trim_start().strip_prefix("::")?.trim_start();
     let (key, ..) = KEYS.into_iter().find(|(_, _, own)| own.eq_ignore_ascii_case(name))?;
-    let (start, link) = (text.len() - value.len(), enclosed(value, "[[", "]]").unwrap_or(0));
+    let start = text.len() - value.len();
+    let link = enclosed(value, "[[", "]]").unwrap_or(0);
     let end = start + link + slice(value, link..value.len()).find(close)?;
     let value = start..start + slice(text, start..end).trim_end().len();
     Some(Field { key, notation: Notation::Dataview, range: 0..end + 1, value })

@@ -22,7 +22,8 @@ pub struct MissingPdfs {
 
 impl MissingPdfs {
     pub fn among(files: &IdSet, catalog: &VisibleCatalog, pdfs: &Pdfs) -> Self {
-        let (mut missing, attempts) = (Self::default(), pdfs.attempts.lock());
+        let mut missing = Self::default();
+        let attempts = pdfs.attempts.lock();
         for id in catalog.unindexed_pdfs.intersection(files) {
             let Some(file) = catalog.file(id) else { continue };
             match attempts.given_up(file.key).filter(|_| !catalog.backlog.contains(id)) {

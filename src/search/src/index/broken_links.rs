@@ -75,7 +75,8 @@ impl Anchors {
 
     /// The kind and the name of the first part that isn't there. `A#B` is a heading B, after A and deeper than it.
     fn missing<'s>(&self, subpath: &'s str) -> Option<(&'static str, &'s str)> {
-        let (mut from, mut above) = (0, 0);
+        let mut from = 0;
+        let mut above = 0;
         for part in subpath.split('#').map(str::trim).filter(|part| !part.is_empty()) {
             if let Some(id) = part.strip_prefix('^') {
                 return (!self.block_ids.contains(&id.to_ascii_lowercase())).then_some(("block", part));

@@ -126,7 +126,8 @@ impl Catalog {
 
     /// The file at `top`, or those below it, by path.
     pub fn under(&self, top: &VaultPath) -> impl Iterator<Item = Id> + use<'_> {
-        let (first, after) = (format!("{top}/"), format!("{top}0"));
+        let first = format!("{top}/");
+        let after = format!("{top}0");
         let below = match top.is_root() {
             true => (Bound::Unbounded, Bound::Unbounded),
             false => (Bound::Included(first.as_str()), Bound::Excluded(after.as_str())),
@@ -160,7 +161,8 @@ impl Catalog {
         if let Some(resolver) = self.resolver.get_mut() {
             resolver.insert(path.clone());
         }
-        let (path, modified) = (Arc::new(path), u64::try_from(stamp.modified).unwrap_or(0));
+        let path = Arc::new(path);
+        let modified = u64::try_from(stamp.modified).unwrap_or(0);
         let created = stamp.born.and_then(|born| u64::try_from(born).ok()).unwrap_or(modified);
         self.by_path.insert(ByPath(path.clone()), id as u32);
         self.files[id] = Some(File { path, key, bytes: stamp.bytes, modified, created, row: None });

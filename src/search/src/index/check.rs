@@ -74,7 +74,8 @@ fn folder_of(path: &VaultPath) -> Option<&str> {
 }
 
 fn among_siblings(view: &Lookup<'_>, paths: Vec<VaultPath>) -> Vec<Finding> {
-    let (mut alike, mut findings) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
+    let mut alike = BTreeMap::<_, Vec<_>>::new();
+    let mut findings = Vec::new();
     paths.into_iter().for_each(|path| alike.entry(fold_name(path.name())).or_default().push(path));
     for twins in alike.values() {
         for path in twins {

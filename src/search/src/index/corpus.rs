@@ -23,7 +23,8 @@ pub fn memory_search(
     scope: &VaultPath,
     page: Page,
 ) -> Result<Matches> {
-    let (scope, question) = (view.scope(scope)?, recall::question(text)?);
+    let scope = view.scope(scope)?;
+    let question = recall::question(text)?;
     let corpus = IndexedCorpus::new(view, view.catalog.searched(&view.catalog.files), question.needs());
     let warnings = pdf_warnings(view, &scope);
     let mut found = recall::answer(&corpus, meaning, &question, &scope, page.beside(&warnings));

@@ -61,7 +61,8 @@ fn links_named_like(
     wanted: impl Fn(&LinkFact<'_>, &VaultPath) -> bool,
 ) -> impl Iterator<Item = LinkEntry> {
     let key = link_key(path.as_str());
-    let (candidates, hash) = (view.candidates(Label::Link, &[&key]), key_hash(&key));
+    let candidates = view.candidates(Label::Link, &[&key]);
+    let hash = key_hash(&key);
     let mut sources: Vec<_> = candidates.ones().filter_map(|id| Some((view.catalog.path(id)?, id))).collect();
     sources.sort_unstable();
     sources

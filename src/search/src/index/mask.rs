@@ -30,7 +30,8 @@ impl Masks {
         mask.shown.extend(untested.ones().filter(|&id| shows(id)));
         mask.tested.union_with(files);
 
-        let (shown, mut masks) = (mask.shown.clone(), self.0.lock());
+        let shown = mask.shown.clone();
+        let mut masks = self.0.lock();
         masks.retain(|other| other.fingerprint != fingerprint);
         if masks.len() >= MOST_MASKS {
             masks.remove(0);

@@ -107,8 +107,10 @@ impl Index {
         let own = self.0.caught_up(&vault, Freshness::Events);
         let Some(index) = &own.index else { return state };
         let catalog = VisibleCatalog::new(own.tracker.catalog.clone(), &vault.view(share.cloned()));
-        let (total, backlog) = (catalog.notes.count_ones(..), catalog.backlog.count_ones(..));
-        let (pdfs, missing) = (catalog.pdfs.count_ones(..), MissingPdfs::among(&catalog.files, &catalog, &self.0.pdfs));
+        let total = catalog.notes.count_ones(..);
+        let backlog = catalog.backlog.count_ones(..);
+        let pdfs = catalog.pdfs.count_ones(..);
+        let missing = MissingPdfs::among(&catalog.files, &catalog, &self.0.pdfs);
         state.warnings.extend(missing.failure_warning());
         state.progress = IndexProgress {
             ready: missing.waiting == 0 && (backlog == 0 || (index.built && backlog <= READY_BACKLOG)),

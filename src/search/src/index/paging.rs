@@ -22,7 +22,8 @@ impl Paging {
         all: impl IntoIterator<Item = S>,
         build: impl FnMut(S) -> Option<T>,
     ) -> Paged<T> {
-        let (mut all, mut taken) = (all.into_iter().fuse(), 0);
+        let mut all = all.into_iter().fuse();
+        let mut taken = 0;
         let (entries, next_offset) = self.page.cut_with(all.by_ref().inspect(|_| taken += 1), build);
         Paged { entries, next_offset, total: self.count.then(|| taken + all.count()) }
     }

@@ -12,7 +12,8 @@ const MOST_THREADS: usize = 16;
 
 /// What `work` makes of each of `ids`, in no order.
 pub fn in_parallel<T: Send>(ids: impl Iterator<Item = Id>, work: impl Fn(Id) -> Option<T> + Sync) -> Vec<(Id, T)> {
-    let (ids, next): (Vec<_>, _) = (ids.collect(), AtomicUsize::new(0));
+    let ids: Vec<_> = ids.collect();
+    let next = AtomicUsize::new(0);
     let share = || {
         let own = std::iter::from_fn(|| ids.get(next.fetch_add(1, Relaxed)).copied());
         own.filter_map(|id| Some((id, work(id)?))).collect::<Vec<_>>()

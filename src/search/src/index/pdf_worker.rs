@@ -27,8 +27,8 @@ pub fn run(shared: &Shared) {
 fn step(shared: &Shared, kept: &mut Option<Vec<u64>>) -> Option<()> {
     // Opened for each PDF, so that a new rule binds the next one.
     let vault = shared.source.open().ok()?;
-    let (cache, catalog) =
-        (shared.pdfs.cache(vault.id()), shared.caught_up(&vault, Freshness::Events).tracker.catalog.clone());
+    let cache = shared.pdfs.cache(vault.id());
+    let catalog = shared.caught_up(&vault, Freshness::Events).tracker.catalog.clone();
     let waiting = || catalog.unindexed_pdfs.ones().filter_map(|id| Some((id, catalog.file(id)?)));
     let mut attempts = shared.pdfs.attempts.lock();
     attempts.keep_only(&waiting().map(|(_, file)| file.key).collect());

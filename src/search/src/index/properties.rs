@@ -17,7 +17,8 @@ const NAME_CHARS: usize = 1_000;
 
 /// The most used first. Where `types.json` gives no type, it is that of most values.
 pub fn properties(view: &Lookup<'_>, scope: &VaultPath, paging: Paging) -> Result<Properties> {
-    let (mut spellings, mut votes) = (Spellings::default(), HashMap::<String, BTreeMap<&str, usize>>::new());
+    let mut spellings = Spellings::default();
+    let mut votes = HashMap::<String, BTreeMap<&str, usize>>::new();
     for id in view.notes_under(&view.scope(scope)?).ones() {
         view.metadata(id, |metadata| {
             let names: BTreeMap<_, _> = metadata.properties.iter().map(|it| (fold(&it.name), it)).collect();

@@ -35,7 +35,8 @@ impl Referrers {
 
     /// The notes that may have a `wanted` tag, and the tags of all notes.
     pub(super) fn of_tags(view: &Lookup<'_>, wanted: impl Fn(&str) -> bool) -> (Self, HashSet<String>) {
-        let (notes, mut sources) = (view.notes_under(&VaultPath::root()), view.catalog.no_ids());
+        let notes = view.notes_under(&VaultPath::root());
+        let mut sources = view.catalog.no_ids();
         let mut tags = HashMap::new();
         view.each_label(
             Label::Tag,

@@ -29,7 +29,8 @@ const WORDS_COMPARED: usize = 32;
 const LINKS_COMPARED: usize = 200;
 
 pub fn related(view: &Lookup<'_>, meaning: &Meaning, path: &VaultPath, paging: Paging) -> Result<Matches> {
-    let (path, catalog) = (view.located(path)?, &view.catalog);
+    let path = view.located(path)?;
+    let catalog = &view.catalog;
     let id = catalog.id(&path).ok_or_else(|| Error::is_a_folder(&path))?;
     if !catalog.notes.contains(id) {
         return Err(Error::invalid(format!("\"{path}\" is no note. Use links, with direction \"in\", for its uses.")));
@@ -116,7 +117,8 @@ impl Likeness<'_> {
         if own.is_empty() {
             return;
         }
-        let (mut holders, notes) = (BTreeMap::<String, Vec<Id>>::new(), &self.view.catalog.notes);
+        let mut holders = BTreeMap::<String, Vec<Id>>::new();
+        let notes = &self.view.catalog.notes;
         let is_own = |label: &str| own.contains(&key(label));
         self.view.each_label(kind, notes, is_own, |label, other| holders.entry(key(label)).or_default().push(other));
         let mut shared = vec![0.0; self.scores.len()];

@@ -129,7 +129,8 @@ impl Shared {
         let State { tracker, index } = &mut *state;
         let root = Stamp::of(vault.root()).ok();
         let restrictions = vault.shared_restrictions().clone();
-        let (root, changes) = (root.map(|root| (root.device, root.inode)), tracker.changes);
+        let root = root.map(|root| (root.device, root.inode));
+        let changes = tracker.changes;
         let mut changed = std::mem::take(&mut *self.changed_paths.lock());
         match index.as_mut().filter(|index| index.id == vault.id() && index.root == root) {
             Some(index) => {
@@ -144,7 +145,8 @@ impl Shared {
             None => {
                 let location = self.cache_dir.join("index").join(vault.id());
                 let engine = load(tracker, vault, &location);
-                let (id, audited) = (vault.id().to_owned(), Instant::now());
+                let id = vault.id().to_owned();
+                let audited = Instant::now();
                 let (unsaved, built, audit_wanted) = Default::default();
                 *index = Some(VaultIndex {
                     id,

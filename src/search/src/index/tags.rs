@@ -15,7 +15,8 @@ const FEW_NOTES: usize = 16;
 
 /// The most used first. A tag counts once for each note.
 pub fn tags(view: &Lookup<'_>, scope: &VaultPath, paging: Paging) -> Result<Tags> {
-    let (scope, mut spellings) = (view.notes_under(&view.scope(scope)?), Spellings::default());
+    let scope = view.notes_under(&view.scope(scope)?);
+    let mut spellings = Spellings::default();
     if scope.count_ones(..) < FEW_NOTES {
         for id in scope.ones() {
             view.metadata(id, |metadata| metadata.tags.iter().for_each(|tag| spellings.add(tag)));

@@ -75,7 +75,8 @@ impl Worker<'_> {
             return None;
         };
         let mut state = self.shared.caught_up(&vault, Freshness::Events);
-        let (catalog, changes) = (state.tracker.catalog.clone(), state.tracker.changes);
+        let catalog = state.tracker.catalog.clone();
+        let changes = state.tracker.changes;
         let index = state.index.as_mut()?;
         self.shared.pdfs.wake();
         if std::mem::take(&mut index.audit_wanted) {
@@ -194,7 +195,8 @@ pub fn is_young(stamp: &Stamp, now: SystemTime) -> bool {
 
 impl Job {
     fn next(catalog: &Catalog, location: PathBuf, engine: Option<Engine>) -> Self {
-        let (mut files, mut bytes) = (Vec::new(), 0);
+        let mut files = Vec::new();
+        let mut bytes = 0;
         for file in catalog.backlog.ones().filter_map(|id| catalog.file(id)).take(BATCH_FILES) {
             files.push(file.clone());
             bytes += if matches!(file.path.kind(), FileKind::Image | FileKind::Other) { 0 } else { file.bytes };

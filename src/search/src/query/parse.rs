@@ -60,7 +60,9 @@ type ItemParser<T> = fn(&mut Parser, &str, Context) -> Result<Logic<T>>;
 impl Parser {
     /// `a b OR c` is `(a b) OR c`. An `OR` without two sides is a word.
     fn alternatives<T>(&mut self, text: &str, context: Context, parse_item: ItemParser<T>) -> Result<Logic<T>> {
-        let (mut any, mut all, mut rest) = (Vec::new(), Vec::new(), text.trim());
+        let mut any = Vec::new();
+        let mut all = Vec::new();
+        let mut rest = text.trim();
         while !rest.is_empty() {
             let (item, after) = rest.split_at(syntax::item_length(rest, context.groups));
             rest = after.trim_start();

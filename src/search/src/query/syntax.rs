@@ -126,7 +126,9 @@ fn brackets(text: &str) -> Option<usize> {
 /// Signs inside a phrase or a regex don't count.
 fn balanced(text: &str, open: char, close: char) -> Option<usize> {
     let ends_item = |rest: &str| rest.starts_with(|c: char| c.is_whitespace() || matches!(c, ')' | ']' | ':'));
-    let (mut rest, mut depth, mut at_item) = (text.strip_prefix(open)?, 1, true);
+    let mut rest = text.strip_prefix(open)?;
+    let mut depth = 1;
+    let mut at_item = true;
     while depth > 0 {
         let enclosed = at_item.then(|| phrase(rest).or_else(|| regex(rest))).flatten();
         if let Some(after) = enclosed.map(|length| &rest[length..]).filter(|after| ends_item(after)) {

@@ -31,7 +31,8 @@ pub enum Test {
 impl Query {
     /// Each test, also those inside [`Test::Within`], and whether it is negated.
     pub fn tests(&self) -> Vec<(&Test, bool)> {
-        let (mut all, mut next) = (self.logic.tests(), 0);
+        let mut all = self.logic.tests();
+        let mut next = 0;
         while let Some(&(test, negated)) = all.get(next) {
             if let Test::Within(_, inner) = test {
                 all.extend(inner.tests().into_iter().map(|(test, twice)| (test, negated != twice)));

@@ -80,7 +80,8 @@ impl<'a> Ranking<'a> {
         let Reading { revision, passage, .. } = *reading.or_else(|| self.read(note, None))?;
         let score = (f64::from(score) * 1e4).round() / 1e4;
         let found = Match::new(note.path.clone(), note.modified.try_into().unwrap_or_default());
-        let (snippet, offset) = (Some(passage.text), Some(passage.offset));
+        let snippet = Some(passage.text);
+        let offset = Some(passage.offset);
         self.corpus
             .placed(Match { snippet, offset, revision: Some(revision), score: Some(score), ..found }, passage.spot)
     }

@@ -71,10 +71,14 @@ pub struct Reader<'a> {
 impl Reader<'_> {
     pub fn read(&self, note: &Note<'_>, file: impl Read, also: Option<u64>) -> io::Result<Reading> {
         let note_score = self.survey.note_score(note);
-        let (mut everywhere, mut named) = (Vec::new(), 0.0);
-        let (mut hash, mut best, mut other) = (Sha256::new(), (0.0, Passage::default()), None);
+        let mut everywhere = Vec::new();
+        let mut named = 0.0;
+        let mut hash = Sha256::new();
+        let mut best = (0.0, Passage::default());
+        let mut other = None;
         each_window(file, note.bytes, WINDOW_BYTES, |window| {
-            let (offset, text) = (window.start(), window.text());
+            let offset = window.start();
+            let text = window.text();
             hash.update(window.bytes);
             if offset == 0 {
                 (everywhere, named) = self.in_names(note, &aliases(text));
@@ -127,7 +131,8 @@ impl Reader<'_> {
 
     /// Returns how many words `text` has, and how many of them were counted.
     fn count(&self, text: &str, times: f32, counts: &mut [Count]) -> (usize, usize) {
-        let (mut words, mut matched) = (0, 0);
+        let mut words = 0;
+        let mut matched = 0;
         each_word(text, |word, _| {
             words += 1;
             if let Some((concept, likeness)) = self.survey.forms.get(word) {
@@ -148,7 +153,10 @@ impl Reader<'_> {
             each_date(text, |date, place| dates.push((place.start, self.when.fit_of_mention(date))));
         }
         let mut dates = dates.into_iter().filter(|(_, fit)| *fit > 0.0).peekable();
-        let (mut hits, mut position, mut number, mut previous) = (Vec::new(), 0, 0, None);
+        let mut hits = Vec::new();
+        let mut position = 0;
+        let mut number = 0;
+        let mut previous = None;
         each_word(text, |word, offset| {
             while let Some((offset, fit)) = dates.next_if(|(start, _)| *start <= offset) {
                 hits.push(Hit { offset, position, what: What::Date { fit } });
@@ -175,9 +183,13 @@ impl Reader<'_> {
         score: impl Fn(f32, f32) -> f32,
     ) -> Option<(f32, usize)> {
         let mut headings = heading_lines(text).peekable();
-        let (mut in_section, mut section_fit) = (everywhere.to_vec(), 0.0_f32);
-        let (mut counts, mut phrases) = (in_section.clone(), vec![0.0_f32; everywhere.len()]);
-        let (mut best, mut near, mut tried) = (None::<(f32, usize)>, 0..0, 0);
+        let mut in_section = everywhere.to_vec();
+        let mut section_fit = 0.0_f32;
+        let mut counts = in_section.clone();
+        let mut phrases = vec![0.0_f32; everywhere.len()];
+        let mut best = None::<(f32, usize)>;
+        let mut near = 0..0;
+        let mut tried = 0;
         for (number, spot) in hits.iter().enumerate() {
             near.start += hits[near.start..].iter().take_while(|hit| hit.position + REACH <= spot.position).count();
             near.end += hits[near.end..].iter().take_while(|hit| hit.position < spot.position + REACH).count();

@@ -124,7 +124,9 @@ impl Survey {
                 note_score.mention_fit = note_score.mention_fit.max(fit(term));
             }
         });
-        let (zone, mut fit_of_day, mut fitting) = (TimeZone::system(), HashMap::new(), 0.0);
+        let zone = TimeZone::system();
+        let mut fit_of_day = HashMap::new();
+        let mut fitting = 0.0;
         for note in notes {
             let note_score = &mut self.note_scores[note.id as usize];
             if !is_dated[note.id as usize]

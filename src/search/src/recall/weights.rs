@@ -45,7 +45,8 @@ impl Count {
 
     /// 1 for one occurrence in a text of the mean `length`, which is 1.
     pub fn saturated(self, length: f32) -> f32 {
-        let (count, length) = (self.value(), 1.0 - LENGTH_EFFECT + LENGTH_EFFECT * length.min(LONGEST));
+        let count = self.value();
+        let length = 1.0 - LENGTH_EFFECT + LENGTH_EFFECT * length.min(LONGEST);
         count * (SATURATION + 1.0) / (count + SATURATION * length)
     }
 }

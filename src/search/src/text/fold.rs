@@ -62,7 +62,9 @@ impl Form {
 
     /// Where in `text` the character at `offset` of `self.of(text)` comes from.
     pub fn source_offset(self, text: &str, offset: usize) -> usize {
-        let (mut source, mut left, mut scratch) = (0, offset, String::new());
+        let mut source = 0;
+        let mut left = offset;
+        let mut scratch = String::new();
         for run in runs(text) {
             match run {
                 Run::Ascii(ascii) if left < ascii.len() => return source + left,

@@ -84,7 +84,8 @@ pub struct Piece {
 impl Piece {
     /// The pieces of a folded word or phrase.
     pub fn split(folded: &str) -> Vec<Self> {
-        let (mut pieces, mut after_pair) = (Vec::new(), false);
+        let mut pieces = Vec::new();
+        let mut after_pair = false;
         for token in tokens(folded) {
             let unspaced = token.starts_with(|c| kind(c) == Kind::Unspaced);
             let is_pair = unspaced && token.chars().count() == 2;

@@ -43,7 +43,8 @@ pub fn each_window(
     mut visit: impl FnMut(&Window<'_>) -> ControlFlow<()>,
 ) -> io::Result<()> {
     let mut buffer = Vec::with_capacity(expected_bytes.min((size + OVERLAP_BYTES) as u64) as usize + 1);
-    let (mut offset, mut overlap) = (0, 0);
+    let mut offset = 0;
+    let mut overlap = 0;
     loop {
         let wanted = overlap + size - buffer.len();
         let is_last = source.by_ref().take(wanted as u64).read_to_end(&mut buffer)? < wanted;
@@ -51,7 +52,8 @@ pub fn each_window(
         let between_words = if is_last { Some(buffer.len()) } else { last_break(&buffer[half..]).map(|at| half + at) };
         let end = between_words.unwrap_or_else(|| character_start(&buffer, buffer.len() - 1));
         let text = decoded(&buffer[..end]);
-        let (is_utf8, splits_word) = (matches!(text, Cow::Borrowed(_)), between_words.is_none());
+        let is_utf8 = matches!(text, Cow::Borrowed(_));
+        let splits_word = between_words.is_none();
         let bytes = &buffer[overlap..end];
         let window = Window { offset, overlapping: &text, overlap, bytes, is_utf8, is_last, splits_word };
         if visit(&window).is_break() || is_last {

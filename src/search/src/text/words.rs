@@ -12,7 +12,8 @@ const WORD_BYTES: usize = 96;
 /// Calls `emit` with each word and the offset where it starts.
 /// Scripts without spaces give each pair of neighbouring letters, and the letters that are words by themselves.
 pub fn each_word(text: &str, mut emit: impl FnMut(&str, usize)) {
-    let (mut word, mut at) = (String::new(), 0);
+    let mut word = String::new();
+    let mut at = 0;
     loop {
         at += text[at..].bytes().take_while(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric()).count();
         let Some(skipped) = text[at..].find(char::is_alphanumeric) else { return };
@@ -59,7 +60,9 @@ fn is_negated(after: &str) -> bool {
 
 /// Returns the length of the run of unspaced letters that `text` starts with.
 fn each_pair(text: &str, mut emit: impl FnMut(&str, usize)) -> usize {
-    let (mut pair, mut previous, mut at) = (String::new(), 0, 0);
+    let mut pair = String::new();
+    let mut previous = 0;
+    let mut at = 0;
     while let Some(first) = text[at..].chars().next().filter(|&c| is_unspaced(c) && c.is_alphanumeric()) {
         let marks = &text[at + first.len_utf8()..];
         let end = text.len() - marks.trim_start_matches(is_mark).len();

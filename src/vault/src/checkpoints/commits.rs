@@ -39,9 +39,11 @@ impl Checkpoints {
         let sql = "SELECT number, steps FROM commits WHERE number >= ? AND vault = ? AND done ORDER BY 1";
         self.database.read(|database| {
             let mut query = database.prepare_cached(sql)?;
-            let (mut rows, mut steps) = (query.query(params![first, vault])?, Vec::new());
+            let mut rows = query.query(params![first, vault])?;
+            let mut steps = Vec::new();
             while let Some(row) = rows.next()? {
-                let (number, own): (i64, Vec<Step>) = (row.get(0)?, serde_json::from_str(row.get_ref(1)?.as_str()?)?);
+                let number: i64 = row.get(0)?;
+                let own: Vec<Step> = serde_json::from_str(row.get_ref(1)?.as_str()?)?;
                 steps.extend((0..).map(|position| (number, position)).zip(own));
             }
             Ok(steps)

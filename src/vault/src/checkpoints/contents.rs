@@ -110,12 +110,14 @@ pub fn delete_commit(database: &Connection, commit: i64) -> Result<(), Failure> 
 
 /// Returns whether any may be left. The newest go first, since the file shrinks from its end.
 fn convert_some(database: &Connection) -> Result<bool, Failure> {
-    let (mut pieces, mut converted) = (Pieces::of(database)?, 0);
+    let mut pieces = Pieces::of(database)?;
+    let mut converted = 0;
     let mut newest = database.prepare_cached("SELECT rowid, content FROM contents ORDER BY 1 DESC LIMIT 1")?;
     while converted < CONVERTED_AT_ONCE {
         let mut rows = newest.query([])?;
         let Some(row) = rows.next()? else { return Ok(false) };
-        let (id, content): (i64, _) = (row.get(0)?, row.get_ref(1)?.as_bytes().unwrap_or_default());
+        let id: i64 = row.get(0)?;
+        let content = row.get_ref(1)?.as_bytes().unwrap_or_default();
         // A damaged one has another revision, which no commit uses.
         let revision = Revision::of(content);
         if is_used(database, revision)? {

@@ -82,7 +82,8 @@ impl Checkpoints {
     pub fn steps(&self, commits: &[i64]) -> Result<(Vec<StoredStep>, Vec<String>)> {
         self.database.read(|database| {
             let mut query = database.prepare_cached("SELECT steps, run FROM commits WHERE number = ?")?;
-            let (mut steps, mut runs) = (Vec::new(), Vec::new());
+            let mut steps = Vec::new();
+            let mut runs = Vec::new();
             for commit in commits {
                 if let Some(row) = query.query([commit])?.next()? {
                     let own: Vec<Step> = serde_json::from_str(row.get_ref(0)?.as_str()?)?;
@@ -101,7 +102,8 @@ impl Checkpoints {
         let sql = "SELECT number, position, by_number, by_position FROM reversals WHERE number >= ? ORDER BY 3 DESC";
         self.database.read(|database| {
             let mut query = database.prepare_cached(sql)?;
-            let (mut rows, mut steps) = (query.query([commits.first()])?, HashSet::new());
+            let mut rows = query.query([commits.first()])?;
+            let mut steps = HashSet::new();
             while let Some(row) = rows.next()? {
                 let by: StepId = (row.get(2)?, row.get(3)?);
                 if !steps.contains(&by) && commits.binary_search(&by.0).is_err() {

@@ -85,7 +85,8 @@ impl<'a> Changer<'a> {
     }
 
     pub fn sync(&mut self) -> Result<()> {
-        let (root, trash) = (self.vault.root(), self.vault.trash());
+        let root = self.vault.root();
+        let trash = self.vault.trash();
         let slots = std::mem::take(&mut self.unsynced_slots).into_iter().map(|id| trash.slot(id));
         let folders = std::mem::take(&mut self.unsynced_folders).into_iter().map(|path| root.folder(path.as_str()));
         let synced = slots.chain(folders).try_for_each(|folder| match folder {
@@ -151,7 +152,8 @@ impl<'a> Changer<'a> {
 
     /// Swaps the new file in and looks at what came out, so that no save is overwritten unseen.
     fn replace(&mut self, position: usize, path: &VaultPath, before: Revision, after: Revision) -> io::Result<()> {
-        let (folder, names) = (self.parent(path)?, self.temporaries(position));
+        let folder = self.parent(path)?;
+        let names = self.temporaries(position);
         let (old, _) = folder.file(path.name())?;
         folder.create_file(&names.new, &self.content(after)?, Access::Like(&old))?;
         wait_for_writers(&old)?;
@@ -169,7 +171,8 @@ impl<'a> Changer<'a> {
 
     fn check_displaced(&mut self, position: usize) -> io::Result<()> {
         let Step::Replace { path, before, .. } = &self.steps[position] else { return Ok(()) };
-        let (folder, names) = (self.vault.root().folder(path.parent().as_str())?, self.temporaries(position));
+        let folder = self.vault.root().folder(path.parent().as_str())?;
+        let names = self.temporaries(position);
         if folder.stamp(&names.reused)?.is_some() && holds(&folder, &names.reused, *before)?.is_none() {
             // Under this name the rollback knows it for a save.
             folder.rename_over(&names.reused, &names.new)?;
@@ -180,7 +183,8 @@ impl<'a> Changer<'a> {
 
     fn explain(&self, position: usize, cause: io::Error) -> Error {
         let paths: Vec<&VaultPath> = self.steps[position].paths().collect();
-        let (source, target) = (paths[0], paths[paths.len() - 1]);
+        let source = paths[0];
+        let target = paths[paths.len() - 1];
         match cause.kind() {
             io::ErrorKind::AlreadyExists => Error::taken(target),
             io::ErrorKind::DirectoryNotEmpty => Error::not_empty(source),

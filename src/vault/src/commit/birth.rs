@@ -25,7 +25,8 @@ impl Changer<'_> {
     pub fn restore_original(&mut self, position: usize) -> bool {
         let Step::Replace { path, before, after, .. } = &self.steps[position] else { return false };
         let mut restore = || {
-            let (folder, names) = (self.parent(path)?, self.temporaries(position));
+            let folder = self.parent(path)?;
+            let names = self.temporaries(position);
             if folder.stamp(&names.reused)?.is_none() {
                 return Ok(false);
             }
@@ -38,7 +39,8 @@ impl Changer<'_> {
     /// The late look after [`Self::restore_original`]: a save that reached the other file goes back in.
     pub fn return_late_save(&mut self, position: usize) -> io::Result<()> {
         let Step::Replace { path, after, .. } = &self.steps[position] else { return Ok(()) };
-        let (folder, came_out) = (self.vault.root().folder(path.parent().as_str())?, self.temporaries(position).new);
+        let folder = self.vault.root().folder(path.parent().as_str())?;
+        let came_out = self.temporaries(position).new;
         if holds(&folder, &came_out, *after)?.is_none() && holds(&folder, path.name(), *after)?.is_some() {
             self.parent(path)?.exchange(&came_out, path.name())?;
         }
@@ -48,7 +50,8 @@ impl Changer<'_> {
     /// Like [`Self::restore_original`], for a note that a rollback has given the content `before` again.
     pub fn restore_original_after_rollback(&mut self, position: usize, path: &VaultPath, before: Revision) {
         let mut restore = || {
-            let (folder, names) = (self.parent(path)?, self.temporaries(position));
+            let folder = self.parent(path)?;
+            let names = self.temporaries(position);
             let Some(original) = oldest(&folder, &names, path)? else { return Ok(false) };
             let found = Digest::of_file(&folder.file(original)?.0)?.revision;
             if !self.is_own(position, &folder, original)? {
@@ -70,7 +73,8 @@ impl Changer<'_> {
 
     /// Writes `wanted` through to the disk, if the file still holds `found` and nobody could see it half written.
     fn refill(&mut self, folder: &Folder, name: &str, found: Revision, wanted: Revision) -> io::Result<()> {
-        let (file, content) = (folder.file_to_rewrite(name)?, self.content(wanted)?);
+        let file = folder.file_to_rewrite(name)?;
+        let content = self.content(wanted)?;
         let exclusive = self.wait_for_readers(&file)?;
         if Stamp::of(&file)?.kind != Kind::File || Digest::of_file(&file)?.revision != found {
             return Err(io::Error::other("another program has changed it"));
@@ -81,7 +85,8 @@ impl Changer<'_> {
     }
 
     fn wait_for_readers<'f>(&mut self, file: &'f File) -> io::Result<Exclusive<'f>> {
-        let (started, allowed) = (Instant::now(), READER_WAIT.min(READER_WAITS.saturating_sub(self.waited)));
+        let started = Instant::now();
+        let allowed = READER_WAIT.min(READER_WAITS.saturating_sub(self.waited));
         loop {
             match Exclusive::take(file) {
                 Err(cause) if cause.kind() == io::ErrorKind::WouldBlock && started.elapsed() < allowed => {
@@ -112,7 +117,8 @@ fn swap_in(folder: &Folder, original: &str, spare: &str, path: &VaultPath, revis
 /// The temporary file that was born first, if that was before the note's present file.
 fn oldest<'a>(folder: &Folder, names: &'a Temporaries, path: &VaultPath) -> io::Result<Option<&'a str>> {
     let birth = |name| folder.stamp(name).map(|stamp| stamp.and_then(|stamp| stamp.born));
-    let (mut oldest, mut earliest) = (None, birth(path.name())?);
+    let mut oldest = None;
+    let mut earliest = birth(path.name())?;
     for name in names.all() {
         let born = birth(name)?;
         if born.is_some() && born < earliest {

@@ -135,7 +135,8 @@ impl WriteGuard<'_> {
         run: &RunLabel,
         receipt: Option<&Receipt>,
     ) -> Result<i64> {
-        let (checkpoints, plan) = (&self.writer.checkpoints, approved.plan());
+        let checkpoints = &self.writer.checkpoints;
+        let plan = approved.plan();
         let reached = waves(&plan.steps).first().map_or(0, |wave| wave.end);
         let commit = checkpoints.begin(vault.id(), run, plan, random_token(8)?, reached)?;
         let mut changer = Changer::new(vault, &commit, &plan.contents);
@@ -177,7 +178,8 @@ impl WriteGuard<'_> {
     /// Reverts the steps before `applied`. Those that someone has built on since stay, as a commit to undo.
     fn roll_back(&mut self, changer: &mut Changer, commit: &Commit, applied: usize) -> Result<()> {
         let checkpoints = &self.writer.checkpoints;
-        let (mut stayed, mut synced) = (Vec::new(), Ok(()));
+        let mut stayed = Vec::new();
+        let mut synced = Ok(());
         for wave in waves(&commit.steps).into_iter().rev().filter(|wave| wave.start <= applied) {
             for position in wave.clone().rev().filter(|position| *position <= applied) {
                 if position < applied && !changer.revert(position)? {
@@ -213,7 +215,8 @@ fn locked_folder(path: &Path) -> io::Result<Folder> {
 }
 
 fn waves(steps: &[Step]) -> Vec<Range<usize>> {
-    let (mut waves, mut used) = (Vec::<Range<usize>>::new(), HashSet::new());
+    let mut waves = Vec::<Range<usize>>::new();
+    let mut used = HashSet::new();
     let is_removal = |position: usize| matches!(steps[position], Step::RemoveFolder { .. });
     for (position, step) in steps.iter().enumerate() {
         let own: Vec<String> =

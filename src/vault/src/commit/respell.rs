@@ -12,7 +12,8 @@ use super::apply::Changer;
 
 impl Changer<'_> {
     pub fn respell(&mut self, position: usize, from: &VaultPath, to: &VaultPath) -> io::Result<()> {
-        let (folder, aside) = (self.parent(from)?, self.temporaries(position).new);
+        let folder = self.parent(from)?;
+        let aside = self.temporaries(position).new;
         folder.rename_new(from.name(), &folder, &aside)?;
         self.applied = position + 1;
         folder.rename_new(&aside, &folder, to.name())
@@ -20,7 +21,8 @@ impl Changer<'_> {
 
     /// Takes back a [`Self::respell`], however far it got. False if it has to stay.
     pub fn unrespell(&mut self, position: usize, from: &VaultPath, to: &VaultPath) -> io::Result<bool> {
-        let (folder, aside) = (self.parent(from)?, self.temporaries(position).new);
+        let folder = self.parent(from)?;
+        let aside = self.temporaries(position).new;
         if folder.stamp(&aside)?.is_none() {
             if !is_listed(&folder, to)? {
                 return Ok(true);

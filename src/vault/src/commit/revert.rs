@@ -55,7 +55,8 @@ impl Changer<'_> {
     }
 
     fn uncreate(&mut self, position: usize, path: &VaultPath, after: Revision) -> io::Result<bool> {
-        let (folder, Temporaries { new: staged, old: aside, .. }) = (self.parent(path)?, self.temporaries(position));
+        let folder = self.parent(path)?;
+        let Temporaries { new: staged, old: aside, .. } = self.temporaries(position);
         let live = folder.stamp(path.name())?;
         if let Some(staged) = folder.stamp(&staged)? {
             // Never renamed, so what has the name is somebody else's. Or linked, and not yet unlinked.

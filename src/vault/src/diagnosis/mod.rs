@@ -26,7 +26,8 @@ const LINES_WITH_A_FIX: usize = 50;
 pub fn diagnose(root: &Folder, restrictions: &Restrictions, location: &Path) -> Vec<Mistake> {
     let rules = restrictions.rules();
     let former_paths = restrictions.former_paths();
-    let (inventory, mut mistakes) = (Inventory::take(root, usize::MAX), Vec::new());
+    let inventory = Inventory::take(root, usize::MAX);
+    let mut mistakes = Vec::new();
     let mut add = |kind, found, remedy| mistakes.push(Mistake { kind, found, remedy });
     for (file, source) in rule_files(rules) {
         for (position, (number, line)) in idle_lines(source, &inventory.paths).into_iter().enumerate() {
@@ -63,7 +64,8 @@ pub fn diagnose(root: &Folder, restrictions: &Restrictions, location: &Path) -> 
     }
     let linked = links::unintended(&inventory, rules, LinkKind::Hard);
     if !linked.is_empty() {
-        let (files, places) = (count(linked.len(), "file"), links::places(&linked));
+        let files = count(linked.len(), "file");
+        let places = links::places(&linked);
         let remedy = "The other name may be a secret's. If a snapshot made with cp -al or the like holds them, delete \
             it, and make it anew with cp -a --reflink=auto.";
         add(MistakeKind::HardLinks, format!("a second hard link makes {files} invisible: {places}"), remedy.into());

@@ -122,7 +122,8 @@ impl Draft<'_> {
         self.check_change(path, false)?;
         let old = self.read(path)?;
         self.hold(content.len().saturating_sub(old.len()) as u64)?;
-        let (before, after) = (self.revision(path)?, Revision::of(&content));
+        let before = self.revision(path)?;
+        let after = Revision::of(&content);
         let mut file = self.file(path)?;
         let (step, only_appends) = match &file.edit {
             Some(edit) => (edit.step, edit.only_appends && appends),

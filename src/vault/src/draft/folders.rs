@@ -61,7 +61,8 @@ impl Draft<'_> {
 
     /// All that is visible below a folder, each folder before its content.
     fn below(&mut self, top: &VaultPath) -> Result<Vec<Found>> {
-        let (mut found, mut next) = (self.entries(top)?, 0);
+        let mut found = self.entries(top)?;
+        let mut next = 0;
         while let Some(Found { path, is_folder }) = found.get(next).cloned() {
             if is_folder {
                 found.extend(self.entries(&path)?);

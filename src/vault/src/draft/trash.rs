@@ -21,7 +21,8 @@ impl Draft<'_> {
         self.check_change(from, false)?;
         let id = if self.recorded_path(id)?.is_some() { Trash::new_id()? } else { id.to_owned() };
         self.keep_copy(from)?;
-        let (revision, file) = (self.revision(from)?, self.file(from)?);
+        let revision = self.revision(from)?;
+        let file = self.file(from)?;
         let mode = self.open(from, &file).ok().map(|opened| opened.stamp.mode & 0o777);
         self.remove(from)?;
         self.changes.note_removal(from);

@@ -76,7 +76,8 @@ impl Chain {
                 (Place::Trash(id.clone()), at(to), Some(*revision), Some(*revision))
             }
         };
-        let (is_folder, is_implied) = (step.is_on_folder(), step.is_implied());
+        let is_folder = step.is_on_folder();
+        let is_implied = step.is_implied();
         let is_unseen = step.is_unseen();
         let trash_ids = Vec::from_iter(step.trash_id().map(str::to_owned));
         Self { first, last, steps: vec![position], paths, before, after, is_folder, is_implied, is_unseen, trash_ids }

@@ -20,12 +20,17 @@ pub fn merge(base: &[u8], typed: &[u8], wanted: &[u8]) -> Option<Vec<u8>> {
         return Some(wanted.to_vec());
     }
     let [base, typed, wanted] = [base, typed, wanted].map(|side| str::from_utf8(side).ok().map(Text::of));
-    let (base, typed, wanted) = (base?, typed?, wanted?);
-    let (theirs, ours) = (base.hunks_to(&typed), base.hunks_to(&wanted));
+    let base = base?;
+    let typed = typed?;
+    let wanted = wanted?;
+    let theirs = base.hunks_to(&typed);
+    let ours = base.hunks_to(&wanted);
     // An editor may have converted every line end, which is no edit of any line.
     let converted = typed.line_end().filter(|end| base.line_end().is_some_and(|own| own != *end));
     let mut merged: Vec<String> = Vec::new();
-    let (mut theirs, mut shift, mut copied) = (theirs.iter().peekable(), 0, 0);
+    let mut theirs = theirs.iter().peekable();
+    let mut shift = 0;
+    let mut copied = 0;
     for hunk in &ours {
         while let Some(earlier) = theirs.next_if(|other| other.is_before(hunk)) {
             shift += earlier.lines.len() as isize - earlier.replaced.len() as isize;
@@ -82,9 +87,12 @@ impl<'a> Text<'a> {
         let [old, new] =
             [&self.lines, &other.lines].map(|lines| lines.iter().map(|line| bare(line)).collect::<Vec<_>>());
         let ops = capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(Instant::now() + DIFF_TIME));
-        let (mut hunks, mut old_at, mut new_at) = (Vec::<Hunk>::new(), 0, 0);
+        let mut hunks = Vec::<Hunk>::new();
+        let mut old_at = 0;
+        let mut new_at = 0;
         for op in ops {
-            let (replaced, added) = (old_at..old_at + op.old_range().len(), new_at..new_at + op.new_range().len());
+            let replaced = old_at..old_at + op.old_range().len();
+            let added = new_at..new_at + op.new_range().len();
             (old_at, new_at) = (replaced.end, added.end);
             let lines = other.lines.get(added).unwrap_or_default();
             match hunks.last_mut().filter(|last| last.replaced.end == replaced.start) {

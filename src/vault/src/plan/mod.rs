@@ -105,7 +105,8 @@ impl Proposal for Plan {
         // A conflict over an unseen file would tell the caller of it. Its links are mended as they are by now.
         let is_compared = |step: &&Step| !step.is_implied() && !step.is_unseen();
         let asked = |plan: &Plan| plan.steps.iter().filter(is_compared).cloned().collect::<Vec<_>>();
-        let (now, then) = (asked(self), asked(shown));
+        let now = asked(self);
+        let then = asked(shown);
         let differs = now.iter().zip(&then).find(|(now, then)| !self.does_the_same(now, then));
         // An append goes onto the note as it is by now, where the same text can do more than was shown.
         let shown_risks: HashSet<&String> = shown.risks.iter().collect();

@@ -39,7 +39,8 @@ impl<F: Fn(Revision) -> Option<Bytes>> Previewer<F> {
 
     pub fn file(&mut self, chain: &Chain) -> FileDiff {
         let kind = chain.kind().unwrap_or(ChangeKind::Delete);
-        let (path, destination) = (chain.path().clone(), chain.destination().cloned());
+        let path = chain.path().clone();
+        let destination = chain.destination().cloned();
         let change = FileChange { path, kind, destination, added: 0, removed: 0 };
         let mut file = FileDiff { change, before: None, after: None, diff: String::new(), editable: false };
         if chain.after.is_none() {
@@ -53,7 +54,8 @@ impl<F: Fn(Revision) -> Option<Bytes>> Previewer<F> {
             file.diff = "(too large to show)\n".to_owned();
             return file;
         };
-        let (old, new) = (before.as_deref().unwrap_or_default(), after.as_deref().unwrap_or_default());
+        let old = before.as_deref().unwrap_or_default();
+        let new = after.as_deref().unwrap_or_default();
         let is_utf8 = str::from_utf8(old).is_ok() && str::from_utf8(new).is_ok();
         if !is_utf8 && !is_meant_as_text(chain, old, new) {
             file.diff = format!("(not text: {} bytes before, {} after)\n", old.len(), new.len());
@@ -79,7 +81,8 @@ impl<F: Fn(Revision) -> Option<Bytes>> Previewer<F> {
             file.change.removed += op.old_range().len();
         }
         let FileChange { path, destination, .. } = &file.change;
-        let (from, to) = (format!("a/{path}"), format!("b/{}", destination.as_ref().unwrap_or(path)));
+        let from = format!("a/{path}");
+        let to = format!("b/{}", destination.as_ref().unwrap_or(path));
         let mut unified = diff.unified_diff().context_radius(CONTEXT_LINES).header(&from, &to).to_string();
         if skipped_lines > 0 {
             unified.insert_str(0, &format!("(line numbers count from line {})\n", skipped_lines + 1));
@@ -110,7 +113,8 @@ fn without_distant_lines<'a>(old: &'a str, new: &'a str) -> (usize, &'a str, &'a
         (lines, old.take(lines).map(str::len).sum())
     }
     let (lines, start) = equal(old.split_inclusive('\n'), new.split_inclusive('\n'));
-    let (old, new) = (&old[start..], &new[start..]);
+    let old = &old[start..];
+    let new = &new[start..];
     let (_, end) = equal(old.split_inclusive('\n').rev(), new.split_inclusive('\n').rev());
     (lines, &old[..old.len() - end], &new[..new.len() - end])
 }

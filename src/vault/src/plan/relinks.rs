@@ -14,7 +14,8 @@ pub fn relinks(
     positions: impl IntoIterator<Item = usize>,
     content: impl Fn(Revision) -> Result<Option<Bytes>>,
 ) -> Result<Vec<usize>> {
-    let (mut old_keys, mut new_keys) = (HashSet::new(), HashSet::new());
+    let mut old_keys = HashSet::new();
+    let mut new_keys = HashSet::new();
     for position in positions {
         if let Some(Step::Move { from, to }) = steps.get(position) {
             old_keys.insert(link_key(from.as_str()));
@@ -30,7 +31,8 @@ pub fn relinks(
         if let Step::Replace { path, before, after, .. } = step
             && can_hold_links(path)
         {
-            let (old, new) = (targets(path, *before)?, targets(path, *after)?);
+            let old = targets(path, *before)?;
+            let new = targets(path, *after)?;
             let follows = old.difference(&new).any(|target| old_keys.contains(&link_key(target)))
                 && new.difference(&old).any(|target| new_keys.contains(&link_key(target)));
             following.extend(follows.then_some(position));

@@ -47,8 +47,10 @@ impl Undoing {
         let by_end = |end: fn(&Chain) -> &Place| -> HashMap<_, _> {
             reverses.iter().filter_map(|own| Some(((end(own).clone(), own.is_folder), *own.steps.first()?))).collect()
         };
-        let (leading_from, leading_to) = (by_end(|own| &own.first), by_end(|own| &own.last));
-        let (mut steps, mut restored) = (Vec::new(), Vec::new());
+        let leading_from = by_end(|own| &own.first);
+        let leading_to = by_end(|own| &own.last);
+        let mut steps = Vec::new();
+        let mut restored = Vec::new();
         for file in &self.files {
             let key = |path: &Option<VaultPath>| Some((Place::Vault(path.clone()?), file.is_folder));
             let to = key(&file.left).and_then(|key| leading_to.get(&key));

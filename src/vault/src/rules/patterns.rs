@@ -94,7 +94,8 @@ fn unusable(file: &str, why: &str) -> Error {
 
 /// To git a brace is a letter; the matcher would take it for a choice.
 pub(super) fn with_plain_braces(line: &str) -> String {
-    let (mut plain, mut escaped) = (String::new(), false);
+    let mut plain = String::new();
+    let mut escaped = false;
     for c in line.chars() {
         if matches!(c, '{' | '}') && !escaped {
             plain.push('\\');

@@ -75,7 +75,8 @@ impl<'a> Links<'a> {
 /// Whether two texts of the note at `path` are equal outside their links.
 pub fn differ_only_in_links(path: &VaultPath, one: &[u8], other: &[u8]) -> bool {
     let without_links = |content: &[u8]| {
-        let (text, mut rest) = (str::from_utf8(content).ok()?, content.to_vec());
+        let text = str::from_utf8(content).ok()?;
+        let mut rest = content.to_vec();
         links_in(path, text).into_iter().for_each(|link| rest.get_mut(link.range).unwrap_or_default().fill(0));
         rest.dedup_by(|a, b| (*a, *b) == (0, 0));
         Some(rest)

@@ -34,7 +34,8 @@ impl Reversal<'_> {
         let owned =
             self.chains.iter().enumerate().flat_map(|(own, chain)| chain.steps.iter().map(move |at| (*at, own)));
         let owners: BTreeMap<usize, usize> = owned.collect();
-        let (moved, following) = (self.moves(0..self.chains.len(), blank)?, self.relinks(0..self.chains.len())?);
+        let moved = self.moves(0..self.chains.len(), blank)?;
+        let following = self.relinks(0..self.chains.len())?;
         let mut conflicting = BTreeSet::new();
         let mut damaged = Vec::new();
         loop {
@@ -50,7 +51,8 @@ impl Reversal<'_> {
                 deferred: HashMap::new(),
                 lacks_version: false,
             };
-            let (known, mut ends) = (conflicting.len(), BTreeMap::new());
+            let known = conflicting.len();
+            let mut ends = BTreeMap::new();
             for (&position, &own) in owners.iter().rev() {
                 let task = Task {
                     id: self.ids[position],
@@ -98,7 +100,8 @@ impl Reversal<'_> {
         mut ends: BTreeMap<usize, [Option<VaultPath>; 2]>,
     ) -> Reversed<'d> {
         let changed: HashSet<&VaultPath> = reverser.draft.changed_files().map(|(path, _)| path).collect();
-        let (mut files, mut conflicts) = (Vec::new(), Vec::new());
+        let mut files = Vec::new();
+        let mut conflicts = Vec::new();
         for (own, chain) in self.chains.iter().enumerate() {
             let ids = chain.steps.iter().map(|position| self.ids[*position]);
             // The rest of such a step can go back once the file that it links to has.
@@ -108,7 +111,8 @@ impl Reversal<'_> {
             };
             match ends.remove(&own).filter(|ends| !only_links_stay(ends)) {
                 Some([found, left]) => {
-                    let (is_folder, is_named) = (chain.is_folder, chain.is_named());
+                    let is_folder = chain.is_folder;
+                    let is_named = chain.is_named();
                     files.push(UndoneFile { found, left, is_folder, is_named, steps });
                 }
                 None => conflicts.extend(chain.is_named().then(|| self.place(chain).clone())),

@@ -167,7 +167,8 @@ impl Reverser<'_, '_> {
             Some(Deferred::Interrupted) => return self.defer(task, path, Deferred::Interrupted),
             None => after,
         };
-        let (old, current) = (self.saved(path, before)?, self.draft.read(path)?);
+        let old = self.saved(path, before)?;
+        let current = self.draft.read(path)?;
         let written = if self.draft.revision(path)? == after { current.clone() } else { self.saved(path, after)? };
         let source = self.trail.path_before_commit(task.id).unwrap_or(path);
         let relinked = if task.may_link_to_staying { self.links.after_staying(source, &old)? } else { None };

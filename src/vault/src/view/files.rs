@@ -106,7 +106,8 @@ impl View {
     /// `path` and the visible entries that differ from it only in letter case or Unicode form, by name.
     /// A listing would look at each of the folder's entries on the disk.
     pub fn twins(&self, path: &VaultPath) -> io::Result<Vec<VaultPath>> {
-        let (parent, wanted) = (path.parent(), fold_name(path.name()));
+        let parent = path.parent();
+        let wanted = fold_name(path.name());
         let folder = self.root.folder(parent.as_str())?;
         let mut names = folder.names_where(|name| fold_name(name) == wanted)?;
         names.sort_unstable();

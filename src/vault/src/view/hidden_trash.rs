@@ -16,7 +16,8 @@ use crate::rules::Share;
 impl Trash<'_> {
     /// Whether the record is hidden for good, though no rule names its path any more.
     pub(crate) fn stays_hidden(self, id: &str) -> bool {
-        let (known, assistant) = (self.0.source.known(), self.0.share().and_then(|share| share.limited_assistant()));
+        let known = self.0.source.known();
+        let assistant = self.0.share().and_then(|share| share.limited_assistant());
         known.hidden_trash(&self.0.id, |hidden| hidden.orphaned.contains(id))
             || assistant.is_some_and(|token| known.is_hidden_from(token, id))
             || self.holds_marked_note(id)
@@ -51,7 +52,8 @@ impl Trash<'_> {
     /// Compares the records with the rules, if those have changed. It comes before any call under the new rules, which
     /// could otherwise make the old folder anew.
     pub(super) fn note_hidden(self) {
-        let (view, known) = (self.0, self.0.source.known());
+        let view = self.0;
+        let known = self.0.source.known();
         let rules = Some(view.rules().pattern_fingerprint());
         let if_outdated = |hidden: &HiddenTrash| (hidden.rules != rules).then(|| hidden.covered.clone());
         let Some(were_covered) = known.hidden_trash(&view.id, if_outdated) else { return };

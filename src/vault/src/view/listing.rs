@@ -71,7 +71,8 @@ impl View {
     /// Visits all that is visible below the folder `top`, each folder before its content.
     /// Returns the folders that could not be read, with the reason.
     pub fn walk(&self, top: &VaultPath, mut visit: impl FnMut(Entry)) -> Result<Vec<(VaultPath, Error)>> {
-        let (mut waiting, mut unread) = (Vec::new(), Vec::new());
+        let mut waiting = Vec::new();
+        let mut unread = Vec::new();
         let mut listing = Some(self.list(top)?);
         loop {
             for entry in listing.take().into_iter().flatten() {

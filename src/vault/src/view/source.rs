@@ -249,7 +249,8 @@ impl VaultSource {
     /// Asks the known vaults only when the folder or its marker is another than at the last call.
     fn identify(&self, root: &Folder, marker: String) -> Result<String> {
         let stamp = Stamp::of(root).map_err(|cause| Error::io("open the vault's folder", cause))?;
-        let (seen, mut last) = ((marker, FolderId::from(&stamp)), self.0.last_id.lock());
+        let seen = (marker, FolderId::from(&stamp));
+        let mut last = self.0.last_id.lock();
         if let Some((_, id)) = last.as_ref().filter(|(before, _)| *before == seen) {
             return Ok(id.clone());
         }
@@ -270,7 +271,8 @@ impl VaultSource {
 }
 
 fn rule_file(root: &Folder, name: &str, had_rules: bool) -> Result<String> {
-    let (started, mut tries) = (Instant::now(), 0);
+    let started = Instant::now();
+    let mut tries = 0;
     loop {
         tries += 1;
         let is_last_try = !had_rules || (started.elapsed() >= REPLACING && tries >= LEAST_TRIES);

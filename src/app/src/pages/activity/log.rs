@@ -108,7 +108,9 @@ impl LogFilter {
 
 /// At least `wanted` entries if there are as many, and whether more follow.
 async fn latest(shell: &Shell, request: Request, wanted: usize, own_reads: bool) -> Result<(Vec<LogEntry>, bool)> {
-    let (mut entries, mut seen, mut next) = (Vec::new(), HashSet::new(), Some(0));
+    let mut entries = Vec::new();
+    let mut seen = HashSet::new();
+    let mut next = Some(0);
     let request = request.with("limit", limits::PAGE_ENTRIES).with("newestFirst", true);
     while let Some(offset) = next.filter(|offset| entries.len() < wanted && *offset < wanted * LINES_A_ROW) {
         let page: Entries<LogEntry> = shell.command(request.clone().with("offset", offset)).await?;

@@ -40,8 +40,11 @@ pub fn state(run: &RunEntry) -> Option<&'static str> {
 
 impl RunView {
     pub fn new(shell: &Rc<Shell>) -> Rc<Self> {
-        let (body, bar, state) = (adw::Bin::new(), gtk::ActionBar::new(), ui::tag("", &["tag"]));
-        let (undo, keep) = (ui::button(tr!("_Undo All"), &[]), ui::button(tr!("_Keep"), &["suggested-action"]));
+        let body = adw::Bin::new();
+        let bar = gtk::ActionBar::new();
+        let state = ui::tag("", &["tag"]);
+        let undo = ui::button(tr!("_Undo All"), &[]);
+        let keep = ui::button(tr!("_Keep"), &["suggested-action"]);
         bar.pack_start(&state);
         bar.pack_end(&ui::line(6, &[undo.upcast_ref(), keep.upcast_ref()]));
         let page = Subpage::passing(shell, &[body.upcast_ref(), bar.upcast_ref()]);
@@ -112,7 +115,8 @@ async fn undo_run(shell: &Rc<Shell>, request: Request) -> bool {
     let Some(reply) = shell.checked(tr!("Could Not Undo"), shell.command::<Changed>(request).await) else {
         return false;
     };
-    let (restored, conflicts) = (reply.restored.unwrap_or_default(), reply.conflicts.unwrap_or_default());
+    let restored = reply.restored.unwrap_or_default();
+    let conflicts = reply.conflicts.unwrap_or_default();
     if !conflicts.is_empty() {
         let files = words::first_few(conflicts.iter().map(ToString::to_string), CONFLICTS_NAMED);
         let body = tr!("Undoing would lose later changes, so these were left alone:\n\n{files}", files = files);

@@ -39,7 +39,8 @@ impl Limits {
             ui::group("", "", &[memory.row.upcast_ref(), additions.row.upcast_ref()]),
             ui::group(tr!("Vaults"), "", &[vaults.widget.upcast_ref()]),
         ];
-        let (widget, mode) = (ui::column(24, &groups.each_ref().map(Cast::upcast_ref)), Cell::new(Mode::Ask));
+        let widget = ui::column(24, &groups.each_ref().map(Cast::upcast_ref));
+        let mode = Cell::new(Mode::Ask);
         let limits = Rc::new(Self { widget, editor: editor.clone(), modes, mode, memory, additions, vaults });
         for (button, mode) in limits.modes.iter().zip(MODES) {
             ui::on_chosen(button, &limits, async move |limits| {
@@ -66,7 +67,8 @@ impl Limits {
         let all: Vec<_> =
             all.iter().map(|vault| (vault, profile.vaults.contains(&vault.name), self.editor.attempt())).collect();
         self.vaults.show(&all, false, |(vault, is_reached, _)| {
-            let (switch, name) = (Toggle::new(&vault.name, &vault.path), vault.name.clone());
+            let switch = Toggle::new(&vault.name, &vault.path);
+            let name = vault.name.clone();
             switch.show(*is_reached);
             switch.on_flip(&self.editor, async move |editor, on| {
                 let others = |profile: Profile| profile.vaults.into_iter().filter(|other| *other != name);

@@ -28,8 +28,8 @@ pub struct AssistantsPage {
 
 impl AssistantsPage {
     pub fn new(shell: &Rc<Shell>) -> Rc<Self> {
-        let (rows, add) =
-            (Rows::compact(tr!("Assistants")), ui::icon_button("list-add-symbolic", tr!("Add Assistant")));
+        let rows = Rows::compact(tr!("Assistants"));
+        let add = ui::icon_button("list-add-symbolic", tr!("Add Assistant"));
         let known = ui::group(
             tr!("Assistants"),
             tr!("Each has its own view and its own permissions"),

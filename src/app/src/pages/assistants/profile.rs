@@ -32,8 +32,11 @@ pub struct ProfileView {
 impl ProfileView {
     pub fn new(shell: &Rc<Shell>) -> Rc<Self> {
         let editor = Rc::new(Editor::new(shell));
-        let (problem, tree, limits) = (Notice::new(), Tree::new(&editor), Limits::new(&editor));
-        let (grants, recent) = (Rows::compact(tr!("Grants")), Rows::compact(tr!("Lately")));
+        let problem = Notice::new();
+        let tree = Tree::new(&editor);
+        let limits = Limits::new(&editor);
+        let grants = Rows::compact(tr!("Grants"));
+        let recent = Rows::compact(tr!("Lately"));
         let look = ui::button(tr!("_See What It Sees"), &["pill"]);
         let remove = ui::button(tr!("Remove Assistant…"), &["pill", "destructive-action"]);
         [&look, &remove].iter().for_each(|button| button.set_halign(gtk::Align::Center));
@@ -68,7 +71,8 @@ impl ProfileView {
     }
 
     async fn load(&self) -> Result<()> {
-        let (shell, entry) = (&self.editor.shell, self.editor.entry().await?);
+        let shell = &self.editor.shell;
+        let entry = self.editor.entry().await?;
         self.page.retitle(&words::assistant(&entry.name, ""), &words::last_seen(entry.last_seen));
         self.problem.show(&entry.error.as_deref().map(words::cause).unwrap_or_default());
         self.remove.set_visible(entry.name != DEFAULT_ASSISTANT);
@@ -95,7 +99,8 @@ impl ProfileView {
     }
 
     async fn remove(&self) {
-        let (shell, name) = (&self.editor.shell, self.editor.name.borrow().clone());
+        let shell = &self.editor.shell;
+        let name = self.editor.name.borrow().clone();
         let meaning = tr!("It can do nothing from now on, and its permissions and open requests are dropped.");
         if shell.dialog(&tr!("Remove “{name}”?", name = name), meaning).confirm(tr!("_Remove")).await
             && shell

@@ -30,10 +30,8 @@ pub struct Tree {
 
 impl Tree {
     pub fn new(editor: &Rc<Editor>) -> Rc<Self> {
-        let (rows, heads) = (
-            Rows::compact(tr!("Folders")),
-            [tr!("Sees"), tr!("Changes")].map(|it| ui::tag(it, &["caption-heading", "dim-label"])),
-        );
+        let rows = Rows::compact(tr!("Folders"));
+        let heads = [tr!("Sees"), tr!("Changes")].map(|it| ui::tag(it, &["caption-heading", "dim-label"]));
         for head in &heads {
             head.set_width_request(60);
             head.set_xalign(0.5);
@@ -60,7 +58,8 @@ impl Tree {
 
     /// Shows the folders of the vault in view, if the assistant reaches that one, and otherwise of its first.
     pub async fn show(self: &Rc<Self>, entry: &AssistantEntry) {
-        let (vaults, in_view) = (&entry.profile.vaults, self.editor.shell.vault.borrow().clone());
+        let vaults = &entry.profile.vaults;
+        let in_view = self.editor.shell.vault.borrow().clone();
         self.vault.replace(vaults.iter().find(|name| **name == in_view).or(vaults.first()).cloned());
         let Some(vault) = self.vault() else {
             self.rows.clear();
@@ -80,7 +79,8 @@ impl Tree {
         let sees = covers(&share.see);
         let changes = covers(&share.change);
         let rest = FolderEntry { path: VaultPath::root(), pattern: ALL.to_owned(), has_folders: false, sees, changes };
-        let (mut folders, mut waiting) = (Vec::new(), vec![rest]);
+        let mut folders = Vec::new();
+        let mut waiting = vec![rest];
         while let Some(folder) = waiting.pop() {
             if folder.path.is_root() || self.expanded.borrow().contains(&folder.path) {
                 let inside = privacy::folders(&self.editor.shell, vault, &folder.path, Some(&entry.name)).await?;
@@ -141,7 +141,8 @@ impl Tree {
             gtk::ToggleButton::builder().icon_name(icon(is_open)).active(is_open).valign(gtk::Align::Center).build();
         button.add_css_class("flat");
         ui::name(&button, &tr!("Folders in {folder}", folder = path));
-        let (tree, path) = (self.clone(), path.clone());
+        let tree = self.clone();
+        let path = path.clone();
         button.connect_toggled(move |button| {
             button.set_icon_name(icon(button.is_active()));
             tree.expanded.borrow_mut().retain(|open| *open != path);
@@ -154,7 +155,9 @@ impl Tree {
     /// Column 0 is `see`, and column 1 is `change`.
     fn switch(self: &Rc<Self>, path: &VaultPath, pattern: &str, column: usize) -> gtk::Switch {
         let switch = gtk::Switch::builder().valign(gtk::Align::Center).build();
-        let (tree, path, pattern) = (self.clone(), path.clone(), pattern.to_owned());
+        let tree = self.clone();
+        let path = path.clone();
+        let pattern = pattern.to_owned();
         switch.connect_active_notify(move |switch| {
             let on = switch.is_active();
             // A move to what the daemon has said is the app's, not the user's.

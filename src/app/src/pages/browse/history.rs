@@ -30,7 +30,8 @@ pub struct History {
 
 impl History {
     pub fn new(shell: &Rc<Shell>) -> Rc<Self> {
-        let (rows, body) = (Rows::compact(tr!("Versions")), adw::Bin::builder().vexpand(true).build());
+        let rows = Rows::compact(tr!("Versions"));
+        let body = adw::Bin::builder().vexpand(true).build();
         rows.list.set_css_classes(&["navigation-sidebar"]);
         rows.list.set_selection_mode(gtk::SelectionMode::Browse);
         let list = ui::scrolled(&rows.widget);
@@ -40,7 +41,8 @@ impl History {
         body.set_hexpand(true);
         let both = ui::line(0, &[list.upcast_ref(), ui::rule().upcast_ref(), body.upcast_ref()]);
         ui::stack_when_narrow(&both);
-        let (bar, restore) = (gtk::ActionBar::new(), ui::button(tr!("_Restore This Version"), &["suggested-action"]));
+        let bar = gtk::ActionBar::new();
+        let restore = ui::button(tr!("_Restore This Version"), &["suggested-action"]);
         bar.pack_end(&restore);
         let page = Subpage::passing(shell, &[both.upcast_ref(), bar.upcast_ref()]);
         let (path, versions, panes) = Default::default();
@@ -123,7 +125,8 @@ impl History {
     }
 
     async fn whole(&self, request: Request) -> Result<String> {
-        let (mut text, mut next) = (String::new(), Some(0));
+        let mut text = String::new();
+        let mut next = Some(0);
         while let Some(offset) = next {
             let page = request.clone().with("offset", offset).with("limit", limits::READ_BYTES);
             let page: ReadPage = self.shell.command(page).await?;

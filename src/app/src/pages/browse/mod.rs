@@ -41,11 +41,13 @@ impl BrowsePage {
     pub fn new(shell: &Rc<Shell>) -> Rc<Self> {
         let (switcher, [notes, memory, trash]) = ui::segments([tr!("Notes"), tr!("Memory"), tr!("Trash")]);
         let search = gtk::SearchEntry::new();
-        let (up, place) = (ui::icon_button("go-up-symbolic", tr!("Parent Folder")), ui::label("", &["heading"]));
+        let up = ui::icon_button("go-up-symbolic", tr!("Parent Folder"));
+        let place = ui::label("", &["heading"]);
         let trail = ui::line(6, &[up.upcast_ref(), place.upcast_ref()]);
         let rows = Rows::new(tr!("Files"));
         let content = ui::column(12, &[search.upcast_ref(), trail.upcast_ref(), rows.widget.upcast_ref()]);
-        let (viewer, leave) = (Notice::new(), ui::button(tr!("Show My View"), &[]));
+        let viewer = Notice::new();
+        let leave = ui::button(tr!("Show My View"), &[]);
         viewer.widget.append(&leave);
         let widget = ui::page(&[viewer.widget.upcast_ref(), switcher.upcast_ref(), content.upcast_ref()]);
         let (shell, folder, reader) = (shell.clone(), RefCell::default(), Reader::new(shell));
@@ -153,11 +155,13 @@ impl BrowsePage {
     }
 
     fn entry_row(self: &Rc<Self>, entry: &ListEntry) -> adw::ActionRow {
-        let (path, is_folder) = (entry.path.clone(), entry.kind == EntryKind::Folder);
+        let path = entry.path.clone();
+        let is_folder = entry.kind == EntryKind::Folder;
         let about = entry.modified.map(|time| words::details(&[&words::moment(time), &glib::format_size(entry.bytes)]));
         let row = ui::row(&entry.name, &about.unwrap_or_default());
         row.add_prefix(&ui::icon(if is_folder { "folder-symbolic" } else { "text-x-generic-symbolic" }, &[]));
-        let (more, chosen) = (ui::icon_button("view-more-symbolic", tr!("Hide or Protect")), path.clone());
+        let more = ui::icon_button("view-more-symbolic", tr!("Hide or Protect"));
+        let chosen = path.clone();
         ui::name(&more, &tr!("Hide or Protect {name}", name = entry.name));
         ui::on_click(&more, &self.shell, async move |shell| privacy::ask(shell, &chosen).await);
         row.add_suffix(&more);
@@ -171,7 +175,8 @@ impl BrowsePage {
         let snippet = found.snippet.as_deref().unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
         let row = ui::row(found.path.as_str(), &text::shorten(&snippet, SNIPPET_CHARS));
         ui::highlight(&row, query);
-        let (path, offset) = (found.path.clone(), found.offset);
+        let path = found.path.clone();
+        let offset = found.offset;
         ui::link_row(row, "go-next-symbolic", self, async move |page| page.reader.open(path.clone(), offset))
     }
 }

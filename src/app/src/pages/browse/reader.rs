@@ -47,7 +47,8 @@ impl Reader {
         scrolled.set_hscrollbar_policy(gtk::PolicyType::External);
         scrolled.add_css_class("view");
         let problem = adw::StatusPage::builder().vexpand(true).visible(false).build();
-        let (pager, position) = (gtk::ActionBar::new(), ui::tag("", &["dim-label", "numeric"]));
+        let pager = gtk::ActionBar::new();
+        let position = ui::tag("", &["dim-label", "numeric"]);
         let previous = ui::icon_button("go-previous-symbolic", tr!("Previous Part"));
         let next = ui::icon_button("go-next-symbolic", tr!("Next Part"));
         pager.pack_start(&previous);
@@ -114,7 +115,8 @@ impl Reader {
     }
 
     async fn load(&self) {
-        let (path, offset) = (self.path.borrow().clone(), self.starts.borrow().last().copied());
+        let path = self.path.borrow().clone();
+        let offset = self.starts.borrow().last().copied();
         let request = self.shell.request("read").with("path", path.to_string()).with("offset", offset);
         let reply = self.shell.look::<ReadPage>(request.with("limit", PART_BYTES)).await;
         match reply {

@@ -22,9 +22,11 @@ pub struct GrantLists {
 
 impl GrantLists {
     pub fn new(shell: &Rc<Shell>) -> Rc<Self> {
-        let (grants, commands) = (Rows::new(tr!("Grants")), Rows::new(tr!("Enrolled Commands")));
+        let grants = Rows::new(tr!("Grants"));
+        let commands = Rows::new(tr!("Enrolled Commands"));
         let given = ui::group(tr!("Grants"), "", &[grants.widget.upcast_ref()]);
-        let (entry, enroll) = (ui::entry(tr!("Command ID"), tr!("Command ID")), ui::button(tr!("Enroll"), &[]));
+        let entry = ui::entry(tr!("Command ID"), tr!("Command ID"));
+        let enroll = ui::button(tr!("Enroll"), &[]);
         let field = ui::line(6, &[entry.upcast_ref(), enroll.upcast_ref()]);
         let both = ui::column(12, &[commands.widget.upcast_ref(), field.upcast_ref()]);
         let enrolled =
@@ -66,7 +68,8 @@ impl GrantLists {
 pub fn grant_row(shell: &Rc<Shell>, grant: &GrantEntry) -> adw::ActionRow {
     let vault = grant.vault.as_ref().map(|vault| words::vault(vault)).unwrap_or_default();
     let about = [&words::assistant(&grant.assistant, ""), &vault, reach(grant.scope), &words::origin(grant)];
-    let (row, id) = (ui::row(&covered(grant), &words::details(&about)), grant.id.clone());
+    let row = ui::row(&covered(grant), &words::details(&about));
+    let id = grant.id.clone();
     ui::button_row(row, tr!("Revoke"), shell, async move |shell| {
         if shell.perform(tr!("Could Not Revoke"), Request::new("revoke").with("id", id.clone())).await {
             shell.toast(tr!("Permission revoked"));

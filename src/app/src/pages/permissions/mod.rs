@@ -55,7 +55,8 @@ pub struct PermissionsPage {
 
 impl PermissionsPage {
     pub fn new(shell: &Rc<Shell>) -> Rc<Self> {
-        let (warning, meaning) = (Notice::new(), ui::label("", &["dim-label"]));
+        let warning = Notice::new();
+        let meaning = ui::label("", &["dim-label"]);
         let (chooser, modes) = ui::segments(all_modes().map(|(_, title, _)| title));
         chooser.set_halign(gtk::Align::Fill);
         let switches = all_switches().map(|(key, title, meaning)| {
@@ -63,7 +64,8 @@ impl PermissionsPage {
             switch.on_flip(shell, async move |shell, on| shell.configure(json!({key: on})).await);
             switch
         });
-        let (effects, grants) = (Effects::new(shell), GrantLists::new(shell));
+        let effects = Effects::new(shell);
+        let grants = GrantLists::new(shell);
         let reset = ui::button(tr!("Reset Permissions…"), &["pill", "destructive-action"]);
         reset.set_halign(gtk::Align::Center);
         let widget = ui::page(&[
@@ -80,7 +82,8 @@ impl PermissionsPage {
         warning.widget.add_css_class("edge-to-edge");
         widget.append(&warning.widget);
 
-        let (shell, mode) = (shell.clone(), Cell::new(Mode::Ask));
+        let shell = shell.clone();
+        let mode = Cell::new(Mode::Ask);
         let page = Rc::new(Self { widget, shell, warning, modes, mode, meaning, switches, effects, grants });
         for (button, (mode, ..)) in page.modes.iter().zip(all_modes()) {
             ui::on_chosen(button, &page, async move |page| {

@@ -27,7 +27,8 @@ impl Answers {
             ui::on_click(button, page, async move |page| answer(page, decision).await);
             ui::describe(button, &request.summary);
         };
-        let (deny, allow) = (ui::button(tr!("Deny"), &[]), ui::button(tr!("Allow Once"), &["suggested-action"]));
+        let deny = ui::button(tr!("Deny"), &[]);
+        let allow = ui::button(tr!("Allow Once"), &["suggested-action"]);
         connect(&deny, Decision::Deny);
         connect(&allow, Decision::Once);
         let choices = ui::column(0, &[]);

@@ -40,7 +40,8 @@ pub fn build(page: &Rc<RequestsPage>, request: &OpenRequest) -> gtk::ListBoxRow 
     });
     let bottom = ui::line(6, &[effects.upcast_ref()]);
     if request.effects.iter().any(|effect| changes_files(*effect)) {
-        let (review, id) = (ui::button(tr!("Review"), &[]), request.id.clone());
+        let review = ui::button(tr!("Review"), &[]);
+        let id = request.id.clone();
         ui::describe(&review, &request.summary);
         ui::on_click(&review, page, async move |page| page.review(&id));
         bottom.append(&review);

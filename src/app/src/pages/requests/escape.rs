@@ -11,13 +11,17 @@ const REPEAT_MILLISECONDS: u32 = 1500;
 
 /// Acts on the key's release, so that holding it denies one request and not the whole queue.
 pub fn on_deliberate_escape(window: &adw::ApplicationWindow, list: &gtk::Box, deny: impl Fn() + 'static) {
-    let (keys, is_armed, last) = (gtk::EventControllerKey::new(), Rc::new(Cell::new(false)), Cell::new(None));
+    let keys = gtk::EventControllerKey::new();
+    let is_armed = Rc::new(Cell::new(false));
+    let last = Cell::new(None);
     // Early, or a toast would take the key.
     keys.set_propagation_phase(gtk::PropagationPhase::Capture);
-    let (arm, list) = (is_armed.clone(), list.clone());
+    let arm = is_armed.clone();
+    let list = list.clone();
     keys.connect_key_pressed(move |keys, key, _, _| {
         // The time of the press itself, since a busy window may get to it much later.
-        let (is_escape, now) = (key == gdk::Key::Escape, keys.current_event_time());
+        let is_escape = key == gdk::Key::Escape;
+        let now = keys.current_event_time();
         let is_repeat =
             last.replace(is_escape.then_some(now)).is_some_and(|last| now.wrapping_sub(last) < REPEAT_MILLISECONDS);
         let focus = list.root().and_then(|root| root.focus());

@@ -57,7 +57,8 @@ impl RequestsPage {
 
     /// Shows the diff of a request, or its card if it changes no file.
     pub fn review(self: &Rc<Self>, id: &str) {
-        let (page, id) = (self.clone(), id.to_owned());
+        let page = self.clone();
+        let id = id.to_owned();
         glib::spawn_future_local(async move {
             if !page.review.is_about(&id) && page.review.leave().await {
                 page.shell.go_to("requests");

@@ -31,7 +31,8 @@ struct Current {
 
 impl Review {
     pub fn new(shell: &Rc<Shell>) -> Rc<Self> {
-        let (notice, body) = (Notice::new(), adw::Bin::new());
+        let notice = Notice::new();
+        let body = adw::Bin::new();
         notice.widget.add_css_class("edge-to-edge");
         let page = Subpage::new(shell, &[notice.widget.upcast_ref(), body.upcast_ref()]);
         let review = Rc::new(Self { shell: shell.clone(), page, notice, body, current: RefCell::default() });
@@ -120,7 +121,8 @@ impl Review {
     }
 
     fn show(self: &Rc<Self>, DescribedRequest { request, files }: DescribedRequest) {
-        let (review, several) = (self.clone(), files.len() > 1);
+        let review = self.clone();
+        let several = files.len() > 1;
         let control = move |index, file: &FileDiff| review.skip_button(index, file, several).upcast();
         let files = Files::new(files, true, control, ui::starter(self, async |review| review.show_amended()));
         let answers = Answers::new(&request, self, async |review, decision| review.answer(decision).await);

@@ -57,7 +57,8 @@ pub async fn confirm_adoption(shell: &Shell) -> bool {
 
 impl Health {
     pub fn new(shell: &Rc<Shell>) -> Rc<Self> {
-        let (state, sign) = (ui::row("", ""), ui::icon("content-loading-symbolic", &[]));
+        let state = ui::row("", "");
+        let sign = ui::icon("content-loading-symbolic", &[]);
         let initialize = ui::button(tr!("_Initialize"), &["suggested-action"]);
         initialize.set_visible(false);
         state.add_prefix(&sign);

@@ -21,7 +21,8 @@ pub struct VaultList {
 
 impl VaultList {
     pub fn new(shell: &Rc<Shell>) -> Rc<Self> {
-        let (rows, add) = (Rows::compact(tr!("Vaults")), ui::icon_button("list-add-symbolic", tr!("Add Vault")));
+        let rows = Rows::compact(tr!("Vaults"));
+        let add = ui::icon_button("list-add-symbolic", tr!("Add Vault"));
         let widget = ui::group(tr!("Vaults"), "", &[rows.widget.upcast_ref()]);
         widget.set_header_suffix(Some(&add));
         let list = Rc::new(Self { widget, shell: shell.clone(), rows });
@@ -49,7 +50,8 @@ impl VaultList {
             row = ui::button_row(row, tr!("Show"), &self.shell, async move |shell| shell.switch_vault(&name));
         }
         if vault.name != MAIN_VAULT {
-            let (button, name) = (ui::icon_button("list-remove-symbolic", tr!("Remove Vault")), vault.name.clone());
+            let button = ui::icon_button("list-remove-symbolic", tr!("Remove Vault"));
+            let name = vault.name.clone();
             ui::name(&button, &tr!("Remove {name}", name = name));
             ui::on_click(&button, &self.shell, async move |shell| remove(shell, &name).await);
             row.add_suffix(&button);
@@ -58,7 +60,8 @@ impl VaultList {
     }
 
     async fn add(&self) -> Option<()> {
-        let (shell, path) = (&self.shell, self.choose().await?);
+        let shell = &self.shell;
+        let path = self.choose().await?;
         let folder = Path::new(&path).file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let draft = folder.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
         let dialog = shell.dialog(

@@ -46,7 +46,8 @@ impl VaultPage {
         let warnings = Notice::new();
         let enabled = Toggle::new(tr!("Vault Access"), tr!("Assistants may read your notes, and ask to change them"));
         let memory = Toggle::new(tr!("Memory"), tr!("Assistants may see the memory folder, and recall from the vault"));
-        let (folder, health) = (Folder::new(shell), Health::new(shell));
+        let folder = Folder::new(shell);
+        let health = Health::new(shell);
         let outward = "adw-external-link-symbolic";
         let in_files = ui::link_row(ui::row(tr!("Open Folder"), ""), outward, shell, async |shell| {
             launch::open_folder(shell).await;
@@ -54,7 +55,9 @@ impl VaultPage {
         let in_obsidian = ui::link_row(ui::row(tr!("Open in Obsidian"), ""), outward, shell, async |shell| {
             launch::open_in_obsidian(shell, &VaultPath::root()).await;
         });
-        let (rules, model, vaults) = (RulesView::new(shell), Model::new(shell), VaultList::new(shell));
+        let rules = RulesView::new(shell);
+        let model = Model::new(shell);
+        let vaults = VaultList::new(shell);
         let private = ui::row(tr!("Hidden and Protected"), tr!("What no assistant can see or change, and why"));
         let private = ui::link_row(private, "go-next-symbolic", shell, async move |_| rules.page.enter());
         let openers = ui::group("", "", &[private.upcast_ref(), in_files.upcast_ref(), in_obsidian.upcast_ref()]);

@@ -32,8 +32,8 @@ pub struct Model {
 
 impl Model {
     pub fn new(shell: &Rc<Shell>) -> Rc<Self> {
-        let (row, bar) =
-            (ui::row(tr!("Search by Meaning"), ""), gtk::ProgressBar::builder().valign(gtk::Align::Center).build());
+        let row = ui::row(tr!("Search by Meaning"), "");
+        let bar = gtk::ProgressBar::builder().valign(gtk::Align::Center).build();
         bar.add_css_class("short");
         ui::name(&bar, tr!("Download"));
         let [install, remove, cancel] =

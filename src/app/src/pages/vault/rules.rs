@@ -23,7 +23,8 @@ pub struct RulesView {
 
 impl RulesView {
     pub fn new(shell: &Rc<Shell>) -> Rc<Self> {
-        let (mistakes, rows) = (Notice::new(), Rows::new(tr!("Hidden and Protected")));
+        let mistakes = Notice::new();
+        let rows = Rows::new(tr!("Hidden and Protected"));
         let page = Subpage::passing(
             shell,
             &[ui::page(&[mistakes.widget.upcast_ref(), rows.widget.upcast_ref()]).upcast_ref()],
@@ -76,7 +77,8 @@ impl RulesView {
         if matches!(entry.cause, RestrictionCause::Excluded | RestrictionCause::Memory) {
             return row;
         }
-        let (path, restriction) = (entry.path.clone(), entry.restriction);
+        let path = entry.path.clone();
+        let restriction = entry.restriction;
         ui::button_row(row, verb, &self.shell, async move |shell| {
             let question =
                 shell.dialog(tr!("Show It to Assistants?"), &tr!("They will be able to read “{path}”.", path = path));

@@ -33,19 +33,24 @@ pub struct Welcome {
 impl Welcome {
     /// `review` shows the request of that id.
     pub fn new(shell: &Rc<Shell>, review: impl Fn(&str) + 'static) -> Rc<Self> {
-        let (vaults, folders, found) = (Rows::compact(tr!("Vaults")), Rows::compact(tr!("Folders")), Found::new(shell));
+        let vaults = Rows::compact(tr!("Vaults"));
+        let folders = Rows::compact(tr!("Folders"));
+        let found = Found::new(shell);
         let steps = gtk::Stack::builder().transition_type(gtk::StackTransitionType::SlideLeftRight).build();
-        let (create, choose) = (ui::button(tr!("_New Vault"), &["pill"]), ui::button(tr!("_Other Folder…"), &["pill"]));
+        let create = ui::button(tr!("_New Vault"), &["pill"]);
+        let choose = ui::button(tr!("_Other Folder…"), &["pill"]);
         let onward = ui::button(tr!("_Continue"), &["pill", "suggested-action"]);
         let finish = ui::button(tr!("_Try a Request"), &["pill", "suggested-action"]);
         steps.add_named(&Step::Vault.build(&vaults, &[&create, &choose]), Some(Step::Vault.into()));
         steps.add_named(&Step::Privacy.build(&folders, &[&onward]), Some(Step::Privacy.into()));
         steps.add_named(&Step::Assistants.build(&found.rows, &[&finish]), Some(Step::Assistants.into()));
-        let (page, skip) = (Subpage::new(shell, &[steps.upcast_ref()]), ui::button(tr!("_Skip Setup"), &["raised"]));
+        let page = Subpage::new(shell, &[steps.upcast_ref()]);
+        let skip = ui::button(tr!("_Skip Setup"), &["raised"]);
         page.header.add_css_class("flat");
         page.header.pack_end(&skip);
 
-        let (shell, was_offered) = (shell.clone(), Cell::new(false));
+        let shell = shell.clone();
+        let was_offered = Cell::new(false);
         let welcome = Rc::new(Self { shell, page, steps, vaults, folders, found, was_offered });
         ui::on_click(&skip, &welcome.shell, async |shell| shell.go_to("vault"));
         ui::on_click(&welcome.page.back, &welcome, async |welcome| welcome.go(Step::Vault));
@@ -127,8 +132,8 @@ impl Welcome {
     }
 
     fn folder_row(&self, folder: &FolderEntry) -> adw::ActionRow {
-        let (toggle, path) =
-            (Rc::new(Toggle::new(&tr!("Hide {folder}", folder = folder.path), "")), folder.path.clone());
+        let toggle = Rc::new(Toggle::new(&tr!("Hide {folder}", folder = folder.path), ""));
+        let path = folder.path.clone();
         let shell = self.shell.clone();
         toggle.on_flip(&toggle, async move |toggle, on| {
             if !privacy::set(&shell, &path, Restriction::Hidden, on).await {

@@ -34,7 +34,9 @@ impl Step {
                 tr!("Then try it: Jarvis Vault will ask to write a sample note, just as an assistant would."),
             ),
         };
-        let (icon, title, meaning) = (ui::icon(icon, &[]), ui::label(title, &["title-1"]), ui::label(meaning, &[]));
+        let icon = ui::icon(icon, &[]);
+        let title = ui::label(title, &["title-1"]);
+        let meaning = ui::label(meaning, &[]);
         icon.set_pixel_size(if self == Self::Vault { 96 } else { 64 });
         for label in [&title, &meaning] {
             label.set_xalign(0.5);

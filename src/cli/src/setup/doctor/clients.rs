@@ -29,7 +29,9 @@ pub async fn examine(daemon: &Client) -> Vec<Finding> {
 }
 
 fn judge(client: McpClient, connection: &Connection, assistants: &[AssistantEntry]) -> Finding {
-    let (check, title, name) = (Check(client.name()), client.title(), connection.assistant.as_str());
+    let check = Check(client.name());
+    let title = client.title();
+    let name = connection.assistant.as_str();
     let remedy = reconnect(client, Some(name));
     let Some(assistant) = assistants.iter().find(|assistant| assistant.name == name) else {
         return check.fault(format!("{title} connects as \"{name}\", and there is no such assistant"), remedy);

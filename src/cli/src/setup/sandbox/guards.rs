@@ -68,7 +68,8 @@ impl Guards {
 impl Guard {
     fn objection(&self, path: &Path, access: Access) -> Option<String> {
         let say = |relation: &str, place: &PathBuf| Some(format!("it {relation} {} ({})", self.what, place.display()));
-        let (end, writes) = (&self.trail.end, access == Access::Write);
+        let end = &self.trail.end;
+        let writes = access == Access::Write;
         if self.keep == Keep::ReadOnly && !writes {
             None
         } else if path == end {

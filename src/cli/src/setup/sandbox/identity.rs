@@ -40,7 +40,8 @@ async fn assistant_behind(context: &Context, proxy: &Proxy) -> Result<Option<Str
     let mut call = Command::new(programs::this_program()?);
     call.args(["--bus-name", &context.bus_name, "call", r#"{"action": "status"}"#]).env(PACING.0, PACING.1);
     // By a relative path, since an address can't hold every character that a folder's name can.
-    let (folder, socket) = (proxy.socket.parent(), proxy.socket.file_name().unwrap_or_default());
+    let folder = proxy.socket.parent();
+    let socket = proxy.socket.file_name().unwrap_or_default();
     call.current_dir(folder.unwrap_or(Path::new("/")));
     call.env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}", socket.display()));
     let child = call.stdin(Stdio::null()).stdout(Stdio::piped()).spawn();

@@ -30,7 +30,8 @@ const RUN_FROM_CONFIG: [&str; 5] = ["systemd", "autostart", "environment.d", "fi
 const RUN_FROM_DATA: [&str; 7] = ["systemd", "dbus-1", "applications", "gnome-shell", "bash-completion", "fish", "zsh"];
 
 pub async fn guards(context: &Context, bus: &Address) -> Result<Guards> {
-    let (mut guards, here) = (Guards::default(), places()?);
+    let mut guards = Guards::default();
+    let here = places()?;
     hide_the_daemons_files(&mut guards, context, &here).await?;
     hide_the_session(&mut guards, bus)?;
     for folder in [&here.home, Path::new("/tmp"), Path::new("/var/tmp"), Path::new("/run")] {
@@ -58,7 +59,8 @@ async fn hide_the_daemons_files(guards: &mut Guards, context: &Context, here: &P
     }
     let current: CurrentSettings = context.command(&Request::new("settings")).await?;
     let file = Path::new(&current.file);
-    let (all, default_vault): (Vaults, _) = (context.command(&Request::new("vaults")).await?, here.vault(""));
+    let all: Vaults = context.command(&Request::new("vaults")).await?;
+    let default_vault = here.vault("");
     let vaults = all.vaults.iter().map(|vault| Path::new(&vault.path));
     let vaults: Vec<&Path> = vaults.chain([Path::new(&status.vault_path), default_vault.as_path()]).collect();
     let [flatpak, snap] = [".var/app/md.obsidian.Obsidian", "snap/obsidian"].map(|folder| here.home.join(folder));

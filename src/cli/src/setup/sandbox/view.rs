@@ -139,7 +139,8 @@ impl View {
 
     /// Sockets and pipes lead out even from a read-only mount. A folder that can't be listed may hold one.
     fn doors_in(&self, root: &Path) -> Result<Vec<PathBuf>, Objection> {
-        let (mut doors, mut folders) = (Vec::new(), Vec::from_iter(root.is_dir().then(|| root.to_owned())));
+        let mut doors = Vec::new();
+        let mut folders = Vec::from_iter(root.is_dir().then(|| root.to_owned()));
         while let Some(folder) = folders.pop() {
             let Ok(entries) = fs::read_dir(&folder).and_then(Iterator::collect::<Result<Vec<_>, _>>) else {
                 doors.extend(folder.is_dir().then_some(folder));

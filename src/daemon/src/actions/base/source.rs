@@ -39,7 +39,8 @@ fn base_named(context: &Context, path: &VaultPath) -> Result<Option<VaultPath>> 
         FileKind::Other if let Ok(wanted) = VaultPath::parse(&format!("{path}.base")) => wanted,
         _ => return Ok(None),
     };
-    let (whole, mut found) = (wanted.folded(), context.searcher().namesakes(&wanted, true)?);
+    let whole = wanted.folded();
+    let mut found = context.searcher().namesakes(&wanted, true)?;
     let is_whole = found.iter().any(|base| base.folded() == whole);
     found.retain(|base| base.folded() == whole || (!is_whole && base.folded().ends_with(&format!("/{whole}"))));
     match &found[..] {

@@ -28,7 +28,8 @@ impl Reader for GetOutline {
 
     fn read(&self, context: &Context) -> Result<Self::Reply> {
         let file = context.view.open_file(&context.note_to_read(&self.path)?)?;
-        let (page, path) = (context.page(self.offset, self.limit)?, file.path.clone());
+        let page = context.page(self.offset, self.limit)?;
+        let path = file.path.clone();
         match path.kind() {
             FileKind::Pdf => {
                 return Ok(to_json(&pdf::outline(PdfText::of(context, &file, self.revision.as_deref())?, page)));

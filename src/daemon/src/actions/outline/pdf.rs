@@ -26,7 +26,8 @@ pub fn outline(PdfText { path, revision, contents, .. }: PdfText, page: Page) ->
     let all = contents.bookmarks.iter().enumerate();
     let (headings, next_offset) = page.beside(&(&path, revision)).cut_with(all, |(index, bookmark)| {
         let section = contents.section(index)?;
-        let (offset, bytes) = (section.start as usize, (section.end - section.start) as usize);
+        let offset = section.start as usize;
+        let bytes = (section.end - section.start) as usize;
         let heading = OutlineHeading { level: bookmark.level, text: bookmark.title.clone(), offset, bytes };
         Some(PdfHeading { heading, page: bookmark.page })
     });

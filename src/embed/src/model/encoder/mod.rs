@@ -69,7 +69,8 @@ impl Config {
 
 impl Encoder {
     pub fn new(config: &Config, weights: Weights) -> Result<Self, String> {
-        let (layers, heads) = (config.num_hidden_layers, config.num_attention_heads);
+        let layers = config.num_hidden_layers;
+        let heads = config.num_attention_heads;
         let stack: Box<dyn Stack> = match &config.kind {
             Kind::Bert(own) => Box::new(bert::Bert::new(own, &weights, layers, heads)?),
             Kind::ModernBert(own) => Box::new(modern_bert::ModernBert::new(own, &weights, layers, heads, MOST_TOKENS)?),

@@ -24,17 +24,21 @@ impl Attention {
         if !tokens.width().is_multiple_of(self.heads.saturating_mul(3)) {
             return Err(MISFIT.to_owned());
         }
-        let (count, width) = (tokens.count(), tokens.width() / 3);
-        let (wanted, size) = (wanted.min(count), width / self.heads);
+        let count = tokens.count();
+        let width = tokens.width() / 3;
+        let wanted = wanted.min(count);
+        let size = width / self.heads;
         let columns = |start: usize, rows: usize| {
             Matrix::from_slice_with_strides([rows, size], &tokens.values()[start..], [3 * width, 1]).map_err(|_| MISFIT)
         };
         let multiply = |product: &mut [f32], a: Matrix<'_>, b: Matrix<'_>, alpha: f32| {
             let options = GemmOptions { alpha, ..GemmOptions::default() };
-            let (a, b) = (GemmInputA::Unpacked(a), GemmInputB::Unpacked(b));
+            let a = GemmInputA::Unpacked(a);
+            let b = GemmInputB::Unpacked(b);
             MULTIPLIER.with(|multiplier| multiplier.gemm(product, a, b, options)).map_err(|_| MISFIT)
         };
-        let (mut shares, mut taken) = (vec![0.0; wanted * count], vec![0.0; wanted * size]);
+        let mut shares = vec![0.0; wanted * count];
+        let mut taken = vec![0.0; wanted * size];
         let mut all = Rows::new(vec![0.0; wanted * width], width)?;
         for start in (0..width).step_by(size) {
             let keys = columns(width + start, count)?;
@@ -71,7 +75,8 @@ impl Rotation {
     }
 
     pub fn apply(&self, tokens: &mut Rows) {
-        let (pairs, turned) = (self.sines.width(), tokens.width() / 3 * 2);
+        let pairs = self.sines.width();
+        let turned = tokens.width() / 3 * 2;
         for (row, (sines, cosines)) in tokens.iter_mut().zip(self.sines.iter().zip(self.cosines.iter())) {
             for head in row[..turned].chunks_exact_mut(2 * pairs) {
                 let (xs, ys) = head.split_at_mut(pairs);

@@ -51,7 +51,8 @@ impl Dense {
         let multiplied = MULTIPLIER.with(|multiplier| {
             // Unpacked, it would be packed again for each block of outputs.
             let input = multiplier.prepack_a_quantized(input, QuantParams { zero_point: &zeros })?;
-            let (input, matrix) = (GemmInputA::Packed(&input), GemmInputB::Packed(&self.matrix));
+            let input = GemmInputA::Packed(&input);
+            let matrix = GemmInputB::Packed(&self.matrix);
             multiplier.gemm(&mut products, input, matrix, GemmOptions::default())
         });
         multiplied.map_err(|_| MISFIT)?;

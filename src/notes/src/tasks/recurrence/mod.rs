@@ -67,7 +67,9 @@ impl Rule {
         ];
         let parts =
             lists.iter().filter(|(_, list)| !list.is_empty()).map(|(name, list)| format!(";{name}={list}")).join("");
-        let (start, frequency, interval) = (day.strftime("%Y%m%d"), self.frequency, self.interval);
+        let start = day.strftime("%Y%m%d");
+        let frequency = self.frequency;
+        let interval = self.interval;
         let series: RRuleSet =
             format!("DTSTART:{start}T000000Z\nRRULE:FREQ={frequency};INTERVAL={interval}{parts}").parse().ok()?;
         let series = series.limit();

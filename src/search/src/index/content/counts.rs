@@ -51,7 +51,8 @@ impl Counts {
     }
 
     pub fn add(&mut self, term: &str) {
-        let (hash, text) = (hash_of(&self.hasher, term.as_bytes()), self.text.as_bytes());
+        let hash = hash_of(&self.hasher, term.as_bytes());
+        let text = self.text.as_bytes();
         if let Some(counted) = self.table.find_mut(hash, |counted| text[counted.range()] == *term.as_bytes()) {
             counted.count = counted.count.saturating_add(1);
         } else if !self.is_full() {

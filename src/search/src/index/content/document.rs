@@ -48,8 +48,10 @@ pub struct Document {
 impl Document {
     /// `None` if `stopped` said so on the way.
     pub fn of(searched: &Searched, stopped: impl Fn() -> bool) -> io::Result<Option<Self>> {
-        let (mut document, mut listed) = (Self::default(), true);
-        let (file, is_note) = (&searched.text, matches!(searched.origin, Origin::Note));
+        let mut document = Self::default();
+        let mut listed = true;
+        let file = &searched.text;
+        let is_note = matches!(searched.origin, Origin::Note);
         document.recall = Counts::for_text(file.stamp.bytes as usize);
         document.words[Zone::Text as usize] = Counts::for_text(file.stamp.bytes as usize);
         if let Origin::Canvas { file, .. } | Origin::Name(file) = &searched.origin

@@ -14,7 +14,8 @@ impl Fences {
         if window.is_last && self.0.is_none() {
             return 0;
         }
-        let (mut end, mut code_end) = (0, self.0.is_none().then_some(0));
+        let mut end = 0;
+        let mut code_end = self.0.is_none().then_some(0);
         for line in window.text().split_inclusive('\n') {
             end += line.len();
             match (self.0, fence(line)) {
@@ -56,7 +57,8 @@ mod tests {
     fn code_that_spans_windows_holds_no_tags() {
         let log = "a line with #code and ```\n```\n\n".repeat(40);
         let text = format!("#first\n````log\n{log}````\n#between\n~~~\n{log}~~~\n#last\n");
-        let (mut fences, mut tags) = (Fences::default(), Vec::new());
+        let mut fences = Fences::default();
+        let mut tags = Vec::new();
         let read = each_window(text.as_bytes(), 0, 200, |window| {
             tags.extend(parse_window(window, fences.advance(window)).tags.into_iter().map(|tag| tag.name));
             ControlFlow::Continue(())

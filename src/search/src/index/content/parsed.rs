@@ -41,7 +41,8 @@ impl Parsed {
     }
 
     pub(super) fn add(&mut self, file: &VisibleFile, window: &Window<'_>) {
-        let (text, start) = (window.text(), window.start() as usize);
+        let text = window.text();
+        let start = window.start() as usize;
         if !self.is_binary && (!window.is_utf8 || text.contains('\0')) {
             self.is_binary = true;
             self.labels.insert(Label::NotUtf8.with(""));

@@ -48,7 +48,8 @@ impl Searched {
             FileKind::Canvas if file.stamp.bytes < PARSING_WINDOW as u64 => {
                 let json = file.read_all().map_err(io::Error::other)?;
                 rewind(&file)?;
-                let (revision, cards) = (Revision::of(&json), CardText::of(&decoded(&json)));
+                let revision = Revision::of(&json);
+                let cards = CardText::of(&decoded(&json));
                 Ok(Self { text: in_memory(&file, &cards.text)?, origin: Origin::Canvas { file, revision, cards } })
             }
             _ => Self::by_name(file),

@@ -34,7 +34,8 @@ pub fn schema() -> Schema {
 }
 
 pub fn row(key: u64, document: &Document) -> TantivyDocument {
-    let (mut row, mut text) = (TantivyDocument::new(), String::with_capacity(4 << 10));
+    let mut row = TantivyDocument::new();
+    let mut text = String::with_capacity(4 << 10);
     for (field, counts) in WORDS.into_iter().zip(&document.words) {
         // A weight stops at this anyway.
         row.add_text(field, lines(counts.iter().map(|(term, count)| (term, count.min(u8::MAX.into()))), &mut text));

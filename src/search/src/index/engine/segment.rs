@@ -133,7 +133,8 @@ impl Segment {
 
     fn lines_of(&self, field: Field) -> Result<String> {
         let index = self.reader.inverted_index(field)?;
-        let (mut stream, mut lines) = (index.terms().stream()?, Vec::new());
+        let mut stream = index.terms().stream()?;
+        let mut lines = Vec::new();
         while stream.advance() {
             lines.extend_from_slice(stream.key());
             lines.push(b'\n');

@@ -65,7 +65,8 @@ impl Tracker {
     /// Makes all that is known at and below `top` equal to the disk.
     fn refresh(&mut self, vault: &Vault, top: &VaultPath) {
         let mut seen = IdSet::new();
-        let (mut folders, mut unlisted) = (Vec::new(), BTreeSet::new());
+        let mut folders = Vec::new();
+        let mut unlisted = BTreeSet::new();
         match vault.locate_exactly(top) {
             Ok(Some(entry)) => self.note(entry, &mut seen, &mut folders),
             Ok(None) => self.unseen.extend(is_unseen(vault, top).then(|| top.clone())),
@@ -129,7 +130,8 @@ pub fn is_current(vault: &Vault, catalog: &Catalog, top: &Entry) -> bool {
     if !top.is_folder() {
         return is_known(top);
     }
-    let (mut files, mut known) = (0, 0);
+    let mut files = 0;
+    let mut known = 0;
     let unread = vault.walk(&top.path, |entry| {
         files += usize::from(!entry.is_folder());
         known += usize::from(is_known(&entry));

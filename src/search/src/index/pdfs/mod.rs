@@ -40,7 +40,10 @@ impl Pdfs {
 
     /// `Busy` once `patience` has run out. The extraction then goes on, and its result is cached.
     pub fn text(&self, vault_id: &str, file: &VisibleFile, patience: Duration) -> Result<Extraction> {
-        let (cache, key, path, stamp) = (self.cache(vault_id), key_of(&file.path, &file.stamp), &file.path, file.stamp);
+        let cache = self.cache(vault_id);
+        let key = key_of(&file.path, &file.stamp);
+        let path = &file.path;
+        let stamp = file.stamp;
         if stamp.bytes > LARGEST_PDF_BYTES {
             return Err(NoText::TooManyBytes.error(path));
         }
@@ -55,7 +58,8 @@ impl Pdfs {
             io::ErrorKind::Interrupted => Error::stale(path),
             _ => Error::io(format!("extract the text of \"{path}\""), cause),
         };
-        let (pdf, (sender, outcome)) = (file.file.try_clone().map_err(failed)?, mpsc::channel());
+        let pdf = file.file.try_clone().map_err(failed)?;
+        let (sender, outcome) = mpsc::channel();
         let lasting_key = stamp.is_settled(SystemTime::now()).then_some(key);
         let extract = move || drop(sender.send(cache.extract(&pdf, &stamp, lasting_key)));
         std::thread::Builder::new().name("pdf".to_owned()).spawn(extract).map_err(failed)?;

@@ -23,7 +23,9 @@ impl<F: Fn(Id, Id) -> Ordering> BestFirst<F> {
     }
 
     fn sort_more(&mut self) {
-        let (count, mut best, mut last) = (self.next_count, Vec::new(), None);
+        let count = self.next_count;
+        let mut best = Vec::new();
+        let mut last = None;
         for id in self.rest.ones() {
             if last.is_none_or(|last| (self.order)(id, last).is_lt()) {
                 best.push(id);

@@ -70,7 +70,8 @@ impl Listing<'_> {
     /// The newest first with `since`, and else by path.
     fn all(&self, mut notes: IdSet) -> Paged<Match> {
         self.keep_recent(&mut notes);
-        let (newest_first, total) = (self.options.since.map(|_| Sort::NEWEST_FIRST), notes.count_ones(..));
+        let newest_first = self.options.since.map(|_| Sort::NEWEST_FIRST);
+        let total = notes.count_ones(..);
         let ranked = self.ranked(notes, self.options.sort.as_ref().or(newest_first.as_ref()), &[]);
         self.page(ranked, total, |id| bare_match(self.view, &self.view.open(id)?.0, None))
     }
@@ -78,7 +79,8 @@ impl Listing<'_> {
     fn matching(&self, reader: &Reader<'_>, files: &IdSet, notes: &IdSet) -> Result<Paged<Match>> {
         let searched = self.view.catalog.searched(files);
         let weights = Weights::of(self.view, reader.query, &searched);
-        let (mut bounds, mut scores) = (Bounds::of(self.view, reader.query, &searched, &weights), weights.scores);
+        let mut bounds = Bounds::of(self.view, reader.query, &searched, &weights);
+        let mut scores = weights.scores;
         for id in attachments(self.view, reader.query, files, notes) {
             bounds.certain.insert(id);
             bounds.possible.insert(id);
@@ -92,7 +94,8 @@ impl Listing<'_> {
             let best = notes.ones().map(|id| scores[id]).fold(0.0, f32::max).ceil() + 1.0;
             exact.into_iter().for_each(|id| scores[id] += best);
         }
-        let (snippets, total) = (Snippets::new(reader), bounds.certain.count_ones(..));
+        let snippets = Snippets::new(reader);
+        let total = bounds.certain.count_ones(..);
         let ranked = self.ranked(bounds.possible, self.options.sort.as_ref(), &scores);
         let found = |id| Some(Match { score: Some(rounded(scores[id])), ..snippets.found(id)? });
         let paged = self.page(reader.matching(ranked, &bounds.certain), total, found);
@@ -107,7 +110,8 @@ impl Listing<'_> {
 
     /// By `sort`, then by score, then by path.
     fn ranked<'s>(&'s self, files: IdSet, sort: Option<&'s Sort>, scores: &'s [f32]) -> impl Iterator<Item = Id> {
-        let (sorted, catalog) = (sort.map(|sort| sort.order(self.view, &files)), &self.view.catalog);
+        let sorted = sort.map(|sort| sort.order(self.view, &files));
+        let catalog = &self.view.catalog;
         BestFirst::new(files, self.paging.page, move |a, b| {
             let by_score = || scores.get(b).partial_cmp(&scores.get(a)).unwrap_or(Ordering::Equal);
             let first = sorted.as_ref().map_or(Ordering::Equal, |order| order(a, b));
@@ -116,7 +120,8 @@ impl Listing<'_> {
     }
 
     fn page(&self, ids: impl Iterator<Item = Id>, total: usize, found: impl Fn(Id) -> Option<Match>) -> Paged<Match> {
-        let (last, fields) = (Cell::new(None), &self.options.fields);
+        let last = Cell::new(None);
+        let fields = &self.options.fields;
         let (entries, next_offset) = self.paging.page.cut_with(ids.inspect(|&id| last.set(Some(id))), |id| {
             let properties = (!fields.is_empty()).then(|| shown::properties(self.view, id, fields));
             Some(Match { properties, ..found(id)? })

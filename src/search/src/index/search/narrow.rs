@@ -87,7 +87,8 @@ impl Narrower<'_> {
                 Bounds::exactly(notes)
             }
             Test::Tag(wanted) => {
-                let (mut certain, mut is_within) = (catalog.no_ids(), |label: &str| tag_is_within(&label[1..], wanted));
+                let mut certain = catalog.no_ids();
+                let mut is_within = |label: &str| tag_is_within(&label[1..], wanted);
                 self.view.terms(Terms::Labels, &Label::Tag.with(""), &mut is_within, |_, id, _| certain.insert(id));
                 Bounds { possible: &certain | &self.view.candidates(Label::Cut, &[""]), certain }
             }
@@ -110,7 +111,8 @@ impl Narrower<'_> {
     }
 
     fn property(&self, test: &PropertyTest) -> Bounds {
-        let (mut named, mut is_about) = (self.view.catalog.no_ids(), |label: &str| test.is_about(&label[1..]));
+        let mut named = self.view.catalog.no_ids();
+        let mut is_about = |label: &str| test.is_about(&label[1..]);
         self.view.terms(Terms::Labels, &Label::Property.with(""), &mut is_about, |_, id, _| named.insert(id));
         named.union_with(&self.view.catalog.unindexed);
         let passes = |&id: &usize| {

@@ -68,7 +68,8 @@ impl<'a> Reader<'a> {
 
     /// Those of `ranked` that match. They are read one by one, and on all cores once many have failed.
     pub fn matching(&self, mut ranked: impl Iterator<Item = Id>, certain: &IdSet) -> impl Iterator<Item = Id> {
-        let (mut ready, mut failed) = (VecDeque::new(), 0);
+        let mut ready = VecDeque::new();
+        let mut failed = 0;
         std::iter::from_fn(move || {
             while ready.is_empty() && failed < PARALLEL_FILES {
                 let id = ranked.next()?;

@@ -15,9 +15,11 @@ use crate::text::Window;
 
 /// Gives up, with any answer, once `is_late` says so.
 pub fn matches(query: &Query, file: &VisibleFile, is_late: &dyn Fn() -> bool) -> io::Result<bool> {
-    let (mut passed, mut of_one_window) = (HashSet::new(), None);
+    let mut passed = HashSet::new();
+    let mut of_one_window = None;
     each_subject(query, file, is_late, |subject| {
-        let (window, haystack) = (subject.window, Haystack::new(subject.window.overlapping));
+        let window = subject.window;
+        let haystack = Haystack::new(subject.window.overlapping);
         let mut passes = |test| subject.passes(test, &haystack, &(0..usize::MAX));
         if window.start() == 0 && window.is_last {
             of_one_window = Some(query.logic.holds(&mut passes));
@@ -64,7 +66,8 @@ impl Subject<'_> {
             return None;
         }
         let text = self.window.text();
-        let (start, end) = (range.start, range.end.min(text.len()));
+        let start = range.start;
+        let end = range.end.min(text.len());
         let parts = unit.ranges(text, start..end, || self.note());
         parts.into_iter().take_while(|_| !(self.is_late)()).find(|part| {
             let haystack = Haystack::new(text.get(part.clone()).unwrap_or_default());

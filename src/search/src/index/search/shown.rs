@@ -83,7 +83,8 @@ impl<'a> Snippets<'a> {
         if !is_as_ranked && (!self.reader.holds(&text) || rewind(&text).is_err()) {
             return None;
         }
-        let (mut shown, mut revision) = (self.in_matching_part(&text), None);
+        let mut shown = self.in_matching_part(&text);
+        let mut revision = None;
         if shown.is_none() {
             (shown, revision) = self.in_text(&text)?;
         }
@@ -94,7 +95,8 @@ impl<'a> Snippets<'a> {
 
     /// For `line:`, `task:` and their like, the part that matched.
     fn in_matching_part(&self, file: &VisibleFile) -> Option<(u64, String)> {
-        let (query, mut shown) = (self.reader.query, None);
+        let query = self.reader.query;
+        let mut shown = None;
         let parts = query.logic.tests().into_iter().filter_map(|test| match test {
             (Test::Within(unit, logic), false) => Some((*unit, logic)),
             _ => None,
@@ -113,7 +115,8 @@ impl<'a> Snippets<'a> {
 
     /// Also the revision, if all of the note was read on the way.
     fn in_text(&self, file: &VisibleFile) -> Option<(Option<Excerpt>, Option<Revision>)> {
-        let (mut shown, mut revision) = (None, None);
+        let mut shown = None;
+        let mut revision = None;
         let read = each_window(file, SMALL_WINDOW, |window| {
             let is_first = window.start() == 0;
             if is_first && window.is_last {

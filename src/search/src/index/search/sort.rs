@@ -48,7 +48,8 @@ impl Sort {
 
     /// The order among `files`. Those without the property come last, whichever way it runs.
     pub(super) fn order<'a>(&'a self, view: &'a Lookup<'a>, files: &IdSet) -> impl Fn(Id, Id) -> Ordering + use<'a> {
-        let (values, catalog) = (self.values(view, files), &view.catalog);
+        let values = self.values(view, files);
+        let catalog = &view.catalog;
         let turned = |order: Ordering| if self.falling { order.reverse() } else { order };
         move |a, b| {
             let by_time = |time: fn(&File) -> u64| catalog.file(a).map(time).cmp(&catalog.file(b).map(time));

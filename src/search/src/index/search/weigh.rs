@@ -46,7 +46,8 @@ struct Scanned {
 
 impl Weights {
     pub fn of(view: &Lookup<'_>, query: &Query, scope: &IdSet) -> Self {
-        let (catalog, pieces) = (&view.catalog, pieces_of(query));
+        let catalog = &view.catalog;
+        let pieces = pieces_of(query);
         let mut unlisted = view.candidates(Label::Unlisted, &[""]);
         unlisted.intersect_with(scope);
         let scanned = in_parallel(unlisted.ones().filter(|_| !pieces.is_empty()), |id| scan(view, id, &pieces));
@@ -67,7 +68,8 @@ impl Weights {
             }
             let holders = holders(&weights, scope);
             if *ranks {
-                let (notes, holding) = (scope.count_ones(..) as f32, holders.count_ones(..) as f32);
+                let notes = scope.count_ones(..) as f32;
+                let holding = holders.count_ones(..) as f32;
                 let rarity = (2.0 + (notes - holding) / (holding + 0.5)).ln();
                 let piece_length = piece.text().len() as f32;
                 for ((score, &weight), &length) in own.scores.iter_mut().zip(&weights).zip(lengths.iter()) {

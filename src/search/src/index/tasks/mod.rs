@@ -157,7 +157,8 @@ impl TaskOptions {
 
 /// The notes that may have a task with a `wanted` status.
 fn notes_with(view: &Lookup<'_>, scope: &VaultPath, wanted: impl Fn(char) -> bool) -> Result<IdSet> {
-    let (mut notes, prefix) = (view.catalog.unindexed.clone(), Label::TaskStatus.with(""));
+    let mut notes = view.catalog.unindexed.clone();
+    let prefix = Label::TaskStatus.with("");
     let mut is_wanted = |label: &str| label.chars().next_back().is_some_and(&wanted);
     view.terms(Terms::Labels, &prefix, &mut is_wanted, |_, id, _| notes.insert(id));
     notes.intersect_with(&view.notes_under(&view.scope(scope)?));

@@ -23,7 +23,8 @@ pub fn periods(question: &str, today: Date, is_stop_word: impl Fn(&str) -> bool)
     let plain = plain_words(&text);
     let relative = relative(&plain, today, is_stop_word);
     let mut found = written(&text, relative.as_ref().and_then(|(period, _)| period.whole_year()));
-    let (source, mut also_named_by) = (if found.is_empty() { &plain } else { &text }, None);
+    let source = if found.is_empty() { &plain } else { &text };
+    let mut also_named_by = None;
     if found.is_empty() {
         let words = Words::of(&plain);
         let part = relative.as_ref().and_then(|(outer, _)| words.each().find_map(|at| words.part_of(at, *outer)));
@@ -48,7 +49,8 @@ fn with_ordinals_in_figures(text: &str) -> String {
         Regex::new(&format!("(?-u:\\b)(?:(twenty|thirty)[ -])?({units}|thirtieth)(?-u:\\b)")).ok()
     });
     let in_figures = |found: &Captures| {
-        let (before, after) = (&text[..found.get_match().start()], &text[found.get_match().end()..]);
+        let before = &text[..found.get_match().start()];
+        let after = &text[found.get_match().end()..];
         let is_month = |word: Option<&str>| word.and_then(names::month).is_some();
         let is_a_day = is_month(before.split_whitespace().rfind(|word| *word != "the"))
             || is_month(after.strip_prefix(" of ").and_then(|rest| rest.split(|c: char| !c.is_alphabetic()).next()));

@@ -26,7 +26,8 @@ pub struct Written {
 impl Written {
     fn new(year: Option<u32>, month: u32, day: Option<u32>) -> Option<Self> {
         let year = year.map_or(Some(0), |year| YEARS.contains(&year).then_some(year as i16))?;
-        let (month, first) = (i8::try_from(month).ok()?, i8::try_from(day.unwrap_or(1)).ok()?);
+        let month = i8::try_from(month).ok()?;
+        let first = i8::try_from(day.unwrap_or(1)).ok()?;
         Date::new(if year == 0 { ANY_YEAR } else { year }, month, first).ok()?;
         Some(Self { year, month, day: day.map_or(0, |_| first) })
     }
@@ -81,7 +82,8 @@ pub fn each_date(text: &str, mut found: impl FnMut(Written, Range<usize>)) {
 
 /// The tokens from `at` on, and where each ends.
 fn tokens(text: &str, mut at: usize) -> ([Token<'_>; MOST_TOKENS], [usize; MOST_TOKENS]) {
-    let (mut tokens, mut ends) = ([Token::End; MOST_TOKENS], [0; MOST_TOKENS]);
+    let mut tokens = [Token::End; MOST_TOKENS];
+    let mut ends = [0; MOST_TOKENS];
     for (token, end) in tokens.iter_mut().zip(&mut ends) {
         let rest = text[at..].strip_prefix([' ', '\u{a0}']).unwrap_or(&text[at..]);
         let Some(first) = rest.chars().next().filter(|c| !c.is_whitespace()) else { break };

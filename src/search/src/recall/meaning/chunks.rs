@@ -17,8 +17,10 @@ pub struct Chunk {
 
 /// The first one starts with the note's name, and takes in short properties.
 pub fn chunks(path: &VaultPath, note: &str) -> Vec<Chunk> {
-    let (prose, body) = (Prose::of(note), body_start(note));
-    let (mut chunks, mut at) = (Vec::new(), 0);
+    let prose = Prose::of(note);
+    let body = body_start(note);
+    let mut chunks = Vec::new();
+    let mut at = 0;
     while at < prose.text.len() || chunks.is_empty() {
         let rest = &prose.text[at..];
         let length = before_heading(&rest[..cut(rest, LEAST_CHARS, MOST_CHARS, |mut breaks| breaks.next())]);
@@ -64,7 +66,8 @@ mod tests {
     #[test]
     fn appending_keeps_all_but_the_last_chunks() {
         let log: String = (0..90).map(|number| format!("- entry {number} of this log\n")).collect();
-        let (before, after) = (texts(&log), texts(&format!("{log}- one more\n")));
+        let before = texts(&log);
+        let after = texts(&format!("{log}- one more\n"));
         assert!(before.len() > 6);
         assert_eq!(before[..before.len() - 1], after[..before.len() - 1]);
     }

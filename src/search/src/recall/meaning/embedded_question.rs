@@ -91,7 +91,8 @@ impl<'a> EmbeddedQuestion<'a> {
         all: impl Iterator<Item = &'n Note<'n>>,
         also: impl Iterator<Item = &'n Note<'n>>,
     ) -> HashMap<NoteId, Nearest> {
-        let (store, signs) = (self.meaning.store.lock(), Signs::of(&self.vector));
+        let store = self.meaning.store.lock();
+        let signs = Signs::of(&self.vector);
         let Some(store) = store.as_ref() else { return HashMap::new() };
         let distance = |note: &Note<'_>| store.passages(note.key)?.iter().map(|it| it.signs.distance(&signs)).min();
         let mut likely: Vec<_> = all.filter_map(|note| Some((distance(note)?, note))).collect();

@@ -27,7 +27,8 @@ pub struct Prose {
 impl Prose {
     pub fn of(note: &str) -> Self {
         static GAP: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(&format!("(?:{})+", NOISE.join("|"))).ok());
-        let (mut prose, mut copied) = (Self { text: String::new(), stretches: vec![(0, 0)] }, 0);
+        let mut prose = Self { text: String::new(), stretches: vec![(0, 0)] };
+        let mut copied = 0;
         for gap in GAP.iter().flat_map(|gap| gap.find_iter(note)).filter(|gap| gap.as_str() != " ") {
             prose.text.push_str(&note[copied..gap.start()]);
             if gap.start() > 0 && gap.end() < note.len() {

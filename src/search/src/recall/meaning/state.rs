@@ -86,7 +86,8 @@ impl Meaning {
             return MeaningState { embedded: None, warning: Some(warning) };
         }
         drop(state);
-        let (notes, store) = (notes(), self.store.lock());
+        let notes = notes();
+        let store = self.store.lock();
         let embedded = notes.iter().filter(|note| store.as_ref().is_some_and(|it| it.passages(note.key).is_some()));
         MeaningState { embedded: Some(embedded.count()), warning: None }
     }

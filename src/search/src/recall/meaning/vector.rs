@@ -50,7 +50,8 @@ mod tests {
 
     #[test]
     fn small_forms_keep_the_angle() {
-        let (one, other) = (to_bytes(&[0.6, 0.8, 0.0]), to_bytes(&[-0.28, 0.96, 0.0]));
+        let one = to_bytes(&[0.6, 0.8, 0.0]);
+        let other = to_bytes(&[-0.28, 0.96, 0.0]);
         assert!((cosine(&one, &other) - 0.6).abs() < 0.01);
         assert_eq!(Signs::of(&one).distance(&Signs::of(&other)), 1);
         assert_eq!(cosine(&one, &to_bytes(&[0.0; 3])), 0.0);

@@ -59,7 +59,8 @@ impl Worker<'_> {
         if let Some(tried) = &state.model {
             return tried.clone().ok();
         }
-        let (folder, stamps) = (state.folder.clone()?, state.stamps.clone());
+        let folder = state.folder.clone()?;
+        let stamps = state.stamps.clone();
         drop(state);
         self.close();
         let loaded = Model::load(&folder).map(Arc::new);
@@ -108,7 +109,8 @@ impl Worker<'_> {
 
     /// Whether all is done.
     fn catch_up(&self, model: &Arc<Model>, corpus: &dyn Corpus) -> store::Result<bool> {
-        let (notes, started) = (corpus.notes(), Instant::now());
+        let notes = corpus.notes();
+        let started = Instant::now();
         let is_waiting = |store: &Store, note: &Note<'_>| store.passages(note.key).is_none();
         let mut waiting: Vec<_> =
             self.with_store(|store| Ok(notes.iter().filter(|it| is_waiting(store, it)).collect()))?;

@@ -108,8 +108,10 @@ impl Concept {
 
     fn is_similar(&self, term: &str) -> bool {
         let shared = shared_letters(term, &self.word);
-        let (one, other) = (term.chars().count() - shared, self.word.chars().count() - shared);
-        let (shorter_end, longer_end) = (one.min(other), one.max(other));
+        let one = term.chars().count() - shared;
+        let other = self.word.chars().count() - shared;
+        let shorter_end = one.min(other);
+        let longer_end = one.max(other);
         shared >= SHARED_LETTERS
             && match shorter_end {
                 0 => longer_end <= 5 || shared >= COMPOUND_LETTERS,

@@ -94,7 +94,8 @@ impl Language {
 
 /// Stop words don't tell every language: Vietnamese has no list, and a Turkish question may hold none.
 pub fn has_too_many_accents_for_english(text: &str) -> bool {
-    let (mut accented, mut stop_words) = (0, 0);
+    let mut accented = 0;
+    let mut stop_words = 0;
     for piece in nfc(text).split_whitespace() {
         if piece.contains(|letter: char| letter.is_alphabetic() && !letter.is_ascii()) {
             accented += 1;
