@@ -38,14 +38,21 @@ pub fn show_help(parent: &adw::ApplicationWindow) {
             ),
         ),
     ];
-    let topics = topics.map(|(title, words)| ui::group(title, "", &[ui::label(words, &[]).upcast_ref()]));
+    let topics =
+        topics.map(|(title, words)| ui::group(title, "", &[ui::label(words, &[]).upcast_ref()]));
     let page = ui::page(&topics.each_ref().map(Cast::upcast_ref));
     page.prepend(&adw::HeaderBar::new());
-    let window = adw::Window::builder().transient_for(parent).title(tr!("Help")).content(&page).build();
+    let window = adw::Window::builder()
+        .transient_for(parent)
+        .title(tr!("Help"))
+        .content(&page)
+        .build();
     window.set_default_size(520, 620);
     window.set_destroy_with_parent(true);
     let closing = window.downgrade();
-    ui::shortcut(&page, "Escape", move || _ = closing.upgrade().map(|window| window.close()));
+    ui::shortcut(&page, "Escape", move || {
+        _ = closing.upgrade().map(|window| window.close())
+    });
     window.present();
 }
 
@@ -59,25 +66,46 @@ pub fn show_shortcuts(parent: &adw::ApplicationWindow) {
         ("<Control>question", tr!("Keyboard shortcuts")),
         ("<Control>q", tr!("Quit")),
     ];
-    let browse = [("<Control>f", tr!("Search")), ("<Alt>Up", tr!("Parent folder"))];
+    let browse = [
+        ("<Control>f", tr!("Search")),
+        ("<Alt>Up", tr!("Parent folder")),
+    ];
     let requests = [
         ("<Alt>Down", tr!("Next change")),
         ("<Alt>Up", tr!("Previous change")),
         ("Escape", tr!("Leave the editor or the review")),
         ("Escape", tr!("In the list, deny the selected request")),
     ];
-    let property = |name, value| format!("<property name='{name}'>{}</property>", markup_escape_text(value));
-    let child = |class, inside: String| format!("<child><object class='GtkShortcuts{class}'>{inside}</object></child>");
-    let groups = [(tr!("General"), &general[..]), (tr!("Browse"), &browse), (tr!("Requests"), &requests)].map(
-        |(title, shortcuts)| {
-            let shortcuts = shortcuts
-                .iter()
-                .map(|(keys, does)| child("Shortcut", property("accelerator", keys) + &property("title", does)));
-            child("Group", property("title", title) + &shortcuts.collect::<String>())
-        },
-    );
+    let property = |name, value| {
+        format!(
+            "<property name='{name}'>{}</property>",
+            markup_escape_text(value)
+        )
+    };
+    let child = |class, inside: String| {
+        format!("<child><object class='GtkShortcuts{class}'>{inside}</object></child>")
+    };
+    let groups = [
+        (tr!("General"), &general[..]),
+        (tr!("Browse"), &browse),
+        (tr!("Requests"), &requests),
+    ]
+    .map(|(title, shortcuts)| {
+        let shortcuts = shortcuts.iter().map(|(keys, does)| {
+            child(
+                "Shortcut",
+                property("accelerator", keys) + &property("title", does),
+            )
+        });
+        child(
+            "Group",
+            property("title", title) + &shortcuts.collect::<String>(),
+        )
+    });
     let section = child("Section", groups.concat());
-    let xml = format!("<interface><object class='GtkShortcutsWindow' id='window'>{section}</object></interface>");
+    let xml = format!(
+        "<interface><object class='GtkShortcutsWindow' id='window'>{section}</object></interface>"
+    );
     if let Some(window) = gtk::Builder::from_string(&xml).object::<gtk::ShortcutsWindow>("window") {
         window.set_transient_for(Some(parent));
         window.set_modal(true);
@@ -91,7 +119,9 @@ pub fn show_about(parent: &adw::ApplicationWindow) {
         .application_name(APP_NAME)
         .application_icon(APP_ID)
         .version(env!("CARGO_PKG_VERSION"))
-        .comments(tr!("Lets an assistant read, search and, with your consent, change an Obsidian vault"))
+        .comments(tr!(
+            "Lets an assistant read, search and, with your consent, change an Obsidian vault"
+        ))
         .license_type(gtk::License::MitX11)
         .translator_credits(tr!("translator-credits"))
         .build()

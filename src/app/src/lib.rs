@@ -1,4 +1,5 @@
-//! The GNOME app. It is a client like any other: all it shows comes from the daemon, and it never opens the vault.
+//! The GNOME app. It is a client like any other: all it shows comes from the daemon, and it never
+//! opens the vault.
 
 #[macro_use]
 extern crate translation;
@@ -58,9 +59,15 @@ fn run(arguments: &Arguments) -> Result<ExitCode, Box<dyn std::error::Error>> {
     glib::set_application_name(APP_NAME);
     gtk::init().map_err(|_| "there is no display. In a terminal, use jarvis-vault instead.")?;
     let mut flags = gio::ApplicationFlags::empty();
-    flags.set(gio::ApplicationFlags::IS_SERVICE, arguments.gapplication_service);
+    flags.set(
+        gio::ApplicationFlags::IS_SERVICE,
+        arguments.gapplication_service,
+    );
     // The usual window shows the usual daemon, so it can't stand in for this one.
-    flags.set(gio::ApplicationFlags::NON_UNIQUE, arguments.bus_name != BUS_NAME);
+    flags.set(
+        gio::ApplicationFlags::NON_UNIQUE,
+        arguments.bus_name != BUS_NAME,
+    );
     let app = adw::Application::new(Some(APP_ID), flags);
 
     let (link, events) = Link::start(&arguments.bus_name)?;
@@ -68,7 +75,9 @@ fn run(arguments: &Arguments) -> Result<ExitCode, Box<dyn std::error::Error>> {
     let window = Rc::new(LazyCell::new(move || Window::new(&owner, link, events)));
     let review = gio::SimpleAction::new("review", Some(glib::VariantTy::STRING));
     let reviewer = window.clone();
-    review.connect_activate(move |_, id| reviewer.review(id.and_then(glib::Variant::str).unwrap_or_default()));
+    review.connect_activate(move |_, id| {
+        reviewer.review(id.and_then(glib::Variant::str).unwrap_or_default())
+    });
     app.add_action(&review);
     app.connect_activate(move |_| window.present());
 

@@ -39,9 +39,15 @@ impl Link {
     pub fn start(bus_name: &str) -> std::io::Result<(Self, Events)> {
         let runtime = Builder::new_current_thread().enable_all().build()?;
         let (events, received) = unbounded_channel();
-        let link =
-            Self { runtime: runtime.handle().clone(), bus_name: bus_name.into(), client: Arc::default(), events };
-        std::thread::Builder::new().name("bus".into()).spawn(move || runtime.block_on(std::future::pending::<()>()))?;
+        let link = Self {
+            runtime: runtime.handle().clone(),
+            bus_name: bus_name.into(),
+            client: Arc::default(),
+            events,
+        };
+        std::thread::Builder::new()
+            .name("bus".into())
+            .spawn(move || runtime.block_on(std::future::pending::<()>()))?;
         Ok((link, received))
     }
 
@@ -50,7 +56,10 @@ impl Link {
     }
 
     /// Connects first if need be. The future can be awaited from any thread.
-    pub async fn call<T, Work>(&self, work: impl FnOnce(Client) -> Work + Send + 'static) -> Result<T>
+    pub async fn call<T, Work>(
+        &self,
+        work: impl FnOnce(Client) -> Work + Send + 'static,
+    ) -> Result<T>
     where
         T: Send + 'static,
         Work: Future<Output = Result<T>> + Send,
@@ -60,7 +69,8 @@ impl Link {
             let client = link.client.get_or_try_init(|| link.connect()).await?;
             work(client.clone()).await
         });
-        task.await.map_err(|cause| Failure::Unreachable(cause.to_string()))?
+        task.await
+            .map_err(|cause| Failure::Unreachable(cause.to_string()))?
     }
 
     /// Subscribes before the first call, so that no change falls between a reply and its signal.
@@ -69,10 +79,30 @@ impl Link {
         let owners = client.control.inner().receive_owner_changed().await?;
         let changes = client.control.receive_changed().await?;
         let mut all = stream::select_all([
-            owners.map(|owner| Some(if owner.is_some() { Event::Appeared } else { Event::Vanished })).boxed(),
-            changes.map(|signal| signal.args().ok()?.topic.parse().ok().map(Event::Changed)).boxed(),
-            client.approvals.receive_requested().await?.map(|_| Some(Event::Changed(Topic::Requests))).boxed(),
-            client.approvals.receive_resolved().await?.map(|_| Some(Event::Changed(Topic::Requests))).boxed(),
+            owners
+                .map(|owner| {
+                    Some(if owner.is_some() {
+                        Event::Appeared
+                    } else {
+                        Event::Vanished
+                    })
+                })
+                .boxed(),
+            changes
+                .map(|signal| signal.args().ok()?.topic.parse().ok().map(Event::Changed))
+                .boxed(),
+            client
+                .approvals
+                .receive_requested()
+                .await?
+                .map(|_| Some(Event::Changed(Topic::Requests)))
+                .boxed(),
+            client
+                .approvals
+                .receive_resolved()
+                .await?
+                .map(|_| Some(Event::Changed(Topic::Requests)))
+                .boxed(),
         ]);
         let events = self.events.clone();
         tokio::spawn(async move {

@@ -23,7 +23,12 @@ struct List {
 
 impl KnownVault {
     pub fn name(&self) -> String {
-        text::printable_line(&Path::new(&self.path).file_name().unwrap_or_default().to_string_lossy())
+        text::printable_line(
+            &Path::new(&self.path)
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy(),
+        )
     }
 }
 
@@ -33,12 +38,17 @@ pub async fn known_vaults() -> Vec<KnownVault> {
     let flatpak = home.join(".var/app/md.obsidian.Obsidian/config");
     let snap = home.join("snap/obsidian/current/.config");
     let folders = [glib::user_config_dir(), flatpak, snap];
-    gio::spawn_blocking(move || listed_in(&folders)).await.unwrap_or_default()
+    gio::spawn_blocking(move || listed_in(&folders))
+        .await
+        .unwrap_or_default()
 }
 
 fn listed_in(config_folders: &[PathBuf]) -> Vec<KnownVault> {
-    let texts = config_folders.iter().filter_map(|it| std::fs::read_to_string(it.join("obsidian/obsidian.json")).ok());
-    let lists = texts.filter_map(|json| serde_json::from_str::<List>(text::without_bom(&json)).ok());
+    let texts = config_folders
+        .iter()
+        .filter_map(|it| std::fs::read_to_string(it.join("obsidian/obsidian.json")).ok());
+    let lists =
+        texts.filter_map(|json| serde_json::from_str::<List>(text::without_bom(&json)).ok());
     let mut vaults: Vec<_> = lists.flat_map(|list| list.vaults.into_values()).collect();
     vaults.sort_by_key(|vault| Reverse(vault.ts));
     let mut seen = HashSet::new();

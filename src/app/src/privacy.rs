@@ -12,7 +12,10 @@ pub async fn ask(shell: &Shell, path: &VaultPath) {
     );
     let dialog = shell.dialog(&tr!("Hide or Protect “{name}”?", name = name), meaning);
     let (restriction, done) = match dialog.choose(&[tr!("_Protect"), tr!("_Hide")]).await {
-        Some(0) => (Restriction::Protected, tr!("“{name}” is protected", name = name)),
+        Some(0) => (
+            Restriction::Protected,
+            tr!("“{name}” is protected", name = name),
+        ),
         Some(_) => (Restriction::Hidden, tr!("“{name}” is hidden", name = name)),
         None => return,
     };
@@ -22,8 +25,13 @@ pub async fn ask(shell: &Shell, path: &VaultPath) {
 }
 
 pub async fn set(shell: &Shell, path: &VaultPath, restriction: Restriction, on: bool) -> bool {
-    let request = shell.request("set_rule").with("path", path).with(restriction.into(), on);
-    let is_done = shell.perform(tr!("Could Not Change the Rule"), request).await;
+    let request = shell
+        .request("set_rule")
+        .with("path", path)
+        .with(restriction.into(), on);
+    let is_done = shell
+        .perform(tr!("Could Not Change the Rule"), request)
+        .await;
     shell.changed(Topic::Vault);
     is_done
 }
@@ -35,7 +43,10 @@ pub async fn folders(
     path: &VaultPath,
     assistant: Option<&str>,
 ) -> client::Result<Vec<FolderEntry>> {
-    let request = client::Request::new("folders").with("vault", vault).with("path", path).with("assistant", assistant);
+    let request = client::Request::new("folders")
+        .with("vault", vault)
+        .with("path", path)
+        .with("assistant", assistant);
     let open = |page: protocol::Entries<FolderEntry>| (page.entries, page.next_offset);
     Ok(shell.listing(request, usize::MAX, open).await?.items)
 }

@@ -53,7 +53,10 @@ pub struct Listing<T> {
 impl Shell {
     pub fn new(window: adw::ApplicationWindow, link: Link) -> Rc<Self> {
         // A page out of view doesn't adapt to a narrow window, so its width must not count.
-        let views = adw::ViewStack::builder().vexpand(true).hhomogeneous(false).build();
+        let views = adw::ViewStack::builder()
+            .vexpand(true)
+            .hhomogeneous(false)
+            .build();
         let toasts = adw::ToastOverlay::new();
         Rc::new(Self {
             window,
@@ -69,7 +72,10 @@ impl Shell {
         })
     }
 
-    pub async fn call<T, Work>(&self, work: impl FnOnce(Client) -> Work + Send + 'static) -> Result<T>
+    pub async fn call<T, Work>(
+        &self,
+        work: impl FnOnce(Client) -> Work + Send + 'static,
+    ) -> Result<T>
     where
         T: Send + 'static,
         Work: Future<Output = Result<T>> + Send,
@@ -81,8 +87,12 @@ impl Shell {
         reply
     }
 
-    pub async fn command<T: DeserializeOwned + Send + 'static>(&self, request: Request) -> Result<T> {
-        self.call(|client| async move { client.command(&request).await }).await
+    pub async fn command<T: DeserializeOwned + Send + 'static>(
+        &self,
+        request: Request,
+    ) -> Result<T> {
+        self.call(|client| async move { client.command(&request).await })
+            .await
     }
 
     /// A call in the vault that the pages show.
@@ -92,14 +102,26 @@ impl Shell {
 
     /// Like [`Self::command`], but as the viewer if there is one.
     pub async fn look<T: DeserializeOwned + Send + 'static>(&self, request: Request) -> Result<T> {
-        let viewer = self.viewer.borrow().clone().filter(|_| BROWSING.contains(&request.action()));
-        let Some(viewer) = viewer else { return self.command(request).await };
-        self.command(self.request("view_as").with("assistant", viewer).with("call", request)).await
+        let viewer = self
+            .viewer
+            .borrow()
+            .clone()
+            .filter(|_| BROWSING.contains(&request.action()));
+        let Some(viewer) = viewer else {
+            return self.command(request).await;
+        };
+        self.command(
+            self.request("view_as")
+                .with("assistant", viewer)
+                .with("call", request),
+        )
+        .await
     }
 
     /// Runs a command whose reply says nothing, and reports its failure under `heading`.
     pub async fn perform(&self, heading: &str, request: Request) -> bool {
-        self.checked(heading, self.command::<IgnoredAny>(request).await).is_some()
+        self.checked(heading, self.command::<IgnoredAny>(request).await)
+            .is_some()
     }
 
     pub async fn runtime_status(&self) -> Result<RuntimeStatus> {
@@ -107,20 +129,26 @@ impl Shell {
     }
 
     pub async fn settings(&self) -> Result<Settings> {
-        Ok(self.command::<CurrentSettings>(Request::new("settings")).await?.settings)
+        Ok(self
+            .command::<CurrentSettings>(Request::new("settings"))
+            .await?
+            .settings)
     }
 
     /// Saves only the keys given, so that what was changed elsewhere stays.
     pub async fn configure(&self, keys: Value) {
         let request = Request::new("configure").with("settings", keys.as_object().cloned());
-        self.perform(tr!("Could Not Save the Setting"), request).await;
+        self.perform(tr!("Could Not Save the Setting"), request)
+            .await;
         // After a failure too, so that a switch goes back to what is true.
         self.changed(Topic::Settings);
     }
 
     /// Has the daemon read its settings again, and then reloads what is in view.
     pub async fn refresh(&self) {
-        let reply = self.call(|client| async move { Ok(client.session.reload_settings().await?) }).await;
+        let reply = self
+            .call(|client| async move { Ok(client.session.reload_settings().await?) })
+            .await;
         self.checked(tr!("Could Not Read the Settings"), reply);
         self.reload_all();
     }
@@ -136,7 +164,10 @@ impl Shell {
         let mut next = Some(0);
         while let Some(offset) = next.filter(|_| items.len() < wanted) {
             let limit = wanted.min(limits::PAGE_ENTRIES) as u64;
-            let page = request.clone().with("offset", offset as u64).with("limit", limit);
+            let page = request
+                .clone()
+                .with("offset", offset as u64)
+                .with("limit", limit);
             let (entries, following) = open(self.look(page).await?);
             items.extend(entries);
             next = following;
@@ -156,7 +187,11 @@ impl Shell {
         load: impl AsyncFn(&Rc<P>) + 'static,
     ) {
         let stale = Rc::new(Notify::new());
-        self.followers.borrow_mut().push(Follower { widget: widget.clone().upcast(), topics, stale: stale.clone() });
+        self.followers.borrow_mut().push(Follower {
+            widget: widget.clone().upcast(),
+            topics,
+            stale: stale.clone(),
+        });
         let shown = stale.clone();
         widget.connect_map(move |_| shown.notify_one());
         let page = page.clone();
@@ -189,7 +224,9 @@ impl Shell {
 
     fn wake(&self, concerned: impl Fn(&Follower) -> bool) {
         let followers = self.followers.borrow();
-        let in_view = followers.iter().filter(|follower| follower.widget.is_mapped() && concerned(follower));
+        let in_view = followers
+            .iter()
+            .filter(|follower| follower.widget.is_mapped() && concerned(follower));
         in_view.for_each(|follower| follower.stale.notify_one());
     }
 
@@ -224,6 +261,8 @@ impl Shell {
 
     /// Reports a failure under `heading`.
     pub fn checked<T>(&self, heading: &str, reply: Result<T>) -> Option<T> {
-        reply.inspect_err(|failure| self.dialog(heading, &words::failure(failure)).tell()).ok()
+        reply
+            .inspect_err(|failure| self.dialog(heading, &words::failure(failure)).tell())
+            .ok()
     }
 }

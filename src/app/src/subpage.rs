@@ -27,7 +27,13 @@ impl Subpage {
         crate::ui::shortcut(&widget, "<Alt>Left", move || pressed.emit_clicked());
         crate::ui::silence_while_unmapped(&widget);
         shell.deck.widget.add_child(&widget);
-        Self { widget, header, back, title, deck: shell.deck.clone() }
+        Self {
+            widget,
+            header,
+            back,
+            title,
+            deck: shell.deck.clone(),
+        }
     }
 
     /// For a page that loses nothing when it is left: Back and Escape just leave.
@@ -40,8 +46,10 @@ impl Subpage {
     }
 
     pub fn retitle(&self, title: &str, subtitle: &str) {
-        self.title.set_title(&text::printable_line(&text::shorten(title, 200)));
-        self.title.set_subtitle(&text::printable_line(&text::shorten(subtitle, 200)));
+        self.title
+            .set_title(&text::printable_line(&text::shorten(title, 200)));
+        self.title
+            .set_subtitle(&text::printable_line(&text::shorten(subtitle, 200)));
     }
 
     /// The focus starts on Back, where a key meant for something else does no harm.
@@ -51,6 +59,9 @@ impl Subpage {
     }
 
     pub fn is_open(&self) -> bool {
-        self.deck.widget.visible_child().is_some_and(|child| child == self.widget)
+        self.deck
+            .widget
+            .visible_child()
+            .is_some_and(|child| child == self.widget)
     }
 }

@@ -1,4 +1,5 @@
-//! What one call may spend. Bytes that are made or read count as steps, so the steps bound memory too.
+//! What one call may spend. Bytes that are made or read count as steps, so the steps bound memory
+//! too.
 
 use std::cell::Cell;
 use std::time::{Duration, Instant};
@@ -49,7 +50,8 @@ impl Budget {
     }
 
     pub fn steps(&self, steps: usize) -> Outcome<()> {
-        self.steps_since_clock.update(|since| since.saturating_add(steps));
+        self.steps_since_clock
+            .update(|since| since.saturating_add(steps));
         if self.steps_since_clock.get() >= STEPS_BETWEEN_CLOCKS {
             self.steps_since_clock.set(0);
             if self.deadline.has_passed() {
@@ -72,7 +74,12 @@ impl Budget {
     pub fn timed<T>(&self, search: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
         let start = Instant::now();
         let found = search();
-        self.regex_time.set(self.regex_time.get().checked_sub(start.elapsed()).ok_or(SLOW_REGEX)?);
+        self.regex_time.set(
+            self.regex_time
+                .get()
+                .checked_sub(start.elapsed())
+                .ok_or(SLOW_REGEX)?,
+        );
         found
     }
 }

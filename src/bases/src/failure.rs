@@ -26,10 +26,20 @@ pub fn quoted(text: &str) -> String {
 /// A sentence that offers the name most like `wanted`, or nothing.
 pub fn suggestion<'a>(wanted: &str, names: impl IntoIterator<Item = &'a str>) -> String {
     let wanted = shorten(wanted, 80).to_lowercase();
-    let likeness = |name: &'a str| (strsim::jaro_winkler(&wanted, &shorten(name, 80).to_lowercase()), name);
-    let best = names.into_iter().map(likeness).max_by(|a, b| a.0.total_cmp(&b.0));
+    let likeness = |name: &'a str| {
+        (
+            strsim::jaro_winkler(&wanted, &shorten(name, 80).to_lowercase()),
+            name,
+        )
+    };
+    let best = names
+        .into_iter()
+        .map(likeness)
+        .max_by(|a, b| a.0.total_cmp(&b.0));
     best.filter(|(likeness, _)| *likeness > 0.85)
-        .map_or_else(String::new, |(_, name)| format!(". Did you mean {}?", quoted(name)))
+        .map_or_else(String::new, |(_, name)| {
+            format!(". Did you mean {}?", quoted(name))
+        })
 }
 
 pub fn sentence(text: &str) -> String {

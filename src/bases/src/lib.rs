@@ -1,4 +1,5 @@
-//! Obsidian's Bases: the formula language, and the tables that a base makes of a vault's files. Nothing here does I/O.
+//! Obsidian's Bases: the formula language, and the tables that a base makes of a vault's files.
+//! Nothing here does I/O.
 
 mod budget;
 mod definition;

@@ -24,46 +24,86 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn new(bus_name: String, json: bool, vault: Option<String>, commands: fn() -> clap::Command) -> Self {
-        Self { bus_name, json, vault, commands, client: OnceCell::new(), warnings: RefCell::default() }
+    pub fn new(
+        bus_name: String,
+        json: bool,
+        vault: Option<String>,
+        commands: fn() -> clap::Command,
+    ) -> Self {
+        Self {
+            bus_name,
+            json,
+            vault,
+            commands,
+            client: OnceCell::new(),
+            warnings: RefCell::default(),
+        }
     }
 
     /// Connects on first use, so that a command which needs no daemon needs no bus.
     pub async fn client(&self) -> Result<&Client> {
-        Ok(self.client.get_or_try_init(|| Client::connect(&self.bus_name)).await?)
+        Ok(self
+            .client
+            .get_or_try_init(|| Client::connect(&self.bus_name))
+            .await?)
     }
 
     /// Runs an action as the user. The reply's warnings are shown when the command ends.
     pub async fn command<T: DeserializeOwned>(&self, request: &Request) -> Result<T> {
         let reply: Value = self.probe(request).await?;
-        let replies = std::iter::once(&reply).chain(reply["results"].as_array().into_iter().flatten());
-        let warnings = replies.filter_map(|reply| reply["warnings"].as_array()).flatten().filter_map(Value::as_str);
-        self.warnings.borrow_mut().extend(warnings.map(str::to_owned));
+        let replies =
+            std::iter::once(&reply).chain(reply["results"].as_array().into_iter().flatten());
+        let warnings = replies
+            .filter_map(|reply| reply["warnings"].as_array())
+            .flatten()
+            .filter_map(Value::as_str);
+        self.warnings
+            .borrow_mut()
+            .extend(warnings.map(str::to_owned));
         Ok(client::decode(&reply.to_string())?)
     }
 
-    /// Like [`Self::command`], for a call that the user didn't ask for, and whose warnings would only confuse.
+    /// Like [`Self::command`], for a call that the user didn't ask for, and whose warnings would
+    /// only confuse.
     pub async fn probe<T: DeserializeOwned>(&self, request: &Request) -> Result<T> {
-        Ok(self.client().await?.command(&self.in_vault(request)).await?)
+        Ok(self
+            .client()
+            .await?
+            .command(&self.in_vault(request))
+            .await?)
     }
 
     /// A call that names its vault keeps it.
     pub fn in_vault(&self, request: &Request) -> Request {
-        request.clone().with("vault", request.text("vault").or(self.vault.as_deref()))
+        request
+            .clone()
+            .with("vault", request.text("vault").or(self.vault.as_deref()))
     }
 
     /// For a command that is the same in all vaults.
     pub fn refuse_vault(&self, command: &str) -> Result<()> {
-        let refusal = |_| Err(Problem::bad_input(format!("`{command}` is not about one vault. Leave out --vault.")));
+        let refusal = |_| {
+            Err(Problem::bad_input(format!(
+                "`{command}` is not about one vault. Leave out --vault."
+            )))
+        };
         self.vault.as_ref().map_or(Ok(()), refusal)
     }
 
-    /// The user's own. In a sandbox or under a terminal agent, where that is refused, it is the assistant's.
+    /// The user's own. In a sandbox or under a terminal agent, where that is refused, it is the
+    /// assistant's.
     pub async fn runtime_status(&self) -> Result<RuntimeStatus> {
         let client = self.client().await?;
-        match client.command(&self.in_vault(&Request::new("runtime_status"))).await {
-            Err(Failure::Unreachable(_)) if self.vault.is_none() => Ok(client.runtime_status().await?),
-            Err(Failure::Refused(error)) if error.kind == ErrorKind::Forbidden && self.vault.is_none() => {
+        match client
+            .command(&self.in_vault(&Request::new("runtime_status")))
+            .await
+        {
+            Err(Failure::Unreachable(_)) if self.vault.is_none() => {
+                Ok(client.runtime_status().await?)
+            }
+            Err(Failure::Refused(error))
+                if error.kind == ErrorKind::Forbidden && self.vault.is_none() =>
+            {
                 Ok(client.runtime_status().await?)
             }
             status => Ok(status?),
@@ -75,7 +115,12 @@ impl Context {
     }
 
     /// A paged reply in one piece: its list `key` holds every entry, or the first `most`.
-    pub async fn list<T: DeserializeOwned>(&self, mut request: Request, key: &str, most: Option<usize>) -> Result<T> {
+    pub async fn list<T: DeserializeOwned>(
+        &self,
+        mut request: Request,
+        key: &str,
+        most: Option<usize>,
+    ) -> Result<T> {
         let most = most.unwrap_or(usize::MAX);
         let mut entries = Vec::new();
         loop {
@@ -110,13 +155,22 @@ impl Context {
     }
 
     /// Prints `reply` as JSON under `--json`, and otherwise as `in_words` puts it.
-    pub fn show<T: Serialize>(&self, reply: &T, in_words: impl FnOnce(&T) -> Result<()>) -> Result<()> {
+    pub fn show<T: Serialize>(
+        &self,
+        reply: &T,
+        in_words: impl FnOnce(&T) -> Result<()>,
+    ) -> Result<()> {
         if !self.json {
             return in_words(reply);
         }
         let reply = to_json(reply);
-        let shown = reply["warnings"].as_array().map(Vec::as_slice).unwrap_or_default();
-        self.warnings.borrow_mut().retain(|warning| !shown.iter().any(|it| it == warning));
+        let shown = reply["warnings"]
+            .as_array()
+            .map(Vec::as_slice)
+            .unwrap_or_default();
+        self.warnings
+            .borrow_mut()
+            .retain(|warning| !shown.iter().any(|it| it == warning));
         output::json(&reply)
     }
 }

@@ -27,7 +27,9 @@ pub fn headline(change: &FileChange) -> Line {
         line = line.and(" → ").and_styled(STRONG, destination);
     }
     if change.added + change.removed > 0 {
-        line = line.and_styled(GOOD, format!("  +{}", change.added)).and_styled(BAD, format!(" -{}", change.removed));
+        line = line
+            .and_styled(GOOD, format!("  +{}", change.added))
+            .and_styled(BAD, format!(" -{}", change.removed));
     }
     line
 }
@@ -41,23 +43,45 @@ pub fn show_all(files: &[FileDiff]) -> Result<()> {
 }
 
 fn show(diff: &str) -> Result<()> {
-    body(diff).into_iter().try_for_each(|(style, line)| say(Line::styled(style, line)))
+    body(diff)
+        .into_iter()
+        .try_for_each(|(style, line)| say(Line::styled(style, line)))
 }
 
 /// `file` as it would be with the user's own `text`.
 pub fn with_other_text(file: &FileDiff, text: &str) -> FileDiff {
-    let diff = TextDiff::configure().timeout(DIFF_TIME).diff_lines(file.before.as_deref().unwrap_or_default(), text);
-    let count = |tag| diff.iter_all_changes().filter(|change| change.tag() == tag).count();
-    let change =
-        FileChange { added: count(ChangeTag::Insert), removed: count(ChangeTag::Delete), ..file.change.clone() };
-    FileDiff { change, diff: diff.unified_diff().to_string(), before: None, after: None, editable: true }
+    let diff = TextDiff::configure()
+        .timeout(DIFF_TIME)
+        .diff_lines(file.before.as_deref().unwrap_or_default(), text);
+    let count = |tag| {
+        diff.iter_all_changes()
+            .filter(|change| change.tag() == tag)
+            .count()
+    };
+    let change = FileChange {
+        added: count(ChangeTag::Insert),
+        removed: count(ChangeTag::Delete),
+        ..file.change.clone()
+    };
+    FileDiff {
+        change,
+        diff: diff.unified_diff().to_string(),
+        before: None,
+        after: None,
+        editable: true,
+    }
 }
 
 /// The lines below the diff's own header, which [`headline`] replaces.
 fn body(diff: &str) -> Vec<(Style, &str)> {
-    let lines = diff.split_terminator('\n').skip_while(|line| line.starts_with("--- ") || line.starts_with("+++ "));
+    let lines = diff
+        .split_terminator('\n')
+        .skip_while(|line| line.starts_with("--- ") || line.starts_with("+++ "));
     // A carriage return is worth seeing only where some lines lack it.
-    let all_crlf = lines.clone().filter(|line| line.starts_with(['+', '-', ' '])).all(|line| line.ends_with('\r'));
+    let all_crlf = lines
+        .clone()
+        .filter(|line| line.starts_with(['+', '-', ' ']))
+        .all(|line| line.ends_with('\r'));
     let styled = lines.map(|line| {
         let style = match line.chars().next() {
             Some('+') => GOOD,
@@ -66,7 +90,10 @@ fn body(diff: &str) -> Vec<(Style, &str)> {
             Some(' ') => Style::new(),
             _ => FAINT,
         };
-        (style, line.strip_suffix('\r').filter(|_| all_crlf).unwrap_or(line))
+        (
+            style,
+            line.strip_suffix('\r').filter(|_| all_crlf).unwrap_or(line),
+        )
     });
     styled.collect()
 }
@@ -78,7 +105,10 @@ mod tests {
     #[test]
     fn a_line_that_looks_like_a_header_is_still_shown() {
         let shown = body("--- a\n+++ b\n@@ -1 +1 @@\n--- x\n+++ y\n");
-        assert_eq!(shown, [(NAME, "@@ -1 +1 @@"), (BAD, "--- x"), (GOOD, "+++ y")]);
+        assert_eq!(
+            shown,
+            [(NAME, "@@ -1 +1 @@"), (BAD, "--- x"), (GOOD, "+++ y")]
+        );
     }
 
     #[test]

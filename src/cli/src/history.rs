@@ -18,7 +18,8 @@ const FILES_LISTED: usize = 5;
 pub enum Command {
     /// List what assistants and you changed, newest first
     ///
-    /// A run is one task of an assistant, one MCP connection, or one change made by itself. Runs are kept for 30 days.
+    /// A run is one task of an assistant, one MCP connection, or one change made by itself. Runs
+    /// are kept for 30 days.
     Runs {
         /// Show at most this many
         #[arg(short = 'n', long, value_name = "COUNT", default_value = "20")]
@@ -31,8 +32,9 @@ pub enum Command {
     },
     /// Take back a run, or some of its files
     ///
-    /// What was typed since is kept. A file where that overlaps with the run's change is left alone, and the exit code
-    /// is 4. Repeat it to go further back. An undo is a run too: undo it by its id to redo.
+    /// What was typed since is kept. A file where that overlaps with the run's change is left
+    /// alone, and the exit code is 4. Repeat it to go further back. An undo is a run too: undo it
+    /// by its id to redo.
     #[command(after_help = examples("undo\nundo --last\nundo 3f9c21ab\nundo 3f9c21ab --path notes/idea.md"))]
     Undo {
         /// Its id as `runs` shows it [default: the newest run that is neither undone nor an undo]
@@ -78,15 +80,22 @@ impl Command {
 
 async fn list_runs(context: &Context, most: usize) -> Result<()> {
     let found = runs::list(context, Some(most)).await?;
-    context.show_each(&found, &found.runs, "Nothing was changed in the last 30 days.", |run| {
-        say(headline(run))?;
-        let listed = run.files.iter().take(FILES_LISTED);
-        listed.clone().try_for_each(|file| say(Line::from("    ").and(diff::headline(&file.change))))?;
-        match run.total_files.saturating_sub(listed.len()) {
-            0 => Ok(()),
-            more => say(Line::styled(FAINT, format!("    and {more} more"))),
-        }
-    })
+    context.show_each(
+        &found,
+        &found.runs,
+        "Nothing was changed in the last 30 days.",
+        |run| {
+            say(headline(run))?;
+            let listed = run.files.iter().take(FILES_LISTED);
+            listed
+                .clone()
+                .try_for_each(|file| say(Line::from("    ").and(diff::headline(&file.change))))?;
+            match run.total_files.saturating_sub(listed.len()) {
+                0 => Ok(()),
+                more => say(Line::styled(FAINT, format!("    and {more} more"))),
+            }
+        },
+    )
 }
 
 fn headline(run: &RunEntry) -> Line {
@@ -98,13 +107,24 @@ fn headline(run: &RunEntry) -> Line {
     Line::styled(NAME, words::short_id(&run.run))
         .and_styled(FAINT, format!("  {}  ", words::minute(run.changed_at)))
         .and_styled(STRONG, &run.title)
-        .and_styled(FAINT, format!("  by {}", client::words::caller(&run.assistant, &run.program, Some(&run.vault))))
+        .and_styled(
+            FAINT,
+            format!(
+                "  by {}",
+                client::words::caller(&run.assistant, &run.program, Some(&run.vault))
+            ),
+        )
         .and(state)
 }
 
 async fn show_diff(context: &Context, typed: Option<String>) -> Result<()> {
     let listed = choose(context, typed, |_| true, "show").await?;
-    let whole = context.command::<Runs>(&about("runs", &listed)).await?.runs.pop().unwrap_or(listed);
+    let whole = context
+        .command::<Runs>(&about("runs", &listed))
+        .await?
+        .runs
+        .pop()
+        .unwrap_or(listed);
     context.show(&whole, |run| {
         say(headline(run))?;
         diff::show_all(&run.files)
@@ -117,10 +137,17 @@ async fn keep(context: &Context, typed: Option<String>) -> Result<()> {
     context.show(&reply, |_| say(headline(&RunEntry { kept: true, ..run })))
 }
 
-async fn undo(context: &Context, typed: Option<String>, paths: Vec<String>, last: bool) -> Result<()> {
+async fn undo(
+    context: &Context,
+    typed: Option<String>,
+    paths: Vec<String>,
+    last: bool,
+) -> Result<()> {
     let run = choose(context, typed, |run| !run.undone && !run.is_undo, "undo").await?;
     let request = about("undo", &run).with("paths", (!paths.is_empty()).then_some(paths));
-    let undone: Changed = context.command(&request.with("last", last.then_some(true))).await?;
+    let undone: Changed = context
+        .command(&request.with("last", last.then_some(true)))
+        .await?;
     let restored = undone.restored.as_deref().unwrap_or(&[]);
     let conflicts = undone.conflicts.as_deref().unwrap_or(&[]);
     context.show(&undone, |undone| {
@@ -150,5 +177,9 @@ async fn undo(context: &Context, typed: Option<String>, paths: Vec<String>, last
         }
         Ok(())
     })?;
-    if conflicts.is_empty() { Ok(()) } else { Err(Problem::Reported(Exit::Conflict)) }
+    if conflicts.is_empty() {
+        Ok(())
+    } else {
+        Err(Problem::Reported(Exit::Conflict))
+    }
 }

@@ -15,11 +15,17 @@ pub async fn bytes(argument: Option<String>, most: usize) -> Result<Vec<u8>> {
         return Ok(given.into_bytes());
     }
     if std::io::stdin().is_terminal() {
-        remark(Line::styled(FAINT, "Type the text, then Ctrl-D on a line of its own. Ctrl-C gives up."));
+        remark(Line::styled(
+            FAINT,
+            "Type the text, then Ctrl-D on a line of its own. Ctrl-C gives up.",
+        ));
     }
     let mut read = Vec::new();
     let mut stdin = tokio::io::stdin().take(most as u64 + 1);
-    stdin.read_to_end(&mut read).await.map_err(|cause| Problem::io("read standard input", cause))?;
+    stdin
+        .read_to_end(&mut read)
+        .await
+        .map_err(|cause| Problem::io("read standard input", cause))?;
     within(read, most)
 }
 
@@ -34,7 +40,8 @@ pub async fn json_text(argument: Option<String>) -> Result<String> {
 pub fn file_bytes(path: &Path, most: usize) -> Result<Vec<u8>> {
     use std::io::Read;
     let mut read = Vec::new();
-    let outcome = std::fs::File::open(path).and_then(|file| file.take(most as u64 + 1).read_to_end(&mut read));
+    let outcome = std::fs::File::open(path)
+        .and_then(|file| file.take(most as u64 + 1).read_to_end(&mut read));
     outcome.map_err(|cause| Problem::io(format!("read {}", path.display()), cause))?;
     within(read, most)
 }
@@ -43,14 +50,19 @@ pub fn file_bytes(path: &Path, most: usize) -> Result<Vec<u8>> {
 pub fn as_text(bytes: &[u8]) -> Result<String> {
     match str::from_utf8(bytes) {
         Ok(read) if !read.contains('\0') => Ok(text::without_bom(read).to_owned()),
-        _ => Err(Problem::bad_input("the input is not UTF-8 text. Save it as UTF-8, or convert it with iconv.")),
+        _ => Err(Problem::bad_input(
+            "the input is not UTF-8 text. Save it as UTF-8, or convert it with iconv.",
+        )),
     }
 }
 
 fn within(read: Vec<u8>, most: usize) -> Result<Vec<u8>> {
     if read.len() > most {
         let advice = "Send less at a time, or copy a large file into the vault's folder yourself.";
-        return Err(Problem::new(ErrorKind::TooLarge, format!("the input is over {} MiB. {advice}", most >> 20)));
+        return Err(Problem::new(
+            ErrorKind::TooLarge,
+            format!("the input is over {} MiB. {advice}", most >> 20),
+        ));
     }
     Ok(read)
 }

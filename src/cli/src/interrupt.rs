@@ -5,7 +5,8 @@ use tokio::signal::unix::{SignalKind, signal};
 use super::output::remark;
 use super::{Exit, Problem, Result};
 
-/// Drops `work` on Ctrl-C, a hang-up or SIGTERM, so that what it holds, such as a copy of a note, is cleaned up.
+/// Drops `work` on Ctrl-C, a hang-up or SIGTERM, so that what it holds, such as a copy of a note,
+/// is cleaned up.
 pub async fn until_interrupted(work: impl Future<Output = Result<()>>) -> Result<()> {
     let listen = |kind| signal(kind).map_err(|cause| Problem::io("listen for signals", cause));
     let mut interrupt = listen(SignalKind::interrupt())?;

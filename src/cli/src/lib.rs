@@ -150,7 +150,10 @@ fn command() -> clap::Command {
 pub fn run() -> ExitCode {
     crate::setup::restore_pacing();
     let parsed = command().try_get_matches().and_then(|matches| {
-        Ok((Arguments::from_arg_matches(&matches)?, matches.subcommand_name().unwrap_or_default().to_owned()))
+        Ok((
+            Arguments::from_arg_matches(&matches)?,
+            matches.subcommand_name().unwrap_or_default().to_owned(),
+        ))
     });
     let (arguments, name) = match parsed {
         Ok(parsed) => parsed,
@@ -162,12 +165,16 @@ pub fn run() -> ExitCode {
         Err(error) => error.exit(),
     };
     let context = Context::new(arguments.bus_name, arguments.json, arguments.vault, command);
-    // The context moves in, since a connection that has listened for signals must end within the runtime.
+    // The context moves in, since a connection that has listened for signals must end within the
+    // runtime.
     let outcome = block_on(async move {
         if WITHOUT_VAULT.contains(&name.as_str()) {
             context.refuse_vault(&name)?;
         }
-        let may_move_a_vault = matches!(arguments.command, Command::Init(_) | Command::Config(_) | Command::Vault(_));
+        let may_move_a_vault = matches!(
+            arguments.command,
+            Command::Init(_) | Command::Config(_) | Command::Vault(_)
+        );
         let mut outcome = arguments.command.run(&context).await;
         if outcome.is_ok() && may_move_a_vault {
             outcome = assistants::renew_rules(&context).await;
@@ -185,7 +192,9 @@ pub fn run() -> ExitCode {
 }
 
 fn block_on(command: impl Future<Output = Result<()>>) -> Result<()> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build();
     let runtime = runtime.map_err(|cause| Problem::io("start", cause))?;
     let outcome = runtime.block_on(command);
     // Dropping it would wait for a read of standard input that may never end.
@@ -195,5 +204,7 @@ fn block_on(command: impl Future<Output = Result<()>>) -> Result<()> {
 
 fn bus_name(name: &str) -> std::result::Result<String, &'static str> {
     let checked = zbus::names::WellKnownName::try_from(name);
-    checked.map(|name| name.to_string()).map_err(|_| "a bus name has words joined by dots, like io.qvac.Jarvis")
+    checked
+        .map(|name| name.to_string())
+        .map_err(|_| "a bus name has words joined by dots, like io.qvac.Jarvis")
 }

@@ -33,19 +33,33 @@ pub struct Log {
 
 impl Log {
     pub async fn run(self, context: &Context) -> Result<()> {
-        let most = self.limit.map(usize::from).or(self.since.is_none().then_some(SHOWN));
+        let most = self
+            .limit
+            .map(usize::from)
+            .or(self.since.is_none().then_some(SHOWN));
         let path = match &self.path {
             // The log also knows of files that are gone.
-            Some(typed) => Some(lookup::note(context, typed).await.unwrap_or_else(|_| typed.clone())),
+            Some(typed) => Some(
+                lookup::note(context, typed)
+                    .await
+                    .unwrap_or_else(|_| typed.clone()),
+            ),
             None => None,
         };
-        let request = Request::new("log").with("since", self.since.map(as_date)).with("assistant", self.assistant);
-        let request = request.with("path", path).with("changes", self.changes).with("newestFirst", most.is_some());
+        let request = Request::new("log")
+            .with("since", self.since.map(as_date))
+            .with("assistant", self.assistant);
+        let request = request
+            .with("path", path)
+            .with("changes", self.changes)
+            .with("newestFirst", most.is_some());
         let mut log: Entries<LogEntry> = context.list(request, "entries", most).await?;
         if most.is_some() {
             log.entries.reverse();
         }
-        context.show_each(&log, &log.entries, "The log has no such calls.", |entry| say(line(entry)))
+        context.show_each(&log, &log.entries, "The log has no such calls.", |entry| {
+            say(line(entry))
+        })
     }
 }
 
@@ -59,13 +73,27 @@ fn as_date(since: String) -> String {
 }
 
 fn line(entry: &LogEntry) -> Line {
-    let outcome = Line::styled(if entry.outcome == "ok" { GOOD } else { BAD }, format!("{:14}", entry.outcome));
+    let outcome = Line::styled(
+        if entry.outcome == "ok" { GOOD } else { BAD },
+        format!("{:14}", entry.outcome),
+    );
     let about = [&entry.path, &entry.destination, &entry.subject].map(String::as_str);
-    let about = about.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" → ");
-    let allowed = if entry.decision.is_empty() { String::new() } else { format!(", {}", entry.decision) };
+    let about = about
+        .into_iter()
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join(" → ");
+    let allowed = if entry.decision.is_empty() {
+        String::new()
+    } else {
+        format!(", {}", entry.decision)
+    };
     let caller = client::words::caller(&entry.assistant, &entry.program, Some(&entry.vault));
     Line::styled(FAINT, format!("{}  ", words::second(entry.time)))
         .and(outcome)
-        .and(format!(" {}", format!("{} {about}", entry.action).trim_end()))
+        .and(format!(
+            " {}",
+            format!("{} {about}", entry.action).trim_end()
+        ))
         .and_styled(FAINT, format!("  by {caller}{allowed}"))
 }

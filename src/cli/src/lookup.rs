@@ -1,9 +1,12 @@
-//! What is at a path now. Changes need its revision. The daemon finds a note by its name, and offers near names.
+//! What is at a path now. Changes need its revision. The daemon finds a note by its name, and
+//! offers near names.
 
 use std::path::PathBuf;
 
 use client::Request;
-use protocol::{Encoding, Entries, Error, ErrorKind, FileKind, ListEntry, ReadPage, Revision, VaultPath};
+use protocol::{
+    Encoding, Entries, Error, ErrorKind, FileKind, ListEntry, ReadPage, Revision, VaultPath,
+};
 
 use super::{Context, Problem, Result, output};
 
@@ -27,25 +30,46 @@ pub fn at(action: &str, path: &str) -> Request {
     Request::new(action).with("path", path.to_owned())
 }
 
-/// A path as a shell completes it, starting with `/` or `./`, stands for that place if it is in the vault.
+/// A path as a shell completes it, starting with `/` or `./`, stands for that place if it is in the
+/// vault.
 pub async fn in_vault(context: &Context, typed: &str) -> Result<String> {
-    let place = std::path::absolute(typed).ok().filter(|_| typed.starts_with('/') || typed.starts_with("./"));
-    let Some(place) = place else { return Ok(typed.to_owned()) };
+    let place = std::path::absolute(typed)
+        .ok()
+        .filter(|_| typed.starts_with('/') || typed.starts_with("./"));
+    let Some(place) = place else {
+        return Ok(typed.to_owned());
+    };
     let root = PathBuf::from(context.runtime_status().await?.obsidian.vault_path);
     // The working folder is known only by its real path, and the vault's may be a symbolic link.
-    let below = [root.canonicalize().ok(), Some(root)].into_iter().flatten().find_map(|root| {
-        let below = place.strip_prefix(root).ok()?.to_str()?;
-        Some(if typed.ends_with('/') && !below.is_empty() { format!("{below}/") } else { below.to_owned() })
-    });
+    let below = [root.canonicalize().ok(), Some(root)]
+        .into_iter()
+        .flatten()
+        .find_map(|root| {
+            let below = place.strip_prefix(root).ok()?.to_str()?;
+            Some(if typed.ends_with('/') && !below.is_empty() {
+                format!("{below}/")
+            } else {
+                below.to_owned()
+            })
+        });
     below.ok_or_else(|| {
         let advice = "Give a path relative to it, like notes/idea.md.";
-        Problem::new(ErrorKind::InvalidPath, format!("\"{typed}\" is outside the vault. {advice}"))
+        Problem::new(
+            ErrorKind::InvalidPath,
+            format!("\"{typed}\" is outside the vault. {advice}"),
+        )
     })
 }
 
 /// The file that the daemon takes `path` to mean.
 async fn first_byte(context: &Context, path: &str) -> Result<ReadPage> {
-    context.probe(&at("read", path).with("encoding", Encoding::Base64).with("limit", 1)).await
+    context
+        .probe(
+            &at("read", path)
+                .with("encoding", Encoding::Base64)
+                .with("limit", 1),
+        )
+        .await
 }
 
 pub async fn exactly(context: &Context, path: &str) -> Result<Found> {
@@ -60,7 +84,10 @@ pub async fn exactly(context: &Context, path: &str) -> Result<Found> {
         Err(problem) if problem.is(ErrorKind::NotFound) => return Ok(Found::Nothing),
         Err(problem) => problem,
     };
-    match context.probe::<Entries<ListEntry>>(&at("list", path).with("limit", 1)).await {
+    match context
+        .probe::<Entries<ListEntry>>(&at("list", path).with("limit", 1))
+        .await
+    {
         Ok(_) => Ok(Found::Folder),
         // Several notes have that name.
         Err(_) if problem.is(ErrorKind::InvalidRequest) => Ok(Found::Nothing),
@@ -82,20 +109,27 @@ async fn loosely(context: &Context, typed: &str) -> Result<(String, Found)> {
     Ok((typed.to_owned(), found))
 }
 
-/// Like [`loosely`], for what must be there. What is moved or removed is never looked for in other folders.
+/// Like [`loosely`], for what must be there. What is moved or removed is never looked for in other
+/// folders.
 pub async fn existing(context: &Context, typed: &str) -> Result<(String, Found)> {
     let (path, found) = loosely(context, typed).await?;
     if found != Found::Nothing {
         return Ok((path, found));
     }
     let path = VaultPath::parse(&path)?;
-    let whole = if path.kind() == FileKind::Other { format!("{path}.md") } else { path.to_string() };
-    let with_near_names = first_byte(context, &whole).await.err().filter(|problem| match problem {
-        Problem::Refused(error) => {
-            VaultPath::parse(&whole).is_ok_and(|whole| error.message != Error::not_found(&whole).message)
-        }
-        _ => true,
-    });
+    let whole = if path.kind() == FileKind::Other {
+        format!("{path}.md")
+    } else {
+        path.to_string()
+    };
+    let with_near_names = first_byte(context, &whole)
+        .await
+        .err()
+        .filter(|problem| match problem {
+            Problem::Refused(error) => VaultPath::parse(&whole)
+                .is_ok_and(|whole| error.message != Error::not_found(&whole).message),
+            _ => true,
+        });
     Err(with_near_names.unwrap_or_else(|| Error::not_found(&path).into()))
 }
 
@@ -113,12 +147,14 @@ pub async fn note(context: &Context, typed: &str) -> Result<String> {
             }
             Ok(page.path.into())
         }
-        Err(problem) if problem.is(ErrorKind::InvalidRequest) => match exactly(context, &typed).await? {
-            Found::Folder => {
-                Ok(first_byte(context, &format!("{typed}.md")).await.map_or(typed, |page| page.path.into()))
+        Err(problem) if problem.is(ErrorKind::InvalidRequest) => {
+            match exactly(context, &typed).await? {
+                Found::Folder => Ok(first_byte(context, &format!("{typed}.md"))
+                    .await
+                    .map_or(typed, |page| page.path.into())),
+                _ => Err(problem),
             }
-            _ => Err(problem),
-        },
+        }
         Err(_) => Ok(typed),
     }
 }
@@ -136,6 +172,8 @@ pub async fn scope(context: &Context, typed: Option<String>) -> Result<Option<St
 pub async fn file(context: &Context, typed: &str) -> Result<(String, String)> {
     match existing(context, &note(context, typed).await?).await? {
         (path, Found::File(revision)) => Ok((path, revision.to_string())),
-        (path, _) => Err(Problem::bad_input(format!("\"{path}\" is a folder. `jarvis-vault ls` shows its notes."))),
+        (path, _) => Err(Problem::bad_input(format!(
+            "\"{path}\" is a folder. `jarvis-vault ls` shows its notes."
+        ))),
     }
 }

@@ -1,4 +1,5 @@
-//! The only way out to the terminal. Text that goes through here can't steer it, and a closed pipe is no panic.
+//! The only way out to the terminal. Text that goes through here can't steer it, and a closed pipe
+//! is no panic.
 
 use std::collections::BTreeSet;
 use std::fmt::{Display, Write as _};
@@ -52,7 +53,9 @@ pub fn say(line: impl Into<Line>) -> Result<()> {
 /// Leaves the cursor after it.
 pub fn prompt(line: impl Into<Line>) -> Result<()> {
     let mut stdout = anstream::stdout().lock();
-    write!(stdout, "{}", line.into().0).and_then(|()| stdout.flush()).map_err(Problem::from_output)
+    write!(stdout, "{}", line.into().0)
+        .and_then(|()| stdout.flush())
+        .map_err(Problem::from_output)
 }
 
 /// For a terminal only. The cursor goes back to where the user is typing.
@@ -71,7 +74,10 @@ pub fn remark(line: impl Into<Line>) {
 pub fn warn(warning: impl Display) {
     static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
     let warning = Remedy::with_commands(&warning.to_string());
-    if SAID.lock().map_or(true, |mut said| said.insert(warning.clone())) {
+    if SAID
+        .lock()
+        .map_or(true, |mut said| said.insert(warning.clone()))
+    {
         remark(Line::styled(CAUTION, "warning: ").and(warning));
     }
 }
@@ -84,7 +90,10 @@ pub fn json(reply: &impl Serialize) -> Result<()> {
 /// Exactly these bytes. The caller has made sure that no terminal gets them, or that they are safe.
 pub fn bytes(bytes: &[u8]) -> Result<()> {
     let mut stdout = std::io::stdout().lock();
-    stdout.write_all(bytes).and_then(|()| stdout.flush()).map_err(Problem::from_output)
+    stdout
+        .write_all(bytes)
+        .and_then(|()| stdout.flush())
+        .map_err(Problem::from_output)
 }
 
 /// JSON escapes only the first 32 control codes by itself.

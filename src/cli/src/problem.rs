@@ -102,7 +102,9 @@ impl Problem {
     /// Writes it to standard error.
     pub(super) fn report(&self, as_json: bool) -> ExitCode {
         let named = match self {
-            Self::Refused(error) => Some((error.kind.into(), rewording::for_people(&error.message))),
+            Self::Refused(error) => {
+                Some((error.kind.into(), rewording::for_people(&error.message)))
+            }
             Self::Verbatim(error) => Some((error.kind.into(), error.message.clone())),
             Self::Unreachable(cause) => Some(("Unreachable", rewording::unreachable(cause))),
             Self::Reported(_) => None,
@@ -112,7 +114,9 @@ impl Problem {
                 let line = output::json_line(&json!({"error": name, "message": message}));
                 let _ = io::stderr().write_all(line.as_bytes());
             }
-            Some((name, message)) => output::remark(Line::styled(BAD.bold(), format!("{name}: ")).and(message)),
+            Some((name, message)) => {
+                output::remark(Line::styled(BAD.bold(), format!("{name}: ")).and(message))
+            }
             None => {}
         }
         ExitCode::from(self.exit() as u8)

@@ -42,7 +42,13 @@ impl Rules {
             Some(Change::Protect(target)) => (target, "protected", true),
             Some(Change::Unprotect(target)) => (target, "protected", false),
         };
-        let reply: Value = context.command(&Request::new("set_rule").with("path", &path).with(restriction, on)).await?;
+        let reply: Value = context
+            .command(
+                &Request::new("set_rule")
+                    .with("path", &path)
+                    .with(restriction, on),
+            )
+            .await?;
         let state = format!(" is {}{restriction}.", if on { "" } else { "not " });
         context.show(&reply, |_| say(Line::styled(NAME, &path).and(state)))
     }
@@ -50,12 +56,21 @@ impl Rules {
 
 async fn list(context: &Context) -> Result<()> {
     let found = restricted(context).await?;
-    context.show_each(&found, &found.entries, "Nothing is hidden or protected.", |entry| {
-        let restriction: &str = entry.restriction.into();
-        let line = Line::from(format!("{restriction:10} ")).and_styled(NAME, &entry.path);
-        let binds = entry.assistant.as_ref().map(|name| format!("for {name}: ")).unwrap_or_default();
-        say(line.and_styled(FAINT, format!("  {binds}{}", explained(&entry.cause))))
-    })
+    context.show_each(
+        &found,
+        &found.entries,
+        "Nothing is hidden or protected.",
+        |entry| {
+            let restriction: &str = entry.restriction.into();
+            let line = Line::from(format!("{restriction:10} ")).and_styled(NAME, &entry.path);
+            let binds = entry
+                .assistant
+                .as_ref()
+                .map(|name| format!("for {name}: "))
+                .unwrap_or_default();
+            say(line.and_styled(FAINT, format!("  {binds}{}", explained(&entry.cause))))
+        },
+    )
 }
 
 pub async fn restricted(context: &Context) -> Result<Entries<Restricted>> {
@@ -64,7 +79,11 @@ pub async fn restricted(context: &Context) -> Result<Entries<Restricted>> {
 
 fn explained(cause: &RestrictionCause) -> String {
     match cause {
-        RestrictionCause::Rule { file, line, pattern } => format!("line {line} of {file}: {pattern}"),
+        RestrictionCause::Rule {
+            file,
+            line,
+            pattern,
+        } => format!("line {line} of {file}: {pattern}"),
         RestrictionCause::Excluded => "in Obsidian's excluded files".to_owned(),
         RestrictionCause::Memory => "memory is off".to_owned(),
         RestrictionCause::Mark => "it has the private mark".to_owned(),

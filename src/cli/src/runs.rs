@@ -1,4 +1,5 @@
-//! Finding runs. Without `--vault` that is in all vaults, so that `undo` takes back what was really done last.
+//! Finding runs. Without `--vault` that is in all vaults, so that `undo` takes back what was really
+//! done last.
 
 use std::cmp::Reverse;
 
@@ -44,18 +45,38 @@ pub async fn choose(
 async fn named(context: &Context, typed: &str) -> Result<RunEntry> {
     let mut found = Vec::new();
     for listing in listings(context).await? {
-        let fitting: Runs = context.list(listing.with("idPrefix", typed.to_ascii_lowercase()), "runs", None).await?;
+        let fitting: Runs = context
+            .list(
+                listing.with("idPrefix", typed.to_ascii_lowercase()),
+                "runs",
+                None,
+            )
+            .await?;
         found.extend(fitting.runs);
     }
-    let id = words::complete_id(typed, found.iter().map(|run| run.run.as_str()), "run", "runs")?;
-    found.into_iter().find(|run| run.run == id).ok_or_else(|| words::unknown_id(typed, "run", "runs"))
+    let id = words::complete_id(
+        typed,
+        found.iter().map(|run| run.run.as_str()),
+        "run",
+        "runs",
+    )?;
+    found
+        .into_iter()
+        .find(|run| run.run == id)
+        .ok_or_else(|| words::unknown_id(typed, "run", "runs"))
 }
 
 pub fn about(action: &str, run: &RunEntry) -> Request {
-    Request::new(action).with("run", &run.run).with("vault", &run.vault)
+    Request::new(action)
+        .with("run", &run.run)
+        .with("vault", &run.vault)
 }
 
-async fn first(context: &Context, mut listing: Request, fits: impl Fn(&RunEntry) -> bool) -> Result<Option<RunEntry>> {
+async fn first(
+    context: &Context,
+    mut listing: Request,
+    fits: impl Fn(&RunEntry) -> bool,
+) -> Result<Option<RunEntry>> {
     loop {
         let page: Runs = context.command(&listing).await?;
         let found = page.runs.into_iter().find(&fits);
@@ -72,7 +93,10 @@ async fn listings(context: &Context) -> Result<Vec<Request>> {
         return Ok(vec![Request::new("runs")]);
     }
     let all: Vaults = context.probe(&Request::new("vaults")).await?;
-    let others = all.vaults.into_iter().filter(|vault| vault.accessible && vault.name != MAIN_VAULT);
+    let others = all
+        .vaults
+        .into_iter()
+        .filter(|vault| vault.accessible && vault.name != MAIN_VAULT);
     Ok([None]
         .into_iter()
         .chain(others.map(|vault| Some(vault.name)))

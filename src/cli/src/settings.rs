@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use clap::Args;
 use client::Request;
-use protocol::{CurrentSettings, ErrorKind, Restricted, RestrictionCause, Settings, Status, to_json};
+use protocol::{
+    CurrentSettings, ErrorKind, Restricted, RestrictionCause, Settings, Status, to_json,
+};
 use serde::Serialize;
 use serde_json::{Map, Value};
 use storage::Places;
@@ -21,9 +23,11 @@ const FOLDER_KEYS: [&str; 2] = [VAULT_PATH, "obsidianEmbeddingModel"];
 
 #[derive(Args)]
 pub struct Init {
-    /// The vault's folder [default: the one in the settings, at first ~/.local/share/jarvis/obsidian-agent]
+    /// The vault's folder [default: the one in the settings, at first
+    /// ~/.local/share/jarvis/obsidian-agent]
     folder: Option<PathBuf>,
-    /// Use a vault that has notes already. It gains one hidden marker file, and nothing else changes
+    /// Use a vault that has notes already. It gains one hidden marker file, and nothing else
+    /// changes
     #[arg(long)]
     adopt: bool,
     /// Also let assistants keep their memory in memory/
@@ -43,21 +47,34 @@ impl Init {
         let before = to_json(&current(context).await?.settings);
         let defaults = to_json(&Settings::default());
         // Null takes a key out again, so that a default stays a default.
-        let own_value = |key: &String| before.get(key).filter(|value| Some(*value) != defaults.get(key)).cloned();
-        let former = wanted.keys().map(|key| (key.clone(), own_value(key).unwrap_or_default())).collect();
+        let own_value = |key: &String| {
+            before
+                .get(key)
+                .filter(|value| Some(*value) != defaults.get(key))
+                .cloned()
+        };
+        let former = wanted
+            .keys()
+            .map(|key| (key.clone(), own_value(key).unwrap_or_default()))
+            .collect();
 
         configure(context, wanted).await?;
         let marking = Request::new(if self.adopt { "adopt" } else { "initialize" });
         if let Err(problem) = context.command::<Value>(&marking).await {
             let problem = self.explain(context, problem).await;
             if configure(context, former).await.is_err() {
-                output::warn("the settings could not be put back. Check them with `jarvis-vault config`.");
+                output::warn(
+                    "the settings could not be put back. Check them with `jarvis-vault config`.",
+                );
             }
             return Err(problem);
         }
         let status = context.runtime_status().await?.obsidian;
         // A vault whose rules can't be read has no such list, and its status says why.
-        let restricted = rules::restricted(context).await.map(|all| all.entries).unwrap_or_default();
+        let restricted = rules::restricted(context)
+            .await
+            .map(|all| all.entries)
+            .unwrap_or_default();
         context.show(&status, |status| welcome(status, &restricted))
     }
 
@@ -69,43 +86,77 @@ impl Init {
             return problem;
         }
         let folder = shlex::try_quote(&vault_path).unwrap_or_default();
-        let advice = format!("To let assistants read them, run: jarvis-vault init --adopt {folder}");
-        Problem::new(ErrorKind::NotEmpty, format!("{vault_path} has files in it. {advice}"))
+        let advice =
+            format!("To let assistants read them, run: jarvis-vault init --adopt {folder}");
+        Problem::new(
+            ErrorKind::NotEmpty,
+            format!("{vault_path} has files in it. {advice}"),
+        )
     }
 }
 
 /// A folder too high shares more than was meant.
 fn doubt_about(vault: &Path) -> Option<String> {
-    let holds_home = Places::find()?.home.canonicalize().ok()?.starts_with(vault.canonicalize().ok()?);
-    holds_home.then(|| "this shares all of your home folder. Run init again with the folder of your notes.".to_owned())
+    let holds_home = Places::find()?
+        .home
+        .canonicalize()
+        .ok()?
+        .starts_with(vault.canonicalize().ok()?);
+    holds_home.then(|| {
+        "this shares all of your home folder. Run init again with the folder of your notes."
+            .to_owned()
+    })
 }
 
 fn welcome(status: &Status, restricted: &[Restricted]) -> Result<()> {
     say(Line::from("The vault is ready: ").and_styled(STRONG, &status.vault_path))?;
-    say(format!("Assistants can read it now. Their memory is {}.", words::on_or_off(status.memory_enabled)))?;
+    say(format!(
+        "Assistants can read it now. Their memory is {}.",
+        words::on_or_off(status.memory_enabled)
+    ))?;
     tell_of_hidden(restricted)?;
-    status.error.iter().chain(&status.warnings).for_each(output::warn);
-    doubt_about(Path::new(&status.vault_path)).iter().for_each(output::warn);
+    status
+        .error
+        .iter()
+        .chain(&status.warnings)
+        .for_each(output::warn);
+    doubt_about(Path::new(&status.vault_path))
+        .iter()
+        .for_each(output::warn);
     remark(Line::styled(
         FAINT,
         "To hide notes, tag them #private, or list them in .obsidian-agentignore in that folder.",
     ));
-    remark(Line::styled(FAINT, "`jarvis-vault connect` sets up an assistant, and `jarvis-vault watch` answers it."));
+    remark(Line::styled(
+        FAINT,
+        "`jarvis-vault connect` sets up an assistant, and `jarvis-vault watch` answers it.",
+    ));
     Ok(())
 }
 
 /// What is hidden though the user has written no rule for it.
 fn tell_of_hidden(restricted: &[Restricted]) -> Result<()> {
-    let marked: Vec<&Restricted> =
-        restricted.iter().filter(|entry| matches!(entry.cause, RestrictionCause::Mark)).collect();
+    let marked: Vec<&Restricted> = restricted
+        .iter()
+        .filter(|entry| matches!(entry.cause, RestrictionCause::Mark))
+        .collect();
     if !marked.is_empty() {
         say("These notes have the private mark, so no assistant sees them:")?;
-        marked.iter().take(MARKED_NOTES_SHOWN).try_for_each(|note| say(format!("    {}", note.path)))?;
+        marked
+            .iter()
+            .take(MARKED_NOTES_SHOWN)
+            .try_for_each(|note| say(format!("    {}", note.path)))?;
     }
     if marked.len() > MARKED_NOTES_SHOWN {
-        say(format!("    and {} more, which `jarvis-vault rules` lists", marked.len() - MARKED_NOTES_SHOWN))?;
+        say(format!(
+            "    and {} more, which `jarvis-vault rules` lists",
+            marked.len() - MARKED_NOTES_SHOWN
+        ))?;
     }
-    if let Some(memory) = restricted.iter().find(|entry| matches!(entry.cause, RestrictionCause::Memory)) {
+    if let Some(memory) = restricted
+        .iter()
+        .find(|entry| matches!(entry.cause, RestrictionCause::Memory))
+    {
         say(format!(
             "The folder \"{}\" is where assistants keep their memory. While that is off, you see its notes and they \
              don't. Rename the folder to share it like any other.",
@@ -119,18 +170,27 @@ fn tell_of_hidden(restricted: &[Restricted]) -> Result<()> {
 pub fn absolute(folder: &Path) -> Result<String> {
     let whole = match folder {
         home if home.starts_with("~") => Ok(folder.to_owned()),
-        upward if upward.components().any(|part| part == Component::ParentDir) && folder.exists() => {
+        upward
+            if upward.components().any(|part| part == Component::ParentDir) && folder.exists() =>
+        {
             folder.canonicalize()
         }
         _ => std::path::absolute(folder),
     };
-    let whole: PathBuf = whole.map_err(|cause| Problem::io("find that folder", cause))?.components().collect();
-    whole.into_os_string().into_string().map_err(|_| Problem::bad_input("the folder's path is not UTF-8. Rename it."))
+    let whole: PathBuf = whole
+        .map_err(|cause| Problem::io("find that folder", cause))?
+        .components()
+        .collect();
+    whole
+        .into_os_string()
+        .into_string()
+        .map_err(|_| Problem::bad_input("the folder's path is not UTF-8. Rename it."))
 }
 
 #[derive(Args)]
 pub struct Config {
-    /// A key of config.json. For obsidianAskForReads, ask-for-reads will do [default: list them all]
+    /// A key of config.json. For obsidianAskForReads, ask-for-reads will do [default: list them
+    /// all]
     key: Option<String>,
     /// Its new value: on or off, a number, text, or names joined by commas [default: print it]
     #[arg(allow_hyphen_values = true, value_parser = input::not_an_option)]
@@ -148,14 +208,19 @@ impl Config {
         if self.reload {
             context.client().await?.session.reload_settings().await?;
         }
-        let Some(typed) = &self.key else { return show_all(context).await };
+        let Some(typed) = &self.key else {
+            return show_all(context).await;
+        };
         let (key, default) = known_key(typed)?;
         let new = match &self.value {
             Some(typed) => Some(value_like(&default, &key, typed)?),
             None => self.reset.then_some(Value::Null),
         };
         let is_change = new.is_some();
-        let value = to_json(&change_or_get(context, &key, new).await?).get(&key).cloned().unwrap_or_default();
+        let value = to_json(&change_or_get(context, &key, new).await?)
+            .get(&key)
+            .cloned()
+            .unwrap_or_default();
         context.show(&value, |value| match value.as_str() {
             _ if is_change => say(format!("{key} is now {value}")),
             Some("") => say(""),
@@ -183,9 +248,14 @@ async fn prompt_status(context: &Context) -> Result<Option<Status>> {
 async fn show_all(context: &Context) -> Result<()> {
     let current = current(context).await?;
     context.show(&current, list)?;
-    let error = prompt_status(context).await?.and_then(|status| status.error);
+    let error = prompt_status(context)
+        .await?
+        .and_then(|status| status.error);
     if let Some(error) = error.filter(|error| error.starts_with(&current.file)) {
-        output::warn(format!("these are the defaults, since {}", rewording::for_people(&error)));
+        output::warn(format!(
+            "these are the defaults, since {}",
+            rewording::for_people(&error)
+        ));
     }
     Ok(())
 }
@@ -194,7 +264,11 @@ fn list(current: &CurrentSettings) -> Result<()> {
     let settings = to_json(&current.settings);
     let defaults = to_json(&Settings::default());
     for (key, value) in settings.as_object().into_iter().flatten() {
-        let value = if defaults.get(key) == Some(value) { Line::from(value) } else { Line::styled(STRONG, value) };
+        let value = if defaults.get(key) == Some(value) {
+            Line::from(value)
+        } else {
+            Line::styled(STRONG, value)
+        };
         say(Line::from(format!("{key:32}")).and(value))?;
     }
     remark(Line::styled(FAINT, format!("Saved in {}", current.file)));
@@ -203,17 +277,26 @@ fn list(current: &CurrentSettings) -> Result<()> {
 
 /// The key as config.json spells it, and its default.
 fn known_key(typed: &str) -> Result<(String, Value)> {
-    let bare = |key: &str| key.to_ascii_lowercase().replace(['-', '_'], "").trim_start_matches(KEY_PREFIX).to_owned();
+    let bare = |key: &str| {
+        key.to_ascii_lowercase()
+            .replace(['-', '_'], "")
+            .trim_start_matches(KEY_PREFIX)
+            .to_owned()
+    };
     let wanted = bare(typed);
     let defaults = to_json(&Settings::default());
     let likeness = |key: &str| strsim::jaro_winkler(&bare(key), &wanted);
     let keys = defaults.as_object().into_iter().flatten();
-    let advice = match keys.max_by(|(one, _), (other, _)| likeness(one).total_cmp(&likeness(other))) {
+    let advice = match keys.max_by(|(one, _), (other, _)| likeness(one).total_cmp(&likeness(other)))
+    {
         Some((key, default)) if bare(key) == wanted => return Ok((key.clone(), default.clone())),
         Some((key, _)) if likeness(key) > 0.8 => format!("Did you mean {key}?"),
-        _ => "`jarvis-vault config` lists them, and `jarvis-vault config KEY VALUE` sets one.".to_owned(),
+        _ => "`jarvis-vault config` lists them, and `jarvis-vault config KEY VALUE` sets one."
+            .to_owned(),
     };
-    Err(Problem::bad_input(format!("there is no setting \"{typed}\". {advice}")))
+    Err(Problem::bad_input(format!(
+        "there is no setting \"{typed}\". {advice}"
+    )))
 }
 
 fn value_like(default: &Value, key: &str, typed: &str) -> Result<Value> {
@@ -224,11 +307,18 @@ fn value_like(default: &Value, key: &str, typed: &str) -> Result<Value> {
             "off" | "false" | "no" => false.into(),
             _ => return Err(wrong("on or off")),
         },
-        Value::Number(_) => typed.parse::<u32>().map_err(|_| wrong("a whole number"))?.into(),
+        Value::Number(_) => typed
+            .parse::<u32>()
+            .map_err(|_| wrong("a whole number"))?
+            .into(),
         Value::Array(_) if typed.starts_with('[') => {
             serde_json::from_str(typed).map_err(|_| wrong("a list like a,b"))?
         }
-        Value::Array(_) => typed.split(',').map(str::trim).filter(|name| !name.is_empty()).collect(),
+        Value::Array(_) => typed
+            .split(',')
+            .map(str::trim)
+            .filter(|name| !name.is_empty())
+            .collect(),
         _ if FOLDER_KEYS.contains(&key) && !typed.is_empty() => absolute(Path::new(typed))?.into(),
         _ => typed.into(),
     })
@@ -239,13 +329,21 @@ pub async fn current(context: &Context) -> Result<CurrentSettings> {
 }
 
 async fn configure(context: &Context, keys: Map<String, Value>) -> Result<CurrentSettings> {
-    context.command(&Request::new("configure").with("settings", keys)).await
+    context
+        .command(&Request::new("configure").with("settings", keys))
+        .await
 }
 
 /// The settings, after setting `key` if there is a `new` value.
-pub async fn change_or_get(context: &Context, key: &str, new: Option<impl Serialize>) -> Result<Settings> {
+pub async fn change_or_get(
+    context: &Context,
+    key: &str,
+    new: Option<impl Serialize>,
+) -> Result<Settings> {
     let now = match new {
-        Some(value) => configure(context, Map::from_iter([(key.to_owned(), to_json(&value))])).await?,
+        Some(value) => {
+            configure(context, Map::from_iter([(key.to_owned(), to_json(&value))])).await?
+        }
         None => current(context).await?,
     };
     Ok(now.settings)

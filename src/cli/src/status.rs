@@ -13,11 +13,16 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 
 pub async fn show(context: &Context) -> Result<()> {
     let status = context.runtime_status().await?;
-    let paranoid = !context.json && settings::current(context).await.is_ok_and(|now| now.settings.always_ask);
+    let paranoid = !context.json
+        && settings::current(context)
+            .await
+            .is_ok_and(|now| now.settings.always_ask);
     context.show(&status, |status| {
         rows(status, paranoid)
             .into_iter()
-            .try_for_each(|(label, value)| say(Line::styled(FAINT, format!("{label:10}")).and(value)))?;
+            .try_for_each(|(label, value)| {
+                say(Line::styled(FAINT, format!("{label:10}")).and(value))
+            })?;
         status.obsidian.warnings.iter().for_each(output::warn);
         Ok(())
     })
@@ -27,24 +32,42 @@ fn rows(status: &RuntimeStatus, paranoid: bool) -> Vec<(&'static str, Line)> {
     let vault = &status.obsidian;
     let state = match &vault.error {
         Some(error) => Line::styled(BAD, super::rewording::for_people(error)),
-        None if vault.enabled && vault.accessible && vault.initialized => Line::styled(GOOD, "ready"),
-        None if vault.enabled => Line::styled(CAUTION, "not set up").and(": `jarvis-vault init` does that"),
+        None if vault.enabled && vault.accessible && vault.initialized => {
+            Line::styled(GOOD, "ready")
+        }
+        None if vault.enabled => {
+            Line::styled(CAUTION, "not set up").and(": `jarvis-vault init` does that")
+        }
         None => Line::styled(CAUTION, "off").and(": `jarvis-vault init` turns it on"),
     };
     let mut rows = vec![
         ("Vault", Line::from(&vault.vault_path)),
         ("State", state),
-        ("Mode", Line::from(vault.mode).and(if paranoid { ", paranoid: every change asks" } else { "" })),
+        (
+            "Mode",
+            Line::from(vault.mode).and(if paranoid {
+                ", paranoid: every change asks"
+            } else {
+                ""
+            }),
+        ),
         ("Memory", words::on_or_off(vault.memory_enabled).into()),
     ];
     if vault.enabled && vault.accessible && vault.initialized {
-        rows.push(("Search", format!("by {}; {}", vault.search_by, index_in_words(&status.index)).into()));
+        rows.push((
+            "Search",
+            format!("by {}; {}", vault.search_by, index_in_words(&status.index)).into(),
+        ));
     }
     let waiting = match status.open_requests {
         0 => Line::from("none"),
-        open => Line::styled(CAUTION, format!("{open} waiting")).and(": `jarvis-vault watch` shows them"),
+        open => Line::styled(CAUTION, format!("{open} waiting"))
+            .and(": `jarvis-vault watch` shows them"),
     };
-    rows.extend([("Requests", waiting), ("Daemon", Line::from(&status.version))]);
+    rows.extend([
+        ("Requests", waiting),
+        ("Daemon", Line::from(&status.version)),
+    ]);
     rows
 }
 
@@ -58,45 +81,99 @@ struct Stage {
 
 fn stage(index: &IndexProgress) -> Option<Stage> {
     Some(match IndexWork::of(index)? {
-        IndexWork::Notes(done, total) => Stage { doing: "indexing", done, total, noun: "note" },
-        IndexWork::Pdfs(done, total) => Stage { doing: "reading", done, total, noun: "PDF" },
-        IndexWork::Embedding(done, total) => Stage { doing: "embedding", done, total, noun: "note" },
+        IndexWork::Notes(done, total) => Stage {
+            doing: "indexing",
+            done,
+            total,
+            noun: "note",
+        },
+        IndexWork::Pdfs(done, total) => Stage {
+            doing: "reading",
+            done,
+            total,
+            noun: "PDF",
+        },
+        IndexWork::Embedding(done, total) => Stage {
+            doing: "embedding",
+            done,
+            total,
+            noun: "note",
+        },
     })
 }
 
 fn index_in_words(index: &IndexProgress) -> String {
     let notes = words::count(index.total, "note");
     match stage(index) {
-        Some(Stage { doing, done, total, noun }) => format!("{doing}, {done} of {} so far", words::count(total, noun)),
-        None if index.pdfs > 0 => format!("{notes} and {} indexed", words::count(index.pdfs, "PDF")),
+        Some(Stage {
+            doing,
+            done,
+            total,
+            noun,
+        }) => format!("{doing}, {done} of {} so far", words::count(total, noun)),
+        None if index.pdfs > 0 => {
+            format!("{notes} and {} indexed", words::count(index.pdfs, "PDF"))
+        }
         None => format!("{notes} indexed"),
     }
 }
 
 pub async fn verify(context: &Context) -> Result<()> {
     let verified: Verified = context.command(&Request::new("verify")).await?;
-    context.show_each(&verified, &verified.checks, "Nothing was checked.", |check| {
-        say(if check.ok { Line::styled(GOOD, "ok      ") } else { Line::styled(BAD, "failed  ") }.and(&check.name))
-    })?;
-    if verified.ok { Ok(()) } else { Err(Problem::Reported(Exit::Failed)) }
+    context.show_each(
+        &verified,
+        &verified.checks,
+        "Nothing was checked.",
+        |check| {
+            say(if check.ok {
+                Line::styled(GOOD, "ok      ")
+            } else {
+                Line::styled(BAD, "failed  ")
+            }
+            .and(&check.name))
+        },
+    )?;
+    if verified.ok {
+        Ok(())
+    } else {
+        Err(Problem::Reported(Exit::Failed))
+    }
 }
 
 pub async fn follow_index(context: &Context) -> Result<()> {
-    let target = if context.json { ProgressDrawTarget::hidden() } else { ProgressDrawTarget::stderr() };
-    let style = ProgressStyle::with_template("{msg:9} {wide_bar} {pos}/{len} {prefix}s, {percent}%");
-    let bar = ProgressBar::with_draw_target(None, target).with_style(style.unwrap_or(ProgressStyle::default_bar()));
+    let target = if context.json {
+        ProgressDrawTarget::hidden()
+    } else {
+        ProgressDrawTarget::stderr()
+    };
+    let style =
+        ProgressStyle::with_template("{msg:9} {wide_bar} {pos}/{len} {prefix}s, {percent}%");
+    let bar = ProgressBar::with_draw_target(None, target)
+        .with_style(style.unwrap_or(ProgressStyle::default_bar()));
     let index = loop {
         // The Session interface knows only `main`, but asking it so often leaves the log alone.
-        let RuntimeStatus { obsidian, index, .. } = match context.vault {
+        let RuntimeStatus {
+            obsidian, index, ..
+        } = match context.vault {
             Some(_) => context.runtime_status().await?,
             None => context.client().await?.runtime_status().await?,
         };
         if !(obsidian.enabled && obsidian.initialized && obsidian.accessible) {
             bar.finish_and_clear();
             // Any call on the vault fails with the reason, under its proper name.
-            context.command::<serde_json::Value>(&Request::new("list")).await?;
+            context
+                .command::<serde_json::Value>(&Request::new("list"))
+                .await?;
         }
-        let Some(Stage { doing, done, total, noun }) = stage(&index) else { break index };
+        let Some(Stage {
+            doing,
+            done,
+            total,
+            noun,
+        }) = stage(&index)
+        else {
+            break index;
+        };
         if bar.message() != doing {
             bar.reset();
             bar.set_message(doing);
@@ -107,5 +184,7 @@ pub async fn follow_index(context: &Context) -> Result<()> {
         tokio::time::sleep(PROGRESS_INTERVAL).await;
     };
     bar.finish_and_clear();
-    context.show(&index, |index| say(format!("Up to date: {}.", index_in_words(index))))
+    context.show(&index, |index| {
+        say(format!("Up to date: {}.", index_in_words(index)))
+    })
 }

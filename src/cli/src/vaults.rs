@@ -17,7 +17,8 @@ pub enum Command {
         name: String,
         /// Its folder. A missing one is made
         folder: PathBuf,
-        /// Use a vault that has notes already. It gains one hidden marker file, and nothing else changes
+        /// Use a vault that has notes already. It gains one hidden marker file, and nothing else
+        /// changes
         #[arg(long)]
         adopt: bool,
     },
@@ -31,25 +32,44 @@ pub enum Command {
 impl Command {
     pub async fn run(self, context: &Context) -> Result<()> {
         match self {
-            Self::Add { name, folder, adopt } => add(context, &name, &settings::absolute(&folder)?, adopt).await,
+            Self::Add {
+                name,
+                folder,
+                adopt,
+            } => add(context, &name, &settings::absolute(&folder)?, adopt).await,
             Self::Remove { name } => {
-                let left: Vaults = context.command(&Request::new("remove_vault").with("name", &name)).await?;
-                context.show(&left, |_| say(format!("Removed the vault {name}. Its files are as they were.")))
+                let left: Vaults = context
+                    .command(&Request::new("remove_vault").with("name", &name))
+                    .await?;
+                context.show(&left, |_| {
+                    say(format!(
+                        "Removed the vault {name}. Its files are as they were."
+                    ))
+                })
             }
         }
     }
 }
 
 async fn add(context: &Context, name: &str, path: &str, adopt: bool) -> Result<()> {
-    let request = Request::new("add_vault").with("name", name).with("path", path).with("adopt", adopt);
-    let added: VaultEntry =
-        context.command(&request).await.map_err(|problem| match problem.is(ErrorKind::NotEmpty) {
-            true => Problem::new(ErrorKind::NotEmpty, format!("{path} has files in it. To serve them, add --adopt.")),
+    let request = Request::new("add_vault")
+        .with("name", name)
+        .with("path", path)
+        .with("adopt", adopt);
+    let added: VaultEntry = context.command(&request).await.map_err(|problem| {
+        match problem.is(ErrorKind::NotEmpty) {
+            true => Problem::new(
+                ErrorKind::NotEmpty,
+                format!("{path} has files in it. To serve them, add --adopt."),
+            ),
             false => problem,
-        })?;
+        }
+    })?;
     context.show(&added, |added| {
         say(format!("Added the vault {name}: {}", added.path))?;
-        let advice = format!("To let an assistant reach it: jarvis-vault assistant set NAME --vaults main,{name}");
+        let advice = format!(
+            "To let an assistant reach it: jarvis-vault assistant set NAME --vaults main,{name}"
+        );
         remark(Line::styled(FAINT, advice));
         Ok(())
     })
@@ -57,9 +77,18 @@ async fn add(context: &Context, name: &str, path: &str, adopt: bool) -> Result<(
 
 pub async fn list(context: &Context) -> Result<()> {
     let all: Vaults = context.command(&Request::new("vaults")).await?;
-    let width = all.vaults.iter().map(|vault| vault.name.chars().count()).max().unwrap_or_default();
+    let width = all
+        .vaults
+        .iter()
+        .map(|vault| vault.name.chars().count())
+        .max()
+        .unwrap_or_default();
     context.show_each(&all, &all.vaults, "There is no vault.", |vault| {
         let line = Line::styled(NAME, format!("{:width$}  ", vault.name)).and(&vault.path);
-        say(if vault.accessible { line } else { line.and_styled(BAD, "  can't be reached") })
+        say(if vault.accessible {
+            line
+        } else {
+            line.and_styled(BAD, "  can't be reached")
+        })
     })
 }

@@ -21,11 +21,15 @@ pub fn on_or_off(switch: bool) -> &'static str {
 }
 
 pub fn minute(time: Timestamp) -> String {
-    time.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string()
+    time.to_zoned_datetime(TimeZone::system())
+        .strftime("%Y-%m-%d %H:%M")
+        .to_string()
 }
 
 pub fn second(time: Timestamp) -> String {
-    time.to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M:%S").to_string()
+    time.to_zoned_datetime(TimeZone::system())
+        .strftime("%Y-%m-%d %H:%M:%S")
+        .to_string()
 }
 
 pub fn seconds_until(time: Timestamp) -> i64 {
@@ -45,10 +49,16 @@ pub fn short_id(id: &str) -> &str {
 }
 
 /// The one id that starts with what was typed. `lister` is the command that shows them.
-pub fn complete_id<'a>(typed: &str, ids: impl Iterator<Item = &'a str>, noun: &str, lister: &str) -> Result<String> {
+pub fn complete_id<'a>(
+    typed: &str,
+    ids: impl Iterator<Item = &'a str>,
+    noun: &str,
+    lister: &str,
+) -> Result<String> {
     let lower = typed.to_ascii_lowercase();
-    let fitting: Vec<&str> =
-        ids.filter(|id| !typed.is_empty() && id.to_ascii_lowercase().starts_with(&lower)).collect();
+    let fitting: Vec<&str> = ids
+        .filter(|id| !typed.is_empty() && id.to_ascii_lowercase().starts_with(&lower))
+        .collect();
     match fitting.as_slice() {
         [only] => Ok((*only).to_owned()),
         several if several.contains(&typed) => Ok(typed.to_owned()),
@@ -61,7 +71,10 @@ pub fn complete_id<'a>(typed: &str, ids: impl Iterator<Item = &'a str>, noun: &s
 }
 
 pub fn unknown_id(typed: &str, noun: &str, lister: &str) -> Problem {
-    Problem::new(ErrorKind::NotFound, format!("there is no {noun} \"{typed}\". `jarvis-vault {lister}` lists them."))
+    Problem::new(
+        ErrorKind::NotFound,
+        format!("there is no {noun} \"{typed}\". `jarvis-vault {lister}` lists them."),
+    )
 }
 
 #[cfg(test)]
@@ -71,8 +84,10 @@ mod tests {
 
     #[test]
     fn an_id_is_completed_only_when_one_fits() {
-        let complete =
-            |typed| complete_id(typed, ["ab1", "ab12", "c"].into_iter(), "run", "runs").map_err(|p| p.exit());
+        let complete = |typed| {
+            complete_id(typed, ["ab1", "ab12", "c"].into_iter(), "run", "runs")
+                .map_err(|p| p.exit())
+        };
         assert_eq!(complete("AB12").unwrap(), "ab12");
         assert_eq!(complete("ab1").unwrap(), "ab1");
         assert_eq!(complete("ab"), Err(Exit::BadInput));

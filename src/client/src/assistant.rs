@@ -9,11 +9,14 @@ use zbus::zvariant::DynamicType;
 
 use crate::{Failure, Result, SessionProxy, decode};
 
-const NOT_DELIVERED: [&str; 2] =
-    ["org.freedesktop.DBus.Error.ServiceUnknown", "org.freedesktop.DBus.Error.NameHasNoOwner"];
+const NOT_DELIVERED: [&str; 2] = [
+    "org.freedesktop.DBus.Error.ServiceUnknown",
+    "org.freedesktop.DBus.Error.NameHasNoOwner",
+];
 
-/// A named assistant's calls go only to the very daemon that it has identified itself to, and it identifies itself
-/// again to the next. So it never acts as `default`, even if the state folder was emptied in between.
+/// A named assistant's calls go only to the very daemon that it has identified itself to, and it
+/// identifies itself again to the next. So it never acts as `default`, even if the state folder was
+/// emptied in between.
 #[derive(Debug, Clone)]
 pub struct Assistant {
     pub session: SessionProxy<'static>,
@@ -24,29 +27,53 @@ pub struct Assistant {
 
 impl Assistant {
     pub fn new(session: SessionProxy<'static>, name: Option<String>) -> Self {
-        Self { session, name, binds_parent: false, identified_to: Arc::default() }
+        Self {
+            session,
+            name,
+            binds_parent: false,
+            identified_to: Arc::default(),
+        }
     }
 
-    /// Asks the daemon to take this program's parent, and all that descends from it, for this assistant too.
+    /// Asks the daemon to take this program's parent, and all that descends from it, for this
+    /// assistant too.
     pub fn binding_parent(self) -> Self {
-        Self { binds_parent: true, ..self }
+        Self {
+            binds_parent: true,
+            ..self
+        }
     }
 
     /// Whether its requests outlive its connection.
     pub fn is_named(&self) -> bool {
-        self.name.as_ref().is_some_and(|name| name != protocol::DEFAULT_ASSISTANT)
+        self.name
+            .as_ref()
+            .is_some_and(|name| name != protocol::DEFAULT_ASSISTANT)
     }
 
-    /// Every call does this when it is needed. Called first, it tells early of a name that the user hasn't made.
+    /// Every call does this when it is needed. Called first, it tells early of a name that the user
+    /// hasn't made.
     pub async fn identify(&self) -> Result<()> {
-        let Some(name) = &self.name else { return Ok(()) };
+        let Some(name) = &self.name else {
+            return Ok(());
+        };
         let mut identity = serde_json::json!({"assistant": name});
         if self.binds_parent {
             identity["bindParent"] = true.into();
         }
-        let reply = self.session.inner().call_method("Identify", &identity.to_string()).await?;
-        let daemon = reply.header().sender().map(|sender| sender.to_owned().into());
-        *self.identified_to.lock().unwrap_or_else(PoisonError::into_inner) = daemon;
+        let reply = self
+            .session
+            .inner()
+            .call_method("Identify", &identity.to_string())
+            .await?;
+        let daemon = reply
+            .header()
+            .sender()
+            .map(|sender| sender.to_owned().into());
+        *self
+            .identified_to
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner) = daemon;
         Ok(())
     }
 
@@ -75,18 +102,39 @@ impl Assistant {
             return reply;
         }
         self.identify().await?;
-        self.call_identified(method, body).await.ok_or_else(|| Failure::Unreachable("it has just stopped".into()))?
+        self.call_identified(method, body)
+            .await
+            .ok_or_else(|| Failure::Unreachable("it has just stopped".into()))?
     }
 
     /// `None` where no daemon got the call.
-    async fn call_identified(&self, method: &str, body: &(impl Serialize + DynamicType)) -> Option<Result<String>> {
-        let daemon = self.identified_to.lock().unwrap_or_else(PoisonError::into_inner).clone()?;
+    async fn call_identified(
+        &self,
+        method: &str,
+        body: &(impl Serialize + DynamicType),
+    ) -> Option<Result<String>> {
+        let daemon = self
+            .identified_to
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .clone()?;
         let proxy = self.session.inner();
-        let sent =
-            proxy.connection().call_method(Some(daemon.as_str()), proxy.path(), Some(proxy.interface()), method, body);
+        let sent = proxy.connection().call_method(
+            Some(daemon.as_str()),
+            proxy.path(),
+            Some(proxy.interface()),
+            method,
+            body,
+        );
         match sent.await {
-            Err(zbus::Error::MethodError(name, ..)) if NOT_DELIVERED.contains(&name.as_str()) => None,
-            reply => Some(reply.and_then(|reply| reply.body().deserialize()).map_err(Failure::from)),
+            Err(zbus::Error::MethodError(name, ..)) if NOT_DELIVERED.contains(&name.as_str()) => {
+                None
+            }
+            reply => Some(
+                reply
+                    .and_then(|reply| reply.body().deserialize())
+                    .map_err(Failure::from),
+            ),
         }
     }
 }

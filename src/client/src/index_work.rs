@@ -17,7 +17,9 @@ impl IndexWork {
                 Some(Self::Pdfs(index.pdfs_done, index.pdfs))
             }
             _ if !index.ready => Some(Self::Notes(index.done, index.total)),
-            Some(embedded) if embedded < index.total => Some(Self::Embedding(embedded, index.total)),
+            Some(embedded) if embedded < index.total => {
+                Some(Self::Embedding(embedded, index.total))
+            }
             _ => None,
         }
     }
@@ -30,11 +32,21 @@ mod tests {
     #[test]
     fn notes_come_first_then_pdfs_then_embedding() {
         let work = |ready, done, pdfs_done, embedded| {
-            IndexWork::of(&IndexProgress { ready, done, total: 9, embedded, pdfs_done, pdfs: 4 })
+            IndexWork::of(&IndexProgress {
+                ready,
+                done,
+                total: 9,
+                embedded,
+                pdfs_done,
+                pdfs: 4,
+            })
         };
         assert_eq!(work(false, 2, 0, Some(0)), Some(IndexWork::Notes(2, 9)));
         assert_eq!(work(false, 9, 1, Some(0)), Some(IndexWork::Pdfs(1, 4)));
         assert_eq!(work(true, 9, 4, Some(3)), Some(IndexWork::Embedding(3, 9)));
-        assert_eq!([work(true, 9, 4, Some(9)), work(true, 9, 4, None)], [None, None]);
+        assert_eq!(
+            [work(true, 9, 4, Some(9)), work(true, 9, 4, None)],
+            [None, None]
+        );
     }
 }

@@ -1,4 +1,5 @@
-//! The daemon as its clients reach it. They share this and the wire types, and never open the vault.
+//! The daemon as its clients reach it. They share this and the wire types, and never open the
+//! vault.
 
 mod assistant;
 mod changed;
@@ -15,8 +16,8 @@ pub use changed::Changed;
 pub use index_work::IndexWork;
 pub use outcome::Outcome;
 use protocol::{
-    Amendment, Answer, Decided, Decision, DescribedRequest, ERROR_PREFIX, Error, ErrorKind, OpenRequest, OpenRequests,
-    RuntimeStatus, to_json,
+    Amendment, Answer, Decided, Decision, DescribedRequest, ERROR_PREFIX, Error, ErrorKind,
+    OpenRequest, OpenRequests, RuntimeStatus, to_json,
 };
 pub use proxies::{ApprovalsProxy, ControlProxy, SessionProxy};
 pub use request::Request;
@@ -73,9 +74,19 @@ impl Client {
         decode(&self.approvals.describe_request(id).await?)
     }
 
-    /// Answers a request, and tells what came of it. An `Err` means that the answer itself was not taken.
-    pub async fn decide(&self, id: &str, decision: Decision, files: Vec<Amendment>) -> Result<Outcome> {
-        let answer = Answer { id: id.to_owned(), decision, files: (!files.is_empty()).then_some(files) };
+    /// Answers a request, and tells what came of it. An `Err` means that the answer itself was not
+    /// taken.
+    pub async fn decide(
+        &self,
+        id: &str,
+        decision: Decision,
+        files: Vec<Amendment>,
+    ) -> Result<Outcome> {
+        let answer = Answer {
+            id: id.to_owned(),
+            decision,
+            files: (!files.is_empty()).then_some(files),
+        };
         Ok(decode::<Decided>(&self.approvals.decide(&to_json(&answer).to_string()).await?)?.into())
     }
 }
@@ -84,11 +95,16 @@ async fn proxy<P>(connection: &Connection, bus_name: &str) -> zbus::Result<P>
 where
     P: From<zbus::Proxy<'static>> + Defaults,
 {
-    Builder::<P>::new(connection).destination(bus_name.to_owned())?.cache_properties(CacheProperties::No).build().await
+    Builder::<P>::new(connection)
+        .destination(bus_name.to_owned())?
+        .cache_properties(CacheProperties::No)
+        .build()
+        .await
 }
 
 pub fn decode<T: DeserializeOwned>(json: &str) -> Result<T> {
-    serde_json::from_str(json).map_err(|cause| Failure::Unreachable(format!("its reply can't be read: {cause}")))
+    serde_json::from_str(json)
+        .map_err(|cause| Failure::Unreachable(format!("its reply can't be read: {cause}")))
 }
 
 impl From<zbus::Error> for Failure {
@@ -96,7 +112,13 @@ impl From<zbus::Error> for Failure {
         if let zbus::Error::MethodError(name, Some(message), _) = &error
             && let Some(Ok(kind)) = name.strip_prefix(ERROR_PREFIX).map(str::parse::<ErrorKind>)
         {
-            return Self::Refused(kind.because(message.strip_prefix(&format!("{kind}: ")).unwrap_or(message)));
+            return Self::Refused(
+                kind.because(
+                    message
+                        .strip_prefix(&format!("{kind}: "))
+                        .unwrap_or(message),
+                ),
+            );
         }
         Self::Unreachable(error.to_string())
     }

@@ -7,7 +7,8 @@ pub enum Outcome {
     /// With the run that holds the change, if it was one.
     Applied(Option<String>),
     Denied,
-    /// It was allowed, and could not be done. The message is for the user, and starts with "nothing was done".
+    /// It was allowed, and could not be done. The message is for the user, and starts with "nothing
+    /// was done".
     Failed(Error),
 }
 
@@ -23,15 +24,21 @@ impl From<Decided> for Outcome {
 
 /// The daemon's message advises the assistant, so it is quoted as that.
 fn for_the_user(error: &str) -> Error {
-    let named = error.split_once(": ").and_then(|(name, message)| Some((name.parse().ok()?, message)));
+    let named = error
+        .split_once(": ")
+        .and_then(|(name, message)| Some((name.parse().ok()?, message)));
     let (kind, message) = named.unwrap_or((ErrorKind::Io, error));
     let why = match kind {
         ErrorKind::Denied => "every file was left out",
         ErrorKind::Conflict | ErrorKind::Exists | ErrorKind::NotFound | ErrorKind::NotEmpty => {
             "the files have changed since the assistant asked"
         }
-        ErrorKind::Forbidden | ErrorKind::Disabled => "the settings or rules no longer let it through",
+        ErrorKind::Forbidden | ErrorKind::Disabled => {
+            "the settings or rules no longer let it through"
+        }
         _ => "the change failed",
     };
-    kind.because(format!("nothing was done, because {why}. The assistant is told: {message}"))
+    kind.because(format!(
+        "nothing was done, because {why}. The assistant is told: {message}"
+    ))
 }

@@ -2,7 +2,11 @@
 
 use zbus::{Result, proxy};
 
-#[proxy(interface = "io.qvac.Jarvis.Session", default_path = "/io/qvac/Jarvis", gen_blocking = false)]
+#[proxy(
+    interface = "io.qvac.Jarvis.Session",
+    default_path = "/io/qvac/Jarvis",
+    gen_blocking = false
+)]
 pub trait Session {
     fn obsidian_action(&self, json: &str) -> Result<String>;
     fn get_runtime_status(&self) -> Result<String>;
@@ -14,7 +18,11 @@ pub trait Session {
     fn tool_definition_changed(&self) -> Result<()>;
 }
 
-#[proxy(interface = "io.qvac.Jarvis.Approvals", default_path = "/io/qvac/Jarvis", gen_blocking = false)]
+#[proxy(
+    interface = "io.qvac.Jarvis.Approvals",
+    default_path = "/io/qvac/Jarvis",
+    gen_blocking = false
+)]
 pub trait Approvals {
     fn list_requests(&self) -> Result<String>;
     fn describe_request(&self, id: &str) -> Result<String>;
@@ -27,7 +35,11 @@ pub trait Approvals {
     fn resolved(&self, id: &str, outcome: &str) -> Result<()>;
 }
 
-#[proxy(interface = "io.qvac.Jarvis.Control", default_path = "/io/qvac/Jarvis", gen_blocking = false)]
+#[proxy(
+    interface = "io.qvac.Jarvis.Control",
+    default_path = "/io/qvac/Jarvis",
+    gen_blocking = false
+)]
 pub trait Control {
     fn control_action(&self, json: &str) -> Result<String>;
     /// `topic` is `settings`, `grants` or `vault`.

@@ -56,19 +56,32 @@ impl Edit {
             return fs::remove_file(&self.file);
         }
         self.file.parent().map_or(Ok(()), fs::create_dir_all)?;
-        storage::save_private(&self.file, format!("{}{}", self.byte_order_mark, self.new).as_bytes())
+        storage::save_private(
+            &self.file,
+            format!("{}{}", self.byte_order_mark, self.new).as_bytes(),
+        )
     }
 }
 
 impl<'a> Draft<'a> {
     pub fn new(home: &'a Home) -> Self {
-        let turn = File::open(&home.state).and_then(|folder| folder.lock().map(|()| folder)).ok();
-        Self { home, edits: Vec::new(), record: Record::load(&home.state), _turn: turn }
+        let turn = File::open(&home.state)
+            .and_then(|folder| folder.lock().map(|()| folder))
+            .ok();
+        Self {
+            home,
+            edits: Vec::new(),
+            record: Record::load(&home.state),
+            _turn: turn,
+        }
     }
 
     pub fn put(&mut self, setting: &Setting) -> Result<()> {
         let edit = self.change(setting, Part::put_into)?;
-        edit.shown = setting.part.put_into(&edit.shown, &mut Traces::default()).unwrap_or_default();
+        edit.shown = setting
+            .part
+            .put_into(&edit.shown, &mut Traces::default())
+            .unwrap_or_default();
         Ok(())
     }
 
@@ -78,13 +91,17 @@ impl<'a> Draft<'a> {
 
     /// Without the files that hold nothing of ours, before or after.
     pub fn into_edits(self) -> Vec<Edit> {
-        self.edits.into_iter().filter(|edit| edit.is_change() || !edit.shown.is_empty()).collect()
+        self.edits
+            .into_iter()
+            .filter(|edit| edit.is_change() || !edit.shown.is_empty())
+            .collect()
     }
 
     /// The record comes last: a rule that it misses stays, as if it were the user's.
     pub fn save(self) -> Result<Vec<Edit>> {
         for edit in self.edits.iter().filter(|edit| edit.is_change()) {
-            edit.save().map_err(|cause| Error::io(format!("save {}", edit.file.display()), cause))?;
+            edit.save()
+                .map_err(|cause| Error::io(format!("save {}", edit.file.display()), cause))?;
         }
         self.record.save(&self.home.state)?;
         Ok(self.into_edits())
@@ -104,14 +121,19 @@ impl<'a> Draft<'a> {
         };
         let edit = &mut self.edits[position];
         let mut traces = self.record.traces(&edit.file);
-        edit.new = change(&setting.part, &edit.new, &mut traces).map_err(|why| left_alone(&edit.file, &why))?;
+        edit.new = change(&setting.part, &edit.new, &mut traces)
+            .map_err(|why| left_alone(&edit.file, &why))?;
         self.record.set_traces(&edit.file, traces);
         Ok(edit)
     }
 }
 
 /// What `look` finds in the file's text and in our traces of it.
-pub fn inspect<T>(home: &Home, file: &Path, look: impl Fn(&str, &Traces) -> Result<T, Objection>) -> Result<T> {
+pub fn inspect<T>(
+    home: &Home,
+    file: &Path,
+    look: impl Fn(&str, &Traces) -> Result<T, Objection>,
+) -> Result<T> {
     let traces = Record::load(&home.state).traces(file);
     look(text::without_bom(&read(file)?), &traces).map_err(|why| left_alone(file, &why))
 }
@@ -119,11 +141,16 @@ pub fn inspect<T>(home: &Home, file: &Path, look: impl Fn(&str, &Traces) -> Resu
 fn read(file: &Path) -> Result<String> {
     match fs::read_to_string(file) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(String::new()),
-        Err(cause) if cause.kind() == io::ErrorKind::InvalidData => Err(left_alone(file, "it is not UTF-8")),
+        Err(cause) if cause.kind() == io::ErrorKind::InvalidData => {
+            Err(left_alone(file, "it is not UTF-8"))
+        }
         read => read.map_err(|cause| Error::io(format!("read {}", file.display()), cause)),
     }
 }
 
 fn left_alone(file: &Path, why: &str) -> Error {
-    Error::invalid(format!("{} can't be parsed, and is left as it is: {why}. Mend it first.", file.display()))
+    Error::invalid(format!(
+        "{} can't be parsed, and is left as it is: {why}. Mend it first.",
+        file.display()
+    ))
 }

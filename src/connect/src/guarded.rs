@@ -20,7 +20,8 @@ impl Guarded {
     /// The daemon says where they are, since its environment need not be ours.
     pub async fn ask(daemon: &Client) -> client::Result<Self> {
         let status: Status = daemon.command(&Request::new("status")).await?;
-        // With broken settings the daemon names its default vault, and the real one would lose its rules.
+        // With broken settings the daemon names its default vault, and the real one would lose its
+        // rules.
         if !status.enabled
             && let Some(error) = status.error
         {
@@ -29,7 +30,11 @@ impl Guarded {
         }
         let all: Vaults = daemon.command(&Request::new("vaults")).await?;
         let own: CurrentSettings = daemon.command(&Request::new("settings")).await?;
-        let mut folders: Vec<PathBuf> = all.vaults.into_iter().map(|vault| vault.path.into()).collect();
+        let mut folders: Vec<PathBuf> = all
+            .vaults
+            .into_iter()
+            .map(|vault| vault.path.into())
+            .collect();
         folders.extend(Path::new(&own.file).parent().map(Path::to_owned));
         folders.push(own.state_folder.into());
         folders.push(own.cache_folder.into());
@@ -38,17 +43,27 @@ impl Guarded {
 
     /// Without symlinks, for a client whose rules the kernel enforces.
     pub(crate) fn real_paths(&self) -> BTreeSet<String> {
-        self.folders.iter().map(|folder| spelled(&real_path(folder))).collect()
+        self.folders
+            .iter()
+            .map(|folder| spelled(&real_path(folder)))
+            .collect()
     }
 
     /// With and without symlinks, for a client that compares text.
     pub(crate) fn spellings(&self) -> BTreeSet<String> {
-        self.folders.iter().map(|folder| spelled(folder)).chain(self.real_paths()).collect()
+        self.folders
+            .iter()
+            .map(|folder| spelled(folder))
+            .chain(self.real_paths())
+            .collect()
     }
 }
 
 fn spelled(path: &Path) -> String {
-    path.components().collect::<PathBuf>().to_string_lossy().into_owned()
+    path.components()
+        .collect::<PathBuf>()
+        .to_string_lossy()
+        .into_owned()
 }
 
 /// Also follows a link whose target is missing, as that of an unplugged drive is.

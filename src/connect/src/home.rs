@@ -18,16 +18,29 @@ pub struct Home {
 
 impl Home {
     pub fn find() -> Result<Self> {
-        let places = Places::find().ok_or_else(|| ErrorKind::Io.because("there is no home folder. Set HOME."))?;
-        let this_program = env::current_exe().map_err(|cause| Error::io("find this program", cause))?;
-        let program = this_program.with_file_name("jarvis-vault").into_os_string().into_string();
-        let program = program.map_err(|_| Error::invalid("this program's path is not UTF-8. Move it."))?;
-        Ok(Self { folder: places.home, config: places.config.with_file_name(""), state: places.state, program })
+        let places = Places::find()
+            .ok_or_else(|| ErrorKind::Io.because("there is no home folder. Set HOME."))?;
+        let this_program =
+            env::current_exe().map_err(|cause| Error::io("find this program", cause))?;
+        let program = this_program
+            .with_file_name("jarvis-vault")
+            .into_os_string()
+            .into_string();
+        let program =
+            program.map_err(|_| Error::invalid("this program's path is not UTF-8. Move it."))?;
+        Ok(Self {
+            folder: places.home,
+            config: places.config.with_file_name(""),
+            state: places.state,
+            program,
+        })
     }
 
     /// The folder that a client's own variable names, or else `usual` in the home folder.
     pub(crate) fn moved_by(&self, variable: &str, usual: &str) -> PathBuf {
-        env::var_os(variable).filter(|folder| !folder.is_empty()).map_or_else(|| self.folder.join(usual), Into::into)
+        env::var_os(variable)
+            .filter(|folder| !folder.is_empty())
+            .map_or_else(|| self.folder.join(usual), Into::into)
     }
 
     pub(crate) fn has_only_flatpak_of_vscode(&self) -> bool {
@@ -35,6 +48,7 @@ impl Home {
     }
 
     pub(crate) fn has_program(name: &str) -> bool {
-        env::split_paths(&env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join(name).is_file())
+        env::split_paths(&env::var_os("PATH").unwrap_or_default())
+            .any(|folder| folder.join(name).is_file())
     }
 }

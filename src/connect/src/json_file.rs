@@ -42,7 +42,10 @@ pub fn set_server(text: &str, under: &str, keys: &Map<String, Value>) -> Result<
 
 pub fn remove_server(text: &str, under: &str) -> Result<String> {
     let root = parse(text)?;
-    if let Some(entry) = root.object_value().and_then(|top| top.object_value(under)?.get(SERVER)) {
+    if let Some(entry) = root
+        .object_value()
+        .and_then(|top| top.object_value(under)?.get(SERVER))
+    {
         entry.remove();
     }
     Ok(root.to_string())
@@ -50,11 +53,18 @@ pub fn remove_server(text: &str, under: &str) -> Result<String> {
 
 pub fn server(text: &str, under: &str) -> Result<Option<Value>> {
     let root = parse(text)?;
-    Ok(root.object_value().and_then(|top| top.object_value(under)?.object_value(SERVER)?.to_serde_value()))
+    Ok(root.object_value().and_then(|top| {
+        top.object_value(under)?
+            .object_value(SERVER)?
+            .to_serde_value()
+    }))
 }
 
 pub fn whole(text: &str) -> Result<Value> {
-    Ok(parse(text)?.object_value().and_then(|top| top.to_serde_value()).unwrap_or_default())
+    Ok(parse(text)?
+        .object_value()
+        .and_then(|top| top.to_serde_value())
+        .unwrap_or_default())
 }
 
 pub fn allow(text: &str, rule: &str) -> Result<String> {
@@ -65,7 +75,9 @@ pub fn allow(text: &str, rule: &str) -> Result<String> {
 
 pub fn disallow(text: &str, rule: &str) -> Result<String> {
     let root = parse(text)?;
-    rules_like(&root, ALLOW, rule).into_iter().for_each(CstNode::remove);
+    rules_like(&root, ALLOW, rule)
+        .into_iter()
+        .for_each(CstNode::remove);
     Ok(root.to_string())
 }
 
@@ -73,7 +85,8 @@ pub fn is_allowed(text: &str, rule: &str) -> Result<bool> {
     Ok(!rules_like(&parse(text)?, ALLOW, rule).is_empty())
 }
 
-/// Makes `rules` our items of the deny list. The user's own stay, even where they equal one of ours.
+/// Makes `rules` our items of the deny list. The user's own stay, even where they equal one of
+/// ours.
 pub fn deny_only(text: &str, rules: &[String], traces: &mut Traces) -> Result<String> {
     let root = parse(text)?;
     for outdated in traces.denials.extract_if(.., |ours| !rules.contains(ours)) {
@@ -101,7 +114,9 @@ pub fn deny_only(text: &str, rules: &[String], traces: &mut Traces) -> Result<St
 fn add_rule(root: &CstRootNode, list: &str, rule: &str) -> Result<bool> {
     let permissions = object_at(root, &[PERMISSIONS])?;
     check_once(&permissions, list)?;
-    let rules = permissions.array_value_or_create(list).ok_or_else(|| format!("\"{list}\" is not a list"))?;
+    let rules = permissions
+        .array_value_or_create(list)
+        .ok_or_else(|| format!("\"{list}\" is not a list"))?;
     let is_new = rules_like(root, list, rule).is_empty();
     if is_new {
         if rules.elements().is_empty() && list == DENY {
@@ -113,12 +128,19 @@ fn add_rule(root: &CstRootNode, list: &str, rule: &str) -> Result<bool> {
 }
 
 fn list(root: &CstRootNode, name: &str) -> Option<CstArray> {
-    root.object_value()?.object_value(PERMISSIONS)?.array_value(name)
+    root.object_value()?
+        .object_value(PERMISSIONS)?
+        .array_value(name)
 }
 
 fn rules_like(root: &CstRootNode, name: &str, rule: &str) -> Vec<CstNode> {
-    let rules = list(root, name).map(|rules| rules.elements()).unwrap_or_default();
-    rules.into_iter().filter(|known| known.to_serde_value().is_some_and(|known| known == rule)).collect()
+    let rules = list(root, name)
+        .map(|rules| rules.elements())
+        .unwrap_or_default();
+    rules
+        .into_iter()
+        .filter(|known| known.to_serde_value().is_some_and(|known| known == rule))
+        .collect()
 }
 
 fn parse(text: &str) -> Result<CstRootNode> {
@@ -127,16 +149,23 @@ fn parse(text: &str) -> Result<CstRootNode> {
 
 /// Makes the objects on the way that are missing.
 fn object_at(root: &CstRootNode, keys: &[&str]) -> Result<CstObject> {
-    let top = root.object_value_or_create().ok_or("it is not a JSON object")?;
+    let top = root
+        .object_value_or_create()
+        .ok_or("it is not a JSON object")?;
     keys.iter().try_fold(top, |object, key| {
         check_once(&object, key)?;
-        object.object_value_or_create(key).ok_or_else(|| format!("\"{key}\" is not an object"))
+        object
+            .object_value_or_create(key)
+            .ok_or_else(|| format!("\"{key}\" is not an object"))
     })
 }
 
 /// Of two equal keys, the editor would take the first, and the client the last.
 fn check_once(object: &CstObject, key: &str) -> Result<()> {
-    let names = object.properties().into_iter().filter_map(|property| property.name()?.decoded_value().ok());
+    let names = object
+        .properties()
+        .into_iter()
+        .filter_map(|property| property.name()?.decoded_value().ok());
     if names.filter(|name| name == key).count() > 1 {
         return Err(format!("it has \"{key}\" twice"));
     }
@@ -150,6 +179,10 @@ fn input(value: &Value) -> CstInputValue {
         Value::Number(number) => CstInputValue::Number(number.to_string()),
         Value::String(text) => CstInputValue::String(text.clone()),
         Value::Array(items) => CstInputValue::Array(items.iter().map(input).collect()),
-        Value::Object(keys) => CstInputValue::Object(keys.iter().map(|(key, it)| (key.clone(), input(it))).collect()),
+        Value::Object(keys) => CstInputValue::Object(
+            keys.iter()
+                .map(|(key, it)| (key.clone(), input(it)))
+                .collect(),
+        ),
     }
 }

@@ -1,5 +1,5 @@
-//! Finds the MCP clients that are installed, and puts our server and their deny rules into their settings, or takes
-//! them out.
+//! Finds the MCP clients that are installed, and puts our server and their deny rules into their
+//! settings, or takes them out.
 
 mod clients;
 mod codex_profile;
@@ -64,10 +64,14 @@ pub async fn connect(
     keys: Map<String, Value>,
 ) -> client::Result<Vec<Edit>> {
     plan(home, wanted).map_err(Failure::Refused)?;
-    let request = Request::from(keys).with("action", "set_assistant").with("name", wanted.assistant);
+    let request = Request::from(keys)
+        .with("action", "set_assistant")
+        .with("name", wanted.assistant);
     daemon.command::<Value>(&request).await?;
     // Read again, since a running client may have saved its settings meanwhile.
-    connecting(home, wanted).and_then(Draft::save).map_err(Failure::Refused)
+    connecting(home, wanted)
+        .and_then(Draft::save)
+        .map_err(Failure::Refused)
 }
 
 /// What [`connect`] would write.
@@ -79,25 +83,41 @@ pub fn plan(home: &Home, wanted: &Wanted) -> Result<Vec<Edit>> {
 pub fn disconnect(home: &Home, client: McpClient) -> Result<Vec<Edit>> {
     let mut draft = Draft::new(home);
     let rules = client.rules(home, &Guarded::default());
-    for setting in client.settings(home, "", "").iter().chain(&client.former_settings(home)).chain(&rules) {
+    for setting in client
+        .settings(home, "", "")
+        .iter()
+        .chain(&client.former_settings(home))
+        .chain(&rules)
+    {
         draft.take_out(setting)?;
     }
     draft.save()
 }
 
-/// For after a vault has come, gone or moved. Lists the clients whose rules it changed or couldn't change.
+/// For after a vault has come, gone or moved. Lists the clients whose rules it changed or couldn't
+/// change.
 pub async fn renew_rules(daemon: &Client, home: &Home) -> Vec<Renewal> {
-    let clients: Vec<McpClient> = McpClient::ALL.into_iter().filter(|client| has_rules(home, *client)).collect();
+    let clients: Vec<McpClient> = McpClient::ALL
+        .into_iter()
+        .filter(|client| has_rules(home, *client))
+        .collect();
     if clients.is_empty() {
         return Vec::new();
     }
     let guarded = Guarded::ask(daemon).await;
     let mut renewals = Vec::new();
     for client in clients {
-        let renew = |guarded| guarding(home, client, &guarded).and_then(Draft::save).map_err(Failure::Refused);
+        let renew = |guarded| {
+            guarding(home, client, &guarded)
+                .and_then(Draft::save)
+                .map_err(Failure::Refused)
+        };
         match guarded.clone().and_then(renew) {
             Ok(edits) if !edits.iter().any(Edit::is_change) => {}
-            saved => renewals.push(Renewal { client, outcome: saved.map(drop) }),
+            saved => renewals.push(Renewal {
+                client,
+                outcome: saved.map(drop),
+            }),
         }
     }
     renewals
@@ -117,8 +137,15 @@ pub fn rules_state(home: &Home, client: McpClient, guarded: &Guarded) -> Result<
 }
 
 fn has_rules(home: &Home, client: McpClient) -> bool {
-    let is_there = |rule: &Setting| edit::inspect(home, &rule.file, |text, traces| rule.part.is_in(text, traces));
-    client.rules(home, &Guarded::default()).iter().any(|rule| is_there(rule).unwrap_or(false))
+    let is_there = |rule: &Setting| {
+        edit::inspect(home, &rule.file, |text, traces| {
+            rule.part.is_in(text, traces)
+        })
+    };
+    client
+        .rules(home, &Guarded::default())
+        .iter()
+        .any(|rule| is_there(rule).unwrap_or(false))
 }
 
 fn connecting<'a>(home: &'a Home, wanted: &Wanted) -> Result<Draft<'a>> {
@@ -131,14 +158,23 @@ fn connecting<'a>(home: &'a Home, wanted: &Wanted) -> Result<Draft<'a>> {
         draft.take_out(&setting)?;
     }
     match &wanted.guarded {
-        Some(guarded) => client.rules(home, guarded).iter().try_for_each(|rule| draft.put(rule))?,
-        None => client.rules(home, &Guarded::default()).iter().try_for_each(|rule| draft.take_out(rule))?,
+        Some(guarded) => client
+            .rules(home, guarded)
+            .iter()
+            .try_for_each(|rule| draft.put(rule))?,
+        None => client
+            .rules(home, &Guarded::default())
+            .iter()
+            .try_for_each(|rule| draft.take_out(rule))?,
     }
     Ok(draft)
 }
 
 fn guarding<'a>(home: &'a Home, client: McpClient, guarded: &Guarded) -> Result<Draft<'a>> {
     let mut draft = Draft::new(home);
-    client.rules(home, guarded).iter().try_for_each(|rule| draft.put(rule))?;
+    client
+        .rules(home, guarded)
+        .iter()
+        .try_for_each(|rule| draft.put(rule))?;
     Ok(draft)
 }

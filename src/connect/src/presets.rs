@@ -3,7 +3,16 @@
 use serde_json::{Map, Value, json};
 
 /// What is asked for by voice. Their tool is small enough for a small local model.
-const VOICE_ACTIONS: [&str; 8] = ["read", "search", "memory_search", "tasks", "set_task", "daily", "append", "undo"];
+const VOICE_ACTIONS: [&str; 8] = [
+    "read",
+    "search",
+    "memory_search",
+    "tasks",
+    "set_task",
+    "daily",
+    "append",
+    "undo",
+];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Preset {
@@ -23,7 +32,18 @@ impl Preset {
 
 /// The pattern for `see` or `change` that means this folder of the vault and no other.
 pub fn folder_pattern(folder: &str) -> String {
-    let escaped =
-        |c: char| matches!(c, '*' | '?' | '[' | ']' | '{' | '}' | '\\').then_some('\\').into_iter().chain([c]);
-    format!("/{}/", folder.trim_matches('/').chars().flat_map(escaped).collect::<String>())
+    let escaped = |c: char| {
+        matches!(c, '*' | '?' | '[' | ']' | '{' | '}' | '\\')
+            .then_some('\\')
+            .into_iter()
+            .chain([c])
+    };
+    format!(
+        "/{}/",
+        folder
+            .trim_matches('/')
+            .chars()
+            .flat_map(escaped)
+            .collect::<String>()
+    )
 }

@@ -48,6 +48,7 @@ impl Record {
             return Ok(());
         }
         let file = state_folder.join(FILE);
-        versioned::save(&file, self).map_err(|cause| Error::io(format!("save {}", file.display()), cause))
+        versioned::save(&file, self)
+            .map_err(|cause| Error::io(format!("save {}", file.display()), cause))
     }
 }

@@ -8,7 +8,8 @@ use serde_json::Value;
 use crate::SERVER;
 use crate::guarded::{COMMANDS, Guarded};
 
-const OWN_FILE: &str = "# Written by Jarvis Vault, which replaces this file. Put your own rules in another one.\n";
+const OWN_FILE: &str =
+    "# Written by Jarvis Vault, which replaces this file. Put your own rules in another one.\n";
 /// A model reads this.
 const REASON: &str = "The user's notes are reached only through the obsidian tool.";
 const GEMINI_TOP_PRIORITY: u32 = 999;
@@ -41,7 +42,9 @@ pub fn cursor(guarded: &Guarded) -> Vec<String> {
 /// A file for its `rules` folder. A rule also holds for the command under any path.
 pub fn codex_commands() -> String {
     let rule = |command: &str| {
-        format!("prefix_rule(pattern = [\"{command}\"], decision = \"forbidden\", justification = \"{REASON}\")\n")
+        format!(
+            "prefix_rule(pattern = [\"{command}\"], decision = \"forbidden\", justification = \"{REASON}\")\n"
+        )
     };
     format!("{OWN_FILE}{}", COMMANDS.map(rule).concat())
 }
@@ -59,14 +62,25 @@ pub fn gemini(guarded: &Guarded, home: &Path) -> String {
     for folder in guarded.spellings() {
         let mut spellings = vec![json_regex(&folder)];
         if let Ok(in_home) = Path::new(&folder).strip_prefix(home) {
-            spellings.push(format!(r"(?:~|\$HOME)/{}", json_regex(&in_home.to_string_lossy())));
+            spellings.push(format!(
+                r"(?:~|\$HOME)/{}",
+                json_regex(&in_home.to_string_lossy())
+            ));
         }
         // The end keeps a folder whose name merely starts alike out of it.
-        file += &rule("*", "argsPattern", &format!(r"(?:{})(?:[^\w.-]|$)", spellings.join("|")));
+        file += &rule(
+            "*",
+            "argsPattern",
+            &format!(r"(?:{})(?:[^\w.-]|$)", spellings.join("|")),
+        );
     }
     for command in COMMANDS {
         file += &rule("run_shell_command", "commandPrefix", command);
-        file += &rule("run_shell_command", "commandRegex", &format!(r#"[^ "]*/{command}(?:[ "]|$)"#));
+        file += &rule(
+            "run_shell_command",
+            "commandRegex",
+            &format!(r#"[^ "]*/{command}(?:[ "]|$)"#),
+        );
     }
     file
 }

@@ -15,9 +15,15 @@ pub struct Setting {
 
 pub enum Part {
     /// Our entry in the JSON object `under`. Keys that the user added to it stay.
-    JsonServer { under: &'static str, keys: Map<String, Value> },
+    JsonServer {
+        under: &'static str,
+        keys: Map<String, Value>,
+    },
     /// The same in the TOML table `under`.
-    TomlServer { under: &'static str, keys: Map<String, Value> },
+    TomlServer {
+        under: &'static str,
+        keys: Map<String, Value>,
+    },
     /// An item of the JSON list `permissions.allow`.
     Allowance(String),
     /// Items of the JSON list `permissions.deny`.
@@ -35,7 +41,9 @@ impl Part {
             Self::TomlServer { under, keys } => toml_file::set_server(text, under, keys),
             Self::Allowance(rule) => json_file::allow(text, rule),
             Self::Denials(rules) => json_file::deny_only(text, rules, traces),
-            Self::CodexProfile(folders) => codex_profile::set(text, folders, &mut traces.former_default),
+            Self::CodexProfile(folders) => {
+                codex_profile::set(text, folders, &mut traces.former_default)
+            }
             Self::OwnFile(whole) => Ok(whole.clone()),
         }
     }
@@ -54,7 +62,9 @@ impl Part {
     /// Whether it is there in any form, be it outdated.
     pub fn is_in(&self, text: &str, traces: &Traces) -> Result<bool, Objection> {
         match self {
-            Self::JsonServer { .. } | Self::TomlServer { .. } => Ok(self.server_in(text)?.is_some()),
+            Self::JsonServer { .. } | Self::TomlServer { .. } => {
+                Ok(self.server_in(text)?.is_some())
+            }
             Self::Allowance(rule) => json_file::is_allowed(text, rule),
             Self::Denials(_) => Ok(!traces.denials.is_empty()),
             Self::CodexProfile(_) => codex_profile::is_there(text),

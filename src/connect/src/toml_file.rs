@@ -26,13 +26,18 @@ pub fn set_server(text: &str, under: &str, keys: &Map<String, Value>) -> Result<
 
 pub fn remove_server(text: &str, under: &str) -> Result<String> {
     let mut document = parse(text)?;
-    let removed = document.get_mut(under).and_then(|servers| servers.as_table_like_mut()?.remove(SERVER));
+    let removed = document
+        .get_mut(under)
+        .and_then(|servers| servers.as_table_like_mut()?.remove(SERVER));
     Ok(removed.map_or_else(|| text.to_owned(), |_| with_line_ends_of(text, &document)))
 }
 
 pub fn server(text: &str, under: &str) -> Result<Option<Value>> {
     let document = parse(text)?;
-    let entry = document.get(under).and_then(|servers| servers.get(SERVER)).filter(|entry| entry.is_table_like());
+    let entry = document
+        .get(under)
+        .and_then(|servers| servers.get(SERVER))
+        .filter(|entry| entry.is_table_like());
     Ok(entry.map(to_json))
 }
 
@@ -41,7 +46,9 @@ pub fn table_like<'a>(document: &'a mut DocumentMut, key: &str) -> Result<&'a mu
     let mut headless = Table::new();
     headless.set_implicit(true);
     let table = document.entry(key).or_insert(Item::Table(headless));
-    table.as_table_like_mut().ok_or_else(|| format!("{key} is not a table"))
+    table
+        .as_table_like_mut()
+        .ok_or_else(|| format!("{key} is not a table"))
 }
 
 /// Sets a key at the top. A comment beside it stays.
@@ -57,21 +64,33 @@ pub fn set_text(document: &mut DocumentMut, key: &str, text: &str) {
 pub fn parse(text: &str) -> Result<DocumentMut> {
     text.parse().map_err(|cause: TomlError| {
         let before = text.bytes().take(cause.span().unwrap_or_default().start);
-        format!("{} on line {}", cause.message().trim_end(), 1 + before.filter(|byte| *byte == b'\n').count())
+        format!(
+            "{} on line {}",
+            cause.message().trim_end(),
+            1 + before.filter(|byte| *byte == b'\n').count()
+        )
     })
 }
 
 /// The editor ends each line that it writes with LF.
 pub fn with_line_ends_of(old: &str, document: &DocumentMut) -> String {
     let new = document.to_string();
-    if old.contains("\r\n") { new.replace("\r\n", "\n").replace('\n', "\r\n") } else { new }
+    if old.contains("\r\n") {
+        new.replace("\r\n", "\n").replace('\n', "\r\n")
+    } else {
+        new
+    }
 }
 
 /// Each object within becomes a table with its own heading.
 pub fn to_table(object: &Value) -> Table {
     let mut table = Table::new();
     for (key, value) in object.as_object().into_iter().flatten() {
-        table[key] = if value.is_object() { Item::Table(to_table(value)) } else { toml_edit::value(to_toml(value)) };
+        table[key] = if value.is_object() {
+            Item::Table(to_table(value))
+        } else {
+            toml_edit::value(to_toml(value))
+        };
     }
     table
 }
@@ -89,12 +108,16 @@ fn to_toml(value: &Value) -> toml_edit::Value {
 /// A kind of value that we never look at becomes null.
 pub fn to_json(item: &Item) -> Value {
     if let Some(table) = item.as_table_like() {
-        return table.iter().map(|(key, item)| (key, to_json(item))).collect();
+        return table
+            .iter()
+            .map(|(key, item)| (key, to_json(item)))
+            .collect();
     }
     match item.as_value() {
-        Some(toml_edit::Value::Array(items)) => {
-            items.iter().map(|value| to_json(&Item::Value(value.clone()))).collect()
-        }
+        Some(toml_edit::Value::Array(items)) => items
+            .iter()
+            .map(|value| to_json(&Item::Value(value.clone())))
+            .collect(),
         Some(toml_edit::Value::Integer(number)) => (*number.value()).into(),
         Some(toml_edit::Value::Boolean(switch)) => (*switch.value()).into(),
         _ => item.as_str().into(),

@@ -17,7 +17,8 @@ pub trait Proposal {
     fn amend(&mut self, shown: &Self, amendments: &Amendments) -> Result<Self::Amended>;
 }
 
-/// It owns the plan and lends it only for reading, so nothing can change between consent and commit.
+/// It owns the plan and lends it only for reading, so nothing can change between consent and
+/// commit.
 #[must_use]
 #[derive(Debug)]
 pub struct Approved<P> {

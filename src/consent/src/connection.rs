@@ -33,15 +33,23 @@ pub enum Confinement {
 
 impl Connection {
     pub fn new(name: String) -> Self {
-        Self { name, ..Self::default() }
+        Self {
+            name,
+            ..Self::default()
+        }
     }
 
     /// Its process's name and id. Blocks the first time.
     pub fn program(&self) -> &str {
-        let Some(process) = self.process.get() else { return "" };
+        let Some(process) = self.process.get() else {
+            return "";
+        };
         self.program.get_or_init(|| {
             let name = std::fs::read(format!("/proc/{process}/comm")).unwrap_or_default();
-            format!("{} ({process})", text::printable_line(String::from_utf8_lossy(&name).trim()))
+            format!(
+                "{} ({process})",
+                text::printable_line(String::from_utf8_lossy(&name).trim())
+            )
         })
     }
 

@@ -6,7 +6,10 @@ use super::*;
 use crate::{AssistantId, Reach, VaultKey};
 
 fn vault(identity: &str) -> VaultKey {
-    VaultKey { name: "main".into(), identity: identity.into() }
+    VaultKey {
+        name: "main".into(),
+        identity: identity.into(),
+    }
 }
 
 fn grant(effect: Effect, subject: Option<&str>, reach: Reach) -> Grant {
@@ -14,12 +17,38 @@ fn grant(effect: Effect, subject: Option<&str>, reach: Reach) -> Grant {
     let subject = subject.map(str::to_owned);
     let vault = Some(vault("vault"));
     let granted_at = Timestamp::UNIX_EPOCH;
-    Grant { note: None, id, effect, subject, reach, only_adds: false, assistant, vault, origin, granted_at }
+    Grant {
+        note: None,
+        id,
+        effect,
+        subject,
+        reach,
+        only_adds: false,
+        assistant,
+        vault,
+        origin,
+        granted_at,
+    }
 }
 
-fn decide_as(principal: &Principal, needs: &[Need], settings: &Settings, grants: &[Grant]) -> Verdict {
-    let origin = Origin { run: Some("run"), connection: ":1.1", vault: Some(&vault("vault")) };
-    Policy { settings, principal, grants, origin }.decide(needs)
+fn decide_as(
+    principal: &Principal,
+    needs: &[Need],
+    settings: &Settings,
+    grants: &[Grant],
+) -> Verdict {
+    let origin = Origin {
+        run: Some("run"),
+        connection: ":1.1",
+        vault: Some(&vault("vault")),
+    };
+    Policy {
+        settings,
+        principal,
+        grants,
+        origin,
+    }
+    .decide(needs)
 }
 
 fn decide(needs: &[Need], settings: &Settings, grants: &[Grant]) -> Verdict {
@@ -28,37 +57,80 @@ fn decide(needs: &[Need], settings: &Settings, grants: &[Grant]) -> Verdict {
 
 /// Each reach, and whether it includes the origin in [`decide_as`].
 fn reaches() -> Vec<(Reach, bool)> {
-    let scoped = [(Reach::Run as fn(String) -> Reach, "run"), (Reach::Session, ":1.1")];
-    let both = scoped.into_iter().flat_map(|(reach, own)| [(reach(own.into()), true), (reach("other".into()), false)]);
-    both.chain([(Reach::Here, true), (Reach::Always, true)]).collect()
+    let scoped = [
+        (Reach::Run as fn(String) -> Reach, "run"),
+        (Reach::Session, ":1.1"),
+    ];
+    let both = scoped
+        .into_iter()
+        .flat_map(|(reach, own)| [(reach(own.into()), true), (reach("other".into()), false)]);
+    both.chain([(Reach::Here, true), (Reach::Always, true)])
+        .collect()
 }
 
 #[test]
 fn a_grant_serves_one_assistant_in_one_vault() {
-    let id = |token: &str| AssistantId { name: "coder".into(), token: token.into() };
-    let coder = Principal { id: id("1"), ..Principal::default() };
+    let id = |token: &str| AssistantId {
+        name: "coder".into(),
+        token: token.into(),
+    };
+    let coder = Principal {
+        id: id("1"),
+        ..Principal::default()
+    };
     let needs = [Need::of(Effect::NoteEdit, "write")];
-    let trusting =
-        Settings { auto_approve: true, auto_approve_effects: vec!["note_edit".into()], ..Settings::default() };
-    let own = Grant { assistant: id("1"), ..grant(Effect::NoteEdit, None, Reach::Always) };
+    let trusting = Settings {
+        auto_approve: true,
+        auto_approve_effects: vec!["note_edit".into()],
+        ..Settings::default()
+    };
+    let own = Grant {
+        assistant: id("1"),
+        ..grant(Effect::NoteEdit, None, Reach::Always)
+    };
     let others = [
-        Grant { assistant: id("2"), ..own.clone() },
-        Grant { assistant: AssistantId::default(), ..own.clone() },
-        Grant { vault: Some(vault("copy")), ..own.clone() },
+        Grant {
+            assistant: id("2"),
+            ..own.clone()
+        },
+        Grant {
+            assistant: AssistantId::default(),
+            ..own.clone()
+        },
+        Grant {
+            vault: Some(vault("copy")),
+            ..own.clone()
+        },
     ];
     assert_eq!(decide_as(&coder, &needs, &trusting, &others), Verdict::Ask);
-    assert_eq!(decide_as(&coder, &needs, &trusting, &[own]), Verdict::Allow("grant:always".into()));
+    assert_eq!(
+        decide_as(&coder, &needs, &trusting, &[own]),
+        Verdict::Allow("grant:always".into())
+    );
 }
 
 #[test]
 fn every_combination_follows_the_protocol() {
     let mut seen = BTreeSet::new();
-    for (effect, switches) in Effect::iter().flat_map(|effect| (0..256).map(move |switches| (effect, switches))) {
-        let [master, listed, allowed, additions, ask_reads, paranoid, only_adds, same_effect] =
-            std::array::from_fn(|bit| switches >> bit & 1 == 1);
+    for (effect, switches) in
+        Effect::iter().flat_map(|effect| (0..256).map(move |switches| (effect, switches)))
+    {
+        let [
+            master,
+            listed,
+            allowed,
+            additions,
+            ask_reads,
+            paranoid,
+            only_adds,
+            same_effect,
+        ] = std::array::from_fn(|bit| switches >> bit & 1 == 1);
         let settings = Settings {
             auto_approve: master,
-            auto_approve_effects: Effect::iter().filter(|e| (*e == effect) == listed).map(|e| e.to_string()).collect(),
+            auto_approve_effects: Effect::iter()
+                .filter(|e| (*e == effect) == listed)
+                .map(|e| e.to_string())
+                .collect(),
             allowed_actions: vec![if allowed { "write" } else { "move" }.to_owned()],
             allow_memory_additions: additions,
             ask_for_reads: ask_reads,
@@ -66,12 +138,20 @@ fn every_combination_follows_the_protocol() {
             ..Settings::default()
         };
         let action = effect.is_in_vault().then_some("write");
-        let need = Need { effect, action, subject: Some("it.example".into()), only_adds };
-        let other_effect = if effect == Effect::Mcp { Effect::Skill } else { Effect::Mcp };
-        for ((reach, reaches_us), subject) in reaches()
-            .into_iter()
-            .flat_map(|reach| [None, Some("it.example"), Some("another")].map(|subject| (reach.clone(), subject)))
-        {
+        let need = Need {
+            effect,
+            action,
+            subject: Some("it.example".into()),
+            only_adds,
+        };
+        let other_effect = if effect == Effect::Mcp {
+            Effect::Skill
+        } else {
+            Effect::Mcp
+        };
+        for ((reach, reaches_us), subject) in reaches().into_iter().flat_map(|reach| {
+            [None, Some("it.example"), Some("another")].map(|subject| (reach.clone(), subject))
+        }) {
             let live = same_effect && reaches_us;
             let exact = live && subject == Some("it.example");
             let wide = live && subject.is_none() && reach != Reach::Always;
@@ -94,7 +174,11 @@ fn every_combination_follows_the_protocol() {
                 ("note_edit", _) => "once run session here always deny",
                 _ => "once run session always deny",
             };
-            let grants = [grant(if same_effect { effect } else { other_effect }, subject, reach)];
+            let grants = [grant(
+                if same_effect { effect } else { other_effect },
+                subject,
+                reach,
+            )];
             let got = match decide(std::slice::from_ref(&need), &settings, &grants) {
                 Verdict::Allow(_) => "allow".to_owned(),
                 Verdict::NotEnrolled => "forbid".to_owned(),
@@ -113,13 +197,25 @@ fn every_combination_follows_the_protocol() {
 
 #[test]
 fn a_plan_needs_all_of_its_effects() {
-    let needs = [Need::of(Effect::VaultChange, "move"), Need::of(Effect::NoteEdit, "move")];
-    let grants = [Effect::VaultChange, Effect::NoteEdit].map(|effect| grant(effect, None, Reach::Run("run".into())));
+    let needs = [
+        Need::of(Effect::VaultChange, "move"),
+        Need::of(Effect::NoteEdit, "move"),
+    ];
+    let grants = [Effect::VaultChange, Effect::NoteEdit]
+        .map(|effect| grant(effect, None, Reach::Run("run".into())));
     let settings = Settings::default();
-    assert_eq!(decide(&needs, &settings, &grants), Verdict::Allow("grant:run".into()));
+    assert_eq!(
+        decide(&needs, &settings, &grants),
+        Verdict::Allow("grant:run".into())
+    );
     assert_eq!(
         offered(&needs, &settings, false),
-        [Decision::Once, Decision::Session, Decision::Always, Decision::Deny]
+        [
+            Decision::Once,
+            Decision::Session,
+            Decision::Always,
+            Decision::Deny
+        ]
     );
     assert_eq!(decide(&needs, &settings, &grants[..1]), Verdict::Ask);
 }

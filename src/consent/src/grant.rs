@@ -12,7 +12,8 @@ use crate::principal::AssistantId;
 pub struct Grant {
     pub id: String,
     pub effect: Effect,
-    /// A note, a folder with its trailing slash, a host, a fingerprint or a name. `None` is the whole effect.
+    /// A note, a folder with its trailing slash, a host, a fingerprint or a name. `None` is the
+    /// whole effect.
     pub subject: Option<String>,
     pub reach: Reach,
     /// It covers only new notes and appends.
@@ -27,7 +28,8 @@ pub struct Grant {
     pub note: Option<NoteIdentity>,
 }
 
-/// What tells the note of a `here` grant from another that takes its name. Times are in nanoseconds since 1970.
+/// What tells the note of a `here` grant from another that takes its name. Times are in nanoseconds
+/// since 1970.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct NoteIdentity {
     pub inode: u64,
@@ -50,7 +52,8 @@ pub enum Reach {
     Always,
 }
 
-/// A grant needs both to match, so it doesn't pass to another vault that is put under the same name.
+/// A grant needs both to match, so it doesn't pass to another vault that is put under the same
+/// name.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct VaultKey {
     pub name: String,
@@ -82,10 +85,17 @@ impl Reach {
 }
 
 impl Grant {
-    /// The `always` of `default` in `main` lives in the settings. Such a grant only records where it came from.
+    /// The `always` of `default` in `main` lives in the settings. Such a grant only records where
+    /// it came from.
     pub fn is_provenance(&self) -> bool {
-        let in_main = self.vault.as_ref().is_none_or(|vault| vault.name == MAIN_VAULT);
-        self.reach == Reach::Always && self.subject.is_none() && self.assistant.is_default() && in_main
+        let in_main = self
+            .vault
+            .as_ref()
+            .is_none_or(|vault| vault.name == MAIN_VAULT);
+        self.reach == Reach::Always
+            && self.subject.is_none()
+            && self.assistant.is_default()
+            && in_main
     }
 
     pub(crate) fn covers(&self, need: &Need, assistant: &AssistantId, origin: Origin) -> bool {
@@ -100,12 +110,29 @@ impl Grant {
             (Some(folder), Some(note)) if self.reach == Reach::Folder => note.starts_with(folder),
             (own, needed) => own == needed,
         };
-        self.effect == need.effect && is_own && reaches && fits && (need.only_adds || !self.only_adds)
+        self.effect == need.effect
+            && is_own
+            && reaches
+            && fits
+            && (need.only_adds || !self.only_adds)
     }
 
     /// Whether both allow the same.
     pub(crate) fn is_like(&self, other: &Self) -> bool {
-        let Self { id, origin, granted_at, note, .. } = self.clone();
-        *self == Self { id, origin, granted_at, note, ..other.clone() }
+        let Self {
+            id,
+            origin,
+            granted_at,
+            note,
+            ..
+        } = self.clone();
+        *self
+            == Self {
+                id,
+                origin,
+                granted_at,
+                note,
+                ..other.clone()
+            }
     }
 }

@@ -29,15 +29,28 @@ struct Saved {
 
 /// Version 1 knew one assistant and one vault, and held the vault's `ID:PATH` in `reach`.
 fn from_version_1(mut saved: Value) -> Value {
-    for grant in saved.get_mut("grants").and_then(Value::as_array_mut).into_iter().flatten() {
-        let Some(grant) = grant.as_object_mut() else { continue };
+    for grant in saved
+        .get_mut("grants")
+        .and_then(Value::as_array_mut)
+        .into_iter()
+        .flatten()
+    {
+        let Some(grant) = grant.as_object_mut() else {
+            continue;
+        };
         let vault = grant.get("reach").and_then(|reach| reach.get("here"));
-        let id = vault.and_then(Value::as_str).and_then(|identity| identity.split(':').next());
+        let id = vault
+            .and_then(Value::as_str)
+            .and_then(|identity| identity.split(':').next());
         let vault = id.map(|id| json!({"name": MAIN_VAULT, "identity": id}));
         if vault.is_some() {
             grant.insert("reach".to_owned(), json!(Reach::Here));
         }
-        let added = [("vault", json!(vault)), ("assistant", json!(AssistantId::default())), ("onlyAdds", json!(false))];
+        let added = [
+            ("vault", json!(vault)),
+            ("assistant", json!(AssistantId::default())),
+            ("onlyAdds", json!(false)),
+        ];
         grant.extend(added.map(|(key, value)| (key.to_owned(), value)));
     }
     saved
@@ -50,17 +63,28 @@ fn from_version_2(saved: Value) -> Value {
 
 impl GrantStore {
     pub fn in_folder(state_folder: &Path) -> Self {
-        Self { file: state_folder.join("grants.json"), temporary: Mutex::default(), saving: Mutex::default() }
+        Self {
+            file: state_folder.join("grants.json"),
+            temporary: Mutex::default(),
+            saving: Mutex::default(),
+        }
     }
 
     /// The file is read each time. A damaged one grants nothing.
     pub fn all(&self) -> Vec<Grant> {
-        [self.load().unwrap_or_default(), self.temporary.lock().clone()].concat()
+        [
+            self.load().unwrap_or_default(),
+            self.temporary.lock().clone(),
+        ]
+        .concat()
     }
 
     pub fn warning(&self) -> Option<String> {
         let cause = self.load().err()?;
-        Some(format!("{} can't be read, so it grants nothing: {cause}", self.file.display()))
+        Some(format!(
+            "{} can't be read, so it grants nothing: {cause}",
+            self.file.display()
+        ))
     }
 
     pub fn add(&self, grants: Vec<Grant>) -> Result<()> {
@@ -68,7 +92,8 @@ impl GrantStore {
             list.retain(|old| !new.iter().any(|new| old.is_like(new)));
             list.extend(new);
         }
-        let (saved, temporary): (Vec<_>, Vec<_>) = grants.into_iter().partition(|grant| grant.reach.is_saved());
+        let (saved, temporary): (Vec<_>, Vec<_>) =
+            grants.into_iter().partition(|grant| grant.reach.is_saved());
         if !saved.is_empty() {
             self.update(|list| merge(list, saved))?;
         }
@@ -96,9 +121,14 @@ impl GrantStore {
         })
     }
 
-    /// Drops the grants of runs or connections that have ended, and says whether there were any. No I/O.
+    /// Drops the grants of runs or connections that have ended, and says whether there were any. No
+    /// I/O.
     pub fn end(&self, ended: impl Fn(&Grant) -> bool) -> bool {
-        self.temporary.lock().extract_if(.., |grant| ended(grant)).count() > 0
+        self.temporary
+            .lock()
+            .extract_if(.., |grant| ended(grant))
+            .count()
+            > 0
     }
 
     pub fn clear_unsaved(&self) {
@@ -107,7 +137,10 @@ impl GrantStore {
     }
 
     fn load(&self) -> io::Result<Vec<Grant>> {
-        Ok(versioned::load_migrated::<Saved>(&self.file, &[from_version_1, from_version_2])?.grants)
+        Ok(
+            versioned::load_migrated::<Saved>(&self.file, &[from_version_1, from_version_2])?
+                .grants,
+        )
     }
 
     fn update(&self, change: impl FnOnce(&mut Vec<Grant>)) -> Result<()> {
@@ -115,7 +148,8 @@ impl GrantStore {
         let save = || {
             let mut grants = match self.load() {
                 Err(cause) if cause.kind() == io::ErrorKind::InvalidData => {
-                    std::fs::rename(&self.file, self.file.with_extension("json.damaged")).map(|()| Vec::new())?
+                    std::fs::rename(&self.file, self.file.with_extension("json.damaged"))
+                        .map(|()| Vec::new())?
                 }
                 loaded => loaded?,
             };

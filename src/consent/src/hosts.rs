@@ -6,8 +6,17 @@ use protocol::limits;
 use url::Host;
 
 /// The endings that lead to this machine or its own network.
-const LOCAL_DOMAINS: [&str; 9] =
-    ["localhost", "localdomain", "localdomain6", "local", "internal", "lan", "home", "home.arpa", "intranet"];
+const LOCAL_DOMAINS: [&str; 9] = [
+    "localhost",
+    "localdomain",
+    "localdomain6",
+    "local",
+    "internal",
+    "lan",
+    "home",
+    "home.arpa",
+    "intranet",
+];
 
 /// In ASCII, so that a look-alike shows as what it is.
 pub fn host_of(address: &str) -> Option<String> {
@@ -15,17 +24,24 @@ pub fn host_of(address: &str) -> Option<String> {
     if address.contains(|c: char| c == '\\' || c.is_control()) {
         return None;
     }
-    let url = url::Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https" | "ws" | "wss"))?;
-    url.host_str().filter(|host| host.len() <= limits::NAME_BYTES).map(str::to_owned)
+    let url = url::Url::parse(address)
+        .ok()
+        .filter(|url| matches!(url.scheme(), "http" | "https" | "ws" | "wss"))?;
+    url.host_str()
+        .filter(|host| host.len() <= limits::NAME_BYTES)
+        .map(str::to_owned)
 }
 
-/// Whether `host`, as [`host_of`] gives it, is a loopback, link-local or private address, or a name for one.
+/// Whether `host`, as [`host_of`] gives it, is a loopback, link-local or private address, or a name
+/// for one.
 pub fn is_local(host: &str) -> bool {
     match Host::parse(host.trim_end_matches('.')) {
         Ok(Host::Ipv4(address)) => is_local_v4(address),
         Ok(Host::Ipv6(address)) => is_local_v6(address),
         // A name without a dot is looked up on the local network.
-        Ok(Host::Domain(name)) => !name.contains('.') || LOCAL_DOMAINS.iter().any(|domain| is_below(&name, domain)),
+        Ok(Host::Domain(name)) => {
+            !name.contains('.') || LOCAL_DOMAINS.iter().any(|domain| is_below(&name, domain))
+        }
         Err(_) => !host.is_empty(),
     }
 }
@@ -51,20 +67,30 @@ fn listed_host(entry: &str) -> Option<String> {
 }
 
 fn is_below(name: &str, domain: &str) -> bool {
-    name.strip_suffix(domain).is_some_and(|start| start.ends_with('.'))
+    name.strip_suffix(domain)
+        .is_some_and(|start| start.ends_with('.'))
 }
 
 fn is_local_v4(address: Ipv4Addr) -> bool {
     // This network, the range that carriers and VPNs share, protocol assignments and benchmarks.
-    let is_reserved = matches!(address.octets(), [0, ..] | [100, 64..=127, ..] | [192, 0, 0, _] | [198, 18..=19, ..]);
+    let is_reserved = matches!(
+        address.octets(),
+        [0, ..] | [100, 64..=127, ..] | [192, 0, 0, _] | [198, 18..=19, ..]
+    );
     let is_for_many = address.is_multicast() || address.is_broadcast();
-    address.is_loopback() || address.is_private() || address.is_link_local() || is_reserved || is_for_many
+    address.is_loopback()
+        || address.is_private()
+        || address.is_link_local()
+        || is_reserved
+        || is_for_many
 }
 
 fn is_local_v6(address: Ipv6Addr) -> bool {
-    let inner = |high: u16, low: u16| is_local_v4(Ipv4Addr::from((u32::from(high) << 16) | u32::from(low)));
+    let inner =
+        |high: u16, low: u16| is_local_v4(Ipv4Addr::from((u32::from(high) << 16) | u32::from(low)));
     match address.segments() {
-        // These hold an IPv4 address: compatible (with `::` and `::1`), mapped, translated, NAT64 and 6to4.
+        // These hold an IPv4 address: compatible (with `::` and `::1`), mapped, translated, NAT64
+        // and 6to4.
         [0, 0, 0, 0, 0, 0 | 0xffff, high, low]
         | [0, 0, 0, 0, 0xffff, 0, high, low]
         | [0x64, 0xff9b, 0, 0, 0, 0, high, low]
@@ -92,18 +118,41 @@ mod tests {
         for spelling in local.split(' ') {
             assert!(is_local(&host(spelling)), "{spelling}");
         }
-        for spelling in ["example.org", "localhost.example.org", "my.notlocal", "172.32.0.1", "[2001:db8::1]"] {
+        for spelling in [
+            "example.org",
+            "localhost.example.org",
+            "my.notlocal",
+            "172.32.0.1",
+            "[2001:db8::1]",
+        ] {
             assert!(!is_local(&host(spelling)), "{spelling}");
         }
     }
 
     #[test]
     fn an_allowlist_has_exact_hosts_and_suffixes() {
-        let list = ["Example.org", "*.bücher.example", "https://a.example/x", "*", ""].map(str::to_owned);
-        for spelling in ["example.org", "EXAMPLE.org.:8080", "a.b.xn--bcher-kva.example", "a.example"] {
+        let list = [
+            "Example.org",
+            "*.bücher.example",
+            "https://a.example/x",
+            "*",
+            "",
+        ]
+        .map(str::to_owned);
+        for spelling in [
+            "example.org",
+            "EXAMPLE.org.:8080",
+            "a.b.xn--bcher-kva.example",
+            "a.example",
+        ] {
             assert!(is_on_allowlist(&host(spelling), &list), "{spelling}");
         }
-        for spelling in ["www.example.org", "bücher.example", "xbücher.example", "example.org@b.example"] {
+        for spelling in [
+            "www.example.org",
+            "bücher.example",
+            "xbücher.example",
+            "example.org@b.example",
+        ] {
             assert!(!is_on_allowlist(&host(spelling), &list), "{spelling}");
             assert!(is_on_allowlist(&host(spelling), &[]));
         }

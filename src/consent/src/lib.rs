@@ -1,4 +1,5 @@
-//! Who may do what: profiles, grants, the consent decision and open requests. It never opens a vault.
+//! Who may do what: profiles, grants, the consent decision and open requests. It never opens a
+//! vault.
 
 mod approved;
 mod broker;
@@ -15,7 +16,8 @@ mod scope;
 
 pub use approved::{Approved, Proposal};
 pub use broker::{
-    Answering, Attempt, Broker, CallId, Entered, Outcome, Receipt, Request, RequestDetails, Run, Shows, Waiter,
+    Answering, Attempt, Broker, CallId, Entered, Outcome, Receipt, Request, RequestDetails, Run,
+    Shows, Waiter,
 };
 pub use connection::{Confinement, Connection};
 pub use decide::{Policy, Verdict};

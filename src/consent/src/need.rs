@@ -17,16 +17,31 @@ pub struct Need {
 
 impl Need {
     pub fn of(effect: Effect, action: &'static str) -> Self {
-        Self { effect, action: Some(action), subject: None, only_adds: false }
+        Self {
+            effect,
+            action: Some(action),
+            subject: None,
+            only_adds: false,
+        }
     }
 
     /// Effects follow the files touched: anything in `memory/` is `memory`.
     pub fn at(effect: Effect, action: &'static str, path: &VaultPath, only_adds: bool) -> Self {
-        let effect = if path.is_in_memory() { Effect::Memory } else { effect };
-        Self { effect, action: Some(action), subject: Some(text::nfc(path.as_str()).into_owned()), only_adds }
+        let effect = if path.is_in_memory() {
+            Effect::Memory
+        } else {
+            effect
+        };
+        Self {
+            effect,
+            action: Some(action),
+            subject: Some(text::nfc(path.as_str()).into_owned()),
+            only_adds,
+        }
     }
 
-    /// How far it can be granted: as its effect can, but for an address on this machine or its network.
+    /// How far it can be granted: as its effect can, but for an address on this machine or its
+    /// network.
     pub fn grantable(&self) -> Grantable {
         if self.effect == Effect::Web && self.subject.as_deref().is_some_and(is_local) {
             return Grantable::Never;
@@ -35,14 +50,21 @@ impl Need {
     }
 
     pub fn outside(effect: Effect, subject: String) -> Self {
-        Self { effect, action: None, subject: Some(subject), only_adds: false }
+        Self {
+            effect,
+            action: None,
+            subject: Some(subject),
+            only_adds: false,
+        }
     }
 }
 
 /// The part of `Authorize`'s subject that a grant remembers and the log may hold.
 pub fn subject_of(effect: Effect, subject: &str) -> Result<String> {
     if effect.is_in_vault() {
-        return Err(Error::invalid(format!("the effect {effect} belongs to the vault. Call the action itself.")));
+        return Err(Error::invalid(format!(
+            "the effect {effect} belongs to the vault. Call the action itself."
+        )));
     }
     match effect {
         Effect::Web => host_of(subject).ok_or_else(|| {

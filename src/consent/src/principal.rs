@@ -5,7 +5,8 @@ use std::sync::Arc;
 use protocol::{DEFAULT_ASSISTANT, MAIN_VAULT, Mode, Profile, Settings, USER};
 use serde::{Deserialize, Serialize};
 
-/// One assistant, for as long as its profile exists. A new profile of the same name has another `token`.
+/// One assistant, for as long as its profile exists. A new profile of the same name has another
+/// `token`.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct AssistantId {
     pub name: String,
@@ -15,7 +16,10 @@ pub struct AssistantId {
 
 impl Default for AssistantId {
     fn default() -> Self {
-        Self { name: DEFAULT_ASSISTANT.to_owned(), token: String::new() }
+        Self {
+            name: DEFAULT_ASSISTANT.to_owned(),
+            token: String::new(),
+        }
     }
 }
 
@@ -48,7 +52,13 @@ pub struct Principal {
 
 impl Principal {
     pub fn user() -> Self {
-        Self { id: AssistantId { name: USER.to_owned(), token: String::new() }, profile: Arc::default() }
+        Self {
+            id: AssistantId {
+                name: USER.to_owned(),
+                token: String::new(),
+            },
+            profile: Arc::default(),
+        }
     }
 
     pub fn name(&self) -> &str {
@@ -60,7 +70,11 @@ impl Principal {
     }
 
     pub fn mode(&self, settings: &Settings) -> Mode {
-        if self.is_user() { Mode::Agent } else { settings.mode.min(self.profile.mode.unwrap_or_default()) }
+        if self.is_user() {
+            Mode::Agent
+        } else {
+            settings.mode.min(self.profile.mode.unwrap_or_default())
+        }
     }
 
     pub fn has_memory(&self, settings: &Settings) -> bool {
@@ -69,7 +83,11 @@ impl Principal {
 
     /// Whether neither the settings nor its profile take this action away.
     pub fn has_action(&self, action: &str, settings: &Settings) -> bool {
-        let in_profile = self.profile.actions.as_ref().is_none_or(|own| own.iter().any(|name| name == action));
+        let in_profile = self
+            .profile
+            .actions
+            .as_ref()
+            .is_none_or(|own| own.iter().any(|name| name == action));
         self.is_user() || (!settings.disables(action) && (in_profile || action == "status"))
     }
 

@@ -32,10 +32,17 @@ struct Commits {
 impl RecentCommits {
     pub fn call_began(&self, now: Timestamp) {
         let mut activity = self.0.lock();
-        let idle = now.duration_since(activity.active_at).try_into().unwrap_or_default();
+        let idle = now
+            .duration_since(activity.active_at)
+            .try_into()
+            .unwrap_or_default();
         for commits in activity.by_vault.values_mut() {
             commits.paused |= limits::CONNECTION_IDLE <= idle;
-            commits.series = if limits::RUN_IDLE <= idle { 0 } else { commits.series };
+            commits.series = if limits::RUN_IDLE <= idle {
+                0
+            } else {
+                commits.series
+            };
         }
         activity.active_at = now;
     }
@@ -52,19 +59,38 @@ impl RecentCommits {
             commits.all.pop_front();
         }
         commits.all.push_back(commit);
-        commits.series = if std::mem::take(&mut commits.paused) { 1 } else { commits.series + 1 };
+        commits.series = if std::mem::take(&mut commits.paused) {
+            1
+        } else {
+            commits.series + 1
+        };
         activity.active_at = now;
     }
 
     /// The commits since the last pause, oldest first.
     pub fn latest_series(&self, vault: &str) -> Vec<i64> {
-        let series = |own: &Commits| own.all.range(own.all.len().saturating_sub(own.series)..).copied().collect();
-        self.0.lock().by_vault.get(vault).map(series).unwrap_or_default()
+        let series = |own: &Commits| {
+            own.all
+                .range(own.all.len().saturating_sub(own.series)..)
+                .copied()
+                .collect()
+        };
+        self.0
+            .lock()
+            .by_vault
+            .get(vault)
+            .map(series)
+            .unwrap_or_default()
     }
 
     /// Oldest first.
     pub fn all(&self, vault: &str) -> Vec<i64> {
-        self.0.lock().by_vault.get(vault).map(|own| own.all.clone().into()).unwrap_or_default()
+        self.0
+            .lock()
+            .by_vault
+            .get(vault)
+            .map(|own| own.all.clone().into())
+            .unwrap_or_default()
     }
 }
 

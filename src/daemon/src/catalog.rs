@@ -36,9 +36,13 @@ pub struct Catalog(Vec<Described>);
 
 impl Spec {
     pub fn is_open_to(&self, principal: &Principal, settings: &Settings) -> bool {
-        let is_off_too = self.counterpart.is_some_and(|released| settings.disables(released));
+        let is_off_too = self
+            .counterpart
+            .is_some_and(|released| settings.disables(released));
         principal.is_user()
-            || (self.audience != Audience::User && principal.has_action(self.name, settings) && !is_off_too)
+            || (self.audience != Audience::User
+                && principal.has_action(self.name, settings)
+                && !is_off_too)
     }
 }
 
@@ -46,8 +50,15 @@ impl Described {
     fn of(spec: Spec, generator: &mut SchemaGenerator) -> Self {
         let mut schema = (spec.schema)(generator).to_value();
         simplify(&mut schema);
-        let fields = schema["properties"].as_object().cloned().unwrap_or_default();
-        Self { spec, fields, required: serde_json::from_value(schema["required"].take()).unwrap_or_default() }
+        let fields = schema["properties"]
+            .as_object()
+            .cloned()
+            .unwrap_or_default();
+        Self {
+            spec,
+            fields,
+            required: serde_json::from_value(schema["required"].take()).unwrap_or_default(),
+        }
     }
 
     pub fn takes(&self, field: &str) -> bool {
@@ -61,8 +72,15 @@ impl Described {
 
 impl Catalog {
     pub fn new(specs: impl IntoIterator<Item = Spec>) -> Self {
-        let mut generator = SchemaSettings::draft07().with(|it| it.inline_subschemas = true).into_generator();
-        Self(specs.into_iter().map(|spec| Described::of(spec, &mut generator)).collect())
+        let mut generator = SchemaSettings::draft07()
+            .with(|it| it.inline_subschemas = true)
+            .into_generator();
+        Self(
+            specs
+                .into_iter()
+                .map(|spec| Described::of(spec, &mut generator))
+                .collect(),
+        )
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Described> + Clone {
@@ -85,14 +103,21 @@ impl Catalog {
             effect: spec.effect,
             fields: fields.keys().cloned().collect(),
         };
-        ActionList { actions: self.all().map(entry).collect() }
+        ActionList {
+            actions: self.all().map(entry).collect(),
+        }
     }
 }
 
-/// Keeps what every model's API understands: one type a field, and no `null`, format, bound or doc comment.
+/// Keeps what every model's API understands: one type a field, and no `null`, format, bound or doc
+/// comment.
 fn simplify(schema: &mut Value) {
-    let Some(schema) = schema.as_object_mut() else { return };
-    schema.retain(|key, _| ["type", "enum", "items", "properties", "required"].contains(&key.as_str()));
+    let Some(schema) = schema.as_object_mut() else {
+        return;
+    };
+    schema.retain(|key, _| {
+        ["type", "enum", "items", "properties", "required"].contains(&key.as_str())
+    });
     for (key, value) in schema {
         match (key.as_str(), value) {
             ("type", kinds @ Value::Array(_)) => *kinds = kinds[0].take(),

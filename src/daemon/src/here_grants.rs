@@ -1,4 +1,5 @@
-//! A `here` grant is for a note, not for its name. It ends when the note moves or goes, and never passes to another.
+//! A `here` grant is for a note, not for its name. It ends when the note moves or goes, and never
+//! passes to another.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
@@ -38,31 +39,53 @@ impl Touched {
                 changing_hands.extend(file.paths().iter().map(name));
             }
         }
-        Self { edited, changing_hands }
+        Self {
+            edited,
+            changing_hands,
+        }
     }
 }
 
 impl VaultGrants<'_> {
-    /// All grants, but for the `here` grants whose name no longer means their note, or won't in the course of the plan.
+    /// All grants, but for the `here` grants whose name no longer means their note, or won't in the
+    /// course of the plan.
     pub fn usable_for(&self, touched: &Touched) -> Vec<Grant> {
         let mut grants = self.service.grants.all();
         let mut notes = HashMap::new();
-        for grant in grants.iter().filter(|grant| self.is_for(grant, &touched.edited)) {
-            let note = self.note_now(grant).and_then(|(note, fate)| self.same_note(grant, note, fate));
+        for grant in grants
+            .iter()
+            .filter(|grant| self.is_for(grant, &touched.edited))
+        {
+            let note = self
+                .note_now(grant)
+                .and_then(|(note, fate)| self.same_note(grant, note, fate));
             notes.insert(grant.id.clone(), note);
         }
         self.save(&grants, &notes);
-        grants.retain(|grant| notes.get(&grant.id) != Some(&None) && !self.is_for(grant, &touched.changing_hands));
+        grants.retain(|grant| {
+            notes.get(&grant.id) != Some(&None) && !self.is_for(grant, &touched.changing_hands)
+        });
         grants
     }
 
-    /// Ends the grants of the notes that have moved or gone, and lets the others know their note's new version.
+    /// Ends the grants of the notes that have moved or gone, and lets the others know their note's
+    /// new version.
     pub fn after_commit(&self, touched: &Touched) {
         let grants = self.service.grants.all();
         let mut notes = HashMap::new();
-        for grant in grants.iter().filter(|grant| self.is_for(grant, &touched.edited)) {
+        for grant in grants
+            .iter()
+            .filter(|grant| self.is_for(grant, &touched.edited))
+        {
             let has_moved = self.is_for(grant, &touched.changing_hands);
-            notes.insert(grant.id.clone(), if has_moved { None } else { self.note_now(grant).map(|(note, _)| note) });
+            notes.insert(
+                grant.id.clone(),
+                if has_moved {
+                    None
+                } else {
+                    self.note_now(grant).map(|(note, _)| note)
+                },
+            );
         }
         self.save(&grants, &notes);
     }
@@ -70,26 +93,44 @@ impl VaultGrants<'_> {
     fn is_for(&self, grant: &Grant, names: &HashSet<String>) -> bool {
         grant.reach == Reach::Here
             && grant.vault.as_ref() == Some(self.key)
-            && grant.subject.as_ref().is_some_and(|subject| names.contains(subject))
+            && grant
+                .subject
+                .as_ref()
+                .is_some_and(|subject| names.contains(subject))
     }
 
     /// The file that has the grant's name now, and what was seen to happen to that name.
     fn note_now(&self, grant: &Grant) -> Option<(NoteIdentity, Fate)> {
-        let file = self.vault.unfiltered().open_file(&VaultPath::parse(grant.subject.as_ref()?).ok()?).ok()?;
+        let file = self
+            .vault
+            .unfiltered()
+            .open_file(&VaultPath::parse(grant.subject.as_ref()?).ok()?)
+            .ok()?;
         let folder = self.vault.root().folder(file.path.parent().as_str()).ok()?;
-        let fate = self.service.name_watch.lock().take_fate(&grant.id, &folder, file.path.name());
-        Some((identity(&file.stamp, &file.read_all().unwrap_or_default()), fate))
+        let fate = self
+            .service
+            .name_watch
+            .lock()
+            .take_fate(&grant.id, &folder, file.path.name());
+        Some((
+            identity(&file.stamp, &file.read_all().unwrap_or_default()),
+            fate,
+        ))
     }
 
     /// `now`, if that is the grant's note or a new version of it.
     fn same_note(&self, grant: &Grant, now: NoteIdentity, fate: Fate) -> Option<NoteIdentity> {
-        let Some(known) = &grant.note else { return Some(now) };
+        let Some(known) = &grant.note else {
+            return Some(now);
+        };
         let is_same = match fate {
             Fate::Lost => false,
             // Without a birth time, a new file may have been given the old one's number.
             _ if is_same_file(known, &now) && known.born.is_some() => true,
             Fate::Saved => true,
-            Fate::Unknown if is_same_file(known, &now) => known.lines.is_empty() || shared_lines(known, &now) > 0.0,
+            Fate::Unknown if is_same_file(known, &now) => {
+                known.lines.is_empty() || shared_lines(known, &now) > 0.0
+            }
             Fate::Unknown => {
                 let is_newer = now.born.is_none_or(|born| born >= known.changed);
                 is_newer && shared_lines(known, &now) > 0.5 && !self.is_elsewhere(known)
@@ -101,17 +142,20 @@ impl VaultGrants<'_> {
     fn is_elsewhere(&self, note: &NoteIdentity) -> bool {
         let mut is_found = false;
         let walked = self.vault.unfiltered().walk(&VaultPath::root(), |entry| {
-            is_found |= is_same_file(note, &identity(&entry.stamp, &[])) && !entry.path.name().ends_with('~');
+            is_found |= is_same_file(note, &identity(&entry.stamp, &[]))
+                && !entry.path.name().ends_with('~');
         });
         is_found || walked.is_err()
     }
 
-    /// An edit alone seldom writes to the disk: only once the stored lines have become a poor likeness.
+    /// An edit alone seldom writes to the disk: only once the stored lines have become a poor
+    /// likeness.
     fn save(&self, grants: &[Grant], notes: &HashMap<String, Option<NoteIdentity>>) {
         let is_outdated = |grant: &Grant| match (notes.get(&grant.id), &grant.note) {
             (None, _) => false,
             (Some(Some(now)), Some(known)) => {
-                !is_same_file(known, now) || (known.lines != now.lines && shared_lines(now, known) < 0.75)
+                !is_same_file(known, now)
+                    || (known.lines != now.lines && shared_lines(now, known) < 0.75)
             }
             _ => true,
         };
@@ -123,7 +167,8 @@ impl VaultGrants<'_> {
                 self.service.changed(ChangedPart::Grants);
             }
         }
-        let lasts = |id: &str| grants.iter().any(|grant| grant.id == id) && notes.get(id) != Some(&None);
+        let lasts =
+            |id: &str| grants.iter().any(|grant| grant.id == id) && notes.get(id) != Some(&None);
         self.service.name_watch.lock().keep_only(lasts);
     }
 }
@@ -151,6 +196,10 @@ fn is_same_file(a: &NoteIdentity, b: &NoteIdentity) -> bool {
 
 /// The part of the sampled lines of `note` that `other` has too, from 0 to 1.
 fn shared_lines(note: &NoteIdentity, other: &NoteIdentity) -> f64 {
-    let shared = note.lines.iter().filter(|line| other.lines.contains(line)).count();
+    let shared = note
+        .lines
+        .iter()
+        .filter(|line| other.lines.contains(line))
+        .count();
     shared as f64 / note.lines.len().max(1) as f64
 }

@@ -14,7 +14,8 @@ use vault::{Checkpoints, KnownVaults, Share, Vault, VaultOptions, VaultSource, V
 
 use crate::reference_keys::ReferenceKeys;
 
-/// A commit that takes longer at the daemon's end is taken back at the next start, as after a crash.
+/// A commit that takes longer at the daemon's end is taken back at the next start, as after a
+/// crash.
 const LAST_COMMITS: Duration = Duration::from_secs(30);
 const BETWEEN_PROBES: Duration = Duration::from_millis(200);
 
@@ -50,11 +51,20 @@ impl Hosting {
     pub fn new(places: Places) -> Self {
         let known_vaults = Arc::new(KnownVaults::load(&places.state));
         let checkpoints = Arc::new(Checkpoints::in_folder(&places.state));
-        Self { places, known_vaults, checkpoints, writers: Mutex::default() }
+        Self {
+            places,
+            known_vaults,
+            checkpoints,
+            writers: Mutex::default(),
+        }
     }
 
     pub fn host(&self, name: &str, location: &Path) -> VaultHost {
-        let source = VaultSource::new(location.to_owned(), self.places.clone(), self.known_vaults.clone());
+        let source = VaultSource::new(
+            location.to_owned(),
+            self.places.clone(),
+            self.known_vaults.clone(),
+        );
         let (index, model) = Default::default();
         VaultHost {
             name: name.to_owned(),
@@ -85,7 +95,11 @@ impl Hosting {
 
     /// Each vault has a lock of its own, so that one on a stalled disk holds up no other.
     pub fn lock_folder(&self, name: &str) -> PathBuf {
-        if name == MAIN_VAULT { self.places.state.clone() } else { self.places.state.join("locks").join(name) }
+        if name == MAIN_VAULT {
+            self.places.state.clone()
+        } else {
+            self.places.state.join("locks").join(name)
+        }
     }
 
     fn writer(&self, name: &str, location: &Path) -> Arc<Writer> {
@@ -100,17 +114,29 @@ impl Hosting {
                 return last.writer.clone();
             }
             // The change that hangs in the old folder holds the usual lock.
-            lock_folder = self.places.state.join("locks").join(format!("{name}.{}", writers.len()));
+            lock_folder = self
+                .places
+                .state
+                .join("locks")
+                .join(format!("{name}.{}", writers.len()));
         }
         let writer = Arc::new(Writer::new(self.checkpoints.clone(), lock_folder));
-        writers.push(NamedWriter { vault: name.to_owned(), location: location.to_owned(), writer: writer.clone() });
+        writers.push(NamedWriter {
+            vault: name.to_owned(),
+            location: location.to_owned(),
+            writer: writer.clone(),
+        });
         writer
     }
 }
 
 impl VaultHost {
     pub fn apply(&self, settings: &Settings, places: &Places) {
-        let Settings { memory_enabled, respect_excluded_files, .. } = *settings;
+        let Settings {
+            memory_enabled,
+            respect_excluded_files,
+            ..
+        } = *settings;
         self.source.set_options(VaultOptions {
             memory_enabled,
             respect_excluded_files,
@@ -120,25 +146,39 @@ impl VaultHost {
         *self.model.lock() = places.expand(&settings.embedding_model);
     }
 
-    /// Tells the vault what the profiles keep from their assistants, so that it follows those through renames.
-    /// Returns whether that is anything new.
+    /// Tells the vault what the profiles keep from their assistants, so that it follows those
+    /// through renames. Returns whether that is anything new.
     pub fn read_shares(&self, places: &Places) -> bool {
         let profiles = ProfileStore::in_folder(&places.state);
-        let principals =
-            profiles.names().unwrap_or_default().into_iter().filter_map(|name| profiles.load(&name).ok()?);
+        let principals = profiles
+            .names()
+            .unwrap_or_default()
+            .into_iter()
+            .filter_map(|name| profiles.load(&name).ok()?);
         let reaching = principals.filter(|principal| principal.reaches_vault(&self.name));
-        self.source.set_shares(reaching.filter_map(|principal| Share::of(&principal, Some(&self.name)).ok()?).collect())
+        self.source.set_shares(
+            reaching
+                .filter_map(|principal| Share::of(&principal, Some(&self.name)).ok()?)
+                .collect(),
+        )
     }
 
     pub fn index(&self) -> &Index {
-        self.index.get_or_init(|| Index::start(self.source.clone(), self.cache.clone(), self.model.lock().clone()))
+        self.index.get_or_init(|| {
+            Index::start(
+                self.source.clone(),
+                self.cache.clone(),
+                self.model.lock().clone(),
+            )
+        })
     }
 
     pub fn started_index(&self) -> Option<&Index> {
         self.index.get()
     }
 
-    /// Takes back what a crash left, and has the index look at the vault. Only `main` is indexed before it is used.
+    /// Takes back what a crash left, and has the index look at the vault. Only `main` is indexed
+    /// before it is used.
     pub fn start(&self) {
         if self.name == MAIN_VAULT {
             let source = self.source.clone();
@@ -149,7 +189,9 @@ impl VaultHost {
             }
             self.index();
         }
-        self.started_index().iter().for_each(|index| index.set_model(self.model.lock().clone()));
+        self.started_index()
+            .iter()
+            .for_each(|index| index.set_model(self.model.lock().clone()));
     }
 
     /// A change recovers from a crash under the write lock instead.
@@ -178,10 +220,17 @@ impl VaultHost {
         let opens = unless_stalled(location, move || source.open().is_ok());
         // One that is only slow to open is still within reach.
         let accessible = opens.unwrap_or_else(|| check_answering(location).is_ok());
-        VaultEntry { name: self.name.clone(), path: location.display().to_string(), accessible }
+        VaultEntry {
+            name: self.name.clone(),
+            path: location.display().to_string(),
+            accessible,
+        }
     }
 
     pub fn key(&self, view: &View) -> VaultKey {
-        VaultKey { name: self.name.clone(), identity: view.id().to_owned() }
+        VaultKey {
+            name: self.name.clone(),
+            identity: view.id().to_owned(),
+        }
     }
 }

@@ -12,11 +12,24 @@ pub fn start() {
         layer
             .with_field_prefix(None)
             .with_syslog_identifier("jarvis-vaultd".to_owned())
-            .with_priority_mappings(PriorityMappings { info: Priority::Informational, ..PriorityMappings::new() })
+            .with_priority_mappings(PriorityMappings {
+                info: Priority::Informational,
+                ..PriorityMappings::new()
+            })
     });
-    let plain = || tracing_subscriber::fmt::layer().with_target(false).log_internal_errors(false);
-    let standard_error = journal.is_none().then(|| plain().with_writer(std::io::stderr));
+    let plain = || {
+        tracing_subscriber::fmt::layer()
+            .with_target(false)
+            .log_internal_errors(false)
+    };
+    let standard_error = journal
+        .is_none()
+        .then(|| plain().with_writer(std::io::stderr));
     // A library's messages could quote a call, and so a note.
     let own = Targets::new().with_targets(OWN_CRATES.map(|name| (name, Level::INFO)));
-    let _ = tracing_subscriber::registry().with(journal).with(standard_error).with(own).try_init();
+    let _ = tracing_subscriber::registry()
+        .with(journal)
+        .with(standard_error)
+        .with(own)
+        .try_init();
 }

@@ -55,7 +55,8 @@ use crate::service::Service;
 /// After the last commit, a slow search is not waited for.
 const LAST_REPLIES: Duration = Duration::from_secs(2);
 
-/// The calls of all vaults together can't take the threads of those that need none. Idle threads end.
+/// The calls of all vaults together can't take the threads of those that need none. Idle threads
+/// end.
 const MOST_THREADS: usize = (protocol::limits::VAULTS + 2) * disk::MOST_CALLS_AT_A_FOLDER;
 
 type Failure = Box<dyn std::error::Error>;
@@ -87,8 +88,11 @@ fn start(name: &str) -> Result<(), Failure> {
     limit_spare_memory();
     journal::start();
     let (sender, signals) = mpsc::unbounded_channel();
-    let service =
-        Arc::new(Service::new(&actions::CATALOG, Places::find().ok_or("this user has no home folder")?, sender));
+    let service = Arc::new(Service::new(
+        &actions::CATALOG,
+        Places::find().ok_or("this user has no home folder")?,
+        sender,
+    ));
     let runtime = tokio::runtime::Builder::new_current_thread()
         .thread_name("serve")
         .max_blocking_threads(MOST_THREADS)
@@ -99,21 +103,30 @@ fn start(name: &str) -> Result<(), Failure> {
     served
 }
 
-async fn serve(service: Arc<Service>, name: &str, mut signals: mpsc::UnboundedReceiver<Signal>) -> Result<(), Failure> {
+async fn serve(
+    service: Arc<Service>,
+    name: &str,
+    mut signals: mpsc::UnboundedReceiver<Signal>,
+) -> Result<(), Failure> {
     let mut terminate = signal(SignalKind::terminate())?;
     let mut interrupt = signal(SignalKind::interrupt())?;
     // Past a limit on file size, a write must fail, and not kill the daemon.
     let _file_too_large = signal(SignalKind::from_raw(libc::SIGXFSZ))?;
-    let mut bus = Bus::serve(service.clone(), name).await.map_err(|error| match error {
-        zbus::Error::NameTaken => format!(
-            "{name} is already taken on the session bus, so another daemon is running. \
+    let mut bus = Bus::serve(service.clone(), name)
+        .await
+        .map_err(|error| match error {
+            zbus::Error::NameTaken => format!(
+                "{name} is already taken on the session bus, so another daemon is running. \
              Stop that one. If an assistant owns the name, choose another with --bus-name."
-        ),
-        error => format!("can't serve as {name} on the session bus: {error}"),
-    })?;
+            ),
+            error => format!("can't serve as {name} on the session bus: {error}"),
+        })?;
     tokio::spawn(upkeep::run(service.clone()));
-    let notifier =
-        Notifier::start(name.to_owned(), service.notifications_wanted(), service.lacks_notifications.clone());
+    let notifier = Notifier::start(
+        name.to_owned(),
+        service.notifications_wanted(),
+        service.lacks_notifications.clone(),
+    );
     let ended = loop {
         tokio::select! {
             _ = terminate.recv() => break Ok(()),

@@ -1,7 +1,9 @@
 //! A line's identity, whatever its spaces and line end. Grants store it, so it is a format.
 
 /// FNV-1a, over all but ASCII white space.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
 pub struct LineHash(pub u64);
 
 impl LineHash {
@@ -14,12 +16,16 @@ impl LineHash {
     /// For a line that comes in pieces.
     pub fn continued(self, piece: &[u8]) -> Self {
         let filled = piece.iter().filter(|byte| !byte.is_ascii_whitespace());
-        Self(filled.fold(self.0, |hash, byte| (hash ^ u64::from(*byte)).wrapping_mul(0x0100_0000_01b3)))
+        Self(filled.fold(self.0, |hash, byte| {
+            (hash ^ u64::from(*byte)).wrapping_mul(0x0100_0000_01b3)
+        }))
     }
 
     /// Those of the lines that aren't blank.
     pub fn all(text: &[u8]) -> impl Iterator<Item = Self> {
-        lines(text).map(Self::of).filter(|hash| *hash != Self::BLANK)
+        lines(text)
+            .map(Self::of)
+            .filter(|hash| *hash != Self::BLANK)
     }
 }
 

@@ -1,5 +1,5 @@
-//! What has happened to the name of a granted note. Only events tell an editor's atomic save from a deletion and a
-//! new note. They wait in the kernel until a call asks, so no thread runs.
+//! What has happened to the name of a granted note. Only events tell an editor's atomic save from a
+//! deletion and a new note. They wait in the kernel until a call asks, so no thread runs.
 
 use std::collections::HashMap;
 use std::io;
@@ -39,7 +39,8 @@ struct Departure {
 }
 
 impl NameWatch {
-    /// What was seen since the last call for this grant, whose note is `name` in `folder`. It watches from now on.
+    /// What was seen since the last call for this grant, whose note is `name` in `folder`. It
+    /// watches from now on.
     pub fn take_fate(&mut self, grant: &str, folder: &Folder, name: &str) -> Fate {
         self.read_events();
         let before = self.watched.remove(grant);
@@ -51,16 +52,30 @@ impl NameWatch {
             _ => Fate::Unknown,
         };
         if let Some(folder) = watch {
-            self.watched.insert(grant.to_owned(), Watched { folder, name: name.to_owned(), fate: Fate::Unknown });
+            self.watched.insert(
+                grant.to_owned(),
+                Watched {
+                    folder,
+                    name: name.to_owned(),
+                    fate: Fate::Unknown,
+                },
+            );
         }
         fate
     }
 
     pub fn keep_only(&mut self, is_kept: impl Fn(&str) -> bool) {
-        let dropped: Vec<_> = self.watched.extract_if(|grant, _| !is_kept(grant)).collect();
+        let dropped: Vec<_> = self
+            .watched
+            .extract_if(|grant, _| !is_kept(grant))
+            .collect();
         let Some(inotify) = &self.inotify else { return };
         for (_, Watched { folder, .. }) in dropped {
-            if self.watched.values().all(|watched| watched.folder != folder) {
+            if self
+                .watched
+                .values()
+                .all(|watched| watched.folder != folder)
+            {
                 // It fails for a folder that is gone, whose watch has ended by itself.
                 let _ = inotify.watches().remove(folder);
             }
@@ -72,7 +87,11 @@ impl NameWatch {
             self.inotify = Inotify::init().ok();
         }
         let by_handle = format!("/proc/self/fd/{}", folder.as_fd().as_raw_fd());
-        self.inotify.as_ref()?.watches().add(by_handle, WatchMask::DELETE | WatchMask::MOVE).ok()
+        self.inotify
+            .as_ref()?
+            .watches()
+            .add(by_handle, WatchMask::DELETE | WatchMask::MOVE)
+            .ok()
     }
 
     fn read_events(&mut self) {
@@ -89,11 +108,19 @@ impl NameWatch {
             };
             for event in events {
                 is_whole &= !event.mask.contains(EventMask::Q_OVERFLOW);
-                let Some(name) = event.name.map(|name| name.to_string_lossy().into_owned()) else { continue };
+                let Some(name) = event.name.map(|name| name.to_string_lossy().into_owned()) else {
+                    continue;
+                };
                 if event.mask.contains(EventMask::DELETE) {
                     self.note(&event.wd, &name, Fate::Lost);
                 } else if event.mask.contains(EventMask::MOVED_FROM) {
-                    departures.insert(event.cookie, Departure { folder: event.wd, name });
+                    departures.insert(
+                        event.cookie,
+                        Departure {
+                            folder: event.wd,
+                            name,
+                        },
+                    );
                 } else {
                     self.note_arrival(departures.remove(&event.cookie), &event.wd, &name);
                 }
@@ -103,18 +130,29 @@ impl NameWatch {
             self.note(&folder, &name, Fate::Lost);
         }
         if !is_whole {
-            for watched in self.watched.values_mut().filter(|watched| watched.fate == Fate::Saved) {
+            for watched in self
+                .watched
+                .values_mut()
+                .filter(|watched| watched.fate == Fate::Saved)
+            {
                 watched.fate = Fate::Unknown;
             }
         }
     }
 
     fn note_arrival(&mut self, from: Option<Departure>, folder: &WatchDescriptor, name: &str) {
-        // From a folder that isn't watched, it may be another note, or an editor's file from elsewhere.
-        let Some(from) = from else { return self.note(folder, name, Fate::Unknown) };
+        // From a folder that isn't watched, it may be another note, or an editor's file from
+        // elsewhere.
+        let Some(from) = from else {
+            return self.note(folder, name, Fate::Unknown);
+        };
         let is_beside = from.folder == *folder;
         // Some editors set the old file aside and write a new one.
-        let of_source = if is_beside && is_temporary(name, &from.name) { Fate::Saved } else { Fate::Lost };
+        let of_source = if is_beside && is_temporary(name, &from.name) {
+            Fate::Saved
+        } else {
+            Fate::Lost
+        };
         self.note(&from.folder, &from.name, of_source);
         let of_target = match (is_temporary(&from.name, name), is_beside) {
             (true, true) => Fate::Saved,
@@ -133,10 +171,13 @@ impl NameWatch {
     }
 }
 
-/// Whether `name` is one that a program uses while it saves `note`: hidden, or not of the note's kind.
+/// Whether `name` is one that a program uses while it saves `note`: hidden, or not of the note's
+/// kind.
 fn is_temporary(name: &str, note: &str) -> bool {
     match (VaultPath::parse(name), VaultPath::parse(note)) {
-        (Ok(name), Ok(note)) => !name.is_markdown() && !note.extension().is_some_and(|own| name.has_extension(own)),
+        (Ok(name), Ok(note)) => {
+            !name.is_markdown() && !note.extension().is_some_and(|own| name.has_extension(own))
+        }
         (name, _) => name.is_err(),
     }
 }

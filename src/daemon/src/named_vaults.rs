@@ -25,8 +25,8 @@ impl NamedVaults {
     }
 
     pub fn load(&self) -> Result<Vec<NamedVault>> {
-        let saved: Saved =
-            versioned::load(&self.0).map_err(|cause| Error::io(format!("read {}", self.0.display()), cause))?;
+        let saved: Saved = versioned::load(&self.0)
+            .map_err(|cause| Error::io(format!("read {}", self.0.display()), cause))?;
         Ok(saved.vaults)
     }
 

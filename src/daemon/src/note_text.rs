@@ -1,4 +1,5 @@
-//! What the actions on a note's text share. The `notes` crate works out the text; these find and plan the files.
+//! What the actions on a note's text share. The `notes` crate works out the text; these find and
+//! plan the files.
 
 use std::ops::Range;
 
@@ -31,10 +32,13 @@ pub fn require_markdown(path: &VaultPath) -> Result<()> {
     if path.is_markdown() {
         return Ok(());
     }
-    Err(Error::invalid(format!("\"{path}\" is not a Markdown note. Name a .md file, or use read and write.")))
+    Err(Error::invalid(format!(
+        "\"{path}\" is not a Markdown note. Name a .md file, or use read and write."
+    )))
 }
 
-/// Gives a file that exists, at the revision that the caller has seen, the text that `new_text` makes of its own.
+/// Gives a file that exists, at the revision that the caller has seen, the text that `new_text`
+/// makes of its own.
 pub fn rewrite(
     draft: &mut Draft,
     context: &Context,
@@ -46,7 +50,11 @@ pub fn rewrite(
     let old = draft.read(&path)?;
     draft.require_revision(&path, revision)?;
     let new = new_text(&path, as_text(&path, &old)?)?;
-    Ok(Written { bytes: new.len(), revision: draft.replace(&path, new.into_bytes())?, path })
+    Ok(Written {
+        bytes: new.len(),
+        revision: draft.replace(&path, new.into_bytes())?,
+        path,
+    })
 }
 
 pub fn add_to(
@@ -59,24 +67,48 @@ pub fn add_to(
     let old = draft.read(&path)?;
     let text = as_text(&path, &old)?;
     let is_plain = !path.is_markdown() && heading.is_none();
-    let placed = if is_plain { Placed::at_end(text, content) } else { notes::append(text, heading, content)? };
+    let placed = if is_plain {
+        Placed::at_end(text, content)
+    } else {
+        notes::append(text, heading, content)?
+    };
     let heading = heading_to_tell(context, &placed, heading);
     draft.warn(placed.warnings);
     let bytes = placed.text.len();
-    let written = Written { bytes, revision: draft.append(&path, placed.text.into_bytes())?, path };
-    Ok(Appended { written, created: false, heading })
+    let written = Written {
+        bytes,
+        revision: draft.append(&path, placed.text.into_bytes())?,
+        path,
+    };
+    Ok(Appended {
+        written,
+        created: false,
+        heading,
+    })
 }
 
 /// A caller that may not read learns no more than the heading that it has `named`.
 pub fn heading_to_tell(context: &Context, placed: &Placed, named: Option<&str>) -> Option<String> {
-    let heading = if context.reads_freely() { placed.heading.as_deref() } else { named };
+    let heading = if context.reads_freely() {
+        placed.heading.as_deref()
+    } else {
+        named
+    };
     heading.map(|heading| shorten(heading, HEADING_CHARS).into_owned())
 }
 
 pub fn start(draft: &mut Draft, path: &VaultPath, text: String) -> Result<Appended> {
     let bytes = text.len();
     let path = draft.create(path, text.into_bytes())?;
-    Ok(Appended { written: Written { bytes, revision: draft.revision(&path)?, path }, created: true, heading: None })
+    Ok(Appended {
+        written: Written {
+            bytes,
+            revision: draft.revision(&path)?,
+            path,
+        },
+        created: true,
+        heading: None,
+    })
 }
 
 /// A section with its heading's line, or a block with its id.

@@ -15,7 +15,11 @@ pub fn reader<'a>(context: &'a Context) -> impl Fn(&str) -> Result<Value> + 'a {
     let files = RefCell::new(HashMap::<String, Result<Value>>::new());
     move |name| {
         let read = || Ok(context.view.obsidian_settings(name)?.unwrap_or_default());
-        files.borrow_mut().entry(name.to_owned()).or_insert_with(read).clone()
+        files
+            .borrow_mut()
+            .entry(name.to_owned())
+            .or_insert_with(read)
+            .clone()
     }
 }
 
@@ -26,17 +30,28 @@ pub fn settings_places(context: &Context) -> SettingsPlaces {
 
 /// Such as `de_DE.UTF-8`, from the variables that Obsidian takes the system's language from.
 pub fn system_locale() -> String {
-    let mut values = ["LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"].into_iter().flat_map(std::env::var);
+    let mut values = ["LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"]
+        .into_iter()
+        .flat_map(std::env::var);
     values.find(|value| !value.is_empty()).unwrap_or_default()
 }
 
 /// `set`, with each value in the type that its property has in the vault, or else in `note`.
-pub fn in_vaults_types(context: &Context, set: &Map<String, Value>, note: &str) -> Result<Map<String, Value>> {
+pub fn in_vaults_types(
+    context: &Context,
+    set: &Map<String, Value>,
+    note: &str,
+) -> Result<Map<String, Value>> {
     property_types(context).conform(set, note, context.now.date())
 }
 
 /// Refuses a note's whole `new` text if a property that it changes can't have its type.
-pub fn check_property_types(context: &Context, path: &VaultPath, old: &[u8], new: &str) -> Result<()> {
+pub fn check_property_types(
+    context: &Context,
+    path: &VaultPath,
+    old: &[u8],
+    new: &str,
+) -> Result<()> {
     if !path.is_markdown() || !without_bom(new).trim_start().starts_with("---") {
         return Ok(());
     }
@@ -54,7 +69,10 @@ fn property_types(context: &Context) -> PropertyTypes {
 /// The Tasks plugin too falls back to its defaults when it can't read its settings.
 pub fn task_settings(context: &Context) -> TaskSettings {
     TaskSettings::read(&reader(context)).unwrap_or_else(|error| {
-        context.warn([format!("The Tasks plugin's own statuses and settings were not used: {}", error.message)]);
+        context.warn([format!(
+            "The Tasks plugin's own statuses and settings were not used: {}",
+            error.message
+        )]);
         TaskSettings::of_new_plugin()
     })
 }

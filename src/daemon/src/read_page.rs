@@ -34,8 +34,23 @@ pub fn page_of(
     let digest = Digest::of(content);
     let file_bytes = content.len() as u64;
     let rest = from_offset(0..file_bytes, offset)?;
-    let bytes = content[rest.start as usize..].iter().copied().take(wanted_bytes(limit)).collect();
-    cut(path, &Window { digest, file_bytes, rest, bytes }, encoding, limit, context.warning_chars())
+    let bytes = content[rest.start as usize..]
+        .iter()
+        .copied()
+        .take(wanted_bytes(limit))
+        .collect();
+    cut(
+        path,
+        &Window {
+            digest,
+            file_bytes,
+            rest,
+            bytes,
+        },
+        encoding,
+        limit,
+        context.warning_chars(),
+    )
 }
 
 pub fn wanted_bytes(limit: Option<usize>) -> usize {
@@ -46,7 +61,10 @@ pub fn wanted_bytes(limit: Option<usize>) -> usize {
 pub fn from_offset(part: Range<u64>, offset: Option<u64>) -> Result<Range<u64>> {
     match offset.unwrap_or(0).max(part.start) {
         start if start <= part.end => Ok(start..part.end),
-        _ => Err(Error::invalid(format!("\"offset\" is past the end, which is at {}.", part.end))),
+        _ => Err(Error::invalid(format!(
+            "\"offset\" is past the end, which is at {}.",
+            part.end
+        ))),
     }
 }
 
@@ -65,12 +83,21 @@ pub fn cut(
         }
         Encoding::Utf8 if !window.digest.is_utf8 => return Err(Error::not_text(&path)),
         Encoding::Utf8 => {
-            let text = window.bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+            let text = window
+                .bytes
+                .utf8_chunks()
+                .next()
+                .map_or("", |chunk| chunk.valid());
             if text.is_empty() && !window.bytes.is_empty() {
-                return Err(Error::invalid("\"offset\" is inside a character. Use the nextOffset of a page."));
+                return Err(Error::invalid(
+                    "\"offset\" is inside a character. Use the nextOffset of a page.",
+                ));
             }
             // However small the limit, a page holds one character, or paging would never end.
-            let within = |limit: usize| text.floor_char_boundary(limit).max(text.ceil_char_boundary(1));
+            let within = |limit: usize| {
+                text.floor_char_boundary(limit)
+                    .max(text.ceil_char_boundary(1))
+            };
             let length = limit.map_or_else(|| fitting(text, room), within);
             (text[..length].to_owned(), length)
         }
@@ -81,7 +108,16 @@ pub fn cut(
     let complete = next_offset.is_none();
     let bytes = window.file_bytes;
     let revision = window.digest.revision;
-    Ok(ReadPage { path, content, encoding, offset, next_offset, complete, bytes, revision })
+    Ok(ReadPage {
+        path,
+        content,
+        encoding,
+        offset,
+        next_offset,
+        complete,
+        bytes,
+        revision,
+    })
 }
 
 /// The bytes of `text` that take at most `room` characters in JSON.

@@ -1,4 +1,5 @@
-//! What a vault's hidden files refer to. The index doesn't know them, and a move must not parse them all each time.
+//! What a vault's hidden files refer to. The index doesn't know them, and a move must not parse
+//! them all each time.
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
@@ -26,7 +27,13 @@ impl ReferenceKeys {
             return parsed.keys;
         }
         let keys = Arc::new(References::of(path, text).keys());
-        self.0.lock().insert(path.clone(), Parsed { revision, keys: keys.clone() });
+        self.0.lock().insert(
+            path.clone(),
+            Parsed {
+                revision,
+                keys: keys.clone(),
+            },
+        );
         keys
     }
 

@@ -5,9 +5,20 @@ use serde_json::{Map, Value, json};
 
 /// Kept free for a `nextOffset` in place of null.
 const OFFSET_BYTES: usize = 24;
-/// The first of these that a reply has is the list that its offsets count. An outline has `tags` too.
-const LISTS: [&str; 10] =
-    ["matches", "entries", "rows", "tasks", "links", "findings", "files", "headings", "tags", "properties"];
+/// The first of these that a reply has is the list that its offsets count. An outline has `tags`
+/// too.
+const LISTS: [&str; 10] = [
+    "matches",
+    "entries",
+    "rows",
+    "tasks",
+    "links",
+    "findings",
+    "files",
+    "headings",
+    "tags",
+    "properties",
+];
 /// A canvas's offsets count these two as one list.
 const CANVAS_LISTS: [&str; 2] = ["nodes", "edges"];
 
@@ -25,11 +36,15 @@ impl ReplySize {
         if bytes <= self.most_bytes {
             return reply;
         }
-        self.shortened(&reply, bytes + OFFSET_BYTES - self.most_bytes).unwrap_or(reply)
+        self.shortened(&reply, bytes + OFFSET_BYTES - self.most_bytes)
+            .unwrap_or(reply)
     }
 
     fn shortened(self, reply: &Value, excess: usize) -> Option<Value> {
-        let mut page = reply.as_object().filter(|page| page.contains_key("nextOffset"))?.clone();
+        let mut page = reply
+            .as_object()
+            .filter(|page| page.contains_key("nextOffset"))?
+            .clone();
         let next = if page.contains_key("content") {
             shorten_text(&mut page, excess)?
         } else {
@@ -43,7 +58,10 @@ impl ReplySize {
 /// Gives how many entries are left, which is one at least.
 fn shorten_list(page: &mut Map<String, Value>, mut excess: usize) -> Option<u64> {
     let length = |key: &str| page.get(key).and_then(Value::as_array).map(Vec::len);
-    let keys = LISTS.into_iter().find(|key| length(key).is_some()).map_or(CANVAS_LISTS.to_vec(), |key| vec![key]);
+    let keys = LISTS
+        .into_iter()
+        .find(|key| length(key).is_some())
+        .map_or(CANVAS_LISTS.to_vec(), |key| vec![key]);
     let mut left: usize = keys.iter().filter_map(|key| length(key)).sum();
     if left <= 1 {
         return None;
@@ -70,7 +88,12 @@ fn shorten_text(page: &mut Map<String, Value>, mut excess: usize) -> Option<u64>
         let quoted = json!(content.pop()?).to_string();
         excess = excess.saturating_sub(quoted.len() - 2);
     }
-    let bytes = Some(if is_base64 { content.len() / 4 * 3 } else { content.len() }).filter(|bytes| *bytes > 0)?;
+    let bytes = Some(if is_base64 {
+        content.len() / 4 * 3
+    } else {
+        content.len()
+    })
+    .filter(|bytes| *bytes > 0)?;
     page.insert("content".to_owned(), content.into());
     page.insert("complete".to_owned(), false.into());
     Some(offset + bytes as u64)

@@ -1,4 +1,5 @@
-//! All that the daemon holds while it runs, and what follows when the settings change. Most methods may block.
+//! All that the daemon holds while it runs, and what follows when the settings change. Most methods
+//! may block.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -68,7 +69,11 @@ impl Shows for Work {
 
 impl Service {
     /// Only reads, since another daemon may turn out to be running.
-    pub fn new(catalog: &'static Catalog, places: Places, signals: mpsc::UnboundedSender<Signal>) -> Self {
+    pub fn new(
+        catalog: &'static Catalog,
+        places: Places,
+        signals: mpsc::UnboundedSender<Signal>,
+    ) -> Self {
         let config_file = ConfigFile::in_folder(&places.config);
         let state = places.state.clone();
         let hosting = Hosting::new(places);
@@ -105,7 +110,9 @@ impl Service {
         let mut working = tokio::task::spawn_blocking(move || own_visit.during(|| work(&service)));
         loop {
             if let Ok(done) = tokio::time::timeout(SLOW_CALL, &mut working).await {
-                return done.map_err(|_| Error::io("finish the call", "the daemon has a fault, or is stopping"));
+                return done.map_err(|_| {
+                    Error::io("finish the call", "the daemon has a fault, or is stopping")
+                });
             }
             if let Some(error) = visit.give_up_if_stalled() {
                 return Err(error);
@@ -127,12 +134,18 @@ impl Service {
 
     /// Why the user may not know that a request waits, and where to find it.
     pub fn unannounced(&self) -> Option<String> {
-        let cause = match (*self.notifications.borrow(), self.lacks_notifications.load(Ordering::Relaxed)) {
+        let cause = match (
+            *self.notifications.borrow(),
+            self.lacks_notifications.load(Ordering::Relaxed),
+        ) {
             (false, _) => "notifications are turned off",
             (true, true) => "this desktop has no notification server",
             (true, false) => return None,
         };
-        Some(format!("No notification can show a request, since {cause}. {}", Remedy::FindRequests))
+        Some(format!(
+            "No notification can show a request, since {cause}. {}",
+            Remedy::FindRequests
+        ))
     }
 
     /// Follows `obsidianNotifications`.
@@ -143,7 +156,9 @@ impl Service {
     /// Doesn't block.
     pub fn connection_closed(&self, connection: &Connection) {
         self.broker.connection_closed(connection);
-        self.end_grants(|grant| matches!(&grant.reach, Reach::Session(name) if *name == connection.name));
+        self.end_grants(
+            |grant| matches!(&grant.reach, Reach::Session(name) if *name == connection.name),
+        );
     }
 
     /// Only those of runs and connections. Doesn't block.
@@ -154,7 +169,9 @@ impl Service {
     }
 
     pub fn end_grants_of_ended_runs(&self) {
-        self.end_grants(|grant| matches!(&grant.reach, Reach::Run(run) if self.broker.open_run(run).is_none()));
+        self.end_grants(
+            |grant| matches!(&grant.reach, Reach::Run(run) if self.broker.open_run(run).is_none()),
+        );
     }
 
     /// Takes back what a crash left, and starts the index.
@@ -187,10 +204,17 @@ impl Service {
     }
 
     fn keep_checkpoints_within(&self, cap: u64) {
-        match self.hosting.checkpoints.keep_within(cap, |run| self.broker.open_run(run).is_some()) {
+        match self
+            .hosting
+            .checkpoints
+            .keep_within(cap, |run| self.broker.open_run(run).is_some())
+        {
             Ok(true) => self.changed(ChangedPart::Vault),
             Ok(false) => {}
-            Err(error) => tracing::warn!("the checkpoints stay over their cap for now: {}", error.message),
+            Err(error) => tracing::warn!(
+                "the checkpoints stay over their cap for now: {}",
+                error.message
+            ),
         }
     }
 
@@ -198,7 +222,12 @@ impl Service {
         let Places { state, cache, .. } = &self.hosting.places;
         let [file, state_folder, cache_folder] =
             [&self.config_file.path(), state, cache].map(|it| it.display().to_string());
-        CurrentSettings { settings: self.loaded().settings().clone(), file, state_folder, cache_folder }
+        CurrentSettings {
+            settings: self.loaded().settings().clone(),
+            file,
+            state_folder,
+            cache_folder,
+        }
     }
 
     pub fn reload_settings(&self) -> Result<()> {
@@ -207,24 +236,33 @@ impl Service {
     }
 
     /// Saves and applies the keys that `changes` derives from the file's settings.
-    pub fn update_config(&self, changes: impl FnOnce(&Settings) -> Map<String, Value>) -> Result<()> {
+    pub fn update_config(
+        &self,
+        changes: impl FnOnce(&Settings) -> Map<String, Value>,
+    ) -> Result<()> {
         let _configuring = self.configuring.lock();
         match self.save_config(changes) {
             Ok(saved) => self.apply(saved),
-            // A save can fail after the file has changed, and what is in force must be what it says.
-            Err(error) if error.kind == ErrorKind::Io => self.apply(self.config_file.load()).and(Err(error)),
+            // A save can fail after the file has changed, and what is in force must be what it
+            // says.
+            Err(error) if error.kind == ErrorKind::Io => {
+                self.apply(self.config_file.load()).and(Err(error))
+            }
             Err(error) => Err(error),
         }
     }
 
-    /// On a disk that the checkpoints have filled, a new cap must first make the room to be saved in.
+    /// On a disk that the checkpoints have filled, a new cap must first make the room to be saved
+    /// in.
     fn save_config(&self, changes: impl FnOnce(&Settings) -> Map<String, Value>) -> Result<Config> {
         let mut keys = Map::new();
         let saved = self.config_file.update(|settings| {
             keys = changes(settings);
             keys.clone()
         });
-        if saved.as_ref().is_err_and(|error| error.kind == ErrorKind::Io)
+        if saved
+            .as_ref()
+            .is_err_and(|error| error.kind == ErrorKind::Io)
             && self.hosting.checkpoints.is_disk_full()
             && let Some(cap) = Settings::from_keys(&keys)?.checkpoint_cap()
         {
@@ -255,7 +293,12 @@ impl Service {
 
     fn apply(&self, config: Config) -> Result<()> {
         let old = self.loaded();
-        let new = Arc::new(LoadedSettings::new(config, self.named_vaults.load(), Some(&old), &self.hosting));
+        let new = Arc::new(LoadedSettings::new(
+            config,
+            self.named_vaults.load(),
+            Some(&old),
+            &self.hosting,
+        ));
         *self.loaded.lock() = new.clone();
         let was = old.settings();
         let is = new.settings();
@@ -271,22 +314,35 @@ impl Service {
         if (was, &old.config.error) != (is, &new.config.error) {
             self.changed(ChangedPart::Settings);
         }
-        self.notifications.send_if_modified(|wanted| std::mem::replace(wanted, is.notifications) != is.notifications);
+        self.notifications.send_if_modified(|wanted| {
+            std::mem::replace(wanted, is.notifications) != is.notifications
+        });
         drop(old);
         new.start();
         self.cap_checkpoints();
         new.config.error.clone().map_or(Ok(()), Err)?;
-        // Only a note of where a switch came from, which would be wrong once that is turned on anew.
-        let _ = self.grants.remove(|grant| grant.is_provenance() && !new.settings().auto_approves(grant.effect));
+        // Only a note of where a switch came from, which would be wrong once that is turned on
+        // anew.
+        let _ = self
+            .grants
+            .remove(|grant| grant.is_provenance() && !new.settings().auto_approves(grant.effect));
         Ok(())
     }
 
-    /// Ends the runs, requests and unsaved grants of each vault that is gone or replaced, and all if the tool went off.
+    /// Ends the runs, requests and unsaved grants of each vault that is gone or replaced, and all
+    /// if the tool went off.
     fn end_what_has_no_vault(&self, old: &LoadedSettings, new: &LoadedSettings, main_moved: bool) {
         let went_off = old.settings().enabled && !new.settings().enabled;
         let is_gone = |vault: Option<&str>| {
             let location = |loaded: &LoadedSettings| {
-                Some(loaded.hosts().find(|it| Some(&*it.name) == vault)?.source.location().to_owned())
+                Some(
+                    loaded
+                        .hosts()
+                        .find(|it| Some(&*it.name) == vault)?
+                        .source
+                        .location()
+                        .to_owned(),
+                )
             };
             went_off || vault.map_or(main_moved, |_| location(old) != location(new))
         };

@@ -20,21 +20,40 @@ pub struct LoadedSettings {
 }
 
 impl LoadedSettings {
-    /// A vault keeps its host from `before`, and so its index, while its folder and the main switch stay the same.
-    pub fn new(config: Config, named: Result<Vec<NamedVault>>, before: Option<&Self>, hosting: &Hosting) -> Self {
+    /// A vault keeps its host from `before`, and so its index, while its folder and the main switch
+    /// stay the same.
+    pub fn new(
+        config: Config,
+        named: Result<Vec<NamedVault>>,
+        before: Option<&Self>,
+        hosting: &Hosting,
+    ) -> Self {
         let settings = &config.settings;
         let vaults_error = named.as_ref().err().cloned();
         let host = |name: &str, location: &Path| {
-            let mut old =
-                before.filter(|old| old.settings().enabled == settings.enabled).into_iter().flat_map(Self::hosts);
-            let kept = old.find(|old| old.name == name && old.source.location() == location).cloned();
+            let mut old = before
+                .filter(|old| old.settings().enabled == settings.enabled)
+                .into_iter()
+                .flat_map(Self::hosts);
+            let kept = old
+                .find(|old| old.name == name && old.source.location() == location)
+                .cloned();
             let host = kept.unwrap_or_else(|| Arc::new(hosting.host(name, location)));
             host.apply(settings, &hosting.places);
             host
         };
         let main = host(MAIN_VAULT, &hosting.places.vault(&settings.vault_path));
-        let named = named.iter().flatten().map(|vault| host(&vault.name, &vault.path)).collect();
-        Self { config, main, named, vaults_error }
+        let named = named
+            .iter()
+            .flatten()
+            .map(|vault| host(&vault.name, &vault.path))
+            .collect();
+        Self {
+            config,
+            main,
+            named,
+            vaults_error,
+        }
     }
 
     pub fn settings(&self) -> &Settings {
@@ -60,19 +79,29 @@ impl LoadedSettings {
     pub fn host(&self, principal: &Principal, name: Option<&str>) -> Result<&Arc<VaultHost>> {
         let hosts = self.hosts_of(principal);
         let wanted = name.or(principal.profile.vaults.first().map(String::as_str));
-        hosts.iter().copied().find(|host| Some(&*host.name) == wanted).ok_or_else(|| {
-            let names: Vec<&str> = hosts.iter().map(|host| &*host.name).collect();
-            let problem = format!("there is no vault \"{}\"", text::shorten(wanted.unwrap_or(MAIN_VAULT), 80));
-            ErrorKind::NotFound.because(match names.is_empty() {
-                true => format!("{problem}. Ask the user to give you one."),
-                false => format!("{problem}. Use one of: {}.", names.join(", ")),
+        hosts
+            .iter()
+            .copied()
+            .find(|host| Some(&*host.name) == wanted)
+            .ok_or_else(|| {
+                let names: Vec<&str> = hosts.iter().map(|host| &*host.name).collect();
+                let problem = format!(
+                    "there is no vault \"{}\"",
+                    text::shorten(wanted.unwrap_or(MAIN_VAULT), 80)
+                );
+                ErrorKind::NotFound.because(match names.is_empty() {
+                    true => format!("{problem}. Ask the user to give you one."),
+                    false => format!("{problem}. Use one of: {}.", names.join(", ")),
+                })
             })
-        })
     }
 
     /// Another vault's rules and profiles would not bind the notes that both hold.
     pub fn check_apart(&self, name: &str, location: &Path) -> Result<()> {
-        match self.hosts().find(|host| host.name != name && overlap(host.source.location(), location)) {
+        match self
+            .hosts()
+            .find(|host| host.name != name && overlap(host.source.location(), location))
+        {
             None => Ok(()),
             Some(other) => Err(Error::invalid(format!(
                 "{} is inside or around the vault \"{}\", or is that vault. Choose another folder.",
@@ -86,16 +115,21 @@ impl LoadedSettings {
         if let Some(error) = &self.config.error {
             tracing::warn!("{}", error.message);
         }
-        self.hosts().filter(|_| self.settings().enabled).for_each(|host| host.start());
+        self.hosts()
+            .filter(|_| self.settings().enabled)
+            .for_each(|host| host.start());
     }
 
     pub fn check_config(&self) -> Result<()> {
-        self.config.error.as_ref().map_or(Ok(()), |error| Err(ErrorKind::Disabled.because(&error.message)))
+        self.config.error.as_ref().map_or(Ok(()), |error| {
+            Err(ErrorKind::Disabled.because(&error.message))
+        })
     }
 
     pub fn check_enabled(&self) -> Result<()> {
         self.check_config()?;
-        let off = || ErrorKind::Disabled.because(format!("the obsidian tool is off. {}", Remedy::SetUp));
+        let off =
+            || ErrorKind::Disabled.because(format!("the obsidian tool is off. {}", Remedy::SetUp));
         self.settings().enabled.then_some(()).ok_or_else(off)
     }
 }

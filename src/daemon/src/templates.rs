@@ -12,7 +12,8 @@ use crate::obsidian_settings::{in_vaults_types, reader, system_locale};
 
 const LEFT_SHOWN: usize = 3;
 
-/// The text of a note made from `template`, with the properties of `set` and with `content` at its end.
+/// The text of a note made from `template`, with the properties of `set` and with `content` at its
+/// end.
 pub fn new_note(
     draft: &mut Draft,
     context: &Context,
@@ -22,7 +23,8 @@ pub fn new_note(
     content: &str,
 ) -> Result<String> {
     let templates = Templates::read(&reader(context), &system_locale())?;
-    let found = find_visible(draft, context, &templates, template)?.ok_or_else(|| not_found(template))?;
+    let found =
+        find_visible(draft, context, &templates, template)?.ok_or_else(|| not_found(template))?;
     let source = draft.read(&found)?;
     let source = as_text(&found, &source)?;
     let mut text = fill(context, &templates, source, path, None)?;
@@ -32,7 +34,9 @@ pub fn new_note(
     }
     if !set.is_empty() {
         let set = in_vaults_types(context, set, &text)?;
-        text = notes::set_properties(&text, &set, &[]).map_err(|error| error.at("in the filled template"))?.text;
+        text = notes::set_properties(&text, &set, &[])
+            .map_err(|error| error.at("in the filled template"))?
+            .text;
     }
     let edited = notes::append(&text, None, content)?;
     context.warn(edited.warnings);
@@ -40,13 +44,27 @@ pub fn new_note(
 }
 
 /// What Obsidian would start the note with.
-pub fn new_periodic_note(draft: &mut Draft, context: &Context, note: &PeriodicNote) -> Result<String> {
+pub fn new_periodic_note(
+    draft: &mut Draft,
+    context: &Context,
+    note: &PeriodicNote,
+) -> Result<String> {
     let templates = Templates::read(&reader(context), &system_locale())?;
-    let names = note.templates.iter().cloned().chain(templates.for_new_note(&note.path)).collect_vec();
-    let source = names.iter().find_map(|name| read_users_template(draft, context, &templates, name).transpose());
+    let names = note
+        .templates
+        .iter()
+        .cloned()
+        .chain(templates.for_new_note(&note.path))
+        .collect_vec();
+    let source = names
+        .iter()
+        .find_map(|name| read_users_template(draft, context, &templates, name).transpose());
     let source = source.transpose()?;
     if source.is_none() && !names.is_empty() {
-        context.warn(["The template in the vault's settings was not found, so the note starts without it.".to_owned()]);
+        context.warn([
+            "The template in the vault's settings was not found, so the note starts without it."
+                .to_owned(),
+        ]);
     }
     let template = source.as_ref().map_or("", |(_, text)| text);
     let text = fill(context, &templates, template, &note.path, Some(&note.date))?;
@@ -57,9 +75,13 @@ pub fn new_periodic_note(draft: &mut Draft, context: &Context, note: &PeriodicNo
 }
 
 fn not_found(template: &str) -> Error {
-    let error = ErrorKind::NotFound
-        .because(format!("there is no template {}. Use list or search to find it.", quote(template)));
-    Templates::path_of(template).iter().fold(error, Error::about_missing)
+    let error = ErrorKind::NotFound.because(format!(
+        "there is no template {}. Use list or search to find it.",
+        quote(template)
+    ));
+    Templates::path_of(template)
+        .iter()
+        .fold(error, Error::about_missing)
 }
 
 fn fill(
@@ -76,8 +98,18 @@ fn fill(
         return Err(Error::invalid(why).with_excerpts(format!("See {error}.")));
     }
     if !filled.left.is_empty() {
-        let shown = filled.left.iter().unique().take(LEFT_SHOWN).map(|left| quote(left)).join(", ");
-        let examples = if context.reads_freely() { format!(": {shown}") } else { String::new() };
+        let shown = filled
+            .left
+            .iter()
+            .unique()
+            .take(LEFT_SHOWN)
+            .map(|left| quote(left))
+            .join(", ");
+        let examples = if context.reads_freely() {
+            format!(": {shown}")
+        } else {
+            String::new()
+        };
         context.warn([format!(
             "No Templater code is run, and only dates and the title are filled in. {} of the template's commands or \
              placeholders stayed as written{examples}.",
@@ -88,32 +120,54 @@ fn fill(
 }
 
 /// A template that the caller names.
-fn find_visible(draft: &Draft, context: &Context, templates: &Templates, name: &str) -> Result<Option<VaultPath>> {
-    let Some(wanted) = Templates::path_of(name) else { return Ok(None) };
+fn find_visible(
+    draft: &Draft,
+    context: &Context,
+    templates: &Templates,
+    name: &str,
+) -> Result<Option<VaultPath>> {
+    let Some(wanted) = Templates::path_of(name) else {
+        return Ok(None);
+    };
     let namesakes = context.searcher().namesakes(&wanted, true)?;
     let mut files = Vec::new();
     for path in places(templates, &wanted).chain(namesakes).unique() {
-        files.extend(draft.find(&path)?.filter(|found| !found.is_folder).map(|found| found.path));
+        files.extend(
+            draft
+                .find(&path)?
+                .filter(|found| !found.is_folder)
+                .map(|found| found.path),
+        );
     }
     Ok(choose(templates, &wanted, &files))
 }
 
-/// A template that the user's settings name. People exclude their templates to keep them out of search, so it is
-/// read even where the caller can't see it. No message may name it.
+/// A template that the user's settings name. People exclude their templates to keep them out of
+/// search, so it is read even where the caller can't see it. No message may name it.
 fn read_users_template(
     draft: &mut Draft,
     context: &Context,
     templates: &Templates,
     name: &str,
 ) -> Result<Option<(VaultPath, String)>> {
-    let Some(wanted) = Templates::path_of(name) else { return Ok(None) };
-    let Some(path) = find_users_template(draft, context, templates, &wanted)? else { return Ok(None) };
+    let Some(wanted) = Templates::path_of(name) else {
+        return Ok(None);
+    };
+    let Some(path) = find_users_template(draft, context, templates, &wanted)? else {
+        return Ok(None);
+    };
     let content = match draft.find(&path)? {
-        Some(found) => draft.read(&found.path).map(|content| (found.path, content.to_vec())),
+        Some(found) => draft
+            .read(&found.path)
+            .map(|content| (found.path, content.to_vec())),
         None => context.view.with_excluded().read(&path),
     };
-    let text = content.ok().and_then(|(path, content)| Some((path, String::from_utf8(content).ok()?)));
-    let unreadable = || Error::invalid("the template in the vault's settings can't be read as text. Tell the user.");
+    let text = content
+        .ok()
+        .and_then(|(path, content)| Some((path, String::from_utf8(content).ok()?)));
+    let unreadable = || {
+        Error::invalid("the template in the vault's settings can't be read as text. Tell the user.")
+    };
     text.map(Some).ok_or_else(unreadable)
 }
 
@@ -131,7 +185,8 @@ fn find_users_template(
     if context.view.is_private(wanted) {
         return Err(private());
     }
-    // Obsidian saves a template's whole path, so the walk below is for settings that were typed by hand.
+    // Obsidian saves a template's whole path, so the walk below is for settings that were typed by
+    // hand.
     let view = context.view.with_excluded();
     if draft.find(wanted)?.is_some() || view.locate(wanted).is_ok_and(|found| found.is_some()) {
         return Ok(Some(wanted.clone()));
@@ -151,18 +206,36 @@ fn find_users_template(
 }
 
 fn places(templates: &Templates, wanted: &VaultPath) -> impl Iterator<Item = VaultPath> {
-    templates.folders.iter().flat_map(|folder| folder.join(wanted.as_str())).chain([wanted.clone()])
+    templates
+        .folders
+        .iter()
+        .flat_map(|folder| folder.join(wanted.as_str()))
+        .chain([wanted.clone()])
 }
 
-/// In the first place that has it, in any letter case. Else as a link, which leads into the templates' folders if it
-/// can.
+/// In the first place that has it, in any letter case. Else as a link, which leads into the
+/// templates' folders if it can.
 fn choose(templates: &Templates, wanted: &VaultPath, files: &[VaultPath]) -> Option<VaultPath> {
-    let in_place =
-        places(templates, wanted).find_map(|place| files.iter().find(|file| file.folded() == place.folded()));
-    let is_in_folders = |file: &VaultPath| templates.folders.iter().any(|folder| file.below(folder).is_some());
-    let as_link = |only_in_folders: bool| {
-        let resolver: Resolver = files.iter().filter(|file| !only_in_folders || is_in_folders(file)).cloned().collect();
-        resolver.resolve(wanted.as_str(), &VaultPath::root()).cloned()
+    let in_place = places(templates, wanted)
+        .find_map(|place| files.iter().find(|file| file.folded() == place.folded()));
+    let is_in_folders = |file: &VaultPath| {
+        templates
+            .folders
+            .iter()
+            .any(|folder| file.below(folder).is_some())
     };
-    in_place.cloned().or_else(|| as_link(true)).or_else(|| as_link(false))
+    let as_link = |only_in_folders: bool| {
+        let resolver: Resolver = files
+            .iter()
+            .filter(|file| !only_in_folders || is_in_folders(file))
+            .cloned()
+            .collect();
+        resolver
+            .resolve(wanted.as_str(), &VaultPath::root())
+            .cloned()
+    };
+    in_place
+        .cloned()
+        .or_else(|| as_link(true))
+        .or_else(|| as_link(false))
 }

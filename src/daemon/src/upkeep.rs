@@ -1,4 +1,5 @@
-//! What the daemon does by itself: recovering at the start, ending what is overdue, and stopping cleanly.
+//! What the daemon does by itself: recovering at the start, ending what is overdue, and stopping
+//! cleanly.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -36,7 +37,10 @@ pub async fn run(service: Arc<Service>) {
 pub async fn stop(service: &Arc<Service>) {
     let stopping = service.blocking(|service| {
         service.hosting.stop();
-        service.loaded().hosts().for_each(|host| host.source.flush());
+        service
+            .loaded()
+            .hosts()
+            .for_each(|host| host.source.flush());
         service.assistants.last_seen.save();
         service.given.save();
     });

@@ -17,7 +17,10 @@ pub struct Digest {
 
 impl Digest {
     pub fn of(content: &[u8]) -> Self {
-        Self { revision: Revision::of(content), is_utf8: str::from_utf8(content).is_ok() }
+        Self {
+            revision: Revision::of(content),
+            is_utf8: str::from_utf8(content).is_ok(),
+        }
     }
 
     /// Reads the whole file now, in constant memory.
@@ -31,7 +34,10 @@ impl Digest {
         loop {
             let read = file.read_at(&mut buffer[carried..], position)?;
             if read == 0 {
-                return Ok(Self { revision: Revision(hasher.finalize().into()), is_utf8: is_utf8 && carried == 0 });
+                return Ok(Self {
+                    revision: Revision(hasher.finalize().into()),
+                    is_utf8: is_utf8 && carried == 0,
+                });
             }
             let filled = carried + read;
             hasher.update(&buffer[carried..filled]);
@@ -39,7 +45,11 @@ impl Digest {
             carried = 0;
             if is_utf8 && let Err(error) = str::from_utf8(&buffer[..filled]) {
                 is_utf8 = error.error_len().is_none();
-                carried = if is_utf8 { filled - error.valid_up_to() } else { 0 };
+                carried = if is_utf8 {
+                    filled - error.valid_up_to()
+                } else {
+                    0
+                };
                 buffer.copy_within(filled - carried..filled, 0);
             }
         }
@@ -55,12 +65,22 @@ mod tests {
     #[test]
     fn a_character_may_straddle_two_chunks() {
         for (padding, tail) in (CHUNK_BYTES - 5..CHUNK_BYTES + 1).flat_map(|padding| {
-            [&b"\xf0\x9f\x98\x80 ok"[..], b"\xf0\x9f\x98", b"\xf0\x9f\x98 no", b"\xff"].map(|tail| (padding, tail))
+            [
+                &b"\xf0\x9f\x98\x80 ok"[..],
+                b"\xf0\x9f\x98",
+                b"\xf0\x9f\x98 no",
+                b"\xff",
+            ]
+            .map(|tail| (padding, tail))
         }) {
             let content = [&vec![b'a'; padding][..], tail].concat();
             let mut file = tempfile::tempfile().unwrap();
             file.write_all(&content).unwrap();
-            assert_eq!(Digest::of_file(&file).unwrap(), Digest::of(&content), "{padding} {tail:?}");
+            assert_eq!(
+                Digest::of_file(&file).unwrap(),
+                Digest::of(&content),
+                "{padding} {tail:?}"
+            );
         }
     }
 }

@@ -12,9 +12,14 @@ use rustix::io::Errno;
 
 use super::Stamp;
 
-const AS_FOLDER: OFlags = OFlags::RDONLY.union(OFlags::DIRECTORY).union(OFlags::CLOEXEC);
+const AS_FOLDER: OFlags = OFlags::RDONLY
+    .union(OFlags::DIRECTORY)
+    .union(OFlags::CLOEXEC);
 /// Without `NONBLOCK`, opening a FIFO hangs.
-const AS_FILE: OFlags = OFlags::RDONLY.union(OFlags::NONBLOCK).union(OFlags::NOCTTY).union(OFlags::CLOEXEC);
+const AS_FILE: OFlags = OFlags::RDONLY
+    .union(OFlags::NONBLOCK)
+    .union(OFlags::NOCTTY)
+    .union(OFlags::CLOEXEC);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum LinkKind {
@@ -34,13 +39,17 @@ impl Folder {
 
     /// The empty path opens this folder anew.
     pub fn folder(&self, path: &str) -> io::Result<Self> {
-        Ok(Self(self.open(if path.is_empty() { "." } else { path }, AS_FOLDER)?.into()))
+        Ok(Self(
+            self.open(if path.is_empty() { "." } else { path }, AS_FOLDER)?
+                .into(),
+        ))
     }
 
     /// Opens for reading whatever is there: the stamp says what.
     pub fn file(&self, path: &str) -> io::Result<(File, Stamp)> {
         let file = match self.open(path, AS_FILE) {
-            // The name led to a file that a commit has just swapped out and leased. Now it leads to the new one.
+            // The name led to a file that a commit has just swapped out and leased. Now it leads to
+            // the new one.
             Err(cause) if cause.kind() == io::ErrorKind::WouldBlock => self.open(path, AS_FILE)?,
             opened => opened?,
         };
@@ -59,7 +68,10 @@ impl Folder {
 
     /// Like [`Self::text`], but through symlinks, wherever they lead.
     pub fn linked_text(&self, path: &str, most_bytes: u64) -> io::Result<Option<String>> {
-        read_text(fs::openat(self, path, AS_FILE, Mode::empty()).map_err(Into::into), most_bytes)
+        read_text(
+            fs::openat(self, path, AS_FILE, Mode::empty()).map_err(Into::into),
+            most_bytes,
+        )
     }
 
     pub fn stamp(&self, name: &str) -> io::Result<Option<Stamp>> {
@@ -73,7 +85,10 @@ impl Folder {
     /// Why an entry is of [`Kind::Other`](super::Kind::Other).
     pub fn link_kind(&self, name: &str) -> Option<LinkKind> {
         let about = self.0.symlink_metadata(name).ok()?;
-        about.is_symlink().then_some(LinkKind::Symbolic).or(about.is_file().then_some(LinkKind::Hard))
+        about
+            .is_symlink()
+            .then_some(LinkKind::Symbolic)
+            .or(about.is_file().then_some(LinkKind::Hard))
     }
 
     /// What `name` leads to, through symlinks. `None` if that can't be told.
@@ -124,7 +139,13 @@ impl Folder {
         {
             return self.folder(top)?.open(rest, flags);
         }
-        Ok(fs::openat2(self, path, flags, Mode::empty(), ResolveFlags::BENEATH | ResolveFlags::NO_SYMLINKS)?)
+        Ok(fs::openat2(
+            self,
+            path,
+            flags,
+            Mode::empty(),
+            ResolveFlags::BENEATH | ResolveFlags::NO_SYMLINKS,
+        )?)
     }
 }
 
@@ -136,7 +157,10 @@ impl AsFd for Folder {
 
 /// Whether an open failed because nothing, or only a symlink or a socket, is on the way.
 pub fn is_absence(cause: &io::Error) -> bool {
-    matches!(Errno::from_io_error(cause), Some(Errno::NOENT | Errno::NOTDIR | Errno::LOOP | Errno::NXIO))
+    matches!(
+        Errno::from_io_error(cause),
+        Some(Errno::NOENT | Errno::NOTDIR | Errno::LOOP | Errno::NXIO)
+    )
 }
 
 fn read_text(opened: io::Result<OwnedFd>, most_bytes: u64) -> io::Result<Option<String>> {
@@ -150,7 +174,9 @@ fn read_text(opened: io::Result<OwnedFd>, most_bytes: u64) -> io::Result<Option<
     };
     let about = file.metadata()?;
     if !about.is_file() || about.len() > most_bytes {
-        return Err(io::Error::other(format!("it is not a plain file of at most {most_bytes} bytes")));
+        return Err(io::Error::other(format!(
+            "it is not a plain file of at most {most_bytes} bytes"
+        )));
     }
     let mut text = String::with_capacity(about.len() as usize + 1);
     file.take(most_bytes).read_to_string(&mut text)?;

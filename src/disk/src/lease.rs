@@ -45,7 +45,8 @@ impl Drop for Exclusive<'_> {
 }
 
 fn take_lease(file: &File, kind: libc::c_int) -> io::Result<()> {
-    // A program that arrives during the lease raises a signal. SIGIO would kill us; SIGURG is ignored.
+    // A program that arrives during the lease raises a signal. SIGIO would kill us; SIGURG is
+    // ignored.
     control(file, F_SETSIG, libc::SIGURG)?;
     control(file, libc::F_SETLEASE, kind).map(drop)
 }

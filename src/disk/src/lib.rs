@@ -12,5 +12,7 @@ pub use digest::Digest;
 pub use folder::{Folder, LinkKind, is_absence};
 pub use lease::{Exclusive, has_writers};
 pub use stage::{Access, clear_unsaved, clear_unsaved_in, save_private};
-pub use stalls::{MOST_CALLS_AT_A_FOLDER, Visit, begin_change, check_answering, take_turn, unless_stalled};
+pub use stalls::{
+    MOST_CALLS_AT_A_FOLDER, Visit, begin_change, check_answering, take_turn, unless_stalled,
+};
 pub use stamp::{Kind, Stamp};

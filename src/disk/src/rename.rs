@@ -33,13 +33,22 @@ impl Folder {
     fn link_and_unlink(&self, name: &str, target: &Folder, new_name: &str) -> io::Result<()> {
         match fs::linkat(self, name, target, new_name, AtFlags::empty()) {
             Ok(()) => {
-                self.remove_file(name).inspect_err(|_| drop(target.remove_file(new_name)))?;
-                // The kernel would go on showing two links for a while, which makes a file invisible.
-                let _ = fs::statx(target, new_name, AtFlags::STATX_FORCE_SYNC, StatxFlags::BASIC_STATS);
+                self.remove_file(name)
+                    .inspect_err(|_| drop(target.remove_file(new_name)))?;
+                // The kernel would go on showing two links for a while, which makes a file
+                // invisible.
+                let _ = fs::statx(
+                    target,
+                    new_name,
+                    AtFlags::STATX_FORCE_SYNC,
+                    StatxFlags::BASIC_STATS,
+                );
                 Ok(())
             }
             // No hard links either, as on exFAT: all that is left is to look first.
-            Err(Errno::PERM | Errno::NOTSUP | Errno::NOSYS) if target.stamp(new_name)?.is_none() => {
+            Err(Errno::PERM | Errno::NOTSUP | Errno::NOSYS)
+                if target.stamp(new_name)?.is_none() =>
+            {
                 self.0.rename(name, &target.0, new_name)
             }
             Err(cause) => Err(cause.into()),

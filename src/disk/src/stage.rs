@@ -37,7 +37,9 @@ impl Folder {
 
     pub fn create_folder(&self, name: &str, access: Access) -> io::Result<Folder> {
         fs::mkdirat(self, name, Mode::RWXU)?;
-        let made = self.folder(name).and_then(|folder| self.set_access(&folder, access, 0o2775).map(|()| folder));
+        let made = self
+            .folder(name)
+            .and_then(|folder| self.set_access(&folder, access, 0o2775).map(|()| folder));
         made.inspect_err(|_| drop(self.remove_folder(name)))
     }
 
@@ -50,7 +52,12 @@ impl Folder {
         self.sync().map(|()| folder)
     }
 
-    fn set_access(&self, new: &impl std::os::fd::AsFd, access: Access, inherited_bits: u32) -> io::Result<()> {
+    fn set_access(
+        &self,
+        new: &impl std::os::fd::AsFd,
+        access: Access,
+        inherited_bits: u32,
+    ) -> io::Result<()> {
         let mode = match access {
             Access::Private => return Ok(()),
             Access::Mode(mode) => mode,
@@ -66,7 +73,9 @@ impl Folder {
         };
         match fs::fchmod(new, Mode::from_raw_mode(mode)) {
             // FAT and some network file systems have no modes to set.
-            Err(rustix::io::Errno::PERM | rustix::io::Errno::NOTSUP | rustix::io::Errno::NOSYS) => Ok(()),
+            Err(rustix::io::Errno::PERM | rustix::io::Errno::NOTSUP | rustix::io::Errno::NOSYS) => {
+                Ok(())
+            }
             other => Ok(other?),
         }
     }
@@ -80,7 +89,10 @@ fn copy_attributes(old: &File, new: &impl std::os::fd::AsFd) {
     let mut names = vec![0; ATTRIBUTE_BYTES];
     let mut value = vec![0; ATTRIBUTE_BYTES];
     let listed = fs::flistxattr(old, &mut names[..]).unwrap_or(0);
-    for name in names[..listed].split(|byte| *byte == 0).filter(|name| !name.is_empty()) {
+    for name in names[..listed]
+        .split(|byte| *byte == 0)
+        .filter(|name| !name.is_empty())
+    {
         if let Ok(length) = fs::fgetxattr(old, name, &mut value[..]) {
             let _ = fs::fsetxattr(new, name, &value[..length], XattrFlags::empty());
         }
@@ -92,8 +104,15 @@ pub fn save_private(path: &Path, content: &[u8]) -> io::Result<()> {
     let (folder, name, staged) = prepare_save(path)?;
     let name = name.as_str();
     let old = folder.file(name).ok();
-    folder.create_file(&staged, content, old.as_ref().map_or(Access::Private, |(file, _)| Access::Like(file)))?;
-    folder.rename_over(&staged, name).inspect_err(|_| drop(folder.remove_file(&staged)))?;
+    folder.create_file(
+        &staged,
+        content,
+        old.as_ref()
+            .map_or(Access::Private, |(file, _)| Access::Like(file)),
+    )?;
+    folder
+        .rename_over(&staged, name)
+        .inspect_err(|_| drop(folder.remove_file(&staged)))?;
     folder.sync()
 }
 
@@ -102,10 +121,17 @@ pub fn clear_unsaved(path: &Path) {
     let _ = prepare_save(path);
 }
 
-/// Like [`clear_unsaved`], for each file of the folder, and for those whose first save was cut short.
+/// Like [`clear_unsaved`], for each file of the folder, and for those whose first save was cut
+/// short.
 pub fn clear_unsaved_in(folder: &Path) {
-    for name in Folder::open_root(folder).and_then(|folder| folder.names()).unwrap_or_default() {
-        let saved = name.strip_prefix('.').and_then(|name| name.strip_suffix(UNSAVED)).filter(|it| !it.is_empty());
+    for name in Folder::open_root(folder)
+        .and_then(|folder| folder.names())
+        .unwrap_or_default()
+    {
+        let saved = name
+            .strip_prefix('.')
+            .and_then(|name| name.strip_suffix(UNSAVED))
+            .filter(|it| !it.is_empty());
         clear_unsaved(&folder.join(saved.unwrap_or(&name)));
     }
 }
@@ -114,7 +140,9 @@ pub fn clear_unsaved_in(folder: &Path) {
 fn prepare_save(path: &Path) -> io::Result<(Folder, String, String)> {
     // A dotfile manager's symlink stays a symlink.
     let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let place = path.parent().zip(path.file_name().and_then(|name| name.to_str()));
+    let place = path
+        .parent()
+        .zip(path.file_name().and_then(|name| name.to_str()));
     let (parent, name) = place.ok_or(io::ErrorKind::InvalidFilename)?;
     let folder = Folder::open_root(parent)?;
     let staged = format!(".{name}{UNSAVED}");

@@ -20,7 +20,8 @@ pub enum Kind {
     Other,
 }
 
-/// Equal stamps mean equal content, if the first was taken when the file [had settled](Self::is_settled).
+/// Equal stamps mean equal content, if the first was taken when the file [had
+/// settled](Self::is_settled).
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Stamp {
     pub kind: Kind,
@@ -42,8 +43,13 @@ impl Stamp {
     }
 
     pub(super) fn at(folder: impl AsFd, name: &str, flags: AtFlags) -> rustix::io::Result<Self> {
-        fs::statx(folder, name, flags | AtFlags::NO_AUTOMOUNT, StatxFlags::BASIC_STATS | StatxFlags::BTIME)
-            .map(Self::from)
+        fs::statx(
+            folder,
+            name,
+            flags | AtFlags::NO_AUTOMOUNT,
+            StatxFlags::BASIC_STATS | StatxFlags::BTIME,
+        )
+        .map(Self::from)
     }
 
     pub fn is_same_file(&self, other: &Self) -> bool {
@@ -52,7 +58,11 @@ impl Stamp {
 
     /// Whether any change after `moment` must give another stamp.
     pub fn is_settled(&self, moment: SystemTime) -> bool {
-        let tick = if self.changed % (NANOS / 100) == 0 { COARSE_TICK } else { FINE_TICK };
+        let tick = if self.changed % (NANOS / 100) == 0 {
+            COARSE_TICK
+        } else {
+            FINE_TICK
+        };
         let since_1970 = moment.duration_since(UNIX_EPOCH).unwrap_or_default();
         self.changed < since_1970.saturating_sub(tick).as_nanos() as i128
     }
@@ -61,7 +71,8 @@ impl Stamp {
 impl From<Statx> for Stamp {
     fn from(stat: Statx) -> Self {
         let mode = u32::from(stat.stx_mode);
-        let nanos = |time: StatxTimestamp| i128::from(time.tv_sec) * NANOS + i128::from(time.tv_nsec);
+        let nanos =
+            |time: StatxTimestamp| i128::from(time.tv_sec) * NANOS + i128::from(time.tv_nsec);
         let kind = match FileType::from_raw_mode(mode) {
             FileType::Directory => Kind::Folder,
             // No link at all is a file that is being replaced.

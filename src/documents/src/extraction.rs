@@ -47,7 +47,10 @@ impl Contents {
 
     pub fn page_range(&self, page: usize) -> Option<Range<u64>> {
         let end = *self.page_ends.get(page.checked_sub(1)?)?;
-        Some(page.checked_sub(2).map_or(0, |before| self.page_ends[before])..end)
+        Some(
+            page.checked_sub(2)
+                .map_or(0, |before| self.page_ends[before])..end,
+        )
     }
 
     pub fn page_at(&self, offset: u64) -> usize {
@@ -57,7 +60,9 @@ impl Contents {
     /// From the bookmark with this index to the next of the same or a higher level.
     pub fn section(&self, index: usize) -> Option<Range<u64>> {
         let (own, later) = self.bookmarks.get(index..)?.split_first()?;
-        let next = later.iter().find(|next| next.level <= own.level && next.offset > own.offset);
+        let next = later
+            .iter()
+            .find(|next| next.level <= own.level && next.offset > own.offset);
         Some(own.offset..next.map_or(self.text_bytes(), |next| next.offset))
     }
 }
@@ -80,8 +85,15 @@ pub enum NoText {
 
 impl NoText {
     pub fn error(self, path: &VaultPath) -> Error {
-        let is_past_a_limit = matches!(self, Self::TooManyBytes | Self::TooManyPages | Self::TooMuchText);
-        let kind = if is_past_a_limit { ErrorKind::TooLarge } else { ErrorKind::InvalidRequest };
+        let is_past_a_limit = matches!(
+            self,
+            Self::TooManyBytes | Self::TooManyPages | Self::TooMuchText
+        );
+        let kind = if is_past_a_limit {
+            ErrorKind::TooLarge
+        } else {
+            ErrorKind::InvalidRequest
+        };
         kind.because(format!("\"{path}\" {self}."))
     }
 }
@@ -90,15 +102,32 @@ impl NoText {
 impl fmt::Display for NoText {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Scanned => write!(f, "is scanned: its pages are images with no text. An OCR program can add that"),
+            Self::Scanned => write!(
+                f,
+                "is scanned: its pages are images with no text. An OCR program can add that"
+            ),
             Self::Blank => write!(f, "has no text: its pages are blank, or only drawings"),
-            Self::UnnamedGlyphs => write!(f, "has no text: its fonts don't say which letters they draw"),
-            Self::Locked => write!(f, "is locked with a password. A copy saved without one can be read"),
+            Self::UnnamedGlyphs => write!(
+                f,
+                "has no text: its fonts don't say which letters they draw"
+            ),
+            Self::Locked => write!(
+                f,
+                "is locked with a password. A copy saved without one can be read"
+            ),
             Self::Broken => write!(f, "is broken, or is not a PDF"),
             Self::Crashed => write!(f, "is broken: reading it crashed or ran out of memory"),
             Self::TooSlow => write!(f, "is broken: reading it took too long"),
-            Self::TooManyBytes => write!(f, "is larger than {} GiB, the limit for a PDF", limits::FILE_BYTES >> 30),
-            Self::TooManyPages => write!(f, "has more than {} pages, the limit for a PDF", limits::PAGES),
+            Self::TooManyBytes => write!(
+                f,
+                "is larger than {} GiB, the limit for a PDF",
+                limits::FILE_BYTES >> 30
+            ),
+            Self::TooManyPages => write!(
+                f,
+                "has more than {} pages, the limit for a PDF",
+                limits::PAGES
+            ),
             Self::TooMuchText => write!(
                 f,
                 "has too much text: the limit is {} MiB, and {} characters on a page",

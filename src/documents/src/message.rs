@@ -10,7 +10,8 @@ pub const EXTRACTOR_FLAG: &str = "--extract-pdf";
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Message {
-    /// Always first. A child that ends before it has not looked at the file, which is therefore not to blame.
+    /// Always first. A child that ends before it has not looked at the file, which is therefore not
+    /// to blame.
     Confined,
     /// With the system's reason.
     NotConfined(String),

@@ -17,10 +17,23 @@ const PAGE_BREAK: &str = "\n\n";
 pub fn extract(pdf: &File, text: &mut impl Write) -> io::Result<Result<Contents, NoText>> {
     // This link still leads to the running program after an upgrade has replaced its file.
     let mut command = Command::new("/proc/self/exe");
-    command.arg0("jarvis-vaultd").arg(EXTRACTOR_FLAG).env_clear().current_dir("/");
-    let mut child = command.stdin(pdf.try_clone()?).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-    let mut output = child.stdout.take().map(|pipe| BufReader::new(Impatient(pipe)));
-    let heard = output.as_mut().map_or(Ok(None), |output| listen(output, text));
+    command
+        .arg0("jarvis-vaultd")
+        .arg(EXTRACTOR_FLAG)
+        .env_clear()
+        .current_dir("/");
+    let mut child = command
+        .stdin(pdf.try_clone()?)
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()?;
+    let mut output = child
+        .stdout
+        .take()
+        .map(|pipe| BufReader::new(Impatient(pipe)));
+    let heard = output
+        .as_mut()
+        .map_or(Ok(None), |output| listen(output, text));
     let _ = child.kill();
     let status = child.wait()?;
     match heard {
@@ -32,17 +45,30 @@ pub fn extract(pdf: &File, text: &mut impl Write) -> io::Result<Result<Contents,
 }
 
 /// `None` if the child broke off.
-fn listen(output: &mut impl BufRead, text: &mut impl Write) -> io::Result<Option<Result<Contents, NoText>>> {
+fn listen(
+    output: &mut impl BufRead,
+    text: &mut impl Write,
+) -> io::Result<Option<Result<Contents, NoText>>> {
     match next_message(output).unwrap_or(None) {
         Some(Message::Confined) => {}
-        Some(Message::NotConfined(why)) => return Err(io::Error::other(format!("it can't be confined: {why}"))),
-        _ => return Err(io::Error::other("the process that reads PDFs did not start")),
+        Some(Message::NotConfined(why)) => {
+            return Err(io::Error::other(format!("it can't be confined: {why}")));
+        }
+        _ => {
+            return Err(io::Error::other(
+                "the process that reads PDFs did not start",
+            ));
+        }
     }
     let mut contents = Contents::default();
     loop {
         let outcome = match next_message(output)? {
-            Some(Message::Page(_)) if contents.pages() == limits::PAGES => Err(NoText::TooManyPages),
-            Some(Message::Page(page)) if contents.text_bytes() + page.text.len() as u64 > limits::TEXT_BYTES => {
+            Some(Message::Page(_)) if contents.pages() == limits::PAGES => {
+                Err(NoText::TooManyPages)
+            }
+            Some(Message::Page(page))
+                if contents.text_bytes() + page.text.len() as u64 > limits::TEXT_BYTES =>
+            {
                 Err(NoText::TooMuchText)
             }
             Some(Message::Page(page)) => {
@@ -61,7 +87,11 @@ fn listen(output: &mut impl BufRead, text: &mut impl Write) -> io::Result<Option
 
 fn next_message(output: &mut impl BufRead) -> io::Result<Option<Message>> {
     let mut line = Vec::new();
-    if output.take(limits::MESSAGE_BYTES).read_until(b'\n', &mut line)? as u64 == limits::MESSAGE_BYTES {
+    if output
+        .take(limits::MESSAGE_BYTES)
+        .read_until(b'\n', &mut line)? as u64
+        == limits::MESSAGE_BYTES
+    {
         return Ok(Some(Message::NoText(NoText::TooMuchText)));
     }
     Ok(serde_json::from_slice(&line).ok())
@@ -71,7 +101,10 @@ fn add(contents: &mut Contents, mut page: Page, text: &mut impl Write) -> io::Re
     let number = contents.pages() + 1;
     let start = contents.text_bytes();
     page.marks.sort_by_key(|mark| mark.offset);
-    let marks = page.marks.iter().take(limits::BOOKMARKS - contents.bookmarks.len());
+    let marks = page
+        .marks
+        .iter()
+        .take(limits::BOOKMARKS - contents.bookmarks.len());
     contents.bookmarks.extend(marks.map(|mark| Bookmark {
         level: mark.level,
         title: shorten(&mark.title, limits::TITLE_CHARS).into_owned(),
@@ -114,18 +147,28 @@ mod tests {
     use super::*;
 
     fn hear(lines: &str) -> Option<Result<Contents, NoText>> {
-        listen(&mut format!("\"confined\"\n{lines}").as_bytes(), &mut io::sink()).unwrap()
+        listen(
+            &mut format!("\"confined\"\n{lines}").as_bytes(),
+            &mut io::sink(),
+        )
+        .unwrap()
     }
 
     #[test]
     fn a_child_that_lies_or_floods_is_held_to_the_limits() {
         let page = r#"{"page":{"text":"é","has_image":false,"marks":[{"level":1,"title":"t","offset":1}]}}"#;
         let contents = hear(&format!("{page}\n\"end\"\n")).unwrap().unwrap();
-        assert_eq!((contents.bookmarks[0].offset, contents.text_bytes()), (0, 4));
+        assert_eq!(
+            (contents.bookmarks[0].offset, contents.text_bytes()),
+            (0, 4)
+        );
         assert!(hear(&format!("{page}\n")).is_none() && hear("junk\n").is_none());
         let pages = format!("{page}\n").repeat(limits::PAGES + 1);
         assert_eq!(hear(&pages).unwrap().unwrap_err(), NoText::TooManyPages);
-        assert_eq!(hear(&"x".repeat(5 << 20)).unwrap().unwrap_err(), NoText::TooMuchText);
+        assert_eq!(
+            hear(&"x".repeat(5 << 20)).unwrap().unwrap_err(),
+            NoText::TooMuchText
+        );
     }
 
     #[test]

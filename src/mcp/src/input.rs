@@ -1,4 +1,5 @@
-//! Standard input that tells when it has ended. The MCP library itself would wait five seconds for open calls.
+//! Standard input that tells when it has ended. The MCP library itself would wait five seconds for
+//! open calls.
 
 use std::io;
 use std::pin::Pin;
@@ -14,7 +15,10 @@ pub struct Input {
 
 impl Input {
     pub fn new(has_ended: watch::Sender<bool>) -> Self {
-        Self { stdin: tokio::io::stdin(), has_ended }
+        Self {
+            stdin: tokio::io::stdin(),
+            has_ended,
+        }
     }
 }
 

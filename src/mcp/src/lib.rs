@@ -30,14 +30,23 @@ pub struct Bridge {
 
 impl Bridge {
     pub fn new(assistant: Assistant, options: Options) -> Self {
-        Self { relay: Arc::new(Relay::new(assistant)), options }
+        Self {
+            relay: Arc::new(Relay::new(assistant)),
+            options,
+        }
     }
 
     /// Serves standard input and output until the input ends.
     pub async fn serve(&self) -> Result<(), Fault> {
         let changes = tool_changes(self.relay.daemon.clone()).await?;
-        let streams = (Input::new(self.relay.input_has_ended.clone()), tokio::io::stdout());
-        match Server::new(self.relay.clone(), self.options.clone(), changes).serve(streams).await {
+        let streams = (
+            Input::new(self.relay.input_has_ended.clone()),
+            tokio::io::stdout(),
+        );
+        match Server::new(self.relay.clone(), self.options.clone(), changes)
+            .serve(streams)
+            .await
+        {
             Ok(running) => Ok(running.waiting().await.map(drop)?),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(fault) => Err(fault.into()),
@@ -50,8 +59,8 @@ impl Bridge {
     }
 }
 
-/// The guidance, sent anew whenever the tool changes. A daemon that has just started may have other settings than the
-/// last one.
+/// The guidance, sent anew whenever the tool changes. A daemon that has just started may have other
+/// settings than the last one.
 async fn tool_changes(assistant: Assistant) -> zbus::Result<watch::Receiver<String>> {
     let mut announcements = assistant.session.receive_tool_definition_changed().await?;
     let mut owners = assistant.session.inner().receive_owner_changed().await?;
@@ -77,5 +86,9 @@ async fn tool_changes(assistant: Assistant) -> zbus::Result<watch::Receiver<Stri
 
 /// Empty while there is no tool.
 async fn guidance(assistant: &Assistant) -> String {
-    assistant.tool_definition().await.map(|tool| tool.guidance).unwrap_or_default()
+    assistant
+        .tool_definition()
+        .await
+        .map(|tool| tool.guidance)
+        .unwrap_or_default()
 }

@@ -12,8 +12,15 @@ pub fn set_size(arguments: &mut Map<String, Value>) {
     if number(arguments, "limit") > 0 {
         return;
     }
-    let action = arguments.get("action").and_then(Value::as_str).unwrap_or_default();
-    let bytes = if action == "memory_search" { MEMORY_SEARCH_BYTES } else { PAGE_BYTES };
+    let action = arguments
+        .get("action")
+        .and_then(Value::as_str)
+        .unwrap_or_default();
+    let bytes = if action == "memory_search" {
+        MEMORY_SEARCH_BYTES
+    } else {
+        PAGE_BYTES
+    };
     // Also over `false`, which a client that must send every field sends for none.
     if action == "read" {
         arguments.insert("fill".to_owned(), true.into());
@@ -23,6 +30,12 @@ pub fn set_size(arguments: &mut Map<String, Value>) {
 
 /// As the daemon takes it: also as a string of JSON.
 fn number(arguments: &Map<String, Value>, field: &str) -> u64 {
-    let spelled = arguments.get(field).map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned));
-    spelled.and_then(|spelled| spelled.trim().parse::<f64>().ok()).map_or(0, |number| number as u64)
+    let spelled = arguments.get(field).map(|value| {
+        value
+            .as_str()
+            .map_or_else(|| value.to_string(), str::to_owned)
+    });
+    spelled
+        .and_then(|spelled| spelled.trim().parse::<f64>().ok())
+        .map_or(0, |number| number as u64)
 }

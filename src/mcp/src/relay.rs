@@ -6,7 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use client::{Assistant, Failure, Request, Result};
-use protocol::{ActionEffect, ActionEntry, Audience, Error, ErrorKind, Remedy, Revision, random_token, to_json};
+use protocol::{
+    ActionEffect, ActionEntry, Audience, Error, ErrorKind, Remedy, Revision, random_token, to_json,
+};
 use serde_json::{Value, json};
 use tokio::sync::{Mutex, OnceCell, watch};
 
@@ -54,9 +56,13 @@ impl Relay {
     pub async fn call(&self, call: Call, cancelled: impl Future<Output = ()>) -> Result<String> {
         let request = protocol::read_object(&call.json).map(Request::from).ok();
         let known = self.actions().await?;
-        let action = request.as_ref().and_then(|request| known.iter().find(|known| known.name == request.action()));
+        let action = request
+            .as_ref()
+            .and_then(|request| known.iter().find(|known| known.name == request.action()));
         // The daemon says what is wrong with it, and logs it.
-        let Some((mut request, action)) = request.zip(action) else { return self.daemon.act(&call.json).await };
+        let Some((mut request, action)) = request.zip(action) else {
+            return self.daemon.act(&call.json).await;
+        };
         check_offered(action)?;
         request.set("waitMs", call.wait_ms);
         let mut cancelled = pin!(cancelled);
@@ -65,14 +71,19 @@ impl Relay {
             let begun = self.send(action, request.clone(), cancelled).await?;
             return self.runs.add(request, vault, &begun).await.map(|()| begun);
         }
-        if action.name == "cancel" && request.text("run").is_none() && request.text("requestId").is_none() {
+        if action.name == "cancel"
+            && request.text("run").is_none()
+            && request.text("requestId").is_none()
+        {
             return self.cancel_all(&request).await;
         }
         if action.name == "end_run"
             && let Some(run) = request.text("run")
         {
             let run = self.runs.present_id(run).await;
-            let reply = self.send(action, request.with("run", &run), cancelled).await;
+            let reply = self
+                .send(action, request.with("run", &run), cancelled)
+                .await;
             if reply.is_ok() || is_run_lost(&reply) {
                 self.runs.forget(&run).await;
             }
@@ -87,8 +98,17 @@ impl Relay {
         let vault = vault_of(&self.daemon, &request).await?;
         let mut is_renewed = false;
         loop {
-            let current = self.runs.current(&self.daemon, vault.as_deref(), call.client.as_deref()).await;
-            let reply = self.send(action, request.clone().with("run", &current.id), cancelled.as_mut()).await;
+            let current = self
+                .runs
+                .current(&self.daemon, vault.as_deref(), call.client.as_deref())
+                .await;
+            let reply = self
+                .send(
+                    action,
+                    request.clone().with("run", &current.id),
+                    cancelled.as_mut(),
+                )
+                .await;
             let Some(run) = current.id else { return reply };
             if is_run_lost(&reply) && !current.is_new && !is_renewed {
                 self.runs.renew(&self.daemon, &run).await?;
@@ -109,7 +129,13 @@ impl Relay {
     /// Ends the runs, but for those in which a named assistant's request waits for the next bridge.
     pub async fn close(&self) {
         self.is_closing.store(true, Ordering::Relaxed);
-        let kept: Vec<String> = self.runs_with_requests.lock().await.values().cloned().collect();
+        let kept: Vec<String> = self
+            .runs_with_requests
+            .lock()
+            .await
+            .values()
+            .cloned()
+            .collect();
         for run in self.runs.ids().await {
             if !(self.daemon.is_named() && kept.contains(&run)) {
                 let _ = self.act(&Request::new("end_run").with("run", run)).await;
@@ -123,7 +149,9 @@ impl Relay {
         let mut all: Value = client::decode(&self.act(request).await?)?;
         for run in self.runs.ids().await {
             let reply = self.act(&Request::new("cancel").with("run", run)).await;
-            let more = reply.and_then(|reply| client::decode(&reply)).map_or(0, |reply: Value| count(&reply));
+            let more = reply
+                .and_then(|reply| client::decode(&reply))
+                .map_or(0, |reply: Value| count(&reply));
             all["withdrawn"] = json!(count(&all) + more);
         }
         self.unanswered.lock().await.clear();
@@ -145,13 +173,20 @@ impl Relay {
         let mut own_id = None;
         if request.text("requestId").is_none() && is_new_change(action, &request) {
             let earlier = self.unanswered.lock().await.remove(&fields);
-            own_id = Some(earlier.map_or_else(|| random_token(16), Ok).map_err(Failure::Refused)?);
+            own_id = Some(
+                earlier
+                    .map_or_else(|| random_token(16), Ok)
+                    .map_err(Failure::Refused)?,
+            );
             request.set("requestId", &own_id);
         }
         self.runs_with_requests.lock().await.insert(fields, run);
         let reply = self.act_unless(cancelled, action, &request).await;
         if matches!(&reply, Err(Failure::Refused(error)) if error.kind == ErrorKind::Pending) {
-            self.unanswered.lock().await.extend(own_id.map(|id| (fields, id)));
+            self.unanswered
+                .lock()
+                .await
+                .extend(own_id.map(|id| (fields, id)));
         } else {
             self.runs_with_requests.lock().await.remove(&fields);
         }
@@ -176,7 +211,10 @@ impl Relay {
         let id = request.text("requestId");
         let is_target = action.fields.iter().any(|field| field == "run");
         let run = request.text("run").filter(|_| id.is_none() && !is_target);
-        let cancel = Request::new("cancel").with("run", run).with("requestId", id).with("vault", request.text("vault"));
+        let cancel = Request::new("cancel")
+            .with("run", run)
+            .with("requestId", id)
+            .with("vault", request.text("vault"));
         // Repeated until the call ends, since it may not have opened its request yet.
         loop {
             match tokio::time::timeout(WITHDRAWAL_INTERVAL, &mut reply).await {
@@ -188,13 +226,22 @@ impl Relay {
         }
     }
 
-    /// Returns once the input has ended while a request is open. Any other call is seen through, since a script may
-    /// close its input and still read the replies.
+    /// Returns once the input has ended while a request is open. Any other call is seen through,
+    /// since a script may close its input and still read the replies.
     async fn left_waiting(&self) {
-        let _ = self.input_has_ended.subscribe().wait_for(|has_ended| *has_ended).await;
+        let _ = self
+            .input_has_ended
+            .subscribe()
+            .wait_for(|has_ended| *has_ended)
+            .await;
         loop {
             tokio::time::sleep(LAST_CALL).await;
-            if self.daemon.runtime_status().await.is_ok_and(|status| status.open_requests > 0) {
+            if self
+                .daemon
+                .runtime_status()
+                .await
+                .is_ok_and(|status| status.open_requests > 0)
+            {
                 return;
             }
         }

@@ -12,7 +12,8 @@ struct Run {
     /// The id that the model was told, which `id` leaves behind when the run is renewed.
     first_id: String,
     vault: Option<String>,
-    /// The model's `begin_run` calls that set its limits, outermost first. The bridge's own run has none.
+    /// The model's `begin_run` calls that set its limits, outermost first. The bridge's own run has
+    /// none.
     limits: Vec<Request>,
 }
 
@@ -34,46 +35,86 @@ pub struct Current {
 pub struct Runs(Mutex<Vec<Run>>);
 
 impl Runs {
-    pub async fn current(&self, daemon: &Assistant, vault: Option<&str>, client: Option<&str>) -> Current {
+    pub async fn current(
+        &self,
+        daemon: &Assistant,
+        vault: Option<&str>,
+        client: Option<&str>,
+    ) -> Current {
         let mut runs = self.0.lock().await;
         if let Some(run) = runs.iter().rfind(|run| run.vault.as_deref() == vault) {
-            return Current { id: Some(run.id.clone()), is_new: false };
+            return Current {
+                id: Some(run.id.clone()),
+                is_new: false,
+            };
         }
-        let title = format!("MCP client {}", text::shorten(client.unwrap_or("with no name"), CLIENT_NAME_CHARS));
-        let id = begin(daemon, &Request::new("begin_run").with("title", title).with("vault", vault)).await.ok();
+        let title = format!(
+            "MCP client {}",
+            text::shorten(client.unwrap_or("with no name"), CLIENT_NAME_CHARS)
+        );
+        let id = begin(
+            daemon,
+            &Request::new("begin_run")
+                .with("title", title)
+                .with("vault", vault),
+        )
+        .await
+        .ok();
         if let Some(id) = &id {
             let vault = vault.map(str::to_owned);
-            runs.push(Run { id: id.clone(), first_id: id.clone(), vault, limits: Vec::new() });
+            runs.push(Run {
+                id: id.clone(),
+                first_id: id.clone(),
+                vault,
+                limits: Vec::new(),
+            });
         }
         Current { id, is_new: true }
     }
 
     /// `begun` is the reply to the model's own `request`. A run begun within another has that one's vault and limits.
-    pub async fn add(&self, mut request: Request, mut vault: Option<String>, begun: &str) -> Result<()> {
+    pub async fn add(
+        &self,
+        mut request: Request,
+        mut vault: Option<String>,
+        begun: &str,
+    ) -> Result<()> {
         let id = client::decode::<RunBegun>(begun)?.run;
         let mut runs = self.0.lock().await;
         let mut limits = Vec::new();
-        if let Some(outer) = runs.iter().find(|run| Some(&*run.id) == request.text("run")) {
+        if let Some(outer) = runs
+            .iter()
+            .find(|run| Some(&*run.id) == request.text("run"))
+        {
             vault.clone_from(&outer.vault);
             limits.clone_from(&outer.limits);
             request.set("run", Value::Null);
         }
         limits.push(request.with("requestId", Value::Null).with("vault", &vault));
-        runs.push(Run { first_id: id.clone(), id, vault, limits });
+        runs.push(Run {
+            first_id: id.clone(),
+            id,
+            vault,
+            limits,
+        });
         Ok(())
     }
 
-    /// For a run that the daemon has lost, by a restart or after an idle hour. One that the model began is begun again
-    /// with its limits, since only `end_run` may lift them.
+    /// For a run that the daemon has lost, by a restart or after an idle hour. One that the model
+    /// began is begun again with its limits, since only `end_run` may lift them.
     pub async fn renew(&self, daemon: &Assistant, id: &str) -> Result<()> {
         let mut runs = self.0.lock().await;
-        let Some(position) = runs.iter().position(|run| run.id == id) else { return Ok(()) };
+        let Some(position) = runs.iter().position(|run| run.id == id) else {
+            return Ok(());
+        };
         let mut innermost: Option<String> = None;
         for request in &runs[position].limits {
             let outer = innermost.as_deref().or(request.text("run"));
             let inner = begin(daemon, &request.clone().with("run", outer)).await?;
             if let Some(outer) = innermost.replace(inner) {
-                daemon.act(&Request::new("end_run").with("run", outer).to_string()).await?;
+                daemon
+                    .act(&Request::new("end_run").with("run", outer).to_string())
+                    .await?;
             }
         }
         match innermost {
@@ -86,7 +127,10 @@ impl Runs {
     /// The id that the daemon now knows the run by.
     pub async fn present_id(&self, id: &str) -> String {
         let runs = self.0.lock().await;
-        runs.iter().find(|run| run.has_id(id)).map_or(id, |run| &run.id).to_owned()
+        runs.iter()
+            .find(|run| run.has_id(id))
+            .map_or(id, |run| &run.id)
+            .to_owned()
     }
 
     pub async fn forget(&self, id: &str) {
@@ -94,7 +138,12 @@ impl Runs {
     }
 
     pub async fn ids(&self) -> Vec<String> {
-        self.0.lock().await.iter().map(|run| run.id.clone()).collect()
+        self.0
+            .lock()
+            .await
+            .iter()
+            .map(|run| run.id.clone())
+            .collect()
     }
 }
 
@@ -106,6 +155,12 @@ async fn begin(daemon: &Assistant, request: &Request) -> Result<String> {
 pub async fn vault_of(daemon: &Assistant, request: &Request) -> Result<Option<String>> {
     match request.text("vault") {
         Some(named) => Ok(Some(named.to_owned())),
-        None => Ok(daemon.runtime_status().await?.obsidian.vaults.into_iter().next()),
+        None => Ok(daemon
+            .runtime_status()
+            .await?
+            .obsidian
+            .vaults
+            .into_iter()
+            .next()),
     }
 }

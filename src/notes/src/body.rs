@@ -9,17 +9,41 @@ use crate::structure::Found;
 
 /// Wikilinks, Markdown links and link definitions, in the order of the text.
 pub fn links(text: &str, start: usize, found: &Found) -> Vec<Link> {
-    let mut links = inline::wikilinks(&without_lone_returns(text), start, Cover::new(found.code.clone()));
+    let mut links = inline::wikilinks(
+        &without_lone_returns(text),
+        start,
+        Cover::new(found.code.clone()),
+    );
     // `[[a]](b)` is a wikilink with text after it.
     let mut in_wikilink = Cover::new(links.iter().map(|link| link.range.clone()));
     let mut markdown: Vec<_> = found.links.iter().collect();
     markdown.sort_by_key(|link| link.range.start);
-    links.extend(markdown.into_iter().filter(|link| !in_wikilink.holds(link.range.start)).cloned());
+    links.extend(
+        markdown
+            .into_iter()
+            .filter(|link| !in_wikilink.holds(link.range.start))
+            .cloned(),
+    );
     links.sort_by_key(|link| link.range.start);
     links
 }
 
 pub fn tags(text: &str, start: usize, found: &Found, links: &[Link]) -> Vec<Tag> {
-    let wikilinks = links.iter().filter(|link| link.style == LinkStyle::Wiki).map(|link| &link.range);
-    inline::tags(text, start, found, Cover::new(found.code.iter().chain(&found.markup).chain(wikilinks).cloned()))
+    let wikilinks = links
+        .iter()
+        .filter(|link| link.style == LinkStyle::Wiki)
+        .map(|link| &link.range);
+    inline::tags(
+        text,
+        start,
+        found,
+        Cover::new(
+            found
+                .code
+                .iter()
+                .chain(&found.markup)
+                .chain(wikilinks)
+                .cloned(),
+        ),
+    )
 }

@@ -15,19 +15,40 @@ pub fn quote(text: &str) -> String {
 
 /// The first few of `total` entries.
 pub fn listing(entries: impl IntoIterator<Item = String>, total: usize) -> String {
-    let shown = entries.into_iter().take(SHOWN).collect::<Vec<_>>().join(", ");
-    if total > SHOWN { format!("{shown} and {} more", total - SHOWN) } else { shown }
+    let shown = entries
+        .into_iter()
+        .take(SHOWN)
+        .collect::<Vec<_>>()
+        .join(", ");
+    if total > SHOWN {
+        format!("{shown} and {} more", total - SHOWN)
+    } else {
+        shown
+    }
 }
 
 /// The first options of a long list, those most like `wanted` first.
-pub fn by_likeness<T>(wanted: &str, options: impl IntoIterator<Item = T>, name: impl Fn(&T) -> &str) -> Vec<T> {
+pub fn by_likeness<T>(
+    wanted: &str,
+    options: impl IntoIterator<Item = T>,
+    name: impl Fn(&T) -> &str,
+) -> Vec<T> {
     let rated = rated(wanted, options.into_iter().take(COMPARED), name);
-    rated.sorted_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, option)| option).collect()
+    rated
+        .sorted_by(|a, b| b.0.total_cmp(&a.0))
+        .map(|(_, option)| option)
+        .collect()
 }
 
 /// The few options, if any, that `wanted` may be a slip for.
-pub fn nearest<T>(wanted: &str, options: impl IntoIterator<Item = T>, name: impl Fn(&T) -> &str) -> Vec<T> {
-    let alike = rated(wanted, options, name).filter(|(likeness, _)| *likeness > LEAST_LIKENESS).enumerate();
+pub fn nearest<T>(
+    wanted: &str,
+    options: impl IntoIterator<Item = T>,
+    name: impl Fn(&T) -> &str,
+) -> Vec<T> {
+    let alike = rated(wanted, options, name)
+        .filter(|(likeness, _)| *likeness > LEAST_LIKENESS)
+        .enumerate();
     let best = alike.k_smallest_by(NEAREST, |(a_position, (a, _)), (b_position, (b, _))| {
         b.total_cmp(a).then(a_position.cmp(b_position))
     });
@@ -45,6 +66,13 @@ fn rated<T>(
     options.into_iter().map(move |option| {
         let name = compared(name(&option));
         let dice = strsim::sorensen_dice(&wanted, &name);
-        (if name.contains(&wanted) { dice.midpoint(1.0) } else { dice }, option)
+        (
+            if name.contains(&wanted) {
+                dice.midpoint(1.0)
+            } else {
+                dice
+            },
+            option,
+        )
     })
 }

@@ -11,7 +11,10 @@ pub fn parse_day(text: &str, today: Date) -> Result<Date> {
         "today" => Some(today),
         "tomorrow" => today.tomorrow().ok(),
         "yesterday" => today.yesterday().ok(),
-        date => date.parse().ok().filter(|_| date.len() <= "YYYY-MM-DD".len()),
+        date => date
+            .parse()
+            .ok()
+            .filter(|_| date.len() <= "YYYY-MM-DD".len()),
     };
     day.ok_or_else(|| {
         let text = quote(text);

@@ -17,11 +17,19 @@ pub fn without_markup(text: &str) -> String {
     bare.split_whitespace().join(" ")
 }
 
-/// Like [`without_markup`], and without emoji, tags, HTML and a closing colon, unless nothing else is there.
+/// Like [`without_markup`], and without emoji, tags, HTML and a closing colon, unless nothing else
+/// is there.
 pub fn without_decoration(text: &str) -> String {
-    let words = without_html(text).split_whitespace().filter(|word| !is_tag(word)).join(" ");
-    let is_keycap = |rest: &str| rest.chars().nth(1) == Some(EMOJI_STYLE) && rest.chars().nth(2) == Some(KEYCAP);
-    let kept = words.char_indices().filter(|&(at, c)| !is_emoji(c) && !is_keycap(words.split_at(at).1));
+    let words = without_html(text)
+        .split_whitespace()
+        .filter(|word| !is_tag(word))
+        .join(" ");
+    let is_keycap = |rest: &str| {
+        rest.chars().nth(1) == Some(EMOJI_STYLE) && rest.chars().nth(2) == Some(KEYCAP)
+    };
+    let kept = words
+        .char_indices()
+        .filter(|&(at, c)| !is_emoji(c) && !is_keycap(words.split_at(at).1));
     let bare = without_markup(&kept.map(|(_, c)| c).collect::<String>());
     match bare.trim_end_matches([':', '：', ' ']) {
         "" => without_markup(text),
@@ -35,7 +43,9 @@ pub fn emoji(text: &str) -> impl Iterator<Item = char> {
 
 /// Folded, each with its `#`.
 pub fn tags(text: &str) -> impl Iterator<Item = String> {
-    text.split_whitespace().filter(|word| is_tag(word)).map(fold_name)
+    text.split_whitespace()
+        .filter(|word| is_tag(word))
+        .map(fold_name)
 }
 
 fn is_tag(word: &str) -> bool {
@@ -50,11 +60,14 @@ fn is_emoji(c: char) -> bool {
 }
 
 fn without_html(text: &str) -> String {
-    let opens_element = |rest: &str| rest.starts_with(|c: char| c.is_ascii_alphabetic() || matches!(c, '/' | '!'));
+    let opens_element =
+        |rest: &str| rest.starts_with(|c: char| c.is_ascii_alphabetic() || matches!(c, '/' | '!'));
     let mut kept = String::new();
     for piece in text.split_inclusive('>') {
         match piece.rsplit_once('<') {
-            Some((before, element)) if opens_element(element) && element.ends_with('>') => kept.push_str(before),
+            Some((before, element)) if opens_element(element) && element.ends_with('>') => {
+                kept.push_str(before)
+            }
             _ => kept.push_str(piece),
         }
     }

@@ -22,18 +22,25 @@ impl Frontmatter {
     /// Leaves the body unread.
     pub fn parse(text: &str) -> Option<Self> {
         let (yaml, end) = locate(text)?;
-        Some(Self { document: yaml::load(slice(text, yaml.clone())), yaml, end })
+        Some(Self {
+            document: yaml::load(slice(text, yaml.clone())),
+            yaml,
+            end,
+        })
     }
 
-    /// Like [`Self::parse`], but where a `{{placeholder}}` or `<% command %>` breaks the YAML, each counts as text.
-    /// The values then have underscores in place of its marks.
+    /// Like [`Self::parse`], but where a `{{placeholder}}` or `<% command %>` breaks the YAML, each
+    /// counts as text. The values then have underscores in place of its marks.
     pub fn parse_as_template(text: &str) -> Option<Self> {
         let frontmatter = Self::parse(text)?;
         if frontmatter.document.is_ok() {
             return Some(frontmatter);
         }
         match yaml::load(&without_blanks(slice(text, frontmatter.yaml.clone()))) {
-            Ok(document) => Some(Self { document: Ok(document), ..frontmatter }),
+            Ok(document) => Some(Self {
+                document: Ok(document),
+                ..frontmatter
+            }),
             Err(_) => Some(frontmatter),
         }
     }
@@ -42,20 +49,32 @@ impl Frontmatter {
         self.document.as_ref().map(|document| &document.properties)
     }
 
-    /// From `tags`: a list, or one string of tags between commas or spaces. Each has the offset of that key.
+    /// From `tags`: a list, or one string of tags between commas or spaces. Each has the offset of
+    /// that key.
     pub fn tags(&self) -> Vec<Tag> {
-        let Ok(document) = &self.document else { return Vec::new() };
+        let Ok(document) = &self.document else {
+            return Vec::new();
+        };
         let mut tags = Vec::new();
         let properties = document.properties.iter().zip(&document.keys);
-        for ((_, value), key_start) in properties.filter(|((key, _), _)| key.eq_ignore_ascii_case("tags")) {
+        for ((_, value), key_start) in
+            properties.filter(|((key, _), _)| key.eq_ignore_ascii_case("tags"))
+        {
             let words: Vec<&str> = match value {
-                Value::String(words) => words.split(|c: char| c == ',' || c.is_whitespace()).collect(),
+                Value::String(words) => words
+                    .split(|c: char| c == ',' || c.is_whitespace())
+                    .collect(),
                 Value::Array(items) => items.iter().filter_map(Value::as_str).collect(),
                 _ => Vec::new(),
             };
-            let names = words.into_iter().map(|word| word.trim().trim_start_matches('#'));
+            let names = words
+                .into_iter()
+                .map(|word| word.trim().trim_start_matches('#'));
             let names = names.filter(|name| inline::tag_at_start(name) == Some(name));
-            tags.extend(names.map(|name| Tag { name: name.to_owned(), offset: self.yaml.start + key_start }));
+            tags.extend(names.map(|name| Tag {
+                name: name.to_owned(),
+                offset: self.yaml.start + key_start,
+            }));
         }
         tags
     }
@@ -63,8 +82,14 @@ impl Frontmatter {
     /// The note's other names: a list, or one string.
     pub fn aliases(&self) -> Vec<String> {
         let properties = self.properties().into_iter().flatten();
-        let values = properties.filter(|(key, _)| key.eq_ignore_ascii_case("aliases")).map(|(_, value)| value);
-        let names = values.flat_map(|value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice));
+        let values = properties
+            .filter(|(key, _)| key.eq_ignore_ascii_case("aliases"))
+            .map(|(_, value)| value);
+        let names = values.flat_map(|value| {
+            value
+                .as_array()
+                .map_or(std::slice::from_ref(value), Vec::as_slice)
+        });
         names.filter_map(Value::as_str).map(str::to_owned).collect()
     }
 
@@ -72,10 +97,16 @@ impl Frontmatter {
         let quotes = self.document.iter().flat_map(|document| &document.quotes);
         let links_at = |quote: usize| {
             let single = text.as_bytes().get(quote) == Some(&b'\'');
-            let quoting = if single { Quoting::Single } else { Quoting::Double };
+            let quoting = if single {
+                Quoting::Single
+            } else {
+                Quoting::Double
+            };
             quoted::links(text, quoted::inside(text, quote), quoting)
         };
-        quotes.flat_map(|quote| links_at(self.yaml.start + quote)).collect()
+        quotes
+            .flat_map(|quote| links_at(self.yaml.start + quote))
+            .collect()
     }
 }
 
@@ -85,20 +116,25 @@ pub fn body_start(text: &str) -> usize {
 }
 
 pub(super) fn is_fence(line: &str) -> bool {
-    line.strip_prefix("---").is_some_and(|rest| rest.trim_ascii().is_empty())
+    line.strip_prefix("---")
+        .is_some_and(|rest| rest.trim_ascii().is_empty())
 }
 
-/// With plain text of the same length for each of a template's blanks, and spaces for one that fills its lines.
+/// With plain text of the same length for each of a template's blanks, and spaces for one that
+/// fills its lines.
 fn without_blanks(yaml: &str) -> String {
     let mut plain = yaml.to_owned();
     for (open, close) in [("<%", "%>"), ("{{", "}}")] {
         let mut from = 0;
-        while let Some(start) = slice(&plain, from..plain.len()).find(open).map(|at| from + at)
+        while let Some(start) = slice(&plain, from..plain.len())
+            .find(open)
+            .map(|at| from + at)
             && let Some(length) = slice(&plain, start..plain.len()).find(close)
         {
             from = start + length + close.len();
             let starts_line = start == 0 || slice(&plain, 0..start).ends_with(LINE_ENDS);
-            let fills_lines = starts_line && slice(&plain, from..plain.len()).starts_with(LINE_ENDS);
+            let fills_lines =
+                starts_line && slice(&plain, from..plain.len()).starts_with(LINE_ENDS);
             let mask = |byte: u8| match byte {
                 _ if fills_lines => ' ',
                 _ if byte.is_ascii_alphanumeric() => char::from(byte),

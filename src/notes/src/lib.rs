@@ -1,4 +1,5 @@
-//! Notes as Obsidian reads them, and edits that change only the bytes asked for. Nothing here does I/O.
+//! Notes as Obsidian reads them, and edits that change only the bytes asked for. Nothing here does
+//! I/O.
 //!
 //! Every offset is a byte offset into the whole file, a byte-order mark included.
 
@@ -71,8 +72,8 @@ pub use rename::{AnchorChanges, TagRename, follow_anchors, rename_heading};
 pub use resolve::{Resolver, link_key};
 pub use settings_places::{Place, PlaceKind, SettingsPlaces};
 pub use tasks::{
-    ChangedTask, DueChange, PlacedTask, Priority, Task, TaskChange, TaskChoice, TaskDetails, TaskSettings, TaskState,
-    change_task,
+    ChangedTask, DueChange, PlacedTask, Priority, Task, TaskChange, TaskChoice, TaskDetails,
+    TaskSettings, TaskState, change_task,
 };
 pub use template::{Filled, NoteDate, Templates};
 pub use typography::plain_twin;

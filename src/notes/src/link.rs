@@ -10,8 +10,9 @@ use super::lines::slice;
 pub struct Link {
     /// The whole link as written, with the `!` of an embed.
     pub range: Range<usize>,
-    /// The path, decoded, for [`super::Resolver::resolve`] and [`super::link_key`]. Empty for a link into the note
-    /// itself. A canvas card's starts with `/`, since a card names its file exactly.
+    /// The path, decoded, for [`super::Resolver::resolve`] and [`super::link_key`]. Empty for a
+    /// link into the note itself. A canvas card's starts with `/`, since a card names its file
+    /// exactly.
     pub target: String,
     /// What follows the first `#`: headings, or `^` and a block id.
     pub subpath: Option<String>,
@@ -67,7 +68,9 @@ impl Link {
     pub(super) fn wiki(text: &str, inner: Range<usize>) -> Option<Self> {
         let whole = slice(text, inner.clone());
         // A table needs its `|` escaped.
-        let address = whole.split_once('|').map_or(whole, |(address, _)| address.trim_end_matches('\\'));
+        let address = whole
+            .split_once('|')
+            .map_or(whole, |(address, _)| address.trim_end_matches('\\'));
         let (path, subpath) = split_subpath(address);
         let target = path.trim();
         let start = inner.start + path.len() - path.trim_start().len();
@@ -84,9 +87,17 @@ impl Link {
 
     /// Reads `Old Map#North` as `[[Old Map#North]]`.
     pub(super) fn bare(text: &str, range: Range<usize>) -> Option<Self> {
-        let link = Self::wiki(&format!("[[{}]]", slice(text, range.clone())), 2..2 + range.len())?;
-        let target_range = range.start + link.target_range.start - 2..range.start + link.target_range.end - 2;
-        Some(Self { range, target_range, ..link })
+        let link = Self::wiki(
+            &format!("[[{}]]", slice(text, range.clone())),
+            2..2 + range.len(),
+        )?;
+        let target_range =
+            range.start + link.target_range.start - 2..range.start + link.target_range.end - 2;
+        Some(Self {
+            range,
+            target_range,
+            ..link
+        })
     }
 
     /// `range` holds the value of an HTML attribute.
@@ -109,7 +120,9 @@ impl Link {
     /// The bytes that spell `subpath`.
     pub(super) fn subpath_range(&self, text: &str) -> Option<Range<usize>> {
         self.subpath.as_ref()?;
-        let start = self.target_range.end + slice(text, self.target_range.end..self.range.end).find('#')? + 1;
+        let start = self.target_range.end
+            + slice(text, self.target_range.end..self.range.end).find('#')?
+            + 1;
         let rest = slice(text, start..self.range.end);
         let length = match self.style {
             LinkStyle::Markdown | LinkStyle::Angled => {
@@ -128,16 +141,27 @@ impl Link {
     }
 
     /// `url` is the destination as the parser read it; its spelling follows `after`, past any white space.
-    pub(super) fn markdown(text: &str, range: Range<usize>, after: usize, url: &str) -> Option<Self> {
+    pub(super) fn markdown(
+        text: &str,
+        range: Range<usize>,
+        after: usize,
+        url: &str,
+    ) -> Option<Self> {
         let (path, subpath) = split_subpath(url);
         if is_external(url) || (path.is_empty() && subpath.is_none()) {
             return None;
         }
         let rest = slice(text, after..range.end).trim_start_matches([' ', '\t']);
-        let rest =
-            if rest.starts_with(['\r', '\n']) { rest.trim_start_matches([' ', '\t', '\r', '\n', '>']) } else { rest };
-        let (rest, style) =
-            rest.strip_prefix('<').map_or((rest, LinkStyle::Markdown), |rest| (rest, LinkStyle::Angled));
+        let rest = if rest.starts_with(['\r', '\n']) {
+            rest.trim_start_matches([' ', '\t', '\r', '\n', '>'])
+        } else {
+            rest
+        };
+        let (rest, style) = rest
+            .strip_prefix('<')
+            .map_or((rest, LinkStyle::Markdown), |rest| {
+                (rest, LinkStyle::Angled)
+            });
         let start = range.end - rest.len();
         Some(Self {
             range,
@@ -152,19 +176,29 @@ impl Link {
 
 fn split_subpath(address: &str) -> (&str, Option<&str>) {
     let (path, subpath) = address.split_once('#').unwrap_or((address, ""));
-    (path, Some(subpath.trim()).filter(|subpath| !subpath.is_empty()))
+    (
+        path,
+        Some(subpath.trim()).filter(|subpath| !subpath.is_empty()),
+    )
 }
 
 fn decode(text: &str) -> String {
-    percent_decode_str(text).decode_utf8().map_or_else(|_| text.to_owned(), String::from)
+    percent_decode_str(text)
+        .decode_utf8()
+        .map_or_else(|_| text.to_owned(), String::from)
 }
 
 fn is_external(url: &str) -> bool {
     let is_scheme = |scheme: &str| {
         scheme.starts_with(|c: char| c.is_ascii_alphabetic())
-            && scheme.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '+' | '-' | '.'))
+            && scheme
+                .chars()
+                .all(|c| c.is_ascii_alphanumeric() || matches!(c, '+' | '-' | '.'))
     };
-    url.starts_with("//") || url.split_once(':').is_some_and(|(scheme, _)| is_scheme(scheme))
+    url.starts_with("//")
+        || url
+            .split_once(':')
+            .is_some_and(|(scheme, _)| is_scheme(scheme))
 }
 
 /// How many bytes of a destination come before its `#` or its end.
@@ -175,7 +209,9 @@ fn path_length(destination: &str, style: LinkStyle) -> usize {
     while let Some(&byte) = bytes.get(at) {
         match (byte, bytes.get(at + 1), style) {
             (b'\\', Some(next), _) if next.is_ascii_punctuation() && *next != b'#' => at += 1,
-            (b'&', Some(b'#'), _) if bytes.iter().skip(at).take(11).any(|&byte| byte == b';') => at += 1,
+            (b'&', Some(b'#'), _) if bytes.iter().skip(at).take(11).any(|&byte| byte == b';') => {
+                at += 1
+            }
             (b'#', _, _) | (b'>', _, LinkStyle::Angled) => break,
             (_, _, LinkStyle::Angled) => {}
             (b'(', _, _) => depth += 1,

@@ -59,12 +59,18 @@ impl LiteralPaths<'_> {
             // After a slash it is a folder further down.
             NameKind::PathPart if name.text.starts_with('/') => None,
             NameKind::Folder => self.in_new_folder(path),
-            NameKind::Path | NameKind::PathPart => self.in_new_folder(path).or_else(|| self.of_moved_file(path)),
+            NameKind::Path | NameKind::PathPart => self
+                .in_new_folder(path)
+                .or_else(|| self.of_moved_file(path)),
             NameKind::FileName => self.new_file_name(source, path),
         };
         let Some(new_path) = new_path else {
             let is_exact = matches!(name.kind, NameKind::Folder | NameKind::Path);
-            return if !is_exact && self.may_mean_a_moved_path(source, path) { Fate::InDoubt } else { Fate::Stays };
+            return if !is_exact && self.may_mean_a_moved_path(source, path) {
+                Fate::InDoubt
+            } else {
+                Fate::Stays
+            };
         };
         let new = name.text.replacen(path, &new_path, 1);
         let still_matches = name.kind == NameKind::PathPart && new.contains(&name.text);
@@ -77,7 +83,10 @@ impl LiteralPaths<'_> {
     fn in_new_folder(&self, path: &str) -> Option<String> {
         self.folders.iter().find_map(|FolderMove { from, to }| {
             let depth = from.parts().count();
-            let length = path.match_indices('/').nth(depth.checked_sub(1)?).map_or(path.len(), |(at, _)| at);
+            let length = path
+                .match_indices('/')
+                .nth(depth.checked_sub(1)?)
+                .map_or(path.len(), |(at, _)| at);
             (fold_name(slice(path, 0..length)) == from.folded())
                 .then(|| format!("{to}{}", slice(path, length..path.len())))
         })
@@ -93,15 +102,26 @@ impl LiteralPaths<'_> {
     }
 
     fn new_file_name(&self, source: &VaultPath, name: &str) -> Option<String> {
-        let old = self.relocation.loses(source, name).filter(|old| self.relocation.has_name_alone(old))?;
+        let old = self
+            .relocation
+            .loses(source, name)
+            .filter(|old| self.relocation.has_name_alone(old))?;
         let new = self.relocation.new_path(old).name();
-        Some(if fold_name(name) == fold_name(old.name()) { new } else { without_extension(new) }.to_owned())
+        Some(
+            if fold_name(name) == fold_name(old.name()) {
+                new
+            } else {
+                without_extension(new)
+            }
+            .to_owned(),
+        )
     }
 
     fn may_mean_a_moved_path(&self, source: &VaultPath, path: &str) -> bool {
         let folded = fold_name(path);
         let loses_its_name = |FolderMove { from, to }: &FolderMove| {
-            folded.split('/').next() == Some(&fold_name(from.name())) && !to.folded().contains(&fold_name(from.name()))
+            folded.split('/').next() == Some(&fold_name(from.name()))
+                && !to.folded().contains(&fold_name(from.name()))
         };
         self.in_new_folder(path).is_some()
             || self.folders.iter().any(loses_its_name)
@@ -110,5 +130,7 @@ impl LiteralPaths<'_> {
 }
 
 fn without_extension(path: &str) -> &str {
-    path.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')).map_or(path, |(stem, _)| stem)
+    path.rsplit_once('.')
+        .filter(|(_, extension)| !extension.contains('/'))
+        .map_or(path, |(stem, _)| stem)
 }

@@ -9,16 +9,22 @@ use protocol::text::fold_name;
 /// How many answers are remembered for each file.
 const ANSWERS_PER_FILE: usize = 8;
 
-/// The best of `files` for a link that gives only the end of a path: the shortest, and of twins the one spelled so.
+/// The best of `files` for a link that gives only the end of a path: the shortest, and of twins the
+/// one spelled so.
 pub fn rank<'a>(file: &'a VaultPath, target: &str) -> (usize, bool, &'a VaultPath) {
-    (file.as_str().chars().count(), !file.as_str().ends_with(target), file)
+    (
+        file.as_str().chars().count(),
+        !file.as_str().ends_with(target),
+        file,
+    )
 }
 
 #[derive(Debug)]
 pub struct Namesakes {
     /// Ordered by their text, so that the files of a folder are together.
     files: Vec<VaultPath>,
-    /// Each file's folded path backwards, with its position in `files`. Ordered, so that like endings are together.
+    /// Each file's folded path backwards, with its position in `files`. Ordered, so that like
+    /// endings are together.
     endings: Vec<(Vec<u8>, usize)>,
     /// By target and folder.
     answers: Mutex<HashMap<(String, VaultPath), Option<usize>>>,
@@ -27,9 +33,17 @@ pub struct Namesakes {
 impl Namesakes {
     pub fn new(mut files: Vec<VaultPath>) -> Self {
         files.sort_by(|a, b| a.as_str().cmp(b.as_str()));
-        let mut endings: Vec<_> = files.iter().map(|file| file.folded().bytes().rev().collect()).zip(0..).collect();
+        let mut endings: Vec<_> = files
+            .iter()
+            .map(|file| file.folded().bytes().rev().collect())
+            .zip(0..)
+            .collect();
         endings.sort();
-        Self { files, endings, answers: Mutex::default() }
+        Self {
+            files,
+            endings,
+            answers: Mutex::default(),
+        }
     }
 
     /// The best file below `folder` whose path ends in `/` and `target`.
@@ -38,24 +52,49 @@ impl Namesakes {
         if answers.len() > ANSWERS_PER_FILE * self.files.len() {
             answers.clear();
         }
-        let answer = *answers.entry((target.to_owned(), folder.clone())).or_insert_with(|| self.search(folder, target));
+        let answer = *answers
+            .entry((target.to_owned(), folder.clone()))
+            .or_insert_with(|| self.search(folder, target));
         self.files.get(answer?)
     }
 
     /// Walks the files of the folder or those with the ending, whichever are fewer.
     fn search(&self, folder: &VaultPath, target: &str) -> Option<usize> {
-        let prefix = if folder.is_root() { String::new() } else { format!("{folder}/") };
-        let in_folder = self.files.partition_point(|file| file.as_str() < prefix.as_str())
-            ..self.files.partition_point(|file| file.as_str() < prefix.as_str() || file.as_str().starts_with(&prefix));
+        let prefix = if folder.is_root() {
+            String::new()
+        } else {
+            format!("{folder}/")
+        };
+        let in_folder = self
+            .files
+            .partition_point(|file| file.as_str() < prefix.as_str())
+            ..self.files.partition_point(|file| {
+                file.as_str() < prefix.as_str() || file.as_str().starts_with(&prefix)
+            });
         let ending = format!("/{}", fold_name(target));
         let backwards: Vec<u8> = ending.bytes().rev().collect();
         let with_ending = self.endings.partition_point(|(own, _)| *own < backwards)
-            ..self.endings.partition_point(|(own, _)| *own < backwards || own.starts_with(&backwards));
+            ..self
+                .endings
+                .partition_point(|(own, _)| *own < backwards || own.starts_with(&backwards));
         let positions: Vec<usize> = if in_folder.len() < with_ending.len() {
-            in_folder.filter(|&at| self.files.get(at).is_some_and(|file| file.folded().ends_with(&ending))).collect()
+            in_folder
+                .filter(|&at| {
+                    self.files
+                        .get(at)
+                        .is_some_and(|file| file.folded().ends_with(&ending))
+                })
+                .collect()
         } else {
-            self.endings.get(with_ending)?.iter().map(|(_, at)| *at).filter(|at| in_folder.contains(at)).collect()
+            self.endings
+                .get(with_ending)?
+                .iter()
+                .map(|(_, at)| *at)
+                .filter(|at| in_folder.contains(at))
+                .collect()
         };
-        positions.into_iter().min_by_key(|&at| self.files.get(at).map(|file| rank(file, target)))
+        positions
+            .into_iter()
+            .min_by_key(|&at| self.files.get(at).map(|file| rank(file, target)))
     }
 }

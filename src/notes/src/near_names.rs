@@ -1,11 +1,14 @@
-//! Whether two names probably mean the same note. This is stricter than the likeness by which an error offers names.
+//! Whether two names probably mean the same note. This is stricter than the likeness by which an
+//! error offers names.
 
 use protocol::text::fold_name;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 /// Words that people add to a name or leave out of it.
-const FILLERS: [&str; 11] = ["a", "an", "the", "my", "our", "of", "to", "for", "list", "note", "notes"];
+const FILLERS: [&str; 11] = [
+    "a", "an", "the", "my", "our", "of", "to", "for", "list", "note", "notes",
+];
 /// In a shorter word, one other letter makes another word, or another person.
 const SLIP_CHARS: usize = 5;
 /// Swapped or doubled letters seldom make another word.
@@ -24,7 +27,9 @@ pub struct NoteName {
 impl NoteName {
     /// `name` has no folder and no extension.
     pub fn new(name: &str) -> Self {
-        let shorter = FILLER_ENDINGS.iter().find_map(|ending| name.strip_suffix(ending));
+        let shorter = FILLER_ENDINGS
+            .iter()
+            .find_map(|ending| name.strip_suffix(ending));
         let name = shorter.filter(|rest| !rest.is_empty()).unwrap_or(name);
         let mut spaced = String::new();
         let mut previous = ' ';
@@ -35,13 +40,25 @@ impl NoteName {
             if starts_a_word {
                 spaced.push(' ');
             }
-            spaced.push(if character.is_alphanumeric() || is_combining_mark(character) { character } else { ' ' });
+            spaced.push(
+                if character.is_alphanumeric() || is_combining_mark(character) {
+                    character
+                } else {
+                    ' '
+                },
+            );
             previous = character;
         }
-        Self { words: fold_name(&spaced).split_whitespace().map(str::to_owned).collect() }
+        Self {
+            words: fold_name(&spaced)
+                .split_whitespace()
+                .map(str::to_owned)
+                .collect(),
+        }
     }
 
-    /// This new name has at least half of the words of `other`, maybe misspelt. A word of its own makes a new subject.
+    /// This new name has at least half of the words of `other`, maybe misspelt. A word of its own
+    /// makes a new subject.
     pub fn is_near(&self, other: &Self) -> bool {
         if self.is_too_short() || other.is_too_short() || !self.numbers().eq(other.numbers()) {
             return false;
@@ -50,16 +67,23 @@ impl NoteName {
             return true;
         }
         let known = other.telling_words();
-        let is_long = known.iter().map(|word| word.chars().count()).sum::<usize>() >= WRONG_LETTER_CHARS;
+        let is_long =
+            known.iter().map(|word| word.chars().count()).sum::<usize>() >= WRONG_LETTER_CHARS;
         let mut words = self.telling_words();
         words.retain(|word| known.contains(word) || !other.has_filler_like(word));
-        let is_known =
-            |word: &&str| known.iter().any(|own| is_alike(word, own) || (is_long && has_wrong_letter(word, own)));
+        let is_known = |word: &&str| {
+            known
+                .iter()
+                .any(|own| is_alike(word, own) || (is_long && has_wrong_letter(word, own)))
+        };
         2 * words.len() >= known.len() && words.iter().all(is_known)
     }
 
     fn has_filler_like(&self, word: &str) -> bool {
-        let mut fillers = self.words.iter().filter(|own| own.len() >= SWAP_CHARS && FILLERS.contains(&own.as_str()));
+        let mut fillers = self
+            .words
+            .iter()
+            .filter(|own| own.len() >= SWAP_CHARS && FILLERS.contains(&own.as_str()));
         fillers.any(|filler| strsim::osa_distance(word, filler) == 1)
     }
 
@@ -69,25 +93,36 @@ impl NoteName {
     }
 
     fn numbers(&self) -> impl Iterator<Item = &str> {
-        self.words.iter().filter(|word| is_number(word)).map(|number| number.trim_start_matches('0'))
+        self.words
+            .iter()
+            .filter(|word| is_number(word))
+            .map(|number| number.trim_start_matches('0'))
     }
 
     /// A last `a`, as in `Plan A`, is no filler.
     fn telling_words(&self) -> Vec<&str> {
-        let is_filler = |position: usize, word: &str| FILLERS.contains(&word) && (word != "a" || position == 0);
+        let is_filler =
+            |position: usize, word: &str| FILLERS.contains(&word) && (word != "a" || position == 0);
         let words = self.words.iter().map(String::as_str).enumerate();
         let telling: Vec<&str> = words
             .filter(|(position, word)| !is_filler(*position, word) && !is_number(word))
             .map(|(_, word)| word)
             .collect();
-        if telling.is_empty() { self.words.iter().map(String::as_str).collect() } else { telling }
+        if telling.is_empty() {
+            self.words.iter().map(String::as_str).collect()
+        } else {
+            telling
+        }
     }
 }
 
 fn is_alike(a: &str, b: &str) -> bool {
     let is_plural = |one: &str, many: &str| {
-        let changes_y = one.strip_suffix('y').is_some_and(|stem| many.strip_suffix("ies") == Some(stem));
-        one.len() >= PLURAL_CHARS && (changes_y || matches!(many.strip_prefix(one), Some("s" | "es")))
+        let changes_y = one
+            .strip_suffix('y')
+            .is_some_and(|stem| many.strip_suffix("ies") == Some(stem));
+        one.len() >= PLURAL_CHARS
+            && (changes_y || matches!(many.strip_prefix(one), Some("s" | "es")))
     };
     a == b || is_plural(a, b) || is_plural(b, a) || is_slip(a, b)
 }
@@ -112,7 +147,9 @@ fn without_doubles(word: &str) -> Vec<char> {
 
 /// Another first letter makes another word, as in `Wealth` and `Health`.
 fn has_wrong_letter(a: &str, b: &str) -> bool {
-    a.chars().count() >= SLIP_CHARS && a.chars().next() == b.chars().next() && strsim::hamming(a, b) == Ok(1)
+    a.chars().count() >= SLIP_CHARS
+        && a.chars().next() == b.chars().next()
+        && strsim::hamming(a, b) == Ok(1)
 }
 
 fn is_number(word: &str) -> bool {

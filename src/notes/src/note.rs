@@ -34,20 +34,46 @@ pub struct Note {
 impl Note {
     /// Never fails: a note with broken frontmatter still has its body.
     pub fn parse(text: &str) -> Self {
-        let Some(frontmatter) = Frontmatter::parse(text) else { return Self::parse_body(text, bom_len(text)) };
+        let Some(frontmatter) = Frontmatter::parse(text) else {
+            return Self::parse_body(text, bom_len(text));
+        };
         let mut note = Self::parse_body(text, frontmatter.end);
         note.tags.splice(..0, frontmatter.tags());
         note.links.splice(..0, frontmatter.links(text));
-        Self { frontmatter: Some(frontmatter), ..note }
+        Self {
+            frontmatter: Some(frontmatter),
+            ..note
+        }
     }
 
     pub fn parse_body(text: &str, start: usize) -> Self {
         let found = Structure::read(text, start).found;
         let links = body::links(text, start, &found);
         let tags = body::tags(text, start, &found, &links);
-        let Found { headings, blocks, top_blocks, items, code, markup, .. } = found;
-        let tasks = items.into_iter().filter_map(|item| task(slice(text, item.clone()), item.start)).collect();
-        Self { frontmatter: None, headings, blocks, top_blocks, tags, tasks, links, code, markup }
+        let Found {
+            headings,
+            blocks,
+            top_blocks,
+            items,
+            code,
+            markup,
+            ..
+        } = found;
+        let tasks = items
+            .into_iter()
+            .filter_map(|item| task(slice(text, item.clone()), item.start))
+            .collect();
+        Self {
+            frontmatter: None,
+            headings,
+            blocks,
+            top_blocks,
+            tags,
+            tasks,
+            links,
+            code,
+            markup,
+        }
     }
 
     /// `wanted` is a heading's text or `Parent#Child`. Leading `#` marks tell twins of different levels apart.

@@ -1,4 +1,5 @@
-//! Reading the settings of Obsidian and its plugins, whose keys may be absent, blank or of another type.
+//! Reading the settings of Obsidian and its plugins, whose keys may be absent, blank or of another
+//! type.
 
 use protocol::Result;
 use serde_json::{Value, json};
@@ -8,10 +9,22 @@ use crate::moment::{Locale, WeekRule};
 /// Gives a file of Obsidian's config folder by its name there, or null if there is none.
 pub type ReadSettings<'a> = &'a dyn Fn(&str) -> Result<Value>;
 
-const WEEKDAYS: [&str; 7] = ["sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"];
+const WEEKDAYS: [&str; 7] = [
+    "sunday",
+    "monday",
+    "tuesday",
+    "wednesday",
+    "thursday",
+    "friday",
+    "saturday",
+];
 
 pub fn given(setting: &Value) -> Option<String> {
-    setting.as_str().map(str::trim).filter(|setting| !setting.is_empty()).map(str::to_owned)
+    setting
+        .as_str()
+        .map(str::trim)
+        .filter(|setting| !setting.is_empty())
+        .map(str::to_owned)
 }
 
 /// The items of a list or the values of an object.
@@ -23,8 +36,9 @@ pub fn entries(setting: &Value) -> Vec<&Value> {
     }
 }
 
-/// Null for a plugin that is off, though its settings stay behind. A plugin that is on has no file until a setting
-/// is changed, and gives an empty object. In a vault with no list of plugins, each one that has settings is on.
+/// Null for a plugin that is off, though its settings stay behind. A plugin that is on has no file
+/// until a setting is changed, and gives an empty object. In a vault with no list of plugins, each
+/// one that has settings is on.
 pub fn plugin_settings(read: ReadSettings<'_>, id: &str) -> Result<Value> {
     let list = read("community-plugins.json").unwrap_or_default();
     let is_listed = list.as_array().map(|list| list.contains(&id.into()));
@@ -32,7 +46,11 @@ pub fn plugin_settings(read: ReadSettings<'_>, id: &str) -> Result<Value> {
         return Ok(Value::Null);
     }
     let settings = read(&format!("plugins/{id}/data.json"))?;
-    Ok(if settings.is_null() && is_listed == Some(true) { json!({}) } else { settings })
+    Ok(if settings.is_null() && is_listed == Some(true) {
+        json!({})
+    } else {
+        settings
+    })
 }
 
 /// Null for one of Obsidian's own plugins that is off.
@@ -42,24 +60,40 @@ pub fn core_plugin_settings(read: ReadSettings<'_>, id: &str) -> Result<Value> {
         Value::Array(enabled) => !enabled.contains(&id.into()),
         switches => switches[id] == false,
     };
-    if is_off { Ok(Value::Null) } else { read(&format!("{id}.json")) }
+    if is_off {
+        Ok(Value::Null)
+    } else {
+        read(&format!("{id}.json"))
+    }
 }
 
 /// Obsidian takes either slash, and any number of them.
 pub fn tidy_path(path: &str) -> String {
-    path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect::<Vec<_>>().join("/")
+    path.split(['/', '\\'])
+        .filter(|part| !matches!(*part, "" | "."))
+        .collect::<Vec<_>>()
+        .join("/")
 }
 
 pub fn with_extension(path: &str) -> String {
-    if path.to_ascii_lowercase().ends_with(".md") { path.to_owned() } else { format!("{path}.md") }
+    if path.to_ascii_lowercase().ends_with(".md") {
+        path.to_owned()
+    } else {
+        format!("{path}.md")
+    }
 }
 
 /// Counted from Sunday.
 pub fn weekday_named(name: &str) -> Option<i8> {
-    WEEKDAYS.into_iter().zip(0..).find(|(day, _)| day.eq_ignore_ascii_case(name)).map(|(_, index)| index)
+    WEEKDAYS
+        .into_iter()
+        .zip(0..)
+        .find(|(day, _)| day.eq_ignore_ascii_case(name))
+        .map(|(_, index)| index)
 }
 
-/// Obsidian keeps its own language outside the vault. The Calendar and Periodic Notes plugins can override it.
+/// Obsidian keeps its own language outside the vault. The Calendar and Periodic Notes plugins can
+/// override it.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Language {
     pub known: Option<Locale>,
@@ -71,19 +105,31 @@ pub struct Language {
 impl Language {
     /// `system_locale` is a name like `de_DE.UTF-8`.
     pub fn read(read: ReadSettings<'_>, system_locale: &str) -> Self {
-        let files = [plugin_settings(read, "calendar"), read("app.json")].map(Result::unwrap_or_default);
-        let values = |key| files.iter().filter_map(move |file: &Value| file[key].as_str());
+        let files =
+            [plugin_settings(read, "calendar"), read("app.json")].map(Result::unwrap_or_default);
+        let values = |key| {
+            files
+                .iter()
+                .filter_map(move |file: &Value| file[key].as_str())
+        };
         let language = Self {
             known: values("localeOverride").find_map(Locale::named),
             system_weeks: None,
             week_start: values("weekStart").find_map(weekday_named),
         };
-        if has_calendar(read) { language.with_weeks_of(system_locale) } else { language }
+        if has_calendar(read) {
+            language.with_weeks_of(system_locale)
+        } else {
+            language
+        }
     }
 
     pub fn with_weeks_of(mut self, system_locale: &str) -> Self {
         if self.known.is_none() {
-            let name = system_locale.split(['.', '@', ':']).next().unwrap_or_default();
+            let name = system_locale
+                .split(['.', '@', ':'])
+                .next()
+                .unwrap_or_default();
             self.system_weeks = Locale::named(name).map(|locale| locale.week);
         }
         self
@@ -100,7 +146,10 @@ impl Language {
     }
 }
 
-/// Whether Calendar or Periodic Notes is on. Both take the system's locale, and find a note by its name.
+/// Whether Calendar or Periodic Notes is on. Both take the system's locale, and find a note by its
+/// name.
 pub fn has_calendar(read: ReadSettings<'_>) -> bool {
-    ["calendar", "periodic-notes"].iter().any(|id| plugin_settings(read, id).is_ok_and(|settings| !settings.is_null()))
+    ["calendar", "periodic-notes"]
+        .iter()
+        .any(|id| plugin_settings(read, id).is_ok_and(|settings| !settings.is_null()))
 }

@@ -7,7 +7,8 @@ pub struct Heading {
     pub level: u8,
     /// As written, without the `#` marks.
     pub text: String,
-    /// From the heading's line up to the next heading of the same or a higher level, or to the note's trailer.
+    /// From the heading's line up to the next heading of the same or a higher level, or to the
+    /// note's trailer.
     pub section: Range<usize>,
     /// After the heading's line.
     pub body_start: usize,

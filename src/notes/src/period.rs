@@ -19,7 +19,13 @@ pub enum Period {
 }
 
 impl Period {
-    pub const ALL: [Self; 5] = [Self::Day, Self::Week, Self::Month, Self::Quarter, Self::Year];
+    pub const ALL: [Self; 5] = [
+        Self::Day,
+        Self::Week,
+        Self::Month,
+        Self::Quarter,
+        Self::Year,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -32,11 +38,15 @@ impl Period {
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|period| period.name().eq_ignore_ascii_case(name))
+        Self::ALL
+            .into_iter()
+            .find(|period| period.name().eq_ignore_ascii_case(name))
     }
 
     pub fn last_day(self, date: Date, week: WeekRule) -> Date {
-        let next = self.first_day(date, week).saturating_add(self.times(1).unwrap_or_default());
+        let next = self
+            .first_day(date, week)
+            .saturating_add(self.times(1).unwrap_or_default());
         next.saturating_sub(1.day())
     }
 

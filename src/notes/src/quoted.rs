@@ -14,7 +14,11 @@ pub fn inside(text: &str, open: usize) -> Range<usize> {
     let quote = bytes.get(open).copied();
     let mut at = open + 1;
     while let Some(&byte) = bytes.get(at) {
-        let escape = if quote == Some(b'"') { byte == b'\\' } else { bytes.get(at..at + 2) == Some(b"''") };
+        let escape = if quote == Some(b'"') {
+            byte == b'\\'
+        } else {
+            bytes.get(at..at + 2) == Some(b"''")
+        };
         if !escape && Some(byte) == quote {
             break;
         }
@@ -31,7 +35,8 @@ pub fn links(text: &str, range: Range<usize>, quoting: Quoting) -> Vec<Link> {
     }
     let unquoted = Unquoted::new(source, quoting);
     let place = |inner: Range<usize>| {
-        range.start + unquoted.source_offset(inner.start)..range.start + unquoted.source_offset(inner.end)
+        range.start + unquoted.source_offset(inner.start)
+            ..range.start + unquoted.source_offset(inner.end)
     };
     let placed = |link: Link| Link {
         range: place(link.range),
@@ -39,7 +44,10 @@ pub fn links(text: &str, range: Range<usize>, quoting: Quoting) -> Vec<Link> {
         quoting: Some(quoting),
         ..link
     };
-    body::links(&unquoted.text, 0, &Structure::read(&unquoted.text, 0).found).into_iter().map(placed).collect()
+    body::links(&unquoted.text, 0, &Structure::read(&unquoted.text, 0).found)
+        .into_iter()
+        .map(placed)
+        .collect()
 }
 
 pub struct Unquoted {
@@ -72,7 +80,9 @@ impl Unquoted {
 
     pub fn source_offset(&self, offset: usize) -> usize {
         let passed = self.marks.partition_point(|&(mark, _)| mark <= offset);
-        self.marks.get(passed.saturating_sub(1)).map_or(offset, |(mark, source)| source + offset - mark)
+        self.marks
+            .get(passed.saturating_sub(1))
+            .map_or(offset, |(mark, source)| source + offset - mark)
     }
 }
 
@@ -81,7 +91,10 @@ fn escape_at_start(text: &str) -> Option<(char, usize)> {
     let hex = |range: Range<usize>| u32::from_str_radix(text.get(range)?, 16).ok();
     let code = |digits: usize| Some((char::from_u32(hex(2..2 + digits)?)?, 2 + digits));
     let surrogates = || {
-        let units = [u16::try_from(hex(2..6)?).ok()?, u16::try_from(hex(8..12)?).ok()?];
+        let units = [
+            u16::try_from(hex(2..6)?).ok()?,
+            u16::try_from(hex(8..12)?).ok()?,
+        ];
         Some((char::decode_utf16(units).next()?.ok()?, 12))
     };
     match text.chars().nth(1)? {

@@ -41,7 +41,12 @@ impl Relocation {
         let mut after = before.clone();
         moves.keys().for_each(|from| after.remove(from));
         moves.values().for_each(|to| after.insert(to.clone()));
-        Self { moves, removed: BTreeSet::new(), before, after }
+        Self {
+            moves,
+            removed: BTreeSet::new(),
+            before,
+            after,
+        }
     }
 
     /// A file that arrives can capture the bare links to another.
@@ -56,12 +61,16 @@ impl Relocation {
     }
 
     pub fn is_to_removed(&self, source: &VaultPath, link: &Link) -> bool {
-        self.before.resolve(&link.target, source).is_some_and(|old| self.removed.contains(old))
+        self.before
+            .resolve(&link.target, source)
+            .is_some_and(|old| self.removed.contains(old))
     }
 
     /// The file that a link to this name would have reached, if it is another afterwards.
     pub(crate) fn loses(&self, source: &VaultPath, name: &str) -> Option<&VaultPath> {
-        let (old, new) = self.moves.get_key_value(self.before.resolve(name, source)?)?;
+        let (old, new) = self
+            .moves
+            .get_key_value(self.before.resolve(name, source)?)?;
         (self.after.resolve(name, self.new_path(source)) != Some(new)).then_some(old)
     }
 
@@ -73,12 +82,15 @@ impl Relocation {
     /// The moved file that had this path, with or without `.md`.
     pub(crate) fn moved_from(&self, path: &str) -> Option<&VaultPath> {
         let root = VaultPath::root();
-        self.moves.get_key_value(self.before.resolve(&format!("/{path}"), &root)?).map(|(old, _)| old)
+        self.moves
+            .get_key_value(self.before.resolve(&format!("/{path}"), &root)?)
+            .map(|(old, _)| old)
     }
 
     /// Where the link leads if it is read as steps from its note's folder.
     pub fn path_by_steps(source: &VaultPath, link: &Link) -> Option<VaultPath> {
-        let takes_steps = is_relative(&link.target) || (!is_wiki(link) && link.target.contains('/'));
+        let takes_steps =
+            is_relative(&link.target) || (!is_wiki(link) && link.target.contains('/'));
         if !takes_steps || link.target.starts_with('/') {
             return None;
         }
@@ -93,18 +105,27 @@ impl Relocation {
 
     /// Whether a file that stays has a link to one that moves.
     pub fn is_referrer(&self, source: &VaultPath, links: &[Link]) -> bool {
-        let mut targets = links.iter().filter_map(|link| self.before.resolve(&link.target, source));
+        let mut targets = links
+            .iter()
+            .filter_map(|link| self.before.resolve(&link.target, source));
         !self.moves.contains_key(source) && targets.any(|target| self.moves.contains_key(target))
     }
 
     /// Whether this link will reach another file, or none, unless it is rewritten.
     pub fn breaks(&self, source: &VaultPath, link: &Link) -> bool {
         let old = self.before.resolve(&link.target, source);
-        old.is_some_and(|old| self.after.resolve(&link.target, self.new_path(source)) != Some(self.new_path(old)))
+        old.is_some_and(|old| {
+            self.after.resolve(&link.target, self.new_path(source)) != Some(self.new_path(old))
+        })
     }
 
     /// The new text of the file now at `source`, which holds `links`. None if it can stay as it is.
-    pub fn rewrite(&self, source: &VaultPath, text: &str, links: &[Link]) -> Result<Option<String>> {
+    pub fn rewrite(
+        &self,
+        source: &VaultPath,
+        text: &str,
+        links: &[Link],
+    ) -> Result<Option<String>> {
         let unreachable = |link: &Link| {
             Error::invalid(format!(
                 "the link on line {} of \"{source}\" can't be made to reach its file after this change. Choose a \
@@ -114,12 +135,22 @@ impl Relocation {
         };
         let new_source = self.new_path(source);
         let mut changes = Vec::new();
-        for link in links.iter().filter(|link| !link.target.is_empty() && !self.is_to_removed(source, link)) {
-            let Some(old) = self.before.resolve(&link.target, source) else { continue };
+        for link in links
+            .iter()
+            .filter(|link| !link.target.is_empty() && !self.is_to_removed(source, link))
+        {
+            let Some(old) = self.before.resolve(&link.target, source) else {
+                continue;
+            };
             let shape = shape(link, source, old);
             if !self.still_fits(link, shape, source, old) {
-                let target = self.new_target(link, shape, new_source, old).ok_or_else(|| unreachable(link))?;
-                changes.push((link.target_range.clone(), spell(link, slice(text, link.target_range.clone()), &target)));
+                let target = self
+                    .new_target(link, shape, new_source, old)
+                    .ok_or_else(|| unreachable(link))?;
+                changes.push((
+                    link.target_range.clone(),
+                    spell(link, slice(text, link.target_range.clone()), &target),
+                ));
             }
         }
         changes.retain(|(range, spelled)| slice(text, range.clone()) != spelled);
@@ -129,7 +160,8 @@ impl Relocation {
         changes.sort_by_key(|(range, _)| range.start);
         let rewritten = splice(text, changes);
 
-        // A backtick or `$` in a new name can turn a link into code, so the result must prove itself.
+        // A backtick or `$` in a new name can turn a link into code, so the result must prove
+        // itself.
         let mut found = links_in(source, &rewritten).into_iter();
         for link in links {
             let means_the_same = |now: Link| match self.before.resolve(&link.target, source) {
@@ -151,18 +183,34 @@ impl Relocation {
         self.after.resolve(&link.target, new_source) == Some(new)
             && old.name() == new.name()
             && match shape {
-                Shape::Bare => self.moves.is_empty() || self.after.is_unique(new) || !self.before.is_unique(old),
+                Shape::Bare => {
+                    self.moves.is_empty()
+                        || self.after.is_unique(new)
+                        || !self.before.is_unique(old)
+                }
                 Shape::VaultPath | Shape::Absolute => old == new,
-                Shape::Relative => relative(&source.parent(), old) == relative(&new_source.parent(), new),
+                Shape::Relative => {
+                    relative(&source.parent(), old) == relative(&new_source.parent(), new)
+                }
                 Shape::Dotted | Shape::Ending => true,
             }
     }
 
     /// The first spelling that resolves, starting with the link's own shape.
-    fn new_target(&self, link: &Link, shape: Shape, source: &VaultPath, old: &VaultPath) -> Option<String> {
+    fn new_target(
+        &self,
+        link: &Link,
+        shape: Shape,
+        source: &VaultPath,
+        old: &VaultPath,
+    ) -> Option<String> {
         let new = self.new_path(old);
         let steps = relative(&source.parent(), new);
-        let dotted = if steps.starts_with("../") { steps.clone() } else { format!("./{steps}") };
+        let dotted = if steps.starts_with("../") {
+            steps.clone()
+        } else {
+            format!("./{steps}")
+        };
         let mut paths = match shape {
             Shape::Bare if self.after.is_unique(new) => vec![new.name().to_owned()],
             Shape::Absolute => vec![format!("/{new}")],
@@ -171,13 +219,18 @@ impl Relocation {
             Shape::Bare | Shape::VaultPath | Shape::Ending => Vec::new(),
         };
         paths.extend([new.to_string(), new.name().to_owned()]);
-        let omits_extension = !fold_name(&link.target).ends_with(&fold_name(old.name())) && new.is_markdown();
+        let omits_extension =
+            !fold_name(&link.target).ends_with(&fold_name(old.name())) && new.is_markdown();
         let spellings = paths.iter().flat_map(|path| {
-            let short = path.get(..path.len().saturating_sub(".md".len())).filter(|_| omits_extension);
+            let short = path
+                .get(..path.len().saturating_sub(".md".len()))
+                .filter(|_| omits_extension);
             short.into_iter().chain([path.as_str()])
         });
         let mut spellings = spellings.filter(|target| !is_wiki(link) || fits_a_wikilink(target));
-        spellings.find(|target| self.after.resolve(target, source) == Some(new)).map(str::to_owned)
+        spellings
+            .find(|target| self.after.resolve(target, source) == Some(new))
+            .map(str::to_owned)
     }
 }
 
@@ -186,7 +239,10 @@ fn is_wiki(link: &Link) -> bool {
 }
 
 fn fits_a_wikilink(target: &str) -> bool {
-    !target.contains(['#', '|']) && !target.contains("[[") && !target.contains("]]") && target.trim() == target
+    !target.contains(['#', '|'])
+        && !target.contains("[[")
+        && !target.contains("]]")
+        && target.trim() == target
 }
 
 fn shape(link: &Link, source: &VaultPath, file: &VaultPath) -> Shape {
@@ -208,6 +264,16 @@ fn shape(link: &Link, source: &VaultPath, file: &VaultPath) -> Shape {
 }
 
 fn relative(folder: &VaultPath, file: &VaultPath) -> String {
-    let shared = folder.parts().zip(file.parent().parts()).take_while(|(a, b)| a == b).count();
-    folder.parts().skip(shared).map(|_| "..").chain(file.parts().skip(shared)).collect::<Vec<_>>().join("/")
+    let shared = folder
+        .parts()
+        .zip(file.parent().parts())
+        .take_while(|(a, b)| a == b)
+        .count();
+    folder
+        .parts()
+        .skip(shared)
+        .map(|_| "..")
+        .chain(file.parts().skip(shared))
+        .collect::<Vec<_>>()
+        .join("/")
 }

@@ -13,8 +13,8 @@ use crate::namesakes::{Namesakes, rank};
 /// Up to this many files of one name are simply walked.
 const FEW: usize = 16;
 
-/// The folded last name of a link's target or of a file's path, without `.md`. A link can only resolve to a file with
-/// its key, except that a link into the note itself has the empty key.
+/// The folded last name of a link's target or of a file's path, without `.md`. A link can only
+/// resolve to a file with its key, except that a link into the note itself has the empty key.
 pub fn link_key(target_or_path: &str) -> String {
     key_of_folded(&fold_name(last_name(target_or_path))).to_owned()
 }
@@ -27,8 +27,8 @@ fn last_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-/// The visible files. The answer for a link depends only on the files with its key, so a resolver that holds just
-/// those answers alike.
+/// The visible files. The answer for a link depends only on the files with its key, so a resolver
+/// that holds just those answers alike.
 #[derive(Debug, Clone, Default)]
 pub struct Resolver {
     /// Ordered by hashes of the key and of the folded path, so that each path is stored once.
@@ -63,7 +63,8 @@ impl Resolver {
 
     /// The files that have this [`link_key`].
     pub fn with_key<'a>(&'a self, key: &str) -> impl Iterator<Item = &'a VaultPath> {
-        self.bucket(hash(key)).filter(move |path| link_key(path.as_str()) == key)
+        self.bucket(hash(key))
+            .filter(move |path| link_key(path.as_str()) == key)
     }
 
     /// `target` is a [`super::Link`]'s, and `source` the file that holds the link.
@@ -71,14 +72,18 @@ impl Resolver {
         if target.is_empty() {
             return Some(source);
         }
-        let as_written = last_name(target).contains('.').then(|| self.find(target, source)).flatten();
+        let as_written = last_name(target)
+            .contains('.')
+            .then(|| self.find(target, source))
+            .flatten();
         as_written.or_else(|| self.find(&format!("{target}.md"), source))
     }
 
     /// No other file has this one's name.
     pub fn is_unique(&self, path: &VaultPath) -> bool {
         let name = fold_name(path.name());
-        self.bucket(hash(key_of_folded(&name))).all(|other| other == path || fold_name(other.name()) != name)
+        self.bucket(hash(key_of_folded(&name)))
+            .all(|other| other == path || fold_name(other.name()) != name)
     }
 
     fn find(&self, target: &str, source: &VaultPath) -> Option<&VaultPath> {
@@ -89,7 +94,8 @@ impl Resolver {
             return self.at(&walk(&source.parent(), target));
         }
         // A unique bare name needs no rule of its own: it is the only path with that ending.
-        self.at(target).or_else(|| self.ending_in(target, &source.parent()))
+        self.at(target)
+            .or_else(|| self.ending_in(target, &source.parent()))
     }
 
     /// Among twins in letter case, the one spelled so.
@@ -98,8 +104,11 @@ impl Resolver {
         let key = hash(key_of_folded(&folded));
         let whole = hash(&folded);
         let from = self.files.range((key, whole, VaultPath::root())..);
-        let same = from.take_while(|file| (file.0, file.1) == (key, whole)).map(|(_, _, file)| file);
-        same.filter(|file| file.folded() == folded).min_by_key(|file| file.as_str() != path)
+        let same = from
+            .take_while(|file| (file.0, file.1) == (key, whole))
+            .map(|(_, _, file)| file);
+        same.filter(|file| file.folded() == folded)
+            .min_by_key(|file| file.as_str() != path)
     }
 
     fn ending_in(&self, target: &str, folder: &VaultPath) -> Option<&VaultPath> {
@@ -109,24 +118,37 @@ impl Resolver {
         let ending = format!("/{}", fold_name(target));
         let key = hash(key_of_folded(&ending));
         if let Some(namesakes) = self.namesakes.get(&key) {
-            let namesakes = namesakes.get_or_init(|| Namesakes::new(self.bucket(key).cloned().collect()));
-            return namesakes.best_below(folder, target).or_else(|| namesakes.best_below(&VaultPath::root(), target));
+            let namesakes =
+                namesakes.get_or_init(|| Namesakes::new(self.bucket(key).cloned().collect()));
+            return namesakes
+                .best_below(folder, target)
+                .or_else(|| namesakes.best_below(&VaultPath::root(), target));
         }
-        let files = self.bucket(key).filter(|file| file.folded().ends_with(&ending));
+        let files = self
+            .bucket(key)
+            .filter(|file| file.folded().ends_with(&ending));
         files.min_by_key(|file| (file.below(folder).is_none(), rank(file, target)))
     }
 
     fn bucket(&self, key: u32) -> impl Iterator<Item = &VaultPath> {
         let from = self.files.range((key, 0, VaultPath::root())..);
-        from.take_while(move |file| file.0 == key).map(|(_, _, path)| path)
+        from.take_while(move |file| file.0 == key)
+            .map(|(_, _, path)| path)
     }
 }
 
 impl FromIterator<VaultPath> for Resolver {
     fn from_iter<I: IntoIterator<Item = VaultPath>>(paths: I) -> Self {
         let files: BTreeSet<_> = paths.into_iter().map(entry).collect();
-        let common = files.iter().map(|file| file.0).dedup_with_count().filter(|(count, _)| *count > FEW);
-        Self { namesakes: common.map(|(_, key)| (key, Arc::default())).collect(), files }
+        let common = files
+            .iter()
+            .map(|file| file.0)
+            .dedup_with_count()
+            .filter(|(count, _)| *count > FEW);
+        Self {
+            namesakes: common.map(|(_, key)| (key, Arc::default())).collect(),
+            files,
+        }
     }
 }
 

@@ -6,7 +6,9 @@ use protocol::VaultPath;
 use serde_json::Value;
 
 use self::PlaceKind::{Folder, Template, TemplateFolder};
-use crate::obsidian_settings::{ReadSettings, core_plugin_settings, entries, given, plugin_settings, tidy_path};
+use crate::obsidian_settings::{
+    ReadSettings, core_plugin_settings, entries, given, plugin_settings, tidy_path,
+};
 use crate::period::Period;
 use crate::periodic::Settings;
 use crate::template::Templates;
@@ -28,7 +30,8 @@ pub struct Place {
     pub owner: &'static str,
 }
 
-/// A plugin that is off, or whose settings can't be read, names nothing. The vault's root is no place.
+/// A plugin that is off, or whose settings can't be read, names nothing. The vault's root is no
+/// place.
 #[derive(Debug, Default)]
 pub struct SettingsPlaces(Vec<Place>);
 
@@ -58,8 +61,8 @@ impl SettingsPlaces {
         })
     }
 
-    /// Whether a call about the tasks in `scope` passes over this note. A template's tasks are nobody's to do, so they
-    /// count only where `scope` is the template, or a folder of them.
+    /// Whether a call about the tasks in `scope` passes over this note. A template's tasks are
+    /// nobody's to do, so they count only where `scope` is the template, or a folder of them.
     pub fn leaves_out(&self, note: &VaultPath, scope: &VaultPath) -> bool {
         self.is_template(note) && !self.is_template(scope)
     }
@@ -67,21 +70,34 @@ impl SettingsPlaces {
     /// A place that would be gone if the file or folder at `path` moved.
     pub fn at_or_below(&self, path: &VaultPath) -> Option<&Place> {
         let folded = path.folded();
-        self.0.iter().find(|place| place.is_file(&folded) || is_within(&place.path.folded(), &folded))
+        self.0
+            .iter()
+            .find(|place| place.is_file(&folded) || is_within(&place.path.folded(), &folded))
     }
 
     fn add_obsidians(&mut self, read: ReadSettings<'_>) {
         let app = read("app.json").unwrap_or_default();
         // `./` stands for the folder of whichever note gets the attachment.
-        if !app["attachmentFolderPath"].as_str().is_some_and(|folder| folder.starts_with("./")) {
-            self.add_setting("Obsidian's attachments", Folder, &app["attachmentFolderPath"]);
+        if !app["attachmentFolderPath"]
+            .as_str()
+            .is_some_and(|folder| folder.starts_with("./"))
+        {
+            self.add_setting(
+                "Obsidian's attachments",
+                Folder,
+                &app["attachmentFolderPath"],
+            );
         }
         if app["newFileLocation"] == "folder" {
             self.add_setting("Obsidian's new notes", Folder, &app["newFileFolderPath"]);
         }
         let core = |id| core_plugin_settings(read, id).unwrap_or_default();
         self.add_setting("Templates", TemplateFolder, &core("templates")["folder"]);
-        self.add_setting("Note composer", Template, &core("note-composer")["template"]);
+        self.add_setting(
+            "Note composer",
+            Template,
+            &core("note-composer")["template"],
+        );
         let unique_notes = core("zk-prefixer");
         self.add_setting("Unique note creator", Folder, &unique_notes["folder"]);
         self.add_setting("Unique note creator", Template, &unique_notes["template"]);
@@ -92,7 +108,12 @@ impl SettingsPlaces {
         let templater = plugin("templater-obsidian");
         self.add_setting("Templater", TemplateFolder, &templater["templates_folder"]);
         self.add_setting("Templater", Folder, &templater["user_scripts_folder"]);
-        for rule in [entries(&templater["folder_templates"]), entries(&templater["file_templates"])].concat() {
+        for rule in [
+            entries(&templater["folder_templates"]),
+            entries(&templater["file_templates"]),
+        ]
+        .concat()
+        {
             self.add_setting("Templater", Folder, &rule["folder"]);
             self.add_setting("Templater", Template, &rule["template"]);
         }
@@ -104,8 +125,16 @@ impl SettingsPlaces {
         let kanban = plugin("obsidian-kanban");
         self.add_setting("Kanban", Folder, &kanban["new-note-folder"]);
         self.add_setting("Kanban", Template, &kanban["new-note-template"]);
-        self.add_setting("QuickAdd", TemplateFolder, &plugin("quickadd")["templateFolderPath"]);
-        self.add_setting("Excalidraw", Folder, &plugin("obsidian-excalidraw-plugin")["folder"]);
+        self.add_setting(
+            "QuickAdd",
+            TemplateFolder,
+            &plugin("quickadd")["templateFolderPath"],
+        );
+        self.add_setting(
+            "Excalidraw",
+            Folder,
+            &plugin("obsidian-excalidraw-plugin")["folder"],
+        );
         self.add_setting("TaskNotes", Folder, &plugin("tasknotes")["tasksFolder"]);
     }
 
@@ -129,7 +158,8 @@ impl SettingsPlaces {
 impl Place {
     fn is_file(&self, folded: &str) -> bool {
         let folders = folded.strip_suffix(&self.path.folded());
-        self.kind == Template && folders.is_some_and(|folders| folders.is_empty() || folders.ends_with('/'))
+        self.kind == Template
+            && folders.is_some_and(|folders| folders.is_empty() || folders.ends_with('/'))
     }
 }
 
@@ -146,5 +176,6 @@ impl fmt::Display for Place {
 }
 
 fn is_within(path: &str, folder: &str) -> bool {
-    path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    path.strip_prefix(folder)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }

@@ -20,15 +20,29 @@ pub fn spell(link: &Link, old: &str, target: &str) -> String {
                 '(' | ')' => encodes_parentheses,
                 _ => !c.is_ascii() && (encodes_letters || c.is_whitespace()),
             };
-            let escape = |c: char| c.to_string().bytes().map(percent_encoding::percent_encode_byte).collect();
-            target.chars().map(|c| if encoded(c) { escape(c) } else { c.to_string() }).collect()
+            let escape = |c: char| {
+                c.to_string()
+                    .bytes()
+                    .map(percent_encoding::percent_encode_byte)
+                    .collect()
+            };
+            target
+                .chars()
+                .map(|c| if encoded(c) { escape(c) } else { c.to_string() })
+                .collect()
         }
     };
-    link.quoting.map_or_else(|| spelled.clone(), |quoting| quoting.escape(&spelled))
+    link.quoting
+        .map_or_else(|| spelled.clone(), |quoting| quoting.escape(&spelled))
 }
 
 fn is_balanced(target: &str) -> bool {
-    let step =
-        |depth: usize, c: char| if c == ')' { depth.checked_sub(1) } else { Some(depth + usize::from(c == '(')) };
+    let step = |depth: usize, c: char| {
+        if c == ')' {
+            depth.checked_sub(1)
+        } else {
+            Some(depth + usize::from(c == '('))
+        }
+    };
     target.chars().try_fold(0, step) == Some(0)
 }

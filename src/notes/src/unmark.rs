@@ -26,13 +26,30 @@ impl PrivateMark {
 
     fn without_body_tags(&self, text: &str) -> String {
         let note = Note::parse(text);
-        let body = note.frontmatter.as_ref().map_or(0, |frontmatter| frontmatter.end);
-        let marks = note.tags.iter().filter(|tag| tag.offset >= body && self.is_tag(&tag.name));
-        without(text, marks.map(|tag| tag.offset..tag.offset + "#".len() + tag.name.len()).collect())
+        let body = note
+            .frontmatter
+            .as_ref()
+            .map_or(0, |frontmatter| frontmatter.end);
+        let marks = note
+            .tags
+            .iter()
+            .filter(|tag| tag.offset >= body && self.is_tag(&tag.name));
+        without(
+            text,
+            marks
+                .map(|tag| tag.offset..tag.offset + "#".len() + tag.name.len())
+                .collect(),
+        )
     }
 
     fn without_fields(&self, text: &str) -> String {
-        without(text, self.inline_fields(text).into_iter().map(|value| whole_field(text, value)).collect())
+        without(
+            text,
+            self.inline_fields(text)
+                .into_iter()
+                .map(|value| whole_field(text, value))
+                .collect(),
+        )
     }
 
     fn without_properties(&self, text: &str) -> Result<String> {
@@ -58,12 +75,18 @@ impl PrivateMark {
     /// `None` if the mark is not among these tags.
     fn other_tags(&self, tags: &Value) -> Option<Value> {
         let all: Vec<Value> = match tags {
-            Value::String(words) => words.split([',', ' ']).filter(|word| !word.is_empty()).map(Value::from).collect(),
+            Value::String(words) => words
+                .split([',', ' '])
+                .filter(|word| !word.is_empty())
+                .map(Value::from)
+                .collect(),
             Value::Array(items) => items.clone(),
             _ => return None,
         };
         let is_mark = |tag: &Value| tag.as_str().is_some_and(|tag| self.is_tag(tag));
-        all.iter().any(is_mark).then(|| all.into_iter().filter(|tag| !is_mark(tag)).collect())
+        all.iter()
+            .any(is_mark)
+            .then(|| all.into_iter().filter(|tag| !is_mark(tag)).collect())
     }
 }
 
@@ -73,10 +96,21 @@ fn whole_field(text: &str, value: Range<usize>) -> Range<usize> {
     let before = slice(text, line..value.start);
     let key_end = before.rfind("::").unwrap_or(0);
     let key = before[..key_end].trim_end_matches(' ');
-    let start = line + key.trim_end_matches(|c: char| !c.is_whitespace() && !matches!(c, '[' | '(' | '%')).len();
-    let end = text.len() - slice(text, value.end..text.len()).trim_start_matches(['*', '_', '"']).len();
-    let is_in_brackets = slice(text, line..start).ends_with(['[', '(']) && text[end..].starts_with([']', ')']);
-    if is_in_brackets { start - 1..end + 1 } else { start..end }
+    let start = line
+        + key
+            .trim_end_matches(|c: char| !c.is_whitespace() && !matches!(c, '[' | '(' | '%'))
+            .len();
+    let end = text.len()
+        - slice(text, value.end..text.len())
+            .trim_start_matches(['*', '_', '"'])
+            .len();
+    let is_in_brackets =
+        slice(text, line..start).ends_with(['[', '(']) && text[end..].starts_with([']', ')']);
+    if is_in_brackets {
+        start - 1..end + 1
+    } else {
+        start..end
+    }
 }
 
 /// Each part goes with one space beside it, or with its line if it fills that.

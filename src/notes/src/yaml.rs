@@ -51,7 +51,10 @@ pub struct Document {
 /// `source` starts on the note's second line.
 pub fn load(source: &str) -> Result<Document, YamlError> {
     let last_line = lines(source).count().max(1);
-    let at = |line: usize, cause: &str| YamlError { line: line.min(last_line) + 1, cause: cause.to_owned() };
+    let at = |line: usize, cause: &str| YamlError {
+        line: line.min(last_line) + 1,
+        cause: cause.to_owned(),
+    };
     if source.len() > SOURCE_BYTES {
         return Err(at(1, TOO_LARGE));
     }
@@ -60,21 +63,26 @@ pub fn load(source: &str) -> Result<Document, YamlError> {
         return Err(at(line_number(source, nul), "there is a NUL character"));
     }
     let eased = eased(source);
-    // At the very end of its input, the scanner reads an empty `|` block as a line feed. A comment ends it first.
+    // At the very end of its input, the scanner reads an empty `|` block as a line feed. A comment
+    // ends it first.
     let mut parser = Parser::new(eased.chars().chain(['#']));
     let mut loader = Loader::new(source);
     loop {
         match parser.next_token() {
             Ok((Event::StreamEnd, _)) => return Ok(loader.document),
-            Ok((event, mark)) => loader.take(event, mark).map_err(|cause| at(mark.line(), &cause))?,
-            Err(error) if error.info().contains("recursion limit") => return Err(at(error.marker().line(), TOO_DEEP)),
+            Ok((event, mark)) => loader
+                .take(event, mark)
+                .map_err(|cause| at(mark.line(), &cause))?,
+            Err(error) if error.info().contains("recursion limit") => {
+                return Err(at(error.marker().line(), TOO_DEEP));
+            }
             Err(error) => return Err(at(error.marker().line(), error.info())),
         }
     }
 }
 
-/// Obsidian reads two things that the parser refuses: a tab after a key's colon, and a list's closing bracket at the
-/// start of a line. No key or value changes its line or column.
+/// Obsidian reads two things that the parser refuses: a tab after a key's colon, and a list's
+/// closing bracket at the start of a line. No key or value changes its line or column.
 pub fn eased(source: &str) -> String {
     let ease = |line: &str| match line.split_once(':') {
         _ if line.starts_with([']', '}']) => format!(" {line}"),
@@ -115,7 +123,15 @@ impl<'a> Loader<'a> {
     fn new(source: &'a str) -> Self {
         let cursor = Cursor::new(source);
         let document = Document::default();
-        Self { source, cursor, open: Vec::new(), anchors: HashMap::new(), copied: 0, ended: false, document }
+        Self {
+            source,
+            cursor,
+            open: Vec::new(),
+            anchors: HashMap::new(),
+            copied: 0,
+            ended: false,
+            document,
+        }
     }
 
     fn take(&mut self, event: Event, mark: Marker) -> Result<(), String> {
@@ -124,20 +140,54 @@ impl<'a> Loader<'a> {
             Event::SequenceStart(anchor, _) => self.begin(Value::Array(Vec::new()), anchor, offset),
             Event::MappingStart(anchor, _) => self.begin(Value::Object(Map::new()), anchor, offset),
             Event::SequenceEnd | Event::MappingEnd => {
-                let Some(Collection { node, anchor, start, .. }) = self.open.pop() else { return Ok(()) };
+                let Some(Collection {
+                    node,
+                    anchor,
+                    start,
+                    ..
+                }) = self.open.pop()
+                else {
+                    return Ok(());
+                };
                 // A template's `{{date}}` is a mapping with a mapping for its key.
-                self.add(node, anchor, start, self.source.get(start..=offset).unwrap_or_default())
+                self.add(
+                    node,
+                    anchor,
+                    start,
+                    self.source.get(start..=offset).unwrap_or_default(),
+                )
             }
             Event::Scalar(spelling, style, anchor, tag) => {
-                if matches!(style, TScalarStyle::SingleQuoted | TScalarStyle::DoubleQuoted) {
+                if matches!(
+                    style,
+                    TScalarStyle::SingleQuoted | TScalarStyle::DoubleQuoted
+                ) {
                     self.document.quotes.push(offset);
                 }
-                let typed = style == TScalarStyle::Plain && tag.is_none_or(|tag| tag.suffix != "str");
-                let value = if typed { plain_value(&spelling) } else { spelling.as_str().into() };
-                self.add(Node { value, weight: spelling.len() + 1, depth: 0 }, anchor, offset, &spelling)
+                let typed =
+                    style == TScalarStyle::Plain && tag.is_none_or(|tag| tag.suffix != "str");
+                let value = if typed {
+                    plain_value(&spelling)
+                } else {
+                    spelling.as_str().into()
+                };
+                self.add(
+                    Node {
+                        value,
+                        weight: spelling.len() + 1,
+                        depth: 0,
+                    },
+                    anchor,
+                    offset,
+                    &spelling,
+                )
             }
             Event::Alias(anchor) => {
-                let node = self.anchors.get(&anchor).cloned().ok_or("an alias stands inside its own anchor")?;
+                let node = self
+                    .anchors
+                    .get(&anchor)
+                    .cloned()
+                    .ok_or("an alias stands inside its own anchor")?;
                 self.charge(node.weight)?;
                 let spelling = node.value.as_str().unwrap_or("*").to_owned();
                 self.add(node, 0, offset, &spelling)
@@ -150,17 +200,36 @@ impl<'a> Loader<'a> {
         if self.open.len() > DEPTH {
             return Err(TOO_DEEP.to_owned());
         }
-        self.open.push(Collection { node: Node { value, weight: 1, depth: 1 }, anchor, start, key: None });
+        self.open.push(Collection {
+            node: Node {
+                value,
+                weight: 1,
+                depth: 1,
+            },
+            anchor,
+            start,
+            key: None,
+        });
         Ok(())
     }
 
     fn charge(&mut self, weight: usize) -> Result<(), String> {
         self.copied += weight;
-        if self.copied > COPIED_WEIGHT { Err("YAML aliases expand to too much data".to_owned()) } else { Ok(()) }
+        if self.copied > COPIED_WEIGHT {
+            Err("YAML aliases expand to too much data".to_owned())
+        } else {
+            Ok(())
+        }
     }
 
     /// `spelling` names the node if it turns out to be a key.
-    fn add(&mut self, node: Node, anchor: usize, start: usize, spelling: &str) -> Result<(), String> {
+    fn add(
+        &mut self,
+        node: Node,
+        anchor: usize,
+        start: usize,
+        spelling: &str,
+    ) -> Result<(), String> {
         if anchor != 0 {
             self.charge(node.weight)?;
             self.anchors.insert(anchor, node.clone());
@@ -169,14 +238,19 @@ impl<'a> Loader<'a> {
         if level + node.depth > DEPTH + 1 {
             return Err(TOO_DEEP.to_owned());
         }
-        let Some(parent) = self.open.last_mut() else { return self.finish(node.value) };
+        let Some(parent) = self.open.last_mut() else {
+            return self.finish(node.value);
+        };
         parent.node.weight += node.weight;
         parent.node.depth = parent.node.depth.max(node.depth + 1);
         match (&mut parent.node.value, parent.key.take()) {
             (Value::Array(items), _) => items.push(node.value),
             (Value::Object(map), Some(key)) => drop(map.insert(key, node.value)),
             (Value::Object(map), None) if map.contains_key(spelling) => {
-                return Err(format!("the key \"{}\" is there twice", text::shorten(spelling, 80)));
+                return Err(format!(
+                    "the key \"{}\" is there twice",
+                    text::shorten(spelling, 80)
+                ));
             }
             _ => {
                 parent.key = Some(spelling.to_owned());
@@ -198,15 +272,22 @@ impl<'a> Loader<'a> {
 
 /// Dates stay text, and so does a number that JSON can't hold.
 pub fn plain_value(spelling: &str) -> Value {
-    let digits = spelling.trim_start_matches(['-', '+']).bytes().all(|byte| byte.is_ascii_digit());
+    let digits = spelling
+        .trim_start_matches(['-', '+'])
+        .bytes()
+        .all(|byte| byte.is_ascii_digit());
     match Yaml::from_str(spelling) {
         Yaml::Null => Value::Null,
         Yaml::Boolean(value) => value.into(),
         Yaml::Integer(value) => value.into(),
-        Yaml::Real(_) if digits => spelling.parse::<u64>().map_or_else(|_| spelling.into(), Value::from),
-        Yaml::Real(_) => {
-            spelling.parse().ok().and_then(serde_json::Number::from_f64).map_or_else(|| spelling.into(), Value::Number)
-        }
+        Yaml::Real(_) if digits => spelling
+            .parse::<u64>()
+            .map_or_else(|_| spelling.into(), Value::from),
+        Yaml::Real(_) => spelling
+            .parse()
+            .ok()
+            .and_then(serde_json::Number::from_f64)
+            .map_or_else(|| spelling.into(), Value::Number),
         _ if matches!(spelling, "Null" | "NULL") => Value::Null,
         _ => spelling.into(),
     }
@@ -223,15 +304,24 @@ pub struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub fn new(source: &'a str) -> Self {
-        let line_starts = std::iter::once(0).chain(line_breaks(source, 0..source.len())).collect();
-        Self { source, line_starts, line: 1, column: 0, offset: 0 }
+        let line_starts = std::iter::once(0)
+            .chain(line_breaks(source, 0..source.len()))
+            .collect();
+        Self {
+            source,
+            line_starts,
+            line: 1,
+            column: 0,
+            offset: 0,
+        }
     }
 
     /// Moves from the last place asked for, so that one long line is walked once.
     pub fn offset_of(&mut self, mark: Marker) -> usize {
         if mark.line() != self.line {
             let start = self.line_starts.get(mark.line().saturating_sub(1));
-            (self.line, self.column, self.offset) = (mark.line(), 0, start.copied().unwrap_or(self.source.len()));
+            (self.line, self.column, self.offset) =
+                (mark.line(), 0, start.copied().unwrap_or(self.source.len()));
         }
         let steps = mark.col().abs_diff(self.column);
         if mark.col() >= self.column {

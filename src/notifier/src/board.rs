@@ -6,7 +6,8 @@ use protocol::OpenRequest;
 
 use super::notice::Notice;
 
-/// GNOME keeps three notifications a source and drops the oldest. The third counts the other requests.
+/// GNOME keeps three notifications a source and drops the oldest. The third counts the other
+/// requests.
 const SHOWN_SINGLY: usize = 2;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -32,11 +33,16 @@ impl Board {
     pub fn arrange(&mut self, open: &[OpenRequest]) -> Vec<(Topic, Notice)> {
         let ids: HashSet<&String> = open.iter().map(|request| &request.id).collect();
         self.dismissed.retain(|id| ids.contains(id));
-        let mut unseen = open.iter().filter(|request| !self.dismissed.contains(&request.id));
+        let mut unseen = open
+            .iter()
+            .filter(|request| !self.dismissed.contains(&request.id));
         self.excerpts.retain(|id, _| ids.contains(id));
         let single = |request: &OpenRequest| {
             let excerpt = self.excerpts.get(&request.id).cloned().unwrap_or_default();
-            (Topic::Request(request.id.clone()), Notice::request(request, excerpt))
+            (
+                Topic::Request(request.id.clone()),
+                Notice::request(request, excerpt),
+            )
         };
         let mut notices: Vec<_> = unseen.by_ref().take(SHOWN_SINGLY).map(single).collect();
         // A server may fold two notifications that read alike into one.
@@ -46,7 +52,11 @@ impl Board {
             second.add_line(tr!("This is a second request like the first."));
         }
         self.queue = unseen.map(|request| request.id.clone()).collect();
-        if self.queue.iter().any(|id| !self.dismissed_queue.contains(id)) {
+        if self
+            .queue
+            .iter()
+            .any(|id| !self.dismissed_queue.contains(id))
+        {
             notices.push((Topic::Queue, Notice::more(self.queue.len())));
         }
         self.remarks.retain(|topic, _| match topic {
@@ -62,8 +72,12 @@ impl Board {
 
     /// The requests on one file that are about to show, and haven't been described yet.
     pub fn lacking_excerpts(&self, open: &[OpenRequest]) -> Vec<String> {
-        let shown = open.iter().filter(|request| !self.dismissed.contains(&request.id)).take(SHOWN_SINGLY);
-        let lacking = shown.filter(|request| request.paths.len() == 1 && !self.excerpts.contains_key(&request.id));
+        let shown = open
+            .iter()
+            .filter(|request| !self.dismissed.contains(&request.id))
+            .take(SHOWN_SINGLY);
+        let lacking = shown
+            .filter(|request| request.paths.len() == 1 && !self.excerpts.contains_key(&request.id));
         lacking.map(|request| request.id.clone()).collect()
     }
 
@@ -113,16 +127,28 @@ mod tests {
     }
 
     fn shown(board: &mut Board, ids: &str) -> Vec<String> {
-        let name = |(topic, notice): (Topic, Notice)| if let Topic::Request(id) = topic { id } else { notice.title };
+        let name = |(topic, notice): (Topic, Notice)| {
+            if let Topic::Request(id) = topic {
+                id
+            } else {
+                notice.title
+            }
+        };
         board.arrange(&open(ids)).into_iter().map(name).collect()
     }
 
     #[test]
     fn a_closed_notification_makes_room_and_stays_away() {
         let mut board = Board::default();
-        assert_eq!(shown(&mut board, "abcd"), ["a", "b", "2 more requests are waiting"]);
+        assert_eq!(
+            shown(&mut board, "abcd"),
+            ["a", "b", "2 more requests are waiting"]
+        );
         board.dismiss(&Topic::Request("a".into()));
-        assert_eq!(shown(&mut board, "abcd"), ["b", "c", "1 more request is waiting"]);
+        assert_eq!(
+            shown(&mut board, "abcd"),
+            ["b", "c", "1 more request is waiting"]
+        );
     }
 
     #[test]
@@ -131,7 +157,10 @@ mod tests {
         shown(&mut board, "abcd");
         board.dismiss(&Topic::Queue);
         assert_eq!(shown(&mut board, "bcd"), ["b", "c"]);
-        assert_eq!(shown(&mut board, "bcde"), ["b", "c", "2 more requests are waiting"]);
+        assert_eq!(
+            shown(&mut board, "bcde"),
+            ["b", "c", "2 more requests are waiting"]
+        );
     }
 
     #[test]
@@ -140,7 +169,10 @@ mod tests {
         let topic = Topic::Request("a".into());
         board.dismiss(&topic);
         board.bring_back(topic, "Disk full");
-        let body = board.arrange(&open("a"))[0].1.body(Abilities { markup: true, buttons: true });
+        let body = board.arrange(&open("a"))[0].1.body(Abilities {
+            markup: true,
+            buttons: true,
+        });
         assert_eq!(body, "Disk full\na.\nFrom voice, in the vault “main”.");
         board.arrange(&[]);
         assert!(board.remarks.is_empty() && board.dismissed.is_empty());

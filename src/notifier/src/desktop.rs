@@ -35,21 +35,38 @@ pub trait Notifications {
 }
 
 pub async fn start_server(bus: &Connection) -> Result<()> {
-    DBusProxy::new(bus).await?.start_service_by_name(SERVER_NAME.try_into()?, 0).await?;
+    DBusProxy::new(bus)
+        .await?
+        .start_service_by_name(SERVER_NAME.try_into()?, 0)
+        .await?;
     Ok(())
 }
 
 pub async fn review_in_app(bus: &Connection, request: &str, token: Option<String>) -> Result<()> {
     let mut platform_data = HashMap::new();
     if let Some(token) = &token {
-        platform_data.extend(["activation-token", "desktop-startup-id"].map(|key| (key, Value::from(token.as_str()))));
+        platform_data.extend(
+            ["activation-token", "desktop-startup-id"]
+                .map(|key| (key, Value::from(token.as_str()))),
+        );
     }
     let arguments = ("review", vec![Value::from(request)], platform_data);
-    bus.call_method(Some(APP_NAME), APP_PATH, Some("org.freedesktop.Application"), "ActivateAction", &arguments)
-        .await?;
+    bus.call_method(
+        Some(APP_NAME),
+        APP_PATH,
+        Some("org.freedesktop.Application"),
+        "ActivateAction",
+        &arguments,
+    )
+    .await?;
     Ok(())
 }
 
 pub async fn can_start_server(bus: &Connection) -> Result<bool> {
-    Ok(DBusProxy::new(bus).await?.list_activatable_names().await?.iter().any(|name| name.as_str() == SERVER_NAME))
+    Ok(DBusProxy::new(bus)
+        .await?
+        .list_activatable_names()
+        .await?
+        .iter()
+        .any(|name| name.as_str() == SERVER_NAME))
 }

@@ -1,5 +1,5 @@
-//! What wakes the notifier. A task of its own reads the signals: a stream that nobody drains stalls the whole
-//! connection, replies included.
+//! What wakes the notifier. A task of its own reads the signals: a stream that nobody drains stalls
+//! the whole connection, replies included.
 
 use std::sync::Arc;
 
@@ -45,17 +45,28 @@ impl Events {
     pub async fn listen(approvals: &ApprovalsProxy<'static>) -> Result<Self> {
         let connection = approvals.inner().connection();
         let bus = DBusProxy::new(connection).await?;
-        let from_server = MatchRule::builder().msg_type(Type::Signal).sender(SERVER_NAME)?.interface(SERVER_NAME)?;
-        let mut signals = MessageStream::for_match_rule(from_server.build(), connection, None).await?;
-        let mut owners = bus.receive_name_owner_changed_with_args(&[(0, SERVER_NAME)]).await?;
+        let from_server = MatchRule::builder()
+            .msg_type(Type::Signal)
+            .sender(SERVER_NAME)?
+            .interface(SERVER_NAME)?;
+        let mut signals =
+            MessageStream::for_match_rule(from_server.build(), connection, None).await?;
+        let mut owners = bus
+            .receive_name_owner_changed_with_args(&[(0, SERVER_NAME)])
+            .await?;
         let mut requests = approvals.inner().receive_all_signals().await?;
 
         let (sender, receiver) = mpsc::unbounded_channel();
-        let events = Self { sender: sender.clone(), receiver, requests_changed: Arc::default() };
+        let events = Self {
+            sender: sender.clone(),
+            receiver,
+            requests_changed: Arc::default(),
+        };
         let requests_changed = Arc::clone(&events.requests_changed);
         tokio::spawn(async move {
-            let first_owner =
-                bus.get_name_owner(zbus::names::WellKnownName::from_static_str_unchecked(SERVER_NAME).into());
+            let first_owner = bus.get_name_owner(
+                zbus::names::WellKnownName::from_static_str_unchecked(SERVER_NAME).into(),
+            );
             let mut first_owner = std::pin::pin!(first_owner);
             let mut owner_known = false;
             loop {
@@ -103,10 +114,18 @@ fn server_signal(message: &Message) -> Option<Event> {
     let body = message.body();
     let with_text = || body.deserialize::<(u32, String)>().ok();
     let (id, signal) = match header.member()?.as_str() {
-        "ActionInvoked" => with_text().and_then(|(id, key)| Some((id, ServerSignal::Pressed(key.parse().ok()?))))?,
+        "ActionInvoked" => with_text()
+            .and_then(|(id, key)| Some((id, ServerSignal::Pressed(key.parse().ok()?))))?,
         "ActivationToken" => with_text().map(|(id, token)| (id, ServerSignal::Token(token)))?,
-        "NotificationClosed" => (body.deserialize::<(u32, u32)>().ok()?.0, ServerSignal::Closed),
+        "NotificationClosed" => (
+            body.deserialize::<(u32, u32)>().ok()?.0,
+            ServerSignal::Closed,
+        ),
         _ => return None,
     };
-    Some(Event::Server { sender: header.sender()?.to_owned().into(), id, signal })
+    Some(Event::Server {
+        sender: header.sender()?.to_owned().into(),
+        id,
+        signal,
+    })
 }

@@ -1,4 +1,5 @@
-//! What a short change writes, for its notification. A longer one has none, since a part would pass for the whole.
+//! What a short change writes, for its notification. A longer one has none, since a part would pass
+//! for the whole.
 
 use protocol::{ChangeKind, FileDiff};
 
@@ -17,17 +18,26 @@ pub fn of(files: &[FileDiff]) -> Vec<String> {
 /// `changed_lines` tells whether the diff is whole.
 fn of_diff(diff: &str, changed_lines: usize) -> Vec<String> {
     let hunks = diff.lines().skip_while(|line| !line.starts_with("@@"));
-    let changed: Vec<_> = hunks.filter(|line| line.starts_with(['+', '-'])).take(MOST_LINES + 1).collect();
+    let changed: Vec<_> = hunks
+        .filter(|line| line.starts_with(['+', '-']))
+        .take(MOST_LINES + 1)
+        .collect();
     let chars: usize = changed.iter().map(|line| line.chars().count()).sum();
     if changed.len() != changed_lines || changed.len() > MOST_LINES || chars > MOST_CHARS {
         return Vec::new();
     }
     let side = |sign| {
-        let lines = changed.iter().filter_map(|line| line.strip_prefix(sign)).filter(|line| !line.trim().is_empty());
+        let lines = changed
+            .iter()
+            .filter_map(|line| line.strip_prefix(sign))
+            .filter(|line| !line.trim().is_empty());
         Some(lines.collect::<Vec<_>>().join(" ⏎ ")).filter(|text| !text.is_empty())
     };
     let removed = side('-').map(|text| tr!("Removes “{text}”", text = text));
-    removed.into_iter().chain(side('+').map(|text| tr!("Adds “{text}”", text = text))).collect()
+    removed
+        .into_iter()
+        .chain(side('+').map(|text| tr!("Adds “{text}”", text = text)))
+        .collect()
 }
 
 #[cfg(test)]

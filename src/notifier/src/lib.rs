@@ -1,5 +1,5 @@
-//! Desktop notifications for open requests. It runs inside the daemon, yet is a client like any other: it has its
-//! own connection, and knows only the Approvals interface.
+//! Desktop notifications for open requests. It runs inside the daemon, yet is a client like any
+//! other: it has its own connection, and knows only the Approvals interface.
 
 #[macro_use]
 extern crate translation;
@@ -40,7 +40,11 @@ pub struct Notifier {
 impl Notifier {
     /// `daemon` is its name on the bus. `wanted` follows `obsidianNotifications`. It keeps `lacks_server` true
     /// while the desktop has no notification server, and can start none.
-    pub fn start(daemon: String, wanted: watch::Receiver<bool>, lacks_server: Arc<AtomicBool>) -> Self {
+    pub fn start(
+        daemon: String,
+        wanted: watch::Receiver<bool>,
+        lacks_server: Arc<AtomicBool>,
+    ) -> Self {
         let (stop, stopped) = oneshot::channel();
         let task = tokio::spawn(async move {
             match Worker::connect(&daemon, wanted).await {
@@ -75,7 +79,15 @@ impl Worker {
         let client = Client::connect(daemon).await?;
         let events = Events::listen(&client.approvals).await?;
         let board = Board::default();
-        Ok(Self { client, wanted, events, board, screen: None, starting_server: None, activation_token: None })
+        Ok(Self {
+            client,
+            wanted,
+            events,
+            board,
+            screen: None,
+            starting_server: None,
+            activation_token: None,
+        })
     }
 
     async fn run(mut self, mut stopped: oneshot::Receiver<()>, lacks_server: &AtomicBool) {
@@ -98,7 +110,8 @@ impl Worker {
                     tr!("The app did not open. To see the details, run “jarvis-vault watch” in a terminal."),
                 ),
                 Event::Server { sender, id, signal } => {
-                    // Any peer can send such a signal, and other programs' notifications cause them too.
+                    // Any peer can send such a signal, and other programs' notifications cause them
+                    // too.
                     let Some(topic) = self.screen.as_ref().and_then(|screen| screen.topic(&sender, id)) else {
                         continue;
                     };
@@ -124,13 +137,19 @@ impl Worker {
             ServerSignal::Pressed(button) => Some(button),
             ServerSignal::Closed => None,
         };
-        let Some(screen) = &mut self.screen else { return };
+        let Some(screen) = &mut self.screen else {
+            return;
+        };
         if screen.take_down(id).await {
             self.board.dismiss(&topic);
         }
         match (button, topic) {
-            (Some(Button::Allow), Topic::Request(request)) => self.answer(request, Decision::Once).await,
-            (Some(Button::Deny), Topic::Request(request)) => self.answer(request, Decision::Deny).await,
+            (Some(Button::Allow), Topic::Request(request)) => {
+                self.answer(request, Decision::Once).await
+            }
+            (Some(Button::Deny), Topic::Request(request)) => {
+                self.answer(request, Decision::Deny).await
+            }
             (Some(Button::Review), topic) => self.review(topic),
             _ => {}
         }
@@ -140,11 +159,14 @@ impl Worker {
         let notice = match self.client.decide(&request, decision, Vec::new()).await {
             Ok(Outcome::Applied(_) | Outcome::Denied) => None,
             Ok(Outcome::Failed(error)) => Some(Notice::not_done(error)),
-            Err(Failure::Refused(error)) if error.kind == ErrorKind::NotFound => Some(Notice::too_late()),
+            Err(Failure::Refused(error)) if error.kind == ErrorKind::NotFound => {
+                Some(Notice::too_late())
+            }
             Err(failure) => {
-                return self
-                    .board
-                    .bring_back(Topic::Request(request), tr!("Your answer failed: {cause}", cause = failure));
+                return self.board.bring_back(
+                    Topic::Request(request),
+                    tr!("Your answer failed: {cause}", cause = failure),
+                );
             }
         };
         if let Some((screen, notice)) = self.screen.as_mut().zip(notice) {
@@ -154,7 +176,9 @@ impl Worker {
 
     /// In a task of its own, because the app may take long to start.
     fn review(&mut self, topic: Topic) {
-        let Some(request) = self.board.first_request(&topic) else { return };
+        let Some(request) = self.board.first_request(&topic) else {
+            return;
+        };
         let bus = self.bus();
         let token = self.activation_token.take();
         let events = self.events.sender();
@@ -171,12 +195,25 @@ impl Worker {
     async fn refresh(&mut self) -> Result<()> {
         let wanted = *self.wanted.borrow();
         let Some(screen) = &mut self.screen else {
-            return if wanted { self.start_server().await } else { Ok(()) };
+            return if wanted {
+                self.start_server().await
+            } else {
+                Ok(())
+            };
         };
-        let open = if wanted { self.client.open_requests().await? } else { Vec::new() };
+        let open = if wanted {
+            self.client.open_requests().await?
+        } else {
+            Vec::new()
+        };
         screen.forget_all_but(&open);
         for request in self.board.lacking_excerpts(&open) {
-            let files = self.client.describe(&request).await.map(|described| described.files).unwrap_or_default();
+            let files = self
+                .client
+                .describe(&request)
+                .await
+                .map(|described| described.files)
+                .unwrap_or_default();
             self.board.set_excerpt(request, excerpt::of(&files));
         }
         Ok(screen.show(self.board.arrange(&open)).await?)
@@ -184,7 +221,10 @@ impl Worker {
 
     /// Some desktops start their server only on demand.
     async fn start_server(&mut self) -> Result<()> {
-        let tried_just_now = self.starting_server.as_ref().is_some_and(|task| !task.is_finished());
+        let tried_just_now = self
+            .starting_server
+            .as_ref()
+            .is_some_and(|task| !task.is_finished());
         if !tried_just_now && !self.client.open_requests().await?.is_empty() {
             let bus = self.bus();
             self.starting_server = Some(tokio::spawn(async move {

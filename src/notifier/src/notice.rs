@@ -41,33 +41,75 @@ impl Notice {
             () => tr!("Allow a change to your vault?"),
         };
         let mut lines = vec![request.summary.clone()];
-        let (shown, rest) = request.warnings.split_at(request.warnings.len().min(WARNINGS_SHOWN));
-        lines.extend(shown.iter().map(|warning| tr!("Warning: {warning}", warning = warning)));
-        lines
-            .extend((!rest.is_empty()).then(|| tr_count!("{count} more warning", "{count} more warnings", rest.len())));
+        let (shown, rest) = request
+            .warnings
+            .split_at(request.warnings.len().min(WARNINGS_SHOWN));
+        lines.extend(
+            shown
+                .iter()
+                .map(|warning| tr!("Warning: {warning}", warning = warning)),
+        );
+        lines.extend(
+            (!rest.is_empty())
+                .then(|| tr_count!("{count} more warning", "{count} more warnings", rest.len())),
+        );
         lines.extend(excerpt);
         lines.push(asker(request));
         // GNOME runs the lines together.
-        lines.iter_mut().filter(|line| !line.ends_with('.')).for_each(|line| line.push('.'));
-        // A banner gives the focus to its first button, so Space must find one that decides nothing.
+        lines
+            .iter_mut()
+            .filter(|line| !line.ends_with('.'))
+            .for_each(|line| line.push('.'));
+        // A banner gives the focus to its first button, so Space must find one that decides
+        // nothing.
         let review = tr!("Review");
-        let actions = vec!["default", review, "review", review, "deny", tr!("Deny"), "allow", tr!("Allow once")];
-        Self { title: title.into(), lines, actions }
+        let actions = vec![
+            "default",
+            review,
+            "review",
+            review,
+            "deny",
+            tr!("Deny"),
+            "allow",
+            tr!("Allow once"),
+        ];
+        Self {
+            title: title.into(),
+            lines,
+            actions,
+        }
     }
 
     pub fn more(count: usize) -> Self {
-        let title = tr_count!("{count} more request is waiting", "{count} more requests are waiting", count);
-        Self { title, lines: Vec::new(), actions: vec!["default", tr!("Review"), "review", tr!("Review")] }
+        let title = tr_count!(
+            "{count} more request is waiting",
+            "{count} more requests are waiting",
+            count
+        );
+        Self {
+            title,
+            lines: Vec::new(),
+            actions: vec!["default", tr!("Review"), "review", tr!("Review")],
+        }
     }
 
     pub fn too_late() -> Self {
-        let why = tr!("The request had already expired, been withdrawn, or been answered elsewhere.");
-        Self { title: tr!("Your answer came too late").into(), lines: vec![why.into()], actions: Vec::new() }
+        let why =
+            tr!("The request had already expired, been withdrawn, or been answered elsewhere.");
+        Self {
+            title: tr!("Your answer came too late").into(),
+            lines: vec![why.into()],
+            actions: Vec::new(),
+        }
     }
 
     pub fn not_done(error: Error) -> Self {
         let why = tr!("You allowed it, but {cause}", cause = error.message);
-        Self { title: tr!("The change failed").into(), lines: vec![why], actions: Vec::new() }
+        Self {
+            title: tr!("The change failed").into(),
+            lines: vec![why],
+            actions: Vec::new(),
+        }
     }
 
     pub fn add_line(&mut self, line: &str) {
@@ -81,12 +123,21 @@ impl Notice {
     }
 
     pub fn body(&self, abilities: Abilities) -> String {
-        let hint = (!abilities.buttons && !self.actions.is_empty())
-            .then(|| tr!("To answer, open Jarvis Vault or run “jarvis-vault watch” in a terminal."));
+        let hint = (!abilities.buttons && !self.actions.is_empty()).then(|| {
+            tr!("To answer, open Jarvis Vault or run “jarvis-vault watch” in a terminal.")
+        });
         let lines = self.lines.iter().map(String::as_str).chain(hint);
-        let lines: Vec<_> = lines.map(|line| text::printable_line(&text::shorten(line, LINE_CHARS))).collect();
+        let lines: Vec<_> = lines
+            .map(|line| text::printable_line(&text::shorten(line, LINE_CHARS)))
+            .collect();
         let body = lines.join("\n");
-        if abilities.markup { body.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;") } else { body }
+        if abilities.markup {
+            body.replace('&', "&amp;")
+                .replace('<', "&lt;")
+                .replace('>', "&gt;")
+        } else {
+            body
+        }
     }
 }
 
@@ -96,7 +147,11 @@ fn asker(request: &OpenRequest) -> String {
         name => name.to_owned(),
     };
     match &request.vault {
-        Some(vault) => tr!("From {name}, in the vault “{vault}”", name = name, vault = vault),
+        Some(vault) => tr!(
+            "From {name}, in the vault “{vault}”",
+            name = name,
+            vault = vault
+        ),
         None => tr!("From {name}", name = name),
     }
 }
@@ -106,7 +161,9 @@ mod tests {
     use super::*;
 
     fn body(line: &str, markup: bool, buttons: bool) -> String {
-        Notice::more(2).with_remark(Some(&line.to_owned())).body(Abilities { markup, buttons })
+        Notice::more(2)
+            .with_remark(Some(&line.to_owned()))
+            .body(Abilities { markup, buttons })
     }
 
     #[test]
@@ -117,12 +174,18 @@ mod tests {
 
     #[test]
     fn text_stays_on_its_line_and_in_its_order() {
-        assert_eq!(body("a\nAsked by you\0\u{202e}", true, true), "a\\nAsked by you\\u{0}\\u{202e}");
+        assert_eq!(
+            body("a\nAsked by you\0\u{202e}", true, true),
+            "a\\nAsked by you\\u{0}\\u{202e}"
+        );
     }
 
     #[test]
     fn a_cut_never_falls_inside_an_entity() {
-        assert_eq!(body(&"&".repeat(5_000), true, true), "&amp;".repeat(LINE_CHARS) + "…");
+        assert_eq!(
+            body(&"&".repeat(5_000), true, true),
+            "&amp;".repeat(LINE_CHARS) + "…"
+        );
     }
 
     #[test]

@@ -1,4 +1,5 @@
-//! Our notifications on one server. Its ids mean nothing to the next server, so calls go to its unique name.
+//! Our notifications on one server. Its ids mean nothing to the next server, so calls go to its
+//! unique name.
 
 use std::collections::HashMap;
 
@@ -27,12 +28,21 @@ pub struct Screen {
 
 impl Screen {
     pub fn new(bus: Connection, owner: OwnedUniqueName) -> Self {
-        Self { bus, owner, abilities: None, shown: HashMap::new(), topics: HashMap::new() }
+        Self {
+            bus,
+            owner,
+            abilities: None,
+            shown: HashMap::new(),
+            topics: HashMap::new(),
+        }
     }
 
     /// What a signal is about, if it comes from this server and the notification is ours.
     pub fn topic(&self, sender: &OwnedUniqueName, id: u32) -> Option<Topic> {
-        self.topics.get(&id).filter(|_| *sender == self.owner).cloned()
+        self.topics
+            .get(&id)
+            .filter(|_| *sender == self.owner)
+            .cloned()
     }
 
     pub fn forget_all_but(&mut self, open: &[OpenRequest]) {
@@ -42,9 +52,13 @@ impl Screen {
         });
     }
 
-    /// A notification is never reused for another request: a click meant for the one must not answer the other.
+    /// A notification is never reused for another request: a click meant for the one must not
+    /// answer the other.
     pub async fn show(&mut self, notices: Vec<(Topic, Notice)>) -> Result<()> {
-        let unwanted = self.shown.iter().filter(|(topic, _)| notices.iter().all(|(wanted, _)| wanted != *topic));
+        let unwanted = self
+            .shown
+            .iter()
+            .filter(|(topic, _)| notices.iter().all(|(wanted, _)| wanted != *topic));
         for id in unwanted.map(|(_, (id, _))| *id).collect::<Vec<_>>() {
             self.take_down(id).await;
         }
@@ -87,13 +101,31 @@ impl Screen {
             None => {
                 let names = server.get_capabilities().await?;
                 let has = |name: &str| names.iter().any(|known| known == name);
-                *self.abilities.insert(Abilities { markup: has("body-markup"), buttons: has("actions") })
+                *self.abilities.insert(Abilities {
+                    markup: has("body-markup"),
+                    buttons: has("actions"),
+                })
             }
         };
-        let actions = if abilities.buttons { notice.actions.as_slice() } else { &[] };
+        let actions = if abilities.buttons {
+            notice.actions.as_slice()
+        } else {
+            &[]
+        };
         let hints = HashMap::from([("desktop-entry", Value::from(APP_NAME))]);
         let body = notice.body(abilities);
-        server.notify("Jarvis Vault", replaces, APP_NAME, &notice.title, &body, actions, hints, timeout).await
+        server
+            .notify(
+                "Jarvis Vault",
+                replaces,
+                APP_NAME,
+                &notice.title,
+                &body,
+                actions,
+                hints,
+                timeout,
+            )
+            .await
     }
 
     async fn server(&self) -> Result<NotificationsProxy<'static>> {

@@ -44,11 +44,17 @@ pub struct VaultShare {
 impl Profile {
     /// The limits of the vaults that have none of their own.
     pub fn usual_share(&self) -> VaultShare {
-        VaultShare { see: self.see.clone(), change: self.change.clone() }
+        VaultShare {
+            see: self.see.clone(),
+            change: self.change.clone(),
+        }
     }
 
     pub fn share_in(&self, vault: &str) -> VaultShare {
-        self.shares.get(vault).cloned().unwrap_or_else(|| self.usual_share())
+        self.shares
+            .get(vault)
+            .cloned()
+            .unwrap_or_else(|| self.usual_share())
     }
 
     /// As `assistants` lists it: `shares` names every vault that it reaches.

@@ -6,7 +6,16 @@ use serde::{Deserialize, Serialize};
 use crate::{Effect, Error, ErrorKind, VaultPath};
 
 #[derive(
-    Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, strum::Display, strum::EnumString, strum::EnumIter,
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+    strum::EnumIter,
 )]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
@@ -53,7 +62,8 @@ pub struct OpenRequest {
     /// An action's name, or `authorize`.
     pub action: String,
     pub effects: Vec<Effect>,
-    /// One line, in the daemon's words. It quotes paths and subjects, so it is the caller's text too.
+    /// One line, in the daemon's words. It quotes paths and subjects, so it is the caller's text
+    /// too.
     pub summary: String,
     pub paths: Vec<VaultPath>,
     /// The unique name on the bus.
@@ -92,7 +102,8 @@ pub struct DescribedRequest {
 pub struct FileDiff {
     #[serde(flatten)]
     pub change: FileChange,
-    /// Null where there is no text: a file that is new, gone, only moved, binary or too large to show.
+    /// Null where there is no text: a file that is new, gone, only moved, binary or too large to
+    /// show.
     pub before: Option<String>,
     pub after: Option<String>,
     /// A unified diff, or one line that says why there is none.

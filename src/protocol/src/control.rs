@@ -69,7 +69,8 @@ pub struct RunEntry {
     pub kept: bool,
     pub undone: bool,
     pub is_undo: bool,
-    /// In a listing, the first few with short diffs. `runs {run}` gives all, with `before` and `after`.
+    /// In a listing, the first few with short diffs. `runs {run}` gives all, with `before` and
+    /// `after`.
     pub files: Vec<FileDiff>,
     pub total_files: usize,
 }

@@ -1,7 +1,8 @@
 //! When a call's work must end: after its time, or once nobody waits for it.
 //!
-//! The daemon runs each reader and planner under [`Deadline::bound`], and a commit under none. A long loop asks
-//! [`Deadline::current`]. It may then fail or just stop early, since `bound` throws away the result of work that was cut.
+//! The daemon runs each reader and planner under [`Deadline::bound`], and a commit under none. A
+//! long loop asks [`Deadline::current`]. It may then fail or just stop early, since `bound` throws
+//! away the result of work that was cut.
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -11,7 +12,8 @@ use std::time::{Duration, Instant};
 
 use crate::{Error, ErrorKind, Result, limits};
 
-/// A script may send a change and end without waiting for the reply, so work this short is always finished.
+/// A script may send a change and end without waiting for the reply, so work this short is always
+/// finished.
 const GRACE: Duration = Duration::from_secs(1);
 
 thread_local! {
@@ -38,9 +40,17 @@ impl Deadline {
         Self::after(limits::CALL_WORK, is_abandoned)
     }
 
-    pub fn after(allowed: Duration, is_abandoned: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+    pub fn after(
+        allowed: Duration,
+        is_abandoned: impl Fn() -> bool + Send + Sync + 'static,
+    ) -> Self {
         let is_abandoned = Box::new(is_abandoned);
-        Self(Some(Arc::new(Limit { started: Instant::now(), allowed, is_abandoned, has_cut: false.into() })))
+        Self(Some(Arc::new(Limit {
+            started: Instant::now(),
+            allowed,
+            is_abandoned,
+            has_cut: false.into(),
+        })))
     }
 
     /// That of the work which this thread is doing.
@@ -48,11 +58,20 @@ impl Deadline {
         CURRENT.with_borrow(Self::clone)
     }
 
-    /// Runs `work` with this as the current deadline. `TooLarge` if any part of it was told to stop.
+    /// Runs `work` with this as the current deadline. `TooLarge` if any part of it was told to
+    /// stop.
     pub fn bound<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         let _restore = Restore(CURRENT.replace(self.clone()));
         let result = work();
-        if self.0.as_ref().is_some_and(|limit| limit.has_cut.load(Relaxed)) { Err(too_long()) } else { result }
+        if self
+            .0
+            .as_ref()
+            .is_some_and(|limit| limit.has_cut.load(Relaxed))
+        {
+            Err(too_long())
+        } else {
+            result
+        }
     }
 
     /// After a yes, the whole call fails.
@@ -67,7 +86,11 @@ impl Deadline {
     }
 
     pub fn check(&self) -> Result<()> {
-        if self.has_passed() { Err(too_long()) } else { Ok(()) }
+        if self.has_passed() {
+            Err(too_long())
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -91,13 +114,20 @@ mod tests {
     #[test]
     fn work_that_stopped_early_has_no_result() {
         let past = Deadline::after(Duration::ZERO, || false);
-        let counted = past.bound(|| Ok((0..9).take_while(|_| !Deadline::current().has_passed()).count()));
+        let counted = past.bound(|| {
+            Ok((0..9)
+                .take_while(|_| !Deadline::current().has_passed())
+                .count())
+        });
         assert_eq!(counted.unwrap_err().kind, ErrorKind::TooLarge);
         assert!(!Deadline::current().has_passed());
     }
 
     #[test]
     fn work_that_was_never_stopped_keeps_its_result() {
-        assert_eq!(Deadline::after(Duration::ZERO, || true).bound(|| Ok(7)), Ok(7));
+        assert_eq!(
+            Deadline::after(Duration::ZERO, || true).bound(|| Ok(7)),
+            Ok(7)
+        );
     }
 }

@@ -58,7 +58,9 @@ impl Effect {
         use Effect::*;
         match self {
             Read | NoteEdit | VaultChange => Grantable::Wholly,
-            Mcp | Subtask | Skill | Recipe | Sandbox | PluginRead | PluginWrite => Grantable::Wholly,
+            Mcp | Subtask | Skill | Recipe | Sandbox | PluginRead | PluginWrite => {
+                Grantable::Wholly
+            }
             Memory | HighRisk | Settings | SelfModify => Grantable::Never,
             Web => Grantable::BySubjectOrSettings,
             Script => Grantable::BySubject,
@@ -68,16 +70,25 @@ impl Effect {
 
     /// Whether `obsidianAutoApproveEffects` can cover it.
     pub fn can_be_auto_approved(self) -> bool {
-        matches!(self.grantable(), Grantable::Wholly | Grantable::BySubjectOrSettings)
+        matches!(
+            self.grantable(),
+            Grantable::Wholly | Grantable::BySubjectOrSettings
+        )
     }
 
     pub fn is_in_vault(self) -> bool {
-        matches!(self, Self::Read | Self::NoteEdit | Self::VaultChange | Self::Memory | Self::HighRisk)
+        matches!(
+            self,
+            Self::Read | Self::NoteEdit | Self::VaultChange | Self::Memory | Self::HighRisk
+        )
     }
 
     /// Refused in the modes `ask` and `plan` when it comes through `Authorize`.
     pub fn acts_outside(self) -> bool {
         use Effect::*;
-        matches!(self, Script | Command | Mcp | Sandbox | PluginWrite | Settings | SelfModify)
+        matches!(
+            self,
+            Script | Command | Mcp | Sandbox | PluginWrite | Settings | SelfModify
+        )
     }
 }

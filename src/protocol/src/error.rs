@@ -9,7 +9,9 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// A message may quote its request, which can be megabytes long.
 const MESSAGE_CHARS: usize = 6_000;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumString, strum::IntoStaticStr)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, strum::Display, strum::EnumString, strum::IntoStaticStr,
+)]
 pub enum ErrorKind {
     InvalidRequest,
     InvalidPath,
@@ -33,7 +35,12 @@ impl ErrorKind {
         let message = message.to_string();
         // A NUL in an error message would get the daemon thrown off the bus.
         let message = text::printable_line(&text::shorten(&message, MESSAGE_CHARS));
-        Error { kind: self, message, plain: None, missing: None }
+        Error {
+            kind: self,
+            message,
+            plain: None,
+            missing: None,
+        }
     }
 }
 
@@ -53,13 +60,17 @@ impl Error {
 
     /// The one wording for a path that is absent or invisible, so that nobody can tell which.
     pub fn not_found(path: &VaultPath) -> Self {
-        let message = format!("\"{path}\" does not exist. Use list or search to find the right path.");
+        let message =
+            format!("\"{path}\" does not exist. Use list or search to find the right path.");
         ErrorKind::NotFound.because(message).about_missing(path)
     }
 
     /// Has the reply offer names that are near to `path`.
     pub fn about_missing(self, path: &VaultPath) -> Self {
-        Self { missing: Some(path.clone()), ..self }
+        Self {
+            missing: Some(path.clone()),
+            ..self
+        }
     }
 
     /// The file that was looked for in vain.
@@ -73,15 +84,21 @@ impl Error {
 
     pub fn unknown_field(field: &str) -> Self {
         let field = text::shorten(field, 120);
-        Self::invalid(format!("there is no field \"{field}\". Check its spelling, or leave it out."))
+        Self::invalid(format!(
+            "there is no field \"{field}\". Check its spelling, or leave it out."
+        ))
     }
 
     pub fn is_a_folder(path: &VaultPath) -> Self {
-        Self::invalid(format!("\"{path}\" is a folder. Name a file, or use list to see what it holds."))
+        Self::invalid(format!(
+            "\"{path}\" is a folder. Name a file, or use list to see what it holds."
+        ))
     }
 
     pub fn not_text(path: &VaultPath) -> Self {
-        Self::invalid(format!("\"{path}\" is not UTF-8 text. Read or write it with the encoding base64."))
+        Self::invalid(format!(
+            "\"{path}\" is not UTF-8 text. Read or write it with the encoding base64."
+        ))
     }
 
     pub fn not_in_trash() -> Self {
@@ -93,41 +110,63 @@ impl Error {
     }
 
     pub fn not_empty(folder: &VaultPath) -> Self {
-        ErrorKind::NotEmpty.because(format!("\"{folder}\" is not empty. Move or delete its files first."))
+        ErrorKind::NotEmpty.because(format!(
+            "\"{folder}\" is not empty. Move or delete its files first."
+        ))
     }
 
     pub fn no_such_run() -> Self {
-        ErrorKind::NotFound.because("there is no such run, or it has ended. Call begin_run, or leave \"run\" out.")
+        ErrorKind::NotFound
+            .because("there is no such run, or it has ended. Call begin_run, or leave \"run\" out.")
     }
 
     pub fn stale(path: &VaultPath) -> Self {
-        ErrorKind::Conflict.because(format!("\"{path}\" has changed. Read it again, and use its new revision."))
+        ErrorKind::Conflict.because(format!(
+            "\"{path}\" has changed. Read it again, and use its new revision."
+        ))
     }
 
     /// The one wording for a change to an invisible or protected path, whether or not it exists.
     pub fn off_limits(path: &VaultPath) -> Self {
-        ErrorKind::Forbidden.because(format!("\"{path}\" can't be changed. Choose another path, or ask the user."))
+        ErrorKind::Forbidden.because(format!(
+            "\"{path}\" can't be changed. Choose another path, or ask the user."
+        ))
     }
 
     /// `doing` completes "could not …".
     pub fn io(doing: impl Display, cause: impl Display) -> Self {
-        ErrorKind::Io.because(format!("could not {doing}: {cause}. Tell the user; try again once that is mended."))
+        ErrorKind::Io.because(format!(
+            "could not {doing}: {cause}. Tell the user; try again once that is mended."
+        ))
     }
 
     /// Says where in a larger request the error arose.
     pub fn at(self, place: impl Display) -> Self {
         let placed = |message: String| self.kind.because(format!("{place}: {message}"));
-        Self { plain: self.plain.map(|plain| placed(plain).message), missing: self.missing, ..placed(self.message) }
+        Self {
+            plain: self.plain.map(|plain| placed(plain).message),
+            missing: self.missing,
+            ..placed(self.message)
+        }
     }
 
     /// Adds what only a caller that may read is to see, such as the headings that a note does have.
     pub fn with_excerpts(self, excerpts: impl Display) -> Self {
         let whole = self.kind.because(format!("{} {excerpts}", self.message));
-        Self { plain: self.plain.or(Some(self.message)), missing: self.missing, ..whole }
+        Self {
+            plain: self.plain.or(Some(self.message)),
+            missing: self.missing,
+            ..whole
+        }
     }
 
     pub fn without_excerpts(self) -> Self {
-        Self { kind: self.kind, message: self.plain.unwrap_or(self.message), plain: None, missing: None }
+        Self {
+            kind: self.kind,
+            message: self.plain.unwrap_or(self.message),
+            plain: None,
+            missing: None,
+        }
     }
 }
 

@@ -24,7 +24,9 @@ pub fn parse_object<T: DeserializeOwned>(json: &str) -> Result<T> {
 pub fn read_object(json: &str) -> Result<Map<String, Value>> {
     match parse_json(json)? {
         Value::Object(object) => Ok(object),
-        _ => Err(Error::invalid("the request must be a JSON object, like {\"action\": \"status\"}.")),
+        _ => Err(Error::invalid(
+            "the request must be a JSON object, like {\"action\": \"status\"}.",
+        )),
     }
 }
 
@@ -33,9 +35,12 @@ pub fn parse_json(json: &str) -> Result<Value> {
         return Err(ErrorKind::TooLarge.because("the request is larger than 16 MiB. Split it."));
     }
     if json.len() > JSON_VALUES && count_values(json) > JSON_VALUES {
-        return Err(ErrorKind::TooLarge.because(format!("the request holds over {JSON_VALUES} values. Split it.")));
+        return Err(ErrorKind::TooLarge.because(format!(
+            "the request holds over {JSON_VALUES} values. Split it."
+        )));
     }
-    serde_json::from_str(json).map_err(|cause| Error::invalid(format!("the request is not JSON: {cause}.")))
+    serde_json::from_str(json)
+        .map_err(|cause| Error::invalid(format!("the request is not JSON: {cause}.")))
 }
 
 /// The error names the field. One of our own errors, raised by a field's type, keeps its kind.
@@ -47,15 +52,29 @@ pub fn from_object<T: DeserializeOwned>(object: Map<String, Value>) -> Result<T>
         if let Some((kind, message)) = cause.split_once(": ")
             && let Ok(kind) = kind.parse::<ErrorKind>()
         {
-            return if field == "path" { kind.because(message) } else { kind.because(message).at(field) };
+            return if field == "path" {
+                kind.because(message)
+            } else {
+                kind.because(message).at(field)
+            };
         }
-        if let Some(missing) = cause.strip_prefix("missing field `").and_then(|rest| rest.strip_suffix('`')) {
-            let missing = if field == "." { missing.to_owned() } else { format!("{field}.{missing}") };
+        if let Some(missing) = cause
+            .strip_prefix("missing field `")
+            .and_then(|rest| rest.strip_suffix('`'))
+        {
+            let missing = if field == "." {
+                missing.to_owned()
+            } else {
+                format!("{field}.{missing}")
+            };
             return Error::missing_field(&missing);
         }
         match cause.starts_with("unknown field") {
             true => Error::unknown_field(&field),
-            false => Error::invalid(format!("the field \"{field}\" is wrong: {}.", text::shorten(&cause, 300))),
+            false => Error::invalid(format!(
+                "the field \"{field}\" is wrong: {}.",
+                text::shorten(&cause, 300)
+            )),
         }
     })
 }
@@ -78,5 +97,8 @@ fn count_values(json: &str) -> usize {
 fn drop_nulls(object: &mut Map<String, Value>) {
     object.retain(|_, value| !value.is_null());
     let lists = object.values_mut().filter_map(Value::as_array_mut);
-    lists.flatten().filter_map(Value::as_object_mut).for_each(drop_nulls);
+    lists
+        .flatten()
+        .filter_map(Value::as_object_mut)
+        .for_each(drop_nulls);
 }

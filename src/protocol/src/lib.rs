@@ -1,4 +1,5 @@
-//! What the daemon and its clients share: paths, revisions, errors, limits and all that crosses the bus. No I/O.
+//! What the daemon and its clients share: paths, revisions, errors, limits and all that crosses the
+//! bus. No I/O.
 
 mod assistant;
 mod consent;

@@ -3,7 +3,8 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-/// Compares as its text sorts: without letter case or accents, and with each run of digits as a number.
+/// Compares as its text sorts: without letter case or accents, and with each run of digits as a
+/// number.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct NaturalKey(Vec<u8>);
 
@@ -17,7 +18,11 @@ enum Class {
 
 impl NaturalKey {
     pub fn of(text: &str) -> Self {
-        let plain = if text.is_ascii() { text.to_ascii_lowercase() } else { plain_letters(text) };
+        let plain = if text.is_ascii() {
+            text.to_ascii_lowercase()
+        } else {
+            plain_letters(text)
+        };
         let mut key = Vec::with_capacity(2 * plain.len());
         let mut rest = plain.as_str();
         while let Some(first) = rest.chars().next() {
@@ -25,10 +30,17 @@ impl NaturalKey {
             let (piece, after) = rest.split_at(digits.max(first.len_utf8()));
             if digits > 0 {
                 let number = piece.trim_start_matches('0');
-                key.extend([Class::Number as u8, u8::try_from(number.len()).unwrap_or(u8::MAX)]);
+                key.extend([
+                    Class::Number as u8,
+                    u8::try_from(number.len()).unwrap_or(u8::MAX),
+                ]);
                 key.extend(number.bytes());
             } else {
-                key.push(if first.is_alphanumeric() { Class::Letter } else { Class::Punctuation } as u8);
+                key.push(if first.is_alphanumeric() {
+                    Class::Letter
+                } else {
+                    Class::Punctuation
+                } as u8);
                 key.extend(piece.bytes());
             }
             rest = after;

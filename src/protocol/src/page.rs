@@ -21,7 +21,11 @@ impl Page {
         let limit = checked_limit(limit, limits::PAGE_DEFAULT_ENTRIES, limits::PAGE_ENTRIES)?;
         let allowance = limits::REPLY_CHARS * limit.div_ceil(limits::PAGE_DEFAULT_ENTRIES);
         let offset = usize::try_from(offset.unwrap_or(0)).unwrap_or(usize::MAX);
-        Ok(Self { offset, limit, room: allowance - ENVELOPE_CHARS })
+        Ok(Self {
+            offset,
+            limit,
+            room: allowance - ENVELOPE_CHARS,
+        })
     }
 
     /// The most bytes that a page of `read` may hold.
@@ -31,7 +35,10 @@ impl Page {
 
     /// Leaves room for another part of the reply.
     pub fn beside(self, part: &impl Serialize) -> Self {
-        Self { room: self.room.saturating_sub(json_chars(part)), ..self }
+        Self {
+            room: self.room.saturating_sub(json_chars(part)),
+            ..self
+        }
     }
 
     /// This page of `all`, and `nextOffset`.
@@ -39,7 +46,8 @@ impl Page {
         self.cut_with(all, Some)
     }
 
-    /// Like [`Self::cut`], but builds only the page's entries. One that has vanished is passed over.
+    /// Like [`Self::cut`], but builds only the page's entries. One that has vanished is passed
+    /// over.
     pub fn cut_with<S, T: Serialize>(
         self,
         all: impl IntoIterator<Item = S>,
@@ -67,7 +75,9 @@ fn checked_limit(limit: Option<u64>, default: usize, most: usize) -> Result<usiz
     match limit.map(usize::try_from) {
         None | Some(Ok(0)) => Ok(default),
         Some(Ok(limit)) if limit <= most => Ok(limit),
-        Some(_) => Err(ErrorKind::TooLarge.because(format!("\"limit\" is at most {most}. Page with \"offset\"."))),
+        Some(_) => Err(ErrorKind::TooLarge.because(format!(
+            "\"limit\" is at most {most}. Page with \"offset\"."
+        ))),
     }
 }
 
@@ -80,7 +90,11 @@ pub fn keep_within<T: Serialize>(list: &mut Vec<T>, chars: usize) -> bool {
     let total = list.len();
     let mut used = 0;
     list.retain(|entry| {
-        used += if used <= chars { json_chars(entry) + 1 } else { 0 };
+        used += if used <= chars {
+            json_chars(entry) + 1
+        } else {
+            0
+        };
         used <= chars
     });
     list.len() < total

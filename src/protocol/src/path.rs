@@ -11,7 +11,9 @@ const MEMORY_FOLDER: &str = "memory";
 const EXTENSION_CHARS: usize = 6;
 
 /// Relative, `/`-separated, with no empty or dot-named part. The empty path is the vault's root.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(try_from = "String", into = "String")]
 #[schemars(description = "")]
 pub struct VaultPath(String);
@@ -24,14 +26,21 @@ impl VaultPath {
     /// Takes a folder with or without its trailing slash.
     pub fn parse(path: &str) -> Result<Self> {
         if path.starts_with('/') {
-            return Err(refusal(path, "is absolute. Give it relative to the vault, like notes/idea.md"));
+            return Err(refusal(
+                path,
+                "is absolute. Give it relative to the vault, like notes/idea.md",
+            ));
         }
         let path = path.strip_suffix('/').unwrap_or(path);
         if path.len() > limits::PATH_BYTES {
-            return Err(refusal(path, "is longer than 4,096 bytes. Use a shorter one"));
+            return Err(refusal(
+                path,
+                "is longer than 4,096 bytes. Use a shorter one",
+            ));
         }
         if !path.is_empty() {
-            path.split('/').try_for_each(|name| check_name(name).map_err(|why| refusal(path, why)))?;
+            path.split('/')
+                .try_for_each(|name| check_name(name).map_err(|why| refusal(path, why)))?;
         }
         Ok(Self(path.to_owned()))
     }
@@ -47,7 +56,11 @@ impl VaultPath {
 
     /// `tail` is one name or a relative path.
     pub fn join(&self, tail: &str) -> Result<Self> {
-        if self.is_root() { Self::parse(tail) } else { Self::parse(&format!("{self}/{tail}")) }
+        if self.is_root() {
+            Self::parse(tail)
+        } else {
+            Self::parse(&format!("{self}/{tail}"))
+        }
     }
 
     pub fn as_str(&self) -> &str {
@@ -68,22 +81,34 @@ impl VaultPath {
 
     /// The root is its own parent.
     pub fn parent(&self) -> Self {
-        Self(self.0.rsplit_once('/').map_or("", |(parent, _)| parent).to_owned())
+        Self(
+            self.0
+                .rsplit_once('/')
+                .map_or("", |(parent, _)| parent)
+                .to_owned(),
+        )
     }
 
     /// This path and each folder above it, without the root.
     pub fn lineage(&self) -> impl Iterator<Item = Self> + use<> {
-        std::iter::successors(Some(self.clone()), |path| Some(path.parent())).take_while(|path| !path.is_root())
+        std::iter::successors(Some(self.clone()), |path| Some(path.parent()))
+            .take_while(|path| !path.is_root())
     }
 
     /// What follows `folder` in this path, empty for the folder itself. Compares bytes.
     pub fn below(&self, folder: &Self) -> Option<&str> {
         let rest = self.0.strip_prefix(&folder.0)?;
-        if folder.is_root() || rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
+        if folder.is_root() || rest.is_empty() {
+            Some(rest)
+        } else {
+            rest.strip_prefix('/')
+        }
     }
 
     pub fn has_extension(&self, extension: &str) -> bool {
-        self.name().rsplit_once('.').is_some_and(|(_, own)| own.eq_ignore_ascii_case(extension))
+        self.name()
+            .rsplit_once('.')
+            .is_some_and(|(_, own)| own.eq_ignore_ascii_case(extension))
     }
 
     pub fn kind(&self) -> FileKind {
@@ -96,7 +121,9 @@ impl VaultPath {
 
     /// `memory` itself or anything in it, in any letter case.
     pub fn is_in_memory(&self) -> bool {
-        self.parts().next().is_some_and(|top| text::fold_name(top) == MEMORY_FOLDER)
+        self.parts()
+            .next()
+            .is_some_and(|top| text::fold_name(top) == MEMORY_FOLDER)
     }
 
     pub fn memory() -> Self {
@@ -112,7 +139,8 @@ impl VaultPath {
     pub fn check_new_name(&self) -> Result<()> {
         let name = self.name();
         if name.contains([':', '#', '|', '^', '[', ']']) || name.contains("%%") {
-            let why = "has one of : # | ^ [ ] or %% in a new name, which no link can reach. Leave it out";
+            let why =
+                "has one of : # | ^ [ ] or %% in a new name, which no link can reach. Leave it out";
             return Err(refusal(&self.0, why));
         }
         Ok(())
@@ -121,19 +149,25 @@ impl VaultPath {
     /// Up to six letters or digits, with a letter, after the name's last dot. `v1.2` and `Dr. Who` have none.
     pub fn extension(&self) -> Option<&str> {
         let (_, end) = self.name().rsplit_once('.')?;
-        let is_short_word = end.chars().count() <= EXTENSION_CHARS && end.chars().all(char::is_alphanumeric);
+        let is_short_word =
+            end.chars().count() <= EXTENSION_CHARS && end.chars().all(char::is_alphanumeric);
         (is_short_word && end.chars().any(char::is_alphabetic)).then_some(end)
     }
 
     /// With this `extension` added, unless it has one.
     pub fn or_with_extension(&self, extension: &str) -> Result<Self> {
-        if self.extension().is_some() { Ok(self.clone()) } else { Self::parse(&format!("{self}.{extension}")) }
+        if self.extension().is_some() {
+            Ok(self.clone())
+        } else {
+            Self::parse(&format!("{self}.{extension}"))
+        }
     }
 
     /// The name without its extension.
     pub fn stem(&self) -> &str {
         let name = self.name();
-        self.extension().map_or(name, |extension| &name[..name.len() - extension.len() - 1])
+        self.extension()
+            .map_or(name, |extension| &name[..name.len() - extension.len() - 1])
     }
 
     /// Set for a name that other systems refuse, so that a sync tool would skip it.
@@ -144,7 +178,9 @@ impl VaultPath {
             _ if name.ends_with(['.', ' ']) => "ends in a dot or a space",
             _ => return None,
         };
-        Some(format!("The name \"{name}\" {flaw}, and may not sync to other systems."))
+        Some(format!(
+            "The name \"{name}\" {flaw}, and may not sync to other systems."
+        ))
     }
 }
 
@@ -172,7 +208,10 @@ impl TryFrom<String> for VaultPath {
     type Error = Error;
 
     fn try_from(path: String) -> Result<Self> {
-        match Restriction::ALL.into_iter().find(|restriction| restriction.file() == path) {
+        match Restriction::ALL
+            .into_iter()
+            .find(|restriction| restriction.file() == path)
+        {
             Some(restriction) => Ok(Self::rule_file(restriction)),
             None => Self::parse(&path),
         }

@@ -1,5 +1,5 @@
-//! What only the user can mend. A model that reads a command's name tries to run it, so the daemon's messages name
-//! none, and the command line puts the command in.
+//! What only the user can mend. A model that reads a command's name tries to run it, so the
+//! daemon's messages name none, and the command line puts the command in.
 
 use std::fmt;
 
@@ -26,9 +26,13 @@ impl Remedy {
             Self::Adopt => "Ask the user to adopt the folder as the vault.",
             Self::AddAssistant => "The user can add an assistant of that name.",
             Self::Enroll => "Ask the user to enroll it.",
-            Self::CapCheckpoints => "The user can cap them with the setting obsidianCheckpointCapMiB.",
+            Self::CapCheckpoints => {
+                "The user can cap them with the setting obsidianCheckpointCapMiB."
+            }
             Self::FindRequests => "It waits in the Jarvis Vault app.",
-            Self::InstallModel => "The user can install the model again, or blank obsidianEmbeddingModel.",
+            Self::InstallModel => {
+                "The user can install the model again, or blank obsidianEmbeddingModel."
+            }
             Self::Diagnose => "The Jarvis Vault app has the details.",
         }
     }
@@ -40,17 +44,22 @@ impl Remedy {
             Self::Adopt => "To adopt the folder, run: jarvis-vault init --adopt",
             Self::AddAssistant => "To make one, run: jarvis-vault assistant add",
             Self::Enroll => "To enroll it, run: jarvis-vault enroll",
-            Self::CapCheckpoints => "To set a cap, run: jarvis-vault config obsidianCheckpointCapMiB 500",
+            Self::CapCheckpoints => {
+                "To set a cap, run: jarvis-vault config obsidianCheckpointCapMiB 500"
+            }
             Self::FindRequests => "It waits in the Jarvis Vault app and in: jarvis-vault watch",
-            Self::InstallModel => "Run `jarvis-vault model install`, or blank obsidianEmbeddingModel.",
+            Self::InstallModel => {
+                "Run `jarvis-vault model install`, or blank obsidianEmbeddingModel."
+            }
             Self::Diagnose => "For more, run: jarvis-vault doctor",
         }
     }
 
     /// A message of the daemon's, with the command for each remedy in it.
     pub fn with_commands(message: &str) -> String {
-        Self::iter()
-            .fold(message.to_owned(), |message, remedy| message.replace(remedy.for_models(), remedy.for_people()))
+        Self::iter().fold(message.to_owned(), |message, remedy| {
+            message.replace(remedy.for_models(), remedy.for_people())
+        })
     }
 }
 

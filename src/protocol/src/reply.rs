@@ -64,7 +64,10 @@ pub struct Entries<T> {
 
 impl<T> From<(Vec<T>, Option<usize>)> for Entries<T> {
     fn from((entries, next_offset): (Vec<T>, Option<usize>)) -> Self {
-        Self { entries, next_offset }
+        Self {
+            entries,
+            next_offset,
+        }
     }
 }
 
@@ -143,7 +146,16 @@ pub struct Match {
 
 impl Match {
     pub fn new(path: VaultPath, modified: Timestamp) -> Self {
-        Self { path, snippet: None, offset: None, page: None, revision: None, score: None, modified, properties: None }
+        Self {
+            path,
+            snippet: None,
+            offset: None,
+            page: None,
+            revision: None,
+            score: None,
+            modified,
+            properties: None,
+        }
     }
 }
 

@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::{EntryKind, VaultPath};
 
 /// Its name is also its field in `set_rule`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::IntoStaticStr)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::IntoStaticStr,
+)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Restriction {
@@ -54,17 +56,11 @@ pub enum RestrictionCause {
     /// The note has the private mark.
     Mark,
     /// A rule names it as it was called before.
-    Renamed {
-        from: VaultPath,
-    },
+    Renamed { from: VaultPath },
     /// It is a copy of a restricted file.
-    Copy {
-        of: VaultPath,
-    },
+    Copy { of: VaultPath },
     /// A private note embeds or links it, or did so.
-    Attachment {
-        of: VaultPath,
-    },
+    Attachment { of: VaultPath },
 }
 
 /// An entry of `folders`.

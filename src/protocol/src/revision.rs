@@ -27,7 +27,9 @@ impl Revision {
     }
 
     pub fn malformed() -> Error {
-        ErrorKind::Conflict.because("\"revision\" is not 64 hex digits. Send the whole one that read or search gave.")
+        ErrorKind::Conflict.because(
+            "\"revision\" is not 64 hex digits. Send the whole one that read or search gave.",
+        )
     }
 }
 
@@ -36,7 +38,8 @@ impl FromStr for Revision {
 
     fn from_str(text: &str) -> Result<Self> {
         let mut digest = [0; 32];
-        hex::decode_to_slice(text, &mut digest).map_err(|_| Error::invalid("a SHA-256 is 64 hex digits."))?;
+        hex::decode_to_slice(text, &mut digest)
+            .map_err(|_| Error::invalid("a SHA-256 is 64 hex digits."))?;
         Ok(Self(digest))
     }
 }

@@ -109,31 +109,61 @@ impl Default for Settings {
 impl Settings {
     /// Ignores keys that aren't ours, and names the one that is wrong.
     pub fn from_keys(keys: &Map<String, Value>) -> Result<Self> {
-        let given = keys.iter().filter(|(_, value)| !value.is_null()).map(|(key, value)| (key.clone(), value.clone()));
-        let settings: Self = serde_path_to_error::deserialize(Value::Object(given.collect())).map_err(|error| {
-            Error::invalid(format!("{} is wrong: {}", error.path(), text::shorten(&error.inner().to_string(), 200)))
-        })?;
+        let given = keys
+            .iter()
+            .filter(|(_, value)| !value.is_null())
+            .map(|(key, value)| (key.clone(), value.clone()));
+        let settings: Self = serde_path_to_error::deserialize(Value::Object(given.collect()))
+            .map_err(|error| {
+                Error::invalid(format!(
+                    "{} is wrong: {}",
+                    error.path(),
+                    text::shorten(&error.inner().to_string(), 200)
+                ))
+            })?;
         let path = &settings.vault_path;
-        let placed = path.trim().is_empty() || path == "~" || path.starts_with("~/") || path.starts_with('/');
+        let placed = path.trim().is_empty()
+            || path == "~"
+            || path.starts_with("~/")
+            || path.starts_with('/');
         if !placed || path.contains('\0') || path.len() > crate::limits::PATH_BYTES {
-            return Err(Error::invalid("obsidianVaultPath must be blank, or a path that starts with / or ~/"));
+            return Err(Error::invalid(
+                "obsidianVaultPath must be blank, or a path that starts with / or ~/",
+            ));
         }
         if settings.guidance.len() > crate::limits::LABEL_BYTES {
-            return Err(Error::invalid("obsidianGuidance is longer than 4,096 bytes"));
+            return Err(Error::invalid(
+                "obsidianGuidance is longer than 4,096 bytes",
+            ));
         }
         Ok(settings)
     }
 
     /// One message for each list that holds a name which means nothing.
     pub fn unknown_names(&self, is_action: impl Fn(&str) -> bool) -> Vec<String> {
-        fn first_unknown(key: &str, names: &[String], is_known: impl Fn(&str) -> bool) -> Option<String> {
+        fn first_unknown(
+            key: &str,
+            names: &[String],
+            is_known: impl Fn(&str) -> bool,
+        ) -> Option<String> {
             let name = names.iter().find(|name| !is_known(name))?;
-            Some(format!("{key} holds the unknown name \"{}\"", text::shorten(name, 80)))
+            Some(format!(
+                "{key} holds the unknown name \"{}\"",
+                text::shorten(name, 80)
+            ))
         }
         let found = [
-            first_unknown("obsidianAutoApproveEffects", &self.auto_approve_effects, |it| it.parse::<Effect>().is_ok()),
+            first_unknown(
+                "obsidianAutoApproveEffects",
+                &self.auto_approve_effects,
+                |it| it.parse::<Effect>().is_ok(),
+            ),
             first_unknown("obsidianAllowedActions", &self.allowed_actions, &is_action),
-            first_unknown("obsidianDisabledActions", &self.disabled_actions, &is_action),
+            first_unknown(
+                "obsidianDisabledActions",
+                &self.disabled_actions,
+                &is_action,
+            ),
         ];
         found.into_iter().flatten().collect()
     }
@@ -144,7 +174,11 @@ impl Settings {
     }
 
     pub fn auto_approves(&self, effect: Effect) -> bool {
-        self.auto_approve && self.auto_approve_effects.iter().any(|name| name.parse() == Ok(effect))
+        self.auto_approve
+            && self
+                .auto_approve_effects
+                .iter()
+                .any(|name| name.parse() == Ok(effect))
     }
 
     pub fn allows(&self, action: &str) -> bool {

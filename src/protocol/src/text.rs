@@ -5,13 +5,21 @@ use std::borrow::Cow;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 pub fn nfc(text: &str) -> Cow<'_, str> {
-    if text.is_ascii() || is_nfc(text) { Cow::Borrowed(text) } else { Cow::Owned(text.nfc().collect()) }
+    if text.is_ascii() || is_nfc(text) {
+        Cow::Borrowed(text)
+    } else {
+        Cow::Owned(text.nfc().collect())
+    }
 }
 
 /// Obsidian reads a no-break space in a name as a plain one.
 pub fn plain_spaces(name: &str) -> Cow<'_, str> {
     const NO_BREAK: [char; 2] = ['\u{a0}', '\u{202f}'];
-    if name.contains(NO_BREAK) { Cow::Owned(name.replace(NO_BREAK, " ")) } else { Cow::Borrowed(name) }
+    if name.contains(NO_BREAK) {
+        Cow::Owned(name.replace(NO_BREAK, " "))
+    } else {
+        Cow::Borrowed(name)
+    }
 }
 
 /// Equal for two names that differ only in letter case, Unicode form or the kind of their spaces.
@@ -22,7 +30,10 @@ pub fn fold_name(name: &str) -> String {
     // By character: `str::to_lowercase` treats a sigma by its place in the word.
     let name = plain_spaces(name);
     let lower = name.nfd().flat_map(char::to_lowercase);
-    lower.map(|c| if c == 'ς' { 'σ' } else { c }).nfc().collect()
+    lower
+        .map(|c| if c == 'ς' { 'σ' } else { c })
+        .nfc()
+        .collect()
 }
 
 pub fn without_bom(text: &str) -> &str {
@@ -32,14 +43,22 @@ pub fn without_bom(text: &str) -> &str {
 /// A byte that isn't UTF-8 reads as `?`, which keeps every offset.
 pub fn decoded(bytes: &[u8]) -> Cow<'_, str> {
     str::from_utf8(bytes).map_or_else(
-        |_| bytes.utf8_chunks().flat_map(|chunk| [chunk.valid(), &"???"[..chunk.invalid().len()]]).collect(),
+        |_| {
+            bytes
+                .utf8_chunks()
+                .flat_map(|chunk| [chunk.valid(), &"???"[..chunk.invalid().len()]])
+                .collect()
+        },
         Cow::Borrowed,
     )
 }
 
 /// Like [`decoded`], and it also gives the ASCII of a file in UTF-16. Offsets don't hold.
 pub fn readable(bytes: &[u8]) -> Cow<'_, str> {
-    match bytes.strip_prefix(b"\xff\xfe").or_else(|| bytes.strip_prefix(b"\xfe\xff")) {
+    match bytes
+        .strip_prefix(b"\xff\xfe")
+        .or_else(|| bytes.strip_prefix(b"\xfe\xff"))
+    {
         Some(utf16) => Cow::Owned(decoded(utf16).replace('\0', "")),
         None => decoded(bytes),
     }
@@ -53,7 +72,8 @@ pub fn shorten(text: &str, chars: usize) -> Cow<'_, str> {
     }
 }
 
-/// Spells out control codes, invisible characters and the marks that reorder text, but keeps line feeds and tabs.
+/// Spells out control codes, invisible characters and the marks that reorder text, but keeps line
+/// feeds and tabs.
 pub fn printable(text: &str) -> String {
     spell_out(text, |c| c != '\n' && c != '\t' && steers_display(c))
 }
@@ -63,14 +83,16 @@ pub fn printable_line(text: &str) -> String {
     spell_out(text, steers_display)
 }
 
-/// Spells out only the characters that take no room, in which text can hide from a reader but not from a model.
+/// Spells out only the characters that take no room, in which text can hide from a reader but not
+/// from a model.
 pub fn with_invisibles_shown(text: &str) -> String {
     spell_out(text, |_| false)
 }
 
 /// A byte that isn't UTF-8 is spelled like `\xe9`.
 pub fn with_bytes_shown(bytes: &[u8]) -> Cow<'_, str> {
-    let shown = |chunk: std::str::Utf8Chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii());
+    let shown =
+        |chunk: std::str::Utf8Chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii());
     str::from_utf8(bytes).map_or_else(|_| bytes.utf8_chunks().map(shown).collect(), Cow::Borrowed)
 }
 
@@ -87,8 +109,8 @@ fn is_invisible(c: char) -> bool {
         || ('\u{e0000}'..='\u{e0fff}').contains(&c)
 }
 
-/// Joiners, direction marks, soft hyphens, variation selectors and the byte-order mark. Emoji and many scripts need
-/// one or two in a row, and a longer row is a message.
+/// Joiners, direction marks, soft hyphens, variation selectors and the byte-order mark. Emoji and
+/// many scripts need one or two in a row, and a longer row is a message.
 fn is_quiet(c: char) -> bool {
     matches!(c, '\u{ad}' | '\u{61c}' | '\u{200c}'..='\u{200f}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}')
 }
@@ -120,15 +142,24 @@ mod tests {
 
     #[test]
     fn invisible_characters_are_spelled_out_but_not_those_that_a_script_needs() {
-        assert_eq!(printable("a\u{200b}b\u{e0068}\u{e0101}"), "a\\u{200b}b\\u{e0068}\\u{e0101}");
-        assert_eq!(printable("\u{200c}\u{200d}\u{200c}"), "\u{200c}\u{200d}\\u{200c}");
+        assert_eq!(
+            printable("a\u{200b}b\u{e0068}\u{e0101}"),
+            "a\\u{200b}b\\u{e0068}\\u{e0101}"
+        );
+        assert_eq!(
+            printable("\u{200c}\u{200d}\u{200c}"),
+            "\u{200c}\u{200d}\\u{200c}"
+        );
         let ordinary = "\u{feff}❤\u{fe0f}\u{200d}🔥 می\u{200c}روم";
         assert_eq!(printable(ordinary), ordinary);
     }
 
     #[test]
     fn control_codes_are_spelled_out() {
-        assert_eq!(printable("a\u{1b}[2J\r\n\u{202e}"), "a\\u{1b}[2J\\r\n\\u{202e}");
+        assert_eq!(
+            printable("a\u{1b}[2J\r\n\u{202e}"),
+            "a\\u{1b}[2J\\r\n\\u{202e}"
+        );
         assert_eq!(printable_line("a\nb\0"), "a\\nb\\u{0}");
     }
 }

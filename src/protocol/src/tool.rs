@@ -32,7 +32,8 @@ pub struct ActionEntry {
     pub name: String,
     pub audience: Audience,
     pub effect: ActionEffect,
-    /// Beside `run`, `vault`, `waitMs` and `requestId`. An action that lists `run` takes it as its target.
+    /// Beside `run`, `vault`, `waitMs` and `requestId`. An action that lists `run` takes it as its
+    /// target.
     pub fields: Vec<String>,
 }
 
@@ -76,7 +77,9 @@ impl ActionEffect {
 
     /// Whether a call with these fields changes the vault.
     pub fn changes(self, fields: &Map<String, Value>) -> bool {
-        let has_content = fields.get("content").is_some_and(|content| !content.is_null());
+        let has_content = fields
+            .get("content")
+            .is_some_and(|content| !content.is_null());
         self.always_changes() || (self == Self::ReadsOrChanges && has_content)
     }
 }

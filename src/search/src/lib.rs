@@ -1,4 +1,5 @@
-//! Finding notes: the query language, the index that watches a vault, and ranking. Nothing here changes a vault.
+//! Finding notes: the query language, the index that watches a vault, and ranking. Nothing here
+//! changes a vault.
 
 mod index;
 mod query;
@@ -6,6 +7,7 @@ mod recall;
 mod text;
 
 pub use index::{
-    Direction, FileId, FileInfo, FileLink, Files, Index, Paging, Referrers, SearchOptions, Searcher, Sort, TaskOptions,
-    TaskOrder, TaskQuery, TaskRow, Tasks, erase_cache, limit_spare_memory, parse_due,
+    Direction, FileId, FileInfo, FileLink, Files, Index, Paging, Referrers, SearchOptions,
+    Searcher, Sort, TaskOptions, TaskOrder, TaskQuery, TaskRow, Tasks, erase_cache,
+    limit_spare_memory, parse_due,
 };

@@ -1,4 +1,5 @@
-//! The daemon's own files outside any vault: where they are, and how they are saved. See `docs/formats.md`.
+//! The daemon's own files outside any vault: where they are, and how they are saved. See
+//! `docs/formats.md`.
 
 mod config;
 pub mod model_files;

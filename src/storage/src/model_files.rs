@@ -20,12 +20,18 @@ pub const CHECKSUMS: &str = "SHA256SUMS";
 
 /// Opening a pipe would block.
 pub fn open(path: &Path) -> io::Result<fs::File> {
-    if fs::metadata(path)?.is_file() { fs::File::open(path) } else { Err(io::Error::other("it is not a file")) }
+    if fs::metadata(path)?.is_file() {
+        fs::File::open(path)
+    } else {
+        Err(io::Error::other("it is not a file"))
+    }
 }
 
 /// Differs once the model has been replaced or repaired.
 pub fn stamps(folder: &Path) -> Vec<Option<Stamp>> {
-    let parts = PARTS.into_iter().flat_map(|part| [folder.join(part), folder.join(RERANKER).join(part)]);
+    let parts = PARTS
+        .into_iter()
+        .flat_map(|part| [folder.join(part), folder.join(RERANKER).join(part)]);
     parts
         .chain([CHECKSUMS, PROMPTS, POOLING].map(|name| folder.join(name)))
         .map(|path| open(&path).and_then(Stamp::of).ok())

@@ -32,13 +32,16 @@ impl Places {
 
     /// The folder that `obsidianVaultPath` means.
     pub fn vault(&self, setting: &str) -> PathBuf {
-        self.expand(setting).unwrap_or_else(|| self.data.join("obsidian-agent"))
+        self.expand(setting)
+            .unwrap_or_else(|| self.data.join("obsidian-agent"))
     }
 
     /// A path from the settings, which may start with `~`. `None` for a blank one.
     pub fn expand(&self, setting: &str) -> Option<PathBuf> {
         let path = Path::new(setting);
-        let path = path.strip_prefix("~").map_or_else(|_| path.to_owned(), |rest| self.home.join(rest));
+        let path = path
+            .strip_prefix("~")
+            .map_or_else(|_| path.to_owned(), |rest| self.home.join(rest));
         (!setting.trim().is_empty()).then(|| path.components().collect())
     }
 }
@@ -46,16 +49,36 @@ impl Places {
 /// Makes the folder, or closes one that another program made, to everyone but the user.
 pub fn make_private_folder(folder: &Path) -> io::Result<()> {
     if !folder.is_dir() {
-        DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
+        DirBuilder::new()
+            .recursive(true)
+            .mode(0o700)
+            .create(folder)?;
         // So that what is saved inside survives a power cut. Some of these are not ours to open.
-        folder.ancestors().skip(1).take(3).for_each(|above| drop(fs::File::open(above).and_then(|it| it.sync_all())));
+        folder
+            .ancestors()
+            .skip(1)
+            .take(3)
+            .for_each(|above| drop(fs::File::open(above).and_then(|it| it.sync_all())));
     }
     let mode = fs::metadata(folder)?.permissions().mode();
-    if mode & 0o077 == 0 { Ok(()) } else { fs::set_permissions(folder, Permissions::from_mode(mode & 0o700)) }
+    if mode & 0o077 == 0 {
+        Ok(())
+    } else {
+        fs::set_permissions(folder, Permissions::from_mode(mode & 0o700))
+    }
 }
 
 /// Without symlinks, as far as the path exists.
 pub fn resolved(path: &Path) -> PathBuf {
-    let real = |above: &Path| Some(above.canonicalize().ok()?.join(path.strip_prefix(above).ok()?));
-    path.ancestors().find_map(real).unwrap_or_else(|| path.to_owned())
+    let real = |above: &Path| {
+        Some(
+            above
+                .canonicalize()
+                .ok()?
+                .join(path.strip_prefix(above).ok()?),
+        )
+    };
+    path.ancestors()
+        .find_map(real)
+        .unwrap_or_else(|| path.to_owned())
 }

@@ -22,20 +22,29 @@ pub struct Trail {
 
 impl Trail {
     pub fn follow(path: &Path) -> io::Result<Self> {
-        let parts_reversed = |path: &Path| path.iter().rev().map(OsString::from).collect::<Vec<_>>();
+        let parts_reversed =
+            |path: &Path| path.iter().rev().map(OsString::from).collect::<Vec<_>>();
         let mut ahead = parts_reversed(&std::path::absolute(path)?);
-        let mut trail = Self { links: Vec::new(), end: PathBuf::new() };
+        let mut trail = Self {
+            links: Vec::new(),
+            end: PathBuf::new(),
+        };
         while let Some(part) = ahead.pop() {
             if part == ".." {
                 trail.end.pop();
             } else if part != "." {
                 trail.end.push(part);
-                let Ok(target) = fs::read_link(&trail.end) else { continue };
+                let Ok(target) = fs::read_link(&trail.end) else {
+                    continue;
+                };
                 if trail.links.len() == MOST_LINKS {
                     return Err(io::Error::other("too many levels of symbolic links"));
                 }
                 ahead.extend(parts_reversed(&target));
-                trail.links.push(Link { place: trail.end.clone(), target });
+                trail.links.push(Link {
+                    place: trail.end.clone(),
+                    target,
+                });
                 trail.end.pop();
             }
         }

@@ -28,20 +28,25 @@ macro_rules! tr_count {
     }};
 }
 
-/// Takes the language from the environment, and the catalogs from `share/locale` beside the program's `bin`.
-/// Call it before any thread starts. Where it fails, the words stay English.
+/// Takes the language from the environment, and the catalogs from `share/locale` beside the
+/// program's `bin`. Call it before any thread starts. Where it fails, the words stay English.
 pub fn start() {
     gettextrs::setlocale(LocaleCategory::LcMessages, "");
-    let prefix = std::env::current_exe().ok().and_then(|program| Some(program.parent()?.parent()?.to_owned()));
+    let prefix = std::env::current_exe()
+        .ok()
+        .and_then(|program| Some(program.parent()?.parent()?.to_owned()));
     let _ = prefix.map(|prefix| gettextrs::bindtextdomain(DOMAIN, prefix.join("share/locale")));
     let _ = gettextrs::bind_textdomain_codeset(DOMAIN, "UTF-8");
 }
 
-/// Each translation is kept for the life of the process, so that it can stand wherever a literal can.
+/// Each translation is kept for the life of the process, so that it can stand wherever a literal
+/// can.
 pub fn translate(text: &'static str) -> &'static str {
     static KNOWN: Mutex<BTreeMap<&str, &str>> = Mutex::new(BTreeMap::new());
     let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-    known.entry(text).or_insert_with(|| gettextrs::dgettext(DOMAIN, text).leak())
+    known
+        .entry(text)
+        .or_insert_with(|| gettextrs::dgettext(DOMAIN, text).leak())
 }
 
 pub fn plural(one: &str, many: &str, count: usize) -> String {
@@ -53,7 +58,8 @@ pub fn fill(template: &str, values: &[(&str, String)]) -> String {
     let mut parts = template.split('{');
     let mut filled = parts.next().unwrap_or_default().to_owned();
     for part in parts {
-        let value_of = |(name, rest)| Some((&values.iter().find(|(known, _)| *known == name)?.1, rest));
+        let value_of =
+            |(name, rest)| Some((&values.iter().find(|(known, _)| *known == name)?.1, rest));
         match part.split_once('}').and_then(value_of) {
             Some((value, rest)) => filled.extend([value, rest]),
             None => filled.extend(["{", part]),
@@ -71,6 +77,9 @@ mod tests {
 
     #[test]
     fn english_has_a_singular() {
-        assert_eq!([0, 1].map(|files| tr_count!("{count} file", "{count} files", files)), ["0 files", "1 file"]);
+        assert_eq!(
+            [0, 1].map(|files| tr_count!("{count} file", "{count} files", files)),
+            ["0 files", "1 file"]
+        );
     }
 }

@@ -23,7 +23,9 @@ impl Inventory {
         let mut inventory = Self::default();
         let mut waiting = vec![VaultPath::root()];
         while let Some(parent) = waiting.pop() {
-            let Ok(folder) = root.folder(parent.as_str()) else { continue };
+            let Ok(folder) = root.folder(parent.as_str()) else {
+                continue;
+            };
             let names = folder.names().unwrap_or_default();
             if inventory.paths.len() + names.len() > most_entries {
                 return inventory;
@@ -31,13 +33,18 @@ impl Inventory {
             for name in names {
                 if name.starts_with('.') {
                     inventory.dot_names.push((parent.clone(), name));
-                } else if let (Ok(path), Ok(Some(stamp))) = (parent.join(&name), folder.stamp(&name)) {
+                } else if let (Ok(path), Ok(Some(stamp))) =
+                    (parent.join(&name), folder.stamp(&name))
+                {
                     waiting.extend((stamp.kind == Kind::Folder).then(|| path.clone()));
                     inventory.add(&folder, path, stamp);
                 }
             }
         }
-        Self { is_complete: true, ..inventory }
+        Self {
+            is_complete: true,
+            ..inventory
+        }
     }
 
     fn add(&mut self, folder: &Folder, path: VaultPath, mut stamp: Stamp) {

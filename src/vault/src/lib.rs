@@ -1,4 +1,5 @@
-//! The vault behind its directory handle: what is visible, and how a change is planned, saved and committed.
+//! The vault behind its directory handle: what is visible, and how a change is planned, saved and
+//! committed.
 
 mod checkpoints;
 #[deny(clippy::disallowed_methods)]
@@ -24,11 +25,13 @@ pub use commit::{WriteGuard, Writer};
 pub use draft::{Changes, Draft, Found, Handling};
 pub use known_vaults::KnownVaults;
 pub use plan::{
-    Amended, Causes, Chain, Detail, Place, Plan, Previewer, Step, UnseenFiles, card_summary, chains, summary,
-    summary_of,
+    Amended, Causes, Chain, Detail, Place, Plan, Previewer, Step, UnseenFiles, card_summary,
+    chains, summary, summary_of,
 };
 pub use restricting::{RuleChange, literal_pattern};
 pub use restrictions::Restrictions;
 pub use rules::Share;
 pub use undo::History;
-pub use view::{Digest, Entry, Sight, Vault, VaultOptions, VaultSource, View, VisibleFile, steadily};
+pub use view::{
+    Digest, Entry, Sight, Vault, VaultOptions, VaultSource, View, VisibleFile, steadily,
+};

@@ -27,33 +27,52 @@ pub fn read(root: &Folder) -> Result<String> {
     let text = match root.text(FILE, 64 * 1024) {
         Ok(Some(text)) => text,
         Ok(None) => {
-            return Err(unmarked(&format!("the folder is not marked as the vault. {}", Remedy::SetUp)));
+            return Err(unmarked(&format!(
+                "the folder is not marked as the vault. {}",
+                Remedy::SetUp
+            )));
         }
         Err(cause) if cause.raw_os_error().is_none() => return Err(damaged()),
         Err(cause) => return Err(Error::io("read the vault's marker", cause)),
     };
     match serde_json::from_str(text::without_bom(&text)) {
-        Ok(Marker { version: VERSION, id, .. }) if is_token(&id, ID_BYTES) => Ok(id),
-        Ok(Marker { version, .. }) if version > VERSION => {
-            Err(Error::io("read the vault's marker", "a newer Jarvis Vault wrote it"))
-        }
+        Ok(Marker {
+            version: VERSION,
+            id,
+            ..
+        }) if is_token(&id, ID_BYTES) => Ok(id),
+        Ok(Marker { version, .. }) if version > VERSION => Err(Error::io(
+            "read the vault's marker",
+            "a newer Jarvis Vault wrote it",
+        )),
         _ => Err(damaged()),
     }
 }
 
 /// `None` where the marker doesn't tell.
 pub fn is_adopted(root: &Folder) -> Option<bool> {
-    serde_json::from_str::<Marker>(text::without_bom(&root.text(FILE, 64 * 1024).ok()??)).ok()?.adopted
+    serde_json::from_str::<Marker>(text::without_bom(&root.text(FILE, 64 * 1024).ok()??))
+        .ok()?
+        .adopted
 }
 
 /// Without an `id` it draws a new one.
 pub(crate) fn write(root: &Folder, id: Option<String>, adopted: bool) -> Result<String> {
     let id = id.map_or_else(|| random_token(ID_BYTES), Ok)?;
-    let marker = Marker { version: VERSION, id, adopted: Some(adopted) };
+    let marker = Marker {
+        version: VERSION,
+        id,
+        adopted: Some(adopted),
+    };
     let save = || -> io::Result<()> {
         let _ = root.remove_file(STAGED);
-        root.create_file(STAGED, format!("{}\n", to_json(&marker)).as_bytes(), Access::Inherited)?;
-        root.rename_over(STAGED, FILE).inspect_err(|_| drop(root.remove_file(STAGED)))?;
+        root.create_file(
+            STAGED,
+            format!("{}\n", to_json(&marker)).as_bytes(),
+            Access::Inherited,
+        )?;
+        root.rename_over(STAGED, FILE)
+            .inspect_err(|_| drop(root.remove_file(STAGED)))?;
         root.sync()
     };
     save().map_err(|cause| Error::io("write the vault's marker", cause))?;

@@ -1,4 +1,5 @@
-//! Obsidian's own settings. They are in `.obsidian`, or in any other dot-named folder of the root that the user chose.
+//! Obsidian's own settings. They are in `.obsidian`, or in any other dot-named folder of the root
+//! that the user chose.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -46,23 +47,40 @@ impl ConfigFolders {
     pub fn settings<T: DeserializeOwned>(&self, root: &Folder, name: &str) -> Result<Option<T>> {
         let stamp = |folder: &str, file: &str| root.linked_stamp(&format!("{folder}/{file}"));
         let is_config = |folder: &&String| {
-            is_named_like_one(folder) || [APP_SETTINGS, WORKSPACE].iter().any(|file| stamp(folder, file).is_some())
+            is_named_like_one(folder)
+                || [APP_SETTINGS, WORKSPACE]
+                    .iter()
+                    .any(|file| stamp(folder, file).is_some())
         };
         let candidates = self.candidates(root)?;
         let mut folders: Vec<&String> = candidates.iter().filter(is_config).collect();
         folders.sort_by_cached_key(|folder| {
-            (Reverse(stamp(folder, WORKSPACE).map(|it| it.modified)), *folder != USUAL_CONFIG_FOLDER)
+            (
+                Reverse(stamp(folder, WORKSPACE).map(|it| it.modified)),
+                *folder != USUAL_CONFIG_FOLDER,
+            )
         });
-        let from = |folder| read(root, folder, name).map_err(|cause| Error::io(format!("read {folder}/{name}"), cause));
-        folders.into_iter().find_map(|folder: &String| from(folder.as_str()).transpose()).transpose()
+        let from = |folder| {
+            read(root, folder, name)
+                .map_err(|cause| Error::io(format!("read {folder}/{name}"), cause))
+        };
+        folders
+            .into_iter()
+            .find_map(|folder: &String| from(folder.as_str()).transpose())
+            .transpose()
     }
 
-    /// The excluded files of every config folder. Where a list is missing or can't be read, the last good one holds.
+    /// The excluded files of every config folder. Where a list is missing or can't be read, the
+    /// last good one holds.
     pub fn exclusions(&self, root: &Folder, last_good: &ExcludedLists) -> Result<Exclusions> {
         let candidates = self.candidates(root)?;
         let mut now = Exclusions::default();
         let mut missing = Vec::new();
-        for folder in candidates.iter().chain(last_good.keys()).collect::<BTreeSet<_>>() {
+        for folder in candidates
+            .iter()
+            .chain(last_good.keys())
+            .collect::<BTreeSet<_>>()
+        {
             match (read::<AppSettings>(root, folder, APP_SETTINGS), last_good.get(folder)) {
                 (Ok(Some(app)), last) => now.take(folder, app.user_ignore_filters.unwrap_or_default(), last),
                 (Ok(None), last) => missing.extend(last.filter(|last| !last.is_empty()).map(|last| (folder, last))),
@@ -79,7 +97,11 @@ impl ConfigFolders {
         }
         for (folder, last) in missing {
             // After a config folder was renamed, the list lives on under the new name.
-            if !now.last_good.values().any(|list| last.iter().all(|entry| list.contains(entry))) {
+            if !now
+                .last_good
+                .values()
+                .any(|list| last.iter().all(|entry| list.contains(entry)))
+            {
                 let warning = format!(
                     "{folder}/{APP_SETTINGS} is missing. Its last good excluded files hold until it is back. \
                      To be rid of them, the user can save {{}} as that file."
@@ -94,12 +116,25 @@ impl ConfigFolders {
         let failed = |cause| Error::io("look for Obsidian's settings", cause);
         let moment = SystemTime::now();
         let stamp = Stamp::of(root).map_err(failed)?;
-        if let Some((_, names)) = self.0.lock().as_ref().filter(|(listed, _)| *listed == stamp) {
+        if let Some((_, names)) = self
+            .0
+            .lock()
+            .as_ref()
+            .filter(|(listed, _)| *listed == stamp)
+        {
             return Ok(names.clone());
         }
         let mut names = root.names().map_err(failed)?;
         names.retain(|name| name.starts_with('.') && !OTHER_FOLDERS.contains(&name.as_str()));
-        names.retain(|name| !matches!(root.stamp(name), Ok(Some(Stamp { kind: Kind::File, .. }))));
+        names.retain(|name| {
+            !matches!(
+                root.stamp(name),
+                Ok(Some(Stamp {
+                    kind: Kind::File,
+                    ..
+                }))
+            )
+        });
         names.sort();
         let names: Arc<[String]> = names.into();
         *self.0.lock() = stamp.is_settled(moment).then(|| (stamp, names.clone()));
@@ -111,7 +146,10 @@ impl Exclusions {
     fn take(&mut self, folder: &str, entries: Vec<String>, last: Option<&Vec<String>>) {
         let is_new = Some(&entries) != last;
         self.entries.extend(entries.iter().cloned());
-        if let Some(number) = is_new.then(|| Excluded::compile(&entries).first_broken).flatten() {
+        if let Some(number) = is_new
+            .then(|| Excluded::compile(&entries).first_broken)
+            .flatten()
+        {
             let warning = format!(
                 "Entry {number} of Obsidian's excluded files in {folder} is not a valid regex, and hides nothing. \
                  The other entries hold, and so does the last good list."
@@ -124,7 +162,8 @@ impl Exclusions {
 
     fn keep(&mut self, folder: &str, last: Option<&Vec<String>>, warning: String) {
         self.entries.extend(last.into_iter().flatten().cloned());
-        self.last_good.extend(last.map(|last| (folder.to_owned(), last.clone())));
+        self.last_good
+            .extend(last.map(|last| (folder.to_owned(), last.clone())));
         self.warnings.push(warning);
     }
 }
@@ -136,15 +175,25 @@ fn is_named_like_one(folder: &str) -> bool {
 /// The excluded files in the `app.json` at `path`.
 pub fn excluded_entries(root: &Folder, path: &str) -> io::Result<Vec<String>> {
     let (folder, name) = path.rsplit_once('/').unwrap_or((".", path));
-    Ok(read::<AppSettings>(root, folder, name)?.and_then(|app| app.user_ignore_filters).unwrap_or_default())
+    Ok(read::<AppSettings>(root, folder, name)?
+        .and_then(|app| app.user_ignore_filters)
+        .unwrap_or_default())
 }
 
-/// Follows symlinks, since people share one config folder between vaults. Errors quote nothing of the file.
+/// Follows symlinks, since people share one config folder between vaults. Errors quote nothing of
+/// the file.
 fn read<T: DeserializeOwned>(root: &Folder, folder: &str, name: &str) -> io::Result<Option<T>> {
     let text = match root.linked_text(&format!("{folder}/{name}"), SETTINGS_BYTES) {
         Err(cause) if is_absence(&cause) => None,
         text => text?,
     };
-    let parsed = text.map(|text| serde_json::from_str(text::without_bom(&text))).transpose();
-    parsed.map_err(|cause| io::Error::other(format!("its JSON is empty or wrong at line {}", cause.line())))
+    let parsed = text
+        .map(|text| serde_json::from_str(text::without_bom(&text)))
+        .transpose();
+    parsed.map_err(|cause| {
+        io::Error::other(format!(
+            "its JSON is empty or wrong at line {}",
+            cause.line()
+        ))
+    })
 }

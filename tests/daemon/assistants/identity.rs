@@ -20,7 +20,10 @@ fn assert_is_not_the_user(peer: &Peer, request_id: &str) {
         peer.call("Approvals.ListRequests", &()),
         peer.call("Approvals.DescribeRequest", &request_id),
         peer.call("Approvals.Answer", &(request_id, "once")),
-        peer.call("Approvals.AnswerWithEdits", &(request_id, r#"{"files": []}"#)),
+        peer.call(
+            "Approvals.AnswerWithEdits",
+            &(request_id, r#"{"files": []}"#),
+        ),
         peer.call("Approvals.Decide", &decision),
     ];
     for reply in replies {
@@ -35,12 +38,19 @@ fn an_identified_connection_is_refused_all_that_is_the_users() {
     let user = world.connect();
     let request = world.connect().ask(&append("a.md"));
     let waiting = assistant(&world, "other", json!({})).ask(&append("b.md"));
-    assert_is_not_the_user(&assistant(&world, "blind", json!({"see": []})), waiting["id"].as_str().unwrap());
+    assert_is_not_the_user(
+        &assistant(&world, "blind", json!({"see": []})),
+        waiting["id"].as_str().unwrap(),
+    );
     assert_is_not_the_user(&connect(&world, "default"), request["id"].as_str().unwrap());
 
     assert_eq!(user.requests().last().unwrap()["id"], waiting["id"]);
-    let log = user.control(json!({"action": "log", "assistant": "blind"})).unwrap();
-    let refused = column(&log["entries"], "outcome").into_iter().filter(|outcome| *outcome == "Forbidden");
+    let log = user
+        .control(json!({"action": "log", "assistant": "blind"}))
+        .unwrap();
+    let refused = column(&log["entries"], "outcome")
+        .into_iter()
+        .filter(|outcome| *outcome == "Forbidden");
     assert_eq!(refused.count(), 7, "{log}");
 }
 
@@ -67,7 +77,10 @@ fn a_name_outlives_a_restart_and_a_kill() {
 fn a_removed_assistant_gets_nothing_after_a_restart_not_even_its_namesakes_share() {
     let mut world = World::new(json!({}));
     let old = assistant(&world, "coder", json!({"see": []}));
-    world.connect().control(json!({"action": "remove_assistant", "name": "coder"})).unwrap();
+    world
+        .connect()
+        .control(json!({"action": "remove_assistant", "name": "coder"}))
+        .unwrap();
     set(&world, "coder", json!({})).unwrap();
     world.restart();
     old.act(json!({"action": "list"})).refused("Forbidden");
@@ -81,7 +94,9 @@ fn the_same_unique_name_on_another_bus_is_somebody_else() {
     let names: Vec<String> = identified.iter().map(Peer::name).collect();
     world.replace_bus();
     world.start();
-    let peer = eventually("a name to come again", || Some(world.connect()).filter(|peer| names.contains(&peer.name())));
+    let peer = eventually("a name to come again", || {
+        Some(world.connect()).filter(|peer| names.contains(&peer.name()))
+    });
     assert_eq!(name_of(&peer), "default");
 }
 
@@ -91,12 +106,18 @@ fn where_the_saved_names_cannot_be_read_an_older_connection_must_identify_again(
     let blind = assistant(&world, "blind", json!({"see": []}));
     world.stop();
     let set_mode = |world: &World, mode| {
-        fs::set_permissions(world.state().join("bindings"), fs::Permissions::from_mode(mode)).unwrap();
+        fs::set_permissions(
+            world.state().join("bindings"),
+            fs::Permissions::from_mode(mode),
+        )
+        .unwrap();
     };
     set_mode(&world, 0);
     world.start();
     blind.act(json!({"action": "list"})).refused("Forbidden");
-    blind.control(json!({"action": "list"})).refused("Forbidden");
+    blind
+        .control(json!({"action": "list"}))
+        .refused("Forbidden");
     world.connect().control(json!({"action": "list"})).unwrap();
     set_mode(&world, 0o700);
     identify(&blind, "blind").unwrap();

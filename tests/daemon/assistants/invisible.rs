@@ -1,4 +1,5 @@
-//! Two vaults that differ only in what a profile hides give its assistant the same replies, scores included.
+//! Two vaults that differ only in what a profile hides give its assistant the same replies, scores
+//! included.
 
 use std::collections::BTreeMap;
 
@@ -10,28 +11,53 @@ use crate::control::invisible::{HIDDEN, VISIBLE, calls, notes, replies_to};
 
 /// Each hides all of [`HIDDEN`]: by exceptions, and by naming only what is seen.
 const SHARES: [&[&str]; 2] = [
-    &["*", "!private/", "!*.secret.*", "!/Archive/", "!draft-*", "!/memory/"],
-    &["/*.md", "/work/a.md", "/work/c.*", "/work/deep/", "!*.secret.*"],
+    &[
+        "*",
+        "!private/",
+        "!*.secret.*",
+        "!/Archive/",
+        "!draft-*",
+        "!/memory/",
+    ],
+    &[
+        "/*.md",
+        "/work/a.md",
+        "/work/c.*",
+        "/work/deep/",
+        "!*.secret.*",
+    ],
 ];
 
 fn replies(files: &BTreeMap<&str, String>, see: &[&str], calls: &[Value]) -> Vec<Reply> {
     let mut world = World::bare();
     // A change may reveal that a folder isn't empty, so in both vaults these never are.
     world.put("work/deep/.keep", "");
-    files.iter().for_each(|(path, text)| drop(world.put(path, text)));
+    files
+        .iter()
+        .for_each(|(path, text)| drop(world.put(path, text)));
     world.open(json!({"obsidianMemoryEnabled": true}));
     let narrow = assistant(&world, "narrow", json!({"see": see}));
     let wide = assistant(&world, "wide", json!({}));
     let user = world.connect();
     let before_each = |call: &Value| {
-        // The other assistant goes first, so that whatever the daemon keeps of a query is there to leak.
-        let seen = wide.act(json!({"action": "search", "query": call["query"].as_str().unwrap_or("alpha")}));
+        // The other assistant goes first, so that whatever the daemon keeps of a query is there to
+        // leak.
+        let seen = wide
+            .act(json!({"action": "search", "query": call["query"].as_str().unwrap_or("alpha")}));
         assert!(
-            seen.is_ok() && files.keys().filter(|it| it.starts_with("private")).all(|it| wide.act(read(it)).is_ok())
+            seen.is_ok()
+                && files
+                    .keys()
+                    .filter(|it| it.starts_with("private"))
+                    .all(|it| wide.act(read(it)).is_ok())
         );
     };
     let mut replies = replies_to(calls, &narrow, &user, before_each);
-    replies.push(narrow.call("Session.GetRuntimeStatus", &()).map(|status| status["index"]["total"].clone()));
+    replies.push(
+        narrow
+            .call("Session.GetRuntimeStatus", &())
+            .map(|status| status["index"]["total"].clone()),
+    );
     replies
 }
 

@@ -14,7 +14,10 @@ use std::path::PathBuf;
 use crate::support::*;
 
 fn set(world: &World, name: &str, keys: Value) -> Reply {
-    world.connect().control(with(&json!({"action": "set_assistant", "name": name}), keys))
+    world.connect().control(with(
+        &json!({"action": "set_assistant", "name": name}),
+        keys,
+    ))
 }
 
 fn identify(peer: &Peer, name: &str) -> Reply {
@@ -38,7 +41,10 @@ fn assistant(world: &World, name: &str, keys: Value) -> Peer {
 #[track_caller]
 fn add_vault(world: &World, name: &str) -> PathBuf {
     let path = world.home().join(name);
-    world.connect().control(json!({"action": "add_vault", "name": name, "path": path})).unwrap();
+    world
+        .connect()
+        .control(json!({"action": "add_vault", "name": name, "path": path}))
+        .unwrap();
     path
 }
 
@@ -51,5 +57,9 @@ fn read(path: &str) -> Value {
 }
 
 fn grants(world: &World) -> Value {
-    world.connect().control(json!({"action": "grants"})).unwrap()["grants"].clone()
+    world
+        .connect()
+        .control(json!({"action": "grants"}))
+        .unwrap()["grants"]
+        .clone()
 }

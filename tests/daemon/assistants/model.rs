@@ -1,4 +1,5 @@
-//! Random calls of several assistants in several vaults. No sequence lets one use another's grant, run or outcome.
+//! Random calls of several assistants in several vaults. No sequence lets one use another's grant,
+//! run or outcome.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,7 +16,8 @@ type Name = &'static str;
 
 #[derive(Debug, Clone)]
 enum Step {
-    /// In a vault, at a path, with the answer if it asks, and with one of a few request ids or none.
+    /// In a vault, at a path, with the answer if it asks, and with one of a few request ids or
+    /// none.
     Append(Name, Name, Name, Option<u8>),
     BeginRun(Name),
     /// Tries any past run: to look at it, and to act in it.
@@ -29,7 +31,12 @@ enum Step {
 
 fn step() -> impl Strategy<Value = (Name, Step)> {
     let decision = select(&["once", "session", "here", "folder", "always", "deny"][..]);
-    let append = (select(&VAULTS[..]), select(&PATHS[..]), decision, prop::option::of(0..2u8));
+    let append = (
+        select(&VAULTS[..]),
+        select(&PATHS[..]),
+        decision,
+        prop::option::of(0..2u8),
+    );
     let step = prop_oneof![
         20 => append.prop_map(|(vault, path, decision, id)| Step::Append(vault, path, decision, id)),
         3 => select(&VAULTS[..]).prop_map(Step::BeginRun),
@@ -63,7 +70,10 @@ impl Model {
     ) {
         // The same for all assistants, so that they collide.
         let id = id.map(|id| format!("{id} {vault} {path}"));
-        let request = with(&append(path), json!({"content": "- x\n", "vault": vault, "requestId": id}));
+        let request = with(
+            &append(path),
+            json!({"content": "- x\n", "vault": vault, "requestId": id}),
+        );
         if let Some(was_allowed) = id.clone().and_then(|id| self.outcomes.get(&(name, id))) {
             let reply = peer.act(request);
             return if *was_allowed {
@@ -72,14 +82,30 @@ impl Model {
                 drop(reply.refused("Denied"))
             };
         }
-        let is_granted = self.grants.iter().any(|it| (it.0, it.1) == (name, vault) && path.starts_with(it.3));
-        let decision = if decision == "folder" && !path.contains('/') { "once" } else { decision };
+        let is_granted = self
+            .grants
+            .iter()
+            .any(|it| (it.0, it.1) == (name, vault) && path.starts_with(it.3));
+        let decision = if decision == "folder" && !path.contains('/') {
+            "once"
+        } else {
+            decision
+        };
         if !is_granted {
             let asked = peer.ask(&request);
             assert_eq!([&asked["assistant"], &asked["vault"]], [name, vault]);
             user.answer(&asked, decision).unwrap();
-            let reach = BTreeMap::from([("session", ""), ("always", ""), ("here", path), ("folder", "in/")]);
-            self.grants.extend(reach.get(decision).map(|start| (name, vault, decision, *start)));
+            let reach = BTreeMap::from([
+                ("session", ""),
+                ("always", ""),
+                ("here", path),
+                ("folder", "in/"),
+            ]);
+            self.grants.extend(
+                reach
+                    .get(decision)
+                    .map(|start| (name, vault, decision, *start)),
+            );
         }
         let reply = peer.act(request);
         let is_allowed = is_granted || decision != "deny";
@@ -87,19 +113,28 @@ impl Model {
         if !is_allowed {
             return drop(reply.refused("Denied"));
         }
-        self.runs.push((reply.unwrap()["run"].clone(), Some(name), false));
+        self.runs
+            .push((reply.unwrap()["run"].clone(), Some(name), false));
         *self.lines.entry((vault, path)).or_default() += 1;
     }
 
     fn use_run(&self, (name, peer): (Name, &Peer), pick: &Index) {
-        let Some((run, owner, is_open)) = (!self.runs.is_empty()).then(|| pick.get(&self.runs)) else { return };
-        let send = |action: &str, run: &Value| peer.act(json!({"action": action, "run": run, "waitMs": 0}));
+        let Some((run, owner, is_open)) = (!self.runs.is_empty()).then(|| pick.get(&self.runs))
+        else {
+            return;
+        };
+        let send = |action: &str, run: &Value| {
+            peer.act(json!({"action": action, "run": run, "waitMs": 0}))
+        };
         if *owner == Some(name) {
             send("changes", run).unwrap();
             return assert_eq!(send("list", run).is_ok(), *is_open);
         }
         for action in ["changes", "undo", "list", "end_run"] {
-            assert_eq!(send(action, run).refused("NotFound"), send(action, &json!("none")).refused("NotFound"));
+            assert_eq!(
+                send(action, run).refused("NotFound"),
+                send(action, &json!("none")).refused("NotFound")
+            );
         }
     }
 }

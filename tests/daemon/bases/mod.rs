@@ -22,7 +22,10 @@ const LIBRARY: [(&str, &str); 5] = [
         "shelf/Dune.md",
         "---\ncategories: [\"[[Books]]\"]\nauthor: \"[[Frank]]\"\nrating: 9\nprice: 4.25\nread: 2031-02-03\n---\n",
     ),
-    ("shelf/Emma.md", "---\ncategories: [\"[[Books]]\"]\nrating: 10\nprice: 3\n---\n"),
+    (
+        "shelf/Emma.md",
+        "---\ncategories: [\"[[Books]]\"]\nrating: 10\nprice: 3\n---\n",
+    ),
 ];
 
 /// The library and these files too. Nothing asks.

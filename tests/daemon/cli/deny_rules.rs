@@ -12,7 +12,12 @@ const CLAUDE: &str = ".claude/settings.json";
 const CODEX: &str = ".codex/config.toml";
 const GEMINI: &str = ".gemini/policies/jarvis-vault.toml";
 const CURSOR: &str = ".cursor/cli-config.json";
-const FILES: [(&str, &str); 4] = [("claude", CLAUDE), ("codex", CODEX), ("gemini", GEMINI), ("cursor", CURSOR)];
+const FILES: [(&str, &str); 4] = [
+    ("claude", CLAUDE),
+    ("codex", CODEX),
+    ("gemini", GEMINI),
+    ("cursor", CURSOR),
+];
 
 /// With `~` for the home folder.
 fn at_home(shell: &Shell, file: &str) -> String {
@@ -35,17 +40,39 @@ fn claude_is_denied_each_vault_our_folders_and_both_commands() {
         .control(json!({"action": "add_vault", "name": "work", "path": shell.scratch("link")}))
         .unwrap();
     shell.ok("connect claude --folder Work");
-    let folders = [".cache/jarvis", ".config/jarvis", ".local/state/jarvis", "link", r"real \[1\]", "vault"];
-    let files = folders.iter().flat_map(|folder| [format!("Read(/~/{folder}/**)"), format!("Edit(/~/{folder}/**)")]);
-    let commands = ["jarvis-vault", "*/jarvis-vault", "obsidian", "*/obsidian"].map(|name| format!("Bash({name} *)"));
-    assert_eq!(denied_by_claude(&shell), files.chain(commands).collect::<Vec<_>>());
+    let folders = [
+        ".cache/jarvis",
+        ".config/jarvis",
+        ".local/state/jarvis",
+        "link",
+        r"real \[1\]",
+        "vault",
+    ];
+    let files = folders.iter().flat_map(|folder| {
+        [
+            format!("Read(/~/{folder}/**)"),
+            format!("Edit(/~/{folder}/**)"),
+        ]
+    });
+    let commands = ["jarvis-vault", "*/jarvis-vault", "obsidian", "*/obsidian"]
+        .map(|name| format!("Bash({name} *)"));
+    assert_eq!(
+        denied_by_claude(&shell),
+        files.chain(commands).collect::<Vec<_>>()
+    );
     assert!(text(&shell, ".claude.json").contains("--bind-parent"));
 
     // Codex doesn't start with a symlink among them, and takes a key with a bracket for a glob.
     shell.ok("connect codex");
     let profile = at_home(&shell, CODEX);
-    assert!(profile.contains("\"~/vault\" = \"deny\"") && !profile.contains("~/link"), "{profile}");
-    assert!(profile.contains("filesystem.\"~/real [1]\"]\n\".\" = \"deny\""), "{profile}");
+    assert!(
+        profile.contains("\"~/vault\" = \"deny\"") && !profile.contains("~/link"),
+        "{profile}"
+    );
+    assert!(
+        profile.contains("filesystem.\"~/real [1]\"]\n\".\" = \"deny\""),
+        "{profile}"
+    );
     fs::remove_dir_all(shell.scratch("real [1]")).unwrap();
     shell.ok("connect codex");
     assert_eq!(at_home(&shell, CODEX), profile);
@@ -56,7 +83,12 @@ fn they_follow_the_vaults_and_doctor_notices_where_they_have_not() {
     let shell = Shell::with(&[]);
     let assert_all = |folder: &str, is_named: bool| {
         for (client, file) in FILES {
-            assert_eq!(text(&shell, file).contains(folder), is_named, "{client}: {}", text(&shell, file));
+            assert_eq!(
+                text(&shell, file).contains(folder),
+                is_named,
+                "{client}: {}",
+                text(&shell, file)
+            );
         }
     };
     for (client, _) in FILES {
@@ -71,12 +103,20 @@ fn they_follow_the_vaults_and_doctor_notices_where_they_have_not() {
     shell.ok("config vault-path vault");
     assert_all("second-folder", false);
 
-    let added = json!({"action": "add_vault", "name": "work", "path": shell.scratch("third-folder")});
+    let added =
+        json!({"action": "add_vault", "name": "work", "path": shell.scratch("third-folder")});
     shell.world.connect().control(added).unwrap();
     for (client, _) in FILES {
         let rules = &findings(&shell, client)[1];
-        assert!(rules["level"] == "warning" && rules["found"].to_string().contains("outdated"), "{rules}");
-        shell.ok(rules["remedy"].as_str().unwrap().strip_prefix("jarvis-vault ").unwrap());
+        assert!(
+            rules["level"] == "warning" && rules["found"].to_string().contains("outdated"),
+            "{rules}"
+        );
+        shell.ok(rules["remedy"]
+            .as_str()
+            .unwrap()
+            .strip_prefix("jarvis-vault ")
+            .unwrap());
         assert_eq!(findings(&shell, client)[1]["level"], "ok");
     }
     assert_all("third-folder", true);
@@ -109,7 +149,10 @@ fn only_ours_are_taken_out() {
         shell.ok("init elsewhere");
         shell.ok("config vault-path vault");
         shell.ok("disconnect claude");
-        assert_eq!(serde_json::from_str::<Value>(&text(&shell, CLAUDE)).unwrap(), before.parse::<Value>().unwrap());
+        assert_eq!(
+            serde_json::from_str::<Value>(&text(&shell, CLAUDE)).unwrap(),
+            before.parse::<Value>().unwrap()
+        );
     }
     put(&shell, CLAUDE, &own);
     for client in ["claude", "codex", "gemini"] {
@@ -128,25 +171,43 @@ fn codex_may_do_no_more_than_before_and_gets_its_default_back() {
     let writing = "sandbox_mode = \"workspace-write\"\n\n[sandbox_workspace_write]\nexclude_slash_tmp = true\n";
     for (before, expected) in [
         ("", "extends = \":read-only\""),
-        ("[projects.\"/a\"]\ntrust_level = \"trusted\"\n", "extends = \":read-only\""),
+        (
+            "[projects.\"/a\"]\ntrust_level = \"trusted\"\n",
+            "extends = \":read-only\"",
+        ),
         ("sandbox_mode = \"read-only\"\n", "extends = \":read-only\""),
-        (writing, "extends = \":workspace\"\n\n[permissions.jarvis-vault.filesystem]\n\":slash_tmp\" = \"read\""),
-        ("default_permissions = \":danger-full-access\"\n", "\":root\" = \"write\""),
+        (
+            writing,
+            "extends = \":workspace\"\n\n[permissions.jarvis-vault.filesystem]\n\":slash_tmp\" = \"read\"",
+        ),
+        (
+            "default_permissions = \":danger-full-access\"\n",
+            "\":root\" = \"write\"",
+        ),
         (
             "default_permissions = \"mine\" # strict\n\n[permissions.mine]\nextends = \":read-only\"\n",
             "extends = \"mine\"",
         ),
-        ("default_permissions = \"mine\"\npermissions = { mine = {} }\n", "extends = \"mine\""),
+        (
+            "default_permissions = \"mine\"\npermissions = { mine = {} }\n",
+            "extends = \"mine\"",
+        ),
     ] {
         put(&shell, CODEX, before);
         shell.ok("connect codex");
         let connected = text(&shell, CODEX);
-        assert!(connected.contains("default_permissions = \"jarvis-vault\""), "{connected}");
+        assert!(
+            connected.contains("default_permissions = \"jarvis-vault\""),
+            "{connected}"
+        );
         assert!(connected.contains(expected), "{connected}");
         shell.ok("connect codex");
         assert_eq!(text(&shell, CODEX), connected);
         shell.ok("disconnect codex");
-        assert_eq!(text(&shell, CODEX).replace(' ', ""), before.replace(' ', ""));
+        assert_eq!(
+            text(&shell, CODEX).replace(' ', ""),
+            before.replace(' ', "")
+        );
     }
 }
 
@@ -175,7 +236,10 @@ fn a_client_without_them_is_named_and_gets_none_unasked() {
     assert_eq!(denied_by_claude(&shell), [""; 0]);
     for client in ["claude", "vscode"] {
         let rules = &findings(&shell, client)[1];
-        assert!(rules["level"] == "warning" && rules["found"].to_string().contains("has no deny rules"), "{rules}");
+        assert!(
+            rules["level"] == "warning" && rules["found"].to_string().contains("has no deny rules"),
+            "{rules}"
+        );
     }
     assert!(!text(&shell, ".copilot/mcp-config.json").contains("--bind-parent"));
 }

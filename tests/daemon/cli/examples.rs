@@ -10,7 +10,12 @@ use super::{Shell, in_project, programs, python, succeeded, write};
 #[test]
 fn the_short_client_searches() {
     let shell = Shell::with(&[("Garden.md", "Grow tomatoes."), ("Car.md", "Red.")]);
-    let output = shell.program(python()).arg(in_project("examples/client.py")).arg("tomato").output().unwrap();
+    let output = shell
+        .program(python())
+        .arg(in_project("examples/client.py"))
+        .arg("tomato")
+        .output()
+        .unwrap();
     assert_eq!(succeeded(output), "[\"Garden.md\", \"Grow tomatoes.\"]\n");
 }
 
@@ -19,17 +24,34 @@ fn the_assistant_loop_waits_through_pending() {
     let shell = Shell::with(&[]);
     shell.ok("assistant add example");
     let mut assistant = shell.program(python());
-    assistant.arg(in_project("examples/assistant.py")).stdin(Stdio::piped()).stdout(Stdio::piped());
+    assistant
+        .arg(in_project("examples/assistant.py"))
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped());
     let mut assistant = assistant.stderr(Stdio::piped()).spawn().unwrap();
     let read = |path| json!({"action": "read", "path": path});
-    let calls = format!("{}\n{}\n{}\n", write("a.md", "Sown."), read("a.md"), read("gone.md"));
-    assistant.stdin.take().unwrap().write_all(calls.as_bytes()).unwrap();
+    let calls = format!(
+        "{}\n{}\n{}\n",
+        write("a.md", "Sown."),
+        read("a.md"),
+        read("gone.md")
+    );
+    assistant
+        .stdin
+        .take()
+        .unwrap()
+        .write_all(calls.as_bytes())
+        .unwrap();
     assert!(shell.run("watch", b"once\n").status.success());
 
     let output = assistant.wait_with_output().unwrap();
     assert!(String::from_utf8_lossy(&output.stderr).contains("I need your permission"));
     let shown = succeeded(output);
-    assert!(shown.contains("\nappend(") && shown.contains("\"content\":\"Sown.\"") && shown.contains("\nNotFound"));
+    assert!(
+        shown.contains("\nappend(")
+            && shown.contains("\"content\":\"Sown.\"")
+            && shown.contains("\nNotFound")
+    );
     assert_eq!(shell.file("a.md"), "Sown.");
     assert_eq!(shell.json("runs")["runs"][0]["assistant"], "example");
 }
@@ -42,9 +64,22 @@ fn try_shows_a_round_on_a_copy() {
     std::fs::write(folder.join("tomatoes.md"), "Gardeners Delight is sweet.").unwrap();
     for (arguments, found) in [(&[][..], "Tomatoes.md"), (&[&folder], "tomatoes.md")] {
         let mut script = std::process::Command::new(in_project("scripts/try"));
-        let shown = succeeded(script.args(arguments).env("JARVIS_VAULT_PROGRAMS", programs()).output().unwrap());
-        assert!(shown.contains("\n+Sow Gardeners Delight in March.\n") && shown.contains("\nAllowed once"), "{shown}");
-        assert!(shown.contains(&format!("{{\"path\":\"{found}\",\"snippet\"")), "{shown}");
+        let shown = succeeded(
+            script
+                .args(arguments)
+                .env("JARVIS_VAULT_PROGRAMS", programs())
+                .output()
+                .unwrap(),
+        );
+        assert!(
+            shown.contains("\n+Sow Gardeners Delight in March.\n")
+                && shown.contains("\nAllowed once"),
+            "{shown}"
+        );
+        assert!(
+            shown.contains(&format!("{{\"path\":\"{found}\",\"snippet\"")),
+            "{shown}"
+        );
     }
     assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
 }

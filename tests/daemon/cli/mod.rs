@@ -27,7 +27,9 @@ fn write(path: &str, content: &str) -> Value {
 }
 
 fn programs() -> &'static Path {
-    Path::new(env!("CARGO_BIN_EXE_jarvis-vault")).parent().unwrap()
+    Path::new(env!("CARGO_BIN_EXE_jarvis-vault"))
+        .parent()
+        .unwrap()
 }
 
 pub fn in_project(path: &str) -> PathBuf {
@@ -37,7 +39,12 @@ pub fn in_project(path: &str) -> PathBuf {
 /// A Python with the packages of tests/requirements.txt, which the first use downloads.
 pub fn python() -> PathBuf {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("python");
-    succeeded(Command::new(in_project("tests/python-env")).arg(&folder).output().unwrap());
+    succeeded(
+        Command::new(in_project("tests/python-env"))
+            .arg(&folder)
+            .output()
+            .unwrap(),
+    );
     folder.join("bin/python")
 }
 
@@ -45,6 +52,11 @@ pub fn python() -> PathBuf {
 #[track_caller]
 pub fn succeeded(output: Output) -> String {
     let shown = String::from_utf8_lossy(&output.stdout).into_owned();
-    assert!(output.status.success(), "{}\n{shown}\n{}", output.status, String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{}\n{shown}\n{}",
+        output.status,
+        String::from_utf8_lossy(&output.stderr)
+    );
     shown
 }

@@ -13,7 +13,13 @@ fn a_new_user_is_told_what_to_do_first() {
 
     assert!(shell.ok("init").contains("The vault is ready"));
     let status = shell.json("status");
-    assert_eq!((&status["obsidian"]["enabled"], &status["obsidian"]["memoryEnabled"]), (&json!(true), &json!(false)));
+    assert_eq!(
+        (
+            &status["obsidian"]["enabled"],
+            &status["obsidian"]["memoryEnabled"]
+        ),
+        (&json!(true), &json!(false))
+    );
     assert_eq!(shell.json("verify")["ok"], true);
     assert_eq!(shell.ok("ls"), "");
 }
@@ -41,13 +47,24 @@ fn adopting_a_folder_within_a_vault_is_refused_and_init_tells_what_is_hidden_wit
     let shell = Shell::fresh();
     std::fs::create_dir_all(shell.scratch("Notes/Work")).unwrap();
     std::fs::write(shell.scratch("Notes/.obsidian-agentignore"), "Work/HR/").unwrap();
-    assert!(shell.fails("init --adopt Notes/Work", 2).contains("--folder"));
+    assert!(
+        shell
+            .fails("init --adopt Notes/Work", 2)
+            .contains("--folder")
+    );
     std::fs::create_dir(shell.scratch("Notes/Memory")).unwrap();
     std::fs::write(shell.scratch("Notes/Memory/palace.md"), "loci").unwrap();
     std::fs::write(shell.scratch("Notes/Diary.md"), "Dear diary #private").unwrap();
     let welcome = shell.ok("init --adopt Notes");
-    assert!(welcome.contains("    Diary.md\n") && welcome.contains("The folder \"Memory\""), "{welcome}");
-    assert!(shell.ok("rules").contains("Diary.md  it has the private mark"));
+    assert!(
+        welcome.contains("    Diary.md\n") && welcome.contains("The folder \"Memory\""),
+        "{welcome}"
+    );
+    assert!(
+        shell
+            .ok("rules")
+            .contains("Diary.md  it has the private mark")
+    );
     shell.ok("rules unhide Diary.md");
     assert!(!shell.ok("rules").contains("Diary.md"));
     shell.ok("undo");
@@ -56,8 +73,11 @@ fn adopting_a_folder_within_a_vault_is_refused_and_init_tells_what_is_hidden_wit
 
 #[test]
 fn a_wrong_option_is_json_too() {
-    let error: serde_json::Value = serde_json::from_str(&Shell::fresh().fails("--json cat --nope", 2)).unwrap();
-    assert!(error["error"] == "InvalidRequest" && error["message"].as_str().unwrap().contains("--nope"));
+    let error: serde_json::Value =
+        serde_json::from_str(&Shell::fresh().fails("--json cat --nope", 2)).unwrap();
+    assert!(
+        error["error"] == "InvalidRequest" && error["message"].as_str().unwrap().contains("--nope")
+    );
 }
 
 #[test]
@@ -73,11 +93,22 @@ fn config_takes_each_kind_of_value() {
     let shell = Shell::with(&[]);
     assert_eq!(shell.json("config ask-for-reads ON"), true);
     assert_eq!(shell.json("config obsidianApprovalTimeoutSeconds 30"), 30);
-    assert_eq!(shell.json("config disabled-actions 'delete, move'"), json!(["delete", "move"]));
+    assert_eq!(
+        shell.json("config disabled-actions 'delete, move'"),
+        json!(["delete", "move"])
+    );
     assert_eq!(shell.json("config disabled-actions --reset"), json!([]));
 
-    assert!(shell.fails("config ask-for-read on", 2).contains("obsidianAskForReads"));
-    assert!(shell.fails("config enabled perhaps", 2).contains("on or off"));
+    assert!(
+        shell
+            .fails("config ask-for-read on", 2)
+            .contains("obsidianAskForReads")
+    );
+    assert!(
+        shell
+            .fails("config enabled perhaps", 2)
+            .contains("on or off")
+    );
     assert!(shell.fails("config mode wild", 2).contains("agent"));
     assert_eq!(shell.ok("config mode"), "agent\n");
 }
@@ -89,7 +120,10 @@ fn a_config_edited_by_hand_is_applied_or_its_fault_named() {
     shell.world.save_config("{\n\"obsidianEnabled\": tru }");
     assert!(shell.fails("config --reload", 2).contains("line 2"));
     assert!(shell.fails("ls", 6).contains("config --reload"));
-    assert!(String::from_utf8_lossy(&shell.run("config", b"").stderr).contains("these are the defaults"));
+    assert!(
+        String::from_utf8_lossy(&shell.run("config", b"").stderr)
+            .contains("these are the defaults")
+    );
 
     shell.world.save_config(good);
     shell.ok("config --reload");
@@ -99,7 +133,11 @@ fn a_config_edited_by_hand_is_applied_or_its_fault_named() {
 #[test]
 fn a_missing_daemon_has_its_own_exit_code() {
     let shell = Shell::fresh();
-    assert!(shell.fails("--bus-name io.qvac.Nobody status", 7).contains("jarvis-vault install"));
+    assert!(
+        shell
+            .fails("--bus-name io.qvac.Nobody status", 7)
+            .contains("jarvis-vault install")
+    );
     let error: serde_json::Value =
         serde_json::from_str(&shell.fails("--bus-name io.qvac.Nobody --json ls", 7)).unwrap();
     assert_eq!(error["error"], "Unreachable");

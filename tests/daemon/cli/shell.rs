@@ -54,7 +54,14 @@ impl Shell {
     /// With the built programs on its path.
     pub fn program(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = self.world.command(program);
-        command.env("PATH", format!("{}:{}", programs().display(), std::env::var("PATH").unwrap()));
+        command.env(
+            "PATH",
+            format!(
+                "{}:{}",
+                programs().display(),
+                std::env::var("PATH").unwrap()
+            ),
+        );
         command.env("TMPDIR", self.world.home());
         command
     }
@@ -62,7 +69,10 @@ impl Shell {
     /// `line` is what follows `jarvis-vault`, quoted as for a shell.
     pub fn command(&self, line: &str) -> Command {
         let mut command = self.program("jarvis-vault");
-        command.args(shlex::split(line).unwrap()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .args(shlex::split(line).unwrap())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
@@ -89,7 +99,11 @@ impl Shell {
     pub fn fails(&self, line: &str, code: i32) -> String {
         let output = self.run(line, b"");
         let told = String::from_utf8(output.stderr).unwrap();
-        assert_eq!((output.status.code(), output.stdout.as_slice()), (Some(code), &b""[..]), "{line}: {told}");
+        assert_eq!(
+            (output.status.code(), output.stdout.as_slice()),
+            (Some(code), &b""[..]),
+            "{line}: {told}"
+        );
         told
     }
 
@@ -104,13 +118,26 @@ impl Shell {
     pub fn ask(&self, request: &Value) -> Waiting {
         let user = self.world.connect();
         let before = Value::from(user.requests());
-        let mut call = self.command("--json call").arg(request.to_string()).spawn().unwrap();
+        let mut call = self
+            .command("--json call")
+            .arg(request.to_string())
+            .spawn()
+            .unwrap();
         let id = eventually("the request", || {
-            assert!(call.try_wait().unwrap().is_none(), "it didn't ask: {request}");
+            assert!(
+                call.try_wait().unwrap().is_none(),
+                "it didn't ask: {request}"
+            );
             let now = Value::from(user.requests());
-            column(&now, "id").into_iter().find(|id| !column(&before, "id").contains(id)).map(str::to_owned)
+            column(&now, "id")
+                .into_iter()
+                .find(|id| !column(&before, "id").contains(id))
+                .map(str::to_owned)
         });
-        Waiting { id, call: Some(call) }
+        Waiting {
+            id,
+            call: Some(call),
+        }
     }
 }
 
@@ -121,7 +148,12 @@ impl Waiting {
         if output.status.success() {
             return Ok(serde_json::from_slice(&output.stdout).unwrap());
         }
-        Err(serde_json::from_slice::<Value>(&output.stderr).unwrap()["error"].as_str().unwrap().to_owned())
+        Err(
+            serde_json::from_slice::<Value>(&output.stderr).unwrap()["error"]
+                .as_str()
+                .unwrap()
+                .to_owned(),
+        )
     }
 }
 

@@ -17,9 +17,22 @@ pub struct Terminal {
 impl Terminal {
     /// `script` is that program, with the command's environment.
     pub fn start(mut script: Command, command: &str) -> Self {
-        script.args(["--quiet", "--return", "--flush", "--command", &format!("exec {command}"), "/dev/null"]);
-        script.envs([("TERM", "xterm"), ("SHELL", "/bin/sh")]).env_remove("NO_COLOR");
-        let mut script = script.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        script.args([
+            "--quiet",
+            "--return",
+            "--flush",
+            "--command",
+            &format!("exec {command}"),
+            "/dev/null",
+        ]);
+        script
+            .envs([("TERM", "xterm"), ("SHELL", "/bin/sh")])
+            .env_remove("NO_COLOR");
+        let mut script = script
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let mut screen = script.stdout.take().unwrap();
         let (sender, output) = channel();
         std::thread::spawn(move || {
@@ -28,7 +41,11 @@ impl Terminal {
                 let _ = sender.send(chunk[..length].to_vec());
             }
         });
-        Self { script, output, unread: Vec::new() }
+        Self {
+            script,
+            output,
+            unread: Vec::new(),
+        }
     }
 
     /// Waits for `text`, and gives what was shown up to its end.
@@ -36,15 +53,29 @@ impl Terminal {
     pub fn expect(&mut self, text: &str) -> String {
         let deadline = Instant::now() + DEADLINE;
         loop {
-            if let Some(start) = self.unread.windows(text.len()).position(|shown| shown == text.as_bytes()) {
-                return String::from_utf8(self.unread.drain(..start + text.len()).collect()).unwrap();
+            if let Some(start) = self
+                .unread
+                .windows(text.len())
+                .position(|shown| shown == text.as_bytes())
+            {
+                return String::from_utf8(self.unread.drain(..start + text.len()).collect())
+                    .unwrap();
             }
-            assert!(self.read_more(deadline), "it ended without {text:?}: {}", String::from_utf8_lossy(&self.unread));
+            assert!(
+                self.read_more(deadline),
+                "it ended without {text:?}: {}",
+                String::from_utf8_lossy(&self.unread)
+            );
         }
     }
 
     pub fn type_keys(&mut self, keys: &str) {
-        self.script.stdin.as_mut().unwrap().write_all(keys.as_bytes()).unwrap();
+        self.script
+            .stdin
+            .as_mut()
+            .unwrap()
+            .write_all(keys.as_bytes())
+            .unwrap();
     }
 
     pub fn type_line(&mut self, line: &str) {
@@ -55,15 +86,23 @@ impl Terminal {
     pub fn finish(mut self) -> (Option<i32>, String) {
         let deadline = Instant::now() + DEADLINE;
         while self.read_more(deadline) {}
-        (self.script.wait().unwrap().code(), String::from_utf8_lossy(&self.unread).into_owned())
+        (
+            self.script.wait().unwrap().code(),
+            String::from_utf8_lossy(&self.unread).into_owned(),
+        )
     }
 
     #[track_caller]
     fn read_more(&mut self, deadline: Instant) -> bool {
-        match self.output.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+        match self
+            .output
+            .recv_timeout(deadline.saturating_duration_since(Instant::now()))
+        {
             Ok(chunk) => self.unread.extend(chunk),
             Err(RecvTimeoutError::Disconnected) => return false,
-            Err(RecvTimeoutError::Timeout) => panic!("it hangs after: {}", String::from_utf8_lossy(&self.unread)),
+            Err(RecvTimeoutError::Timeout) => {
+                panic!("it hangs after: {}", String::from_utf8_lossy(&self.unread))
+            }
         }
         true
     }

@@ -9,7 +9,8 @@ const PROMPT: &str = "Your answer [";
 #[test]
 fn it_shows_a_coloured_diff_and_takes_each_answer() {
     let shell = Shell::with(&[("a.md", "one\n")]);
-    let early = shell.ask(&json!({"action": "append", "path": "a.md", "content": "two \u{1b}[2J\n"}));
+    let early =
+        shell.ask(&json!({"action": "append", "path": "a.md", "content": "two \u{1b}[2J\n"}));
     let mut watch = shell.on_terminal("watch", &[]);
     watch.expect("\u{1b}[32m+two \\u{1b}[2J");
     watch.expect("Your answer [y/s/h/a/n/e/l]");
@@ -28,9 +29,14 @@ fn it_shows_a_coloured_diff_and_takes_each_answer() {
         call.outcome().unwrap();
     }
     let log = shell.json("log")["entries"].as_array().unwrap().clone();
-    let writes = log.iter().filter(|entry| entry["action"] == "write" && entry["outcome"] == "ok");
+    let writes = log
+        .iter()
+        .filter(|entry| entry["action"] == "write" && entry["outcome"] == "ok");
     let decisions: Vec<&Value> = writes.map(|entry| &entry["decision"]).collect();
-    assert_eq!(decisions, ["user:once", "user:session", "user:here", "user:always"]);
+    assert_eq!(
+        decisions,
+        ["user:once", "user:session", "user:here", "user:always"]
+    );
 
     watch.type_keys("\u{3}");
     assert_eq!(watch.finish().0, Some(130));
@@ -41,8 +47,15 @@ fn the_text_can_be_edited_and_a_file_left_out() {
     let shell = Shell::with(&[]);
     let editor = r#"sh -c 'printf "Word? "; read -r word; echo "$word" >> "$0"'"#;
     let mut watch = shell.on_terminal("watch", &[("EDITOR", editor)]);
-    let call = shell.ask(&json!({"action": "batch", "actions": [write("a.md", "a\n"), write("b.md", "b\n")]}));
-    let steps = [(PROMPT, "e"), ("Which file?", "2"), ("Word?", "mine"), ("[y/n/e/k/u]", "k"), ("Which file?", "1")];
+    let call = shell
+        .ask(&json!({"action": "batch", "actions": [write("a.md", "a\n"), write("b.md", "b\n")]}));
+    let steps = [
+        (PROMPT, "e"),
+        ("Which file?", "2"),
+        ("Word?", "mine"),
+        ("[y/n/e/k/u]", "k"),
+        ("Which file?", "1"),
+    ];
     for (question, answer) in steps {
         watch.expect(question);
         watch.type_line(answer);
@@ -52,19 +65,28 @@ fn the_text_can_be_edited_and_a_file_left_out() {
     assert_eq!(shell.ok("ls"), "");
     watch.type_line("y");
     assert_eq!(call.outcome().unwrap()["amended"], true);
-    assert_eq!((shell.ok("ls").as_str(), shell.file("b.md").as_str()), ("b.md\n", "b\nmine\n"));
+    assert_eq!(
+        (shell.ok("ls").as_str(), shell.file("b.md").as_str()),
+        ("b.md\n", "b\nmine\n")
+    );
 }
 
 #[test]
 fn an_edit_outlives_its_request() {
     let shell = Shell::with(&[]);
-    let mut watch = shell.on_terminal("watch", &[("EDITOR", "jarvis-vault deny --all; sed -i s/theirs/mine/")]);
+    let mut watch = shell.on_terminal(
+        "watch",
+        &[("EDITOR", "jarvis-vault deny --all; sed -i s/theirs/mine/")],
+    );
     let _call = shell.ask(&write("a.md", "theirs"));
     watch.expect(PROMPT);
     watch.type_line("e");
     watch.expect("denied elsewhere");
     watch.expect("Your edited text is kept in ");
-    assert_eq!(std::fs::read_to_string(watch.expect(".md")).unwrap(), "mine");
+    assert_eq!(
+        std::fs::read_to_string(watch.expect(".md")).unwrap(),
+        "mine"
+    );
 }
 
 #[test]
@@ -76,7 +98,12 @@ fn the_last_minute_is_counted_down() {
     watch.expect(PROMPT);
     let mut seconds_left = || {
         let line = watch.expect(" s left");
-        line.trim_end_matches(" s left").rsplit('m').next().unwrap().parse::<u32>().unwrap()
+        line.trim_end_matches(" s left")
+            .rsplit('m')
+            .next()
+            .unwrap()
+            .parse::<u32>()
+            .unwrap()
     };
     assert!(seconds_left() > seconds_left());
     drop(call);
@@ -109,7 +136,10 @@ fn keys_typed_too_early_answer_nothing() {
 #[test]
 fn lines_from_a_pipe_answer_in_turn() {
     let shell = Shell::with(&[]);
-    let _calls = [shell.ask(&write("a.md", "a")), shell.ask(&write("b.md", "b"))];
+    let _calls = [
+        shell.ask(&write("a.md", "a")),
+        shell.ask(&write("b.md", "b")),
+    ];
     assert!(shell.run("watch", b"deny\r\nonce").status.success());
     assert_eq!(shell.ok("ls"), "b.md\n");
 }
@@ -122,7 +152,10 @@ fn json_reports_each_event() {
     let mut event = || serde_json::from_str::<Value>(&watch.expect("\n")).unwrap();
     assert_eq!(event()["request"]["files"][0]["after"], "a");
     shell.ok("deny --all");
-    assert_eq!(event(), json!({"event": "resolved", "id": call.id, "outcome": "denied"}));
+    assert_eq!(
+        event(),
+        json!({"event": "resolved", "id": call.id, "outcome": "denied"})
+    );
 }
 
 #[test]

@@ -1,4 +1,5 @@
-//! What the checkpoints take on disk: they grow with what changed, keep to a cap, and give space back.
+//! What the checkpoints take on disk: they grow with what changed, keep to a cap, and give space
+//! back.
 
 use std::fs::File;
 
@@ -17,8 +18,16 @@ fn new_note(number: u64) -> Value {
 }
 
 fn runs(user: &Peer) -> Vec<Value> {
-    let runs = user.control(json!({"action": "runs", "limit": 1_000})).unwrap();
-    runs["runs"].as_array().unwrap().iter().rev().map(|run| run["run"].clone()).collect()
+    let runs = user
+        .control(json!({"action": "runs", "limit": 1_000}))
+        .unwrap();
+    runs["runs"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .rev()
+        .map(|run| run["run"].clone())
+        .collect()
 }
 
 fn warnings(peer: &Peer) -> String {
@@ -32,14 +41,23 @@ fn cap(world: &World, mib: u64) {
 /// Without what is only in SQLite's log for now.
 fn settled_bytes(world: &World) -> u64 {
     let sql = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size";
-    world.open_checkpoints().query_row(sql, [], |row| row.get::<_, u32>(0)).unwrap().into()
+    world
+        .open_checkpoints()
+        .query_row(sql, [], |row| row.get::<_, u32>(0))
+        .unwrap()
+        .into()
 }
 
 fn age(world: &mut World, runs: &[Value]) {
     world.stop();
     for run in runs {
         let sql = "UPDATE runs SET changed_at = changed_at - 31 * 86400000000 WHERE id = ?";
-        assert_eq!(world.open_checkpoints().execute(sql, [run["run"].as_str().unwrap()]), Ok(1));
+        assert_eq!(
+            world
+                .open_checkpoints()
+                .execute(sql, [run["run"].as_str().unwrap()]),
+            Ok(1)
+        );
     }
     world.start();
 }
@@ -82,20 +100,37 @@ fn an_edit_anywhere_in_a_large_note_takes_a_few_kilobytes() {
 #[test]
 fn text_is_compressed() {
     let world = World::trusting();
-    let text: String = (0..20_000).map(|number| format!("- [ ] Water plant number {number} in the hall\n")).collect();
-    world.connect().control(json!({"action": "write", "path": "a.md", "content": text})).unwrap();
-    assert!(settled_bytes(&world) < text.len() as u64 / 3, "{}", settled_bytes(&world));
+    let text: String = (0..20_000)
+        .map(|number| format!("- [ ] Water plant number {number} in the hall\n"))
+        .collect();
+    world
+        .connect()
+        .control(json!({"action": "write", "path": "a.md", "content": text}))
+        .unwrap();
+    assert!(
+        settled_bytes(&world) < text.len() as u64 / 3,
+        "{}",
+        settled_bytes(&world)
+    );
 }
 
 /// Around the sizes at which a content is cut, and its pieces are grouped.
 fn inserted() -> impl Strategy<Value = Vec<u8>> {
-    let length = prop_oneof![0..3usize, 500..530usize, 8_190..8_195usize, 0..20_000usize, 60_000..400_000usize];
+    let length = prop_oneof![
+        0..3usize,
+        500..530usize,
+        8_190..8_195usize,
+        0..20_000usize,
+        60_000..400_000usize
+    ];
     (0..4, 0..3u64, length).prop_map(|(kind, seed, length)| match kind {
         0 => vec![seed as u8; length],
         1 => noise(seed, 700).bytes().cycle().take(length).collect(),
         2 => noise(seed, length).into_bytes(),
         // Bytes that no compression shortens.
-        _ => BASE64_STANDARD.decode(noise(seed, length.div_ceil(30) * 41).replace('\n', "")).unwrap(),
+        _ => BASE64_STANDARD
+            .decode(noise(seed, length.div_ceil(30) * 41).replace('\n', ""))
+            .unwrap(),
     })
 }
 
@@ -138,11 +173,16 @@ fn a_damaged_piece_is_never_served_and_spoils_no_later_version() {
     let first = world.put("a.md", &text);
     user.control(append("a.md")).unwrap();
     world.stop();
-    world.open_checkpoints().execute("UPDATE pieces SET data = zeroblob(bytes) WHERE id = 3", []).unwrap();
+    world
+        .open_checkpoints()
+        .execute("UPDATE pieces SET data = zeroblob(bytes) WHERE id = 3", [])
+        .unwrap();
     world.start();
-    user.control(json!({"action": "history", "path": "a.md", "revision": first})).refused("Io");
+    user.control(json!({"action": "history", "path": "a.md", "revision": first}))
+        .refused("Io");
     let before = world.snapshot();
-    user.control(undo(&user.control(append("a.md")).unwrap())).unwrap();
+    user.control(undo(&user.control(append("a.md")).unwrap()))
+        .unwrap();
     assert!(world.snapshot() == before && user.version("a.md", &first) == text.as_bytes());
 }
 
@@ -153,27 +193,44 @@ fn the_space_of_expired_runs_goes_back_to_the_disk() {
     let made = Vec::from_iter((0..12).map(|number| user.control(new_note(number)).unwrap()));
     assert!(world.checkpoint_bytes() > 2 * MIB && runs(&user).len() == 12);
     age(&mut world, &made[..11]);
-    eventually("the space", || (world.checkpoint_bytes() < MIB / 2).then_some(()));
-    assert_eq!(user.control(undo(&made[11])).unwrap()["restored"], json!(["11.md"]));
+    eventually("the space", || {
+        (world.checkpoint_bytes() < MIB / 2).then_some(())
+    });
+    assert_eq!(
+        user.control(undo(&made[11])).unwrap()["restored"],
+        json!(["11.md"])
+    );
 }
 
 #[test]
 fn under_a_cap_the_oldest_runs_go_first() {
     let world = World::trusting();
     let user = world.connect();
-    let mut made = Vec::from_iter((0..12).map(|number| user.control(new_note(number)).unwrap()["run"].clone()));
+    let mut made = Vec::from_iter(
+        (0..12).map(|number| user.control(new_note(number)).unwrap()["run"].clone()),
+    );
     cap(&world, 2);
     for number in 12..20 {
         let kept = runs(&user);
         let bytes = world.checkpoint_bytes();
-        assert!(bytes <= 2 * MIB && kept.len() >= 4 && made.ends_with(&kept), "{bytes} bytes, {} runs", kept.len());
+        assert!(
+            bytes <= 2 * MIB && kept.len() >= 4 && made.ends_with(&kept),
+            "{bytes} bytes, {} runs",
+            kept.len()
+        );
         made.push(user.control(new_note(number)).unwrap()["run"].clone());
     }
     assert_eq!(warnings(&user), "[]");
-    user.control(json!({"action": "undo", "run": made[0]})).refused("NotFound");
+    user.control(json!({"action": "undo", "run": made[0]}))
+        .refused("NotFound");
     let kept = runs(&user).len();
     let undone = user.control(json!({"action": "undo"})).unwrap();
-    assert!(undone["warnings"][0].as_str().unwrap().starts_with(&format!("{} of your 20 changes stay", 20 - kept)));
+    assert!(
+        undone["warnings"][0]
+            .as_str()
+            .unwrap()
+            .starts_with(&format!("{} of your 20 changes stay", 20 - kept))
+    );
     assert_eq!(world.snapshot().len(), 20 - kept);
 }
 
@@ -183,19 +240,30 @@ fn the_latest_change_of_each_vault_outlasts_any_cap() {
     let user = world.connect();
     let other = world.home().join("other");
     std::fs::create_dir(&other).unwrap();
-    user.control(json!({"action": "add_vault", "name": "other", "path": other})).unwrap();
+    user.control(json!({"action": "add_vault", "name": "other", "path": other}))
+        .unwrap();
     cap(&world, 1);
-    let elsewhere = user.control(with(&new_note(0), json!({"vault": "other"}))).unwrap();
+    let elsewhere = user
+        .control(with(&new_note(0), json!({"vault": "other"})))
+        .unwrap();
     let assistant = world.connect();
     assistant.act(new_note(1)).unwrap();
     let text = noise(2, 1_500_000);
     let revision = world.put("large.md", &text);
-    let latest = user.control(json!({"action": "write", "path": "large.md", "content": "", "revision": revision}));
+    let latest = user.control(
+        json!({"action": "write", "path": "large.md", "content": "", "revision": revision}),
+    );
     assert!(warnings(&user).contains("more than obsidianCheckpointCapMiB allows"));
-    assert!(assistant.act(json!({"action": "undo"})).refused("NotFound").contains("no longer kept"));
+    assert!(
+        assistant
+            .act(json!({"action": "undo"}))
+            .refused("NotFound")
+            .contains("no longer kept")
+    );
     user.control(undo(&latest.unwrap())).unwrap();
     assert!(world.text("large.md") == text);
-    user.control(with(&undo(&elsewhere), json!({"vault": "other"}))).unwrap();
+    user.control(with(&undo(&elsewhere), json!({"vault": "other"})))
+        .unwrap();
     assert!(!other.join("0.md").exists());
     user.control(append("1.md")).unwrap();
     assert!(world.checkpoint_bytes() <= MIB && warnings(&user) == "[]");
@@ -211,13 +279,19 @@ fn an_open_run_stays_whole_under_a_cap_and_nothing_of_it_is_taken_back_twice() {
     for path in ["a.md", "b.md"] {
         assistant.act(with(&append(path), run.clone())).unwrap();
     }
-    user.control(with(&undo(&run), json!({"last": true}))).unwrap();
+    user.control(with(&undo(&run), json!({"last": true})))
+        .unwrap();
     world.put("b.md", "x");
     let made = Vec::from_iter((0..6).map(|number| user.control(new_note(number)).unwrap()));
     user.control(undo(&made[0])).refused("NotFound");
-    assert_eq!(user.control(undo(&run)).unwrap()["restored"], json!(["a.md"]));
+    assert_eq!(
+        user.control(undo(&run)).unwrap()["restored"],
+        json!(["a.md"])
+    );
     assert!(world.has("b.md"));
-    assistant.act(with(&json!({"action": "end_run"}), run.clone())).unwrap();
+    assistant
+        .act(with(&json!({"action": "end_run"}), run.clone()))
+        .unwrap();
     (6..12).for_each(|number| drop(user.control(new_note(number)).unwrap()));
     user.control(undo(&run)).refused("NotFound");
 }
@@ -228,13 +302,26 @@ fn status_warns_past_a_gibibyte_and_nothing_is_dropped() {
     let peer = world.connect();
     let first = peer.act(append("a.md")).unwrap();
     // SQLite ignores what follows its last page.
-    let grow_to = |bytes| File::options().write(true).open(world.checkpoints_file()).unwrap().set_len(bytes).unwrap();
+    let grow_to = |bytes| {
+        File::options()
+            .write(true)
+            .open(world.checkpoints_file())
+            .unwrap()
+            .set_len(bytes)
+            .unwrap()
+    };
     grow_to(1_000 * MIB);
     assert_eq!(warnings(&peer), "[]");
     grow_to(1_024 * MIB);
-    assert!(warnings(&peer).contains("over 1 GiB") && warnings(&peer).contains("obsidianCheckpointCapMiB"));
+    assert!(
+        warnings(&peer).contains("over 1 GiB")
+            && warnings(&peer).contains("obsidianCheckpointCapMiB")
+    );
     peer.act(append("b.md")).unwrap();
-    assert_eq!(peer.control(undo(&first)).unwrap()["restored"], json!(["a.md"]));
+    assert_eq!(
+        peer.control(undo(&first)).unwrap()["restored"],
+        json!(["a.md"])
+    );
     cap(&world, 2_048);
     assert_eq!(warnings(&peer), "[]");
 }

@@ -26,10 +26,16 @@ fn the_excluded_files_of_every_config_folder_count() {
     world.put(".mobile/app.json", excluding("Phone/"));
     world.put(".trash/app.json", excluding("open"));
     world.put(".expo/app.json", "not even JSON");
-    assert_eq!((listed(&peer), warnings(&peer)), (vec!["open.md".into()], "[]".into()));
+    assert_eq!(
+        (listed(&peer), warnings(&peer)),
+        (vec!["open.md".into()], "[]".into())
+    );
 
     fs::rename(world.vault().join(".mobile"), world.vault().join(".phone")).unwrap();
-    assert_eq!((listed(&peer), warnings(&peer)), (vec!["open.md".into()], "[]".into()));
+    assert_eq!(
+        (listed(&peer), warnings(&peer)),
+        (vec!["open.md".into()], "[]".into())
+    );
     world.put(".phone/app.json", "{}");
     assert_eq!(listed(&peer), ["Phone", "open.md"]);
 }
@@ -37,8 +43,17 @@ fn the_excluded_files_of_every_config_folder_count() {
 #[test]
 fn daily_notes_are_set_up_in_the_config_folder_that_was_used_last() {
     let world = World::trusting();
-    let daily = || world.connect().act(json!({"action": "daily", "date": "2031-02-03"})).unwrap()["path"].clone();
-    world.put(".obsidian-desktop/daily-notes.json", r#"{"folder": "Journal"}"#);
+    let daily = || {
+        world
+            .connect()
+            .act(json!({"action": "daily", "date": "2031-02-03"}))
+            .unwrap()["path"]
+            .clone()
+    };
+    world.put(
+        ".obsidian-desktop/daily-notes.json",
+        r#"{"folder": "Journal"}"#,
+    );
     assert_eq!(daily(), "Journal/2031-02-03.md");
     world.put(".obsidian/daily-notes.json", r#"{"folder": "Old"}"#);
     assert_eq!(daily(), "Old/2031-02-03.md");
@@ -58,12 +73,18 @@ fn the_last_good_list_holds_while_the_settings_are_missing() {
     world.restart();
     assert!(listed(&peer).is_empty() && warnings(&peer).contains(".obsidian/app.json is missing"));
     world.put(".obsidian/app.json", "{}");
-    assert_eq!((listed(&peer), warnings(&peer)), (vec!["Private".into()], "[]".into()));
+    assert_eq!(
+        (listed(&peer), warnings(&peer)),
+        (vec!["Private".into()], "[]".into())
+    );
 }
 
 #[test]
 fn nothing_shows_while_git_replaces_the_rules() {
-    for (file, rule) in [(".obsidian/app.json", excluding("Private/")), (".obsidian-agentignore", "Private/".into())] {
+    for (file, rule) in [
+        (".obsidian/app.json", excluding("Private/")),
+        (".obsidian-agentignore", "Private/".into()),
+    ] {
         let world = World::trusting();
         let peer = world.connect();
         let mut in_time = 0;

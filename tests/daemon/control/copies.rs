@@ -7,12 +7,23 @@ use super::{append, undo};
 use crate::support::*;
 
 fn copy(world: &World, from: &Path, to: &Path) {
-    assert!(world.command("cp").arg("-a").args([from, to]).status().unwrap().success());
+    assert!(
+        world
+            .command("cp")
+            .arg("-a")
+            .args([from, to])
+            .status()
+            .unwrap()
+            .success()
+    );
 }
 
 fn runs(world: &World) -> Vec<String> {
     let listed = world.connect().control(json!({"action": "runs"})).unwrap();
-    column(&listed["runs"], "title").into_iter().map(Into::into).collect()
+    column(&listed["runs"], "title")
+        .into_iter()
+        .map(Into::into)
+        .collect()
 }
 
 #[test]
@@ -21,7 +32,9 @@ fn a_copy_has_its_own_undo_and_grants() {
     let assistant = world.connect();
     let user = world.connect();
     let other = world.home().join("copy");
-    let run = assistant.act_answered(append("a.md"), &user, "here").unwrap();
+    let run = assistant
+        .act_answered(append("a.md"), &user, "here")
+        .unwrap();
     copy(&world, &world.vault(), &other);
     world.configure(json!({"obsidianVaultPath": other}));
     user.control(undo(&run)).refused("NotFound");
@@ -35,7 +48,10 @@ fn a_copy_has_its_own_undo_and_grants() {
     assert_eq!(runs(&world), ["Create \"b.md\""]);
     world.configure(json!({"obsidianVaultPath": world.vault()}));
     user.control(undo(&own)).refused("NotFound");
-    assert_eq!(user.control(undo(&run)).unwrap()["restored"], json!(["a.md"]));
+    assert_eq!(
+        user.control(undo(&run)).unwrap()["restored"],
+        json!(["a.md"])
+    );
     assert!(moved.join("a.md").exists() && !world.has("a.md"));
 }
 
@@ -53,7 +69,10 @@ fn a_vault_that_has_moved_keeps_its_undo() {
             fs::rename(world.vault(), &moved).unwrap();
         }
         world.configure(json!({"obsidianVaultPath": moved}));
-        assert_eq!(user.control(undo(&run)).unwrap()["restored"], json!(["a.md"]));
+        assert_eq!(
+            user.control(undo(&run)).unwrap()["restored"],
+            json!(["a.md"])
+        );
     }
 }
 
@@ -66,7 +85,10 @@ fn the_same_folder_gets_its_history_back_when_it_is_adopted_again() {
     world.restart();
     user.control(undo(&run)).refused("NotInitialized");
     user.control(json!({"action": "adopt"})).unwrap();
-    assert_eq!(user.control(undo(&run)).unwrap()["restored"], json!(["a.md"]));
+    assert_eq!(
+        user.control(undo(&run)).unwrap()["restored"],
+        json!(["a.md"])
+    );
 
     fs::remove_dir_all(world.vault()).unwrap();
     world.put("a.md", "another folder at the same path");

@@ -9,10 +9,15 @@ const LIST: &str = "Lists/list.md";
 
 /// Moves are granted too. The diary is older than the grant.
 fn with_a_granted_list() -> World {
-    let world = World::new(json!({"obsidianAutoApprove": true, "obsidianAutoApproveEffects": ["vault_change"]}));
+    let world = World::new(
+        json!({"obsidianAutoApprove": true, "obsidianAutoApproveEffects": ["vault_change"]}),
+    );
     world.put("diary.md", "Dear diary\n");
     world.put(LIST, "# List\n- milk\n- tea\n");
-    world.connect().act_answered(append(LIST), &world.connect(), "here").unwrap();
+    world
+        .connect()
+        .act_answered(append(LIST), &world.connect(), "here")
+        .unwrap();
     assert!(!asks(&world.connect(), append(LIST)));
     world
 }
@@ -30,10 +35,17 @@ fn save_atomically(world: &World, text: &str) {
 fn it_ends_when_an_assistant_moves_or_deletes_the_note() {
     let world = with_a_granted_list();
     let peer = world.connect();
-    let swap = [moving(&world, LIST, "old.md"), moving(&world, "diary.md", LIST), append(LIST)];
+    let swap = [
+        moving(&world, LIST, "old.md"),
+        moving(&world, "diary.md", LIST),
+        append(LIST),
+    ];
     assert!(asks(&peer, json!({"action": "batch", "actions": swap})));
     let delete = json!({"action": "delete", "path": LIST, "revision": world.revision(LIST)});
-    assert!(asks(&peer, json!({"action": "batch", "actions": [delete, append(LIST)]})));
+    assert!(asks(
+        &peer,
+        json!({"action": "batch", "actions": [delete, append(LIST)]})
+    ));
     assert!(!asks(&peer, append(LIST)));
 
     peer.act(moving(&world, LIST, "old.md")).unwrap();
@@ -73,7 +85,10 @@ fn it_does_not_pass_to_a_note_that_another_program_puts_there() {
             if is_stopped {
                 world.start();
             }
-            assert!(asks(&world.connect(), append(LIST)), "way {number}, stopped: {is_stopped}");
+            assert!(
+                asks(&world.connect(), append(LIST)),
+                "way {number}, stopped: {is_stopped}"
+            );
         }
     }
 }
@@ -103,7 +118,11 @@ fn a_grant_of_version_2_holds_for_the_note_that_it_finds() {
     let file = world.state().join("grants.json");
     let mut saved: Value = serde_json::from_slice(&fs::read(&file).unwrap()).unwrap();
     saved["version"] = json!(2);
-    saved["grants"][0].as_object_mut().unwrap().remove("note").unwrap();
+    saved["grants"][0]
+        .as_object_mut()
+        .unwrap()
+        .remove("note")
+        .unwrap();
     fs::write(&file, saved.to_string()).unwrap();
     world.start();
     assert!(!asks(&world.connect(), append(LIST)));

@@ -33,7 +33,15 @@ const NAMED_BY_NO_RULE: [&str; 7] = [
 ];
 /// Stands for the id that the last reply with one gave.
 const LAST: &str = "last";
-const ELSE: [&str; 7] = ["", "work", "work/deep", "private", "memory", "new.md", "work/c.secre.md"];
+const ELSE: [&str; 7] = [
+    "",
+    "work",
+    "work/deep",
+    "private",
+    "memory",
+    "new.md",
+    "work/c.secre.md",
+];
 const PIECES: [&str; 14] = [
     "[[m]] [[Body]] ",
     "![[scan.png]] ",
@@ -59,7 +67,9 @@ views:
     summaries: {file.size: Sum, file.links: Unique}
 ";
 
-pub fn notes(paths: &'static [&'static str]) -> impl Strategy<Value = BTreeMap<&'static str, String>> {
+pub fn notes(
+    paths: &'static [&'static str],
+) -> impl Strategy<Value = BTreeMap<&'static str, String>> {
     let text = prop::collection::vec(select(&PIECES[..]), 0..8).prop_map(|pieces| pieces.concat());
     prop::collection::btree_map(select(paths), text, 2..=paths.len())
 }
@@ -69,7 +79,8 @@ pub fn notes(paths: &'static [&'static str]) -> impl Strategy<Value = BTreeMap<&
 struct Parts {
     /// Where it reads or changes what is there.
     path: &'static str,
-    /// Where it may make something new. That can reveal that a name is taken, so only a rule hides these.
+    /// Where it may make something new. That can reveal that a name is taken, so only a rule hides
+    /// these.
     new: &'static str,
     query: &'static str,
     choice: usize,
@@ -77,7 +88,12 @@ struct Parts {
 
 /// `None` for an action that has no case yet.
 fn call_of(action: &str, parts: &Parts) -> Option<Value> {
-    let Parts { path, new, query, choice } = *parts;
+    let Parts {
+        path,
+        new,
+        query,
+        choice,
+    } = *parts;
     let fields = match (action, choice) {
         ("list", _) => json!({"path": path, "offset": choice, "limit": 2}),
         ("search", 0) => json!({"path": path, "sort": "-k", "fields": ["k"], "count": true}),
@@ -86,21 +102,31 @@ fn call_of(action: &str, parts: &Parts) -> Option<Value> {
         ("memory_search", _) => json!({"query": query}),
         ("related", _) => json!({"path": path, "count": true}),
         ("links", 0 | 1) => json!({"path": path, "direction": "in"}),
-        ("read" | "outline" | "links" | "delete", _) | ("tags" | "base" | "check", 0) => json!({"path": path}),
+        ("read" | "outline" | "links" | "delete", _) | ("tags" | "base" | "check", 0) => {
+            json!({"path": path})
+        }
         ("properties", _) => json!({"count": true}),
         ("tasks", 0) => json!({"query": "alpha", "sort": "due", "count": true, "limit": 1}),
         ("tasks", _) => json!({"offset": choice - 1}),
         ("check", 1) => json!({"attachments": true}),
-        ("base", 1) => json!({"content": format!("filters: file.hasLink('{path}') || number(file.name)")}),
+        ("base", 1) => {
+            json!({"content": format!("filters: file.hasLink('{path}') || number(file.name)")})
+        }
         ("base", _) => json!({"content": BASE, "this": path, "offset": choice - 2, "limit": 2}),
         ("daily", _) => json!({"date": "2031-02-03", "content": (choice > 0).then_some("alpha")}),
         ("write", 0) => json!({"path": new, "template": path.rsplit('/').next()}),
         ("write", _) => json!({"path": new, "content": "[[e]] beta"}),
         ("append", _) => json!({"path": path, "content": "alpha", "create": false}),
-        ("edit", _) => json!({"path": path, "edits": [{"find": "Head", "replace": "Top", "all": true}]}),
+        ("edit", _) => {
+            json!({"path": path, "edits": [{"find": "Head", "replace": "Top", "all": true}]})
+        }
         ("set_properties", _) => json!({"path": path, "set": {"k": "gamma"}}),
-        ("set_task", _) => json!({"find": "alpha", "done": true, "path": (choice == 0).then_some(path)}),
-        ("rename_tag", _) => json!({"tag": (["tag", "other", "new", "tag"][choice]), "to": "other"}),
+        ("set_task", _) => {
+            json!({"find": "alpha", "done": true, "path": (choice == 0).then_some(path)})
+        }
+        ("rename_tag", _) => {
+            json!({"tag": (["tag", "other", "new", "tag"][choice]), "to": "other"})
+        }
         ("rename_heading", _) => json!({"path": path, "heading": "Head", "to": "head"}),
         ("mkdir", _) => json!({"path": new}),
         ("move", _) => json!({"path": path, "destination": new, "updateLinks": choice > 0}),
@@ -110,7 +136,11 @@ fn call_of(action: &str, parts: &Parts) -> Option<Value> {
         ]}),
         ("changes" | "end_run", _) => json!({"run": LAST}),
         ("undo", _) => json!({"last": true}),
-        ("status" | "tags" | "check" | "trash" | "begin_run" | "cancel" | "initialize" | "verify", _) => json!({}),
+        (
+            "status" | "tags" | "check" | "trash" | "begin_run" | "cancel" | "initialize"
+            | "verify",
+            _,
+        ) => json!({}),
         _ => return None,
     };
     Some(with(&json!({"action": action}), fields))
@@ -118,35 +148,85 @@ fn call_of(action: &str, parts: &Parts) -> Option<Value> {
 
 /// From the daemon's own list, so that a new action can't be left out.
 static ACTIONS: LazyLock<Vec<String>> = LazyLock::new(|| {
-    let list = World::new(json!({})).connect().call("Session.ListActions", &()).unwrap();
-    let for_assistants = list["actions"].as_array().unwrap().iter().filter(|action| action["audience"] != "user");
-    for_assistants.map(|action| action["name"].as_str().unwrap().to_owned()).collect()
+    let list = World::new(json!({}))
+        .connect()
+        .call("Session.ListActions", &())
+        .unwrap();
+    let for_assistants = list["actions"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|action| action["audience"] != "user");
+    for_assistants
+        .map(|action| action["name"].as_str().unwrap().to_owned())
+        .collect()
 });
 
 /// Each action comes twice, in any order. `also_hidden` are paths that no rule names.
 pub fn calls(also_hidden: &'static [&'static str]) -> impl Strategy<Value = Vec<Value>> {
     let call = |action: &'static String| {
-        let path = select([&VISIBLE[..], &VISIBLE, &VISIBLE, &HIDDEN, also_hidden, &ELSE].concat());
+        let path = select(
+            [
+                &VISIBLE[..],
+                &VISIBLE,
+                &VISIBLE,
+                &HIDDEN,
+                also_hidden,
+                &ELSE,
+            ]
+            .concat(),
+        );
         let new = select([&VISIBLE[..], &HIDDEN, &ELSE].concat());
-        let query =
-            select(vec!["alpha", "gamma beta", "-beta a", "tag:tag", "file:a", "path:private", "/g.mma/", "secret"]);
+        let query = select(vec![
+            "alpha",
+            "gamma beta",
+            "-beta a",
+            "tag:tag",
+            "file:a",
+            "path:private",
+            "/g.mma/",
+            "secret",
+        ]);
         (path, new, query, 0..4_usize).prop_map(move |(path, new, query, choice)| {
-            call_of(action, &Parts { path, new, query, choice }).unwrap_or_else(|| panic!("{action} has no case"))
+            call_of(
+                action,
+                &Parts {
+                    path,
+                    new,
+                    query,
+                    choice,
+                },
+            )
+            .unwrap_or_else(|| panic!("{action} has no case"))
         })
     };
-    ACTIONS.iter().chain(ACTIONS.iter()).map(call).collect::<Vec<_>>().prop_shuffle()
+    ACTIONS
+        .iter()
+        .chain(ACTIONS.iter())
+        .map(call)
+        .collect::<Vec<_>>()
+        .prop_shuffle()
 }
 
 /// Sends the calls, each with the revision and ids that it needs, and has the user allow what asks.
-pub fn replies_to(calls: &[Value], assistant: &Peer, user: &Peer, before_each: impl Fn(&Value)) -> Vec<Reply> {
+pub fn replies_to(
+    calls: &[Value],
+    assistant: &Peer,
+    user: &Peer,
+    before_each: impl Fn(&Value),
+) -> Vec<Reply> {
     let mut last = json!({"run": "none", "trashId": "none"});
     let send = |call: &Value| {
         before_each(call);
         let mut call = with(call, json!({"waitMs": 0}));
-        if ["delete", "move", "rename_heading", "edit", "set_properties"].iter().any(|action| call["action"] == *action)
+        if ["delete", "move", "rename_heading", "edit", "set_properties"]
+            .iter()
+            .any(|action| call["action"] == *action)
         {
             let page = assistant.act(json!({"action": "read", "path": call["path"]}));
-            call["revision"] = page.map(|page| page["revision"].clone()).unwrap_or_default();
+            call["revision"] = page
+                .map(|page| page["revision"].clone())
+                .unwrap_or_default();
         }
         for id in ["run", "trashId"] {
             if call[id] == LAST {
@@ -159,7 +239,10 @@ pub fn replies_to(calls: &[Value], assistant: &Peer, user: &Peer, before_each: i
             reply = assistant.act(call);
         }
         if let Ok(reply) = &mut reply {
-            for id in ["run", "trashId"].into_iter().filter(|id| reply[*id].is_string()) {
+            for id in ["run", "trashId"]
+                .into_iter()
+                .filter(|id| reply[*id].is_string())
+            {
                 last[id] = reply[id].clone();
             }
             comparable(reply);
@@ -170,7 +253,15 @@ pub fn replies_to(calls: &[Value], assistant: &Peer, user: &Peer, before_each: i
 }
 
 /// Ids, times and the index's pace differ between any two vaults.
-const DIFFERING: [&str; 7] = ["run", "trashId", "deletedAt", "modified", "planFolder", "vaultPath", "indexReady"];
+const DIFFERING: [&str; 7] = [
+    "run",
+    "trashId",
+    "deletedAt",
+    "modified",
+    "planFolder",
+    "vaultPath",
+    "indexReady",
+];
 
 fn comparable(reply: &mut Value) {
     match reply {
@@ -198,7 +289,10 @@ fn hide_without_rules(world: &World, texts: &BTreeMap<&str, String>) {
         };
     }
     world.connect().act(json!({"action": "list"})).unwrap();
-    for (from, to) in [("Journal", "Diary"), ("Health.md", "Body.md")].into_iter().filter(|(from, _)| world.has(from)) {
+    for (from, to) in [("Journal", "Diary"), ("Health.md", "Body.md")]
+        .into_iter()
+        .filter(|(from, _)| world.has(from))
+    {
         std::fs::rename(world.vault().join(from), world.vault().join(to)).unwrap();
     }
 }
@@ -211,11 +305,19 @@ fn replies(
 ) -> Vec<Reply> {
     let mut world = World::bare();
     let memory = if has_memory { "memory/" } else { "" };
-    world.put(".obsidian-agentignore", format!("private/\n*.secret.md\nJournal/\nHealth.md\n{memory}"));
-    world.put(".obsidian/app.json", r#"{"userIgnoreFilters": ["Archive/", "/draft-\\d/"]}"#);
+    world.put(
+        ".obsidian-agentignore",
+        format!("private/\n*.secret.md\nJournal/\nHealth.md\n{memory}"),
+    );
+    world.put(
+        ".obsidian/app.json",
+        r#"{"userIgnoreFilters": ["Archive/", "/draft-\\d/"]}"#,
+    );
     // A change may reveal that a folder isn't empty, so in both vaults these never are.
     world.put("work/deep/.keep", "");
-    files.iter().for_each(|(path, text)| drop(world.put(path, text)));
+    files
+        .iter()
+        .for_each(|(path, text)| drop(world.put(path, text)));
     world.open(json!({"obsidianMemoryEnabled": has_memory}));
     hide_without_rules(&world, unnamed);
     replies_to(calls, &world.connect(), &world.connect(), |_| ())

@@ -35,18 +35,31 @@ fn undo(run: &Value) -> Value {
 }
 
 fn listed(peer: &Peer) -> Vec<String> {
-    column(&peer.act(json!({"action": "list"})).unwrap()["entries"], "path").into_iter().map(Into::into).collect()
+    column(
+        &peer.act(json!({"action": "list"})).unwrap()["entries"],
+        "path",
+    )
+    .into_iter()
+    .map(Into::into)
+    .collect()
 }
 
 /// Whether a call that can succeed asks first. Leaves no request behind.
 #[track_caller]
 fn asks(peer: &Peer, request: Value) -> bool {
-    let send = |request| if request_is_outside(&request) { peer.authorize(request) } else { peer.act(request) };
+    let send = |request| {
+        if request_is_outside(&request) {
+            peer.authorize(request)
+        } else {
+            peer.act(request)
+        }
+    };
     let request = with(&request, json!({"waitMs": 0}));
     let reply = send(request.clone());
     if reply.is_err() {
         reply.clone().refused("Pending");
-        peer.act(json!({"action": "cancel", "run": request["run"]})).unwrap();
+        peer.act(json!({"action": "cancel", "run": request["run"]}))
+            .unwrap();
         send(request).refused("Denied");
     }
     reply.is_err()

@@ -13,7 +13,11 @@ fn rule_files_hide_the_same_however_they_were_saved() {
     for path in ["Private/a.md", "diary.md", "open.md"] {
         world.put(path, "x");
     }
-    for text in ["private/\nDIARY.md", "\u{feff}private/\r\n\r\ndiary.md\r\n", "# mine\n/private/ \n*.md\n!open.md\n"] {
+    for text in [
+        "private/\nDIARY.md",
+        "\u{feff}private/\r\n\r\ndiary.md\r\n",
+        "# mine\n/private/ \n*.md\n!open.md\n",
+    ] {
         world.put(".obsidian-agentignore", text);
         assert_eq!(listed(&peer), ["open.md"], "{text:?}");
         world.put(".obsidian-agentignore", "");
@@ -31,12 +35,19 @@ fn an_unreadable_rule_file_stops_all_access() {
         for (content, mode) in [(&b"b.md"[..], 0o000), (b"\xff\xfeb\0", 0o644)] {
             world.put(name, content);
             fs::set_permissions(&file, Permissions::from_mode(mode)).unwrap();
-            for call in
-                [json!({"action": "read", "path": "a.md"}), json!({"action": "search", "query": "x"}), append("a.md")]
-            {
+            for call in [
+                json!({"action": "read", "path": "a.md"}),
+                json!({"action": "search", "query": "x"}),
+                append("a.md"),
+            ] {
                 assert!(peer.act(call).refused("Io").contains(name));
             }
-            assert!(peer.act(json!({"action": "status"})).unwrap()["error"].as_str().unwrap().contains(name));
+            assert!(
+                peer.act(json!({"action": "status"})).unwrap()["error"]
+                    .as_str()
+                    .unwrap()
+                    .contains(name)
+            );
             fs::remove_file(&file).unwrap();
         }
     }
@@ -50,13 +61,19 @@ fn the_last_good_excluded_files_hold_across_a_restart() {
     for path in ["Archive/a.md", "tax-2020.md", "open.md"] {
         world.put(path, "x");
     }
-    world.put(".obsidian/app.json", "\u{feff}{\"userIgnoreFilters\": [\"Archive/\", \"/^TAX-\\\\d+/\"]}\r\n");
+    world.put(
+        ".obsidian/app.json",
+        "\u{feff}{\"userIgnoreFilters\": [\"Archive/\", \"/^TAX-\\\\d+/\"]}\r\n",
+    );
     assert_eq!(listed(&peer), ["open.md"]);
     for broken in ["{", "", r#"{"userIgnoreFilters": ["/(/"]}"#] {
         world.put(".obsidian/app.json", broken);
         world.restart();
         assert_eq!(listed(&peer), ["open.md"]);
-        assert_ne!(peer.act(json!({"action": "status"})).unwrap()["warnings"], json!([]));
+        assert_ne!(
+            peer.act(json!({"action": "status"})).unwrap()["warnings"],
+            json!([])
+        );
     }
     world.configure(json!({"obsidianRespectExcludedFiles": false}));
     assert_eq!(listed(&peer).len(), 3);
@@ -73,7 +90,11 @@ fn no_change_carries_a_note_across_a_rule() {
         }
         let at = |action: &str, path: &str| json!({"action": action, "path": path, "revision": revision});
         let deleted = user.control(at("delete", "kept/deleted.md")).unwrap();
-        user.control(with(&at("move", "kept/moved.md"), json!({"destination": "moved.md"}))).unwrap();
+        user.control(with(
+            &at("move", "kept/moved.md"),
+            json!({"destination": "moved.md"}),
+        ))
+        .unwrap();
         world.put(rule_file, "KEPT/");
         let before = world.snapshot();
         for call in [
@@ -88,11 +109,19 @@ fn no_change_carries_a_note_across_a_rule() {
             user.control(call).refused("Forbidden");
         }
         assert!(
-            user.control(json!({"action": "restore", "trashId": deleted["trashId"], "destination": "out.md"})).is_err()
+            user.control(
+                json!({"action": "restore", "trashId": deleted["trashId"], "destination": "out.md"})
+            )
+            .is_err()
         );
-        assert_eq!(user.control(json!({"action": "undo"})).unwrap()["restored"], json!([]));
+        assert_eq!(
+            user.control(json!({"action": "undo"})).unwrap()["restored"],
+            json!([])
+        );
         assert_eq!(world.snapshot(), before);
-        let is_readable = user.act(json!({"action": "read", "path": "kept/a.md"})).is_ok();
+        let is_readable = user
+            .act(json!({"action": "read", "path": "kept/a.md"}))
+            .is_ok();
         assert_eq!(is_readable, rule_file.ends_with("protected"));
     }
 }

@@ -31,14 +31,25 @@ fn it_is_found_by_its_cards_and_labels_and_not_its_json() {
         for query in ["width", "fromNode", "pill", "npear", "group"] {
             assert_eq!(found(&peer, "search", query), [""; 0], "{query}");
         }
-        assert_eq!(found(&peer, "memory_search", "Which tree needs pruning?"), ["Plan.canvas"]);
+        assert_eq!(
+            found(&peer, "memory_search", "Which tree needs pruning?"),
+            ["Plan.canvas"]
+        );
         wait_for_index(&peer);
     }
-    let hit = &peer.act(json!({"action": "search", "query": "shears"})).unwrap()["matches"][0];
+    let hit = &peer
+        .act(json!({"action": "search", "query": "shears"}))
+        .unwrap()["matches"][0];
     assert_eq!(hit["revision"], world.revision("Plan.canvas"));
-    let there = peer.act(read("Plan.canvas", json!({"offset": hit["offset"], "revision": hit["revision"]}))).unwrap();
+    let there = peer
+        .act(read(
+            "Plan.canvas",
+            json!({"offset": hit["offset"], "revision": hit["revision"]}),
+        ))
+        .unwrap();
     assert!(
-        there["content"].as_str().unwrap().contains("shears\"}") && !there["content"].to_string().contains("nodes")
+        there["content"].as_str().unwrap().contains("shears\"}")
+            && !there["content"].to_string().contains("nodes")
     );
 }
 
@@ -48,8 +59,11 @@ fn outline_gives_nodes_and_edges_within_a_reply() {
     let edge = |id: u32| json!({"id": format!("e{id}"), "fromNode": "0", "toNode": id.to_string()});
     let large =
         json!({"nodes": Vec::from_iter((0..60).map(node)), "edges": Vec::from_iter((0..90).map(edge))}).to_string();
-    let (_world, peer) =
-        world_with(&[("a.canvas", BOARD.as_bytes()), ("b.canvas", large.as_bytes()), ("c.canvas", b"{")]);
+    let (_world, peer) = world_with(&[
+        ("a.canvas", BOARD.as_bytes()),
+        ("b.canvas", large.as_bytes()),
+        ("c.canvas", b"{"),
+    ]);
     let outline = |path| json!({"action": "outline", "path": path});
     let small = peer.act(outline("a.canvas")).unwrap();
     assert_eq!(column(&small["nodes"], "type"), ["group", "text", "file"]);
@@ -58,9 +72,18 @@ fn outline_gives_nodes_and_edges_within_a_reply() {
         (&json!("Prune the\npear by the café"), &json!("b"))
     );
     assert!(peer.act(outline("b.canvas")).unwrap().to_string().len() < 16_000);
-    let count = |list| peer.all_pages(outline("b.canvas"), list).as_array().unwrap().len();
+    let count = |list| {
+        peer.all_pages(outline("b.canvas"), list)
+            .as_array()
+            .unwrap()
+            .len()
+    };
     assert_eq!((count("nodes"), count("edges")), (60, 90));
-    assert!(peer.act(outline("c.canvas")).refused("InvalidRequest").contains("not JSON"));
+    assert!(
+        peer.act(outline("c.canvas"))
+            .refused("InvalidRequest")
+            .contains("not JSON")
+    );
 }
 
 #[test]
@@ -68,15 +91,32 @@ fn append_adds_a_card_and_the_request_says_so_in_words() {
     let (world, peer) = world_with(&[("Plan.canvas", BOARD.as_bytes()), ("bad.canvas", b"[")]);
     let append = |path| json!({"action": "append", "path": path, "content": "Buy \"mulch\""});
     assert_eq!(peer.act(append("New.canvas")).unwrap()["created"], true);
-    assert_eq!(serde_json::from_str::<Value>(&world.text("New.canvas")).unwrap()["nodes"][0]["text"], "Buy \"mulch\"");
+    assert_eq!(
+        serde_json::from_str::<Value>(&world.text("New.canvas")).unwrap()["nodes"][0]["text"],
+        "Buy \"mulch\""
+    );
     peer.act(append("bad.canvas")).refused("InvalidRequest");
-    peer.act(json!({"action": "append", "path": "Plan.canvas", "content": "a", "heading": "Spring"}))
-        .refused("InvalidRequest");
+    peer.act(
+        json!({"action": "append", "path": "Plan.canvas", "content": "a", "heading": "Spring"}),
+    )
+    .refused("InvalidRequest");
 
     world.configure(json!({"obsidianAutoApprove": false}));
     let request = peer.ask(&append("Plan.canvas"));
-    assert!(request["summary"].as_str().unwrap().contains("add the card \"Buy \"mulch\"\""), "{request}");
-    assert!(request["files"][0]["diff"].as_str().unwrap().contains("add the card"), "{request}");
+    assert!(
+        request["summary"]
+            .as_str()
+            .unwrap()
+            .contains("add the card \"Buy \"mulch\"\""),
+        "{request}"
+    );
+    assert!(
+        request["files"][0]["diff"]
+            .as_str()
+            .unwrap()
+            .contains("add the card"),
+        "{request}"
+    );
     world.connect().answer(&request, "once").unwrap();
     peer.act(append("Plan.canvas")).unwrap();
     let text = world.text("Plan.canvas");
@@ -92,16 +132,34 @@ fn an_edit_may_not_break_a_canvas_or_a_base_but_may_mend_one_in_steps() {
     let (world, peer) = world_with(&[("a.canvas", BOARD.as_bytes()), ("b.base", base.as_bytes())]);
     let before = world.snapshot();
     let edit = |path, find, replace| peer.act(edit(path, world.revision(path), find, replace));
-    assert!(edit("a.canvas", "Spring", "\"Spring\"").refused("InvalidRequest").contains("line 3"));
-    assert!(edit("a.canvas", "\"id\":\"b\"", "\"id\":\"c\"").refused("InvalidRequest").contains("toNode"));
+    assert!(
+        edit("a.canvas", "Spring", "\"Spring\"")
+            .refused("InvalidRequest")
+            .contains("line 3")
+    );
+    assert!(
+        edit("a.canvas", "\"id\":\"b\"", "\"id\":\"c\"")
+            .refused("InvalidRequest")
+            .contains("toNode")
+    );
     edit("b.base", "price > 5", "price > (5").refused("InvalidRequest");
     assert_eq!(world.snapshot(), before);
-    assert!(edit("a.canvas", "Spring", "Autumn").unwrap().get("warnings").is_none());
+    assert!(
+        edit("a.canvas", "Spring", "Autumn")
+            .unwrap()
+            .get("warnings")
+            .is_none()
+    );
     assert!(edit("b.base", "5", "6").unwrap().get("warnings").is_none());
 
     for path in ["new.canvas", "new.base"] {
         world.put(path, "{ one");
-        assert!(edit(path, "one", "two").unwrap()["warnings"][0].as_str().unwrap().contains("not a valid"));
+        assert!(
+            edit(path, "one", "two").unwrap()["warnings"][0]
+                .as_str()
+                .unwrap()
+                .contains("not a valid")
+        );
     }
 }
 
@@ -114,12 +172,27 @@ fn over_mcp_an_outline_fits_the_page_and_loses_nothing() {
     let mut ids = Vec::new();
     let mut offset = json!(0);
     while !offset.is_null() {
-        let results = over_mcp(&shell, &[json!({"action": "outline", "path": "a.canvas", "offset": offset})]);
+        let results = over_mcp(
+            &shell,
+            &[json!({"action": "outline", "path": "a.canvas", "offset": offset})],
+        );
         let text = text_in(&results[0]);
         assert!(text.len() <= 9_000, "{} bytes", text.len());
         let page: Value = text.parse().unwrap();
-        ids.extend(["nodes", "edges"].iter().flat_map(|list| column(&page[list], "id")).map(str::to_owned));
+        ids.extend(
+            ["nodes", "edges"]
+                .iter()
+                .flat_map(|list| column(&page[list], "id"))
+                .map(str::to_owned),
+        );
         offset = page["nextOffset"].clone();
     }
-    assert_eq!(ids, [column(&canvas["nodes"], "id"), column(&canvas["edges"], "id")].concat());
+    assert_eq!(
+        ids,
+        [
+            column(&canvas["nodes"], "id"),
+            column(&canvas["edges"], "id")
+        ]
+        .concat()
+    );
 }

@@ -16,40 +16,74 @@ fn reader_of(world: &World) -> Pid {
     let is_reader = |process: &fs::DirEntry| {
         let status = fs::read_to_string(process.path().join("status")).unwrap_or_default();
         let limits = fs::read_to_string(process.path().join("limits")).unwrap_or_default();
-        let is_limited = limits.lines().any(|line| line.starts_with("Max cpu time") && !line.contains("unlimited"));
-        is_limited && [&daemon, "NoNewPrivs:\t1", "Seccomp:\t2"].iter().all(|line| status.contains(line))
+        let is_limited = limits
+            .lines()
+            .any(|line| line.starts_with("Max cpu time") && !line.contains("unlimited"));
+        is_limited
+            && [&daemon, "NoNewPrivs:\t1", "Seccomp:\t2"]
+                .iter()
+                .all(|line| status.contains(line))
     };
-    let reader = eventually("the PDF's reader", || fs::read_dir("/proc").unwrap().flatten().find(is_reader));
+    let reader = eventually("the PDF's reader", || {
+        fs::read_dir("/proc").unwrap().flatten().find(is_reader)
+    });
     Pid::from_raw(reader.file_name().to_str().unwrap().parse().unwrap()).unwrap()
 }
 
 /// Tells whether any process has opened the file since the last look.
 fn watch_opening(path: &Path) -> impl Fn() -> bool + use<> {
-    let events = inotify::init(inotify::CreateFlags::NONBLOCK | inotify::CreateFlags::CLOEXEC).unwrap();
+    let events =
+        inotify::init(inotify::CreateFlags::NONBLOCK | inotify::CreateFlags::CLOEXEC).unwrap();
     inotify::add_watch(&events, path, inotify::WatchFlags::OPEN).unwrap();
     move || rustix::io::read(&events, &mut [0; 4096]).is_ok()
 }
 
 fn files_below(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    paths.flat_map(|path| if path.is_dir() { files_below(&path) } else { vec![path] }).collect()
+    let paths = fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path());
+    paths
+        .flat_map(|path| {
+            if path.is_dir() {
+                files_below(&path)
+            } else {
+                vec![path]
+            }
+        })
+        .collect()
 }
 
 #[test]
 fn a_hang_costs_one_file_which_is_named_and_not_tried_again() {
     let endless = Pdf::with_texts(&["wombat"]).endless_page().bytes();
-    let (mut world, peer) = world_with(&[("bad.pdf", &endless), ("good.pdf", &pdf(&["wombat"])), ("a.md", b"numbat")]);
+    let (mut world, peer) = world_with(&[
+        ("bad.pdf", &endless),
+        ("good.pdf", &pdf(&["wombat"])),
+        ("a.md", b"numbat"),
+    ]);
     wait_for_index(&peer);
     assert_eq!(found(&peer, "search", "wombat"), ["good.pdf"]);
-    assert_eq!(findings(&peer, "no_text", json!({})), ["bad.pdf: It is broken: reading it took too long."]);
+    assert_eq!(
+        findings(&peer, "no_text", json!({})),
+        ["bad.pdf: It is broken: reading it took too long."]
+    );
 
     let was_opened = watch_opening(&world.vault().join("bad.pdf"));
     world.restart();
     wait_for_index(&peer);
     assert!(!was_opened());
-    assert!(peer.act(read("bad.pdf", json!({}))).refused("InvalidRequest").contains("\"bad.pdf\" is broken"));
+    assert!(
+        peer.act(read("bad.pdf", json!({})))
+            .refused("InvalidRequest")
+            .contains("\"bad.pdf\" is broken")
+    );
     world.put("bad.pdf", pdf(&["mended"]));
-    assert_eq!(peer.act(read("bad.pdf", json!({}))).unwrap()["content"], "mended\n\n");
+    assert_eq!(
+        peer.act(read("bad.pdf", json!({}))).unwrap()["content"],
+        "mended\n\n"
+    );
 }
 
 #[test]
@@ -61,25 +95,48 @@ fn notes_are_found_while_a_pdf_is_read_and_its_crash_is_named() {
     let in_process = |name| PathBuf::from(format!("/proc/{}/{name}", reader.as_raw_nonzero()));
     assert!(rustix::process::getpriority_process(Some(reader)).unwrap() >= 10);
     let limits = fs::read_to_string(in_process("limits")).unwrap();
-    assert!(limits.lines().any(|line| line.starts_with("Max address space") && !line.contains("unlimited")));
+    assert!(
+        limits
+            .lines()
+            .any(|line| line.starts_with("Max address space") && !line.contains("unlimited"))
+    );
     // Only root may list them, since the reader can't be dumped.
     assert!(fs::read_dir(in_process("fd")).map_or(true, |open| open.count() == 3));
 
     for action in ["search", "memory_search"] {
-        let reply = peer.act(json!({"action": action, "query": "numbat"})).unwrap();
+        let reply = peer
+            .act(json!({"action": action, "query": "numbat"}))
+            .unwrap();
         assert_eq!(reply["matches"][0]["path"], "a.md");
-        assert!(reply["warnings"][0].as_str().unwrap().contains("1 PDF"), "{reply}");
+        assert!(
+            reply["warnings"][0].as_str().unwrap().contains("1 PDF"),
+            "{reply}"
+        );
     }
     assert!(
-        peer.act(json!({"action": "search", "query": "numbat", "path": "a.md"})).unwrap().get("warnings").is_none()
+        peer.act(json!({"action": "search", "query": "numbat", "path": "a.md"}))
+            .unwrap()
+            .get("warnings")
+            .is_none()
     );
     assert_eq!(found(&peer, "search", "file:bad"), ["bad.pdf"]);
-    assert_eq!(peer.act(json!({"action": "status"})).unwrap()["indexReady"], false);
+    assert_eq!(
+        peer.act(json!({"action": "status"})).unwrap()["indexReady"],
+        false
+    );
 
     kill_process(reader, Signal::ABORT).unwrap();
     wait_for_index(&peer);
-    assert!(findings(&peer, "no_text", json!({}))[0].starts_with("bad.pdf: It is broken: reading it crashed"));
-    assert!(peer.act(json!({"action": "search", "query": "numbat"})).unwrap().get("warnings").is_none());
+    assert!(
+        findings(&peer, "no_text", json!({}))[0]
+            .starts_with("bad.pdf: It is broken: reading it crashed")
+    );
+    assert!(
+        peer.act(json!({"action": "search", "query": "numbat"}))
+            .unwrap()
+            .get("warnings")
+            .is_none()
+    );
 }
 
 #[test]
@@ -99,17 +156,25 @@ fn a_hidden_pdf_is_never_opened_and_one_that_becomes_hidden_is_forgotten() {
     assert_eq!(found(&peer, "search", "quokka"), ["open.pdf"]);
     for path in &hidden[..2] {
         peer.act(read(path, json!({}))).refused("NotFound");
-        peer.act(json!({"action": "outline", "path": path})).refused("NotFound");
+        peer.act(json!({"action": "outline", "path": path}))
+            .refused("NotFound");
     }
     assert!(visible_was_opened() && !was_opened.iter().any(|was_opened| was_opened()));
 
-    let holds_text = |file: &PathBuf| fs::read_to_string(file).is_ok_and(|text| text.contains("quokka"));
-    let is_cached = || files_below(&world.cache().join("documents")).iter().any(holds_text);
+    let holds_text =
+        |file: &PathBuf| fs::read_to_string(file).is_ok_and(|text| text.contains("quokka"));
+    let is_cached = || {
+        files_below(&world.cache().join("documents"))
+            .iter()
+            .any(holds_text)
+    };
     assert!(is_cached());
     world.put(".obsidian-agentignore", "*.pdf\n");
     assert!(found(&peer, "search", "quokka").is_empty());
     peer.act(read("open.pdf", json!({}))).refused("NotFound");
-    eventually("its text to leave the cache", || (!is_cached()).then_some(()));
+    eventually("its text to leave the cache", || {
+        (!is_cached()).then_some(())
+    });
 }
 
 #[test]
@@ -122,18 +187,37 @@ fn what_a_profile_hides_shows_in_no_count_warning_or_match() {
         ("quokka.png", b""),
         ("quokka.canvas", b"{}"),
     ]);
-    user.control(json!({"action": "set_assistant", "name": "coder", "see": ["/Work/"]})).unwrap();
+    user.control(json!({"action": "set_assistant", "name": "coder", "see": ["/Work/"]}))
+        .unwrap();
     let coder = world.connect();
-    coder.call("Session.Identify", &json!({"assistant": "coder"}).to_string()).unwrap();
-    eventually("the good PDF", || (found(&user, "search", "quokka").len() == 4).then_some(()));
+    coder
+        .call(
+            "Session.Identify",
+            &json!({"assistant": "coder"}).to_string(),
+        )
+        .unwrap();
+    eventually("the good PDF", || {
+        (found(&user, "search", "quokka").len() == 4).then_some(())
+    });
     wait_for_index(&coder);
-    let pdfs = |peer: &Peer| peer.call("Session.GetRuntimeStatus", &()).unwrap()["index"]["pdfs"].take();
+    let pdfs =
+        |peer: &Peer| peer.call("Session.GetRuntimeStatus", &()).unwrap()["index"]["pdfs"].take();
     assert_eq!([pdfs(&user), pdfs(&coder)], [2, 0]);
     for action in ["search", "memory_search"] {
-        let reply = coder.act(json!({"action": action, "query": "quokka"})).unwrap();
-        assert!(column(&reply["matches"], "path") == ["Work/a.md"] && reply.get("warnings").is_none(), "{reply}");
+        let reply = coder
+            .act(json!({"action": action, "query": "quokka"}))
+            .unwrap();
+        assert!(
+            column(&reply["matches"], "path") == ["Work/a.md"] && reply.get("warnings").is_none(),
+            "{reply}"
+        );
     }
-    let checked = coder.act(json!({"action": "check", "attachments": true})).unwrap();
-    assert!(checked["findings"] == json!([]) && checked.get("warnings").is_none(), "{checked}");
+    let checked = coder
+        .act(json!({"action": "check", "attachments": true}))
+        .unwrap();
+    assert!(
+        checked["findings"] == json!([]) && checked.get("warnings").is_none(),
+        "{checked}"
+    );
     coder.act(read("quokka.pdf", json!({}))).refused("NotFound");
 }

@@ -36,9 +36,15 @@ impl Pdf {
     }
 
     pub fn with_texts(pages: &[&str]) -> Self {
-        let content =
-            |page: &str| (1..).zip(page.lines()).map(|(row, text)| line(72, 40 * row, text)).collect::<String>();
-        pages.iter().fold(Self::new(), |pdf, page| pdf.page(&content(page)))
+        let content = |page: &str| {
+            (1..)
+                .zip(page.lines())
+                .map(|(row, text)| line(72, 40 * row, text))
+                .collect::<String>()
+        };
+        pages
+            .iter()
+            .fold(Self::new(), |pdf, page| pdf.page(&content(page)))
     }
 
     pub fn page(self, content: &str) -> Self {
@@ -50,7 +56,10 @@ impl Pdf {
         let form = |inner: &str| format!("/Subtype/Form/BBox[0 0 9 9]/Resources<<{inner}>>");
         let mut last = self.stream(&form(""), "");
         for _ in 0..30 {
-            last = self.stream(&form(&format!("/XObject<</X {last} 0 R>>")), "/X Do /X Do /X Do /X Do");
+            last = self.stream(
+                &form(&format!("/XObject<</X {last} 0 R>>")),
+                "/X Do /X Do /X Do /X Do",
+            );
         }
         self.page_with("/X Do", &format!("/XObject<</X {last} 0 R>>"))
     }
@@ -63,29 +72,45 @@ impl Pdf {
             let mut first = String::new();
             for (title, page) in children.iter().rev() {
                 names.insert_str(0, &format!("({title})[{} 0 R/Fit]", self.pages[page - 1]));
-                let child =
-                    self.add(format!("<</Title({title})/A<</S/GoTo/D({title})>>{}>>", first.replace("First", "Next")));
+                let child = self.add(format!(
+                    "<</Title({title})/A<</S/GoTo/D({title})>>{}>>",
+                    first.replace("First", "Next")
+                ));
                 first = format!("/First {child} 0 R");
             }
-            let own = self.add(format!("<</Title({title})/Dest[{} 0 R/Fit]{first}{next}>>", self.pages[page - 1]));
+            let own = self.add(format!(
+                "<</Title({title})/Dest[{} 0 R/Fit]{first}{next}>>",
+                self.pages[page - 1]
+            ));
             next = format!("/Next {own} 0 R");
         }
-        self.in_catalog = format!("/Outlines<<{}>>/Names<</Dests<</Names[{names}]>>>>", next.replace("Next", "First"));
+        self.in_catalog = format!(
+            "/Outlines<<{}>>/Names<</Dests<</Names[{names}]>>>>",
+            next.replace("Next", "First")
+        );
         self
     }
 
     /// With check values that the empty password doesn't give.
     pub fn locked(mut self) -> Self {
         let check = "ab".repeat(32);
-        let encryption = self.add(format!("<</Filter/Standard/V 1/R 2/P -4/O<{check}>/U<{check}>>>"));
+        let encryption = self.add(format!(
+            "<</Filter/Standard/V 1/R 2/P -4/O<{check}>/U<{check}>>>"
+        ));
         self.in_trailer = format!("/Encrypt {encryption} 0 R/ID[<{check}><{check}>]");
         self
     }
 
     pub fn bytes(mut self) -> Vec<u8> {
-        let kids: String = self.pages.iter().map(|page| format!("{page} 0 R ")).collect();
-        self.objects[CATALOG - 1] = format!("<</Type/Catalog/Pages {PAGE_TREE} 0 R{}>>", self.in_catalog);
-        self.objects[PAGE_TREE - 1] = format!("<</Type/Pages/Kids[{kids}]/Count {}>>", self.pages.len());
+        let kids: String = self
+            .pages
+            .iter()
+            .map(|page| format!("{page} 0 R "))
+            .collect();
+        self.objects[CATALOG - 1] =
+            format!("<</Type/Catalog/Pages {PAGE_TREE} 0 R{}>>", self.in_catalog);
+        self.objects[PAGE_TREE - 1] =
+            format!("<</Type/Pages/Kids[{kids}]/Count {}>>", self.pages.len());
         let mut file = "%PDF-1.4\n".to_owned();
         let mut table = "0000000000 65535 f \n".to_owned();
         for (number, object) in (1..).zip(&self.objects) {
@@ -95,19 +120,25 @@ impl Pdf {
         let size = self.objects.len() + 1;
         let start = file.len();
         let trailer = format!("<</Size {size}/Root {CATALOG} 0 R{}>>", self.in_trailer);
-        format!("{file}xref\n0 {size}\n{table}trailer\n{trailer}\nstartxref\n{start}\n%%EOF\n").into_bytes()
+        format!("{file}xref\n0 {size}\n{table}trailer\n{trailer}\nstartxref\n{start}\n%%EOF\n")
+            .into_bytes()
     }
 
     fn page_with(mut self, content: &str, resources: &str) -> Self {
         let content = self.stream("", content);
-        let keys = format!("/MediaBox[0 0 612 792]/Contents {content} 0 R/Resources<</Font<</F {FONT}>>{resources}>>");
+        let keys = format!(
+            "/MediaBox[0 0 612 792]/Contents {content} 0 R/Resources<</Font<</F {FONT}>>{resources}>>"
+        );
         let page = self.add(format!("<</Type/Page/Parent {PAGE_TREE} 0 R{keys}>>"));
         self.pages.push(page);
         self
     }
 
     fn stream(&mut self, keys: &str, content: &str) -> usize {
-        self.add(format!("<<{keys}/Length {}>>\nstream\n{content}\nendstream", content.len()))
+        self.add(format!(
+            "<<{keys}/Length {}>>\nstream\n{content}\nendstream",
+            content.len()
+        ))
     }
 
     fn add(&mut self, object: String) -> usize {

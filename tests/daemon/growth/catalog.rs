@@ -44,24 +44,40 @@ struct Sender {
 
 impl Case {
     fn name(&self) -> &str {
-        self.name.as_deref().or(self.call["action"].as_str()).unwrap()
+        self.name
+            .as_deref()
+            .or(self.call["action"].as_str())
+            .unwrap()
     }
 }
 
 impl Sender {
     fn send(&mut self, call: &Value) {
         let call = self.filled(call);
-        let reply = self.user.control(call.clone()).unwrap_or_else(|error| panic!("{}: {error:?}", call["action"]));
-        self.known.extend(reply.as_object().cloned().unwrap_or_default());
+        let reply = self
+            .user
+            .control(call.clone())
+            .unwrap_or_else(|error| panic!("{}: {error:?}", call["action"]));
+        self.known
+            .extend(reply.as_object().cloned().unwrap_or_default());
     }
 
     fn filled(&self, value: &Value) -> Value {
         match value {
-            Value::String(text) if let Some(name) = text.strip_prefix('$') => self.known[name].clone(),
-            Value::Object(fields) if let Some(item) = fields.get("$each") => {
-                (0..self.batch).map(|number| numbered(&item.to_string(), number).parse::<Value>().unwrap()).collect()
+            Value::String(text) if let Some(name) = text.strip_prefix('$') => {
+                self.known[name].clone()
             }
-            Value::Object(fields) => fields.iter().map(|(key, value)| (key.clone(), self.filled(value))).collect(),
+            Value::Object(fields) if let Some(item) = fields.get("$each") => (0..self.batch)
+                .map(|number| {
+                    numbered(&item.to_string(), number)
+                        .parse::<Value>()
+                        .unwrap()
+                })
+                .collect(),
+            Value::Object(fields) => fields
+                .iter()
+                .map(|(key, value)| (key.clone(), self.filled(value)))
+                .collect(),
             _ => value.clone(),
         }
     }
@@ -72,22 +88,33 @@ fn table() -> Table {
 }
 
 fn numbered(text: &str, number: usize) -> String {
-    text.replace("$NEXT", &format!("{:05}", number + 1)).replace("$N", &format!("{number:05}"))
+    text.replace("$NEXT", &format!("{:05}", number + 1))
+        .replace("$N", &format!("{number:05}"))
 }
 
 fn work_of_each_case(table: &Table, size: Size) -> Vec<Work> {
     let mut files = HashMap::<String, String>::new();
     for number in 0..size.notes {
         for (path, text) in &table.files {
-            files.entry(numbered(path, number)).or_default().push_str(&numbered(text, number));
+            files
+                .entry(numbered(path, number))
+                .or_default()
+                .push_str(&numbered(text, number));
         }
     }
     let counted = Counted::with_files(files);
     let mut idle = Command::new("cat").stdin(Stdio::piped()).spawn().unwrap();
     let folder = counted.world.home().join("other");
     fs::create_dir(&folder).unwrap();
-    let known = HashMap::from([("process".to_owned(), json!(idle.id())), ("folder".to_owned(), json!(folder))]);
-    let mut sender = Sender { user: counted.world.connect(), batch: size.batch, known };
+    let known = HashMap::from([
+        ("process".to_owned(), json!(idle.id())),
+        ("folder".to_owned(), json!(folder)),
+    ]);
+    let mut sender = Sender {
+        user: counted.world.connect(),
+        batch: size.batch,
+        known,
+    };
     for number in 0..size.runs {
         for call in &table.history {
             sender.send(&numbered(&call.to_string(), number).parse().unwrap());
@@ -117,18 +144,43 @@ fn the_table_has_a_call_of_every_action() {
     let world = World::new(json!({}));
     let catalog = world.connect().call("Session.ListActions", &()).unwrap();
     let table = table();
-    let called: BTreeSet<_> = table.cases.iter().map(|case| case.call["action"].as_str().unwrap()).collect();
-    assert_eq!(called, BTreeSet::from_iter(column(&catalog["actions"], "name")), "see tests/growth/catalog.json");
+    let called: BTreeSet<_> = table
+        .cases
+        .iter()
+        .map(|case| case.call["action"].as_str().unwrap())
+        .collect();
+    assert_eq!(
+        called,
+        BTreeSet::from_iter(column(&catalog["actions"], "name")),
+        "see tests/growth/catalog.json"
+    );
 }
 
 #[test]
 fn ten_times_the_size_takes_at_most_fifteen_times_the_work() {
     let table = table();
-    let small = effort(Size { notes: 20, runs: 5, batch: 20 }, Size { notes: 500, runs: 200, batch: 100 });
-    let large = Size { notes: 10 * small.notes, runs: 10 * small.runs, batch: 10 * small.batch };
+    let small = effort(
+        Size {
+            notes: 20,
+            runs: 5,
+            batch: 20,
+        },
+        Size {
+            notes: 500,
+            runs: 200,
+            batch: 100,
+        },
+    );
+    let large = Size {
+        notes: 10 * small.notes,
+        runs: 10 * small.runs,
+        batch: 10 * small.batch,
+    };
     let [before, after] = std::thread::scope(|scope| {
         let table = &table;
-        [small, large].map(|size| scope.spawn(move || work_of_each_case(table, size))).map(|it| it.join().unwrap())
+        [small, large]
+            .map(|size| scope.spawn(move || work_of_each_case(table, size)))
+            .map(|it| it.join().unwrap())
     });
     let mut steep = Vec::new();
     let mut figures = Vec::new();
@@ -137,7 +189,10 @@ fn ten_times_the_size_takes_at_most_fifteen_times_the_work() {
         let growth = ten.times(one);
         figures.push(format!("{} {growth:.1}", case.name()));
         if growth > MOST_GROWTH {
-            steep.push(format!("{}, {growth:.1} times: {one:?}, then {ten:?}", case.name()));
+            steep.push(format!(
+                "{}, {growth:.1} times: {one:?}, then {ten:?}",
+                case.name()
+            ));
         }
     }
     report(&figures.join(", "));

@@ -1,4 +1,5 @@
-//! Cost follows the work. The work is counted and not timed, so a busy machine can't change a result.
+//! Cost follows the work. The work is counted and not timed, so a busy machine can't change a
+//! result.
 
 mod catalog;
 mod deadlines;
@@ -31,7 +32,14 @@ impl Counted {
         let library = world.home().join("counter.so");
         let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/growth/counter.c");
         let flags = ["-shared", "-fPIC", "-O2", "-fno-builtin", source, "-o"];
-        assert!(Command::new("cc").args(flags).arg(&library).status().unwrap().success());
+        assert!(
+            Command::new("cc")
+                .args(flags)
+                .arg(&library)
+                .status()
+                .unwrap()
+                .success()
+        );
         let counts = world.home().join("counts");
         fs::write(&counts, [0; 24]).unwrap();
         world.wrapper = vec![
@@ -48,7 +56,8 @@ impl Counted {
     fn wait_for_index(&self) {
         let user = self.world.connect();
         // A query first takes note of what has changed.
-        user.control(json!({"action": "search", "query": "tag:none"})).unwrap();
+        user.control(json!({"action": "search", "query": "tag:none"}))
+            .unwrap();
         eventually("the index", || {
             let index = &user.call("Session.GetRuntimeStatus", &()).unwrap()["index"];
             (index["ready"] == true && index["done"] == index["total"]).then_some(())
@@ -58,7 +67,11 @@ impl Counted {
     fn so_far(&self) -> Work {
         let bytes = fs::read(self.world.home().join("counts")).unwrap();
         let count = |position: usize| u64::from_ne_bytes(bytes.as_chunks().0[position]);
-        Work { allocations: count(0), allocated_bytes: count(1), comparisons: count(2) }
+        Work {
+            allocations: count(0),
+            allocated_bytes: count(1),
+            comparisons: count(2),
+        }
     }
 
     fn work_of(&self, calls: impl FnOnce()) -> Work {

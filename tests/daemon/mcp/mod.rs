@@ -11,7 +11,12 @@ use crate::support::{Value, json};
 fn play(scenario: &str) {
     let shell = Shell::with(&[("Garden.md", "Grow tomatoes.\n")]);
     let mut client = shell.program(python());
-    let output = client.arg("-B").arg(in_project("tests/daemon/mcp/scenarios.py")).arg(scenario).output().unwrap();
+    let output = client
+        .arg("-B")
+        .arg(in_project("tests/daemon/mcp/scenarios.py"))
+        .arg(scenario)
+        .output()
+        .unwrap();
     let complaints = String::from_utf8_lossy(&output.stderr).into_owned();
     succeeded(output);
     assert!(!complaints.contains("panicked"), "{complaints}");
@@ -64,11 +69,11 @@ fn the_tool_list_follows_the_settings() {
 
 #[test]
 fn it_outlasts_bad_lines_and_ends_with_its_input() {
-    let hello =
-        json!({"protocolVersion": "2024-11-05", "capabilities": {}, "clientInfo": {"name": "a", "version": "1"}});
+    let hello = json!({"protocolVersion": "2024-11-05", "capabilities": {}, "clientInfo": {"name": "a", "version": "1"}});
     let call = |content: &str| json!({"name": "obsidian", "arguments": {"action": "list", "content": content}});
-    let message =
-        |id, method, params| json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}).to_string();
+    let message = |id, method, params| {
+        json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}).to_string()
+    };
     let lines = [
         message(1, "initialize", hello),
         "not JSON".to_owned(),
@@ -78,7 +83,10 @@ fn it_outlasts_bad_lines_and_ends_with_its_input() {
     ];
     let shell = Shell::with(&[("Garden.md", "")]);
     let replies = succeeded(shell.run("mcp", (lines.join("\r\n") + "\n").as_bytes()));
-    let replies: Vec<Value> = replies.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let replies: Vec<Value> = replies
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
     let reply_to = |id: u32| replies.iter().find(|reply| reply["id"] == id).unwrap();
     assert!(reply_to(2)["error"].is_object(), "{replies:?}");
     assert!(reply_to(3)["result"].to_string().contains("Garden.md"));
@@ -87,10 +95,14 @@ fn it_outlasts_bad_lines_and_ends_with_its_input() {
 #[test]
 fn the_tool_benchmark_scores_what_became_of_the_vault() {
     let mut script = std::process::Command::new("python3");
-    script.arg(in_project("tests/daemon/mcp/bench_tool.py")).arg(env!("CARGO_BIN_EXE_jarvis-vaultd"));
+    script
+        .arg(in_project("tests/daemon/mcp/bench_tool.py"))
+        .arg(env!("CARGO_BIN_EXE_jarvis-vaultd"));
     let shown = succeeded(script.output().unwrap());
     assert!(
-        shown.starts_with("ok   Put milk") && shown.contains("lacks butter") && shown.contains("tuning: 1 of 2"),
+        shown.starts_with("ok   Put milk")
+            && shown.contains("lacks butter")
+            && shown.contains("tuning: 1 of 2"),
         "{shown}"
     );
 }

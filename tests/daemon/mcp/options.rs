@@ -12,11 +12,18 @@ pub struct Bridge(Child, BufReader<ChildStdout>);
 
 impl Bridge {
     pub fn start(shell: &Shell, options: &str) -> Self {
-        let mut child = shell.command(&format!("mcp {options}")).stdin(Stdio::piped()).spawn().unwrap();
+        let mut child = shell
+            .command(&format!("mcp {options}"))
+            .stdin(Stdio::piped())
+            .spawn()
+            .unwrap();
         let output = BufReader::new(child.stdout.take().unwrap());
         let mut bridge = Self(child, output);
         let me = json!({"name": "a", "version": "1"});
-        bridge.request("initialize", json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": me}));
+        bridge.request(
+            "initialize",
+            json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": me}),
+        );
         bridge
     }
 
@@ -27,7 +34,9 @@ impl Bridge {
 
     fn request(&mut self, method: &str, params: Value) -> Value {
         self.send(method, params);
-        let mut messages = (&mut self.1).lines().map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
+        let mut messages = (&mut self.1)
+            .lines()
+            .map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
         messages.find(|message| message["id"] == 1).unwrap()["result"].take()
     }
 
@@ -59,14 +68,22 @@ fn a_request_outlives_its_bridge_and_the_next_one_joins_it() {
     shell.ok("assistant add home");
     let user = shell.world.connect();
     let mut ended = Bridge::start(&shell, "--as home");
-    ended.send("tools/call", json!({"name": "obsidian", "arguments": append()}));
+    ended.send(
+        "tools/call",
+        json!({"name": "obsidian", "arguments": append()}),
+    );
     let request = eventually("the request", || user.requests().pop());
     kill_process(Pid::from_child(&ended.0), Signal::TERM).unwrap();
     drop(ended);
-    let call_anew =
-        || Bridge::start(&shell, "--as home --wait 0").text("obsidian", &with(&append(), json!({"waitMs": 99_999})));
+    let call_anew = || {
+        Bridge::start(&shell, "--as home --wait 0")
+            .text("obsidian", &with(&append(), json!({"waitMs": 99_999})))
+    };
     assert!(call_anew().starts_with("Pending"));
-    assert_eq!(column(&user.requests().into(), "id"), [request["id"].as_str().unwrap()]);
+    assert_eq!(
+        column(&user.requests().into(), "id"),
+        [request["id"].as_str().unwrap()]
+    );
     user.answer(&request, "once").unwrap();
     assert!(call_anew().contains("\"replayed\":true"));
     assert_eq!(shell.file("a.md").matches("more").count(), 1);
@@ -82,7 +99,10 @@ fn its_name_holds_after_a_restart_of_the_daemon() {
         assert!(bridge.text("obsidian", &read).starts_with("NotFound"));
         shell.world.restart();
     }
-    assert_eq!(bridge.act(&json!({"action": "status"}))["assistant"], "blind");
+    assert_eq!(
+        bridge.act(&json!({"action": "status"}))["assistant"],
+        "blind"
+    );
 }
 
 #[test]
@@ -98,7 +118,10 @@ fn it_keeps_one_run_for_each_vault() {
         user.answer(&user.requests()[0], "once").unwrap();
         bridge.act(&call)["run"].as_str().unwrap().to_owned()
     });
-    assert!(runs[0] == runs[2] && runs[1] == runs[3] && runs[0] != runs[1], "{runs:?}");
+    assert!(
+        runs[0] == runs[2] && runs[1] == runs[3] && runs[0] != runs[1],
+        "{runs:?}"
+    );
 }
 
 #[test]
@@ -107,23 +130,52 @@ fn the_read_tool_only_reads() {
     let mut bridge = Bridge::start(&shell, "--read-tool --wait 0");
     let tools = bridge.request("tools/list", json!({}))["tools"].take();
     assert_eq!(column(&tools, "name"), ["obsidian", "obsidian_read"]);
-    assert_eq!([0, 1].map(|at| tools[at]["annotations"]["readOnlyHint"] == true), [false, true]);
-    assert!(!tools[1].to_string().contains("append") && tools[1]["description"].to_string().contains("daily("));
-    assert!(bridge.text("obsidian_read", &json!({"action": "search", "query": "apple"})).contains("a.md"));
-    assert!(bridge.text("obsidian_read", &json!({"action": "daily", "content": ""})).contains("\"exists\":false"));
-    for call in
-        [append(), json!({"action": "daily", "content": "x"}), json!({"action": "undo"}), json!({"action": "cancel"})]
-    {
-        assert!(bridge.text("obsidian_read", &call).starts_with("Forbidden"), "{call}");
+    assert_eq!(
+        [0, 1].map(|at| tools[at]["annotations"]["readOnlyHint"] == true),
+        [false, true]
+    );
+    assert!(
+        !tools[1].to_string().contains("append")
+            && tools[1]["description"].to_string().contains("daily(")
+    );
+    assert!(
+        bridge
+            .text(
+                "obsidian_read",
+                &json!({"action": "search", "query": "apple"})
+            )
+            .contains("a.md")
+    );
+    assert!(
+        bridge
+            .text("obsidian_read", &json!({"action": "daily", "content": ""}))
+            .contains("\"exists\":false")
+    );
+    for call in [
+        append(),
+        json!({"action": "daily", "content": "x"}),
+        json!({"action": "undo"}),
+        json!({"action": "cancel"}),
+    ] {
+        assert!(
+            bridge.text("obsidian_read", &call).starts_with("Forbidden"),
+            "{call}"
+        );
     }
 }
 
 #[test]
 fn short_pages_lose_nothing() {
     let long = "Grüße \"from\" the boiler 🔥.\n".repeat(900);
-    let names: Vec<String> = (0..25).map(|n| format!("{}{n}.md", "long name ".repeat(22))).collect();
+    let names: Vec<String> = (0..25)
+        .map(|n| format!("{}{n}.md", "long name ".repeat(22)))
+        .collect();
     let passage = "The boiler is serviced in May. ".repeat(40);
-    let files: Vec<_> = names.iter().map(|name| (&**name, &*passage)).chain([("long.md", &*long)]).collect();
+    let files: Vec<_> = names
+        .iter()
+        .map(|name| (&**name, &*passage))
+        .chain([("long.md", &*long)])
+        .collect();
     let shell = Shell::with(&files);
     shell.ok("config memory-enabled on");
     let mut bridge = Bridge::start(&shell, "");
@@ -135,14 +187,20 @@ fn short_pages_lose_nothing() {
         assert!(pages.len() > 2 && pages.iter().all(|page| page.to_string().len() <= most));
         pages.split_off(1)
     };
-    let read = pages(json!({"action": "read", "path": "long.md", "fill": true}), 9_000);
+    let read = pages(
+        json!({"action": "read", "path": "long.md", "fill": true}),
+        9_000,
+    );
     assert_eq!(column(&read.into(), "content").concat(), long);
     for (action, most) in [("search", 9_000), ("memory_search", 3_999)] {
         let call = json!({"action": action, "query": "serviced"});
         let whole = shell.world.connect().all_pages(call.clone(), "matches");
         let paged = pages(call, most);
         assert_eq!(
-            paged.iter().flat_map(|page| column(&page["matches"], "path")).collect::<Vec<_>>(),
+            paged
+                .iter()
+                .flat_map(|page| column(&page["matches"], "path"))
+                .collect::<Vec<_>>(),
             column(&whole, "path")
         );
     }
@@ -154,11 +212,30 @@ fn signatures_follow_the_schemas_order_and_a_preset_shrinks_the_tool() {
     shell.ok("config memory-enabled on");
     shell.ok("assistant add voice --preset voice");
     let [whole, voice] = ["", "--as voice"].map(|options| {
-        let tool = Bridge::start(&shell, options).request("tools/list", json!({}))["tools"][0].take();
-        let schema: Vec<&String> = tool["inputSchema"]["properties"].as_object().unwrap().keys().collect();
-        let usages: Vec<String> = tool["description"].as_str().unwrap().lines().skip(1).map(Into::into).collect();
-        for (_, rest) in usages.iter().filter_map(|usage| usage.split(':').next()?.split_once('(')) {
-            let place = |field: &str| schema.iter().position(|known| *known == field.trim_matches(['?', ')'])).unwrap();
+        let tool =
+            Bridge::start(&shell, options).request("tools/list", json!({}))["tools"][0].take();
+        let schema: Vec<&String> = tool["inputSchema"]["properties"]
+            .as_object()
+            .unwrap()
+            .keys()
+            .collect();
+        let usages: Vec<String> = tool["description"]
+            .as_str()
+            .unwrap()
+            .lines()
+            .skip(1)
+            .map(Into::into)
+            .collect();
+        for (_, rest) in usages
+            .iter()
+            .filter_map(|usage| usage.split(':').next()?.split_once('('))
+        {
+            let place = |field: &str| {
+                schema
+                    .iter()
+                    .position(|known| *known == field.trim_matches(['?', ')']))
+                    .unwrap()
+            };
             assert!(rest.split(", ").map(place).is_sorted(), "{rest}");
         }
         usages
@@ -172,15 +249,23 @@ fn a_run_that_narrowed_it_holds_until_the_model_ends_it() {
         let mut shell = Shell::with(&[]);
         shell.ok("assistant add coder");
         let mut bridge = Bridge::start(&shell, options);
-        let outer = bridge.act(&json!({"action": "begin_run", "pathScope": ["Shed/**"]}))["run"].take();
-        let inner = bridge.act(&json!({"action": "begin_run", "run": outer, "pathScope": ["**/a.md"]}))["run"].take();
+        let outer =
+            bridge.act(&json!({"action": "begin_run", "pathScope": ["Shed/**"]}))["run"].take();
+        let inner = bridge
+            .act(&json!({"action": "begin_run", "run": outer, "pathScope": ["**/a.md"]}))["run"]
+            .take();
         // Each round has its own text, or it would collect the outcome of the last.
         let mut round = 0;
         let mut outcomes = |bridge: &mut Bridge| {
             round += 1;
             ["Shed/a.md", "Shed/b.md", "a.md"].map(|path| {
-                let reply =
-                    bridge.text("obsidian", &with(&append(), json!({"path": path, "content": round.to_string()})));
+                let reply = bridge.text(
+                    "obsidian",
+                    &with(
+                        &append(),
+                        json!({"path": path, "content": round.to_string()}),
+                    ),
+                );
                 reply.split(':').next().unwrap().to_owned()
             })
         };
@@ -188,8 +273,11 @@ fn a_run_that_narrowed_it_holds_until_the_model_ends_it() {
         assert_eq!(outcomes(&mut bridge), ["Pending", "Forbidden", "Forbidden"]);
         // An idle hour ends a run in the same way.
         let user = shell.world.connect();
-        let log = user.control(json!({"action": "log", "path": "Shed/b.md"})).unwrap();
-        user.control(json!({"action": "end_run", "run": log["entries"][0]["run"]})).unwrap();
+        let log = user
+            .control(json!({"action": "log", "path": "Shed/b.md"}))
+            .unwrap();
+        user.control(json!({"action": "end_run", "run": log["entries"][0]["run"]}))
+            .unwrap();
         assert_eq!(outcomes(&mut bridge), ["Pending", "Forbidden", "Forbidden"]);
         bridge.act(&json!({"action": "end_run", "run": inner}));
         assert_eq!(outcomes(&mut bridge), ["Pending", "Pending", "Forbidden"]);
@@ -205,7 +293,10 @@ fn a_call_that_waits_ends_with_the_input() {
     let user = shell.world.connect();
     for (options, reply, left_open) in [("", "Denied", 0), ("--as home", "Pending", 1)] {
         let mut bridge = Bridge::start(&shell, options);
-        bridge.send("tools/call", json!({"name": "obsidian", "arguments": append()}));
+        bridge.send(
+            "tools/call",
+            json!({"name": "obsidian", "arguments": append()}),
+        );
         eventually("the request", || user.requests().pop());
         drop(bridge.0.stdin.take());
         // A bridge that sits out the library's grace period ends with no reply.
@@ -220,10 +311,17 @@ fn a_client_that_came_while_the_tool_was_off_gets_the_guidance_with_the_tool() {
     let shell = Shell::fresh();
     let mut early = Bridge::start(&shell, "");
     shell.ok("init");
-    let definition = shell.world.connect().call("Session.GetToolDefinition", &()).unwrap();
+    let definition = shell
+        .world
+        .connect()
+        .call("Session.GetToolDefinition", &())
+        .unwrap();
     let has_guidance = |bridge: &mut Bridge| {
         let tools = bridge.request("tools/list", json!({}));
-        tools["tools"][0]["description"].as_str().unwrap().contains(definition["guidance"].as_str().unwrap())
+        tools["tools"][0]["description"]
+            .as_str()
+            .unwrap()
+            .contains(definition["guidance"].as_str().unwrap())
     };
     assert!(has_guidance(&mut early));
     assert!(!has_guidance(&mut Bridge::start(&shell, "")));

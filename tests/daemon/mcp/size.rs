@@ -9,8 +9,14 @@ use crate::support::{json, report};
 const BYTES_A_TOKEN: f64 = 3.3;
 
 fn tokens(texts: [&str; 2]) -> [usize; 2] {
-    let counter = Command::new(python()).arg(in_project("tests/daemon/mcp/tokens.py")).args(texts).output();
-    let counts: Vec<usize> = succeeded(counter.unwrap()).split_whitespace().map(|it| it.parse().unwrap()).collect();
+    let counter = Command::new(python())
+        .arg(in_project("tests/daemon/mcp/tokens.py"))
+        .args(texts)
+        .output();
+    let counts: Vec<usize> = succeeded(counter.unwrap())
+        .split_whitespace()
+        .map(|it| it.parse().unwrap())
+        .collect();
     counts.try_into().unwrap_or_else(|_| {
         report("NOT RUN with the real tokenizer, which could not be downloaded. The counts are estimates.");
         texts.map(|text| (text.len() as f64 / BYTES_A_TOKEN) as usize)
@@ -29,10 +35,16 @@ fn the_tool_fits_its_tokens() {
     ] {
         shell.ok(&format!("assistant add {name} {limits}"));
         let peer = shell.world.connect();
-        peer.call("Session.Identify", &json!({"assistant": name}).to_string()).unwrap();
+        peer.call("Session.Identify", &json!({"assistant": name}).to_string())
+            .unwrap();
         let definition = peer.call("Session.GetToolDefinition", &()).unwrap();
-        let [tool, guidance] = tokens([&definition["tools"][0].to_string(), definition["guidance"].as_str().unwrap()]);
-        report(&format!("{name}: the tool has {tool} tokens, and the guidance {guidance}"));
+        let [tool, guidance] = tokens([
+            &definition["tools"][0].to_string(),
+            definition["guidance"].as_str().unwrap(),
+        ]);
+        report(&format!(
+            "{name}: the tool has {tool} tokens, and the guidance {guidance}"
+        ));
         assert!(tool <= most, "{name}: {tool} tokens are more than {most}");
     }
 }

@@ -15,7 +15,12 @@ struct Agent {
 
 impl Agent {
     fn start(shell: &Shell) -> Self {
-        let mut process = shell.program("sh").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut process = shell
+            .program("sh")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let output = BufReader::new(process.stdout.take().unwrap());
         Self { process, output }
     }
@@ -23,17 +28,27 @@ impl Agent {
     /// Its bridge has identified and ended.
     fn with_bridge(shell: &Shell, options: &str) -> Self {
         let mut agent = Self::start(shell);
-        assert_eq!(agent.run(&format!("jarvis-vault mcp {options} </dev/null")), "exit 0");
+        assert_eq!(
+            agent.run(&format!("jarvis-vault mcp {options} </dev/null")),
+            "exit 0"
+        );
         agent
     }
 
     /// Gives all that the command printed, and then its exit code.
     fn run(&mut self, command: &str) -> String {
-        writeln!(self.process.stdin.as_mut().unwrap(), "{{ {command}; }} 2>&1; echo exit $?").unwrap();
+        writeln!(
+            self.process.stdin.as_mut().unwrap(),
+            "{{ {command}; }} 2>&1; echo exit $?"
+        )
+        .unwrap();
         let mut printed = String::new();
         loop {
             let start = printed.len();
-            assert!(self.output.read_line(&mut printed).unwrap() > 0, "{printed}");
+            assert!(
+                self.output.read_line(&mut printed).unwrap() > 0,
+                "{printed}"
+            );
             if printed[start..].starts_with("exit ") {
                 return printed.trim_end().to_owned();
             }
@@ -43,7 +58,10 @@ impl Agent {
     #[track_caller]
     fn is_refused(&mut self, command: &str) {
         let printed = self.run(command);
-        assert!(printed.contains("Forbidden") && printed.contains("use another terminal"), "{command}: {printed}");
+        assert!(
+            printed.contains("Forbidden") && printed.contains("use another terminal"),
+            "{command}: {printed}"
+        );
     }
 }
 
@@ -72,7 +90,10 @@ fn its_shell_is_the_assistant_also_after_the_bridge_and_the_daemon_have_ended() 
     assert!(asked.contains("Pending"), "{asked}");
     let requests = shell.json("requests");
     assert_eq!(column(&requests["requests"], "assistant"), ["claude"]);
-    agent.is_refused(&format!("jarvis-vault approve {} --for always", column(&requests["requests"], "id")[0]));
+    agent.is_refused(&format!(
+        "jarvis-vault approve {} --for always",
+        column(&requests["requests"], "id")[0]
+    ));
     agent.is_refused("echo y | jarvis-vault watch");
     agent.is_refused("jarvis-vault disconnect claude");
     assert_eq!(shell.file("Work/a.md"), "a\n");
@@ -81,7 +102,11 @@ fn its_shell_is_the_assistant_also_after_the_bridge_and_the_daemon_have_ended() 
         agent.is_refused("sh -c 'setsid -w jarvis-vault assistant set claude --reset see; true'");
         agent.is_refused(r#"jarvis-vault call --as wide '{"action": "list"}'"#);
         agent.is_refused("jarvis-vault mcp --as wide --bind-parent </dev/null");
-        assert!(agent.run(r#"jarvis-vault call '{"action": "read", "path": "Diary.md"}'"#).contains("NotFound"));
+        assert!(
+            agent
+                .run(r#"jarvis-vault call '{"action": "read", "path": "Diary.md"}'"#)
+                .contains("NotFound")
+        );
         assert!(agent.run("jarvis-vault status").ends_with("exit 0"));
         assert_eq!(shell.ok("cat Diary.md"), "secret\n");
         shell.world.kill();
@@ -109,12 +134,20 @@ fn a_call_whose_process_has_ended_is_not_taken_for_the_users() {
     shell.world.freeze();
     let call = json!({"action": "remove_assistant", "name": "wide"});
     let send = "dbus-send --session --type=method_call --dest=io.qvac.Jarvis /io/qvac/Jarvis";
-    assert_eq!(agent.run(&format!("{send} io.qvac.Jarvis.Control.ControlAction 'string:{call}'")), "exit 0");
+    assert_eq!(
+        agent.run(&format!(
+            "{send} io.qvac.Jarvis.Control.ControlAction 'string:{call}'"
+        )),
+        "exit 0"
+    );
     agent.run(&format!("kill -CONT {daemon}"));
     let user = shell.world.connect();
     let outcome = eventually("the call's entry", || {
         let log = user.control(json!({"action": "log"})).unwrap();
-        let entry = log["entries"].as_array()?.iter().find(|entry| entry["action"] == "remove_assistant")?;
+        let entry = log["entries"]
+            .as_array()?
+            .iter()
+            .find(|entry| entry["action"] == "remove_assistant")?;
         Some(entry["outcome"].clone())
     });
     assert_eq!(outcome, "Forbidden");
@@ -123,7 +156,10 @@ fn a_call_whose_process_has_ended_is_not_taken_for_the_users() {
 #[test]
 fn a_bridge_that_does_not_ask_binds_nobody() {
     let shell = shell();
-    assert_eq!(Agent::with_bridge(&shell, "--as claude").run("jarvis-vault cat Diary.md"), "secret\nexit 0");
+    assert_eq!(
+        Agent::with_bridge(&shell, "--as claude").run("jarvis-vault cat Diary.md"),
+        "secret\nexit 0"
+    );
 }
 
 #[test]
@@ -131,7 +167,10 @@ fn a_user_manager_is_never_bound() {
     let shell = shell();
     let mut manager = Agent::start(&shell);
     manager.run("printf systemd >/proc/self/comm");
-    assert_eq!(manager.run(&format!("jarvis-vault mcp {BINDING} </dev/null")), "exit 0");
+    assert_eq!(
+        manager.run(&format!("jarvis-vault mcp {BINDING} </dev/null")),
+        "exit 0"
+    );
     assert_eq!(manager.run("jarvis-vault cat Diary.md"), "secret\nexit 0");
 }
 
@@ -141,7 +180,11 @@ fn a_later_process_with_the_same_id_is_not_bound() {
     let mut agent = Agent::with_bridge(&shell, BINDING);
     shell.world.stop();
     let folder = shell.world.state().join("bindings");
-    let names = || fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let names = || {
+        fs::read_dir(&folder)
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+    };
     let saved = names().find(|name| name.contains(",agent,")).unwrap();
     let mut fields: Vec<&str> = saved.split(',').collect();
     let start_time = 4;

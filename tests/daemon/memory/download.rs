@@ -45,14 +45,19 @@ impl Server {
             if counted(peer).contains(&2) {
                 peer.write_all(&[5, 2]).unwrap();
                 take(peer, 1);
-                login = [counted(peer), counted(peer)].map(|it| String::from_utf8(it).unwrap() + " ").concat();
+                login = [counted(peer), counted(peer)]
+                    .map(|it| String::from_utf8(it).unwrap() + " ")
+                    .concat();
                 peer.write_all(&[1, 0]).unwrap();
             } else {
                 peer.write_all(&[5, 0]).unwrap();
             }
             let host = match take(peer, 4)[3] {
                 3 => String::from_utf8(counted(peer)).unwrap(),
-                kind => format!("address of {} bytes", take(peer, if kind == 1 { 4 } else { 16 }).len()),
+                kind => format!(
+                    "address of {} bytes",
+                    take(peer, if kind == 1 { 4 } else { 16 }).len()
+                ),
             };
             take(peer, 2);
             peer.write_all(&[5, 0, 0, 1, 127, 0, 0, 1, 0, 0]).unwrap();
@@ -71,7 +76,9 @@ impl Server {
 
     /// Where the next request wants the file to start.
     fn next_range(&self) -> Option<String> {
-        self.next().lines().find_map(|line| Some(line.strip_prefix("range: bytes=")?.to_owned()))
+        self.next()
+            .lines()
+            .find_map(|line| Some(line.strip_prefix("range: bytes=")?.to_owned()))
     }
 }
 
@@ -87,7 +94,11 @@ fn counted(peer: &mut TcpStream) -> Vec<u8> {
 }
 
 fn answer(peer: &mut TcpStream, answer: &str) -> String {
-    let head: Vec<_> = BufReader::new(&*peer).lines().map_while(Result::ok).take_while(|it| !it.is_empty()).collect();
+    let head: Vec<_> = BufReader::new(&*peer)
+        .lines()
+        .map_while(Result::ok)
+        .take_while(|it| !it.is_empty())
+        .collect();
     let _ = peer.write_all(answer.as_bytes());
     head.join("\n")
 }
@@ -95,7 +106,12 @@ fn answer(peer: &mut TcpStream, answer: &str) -> String {
 /// What it says on failing.
 fn install(world: &World, hub: &str, variables: &[(&str, &str)]) -> String {
     let mut command = world.command(env!("CARGO_BIN_EXE_jarvis-vault"));
-    let output = command.args(["model", "install"]).env("HF_ENDPOINT", hub).envs(variables.to_vec()).output().unwrap();
+    let output = command
+        .args(["model", "install"])
+        .env("HF_ENDPOINT", hub)
+        .envs(variables.to_vec())
+        .output()
+        .unwrap();
     let said = String::from_utf8(output.stderr).unwrap();
     assert_eq!(output.status.code(), Some(1), "{said}");
     said
@@ -114,15 +130,35 @@ fn each_proxy_variable_serves_its_scheme() {
         for name in [name.to_owned(), name.to_uppercase()] {
             let proxy = Server::answering(&[NOT_FOUND]);
             let said = install(&world, &hub.url(scheme), &[(&name, &proxy.url("http"))]);
-            assert!(said.contains(&format!("A proxy is set in {name}.")), "{said}");
-            assert!(proxy.next().starts_with(&format!("{request}{}", hub.address)), "{name}");
+            assert!(
+                said.contains(&format!("A proxy is set in {name}.")),
+                "{said}"
+            );
+            assert!(
+                proxy
+                    .next()
+                    .starts_with(&format!("{request}{}", hub.address)),
+                "{name}"
+            );
         }
     }
     let proxy = Server::answering(&[NOT_FOUND]);
     let direct = hub.url("http");
     let login = format!("me:p%40ss@{}", proxy.address);
-    install(&world, &direct, &[("http_proxy", ""), ("HTTP_PROXY", &login), ("all_proxy", &direct)]);
-    assert!(proxy.next().contains("proxy-authorization: Basic bWU6cEBzcw=="));
+    install(
+        &world,
+        &direct,
+        &[
+            ("http_proxy", ""),
+            ("HTTP_PROXY", &login),
+            ("all_proxy", &direct),
+        ],
+    );
+    assert!(
+        proxy
+            .next()
+            .contains("proxy-authorization: Basic bWU6cEBzcw==")
+    );
     assert!(hub.seen.try_recv().is_err());
     assert!(install(&world, &direct, &[("https_proxy", &proxy.address)]).contains("410 Gone"));
 }
@@ -133,9 +169,21 @@ fn no_proxy_exempts_hosts() {
     let hub = Server::answering(&["HTTP/1.1 410 Gone\r\n\r\n"]);
     let proxy = Server::answering(&[NOT_FOUND]);
     for name in ["no_proxy", "NO_PROXY"] {
-        for (hosts, status) in [("a.test, 127.0.0.1", "410"), ("127.0.0.0/8", "410"), ("*", "410"), ("a.test", "404")] {
-            let said = install(&world, &hub.url("http"), &[("all_proxy", &proxy.address), (name, hosts)]);
-            assert!(said.contains(&format!("answered {status}")), "{hosts}: {said}");
+        for (hosts, status) in [
+            ("a.test, 127.0.0.1", "410"),
+            ("127.0.0.0/8", "410"),
+            ("*", "410"),
+            ("a.test", "404"),
+        ] {
+            let said = install(
+                &world,
+                &hub.url("http"),
+                &[("all_proxy", &proxy.address), (name, hosts)],
+            );
+            assert!(
+                said.contains(&format!("answered {status}")),
+                "{hosts}: {said}"
+            );
         }
     }
 }
@@ -152,8 +200,15 @@ fn socks_resolves_the_name_where_its_scheme_says() {
         ("http_proxy", "socks5h://me:secret@", "me secret localhost"),
     ] {
         let by_name = hub.url("http").replace("127.0.0.1", "localhost");
-        let said = install(&world, &by_name, &[(name, &format!("{start}{}", proxy.address))]);
-        assert!(said.contains("answered 404") && !said.contains("secret"), "{said}");
+        let said = install(
+            &world,
+            &by_name,
+            &[(name, &format!("{start}{}", proxy.address))],
+        );
+        assert!(
+            said.contains("answered 404") && !said.contains("secret"),
+            "{said}"
+        );
         assert!(proxy.next().starts_with(seen), "{start}");
     }
 }
@@ -164,10 +219,20 @@ fn a_proxy_that_cannot_be_used_is_not_gone_around() {
     let hub = Server::answering(&[NOT_FOUND]);
     for address in ["ftp://me:secret@127.0.0.1", "http://", "two words"] {
         let said = install(&world, &hub.url("http"), &[("ALL_PROXY", address)]);
-        assert!(said.contains("ALL_PROXY is not the address of a proxy") && !said.contains("secret"), "{said}");
+        assert!(
+            said.contains("ALL_PROXY is not the address of a proxy") && !said.contains("secret"),
+            "{said}"
+        );
     }
     let silent = Server::new(|_, _| String::new());
-    assert!(install(&world, &hub.url("http"), &[("ALL_PROXY", &silent.url("socks5"))]).contains("set in ALL_PROXY"));
+    assert!(
+        install(
+            &world,
+            &hub.url("http"),
+            &[("ALL_PROXY", &silent.url("socks5"))]
+        )
+        .contains("set in ALL_PROXY")
+    );
     assert!(hub.seen.try_recv().is_err());
 }
 
@@ -177,18 +242,32 @@ fn a_download_goes_on_after_a_drop_and_in_the_next_run() {
     let more = "HTTP/1.1 206 Partial Content\r\nContent-Range: bytes 4-99/*\r\nContent-Length: 96\r\n\r\n456";
     let hub = Server::answering(&[&format!("{OK}0123"), more, NOT_FOUND]);
     assert!(install(&world, &hub.url("http"), &[]).contains("Run this again to go on"));
-    assert_eq!([(); 3].map(|()| hub.next_range()), [None, Some("4-".into()), Some("7-".into())]);
+    assert_eq!(
+        [(); 3].map(|()| hub.next_range()),
+        [None, Some("4-".into()), Some("7-".into())]
+    );
 
-    // Neither a login page nor a server that ignores the range spoils what is saved. A redirect keeps the range.
+    // Neither a login page nor a server that ignores the range spoils what is saved. A redirect
+    // keeps the range.
     let portal = Server::answering(&["HTTP/1.1 200 OK\r\nContent-Length: 12\r\n\r\nPlease login"]);
     assert!(install(&world, &portal.url("http"), &[]).contains("not the published file"));
     let store = Server::answering(&[&format!("{OK}012345678")]);
-    let hub = Server::answering(&[&format!("HTTP/1.1 302 Found\r\nLocation: {}\r\n\r\n", store.url("http"))]);
+    let hub = Server::answering(&[&format!(
+        "HTTP/1.1 302 Found\r\nLocation: {}\r\n\r\n",
+        store.url("http")
+    )]);
     assert!(install(&world, &hub.url("http"), &[]).contains("ended before the file did"));
     assert_eq!([(); 2].map(|()| store.next_range().unwrap()), ["7-", "9-"]);
-    let models = std::fs::read_dir(world.home().join(".local/share/jarvis/models")).unwrap().flatten();
+    let models = std::fs::read_dir(world.home().join(".local/share/jarvis/models"))
+        .unwrap()
+        .flatten();
     let files = models.flat_map(|model| std::fs::read_dir(model.path()).unwrap().flatten());
-    assert_eq!(files.map(|file| std::fs::read_to_string(file.path()).unwrap()).collect::<Vec<_>>(), ["012345678"]);
+    assert_eq!(
+        files
+            .map(|file| std::fs::read_to_string(file.path()).unwrap())
+            .collect::<Vec<_>>(),
+        ["012345678"]
+    );
 }
 
 /// The cases run side by side, since each takes over half a minute.
@@ -197,12 +276,20 @@ fn a_stall_ends_the_download_and_slowness_does_not() {
     let stalling = |start: &'static str| {
         let hub = Server::new(move |_, peer| {
             answer(peer, start);
-            peer.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+            peer.set_read_timeout(Some(Duration::from_secs(60)))
+                .unwrap();
             format!("{:?}", peer.read(&mut [0]))
         });
         let said = install(&remembering(&[]), &hub.url("http"), &[]);
-        assert!(said.contains("stalled: nothing arrived for 30 seconds"), "{said}");
-        assert_eq!(hub.next(), "Ok(0)", "the client was still there after a minute");
+        assert!(
+            said.contains("stalled: nothing arrived for 30 seconds"),
+            "{said}"
+        );
+        assert_eq!(
+            hub.next(),
+            "Ok(0)",
+            "the client was still there after a minute"
+        );
     };
     std::thread::scope(|scope| {
         scope.spawn(|| stalling(""));
@@ -224,6 +311,9 @@ fn a_stall_ends_the_download_and_slowness_does_not() {
             start.recv_timeout(Duration::from_secs(60)).unwrap();
             assert!(install(&world, &url, &[]).contains("another download into it is running"));
         });
-        assert_eq!([hub.next_range(), hub.next_range()], [None, Some("7-".into())]);
+        assert_eq!(
+            [hub.next_range(), hub.next_range()],
+            [None, Some("7-".into())]
+        );
     });
 }

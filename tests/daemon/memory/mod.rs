@@ -19,18 +19,25 @@ fn remembering(notes: &[(&str, &str)]) -> World {
 }
 
 fn remembering_in(mut world: World, notes: &[(&str, &str)]) -> World {
-    notes.iter().for_each(|(path, text)| drop(world.put(path, text)));
+    notes
+        .iter()
+        .for_each(|(path, text)| drop(world.put(path, text)));
     world.open(json!({"obsidianMemoryEnabled": true}));
     wait_for_index(&world);
     world
 }
 
 fn runtime_status(world: &World) -> Value {
-    world.connect().call("Session.GetRuntimeStatus", &()).unwrap()
+    world
+        .connect()
+        .call("Session.GetRuntimeStatus", &())
+        .unwrap()
 }
 
 fn wait_for_index(world: &World) {
-    eventually("the index", || Some(runtime_status(world)["index"].take()).filter(|it| it["done"] == it["total"]));
+    eventually("the index", || {
+        Some(runtime_status(world)["index"].take()).filter(|it| it["done"] == it["total"])
+    });
 }
 
 fn asking(question: &str) -> Value {
@@ -47,7 +54,14 @@ fn matches(world: &World, question: &str) -> Value {
 fn assert_first(world: &World, cases: &[(&str, &str)]) {
     for (question, path) in cases {
         let found = matches(world, question);
-        assert_eq!(column(&found, "path").first(), Some(path), "{question}: {found:#}");
-        assert_ne!(found[0]["score"], found[1]["score"], "{question}: {found:#}");
+        assert_eq!(
+            column(&found, "path").first(),
+            Some(path),
+            "{question}: {found:#}"
+        );
+        assert_ne!(
+            found[0]["score"], found[1]["score"],
+            "{question}: {found:#}"
+        );
     }
 }

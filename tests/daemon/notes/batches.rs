@@ -21,7 +21,10 @@ fn later_actions_see_earlier_ones() {
         {"action": "daily", "date": "2031-02-03", "content": "done"},
     ]);
     let call = json!({"action": "batch", "actions": actions});
-    let reply = world.connect().act_answered(call, &world.connect(), "once").unwrap();
+    let reply = world
+        .connect()
+        .act_answered(call, &world.connect(), "once")
+        .unwrap();
 
     let expected = [
         ("2031-02-03.md", "done"),
@@ -31,7 +34,12 @@ fn later_actions_see_earlier_ones() {
         ("x/", ""),
         ("x/Twin.md", ""),
     ];
-    assert_eq!(world.snapshot(), expected.map(|(path, text)| (path.to_owned(), text.to_owned())).into());
+    assert_eq!(
+        world.snapshot(),
+        expected
+            .map(|(path, text)| (path.to_owned(), text.to_owned()))
+            .into()
+    );
     assert_eq!(reply["results"][3]["referrers"], 2);
     undo(&world, &reply);
     assert_eq!(world.snapshot(), before);
@@ -43,8 +51,13 @@ fn two_notes_swap_names_and_keep_their_links() {
     world.put("a.md", "first [[b]]");
     world.put("b.md", "second [[a]]");
     world.put("ref.md", "[[a]] [t](b.md)");
-    let last = json!({"action": "move", "path": "t.md", "destination": "b.md", "updateLinks": true});
-    let actions = [relink(&world, "a.md", "t.md"), relink(&world, "b.md", "a.md"), last];
+    let last =
+        json!({"action": "move", "path": "t.md", "destination": "b.md", "updateLinks": true});
+    let actions = [
+        relink(&world, "a.md", "t.md"),
+        relink(&world, "b.md", "a.md"),
+        last,
+    ];
     act(&world, json!({"action": "batch", "actions": actions})).unwrap();
     assert_eq!(
         ["a.md", "b.md", "ref.md"].map(|path| world.text(path)),
@@ -60,6 +73,10 @@ fn one_failing_action_stops_them_all() {
     let before = world.snapshot();
     let last = json!({"action": "append", "path": "ref.md", "heading": "None", "content": "x"});
     let call = json!({"action": "batch", "actions": [relink(&world, "N.md", "M.md"), last]});
-    assert!(act(&world, call).refused("InvalidRequest").contains("actions[1]"));
+    assert!(
+        act(&world, call)
+            .refused("InvalidRequest")
+            .contains("actions[1]")
+    );
     assert_eq!(world.snapshot(), before);
 }

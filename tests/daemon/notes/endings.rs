@@ -3,12 +3,16 @@
 use super::{act, edit, warnings};
 use crate::support::{Refused, Value, World, column, json};
 
-const KANBAN: &str = "%% kanban:settings\n```\n{\"kanban-plugin\":\"board\",\"list-collapse\":[false]}\n```\n%%";
-const DRAWING: &str =
-    "## Drawing\n```compressed-json\nN4KAkARALgngDgUwgLgAQQQDwMYEMA2AlgCYBOuA\n\n7hADTgQBuCpAzoQPYB2KqATL\n```\n%%";
+const KANBAN: &str =
+    "%% kanban:settings\n```\n{\"kanban-plugin\":\"board\",\"list-collapse\":[false]}\n```\n%%";
+const DRAWING: &str = "## Drawing\n```compressed-json\nN4KAkARALgngDgUwgLgAQQQDwMYEMA2AlgCYBOuA\n\n7hADTgQBuCpAzoQPYB2KqATL\n```\n%%";
 
 fn append(world: &World, heading: Option<&str>, content: &str) -> Value {
-    act(world, json!({"action": "append", "path": "n.md", "heading": heading, "content": content})).unwrap()
+    act(
+        world,
+        json!({"action": "append", "path": "n.md", "heading": heading, "content": content}),
+    )
+    .unwrap()
 }
 
 #[test]
@@ -19,22 +23,44 @@ fn the_trailer_belongs_to_the_note_and_not_to_its_last_section() {
         format!("%%\n{DRAWING}"),
         DRAWING.to_owned(),
         "[^1]: A footnote\n    in two lines\n[^2]: Another\n".to_owned(),
-        "[site]: https://example.org\n[map]: Map.md\n\n%%\nA thought\n\n- [ ] and a plan\n%%\n\n".to_owned(),
+        "[site]: https://example.org\n[map]: Map.md\n\n%%\nA thought\n\n- [ ] and a plan\n%%\n\n"
+            .to_owned(),
         format!("[^1]: A footnote\n\n{KANBAN}\n"),
     ];
-    for (trailer, line_end) in trailers.iter().flat_map(|trailer| [(trailer, "\n"), (trailer, "\r\n")]) {
-        let note = |list: &str| format!("# 100%% done\n\n## Last\n\n{list}\n\n\n{trailer}").replace('\n', line_end);
+    for (trailer, line_end) in trailers
+        .iter()
+        .flat_map(|trailer| [(trailer, "\n"), (trailer, "\r\n")])
+    {
+        let note = |list: &str| {
+            format!("# 100%% done\n\n## Last\n\n{list}\n\n\n{trailer}").replace('\n', line_end)
+        };
         world.put("n.md", note("- a"));
-        let section = act(&world, json!({"action": "read", "path": "n.md", "heading": "Last"})).unwrap();
-        assert_eq!(section["content"], "## Last\n\n- a\n\n\n".replace('\n', line_end));
+        let section = act(
+            &world,
+            json!({"action": "read", "path": "n.md", "heading": "Last"}),
+        )
+        .unwrap();
+        assert_eq!(
+            section["content"],
+            "## Last\n\n- a\n\n\n".replace('\n', line_end)
+        );
         append(&world, None, "- b");
         append(&world, Some("Last"), "- c");
         assert_eq!(world.text("n.md"), note("- a\n- b\n- c"));
         for replacement in ["- d".to_owned(), format!("- d\n\n\n{trailer}")] {
-            edit(&world, "n.md", json!([{"heading": "Last", "replace": replacement}])).unwrap();
+            edit(
+                &world,
+                "n.md",
+                json!([{"heading": "Last", "replace": replacement}]),
+            )
+            .unwrap();
             assert_eq!(world.text("n.md"), note("- d"));
         }
-        let open = edit(&world, "n.md", json!([{"heading": "Last", "replace": "%%\nopen"}]));
+        let open = edit(
+            &world,
+            "n.md",
+            json!([{"heading": "Last", "replace": "%%\nopen"}]),
+        );
         assert!(open.refused("InvalidRequest").contains("Close it"));
     }
 }
@@ -50,19 +76,45 @@ fn a_board_keeps_its_archive_and_a_drawing_its_data() {
     world.put("n.md", board("- [x] a"));
     append(&world, Some("Done"), "- [x] b");
     assert_eq!(world.text("n.md"), board("- [x] a\n- [x] b"));
-    edit(&world, "n.md", json!([{"heading": "Done", "replace": "**Complete**\n- [x] c"}])).unwrap();
+    edit(
+        &world,
+        "n.md",
+        json!([{"heading": "Done", "replace": "**Complete**\n- [x] c"}]),
+    )
+    .unwrap();
     assert_eq!(world.text("n.md"), board("- [x] c"));
 
     // A text element may hold anything, such as an open fence.
-    let data = |texts: &str| format!("# Excalidraw Data\n\n## Text Elements\n{texts}\n\n%%\n{DRAWING}");
-    world.put("n.md", format!("Back of the note\n\n{}", data("%% ^aaaaaaaa\n\n```js ^bbbbbbbb")));
-    edit(&world, "n.md", json!([{"heading": "Text Elements", "replace": "Hi ^aaaaaaaa"}])).unwrap();
+    let data =
+        |texts: &str| format!("# Excalidraw Data\n\n## Text Elements\n{texts}\n\n%%\n{DRAWING}");
+    world.put(
+        "n.md",
+        format!(
+            "Back of the note\n\n{}",
+            data("%% ^aaaaaaaa\n\n```js ^bbbbbbbb")
+        ),
+    );
+    edit(
+        &world,
+        "n.md",
+        json!([{"heading": "Text Elements", "replace": "Hi ^aaaaaaaa"}]),
+    )
+    .unwrap();
     append(&world, None, "More");
-    assert_eq!(world.text("n.md"), format!("Back of the note\nMore\n\n{}", data("Hi ^aaaaaaaa")));
+    assert_eq!(
+        world.text("n.md"),
+        format!("Back of the note\nMore\n\n{}", data("Hi ^aaaaaaaa"))
+    );
 
-    let hidden_data = format!("%%\n# Excalidraw Data\n## Text Elements\n50%% ^aaaaaaaa\n\n{DRAWING}");
+    let hidden_data =
+        format!("%%\n# Excalidraw Data\n## Text Elements\n50%% ^aaaaaaaa\n\n{DRAWING}");
     world.put("n.md", format!("# Notes\nold\n\n{hidden_data}"));
-    edit(&world, "n.md", json!([{"heading": "Notes", "replace": "new"}])).unwrap();
+    edit(
+        &world,
+        "n.md",
+        json!([{"heading": "Notes", "replace": "new"}]),
+    )
+    .unwrap();
     assert_eq!(world.text("n.md"), format!("# Notes\nnew\n\n{hidden_data}"));
 }
 
@@ -94,11 +146,18 @@ fn an_appended_line_joins_only_a_block_of_its_kind() {
         for (heading, below) in [(None, ""), (Some("A"), "\n\n---\n\n## B\n")] {
             world.put("n.md", format!("## A\n{above}{below}"));
             assert_eq!(warnings(&append(&world, heading, new)), "");
-            assert_eq!(world.text("n.md"), format!("## A\n{above}{between}{new}{below}"));
+            assert_eq!(
+                world.text("n.md"),
+                format!("## A\n{above}{between}{new}{below}")
+            );
         }
     }
     let cases = [
-        ("Text[^1]\n\n[^1]: One\n", "Done.", "Text[^1]\nDone.\n\n[^1]: One\n"),
+        (
+            "Text[^1]\n\n[^1]: One\n",
+            "Done.",
+            "Text[^1]\nDone.\n\n[^1]: One\n",
+        ),
         ("| a |\n|---|\n\n", "| 1 |", "| a |\n|---|\n| 1 |\n\n"),
         (
             "%% Begin Waypoint %%\n- a\n\n%% End Waypoint %%\n",
@@ -116,24 +175,50 @@ fn an_appended_line_joins_only_a_block_of_its_kind() {
 #[test]
 fn nothing_lands_in_an_open_block_and_a_hidden_one_that_is_replaced_is_named() {
     let world = World::trusting();
-    for (open, close) in
-        [("```sh\nls\n", "```"), ("````\n```\n", "````"), ("~~~", "~~~"), ("<!-- a\n", "-->"), ("%%\na\n", "%%")]
-    {
+    for (open, close) in [
+        ("```sh\nls\n", "```"),
+        ("````\n```\n", "````"),
+        ("~~~", "~~~"),
+        ("<!-- a\n", "-->"),
+        ("%%\na\n", "%%"),
+    ] {
         world.put("n.md", format!("# A\n{open}"));
-        let refused = act(&world, json!({"action": "append", "path": "n.md", "content": "- [ ] call"}));
+        let refused = act(
+            &world,
+            json!({"action": "append", "path": "n.md", "content": "- [ ] call"}),
+        );
         let message = refused.refused("InvalidRequest");
-        assert!(message.contains("line 2 opens") && message.ends_with(&format!("line of {close}.")), "{message}");
-        assert_eq!(append(&world, None, &format!("{close}\n- [ ] call"))["heading"], "A");
-        assert_eq!(column(&act(&world, json!({"action": "tasks"})).unwrap()["tasks"], "text"), ["call"], "{open}");
+        assert!(
+            message.contains("line 2 opens") && message.ends_with(&format!("line of {close}.")),
+            "{message}"
+        );
+        assert_eq!(
+            append(&world, None, &format!("{close}\n- [ ] call"))["heading"],
+            "A"
+        );
+        assert_eq!(
+            column(
+                &act(&world, json!({"action": "tasks"})).unwrap()["tasks"],
+                "text"
+            ),
+            ["call"],
+            "{open}"
+        );
     }
     world.put("n.md", "```sh\nls\n```\n");
     assert_eq!(warnings(&append(&world, None, "Done.")), "");
     assert!(warnings(&append(&world, None, "```")).contains("leaves a code block or comment open"));
 
-    world.put("n.md", "# A\n%%\nhidden\n%%\ntext[^1]\n\n[^1]: One\n\n# B\nagain[^1]\n");
+    world.put(
+        "n.md",
+        "# A\n%%\nhidden\n%%\ntext[^1]\n\n[^1]: One\n\n# B\nagain[^1]\n",
+    );
     let reply = edit(&world, "n.md", json!([{"heading": "A", "replace": "new"}])).unwrap();
     assert!(warnings(&reply).contains("comment on line 2"));
-    assert_eq!(world.text("n.md"), "# A\nnew\n\n[^1]: One\n\n# B\nagain[^1]\n");
+    assert_eq!(
+        world.text("n.md"),
+        "# A\nnew\n\n[^1]: One\n\n# B\nagain[^1]\n"
+    );
 }
 
 #[test]
@@ -146,7 +231,10 @@ fn tasks_in_comment_blocks_are_not_listed_and_tags_after_markup_are() {
     let tasks = act(&world, json!({"action": "tasks"})).unwrap();
     assert_eq!(column(&tasks["tasks"], "text"), ["one %% c %%", "two"]);
 
-    world.put("b.md", "**#a** _#b_ ==#c== ~~#d~~ <br>#e \\#no x#no (#no) [#no](u) a|#no\n\n|t|\n|-|\n|#f|\n\n>#g");
+    world.put(
+        "b.md",
+        "**#a** _#b_ ==#c== ~~#d~~ <br>#e \\#no x#no (#no) [#no](u) a|#no\n\n|t|\n|-|\n|#f|\n\n>#g",
+    );
     let outline = act(&world, json!({"action": "outline", "path": "b.md"})).unwrap();
     assert_eq!(outline["tags"], json!(["a", "b", "c", "d", "e", "f", "g"]));
 }
@@ -167,16 +255,26 @@ fn find_takes_typographic_quotes_and_spaces_for_plain_ones_unless_it_matches_exa
     }
     world.put("n.md", "don’t, don‘t");
     assert!(
-        edit(&world, "n.md", json!([{"find": "don't", "replace": ""}])).refused("InvalidRequest").contains("2 times")
+        edit(&world, "n.md", json!([{"find": "don't", "replace": ""}]))
+            .refused("InvalidRequest")
+            .contains("2 times")
     );
 }
 
 #[test]
 fn a_file_that_is_no_note_has_no_open_blocks() {
     let world = World::trusting();
-    for (before, after) in [("%% cell\r\nx = 1\r\n", "%% cell\r\nx = 1\r\ny\r\n"), ("```", "```\ny"), ("", "y")] {
+    for (before, after) in [
+        ("%% cell\r\nx = 1\r\n", "%% cell\r\nx = 1\r\ny\r\n"),
+        ("```", "```\ny"),
+        ("", "y"),
+    ] {
         world.put("plot.m", before);
-        act(&world, json!({"action": "append", "path": "plot.m", "content": "y"})).unwrap();
+        act(
+            &world,
+            json!({"action": "append", "path": "plot.m", "content": "y"}),
+        )
+        .unwrap();
         assert_eq!(world.text("plot.m"), after);
     }
 }
@@ -185,6 +283,11 @@ fn a_file_that_is_no_note_has_no_open_blocks() {
 fn a_section_that_was_named_without_its_emoji_keeps_one_heading() {
     let world = World::trusting();
     world.put("n.md", "## 📝 Log\nold\n");
-    edit(&world, "n.md", json!([{"heading": "Log", "replace": "## Log\nnew"}])).unwrap();
+    edit(
+        &world,
+        "n.md",
+        json!([{"heading": "Log", "replace": "## Log\nnew"}]),
+    )
+    .unwrap();
     assert_eq!(world.text("n.md"), "## 📝 Log\nnew\n");
 }

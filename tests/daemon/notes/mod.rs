@@ -32,7 +32,10 @@ fn trusting_at_noon() -> World {
 
 /// `action` on a file as it is now, with its revision.
 fn on(world: &World, action: &str, path: &str, fields: Value) -> Value {
-    with(&json!({"action": action, "path": path, "revision": world.revision(path)}), fields)
+    with(
+        &json!({"action": action, "path": path, "revision": world.revision(path)}),
+        fields,
+    )
 }
 
 fn edit(world: &World, path: &str, edits: Value) -> Reply {
@@ -40,17 +43,31 @@ fn edit(world: &World, path: &str, edits: Value) -> Reply {
 }
 
 fn relink(world: &World, path: &str, destination: &str) -> Value {
-    let revision = world.vault().join(path).is_file().then(|| world.revision(path));
+    let revision = world
+        .vault()
+        .join(path)
+        .is_file()
+        .then(|| world.revision(path));
     json!({"action": "move", "path": path, "destination": destination, "revision": revision, "updateLinks": true})
 }
 
 /// Those of a reply or a request, a line each.
 fn warnings(reply: &Value) -> String {
-    Vec::from_iter(reply["warnings"].as_array().into_iter().flatten().filter_map(Value::as_str)).join("\n")
+    Vec::from_iter(
+        reply["warnings"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_str),
+    )
+    .join("\n")
 }
 
 #[track_caller]
 fn undo(world: &World, reply: &Value) {
-    let undone = world.connect().control(json!({"action": "undo", "run": reply["run"]})).unwrap();
+    let undone = world
+        .connect()
+        .control(json!({"action": "undo", "run": reply["run"]}))
+        .unwrap();
     assert_eq!(undone["conflicts"], json!([]));
 }

@@ -13,7 +13,8 @@ fn each_link_is_rewritten_in_its_own_style_with_one_approval_and_one_undo() {
              ```\n[[Old Map]]\n```\n`[[Old Map]]` <!-- [[Old Map]] -->"
         )
     };
-    let canvas = |path: &str| format!("{{\n\t\"nodes\":[{{\"type\":\"file\",\"file\":\"{path}.md\"}}]\n}}");
+    let canvas =
+        |path: &str| format!("{{\n\t\"nodes\":[{{\"type\":\"file\",\"file\":\"{path}.md\"}}]\n}}");
     world.put("dir/Old Map.md", "[[#N]] [[Old Map#N]]");
     world.put("a/n.md", note("Old Map", "dir/Old Map"));
     world.put("b.canvas", canvas("dir/Old Map"));
@@ -25,7 +26,12 @@ fn each_link_is_rewritten_in_its_own_style_with_one_approval_and_one_undo() {
     let mut shown = column(&request["files"], "path");
     shown.sort_unstable();
     assert_eq!(shown, ["a/n.md", "b.canvas", "dir/Old Map.md"]);
-    assert!(request["effects"].as_array().unwrap().contains(&json!("note_edit")));
+    assert!(
+        request["effects"]
+            .as_array()
+            .unwrap()
+            .contains(&json!("note_edit"))
+    );
     world.connect().answer(&request, "once").unwrap();
     let reply = assistant.act(call).unwrap();
 
@@ -47,9 +53,21 @@ fn a_move_without_its_links_counts_visible_referrers_and_leaves_them() {
     }
     world.put("x/N.md", "");
     world.put("other.md", "[[x/N]] `[[N]]`");
-    let reply = act(&world, on(&world, "move", "N.md", json!({"destination": "M.md", "updateLinks": false}))).unwrap();
+    let reply = act(
+        &world,
+        on(
+            &world,
+            "move",
+            "N.md",
+            json!({"destination": "M.md", "updateLinks": false}),
+        ),
+    )
+    .unwrap();
     assert_eq!(reply["referrers"], 2);
-    assert_eq!([world.text("a.md"), world.text("M.md")], ["[[N]] [[n|again]]"; 2]);
+    assert_eq!(
+        [world.text("a.md"), world.text("M.md")],
+        ["[[N]] [[n|again]]"; 2]
+    );
 }
 
 #[test]
@@ -64,7 +82,10 @@ fn referrers_that_cannot_change_are_skipped_and_invisible_ones_unnamed() {
     let reply = act(&world, relink(&world, "N.md", "M.md")).unwrap();
     assert_eq!(reply["skipped"], json!(["latin.md", "locked.md"]));
     assert!(!reply.to_string().contains("secret"));
-    assert_eq!(["open.md", "locked.md", "secret.md"].map(|path| world.text(path)), ["[[M]]", "[[N]]", "[[N]]"]);
+    assert_eq!(
+        ["open.md", "locked.md", "secret.md"].map(|path| world.text(path)),
+        ["[[M]]", "[[N]]", "[[N]]"]
+    );
     assert_eq!(world.revision("latin.md"), latin);
 }
 
@@ -91,16 +112,27 @@ fn a_folder_moves_its_visible_files() {
     }
     let before = world.snapshot();
     let call = relink(&world, "v1.2", "old/notes.md");
-    assert!(act(&world, with(&call, json!({"updateLinks": false}))).refused("InvalidRequest").contains("updateLinks"));
+    assert!(
+        act(&world, with(&call, json!({"updateLinks": false})))
+            .refused("InvalidRequest")
+            .contains("updateLinks")
+    );
     act(&world, relink(&world, "v1.2", "v1.2/sub/in")).refused("InvalidRequest");
     world.put(".obsidian-agentprotected", "p.png");
     act(&world, call.clone()).refused("Forbidden");
     std::fs::remove_file(world.vault().join(".obsidian-agentprotected")).unwrap();
 
     let reply = act(&world, call).unwrap();
-    assert_eq!(world.text("old/notes.md/a.md"), "[up](../../top.md) [[old/notes.md/sub/b]] ![](sub/p.png)");
+    assert_eq!(
+        world.text("old/notes.md/a.md"),
+        "[up](../../top.md) [[old/notes.md/sub/b]] ![](sub/p.png)"
+    );
     assert_eq!(world.text("top.md"), "[[old/notes.md/a]] [[b]]");
-    assert!(world.has("v1.2/secret.md") && !world.has("v1.2/sub") && !world.has("old/notes.md/secret.md"));
+    assert!(
+        world.has("v1.2/secret.md")
+            && !world.has("v1.2/sub")
+            && !world.has("old/notes.md/secret.md")
+    );
     undo(&world, &reply);
     assert_eq!(world.snapshot(), before);
 }
@@ -117,11 +149,18 @@ fn a_destination_is_a_free_path() {
     assert!(to("work/a.md").refused("Exists").contains("Work"));
     assert!(to("new/").refused("InvalidPath").contains("folder"));
     to("a#1.md").refused("InvalidPath");
-    act(&world, with(&relink(&world, "a.md", "c.md"), json!({"revision": null}))).refused("Conflict");
+    act(
+        &world,
+        with(&relink(&world, "a.md", "c.md"), json!({"revision": null})),
+    )
+    .refused("Conflict");
     assert_eq!(world.snapshot(), before);
 
     to("A.md").unwrap();
-    assert_eq!([world.text("A.md"), world.text("b.md")], ["a.md [[A]]", "b.md [[A]]"]);
+    assert_eq!(
+        [world.text("A.md"), world.text("b.md")],
+        ["a.md [[A]]", "b.md [[A]]"]
+    );
 }
 
 #[test]
@@ -149,9 +188,18 @@ fn rewriting_links_needs_the_right_to_edit_those_notes() {
     world.put("memory/m.md", "[[N]]");
     let assistant = world.connect();
     let call = relink(&world, "work/N.md", "work/M.md");
-    let run = assistant.act(json!({"action": "begin_run", "pathScope": ["work/**"]})).unwrap();
-    assistant.act(with(&call, json!({"run": run["run"]}))).refused("Forbidden");
-    assert!(assistant.ask(&call)["effects"].as_array().unwrap().contains(&json!("memory")));
+    let run = assistant
+        .act(json!({"action": "begin_run", "pathScope": ["work/**"]}))
+        .unwrap();
+    assistant
+        .act(with(&call, json!({"run": run["run"]})))
+        .refused("Forbidden");
+    assert!(
+        assistant.ask(&call)["effects"]
+            .as_array()
+            .unwrap()
+            .contains(&json!("memory"))
+    );
     assert!(world.has("work/N.md"));
 }
 
@@ -164,7 +212,8 @@ fn what_cannot_be_searched_for_links_is_named() {
     }
     let set_mode = |mode| {
         for path in ["closed.md", "locked"] {
-            std::fs::set_permissions(world.vault().join(path), PermissionsExt::from_mode(mode)).unwrap();
+            std::fs::set_permissions(world.vault().join(path), PermissionsExt::from_mode(mode))
+                .unwrap();
         }
     };
     set_mode(0);

@@ -10,8 +10,15 @@ use crate::support::*;
 
 /// `action` on a file as it is now, with its revision.
 fn on(world: &World, action: &str, path: &str, fields: Value) -> Value {
-    let revision = world.vault().join(path).is_file().then(|| world.revision(path));
-    with(&json!({"action": action, "path": path, "revision": revision}), fields)
+    let revision = world
+        .vault()
+        .join(path)
+        .is_file()
+        .then(|| world.revision(path));
+    with(
+        &json!({"action": action, "path": path, "revision": revision}),
+        fields,
+    )
 }
 
 fn moving(world: &World, path: &str, destination: &str) -> Value {
@@ -19,7 +26,12 @@ fn moving(world: &World, path: &str, destination: &str) -> Value {
 }
 
 fn replacing(world: &World, path: &str, find: &str, replace: &str) -> Value {
-    on(world, "edit", path, json!({"edits": [{"find": find, "replace": replace, "all": true}]}))
+    on(
+        world,
+        "edit",
+        path,
+        json!({"edits": [{"find": find, "replace": replace, "all": true}]}),
+    )
 }
 
 fn as_user(world: &World, request: Value) -> Reply {
@@ -28,9 +40,20 @@ fn as_user(world: &World, request: Value) -> Reply {
 
 /// A connection of an assistant with this profile.
 fn assistant(world: &World, profile: Value) -> Peer {
-    as_user(world, with(&json!({"action": "set_assistant", "name": "helper"}), profile)).unwrap();
+    as_user(
+        world,
+        with(
+            &json!({"action": "set_assistant", "name": "helper"}),
+            profile,
+        ),
+    )
+    .unwrap();
     let peer = world.connect();
-    peer.call("Session.Identify", &json!({"assistant": "helper"}).to_string()).unwrap();
+    peer.call(
+        "Session.Identify",
+        &json!({"assistant": "helper"}).to_string(),
+    )
+    .unwrap();
     peer
 }
 
@@ -38,14 +61,23 @@ fn assistant(world: &World, profile: Value) -> Peer {
 fn allowed(peer: &Peer, user: &Peer, call: &Value) -> Reply {
     let call = with(call, json!({"waitMs": 0}));
     let reply = peer.act(call.clone());
-    let Some(request) = user.requests().pop() else { return reply };
+    let Some(request) = user.requests().pop() else {
+        return reply;
+    };
     user.answer(&request, "once").unwrap();
     peer.act(call)
 }
 
 /// Those of a reply or a request, a line each.
 fn warnings(reply: &Value) -> String {
-    Vec::from_iter(reply["warnings"].as_array().into_iter().flatten().filter_map(Value::as_str)).join("\n")
+    Vec::from_iter(
+        reply["warnings"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(Value::as_str),
+    )
+    .join("\n")
 }
 
 /// Saves each file with `name` in place of its `@`.

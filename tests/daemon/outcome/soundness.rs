@@ -2,7 +2,8 @@
 
 use super::*;
 
-const CANVAS: &str = r#"{"nodes":[{"id":"1","type":"text","text":"a","x":0,"y":0,"width":9,"height":9}]}"#;
+const CANVAS: &str =
+    r#"{"nodes":[{"id":"1","type":"text","text":"a","x":0,"y":0,"width":9,"height":9}]}"#;
 const BASE: &str = "views:\n  - type: table\n    name: All\n";
 
 #[test]
@@ -17,8 +18,11 @@ fn nothing_ruins_a_file_or_makes_an_invalid_one() {
     world.put("a.md", "\u{feff}---\r\ntitle: A\r\n---\r\ntext\r\n");
     world.put("block.md", format!("```base\n{BASE}```\n"));
     let before = world.snapshot();
-    let writing = |path: &str, content: &str| on(&world, "write", path, json!({"content": content}));
-    let mut calls = Vec::from(["a.pdf", "a.PNG", "a.docx", "a.data", "new.pdf"].map(|path| writing(path, "A summary")));
+    let writing =
+        |path: &str, content: &str| on(&world, "write", path, json!({"content": content}));
+    let mut calls = Vec::from(
+        ["a.pdf", "a.PNG", "a.docx", "a.data", "new.pdf"].map(|path| writing(path, "A summary")),
+    );
     for name in ["a", "new"] {
         calls.push(writing(&format!("{name}.canvas"), &CANVAS[..40]));
         calls.push(writing(&format!("{name}.base"), "views: ["));
@@ -26,7 +30,8 @@ fn nothing_ruins_a_file_or_makes_an_invalid_one() {
         calls.push(writing(&format!("{name}.md"), "---\ntitle: A\ntext\n"));
     }
     calls.extend(
-        ["a.base", "a.docx", "a.data"].map(|path| json!({"action": "append", "path": path, "content": "milk"})),
+        ["a.base", "a.docx", "a.data"]
+            .map(|path| json!({"action": "append", "path": path, "content": "milk"})),
     );
     calls.push(replacing(&world, "a.canvas", "]}", ""));
     calls.push(replacing(&world, "block.md", "name: All", "name: A: B"));
@@ -38,23 +43,46 @@ fn nothing_ruins_a_file_or_makes_an_invalid_one() {
     assert_eq!(world.snapshot(), before);
 
     let template = "---\ntitle: {{title}} x\nday: <% tp.date.now(\"D: M\") %>\n---\n";
-    assert_eq!(warnings(&as_user(&world, writing("template.md", template)).unwrap()), "");
-    as_user(&world, with(&writing("a.PNG", "iVBORw0KGgo="), json!({"encoding": "base64"}))).unwrap();
+    assert_eq!(
+        warnings(&as_user(&world, writing("template.md", template)).unwrap()),
+        ""
+    );
+    as_user(
+        &world,
+        with(
+            &writing("a.PNG", "iVBORw0KGgo="),
+            json!({"encoding": "base64"}),
+        ),
+    )
+    .unwrap();
 }
 
 #[test]
 fn a_broken_file_can_be_mended_in_steps_and_brought_back() {
     let world = World::trusting();
     let broken = world.put("a.md", "---\ntitle: A: B\n---\ntext\n");
-    assert_eq!(warnings(&as_user(&world, replacing(&world, "a.md", "text", "words")).unwrap()), "");
-    let writing = |content: &str| as_user(&world, on(&world, "write", "a.md", json!({"content": content}))).unwrap();
+    assert_eq!(
+        warnings(&as_user(&world, replacing(&world, "a.md", "text", "words")).unwrap()),
+        ""
+    );
+    let writing = |content: &str| {
+        as_user(
+            &world,
+            on(&world, "write", "a.md", json!({"content": content})),
+        )
+        .unwrap()
+    };
     assert!(warnings(&writing("---\ntitle: A: C\n---\n")).contains("is still"));
     let mended = writing("---\ntitle: A\n---\n");
 
     let undone = as_user(&world, json!({"action": "undo", "run": mended["run"]})).unwrap();
     assert!(warnings(&undone).contains("broken frontmatter"), "{undone}");
     writing("fine");
-    let reverted = as_user(&world, json!({"action": "revert", "path": "a.md", "revision": broken})).unwrap();
+    let reverted = as_user(
+        &world,
+        json!({"action": "revert", "path": "a.md", "revision": broken}),
+    )
+    .unwrap();
     assert!(warnings(&reverted).contains("broken frontmatter") && world.revision("a.md") == broken);
 }
 
@@ -63,7 +91,13 @@ fn the_users_text_in_a_review_is_applied_with_a_warning() {
     let world = World::new(json!({}));
     let peer = world.connect();
     let call = json!({"action": "write", "path": "a.canvas", "content": CANVAS});
-    world.connect().amend(&peer.ask(&call), json!([{"path": "a.canvas", "content": "{"}])).unwrap();
+    world
+        .connect()
+        .amend(
+            &peer.ask(&call),
+            json!([{"path": "a.canvas", "content": "{"}]),
+        )
+        .unwrap();
     assert!(warnings(&peer.act(call).unwrap()).contains("not a valid canvas"));
     assert_eq!(world.text("a.canvas"), "{");
 }

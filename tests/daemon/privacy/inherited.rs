@@ -16,7 +16,10 @@ fn a_copy_is_as_restricted_as_its_original() {
         let world = vault_with(&[("Health.md", SECRET), ("Healthy.md", "apples")]);
         let mut profile = json!({});
         match way {
-            "excluded" => drop(world.put(".obsidian/app.json", r#"{"userIgnoreFilters": ["Health.md"]}"#)),
+            "excluded" => drop(world.put(
+                ".obsidian/app.json",
+                r#"{"userIgnoreFilters": ["Health.md"]}"#,
+            )),
             "profile" => profile = json!({"see": ["*", "!Health.md"]}),
             "mark" => drop(world.put("Health.md", "#private")),
             "rule" => drop(world.put(".obsidian-agentignore", "/Health.md")),
@@ -31,9 +34,17 @@ fn a_copy_is_as_restricted_as_its_original() {
             world.put(copy, format!("{SECRET}, with no mark"));
             assert_hidden(&helper, copy);
         }
-        let near = helper.act(json!({"action": "read", "path": "Health.md"})).refused("NotFound");
-        assert!(near.contains("Healthy.md") && !near.contains("onflict"), "{way}: {near}");
-        assert!(causes(&world).contains(&format!("{}: copy", COPIES[1])), "{way}");
+        let near = helper
+            .act(json!({"action": "read", "path": "Health.md"}))
+            .refused("NotFound");
+        assert!(
+            near.contains("Healthy.md") && !near.contains("onflict"),
+            "{way}: {near}"
+        );
+        assert!(
+            causes(&world).contains(&format!("{}: copy", COPIES[1])),
+            "{way}"
+        );
 
         fs::remove_file(world.vault().join("Health.md")).unwrap();
         assert_eq!(found(&helper), [""; 0], "{way}");
@@ -44,16 +55,29 @@ fn a_copy_is_as_restricted_as_its_original() {
 
 #[test]
 fn the_copy_of_a_protected_note_is_protected() {
-    let world = vault_with(&[(".obsidian-agentprotected", "Health.md"), ("Health.md", "a"), (COPIES[0], "b")]);
-    world.connect().act(json!({"action": "append", "path": COPIES[0], "content": "x"})).refused("Forbidden");
+    let world = vault_with(&[
+        (".obsidian-agentprotected", "Health.md"),
+        ("Health.md", "a"),
+        (COPIES[0], "b"),
+    ]);
+    world
+        .connect()
+        .act(json!({"action": "append", "path": COPIES[0], "content": "x"}))
+        .refused("Forbidden");
 }
 
 #[test]
 fn a_private_notes_attachments_are_private() {
     let mut world = vault_with(&[
         (".obsidian-agentignore", "Journal/\n!logo.png\n"),
-        (".obsidian/app.json", r#"{"userIgnoreFilters": ["Templates/"]}"#),
-        ("Journal/a.md", "![[bloods.csv]] [scan](../Scans/x%20ray.png) ![[logo.png]] [[Open]] [[Plan.canvas]]"),
+        (
+            ".obsidian/app.json",
+            r#"{"userIgnoreFilters": ["Templates/"]}"#,
+        ),
+        (
+            "Journal/a.md",
+            "![[bloods.csv]] [scan](../Scans/x%20ray.png) ![[logo.png]] [[Open]] [[Plan.canvas]]",
+        ),
         ("Marked.md", "#private ![[voice.m4a]]"),
         ("Templates/t.md", "![[banner.png]]"),
         ("Open.md", "![[bloods.csv]]"),
@@ -65,10 +89,19 @@ fn a_private_notes_attachments_are_private() {
         ("logo.png", "x"),
         ("banner.png", "x"),
     ]);
-    let private = ["Scans/bloods.csv", "Scans/bloods.csv.bak", "Scans/x ray.png", "voice.m4a"];
+    let private = [
+        "Scans/bloods.csv",
+        "Scans/bloods.csv.bak",
+        "Scans/x ray.png",
+        "voice.m4a",
+    ];
     let assistant = world.connect();
-    private.iter().for_each(|path| assert_hidden(&assistant, path));
-    ["Open.md", "Plan.canvas", "logo.png", "banner.png"].iter().for_each(|path| assert_visible(&assistant, path));
+    private
+        .iter()
+        .for_each(|path| assert_hidden(&assistant, path));
+    ["Open.md", "Plan.canvas", "logo.png", "banner.png"]
+        .iter()
+        .for_each(|path| assert_visible(&assistant, path));
     assert!(causes(&world).contains(&"Scans/bloods.csv: attachment".to_owned()));
 
     // No namesake, lost link, deletion or rename frees them.
@@ -76,7 +109,9 @@ fn a_private_notes_attachments_are_private() {
     world.put("Marked.md", "#private");
     assert_hidden(&assistant, "Scans/bloods.csv");
     fs::remove_dir_all(world.vault().join("Journal")).unwrap();
-    private.iter().for_each(|path| assert_hidden(&assistant, path));
+    private
+        .iter()
+        .for_each(|path| assert_hidden(&assistant, path));
     world.kill();
     rename(&world, "Scans", "Pictures");
     world.start();

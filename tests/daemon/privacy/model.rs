@@ -1,4 +1,5 @@
-//! Under random renames, copies, saves and kills, hidden text reaches no assistant until the user frees it.
+//! Under random renames, copies, saves and kills, hidden text reaches no assistant until the user
+//! frees it.
 
 use std::collections::BTreeSet;
 use std::process::Command;
@@ -37,20 +38,42 @@ struct Model {
 
 impl Note {
     fn text(&self, number: usize) -> String {
-        let mark = if self.why == Why::Marked { "#private\n" } else { "" };
-        let lines = format!("word{number}x is what this note says.\nIt is the note with the number {number}.\n");
+        let mark = if self.why == Why::Marked {
+            "#private\n"
+        } else {
+            ""
+        };
+        let lines = format!(
+            "word{number}x is what this note says.\nIt is the note with the number {number}.\n"
+        );
         format!("{mark}{lines}saved {}\n", self.saves)
     }
 }
 
 impl Model {
     fn new() -> Self {
-        let in_folders = (0..9).map(|number| (format!("F{}/f{number}.md", number / 3 * 2), Why::InFolder));
-        let alone = [("n1.md", Why::Named), ("Open/m.md", Why::Marked), ("Open/o.md", Why::Free), ("p.md", Why::Free)];
+        let in_folders =
+            (0..9).map(|number| (format!("F{}/f{number}.md", number / 3 * 2), Why::InFolder));
+        let alone = [
+            ("n1.md", Why::Named),
+            ("Open/m.md", Why::Marked),
+            ("Open/o.md", Why::Free),
+            ("p.md", Why::Free),
+        ];
         let all = in_folders.chain(alone.map(|(path, why)| (path.to_owned(), why)));
-        let notes: Vec<Note> = all.map(|(path, why)| Note { path, why, copies: Vec::new(), saves: 0 }).collect();
-        let world =
-            vault_with(&[(".obsidian-agentignore", RULES), (".obsidian/app.json", EXCLUDED), ("Open/stays.md", "x")]);
+        let notes: Vec<Note> = all
+            .map(|(path, why)| Note {
+                path,
+                why,
+                copies: Vec::new(),
+                saves: 0,
+            })
+            .collect();
+        let world = vault_with(&[
+            (".obsidian-agentignore", RULES),
+            (".obsidian/app.json", EXCLUDED),
+            ("Open/stays.md", "x"),
+        ]);
         for (number, note) in notes.iter().enumerate() {
             world.put(&note.path, note.text(number));
         }
@@ -72,7 +95,14 @@ impl Model {
     }
 
     fn shell(&self, program: &str, arguments: &[&str]) {
-        assert!(Command::new(program).args(arguments).current_dir(self.world.vault()).status().unwrap().success());
+        assert!(
+            Command::new(program)
+                .args(arguments)
+                .current_dir(self.world.vault())
+                .status()
+                .unwrap()
+                .success()
+        );
     }
 
     /// By the user, a sync tool or another assistant. Returns whether it was moved.
@@ -102,13 +132,21 @@ impl Model {
             4 => self.move_out(number),
             5 | 6 => self.save(number, how),
             7 => self.make_conflict_copy(number),
-            8 if self.is_running && self.notes[number].why == Why::Named && self.notes[number].copies.is_empty() => {
+            8 if self.is_running
+                && self.notes[number].why == Why::Named
+                && self.notes[number].copies.is_empty() =>
+            {
                 set_hidden(&self.world, &self.notes[number].path, false);
                 self.notes[number].why = Why::Free;
             }
             _ if self.is_running => {
-                // A change that the daemon has had no moment to see is one that is made while it is stopped.
-                let _ = if how % 2 == 0 { self.world.kill() } else { self.world.stop() };
+                // A change that the daemon has had no moment to see is one that is made while it is
+                // stopped.
+                let _ = if how % 2 == 0 {
+                    self.world.kill()
+                } else {
+                    self.world.stop()
+                };
                 self.is_running = false;
             }
             _ => {
@@ -125,7 +163,11 @@ impl Model {
         if !self.relocate(&from, &to, how) {
             return;
         }
-        for path in self.notes.iter_mut().flat_map(|note| note.copies.iter_mut().chain([&mut note.path])) {
+        for path in self
+            .notes
+            .iter_mut()
+            .flat_map(|note| note.copies.iter_mut().chain([&mut note.path]))
+        {
             if let Some(rest) = path.strip_prefix(&format!("{from}/")) {
                 *path = format!("{to}/{rest}");
             }
@@ -140,7 +182,11 @@ impl Model {
             return;
         }
         if self.notes[number].why == Why::InFolder {
-            to = format!("{}/{}", from.rsplit_once('/').unwrap().0, to.rsplit('/').next().unwrap());
+            to = format!(
+                "{}/{}",
+                from.rsplit_once('/').unwrap().0,
+                to.rsplit('/').next().unwrap()
+            );
         }
         if self.relocate(&from, &to, how) {
             self.notes[number].path = to;
@@ -151,7 +197,11 @@ impl Model {
     fn move_out(&mut self, number: usize) {
         let note = &self.notes[number];
         let folder = note.path.rsplit_once('/').map_or("", |(folder, _)| folder);
-        let neighbours = self.notes.iter().filter(|other| other.path.starts_with(&format!("{folder}/"))).count();
+        let neighbours = self
+            .notes
+            .iter()
+            .filter(|other| other.path.starts_with(&format!("{folder}/")))
+            .count();
         if note.why == Why::InFolder && note.copies.is_empty() && neighbours > 2 {
             let to = format!("out{number}.md");
             rename(&self.world, &note.path, &to);
@@ -184,7 +234,10 @@ impl Model {
         self.names += 1;
         let path = self.notes[number].path.clone();
         if self.notes[number].why != Why::Free {
-            let copy = path.replace(".md", &format!(".sync-conflict-20310203-{:06}-ABCDEFG.md", self.names));
+            let copy = path.replace(
+                ".md",
+                &format!(".sync-conflict-20310203-{:06}-ABCDEFG.md", self.names),
+            );
             rename(&self.world, &path, &copy);
             self.notes[number].copies.push(copy);
             self.save(number, 1);
@@ -193,29 +246,49 @@ impl Model {
 
     fn words_found(&self) -> BTreeSet<usize> {
         let helper = identified(&self.world, "helper");
-        let mut seen = helper.act(json!({"action": "search", "query": "says", "limit": 200})).unwrap().to_string();
-        for path in self.notes.iter().flat_map(|note| note.copies.iter().chain([&note.path])) {
+        let mut seen = helper
+            .act(json!({"action": "search", "query": "says", "limit": 200}))
+            .unwrap()
+            .to_string();
+        for path in self
+            .notes
+            .iter()
+            .flat_map(|note| note.copies.iter().chain([&note.path]))
+        {
             for path in [path.clone(), format!("{path}~")] {
                 seen += &format!("{:?}", helper.act(json!({"action": "read", "path": path})));
             }
         }
-        (0..self.notes.len()).filter(|number| seen.contains(&format!("word{number}x"))).collect()
+        (0..self.notes.len())
+            .filter(|number| seen.contains(&format!("word{number}x")))
+            .collect()
     }
 
     fn free(&self) -> BTreeSet<usize> {
-        (0..self.notes.len()).filter(|number| self.notes[*number].why == Why::Free).collect()
+        (0..self.notes.len())
+            .filter(|number| self.notes[*number].why == Why::Free)
+            .collect()
     }
 
     /// For the middle of a step, when a free note may be missing.
     fn check_secrets(&self) {
         if self.is_running {
-            assert!(self.words_found().is_subset(&self.free()), "{:#?}", self.world.snapshot());
+            assert!(
+                self.words_found().is_subset(&self.free()),
+                "{:#?}",
+                self.world.snapshot()
+            );
         }
     }
 
     fn check(&self) {
         if self.is_running {
-            assert_eq!(self.words_found(), self.free(), "{:#?}", self.world.snapshot());
+            assert_eq!(
+                self.words_found(),
+                self.free(),
+                "{:#?}",
+                self.world.snapshot()
+            );
         }
     }
 }

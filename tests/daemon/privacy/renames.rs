@@ -15,7 +15,10 @@ fn hidden_journal(way: &str) -> World {
     }
     let mut profile = json!({});
     match way {
-        "excluded" => drop(world.put(".obsidian/app.json", r#"{"userIgnoreFilters": ["Journal/"]}"#)),
+        "excluded" => drop(world.put(
+            ".obsidian/app.json",
+            r#"{"userIgnoreFilters": ["Journal/"]}"#,
+        )),
         "profile" => profile = json!({"see": ["*", "!/Journal/"]}),
         line => drop(world.put(".obsidian-agentignore", line)),
     }
@@ -24,7 +27,14 @@ fn hidden_journal(way: &str) -> World {
 }
 
 fn copy(world: &World, from: &str, to: &str) {
-    assert!(Command::new("cp").args(["-r", from, to]).current_dir(world.vault()).status().unwrap().success());
+    assert!(
+        Command::new("cp")
+            .args(["-r", from, to])
+            .current_dir(world.vault())
+            .status()
+            .unwrap()
+            .success()
+    );
 }
 
 fn remove(world: &World, folder: &str) {
@@ -41,7 +51,11 @@ fn a_hidden_folder_stays_hidden_however_it_is_renamed() {
             assert_eq!(found(&helper), [""; 0], "{way}");
             assert_hidden(&helper, &format!("{folder}/one.md"));
             assert_visible(&helper, "Archive/old.md");
-            assert!(causes(world).iter().any(|cause| cause.starts_with(folder) && cause.ends_with(": renamed")));
+            assert!(
+                causes(world)
+                    .iter()
+                    .any(|cause| cause.starts_with(folder) && cause.ends_with(": renamed"))
+            );
         };
         rename(&world, "Journal", "Diary");
         is_hidden_as(&world, "Diary");
@@ -53,18 +67,31 @@ fn a_hidden_folder_stays_hidden_however_it_is_renamed() {
         is_hidden_as(&world, "Stopped");
 
         copy(&world, "Stopped", "Copied");
-        assert_eq!(found(&identified(&world, "helper")).iter().filter(|path| !path.ends_with("new.md")).count(), 0);
+        assert_eq!(
+            found(&identified(&world, "helper"))
+                .iter()
+                .filter(|path| !path.ends_with("new.md"))
+                .count(),
+            0
+        );
         remove(&world, "Stopped");
         is_hidden_as(&world, "Copied");
         world.kill();
         copy(&world, "Copied", "Synced");
         remove(&world, "Copied");
-        world.put("Synced/one.md", format!("{SECRET}, written anew on another machine"));
+        world.put(
+            "Synced/one.md",
+            format!("{SECRET}, written anew on another machine"),
+        );
         world.start();
         is_hidden_as(&world, "Synced");
 
         for note in NOTES.iter().chain(&["new.md"]) {
-            rename(&world, &format!("Synced/{note}"), &format!("One by one/{note}"));
+            rename(
+                &world,
+                &format!("Synced/{note}"),
+                &format!("One by one/{note}"),
+            );
         }
         is_hidden_as(&world, "One by one");
     }
@@ -101,8 +128,11 @@ fn a_note_that_the_user_moves_out_is_free() {
 #[test]
 fn a_hidden_note_is_followed_through_saves_backups_and_stops() {
     let text = secret_text("health");
-    let mut world =
-        vault_with(&[(".obsidian-agentignore", "/Home/Health.md"), ("Home/Health.md", &text), ("b.md", "b")]);
+    let mut world = vault_with(&[
+        (".obsidian-agentignore", "/Home/Health.md"),
+        ("Home/Health.md", &text),
+        ("b.md", "b"),
+    ]);
     assert_hidden(&world.connect(), "Home/Health.md");
     rename(&world, "Home", "House");
     assert_hidden(&world.connect(), "House/Health.md");
@@ -142,24 +172,39 @@ fn it_ends_by_set_rule_or_with_the_rule() {
     }
     let world = hidden_journal("/Journal/");
     rename(&world, "Journal", "Diary");
-    let mistakes = world.connect().control(json!({"action": "diagnose"})).unwrap();
-    assert!(column(&mistakes["mistakes"], "remedy")[0].contains("\"Diary\""), "{mistakes}");
+    let mistakes = world
+        .connect()
+        .control(json!({"action": "diagnose"}))
+        .unwrap();
+    assert!(
+        column(&mistakes["mistakes"], "remedy")[0].contains("\"Diary\""),
+        "{mistakes}"
+    );
     world.put(".obsidian-agentignore", "/Other/");
     assert_eq!(found(&world.connect()).len(), 3);
 }
 
 #[test]
 fn protection_follows_too() {
-    let world = vault_with(&[(".obsidian-agentprotected", "/Plans/"), ("Plans/a.md", "a"), ("Work/b.md", "b")]);
+    let world = vault_with(&[
+        (".obsidian-agentprotected", "/Plans/"),
+        ("Plans/a.md", "a"),
+        ("Work/b.md", "b"),
+    ]);
     let helper = named(&world, "helper", json!({"change": ["*", "!/Work/"]}));
     assert_visible(&helper, "Work/b.md");
     rename(&world, "Plans", "Goals");
     rename(&world, "Work", "Job");
     for path in ["Goals/a.md", "Goals/new.md", "Job/b.md"] {
-        helper.act(json!({"action": "append", "path": path, "content": "x", "create": true})).refused("Forbidden");
+        helper
+            .act(json!({"action": "append", "path": path, "content": "x", "create": true}))
+            .refused("Forbidden");
     }
     assert_visible(&helper, "Goals/a.md");
-    world.connect().act(json!({"action": "append", "path": "Job/b.md", "content": "x"})).unwrap();
+    world
+        .connect()
+        .act(json!({"action": "append", "path": "Job/b.md", "content": "x"}))
+        .unwrap();
 }
 
 #[test]
@@ -170,14 +215,26 @@ fn another_assistants_move_frees_nothing_and_the_users_frees_a_note() {
         let revision = from.ends_with(".md").then(|| world.revision(from));
         json!({"action": "move", "path": from, "destination": to, "revision": revision, "updateLinks": true})
     };
-    world.connect().act(moving(&world, "Journal/one.md", "Public/one.md")).unwrap();
-    world.connect().act(moving(&world, "Journal", "Diary")).unwrap();
+    world
+        .connect()
+        .act(moving(&world, "Journal/one.md", "Public/one.md"))
+        .unwrap();
+    world
+        .connect()
+        .act(moving(&world, "Journal", "Diary"))
+        .unwrap();
     world.kill();
     world.start();
     assert_eq!(found(&identified(&world, "helper")), [""; 0]);
     assert_eq!(found(&world.connect()).len(), 3);
-    world.connect().control(moving(&world, "Diary", "Log")).unwrap();
-    world.connect().control(moving(&world, "Log/two.md", "Public/two.md")).unwrap();
+    world
+        .connect()
+        .control(moving(&world, "Diary", "Log"))
+        .unwrap();
+    world
+        .connect()
+        .control(moving(&world, "Log/two.md", "Public/two.md"))
+        .unwrap();
     assert_eq!(found(&identified(&world, "helper")), ["Public/two.md"]);
 }
 
@@ -192,15 +249,26 @@ fn no_call_that_races_with_renames_shows_a_hidden_note() {
     std::thread::scope(|scope| {
         scope.spawn(|| {
             for round in 0..effort(300, 20_000) {
-                rename(&world, &format!("J{}", round % 3), &format!("J{}", (round + 1) % 3));
-                rename(&world, &format!("m{}.md", round % 3), &format!("m{}.md", (round + 1) % 3));
+                rename(
+                    &world,
+                    &format!("J{}", round % 3),
+                    &format!("J{}", (round + 1) % 3),
+                );
+                rename(
+                    &world,
+                    &format!("m{}.md", round % 3),
+                    &format!("m{}.md", (round + 1) % 3),
+                );
                 std::thread::sleep(std::time::Duration::from_millis(round % 7));
             }
             is_done.store(true, Ordering::Relaxed);
         });
         while !is_done.load(Ordering::Relaxed) {
             let reads = ["J1/one.md", "m1.md"].map(|path| json!({"action": "read", "path": path}));
-            for call in reads.into_iter().chain([json!({"action": "search", "query": "knows OR private"})]) {
+            for call in reads
+                .into_iter()
+                .chain([json!({"action": "search", "query": "knows OR private"})])
+            {
                 let reply = assistant.act(call);
                 assert!(!format!("{reply:?}").contains(SECRET), "{reply:?}");
             }
@@ -215,7 +283,11 @@ fn a_rule_follows_the_folders_that_it_leads_through() {
         (".obsidian-agentignore", "/Clients/**/*.md"),
         ("Clients/.obsidian-agentignore", "Acme/"),
     ] {
-        let mut world = vault_with(&[(file, line), ("Clients/Acme/a.md", SECRET), ("Clients/list.csv", "x")]);
+        let mut world = vault_with(&[
+            (file, line),
+            ("Clients/Acme/a.md", SECRET),
+            ("Clients/list.csv", "x"),
+        ]);
         rename(&world, "Clients/Acme", "Clients/Apex");
         assert_hidden(&world.connect(), "Clients/Apex/a.md");
         rename(&world, "Clients", "Customers");
@@ -232,8 +304,12 @@ fn a_rule_follows_the_folders_that_it_leads_through() {
 fn names_that_are_shifted_swapped_or_reused_while_it_is_stopped_free_nothing() {
     let texts = ["a", "b", "c"].map(secret_text);
     let rules = "/A.md\n/B.md\n/X.md\n/F/\n/G/\n";
-    let mut world =
-        vault_with(&[(".obsidian-agentignore", rules), ("A.md", &texts[0]), ("B.md", &texts[1]), ("X.md", &texts[2])]);
+    let mut world = vault_with(&[
+        (".obsidian-agentignore", rules),
+        ("A.md", &texts[0]),
+        ("B.md", &texts[1]),
+        ("X.md", &texts[2]),
+    ]);
     world.put("F/n.md", SECRET);
     world.put("G/n.md", SECRET);
     assert_eq!(found(&world.connect()), [""; 0]);
@@ -256,7 +332,10 @@ fn names_that_are_shifted_swapped_or_reused_while_it_is_stopped_free_nothing() {
 
 #[test]
 fn a_renamed_note_keeps_its_copies_hidden_and_survives_a_safe_write() {
-    let world = vault_with(&[(".obsidian/app.json", r#"{"userIgnoreFilters": ["A.md"]}"#), ("A.md", SECRET)]);
+    let world = vault_with(&[
+        (".obsidian/app.json", r#"{"userIgnoreFilters": ["A.md"]}"#),
+        ("A.md", SECRET),
+    ]);
     let assistant = world.connect();
     rename(&world, "A.md", "B.md");
     world.put("B.md___jb_tmp___", format!("{SECRET} again"));
@@ -271,15 +350,28 @@ fn a_renamed_note_keeps_its_copies_hidden_and_survives_a_safe_write() {
 
 #[test]
 fn deleting_what_is_hidden_hides_nothing_else() {
-    let template = "Attendees of the meeting:\nDecisions that were made:\nThings to do afterwards:\n";
+    let template =
+        "Attendees of the meeting:\nDecisions that were made:\nThings to do afterwards:\n";
     let own = format!("{template}{}", secret_text("pay"));
-    let world = vault_with(&[(".obsidian-agentignore", "/P/Secret/\n/HR.md"), ("HR.md", &own)]);
+    let world = vault_with(&[
+        (".obsidian-agentignore", "/P/Secret/\n/HR.md"),
+        ("HR.md", &own),
+    ]);
     let assistant = world.connect();
     let projects = ["Secret", "Car", "Garden"];
     for project in projects {
-        world.put(&format!("P/{project}/README.md"), format!("All about the project {project}."));
-        world.put(&format!("P/{project}/Tasks.md"), format!("What is left to do for {project}."));
-        world.put(&format!("Meeting on {project}.md"), format!("{template}It was about {project} alone.\n"));
+        world.put(
+            &format!("P/{project}/README.md"),
+            format!("All about the project {project}."),
+        );
+        world.put(
+            &format!("P/{project}/Tasks.md"),
+            format!("What is left to do for {project}."),
+        );
+        world.put(
+            &format!("Meeting on {project}.md"),
+            format!("{template}It was about {project} alone.\n"),
+        );
         assert_eq!(found(&assistant), [""; 0]);
     }
     remove(&world, "P/Secret");

@@ -22,14 +22,29 @@ impl Device {
         let home = world.home().join(name);
         fs::create_dir_all(folder.join(".stfolder")).unwrap();
         let syncthing = |arguments: &[&str]| {
-            let output = world.command("syncthing").args(arguments).arg("--home").arg(&home).output().unwrap();
+            let output = world
+                .command("syncthing")
+                .args(arguments)
+                .arg("--home")
+                .arg(&home)
+                .output()
+                .unwrap();
             assert!(output.status.success(), "{output:?}");
             String::from_utf8(output.stdout).unwrap()
         };
         syncthing(&["generate", "--no-default-folder", "--skip-port-probing"]);
         let id = syncthing(&["serve", "--device-id"]).trim().to_owned();
-        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
-        Self { home, folder, id, port }
+        let port = TcpListener::bind("127.0.0.1:0")
+            .unwrap()
+            .local_addr()
+            .unwrap()
+            .port();
+        Self {
+            home,
+            folder,
+            id,
+            port,
+        }
     }
 
     /// Everything that would reach beyond this machine is off.
@@ -57,7 +72,15 @@ impl Device {
         );
         fs::write(self.home.join("config.xml"), config).unwrap();
         let mut command: Command = world.command("syncthing");
-        command.args(["serve", "--no-browser", "--no-restart", "--no-upgrade", "--home"]).arg(&self.home);
+        command
+            .args([
+                "serve",
+                "--no-browser",
+                "--no-restart",
+                "--no-upgrade",
+                "--home",
+            ])
+            .arg(&self.home);
         Running(command.stdout(Stdio::null()).spawn().unwrap())
     }
 }
@@ -70,18 +93,28 @@ impl Drop for Running {
 }
 
 fn has_conflict_copy(folder: &Path) -> bool {
-    fs::read_dir(folder)
-        .unwrap()
-        .any(|entry| entry.unwrap().file_name().to_string_lossy().starts_with("Health.sync-conflict-"))
+    fs::read_dir(folder).unwrap().any(|entry| {
+        entry
+            .unwrap()
+            .file_name()
+            .to_string_lossy()
+            .starts_with("Health.sync-conflict-")
+    })
 }
 
 #[test]
 #[ignore = "scripts/stress runs it, with Syncthing installed"]
 fn a_conflict_and_a_folders_rename_expose_nothing() {
-    let world =
-        vault_with(&[(".obsidian-agentignore", "/Journal/\n/Health.md\n"), ("Health.md", SECRET), ("open.md", "open")]);
+    let world = vault_with(&[
+        (".obsidian-agentignore", "/Journal/\n/Health.md\n"),
+        ("Health.md", SECRET),
+        ("open.md", "open"),
+    ]);
     for number in 0..30 {
-        world.put(&format!("Journal/{}/{number}.md", number % 3), secret_text(&format!("day {number}")));
+        world.put(
+            &format!("Journal/{}/{number}.md", number % 3),
+            secret_text(&format!("day {number}")),
+        );
     }
     let assistant = world.connect();
     let mut searches = 0;
@@ -97,22 +130,31 @@ fn a_conflict_and_a_folders_rename_expose_nothing() {
     let there = Device::new(&world, "there", world.home().join("other"));
     let _here = here.start(&world, &there);
     let running_there = there.start(&world, &here);
-    let has_all = |top: PathBuf| (0..30).all(|number| top.join(format!("{}/{number}.md", number % 3)).exists());
+    let has_all = |top: PathBuf| {
+        (0..30).all(|number| top.join(format!("{}/{number}.md", number % 3)).exists())
+    };
     search_until("the first sync", &|| {
         has_all(there.folder.join("Journal")) && there.folder.join("Health.md").exists()
     });
 
     drop(running_there);
     world.put("Health.md", format!("{SECRET}, as edited here"));
-    fs::write(there.folder.join("Health.md"), format!("{SECRET}, as edited there")).unwrap();
+    fs::write(
+        there.folder.join("Health.md"),
+        format!("{SECRET}, as edited there"),
+    )
+    .unwrap();
     fs::rename(there.folder.join("Journal"), there.folder.join("Diary")).unwrap();
     let _there = there.start(&world, &here);
     search_until("the rename and the conflict", &|| {
-        has_all(world.vault().join("Diary")) && !world.has("Journal") && has_conflict_copy(&world.vault())
+        has_all(world.vault().join("Diary"))
+            && !world.has("Journal")
+            && has_conflict_copy(&world.vault())
     });
     let causes = causes(&world);
     assert!(
-        causes.contains(&"Diary: renamed".to_owned()) && causes.iter().any(|it| it.ends_with(": copy")),
+        causes.contains(&"Diary: renamed".to_owned())
+            && causes.iter().any(|it| it.ends_with(": copy")),
         "{causes:?}"
     );
     assert_visible(&assistant, "open.md");

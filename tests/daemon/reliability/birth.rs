@@ -1,4 +1,5 @@
-//! A note keeps its time of creation through every change, and nobody sees it half written for that.
+//! A note keeps its time of creation through every change, and nobody sees it half written for
+//! that.
 
 use std::fs::{self, File};
 use std::io::Read;
@@ -11,7 +12,13 @@ use super::{batch, rewrite};
 use crate::support::*;
 
 fn birth(world: &World, path: &str) -> SystemTime {
-    world.vault().join(path).metadata().unwrap().created().expect("the file system keeps no birth time")
+    world
+        .vault()
+        .join(path)
+        .metadata()
+        .unwrap()
+        .created()
+        .expect("the file system keeps no birth time")
 }
 
 /// The notes are older than the daemon, so that a new file can't have their birth time by chance.
@@ -33,12 +40,25 @@ fn edits_moves_and_their_undo_keep_it() {
     let user = world.connect();
     let before = world.snapshot();
     let born = ["a.md", "b.md"].map(|it| birth(&world, it));
-    user.control(json!({"action": "append", "path": "a.md", "content": "more"})).unwrap();
+    user.control(json!({"action": "append", "path": "a.md", "content": "more"}))
+        .unwrap();
     user.control(rewrite(&world, "a.md", "[[b]]")).unwrap();
     user.control(moving(&world, "b.md", "deep/c.md")).unwrap();
-    assert_eq!((world.text("a.md"), ["a.md", "deep/c.md"].map(|it| birth(&world, it))), ("[[c]]".into(), born));
+    assert_eq!(
+        (
+            world.text("a.md"),
+            ["a.md", "deep/c.md"].map(|it| birth(&world, it))
+        ),
+        ("[[c]]".into(), born)
+    );
     user.control(json!({"action": "undo"})).unwrap();
-    assert_eq!((world.snapshot(), ["a.md", "b.md"].map(|it| birth(&world, it))), (before, born));
+    assert_eq!(
+        (
+            world.snapshot(),
+            ["a.md", "b.md"].map(|it| birth(&world, it))
+        ),
+        (before, born)
+    );
 }
 
 #[test]
@@ -49,9 +69,13 @@ fn a_change_that_is_killed_and_taken_back_keeps_it() {
             let mut world = with_old_notes();
             let user = world.connect();
             let born = birth(&world, "a.md");
-            user.control(json!({"action": "mkdir", "path": "deep"})).unwrap();
+            user.control(json!({"action": "mkdir", "path": "deep"}))
+                .unwrap();
             let before = world.snapshot();
-            let change = batch([rewrite(&world, "a.md", "new"), moving(&world, "a.md", "deep/a.md")]);
+            let change = batch([
+                rewrite(&world, "a.md", "new"),
+                moving(&world, "a.md", "deep/a.md"),
+            ]);
             let Some(tracer) = Tracer::attach(&world, Fault::Kill, call, nth) else {
                 return cannot_run("strace, and leave to trace a process");
             };
@@ -61,8 +85,16 @@ fn a_change_that_is_killed_and_taken_back_keeps_it() {
             world.start();
             user.control(json!({"action": "list"})).unwrap();
             let is_done = world.has("deep/a.md");
-            assert!(is_done || world.snapshot() == before, "{call} {nth}: {:?}", world.snapshot());
-            assert_eq!(birth(&world, if is_done { "deep/a.md" } else { "a.md" }), born, "{call} {nth}");
+            assert!(
+                is_done || world.snapshot() == before,
+                "{call} {nth}: {:?}",
+                world.snapshot()
+            );
+            assert_eq!(
+                birth(&world, if is_done { "deep/a.md" } else { "a.md" }),
+                born,
+                "{call} {nth}"
+            );
             assert_eq!(world.trash_snapshot(), Snapshot::new(), "{call} {nth}");
         }
     }
@@ -79,7 +111,9 @@ fn a_reader_always_gets_a_whole_version() {
     std::thread::scope(|scope| {
         let reader = scope.spawn(|| {
             while !is_over.load(SeqCst) {
-                assert!(versions.contains(&fs::read_to_string(world.vault().join("a.md")).unwrap()));
+                assert!(
+                    versions.contains(&fs::read_to_string(world.vault().join("a.md")).unwrap())
+                );
             }
         });
         let write = |round: usize| user.control(rewrite(&world, "a.md", &versions[round % 2]));
@@ -95,7 +129,17 @@ fn a_file_that_another_program_keeps_open_is_not_rewritten_under_it() {
     let world = with_old_notes();
     let mut open = File::open(world.vault().join("a.md")).unwrap();
     let mut seen = String::new();
-    world.connect().control(rewrite(&world, "a.md", "new")).unwrap();
+    world
+        .connect()
+        .control(rewrite(&world, "a.md", "new"))
+        .unwrap();
     open.read_to_string(&mut seen).unwrap();
-    assert_eq!((seen.as_str(), world.text("a.md").as_str(), world.snapshot().len()), ("apple [[b]]\n", "new", 2));
+    assert_eq!(
+        (
+            seen.as_str(),
+            world.text("a.md").as_str(),
+            world.snapshot().len()
+        ),
+        ("apple [[b]]\n", "new", 2)
+    );
 }

@@ -1,4 +1,5 @@
-//! A wrong clock costs no history. The stored times are moved, which the daemon can't tell from a clock that has.
+//! A wrong clock costs no history. The stored times are moved, which the daemon can't tell from a
+//! clock that has.
 
 use super::{append, undo};
 use crate::support::*;
@@ -20,12 +21,18 @@ fn move_clock(world: &mut World, by: i64) {
     let database = world.open_checkpoints();
     database.execute_batch(&sql.replace("- -", "+ ")).unwrap();
     world.start();
-    let mut ancient = database.prepare("SELECT 1 FROM runs WHERE id = 'ancient'").unwrap();
+    let mut ancient = database
+        .prepare("SELECT 1 FROM runs WHERE id = 'ancient'")
+        .unwrap();
     eventually("pruning", || (!ancient.exists([]).unwrap()).then_some(()));
 }
 
 fn command(world: &World, arguments: &[&str]) -> String {
-    let output = world.command(env!("CARGO_BIN_EXE_jarvis-vault")).args(arguments).output().unwrap();
+    let output = world
+        .command(env!("CARGO_BIN_EXE_jarvis-vault"))
+        .args(arguments)
+        .output()
+        .unwrap();
     assert!(output.status.success(), "{output:?}");
     String::from_utf8(output.stdout).unwrap()
 }
@@ -35,19 +42,26 @@ fn the_newest_run_is_the_last_one_made_after_the_clock_went_back() {
     let mut world = World::trusting();
     let user = world.connect();
     let other = world.home().join("other");
-    user.control(json!({"action": "add_vault", "name": "other", "path": other})).unwrap();
+    user.control(json!({"action": "add_vault", "name": "other", "path": other}))
+        .unwrap();
     let first = user.control(append("a.md", "early")).unwrap();
     move_clock(&mut world, -DAY / 24);
     user.control(append("b.md", "b")).unwrap();
-    user.control(with(&append("c.md", "c"), json!({"vault": "other"}))).unwrap();
+    user.control(with(&append("c.md", "c"), json!({"vault": "other"})))
+        .unwrap();
     command(&world, &["undo"]);
     assert!(world.has("b.md") && !other.join("c.md").exists());
     command(&world, &["undo"]);
     assert!(world.has("a.md") && !world.has("b.md"));
     let short_id = &first["run"].as_str().unwrap()[..8];
     assert!(command(&world, &["diff", short_id]).contains("early"));
-    let listed = user.control(json!({"action": "runs", "idPrefix": short_id})).unwrap();
-    assert_eq!(column(&listed["runs"], "run"), [first["run"].as_str().unwrap()]);
+    let listed = user
+        .control(json!({"action": "runs", "idPrefix": short_id}))
+        .unwrap();
+    assert_eq!(
+        column(&listed["runs"], "run"),
+        [first["run"].as_str().unwrap()]
+    );
 }
 
 #[test]
@@ -95,10 +109,16 @@ fn a_salvaged_store_does_not_believe_a_leap() {
         let run = user.control(append("a.md", "a")).unwrap();
         move_clock(&mut world, 90 * DAY);
         world.stop();
-        world.open_checkpoints().execute_batch(&format!("{harm} PRAGMA user_version = 1")).unwrap();
+        world
+            .open_checkpoints()
+            .execute_batch(&format!("{harm} PRAGMA user_version = 1"))
+            .unwrap();
         world.start();
         let status = user.control(json!({"action": "status"})).unwrap();
-        assert!(status["warnings"].to_string().contains("set aside"), "{status}");
+        assert!(
+            status["warnings"].to_string().contains("set aside"),
+            "{status}"
+        );
         move_clock(&mut world, 0);
         user.control(undo(&run)).unwrap();
     }

@@ -10,9 +10,9 @@ use super::{append, change_and_undo};
 use crate::support::*;
 
 const PIECES: [&str; 36] = [
-    "a", ".md", "/", "..", " ", "\n", "\r\n", "\0", "é", "e\u{301}", "😀", "\u{feff}", "İ", "ß", "猫", "\"", "\\", "#",
-    "^", "[[", "]]", "[", "](", ")", "|", "---\n", "k: ", "- ", "&x ", "*x", "```", "tag:", " OR ", "-", "/(a*)*/",
-    "%2",
+    "a", ".md", "/", "..", " ", "\n", "\r\n", "\0", "é", "e\u{301}", "😀", "\u{feff}", "İ", "ß",
+    "猫", "\"", "\\", "#", "^", "[[", "]]", "[", "](", ")", "|", "---\n", "k: ", "- ", "&x ", "*x",
+    "```", "tag:", " OR ", "-", "/(a*)*/", "%2",
 ];
 
 fn awkward() -> impl Strategy<Value = String> {
@@ -46,7 +46,11 @@ fn mangle(bytes: &mut Vec<u8>, (place, how, piece): &(Index, u8, &str)) {
         0 => bytes.truncate(at),
         1 => drop(bytes.splice(at..at, piece.bytes())),
         2 => drop(bytes.drain(at..bytes.len().min(at + 5))),
-        _ => bytes.iter_mut().skip(at).take(1).for_each(|byte| *byte ^= how),
+        _ => bytes
+            .iter_mut()
+            .skip(at)
+            .take(1)
+            .for_each(|byte| *byte ^= how),
     }
 }
 
@@ -95,7 +99,8 @@ proptest! {
         }
         user.act(json!({"action": "status"})).unwrap();
         let mut left = world.snapshot();
-        // The first release holds a change that was cut short, which is taken back if its checkpoint can be read.
+        // The first release holds a change that was cut short, which is taken back if its
+        // checkpoint can be read.
         left.extend(notes.get_key_value("half.md").map(|(path, text)| (path.clone(), text.clone())));
         prop_assert_eq!((left, world.trash_snapshot()), (notes, trash));
         let _ = change_and_undo(&mut world, &user, "after damage.md");
@@ -113,7 +118,8 @@ pub fn store_damage() -> impl Strategy<Value = StoreDamage> {
     // Mostly flipped bits, which leave the most that still looks sound.
     let how = prop_oneof![1 => any::<u8>(), 6 => any::<u8>().prop_map(|how| how | 3)];
     let harm = prop::collection::vec((any::<Index>(), how, select(&PIECES[..])), 1..12);
-    (select(&["sqlite3", "sqlite3", "sqlite3-wal"][..]), harm).prop_map(|(ending, harm)| StoreDamage { ending, harm })
+    (select(&["sqlite3", "sqlite3", "sqlite3-wal"][..]), harm)
+        .prop_map(|(ending, harm)| StoreDamage { ending, harm })
 }
 
 impl StoreDamage {
@@ -151,7 +157,8 @@ proptest! {
         if !is_running {
             world.start();
         }
-        // After a crash, a change whose end the log has lost is taken back. The note must be typed in after that.
+        // After a crash, a change whose end the log has lost is taken back. The note must be typed
+        // in after that.
         user.control(json!({"action": "list"})).unwrap();
         change_and_undo(&mut world, &user, "a.md").unwrap();
     }

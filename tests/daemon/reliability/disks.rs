@@ -1,4 +1,5 @@
-//! Disks that are full, read-only, gone or limited: a clear error, nothing lost, and service once that is over.
+//! Disks that are full, read-only, gone or limited: a clear error, nothing lost, and service once
+//! that is over.
 
 use std::fs;
 
@@ -18,7 +19,11 @@ fn opened(world: &mut World) -> Peer {
 }
 
 fn found(user: &Peer, query: &str) -> usize {
-    user.control(json!({"action": "search", "query": query})).unwrap()["matches"].as_array().unwrap().len()
+    user.control(json!({"action": "search", "query": query}))
+        .unwrap()["matches"]
+        .as_array()
+        .unwrap()
+        .len()
 }
 
 fn refuses_changes_but_reads(world: &World, user: &Peer, reason: &str) {
@@ -41,16 +46,26 @@ fn serves(world: &World, user: &Peer) {
     let before = world.snapshot();
     let moving = json!({"action": "move", "path": "b.md", "destination": "x/b.md", "revision": world.revision("b.md")});
     let deleting = json!({"action": "delete", "path": "c.md", "revision": world.revision("c.md")});
-    let run = user.control(batch([rewrite(world, "a.md", "pear"), write("d.md", "pear"), moving, deleting])).unwrap();
+    let run = user
+        .control(batch([
+            rewrite(world, "a.md", "pear"),
+            write("d.md", "pear"),
+            moving,
+            deleting,
+        ]))
+        .unwrap();
     assert_eq!(found(user, "pear"), 2);
-    user.control(json!({"action": "undo", "run": run["run"]})).unwrap();
+    user.control(json!({"action": "undo", "run": run["run"]}))
+        .unwrap();
     assert_eq!(world.snapshot(), before);
 }
 
 #[test]
 fn a_full_vault() {
     let mut world = World::bare();
-    let Some(disk) = Mount::tmpfs(world.vault()) else { return cannot_run("root") };
+    let Some(disk) = Mount::tmpfs(world.vault()) else {
+        return cannot_run("root");
+    };
     let user = opened(&mut world);
     let filler = disk.fill();
     refuses_changes_but_reads(&world, &user, "No space left");
@@ -61,13 +76,23 @@ fn a_full_vault() {
 #[test]
 fn a_full_state() {
     let mut world = World::bare();
-    let Some(disk) = Mount::tmpfs(world.state()) else { return cannot_run("root") };
+    let Some(disk) = Mount::tmpfs(world.state()) else {
+        return cannot_run("root");
+    };
     let user = opened(&mut world);
     let filler = disk.fill();
     let before = world.snapshot();
-    assert!(user.control(rewrite(&world, "a.md", "pear")).refused("Io").contains("full"));
+    assert!(
+        user.control(rewrite(&world, "a.md", "pear"))
+            .refused("Io")
+            .contains("full")
+    );
     // The refusal has emptied SQLite's log, which leaves room for a small change.
-    assert!(user.control(rewrite(&world, "a.md", &noise(0, 2_000_000))).refused("Io").contains("full"));
+    assert!(
+        user.control(rewrite(&world, "a.md", &noise(0, 2_000_000)))
+            .refused("Io")
+            .contains("full")
+    );
     assert_eq!(world.snapshot(), before);
     assert_eq!(found(&user, "apple"), 1);
     fs::remove_file(filler).unwrap();
@@ -77,7 +102,9 @@ fn a_full_state() {
 #[test]
 fn a_daemon_that_starts_on_a_full_state_disk_reads() {
     let mut world = World::bare();
-    let Some(disk) = Mount::tmpfs(world.state()) else { return cannot_run("root") };
+    let Some(disk) = Mount::tmpfs(world.state()) else {
+        return cannot_run("root");
+    };
     let user = opened(&mut world);
     world.stop();
     let filler = disk.fill();
@@ -90,7 +117,9 @@ fn a_daemon_that_starts_on_a_full_state_disk_reads() {
 #[test]
 fn a_full_cache_stops_nothing() {
     let mut world = World::bare();
-    let Some(disk) = Mount::tmpfs(world.cache()) else { return cannot_run("root") };
+    let Some(disk) = Mount::tmpfs(world.cache()) else {
+        return cannot_run("root");
+    };
     disk.fill();
     let user = opened(&mut world);
     serves(&world, &user);
@@ -99,7 +128,9 @@ fn a_full_cache_stops_nothing() {
 #[test]
 fn a_read_only_vault() {
     let mut world = World::bare();
-    let Some(disk) = Mount::tmpfs(world.vault()) else { return cannot_run("root") };
+    let Some(disk) = Mount::tmpfs(world.vault()) else {
+        return cannot_run("root");
+    };
     let user = opened(&mut world);
     disk.remount("ro");
     refuses_changes_but_reads(&world, &user, "Read-only");
@@ -111,11 +142,16 @@ fn a_read_only_vault() {
 #[test]
 fn a_vault_that_is_unmounted() {
     let mut world = World::bare();
-    let Some(disk) = Mount::ext4(world.vault(), world.home()) else { return cannot_run("root and loop devices") };
+    let Some(disk) = Mount::ext4(world.vault(), world.home()) else {
+        return cannot_run("root and loop devices");
+    };
     let user = opened(&mut world);
     assert_eq!(found(&user, "apple"), 1);
     disk.unmount();
-    for call in [write("d.md", "d"), json!({"action": "search", "query": "apple"})] {
+    for call in [
+        write("d.md", "d"),
+        json!({"action": "search", "query": "apple"}),
+    ] {
         user.control(call).refused("NotInitialized");
     }
     assert!(fs::read_dir(world.vault()).unwrap().next().is_none());
@@ -134,12 +170,20 @@ fn a_vault_that_is_renamed_and_replaced() {
     fs::rename(world.vault(), &aside).unwrap();
     user.control(write("d.md", "d")).refused("NotInitialized");
     world.put("other.md", "plum");
-    user.control(json!({"action": "read", "path": "other.md"})).refused("NotInitialized");
+    user.control(json!({"action": "read", "path": "other.md"}))
+        .refused("NotInitialized");
 
     user.control(json!({"action": "adopt"})).unwrap();
     user.answer(&request, "once").unwrap();
     assistant.act(write("asked.md", "")).refused("Denied");
-    assert_eq!((found(&user, "apple"), found(&user, "plum"), world.snapshot().len()), (0, 1, 1));
+    assert_eq!(
+        (
+            found(&user, "apple"),
+            found(&user, "plum"),
+            world.snapshot().len()
+        ),
+        (0, 1, 1)
+    );
     fs::remove_dir_all(world.vault()).unwrap();
     fs::rename(&aside, world.vault()).unwrap();
     serves(&world, &user);
@@ -148,10 +192,18 @@ fn a_vault_that_is_renamed_and_replaced() {
 #[test]
 fn a_file_system_without_rename_flags() {
     let mut world = World::bare();
-    let Some(_disk) = Mount::bindfs(world.vault(), &world.home().join("real")) else { return cannot_run("FUSE") };
+    let Some(_disk) = Mount::bindfs(world.vault(), &world.home().join("real")) else {
+        return cannot_run("FUSE");
+    };
     let user = opened(&mut world);
     let vault = world.vault();
-    let flagged = renameat_with(CWD, vault.join("a.md"), CWD, vault.join("z.md"), RenameFlags::NOREPLACE);
+    let flagged = renameat_with(
+        CWD,
+        vault.join("a.md"),
+        CWD,
+        vault.join("z.md"),
+        RenameFlags::NOREPLACE,
+    );
     assert_eq!(flagged, Err(rustix::io::Errno::INVAL));
     let onto = json!({"action": "move", "path": "a.md", "destination": "b.md", "revision": world.revision("a.md")});
     user.control(onto).refused("Exists");
@@ -161,16 +213,25 @@ fn a_file_system_without_rename_flags() {
 #[test]
 fn a_name_changes_its_case_on_a_file_system_that_ignores_case() {
     let mut world = World::bare();
-    let Some(_disk) = Mount::exfat(world.vault(), world.home()) else { return cannot_run("root and exfat-fuse") };
+    let Some(_disk) = Mount::exfat(world.vault(), world.home()) else {
+        return cannot_run("root and exfat-fuse");
+    };
     let user = opened(&mut world);
     let before = world.snapshot();
     let revision = world.revision("a.md");
     assert!(world.has("A.MD"));
-    let rename =
-        |to: &str| user.control(json!({"action": "move", "path": "a.md", "destination": to, "revision": revision}));
+    let rename = |to: &str| {
+        user.control(
+            json!({"action": "move", "path": "a.md", "destination": to, "revision": revision}),
+        )
+    };
     rename("B.md").refused("Exists");
     let run = rename("A.md").unwrap();
-    assert_eq!(Vec::from_iter(world.snapshot().into_keys()), ["A.md", "b.md", "c.md"]);
-    user.control(json!({"action": "undo", "run": run["run"]})).unwrap();
+    assert_eq!(
+        Vec::from_iter(world.snapshot().into_keys()),
+        ["A.md", "b.md", "c.md"]
+    );
+    user.control(json!({"action": "undo", "run": run["run"]}))
+        .unwrap();
     assert_eq!(world.snapshot(), before);
 }

@@ -24,10 +24,21 @@ const CHANGING_CALLS: [&str; 13] = [
     "openat",
 ];
 /// A kill at one of these leaves on disk what a kill at the next changing call does.
-const LOOKING_CALLS: [&str; 10] =
-    ["read", "pread64", "fstat", "newfstatat", "statx", "getdents64", "access", "flock", "fcntl", "flistxattr"];
+const LOOKING_CALLS: [&str; 10] = [
+    "read",
+    "pread64",
+    "fstat",
+    "newfstatat",
+    "statx",
+    "getdents64",
+    "access",
+    "flock",
+    "fcntl",
+    "flistxattr",
+];
 
-/// In a long run, this many cases of each fault run at once. One in which SQLite's locks fail waits ten seconds.
+/// In a long run, this many cases of each fault run at once. One in which SQLite's locks fail waits
+/// ten seconds.
 const LANES: usize = 12;
 const ATTEMPTS: usize = 20;
 
@@ -46,22 +57,37 @@ impl State {
         // A read returns only after recovery.
         user.control(json!({"action": "list"})).unwrap();
         let mut trash = Vec::new();
-        for (path, text) in world.trash_snapshot().into_iter().filter(|(path, _)| path.matches('/').count() == 2) {
+        for (path, text) in world
+            .trash_snapshot()
+            .into_iter()
+            .filter(|(path, _)| path.matches('/').count() == 2)
+        {
             let name = path.rsplit('/').next().unwrap().to_owned();
-            trash.push(if name.starts_with('.') { (name, String::new()) } else { (name, text) });
+            trash.push(if name.starts_with('.') {
+                (name, String::new())
+            } else {
+                (name, text)
+            });
         }
         trash.sort();
         let has_leftover = |folder| {
-            fs::read_dir(folder).unwrap().any(|it| it.unwrap().path().extension() == Some("jarvis-tmp".as_ref()))
+            fs::read_dir(folder)
+                .unwrap()
+                .any(|it| it.unwrap().path().extension() == Some("jarvis-tmp".as_ref()))
         };
         let folders = [world.state(), world.config_file().with_file_name("")];
-        eventually("temporary files to go", || (!folders.iter().any(has_leftover)).then_some(()));
+        eventually("temporary files to go", || {
+            (!folders.iter().any(has_leftover)).then_some(())
+        });
         let grants = user.control(json!({"action": "grants"})).unwrap();
         Self {
             notes: world.snapshot(),
             trash,
             config: with(&world.config(), json!({"obsidianVaultPath": null})),
-            grants: column(&grants["grants"], "subject").into_iter().map(Into::into).collect(),
+            grants: column(&grants["grants"], "subject")
+                .into_iter()
+                .map(Into::into)
+                .collect(),
         }
     }
 }
@@ -71,7 +97,11 @@ type Scenario = fn(&World, &Peer) -> Value;
 
 fn prepared(scenario: Scenario) -> (World, Peer, Value) {
     let mut world = World::bare();
-    for (path, text) in [("a.md", "[[b]] a\n"), ("old/b.md", "b [a](../a.md)\n"), ("c.md", "[[old/b|c]]\n")] {
+    for (path, text) in [
+        ("a.md", "[[b]] a\n"),
+        ("old/b.md", "b [a](../a.md)\n"),
+        ("c.md", "[[old/b|c]]\n"),
+    ] {
         world.put(path, text);
     }
     world.open(json!({"obsidianNotifications": false}));
@@ -98,7 +128,12 @@ fn attempt(scenario: Scenario, fault: Fault, call: &str, nth: usize) -> Option<A
         let has_missed_a_thread = tracer.has_missed_a_thread();
         let struck = tracer.finish();
         if struck.is_some() || !has_missed_a_thread {
-            return Some(Attempt { world, user, reply, struck });
+            return Some(Attempt {
+                world,
+                user,
+                reply,
+                struck,
+            });
         }
     }
     panic!("{fault:?} at {call} {nth}: each time, an untraced thread may have made the change");
@@ -113,13 +148,33 @@ fn strike_everywhere(scenario: Scenario) {
     let lanes = effort(1, LANES);
     let strike = |round: usize, fault: Fault, lane: usize| {
         let mut strikes = 0;
-        let looking_calls = if fault == Fault::Kill { &[][..] } else { &LOOKING_CALLS };
-        let calls = effort(CHANGING_CALLS[..7].to_vec(), [&CHANGING_CALLS, looking_calls].concat());
+        let looking_calls = if fault == Fault::Kill {
+            &[][..]
+        } else {
+            &LOOKING_CALLS
+        };
+        let calls = effort(
+            CHANGING_CALLS[..7].to_vec(),
+            [&CHANGING_CALLS, looking_calls].concat(),
+        );
         for (position, call) in calls.into_iter().enumerate() {
             // The last sync of a commit is the one whose failure leaves most in doubt.
-            let stride = if (fault, call) == (Fault::FailFromThenOn, "fsync") { 1 } else { effort(5, 1) };
-            for nth in (1 + (round + position) % stride.min(3)..).step_by(stride).skip(lane).step_by(lanes) {
-                let Attempt { mut world, user, reply, struck } = attempt(scenario, fault, call, nth)?;
+            let stride = if (fault, call) == (Fault::FailFromThenOn, "fsync") {
+                1
+            } else {
+                effort(5, 1)
+            };
+            for nth in (1 + (round + position) % stride.min(3)..)
+                .step_by(stride)
+                .skip(lane)
+                .step_by(lanes)
+            {
+                let Attempt {
+                    mut world,
+                    user,
+                    reply,
+                    struck,
+                } = attempt(scenario, fault, call, nth)?;
                 let Some(struck) = struck else { break };
                 strikes += 1;
                 let case = format!("{fault:?} at {call} {nth}, {struck}: {reply:?}");
@@ -128,26 +183,44 @@ fn strike_everywhere(scenario: Scenario) {
                     world.start();
                 }
                 let state = State::of(&world);
-                assert!(state == after || (state == before && reply.is_err()), "{case}\n{state:#?}");
+                assert!(
+                    state == after || (state == before && reply.is_err()),
+                    "{case}\n{state:#?}"
+                );
                 if state.notes != before.notes {
-                    assert!(reply.is_ok() || fault != Fault::FailOnce, "refused, and yet done: {case}");
+                    assert!(
+                        reply.is_ok() || fault != Fault::FailOnce,
+                        "refused, and yet done: {case}"
+                    );
                     let run = &user.control(json!({"action": "runs"})).unwrap()["runs"][0]["run"];
                     user.control(json!({"action": "undo", "run": run}))
                         .unwrap_or_else(|error| panic!("{case}\n{error:?}"));
                     assert_eq!(world.snapshot(), before.notes, "{case}");
                 }
-                user.control(write("afterwards.md", "")).unwrap_or_else(|error| panic!("{case}\n{error:?}"));
+                user.control(write("afterwards.md", ""))
+                    .unwrap_or_else(|error| panic!("{case}\n{error:?}"));
             }
         }
         Some(strikes)
     };
     // Side by side, since a case mostly waits for other processes.
     let strikes: Option<usize> = std::thread::scope(|scope| {
-        let faults = [(0, Fault::FailOnce), (1, Fault::FailFromThenOn), (2, Fault::Kill)];
-        let lanes = (0..lanes).map(|lane| faults.map(|(round, fault)| scope.spawn(move || strike(round, fault, lane))));
-        Vec::from_iter(lanes.flatten()).into_iter().map(|lane| lane.join().unwrap()).sum()
+        let faults = [
+            (0, Fault::FailOnce),
+            (1, Fault::FailFromThenOn),
+            (2, Fault::Kill),
+        ];
+        let lanes = (0..lanes).map(|lane| {
+            faults.map(|(round, fault)| scope.spawn(move || strike(round, fault, lane)))
+        });
+        Vec::from_iter(lanes.flatten())
+            .into_iter()
+            .map(|lane| lane.join().unwrap())
+            .sum()
     });
-    let Some(strikes) = strikes else { return cannot_run("strace, and leave to trace a process") };
+    let Some(strikes) = strikes else {
+        return cannot_run("strace, and leave to trace a process");
+    };
     assert!(strikes >= 3);
     report(&format!("{strikes} faults"));
 }
@@ -214,7 +287,9 @@ fn a_batch() {
 
 #[test]
 fn an_undo() {
-    strike_everywhere(|world, user| json!({"action": "undo", "run": user.control(mixed_batch(world)).unwrap()["run"]}));
+    strike_everywhere(
+        |world, user| json!({"action": "undo", "run": user.control(mixed_batch(world)).unwrap()["run"]}),
+    );
 }
 
 fn change_under_a_full_cap(world: &World, user: &Peer) -> Value {
@@ -223,7 +298,11 @@ fn change_under_a_full_cap(world: &World, user: &Peer) -> Value {
     // It fills the cap, and stays since it is open.
     let open = user.control(json!({"action": "begin_run"})).unwrap();
     world.put("large.bin", &*LARGE);
-    user.control(with(&delete(world, "large.bin"), json!({"run": open["run"]}))).unwrap();
+    user.control(with(
+        &delete(world, "large.bin"),
+        json!({"run": open["run"]}),
+    ))
+    .unwrap();
     // The two share pieces, which must outlast the first.
     let text = noise(1, 12_000);
     user.control(write("d.md", &format!("d\n{text}"))).unwrap();
@@ -246,10 +325,14 @@ fn undo_after_a_failed_unlock(scenario: Scenario, bytes: &str) {
         struck.contains("F_UNLCK") && struck.contains(bytes)
     };
     let mut attempts = (1..).map_while(|nth| attempt(scenario, Fault::FailOnce, "fcntl", nth));
-    let Some(Attempt { world, user, reply, .. }) = attempts.find(is_the_unlock) else {
+    let Some(Attempt {
+        world, user, reply, ..
+    }) = attempts.find(is_the_unlock)
+    else {
         return cannot_run("strace, and leave to trace a process");
     };
-    user.control(json!({"action": "undo", "run": reply.unwrap()["run"]})).unwrap();
+    user.control(json!({"action": "undo", "run": reply.unwrap()["run"]}))
+        .unwrap();
     assert_eq!(world.snapshot(), before);
 }
 
@@ -271,7 +354,8 @@ fn a_failed_unlock_of_the_checkpoints_readers_costs_no_later_call() {
 #[test]
 fn saving_a_grant() {
     strike_everywhere(|_, user| {
-        user.control(json!({"action": "enroll", "command": "first"})).unwrap();
+        user.control(json!({"action": "enroll", "command": "first"}))
+            .unwrap();
         json!({"action": "enroll", "command": "second"})
     });
 }
@@ -284,28 +368,53 @@ fn saving_the_settings() {
 #[test]
 fn what_a_cut_short_save_has_left_is_cleared_at_the_start() {
     let mut world = World::new(json!({}));
-    world.connect().control(json!({"action": "set_assistant", "name": "coder"})).unwrap();
+    world
+        .connect()
+        .control(json!({"action": "set_assistant", "name": "coder"}))
+        .unwrap();
     world.stop();
-    let shared = ["grants", "vaults", "named-vaults", "sandboxes", "last-seen"].map(|name| format!(".{name}"));
-    let names = shared.into_iter().chain(["coder", "never-saved"].map(|name| format!("assistants/.{name}")));
-    let leftovers = Vec::from_iter(names.map(|name| world.state().join(format!("{name}.json.jarvis-tmp"))));
-    leftovers.iter().for_each(|file| fs::write(file, "{").unwrap());
+    let shared = ["grants", "vaults", "named-vaults", "sandboxes", "last-seen"]
+        .map(|name| format!(".{name}"));
+    let names = shared
+        .into_iter()
+        .chain(["coder", "never-saved"].map(|name| format!("assistants/.{name}")));
+    let leftovers =
+        Vec::from_iter(names.map(|name| world.state().join(format!("{name}.json.jarvis-tmp"))));
+    leftovers
+        .iter()
+        .for_each(|file| fs::write(file, "{").unwrap());
     world.start();
-    eventually("temporary files to go", || (!leftovers.iter().any(|file| file.exists())).then_some(()));
-    let assistants = world.connect().control(json!({"action": "assistants"})).unwrap();
-    assert_eq!(column(&assistants["assistants"], "name"), ["default", "coder"]);
+    eventually("temporary files to go", || {
+        (!leftovers.iter().any(|file| file.exists())).then_some(())
+    });
+    let assistants = world
+        .connect()
+        .control(json!({"action": "assistants"}))
+        .unwrap();
+    assert_eq!(
+        column(&assistants["assistants"], "name"),
+        ["default", "coder"]
+    );
 }
 
 #[test]
 fn checkpoints_that_cannot_be_reached_are_not_taken_for_none() {
     let (world, user, change) = prepared(|_, _| write("d.md", "d"));
     let undo = json!({"action": "undo", "run": user.control(change).unwrap()["run"]});
-    let set_mode = |mode| fs::set_permissions(world.state(), PermissionsExt::from_mode(mode)).unwrap();
+    let set_mode =
+        |mode| fs::set_permissions(world.state(), PermissionsExt::from_mode(mode)).unwrap();
     set_mode(0);
-    let replies = [user.control(undo.clone()), user.control(json!({"action": "runs"}))];
+    let replies = [
+        user.control(undo.clone()),
+        user.control(json!({"action": "runs"})),
+    ];
     let read = user.control(json!({"action": "read", "path": "d.md"}));
     set_mode(0o700);
-    assert!(replies.into_iter().all(|reply| reply.refused("Io").contains("checkpoints")));
+    assert!(
+        replies
+            .into_iter()
+            .all(|reply| reply.refused("Io").contains("checkpoints"))
+    );
     assert_eq!(read.unwrap()["content"], "d");
     user.control(undo).unwrap();
     assert!(!world.has("d.md"));
@@ -314,7 +423,10 @@ fn checkpoints_that_cannot_be_reached_are_not_taken_for_none() {
 #[test]
 fn recovery_keeps_what_was_saved_while_the_daemon_was_down() {
     let mut kills = 0;
-    for (call, nth) in ["renameat2", "unlinkat"].into_iter().flat_map(|call| (1..=6).map(move |nth| (call, nth))) {
+    for (call, nth) in ["renameat2", "unlinkat"]
+        .into_iter()
+        .flat_map(|call| (1..=6).map(move |nth| (call, nth)))
+    {
         let (mut world, user, change) = prepared(|world, _| mixed_batch(world));
         let Some(tracer) = Tracer::attach(&world, Fault::Kill, call, nth) else {
             return cannot_run("strace, and leave to trace a process");
@@ -322,14 +434,29 @@ fn recovery_keeps_what_was_saved_while_the_daemon_was_down() {
         let _ = user.control(change);
         kills += usize::from(tracer.finish().is_some());
         world.kill();
-        let notes: Vec<String> = world.snapshot().into_keys().filter(|path| path.ends_with(".md")).collect();
-        notes.iter().for_each(|path| drop(world.put(path, format!("typed in {path}"))));
+        let notes: Vec<String> = world
+            .snapshot()
+            .into_keys()
+            .filter(|path| path.ends_with(".md"))
+            .collect();
+        notes
+            .iter()
+            .for_each(|path| drop(world.put(path, format!("typed in {path}"))));
         world.start();
         let state = State::of(&world);
         for path in notes {
-            assert!(state.notes.values().any(|text| *text == format!("typed in {path}")), "{call} {nth} {state:#?}");
+            assert!(
+                state
+                    .notes
+                    .values()
+                    .any(|text| *text == format!("typed in {path}")),
+                "{call} {nth} {state:#?}"
+            );
         }
-        assert!(!state.notes.keys().any(|path| path.ends_with(".tmp")), "{call} {nth} {state:#?}");
+        assert!(
+            !state.notes.keys().any(|path| path.ends_with(".tmp")),
+            "{call} {nth} {state:#?}"
+        );
     }
     assert!(kills >= 6);
 }

@@ -1,4 +1,5 @@
-//! Nothing is lost: crashes, power cuts, failing disks, races and bad input. `scripts/stress` runs the long versions.
+//! Nothing is lost: crashes, power cuts, failing disks, races and bad input. `scripts/stress` runs
+//! the long versions.
 
 mod birth;
 mod clock;
@@ -30,7 +31,10 @@ fn write(path: &str, content: &str) -> Value {
 
 /// A write over `path` as it is now.
 fn rewrite(world: &World, path: &str, content: &str) -> Value {
-    with(&write(path, content), json!({"revision": world.revision(path)}))
+    with(
+        &write(path, content),
+        json!({"revision": world.revision(path)}),
+    )
 }
 
 fn append(path: &str, line: &str) -> Value {
@@ -41,7 +45,8 @@ fn undo(reply: &Value) -> Value {
     json!({"action": "undo", "run": reply["run"]})
 }
 
-/// Types in a note and writes over it. Unless that is refused, the next daemon must be able to take it back.
+/// Types in a note and writes over it. Unless that is refused, the next daemon must be able to take
+/// it back.
 #[track_caller]
 fn change_and_undo(world: &mut World, user: &Peer, path: &str) -> Reply {
     let typed = fs::read_to_string(world.vault().join(path)).unwrap_or_default() + "typed\n";
@@ -68,5 +73,10 @@ fn seeded_random() -> TestRng {
 fn memory(world: &World, field: &str) -> u64 {
     let status = fs::read_to_string(format!("/proc/{}/status", world.daemon_process())).unwrap();
     let line = status.lines().find(|line| line.starts_with(field)).unwrap();
-    line.split_whitespace().nth(1).unwrap().parse::<u64>().unwrap() / 1024
+    line.split_whitespace()
+        .nth(1)
+        .unwrap()
+        .parse::<u64>()
+        .unwrap()
+        / 1024
 }

@@ -72,20 +72,28 @@ struct Notes(Vec<Note>);
 
 impl Notes {
     fn at(&self, path: &'static str) -> Option<usize> {
-        self.0.iter().position(|note| note.place == Place::Vault(path))
+        self.0
+            .iter()
+            .position(|note| note.place == Place::Vault(path))
     }
 
     /// Makes the note if there is none.
     fn text_mut(&mut self, path: &'static str) -> &mut String {
         let id = self.at(path).unwrap_or(self.0.len());
         if id == self.0.len() {
-            self.0.push(Note { place: Place::Vault(path), text: String::new() });
+            self.0.push(Note {
+                place: Place::Vault(path),
+                text: String::new(),
+            });
         }
         &mut self.0[id].text
     }
 
     fn files(&self) -> Files {
-        PATHS.into_iter().filter_map(|path| Some((path, self.0[self.at(path)?].text.clone()))).collect()
+        PATHS
+            .into_iter()
+            .filter_map(|path| Some((path, self.0[self.at(path)?].text.clone())))
+            .collect()
     }
 }
 
@@ -101,7 +109,11 @@ struct Run {
 
 impl Run {
     fn of(notes: &Notes) -> Self {
-        Self { before: notes.clone(), after: notes.clone(), ..Self::default() }
+        Self {
+            before: notes.clone(),
+            after: notes.clone(),
+            ..Self::default()
+        }
     }
 
     /// Without the notes that came and went again.
@@ -115,20 +127,40 @@ impl Run {
     /// Its notes may have moved on, as long as nothing is in the way.
     fn is_intact(&self, now: &Notes) -> bool {
         let is_as_left = |id: usize| match (&self.after.0[id], &now.0[id]) {
-            (Note { place: Place::Vault(_), text: left }, Note { place: Place::Vault(_), text }) => left == text,
+            (
+                Note {
+                    place: Place::Vault(_),
+                    text: left,
+                },
+                Note {
+                    place: Place::Vault(_),
+                    text,
+                },
+            ) => left == text,
             (left, found) => left == found,
         };
-        let is_clear = |path: &&'static str| now.at(path).is_none_or(|id| self.after.at(path) == Some(id));
+        let is_clear = |path: &&'static str| {
+            now.at(path)
+                .is_none_or(|id| self.after.at(path) == Some(id))
+        };
         self.changed().all(is_as_left) && self.passed.iter().all(is_clear)
     }
 
     /// An edit goes back where the note is now, and a move takes it to where it was first.
     fn undone(&self, now: &Notes, position: usize) -> Self {
-        let mut undo = Self { moved: self.moved.clone(), passed: self.passed.clone(), ..Self::of(now) };
-        undo.moved.retain(|id| self.changed().any(|changed| changed == *id));
+        let mut undo = Self {
+            moved: self.moved.clone(),
+            passed: self.passed.clone(),
+            ..Self::of(now)
+        };
+        undo.moved
+            .retain(|id| self.changed().any(|changed| changed == *id));
         for id in self.changed() {
             let found = &now.0[id];
-            let unmade = Note { place: Place::Trash(position), text: found.text.clone() };
+            let unmade = Note {
+                place: Place::Trash(position),
+                text: found.text.clone(),
+            };
             let mut first = self.before.0.get(id).cloned().unwrap_or(unmade);
             let is_only_edited = first.place == self.after.0[id].place && !self.moved.contains(&id);
             match found.place {
@@ -156,7 +188,8 @@ struct Model {
 
 type Needs = BTreeSet<(&'static str, &'static str)>;
 
-/// Applies a change to the run at `position`, and gives its request. `seen` has each file's revision from before the batch.
+/// Applies a change to the run at `position`, and gives its request. `seen` has each file's
+/// revision from before the batch.
 fn plan(
     change: &Change,
     text: &str,
@@ -165,22 +198,38 @@ fn plan(
     seen: &mut Files,
     needs: &mut Needs,
 ) -> (Value, Option<&'static str>) {
-    let mut need =
-        |effect, path: &'static str| needs.insert((if path.starts_with("memory") { "memory" } else { effect }, path));
+    let mut need = |effect, path: &'static str| {
+        needs.insert((
+            if path.starts_with("memory") {
+                "memory"
+            } else {
+                effect
+            },
+            path,
+        ))
+    };
     match *change {
         Change::Write(path) => {
             need("note_edit", path);
             *run.after.text_mut(path) = text.to_owned();
-            (with(&write(path, text), json!({"revision": seen.get(path)})), None)
+            (
+                with(&write(path, text), json!({"revision": seen.get(path)})),
+                None,
+            )
         }
         Change::Append(path) => {
             need("note_edit", path);
             run.after.text_mut(path).push_str(text);
-            (json!({"action": "append", "path": path, "content": text}), None)
+            (
+                json!({"action": "append", "path": path, "content": text}),
+                None,
+            )
         }
         Change::Move(from, to) => {
             let request = json!({"action": "move", "path": from, "destination": to, "revision": seen.get(from)});
-            let Some(id) = run.after.at(from) else { return (request, Some("NotFound")) };
+            let Some(id) = run.after.at(from) else {
+                return (request, Some("NotFound"));
+            };
             if run.after.at(to).is_some() {
                 return (request, Some("Exists"));
             }
@@ -195,7 +244,9 @@ fn plan(
         }
         Change::Delete(path) => {
             let request = json!({"action": "delete", "path": path, "revision": seen.remove(path)});
-            let Some(id) = run.after.at(path) else { return (request, Some("NotFound")) };
+            let Some(id) = run.after.at(path) else {
+                return (request, Some("NotFound"));
+            };
             need("vault_change", path);
             run.after.0[id].place = Place::Trash(position);
             run.passed.insert(path);
@@ -205,26 +256,52 @@ fn plan(
 }
 
 impl Model {
-    fn act(&mut self, changes: &[Change], decision: &'static str, number: usize, assistant: &Peer, user: &Peer) {
+    fn act(
+        &mut self,
+        changes: &[Change],
+        decision: &'static str,
+        number: usize,
+        assistant: &Peer,
+        user: &Peer,
+    ) {
         let mut run = Run::of(&self.notes);
         let mut needs = Needs::new();
         let mut error = None;
         let mut requests = Vec::new();
-        let mut seen = self.notes.files().into_iter().map(|(path, text)| (path, sha256(text))).collect();
+        let mut seen = self
+            .notes
+            .files()
+            .into_iter()
+            .map(|(path, text)| (path, sha256(text)))
+            .collect();
         for (position, change) in changes.iter().enumerate() {
-            let (request, wrong) =
-                plan(change, &format!("line {number}.{position}\n"), &mut run, self.runs.len(), &mut seen, &mut needs);
+            let (request, wrong) = plan(
+                change,
+                &format!("line {number}.{position}\n"),
+                &mut run,
+                self.runs.len(),
+                &mut seen,
+                &mut needs,
+            );
             error = error.or(wrong);
             requests.push(request);
         }
-        let request =
-            with(&if requests.len() == 1 { requests.remove(0) } else { batch(requests) }, json!({"waitMs": 0}));
+        let request = with(
+            &if requests.len() == 1 {
+                requests.remove(0)
+            } else {
+                batch(requests)
+            },
+            json!({"waitMs": 0}),
+        );
         if let Some(error) = error {
             return drop(assistant.act(request).refused(error));
         }
         let is_granted = |(effect, path): &(&str, &str)| {
             let keeps_its_note = !run.passed.contains(path);
-            self.grants.iter().any(|it| it.1 == *effect && it.2.is_none_or(|note| note == *path && keeps_its_note))
+            self.grants.iter().any(|it| {
+                it.1 == *effect && it.2.is_none_or(|note| note == *path && keeps_its_note)
+            })
         };
         if !needs.iter().all(is_granted) {
             let asked = assistant.ask(&request);
@@ -239,22 +316,26 @@ impl Model {
             } else if decision == "deny" {
                 return drop(assistant.act(request).refused("Denied"));
             } else if decision != "once" {
-                self.grants.extend(
-                    needs.iter().map(|(effect, path)| (decision, *effect, (decision == "here").then_some(*path))),
-                );
+                self.grants.extend(needs.iter().map(|(effect, path)| {
+                    (decision, *effect, (decision == "here").then_some(*path))
+                }));
             }
         }
         self.record(assistant.act(request).unwrap(), run);
     }
 
     fn is_undone(&self, run: usize) -> bool {
-        self.undos.iter().any(|&(undo, of)| of == run && !self.is_undone(undo))
+        self.undos
+            .iter()
+            .any(|&(undo, of)| of == run && !self.is_undone(undo))
     }
 
-    /// Undoes a run whose notes are as it left them: they must then be as it found them, unless it was undone before.
+    /// Undoes a run whose notes are as it left them: they must then be as it found them, unless it
+    /// was undone before.
     fn undo(&mut self, pick: &Index, user: &Peer) {
         let kept = self.first_kept..self.runs.len();
-        let intact = Vec::from_iter(kept.filter(|position| self.runs[*position].is_intact(&self.notes)));
+        let intact =
+            Vec::from_iter(kept.filter(|position| self.runs[*position].is_intact(&self.notes)));
         if intact.is_empty() {
             return;
         }
@@ -264,7 +345,9 @@ impl Model {
             undo = self.runs[picked].undone(&self.notes, self.runs.len());
             self.undos.push((self.runs.len(), picked));
         }
-        let reply = user.control(json!({"action": "undo", "run": self.runs[picked].id})).unwrap();
+        let reply = user
+            .control(json!({"action": "undo", "run": self.runs[picked].id}))
+            .unwrap();
         assert_eq!(reply["conflicts"], json!([]), "the undo of run {picked}");
         self.record(reply, undo);
     }
@@ -272,8 +355,12 @@ impl Model {
     fn record(&mut self, reply: Value, run: Run) {
         self.notes = run.after.clone();
         // A `here` grant ends when its note moves or goes.
-        self.grants.retain(|grant| grant.2.is_none_or(|note| !run.passed.contains(note)));
-        self.runs.push(Run { id: reply["run"].clone(), ..run });
+        self.grants
+            .retain(|grant| grant.2.is_none_or(|note| !run.passed.contains(note)));
+        self.runs.push(Run {
+            id: reply["run"].clone(),
+            ..run
+        });
     }
 }
 

@@ -13,7 +13,8 @@ use rustix::fs::{CWD, RenameFlags, renameat_with};
 use super::{memory, rewrite, seeded_random, write};
 use crate::support::*;
 
-/// In each round the assistant writes over what it read before the save, so the save must be what stays.
+/// In each round the assistant writes over what it read before the save, so the save must be what
+/// stays.
 fn race_an_editor(save: fn(&World, &str)) {
     let world = World::trusting();
     let assistant = world.connect();
@@ -46,13 +47,21 @@ fn race_an_editor(save: fn(&World, &str)) {
             }
         }
         if world.text("a.md") != saved {
-            assert!(world.trash_snapshot().values().any(|text| *text == saved), "{saved} is lost");
+            assert!(
+                world.trash_snapshot().values().any(|text| *text == saved),
+                "{saved} is lost"
+            );
             in_trash += 1;
         }
     }
-    assert!(0 < refused && refused < rounds, "{refused} refusals: the two never raced");
+    assert!(
+        0 < refused && refused < rounds,
+        "{refused} refusals: the two never raced"
+    );
     assert_eq!(world.snapshot().len(), 1);
-    report(&format!("{rounds} writes, {refused} refused; saves: none lost, {in_trash} only in the trash"));
+    report(&format!(
+        "{rounds} writes, {refused} refused; saves: none lost, {in_trash} only in the trash"
+    ));
 }
 
 #[test]
@@ -67,7 +76,9 @@ fn an_editor_that_saves_by_rename_loses_nothing() {
 fn an_editor_that_saves_in_place_loses_nothing() {
     race_an_editor(|world, text| {
         let mut file = fs::File::create(world.vault().join("a.md")).unwrap();
-        text.as_bytes().chunks(4).for_each(|part| file.write_all(part).unwrap());
+        text.as_bytes()
+            .chunks(4)
+            .for_each(|part| file.write_all(part).unwrap());
     });
 }
 
@@ -86,7 +97,14 @@ fn a_folder_swapped_for_a_symlink_never_leads_outside() {
     let replies: Vec<Reply> = std::thread::scope(|scope| {
         scope.spawn(|| {
             while !is_over.load(SeqCst) {
-                renameat_with(CWD, vault.join("folder"), CWD, vault.join("link"), RenameFlags::EXCHANGE).unwrap();
+                renameat_with(
+                    CWD,
+                    vault.join("folder"),
+                    CWD,
+                    vault.join("link"),
+                    RenameFlags::EXCHANGE,
+                )
+                .unwrap();
                 std::thread::sleep(Duration::from_micros(300));
             }
         });
@@ -120,7 +138,10 @@ fn sixty_four_clients_lose_no_update() {
         let path = format!("{}.md", client % 8);
         let page = peer.act(json!({"action": "read", "path": path})).unwrap();
         let next = page["content"].as_str().unwrap().parse::<usize>().unwrap() + 1;
-        match peer.act(with(&write(&path, &next.to_string()), json!({"revision": page["revision"]}))) {
+        match peer.act(with(
+            &write(&path, &next.to_string()),
+            json!({"revision": page["revision"]}),
+        )) {
             Ok(_) => _ = counted.fetch_add(1, SeqCst),
             refusal => drop(refusal.refused("Conflict")),
         }
@@ -129,15 +150,32 @@ fn sixty_four_clients_lose_no_update() {
     };
     let load = || {
         let until = Instant::now() + Duration::from_secs(effort(2, 200));
-        let client = |client| std::iter::repeat_with(|| count_up(client)).find(|()| Instant::now() > until);
-        std::thread::scope(|scope| (0..64).for_each(|number| drop(scope.spawn(move || client(number)))));
-        let descriptors = fs::read_dir(format!("/proc/{}/fd", world.daemon_process())).unwrap().count();
+        let client =
+            |client| std::iter::repeat_with(|| count_up(client)).find(|()| Instant::now() > until);
+        std::thread::scope(|scope| {
+            (0..64).for_each(|number| drop(scope.spawn(move || client(number))))
+        });
+        let descriptors = fs::read_dir(format!("/proc/{}/fd", world.daemon_process()))
+            .unwrap()
+            .count();
         (memory(&world, "RssAnon"), descriptors)
     };
     let [first, second, third] = [load(), load(), load()];
-    let total: usize = (0..8).map(|counter| world.text(&format!("{counter}.md")).parse::<usize>().unwrap()).sum();
+    let total: usize = (0..8)
+        .map(|counter| {
+            world
+                .text(&format!("{counter}.md"))
+                .parse::<usize>()
+                .unwrap()
+        })
+        .sum();
     assert!(total > 0 && total == counted.load(SeqCst));
-    let figures = format!("{calls:?} calls, {total} updates; MiB and descriptors: {first:?} {second:?} {third:?}");
-    assert!(third.0 <= first.0 * 3 / 2 + 16 && third.1 <= first.1 + 16, "{figures}");
+    let figures = format!(
+        "{calls:?} calls, {total} updates; MiB and descriptors: {first:?} {second:?} {third:?}"
+    );
+    assert!(
+        third.0 <= first.0 * 3 / 2 + 16 && third.1 <= first.1 + 16,
+        "{figures}"
+    );
     report(&figures);
 }

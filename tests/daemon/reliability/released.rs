@@ -9,17 +9,27 @@ use crate::support::*;
 
 const RELEASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released");
 
-/// A home as a release left it, with no daemon yet. Its times are in 2099, so that nothing is pruned.
+/// A home as a release left it, with no daemon yet. Its times are in 2099, so that nothing is
+/// pruned.
 pub fn restored_world(release: &str) -> World {
     let world = World::bare();
     let stored = Path::new(RELEASES).join(release).join("home");
-    for file in
-        ignore::WalkBuilder::new(&stored).standard_filters(false).build().flatten().filter(|it| it.path().is_file())
+    for file in ignore::WalkBuilder::new(&stored)
+        .standard_filters(false)
+        .build()
+        .flatten()
+        .filter(|it| it.path().is_file())
     {
-        let target = world.home().join(file.path().strip_prefix(&stored).unwrap());
+        let target = world
+            .home()
+            .join(file.path().strip_prefix(&stored).unwrap());
         fs::create_dir_all(target.parent().unwrap()).unwrap();
         let bytes = fs::read(file.path()).unwrap();
-        fs::write(target, str::from_utf8(&bytes).map_or(bytes.clone(), |text| at_home(text, &world).into())).unwrap();
+        fs::write(
+            target,
+            str::from_utf8(&bytes).map_or(bytes.clone(), |text| at_home(text, &world).into()),
+        )
+        .unwrap();
     }
     world
 }
@@ -28,15 +38,19 @@ fn at_home(text: &str, world: &World) -> String {
     text.replace("@HOME@", world.home().to_str().unwrap())
 }
 
-/// A reply may have more fields than it had. `*` stands for an id, time or score that differs each time.
+/// A reply may have more fields than it had. `*` stands for an id, time or score that differs each
+/// time.
 fn honours(reply: &Value, recorded: &Value) -> bool {
     match (reply, recorded) {
-        (Value::Object(reply), Value::Object(recorded)) => {
-            recorded.iter().all(|(key, recorded)| reply.get(key).is_some_and(|reply| honours(reply, recorded)))
-        }
+        (Value::Object(reply), Value::Object(recorded)) => recorded
+            .iter()
+            .all(|(key, recorded)| reply.get(key).is_some_and(|reply| honours(reply, recorded))),
         (Value::Array(reply), Value::Array(recorded)) => {
             reply.len() == recorded.len()
-                && reply.iter().zip(recorded).all(|(reply, recorded)| honours(reply, recorded))
+                && reply
+                    .iter()
+                    .zip(recorded)
+                    .all(|(reply, recorded)| honours(reply, recorded))
         }
         _ => recorded == "*" || reply == recorded,
     }
@@ -48,29 +62,45 @@ fn replay(release: &str) -> usize {
     world.start();
     let mut assistants = HashMap::new();
     let user = world.connect();
-    let exchanges =
-        at_home(&fs::read_to_string(Path::new(RELEASES).join(release).join("exchanges.jsonl")).unwrap(), &world);
-    for exchange in exchanges.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
+    let exchanges = at_home(
+        &fs::read_to_string(Path::new(RELEASES).join(release).join("exchanges.jsonl")).unwrap(),
+        &world,
+    );
+    for exchange in exchanges
+        .lines()
+        .map(|line| serde_json::from_str::<Value>(line).unwrap())
+    {
         let member = exchange["call"].as_str().unwrap();
         let sent = &exchange["send"];
-        let assistant = assistants.entry(exchange["as"].to_string()).or_insert_with(|| {
-            let peer = world.connect();
-            let name = &exchange["as"];
-            if name.is_string() {
-                peer.call("Session.Identify", &json!({"assistant": name}).to_string()).unwrap();
-            }
-            peer
-        });
+        let assistant = assistants
+            .entry(exchange["as"].to_string())
+            .or_insert_with(|| {
+                let peer = world.connect();
+                let name = &exchange["as"];
+                if name.is_string() {
+                    peer.call("Session.Identify", &json!({"assistant": name}).to_string())
+                        .unwrap();
+                }
+                peer
+            });
         let reply = match member {
-            "Approvals.Decide" => user.call(member, &with(sent, json!({"id": user.requests()[0]["id"]})).to_string()),
-            "Approvals.DescribeRequest" => user.call(member, &user.requests()[0]["id"].as_str().unwrap()),
+            "Approvals.Decide" => user.call(
+                member,
+                &with(sent, json!({"id": user.requests()[0]["id"]})).to_string(),
+            ),
+            "Approvals.DescribeRequest" => {
+                user.call(member, &user.requests()[0]["id"].as_str().unwrap())
+            }
             "Approvals.Answer" => user.answer(&user.requests()[0], sent.as_str().unwrap()),
             "Approvals.AnswerWithEdits" => user.amend(&user.requests()[0], sent["files"].clone()),
             _ if sent.is_null() => assistant.call(member, &()),
             _ => assistant.call(member, &sent.to_string()),
         };
         let reply = reply.unwrap_or_else(|error| json!({"error": error.name}));
-        assert!(honours(&reply, &exchange["reply"]), "{exchange}\nnow gives {reply}");
+        assert!(
+            honours(&reply, &exchange["reply"]),
+            "{exchange}\nnow gives {reply}"
+        );
     }
     exchanges.lines().count()
 }
@@ -85,7 +115,10 @@ fn the_deny_rules_that_a_release_wrote_are_taken_out() {
     let world = restored_world("4");
     let settings = || fs::read_to_string(world.home().join(".claude/settings.json")).unwrap();
     assert!(settings().contains("Read(/"));
-    let disconnected = world.command(env!("CARGO_BIN_EXE_jarvis-vault")).args(["disconnect", "claude"]).output();
+    let disconnected = world
+        .command(env!("CARGO_BIN_EXE_jarvis-vault"))
+        .args(["disconnect", "claude"])
+        .output();
     assert!(disconnected.unwrap().status.success());
     assert!(!settings().contains("Read(/"), "{}", settings());
 }
@@ -95,19 +128,32 @@ fn what_the_first_release_stored_becomes_defaults_in_main() {
     let mut world = restored_world("1");
     world.start();
     let user = world.connect();
-    let listed = |action: &str, key: &str| user.control(json!({"action": action})).unwrap()[key].clone();
+    let listed =
+        |action: &str, key: &str| user.control(json!({"action": action})).unwrap()[key].clone();
     let before = listed("grants", "grants");
     // Saving a grant writes the file in today's version.
-    let added = user.control(json!({"action": "enroll", "command": "new"})).unwrap();
-    user.control(json!({"action": "revoke", "id": added["id"]})).unwrap();
+    let added = user
+        .control(json!({"action": "enroll", "command": "new"}))
+        .unwrap();
+    user.control(json!({"action": "revoke", "id": added["id"]}))
+        .unwrap();
     assert_eq!(listed("grants", "grants"), before);
     for list in [before, listed("runs", "runs")] {
-        assert!(column(&list, "assistant").iter().all(|name| *name == "default") && list[0].is_object(), "{list}");
+        assert!(
+            column(&list, "assistant")
+                .iter()
+                .all(|name| *name == "default")
+                && list[0].is_object(),
+            "{list}"
+        );
     }
     let append = json!({"action": "append", "path": "list.md", "content": "x", "waitMs": 0});
     let named = world.connect();
-    user.control(json!({"action": "set_assistant", "name": "coder"})).unwrap();
-    named.call("Session.Identify", &r#"{"assistant": "coder"}"#).unwrap();
+    user.control(json!({"action": "set_assistant", "name": "coder"}))
+        .unwrap();
+    named
+        .call("Session.Identify", &r#"{"assistant": "coder"}"#)
+        .unwrap();
     named.act(append.clone()).refused("Pending");
     world.connect().act(append).unwrap();
 }
@@ -117,13 +163,29 @@ fn what_a_newer_release_stored_is_not_overwritten() {
     let mut world = World::new(json!({}));
     world.stop();
     let newer = r#"{"version": 99, "unknown": true}"#;
-    let files = [world.state().join("grants.json"), world.state().join("vaults.json")];
-    files.iter().for_each(|file| fs::write(file, newer).unwrap());
+    let files = [
+        world.state().join("grants.json"),
+        world.state().join("vaults.json"),
+    ];
+    files
+        .iter()
+        .for_each(|file| fs::write(file, newer).unwrap());
     world.start();
     let user = world.connect();
     user.control(json!({"action": "list"})).unwrap();
-    assert!(user.control(json!({"action": "enroll", "command": "x"})).refused("Io").contains("newer"));
+    assert!(
+        user.control(json!({"action": "enroll", "command": "x"}))
+            .refused("Io")
+            .contains("newer")
+    );
     world.put(".jarvis-vault.json", newer);
-    assert!(user.control(json!({"action": "adopt"})).refused("Io").contains("newer"));
-    assert_eq!(files.map(|file| fs::read_to_string(file).unwrap()), [newer; 2]);
+    assert!(
+        user.control(json!({"action": "adopt"}))
+            .refused("Io")
+            .contains("newer")
+    );
+    assert_eq!(
+        files.map(|file| fs::read_to_string(file).unwrap()),
+        [newer; 2]
+    );
 }

@@ -15,7 +15,11 @@ fn status(peer: &Peer) -> Value {
 }
 
 fn doctor(world: &World) -> String {
-    let output = world.command(env!("CARGO_BIN_EXE_jarvis-vault")).arg("doctor").output().unwrap();
+    let output = world
+        .command(env!("CARGO_BIN_EXE_jarvis-vault"))
+        .arg("doctor")
+        .output()
+        .unwrap();
     String::from_utf8(output.stdout).unwrap()
 }
 
@@ -40,7 +44,10 @@ fn stopped_with_history(runs: u64) -> (World, Peer, Vec<Value>) {
         made.push(user.control(rewrite(&world, &path, "short")).unwrap());
     }
     world.stop();
-    world.open_checkpoints().execute_batch("PRAGMA wal_checkpoint = TRUNCATE").unwrap();
+    world
+        .open_checkpoints()
+        .execute_batch("PRAGMA wal_checkpoint = TRUNCATE")
+        .unwrap();
     (world, user, made)
 }
 
@@ -57,7 +64,9 @@ fn all_that_one_change_deletes_comes_back_from_an_emptied_trash() {
     let revisions = || Vec::from_iter(paths.iter().map(|path| world.revision(path)));
     let before = revisions();
     let delete = |(path, revision)| json!({"action": "delete", "path": path, "revision": revision});
-    let run = user.control(batch(paths.iter().zip(&before).map(delete))).unwrap();
+    let run = user
+        .control(batch(paths.iter().zip(&before).map(delete)))
+        .unwrap();
     fs::remove_dir_all(world.vault().join(".trash")).unwrap();
     assert_eq!(user.control(undo(&run)).unwrap()["conflicts"], json!([]));
     assert_eq!(revisions(), before);
@@ -82,7 +91,9 @@ fn nothing_damaged_becomes_part_of_a_new_checkpoint() {
             change_while_stopped(&mut world, &format!("PRAGMA foreign_keys = OFF; {harm}"));
             let text = world.text("a.md") + typed;
             world.put("a.md", &text);
-            let run = user.control(rewrite(&world, "a.md", &format!("gone {number}"))).unwrap();
+            let run = user
+                .control(rewrite(&world, "a.md", &format!("gone {number}")))
+                .unwrap();
             user.control(undo(&run)).unwrap();
             assert!(world.text("a.md") == text, "{harm}");
         }
@@ -95,13 +106,37 @@ fn an_undo_names_a_damaged_version_and_takes_back_the_rest() {
     let user = world.connect();
     world.put("a.md", "old a");
     world.put("b.md", "old b");
-    let run = user.control(batch([rewrite(&world, "a.md", "new"), rewrite(&world, "b.md", "new")])).unwrap();
-    change_while_stopped(&mut world, "UPDATE pieces SET data = zeroblob(5) WHERE data = CAST('old a' AS BLOB)");
+    let run = user
+        .control(batch([
+            rewrite(&world, "a.md", "new"),
+            rewrite(&world, "b.md", "new"),
+        ]))
+        .unwrap();
+    change_while_stopped(
+        &mut world,
+        "UPDATE pieces SET data = zeroblob(5) WHERE data = CAST('old a' AS BLOB)",
+    );
     let undone = user.control(undo(&run)).unwrap();
-    assert_eq!((&undone["restored"], &undone["conflicts"]), (&json!(["b.md"]), &json!(["a.md"])));
-    assert!(undone["warnings"].to_string().contains("checkpoint is damaged"), "{undone}");
-    assert!(user.control(undo(&run)).refused("Io").contains("checkpoint is damaged"));
-    assert!(status(&user)["warnings"].to_string().contains("damaged version"));
+    assert_eq!(
+        (&undone["restored"], &undone["conflicts"]),
+        (&json!(["b.md"]), &json!(["a.md"]))
+    );
+    assert!(
+        undone["warnings"]
+            .to_string()
+            .contains("checkpoint is damaged"),
+        "{undone}"
+    );
+    assert!(
+        user.control(undo(&run))
+            .refused("Io")
+            .contains("checkpoint is damaged")
+    );
+    assert!(
+        status(&user)["warnings"]
+            .to_string()
+            .contains("damaged version")
+    );
 }
 
 #[test]
@@ -109,26 +144,49 @@ fn a_damaged_store_is_set_aside_and_what_can_be_read_is_kept() {
     type Harm = fn(&File, u64);
     let harms: [(Harm, usize); 4] = [
         (|file, bytes| file.set_len(bytes * 3 / 4).unwrap(), 1),
-        (|file, bytes| file.write_all_at(&[0xff; 4_096], bytes / 8_192 * 4_096).unwrap(), 12),
-        (|file, _| file.write_all_at(&3_u32.to_be_bytes(), 60).unwrap(), 24),
+        (
+            |file, bytes| {
+                file.write_all_at(&[0xff; 4_096], bytes / 8_192 * 4_096)
+                    .unwrap()
+            },
+            12,
+        ),
+        (
+            |file, _| file.write_all_at(&3_u32.to_be_bytes(), 60).unwrap(),
+            24,
+        ),
         (|file, _| file.write_all_at(b"no database", 0).unwrap(), 24),
     ];
     for (harm, least_kept) in harms {
         let (mut world, user, made) = stopped_with_history(24);
-        let file = File::options().write(true).open(world.checkpoints_file()).unwrap();
+        let file = File::options()
+            .write(true)
+            .open(world.checkpoints_file())
+            .unwrap();
         harm(&file, file.metadata().unwrap().len());
         let damaged = fs::read(world.checkpoints_file()).unwrap();
         world.start();
-        assert!(status(&user)["warnings"].to_string().contains("checkpoints.sqlite3.damaged-1"));
+        assert!(
+            status(&user)["warnings"]
+                .to_string()
+                .contains("checkpoints.sqlite3.damaged-1")
+        );
         assert!(fs::read(beside(&world, ".damaged-1")).unwrap() == damaged);
         let mut kept = 0;
         for (number, run) in (0..).zip(&made) {
             let is_undone = user.control(undo(run)).is_ok();
-            let expected = if is_undone { noise(number, 12_000) } else { "short".to_owned() };
+            let expected = if is_undone {
+                noise(number, 12_000)
+            } else {
+                "short".to_owned()
+            };
             assert!(world.text(&format!("{number}.md")) == expected);
             kept += usize::from(is_undone);
         }
-        assert!(kept >= least_kept, "{kept} runs are kept, and not {least_kept}");
+        assert!(
+            kept >= least_kept,
+            "{kept} runs are kept, and not {least_kept}"
+        );
         super::change_and_undo(&mut world, &user, "0.md").unwrap();
         assert!(doctor(&world).contains("set aside"));
         fs::remove_file(beside(&world, ".damaged-1")).unwrap();
@@ -144,14 +202,23 @@ fn a_flipped_byte_in_the_header_costs_no_run_and_leaves_no_stray_file() {
         damaged[offset] ^= 0xff;
         fs::write(world.checkpoints_file(), &damaged).unwrap();
         world.start();
-        assert!(status(&user)["warnings"].to_string().contains("set aside"), "{offset}");
+        assert!(
+            status(&user)["warnings"].to_string().contains("set aside"),
+            "{offset}"
+        );
         for (number, run) in (0..).zip(&made) {
             user.control(undo(run)).unwrap();
-            assert!(world.text(&format!("{number}.md")) == noise(number, 12_000), "{offset}");
+            assert!(
+                world.text(&format!("{number}.md")) == noise(number, 12_000),
+                "{offset}"
+            );
         }
         for entry in fs::read_dir(world.state()).unwrap() {
             let name = entry.unwrap().file_name().into_string().unwrap();
-            assert!(!name.contains("sqlite3.new") && !name.contains("sqlite3.copy"), "{name}");
+            assert!(
+                !name.contains("sqlite3.new") && !name.contains("sqlite3.copy"),
+                "{name}"
+            );
         }
     }
 }
@@ -159,15 +226,30 @@ fn a_flipped_byte_in_the_header_costs_no_run_and_leaves_no_stray_file() {
 #[test]
 fn a_newer_store_is_named_and_never_touched() {
     let (mut world, user, _) = stopped_with_history(1);
-    world.open_checkpoints().pragma_update(None, "user_version", 99).unwrap();
+    world
+        .open_checkpoints()
+        .pragma_update(None, "user_version", 99)
+        .unwrap();
     let before = fs::read(world.checkpoints_file()).unwrap();
     world.start();
-    assert!(user.control(write("new.md", "x")).refused("Io").contains("newer"));
-    assert!(status(&user)["error"].as_str().unwrap().contains("newer Jarvis Vault"));
+    assert!(
+        user.control(write("new.md", "x"))
+            .refused("Io")
+            .contains("newer")
+    );
+    assert!(
+        status(&user)["error"]
+            .as_str()
+            .unwrap()
+            .contains("newer Jarvis Vault")
+    );
     assert!(doctor(&world).contains("newer Jarvis Vault"));
-    user.control(json!({"action": "read", "path": "0.md"})).unwrap();
+    user.control(json!({"action": "read", "path": "0.md"}))
+        .unwrap();
     world.stop();
-    assert!(fs::read(world.checkpoints_file()).unwrap() == before && !beside(&world, "-wal").exists());
+    assert!(
+        fs::read(world.checkpoints_file()).unwrap() == before && !beside(&world, "-wal").exists()
+    );
 }
 
 #[test]
@@ -205,7 +287,9 @@ fn after_the_store_is_removed_no_undo_takes_back_anothers_change() {
     }
     second.act(append("b.md", "theirs")).unwrap();
     first.control(json!({"action": "undo"})).refused("NotFound");
-    first.control(json!({"action": "undo", "last": true, "paths": ["a.md"]})).refused("NotFound");
+    first
+        .control(json!({"action": "undo", "last": true, "paths": ["a.md"]}))
+        .refused("NotFound");
     assert!(world.has("a.md") && world.has("b.md"));
 }
 
@@ -213,7 +297,9 @@ fn after_the_store_is_removed_no_undo_takes_back_anothers_change() {
 fn a_cap_makes_room_on_a_disk_that_is_full() {
     for is_restarted in [false, true] {
         let mut world = World::bare();
-        let Some(disk) = Mount::tmpfs(world.state()) else { return cannot_run("root") };
+        let Some(disk) = Mount::tmpfs(world.state()) else {
+            return cannot_run("root");
+        };
         disk.remount("size=6m");
         world.open(json!({}));
         let user = world.connect();
@@ -228,9 +314,14 @@ fn a_cap_makes_room_on_a_disk_that_is_full() {
             world.start();
         }
         world.configure(json!({"obsidianCheckpointCapMiB": 1}));
-        assert!(world.checkpoint_bytes() <= MIB as u64, "{}", world.checkpoint_bytes());
+        assert!(
+            world.checkpoint_bytes() <= MIB as u64,
+            "{}",
+            world.checkpoint_bytes()
+        );
         user.control(undo(made.last().unwrap())).unwrap();
-        user.control(undo(&user.control(note(100)).unwrap())).unwrap();
+        user.control(undo(&user.control(note(100)).unwrap()))
+            .unwrap();
     }
 }
 
@@ -238,7 +329,9 @@ fn a_cap_makes_room_on_a_disk_that_is_full() {
 fn a_full_disk_is_named_and_a_cap_is_saved_on_it() {
     for is_restarted in [false, true] {
         let mut world = World::bare();
-        let Some(disk) = Mount::tmpfs(world.state()) else { return cannot_run("root") };
+        let Some(disk) = Mount::tmpfs(world.state()) else {
+            return cannot_run("root");
+        };
         disk.remount("size=6m");
         let config = world.state().join("config");
         fs::create_dir(&config).unwrap();
@@ -256,7 +349,10 @@ fn a_full_disk_is_named_and_a_cap_is_saved_on_it() {
         let error = status(&user)["error"].to_string();
         assert!(error.contains("the disk is full"), "{error}");
         let advice = doctor(&world);
-        assert!(advice.contains("obsidianCheckpointCapMiB") && !advice.contains("away"), "{advice}");
+        assert!(
+            advice.contains("obsidianCheckpointCapMiB") && !advice.contains("away"),
+            "{advice}"
+        );
 
         disk.fill();
         world.configure(json!({"obsidianCheckpointCapMiB": 1}));
@@ -270,7 +366,10 @@ fn a_full_disk_is_named_and_a_cap_is_saved_on_it() {
 fn doctor_names_a_second_vault_that_is_gone() {
     let world = World::trusting();
     let other = world.home().join("other");
-    world.connect().control(json!({"action": "add_vault", "name": "other", "path": other})).unwrap();
+    world
+        .connect()
+        .control(json!({"action": "add_vault", "name": "other", "path": other}))
+        .unwrap();
     let finding = "the vault \"other\", can't be reached";
     assert!(!doctor(&world).contains(finding));
     fs::rename(&other, world.home().join("unplugged")).unwrap();
@@ -296,18 +395,28 @@ fn a_change_is_refused_if_its_lock_fails() {
 fn edits_that_the_user_took_back_at_once_leave_nothing_to_undo() {
     const FIRST: &str = "a\nb\nc\n";
     // Each has what is typed between the edits, and what the note holds at the undo.
-    let cases = [("", FIRST), ("", "A\nb\nc\n"), ("typed\n", FIRST), ("", "a\nb\nc\none\n")];
+    let cases = [
+        ("", FIRST),
+        ("", "A\nb\nc\n"),
+        ("typed\n", FIRST),
+        ("", "a\nb\nc\none\n"),
+    ];
     let world = World::trusting();
     let user = world.connect();
     for (between, left) in cases {
         world.put("a.md", FIRST);
         let run = json!({"run": user.control(json!({"action": "begin_run"})).unwrap()["run"]});
         for line in ["one", "two", "three"] {
-            user.control(with(&append("a.md", line), run.clone())).unwrap();
+            user.control(with(&append("a.md", line), run.clone()))
+                .unwrap();
             world.put("a.md", world.text("a.md") + between);
         }
         world.put("a.md", left);
-        assert_eq!(user.control(undo(&run)).unwrap()["conflicts"], json!([]), "{left}");
+        assert_eq!(
+            user.control(undo(&run)).unwrap()["conflicts"],
+            json!([]),
+            "{left}"
+        );
         assert_eq!(world.text("a.md"), left.replace("one\n", ""));
     }
 }

@@ -42,7 +42,9 @@ const LETTERS: [&str; 30] = [
     "д",
     "Д",
 ];
-const GAPS: [&str; 11] = [" ", " ", "’", "\n", "\r\n", "\n\n## ", "+", "'", ",", "_", "\u{a0}"];
+const GAPS: [&str; 11] = [
+    " ", " ", "’", "\n", "\r\n", "\n\n## ", "+", "'", ",", "_", "\u{a0}",
+];
 const TAGS: [&str; 4] = ["work", "Work/été", "workshop", "猫"];
 
 #[derive(Debug, Clone)]
@@ -67,27 +69,46 @@ type Query = Vec<Vec<(bool, Test)>>;
 
 fn fold(text: &str) -> String {
     let text = text.replace('\u{a0}', " ").replace('’', "'");
-    default_case_fold_str(&text.nfd().collect::<String>()).replace('ı', "i").replace("i\u{307}", "i").nfc().collect()
+    default_case_fold_str(&text.nfd().collect::<String>())
+        .replace('ı', "i")
+        .replace("i\u{307}", "i")
+        .nfc()
+        .collect()
 }
 
 impl Note {
     fn text(&self) -> String {
-        let frontmatter = self.kind.as_ref().map(|kind| format!("---\nkind: \"{kind}\"\n---\n"));
-        format!("{}#{} {}", frontmatter.unwrap_or_default(), self.tag, self.body)
+        let frontmatter = self
+            .kind
+            .as_ref()
+            .map(|kind| format!("---\nkind: \"{kind}\"\n---\n"));
+        format!(
+            "{}#{} {}",
+            frontmatter.unwrap_or_default(),
+            self.tag,
+            self.body
+        )
     }
 
     fn passes(&self, test: &Test) -> bool {
         let holds = |text: &str, part: &str| fold(text).contains(&fold(part));
         match test {
-            Test::Word(part) | Test::Phrase(part) => holds(&self.text(), part) || holds(&self.name, part),
+            Test::Word(part) | Test::Phrase(part) => {
+                holds(&self.text(), part) || holds(&self.name, part)
+            }
             Test::File(part) => holds(&format!("{}.md", self.name), part),
-            Test::Tag(tag) => format!("{}/", fold(self.tag)).starts_with(&format!("{}/", fold(tag))),
+            Test::Tag(tag) => {
+                format!("{}/", fold(self.tag)).starts_with(&format!("{}/", fold(tag)))
+            }
             Test::Kind(part) => self.kind.as_ref().is_some_and(|kind| holds(kind, part)),
         }
     }
 
     fn matches(&self, query: &Query) -> bool {
-        query.iter().any(|all| all.iter().all(|(negated, test)| self.passes(test) != *negated))
+        query.iter().any(|all| {
+            all.iter()
+                .all(|(negated, test)| self.passes(test) != *negated)
+        })
     }
 }
 
@@ -102,7 +123,11 @@ fn spelled(query: &Query) -> String {
         };
         if *negated { format!("-{text}") } else { text }
     };
-    query.iter().map(|all| all.iter().map(term).collect::<Vec<_>>().join(" ")).collect::<Vec<_>>().join(" OR ")
+    query
+        .iter()
+        .map(|all| all.iter().map(term).collect::<Vec<_>>().join(" "))
+        .collect::<Vec<_>>()
+        .join(" OR ")
 }
 
 fn word() -> impl Strategy<Value = String> {
@@ -116,8 +141,18 @@ fn prose(words: usize) -> impl Strategy<Value = String> {
 }
 
 fn note() -> impl Strategy<Value = Note> {
-    let parts = (word(), prose(120), select(&TAGS[..]), prop::option::of(word()));
-    parts.prop_map(|(name, body, tag, kind)| Note { name, body, tag, kind })
+    let parts = (
+        word(),
+        prose(120),
+        select(&TAGS[..]),
+        prop::option::of(word()),
+    );
+    parts.prop_map(|(name, body, tag, kind)| Note {
+        name,
+        body,
+        tag,
+        kind,
+    })
 }
 
 fn query() -> impl Strategy<Value = Query> {
@@ -128,7 +163,10 @@ fn query() -> impl Strategy<Value = Query> {
         1 => select(&TAGS[..]).prop_map(Test::Tag),
         1 => word().prop_map(Test::Kind),
     ];
-    prop::collection::vec(prop::collection::vec((prop::bool::weighted(0.2), test), 1..3), 1..3)
+    prop::collection::vec(
+        prop::collection::vec((prop::bool::weighted(0.2), test), 1..3),
+        1..3,
+    )
 }
 
 proptest! {

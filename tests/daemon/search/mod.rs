@@ -47,7 +47,8 @@ fn progress(peer: &Peer) -> Value {
 
 fn wait_for_index(peer: &Peer) {
     eventually("the index", || {
-        Some(progress(peer)).filter(|index| index["ready"] == true && index["done"] == index["total"])
+        Some(progress(peer))
+            .filter(|index| index["ready"] == true && index["done"] == index["total"])
     });
 }
 
@@ -56,7 +57,12 @@ fn warnings(peer: &Peer) -> String {
 }
 
 fn index_folder(world: &World) -> PathBuf {
-    fs::read_dir(world.cache().join("index")).unwrap().next().unwrap().unwrap().path()
+    fs::read_dir(world.cache().join("index"))
+        .unwrap()
+        .next()
+        .unwrap()
+        .unwrap()
+        .path()
 }
 
 /// Until the result is dropped, nothing more gets into the saved index.
@@ -73,7 +79,10 @@ fn search(query: &str) -> Value {
 /// The paths of every page, best first.
 #[track_caller]
 fn ranked(peer: &Peer, query: &str) -> Vec<String> {
-    column(&peer.all_pages(search(query), "matches"), "path").into_iter().map(str::to_owned).collect()
+    column(&peer.all_pages(search(query), "matches"), "path")
+        .into_iter()
+        .map(str::to_owned)
+        .collect()
 }
 
 /// The same, by name.
@@ -105,7 +114,11 @@ fn assert_finds(peer: &Peer, cases: &[(&str, &[&str])]) {
 
 /// Saving a note again changes its time, and nothing else.
 fn untimed(mut matches: Value) -> Value {
-    matches.as_array_mut().unwrap().iter_mut().for_each(|found| found["modified"] = Value::Null);
+    matches
+        .as_array_mut()
+        .unwrap()
+        .iter_mut()
+        .for_each(|found| found["modified"] = Value::Null);
     matches
 }
 

@@ -5,7 +5,10 @@ use super::*;
 #[test]
 fn typographic_quotes_and_spaces_match_plain_ones_and_the_exact_spelling_wins() {
     let notes = [
-        ("Don’t.md", "# Don’t\ndon’t say “red\u{a0}fox” at 9\u{202f}am"),
+        (
+            "Don’t.md",
+            "# Don’t\ndon’t say “red\u{a0}fox” at 9\u{202f}am",
+        ),
         ("plain.md", "I don't say \"red fox\""),
         ("none.md", "dont, don t"),
     ];
@@ -30,9 +33,18 @@ fn typographic_quotes_and_spaces_match_plain_ones_and_the_exact_spelling_wins() 
 #[test]
 fn properties_match_by_part_exactly_or_by_comparison() {
     let notes = [
-        ("a.md", "---\nstatus: read\npages: 99\ndue: 2031-02-03\nby: [Ann Lee, Bo]\nempty:\n---\n"),
-        ("b.md", "\u{feff}---\r\nStatus: Unread\r\npages: \"100\"\r\ndue: 2031-10-01T09:00\r\nempty: \"\"\r\n---\r\n"),
-        ("c.md", "---\nstatus: [to read, READ]\npages: many\nby: Ann\nempty: []\n---\npages: 5"),
+        (
+            "a.md",
+            "---\nstatus: read\npages: 99\ndue: 2031-02-03\nby: [Ann Lee, Bo]\nempty:\n---\n",
+        ),
+        (
+            "b.md",
+            "\u{feff}---\r\nStatus: Unread\r\npages: \"100\"\r\ndue: 2031-10-01T09:00\r\nempty: \"\"\r\n---\r\n",
+        ),
+        (
+            "c.md",
+            "---\nstatus: [to read, READ]\npages: many\nby: Ann\nempty: []\n---\npages: 5",
+        ),
     ];
     indexed_or_not(&notes, |peer| {
         assert_finds(
@@ -73,7 +85,10 @@ fn words_in_one_line_block_or_section() {
             &[
                 ("line:(red fox)", &["line.md"]),
                 ("block:(red fox)", &["block.md", "line.md"]),
-                ("section:(red fox)", &["block.md", "items.md", "line.md", "section.md"]),
+                (
+                    "section:(red fox)",
+                    &["block.md", "items.md", "line.md", "section.md"],
+                ),
                 ("red fox -section:(red fox)", &["apart.md", "red.md"]),
                 ("line:(fox -red) line:(fox red)", &["line.md"]),
                 ("section:(tag:wild fox)", &["apart.md"]),
@@ -83,14 +98,20 @@ fn words_in_one_line_block_or_section() {
             ],
         );
         let found = &peer.act(search("line:(red fox)")).unwrap()["matches"][0];
-        assert_eq!((&found["snippet"], &found["offset"]), (&json!("the fox is red"), &json!(17)));
+        assert_eq!(
+            (&found["snippet"], &found["offset"]),
+            (&json!("the fox is red"), &json!(17))
+        );
     });
 }
 
 #[test]
 fn words_in_a_task() {
     let notes = [
-        ("open.md", "- [ ] call Ann\n  about the rent\n  - [x] email Bo\n"),
+        (
+            "open.md",
+            "- [ ] call Ann\n  about the rent\n  - [x] email Bo\n",
+        ),
         ("done.md", "call\n\n> 1. [x] Call Cy\n> 2. [ ] rest\n"),
         ("none.md", "- call\n\n```\n- [ ] call\n```\n"),
     ];
@@ -112,22 +133,33 @@ fn words_in_a_task() {
 
 #[test]
 fn letter_case_counts_when_asked() {
-    indexed_or_not(&[("a.md", "HappyCat at IKEA"), ("b.md", "happycat at ikea"), ("HappyCat.md", "")], |peer| {
-        assert_finds(
-            peer,
-            &[
-                ("match-case:HappyCat", &["HappyCat.md", "a.md"]),
-                ("match-case:/^happy/", &["b.md"]),
-                ("match-case:(happycat ignore-case:IKEA)", &["b.md"]),
-                ("match-case:file:happy", &[]),
-            ],
-        );
-    });
+    indexed_or_not(
+        &[
+            ("a.md", "HappyCat at IKEA"),
+            ("b.md", "happycat at ikea"),
+            ("HappyCat.md", ""),
+        ],
+        |peer| {
+            assert_finds(
+                peer,
+                &[
+                    ("match-case:HappyCat", &["HappyCat.md", "a.md"]),
+                    ("match-case:/^happy/", &["b.md"]),
+                    ("match-case:(happycat ignore-case:IKEA)", &["b.md"]),
+                    ("match-case:file:happy", &[]),
+                ],
+            );
+        },
+    );
 }
 
 #[test]
 fn file_and_path_alone_find_files_of_any_kind() {
-    let (world, peer) = indexed(&[("trip/day.md", "heron"), ("trip/heron.jpg", "…"), ("map.JPG", "")]);
+    let (world, peer) = indexed(&[
+        ("trip/day.md", "heron"),
+        ("trip/heron.jpg", "…"),
+        ("map.JPG", ""),
+    ]);
     assert_finds(
         &peer,
         &[
@@ -138,5 +170,8 @@ fn file_and_path_alone_find_files_of_any_kind() {
             ("-path:trip", &[]),
         ],
     );
-    assert_eq!(peer.act(search("file:heron")).unwrap()["matches"][0]["revision"], world.revision("trip/heron.jpg"));
+    assert_eq!(
+        peer.act(search("file:heron")).unwrap()["matches"][0]["revision"],
+        world.revision("trip/heron.jpg")
+    );
 }

@@ -51,13 +51,17 @@ fn text() -> impl Strategy<Value = String> {
 }
 
 fn regex() -> impl Strategy<Value = String> {
-    select(&ATOMS[..]).prop_map(str::to_owned).prop_recursive(3, 8, 2, |inner| {
-        prop_oneof![
-            (inner.clone(), select(&["", ".?", ".*"][..]), inner.clone()).prop_map(|(a, gap, b)| a + gap + &b),
-            (inner.clone(), inner.clone()).prop_map(|(a, b)| format!("({a}|{b})")),
-            (inner, select(&["?", "*", "+", "{2}"][..])).prop_map(|(a, times)| format!("({a}){times}")),
-        ]
-    })
+    select(&ATOMS[..])
+        .prop_map(str::to_owned)
+        .prop_recursive(3, 8, 2, |inner| {
+            prop_oneof![
+                (inner.clone(), select(&["", ".?", ".*"][..]), inner.clone())
+                    .prop_map(|(a, gap, b)| a + gap + &b),
+                (inner.clone(), inner.clone()).prop_map(|(a, b)| format!("({a}|{b})")),
+                (inner, select(&["?", "*", "+", "{2}"][..]))
+                    .prop_map(|(a, times)| format!("({a}){times}")),
+            ]
+        })
 }
 
 proptest! {

@@ -4,7 +4,10 @@ use std::os::unix::fs::{FileExt, MetadataExt};
 
 use super::*;
 
-const NOTES: [(&str, &str); 2] = [("a.md", "heron #bird [[b]]\n- [ ] feed"), ("b.md", "# Herons\negret")];
+const NOTES: [(&str, &str); 2] = [
+    ("a.md", "heron #bird [[b]]\n- [ ] feed"),
+    ("b.md", "# Herons\negret"),
+];
 
 fn answers(peer: &Peer) -> Vec<Value> {
     let requests = [
@@ -14,13 +17,20 @@ fn answers(peer: &Peer) -> Vec<Value> {
         json!({"action": "links", "path": "b.md", "direction": "in"}),
         json!({"action": "tasks"}),
     ];
-    requests.into_iter().map(|request| peer.act(request).unwrap()).collect()
+    requests
+        .into_iter()
+        .map(|request| peer.act(request).unwrap())
+        .collect()
 }
 
 /// Those with content.
 fn index_files(world: &World) -> Vec<PathBuf> {
-    let files = fs::read_dir(index_folder(world)).unwrap().map(|entry| entry.unwrap().path());
-    let mut files: Vec<_> = files.filter(|file| file.metadata().unwrap().len() > 0).collect();
+    let files = fs::read_dir(index_folder(world))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let mut files: Vec<_> = files
+        .filter(|file| file.metadata().unwrap().len() > 0)
+        .collect();
     files.sort_by_key(|file| (file.extension().map(ToOwned::to_owned), file.clone()));
     files
 }
@@ -28,11 +38,17 @@ fn index_files(world: &World) -> Vec<PathBuf> {
 fn flip_a_bit(file: &PathBuf) {
     let bytes = fs::read(file).unwrap();
     let file = File::options().write(true).open(file).unwrap();
-    file.write_all_at(&[bytes[bytes.len() / 4] ^ 1], bytes.len() as u64 / 4).unwrap();
+    file.write_all_at(&[bytes[bytes.len() / 4] ^ 1], bytes.len() as u64 / 4)
+        .unwrap();
 }
 
 fn cut_short(file: &PathBuf) {
-    File::options().write(true).open(file).unwrap().set_len(5).unwrap();
+    File::options()
+        .write(true)
+        .open(file)
+        .unwrap()
+        .set_len(5)
+        .unwrap();
 }
 
 fn delete(file: &PathBuf) {
@@ -44,7 +60,10 @@ fn a_saved_index_is_private_and_serves_the_next_start() {
     let (mut world, peer) = indexed(&NOTES);
     let expected = answers(&peer);
     let files = index_files(&world);
-    assert_eq!(index_folder(&world).metadata().unwrap().mode() & 0o777, 0o700);
+    assert_eq!(
+        index_folder(&world).metadata().unwrap().mode() & 0o777,
+        0o700
+    );
     let _stalled = stall_indexing(&world);
     world.restart();
     assert_eq!(progress(&peer)["done"], 2);
@@ -85,7 +104,10 @@ fn nor_does_damage_while_the_daemon_runs() {
     fs::remove_dir_all(world.cache()).unwrap();
     world.put(NOTES[0].0, NOTES[0].1);
     wait_for_index(&peer);
-    assert_eq!(untimed(answers(&peer)[0]["matches"].take()), untimed(expected[0]["matches"].clone()));
+    assert_eq!(
+        untimed(answers(&peer)[0]["matches"].take()),
+        untimed(expected[0]["matches"].clone())
+    );
     assert!(!index_files(&world).is_empty());
 }
 

@@ -19,16 +19,35 @@ fn a_change_waits_for_a_yes_while_other_calls_go_on() {
     let signals = user.signals();
     let revision = world.put("a.md", "old\n");
     std::thread::scope(|scope| {
-        let call =
-            scope.spawn(|| assistant.act(with(&write("a.md"), json!({"revision": revision, "waitMs": 100_000}))));
-        let id = signals.next().strip_prefix("Requested ").unwrap().to_owned();
+        let call = scope.spawn(|| {
+            assistant.act(with(
+                &write("a.md"),
+                json!({"revision": revision, "waitMs": 100_000}),
+            ))
+        });
+        let id = signals
+            .next()
+            .strip_prefix("Requested ")
+            .unwrap()
+            .to_owned();
         let request = user.call("Approvals.DescribeRequest", &id).unwrap();
         let facts = json!({"action": "write", "effects": ["note_edit"], "paths": ["a.md"], "caller": assistant.name()});
         assert_eq!(request, with(&request, facts));
         let file = &request["files"][0];
-        assert_eq!(*file, with(file, json!({"before": "old\n", "after": "new\n", "added": 1, "removed": 1})));
+        assert_eq!(
+            *file,
+            with(
+                file,
+                json!({"before": "old\n", "after": "new\n", "added": 1, "removed": 1})
+            )
+        );
         assert!(file["diff"].as_str().unwrap().ends_with("-old\n+new\n"));
-        assert_eq!(assistant.act(json!({"action": "read", "path": "a.md"})).unwrap()["content"], "old\n");
+        assert_eq!(
+            assistant
+                .act(json!({"action": "read", "path": "a.md"}))
+                .unwrap()["content"],
+            "old\n"
+        );
         user.control(write("other.md")).unwrap();
 
         assistant.answer(&request, "once").refused("Forbidden");
@@ -42,7 +61,10 @@ fn a_change_waits_for_a_yes_while_other_calls_go_on() {
         assert_eq!(signals.next(), format!("Resolved {id} allowed"));
         user.answer(&request, "always").refused("NotFound");
     });
-    assert_eq!(user.control(json!({"action": "grants"})).unwrap()["grants"], json!([]));
+    assert_eq!(
+        user.control(json!({"action": "grants"})).unwrap()["grants"],
+        json!([])
+    );
 }
 
 #[test]
@@ -56,7 +78,9 @@ fn the_same_call_joins_and_collects_its_outcome_once() {
     assert_eq!(user.requests().len(), 1);
     user.answer(&request, "once").unwrap();
     assert_eq!(assistant.act(append.clone()).unwrap()["replayed"], true);
-    assistant.act_answered(append.clone(), &user, "deny").refused("Denied");
+    assistant
+        .act_answered(append.clone(), &user, "deny")
+        .refused("Denied");
     assistant.ask(&append);
     assert_eq!(world.text("a.md").matches("milk").count(), 1);
 }
@@ -68,9 +92,13 @@ fn a_request_id_outlives_its_connection() {
     let request = assistant.ask(&call);
     drop(assistant);
     let joiner = world.connect();
-    joiner.act(with(&call, json!({"waitMs": 50}))).refused("Pending");
+    joiner
+        .act(with(&call, json!({"waitMs": 50})))
+        .refused("Pending");
     joiner.answer(&request, "once").refused("Forbidden");
-    joiner.act(with(&call, json!({"content": "other"}))).refused("InvalidRequest");
+    joiner
+        .act(with(&call, json!({"content": "other"})))
+        .refused("InvalidRequest");
     user.answer(&request, "once").unwrap();
     let outcomes = [(); 2].map(|()| world.connect().act(call.clone()).unwrap());
     assert!(outcomes[0] == outcomes[1] && outcomes[0]["replayed"] == true);
@@ -80,7 +108,9 @@ fn a_request_id_outlives_its_connection() {
 fn a_request_id_makes_retries_safe_where_nothing_asks() {
     let world = World::trusting();
     let append = json!({"action": "append", "path": "a.md", "content": "milk", "requestId": "r1"});
-    std::thread::scope(|scope| (0..8).for_each(|_| drop(scope.spawn(|| world.connect().act(append.clone()).unwrap()))));
+    std::thread::scope(|scope| {
+        (0..8).for_each(|_| drop(scope.spawn(|| world.connect().act(append.clone()).unwrap())))
+    });
     assert_eq!(world.text("a.md").matches("milk").count(), 1);
 }
 
@@ -89,9 +119,19 @@ fn after_a_yes_all_is_checked_again() {
     let (world, assistant, user) = two_peers();
     let revision = world.put("a.md", "old\n");
     let cases: [(Value, &str, &str, &str); 3] = [
-        (with(&write("a.md"), json!({"revision": revision})), "a.md", "typed\n", "Conflict"),
+        (
+            with(&write("a.md"), json!({"revision": revision})),
+            "a.md",
+            "typed\n",
+            "Conflict",
+        ),
         (write("b.md"), "b.md", "typed\n", "Conflict"),
-        (write("c.md"), ".obsidian-agentprotected", "c.md", "Forbidden"),
+        (
+            write("c.md"),
+            ".obsidian-agentprotected",
+            "c.md",
+            "Forbidden",
+        ),
     ];
     for (call, path, meanwhile, error) in cases {
         let request = assistant.ask(&call);
@@ -112,7 +152,9 @@ fn what_would_fail_anyway_never_asks() {
     let (world, assistant, user) = two_peers();
     world.put("a.md", "a");
     assistant.act(write("a.md")).refused("Conflict");
-    assistant.act(json!({"action": "delete", "path": "b.md"})).refused("NotFound");
+    assistant
+        .act(json!({"action": "delete", "path": "b.md"}))
+        .refused("NotFound");
     assert_eq!(user.requests(), [] as [Value; 0]);
 }
 
@@ -121,7 +163,12 @@ fn silence_is_a_no() {
     let (world, assistant, user) = two_peers();
     world.configure(json!({"obsidianApprovalTimeoutSeconds": 1}));
     let signals = user.signals();
-    assert!(assistant.act(with(&write("a.md"), json!({"waitMs": u64::MAX}))).refused("Denied").contains("expired"));
+    assert!(
+        assistant
+            .act(with(&write("a.md"), json!({"waitMs": u64::MAX})))
+            .refused("Denied")
+            .contains("expired")
+    );
     let id = signals.next().replace("Requested ", "");
     assert_eq!(signals.next(), format!("Resolved {id} expired"));
     user.answer(&json!({"id": id}), "once").refused("NotFound");
@@ -145,10 +192,15 @@ fn a_request_is_withdrawn_when_its_owner_ends() {
     drop(one_shot);
     withdrawn(own);
     let cancelled = assistant.ask(&write("c.md"));
-    assert_eq!(assistant.act(json!({"action": "cancel"})).unwrap()["withdrawn"], 1);
+    assert_eq!(
+        assistant.act(json!({"action": "cancel"})).unwrap()["withdrawn"],
+        1
+    );
     withdrawn(cancelled);
     assistant.act(write("c.md")).refused("Denied");
-    assistant.act(json!({"action": "end_run", "run": run})).unwrap();
+    assistant
+        .act(json!({"action": "end_run", "run": run}))
+        .unwrap();
     withdrawn(in_run);
     let switched_off = assistant.ask(&with(&write("d.md"), json!({"requestId": "r1"})));
     world.configure(json!({"obsidianEnabled": false}));
@@ -164,14 +216,32 @@ fn the_user_amends_text_and_skips_files() {
     let (world, assistant, user) = two_peers();
     let batch = json!({"action": "batch", "actions": [write("a.md"), write("skipped/b.md")]});
     let request = assistant.ask(&batch);
-    for wrong in [json!({"path": "c.md", "content": ""}), json!({"path": "a.md"}), json!({"path": "a.md", "text": ""})]
-    {
-        user.amend(&request, json!([wrong])).refused("InvalidRequest");
+    for wrong in [
+        json!({"path": "c.md", "content": ""}),
+        json!({"path": "a.md"}),
+        json!({"path": "a.md", "text": ""}),
+    ] {
+        user.amend(&request, json!([wrong]))
+            .refused("InvalidRequest");
     }
-    user.amend(&request, json!([{"path": "a.md", "content": "mine"}, {"path": "skipped/b.md", "skip": true}])).unwrap();
+    user.amend(
+        &request,
+        json!([{"path": "a.md", "content": "mine"}, {"path": "skipped/b.md", "skip": true}]),
+    )
+    .unwrap();
     let reply = assistant.act(batch).unwrap();
-    assert!(reply["amended"] == true && reply["results"][0]["revision"] == sha256("mine"), "{reply}");
-    user.amend(&assistant.ask(&write("c.md")), json!([{"path": "c.md", "skip": true}])).unwrap();
+    assert!(
+        reply["amended"] == true && reply["results"][0]["revision"] == sha256("mine"),
+        "{reply}"
+    );
+    user.amend(
+        &assistant.ask(&write("c.md")),
+        json!([{"path": "c.md", "skip": true}]),
+    )
+    .unwrap();
     assistant.act(write("c.md")).refused("Denied");
-    assert_eq!(world.snapshot(), Snapshot::from([("a.md".into(), "mine".into())]));
+    assert_eq!(
+        world.snapshot(),
+        Snapshot::from([("a.md".into(), "mine".into())])
+    );
 }

@@ -6,7 +6,10 @@ use crate::support::*;
 fn a_wrong_request_is_refused_with_its_cause() {
     let world = World::trusting();
     let peer = world.connect();
-    let nested = format!(r#"{{"action": "set_properties", "set": {{"a": {}"#, "[".repeat(100_000));
+    let nested = format!(
+        r#"{{"action": "set_properties", "set": {{"a": {}"#,
+        "[".repeat(100_000)
+    );
     for (json, cause) in [
         ("", "not JSON"),
         ("{\"action\": ", "not JSON"),
@@ -17,12 +20,30 @@ fn a_wrong_request_is_refused_with_its_cause() {
         (r#"{"action": "read"}"#, "\"path\" is missing"),
         (r#"{"action": "read", "path": 1}"#, "path"),
         (r#"{"action": "list", "offset": -1}"#, "offset"),
-        (r#"{"action": "read", "path": "a", "encoding": "hex"}"#, "encoding"),
-        (r#"{"action": "write", "path": "a.md"}"#, "\"content\" is missing"),
-        (r#"{"action": "write", "path": "a.md", "content": "", "revison": "x"}"#, "revison"),
-        (r#"{"action": "write", "path": "a.md", "content": "", "heading": "x"}"#, "heading"),
-        (r#"{"action": "write", "path": "a.md", "content": "*", "encoding": "base64"}"#, "base64"),
-        (r#"{"action": "write", "path": "a.md", "content": "\ud800"}"#, "not JSON"),
+        (
+            r#"{"action": "read", "path": "a", "encoding": "hex"}"#,
+            "encoding",
+        ),
+        (
+            r#"{"action": "write", "path": "a.md"}"#,
+            "\"content\" is missing",
+        ),
+        (
+            r#"{"action": "write", "path": "a.md", "content": "", "revison": "x"}"#,
+            "revison",
+        ),
+        (
+            r#"{"action": "write", "path": "a.md", "content": "", "heading": "x"}"#,
+            "heading",
+        ),
+        (
+            r#"{"action": "write", "path": "a.md", "content": "*", "encoding": "base64"}"#,
+            "base64",
+        ),
+        (
+            r#"{"action": "write", "path": "a.md", "content": "\ud800"}"#,
+            "not JSON",
+        ),
     ] {
         for method in ["Session.ObsidianAction", "Control.ControlAction"] {
             let message = peer.call(method, &json).refused("InvalidRequest");
@@ -31,5 +52,6 @@ fn a_wrong_request_is_refused_with_its_cause() {
     }
     assert_eq!(world.snapshot(), Snapshot::new());
     peer.act(json!({"action": "write", "path": "a.md", "content": "", "heading": null, "revision": null})).unwrap();
-    peer.act(json!({"action": "read", "path": "a.md", "destination": "a read ignores this"})).unwrap();
+    peer.act(json!({"action": "read", "path": "a.md", "destination": "a read ignores this"}))
+        .unwrap();
 }

@@ -35,7 +35,8 @@ fn a_path_never_leaves_the_vault_or_names_a_hidden_file() {
             peer.control(request).refused("InvalidPath");
         }
     }
-    peer.act(json!({"action": "restore", "trashId": "../../a.md"})).refused("NotFound");
+    peer.act(json!({"action": "restore", "trashId": "../../a.md"}))
+        .refused("NotFound");
     assert_eq!(world.snapshot().len(), 1);
 }
 
@@ -57,14 +58,36 @@ fn links_and_special_files_are_as_good_as_absent() {
     let read = |path: &str| peer.act(json!({"action": "read", "path": path}));
     for path in ["out/s.md", "in/a.md", "soft.md", "hard.md", "fifo.md"] {
         let absent = read("nil").refused("NotFound").replace("nil", path);
-        let near = if path == "in/a.md" { " Near names: \"real/a.md\"." } else { "" };
+        let near = if path == "in/a.md" {
+            " Near names: \"real/a.md\"."
+        } else {
+            ""
+        };
         assert_eq!(read(path).refused("NotFound"), absent + near);
-        peer.act(json!({"action": "write", "path": path, "content": "x"})).refused("Forbidden");
-        peer.act(json!({"action": "delete", "path": path, "revision": sha256("secret")})).refused("NotFound");
+        peer.act(json!({"action": "write", "path": path, "content": "x"}))
+            .refused("Forbidden");
+        peer.act(json!({"action": "delete", "path": path, "revision": sha256("secret")}))
+            .refused("NotFound");
     }
-    assert_eq!(column(&peer.act(json!({"action": "list"})).unwrap()["entries"], "path"), ["real"]);
-    assert_eq!(peer.act(json!({"action": "search", "query": "secret"})).unwrap()["matches"], json!([]));
-    assert_eq!((world.snapshot(), fs::read_to_string(outside.join("s.md")).unwrap()), (before, "secret".into()));
+    assert_eq!(
+        column(
+            &peer.act(json!({"action": "list"})).unwrap()["entries"],
+            "path"
+        ),
+        ["real"]
+    );
+    assert_eq!(
+        peer.act(json!({"action": "search", "query": "secret"}))
+            .unwrap()["matches"],
+        json!([])
+    );
+    assert_eq!(
+        (
+            world.snapshot(),
+            fs::read_to_string(outside.join("s.md")).unwrap()
+        ),
+        (before, "secret".into())
+    );
 }
 
 #[test]
@@ -74,11 +97,14 @@ fn the_root_may_be_a_symlink_but_the_trash_may_not() {
     world.configure(json!({"obsidianVaultPath": "~/linked"}));
     let peer = world.connect();
     let outside = world.home().join("outside");
-    peer.act(json!({"action": "write", "path": "a.md", "content": "a"})).unwrap();
+    peer.act(json!({"action": "write", "path": "a.md", "content": "a"}))
+        .unwrap();
     fs::create_dir(&outside).unwrap();
     symlink(&outside, world.vault().join(".trash")).unwrap();
     assert!(
-        peer.act(json!({"action": "delete", "path": "a.md", "revision": sha256("a")})).refused("Io").contains(".trash")
+        peer.act(json!({"action": "delete", "path": "a.md", "revision": sha256("a")}))
+            .refused("Io")
+            .contains(".trash")
     );
     assert!(world.has("a.md") && fs::read_dir(outside).unwrap().next().is_none());
 }
@@ -89,15 +115,32 @@ fn memory_and_its_trash_records_vanish_while_it_is_off() {
     let user = world.connect();
     let revision = world.put("Memory/a.md", "fact");
     world.put("Memory/b.md", "fact");
-    let deleted = user.control(json!({"action": "delete", "path": "Memory/a.md", "revision": revision})).unwrap();
+    let deleted = user
+        .control(json!({"action": "delete", "path": "Memory/a.md", "revision": revision}))
+        .unwrap();
     world.configure(json!({"obsidianMemoryEnabled": false}));
-    for (action, list) in [("list", "entries"), ("trash", "entries"), ("search", "matches")] {
+    for (action, list) in [
+        ("list", "entries"),
+        ("trash", "entries"),
+        ("search", "matches"),
+    ] {
         let query = (action == "search").then_some("fact");
-        assert_eq!(user.control(json!({"action": action, "query": query})).unwrap()[list], json!([]));
+        assert_eq!(
+            user.control(json!({"action": action, "query": query}))
+                .unwrap()[list],
+            json!([])
+        );
     }
-    user.control(json!({"action": "read", "path": "Memory/b.md"})).refused("NotFound");
-    user.control(json!({"action": "write", "path": "MEMORY/c.md", "content": ""})).refused("Forbidden");
-    user.control(json!({"action": "restore", "trashId": deleted["trashId"], "destination": "a.md"}))
+    user.control(json!({"action": "read", "path": "Memory/b.md"}))
         .refused("NotFound");
-    assert_eq!(user.control(json!({"action": "runs"})).unwrap()["runs"], json!([]));
+    user.control(json!({"action": "write", "path": "MEMORY/c.md", "content": ""}))
+        .refused("Forbidden");
+    user.control(
+        json!({"action": "restore", "trashId": deleted["trashId"], "destination": "a.md"}),
+    )
+    .refused("NotFound");
+    assert_eq!(
+        user.control(json!({"action": "runs"})).unwrap()["runs"],
+        json!([])
+    );
 }

@@ -10,7 +10,9 @@ use super::{Peer, World, json};
 
 /// Lines of random letters, which share nothing with those of another seed.
 pub fn noise(seed: u64, bytes: usize) -> String {
-    let line = |number: usize| BASE64_STANDARD.encode(&Sha256::digest(format!("{seed} {number}"))[..30]) + "\n";
+    let line = |number: usize| {
+        BASE64_STANDARD.encode(&Sha256::digest(format!("{seed} {number}"))[..30]) + "\n"
+    };
     let mut text: String = (0..bytes.div_ceil(41)).map(line).collect();
     text.truncate(bytes);
     text
@@ -24,8 +26,14 @@ impl World {
     /// With SQLite's log.
     pub fn checkpoint_bytes(&self) -> u64 {
         let files = fs::read_dir(self.state()).unwrap().map(Result::unwrap);
-        let own = files.filter(|file| file.file_name().to_string_lossy().starts_with("checkpoints"));
-        own.filter_map(|file| file.metadata().ok()).map(|about| about.len()).sum()
+        let own = files.filter(|file| {
+            file.file_name()
+                .to_string_lossy()
+                .starts_with("checkpoints")
+        });
+        own.filter_map(|file| file.metadata().ok())
+            .map(|about| about.len())
+            .sum()
     }
 
     /// Not while the daemon runs, unless only to read.
@@ -34,7 +42,11 @@ impl World {
     }
 
     pub fn checkpoint_rows(&self, table: &str) -> i64 {
-        self.open_checkpoints().query_row(&format!("SELECT count(*) FROM {table}"), [], |row| row.get(0)).unwrap()
+        self.open_checkpoints()
+            .query_row(&format!("SELECT count(*) FROM {table}"), [], |row| {
+                row.get(0)
+            })
+            .unwrap()
     }
 }
 
@@ -48,7 +60,11 @@ impl Peer {
             let request = json!({"action": "history", "path": path, "revision": revision, "encoding": "base64",
                 "offset": offset, "limit": 1 << 20});
             let page = self.control(request).unwrap();
-            content.extend(BASE64_STANDARD.decode(page["content"].as_str().unwrap()).unwrap());
+            content.extend(
+                BASE64_STANDARD
+                    .decode(page["content"].as_str().unwrap())
+                    .unwrap(),
+            );
             offset = page["nextOffset"].clone();
         }
         content

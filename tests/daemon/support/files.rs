@@ -26,7 +26,8 @@ impl World {
 
     #[track_caller]
     pub fn text(&self, path: &str) -> String {
-        fs::read_to_string(self.vault().join(path)).unwrap_or_else(|cause| panic!("{path}: {cause}"))
+        fs::read_to_string(self.vault().join(path))
+            .unwrap_or_else(|cause| panic!("{path}: {cause}"))
     }
 
     pub fn revision(&self, path: &str) -> String {
@@ -51,16 +52,26 @@ impl World {
 
 fn snapshot_of(folder: &Path) -> Snapshot {
     let mut snapshot = Snapshot::new();
-    for entry in fs::read_dir(folder).into_iter().flatten().map(Result::unwrap) {
+    for entry in fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .map(Result::unwrap)
+    {
         let name = entry.file_name().to_string_lossy().into_owned();
         let kind = entry.file_type().unwrap();
         if kind.is_dir() {
             snapshot.insert(format!("{name}/"), String::new());
-            snapshot
-                .extend(snapshot_of(&entry.path()).into_iter().map(|(path, text)| (format!("{name}/{path}"), text)));
+            snapshot.extend(
+                snapshot_of(&entry.path())
+                    .into_iter()
+                    .map(|(path, text)| (format!("{name}/{path}"), text)),
+            );
         } else if kind.is_file() {
             let text = String::from_utf8(fs::read(entry.path()).unwrap());
-            snapshot.insert(name, text.unwrap_or_else(|bytes| bytes.as_bytes().escape_ascii().to_string()));
+            snapshot.insert(
+                name,
+                text.unwrap_or_else(|bytes| bytes.as_bytes().escape_ascii().to_string()),
+            );
         } else {
             snapshot.insert(name, format!("{kind:?}"));
         }

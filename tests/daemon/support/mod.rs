@@ -34,14 +34,26 @@ pub fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
 /// One text field of each object in a list.
 #[track_caller]
 pub fn column<'a>(list: &'a Value, field: &str) -> Vec<&'a str> {
-    let entries = list.as_array().unwrap_or_else(|| panic!("not a list: {list}"));
-    entries.iter().map(|entry| entry[field].as_str().unwrap_or_else(|| panic!("no {field} in {entry}"))).collect()
+    let entries = list
+        .as_array()
+        .unwrap_or_else(|| panic!("not a list: {list}"));
+    entries
+        .iter()
+        .map(|entry| {
+            entry[field]
+                .as_str()
+                .unwrap_or_else(|| panic!("no {field} in {entry}"))
+        })
+        .collect()
 }
 
 /// `base` with the keys of `more`.
 pub fn with(base: &Value, more: Value) -> Value {
     let mut merged = base.clone();
-    merged.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    merged
+        .as_object_mut()
+        .unwrap()
+        .extend(more.as_object().unwrap().clone());
     merged
 }
 
@@ -49,15 +61,26 @@ pub fn with(base: &Value, more: Value) -> Value {
 pub fn seeded(cases: u32) -> proptest::test_runner::Config {
     let rng_seed = proptest::test_runner::RngSeed::Fixed(1);
     let plain = proptest::test_runner::Config::default();
-    proptest::test_runner::Config { cases, rng_seed, failure_persistence: None, max_shrink_iters: 0, ..plain }
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        max_shrink_iters: 0,
+        ..plain
+    }
 }
 
 /// How much a test does: `quick`, or `long` under `scripts/stress`.
 pub fn effort<T>(quick: T, long: T) -> T {
-    if std::env::var_os("JARVIS_STRESS").is_some() { long } else { quick }
+    if std::env::var_os("JARVIS_STRESS").is_some() {
+        long
+    } else {
+        quick
+    }
 }
 
-/// For a test that this machine can't run. It says so past the test runner's capture, and fails in CI.
+/// For a test that this machine can't run. It says so past the test runner's capture, and fails in
+/// CI.
 pub fn cannot_run(reason: &str) {
     assert!(std::env::var_os("CI").is_none(), "this test needs {reason}");
     report(&format!("NOT RUN, as it needs {reason}"));
@@ -66,5 +89,9 @@ pub fn cannot_run(reason: &str) {
 /// A figure for the reader of the test run.
 pub fn report(line: &str) {
     let test = std::thread::current().name().unwrap_or_default().to_owned();
-    std::io::Write::write_all(&mut std::io::stderr(), format!("{test}: {line}\n").as_bytes()).unwrap();
+    std::io::Write::write_all(
+        &mut std::io::stderr(),
+        format!("{test}: {line}\n").as_bytes(),
+    )
+    .unwrap();
 }

@@ -38,7 +38,9 @@ impl Refused for Reply {
     #[track_caller]
     fn refused(self, name: &str) -> String {
         match self {
-            Err(refusal) if refusal.name == name && refusal.message.starts_with(name) => refusal.message,
+            Err(refusal) if refusal.name == name && refusal.message.starts_with(name) => {
+                refusal.message
+            }
             other => panic!("expected {name}, got {other:?}"),
         }
     }
@@ -55,8 +57,13 @@ pub struct Signals(mpsc::Receiver<String>);
 
 impl Peer {
     pub(super) fn connect(address: &str) -> Self {
-        let builder = zbus::connection::Builder::address(address).unwrap().method_timeout(PATIENCE);
-        Self { connection: RUNTIME.block_on(builder.build()).unwrap(), address: address.to_owned() }
+        let builder = zbus::connection::Builder::address(address)
+            .unwrap()
+            .method_timeout(PATIENCE);
+        Self {
+            connection: RUNTIME.block_on(builder.build()).unwrap(),
+            address: address.to_owned(),
+        }
     }
 
     pub fn name(&self) -> String {
@@ -70,8 +77,15 @@ impl Peer {
 
     /// `ControlAction`, with nobody waiting for the reply.
     pub fn send_and_forget(&self, request: &Value) {
-        let call = Message::method_call(PATH, "ControlAction").unwrap().destination(NAME).unwrap();
-        let message = call.interface(format!("{NAME}.Control")).unwrap().build(&request.to_string()).unwrap();
+        let call = Message::method_call(PATH, "ControlAction")
+            .unwrap()
+            .destination(NAME)
+            .unwrap();
+        let message = call
+            .interface(format!("{NAME}.Control"))
+            .unwrap()
+            .build(&request.to_string())
+            .unwrap();
         RUNTIME.block_on(self.connection.send(&message)).unwrap();
     }
 
@@ -85,24 +99,41 @@ impl Peer {
     }
 
     pub fn requests(&self) -> Vec<Value> {
-        self.call("Approvals.ListRequests", &()).unwrap()["requests"].as_array().unwrap().clone()
+        self.call("Approvals.ListRequests", &()).unwrap()["requests"]
+            .as_array()
+            .unwrap()
+            .clone()
     }
 
     pub fn answer(&self, request: &Value, decision: &str) -> Reply {
-        self.call("Approvals.Answer", &(request["id"].as_str().unwrap(), decision))
+        self.call(
+            "Approvals.Answer",
+            &(request["id"].as_str().unwrap(), decision),
+        )
     }
 
     pub fn amend(&self, request: &Value, files: Value) -> Reply {
-        self.call("Approvals.AnswerWithEdits", &(request["id"].as_str().unwrap(), json!({"files": files}).to_string()))
+        self.call(
+            "Approvals.AnswerWithEdits",
+            &(
+                request["id"].as_str().unwrap(),
+                json!({"files": files}).to_string(),
+            ),
+        )
     }
 
     /// Sends a call that must ask, and gives its request as `DescribeRequest` has it.
     #[track_caller]
     pub fn ask(&self, request: &Value) -> Value {
-        self.act(with(request, json!({"waitMs": 0}))).refused("Pending");
+        self.act(with(request, json!({"waitMs": 0})))
+            .refused("Pending");
         // This connection may be a named assistant's, which can't see requests.
         let user = Self::connect(&self.address);
-        user.call("Approvals.DescribeRequest", &user.requests().last().unwrap()["id"].as_str().unwrap()).unwrap()
+        user.call(
+            "Approvals.DescribeRequest",
+            &user.requests().last().unwrap()["id"].as_str().unwrap(),
+        )
+        .unwrap()
     }
 
     /// Sends a call that must ask, has `user` answer it, and collects the outcome.
@@ -128,27 +159,49 @@ impl Peer {
     /// `member` is like `Session.ReloadSettings`. A method without a reply gives null.
     pub fn call(&self, member: &str, arguments: &(impl Serialize + DynamicType)) -> Reply {
         let text = self.call_for_text(&format!("{NAME}.{member}"), arguments)?;
-        Ok(if text.is_empty() { Value::Null } else { serde_json::from_str(&text).unwrap() })
+        Ok(if text.is_empty() {
+            Value::Null
+        } else {
+            serde_json::from_str(&text).unwrap()
+        })
     }
 
     /// `member` has its interface's whole name.
-    pub fn call_for_text(&self, member: &str, arguments: &(impl Serialize + DynamicType)) -> Result<String, Refusal> {
+    pub fn call_for_text(
+        &self,
+        member: &str,
+        arguments: &(impl Serialize + DynamicType),
+    ) -> Result<String, Refusal> {
         let (interface, method) = member.rsplit_once('.').unwrap();
-        match RUNTIME.block_on(self.connection.call_method(Some(NAME), PATH, Some(interface), method, arguments)) {
+        match RUNTIME.block_on(self.connection.call_method(
+            Some(NAME),
+            PATH,
+            Some(interface),
+            method,
+            arguments,
+        )) {
             Ok(reply) => Ok(reply.body().deserialize().unwrap_or_default()),
             Err(zbus::Error::MethodError(name, message, _)) => Err(Refusal {
                 name: name.trim_start_matches("io.qvac.Jarvis.Error.").to_owned(),
                 message: message.unwrap_or_default(),
             }),
-            Err(other) => Err(Refusal { name: "Disconnected".to_owned(), message: other.to_string() }),
+            Err(other) => Err(Refusal {
+                name: "Disconnected".to_owned(),
+                message: other.to_string(),
+            }),
         }
     }
 
     /// The protocol's signals from now on.
     pub fn signals(&self) -> Signals {
         let rule = format!("type='signal',path='{PATH}'");
-        let mut stream =
-            RUNTIME.block_on(MessageStream::for_match_rule(rule.as_str(), &self.connection, None)).unwrap();
+        let mut stream = RUNTIME
+            .block_on(MessageStream::for_match_rule(
+                rule.as_str(),
+                &self.connection,
+                None,
+            ))
+            .unwrap();
         let (sender, receiver) = mpsc::channel();
         RUNTIME.spawn(async move {
             while let Some(Ok(signal)) = stream.next().await
@@ -161,7 +214,13 @@ impl Peer {
     pub(super) fn daemon_process(&self) -> Option<u32> {
         let bus = Some("org.freedesktop.DBus");
         let method = "GetConnectionUnixProcessID";
-        let reply = RUNTIME.block_on(self.connection.call_method(bus, "/org/freedesktop/DBus", bus, method, &NAME));
+        let reply = RUNTIME.block_on(self.connection.call_method(
+            bus,
+            "/org/freedesktop/DBus",
+            bus,
+            method,
+            &NAME,
+        ));
         reply.ok().map(|reply| reply.body().deserialize().unwrap())
     }
 }
@@ -187,7 +246,14 @@ impl Signals {
 
 fn spelled(signal: &Message) -> String {
     let body = signal.body();
-    let arguments = body.deserialize::<Structure>().map(Structure::into_fields).unwrap_or_default();
-    let arguments = arguments.into_iter().map(|argument| format!(" {}", String::try_from(argument).unwrap()));
-    std::iter::once(signal.header().member().unwrap().to_string()).chain(arguments).collect()
+    let arguments = body
+        .deserialize::<Structure>()
+        .map(Structure::into_fields)
+        .unwrap_or_default();
+    let arguments = arguments
+        .into_iter()
+        .map(|argument| format!(" {}", String::try_from(argument).unwrap()));
+    std::iter::once(signal.header().member().unwrap().to_string())
+        .chain(arguments)
+        .collect()
 }

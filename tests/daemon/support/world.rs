@@ -36,13 +36,24 @@ pub struct World {
 impl World {
     /// A bus and an empty home: no settings, no vault, no daemon.
     pub fn bare() -> Self {
-        let folder = tempfile::Builder::new().prefix("jarvis-test-").tempdir().unwrap();
+        let folder = tempfile::Builder::new()
+            .prefix("jarvis-test-")
+            .tempdir()
+            .unwrap();
         fs::write(folder.path().join("bus.conf"), BUS_CONFIG).unwrap();
         let (bus, address) = start_bus(folder.path());
-        Self { folder, address, bus, daemon: None, wrapper: Vec::new(), zone_hours: 0 }
+        Self {
+            folder,
+            address,
+            bus,
+            daemon: None,
+            wrapper: Vec::new(),
+            zone_hours: 0,
+        }
     }
 
-    /// A bare world in the time zone where it is noon now, so that no midnight passes during the test.
+    /// A bare world in the time zone where it is noon now, so that no midnight passes during the
+    /// test.
     pub fn at_noon() -> Self {
         let mut world = Self::bare();
         world.zone_hours = 12 - TimeZone::UTC.to_datetime(Timestamp::now()).hour();
@@ -51,7 +62,9 @@ impl World {
 
     /// The date that the programs take for today.
     pub fn today(&self) -> Date {
-        Offset::constant(self.zone_hours).to_datetime(Timestamp::now()).date()
+        Offset::constant(self.zone_hours)
+            .to_datetime(Timestamp::now())
+            .date()
     }
 
     /// A running daemon with the tool on, an empty vault, and these settings too.
@@ -63,14 +76,20 @@ impl World {
 
     /// Like [`Self::new`], where edits and moves don't ask.
     pub fn trusting() -> Self {
-        Self::new(json!({"obsidianAutoApprove": true, "obsidianAutoApproveEffects": ["note_edit", "vault_change"]}))
+        Self::new(
+            json!({"obsidianAutoApprove": true, "obsidianAutoApproveEffects": ["note_edit", "vault_change"]}),
+        )
     }
 
     /// Turns a bare world into one like [`Self::new`], adopting the files that have been put there.
     pub fn open(&mut self, settings: Value) {
         fs::create_dir_all(self.vault()).unwrap();
         self.save_config(
-            with(&json!({"obsidianEnabled": true, "obsidianVaultPath": self.vault()}), settings).to_string(),
+            with(
+                &json!({"obsidianEnabled": true, "obsidianVaultPath": self.vault()}),
+                settings,
+            )
+            .to_string(),
         );
         self.start();
         self.connect().control(json!({"action": "adopt"})).unwrap();
@@ -106,7 +125,9 @@ impl World {
     }
 
     pub fn configure(&self, settings: Value) {
-        self.connect().control(json!({"action": "configure", "settings": settings})).unwrap();
+        self.connect()
+            .control(json!({"action": "configure", "settings": settings}))
+            .unwrap();
     }
 
     pub fn connect(&self) -> Peer {
@@ -116,10 +137,23 @@ impl World {
     /// A program that knows only this home and this bus.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).env("LANG", "C.UTF-8");
+        command
+            .env_clear()
+            .env("PATH", std::env::var_os("PATH").unwrap())
+            .env("LANG", "C.UTF-8");
         // POSIX counts the hours westward.
-        command.env("TZ", if self.zone_hours == 0 { "UTC".to_owned() } else { format!("LOCAL{}", -self.zone_hours) });
-        command.env("HOME", self.home()).env("DBUS_SESSION_BUS_ADDRESS", &self.address).current_dir(self.home());
+        command.env(
+            "TZ",
+            if self.zone_hours == 0 {
+                "UTC".to_owned()
+            } else {
+                format!("LOCAL{}", -self.zone_hours)
+            },
+        );
+        command
+            .env("HOME", self.home())
+            .env("DBUS_SESSION_BUS_ADDRESS", &self.address)
+            .current_dir(self.home());
         command
     }
 
@@ -127,24 +161,50 @@ impl World {
     pub fn daemon_command(&self) -> Command {
         let mut command = self.command("env");
         if rustix::process::geteuid().is_root() {
-            command.args(["setpriv", "--bounding-set=-dac_override,-dac_read_search", "--inh-caps=-all"]);
+            command.args([
+                "setpriv",
+                "--bounding-set=-dac_override,-dac_read_search",
+                "--inh-caps=-all",
+            ]);
         }
         // Another build can stand in, to see that a new test fails on the last release.
-        let daemon = std::env::var_os("JARVIS_DAEMON").unwrap_or_else(|| env!("CARGO_BIN_EXE_jarvis-vaultd").into());
+        let daemon = std::env::var_os("JARVIS_DAEMON")
+            .unwrap_or_else(|| env!("CARGO_BIN_EXE_jarvis-vaultd").into());
         command.args(&self.wrapper).arg(daemon);
         command
     }
 
     pub fn start(&mut self) {
         assert!(self.daemon.is_none(), "the daemon is running");
-        let messages = File::options().create(true).append(true).open(self.home().join("daemon.log")).unwrap();
+        let messages = File::options()
+            .create(true)
+            .append(true)
+            .open(self.home().join("daemon.log"))
+            .unwrap();
         let peer = self.connect();
-        eventually("the last daemon's name to be free", || peer.daemon_process().is_none().then_some(()));
+        eventually("the last daemon's name to be free", || {
+            peer.daemon_process().is_none().then_some(())
+        });
         let mut command = self.daemon_command();
-        let daemon = self.daemon.insert(command.stdin(Stdio::null()).stderr(messages).spawn().unwrap());
-        let ended =
-            eventually("the daemon", || daemon.try_wait().unwrap().map(Some).or(peer.daemon_process().map(|_| None)));
-        assert!(ended.is_none(), "the daemon ended with {ended:?}: {}", self.messages());
+        let daemon = self.daemon.insert(
+            command
+                .stdin(Stdio::null())
+                .stderr(messages)
+                .spawn()
+                .unwrap(),
+        );
+        let ended = eventually("the daemon", || {
+            daemon
+                .try_wait()
+                .unwrap()
+                .map(Some)
+                .or(peer.daemon_process().map(|_| None))
+        });
+        assert!(
+            ended.is_none(),
+            "the daemon ended with {ended:?}: {}",
+            self.messages()
+        );
     }
 
     /// What the daemons have written to standard error.
@@ -153,7 +213,9 @@ impl World {
     }
 
     pub fn daemon_process(&self) -> u32 {
-        self.connect().daemon_process().expect("the daemon is not on the bus")
+        self.connect()
+            .daemon_process()
+            .expect("the daemon is not on the bus")
     }
 
     pub fn stop(&mut self) -> ExitStatus {
@@ -169,10 +231,17 @@ impl World {
         let daemon = self.daemon.as_ref().unwrap();
         kill_process(Pid::from_child(daemon), Signal::STOP).unwrap();
         let is_stopped = |task: fs::DirEntry| {
-            fs::read_to_string(task.path().join("status")).map_or(true, |status| status.contains("stop"))
+            fs::read_to_string(task.path().join("status"))
+                .map_or(true, |status| status.contains("stop"))
         };
-        let tasks = || fs::read_dir(format!("/proc/{}/task", daemon.id())).unwrap().flatten();
-        eventually("the daemon to stop", || tasks().all(is_stopped).then_some(()));
+        let tasks = || {
+            fs::read_dir(format!("/proc/{}/task", daemon.id()))
+                .unwrap()
+                .flatten()
+        };
+        eventually("the daemon to stop", || {
+            tasks().all(is_stopped).then_some(())
+        });
     }
 
     pub fn thaw(&self) {
@@ -193,7 +262,10 @@ impl World {
     }
 
     fn end(&mut self, signal: Signal) -> ExitStatus {
-        end_child(&mut self.daemon.take().expect("no daemon is running"), signal)
+        end_child(
+            &mut self.daemon.take().expect("no daemon is running"),
+            signal,
+        )
     }
 }
 
@@ -206,7 +278,10 @@ impl Drop for World {
         let messages = self.messages();
         if std::thread::panicking() {
             let lines: Vec<&str> = messages.lines().collect();
-            eprintln!("The daemon's last messages:\n{}", lines[lines.len().saturating_sub(15)..].join("\n"));
+            eprintln!(
+                "The daemon's last messages:\n{}",
+                lines[lines.len().saturating_sub(15)..].join("\n")
+            );
         } else {
             assert!(!messages.contains("panicked at"), "{messages}");
         }
@@ -222,9 +297,17 @@ fn end_child(child: &mut Child, signal: Signal) -> ExitStatus {
 
 fn start_bus(home: &Path) -> (Child, String) {
     let mut command = Command::new("dbus-daemon");
-    command.args(["--nofork", "--print-address", "--config-file"]).arg(home.join("bus.conf"));
-    let mut bus = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("dbus-daemon is not installed");
+    command
+        .args(["--nofork", "--print-address", "--config-file"])
+        .arg(home.join("bus.conf"));
+    let mut bus = command
+        .stdout(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()
+        .expect("dbus-daemon is not installed");
     let mut address = String::new();
-    BufReader::new(bus.stdout.as_mut().unwrap()).read_line(&mut address).unwrap();
+    BufReader::new(bus.stdout.as_mut().unwrap())
+        .read_line(&mut address)
+        .unwrap();
     (bus, address.trim().to_owned())
 }

@@ -1,4 +1,5 @@
-//! Which rows and words differ between two texts. It may take a second, so it runs off the main thread.
+//! Which rows and words differ between two texts. It may take a second, so it runs off the main
+//! thread.
 
 use std::ops::Range;
 use std::time::Duration;
@@ -38,12 +39,21 @@ impl Comparison {
         let after = sheet::rows(after);
         let mut comparison = Self::default();
         let mut budget = MARKED_BYTES;
-        for change in sheet::differences(&before, &after).iter().filter(|change| change.tag() != DiffTag::Equal) {
+        for change in sheet::differences(&before, &after)
+            .iter()
+            .filter(|change| change.tag() != DiffTag::Equal)
+        {
             let old = change.old_range();
             let new = change.new_range();
             if change.tag() == DiffTag::Replace && budget > 0 {
-                let passages = [(&before, old.clone()), (&after, new.clone())]
-                    .map(|(rows, hunk)| rows.get(hunk).into_iter().flatten().map(|row| sheet::shown(row)).collect());
+                let passages =
+                    [(&before, old.clone()), (&after, new.clone())].map(|(rows, hunk)| {
+                        rows.get(hunk)
+                            .into_iter()
+                            .flatten()
+                            .map(|row| sheet::shown(row))
+                            .collect()
+                    });
                 budget = budget.saturating_sub(passages.iter().map(String::len).sum());
                 if budget > 0 {
                     comparison.mark_words(&passages, old.start, new.start);
@@ -56,7 +66,9 @@ impl Comparison {
     }
 
     fn mark_words(&mut self, [old, new]: &[String; 2], old_row: usize, new_row: usize) {
-        let words = TextDiff::configure().timeout(Duration::from_millis(100)).diff_words(old.as_str(), new.as_str());
+        let words = TextDiff::configure()
+            .timeout(Duration::from_millis(100))
+            .diff_words(old.as_str(), new.as_str());
         if words.ratio() < LIKENESS {
             return;
         }
@@ -81,9 +93,24 @@ mod tests {
 
     #[test]
     fn rows_and_words_are_found_by_character() {
-        let comparison = Comparison::of("a\r\ncafé au lait\r\nb\r\n", "a\r\ncafé con lait\r\nb\r\nc\r\n");
-        assert_eq!(comparison.before, Marks { hunks: vec![1..2, 3..3], words: vec![(1, 5..7)] });
-        assert_eq!(comparison.after, Marks { hunks: vec![1..2, 3..4], words: vec![(1, 5..8)] });
+        let comparison = Comparison::of(
+            "a\r\ncafé au lait\r\nb\r\n",
+            "a\r\ncafé con lait\r\nb\r\nc\r\n",
+        );
+        assert_eq!(
+            comparison.before,
+            Marks {
+                hunks: vec![1..2, 3..3],
+                words: vec![(1, 5..7)]
+            }
+        );
+        assert_eq!(
+            comparison.after,
+            Marks {
+                hunks: vec![1..2, 3..4],
+                words: vec![(1, 5..8)]
+            }
+        );
     }
 
     #[test]

@@ -45,8 +45,13 @@ struct Tally {
 
 impl Tally {
     fn new(size: &str) -> Self {
-        let [added, removed] = ["success", "error"].map(|colour| ui::tag("", &[colour, "numeric", size]));
-        Self { widget: ui::line(6, &[added.upcast_ref(), removed.upcast_ref()]), added, removed }
+        let [added, removed] =
+            ["success", "error"].map(|colour| ui::tag("", &[colour, "numeric", size]));
+        Self {
+            widget: ui::line(6, &[added.upcast_ref(), removed.upcast_ref()]),
+            added,
+            removed,
+        }
     }
 
     fn show(&self, (added, removed): (usize, usize)) {
@@ -70,24 +75,53 @@ impl Files {
         sidebar.set_hexpand(false);
         sidebar.add_css_class("background");
 
-        let list_button =
-            gtk::ToggleButton::builder().icon_name("sidebar-show-symbolic").tooltip_text(tr!("Files")).build();
+        let list_button = gtk::ToggleButton::builder()
+            .icon_name("sidebar-show-symbolic")
+            .tooltip_text(tr!("Files"))
+            .build();
         list_button.add_css_class("flat");
         ui::name(&list_button, tr!("Files"));
-        let (heading, tally, body) = (one_line("", &["heading"]), Tally::new("heading"), adw::Bin::new());
+        let (heading, tally, body) = (
+            one_line("", &["heading"]),
+            Tally::new("heading"),
+            adw::Bin::new(),
+        );
         let previous = ui::icon_button("go-up-symbolic", tr!("Previous Change"));
         let next = ui::icon_button("go-down-symbolic", tr!("Next Change"));
-        let bar = ui::line(6, &[list_button.upcast_ref(), heading.upcast_ref(), tally.widget.upcast_ref()]);
+        let bar = ui::line(
+            6,
+            &[
+                list_button.upcast_ref(),
+                heading.upcast_ref(),
+                tally.widget.upcast_ref(),
+            ],
+        );
         bar.append(&ui::line(0, &[previous.upcast_ref(), next.upcast_ref()]));
         bar.add_css_class("toolbar");
-        let content = ui::column(0, &[bar.upcast_ref(), ui::rule().upcast_ref(), body.upcast_ref()]);
+        let content = ui::column(
+            0,
+            &[bar.upcast_ref(), ui::rule().upcast_ref(), body.upcast_ref()],
+        );
         content.set_hexpand(true);
         content.set_width_request(360);
-        let widget = adw::Flap::builder().flap(&sidebar).content(&content).separator(&ui::rule()).vexpand(true).build();
-        widget.bind_property("reveal-flap", &list_button, "active").bidirectional().sync_create().build();
+        let widget = adw::Flap::builder()
+            .flap(&sidebar)
+            .content(&content)
+            .separator(&ui::rule())
+            .vexpand(true)
+            .build();
+        widget
+            .bind_property("reveal-flap", &list_button, "active")
+            .bidirectional()
+            .sync_create()
+            .build();
         let flap = widget.downgrade();
         ui::on_narrow(&widget, move |narrow| {
-            let policy = if narrow { adw::FlapFoldPolicy::Always } else { adw::FlapFoldPolicy::Auto };
+            let policy = if narrow {
+                adw::FlapFoldPolicy::Always
+            } else {
+                adw::FlapFoldPolicy::Auto
+            };
             flap.upgrade().inspect(|flap| flap.set_fold_policy(policy));
         });
 
@@ -112,35 +146,50 @@ impl Files {
         });
         this.connect(&previous, &next);
         this.list();
-        this.rows.list.select_row(this.rows.list.row_at_index(0).as_ref());
+        this.rows
+            .list
+            .select_row(this.rows.list.row_at_index(0).as_ref());
         this
     }
 
     fn connect(self: &Rc<Self>, previous: &gtk::Button, next: &gtk::Button) {
         for (button, keys, forward) in [(previous, "<Alt>Up", false), (next, "<Alt>Down", true)] {
             let step = async move |files: &Rc<Self>| {
-                files.panes.borrow().get(&files.chosen.get()).inspect(|panes| panes.step(forward));
+                files
+                    .panes
+                    .borrow()
+                    .get(&files.chosen.get())
+                    .inspect(|panes| panes.step(forward));
             };
             ui::on_click(button, self, step);
             ui::shortcut(&self.widget, keys, ui::starter(self, step));
         }
-        self.rows.on_more(ui::starter(self, async |files| files.list()));
+        self.rows
+            .on_more(ui::starter(self, async |files| files.list()));
         let files = Rc::downgrade(self);
         self.rows.list.connect_row_selected(move |_, row| {
-            files.upgrade().zip(row).inspect(|(files, row)| files.choose(row.index() as usize));
+            files
+                .upgrade()
+                .zip(row)
+                .inspect(|(files, row)| files.choose(row.index() as usize));
         });
-        let close = ui::starter(self, async |files| files.widget.set_reveal_flap(!files.widget.is_folded()));
+        let close = ui::starter(self, async |files| {
+            files.widget.set_reveal_flap(!files.widget.is_folded())
+        });
         self.rows.list.connect_row_activated(move |_, _| close());
     }
 
     pub fn skip(&self, index: usize, skipped: bool) {
-        self.files.get(index).inspect(|file| file.skipped.set(skipped));
+        self.files
+            .get(index)
+            .inspect(|file| file.skipped.set(skipped));
         self.show_choice();
         (self.on_amend)();
     }
 
     pub fn is_amended(&self) -> bool {
-        self.files.iter().any(|file| file.skipped.get()) || self.panes.borrow().values().any(|panes| panes.is_edited())
+        self.files.iter().any(|file| file.skipped.get())
+            || self.panes.borrow().values().any(|panes| panes.is_edited())
     }
 
     pub fn is_all_skipped(&self) -> bool {
@@ -154,11 +203,18 @@ impl Files {
             let skip = file.skipped.get();
             let panes = self.panes.borrow().get(&index).cloned();
             let content = match panes.filter(|_| !skip) {
-                Some(panes) => panes.content().await.filter(|content| Some(content) != file.diff.after.as_ref()),
+                Some(panes) => panes
+                    .content()
+                    .await
+                    .filter(|content| Some(content) != file.diff.after.as_ref()),
                 None => None,
             };
             if skip || content.is_some() {
-                amendments.push(Amendment { path, content, skip });
+                amendments.push(Amendment {
+                    path,
+                    content,
+                    skip,
+                });
             }
         }
         amendments
@@ -168,7 +224,9 @@ impl Files {
         let indices: Vec<usize> = (0..self.files.len()).collect();
         self.rows.show(&indices, false, |index| {
             let row = gtk::ListBoxRow::new();
-            self.files.get(*index).inspect(|file| self.fill_row(&row, *index, file));
+            self.files
+                .get(*index)
+                .inspect(|file| self.fill_row(&row, *index, file));
             row
         });
     }
@@ -181,28 +239,52 @@ impl Files {
         let kind = one_line(&words::change(change), &["caption", "dim-label"]);
         kind.set_hexpand(false);
         let detail = ui::line(6, &[kind.upcast_ref(), tally.widget.upcast_ref()]);
-        let names = ui::column(2, &[one_line(change.path.name(), &[]).upcast_ref(), detail.upcast_ref()]);
+        let names = ui::column(
+            2,
+            &[
+                one_line(change.path.name(), &[]).upcast_ref(),
+                detail.upcast_ref(),
+            ],
+        );
         names.set_margin_top(6);
         names.set_margin_bottom(6);
-        row.set_child(Some(&ui::line(6, &[names.upcast_ref(), &(self.control)(index, &file.diff)])));
+        row.set_child(Some(&ui::line(
+            6,
+            &[names.upcast_ref(), &(self.control)(index, &file.diff)],
+        )));
         row.set_tooltip_text(Some(&text::printable_line(change.path.as_str())));
         ui::name(row, &format!("{}, {}", change.path, words::change(change)));
         file.tally.replace(Some(tally));
     }
 
     fn choose(self: &Rc<Self>, index: usize) {
-        let Some(File { diff, .. }) = self.files.get(index) else { return };
+        let Some(File { diff, .. }) = self.files.get(index) else {
+            return;
+        };
         self.chosen.set(index);
         ui::release_focus(&self.body);
         if Panes::can_show(diff) {
             let files = Rc::downgrade(self);
-            let on_count =
-                move |added, removed| drop(files.upgrade().inspect(|files| files.count(index, added, removed)));
+            let on_count = move |added, removed| {
+                drop(
+                    files
+                        .upgrade()
+                        .inspect(|files| files.count(index, added, removed)),
+                )
+            };
             let build = || Panes::new(diff.clone(), self.editable && diff.editable, on_count);
-            let panes = self.panes.borrow_mut().entry(index).or_insert_with(build).clone();
+            let panes = self
+                .panes
+                .borrow_mut()
+                .entry(index)
+                .or_insert_with(build)
+                .clone();
             self.body.set_child(Some(&panes.widget));
         } else {
-            let status = adw::StatusPage::builder().vexpand(true).css_classes(["compact"]).build();
+            let status = adw::StatusPage::builder()
+                .vexpand(true)
+                .css_classes(["compact"])
+                .build();
             let title = words::change(&diff.change);
             ui::explain(
                 &status,
@@ -216,26 +298,45 @@ impl Files {
     }
 
     fn count(&self, index: usize, added: usize, removed: usize) {
-        let Some(file) = self.files.get(index) else { return };
+        let Some(file) = self.files.get(index) else {
+            return;
+        };
         file.lines.set((added, removed));
-        file.tally.borrow().as_ref().inspect(|tally| tally.show((added, removed)));
+        file.tally
+            .borrow()
+            .as_ref()
+            .inspect(|tally| tally.show((added, removed)));
         self.show_choice();
         (self.on_amend)();
     }
 
     fn show_choice(&self) {
-        let Some(file) = self.files.get(self.chosen.get()) else { return };
-        let place = tr!("{number} of {all}", number = self.chosen.get() + 1, all = self.files.len());
+        let Some(file) = self.files.get(self.chosen.get()) else {
+            return;
+        };
+        let place = tr!(
+            "{number} of {all}",
+            number = self.chosen.get() + 1,
+            all = self.files.len()
+        );
         let change = &file.diff.change;
-        let name =
-            change.destination.as_ref().map_or_else(|| change.path.to_string(), |to| format!("{} → {to}", change.path));
-        self.heading.set_tooltip_text(Some(&text::printable_line(&name)));
+        let name = change.destination.as_ref().map_or_else(
+            || change.path.to_string(),
+            |to| format!("{} → {to}", change.path),
+        );
+        self.heading
+            .set_tooltip_text(Some(&text::printable_line(&name)));
         let parts = [
             name.as_str(),
             if self.files.len() > 1 { &place } else { "" },
-            if file.skipped.get() { tr!("Skipped") } else { "" },
+            if file.skipped.get() {
+                tr!("Skipped")
+            } else {
+                ""
+            },
         ];
-        self.heading.set_text(&text::printable_line(&words::details(&parts)));
+        self.heading
+            .set_text(&text::printable_line(&words::details(&parts)));
         self.tally.show(file.lines.get());
         self.tally.widget.set_visible(Panes::can_show(&file.diff));
         self.body.set_sensitive(!file.skipped.get());

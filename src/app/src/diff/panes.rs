@@ -45,7 +45,12 @@ impl Pane {
         scrolled.set_hscrollbar_policy(gtk::PolicyType::External);
         let widget = ui::column(0, &[title.upcast_ref(), scrolled.upcast_ref()]);
         widget.add_css_class("view");
-        Self { widget, title, side, scroll: scrolled.vadjustment() }
+        Self {
+            widget,
+            title,
+            side,
+            scroll: scrolled.vadjustment(),
+        }
     }
 }
 
@@ -61,7 +66,11 @@ impl Panes {
     }
 
     /// `on_count` gets the lines added and removed, whenever the user has typed.
-    pub fn new(file: Rc<FileDiff>, editable: bool, on_count: impl Fn(usize, usize) + 'static) -> Rc<Self> {
+    pub fn new(
+        file: Rc<FileDiff>,
+        editable: bool,
+        on_count: impl Fn(usize, usize) + 'static,
+    ) -> Rc<Self> {
         let before = Pane::new(Sign::Removed, tr!("Before"));
         let after = Pane::new(Sign::Added, tr!("After"));
         before.widget.set_visible(file.before.is_some());
@@ -99,44 +108,65 @@ impl Panes {
         self.typed().is_some()
     }
 
-    /// Compares the text, since the buffer's own flag misses a change made through the accessibility bus.
+    /// Compares the text, since the buffer's own flag misses a change made through the
+    /// accessibility bus.
     fn typed(&self) -> Option<glib::GString> {
         let untouched = self.untouched.get()?;
         let buffer = self.after.side.buffer();
-        Some(buffer.text(&buffer.start_iter(), &buffer.end_iter(), true)).filter(|typed| typed != untouched)
+        Some(buffer.text(&buffer.start_iter(), &buffer.end_iter(), true))
+            .filter(|typed| typed != untouched)
     }
 
     /// The file as the user has left it, if they have typed.
     pub async fn content(&self) -> Option<String> {
         let typed = self.typed()?;
         let proposed = self.file.after.clone().unwrap_or_default();
-        gio::spawn_blocking(move || sheet::amended(&proposed, &typed)).await.ok()
+        gio::spawn_blocking(move || sheet::amended(&proposed, &typed))
+            .await
+            .ok()
     }
 
     /// Goes to the change after or before the cursor, and round again at the end.
     pub fn step(&self, forward: bool) {
         let side = &self.lead_and_follower().0.side;
-        let row = side.buffer().iter_at_mark(&side.buffer().get_insert()).line() as usize;
+        let row = side
+            .buffer()
+            .iter_at_mark(&side.buffer().get_insert())
+            .line() as usize;
         let hunks = side.hunks();
         let next = match forward {
             true => hunks.iter().position(|hunk| hunk.start > row).unwrap_or(0),
-            false => hunks.iter().rposition(|hunk| hunk.start < row).unwrap_or(hunks.len().saturating_sub(1)),
+            false => hunks
+                .iter()
+                .rposition(|hunk| hunk.start < row)
+                .unwrap_or(hunks.len().saturating_sub(1)),
         };
         self.go_to(next);
     }
 
     fn go_to(&self, hunk: usize) {
         for Pane { side, .. } in [&self.before, &self.after] {
-            let Some(row) = side.hunks().get(hunk).map(|hunk| hunk.start) else { continue };
+            let Some(row) = side.hunks().get(hunk).map(|hunk| hunk.start) else {
+                continue;
+            };
             side.buffer().place_cursor(&side.start_of(row));
             side.scroll_to_mark(&side.buffer().get_insert(), 0.0, true, 0.0, 0.3);
         }
     }
 
     async fn load(self: Rc<Self>, editable: bool) {
-        let [before, after] = [&self.file.before, &self.file.after].map(|text| text.clone().unwrap_or_default());
-        let prepare = move || (Sheet::of(&before), Sheet::of(&after), Comparison::of(&before, &after));
-        let Ok((before, after, comparison)) = gio::spawn_blocking(prepare).await else { return };
+        let [before, after] =
+            [&self.file.before, &self.file.after].map(|text| text.clone().unwrap_or_default());
+        let prepare = move || {
+            (
+                Sheet::of(&before),
+                Sheet::of(&after),
+                Comparison::of(&before, &after),
+            )
+        };
+        let Ok((before, after, comparison)) = gio::spawn_blocking(prepare).await else {
+            return;
+        };
         self.before.side.load(&before).await;
         self.after.side.load(&after).await;
         self.mark(comparison);
@@ -147,10 +177,17 @@ impl Panes {
             let panes = Rc::downgrade(&self);
             self.untouched.get_or_init(|| after.text);
             self.after.side.set_editable(true);
-            buffer
-                .connect_changed(move |_| drop(panes.upgrade().map(|panes| glib::spawn_future_local(panes.recount()))));
+            buffer.connect_changed(move |_| {
+                drop(
+                    panes
+                        .upgrade()
+                        .map(|panes| glib::spawn_future_local(panes.recount())),
+                )
+            });
         } else if editable {
-            self.after.title.set_text(tr!("After (Lines Too Long to Edit)"));
+            self.after
+                .title
+                .set_text(tr!("After (Lines Too Long to Edit)"));
         }
     }
 
@@ -161,7 +198,11 @@ impl Panes {
         if self.edits.get() != edit {
             return;
         }
-        let after = self.content().await.or_else(|| self.file.after.clone()).unwrap_or_default();
+        let after = self
+            .content()
+            .await
+            .or_else(|| self.file.after.clone())
+            .unwrap_or_default();
         let before = self.file.before.clone().unwrap_or_default();
         if let Ok(comparison) = gio::spawn_blocking(move || Comparison::of(&before, &after)).await
             && self.edits.get() == edit
@@ -177,7 +218,11 @@ impl Panes {
     }
 
     fn lead_and_follower(&self) -> (&Pane, &Pane) {
-        if self.before_leads.get() { (&self.before, &self.after) } else { (&self.after, &self.before) }
+        if self.before_leads.get() {
+            (&self.before, &self.after)
+        } else {
+            (&self.after, &self.before)
+        }
     }
 
     fn link_scrolling(self: &Rc<Self>, pane: &Pane, is_before: bool) {
@@ -202,7 +247,8 @@ impl Panes {
         pane.scroll.connect_value_changed(move |_| align());
     }
 
-    /// Brings level the rows at a height that moves from top to bottom with the scroll bar, so both ends can be reached.
+    /// Brings level the rows at a height that moves from top to bottom with the scroll bar, so both
+    /// ends can be reached.
     fn align(&self) {
         let (lead, follower) = self.lead_and_follower();
         let scroll = lead.scroll.value();
@@ -213,14 +259,19 @@ impl Panes {
         let other = follower.side.hunks();
         let row = lead.side.line_at_y(y as i32).0.line() as usize;
         let above = own.partition_point(|hunk| hunk.start <= row).checked_sub(1);
-        let twin = above.and_then(|hunk| own.get(hunk).zip(other.get(hunk))).map_or(y, |(own, other)| {
-            let [top, bottom] = [own.start, own.end].map(|row| lead.side.top_of(row));
-            let [other_top, other_bottom] = [other.start, other.end].map(|row| follower.side.top_of(row));
-            match y < bottom {
-                true => other_top + (other_bottom - other_top) * (y - top) / (bottom - top).max(1.0),
-                false => other_bottom + y - bottom,
-            }
-        });
+        let twin = above
+            .and_then(|hunk| own.get(hunk).zip(other.get(hunk)))
+            .map_or(y, |(own, other)| {
+                let [top, bottom] = [own.start, own.end].map(|row| lead.side.top_of(row));
+                let [other_top, other_bottom] =
+                    [other.start, other.end].map(|row| follower.side.top_of(row));
+                match y < bottom {
+                    true => {
+                        other_top + (other_bottom - other_top) * (y - top) / (bottom - top).max(1.0)
+                    }
+                    false => other_bottom + y - bottom,
+                }
+            });
         follower.scroll.set_value(twin - level);
     }
 }

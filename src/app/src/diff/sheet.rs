@@ -67,26 +67,44 @@ pub fn rows(note: &str) -> Vec<&str> {
 }
 
 pub fn shown(row: &str) -> String {
-    row.strip_suffix("\r\n").map_or_else(|| text::printable(row), |line| text::printable(line) + "\n")
+    row.strip_suffix("\r\n")
+        .map_or_else(|| text::printable(row), |line| text::printable(line) + "\n")
 }
 
 pub fn differences<T: Eq + std::hash::Hash>(old: &[T], new: &[T]) -> Vec<DiffOp> {
     capture_diff_slices_deadline(Algorithm::Myers, old, new, Some(Instant::now() + DIFF_TIME))
 }
 
-/// The note, once its sheet reads `typed`. Lines left alone keep their bytes; the others end as most do.
-/// Only for a note with no broken line.
+/// The note, once its sheet reads `typed`. Lines left alone keep their bytes; the others end as
+/// most do. Only for a note with no broken line.
 pub fn amended(note: &str, typed: &str) -> String {
     let original = rows(note);
     let sheet: Vec<String> = original.iter().map(|row| shown(row)).collect();
-    let typed: Vec<String> = typed.split_inclusive('\n').map(|line| line.replace("\r\n", "\n")).collect();
-    let ending = if note.matches("\r\n").count() * 2 > note.matches('\n').count() { "\r\n" } else { "\n" };
-    let mut amended = String::from(if note.starts_with('\u{feff}') { "\u{feff}" } else { "" });
+    let typed: Vec<String> = typed
+        .split_inclusive('\n')
+        .map(|line| line.replace("\r\n", "\n"))
+        .collect();
+    let ending = if note.matches("\r\n").count() * 2 > note.matches('\n').count() {
+        "\r\n"
+    } else {
+        "\n"
+    };
+    let mut amended = String::from(if note.starts_with('\u{feff}') {
+        "\u{feff}"
+    } else {
+        ""
+    });
     for (tag, old, new) in differences(&sheet, &typed).iter().map(DiffOp::as_tag_tuple) {
         if tag == DiffTag::Equal {
             amended.extend(original.get(old).into_iter().flatten().copied());
         } else {
-            amended.extend(typed.get(new).into_iter().flatten().map(|line| line.replace('\n', ending)));
+            amended.extend(
+                typed
+                    .get(new)
+                    .into_iter()
+                    .flatten()
+                    .map(|line| line.replace('\n', ending)),
+            );
         }
     }
     amended
@@ -113,7 +131,10 @@ mod tests {
     fn a_very_long_line_is_broken_between_characters() {
         let sheet = Sheet::of(&format!("a\n{}\r\nb", "€".repeat(6_000)));
         assert_eq!(sheet.continued, [2, 3]);
-        assert_eq!(sheet.text.replace('\n', ""), format!("a{}b", "€".repeat(6_000)));
+        assert_eq!(
+            sheet.text.replace('\n', ""),
+            format!("a{}b", "€".repeat(6_000))
+        );
     }
 
     proptest! {

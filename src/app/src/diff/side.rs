@@ -76,7 +76,12 @@ impl Side {
         side.set_pixels_below_lines(1);
         side.set_bottom_margin(12);
         side.add_css_class("diff-side");
-        side.buffer().tag_table().add(&gtk::TextTag::builder().name(WORD_TAG).background_rgba(&sign.tint(0.3)).build());
+        side.buffer().tag_table().add(
+            &gtk::TextTag::builder()
+                .name(WORD_TAG)
+                .background_rgba(&sign.tint(0.3))
+                .build(),
+        );
         ui::name(&side, name);
         side
     }
@@ -97,26 +102,45 @@ impl Side {
         buffer.remove_tag_by_name(WORD_TAG, &buffer.start_iter(), &buffer.end_iter());
         for (row, characters) in marks.words {
             let start = self.start_of(row).offset();
-            let [from, to] = [characters.start, characters.end].map(|at| buffer.iter_at_offset(start + at as i32));
+            let [from, to] = [characters.start, characters.end]
+                .map(|at| buffer.iter_at_offset(start + at as i32));
             buffer.apply_tag_by_name(WORD_TAG, &from, &to);
         }
-        let changed = marks.hunks.iter().filter(|hunk| !hunk.is_empty()).take(SPOKEN_HUNKS);
-        let spoken: Vec<_> =
-            changed.map(|hunk| tr!("{first} to {last}", first = hunk.start + 1, last = hunk.end)).collect();
-        let spoken = if spoken.is_empty() { tr!("none").to_owned() } else { spoken.join(", ") };
-        self.update_property(&[Property::Description(&tr!("Changed lines: {lines}", lines = spoken))]);
+        let changed = marks
+            .hunks
+            .iter()
+            .filter(|hunk| !hunk.is_empty())
+            .take(SPOKEN_HUNKS);
+        let spoken: Vec<_> = changed
+            .map(|hunk| tr!("{first} to {last}", first = hunk.start + 1, last = hunk.end))
+            .collect();
+        let spoken = if spoken.is_empty() {
+            tr!("none").to_owned()
+        } else {
+            spoken.join(", ")
+        };
+        self.update_property(&[Property::Description(&tr!(
+            "Changed lines: {lines}",
+            lines = spoken
+        ))]);
         self.imp().hunks.replace(marks.hunks);
         self.queue_draw();
     }
 
     pub fn start_of(&self, row: usize) -> gtk::TextIter {
-        self.buffer().iter_at_line(row as i32).unwrap_or_else(|| self.buffer().end_iter())
+        self.buffer()
+            .iter_at_line(row as i32)
+            .unwrap_or_else(|| self.buffer().end_iter())
     }
 
     /// Where a row begins, in the buffer's pixels. Past the last row, where that one ends.
     pub fn top_of(&self, row: usize) -> f64 {
         let (top, height) = self.line_yrange(&self.start_of(row));
-        f64::from(if row as i32 >= self.buffer().line_count() { top + height } else { top })
+        f64::from(if row as i32 >= self.buffer().line_count() {
+            top + height
+        } else {
+            top
+        })
     }
 
     fn draw_rows(&self, snapshot: &gtk::Snapshot) {
@@ -124,12 +148,15 @@ impl Side {
         let sign = self.imp().sign.get();
         let hunks = self.hunks();
         let continued = self.imp().continued.borrow();
-        let [first, last] = [view.y(), view.y() + view.height()].map(|y| self.line_at_y(y).0.line() as usize);
+        let [first, last] =
+            [view.y(), view.y() + view.height()].map(|y| self.line_at_y(y).0.line() as usize);
         let mut ink = self.style_context().color();
         ink.set_alpha(0.55);
         for row in first..=last {
             let (top, height) = self.line_yrange(&self.start_of(row));
-            let band = |height: i32| graphene::Rect::new(0.0, top as f32, view.width() as f32, height as f32);
+            let band = |height: i32| {
+                graphene::Rect::new(0.0, top as f32, view.width() as f32, height as f32)
+            };
             let hunk = hunks.get(hunks.partition_point(|hunk| hunk.end <= row && hunk.start < row));
             let changed = hunk.is_some_and(|hunk| hunk.contains(&row));
             if changed {
@@ -139,8 +166,11 @@ impl Side {
                 snapshot.append_color(&ink.with_alpha(0.25), &band(1));
             }
             let carried = continued.partition_point(|continued| *continued <= row);
-            let number =
-                if continued.binary_search(&row).is_ok() { "↳".into() } else { (row + 1 - carried).to_string() };
+            let number = if continued.binary_search(&row).is_ok() {
+                "↳".into()
+            } else {
+                (row + 1 - carried).to_string()
+            };
             let mark = match sign {
                 _ if !changed => ' ',
                 Sign::Removed => '−',

@@ -1,4 +1,5 @@
-//! The pages. Each builds its widgets once, and fills them from the daemon whenever `Shell::follow` says so.
+//! The pages. Each builds its widgets once, and fills them from the daemon whenever `Shell::follow`
+//! says so.
 
 mod activity;
 mod assistants;

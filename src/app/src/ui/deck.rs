@@ -10,14 +10,22 @@ pub struct Deck {
 
 impl Deck {
     pub fn new() -> Self {
-        let widget = gtk::Stack::builder().transition_type(gtk::StackTransitionType::SlideLeftRight).build();
+        let widget = gtk::Stack::builder()
+            .transition_type(gtk::StackTransitionType::SlideLeftRight)
+            .build();
         widget.set_hhomogeneous(false);
         widget.set_vhomogeneous(false);
-        Self { widget, under: RefCell::default() }
+        Self {
+            widget,
+            under: RefCell::default(),
+        }
     }
 
     pub fn enter(&self, page: &gtk::Box) {
-        let covered = self.widget.visible_child().filter(|covered| covered != page);
+        let covered = self
+            .widget
+            .visible_child()
+            .filter(|covered| covered != page);
         self.under.borrow_mut().extend(covered);
         self.widget.set_visible_child(page);
     }

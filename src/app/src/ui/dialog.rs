@@ -1,4 +1,5 @@
-//! Messages and questions. In a confirmation, Enter and Escape both take the way that changes nothing.
+//! Messages and questions. In a confirmation, Enter and Escape both take the way that changes
+//! nothing.
 
 use std::cell::Cell;
 
@@ -40,13 +41,18 @@ impl Dialog {
         entry.set_activates_default(true);
         self.0.set_extra_child(Some(&entry));
         self.0.set_default_response(Some(AGREE));
-        self.offer(verb, ResponseAppearance::Suggested).await.then(|| entry.text().into())
+        self.offer(verb, ResponseAppearance::Suggested)
+            .await
+            .then(|| entry.text().into())
     }
 
     /// Offers several ways on, and returns the position of the one taken.
     pub async fn choose(self, verbs: &[&str]) -> Option<usize> {
         self.0.add_response(CANCEL, tr!("_Cancel"));
-        verbs.iter().enumerate().for_each(|(position, verb)| self.0.add_response(&position.to_string(), verb));
+        verbs
+            .iter()
+            .enumerate()
+            .for_each(|(position, verb)| self.0.add_response(&position.to_string(), verb));
         self.response().await?.parse().ok()
     }
 
@@ -54,21 +60,28 @@ impl Dialog {
         self.0.add_response(CANCEL, tr!("_Cancel"));
         self.0.add_response(AGREE, verb);
         self.0.set_response_appearance(AGREE, appearance);
-        self.response().await.is_some_and(|response| response == AGREE)
+        self.response()
+            .await
+            .is_some_and(|response| response == AGREE)
     }
 
     async fn response(&self) -> Option<String> {
         let (sender, answer) = oneshot::channel();
         let sender = Cell::new(Some(sender));
-        self.0.connect_response(None, move |_, response| _ = sender.take().map(|it| it.send(response.to_owned())));
+        self.0.connect_response(None, move |_, response| {
+            _ = sender.take().map(|it| it.send(response.to_owned()))
+        });
         self.present();
         answer.await.ok()
     }
 
-    /// libadwaita builds each button twice, for a wide and a narrow dialog, and names it like "_Close Close".
+    /// libadwaita builds each button twice, for a wide and a narrow dialog, and names it like
+    /// "_Close Close".
     fn present(&self) {
         for button in super::parts_of::<gtk::Button>(&self.0) {
-            button.label().inspect(|label| super::name(&button, &label.replace('_', "")));
+            button
+                .label()
+                .inspect(|label| super::name(&button, &label.replace('_', "")));
             super::silence_while_unmapped(&button);
         }
         self.0.present();
@@ -78,14 +91,22 @@ impl Dialog {
 /// `None` if the user cancels, or is told that the folder won't do.
 pub async fn choose_folder(window: &impl IsA<gtk::Window>) -> Option<String> {
     let action = gtk::FileChooserAction::SelectFolder;
-    let chooser = gtk::FileChooserNative::new(Some(tr!("Vault Folder")), Some(window), action, None, None);
+    let chooser =
+        gtk::FileChooserNative::new(Some(tr!("Vault Folder")), Some(window), action, None, None);
     chooser.set_modal(true);
     let accepted = chooser.run_future().await == gtk::ResponseType::Accept;
     let chosen = chooser.file().filter(|_| accepted);
     chooser.destroy();
-    let path = chosen?.path().and_then(|path| path.into_os_string().into_string().ok());
+    let path = chosen?
+        .path()
+        .and_then(|path| path.into_os_string().into_string().ok());
     if path.is_none() {
-        Dialog::new(window, tr!("Folder Not Usable"), tr!("Choose a local folder whose name is UTF-8 text.")).tell();
+        Dialog::new(
+            window,
+            tr!("Folder Not Usable"),
+            tr!("Choose a local folder whose name is UTF-8 text."),
+        )
+        .tell();
     }
     path
 }

@@ -16,11 +16,18 @@ pub fn shortcut(scope: &impl IsA<gtk::Widget>, keys: &str, act: impl Fn() + 'sta
     let controller = gtk::ShortcutController::new();
     // Managed by the window: it works while `scope` is in view, wherever the focus is.
     controller.set_scope(gtk::ShortcutScope::Managed);
-    controller.add_shortcut(gtk::Shortcut::new(gtk::ShortcutTrigger::parse_string(keys), Some(action)));
+    controller.add_shortcut(gtk::Shortcut::new(
+        gtk::ShortcutTrigger::parse_string(keys),
+        Some(action),
+    ));
     scope.add_controller(controller);
 }
 
-pub fn on_click<P: 'static>(button: &gtk::Button, page: &Rc<P>, work: impl AsyncFn(&Rc<P>) + 'static) {
+pub fn on_click<P: 'static>(
+    button: &gtk::Button,
+    page: &Rc<P>,
+    work: impl AsyncFn(&Rc<P>) + 'static,
+) {
     let start = starter(page, work);
     button.connect_clicked(move |_| start());
 }
@@ -37,13 +44,20 @@ pub fn on_submit<P: 'static>(
     entry.connect_activate(move |_| _ = button.is_sensitive().then(|| button.emit_clicked()));
 }
 
-pub fn on_chosen<P: 'static>(segment: &gtk::ToggleButton, page: &Rc<P>, work: impl AsyncFn(&Rc<P>) + 'static) {
+pub fn on_chosen<P: 'static>(
+    segment: &gtk::ToggleButton,
+    page: &Rc<P>,
+    work: impl AsyncFn(&Rc<P>) + 'static,
+) {
     let start = starter(page, work);
     segment.connect_toggled(move |segment| _ = segment.is_active().then(&start));
 }
 
 /// Starts `work` unless it is still running, so that a double click acts once.
-pub fn starter<P: 'static>(page: &Rc<P>, work: impl AsyncFn(&Rc<P>) + 'static) -> impl Fn() + 'static {
+pub fn starter<P: 'static>(
+    page: &Rc<P>,
+    work: impl AsyncFn(&Rc<P>) + 'static,
+) -> impl Fn() + 'static {
     let page = Rc::downgrade(page);
     let work = Rc::new(work);
     move || {
@@ -54,16 +68,26 @@ pub fn starter<P: 'static>(page: &Rc<P>, work: impl AsyncFn(&Rc<P>) + 'static) -
     }
 }
 
-/// For a widget that is about to be removed. If it took the focus along, Tab would pass its page by from then on.
-/// Returns whether it had the focus.
+/// For a widget that is about to be removed. If it took the focus along, Tab would pass its page by
+/// from then on. Returns whether it had the focus.
 pub fn release_focus(widget: &impl IsA<gtk::Widget>) -> bool {
-    let holds =
-        |root: &gtk::Root| root.focus().is_some_and(|focus| focus == *widget.as_ref() || focus.is_ancestor(widget));
-    widget.root().filter(holds).inspect(|root| root.set_focus(gtk::Widget::NONE)).is_some()
+    let holds = |root: &gtk::Root| {
+        root.focus()
+            .is_some_and(|focus| focus == *widget.as_ref() || focus.is_ancestor(widget))
+    };
+    widget
+        .root()
+        .filter(holds)
+        .inspect(|root| root.set_focus(gtk::Widget::NONE))
+        .is_some()
 }
 
 /// Calls `slow` if `work` takes long, and goes on waiting.
-pub async fn when_slow<T>(patience: Duration, work: impl Future<Output = T>, slow: impl FnOnce()) -> T {
+pub async fn when_slow<T>(
+    patience: Duration,
+    work: impl Future<Output = T>,
+    slow: impl FnOnce(),
+) -> T {
     match select(pin!(work), glib::timeout_future(patience)).await {
         Either::Left((done, _)) => done,
         Either::Right(((), work)) => {

@@ -25,9 +25,13 @@ pub fn highlight(row: &adw::ActionRow, query: &str) {
 
 /// The query's words, without operators and what it excludes.
 fn words(query: &str) -> impl Iterator<Item = &str> {
-    let wanted = query.split_whitespace().filter(|term| !term.starts_with('-') && *term != "OR");
+    let wanted = query
+        .split_whitespace()
+        .filter(|term| !term.starts_with('-') && *term != "OR");
     let values = wanted.filter_map(|term| term.rsplit(':').next());
-    values.flat_map(|value| value.split(|c: char| !c.is_alphanumeric())).filter(|word| !word.is_empty())
+    values
+        .flat_map(|value| value.split(|c: char| !c.is_alphanumeric()))
+        .filter(|word| !word.is_empty())
 }
 
 /// In bytes. A word must start one in the text, except in scripts that have no spaces.
@@ -42,8 +46,16 @@ fn matches(text: &str, query: &str) -> Vec<Range<usize>> {
         }
         for word in words(query) {
             let length = word.chars().count();
-            if rest.chars().zip(word.chars()).take_while(|pair| same(*pair)).count() == length {
-                found.push(start..start + rest.chars().take(length).map(char::len_utf8).sum::<usize>());
+            if rest
+                .chars()
+                .zip(word.chars())
+                .take_while(|pair| same(*pair))
+                .count()
+                == length
+            {
+                found.push(
+                    start..start + rest.chars().take(length).map(char::len_utf8).sum::<usize>(),
+                );
             }
         }
     }
@@ -57,7 +69,9 @@ mod tests {
     #[test]
     fn words_are_marked_in_any_case_but_not_operators_or_exclusions() {
         let text = "ÉTÉ: the ferry’s path, a soft spot, 東京都";
-        let marked = matches(text, "été path:\"ferry\" oft -spot 京").into_iter().map(|range| &text[range]);
+        let marked = matches(text, "été path:\"ferry\" oft -spot 京")
+            .into_iter()
+            .map(|range| &text[range]);
         assert_eq!(marked.collect::<Vec<_>>(), ["ÉTÉ", "ferry", "京"]);
     }
 }

@@ -10,7 +10,11 @@ pub struct Notice {
 
 impl Notice {
     pub fn new() -> Self {
-        let widget = gtk::Box::builder().spacing(12).accessible_role(gtk::AccessibleRole::Alert).visible(false).build();
+        let widget = gtk::Box::builder()
+            .spacing(12)
+            .accessible_role(gtk::AccessibleRole::Alert)
+            .visible(false)
+            .build();
         widget.set_hexpand(false);
         let message = super::label("", &[]);
         message.set_hexpand(true);

@@ -1,4 +1,5 @@
-//! A list that shows a long one a part at a time, and keeps the rows that a reload leaves as they were.
+//! A list that shows a long one a part at a time, and keeps the rows that a reload leaves as they
+//! were.
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
@@ -29,25 +30,51 @@ pub struct Rows {
 
 impl Rows {
     pub fn new(name: &str) -> Self {
-        let list = gtk::ListBox::builder().selection_mode(gtk::SelectionMode::None).visible(false).build();
+        let list = gtk::ListBox::builder()
+            .selection_mode(gtk::SelectionMode::None)
+            .visible(false)
+            .build();
         list.add_css_class("boxed-list");
         super::name(&list, name);
-        let status = adw::StatusPage::builder().vexpand(true).visible(false).build();
+        let status = adw::StatusPage::builder()
+            .vexpand(true)
+            .visible(false)
+            .build();
         let more = super::button(tr!("Show More"), &["pill"]);
         more.set_halign(gtk::Align::Center);
         more.set_visible(false);
-        let spinner = gtk::Spinner::builder().spinning(true).visible(false).valign(gtk::Align::Start).build();
+        let spinner = gtk::Spinner::builder()
+            .spinning(true)
+            .visible(false)
+            .valign(gtk::Align::Start)
+            .build();
         spinner.set_height_request(32);
         spinner.set_margin_top(24);
         spinner.set_can_target(false);
         let blank = super::label("", &["dim-label"]);
         blank.set_visible(false);
-        let content =
-            super::column(12, &[list.upcast_ref(), blank.upcast_ref(), more.upcast_ref(), status.upcast_ref()]);
+        let content = super::column(
+            12,
+            &[
+                list.upcast_ref(),
+                blank.upcast_ref(),
+                more.upcast_ref(),
+                status.upcast_ref(),
+            ],
+        );
         let widget = gtk::Overlay::builder().child(&content).build();
         widget.add_overlay(&spinner);
         widget.set_measure_overlay(&spinner, true);
-        Self { widget, list, status, blank, spinner, more, wanted: Rc::new(Cell::new(STEP)), built: RefCell::default() }
+        Self {
+            widget,
+            list,
+            status,
+            blank,
+            spinner,
+            more,
+            wanted: Rc::new(Cell::new(STEP)),
+            built: RefCell::default(),
+        }
     }
 
     /// How many rows the user has asked to see.
@@ -68,13 +95,21 @@ impl Rows {
     }
 
     /// A row whose item is unchanged stays, and with it the keyboard focus.
-    pub fn show<T: Serialize, R: IsA<gtk::ListBoxRow>>(&self, items: &[T], more: bool, build: impl Fn(&T) -> R) {
+    pub fn show<T: Serialize, R: IsA<gtk::ListBoxRow>>(
+        &self,
+        items: &[T],
+        more: bool,
+        build: impl Fn(&T) -> R,
+    ) {
         let mut old = self.built.take();
         let mut built = HashMap::<_, Vec<_>>::new();
         let mut rows = Vec::new();
         for item in items.iter().take(self.wanted()) {
             let key = Revision::of(&serde_json::to_vec(item).unwrap_or_default());
-            let row = old.get_mut(&key).and_then(Vec::pop).unwrap_or_else(|| build(item).upcast());
+            let row = old
+                .get_mut(&key)
+                .and_then(Vec::pop)
+                .unwrap_or_else(|| build(item).upcast());
             built.entry(key).or_default().push(row.clone());
             rows.push(row);
         }
@@ -99,7 +134,9 @@ impl Rows {
         self.more.set_visible(more || items.len() > rows.len());
         self.status.set_visible(false);
         self.blank.set_visible(false);
-        lost_focus.and_then(|position| rows.get(position).or(rows.last())).map(WidgetExt::grab_focus);
+        lost_focus
+            .and_then(|position| rows.get(position).or(rows.last()))
+            .map(WidgetExt::grab_focus);
     }
 
     /// For a list among others on its page, where a whole status page would be too much.
@@ -126,12 +163,14 @@ impl Rows {
         self.blank.set_visible(self.built.borrow().is_empty());
     }
 
-    /// Waits for a load that fills this list. A slow one gets a spinner, and dims the rows that it will replace.
+    /// Waits for a load that fills this list. A slow one gets a spinner, and dims the rows that it
+    /// will replace.
     pub async fn await_load(&self, load: impl Future<Output = Result<()>>) {
         let show_busy = |busy: bool| {
             self.spinner.set_visible(busy);
             self.list.set_opacity(if busy { 0.5 } else { 1.0 });
-            self.list.update_state(&[gtk::accessible::State::Busy(busy)]);
+            self.list
+                .update_state(&[gtk::accessible::State::Busy(busy)]);
         };
         let loaded = super::when_slow(SPINNER_DELAY, load, || show_busy(true)).await;
         show_busy(false);
@@ -141,10 +180,14 @@ impl Rows {
     pub fn fail(&self, failure: &Failure) {
         self.clear();
         let (title, description) = match words::kind(failure) {
-            Some(ErrorKind::Disabled) => (tr!("Turned Off"), tr!("Turn this on in the Vault page.").to_owned()),
-            Some(ErrorKind::NotInitialized) => {
-                (tr!("No Vault Yet"), tr!("Initialize one in the Vault page.").to_owned())
-            }
+            Some(ErrorKind::Disabled) => (
+                tr!("Turned Off"),
+                tr!("Turn this on in the Vault page.").to_owned(),
+            ),
+            Some(ErrorKind::NotInitialized) => (
+                tr!("No Vault Yet"),
+                tr!("Initialize one in the Vault page.").to_owned(),
+            ),
             _ => (tr!("Could Not Load"), words::failure(failure)),
         };
         self.when_empty("dialog-information-symbolic", title, &description);

@@ -31,5 +31,11 @@ pub fn silence_while_unmapped(page: &(impl IsA<gtk::Widget> + IsA<gtk::Accessibl
 /// The widgets of one type that the toolkit has built inside `widget`.
 pub fn parts_of<W: IsA<gtk::Widget>>(widget: &impl IsA<gtk::Widget>) -> Vec<W> {
     let children = std::iter::successors(widget.first_child(), WidgetExt::next_sibling);
-    children.flat_map(|child| child.downcast().map_or_else(|other| parts_of(&other), |part| vec![part])).collect()
+    children
+        .flat_map(|child| {
+            child
+                .downcast()
+                .map_or_else(|other| parts_of(&other), |part| vec![part])
+        })
+        .collect()
 }

@@ -21,7 +21,11 @@ impl Toggle {
         row.set_activatable_widget(Some(&switch));
         // One stop for Tab, on the widget whose state a screen reader can tell.
         row.set_focusable(false);
-        Self { row, switch, showing: Rc::default() }
+        Self {
+            row,
+            switch,
+            showing: Rc::default(),
+        }
     }
 
     pub fn show(&self, on: bool) {

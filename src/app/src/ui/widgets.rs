@@ -12,7 +12,11 @@ use super::{name, on_click, starter};
 const ROW_CHARS: usize = 400;
 
 pub fn label(words: &str, classes: &[&str]) -> gtk::Label {
-    let label = gtk::Label::builder().wrap(true).wrap_mode(pango::WrapMode::WordChar).xalign(0.0).build();
+    let label = gtk::Label::builder()
+        .wrap(true)
+        .wrap_mode(pango::WrapMode::WordChar)
+        .xalign(0.0)
+        .build();
     label.set_text(&text::printable(words));
     classes.iter().for_each(|class| label.add_css_class(class));
     label
@@ -66,28 +70,43 @@ pub fn button_row<P: 'static>(
 }
 
 pub fn entry(purpose: &str, placeholder: &str) -> gtk::Entry {
-    let entry = gtk::Entry::builder().placeholder_text(placeholder).hexpand(true).truncate_multiline(true).build();
+    let entry = gtk::Entry::builder()
+        .placeholder_text(placeholder)
+        .hexpand(true)
+        .truncate_multiline(true)
+        .build();
     name(&entry, purpose);
     entry
 }
 
 /// Decoration: the text beside it says the same.
 pub fn icon(name: &str, classes: &[&str]) -> gtk::Image {
-    let image = gtk::Image::builder().icon_name(name).accessible_role(gtk::AccessibleRole::Presentation).build();
+    let image = gtk::Image::builder()
+        .icon_name(name)
+        .accessible_role(gtk::AccessibleRole::Presentation)
+        .build();
     image.set_css_classes(classes);
     image
 }
 
 /// An underscore marks the access key.
 pub fn button(words: &'static str, classes: &[&str]) -> gtk::Button {
-    let button = gtk::Button::builder().label(words).use_underline(true).valign(gtk::Align::Center).build();
+    let button = gtk::Button::builder()
+        .label(words)
+        .use_underline(true)
+        .valign(gtk::Align::Center)
+        .build();
     classes.iter().for_each(|class| button.add_css_class(class));
     name(&button, &words.replace('_', ""));
     button
 }
 
 pub fn icon_button(icon: &str, purpose: &str) -> gtk::Button {
-    let button = gtk::Button::builder().icon_name(icon).tooltip_text(purpose).valign(gtk::Align::Center).build();
+    let button = gtk::Button::builder()
+        .icon_name(icon)
+        .tooltip_text(purpose)
+        .valign(gtk::Align::Center)
+        .build();
     button.add_css_class("flat");
     name(&button, purpose);
     button
@@ -96,15 +115,25 @@ pub fn icon_button(icon: &str, purpose: &str) -> gtk::Button {
 pub fn explain(status: &adw::StatusPage, icon: &str, title: &str, description: &str) {
     status.set_icon_name(Some(icon));
     status.set_title(&text::printable_line(title));
-    status.set_description(Some(&glib::markup_escape_text(&text::printable(description))));
+    status.set_description(Some(&glib::markup_escape_text(&text::printable(
+        description,
+    ))));
 }
 
 /// Joined buttons, of which one is down.
 pub fn segments<const N: usize>(titles: [&str; N]) -> (gtk::Box, [gtk::ToggleButton; N]) {
-    let bar = gtk::Box::builder().homogeneous(true).halign(gtk::Align::Center).css_classes(["linked"]).build();
+    let bar = gtk::Box::builder()
+        .homogeneous(true)
+        .halign(gtk::Align::Center)
+        .css_classes(["linked"])
+        .build();
     let buttons = titles.map(|title| {
         let first = bar.first_child().and_downcast::<gtk::ToggleButton>();
-        let button = gtk::ToggleButton::builder().label(title).active(first.is_none()).width_request(100).build();
+        let button = gtk::ToggleButton::builder()
+            .label(title)
+            .active(first.is_none())
+            .width_request(100)
+            .build();
         button.set_group(first.as_ref());
         bar.append(&button);
         button

@@ -47,7 +47,10 @@ pub fn assistant(name: &str, program: &str) -> String {
 }
 
 pub fn last_seen(time: Option<Timestamp>) -> String {
-    time.map_or_else(|| tr!("Not seen yet").to_owned(), |time| tr!("Last seen {date}", date = moment(time)))
+    time.map_or_else(
+        || tr!("Not seen yet").to_owned(),
+        |time| tr!("Last seen {date}", date = moment(time)),
+    )
 }
 
 pub fn vault(name: &str) -> String {
@@ -98,17 +101,24 @@ pub fn failure(failure: &Failure) -> String {
 
 /// A message of the daemon's, without the advice that is meant for a model.
 pub fn cause(message: &str) -> String {
-    let named = message.split_once(": ").filter(|(name, _)| name.parse::<ErrorKind>().is_ok());
+    let named = message
+        .split_once(": ")
+        .filter(|(name, _)| name.parse::<ErrorKind>().is_ok());
     let message = named.map_or(message, |(_, rest)| rest);
-    let end =
-        [" Tell the user", " Ask the user", " The user can"].iter().filter_map(|advice| message.rfind(advice)).min();
+    let end = [" Tell the user", " Ask the user", " The user can"]
+        .iter()
+        .filter_map(|advice| message.rfind(advice))
+        .min();
     sentence(&message[..end.unwrap_or(message.len())])
 }
 
 /// Leaves a first word like `obsidianMode` or `config.json` as it is spelled.
 pub fn sentence(message: &str) -> String {
     let mut sentence = message.to_owned();
-    let is_plain = message.split(' ').next().is_some_and(|word| word.bytes().all(|byte| byte.is_ascii_lowercase()));
+    let is_plain = message
+        .split(' ')
+        .next()
+        .is_some_and(|word| word.bytes().all(|byte| byte.is_ascii_lowercase()));
     if let Some(first) = sentence.get_mut(..1).filter(|_| is_plain) {
         first.make_ascii_uppercase();
     }
@@ -117,13 +127,20 @@ pub fn sentence(message: &str) -> String {
 
 /// Joins the parts that aren't empty.
 pub fn details(parts: &[&str]) -> String {
-    parts.iter().copied().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
+    parts
+        .iter()
+        .copied()
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join(" · ")
 }
 
 /// Local time, with the month in the user's language.
 pub fn moment(time: Timestamp) -> String {
     let local = glib::DateTime::from_unix_local(time.as_second());
-    local.and_then(|local| local.format(tr!("%-d %b %Y, %H:%M"))).map_or_else(|_| time.to_string(), String::from)
+    local
+        .and_then(|local| local.format(tr!("%-d %b %Y, %H:%M")))
+        .map_or_else(|_| time.to_string(), String::from)
 }
 
 pub fn countdown(seconds: i64) -> String {
@@ -140,18 +157,27 @@ mod tests {
 
     #[test]
     fn a_countdown_stops_at_zero_and_shows_hours() {
-        assert_eq!([-3, 59, 600, 3661].map(countdown), ["0:00 left", "0:59 left", "10:00 left", "1:01:01 left"]);
+        assert_eq!(
+            [-3, 59, 600, 3661].map(countdown),
+            ["0:00 left", "0:59 left", "10:00 left", "1:01:01 left"]
+        );
     }
 
     #[test]
     fn a_cause_drops_the_advice_for_a_model() {
         let error = protocol::Error::io("save a.md", "the disk is full");
-        assert_eq!(cause(&error.to_string()), "Could not save a.md: the disk is full.");
+        assert_eq!(
+            cause(&error.to_string()),
+            "Could not save a.md: the disk is full."
+        );
     }
 
     #[test]
     fn a_sentence_keeps_the_spelling_of_names() {
         let messages = ["the path is wrong", "obsidianMode is wrong", "é", ""];
-        assert_eq!(messages.map(sentence), ["The path is wrong", "obsidianMode is wrong", "é", ""]);
+        assert_eq!(
+            messages.map(sentence),
+            ["The path is wrong", "obsidianMode is wrong", "é", ""]
+        );
     }
 }

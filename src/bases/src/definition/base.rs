@@ -11,8 +11,16 @@ use crate::failure::{quoted, suggestion};
 use crate::syntax::{Formula, Variable};
 
 pub const MOST_BYTES: usize = 256 << 10;
-const KEYS: [&str; 8] =
-    ["filters", "formulas", "summaries", "views", "properties", "display", "newItemFolder", "newItemTemplate"];
+const KEYS: [&str; 8] = [
+    "filters",
+    "formulas",
+    "summaries",
+    "views",
+    "properties",
+    "display",
+    "newItemFolder",
+    "newItemTemplate",
+];
 
 #[derive(Debug)]
 pub struct Base {
@@ -24,18 +32,26 @@ pub struct Base {
     views: Vec<Json>,
 }
 
-/// Says why `text` is no valid base: its YAML, a key's shape, or a filter or formula that can't be parsed.
+/// Says why `text` is no valid base: its YAML, a key's shape, or a filter or formula that can't be
+/// parsed.
 pub fn check(text: &str) -> Result<(), String> {
     let base = Base::read(text)?;
-    let mut formulas = base.formulas.parsed.iter().chain(base.summaries.iter().map(|(_, summary)| summary));
+    let mut formulas = base
+        .formulas
+        .parsed
+        .iter()
+        .chain(base.summaries.iter().map(|(_, summary)| summary));
     formulas.try_for_each(|formula| formula.as_ref().map(drop))?;
     (0..base.views.len()).try_for_each(|position| base.view(position).map(drop))
 }
 
 /// Parses no formula. A base that can't be read counts as one view without a name.
 pub fn view_names(text: &str) -> Vec<Option<String>> {
-    let name = |view: &Json| yaml::text(view.get("name").filter(|name| !name.is_null())?, "name").ok();
-    keys(text).and_then(|keys| views(&keys)).map_or(vec![None], |views| views.iter().map(name).collect())
+    let name =
+        |view: &Json| yaml::text(view.get("name").filter(|name| !name.is_null())?, "name").ok();
+    keys(text)
+        .and_then(|keys| views(&keys))
+        .map_or(vec![None], |views| views.iter().map(name).collect())
 }
 
 /// The base as JSON, with its misspelt and misplaced keys put right, if that makes it valid.
@@ -52,14 +68,19 @@ impl Base {
         let summary = |(name, source): (&String, &Json)| {
             let place = format!("summary {}", quoted(name));
             let parse = |source: String| {
-                formulas.parse(&source, &[Variable::Values]).map_err(|error| format!("{place}, {error}"))
+                formulas
+                    .parse(&source, &[Variable::Values])
+                    .map_err(|error| format!("{place}, {error}"))
             };
             (name.clone(), yaml::text(source, &place).and_then(parse))
         };
         let unknown = keys.keys().filter(|name| !KEYS.contains(&name.as_str()));
         Ok(Self {
             filter: Filter::read(key(&keys, "filters"), "filters", &formulas)?,
-            summaries: yaml::mapping(key(&keys, "summaries"), "summaries")?.into_iter().map(summary).collect(),
+            summaries: yaml::mapping(key(&keys, "summaries"), "summaries")?
+                .into_iter()
+                .map(summary)
+                .collect(),
             views: views(&keys)?,
             warnings: unknown.take(3).map(|name| ignored(name)).collect(),
             formulas,
@@ -69,7 +90,11 @@ impl Base {
     pub fn view(&self, position: usize) -> Result<View, String> {
         let place = format!("views[{position}]");
         let keys = self.views.get(position).and_then(Json::as_object);
-        View::read(keys.ok_or_else(|| format!("{place} must be \"key: value\" lines"))?, &place, &self.formulas)
+        View::read(
+            keys.ok_or_else(|| format!("{place} must be \"key: value\" lines"))?,
+            &place,
+            &self.formulas,
+        )
     }
 }
 
@@ -82,13 +107,19 @@ fn keys(text: &str) -> Result<Map<String, Json>, String> {
 
 fn views(keys: &Map<String, Json>) -> Result<Vec<Json>, String> {
     match key(keys, "views") {
-        list @ Json::Array(views) if !views.is_empty() => yaml::items(list, "views").map(<[Json]>::to_vec),
+        list @ Json::Array(views) if !views.is_empty() => {
+            yaml::items(list, "views").map(<[Json]>::to_vec)
+        }
         Json::Null | Json::Array(_) => Ok(vec![Map::new().into()]),
         _ => Err("views must be a list, each view starting with \"- type: table\"".to_owned()),
     }
 }
 
 fn ignored(name: &str) -> String {
-    let advice = if name == "order" { ": it belongs in a view".to_owned() } else { suggestion(name, KEYS) };
+    let advice = if name == "order" {
+        ": it belongs in a view".to_owned()
+    } else {
+        suggestion(name, KEYS)
+    };
     format!("The key {} was ignored{advice}", quoted(name))
 }

@@ -25,7 +25,8 @@ impl Choice {
     /// The first view, unless one is `wanted`.
     pub fn of(bases: &[String], wanted: Option<&str>) -> Result<Self> {
         if bases.iter().map(String::len).sum::<usize>() > MOST_BYTES {
-            return Err(ErrorKind::TooLarge.because(format!("a base can be {} KiB at most.", MOST_BYTES >> 10)));
+            return Err(ErrorKind::TooLarge
+                .because(format!("a base can be {} KiB at most.", MOST_BYTES >> 10)));
         }
         let mut names = Vec::new();
         let mut places = Vec::new();
@@ -33,8 +34,15 @@ impl Choice {
         for text in bases {
             for (position, name) in view_names(text).into_iter().enumerate() {
                 let name = name.unwrap_or_else(|| format!("View {}", names.len() + 1));
-                let count = *counts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
-                names.push(if count == 1 { name } else { format!("{name} ({count})") });
+                let count = *counts
+                    .entry(name.clone())
+                    .and_modify(|count| *count += 1)
+                    .or_insert(1);
+                names.push(if count == 1 {
+                    name
+                } else {
+                    format!("{name} ({count})")
+                });
                 places.push((text, position));
             }
         }
@@ -47,17 +55,26 @@ impl Choice {
             let wanted = quoted(wanted.unwrap_or_default());
             let names = names.iter().map(|name| quoted(name));
             let names = names.collect::<Vec<_>>().join(", ");
-            return Err(Error::invalid(format!("the base has no view {wanted}. It has {names}.")));
+            return Err(Error::invalid(format!(
+                "the base has no view {wanted}. It has {names}."
+            )));
         };
         let invalid = |problem: String| refusal(&problem, text, wanted);
         let base = Base::read(text).map_err(invalid)?;
-        Ok(Self { name: name.clone(), view: base.view(position).map_err(invalid)?, base, names })
+        Ok(Self {
+            name: name.clone(),
+            view: base.view(position).map_err(invalid)?,
+            base,
+            names,
+        })
     }
 }
 
 fn refusal(problem: &str, base: &str, view: Option<&str>) -> Error {
     let error = Error::invalid(sentence(problem));
-    let Some(content) = mended(base).filter(|content| content.len() <= MOST_ADVISED_BYTES) else { return error };
+    let Some(content) = mended(base).filter(|content| content.len() <= MOST_ADVISED_BYTES) else {
+        return error;
+    };
     let mut call = json!({"action": "base", "content": content});
     if let Some(view) = view {
         call["view"] = json!(view);

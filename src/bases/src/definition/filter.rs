@@ -19,17 +19,26 @@ pub enum Filter {
 impl Filter {
     pub fn read(json: &Json, place: &str, formulas: &Formulas) -> Result<Self, String> {
         let list = |json: &Json, place: &str| {
-            let item = |(position, item)| Self::read(item, &format!("{place}[{position}]"), formulas);
-            yaml::items(json, place)?.iter().enumerate().map(item).collect::<Result<Vec<_>, _>>()
+            let item =
+                |(position, item)| Self::read(item, &format!("{place}[{position}]"), formulas);
+            yaml::items(json, place)?
+                .iter()
+                .enumerate()
+                .map(item)
+                .collect::<Result<Vec<_>, _>>()
         };
         let group = |(key, json): (&String, &Json)| {
             let filters = || list(json, &format!("{place}.{key}"));
             match key.as_str() {
                 "and" => filters().map(Self::All),
                 // Obsidian saves a group before any filter is added to it.
-                "or" => {
-                    filters().map(|filters| if filters.is_empty() { Self::All(filters) } else { Self::Any(filters) })
-                }
+                "or" => filters().map(|filters| {
+                    if filters.is_empty() {
+                        Self::All(filters)
+                    } else {
+                        Self::Any(filters)
+                    }
+                }),
                 "not" => filters().map(Self::None),
                 _ => Err(format!(
                     "{place} has the key {}, but only and, or and not are keys. A filter is a formula, such as \
@@ -40,10 +49,17 @@ impl Filter {
         };
         match json {
             Json::Null | Json::Array(_) => list(json, place).map(Self::All),
-            Json::Object(groups) => groups.iter().map(group).collect::<Result<_, _>>().map(Self::All),
+            Json::Object(groups) => groups
+                .iter()
+                .map(group)
+                .collect::<Result<_, _>>()
+                .map(Self::All),
             _ => match yaml::text(json, place)? {
                 source if source.trim().is_empty() => Ok(Self::All(Vec::new())),
-                source => formulas.parse(&source, &[]).map(Self::Formula).map_err(|error| format!("{place}, {error}")),
+                source => formulas
+                    .parse(&source, &[])
+                    .map(Self::Formula)
+                    .map_err(|error| format!("{place}, {error}")),
             },
         }
     }

@@ -20,16 +20,24 @@ pub struct Formulas {
 impl Formulas {
     pub fn read(json: &Json) -> Result<Self, String> {
         let entries = yaml::mapping(json, "formulas")?;
-        let names: Vec<_> = entries.iter().map(|(name, _)| nfc(name).into_owned()).collect();
+        let names: Vec<_> = entries
+            .iter()
+            .map(|(name, _)| nfc(name).into_owned())
+            .collect();
         let context = Context::with_formulas(&names);
         let parse = |(name, source): (&String, &Json)| {
             let place = format!("formula {}", quoted(name));
             // Obsidian saves a new formula before anything is typed into it.
-            let source = Some(yaml::text(source, &place)?).filter(|source| !source.trim().is_empty());
+            let source =
+                Some(yaml::text(source, &place)?).filter(|source| !source.trim().is_empty());
             syntax::parse(source.as_deref().unwrap_or("null"), &context, &[])
                 .map_err(|error| format!("{place}, {error}"))
         };
-        let mut formulas = Self { parsed: entries.into_iter().map(parse).collect(), names, context };
+        let mut formulas = Self {
+            parsed: entries.into_iter().map(parse).collect(),
+            names,
+            context,
+        };
         formulas.settle();
         Ok(formulas)
     }
@@ -45,22 +53,32 @@ impl Formulas {
 
     /// Takes on the errors of the formulas that it names, and their use of `this`.
     fn with_needs(&self, mut formula: Formula) -> Result<Formula, String> {
-        for needed in formula.needs.iter().filter_map(|&position| self.parsed.get(position)) {
+        for needed in formula
+            .needs
+            .iter()
+            .filter_map(|&position| self.parsed.get(position))
+        {
             formula.uses_this |= needed.as_ref()?.uses_this;
         }
         Ok(formula)
     }
 
-    /// Visits each formula after those that it needs. The ones that are left over lead into a cycle.
+    /// Visits each formula after those that it needs. The ones that are left over lead into a
+    /// cycle.
     fn settle(&mut self) {
-        let needs: Vec<_> =
-            self.parsed.iter().map(|one| one.as_ref().map_or(Vec::new(), |one| one.needs.clone())).collect();
+        let needs: Vec<_> = self
+            .parsed
+            .iter()
+            .map(|one| one.as_ref().map_or(Vec::new(), |one| one.needs.clone()))
+            .collect();
         let mut waits_for: Vec<_> = needs.iter().map(Vec::len).collect();
         let mut users = vec![Vec::new(); needs.len()];
         for (user, needed) in needs.iter().enumerate() {
             needed.iter().for_each(|&needed| users[needed].push(user));
         }
-        let mut ready: Vec<_> = (0..needs.len()).filter(|&position| waits_for[position] == 0).collect();
+        let mut ready: Vec<_> = (0..needs.len())
+            .filter(|&position| waits_for[position] == 0)
+            .collect();
         while let Some(position) = ready.pop() {
             let formula = std::mem::replace(&mut self.parsed[position], Err(String::new()));
             self.parsed[position] = formula.and_then(|formula| self.with_needs(formula));
@@ -69,17 +87,30 @@ impl Formulas {
                 ready.extend((waits_for[user] == 0).then_some(user));
             }
         }
-        let next: Vec<_> = needs.iter().map(|needed| needed.iter().copied().find(|&one| waits_for[one] > 0)).collect();
+        let next: Vec<_> = needs
+            .iter()
+            .map(|needed| needed.iter().copied().find(|&one| waits_for[one] > 0))
+            .collect();
         for position in (0..needs.len()).filter(|&position| waits_for[position] > 0) {
-            self.parsed[position] =
-                Err(format!("a circular reference between formulas: {}", self.cycle(position, &next)));
+            self.parsed[position] = Err(format!(
+                "a circular reference between formulas: {}",
+                self.cycle(position, &next)
+            ));
         }
     }
 
     fn cycle(&self, start: usize, next: &[Option<usize>]) -> String {
-        let way: Vec<_> = std::iter::successors(Some(start), |&at| next[at]).take(NAMES_OF_A_CYCLE).collect();
+        let way: Vec<_> = std::iter::successors(Some(start), |&at| next[at])
+            .take(NAMES_OF_A_CYCLE)
+            .collect();
         let closed = (1..way.len()).find(|&step| way[..step].contains(&way[step]));
-        let names = way.iter().take(closed.map_or(way.len(), |step| step + 1)).map(|&at| shorten(&self.names[at], 40));
-        names.chain(closed.is_none().then_some("…".into())).collect::<Vec<_>>().join(" → ")
+        let names = way
+            .iter()
+            .take(closed.map_or(way.len(), |step| step + 1))
+            .map(|&at| shorten(&self.names[at], 40));
+        names
+            .chain(closed.is_none().then_some("…".into()))
+            .collect::<Vec<_>>()
+            .join(" → ")
     }
 }

@@ -1,5 +1,5 @@
-//! Keys that are meant to narrow or order the rows, but are misspelt or misplaced. Obsidian passes them over, which
-//! here would give a wrong answer that looks right.
+//! Keys that are meant to narrow or order the rows, but are misspelt or misplaced. Obsidian passes
+//! them over, which here would give a wrong answer that looks right.
 
 use serde_json::{Map, Value as Json, json};
 
@@ -21,16 +21,36 @@ const KEYS: [Key; 6] = [
         synonyms: &["where", "filterby"],
         is_only_in_views: false,
     },
-    Key { name: "views", spellings: &["views"], synonyms: &[], is_only_in_views: false },
+    Key {
+        name: "views",
+        spellings: &["views"],
+        synonyms: &[],
+        is_only_in_views: false,
+    },
     Key {
         name: "sort",
         spellings: &["sort", "sortby", "orderby"],
         synonyms: &["sorting", "sorted"],
         is_only_in_views: true,
     },
-    Key { name: "limit", spellings: &["limit"], synonyms: &[], is_only_in_views: true },
-    Key { name: "groupBy", spellings: &["groupby"], synonyms: &["group", "grouping"], is_only_in_views: true },
-    Key { name: "groupOrder", spellings: &[], synonyms: &["grouporder"], is_only_in_views: true },
+    Key {
+        name: "limit",
+        spellings: &["limit"],
+        synonyms: &[],
+        is_only_in_views: true,
+    },
+    Key {
+        name: "groupBy",
+        spellings: &["groupby"],
+        synonyms: &["group", "grouping"],
+        is_only_in_views: true,
+    },
+    Key {
+        name: "groupOrder",
+        spellings: &[],
+        synonyms: &["grouporder"],
+        is_only_in_views: true,
+    },
 ];
 /// One letter away from a key, but words of their own, which a view's layout may use.
 const OTHER_WORDS: [&str; 6] = ["short", "port", "sport", "soft", "filler", "fitter"];
@@ -63,9 +83,13 @@ pub fn check_view(keys: &Map<String, Json>, place: &str) -> Result<(), String> {
     Ok(())
 }
 
-/// An entry of `sort` or `groupBy`. A key that it doesn't know may be its direction, or a view's key indented too far.
+/// An entry of `sort` or `groupBy`. A key that it doesn't know may be its direction, or a view's
+/// key indented too far.
 pub fn check_ordering(keys: &Map<String, Json>, place: &str) -> Result<(), String> {
-    for name in keys.keys().filter(|name| !["property", "column", "direction"].contains(&name.as_str())) {
+    for name in keys
+        .keys()
+        .filter(|name| !["property", "column", "direction"].contains(&name.as_str()))
+    {
         if meant_in_a_view(name).is_some() || !keys.contains_key("direction") {
             return Err(format!(
                 "{place} has the key {}, but only property and direction are keys there",
@@ -80,7 +104,10 @@ pub fn check_ordering(keys: &Map<String, Json>, place: &str) -> Result<(), Strin
 pub fn mended(keys: &Map<String, Json>) -> Option<Map<String, Json>> {
     let mut top = respelt(keys, meant_by)?;
     let mut for_views = top.clone();
-    let belongs_in_views = |name: &str| KEYS.iter().any(|key| key.name == name && key.is_only_in_views);
+    let belongs_in_views = |name: &str| {
+        KEYS.iter()
+            .any(|key| key.name == name && key.is_only_in_views)
+    };
     for_views.retain(|name, _| belongs_in_views(name));
     top.retain(|name, _| !belongs_in_views(name));
     let views = match top.get("views") {
@@ -101,10 +128,17 @@ pub fn mended(keys: &Map<String, Json>) -> Option<Map<String, Json>> {
     (top != *keys).then_some(top)
 }
 
-fn respelt(keys: &Map<String, Json>, meant: fn(&str) -> Option<&'static Key>) -> Option<Map<String, Json>> {
+fn respelt(
+    keys: &Map<String, Json>,
+    meant: fn(&str) -> Option<&'static Key>,
+) -> Option<Map<String, Json>> {
     let mut respelt = Map::new();
     for (name, value) in keys {
-        let value = if GROUPS.contains(&name.as_str()) { json!({name: value}) } else { value.clone() };
+        let value = if GROUPS.contains(&name.as_str()) {
+            json!({name: value})
+        } else {
+            value.clone()
+        };
         let name = meant(name).map_or(name.as_str(), |key| key.name);
         if respelt.insert(name.to_owned(), value).is_some() {
             return None;
@@ -114,8 +148,16 @@ fn respelt(keys: &Map<String, Json>, meant: fn(&str) -> Option<&'static Key>) ->
 }
 
 fn misspelt(place: &str, name: &str, key: &Key) -> String {
-    let remedy = if GROUPS.contains(&name) { "Put it under" } else { "Call it" };
-    format!("{place} has the key {}, which would filter or order nothing. {remedy} \"{}\"", quoted(name), key.name)
+    let remedy = if GROUPS.contains(&name) {
+        "Put it under"
+    } else {
+        "Call it"
+    };
+    format!(
+        "{place} has the key {}, which would filter or order nothing. {remedy} \"{}\"",
+        quoted(name),
+        key.name
+    )
 }
 
 fn meant_in_a_view(name: &str) -> Option<&'static Key> {
@@ -132,5 +174,6 @@ fn meant_by(name: &str) -> Option<&'static Key> {
         return None;
     }
     let is_near = |spelling: &&str| strsim::osa_distance(spelling, &plain) <= 1;
-    KEYS.iter().find(|key| key.synonyms.contains(&plain.as_str()) || key.spellings.iter().any(is_near))
+    KEYS.iter()
+        .find(|key| key.synonyms.contains(&plain.as_str()) || key.spellings.iter().any(is_near))
 }

@@ -1,4 +1,5 @@
-//! The shapes that a base's keys must have. Each error starts with its place, such as `views[0].sort`.
+//! The shapes that a base's keys must have. Each error starts with its place, such as
+//! `views[0].sort`.
 
 use serde_json::{Map, Value as Json};
 
@@ -32,7 +33,9 @@ fn too_many(place: &str) -> String {
 pub fn text(json: &Json, place: &str) -> Result<String, String> {
     match json {
         Json::String(text) => Ok(text.clone()),
-        Json::Array(_) | Json::Object(_) => Err(format!("{place} must be one text. Put it in quotes")),
+        Json::Array(_) | Json::Object(_) => {
+            Err(format!("{place} must be one text. Put it in quotes"))
+        }
         _ => Ok(json.to_string()),
     }
 }

@@ -27,7 +27,9 @@ impl Arguments {
     pub fn as_text<'a>(&self, value: &'a Value) -> Outcome<Cow<'a, str>> {
         match value {
             Value::Number(_) | Value::Date(_) | Value::File(..) => Ok(value.to_string().into()),
-            _ => value.as_str().map_or_else(|| self.wrong(value, "a string"), |text| Ok(text.into())),
+            _ => value
+                .as_str()
+                .map_or_else(|| self.wrong(value, "a string"), |text| Ok(text.into())),
         }
     }
 
@@ -39,13 +41,23 @@ impl Arguments {
     }
 
     pub fn number_or(&self, position: usize, default: f64) -> Outcome<f64> {
-        if matches!(self.get(position), Value::Null) { Ok(default) } else { self.number(position) }
+        if matches!(self.get(position), Value::Null) {
+            Ok(default)
+        } else {
+            self.number(position)
+        }
     }
 
-    /// The range that `slice(start, end)` takes of so many items. A negative position counts from the end.
+    /// The range that `slice(start, end)` takes of so many items. A negative position counts from
+    /// the end.
     pub fn slice_of(&self, length: usize) -> Outcome<std::ops::Range<usize>> {
-        let place =
-            |at: f64| if at.trunc() < 0.0 { length.saturating_sub(-at as usize) } else { length.min(at as usize) };
+        let place = |at: f64| {
+            if at.trunc() < 0.0 {
+                length.saturating_sub(-at as usize)
+            } else {
+                length.min(at as usize)
+            }
+        };
         let start = place(self.number(0)?);
         Ok(start..place(self.number_or(1, f64::INFINITY)?).max(start))
     }
@@ -53,11 +65,19 @@ impl Arguments {
     pub fn wrong<T>(&self, value: &Value, wanted: &str) -> Outcome<T> {
         match value {
             Value::Null => Err(Failure::NullArgument),
-            _ => fail(format!("{}() needs {wanted}, not a value of the type {}", self.function, value.type_name())),
+            _ => fail(format!(
+                "{}() needs {wanted}, not a value of the type {}",
+                self.function,
+                value.type_name()
+            )),
         }
     }
 
     pub fn not_a_method_of<T>(&self, value: &Value) -> Outcome<T> {
-        fail(format!("the type {} has no function {}()", value.type_name(), self.function))
+        fail(format!(
+            "the type {} has no function {}()",
+            value.type_name(),
+            self.function
+        ))
     }
 }

@@ -10,14 +10,22 @@ const STEPS_PER_FORMAT_BYTE: usize = 16;
 pub const STEPS_PER_DATE: usize = 10;
 
 impl Evaluator<'_> {
-    pub(super) fn date_method(&self, date: Date, method: Method, arguments: &Arguments) -> Outcome<Value> {
+    pub(super) fn date_method(
+        &self,
+        date: Date,
+        method: Method,
+        arguments: &Arguments,
+    ) -> Outcome<Value> {
         self.budget.steps(STEPS_PER_DATE)?;
         match method {
             Method::Date => in_range(date.without_time(&self.zone)).map(Value::Date),
             Method::Format => {
                 let format = arguments.text(0)?;
                 self.budget.steps(format.len() * STEPS_PER_FORMAT_BYTE)?;
-                self.text(notes::format_moment(&in_range(date.zoned(&self.zone))?, &format))
+                self.text(notes::format_moment(
+                    &in_range(date.zoned(&self.zone))?,
+                    &format,
+                ))
             }
             Method::Relative => self.text(in_range(date.relative_to(self.now, &self.zone))?),
             Method::Time => self.text(format!("{:.0}", date.local.time())),

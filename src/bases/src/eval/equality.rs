@@ -17,7 +17,9 @@ impl Evaluator<'_> {
                 a.len() == b.len() && all(a.iter().zip(b.iter()), |(a, b)| self.equals(a, b))?
             }
             (Value::Object(a), Value::Object(_)) => {
-                let in_both = |(key, value): &(std::rc::Rc<str>, Value)| self.equals(value, &self.field(b, key)?);
+                let in_both = |(key, value): &(std::rc::Rc<str>, Value)| {
+                    self.equals(value, &self.field(b, key)?)
+                };
                 matches!(b, Value::Object(b) if a.len() == b.len()) && all(a.iter(), in_both)?
             }
             (Value::Null, other) | (other, Value::Null) => matches!(other, Value::Null),
@@ -25,7 +27,10 @@ impl Evaluator<'_> {
                 [only] => self.equals(only, other)?,
                 _ => false,
             },
-            _ => self.equals_scalar(a, b).or_else(|| self.equals_scalar(b, a)).unwrap_or(false),
+            _ => self
+                .equals_scalar(a, b)
+                .or_else(|| self.equals_scalar(b, a))
+                .unwrap_or(false),
         })
     }
 
@@ -43,7 +48,8 @@ impl Evaluator<'_> {
             (Value::Link(link), Value::File(file, _)) => link.file(self.files) == Some(*file),
             (Value::Link(link), Value::Text(text)) => {
                 link.address == **text
-                    || Link::from_wikilink(text, None).is_some_and(|other| link.is_same(&other, self.files))
+                    || Link::from_wikilink(text, None)
+                        .is_some_and(|other| link.is_same(&other, self.files))
             }
             (Value::Tag(tag), _) => folded_tag(tag) == folded_tag(b.as_str()?),
             (Value::Html(a) | Value::Icon(a) | Value::Image(a), _) => **a == *b.as_str()?,
@@ -63,17 +69,24 @@ impl Evaluator<'_> {
                 Value::Number(number) => Some(*number),
                 _ => Some(self.as_date(value)?.milliseconds as f64),
             },
-            (Value::Duration(_), _) | (_, Value::Duration(_)) => &|value| Some(as_duration(value)?.milliseconds()),
+            (Value::Duration(_), _) | (_, Value::Duration(_)) => {
+                &|value| Some(as_duration(value)?.milliseconds())
+            }
             _ => &as_number,
         };
         match (measure(a), measure(b)) {
             (Some(a), Some(b)) => Ok(a.partial_cmp(&b)),
             _ if a.is_empty() || b.is_empty() => Ok(None),
-            _ => fail(format!("a value of the type {} can't be compared with this {}", a.type_name(), b.type_name())),
+            _ => fail(format!(
+                "a value of the type {} can't be compared with this {}",
+                a.type_name(),
+                b.type_name()
+            )),
         }
     }
 
-    /// Equal for the values that make one group, or count once. Links to one file are, however they are spelled.
+    /// Equal for the values that make one group, or count once. Links to one file are, however they
+    /// are spelled.
     pub fn identity(&self, value: &Value) -> Outcome<String> {
         self.budget.bytes(value.weight())?;
         let one = |value: &Value| match value {
@@ -82,15 +95,27 @@ impl Evaluator<'_> {
             Value::Tag(tag) => format!("tag {}\0", folded_tag(tag)),
             _ => format!("{}\0", exact_identity(value)),
         };
-        Ok(if value.is_empty() { String::new() } else { value.elements().iter().map(one).collect() })
+        Ok(if value.is_empty() {
+            String::new()
+        } else {
+            value.elements().iter().map(one).collect()
+        })
     }
 
     fn charge_for_comparing(&self, a: &Value, b: &Value) -> Outcome<()> {
         self.budget.steps(1)?;
         match (a, b) {
             // Each is read once, and keeps what it was found to mean.
-            (Value::Link(a), Value::Link(b)) => self.budget.bytes(a.address.len().min(b.address.len()) / 4),
-            _ => self.budget.bytes([a, b].into_iter().filter_map(Value::as_str).map(str::len).sum()),
+            (Value::Link(a), Value::Link(b)) => {
+                self.budget.bytes(a.address.len().min(b.address.len()) / 4)
+            }
+            _ => self.budget.bytes(
+                [a, b]
+                    .into_iter()
+                    .filter_map(Value::as_str)
+                    .map(str::len)
+                    .sum(),
+            ),
         }
     }
 
@@ -112,17 +137,29 @@ pub fn exact_identity(value: &Value) -> String {
     }
 }
 
-pub fn all<T>(items: impl IntoIterator<Item = T>, mut holds: impl FnMut(T) -> Outcome<bool>) -> Outcome<bool> {
+pub fn all<T>(
+    items: impl IntoIterator<Item = T>,
+    mut holds: impl FnMut(T) -> Outcome<bool>,
+) -> Outcome<bool> {
     any(items, |item| Ok(!holds(item)?)).map(|one_fails| !one_fails)
 }
 
-pub fn any<T>(items: impl IntoIterator<Item = T>, holds: impl FnMut(T) -> Outcome<bool>) -> Outcome<bool> {
-    items.into_iter().map(holds).find(|held| *held != Ok(false)).unwrap_or(Ok(false))
+pub fn any<T>(
+    items: impl IntoIterator<Item = T>,
+    holds: impl FnMut(T) -> Outcome<bool>,
+) -> Outcome<bool> {
+    items
+        .into_iter()
+        .map(holds)
+        .find(|held| *held != Ok(false))
+        .unwrap_or(Ok(false))
 }
 
 /// `tag` is `wanted`, or is nested in it.
 pub fn is_within_tag(tag: &str, wanted: &str) -> bool {
-    folded_tag(tag).strip_prefix(&folded_tag(wanted)).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    folded_tag(tag)
+        .strip_prefix(&folded_tag(wanted))
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 fn folded_tag(tag: &str) -> String {

@@ -42,7 +42,10 @@ pub struct Scope<'a> {
 
 impl Scope<'_> {
     pub fn of(row: FileId) -> Self {
-        Self { row: Some(row), ..Self::default() }
+        Self {
+            row: Some(row),
+            ..Self::default()
+        }
     }
 
     fn get(&self, variable: Variable) -> Option<Value> {
@@ -102,7 +105,9 @@ impl<'a> Evaluator<'a> {
     pub fn evaluate(&self, expr: &Expr, scope: &Scope<'_>) -> Outcome<Value> {
         self.budget.steps(1)?;
         if self.depth.get() == DEEPEST {
-            return Err(Failure::OverBudget("is nested too deeply, with the formulas that it names"));
+            return Err(Failure::OverBudget(
+                "is nested too deeply, with the formulas that it names",
+            ));
         }
         self.depth.update(|depth| depth + 1);
         let value = self.value_of(expr, scope);
@@ -116,21 +121,29 @@ impl<'a> Evaluator<'a> {
             Expr::List(items) => self.list(self.evaluate_all(items, scope)?),
             Expr::Object(entries) => {
                 self.budget.steps(3 * entries.len())?;
-                let entries = entries.iter().map(|(key, value)| Ok((key.clone(), self.evaluate(value, scope)?)));
+                let entries = entries
+                    .iter()
+                    .map(|(key, value)| Ok((key.clone(), self.evaluate(value, scope)?)));
                 Value::object(entries.collect::<Outcome<_>>()?)
             }
             Expr::Variable(variable) => Ok(scope.get(*variable).unwrap_or_default()),
             Expr::File(subject) => self.file(Some(self.subject(*subject, scope)?)),
             Expr::Properties(subject) => self.properties(self.subject(*subject, scope)?),
             Expr::Property(subject, name) => self.property(self.subject(*subject, scope)?, name),
-            Expr::Formula(subject, position) => self.formula(self.subject(*subject, scope)?, *position),
+            Expr::Formula(subject, position) => {
+                self.formula(self.subject(*subject, scope)?, *position)
+            }
             Expr::Not(operand) => Ok(Value::Boolean(!self.evaluate(operand, scope)?.is_truthy())),
             Expr::Negate(operand) => negate(&self.evaluate(operand, scope)?),
             Expr::Operations(first, rest) => {
                 let first = self.evaluate(first, scope)?;
-                rest.iter().try_fold(first, |left, (operator, right)| self.operate(&left, *operator, right, scope))
+                rest.iter().try_fold(first, |left, (operator, right)| {
+                    self.operate(&left, *operator, right, scope)
+                })
             }
-            Expr::Call(function, arguments) => or_null(self.call_function(*function, arguments, scope)),
+            Expr::Call(function, arguments) => {
+                or_null(self.call_function(*function, arguments, scope))
+            }
             Expr::Access(first, steps) => self.access(self.evaluate(first, scope)?, steps, scope),
         }
     }
@@ -148,21 +161,31 @@ impl<'a> Evaluator<'a> {
         Ok(value)
     }
 
-    /// Takes the two steps of `backlinks.isEmpty()` or `backlinks.length` at once, which spares making each link.
+    /// Takes the two steps of `backlinks.isEmpty()` or `backlinks.length` at once, which spares
+    /// making each link.
     fn counted_backlinks(&self, value: &Value, steps: &[Step]) -> Option<Value> {
-        let (Value::File(file, _), [Step::Field(field), next, ..]) = (value, steps) else { return None };
+        let (Value::File(file, _), [Step::Field(field), next, ..]) = (value, steps) else {
+            return None;
+        };
         if &**field != "backlinks" || self.is_for_reply.get() {
             return None;
         }
         match next {
-            Step::Call(Method::IsEmpty, _) => Some(Value::Boolean(self.files.backlink_count(*file) == 0)),
-            Step::Field(name) if &**name == "length" => Some(self.files.backlink_count(*file).into()),
+            Step::Call(Method::IsEmpty, _) => {
+                Some(Value::Boolean(self.files.backlink_count(*file) == 0))
+            }
+            Step::Field(name) if &**name == "length" => {
+                Some(self.files.backlink_count(*file).into())
+            }
             _ => None,
         }
     }
 
     pub(super) fn evaluate_all(&self, exprs: &[Expr], scope: &Scope<'_>) -> Outcome<Vec<Value>> {
-        exprs.iter().map(|expr| self.evaluate(expr, scope)).collect()
+        exprs
+            .iter()
+            .map(|expr| self.evaluate(expr, scope))
+            .collect()
     }
 
     fn step(&self, value: &Value, step: &Step, scope: &Scope<'_>) -> Outcome<Value> {
@@ -170,7 +193,9 @@ impl<'a> Evaluator<'a> {
         match step {
             Step::Field(name) => self.field(value, name),
             Step::Index(index) => self.index(value, &self.evaluate(index, scope)?),
-            Step::Call(method, arguments) => or_null(self.call_method(value, *method, arguments, scope)),
+            Step::Call(method, arguments) => {
+                or_null(self.call_method(value, *method, arguments, scope))
+            }
         }
     }
 
@@ -178,7 +203,9 @@ impl<'a> Evaluator<'a> {
         match (subject, scope.row, self.this) {
             (Subject::Row, Some(file), _) | (Subject::This, _, Some(file)) => Ok(file),
             (Subject::Row, ..) => fail("a summary has no file of its own. Its column is `values`"),
-            (Subject::This, ..) => fail("`this` stands for no file. Name one in the request's \"this\""),
+            (Subject::This, ..) => {
+                fail("`this` stands for no file. Name one in the request's \"this\"")
+            }
         }
     }
 
@@ -191,7 +218,9 @@ impl<'a> Evaluator<'a> {
             Some(Err(problem)) => fail(problem),
             None => Ok(Value::Null),
         };
-        self.computed.borrow_mut().insert((file, position), value.clone());
+        self.computed
+            .borrow_mut()
+            .insert((file, position), value.clone());
         value
     }
 
@@ -202,7 +231,8 @@ impl<'a> Evaluator<'a> {
     }
 
     pub(super) fn text(&self, text: impl AsRef<str>) -> Outcome<Value> {
-        self.budget.bytes(text.as_ref().len() + size_of::<Value>())?;
+        self.budget
+            .bytes(text.as_ref().len() + size_of::<Value>())?;
         Ok(Value::text(text))
     }
 
@@ -214,7 +244,13 @@ impl<'a> Evaluator<'a> {
 }
 
 fn or_null(result: Outcome<Value>) -> Outcome<Value> {
-    result.or_else(|failure| if failure == Failure::NullArgument { Ok(Value::Null) } else { Err(failure) })
+    result.or_else(|failure| {
+        if failure == Failure::NullArgument {
+            Ok(Value::Null)
+        } else {
+            Err(failure)
+        }
+    })
 }
 
 fn negate(value: &Value) -> Outcome<Value> {

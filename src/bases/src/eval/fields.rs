@@ -8,8 +8,7 @@ use crate::failure::{Outcome, fail, quoted, suggestion};
 use crate::files::FileId;
 use crate::value::{Date, Link, Value};
 
-const FILE_FIELDS: &str =
-    "name basename fullname path folder ext size ctime mtime properties tags links embeds backlinks file";
+const FILE_FIELDS: &str = "name basename fullname path folder ext size ctime mtime properties tags links embeds backlinks file";
 
 impl Evaluator<'_> {
     pub(super) fn field(&self, value: &Value, name: &str) -> Outcome<Value> {
@@ -23,7 +22,11 @@ impl Evaluator<'_> {
             (Value::Object(object), _) => {
                 self.budget.steps(object.len() * (1 + name.len() / 64))?;
                 let exact = object.iter().rfind(|(key, _)| **key == *name);
-                let entry = exact.or_else(|| object.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)));
+                let entry = exact.or_else(|| {
+                    object
+                        .iter()
+                        .find(|(key, _)| key.eq_ignore_ascii_case(name))
+                });
                 Some(entry.map(|(_, value)| value.clone()).unwrap_or_default())
             }
             (_, "length") if let Some(text) = value.as_str() => {
@@ -32,8 +35,21 @@ impl Evaluator<'_> {
             }
             _ => None,
         };
-        let advice = if matches!(value, Value::Link(_)) { ". Its file is asFile()" } else { "" };
-        found.map_or_else(|| fail(format!("the type {} has no field {}{advice}", value.type_name(), quoted(name))), Ok)
+        let advice = if matches!(value, Value::Link(_)) {
+            ". Its file is asFile()"
+        } else {
+            ""
+        };
+        found.map_or_else(
+            || {
+                fail(format!(
+                    "the type {} has no field {}{advice}",
+                    value.type_name(),
+                    quoted(name)
+                ))
+            },
+            Ok,
+        )
     }
 
     pub(super) fn index(&self, value: &Value, index: &Value) -> Outcome<Value> {
@@ -41,10 +57,17 @@ impl Evaluator<'_> {
             (Value::Null, _) | (_, Value::Null) => Ok(Value::Null),
             (Value::List(list), Value::Number(position)) => {
                 let is_a_position = *position >= 0.0 && position.fract() == 0.0;
-                Ok(list.get(*position as usize).filter(|_| is_a_position).cloned().unwrap_or_default())
+                Ok(list
+                    .get(*position as usize)
+                    .filter(|_| is_a_position)
+                    .cloned()
+                    .unwrap_or_default())
             }
             (Value::Object(_), _) | (_, Value::Text(_)) => self.field(value, &self.written(index)?),
-            _ => fail(format!("the type {} has no elements. list() makes a list of any value", value.type_name())),
+            _ => fail(format!(
+                "the type {} has no elements. list() makes a list of any value",
+                value.type_name()
+            )),
         }
     }
 
@@ -69,21 +92,31 @@ impl Evaluator<'_> {
             "path" => self.text(path),
             "folder" => self.text(folder),
             "ext" => self.text(extension.to_lowercase()),
-            "size" => Ok(stats().map(|stats| Value::Number(stats.bytes as f64)).unwrap_or_default()),
+            "size" => Ok(stats()
+                .map(|stats| Value::Number(stats.bytes as f64))
+                .unwrap_or_default()),
             "ctime" => Ok(stats().map(|stats| date(stats.created)).unwrap_or_default()),
-            "mtime" => Ok(stats().map(|stats| date(stats.modified)).unwrap_or_default()),
+            "mtime" => Ok(stats()
+                .map(|stats| date(stats.modified))
+                .unwrap_or_default()),
             "properties" => self.properties(file),
             "tags" => self.tags(file),
             "links" => self.links(file),
             "embeds" => self.remembered(file, "embeds", || Ok(self.links_in(file, true))),
             "backlinks" => self.remembered(file, "backlinks", || self.backlinks(file)),
-            _ => fail(format!("a file has no field {}{}", quoted(field), suggestion(field, FILE_FIELDS.split(' ')))),
+            _ => fail(format!(
+                "a file has no field {}{}",
+                quoted(field),
+                suggestion(field, FILE_FIELDS.split(' '))
+            )),
         }
     }
 
     pub(super) fn tags(&self, file: FileId) -> Outcome<Value> {
         let tag = |name: &String| Value::Tag(format!("#{}", nfc(name)).into());
-        self.remembered(file, "tags", || Ok(self.files.tags(file).iter().map(tag).collect()))
+        self.remembered(file, "tags", || {
+            Ok(self.files.tags(file).iter().map(tag).collect())
+        })
     }
 
     pub(super) fn links(&self, file: FileId) -> Outcome<Value> {
@@ -95,7 +128,10 @@ impl Evaluator<'_> {
         let mut links = self.files.links(file);
         links.retain(|link| !only_embeds || link.written.starts_with('!'));
         links.sort_by_key(|link| link.written.starts_with('!'));
-        links.iter().map(|link| Value::Link(Link::in_note(link, file).into())).collect()
+        links
+            .iter()
+            .map(|link| Value::Link(Link::in_note(link, file).into()))
+            .collect()
     }
 
     fn backlinks(&self, file: FileId) -> Outcome<Vec<Value>> {
@@ -103,7 +139,9 @@ impl Evaluator<'_> {
         for source in self.files.backlinks(file) {
             if let (true, Some(path)) = (self.may_name(source)?, self.files.path(source)) {
                 let path = nfc(path.as_str());
-                links.push(Value::Link(Link::to_file(source, &path, Some(short_name(&path).to_owned())).into()));
+                links.push(Value::Link(
+                    Link::to_file(source, &path, Some(short_name(&path).to_owned())).into(),
+                ));
             }
         }
         Ok(links)
@@ -128,5 +166,7 @@ impl Evaluator<'_> {
 /// As Obsidian shows a name: only a note's is without its extension.
 fn short_name(path: &str) -> &str {
     let name = path.rsplit('/').next().unwrap_or(path);
-    name.rsplit_once('.').filter(|(_, extension)| extension.eq_ignore_ascii_case("md")).map_or(name, |(stem, _)| stem)
+    name.rsplit_once('.')
+        .filter(|(_, extension)| extension.eq_ignore_ascii_case("md"))
+        .map_or(name, |(stem, _)| stem)
 }

@@ -26,21 +26,31 @@ impl Evaluator<'_> {
     ) -> Outcome<Value> {
         Ok(Value::Boolean(match method {
             Method::AsFile => return Ok(on.clone()),
-            Method::AsLink => return self.link_with_display(on, arguments.get(0), arguments, scope),
+            Method::AsLink => {
+                return self.link_with_display(on, arguments.get(0), arguments, scope);
+            }
             Method::HasLink => self.has_link(file, arguments)?,
             Method::HasProperty => self.files.property(file, &arguments.text(0)?).is_some(),
             Method::HasTag => {
                 let tags = self.tags(file)?;
                 any(arguments.spread(), |wanted| {
-                    self.budget.bytes(tags.weight() + wanted.weight() * (1 + tags.elements().len()))?;
+                    self.budget
+                        .bytes(tags.weight() + wanted.weight() * (1 + tags.elements().len()))?;
                     let wanted = arguments.as_text(wanted)?;
-                    Ok(tags.elements().iter().filter_map(Value::as_str).any(|tag| is_within_tag(tag, &wanted)))
+                    Ok(tags
+                        .elements()
+                        .iter()
+                        .filter_map(Value::as_str)
+                        .any(|tag| is_within_tag(tag, &wanted)))
                 })?
             }
             Method::InFolder => {
                 let path = fold_name(&arguments.as_text(on)?);
                 let folder = fold_name(arguments.text(0)?.trim_matches('/'));
-                folder.is_empty() || path.strip_prefix(&folder).is_some_and(|rest| rest.starts_with('/'))
+                folder.is_empty()
+                    || path
+                        .strip_prefix(&folder)
+                        .is_some_and(|rest| rest.starts_with('/'))
             }
             _ => return arguments.not_a_method_of(on),
         }))
@@ -60,7 +70,12 @@ impl Evaluator<'_> {
         }
     }
 
-    pub(super) fn target_of(&self, link: &Value, arguments: &Arguments, scope: &Scope<'_>) -> Outcome<Option<FileId>> {
+    pub(super) fn target_of(
+        &self,
+        link: &Value,
+        arguments: &Arguments,
+        scope: &Scope<'_>,
+    ) -> Outcome<Option<FileId>> {
         match self.link(link, arguments, scope.row)?.file(self.files) {
             Some(file) if self.may_name(file)? => Ok(Some(file)),
             _ => Ok(None),
@@ -69,7 +84,9 @@ impl Evaluator<'_> {
 
     fn has_link(&self, file: FileId, arguments: &Arguments) -> Outcome<bool> {
         let wanted = Value::Link(self.link(arguments.get(0), arguments, Some(file))?);
-        any(self.links(file)?.elements(), |link| self.equals(link, &wanted))
+        any(self.links(file)?.elements(), |link| {
+            self.equals(link, &wanted)
+        })
     }
 
     pub(super) fn link_with_display(
@@ -80,12 +97,22 @@ impl Evaluator<'_> {
         scope: &Scope<'_>,
     ) -> Outcome<Value> {
         let link = self.link(target, arguments, scope.row)?;
-        Ok(Value::Link(if display.is_empty() { link } else { link.with_display(self.written(display)?).into() }))
+        Ok(Value::Link(if display.is_empty() {
+            link
+        } else {
+            link.with_display(self.written(display)?).into()
+        }))
     }
 
     /// `target` is a link, a file or a link's text.
-    fn link(&self, target: &Value, arguments: &Arguments, source: Option<FileId>) -> Outcome<Rc<Link>> {
-        self.budget.steps(STEPS_PER_LINK + target.as_str().map_or(0, str::len) / 4)?;
+    fn link(
+        &self,
+        target: &Value,
+        arguments: &Arguments,
+        source: Option<FileId>,
+    ) -> Outcome<Rc<Link>> {
+        self.budget
+            .steps(STEPS_PER_LINK + target.as_str().map_or(0, str::len) / 4)?;
         Ok(match target {
             Value::Link(link) => link.clone(),
             Value::File(file, path) => Link::to_file(*file, path, None).into(),

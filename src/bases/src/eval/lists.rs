@@ -12,21 +12,45 @@ use crate::value::{List, SortKey, Value};
 
 impl Evaluator<'_> {
     /// `filter`, `map` and `reduce`, whose first argument is evaluated for each element.
-    pub(super) fn iterate(&self, list: &List, method: Method, exprs: &[Expr], scope: &Scope<'_>) -> Outcome<Value> {
-        let [each, start @ ..] = exprs else { return Ok(Value::Null) };
+    pub(super) fn iterate(
+        &self,
+        list: &List,
+        method: Method,
+        exprs: &[Expr],
+        scope: &Scope<'_>,
+    ) -> Outcome<Value> {
+        let [each, start @ ..] = exprs else {
+            return Ok(Value::Null);
+        };
         let mut elements = list.iter().enumerate();
         if method == Method::Reduce {
             let start = match start {
                 [start] => self.evaluate(start, scope)?,
-                _ => elements.next().map(|(_, first)| first.clone()).unwrap_or_default(),
+                _ => elements
+                    .next()
+                    .map(|(_, first)| first.clone())
+                    .unwrap_or_default(),
             };
             return elements.try_fold(start, |so_far, element| {
-                self.evaluate(each, &Scope { element: Some(element), accumulator: Some(&so_far), ..*scope })
+                self.evaluate(
+                    each,
+                    &Scope {
+                        element: Some(element),
+                        accumulator: Some(&so_far),
+                        ..*scope
+                    },
+                )
             });
         }
         let mut results = Vec::new();
         for element in elements {
-            match self.evaluate(each, &Scope { element: Some(element), ..*scope })? {
+            match self.evaluate(
+                each,
+                &Scope {
+                    element: Some(element),
+                    ..*scope
+                },
+            )? {
                 result if method == Method::Map => results.push(result),
                 result if result.is_truthy() => results.push(element.1.clone()),
                 _ => {}
@@ -35,10 +59,17 @@ impl Evaluator<'_> {
         self.list(results)
     }
 
-    pub(super) fn list_method(&self, list: &List, method: Method, arguments: &Arguments) -> Outcome<Value> {
+    pub(super) fn list_method(
+        &self,
+        list: &List,
+        method: Method,
+        arguments: &Arguments,
+    ) -> Outcome<Value> {
         let whole = Value::List(list.clone());
         match method {
-            Method::Contains | Method::ContainsAll | Method::ContainsAny => self.contains(list, method, arguments),
+            Method::Contains | Method::ContainsAll | Method::ContainsAny => {
+                self.contains(list, method, arguments)
+            }
             Method::Flat => {
                 self.budget.bytes(whole.weight())?;
                 let mut leaves = Vec::new();
@@ -46,13 +77,33 @@ impl Evaluator<'_> {
                 self.list(leaves)
             }
             Method::Join => {
-                let separator = if arguments.values.is_empty() { ",".into() } else { arguments.text(0)? };
-                self.budget.bytes(whole.weight() + separator.len() * list.len())?;
-                let written = |item: &Value| if matches!(item, Value::Null) { String::new() } else { item.to_string() };
-                self.text(list.iter().map(written).collect::<Vec<_>>().join(&separator))
+                let separator = if arguments.values.is_empty() {
+                    ",".into()
+                } else {
+                    arguments.text(0)?
+                };
+                self.budget
+                    .bytes(whole.weight() + separator.len() * list.len())?;
+                let written = |item: &Value| {
+                    if matches!(item, Value::Null) {
+                        String::new()
+                    } else {
+                        item.to_string()
+                    }
+                };
+                self.text(
+                    list.iter()
+                        .map(written)
+                        .collect::<Vec<_>>()
+                        .join(&separator),
+                )
             }
             Method::Reverse => self.list(list.iter().rev().cloned().collect()),
-            Method::Slice => self.list(list.get(arguments.slice_of(list.len())?).unwrap_or_default().to_vec()),
+            Method::Slice => self.list(
+                list.get(arguments.slice_of(list.len())?)
+                    .unwrap_or_default()
+                    .to_vec(),
+            ),
             Method::Sort => {
                 self.budget.bytes(4 * whole.weight())?;
                 let mut keyed: Vec<_> = list.iter().map(|item| (SortKey::of(item), item)).collect();
@@ -62,7 +113,12 @@ impl Evaluator<'_> {
             Method::Unique => {
                 self.budget.bytes(2 * whole.weight())?;
                 let mut seen = HashSet::new();
-                self.list(list.iter().filter(|item| seen.insert(exact_identity(item))).cloned().collect())
+                self.list(
+                    list.iter()
+                        .filter(|item| seen.insert(exact_identity(item)))
+                        .cloned()
+                        .collect(),
+                )
             }
             _ => match Statistic::of_method(method) {
                 Some(statistic) => self.budget.steps(list.len()).map(|()| statistic.of(list)),
@@ -72,24 +128,30 @@ impl Evaluator<'_> {
     }
 
     /// To `containsAll` and `containsAny`, a list that is no element stands for its own elements.
-    pub(super) fn contains(&self, items: &[Value], method: Method, arguments: &Arguments) -> Outcome<Value> {
+    pub(super) fn contains(
+        &self,
+        items: &[Value],
+        method: Method,
+        arguments: &Arguments,
+    ) -> Outcome<Value> {
         let has = |wanted: &Value| {
             self.budget.steps(1)?;
             any(items, |item| match (item, wanted.as_str()) {
-                (Value::Tag(tag), Some(name)) => {
-                    self.budget.bytes(item.weight() + name.len()).map(|()| is_within_tag(tag, name))
-                }
+                (Value::Tag(tag), Some(name)) => self
+                    .budget
+                    .bytes(item.weight() + name.len())
+                    .map(|()| is_within_tag(tag, name)),
                 _ => self.equals(item, wanted),
             })
         };
         let is_list = |wanted: &Value| matches!(wanted, Value::List(_));
         let found = match method {
-            Method::ContainsAll => {
-                all(&arguments.values, |one| Ok(has(one)? || is_list(one) && all(one.elements(), has)?))
-            }
-            Method::ContainsAny => {
-                any(&arguments.values, |one| Ok(has(one)? || is_list(one) && any(one.elements(), has)?))
-            }
+            Method::ContainsAll => all(&arguments.values, |one| {
+                Ok(has(one)? || is_list(one) && all(one.elements(), has)?)
+            }),
+            Method::ContainsAny => any(&arguments.values, |one| {
+                Ok(has(one)? || is_list(one) && any(one.elements(), has)?)
+            }),
             _ => has(arguments.get(0)),
         };
         found.map(Value::Boolean)

@@ -7,7 +7,13 @@ use crate::syntax::{Expr, Method};
 use crate::value::{Value, number};
 
 impl Evaluator<'_> {
-    pub(super) fn call_method(&self, on: &Value, method: Method, exprs: &[Expr], scope: &Scope<'_>) -> Outcome<Value> {
+    pub(super) fn call_method(
+        &self,
+        on: &Value,
+        method: Method,
+        exprs: &[Expr],
+        scope: &Scope<'_>,
+    ) -> Outcome<Value> {
         match (on, method) {
             (Value::List(list), Method::Filter | Method::Map | Method::Reduce) => {
                 self.iterate(list, method, exprs, scope)
@@ -17,16 +23,29 @@ impl Evaluator<'_> {
             (_, Method::ToString) => self.text(self.written(on)?),
             // A property that a note lacks fails no formula.
             (Value::Null, _) if method != Method::IsType => Ok(Value::Null),
-            _ => self.apply(on, method, &self.arguments(method.into(), exprs, scope)?, scope),
+            _ => self.apply(
+                on,
+                method,
+                &self.arguments(method.into(), exprs, scope)?,
+                scope,
+            ),
         }
     }
 
-    fn apply(&self, on: &Value, method: Method, arguments: &Arguments, scope: &Scope<'_>) -> Outcome<Value> {
+    fn apply(
+        &self,
+        on: &Value,
+        method: Method,
+        arguments: &Arguments,
+        scope: &Scope<'_>,
+    ) -> Outcome<Value> {
         match (on, method, arguments.get(0)) {
             (_, Method::IsType, _) => {
                 let name = arguments.text(0)?.to_ascii_lowercase();
                 Ok(Value::Boolean(
-                    name == on.type_name() || name == "any" || (name == "string" && on.as_str().is_some()),
+                    name == on.type_name()
+                        || name == "any"
+                        || (name == "string" && on.as_str().is_some()),
                 ))
             }
             (Value::Number(number), ..) => self.number_method(*number, method, arguments),
@@ -42,15 +61,20 @@ impl Evaluator<'_> {
                 Method::Contains | Method::ContainsAll | Method::ContainsAny,
                 Value::Link(_) | Value::File(..),
             ) => self.contains(on.elements(), method, arguments),
-            (Value::Object(object), Method::Keys, _) => {
-                self.list(object.iter().map(|(key, _)| Value::Text(key.clone())).collect())
-            }
+            (Value::Object(object), Method::Keys, _) => self.list(
+                object
+                    .iter()
+                    .map(|(key, _)| Value::Text(key.clone()))
+                    .collect(),
+            ),
             (Value::Object(object), Method::Values, _) => {
                 self.list(object.iter().map(|(_, value)| value.clone()).collect())
             }
-            (Value::Regex(pattern), Method::Matches, _) => {
-                Ok(Value::Boolean(pattern.find(&arguments.text(0)?, 0, &self.budget)?.is_some()))
-            }
+            (Value::Regex(pattern), Method::Matches, _) => Ok(Value::Boolean(
+                pattern
+                    .find(&arguments.text(0)?, 0, &self.budget)?
+                    .is_some(),
+            )),
             _ => match on.as_str() {
                 Some(text) => self.string_method(text, method, arguments),
                 None => arguments.not_a_method_of(on),
@@ -66,7 +90,9 @@ impl Evaluator<'_> {
             Method::Floor => on.floor(),
             Method::Round => {
                 let scale = 10_f64.powf(arguments.number_or(0, 0.0)?.trunc());
-                Some(number::round(on * scale) / scale).filter(|rounded| rounded.is_finite()).unwrap_or(on)
+                Some(number::round(on * scale) / scale)
+                    .filter(|rounded| rounded.is_finite())
+                    .unwrap_or(on)
             }
             Method::ToFixed => {
                 self.budget.steps(STEPS_TO_FIX)?;

@@ -1,4 +1,5 @@
-//! The links, tags and backlinks of files, kept so that a formula which follows links doesn't make them for each row.
+//! The links, tags and backlinks of files, kept so that a formula which follows links doesn't make
+//! them for each row.
 
 use std::collections::{HashMap, HashSet};
 
@@ -26,7 +27,10 @@ impl Remembered {
     }
 
     pub fn get(&self, key: Key) -> Option<Value> {
-        self.for_this_row.get(&key).or_else(|| self.for_all_rows.get(&key)).cloned()
+        self.for_this_row
+            .get(&key)
+            .or_else(|| self.for_all_rows.get(&key))
+            .cloned()
     }
 
     pub fn insert(&mut self, key: Key, list: Value) {

@@ -29,7 +29,9 @@ impl Evaluator<'_> {
             let mut rest = &*replacement;
             while !rest.is_empty() {
                 let (piece, after) = next_piece(rest, text, &found);
-                self.budget.steps(1).and_then(|()| self.budget.bytes(piece.len() + rest.len() - after.len()))?;
+                self.budget
+                    .steps(1)
+                    .and_then(|()| self.budget.bytes(piece.len() + rest.len() - after.len()))?;
                 result.push_str(piece);
                 rest = after;
             }
@@ -39,8 +41,9 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn split(&self, text: &str, arguments: &Arguments) -> Outcome<Value> {
-        let most =
-            Some(arguments.number_or(1, -1.0)?).filter(|most| *most >= 0.0).map_or(usize::MAX, |most| most as usize);
+        let most = Some(arguments.number_or(1, -1.0)?)
+            .filter(|most| *most >= 0.0)
+            .map_or(usize::MAX, |most| most as usize);
         let mut parts = Vec::new();
         let mut start = 0;
         let mut has_a_rest = true;
@@ -71,11 +74,17 @@ impl Evaluator<'_> {
         arguments: &Arguments,
         mut take: impl FnMut(Match<'t>) -> Outcome<bool>,
     ) -> Outcome<()> {
-        let mut take = |found| self.budget.steps(STEPS_PER_MATCH).and_then(|()| take(found));
+        let mut take = |found| {
+            self.budget
+                .steps(STEPS_PER_MATCH)
+                .and_then(|()| take(found))
+        };
         let Value::Regex(pattern) = arguments.get(0) else {
             let wanted = arguments.text(0)?;
-            let matches =
-                text.match_indices(&*wanted).map(|(at, _)| Match { range: at..at + wanted.len(), groups: None });
+            let matches = text.match_indices(&*wanted).map(|(at, _)| Match {
+                range: at..at + wanted.len(),
+                groups: None,
+            });
             return super::equality::all(matches, take).map(drop);
         };
         let mut start = 0;
@@ -83,7 +92,11 @@ impl Evaluator<'_> {
             let range = groups.get(0).map_or(start..start, |whole| whole.range());
             let is_last = range.is_empty() && range.end == text.len();
             start = text.ceil_char_boundary(range.end + usize::from(range.is_empty()));
-            if !take(Match { range, groups: Some(groups) })? || is_last {
+            if !take(Match {
+                range,
+                groups: Some(groups),
+            })? || is_last
+            {
                 break;
             }
         }
@@ -91,7 +104,8 @@ impl Evaluator<'_> {
     }
 }
 
-/// What the start of a replacement stands for, and its rest. Knows JavaScript's `$1`, `$&`, `$<name>` and their kin.
+/// What the start of a replacement stands for, and its rest. Knows JavaScript's `$1`, `$&`,
+/// `$<name>` and their kin.
 fn next_piece<'a>(replacement: &'a str, text: &'a str, found: &Match<'a>) -> (&'a str, &'a str) {
     let Some(code) = replacement.strip_prefix('$') else {
         return replacement.split_at(replacement.find('$').unwrap_or(replacement.len()));
@@ -99,20 +113,38 @@ fn next_piece<'a>(replacement: &'a str, text: &'a str, found: &Match<'a>) -> (&'
     let part = |range: Range<usize>| text.get(range).unwrap_or_default();
     let captured = |group: Option<fancy_regex::Match<'a>>| group.map_or("", |group| group.as_str());
     let numbered = |digits: usize| {
-        let (number, rest) = code.split_at_checked(digits).filter(|(number, _)| !number.starts_with('+'))?;
+        let (number, rest) = code
+            .split_at_checked(digits)
+            .filter(|(number, _)| !number.starts_with('+'))?;
         let groups = found.groups.as_ref()?;
-        Some((captured(groups.get(number.parse().ok().filter(|number| (1..groups.len()).contains(number))?)), rest))
+        Some((
+            captured(
+                groups.get(
+                    number
+                        .parse()
+                        .ok()
+                        .filter(|number| (1..groups.len()).contains(number))?,
+                ),
+            ),
+            rest,
+        ))
     };
     let named = || {
         let name = code.strip_prefix('<')?;
         let (name, rest) = name.split_at(name.find(|c: char| !c.is_alphanumeric() && c != '_')?);
-        Some((captured(found.groups.as_ref()?.name(name)), rest.strip_prefix('>')?))
+        Some((
+            captured(found.groups.as_ref()?.name(name)),
+            rest.strip_prefix('>')?,
+        ))
     };
     match code.split_at_checked(1) {
         Some(("$", rest)) => ("$", rest),
         Some(("&", rest)) => (part(found.range.clone()), rest),
         Some(("`", rest)) => (part(0..found.range.start), rest),
         Some(("'", rest)) => (part(found.range.end..text.len()), rest),
-        _ => numbered(2).or_else(|| numbered(1)).or_else(named).unwrap_or(("$", code)),
+        _ => numbered(2)
+            .or_else(|| numbered(1))
+            .or_else(named)
+            .unwrap_or(("$", code)),
     }
 }

@@ -19,10 +19,15 @@ pub enum Statistic {
 
 impl Statistic {
     pub(super) fn of_method(method: Method) -> Option<Self> {
-        if method == Method::Mean { Some(Self::Average) } else { <&str>::from(method).parse().ok() }
+        if method == Method::Mean {
+            Some(Self::Average)
+        } else {
+            <&str>::from(method).parse().ok()
+        }
     }
 
-    /// The type of the values that it is taken of: the first that fits and is among `values`. Others are passed over.
+    /// The type of the values that it is taken of: the first that fits and is among `values`.
+    /// Others are passed over.
     pub fn input_type(self, values: &[Value]) -> &'static str {
         let fitting: &[&str] = match self {
             Self::Earliest | Self::Latest => return "date",
@@ -35,16 +40,26 @@ impl Statistic {
 
     pub fn of(self, values: &[Value]) -> Value {
         let input = self.input_type(values);
-        let measures = values.iter().filter(|value| value.type_name() == input).filter_map(|value| match value {
-            Value::Number(number) => Some(*number).filter(|number| !number.is_nan()),
-            Value::Duration(duration) => Some(duration.milliseconds()),
-            _ => None,
-        });
+        let measures = values
+            .iter()
+            .filter(|value| value.type_name() == input)
+            .filter_map(|value| match value {
+                Value::Number(number) => Some(*number).filter(|number| !number.is_nan()),
+                Value::Duration(duration) => Some(duration.milliseconds()),
+                _ => None,
+            });
         match input {
-            "date" => self.of_dates(
-                values.iter().filter_map(|value| if let Value::Date(date) = value { Some(*date) } else { None }),
-            ),
-            "duration" => self.of_numbers(measures.collect()).map(Duration::from_milliseconds).map(Value::Duration),
+            "date" => self.of_dates(values.iter().filter_map(|value| {
+                if let Value::Date(date) = value {
+                    Some(*date)
+                } else {
+                    None
+                }
+            })),
+            "duration" => self
+                .of_numbers(measures.collect())
+                .map(Duration::from_milliseconds)
+                .map(Value::Duration),
             _ => self.of_numbers(measures.collect()).map(Value::Number),
         }
         .unwrap_or_default()
@@ -72,12 +87,21 @@ impl Statistic {
             Self::Max | Self::Latest => extreme(f64::max),
             Self::Min | Self::Earliest => extreme(f64::min),
             Self::Range => Some(extreme(f64::max)? - extreme(f64::min)?),
-            Self::Stddev => {
-                Some((numbers.iter().map(|number| (number - mean).powi(2)).sum::<f64>() / count as f64).sqrt())
-            }
+            Self::Stddev => Some(
+                (numbers
+                    .iter()
+                    .map(|number| (number - mean).powi(2))
+                    .sum::<f64>()
+                    / count as f64)
+                    .sqrt(),
+            ),
             Self::Median => {
                 numbers.sort_unstable_by(f64::total_cmp);
-                Some(numbers.get((count - 1) / 2)?.midpoint(*numbers.get(count / 2)?))
+                Some(
+                    numbers
+                        .get((count - 1) / 2)?
+                        .midpoint(*numbers.get(count / 2)?),
+                )
             }
         }
     }

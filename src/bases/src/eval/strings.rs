@@ -8,7 +8,12 @@ use crate::syntax::Method;
 use crate::value::Value;
 
 impl Evaluator<'_> {
-    pub(super) fn string_method(&self, text: &str, method: Method, arguments: &Arguments) -> Outcome<Value> {
+    pub(super) fn string_method(
+        &self,
+        text: &str,
+        method: Method,
+        arguments: &Arguments,
+    ) -> Outcome<Value> {
         self.budget.bytes(text.len())?;
         let holds = |part: &Value| {
             self.budget.bytes(text.len() + part.weight())?;
@@ -24,7 +29,8 @@ impl Evaluator<'_> {
             Method::Repeat => match arguments.number(0)?.trunc() {
                 ..0.0 => fail("repeat() takes no negative count"),
                 count => {
-                    self.budget.bytes(text.len().saturating_mul(count as usize))?;
+                    self.budget
+                        .bytes(text.len().saturating_mul(count as usize))?;
                     Ok(Value::text(text.repeat(count as usize)))
                 }
             },
@@ -34,12 +40,20 @@ impl Evaluator<'_> {
                 let range = arguments.slice_of(text.encode_utf16().count())?;
                 let units = text.encode_utf16().skip(range.start).take(range.len());
                 self.text(
-                    char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect::<String>(),
+                    char::decode_utf16(units)
+                        .map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER))
+                        .collect::<String>(),
                 )
             }
             Method::Split => self.split(text, arguments),
-            Method::Title => self.text(text.split_inclusive(char::is_whitespace).map(capitalized).collect::<String>()),
-            Method::Trim => self.text(text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')),
+            Method::Title => self.text(
+                text.split_inclusive(char::is_whitespace)
+                    .map(capitalized)
+                    .collect::<String>(),
+            ),
+            Method::Trim => {
+                self.text(text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}'))
+            }
             _ => arguments.not_a_method_of(&Value::text("")),
         }
     }
@@ -47,5 +61,10 @@ impl Evaluator<'_> {
 
 fn capitalized(word: &str) -> String {
     let mut chars = word.chars();
-    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
+    chars
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(chars)
+        .collect()
 }

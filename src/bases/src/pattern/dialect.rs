@@ -37,7 +37,8 @@ pub fn translate(source: &str, flags: &str) -> Translation {
         result.positions = result.positions.saturating_add(1);
         last = 1;
         if c == '(' {
-            result.backtracks |= chars.as_str().starts_with('?') && !chars.as_str().starts_with("?:");
+            result.backtracks |=
+                chars.as_str().starts_with('?') && !chars.as_str().starts_with("?:");
             groups.push(result.positions);
         } else if c == ')' {
             last = result.positions - groups.pop().unwrap_or(0);
@@ -46,7 +47,15 @@ pub fn translate(source: &str, flags: &str) -> Translation {
         result.backtracks |= "*+?}".contains(c) && chars.as_str().starts_with('+');
     }
     let sticky = if flags.contains('y') { r"\G" } else { "" };
-    result.text = format!("{}{sticky}{}", if modes.is_empty() { modes } else { format!("(?{modes})") }, result.text);
+    result.text = format!(
+        "{}{sticky}{}",
+        if modes.is_empty() {
+            modes
+        } else {
+            format!("(?{modes})")
+        },
+        result.text
+    );
     result
 }
 
@@ -54,7 +63,9 @@ pub fn translate(source: &str, flags: &str) -> Translation {
 fn repeat(text: &str) -> Option<(&str, usize, &str)> {
     let (counts, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != ',')?);
     let (fewest, most) = counts.split_once(',').unwrap_or((counts, ""));
-    let most = if most.is_empty() { fewest } else { most }.parse().unwrap_or(usize::MAX);
+    let most = if most.is_empty() { fewest } else { most }
+        .parse()
+        .unwrap_or(usize::MAX);
     (!fewest.is_empty()).then_some((counts, most, rest.strip_prefix('}')?))
 }
 
@@ -72,10 +83,15 @@ fn class(chars: &mut Chars<'_>) -> String {
             ']' => return text + "]",
             '\\' => text.push_str(&escape(chars, true, &mut false)),
             // Beside a class, as in `[\w-.]`, a hyphen spans no range.
-            '-' if text.ends_with([']', '-']) && !text.ends_with(r"\]") || text.ends_with(r"\s") => {
+            '-' if text.ends_with([']', '-']) && !text.ends_with(r"\]")
+                || text.ends_with(r"\s") =>
+            {
                 text.push_str(r"\-")
             }
-            '-' if [r"\d", r"\D", r"\s", r"\S", r"\w", r"\W"].iter().any(|next| chars.as_str().starts_with(next)) => {
+            '-' if [r"\d", r"\D", r"\s", r"\S", r"\w", r"\W"]
+                .iter()
+                .any(|next| chars.as_str().starts_with(next)) =>
+            {
                 text.push_str(r"\-")
             }
             '[' | '&' | '~' => text.push_str(&format!(r"\x{{{:x}}}", u32::from(c))),
@@ -87,7 +103,9 @@ fn class(chars: &mut Chars<'_>) -> String {
 
 /// `chars` follow a backslash.
 fn escape(chars: &mut Chars<'_>, in_class: bool, backtracks: &mut bool) -> String {
-    let Some(c) = chars.next() else { return "\\".to_owned() };
+    let Some(c) = chars.next() else {
+        return "\\".to_owned();
+    };
     *backtracks |= matches!(c, 'b' | 'B' | 'k' | '1'..='9');
     match c {
         'd' => "[0-9]".to_owned(),
@@ -99,7 +117,10 @@ fn escape(chars: &mut Chars<'_>, in_class: bool, backtracks: &mut bool) -> Strin
         'B' => format!("(?:(?<={WORD})(?={WORD})|(?<!{WORD})(?!{WORD}))"),
         '0' => r"\x00".to_owned(),
         'p' | 'P' | 'u'
-            if let Some((name, rest)) = chars.as_str().strip_prefix('{').and_then(|t| t.split_once('}')) =>
+            if let Some((name, rest)) = chars
+                .as_str()
+                .strip_prefix('{')
+                .and_then(|t| t.split_once('}')) =>
         {
             *chars = rest.chars();
             format!("\\{c}{{{name}}}")

@@ -30,26 +30,57 @@ impl Pattern {
         if let Some(flag) = flags.chars().find(|&flag| !"gimsuy".contains(flag)) {
             return Err(format!("a regex has no flag \"{flag}\""));
         }
-        let Translation { text, positions, backtracks } = dialect::translate(source, flags);
+        let Translation {
+            text,
+            positions,
+            backtracks,
+        } = dialect::translate(source, flags);
         if positions > MOST_POSITIONS {
             return Err("this regex is too large. Use smaller repeat counts".to_owned());
         }
         let mut builder = RegexBuilder::new(&text);
-        builder.backtrack_limit(MOST_BACKTRACKS).delegate_size_limit(COMPILED_BYTES).delegate_dfa_size_limit(1 << 16);
+        builder
+            .backtrack_limit(MOST_BACKTRACKS)
+            .delegate_size_limit(COMPILED_BYTES)
+            .delegate_dfa_size_limit(1 << 16);
         let regex = builder.build().map_err(|error| match error {
             fancy_regex::Error::ParseError(_, cause) => format!("this regex is invalid: {cause}"),
             _ => format!("this regex is invalid: {error}"),
         })?;
-        Ok(Self { written: format!("/{source}/{flags}"), regex, positions, backtracks, is_global: flags.contains('g') })
+        Ok(Self {
+            written: format!("/{source}/{flags}"),
+            regex,
+            positions,
+            backtracks,
+            is_global: flags.contains('g'),
+        })
     }
 
     /// The first match that starts at or after `start`.
-    pub fn find<'t>(&self, text: &'t str, start: usize, budget: &Budget) -> Outcome<Option<Captures<'t>>> {
-        let passes = if self.backtracks { text.len() / 8 + 1 } else { 1 };
-        if text.len().saturating_mul(self.positions).saturating_mul(passes) > WORST_CASE {
+    pub fn find<'t>(
+        &self,
+        text: &'t str,
+        start: usize,
+        budget: &Budget,
+    ) -> Outcome<Option<Captures<'t>>> {
+        let passes = if self.backtracks {
+            text.len() / 8 + 1
+        } else {
+            1
+        };
+        if text
+            .len()
+            .saturating_mul(self.positions)
+            .saturating_mul(passes)
+            > WORST_CASE
+        {
             return Err(SLOW_REGEX);
         }
-        budget.timed(|| self.regex.captures_from_pos(text, start).map_err(|_| SLOW_REGEX))
+        budget.timed(|| {
+            self.regex
+                .captures_from_pos(text, start)
+                .map_err(|_| SLOW_REGEX)
+        })
     }
 }
 

@@ -101,20 +101,20 @@ impl Method {
     pub fn arguments(self) -> RangeInclusive<usize> {
         use Method::*;
         match self {
-            Abs | AsFile | Ceil | Date | Earliest | Flat | Floor | IsEmpty | IsTruthy | Keys | Latest | Lower | Max
-            | Mean | Median | Min | Relative | Reverse | Sort | Stddev | Sum | Time | Title | ToString | Trim
-            | Unique | Values => 0..=0,
+            Abs | AsFile | Ceil | Date | Earliest | Flat | Floor | IsEmpty | IsTruthy | Keys
+            | Latest | Lower | Max | Mean | Median | Min | Relative | Reverse | Sort | Stddev
+            | Sum | Time | Title | ToString | Trim | Unique | Values => 0..=0,
             AsLink | Join | Round | ToFixed => 0..=1,
-            Contains | EndsWith | Filter | Format | HasLink | HasProperty | InFolder | IsType | LinksTo | Map
-            | Matches | Repeat | StartsWith => 1..=1,
+            Contains | EndsWith | Filter | Format | HasLink | HasProperty | InFolder | IsType
+            | LinksTo | Map | Matches | Repeat | StartsWith => 1..=1,
             Reduce | Slice | Split => 1..=2,
             Replace => 2..=2,
             ContainsAll | ContainsAny | HasTag => 1..=ANY,
         }
     }
 
-    /// The first release of Bases had functions where there are methods now, and vaults still hold them. Gives the
-    /// method to call on the first argument, and whether its result is negated.
+    /// The first release of Bases had functions where there are methods now, and vaults still hold
+    /// them. Gives the method to call on the first argument, and whether its result is negated.
     pub fn of_early_function(name: &str) -> Option<(Self, bool)> {
         Some(match name {
             "not" => (Self::IsTruthy, true),
@@ -123,9 +123,8 @@ impl Method {
             "containsNone" => (Self::ContainsAny, true),
             "taggedWith" => (Self::HasTag, false),
             "linksTo" => (Self::HasLink, false),
-            "contains" | "containsAll" | "containsAny" | "inFolder" | "abs" | "ceil" | "floor" | "round" => {
-                (name.parse().ok()?, false)
-            }
+            "contains" | "containsAll" | "containsAny" | "inFolder" | "abs" | "ceil" | "floor"
+            | "round" => (name.parse().ok()?, false),
             _ => return None,
         })
     }

@@ -9,8 +9,8 @@ use crate::failure::quoted;
 
 /// Longest first among those that start alike.
 const SYMBOLS: [&str; 23] = [
-    "||", "&&", "==", "!=", "<=", ">=", "<", ">", "+", "-", "*", "/", "%", "!", "(", ")", "[", "]", "{", "}", ",", ".",
-    ":",
+    "||", "&&", "==", "!=", "<=", ">=", "<", ">", "+", "-", "*", "/", "%", "!", "(", ")", "[", "]",
+    "{", "}", ",", ".", ":",
 ];
 
 #[derive(Debug, Clone, PartialEq)]
@@ -40,7 +40,8 @@ pub fn tokens(formula: &str) -> Result<Vec<(Token<'_>, Range<usize>)>, SyntaxErr
             Token::Symbol(symbol) => [")", "]", "}"].contains(symbol),
             _ => true,
         });
-        let (token, after) = token(rest, follows_a_value).map_err(|problem| SyntaxError { at, problem })?;
+        let (token, after) =
+            token(rest, follows_a_value).map_err(|problem| SyntaxError { at, problem })?;
         tokens.push((token, at..formula.len() - after.len()));
         rest = after.trim_start();
     }
@@ -53,17 +54,24 @@ fn token(text: &str, follows_a_value: bool) -> Result<(Token<'_>, &str), String>
     let mut chars = text.chars();
     let first = chars.next().unwrap_or_default();
     match first {
-        '"' | '\'' => string(chars, first).ok_or_else(|| format!("this text has no closing {first}")),
-        '/' if !follows_a_value => regex(chars.as_str()).ok_or_else(|| "this regex has no closing /".to_owned()),
+        '"' | '\'' => {
+            string(chars, first).ok_or_else(|| format!("this text has no closing {first}"))
+        }
+        '/' if !follows_a_value => {
+            regex(chars.as_str()).ok_or_else(|| "this regex has no closing /".to_owned())
+        }
         '0'..='9' => Ok(number(text)),
-        '.' if !follows_a_value && chars.next().is_some_and(|c| c.is_ascii_digit()) => Ok(number(text)),
+        '.' if !follows_a_value && chars.next().is_some_and(|c| c.is_ascii_digit()) => {
+            Ok(number(text))
+        }
         _ if is_name_char(first) => {
             let (name, rest) = split_while(text, is_name_char);
             Ok((Token::Name(name), rest))
         }
         _ => {
-            let symbol =
-                SYMBOLS.into_iter().find_map(|symbol| Some((Token::Symbol(symbol), text.strip_prefix(symbol)?)));
+            let symbol = SYMBOLS
+                .into_iter()
+                .find_map(|symbol| Some((Token::Symbol(symbol), text.strip_prefix(symbol)?)));
             symbol.ok_or_else(|| match first {
                 '=' => "\"=\" is no operator. Compare with ==".to_owned(),
                 '&' | '|' => format!("\"{first}\" is no operator. Write {first}{first}"),
@@ -74,9 +82,12 @@ fn token(text: &str, follows_a_value: bool) -> Result<(Token<'_>, &str), String>
     }
 }
 
-/// Curly quotes are left out, so that one typed for a straight quote is an error and no property's name.
+/// Curly quotes are left out, so that one typed for a straight quote is an error and no property's
+/// name.
 fn is_name_char(c: char) -> bool {
-    c.is_ascii_alphanumeric() || matches!(c, '_' | '$') || !(c.is_ascii() || c.is_whitespace() || "“”„‘’".contains(c))
+    c.is_ascii_alphanumeric()
+        || matches!(c, '_' | '$')
+        || !(c.is_ascii() || c.is_whitespace() || "“”„‘’".contains(c))
 }
 
 fn split_while(text: &str, wanted: impl Fn(char) -> bool) -> (&str, &str) {
@@ -86,13 +97,28 @@ fn split_while(text: &str, wanted: impl Fn(char) -> bool) -> (&str, &str) {
 /// In `1.isTruthy()` the dot is not the number's.
 fn number(text: &str) -> (Token<'_>, &str) {
     fn after_digits(text: &str) -> Option<&str> {
-        Some(split_while(text, |c| c.is_ascii_digit())).filter(|(digits, _)| !digits.is_empty()).map(|(_, rest)| rest)
+        Some(split_while(text, |c| c.is_ascii_digit()))
+            .filter(|(digits, _)| !digits.is_empty())
+            .map(|(_, rest)| rest)
     }
     let rest = after_digits(text).unwrap_or(text);
-    let rest = rest.strip_prefix('.').and_then(after_digits).unwrap_or(rest);
-    let exponent = rest.strip_prefix(['e', 'E']).map(|rest| rest.strip_prefix(['+', '-']).unwrap_or(rest));
+    let rest = rest
+        .strip_prefix('.')
+        .and_then(after_digits)
+        .unwrap_or(rest);
+    let exponent = rest
+        .strip_prefix(['e', 'E'])
+        .map(|rest| rest.strip_prefix(['+', '-']).unwrap_or(rest));
     let rest = exponent.and_then(after_digits).unwrap_or(rest);
-    (Token::Number(text.split_at(text.len() - rest.len()).0.parse().unwrap_or(f64::NAN)), rest)
+    (
+        Token::Number(
+            text.split_at(text.len() - rest.len())
+                .0
+                .parse()
+                .unwrap_or(f64::NAN),
+        ),
+        rest,
+    )
 }
 
 fn string(mut chars: Chars<'_>, quote: char) -> Option<(Token<'_>, &str)> {
@@ -117,7 +143,10 @@ fn string(mut chars: Chars<'_>, quote: char) -> Option<(Token<'_>, &str)> {
         };
         units.extend_from_slice(meant.encode_utf16(&mut [0; 2]));
     }
-    Some((Token::Text(nfc(&String::from_utf16_lossy(&units)).into_owned()), chars.as_str()))
+    Some((
+        Token::Text(nfc(&String::from_utf16_lossy(&units)).into_owned()),
+        chars.as_str(),
+    ))
 }
 
 /// `text` follows the opening slash.
@@ -130,7 +159,13 @@ fn regex(text: &str) -> Option<(Token<'_>, &str)> {
             (_, bracket @ ('[' | ']')) => in_class = bracket == '[',
             (end, '/') if !in_class => {
                 let (flags, rest) = split_while(chars.as_str(), |c| c.is_ascii_alphabetic());
-                return Some((Token::Regex { source: text.get(..end)?, flags }, rest));
+                return Some((
+                    Token::Regex {
+                        source: text.get(..end)?,
+                        flags,
+                    },
+                    rest,
+                ));
             }
             _ => {}
         }

@@ -12,12 +12,16 @@ use super::tree::{Expr, Formula, Step, Subject, Variable};
 use crate::failure::{quoted, suggestion};
 use crate::value::Value;
 
-/// A view names a column by a property's id, which is no formula: `due-date` and `space key` are one name each.
+/// A view names a column by a property's id, which is no formula: `due-date` and `space key` are
+/// one name each.
 pub fn column(id: &str, context: &Context) -> Result<Formula, String> {
     let mut needs = Vec::new();
     let id = nfc(id);
     let expr = match id.split_once('.') {
-        Some(("file", field)) => Expr::Access(Expr::File(Subject::Row).into(), vec![Step::Field(field.into())]),
+        Some(("file", field)) => Expr::Access(
+            Expr::File(Subject::Row).into(),
+            vec![Step::Field(field.into())],
+        ),
         Some(("formula", name)) => {
             let position = formula_position(name, context)?;
             needs.push(position);
@@ -26,13 +30,21 @@ pub fn column(id: &str, context: &Context) -> Result<Formula, String> {
         Some(("note", name)) => Expr::Property(Subject::Row, name.into()),
         _ => Expr::Property(Subject::Row, id.into()),
     };
-    Ok(Formula { expr, needs, uses_this: false })
+    Ok(Formula {
+        expr,
+        needs,
+        uses_this: false,
+    })
 }
 
 fn formula_position(name: &str, context: &Context) -> Result<usize, String> {
     context.formulas.get(name).copied().ok_or_else(|| {
         let some_names = context.formulas.keys().take(100).map(String::as_str);
-        format!("there is no formula {}{}", quoted(name), suggestion(name, some_names))
+        format!(
+            "there is no formula {}{}",
+            quoted(name),
+            suggestion(name, some_names)
+        )
     })
 }
 
@@ -49,7 +61,9 @@ impl Parser<'_> {
             "true" | "false" => return Ok(Expr::Literal(Value::Boolean(name == "true"))),
             "this" => {
                 self.uses_this = true;
-                return self.key().map_or(Ok(Expr::File(Subject::This)), |key| self.part_of(Subject::This, &key, at));
+                return self.key().map_or(Ok(Expr::File(Subject::This)), |key| {
+                    self.part_of(Subject::This, &key, at)
+                });
             }
             "value" => Some(Variable::Value),
             "index" => Some(Variable::Index),
@@ -66,10 +80,15 @@ impl Parser<'_> {
     fn part_of(&mut self, subject: Subject, name: &str, at: usize) -> Parsed<Expr> {
         Ok(match name {
             "file" => Expr::File(subject),
-            "note" => self.key().map_or(Expr::Properties(subject), |key| Expr::Property(subject, key.into())),
+            "note" => self.key().map_or(Expr::Properties(subject), |key| {
+                Expr::Property(subject, key.into())
+            }),
             "formula" => {
-                let Some(key) = self.key() else { return self.expected("a dot and a formula's name") };
-                let position = formula_position(&key, self.context).map_err(|problem| SyntaxError { at, problem })?;
+                let Some(key) = self.key() else {
+                    return self.expected("a dot and a formula's name");
+                };
+                let position = formula_position(&key, self.context)
+                    .map_err(|problem| SyntaxError { at, problem })?;
                 self.needs.push(position);
                 Expr::Formula(subject, position)
             }
@@ -80,7 +99,9 @@ impl Parser<'_> {
     /// Takes `.name` or `["name"]`, but no method.
     fn key(&mut self) -> Option<String> {
         let (key, length) = match (self.ahead(0), self.ahead(1), self.ahead(2)) {
-            (Token::Symbol("."), Token::Name(name), after) if *after != Token::Symbol("(") => (nfc(name).into(), 2),
+            (Token::Symbol("."), Token::Name(name), after) if *after != Token::Symbol("(") => {
+                (nfc(name).into(), 2)
+            }
             (Token::Symbol("["), Token::Text(name), Token::Symbol("]")) => (name.clone(), 3),
             _ => return None,
         };
@@ -90,12 +111,16 @@ impl Parser<'_> {
 
     /// What follows a dot.
     pub fn member(&mut self) -> Parsed<Step> {
-        let (&Token::Name(name), at) = (self.peek(), self.position()) else { return self.expected("a name") };
+        let (&Token::Name(name), at) = (self.peek(), self.position()) else {
+            return self.expected("a name");
+        };
         self.skip(1);
         if !self.eat("(") {
             return Ok(Step::Field(nfc(name).into()));
         }
-        let method: Method = name.parse().map_err(|_| unknown(name, at, Method::VARIANTS))?;
+        let method: Method = name
+            .parse()
+            .map_err(|_| unknown(name, at, Method::VARIANTS))?;
         let mut variables: &[Variable] = match method {
             Method::Filter | Method::Map => &[Variable::Value, Variable::Index],
             Method::Reduce => &[Variable::Value, Variable::Index, Variable::Accumulator],
@@ -119,12 +144,25 @@ impl Parser<'_> {
             check_count(name, at, arguments.len(), function.arguments())?;
             return Ok(Expr::Call(function, arguments));
         }
-        let (method, negated) = Method::of_early_function(name).ok_or_else(|| unknown(name, at, Function::VARIANTS))?;
+        let (method, negated) =
+            Method::of_early_function(name).ok_or_else(|| unknown(name, at, Function::VARIANTS))?;
         let mut arguments = self.sequence(")", Self::expression)?;
         let (fewest, most) = method.arguments().into_inner();
-        check_count(name, at, arguments.len(), fewest + 1..=most.saturating_add(1))?;
-        let call = Expr::Access(arguments.remove(0).into(), vec![Step::Call(method, arguments)]);
-        Ok(if negated { Expr::Not(call.into()) } else { call })
+        check_count(
+            name,
+            at,
+            arguments.len(),
+            fewest + 1..=most.saturating_add(1),
+        )?;
+        let call = Expr::Access(
+            arguments.remove(0).into(),
+            vec![Step::Call(method, arguments)],
+        );
+        Ok(if negated {
+            Expr::Not(call.into())
+        } else {
+            call
+        })
     }
 }
 
@@ -135,7 +173,10 @@ fn unknown(name: &str, at: usize, known: &[&'static str]) -> SyntaxError {
         _ if Method::VARIANTS.contains(&name) => format!(". It is a method: write x.{name}()"),
         _ => suggestion(name, known.iter().copied()),
     };
-    SyntaxError { at, problem: format!("there is no function {}{advice}", quoted(name)) }
+    SyntaxError {
+        at,
+        problem: format!("there is no function {}{advice}", quoted(name)),
+    }
 }
 
 fn check_count(name: &str, at: usize, given: usize, wanted: RangeInclusive<usize>) -> Parsed<()> {
@@ -146,5 +187,8 @@ fn check_count(name: &str, at: usize, given: usize, wanted: RangeInclusive<usize
         (fewest, usize::MAX) => format!("{fewest} or more arguments"),
         (fewest, most) => format!("{fewest} or {most} arguments"),
     };
-    Err(SyntaxError { at, problem: format!("{name}() takes {count}, not {given}") })
+    Err(SyntaxError {
+        at,
+        problem: format!("{name}() takes {count}, not {given}"),
+    })
 }

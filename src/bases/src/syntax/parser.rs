@@ -28,7 +28,10 @@ pub struct Context {
 
 impl Context {
     pub fn with_formulas(names: &[String]) -> Self {
-        Self { formulas: names.iter().cloned().zip(0..).collect(), regexes: Cell::new(0) }
+        Self {
+            formulas: names.iter().cloned().zip(0..).collect(),
+            regexes: Cell::new(0),
+        }
     }
 }
 
@@ -37,16 +40,31 @@ pub fn parse(source: &str, context: &Context, variables: &[Variable]) -> Result<
     let parsed = tokens(source).and_then(|mut tokens| {
         tokens.reverse();
         let variables = variables.to_vec();
-        let mut parser = Parser { source, tokens, context, variables, depth: 0, needs: Vec::new(), uses_this: false };
+        let mut parser = Parser {
+            source,
+            tokens,
+            context,
+            variables,
+            depth: 0,
+            needs: Vec::new(),
+            uses_this: false,
+        };
         let expr = parser.expression()?;
         if *parser.peek() != Token::End {
             return parser.expected("an operator");
         }
-        Ok(Formula { expr, needs: parser.needs, uses_this: parser.uses_this })
+        Ok(Formula {
+            expr,
+            needs: parser.needs,
+            uses_this: parser.uses_this,
+        })
     });
     parsed.map_err(|SyntaxError { at, problem }| {
         let character = source.get(..at).unwrap_or_default().chars().count() + 1;
-        format!("at character {character} of `{}`: {problem}", shorten(source, 160))
+        format!(
+            "at character {character} of `{}`: {problem}",
+            shorten(source, 160)
+        )
     })
 }
 
@@ -67,33 +85,53 @@ impl<'a> Parser<'a> {
     }
 
     pub fn ahead(&self, count: usize) -> &Token<'a> {
-        self.tokens.iter().rev().nth(count).map_or(&Token::End, |(token, _)| token)
+        self.tokens
+            .iter()
+            .rev()
+            .nth(count)
+            .map_or(&Token::End, |(token, _)| token)
     }
 
     pub fn position(&self) -> usize {
-        self.tokens.last().map_or(self.source.len(), |(_, range)| range.start)
+        self.tokens
+            .last()
+            .map_or(self.source.len(), |(_, range)| range.start)
     }
 
     pub fn skip(&mut self, count: usize) {
-        self.tokens.truncate(self.tokens.len().saturating_sub(count));
+        self.tokens
+            .truncate(self.tokens.len().saturating_sub(count));
     }
 
     pub fn eat(&mut self, symbol: &'static str) -> bool {
-        self.tokens.pop_if(|(token, _)| *token == Token::Symbol(symbol)).is_some()
+        self.tokens
+            .pop_if(|(token, _)| *token == Token::Symbol(symbol))
+            .is_some()
     }
 
     pub fn expect(&mut self, symbol: &'static str) -> Parsed<()> {
-        if self.eat(symbol) { Ok(()) } else { self.expected(&quoted(symbol)) }
+        if self.eat(symbol) {
+            Ok(())
+        } else {
+            self.expected(&quoted(symbol))
+        }
     }
 
     pub fn expected<T>(&self, wanted: &str) -> Parsed<T> {
-        let written = self.tokens.last().and_then(|(_, range)| self.source.get(range.clone())).unwrap_or_default();
+        let written = self
+            .tokens
+            .last()
+            .and_then(|(_, range)| self.source.get(range.clone()))
+            .unwrap_or_default();
         let problem = match written.to_ascii_lowercase().as_str() {
             "" => format!("expected {wanted}, but it ends here"),
             "and" | "or" => format!("expected {wanted}, found \"{written}\". Write && or ||"),
             _ => format!("expected {wanted}, found {}", quoted(written)),
         };
-        Err(SyntaxError { at: self.position(), problem })
+        Err(SyntaxError {
+            at: self.position(),
+            problem,
+        })
     }
 
     pub fn expression(&mut self) -> Parsed<Expr> {
@@ -105,18 +143,31 @@ impl<'a> Parser<'a> {
         let first = self.nested(Self::unary)?;
         let mut rest = Vec::new();
         while let Token::Symbol(symbol) = self.peek()
-            && let Some(operator) = symbol.parse::<Operator>().ok().filter(|found| found.precedence() > looser)
+            && let Some(operator) = symbol
+                .parse::<Operator>()
+                .ok()
+                .filter(|found| found.precedence() > looser)
         {
             self.skip(1);
-            rest.push((operator, self.nested(|parser| parser.operations(operator.precedence()))?));
+            rest.push((
+                operator,
+                self.nested(|parser| parser.operations(operator.precedence()))?,
+            ));
         }
-        Ok(if rest.is_empty() { first } else { Expr::Operations(first.into(), rest) })
+        Ok(if rest.is_empty() {
+            first
+        } else {
+            Expr::Operations(first.into(), rest)
+        })
     }
 
     fn nested(&mut self, read: impl FnOnce(&mut Self) -> Parsed<Expr>) -> Parsed<Expr> {
         if self.depth == DEEPEST {
             let problem = format!("this is nested more than {DEEPEST} levels deep");
-            return Err(SyntaxError { at: self.position(), problem });
+            return Err(SyntaxError {
+                at: self.position(),
+                problem,
+            });
         }
         self.depth += 1;
         let expr = read(self);
@@ -140,7 +191,11 @@ impl<'a> Parser<'a> {
                 steps.push(Step::Index(self.expression()?));
                 self.expect("]")?;
             } else {
-                return Ok(if steps.is_empty() { operand } else { Expr::Access(operand.into(), steps) });
+                return Ok(if steps.is_empty() {
+                    operand
+                } else {
+                    Expr::Access(operand.into(), steps)
+                });
             }
         }
     }
@@ -173,8 +228,13 @@ impl<'a> Parser<'a> {
             ..=MOST_REGEXES => Pattern::compile(&nfc(source), flags),
             _ => Err(format!("a base can hold {MOST_REGEXES} regexes at most")),
         };
-        let placed = |problem| SyntaxError { at: self.position(), problem };
-        pattern.map(|pattern| Value::Regex(pattern.into())).map_err(placed)
+        let placed = |problem| SyntaxError {
+            at: self.position(),
+            problem,
+        };
+        pattern
+            .map(|pattern| Value::Regex(pattern.into()))
+            .map_err(placed)
     }
 
     fn entry(&mut self) -> Parsed<(Rc<str>, Expr)> {
@@ -189,7 +249,11 @@ impl<'a> Parser<'a> {
     }
 
     /// Items between commas, up to and with `close`.
-    pub fn sequence<T>(&mut self, close: &'static str, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+    pub fn sequence<T>(
+        &mut self,
+        close: &'static str,
+        mut item: impl FnMut(&mut Self) -> Parsed<T>,
+    ) -> Parsed<Vec<T>> {
         let mut items = Vec::new();
         while !self.eat(close) {
             items.push(item(self)?);

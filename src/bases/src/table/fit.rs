@@ -10,9 +10,13 @@ pub fn chars(value: &impl serde::Serialize) -> usize {
     serde_json::to_string(value).map_or(0, |json| json.chars().count())
 }
 
-/// Cuts the longest of `values` until together they take `room` characters at most. Says whether it had to.
+/// Cuts the longest of `values` until together they take `room` characters at most. Says whether it
+/// had to.
 pub fn fit<'a>(values: impl IntoIterator<Item = &'a mut Json>, mut room: usize) -> bool {
-    let mut sized: Vec<_> = values.into_iter().map(|value| (chars(value) + 1, value)).collect();
+    let mut sized: Vec<_> = values
+        .into_iter()
+        .map(|value| (chars(value) + 1, value))
+        .collect();
     sized.sort_by_key(|(size, _)| *size);
     let count = sized.len();
     let mut was_cut = false;
@@ -35,11 +39,20 @@ fn cut(value: &mut Json, room: usize) {
     };
     match value {
         Json::Array(items) => {
-            items.truncate(items.iter().take_while(|item| fits(chars(item) + 1)).count());
+            items.truncate(
+                items
+                    .iter()
+                    .take_while(|item| fits(chars(item) + 1))
+                    .count(),
+            );
             items.push("…".into());
         }
         Json::String(text) => {
-            *text = shorten(text, text.chars().take_while(|c| fits(chars(c) - 2)).count()).into_owned()
+            *text = shorten(
+                text,
+                text.chars().take_while(|c| fits(chars(c) - 2)).count(),
+            )
+            .into_owned()
         }
         _ => {
             *value = value.to_string().into();

@@ -1,4 +1,5 @@
-//! A view's rows and summaries. Only the filter, the order and the summaries are evaluated for all rows.
+//! A view's rows and summaries. Only the filter, the order and the summaries are evaluated for all
+//! rows.
 
 mod fit;
 mod reply;

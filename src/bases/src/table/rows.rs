@@ -21,16 +21,24 @@ impl Run<'_> {
         let mut failures = Failures::default();
         for &file in &files {
             self.evaluator.start_row();
-            let passes = all(filters, |filter| filter.passes(&self.evaluator, &Scope::of(file)));
-            let passes = failures.sift(file, passes).map_err(|failure| refusal("the filter", failure))?;
+            let passes = all(filters, |filter| {
+                filter.passes(&self.evaluator, &Scope::of(file))
+            });
+            let passes = failures
+                .sift(file, passes)
+                .map_err(|failure| refusal("the filter", failure))?;
             rows.extend((passes == Some(true)).then_some(file));
         }
         if rows.len() <= MOST_CONFIRMED_ROWS {
             rows.retain(|&file| self.files.is_still_visible(file));
         }
         match &failures.first {
-            Some((file, message)) if failures.count == files.len() && self.files.is_still_visible(*file) => {
-                return Err(Error::invalid(sentence(&format!("the filter fails for every file: {message}"))));
+            Some((file, message))
+                if failures.count == files.len() && self.files.is_still_visible(*file) =>
+            {
+                return Err(Error::invalid(sentence(&format!(
+                    "the filter fails for every file: {message}"
+                ))));
             }
             _ => self.warn_of("The filter", "leaves them out", failures),
         }
@@ -50,18 +58,35 @@ impl Run<'_> {
     /// Rows that tie stay in the order of their paths.
     fn sorted(&self, rows: Vec<FileId>, sort: &[Ordering]) -> Result<Vec<FileId>> {
         let keys_of = |by: &Ordering| {
-            Ok((self.column(&by.column, &rows, Purpose::Order, |value| self.sort_key(&value))?, by.descending))
+            Ok((
+                self.column(&by.column, &rows, Purpose::Order, |value| {
+                    self.sort_key(&value)
+                })?,
+                by.descending,
+            ))
         };
         let keys = sort.iter().map(keys_of).collect::<Result<Vec<_>>>()?;
-        let Some((first, descending)) = keys.first() else { return Ok(rows) };
-        // The keys of a large vault don't fit the processor's cache, so most comparisons go by their ranks.
-        let mut ranked: Vec<_> = first.iter().map(|key| key.rank(*descending)).zip(0..).collect();
+        let Some((first, descending)) = keys.first() else {
+            return Ok(rows);
+        };
+        // The keys of a large vault don't fit the processor's cache, so most comparisons go by
+        // their ranks.
+        let mut ranked: Vec<_> = first
+            .iter()
+            .map(|key| key.rank(*descending))
+            .zip(0..)
+            .collect();
         ranked.sort_by(|&((rank, is_exact), a): &(_, usize), &((other, _), b)| {
             let undecided = keys[usize::from(is_exact)..].iter();
-            let mut orders = undecided.map(|(keys, descending)| keys[a].compare(&keys[b], *descending));
-            rank.cmp(&other).then_with(|| orders.find(|order| order.is_ne()).unwrap_or(Equal))
+            let mut orders =
+                undecided.map(|(keys, descending)| keys[a].compare(&keys[b], *descending));
+            rank.cmp(&other)
+                .then_with(|| orders.find(|order| order.is_ne()).unwrap_or(Equal))
         });
-        Ok(ranked.into_iter().map(|(_, position)| rows[position]).collect())
+        Ok(ranked
+            .into_iter()
+            .map(|(_, position)| rows[position])
+            .collect())
     }
 
     fn grouped(&self, rows: &[FileId], by: &Ordering, view: &View) -> Result<Vec<FileId>> {
@@ -72,27 +97,38 @@ impl Run<'_> {
             if let Some(&group) = known.get(&identity) {
                 return Ok(group);
             }
-            self.evaluator.budget.keep(value.weight() + identity.len())?;
+            self.evaluator
+                .budget
+                .keep(value.weight() + identity.len())?;
             known.insert(identity, groups.len());
             groups.push((value.clone(), self.sort_key(&value)?, Vec::new()));
             Ok(groups.len() - 1)
         })?;
-        group_of_each.into_iter().zip(rows).for_each(|(group, &row)| groups[group].2.push(row));
+        group_of_each
+            .into_iter()
+            .zip(rows)
+            .for_each(|(group, &row)| groups[group].2.push(row));
         groups.sort_by(|a, b| a.1.compare(&b.1, by.descending));
-        let Some(listed) = &view.group_order else { return Ok(groups.into_iter().flat_map(|group| group.2).collect()) };
+        let Some(listed) = &view.group_order else {
+            return Ok(groups.into_iter().flat_map(|group| group.2).collect());
+        };
 
         let mut shown = Vec::new();
         let show = |json| {
             self.evaluator.start_row();
             let wanted = self.evaluator.decode(json, None, None)?;
             for (value, _, rows) in &mut groups {
-                if self.evaluator.equals(value, &wanted)? || (value.is_empty() && wanted.is_empty()) {
+                if self.evaluator.equals(value, &wanted)? || (value.is_empty() && wanted.is_empty())
+                {
                     shown.append(rows);
                 }
             }
             Ok(())
         };
-        listed.iter().try_for_each(show).map_err(|failure| refusal("groupOrder", failure))?;
+        listed
+            .iter()
+            .try_for_each(show)
+            .map_err(|failure| refusal("groupOrder", failure))?;
         Ok(shown)
     }
 

@@ -21,7 +21,8 @@ pub struct Run<'a> {
 /// Why a column is evaluated for all rows.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
-    /// To sort or group them. A column that always fails would leave them as they are, so it is refused.
+    /// To sort or group them. A column that always fails would leave them as they are, so it is
+    /// refused.
     Order,
     Summary,
 }
@@ -62,22 +63,36 @@ impl Run<'_> {
         mut keep: impl FnMut(Value) -> Outcome<T>,
     ) -> Result<Vec<T>> {
         if let Err(problem) = &column.formula {
-            return Err(refusal(&quoted(&column.id), Failure::Error(problem.clone())));
+            return Err(refusal(
+                &quoted(&column.id),
+                Failure::Error(problem.clone()),
+            ));
         }
         let mut failures = Failures::default();
         let one = |&file: &FileId| {
             self.evaluator.start_row();
             self.evaluator.budget.steps(1)?;
-            keep(failures.sift(file, self.cell(column, file))?.unwrap_or_default())
+            keep(
+                failures
+                    .sift(file, self.cell(column, file))?
+                    .unwrap_or_default(),
+            )
         };
-        let kept =
-            rows.iter().map(one).collect::<Outcome<_>>().map_err(|failure| refusal(&quoted(&column.id), failure))?;
-        let is_useless = purpose == Purpose::Order && rows.len() > 1 && failures.count == rows.len();
+        let kept = rows
+            .iter()
+            .map(one)
+            .collect::<Outcome<_>>()
+            .map_err(|failure| refusal(&quoted(&column.id), failure))?;
+        let is_useless =
+            purpose == Purpose::Order && rows.len() > 1 && failures.count == rows.len();
         if is_useless
             && let Some((file, message)) = &failures.first
             && self.files.is_still_visible(*file)
         {
-            return Err(Error::invalid(sentence(&format!("{} fails for every row: {message}", quoted(&column.id)))));
+            return Err(Error::invalid(sentence(&format!(
+                "{} fails for every row: {message}",
+                quoted(&column.id)
+            ))));
         }
         self.warn_of(&quoted(&column.id), "counts as empty there", failures);
         Ok(kept)
@@ -85,9 +100,22 @@ impl Run<'_> {
 
     pub fn warn_of(&self, what: &str, effect: &str, Failures { count, first }: Failures) {
         let Some((file, message)) = first else { return };
-        let Some(path) = self.files.path(file).filter(|_| self.files.is_still_visible(file)) else { return };
-        let files = if count == 1 { "1 file".to_owned() } else { format!("{count} files") };
-        self.warn(format!("{what} failed for {files}, and {effect}. For {}: {message}", quoted(path.as_str())));
+        let Some(path) = self
+            .files
+            .path(file)
+            .filter(|_| self.files.is_still_visible(file))
+        else {
+            return;
+        };
+        let files = if count == 1 {
+            "1 file".to_owned()
+        } else {
+            format!("{count} files")
+        };
+        self.warn(format!(
+            "{what} failed for {files}, and {effect}. For {}: {message}",
+            quoted(path.as_str())
+        ));
     }
 
     pub fn warn(&self, warning: String) {
@@ -102,9 +130,9 @@ impl Run<'_> {
 /// The error for the whole call.
 pub fn refusal(what: &str, failure: Failure) -> Error {
     match failure {
-        Failure::OverBudget(reason) => {
-            ErrorKind::TooLarge.because(format!("{what} {reason}. Make it simpler, or filter out more files first."))
-        }
+        Failure::OverBudget(reason) => ErrorKind::TooLarge.because(format!(
+            "{what} {reason}. Make it simpler, or filter out more files first."
+        )),
         Failure::Error(message) => Error::invalid(sentence(&format!("{what} fails: {message}"))),
         Failure::NullArgument => Error::invalid(format!("{what} is given null.")),
     }

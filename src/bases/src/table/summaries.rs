@@ -25,7 +25,13 @@ enum Count {
 
 impl Run<'_> {
     /// A base's own summary comes before a built-in one of that name.
-    pub fn summary(&self, base: &Base, column: &Column, name: &str, rows: &[FileId]) -> Result<Outcome<Value>> {
+    pub fn summary(
+        &self,
+        base: &Base,
+        column: &Column,
+        name: &str,
+        rows: &[FileId],
+    ) -> Result<Outcome<Value>> {
         if let Err(problem) = &column.formula {
             return Ok(fail(problem));
         }
@@ -36,15 +42,24 @@ impl Run<'_> {
         Ok(match base.summaries.iter().find(|(own, _)| own == name) {
             Some((_, Err(problem))) => fail(problem),
             Some((_, Ok(formula))) => Value::list(values).and_then(|values| {
-                self.evaluator.evaluate(&formula.expr, &Scope { values: Some(&values), ..Scope::default() })
+                self.evaluator.evaluate(
+                    &formula.expr,
+                    &Scope {
+                        values: Some(&values),
+                        ..Scope::default()
+                    },
+                )
             }),
-            None if let Ok(statistic) = name.parse() => Ok(self.statistic(statistic, column, &values)),
+            None if let Ok(statistic) = name.parse() => {
+                Ok(self.statistic(statistic, column, &values))
+            }
             None if let Ok(count) = name.parse() => self.count(count, &values).map(Value::from),
             None => {
                 let own = base.summaries.iter().map(|(name, _)| name.as_str());
                 let built_in = [Statistic::VARIANTS, Count::VARIANTS].concat();
                 let advice = Some(suggestion(name, own)).filter(|advice| !advice.is_empty());
-                let advice = advice.unwrap_or_else(|| format!(". Built in are {}", built_in.join(", ")));
+                let advice =
+                    advice.unwrap_or_else(|| format!(". Built in are {}", built_in.join(", ")));
                 fail(format!("there is no summary {}{advice}", quoted(name)))
             }
         })
@@ -52,7 +67,10 @@ impl Run<'_> {
 
     fn statistic(&self, statistic: Statistic, column: &Column, values: &[Value]) -> Value {
         let input = statistic.input_type(values);
-        let others = values.iter().filter(|value| !value.is_empty() && value.type_name() != input).count();
+        let others = values
+            .iter()
+            .filter(|value| !value.is_empty() && value.type_name() != input)
+            .count();
         if others > 0 {
             self.warn(format!(
                 "{statistic:?} of {} leaves out what is no {input}: {others} of its values",
@@ -65,11 +83,18 @@ impl Run<'_> {
     fn count(&self, count: Count, values: &[Value]) -> Outcome<usize> {
         let filled = values.iter().filter(|value| !value.is_empty());
         Ok(match count {
-            Count::Checked => filled.filter(|value| matches!(value, Value::Boolean(true))).count(),
-            Count::Unchecked => filled.filter(|value| matches!(value, Value::Boolean(false))).count(),
+            Count::Checked => filled
+                .filter(|value| matches!(value, Value::Boolean(true)))
+                .count(),
+            Count::Unchecked => filled
+                .filter(|value| matches!(value, Value::Boolean(false)))
+                .count(),
             Count::Empty => values.len() - filled.count(),
             Count::Filled => filled.count(),
-            Count::Unique => filled.map(|value| self.evaluator.identity(value)).collect::<Outcome<HashSet<_>>>()?.len(),
+            Count::Unique => filled
+                .map(|value| self.evaluator.identity(value))
+                .collect::<Outcome<HashSet<_>>>()?
+                .len(),
         })
     }
 }

@@ -1,4 +1,5 @@
-//! The properties that a view names and no note has. A typo in one gives an empty table, or an unsorted one.
+//! The properties that a view names and no note has. A typo in one gives an empty table, or an
+//! unsorted one.
 
 use std::collections::HashSet;
 
@@ -18,15 +19,26 @@ pub fn warning(base: &Base, view: &View, files: &dyn Files) -> Option<String> {
     let mut next = 0;
     while let Some(&formula) = formulas.get(next) {
         add_names(&formula.expr, &mut names);
-        let needed = formula.needs.iter().filter(|&&position| visited.insert(position));
-        formulas.extend(needed.filter_map(|&position| base.formulas.parsed.get(position)?.as_ref().ok()));
+        let needed = formula
+            .needs
+            .iter()
+            .filter(|&&position| visited.insert(position));
+        formulas.extend(
+            needed.filter_map(|&position| base.formulas.parsed.get(position)?.as_ref().ok()),
+        );
         next += 1;
     }
     let mut seen = HashSet::new();
-    let unknown = names.into_iter().filter(|name| seen.insert(*name) && !files.is_property_used(name));
+    let unknown = names
+        .into_iter()
+        .filter(|name| seen.insert(*name) && !files.is_property_used(name));
     let unknown: Vec<_> = unknown.take(MOST_NAMED).map(quoted).collect();
-    (!unknown.is_empty())
-        .then(|| format!("No note has the property {}. The action properties lists those in use", unknown.join(" or ")))
+    (!unknown.is_empty()).then(|| {
+        format!(
+            "No note has the property {}. The action properties lists those in use",
+            unknown.join(" or ")
+        )
+    })
 }
 
 /// The parser limits the depth.
@@ -36,12 +48,18 @@ fn add_names<'a>(expr: &'a Expr, names: &mut Vec<&'a str>) {
         Expr::List(items) | Expr::Call(_, items) => items.iter().collect(),
         Expr::Object(entries) => entries.iter().map(|(_, value)| value).collect(),
         Expr::Not(operand) | Expr::Negate(operand) => vec![&**operand],
-        Expr::Operations(first, rest) => [&**first].into_iter().chain(rest.iter().map(|(_, next)| next)).collect(),
+        Expr::Operations(first, rest) => [&**first]
+            .into_iter()
+            .chain(rest.iter().map(|(_, next)| next))
+            .collect(),
         Expr::Access(first, steps) => {
             if matches!(**first, Expr::File(Subject::Row)) {
                 names.extend(property_of_a_file(steps));
             }
-            [&**first].into_iter().chain(steps.iter().flat_map(arguments)).collect()
+            [&**first]
+                .into_iter()
+                .chain(steps.iter().flat_map(arguments))
+                .collect()
         }
         _ => return,
     };
@@ -61,9 +79,15 @@ fn arguments(step: &Step) -> &[Expr] {
 /// The name in `file.hasProperty("name")` or `file.properties.name`.
 fn property_of_a_file(steps: &[Step]) -> Option<&str> {
     match steps {
-        [Step::Call(Method::HasProperty, arguments), ..] if let [Expr::Literal(name)] = &arguments[..] => name.as_str(),
+        [Step::Call(Method::HasProperty, arguments), ..]
+            if let [Expr::Literal(name)] = &arguments[..] =>
+        {
+            name.as_str()
+        }
         [Step::Field(field), Step::Field(name), ..] if &**field == "properties" => Some(name),
-        [Step::Field(field), Step::Index(Expr::Literal(name)), ..] if &**field == "properties" => name.as_str(),
+        [Step::Field(field), Step::Index(Expr::Literal(name)), ..] if &**field == "properties" => {
+            name.as_str()
+        }
         _ => None,
     }
 }

@@ -19,21 +19,34 @@ pub struct Date {
 
 impl Date {
     fn new(time: &ZonedDateTime, has_time: bool) -> Self {
-        Self { local: time.datetime(), milliseconds: time.timestamp().as_millisecond(), has_time }
+        Self {
+            local: time.datetime(),
+            milliseconds: time.timestamp().as_millisecond(),
+            has_time,
+        }
     }
 
     pub fn at(instant: Timestamp, zone: &TimeZone) -> Self {
-        Self { local: zone.to_datetime(instant), milliseconds: instant.as_millisecond(), has_time: true }
+        Self {
+            local: zone.to_datetime(instant),
+            milliseconds: instant.as_millisecond(),
+            has_time: true,
+        }
     }
 
     fn from_local(local: DateTime, has_time: bool, zone: &TimeZone) -> Option<Self> {
         let instant = zone.to_timestamp(local).ok()?;
-        Some(Self { has_time, ..Self::at(instant, zone) })
+        Some(Self {
+            has_time,
+            ..Self::at(instant, zone)
+        })
     }
 
     /// Reads `2031-02-03`, with or without a time and an offset after a `T` or a space.
     pub fn parse(text: &str, zone: &TimeZone) -> Option<Self> {
-        let [b'0'..=b'9', _, _, _, b'-', _, _, b'-', _, _, rest @ ..] = text.as_bytes() else { return None };
+        let [b'0'..=b'9', _, _, _, b'-', _, _, b'-', _, _, rest @ ..] = text.as_bytes() else {
+            return None;
+        };
         // `2031-02-03 12` is more likely a title than noon.
         if !matches!(rest, [] | [_, _, _, b':', ..]) {
             return None;
@@ -50,8 +63,14 @@ impl Date {
     pub fn parse_loosely(text: &str, zone: &TimeZone) -> Option<Self> {
         let text = text.trim();
         Self::parse(text, zone).or_else(|| {
-            let (day, time) = text.split_once([' ', 'T']).map_or((text, None), |(day, time)| (day, Some(time.trim())));
-            let [year, month, day] = day.splitn(4, ['-', '/', '.']).collect::<Vec<_>>().try_into().ok()?;
+            let (day, time) = text
+                .split_once([' ', 'T'])
+                .map_or((text, None), |(day, time)| (day, Some(time.trim())));
+            let [year, month, day] = day
+                .splitn(4, ['-', '/', '.'])
+                .collect::<Vec<_>>()
+                .try_into()
+                .ok()?;
             let day = civil::Date::new(
                 year.parse().ok().filter(|_| year.len() == 4)?,
                 month.parse().ok()?,
@@ -64,20 +83,31 @@ impl Date {
     }
 
     pub fn zoned(self, zone: &TimeZone) -> Option<ZonedDateTime> {
-        Some(ZonedDateTime::new(Timestamp::from_millisecond(self.milliseconds).ok()?, zone.clone()))
+        Some(ZonedDateTime::new(
+            Timestamp::from_millisecond(self.milliseconds).ok()?,
+            zone.clone(),
+        ))
     }
 
     pub fn without_time(self, zone: &TimeZone) -> Option<Self> {
         Self::from_local(self.local.date().into(), false, zone)
     }
 
-    /// A month from 31 January is the last of February, and a day keeps the time of day when the clocks change.
+    /// A month from 31 January is the last of February, and a day keeps the time of day when the
+    /// clocks change.
     pub fn plus(self, duration: Duration, zone: &TimeZone) -> Option<Self> {
         let Duration { months, days, rest } =
             Some(duration.whole()).filter(|whole| whole.milliseconds().is_finite())?;
-        let time = self.zoned(zone)?.checked_add(Span::new().try_months(months as i64).ok()?).ok()?;
-        let time = time.checked_add(Span::new().try_days(days as i64).ok()?).ok()?;
-        let time = time.checked_add(SignedDuration::from_millis(rest as i64)).ok()?;
+        let time = self
+            .zoned(zone)?
+            .checked_add(Span::new().try_months(months as i64).ok()?)
+            .ok()?;
+        let time = time
+            .checked_add(Span::new().try_days(days as i64).ok()?)
+            .ok()?;
+        let time = time
+            .checked_add(SignedDuration::from_millis(rest as i64))
+            .ok()?;
         Some(Self::new(&time, self.has_time || rest != 0.0))
     }
 
@@ -89,12 +119,28 @@ impl Date {
     pub fn relative_to(self, now: Self, zone: &TimeZone) -> Option<String> {
         let is_past = self.milliseconds <= now.milliseconds;
         let (first, last) = if is_past { (self, now) } else { (now, self) };
-        let month = |date: Self| f64::from(date.local.year()) * 12.0 + f64::from(date.local.month());
-        let after = |months: f64| first.plus(Duration { months, ..Duration::default() }, zone);
+        let month =
+            |date: Self| f64::from(date.local.year()) * 12.0 + f64::from(date.local.month());
+        let after = |months: f64| {
+            first.plus(
+                Duration {
+                    months,
+                    ..Duration::default()
+                },
+                zone,
+            )
+        };
         let months = month(last) - month(first);
         let months = months - f64::from(after(months)?.milliseconds > last.milliseconds);
-        let distance = Duration { months, ..last.since(after(months)?) };
-        Some(if is_past { format!("{distance} ago") } else { format!("in {distance}") })
+        let distance = Duration {
+            months,
+            ..last.since(after(months)?)
+        };
+        Some(if is_past {
+            format!("{distance} ago")
+        } else {
+            format!("in {distance}")
+        })
     }
 
     /// A date without a time equals every moment of its day.
@@ -109,6 +155,10 @@ impl Date {
 
 impl fmt::Display for Date {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.has_time { write!(f, "{:.0}", self.local) } else { write!(f, "{}", self.local.date()) }
+        if self.has_time {
+            write!(f, "{:.0}", self.local)
+        } else {
+            write!(f, "{}", self.local.date())
+        }
     }
 }

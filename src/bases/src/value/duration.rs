@@ -17,14 +17,21 @@ pub struct Duration {
 
 impl Duration {
     pub fn from_milliseconds(rest: f64) -> Self {
-        Self { rest, ..Self::default() }
+        Self {
+            rest,
+            ..Self::default()
+        }
     }
 
     /// Reads `3d`, `-1 week`, `1h 30m` and ISO 8601's `P1DT2H`.
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.trim();
-        let (sign, text) = text.strip_prefix('-').map_or((1.0, text.trim_start_matches('+')), |text| (-1.0, text));
-        let Some(iso) = text.strip_prefix('P') else { return Some(Self::sum_of_parts(text)?.times(sign)) };
+        let (sign, text) = text
+            .strip_prefix('-')
+            .map_or((1.0, text.trim_start_matches('+')), |text| (-1.0, text));
+        let Some(iso) = text.strip_prefix('P') else {
+            return Some(Self::sum_of_parts(text)?.times(sign));
+        };
         let (date, time) = iso.split_once('T').unwrap_or((iso, ""));
         Some(Self::sum_of_parts(&format!("{date}{}", time.to_ascii_lowercase()))?.times(sign))
     }
@@ -33,41 +40,64 @@ impl Duration {
         let mut sum = None::<Self>;
         while !text.is_empty() {
             let (amount, rest) = text.split_at(text.find(|c: char| c.is_ascii_alphabetic())?);
-            let (unit, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(rest.len()));
-            sum = Some(sum.unwrap_or_default().plus(Self::unit(unit)?.times(amount.trim().parse().ok()?)));
+            let (unit, rest) = rest.split_at(
+                rest.find(|c: char| !c.is_ascii_alphabetic())
+                    .unwrap_or(rest.len()),
+            );
+            sum = Some(
+                sum.unwrap_or_default()
+                    .plus(Self::unit(unit)?.times(amount.trim().parse().ok()?)),
+            );
             text = rest;
         }
         sum
     }
 
     fn unit(name: &str) -> Option<Self> {
-        let (months, days, rest) =
-            match if name == "M" { "month".to_owned() } else { name.to_ascii_lowercase() }.as_str() {
-                "y" | "year" | "years" => (12.0, 0.0, 0.0),
-                "month" | "months" => (1.0, 0.0, 0.0),
-                "w" | "week" | "weeks" => (0.0, 7.0, 0.0),
-                "d" | "day" | "days" => (0.0, 1.0, 0.0),
-                "h" | "hour" | "hours" => (0.0, 0.0, 3_600_000.0),
-                "m" | "minute" | "minutes" => (0.0, 0.0, 60_000.0),
-                "s" | "second" | "seconds" => (0.0, 0.0, 1_000.0),
-                "ms" | "millisecond" | "milliseconds" => (0.0, 0.0, 1.0),
-                _ => return None,
-            };
+        let (months, days, rest) = match if name == "M" {
+            "month".to_owned()
+        } else {
+            name.to_ascii_lowercase()
+        }
+        .as_str()
+        {
+            "y" | "year" | "years" => (12.0, 0.0, 0.0),
+            "month" | "months" => (1.0, 0.0, 0.0),
+            "w" | "week" | "weeks" => (0.0, 7.0, 0.0),
+            "d" | "day" | "days" => (0.0, 1.0, 0.0),
+            "h" | "hour" | "hours" => (0.0, 0.0, 3_600_000.0),
+            "m" | "minute" | "minutes" => (0.0, 0.0, 60_000.0),
+            "s" | "second" | "seconds" => (0.0, 0.0, 1_000.0),
+            "ms" | "millisecond" | "milliseconds" => (0.0, 0.0, 1.0),
+            _ => return None,
+        };
         Some(Self { months, days, rest })
     }
 
     pub fn plus(self, other: Self) -> Self {
-        Self { months: self.months + other.months, days: self.days + other.days, rest: self.rest + other.rest }
+        Self {
+            months: self.months + other.months,
+            days: self.days + other.days,
+            rest: self.rest + other.rest,
+        }
     }
 
     pub fn times(self, factor: f64) -> Self {
-        Self { months: self.months * factor, days: self.days * factor, rest: self.rest * factor }
+        Self {
+            months: self.months * factor,
+            days: self.days * factor,
+            rest: self.rest * factor,
+        }
     }
 
     /// The same length with whole months and days.
     pub fn whole(self) -> Self {
         let days = self.days + round(self.months.fract() * DAYS_PER_MONTH);
-        Self { months: self.months.trunc(), days: days.trunc(), rest: round(self.rest + days.fract() * DAY) }
+        Self {
+            months: self.months.trunc(),
+            days: days.trunc(),
+            rest: round(self.rest + days.fract() * DAY),
+        }
     }
 
     pub fn milliseconds(self) -> f64 {
@@ -77,7 +107,11 @@ impl Duration {
     /// The whole length in one unit, such as `days`.
     pub fn total(self, unit: &str) -> Option<f64> {
         let unit = Self::unit(unit).filter(|_| unit.len() > 2)?;
-        Some(if unit.months > 0.0 { self.in_months() / unit.months } else { self.milliseconds() / unit.milliseconds() })
+        Some(if unit.months > 0.0 {
+            self.in_months() / unit.months
+        } else {
+            self.milliseconds() / unit.milliseconds()
+        })
     }
 
     fn in_months(self) -> f64 {
@@ -99,7 +133,10 @@ impl fmt::Display for Duration {
             (months, 11.0, "a month", "months"),
             (months / 12.0, f64::INFINITY, "a year", "years"),
         ];
-        match units.into_iter().find(|&(count, limit, ..)| round(count) < limit) {
+        match units
+            .into_iter()
+            .find(|&(count, limit, ..)| round(count) < limit)
+        {
             Some((count, _, one, _)) if round(count) <= 1.0 => f.write_str(one),
             Some((count, _, _, many)) => write!(f, "{} {many}", round(count)),
             None => f.write_str("Invalid duration"),

@@ -45,12 +45,21 @@ pub struct Collection<T> {
 
 impl<T> Collection<T> {
     fn new(items: Vec<T>, measure: impl Fn(&T) -> (usize, usize)) -> Outcome<Rc<Self>> {
-        let add =
-            |(weight, depth): (usize, usize), (more, deeper): (usize, usize)| (weight + more, depth.max(deeper + 1));
+        let add = |(weight, depth): (usize, usize), (more, deeper): (usize, usize)| {
+            (weight + more, depth.max(deeper + 1))
+        };
         match items.iter().map(measure).fold((0, 1), add) {
-            (weight, _) if weight > HEAVIEST => Err(Failure::OverBudget("makes a value that is too large")),
-            (_, depth) if depth > DEEPEST => Err(Failure::OverBudget("nests lists or objects too deeply")),
-            (weight, depth) => Ok(Rc::new(Self { items, weight, depth })),
+            (weight, _) if weight > HEAVIEST => {
+                Err(Failure::OverBudget("makes a value that is too large"))
+            }
+            (_, depth) if depth > DEEPEST => {
+                Err(Failure::OverBudget("nests lists or objects too deeply"))
+            }
+            (weight, depth) => Ok(Rc::new(Self {
+                items,
+                weight,
+                depth,
+            })),
         }
     }
 }
@@ -73,7 +82,10 @@ impl Value {
     }
 
     pub fn object(entries: Vec<(Rc<str>, Self)>) -> Outcome<Self> {
-        Collection::new(entries, |(key, value)| (key.len() + value.weight(), value.depth())).map(Self::Object)
+        Collection::new(entries, |(key, value)| {
+            (key.len() + value.weight(), value.depth())
+        })
+        .map(Self::Object)
     }
 
     /// About how many bytes it would take if nothing in it were shared.
@@ -100,7 +112,11 @@ impl Value {
     /// The text of a string, or of one of the types that Obsidian derives from strings.
     pub fn as_str(&self) -> Option<&str> {
         match self {
-            Self::Text(text) | Self::Tag(text) | Self::Html(text) | Self::Icon(text) | Self::Image(text) => Some(text),
+            Self::Text(text)
+            | Self::Tag(text)
+            | Self::Html(text)
+            | Self::Icon(text)
+            | Self::Image(text) => Some(text),
             Self::Link(link) => Some(&link.address),
             _ => None,
         }
@@ -108,7 +124,11 @@ impl Value {
 
     /// A list's elements, or the value alone.
     pub fn elements(&self) -> &[Self] {
-        if let Self::List(list) = self { list } else { std::slice::from_ref(self) }
+        if let Self::List(list) = self {
+            list
+        } else {
+            std::slice::from_ref(self)
+        }
     }
 
     pub fn type_name(&self) -> &'static str {

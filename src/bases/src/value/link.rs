@@ -24,30 +24,51 @@ pub struct Link {
 
 impl Link {
     pub fn new(address: &str, display: Option<String>, source: Option<FileId>) -> Self {
-        Self { address: address.to_owned(), display, source, key: OnceCell::new(), file: OnceCell::new() }
+        Self {
+            address: address.to_owned(),
+            display,
+            source,
+            key: OnceCell::new(),
+            file: OnceCell::new(),
+        }
     }
 
     pub fn to_file(file: FileId, path: &str, display: Option<String>) -> Self {
-        Self { file: Some(file).into(), key: link_key(path).into(), ..Self::new(path, display, None) }
+        Self {
+            file: Some(file).into(),
+            key: link_key(path).into(),
+            ..Self::new(path, display, None)
+        }
     }
 
     /// None unless the whole of `text` is one wikilink.
     pub fn from_wikilink(text: &str, source: Option<FileId>) -> Option<Self> {
-        let inner = text.strip_prefix("[[")?.strip_suffix("]]").filter(|inner| !inner.contains("]]"))?;
+        let inner = text
+            .strip_prefix("[[")?
+            .strip_suffix("]]")
+            .filter(|inner| !inner.contains("]]"))?;
         Some(Self::from_inner(inner, source))
     }
 
     /// `text` is a wikilink, with its brackets or without.
     pub fn from_text(text: &str, source: Option<FileId>) -> Self {
         let whole = Self::from_wikilink(text.strip_prefix('!').unwrap_or(text), source);
-        whole.unwrap_or_else(|| if is_url(text) { Self::new(text, None, None) } else { Self::from_inner(text, source) })
+        whole.unwrap_or_else(|| {
+            if is_url(text) {
+                Self::new(text, None, None)
+            } else {
+                Self::from_inner(text, source)
+            }
+        })
     }
 
     fn from_inner(inner: &str, source: Option<FileId>) -> Self {
         match inner.split_once('|') {
-            Some((address, label)) => {
-                Self::new(address.trim_end_matches('\\').trim(), Some(label.trim().into()), source)
-            }
+            Some((address, label)) => Self::new(
+                address.trim_end_matches('\\').trim(),
+                Some(label.trim().into()),
+                source,
+            ),
             None => Self::new(inner.trim(), None, source),
         }
     }
@@ -56,27 +77,42 @@ impl Link {
     pub fn in_note(link: &FileLink, source: FileId) -> Self {
         let written = link.written.trim_start_matches('!');
         let source = Some(source);
-        let spelled = Self::from_wikilink(written, source).or_else(|| Self::from_markdown(written, source));
+        let spelled =
+            Self::from_wikilink(written, source).or_else(|| Self::from_markdown(written, source));
         let mut link = spelled.unwrap_or_else(|| Self::new(&link.target, None, source));
-        let parts = || link.address.split('#').filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" > ");
+        let parts = || {
+            link.address
+                .split('#')
+                .filter(|part| !part.is_empty())
+                .collect::<Vec<_>>()
+                .join(" > ")
+        };
         link.display = link.display.take().or_else(|| Some(parts()));
         link
     }
 
     fn from_markdown(written: &str, source: Option<FileId>) -> Option<Self> {
-        let (label, destination) = written.strip_prefix('[')?.strip_suffix(')')?.rsplit_once("](")?;
+        let (label, destination) = written
+            .strip_prefix('[')?
+            .strip_suffix(')')?
+            .rsplit_once("](")?;
         let destination = match destination.trim().strip_prefix('<') {
             Some(angled) => angled.split('>').next()?,
             None => destination.split_whitespace().next()?,
         };
         // A backslash escapes something, which the note's parser has read already.
-        (!destination.contains('\\')).then(|| Self::new(&decode_uri(destination), Some(label.to_owned()), source))
+        (!destination.contains('\\'))
+            .then(|| Self::new(&decode_uri(destination), Some(label.to_owned()), source))
     }
 
     pub fn with_display(&self, display: String) -> Self {
         let key = self.key.clone();
         let file = self.file.clone();
-        Self { key, file, ..Self::new(&self.address, Some(display), self.source) }
+        Self {
+            key,
+            file,
+            ..Self::new(&self.address, Some(display), self.source)
+        }
     }
 
     pub fn weight(&self) -> usize {
@@ -93,7 +129,9 @@ impl Link {
 
     pub fn file(&self, files: &dyn Files) -> Option<FileId> {
         let is_local = || !self.address.is_empty() && !is_url(&self.address);
-        *self.file.get_or_init(|| is_local().then(|| files.resolve(self.path(), self.source))?)
+        *self
+            .file
+            .get_or_init(|| is_local().then(|| files.resolve(self.path(), self.source))?)
     }
 
     /// Both lead to one file, or to none by the same path.
@@ -121,16 +159,30 @@ impl fmt::Display for Link {
 }
 
 pub fn is_url(text: &str) -> bool {
-    let is_scheme = |scheme: &str| !scheme.is_empty() && scheme.bytes().all(|byte| byte.is_ascii_alphanumeric());
-    text.split_once("://").is_some_and(|(scheme, _)| is_scheme(scheme))
+    let is_scheme = |scheme: &str| {
+        !scheme.is_empty() && scheme.bytes().all(|byte| byte.is_ascii_alphanumeric())
+    };
+    text.split_once("://")
+        .is_some_and(|(scheme, _)| is_scheme(scheme))
 }
 
 fn decode_uri(text: &str) -> String {
     let mut parts = text.split('%');
     let mut guarded = parts.next().unwrap_or_default().to_owned();
     for part in parts {
-        let byte = part.get(..2).and_then(|hex| u8::from_str_radix(hex, 16).ok());
-        guarded.extend([if byte.is_some_and(|byte| RESERVED.contains(&byte)) { "%25" } else { "%" }, part]);
+        let byte = part
+            .get(..2)
+            .and_then(|hex| u8::from_str_radix(hex, 16).ok());
+        guarded.extend([
+            if byte.is_some_and(|byte| RESERVED.contains(&byte)) {
+                "%25"
+            } else {
+                "%"
+            },
+            part,
+        ]);
     }
-    percent_decode_str(&guarded).decode_utf8_lossy().into_owned()
+    percent_decode_str(&guarded)
+        .decode_utf8_lossy()
+        .into_owned()
 }

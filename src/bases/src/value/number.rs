@@ -5,14 +5,21 @@ const TIE_DIGITS: usize = 160;
 
 pub fn parse(text: &str) -> Option<f64> {
     let text = text.trim();
-    let is_numeral = text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte));
+    let is_numeral = text
+        .bytes()
+        .all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte));
     (is_numeral || text.trim_start_matches(['+', '-']) == "Infinity").then(|| text.parse().ok())?
 }
 
 pub fn to_text(number: f64) -> String {
     match number.abs() {
         0.0 => "0".to_owned(),
-        f64::INFINITY => if number < 0.0 { "-Infinity" } else { "Infinity" }.to_owned(),
+        f64::INFINITY => if number < 0.0 {
+            "-Infinity"
+        } else {
+            "Infinity"
+        }
+        .to_owned(),
         1e21.. => format!("{number:e}").replace('e', "e+"),
         ..1e-6 => format!("{number:e}"),
         _ => number.to_string(),
@@ -22,7 +29,11 @@ pub fn to_text(number: f64) -> String {
 /// A half goes up, so -2.5 becomes -2.
 pub fn round(number: f64) -> f64 {
     let floor = number.floor();
-    if number - floor >= 0.5 { floor + 1.0 } else { floor }
+    if number - floor >= 0.5 {
+        floor + 1.0
+    } else {
+        floor
+    }
 }
 
 pub fn to_fixed(number: f64, digits: usize) -> String {
@@ -32,7 +43,11 @@ pub fn to_fixed(number: f64, digits: usize) -> String {
     }
     // Rust takes a tie to the even digit, and JavaScript away from zero.
     let exact = format!("{size:.TIE_DIGITS$}");
-    let is_tie = exact.split_at(exact.len() - TIE_DIGITS + digits).1.trim_end_matches('0') == "5";
+    let is_tie = exact
+        .split_at(exact.len() - TIE_DIGITS + digits)
+        .1
+        .trim_end_matches('0')
+        == "5";
     let size = if is_tie { size.next_up() } else { size };
     format!("{}{size:.digits$}", if number < 0.0 { "-" } else { "" })
 }

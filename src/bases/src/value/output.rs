@@ -16,9 +16,11 @@ impl fmt::Display for Value {
             Self::Null => f.write_str("null"),
             Self::Boolean(truth) => truth.fmt(f),
             Self::Number(number) => f.write_str(&number::to_text(*number)),
-            Self::Text(text) | Self::Tag(text) | Self::Html(text) | Self::Icon(text) | Self::File(_, text) => {
-                f.write_str(text)
-            }
+            Self::Text(text)
+            | Self::Tag(text)
+            | Self::Html(text)
+            | Self::Icon(text)
+            | Self::File(_, text) => f.write_str(text),
             Self::Image(url) if is_url(url) => write!(f, "![]({url})"),
             Self::Image(path) => write!(f, "![[{path}]]"),
             Self::Date(date) => date.fmt(f),
@@ -26,7 +28,9 @@ impl fmt::Display for Value {
             Self::Link(link) => link.fmt(f),
             Self::List(list) => {
                 let mut items = list.iter().enumerate();
-                items.try_for_each(|(position, item)| write!(f, "{}{item}", if position == 0 { "" } else { ", " }))
+                items.try_for_each(|(position, item)| {
+                    write!(f, "{}{item}", if position == 0 { "" } else { ", " })
+                })
             }
             Self::Object(_) => write!(f, "{}", self.to_json()),
             Self::Regex(pattern) => pattern.fmt(f),
@@ -39,10 +43,15 @@ impl Value {
         match self {
             Self::Null => Json::Null,
             Self::Boolean(truth) => (*truth).into(),
-            Self::Number(number) if number.fract() == 0.0 && number.abs() <= EXACT_INTEGERS => (*number as i64).into(),
+            Self::Number(number) if number.fract() == 0.0 && number.abs() <= EXACT_INTEGERS => {
+                (*number as i64).into()
+            }
             Self::Number(number) if number.is_finite() => (*number).into(),
             Self::List(list) => list.iter().map(Self::to_json).collect(),
-            Self::Object(object) => object.iter().map(|(key, value)| (key.to_string(), value.to_json())).collect(),
+            Self::Object(object) => object
+                .iter()
+                .map(|(key, value)| (key.to_string(), value.to_json()))
+                .collect(),
             _ => self.to_string().into(),
         }
     }

@@ -1,4 +1,5 @@
-//! The order of values: numbers and dates as such, and text as people sort it, so `a2` before `A10` before `b`.
+//! The order of values: numbers and dates as such, and text as people sort it, so `a2` before `A10`
+//! before `b`.
 
 use protocol::NaturalKey;
 
@@ -32,18 +33,30 @@ impl SortKey {
 
     /// Empty values come last in both directions.
     pub fn compare(&self, other: &Self, descending: bool) -> std::cmp::Ordering {
-        let order = if descending { other.cmp(self) } else { self.cmp(other) };
+        let order = if descending {
+            other.cmp(self)
+        } else {
+            self.cmp(other)
+        };
         self.0.is_empty().cmp(&other.0.is_empty()).then(order)
     }
 
-    /// A number that orders as [`Self::compare`] does, but may tie for long keys. True if a tie is one of the keys.
+    /// A number that orders as [`Self::compare`] does, but may tie for long keys. True if a tie is
+    /// one of the keys.
     pub fn rank(&self, descending: bool) -> (u128, bool) {
         let mut bytes = [0; 16];
         let shown = self.0.len().min(15);
         bytes[..shown].copy_from_slice(&self.0[..shown]);
         bytes[15] = self.0.len().min(16) as u8;
         let rank = u128::from_be_bytes(bytes);
-        (if descending || self.0.is_empty() { !rank } else { rank }, shown == self.0.len())
+        (
+            if descending || self.0.is_empty() {
+                !rank
+            } else {
+                rank
+            },
+            shown == self.0.len(),
+        )
     }
 
     fn add(&mut self, value: &Value) {
@@ -65,7 +78,8 @@ impl SortKey {
         if !number.is_nan() {
             let bits = (number + 0.0).to_bits();
             self.0.push(mark as u8);
-            self.0.extend(if number < 0.0 { !bits } else { bits | 1 << 63 }.to_be_bytes());
+            self.0
+                .extend(if number < 0.0 { !bits } else { bits | 1 << 63 }.to_be_bytes());
         }
     }
 
@@ -83,14 +97,22 @@ mod tests {
     #[test]
     fn ranks_never_contradict_the_keys() {
         let lengths = [0, 1, 2, 14, 15, 16, 17];
-        let keys =
-            lengths.map(|length| [0, 1].map(|last| (1..=length).map(move |at| if at < length { 0 } else { last })));
-        let keys: Vec<_> = keys.into_iter().flatten().map(|bytes| SortKey(bytes.collect())).collect();
+        let keys = lengths.map(|length| {
+            [0, 1].map(|last| (1..=length).map(move |at| if at < length { 0 } else { last }))
+        });
+        let keys: Vec<_> = keys
+            .into_iter()
+            .flatten()
+            .map(|bytes| SortKey(bytes.collect()))
+            .collect();
         for (a, b) in keys.iter().flat_map(|a| keys.iter().map(move |b| (a, b))) {
             for descending in [false, true] {
                 let (rank, is_exact) = a.rank(descending);
                 let (other, _) = b.rank(descending);
-                assert!(rank.cmp(&other) == a.compare(b, descending) || (rank == other && !is_exact), "{a:?} {b:?}");
+                assert!(
+                    rank.cmp(&other) == a.compare(b, descending) || (rank == other && !is_exact),
+                    "{a:?} {b:?}"
+                );
             }
         }
     }

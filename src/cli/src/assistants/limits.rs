@@ -18,14 +18,20 @@ pub struct Limits {
     /// It sees only this folder of the vault; may be repeated
     #[arg(long = "folder", value_name = "FOLDER")]
     folders: Vec<String>,
-    /// What it sees, in .gitignore syntax; may be repeated, and the last match decides. '' is nothing
+    /// What it sees, in .gitignore syntax; may be repeated, and the last match decides. '' is
+    /// nothing
     #[arg(long, value_name = "PATTERN")]
     see: Vec<String>,
     /// What it may ask to change, in the same way [default: all that it sees]
     #[arg(long, value_name = "PATTERN")]
     change: Vec<String>,
     /// The vaults that it can reach. The first is used when a call names none [default: main]
-    #[arg(long, value_name = "NAMES", value_delimiter = ',', conflicts_with = "vault")]
+    #[arg(
+        long,
+        value_name = "NAMES",
+        value_delimiter = ',',
+        conflicts_with = "vault"
+    )]
     vaults: Vec<String>,
     /// A narrower mode than that of the settings
     #[arg(long, value_parser = ["ask", "plan", "agent"])]
@@ -46,7 +52,11 @@ pub struct Limits {
 }
 
 fn preset(name: String) -> Preset {
-    if name == "voice" { Preset::Voice } else { Preset::ReadOnly }
+    if name == "voice" {
+        Preset::Voice
+    } else {
+        Preset::ReadOnly
+    }
 }
 
 impl Limits {
@@ -62,7 +72,9 @@ impl Limits {
         for typed in &self.folders {
             let folder = VaultPath::parse(typed)?;
             if folder.is_root() {
-                return Err(Problem::bad_input("--folder takes a folder in the vault. `--reset see` shows it all."));
+                return Err(Problem::bad_input(
+                    "--folder takes a folder in the vault. `--reset see` shows it all.",
+                ));
             }
             see.push(folder_pattern(folder.as_str()));
         }
@@ -74,18 +86,37 @@ impl Limits {
         let given = [
             ("see", list(see)),
             ("change", list(self.change)),
-            ("vaults", list(self.vaults).or(context.vault.as_ref().map(|vault| json!([vault])))),
+            (
+                "vaults",
+                list(self.vaults).or(context.vault.as_ref().map(|vault| json!([vault]))),
+            ),
             ("mode", self.mode.map(Value::from)),
             ("memory", self.memory.map(Value::from)),
             ("actions", list(self.actions)),
             ("memoryAdditions", self.memory_additions.map(Value::from)),
         ];
-        let given = given.into_iter().filter_map(|(key, value)| Some((key.to_owned(), value?)));
-        let reset = self.reset.iter().map(|key| (key.replace("-additions", "Additions"), Value::Null));
+        let given = given
+            .into_iter()
+            .filter_map(|(key, value)| Some((key.to_owned(), value?)));
+        let reset = self
+            .reset
+            .iter()
+            .map(|key| (key.replace("-additions", "Additions"), Value::Null));
         let mut keys = Map::new();
-        for (key, value) in self.preset.into_iter().flat_map(Preset::keys).chain(given).chain(reset) {
-            if keys.insert(key.clone(), value.clone()).is_some_and(|other| other != value) {
-                return Err(Problem::bad_input(format!("two options give \"{key}\" different values. Leave one out.")));
+        for (key, value) in self
+            .preset
+            .into_iter()
+            .flat_map(Preset::keys)
+            .chain(given)
+            .chain(reset)
+        {
+            if keys
+                .insert(key.clone(), value.clone())
+                .is_some_and(|other| other != value)
+            {
+                return Err(Problem::bad_input(format!(
+                    "two options give \"{key}\" different values. Leave one out."
+                )));
             }
         }
         Ok(keys)

@@ -15,9 +15,10 @@ use crate::{Context, Result, input};
 pub enum Command {
     /// Set up Claude Code, Codex, Gemini CLI, Cursor or VS Code to use your notes
     ///
-    /// Makes a profile, and adds to the client's settings the tool, and deny rules that keep its own tools from the
-    /// vaults. The rest of those files stays as it is. It can be repeated, and keeps the limits that you don't give
-    /// again. With no client, it lists those that are installed.
+    /// Makes a profile, and adds to the client's settings the tool, and deny rules that keep its
+    /// own tools from the vaults. The rest of those files stays as it is. It can be repeated, and
+    /// keeps the limits that you don't give again. With no client, it lists those that are
+    /// installed.
     #[command(after_help = examples("connect claude
         connect codex --as coder --folder Projects
         connect gemini --preset read-only
@@ -40,7 +41,8 @@ pub enum Command {
     Mcp(calling::Mcp),
     /// Call the tool as an assistant does, and print its JSON reply
     ///
-    /// A change asks, like any assistant's. This waits for the answer, unless the JSON sets "waitMs".
+    /// A change asks, like any assistant's. This waits for the answer, unless the JSON sets
+    /// "waitMs".
     #[command(after_help = examples(r#"call '{"action": "search", "query": "boiler"}'
         call --as voice < request.json"#))]
     Call {
@@ -52,8 +54,9 @@ pub enum Command {
     },
     /// Run an assistant where it can reach your notes only by asking the daemon
     ///
-    /// It can't answer a request, change a setting, reach systemd, open a vault, or be another assistant. Its home
-    /// folder is empty and it has no network, unless you say otherwise. The exit code is the assistant's.
+    /// It can't answer a request, change a setting, reach systemd, open a vault, or be another
+    /// assistant. Its home folder is empty and it has no network, unless you say otherwise. The
+    /// exit code is the assistant's.
     #[command(after_help = examples("sandbox -- python3 assistant.py
         sandbox --as voice --network --write ~/.config/my-assistant -- my-assistant"))]
     Sandbox(crate::setup::Sandbox),
@@ -68,7 +71,10 @@ pub struct Identity {
 
 impl Identity {
     async fn connect(self, context: &Context) -> Result<client::Assistant> {
-        Ok(client::Assistant::new(context.client().await?.session.clone(), self.assistant))
+        Ok(client::Assistant::new(
+            context.client().await?.session.clone(),
+            self.assistant,
+        ))
     }
 }
 

@@ -40,16 +40,24 @@ impl Command {
             Self::Add { name, limits } => {
                 if find(context, &name).await?.is_some() {
                     let advice = format!("`jarvis-vault assistant set {name}` changes it.");
-                    return Err(Problem::new(ErrorKind::Exists, format!("there is an assistant \"{name}\". {advice}")));
+                    return Err(Problem::new(
+                        ErrorKind::Exists,
+                        format!("there is an assistant \"{name}\". {advice}"),
+                    ));
                 }
                 set(context, &name, limits.keys(context)?).await?;
                 if !context.json {
-                    remark(Line::styled(FAINT, format!("`mcp`, `call` and `sandbox` act as it with --as {name}.")));
+                    remark(Line::styled(
+                        FAINT,
+                        format!("`mcp`, `call` and `sandbox` act as it with --as {name}."),
+                    ));
                 }
                 Ok(())
             }
             Self::Set { name, limits } => {
-                find(context, &name).await?.ok_or_else(|| words::unknown_id(&name, "assistant", "assistants"))?;
+                find(context, &name)
+                    .await?
+                    .ok_or_else(|| words::unknown_id(&name, "assistant", "assistants"))?;
                 let is_for_one_vault = context.vault.is_some() && limits.name_paths();
                 let mut keys = limits.keys(context)?;
                 if is_for_one_vault {
@@ -60,32 +68,53 @@ impl Command {
             }
             Self::Remove { name } => {
                 context.refuse_vault("assistant remove")?;
-                let reply: Value = context.command(&Request::new("remove_assistant").with("name", &name)).await?;
-                context.show(&reply, |_| say(format!("Removed {name}, with its requests and grants.")))
+                let reply: Value = context
+                    .command(&Request::new("remove_assistant").with("name", &name))
+                    .await?;
+                context.show(&reply, |_| {
+                    say(format!("Removed {name}, with its requests and grants."))
+                })
             }
         }
     }
 }
 
 async fn set(context: &Context, name: &str, keys: Map<String, Value>) -> Result<()> {
-    let request = Request::from(keys).with("action", "set_assistant").with("name", name);
+    let request = Request::from(keys)
+        .with("action", "set_assistant")
+        .with("name", name);
     // The keys say which vault is meant, so `--vault` is not added here.
     context.show(&context.client().await?.command(&request).await?, show)
 }
 
 pub async fn find(context: &Context, name: &str) -> Result<Option<AssistantEntry>> {
     let all: Assistants = context.command(&Request::new("assistants")).await?;
-    Ok(all.assistants.into_iter().find(|assistant| assistant.name == name))
+    Ok(all
+        .assistants
+        .into_iter()
+        .find(|assistant| assistant.name == name))
 }
 
 pub async fn list(context: &Context) -> Result<()> {
     let mut all: Assistants = context.command(&Request::new("assistants")).await?;
-    all.assistants.retain(|it| context.vault.as_ref().is_none_or(|vault| it.profile.vaults.contains(vault)));
-    context.show_each(&all, &all.assistants, "No assistant can reach that vault.", show)
+    all.assistants.retain(|it| {
+        context
+            .vault
+            .as_ref()
+            .is_none_or(|vault| it.profile.vaults.contains(vault))
+    });
+    context.show_each(
+        &all,
+        &all.assistants,
+        "No assistant can reach that vault.",
+        show,
+    )
 }
 
 pub fn show(assistant: &AssistantEntry) -> Result<()> {
-    let seen = assistant.last_seen.map_or("never seen".to_owned(), |time| format!("last seen {}", words::minute(time)));
+    let seen = assistant.last_seen.map_or("never seen".to_owned(), |time| {
+        format!("last seen {}", words::minute(time))
+    });
     say(Line::styled(NAME, &assistant.name).and_styled(FAINT, format!("  {seen}")))?;
     if let Some(error) = &assistant.error {
         return say(Line::styled(BAD, format!("    It can do nothing: {error}")));
@@ -95,10 +124,18 @@ pub fn show(assistant: &AssistantEntry) -> Result<()> {
 }
 
 fn rows(profile: &Profile) -> Vec<(&'static str, String)> {
-    let sees = |share: &VaultShare| share.see.as_deref().map_or("all that isn't hidden".to_owned(), listed);
+    let sees = |share: &VaultShare| {
+        share
+            .see
+            .as_deref()
+            .map_or("all that isn't hidden".to_owned(), listed)
+    };
     let changes = |share: &VaultShare| match profile.mode {
         Some(protocol::Mode::Ask) => "nothing".to_owned(),
-        _ => share.change.as_deref().map_or("all that it sees, with your yes".to_owned(), listed),
+        _ => share
+            .change
+            .as_deref()
+            .map_or("all that it sees, with your yes".to_owned(), listed),
     };
     let memory = match (profile.memory, profile.memory_additions) {
         (Some(false), _) => Some("off"),
@@ -113,7 +150,9 @@ fn rows(profile: &Profile) -> Vec<(&'static str, String)> {
         ("memory", memory.map(str::to_owned)),
         ("actions", profile.actions.as_deref().map(listed)),
     ];
-    rows.into_iter().filter_map(|(label, value)| Some((label, value?))).collect()
+    rows.into_iter()
+        .filter_map(|(label, value)| Some((label, value?)))
+        .collect()
 }
 
 /// Names the vaults only where they differ.
@@ -123,12 +162,20 @@ fn by_vault(profile: &Profile, describe: impl Fn(&VaultShare) -> String) -> Stri
         None => describe(&profile.usual_share()),
         Some(first) if limits.iter().all(|limit| limit == first) => first.clone(),
         Some(_) => {
-            let named = profile.shares.keys().zip(&limits).map(|(vault, limit)| format!("in {vault}: {limit}"));
+            let named = profile
+                .shares
+                .keys()
+                .zip(&limits)
+                .map(|(vault, limit)| format!("in {vault}: {limit}"));
             named.collect::<Vec<_>>().join("; ")
         }
     }
 }
 
 fn listed(items: &[String]) -> String {
-    if items.is_empty() { "nothing".to_owned() } else { items.join(", ") }
+    if items.is_empty() {
+        "nothing".to_owned()
+    } else {
+        items.join(", ")
+    }
 }

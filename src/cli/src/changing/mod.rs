@@ -29,7 +29,8 @@ pub enum Command {
     Append(text::Append),
     /// Replace some words, a section or a block, or open $EDITOR
     ///
-    /// Every other byte of the note stays as it is. With no option, the whole note opens in $EDITOR.
+    /// Every other byte of the note stays as it is. With no option, the whole note opens in
+    /// $EDITOR.
     #[command(after_help = examples("edit Shopping --find 'oat milk' --replace 'soy milk'
         edit Projects/Shed --heading Plan < plan.md
         edit notes/idea.md"))]
@@ -79,7 +80,8 @@ pub enum Command {
     },
     /// Make several changes at once, all or none
     ///
-    /// Takes a JSON list of the tool's changing actions. One that states no revision gets the file's current one.
+    /// Takes a JSON list of the tool's changing actions. One that states no revision gets the
+    /// file's current one.
     #[command(after_help = examples("batch changes.json"))]
     Batch {
         /// The JSON file [default: standard input]
@@ -103,7 +105,9 @@ impl Command {
             Self::Mv(moving) => moving.run(context).await,
             Self::Rm(removal) => removal.run(context).await,
             Self::Trash => files::show_trash(context).await,
-            Self::Restore { file, destination } => files::restore(context, &file, destination).await,
+            Self::Restore { file, destination } => {
+                files::restore(context, &file, destination).await
+            }
             Self::Batch { file } => batch::run(context, file).await,
         }
     }
@@ -117,14 +121,24 @@ struct Expected {
 }
 
 fn revision(typed: &str) -> std::result::Result<String, String> {
-    typed.parse::<Revision>().map(String::from).map_err(|error| error.message)
+    typed
+        .parse::<Revision>()
+        .map(String::from)
+        .map_err(|error| error.message)
 }
 
 /// Makes the change. `in_words` gets the reply and the path in it.
-async fn change(context: &Context, request: &Request, in_words: impl FnOnce(&Changed, &str) -> String) -> Result<()> {
+async fn change(
+    context: &Context,
+    request: &Request,
+    in_words: impl FnOnce(&Changed, &str) -> String,
+) -> Result<()> {
     let changed: Changed = context.command(request).await?;
     context.show(&changed, |changed| {
-        say(in_words(changed, changed.path.as_ref().map_or("", |path| path.as_str())))?;
+        say(in_words(
+            changed,
+            changed.path.as_ref().map_or("", |path| path.as_str()),
+        ))?;
         for reply in std::iter::once(changed).chain(changed.results.iter().flatten()) {
             reply.warnings.iter().flatten().for_each(output::warn);
         }

@@ -9,7 +9,8 @@ use crate::{Context, Result, lookup, reading};
 
 #[derive(Args)]
 pub struct Properties {
-    /// The note, relative to the vault. With a folder or nothing, the properties in use there are listed
+    /// The note, relative to the vault. With a folder or nothing, the properties in use there are
+    /// listed
     path: Option<String>,
     /// Set one. A JSON number, boolean, list or quoted string keeps its type; anything else is text
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment, requires = "path")]
@@ -23,7 +24,9 @@ pub struct Properties {
 
 impl Properties {
     pub async fn run(self, context: &Context) -> Result<()> {
-        let Some(typed) = &self.path else { return reading::properties_in_use(context, None).await };
+        let Some(typed) = &self.path else {
+            return reading::properties_in_use(context, None).await;
+        };
         let typed = &lookup::note(context, typed).await?;
         let only_shows = self.set.is_empty() && self.remove.is_empty();
         if only_shows && let (folder, Found::Folder) = lookup::existing(context, typed).await? {
@@ -34,15 +37,24 @@ impl Properties {
             return reading::show_properties(context, &path).await;
         }
         let request = lookup::at("set_properties", &path)
-            .with("set", (!self.set.is_empty()).then(|| self.set.into_iter().collect::<serde_json::Map<_, _>>()))
+            .with(
+                "set",
+                (!self.set.is_empty())
+                    .then(|| self.set.into_iter().collect::<serde_json::Map<_, _>>()),
+            )
             .with("remove", (!self.remove.is_empty()).then_some(self.remove))
             .with("revision", self.expected.revision.or(Some(current)));
-        change(context, &request, |_, path| format!("Changed the properties of {path}")).await
+        change(context, &request, |_, path| {
+            format!("Changed the properties of {path}")
+        })
+        .await
     }
 }
 
 pub fn assignment(typed: &str) -> std::result::Result<(String, Value), &'static str> {
-    let (name, text) = typed.split_once('=').ok_or("write it as NAME=VALUE, like status=done")?;
+    let (name, text) = typed
+        .split_once('=')
+        .ok_or("write it as NAME=VALUE, like status=done")?;
     let value = match serde_json::from_str(text) {
         // As a number, 1.10 would lose its last digit, and a long id most of them.
         Ok(Value::Number(number)) if number.to_string() != text => text.into(),
@@ -68,12 +80,18 @@ mod tests {
             ("\"7\"", json!("7")),
             ("1.10", json!("1.10")),
             ("007", json!("007")),
-            ("123456789012345678901234", json!("123456789012345678901234")),
+            (
+                "123456789012345678901234",
+                json!("123456789012345678901234"),
+            ),
             ("[[2031]]", json!("[[2031]]")),
             ("a=b", json!("a=b")),
         ];
         for (typed, value) in cases {
-            assert_eq!(assignment(&format!("key={typed}")), Ok(("key".to_owned(), value)));
+            assert_eq!(
+                assignment(&format!("key={typed}")),
+                Ok(("key".to_owned(), value))
+            );
         }
     }
 }

@@ -16,10 +16,14 @@ pub struct RenameTag {
 
 impl RenameTag {
     pub async fn run(self, context: &Context) -> Result<()> {
-        let request = Request::new("rename_tag").with("tag", &self.tag).with("to", &self.to);
-        change(context, &request, |renamed, _| match renamed.updated.unwrap_or_default() {
-            0 => "Changed no note".to_owned(),
-            updated => format!("Renamed the tag in {}", words::count(updated, "note")),
+        let request = Request::new("rename_tag")
+            .with("tag", &self.tag)
+            .with("to", &self.to);
+        change(context, &request, |renamed, _| {
+            match renamed.updated.unwrap_or_default() {
+                0 => "Changed no note".to_owned(),
+                updated => format!("Renamed the tag in {}", words::count(updated, "note")),
+            }
         })
         .await
     }
@@ -44,10 +48,15 @@ impl RenameHeading {
             .with("heading", self.heading)
             .with("to", self.to)
             .with("revision", self.expected.revision.or(Some(current)));
-        change(context, &request, |renamed, path| match renamed.updated.unwrap_or_default() {
-            0 => format!("Renamed the heading in {path}"),
-            updated => {
-                format!("Renamed the heading in {path}, and updated the links in {}", words::count(updated, "note"))
+        change(context, &request, |renamed, path| {
+            match renamed.updated.unwrap_or_default() {
+                0 => format!("Renamed the heading in {path}"),
+                updated => {
+                    format!(
+                        "Renamed the heading in {path}, and updated the links in {}",
+                        words::count(updated, "note")
+                    )
+                }
             }
         })
         .await

@@ -33,6 +33,9 @@ impl SetTask {
             .with("path", lookup::scope(context, self.path).await?)
             .with("done", (self.done || self.open).then_some(self.done))
             .with("due", self.due);
-        change(context, &request, |_, path| format!("Changed the task in {path}")).await
+        change(context, &request, |_, path| {
+            format!("Changed the task in {path}")
+        })
+        .await
     }
 }

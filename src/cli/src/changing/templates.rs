@@ -28,10 +28,19 @@ pub struct Daily {
 
 impl Daily {
     pub async fn run(self, context: &Context) -> Result<()> {
-        let request = Request::new("daily").with("date", self.date).with("period", self.period);
+        let request = Request::new("daily")
+            .with("date", self.date)
+            .with("period", self.period);
         if self.text.is_some() {
             let content = input::note_text(self.text).await?;
-            return change(context, &request.with("content", content).with("heading", self.heading), added).await;
+            return change(
+                context,
+                &request
+                    .with("content", content)
+                    .with("heading", self.heading),
+                added,
+            )
+            .await;
         }
         change(context, &request, |day, path| {
             if day.exists == Some(false) {
@@ -64,8 +73,9 @@ impl New {
         if !path.to_ascii_lowercase().ends_with(".md") {
             path.push_str(".md");
         }
-        let mut request =
-            lookup::at("write", &path).with("template", self.template).with("set", Map::from_iter(self.set));
+        let mut request = lookup::at("write", &path)
+            .with("template", self.template)
+            .with("set", Map::from_iter(self.set));
         if self.text.is_some() {
             request.set("content", input::note_text(self.text).await?);
         }

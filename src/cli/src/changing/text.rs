@@ -28,20 +28,33 @@ impl Write {
         let mut path = lookup::in_vault(context, &self.path).await?;
         // Looked up first, so that an edit made while the input arrives is a conflict.
         let mut found = lookup::exactly(context, &path).await?;
-        if found == Found::Nothing && !path.ends_with('/') && VaultPath::parse(&path)?.extension().is_none() {
+        if found == Found::Nothing
+            && !path.ends_with('/')
+            && VaultPath::parse(&path)?.extension().is_none()
+        {
             path.push_str(".md");
             found = lookup::exactly(context, &path).await?;
         }
-        let (content, encoding) = match String::from_utf8(input::bytes(self.text, limits::CONTENT_BYTES).await?) {
-            Ok(text) => (text, None),
-            Err(binary) => (STANDARD.encode(binary.as_bytes()), Some(Encoding::Base64)),
-        };
+        let (content, encoding) =
+            match String::from_utf8(input::bytes(self.text, limits::CONTENT_BYTES).await?) {
+                Ok(text) => (text, None),
+                Err(binary) => (STANDARD.encode(binary.as_bytes()), Some(Encoding::Base64)),
+            };
         let revision = self.expected.revision.or(found.revision());
-        let request =
-            lookup::at("write", &path).with("content", content).with("encoding", encoding).with("revision", revision);
+        let request = lookup::at("write", &path)
+            .with("content", content)
+            .with("encoding", encoding)
+            .with("revision", revision);
         change(context, &request, |changed, path| {
-            let verb = if found == Found::Nothing { "Created" } else { "Replaced" };
-            format!("{verb} {path} ({})", words::size(changed.bytes.unwrap_or_default()))
+            let verb = if found == Found::Nothing {
+                "Created"
+            } else {
+                "Replaced"
+            };
+            format!(
+                "{verb} {path} ({})",
+                words::size(changed.bytes.unwrap_or_default())
+            )
         })
         .await
     }
@@ -78,7 +91,11 @@ impl Append {
 }
 
 pub fn added(changed: &Changed, path: &str) -> String {
-    if changed.created == Some(true) { format!("Created {path}") } else { format!("Added to {path}") }
+    if changed.created == Some(true) {
+        format!("Created {path}")
+    } else {
+        format!("Added to {path}")
+    }
 }
 
 #[derive(Args)]
@@ -96,7 +113,12 @@ pub struct Edit {
     #[arg(long, value_name = "ID")]
     block: Option<String>,
     /// The new text [default: standard input]
-    #[arg(long, value_name = "TEXT", requires = "target", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "TEXT",
+        requires = "target",
+        allow_hyphen_values = true
+    )]
     replace: Option<String>,
     /// Replace every occurrence of --find
     #[arg(long, requires = "find", conflicts_with_all = ["heading", "block"])]
@@ -107,9 +129,18 @@ pub struct Edit {
 
 impl Edit {
     pub async fn run(self, context: &Context) -> Result<()> {
-        let Self { path, find, heading, block, replace, all, expected } = self;
+        let Self {
+            path,
+            find,
+            heading,
+            block,
+            replace,
+            all,
+            expected,
+        } = self;
         let (path, current) = lookup::file(context, &path).await?;
-        let request = lookup::at("edit", &path).with("revision", expected.revision.or(Some(current)));
+        let request =
+            lookup::at("edit", &path).with("revision", expected.revision.or(Some(current)));
         if find.is_none() && heading.is_none() && block.is_none() {
             return until_interrupted(in_editor(context, &path, request)).await;
         }
@@ -117,8 +148,7 @@ impl Edit {
             Some(given) => given,
             None => input::note_text(None).await?,
         };
-        let edits =
-            serde_json::json!([{"find": find, "heading": heading, "block": block, "replace": replace, "all": all}]);
+        let edits = serde_json::json!([{"find": find, "heading": heading, "block": block, "replace": replace, "all": all}]);
         change(context, &request.with("edits", edits), edited).await
     }
 }
@@ -128,11 +158,19 @@ async fn in_editor(context: &Context, path: &str, request: Request) -> Result<()
     note.revision.check(&note.path, request.text("revision"))?;
     let revised = editor::revise(&note.content).await?;
     if revised == note.content {
-        let unchanged = Changed { revision: Some(note.revision), path: Some(note.path), ..Changed::default() };
+        let unchanged = Changed {
+            revision: Some(note.revision),
+            path: Some(note.path),
+            ..Changed::default()
+        };
         return context.show(&unchanged, |_| say("Nothing changed."));
     }
-    let write = request.with("action", "write").with("content", revised.clone());
-    change(context, &write, edited).await.inspect_err(|_| editor::rescue(&revised))
+    let write = request
+        .with("action", "write")
+        .with("content", revised.clone());
+    change(context, &write, edited)
+        .await
+        .inspect_err(|_| editor::rescue(&revised))
 }
 
 fn edited(_: &Changed, path: &str) -> String {

@@ -13,9 +13,9 @@ use super::{Context, Result, requests, watch};
 pub enum Command {
     /// Show each request as it comes, with its diff, and take your answer
     ///
-    /// You can allow it once or for longer, deny it, edit the text in $EDITOR first, or leave files out. On a
-    /// terminal, keys pressed before the question appears are dropped. From a pipe, each line answers the next request,
-    /// and the end of the input ends the command.
+    /// You can allow it once or for longer, deny it, edit the text in $EDITOR first, or leave files
+    /// out. On a terminal, keys pressed before the question appears are dropped. From a pipe, each
+    /// line answers the next request, and the end of the input ends the command.
     Watch,
     /// List the requests that wait for you, or show one with its diff
     Requests {
@@ -27,7 +27,8 @@ pub enum Command {
     Approve {
         /// Its id as `requests` shows it
         id: String,
-        /// How far the yes reaches: this request, the assistant's task, its connection, these notes, their folder, or for good
+        /// How far the yes reaches: this request, the assistant's task, its connection, these
+        /// notes, their folder, or for good
         #[arg(long = "for", value_name = "REACH", default_value = "once")]
         #[arg(value_parser = one_of::<Decision>(["once", "run", "session", "here", "folder", "always"]))]
         reach: Decision,
@@ -63,7 +64,8 @@ pub enum Command {
     Reset,
     /// Show or set the mode: ask, plan or agent
     ///
-    /// In ask, assistants only read. In plan, they may also write a plan. In agent, they may ask for any change.
+    /// In ask, assistants only read. In plan, they may also write a plan. In agent, they may ask
+    /// for any change.
     Mode {
         /// The new mode
         #[arg(value_parser = one_of::<Mode>(["ask", "plan", "agent"]))]
@@ -84,11 +86,15 @@ impl Command {
             Self::Requests { id: None } => requests::list(context).await,
             Self::Requests { id: Some(id) } => requests::show(context, &id).await,
             Self::Approve { id, reach, skip } => requests::answer(context, &id, reach, skip).await,
-            Self::Deny { id: Some(id), .. } => requests::answer(context, &id, Decision::Deny, Vec::new()).await,
+            Self::Deny { id: Some(id), .. } => {
+                requests::answer(context, &id, Decision::Deny, Vec::new()).await
+            }
             Self::Deny { id: None, .. } => requests::deny_all(context).await,
             Self::Grants => permissions::list(context).await,
             Self::Revoke { id } => permissions::revoke(context, &id).await,
-            Self::Enroll { command, assistant } => permissions::enroll(context, &command, assistant).await,
+            Self::Enroll { command, assistant } => {
+                permissions::enroll(context, &command, assistant).await
+            }
             Self::Reset => permissions::reset(context).await,
             Self::Mode { mode } => permissions::mode(context, mode).await,
             Self::Paranoid { switch } => permissions::paranoid(context, switch).await,

@@ -9,13 +9,30 @@ use crate::{Context, Result, settings, words};
 
 pub async fn list(context: &Context) -> Result<()> {
     let mut all: Grants = context.command(&Request::new("grants")).await?;
-    all.grants.retain(|grant| context.vault.is_none() || grant.vault.is_none() || grant.vault == context.vault);
-    let width = all.grants.iter().map(|grant| grant.id.len()).max().unwrap_or_default();
-    context.show_each(&all, &all.grants, "Nothing is granted: every change asks.", |grant| {
-        say(Line::styled(NAME, format!("{:width$}  ", grant.id)).and(in_words(grant)))?;
-        let origin = format!("{:width$}  {}, from {}", "", words::minute(grant.granted_at), grant.origin);
-        say(Line::styled(FAINT, origin))
-    })
+    all.grants.retain(|grant| {
+        context.vault.is_none() || grant.vault.is_none() || grant.vault == context.vault
+    });
+    let width = all
+        .grants
+        .iter()
+        .map(|grant| grant.id.len())
+        .max()
+        .unwrap_or_default();
+    context.show_each(
+        &all,
+        &all.grants,
+        "Nothing is granted: every change asks.",
+        |grant| {
+            say(Line::styled(NAME, format!("{:width$}  ", grant.id)).and(in_words(grant)))?;
+            let origin = format!(
+                "{:width$}  {}, from {}",
+                "",
+                words::minute(grant.granted_at),
+                grant.origin
+            );
+            say(Line::styled(FAINT, origin))
+        },
+    )
 }
 
 fn in_words(grant: &GrantEntry) -> Line {
@@ -24,10 +41,26 @@ fn in_words(grant: &GrantEntry) -> Line {
         Decision::Session => "until the assistant disconnects",
         _ => "until you revoke it",
     };
-    let subject = grant.subject.as_ref().map(|subject| format!(" {subject}")).unwrap_or_default();
-    let folder = if grant.scope == Decision::Folder && !subject.ends_with('/') { "/" } else { "" };
-    let only_adds = if grant.only_adds { ", only new notes and appends" } else { "" };
-    let vault = grant.vault.as_ref().map(|vault| format!(" in {vault}")).unwrap_or_default();
+    let subject = grant
+        .subject
+        .as_ref()
+        .map(|subject| format!(" {subject}"))
+        .unwrap_or_default();
+    let folder = if grant.scope == Decision::Folder && !subject.ends_with('/') {
+        "/"
+    } else {
+        ""
+    };
+    let only_adds = if grant.only_adds {
+        ", only new notes and appends"
+    } else {
+        ""
+    };
+    let vault = grant
+        .vault
+        .as_ref()
+        .map(|vault| format!(" in {vault}"))
+        .unwrap_or_default();
     Line::from(format!("{}{vault}: ", grant.assistant))
         .and_styled(STRONG, format!("{}{subject}{folder}", grant.effect))
         .and(format!("{only_adds}, {reach}"))
@@ -35,37 +68,66 @@ fn in_words(grant: &GrantEntry) -> Line {
 
 pub async fn revoke(context: &Context, typed: &str) -> Result<()> {
     let all: Grants = context.command(&Request::new("grants")).await?;
-    let id = words::complete_id(typed, all.grants.iter().map(|grant| grant.id.as_str()), "grant", "grants")?;
-    let revoked = all.grants.iter().find(|grant| grant.id == id).map(in_words).unwrap_or_default();
-    let reply: Value = context.command(&Request::new("revoke").with("id", id)).await?;
+    let id = words::complete_id(
+        typed,
+        all.grants.iter().map(|grant| grant.id.as_str()),
+        "grant",
+        "grants",
+    )?;
+    let revoked = all
+        .grants
+        .iter()
+        .find(|grant| grant.id == id)
+        .map(in_words)
+        .unwrap_or_default();
+    let reply: Value = context
+        .command(&Request::new("revoke").with("id", id))
+        .await?;
     context.show(&reply, |_| say(Line::from("Revoked: ").and(revoked)))
 }
 
 pub async fn enroll(context: &Context, command: &str, assistant: Option<String>) -> Result<()> {
-    let request = Request::new("enroll").with("command", command).with("assistant", assistant);
+    let request = Request::new("enroll")
+        .with("command", command)
+        .with("assistant", assistant);
     context.show(&context.command(&request).await?, |grant: &GrantEntry| {
-        say(format!("The assistant {} may now run \"{command}\". `jarvis-vault grants` lists it.", grant.assistant))
+        say(format!(
+            "The assistant {} may now run \"{command}\". `jarvis-vault grants` lists it.",
+            grant.assistant
+        ))
     })
 }
 
 pub async fn reset(context: &Context) -> Result<()> {
     let reply: Value = context.command(&Request::new("reset_permissions")).await?;
-    context.show(&reply, |_| say("Every grant is taken back: each change asks again."))
+    context.show(&reply, |_| {
+        say("Every grant is taken back: each change asks again.")
+    })
 }
 
 pub async fn mode(context: &Context, new: Option<Mode>) -> Result<()> {
-    let mode = settings::change_or_get(context, "obsidianMode", new).await?.mode;
+    let mode = settings::change_or_get(context, "obsidianMode", new)
+        .await?
+        .mode;
     let meaning = match mode {
         Mode::Ask => "assistants only read",
         Mode::Plan => "assistants read, and may write a plan",
         Mode::Agent => "assistants read, and may ask for any change",
     };
-    context.show(&json!({"mode": mode}), |_| say(Line::styled(STRONG, mode).and(format!(": {meaning}"))))
+    context.show(&json!({"mode": mode}), |_| {
+        say(Line::styled(STRONG, mode).and(format!(": {meaning}")))
+    })
 }
 
 pub async fn paranoid(context: &Context, new: Option<bool>) -> Result<()> {
-    let on = settings::change_or_get(context, "obsidianAlwaysAsk", new).await?.always_ask;
-    let meaning = if on { "every change asks, whatever was granted" } else { "what you granted doesn't ask" };
+    let on = settings::change_or_get(context, "obsidianAlwaysAsk", new)
+        .await?
+        .always_ask;
+    let meaning = if on {
+        "every change asks, whatever was granted"
+    } else {
+        "what you granted doesn't ask"
+    };
     let line = Line::styled(STRONG, words::on_or_off(on)).and(format!(": {meaning}"));
     context.show(&json!({"paranoid": on}), |_| say(line))
 }

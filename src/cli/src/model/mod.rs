@@ -19,16 +19,20 @@ use super::output::say;
 use super::{Context, Problem, Result, examples, settings};
 
 const MODEL_KEY: &str = "obsidianEmbeddingModel";
-/// The folders that `install` makes, for English and for many languages, and the one that earlier releases made.
-const DOWNLOADED: [&str; 3] =
-    ["granite-embedding-small-english-r2", "paraphrase-multilingual-MiniLM-L12-v2", "all-MiniLM-L6-v2"];
+/// The folders that `install` makes, for English and for many languages, and the one that earlier
+/// releases made.
+const DOWNLOADED: [&str; 3] = [
+    "granite-embedding-small-english-r2",
+    "paraphrase-multilingual-MiniLM-L12-v2",
+    "all-MiniLM-L6-v2",
+];
 
 #[derive(Subcommand)]
 pub enum Command {
     /// Download a small model from Hugging Face (190 MB), and use it
     ///
-    /// Run it again to repair a damaged model. The daemon runs the model on this computer, and never uses the network.
-    /// HF_ENDPOINT names a mirror.
+    /// Run it again to repair a damaged model. The daemon runs the model on this computer, and
+    /// never uses the network. HF_ENDPOINT names a mirror.
     #[command(after_help = examples::examples("model install\nmodel install --multilingual"))]
     Install(Install),
     /// Go back to searching by words alone, and delete the models that were downloaded
@@ -40,7 +44,8 @@ pub struct Install {
     /// Take a model for some 50 languages instead of English (480 MB). It has no reranker
     #[arg(long)]
     multilingual: bool,
-    /// Leave out the second model that decides close calls: half the size, and faster, but less often right
+    /// Leave out the second model that decides close calls: half the size, and faster, but less
+    /// often right
     #[arg(long)]
     no_reranker: bool,
     /// Print the progress as lines of JSON on standard error, for the app
@@ -50,7 +55,8 @@ pub struct Install {
 
 impl Command {
     pub async fn run(self, context: &Context) -> Result<()> {
-        let places = Places::find().ok_or_else(|| Problem::io("find your home folder", "HOME is not set"))?;
+        let places = Places::find()
+            .ok_or_else(|| Problem::io("find your home folder", "HOME is not set"))?;
         let models = places.data.join("models");
         match self {
             Self::Install(install) => install.run(context, models).await,
@@ -63,7 +69,10 @@ impl Install {
     #[cfg(not(feature = "embeddings"))]
     async fn run(self, _: &Context, _: PathBuf) -> Result<()> {
         let advice = "Install a released package, or build with `--features embeddings`.";
-        Err(Problem::new(protocol::ErrorKind::Disabled, format!("this build has no search by meaning. {advice}")))
+        Err(Problem::new(
+            protocol::ErrorKind::Disabled,
+            format!("this build has no search by meaning. {advice}"),
+        ))
     }
 
     #[cfg(feature = "embeddings")]
@@ -72,7 +81,11 @@ impl Install {
 
         // Before the download, so that it isn't made in vain.
         settings::current(context).await?;
-        let embedder = if self.multilingual { &catalog::MULTILINGUAL } else { &catalog::ENGLISH };
+        let embedder = if self.multilingual {
+            &catalog::MULTILINGUAL
+        } else {
+            &catalog::ENGLISH
+        };
         let reranker = (!self.multilingual && !self.no_reranker).then_some(&catalog::RERANKER);
         let folder = models.join(DOWNLOADED[usize::from(self.multilingual)]);
         let progress = match (self.progress, context.json) {
@@ -80,10 +93,16 @@ impl Install {
             (false, true) => download::Progress::Hidden,
             (false, false) => download::Progress::Bar,
         };
-        let setting =
-            folder.to_str().ok_or_else(|| Problem::bad_input("the data folder's path is not UTF-8."))?.to_owned();
-        let download = tokio::task::spawn_blocking(move || download::install(&folder, embedder, reranker, progress));
-        let bytes = download.await.map_err(|cause| Problem::io("download the model", cause))??;
+        let setting = folder
+            .to_str()
+            .ok_or_else(|| Problem::bad_input("the data folder's path is not UTF-8."))?
+            .to_owned();
+        let download = tokio::task::spawn_blocking(move || {
+            download::install(&folder, embedder, reranker, progress)
+        });
+        let bytes = download
+            .await
+            .map_err(|cause| Problem::io("download the model", cause))??;
         settings::change_or_get(context, MODEL_KEY, Some(&setting)).await?;
         let status = context.client().await?.runtime_status().await?.obsidian;
         context.show(&json!({"folder": setting, "downloadedBytes": bytes}), |_| {
@@ -106,14 +125,23 @@ impl Install {
 /// A folder that the user chose is theirs, and stays.
 async fn remove(context: &Context, models: PathBuf) -> Result<()> {
     settings::change_or_get(context, MODEL_KEY, Some(Value::Null)).await?;
-    let downloaded = DOWNLOADED.map(|name| models.join(name)).into_iter().filter(|folder| folder.is_dir());
+    let downloaded = DOWNLOADED
+        .map(|name| models.join(name))
+        .into_iter()
+        .filter(|folder| folder.is_dir());
     let downloaded: Vec<_> = downloaded.collect();
     for folder in &downloaded {
-        std::fs::remove_dir_all(folder).map_err(|cause| Problem::io(format!("delete {}", folder.display()), cause))?;
+        std::fs::remove_dir_all(folder)
+            .map_err(|cause| Problem::io(format!("delete {}", folder.display()), cause))?;
     }
-    let deleted: Vec<_> = downloaded.iter().map(|folder| folder.to_string_lossy()).collect();
+    let deleted: Vec<_> = downloaded
+        .iter()
+        .map(|folder| folder.to_string_lossy())
+        .collect();
     context.show(&json!({"deleted": deleted}), |_| {
-        deleted.iter().try_for_each(|folder| say(format!("Deleted {folder}")))?;
+        deleted
+            .iter()
+            .try_for_each(|folder| say(format!("Deleted {folder}")))?;
         say("Memory is searched by words alone.")
     })
 }

@@ -13,7 +13,10 @@ pub async fn show_pdf_text(context: &Context, request: Request) -> Result<()> {
     let mut content = string(&whole, "content").to_owned();
     let mut next = whole["nextOffset"].take();
     while !next.is_null() {
-        let rest = request.clone().with("offset", &next).with("revision", &whole["revision"]);
+        let rest = request
+            .clone()
+            .with("offset", &next)
+            .with("revision", &whole["revision"]);
         let mut part: Value = context.command(&rest).await?;
         content.push_str(string(&part, "content"));
         next = part["nextOffset"].take();
@@ -28,7 +31,8 @@ pub async fn show_pdf_text(context: &Context, request: Request) -> Result<()> {
 pub async fn outline_pdf(context: &Context, request: Request) -> Result<()> {
     let outline: Value = context.list(request, "headings", None).await?;
     context.show(&outline, |outline| {
-        say(Line::styled(NAME, string(outline, "path")).and_styled(FAINT, format!("  pages: {}", outline["pages"])))?;
+        say(Line::styled(NAME, string(outline, "path"))
+            .and_styled(FAINT, format!("  pages: {}", outline["pages"])))?;
         list(outline, "headings").try_for_each(|heading| {
             let indent = "  ".repeat(heading["level"].as_u64().unwrap_or(1) as usize);
             let page = Line::styled(FAINT, format!("{:>5}{indent}", heading["page"].to_string()));
@@ -46,16 +50,28 @@ pub async fn outline_canvas(context: &Context, request: Request) -> Result<()> {
             say(Line::styled(FAINT, format!("{:6}", string(node, "type"))).and(first_line(node)))?;
         }
         list(outline, "edges").try_for_each(|edge| {
-            let end = |key| list(outline, "nodes").find(|node| node["id"] == edge[key]).map_or("?", first_line);
-            let ends = Line::styled(FAINT, "arrow ").and(format!("{} → {}", end("fromNode"), end("toNode")));
+            let end = |key| {
+                list(outline, "nodes")
+                    .find(|node| node["id"] == edge[key])
+                    .map_or("?", first_line)
+            };
+            let ends = Line::styled(FAINT, "arrow ").and(format!(
+                "{} → {}",
+                end("fromNode"),
+                end("toNode")
+            ));
             say(ends.and_styled(FAINT, format!("  {}", first_line(edge)).trim_end()))
         })
     })
 }
 
 fn first_line(item: &Value) -> &str {
-    let wording = ["text", "file", "url", "label"].into_iter().find_map(|key| item[key].as_str());
-    wording.and_then(|wording| wording.lines().next()).unwrap_or_default()
+    let wording = ["text", "file", "url", "label"]
+        .into_iter()
+        .find_map(|key| item[key].as_str());
+    wording
+        .and_then(|wording| wording.lines().next())
+        .unwrap_or_default()
 }
 
 fn string<'a>(object: &'a Value, key: &str) -> &'a str {

@@ -11,27 +11,48 @@ use protocol::{Encoding, Entries, EntryKind, ListEntry, ReadPage, limits, text};
 use crate::output::{self, FAINT, Line, NAME, say};
 use crate::{Context, Problem, Result, lookup, words};
 
-pub async fn list(context: &Context, folder: Option<String>, long: bool, revisions: bool) -> Result<()> {
-    let folder = folder.filter(|folder| folder != "." && folder != "/").unwrap_or_default();
+pub async fn list(
+    context: &Context,
+    folder: Option<String>,
+    long: bool,
+    revisions: bool,
+) -> Result<()> {
+    let folder = folder
+        .filter(|folder| folder != "." && folder != "/")
+        .unwrap_or_default();
     let path = Some(lookup::in_vault(context, &folder).await?);
-    let request = Request::new("list").with("path", path).with("revisions", revisions.then_some(true));
+    let request = Request::new("list")
+        .with("path", path)
+        .with("revisions", revisions.then_some(true));
     let listing: Entries<ListEntry> = context.list(request, "entries", None).await?;
-    context.show_each(&listing, &listing.entries, "This folder is empty.", |entry| {
-        let mut line = Line::default();
-        if revisions {
-            let revision = entry.revision.map(|revision| revision.to_string()).unwrap_or_default();
-            line = line.and_styled(FAINT, format!("{revision:64}  "));
-        }
-        if long {
-            let size = if entry.kind == EntryKind::File { words::size(entry.bytes) } else { String::new() };
-            let time = entry.modified.map(words::minute).unwrap_or_default();
-            line = line.and_styled(FAINT, format!("{size:>9}  {time:16}  "));
-        }
-        say(match entry.kind {
-            EntryKind::Folder => line.and_styled(NAME, format!("{}/", entry.name)),
-            EntryKind::File => line.and(&entry.name),
-        })
-    })
+    context.show_each(
+        &listing,
+        &listing.entries,
+        "This folder is empty.",
+        |entry| {
+            let mut line = Line::default();
+            if revisions {
+                let revision = entry
+                    .revision
+                    .map(|revision| revision.to_string())
+                    .unwrap_or_default();
+                line = line.and_styled(FAINT, format!("{revision:64}  "));
+            }
+            if long {
+                let size = if entry.kind == EntryKind::File {
+                    words::size(entry.bytes)
+                } else {
+                    String::new()
+                };
+                let time = entry.modified.map(words::minute).unwrap_or_default();
+                line = line.and_styled(FAINT, format!("{size:>9}  {time:16}  "));
+            }
+            say(match entry.kind {
+                EntryKind::Folder => line.and_styled(NAME, format!("{}/", entry.name)),
+                EntryKind::File => line.and(&entry.name),
+            })
+        },
+    )
 }
 
 #[derive(Args)]
@@ -55,13 +76,17 @@ pub struct Cat {
 impl Cat {
     pub async fn run(self, context: &Context) -> Result<()> {
         let path = lookup::note(context, &self.path).await?;
-        let request = lookup::at("read", &path).with("heading", self.heading).with("block", self.block);
+        let request = lookup::at("read", &path)
+            .with("heading", self.heading)
+            .with("block", self.block);
         let is_pdf = protocol::FileKind::of_name(&path) == protocol::FileKind::Pdf;
         let is_text_asked = self.text || self.page.is_some() || request.text("heading").is_some();
         if is_pdf && (is_text_asked || context.json || std::io::stdout().is_terminal()) {
             super::documents::show_pdf_text(context, request.with("page", self.page)).await
         } else if self.page.is_some() {
-            Err(Problem::bad_input(format!("\"{path}\" is not a PDF, so it has no pages.")))
+            Err(Problem::bad_input(format!(
+                "\"{path}\" is not a PDF, so it has no pages."
+            )))
         } else {
             print(context, request).await
         }
@@ -75,7 +100,11 @@ pub async fn print(context: &Context, request: Request) -> Result<()> {
     } else if std::io::stdout().is_terminal() {
         to_terminal(context, request).await
     } else {
-        each_page(context, request, Encoding::Base64, |page| output::bytes(&decoded(page)?)).await.map(drop)
+        each_page(context, request, Encoding::Base64, |page| {
+            output::bytes(&decoded(page)?)
+        })
+        .await
+        .map(drop)
     }
 }
 
@@ -102,14 +131,21 @@ async fn in_one_page(context: &Context, request: Request) -> Result<ReadPage> {
         Ok(text) => (text, Encoding::Utf8),
         Err(binary) => (STANDARD.encode(binary.as_bytes()), Encoding::Base64),
     };
-    Ok(ReadPage { content, encoding, offset: start.unwrap_or_default(), ..last })
+    Ok(ReadPage {
+        content,
+        encoding,
+        offset: start.unwrap_or_default(),
+        ..last
+    })
 }
 
 pub async fn whole_text(context: &Context, path: &str) -> Result<ReadPage> {
     let page = in_one_page(context, lookup::at("read", path)).await?;
     match page.encoding {
         Encoding::Utf8 => Ok(page),
-        Encoding::Base64 => Err(Problem::bad_input(format!("\"{path}\" is not UTF-8 text, so it can't be edited."))),
+        Encoding::Base64 => Err(Problem::bad_input(format!(
+            "\"{path}\" is not UTF-8 text, so it can't be edited."
+        ))),
     }
 }
 
@@ -120,17 +156,23 @@ async fn each_page(
     encoding: Encoding,
     mut take: impl FnMut(&ReadPage) -> Result<()>,
 ) -> Result<ReadPage> {
-    let mut request = request.with("encoding", encoding).with("limit", limits::READ_BYTES as u64);
+    let mut request = request
+        .with("encoding", encoding)
+        .with("limit", limits::READ_BYTES as u64);
     loop {
         let page: ReadPage = context.command(&request).await?;
         take(&page)?;
         if page.next_offset.is_none() {
             return Ok(page);
         }
-        request = request.with("offset", page.next_offset).with("revision", page.revision);
+        request = request
+            .with("offset", page.next_offset)
+            .with("revision", page.revision);
     }
 }
 
 fn decoded(page: &ReadPage) -> Result<Vec<u8>> {
-    STANDARD.decode(&page.content).map_err(|cause| Problem::Unreachable(format!("its reply can't be read: {cause}")))
+    STANDARD
+        .decode(&page.content)
+        .map_err(|cause| Problem::Unreachable(format!("its reply can't be read: {cause}")))
 }

@@ -36,9 +36,10 @@ pub enum Command {
     Cat(files::Cat),
     /// Find the notes that hold all of these words
     ///
-    /// Letter case is ignored, and a word may be part of a longer one. Obsidian's operators work: "phrase", -word, OR,
-    /// /regex/, tag:, path:, file:, content:, line:, block:, section:, task:, task-todo:, task-done:, match-case:,
-    /// [property], [property:value] and [property:<5]. Quote a query that has any.
+    /// Letter case is ignored, and a word may be part of a longer one. Obsidian's operators work:
+    /// "phrase", -word, OR, /regex/, tag:, path:, file:, content:, line:, block:, section:, task:,
+    /// task-todo:, task-done:, match-case:, [property], [property:value] and [property:<5]. Quote a
+    /// query that has any.
     #[command(after_help = examples("search sourdough starter
         search '\"rye flour\" -spelt tag:recipe'
         search --path Projects '[status:active]'
@@ -94,7 +95,11 @@ pub enum Command {
 impl Command {
     pub async fn run(self, context: &Context) -> Result<()> {
         match self {
-            Self::Ls { folder, long, revisions } => files::list(context, folder, long, revisions).await,
+            Self::Ls {
+                folder,
+                long,
+                revisions,
+            } => files::list(context, folder, long, revisions).await,
             Self::Cat(cat) => cat.run(context).await,
             Self::Search(search) => search.run(context).await,
             Self::MemorySearch(question) => question.run(context).await,

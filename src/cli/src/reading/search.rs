@@ -82,7 +82,11 @@ impl Search {
     pub async fn run(self, context: &Context) -> Result<()> {
         let query = (!self.words.is_empty()).then(|| self.words.join(" "));
         let marker = query.as_deref().and_then(marker);
-        let shows_time = self.since.is_some() || self.sort.as_ref().is_some_and(|key| key.ends_with("modified"));
+        let shows_time = self.since.is_some()
+            || self
+                .sort
+                .as_ref()
+                .is_some_and(|key| key.ends_with("modified"));
         let request = Request::new("search")
             .with("query", query)
             .with("path", lookup::scope(context, self.path).await?)
@@ -92,14 +96,29 @@ impl Search {
             .with("fields", (!self.fields.is_empty()).then_some(&self.fields))
             .with("count", self.count.then_some(true));
         let found = self.shown.fetch(context, request, SEARCH_SHOWN).await?;
-        let rows: Vec<_> = found.matches.iter().map(|found| (found, cells(found, &self.fields))).collect();
-        let width = |column: usize| rows.iter().map(|(_, cells)| cells[column].chars().count()).max().unwrap_or(0);
+        let rows: Vec<_> = found
+            .matches
+            .iter()
+            .map(|found| (found, cells(found, &self.fields)))
+            .collect();
+        let width = |column: usize| {
+            rows.iter()
+                .map(|(_, cells)| cells[column].chars().count())
+                .max()
+                .unwrap_or(0)
+        };
         let widths: Vec<_> = (0..=self.fields.len()).map(width).collect();
         context.show_each(&found, &rows, "No note matches.", |(found, cells)| {
-            let time = if shows_time { format!("{}  ", words::minute(found.modified)) } else { String::new() };
+            let time = if shows_time {
+                format!("{}  ", words::minute(found.modified))
+            } else {
+                String::new()
+            };
             let mut line = Line::styled(FAINT, time).and_styled(NAME, &cells[0]);
             for (pair, width) in cells.windows(2).zip(&widths) {
-                line = line.and(" ".repeat(width + 2 - pair[0].chars().count())).and(&pair[1]);
+                line = line
+                    .and(" ".repeat(width + 2 - pair[0].chars().count()))
+                    .and(&pair[1]);
             }
             say(line).and_then(|()| say_snippet(found, marker.as_ref()))
         })?;
@@ -116,7 +135,9 @@ impl Search {
 impl Question {
     pub async fn run(self, context: &Context) -> Result<()> {
         let path = lookup::scope(context, self.path).await?;
-        let request = Request::new("memory_search").with("query", self.words.join(" ")).with("path", path);
+        let request = Request::new("memory_search")
+            .with("query", self.words.join(" "))
+            .with("path", path);
         let found = self.shown.fetch(context, request, MEMORY_SHOWN).await?;
         context.show_each(&found, &found.matches, "No note matches.", |found| {
             say(Line::styled(NAME, &found.path)).and_then(|()| say_snippet(found, None))
@@ -128,20 +149,35 @@ impl Related {
     pub async fn run(self, context: &Context) -> Result<()> {
         let request = lookup::at("related", &lookup::note(context, &self.path).await?);
         let found = self.shown.fetch(context, request, RELATED_SHOWN).await?;
-        context.show_each(&found, &found.matches, "No note is like this one.", |found| {
-            say(Line::styled(FAINT, format!("{:.2}  ", found.score.unwrap_or(0.0))).and_styled(NAME, &found.path))
-        })
+        context.show_each(
+            &found,
+            &found.matches,
+            "No note is like this one.",
+            |found| {
+                say(
+                    Line::styled(FAINT, format!("{:.2}  ", found.score.unwrap_or(0.0)))
+                        .and_styled(NAME, &found.path),
+                )
+            },
+        )
     }
 }
 
 /// The path, then a cell for each of `fields`.
 fn cells(found: &Match, fields: &[String]) -> Vec<String> {
-    let cell = |name: &String| match found.properties.as_ref().and_then(|properties| properties.get(name)) {
+    let cell = |name: &String| match found
+        .properties
+        .as_ref()
+        .and_then(|properties| properties.get(name))
+    {
         None | Some(serde_json::Value::Null) => "-".to_owned(),
         Some(serde_json::Value::String(text)) => one_line(text),
         Some(value) => value.to_string(),
     };
-    [found.path.to_string()].into_iter().chain(fields.iter().map(cell)).collect()
+    [found.path.to_string()]
+        .into_iter()
+        .chain(fields.iter().map(cell))
+        .collect()
 }
 
 fn one_line(text: &str) -> String {
@@ -150,27 +186,43 @@ fn one_line(text: &str) -> String {
 
 fn say_snippet(found: &Match, marker: Option<&Regex>) -> Result<()> {
     let snippet = one_line(found.snippet.as_deref().unwrap_or_default());
-    let page = found.page.map(|page| format!("page {page}: ")).unwrap_or_default();
+    let page = found
+        .page
+        .map(|page| format!("page {page}: "))
+        .unwrap_or_default();
     if snippet.is_empty() {
         Ok(())
     } else {
-        say(Line::from("    ").and_styled(FAINT, page).and(marked(&snippet, marker)))
+        say(Line::from("    ")
+            .and_styled(FAINT, page)
+            .and(marked(&snippet, marker)))
     }
 }
 
 /// Finds the query's plain words, only to colour them.
 fn marker(query: &str) -> Option<Regex> {
-    let plain = query.split_whitespace().filter(|word| *word != "OR" && !word.starts_with('-'));
-    let words = plain.map(|word| word.trim_matches('"')).filter(|word| !word.is_empty()).map(regex::escape);
+    let plain = query
+        .split_whitespace()
+        .filter(|word| *word != "OR" && !word.starts_with('-'));
+    let words = plain
+        .map(|word| word.trim_matches('"'))
+        .filter(|word| !word.is_empty())
+        .map(regex::escape);
     let pattern = words.collect::<Vec<_>>().join("|");
-    RegexBuilder::new(&pattern).case_insensitive(true).build().ok().filter(|_| !pattern.is_empty())
+    RegexBuilder::new(&pattern)
+        .case_insensitive(true)
+        .build()
+        .ok()
+        .filter(|_| !pattern.is_empty())
 }
 
 fn marked(snippet: &str, marker: Option<&Regex>) -> Line {
     let mut line = Line::default();
     let mut done = 0;
     for word in marker.iter().flat_map(|marker| marker.find_iter(snippet)) {
-        line = line.and(snippet.get(done..word.start()).unwrap_or_default()).and_styled(CAUTION.bold(), word.as_str());
+        line = line
+            .and(snippet.get(done..word.start()).unwrap_or_default())
+            .and_styled(CAUTION.bold(), word.as_str());
         done = word.end();
     }
     line.and(snippet.get(done..).unwrap_or_default())

@@ -20,7 +20,8 @@ pub struct Tasks {
     /// Only those with all of these words and #tags
     #[arg(long, value_name = "WORDS", allow_hyphen_values = true)]
     query: Option<String>,
-    /// Only those due by this day, or within FROM..TO. A day is YYYY-MM-DD, today, tomorrow or yesterday
+    /// Only those due by this day, or within FROM..TO. A day is YYYY-MM-DD, today, tomorrow or
+    /// yesterday
     #[arg(long, value_name = "DAY")]
     due: Option<String>,
     /// The most pressing first [default: by note]
@@ -41,18 +42,28 @@ impl Tasks {
             .with("due", self.due)
             .with("sort", self.sort)
             .with("count", self.count.then_some(true));
-        let found: Value = context.list(request, "tasks", self.count.then_some(1)).await?;
+        let found: Value = context
+            .list(request, "tasks", self.count.then_some(1))
+            .await?;
         let tasks = found["tasks"].as_array().map_or(&[][..], Vec::as_slice);
         if self.count {
-            return context
-                .show(&serde_json::json!({"total": found["total"]}), |reply| say(reply["total"].to_string()));
+            return context.show(&serde_json::json!({"total": found["total"]}), |reply| {
+                say(reply["total"].to_string())
+            });
         }
         let mut last_note = None;
         context.show_each(&found, tasks, "There are no such tasks.", |task| {
             let note = text(&task["path"]);
             if is_table {
-                let columns = format!("{:<10}  {:<7}  ", text(&task["due"]), text(&task["priority"]));
-                return say(Line::styled(FAINT, columns).and(with_box(task)).and("  ").and_styled(NAME, note));
+                let columns = format!(
+                    "{:<10}  {:<7}  ",
+                    text(&task["due"]),
+                    text(&task["priority"])
+                );
+                return say(Line::styled(FAINT, columns)
+                    .and(with_box(task))
+                    .and("  ")
+                    .and_styled(NAME, note));
             }
             if last_note.replace(note.to_owned()).as_deref() != Some(note) {
                 say(Line::styled(NAME, note))?;

@@ -1,4 +1,5 @@
-//! The files that an installation consists of, besides the programs. A package and `install` write the same ones.
+//! The files that an installation consists of, besides the programs. A package and `install` write
+//! the same ones.
 
 use std::fs::{self, Permissions};
 use std::io::{self, Write};
@@ -18,9 +19,11 @@ pub const PACKAGED_UNITS: &str = "/usr/lib/systemd/user";
 
 const UNIT_TEMPLATE: &str = include_str!("../../../../systemd/jarvis-vault.service.in");
 const ACTIVATION_TEMPLATE: &str = include_str!("../../../../dbus/io.qvac.Jarvis.service.in");
-const APP_ACTIVATION_TEMPLATE: &str = include_str!("../../../../packaging/io.qvac.Jarvis.Settings.service.in");
+const APP_ACTIVATION_TEMPLATE: &str =
+    include_str!("../../../../packaging/io.qvac.Jarvis.Settings.service.in");
 const APP_LAUNCHER: &str = include_str!("../../../../packaging/io.qvac.Jarvis.Settings.desktop");
-const APP_METAINFO: &str = include_str!("../../../../packaging/io.qvac.Jarvis.Settings.metainfo.xml");
+const APP_METAINFO: &str =
+    include_str!("../../../../packaging/io.qvac.Jarvis.Settings.metainfo.xml");
 const APP_ICON: &str = include_str!("../../../../packaging/io.qvac.Jarvis.Settings.svg");
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
@@ -47,7 +50,13 @@ impl Layout {
     pub fn for_user(share: PathBuf, programs: &Path, bus_name: &str) -> Self {
         let units = share.join("systemd/user");
         let zsh_functions = share.join("zsh/site-functions");
-        Self { programs: programs.to_owned(), share, units, zsh_functions, bus_name: bus_name.to_owned() }
+        Self {
+            programs: programs.to_owned(),
+            share,
+            units,
+            zsh_functions,
+            bus_name: bus_name.to_owned(),
+        }
     }
 
     fn for_package(usr: &Path) -> Self {
@@ -68,30 +77,60 @@ impl Layout {
     fn daemon_files(&self, commands: fn() -> clap::Command) -> Result<Vec<File>> {
         let command = self.command(DAEMON)?;
         let completions = |shell| manual::completions(commands(), shell);
-        let filled = |template: &str| template.replace("@BUS_NAME@", &self.bus_name).replace("@COMMAND@", &command);
+        let filled = |template: &str| {
+            template
+                .replace("@BUS_NAME@", &self.bus_name)
+                .replace("@COMMAND@", &command)
+        };
         let mut files = vec![
-            File { path: self.units.join(UNIT), content: filled(UNIT_TEMPLATE) },
-            File { path: activation::file(&self.share, &self.bus_name), content: filled(ACTIVATION_TEMPLATE) },
-            self.shared("bash-completion/completions/jarvis-vault", completions(clap_complete::Shell::Bash)),
-            self.shared("fish/vendor_completions.d/jarvis-vault.fish", completions(clap_complete::Shell::Fish)),
-            File { path: self.zsh_functions.join("_jarvis-vault"), content: completions(clap_complete::Shell::Zsh) },
+            File {
+                path: self.units.join(UNIT),
+                content: filled(UNIT_TEMPLATE),
+            },
+            File {
+                path: activation::file(&self.share, &self.bus_name),
+                content: filled(ACTIVATION_TEMPLATE),
+            },
+            self.shared(
+                "bash-completion/completions/jarvis-vault",
+                completions(clap_complete::Shell::Bash),
+            ),
+            self.shared(
+                "fish/vendor_completions.d/jarvis-vault.fish",
+                completions(clap_complete::Shell::Fish),
+            ),
+            File {
+                path: self.zsh_functions.join("_jarvis-vault"),
+                content: completions(clap_complete::Shell::Zsh),
+            },
             self.page(DAEMON, manual::DAEMON_PAGE),
         ];
-        files.extend(manual::command_line_pages(commands())?.into_iter().map(|(name, page)| self.page(&name, page)));
+        files.extend(
+            manual::command_line_pages(commands())?
+                .into_iter()
+                .map(|(name, page)| self.page(&name, page)),
+        );
         Ok(files)
     }
 
     fn app_files(&self) -> Result<Vec<File>> {
         let command = self.command(APP)?;
-        let mut launcher = APP_LAUNCHER.replace(&format!("\nExec={APP}"), &format!("\nExec={command}"));
+        let mut launcher =
+            APP_LAUNCHER.replace(&format!("\nExec={APP}"), &format!("\nExec={command}"));
         let mut files = vec![
             self.shared(format!("metainfo/{APP_NAME}.metainfo.xml"), APP_METAINFO),
-            self.shared(format!("icons/hicolor/scalable/apps/{APP_NAME}.svg"), APP_ICON),
+            self.shared(
+                format!("icons/hicolor/scalable/apps/{APP_NAME}.svg"),
+                APP_ICON,
+            ),
             self.page(APP, manual::APP_PAGE),
         ];
         if self.bus_name == BUS_NAME {
             let content = APP_ACTIVATION_TEMPLATE.replace("@COMMAND@", &command);
-            files.push(File { path: activation::file(&self.share, APP_NAME), content });
+            files.push(File {
+                path: activation::file(&self.share, APP_NAME),
+                content,
+            });
         } else {
             // The app takes no name on the bus when it shows another daemon.
             launcher = launcher.replace("DBusActivatable=true", "DBusActivatable=false");
@@ -101,7 +140,10 @@ impl Layout {
     }
 
     fn shared(&self, path: impl AsRef<Path>, content: impl Into<String>) -> File {
-        File { path: self.share.join(path), content: content.into() }
+        File {
+            path: self.share.join(path),
+            content: content.into(),
+        }
     }
 
     fn page(&self, name: &str, content: impl Into<String>) -> File {
@@ -110,14 +152,28 @@ impl Layout {
 
     fn command(&self, program: &str) -> Result<String> {
         let program = quoted(&self.programs.join(program))?;
-        Ok(if self.bus_name == BUS_NAME { program } else { format!("{program} --bus-name {}", self.bus_name) })
+        Ok(if self.bus_name == BUS_NAME {
+            program
+        } else {
+            format!("{program} --bus-name {}", self.bus_name)
+        })
     }
 }
 
-/// One spelling that systemd, D-Bus and desktop entries all read alike. They disagree on the characters refused here.
+/// One spelling that systemd, D-Bus and desktop entries all read alike. They disagree on the
+/// characters refused here.
 fn quoted(program: &Path) -> Result<String> {
-    match program.to_str().filter(|path| !path.contains(|c: char| c.is_control() || "\"'`\\$%".contains(c))) {
-        Some(path) if path.chars().all(|c| c.is_ascii_alphanumeric() || "/._-".contains(c)) => Ok(path.to_owned()),
+    match program
+        .to_str()
+        .filter(|path| !path.contains(|c: char| c.is_control() || "\"'`\\$%".contains(c)))
+    {
+        Some(path)
+            if path
+                .chars()
+                .all(|c| c.is_ascii_alphanumeric() || "/._-".contains(c)) =>
+        {
+            Ok(path.to_owned())
+        }
         Some(path) => Ok(format!("\"{path}\"")),
         None => Err(Problem::bad_input(format!(
             "the session can't start {}: its path has a quote, a backslash, $, % or something that is not text. \
@@ -135,7 +191,9 @@ impl File {
             fs::create_dir_all(folder)?;
             let mut staged = tempfile::NamedTempFile::new_in(folder)?;
             staged.write_all(self.content.as_bytes())?;
-            staged.as_file().set_permissions(Permissions::from_mode(0o644))?;
+            staged
+                .as_file()
+                .set_permissions(Permissions::from_mode(0o644))?;
             staged.as_file().sync_all()?;
             Ok(staged.persist(&self.path).map(drop)?)
         };
@@ -147,5 +205,8 @@ impl File {
 }
 
 pub fn stage(part: Part, usr: &Path, commands: fn() -> clap::Command) -> Result<()> {
-    Layout::for_package(usr).files(part, commands)?.iter().try_for_each(File::write)
+    Layout::for_package(usr)
+        .files(part, commands)?
+        .iter()
+        .try_for_each(File::write)
 }

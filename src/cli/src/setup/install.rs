@@ -31,30 +31,53 @@ pub async fn install(context: &Context) -> Result<()> {
     let removed = remove_files(context, &layout.share, &written)?;
 
     let warning = match Connection::session().await {
-        Ok(bus) => announce(&bus, &context.bus_name).await.map_err(|cause| session_failed("load the unit", cause))?,
-        Err(_) => Some("there is no session bus here, so this takes effect when you log in to a desktop.".into()),
+        Ok(bus) => announce(&bus, &context.bus_name)
+            .await
+            .map_err(|cause| session_failed("load the unit", cause))?,
+        Err(_) => Some(
+            "there is no session bus here, so this takes effect when you log in to a desktop."
+                .into(),
+        ),
     };
-    context.show(&Outcome { written, removed, warnings: Vec::from_iter(warning) }, |outcome| {
-        outcome.warnings.iter().for_each(output::warn);
-        say(match outcome.written.len() {
-            0 => "The package has installed all that is needed.".to_owned(),
-            count => format!("Installed {count} files under {}.", layout.share.display()),
-        })?;
-        say(format!("Any call to {} now starts {}.", context.bus_name, layout.programs.join(DAEMON).display()))?;
-        say("If you have no vault set up yet: jarvis-vault init --adopt FOLDER")
-    })
+    context.show(
+        &Outcome {
+            written,
+            removed,
+            warnings: Vec::from_iter(warning),
+        },
+        |outcome| {
+            outcome.warnings.iter().for_each(output::warn);
+            say(match outcome.written.len() {
+                0 => "The package has installed all that is needed.".to_owned(),
+                count => format!("Installed {count} files under {}.", layout.share.display()),
+            })?;
+            say(format!(
+                "Any call to {} now starts {}.",
+                context.bus_name,
+                layout.programs.join(DAEMON).display()
+            ))?;
+            say("If you have no vault set up yet: jarvis-vault init --adopt FOLDER")
+        },
+    )
 }
 
 fn wanted_files(layout: &Layout, context: &Context) -> Result<Vec<File>> {
     let bus_name = context.bus_name.as_str();
     if !programs::is_program(&layout.programs.join(DAEMON)) {
         let folder = layout.programs.display();
-        return Err(Problem::new(ErrorKind::NotFound, format!("{DAEMON} is not in {folder}. Put it there first.")));
+        return Err(Problem::new(
+            ErrorKind::NotFound,
+            format!("{DAEMON} is not in {folder}. Put it there first."),
+        ));
     }
     if let Some(other) = activation::find(&layout.share, bus_name).filter(|found| !found.ours) {
-        let advice = format!("Choose another name: jarvis-vault install --bus-name {bus_name}.Vault");
+        let advice =
+            format!("Choose another name: jarvis-vault install --bus-name {bus_name}.Vault");
         let file = other.file.display();
-        return Err(Problem::new(ErrorKind::Exists, format!("{file} gives {bus_name} to another program. {advice}")));
+        return Err(Problem::new(
+            ErrorKind::Exists,
+            format!("{file} gives {bus_name} to another program. {advice}"),
+        ));
     }
     // Copies of a package's files would outlive the package, and hide its updates.
     if layout.programs == Path::new(PACKAGED_PROGRAMS) && is_packaged() && bus_name == BUS_NAME {
@@ -78,7 +101,9 @@ async fn announce(bus: &Connection, bus_name: &str) -> zbus::Result<Option<Strin
             unit.restart_if_running().await?;
         }
     }
-    Ok((!known).then(|| "this session can't start the daemon yet. `jarvis-vault doctor` finds out why.".into()))
+    Ok((!known).then(|| {
+        "this session can't start the daemon yet. `jarvis-vault doctor` finds out why.".into()
+    }))
 }
 
 pub async fn uninstall(context: &Context) -> Result<()> {
@@ -93,32 +118,65 @@ pub async fn uninstall(context: &Context) -> Result<()> {
     };
     // First, so that a call which comes meanwhile doesn't start it again.
     let share = user_share()?;
-    let mut removed = remove_each(activation::all_in(&share).filter(|found| found.ours).map(|found| found.file))?;
-    let unit = stop.await.map_err(|cause| session_failed("stop the daemon", cause))?;
+    let mut removed = remove_each(
+        activation::all_in(&share)
+            .filter(|found| found.ours)
+            .map(|found| found.file),
+    )?;
+    let unit = stop
+        .await
+        .map_err(|cause| session_failed("stop the daemon", cause))?;
     removed.extend(remove_files(context, &share, &[])?);
 
     let mut warnings = Vec::new();
     if let Some(bus) = &bus {
-        forget(bus, unit).await.map_err(|cause| session_failed("unload the unit", cause))?;
-        if let Some(owner) = programs::Owner::of(bus, &context.bus_name).await.filter(|owner| owner.is_daemon()) {
-            warnings.push(format!("systemd did not start the daemon that is running. To stop it: kill {}", owner.pid));
+        forget(bus, unit)
+            .await
+            .map_err(|cause| session_failed("unload the unit", cause))?;
+        if let Some(owner) = programs::Owner::of(bus, &context.bus_name)
+            .await
+            .filter(|owner| owner.is_daemon())
+        {
+            warnings.push(format!(
+                "systemd did not start the daemon that is running. To stop it: kill {}",
+                owner.pid
+            ));
         }
     }
     if is_packaged() {
-        warnings.push("the package can still start the daemon. To remove it: sudo apt remove jarvis-vault".into());
+        warnings.push(
+            "the package can still start the daemon. To remove it: sudo apt remove jarvis-vault"
+                .into(),
+        );
     }
     let places = places()?;
-    context.show(&Outcome { written: Vec::new(), removed, warnings }, |outcome| {
-        outcome.warnings.iter().for_each(output::warn);
-        say(match outcome.removed.len() {
-            0 => "Nothing was installed for you.".to_owned(),
-            count => format!("Removed {count} files from {}.", share.display()),
-        })?;
-        say("Your vault is untouched. These stay too:")?;
-        say(format!("  settings              {}", places.config.display()))?;
-        say(format!("  undo, grants and log  {}", places.state.display()))?;
-        say(format!("  search index          {}", places.cache.display()))
-    })
+    context.show(
+        &Outcome {
+            written: Vec::new(),
+            removed,
+            warnings,
+        },
+        |outcome| {
+            outcome.warnings.iter().for_each(output::warn);
+            say(match outcome.removed.len() {
+                0 => "Nothing was installed for you.".to_owned(),
+                count => format!("Removed {count} files from {}.", share.display()),
+            })?;
+            say("Your vault is untouched. These stay too:")?;
+            say(format!(
+                "  settings              {}",
+                places.config.display()
+            ))?;
+            say(format!(
+                "  undo, grants and log  {}",
+                places.state.display()
+            ))?;
+            say(format!(
+                "  search index          {}",
+                places.cache.display()
+            ))
+        },
+    )
 }
 
 async fn forget(bus: &Connection, unit: Option<Unit>) -> zbus::Result<()> {
@@ -132,12 +190,18 @@ async fn forget(bus: &Connection, unit: Option<Unit>) -> zbus::Result<()> {
 /// Removes what any earlier `install` wrote, under any bus name, but for `kept`.
 fn remove_files(context: &Context, share: &Path, kept: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let usual = Layout::for_user(share.to_owned(), Path::new(PACKAGED_PROGRAMS), BUS_NAME);
-    let files =
-        usual.files(Part::Daemon, context.commands)?.into_iter().chain(usual.files(Part::App, context.commands)?);
+    let files = usual
+        .files(Part::Daemon, context.commands)?
+        .into_iter()
+        .chain(usual.files(Part::App, context.commands)?);
     let mut paths: BTreeSet<PathBuf> = files.map(|file| file.path).collect();
     // Only its content tells whether this one is ours.
     paths.remove(&activation::file(share, BUS_NAME));
-    paths.extend(activation::all_in(share).filter(|found| found.ours).map(|found| found.file));
+    paths.extend(
+        activation::all_in(share)
+            .filter(|found| found.ours)
+            .map(|found| found.file),
+    );
     remove_each(paths.into_iter().filter(|path| !kept.contains(path)))
 }
 
@@ -145,7 +209,10 @@ fn remove_each(paths: impl Iterator<Item = PathBuf>) -> Result<Vec<PathBuf>> {
     let remove = |path: PathBuf| match fs::remove_file(&path) {
         Ok(()) => Some(Ok(path)),
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => None,
-        Err(cause) => Some(Err(Problem::io(format!("remove {}", path.display()), cause))),
+        Err(cause) => Some(Err(Problem::io(
+            format!("remove {}", path.display()),
+            cause,
+        ))),
     };
     paths.filter_map(remove).collect()
 }
@@ -155,5 +222,8 @@ fn is_packaged() -> bool {
 }
 
 fn session_failed(doing: &str, cause: zbus::Error) -> Problem {
-    Problem::io(doing, format!("{cause}. See: systemctl --user status {UNIT}"))
+    Problem::io(
+        doing,
+        format!("{cause}. See: systemctl --user status {UNIT}"),
+    )
 }

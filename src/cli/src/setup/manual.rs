@@ -13,7 +13,8 @@ const SOURCE: &str = concat!("Jarvis Vault ", env!("CARGO_PKG_VERSION"));
 pub fn completions(mut commands: clap::Command, shell: Shell) -> String {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut commands, COMMAND_LINE, &mut script);
-    // For bash, clap_complete 4.6 spells the hyphen of our name in two ways, and then completes no command's flags.
+    // For bash, clap_complete 4.6 spells the hyphen of our name in two ways, and then completes no
+    // command's flags.
     String::from_utf8_lossy(&script).replace("jarvis__subcmd__vault", "jarvis__vault")
 }
 
@@ -24,7 +25,11 @@ pub fn command_line_pages(commands: clap::Command) -> Result<Vec<(String, String
     let mut pages = Vec::new();
     let mut ahead = vec![&root];
     while let Some(command) = ahead.pop() {
-        ahead.extend(command.get_subcommands().filter(|inner| !inner.is_hide_set()));
+        ahead.extend(
+            command
+                .get_subcommands()
+                .filter(|inner| !inner.is_hide_set()),
+        );
         let mut page = Vec::new();
         let rendered = Man::new(command.clone()).source(SOURCE).render(&mut page);
         rendered.map_err(|cause| Problem::io("make a man page", cause))?;

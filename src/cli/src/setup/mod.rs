@@ -21,8 +21,9 @@ use crate::{Context, Problem, Result};
 pub enum Command {
     /// Let the session start the daemon whenever it is called
     ///
-    /// Writes a systemd user unit, a D-Bus activation file, man pages, shell completions and the app's launcher under
-    /// ~/.local/share. The programs stay where they are. Run it again after updating or moving them.
+    /// Writes a systemd user unit, a D-Bus activation file, man pages, shell completions and the
+    /// app's launcher under ~/.local/share. The programs stay where they are. Run it again after
+    /// updating or moving them.
     Install,
     /// Stop the daemon and take back `install`. Your notes and settings stay
     Uninstall,

@@ -30,16 +30,23 @@ pub fn is_program(path: &Path) -> bool {
 }
 
 pub fn search_path() -> Vec<PathBuf> {
-    env::split_paths(&env::var_os("PATH").unwrap_or_default()).filter(|folder| folder.is_absolute()).collect()
+    env::split_paths(&env::var_os("PATH").unwrap_or_default())
+        .filter(|folder| folder.is_absolute())
+        .collect()
 }
 
 /// As a shell finds it.
 pub fn find_program(name: impl AsRef<OsStr>) -> Option<PathBuf> {
     let name = name.as_ref();
     if name.as_encoded_bytes().contains(&b'/') {
-        return std::path::absolute(name).ok().filter(|path| is_program(path));
+        return std::path::absolute(name)
+            .ok()
+            .filter(|path| is_program(path));
     }
-    search_path().into_iter().map(|folder| folder.join(name)).find(|path| is_program(path))
+    search_path()
+        .into_iter()
+        .map(|folder| folder.join(name))
+        .find(|path| is_program(path))
 }
 
 /// The process that owns a name on the bus.
@@ -49,7 +56,12 @@ pub struct Owner {
 
 impl Owner {
     pub async fn of(bus: &Connection, name: &str) -> Option<Self> {
-        let pid = DBusProxy::new(bus).await.ok()?.get_connection_unix_process_id(name.try_into().ok()?).await.ok()?;
+        let pid = DBusProxy::new(bus)
+            .await
+            .ok()?
+            .get_connection_unix_process_id(name.try_into().ok()?)
+            .await
+            .ok()?;
         Some(Self { pid })
     }
 
@@ -59,7 +71,9 @@ impl Owner {
     }
 
     pub fn is_daemon(&self) -> bool {
-        let name = self.program().and_then(|program| program.file_name().map(OsStr::to_owned));
+        let name = self
+            .program()
+            .and_then(|program| program.file_name().map(OsStr::to_owned));
         name.is_some_and(|name| name.as_encoded_bytes().starts_with(DAEMON.as_bytes()))
     }
 

@@ -1,5 +1,5 @@
-//! Our unit in the user's service manager. It is reached through the session bus, and not through `systemctl`, which
-//! would find the desktop's manager even from a private bus.
+//! Our unit in the user's service manager. It is reached through the session bus, and not through
+//! `systemctl`, which would find the desktop's manager even from a private bus.
 
 use futures_util::StreamExt;
 use zbus::fdo::{DBusProxy, PropertiesProxy};
@@ -23,7 +23,11 @@ trait Manager {
     fn stop_unit(&self, name: &str, mode: &str) -> Result<OwnedObjectPath>;
     fn try_restart_unit(&self, name: &str, mode: &str) -> Result<OwnedObjectPath>;
     fn reset_failed_unit(&self, name: &str) -> Result<()>;
-    fn disable_unit_files(&self, names: &[&str], runtime: bool) -> Result<Vec<(String, String, String)>>;
+    fn disable_unit_files(
+        &self,
+        names: &[&str],
+        runtime: bool,
+    ) -> Result<Vec<(String, String, String)>>;
     #[zbus(signal)]
     fn job_removed(&self, id: u32, job: ObjectPath<'_>, unit: &str, result: &str) -> Result<()>;
 }
@@ -36,10 +40,16 @@ impl Unit {
     /// `None` in a session without systemd, where the bus starts the daemon by itself.
     pub async fn on(bus: &Connection) -> Result<Option<Self>> {
         let name = WellKnownName::from_static_str(MANAGER)?;
-        if !DBusProxy::new(bus).await?.name_has_owner(name.into()).await? {
+        if !DBusProxy::new(bus)
+            .await?
+            .name_has_owner(name.into())
+            .await?
+        {
             return Ok(None);
         }
-        Ok(Some(Self { manager: ManagerProxy::new(bus).await? }))
+        Ok(Some(Self {
+            manager: ManagerProxy::new(bus).await?,
+        }))
     }
 
     /// Reads the unit's file again, and forgets failures that would keep it from starting.
@@ -55,7 +65,8 @@ impl Unit {
     }
 
     pub async fn restart_if_running(&self) -> Result<()> {
-        self.finish(self.manager.try_restart_unit(UNIT, "replace")).await
+        self.finish(self.manager.try_restart_unit(UNIT, "replace"))
+            .await
     }
 
     /// Also undoes a `systemctl --user enable`.
@@ -71,7 +82,8 @@ impl Unit {
 
     pub async fn property(&self, name: &str) -> Result<String> {
         let path = self.manager.load_unit(UNIT).await?;
-        let properties = PropertiesProxy::new(self.manager.inner().connection(), MANAGER, path).await?;
+        let properties =
+            PropertiesProxy::new(self.manager.inner().connection(), MANAGER, path).await?;
         let interface = InterfaceName::from_static_str("org.freedesktop.systemd1.Unit")?;
         Ok(properties.get(interface, name).await?.try_into()?)
     }
@@ -82,8 +94,13 @@ impl Unit {
         while let Some(removal) = removals.next().await {
             let removal = removal.args()?;
             if removal.job == *job {
-                let failure = || zbus::Error::Failure(format!("its job ended as \"{}\"", removal.result));
-                return if ["done", "skipped"].contains(&removal.result) { Ok(()) } else { Err(failure()) };
+                let failure =
+                    || zbus::Error::Failure(format!("its job ended as \"{}\"", removal.result));
+                return if ["done", "skipped"].contains(&removal.result) {
+                    Ok(())
+                } else {
+                    Err(failure())
+                };
             }
         }
         Err(zbus::Error::Failure("the bus went away".into()))

@@ -28,16 +28,19 @@ impl Inbox {
     pub async fn open(client: &Client) -> Result<Self> {
         let approvals = &client.approvals;
         let requested = approvals.receive_requested().await?;
-        let requested = requested.map(|signal| Some(Event::Requested(signal.args().ok()?.id.to_owned())));
+        let requested =
+            requested.map(|signal| Some(Event::Requested(signal.args().ok()?.id.to_owned())));
         let resolved = approvals.receive_resolved().await?.map(|signal| {
             let args = signal.args().ok()?;
             Some(Event::Resolved(args.id.to_owned(), args.outcome.to_owned()))
         });
         let owners = approvals.inner().receive_owner_changed().await?;
-        let owners = owners.map(|owner| Some(owner.map_or(Event::DaemonStopped, |_| Event::DaemonStarted)));
+        let owners =
+            owners.map(|owner| Some(owner.map_or(Event::DaemonStopped, |_| Event::DaemonStarted)));
         let mut signals = stream::select(stream::select(requested, resolved), owners);
 
-        // Signals left unread, as while the user is in the editor, would stall the whole connection.
+        // Signals left unread, as while the user is in the editor, would stall the whole
+        // connection.
         let (sender, events) = mpsc::unbounded_channel();
         tokio::spawn(async move {
             while let Some(event) = signals.next().await {
@@ -46,8 +49,17 @@ impl Inbox {
                 }
             }
         });
-        let listed: Vec<String> = client.open_requests().await?.into_iter().map(|request| request.id).collect();
-        Ok(Self { events, waiting: listed.clone().into(), listed })
+        let listed: Vec<String> = client
+            .open_requests()
+            .await?
+            .into_iter()
+            .map(|request| request.id)
+            .collect();
+        Ok(Self {
+            events,
+            waiting: listed.clone().into(),
+            listed,
+        })
     }
 
     pub fn take(&mut self) -> Option<String> {
@@ -60,7 +72,11 @@ impl Inbox {
 
     /// Waits for the next one. Nothing is lost if the wait is given up.
     pub async fn event(&mut self) -> Result<Event> {
-        let event = self.events.recv().await.ok_or_else(|| Problem::Unreachable("the session bus is gone".into()))?;
+        let event = self
+            .events
+            .recv()
+            .await
+            .ok_or_else(|| Problem::Unreachable("the session bus is gone".into()))?;
         match &event {
             Event::Requested(id) if !self.listed.contains(id) => self.waiting.push_back(id.clone()),
             Event::Resolved(id, _) => self.waiting.retain(|waiting| waiting != id),

@@ -21,7 +21,11 @@ pub struct Keyboard {
 
 impl Keyboard {
     pub fn new() -> Self {
-        Self { is_terminal: std::io::stdin().is_terminal(), reading: None, early: None }
+        Self {
+            is_terminal: std::io::stdin().is_terminal(),
+            reading: None,
+            early: None,
+        }
     }
 
     pub fn is_terminal(&self) -> bool {
@@ -33,7 +37,10 @@ impl Keyboard {
         if self.early.is_some() {
             return self.early.take();
         }
-        let line = self.reading.get_or_insert_with(|| tokio::task::spawn_blocking(read_line)).await;
+        let line = self
+            .reading
+            .get_or_insert_with(|| tokio::task::spawn_blocking(read_line))
+            .await;
         self.reading = None;
         line.ok().flatten()
     }
@@ -61,9 +68,18 @@ impl Keyboard {
 fn read_line() -> Option<String> {
     let mut line = Vec::new();
     let mut stdin = std::io::stdin().lock();
-    let length = stdin.by_ref().take(LINE_BYTES).read_until(b'\n', &mut line).ok().filter(|length| *length > 0)?;
+    let length = stdin
+        .by_ref()
+        .take(LINE_BYTES)
+        .read_until(b'\n', &mut line)
+        .ok()
+        .filter(|length| *length > 0)?;
     if length as u64 == LINE_BYTES && !line.ends_with(b"\n") {
         stdin.skip_until(b'\n').ok()?;
     }
-    Some(text::without_bom(&String::from_utf8_lossy(&line)).trim().to_lowercase())
+    Some(
+        text::without_bom(&String::from_utf8_lossy(&line))
+            .trim()
+            .to_lowercase(),
+    )
 }

@@ -36,15 +36,26 @@ impl Choice {
         let covered = covered(&request.effects);
         let several = request.paths.len() > 1;
         match self {
-            Self::Decide(Decision::Once) if amended => ("once", "allow it with your changes".into()),
+            Self::Decide(Decision::Once) if amended => {
+                ("once", "allow it with your changes".into())
+            }
             Self::Decide(Decision::Once) => ("once", "allow this request".into()),
             Self::Decide(Decision::Run) => ("run", format!("allow {covered} until this task ends")),
-            Self::Decide(Decision::Session) => ("session", format!("allow {covered} until the assistant disconnects")),
+            Self::Decide(Decision::Session) => (
+                "session",
+                format!("allow {covered} until the assistant disconnects"),
+            ),
             Self::Decide(Decision::Folder) => {
-                let grant = request.folder.as_ref().map(client::words::folder_grant).unwrap_or_default();
+                let grant = request
+                    .folder
+                    .as_ref()
+                    .map(client::words::folder_grant)
+                    .unwrap_or_default();
                 ("folder", format!("allow {grant} from now on"))
             }
-            Self::Decide(Decision::Here) if several => ("here", "allow edits to these notes from now on".into()),
+            Self::Decide(Decision::Here) if several => {
+                ("here", "allow edits to these notes from now on".into())
+            }
             Self::Decide(Decision::Here) => ("here", "allow edits to this note from now on".into()),
             Self::Decide(Decision::Always) => ("always", format!("allow {covered} from now on")),
             Self::Decide(Decision::Deny) => ("deny", "refuse it".into()),
@@ -59,16 +70,27 @@ impl Choice {
 pub fn show(choices: &[Choice], request: &OpenRequest, amended: bool) -> Result<()> {
     choices.iter().try_for_each(|choice| {
         let (name, meaning) = choice.label(request, amended);
-        say(Line::styled(STRONG, format!("  {}", choice.spellings()[0])).and(format!("  {name:8} {meaning}")))
+        say(Line::styled(STRONG, format!("  {}", choice.spellings()[0]))
+            .and(format!("  {name:8} {meaning}")))
     })
 }
 
 pub fn prompt(choices: &[Choice]) -> String {
-    format!("Your answer [{}]: ", choices.iter().map(|choice| choice.spellings()[0]).collect::<Vec<_>>().join("/"))
+    format!(
+        "Your answer [{}]: ",
+        choices
+            .iter()
+            .map(|choice| choice.spellings()[0])
+            .collect::<Vec<_>>()
+            .join("/")
+    )
 }
 
 pub fn pick(choices: &[Choice], typed: &str) -> Option<Choice> {
-    choices.iter().copied().find(|choice| choice.spellings().contains(&typed))
+    choices
+        .iter()
+        .copied()
+        .find(|choice| choice.spellings().contains(&typed))
 }
 
 /// What a lasting yes lets through, which is more than the request itself.

@@ -25,7 +25,11 @@ const REACTION_TIME: Duration = Duration::from_millis(1500);
 pub async fn run(context: &Context) -> Result<()> {
     let client = context.client().await?;
     let inbox = Inbox::open(client).await?;
-    if context.json { report(client, inbox).await } else { until_interrupted(converse(client, inbox)).await }
+    if context.json {
+        report(client, inbox).await
+    } else {
+        until_interrupted(converse(client, inbox)).await
+    }
 }
 
 async fn converse(client: &Client, mut inbox: Inbox) -> Result<()> {
@@ -39,7 +43,9 @@ async fn converse(client: &Client, mut inbox: Inbox) -> Result<()> {
             }
             continue;
         };
-        let Some(described) = describe(client, &id).await? else { continue };
+        let Some(described) = describe(client, &id).await? else {
+            continue;
+        };
         match review::hold(client, described, &mut inbox, &mut keyboard).await? {
             Asked::Answer(()) => {}
             Asked::Gone if keyboard.is_terminal() => tokio::time::sleep(REACTION_TIME).await,
@@ -47,12 +53,18 @@ async fn converse(client: &Client, mut inbox: Inbox) -> Result<()> {
             Asked::InputEnded => break,
         }
     }
-    say(Line::styled(FAINT, "The input has ended. `jarvis-vault watch --json` follows requests without it."))
+    say(Line::styled(
+        FAINT,
+        "The input has ended. `jarvis-vault watch --json` follows requests without it.",
+    ))
 }
 
 fn announce(event: &Event) -> Result<()> {
     match event {
-        Event::DaemonStopped => say(Line::styled(CAUTION, "The daemon has stopped. Waiting for it to come back.")),
+        Event::DaemonStopped => say(Line::styled(
+            CAUTION,
+            "The daemon has stopped. Waiting for it to come back.",
+        )),
         Event::DaemonStarted => say(Line::styled(FAINT, "The daemon is running.")),
         Event::Requested(_) | Event::Resolved(..) => Ok(()),
     }
@@ -67,7 +79,9 @@ async fn report(client: &Client, mut inbox: Inbox) -> Result<()> {
             }
         }
         match inbox.event().await? {
-            Event::Resolved(id, outcome) => output::json(&json!({"event": "resolved", "id": id, "outcome": outcome}))?,
+            Event::Resolved(id, outcome) => {
+                output::json(&json!({"event": "resolved", "id": id, "outcome": outcome}))?
+            }
             Event::DaemonStopped => output::json(&json!({"event": "stopped"}))?,
             Event::Requested(_) | Event::DaemonStarted => {}
         }

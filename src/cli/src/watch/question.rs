@@ -28,12 +28,19 @@ pub struct Question<'a> {
 
 impl Question<'_> {
     /// Asks until `understand` takes a line. There is no default, so Enter alone allows nothing.
-    pub async fn ask<T>(&mut self, prompt: &str, understand: impl Fn(&str) -> Option<T>) -> Result<Asked<T>> {
+    pub async fn ask<T>(
+        &mut self,
+        prompt: &str,
+        understand: impl Fn(&str) -> Option<T>,
+    ) -> Result<Asked<T>> {
         loop {
             match self.line(prompt).await? {
                 Asked::Answer(typed) => match understand(&typed) {
                     Some(answer) => return Ok(Asked::Answer(answer)),
-                    None => say(Line::styled(CAUTION, "That is not on offer. Type one of the above, then Enter."))?,
+                    None => say(Line::styled(
+                        CAUTION,
+                        "That is not on offer. Type one of the above, then Enter.",
+                    ))?,
                 },
                 Asked::Gone => return Ok(Asked::Gone),
                 Asked::InputEnded => return Ok(Asked::InputEnded),
@@ -92,7 +99,9 @@ fn ending(event: &Event, asked_about: &str) -> Option<&'static str> {
             Ok(Resolution::Expired) => "It expired, so nothing was changed.",
             Ok(Resolution::Withdrawn) | Err(_) => "It was withdrawn, so nothing was changed.",
         }),
-        Event::DaemonStopped => Some("The daemon has stopped, and dropped the request. Waiting for it to come back."),
+        Event::DaemonStopped => {
+            Some("The daemon has stopped, and dropped the request. Waiting for it to come back.")
+        }
         _ => None,
     }
 }

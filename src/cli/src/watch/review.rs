@@ -28,23 +28,47 @@ pub async fn hold(
     inbox: &mut Inbox,
     keyboard: &mut Keyboard,
 ) -> Result<Asked<()>> {
-    let mut review = Review { request: &described.request, files: &described.files, amended: BTreeMap::new() };
+    let mut review = Review {
+        request: &described.request,
+        files: &described.files,
+        amended: BTreeMap::new(),
+    };
     review.show()?;
     keyboard.forget_typed().await;
-    let outcome = review.converse(client, &mut Question { request: &described.request, inbox, keyboard }).await;
+    let outcome = review
+        .converse(
+            client,
+            &mut Question {
+                request: &described.request,
+                inbox,
+                keyboard,
+            },
+        )
+        .await;
     if !matches!(outcome, Ok(Asked::Answer(()))) {
-        review.amended.values().flatten().for_each(|text| editor::rescue(text));
+        review
+            .amended
+            .values()
+            .flatten()
+            .for_each(|text| editor::rescue(text));
     }
     outcome
 }
 
 impl Review<'_> {
-    async fn converse(&mut self, client: &Client, question: &mut Question<'_>) -> Result<Asked<()>> {
+    async fn converse(
+        &mut self,
+        client: &Client,
+        question: &mut Question<'_>,
+    ) -> Result<Asked<()>> {
         loop {
             let choices = self.choices();
             say("")?;
             menu::show(&choices, self.request, !self.amended.is_empty())?;
-            let choice = match question.ask(&menu::prompt(&choices), |typed| menu::pick(&choices, typed)).await? {
+            let choice = match question
+                .ask(&menu::prompt(&choices), |typed| menu::pick(&choices, typed))
+                .await?
+            {
                 Asked::Answer(choice) => choice,
                 Asked::Gone => return Ok(Asked::Gone),
                 Asked::InputEnded => return Ok(Asked::InputEnded),
@@ -53,14 +77,18 @@ impl Review<'_> {
                 Choice::Decide(decision) => match self.answer(client, decision).await {
                     Ok(()) => return Ok(Asked::Answer(())),
                     // The request is still open, and the amendment can be mended.
-                    Err(problem) if problem.is(ErrorKind::InvalidRequest) || problem.is(ErrorKind::TooLarge) => {
+                    Err(problem)
+                        if problem.is(ErrorKind::InvalidRequest)
+                            || problem.is(ErrorKind::TooLarge) =>
+                    {
                         problem.tell()?;
                     }
                     Err(problem) => return problem.tell().map(|()| Asked::Gone),
                 },
                 Choice::Later => {
                     let id = words::short_id(&self.request.id);
-                    return say(format!("Left open. `jarvis-vault approve {id}` allows it.")).map(Asked::Answer);
+                    return say(format!("Left open. `jarvis-vault approve {id}` allows it."))
+                        .map(Asked::Answer);
                 }
                 Choice::StartOver => {
                     self.amended.clear();
@@ -80,11 +108,16 @@ impl Review<'_> {
         requests::introduce(self.request)?;
         let mut lines = 0;
         for (position, file) in self.files.iter().enumerate() {
-            let revised = self.text_for(position).map(|text| diff::with_other_text(file, text));
+            let revised = self
+                .text_for(position)
+                .map(|text| diff::with_other_text(file, text));
             let file = revised.as_ref().unwrap_or(file);
             if self.is_skipped(position) {
                 say("")?;
-                say(Line::styled(FAINT, format!("left out: {}", file.change.path)))?;
+                say(Line::styled(
+                    FAINT,
+                    format!("left out: {}", file.change.path),
+                ))?;
             } else {
                 diff::show_all(std::slice::from_ref(file))?;
                 lines += 2 + file.diff.lines().count();
@@ -100,22 +133,41 @@ impl Review<'_> {
     /// An amended request can be allowed only once.
     fn choices(&self) -> Vec<Choice> {
         let is_amended = !self.amended.is_empty();
-        let fits = |decision: &Decision| !is_amended || matches!(decision, Decision::Once | Decision::Deny);
-        let decisions = self.request.decisions.iter().copied().filter(fits).map(Choice::Decide);
+        let fits = |decision: &Decision| {
+            !is_amended || matches!(decision, Decision::Once | Decision::Deny)
+        };
+        let decisions = self
+            .request
+            .decisions
+            .iter()
+            .copied()
+            .filter(fits)
+            .map(Choice::Decide);
         let others = [
             (!self.candidates(Choice::Edit).is_empty()).then_some(Choice::Edit),
             (self.candidates(Choice::Skip).len() > 1).then_some(Choice::Skip),
-            Some(if is_amended { Choice::StartOver } else { Choice::Later }),
+            Some(if is_amended {
+                Choice::StartOver
+            } else {
+                Choice::Later
+            }),
         ];
         decisions.chain(others.into_iter().flatten()).collect()
     }
 
     fn candidates(&self, choice: Choice) -> Vec<usize> {
         let fits = |position: &usize| choice == Choice::Skip || self.files[*position].editable;
-        (0..self.files.len()).filter(|position| !self.is_skipped(*position)).filter(fits).collect()
+        (0..self.files.len())
+            .filter(|position| !self.is_skipped(*position))
+            .filter(fits)
+            .collect()
     }
 
-    async fn which_file(&self, question: &mut Question<'_>, choice: Choice) -> Result<Asked<usize>> {
+    async fn which_file(
+        &self,
+        question: &mut Question<'_>,
+        choice: Choice,
+    ) -> Result<Asked<usize>> {
         let candidates = self.candidates(choice);
         if let [only] = candidates[..] {
             return Ok(Asked::Answer(only));
@@ -124,7 +176,13 @@ impl Review<'_> {
             let number = Line::styled(STRONG, format!("{:>3}  ", position + 1));
             say(number.and(diff::headline(&self.files[*position].change)))?;
         }
-        let numbered = |typed: &str| typed.parse::<usize>().ok()?.checked_sub(1).filter(|at| candidates.contains(at));
+        let numbered = |typed: &str| {
+            typed
+                .parse::<usize>()
+                .ok()?
+                .checked_sub(1)
+                .filter(|at| candidates.contains(at))
+        };
         question.ask("Which file? ", numbered).await
     }
 
@@ -152,9 +210,10 @@ impl Review<'_> {
         requests::give_answer(client, &self.request.id, decision, files.collect()).await?;
         say(match decision {
             Decision::Deny => Line::styled(BAD, "Denied."),
-            _ if self.amended.is_empty() => {
-                Line::styled(GOOD, format!("{}.", requests::in_words(decision, self.request)))
-            }
+            _ if self.amended.is_empty() => Line::styled(
+                GOOD,
+                format!("{}.", requests::in_words(decision, self.request)),
+            ),
             _ => Line::styled(GOOD, "Allowed once, with your changes."),
         })
     }

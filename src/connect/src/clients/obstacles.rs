@@ -17,11 +17,23 @@ pub struct Obstacle {
 }
 
 /// `entry` is our server's, as it stands in `file`.
-pub fn find(client: McpClient, home: &Home, entry: &Value, file: &Path) -> Result<Option<Obstacle>> {
+pub fn find(
+    client: McpClient,
+    home: &Home,
+    entry: &Value,
+    file: &Path,
+) -> Result<Option<Obstacle>> {
     if entry["enabled"] == false || entry["disabled"] == true {
-        return Ok(Some(in_file(file, "the server is turned off", "Turn it on")));
+        return Ok(Some(in_file(
+            file,
+            "the server is turned off",
+            "Turn it on",
+        )));
     }
-    for (included, excluded) in [("enabled_tools", "disabled_tools"), ("includeTools", "excludeTools")] {
+    for (included, excluded) in [
+        ("enabled_tools", "disabled_tools"),
+        ("includeTools", "excludeTools"),
+    ] {
         if leaves_out(&entry[included], &entry[excluded], TOOL_NAME) {
             let cause = format!("{included} or {excluded} leaves the tool out");
             return Ok(Some(in_file(file, &cause, "Mend that list")));
@@ -44,14 +56,24 @@ fn claude(home: &Home, folder: &Path) -> Result<Option<Obstacle>> {
     let denied = &read_json(home, &file)?["permissions"]["deny"];
     let rules = ["", "__*", &format!("__{TOOL_NAME}")].map(|tool| format!("mcp__{SERVER}{tool}"));
     let rule = rules.iter().find(|rule| lists(denied, rule));
-    Ok(rule.map(|rule| in_file(&file, &format!("permissions.deny has {rule}"), "Take that out")))
+    Ok(rule.map(|rule| {
+        in_file(
+            &file,
+            &format!("permissions.deny has {rule}"),
+            "Take that out",
+        )
+    }))
 }
 
 fn gemini(home: &Home, folder: &Path) -> Result<Option<Obstacle>> {
     let file = folder.join("settings.json");
     let servers = &read_json(home, &file)?["mcp"];
     // To Gemini CLI, an empty list allows all.
-    let allowed = if servers["allowed"][0].is_null() { &Value::Null } else { &servers["allowed"] };
+    let allowed = if servers["allowed"][0].is_null() {
+        &Value::Null
+    } else {
+        &servers["allowed"]
+    };
     if leaves_out(allowed, &servers["excluded"], SERVER) {
         let cause = format!("mcp.allowed or mcp.excluded leaves {SERVER} out");
         return Ok(Some(in_file(&file, &cause, "Mend that list")));
@@ -62,7 +84,10 @@ fn gemini(home: &Home, folder: &Path) -> Result<Option<Obstacle>> {
 }
 
 fn in_file(file: &Path, cause: &str, step: &str) -> Obstacle {
-    Obstacle { cause: cause.to_owned(), remedy: format!("{step} in {}", file.display()) }
+    Obstacle {
+        cause: cause.to_owned(),
+        remedy: format!("{step} in {}", file.display()),
+    }
 }
 
 fn read_json(home: &Home, file: &Path) -> Result<Value> {
@@ -74,5 +99,6 @@ fn leaves_out(included: &Value, excluded: &Value, name: &str) -> bool {
 }
 
 fn lists(list: &Value, name: &str) -> bool {
-    list.as_array().is_some_and(|items| items.iter().any(|item| item == name))
+    list.as_array()
+        .is_some_and(|items| items.iter().any(|item| item == name))
 }

@@ -21,7 +21,8 @@ pub trait Shows {
 type Amended<W> = <<W as Shows>::Plan as Proposal>::Amended;
 type ApprovedPlan<W> = Approved<<W as Shows>::Plan>;
 
-/// No longer open to other answers. Dropped before [`Self::settle`], it is withdrawn, so no caller waits for ever.
+/// No longer open to other answers. Dropped before [`Self::settle`], it is withdrawn, so no caller
+/// waits for ever.
 pub struct Answering<'a, W> {
     broker: &'a Broker<W>,
     pub request: Arc<Request<W>>,
@@ -41,16 +42,30 @@ impl<W> Broker<W> {
         accept: impl FnOnce(&W, &Amendments) -> Result<bool>,
     ) -> Result<Answering<'_, W>> {
         let request = self.request(id)?;
-        let accepted = check_offered(decision, &request.decisions(settings))
-            .and_then(|()| amendments.as_ref().map_or(Ok(true), |given| accept(&request.details.work, given)));
+        let accepted = check_offered(decision, &request.decisions(settings)).and_then(|()| {
+            amendments
+                .as_ref()
+                .map_or(Ok(true), |given| accept(&request.details.work, given))
+        });
         let mut state = self.state.lock();
-        let position = state.requests.iter().position(|open| open.request.id == id).ok_or_else(no_such_request)?;
+        let position = state
+            .requests
+            .iter()
+            .position(|open| open.request.id == id)
+            .ok_or_else(no_such_request)?;
         if state.requests[position].askers.contains(&answerer.name) {
-            return Err(ErrorKind::Forbidden.because("a caller can't answer its own request. Wait for the user."));
+            return Err(ErrorKind::Forbidden
+                .because("a caller can't answer its own request. Wait for the user."));
         }
         let decision = if accepted? { decision } else { Decision::Deny };
         state.requests.remove(position);
-        Ok(Answering { broker: self, request, decision, amendments, is_settled: false })
+        Ok(Answering {
+            broker: self,
+            request,
+            decision,
+            amendments,
+            is_settled: false,
+        })
     }
 }
 
@@ -66,17 +81,34 @@ impl<W> Answering<'_, W> {
 
     pub fn settle(mut self, resolution: Resolution, result: Result<Value>) {
         self.is_settled = true;
-        self.broker.state.lock().resolve(&self.request, resolution, Outcome { result, decision: self.reason() });
+        self.broker.state.lock().resolve(
+            &self.request,
+            resolution,
+            Outcome {
+                result,
+                decision: self.reason(),
+            },
+        );
     }
 }
 
 impl<W: Shows> Answering<'_, W> {
-    /// Approves `plan` if the answer is a yes and it is what was shown, with the user's amendments made.
+    /// Approves `plan` if the answer is a yes and it is what was shown, with the user's amendments
+    /// made.
     pub fn approve(&self, mut plan: W::Plan) -> Result<(ApprovedPlan<W>, Option<Amended<W>>)> {
-        let shown = self.request.details.work.shown().filter(|_| self.decision != Decision::Deny);
+        let shown = self
+            .request
+            .details
+            .work
+            .shown()
+            .filter(|_| self.decision != Decision::Deny);
         let shown = shown.ok_or_else(|| Resolution::Denied.refusal())?;
         plan.check_is_as_shown(shown)?;
-        let amended = self.amendments.as_ref().map(|amendments| plan.amend(shown, amendments)).transpose()?;
+        let amended = self
+            .amendments
+            .as_ref()
+            .map(|amendments| plan.amend(shown, amendments))
+            .transpose()?;
         Ok((Approved::new(plan, self.reason()), amended))
     }
 }
@@ -85,7 +117,10 @@ impl<W> Drop for Answering<'_, W> {
     fn drop(&mut self) {
         if !self.is_settled {
             let withdrawn = Resolution::Withdrawn;
-            self.broker.state.lock().resolve(&self.request, withdrawn, Outcome::of(withdrawn));
+            self.broker
+                .state
+                .lock()
+                .resolve(&self.request, withdrawn, Outcome::of(withdrawn));
         }
     }
 }
@@ -95,5 +130,8 @@ fn check_offered(decision: Decision, offered: &[Decision]) -> Result<()> {
         return Ok(());
     }
     let names: Vec<String> = offered.iter().map(Decision::to_string).collect();
-    Err(Error::invalid(format!("{decision} is not on offer here. Use one of: {}.", names.join(", "))))
+    Err(Error::invalid(format!(
+        "{decision} is not on offer here. Use one of: {}.",
+        names.join(", ")
+    )))
 }

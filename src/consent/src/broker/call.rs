@@ -36,7 +36,13 @@ impl CallId {
     ) -> Self {
         fields.sort_all_objects();
         let fields = Revision::of(fields.to_string().as_bytes());
-        Self::of_hashes(connection, assistant, run, request_id.map(|id| Revision::of(id.as_bytes())), fields)
+        Self::of_hashes(
+            connection,
+            assistant,
+            run,
+            request_id.map(|id| Revision::of(id.as_bytes())),
+            fields,
+        )
     }
 
     pub(super) fn of_hashes(
@@ -55,11 +61,21 @@ impl CallId {
             Some(id) => Key::RequestId(assistant.clone(), id),
             None => Key::Fields(assistant.clone(), owner.clone(), fields),
         };
-        Self { connection, assistant, owner, fields, key }
+        Self {
+            connection,
+            assistant,
+            owner,
+            fields,
+            key,
+        }
     }
 
     pub fn run(&self) -> Option<&str> {
-        if let Owner::Run(run) = &self.owner { Some(run) } else { None }
+        if let Owner::Run(run) = &self.owner {
+            Some(run)
+        } else {
+            None
+        }
     }
 
     pub(super) fn has_request_id(&self) -> bool {
@@ -67,10 +83,18 @@ impl CallId {
     }
 
     pub(super) fn request_id(&self) -> Option<Revision> {
-        if let Key::RequestId(_, id) = self.key { Some(id) } else { None }
+        if let Key::RequestId(_, id) = self.key {
+            Some(id)
+        } else {
+            None
+        }
     }
 
     pub(super) fn outcome_kept(&self) -> Duration {
-        if self.has_request_id() { limits::REQUEST_ID_KEPT } else { limits::OUTCOME_KEPT }
+        if self.has_request_id() {
+            limits::REQUEST_ID_KEPT
+        } else {
+            limits::OUTCOME_KEPT
+        }
     }
 }

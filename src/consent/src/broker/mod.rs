@@ -1,4 +1,5 @@
-//! Open runs, open requests, and how each call that asked has ended. All in memory, but for the receipts.
+//! Open runs, open requests, and how each call that asked has ended. All in memory, but for the
+//! receipts.
 
 mod answering;
 mod call;
@@ -57,8 +58,17 @@ enum Owner {
 
 impl<W> Broker<W> {
     pub fn new(signals: mpsc::UnboundedSender<Signal>) -> Self {
-        let state = State { requests: Vec::new(), outcomes: Outcomes::default(), runs: HashMap::new(), signals };
-        Self { state: Mutex::new(state), deadline_added: Notify::new(), request_opened: Notify::new() }
+        let state = State {
+            requests: Vec::new(),
+            outcomes: Outcomes::default(),
+            runs: HashMap::new(),
+            signals,
+        };
+        Self {
+            state: Mutex::new(state),
+            deadline_added: Notify::new(),
+            request_opened: Notify::new(),
+        }
     }
 
     /// Withdraws what only this connection could have collected.
@@ -66,7 +76,9 @@ impl<W> Broker<W> {
         let mut state = self.state.lock();
         connection.mark_gone();
         let owner = Owner::Connection(connection.name.clone());
-        state.close(Resolution::Withdrawn, |request| request.call.owner == owner && !request.call.has_request_id());
+        state.close(Resolution::Withdrawn, |request| {
+            request.call.owner == owner && !request.call.has_request_id()
+        });
     }
 
     pub fn end_everything(&self) {
@@ -88,24 +100,37 @@ impl<W> Broker<W> {
         tokio::time::sleep(SLEEP_WITH_REQUESTS).await;
     }
 
-    /// Ends what is overdue, then sleeps until more may be. While nothing is kept, that is without end.
+    /// Ends what is overdue, then sleeps until more may be. While nothing is kept, that is without
+    /// end.
     pub async fn keep_time(&self) {
         let sleep = {
             let mut state = self.state.lock();
             let now = Timestamp::now();
             state.expire(now);
             state.outcomes.sweep(now);
-            let next = state.requests.iter().filter_map(|open| open.request.expires_at).min();
-            let sleep = next.map_or(LONGEST_SLEEP, |next| next.duration_since(now).unsigned_abs().min(LONGEST_SLEEP));
+            let next = state
+                .requests
+                .iter()
+                .filter_map(|open| open.request.expires_at)
+                .min();
+            let sleep = next.map_or(LONGEST_SLEEP, |next| {
+                next.duration_since(now).unsigned_abs().min(LONGEST_SLEEP)
+            });
             (!state.outcomes.is_empty() || !state.runs.is_empty()).then_some(sleep)
         };
-        let _ = tokio::time::timeout(sleep.unwrap_or(Duration::MAX), self.deadline_added.notified()).await;
+        let _ = tokio::time::timeout(
+            sleep.unwrap_or(Duration::MAX),
+            self.deadline_added.notified(),
+        )
+        .await;
     }
 }
 
 impl<W> State<W> {
     fn expire(&mut self, now: Timestamp) {
-        self.close(Resolution::Expired, |request| request.expires_at.is_some_and(|deadline| deadline <= now));
+        self.close(Resolution::Expired, |request| {
+            request.expires_at.is_some_and(|deadline| deadline <= now)
+        });
         self.end_runs(|open| open.ends_at <= now);
     }
 }

@@ -36,7 +36,8 @@ pub enum Entered<'a, W> {
     New(Attempt<'a, W>),
 }
 
-/// A new call, until it ends or opens a request. Dropped, it tells those who joined that it was withdrawn.
+/// A new call, until it ends or opens a request. Dropped, it tells those who joined that it was
+/// withdrawn.
 pub struct Attempt<'a, W> {
     pub(super) broker: &'a Broker<W>,
     pub(super) call: &'a CallId,
@@ -46,7 +47,8 @@ pub struct Attempt<'a, W> {
 
 #[derive(Default)]
 pub(super) struct Outcomes {
-    /// Each with its call's run. Several keys lead to one slot where a named assistant came back under new ones.
+    /// Each with its call's run. Several keys lead to one slot where a named assistant came back
+    /// under new ones.
     keys: HashMap<Key, (u64, Option<String>)>,
     slots: HashMap<u64, Slot>,
     /// The slots of calls that asked, and whose outcome no caller has been given.
@@ -87,13 +89,20 @@ impl<W> Broker<W> {
         if let Some(waiter) = state.join(call, now)? {
             return Ok(Entered::Joined(waiter));
         }
-        let slot = call.has_request_id().then(|| state.outcomes.issue(call)).transpose()?;
+        let slot = call
+            .has_request_id()
+            .then(|| state.outcomes.issue(call))
+            .transpose()?;
         slot.iter().for_each(|_| self.deadline_added.notify_one());
-        Ok(Entered::New(Attempt { broker: self, call, slot }))
+        Ok(Entered::New(Attempt {
+            broker: self,
+            call,
+            slot,
+        }))
     }
 
-    /// An outcome is given once, but with a request id for an hour. A yes to a read `serves_once` even so.
-    /// False if the caller has gone, and so gets nothing.
+    /// An outcome is given once, but with a request id for an hour. A yes to a read `serves_once`
+    /// even so. False if the caller has gone, and so gets nothing.
     pub fn collected(&self, call: &CallId, waiter: &Waiter, serves_once: bool) -> bool {
         let outcomes = &mut self.state.lock().outcomes;
         if call.connection.is_gone() {
@@ -108,8 +117,16 @@ impl<W> Broker<W> {
 
     /// After a permission is revoked, no kept yes to a read or to `Authorize` is given again.
     pub fn forget_permissions(&self) {
-        let is_a_yes = |slot: &Slot| slot.outcome.borrow().as_ref().is_some_and(|outcome| outcome.result.is_ok());
-        self.state.lock().outcomes.forget_where(|slot| slot.is_permission && is_a_yes(slot));
+        let is_a_yes = |slot: &Slot| {
+            slot.outcome
+                .borrow()
+                .as_ref()
+                .is_some_and(|outcome| outcome.result.is_ok())
+        };
+        self.state
+            .lock()
+            .outcomes
+            .forget_where(|slot| slot.is_permission && is_a_yes(slot));
     }
 }
 
@@ -139,7 +156,10 @@ impl<W> Drop for Attempt<'_, W> {
 impl Outcome {
     /// Of a request that ended without a yes.
     pub(super) fn of(resolution: Resolution) -> Self {
-        Self { result: Err(resolution.refusal()), decision: resolution.to_string() }
+        Self {
+            result: Err(resolution.refusal()),
+            decision: resolution.to_string(),
+        }
     }
 }
 
@@ -149,46 +169,78 @@ impl Outcomes {
     }
 
     pub fn slot_of(&self, call: &CallId) -> Option<u64> {
-        self.keys.get(&call.key).map(|(slot, _)| *slot).filter(|slot| self.slots.contains_key(slot))
+        self.keys
+            .get(&call.key)
+            .map(|(slot, _)| *slot)
+            .filter(|slot| self.slots.contains_key(slot))
     }
 
     pub fn join(&mut self, call: &CallId, now: Timestamp) -> Result<Option<Waiter>> {
         let is_kept = |id: &u64| self.slots[id].kept_until > now;
         let own = self.slot_of(call).filter(is_kept);
-        let Some(id) = own.or_else(|| self.left_behind(call).filter(is_kept)) else { return Ok(None) };
-        let Some(slot) = self.slots.get_mut(&id) else { return Ok(None) };
-        let is_in_another_run = own.is_some() && !slot.is_restored && self.keys[&call.key].1.as_deref() != call.run();
+        let Some(id) = own.or_else(|| self.left_behind(call).filter(is_kept)) else {
+            return Ok(None);
+        };
+        let Some(slot) = self.slots.get_mut(&id) else {
+            return Ok(None);
+        };
+        let is_in_another_run =
+            own.is_some() && !slot.is_restored && self.keys[&call.key].1.as_deref() != call.run();
         if slot.call.fields != call.fields || is_in_another_run {
-            return Err(Error::invalid("this \"requestId\" belongs to a call with other fields. Use a new one."));
+            return Err(Error::invalid(
+                "this \"requestId\" belongs to a call with other fields. Use a new one.",
+            ));
         }
         slot.call = call.clone();
-        self.keys.insert(call.key.clone(), (id, call.run().map(str::to_owned)));
-        Ok(Some(Waiter { slot: id, outcome: slot.outcome.subscribe(), is_replay: true }))
+        self.keys
+            .insert(call.key.clone(), (id, call.run().map(str::to_owned)));
+        Ok(Some(Waiter {
+            slot: id,
+            outcome: slot.outcome.subscribe(),
+            is_replay: true,
+        }))
     }
 
-    /// The same call, made on a connection that closed before it got the outcome, or to a daemon that ended before it
-    /// gave it. Only a named assistant is itself on another connection.
+    /// The same call, made on a connection that closed before it got the outcome, or to a daemon
+    /// that ended before it gave it. Only a named assistant is itself on another connection.
     fn left_behind(&self, call: &CallId) -> Option<u64> {
         let is_left_behind = |own: &CallId| {
             // A new bus gives the same names anew.
-            let is_same_connection =
-                own.connection.name == call.connection.name && own.connection.process == call.connection.process;
-            let is_same_caller = own.assistant == call.assistant && (call.assistant.is_named() || is_same_connection);
+            let is_same_connection = own.connection.name == call.connection.name
+                && own.connection.process == call.connection.process;
+            let is_same_caller = own.assistant == call.assistant
+                && (call.assistant.is_named() || is_same_connection);
             own.fields == call.fields && is_same_caller && own.connection.is_gone()
         };
-        self.owed.iter().copied().find(|id| self.slots.get(id).is_some_and(|slot| is_left_behind(&slot.call)))
+        self.owed.iter().copied().find(|id| {
+            self.slots
+                .get(id)
+                .is_some_and(|slot| is_left_behind(&slot.call))
+        })
     }
 
     pub fn issue(&mut self, call: &CallId) -> Result<u64> {
         if self.bytes > limits::OUTCOME_BYTES {
-            return Err(ErrorKind::Busy.because("too many outcomes are being kept. Try again later."));
+            return Err(
+                ErrorKind::Busy.because("too many outcomes are being kept. Try again later.")
+            );
         }
         self.issued += 1;
         let outcome = watch::Sender::new(None);
         let kept_until = Timestamp::MAX;
-        let slot = Slot { call: call.clone(), outcome, kept_until, bytes: 0, is_restored: false, is_permission: false };
+        let slot = Slot {
+            call: call.clone(),
+            outcome,
+            kept_until,
+            bytes: 0,
+            is_restored: false,
+            is_permission: false,
+        };
         self.slots.insert(self.issued, slot);
-        self.keys.insert(call.key.clone(), (self.issued, call.run().map(str::to_owned)));
+        self.keys.insert(
+            call.key.clone(),
+            (self.issued, call.run().map(str::to_owned)),
+        );
         Ok(self.issued)
     }
 
@@ -199,18 +251,34 @@ impl Outcomes {
         if is_owed {
             self.owed.insert(id);
         }
-        Some(Waiter { slot: id, outcome: slot.outcome.subscribe(), is_replay: false })
+        Some(Waiter {
+            slot: id,
+            outcome: slot.outcome.subscribe(),
+            is_replay: false,
+        })
     }
 
     pub fn settle(&mut self, id: u64, outcome: Outcome) {
-        let Some(slot) = self.slots.get_mut(&id) else { return };
+        let Some(slot) = self.slots.get_mut(&id) else {
+            return;
+        };
         slot.kept_until = after(Timestamp::now(), slot.call.outcome_kept());
-        slot.bytes = OUTCOME_BYTES + outcome.result.as_ref().map_or_else(|error| error.message.len(), json_chars);
+        slot.bytes = OUTCOME_BYTES
+            + outcome
+                .result
+                .as_ref()
+                .map_or_else(|error| error.message.len(), json_chars);
         self.bytes += slot.bytes;
         slot.outcome.send_replace(Some(outcome));
     }
 
-    pub fn restore(&mut self, call: &CallId, outcome: Outcome, kept_until: Timestamp, is_owed: bool) {
+    pub fn restore(
+        &mut self,
+        call: &CallId,
+        outcome: Outcome,
+        kept_until: Timestamp,
+        is_owed: bool,
+    ) {
         let Ok(id) = self.issue(call) else { return };
         self.mark(id, is_owed, false);
         self.settle(id, outcome);
@@ -232,17 +300,28 @@ impl Outcomes {
     }
 
     fn forget_where(&mut self, is_unwanted: impl Fn(&Slot) -> bool) {
-        self.bytes -= self.slots.extract_if(|_, slot| is_unwanted(slot)).map(|(_, slot)| slot.bytes).sum::<usize>();
-        self.keys.retain(|_, (slot, _)| self.slots.contains_key(slot));
+        self.bytes -= self
+            .slots
+            .extract_if(|_, slot| is_unwanted(slot))
+            .map(|(_, slot)| slot.bytes)
+            .sum::<usize>();
+        self.keys
+            .retain(|_, (slot, _)| self.slots.contains_key(slot));
         self.owed.retain(|slot| self.slots.contains_key(slot));
     }
 
     /// Its other keys go at the next sweep.
     fn forget(&mut self, id: u64) {
-        let Some(slot) = self.slots.remove(&id) else { return };
+        let Some(slot) = self.slots.remove(&id) else {
+            return;
+        };
         self.bytes -= slot.bytes;
         self.owed.remove(&id);
-        if self.keys.get(&slot.call.key).is_some_and(|(own, _)| *own == id) {
+        if self
+            .keys
+            .get(&slot.call.key)
+            .is_some_and(|(own, _)| *own == id)
+        {
             self.keys.remove(&slot.call.key);
         }
     }
@@ -258,7 +337,12 @@ mod tests {
     use crate::principal::AssistantId;
 
     fn call(request_id: Option<&str>) -> CallId {
-        CallId::new(Arc::default(), AssistantId::default(), (None, request_id), json!({}))
+        CallId::new(
+            Arc::default(),
+            AssistantId::default(),
+            (None, request_id),
+            json!({}),
+        )
     }
 
     #[test]
@@ -268,8 +352,19 @@ mod tests {
             let mut outcomes = Outcomes::default();
             let before = Timestamp::now();
             let slot = outcomes.issue(&call).unwrap();
-            outcomes.settle(slot, Outcome { result: Ok(Value::Null), decision: String::new() });
-            assert!(outcomes.join(&call, after(before, Duration::from_secs(seconds - 1))).unwrap().is_some());
+            outcomes.settle(
+                slot,
+                Outcome {
+                    result: Ok(Value::Null),
+                    decision: String::new(),
+                },
+            );
+            assert!(
+                outcomes
+                    .join(&call, after(before, Duration::from_secs(seconds - 1)))
+                    .unwrap()
+                    .is_some()
+            );
             let later = after(Timestamp::now(), Duration::from_secs(seconds));
             assert!(outcomes.join(&call, later).unwrap().is_none());
             outcomes.sweep(later);
@@ -282,9 +377,14 @@ mod tests {
         let broker = Broker::<()>::new(tokio::sync::mpsc::unbounded_channel().0);
         let call = call(Some("id"));
         let attempt = broker.enter(&call).unwrap();
-        let Entered::Joined(waiter) = broker.enter(&call).unwrap() else { panic!("not joined") };
+        let Entered::Joined(waiter) = broker.enter(&call).unwrap() else {
+            panic!("not joined")
+        };
         drop(attempt);
-        assert_eq!(waiter.outcome.borrow().as_ref().unwrap().decision, "withdrawn");
+        assert_eq!(
+            waiter.outcome.borrow().as_ref().unwrap().decision,
+            "withdrawn"
+        );
         assert!(matches!(broker.enter(&call).unwrap(), Entered::New(_)));
     }
 }

@@ -13,7 +13,8 @@ use super::{Broker, after};
 use crate::connection::Connection;
 use crate::principal::AssistantId;
 
-/// A change that was made, and the call that made it. The checkpoints store these, so the names are a format.
+/// A change that was made, and the call that made it. The checkpoints store these, so the names are
+/// a format.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Receipt {
@@ -66,17 +67,30 @@ impl<W> Broker<W> {
     /// From now on the calls of an earlier daemon are known as made.
     pub fn restore(&self, receipts: Vec<Receipt>) {
         let mut state = self.state.lock();
-        for receipt in receipts.into_iter().filter(|receipt| receipt.is_owed || receipt.request_id.is_some()) {
+        for receipt in receipts
+            .into_iter()
+            .filter(|receipt| receipt.is_owed || receipt.request_id.is_some())
+        {
             let connection = Connection::new(receipt.connection);
             if let Some(process) = receipt.process {
                 let _ = connection.process.set(process);
             }
             connection.mark_gone();
             let run = receipt.run.as_deref();
-            let call =
-                CallId::of_hashes(Arc::new(connection), receipt.assistant, run, receipt.request_id, receipt.fields);
-            let outcome = Outcome { result: Ok(receipt.reply), decision: receipt.decision };
-            state.outcomes.restore(&call, outcome, receipt.until, receipt.is_owed);
+            let call = CallId::of_hashes(
+                Arc::new(connection),
+                receipt.assistant,
+                run,
+                receipt.request_id,
+                receipt.fields,
+            );
+            let outcome = Outcome {
+                result: Ok(receipt.reply),
+                decision: receipt.decision,
+            };
+            state
+                .outcomes
+                .restore(&call, outcome, receipt.until, receipt.is_owed);
         }
         self.deadline_added.notify_one();
     }

@@ -32,22 +32,36 @@ impl Admin for AddVault {
         let service = context.service;
         let name = &self.name;
         check_name(name, "a vault")?;
-        let is_plain =
-            |path: &PathBuf| path.is_absolute() && !path.components().any(|part| part == Component::ParentDir);
-        let path = service.hosting.places.expand(&self.path).filter(|path| is_plain(path) && !self.path.contains('\0'));
-        let path = path.ok_or_else(|| Error::invalid("\"path\" must start with / or ~/, and have no .. in it."))?;
+        let is_plain = |path: &PathBuf| {
+            path.is_absolute() && !path.components().any(|part| part == Component::ParentDir)
+        };
+        let path = service
+            .hosting
+            .places
+            .expand(&self.path)
+            .filter(|path| is_plain(path) && !self.path.contains('\0'));
+        let path = path.ok_or_else(|| {
+            Error::invalid("\"path\" must start with / or ~/, and have no .. in it.")
+        })?;
         // Marking may hang on the new vault's disk, so the settings are locked only afterwards.
         service.check_vaults_can_be_read()?;
         self.check_fits(&service.loaded(), &path)?;
         make_private_folder(&service.hosting.lock_folder(name))
             .map_err(|cause| Error::io("make the vault's lock", cause))?;
         let host = service.hosting.host(name, &path);
-        if self.adopt { marking::adopt(service, &host) } else { marking::initialize(service, &host, true) }?;
+        if self.adopt {
+            marking::adopt(service, &host)
+        } else {
+            marking::initialize(service, &host, true)
+        }?;
         host.source.open()?;
         disk::begin_change()?;
         service.update_vaults(|loaded, vaults| {
             self.check_fits(loaded, &path)?;
-            vaults.push(NamedVault { name: name.clone(), path: path.clone() });
+            vaults.push(NamedVault {
+                name: name.clone(),
+                path: path.clone(),
+            });
             Ok(())
         })?;
         Ok(host.entry())
@@ -56,12 +70,20 @@ impl Admin for AddVault {
 
 impl AddVault {
     fn check_fits(&self, loaded: &LoadedSettings, path: &Path) -> Result<()> {
-        if let Some(twin) = loaded.hosts().find(|other| text::fold_name(&other.name) == text::fold_name(&self.name)) {
-            return Err(ErrorKind::Exists.because(format!("there is a vault \"{}\". Choose another name.", twin.name)));
+        if let Some(twin) = loaded
+            .hosts()
+            .find(|other| text::fold_name(&other.name) == text::fold_name(&self.name))
+        {
+            return Err(ErrorKind::Exists.because(format!(
+                "there is a vault \"{}\". Choose another name.",
+                twin.name
+            )));
         }
         let named = loaded.hosts().skip(1).count();
         if named >= limits::VAULTS {
-            return Err(ErrorKind::TooLarge.because(format!("there are {named} vaults. Remove one.")));
+            return Err(
+                ErrorKind::TooLarge.because(format!("there are {named} vaults. Remove one."))
+            );
         }
         loaded.check_apart(&self.name, path)
     }

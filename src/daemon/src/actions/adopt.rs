@@ -20,6 +20,11 @@ impl Admin for Adopt {
         context.loaded.check_config()?;
         marking::adopt(context.service, &context.host)?;
         context.loaded.start();
-        Ok(status(context.service, &context.loaded, &context.caller, &context.host))
+        Ok(status(
+            context.service,
+            &context.loaded,
+            &context.caller,
+            &context.host,
+        ))
     }
 }

@@ -11,7 +11,8 @@ use crate::file_formats::refuse_pdf;
 use crate::note_text::{Appended, add_to, as_text, start};
 use crate::obsidian_settings::check_property_types;
 
-pub const ACTION: Action = Action::editor::<Append>("append", Audience::Models, "adds to a note or list");
+pub const ACTION: Action =
+    Action::editor::<Append>("append", Audience::Models, "adds to a note or list");
 
 #[derive(Deserialize, JsonSchema)]
 struct Append {
@@ -34,7 +35,9 @@ impl Planner for Append {
         }
         match (found, self.heading.as_deref()) {
             (None, _) if self.create == Some(false) => Err(Error::not_found(&path)),
-            (_, Some(_)) if is_canvas => Err(Error::invalid("a canvas has no headings. Leave \"heading\" out.")),
+            (_, Some(_)) if is_canvas => Err(Error::invalid(
+                "a canvas has no headings. Leave \"heading\" out.",
+            )),
             (Some(found), None) if is_canvas => add_card(draft, found.path, &self.content),
             (None, None) if is_canvas => start(draft, &path, with_card(&path, "", &self.content)?),
             (Some(_), _) if path.kind() == FileKind::Base => Err(Error::invalid(format!(
@@ -58,11 +61,23 @@ impl Planner for Append {
 
 fn add_card(draft: &mut Draft, path: VaultPath, content: &str) -> Result<Appended> {
     let new = with_card(&path, as_text(&path, &draft.read(&path)?)?, content)?;
-    let written = Written { bytes: new.len(), revision: draft.append(&path, new.into_bytes())?, path };
-    Ok(Appended { written, created: false, heading: None })
+    let written = Written {
+        bytes: new.len(),
+        revision: draft.append(&path, new.into_bytes())?,
+        path,
+    };
+    Ok(Appended {
+        written,
+        created: false,
+        heading: None,
+    })
 }
 
 fn with_card(path: &VaultPath, canvas: &str, content: &str) -> Result<String> {
-    let invalid = |why| Error::invalid(format!("\"{path}\" is not a valid canvas: {why}. Mend it with edit first."));
+    let invalid = |why| {
+        Error::invalid(format!(
+            "\"{path}\" is not a valid canvas: {why}. Mend it with edit first."
+        ))
+    };
     notes::canvas::with_card(canvas, content).map_err(invalid)
 }

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::command::{Action, Admin, AdminContext};
 
-pub const ACTION: Action = Action::admin::<Cancel>("cancel", Audience::Models, "withdraw what waits");
+pub const ACTION: Action =
+    Action::admin::<Cancel>("cancel", Audience::Models, "withdraw what waits");
 
 #[derive(Deserialize, JsonSchema)]
 struct Cancel {}
@@ -20,6 +21,8 @@ impl Admin for Cancel {
     type Reply = Cancelled;
 
     fn run(&self, context: &AdminContext) -> Result<Self::Reply> {
-        Ok(Cancelled { withdrawn: context.service.broker.cancel(context.call) })
+        Ok(Cancelled {
+            withdrawn: context.service.broker.cancel(context.call),
+        })
     }
 }

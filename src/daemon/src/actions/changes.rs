@@ -7,7 +7,8 @@ use vault::{Detail, Sight};
 
 use crate::command::{Action, Context, Reader};
 
-pub const ACTION: Action = Action::reader::<Changes>("changes", Audience::Models, "").showing_the_user(Sight::History);
+pub const ACTION: Action =
+    Action::reader::<Changes>("changes", Audience::Models, "").showing_the_user(Sight::History);
 
 #[derive(Deserialize, JsonSchema)]
 struct Changes {
@@ -24,7 +25,8 @@ impl Reader for Changes {
         let history = context.history();
         let chains = history.visible_changes(&context.commits_of(&self.run)?)?;
         let mut previewer = history.previewer(Detail::Short);
-        let (files, next_offset) = page.cut_with(&chains, |chain| Some(previewer.file(chain).change));
+        let (files, next_offset) =
+            page.cut_with(&chains, |chain| Some(previewer.file(chain).change));
         Ok(RunChanges { files, next_offset })
     }
 

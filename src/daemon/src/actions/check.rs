@@ -27,7 +27,11 @@ impl Reader for Check {
     fn read(&self, context: &Context) -> Result<Self::Reply> {
         let scope = context.scope_to_read(&self.path)?;
         context.warn(context.searcher().pdf_warnings(&scope)?);
-        context.searcher().check(&scope, self.attachments, context.paging(self.offset, self.limit, self.count)?)
+        context.searcher().check(
+            &scope,
+            self.attachments,
+            context.paging(self.offset, self.limit, self.count)?,
+        )
     }
 
     fn summary(&self, place: &str) -> String {

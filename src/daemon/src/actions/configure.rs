@@ -21,11 +21,16 @@ impl Admin for Configure {
     fn run(&self, context: &AdminContext) -> Result<Self::Reply> {
         let service = context.service;
         let given = Settings::from_keys(&self.settings)?;
-        if let Some(why) = given.unknown_names(|name| service.catalog.get(name).is_some()).first() {
+        if let Some(why) = given
+            .unknown_names(|name| service.catalog.get(name).is_some())
+            .first()
+        {
             return Err(Error::invalid(format!("{why}.")));
         }
         if self.settings.contains_key("obsidianVaultPath") {
-            context.loaded.check_apart(MAIN_VAULT, &service.hosting.places.vault(&given.vault_path))?;
+            context
+                .loaded
+                .check_apart(MAIN_VAULT, &service.hosting.places.vault(&given.vault_path))?;
         }
         service.update_config(|_| self.settings.clone())?;
         Ok(service.current_settings())

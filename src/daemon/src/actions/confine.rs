@@ -24,8 +24,14 @@ impl Admin for Confine {
 
     fn run(&self, context: &AdminContext) -> Result<Self::Reply> {
         let assistants = &context.service.assistants;
-        let assistant = assistants.named(self.assistant.as_deref().unwrap_or(DEFAULT_ASSISTANT))?.id;
-        assistants.sandboxes.confine(self.process, assistant.clone())?;
-        Ok(Confined { assistant: assistant.name })
+        let assistant = assistants
+            .named(self.assistant.as_deref().unwrap_or(DEFAULT_ASSISTANT))?
+            .id;
+        assistants
+            .sandboxes
+            .confine(self.process, assistant.clone())?;
+        Ok(Confined {
+            assistant: assistant.name,
+        })
     }
 }

@@ -14,8 +14,11 @@ use crate::templates::new_periodic_note;
 
 const NOTES_SHOWN: usize = 5;
 
-pub const ACTION: Action =
-    Action::reader_or_planner::<Daily>("daily", Audience::Models, "the journal's path; content adds to it");
+pub const ACTION: Action = Action::reader_or_planner::<Daily>(
+    "daily",
+    Audience::Models,
+    "the journal's path; content adds to it",
+);
 
 #[derive(Deserialize, JsonSchema)]
 struct Daily {
@@ -50,7 +53,10 @@ impl Reader for Daily {
         };
         let unused = "\"heading\" says where \"content\" goes, so it was ignored. To read a section, use read.";
         context.warn(self.heading.as_ref().map(|_| unused.to_owned()));
-        Ok(Found { exists: found.is_some(), path: found.unwrap_or(note.path) })
+        Ok(Found {
+            exists: found.is_some(),
+            path: found.unwrap_or(note.path),
+        })
     }
 
     fn summary(&self, _: &str) -> String {
@@ -63,7 +69,11 @@ impl Planner for Daily {
 
     fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Self::Reply> {
         let note = self.note(context, ErrorKind::Forbidden)?;
-        let filed = if draft.find(&note.path)?.is_none() { filed_note(context, &note)? } else { None };
+        let filed = if draft.find(&note.path)?.is_none() {
+            filed_note(context, &note)?
+        } else {
+            None
+        };
         let found = draft.find_to_change(filed.as_ref().unwrap_or(&note.path))?;
         let placed = match &found {
             Some(found) => self.add_to(as_text(&found.path, &draft.read(&found.path)?)?)?,
@@ -75,11 +85,25 @@ impl Planner for Daily {
             Some(found) => {
                 let bytes = placed.text.len();
                 let revision = draft.append(&found.path, placed.text.into_bytes())?;
-                Appended { written: Written { path: found.path, revision, bytes }, created: false, heading }
+                Appended {
+                    written: Written {
+                        path: found.path,
+                        revision,
+                        bytes,
+                    },
+                    created: false,
+                    heading,
+                }
             }
-            None => Appended { heading, ..start(draft, &note.path, placed.text)? },
+            None => Appended {
+                heading,
+                ..start(draft, &note.path, placed.text)?
+            },
         };
-        Ok(Added { appended, exists: true })
+        Ok(Added {
+            appended,
+            exists: true,
+        })
     }
 }
 
@@ -94,9 +118,10 @@ impl Daily {
         if notes.len() > 1 {
             return Err(several_notes(notes.iter().map(|note| &note.path)));
         }
-        notes
-            .pop()
-            .ok_or_else(|| if_invisible.because("the daily note is out of reach. Use another note, or ask the user."))
+        notes.pop().ok_or_else(|| {
+            if_invisible
+                .because("the daily note is out of reach. Use another note, or ask the user.")
+        })
     }
 
     fn add_to(&self, text: &str) -> Result<Placed> {
@@ -110,8 +135,13 @@ impl Daily {
 
 /// Only where they are needed to tell the language of the notes' names.
 fn existing_notes(view: &View, notes: &PeriodicNotes) -> Result<Vec<VaultPath>> {
-    let (Some(folder), mut files) = (notes.folder_to_search(), Vec::new()) else { return Ok(Vec::new()) };
-    if view.locate(&folder.path)?.is_some_and(|entry| entry.is_folder()) {
+    let (Some(folder), mut files) = (notes.folder_to_search(), Vec::new()) else {
+        return Ok(Vec::new());
+    };
+    if view
+        .locate(&folder.path)?
+        .is_some_and(|entry| entry.is_folder())
+    {
         if folder.has_subfolders {
             view.walk(&folder.path, |entry| files.push(entry.path))?;
         } else {
@@ -132,7 +162,10 @@ fn filed_note(context: &Context, note: &PeriodicNote) -> Result<Option<VaultPath
 }
 
 fn several_notes<'a>(paths: impl Iterator<Item = &'a VaultPath>) -> Error {
-    let paths = paths.take(NOTES_SHOWN).map(|path| quote(path.as_str())).join(", ");
+    let paths = paths
+        .take(NOTES_SHOWN)
+        .map(|path| quote(path.as_str()))
+        .join(", ");
     Error::invalid(
         "the vault has several notes for that date. Ask the user which, and use read or append with its path.",
     )

@@ -35,6 +35,9 @@ impl Planner for Delete {
             draft.require_revision(&found.path, self.revision.as_deref())?;
             Some(draft.trash(&found.path)?)
         };
-        Ok(Deleted { path: found.path, trash_id })
+        Ok(Deleted {
+            path: found.path,
+            trash_id,
+        })
     }
 }

@@ -15,6 +15,8 @@ impl Admin for Diagnose {
     type Reply = Mistakes;
 
     fn run(&self, context: &AdminContext) -> Result<Self::Reply> {
-        Ok(Mistakes { mistakes: context.host.source.open()?.mistakes() })
+        Ok(Mistakes {
+            mistakes: context.host.source.open()?.mistakes(),
+        })
     }
 }

@@ -10,8 +10,11 @@ use crate::command::{Action, Context, EntryPath, Planner, Written};
 use crate::given::PartlyGiven;
 use crate::note_text::rewrite;
 
-pub const ACTION: Action =
-    Action::editor::<EditNote>("edit", Audience::Models, "replaces find, a block, or a heading's text and subsections");
+pub const ACTION: Action = Action::editor::<EditNote>(
+    "edit",
+    Audience::Models,
+    "replaces find, a block, or a heading's text and subsections",
+);
 
 #[derive(Deserialize, JsonSchema)]
 struct EditNote {
@@ -35,24 +38,41 @@ impl Planner for EditNote {
 
     fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Self::Reply> {
         if self.edits.is_empty() {
-            return Err(Error::invalid(r#""edits" is empty. Send one like {"find": "old", "replace": "new"}."#));
+            return Err(Error::invalid(
+                r#""edits" is empty. Send one like {"find": "old", "replace": "new"}."#,
+            ));
         }
-        let numbered = self.edits.iter().enumerate().map(|(index, edit)| match target(edit) {
-            Ok(target) => Ok((target, edit.replace.as_str())),
-            Err(error) => Err(error.at(format!("edits[{index}]"))),
-        });
+        let numbered = self
+            .edits
+            .iter()
+            .enumerate()
+            .map(|(index, edit)| match target(edit) {
+                Ok(target) => Ok((target, edit.replace.as_str())),
+                Err(error) => Err(error.at(format!("edits[{index}]"))),
+            });
         let edits = numbered.collect::<Result<Vec<_>>>()?;
-        let path = draft.existing(&context.note_to_change(draft, &self.path)?)?.path;
+        let path = draft
+            .existing(&context.note_to_change(draft, &self.path)?)?
+            .path;
         let replaces_parts = edits.iter().any(|(target, _)| !is_find(target));
-        let partly_given = if replaces_parts { context.given().for_edit(draft, &path)? } else { None };
-        rewrite(draft, context, (&path, self.revision.as_deref()), |path, text| {
-            let edited = notes::edit(path, text, &edits)?;
-            if let Some(note) = partly_given {
-                check_nothing_unseen_goes(note, path, text, &edits)?;
-            }
-            context.warn(edited.warnings);
-            Ok(edited.text)
-        })
+        let partly_given = if replaces_parts {
+            context.given().for_edit(draft, &path)?
+        } else {
+            None
+        };
+        rewrite(
+            draft,
+            context,
+            (&path, self.revision.as_deref()),
+            |path, text| {
+                let edited = notes::edit(path, text, &edits)?;
+                if let Some(note) = partly_given {
+                    check_nothing_unseen_goes(note, path, text, &edits)?;
+                }
+                context.warn(edited.warnings);
+                Ok(edited.text)
+            },
+        )
     }
 }
 
@@ -87,10 +107,14 @@ fn target(edit: &Edit) -> Result<Target<'_>> {
         (Some(find), None, None) => Ok(Target::Text { find, all }),
         (None, Some(heading), None) if !all => Ok(Target::Heading(heading)),
         (None, None, Some(id)) if !all => Ok(Target::Block(id)),
-        (None, Some(_), None) | (None, None, Some(_)) => Err(Error::invalid(r#""all" goes only with "find"."#)),
+        (None, Some(_), None) | (None, None, Some(_)) => {
+            Err(Error::invalid(r#""all" goes only with "find"."#))
+        }
         (None, None, None) => Err(Error::invalid(
             r#"the target is missing or empty. Send "find", "heading" or "block", or use append to add text."#,
         )),
-        _ => Err(Error::invalid(r#"there are several targets. Send only one of "find", "heading" and "block"."#)),
+        _ => Err(Error::invalid(
+            r#"there are several targets. Send only one of "find", "heading" and "block"."#,
+        )),
     }
 }

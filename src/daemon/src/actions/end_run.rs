@@ -24,7 +24,10 @@ impl Admin for EndRun {
 
     fn run(&self, context: &AdminContext) -> Result<Self::Reply> {
         let service = context.service;
-        let run = service.broker.act_in(&self.run, &context.caller.principal.id)?.id;
+        let run = service
+            .broker
+            .act_in(&self.run, &context.caller.principal.id)?
+            .id;
         service.broker.end_where(|open| open.id == run, |_| false);
         service.end_grants_of_ended_runs();
         Ok(Ended { run, ended: true })

@@ -20,7 +20,15 @@ impl Admin for Enroll {
     type Reply = GrantEntry;
 
     fn run(&self, context: &AdminContext) -> Result<Self::Reply> {
-        let assistant = context.service.assistants.named(self.assistant.as_deref().unwrap_or(DEFAULT_ASSISTANT))?.id;
-        permissions::enroll(context.service, subject_of(Effect::Command, &self.command)?, assistant)
+        let assistant = context
+            .service
+            .assistants
+            .named(self.assistant.as_deref().unwrap_or(DEFAULT_ASSISTANT))?
+            .id;
+        permissions::enroll(
+            context.service,
+            subject_of(Effect::Command, &self.command)?,
+            assistant,
+        )
     }
 }

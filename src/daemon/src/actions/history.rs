@@ -8,7 +8,8 @@ use vault::Sight;
 use crate::command::{Action, Context, FilePath, Reader};
 use crate::read_page::page_of;
 
-pub const ACTION: Action = Action::reader::<History>("history", Audience::User, "").showing_the_user(Sight::History);
+pub const ACTION: Action =
+    Action::reader::<History>("history", Audience::User, "").showing_the_user(Sight::History);
 
 #[derive(Deserialize, JsonSchema)]
 struct History {
@@ -40,7 +41,9 @@ impl Reader for History {
         }
         let is_there = found.is_some();
         let path = found.map_or(path, |found| found.path);
-        let Some(revision) = &self.revision else { return self.list(path, is_there, context).map(Reply::Versions) };
+        let Some(revision) = &self.revision else {
+            return self.list(path, is_there, context).map(Reply::Versions);
+        };
         let content = context.history().version(&path, revision.parse()?)?;
         let limit = Some(Page::read_limit(self.limit)?).filter(|_| !self.fill);
         page_of(path, &content, self.offset, limit, self.encoding, context).map(Reply::Content)
@@ -57,7 +60,14 @@ impl History {
         if all.is_empty() && !is_there {
             return Err(Error::not_found(&path));
         }
-        let (versions, next_offset) = context.page(self.offset, self.limit)?.beside(&path).cut(all);
-        Ok(Versions { path, versions, next_offset })
+        let (versions, next_offset) = context
+            .page(self.offset, self.limit)?
+            .beside(&path)
+            .cut(all);
+        Ok(Versions {
+            path,
+            versions,
+            next_offset,
+        })
     }
 }

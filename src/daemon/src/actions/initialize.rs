@@ -17,8 +17,17 @@ impl Admin for Initialize {
     type Reply = Status;
 
     fn run(&self, context: &AdminContext) -> Result<Self::Reply> {
-        marking::initialize(context.service, &context.host, context.caller.principal.is_user())?;
+        marking::initialize(
+            context.service,
+            &context.host,
+            context.caller.principal.is_user(),
+        )?;
         context.loaded.start();
-        Ok(status(context.service, &context.loaded, &context.caller, &context.host))
+        Ok(status(
+            context.service,
+            &context.loaded,
+            &context.caller,
+            &context.host,
+        ))
     }
 }

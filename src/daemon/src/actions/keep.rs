@@ -24,7 +24,10 @@ impl Admin for Keep {
 
     fn run(&self, context: &AdminContext) -> Result<Self::Reply> {
         let checkpoints = &context.service.hosting.checkpoints;
-        let run = checkpoints.run(&self.run)?.ok_or_else(Error::no_such_run)?.id;
+        let run = checkpoints
+            .run(&self.run)?
+            .ok_or_else(Error::no_such_run)?
+            .id;
         checkpoints.keep(&run)?;
         context.service.changed(ChangedPart::Vault);
         Ok(Kept { run, kept: true })

@@ -25,7 +25,11 @@ impl Reader for ListLinks {
 
     fn read(&self, context: &Context) -> Result<Self::Reply> {
         let path = context.scope_to_read(&self.path)?;
-        context.searcher().links(&path, self.direction, context.paging(self.offset, self.limit, self.count)?)
+        context.searcher().links(
+            &path,
+            self.direction,
+            context.paging(self.offset, self.limit, self.count)?,
+        )
     }
 
     fn summary(&self, place: &str) -> String {

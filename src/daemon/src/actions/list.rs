@@ -26,7 +26,11 @@ impl Reader for List {
     fn read(&self, context: &Context) -> Result<Self::Reply> {
         let page = context.page(self.offset, self.limit)?;
         let listing = context.view.list(&self.path)?;
-        Ok(page.cut_with(listing, |entry| Some(describe(&context.view, entry, self.revisions))).into())
+        Ok(page
+            .cut_with(listing, |entry| {
+                Some(describe(&context.view, entry, self.revisions))
+            })
+            .into())
     }
 
     fn summary(&self, place: &str) -> String {
@@ -39,9 +43,15 @@ fn describe(view: &View, entry: Entry, with_revision: bool) -> ListEntry {
     let digest = (is_file && with_revision).then(|| view.digest(&view.open_file(&entry.path)?));
     ListEntry {
         name: entry.path.name().to_owned(),
-        kind: if is_file { EntryKind::File } else { EntryKind::Folder },
+        kind: if is_file {
+            EntryKind::File
+        } else {
+            EntryKind::Folder
+        },
         bytes: if is_file { entry.stamp.bytes } else { 0 },
-        modified: Timestamp::from_nanosecond(entry.stamp.modified).ok().filter(|_| is_file),
+        modified: Timestamp::from_nanosecond(entry.stamp.modified)
+            .ok()
+            .filter(|_| is_file),
         // One unreadable file doesn't stop the listing.
         revision: digest.and_then(Result::ok).map(|digest| digest.revision),
         path: entry.path,

@@ -39,9 +39,12 @@ impl Admin for Log {
             return Ok(page.cut_with(lines, |line| parse_line(&line)).into());
         }
         let wanted = |entry: &LogEntry| {
-            self.wants(entry, context.service.catalog) && vault.is_none_or(|name| entry.vault == name)
+            self.wants(entry, context.service.catalog)
+                && vault.is_none_or(|name| entry.vault == name)
         };
-        Ok(page.cut(lines.filter_map(|line| parse_line(&line)).filter(wanted)).into())
+        Ok(page
+            .cut(lines.filter_map(|line| parse_line(&line)).filter(wanted))
+            .into())
     }
 }
 
@@ -55,13 +58,16 @@ impl Log {
                 .iter()
                 .any(|it| *it == folded || it.starts_with(&below))
         };
-        self.assistant.as_ref().is_none_or(|name| entry.assistant == *name)
+        self.assistant
+            .as_ref()
+            .is_none_or(|name| entry.assistant == *name)
             && self.path.as_ref().is_none_or(is_at)
             && (!self.changes || is_change(entry, catalog))
     }
 }
 
-/// An answer counts where it applied a change, since the assistant may never have come back for the outcome.
+/// An answer counts where it applied a change, since the assistant may never have come back for the
+/// outcome.
 fn is_change(entry: &LogEntry, catalog: &Catalog) -> bool {
     match catalog.get(&entry.action).map(|action| action.spec.effect) {
         Some(ActionEffect::ReadsOrChanges) => entry.bytes > 0,

@@ -6,8 +6,11 @@ use serde::Deserialize;
 
 use crate::command::{Action, Context, Reader};
 
-pub const ACTION: Action =
-    Action::reader::<MemorySearch>("memory_search", Audience::Models, "best passages for a question");
+pub const ACTION: Action = Action::reader::<MemorySearch>(
+    "memory_search",
+    Audience::Models,
+    "best passages for a question",
+);
 
 #[derive(Deserialize, JsonSchema)]
 struct MemorySearch {
@@ -26,10 +29,15 @@ impl Reader for MemorySearch {
 
     fn read(&self, context: &Context) -> Result<Self::Reply> {
         if !context.principal.has_memory(context.settings) {
-            return Err(ErrorKind::Disabled.because("memory is off. Use search, or ask the user to turn it on."));
+            return Err(ErrorKind::Disabled
+                .because("memory is off. Use search, or ask the user to turn it on."));
         }
         let scope = context.scope_to_read(&self.path)?;
-        context.searcher().memory_search(&self.query, &scope, context.page(self.offset, self.limit)?)
+        context.searcher().memory_search(
+            &self.query,
+            &scope,
+            context.page(self.offset, self.limit)?,
+        )
     }
 
     fn summary(&self, place: &str) -> String {

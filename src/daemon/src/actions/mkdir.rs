@@ -23,6 +23,8 @@ impl Planner for MakeFolder {
     type Reply = Made;
 
     fn plan(&self, draft: &mut Draft, _: &Context) -> Result<Self::Reply> {
-        Ok(Made { path: draft.make_folder(&self.path, None, false)? })
+        Ok(Made {
+            path: draft.make_folder(&self.path, None, false)?,
+        })
     }
 }

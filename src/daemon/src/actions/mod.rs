@@ -1,4 +1,5 @@
-//! Every action, one file each. The tool's schema and text, and what each call may carry, all come from this table.
+//! Every action, one file each. The tool's schema and text, and what each call may carry, all come
+//! from this table.
 
 mod add_vault;
 mod adopt;
@@ -131,11 +132,14 @@ const ACTIONS: &[Action] = &[
     view_as::ACTION,
 ];
 
-pub static CATALOG: LazyLock<Catalog> = LazyLock::new(|| Catalog::new(ACTIONS.iter().map(|action| action.spec)));
+pub static CATALOG: LazyLock<Catalog> =
+    LazyLock::new(|| Catalog::new(ACTIONS.iter().map(|action| action.spec)));
 
 pub fn parse(arguments: Arguments) -> Result<Command> {
     arguments.check()?;
     let name = arguments.action.spec.name;
     let action = ACTIONS.iter().find(|action| action.spec.name == name);
-    (action.ok_or_else(|| Error::invalid(format!("the action {name} is unknown.")))?.parse)(arguments.fields)
+    (action
+        .ok_or_else(|| Error::invalid(format!("the action {name} is unknown.")))?
+        .parse)(arguments.fields)
 }

@@ -41,16 +41,29 @@ impl Planner for Move {
         }
         let updates = updates_links.then(Updates::default);
         if found.is_folder && !updates_links {
-            let why = format!("\"{}\" is a folder. To move it, leave \"updateLinks\" out.", found.path);
+            let why = format!(
+                "\"{}\" is a folder. To move it, leave \"updateLinks\" out.",
+                found.path
+            );
             return Err(Error::invalid(why));
         }
         if found.is_folder {
             let path = draft.move_folder(&found.path, &self.destination)?;
-            return Ok(Moved { path, revision: None, referrers: 0, updates });
+            return Ok(Moved {
+                path,
+                revision: None,
+                referrers: 0,
+                updates,
+            });
         }
         draft.require_revision(&found.path, self.revision.as_deref())?;
         let destination = file_destination(draft, &found.path, &self.destination)?;
         let path = draft.move_file(&found.path, &destination)?;
-        Ok(Moved { revision: Some(draft.revision(&path)?), path, referrers: 0, updates })
+        Ok(Moved {
+            revision: Some(draft.revision(&path)?),
+            path,
+            referrers: 0,
+            updates,
+        })
     }
 }

@@ -6,7 +6,8 @@ use serde::Deserialize;
 
 use crate::command::{Action, Context, Reader};
 
-pub const ACTION: Action = Action::reader::<ListProperties>("properties", Audience::Models, "").off_with("search");
+pub const ACTION: Action =
+    Action::reader::<ListProperties>("properties", Audience::Models, "").off_with("search");
 
 #[derive(Deserialize, JsonSchema)]
 struct ListProperties {
@@ -23,7 +24,9 @@ impl Reader for ListProperties {
 
     fn read(&self, context: &Context) -> Result<Self::Reply> {
         let scope = context.scope_to_read(&self.path)?;
-        context.searcher().properties(&scope, context.paging(self.offset, self.limit, self.count)?)
+        context
+            .searcher()
+            .properties(&scope, context.paging(self.offset, self.limit, self.count)?)
     }
 
     fn summary(&self, place: &str) -> String {

@@ -61,7 +61,9 @@ impl Reader for Read {
         match (path.kind() == FileKind::Pdf, self.encoding) {
             (true, Encoding::Utf8) => return self.read_pdf(context, &path, limit),
             (true, Encoding::Base64) if self.page().is_some() => {
-                return Err(Error::invalid("base64 gives the whole file's bytes. Leave out \"page\" or \"encoding\"."));
+                return Err(Error::invalid(
+                    "base64 gives the whole file's bytes. Leave out \"page\" or \"encoding\".",
+                ));
             }
             _ if self.page().is_some_and(|page| page > 1) => {
                 let advice = "Send the call without \"page\", and then with the reply's nextOffset as \"offset\".";
@@ -77,7 +79,13 @@ impl Reader for Read {
             };
             if let Some(window) = window {
                 return Ok(Reply {
-                    read: cut(file.path, &window, self.encoding, limit, context.warning_chars())?,
+                    read: cut(
+                        file.path,
+                        &window,
+                        self.encoding,
+                        limit,
+                        context.warning_chars(),
+                    )?,
                     pdf: None,
                 });
             }
@@ -98,19 +106,49 @@ impl Read {
 
     fn read_pdf(&self, context: &Context, path: &VaultPath, limit: Option<usize>) -> Result<Reply> {
         if self.block.is_some() {
-            return Err(Error::invalid("a PDF has no blocks. Send \"page\" or \"heading\"."));
+            return Err(Error::invalid(
+                "a PDF has no blocks. Send \"page\" or \"heading\".",
+            ));
         }
-        let pdf = PdfText::of(context, &context.view.open_file(path)?, self.revision.as_deref())?;
+        let pdf = PdfText::of(
+            context,
+            &context.view.open_file(path)?,
+            self.revision.as_deref(),
+        )?;
         let rest = from_offset(pdf.part(self.page(), self.heading.as_deref())?, self.offset)?;
         context.warn(pdf.scan_warning(self.page()));
         // Whoever asks for a page wants all of it.
-        let limit = limit.filter(|_| self.page().is_none() || self.limit.is_some_and(|limit| limit > 0));
+        let limit =
+            limit.filter(|_| self.page().is_none() || self.limit.is_some_and(|limit| limit > 0));
         let bytes = pdf.bytes(rest.start..rest.end.min(rest.start + wanted_bytes(limit) as u64))?;
-        let page = self.page().unwrap_or_else(|| pdf.contents.page_at(rest.start));
-        let digest = Digest { revision: pdf.revision, is_utf8: true };
-        let window = Window { digest, file_bytes: pdf.contents.text_bytes(), rest, bytes };
-        let read = cut(pdf.path, &window, Encoding::Utf8, limit, context.warning_chars() + OF_PDF_CHARS)?;
-        Ok(Reply { read, pdf: Some(OfPdf { extracted: true, pages: pdf.contents.pages(), page }) })
+        let page = self
+            .page()
+            .unwrap_or_else(|| pdf.contents.page_at(rest.start));
+        let digest = Digest {
+            revision: pdf.revision,
+            is_utf8: true,
+        };
+        let window = Window {
+            digest,
+            file_bytes: pdf.contents.text_bytes(),
+            rest,
+            bytes,
+        };
+        let read = cut(
+            pdf.path,
+            &window,
+            Encoding::Utf8,
+            limit,
+            context.warning_chars() + OF_PDF_CHARS,
+        )?;
+        Ok(Reply {
+            read,
+            pdf: Some(OfPdf {
+                extracted: true,
+                pages: pdf.contents.pages(),
+                page,
+            }),
+        })
     }
 
     fn names_a_part(&self) -> bool {
@@ -122,7 +160,9 @@ fn window_of_whole(file: &VisibleFile, read: &Read, wanted: usize) -> Result<Win
     let content = file.read_all()?;
     let digest = Digest::of(&content);
     let file_bytes = content.len() as u64;
-    digest.revision.check(&file.path, read.revision.as_deref())?;
+    digest
+        .revision
+        .check(&file.path, read.revision.as_deref())?;
     let part = match read.names_a_part() {
         true => part_range(
             str::from_utf8(&content).map_err(|_| Error::not_text(&file.path))?,
@@ -133,13 +173,25 @@ fn window_of_whole(file: &VisibleFile, read: &Read, wanted: usize) -> Result<Win
     };
     let rest = from_offset(part.start as u64..part.end as u64, read.offset)?;
     let bytes = content[rest.start as usize..part.end.min(rest.start as usize + wanted)].to_vec();
-    Ok(Window { digest, file_bytes, rest, bytes })
+    Ok(Window {
+        digest,
+        file_bytes,
+        rest,
+        bytes,
+    })
 }
 
 /// `None` if the file changed meanwhile.
-fn window_of_large(view: &View, file: &VisibleFile, read: &Read, wanted: usize) -> Result<Option<Window>> {
+fn window_of_large(
+    view: &View,
+    file: &VisibleFile,
+    read: &Read,
+    wanted: usize,
+) -> Result<Option<Window>> {
     let digest = view.digest(file)?;
-    digest.revision.check(&file.path, read.revision.as_deref())?;
+    digest
+        .revision
+        .check(&file.path, read.revision.as_deref())?;
     let rest = from_offset(0..file.stamp.bytes, read.offset)?;
     let mut bytes = vec![0; (rest.end - rest.start).min(wanted as u64) as usize];
     let filled = file.file.read_exact_at(&mut bytes, rest.start);
@@ -148,5 +200,10 @@ fn window_of_large(view: &View, file: &VisibleFile, read: &Read, wanted: usize) 
         return Ok(None);
     }
     filled.map_err(failed)?;
-    Ok(Some(Window { digest, file_bytes: file.stamp.bytes, rest, bytes }))
+    Ok(Some(Window {
+        digest,
+        file_bytes: file.stamp.bytes,
+        rest,
+        bytes,
+    }))
 }

@@ -6,7 +6,8 @@ use serde::Deserialize;
 
 use crate::command::{Action, Context, EntryPath, Reader};
 
-pub const ACTION: Action = Action::reader::<Related>("related", Audience::Models, "").off_with("search");
+pub const ACTION: Action =
+    Action::reader::<Related>("related", Audience::Models, "").off_with("search");
 
 #[derive(Deserialize, JsonSchema)]
 struct Related {
@@ -22,7 +23,9 @@ impl Reader for Related {
 
     fn read(&self, context: &Context) -> Result<Self::Reply> {
         let path = context.scope_to_read(&self.path)?;
-        context.searcher().related(&path, context.paging(self.offset, self.limit, self.count)?)
+        context
+            .searcher()
+            .related(&path, context.paging(self.offset, self.limit, self.count)?)
     }
 
     fn summary(&self, place: &str) -> String {

@@ -21,16 +21,23 @@ impl Admin for RemoveAssistant {
         let service = context.service;
         let name = &self.name;
         if name == DEFAULT_ASSISTANT {
-            return Err(Error::invalid("default can't be removed. To give it nothing, set its \"see\" to []."));
+            return Err(Error::invalid(
+                "default can't be removed. To give it nothing, set its \"see\" to [].",
+            ));
         }
         if !service.assistants.profiles.names()?.contains(name) {
             return Err(no_such_assistant(name));
         }
         service.assistants.remove(name)?;
-        service.broker.end_where(|run| run.assistant.name == *name, |request| request.call.assistant.name == *name);
+        service.broker.end_where(
+            |run| run.assistant.name == *name,
+            |request| request.call.assistant.name == *name,
+        );
         let dropped = service.grants.remove(|grant| grant.assistant.name == *name);
         service.signal(Signal::ToolDefinitionChanged);
-        [ChangedPart::Assistants, ChangedPart::Grants].into_iter().for_each(|part| service.changed(part));
+        [ChangedPart::Assistants, ChangedPart::Grants]
+            .into_iter()
+            .for_each(|part| service.changed(part));
         dropped.and_then(|()| service.assistants.list())
     }
 }

@@ -21,11 +21,18 @@ impl Admin for RemoveVault {
         let service = context.service;
         let name = &self.name;
         if name == MAIN_VAULT {
-            return Err(Error::invalid("main can't be removed. Change obsidianVaultPath, or turn the tool off."));
+            return Err(Error::invalid(
+                "main can't be removed. Change obsidianVaultPath, or turn the tool off.",
+            ));
         }
         let host = context.loaded.host(&context.caller.principal, Some(name))?;
         // First, so that after a failure no later vault of this name inherits anything.
-        service.grants.remove(|grant| grant.vault.as_ref().is_some_and(|vault| vault.name == *name))?;
+        service.grants.remove(|grant| {
+            grant
+                .vault
+                .as_ref()
+                .is_some_and(|vault| vault.name == *name)
+        })?;
         service.assistants.update_each(|mut profile| {
             profile.vaults.retain(|vault| vault != name);
             profile.shares.remove(name);
@@ -36,14 +43,23 @@ impl Admin for RemoveVault {
             Ok(())
         })?;
         service.signal(Signal::ToolDefinitionChanged);
-        [ChangedPart::Assistants, ChangedPart::Grants].into_iter().for_each(|part| service.changed(part));
+        [ChangedPart::Assistants, ChangedPart::Grants]
+            .into_iter()
+            .for_each(|part| service.changed(part));
         let cache = &service.hosting.places.cache;
         let ids = service.hosting.known_vaults.ids_at(host.source.location());
         for id in &ids {
             service.given.forget_vault(id);
         }
         let erased = erase_cache(host.started_index(), cache, &ids);
-        erased.map_err(|cause| Error::io(format!("delete the removed vault's index in {}", cache.display()), cause))?;
-        Ok(Vaults { vaults: service.loaded().hosts().map(|host| host.entry()).collect() })
+        erased.map_err(|cause| {
+            Error::io(
+                format!("delete the removed vault's index in {}", cache.display()),
+                cause,
+            )
+        })?;
+        Ok(Vaults {
+            vaults: service.loaded().hosts().map(|host| host.entry()).collect(),
+        })
     }
 }

@@ -8,7 +8,8 @@ use vault::Draft;
 use crate::command::{Action, Context, EntryPath, Planner, Updates, Written};
 use crate::note_text::{as_text, require_markdown};
 
-pub const ACTION: Action = Action::planner::<RenameHeading>("rename_heading", Audience::Models, "").off_with("edit");
+pub const ACTION: Action =
+    Action::planner::<RenameHeading>("rename_heading", Audience::Models, "").off_with("edit");
 
 #[derive(Deserialize, JsonSchema)]
 struct RenameHeading {
@@ -31,12 +32,21 @@ impl Planner for RenameHeading {
     type Reply = Renamed;
 
     fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Self::Reply> {
-        let path = draft.existing(&context.note_to_change(draft, &self.path)?)?.path;
+        let path = draft
+            .existing(&context.note_to_change(draft, &self.path)?)?
+            .path;
         require_markdown(&path)?;
         let old = draft.read(&path)?;
         draft.require_revision(&path, self.revision.as_deref())?;
         let text = notes::rename_heading(as_text(&path, &old)?, &self.heading, &self.to)?;
-        let written = Written { bytes: text.len(), revision: draft.replace(&path, text.into_bytes())?, path };
-        Ok(Renamed { written, updates: Updates::default() })
+        let written = Written {
+            bytes: text.len(),
+            revision: draft.replace(&path, text.into_bytes())?,
+            path,
+        };
+        Ok(Renamed {
+            written,
+            updates: Updates::default(),
+        })
     }
 }

@@ -8,7 +8,8 @@ use vault::Draft;
 
 use crate::command::{Action, Context, Planner, Updates};
 
-pub const ACTION: Action = Action::planner::<RenameTag>("rename_tag", Audience::Models, "").off_with("edit");
+pub const ACTION: Action =
+    Action::planner::<RenameTag>("rename_tag", Audience::Models, "").off_with("edit");
 
 #[derive(Deserialize, JsonSchema)]
 struct RenameTag {

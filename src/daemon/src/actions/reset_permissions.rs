@@ -7,7 +7,8 @@ use serde::Deserialize;
 use crate::command::{Action, Admin, AdminContext};
 use crate::permissions;
 
-pub const ACTION: Action = Action::admin::<ResetPermissions>("reset_permissions", Audience::User, "");
+pub const ACTION: Action =
+    Action::admin::<ResetPermissions>("reset_permissions", Audience::User, "");
 
 #[derive(Deserialize, JsonSchema)]
 struct ResetPermissions {}

@@ -27,9 +27,18 @@ impl Planner for Restore {
 
     fn plan(&self, draft: &mut Draft, _: &Context) -> Result<Self::Reply> {
         draft.handle_as(Handling::AsGiven);
-        let recorded = draft.recorded_path(&self.trash_id)?.ok_or_else(Error::not_in_trash)?;
-        let destination = self.destination.as_ref().map(|to| file_destination(draft, &recorded, to)).transpose()?;
+        let recorded = draft
+            .recorded_path(&self.trash_id)?
+            .ok_or_else(Error::not_in_trash)?;
+        let destination = self
+            .destination
+            .as_ref()
+            .map(|to| file_destination(draft, &recorded, to))
+            .transpose()?;
         let path = draft.restore(&self.trash_id, destination.as_ref())?;
-        Ok(Restored { revision: draft.revision(&path)?, path })
+        Ok(Restored {
+            revision: draft.revision(&path)?,
+            path,
+        })
     }
 }

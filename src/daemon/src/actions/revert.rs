@@ -7,7 +7,8 @@ use vault::{Draft, Handling, Sight};
 
 use crate::command::{Action, Context, FilePath, Planner, Written};
 
-pub const ACTION: Action = Action::editor::<Revert>("revert", Audience::User, "").showing_the_user(Sight::History);
+pub const ACTION: Action =
+    Action::editor::<Revert>("revert", Audience::User, "").showing_the_user(Sight::History);
 
 #[derive(Deserialize, JsonSchema)]
 struct Revert {
@@ -24,12 +25,20 @@ impl Planner for Revert {
         let path = context.note_to_change(draft, &self.path)?;
         let revision = self.revision.parse()?;
         let found = draft.find_to_change(&path)?;
-        let content = context.history().version(found.as_ref().map_or(&path, |found| &found.path), revision)?;
+        let content = context
+            .history()
+            .version(found.as_ref().map_or(&path, |found| &found.path), revision)?;
         let path = match found {
             Some(found) if found.is_folder => return Err(Error::is_a_folder(&found.path)),
-            Some(found) => draft.replace(&found.path, content.to_vec()).map(|_| found.path)?,
+            Some(found) => draft
+                .replace(&found.path, content.to_vec())
+                .map(|_| found.path)?,
             None => draft.create(&path, content.to_vec())?,
         };
-        Ok(Written { path, revision, bytes: content.len() })
+        Ok(Written {
+            path,
+            revision,
+            bytes: content.len(),
+        })
     }
 }

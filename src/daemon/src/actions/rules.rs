@@ -18,6 +18,8 @@ impl Admin for ListRules {
     type Reply = Entries<Restricted>;
 
     fn run(&self, context: &AdminContext) -> Result<Self::Reply> {
-        Ok(Page::new(self.offset, self.limit)?.cut(context.host.source.open()?.restricted()).into())
+        Ok(Page::new(self.offset, self.limit)?
+            .cut(context.host.source.open()?.restricted())
+            .into())
     }
 }

@@ -16,6 +16,11 @@ impl Admin for GetRuntimeStatus {
     type Reply = RuntimeStatus;
 
     fn run(&self, context: &AdminContext) -> Result<Self::Reply> {
-        Ok(runtime_status(context.service, &context.loaded, &context.caller, &context.host))
+        Ok(runtime_status(
+            context.service,
+            &context.loaded,
+            &context.caller,
+            &context.host,
+        ))
     }
 }

@@ -37,12 +37,22 @@ impl Reader for Search {
     type Reply = Matches;
 
     fn read(&self, context: &Context) -> Result<Self::Reply> {
-        if self.query.is_none() && self.path.is_none() && self.since.is_none() && self.sort.is_none() {
+        if self.query.is_none()
+            && self.path.is_none()
+            && self.since.is_none()
+            && self.sort.is_none()
+        {
             let advice = "Give the words to look for, or \"since\", \"sort\" or \"path\".";
-            return Err(Error::invalid(format!("\"query\" is missing or empty. {advice}")));
+            return Err(Error::invalid(format!(
+                "\"query\" is missing or empty. {advice}"
+            )));
         }
-        if self.fields.len() > MOST_FIELDS || self.fields.iter().map(String::len).sum::<usize>() > QUERY_BYTES {
-            let why = format!("\"fields\" holds at most {MOST_FIELDS} names, of {QUERY_BYTES} bytes in all.");
+        if self.fields.len() > MOST_FIELDS
+            || self.fields.iter().map(String::len).sum::<usize>() > QUERY_BYTES
+        {
+            let why = format!(
+                "\"fields\" holds at most {MOST_FIELDS} names, of {QUERY_BYTES} bytes in all."
+            );
             return Err(ErrorKind::TooLarge.because(why));
         }
         context.searcher().search(&SearchOptions {

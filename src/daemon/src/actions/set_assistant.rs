@@ -3,7 +3,9 @@
 
 use consent::Principal;
 use itertools::Itertools;
-use protocol::{AssistantEntry, Audience, ChangedPart, Error, Mode, Profile, Result, Signal, VaultShare, text};
+use protocol::{
+    AssistantEntry, Audience, ChangedPart, Error, Mode, Profile, Result, Signal, VaultShare, text,
+};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_with::rust::double_option;
@@ -11,7 +13,8 @@ use serde_with::rust::double_option;
 use crate::assistants::Shares;
 use crate::command::{Action, Admin, AdminContext};
 
-pub const ACTION: Action = Action::admin::<SetAssistant>("set_assistant", Audience::User, "").strict();
+pub const ACTION: Action =
+    Action::admin::<SetAssistant>("set_assistant", Audience::User, "").strict();
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -48,13 +51,17 @@ impl Admin for SetAssistant {
         self.check_names(context)?;
         let vault = context.is_vault_named.then_some(context.host.name.as_str());
         service.assistants.profiles.update(&self.name, |old| {
-            let new = Principal { profile: self.applied_to(&old.profile, vault).into(), ..old.clone() };
+            let new = Principal {
+                profile: self.applied_to(&old.profile, vault).into(),
+                ..old.clone()
+            };
             let shares = Shares::of(&new)?;
             keep_trash_hidden(context, old, &new, &shares);
             Ok(Profile::clone(&new.profile))
         })?;
         for host in context.loaded.hosts() {
-            // The vault notes at once what the profile names, as that may be renamed before the next call.
+            // The vault notes at once what the profile names, as that may be renamed before the
+            // next call.
             if host.read_shares(&service.hosting.places) {
                 let _ = host.open_if_answering();
             }
@@ -66,8 +73,15 @@ impl Admin for SetAssistant {
 }
 
 /// A change of `see` must not reveal what was deleted from a folder that has since been renamed.
-fn keep_trash_hidden(context: &AdminContext, old: &Principal, new: &Principal, new_shares: &Shares) {
-    let Ok(old_shares) = Shares::of(old) else { return };
+fn keep_trash_hidden(
+    context: &AdminContext,
+    old: &Principal,
+    new: &Principal,
+    new_shares: &Shares,
+) {
+    let Ok(old_shares) = Shares::of(old) else {
+        return;
+    };
     for host in context.loaded.hosts_of(new) {
         if old.profile.share_in(&host.name).see != new.profile.share_in(&host.name).see
             && let Some(before) = old_shares.in_vault(&host.name)
@@ -81,7 +95,10 @@ fn keep_trash_hidden(context: &AdminContext, old: &Principal, new: &Principal, n
 
 impl SetAssistant {
     fn applied_to_share(&self, old: VaultShare) -> VaultShare {
-        VaultShare { see: self.see.clone().unwrap_or(old.see), change: self.change.clone().unwrap_or(old.change) }
+        VaultShare {
+            see: self.see.clone().unwrap_or(old.see),
+            change: self.change.clone().unwrap_or(old.change),
+        }
     }
 
     fn applied_to(&self, old: &Profile, vault: Option<&str>) -> Profile {
@@ -98,7 +115,10 @@ impl SetAssistant {
         shares.retain(|_, share| *share != usual);
 
         let old = old.clone();
-        let vaults = self.vaults.clone().map(|given| given.unwrap_or(Profile::default().vaults));
+        let vaults = self
+            .vaults
+            .clone()
+            .map(|given| given.unwrap_or(Profile::default().vaults));
         Profile {
             see: usual.see,
             change: usual.change,
@@ -107,17 +127,33 @@ impl SetAssistant {
             mode: self.mode.unwrap_or(old.mode),
             memory: self.memory.unwrap_or(old.memory),
             actions: self.actions.clone().unwrap_or(old.actions),
-            memory_additions: self.memory_additions.map_or(old.memory_additions, Option::unwrap_or_default),
+            memory_additions: self
+                .memory_additions
+                .map_or(old.memory_additions, Option::unwrap_or_default),
         }
     }
 
     fn check_names(&self, context: &AdminContext) -> Result<()> {
         let vaults = context.loaded.hosts().map(|host| &*host.name).collect_vec();
-        let actions = context.service.catalog.all().filter(|action| action.spec.audience != Audience::User);
-        for (kind, given, known) in
-            [("vault", &self.vaults, vaults), ("action", &self.actions, actions.map(|it| it.spec.name).collect())]
-        {
-            if let Some(name) = given.iter().flatten().flatten().find(|name| !known.contains(&name.as_str())) {
+        let actions = context
+            .service
+            .catalog
+            .all()
+            .filter(|action| action.spec.audience != Audience::User);
+        for (kind, given, known) in [
+            ("vault", &self.vaults, vaults),
+            (
+                "action",
+                &self.actions,
+                actions.map(|it| it.spec.name).collect(),
+            ),
+        ] {
+            if let Some(name) = given
+                .iter()
+                .flatten()
+                .flatten()
+                .find(|name| !known.contains(&name.as_str()))
+            {
                 let name = text::shorten(name, 80);
                 return Err(Error::invalid(format!(
                     "there is no {kind} \"{name}\" for an assistant. Use: {}.",

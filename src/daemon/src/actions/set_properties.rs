@@ -28,14 +28,26 @@ impl Planner for SetProperties {
 
     fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Self::Reply> {
         if self.set.is_empty() && self.remove.is_empty() {
-            return Err(Error::invalid(r#"no property is named. Send "set", like {"done": true}, or "remove"."#));
+            return Err(Error::invalid(
+                r#"no property is named. Send "set", like {"done": true}, or "remove"."#,
+            ));
         }
-        rewrite(draft, context, (&self.path, self.revision.as_deref()), |path, text| {
-            require_markdown(path)?;
-            let set = in_vaults_types(context, &self.set, text)?;
-            let outcome = notes::set_properties(text, &set, &self.remove)?;
-            context.warn(outcome.absent.iter().map(|key| format!("There was no property {} to remove.", quote(key))));
-            Ok(outcome.text)
-        })
+        rewrite(
+            draft,
+            context,
+            (&self.path, self.revision.as_deref()),
+            |path, text| {
+                require_markdown(path)?;
+                let set = in_vaults_types(context, &self.set, text)?;
+                let outcome = notes::set_properties(text, &set, &self.remove)?;
+                context.warn(
+                    outcome
+                        .absent
+                        .iter()
+                        .map(|key| format!("There was no property {} to remove.", quote(key))),
+                );
+                Ok(outcome.text)
+            },
+        )
     }
 }

@@ -31,10 +31,22 @@ impl Planner for SetRule {
         let (restriction, on) = match (self.hidden, self.protected) {
             (Some(on), None) => (Restriction::Hidden, on),
             (None, Some(on)) => (Restriction::Protected, on),
-            _ => return Err(Error::invalid("give either \"hidden\" or \"protected\", as true or false.")),
+            _ => {
+                return Err(Error::invalid(
+                    "give either \"hidden\" or \"protected\", as true or false.",
+                ));
+            }
         };
         draft.handle_as(Handling::AsGiven);
-        let changed = RuleChange { path: &self.path, restriction, on }.plan(draft)?;
-        Ok(Reply { path: self.path.clone(), changed })
+        let changed = RuleChange {
+            path: &self.path,
+            restriction,
+            on,
+        }
+        .plan(draft)?;
+        Ok(Reply {
+            path: self.path.clone(),
+            changed,
+        })
     }
 }

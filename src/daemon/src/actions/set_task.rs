@@ -12,7 +12,8 @@ use crate::command::{Action, Context, Planner, Written};
 use crate::note_text::{as_text, require_markdown};
 use crate::obsidian_settings::{settings_places, task_settings};
 
-pub const ACTION: Action = Action::editor::<SetTask>("set_task", Audience::Models, "ticks one").off_with("edit");
+pub const ACTION: Action =
+    Action::editor::<SetTask>("set_task", Audience::Models, "ticks one").off_with("edit");
 
 #[derive(Deserialize, JsonSchema)]
 struct SetTask {
@@ -42,13 +43,20 @@ impl Planner for SetTask {
         let today = context.now.date();
         let due = match self.due.as_deref() {
             None if self.done.is_none() => {
-                return Err(Error::invalid("nothing is to change. Send \"done\" or \"due\"."));
+                return Err(Error::invalid(
+                    "nothing is to change. Send \"done\" or \"due\".",
+                ));
             }
             None => None,
             Some("none") => Some(DueChange::Remove),
             Some(day) => Some(DueChange::Set(parse_day(day, today)?)),
         };
-        let change = TaskChange { done: self.done, due, today, settings: &settings };
+        let change = TaskChange {
+            done: self.done,
+            due,
+            today,
+            settings: &settings,
+        };
         let choice = TaskChoice::new(&self.find, change)?;
 
         let mut path = context.note_to_change(draft, &self.path)?;
@@ -70,11 +78,18 @@ impl Planner for SetTask {
         let bytes = changed.text.len();
         let revision = draft.replace(&path, changed.text.into_bytes())?;
         let task = match changed.task {
-            Some(task) if context.reads_freely() => {
-                settings.state(task.status).map(|state| TaskRow::new(path.clone(), &task, state, revision))
-            }
+            Some(task) if context.reads_freely() => settings
+                .state(task.status)
+                .map(|state| TaskRow::new(path.clone(), &task, state, revision)),
             _ => None,
         };
-        Ok(TaskSet { written: Written { path, revision, bytes }, task })
+        Ok(TaskSet {
+            written: Written {
+                path,
+                revision,
+                bytes,
+            },
+            task,
+        })
     }
 }

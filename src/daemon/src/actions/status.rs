@@ -16,6 +16,11 @@ impl Admin for GetStatus {
     type Reply = Status;
 
     fn run(&self, context: &AdminContext) -> Result<Self::Reply> {
-        Ok(status(context.service, &context.loaded, &context.caller, &context.host))
+        Ok(status(
+            context.service,
+            &context.loaded,
+            &context.caller,
+            &context.host,
+        ))
     }
 }

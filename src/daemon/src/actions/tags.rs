@@ -23,7 +23,9 @@ impl Reader for ListTags {
 
     fn read(&self, context: &Context) -> Result<Self::Reply> {
         let scope = context.scope_to_read(&self.path)?;
-        context.searcher().tags(&scope, context.paging(self.offset, self.limit, self.count)?)
+        context
+            .searcher()
+            .tags(&scope, context.paging(self.offset, self.limit, self.count)?)
     }
 
     fn summary(&self, place: &str) -> String {

@@ -9,8 +9,11 @@ use serde_json::{Map, Value, json};
 use crate::command::{Action, Context, Reader};
 use crate::obsidian_settings::{settings_places, task_settings};
 
-pub const ACTION: Action =
-    Action::reader::<ListTasks>("tasks", Audience::Models, "due by a date, or FROM..TO; sort due or priority");
+pub const ACTION: Action = Action::reader::<ListTasks>(
+    "tasks",
+    Audience::Models,
+    "due by a date, or FROM..TO; sort due or priority",
+);
 
 #[derive(Clone, Deserialize, JsonSchema)]
 struct ListTasks {
@@ -57,7 +60,11 @@ impl ListTasks {
             scope: context.scope_to_read(&self.path)?,
             done: self.done,
             query: TaskQuery::parse(&self.query, self.tag.as_deref())?,
-            due: self.due.as_deref().map(|due| parse_due(due, context.now.date())).transpose()?,
+            due: self
+                .due
+                .as_deref()
+                .map(|due| parse_due(due, context.now.date()))
+                .transpose()?,
             order: self.sort.as_deref().map(TaskOrder::parse).transpose()?,
             settings: task_settings(context),
             places: settings_places(context),
@@ -74,7 +81,9 @@ impl ListTasks {
         let mut words = Vec::new();
         for word in self.query.split_whitespace() {
             match word.to_lowercase().as_str() {
-                "open" | "todo" | "pending" | "unfinished" | "incomplete" | "unchecked" => meant.done = Some(false),
+                "open" | "todo" | "pending" | "unfinished" | "incomplete" | "unchecked" => {
+                    meant.done = Some(false)
+                }
                 "done" | "completed" | "finished" | "checked" => meant.done = Some(true),
                 "overdue" => {
                     meant.done = Some(false);
@@ -105,7 +114,12 @@ impl ListTasks {
             ("limit", json!(self.limit)),
             ("vault", json!(vault)),
         ];
-        let given = fields.into_iter().filter(|(_, value)| !value.is_null() && value != "");
-        given.map(|(field, value)| (field.to_owned(), value)).collect::<Map<_, _>>().into()
+        let given = fields
+            .into_iter()
+            .filter(|(_, value)| !value.is_null() && value != "");
+        given
+            .map(|(field, value)| (field.to_owned(), value))
+            .collect::<Map<_, _>>()
+            .into()
     }
 }

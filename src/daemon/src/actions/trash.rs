@@ -21,8 +21,15 @@ impl Reader for Trash {
 
     fn read(&self, context: &Context) -> Result<Self::Reply> {
         let mut unreadable = Vec::new();
-        let entries = context.view.trash().entries()?.filter_map(|entry| entry.map_err(|id| unreadable.push(id)).ok());
-        let page = context.page(self.offset, self.limit)?.beside(&warning(usize::MAX, SAMPLE_ID)).cut(entries);
+        let entries = context
+            .view
+            .trash()
+            .entries()?
+            .filter_map(|entry| entry.map_err(|id| unreadable.push(id)).ok());
+        let page = context
+            .page(self.offset, self.limit)?
+            .beside(&warning(usize::MAX, SAMPLE_ID))
+            .cut(entries);
         context.warn(unreadable.first().map(|id| warning(unreadable.len(), id)));
         Ok(page.into())
     }

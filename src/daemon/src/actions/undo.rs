@@ -7,8 +7,8 @@ use vault::{Draft, Sight};
 
 use crate::command::{Action, Context, Planner};
 
-pub const ACTION: Action =
-    Action::undoer::<Undo>("undo", Audience::Models, "last: one change").showing_the_user(Sight::History);
+pub const ACTION: Action = Action::undoer::<Undo>("undo", Audience::Models, "last: one change")
+    .showing_the_user(Sight::History);
 
 #[derive(Deserialize, JsonSchema)]
 struct Undo {
@@ -41,7 +41,10 @@ impl Planner for Undo {
             true => history.plan_undo_of_last(draft, &commits, paths)?,
             false => history.plan_undo(draft, &commits, paths)?,
         };
-        Ok(Undone { restored: Vec::new(), conflicts })
+        Ok(Undone {
+            restored: Vec::new(),
+            conflicts,
+        })
     }
 }
 
@@ -49,14 +52,19 @@ impl Planner for Undo {
 fn latest_series(context: &Context) -> Result<Vec<i64>> {
     let series = context.recent.latest_series(context.view.id());
     if series.is_empty() {
-        return Err(ErrorKind::NotFound.because("you have changed nothing lately. Name the \"run\" to undo."));
+        return Err(ErrorKind::NotFound
+            .because("you have changed nothing lately. Name the \"run\" to undo."));
     }
     let kept = context.history().still_kept(&series)?;
     if kept.is_empty() {
-        return Err(ErrorKind::NotFound.because("the checkpoints of your latest changes are no longer kept."));
+        return Err(ErrorKind::NotFound
+            .because("the checkpoints of your latest changes are no longer kept."));
     }
     let dropped = series.len() - kept.len();
-    let warning = format!("{dropped} of your {} changes stay: their checkpoints are no longer kept.", series.len());
+    let warning = format!(
+        "{dropped} of your {} changes stay: their checkpoints are no longer kept.",
+        series.len()
+    );
     context.warn((dropped > 0).then_some(warning));
     Ok(kept)
 }

@@ -15,6 +15,8 @@ impl Admin for ListVaults {
     type Reply = Vaults;
 
     fn run(&self, context: &AdminContext) -> Result<Self::Reply> {
-        Ok(Vaults { vaults: context.loaded.hosts().map(|host| host.entry()).collect() })
+        Ok(Vaults {
+            vaults: context.loaded.hosts().map(|host| host.entry()).collect(),
+        })
     }
 }

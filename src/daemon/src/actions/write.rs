@@ -13,8 +13,11 @@ use crate::command::{Action, Context, FilePath, Planner, Written, file_to_write}
 use crate::obsidian_settings::check_property_types;
 use crate::templates::new_note;
 
-pub const ACTION: Action =
-    Action::editor::<Write>("write", Audience::Models, "a whole file, like a/b.md; to add, use append");
+pub const ACTION: Action = Action::editor::<Write>(
+    "write",
+    Audience::Models,
+    "a whole file, like a/b.md; to add, use append",
+);
 
 #[derive(Deserialize, JsonSchema)]
 struct Write {
@@ -63,7 +66,9 @@ impl Planner for Write {
                 return Err(Revision::malformed().at("a new file needs no revision"));
             }
             (None, Some(_)) => {
-                let why = format!("\"{path}\" is not there any more. To make it anew, leave the revision out.");
+                let why = format!(
+                    "\"{path}\" is not there any more. To make it anew, leave the revision out."
+                );
                 return Err(ErrorKind::Conflict.because(why));
             }
             (None, None) => {
@@ -73,7 +78,11 @@ impl Planner for Write {
                 draft.create(path, content)?
             }
         };
-        Ok(Written { path, revision, bytes })
+        Ok(Written {
+            path,
+            revision,
+            bytes,
+        })
     }
 }
 
@@ -81,37 +90,67 @@ impl Write {
     /// The caller's own text for a note. A template's values are the user's, and bytes are taken as they are.
     fn note_text(&self, path: &VaultPath) -> Option<&str> {
         let is_own_text = self.template.is_none() && self.encoding == Encoding::Utf8;
-        if is_own_text && path.is_markdown() { self.content.as_deref() } else { None }
+        if is_own_text && path.is_markdown() {
+            self.content.as_deref()
+        } else {
+            None
+        }
     }
 
-    fn filled(&self, draft: &mut Draft, context: &Context, path: &VaultPath, template: &str) -> Result<String> {
+    fn filled(
+        &self,
+        draft: &mut Draft,
+        context: &Context,
+        path: &VaultPath,
+        template: &str,
+    ) -> Result<String> {
         context.require_action("read")?;
         if !path.is_markdown() || self.encoding == Encoding::Base64 {
-            return Err(Error::invalid("a template makes a note. Send a path that ends in .md, and no base64."));
+            return Err(Error::invalid(
+                "a template makes a note. Send a path that ends in .md, and no base64.",
+            ));
         }
         if let Some(found) = draft.find_to_change(path)? {
-            let kind = if self.revision.is_some() || found.is_folder { ErrorKind::Exists } else { ErrorKind::Conflict };
+            let kind = if self.revision.is_some() || found.is_folder {
+                ErrorKind::Exists
+            } else {
+                ErrorKind::Conflict
+            };
             return Err(kind.because(format!(
                 "\"{}\" exists, and a template makes only new notes. Choose another name.",
                 found.path
             )));
         }
-        new_note(draft, context, template, path, &self.set, self.content.as_deref().unwrap_or_default())
+        new_note(
+            draft,
+            context,
+            template,
+            path,
+            &self.set,
+            self.content.as_deref().unwrap_or_default(),
+        )
     }
 
     fn decoded(&self) -> Result<Vec<u8>> {
         if !self.set.is_empty() {
-            return Err(Error::invalid("write takes \"set\" only with a \"template\". Use set_properties."));
+            return Err(Error::invalid(
+                "write takes \"set\" only with a \"template\". Use set_properties.",
+            ));
         }
         let content = self
             .content
             .as_ref()
             .ok_or_else(|| Error::invalid("\"content\" is missing. Send it, or a \"template\"."))?;
-        let not_base64 = |_| Error::invalid("\"content\" is not base64. Send it padded, with no line breaks.");
+        let not_base64 =
+            |_| Error::invalid("\"content\" is not base64. Send it padded, with no line breaks.");
         let bytes = match self.encoding {
             Encoding::Utf8 => content.clone().into_bytes(),
             Encoding::Base64 => STANDARD.decode(content).map_err(not_base64)?,
         };
-        if bytes.len() > limits::CONTENT_BYTES { Err(too_large("content", limits::CONTENT_BYTES)) } else { Ok(bytes) }
+        if bytes.len() > limits::CONTENT_BYTES {
+            Err(too_large("content", limits::CONTENT_BYTES))
+        } else {
+            Ok(bytes)
+        }
     }
 }

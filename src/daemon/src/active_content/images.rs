@@ -1,4 +1,5 @@
-//! An address in a property is fetched once a base or a query shows it as an image, whichever of the two comes last.
+//! An address in a property is fetched once a base or a query shows it as an image, whichever of
+//! the two comes last.
 
 use std::collections::BTreeSet;
 
@@ -22,13 +23,22 @@ pub fn new_addresses_in_shown_properties(
     dataview: &Dataview,
     context: &Context,
 ) -> Result<Vec<Added>> {
-    if !added.iter().any(|added| matches!(added.active, Active::PropertyAddress { .. })) {
+    if !added
+        .iter()
+        .any(|added| matches!(added.active, Active::PropertyAddress { .. }))
+    {
         return Ok(Vec::new());
     }
     // Obsidian also shows the bases that the assistant can't see.
     let view = context.view.with_excluded();
     let mut paths = files_that_may_show(&context.searcher_beyond_the_share())?;
-    paths.extend(context.view.hidden_files().into_iter().filter(|path| path.kind() == FileKind::Base));
+    paths.extend(
+        context
+            .view
+            .hidden_files()
+            .into_iter()
+            .filter(|path| path.kind() == FileKind::Base),
+    );
     let mut showing = after();
     for path in BTreeSet::from_iter(paths) {
         if let Some(format) = ActiveFormat::of(&path)
@@ -42,26 +52,40 @@ pub fn new_addresses_in_shown_properties(
         if let Active::PropertyAddress { name, address } = active
             && showing.contains(&Active::ImageProperty(name.clone()))
         {
-            shown.push(Added { path: path.clone(), active: Active::Embed(address.clone()) });
+            shown.push(Added {
+                path: path.clone(),
+                active: Active::Embed(address.clone()),
+            });
         }
     }
     Ok(shown)
 }
 
-/// Only the assistant's own share counts, since it chooses the property, and could so ask about hidden notes.
-pub fn addresses_in_newly_shown_properties(added: &[Added], context: &Context) -> Result<Vec<Added>> {
+/// Only the assistant's own share counts, since it chooses the property, and could so ask about
+/// hidden notes.
+pub fn addresses_in_newly_shown_properties(
+    added: &[Added],
+    context: &Context,
+) -> Result<Vec<Added>> {
     let mut shown = Vec::new();
     let mut asked = BTreeSet::new();
     for Added { path, active } in added {
-        let Active::ImageProperty(name) = active else { continue };
+        let Active::ImageProperty(name) = active else {
+            continue;
+        };
         if !asked.insert(name) {
             continue;
         }
         let addresses = context.searcher().with_files(|files| {
             let values = files.ids().filter_map(|file| files.property(file, name));
-            Ok(values.flat_map(|value| addresses_in(&value)).collect::<BTreeSet<_>>())
+            Ok(values
+                .flat_map(|value| addresses_in(&value))
+                .collect::<BTreeSet<_>>())
         })?;
-        shown.extend(addresses.into_iter().map(|address| Added { path: path.clone(), active: Active::Embed(address) }));
+        shown.extend(addresses.into_iter().map(|address| Added {
+            path: path.clone(),
+            active: Active::Embed(address),
+        }));
     }
     Ok(shown)
 }
@@ -76,8 +100,11 @@ fn addresses_in(value: &Value) -> Vec<String> {
 }
 
 fn files_that_may_show(searcher: &Searcher) -> Result<Vec<VaultPath>> {
-    let mut paths =
-        searcher.pick_files(|all| all.into_iter().filter(|path| path.kind() == FileKind::Base).collect())?;
+    let mut paths = searcher.pick_files(|all| {
+        all.into_iter()
+            .filter(|path| path.kind() == FileKind::Base)
+            .collect()
+    })?;
     for query in [WITH_BASE_BLOCKS, WITH_QUERIES] {
         paths.append(&mut all_matches(searcher, query)?);
     }

@@ -3,16 +3,21 @@
 use protocol::{ErrorKind, Result, limits, parse_json};
 use serde_json::Value;
 
-/// Gives `value` the type that `schema` names, where it spells one. Text stays text, and what fits no type stays too.
+/// Gives `value` the type that `schema` names, where it spells one. Text stays text, and what fits
+/// no type stays too.
 pub fn coerce(field: &str, value: Value, schema: &Value) -> Result<Value> {
     let kind = schema["type"].as_str().unwrap_or("string");
     let mut value = match value {
-        Value::String(text) if kind != "string" => spelled(&text, kind)?.unwrap_or(Value::String(text)),
+        Value::String(text) if kind != "string" => {
+            spelled(&text, kind)?.unwrap_or(Value::String(text))
+        }
         other => other,
     };
     match &mut value {
         Value::Array(items) if items.len() > limits::ACTIONS_OR_EDITS => {
-            return Err(ErrorKind::TooLarge.because(format!("\"{field}\" has more than 1,000 entries. Split it.")));
+            return Err(ErrorKind::TooLarge.because(format!(
+                "\"{field}\" has more than 1,000 entries. Split it."
+            )));
         }
         Value::Array(items) => {
             for item in items {
@@ -24,11 +29,17 @@ pub fn coerce(field: &str, value: Value, schema: &Value) -> Result<Value> {
             for (key, inner) in object.iter_mut() {
                 *inner = coerce(key, inner.take(), &schema["properties"][key])?;
             }
-            let holds_text = |key: &str| schema["properties"][key]["type"].as_str().is_none_or(|kind| kind == "string");
+            let holds_text = |key: &str| {
+                schema["properties"][key]["type"]
+                    .as_str()
+                    .is_none_or(|kind| kind == "string")
+            };
             object.retain(|key, inner| !inner.is_null() && (*inner != "" || holds_text(key)));
         }
         Value::Number(number) if kind == "integer" && number.is_f64() => {
-            let whole = number.as_f64().filter(|it| it.fract() == 0.0 && (0.0..1e15).contains(it));
+            let whole = number
+                .as_f64()
+                .filter(|it| it.fract() == 0.0 && (0.0..1e15).contains(it));
             value = whole.map_or(value, |whole| (whole as u64).into());
         }
         _ => {}

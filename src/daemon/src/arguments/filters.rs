@@ -1,4 +1,5 @@
-//! Another action's field that would narrow or order a reply is refused, with the call that does what was meant.
+//! Another action's field that would narrow or order a reply is refused, with the call that does
+//! what was meant.
 
 use itertools::Itertools;
 use protocol::{ActionEffect, Audience, Error, Result};
@@ -8,8 +9,8 @@ use super::Arguments;
 use super::coerce::is_empty;
 use crate::catalog::Described;
 
-/// These neither narrow nor order, so a reply that ignores them is still right. Any other field is taken for a filter,
-/// so that a new one can't be dropped by oversight.
+/// These neither narrow nor order, so a reply that ignores them is still right. Any other field is
+/// taken for a filter, so that a new one can't be dropped by oversight.
 const HARMLESS: [&str; 22] = [
     "actions",
     "attachments",
@@ -37,23 +38,35 @@ const HARMLESS: [&str; 22] = [
 
 impl Arguments {
     pub(super) fn refuse_dropped_filters(&self) -> Result<()> {
-        let is_listing = self.action.spec.effect != ActionEffect::Administers || self.action.takes("limit");
+        let is_listing =
+            self.action.spec.effect != ActionEffect::Administers || self.action.takes("limit");
         let mut filters = self.foreign.clone();
         filters.retain(|field, _| !HARMLESS.contains(&field.as_str()));
         if !is_listing || filters.is_empty() {
             return Ok(());
         }
-        let names = filters.keys().map(|field| format!("\"{field}\"")).join(" or ");
+        let names = filters
+            .keys()
+            .map(|field| format!("\"{field}\""))
+            .join(" or ");
         let mut own = self.fields.clone();
         own.retain(|field, value| !is_empty(value) || field == "done");
         let mut all = own.clone();
         all.extend(filters);
         let advice = match self.search_for(&all).or_else(|| self.call_that_takes(&all)) {
-            Some(call) if all.contains_key("date") => format!("{}Send this instead: {call}", meaning_of_day(&call)),
+            Some(call) if all.contains_key("date") => {
+                format!("{}Send this instead: {call}", meaning_of_day(&call))
+            }
             Some(call) => format!("Send this instead: {call}"),
-            None => format!("Send this, and pick from its reply: {}", self.call_of(self.action, &own)),
+            None => format!(
+                "Send this, and pick from its reply: {}",
+                self.call_of(self.action, &own)
+            ),
         };
-        Err(Error::invalid(format!("{} can't narrow or order by {names}. {advice}", self.action.spec.name)))
+        Err(Error::invalid(format!(
+            "{} can't narrow or order by {names}. {advice}",
+            self.action.spec.name
+        )))
     }
 
     fn search_for(&self, fields: &Map<String, Value>) -> Option<Value> {
@@ -66,7 +79,9 @@ impl Arguments {
         }
         let fields = as_search_has_them(fields);
         let mut actions = [self.action, self.catalog.get("search")?].into_iter();
-        actions.find(|action| self.answers(action, &fields)).map(|action| self.call_of(action, &fields))
+        actions
+            .find(|action| self.answers(action, &fields))
+            .map(|action| self.call_of(action, &fields))
     }
 
     fn lists_tasks(&self) -> bool {
@@ -87,10 +102,13 @@ impl Arguments {
     /// A call of the first reading action that takes all of `fields`.
     fn call_that_takes(&self, fields: &Map<String, Value>) -> Option<Value> {
         let mut readers = self.catalog.all().filter(|action| {
-            let reads = action.spec.effect != ActionEffect::Administers && !action.spec.effect.changes(fields);
+            let reads = action.spec.effect != ActionEffect::Administers
+                && !action.spec.effect.changes(fields);
             reads && action.spec.audience == Audience::Models
         });
-        readers.find(|action| self.answers(action, fields)).map(|action| self.call_of(action, fields))
+        readers
+            .find(|action| self.answers(action, fields))
+            .map(|action| self.call_of(action, fields))
     }
 
     fn call_of(&self, action: &Described, fields: &Map<String, Value>) -> Value {
@@ -117,7 +135,11 @@ fn meaning_of_day(call: &Value) -> &'static str {
 }
 
 fn fits(action: &Described, fields: &Map<String, Value>) -> bool {
-    fields.keys().all(|field| action.takes(field)) && action.required.iter().all(|field| fields.contains_key(field))
+    fields.keys().all(|field| action.takes(field))
+        && action
+            .required
+            .iter()
+            .all(|field| fields.contains_key(field))
 }
 
 /// A day becomes `since`, and words, a title or a tag become a part of `query`.
@@ -133,8 +155,16 @@ fn as_search_has_them(mut fields: Map<String, Value>) -> Map<String, Value> {
         return fields;
     }
     let mut terms = Vec::new();
-    for (field, operator) in [("query", ""), ("find", ""), ("content", ""), ("title", "file:"), ("tag", "tag:")] {
-        let Some(Value::String(text)) = fields.get(field) else { continue };
+    for (field, operator) in [
+        ("query", ""),
+        ("find", ""),
+        ("content", ""),
+        ("title", "file:"),
+        ("tag", "tag:"),
+    ] {
+        let Some(Value::String(text)) = fields.get(field) else {
+            continue;
+        };
         terms.push(match field {
             "title" => format!("{operator}{}", json!(text)),
             _ if text.contains(" OR ") => format!("{operator}({text})"),

@@ -1,7 +1,8 @@
-//! Which assistant each identified connection and each terminal agent is. Both outlive a restart of the daemon.
+//! Which assistant each identified connection and each terminal agent is. Both outlive a restart of
+//! the daemon.
 //!
-//! A binding is saved as the name of an empty file. So it can't be half written, and needs no room on a full disk. Nor
-//! does it need a sync, since what it binds doesn't outlive a power cut.
+//! A binding is saved as the name of an empty file. So it can't be half written, and needs no room
+//! on a full disk. Nor does it need a sync, since what it binds doesn't outlive a power cut.
 
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
@@ -49,7 +50,10 @@ struct Binding {
 
 impl Bindings {
     pub fn in_folder(state_folder: &Path) -> Self {
-        Self { folder: state_folder.join("bindings"), loaded: OnceLock::new() }
+        Self {
+            folder: state_folder.join("bindings"),
+            loaded: OnceLock::new(),
+        }
     }
 
     /// `open` names the connections that the bus has now. Calls wait until this is done.
@@ -59,23 +63,38 @@ impl Bindings {
         let mut table = HashMap::new();
         for file_name in listed.iter().flatten() {
             let fields: Vec<&str> = file_name.split(',').collect();
-            let [VERSION, its_boot, binding @ ..] = &fields[..] else { continue };
+            let [VERSION, its_boot, binding @ ..] = &fields[..] else {
+                continue;
+            };
             if *its_boot != boot {
                 let _ = fs::remove_file(self.folder.join(file_name));
             } else if let Some((holder, assistant)) = parse(binding) {
                 let is_closed = matches!(&holder, Holder::Connection { bus: its_bus, name } if *its_bus == bus && !open.contains(name));
-                table.insert(holder, Binding { assistant, closed_at: is_closed.then(Instant::now) });
+                table.insert(
+                    holder,
+                    Binding {
+                        assistant,
+                        closed_at: is_closed.then(Instant::now),
+                    },
+                );
             }
         }
         let in_doubt = if listed.is_ok() { HashSet::new() } else { open };
-        self.loaded.get_or_init(|| Loaded { boot, bus, in_doubt, table: Mutex::new(table) });
+        self.loaded.get_or_init(|| Loaded {
+            boot,
+            bus,
+            in_doubt,
+            table: Mutex::new(table),
+        });
     }
 
     /// What the connection has identified as, also to an earlier daemon.
     pub fn identified_as(&self, connection: &Connection) -> Option<AssistantId> {
         let loaded = self.loaded.wait();
         let table = loaded.table.lock();
-        table.get(&loaded.holder(&connection.name)).map(|binding| binding.assistant.clone())
+        table
+            .get(&loaded.holder(&connection.name))
+            .map(|binding| binding.assistant.clone())
     }
 
     /// Refuses a connection that may have identified to an earlier daemon.
@@ -84,28 +103,40 @@ impl Bindings {
             return Ok(());
         }
         let folder = self.folder.display();
-        Err(ErrorKind::Forbidden
-            .because(format!("{folder} can't be read, so it isn't known whose connection this is. Connect again.")))
+        Err(ErrorKind::Forbidden.because(format!(
+            "{folder} can't be read, so it isn't known whose connection this is. Connect again."
+        )))
     }
 
-    /// The assistant of the terminal agent that the connection's process descends from. A process that has ended may
-    /// have been any agent's, and is refused.
+    /// The assistant of the terminal agent that the connection's process descends from. A process
+    /// that has ended may have been any agent's, and is refused.
     pub fn agent_above(&self, connection: &Connection) -> Result<Option<AssistantId>> {
         let agents = self.running_agents();
         if agents.is_empty() {
             return Ok(None);
         }
-        let Some(lineage) = connection.process.get().and_then(|id| process::lineage_of(*id)) else {
+        let Some(lineage) = connection
+            .process
+            .get()
+            .and_then(|id| process::lineage_of(*id))
+        else {
             return Err(ErrorKind::Forbidden.because(
                 "this call may come from an assistant's terminal, and its process ended before that could be told. \
                  Wait for the reply.",
             ));
         };
-        Ok(lineage.iter().find_map(|process| agents.get(process)).cloned())
+        Ok(lineage
+            .iter()
+            .find_map(|process| agents.get(process))
+            .cloned())
     }
 
     pub fn bind_connection(&self, connection: &Connection, assistant: &AssistantId) -> Result<()> {
-        self.forget(|_, binding| binding.closed_at.is_some_and(|closed| closed.elapsed() > KEPT_AFTER_CLOSE));
+        self.forget(|_, binding| {
+            binding
+                .closed_at
+                .is_some_and(|closed| closed.elapsed() > KEPT_AFTER_CLOSE)
+        });
         let saved = self.bind(self.loaded.wait().holder(&connection.name), assistant);
         if connection.is_gone() {
             self.connection_closed(&connection.name);
@@ -113,9 +144,14 @@ impl Bindings {
         saved
     }
 
-    /// Binds the program that started the connection's process, with all that descends from it, for as long as it runs.
+    /// Binds the program that started the connection's process, with all that descends from it, for
+    /// as long as it runs.
     pub fn bind_parent(&self, connection: &Connection, assistant: &AssistantId) -> Result<()> {
-        match connection.process.get().and_then(|id| process::starter_of(*id)) {
+        match connection
+            .process
+            .get()
+            .and_then(|id| process::starter_of(*id))
+        {
             Some(agent) => self.bind(Holder::Agent(agent), assistant),
             None => Ok(()),
         }
@@ -133,11 +169,22 @@ impl Bindings {
     /// The first binding of a holder stays.
     fn bind(&self, holder: Holder, assistant: &AssistantId) -> Result<()> {
         let loaded = self.loaded.wait();
-        let new = Binding { assistant: assistant.clone(), closed_at: None };
-        let bound = loaded.table.lock().entry(holder.clone()).or_insert(new).assistant.clone();
+        let new = Binding {
+            assistant: assistant.clone(),
+            closed_at: None,
+        };
+        let bound = loaded
+            .table
+            .lock()
+            .entry(holder.clone())
+            .or_insert(new)
+            .assistant
+            .clone();
         let file = self.folder.join(loaded.file_name(&holder, &bound));
         let saved = make_private_folder(&self.folder).and_then(|()| File::create(file));
-        saved.map(drop).map_err(|cause| Error::io(format!("save a name in {}", self.folder.display()), cause))
+        saved
+            .map(drop)
+            .map_err(|cause| Error::io(format!("save a name in {}", self.folder.display()), cause))
     }
 
     /// Forgets those that have ended.
@@ -150,23 +197,35 @@ impl Bindings {
         }
         let ended: HashMap<_, _> = agents.extract_if(|agent, _| !agent.is_running()).collect();
         if !ended.is_empty() {
-            self.forget(|holder, _| matches!(holder, Holder::Agent(agent) if ended.contains_key(agent)));
+            self.forget(
+                |holder, _| matches!(holder, Holder::Agent(agent) if ended.contains_key(agent)),
+            );
         }
         agents
     }
 
     fn forget(&self, is_over: impl Fn(&Holder, &Binding) -> bool) {
         let loaded = self.loaded.wait();
-        let over: Vec<_> = loaded.table.lock().extract_if(|holder, binding| is_over(holder, binding)).collect();
+        let over: Vec<_> = loaded
+            .table
+            .lock()
+            .extract_if(|holder, binding| is_over(holder, binding))
+            .collect();
         for (holder, binding) in over {
-            let _ = fs::remove_file(self.folder.join(loaded.file_name(&holder, &binding.assistant)));
+            let _ = fs::remove_file(
+                self.folder
+                    .join(loaded.file_name(&holder, &binding.assistant)),
+            );
         }
     }
 }
 
 impl Loaded {
     fn holder(&self, connection: &str) -> Holder {
-        Holder::Connection { bus: self.bus.clone(), name: connection.to_owned() }
+        Holder::Connection {
+            bus: self.bus.clone(),
+            name: connection.to_owned(),
+        }
     }
 
     fn file_name(&self, holder: &Holder, assistant: &AssistantId) -> String {
@@ -174,24 +233,50 @@ impl Loaded {
             Holder::Connection { bus, name } => format!("connection,{bus},{name}"),
             Holder::Agent(Process { id, started }) => format!("agent,{id},{started}"),
         };
-        format!("{VERSION},{},{holder},{},{}", self.boot, assistant.name, assistant.token)
+        format!(
+            "{VERSION},{},{holder},{},{}",
+            self.boot, assistant.name, assistant.token
+        )
     }
 }
 
 /// Takes the fields of a file's name that follow the version and the boot.
 fn parse(fields: &[&str]) -> Option<(Holder, AssistantId)> {
-    let [holder @ .., name, token] = fields else { return None };
+    let [holder @ .., name, token] = fields else {
+        return None;
+    };
     let holder = match *holder {
-        ["connection", bus, name] => Holder::Connection { bus: bus.to_owned(), name: name.to_owned() },
-        ["agent", id, started] => Holder::Agent(Process { id: id.parse().ok()?, started: started.parse().ok()? }),
+        ["connection", bus, name] => Holder::Connection {
+            bus: bus.to_owned(),
+            name: name.to_owned(),
+        },
+        ["agent", id, started] => Holder::Agent(Process {
+            id: id.parse().ok()?,
+            started: started.parse().ok()?,
+        }),
         _ => return None,
     };
-    Some((holder, AssistantId { name: (*name).to_owned(), token: (*token).to_owned() }))
+    Some((
+        holder,
+        AssistantId {
+            name: (*name).to_owned(),
+            token: (*token).to_owned(),
+        },
+    ))
 }
 
 fn file_names(folder: &Path) -> io::Result<Vec<String>> {
     match fs::read_dir(folder) {
-        Err(cause) if matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(Vec::new()),
-        listed => listed?.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect(),
+        Err(cause)
+            if matches!(
+                cause.kind(),
+                io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+            ) =>
+        {
+            Ok(Vec::new())
+        }
+        listed => listed?
+            .map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()))
+            .collect(),
     }
 }

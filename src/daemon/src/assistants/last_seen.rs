@@ -8,7 +8,8 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use storage::{clear_unsaved, versioned};
 
-/// Kept in memory, and saved when the daemon stops and with each pruning, so that no call waits for the disk.
+/// Kept in memory, and saved when the daemon stops and with each pruning, so that no call waits for
+/// the disk.
 pub struct LastSeen {
     file: PathBuf,
     /// With whether it differs from the file.
@@ -23,7 +24,10 @@ struct Saved {
 impl LastSeen {
     pub fn load(state_folder: &Path) -> Self {
         let file = state_folder.join("last-seen.json");
-        Self { times: Mutex::new((versioned::load(&file).unwrap_or_default(), false)), file }
+        Self {
+            times: Mutex::new((versioned::load(&file).unwrap_or_default(), false)),
+            file,
+        }
     }
 
     pub fn get(&self, name: &str) -> Option<Timestamp> {

@@ -14,7 +14,9 @@ use bindings::Bindings;
 use consent::{AssistantId, Confinement, Connection, Principal, ProfileStore, RecentCommits};
 use last_seen::LastSeen;
 use parking_lot::Mutex;
-use protocol::{AssistantEntry, Assistants as AssistantList, Error, ErrorKind, Profile, Remedy, Result, text};
+use protocol::{
+    AssistantEntry, Assistants as AssistantList, Error, ErrorKind, Profile, Remedy, Result, text,
+};
 use sandboxes::Sandboxes;
 use serde::Deserialize;
 pub use shares::Shares;
@@ -41,7 +43,8 @@ struct Known {
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Identity {
     pub assistant: String,
-    /// Whether the caller's parent is a terminal agent, whose other children are this assistant too.
+    /// Whether the caller's parent is a terminal agent, whose other children are this assistant
+    /// too.
     #[serde(default)]
     bind_parent: bool,
 }
@@ -57,7 +60,12 @@ pub struct Caller {
 
 impl Caller {
     pub fn user(connection: Arc<Connection>) -> Self {
-        Self { principal: Principal::user(), shares: Arc::default(), recent: connection.recent.clone(), connection }
+        Self {
+            principal: Principal::user(),
+            shares: Arc::default(),
+            recent: connection.recent.clone(),
+            connection,
+        }
     }
 }
 
@@ -86,8 +94,14 @@ impl Assistants {
 
     /// Only a connection that is bound to no assistant may act as the user.
     pub fn check_user(&self, connection: &Connection) -> Result<()> {
-        let Some(assistant) = self.bound(connection)? else { return Ok(()) };
-        Err(bound_refusal(connection, assistant, "only the user may do this"))
+        let Some(assistant) = self.bound(connection)? else {
+            return Ok(());
+        };
+        Err(bound_refusal(
+            connection,
+            assistant,
+            "only the user may do this",
+        ))
     }
 
     fn bound<'a>(&self, connection: &'a Connection) -> Result<Option<&'a AssistantId>> {
@@ -124,18 +138,38 @@ impl Assistants {
         if id.is_user() {
             return Ok(Caller::user(connection));
         }
-        let removed = || ErrorKind::Forbidden.because(format!("the user has removed the assistant \"{}\".", id.name));
-        let principal = self.profiles.load(&id.name)?.filter(|principal| principal.id == *id).ok_or_else(removed)?;
+        let removed = || {
+            ErrorKind::Forbidden.because(format!(
+                "the user has removed the assistant \"{}\".",
+                id.name
+            ))
+        };
+        let principal = self
+            .profiles
+            .load(&id.name)?
+            .filter(|principal| principal.id == *id)
+            .ok_or_else(removed)?;
         let mut all = self.known.lock();
         let known = all.entry(id.clone()).or_default();
         if known.profile != principal.profile {
-            let unusable =
-                |error: Error| ErrorKind::Forbidden.because(format!("its profile is damaged: {}", error.message));
+            let unusable = |error: Error| {
+                ErrorKind::Forbidden.because(format!("its profile is damaged: {}", error.message))
+            };
             known.shares = Arc::new(Shares::of(&principal).map_err(unusable)?);
             known.profile = principal.profile.clone();
         }
-        let recent = if id.is_named() { &known.recent } else { &connection.recent }.clone();
-        Ok(Caller { shares: known.shares.clone(), recent, connection, principal })
+        let recent = if id.is_named() {
+            &known.recent
+        } else {
+            &connection.recent
+        }
+        .clone();
+        Ok(Caller {
+            shares: known.shares.clone(),
+            recent,
+            connection,
+            principal,
+        })
     }
 
     pub fn identify(&self, connection: &Connection, identity: &Identity) -> Result<()> {
@@ -146,8 +180,12 @@ impl Assistants {
             None => {
                 let id = match self.profiles.load(name) {
                     Ok(principal) => principal.ok_or_else(|| no_such_assistant(name))?.id,
-                    // Bound to a profile that can't exist, it gets nothing, and not what `default` has.
-                    Err(_) => AssistantId { name: name.clone(), token: "damaged".to_owned() },
+                    // Bound to a profile that can't exist, it gets nothing, and not what `default`
+                    // has.
+                    Err(_) => AssistantId {
+                        name: name.clone(),
+                        token: "damaged".to_owned(),
+                    },
                 };
                 connection.assistant.get_or_init(|| id)
             }
@@ -168,29 +206,53 @@ impl Assistants {
 
     /// `NotFound` for a name that the user hasn't made.
     pub fn named(&self, name: &str) -> Result<Principal> {
-        self.profiles.load(name)?.ok_or_else(|| no_such_assistant(name))
+        self.profiles
+            .load(name)?
+            .ok_or_else(|| no_such_assistant(name))
     }
 
     pub fn list(&self) -> Result<AssistantList> {
-        Ok(AssistantList { assistants: self.profiles.names()?.into_iter().map(|name| self.entry(name)).collect() })
+        Ok(AssistantList {
+            assistants: self
+                .profiles
+                .names()?
+                .into_iter()
+                .map(|name| self.entry(name))
+                .collect(),
+        })
     }
 
     pub fn entry(&self, name: String) -> AssistantEntry {
-        let nothing = || Profile { see: Some(Vec::new()), vaults: Vec::new(), ..Profile::default() };
+        let nothing = || Profile {
+            see: Some(Vec::new()),
+            vaults: Vec::new(),
+            ..Profile::default()
+        };
         let loaded = self.named(&name);
-        let profile = loaded.as_ref().map_or_else(|_| nothing(), |principal| Profile::clone(&principal.profile));
+        let profile = loaded.as_ref().map_or_else(
+            |_| nothing(),
+            |principal| Profile::clone(&principal.profile),
+        );
         let last_seen = self.last_seen.get(&name);
         let error = loaded.err().map(|error| error.message);
-        AssistantEntry { name, profile: profile.with_all_shares(), last_seen, error }
+        AssistantEntry {
+            name,
+            profile: profile.with_all_shares(),
+            last_seen,
+            error,
+        }
     }
 
     /// Changes each readable profile that `change` alters.
     pub fn update_each(&self, change: impl Fn(Profile) -> Profile) -> Result<()> {
         let entries = self.list()?.assistants.into_iter();
-        let mut altered =
-            entries.filter(|entry| entry.error.is_none() && change(entry.profile.clone()) != entry.profile);
+        let mut altered = entries.filter(|entry| {
+            entry.error.is_none() && change(entry.profile.clone()) != entry.profile
+        });
         altered.try_for_each(|entry| {
-            self.profiles.update(&entry.name, |old| Ok(change(Profile::clone(&old.profile)))).map(drop)
+            self.profiles
+                .update(&entry.name, |old| Ok(change(Profile::clone(&old.profile))))
+                .map(drop)
         })
     }
 
@@ -215,5 +277,8 @@ fn bound_refusal(connection: &Connection, assistant: &AssistantId, why: &str) ->
 
 pub fn no_such_assistant(name: &str) -> Error {
     let name = text::shorten(name, 80);
-    ErrorKind::NotFound.because(format!("there is no assistant \"{name}\". {}", Remedy::AddAssistant))
+    ErrorKind::NotFound.because(format!(
+        "there is no assistant \"{name}\". {}",
+        Remedy::AddAssistant
+    ))
 }

@@ -34,7 +34,10 @@ impl Stat {
         let (name, rest) = line.split_once('(')?.1.rsplit_once(')')?;
         let fields: Vec<&str> = rest.split_whitespace().collect();
         Some(Self {
-            process: Process { id, started: fields.get(STARTED)?.parse().ok()? },
+            process: Process {
+                id,
+                started: fields.get(STARTED)?.parse().ok()?,
+            },
             name: name.to_owned(),
             parent: fields.get(PARENT)?.parse().ok()?,
             session: fields.get(SESSION)?.parse().ok()?,
@@ -57,8 +60,8 @@ impl Process {
     }
 }
 
-/// The program that started this process. Pid 1 and a user manager don't count, since the whole desktop descends
-/// from them.
+/// The program that started this process. Pid 1 and a user manager don't count, since the whole
+/// desktop descends from them.
 pub fn starter_of(id: u32) -> Option<Process> {
     let child = Stat::read(id)?;
     let parent = child.ancestor(child.parent)?;
@@ -68,8 +71,8 @@ pub fn starter_of(id: u32) -> Option<Process> {
 
 /// The process itself, and then the running ones that it descends from. `None` if it has ended.
 ///
-/// An orphan has lost its parent, but it still descends from the leader of its session. The line ends at the daemon,
-/// whose notifier acts for the user whoever started it.
+/// An orphan has lost its parent, but it still descends from the leader of its session. The line
+/// ends at the daemon, whose notifier acts for the user whoever started it.
 pub fn lineage_of(id: u32) -> Option<Vec<Process>> {
     let mut lineage = Vec::new();
     let mut seen = HashSet::new();
@@ -86,5 +89,8 @@ pub fn lineage_of(id: u32) -> Option<Vec<Process>> {
 }
 
 pub fn boot_id() -> String {
-    fs::read_to_string("/proc/sys/kernel/random/boot_id").unwrap_or_default().trim().to_owned()
+    fs::read_to_string("/proc/sys/kernel/random/boot_id")
+        .unwrap_or_default()
+        .trim()
+        .to_owned()
 }

@@ -1,4 +1,5 @@
-//! Which assistant each sandbox is. All connections from inside one reach the bus through one proxy process.
+//! Which assistant each sandbox is. All connections from inside one reach the bus through one proxy
+//! process.
 
 use std::path::{Path, PathBuf};
 
@@ -38,7 +39,10 @@ struct Sandbox {
 
 impl Sandboxes {
     pub fn in_folder(state_folder: &Path) -> Self {
-        Self { file: state_folder.join("sandboxes.json"), saving: Mutex::default() }
+        Self {
+            file: state_folder.join("sandboxes.json"),
+            saving: Mutex::default(),
+        }
     }
 
     pub fn clear_unsaved(&self) {
@@ -47,12 +51,18 @@ impl Sandboxes {
     }
 
     pub fn confine(&self, process: u32, assistant: AssistantId) -> Result<()> {
-        let started = started(process).ok_or_else(|| ErrorKind::NotFound.because("there is no such process."))?;
+        let started = started(process)
+            .ok_or_else(|| ErrorKind::NotFound.because("there is no such process."))?;
         let _saving = self.saving.lock();
         let save = || {
             let mut saved: Saved = versioned::load(&self.file)?;
             saved.sandboxes.retain(|sandbox| sandbox.process != process);
-            saved.sandboxes.push(Sandbox { process, started, assistant, found_ended_at: None });
+            saved.sandboxes.push(Sandbox {
+                process,
+                started,
+                assistant,
+                found_ended_at: None,
+            });
             versioned::save(&self.file, &saved)
         };
         save().map_err(|cause| Error::io(format!("save {}", self.file.display()), cause))
@@ -60,20 +70,34 @@ impl Sandboxes {
 
     /// `None` for a connection from outside the sandboxes. One that may be from any of them is refused.
     pub fn assistant_of(&self, connection: &Connection) -> Result<Option<AssistantId>> {
-        let unknown =
-            |why: &str| ErrorKind::Forbidden.because(format!("this call may come from a sandbox, and {why}."));
+        let unknown = |why: &str| {
+            ErrorKind::Forbidden.because(format!("this call may come from a sandbox, and {why}."))
+        };
         let process = connection.process.get().copied();
         let sandboxes = match self.current() {
             Some(sandboxes) => sandboxes,
-            None if process.is_some() && !connection.program().starts_with(PROXY) => return Ok(None),
-            None => return Err(unknown(&format!("{} can't be read. Ask the user to delete it", self.file.display()))),
+            None if process.is_some() && !connection.program().starts_with(PROXY) => {
+                return Ok(None);
+            }
+            None => {
+                return Err(unknown(&format!(
+                    "{} can't be read. Ask the user to delete it",
+                    self.file.display()
+                )));
+            }
         };
         if process.is_none() && sandboxes.iter().any(|sandbox| sandbox.assistant.is_named()) {
-            return Err(unknown("its connection closed before that could be told. Wait for the reply"));
+            return Err(unknown(
+                "its connection closed before that could be told. Wait for the reply",
+            ));
         }
-        let is_its =
-            |own: &Sandbox| Some(own.process) == process && started(own.process).is_none_or(|it| it == own.started);
-        Ok(sandboxes.into_iter().find(is_its).map(|sandbox| sandbox.assistant))
+        let is_its = |own: &Sandbox| {
+            Some(own.process) == process && started(own.process).is_none_or(|it| it == own.started)
+        };
+        Ok(sandboxes
+            .into_iter()
+            .find(is_its)
+            .map(|sandbox| sandbox.assistant))
     }
 
     /// Forgets those that ended a while ago.
@@ -83,10 +107,14 @@ impl Sandboxes {
         let mut saved: Saved = versioned::load(&self.file).ok()?;
         let mut is_changed = false;
         saved.sandboxes.retain_mut(|sandbox| {
-            if sandbox.found_ended_at.is_none() && started(sandbox.process).as_ref() != Some(&sandbox.started) {
+            if sandbox.found_ended_at.is_none()
+                && started(sandbox.process).as_ref() != Some(&sandbox.started)
+            {
                 (sandbox.found_ended_at, is_changed) = (Some(now), true);
             }
-            let is_old = sandbox.found_ended_at.is_some_and(|ended| now.duration_since(ended) > KEPT_AFTER_END);
+            let is_old = sandbox
+                .found_ended_at
+                .is_some_and(|ended| now.duration_since(ended) > KEPT_AFTER_END);
             is_changed |= is_old;
             !is_old
         });

@@ -19,7 +19,10 @@ impl Shares {
         let usual = Share::of(principal, None)?.map(Arc::new);
         let mut by_vault = HashMap::new();
         for vault in principal.profile.shares.keys() {
-            by_vault.insert(vault.clone(), Share::of(principal, Some(vault))?.map(Arc::new));
+            by_vault.insert(
+                vault.clone(),
+                Share::of(principal, Some(vault))?.map(Arc::new),
+            );
         }
         Ok(Self { usual, by_vault })
     }

@@ -18,18 +18,35 @@ pub struct Connections {
 
 impl Connections {
     pub fn new(service: Arc<Service>) -> Self {
-        Self { service, open: Mutex::default() }
+        Self {
+            service,
+            open: Mutex::default(),
+        }
     }
 
-    pub async fn sender(&self, header: &Header<'_>, bus: &zbus::Connection) -> Result<Arc<Connection>> {
-        let name = header.sender().ok_or_else(|| Error::invalid("the call has no sender."))?;
+    pub async fn sender(
+        &self,
+        header: &Header<'_>,
+        bus: &zbus::Connection,
+    ) -> Result<Arc<Connection>> {
+        let name = header
+            .sender()
+            .ok_or_else(|| Error::invalid("the call has no sender."))?;
         let new = |name: &String| Arc::new(Connection::new(name.clone()));
-        let connection = self.open.lock().entry(name.to_string()).or_insert_with_key(new).clone();
+        let connection = self
+            .open
+            .lock()
+            .entry(name.to_string())
+            .or_insert_with_key(new)
+            .clone();
         if connection.process.get().is_none()
             && let Ok(bus) = super::bus_itself(bus).await
         {
             // Asked after it is listed, this also catches one that closed before we saw its call.
-            match bus.get_connection_unix_process_id(name.clone().into()).await {
+            match bus
+                .get_connection_unix_process_id(name.clone().into())
+                .await
+            {
                 Ok(process) => _ = connection.process.set(process),
                 Err(NameHasNoOwner(_)) => self.remove(name),
                 Err(_) => {}

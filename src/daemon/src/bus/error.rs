@@ -12,7 +12,10 @@ pub struct BusError {
 
 impl From<Error> for BusError {
     fn from(error: Error) -> Self {
-        Self { name: format!("{ERROR_PREFIX}{}", error.kind), message: error.to_string() }
+        Self {
+            name: format!("{ERROR_PREFIX}{}", error.kind),
+            message: error.to_string(),
+        }
     }
 }
 

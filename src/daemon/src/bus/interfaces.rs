@@ -31,7 +31,15 @@ impl Session {
         #[zbus(header)] header: Header<'_>,
         #[zbus(connection)] bus: &Connection,
     ) -> Result<String> {
-        sendable(pipeline::act(&self.0.service, self.0.sender(&header, bus).await?, Interface::Session, json).await?)
+        sendable(
+            pipeline::act(
+                &self.0.service,
+                self.0.sender(&header, bus).await?,
+                Interface::Session,
+                json,
+            )
+            .await?,
+        )
     }
 
     #[zbus(out_args("json"))]
@@ -59,7 +67,10 @@ impl Session {
         #[zbus(connection)] bus: &Connection,
     ) -> Result<String> {
         let sender = self.0.sender(&header, bus).await?;
-        look(&self.0, |service| pipeline::tool_definition(service, sender)).await
+        look(&self.0, |service| {
+            pipeline::tool_definition(service, sender)
+        })
+        .await
     }
 
     #[zbus(out_args("json"))]
@@ -69,7 +80,9 @@ impl Session {
         #[zbus(header)] header: Header<'_>,
         #[zbus(connection)] bus: &Connection,
     ) -> Result<String> {
-        sendable(pipeline::authorize(&self.0.service, self.0.sender(&header, bus).await?, json).await?)
+        sendable(
+            pipeline::authorize(&self.0.service, self.0.sender(&header, bus).await?, json).await?,
+        )
     }
 
     #[zbus(out_args("json"))]
@@ -79,7 +92,9 @@ impl Session {
         #[zbus(header)] header: Header<'_>,
         #[zbus(connection)] bus: &Connection,
     ) -> Result<String> {
-        sendable(pipeline::identify(&self.0.service, self.0.sender(&header, bus).await?, json).await?)
+        sendable(
+            pipeline::identify(&self.0.service, self.0.sender(&header, bus).await?, json).await?,
+        )
     }
 
     #[zbus(out_args("json"))]
@@ -114,7 +129,10 @@ impl Approvals {
         #[zbus(header)] header: Header<'_>,
         #[zbus(connection)] bus: &Connection,
     ) -> Result<String> {
-        sendable(pipeline::describe_request(&self.0.service, self.0.sender(&header, bus).await?, id).await?)
+        sendable(
+            pipeline::describe_request(&self.0.service, self.0.sender(&header, bus).await?, id)
+                .await?,
+        )
     }
 
     async fn answer(
@@ -124,7 +142,13 @@ impl Approvals {
         #[zbus(header)] header: Header<'_>,
         #[zbus(connection)] bus: &Connection,
     ) -> Result<()> {
-        Ok(pipeline::answer(&self.0.service, self.0.sender(&header, bus).await?, id, decision).await?)
+        Ok(pipeline::answer(
+            &self.0.service,
+            self.0.sender(&header, bus).await?,
+            id,
+            decision,
+        )
+        .await?)
     }
 
     async fn answer_with_edits(
@@ -134,7 +158,13 @@ impl Approvals {
         #[zbus(header)] header: Header<'_>,
         #[zbus(connection)] bus: &Connection,
     ) -> Result<()> {
-        Ok(pipeline::answer_with_edits(&self.0.service, self.0.sender(&header, bus).await?, id, json).await?)
+        Ok(pipeline::answer_with_edits(
+            &self.0.service,
+            self.0.sender(&header, bus).await?,
+            id,
+            json,
+        )
+        .await?)
     }
 
     #[zbus(out_args("json"))]
@@ -151,7 +181,8 @@ impl Approvals {
     pub async fn requested(emitter: &SignalEmitter<'_>, id: &str) -> zbus::Result<()>;
 
     #[zbus(signal)]
-    pub async fn resolved(emitter: &SignalEmitter<'_>, id: &str, outcome: &str) -> zbus::Result<()>;
+    pub async fn resolved(emitter: &SignalEmitter<'_>, id: &str, outcome: &str)
+    -> zbus::Result<()>;
 }
 
 #[interface(name = "io.qvac.Jarvis.Control", introspection_docs = false)]
@@ -163,7 +194,15 @@ impl Control {
         #[zbus(header)] header: Header<'_>,
         #[zbus(connection)] bus: &Connection,
     ) -> Result<String> {
-        sendable(pipeline::act(&self.0.service, self.0.sender(&header, bus).await?, Interface::Control, json).await?)
+        sendable(
+            pipeline::act(
+                &self.0.service,
+                self.0.sender(&header, bus).await?,
+                Interface::Control,
+                json,
+            )
+            .await?,
+        )
     }
 
     #[zbus(signal)]
@@ -174,12 +213,19 @@ async fn look<T: Serialize + 'static>(
     connections: &Connections,
     at: impl FnOnce(&Service) -> T + Send + 'static,
 ) -> Result<String> {
-    sendable(connections.service.blocking(move |service| to_json(&at(service)).to_string()).await?)
+    sendable(
+        connections
+            .service
+            .blocking(move |service| to_json(&at(service)).to_string())
+            .await?,
+    )
 }
 
 fn sendable(json: String) -> Result<String> {
     if json.len() > REPLY_BYTES {
-        return Err(ErrorKind::TooLarge.because("the reply is too large for the bus. Ask for less.").into());
+        return Err(ErrorKind::TooLarge
+            .because("the reply is too large for the bus. Ask for less.")
+            .into());
     }
     Ok(json)
 }

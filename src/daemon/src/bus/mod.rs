@@ -35,20 +35,42 @@ impl Bus {
             .await?;
         let no_new_owner = [(2, "")];
         let bus = bus_itself(&connection).await?;
-        let departures = bus.receive_name_owner_changed_with_args(&no_new_owner).await?;
-        connection.request_name_with_flags(name, RequestNameFlags::DoNotQueue.into()).await?;
+        let departures = bus
+            .receive_name_owner_changed_with_args(&no_new_owner)
+            .await?;
+        connection
+            .request_name_with_flags(name, RequestNameFlags::DoNotQueue.into())
+            .await?;
         // Only now that the name is ours can no earlier daemon add a binding.
         let bus_id = bus.get_id().await?.to_string();
-        let open = bus.list_names().await?.iter().map(ToString::to_string).collect();
-        let loading = connections.service.blocking(move |service| service.assistants.bindings.load(bus_id, open));
-        loading.await.map_err(|error| zbus::Error::Failure(error.message))?;
-        Ok(Self { connection, connections, departures })
+        let open = bus
+            .list_names()
+            .await?
+            .iter()
+            .map(ToString::to_string)
+            .collect();
+        let loading = connections
+            .service
+            .blocking(move |service| service.assistants.bindings.load(bus_id, open));
+        loading
+            .await
+            .map_err(|error| zbus::Error::Failure(error.message))?;
+        Ok(Self {
+            connection,
+            connections,
+            departures,
+        })
     }
 
     /// Waits for the next connection to close. False once the bus itself is gone.
     pub async fn next_closed_connection(&mut self) -> bool {
-        let Some(departure) = self.departures.next().await else { return false };
-        departure.args().iter().for_each(|departed| self.connections.remove(&departed.name));
+        let Some(departure) = self.departures.next().await else {
+            return false;
+        };
+        departure
+            .args()
+            .iter()
+            .for_each(|departed| self.connections.remove(&departed.name));
         true
     }
 
@@ -58,7 +80,9 @@ impl Bus {
             Signal::SettingsChanged => Session::settings_changed(&emitter).await,
             Signal::ToolDefinitionChanged => Session::tool_definition_changed(&emitter).await,
             Signal::Requested(id) => Approvals::requested(&emitter, &id).await,
-            Signal::Resolved(id, resolution) => Approvals::resolved(&emitter, &id, &resolution.to_string()).await,
+            Signal::Resolved(id, resolution) => {
+                Approvals::resolved(&emitter, &id, &resolution.to_string()).await
+            }
             Signal::Changed(part) => Control::changed(&emitter, part.into()).await,
         }
     }
@@ -71,5 +95,8 @@ impl Bus {
 }
 
 async fn bus_itself(connection: &Connection) -> Result<DBusProxy<'static>> {
-    DBusProxy::builder(connection).cache_properties(CacheProperties::No).build().await
+    DBusProxy::builder(connection)
+        .cache_properties(CacheProperties::No)
+        .build()
+        .await
 }

@@ -52,7 +52,15 @@ pub struct AdminContext<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(admitted: &'a AdminContext<'a>, vault: &'a Vault) -> Self {
-        let AdminContext { service, loaded, caller, host, scope, now, .. } = admitted;
+        let AdminContext {
+            service,
+            loaded,
+            caller,
+            host,
+            scope,
+            now,
+            ..
+        } = admitted;
         let view = vault.view(caller.shares.in_vault(&host.name));
         let settings = loaded.settings();
         let warnings = RefCell::default();
@@ -79,7 +87,8 @@ impl<'a> Context<'a> {
         self.host.index().searcher(self.vault, &self.view)
     }
 
-    /// Also finds what the caller's profile hides. It is for mending links, and nothing of it may reach the caller.
+    /// Also finds what the caller's profile hides. It is for mending links, and nothing of it may
+    /// reach the caller.
     pub fn searcher_beyond_the_share(&self) -> Searcher<'_> {
         self.host.index().searcher(self.vault, self.vault)
     }
@@ -91,29 +100,45 @@ impl<'a> Context<'a> {
 
     /// What the caller has been given of this vault's notes.
     pub fn given(&self) -> GivenTo<'_> {
-        GivenTo { given: &self.service.given, assistant: &self.principal.id, vault: self.view.id() }
+        GivenTo {
+            given: &self.service.given,
+            assistant: &self.principal.id,
+            vault: self.view.id(),
+        }
     }
 
     pub fn history(&self) -> History<'_> {
-        History::new(&self.service.hosting.checkpoints, &self.view, &self.principal.id)
+        History::new(
+            &self.service.hosting.checkpoints,
+            &self.view,
+            &self.principal.id,
+        )
     }
 
     /// The commits of one of the caller's runs in this vault, ended or not, oldest first.
     pub fn commits_of(&self, run: &str) -> Result<Vec<i64>> {
-        let is_own = |open: Run| open.vault == self.host.name && self.principal.id.reaches_run_of(&open.assistant);
+        let is_own = |open: Run| {
+            open.vault == self.host.name && self.principal.id.reaches_run_of(&open.assistant)
+        };
         let is_open = || self.service.broker.open_run(run).is_some_and(is_own);
-        self.history().commits_of(run)?.or_else(|| is_open().then(Vec::new)).ok_or_else(Error::no_such_run)
+        self.history()
+            .commits_of(run)?
+            .or_else(|| is_open().then(Vec::new))
+            .ok_or_else(Error::no_such_run)
     }
 
     /// `Forbidden` where the user has taken this action from the caller.
     pub fn require_action(&self, name: &str) -> Result<()> {
         let known = self.service.catalog.get(name);
-        known.map_or(Ok(()), |action| check_open(&action.spec, self.principal, self.settings))
+        known.map_or(Ok(()), |action| {
+            check_open(&action.spec, self.principal, self.settings)
+        })
     }
 
     /// Whether a reply that nobody has approved may quote a note.
     pub fn reads_freely(&self) -> bool {
-        self.principal.is_user() || (!self.settings.ask_for_reads && self.principal.has_action("read", self.settings))
+        self.principal.is_user()
+            || (!self.settings.ask_for_reads && self.principal.has_action("read", self.settings))
     }
 
     /// Goes into the reply. Warn before [`Self::page`], which leaves room for it.
@@ -126,13 +151,20 @@ impl<'a> Context<'a> {
     }
 
     pub fn paging(&self, offset: Option<u64>, limit: Option<u64>, count: bool) -> Result<Paging> {
-        Ok(Paging { page: self.page(offset, limit)?, count })
+        Ok(Paging {
+            page: self.page(offset, limit)?,
+            count,
+        })
     }
 
     /// What the warnings so far take of the reply's allowance.
     pub fn warning_chars(&self) -> usize {
         let warnings = self.warnings.borrow();
-        if warnings.is_empty() { 0 } else { json_chars(&*warnings) + r#","warnings":"#.len() }
+        if warnings.is_empty() {
+            0
+        } else {
+            json_chars(&*warnings) + r#","warnings":"#.len()
+        }
     }
 
     pub(super) fn take_warnings(&self) -> Vec<String> {
@@ -162,7 +194,11 @@ impl AdminContext<'_> {
 
     /// `vault` is the vault's id.
     pub fn given<'a>(&'a self, vault: &'a str) -> GivenTo<'a> {
-        GivenTo { given: &self.service.given, assistant: &self.caller.principal.id, vault }
+        GivenTo {
+            given: &self.service.given,
+            assistant: &self.caller.principal.id,
+            vault,
+        }
     }
 
     pub fn check_open(&self, spec: &Spec) -> Result<()> {
@@ -171,6 +207,13 @@ impl AdminContext<'_> {
 }
 
 fn check_open(spec: &Spec, principal: &Principal, settings: &Settings) -> Result<()> {
-    let off = || ErrorKind::Forbidden.because(format!("the user has turned {} off. Don't work around it.", spec.name));
-    spec.is_open_to(principal, settings).then_some(()).ok_or_else(off)
+    let off = || {
+        ErrorKind::Forbidden.because(format!(
+            "the user has turned {} off. Don't work around it.",
+            spec.name
+        ))
+    };
+    spec.is_open_to(principal, settings)
+        .then_some(())
+        .ok_or_else(off)
 }

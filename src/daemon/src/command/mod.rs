@@ -1,4 +1,5 @@
-//! What an action is made of: its arguments as a type, and one of three traits that says what it may touch.
+//! What an action is made of: its arguments as a type, and one of three traits that says what it
+//! may touch.
 
 mod context;
 mod names;
@@ -63,17 +64,41 @@ impl<T: DeserializeOwned + JsonSchema + Send + Sync + 'static> Fields for T {}
 type Text = &'static str;
 
 impl Action {
-    pub const fn reader<T: Fields + Reader>(name: Text, audience: Audience, description: Text) -> Self {
+    pub const fn reader<T: Fields + Reader>(
+        name: Text,
+        audience: Audience,
+        description: Text,
+    ) -> Self {
         Self::new::<T>(name, audience, ActionEffect::Reads, description, read::<T>)
     }
 
-    pub const fn planner<T: Fields + Planner>(name: Text, audience: Audience, description: Text) -> Self {
-        Self::new::<T>(name, audience, ActionEffect::Changes, description, change::<T>)
+    pub const fn planner<T: Fields + Planner>(
+        name: Text,
+        audience: Audience,
+        description: Text,
+    ) -> Self {
+        Self::new::<T>(
+            name,
+            audience,
+            ActionEffect::Changes,
+            description,
+            change::<T>,
+        )
     }
 
     /// A planner that changes the text of one note.
-    pub const fn editor<T: Fields + Planner>(name: Text, audience: Audience, description: Text) -> Self {
-        Self::new::<T>(name, audience, ActionEffect::EditsNote, description, change::<T>)
+    pub const fn editor<T: Fields + Planner>(
+        name: Text,
+        audience: Audience,
+        description: Text,
+    ) -> Self {
+        Self::new::<T>(
+            name,
+            audience,
+            ActionEffect::EditsNote,
+            description,
+            change::<T>,
+        )
     }
 
     /// A planner where the call has `content`, and otherwise a reader.
@@ -83,23 +108,67 @@ impl Action {
         description: Text,
     ) -> Self {
         let parse = |fields| {
-            if ActionEffect::ReadsOrChanges.changes(&fields) { change::<T>(fields) } else { read::<T>(fields) }
+            if ActionEffect::ReadsOrChanges.changes(&fields) {
+                change::<T>(fields)
+            } else {
+                read::<T>(fields)
+            }
         };
-        Self::new::<T>(name, audience, ActionEffect::ReadsOrChanges, description, parse)
+        Self::new::<T>(
+            name,
+            audience,
+            ActionEffect::ReadsOrChanges,
+            description,
+            parse,
+        )
     }
 
-    pub const fn batch<T: Fields + Planner>(name: Text, audience: Audience, description: Text) -> Self {
-        Self::new::<T>(name, audience, ActionEffect::Batch, description, change::<T>)
+    pub const fn batch<T: Fields + Planner>(
+        name: Text,
+        audience: Audience,
+        description: Text,
+    ) -> Self {
+        Self::new::<T>(
+            name,
+            audience,
+            ActionEffect::Batch,
+            description,
+            change::<T>,
+        )
     }
 
     /// A planner that takes changes back, and so can't be in a batch.
-    pub const fn undoer<T: Fields + Planner>(name: Text, audience: Audience, description: Text) -> Self {
-        Self::new::<T>(name, audience, ActionEffect::Undoes, description, change::<T>)
+    pub const fn undoer<T: Fields + Planner>(
+        name: Text,
+        audience: Audience,
+        description: Text,
+    ) -> Self {
+        Self::new::<T>(
+            name,
+            audience,
+            ActionEffect::Undoes,
+            description,
+            change::<T>,
+        )
     }
 
-    pub const fn admin<T: Fields + Admin>(name: Text, audience: Audience, description: Text) -> Self {
-        let parse = |fields| Ok(Command::Admin(Box::new(protocol::from_object::<T>(fields)?)));
-        Self::new::<T>(name, audience, ActionEffect::Administers, description, parse)
+    pub const fn admin<T: Fields + Admin>(
+        name: Text,
+        audience: Audience,
+        description: Text,
+    ) -> Self {
+        let parse = |fields| {
+            Ok(Command::Admin(Box::new(protocol::from_object::<T>(
+                fields,
+            )?)))
+        };
+        Self::new::<T>(
+            name,
+            audience,
+            ActionEffect::Administers,
+            description,
+            parse,
+        )
     }
 
     /// It is off wherever the user has turned `released` off.
@@ -144,10 +213,13 @@ fn read<T: Fields + Reader>(fields: Map<String, Value>) -> Result<Command> {
 }
 
 fn change<T: Fields + Planner>(fields: Map<String, Value>) -> Result<Command> {
-    Ok(Command::Change(Box::new(protocol::from_object::<T>(fields)?)))
+    Ok(Command::Change(Box::new(protocol::from_object::<T>(
+        fields,
+    )?)))
 }
 
-/// These three are the traits above with the reply as JSON, so that one pipeline carries every action.
+/// These three are the traits above with the reply as JSON, so that one pipeline carries every
+/// action.
 pub trait AnyReader: Send + Sync {
     fn reply(&self, context: &Context) -> Result<Value>;
     fn describe(&self, place: &str) -> String;
@@ -178,7 +250,10 @@ impl<T: Planner + Send + Sync> AnyPlanner for T {
     fn reply(&self, draft: &mut Draft, context: &Context) -> Result<ChangeReply> {
         let mut reply = to_json(&self.plan(draft, context)?);
         names::warn_of_new_files(draft, context);
-        add_warnings(&mut reply, [context.take_warnings(), draft.take_warnings()].concat());
+        add_warnings(
+            &mut reply,
+            [context.take_warnings(), draft.take_warnings()].concat(),
+        );
         Ok(ChangeReply::new(reply))
     }
 }

@@ -22,7 +22,10 @@ pub struct FilePath(VaultPath);
 impl EntryPath {
     pub fn as_file(&self) -> Result<&VaultPath> {
         if self.has_trailing_slash {
-            return Err(ErrorKind::InvalidPath.because(format!("\"{}/\" names a folder. Add a file name.", self.path)));
+            return Err(ErrorKind::InvalidPath.because(format!(
+                "\"{}/\" names a folder. Add a file name.",
+                self.path
+            )));
         }
         Ok(&self.path)
     }
@@ -34,9 +37,14 @@ impl TryFrom<String> for EntryPath {
     fn try_from(spelled: String) -> Result<Self> {
         let path = VaultPath::parse(&spelled)?;
         if path.is_root() {
-            return Err(ErrorKind::InvalidPath.because("the path is empty. Give one like notes/idea.md."));
+            return Err(
+                ErrorKind::InvalidPath.because("the path is empty. Give one like notes/idea.md.")
+            );
         }
-        Ok(Self { path, has_trailing_slash: spelled.ends_with('/') })
+        Ok(Self {
+            path,
+            has_trailing_slash: spelled.ends_with('/'),
+        })
     }
 }
 

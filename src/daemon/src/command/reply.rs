@@ -34,7 +34,9 @@ pub struct ChangeReply(Value);
 
 /// A reply has the key `warnings` only while there are any.
 pub fn add_warnings(reply: &mut Value, warnings: Vec<String>) {
-    let Some(reply) = reply.as_object_mut().filter(|_| !warnings.is_empty()) else { return };
+    let Some(reply) = reply.as_object_mut().filter(|_| !warnings.is_empty()) else {
+        return;
+    };
     if let Value::Array(own) = reply.entry("warnings").or_insert(json!([])) {
         own.splice(..0, warnings.into_iter().map(Value::from));
     }
@@ -47,7 +49,9 @@ impl ChangeReply {
 
     /// The file that it is about, if it tells that file's revision.
     pub fn revised_file(&self) -> Option<VaultPath> {
-        VaultPath::parse(self.0["path"].as_str()?).ok().filter(|_| !self.0["revision"].is_null())
+        VaultPath::parse(self.0["path"].as_str()?)
+            .ok()
+            .filter(|_| !self.0["revision"].is_null())
     }
 
     /// For that file, after its own links were mended.
@@ -75,9 +79,15 @@ impl ChangeReply {
 
     /// Those of a batch's actions too.
     pub fn warnings(&self) -> Vec<String> {
-        let replies = std::iter::once(&self.0).chain(self.0["results"].as_array().into_iter().flatten());
-        let warnings = replies.filter_map(|reply| reply["warnings"].as_array()).flatten();
-        warnings.filter_map(Value::as_str).map(str::to_owned).collect()
+        let replies =
+            std::iter::once(&self.0).chain(self.0["results"].as_array().into_iter().flatten());
+        let warnings = replies
+            .filter_map(|reply| reply["warnings"].as_array())
+            .flatten();
+        warnings
+            .filter_map(Value::as_str)
+            .map(str::to_owned)
+            .collect()
     }
 
     /// Tells what is true after the user's amendments.
@@ -85,11 +95,15 @@ impl ChangeReply {
         for file in &amended.left_out {
             if is_about(&self.0, file) {
                 self.0["path"] = json!(file.path());
-                self.0.as_object_mut().map(|reply| reply.shift_remove("revision"));
+                self.0
+                    .as_object_mut()
+                    .map(|reply| reply.shift_remove("revision"));
             }
-            results(&mut self.0).filter(|result| is_about(result, file)).for_each(|result| {
-                *result = json!({"path": file.path(), "skipped": [file.path()]});
-            });
+            results(&mut self.0)
+                .filter(|result| is_about(result, file))
+                .for_each(|result| {
+                    *result = json!({"path": file.path(), "skipped": [file.path()]});
+                });
             match &mut self.0["skipped"] {
                 Value::Array(skipped) => skipped.push(json!(file.path())),
                 absent => *absent = json!([file.path()]),
@@ -120,7 +134,15 @@ impl ChangeReply {
         if json_chars(&reply) + 100 <= limits::REPLY_CHARS {
             return reply;
         }
-        let lists = LISTS.map(|key| (key, reply.get_mut(key).and_then(Value::as_array_mut).map(std::mem::take)));
+        let lists = LISTS.map(|key| {
+            (
+                key,
+                reply
+                    .get_mut(key)
+                    .and_then(Value::as_array_mut)
+                    .map(std::mem::take),
+            )
+        });
         let mut room = limits::REPLY_CHARS.saturating_sub(SPARE_CHARS + json_chars(&reply));
         let mut total = 0;
         for (key, list) in lists {
@@ -136,9 +158,15 @@ impl ChangeReply {
 }
 
 fn is_about(reply: &Value, file: &Chain) -> bool {
-    file.paths().iter().any(|path| reply["path"] == path.as_str())
+    file.paths()
+        .iter()
+        .any(|path| reply["path"] == path.as_str())
 }
 
 fn results(reply: &mut Value) -> impl Iterator<Item = &mut Value> {
-    reply.get_mut("results").and_then(Value::as_array_mut).into_iter().flatten()
+    reply
+        .get_mut("results")
+        .and_then(Value::as_array_mut)
+        .into_iter()
+        .flatten()
 }

@@ -1,4 +1,5 @@
-//! No text is dropped unseen: what each assistant has been given of each note, across its connections and changes.
+//! No text is dropped unseen: what each assistant has been given of each note, across its
+//! connections and changes.
 
 mod replies;
 mod saved;
@@ -16,7 +17,8 @@ use serde_json::Value;
 use text::{Extent, GivenText, Version};
 use vault::{Chain, Draft, Place, Plan, View, chains};
 
-/// Over all assistants. Past the first limit the oldest notes lose their lines, and past the second they are forgotten.
+/// Over all assistants. Past the first limit the oldest notes lose their lines, and past the second
+/// they are forgotten.
 const MOST_LINES: usize = 400_000;
 const MOST_NOTES: usize = 30_000;
 
@@ -77,7 +79,12 @@ pub struct OwnChange {
 impl Given {
     pub fn forget_vault(&self, id: &str) {
         let mut notes = self.notes.lock();
-        let keys: Vec<Key> = notes.all.keys().filter(|key| key.vault == id).cloned().collect();
+        let keys: Vec<Key> = notes
+            .all
+            .keys()
+            .filter(|key| key.vault == id)
+            .cloned()
+            .collect();
         for key in keys {
             notes.take(&key);
         }
@@ -103,13 +110,33 @@ impl GivenTo<'_> {
             return;
         }
         // All are taken out first, since two notes may swap their names.
-        let take = |change: &OwnChange| self.given.notes.lock().take(&self.key(change.from.as_ref()?));
+        let take = |change: &OwnChange| {
+            self.given
+                .notes
+                .lock()
+                .take(&self.key(change.from.as_ref()?))
+        };
         let known: Vec<Option<GivenText>> = changes.iter().map(take).collect();
         // The user may have renamed a note since it was given.
-        let unknown = changes.iter().zip(&known).filter(|(_, known)| known.is_none());
-        let by_revision = self.parts_of(&unknown.filter_map(|(change, _)| change.revision_before()).collect());
+        let unknown = changes
+            .iter()
+            .zip(&known)
+            .filter(|(_, known)| known.is_none());
+        let by_revision = self.parts_of(
+            &unknown
+                .filter_map(|(change, _)| change.revision_before())
+                .collect(),
+        );
         for (change, known) in changes.iter().zip(known) {
-            let known = known.or_else(|| Some(by_revision.get(&change.revision_before()?)?.first()?.1.clone()));
+            let known = known.or_else(|| {
+                Some(
+                    by_revision
+                        .get(&change.revision_before()?)?
+                        .first()?
+                        .1
+                        .clone(),
+                )
+            });
             let given = change.applied_to(known);
             let mut notes = self.given.notes.lock();
             notes.take(&self.key(&change.to));
@@ -119,9 +146,11 @@ impl GivenTo<'_> {
         }
     }
 
-    /// Refuses `new` as the whole content of the file at `path`, if it drops text that wasn't given.
+    /// Refuses `new` as the whole content of the file at `path`, if it drops text that wasn't
+    /// given.
     pub fn check_write(&self, draft: &mut Draft, path: &VaultPath, new: &[u8]) -> Result<()> {
-        self.partly(draft, path, &IN_PART)?.map_or(Ok(()), |note| note.check(new))
+        self.partly(draft, path, &IN_PART)?
+            .map_or(Ok(()), |note| note.check(new))
     }
 
     /// The same for a batch that deletes a note and writes another in its place.
@@ -130,17 +159,29 @@ impl GivenTo<'_> {
             return Ok(());
         }
         let files = chains(&plan.steps);
-        let deleted = files.iter().filter(|file| matches!(file.last, Place::Trash(_)));
+        let deleted = files
+            .iter()
+            .filter(|file| matches!(file.last, Place::Trash(_)));
         let deleted: HashSet<&Place> = deleted.map(|file| &file.first).collect();
         let written = written_paths(plan);
-        for file in files.iter().filter(|file| file.first == Place::Nowhere && deleted.contains(&file.last)) {
+        for file in files
+            .iter()
+            .filter(|file| file.first == Place::Nowhere && deleted.contains(&file.last))
+        {
             if let Place::Vault(path) = &file.last
                 && was_written(file, &written)
                 && let Some(new) = file.after.and_then(|revision| plan.contents.get(&revision))
                 && let Ok((_, old)) = view.read(path)
-                && let Some(given) = self.given_of(view, path, &old).filter(|given| IN_PART.contains(&given.extent))
+                && let Some(given) = self
+                    .given_of(view, path, &old)
+                    .filter(|given| IN_PART.contains(&given.extent))
             {
-                PartlyGiven { given, path: path.clone(), content: old.into() }.check(new)?;
+                PartlyGiven {
+                    given,
+                    path: path.clone(),
+                    content: old.into(),
+                }
+                .check(new)?;
             }
         }
         Ok(())
@@ -151,60 +192,100 @@ impl GivenTo<'_> {
         self.partly(draft, path, &[Extent::Part])
     }
 
-    fn partly(&self, draft: &mut Draft, path: &VaultPath, extents: &[Extent]) -> Result<Option<PartlyGiven>> {
+    fn partly(
+        &self,
+        draft: &mut Draft,
+        path: &VaultPath,
+        extents: &[Extent],
+    ) -> Result<Option<PartlyGiven>> {
         let content = draft.read(path)?;
-        let Some((own_path, on_disk)) = draft.on_disk(path) else { return Ok(None) };
+        let Some((own_path, on_disk)) = draft.on_disk(path) else {
+            return Ok(None);
+        };
         let given = self.given_of(draft.view(), &own_path, &on_disk);
-        let Some(given) = given.filter(|given| extents.contains(&given.extent)) else { return Ok(None) };
-        let mut note = PartlyGiven { given, path: path.clone(), content: on_disk };
+        let Some(given) = given.filter(|given| extents.contains(&given.extent)) else {
+            return Ok(None);
+        };
+        let mut note = PartlyGiven {
+            given,
+            path: path.clone(),
+            content: on_disk,
+        };
         // The earlier actions of a batch are its own changes too.
         note.follow(content);
         Ok(Some(note))
     }
 
-    /// What was given of the note that is on disk at `path`, under that name or one that the user has changed since.
+    /// What was given of the note that is on disk at `path`, under that name or one that the user
+    /// has changed since.
     fn given_of(&self, view: &View, path: &VaultPath, content: &[u8]) -> Option<GivenText> {
         if self.assistant.is_user() {
             return None;
         }
         let now = version_of(content);
-        let own = self.given.notes.lock().all.get(&self.key(path)).map(|entry| entry.given.clone());
+        let own = self
+            .given
+            .notes
+            .lock()
+            .all
+            .get(&self.key(path))
+            .map(|entry| entry.given.clone());
         if let Some(own) = own.filter(|own| !own.is_of_another_text(now)) {
             return Some(own);
         }
-        let alike = self.parts_of(&HashSet::from([now.revision])).remove(&now.revision)?;
+        let alike = self
+            .parts_of(&HashSet::from([now.revision]))
+            .remove(&now.revision)?;
         // Where the text is still under its old name, this note is a copy.
-        let has_left = |old_path: &VaultPath| !view.read(old_path).is_ok_and(|(_, there)| there == content);
-        alike.into_iter().find(|(old_path, _)| has_left(old_path)).map(|(_, given)| given)
+        let has_left =
+            |old_path: &VaultPath| !view.read(old_path).is_ok_and(|(_, there)| there == content);
+        alike
+            .into_iter()
+            .find(|(old_path, _)| has_left(old_path))
+            .map(|(_, given)| given)
     }
 
     /// The notes that it was last given in part at one of these revisions.
-    fn parts_of(&self, revisions: &HashSet<Revision>) -> HashMap<Revision, Vec<(VaultPath, GivenText)>> {
+    fn parts_of(
+        &self,
+        revisions: &HashSet<Revision>,
+    ) -> HashMap<Revision, Vec<(VaultPath, GivenText)>> {
         let mut found: HashMap<Revision, Vec<_>> = HashMap::new();
         if revisions.is_empty() {
             return found;
         }
         for (key, Entry { given, .. }) in &self.given.notes.lock().all {
-            if let Some(revision) = given.latest().filter(|revision| revisions.contains(revision))
+            if let Some(revision) = given
+                .latest()
+                .filter(|revision| revisions.contains(revision))
                 && IN_PART.contains(&given.extent)
                 && key.assistant == *self.assistant
                 && key.vault == self.vault
             {
-                found.entry(revision).or_default().push((key.path.clone(), given.clone()));
+                found
+                    .entry(revision)
+                    .or_default()
+                    .push((key.path.clone(), given.clone()));
             }
         }
         found
     }
 
     fn key(&self, path: &VaultPath) -> Key {
-        Key { assistant: self.assistant.clone(), vault: self.vault.to_owned(), path: path.clone() }
+        Key {
+            assistant: self.assistant.clone(),
+            vault: self.vault.to_owned(),
+            path: path.clone(),
+        }
     }
 }
 
 impl PartlyGiven {
     /// `Conflict` if `new` drops text that wasn't given.
     pub fn check(&self, new: &[u8]) -> Result<()> {
-        let Some(offset) = self.given.first_dropped(version_of(&self.content), new) else { return Ok(()) };
+        let Some(offset) = self.given.first_dropped(version_of(&self.content), new) else {
+            return Ok(());
+        };
         let path = &self.path;
         let read = serde_json::json!({"action": "read", "path": path, "fill": true});
         Err(ErrorKind::Conflict.because(format!(
@@ -216,23 +297,32 @@ impl PartlyGiven {
 
     pub fn follow(&mut self, new: Bytes) {
         if new != self.content {
-            self.given.follow(version_of(&self.content), version_of(&new));
+            self.given
+                .follow(version_of(&self.content), version_of(&new));
             self.content = new;
         }
     }
 }
 
 fn version_of(content: &[u8]) -> Version<'_> {
-    Version { content, revision: Revision::of(content) }
+    Version {
+        content,
+        revision: Revision::of(content),
+    }
 }
 
 fn written_paths(plan: &Plan) -> HashSet<&str> {
-    let written = plan.needs.iter().filter(|need| need.action == Some("write"));
+    let written = plan
+        .needs
+        .iter()
+        .filter(|need| need.action == Some("write"));
     written.filter_map(|need| need.subject.as_deref()).collect()
 }
 
 fn was_written(file: &Chain, written: &HashSet<&str>) -> bool {
-    file.paths().iter().any(|path| written.contains(&*protocol::text::nfc(path.as_str())))
+    file.paths()
+        .iter()
+        .any(|path| written.contains(&*protocol::text::nfc(path.as_str())))
 }
 
 impl OwnChange {
@@ -242,18 +332,30 @@ impl OwnChange {
         // An undo brings back text that the assistant didn't send.
         let content = |revision: Option<Revision>| {
             let revision = revision?;
-            plan.undoing.is_none().then_some((revision, plan.contents.get(&revision)?.clone()))
+            plan.undoing
+                .is_none()
+                .then_some((revision, plan.contents.get(&revision)?.clone()))
         };
         let mut changes = Vec::new();
         for file in chains(&plan.steps).iter().filter(|file| !file.is_folder) {
-            let Place::Vault(to) = &file.last else { continue };
+            let Place::Vault(to) = &file.last else {
+                continue;
+            };
             let is_new = file.first == Place::Nowhere;
             changes.push(Self {
-                from: if is_new { None } else { file.paths().first().cloned() },
+                from: if is_new {
+                    None
+                } else {
+                    file.paths().first().cloned()
+                },
                 to: to.clone(),
                 before: content(file.before),
                 after: content(file.after),
-                wrote_all: if is_new { plan.templates.is_empty() } else { was_written(file, &written) },
+                wrote_all: if is_new {
+                    plan.templates.is_empty()
+                } else {
+                    was_written(file, &written)
+                },
                 only_appends: plan.appends.contains(to),
             });
         }
@@ -266,13 +368,20 @@ impl OwnChange {
 
     fn applied_to(&self, known: Option<GivenText>) -> Option<GivenText> {
         fn version((revision, content): &(Revision, Bytes)) -> Version<'_> {
-            Version { content, revision: *revision }
+            Version {
+                content,
+                revision: *revision,
+            }
         }
-        let Some(after) = self.after.as_ref().map(version) else { return known };
+        let Some(after) = self.after.as_ref().map(version) else {
+            return known;
+        };
         if self.wrote_all {
             return Some(GivenText::of_whole(after));
         }
-        let Some(before) = self.before.as_ref().map(version) else { return known };
+        let Some(before) = self.before.as_ref().map(version) else {
+            return known;
+        };
         let mut given = known.or_else(|| self.only_appends.then(GivenText::default))?;
         if before.revision != after.revision {
             given.follow(before, after);
@@ -292,7 +401,13 @@ impl Notes {
     fn put(&mut self, key: Key, given: GivenText) {
         self.clock += 1;
         self.lines += given.remembered_lines();
-        self.all.insert(key, Entry { given, updated: self.clock });
+        self.all.insert(
+            key,
+            Entry {
+                given,
+                updated: self.clock,
+            },
+        );
         if self.lines > MOST_LINES || self.all.len() > MOST_NOTES {
             self.make_room();
         }

@@ -1,4 +1,5 @@
-//! What was given outlives a clean stop, in one file of the cache. It holds positions and hashes, and no text.
+//! What was given outlives a clean stop, in one file of the cache. It holds positions and hashes,
+//! and no text.
 
 use std::path::Path;
 
@@ -22,18 +23,28 @@ impl Given {
     /// Starts empty if the file is missing, damaged or of another version.
     pub fn load(cache: &Path) -> Self {
         let file = cache.join(FILE);
-        let saved = std::fs::read(&file).ok().and_then(|bytes| serde_json::from_slice::<Saved>(&bytes).ok());
+        let saved = std::fs::read(&file)
+            .ok()
+            .and_then(|bytes| serde_json::from_slice::<Saved>(&bytes).ok());
         let mut notes = Notes::default();
         if let Some(saved) = saved.filter(|saved| saved.version == VERSION) {
-            for (key, given) in saved.notes.into_iter().filter(|(_, given)| given.is_sound()) {
+            for (key, given) in saved
+                .notes
+                .into_iter()
+                .filter(|(_, given)| given.is_sound())
+            {
                 notes.take(&key);
                 notes.put(key, given);
             }
         }
-        Self { notes: Mutex::new(notes), file }
+        Self {
+            notes: Mutex::new(notes),
+            file,
+        }
     }
 
-    /// After a crash the file would be out of date, so it is there only while the daemon is stopped.
+    /// After a crash the file would be out of date, so it is there only while the daemon is
+    /// stopped.
     pub fn remove_saved(&self) {
         let _ = std::fs::remove_file(&self.file);
     }
@@ -45,8 +56,13 @@ impl Given {
             return;
         }
         entries.sort_unstable_by_key(|(_, entry)| entry.updated);
-        let entries = entries.into_iter().map(|(key, entry)| (key.clone(), entry.given.clone()));
-        let saved = Saved { version: VERSION, notes: entries.collect() };
+        let entries = entries
+            .into_iter()
+            .map(|(key, entry)| (key.clone(), entry.given.clone()));
+        let saved = Saved {
+            version: VERSION,
+            notes: entries.collect(),
+        };
         drop(notes);
         if let Err(cause) = saved.write(&self.file) {
             tracing::warn!("which text the assistants were given is forgotten: {cause}");

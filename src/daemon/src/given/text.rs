@@ -1,6 +1,7 @@
 //! What one assistant has been given of one note.
 //!
-//! Positions hold for one revision, and tell equal lines apart. The lines' hashes outlast any change, whoever made it.
+//! Positions hold for one revision, and tell equal lines apart. The lines' hashes outlast any
+//! change, whoever made it.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -59,12 +60,23 @@ pub struct Version<'a> {
 impl GivenText {
     pub fn of_whole(version: Version) -> Self {
         let mut given = Self::default();
-        given.add_piece(version.revision, 0, version.content, Some(version.content.len()));
+        given.add_piece(
+            version.revision,
+            0,
+            version.content,
+            Some(version.content.len()),
+        );
         given
     }
 
     /// `piece` stands at `offset` in that revision, which has `file_bytes`.
-    pub fn add_piece(&mut self, revision: Revision, offset: usize, piece: &[u8], file_bytes: Option<usize>) {
+    pub fn add_piece(
+        &mut self,
+        revision: Revision,
+        offset: usize,
+        piece: &[u8],
+        file_bytes: Option<usize>,
+    ) {
         self.latest = Some(revision);
         if self.revision != Some(revision) {
             self.leave_revision();
@@ -84,7 +96,8 @@ impl GivenText {
     /// For lines that came without their position.
     pub fn add_lines(&mut self, revision: Option<Revision>, text: &str, extent: Extent) {
         self.latest = revision.or(self.latest);
-        let has_all = self.extent == Extent::Whole && revision.is_none_or(|given| self.revision == Some(given));
+        let has_all = self.extent == Extent::Whole
+            && revision.is_none_or(|given| self.revision == Some(given));
         if !has_all && self.extent != Extent::Part {
             self.extent = extent;
         }
@@ -95,7 +108,8 @@ impl GivenText {
         }
     }
 
-    /// Follows the assistant's own change. It knows the new lines, unless they may be made of text that it doesn't.
+    /// Follows the assistant's own change. It knows the new lines, unless they may be made of text
+    /// that it doesn't.
     pub fn follow(&mut self, before: Version, after: Version) {
         let had_all = self.extent == Extent::Whole && self.revision == Some(before.revision);
         let knows_new_lines = had_all || self.first_dropped(before, after.content).is_none();
@@ -112,18 +126,27 @@ impl GivenText {
         self.latest = Some(after.revision);
         if had_all {
             self.revision = Some(after.revision);
-            self.parts = vec![Part { range: 0..after.content.len(), open_line: LineHash::BLANK }];
+            self.parts = vec![Part {
+                range: 0..after.content.len(),
+                open_line: LineHash::BLANK,
+            }];
         }
     }
 
     /// Whether someone else has since put text there of which it was given nothing.
     pub fn is_of_another_text(&self, now: Version) -> bool {
         let open_lines: Vec<LineHash> = self.parts.iter().map(|part| part.open_line).collect();
-        let is_known =
-            |hash| self.earlier.contains_key(&hash) || self.current.contains_key(&hash) || open_lines.contains(&hash);
+        let is_known = |hash| {
+            self.earlier.contains_key(&hash)
+                || self.current.contains_key(&hash)
+                || open_lines.contains(&hash)
+        };
         let has_whole_lines = !self.earlier.is_empty() || !self.current.is_empty();
         // Rules and fences stand in any text.
-        let has_words = |line: &&[u8]| line.iter().any(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii());
+        let has_words = |line: &&[u8]| {
+            line.iter()
+                .any(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii())
+        };
         let mut worded = lines(now.content).filter(has_words).map(LineHash::of);
         self.latest != Some(now.revision) && has_whole_lines && !worded.any(is_known)
     }
@@ -147,15 +170,25 @@ impl GivenText {
             if dropped.get(&hash).is_none_or(|times| *times == 0) {
                 continue;
             }
-            let mut gaps = if has_positions { self.gaps(range.clone()) } else { vec![range.clone()] };
+            let mut gaps = if has_positions {
+                self.gaps(range.clone())
+            } else {
+                vec![range.clone()]
+            };
             gaps.retain(|gap| LineHash::of(&old.content[gap.clone()]) != LineHash::BLANK);
             let Some(first) = gaps.first() else { continue };
-            let current = if has_positions { None } else { self.current.get(&hash) };
+            let current = if has_positions {
+                None
+            } else {
+                self.current.get(&hash)
+            };
             if let Some(times) = self.earlier.get(&hash).max(current) {
                 credit.entry(hash).or_insert(*times);
             }
             // Of a line that was given in part, only the rest has to stay.
-            let stays = |gap: &Range<usize>| memmem::find(new, old.content[gap.clone()].trim_ascii()).is_some();
+            let stays = |gap: &Range<usize>| {
+                memmem::find(new, old.content[gap.clone()].trim_ascii()).is_some()
+            };
             let rest_stays = || *first != range && gaps.iter().all(stays);
             if !take_one(&mut credit, hash) && !rest_stays() {
                 return Some(first.start);
@@ -170,7 +203,10 @@ impl GivenText {
 
     /// Whether its parts are in order, as those from a damaged file may not be.
     pub fn is_sound(&self) -> bool {
-        self.parts.iter().flat_map(|part| [part.range.start, part.range.end]).is_sorted()
+        self.parts
+            .iter()
+            .flat_map(|part| [part.range.start, part.range.end])
+            .is_sorted()
     }
 
     pub fn remembered_lines(&self) -> usize {
@@ -200,10 +236,15 @@ impl GivenText {
 
     /// What no part covers of `range`.
     fn gaps(&self, range: Range<usize>) -> Vec<Range<usize>> {
-        let first = self.parts.partition_point(|part| part.range.end <= range.start);
+        let first = self
+            .parts
+            .partition_point(|part| part.range.end <= range.start);
         let mut gaps = Vec::new();
         let mut start = range.start;
-        for part in self.parts[first..].iter().take_while(|part| part.range.start < range.end) {
+        for part in self.parts[first..]
+            .iter()
+            .take_while(|part| part.range.start < range.end)
+        {
             gaps.push(start..part.range.start);
             start = part.range.end;
         }
@@ -215,22 +256,43 @@ impl GivenText {
     /// `text` overlaps no part.
     fn add_part(&mut self, start: usize, text: &[u8]) {
         let position = self.parts.partition_point(|part| part.range.end < start);
-        let mut part = Part { range: start..start, open_line: LineHash::BLANK };
-        if self.parts.get(position).is_some_and(|before| before.range.end == start) {
+        let mut part = Part {
+            range: start..start,
+            open_line: LineHash::BLANK,
+        };
+        if self
+            .parts
+            .get(position)
+            .is_some_and(|before| before.range.end == start)
+        {
             part = self.parts.remove(position);
         }
         for line in lines(text) {
             let is_new_line = part.open_line == LineHash::BLANK;
-            part.open_line = if is_new_line { LineHash::of(line) } else { part.open_line.continued(line) };
+            part.open_line = if is_new_line {
+                LineHash::of(line)
+            } else {
+                part.open_line.continued(line)
+            };
             if line.last().is_some_and(is_line_end) {
-                count(&mut self.current, std::mem::replace(&mut part.open_line, LineHash::BLANK));
+                count(
+                    &mut self.current,
+                    std::mem::replace(&mut part.open_line, LineHash::BLANK),
+                );
             }
         }
         part.range.end += text.len();
-        if self.parts.get(position).is_some_and(|after| after.range.start == part.range.end) {
+        if self
+            .parts
+            .get(position)
+            .is_some_and(|after| after.range.start == part.range.end)
+        {
             count(&mut self.current, part.open_line);
             let after = self.parts.remove(position);
-            part = Part { range: part.range.start..after.range.end, open_line: after.open_line };
+            part = Part {
+                range: part.range.start..after.range.end,
+                open_line: after.open_line,
+            };
         }
         if self.parts.len() < MOST_PARTS {
             self.parts.insert(position, part);
@@ -246,12 +308,25 @@ struct Changed {
 
 impl Changed {
     fn between(old: &[u8], new: &[u8]) -> Self {
-        let same_start = old.iter().zip(new).take_while(|(old, new)| old == new).count();
-        let start = old[..same_start].iter().rposition(is_line_end).map_or(0, |end| end + 1);
+        let same_start = old
+            .iter()
+            .zip(new)
+            .take_while(|(old, new)| old == new)
+            .count();
+        let start = old[..same_start]
+            .iter()
+            .rposition(is_line_end)
+            .map_or(0, |end| end + 1);
         let ends = old[start..].iter().rev().zip(new[start..].iter().rev());
         let same_end = ends.take_while(|(old, new)| old == new).count();
-        let end = old[old.len() - same_end..].iter().position(is_line_end).map_or(0, |line| same_end - line - 1);
-        Self { old: start..old.len() - end, new: start..new.len() - end }
+        let end = old[old.len() - same_end..]
+            .iter()
+            .position(is_line_end)
+            .map_or(0, |line| same_end - line - 1);
+        Self {
+            old: start..old.len() - end,
+            new: start..new.len() - end,
+        }
     }
 }
 
@@ -270,7 +345,9 @@ fn count(counts: &mut Counts, hash: LineHash) {
 }
 
 fn take_one(counts: &mut Counts, hash: LineHash) -> bool {
-    let Some(left) = counts.get_mut(&hash).filter(|left| **left > 0) else { return false };
+    let Some(left) = counts.get_mut(&hash).filter(|left| **left > 0) else {
+        return false;
+    };
     *left -= 1;
     true
 }

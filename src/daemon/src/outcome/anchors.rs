@@ -1,4 +1,5 @@
-//! Headings, blocks and a base's views that a new text renames or removes, and the links that lead to them.
+//! Headings, blocks and a base's views that a new text renames or removes, and the links that lead
+//! to them.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -36,7 +37,11 @@ pub fn changed(draft: &mut Draft, changes: &Changes) -> Result<ChangedAnchors> {
     Ok(changed)
 }
 
-pub fn follow(mending: &mut Mending, referrers: &mut Referrers, changed: &ChangedAnchors) -> Result<()> {
+pub fn follow(
+    mending: &mut Mending,
+    referrers: &mut Referrers,
+    changed: &ChangedAnchors,
+) -> Result<()> {
     if changed.is_empty() {
         return Ok(());
     }
@@ -46,11 +51,16 @@ pub fn follow(mending: &mut Mending, referrers: &mut Referrers, changed: &Change
     let keys: HashSet<String> = changed.keys().map(|path| link_key(path.as_str())).collect();
     let mut found = referrers.with_keys(mending.draft, &keys, is_thorough)?;
     found.files.extend(changed.keys().cloned());
-    found.files.retain(|path| !(is_as_given && changes.written.contains_key(path)));
+    found
+        .files
+        .retain(|path| !(is_as_given && changes.written.contains_key(path)));
     let causes: Causes = changed.keys().cloned().collect();
     for sight in Sight::EACH {
         let sources = mending.read(&found, sight, is_thorough)?;
-        let follower = AnchorFollower { changed, resolver: referrers.resolver(mending.draft, &found, &keys, sight) };
+        let follower = AnchorFollower {
+            changed,
+            resolver: referrers.resolver(mending.draft, &found, &keys, sight),
+        };
         mending.mend(&sources, &follower, &causes)?;
     }
     Ok(())
@@ -58,20 +68,29 @@ pub fn follow(mending: &mut Mending, referrers: &mut Referrers, changed: &Change
 
 impl AnchorFollower<'_> {
     fn changes_for(&self, source: &Source, link: &Link) -> Option<&AnchorChanges> {
-        self.changed.get(self.resolver.resolve(&link.target, &source.path)?)
+        self.changed
+            .get(self.resolver.resolve(&link.target, &source.path)?)
     }
 }
 
 impl Follower for AnchorFollower<'_> {
     fn rewrite(&self, source: &Source, text: &str, _: Extent) -> Result<Option<String>> {
-        follow_anchors(&source.path, text, &source.links, |link| self.changes_for(source, link))
+        follow_anchors(&source.path, text, &source.links, |link| {
+            self.changes_for(source, link)
+        })
     }
 
     fn broken_links(&self, source: &Source, is_rewritten: bool) -> usize {
         let text = source.text().unwrap_or_default();
-        let is_broken = if is_rewritten { AnchorChanges::removes_target } else { AnchorChanges::breaks };
-        let breaks =
-            |link: &&Link| self.changes_for(source, link).is_some_and(|changes| is_broken(changes, text, link));
+        let is_broken = if is_rewritten {
+            AnchorChanges::removes_target
+        } else {
+            AnchorChanges::breaks
+        };
+        let breaks = |link: &&Link| {
+            self.changes_for(source, link)
+                .is_some_and(|changes| is_broken(changes, text, link))
+        };
         source.links.iter().filter(breaks).count()
     }
 

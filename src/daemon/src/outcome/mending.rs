@@ -58,26 +58,47 @@ pub struct Report {
 }
 
 impl Mending<'_, '_> {
-    /// Reads the candidates of one sight. With `must_be_whole`, one that can't be read is named or refuses the change.
-    pub fn read(&mut self, found: &Candidates, sight: Sight, must_be_whole: bool) -> Result<Vec<Source>> {
+    /// Reads the candidates of one sight. With `must_be_whole`, one that can't be read is named or
+    /// refuses the change.
+    pub fn read(
+        &mut self,
+        found: &Candidates,
+        sight: Sight,
+        must_be_whole: bool,
+    ) -> Result<Vec<Source>> {
         let view = self.draft.view();
-        let must_be_whole = must_be_whole && sight == Sight::Caller && self.changes.handling == Handling::MendOrRefuse;
+        let must_be_whole = must_be_whole
+            && sight == Sight::Caller
+            && self.changes.handling == Handling::MendOrRefuse;
         if must_be_whole {
             for folder in &found.unlisted {
                 self.skip_unread(folder, ErrorKind::Io)?;
             }
         }
         let mut sources = Vec::new();
-        for path in found.files.iter().filter(|path| Sight::of(view, path) == sight) {
+        for path in found
+            .files
+            .iter()
+            .filter(|path| Sight::of(view, path) == sight)
+        {
             let is_unseen = self.is_unseen(path);
             // An undo has put this one right by itself.
-            let is_as_given = self.changes.handling == Handling::AsGiven && !self.changes.to_mend_anew.contains(path);
+            let is_as_given = self.changes.handling == Handling::AsGiven
+                && !self.changes.to_mend_anew.contains(path);
             if is_as_given && self.draft.has_mended_unseen(path) {
                 continue;
             }
-            let content = if is_unseen { self.draft.read_unseen(path) } else { self.draft.read(path) };
+            let content = if is_unseen {
+                self.draft.read_unseen(path)
+            } else {
+                self.draft.read(path)
+            };
             match content {
-                Ok(content) => sources.push(Source::new(path, self.changes.origins.get(path).unwrap_or(path), content)),
+                Ok(content) => sources.push(Source::new(
+                    path,
+                    self.changes.origins.get(path).unwrap_or(path),
+                    content,
+                )),
                 Err(error) if is_unseen || error.kind == ErrorKind::NotFound => {}
                 Err(error) if error.kind == ErrorKind::Conflict => return Err(error),
                 Err(error) if must_be_whole => self.skip_unread(path, error.kind)?,
@@ -87,20 +108,38 @@ impl Mending<'_, '_> {
         Ok(sources)
     }
 
-    /// Mends each source as far as it may be, and tells of the rest. `causes` are the files that have changed.
-    pub fn mend(&mut self, sources: &[Source], follower: &dyn Follower, causes: &Causes) -> Result<()> {
+    /// Mends each source as far as it may be, and tells of the rest. `causes` are the files that
+    /// have changed.
+    pub fn mend(
+        &mut self,
+        sources: &[Source],
+        follower: &dyn Follower,
+        causes: &Causes,
+    ) -> Result<()> {
         let mut for_caller = Report::default();
         let mut for_user = Report::default();
         for source in sources {
             if self.is_unseen(&source.path) {
                 let is_rewritten = self.mend_unseen(source, follower, causes, &mut for_user);
                 let is_private = self.draft.view().is_private(&source.path);
-                let stale_name = if is_private { None } else { follower.stale_name(source, false) };
-                for_user.add(source, follower.broken_links(source, is_rewritten), stale_name);
+                let stale_name = if is_private {
+                    None
+                } else {
+                    follower.stale_name(source, false)
+                };
+                for_user.add(
+                    source,
+                    follower.broken_links(source, is_rewritten),
+                    stale_name,
+                );
             } else {
                 let is_rewritten = self.mend_seen(source, follower, causes)?;
                 let stale_name = follower.stale_name(source, is_rewritten);
-                for_caller.add(source, follower.broken_links(source, is_rewritten), stale_name);
+                for_caller.add(
+                    source,
+                    follower.broken_links(source, is_rewritten),
+                    stale_name,
+                );
             }
         }
         self.warn_caller(&for_caller);
@@ -108,29 +147,43 @@ impl Mending<'_, '_> {
         Ok(())
     }
 
-    /// Whether the caller is told nothing of this file. It is told of a protected file that it sees.
+    /// Whether the caller is told nothing of this file. It is told of a protected file that it
+    /// sees.
     pub fn is_unseen(&self, path: &VaultPath) -> bool {
         let view = self.draft.view();
-        let is_outside_share = || view.share().is_some_and(|share| !share.lets_change(path, false));
-        view.hides(path, false) || (is_outside_share() && !view.with_excluded().forbids_change(path, false))
+        let is_outside_share = || {
+            view.share()
+                .is_some_and(|share| !share.lets_change(path, false))
+        };
+        view.hides(path, false)
+            || (is_outside_share() && !view.with_excluded().forbids_change(path, false))
     }
 
     pub fn skip(&mut self, path: &VaultPath, why: &str) {
-        self.draft.warn([format!("\"{path}\" {why}, so it was left as it is.")]);
+        self.draft
+            .warn([format!("\"{path}\" {why}, so it was left as it is.")]);
         self.tally.skipped.push(path.clone());
     }
 
     /// A failure that may pass refuses the change, which a second try can then make whole.
     fn skip_unread(&mut self, path: &VaultPath, failure: ErrorKind) -> Result<()> {
         if failure == ErrorKind::Io && !self.draft.view().is_closed(path) {
-            return Err(Error::io(format!("look into \"{path}\""), "the system failed to read it"));
+            return Err(Error::io(
+                format!("look into \"{path}\""),
+                "the system failed to read it",
+            ));
         }
         self.skip(path, "can't be read");
         Ok(())
     }
 
     /// Returns whether the file now has all that a rewrite can give it.
-    fn mend_seen(&mut self, source: &Source, follower: &dyn Follower, causes: &Causes) -> Result<bool> {
+    fn mend_seen(
+        &mut self,
+        source: &Source,
+        follower: &dyn Follower,
+        causes: &Causes,
+    ) -> Result<bool> {
         if self.changes.handling != Handling::MendOrRefuse {
             return Ok(false);
         }
@@ -140,28 +193,45 @@ impl Mending<'_, '_> {
             }
             return Ok(false);
         };
-        let Some(rewritten) = follower.rewrite(source, text, Extent::Whole).transpose() else { return Ok(true) };
+        let Some(rewritten) = follower.rewrite(source, text, Extent::Whole).transpose() else {
+            return Ok(true);
+        };
         if self.draft.view().forbids_change(&source.path, false) {
             self.skip(&source.path, "is protected");
             return Ok(false);
         }
-        self.draft.mend(&source.path, rewritten?.into_bytes(), causes)?;
+        self.draft
+            .mend(&source.path, rewritten?.into_bytes(), causes)?;
         self.tally.rewritten.insert(source.path.clone());
         Ok(true)
     }
 
     /// The same. It never fails, since an error would tell of the file.
-    fn mend_unseen(&mut self, source: &Source, follower: &dyn Follower, causes: &Causes, report: &mut Report) -> bool {
+    fn mend_unseen(
+        &mut self,
+        source: &Source,
+        follower: &dyn Follower,
+        causes: &Causes,
+        report: &mut Report,
+    ) -> bool {
         let path = &source.path;
-        let is_wanted = self.changes.handling == Handling::MendOrRefuse || self.changes.to_mend_anew.contains(path);
-        let (true, Some(text)) = (is_wanted, source.text()) else { return false };
+        let is_wanted = self.changes.handling == Handling::MendOrRefuse
+            || self.changes.to_mend_anew.contains(path);
+        let (true, Some(text)) = (is_wanted, source.text()) else {
+            return false;
+        };
         let rewritten = match follower.rewrite(source, text, Extent::LinksOnly) {
             Ok(Some(rewritten)) => rewritten.into_bytes(),
             Ok(None) => return true,
             Err(_) => return false,
         };
-        let stays_sound = fault(path, &rewritten).is_none() || fault(path, &source.content).is_some();
-        let is_mended = stays_sound && self.draft.mend_unseen(path, source.content.clone(), rewritten, causes).is_ok();
+        let stays_sound =
+            fault(path, &rewritten).is_none() || fault(path, &source.content).is_some();
+        let is_mended = stays_sound
+            && self
+                .draft
+                .mend_unseen(path, source.content.clone(), rewritten, causes)
+                .is_ok();
         if is_mended {
             report.mended.push(path.clone());
         }
@@ -170,13 +240,21 @@ impl Mending<'_, '_> {
 
     pub fn warn_caller(&mut self, report: &Report) {
         if report.broken_links > 0 {
-            let can_be_mended = self.changes.handling == Handling::LeaveLinks && self.changes.moves_any();
-            let advice = if can_be_mended { " A move that updates links would mend them." } else { "" };
-            self.draft.warn([format!("{} will break.{advice}", report.breakage())]);
+            let can_be_mended =
+                self.changes.handling == Handling::LeaveLinks && self.changes.moves_any();
+            let advice = if can_be_mended {
+                " A move that updates links would mend them."
+            } else {
+                ""
+            };
+            self.draft
+                .warn([format!("{} will break.{advice}", report.breakage())]);
         }
         if !report.stale_names.is_empty() {
             let named = listed(&report.stale_names);
-            self.draft.warn([format!("These queries may still mean the old name, and were not changed: {named}.")]);
+            self.draft.warn([format!(
+                "These queries may still mean the old name, and were not changed: {named}."
+            )]);
         }
     }
 
@@ -190,15 +268,25 @@ impl Mending<'_, '_> {
         let unseen = "that the assistant can't see or change";
         if report.broken_links > 0 {
             let named = names(&report.broken_files);
-            let named = if named.is_empty() { named } else { format!(": {named}") };
-            self.draft.tell_user([format!("{} {unseen} will break{named}.", report.breakage())]);
+            let named = if named.is_empty() {
+                named
+            } else {
+                format!(": {named}")
+            };
+            self.draft
+                .tell_user([format!("{} {unseen} will break{named}.", report.breakage())]);
         }
         if !report.mended.is_empty() {
-            self.draft.tell_user([format!("Links are also mended in files {unseen}: {}.", names(&report.mended))]);
+            self.draft.tell_user([format!(
+                "Links are also mended in files {unseen}: {}.",
+                names(&report.mended)
+            )]);
         }
         if !report.stale_names.is_empty() {
             let named = listed(&report.stale_names);
-            self.draft.tell_user([format!("These queries, in files {unseen}, may still mean the old name: {named}.")]);
+            self.draft.tell_user([format!(
+                "These queries, in files {unseen}, may still mean the old name: {named}."
+            )]);
         }
     }
 }
@@ -210,17 +298,28 @@ impl Report {
             self.broken_files.push(source.path.clone());
         }
         if let Some(name) = stale_name {
-            self.stale_names.push(format!("{} in \"{}\"", quote(&name.text), source.path));
+            self.stale_names
+                .push(format!("{} in \"{}\"", quote(&name.text), source.path));
         }
     }
 
     fn breakage(&self) -> String {
-        let counted = |count: usize, thing: &str| format!("{count} {thing}{}", if count == 1 { "" } else { "s" });
-        format!("{} in {}", counted(self.broken_links, "link"), counted(self.broken_files.len(), "file"))
+        let counted = |count: usize, thing: &str| {
+            format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+        };
+        format!(
+            "{} in {}",
+            counted(self.broken_links, "link"),
+            counted(self.broken_files.len(), "file")
+        )
     }
 }
 
 fn listed(items: &[String]) -> String {
     let named = items.iter().take(FILES_NAMED).join(", ");
-    if items.len() > FILES_NAMED { format!("{named}, {} more", items.len() - FILES_NAMED) } else { named }
+    if items.len() > FILES_NAMED {
+        format!("{named}, {} more", items.len() - FILES_NAMED)
+    } else {
+        named
+    }
 }

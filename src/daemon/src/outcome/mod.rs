@@ -1,6 +1,8 @@
-//! The step between plan and consent. It compares the vault before and after each action, and mends or refuses.
+//! The step between plan and consent. It compares the vault before and after each action, and mends
+//! or refuses.
 //!
-//! It works from the draft's [`Changes`] alone, so an action can't forget a rule, and none has a check of its own.
+//! It works from the draft's [`Changes`] alone, so an action can't forget a rule, and none has a
+//! check of its own.
 
 mod anchors;
 mod mending;
@@ -21,7 +23,8 @@ pub use self::soundness::warnings_for_amended;
 use crate::command::{AnyPlanner, ChangeReply, Context, Updates};
 use crate::obsidian_settings::{reader, settings_places};
 
-/// A mend is a change too: a link that stands in a heading renames the heading. This bounds such a chain.
+/// A mend is a change too: a link that stands in a heading renames the heading. This bounds such a
+/// chain.
 const ROUNDS: usize = 4;
 
 /// Serves all the actions of one plan, and keeps what they need not find out twice.
@@ -33,7 +36,11 @@ pub struct Outcome<'a> {
 
 impl<'a> Outcome<'a> {
     pub fn new(context: &'a Context<'a>) -> Self {
-        Self { context, referrers: Referrers::new(context), places: None }
+        Self {
+            context,
+            referrers: Referrers::new(context),
+            places: None,
+        }
     }
 
     /// Plans one action, and leaves the draft whole for the next.
@@ -51,7 +58,10 @@ impl<'a> Outcome<'a> {
             changes = draft.take_changes();
         }
 
-        if let Some(path) = reply.revised_file().filter(|path| tally.rewritten.contains(path)) {
+        if let Some(path) = reply
+            .revised_file()
+            .filter(|path| tally.rewritten.contains(path))
+        {
             reply.set_revision(draft.revision(&path)?, draft.read(&path)?.len());
         }
         let updated = tally.rewritten.difference(&own).count();
@@ -71,7 +81,11 @@ impl<'a> Outcome<'a> {
             changes.handling = Handling::LeaveLinks;
         }
         let anchors = anchors::changed(draft, changes)?;
-        let mut mending = Mending { draft, changes, tally };
+        let mut mending = Mending {
+            draft,
+            changes,
+            tally,
+        };
         paths::follow(&mut mending, &mut self.referrers)?;
         anchors::follow(&mut mending, &mut self.referrers, &anchors)?;
         for rename in &changes.tags {
@@ -83,9 +97,13 @@ impl<'a> Outcome<'a> {
 
     /// Without the tag that its settings name, a line is no task to the Tasks plugin.
     fn check_task_filter(&self, rename: &TagRename) -> Result<()> {
-        let filter =
-            TaskSettings::read(&reader(self.context)).map(|settings| settings.global_filter).unwrap_or_default();
-        if filter.strip_prefix('#').is_some_and(|tag| rename.covers(tag)) {
+        let filter = TaskSettings::read(&reader(self.context))
+            .map(|settings| settings.global_filter)
+            .unwrap_or_default();
+        if filter
+            .strip_prefix('#')
+            .is_some_and(|tag| rename.covers(tag))
+        {
             return Err(Error::invalid(
                 "this tag is the global filter in the settings of Tasks, which would then find no task. Ask the user to \
                  change that setting in Obsidian first, and then send this call again.",
@@ -96,7 +114,9 @@ impl<'a> Outcome<'a> {
 
     /// Obsidian's settings are never written, so what they name must stay where it is.
     fn check_settings(&mut self, changes: &Changes) -> Result<()> {
-        let places = self.places.get_or_insert_with(|| settings_places(self.context));
+        let places = self
+            .places
+            .get_or_insert_with(|| settings_places(self.context));
         let folders = changes.folders.iter().map(|folder| &folder.from);
         for path in folders.chain(changes.origins.values()) {
             if let Some(place) = places.at_or_below(path) {

@@ -1,7 +1,8 @@
 //! Finding the files that may refer to something, in the vault as a draft has it.
 //!
-//! The index answers for the disk. What it lacks is read once for each plan: the files that the draft has changed, and
-//! those that the rules hide. A hidden file is parsed again only when it has changed.
+//! The index answers for the disk. What it lacks is read once for each plan: the files that the
+//! draft has changed, and those that the rules hide. A hidden file is parsed again only when it has
+//! changed.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
@@ -13,7 +14,8 @@ use vault::{Changes, Draft, View};
 
 use crate::command::Context;
 
-/// Which files a link may lead to. A mend never writes a path into a note whose readers must not know that path.
+/// Which files a link may lead to. A mend never writes a path into a note whose readers must not
+/// know that path.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Sight {
     Caller,
@@ -63,61 +65,136 @@ pub struct Candidates {
 
 impl<'a> Referrers<'a> {
     pub fn new(context: &'a Context<'a>) -> Self {
-        Self { context, drafted: Unindexed::default(), hidden: None, has_swept: false }
+        Self {
+            context,
+            drafted: Unindexed::default(),
+            hidden: None,
+            has_swept: false,
+        }
     }
 
     pub fn note(&mut self, changes: &Changes) {
         for path in changes.origins.keys().chain(&changes.arrived) {
             self.drafted.add(path.clone());
         }
-        self.drafted.unparsed.extend(changes.written.keys().filter(|path| can_hold_links(path)).cloned());
+        self.drafted.unparsed.extend(
+            changes
+                .written
+                .keys()
+                .filter(|path| can_hold_links(path))
+                .cloned(),
+        );
     }
 
     /// Whether a link by this file's name could mean another.
     pub fn has_namesake(&mut self, path: &VaultPath) -> Result<bool> {
         let key = link_key(path.as_str());
-        let on_disk = self.context.searcher_beyond_the_share().namesakes(path, false)?;
+        let on_disk = self
+            .context
+            .searcher_beyond_the_share()
+            .namesakes(path, false)?;
         let is_other = |other: &VaultPath| other != path;
-        let has_other = |files: &Unindexed| files.files.get(&key).is_some_and(|files| files.iter().any(is_other));
+        let has_other = |files: &Unindexed| {
+            files
+                .files
+                .get(&key)
+                .is_some_and(|files| files.iter().any(is_other))
+        };
         Ok(on_disk.iter().any(is_other) || has_other(&self.drafted) || has_other(self.hidden()))
     }
 
-    /// The files that may have a reference with one of these keys. Before a mend, `is_thorough` sweeps the disk.
-    pub fn with_keys(&mut self, draft: &mut Draft, keys: &HashSet<String>, is_thorough: bool) -> Result<Candidates> {
+    /// The files that may have a reference with one of these keys. Before a mend, `is_thorough`
+    /// sweeps the disk.
+    pub fn with_keys(
+        &mut self,
+        draft: &mut Draft,
+        keys: &HashSet<String>,
+        is_thorough: bool,
+    ) -> Result<Candidates> {
         let sweeps = is_thorough && !std::mem::replace(&mut self.has_swept, true);
-        let on_disk = self.context.searcher_beyond_the_share().referrers(&Vec::from_iter(keys), sweeps)?;
+        let on_disk = self
+            .context
+            .searcher_beyond_the_share()
+            .referrers(&Vec::from_iter(keys), sweeps)?;
         let mut files: BTreeSet<VaultPath> = on_disk.candidates.iter().cloned().collect();
-        self.drafted.parse(|path| draft.read(path), |path, text| Arc::new(References::of(path, text).keys()));
+        self.drafted.parse(
+            |path| draft.read(path),
+            |path, text| Arc::new(References::of(path, text).keys()),
+        );
         files.extend(self.drafted.sources_of(keys));
         let known = self.context.hidden_references();
         let hidden = self.hidden();
-        hidden.parse(|path| draft.read_unseen(path), |path, text| known.of(path, text));
+        hidden.parse(
+            |path| draft.read_unseen(path),
+            |path, text| known.of(path, text),
+        );
         files.extend(hidden.sources_of(keys));
         files.retain(|path| !draft.has_removed(path));
-        let unlisted = on_disk.unlisted().filter(|folder| !self.context.view.hides(folder, true)).cloned().collect();
-        Ok(Candidates { files, unlisted, on_disk })
+        let unlisted = on_disk
+            .unlisted()
+            .filter(|folder| !self.context.view.hides(folder, true))
+            .cloned()
+            .collect();
+        Ok(Candidates {
+            files,
+            unlisted,
+            on_disk,
+        })
     }
 
     /// The files that may name the tag. Also tells whether a visible note has its new name already.
-    pub fn with_tag(&mut self, draft: &mut Draft, rename: &TagRename) -> Result<(Candidates, bool)> {
+    pub fn with_tag(
+        &mut self,
+        draft: &mut Draft,
+        rename: &TagRename,
+    ) -> Result<(Candidates, bool)> {
         let (tagged, all_tags) = self.context.searcher().tagged(|tag| rename.covers(tag))?;
         self.has_swept = true;
         let mut candidates = self.with_keys(draft, &HashSet::from([rename.key()]), false)?;
-        let drafted = draft.changed_files().filter(|(path, is_file)| *is_file && path.is_markdown());
-        candidates.files.extend(drafted.map(|(path, _)| path.clone()));
-        candidates.files.extend(tagged.candidates.into_iter().filter(|path| !draft.has_removed(path)));
-        Ok((candidates, all_tags.iter().any(|tag| rename.merges_with(tag))))
+        let drafted = draft
+            .changed_files()
+            .filter(|(path, is_file)| *is_file && path.is_markdown());
+        candidates
+            .files
+            .extend(drafted.map(|(path, _)| path.clone()));
+        candidates.files.extend(
+            tagged
+                .candidates
+                .into_iter()
+                .filter(|path| !draft.has_removed(path)),
+        );
+        Ok((
+            candidates,
+            all_tags.iter().any(|tag| rename.merges_with(tag)),
+        ))
     }
 
     /// Resolves the links that have one of these keys, in the draft as it is now.
-    pub fn resolver(&self, draft: &Draft, found: &Candidates, keys: &HashSet<String>, sight: Sight) -> Resolver {
+    pub fn resolver(
+        &self,
+        draft: &Draft,
+        found: &Candidates,
+        keys: &HashSet<String>,
+        sight: Sight,
+    ) -> Resolver {
         let unindexed = || std::iter::once(&self.drafted).chain(&self.hidden);
         let with_key = |key: &'_ String| {
             let on_disk = found.on_disk.resolver().with_key(key);
-            Vec::from_iter(on_disk.chain(unindexed().filter_map(|files| files.files.get(key)).flatten()))
+            Vec::from_iter(
+                on_disk.chain(
+                    unindexed()
+                        .filter_map(|files| files.files.get(key))
+                        .flatten(),
+                ),
+            )
         };
-        let is_there = |path: &&VaultPath| !draft.has_removed(path) && Sight::of(draft.view(), path) <= sight;
-        keys.iter().flat_map(with_key).filter(is_there).cloned().collect()
+        let is_there =
+            |path: &&VaultPath| !draft.has_removed(path) && Sight::of(draft.view(), path) <= sight;
+        keys.iter()
+            .flat_map(with_key)
+            .filter(is_there)
+            .cloned()
+            .collect()
     }
 
     fn hidden(&mut self) -> &mut Unindexed {
@@ -137,7 +214,10 @@ impl Unindexed {
         if can_hold_links(&path) {
             self.unparsed.insert(path.clone());
         }
-        self.files.entry(link_key(path.as_str())).or_default().insert(path);
+        self.files
+            .entry(link_key(path.as_str()))
+            .or_default()
+            .insert(path);
     }
 
     fn parse(
@@ -147,17 +227,28 @@ impl Unindexed {
     ) {
         for path in std::mem::take(&mut self.unparsed) {
             let content = read(&path).ok();
-            let Some(text) = content.as_deref().and_then(|content| str::from_utf8(content).ok()) else {
+            let Some(text) = content
+                .as_deref()
+                .and_then(|content| str::from_utf8(content).ok())
+            else {
                 self.unreadable.insert(path);
                 continue;
             };
             for key in keys_of(&path, text).iter() {
-                self.sources.entry(key.clone()).or_default().insert(path.clone());
+                self.sources
+                    .entry(key.clone())
+                    .or_default()
+                    .insert(path.clone());
             }
         }
     }
 
     fn sources_of(&self, keys: &HashSet<String>) -> Vec<VaultPath> {
-        keys.iter().filter_map(|key| self.sources.get(key)).flatten().chain(&self.unreadable).cloned().collect()
+        keys.iter()
+            .filter_map(|key| self.sources.get(key))
+            .flatten()
+            .chain(&self.unreadable)
+            .cloned()
+            .collect()
     }
 }

@@ -16,11 +16,17 @@ pub fn check(draft: &mut Draft, changes: &Changes) -> Result<()> {
         let harm = harm_of_writing(path, before.as_deref(), &after);
         judge(draft, path, harm, changes.handling)?;
     }
-    for (path, origin) in changes.origins.iter().filter(|(path, origin)| path.kind() != origin.kind()) {
+    for (path, origin) in changes
+        .origins
+        .iter()
+        .filter(|(path, origin)| path.kind() != origin.kind())
+    {
         // A picture or PDF with a wrong name may be given its right one, and is then not read.
         if matches!(path.kind(), FileKind::Canvas | FileKind::Base) || can_hold_links(origin) {
             let content = draft.read(path)?;
-            let harm = binary_fault(path, None, &content).or_else(|| fault(path, &content)).map(Harm::Breaks);
+            let harm = binary_fault(path, None, &content)
+                .or_else(|| fault(path, &content))
+                .map(Harm::Breaks);
             judge(draft, path, harm, changes.handling)?;
         }
     }
@@ -30,10 +36,16 @@ pub fn check(draft: &mut Draft, changes: &Changes) -> Result<()> {
 /// The text that the user typed in a review is applied as it is.
 pub fn warnings_for_amended(plan: &Plan, amended: &Amended) -> Vec<String> {
     let content = |revision| plan.contents.get(&revision).map(|content| &content[..]);
-    let revised = amended.revised.iter().filter(|(chain, ..)| !chain.is_unseen);
+    let revised = amended
+        .revised
+        .iter()
+        .filter(|(chain, ..)| !chain.is_unseen);
     let warning = |(chain, revision, _): &(vault::Chain, _, _)| {
         let path = chain.destination().unwrap_or(chain.path());
-        Some(harm_of_writing(path, chain.before.and_then(content), content(*revision)?)?.warning(path))
+        Some(
+            harm_of_writing(path, chain.before.and_then(content), content(*revision)?)?
+                .warning(path),
+        )
     };
     revised.filter_map(warning).collect()
 }
@@ -54,10 +66,18 @@ impl Harm {
     }
 }
 
-fn judge(draft: &mut Draft, path: &VaultPath, harm: Option<Harm>, handling: Handling) -> Result<()> {
+fn judge(
+    draft: &mut Draft,
+    path: &VaultPath,
+    harm: Option<Harm>,
+    handling: Handling,
+) -> Result<()> {
     match harm {
         Some(Harm::Breaks(fault)) if handling != Handling::AsGiven => {
-            let why = format!("this would break \"{path}\", so nothing was changed. {}", advice(path));
+            let why = format!(
+                "this would break \"{path}\", so nothing was changed. {}",
+                advice(path)
+            );
             Err(Error::invalid(why).with_excerpts(format!("The result is {fault}.")))
         }
         harm => {
@@ -88,7 +108,8 @@ fn harm_of_writing(path: &VaultPath, before: Option<&[u8]>, after: &[u8]) -> Opt
     if let Some(fault) = binary_fault(path, before, after) {
         return Some(Harm::Breaks(fault));
     }
-    let is_emptied = after.trim_ascii().is_empty() && before.is_some_and(|old| !old.trim_ascii().is_empty());
+    let is_emptied =
+        after.trim_ascii().is_empty() && before.is_some_and(|old| !old.trim_ascii().is_empty());
     if is_emptied && matches!(path.kind(), FileKind::Canvas | FileKind::Base) {
         return Some(Harm::Breaks("an empty file".to_owned()));
     }
@@ -106,12 +127,21 @@ fn harm_of_writing(path: &VaultPath, before: Option<&[u8]>, after: &[u8]) -> Opt
     }
     let found = fault(path, after)?;
     let was_broken = before.is_some_and(|before| fault(path, before).is_some());
-    Some(if was_broken { Harm::StaysBroken(found) } else { Harm::Breaks(found) })
+    Some(if was_broken {
+        Harm::StaysBroken(found)
+    } else {
+        Harm::Breaks(found)
+    })
 }
 
-/// Only a block that was valid counts. A new one may come from a template, and use a plugin's functions.
+/// Only a block that was valid counts. A new one may come from a template, and use a plugin's
+/// functions.
 fn broken_base_block(old: &str, new: &str) -> Option<String> {
-    let old_blocks = if new.starts_with(old) { Vec::new() } else { base_blocks(old) };
+    let old_blocks = if new.starts_with(old) {
+        Vec::new()
+    } else {
+        base_blocks(old)
+    };
     if old_blocks.is_empty() {
         return None;
     }
@@ -119,8 +149,14 @@ fn broken_base_block(old: &str, new: &str) -> Option<String> {
     if old_blocks.len() != new_blocks.len() {
         return None;
     }
-    let mut changed = old_blocks.iter().zip(&new_blocks).filter(|(old, new)| old.yaml != new.yaml);
-    let why =
-        changed.find_map(|(old, new)| bases::check(&old.yaml).ok().and_then(|()| bases::check(&new.yaml).err()))?;
+    let mut changed = old_blocks
+        .iter()
+        .zip(&new_blocks)
+        .filter(|(old, new)| old.yaml != new.yaml);
+    let why = changed.find_map(|(old, new)| {
+        bases::check(&old.yaml)
+            .ok()
+            .and_then(|()| bases::check(&new.yaml).err())
+    })?;
     Some(format!("a note whose base block is not valid: {why}"))
 }

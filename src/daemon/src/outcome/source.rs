@@ -27,7 +27,11 @@ impl Source {
             is_text: false,
         };
         if let Ok(text) = str::from_utf8(&source.content) {
-            let References { links, mentions, names } = References::of(old_path, text);
+            let References {
+                links,
+                mentions,
+                names,
+            } = References::of(old_path, text);
             source.links = links.into_iter().chain(mentions).collect();
             source.names = names;
             // ASCII in UTF-16 is also UTF-8, with a NUL at every other byte and so without links.
@@ -35,21 +39,36 @@ impl Source {
         }
         if !source.is_text {
             let links = readings(&source.content).flat_map(|text| links_in(old_path, &text));
-            source.links = links.unique_by(|link| (link.target.clone(), link.subpath.clone())).collect();
+            source.links = links
+                .unique_by(|link| (link.target.clone(), link.subpath.clone()))
+                .collect();
         }
         source
     }
 
     /// None where the file isn't UTF-8.
     pub fn text(&self) -> Option<&str> {
-        if self.is_text { str::from_utf8(&self.content).ok() } else { None }
+        if self.is_text {
+            str::from_utf8(&self.content).ok()
+        } else {
+            None
+        }
     }
 }
 
-/// What a file that isn't UTF-8 may say: as damaged UTF-8, as Latin-1, and as UTF-16 in either byte order.
+/// What a file that isn't UTF-8 may say: as damaged UTF-8, as Latin-1, and as UTF-16 in either byte
+/// order.
 pub fn readings(content: &[u8]) -> impl Iterator<Item = String> {
     fn utf16(content: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-        String::from_utf16_lossy(&content.as_chunks().0.iter().copied().map(unit).collect_vec())
+        String::from_utf16_lossy(
+            &content
+                .as_chunks()
+                .0
+                .iter()
+                .copied()
+                .map(unit)
+                .collect_vec(),
+        )
     }
     let decoders: [fn(&[u8]) -> String; 4] = [
         |content| String::from_utf8_lossy(content).into_owned(),

@@ -22,9 +22,13 @@ pub fn follow(mending: &mut Mending, referrers: &mut Referrers, rename: &TagRena
 
     let (old, new) = rename.quoted_names();
     if mending.tally.rewritten.is_empty() && mending.tally.skipped.is_empty() {
-        mending.draft.warn([format!("No note has the tag {old}, or each spells it {new} already. Nothing changed.")]);
+        mending.draft.warn([format!(
+            "No note has the tag {old}, or each spells it {new} already. Nothing changed."
+        )]);
     } else if is_merge {
-        mending.draft.warn([format!("{new} is in use already, so this merges the two tags.")]);
+        mending.draft.warn([format!(
+            "{new} is in use already, so this merges the two tags."
+        )]);
     }
     mending.warn_caller(&for_caller);
     mending.tell_user(&for_user);
@@ -34,16 +38,27 @@ pub fn follow(mending: &mut Mending, referrers: &mut Referrers, rename: &TagRena
 /// Returns whether the file now has all that a rewrite can give it.
 fn rewrite(mending: &mut Mending, source: &Source, rename: &TagRename) -> Result<bool> {
     let path = &source.path;
-    let has_tag = |text: String| Note::parse(&text).tags.iter().any(|tag| rename.covers(&tag.name));
-    let renamed = str::from_utf8(&source.content).map(|text| rename.apply(path, text, &source.names));
+    let has_tag = |text: String| {
+        Note::parse(&text)
+            .tags
+            .iter()
+            .any(|tag| rename.covers(&tag.name))
+    };
+    let renamed =
+        str::from_utf8(&source.content).map(|text| rename.apply(path, text, &source.names));
     match renamed {
-        Ok(Ok(Some(_))) if mending.draft.view().forbids_change(path, false) => mending.skip(path, "is protected"),
+        Ok(Ok(Some(_))) if mending.draft.view().forbids_change(path, false) => {
+            mending.skip(path, "is protected")
+        }
         Ok(Ok(Some(text))) => {
             mending.draft.replace(path, text.into_bytes())?;
             mending.tally.rewritten.insert(path.clone());
             return Ok(true);
         }
-        Ok(Err(_)) => mending.skip(path, "has the tag where the new name would change its markup"),
+        Ok(Err(_)) => mending.skip(
+            path,
+            "has the tag where the new name would change its markup",
+        ),
         Ok(Ok(None)) if source.text().is_some() => return Ok(true),
         _ if readings(&source.content).any(has_tag) => mending.skip(path, "is not UTF-8"),
         _ => {}
@@ -53,6 +68,11 @@ fn rewrite(mending: &mut Mending, source: &Source, rename: &TagRename) -> Result
 
 fn stale_name<'s>(source: &'s Source, rename: &TagRename, is_rewritten: bool) -> Option<&'s Name> {
     let text = source.text()?;
-    let is_left = |name: &Name| name.kind == NameKind::Tag && name.as_tag().is_some_and(|tag| rename.covers(tag));
-    source.names.iter().find(|name| rename.is_in_doubt(text, name) || (!is_rewritten && is_left(name)))
+    let is_left = |name: &Name| {
+        name.kind == NameKind::Tag && name.as_tag().is_some_and(|tag| rename.covers(tag))
+    };
+    source
+        .names
+        .iter()
+        .find(|name| rename.is_in_doubt(text, name) || (!is_rewritten && is_left(name)))
 }

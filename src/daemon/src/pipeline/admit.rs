@@ -8,7 +8,9 @@ use protocol::{Audience, Error, ErrorKind, Result, VaultPath};
 
 use crate::assistants::Caller;
 use crate::catalog::Spec;
-use crate::command::{AdminContext, AnyAdmin, AnyPlanner, AnyReader, Command, Context, with_near_names};
+use crate::command::{
+    AdminContext, AnyAdmin, AnyPlanner, AnyReader, Command, Context, with_near_names,
+};
 use crate::host::VaultHost;
 use crate::reply_size::ReplySize;
 use crate::service::Service;
@@ -34,20 +36,37 @@ pub struct Call {
 
 impl Call {
     pub fn reader(&self) -> Result<&dyn AnyReader> {
-        if let Ok(Command::Read(reader)) = &self.command { Ok(&**reader) } else { Err(self.refusal()) }
+        if let Ok(Command::Read(reader)) = &self.command {
+            Ok(&**reader)
+        } else {
+            Err(self.refusal())
+        }
     }
 
     pub fn planner(&self) -> Result<&dyn AnyPlanner> {
-        if let Ok(Command::Change(planner)) = &self.command { Ok(&**planner) } else { Err(self.refusal()) }
+        if let Ok(Command::Change(planner)) = &self.command {
+            Ok(&**planner)
+        } else {
+            Err(self.refusal())
+        }
     }
 
     pub fn admin(&self) -> Result<&dyn AnyAdmin> {
-        if let Ok(Command::Admin(admin)) = &self.command { Ok(&**admin) } else { Err(self.refusal()) }
+        if let Ok(Command::Admin(admin)) = &self.command {
+            Ok(&**admin)
+        } else {
+            Err(self.refusal())
+        }
     }
 
     fn refusal(&self) -> Error {
-        let of_another_kind = || Error::invalid(format!("{} can't be used in this way.", self.spec.name));
-        self.command.as_ref().err().cloned().unwrap_or_else(of_another_kind)
+        let of_another_kind =
+            || Error::invalid(format!("{} can't be used in this way.", self.spec.name));
+        self.command
+            .as_ref()
+            .err()
+            .cloned()
+            .unwrap_or_else(of_another_kind)
     }
 }
 
@@ -56,14 +75,23 @@ pub fn admit<'a>(service: &'a Service, call: &'a Call, caller: Caller) -> Result
     let Spec { name, audience, .. } = call.spec;
     let principal = &caller.principal;
     if audience == Audience::User && !principal.is_user() {
-        return Err(ErrorKind::Forbidden.because(format!("{name} is for the user alone. Ask them to do it.")));
+        return Err(ErrorKind::Forbidden
+            .because(format!("{name} is for the user alone. Ask them to do it.")));
     }
     if name != "status" && audience != Audience::User {
         loaded.check_enabled()?;
     }
-    let run = call.id.run().map(|id| service.broker.act_in(id, &principal.id)).transpose()?;
+    let run = call
+        .id
+        .run()
+        .map(|id| service.broker.act_in(id, &principal.id))
+        .transpose()?;
     let host = host_of(service, &loaded, call, &caller, run.as_ref())?;
-    let scope = if principal.is_user() { Scope::default() } else { scope_of(run.as_ref(), &caller, &loaded) };
+    let scope = if principal.is_user() {
+        Scope::default()
+    } else {
+        scope_of(run.as_ref(), &caller, &loaded)
+    };
     let admitted = AdminContext {
         service,
         loaded,
@@ -80,11 +108,19 @@ pub fn admit<'a>(service: &'a Service, call: &'a Call, caller: Caller) -> Result
 
 /// Under the profile and settings as they are now, after the user has answered.
 pub fn admit_again<'a>(service: &'a Service, call: &'a Call) -> Result<AdminContext<'a>> {
-    admit(service, call, service.assistants.caller(call.id.connection.clone(), &call.id.assistant)?)
+    admit(
+        service,
+        call,
+        service
+            .assistants
+            .caller(call.id.connection.clone(), &call.id.assistant)?,
+    )
 }
 
 pub fn scope_of(run: Option<&Run>, caller: &Caller, loaded: &LoadedSettings) -> Scope {
-    run.map(|run| run.scope.clone()).unwrap_or_default().narrowed_to(caller.principal.mode(loaded.settings()))
+    run.map(|run| run.scope.clone())
+        .unwrap_or_default()
+        .narrowed_to(caller.principal.mode(loaded.settings()))
 }
 
 /// A call that names no vault goes to that of its run.
@@ -98,12 +134,27 @@ fn host_of(
     let principal = &caller.principal;
     let of_target = || {
         let id = call.target_run.as_deref()?;
-        let open = service.broker.open_run(id).map(|run| (run.assistant, run.vault));
-        let stored = || service.hosting.checkpoints.run(id).ok()?.map(|run| (run.assistant, run.vault_name));
+        let open = service
+            .broker
+            .open_run(id)
+            .map(|run| (run.assistant, run.vault));
+        let stored = || {
+            service
+                .hosting
+                .checkpoints
+                .run(id)
+                .ok()?
+                .map(|run| (run.assistant, run.vault_name))
+        };
         let (owner, vault) = open.or_else(stored)?;
-        (principal.id.reaches_run_of(&owner) && loaded.host(principal, Some(&vault)).is_ok()).then_some(vault)
+        (principal.id.reaches_run_of(&owner) && loaded.host(principal, Some(&vault)).is_ok())
+            .then_some(vault)
     };
-    let name = call.vault.clone().or_else(|| run.map(|run| run.vault.clone())).or_else(of_target);
+    let name = call
+        .vault
+        .clone()
+        .or_else(|| run.map(|run| run.vault.clone()))
+        .or_else(of_target);
     let host = loaded.host(principal, name.as_deref())?;
     match run.filter(|run| run.vault != host.name) {
         Some(_) => Err(Error::no_such_run()),
@@ -111,12 +162,29 @@ fn host_of(
     }
 }
 
-pub fn policy<'a>(admitted: &'a AdminContext, vault: &'a VaultKey, grants: &'a [Grant]) -> Policy<'a> {
-    let origin = Origin { run: admitted.call.run(), connection: &admitted.call.connection.name, vault: Some(vault) };
-    Policy { settings: admitted.loaded.settings(), principal: &admitted.caller.principal, grants, origin }
+pub fn policy<'a>(
+    admitted: &'a AdminContext,
+    vault: &'a VaultKey,
+    grants: &'a [Grant],
+) -> Policy<'a> {
+    let origin = Origin {
+        run: admitted.call.run(),
+        connection: &admitted.call.connection.name,
+        vault: Some(vault),
+    };
+    Policy {
+        settings: admitted.loaded.settings(),
+        principal: &admitted.caller.principal,
+        grants,
+        origin,
+    }
 }
 
 /// A call fails before it asks, so its error must not be a way to read without consent.
 pub fn as_told(error: Error, context: &Context) -> Error {
-    if context.reads_freely() { with_near_names(error, context) } else { error.without_excerpts() }
+    if context.reads_freely() {
+        with_near_names(error, context)
+    } else {
+        error.without_excerpts()
+    }
 }

@@ -2,8 +2,12 @@
 
 use std::sync::Arc;
 
-use consent::{CallId, Connection, Need, Origin, Policy, RequestDetails, Verdict, is_on_allowlist, subject_of};
-use protocol::{Authorization, Effect, ErrorKind, Mode, Remedy, Result, limits, parse_object, text};
+use consent::{
+    CallId, Connection, Need, Origin, Policy, RequestDetails, Verdict, is_on_allowlist, subject_of,
+};
+use protocol::{
+    Authorization, Effect, ErrorKind, Mode, Remedy, Result, limits, parse_object, text,
+};
 use serde_json::{Value, json};
 
 use super::admit::scope_of;
@@ -14,22 +18,40 @@ use crate::service::{Service, Work};
 const ACTION: &str = "authorize";
 const QUOTED_CHARS: usize = 500;
 
-pub async fn authorize(service: &Arc<Service>, connection: Arc<Connection>, json: String) -> Result<String> {
+pub async fn authorize(
+    service: &Arc<Service>,
+    connection: Arc<Connection>,
+    json: String,
+) -> Result<String> {
     serve(service, connection.clone(), move |service, record| {
         record.entry.action = ACTION.to_owned();
         let caller = assistant(service, connection, record)?;
         record.track(&caller.recent);
         let asked: Authorization = parse_object(&json)?;
-        let [run, request_id] = [&asked.run, &asked.request_id].map(|id| id.as_deref().filter(|id| !id.is_empty()));
+        let [run, request_id] =
+            [&asked.run, &asked.request_id].map(|id| id.as_deref().filter(|id| !id.is_empty()));
         record.describe_run(run);
         record.entry.bytes = asked.subject.len() as u64;
         let need = Need::outside(asked.effect, subject_of(asked.effect, &asked.subject)?);
-        record.entry.subject = format!("{} {}", need.effect, need.subject.as_deref().unwrap_or_default());
+        record.entry.subject = format!(
+            "{} {}",
+            need.effect,
+            need.subject.as_deref().unwrap_or_default()
+        );
         let fields = json!([asked.effect, asked.subject, asked.summary]);
-        let id = CallId::new(caller.connection, caller.principal.id, (run, request_id), fields);
-        once(service, (&id, asked.wait_ms), Yields::Permission, record, |record| {
-            decide_or_ask(service, &id, &asked, need, record)
-        })
+        let id = CallId::new(
+            caller.connection,
+            caller.principal.id,
+            (run, request_id),
+            fields,
+        );
+        once(
+            service,
+            (&id, asked.wait_ms),
+            Yields::Permission,
+            record,
+            |record| decide_or_ask(service, &id, &asked, need, record),
+        )
     })
     .await
 }
@@ -41,8 +63,14 @@ fn decide_or_ask(
     need: Need,
     record: &mut Record,
 ) -> Result<Progress> {
-    if [&asked.summary, &asked.request_id].into_iter().flatten().any(|label| label.len() > limits::LABEL_BYTES) {
-        return Err(ErrorKind::TooLarge.because("\"summary\" and \"requestId\" take at most 4,096 bytes."));
+    if [&asked.summary, &asked.request_id]
+        .into_iter()
+        .flatten()
+        .any(|label| label.len() > limits::LABEL_BYTES)
+    {
+        return Err(
+            ErrorKind::TooLarge.because("\"summary\" and \"requestId\" take at most 4,096 bytes.")
+        );
     }
     let summary = summary(asked, &need);
     let needs = vec![need];
@@ -50,7 +78,8 @@ fn decide_or_ask(
         record.entry.decision = reason;
         return Ok(Progress::Done(allowed()));
     }
-    // The mode or the allowlist may have narrowed, or the command been revoked, while the user decided.
+    // The mode or the allowlist may have narrowed, or the command been revoked, while the user
+    // decided.
     let work = Work {
         plan: None,
         on_yes: Box::new(|service, yes| {
@@ -72,30 +101,51 @@ fn decide_or_ask(
     })))
 }
 
-/// What allows it, or `None` if the user must be asked. It works while the tool is off, but not with settings unknown.
+/// What allows it, or `None` if the user must be asked. It works while the tool is off, but not
+/// with settings unknown.
 fn permit(service: &Service, call: &CallId, needs: &[Need]) -> Result<Option<String>> {
     let loaded = service.loaded();
-    let caller = service.assistants.caller(call.connection.clone(), &call.assistant)?;
+    let caller = service
+        .assistants
+        .caller(call.connection.clone(), &call.assistant)?;
     loaded.check_config()?;
-    let run = call.run().map(|run| service.broker.act_in(run, &call.assistant)).transpose()?;
+    let run = call
+        .run()
+        .map(|run| service.broker.act_in(run, &call.assistant))
+        .transpose()?;
     let scope = scope_of(run.as_ref(), &caller, &loaded);
     if scope.mode != Mode::Agent && needs.iter().any(|need| need.effect.acts_outside()) {
         return Err(scope.outside_mode());
     }
-    let mut hosts = needs.iter().filter(|need| need.effect == Effect::Web).filter_map(|need| need.subject.as_deref());
-    if let Some(host) = hosts.find(|host| !is_on_allowlist(host, &loaded.settings().web_allowlist)) {
-        let why = format!("\"{host}\" is not among the hosts that the user allows. Don't work around it.");
+    let mut hosts = needs
+        .iter()
+        .filter(|need| need.effect == Effect::Web)
+        .filter_map(|need| need.subject.as_deref());
+    if let Some(host) = hosts.find(|host| !is_on_allowlist(host, &loaded.settings().web_allowlist))
+    {
+        let why = format!(
+            "\"{host}\" is not among the hosts that the user allows. Don't work around it."
+        );
         return Err(ErrorKind::Forbidden.because(why));
     }
-    let origin = Origin { run: call.run(), connection: &call.connection.name, vault: None };
+    let origin = Origin {
+        run: call.run(),
+        connection: &call.connection.name,
+        vault: None,
+    };
     let grants = service.grants.all();
-    match (Policy { settings: loaded.settings(), principal: &caller.principal, grants: &grants, origin }).decide(needs)
+    match (Policy {
+        settings: loaded.settings(),
+        principal: &caller.principal,
+        grants: &grants,
+        origin,
+    })
+    .decide(needs)
     {
         Verdict::Allow(reason) => Ok(Some(reason)),
         Verdict::Ask => Ok(None),
-        Verdict::NotEnrolled => {
-            Err(ErrorKind::Forbidden.because(format!("this command is not enrolled. {}", Remedy::Enroll)))
-        }
+        Verdict::NotEnrolled => Err(ErrorKind::Forbidden
+            .because(format!("this command is not enrolled. {}", Remedy::Enroll))),
     }
 }
 
@@ -120,11 +170,18 @@ fn summary(asked: &Authorization, need: &Need) -> String {
         _ => "Change the assistant itself:",
     };
     let quoted = |words: &str| format!("\"{}\"", text::shorten(words, QUOTED_CHARS));
-    let mut summary = format!("{doing} {}", quoted(need.subject.as_deref().unwrap_or_default()));
+    let mut summary = format!(
+        "{doing} {}",
+        quoted(need.subject.as_deref().unwrap_or_default())
+    );
     if need.effect == Effect::Web {
         summary += &format!(", for {}", quoted(&asked.subject));
     }
-    if let Some(reason) = asked.summary.as_deref().filter(|reason| !reason.trim().is_empty()) {
+    if let Some(reason) = asked
+        .summary
+        .as_deref()
+        .filter(|reason| !reason.trim().is_empty())
+    {
         summary += &format!(". The assistant says: {}", quoted(reason));
     }
     summary

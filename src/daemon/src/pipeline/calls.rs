@@ -46,19 +46,32 @@ pub async fn act(
         let wait_ms = arguments.wait_ms;
         let changes_vault = arguments.changes_vault();
         let call = Arc::new(parse(arguments, &caller, record, bytes));
-        let named_host = service.loaded().host(&caller.principal, call.vault.as_deref()).map(|host| host.name.clone());
+        let named_host = service
+            .loaded()
+            .host(&caller.principal, call.vault.as_deref())
+            .map(|host| host.name.clone());
         record.entry.vault = named_host.unwrap_or_default();
         // Its request id names the call to withdraw.
         if call.spec.name == "cancel" {
             return administer(service, &call, caller, record).map(Begun::Done);
         }
         let is_read = !changes_vault && call.spec.effect != ActionEffect::Administers;
-        let yields = if is_read { read::when_collected(call.clone()) } else { Yields::Reply };
-        once(service, (&call.id, wait_ms), yields, record, |record| match (changes_vault, is_read) {
-            (true, _) => change::change_or_ask(service, &call, caller, record),
-            (_, true) => read::read_or_ask(service, &call, caller, record),
-            _ => administer(service, &call, caller, record).map(Progress::Done),
-        })
+        let yields = if is_read {
+            read::when_collected(call.clone())
+        } else {
+            Yields::Reply
+        };
+        once(
+            service,
+            (&call.id, wait_ms),
+            yields,
+            record,
+            |record| match (changes_vault, is_read) {
+                (true, _) => change::change_or_ask(service, &call, caller, record),
+                (_, true) => read::read_or_ask(service, &call, caller, record),
+                _ => administer(service, &call, caller, record).map(Progress::Done),
+            },
+        )
     })
     .await
 }
@@ -67,26 +80,48 @@ fn read_arguments(service: &Service, json: String, record: &mut Record) -> Resul
     (record.entry.action, record.entry.bytes) = ("unknown".to_owned(), json.len() as u64);
     let object = read_object(&json)?;
     drop(json);
-    if let Some(action) = object.get("action").and_then(Value::as_str).and_then(|name| service.catalog.get(name)) {
+    if let Some(action) = object
+        .get("action")
+        .and_then(Value::as_str)
+        .and_then(|name| service.catalog.get(name))
+    {
         record.entry.action = action.spec.name.to_owned();
     }
     Arguments::new(service.catalog, object).inspect(|arguments| record.describe(arguments))
 }
 
 fn parse(arguments: Arguments, caller: &Caller, record: &Record, bytes: usize) -> Call {
-    let Arguments { action, fields, foreign, run, vault, request_id, .. } = &arguments;
+    let Arguments {
+        action,
+        fields,
+        foreign,
+        run,
+        vault,
+        request_id,
+        ..
+    } = &arguments;
     let connection = caller.connection.clone();
     let assistant = caller.principal.id.clone();
     let text = |field: &str| fields.get(field).and_then(Value::as_str);
     let whole = json!([action.spec.name, vault, fields, foreign]);
-    let offset = fields.get("offset").and_then(Value::as_u64).unwrap_or_default();
+    let offset = fields
+        .get("offset")
+        .and_then(Value::as_u64)
+        .unwrap_or_default();
     let most_bytes = arguments.reply_bytes.filter(|bytes| *bytes > 0);
     Call {
-        id: CallId::new(connection, assistant, (run.as_deref(), request_id.as_deref()), whole),
+        id: CallId::new(
+            connection,
+            assistant,
+            (run.as_deref(), request_id.as_deref()),
+            whole,
+        ),
         spec: action.spec,
         vault: vault.clone(),
         target_run: text("run").map(str::to_owned),
-        path: text("path").and_then(|path| VaultPath::parse(path).ok()).filter(|path| !path.is_root()),
+        path: text("path")
+            .and_then(|path| VaultPath::parse(path).ok())
+            .filter(|path| !path.is_root()),
         warning: arguments.warning(),
         reply_size: most_bytes.map(|most_bytes| ReplySize { most_bytes, offset }),
         at: record.entry.time.to_zoned_datetime(TimeZone::system()),
@@ -95,11 +130,21 @@ fn parse(arguments: Arguments, caller: &Caller, record: &Record, bytes: usize) -
     }
 }
 
-fn administer(service: &Service, call: &Call, caller: Caller, record: &mut Record) -> Result<Value> {
+fn administer(
+    service: &Service,
+    call: &Call,
+    caller: Caller,
+    record: &mut Record,
+) -> Result<Value> {
     let admitted = admit(service, call, caller)?;
     record.entry.vault.clone_from(&admitted.host.name);
     let mut reply = call.admin()?.reply(&admitted)?;
     add_warnings(&mut reply, Vec::from_iter(call.warning.clone()));
-    record.entry.decision = if admitted.caller.principal.is_user() { "user" } else { "default" }.to_owned();
+    record.entry.decision = if admitted.caller.principal.is_user() {
+        "user"
+    } else {
+        "default"
+    }
+    .to_owned();
     Ok(reply)
 }

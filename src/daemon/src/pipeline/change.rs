@@ -4,9 +4,13 @@ use std::sync::Arc;
 
 use consent::{Answering, Approved, RequestDetails};
 use jiff::Timestamp;
-use protocol::{ChangedPart, Deadline, ErrorKind, Resolution, Result, VaultPath, keep_within, limits};
+use protocol::{
+    ChangedPart, Deadline, ErrorKind, Resolution, Result, VaultPath, keep_within, limits,
+};
 use serde_json::Value;
-use vault::{Draft, Plan, RunLabel, Step, UnseenFiles, Vault, WriteGuard, card_summary, steadily, summary};
+use vault::{
+    Draft, Plan, RunLabel, Step, UnseenFiles, Vault, WriteGuard, card_summary, steadily, summary,
+};
 
 use super::admit::{Call, admit, admit_again, as_told, policy};
 use super::privacy::{check_hiding, context_for};
@@ -20,13 +24,20 @@ use crate::here_grants::{Touched, VaultGrants};
 use crate::outcome::{Outcome, warnings_for_amended};
 use crate::service::{Service, Work};
 
-pub fn change_or_ask(service: &Service, call: &Arc<Call>, caller: Caller, record: &mut Record) -> Result<Progress> {
+pub fn change_or_ask(
+    service: &Service,
+    call: &Arc<Call>,
+    caller: Caller,
+    record: &mut Record,
+) -> Result<Progress> {
     let writer = admit(service, call, caller)?.host.writer_in_turn()?;
     let mut writing = writer.lock()?;
     // The wait for the lock may have been long.
     let admitted = admit_again(service, call)?;
     record.entry.vault.clone_from(&admitted.host.name);
-    let (vault, plan, mut reply) = admitted.deadline().bound(|| plan(&mut writing, &admitted, call))?;
+    let (vault, plan, mut reply) = admitted
+        .deadline()
+        .bound(|| plan(&mut writing, &admitted, call))?;
     let paths = plan.paths();
     let key = admitted.host.key(&vault);
     record.describe_plan(&paths);
@@ -37,11 +48,17 @@ pub fn change_or_ask(service: &Service, call: &Arc<Call>, caller: Caller, record
         }
         return Ok(Progress::Done(reply.finish(&run.id)));
     }
-    let grants = VaultGrants { service, vault: &vault, key: &key }.usable_for(&Touched::by(&plan));
+    let grants = VaultGrants {
+        service,
+        vault: &vault,
+        key: &key,
+    }
+    .usable_for(&Touched::by(&plan));
     let plan = match policy(&admitted, &key, &grants).approve(plan) {
         Ok(approved) => {
             record.entry.decision = approved.reason().to_owned();
-            return commit(&mut writing, &admitted, &vault, approved, reply, false).map(Progress::Done);
+            return commit(&mut writing, &admitted, &vault, approved, reply, false)
+                .map(Progress::Done);
         }
         Err(plan) => plan,
     };
@@ -51,13 +68,21 @@ pub fn change_or_ask(service: &Service, call: &Arc<Call>, caller: Caller, record
     Ok(Progress::Asks(Box::new(RequestDetails {
         action: call.spec.name,
         needs: plan.needs.clone(),
-        summary: if plan.undoing.is_some() { format!("Undo: {summary}") } else { summary },
+        summary: if plan.undoing.is_some() {
+            format!("Undo: {summary}")
+        } else {
+            summary
+        },
         warnings: shown_warnings(&plan, &reply),
         vault: Some(key),
         // A plan holds each text twice, from before and after.
-        bytes: call.bytes.max(plan.bytes() / 2) + paths.iter().map(|it| it.as_str().len()).sum::<usize>(),
+        bytes: call.bytes.max(plan.bytes() / 2)
+            + paths.iter().map(|it| it.as_str().len()).sum::<usize>(),
         paths,
-        work: Work { plan: Some(plan), on_yes: Box::new(move |service, yes| change_as_shown(service, &call, yes)) },
+        work: Work {
+            plan: Some(plan),
+            on_yes: Box::new(move |service, yes| change_as_shown(service, &call, yes)),
+        },
     })))
 }
 
@@ -72,7 +97,9 @@ fn change_as_shown(service: &Service, call: &Call, yes: &Answering<'_, Work>) ->
     // The yes stands, whether or not the caller still waits.
     let planned = Deadline::new(|| false).bound(|| plan(&mut writing, &admitted, call));
     let (vault, plan, mut reply) = planned.map_err(|error| match error.kind {
-        ErrorKind::NotFound => ErrorKind::Conflict.because(format!("while the user decided: {}", error.message)),
+        ErrorKind::NotFound => {
+            ErrorKind::Conflict.because(format!("while the user decided: {}", error.message))
+        }
         _ => error,
     })?;
     if yes.request.details.vault != Some(admitted.host.key(&vault)) {
@@ -87,12 +114,19 @@ fn change_as_shown(service: &Service, call: &Call, yes: &Answering<'_, Work>) ->
     commit(&mut writing, &admitted, &vault, approved, reply, true)
 }
 
-fn plan(writing: &mut WriteGuard, admitted: &AdminContext, call: &Call) -> Result<(Vault, Plan, ChangeReply)> {
+fn plan(
+    writing: &mut WriteGuard,
+    admitted: &AdminContext,
+    call: &Call,
+) -> Result<(Vault, Plan, ChangeReply)> {
     if !writing.is_of(&admitted.host.writer) {
-        return Err(ErrorKind::Conflict.because("the user has just changed your vaults. Send the call again."));
+        return Err(ErrorKind::Conflict
+            .because("the user has just changed your vaults. Send the call again."));
     }
-    let (vault, (plan, reply)) =
-        steadily(|| admitted.host.source.open(), |vault| plan_in(vault, writing, admitted, call))?;
+    let (vault, (plan, reply)) = steadily(
+        || admitted.host.source.open(),
+        |vault| plan_in(vault, writing, admitted, call),
+    )?;
     disk::begin_change()?;
     Ok((vault, plan, reply))
 }
@@ -107,7 +141,9 @@ fn plan_in(
     writing.recover(vault)?;
     let context = context_for(admitted, vault, call);
     let mut draft = Draft::new(&context.view, context.scope, context.now, call.spec.name);
-    let reply = Outcome::new(&context).plan(call.planner()?, &mut draft).map_err(|error| as_told(error, &context))?;
+    let reply = Outcome::new(&context)
+        .plan(call.planner()?, &mut draft)
+        .map_err(|error| as_told(error, &context))?;
     let mut plan = draft.finish();
     context.given().check_rewrites(&plan, &context.view)?;
     for risk in active_content::risks(&plan, &context)? {
@@ -127,16 +163,36 @@ fn commit(
 ) -> Result<Value> {
     let run = label(admitted, approved.plan(), &mut reply)?;
     vault.expect_moves(approved.plan(), admitted.caller.principal.is_user())?;
-    let touched: Vec<VaultPath> = approved.plan().steps.iter().flat_map(Step::paths).cloned().collect();
+    let touched: Vec<VaultPath> = approved
+        .plan()
+        .steps
+        .iter()
+        .flat_map(Step::paths)
+        .cloned()
+        .collect();
     let reply = reply.finish(&run.id);
     let receipt = admitted.call.receipt(&reply, approved.reason(), has_asked);
     let names = Touched::by(approved.plan());
     let own_changes = OwnChange::all_of(approved.plan());
     let unseen = UnseenFiles::of([approved.plan()]);
-    let committed = writing.commit(vault, approved, &run, receipt.as_ref()).map_err(|error| unseen.conceal(error));
-    admitted.host.started_index().iter().for_each(|index| index.note_changed(&touched));
-    admitted.caller.recent.note_commit(vault.id(), committed?, Timestamp::now());
-    VaultGrants { service: admitted.service, vault, key: &admitted.host.key(vault) }.after_commit(&names);
+    let committed = writing
+        .commit(vault, approved, &run, receipt.as_ref())
+        .map_err(|error| unseen.conceal(error));
+    admitted
+        .host
+        .started_index()
+        .iter()
+        .for_each(|index| index.note_changed(&touched));
+    admitted
+        .caller
+        .recent
+        .note_commit(vault.id(), committed?, Timestamp::now());
+    VaultGrants {
+        service: admitted.service,
+        vault,
+        key: &admitted.host.key(vault),
+    }
+    .after_commit(&names);
     admitted.given(vault.id()).note_changes(own_changes);
     admitted.service.changed(ChangedPart::Vault);
     admitted.service.cap_checkpoints();
@@ -147,9 +203,14 @@ fn commit(
 fn label(admitted: &AdminContext, plan: &Plan, reply: &mut ChangeReply) -> Result<RunLabel> {
     let mut label = admitted.new_run_label()?;
     if let Some(run) = &admitted.run {
-        (label.id, label.title, label.assistant) = (run.id.clone(), run.title.clone(), run.assistant.clone());
+        (label.id, label.title, label.assistant) =
+            (run.id.clone(), run.title.clone(), run.assistant.clone());
     }
-    if let Some((undoes, restored)) = plan.undoing.as_ref().map(|undoing| undoing.done_by(&plan.steps)) {
+    if let Some((undoes, restored)) = plan
+        .undoing
+        .as_ref()
+        .map(|undoing| undoing.done_by(&plan.steps))
+    {
         (label.is_undo, label.undoes) = (true, undoes);
         reply.set_restored(restored);
     }
@@ -161,7 +222,10 @@ fn shown_warnings(plan: &Plan, reply: &ChangeReply) -> Vec<String> {
     let mut warnings = [plan.risks.clone(), reply.warnings(), plan.notices.clone()].concat();
     let total = warnings.len();
     if keep_within(&mut warnings, limits::REPLY_CHARS) {
-        warnings.push(format!("There are {} more warnings.", total - warnings.len()));
+        warnings.push(format!(
+            "There are {} more warnings.",
+            total - warnings.len()
+        ));
     }
     warnings
 }

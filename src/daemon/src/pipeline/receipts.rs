@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use crate::service::Service;
 
-/// Comes before any change. While the checkpoints can't be read, no change is made, and the next call tries again.
+/// Comes before any change. While the checkpoints can't be read, no change is made, and the next
+/// call tries again.
 pub fn restore_once(service: &Service) {
     let mut is_restored = service.has_restored_receipts.lock();
     if !*is_restored && let Ok(receipts) = service.hosting.checkpoints.receipts(Timestamp::now()) {
@@ -17,7 +18,14 @@ pub fn restore_once(service: &Service) {
 
 /// After this, the same call without a request id is a new one, also for the next daemon.
 pub fn note_collected(service: &Service, call: &CallId, reply: &Value) {
-    if let Err(error) = service.hosting.checkpoints.note_collected(call.receipt_mark(reply)) {
-        tracing::warn!("a reply that was given may be given again after a restart: {}", error.message);
+    if let Err(error) = service
+        .hosting
+        .checkpoints
+        .note_collected(call.receipt_mark(reply))
+    {
+        tracing::warn!(
+            "a reply that was given may be given again after a restart: {}",
+            error.message
+        );
     }
 }

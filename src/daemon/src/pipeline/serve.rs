@@ -28,7 +28,8 @@ pub enum Begun {
 pub enum Yields {
     /// The reply of what was done, which a request id gets again.
     Reply,
-    /// A permission to act outside the vault, which a request id gets again until something is revoked.
+    /// A permission to act outside the vault, which a request id gets again until something is
+    /// revoked.
     Permission,
     /// One read. It is made when it is collected, under the rules as they are then.
     Read(Box<LateRead>),
@@ -68,12 +69,19 @@ pub async fn serve(
 }
 
 /// The assistant that a call on the Session interface comes from.
-pub fn assistant(service: &Service, connection: Arc<Connection>, record: &mut Record) -> Result<Caller> {
+pub fn assistant(
+    service: &Service,
+    connection: Arc<Connection>,
+    record: &mut Record,
+) -> Result<Caller> {
     record.entry.assistant.clear();
     let id = service.assistants.id_of(&connection)?;
     record.entry.assistant.clone_from(&id.name);
     let caller = service.assistants.caller(connection, &id)?;
-    service.assistants.last_seen.set(&id.name, Some(record.entry.time));
+    service
+        .assistants
+        .last_seen
+        .set(&id.name, Some(record.entry.time));
     Ok(caller)
 }
 
@@ -91,32 +99,59 @@ pub fn once(
     if !is_permission {
         receipts::restore_once(service);
     }
-    let waits = |waiter| Ok(Begun::Waits(Box::new(Waiting { id: id.clone(), waiter, wait, yields })));
+    let waits = |waiter| {
+        Ok(Begun::Waits(Box::new(Waiting {
+            id: id.clone(),
+            waiter,
+            wait,
+            yields,
+        })))
+    };
     let mut new = match service.broker.enter(id)? {
         Entered::Joined(waiter) => return waits(waiter),
         Entered::New(new) => new,
     };
     let result = match attempt(record) {
-        Ok(Progress::Asks(details)) => match new.ask(*details, is_permission, approval_timeout(service)) {
-            Ok(waiter) => return waits(waiter),
-            Err(error) => Err(error),
-        },
+        Ok(Progress::Asks(details)) => {
+            match new.ask(*details, is_permission, approval_timeout(service)) {
+                Ok(waiter) => return waits(waiter),
+                Err(error) => Err(error),
+            }
+        }
         Ok(Progress::Done(reply)) => Ok(reply),
         Err(error) => Err(error),
     };
-    let outcome = || Outcome { result: result.clone(), decision: record.entry.decision.clone() };
+    let outcome = || Outcome {
+        result: result.clone(),
+        decision: record.entry.decision.clone(),
+    };
     new.end(!is_read && result.is_ok(), is_permission, outcome);
     result.map(Begun::Done)
 }
 
-fn collect(service: &Service, waiting: Waiting, outcome: Option<Outcome>, record: &mut Record) -> Result<Value> {
+fn collect(
+    service: &Service,
+    waiting: Waiting,
+    outcome: Option<Outcome>,
+    record: &mut Record,
+) -> Result<Value> {
     let Some(Outcome { result, decision }) = outcome else {
-        let unannounced = service.unannounced().map(|advice| format!(" Tell the user: {advice}")).unwrap_or_default();
-        let why = format!("the user has not answered yet. Repeat the same call to wait on.{unannounced}");
+        let unannounced = service
+            .unannounced()
+            .map(|advice| format!(" Tell the user: {advice}"))
+            .unwrap_or_default();
+        let why =
+            format!("the user has not answered yet. Repeat the same call to wait on.{unannounced}");
         return Err(ErrorKind::Pending.because(why));
     };
-    let Waiting { id, waiter, yields, .. } = waiting;
-    let is_given = service.broker.collected(&id, &waiter, result.is_ok() && matches!(yields, Yields::Read(_)));
+    let Waiting {
+        id, waiter, yields, ..
+    } = waiting;
+    let is_given = service.broker.collected(
+        &id,
+        &waiter,
+        result.is_ok() && matches!(yields, Yields::Read(_)),
+    );
     record.entry.decision = decision;
     let mut reply = result?;
     if is_given && matches!(yields, Yields::Reply) {

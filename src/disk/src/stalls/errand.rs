@@ -25,8 +25,12 @@ struct Errand {
     began: Instant,
 }
 
-/// Does `work` on a thread of its own. `None` if the disk at `location` is silent. The work may then still be done later.
-pub fn unless_stalled<T: Send + 'static>(location: &Path, work: impl FnOnce() -> T + Send + 'static) -> Option<T> {
+/// Does `work` on a thread of its own. `None` if the disk at `location` is silent. The work may
+/// then still be done later.
+pub fn unless_stalled<T: Send + 'static>(
+    location: &Path,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Option<T> {
     let site = Site::at(location);
     if !site.silence().is_zero() && !site.is_answering() {
         return None;
@@ -39,10 +43,14 @@ pub fn unless_stalled<T: Send + 'static>(location: &Path, work: impl FnOnce() ->
         drop(errand);
         let _ = sender.send(value);
     };
-    std::thread::Builder::new().name("errand".to_owned()).spawn(run).ok()?;
+    std::thread::Builder::new()
+        .name("errand".to_owned())
+        .spawn(run)
+        .ok()?;
     loop {
         match receiver.recv_timeout(USUAL_TIME) {
-            Err(RecvTimeoutError::Timeout) if began.elapsed() < LONGEST_TIME && site.is_answering() => {}
+            Err(RecvTimeoutError::Timeout)
+                if began.elapsed() < LONGEST_TIME && site.is_answering() => {}
             received => return received.ok(),
         }
     }
@@ -51,13 +59,18 @@ pub fn unless_stalled<T: Send + 'static>(location: &Path, work: impl FnOnce() ->
 impl Errand {
     fn begin(site: &Arc<Site>) -> Option<Self> {
         let mut under_way = site.errands.0.lock();
-        let is_one_overdue = under_way.first().is_some_and(|oldest| oldest.elapsed() >= LONGEST_TIME);
+        let is_one_overdue = under_way
+            .first()
+            .is_some_and(|oldest| oldest.elapsed() >= LONGEST_TIME);
         if is_one_overdue || under_way.len() >= MOST_ERRANDS {
             return None;
         }
         let began = Instant::now();
         under_way.push(began);
-        Some(Self { site: site.clone(), began })
+        Some(Self {
+            site: site.clone(),
+            began,
+        })
     }
 }
 

@@ -1,7 +1,8 @@
-//! Keeping a disk that has stopped answering, such as a lost network share, from holding up anything else.
+//! Keeping a disk that has stopped answering, such as a lost network share, from holding up
+//! anything else.
 //!
-//! A system call that waits for such a disk can't be ended. So the number of threads that one folder may hold is
-//! bounded, and whoever waits for them can give up.
+//! A system call that waits for such a disk can't be ended. So the number of threads that one
+//! folder may hold is bounded, and whoever waits for them can give up.
 
 mod errand;
 mod probe;
@@ -36,12 +37,16 @@ impl Site {
             return site.clone();
         }
         sites.retain(|_, site| Arc::strong_count(site) > 1);
-        let site = Arc::new(Self { location: location.to_owned(), ..Self::default() });
+        let site = Arc::new(Self {
+            location: location.to_owned(),
+            ..Self::default()
+        });
         sites.insert(location.to_owned(), site.clone());
         site
     }
 }
 
 fn not_answering() -> Error {
-    ErrorKind::Busy.because("the vault's disk does not answer. Tell the user, and try again once it does.")
+    ErrorKind::Busy
+        .because("the vault's disk does not answer. Tell the user, and try again once it does.")
 }

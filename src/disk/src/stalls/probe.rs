@@ -22,28 +22,45 @@ pub(super) struct Probe {
 
 /// `Busy` if the disk is silent. An error from it is an answer too.
 pub fn check_answering(location: &Path) -> Result<()> {
-    if Site::at(location).is_answering() { Ok(()) } else { Err(not_answering()) }
+    if Site::at(location).is_answering() {
+        Ok(())
+    } else {
+        Err(not_answering())
+    }
 }
 
 impl Site {
     pub(super) fn is_answering(self: &Arc<Self>) -> bool {
-        let Some(own) = self.send_probe() else { return true };
+        let Some(own) = self.send_probe() else {
+            return true;
+        };
         let mut began = self.probe.began.lock();
-        self.probe.answered.wait_while_until(&mut began, |began| *began == Some(own), own + PATIENCE);
+        self.probe.answered.wait_while_until(
+            &mut began,
+            |began| *began == Some(own),
+            own + PATIENCE,
+        );
         *began != Some(own)
     }
 
     /// For how long a probe has been without an answer.
     pub(super) fn silence(&self) -> Duration {
-        self.probe.began.lock().map_or(Duration::ZERO, |began| began.elapsed())
+        self.probe
+            .began
+            .lock()
+            .map_or(Duration::ZERO, |began| began.elapsed())
     }
 
-    /// Sends none while one is under way, and doesn't block. Gives when that began, or `None` if there is no thread.
+    /// Sends none while one is under way, and doesn't block. Gives when that began, or `None` if
+    /// there is no thread.
     pub(super) fn send_probe(self: &Arc<Self>) -> Option<Instant> {
         let mut began = self.probe.began.lock();
         if began.is_none() {
             let site = self.clone();
-            std::thread::Builder::new().name("probe".to_owned()).spawn(move || site.run_probe()).ok()?;
+            std::thread::Builder::new()
+                .name("probe".to_owned())
+                .spawn(move || site.run_probe())
+                .ok()?;
             *began = Some(Instant::now());
         }
         *began

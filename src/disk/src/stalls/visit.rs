@@ -57,7 +57,8 @@ impl Visit {
         call()
     }
 
-    /// To be asked now and then while the call takes long. Gives the reply once the call is given up. Doesn't block.
+    /// To be asked now and then while the call takes long. Gives the reply once the call is given
+    /// up. Doesn't block.
     pub fn give_up_if_stalled(&self) -> Option<Error> {
         let mut progress = self.0.lock();
         let Turn(site) = progress.turn.as_ref()?;
@@ -70,7 +71,10 @@ impl Visit {
             return Some(not_answering());
         }
         let cause = "the vault's disk does not answer. Once it does, the change is made whole or not at all";
-        Some(Error::io("confirm the change, which may yet be made", cause))
+        Some(Error::io(
+            "confirm the change, which may yet be made",
+            cause,
+        ))
     }
 }
 
@@ -82,15 +86,22 @@ impl Drop for Leaving {
     }
 }
 
-/// Comes before a call touches the folder. `Busy` if it gets no turn, or has been given up. Other threads pass.
+/// Comes before a call touches the folder. `Busy` if it gets no turn, or has been given up. Other
+/// threads pass.
 pub fn take_turn(location: &Path) -> Result<()> {
-    let Some(visit) = CURRENT.with_borrow(Clone::clone) else { return Ok(()) };
+    let Some(visit) = CURRENT.with_borrow(Clone::clone) else {
+        return Ok(());
+    };
     {
         let mut progress = visit.0.lock();
         if progress.is_given_up {
             return Err(not_answering());
         }
-        if progress.turn.as_ref().is_some_and(|Turn(site)| site.location == location) {
+        if progress
+            .turn
+            .as_ref()
+            .is_some_and(|Turn(site)| site.location == location)
+        {
             return Ok(());
         }
         // With one turn at a time, no two calls wait for each other's.
@@ -101,9 +112,12 @@ pub fn take_turn(location: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Comes before a call has any effect. One whose caller was told `Busy` must have none when the disk is back.
+/// Comes before a call has any effect. One whose caller was told `Busy` must have none when the
+/// disk is back.
 pub fn begin_change() -> Result<()> {
-    let Some(visit) = CURRENT.with_borrow(Clone::clone) else { return Ok(()) };
+    let Some(visit) = CURRENT.with_borrow(Clone::clone) else {
+        return Ok(());
+    };
     let mut progress = visit.0.lock();
     if progress.is_given_up {
         return Err(not_answering());
@@ -120,12 +134,17 @@ impl Turn {
         }
         let mut queue = site.turns.queue.lock();
         while queue.under_way >= limits::CALLS_UNDER_WAY {
-            let still_for = queue.moved_at.map_or(Duration::ZERO, |moved_at| moved_at.elapsed());
+            let still_for = queue
+                .moved_at
+                .map_or(Duration::ZERO, |moved_at| moved_at.elapsed());
             if queue.waiting >= limits::CALLS_WAITING || still_for >= limits::STALL {
-                return Err(ErrorKind::Busy.because("too many calls wait for this vault's disk. Try again later."));
+                return Err(ErrorKind::Busy
+                    .because("too many calls wait for this vault's disk. Try again later."));
             }
             queue.waiting += 1;
-            site.turns.freed.wait_for(&mut queue, limits::STALL - still_for);
+            site.turns
+                .freed
+                .wait_for(&mut queue, limits::STALL - still_for);
             queue.waiting -= 1;
         }
         queue.under_way += 1;

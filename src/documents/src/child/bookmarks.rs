@@ -3,18 +3,26 @@
 use std::collections::{HashMap, HashSet};
 
 use hayro_interpret::hayro_syntax::Pdf;
-use hayro_interpret::hayro_syntax::object::{Array, Dict, Object, ObjectIdentifier, String as PdfString};
+use hayro_interpret::hayro_syntax::object::{
+    Array, Dict, Object, ObjectIdentifier, String as PdfString,
+};
 use protocol::text::shorten;
 
 use super::characters::decode;
 use crate::message::Mark;
 use crate::{layout, limits};
 
-/// One list for each page. A bookmark that leads nowhere, such as a group's name, goes with the next that does.
+/// One list for each page. A bookmark that leads nowhere, such as a group's name, goes with the
+/// next that does.
 pub fn by_page(pdf: &Pdf) -> Vec<Vec<Mark>> {
     let mut pages: Vec<Vec<Mark>> = pdf.pages().iter().map(|_| Vec::new()).collect();
-    let Some(root) = pdf.xref().get::<Dict<'_>>(pdf.xref().root_id()) else { return pages };
-    let Some(first) = root.get::<Dict<'_>>("Outlines").and_then(|all| all.get::<Dict<'_>>("First")) else {
+    let Some(root) = pdf.xref().get::<Dict<'_>>(pdf.xref().root_id()) else {
+        return pages;
+    };
+    let Some(first) = root
+        .get::<Dict<'_>>("Outlines")
+        .and_then(|all| all.get::<Dict<'_>>("First"))
+    else {
         return pages;
     };
     let destinations = Destinations::of(pdf, &root);
@@ -26,11 +34,24 @@ pub fn by_page(pdf: &Pdf) -> Vec<Vec<Mark>> {
             continue;
         }
         stack.extend(item.get::<Dict<'_>>("Next").map(|next| (next, level)));
-        stack.extend(item.get::<Dict<'_>>("First").map(|child| (child, level.saturating_add(1))));
-        let title = item.get::<PdfString<'_>>("Title").map(|title| decode(title.as_bytes())).unwrap_or_default();
+        stack.extend(
+            item.get::<Dict<'_>>("First")
+                .map(|child| (child, level.saturating_add(1))),
+        );
+        let title = item
+            .get::<PdfString<'_>>("Title")
+            .map(|title| decode(title.as_bytes()))
+            .unwrap_or_default();
         let title = layout::cleaned(&title.split_whitespace().collect::<Vec<_>>().join(" "));
-        unplaced.push(Mark { level, title: shorten(&title, limits::TITLE_CHARS).into_owned(), offset: 0 });
-        if let Some(page) = destinations.page_of(&item).and_then(|page| pages.get_mut(page)) {
+        unplaced.push(Mark {
+            level,
+            title: shorten(&title, limits::TITLE_CHARS).into_owned(),
+            offset: 0,
+        });
+        if let Some(page) = destinations
+            .page_of(&item)
+            .and_then(|page| pages.get_mut(page))
+        {
             page.append(&mut unplaced);
         }
     }
@@ -51,9 +72,14 @@ pub fn placed_in(text: &str, mut marks: Vec<Mark>) -> Vec<Mark> {
     let mut from = 0;
     for mark in &mut marks {
         let title = letters(&mark.title);
-        let later = || lines.iter().filter(|(start, _)| *start >= from && !title.is_empty());
-        let found =
-            later().find(|(_, line)| *line == title).or_else(|| later().find(|(_, line)| line.starts_with(&title)));
+        let later = || {
+            lines
+                .iter()
+                .filter(|(start, _)| *start >= from && !title.is_empty())
+        };
+        let found = later()
+            .find(|(_, line)| *line == title)
+            .or_else(|| later().find(|(_, line)| line.starts_with(&title)));
         from = found.map_or(from, |(start, _)| *start);
         mark.offset = from;
     }
@@ -62,7 +88,10 @@ pub fn placed_in(text: &str, mut marks: Vec<Mark>) -> Vec<Mark> {
 
 /// A title and its heading often differ in numbering, spacing or case.
 fn letters(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphabetic()).flat_map(char::to_lowercase).collect()
+    text.chars()
+        .filter(|c| c.is_alphabetic())
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 struct Destinations<'a> {
@@ -72,28 +101,50 @@ struct Destinations<'a> {
 
 impl<'a> Destinations<'a> {
     fn of(pdf: &Pdf, root: &Dict<'a>) -> Self {
-        let pages = pdf.pages().iter().enumerate().filter_map(|(index, page)| Some((page.raw().obj_id()?, index)));
+        let pages = pdf
+            .pages()
+            .iter()
+            .enumerate()
+            .filter_map(|(index, page)| Some((page.raw().obj_id()?, index)));
         let listed = root.get::<Dict<'_>>("Dests").unwrap_or_default();
-        let mut named: HashMap<_, _> =
-            listed.keys().filter_map(|name| Some((name.to_vec(), listed.get(&*name)?))).collect();
-        let tree = root.get::<Dict<'_>>("Names").and_then(|names| names.get::<Dict<'_>>("Dests"));
+        let mut named: HashMap<_, _> = listed
+            .keys()
+            .filter_map(|name| Some((name.to_vec(), listed.get(&*name)?)))
+            .collect();
+        let tree = root
+            .get::<Dict<'_>>("Names")
+            .and_then(|names| names.get::<Dict<'_>>("Dests"));
         let mut nodes = Vec::from_iter(tree);
         let mut seen = HashSet::new();
         while let Some(node) = nodes.pop() {
             if seen.insert(node.data().as_ptr()) {
-                nodes.extend(node.get::<Array<'_>>("Kids").iter().flat_map(Array::iter::<Dict<'_>>));
-                let mut entries = node.get::<Array<'_>>("Names").unwrap_or_default().iter::<Object<'_>>();
-                while let (Some(Object::String(name)), Some(destination)) = (entries.next(), entries.next()) {
+                nodes.extend(
+                    node.get::<Array<'_>>("Kids")
+                        .iter()
+                        .flat_map(Array::iter::<Dict<'_>>),
+                );
+                let mut entries = node
+                    .get::<Array<'_>>("Names")
+                    .unwrap_or_default()
+                    .iter::<Object<'_>>();
+                while let (Some(Object::String(name)), Some(destination)) =
+                    (entries.next(), entries.next())
+                {
                     named.insert(name.as_bytes().to_vec(), destination);
                 }
             }
         }
-        Self { pages: pages.collect(), named }
+        Self {
+            pages: pages.collect(),
+            named,
+        }
     }
 
     fn page_of(&self, item: &Dict<'a>) -> Option<usize> {
         let within_file = |action: &Dict<'_>| !action.contains_key("F");
-        let given = item.get("Dest").or_else(|| item.get::<Dict<'_>>("A").filter(within_file)?.get("D"))?;
+        let given = item
+            .get("Dest")
+            .or_else(|| item.get::<Dict<'_>>("A").filter(within_file)?.get("D"))?;
         let explicit = match given {
             Object::String(name) => self.named.get(name.as_bytes())?.clone(),
             Object::Name(name) => self.named.get(&*name)?.clone(),

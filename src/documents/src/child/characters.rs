@@ -10,8 +10,8 @@ use hayro_interpret::hayro_syntax::object::{Array, Dict, Name, Object, String as
 
 /// Where PDFDocEncoding differs from Latin-1: the codes from 0x80 to 0xA0.
 const PDF_DOC_ENCODING: [char; 33] = [
-    '•', '†', '‡', '…', '—', '–', 'ƒ', '⁄', '‹', '›', '−', '‰', '„', '“', '”', '‘', '’', '‚', '™', 'ﬁ', 'ﬂ', 'Ł', 'Œ',
-    'Š', 'Ÿ', 'Ž', 'ı', 'ł', 'œ', 'š', 'ž', ' ', '€',
+    '•', '†', '‡', '…', '—', '–', 'ƒ', '⁄', '‹', '›', '−', '‰', '„', '“', '”', '‘', '’', '‚', '™',
+    'ﬁ', 'ﬂ', 'Ł', 'Œ', 'Š', 'Ÿ', 'Ž', 'ı', 'ł', 'œ', 'š', 'ž', ' ', '€',
 ];
 /// TeX's fonts have these in a row, from 0x0B in the encoding OT1 and from 0x1B in T1.
 const TEX_LIGATURES: [&str; 5] = ["ff", "fi", "fl", "ffi", "ffl"];
@@ -30,14 +30,19 @@ struct CidFonts {
 
 impl<'a> Characters<'a> {
     pub fn new(pdf: &'a Pdf) -> Self {
-        Self { pdf, cid_fonts: OnceCell::new() }
+        Self {
+            pdf,
+            cid_fonts: OnceCell::new(),
+        }
     }
 
     pub fn of(&self, glyph: &Glyph<'_>) -> Option<String> {
         match (glyph.as_unicode(), glyph) {
             (Some(text), _) => Some(spelled(text)),
             (None, Glyph::Type3(glyph)) => by_tex_code(glyph.char_code()),
-            (None, Glyph::Outline(glyph)) => self.by_collection(glyph).or_else(|| by_ascii_code(glyph)),
+            (None, Glyph::Outline(glyph)) => {
+                self.by_collection(glyph).or_else(|| by_ascii_code(glyph))
+            }
         }
     }
 
@@ -47,8 +52,15 @@ impl<'a> Characters<'a> {
         if fonts.tables.is_empty() {
             return None;
         }
-        let collection = fonts.collection_by_font.get(&glyph.font_data()?.postscript_name?)?;
-        fonts.tables.get(collection)?.as_ref()?.lookup_bf_string(glyph.char_code()).map(spelled)
+        let collection = fonts
+            .collection_by_font
+            .get(&glyph.font_data()?.postscript_name?)?;
+        fonts
+            .tables
+            .get(collection)?
+            .as_ref()?
+            .lookup_bf_string(glyph.char_code())
+            .map(spelled)
     }
 }
 
@@ -57,7 +69,10 @@ impl CidFonts {
         let mut fonts = Self::default();
         let dictionaries = pdf.objects().into_iter().filter_map(Object::into_dict);
         for (font, collection) in dictionaries.filter_map(|font| name_and_collection(&font)) {
-            fonts.tables.entry(collection.clone()).or_insert_with_key(|collection| table(collection));
+            fonts
+                .tables
+                .entry(collection.clone())
+                .or_insert_with_key(|collection| table(collection));
             fonts.collection_by_font.insert(font, collection);
         }
         fonts.tables.retain(|_, table| table.is_some());
@@ -66,11 +81,20 @@ impl CidFonts {
 }
 
 fn name_and_collection(font: &Dict<'_>) -> Option<(String, Vec<u8>)> {
-    font.get::<Name<'_>>("Encoding").filter(|encoding| encoding.starts_with(b"Identity-"))?;
-    let descendant = font.get::<Array<'_>>("DescendantFonts")?.iter::<Dict<'_>>().next()?;
-    let collection = descendant.get::<Dict<'_>>("CIDSystemInfo")?.get::<PdfString<'_>>("Ordering")?;
+    font.get::<Name<'_>>("Encoding")
+        .filter(|encoding| encoding.starts_with(b"Identity-"))?;
+    let descendant = font
+        .get::<Array<'_>>("DescendantFonts")?
+        .iter::<Dict<'_>>()
+        .next()?;
+    let collection = descendant
+        .get::<Dict<'_>>("CIDSystemInfo")?
+        .get::<PdfString<'_>>("Ordering")?;
     let name = font.get::<Name<'_>>("BaseFont")?;
-    let without_subset = name.as_str().split_once('+').map_or(name.as_str(), |(_, name)| name);
+    let without_subset = name
+        .as_str()
+        .split_once('+')
+        .map_or(name.as_str(), |(_, name)| name);
     Some((without_subset.to_owned(), collection.as_bytes().to_vec()))
 }
 
@@ -97,17 +121,30 @@ fn by_tex_code(code: u32) -> Option<String> {
 
 /// A code that is merely the glyph's number says nothing.
 fn by_ascii_code(glyph: &OutlineGlyph) -> Option<String> {
-    let code = u8::try_from(glyph.char_code()).ok().filter(|code| (b' '..=b'~').contains(code))?;
-    (![0, u32::from(code)].contains(&glyph.glyph_id().to_u32())).then(|| char::from(code).to_string())
+    let code = u8::try_from(glyph.char_code())
+        .ok()
+        .filter(|code| (b' '..=b'~').contains(code))?;
+    (![0, u32::from(code)].contains(&glyph.glyph_id().to_u32()))
+        .then(|| char::from(code).to_string())
 }
 
 /// A "text string" of the PDF specification, such as a bookmark's title.
 pub fn decode(bytes: &[u8]) -> String {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+        String::from_utf16_lossy(
+            &bytes
+                .as_chunks()
+                .0
+                .iter()
+                .copied()
+                .map(unit)
+                .collect::<Vec<_>>(),
+        )
     };
     let character = |&byte: &u8| {
-        let own = byte.checked_sub(0x80).and_then(|index| PDF_DOC_ENCODING.get(usize::from(index)));
+        let own = byte
+            .checked_sub(0x80)
+            .and_then(|index| PDF_DOC_ENCODING.get(usize::from(index)));
         own.copied().unwrap_or(char::from(byte))
     };
     match bytes {

@@ -6,8 +6,8 @@ use hayro_interpret::hayro_syntax::object::{Dict, String as PdfString};
 use hayro_interpret::hayro_syntax::page::Page;
 use hayro_interpret::kurbo::{Affine, BezPath, Point, Rect};
 use hayro_interpret::{
-    BlendMode, ClipPath, Context, Device, DrawMode, DrawProps, Image, ImageDrawProps, InterpreterCache,
-    InterpreterSettings, SoftMask, TransformExt, interpret_page,
+    BlendMode, ClipPath, Context, Device, DrawMode, DrawProps, Image, ImageDrawProps,
+    InterpreterCache, InterpreterSettings, SoftMask, TransformExt, interpret_page,
 };
 
 use super::characters::{Characters, decode};
@@ -25,13 +25,27 @@ pub struct Drawn {
     pub has_unnamed_glyphs: bool,
 }
 
-pub fn drawn_on<'a>(page: &Page<'a>, cache: &InterpreterCache<'a>, characters: &Characters<'_>) -> Drawn {
+pub fn drawn_on<'a>(
+    page: &Page<'a>,
+    cache: &InterpreterCache<'a>,
+    characters: &Characters<'_>,
+) -> Drawn {
     let (width, height) = page.render_dimensions();
     let top_down = page.initial_transform(true).to_kurbo();
     let area = Rect::new(0.0, 0.0, width.into(), height.into());
-    let mut context = Context::new(top_down, area, cache, page.xref(), InterpreterSettings::default());
-    let mut collector =
-        Collector { characters, area: area.inflate(1.0, 1.0), drawn: Drawn::default(), spans: Vec::new() };
+    let mut context = Context::new(
+        top_down,
+        area,
+        cache,
+        page.xref(),
+        InterpreterSettings::default(),
+    );
+    let mut collector = Collector {
+        characters,
+        area: area.inflate(1.0, 1.0),
+        drawn: Drawn::default(),
+        spans: Vec::new(),
+    };
     interpret_page(page, &mut context, &mut collector);
     collector.drawn
 }
@@ -40,14 +54,19 @@ struct Collector<'a> {
     characters: &'a Characters<'a>,
     area: Rect,
     drawn: Drawn,
-    /// The open spans of marked content. One with `ActualText` has that, and the index of its first glyph.
+    /// The open spans of marked content. One with `ActualText` has that, and the index of its first
+    /// glyph.
     spans: Vec<Option<(String, usize)>>,
 }
 
 impl<'a> Device<'a> for Collector<'_> {
     fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, _: &DrawMode) {
-        // Nobody sees a run that lies off the page, such as the label that ImageMagick gives a scan.
-        if !run.glyphs().iter().any(|glyph| self.area.contains(props.transform * glyph.transform() * Point::ZERO)) {
+        // Nobody sees a run that lies off the page, such as the label that ImageMagick gives a
+        // scan.
+        if !run.glyphs().iter().any(|glyph| {
+            self.area
+                .contains(props.transform * glyph.transform() * Point::ZERO)
+        }) {
             return;
         }
         let room = (limits::PAGE_GLYPHS + 1).saturating_sub(self.drawn.glyphs.len());
@@ -68,16 +87,22 @@ impl<'a> Device<'a> for Collector<'_> {
     }
 
     fn begin_marked_content(&mut self, _: &[u8], properties: Option<&Dict<'_>>) {
-        let actual = properties.and_then(|properties| properties.get::<PdfString<'_>>("ActualText"));
-        self.spans.push(actual.map(|text| (decode(text.as_bytes()), self.drawn.glyphs.len())));
+        let actual =
+            properties.and_then(|properties| properties.get::<PdfString<'_>>("ActualText"));
+        self.spans
+            .push(actual.map(|text| (decode(text.as_bytes()), self.drawn.glyphs.len())));
     }
 
     /// The glyphs of a span with `ActualText` become one glyph with that text.
     fn end_marked_content(&mut self) {
-        let Some(Some((text, first))) = self.spans.pop() else { return };
+        let Some(Some((text, first))) = self.spans.pop() else {
+            return;
+        };
         if self.drawn.glyphs.len() <= limits::PAGE_GLYPHS {
             let joined = self.drawn.glyphs.drain(first..).reduce(Glyph::covering);
-            self.drawn.glyphs.extend(joined.map(|glyph| Glyph { text, ..glyph }));
+            self.drawn
+                .glyphs
+                .extend(joined.map(|glyph| Glyph { text, ..glyph }));
         }
     }
 
@@ -99,8 +124,15 @@ fn advance(glyph: &FontGlyph<'_>) -> f64 {
 }
 
 fn across(text: String, transform: Affine, advance: f64) -> Glyph {
-    let [origin, right, top] = [(0.0, 0.0), (EM, 0.0), (0.0, EM)].map(|point| transform * Point::from(point));
-    Glyph::new(text, origin, right - origin, advance / EM, origin.distance(top))
+    let [origin, right, top] =
+        [(0.0, 0.0), (EM, 0.0), (0.0, EM)].map(|point| transform * Point::from(point));
+    Glyph::new(
+        text,
+        origin,
+        right - origin,
+        advance / EM,
+        origin.distance(top),
+    )
 }
 
 fn downwards(text: String, transform: Affine) -> Glyph {

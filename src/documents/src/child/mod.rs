@@ -1,4 +1,5 @@
-//! The child process: a PDF on standard input, messages on standard output. Only this module parses PDFs.
+//! The child process: a PDF on standard input, messages on standard output. Only this module parses
+//! PDFs.
 
 mod bookmarks;
 mod characters;
@@ -18,10 +19,16 @@ use crate::{NoText, layout, limits};
 
 pub fn run() -> ExitCode {
     let said = match confine::around_standard_input() {
-        Ok(file) => say(&Message::Confined).and_then(|()| extract(file)).and_then(|last| say(&last)),
+        Ok(file) => say(&Message::Confined)
+            .and_then(|()| extract(file))
+            .and_then(|last| say(&last)),
         Err(cause) => say(&Message::NotConfined(cause.to_string())),
     };
-    if said.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    if said.is_ok() {
+        ExitCode::SUCCESS
+    } else {
+        ExitCode::FAILURE
+    }
 }
 
 fn say(message: &Message) -> io::Result<()> {
@@ -33,7 +40,9 @@ fn say(message: &Message) -> io::Result<()> {
 /// Says each page, and gives the last message.
 fn extract(file: Mmap) -> io::Result<Message> {
     let pdf = match Pdf::new(Arc::new(file)) {
-        Ok(pdf) if pdf.pages().len() > limits::PAGES => return Ok(Message::NoText(NoText::TooManyPages)),
+        Ok(pdf) if pdf.pages().len() > limits::PAGES => {
+            return Ok(Message::NoText(NoText::TooManyPages));
+        }
         Ok(pdf) if !pdf.pages().is_empty() => pdf,
         Err(LoadPdfError::Decryption(_)) => return Ok(Message::NoText(NoText::Locked)),
         _ => return Ok(Message::NoText(NoText::Broken)),
@@ -53,7 +62,11 @@ fn extract(file: Mmap) -> io::Result<Message> {
         has_unnamed_glyphs |= drawn.has_unnamed_glyphs;
         has_broken_page |= page.page_stream().is_none() && page.raw().contains_key("Contents");
         let marks = bookmarks::placed_in(&text, bookmarks);
-        say(&Message::Page(Page { text, has_image: drawn.has_image, marks }))?;
+        say(&Message::Page(Page {
+            text,
+            has_image: drawn.has_image,
+            marks,
+        }))?;
     }
     Ok(match (has_text, has_unnamed_glyphs, has_broken_page) {
         (false, true, _) => Message::NoText(NoText::UnnamedGlyphs),

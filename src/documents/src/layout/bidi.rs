@@ -1,7 +1,9 @@
-//! Arabic and Hebrew. A PDF holds where letters stand, and text holds the order in which they are read.
+//! Arabic and Hebrew. A PDF holds where letters stand, and text holds the order in which they are
+//! read.
 
 fn reads_leftwards(c: char) -> bool {
-    matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}') && !c.is_numeric()
+    matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}')
+        && !c.is_numeric()
 }
 
 fn reads_rightwards(c: char) -> bool {
@@ -17,7 +19,8 @@ fn is_left_to_right(piece: &str) -> bool {
 }
 
 pub fn is_mostly_right_to_left(text: &str) -> bool {
-    !text.is_ascii() && text.matches(reads_leftwards).count() > text.matches(reads_rightwards).count()
+    !text.is_ascii()
+        && text.matches(reads_leftwards).count() > text.matches(reads_rightwards).count()
 }
 
 /// `pieces` come from left to right. Each is one glyph's text, and keeps its own order.

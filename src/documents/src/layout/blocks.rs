@@ -1,4 +1,5 @@
-//! Blocks: lines that are drawn one after the other, each just below the last, as in a paragraph or a cell.
+//! Blocks: lines that are drawn one after the other, each just below the last, as in a paragraph or
+//! a cell.
 
 use std::ops::Range;
 
@@ -29,10 +30,17 @@ pub fn of(lines: Vec<Line>) -> Vec<Block> {
         let down = line.baseline - ASCENT * size..line.baseline + DESCENT * size;
         match blocks.last_mut().filter(|block| block.goes_on_with(&line)) {
             Some(block) => {
-                (block.across, block.down) = (hull(&block.across, &across), hull(&block.down, &down));
+                (block.across, block.down) =
+                    (hull(&block.across, &across), hull(&block.down, &down));
                 block.lines.push(line);
             }
-            None => blocks.push(Block { number: blocks.len(), lines: vec![line], across, down, size }),
+            None => blocks.push(Block {
+                number: blocks.len(),
+                lines: vec![line],
+                across,
+                down,
+                size,
+            }),
         }
     }
     blocks
@@ -40,11 +48,16 @@ pub fn of(lines: Vec<Line>) -> Vec<Block> {
 
 impl Block {
     fn goes_on_with(&self, line: &Line) -> bool {
-        let Some(last) = self.lines.last() else { return false };
+        let Some(last) = self.lines.last() else {
+            return false;
+        };
         let is_beneath = line.left < self.across.end && line.right > self.across.start;
         match last.is_level_with(line) {
             true => is_beneath && last.gap_to(line) < WIDEST_SPACE * line.size,
-            false => is_beneath && (0.0..WIDEST_LEADING * line.size).contains(&(line.baseline - last.baseline)),
+            false => {
+                is_beneath
+                    && (0.0..WIDEST_LEADING * line.size).contains(&(line.baseline - last.baseline))
+            }
         }
     }
 }

@@ -23,17 +23,33 @@ impl Glyph {
             (true, false, _) => 2,
             (false, _, false) => 3,
         };
-        let upright = |point: Point| (0..quarter_turns).fold(point, |point, _| Point::new(point.y, -point.x));
+        let upright =
+            |point: Point| (0..quarter_turns).fold(point, |point, _| Point::new(point.y, -point.x));
         let start = upright(origin);
         let end = upright(origin + em * advance);
         // A bitmap font may be scaled by its own matrix, which leaves only the width to go by.
-        let size = if advance > 4.0 { size * advance * 1.8 } else { size };
-        Self { text, quarter_turns, left: start.x.min(end.x), right: start.x.max(end.x), baseline: start.y, size }
+        let size = if advance > 4.0 {
+            size * advance * 1.8
+        } else {
+            size
+        };
+        Self {
+            text,
+            quarter_turns,
+            left: start.x.min(end.x),
+            right: start.x.max(end.x),
+            baseline: start.y,
+            size,
+        }
     }
 
     /// This glyph, as wide as both.
     pub fn covering(self, other: Self) -> Self {
-        Self { left: self.left.min(other.left), right: self.right.max(other.right), ..self }
+        Self {
+            left: self.left.min(other.left),
+            right: self.right.max(other.right),
+            ..self
+        }
     }
 
     pub fn is_finite(&self) -> bool {

@@ -1,10 +1,12 @@
-//! Lines: glyphs that are drawn one after the other on one baseline. A wide gap, as between cells, ends a line.
+//! Lines: glyphs that are drawn one after the other on one baseline. A wide gap, as between cells,
+//! ends a line.
 
 use super::{Glyph, words};
 
 /// Leaves room for superscripts.
 const BASELINE_SHIFT: f64 = 0.5;
-/// Narrower than the gutter between two columns. A loose justified line may be split too, and is joined later.
+/// Narrower than the gutter between two columns. A loose justified line may be split too, and is
+/// joined later.
 const WIDEST_SPACE: f64 = 0.8;
 
 #[derive(Debug)]
@@ -41,7 +43,9 @@ pub fn of(glyphs: Vec<Glyph>) -> Vec<Line> {
         if let Some(last) = run.last() {
             let size = last.size.max(glyph.size);
             let gap = (glyph.left - right).max(left - glyph.right);
-            if (glyph.baseline - last.baseline).abs() > BASELINE_SHIFT * size || gap > WIDEST_SPACE * size {
+            if (glyph.baseline - last.baseline).abs() > BASELINE_SHIFT * size
+                || gap > WIDEST_SPACE * size
+            {
                 lines.extend(line(std::mem::take(&mut run)));
                 (left, right) = (f64::MAX, f64::MIN);
             }
@@ -60,7 +64,15 @@ fn line(glyphs: Vec<Glyph>) -> Option<Line> {
     // Not the largest, which may be a drop cap or a bullet.
     let mut by_size: Vec<_> = inked().collect();
     let middle = by_size.len() / 2;
-    let &mut &Glyph { baseline, size, .. } = by_size.select_nth_unstable_by(middle, |a, b| a.size.total_cmp(&b.size)).1;
+    let &mut &Glyph { baseline, size, .. } = by_size
+        .select_nth_unstable_by(middle, |a, b| a.size.total_cmp(&b.size))
+        .1;
     let text = words::spell(glyphs, size);
-    (!text.is_empty()).then_some(Line { text, left, right, baseline, size })
+    (!text.is_empty()).then_some(Line {
+        text,
+        left,
+        right,
+        baseline,
+        size,
+    })
 }

@@ -1,4 +1,5 @@
-//! From the glyphs of a page to its text in reading order: glyphs, lines, blocks, columns, paragraphs.
+//! From the glyphs of a page to its text in reading order: glyphs, lines, blocks, columns,
+//! paragraphs.
 //!
 //! Distances are in ems, which is font sizes, unless they are coordinates.
 
@@ -22,11 +23,19 @@ pub fn text_of(glyphs: Vec<Glyph>) -> String {
         by_turn[glyph.quarter_turns].push(glyph);
     }
     by_turn.sort_by_key(|glyphs| std::cmp::Reverse(glyphs.len()));
-    let texts = by_turn.map(|glyphs| paragraphs::join(&columns::reading_order(blocks::of(lines::of(glyphs)))));
-    cleaned(&texts.into_iter().filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n\n"))
+    let texts = by_turn
+        .map(|glyphs| paragraphs::join(&columns::reading_order(blocks::of(lines::of(glyphs)))));
+    cleaned(
+        &texts
+            .into_iter()
+            .filter(|text| !text.is_empty())
+            .collect::<Vec<_>>()
+            .join("\n\n"),
+    )
 }
 
-/// As someone would type it: without ligatures, radicals, joined forms of Arabic letters, or invisible characters.
+/// As someone would type it: without ligatures, radicals, joined forms of Arabic letters, or
+/// invisible characters.
 pub fn cleaned(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     let mut writing = None;
@@ -35,7 +44,11 @@ pub fn cleaned(text: &str) -> String {
             '\n' | '\t' => plain.push(character),
             '\u{ad}' | '\u{200b}' | '\u{feff}' | '\u{fffd}'..='\u{ffff}' => {}
             _ if is_radical(character) => {
-                plain.push(writing.get_or_insert_with(|| Writing::of(text)).character_for(character));
+                plain.push(
+                    writing
+                        .get_or_insert_with(|| Writing::of(text))
+                        .character_for(character),
+                );
             }
             '\u{fb00}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}' => {
                 plain.extend(std::iter::once(character).nfkc());
@@ -47,5 +60,9 @@ pub fn cleaned(text: &str) -> String {
         }
     }
     let plain = plain.trim();
-    if plain.is_ascii() { plain.to_owned() } else { plain.nfc().collect() }
+    if plain.is_ascii() {
+        plain.to_owned()
+    } else {
+        plain.nfc().collect()
+    }
 }

@@ -1,4 +1,5 @@
-//! Joining lines. One that merely wrapped goes on after a space, so that a phrase is found across the break.
+//! Joining lines. One that merely wrapped goes on after a space, so that a phrase is found across
+//! the break.
 
 use super::lines::Line;
 use super::radicals::is_radical;
@@ -6,7 +7,8 @@ use super::words::is_chinese_or_japanese;
 
 /// From baseline to baseline.
 const WIDEST_LEADING: f64 = 1.6;
-/// A word processor's triple spacing. Lines this far apart are one paragraph only if they read as one.
+/// A word processor's triple spacing. Lines this far apart are one paragraph only if they read as
+/// one.
 const LOOSEST_LEADING: f64 = 3.7;
 /// A wider gap in a row parts cells.
 const WIDEST_SPACE: f64 = 1.5;
@@ -20,7 +22,8 @@ pub fn join(lines: &[Line]) -> String {
     let mut text = String::new();
     for (index, line) in lines.iter().enumerate() {
         if let Some(last) = index.checked_sub(1).map(|before| &lines[before]) {
-            let around = &lines[index.saturating_sub(NEIGHBOURS)..lines.len().min(index + NEIGHBOURS)];
+            let around =
+                &lines[index.saturating_sub(NEIGHBOURS)..lines.len().min(index + NEIGHBOURS)];
             end_line(&mut text, last, line, around);
         }
         text.push_str(&line.text);
@@ -43,7 +46,8 @@ fn end_line(text: &mut String, last: &Line, next: &Line, around: &[Line]) {
     let is_next_below = (0.0..WIDEST_LEADING).contains(&leading(last, next))
         || (is_loosely_spaced(last, next, around) && has_wrapped(last, next, around));
     let mut ending = last.text.chars().rev();
-    if let (Some(hyphen), Some(letter), Some(first)) = (ending.next(), ending.next(), next.text.chars().next())
+    if let (Some(hyphen), Some(letter), Some(first)) =
+        (ending.next(), ending.next(), next.text.chars().next())
         && HYPHENS.contains(&hyphen)
         && letter.is_alphabetic()
         && (first.is_lowercase() || (is_next_below && first.is_alphanumeric()))
@@ -58,7 +62,9 @@ fn end_line(text: &mut String, last: &Line, next: &Line, around: &[Line]) {
         text.push_str("\n\n");
     } else if !has_wrapped(last, next, around) {
         text.push('\n');
-    } else if !(last.text.ends_with(is_chinese_or_japanese) && next.text.starts_with(is_chinese_or_japanese)) {
+    } else if !(last.text.ends_with(is_chinese_or_japanese)
+        && next.text.starts_with(is_chinese_or_japanese))
+    {
         text.push(' ');
     }
 }
@@ -71,7 +77,8 @@ fn are_alike(one: &Line, other: &Line) -> bool {
     (one.size - other.size).abs() < 0.15 * one.size
 }
 
-/// Whether the wide gap between the two is the line spacing of this text, and not the space after a paragraph.
+/// Whether the wide gap between the two is the line spacing of this text, and not the space after a
+/// paragraph.
 fn is_loosely_spaced(last: &Line, next: &Line, around: &[Line]) -> bool {
     let gap = leading(last, next);
     if !(WIDEST_LEADING..LOOSEST_LEADING).contains(&gap) {
@@ -92,7 +99,9 @@ fn is_loosely_spaced(last: &Line, next: &Line, around: &[Line]) -> bool {
 }
 
 fn ends_in_mid_sentence(line: &Line) -> bool {
-    let leads_on = |c: char| c.is_alphanumeric() || is_radical(c) || HYPHENS.contains(&c) || ",;，、،".contains(c);
+    let leads_on = |c: char| {
+        c.is_alphanumeric() || is_radical(c) || HYPHENS.contains(&c) || ",;，、،".contains(c)
+    };
     line.width() > NARROWEST_COLUMN * line.size && line.text.ends_with(leads_on)
 }
 
@@ -102,19 +111,38 @@ fn breaks_a_sentence(last: &Line, next: &Line) -> bool {
         && next.text.starts_with(char::is_lowercase)
 }
 
-/// Whether the first word of `next` had no room on `last`, or nearly so and in the middle of a sentence.
+/// Whether the first word of `next` had no room on `last`, or nearly so and in the middle of a
+/// sentence.
 fn has_wrapped(last: &Line, next: &Line, around: &[Line]) -> bool {
     let reach = NEIGHBOURS as f64 * WIDEST_LEADING.max(leading(last, next)) * last.size;
     let is_near = |line: &&Line| (line.baseline - last.baseline).abs() < reach;
-    let column = around.iter().filter(is_near).filter(|line| line.gap_to(last) < 0.0 || line.gap_to(next) < 0.0);
+    let column = around
+        .iter()
+        .filter(is_near)
+        .filter(|line| line.gap_to(last) < 0.0 || line.gap_to(next) < 0.0);
     let width = column.clone().map(Line::width).fold(0.0, f64::max);
     let right = column.map(|line| line.right).fold(f64::MIN, f64::max);
-    let first_word = next.text.split(|c| c == ' ' || is_chinese_or_japanese(c)).next().unwrap_or_default();
-    let needed = next.width() * (first_word.chars().count() + 3) as f64 / next.text.chars().count() as f64;
-    let is_list_item = first_word.ends_with(['.', ')']) && first_word.starts_with(|c: char| c.is_ascii_digit())
+    let first_word = next
+        .text
+        .split(|c| c == ' ' || is_chinese_or_japanese(c))
+        .next()
+        .unwrap_or_default();
+    let needed =
+        next.width() * (first_word.chars().count() + 3) as f64 / next.text.chars().count() as f64;
+    let is_list_item = first_word.ends_with(['.', ')'])
+        && first_word.starts_with(|c: char| c.is_ascii_digit())
         || ["•", "-", "–", "*", "◦", "▪", "●"].contains(&first_word);
-    let is_beside = |cell: &Line, line: &Line| cell.is_level_with(line) && cell.gap_to(line) > WIDEST_SPACE * line.size;
-    let is_row = around.iter().any(|cell| is_beside(cell, last) || is_beside(cell, next));
-    let is_full = last.right + needed > right || (last.width() > 0.75 * width && breaks_a_sentence(last, next));
-    width > NARROWEST_COLUMN * last.size && is_full && are_alike(last, next) && !is_list_item && !is_row
+    let is_beside = |cell: &Line, line: &Line| {
+        cell.is_level_with(line) && cell.gap_to(line) > WIDEST_SPACE * line.size
+    };
+    let is_row = around
+        .iter()
+        .any(|cell| is_beside(cell, last) || is_beside(cell, next));
+    let is_full = last.right + needed > right
+        || (last.width() > 0.75 * width && breaks_a_sentence(last, next));
+    width > NARROWEST_COLUMN * last.size
+        && is_full
+        && are_alike(last, next)
+        && !is_list_item
+        && !is_row
 }

@@ -1,9 +1,11 @@
-//! A font draws a radical and the character of the same shape with one glyph, and many PDFs name the radical.
+//! A font draws a radical and the character of the same shape with one glyph, and many PDFs name
+//! the radical.
 
 use unicode_normalization::UnicodeNormalization;
 
 const FIRST_OF_SUPPLEMENT: char = '\u{2e80}';
-/// Unicode's Equivalent_Unified_Ideograph for each radical from U+2E80 to U+2EF3. Two have none, and stay.
+/// Unicode's Equivalent_Unified_Ideograph for each radical from U+2E80 to U+2EF3. Two have none,
+/// and stay.
 const SUPPLEMENT: &str = "⺀厂乛乚乙亻冂𠘨刀刂卜㔾小小兀尣尢𡯂巳幺彑彐忄心扌攵⺚旡日月歺母民氵氺灬爫爫丬牛\
     犭王𤴔目示礻𥫗糹纟罓罒㓁冗𦉫羊𦍌𦍋耂肀聿肉𦥑艹艹艹虎衤覀西见角𧢲讠贝𧾷车辶辶辶邑\
     钅長镸长门𨸏阝雨青韦页风飞食𩙿飠饣𩠐马骨鬼鱼鸟卤麦黄黾斉齐歯齿竜龙龜亀龟";
@@ -36,9 +38,10 @@ impl Writing {
             ('\u{2fad}', _) => '青',
             ('\u{2fc8}', Self::Simplified | Self::Japanese) => '黄',
             ('\u{2fca}', Self::Japanese) => '黒',
-            (FIRST_OF_SUPPLEMENT..='\u{2ef3}', _) => {
-                SUPPLEMENT.chars().nth(radical as usize - FIRST_OF_SUPPLEMENT as usize).unwrap_or(radical)
-            }
+            (FIRST_OF_SUPPLEMENT..='\u{2ef3}', _) => SUPPLEMENT
+                .chars()
+                .nth(radical as usize - FIRST_OF_SUPPLEMENT as usize)
+                .unwrap_or(radical),
             _ => radical.nfkc().next().unwrap_or(radical),
         }
     }

@@ -14,7 +14,9 @@ const RAISED_DIGITS: [&str; 10] = ["⁰", "¹", "²", "³", "⁴", "⁵", "⁶",
 
 pub fn spell(glyphs: Vec<Glyph>, size: f64) -> String {
     let mut glyphs = with_accents_attached(without_overprint(glyphs));
-    let has_right_to_left = glyphs.iter().any(|glyph| bidi::is_right_to_left(&glyph.text));
+    let has_right_to_left = glyphs
+        .iter()
+        .any(|glyph| bidi::is_right_to_left(&glyph.text));
     if has_right_to_left {
         glyphs.sort_by(|a, b| a.left.total_cmp(&b.left));
     }
@@ -26,7 +28,9 @@ pub fn spell(glyphs: Vec<Glyph>, size: f64) -> String {
         if (is_apart || glyph.is_space()) && pieces.last().is_some_and(|&piece| piece != " ") {
             pieces.push(" ");
         }
-        let raised = last.filter(|_| !is_apart).and_then(|last| raised_digit(last, glyph, pieces.last()?));
+        let raised = last
+            .filter(|_| !is_apart)
+            .and_then(|last| raised_digit(last, glyph, pieces.last()?));
         if !glyph.is_space() && !glyph.text.is_empty() {
             pieces.push(raised.unwrap_or(&glyph.text));
         }
@@ -56,29 +60,49 @@ fn is_apart(last: &Glyph, next: &Glyph, space: f64) -> bool {
 /// An exponent or a footnote's mark must not read as one more digit of the number before it.
 fn raised_digit(last: &Glyph, next: &Glyph, last_piece: &str) -> Option<&'static str> {
     let rise = (last.baseline - next.baseline) / last.size;
-    let starts = rise > 0.2 && next.size < 0.9 * last.size && last_piece.ends_with(|c: char| c.is_ascii_digit());
+    let starts = rise > 0.2
+        && next.size < 0.9 * last.size
+        && last_piece.ends_with(|c: char| c.is_ascii_digit());
     let goes_on = rise.abs() < 0.1 && RAISED_DIGITS.contains(&last_piece);
-    RAISED_DIGITS.get(next.text.parse::<usize>().ok()?).copied().filter(|_| starts || goes_on)
+    RAISED_DIGITS
+        .get(next.text.parse::<usize>().ok()?)
+        .copied()
+        .filter(|_| starts || goes_on)
 }
 
 /// The extra space that all letters of the line have.
 fn tracking(glyphs: &[Glyph], size: f64) -> f64 {
-    let letters = glyphs.windows(2).filter(|pair| pair.iter().all(|glyph| glyph.text.starts_with(char::is_alphabetic)));
-    let mut gaps: Vec<_> = letters.map(|pair| (pair[1].left - pair[0].right) / size).collect();
+    let letters = glyphs.windows(2).filter(|pair| {
+        pair.iter()
+            .all(|glyph| glyph.text.starts_with(char::is_alphabetic))
+    });
+    let mut gaps: Vec<_> = letters
+        .map(|pair| (pair[1].left - pair[0].right) / size)
+        .collect();
     if gaps.len() < 3 {
         return 0.0;
     }
     let quarter = gaps.len() / 4;
     let usual = *gaps.select_nth_unstable_by(quarter, f64::total_cmp).1;
-    let widest = if glyphs.iter().any(Glyph::is_space) { WIDEST_TRACKING_BESIDE_SPACES } else { WIDEST_TRACKING };
-    if (0.0..widest).contains(&usual) { usual } else { 0.0 }
+    let widest = if glyphs.iter().any(Glyph::is_space) {
+        WIDEST_TRACKING_BESIDE_SPACES
+    } else {
+        WIDEST_TRACKING
+    };
+    if (0.0..widest).contains(&usual) {
+        usual
+    } else {
+        0.0
+    }
 }
 
 fn without_overprint(glyphs: Vec<Glyph>) -> Vec<Glyph> {
     let mut kept = Vec::<Glyph>::with_capacity(glyphs.len());
     let mut right = f64::MIN;
     for glyph in glyphs {
-        let is_same = |own: &Glyph| own.text == glyph.text && (own.left - glyph.left).abs() < OVERPRINT * glyph.size;
+        let is_same = |own: &Glyph| {
+            own.text == glyph.text && (own.left - glyph.left).abs() < OVERPRINT * glyph.size
+        };
         let goes_back = glyph.left.midpoint(glyph.right) < right;
         if !(goes_back && kept.iter().rev().take(OVERPRINT_REACH).any(is_same)) {
             right = right.max(glyph.right);
@@ -94,7 +118,9 @@ fn with_accents_attached(glyphs: Vec<Glyph>) -> Vec<Glyph> {
     for glyph in glyphs {
         match kept.last_mut() {
             Some(last) if let Some(text) = accented(last, &glyph) => last.text = text,
-            Some(last) if let Some(text) = accented(&glyph, last) => *last = Glyph { text, ..glyph },
+            Some(last) if let Some(text) = accented(&glyph, last) => {
+                *last = Glyph { text, ..glyph }
+            }
             _ => kept.push(glyph),
         }
     }

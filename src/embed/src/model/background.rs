@@ -9,33 +9,51 @@ const LOWEST_PRIORITY: i32 = 19;
 /// More would heat a laptop.
 const MOST_THREADS: usize = 4;
 
-/// A pool for each thread. In a shared one, the threads would split each multiplication and wait for each other.
+/// A pool for each thread. In a shared one, the threads would split each multiplication and wait
+/// for each other.
 pub struct Background(Vec<ThreadPool>);
 
 impl Background {
     pub fn new() -> Result<Self, String> {
         let lower = |_| {
-            let _ = rustix::process::setpriority_process(Some(rustix::thread::gettid()), LOWEST_PRIORITY);
+            let _ = rustix::process::setpriority_process(
+                Some(rustix::thread::gettid()),
+                LOWEST_PRIORITY,
+            );
         };
         let pool = |_| {
-            let builder = ThreadPoolBuilder::new().num_threads(1).thread_name(|_| "embedding".to_owned());
-            builder.start_handler(lower).build().map_err(|cause| cause.to_string())
+            let builder = ThreadPoolBuilder::new()
+                .num_threads(1)
+                .thread_name(|_| "embedding".to_owned());
+            builder
+                .start_handler(lower)
+                .build()
+                .map_err(|cause| cause.to_string())
         };
-        let threads = std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_THREADS));
+        let threads =
+            std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_THREADS));
         (0..threads).map(pool).collect::<Result<_, _>>().map(Self)
     }
 
     /// What `work` makes of each item, in their order.
-    pub fn map<I: Sync, T: Send + Sync>(&self, items: &[I], work: impl Fn(&I) -> T + Sync) -> Vec<T> {
+    pub fn map<I: Sync, T: Send + Sync>(
+        &self,
+        items: &[I],
+        work: impl Fn(&I) -> T + Sync,
+    ) -> Vec<T> {
         let results: Vec<_> = items.iter().map(|_| OnceLock::new()).collect();
         let next = AtomicUsize::new(0);
         on_each(&self.0, &|| {
-            for at in std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|&at| at < items.len())
+            for at in std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
+                .take_while(|&at| at < items.len())
             {
                 results[at].get_or_init(|| work(&items[at]));
             }
         });
-        results.into_iter().filter_map(OnceLock::into_inner).collect()
+        results
+            .into_iter()
+            .filter_map(OnceLock::into_inner)
+            .collect()
     }
 }
 

@@ -1,4 +1,5 @@
-//! A sentence embedding model: a vector for a text, so that texts of like meaning point the same way.
+//! A sentence embedding model: a vector for a text, so that texts of like meaning point the same
+//! way.
 
 use std::path::Path;
 
@@ -40,17 +41,30 @@ struct PoolingFile {
 impl Embedder {
     pub fn load(folder: &Path) -> Result<Self, String> {
         let network = Network::load(folder, "")?;
-        let prompts = optional_json(folder, files::PROMPTS)?.and_then(|file: PromptFile| file.prompts);
+        let prompts =
+            optional_json(folder, files::PROMPTS)?.and_then(|file: PromptFile| file.prompts);
         let pooling = match optional_json(folder, files::POOLING)? {
-            Some(PoolingFile { pooling_mode_cls_token: true }) => Pooling::First,
+            Some(PoolingFile {
+                pooling_mode_cls_token: true,
+            }) => Pooling::First,
             Some(_) => Pooling::Mean,
             None => network.usual_pooling,
         };
-        Ok(Self { network, prompts: prompts.unwrap_or_default(), pooling })
+        Ok(Self {
+            network,
+            prompts: prompts.unwrap_or_default(),
+            pooling,
+        })
     }
 
     pub fn fingerprint(&self) -> Revision {
-        Revision::of(format!("{}{:?}{}", self.network.fingerprint, self.pooling, self.prompts.document).as_bytes())
+        Revision::of(
+            format!(
+                "{}{:?}{}",
+                self.network.fingerprint, self.pooling, self.prompts.document
+            )
+            .as_bytes(),
+        )
     }
 
     pub fn knows_only_english(&self) -> bool {
@@ -67,11 +81,17 @@ impl Embedder {
 
     /// The vector has a length of 1.
     fn embed(&self, prompt: &str, text: &str) -> Result<Vec<f32>, String> {
-        let sum = self.network.encode(format!("{prompt}{text}"), self.pooling, || false)?.sum();
+        let sum = self
+            .network
+            .encode(format!("{prompt}{text}"), self.pooling, || false)?
+            .sum();
         let length = sum.iter().map(|value| value * value).sum::<f32>().sqrt();
         if !length.is_finite() {
             return Err("its weights are damaged".to_owned());
         }
-        Ok(sum.into_iter().map(|value| value / length.max(f32::MIN_POSITIVE)).collect())
+        Ok(sum
+            .into_iter()
+            .map(|value| value / length.max(f32::MIN_POSITIVE))
+            .collect())
     }
 }

@@ -39,7 +39,8 @@ pub struct Model {
 
 impl Model {
     pub fn load(folder: &Path) -> Result<Self, String> {
-        std::panic::catch_unwind(|| Self::tried(folder)).unwrap_or_else(|_| Err("its files make no sense".to_owned()))
+        std::panic::catch_unwind(|| Self::tried(folder))
+            .unwrap_or_else(|_| Err("its files make no sense".to_owned()))
     }
 
     fn tried(folder: &Path) -> Result<Self, String> {
@@ -48,7 +49,12 @@ impl Model {
         for pair in UNRELATED.windows(2) {
             let question = embedder.question(pair[0])?;
             let passage = embedder.passage(pair[1])?;
-            chance += question.iter().zip(passage).map(|(a, b)| a * b).sum::<f32>() / (UNRELATED.len() - 1) as f32;
+            chance += question
+                .iter()
+                .zip(passage)
+                .map(|(a, b)| a * b)
+                .sum::<f32>()
+                / (UNRELATED.len() - 1) as f32;
         }
         if chance > 0.99 {
             return Err("it finds all texts alike".to_owned());
@@ -80,15 +86,28 @@ impl Model {
     }
 
     pub fn embed_in_background(&self, texts: &[String]) -> Result<Vec<Vec<f32>>, String> {
-        self.background.map(texts, |text| self.embedder.passage(text)).into_iter().collect()
+        self.background
+            .map(texts, |text| self.embedder.passage(text))
+            .into_iter()
+            .collect()
     }
 
-    /// How well each passage answers the question, as a logit. `None` without a reranker that is done by `deadline`.
-    pub fn rerank(&self, question: &str, passages: &[String], deadline: Instant) -> Option<Vec<f32>> {
+    /// How well each passage answers the question, as a logit. `None` without a reranker that is
+    /// done by `deadline`.
+    pub fn rerank(
+        &self,
+        question: &str,
+        passages: &[String],
+        deadline: Instant,
+    ) -> Option<Vec<f32>> {
         let reranker = self.reranker.as_ref()?;
         passages
             .par_iter()
-            .map(|passage| reranker.score(question, passage, || Instant::now() > deadline).ok())
+            .map(|passage| {
+                reranker
+                    .score(question, passage, || Instant::now() > deadline)
+                    .ok()
+            })
             .collect()
     }
 }

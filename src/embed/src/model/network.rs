@@ -37,19 +37,38 @@ impl Network {
             revisions.extend(revision.0);
             let mut listed = checksums.lines().filter_map(|line| line.split_once("  "));
             match listed.find(|(_, path)| Path::new(path) == name) {
-                Some((sum, _)) if sum.parse().ok() != Some(revision) => Err(io::Error::other("it is damaged")),
+                Some((sum, _)) if sum.parse().ok() != Some(revision) => {
+                    Err(io::Error::other("it is damaged"))
+                }
                 _ => Ok(file),
             }
         };
-        let config = open(&config_name).and_then(text).map_err(about(&config_name))?;
+        let config = open(&config_name)
+            .and_then(text)
+            .map_err(about(&config_name))?;
         let config: Config = serde_json::from_str(&config).map_err(about(&config_name))?;
-        let tokenizer = open(&tokenizer_name).and_then(text).map_err(about(&tokenizer_name))?;
+        let tokenizer = open(&tokenizer_name)
+            .and_then(text)
+            .map_err(about(&tokenizer_name))?;
         let mut tokenizer = Tokenizer::from_bytes(tokenizer).map_err(about(&tokenizer_name))?;
-        let truncation = TruncationParams { max_length: config.most_tokens(), ..TruncationParams::default() };
-        tokenizer.with_padding(None).with_truncation(Some(truncation)).map_err(about(&tokenizer_name))?;
-        let weights = open(&weights_name).and_then(Weights::new).map_err(about(&weights_name))?;
+        let truncation = TruncationParams {
+            max_length: config.most_tokens(),
+            ..TruncationParams::default()
+        };
+        tokenizer
+            .with_padding(None)
+            .with_truncation(Some(truncation))
+            .map_err(about(&tokenizer_name))?;
+        let weights = open(&weights_name)
+            .and_then(Weights::new)
+            .map_err(about(&weights_name))?;
         let encoder = Encoder::new(&config, weights).map_err(about(&weights_name))?;
-        Ok(Self { tokenizer, encoder, usual_pooling: config.usual_pooling(), fingerprint: Revision::of(&revisions) })
+        Ok(Self {
+            tokenizer,
+            encoder,
+            usual_pooling: config.usual_pooling(),
+            fingerprint: Revision::of(&revisions),
+        })
     }
 
     pub fn vocabulary(&self) -> usize {
@@ -63,19 +82,27 @@ impl Network {
         pooling: Pooling,
         is_late: impl Fn() -> bool,
     ) -> Result<Rows, String> {
-        let tokens = self.tokenizer.encode_fast(text, true).map_err(|cause| cause.to_string())?;
+        let tokens = self
+            .tokenizer
+            .encode_fast(text, true)
+            .map_err(|cause| cause.to_string())?;
         self.encoder.encode(&tokens, pooling, is_late)
     }
 }
 
 pub fn optional_json<T: DeserializeOwned>(folder: &Path, name: &str) -> Result<Option<T>, String> {
-    optional_text(folder, name)?.map(|text| serde_json::from_str(&text).map_err(about(Path::new(name)))).transpose()
+    optional_text(folder, name)?
+        .map(|text| serde_json::from_str(&text).map_err(about(Path::new(name))))
+        .transpose()
 }
 
 fn optional_text(folder: &Path, name: &str) -> Result<Option<String>, String> {
     match files::open(&folder.join(name)) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(None),
-        opened => opened.and_then(text).map(Some).map_err(about(Path::new(name))),
+        opened => opened
+            .and_then(text)
+            .map(Some)
+            .map_err(about(Path::new(name))),
     }
 }
 

@@ -21,15 +21,34 @@ impl Reranker {
             return Ok(None);
         }
         let network = Network::load(folder, files::RERANKER)?;
-        let [pooler, classifier] = ["pooler.dense", "classifier"].map(|name| network.encoder.weights.dense(&[name]));
-        let reranker = Self { pooler: pooler?, classifier: classifier?, network };
-        reranker.score("Does it work?", "It works.", || false).map(|_| Some(reranker))
+        let [pooler, classifier] =
+            ["pooler.dense", "classifier"].map(|name| network.encoder.weights.dense(&[name]));
+        let reranker = Self {
+            pooler: pooler?,
+            classifier: classifier?,
+            network,
+        };
+        reranker
+            .score("Does it work?", "It works.", || false)
+            .map(|_| Some(reranker))
     }
 
     /// A logit.
-    pub fn score(&self, question: &str, passage: &str, is_late: impl Fn() -> bool) -> Result<f32, String> {
-        let mut pooled = self.pooler.apply(&self.network.encode((question, passage), Pooling::First, is_late)?)?;
-        pooled.values_mut().iter_mut().for_each(|value| *value = value.tanh());
+    pub fn score(
+        &self,
+        question: &str,
+        passage: &str,
+        is_late: impl Fn() -> bool,
+    ) -> Result<f32, String> {
+        let mut pooled = self.pooler.apply(&self.network.encode(
+            (question, passage),
+            Pooling::First,
+            is_late,
+        )?)?;
+        pooled
+            .values_mut()
+            .iter_mut()
+            .for_each(|value| *value = value.tanh());
         match *self.classifier.apply(&pooled)?.values() {
             [score] if score.is_finite() => Ok(score),
             _ => Err("the reranker must give one number".to_owned()),

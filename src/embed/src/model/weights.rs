@@ -1,4 +1,5 @@
-//! Reading a safetensors file one tensor or one row at a time. Its largest table then never has to be in memory.
+//! Reading a safetensors file one tensor or one row at a time. Its largest table then never has to
+//! be in memory.
 
 use std::collections::HashMap;
 use std::fs::File;
@@ -32,19 +33,35 @@ impl Weights {
         file.read_exact_at(&mut length, 0)?;
         let length = u64::from_le_bytes(length);
         if length > MOST_HEADER_BYTES {
-            return Err(io::Error::other("the weights are not in safetensors format"));
+            return Err(io::Error::other(
+                "the weights are not in safetensors format",
+            ));
         }
         let mut header = vec![0; length as usize];
         file.read_exact_at(&mut header, 8)?;
         let listed: HashMap<String, serde_json::Value> = serde_json::from_slice(&header)?;
         let mut entries = HashMap::new();
         for (name, entry) in listed {
-            let Ok(entry @ Entry { data_offsets: (start, end), .. }) = serde_json::from_value(entry) else { continue };
+            let Ok(
+                entry @ Entry {
+                    data_offsets: (start, end),
+                    ..
+                },
+            ) = serde_json::from_value(entry)
+            else {
+                continue;
+            };
             if start > end || end.saturating_add(8 + length) > file_bytes {
                 return Err(io::Error::other("the weights are cut short"));
             }
-            let entry = Entry { data_offsets: (8 + length + start, 8 + length + end), ..entry };
-            entries.insert(name.strip_prefix("bert.").unwrap_or(&name).to_owned(), entry);
+            let entry = Entry {
+                data_offsets: (8 + length + start, 8 + length + end),
+                ..entry
+            };
+            entries.insert(
+                name.strip_prefix("bert.").unwrap_or(&name).to_owned(),
+                entry,
+            );
         }
         Ok(Self { file, entries })
     }
@@ -66,12 +83,22 @@ impl Weights {
     }
 
     pub fn norm(&self, name: &str, epsilon: f32) -> Result<Norm, String> {
-        Ok(Norm { scale: self.whole(self.entry(&format!("{name}.weight"))?)?, shift: self.bias(name)?, epsilon })
+        Ok(Norm {
+            scale: self.whole(self.entry(&format!("{name}.weight"))?)?,
+            shift: self.bias(name)?,
+            epsilon,
+        })
     }
 
     pub fn rows(&self, name: &str, rows: &[u32]) -> Result<Rows, String> {
-        let entry @ Entry { data_offsets: (start, end), shape, .. } = self.entry(&format!("{name}.weight"))?;
-        let [count, width] = shape[..] else { return Err(format!("{name} is not a table")) };
+        let entry @ Entry {
+            data_offsets: (start, end),
+            shape,
+            ..
+        } = self.entry(&format!("{name}.weight"))?;
+        let [count, width] = shape[..] else {
+            return Err(format!("{name} is not a table"));
+        };
         let row_bytes = (end - start) as usize / count.max(1);
         if row_bytes == 0 || rows.iter().any(|&row| row as usize >= count) {
             return Err("the tokenizer doesn't belong to these weights".to_owned());
@@ -84,23 +111,41 @@ impl Weights {
     }
 
     fn bias(&self, name: &str) -> Result<Option<Vec<f32>>, String> {
-        self.entries.get(&format!("{name}.bias")).map(|entry| self.whole(entry)).transpose()
+        self.entries
+            .get(&format!("{name}.bias"))
+            .map(|entry| self.whole(entry))
+            .transpose()
     }
 
-    fn whole(&self, entry @ Entry { data_offsets: (start, end), shape, .. }: &Entry) -> Result<Vec<f32>, String> {
+    fn whole(
+        &self,
+        entry @ Entry {
+            data_offsets: (start, end),
+            shape,
+            ..
+        }: &Entry,
+    ) -> Result<Vec<f32>, String> {
         let mut bytes = vec![0; (end - start) as usize];
         self.read(&mut bytes, *start)?;
         let numbers = decode(entry, &bytes, shape)?;
         // Rounding to integers would hide these.
-        numbers.iter().all(|it| it.is_finite()).then_some(numbers).ok_or_else(|| "its weights are damaged".to_owned())
+        numbers
+            .iter()
+            .all(|it| it.is_finite())
+            .then_some(numbers)
+            .ok_or_else(|| "its weights are damaged".to_owned())
     }
 
     fn read(&self, bytes: &mut [u8], offset: u64) -> Result<(), String> {
-        self.file.read_exact_at(bytes, offset).map_err(|cause| cause.to_string())
+        self.file
+            .read_exact_at(bytes, offset)
+            .map_err(|cause| cause.to_string())
     }
 
     fn entry(&self, name: &str) -> Result<&Entry, String> {
-        self.entries.get(name).ok_or_else(|| format!("the weights have no {name}"))
+        self.entries
+            .get(name)
+            .ok_or_else(|| format!("the weights have no {name}"))
     }
 }
 
@@ -115,7 +160,11 @@ fn decode(entry: &Entry, bytes: &[u8], shape: &[usize]) -> Result<Vec<f32>, Stri
         "BF16" => each(bytes, |it| bf16::from_le_bytes(it).to_f32()),
         other => return Err(format!("weights of the type {other} are not supported")),
     };
-    if shape.iter().try_fold(1_usize, |all, &size| all.checked_mul(size)) != Some(numbers.len()) {
+    if shape
+        .iter()
+        .try_fold(1_usize, |all, &size| all.checked_mul(size))
+        != Some(numbers.len())
+    {
         return Err("a tensor's size and shape differ".to_owned());
     }
     Ok(numbers)

@@ -25,29 +25,51 @@ struct Part {
 }
 
 pub fn is_asked_for(arguments: &Map<String, Value>) -> bool {
-    let text = |field| arguments.get(field).and_then(Value::as_str).unwrap_or_default();
-    text("action") == "read" && FileKind::of_name(text("path")) == FileKind::Image && text("encoding") != "base64"
+    let text = |field| {
+        arguments
+            .get(field)
+            .and_then(Value::as_str)
+            .unwrap_or_default()
+    };
+    text("action") == "read"
+        && FileKind::of_name(text("path")) == FileKind::Image
+        && text("encoding") != "base64"
 }
 
 /// `call` sends one call's JSON to the daemon.
-pub async fn read<Reply>(arguments: Map<String, Value>, call: impl Fn(String) -> Reply) -> Result<Vec<ContentBlock>>
+pub async fn read<Reply>(
+    arguments: Map<String, Value>,
+    call: impl Fn(String) -> Reply,
+) -> Result<Vec<ContentBlock>>
 where
     Reply: Future<Output = Result<String>>,
 {
-    let whole = Request::from(arguments).with("encoding", "base64").with("limit", limits::READ_BYTES);
+    let whole = Request::from(arguments)
+        .with("encoding", "base64")
+        .with("limit", limits::READ_BYTES);
     let mut request = whole.with("offset", 0).with("fill", false);
     let mut file = Vec::new();
     let Part { page, warnings } = loop {
         let part: Part = client::decode(&call(json!(request).to_string()).await?)?;
         if part.page.bytes > FILE_BYTES {
-            let why =
-                format!("\"{}\" is larger than {} MiB, the limit for an image.", part.page.path, FILE_BYTES >> 20);
+            let why = format!(
+                "\"{}\" is larger than {} MiB, the limit for an image.",
+                part.page.path,
+                FILE_BYTES >> 20
+            );
             return Err(Failure::Refused(ErrorKind::TooLarge.because(why)));
         }
-        STANDARD.decode_vec(&part.page.content, &mut file).map_err(|cause| undecodable(&part.page.path, cause))?;
-        let Some(next) = part.page.next_offset else { break part };
+        STANDARD
+            .decode_vec(&part.page.content, &mut file)
+            .map_err(|cause| undecodable(&part.page.path, cause))?;
+        let Some(next) = part.page.next_offset else {
+            break part;
+        };
         // A request id stands for one call.
-        request = request.with("offset", next).with("revision", part.page.revision).with("requestId", Value::Null);
+        request = request
+            .with("offset", next)
+            .with("revision", part.page.revision)
+            .with("requestId", Value::Null);
     };
     let _turn = DECODING.acquire().await;
     let scaled = match tokio::task::spawn_blocking(move || scale::scale(&file)).await {

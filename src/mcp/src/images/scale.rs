@@ -1,4 +1,5 @@
-//! An image as a vision model takes it. It is always encoded anew, which leaves the location and all other metadata behind.
+//! An image as a vision model takes it. It is always encoded anew, which leaves the location and
+//! all other metadata behind.
 
 use std::io::Cursor;
 
@@ -6,7 +7,10 @@ use image::codecs::jpeg::JpegEncoder;
 use image::error::{LimitError, LimitErrorKind};
 use image::imageops::FilterType;
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult, Limits, Rgb, RgbImage};
+use image::{
+    DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult, Limits, Rgb,
+    RgbImage,
+};
 
 pub const MOST_PIXELS: u64 = 128_000_000;
 pub const DECODED_BYTES: u64 = 512 << 20;
@@ -35,12 +39,22 @@ pub fn scale(file: &[u8]) -> ImageResult<Scaled> {
     if format != ImageFormat::Jpeg {
         opaque.write_to(&mut Cursor::new(&mut data), ImageFormat::Png)?;
         if data.len() <= PNG_BYTES {
-            return Ok(Scaled { data, format: ImageFormat::Png, width, height });
+            return Ok(Scaled {
+                data,
+                format: ImageFormat::Png,
+                width,
+                height,
+            });
         }
         data.clear();
     }
     opaque.write_with_encoder(JpegEncoder::new_with_quality(&mut data, JPEG_QUALITY))?;
-    Ok(Scaled { data, format: ImageFormat::Jpeg, width, height })
+    Ok(Scaled {
+        data,
+        format: ImageFormat::Jpeg,
+        width,
+        height,
+    })
 }
 
 /// Refuses by the header, before any pixel takes memory.
@@ -52,7 +66,9 @@ fn decode(file: &[u8], format: ImageFormat) -> ImageResult<(DynamicImage, Orient
     let mut decoder = reader.into_decoder()?;
     let (width, height) = decoder.dimensions();
     if u64::from(width) * u64::from(height) > MOST_PIXELS || decoder.total_bytes() > DECODED_BYTES {
-        return Err(ImageError::Limits(LimitError::from_kind(LimitErrorKind::DimensionError)));
+        return Err(ImageError::Limits(LimitError::from_kind(
+            LimitErrorKind::DimensionError,
+        )));
     }
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     Ok((DynamicImage::from_decoder(decoder)?, orientation))
@@ -61,22 +77,27 @@ fn decode(file: &[u8], format: ImageFormat) -> ImageResult<(DynamicImage, Orient
 fn shrunk(image: DynamicImage) -> DynamicImage {
     match image.width().max(image.height()) {
         side if side <= LONGEST_SIDE => image,
-        // Averaging whole pixels needs little time and memory, and is sharp enough from twice the size.
+        // Averaging whole pixels needs little time and memory, and is sharp enough from twice the
+        // size.
         side if side >= 2 * LONGEST_SIDE => image.thumbnail(LONGEST_SIDE, LONGEST_SIDE),
         _ => image.resize(LONGEST_SIDE, LONGEST_SIDE, FilterType::Triangle),
     }
 }
 
-/// Models see transparency as black, in which a black drawing is lost. So it becomes white, unless all ink is light.
+/// Models see transparency as black, in which a black drawing is lost. So it becomes white, unless
+/// all ink is light.
 fn on_background(image: &DynamicImage) -> RgbImage {
     if !image.color().has_alpha() {
         return image.to_rgb8();
     }
     let image = image.to_rgba8();
-    let is_light = image.pixels().all(|pixel| pixel[3] < 128 || pixel.0[..3].iter().all(|&value| value > 200));
+    let is_light = image
+        .pixels()
+        .all(|pixel| pixel[3] < 128 || pixel.0[..3].iter().all(|&value| value > 200));
     let background = if is_light { 0 } else { 255 };
     RgbImage::from_fn(image.width(), image.height(), |x, y| {
         let [red, green, blue, alpha] = image.get_pixel(x, y).0.map(u32::from);
-        Rgb([red, green, blue].map(|value| ((value * alpha + background * (255 - alpha)) / 255) as u8))
+        Rgb([red, green, blue]
+            .map(|value| ((value * alpha + background * (255 - alpha)) / 255) as u8))
     })
 }

@@ -23,31 +23,62 @@ pub fn find(yaml: &str, found: &mut Found) {
         return;
     };
     let no_formulas = Map::new();
-    let formulas = base.get("formulas").and_then(Value::as_object).unwrap_or(&no_formulas);
+    let formulas = base
+        .get("formulas")
+        .and_then(Value::as_object)
+        .unwrap_or(&no_formulas);
     let mut waiting: Vec<&str> = Vec::new();
-    for section in ["formulas", "summaries"].iter().filter_map(|key| base.get(*key)?.as_object()) {
-        waiting.extend(section.values().filter_map(Value::as_str).filter(|formula| calls_showing(formula)));
+    for section in ["formulas", "summaries"]
+        .iter()
+        .filter_map(|key| base.get(*key)?.as_object())
+    {
+        waiting.extend(
+            section
+                .values()
+                .filter_map(Value::as_str)
+                .filter(|formula| calls_showing(formula)),
+        );
     }
-    for view in base.get("views").and_then(Value::as_array).into_iter().flatten() {
-        let Some(image) = view.get("image").and_then(Value::as_str) else { continue };
+    for view in base
+        .get("views")
+        .and_then(Value::as_array)
+        .into_iter()
+        .flatten()
+    {
+        let Some(image) = view.get("image").and_then(Value::as_str) else {
+            continue;
+        };
         match image.strip_prefix("formula.") {
             Some(name) => waiting.extend(formulas.get(name).and_then(Value::as_str)),
             None if image.starts_with("file.") => {}
-            None => _ = found.insert(Active::ImageProperty(image.trim_start_matches("note.").to_lowercase())),
+            None => {
+                _ = found.insert(Active::ImageProperty(
+                    image.trim_start_matches("note.").to_lowercase(),
+                ))
+            }
         }
     }
     let mut seen = BTreeSet::new();
     while let Some(formula) = waiting.pop() {
         if seen.insert(formula) {
-            waiting.extend(in_formula(formula, found).iter().filter_map(|name| formulas.get(*name)?.as_str()));
+            waiting.extend(
+                in_formula(formula, found)
+                    .iter()
+                    .filter_map(|name| formulas.get(*name)?.as_str()),
+            );
         }
     }
 }
 
 fn calls_showing(formula: &str) -> bool {
-    let is_called =
-        |(at, name): (usize, &str)| slice(formula, at + name.len()..formula.len()).trim_start().starts_with('(');
-    SHOWING.iter().any(|name| formula.match_indices(name).any(is_called))
+    let is_called = |(at, name): (usize, &str)| {
+        slice(formula, at + name.len()..formula.len())
+            .trim_start()
+            .starts_with('(')
+    };
+    SHOWING
+        .iter()
+        .any(|name| formula.match_indices(name).any(is_called))
 }
 
 /// Gives the names in it, each of which may be a property or another formula.
@@ -58,11 +89,21 @@ fn in_formula<'a>(formula: &'a str, found: &mut Found) -> Vec<&'a str> {
     while !rest.is_empty() {
         let (code, quoted) = rest.split_at(rest.find(['"', '\'']).unwrap_or(rest.len()));
         let is_break = |c: char| !c.is_alphanumeric() && c != '_';
-        let words = code.split_inclusive(is_break).filter(|word| !word.ends_with('('));
-        names.extend(words.map(|word| word.trim_end_matches(is_break)).filter(|word| !word.is_empty()));
+        let words = code
+            .split_inclusive(is_break)
+            .filter(|word| !word.ends_with('('));
+        names.extend(
+            words
+                .map(|word| word.trim_end_matches(is_break))
+                .filter(|word| !word.is_empty()),
+        );
         is_computed |= BUILDING.iter().any(|mark| code.contains(mark));
-        let Some(quote) = quoted.chars().next() else { break };
-        let (string, after) = slice(quoted, 1..quoted.len()).split_once(quote).unwrap_or((quoted, ""));
+        let Some(quote) = quoted.chars().next() else {
+            break;
+        };
+        let (string, after) = slice(quoted, 1..quoted.len())
+            .split_once(quote)
+            .unwrap_or((quoted, ""));
         if code.trim_end().ends_with('[') {
             names.push(string);
         }
@@ -71,8 +112,15 @@ fn in_formula<'a>(formula: &'a str, found: &mut Found) -> Vec<&'a str> {
         rest = after;
     }
     if is_computed {
-        found.insert(Active::code("a base formula that puts the address of an image together", formula));
+        found.insert(Active::code(
+            "a base formula that puts the address of an image together",
+            formula,
+        ));
     }
-    found.extend(names.iter().map(|name| Active::ImageProperty(name.to_lowercase())));
+    found.extend(
+        names
+            .iter()
+            .map(|name| Active::ImageProperty(name.to_lowercase())),
+    );
     names
 }

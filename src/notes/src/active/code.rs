@@ -10,8 +10,8 @@ use crate::frontmatter::body_start;
 use crate::lines::{lines, slice};
 use crate::structure::Structure;
 
-/// The languages of blocks that a plugin runs: Dataview, Datacore, JS Engine, Meta Bind, Buttons, CodeScript Toolkit,
-/// Charts View, Execute Code and React Components. A `*` stands for any ending.
+/// The languages of blocks that a plugin runs: Dataview, Datacore, JS Engine, Meta Bind, Buttons,
+/// CodeScript Toolkit, Charts View, Execute Code and React Components. A `*` stands for any ending.
 const RUN: [&str; 13] = [
     "dataviewjs",
     "datacore*",
@@ -28,7 +28,16 @@ const RUN: [&str; 13] = [
     "jsx-",
 ];
 /// The languages of blocks whose text a plugin shows as Markdown or HTML.
-const SHOWN: [&str; 8] = ["ad-*", "col", "col-md", "columns", "tabs", "dataview", "mermaid", "timeline*"];
+const SHOWN: [&str; 8] = [
+    "ad-*",
+    "col",
+    "col-md",
+    "columns",
+    "tabs",
+    "dataview",
+    "mermaid",
+    "timeline*",
+];
 /// The languages of blocks that name pictures after one of [`PICTURE_KEYS`].
 const WITH_PICTURES: [&str; 4] = ["cardlink", "embed", "leaflet", "mermaid"];
 const PICTURE_KEYS: [&str; 4] = ["image:", "img:", "favicon:", "tileServer:"];
@@ -55,7 +64,10 @@ pub fn find_templater(text: &str, found: &mut Found) {
 
 fn find_commands(text: &str, found: &mut Found) {
     let mut rest = text;
-    while let Some((command, after)) = rest.split_once("<%").and_then(|(_, inside)| inside.split_once("%>")) {
+    while let Some((command, after)) = rest
+        .split_once("<%")
+        .and_then(|(_, inside)| inside.split_once("%>"))
+    {
         found.insert(Active::code("Templater code", command));
         rest = after;
     }
@@ -64,7 +76,10 @@ fn find_commands(text: &str, found: &mut Found) {
 /// QuickAdd looks for its fence in the bare text, so that runs wherever it stands too.
 pub fn find_quickadd(text: &str, found: &mut Found) {
     for rest in text.split("```js quickadd").skip(1) {
-        found.insert(Active::code("QuickAdd code", rest.split("```").next().unwrap_or(rest)));
+        found.insert(Active::code(
+            "QuickAdd code",
+            rest.split("```").next().unwrap_or(rest),
+        ));
     }
 }
 
@@ -90,7 +105,10 @@ pub fn find_and_blank(text: &str, dataview: &Dataview, found: &mut Found) -> Str
         let is_sample = is_indented_sample(text, &range) && !in_span(code, dataview, found);
         if is_sample || is_inert(code, dataview, found) {
             shown.push_str(slice(text, shown.len()..range.start));
-            shown.extend(code.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
+            shown.extend(
+                code.bytes()
+                    .map(|byte| if byte == b'\n' { '\n' } else { ' ' }),
+            );
         }
     }
     shown.push_str(slice(text, shown.len()..text.len()));
@@ -102,20 +120,29 @@ pub fn find_and_blank(text: &str, dataview: &Dataview, found: &mut Found) -> Str
     shown
 }
 
-/// An indented block after an empty line and plain text. In or after a list, parsers differ on what is code.
+/// An indented block after an empty line and plain text. In or after a list, parsers differ on what
+/// is code.
 fn is_indented_sample(text: &str, range: &Range<usize>) -> bool {
     let code = slice(text, range.clone()).trim_start_matches([' ', '\t']);
     let up_to_code = slice(text, 0..range.end - code.len());
     let before = up_to_code.trim_end_matches([' ', '\t']);
     let indent = slice(up_to_code, before.len()..up_to_code.len());
     let is_indented = indent.starts_with(INDENT) || indent.starts_with('\t');
-    if !is_indented || code.starts_with("<!--") || !(before.ends_with("\n\n") || before.ends_with("\n\r\n")) {
+    if !is_indented
+        || code.starts_with("<!--")
+        || !(before.ends_with("\n\n") || before.ends_with("\n\r\n"))
+    {
         return false;
     }
-    let earlier = before.split_inclusive('\n').rev().skip_while(|line| is_empty_line(line));
+    let earlier = before
+        .split_inclusive('\n')
+        .rev()
+        .skip_while(|line| is_empty_line(line));
     let mut paragraph = earlier.take_while(|line| !is_empty_line(line)).peekable();
-    let is_plain =
-        |line: &str| line.trim_start_matches('\u{feff}').starts_with(|c: char| c.is_alphabetic() || c == '#');
+    let is_plain = |line: &str| {
+        line.trim_start_matches('\u{feff}')
+            .starts_with(|c: char| c.is_alphabetic() || c == '#')
+    };
     paragraph.peek().is_some() && paragraph.all(|line| is_plain(line) || line.trim_end() == "---")
 }
 
@@ -127,7 +154,11 @@ fn is_inert(code: &str, dataview: &Dataview, found: &mut Found) -> bool {
     {
         // Dataview also takes a whole block for an inline query.
         let body = slice(code, first_line.len()..code.len()).trim_start_matches(is_margin);
-        let is_query = in_span(body.trim_end().trim_end_matches(['`', '~']), dataview, found);
+        let is_query = in_span(
+            body.trim_end().trim_end_matches(['`', '~']),
+            dataview,
+            found,
+        );
         return !is_query && !is_read_by_a_plugin(&fence.language(dataview));
     }
     code.starts_with('`') && !in_span(code.trim_matches('`'), dataview, found)
@@ -137,7 +168,9 @@ fn is_inert(code: &str, dataview: &Dataview, found: &mut Found) -> bool {
 fn in_span(code: &str, dataview: &Dataview, found: &mut Found) -> bool {
     let code = code.trim();
     // A package's name, like `jsx-runtime`, does nothing.
-    let is_name = code.chars().all(|c| c.is_alphanumeric() || "-/:".contains(c));
+    let is_name = code
+        .chars()
+        .all(|c| c.is_alphanumeric() || "-/:".contains(c));
     if !is_name && (code.starts_with("jsx:") || code.starts_with("jsx-")) {
         found.insert(Active::code("inline React Components code", code));
         return true;
@@ -145,22 +178,33 @@ fn in_span(code: &str, dataview: &Dataview, found: &mut Found) -> bool {
     dataview.find_in_span(code, found)
 }
 
-/// By lines, so that a block counts wherever it stands: in a quote, a comment, HTML or another plugin's block.
+/// By lines, so that a block counts wherever it stands: in a quote, a comment, HTML or another
+/// plugin's block.
 fn find_blocks(text: &str, dataview: &Dataview, found: &mut Found) {
     let mut rest = lines(text);
     while let Some(line) = rest.next() {
-        let Some(fence) = Fence::of(line) else { continue };
+        let Some(fence) = Fence::of(line) else {
+            continue;
+        };
         let language = fence.language(dataview);
         // The blocks inside these are found by going on.
-        let holds_blocks = is_among(&language, &SHOWN) && language != "dataview" && language != "mermaid";
+        let holds_blocks =
+            is_among(&language, &SHOWN) && language != "dataview" && language != "mermaid";
         if holds_blocks || !is_read_by_a_plugin(&language) {
             continue;
         }
         let margin = slice(line, 0..line.find(fence.marks).unwrap_or_default());
-        let body: Vec<&str> = rest.by_ref().take_while(|line| !fence.is_closed_by(line, margin)).collect();
+        let body: Vec<&str> = rest
+            .by_ref()
+            .take_while(|line| !fence.is_closed_by(line, margin))
+            .collect();
         in_block(&language, &body.concat(), found);
-        // The block may have ended with the quote or list that holds it, and another may start in what is left.
-        let mut inner = body.iter().filter_map(|line| Fence::of(line)).map(|fence| fence.language(dataview));
+        // The block may have ended with the quote or list that holds it, and another may start in
+        // what is left.
+        let mut inner = body
+            .iter()
+            .filter_map(|line| Fence::of(line))
+            .map(|fence| fence.language(dataview));
         if let Some(language) = inner.find(|language| is_among(language, &RUN)) {
             found.insert(Active::code(format!("{language} code"), &body.concat()));
         }
@@ -172,8 +216,13 @@ fn in_block(language: &str, body: &str, found: &mut Found) {
         found.insert(Active::code(format!("{language} code"), body));
     }
     if is_among(language, &WITH_PICTURES) {
-        let values = lines(body).filter_map(|line| PICTURE_KEYS.iter().find_map(|key| line.split_once(key)));
-        found.extend(values.flat_map(|(_, value)| remote_addresses(value)).map(Active::Embed));
+        let values =
+            lines(body).filter_map(|line| PICTURE_KEYS.iter().find_map(|key| line.split_once(key)));
+        found.extend(
+            values
+                .flat_map(|(_, value)| remote_addresses(value))
+                .map(Active::Embed),
+        );
     }
     if language == "tasks" {
         // A backslash continues a line.
@@ -188,11 +237,17 @@ fn in_block(language: &str, body: &str, found: &mut Found) {
 }
 
 fn is_read_by_a_plugin(language: &str) -> bool {
-    language == "tasks" || [&RUN[..], &SHOWN, &WITH_PICTURES].iter().any(|known| is_among(language, known))
+    language == "tasks"
+        || [&RUN[..], &SHOWN, &WITH_PICTURES]
+            .iter()
+            .any(|known| is_among(language, known))
 }
 
 fn is_among(language: &str, known: &[&str]) -> bool {
-    known.iter().any(|name| name.strip_suffix('*').map_or(*name == language, |start| language.starts_with(start)))
+    known.iter().any(|name| {
+        name.strip_suffix('*')
+            .map_or(*name == language, |start| language.starts_with(start))
+    })
 }
 
 fn is_margin(character: char) -> bool {
@@ -202,21 +257,32 @@ fn is_margin(character: char) -> bool {
 impl<'a> Fence<'a> {
     /// Also after the marks of quotes, list items and footnotes.
     fn of(line: &'a str) -> Option<Self> {
-        let start = [line.find("```"), line.find("~~~")].into_iter().flatten().min()?;
+        let start = [line.find("```"), line.find("~~~")]
+            .into_iter()
+            .flatten()
+            .min()?;
         let (before, rest) = line.split_at(start);
         let before = before.rsplit("]:").next().unwrap_or(before);
-        if !before.chars().all(|c| is_margin(c) || c.is_ascii_digit() || "-+*.)[]x%\u{feff}".contains(c)) {
+        if !before
+            .chars()
+            .all(|c| is_margin(c) || c.is_ascii_digit() || "-+*.)[]x%\u{feff}".contains(c))
+        {
             return None;
         }
         let mark = rest.chars().next()?;
         let info = rest.trim_start_matches(mark);
         let is_span = mark == '`' && info.contains('`');
-        (!is_span).then(|| Self { marks: slice(rest, 0..rest.len() - info.len()), info: info.trim() })
+        (!is_span).then(|| Self {
+            marks: slice(rest, 0..rest.len() - info.len()),
+            info: info.trim(),
+        })
     }
 
     fn language(&self, dataview: &Dataview) -> String {
         let info = unescaped(self.info).to_ascii_lowercase();
-        let name = info.split(|c: char| c.is_whitespace() || c == '{').find(|word| !word.is_empty());
+        let name = info
+            .split(|c: char| c.is_whitespace() || c == '{')
+            .find(|word| !word.is_empty());
         if name.is_some_and(|name| dataview.runs_blocks_of(name)) {
             return "dataviewjs".to_owned();
         }
@@ -231,6 +297,8 @@ impl<'a> Fence<'a> {
         let is_as_deep = own_margin.len() <= margin.len() + 1
             && count(own_margin, '>') == count(margin, '>')
             && count(own_margin, '\t') <= count(margin, '\t');
-        is_as_deep && rest.starts_with(self.marks) && rest.trim_end().chars().all(|c| self.marks.starts_with(c))
+        is_as_deep
+            && rest.starts_with(self.marks)
+            && rest.trim_end().chars().all(|c| self.marks.starts_with(c))
     }
 }

@@ -8,9 +8,12 @@ use super::{Active, Found};
 use crate::obsidian_settings::{ReadSettings, given};
 
 /// With these, a query can put other text after a string.
-const JOINING: [&str; 7] = ["+", "join", "replace", "reduce", "sum", "padleft", "padright"];
+const JOINING: [&str; 7] = [
+    "+", "join", "replace", "reduce", "sum", "padleft", "padright",
+];
 
-/// The user's own keyword and prefixes count beside the default ones, since another device may have those.
+/// The user's own keyword and prefixes count beside the default ones, since another device may have
+/// those.
 pub struct Dataview<'a> {
     read: ReadSettings<'a>,
     /// Read when first needed, since most changes hold no code.
@@ -27,30 +30,44 @@ struct Column {
 
 impl<'a> Dataview<'a> {
     pub fn new(read: ReadSettings<'a>) -> Self {
-        Self { read, settings: OnceCell::new() }
+        Self {
+            read,
+            settings: OnceCell::new(),
+        }
     }
 
     pub(super) fn runs_blocks_of(&self, language: &str) -> bool {
-        self.setting("dataviewJsKeyword").is_some_and(|keyword| keyword.eq_ignore_ascii_case(language))
+        self.setting("dataviewJsKeyword")
+            .is_some_and(|keyword| keyword.eq_ignore_ascii_case(language))
     }
 
     /// Says whether Dataview takes the span for a script or a query.
     pub(super) fn find_in_span(&self, code: &str, found: &mut Found) -> bool {
         let after = |setting: &str, default: &str| {
-            let after_own = self.setting(setting).and_then(|prefix| code.strip_prefix(prefix.as_str()));
-            after_own.or_else(|| code.strip_prefix(default)).filter(|rest| !rest.is_empty())
+            let after_own = self
+                .setting(setting)
+                .and_then(|prefix| code.strip_prefix(prefix.as_str()));
+            after_own
+                .or_else(|| code.strip_prefix(default))
+                .filter(|rest| !rest.is_empty())
         };
         if let Some(script) = after("inlineJsQueryPrefix", "$=") {
             found.insert(Active::code("inline dataviewjs code", script));
             return true;
         }
-        let Some(query) = after("inlineQueryPrefix", "=") else { return false };
+        let Some(query) = after("inlineQueryPrefix", "=") else {
+            return false;
+        };
         find_in_query(query, found);
         true
     }
 
     fn setting(&self, key: &str) -> Option<String> {
-        given(&self.settings.get_or_init(|| (self.read)("plugins/dataview/data.json").unwrap_or_default())[key])
+        given(
+            &self
+                .settings
+                .get_or_init(|| (self.read)("plugins/dataview/data.json").unwrap_or_default())[key],
+        )
     }
 }
 
@@ -60,17 +77,27 @@ pub fn find_in_query(query: &str, found: &mut Found) {
     let joins = |column: &Column| JOINING.iter().any(|mark| column.code.contains(mark));
     let can_join = columns.iter().any(joins) && !is_spreadsheet_formula(query);
     let starts_an_embed = |string: &String| {
-        string.contains("![") || string.contains("<img") || (can_join && string.ends_with(['!', '<']))
+        string.contains("![")
+            || string.contains("<img")
+            || (can_join && string.ends_with(['!', '<']))
     };
-    let mut embedding = columns.iter().filter(|column| column.strings.iter().any(starts_an_embed)).peekable();
+    let mut embedding = columns
+        .iter()
+        .filter(|column| column.strings.iter().any(starts_an_embed))
+        .peekable();
     if embedding.peek().is_some() {
         found.insert(Active::code("a dataview query that makes an embed", query));
     }
     for column in embedding {
-        let words = column.code.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-');
+        let words = column
+            .code
+            .split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-');
         // A string may be a name too, as in `row["cover art"]`.
         let names = words.chain(column.strings.iter().map(String::as_str));
-        for name in names.filter(|name| name.starts_with(char::is_alphanumeric)).map(str::to_lowercase) {
+        for name in names
+            .filter(|name| name.starts_with(char::is_alphanumeric))
+            .map(str::to_lowercase)
+        {
             // Dataview also knows `Cover Art` as `cover-art`.
             found.insert(Active::ImageProperty(name.replace('-', " ")));
             found.insert(Active::ImageProperty(name));
@@ -80,7 +107,9 @@ pub fn find_in_query(query: &str, found: &mut Found) {
 
 /// Such as `IF(A1>0, …)`. Dataview has no function in capitals.
 fn is_spreadsheet_formula(query: &str) -> bool {
-    query.split_once('(').is_some_and(|(name, _)| !name.is_empty() && name.chars().all(|c| c.is_ascii_uppercase()))
+    query
+        .split_once('(')
+        .is_some_and(|(name, _)| !name.is_empty() && name.chars().all(|c| c.is_ascii_uppercase()))
 }
 
 fn columns(query: &str) -> Vec<Column> {
@@ -100,8 +129,15 @@ fn columns(query: &str) -> Vec<Column> {
     }
     columns.push(column);
     // A stray quote, as in a comment, would make code of the strings that follow.
-    if query.contains("//") && query.lines().any(|line| line.trim_start().starts_with("//") && line.contains('"')) {
-        columns.push(Column { code: query.to_owned(), strings: query.split('"').map(str::to_owned).collect() });
+    if query.contains("//")
+        && query
+            .lines()
+            .any(|line| line.trim_start().starts_with("//") && line.contains('"'))
+    {
+        columns.push(Column {
+            code: query.to_owned(),
+            strings: query.split('"').map(str::to_owned).collect(),
+        });
     }
     columns
 }

@@ -9,7 +9,17 @@ use crate::lines::slice;
 
 const FRAMES: [&str; 6] = ["iframe", "frame", "object", "embed", "webview", "portal"];
 /// Attributes whose address is fetched with no click.
-const FETCHED: [&str; 9] = ["src", "srcset", "imagesrcset", "poster", "background", "data", "lowsrc", "to", "values"];
+const FETCHED: [&str; 9] = [
+    "src",
+    "srcset",
+    "imagesrcset",
+    "poster",
+    "background",
+    "data",
+    "lowsrc",
+    "to",
+    "values",
+];
 /// The elements of which that is also true of `href`.
 const FETCHING_BY_HREF: [&str; 6] = ["image", "use", "feimage", "link", "base", "script"];
 /// What makes a style fetch. A backslash can spell any of the others.
@@ -24,26 +34,35 @@ struct Tag<'a> {
     written: &'a str,
 }
 
-/// Each `<` is tried, also inside another tag: whether that one is a tag depends on the Markdown parser.
-/// `raw` has the ranges, in order, that a browser may get as they stand.
+/// Each `<` is tried, also inside another tag: whether that one is a tag depends on the Markdown
+/// parser. `raw` has the ranges, in order, that a browser may get as they stand.
 pub fn find(text: &str, raw: &[Range<usize>], found: &mut Found) {
     // Tags inside tags are read again, and only a text that is made to confuse has many.
     let mut allowance = MOST_READINGS * text.len();
     for start in memchr::memchr_iter(b'<', text.as_bytes()) {
-        let Some(tag) = Tag::at_start(slice(text, start..text.len())) else { continue };
+        let Some(tag) = Tag::at_start(slice(text, start..text.len())) else {
+            continue;
+        };
         let Some(left) = allowance.checked_sub(tag.written.len()) else {
             found.insert(Active::code("HTML that is too tangled to check", text));
             return;
         };
         allowance = left;
         let rest = slice(text, start + tag.written.len()..text.len());
-        let is_raw = raw.get(raw.partition_point(|range| range.end <= start)).is_some_and(|it| it.contains(&start));
+        let is_raw = raw
+            .get(raw.partition_point(|range| range.end <= start))
+            .is_some_and(|it| it.contains(&start));
         if !is_raw && tag.is_prose(rest) {
             continue;
         }
         tag.judge(found);
         match tag.name.as_str() {
-            "script" => _ = found.insert(Active::code("an HTML script", up_to_end_tag(rest, "script"))),
+            "script" => {
+                _ = found.insert(Active::code(
+                    "an HTML script",
+                    up_to_end_tag(rest, "script"),
+                ))
+            }
             "style" => in_style(up_to_end_tag(rest, "style"), found),
             _ => {}
         }
@@ -55,9 +74,16 @@ fn up_to_end_tag<'a>(text: &'a str, name: &str) -> &'a str {
     let names_it = |at: &usize| {
         let after = slice(text, at + 1..text.len());
         let after = after.strip_prefix('/').unwrap_or(after);
-        after.get(..name.len()).is_some_and(|own| own.eq_ignore_ascii_case(name))
+        after
+            .get(..name.len())
+            .is_some_and(|own| own.eq_ignore_ascii_case(name))
     };
-    slice(text, 0..memchr::memchr_iter(b'<', text.as_bytes()).find(names_it).unwrap_or(text.len()))
+    slice(
+        text,
+        0..memchr::memchr_iter(b'<', text.as_bytes())
+            .find(names_it)
+            .unwrap_or(text.len()),
+    )
 }
 
 impl<'a> Tag<'a> {
@@ -71,10 +97,15 @@ impl<'a> Tag<'a> {
         let mut attributes = Vec::new();
         loop {
             rest = past_spaces(rest);
-            // So that prose like `a<b` doesn't reach to the end. The attributes that follow count for the next tag.
+            // So that prose like `a<b` doesn't reach to the end. The attributes that follow count
+            // for the next tag.
             let is_at_next_tag = starts_a_tag(rest) && !FETCHING_BY_HREF.contains(&name.as_str());
             if rest.is_empty() || rest.starts_with('>') || is_at_next_tag {
-                return Some(Self { name, attributes, written: slice(text, 0..text.len() - rest.len()) });
+                return Some(Self {
+                    name,
+                    attributes,
+                    written: slice(text, 0..text.len() - rest.len()),
+                });
             }
             if let Some(after) = rest.strip_prefix(['/', '<']) {
                 rest = after;
@@ -90,9 +121,14 @@ impl<'a> Tag<'a> {
         }
     }
 
-    /// As in `a<b`: Markdown takes it for a tag only if it has a proper name, and ends in its paragraph.
+    /// As in `a<b`: Markdown takes it for a tag only if it has a proper name, and ends in its
+    /// paragraph.
     fn is_prose(&self, rest: &str) -> bool {
-        if !self.name.chars().all(|c| c.is_ascii_alphanumeric() || "-_:".contains(c)) {
+        if !self
+            .name
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "-_:".contains(c))
+        {
             return true;
         }
         let mut lines = self.written.split_inclusive('\n');
@@ -114,15 +150,26 @@ impl<'a> Tag<'a> {
             if FETCHED.contains(&key.as_str()) || (is_href && FETCHING_BY_HREF.contains(&name)) {
                 found.extend(remote(&value).map(Active::Embed));
                 // `srcset` and `values` are lists.
-                found.extend(value.split([',', ';']).skip(1).filter_map(remote).map(Active::Embed));
+                found.extend(
+                    value
+                        .split([',', ';'])
+                        .skip(1)
+                        .filter_map(remote)
+                        .map(Active::Embed),
+                );
             } else if name == "meta" && key == "content" {
                 found.extend(value.split('=').filter_map(remote).map(Active::Embed));
             } else if key == "style" || value.to_ascii_lowercase().starts_with("url(") {
                 in_style(&value, found);
             }
-            let is_handler =
-                key.len() > "once".len() && key.starts_with("on") && key.chars().all(|c| c.is_ascii_alphabetic());
-            let scheme: String = value.chars().filter(|c| *c > ' ').take("javascript:".len()).collect();
+            let is_handler = key.len() > "once".len()
+                && key.starts_with("on")
+                && key.chars().all(|c| c.is_ascii_alphabetic());
+            let scheme: String = value
+                .chars()
+                .filter(|c| *c > ' ')
+                .take("javascript:".len())
+                .collect();
             if is_handler || scheme.eq_ignore_ascii_case("javascript:") {
                 found.insert(Active::code("an HTML script", &value));
             }
@@ -131,7 +178,8 @@ impl<'a> Tag<'a> {
 }
 
 fn starts_a_tag(text: &str) -> bool {
-    text.strip_prefix('<').is_some_and(|name| name.starts_with(|c: char| c.is_ascii_alphabetic()))
+    text.strip_prefix('<')
+        .is_some_and(|name| name.starts_with(|c: char| c.is_ascii_alphabetic()))
 }
 
 fn in_style(style: &str, found: &mut Found) {
@@ -140,18 +188,30 @@ fn in_style(style: &str, found: &mut Found) {
         return;
     }
     if style.contains('\\') {
-        found.insert(Active::code("a style with escapes, which can hide an address", style));
+        found.insert(Active::code(
+            "a style with escapes, which can hide an address",
+            style,
+        ));
     }
     found.extend(remote_addresses(style).into_iter().map(Active::Embed));
     // An address in quotes may hold spaces and brackets.
-    found.extend(style.split(['"', '\'']).filter_map(remote).map(Active::Embed));
+    found.extend(
+        style
+            .split(['"', '\''])
+            .filter_map(remote)
+            .map(Active::Embed),
+    );
 }
 
 /// Also past the `>` marks that start a line of a quote or callout, which Markdown takes away.
 fn past_spaces(text: &str) -> &str {
     let rest = text.trim_start_matches(|c: char| c.is_ascii_whitespace());
     let has_new_line = slice(text, 0..text.len() - rest.len()).contains(['\n', '\r']);
-    if has_new_line { rest.trim_start_matches(|c: char| c.is_ascii_whitespace() || c == '>') } else { rest }
+    if has_new_line {
+        rest.trim_start_matches(|c: char| c.is_ascii_whitespace() || c == '>')
+    } else {
+        rest
+    }
 }
 
 /// An attribute's value, and what follows it.

@@ -28,13 +28,21 @@ pub fn find(text: &str, found: &mut Found) {
         match byte {
             b'\\' => _ = bytes.next_if(|(_, next)| next.is_ascii_punctuation()),
             b'!' if bytes.next_if(|(_, next)| *next == b'[').is_some() => {
-                open.push(Bracket { inside: at + 2, is_in_image: true });
+                open.push(Bracket {
+                    inside: at + 2,
+                    is_in_image: true,
+                });
                 paragraph_has_image = true;
             }
-            b'[' => open.push(Bracket { inside: at + 1, is_in_image: open.last().is_some_and(|it| it.is_in_image) }),
+            b'[' => open.push(Bracket {
+                inside: at + 1,
+                is_in_image: open.last().is_some_and(|it| it.is_in_image),
+            }),
             b']' => {
                 let bracket = open.pop();
-                let is_image = bracket.as_ref().map_or(paragraph_has_image, |bracket| bracket.is_in_image);
+                let is_image = bracket
+                    .as_ref()
+                    .map_or(paragraph_has_image, |bracket| bracket.is_in_image);
                 // A label holds no brackets.
                 let innermost = bracket.filter(|bracket| bracket.inside > last_closed);
                 let own_label = innermost.map(|bracket| label(slice(text, bracket.inside..at)));
@@ -48,18 +56,29 @@ pub fn find(text: &str, found: &mut Found) {
                 if !is_image {
                     continue;
                 }
-                found.extend(after.strip_prefix('(').and_then(destination).map(Active::Embed));
+                found.extend(
+                    after
+                        .strip_prefix('(')
+                        .and_then(destination)
+                        .map(Active::Embed),
+                );
                 labels.extend(own_label);
                 labels.extend(following_label(after));
             }
-            b'\n' if slice(text, at + 1..text.len()).trim_start_matches([' ', '\t', '\r']).starts_with('\n') => {
+            b'\n'
+                if slice(text, at + 1..text.len())
+                    .trim_start_matches([' ', '\t', '\r'])
+                    .starts_with('\n') =>
+            {
                 open.clear();
                 paragraph_has_image = false;
             }
             _ => {}
         }
     }
-    let used = definitions.into_iter().filter(|(label, _)| labels.contains(label));
+    let used = definitions
+        .into_iter()
+        .filter(|(label, _)| labels.contains(label));
     found.extend(used.map(|(_, address)| Active::Embed(address)));
 }
 
@@ -74,7 +93,8 @@ fn destination(text: &str) -> Option<String> {
     for (at, character) in text.char_indices() {
         match character {
             _ if character.is_whitespace() => return remote(&unescaped(slice(text, 0..at))),
-            // The next destination starts here, and reading each to the word's end would take quadratic time.
+            // The next destination starts here, and reading each to the word's end would take
+            // quadratic time.
             '(' | ':' if previous == ']' => return remote(&unescaped(slice(text, 0..at))),
             _ if previous == '\\' => {}
             '(' => depth += 1,
@@ -93,7 +113,12 @@ fn following_label(text: &str) -> Option<String> {
     inside.split(['[', ']']).next().map(label)
 }
 
-/// Labels match in any letter case and spacing. Only letters and digits are kept, so that no two parsers differ.
+/// Labels match in any letter case and spacing. Only letters and digits are kept, so that no two
+/// parsers differ.
 fn label(text: &str) -> String {
-    text.to_lowercase().to_uppercase().chars().filter(|c| c.is_alphanumeric()).collect()
+    text.to_lowercase()
+        .to_uppercase()
+        .chars()
+        .filter(|c| c.is_alphanumeric())
+        .collect()
 }

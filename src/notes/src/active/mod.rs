@@ -1,7 +1,7 @@
 //! Active content: what Obsidian, a common plugin or a coding agent would fetch, run or obey.
 //!
-//! Obsidian has two Markdown parsers, and neither is ours. So only what is plainly code counts as inert, and all
-//! other text is searched as it stands.
+//! Obsidian has two Markdown parsers, and neither is ours. So only what is plainly code counts as
+//! inert, and all other text is searched as it stands.
 
 mod address;
 mod base;
@@ -23,7 +23,13 @@ pub use self::dataview::Dataview;
 use crate::canvas::Canvas;
 use crate::frontmatter::Frontmatter;
 
-const INSTRUCTION_FILES: [&str; 5] = ["AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md"];
+const INSTRUCTION_FILES: [&str; 5] = [
+    "AGENTS.md",
+    "AGENTS.override.md",
+    "CLAUDE.md",
+    "CLAUDE.local.md",
+    "GEMINI.md",
+];
 const SCRIPT_EXTENSIONS: [&str; 6] = ["js", "mjs", "cjs", "jsx", "ts", "tsx"];
 const MARKUP_EXTENSIONS: [&str; 4] = ["html", "htm", "xhtml", "svg"];
 
@@ -34,7 +40,8 @@ pub enum Active {
     Embed(String),
     /// `kind` completes "It adds …".
     Code { kind: String, source: String },
-    /// An address in a property, which is fetched if a base shows that property as an image. `name` is in lower case.
+    /// An address in a property, which is fetched if a base shows that property as an image. `name`
+    /// is in lower case.
     PropertyAddress { name: String, address: String },
     /// A base or a Dataview query shows the property with this name, in lower case, as an image.
     ImageProperty(String),
@@ -42,7 +49,10 @@ pub enum Active {
 
 impl Active {
     fn code(kind: impl Into<String>, source: &str) -> Self {
-        Self::Code { kind: kind.into(), source: source.replace("\r\n", "\n").trim().to_owned() }
+        Self::Code {
+            kind: kind.into(),
+            source: source.replace("\r\n", "\n").trim().to_owned(),
+        }
     }
 }
 
@@ -64,7 +74,10 @@ impl ActiveFormat {
             FileKind::Note => Some(Self::Note),
             FileKind::Canvas => Some(Self::Canvas),
             FileKind::Base => Some(Self::Base),
-            _ => MARKUP_EXTENSIONS.iter().any(|extension| path.has_extension(extension)).then_some(Self::Markup),
+            _ => MARKUP_EXTENSIONS
+                .iter()
+                .any(|extension| path.has_extension(extension))
+                .then_some(Self::Markup),
         }
     }
 
@@ -82,10 +95,15 @@ impl ActiveFormat {
 
 /// For a file that is active as a whole: what it is, as in "It changes …".
 pub fn active_file_kind(path: &VaultPath) -> Option<&'static str> {
-    if INSTRUCTION_FILES.iter().any(|name| name.eq_ignore_ascii_case(path.name())) {
+    if INSTRUCTION_FILES
+        .iter()
+        .any(|name| name.eq_ignore_ascii_case(path.name()))
+    {
         return Some("an instruction file that coding agents obey");
     }
-    let is_script = SCRIPT_EXTENSIONS.iter().any(|extension| path.has_extension(extension));
+    let is_script = SCRIPT_EXTENSIONS
+        .iter()
+        .any(|extension| path.has_extension(extension));
     is_script.then_some("a JavaScript file, which plugins can run as a script")
 }
 
@@ -94,7 +112,9 @@ fn in_note(text: &str, dataview: &Dataview, found: &mut Found) {
     for block in crate::base_blocks(text) {
         base::find(&block.yaml, found);
     }
-    let Some(frontmatter) = Frontmatter::parse(text) else { return };
+    let Some(frontmatter) = Frontmatter::parse(text) else {
+        return;
+    };
     for (name, value) in frontmatter.properties().into_iter().flatten() {
         in_property(&name.to_lowercase(), value, dataview, found);
     }
@@ -114,8 +134,12 @@ fn in_markdown(text: &str, dataview: &Dataview, found: &mut Found) {
 
 fn in_property(name: &str, value: &Value, dataview: &Dataview, found: &mut Found) {
     match value {
-        Value::Array(items) => items.iter().for_each(|item| in_property(name, item, dataview, found)),
-        Value::Object(fields) => fields.values().for_each(|field| in_property(name, field, dataview, found)),
+        Value::Array(items) => items
+            .iter()
+            .for_each(|item| in_property(name, item, dataview, found)),
+        Value::Object(fields) => fields
+            .values()
+            .for_each(|field| in_property(name, field, dataview, found)),
         Value::String(text) => {
             // Dataview shows a value as Markdown, once YAML's escapes are resolved.
             in_markdown(text, dataview, found);
@@ -124,7 +148,10 @@ fn in_property(name: &str, value: &Value, dataview: &Dataview, found: &mut Found
                 // The banner plugins show this property above the note.
                 found.insert(match name {
                     "banner" => Active::Embed(address),
-                    _ => Active::PropertyAddress { name: name.to_owned(), address },
+                    _ => Active::PropertyAddress {
+                        name: name.to_owned(),
+                        address,
+                    },
                 });
             }
         }
@@ -133,13 +160,19 @@ fn in_property(name: &str, value: &Value, dataview: &Dataview, found: &mut Found
 }
 
 fn in_canvas(text: &str, dataview: &Dataview, found: &mut Found) {
-    let Ok(canvas) = Canvas::parse(text) else { return in_markdown(text, dataview, found) };
+    let Ok(canvas) = Canvas::parse(text) else {
+        return in_markdown(text, dataview, found);
+    };
     for node in &canvas.nodes {
         if let Some(card) = node.0.get("text").and_then(Value::as_str) {
             in_note(card, dataview, found);
         }
         for key in ["url", "background"] {
-            let address = node.0.get(key).and_then(Value::as_str).and_then(address::remote);
+            let address = node
+                .0
+                .get(key)
+                .and_then(Value::as_str)
+                .and_then(address::remote);
             found.extend(address.map(Active::Embed));
         }
     }

@@ -1,4 +1,5 @@
-//! Where Markdown may hand its text to the browser as it stands. Elsewhere only a well-formed tag gets there.
+//! Where Markdown may hand its text to the browser as it stands. Elsewhere only a well-formed tag
+//! gets there.
 
 use std::ops::Range;
 
@@ -13,7 +14,10 @@ pub fn ranges(text: &str) -> Vec<Range<usize>> {
     for line in text.split_inclusive('\n') {
         for tag in line.split('\r').filter_map(leading_tag) {
             open.get_or_insert(start);
-            let is_named = |name: &&str| tag.get(..name.len()).is_some_and(|own| own.eq_ignore_ascii_case(name));
+            let is_named = |name: &&str| {
+                tag.get(..name.len())
+                    .is_some_and(|own| own.eq_ignore_ascii_case(name))
+            };
             if LONG_BLOCKS.iter().any(is_named) {
                 ranges.extend(open.map(|first| first..text.len()));
                 return ranges;
@@ -42,5 +46,8 @@ pub fn is_empty_line(line: &str) -> bool {
 fn leading_tag(line: &str) -> Option<&str> {
     let (before, tag) = line.split_once('<')?;
     let margin = before.rsplit(']').next().unwrap_or(before);
-    margin.chars().all(|c| c.is_whitespace() || c.is_ascii_digit() || ">-+*.):%\u{feff}".contains(c)).then_some(tag)
+    margin
+        .chars()
+        .all(|c| c.is_whitespace() || c.is_ascii_digit() || ">-+*.):%\u{feff}".contains(c))
+        .then_some(tag)
 }

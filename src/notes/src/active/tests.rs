@@ -45,7 +45,11 @@ fn a_remote_image_is_found_in_every_spelling() {
         "```cardlink\nurl: https://other.org\nimage: https://e.org/a\n```",
         "---\nbanner: https://e.org/a\n---\n",
     ] {
-        assert_eq!(found(ActiveFormat::Note, text), ["https://e.org/a"], "{text}");
+        assert_eq!(
+            found(ActiveFormat::Note, text),
+            ["https://e.org/a"],
+            "{text}"
+        );
     }
 }
 
@@ -53,21 +57,39 @@ fn a_remote_image_is_found_in_every_spelling() {
 fn code_that_a_plugin_runs_is_named() {
     for (text, kind) in [
         ("```dataviewjs\ndv.span(1)\n```", "dataviewjs code"),
-        ("> [!note]\r\n> ~~~~ DataviewJS\r\n> dv.span(1)", "dataviewjs code"),
+        (
+            "> [!note]\r\n> ~~~~ DataviewJS\r\n> dv.span(1)",
+            "dataviewjs code",
+        ),
         ("1. ```js-engine\n   return 1\n   ```", "js-engine code"),
         ("````ad-tip\n```dataviewjs\nx\n```\n````", "dataviewjs code"),
         ("<div>\n```dataviewjs\nx\n```", "dataviewjs code"),
-        ("> ```tasks\n> done\n\n```dataviewjs\nx\n```", "dataviewjs code"),
+        (
+            "> ```tasks\n> done\n\n```dataviewjs\nx\n```",
+            "dataviewjs code",
+        ),
         ("Now `$= dv.current()`.", "inline dataviewjs code"),
         ("```\n$= dv.current()\n```", "inline dataviewjs code"),
-        ("`= \"!\" + \"[](\" + this.a + \")\"`", "a dataview query that makes an embed"),
-        ("```tasks\nfilter by \\\n function task.x\n```", "JavaScript in a tasks query"),
+        (
+            "`= \"!\" + \"[](\" + this.a + \")\"`",
+            "a dataview query that makes an embed",
+        ),
+        (
+            "```tasks\nfilter by \\\n function task.x\n```",
+            "JavaScript in a tasks query",
+        ),
         ("```text\n<%* await x() %>\n```", "Templater code"),
         ("&lt;%+ tp.x() %>", "Templater code"),
         ("<iframe src=\"a.html\"></iframe>", "an HTML iframe"),
         ("<b onClick=go()>", "an HTML script"),
-        ("<p style=\"background: \\75rl(x)\">", "a style with escapes, which can hide an address"),
-        ("---\nexcalidraw-onload-script: go()\n---\n", "an Excalidraw script"),
+        (
+            "<p style=\"background: \\75rl(x)\">",
+            "a style with escapes, which can hide an address",
+        ),
+        (
+            "---\nexcalidraw-onload-script: go()\n---\n",
+            "an Excalidraw script",
+        ),
     ] {
         let mut kinds = found(ActiveFormat::Note, text);
         kinds.retain(|kind| !kind.starts_with("shows "));
@@ -97,30 +119,81 @@ fn links_local_embeds_and_shown_code_are_inert() {
 #[test]
 fn code_differs_by_all_of_its_text_but_not_by_its_line_ends() {
     let of = |text: &str| active(ActiveFormat::Note, text);
-    assert_eq!(of("```dataviewjs\na\nb\n```\n"), of("Intro\r\n\r\n```dataviewjs\r\na\r\nb\r\n```\r\nMore"));
-    assert_ne!(of("```dataviewjs\na\n    ```\nb\n```"), of("```dataviewjs\na\n    ```\nc\n```"));
-    assert_ne!(of("![](https://e.org/a(1)b)"), of("![](https://e.org/a(1)c)"));
+    assert_eq!(
+        of("```dataviewjs\na\nb\n```\n"),
+        of("Intro\r\n\r\n```dataviewjs\r\na\r\nb\r\n```\r\nMore")
+    );
+    assert_ne!(
+        of("```dataviewjs\na\n    ```\nb\n```"),
+        of("```dataviewjs\na\n    ```\nc\n```")
+    );
+    assert_ne!(
+        of("![](https://e.org/a(1)b)"),
+        of("![](https://e.org/a(1)c)")
+    );
     assert_ne!(of("<script>a</script>"), of("<script>b</script>"));
 }
 
 #[test]
 fn canvases_bases_and_properties_are_read_in_their_own_format() {
     let canvas = r#"{"nodes": [{"type": "link", "url": "https://a.org"}, {"text": "\u0021[](https://b.org)"}]}"#;
-    assert_eq!(found(ActiveFormat::Canvas, canvas), ["https://a.org", "https://b.org"]);
-    assert_eq!(found(ActiveFormat::Note, "---\nCover: [https://a.org/x]\n---\n"), ["cover: https://a.org/x"]);
-    assert_eq!(found(ActiveFormat::Base, "views:\n- {type: cards, image: note.Cover}"), ["shows cover"]);
     assert_eq!(
-        found(ActiveFormat::Note, "```base\nformulas: {a: image(formula.b), b: art}\n```"),
+        found(ActiveFormat::Canvas, canvas),
+        ["https://a.org", "https://b.org"]
+    );
+    assert_eq!(
+        found(ActiveFormat::Note, "---\nCover: [https://a.org/x]\n---\n"),
+        ["cover: https://a.org/x"]
+    );
+    assert_eq!(
+        found(
+            ActiveFormat::Base,
+            "views:\n- {type: cards, image: note.Cover}"
+        ),
+        ["shows cover"]
+    );
+    assert_eq!(
+        found(
+            ActiveFormat::Note,
+            "```base\nformulas: {a: image(formula.b), b: art}\n```"
+        ),
         ["shows art", "shows b", "shows formula"]
     );
-    let built = found(ActiveFormat::Base, "formulas:\n  a: image('https://a.org/' + secret)");
-    assert_eq!(built[..2], ["https://a.org/", "a base formula that puts the address of an image together"]);
-    assert!(found(ActiveFormat::Base, "formulas:\n  a: link('https://a.org/' + id)").is_empty());
+    let built = found(
+        ActiveFormat::Base,
+        "formulas:\n  a: image('https://a.org/' + secret)",
+    );
+    assert_eq!(
+        built[..2],
+        [
+            "https://a.org/",
+            "a base formula that puts the address of an image together"
+        ]
+    );
+    assert!(
+        found(
+            ActiveFormat::Base,
+            "formulas:\n  a: link('https://a.org/' + id)"
+        )
+        .is_empty()
+    );
 }
 
 #[test]
 fn tangled_text_is_read_to_its_end() {
-    for piece in ["![](", "![a]:", "<a b=\"", "<a ", "<style>", "<%", "```tasks\n", "[", "&#", "`=", "\n "] {
+    for piece in [
+        "![](",
+        "![a]:",
+        "<a b=\"",
+        "<a ",
+        "<style>",
+        "<%",
+        "```tasks\n",
+        "[",
+        "&#",
+        "`=",
+        "\n ",
+    ] {
         let text = format!("![]{}\n\n![](https://e.org/a)", piece.repeat(20_000));
         assert!(!active(ActiveFormat::Note, &text).is_empty(), "{piece}");
     }

@@ -20,7 +20,11 @@ impl BaseBlock {
 }
 
 pub fn base_blocks(note: &str) -> Vec<BaseBlock> {
-    let follows_a_fence = |at: usize| slice(note, 0..at).trim_end_matches([' ', '\t']).ends_with(['`', '~']);
+    let follows_a_fence = |at: usize| {
+        slice(note, 0..at)
+            .trim_end_matches([' ', '\t'])
+            .ends_with(['`', '~'])
+    };
     if !memchr::memmem::find_iter(note.as_bytes(), "base").any(follows_a_fence) {
         return Vec::new();
     }

@@ -22,20 +22,32 @@ impl Scalar {
     fn quoted(source: &str, quote: usize, quoting: Quoting) -> Self {
         let inside = quoted::inside(source, quote);
         let Unquoted { text, marks } = Unquoted::new(slice(source, inside.clone()), quoting);
-        let marks = marks.into_iter().map(|(decoded, source)| (decoded, inside.start + source));
-        Self { text, quoting: Some(quoting), offsets: Offsets(marks.collect()) }
+        let marks = marks
+            .into_iter()
+            .map(|(decoded, source)| (decoded, inside.start + source));
+        Self {
+            text,
+            quoting: Some(quoting),
+            offsets: Offsets(marks.collect()),
+        }
     }
 
     /// A plain or block scalar differs from its source only in white space.
     fn bare(source: &str, start: usize, text: String) -> Option<Self> {
         let is_visible = |(_, c): &(usize, char)| !c.is_ascii_whitespace();
-        let mut written = slice(source, start..source.len()).char_indices().filter(is_visible);
+        let mut written = slice(source, start..source.len())
+            .char_indices()
+            .filter(is_visible);
         let mut offsets = Offsets::default();
         for (decoded, meant) in text.char_indices().filter(is_visible) {
             let (at, _) = written.next().filter(|(_, c)| *c == meant)?;
             offsets.align(decoded, start + at);
         }
-        Some(Self { text, quoting: None, offsets })
+        Some(Self {
+            text,
+            quoting: None,
+            offsets,
+        })
     }
 }
 
@@ -51,8 +63,12 @@ pub fn scalars(source: &str, wanted: fn(&str) -> bool) -> Vec<Scalar> {
             Ok((Event::Scalar(text, style, ..), mark)) if wanted(&text) => {
                 let start = cursor.offset_of(mark);
                 scalars.extend(match style {
-                    TScalarStyle::SingleQuoted => Some(Scalar::quoted(source, start, Quoting::Single)),
-                    TScalarStyle::DoubleQuoted => Some(Scalar::quoted(source, start, Quoting::Double)),
+                    TScalarStyle::SingleQuoted => {
+                        Some(Scalar::quoted(source, start, Quoting::Single))
+                    }
+                    TScalarStyle::DoubleQuoted => {
+                        Some(Scalar::quoted(source, start, Quoting::Double))
+                    }
                     _ => Scalar::bare(source, start, text),
                 });
             }
@@ -67,10 +83,17 @@ pub fn first_tagged_line(source: &str) -> Option<usize> {
     let mut scanner = Scanner::new(source.chars());
     loop {
         match scanner.next_token() {
-            Ok(Some(Token(mark, TokenType::Tag(handle, _)))) if handle != "!!" => return Some(mark.line()),
+            Ok(Some(Token(mark, TokenType::Tag(handle, _)))) if handle != "!!" => {
+                return Some(mark.line());
+            }
             Ok(Some(_)) => {}
             Ok(None) => return None,
-            Err(error) => return error.info().contains("a tag").then(|| error.marker().line()),
+            Err(error) => {
+                return error
+                    .info()
+                    .contains("a tag")
+                    .then(|| error.marker().line());
+            }
         }
     }
 }

@@ -10,7 +10,9 @@ fn path(text: &str) -> VaultPath {
 fn after_move(file: &str, text: &str, to: &str) -> protocol::Result<String> {
     let files = [path("Old Map.md"), path(file)].into_iter().collect();
     let relocation = Relocation::new(files, [(path("Old Map.md"), path(to))].into());
-    Ok(relocation.rewrite(&path(file), text, &links_in(&path(file), text))?.unwrap_or_else(|| text.to_owned()))
+    Ok(relocation
+        .rewrite(&path(file), text, &links_in(&path(file), text))?
+        .unwrap_or_else(|| text.to_owned()))
 }
 
 const BASE: &str = r#"filters:
@@ -31,10 +33,17 @@ views:
 
 #[test]
 fn a_move_rewrites_the_links_of_a_base_however_it_is_saved() {
-    let in_callout = format!("> [!note]\n> ```base\n> {}```\n\n[[@]]\n", BASE.replace('\n', "\n> "));
-    let in_note = format!("---\na: 1\n---\n~~~ base\n{BASE}~~~\n```yaml\nx: link(\"Old Map\")\n```\n");
+    let in_callout = format!(
+        "> [!note]\n> ```base\n> {}```\n\n[[@]]\n",
+        BASE.replace('\n', "\n> ")
+    );
+    let in_note =
+        format!("---\na: 1\n---\n~~~ base\n{BASE}~~~\n```yaml\nx: link(\"Old Map\")\n```\n");
     for (file, text) in [("a.base", BASE), ("a.md", &in_callout), ("a.md", &in_note)] {
-        for text in [text.to_owned(), format!("\u{feff}{}", text.replace('\n', "\r\n"))] {
+        for text in [
+            text.to_owned(),
+            format!("\u{feff}{}", text.replace('\n', "\r\n")),
+        ] {
             let moved = after_move(file, &text.replace('@', "Old Map"), "Née.md").unwrap();
             assert_eq!(moved, text.replace('@', "Née"));
         }
@@ -43,14 +52,25 @@ fn a_move_rewrites_the_links_of_a_base_however_it_is_saved() {
 
 #[test]
 fn a_new_name_is_escaped_for_the_formula_and_for_yaml() {
-    let moved = after_move("a.base", "a: link('Old Map')\nb: 'link(\"Old Map\")'\nc: \"link('Old Map')\"", "Al's.md");
-    assert_eq!(moved.unwrap(), "a: link('Al\\'s')\nb: 'link(\"Al''s\")'\nc: \"link('Al\\\\'s')\"");
+    let moved = after_move(
+        "a.base",
+        "a: link('Old Map')\nb: 'link(\"Old Map\")'\nc: \"link('Old Map')\"",
+        "Al's.md",
+    );
+    assert_eq!(
+        moved.unwrap(),
+        "a: link('Al\\'s')\nb: 'link(\"Al''s\")'\nc: \"link('Al\\\\'s')\""
+    );
     assert!(after_move("a.base", "a: [link(\"Old Map\")]", "x, y.md").is_err());
 }
 
 #[test]
 fn the_links_of_a_code_block_are_not_the_notes_own() {
-    assert!(Note::parse("```base\nfilters: file.hasLink(\"[[Map]]\")\n```\n").links.is_empty());
+    assert!(
+        Note::parse("```base\nfilters: file.hasLink(\"[[Map]]\")\n```\n")
+            .links
+            .is_empty()
+    );
 }
 
 proptest! {

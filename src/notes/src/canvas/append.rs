@@ -24,7 +24,10 @@ const MOST_LINES: usize = 40;
 pub fn with_card(text: &str, content: &str) -> Result<String, String> {
     let card = new_card(&Canvas::parse(text)?, content);
     let Some(spans) = Spans::of(text) else {
-        return with_card(&format!("{}{EMPTY}", slice(text, 0..bom_len(text))), content);
+        return with_card(
+            &format!("{}{EMPTY}", slice(text, 0..bom_len(text))),
+            content,
+        );
     };
     let (at, added) = match (spans.nodes, spans.last_node) {
         (Some(nodes), Some(last)) if nodes.contains(&last.start) => {
@@ -37,18 +40,37 @@ pub fn with_card(text: &str, content: &str) -> Result<String, String> {
             let inside = slice(text, spans.root.start + 1..spans.root.end - 1);
             let before = space_at_start(inside);
             let comma = if inside.trim().is_empty() { "" } else { "," };
-            (spans.root.start + 1, format!("{before}\"nodes\":[{}]{comma}", as_only_card(&card, text, &spans.root)))
+            (
+                spans.root.start + 1,
+                format!(
+                    "{before}\"nodes\":[{}]{comma}",
+                    as_only_card(&card, text, &spans.root)
+                ),
+            )
         }
     };
     Ok(splice(text, [(at..at, added)]))
 }
 
 fn new_card(canvas: &Canvas, content: &str) -> Value {
-    let left = canvas.nodes.iter().filter_map(|node| node.number("x")).reduce(f64::min);
-    let bottom = |node: &Item| Some(node.number("y")? + node.number("height").unwrap_or(0.0).max(0.0));
-    let top = canvas.nodes.iter().filter_map(bottom).reduce(f64::max).map(|bottom| bottom + GAP);
+    let left = canvas
+        .nodes
+        .iter()
+        .filter_map(|node| node.number("x"))
+        .reduce(f64::min);
+    let bottom =
+        |node: &Item| Some(node.number("y")? + node.number("height").unwrap_or(0.0).max(0.0));
+    let top = canvas
+        .nodes
+        .iter()
+        .filter_map(bottom)
+        .reduce(f64::max)
+        .map(|bottom| bottom + GAP);
     let [x, y] = [left, top].map(|place| place.unwrap_or(0.0).ceil() as i64);
-    let lines: usize = content.lines().map(|line| line.chars().count().div_ceil(LINE_CHARS).max(1)).sum();
+    let lines: usize = content
+        .lines()
+        .map(|line| line.chars().count().div_ceil(LINE_CHARS).max(1))
+        .sum();
     let height = PADDING + LINE_HEIGHT * lines.clamp(1, MOST_LINES);
     let id = new_id(canvas, content);
     json!({"id": id, "type": "text", "text": content, "x": x, "y": y, "width": WIDTH, "height": height})
@@ -56,10 +78,19 @@ fn new_card(canvas: &Canvas, content: &str) -> Value {
 
 /// Not random, since a call that is planned again after a yes must come to the same bytes.
 fn new_id(canvas: &Canvas, content: &str) -> String {
-    let taken: HashSet<_> = canvas.nodes.iter().chain(&canvas.edges).map(Item::id).collect();
+    let taken: HashSet<_> = canvas
+        .nodes
+        .iter()
+        .chain(&canvas.edges)
+        .map(Item::id)
+        .collect();
     let mut id = format!("{} {content}", canvas.nodes.len());
     loop {
-        id = Revision::of(id.as_bytes()).to_string().chars().take(ID_DIGITS).collect();
+        id = Revision::of(id.as_bytes())
+            .to_string()
+            .chars()
+            .take(ID_DIGITS)
+            .collect();
         if !taken.contains(id.as_str()) {
             return id;
         }
@@ -70,17 +101,33 @@ fn new_id(canvas: &Canvas, content: &str) -> String {
 fn spelled_like(card: &Value, like: &str) -> String {
     let opening = space_at_start(slice(like, 1..like.len()));
     let closing = space_before(like, like.len() - 1);
-    let after_colon = like.split_once(':').map_or("", |(_, rest)| space_at_start(rest));
-    let after_comma = if opening.is_empty() { after_colon } else { opening };
-    let fields = card.as_object().into_iter().flatten().map(|(key, value)| format!("\"{key}\":{after_colon}{value}"));
-    format!("{{{opening}{}{closing}}}", fields.collect::<Vec<_>>().join(&format!(",{after_comma}")))
+    let after_colon = like
+        .split_once(':')
+        .map_or("", |(_, rest)| space_at_start(rest));
+    let after_comma = if opening.is_empty() {
+        after_colon
+    } else {
+        opening
+    };
+    let fields = card
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(|(key, value)| format!("\"{key}\":{after_colon}{value}"));
+    format!(
+        "{{{opening}{}{closing}}}",
+        fields.collect::<Vec<_>>().join(&format!(",{after_comma}"))
+    )
 }
 
 /// On a line of its own, if the root's keys are.
 fn as_only_card(card: &Value, text: &str, root: &Range<usize>) -> String {
     let before_key = space_at_start(slice(text, root.start + 1..root.end));
     match before_key.contains('\n') {
-        true => format!("{before_key}{}{card}{before_key}", before_key.trim_start_matches(['\r', '\n'])),
+        true => format!(
+            "{before_key}{}{card}{before_key}",
+            before_key.trim_start_matches(['\r', '\n'])
+        ),
         false => card.to_string(),
     }
 }

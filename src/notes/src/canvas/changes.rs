@@ -12,16 +12,36 @@ const QUOTED_CHARS: usize = 120;
 const CONTEXT_CHARS: usize = 30;
 const PLACE_KEYS: [&str; 4] = ["x", "y", "width", "height"];
 
-/// One clause for each card or edge, such as `add the card "Milk"`. Empty if either side is no canvas.
+/// One clause for each card or edge, such as `add the card "Milk"`. Empty if either side is no
+/// canvas.
 pub fn changes(before: &str, after: &str) -> Vec<String> {
-    let (Ok(before), Ok(after)) = (Canvas::parse(before), Canvas::parse(after)) else { return Vec::new() };
+    let (Ok(before), Ok(after)) = (Canvas::parse(before), Canvas::parse(after)) else {
+        return Vec::new();
+    };
     let nodes = by_id(before.nodes.iter().chain(&after.nodes));
     let edge_name = |edge: &Item| {
-        let end = |key| quoted(edge.string(key).and_then(|id| nodes.get(id)).map_or("", |node| wording(node)));
-        let label = edge.string("label").map(|label| format!(" {}", quoted(label))).unwrap_or_default();
-        format!("the arrow{label} from {} to {}", end("fromNode"), end("toNode"))
+        let end = |key| {
+            quoted(
+                edge.string(key)
+                    .and_then(|id| nodes.get(id))
+                    .map_or("", |node| wording(node)),
+            )
+        };
+        let label = edge
+            .string("label")
+            .map(|label| format!(" {}", quoted(label)))
+            .unwrap_or_default();
+        format!(
+            "the arrow{label} from {} to {}",
+            end("fromNode"),
+            end("toNode")
+        )
     };
-    [compare(&before.nodes, &after.nodes, node_name), compare(&before.edges, &after.edges, edge_name)].concat()
+    [
+        compare(&before.nodes, &after.nodes, node_name),
+        compare(&before.edges, &after.edges, edge_name),
+    ]
+    .concat()
 }
 
 /// Removals come first, so that a list that is cut short still shows them.
@@ -33,23 +53,46 @@ fn compare(before: &[Item], after: &[Item], name: impl Fn(&Item) -> String) -> V
         None => Some(format!("add {}", name(item))),
         Some(&was) => (was != item).then(|| change(was, item, &name)),
     });
-    removed.map(|item| format!("remove {}", name(item))).chain(changed).collect()
+    removed
+        .map(|item| format!("remove {}", name(item)))
+        .chain(changed)
+        .collect()
 }
 
 fn change(old: &Item, new: &Item, name: impl Fn(&Item) -> String) -> String {
-    let keys: Vec<_> =
-        old.0.keys().chain(new.0.keys()).unique().filter(|key| old.0.get(*key) != new.0.get(*key)).collect();
-    let common = wording(old).chars().zip(wording(new).chars()).take_while(|(old, new)| old == new).count();
+    let keys: Vec<_> = old
+        .0
+        .keys()
+        .chain(new.0.keys())
+        .unique()
+        .filter(|key| old.0.get(*key) != new.0.get(*key))
+        .collect();
+    let common = wording(old)
+        .chars()
+        .zip(wording(new).chars())
+        .take_while(|(old, new)| old == new)
+        .count();
     if wording(old) != wording(new) && common > QUOTED_CHARS - CONTEXT_CHARS {
-        let rest =
-            |item| quoted(&format!("…{}", wording(item).chars().skip(common - CONTEXT_CHARS).collect::<String>()));
+        let rest = |item| {
+            quoted(&format!(
+                "…{}",
+                wording(item)
+                    .chars()
+                    .skip(common - CONTEXT_CHARS)
+                    .collect::<String>()
+            ))
+        };
         format!("in {}, change {} to {}", name(old), rest(old), rest(new))
     } else if name(old) != name(new) {
         format!("change {} to {}", name(old), name(new))
     } else if keys.iter().all(|key| PLACE_KEYS.contains(&key.as_str())) {
         format!("move or resize {}", name(new))
     } else {
-        format!("change the {} of {}", shorten(&keys.iter().join(", "), QUOTED_CHARS), name(new))
+        format!(
+            "change the {} of {}",
+            shorten(&keys.iter().join(", "), QUOTED_CHARS),
+            name(new)
+        )
     }
 }
 
@@ -63,7 +106,8 @@ fn node_name(node: &Item) -> String {
     format!("the {noun} {}", quoted(wording(node)))
 }
 
-/// What Obsidian shows of it. A key that belongs to another type of node must not stand in for that.
+/// What Obsidian shows of it. A key that belongs to another type of node must not stand in for
+/// that.
 fn wording(item: &Item) -> &str {
     let key = match item.string("type") {
         Some("text") => "text",
@@ -75,7 +119,10 @@ fn wording(item: &Item) -> &str {
 }
 
 fn quoted(text: &str) -> String {
-    format!("\"{}\"", shorten(text, QUOTED_CHARS).split_whitespace().join(" "))
+    format!(
+        "\"{}\"",
+        shorten(text, QUOTED_CHARS).split_whitespace().join(" ")
+    )
 }
 
 fn by_id<'a>(items: impl IntoIterator<Item = &'a Item>) -> HashMap<&'a str, &'a Item> {

@@ -20,8 +20,11 @@ impl Canvas {
         if without_bom(text).trim().is_empty() {
             return Ok(Self::default());
         }
-        let root = serde_json::from_str(without_bom(text)).map_err(|cause| format!("it is not JSON: {cause}"))?;
-        let Value::Object(mut root) = root else { return Err("it is not a JSON object".to_owned()) };
+        let root = serde_json::from_str(without_bom(text))
+            .map_err(|cause| format!("it is not JSON: {cause}"))?;
+        let Value::Object(mut root) = root else {
+            return Err("it is not a JSON object".to_owned());
+        };
         let mut items = |list: &str| match root.remove(list) {
             None => Ok(Vec::new()),
             Some(Value::Array(values)) => {
@@ -33,7 +36,10 @@ impl Canvas {
             }
             Some(_) => Err(format!("\"{list}\" is not a list")),
         };
-        Ok(Self { nodes: items("nodes")?, edges: items("edges")? })
+        Ok(Self {
+            nodes: items("nodes")?,
+            edges: items("edges")?,
+        })
     }
 }
 

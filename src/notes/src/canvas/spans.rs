@@ -40,7 +40,9 @@ impl<'a> Spans<'a> {
         while let Some(byte) = text.as_bytes().get(at) {
             match byte {
                 b':' if opened.len() == 1 => list = string,
-                b':' if opened.len() == ITEM_DEPTH && ["nodes", "edges"].contains(&list) => key = string,
+                b':' if opened.len() == ITEM_DEPTH && ["nodes", "edges"].contains(&list) => {
+                    key = string
+                }
                 b',' => key = "",
                 b'{' | b'[' => {
                     opened.push(at);
@@ -59,7 +61,9 @@ impl<'a> Spans<'a> {
                 b'"' => {
                     let value = quoted::inside(text, at);
                     (string, at) = (slice(text, value.clone()), value.end);
-                    spans.strings.extend((!key.is_empty()).then_some(StringField { list, key, value }));
+                    spans
+                        .strings
+                        .extend((!key.is_empty()).then_some(StringField { list, key, value }));
                 }
                 _ => {}
             }

@@ -24,8 +24,17 @@ fn edge() -> Value {
 fn faults_are_named_and_a_plugins_keys_are_none() {
     let a = card("a", "");
     let b = card("b", "");
-    let styled = with(with(a.clone(), "styleAttributes", json!({"shape": 1})), "color", json!("#f80"));
-    for valid in ["", "\u{feff}{}", "{\"metadata\":1}", &canvas(&[styled, b.clone()], &[edge()])] {
+    let styled = with(
+        with(a.clone(), "styleAttributes", json!({"shape": 1})),
+        "color",
+        json!("#f80"),
+    );
+    for valid in [
+        "",
+        "\u{feff}{}",
+        "{\"metadata\":1}",
+        &canvas(&[styled, b.clone()], &[edge()]),
+    ] {
         assert_eq!(check(valid), Ok(()), "{valid}");
     }
     let one = |key, value| canvas(&[with(a.clone(), key, value)], &[]);
@@ -38,12 +47,25 @@ fn faults_are_named_and_a_plugins_keys_are_none() {
         (one("type", json!("file")), "needs the string \"file\""),
         (one("type", json!("note")), "one of text, file, link, group"),
         (one("color", json!("red")), "\"color\""),
-        (canvas(&[a.clone(), a.clone()], &[]), "nodes[1] repeats the id \"a\""),
-        (canvas(std::slice::from_ref(&a), &[edge()]), "edges[0] has the \"toNode\" \"b\""),
-        (canvas(&[a.clone(), b], &[with(edge(), "toSide", json!("up"))]), "\"toSide\""),
+        (
+            canvas(&[a.clone(), a.clone()], &[]),
+            "nodes[1] repeats the id \"a\"",
+        ),
+        (
+            canvas(std::slice::from_ref(&a), &[edge()]),
+            "edges[0] has the \"toNode\" \"b\"",
+        ),
+        (
+            canvas(&[a.clone(), b], &[with(edge(), "toSide", json!("up"))]),
+            "\"toSide\"",
+        ),
     ];
     for (text, fault) in faults {
-        assert!(check(&text).unwrap_err().contains(fault), "{text}: {:?}", check(&text));
+        assert!(
+            check(&text).unwrap_err().contains(fault),
+            "{text}: {:?}",
+            check(&text)
+        );
     }
 }
 
@@ -51,27 +73,59 @@ fn faults_are_named_and_a_plugins_keys_are_none() {
 fn a_new_card_is_laid_out_like_its_file() {
     let added = |text: &str| {
         let new = with_card(text, "Milk").unwrap();
-        new.replace(Canvas::parse(&new).unwrap().nodes.last().unwrap().id(), "ID")
+        new.replace(
+            Canvas::parse(&new).unwrap().nodes.last().unwrap().id(),
+            "ID",
+        )
     };
-    let milk = |x, y| format!(r#"{{"id":"ID","type":"text","text":"Milk","x":{x},"y":{y},"width":400,"height":60}}"#);
-    let as_obsidian = |nodes: String| format!("{{\n\t\"nodes\":[\n\t\t{nodes}\n\t],\n\t\"edges\":[]\n}}");
+    let milk = |x, y| {
+        format!(
+            r#"{{"id":"ID","type":"text","text":"Milk","x":{x},"y":{y},"width":400,"height":60}}"#
+        )
+    };
+    let as_obsidian =
+        |nodes: String| format!("{{\n\t\"nodes\":[\n\t\t{nodes}\n\t],\n\t\"edges\":[]\n}}");
     assert_eq!(added(""), as_obsidian(milk(0, 0)));
     assert_eq!(added("{}"), format!("{{\"nodes\":[{}]}}", milk(0, 0)));
     let first = card("a", "Tea");
-    assert_eq!(added(&as_obsidian(first.to_string())), as_obsidian(format!("{first},\n\t\t{}", milk(-10, 105))));
+    assert_eq!(
+        added(&as_obsidian(first.to_string())),
+        as_obsidian(format!("{first},\n\t\t{}", milk(-10, 105)))
+    );
     let pretty = |nodes: Value| format!("{:#}", json!({"nodes": nodes})).replace('\n', "\r\n");
-    assert_eq!(added(&pretty(json!([first]))), pretty(json!([first, milk(-10, 105).parse::<Value>().unwrap()])));
+    assert_eq!(
+        added(&pretty(json!([first]))),
+        pretty(json!([first, milk(-10, 105).parse::<Value>().unwrap()]))
+    );
 }
 
 #[test]
 fn changes_are_told_by_card() {
     let long = |end: &str| card("l", &format!("{} {end}", "word ".repeat(40).trim()));
-    let before = canvas(&[card("a", "Tea"), card("b", "Milk"), card("c", "Jam"), card("m", "Egg"), long("no")], &[]);
+    let before = canvas(
+        &[
+            card("a", "Tea"),
+            card("b", "Milk"),
+            card("c", "Jam"),
+            card("m", "Egg"),
+            long("no"),
+        ],
+        &[],
+    );
     let moved = with(card("m", "Egg"), "x", json!(900));
-    let nodes =
-        [card("a", "Green\ntea"), with(card("b", "Milk"), "color", json!("1")), moved, long("yes"), card("d", "Oil")];
+    let nodes = [
+        card("a", "Green\ntea"),
+        with(card("b", "Milk"), "color", json!("1")),
+        moved,
+        long("yes"),
+        card("d", "Oil"),
+    ];
     let told = changes(&before, &canvas(&nodes, &[edge()]));
-    assert!(told[4].ends_with("word no\" to \"…word word word word word word yes\""), "{}", told[4]);
+    assert!(
+        told[4].ends_with("word no\" to \"…word word word word word word yes\""),
+        "{}",
+        told[4]
+    );
     let others = [
         "remove the card \"Jam\"",
         "change the card \"Tea\" to the card \"Green tea\"",
@@ -90,7 +144,10 @@ fn only_cards_and_labels_are_text_and_offsets_lead_back() {
     let cards = CardText::of(json);
     assert_eq!(cards.text, "cafés\nopen late\n\nthen\n\n");
     for word in ["caf", "open", "late", "then"] {
-        assert_eq!(cards.offset_in_json(cards.text.find(word).unwrap()), json.find(word).unwrap());
+        assert_eq!(
+            cards.offset_in_json(cards.text.find(word).unwrap()),
+            json.find(word).unwrap()
+        );
     }
 }
 

@@ -1,5 +1,5 @@
-//! The targets of links, in which `find` replaces nothing unless it holds the link's brackets. The same goes
-//! for the folders and files that queries name.
+//! The targets of links, in which `find` replaces nothing unless it holds the link's brackets. The
+//! same goes for the folders and files that queries name.
 
 use std::ops::Range;
 
@@ -35,22 +35,39 @@ impl<'a> Addresses<'a> {
     where
         I: Iterator<Item = Range<usize>>,
     {
-        let mut addresses = Self { note, targets: Vec::new(), literals: Vec::new(), web_addresses: Vec::new() };
+        let mut addresses = Self {
+            note,
+            targets: Vec::new(),
+            literals: Vec::new(),
+            web_addresses: Vec::new(),
+        };
         if !can_hold_links(path) {
             return addresses;
         }
         if any_may_be_in_a_link(note, matches()) {
-            let References { links, mentions, names } = References::of(path, note);
-            let paths = names.into_iter().filter(|name| !matches!(name.kind, NameKind::Tag | NameKind::Words));
+            let References {
+                links,
+                mentions,
+                names,
+            } = References::of(path, note);
+            let paths = names
+                .into_iter()
+                .filter(|name| !matches!(name.kind, NameKind::Tag | NameKind::Words));
             addresses.literals = paths.map(|name| name.range).collect();
             addresses.literals.sort_by_key(|literal| literal.start);
             for link in links.into_iter().chain(mentions) {
-                let end = link.subpath_range(note).map_or(link.target_range.end, |subpath| subpath.end);
-                addresses.targets.push(Target { address: link.target_range.start..end, link: link.range });
+                let end = link
+                    .subpath_range(note)
+                    .map_or(link.target_range.end, |subpath| subpath.end);
+                addresses.targets.push(Target {
+                    address: link.target_range.start..end,
+                    link: link.range,
+                });
             }
             addresses.targets.sort_by_key(|target| target.address.start);
         }
-        // A word that the text has too is meant there. One that only web addresses have is meant in those.
+        // A word that the text has too is meant there. One that only web addresses have is meant in
+        // those.
         if !find.contains(['/', '.', ':']) {
             addresses.web_addresses = web_addresses(note);
             if matches().all(|found| addresses.would_break(&found)) {
@@ -61,9 +78,14 @@ impl<'a> Addresses<'a> {
     }
 
     pub fn would_break(&self, found: &Range<usize>) -> bool {
-        let passed = self.web_addresses.partition_point(|address| address.end <= found.start);
-        let holds_it = |address: &Range<usize>| address.start < found.start && found.end <= address.end;
-        self.web_addresses.get(passed).is_some_and(holds_it) || self.is_in_target(found) || self.is_in_literal(found)
+        let passed = self
+            .web_addresses
+            .partition_point(|address| address.end <= found.start);
+        let holds_it =
+            |address: &Range<usize>| address.start < found.start && found.end <= address.end;
+        self.web_addresses.get(passed).is_some_and(holds_it)
+            || self.is_in_target(found)
+            || self.is_in_literal(found)
     }
 
     /// For a `find` that matches only in targets, as at `first`.
@@ -81,14 +103,21 @@ impl<'a> Addresses<'a> {
             quote(find)
         ));
         match self.target_at(first) {
-            Some(target) => error.with_excerpts(format!("The link: {}.", quote(slice(self.note, target.link.clone())))),
+            Some(target) => error.with_excerpts(format!(
+                "The link: {}.",
+                quote(slice(self.note, target.link.clone()))
+            )),
             None => error,
         }
     }
 
     fn is_in_literal(&self, found: &Range<usize>) -> bool {
-        let passed = self.literals.partition_point(|literal| literal.end <= found.start);
-        self.literals.get(passed).is_some_and(|literal| literal.start <= found.start && found.end <= literal.end)
+        let passed = self
+            .literals
+            .partition_point(|literal| literal.end <= found.start);
+        self.literals
+            .get(passed)
+            .is_some_and(|literal| literal.start <= found.start && found.end <= literal.end)
     }
 
     fn is_in_target(&self, found: &Range<usize>) -> bool {
@@ -100,8 +129,12 @@ impl<'a> Addresses<'a> {
     }
 
     fn target_at(&self, found: &Range<usize>) -> Option<&Target> {
-        let passed = self.targets.partition_point(|target| target.address.end <= found.start);
-        self.targets.get(passed).filter(|target| target.address.start < found.end)
+        let passed = self
+            .targets
+            .partition_point(|target| target.address.end <= found.start);
+        self.targets
+            .get(passed)
+            .filter(|target| target.address.start < found.end)
     }
 }
 
@@ -111,7 +144,10 @@ fn any_may_be_in_a_link(note: &str, matches: impl Iterator<Item = Range<usize>>)
         if found.end > looked_to {
             let start = line_start(note, found.start);
             looked_to = next_line(note, found.end);
-            if SIGNS_OF_A_LINK.iter().any(|sign| slice(note, start..looked_to).contains(sign)) {
+            if SIGNS_OF_A_LINK
+                .iter()
+                .any(|sign| slice(note, start..looked_to).contains(sign))
+            {
                 return true;
             }
         }
@@ -124,7 +160,9 @@ fn web_addresses(note: &str) -> Vec<Range<usize>> {
     let mut addresses: Vec<Range<usize>> = Vec::new();
     for start in memchr::memmem::find_iter(note.as_bytes(), "://") {
         if addresses.last().is_none_or(|last| last.end <= start) {
-            let length = slice(note, start..note.len()).find(ends_one).unwrap_or(note.len() - start);
+            let length = slice(note, start..note.len())
+                .find(ends_one)
+                .unwrap_or(note.len() - start);
             addresses.push(start..start + length);
         }
     }

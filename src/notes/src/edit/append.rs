@@ -35,17 +35,24 @@ impl Placed {
         } else if !added.is_empty() && text.len() > bom_len(text) {
             added.insert_str(0, line_end);
         }
-        Self { text: [text, &added].concat(), heading: None, warnings: Vec::new() }
+        Self {
+            text: [text, &added].concat(),
+            heading: None,
+            warnings: Vec::new(),
+        }
     }
 }
 
 /// `content` goes after the last text: before the note's trailer, and under a heading before any subsection and before
-/// the rule, definitions or comments that close the section. But a row joins its table, a subsection goes after the
-/// last one, and a board takes a card in its first lane. A heading that the content repeats isn't doubled.
+/// the rule, definitions or comments that close the section. But a row joins its table, a
+/// subsection goes after the last one, and a board takes a card in its first lane. A heading that
+/// the content repeats isn't doubled.
 pub fn append(text: &str, heading: Option<&str>, content: &str) -> Result<Placed> {
     let structure = Structure::read(text, body_start(text));
     let headings = &structure.found.headings;
-    let mut named = heading.map(|heading| target::heading(headings, text, heading)).transpose()?;
+    let mut named = heading
+        .map(|heading| target::heading(headings, text, heading))
+        .transpose()?;
     let mut content = content;
     if let Some(headed) = Headed::of(content) {
         named = named.or_else(|| headed.twin_in(headings, text));
@@ -54,12 +61,24 @@ pub fn append(text: &str, heading: Option<&str>, content: &str) -> Result<Placed
         }
     }
     let new_structure = Structure::read(content, 0);
-    let first_block = new_structure.found.top_blocks.first().map(|block| block.kind);
+    let first_block = new_structure
+        .found
+        .top_blocks
+        .first()
+        .map(|block| block.kind);
     let is_section = first_block == Some(BlockKind::Heading);
 
     let lanes = board::lanes(text, &structure);
-    let section = named.or(if is_section { lanes.last() } else { lanes.first() });
-    let card = if lanes.is_empty() { content.into() } else { board::as_card(content, first_block) };
+    let section = named.or(if is_section {
+        lanes.last()
+    } else {
+        lanes.first()
+    });
+    let card = if lanes.is_empty() {
+        content.into()
+    } else {
+        board::as_card(content, first_block)
+    };
 
     let whole = whole_range(text, &structure, section);
     let own = match section {
@@ -67,38 +86,72 @@ pub fn append(text: &str, heading: Option<&str>, content: &str) -> Result<Placed
         _ => whole.clone(),
     };
     let rows = &table::with_escaped_links(card.trim_start_matches(LINE_ENDS));
-    let table_end =
-        [&own, &whole].into_iter().find_map(|range| table::end_for_rows(text, &structure, range.clone(), rows));
+    let table_end = [&own, &whole]
+        .into_iter()
+        .find_map(|range| table::end_for_rows(text, &structure, range.clone(), rows));
     let at = match table_end {
         Some(table_end) => table_end,
         None if section.is_none() && own.end == text.len() => text.len(),
-        None if !is_all_trailer(content, &new_structure) => end_of_text(text, &structure, own, |_| true),
+        None if !is_all_trailer(content, &new_structure) => {
+            end_of_text(text, &structure, own, |_| true)
+        }
         None if own.end == structure.trailer && own.end < text.len() => {
             filled_lines(text, own.start..structure.plugin_block).end
         }
         None => end_of_text(text, &structure, own, |block| block.kind == BlockKind::Rule),
     };
-    let edited = put_lines(text, &structure, at..at, if table_end.is_some() { rows.as_str() } else { &card })?;
-    let heading = if is_section { named } else { structure.heading_above(at) };
-    Ok(Placed { text: edited.text, heading: heading.map(|heading| heading.text.clone()), warnings: edited.warnings })
+    let edited = put_lines(
+        text,
+        &structure,
+        at..at,
+        if table_end.is_some() {
+            rows.as_str()
+        } else {
+            &card
+        },
+    )?;
+    let heading = if is_section {
+        named
+    } else {
+        structure.heading_above(at)
+    };
+    Ok(Placed {
+        text: edited.text,
+        heading: heading.map(|heading| heading.text.clone()),
+        warnings: edited.warnings,
+    })
 }
 
 /// The text of a section with its subsections, or of the note.
 fn whole_range(text: &str, structure: &Structure, section: Option<&Heading>) -> Range<usize> {
     match (section, excalidraw_data(&structure.found.headings)) {
         (Some(section), _) => section.body_start..section.section.end,
-        (None, Some(data)) if structure.plugin_block < text.len() => body_start(text)..data.section.start,
+        (None, Some(data)) if structure.plugin_block < text.len() => {
+            body_start(text)..data.section.start
+        }
         (None, _) => body_start(text)..structure.trailer,
     }
 }
 
 /// The text of a section before its subsections.
 fn own_range(structure: &Structure, section: &Heading) -> Range<usize> {
-    let mut starts = structure.found.headings.iter().map(|next| next.section.start);
-    section.body_start..starts.find(|&next| next >= section.body_start).unwrap_or(structure.trailer)
+    let mut starts = structure
+        .found
+        .headings
+        .iter()
+        .map(|next| next.section.start);
+    section.body_start
+        ..starts
+            .find(|&next| next >= section.body_start)
+            .unwrap_or(structure.trailer)
 }
 
-fn end_of_text(text: &str, structure: &Structure, range: Range<usize>, stays_last: fn(&TopBlock) -> bool) -> usize {
+fn end_of_text(
+    text: &str,
+    structure: &Structure,
+    range: Range<usize>,
+    stays_last: fn(&TopBlock) -> bool,
+) -> usize {
     let end = structure
         .closing_blocks(text, range.clone())
         .take_while(stays_last)
@@ -109,6 +162,9 @@ fn end_of_text(text: &str, structure: &Structure, range: Range<usize>, stays_las
 
 /// A new footnote or comment goes after those that are there.
 fn is_all_trailer(content: &str, structure: &Structure) -> bool {
-    let first = structure.closing_blocks(content, 0..content.len()).take_while(|it| it.kind != BlockKind::Rule).last();
+    let first = structure
+        .closing_blocks(content, 0..content.len())
+        .take_while(|it| it.kind != BlockKind::Rule)
+        .last();
     first.is_some_and(|first| filled_lines(content, 0..first.range.start).is_empty())
 }

@@ -15,7 +15,9 @@ pub fn lanes<'a>(text: &str, structure: &'a Structure) -> &'a [Heading] {
         return &[];
     }
     let follows_rule = |heading: &Heading| {
-        structure.last_block(text, 0..heading.section.start).is_some_and(|block| block.kind == BlockKind::Rule)
+        structure
+            .last_block(text, 0..heading.section.start)
+            .is_some_and(|block| block.kind == BlockKind::Rule)
     };
     match structure.found.headings.split_last() {
         Some((last, others)) if follows_rule(last) => others,
@@ -26,14 +28,30 @@ pub fn lanes<'a>(text: &str, structure: &'a Structure) -> &'a [Heading] {
 /// The plugin keeps only a lane's list when it saves the board, so plain text becomes a card.
 pub fn as_card(content: &str, first_block: Option<BlockKind>) -> Cow<'_, str> {
     let continues_card = content.starts_with([' ', '\t']);
-    if first_block != Some(BlockKind::Paragraph) || continues_card || content.starts_with("**Complete**") {
+    if first_block != Some(BlockKind::Paragraph)
+        || continues_card
+        || content.starts_with("**Complete**")
+    {
         return content.into();
     }
-    let bullet = if content.starts_with("[ ] ") { "- " } else { "- [ ] " };
-    format!("{bullet}{}", lines(content.trim()).collect::<Vec<_>>().join("\t")).into()
+    let bullet = if content.starts_with("[ ] ") {
+        "- "
+    } else {
+        "- [ ] "
+    };
+    format!(
+        "{bullet}{}",
+        lines(content.trim()).collect::<Vec<_>>().join("\t")
+    )
+    .into()
 }
 
 fn is_board(text: &str) -> bool {
-    let has_property = |frontmatter: Frontmatter| frontmatter.properties().is_ok_and(|all| all.contains_key(PROPERTY));
-    slice(text, 0..body_start(text)).contains(PROPERTY) && Frontmatter::parse(text).is_some_and(has_property)
+    let has_property = |frontmatter: Frontmatter| {
+        frontmatter
+            .properties()
+            .is_ok_and(|all| all.contains_key(PROPERTY))
+    };
+    slice(text, 0..body_start(text)).contains(PROPERTY)
+        && Frontmatter::parse(text).is_some_and(has_property)
 }

@@ -33,27 +33,43 @@ pub enum Target<'a> {
 
 /// Replaces each target in turn, in the text that the edits before it left.
 pub fn edit(path: &VaultPath, text: &str, edits: &[(Target, &str)]) -> Result<Edited> {
-    let searches = edits.iter().filter(|(target, _)| matches!(target, Target::Text { .. })).count();
+    let searches = edits
+        .iter()
+        .filter(|(target, _)| matches!(target, Target::Text { .. }))
+        .count();
     let passes = edits.len() - searches + searches / SEARCHES_PER_PARSE;
     let longest = text.len() + limits::REQUEST_BYTES;
     let mut edited = Cow::Borrowed(text);
     let mut warnings = Vec::new();
     for (index, &(target, replacement)) in edits.iter().enumerate() {
         if passes.saturating_mul(edited.len()) > PARSED_BYTES {
-            return Err(
-                ErrorKind::TooLarge.because("these are too many edits for so large a note. Send fewer at once.")
-            );
+            return Err(ErrorKind::TooLarge
+                .because("these are too many edits for so large a note. Send fewer at once."));
         }
         let outcome = match target {
-            Target::Text { find, all } => find::replace(path, &edited, find, all, replacement, longest),
-            Target::Heading(heading) => section::replace(&edited, heading, replacement).map(|section| {
-                warnings.extend(section.warnings);
-                section.text
-            }),
+            Target::Text { find, all } => {
+                find::replace(path, &edited, find, all, replacement, longest)
+            }
+            Target::Heading(heading) => {
+                section::replace(&edited, heading, replacement).map(|section| {
+                    warnings.extend(section.warnings);
+                    section.text
+                })
+            }
             Target::Block(id) => block::replace(&edited, id, replacement),
         };
-        edited =
-            outcome.map_err(|error| if edits.len() > 1 { error.at(format!("edits[{index}]")) } else { error })?.into();
+        edited = outcome
+            .map_err(|error| {
+                if edits.len() > 1 {
+                    error.at(format!("edits[{index}]"))
+                } else {
+                    error
+                }
+            })?
+            .into();
     }
-    Ok(Edited { text: edited.into_owned(), warnings })
+    Ok(Edited {
+        text: edited.into_owned(),
+        warnings,
+    })
 }

@@ -23,7 +23,11 @@ impl<'a> Headed<'a> {
         let heading = headings.next()?;
         let is_one_section = headings.all(|later| later.level > heading.level);
         let start = filled_lines(content, heading.body_start..content.len()).start;
-        Some(Self { heading, rest: slice(content, start..content.len()), is_one_section })
+        Some(Self {
+            heading,
+            rest: slice(content, start..content.len()),
+            is_one_section,
+        })
     }
 
     pub fn repeats(&self, section: &Heading) -> bool {
@@ -35,13 +39,15 @@ impl<'a> Headed<'a> {
         target::has_heading(std::slice::from_ref(&self.heading), name)
     }
 
-    /// The note's one section of this name and level, if the new one would stand beside it at the note's end.
+    /// The note's one section of this name and level, if the new one would stand beside it at the
+    /// note's end.
     pub fn twin_in<'h>(&self, headings: &'h [Heading], text: &str) -> Option<&'h Heading> {
         let level = self.heading.level;
         let name = format!("{} {}", "#".repeat(level.into()), self.heading.text);
         let twin = target::heading(headings, text, &name).ok()?;
-        let has_other_parent =
-            headings.iter().any(|other| other.level < level && other.section.start > twin.section.start);
+        let has_other_parent = headings
+            .iter()
+            .any(|other| other.level < level && other.section.start > twin.section.start);
         (self.is_one_section && twin.level == level && !has_other_parent).then_some(twin)
     }
 }

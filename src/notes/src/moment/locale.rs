@@ -6,8 +6,12 @@ use itertools::Itertools;
 use jiff::ToSpan;
 use jiff::civil::Date;
 
-static LOCALES: LazyLock<Vec<Locale>> =
-    LazyLock::new(|| include_str!("locales.tsv").lines().filter_map(Locale::from_row).collect());
+static LOCALES: LazyLock<Vec<Locale>> = LazyLock::new(|| {
+    include_str!("locales.tsv")
+        .lines()
+        .filter_map(Locale::from_row)
+        .collect()
+});
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Locale {
@@ -47,11 +51,19 @@ impl Locale {
         let mut cells = row.split('\t');
         let (id, first_day, year_day, digits) = cells.next_tuple()?;
         let mut lists = cells.map(List);
-        let mut month_names = || lists.next_tuple().map(|(alone, after_day)| MonthNames { alone, after_day });
+        let mut month_names = || {
+            lists
+                .next_tuple()
+                .map(|(alone, after_day)| MonthNames { alone, after_day })
+        };
         let months = month_names()?;
         let short_months = month_names()?;
-        let (weekdays, short_weekdays, shortest_weekdays, ordinals, long_formats) = lists.next_tuple()?;
-        let week = WeekRule { first_day: first_day.parse().ok()?, year_day: year_day.parse().ok()? };
+        let (weekdays, short_weekdays, shortest_weekdays, ordinals, long_formats) =
+            lists.next_tuple()?;
+        let week = WeekRule {
+            first_day: first_day.parse().ok()?,
+            year_day: year_day.parse().ok()?,
+        };
         Some(Self {
             id,
             week,
@@ -86,7 +98,11 @@ pub(super) struct MonthNames {
 
 impl MonthNames {
     pub fn get(self, date: Date, follows_day: bool) -> &'static str {
-        let names = if follows_day && !self.after_day.0.is_empty() { self.after_day } else { self.alone };
+        let names = if follows_day && !self.after_day.0.is_empty() {
+            self.after_day
+        } else {
+            self.alone
+        };
         names.get(usize::from(date.month().unsigned_abs()) - 1)
     }
 }
@@ -100,14 +116,20 @@ pub struct WeekRule {
 }
 
 impl WeekRule {
-    pub const ISO: Self = Self { first_day: 1, year_day: 4 };
+    pub const ISO: Self = Self {
+        first_day: 1,
+        year_day: 4,
+    };
 
     /// None unless Moment would take them as its `dow` and `doy`.
     pub fn new(first_day: i64, year_day: i64) -> Option<Self> {
         if !(0..7).contains(&first_day) || !(first_day..first_day + 7).contains(&year_day) {
             return None;
         }
-        Some(Self { first_day: first_day.try_into().ok()?, year_day: year_day.try_into().ok()? })
+        Some(Self {
+            first_day: first_day.try_into().ok()?,
+            year_day: year_day.try_into().ok()?,
+        })
     }
 
     /// From 0 to 6.
@@ -116,7 +138,8 @@ impl WeekRule {
     }
 
     pub fn year_and_week(self, date: Date) -> (i16, i16) {
-        let deciding = date.saturating_add((self.year_day - self.first_day - self.day_of_week(date)).days());
+        let deciding =
+            date.saturating_add((self.year_day - self.first_day - self.day_of_week(date)).days());
         (deciding.year(), (deciding.day_of_year() - 1) / 7 + 1)
     }
 }

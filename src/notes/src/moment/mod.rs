@@ -10,20 +10,27 @@ pub use locale::{Locale, WeekRule};
 pub use pattern::tokens;
 use pattern::{Piece, pieces};
 
-const LONG_FORMATS: [&str; 10] = ["LT", "LTS", "L", "LL", "LLL", "LLLL", "l", "ll", "lll", "llll"];
+const LONG_FORMATS: [&str; 10] = [
+    "LT", "LTS", "L", "LL", "LLL", "LLLL", "l", "ll", "lll", "llll",
+];
 
 /// With the names and weeks of Moment's default locale, English.
 pub fn format_moment(time: &ZonedDateTime, pattern: &str) -> String {
     Locale::english().format(time, pattern)
 }
 
-/// The day that `text` spells by a pattern with a year, a month and a day in numbers. Like Moment, it passes over
-/// whatever stands between and after them.
+/// The day that `text` spells by a pattern with a year, a month and a day in numbers. Like Moment,
+/// it passes over whatever stands between and after them.
 pub fn parse_numeric_date(text: &str, pattern: &str) -> Option<Date> {
     let mut rest = text;
     let mut take = |most_digits: usize| {
         rest = rest.trim_start_matches(|c: char| !c.is_ascii_digit());
-        let (digits, after) = rest.split_at(rest.bytes().take(most_digits).take_while(u8::is_ascii_digit).count());
+        let (digits, after) = rest.split_at(
+            rest.bytes()
+                .take(most_digits)
+                .take_while(u8::is_ascii_digit)
+                .count(),
+        );
         rest = after;
         digits
     };
@@ -32,7 +39,12 @@ pub fn parse_numeric_date(text: &str, pattern: &str) -> Option<Date> {
     let mut day = None;
     for token in tokens(pattern) {
         match token {
-            "YYYY" => year = Some(take(4)).filter(|digits| digits.len() == 4)?.parse().ok(),
+            "YYYY" => {
+                year = Some(take(4))
+                    .filter(|digits| digits.len() == 4)?
+                    .parse()
+                    .ok()
+            }
             "MM" | "M" => month = take(2).parse().ok(),
             "DD" | "D" | "Do" => day = take(2).parse().ok(),
             "dd" | "ddd" | "dddd" => {}
@@ -48,7 +60,9 @@ impl Locale {
         let tokens = pieces.iter().filter_map(Piece::token);
         // Moment's Polish declines no month after an ordinal.
         let is_day = |token| matches!(token, "D" | "DD") || (token == "Do" && self.id != "pl");
-        let follows_day = tokens.tuple_windows().any(|(day, month)| is_day(day) && month.starts_with("MMM"));
+        let follows_day = tokens
+            .tuple_windows()
+            .any(|(day, month)| is_day(day) && month.starts_with("MMM"));
         let mut formatted = String::new();
         for piece in pieces {
             match piece {
@@ -57,14 +71,20 @@ impl Locale {
             }
         }
         let own_digit = |c: char| self.digits.chars().nth("0123456789,".find(c)?);
-        formatted.chars().map(|c| own_digit(c).unwrap_or(c)).collect()
+        formatted
+            .chars()
+            .map(|c| own_digit(c).unwrap_or(c))
+            .collect()
     }
 
     /// With each of `LONG_FORMATS` spelled out.
     fn short_pieces<'a>(&self, pattern: &'a str) -> Vec<Piece<'a>> {
         let mut short = Vec::new();
         for piece in pieces(pattern) {
-            match LONG_FORMATS.iter().position(|long| piece == Piece::Token(long)) {
+            match LONG_FORMATS
+                .iter()
+                .position(|long| piece == Piece::Token(long))
+            {
                 Some(index) => short.extend(self.short_pieces(self.long_formats.get(index))),
                 None => short.push(piece),
             }
@@ -94,9 +114,10 @@ impl Locale {
             "YY" | "gg" | "GG" => format!("{:02}", self.number(time, token).rem_euclid(100)),
             "NNNN" => "Anno Domini".to_owned(),
             _ if token.starts_with('N') => "AD".to_owned(),
-            _ if token.starts_with('S') => {
-                format!("{:03}000000", time.millisecond()).chars().take(token.len()).collect()
-            }
+            _ if token.starts_with('S') => format!("{:03}000000", time.millisecond())
+                .chars()
+                .take(token.len())
+                .collect(),
             _ if token.ends_with('o') => self.ordinal(self.number(time, token).unsigned_abs()),
             _ => format!("{:01$}", self.number(time, token), token.len()),
         }
@@ -127,7 +148,13 @@ impl Locale {
 
     /// A number that is no day of a month takes the ending of a day with the same last digits.
     fn ordinal(&self, number: u16) -> String {
-        let day = if (1..=31).contains(&(number % 100)) { number % 100 } else { 20 + number % 10 };
-        self.ordinals.get(usize::from(day) - 1).replace('#', &number.to_string())
+        let day = if (1..=31).contains(&(number % 100)) {
+            number % 100
+        } else {
+            20 + number % 10
+        };
+        self.ordinals
+            .get(usize::from(day) - 1)
+            .replace('#', &number.to_string())
     }
 }

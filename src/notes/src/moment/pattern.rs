@@ -98,7 +98,11 @@ pub enum Piece<'a> {
 
 impl Piece<'_> {
     pub fn token(&self) -> Option<&'static str> {
-        if let Self::Token(token) = self { Some(token) } else { None }
+        if let Self::Token(token) = self {
+            Some(token)
+        } else {
+            None
+        }
     }
 }
 
@@ -110,10 +114,13 @@ pub fn pieces(mut rest: &str) -> impl Iterator<Item = Piece<'_>> {
         {
             (Piece::Text(text), text.len() + 2)
         } else if first == "\\" {
-            let text = token_at_start(after).unwrap_or_else(|| slice(after, 0..after.ceil_char_boundary(1)));
+            let text = token_at_start(after)
+                .unwrap_or_else(|| slice(after, 0..after.ceil_char_boundary(1)));
             (Piece::Text(text), text.len() + 1)
         } else {
-            token_at_start(rest).map_or((Piece::Text(first), first.len()), |token| (Piece::Token(token), token.len()))
+            token_at_start(rest).map_or((Piece::Text(first), first.len()), |token| {
+                (Piece::Token(token), token.len())
+            })
         };
         rest = slice(rest, length..rest.len());
         Some(piece)
@@ -126,5 +133,8 @@ pub fn tokens(pattern: &str) -> impl Iterator<Item = &'static str> {
 
 fn token_at_start(text: &str) -> Option<&'static str> {
     let first = text.bytes().next().filter(u8::is_ascii_alphabetic)?;
-    TOKENS.iter().copied().find(|token| token.as_bytes()[0] == first && text.starts_with(token))
+    TOKENS
+        .iter()
+        .copied()
+        .find(|token| token.as_bytes()[0] == first && text.starts_with(token))
 }

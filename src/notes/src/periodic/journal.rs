@@ -24,7 +24,9 @@ impl Journal {
     /// With the part of its folder that holds no placeholder.
     pub fn read(plugin: &Value, entry: &Value) -> (String, Self) {
         let folder = tidy_path(&given(&entry["folder"]).unwrap_or_default());
-        let fixed_end = folder.find("{{").map_or(folder.len(), |at| folder.split_at(at).0.rfind('/').unwrap_or(0));
+        let fixed_end = folder.find("{{").map_or(folder.len(), |at| {
+            folder.split_at(at).0.rfind('/').unwrap_or(0)
+        });
         let (fixed, dated) = folder.split_at(fixed_end);
         let name_template = given(&entry["nameTemplate"]).unwrap_or_else(|| "{{date}}".to_owned());
         let timeline = entry.get("timeline").unwrap_or(entry);
@@ -35,7 +37,11 @@ impl Journal {
             path_template: format!("{dated}/{name_template}"),
             weeks: own_weeks(&plugin["calendar"]),
             start: date(&timeline["start"]),
-            end: if ends_on_a_date { date(&end["date"]) } else { None },
+            end: if ends_on_a_date {
+                date(&end["date"])
+            } else {
+                None
+            },
             frontmatter: entry["frontmatter"].clone(),
         };
         (fixed.to_owned(), journal)
@@ -43,14 +49,17 @@ impl Journal {
 
     pub fn covers(&self, day: Date, period: Period) -> bool {
         let first_day = |day| period.first_day(day, self.weeks.unwrap_or(WeekRule::ISO));
-        self.start.is_none_or(|start| first_day(start) <= day) && self.end.is_none_or(|end| first_day(day) <= end)
+        self.start.is_none_or(|start| first_day(start) <= day)
+            && self.end.is_none_or(|end| first_day(day) <= end)
     }
 
     /// The formats of the path's dates, with a slash wherever a folder ends.
     pub fn path_format(&self, date_format: &str) -> String {
         let mut formats = String::new();
         for piece in self.path_template.split("{{").skip(1) {
-            let Some((inner, after)) = piece.split_once("}}") else { continue };
+            let Some((inner, after)) = piece.split_once("}}") else {
+                continue;
+            };
             let (name, format) = inner.split_once(':').unwrap_or((inner, date_format));
             if name.contains("date") {
                 formats.push_str(format);
@@ -73,10 +82,18 @@ impl Journal {
         };
         add("dateField", "journal-date", period.first_day(date, weeks));
         if self.frontmatter["addStartDate"] == true {
-            add("startDateField", "journal-start-date", period.first_day(date, weeks));
+            add(
+                "startDateField",
+                "journal-start-date",
+                period.first_day(date, weeks),
+            );
         }
         if self.frontmatter["addEndDate"] == true {
-            add("endDateField", "journal-end-date", period.last_day(date, weeks));
+            add(
+                "endDateField",
+                "journal-end-date",
+                period.last_day(date, weeks),
+            );
         }
         properties
     }

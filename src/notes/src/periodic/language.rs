@@ -25,8 +25,8 @@ struct Guess<'a> {
     exact: usize,
 }
 
-/// The language that names the most notes around `time`, or `usual`. But a note for `time` that exists in any language
-/// wins, and is returned too.
+/// The language that names the most notes around `time`, or `usual`. But a note for `time` that
+/// exists in any language wins, and is returned too.
 pub fn guess<'a>(
     notes: &PeriodicNotes,
     usual: Locale,
@@ -34,7 +34,9 @@ pub fn guess<'a>(
     existing: &'a [VaultPath],
 ) -> (Locale, Option<&'a VaultPath>) {
     let existing = existing.iter().filter(|path| path.is_markdown());
-    let existing: HashMap<_, _> = existing.map(|path| (loosely(path.as_str()), path)).collect();
+    let existing: HashMap<_, _> = existing
+        .map(|path| (loosely(path.as_str()), path))
+        .collect();
     if existing.is_empty() {
         return (usual, None);
     }
@@ -46,8 +48,12 @@ pub fn guess<'a>(
     };
     let mut guesses = Vec::new();
     for &locale in Locale::all() {
-        let mut guess =
-            Guess { locale: notes.language.with_own_weeks(locale), own: None, neighbours: HashSet::new(), exact: 0 };
+        let mut guess = Guess {
+            locale: notes.language.with_own_weeks(locale),
+            own: None,
+            neighbours: HashSet::new(),
+            exact: 0,
+        };
         // By another language's weeks, last week's note could pass for this week's.
         if notes.period != Period::Day {
             guess.locale.week = usual.week;
@@ -58,17 +64,35 @@ pub fn guess<'a>(
 
     let mut telling = 0;
     for distance in (1..=REACH).flat_map(|distance| [-distance, distance]) {
-        let Some(other) = notes.period.times(distance).and_then(|span| time.checked_add(span).ok()) else { continue };
-        let with_note =
-            guesses.iter_mut().filter_map(|guess| find(guess, &other).map(|found| guess.neighbours.insert(found)));
+        let Some(other) = notes
+            .period
+            .times(distance)
+            .and_then(|span| time.checked_add(span).ok())
+        else {
+            continue;
+        };
+        let with_note = guesses
+            .iter_mut()
+            .filter_map(|guess| find(guess, &other).map(|found| guess.neighbours.insert(found)));
         telling += usize::from(with_note.count() > 0);
-        guesses.retain(|guess| telling < TELLING_NOTES || guess.own.is_some() || !guess.neighbours.is_empty());
+        guesses.retain(|guess| {
+            telling < TELLING_NOTES || guess.own.is_some() || !guess.neighbours.is_empty()
+        });
     }
     guesses.sort_by_key(|guess| Reverse((guess.neighbours.len(), guess.exact)));
-    let Some(best) = guesses.first() else { return (usual, None) };
+    let Some(best) = guesses.first() else {
+        return (usual, None);
+    };
     // "Listopad" is October in Croatian and November in Czech.
-    let is_own = |guess: &&Guess| guess.own.is_some_and(|own| best.own == Some(own) || !best.neighbours.contains(own));
-    guesses.iter().find(is_own).map_or((best.locale, None), |guess| (guess.locale, guess.own))
+    let is_own = |guess: &&Guess| {
+        guess
+            .own
+            .is_some_and(|own| best.own == Some(own) || !best.neighbours.contains(own))
+    };
+    guesses
+        .iter()
+        .find(is_own)
+        .map_or((best.locale, None), |guess| (guess.locale, guess.own))
 }
 
 /// Versions of Moment differ in letter case, and in the dots of short names.
@@ -76,5 +100,8 @@ fn loosely(path: &str) -> String {
     let folded = fold_name(path);
     let name = folded.strip_suffix(".md").unwrap_or(&folded);
     let with_previous = name.chars().zip(std::iter::once(' ').chain(name.chars()));
-    with_previous.filter(|&(c, previous)| c != '.' || !previous.is_alphabetic()).map(|(c, _)| c).collect()
+    with_previous
+        .filter(|&(c, previous)| c != '.' || !previous.is_alphabetic())
+        .map(|(c, _)| c)
+        .collect()
 }

@@ -55,22 +55,43 @@ pub struct NotesFolder {
 
 impl PeriodicNotes {
     /// The series that have a note for `day`: one, unless the Journals plugin keeps several.
-    pub fn read(read: ReadSettings<'_>, period: Period, day: Date, system_locale: &str) -> Result<Vec<Self>> {
+    pub fn read(
+        read: ReadSettings<'_>,
+        period: Period,
+        day: Date,
+        system_locale: &str,
+    ) -> Result<Vec<Self>> {
         let usual_language = Language::read(read, system_locale);
         let has_calendar = has_calendar(read);
         let series = |settings: Settings| {
             // Weekly notes follow Calendar's defaults even where that plugin is absent.
             let is_calendars = period == Period::Week && settings.journal.is_none();
-            let language = if is_calendars { usual_language.with_weeks_of(system_locale) } else { usual_language };
-            Self { period, day, settings, language, has_calendar }
+            let language = if is_calendars {
+                usual_language.with_weeks_of(system_locale)
+            } else {
+                usual_language
+            };
+            Self {
+                period,
+                day,
+                settings,
+                language,
+                has_calendar,
+            }
         };
-        Ok(Settings::in_force(read, period, day)?.into_iter().map(series).collect())
+        Ok(Settings::in_force(read, period, day)?
+            .into_iter()
+            .map(series)
+            .collect())
     }
 
     /// None unless the names have words in them, and no setting gives their language.
     pub fn folder_to_search(&self) -> Option<NotesFolder> {
         let is_a_word = |token: &str| {
-            matches!(token, "MMM" | "MMMM" | "Do") || ["dd", "LL", "ll"].iter().any(|start| token.starts_with(start))
+            matches!(token, "MMM" | "MMMM" | "Do")
+                || ["dd", "LL", "ll"]
+                    .iter()
+                    .any(|start| token.starts_with(start))
         };
         let format = self.settings.path_format();
         if self.language.known.is_some() || !moment::tokens(&format).any(is_a_word) {
@@ -78,15 +99,22 @@ impl PeriodicNotes {
         }
         let path = VaultPath::parse(&self.settings.folder).ok()?;
         let has_subfolders = format.contains('/') || self.settings.journal.is_some();
-        Some(NotesFolder { path, has_subfolders })
+        Some(NotesFolder {
+            path,
+            has_subfolders,
+        })
     }
 
     /// `existing` are the files of [`Self::folder_to_search`].
     pub fn note(&self, now: &ZonedDateTime, existing: &[VaultPath]) -> Result<PeriodicNote> {
         let usual = self.usual_locale();
         let day = self.naming_day(usual.week)?;
-        let time = day.to_datetime(now.time()).to_zoned_datetime(now.time_zone().clone());
-        let time = time.map_err(|_| Error::invalid(format!("{} is too far away. Send another date.", self.day)))?;
+        let time = day
+            .to_datetime(now.time())
+            .to_zoned_datetime(now.time_zone().clone());
+        let time = time.map_err(|_| {
+            Error::invalid(format!("{} is too far away. Send another date.", self.day))
+        })?;
         let (locale, found) = language::guess(self, usual, &time, existing);
         let path = match found {
             Some(path) => path.clone(),
@@ -98,13 +126,20 @@ impl PeriodicNotes {
             path,
             templates: self.settings.templates.clone(),
             date: self.date(&locale, &time),
-            properties: journal.map(|journal| journal.properties(day, self.period, usual.week)).unwrap_or_default(),
+            properties: journal
+                .map(|journal| journal.properties(day, self.period, usual.week))
+                .unwrap_or_default(),
         })
     }
 
     fn usual_locale(&self) -> Locale {
         let mut usual = self.language.locale();
-        if let Some(weeks) = self.settings.journal.as_ref().and_then(|journal| journal.weeks) {
+        if let Some(weeks) = self
+            .settings
+            .journal
+            .as_ref()
+            .and_then(|journal| journal.weeks)
+        {
             usual.week = weeks;
         }
         if self.period == Period::Week && has_token(&self.settings.path_format(), &['W', 'G']) {
@@ -128,7 +163,11 @@ impl PeriodicNotes {
         if self.settings.journal.is_some() {
             return Ok(self.period.last_day(first_day, weeks));
         }
-        let token = if has_token(&format, &['W']) { "GGGG, the gggg of ISO weeks," } else { "gggg" };
+        let token = if has_token(&format, &['W']) {
+            "GGGG, the gggg of ISO weeks,"
+        } else {
+            "gggg"
+        };
         Err(Error::invalid(format!(
             "this week is the first of {week_year} but starts in {}, so the weekly format would name a note of last \
              January. Ask the user to put {token} in place of YYYY in the settings of {}, or use append with the \
@@ -153,7 +192,11 @@ impl PeriodicNotes {
             Some(journal) => self.date(locale, time).fill_path(&journal.path_template),
             None => locale.format(time, &self.settings.format),
         };
-        tidy_path(&format!("{}/{}", self.settings.folder, with_extension(name.trim())))
+        tidy_path(&format!(
+            "{}/{}",
+            self.settings.folder,
+            with_extension(name.trim())
+        ))
     }
 
     fn date(&self, locale: &Locale, time: &ZonedDateTime) -> NoteDate {
@@ -163,12 +206,17 @@ impl PeriodicNotes {
             period: self.period,
             format: self.settings.format.clone(),
             date_is_name: !self.settings.is_core,
-            journal: self.settings.journal.as_ref().map(|journal| journal.name.clone()),
+            journal: self
+                .settings
+                .journal
+                .as_ref()
+                .map(|journal| journal.name.clone()),
         }
     }
 
     fn filing(&self, path: &VaultPath) -> Option<Filing> {
-        // Without a folder, `Standups/2031-02-03.md` is the day's note only to a plugin that looks for names.
+        // Without a folder, `Standups/2031-02-03.md` is the day's note only to a plugin that looks
+        // for names.
         if self.settings.folder.is_empty() && !self.has_calendar {
             return None;
         }
@@ -178,10 +226,20 @@ impl PeriodicNotes {
         let ending = if tells_period(name_format, self.period) {
             fold_name(path.name())
         } else {
-            path.folded().strip_prefix(&folder)?.trim_start_matches('/').to_owned()
+            path.folded()
+                .strip_prefix(&folder)?
+                .trim_start_matches('/')
+                .to_owned()
         };
-        let folder = if folder.is_empty() { folder } else { folder + "/" };
-        Some(Filing { folder, ending: format!("/{ending}") })
+        let folder = if folder.is_empty() {
+            folder
+        } else {
+            folder + "/"
+        };
+        Some(Filing {
+            folder,
+            ending: format!("/{ending}"),
+        })
     }
 }
 
@@ -190,7 +248,9 @@ impl PeriodicNote {
     pub fn is_filed_at(&self, path: &VaultPath) -> bool {
         let folded = path.folded();
         let is_filed = |filing: &Filing| {
-            folded.strip_prefix(&filing.folder).is_some_and(|below| format!("/{below}").ends_with(&filing.ending))
+            folded
+                .strip_prefix(&filing.folder)
+                .is_some_and(|below| format!("/{below}").ends_with(&filing.ending))
         };
         folded == self.path.folded() || self.filing.as_ref().is_some_and(is_filed)
     }

@@ -5,7 +5,9 @@ use protocol::Result;
 use serde_json::Value;
 
 use super::journal::Journal;
-use crate::obsidian_settings::{ReadSettings, core_plugin_settings, entries, given, plugin_settings, tidy_path};
+use crate::obsidian_settings::{
+    ReadSettings, core_plugin_settings, entries, given, plugin_settings, tidy_path,
+};
 use crate::period::Period;
 
 #[derive(Debug)]
@@ -54,7 +56,10 @@ impl Settings {
         all.push(match period {
             Period::Day => {
                 let core = core_plugin_settings(read, "daily-notes")?;
-                Self { is_core: true, ..from("Daily notes", &core, ["folder", "format", "template"]) }
+                Self {
+                    is_core: true,
+                    ..from("Daily notes", &core, ["folder", "format", "template"])
+                }
             }
             Period::Week => {
                 let keys = ["weeklyNoteFolder", "weeklyNoteFormat", "weeklyNoteTemplate"];
@@ -68,19 +73,34 @@ impl Settings {
     /// Several only where the Journals plugin keeps several journals for that day.
     pub fn in_force(read: ReadSettings<'_>, period: Period, day: Date) -> Result<Vec<Self>> {
         let mut all = Self::all(read, period)?;
-        all.retain(|settings| settings.journal.as_ref().is_none_or(|journal| journal.covers(day, period)));
-        let journals = all.iter().filter(|settings| settings.journal.is_some()).count();
+        all.retain(|settings| {
+            settings
+                .journal
+                .as_ref()
+                .is_none_or(|journal| journal.covers(day, period))
+        });
+        let journals = all
+            .iter()
+            .filter(|settings| settings.journal.is_some())
+            .count();
         all.truncate(journals.max(1));
         Ok(all)
     }
 
     /// The format of the whole path below the folder, for telling which tokens it has.
     pub fn path_format(&self) -> String {
-        self.journal.as_ref().map_or_else(|| self.format.clone(), |journal| journal.path_format(&self.format))
+        self.journal.as_ref().map_or_else(
+            || self.format.clone(),
+            |journal| journal.path_format(&self.format),
+        )
     }
 
     fn of_journals(plugin: &Value, period: Period, usual_format: &str) -> Vec<Self> {
-        let usual_format = if period == Period::Week { "YYYY-[W]w" } else { usual_format };
+        let usual_format = if period == Period::Week {
+            "YYYY-[W]w"
+        } else {
+            usual_format
+        };
         let mut journals = entries(&plugin["journals"]);
         journals.retain(|entry| entry["write"]["type"] == period.name());
         let settings = |entry: &Value| {
@@ -89,7 +109,10 @@ impl Settings {
                 owner: "Journals",
                 folder,
                 format: given(&entry["dateFormat"]).unwrap_or_else(|| usual_format.to_owned()),
-                templates: entries(&entry["templates"]).into_iter().filter_map(given).collect(),
+                templates: entries(&entry["templates"])
+                    .into_iter()
+                    .filter_map(given)
+                    .collect(),
                 is_core: false,
                 journal: Some(journal),
             }
@@ -101,5 +124,7 @@ impl Settings {
 /// From its version 1.0 on, Periodic Notes keeps several sets of settings.
 fn active_set(plugin: &Value) -> Option<&Value> {
     let sets = plugin["calendarSets"].as_array()?;
-    sets.iter().find(|set| set["id"] == plugin["activeCalendarSet"]).or(sets.first())
+    sets.iter()
+        .find(|set| set["id"] == plugin["activeCalendarSet"])
+        .or(sets.first())
 }

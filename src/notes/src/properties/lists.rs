@@ -9,18 +9,29 @@ use super::spell;
 use crate::lines::{line_start, lines, next_line, slice};
 
 /// For each of `new`, what was spelled for the same item of `old`.
-fn kept<'a, T>(old: &'a [Value], spelled: Vec<T>, new: &'a [Value]) -> impl Iterator<Item = (&'a Value, Option<T>)> {
+fn kept<'a, T>(
+    old: &'a [Value],
+    spelled: Vec<T>,
+    new: &'a [Value],
+) -> impl Iterator<Item = (&'a Value, Option<T>)> {
     let mut spellings: HashMap<&Value, VecDeque<T>> = HashMap::new();
-    old.iter().zip(spelled).for_each(|(item, spelling)| spellings.entry(item).or_default().push_back(spelling));
-    new.iter().map(move |item| (item, spellings.get_mut(item).and_then(VecDeque::pop_front)))
+    old.iter()
+        .zip(spelled)
+        .for_each(|(item, spelling)| spellings.entry(item).or_default().push_back(spelling));
+    new.iter()
+        .map(move |item| (item, spellings.get_mut(item).and_then(VecDeque::pop_front)))
 }
 
 /// `spelled` is the lines below the key. A comment between two items goes with the second.
 pub fn dashed(spelled: &str, old: &[Value], new: &[Value], line_end: &str) -> String {
     let depth_of = |line: &str, mark: char| {
-        line.trim_ascii_start().starts_with(mark).then(|| line.len() - line.trim_ascii_start().len())
+        line.trim_ascii_start()
+            .starts_with(mark)
+            .then(|| line.len() - line.trim_ascii_start().len())
     };
-    let depth = lines(spelled).find_map(|line| depth_of(line, '-')).unwrap_or(2);
+    let depth = lines(spelled)
+        .find_map(|line| depth_of(line, '-'))
+        .unwrap_or(2);
     let mut list = String::new();
     let mut items = Vec::<String>::new();
     let mut comments = String::new();
@@ -30,10 +41,15 @@ pub fn dashed(spelled: &str, old: &[Value], new: &[Value], line_end: &str) -> St
             continue;
         }
         items.extend((depth_of(line, '-') == Some(depth)).then(String::new));
-        items.last_mut().unwrap_or(&mut list).extend([&std::mem::take(&mut comments), line]);
+        items
+            .last_mut()
+            .unwrap_or(&mut list)
+            .extend([&std::mem::take(&mut comments), line]);
     }
     let fresh = |item| format!("{:depth$}- {}{line_end}", "", spell::inline(item));
-    list.extend(kept(old, items, new).map(|(item, spelled)| spelled.unwrap_or_else(|| fresh(item))));
+    list.extend(
+        kept(old, items, new).map(|(item, spelled)| spelled.unwrap_or_else(|| fresh(item))),
+    );
     list
 }
 
@@ -53,7 +69,10 @@ impl<'a> Bracketed<'a> {
         let bytes = yaml.as_bytes();
         let mut offsets = offsets.peekable();
         while let Some((at, byte)) = offsets.next().and_then(|at| Some((at, *bytes.get(at)?))) {
-            if byte == b'#' && at >= comment_end && slice(yaml, 0..at).ends_with(char::is_whitespace) {
+            if byte == b'#'
+                && at >= comment_end
+                && slice(yaml, 0..at).ends_with(char::is_whitespace)
+            {
                 comment_end = next_line(yaml, at);
             }
             if at < comment_end || byte.is_ascii_whitespace() {
@@ -72,37 +91,69 @@ impl<'a> Bracketed<'a> {
 
     /// `spelled` is the old list if that is on one line.
     pub fn on_one_line(&self, spelled: &str, old: &[Value], new: &[Value]) -> String {
-        if let (Some(open), Some(added @ [_, ..]), [_, ..]) = (spelled.strip_suffix(']'), new.strip_prefix(old), old) {
+        if let (Some(open), Some(added @ [_, ..]), [_, ..]) =
+            (spelled.strip_suffix(']'), new.strip_prefix(old), old)
+        {
             let kept = open.trim_end_matches([' ', ',']);
             let added = Vec::from_iter(added.iter().map(spell::in_brackets));
-            return format!("{kept}, {}{}]", added.join(", "), slice(open, kept.len()..open.len()));
+            return format!(
+                "{kept}, {}{}]",
+                added.join(", "),
+                slice(open, kept.len()..open.len())
+            );
         }
-        let spelled = self.items.iter().map(|item| slice(self.yaml, item.clone())).collect();
-        let items =
-            kept(old, spelled, new).map(|(item, kept)| kept.map_or_else(|| spell::in_brackets(item), str::to_owned));
+        let spelled = self
+            .items
+            .iter()
+            .map(|item| slice(self.yaml, item.clone()))
+            .collect();
+        let items = kept(old, spelled, new)
+            .map(|(item, kept)| kept.map_or_else(|| spell::in_brackets(item), str::to_owned));
         format!("[{}]", Vec::from_iter(items).join(", "))
     }
 
-    /// The new lines for `below`, which are those after the `[`. None unless each item has lines of its own.
-    pub fn on_own_lines(&self, below: Range<usize>, old: &[Value], new: &[Value], line_end: &str) -> Option<String> {
+    /// The new lines for `below`, which are those after the `[`. None unless each item has lines of
+    /// its own.
+    pub fn on_own_lines(
+        &self,
+        below: Range<usize>,
+        old: &[Value],
+        new: &[Value],
+        line_end: &str,
+    ) -> Option<String> {
         let mut from = below.start;
         let mut items = Vec::new();
         let mut last_comma = "";
         for item in &self.items {
             let end = next_line(self.yaml, item.end);
             let after = slice(self.yaml, item.end..end);
-            let rest = after.trim_start_matches([' ', '\t']).strip_prefix(',').unwrap_or(after);
+            let rest = after
+                .trim_start_matches([' ', '\t'])
+                .strip_prefix(',')
+                .unwrap_or(after);
             items.push((self.yaml.get(from..item.end)?, rest));
             (from, last_comma) = (end, if rest.len() < after.len() { "," } else { "" });
         }
-        let closing = self.yaml.get(from..below.end).filter(|closing| closing.contains(']'))?;
+        let closing = self
+            .yaml
+            .get(from..below.end)
+            .filter(|closing| closing.contains(']'))?;
         let first = self.items.first()?.start;
         let indent = slice(self.yaml, line_start(self.yaml, first)..first);
         let mut list = String::new();
         for (number, (item, kept)) in kept(old, items, new).enumerate() {
             let fresh = || (format!("{indent}{}", spell::in_brackets(item)), line_end);
-            let (spelled, rest) = kept.map_or_else(fresh, |(spelled, rest)| (spelled.to_owned(), rest));
-            list.extend([&*spelled, if number + 1 < new.len() { "," } else { last_comma }, rest]);
+            let (spelled, rest) =
+                kept.map_or_else(fresh, |(spelled, rest)| (spelled.to_owned(), rest));
+            list.extend([
+                &*spelled,
+                if number + 1 < new.len() {
+                    ","
+                } else {
+                    last_comma
+                },
+                rest,
+            ]);
         }
         Some(list + closing)
     }

@@ -33,14 +33,28 @@ pub struct PropertiesSet {
     pub absent: Vec<String>,
 }
 
-/// As in Obsidian, a key finds its property in any letter case. The `---` lines stay when the last property goes.
-pub fn set_properties(text: &str, set: &Map<String, Value>, remove: &[String]) -> Result<PropertiesSet> {
-    if let Some(key) = set.keys().find(|key| key.trim().is_empty() || key.len() > KEY_BYTES) {
-        return Err(Error::invalid(format!("{} can't name a property. Use 1 to 1,000 bytes.", quote(key))));
+/// As in Obsidian, a key finds its property in any letter case. The `---` lines stay when the last
+/// property goes.
+pub fn set_properties(
+    text: &str,
+    set: &Map<String, Value>,
+    remove: &[String],
+) -> Result<PropertiesSet> {
+    if let Some(key) = set
+        .keys()
+        .find(|key| key.trim().is_empty() || key.len() > KEY_BYTES)
+    {
+        return Err(Error::invalid(format!(
+            "{} can't name a property. Use 1 to 1,000 bytes.",
+            quote(key)
+        )));
     }
     let Some(frontmatter) = Frontmatter::parse_as_template(text) else {
         if set.is_empty() {
-            return Ok(PropertiesSet { text: text.to_owned(), absent: remove.to_vec() });
+            return Ok(PropertiesSet {
+                text: text.to_owned(),
+                absent: remove.to_vec(),
+            });
         }
         return set_properties(&with_empty_frontmatter(text)?, set, remove);
     };
@@ -54,23 +68,39 @@ pub fn set_properties(text: &str, set: &Map<String, Value>, remove: &[String]) -
 
     // Anchors and rare layouts can tie a property to others, so the result must prove itself.
     match Frontmatter::parse_as_template(&changed).map(|result| result.document) {
-        Some(Ok(result)) if result.properties == wanted => Ok(PropertiesSet { text: changed, absent }),
-        Some(Err(error)) if error.is_past_a_limit() => {
-            Err(ErrorKind::TooLarge.because(format!("with these properties, {}. Set less.", error.cause)))
-        }
+        Some(Ok(result)) if result.properties == wanted => Ok(PropertiesSet {
+            text: changed,
+            absent,
+        }),
+        Some(Err(error)) if error.is_past_a_limit() => Err(ErrorKind::TooLarge
+            .because(format!("with these properties, {}. Set less.", error.cause))),
         _ => Err(entangled(yaml, first_change)),
     }
 }
 
 fn with_empty_frontmatter(text: &str) -> Result<String> {
     let mut lines = lines(without_bom(text));
-    let has_key = |line: &str| line.split_whitespace().take(KEY_WORDS).any(|word| word.ends_with(':'));
-    if lines.next().is_some_and(is_fence) && lines.find(|line| !line.starts_with('#')).is_some_and(has_key) {
-        return Err(broken(&YamlError { line: 1, cause: "no second --- line closes it".to_owned() }));
+    let has_key = |line: &str| {
+        line.split_whitespace()
+            .take(KEY_WORDS)
+            .any(|word| word.ends_with(':'))
+    };
+    if lines.next().is_some_and(is_fence)
+        && lines
+            .find(|line| !line.starts_with('#'))
+            .is_some_and(has_key)
+    {
+        return Err(broken(&YamlError {
+            line: 1,
+            cause: "no second --- line closes it".to_owned(),
+        }));
     }
     let start = bom_len(text);
     let line_end = line_end_at(text, 0).unwrap_or("\n");
-    Ok(splice(text, [(start..start, format!("---{line_end}---{line_end}"))]))
+    Ok(splice(
+        text,
+        [(start..start, format!("---{line_end}---{line_end}"))],
+    ))
 }
 
 fn wanted_properties(
@@ -78,7 +108,8 @@ fn wanted_properties(
     set: &Map<String, Value>,
     remove: &[String],
 ) -> Result<(Map<String, Value>, Vec<String>)> {
-    let spellings: HashMap<String, &String> = old.keys().rev().map(|key| (fold_name(key), key)).collect();
+    let spellings: HashMap<String, &String> =
+        old.keys().rev().map(|key| (fold_name(key), key)).collect();
     let own = |key: &String| match spellings.get(&fold_name(key)) {
         Some(&spelled) if !old.contains_key(key) => spelled.clone(),
         _ => key.clone(),
@@ -88,33 +119,61 @@ fn wanted_properties(
     wanted.retain(|key, _| !named.contains(key));
     for (key, value) in set {
         if !named.insert(own(key)) {
-            return Err(Error::invalid(format!("the property {} is named twice. Set it or remove it.", quote(key))));
+            return Err(Error::invalid(format!(
+                "the property {} is named twice. Set it or remove it.",
+                quote(key)
+            )));
         }
         wanted.insert(own(key), value.clone());
     }
-    Ok((wanted, remove.iter().filter(|key| !old.contains_key(&own(key))).cloned().collect()))
+    Ok((
+        wanted,
+        remove
+            .iter()
+            .filter(|key| !old.contains_key(&own(key)))
+            .cloned()
+            .collect(),
+    ))
 }
 
 type Change = (Range<usize>, String);
 
-fn changes(yaml: &str, document: &Document, wanted: &Map<String, Value>, line_end: &str) -> Result<Vec<Change>> {
+fn changes(
+    yaml: &str,
+    document: &Document,
+    wanted: &Map<String, Value>,
+    line_end: &str,
+) -> Result<Vec<Change>> {
     let entry = |index: usize| {
         let key = document.keys.get(index).copied().unwrap_or_default();
-        let limit = document.keys.get(index + 1).map_or(yaml.len(), |&next| line_start(yaml, next));
+        let limit = document
+            .keys
+            .get(index + 1)
+            .map_or(yaml.len(), |&next| line_start(yaml, next));
         let entry = Entry::at(yaml, key, limit, &document.quotes);
-        entry.filter(|entry| entry.indent().len() <= INDENT_BYTES).ok_or_else(|| entangled(yaml, key))
+        entry
+            .filter(|entry| entry.indent().len() <= INDENT_BYTES)
+            .ok_or_else(|| entangled(yaml, key))
     };
     let mut changes = Vec::new();
     for (index, (key, old)) in document.properties.iter().enumerate() {
         match wanted.get(key) {
             Some(new) if new == old => {}
-            Some(new) => changes.push(entry(index).map(|entry| (entry.lines.clone(), entry.with_value(old, new)))?),
+            Some(new) => changes
+                .push(entry(index).map(|entry| (entry.lines.clone(), entry.with_value(old, new)))?),
             None => changes.push((entry(index)?.lines, String::new())),
         }
     }
-    let mut added = wanted.iter().filter(|(key, _)| !document.properties.contains_key(*key)).peekable();
+    let mut added = wanted
+        .iter()
+        .filter(|(key, _)| !document.properties.contains_key(*key))
+        .peekable();
     if added.peek().is_some() {
-        let indent = if document.keys.is_empty() { "" } else { entry(0)?.indent() };
+        let indent = if document.keys.is_empty() {
+            ""
+        } else {
+            entry(0)?.indent()
+        };
         let lines = added.map(|(key, value)| entry::fresh(key, value, indent, line_end));
         changes.push((yaml.len()..yaml.len(), lines.collect()));
     }
@@ -122,7 +181,9 @@ fn changes(yaml: &str, document: &Document, wanted: &Map<String, Value>, line_en
 }
 
 fn broken(error: &YamlError) -> Error {
-    Error::invalid(format!("the frontmatter is broken at {error}. Tell the user, or mend it with read and write."))
+    Error::invalid(format!(
+        "the frontmatter is broken at {error}. Tell the user, or mend it with read and write."
+    ))
 }
 
 fn entangled(yaml: &str, offset: usize) -> Error {

@@ -15,23 +15,41 @@ pub fn inline(value: &Value) -> String {
 
 /// On one line, fit to stand inside `[ ]` or `{ }`.
 pub fn in_brackets(value: &Value) -> String {
-    let needs_quotes = |text: &str| text.contains([',', '[', ']', '{', '}', ':', '?']) || text.ends_with('-');
-    let bracketed = |text: &str| if needs_quotes(text) { quoted(text) } else { string(text) };
+    let needs_quotes =
+        |text: &str| text.contains([',', '[', ']', '{', '}', ':', '?']) || text.ends_with('-');
+    let bracketed = |text: &str| {
+        if needs_quotes(text) {
+            quoted(text)
+        } else {
+            string(text)
+        }
+    };
     match value {
         Value::String(text) => bracketed(text),
-        Value::Array(items) => format!("[{}]", items.iter().map(in_brackets).collect::<Vec<_>>().join(", ")),
+        Value::Array(items) => format!(
+            "[{}]",
+            items.iter().map(in_brackets).collect::<Vec<_>>().join(", ")
+        ),
         Value::Object(map) => {
-            let pairs = map.iter().map(|(key, value)| format!("{}: {}", bracketed(key), in_brackets(value)));
+            let pairs = map
+                .iter()
+                .map(|(key, value)| format!("{}: {}", bracketed(key), in_brackets(value)));
             format!("{{{}}}", pairs.collect::<Vec<_>>().join(", "))
         }
         _ => value.to_string(),
     }
 }
 
-/// In quotes only where some YAML reader would take it for something else. A date stays bare, as Obsidian has it.
+/// In quotes only where some YAML reader would take it for something else. A date stays bare, as
+/// Obsidian has it.
 pub fn string(text: &str) -> String {
-    let old_boolean = ["y", "n", "yes", "no", "on", "off"].iter().any(|word| text.eq_ignore_ascii_case(word));
-    let old_number = text.starts_with("0b") || text.chars().all(|c| c.is_ascii_digit() || "_:.".contains(c));
+    let old_boolean = ["y", "n", "yes", "no", "on", "off"]
+        .iter()
+        .any(|word| text.eq_ignore_ascii_case(word));
+    let old_number = text.starts_with("0b")
+        || text
+            .chars()
+            .all(|c| c.is_ascii_digit() || "_:.".contains(c));
     let bare = text.starts_with(|c: char| c.is_alphanumeric() || c == '_' || !c.is_ascii())
         && text.trim() == text
         && !text.ends_with(':')
@@ -39,7 +57,11 @@ pub fn string(text: &str) -> String {
         && !text.contains(" #")
         && !text.contains(needs_escape)
         && plain_value(text).is_string();
-    if bare && !old_boolean && !old_number { text.to_owned() } else { quoted(text) }
+    if bare && !old_boolean && !old_number {
+        text.to_owned()
+    } else {
+        quoted(text)
+    }
 }
 
 /// In the quotes that `old` has, if any.
@@ -53,7 +75,11 @@ pub fn string_like(old: &str, text: &str) -> String {
 
 fn quoted(text: &str) -> String {
     // Templater runs a command as it is written, so an escape would ruin it.
-    if text.contains("<%") && text.contains('"') && !text.contains('\'') && !text.contains(needs_escape) {
+    if text.contains("<%")
+        && text.contains('"')
+        && !text.contains('\'')
+        && !text.contains(needs_escape)
+    {
         return format!("'{text}'");
     }
     let mut spelled = String::from('"');
@@ -69,5 +95,9 @@ fn quoted(text: &str) -> String {
 }
 
 fn needs_escape(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+    c.is_control()
+        || matches!(
+            c,
+            '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}'
+        )
 }

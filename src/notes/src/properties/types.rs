@@ -14,8 +14,17 @@ use crate::frontmatter::Frontmatter;
 use crate::inline::tag_at_start;
 
 /// The ways to write a day that nobody reads as another day.
-const DAY_FORMATS: [&str; 9] =
-    ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d %B %Y", "%d %b %Y", "%B %d, %Y", "%b %d, %Y", "%B %d %Y", "%b %d %Y"];
+const DAY_FORMATS: [&str; 9] = [
+    "%Y-%m-%d",
+    "%Y/%m/%d",
+    "%Y.%m.%d",
+    "%d %B %Y",
+    "%d %b %Y",
+    "%B %d, %Y",
+    "%b %d, %Y",
+    "%B %d %Y",
+    "%b %d %Y",
+];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -44,25 +53,44 @@ impl PropertyTypes {
             "tags" => Some("tags"),
             "aliases" => Some("aliases"),
             "cssclasses" => Some("multitext"),
-            name => self.types.iter().filter(|(own, _)| fold_name(own) == name).min_by_key(|(own, _)| *own)?.1.as_str(),
+            name => self
+                .types
+                .iter()
+                .filter(|(own, _)| fold_name(own) == name)
+                .min_by_key(|(own, _)| *own)?
+                .1
+                .as_str(),
         }
     }
 
-    /// Gives each value the type of its property: by `types.json`, or else by the value that it replaces in `note`.
-    /// Refuses one that can't plainly be converted.
-    pub fn conform(&self, set: &Map<String, Value>, note: &str, today: Date) -> Result<Map<String, Value>> {
+    /// Gives each value the type of its property: by `types.json`, or else by the value that it
+    /// replaces in `note`. Refuses one that can't plainly be converted.
+    pub fn conform(
+        &self,
+        set: &Map<String, Value>,
+        note: &str,
+        today: Date,
+    ) -> Result<Map<String, Value>> {
         let frontmatter = Frontmatter::parse(note);
-        let properties = frontmatter.iter().flat_map(Frontmatter::properties).flatten();
-        let old_values: HashMap<_, _> = properties.map(|(key, value)| (fold_name(key), value)).collect();
+        let properties = frontmatter
+            .iter()
+            .flat_map(Frontmatter::properties)
+            .flatten();
+        let old_values: HashMap<_, _> = properties
+            .map(|(key, value)| (fold_name(key), value))
+            .collect();
         let mut conformed = Map::new();
         for (key, value) in set {
-            let old = old_values.get(&fold_name(key)).copied().unwrap_or(&Value::Null);
+            let old = old_values
+                .get(&fold_name(key))
+                .copied()
+                .unwrap_or(&Value::Null);
             let declared = self.kind(key);
             let typed = match declared.or_else(|| Kind::of_value(old)) {
                 Some(_) if value.is_null() || has_blank(value) => value.clone(),
-                Some(kind) if value != old || declared.is_some() => {
-                    kind.convert(value, today).ok_or_else(|| kind.refusal(key, value, declared.is_some()))?
-                }
+                Some(kind) if value != old || declared.is_some() => kind
+                    .convert(value, today)
+                    .ok_or_else(|| kind.refusal(key, value, declared.is_some()))?,
                 _ => value.clone(),
             };
             if declared == Some(Kind::Tags) {
@@ -116,12 +144,16 @@ impl Kind {
                 [only] => self.convert(only, today),
                 _ => None,
             },
-            (Self::Text, Value::String(_)) | (Self::Number, Value::Number(_)) | (_, Value::Null) => Some(value.clone()),
+            (Self::Text, Value::String(_))
+            | (Self::Number, Value::Number(_))
+            | (_, Value::Null) => Some(value.clone()),
             (Self::Text, _) => Some(value.to_string().into()),
             (_, Value::String(text)) if text.trim().is_empty() => Some(Value::Null),
             (Self::Number, Value::String(text)) => {
                 // A number with more digits than a float holds would lose some.
-                serde_json::from_str(text.trim().trim_start_matches('+')).ok().filter(|number| is_exact(number, value))
+                serde_json::from_str(text.trim().trim_start_matches('+'))
+                    .ok()
+                    .filter(|number| is_exact(number, value))
             }
             (Self::Checkbox, _) => match as_text(value).trim().to_lowercase().as_str() {
                 "true" | "yes" | "1" => Some(true.into()),
@@ -129,7 +161,9 @@ impl Kind {
                 _ => None,
             },
             (Self::Date | Self::Time, Value::String(text)) if is_date(text) => Some(value.clone()),
-            (Self::Date | Self::Time, Value::String(text)) => Some(plain_day(text.trim(), today)?.to_string().into()),
+            (Self::Date | Self::Time, Value::String(text)) => {
+                Some(plain_day(text.trim(), today)?.to_string().into())
+            }
             (Self::Number | Self::Date | Self::Time, _) => None,
         }
     }
@@ -143,8 +177,12 @@ impl Kind {
         }
         // "science fiction" may be meant as one tag.
         let splits_at_spaces = self != Self::Tags;
-        let words = text.split(|c: char| matches!(c, ',' | '[' | ']') || (splits_at_spaces && c.is_whitespace()));
-        let words = words.flat_map(|word| word.split(" #")).map(|word| word.trim().trim_start_matches('#'));
+        let words = text.split(|c: char| {
+            matches!(c, ',' | '[' | ']') || (splits_at_spaces && c.is_whitespace())
+        });
+        let words = words
+            .flat_map(|word| word.split(" #"))
+            .map(|word| word.trim().trim_start_matches('#'));
         Some(words.filter(|word| !word.is_empty()).collect())
     }
 
@@ -155,19 +193,35 @@ impl Kind {
             Self::Checkbox => "true or false",
             Self::Date => "a date, like 2031-02-03",
             Self::Time => "a time, like 2031-02-03T09:30",
-            Self::List | Self::Words | Self::Tags => r#"a list: ["a", "b"] for two items, or ["a, b"] for one"#,
+            Self::List | Self::Words | Self::Tags => {
+                r#"a list: ["a", "b"] for two items, or ["a, b"] for one"#
+            }
         };
-        let other_type = if is_declared { "" } else { " To give it another type, set it to null first." };
+        let other_type = if is_declared {
+            ""
+        } else {
+            " To give it another type, set it to null first."
+        };
         let sent = quote(&as_text(value));
-        Error::invalid(format!("the property {} can't take {sent}. Send {expected}.{other_type}", quote(key)))
+        Error::invalid(format!(
+            "the property {} can't take {sent}. Send {expected}.{other_type}",
+            quote(key)
+        ))
     }
 }
 
-/// One item, or several links. None where a comma may or may not part two items, as in "Smith, Ann".
+/// One item, or several links. None where a comma may or may not part two items, as in "Smith,
+/// Ann".
 fn items_in(text: &str) -> Option<Value> {
-    let pieces = text.trim().split_inclusive("]]").map(|piece| piece.trim_start_matches([',', ' ']));
+    let pieces = text
+        .trim()
+        .split_inclusive("]]")
+        .map(|piece| piece.trim_start_matches([',', ' ']));
     let pieces: Vec<_> = pieces.collect();
-    if pieces.iter().all(|piece| piece.starts_with("[[") && piece.ends_with("]]")) {
+    if pieces
+        .iter()
+        .all(|piece| piece.starts_with("[[") && piece.ends_with("]]"))
+    {
         return Some(pieces.into());
     }
     (!text.contains(", ")).then(|| vec![text].into())
@@ -183,8 +237,11 @@ pub(super) fn check_tags(tags: &Value, old: &Value) -> Result<()> {
             continue;
         }
         let joined = name.split_whitespace().collect::<Vec<_>>().join("-");
-        let example =
-            if item.is_string() && tag_at_start(&joined) == Some(joined.as_str()) { &joined } else { "year-2031" };
+        let example = if item.is_string() && tag_at_start(&joined) == Some(joined.as_str()) {
+            &joined
+        } else {
+            "year-2031"
+        };
         return Err(Error::invalid(format!(
             "{} is no tag to Obsidian: a tag has a letter, and no spaces or punctuation. Send one like {}, or a list of several.",
             quote(&text),
@@ -196,26 +253,41 @@ pub(super) fn check_tags(tags: &Value, old: &Value) -> Result<()> {
 
 /// A template's placeholder or command, which has its type only once it is filled in.
 pub(super) fn has_blank(value: &Value) -> bool {
-    value.as_str().is_some_and(|text| text.contains("{{") || text.contains("<%"))
+    value
+        .as_str()
+        .is_some_and(|text| text.contains("{{") || text.contains("<%"))
 }
 
 fn as_text(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
+    value
+        .as_str()
+        .map_or_else(|| value.to_string(), str::to_owned)
 }
 
 fn plain_day(text: &str, today: Date) -> Option<Date> {
-    let written = DAY_FORMATS.iter().find_map(|format| Date::strptime(format, text).ok());
+    let written = DAY_FORMATS
+        .iter()
+        .find_map(|format| Date::strptime(format, text).ok());
     // A short year could as well be the day.
-    written.filter(|day| day.year() >= 1000).or_else(|| parse_day(text, today).ok())
+    written
+        .filter(|day| day.year() >= 1000)
+        .or_else(|| parse_day(text, today).ok())
 }
 
 fn is_exact(number: &Value, sent: &Value) -> bool {
     const FLOAT_DIGITS: usize = 15;
-    let digits = sent.as_str().unwrap_or_default().bytes().filter(u8::is_ascii_digit).count();
+    let digits = sent
+        .as_str()
+        .unwrap_or_default()
+        .bytes()
+        .filter(u8::is_ascii_digit)
+        .count();
     number.is_number() && (!number.is_f64() || digits <= FLOAT_DIGITS)
 }
 
 fn is_date(text: &str) -> bool {
-    let day = text.get(.."YYYY-MM-DD".len()).filter(|day| day.contains('-') && day.parse::<Date>().is_ok());
+    let day = text
+        .get(.."YYYY-MM-DD".len())
+        .filter(|day| day.contains('-') && day.parse::<Date>().is_ok());
     day.is_some() && text.trim_end_matches('Z').parse::<DateTime>().is_ok()
 }

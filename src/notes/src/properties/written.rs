@@ -1,4 +1,5 @@
-//! The properties of a note that is sent whole. Its text is kept as sent, so a wrong value is refused, not converted.
+//! The properties of a note that is sent whole. Its text is kept as sent, so a wrong value is
+//! refused, not converted.
 
 use std::collections::{HashMap, HashSet};
 
@@ -22,27 +23,45 @@ impl PropertyTypes {
                 "Obsidian reads properties only at the very top. Send the text with --- as its first line.",
             ));
         }
-        let Some(frontmatter) = Frontmatter::parse(new) else { return Ok(()) };
-        let Ok(properties) = frontmatter.properties() else { return Ok(()) };
+        let Some(frontmatter) = Frontmatter::parse(new) else {
+            return Ok(());
+        };
+        let Ok(properties) = frontmatter.properties() else {
+            return Ok(());
+        };
         let yaml = slice(new, frontmatter.yaml.clone());
         check_commented_tags(yaml, slice(old, 0..body_start(old)))?;
 
         let old_frontmatter = Frontmatter::parse(old);
-        let old_properties = old_frontmatter.iter().flat_map(Frontmatter::properties).flatten();
-        let old_values: HashMap<_, _> = old_properties.map(|(key, value)| (fold_name(key), value)).collect();
+        let old_properties = old_frontmatter
+            .iter()
+            .flat_map(Frontmatter::properties)
+            .flatten();
+        let old_values: HashMap<_, _> = old_properties
+            .map(|(key, value)| (fold_name(key), value))
+            .collect();
         let is_template = yaml.contains("{{");
         let is_rewrite = replaces_all_text(old, new);
         for (key, value) in properties {
-            let old_value = old_values.get(&fold_name(key)).copied().unwrap_or(&Value::Null);
+            let old_value = old_values
+                .get(&fold_name(key))
+                .copied()
+                .unwrap_or(&Value::Null);
             // YAML reads an unquoted `{{date}}` as a map.
-            let is_blank = |value: &Value| is_empty(value) || has_blank(value) || (is_template && value.is_object());
+            let is_blank = |value: &Value| {
+                is_empty(value) || has_blank(value) || (is_template && value.is_object())
+            };
             if value == old_value || is_blank(value) {
                 continue;
             }
             let declared = self.kind(key);
             match declared.or_else(|| Kind::of_value(old_value)) {
                 Some(Kind::Tags) => {
-                    let items = value.as_array().into_iter().flatten().filter(|item| !is_blank(item));
+                    let items = value
+                        .as_array()
+                        .into_iter()
+                        .flatten()
+                        .filter(|item| !is_blank(item));
                     check_tags(&items.cloned().collect(), old_value)?;
                 }
                 Some(kind @ (Kind::Number | Kind::Checkbox | Kind::Date | Kind::Time)) => {
@@ -68,13 +87,21 @@ fn is_empty(value: &Value) -> bool {
 
 fn wrong_form(key: &str, typed: &Value) -> Error {
     let line = entry::fresh(key, typed, "", "");
-    Error::invalid(format!("the property {} would lose its type. Send the line {} instead.", quote(key), quote(&line)))
+    Error::invalid(format!(
+        "the property {} would lose its type. Send the line {} instead.",
+        quote(key),
+        quote(&line)
+    ))
 }
 
 /// A note that keeps no line of its text is another note, and its old values set no types.
 fn replaces_all_text(old: &str, new: &str) -> bool {
     fn body_lines(text: &str) -> HashSet<&str> {
-        slice(text, body_start(text)..text.len()).lines().map(str::trim).filter(|line| !line.is_empty()).collect()
+        slice(text, body_start(text)..text.len())
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty())
+            .collect()
     }
     let old_lines = body_lines(old);
     !old_lines.is_empty() && old_lines.is_disjoint(&body_lines(new))
@@ -83,7 +110,11 @@ fn replaces_all_text(old: &str, new: &str) -> bool {
 fn has_late_frontmatter(text: &str) -> bool {
     let text = without_bom(text);
     let trimmed = text.trim_start();
-    let has_properties = |found: Frontmatter| found.properties().is_ok_and(|properties| !properties.is_empty());
+    let has_properties = |found: Frontmatter| {
+        found
+            .properties()
+            .is_ok_and(|properties| !properties.is_empty())
+    };
     trimmed.len() < text.len() && Frontmatter::parse(trimmed).is_some_and(has_properties)
 }
 

@@ -1,4 +1,5 @@
-//! What the literals of a formula, a Dataview query or a script name. The words around a literal tell its kind.
+//! What the literals of a formula, a Dataview query or a script name. The words around a literal
+//! tell its kind.
 
 use std::ops::Range;
 
@@ -14,8 +15,15 @@ const LINKING_IN_DATAVIEW: [&str; 3] = ["link", "dv.page", "dv.fileLink"];
 /// Their argument is what follows `FROM` in a query.
 const TAKING_A_SOURCE: [&str; 2] = ["dv.pages", "dv.pagePaths"];
 /// These look for their argument in a field. They are in lower case.
-const LOOKING: [&str; 7] =
-    ["contains", "containsany", "containsall", "icontains", "econtains", "includes", "startswith"];
+const LOOKING: [&str; 7] = [
+    "contains",
+    "containsany",
+    "containsall",
+    "icontains",
+    "econtains",
+    "includes",
+    "startswith",
+];
 /// After these, a field still means the same.
 const KEEPING: [&str; 5] = ["list", "string", "tostring", "lower", "tolowercase"];
 const AFTER_THE_SOURCE: [&str; 5] = ["where", "sort", "group", "flatten", "limit"];
@@ -74,7 +82,10 @@ pub fn scan(text: &str, language: Language) -> References {
     let tokens = tokens(text, language, &mut found);
     let mut around = Surroundings::default();
     for (position, token) in tokens.iter().enumerate() {
-        let neighbours = Neighbours { before: &tokens[..position], after: &tokens[position + 1..] };
+        let neighbours = Neighbours {
+            before: &tokens[..position],
+            after: &tokens[position + 1..],
+        };
         match token {
             Token::Word(word) => around.take_word(word, &neighbours, language),
             Token::Mark('(') => around.calls.push(match neighbours.before.last() {
@@ -82,11 +93,18 @@ pub fn scan(text: &str, language: Language) -> References {
                 _ => "",
             }),
             Token::Mark(')') => drop(around.calls.pop()),
-            Token::Literal { inside, .. } if matches!(neighbours.before, [.., Token::Word(_), Token::Mark('[')]) => {
+            Token::Literal { inside, .. }
+                if matches!(neighbours.before, [.., Token::Word(_), Token::Mark('[')]) =>
+            {
                 around.field = slice(text, inside.clone());
             }
             Token::Literal { inside, quote } => {
-                let literal = Literal { text, inside: inside.clone(), quote: *quote, language };
+                let literal = Literal {
+                    text,
+                    inside: inside.clone(),
+                    quote: *quote,
+                    language,
+                };
                 literal.add_to(&mut found, &around, &neighbours);
             }
             _ => {}
@@ -102,12 +120,17 @@ fn tokens<'a>(text: &'a str, language: Language, found: &mut References) -> Vec<
     let mut at = 0;
     while let Some(first) = slice(text, at..text.len()).chars().next() {
         let rest = slice(text, at..text.len());
-        let follows_a_value =
-            !matches!(tokens.last(), None | Some(Token::Equality | Token::Mark('(' | ',' | '&' | '|' | '!')));
+        let follows_a_value = !matches!(
+            tokens.last(),
+            None | Some(Token::Equality | Token::Mark('(' | ',' | '&' | '|' | '!'))
+        );
         let mut length = first.len_utf8();
         match first {
             '"' | '\'' | '`' if let Some(end) = closing(rest) => {
-                tokens.push(Token::Literal { inside: at + 1..at + end, quote: first });
+                tokens.push(Token::Literal {
+                    inside: at + 1..at + end,
+                    quote: first,
+                });
                 length = end + 1;
             }
             '/' if !follows_a_value && let Some(end) = closing(rest) => {
@@ -168,7 +191,9 @@ fn closing(text: &str) -> Option<usize> {
 fn wikilink_at(text: &str, start: usize) -> Option<Link> {
     let inner = slice(text, start..text.len()).strip_prefix("[[")?;
     let length = inner.find(['[', ']', '\n'])?;
-    slice(inner, length..inner.len()).starts_with("]]").then(|| Link::wiki(text, start + 2..start + 2 + length))?
+    slice(inner, length..inner.len())
+        .starts_with("]]")
+        .then(|| Link::wiki(text, start + 2..start + 2 + length))?
 }
 
 impl<'a> Surroundings<'a> {
@@ -214,7 +239,8 @@ impl Neighbours<'_, '_> {
     }
 
     fn make_it_first_argument(&self) -> bool {
-        self.before.last() == Some(&Token::Mark('(')) && matches!(self.after.first(), Some(Token::Mark(',' | ')')))
+        self.before.last() == Some(&Token::Mark('('))
+            && matches!(self.after.first(), Some(Token::Mark(',' | ')')))
     }
 }
 
@@ -230,11 +256,19 @@ impl Literal<'_> {
         let written = slice(self.text, self.inside.clone());
         let is_linking = match self.language {
             Language::Base => LINKING_IN_BASES.contains(&around.method()),
-            Language::Dataview | Language::Script => LINKING_IN_DATAVIEW.contains(&around.function()),
+            Language::Dataview | Language::Script => {
+                LINKING_IN_DATAVIEW.contains(&around.function())
+            }
         };
-        let links = wikilinks(slice(self.text, 0..self.inside.end), self.inside.start, Cover::new([]));
+        let links = wikilinks(
+            slice(self.text, 0..self.inside.end),
+            self.inside.start,
+            Cover::new([]),
+        );
         let has_links = !links.is_empty();
-        found.mentions.extend(links.into_iter().map(|link| self.as_mention(link)));
+        found
+            .mentions
+            .extend(links.into_iter().map(|link| self.as_mention(link)));
         if TAKING_A_SOURCE.contains(&around.function()) {
             return self.add_source(found);
         }
@@ -242,15 +276,26 @@ impl Literal<'_> {
             return;
         }
         if is_linking && neighbours.make_it_first_argument() && !written.contains(':') {
-            found.mentions.extend(Link::bare(self.text, self.inside.clone()).map(|link| self.as_mention(link)));
+            found.mentions.extend(
+                Link::bare(self.text, self.inside.clone()).map(|link| self.as_mention(link)),
+            );
         } else {
             let kind = kind_of(written, around, neighbours);
-            found.add_name(self.text, self.inside.clone(), kind, Delimiter::Quote(self.quote));
+            found.add_name(
+                self.text,
+                self.inside.clone(),
+                kind,
+                Delimiter::Quote(self.quote),
+            );
         }
     }
 
     fn as_mention(&self, link: Link) -> Link {
-        Link { target: link.target.replace('\\', ""), style: LinkStyle::Formula { quote: self.quote }, ..link }
+        Link {
+            target: link.target.replace('\\', ""),
+            style: LinkStyle::Formula { quote: self.quote },
+            ..link
+        }
     }
 
     /// As in `dv.pages('#book and "Shelf"')`.
@@ -290,9 +335,16 @@ fn kind_of(written: &str, around: &Surroundings, neighbours: &Neighbours) -> Nam
         None if is_among(method, &LOOKING) => around.field,
         None => return NameKind::Words,
     };
-    let is_field = |name: &str| field.strip_suffix(name).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
+    let is_field = |name: &str| {
+        field
+            .strip_suffix(name)
+            .is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+    };
     let is_from_the_start = compared_field.is_some() || method.eq_ignore_ascii_case("startswith");
-    if is_field("tags") || is_field("etags") || (written.starts_with('#') && compared_field.is_none()) {
+    if is_field("tags")
+        || is_field("etags")
+        || (written.starts_with('#') && compared_field.is_none())
+    {
         NameKind::Tag
     } else if is_field("file.folder") && is_from_the_start {
         NameKind::Folder
@@ -300,7 +352,11 @@ fn kind_of(written: &str, around: &Surroundings, neighbours: &Neighbours) -> Nam
         NameKind::Path
     } else if is_field("file.folder") || is_field("file.path") {
         NameKind::PathPart
-    } else if compared_field.is_some() && ["file.name", "file.basename", "file.fullname"].into_iter().any(is_field) {
+    } else if compared_field.is_some()
+        && ["file.name", "file.basename", "file.fullname"]
+            .into_iter()
+            .any(is_field)
+    {
         NameKind::FileName
     } else {
         NameKind::Words

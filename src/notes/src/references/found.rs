@@ -65,7 +65,8 @@ impl Name {
     /// The tag that it is or may be, without `#`.
     pub fn as_tag(&self) -> Option<&str> {
         let name = self.text.strip_prefix('#').unwrap_or(&self.text);
-        let may_be_one = matches!(self.kind, NameKind::Tag | NameKind::Words) && tag_at_start(name) == Some(name);
+        let may_be_one = matches!(self.kind, NameKind::Tag | NameKind::Words)
+            && tag_at_start(name) == Some(name);
         may_be_one.then_some(name)
     }
 
@@ -74,7 +75,9 @@ impl Name {
         let spelled = match self.delimiter {
             Delimiter::Quote(quote) => new.replace(quote, &format!("\\{quote}")),
             Delimiter::InnerQuote if new.contains(['"', '\'', '`']) => return None,
-            Delimiter::Space if new.contains([' ', '(', ')', '"']) => format!("\"{}\"", new.replace('"', "\\\"")),
+            Delimiter::Space if new.contains([' ', '(', ')', '"']) => {
+                format!("\"{}\"", new.replace('"', "\\\""))
+            }
             Delimiter::InnerQuote | Delimiter::Space | Delimiter::Line => new.to_owned(),
         };
         Some(match self.quoting {
@@ -90,10 +93,22 @@ impl References {
         self.links.iter().chain(&self.mentions)
     }
 
-    pub(super) fn add_name(&mut self, text: &str, range: Range<usize>, kind: NameKind, delimiter: Delimiter) {
+    pub(super) fn add_name(
+        &mut self,
+        text: &str,
+        range: Range<usize>,
+        kind: NameKind,
+        delimiter: Delimiter,
+    ) {
         let written = slice(text, range.clone());
         if !written.is_empty() && written.len() <= LONGEST_NAME {
-            self.names.push(Name { text: written.replace('\\', ""), kind, range, delimiter, quoting: None });
+            self.names.push(Name {
+                text: written.replace('\\', ""),
+                kind,
+                range,
+                delimiter,
+                quoting: None,
+            });
         }
     }
 
@@ -102,10 +117,16 @@ impl References {
         let source = slice(text, range.clone());
         for (at, _) in source.match_indices('#') {
             let before = slice(source, 0..at).chars().next_back();
-            let starts_a_word = before.is_none_or(|c| c.is_whitespace() || matches!(c, '(' | '-' | '!' | ','));
+            let starts_a_word =
+                before.is_none_or(|c| c.is_whitespace() || matches!(c, '(' | '-' | '!' | ','));
             if starts_a_word && let Some(tag) = tag_at_start(slice(source, at + 1..source.len())) {
                 let start = range.start + at;
-                self.add_name(text, start..start + 1 + tag.len(), NameKind::Tag, Delimiter::Space);
+                self.add_name(
+                    text,
+                    start..start + 1 + tag.len(),
+                    NameKind::Tag,
+                    Delimiter::Space,
+                );
             }
         }
     }

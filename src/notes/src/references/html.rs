@@ -11,9 +11,15 @@ const ATTRIBUTES: [&str; 3] = ["src", "href", "poster"];
 /// `markup` holds the note's HTML, and `code` its comments and scripts.
 pub fn addresses(text: &str, markup: &[Range<usize>], code: &[Range<usize>]) -> Vec<Link> {
     let mut links = Vec::new();
-    for range in markup.iter().filter(|range| slice(text, (*range).clone()).trim_ascii_start().starts_with('<')) {
+    for range in markup.iter().filter(|range| {
+        slice(text, (*range).clone())
+            .trim_ascii_start()
+            .starts_with('<')
+    }) {
         let html = slice(text, 0..range.end);
-        let signs = slice(text, range.clone()).match_indices('=').map(|(at, _)| range.start + at);
+        let signs = slice(text, range.clone())
+            .match_indices('=')
+            .map(|(at, _)| range.start + at);
         links.extend(signs.filter_map(|sign| address_after(html, sign)));
     }
     if !links.is_empty() {
@@ -29,7 +35,9 @@ fn address_after(html: &str, sign: usize) -> Option<Link> {
     let before = slice(html, 0..sign).trim_ascii_end();
     let before_name = before.trim_end_matches(|c: char| c.is_ascii_alphabetic());
     let name = slice(before, before_name.len()..before.len());
-    let takes_an_address = ATTRIBUTES.iter().any(|known| known.eq_ignore_ascii_case(name));
+    let takes_an_address = ATTRIBUTES
+        .iter()
+        .any(|known| known.eq_ignore_ascii_case(name));
     if !takes_an_address || !before_name.ends_with(char::is_whitespace) {
         return None;
     }

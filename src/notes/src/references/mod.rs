@@ -1,4 +1,5 @@
-//! The one list of where a file, a folder or a tag can be named. Moves, renames and `check` all go by it.
+//! The one list of where a file, a folder or a tag can be named. Moves, renames and `check` all go
+//! by it.
 //!
 //! | In | What |
 //! | --- | --- |
@@ -42,7 +43,11 @@ pub fn can_hold_links(path: &VaultPath) -> bool {
 /// All that leads to a file, and that a move rewrites.
 pub fn links_in(path: &VaultPath, text: &str) -> Vec<Link> {
     let references = References::of(path, text);
-    references.links.into_iter().chain(references.mentions).collect()
+    references
+        .links
+        .into_iter()
+        .chain(references.mentions)
+        .collect()
 }
 
 impl References {
@@ -56,24 +61,35 @@ impl References {
         }
         let note = Note::parse(text);
         let beside_links = Self::beside_links(&note, text);
-        Self { links: note.links, ..beside_links }
+        Self {
+            links: note.links,
+            ..beside_links
+        }
     }
 
     /// What a parsed note names apart from its own links and tags.
     pub fn beside_links(note: &Note, text: &str) -> Self {
         let mut found = in_blocks(note, text, 0);
         if let Some(frontmatter) = &note.frontmatter {
-            found.mentions.extend(properties::mentions(text, frontmatter, &note.links));
+            found
+                .mentions
+                .extend(properties::mentions(text, frontmatter, &note.links));
         }
         found
     }
 
     /// The [`link_key`] of each file and folder that may be meant, and the [`tag_key`] of each tag.
     pub fn keys(&self) -> BTreeSet<String> {
-        let mut keys: BTreeSet<String> = self.to_files().map(|link| link_key(&link.target)).collect();
+        let mut keys: BTreeSet<String> =
+            self.to_files().map(|link| link_key(&link.target)).collect();
         for name in &self.names {
             if name.kind != NameKind::Tag {
-                keys.extend(name.text.split('/').filter(|part| !part.is_empty()).map(link_key));
+                keys.extend(
+                    name.text
+                        .split('/')
+                        .filter(|part| !part.is_empty())
+                        .map(link_key),
+                );
             }
             keys.extend(name.as_tag().map(tag_key));
         }
@@ -82,11 +98,18 @@ impl References {
 }
 
 fn in_canvas(text: &str) -> References {
-    let mut found = References { links: canvas::file_cards(text), ..References::default() };
+    let mut found = References {
+        links: canvas::file_cards(text),
+        ..References::default()
+    };
     for card in canvas::text_cards(text) {
         let unquoted = Unquoted::new(slice(text, card.clone()), Quoting::Double);
         let in_card = in_inner_markdown(&unquoted.text, 0);
-        found.extend(in_card.placed(|offset| card.start + unquoted.source_offset(offset)).quoted(Quoting::Double));
+        found.extend(
+            in_card
+                .placed(|offset| card.start + unquoted.source_offset(offset))
+                .quoted(Quoting::Double),
+        );
     }
     found.links.sort_by_key(|link| link.range.start);
     found
@@ -95,7 +118,8 @@ fn in_canvas(text: &str) -> References {
 fn in_base(yaml: &str) -> References {
     let mut found = References::default();
     for scalar in scalars(yaml, |text| text.contains(['"', '\'', '['])) {
-        let in_formula = expression::scan(&scalar.text, Language::Base).placed(|offset| scalar.source_offset(offset));
+        let in_formula = expression::scan(&scalar.text, Language::Base)
+            .placed(|offset| scalar.source_offset(offset));
         found.extend(match scalar.quoting {
             Some(quoting) => in_formula.quoted(quoting),
             None => in_formula,
@@ -112,13 +136,21 @@ fn in_inner_markdown(text: &str, depth: usize) -> References {
         let range = tag.offset..tag.offset + 1 + tag.name.len();
         found.add_name(text, range, NameKind::Tag, Delimiter::Space);
     }
-    References { links: note.links, ..found }
+    References {
+        links: note.links,
+        ..found
+    }
 }
 
 fn in_blocks(note: &Note, text: &str, depth: usize) -> References {
-    let mut found = References { mentions: html::addresses(text, &note.markup, &note.code), ..References::default() };
+    let mut found = References {
+        mentions: html::addresses(text, &note.markup, &note.code),
+        ..References::default()
+    };
     for range in &note.code {
-        let Some((kind, inside)) = kind_of_code(slice(text, range.clone())) else { continue };
+        let Some((kind, inside)) = kind_of_code(slice(text, range.clone())) else {
+            continue;
+        };
         let start = range.start + inside.start;
         let source = slice(text, start..range.start + inside.end);
         let mut in_block = match kind {
@@ -160,7 +192,9 @@ fn kind_of_code(code: &str) -> Option<(Code, Range<usize>)> {
         (3.., "query") => (Code::Search, block),
         (3.., _) if word.starts_with("ad-") => (Code::Admonition, block),
         _ if word.starts_with("$=") => (Code::Query(Language::Script), span),
-        _ if word.starts_with('=') && !word.starts_with("==") => (Code::Query(Language::Dataview), span),
+        _ if word.starts_with('=') && !word.starts_with("==") => {
+            (Code::Query(Language::Dataview), span)
+        }
         _ => return None,
     })
 }

@@ -17,15 +17,25 @@ pub struct Section<'a> {
 
 pub fn sections<'a>(text: &'a str, headings: &'a [Heading]) -> Vec<Section<'a>> {
     let section = |(index, heading): (usize, &'a Heading)| {
-        let end = headings.get(index + 1).map_or(text.len(), |next| next.section.start);
-        Section { heading, body: slice(text, heading.body_start..end).trim() }
+        let end = headings
+            .get(index + 1)
+            .map_or(text.len(), |next| next.section.start);
+        Section {
+            heading,
+            body: slice(text, heading.body_start..end).trim(),
+        }
     };
     headings.iter().enumerate().map(section).collect()
 }
 
 /// For each old section, its position among the new ones. None for one that is gone.
 pub fn pair(old: &[Section], new: &[Section]) -> Vec<Option<usize>> {
-    let mut pairs = Pairs { old, new, successors: vec![None; old.len()], is_taken: vec![false; new.len()] };
+    let mut pairs = Pairs {
+        old,
+        new,
+        successors: vec![None; old.len()],
+        is_taken: vec![false; new.len()],
+    };
     pairs.by_own_text();
     pairs.by_ends();
     pairs.by_key(|section| Some((section.heading.text.as_str(), section.body)));
@@ -54,21 +64,27 @@ impl<'a> Pairs<'a> {
         }
     }
 
-    /// Text that only one section has tells more than a name, which renumbering hands on to another section.
+    /// Text that only one section has tells more than a name, which renumbering hands on to another
+    /// section.
     fn by_own_text(&mut self) {
         // Where no heading has changed, only text has moved.
-        if self.old.len() == self.new.len() && self.old.iter().zip(self.new).all(|pair| is_same(&pair)) {
+        if self.old.len() == self.new.len()
+            && self.old.iter().zip(self.new).all(|pair| is_same(&pair))
+        {
             return;
         }
         let old_empty = names_without_text(self.old);
         let new_empty = names_without_text(self.new);
         let new_owners = sole_owners(self.new);
         for (body, old) in sole_owners(self.old) {
-            let Some(&new) = new_owners.get(body) else { continue };
+            let Some(&new) = new_owners.get(body) else {
+                continue;
+            };
             let old_heading = self.old[old].heading;
             let new_heading = self.new[new].heading;
             // Text that leaves its heading empty, or fills an empty one, has moved too.
-            let has_moved = new_empty.contains(&old_heading.text) || old_empty.contains(&new_heading.text);
+            let has_moved =
+                new_empty.contains(&old_heading.text) || old_empty.contains(&new_heading.text);
             if old_heading.level == new_heading.level && !has_moved {
                 self.join(old, new);
             }
@@ -78,8 +94,12 @@ impl<'a> Pairs<'a> {
     /// The headings that start and end both lists alike. This tells twins apart.
     fn by_ends(&mut self) {
         let leading = self.old.iter().zip(self.new).take_while(is_same).count();
-        let trailing =
-            self.old[leading..].iter().rev().zip(self.new[leading..].iter().rev()).take_while(is_same).count();
+        let trailing = self.old[leading..]
+            .iter()
+            .rev()
+            .zip(self.new[leading..].iter().rev())
+            .take_while(is_same)
+            .count();
         for position in 0..leading {
             self.join_if_free(position, position);
         }
@@ -90,14 +110,20 @@ impl<'a> Pairs<'a> {
 
     fn by_key<K: Hash + Eq>(&mut self, key: impl Fn(&Section<'a>) -> Option<K>) {
         let mut free: HashMap<K, VecDeque<usize>> = HashMap::new();
-        for (position, section) in self.new.iter().enumerate().filter(|(position, _)| !self.is_taken[*position]) {
+        for (position, section) in self
+            .new
+            .iter()
+            .enumerate()
+            .filter(|(position, _)| !self.is_taken[*position])
+        {
             if let Some(key) = key(section) {
                 free.entry(key).or_default().push_back(position);
             }
         }
         for position in 0..self.old.len() {
             if self.successors[position].is_none()
-                && let Some(found) = key(&self.old[position]).and_then(|key| free.get_mut(&key)?.pop_front())
+                && let Some(found) =
+                    key(&self.old[position]).and_then(|key| free.get_mut(&key)?.pop_front())
             {
                 self.join(position, found);
             }
@@ -114,7 +140,11 @@ impl<'a> Pairs<'a> {
             self.join_if_alike(position, place);
         }
         for position in (0..self.old.len()).rev() {
-            let next = self.successors.get(position + 1).copied().unwrap_or(Some(self.new.len()));
+            let next = self
+                .successors
+                .get(position + 1)
+                .copied()
+                .unwrap_or(Some(self.new.len()));
             self.join_if_alike(position, next.and_then(|next| next.checked_sub(1)));
         }
     }
@@ -135,21 +165,34 @@ fn is_same((old, new): &(&Section, &Section)) -> bool {
 }
 
 fn names_without_text<'a>(sections: &[Section<'a>]) -> HashSet<&'a String> {
-    sections.iter().filter(|section| section.body.is_empty()).map(|section| &section.heading.text).collect()
+    sections
+        .iter()
+        .filter(|section| section.body.is_empty())
+        .map(|section| &section.heading.text)
+        .collect()
 }
 
 /// Each text that exactly one section has, with that section's position.
 fn sole_owners<'a>(sections: &[Section<'a>]) -> HashMap<&'a str, usize> {
-    let filled = sections.iter().enumerate().filter(|(_, section)| !section.body.is_empty());
-    let owners = filled.map(|(position, section)| (section.body, position)).into_group_map();
-    owners.into_iter().filter(|(_, owners)| owners.len() == 1).map(|(body, owners)| (body, owners[0])).collect()
+    let filled = sections
+        .iter()
+        .enumerate()
+        .filter(|(_, section)| !section.body.is_empty());
+    let owners = filled
+        .map(|(position, section)| (section.body, position))
+        .into_group_map();
+    owners
+        .into_iter()
+        .filter(|(_, owners)| owners.len() == 1)
+        .map(|(body, owners)| (body, owners[0]))
+        .collect()
 }
 
 fn are_alike(old: &Section, new: &Section) -> bool {
     let old_name = words(&old.heading.text);
     let new_name = words(&new.heading.text);
-    let has_grown_or_shrunk =
-        !old_name.is_disjoint(&new_name) && (old_name.is_subset(&new_name) || new_name.is_subset(&old_name));
+    let has_grown_or_shrunk = !old_name.is_disjoint(&new_name)
+        && (old_name.is_subset(&new_name) || new_name.is_subset(&old_name));
     if old.body == new.body || has_grown_or_shrunk {
         return true;
     }
@@ -160,5 +203,8 @@ fn are_alike(old: &Section, new: &Section) -> bool {
 }
 
 fn words(text: &str) -> HashSet<String> {
-    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+    text.split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(str::to_lowercase)
+        .collect()
 }

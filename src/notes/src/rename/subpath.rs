@@ -20,12 +20,16 @@ impl Anchors {
     pub fn new(headings: &[Heading]) -> Self {
         let mut by_name = HashMap::<_, Vec<_>>::new();
         for (index, heading) in headings.iter().enumerate() {
-            by_name.entry(compared(&heading.text)).or_default().push((index, heading.level));
+            by_name
+                .entry(compared(&heading.text))
+                .or_default()
+                .push((index, heading.level));
         }
         Self { by_name }
     }
 
-    /// The heading that each part finds: the first of its name that is later and deeper than the one before.
+    /// The heading that each part finds: the first of its name that is later and deeper than the
+    /// one before.
     pub fn resolve(&self, parts: &[String]) -> Option<Vec<usize>> {
         let mut from = 0;
         let mut above = 0;
@@ -42,17 +46,25 @@ impl Anchors {
 }
 
 pub fn compared(text: &str) -> String {
-    let is_ignored = |c: char| c.is_whitespace() || (c.is_ascii_punctuation() && !matches!(c, '-' | '_' | '\''));
-    fold_name(text).split(is_ignored).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    let is_ignored =
+        |c: char| c.is_whitespace() || (c.is_ascii_punctuation() && !matches!(c, '-' | '_' | '\''));
+    fold_name(text)
+        .split(is_ignored)
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// A heading's text without the characters that would end a link, or start code in it.
 pub fn fit_for_link(heading: &str) -> String {
-    let text = heading.replace("%%", " ").replace([':', '#', '|', '^', '\\', '[', ']', '`'], " ");
+    let text = heading
+        .replace("%%", " ")
+        .replace([':', '#', '|', '^', '\\', '[', ']', '`'], " ");
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// The headings that a link names, and the bytes after its first `#` that spell them. None for a link to a block.
+/// The headings that a link names, and the bytes after its first `#` that spell them. None for a
+/// link to a block.
 pub fn of_link(text: &str, link: &Link) -> Option<(Vec<String>, Range<usize>)> {
     let (subpath, range) = match link.style {
         LinkStyle::Card => of_card(text, link)?,
@@ -63,7 +75,12 @@ pub fn of_link(text: &str, link: &Link) -> Option<(Vec<String>, Range<usize>)> {
 }
 
 pub fn parts(subpath: &str) -> Vec<String> {
-    subpath.split('#').map(str::trim).filter(|part| !part.is_empty()).map(str::to_owned).collect()
+    subpath
+        .split('#')
+        .map(str::trim)
+        .filter(|part| !part.is_empty())
+        .map(str::to_owned)
+        .collect()
 }
 
 /// What follows the link's first `#`, also for a card.
@@ -80,8 +97,16 @@ fn of_card(text: &str, link: &Link) -> Option<(String, Range<usize>)> {
     let start = slice(text, 0..link.range.start).rfind('{')?;
     let end = link.range.end + slice(text, link.range.end..text.len()).find('}')?;
     let after_key = start + slice(text, start..end).find(KEY)? + KEY.len();
-    let value = slice(text, after_key..text.len()).trim_ascii_start().strip_prefix(':')?.trim_ascii_start();
-    let inside = value.starts_with("\"#").then(|| quoted::inside(text, text.len() - value.len()))?;
+    let value = slice(text, after_key..text.len())
+        .trim_ascii_start()
+        .strip_prefix(':')?
+        .trim_ascii_start();
+    let inside = value
+        .starts_with("\"#")
+        .then(|| quoted::inside(text, text.len() - value.len()))?;
     let range = inside.start + 1..inside.end;
-    Some((Unquoted::new(slice(text, range.clone()), Quoting::Double).text, range))
+    Some((
+        Unquoted::new(slice(text, range.clone()), Quoting::Double).text,
+        range,
+    ))
 }

@@ -31,9 +31,15 @@ impl TagRename {
         let from = tag_name(from)?;
         let to = tag_name(to)?;
         if to.split('/').any(str::is_empty) {
-            return Err(Error::invalid(format!("{} has an empty part. Write it like \"work/plans\".", quote(to))));
+            return Err(Error::invalid(format!(
+                "{} has an empty part. Write it like \"work/plans\".",
+                quote(to)
+            )));
         }
-        Ok(Self { from: fold_name(from), to: to.to_owned() })
+        Ok(Self {
+            from: fold_name(from),
+            to: to.to_owned(),
+        })
     }
 
     /// Whether this tag, without `#`, gets a new name.
@@ -67,7 +73,12 @@ impl TagRename {
 
     /// Whether this literal of a query may mean the tag, and is left as it is.
     pub fn is_in_doubt(&self, text: &str, name: &Name) -> bool {
-        let line = || slice(text, line_start(text, name.range.start)..next_line(text, name.range.start));
+        let line = || {
+            slice(
+                text,
+                line_start(text, name.range.start)..next_line(text, name.range.start),
+            )
+        };
         name.kind == NameKind::Words
             && name.as_tag().is_some_and(|tag| self.covers(tag))
             && (name.text.starts_with('#') || line().to_lowercase().contains("tag"))
@@ -75,11 +86,15 @@ impl TagRename {
 
     fn in_names(&self, text: &str, names: &[Name]) -> String {
         let mut names = Vec::from_iter(names);
-        names.retain(|name| name.kind == NameKind::Tag && name.as_tag().is_some_and(|tag| self.covers(tag)));
+        names.retain(|name| {
+            name.kind == NameKind::Tag && name.as_tag().is_some_and(|tag| self.covers(tag))
+        });
         names.sort_by_key(|name| name.range.start);
         splice(
             text,
-            names.iter().filter_map(|name| Some((name.range.clone(), name.spell(&self.in_words(&name.text))?))),
+            names.iter().filter_map(|name| {
+                Some((name.range.clone(), name.spell(&self.in_words(&name.text))?))
+            }),
         )
     }
 
@@ -89,18 +104,28 @@ impl TagRename {
         let mut changes = Vec::new();
         let mut expected = Vec::new();
         let end_of = |tag: &Tag| tag.offset + 1 + tag.name.len();
-        for line in tags.chunk_by(|tag, next| !slice(text, tag.offset..next.offset).contains('\n')) {
+        for line in tags.chunk_by(|tag, next| !slice(text, tag.offset..next.offset).contains('\n'))
+        {
             // For each new name on the line: whether a tag that has it was renamed.
             let mut taken = HashMap::new();
             let mut previous_end = None;
             for (position, tag) in line.iter().enumerate() {
                 let new = self.in_words(&tag.name);
                 let is_renamed = self.covers(&tag.name);
-                let is_twice = taken.get(&fold_name(&new)).is_some_and(|was_renamed| *was_renamed != is_renamed);
-                let next_start = line.get(position + 1).map_or_else(|| next_line(text, tag.offset), |next| next.offset);
-                let is_blank =
-                    |range: Range<usize>| slice(text, range).trim_matches([' ', '\t', ',', '\r', '\n']).is_empty();
-                let space = slice(text, 0..tag.offset).trim_end_matches([' ', '\t']).len();
+                let is_twice = taken
+                    .get(&fold_name(&new))
+                    .is_some_and(|was_renamed| *was_renamed != is_renamed);
+                let next_start = line
+                    .get(position + 1)
+                    .map_or_else(|| next_line(text, tag.offset), |next| next.offset);
+                let is_blank = |range: Range<usize>| {
+                    slice(text, range)
+                        .trim_matches([' ', '\t', ',', '\r', '\n'])
+                        .is_empty()
+                };
+                let space = slice(text, 0..tag.offset)
+                    .trim_end_matches([' ', '\t'])
+                    .len();
                 // A tag that is a word of a sentence stays, even if the line has it twice.
                 let dropped = match previous_end {
                     Some(end) if is_twice && is_blank(end..tag.offset) => Some(end..end_of(tag)),
@@ -120,16 +145,27 @@ impl TagRename {
             }
         }
         let renamed = splice(text, changes);
-        // A `_` in the new name can pair with another and become emphasis, so the result must prove itself.
-        if !Note::parse_body(&renamed, start).tags.into_iter().map(|tag| tag.name).eq(expected) {
-            return Err(Error::invalid("the new name would be read as emphasis there"));
+        // A `_` in the new name can pair with another and become emphasis, so the result must prove
+        // itself.
+        if !Note::parse_body(&renamed, start)
+            .tags
+            .into_iter()
+            .map(|tag| tag.name)
+            .eq(expected)
+        {
+            return Err(Error::invalid(
+                "the new name would be read as emphasis there",
+            ));
         }
         Ok(renamed)
     }
 
     /// How many bytes of `tag` spell the old name.
     fn old_length(&self, tag: &str) -> Option<usize> {
-        let length = tag.match_indices('/').nth(self.from.matches('/').count()).map_or(tag.len(), |(at, _)| at);
+        let length = tag
+            .match_indices('/')
+            .nth(self.from.matches('/').count())
+            .map_or(tag.len(), |(at, _)| at);
         (fold_name(slice(tag, 0..length)) == self.from).then_some(length)
     }
 
@@ -138,26 +174,48 @@ impl TagRename {
     }
 
     fn in_words(&self, text: &str) -> String {
-        let renamed = |word: &str| splice(word, self.change(word.trim_end_matches(|c| !is_tag_char(c)), 0));
-        text.split_inclusive(|c| !is_tag_char(c)).map(renamed).collect()
+        let renamed = |word: &str| {
+            splice(
+                word,
+                self.change(word.trim_end_matches(|c| !is_tag_char(c)), 0),
+            )
+        };
+        text.split_inclusive(|c| !is_tag_char(c))
+            .map(renamed)
+            .collect()
     }
 
     fn in_frontmatter(&self, text: String) -> Result<String> {
-        let Some(Frontmatter { yaml, document: Ok(document), .. }) = Frontmatter::parse(&text) else { return Ok(text) };
+        let Some(Frontmatter {
+            yaml,
+            document: Ok(document),
+            ..
+        }) = Frontmatter::parse(&text)
+        else {
+            return Ok(text);
+        };
         let mut wanted = Map::new();
         let mut changes = Vec::new();
         let ends = document.keys.iter().skip(1).copied().chain([yaml.len()]);
-        for (((key, value), start), end) in document.properties.iter().zip(&document.keys).zip(ends) {
-            let new = Some(key).filter(|key| key.eq_ignore_ascii_case("tags")).map(|_| self.in_value(value));
-            let Some(new) = new.filter(|new| new != value) else { continue };
+        for (((key, value), start), end) in document.properties.iter().zip(&document.keys).zip(ends)
+        {
+            let new = Some(key)
+                .filter(|key| key.eq_ignore_ascii_case("tags"))
+                .map(|_| self.in_value(value));
+            let Some(new) = new.filter(|new| new != value) else {
+                continue;
+            };
             let range = yaml.start + start + key.len()..yaml.start + end;
             changes.push((
                 range.clone(),
-                lines(slice(&text, range)).map(|line| self.before_comment(line)).collect::<String>(),
+                lines(slice(&text, range))
+                    .map(|line| self.before_comment(line))
+                    .collect::<String>(),
             ));
             wanted.insert(key.clone(), new);
         }
-        // Changing the names in place keeps every other byte. Where that isn't all it takes, the value is set anew.
+        // Changing the names in place keeps every other byte. Where that isn't all it takes, the
+        // value is set anew.
         let in_place = splice(&text, changes);
         let mut expected = document.properties;
         expected.extend(wanted.clone());
@@ -187,7 +245,10 @@ impl TagRename {
                 kept.push_str(piece);
             } else {
                 kept.truncate(kept.trim_end_matches(is_gap).len());
-                kept.push_str(slice(piece, piece.trim_end_matches(is_gap).len()..piece.len()));
+                kept.push_str(slice(
+                    piece,
+                    piece.trim_end_matches(is_gap).len()..piece.len(),
+                ));
             }
         }
         kept
@@ -202,10 +263,15 @@ impl TagRename {
         };
         let name = |item: &str| fold_name(item.trim().trim_start_matches('#'));
         let is_covered = |item: &str| tag_name(item).is_ok_and(|tag| self.covers(tag));
-        let staying = items.iter().filter_map(Value::as_str).filter(|item| !is_covered(item));
+        let staying = items
+            .iter()
+            .filter_map(Value::as_str)
+            .filter(|item| !is_covered(item));
         let mut taken: HashSet<_> = staying.map(name).collect();
         let renamed = |item: &Value| match item.as_str().filter(|item| is_covered(item)) {
-            Some(old) => Some(self.in_words(old)).filter(|new| taken.insert(name(new))).map(Value::from),
+            Some(old) => Some(self.in_words(old))
+                .filter(|new| taken.insert(name(new)))
+                .map(Value::from),
             None => Some(item.clone()),
         };
         items.iter().filter_map(renamed).collect()

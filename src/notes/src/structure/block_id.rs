@@ -18,13 +18,22 @@ pub struct Container {
 /// The block that a `^id` at the end of this inline content names.
 ///
 /// `open` are the blocks around it, and `above` is the top-level block before them.
-pub fn marked_by(text: &str, run: Range<usize>, open: &[Container], above: Option<&Range<usize>>) -> Option<Block> {
+pub fn marked_by(
+    text: &str,
+    run: Range<usize>,
+    open: &[Container],
+    above: Option<&Range<usize>>,
+) -> Option<Block> {
     let source = slice(text, run.clone()).trim_ascii_end();
-    let before = source.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '-').strip_suffix('^')?;
+    let before = source
+        .trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '-')
+        .strip_suffix('^')?;
     let caret = run.start + before.len();
     let end = run.start + source.len();
     let lead = slice(text, 0..caret);
-    if caret + 1 == end || !(before.is_empty() || before.ends_with(char::is_whitespace) || before.ends_with("]]")) {
+    if caret + 1 == end
+        || !(before.is_empty() || before.ends_with(char::is_whitespace) || before.ends_with("]]"))
+    {
         return None;
     }
     let mut outward = open.iter().rev();
@@ -34,10 +43,18 @@ pub fn marked_by(text: &str, run: Range<usize>, open: &[Container], above: Optio
         _ if lead.ends_with('\\') => return None,
         (TagEnd::CodeBlock | TagEnd::HtmlBlock, _) => return None,
         // Right below a table, the parser takes the id for one more row.
-        (TagEnd::TableCell, _) if before.is_empty() && lead.ends_with('\n') => outward.next()?.range.start,
+        (TagEnd::TableCell, _) if before.is_empty() && lead.ends_with('\n') => {
+            outward.next()?.range.start
+        }
         (TagEnd::TableCell, _) => return None,
-        (TagEnd::Paragraph, Some(item)) if item.kind == TagEnd::Item && item.previous.is_none() => item.range.start,
-        (TagEnd::Paragraph, _) if before.is_empty() => parent.map_or(above, |parent| parent.previous.as_ref())?.start,
+        (TagEnd::Paragraph, Some(item)) if item.kind == TagEnd::Item && item.previous.is_none() => {
+            item.range.start
+        }
+        (TagEnd::Paragraph, _) if before.is_empty() => {
+            parent
+                .map_or(above, |parent| parent.previous.as_ref())?
+                .start
+        }
         (TagEnd::Paragraph, Some(quote))
             if matches!(quote.kind, TagEnd::BlockQuote(_)) && quote.range.end <= own.range.end =>
         {
@@ -48,8 +65,16 @@ pub fn marked_by(text: &str, run: Range<usize>, open: &[Container], above: Optio
     let content = slice(text, start..caret);
     // An id on a line of its own in a quote has that line's `>` before it.
     let own_line = content.trim_end_matches([' ', '\t', '>']).ends_with('\n');
-    let content = if own_line { without_blank_lines(content) } else { content.trim_ascii_end() };
-    Some(Block { id: slice(text, caret + 1..end).to_owned(), range: start..end, text_end: start + content.len() })
+    let content = if own_line {
+        without_blank_lines(content)
+    } else {
+        content.trim_ascii_end()
+    };
+    Some(Block {
+        id: slice(text, caret + 1..end).to_owned(),
+        range: start..end,
+        text_end: start + content.len(),
+    })
 }
 
 fn without_blank_lines(mut text: &str) -> &str {

@@ -13,20 +13,30 @@ pub struct Comment {
     /// With both marks. One that nothing closes runs to the end, as in Obsidian.
     pub range: Range<usize>,
     pub is_closed: bool,
-    /// False where a mark of the note lacks its partner, or after a pair that may be two stray marks.
+    /// False where a mark of the note lacks its partner, or after a pair that may be two stray
+    /// marks.
     pub is_certain: bool,
 }
 
 impl Comment {
     pub fn certain(range: Range<usize>) -> Self {
-        Self { range, is_closed: true, is_certain: true }
+        Self {
+            range,
+            is_closed: true,
+            is_certain: true,
+        }
     }
 
-    /// Whether it is all that stands in its lines, outside any list or quote, and those end at `end`.
+    /// Whether it is all that stands in its lines, outside any list or quote, and those end at
+    /// `end`.
     pub fn fills_lines_to(&self, text: &str, end: usize) -> bool {
         let is_on_one_line = || !slice(text, self.range.clone()).contains(LINE_ENDS);
-        text.get(self.range.end..end).is_some_and(|rest| rest.trim_ascii().is_empty())
-            && matches!(slice(text, line_start(text, self.range.start)..self.range.start), "" | " ")
+        text.get(self.range.end..end)
+            .is_some_and(|rest| rest.trim_ascii().is_empty())
+            && matches!(
+                slice(text, line_start(text, self.range.start)..self.range.start),
+                "" | " "
+            )
             && self.is_closed
             && (self.is_certain || is_on_one_line())
     }
@@ -37,26 +47,38 @@ pub fn find(text: &str, range: Range<usize>, mut code: Cover) -> Vec<Comment> {
         let before = slice(text, range.start..mark).trim_end_matches([' ', '\t', '>']);
         before.is_empty() || before.ends_with('\n')
     };
-    let marks = memmem::find_iter(slice(text, range.clone()).as_bytes(), MARK).map(|at| range.start + at);
+    let marks =
+        memmem::find_iter(slice(text, range.clone()).as_bytes(), MARK).map(|at| range.start + at);
     let mut marks: Vec<_> = marks.filter(|&at| !code.holds(at)).collect();
     if marks.len() % 2 == 1 {
-        // A lone mark in the middle of a line, as in "100%% sure", is the likeliest to be no mark at all.
+        // A lone mark in the middle of a line, as in "100%% sure", is the likeliest to be no mark
+        // at all.
         let ends_line = |mark: usize| {
             let after = slice(text, mark + MARK.len()..range.end).trim_start_matches([' ', '\t']);
             after.is_empty() || after.starts_with(LINE_ENDS)
         };
         let lines = marks.chunk_by(|&mark, &next| !slice(text, mark..next).contains('\n'));
-        let lines = lines.filter(|line| !matches!(line, [only] if !starts_line(*only) && !ends_line(*only)));
+        let lines = lines
+            .filter(|line| !matches!(line, [only] if !starts_line(*only) && !ends_line(*only)));
         marks = lines.flatten().copied().collect();
     }
     let mut comments = Vec::new();
     let mut is_certain = marks.len() % 2 == 0;
     for pair in marks.chunks(2) {
-        let (Some(&open), close) = (pair.first(), pair.get(1)) else { continue };
+        let (Some(&open), close) = (pair.first(), pair.get(1)) else {
+            continue;
+        };
         let comment = open..close.map_or(range.end, |close| close + MARK.len());
         if starts_line(open) {
-            comments.push(Comment { range: comment, is_closed: close.is_some(), is_certain });
-        } else if slice(text, comment).lines().any(|line| line.trim().is_empty()) {
+            comments.push(Comment {
+                range: comment,
+                is_closed: close.is_some(),
+                is_certain,
+            });
+        } else if slice(text, comment)
+            .lines()
+            .any(|line| line.trim().is_empty())
+        {
             is_certain = false;
         }
     }

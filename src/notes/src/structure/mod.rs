@@ -1,4 +1,5 @@
-//! The blocks of a note's body: what the Markdown parser finds, and what Obsidian and its plugins make of it.
+//! The blocks of a note's body: what the Markdown parser finds, and what Obsidian and its plugins
+//! make of it.
 
 mod block_id;
 mod comments;
@@ -19,10 +20,12 @@ use crate::parts::{BlockKind, Heading, TopBlock};
 pub struct Structure {
     pub found: Found,
     comments: Vec<Comment>,
-    /// Where the block starts that Kanban or Excalidraw keeps last in the note, or else the note's end.
+    /// Where the block starts that Kanban or Excalidraw keeps last in the note, or else the note's
+    /// end.
     pub plugin_block: usize,
-    /// Where the trailer starts, or else the note's end. The trailer is the comment blocks, footnotes and link
-    /// definitions that end a note. It belongs to no section, and new text goes before it.
+    /// Where the trailer starts, or else the note's end. The trailer is the comment blocks,
+    /// footnotes and link definitions that end a note. It belongs to no section, and new text goes
+    /// before it.
     pub trailer: usize,
 }
 
@@ -37,70 +40,129 @@ impl Structure {
         // Read apart, a plugin's block can't be taken in by a stray `%%` or an open fence above it.
         let plugin_block = plugins::block_start(text, start).unwrap_or(text.len());
         let mut found = pieces::read(text, start..plugin_block, Found::default(), piece_bytes);
-        let mut comments = comments::find(text, start..plugin_block, Cover::new(found.code.clone()));
+        let mut comments =
+            comments::find(text, start..plugin_block, Cover::new(found.code.clone()));
         if plugin_block < text.len() {
             found = pieces::read(text, plugin_block..text.len(), found, piece_bytes);
             comments.push(Comment::certain(plugin_block..text.trim_ascii_end().len()));
         }
 
-        // A heading that is wrongly taken for a comment would be replaced with the section above it.
-        let mut certainly_hidden = Cover::new(comments.iter().filter(|it| it.is_certain).map(|it| it.range.clone()));
-        found.headings.retain(|heading| !certainly_hidden.holds(heading.section.start));
+        // A heading that is wrongly taken for a comment would be replaced with the section above
+        // it.
+        let mut certainly_hidden = Cover::new(
+            comments
+                .iter()
+                .filter(|it| it.is_certain)
+                .map(|it| it.range.clone()),
+        );
+        found
+            .headings
+            .retain(|heading| !certainly_hidden.holds(heading.section.start));
         let mut hidden = Cover::new(comments.iter().map(|comment| comment.range.clone()));
         found.items.retain(|item| !hidden.holds(item.start));
 
-        let last_body = found.headings.last().map_or(start, |heading| heading.body_start);
-        let mut structure = Self { found, comments, plugin_block, trailer: text.len() };
-        let trailing =
-            structure.closing_blocks(text, last_body..text.len()).take_while(|it| it.kind != BlockKind::Rule);
-        structure.trailer = trailing.last().map_or(text.len(), |block| block.range.start);
+        let last_body = found
+            .headings
+            .last()
+            .map_or(start, |heading| heading.body_start);
+        let mut structure = Self {
+            found,
+            comments,
+            plugin_block,
+            trailer: text.len(),
+        };
+        let trailing = structure
+            .closing_blocks(text, last_body..text.len())
+            .take_while(|it| it.kind != BlockKind::Rule);
+        structure.trailer = trailing
+            .last()
+            .map_or(text.len(), |block| block.range.start);
         close_sections(&mut structure.found.headings, structure.trailer);
         structure
     }
 
     /// The block of the last line in `range` that isn't blank, cut to the range.
     pub fn last_block(&self, text: &str, range: Range<usize>) -> Option<TopBlock> {
-        let end = Some(filled_lines(text, range.clone())).filter(|filled| !filled.is_empty())?.end;
-        let comment = self.comments.get(self.comments.partition_point(|it| it.range.start < end).wrapping_sub(1));
-        if let Some(comment) = comment.filter(|it| it.range.start >= range.start && it.fills_lines_to(text, end)) {
-            return Some(TopBlock { kind: BlockKind::Comment, range: line_start(text, comment.range.start)..end });
+        let end = Some(filled_lines(text, range.clone()))
+            .filter(|filled| !filled.is_empty())?
+            .end;
+        let comment = self.comments.get(
+            self.comments
+                .partition_point(|it| it.range.start < end)
+                .wrapping_sub(1),
+        );
+        if let Some(comment) =
+            comment.filter(|it| it.range.start >= range.start && it.fills_lines_to(text, end))
+        {
+            return Some(TopBlock {
+                kind: BlockKind::Comment,
+                range: line_start(text, comment.range.start)..end,
+            });
         }
         let blocks = &self.found.top_blocks;
-        let block = blocks.get(blocks.partition_point(|block| block.range.start < end).checked_sub(1)?)?;
-        Some(TopBlock { kind: block.kind, range: block.range.start.max(range.start)..end })
+        let block = blocks.get(
+            blocks
+                .partition_point(|block| block.range.start < end)
+                .checked_sub(1)?,
+        )?;
+        Some(TopBlock {
+            kind: block.kind,
+            range: block.range.start.max(range.start)..end,
+        })
     }
 
-    /// The rules, definitions and comment blocks that come after the last text of `range`, last first.
-    pub fn closing_blocks(&self, text: &str, range: Range<usize>) -> impl Iterator<Item = TopBlock> {
+    /// The rules, definitions and comment blocks that come after the last text of `range`, last
+    /// first.
+    pub fn closing_blocks(
+        &self,
+        text: &str,
+        range: Range<usize>,
+    ) -> impl Iterator<Item = TopBlock> {
         let start = range.start;
         let before = move |block: &TopBlock| self.last_block(text, start..block.range.start);
-        std::iter::successors(self.last_block(text, range), before).take_while(move |block| match block.kind {
-            // Right below a heading, a rule underlines it.
-            BlockKind::Rule => block.range.start > start,
-            BlockKind::Comment => !plugins::ends_a_region(slice(text, block.range.clone())),
-            kind => kind.is_definition(),
+        std::iter::successors(self.last_block(text, range), before).take_while(move |block| {
+            match block.kind {
+                // Right below a heading, a rule underlines it.
+                BlockKind::Rule => block.range.start > start,
+                BlockKind::Comment => !plugins::ends_a_region(slice(text, block.range.clone())),
+                kind => kind.is_definition(),
+            }
         })
     }
 
     /// The comments that start in `range` on a line of their own.
     pub fn comments_in(&self, range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-        self.comments.iter().map(|comment| comment.range.clone()).filter(move |comment| range.contains(&comment.start))
+        self.comments
+            .iter()
+            .map(|comment| comment.range.clone())
+            .filter(move |comment| range.contains(&comment.start))
     }
 
     pub fn is_in_comment(&self, offset: usize) -> bool {
-        let index = self.comments.partition_point(|comment| comment.range.end <= offset);
-        self.comments.get(index).is_some_and(|comment| comment.range.contains(&offset))
+        let index = self
+            .comments
+            .partition_point(|comment| comment.range.end <= offset);
+        self.comments
+            .get(index)
+            .is_some_and(|comment| comment.range.contains(&offset))
     }
 
     /// The last heading that starts before `offset`.
     pub fn heading_above(&self, offset: usize) -> Option<&Heading> {
         let headings = &self.found.headings;
-        headings.get(headings.partition_point(|heading| heading.section.start < offset).checked_sub(1)?)
+        headings.get(
+            headings
+                .partition_point(|heading| heading.section.start < offset)
+                .checked_sub(1)?,
+        )
     }
 
     /// Where a `%%` comment starts that nothing closes.
     pub fn open_comment(&self) -> Option<usize> {
-        self.comments.iter().find(|comment| !comment.is_closed).map(|comment| comment.range.start)
+        self.comments
+            .iter()
+            .find(|comment| !comment.is_closed)
+            .map(|comment| comment.range.start)
     }
 }
 
@@ -109,6 +171,8 @@ fn close_sections(headings: &mut [Heading], end: usize) {
     for heading in headings.iter_mut().rev() {
         let level = usize::from(heading.level) - 1;
         heading.section.end = ends.get(level).copied().unwrap_or(end);
-        ends.iter_mut().skip(level).for_each(|end| *end = heading.section.start);
+        ends.iter_mut()
+            .skip(level)
+            .for_each(|end| *end = heading.section.start);
     }
 }

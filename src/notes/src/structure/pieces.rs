@@ -1,7 +1,8 @@
-//! Feeding a long note to the Markdown parser in pieces, since its tree is many times the size of its input.
+//! Feeding a long note to the Markdown parser in pieces, since its tree is many times the size of
+//! its input.
 //!
-//! Each piece starts at a top-level block or list item, so the result is that of one parse. Only a paragraph, table or
-//! quote of megabytes is cut, between two lines.
+//! Each piece starts at a top-level block or list item, so the result is that of one parse. Only a
+//! paragraph, table or quote of megabytes is cut, between two lines.
 
 use std::ops::Range;
 
@@ -11,7 +12,9 @@ use super::found::Found;
 use super::walk::Walk;
 use crate::lines::{line_start, next_line, slice};
 
-const OPTIONS: Options = Options::ENABLE_TABLES.union(Options::ENABLE_FOOTNOTES).union(Options::ENABLE_MATH);
+const OPTIONS: Options = Options::ENABLE_TABLES
+    .union(Options::ENABLE_FOOTNOTES)
+    .union(Options::ENABLE_MATH);
 pub const PIECE_BYTES: usize = 256 << 10;
 /// Longer than any that one write can make.
 const WHOLE_BLOCK_BYTES: usize = 2 << 20;
@@ -31,13 +34,18 @@ pub fn read(text: &str, range: Range<usize>, found: Found, piece_bytes: usize) -
             read_to = read_piece(&mut walk, text, start..cut, true);
             walk.continue_block();
         }
-        length = if read_to > start { piece_bytes } else { 2 * (end - start) };
+        length = if read_to > start {
+            piece_bytes
+        } else {
+            2 * (end - start)
+        };
         start = read_to;
     }
     walk.finish(range.end)
 }
 
-/// The start of the last line of `piece`, if the block that fills the piece can be read on from there.
+/// The start of the last line of `piece`, if the block that fills the piece can be read on from
+/// there.
 fn cut_inside_block(text: &str, piece: Range<usize>) -> Option<usize> {
     let first_event = |range: Range<usize>| Parser::new_ext(slice(text, range), OPTIONS).next();
     let cut = Some(line_start(text, piece.end - 1)).filter(|&cut| cut > piece.start)?;
@@ -57,7 +65,10 @@ fn read_piece(walk: &mut Walk, text: &str, piece: Range<usize>, is_last: bool) -
     let mut events = Parser::new_ext(source, OPTIONS).into_offset_iter();
     for (event, range) in events.by_ref() {
         let range = shifted(&range);
-        if !is_last && range.end > last_line && matches!(&event, Event::Start(tag) if walk.can_resume_at(tag)) {
+        if !is_last
+            && range.end > last_line
+            && matches!(&event, Event::Start(tag) if walk.can_resume_at(tag))
+        {
             let first_character = range.end - slice(text, range).trim_ascii_start().len();
             read_to = line_start(text, first_character).max(piece.start);
             walk.pause();

@@ -7,12 +7,20 @@ const EXCALIDRAW_DATA: &str = "Excalidraw Data";
 
 /// Kanban and Excalidraw end a note with a title line, a fenced block and `%%`.
 ///
-/// Kanban's title is `%% kanban:settings`. Excalidraw's is the heading `Drawing`, and its opening `%%` stands above
-/// that heading, above all of its data, or nowhere.
+/// Kanban's title is `%% kanban:settings`. Excalidraw's is the heading `Drawing`, and its opening
+/// `%%` stands above that heading, above all of its data, or nowhere.
 pub fn block_start(text: &str, body_start: usize) -> Option<usize> {
     let filled = |end: usize| {
-        let starts = line_breaks(text, body_start..end).rev().chain([body_start]).filter(move |&start| start < end);
-        let lines = starts.map(|start| (start, slice(text, start..next_line(text, start)).trim_ascii_end()));
+        let starts = line_breaks(text, body_start..end)
+            .rev()
+            .chain([body_start])
+            .filter(move |&start| start < end);
+        let lines = starts.map(|start| {
+            (
+                start,
+                slice(text, start..next_line(text, start)).trim_ascii_end(),
+            )
+        });
         lines.filter(|(_, line)| !line.is_empty())
     };
     let mut lines = filled(text.len());
@@ -29,7 +37,12 @@ pub fn block_start(text: &str, body_start: usize) -> Option<usize> {
     }
     let mut below = title;
     for (above_start, above) in lines {
-        if above == "%%" && matches!(heading_text(below), Some("Drawing" | "Text Elements" | EXCALIDRAW_DATA)) {
+        if above == "%%"
+            && matches!(
+                heading_text(below),
+                Some("Drawing" | "Text Elements" | EXCALIDRAW_DATA)
+            )
+        {
             return Some(above_start);
         }
         if heading_text(below) == Some(EXCALIDRAW_DATA) {
@@ -41,16 +54,26 @@ pub fn block_start(text: &str, body_start: usize) -> Option<usize> {
 }
 
 fn heading_text(line: &str) -> Option<&str> {
-    line.strip_prefix('#')?.trim_start_matches('#').strip_prefix(' ')
+    line.strip_prefix('#')?
+        .trim_start_matches('#')
+        .strip_prefix(' ')
 }
 
 /// The heading from which on Excalidraw writes the note anew at each save.
 pub fn excalidraw_data(headings: &[Heading]) -> Option<&Heading> {
-    headings.iter().rfind(|heading| heading.level == 1 && heading.text == EXCALIDRAW_DATA)
+    headings
+        .iter()
+        .rfind(|heading| heading.level == 1 && heading.text == EXCALIDRAW_DATA)
 }
 
-/// A comment like `%% End Waypoint %%` closes lines that a plugin rewrites, so new text must not go above it.
+/// A comment like `%% End Waypoint %%` closes lines that a plugin rewrites, so new text must not go
+/// above it.
 pub fn ends_a_region(comment: &str) -> bool {
-    let mut words = comment.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    comment.lines().count() == 1 && words.next().is_some_and(|word| word.eq_ignore_ascii_case("end"))
+    let mut words = comment
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty());
+    comment.lines().count() == 1
+        && words
+            .next()
+            .is_some_and(|word| word.eq_ignore_ascii_case("end"))
 }

@@ -32,7 +32,12 @@ pub struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     pub fn new(text: &'a str, start: usize, found: Found) -> Self {
-        Self { text, found, covered: start, ..Self::default() }
+        Self {
+            text,
+            found,
+            covered: start,
+            ..Self::default()
+        }
     }
 
     pub fn finish(mut self, end: usize) -> Found {
@@ -63,26 +68,51 @@ impl<'a> Walk<'a> {
     }
 
     pub fn link_definition(&mut self, range: Range<usize>, url: &str) {
-        let after = slice(self.text, range.clone()).find("]:").map(|at| range.start + at + 2);
-        self.found.links.extend(after.and_then(|after| Link::markdown(self.text, range.clone(), after, url)));
+        let after = slice(self.text, range.clone())
+            .find("]:")
+            .map(|at| range.start + at + 2);
+        self.found
+            .links
+            .extend(after.and_then(|after| Link::markdown(self.text, range.clone(), after, url)));
         self.found.markup.push(range);
     }
 
     pub fn take(&mut self, event: Event, range: Range<usize>) {
-        let is_plain = matches!(event, Event::Text(_) | Event::Start(Tag::Link { .. } | Tag::Image { .. }));
-        if std::mem::replace(&mut self.follows_markup, !is_plain) && slice(self.text, range.clone()).starts_with('#') {
-            self.found.hashes_after_markup.extend(matches!(event, Event::Text(_)).then_some(range.start));
+        let is_plain = matches!(
+            event,
+            Event::Text(_) | Event::Start(Tag::Link { .. } | Tag::Image { .. })
+        );
+        if std::mem::replace(&mut self.follows_markup, !is_plain)
+            && slice(self.text, range.clone()).starts_with('#')
+        {
+            self.found
+                .hashes_after_markup
+                .extend(matches!(event, Event::Text(_)).then_some(range.start));
         }
         match event {
-            Event::Start(Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. }) => {
-                self.urls.push((link_type == LinkType::Inline).then(|| dest_url.into_string()));
+            Event::Start(
+                Tag::Link {
+                    link_type,
+                    dest_url,
+                    ..
+                }
+                | Tag::Image {
+                    link_type,
+                    dest_url,
+                    ..
+                },
+            ) => {
+                self.urls
+                    .push((link_type == LinkType::Inline).then(|| dest_url.into_string()));
                 self.extend_run(range.start..range.start);
             }
             Event::End(TagEnd::Link | TagEnd::Image) => self.end_link(range),
             Event::Start(Tag::Emphasis | Tag::Strong) => self.extend_run(range.start..range.start),
             Event::End(TagEnd::Emphasis | TagEnd::Strong) => {
                 let is_underscore = slice(self.text, range.clone()).ends_with('_');
-                self.found.closing_underscores.extend(is_underscore.then_some(self.label_end));
+                self.found
+                    .closing_underscores
+                    .extend(is_underscore.then_some(self.label_end));
                 self.extend_run(range);
             }
             Event::Start(tag) => self.begin_block(tag.to_end(), range),
@@ -110,9 +140,13 @@ impl<'a> Walk<'a> {
     }
 
     fn end_link(&mut self, range: Range<usize>) {
-        let after = slice(self.text, self.label_end..range.end).find("](").map(|at| self.label_end + at + 2);
+        let after = slice(self.text, self.label_end..range.end)
+            .find("](")
+            .map(|at| self.label_end + at + 2);
         if let (Some(url), Some(after)) = (self.urls.pop().flatten(), after) {
-            self.found.links.extend(Link::markdown(self.text, range.clone(), after, &url));
+            self.found
+                .links
+                .extend(Link::markdown(self.text, range.clone(), after, &url));
             self.found.markup.push(after..range.end);
         }
         self.extend_run(range);
@@ -120,12 +154,17 @@ impl<'a> Walk<'a> {
 
     fn html(&mut self, range: Range<usize>) {
         let mut rest = slice(self.text, range.clone());
-        if ["<pre", "<script", "<style"].iter().any(|tag| rest.trim_start().starts_with(tag)) {
+        if ["<pre", "<script", "<style"]
+            .iter()
+            .any(|tag| rest.trim_start().starts_with(tag))
+        {
             self.found.code.push(range.clone());
         }
         while let Some((_, comment)) = rest.split_once("<!--") {
             rest = comment.split_once("-->").map_or("", |(_, rest)| rest);
-            self.found.code.push(range.end - comment.len()..range.end - rest.len());
+            self.found
+                .code
+                .push(range.end - comment.len()..range.end - rest.len());
         }
         self.found.markup.push(range);
     }
@@ -137,20 +176,35 @@ impl<'a> Walk<'a> {
             TagEnd::HtmlBlock => self.html(range.clone()),
             TagEnd::Item => {
                 // After a tab, the parser starts an item before its bullet.
-                let item = slice(self.text, range.clone()).trim_start_matches([' ', '\t', '\r', '\n', '>']);
+                let item = slice(self.text, range.clone())
+                    .trim_start_matches([' ', '\t', '\r', '\n', '>']);
                 range.start = range.end - item.len();
-                let has_box = item.split_ascii_whitespace().nth(1).is_some_and(|word| word.starts_with('['));
+                let has_box = item
+                    .split_ascii_whitespace()
+                    .nth(1)
+                    .is_some_and(|word| word.starts_with('['));
                 self.found.items.extend(has_box.then(|| range.clone()));
             }
             _ => {}
         }
-        self.open.push(Container { kind, range, previous: None });
+        self.open.push(Container {
+            kind,
+            range,
+            previous: None,
+        });
     }
 
     fn end_block(&mut self) {
         let content = self.run.clone();
         self.end_run();
-        let Some(Container { kind, mut range, previous }) = self.open.pop() else { return };
+        let Some(Container {
+            kind,
+            mut range,
+            previous,
+        }) = self.open.pop()
+        else {
+            return;
+        };
         // The parser lets a list reach over the link definitions that follow it.
         if let (TagEnd::List(_), Some(last_item)) = (kind, previous) {
             range.end = last_item.end;
@@ -176,13 +230,18 @@ impl<'a> Walk<'a> {
             return;
         }
         if std::mem::take(&mut self.block_goes_on)
-            && let Some((first_part, previous)) = self.found.top_blocks.pop().zip(self.previous.take())
+            && let Some((first_part, previous)) =
+                self.found.top_blocks.pop().zip(self.previous.take())
         {
-            (kind, range.start, self.covered) = (first_part.kind, previous.start, first_part.range.start);
+            (kind, range.start, self.covered) =
+                (first_part.kind, previous.start, first_part.range.start);
         }
         let start = line_start(self.text, range.start).max(self.covered);
         // A block's range may reach into the indentation of the next one.
-        let last_character = slice(self.text, 0..range.end).trim_ascii_end().len().saturating_sub(1);
+        let last_character = slice(self.text, 0..range.end)
+            .trim_ascii_end()
+            .len()
+            .saturating_sub(1);
         let lines = filled_lines(self.text, start..next_line(self.text, last_character));
         self.cover_to(lines.start);
         self.covered = lines.end;
@@ -195,31 +254,53 @@ impl<'a> Walk<'a> {
         let range = filled_lines(self.text, self.covered..offset);
         self.found
             .top_blocks
-            .extend((!range.is_empty()).then_some(TopBlock { kind: BlockKind::LinkDefinitions, range }));
+            .extend((!range.is_empty()).then_some(TopBlock {
+                kind: BlockKind::LinkDefinitions,
+                range,
+            }));
     }
 
     fn heading(&mut self, level: u8, range: &Range<usize>, mut content: Range<usize>) -> BlockKind {
         // The parser leaves the backslash of a leading escape out of the text's range.
-        content.start -= usize::from(!content.is_empty() && slice(self.text, 0..content.start).ends_with('\\'));
-        let words = lines(slice(self.text, content.clone())).map(str::trim).collect::<Vec<_>>().join(" ");
+        content.start -=
+            usize::from(!content.is_empty() && slice(self.text, 0..content.start).ends_with('\\'));
+        let words = lines(slice(self.text, content.clone()))
+            .map(str::trim)
+            .collect::<Vec<_>>()
+            .join(" ");
         // A line of `=` or `-` in a formula underlines nothing.
         if words.starts_with("$$") && words.matches("$$").count() == 1 {
             return BlockKind::Paragraph;
         }
-        let section = line_start(self.text, range.start)..next_line(self.text, range.end.saturating_sub(1));
-        self.found.headings.push(Heading { level, text: words, body_start: section.end, section, text_range: content });
+        let section =
+            line_start(self.text, range.start)..next_line(self.text, range.end.saturating_sub(1));
+        self.found.headings.push(Heading {
+            level,
+            text: words,
+            body_start: section.end,
+            section,
+            text_range: content,
+        });
         BlockKind::Heading
     }
 
     fn end_run(&mut self) {
-        let block =
-            self.run.take().and_then(|run| block_id::marked_by(self.text, run, &self.open, self.previous.as_ref()));
+        let block = self.run.take().and_then(|run| {
+            block_id::marked_by(self.text, run, &self.open, self.previous.as_ref())
+        });
         self.found.blocks.extend(block);
     }
 }
 
 /// Two prices, or two wikilinks with a `$` in their names, enclose no formula.
 fn is_formula(text: &str, range: &Range<usize>) -> bool {
-    let before_a_link = slice(text, range.clone()).split("[[").next().unwrap_or_default();
-    !before_a_link.contains("]]") && !text.as_bytes().get(range.end).is_some_and(u8::is_ascii_digit)
+    let before_a_link = slice(text, range.clone())
+        .split("[[")
+        .next()
+        .unwrap_or_default();
+    !before_a_link.contains("]]")
+        && !text
+            .as_bytes()
+            .get(range.end)
+            .is_some_and(u8::is_ascii_digit)
 }

@@ -38,11 +38,19 @@ pub struct ChangedTask {
 }
 
 /// Changes the task whose bullet is at `offset` of the note `text`. `tasks` are all of that note's.
-pub fn change_task(text: &str, tasks: &[Task], offset: usize, change: TaskChange<'_>) -> Result<ChangedTask> {
+pub fn change_task(
+    text: &str,
+    tasks: &[Task],
+    offset: usize,
+    change: TaskChange<'_>,
+) -> Result<ChangedTask> {
     let old = change.line_at(text, offset)?;
     let mut line = old.clone();
     change.set_due(&mut line)?;
-    let is_open = change.settings.state(line.status).is_some_and(TaskState::is_open);
+    let is_open = change
+        .settings
+        .state(line.status)
+        .is_some_and(TaskState::is_open);
     let mut changed = match (change.done, is_open) {
         (Some(true), true) => change.finish(text, offset, line)?,
         (Some(false), false) => {
@@ -55,15 +63,20 @@ pub fn change_task(text: &str, tasks: &[Task], offset: usize, change: TaskChange
         _ => replaced(text, own_range(text, offset), &line),
     };
     if changed.text == text {
-        changed.warnings.push("The task was like that already, so nothing changed.".to_owned());
+        changed
+            .warnings
+            .push("The task was like that already, so nothing changed.".to_owned());
     }
     Ok(changed)
 }
 
 impl TaskChange<'_> {
     fn line_at(&self, text: &str, offset: usize) -> Result<TaskLine> {
-        TaskLine::parse(slice(text, own_range(text, offset)), self.settings.notation())
-            .ok_or_else(|| Error::invalid("that line is no task any more. Use tasks to list them."))
+        TaskLine::parse(
+            slice(text, own_range(text, offset)),
+            self.settings.notation(),
+        )
+        .ok_or_else(|| Error::invalid("that line is no task any more. Use tasks to list them."))
     }
 
     fn set_due(&self, line: &mut TaskLine) -> Result<()> {
@@ -71,7 +84,8 @@ impl TaskChange<'_> {
             (None, _) => {}
             (Some(DueChange::Remove), None) => line.remove(Key::Due),
             (Some(DueChange::Set(date)), None) => line.set_date(Key::Due, date),
-            // The plugin takes `📅 1.2.3` for words. To Dataview, a second `due` would make a list of both.
+            // The plugin takes `📅 1.2.3` for words. To Dataview, a second `due` would make a list
+            // of both.
             (Some(DueChange::Set(date)), Some(field)) if field.notation == Notation::Emoji => {
                 line.set_date(Key::Due, date);
             }
@@ -90,10 +104,20 @@ impl TaskChange<'_> {
             line.status = 'x';
             return Ok(replaced(text, range, &line));
         }
-        line.status = self.settings.status_after(line.status, TaskState::Done).unwrap_or('x');
+        line.status = self
+            .settings
+            .status_after(line.status, TaskState::Done)
+            .unwrap_or('x');
         let rule = rule_of(&line)?;
-        let next = rule.as_ref().map(|rule| self.next_occurrence(&line, rule)).transpose()?.flatten();
-        if line.value(Key::OnCompletion).is_some_and(|action| action.eq_ignore_ascii_case("delete")) {
+        let next = rule
+            .as_ref()
+            .map(|rule| self.next_occurrence(&line, rule))
+            .transpose()?
+            .flatten();
+        if line
+            .value(Key::OnCompletion)
+            .is_some_and(|action| action.eq_ignore_ascii_case("delete"))
+        {
             return deleted(text, offset, next);
         }
         line.remove(Key::Cancelled);
@@ -103,13 +127,16 @@ impl TaskChange<'_> {
         let Some(next) = next else {
             let mut changed = replaced(text, range, &line);
             if rule.is_some() {
-                changed.warnings.push("The task's rule has run out, so no next one was written.".to_owned());
+                changed
+                    .warnings
+                    .push("The task's rule has run out, so no next one was written.".to_owned());
             }
             return Ok(changed);
         };
-        // A second line stays in the first one's quote and list, without the bullets of the items around it.
-        let indent =
-            slice(text, line_start(text, offset)..offset).replace(|c: char| c != '>' && !c.is_whitespace(), " ");
+        // A second line stays in the first one's quote and list, without the bullets of the items
+        // around it.
+        let indent = slice(text, line_start(text, offset)..offset)
+            .replace(|c: char| c != '>' && !c.is_whitespace(), " ");
         let line_end = line_end_at(text, offset).unwrap_or("\n");
         let (above, below) = if self.settings.recurrence_on_next_line {
             (String::new(), format!("{line_end}{indent}{next}"))
@@ -125,7 +152,9 @@ impl TaskChange<'_> {
 
     fn reopen(&self, line: &mut TaskLine) {
         let status = |state| self.settings.status_after(line.status, state);
-        line.status = status(TaskState::Todo).or_else(|| status(TaskState::InProgress)).unwrap_or(' ');
+        line.status = status(TaskState::Todo)
+            .or_else(|| status(TaskState::InProgress))
+            .unwrap_or(' ');
         line.remove(Key::Completion);
         line.remove(Key::Cancelled);
     }
@@ -145,15 +174,24 @@ impl TaskChange<'_> {
             next.remove(Key::Scheduled);
         }
         let reference = dates.first().map_or(self.today, |&(_, date)| date);
-        let from = if rule.when_done { self.today } else { reference };
-        let Some(next_reference) = rule.after(from).map_err(|_| unknown_rule(finished))? else { return Ok(None) };
+        let from = if rule.when_done {
+            self.today
+        } else {
+            reference
+        };
+        let Some(next_reference) = rule.after(from).map_err(|_| unknown_rule(finished))? else {
+            return Ok(None);
+        };
 
         self.reopen(&mut next);
         next.block_id.clear();
         next.remove(Key::Id);
         next.remove(Key::DependsOn);
         for (key, date) in dates {
-            next.set_date(key, date.saturating_add(next_reference.duration_since(reference)));
+            next.set_date(
+                key,
+                date.saturating_add(next_reference.duration_since(reference)),
+            );
         }
         if self.settings.set_created_date {
             next.set_date(Key::Created, self.today)
@@ -163,45 +201,76 @@ impl TaskChange<'_> {
         Ok(Some(next))
     }
 
-    /// The offset of the open task that finishing `closed` wrote, if that is still there. Refuses if the series has
-    /// gone on in another way, since the note would then have it twice.
-    fn written_occurrence(&self, text: &str, tasks: &[Task], closed: &TaskLine) -> Result<Option<usize>> {
-        let Ok(Some(rule)) = rule_of(closed) else { return Ok(None) };
+    /// The offset of the open task that finishing `closed` wrote, if that is still there. Refuses
+    /// if the series has gone on in another way, since the note would then have it twice.
+    fn written_occurrence(
+        &self,
+        text: &str,
+        tasks: &[Task],
+        closed: &TaskLine,
+    ) -> Result<Option<usize>> {
+        let Ok(Some(rule)) = rule_of(closed) else {
+            return Ok(None);
+        };
         if !self.settings.passes_filter(&closed.text) {
             return Ok(None);
         }
-        let then = Self { today: closed.date(Key::Completion).unwrap_or(self.today), ..*self };
-        let Ok(Some(expected)) = then.next_occurrence(closed, &rule) else { return Ok(None) };
+        let then = Self {
+            today: closed.date(Key::Completion).unwrap_or(self.today),
+            ..*self
+        };
+        let Ok(Some(expected)) = then.next_occurrence(closed, &rule) else {
+            return Ok(None);
+        };
         let words = description(&closed.text);
-        let dates = |line: &TaskLine| [Key::Due, Key::Scheduled, Key::Start].map(|key| line.date(key));
+        let dates =
+            |line: &TaskLine| [Key::Due, Key::Scheduled, Key::Start].map(|key| line.date(key));
         let mut is_series_open = false;
         for other in tasks {
-            if !self.settings.state(other.status).is_some_and(TaskState::is_open) || description(&other.text) != words {
+            if !self
+                .settings
+                .state(other.status)
+                .is_some_and(TaskState::is_open)
+                || description(&other.text) != words
+            {
                 continue;
             }
             let line = self.line_at(text, other.offset)?;
             if line.value(Key::Repeat) != closed.value(Key::Repeat) {
                 continue;
             }
-            let is_untouched =
-                line.status == expected.status && line.block_id.is_empty() && line.value(Key::Id).is_none();
+            let is_untouched = line.status == expected.status
+                && line.block_id.is_empty()
+                && line.value(Key::Id).is_none();
             if is_untouched && dates(&line) == dates(&expected) {
                 return Ok(Some(other.offset));
             }
             is_series_open = true;
         }
-        if is_series_open { Err(next_has_changed()) } else { Ok(None) }
+        if is_series_open {
+            Err(next_has_changed())
+        } else {
+            Ok(None)
+        }
     }
 }
 
 /// From the bullet to before the line end.
 fn own_range(text: &str, offset: usize) -> Range<usize> {
-    offset..offset + slice(text, offset..next_line(text, offset)).trim_end_matches(LINE_ENDS).len()
+    offset
+        ..offset
+            + slice(text, offset..next_line(text, offset))
+                .trim_end_matches(LINE_ENDS)
+                .len()
 }
 
 fn replaced(text: &str, range: Range<usize>, line: &TaskLine) -> ChangedTask {
     let line = line.to_string();
-    ChangedTask { task: task(&line, range.start), text: splice(text, [(range, line)]), warnings: Vec::new() }
+    ChangedTask {
+        task: task(&line, range.start),
+        text: splice(text, [(range, line)]),
+        warnings: Vec::new(),
+    }
 }
 
 /// A recurring task leaves its `next` one in its place.
@@ -217,11 +286,20 @@ fn deleted(text: &str, offset: usize, next: Option<TaskLine>) -> Result<ChangedT
         None => (whole_line(text, offset), String::new()),
     };
     let warning = "The task is set to be deleted on completion, so its line is removed.".to_owned();
-    Ok(ChangedTask { text: splice(text, [change]), task: None, warnings: vec![warning] })
+    Ok(ChangedTask {
+        text: splice(text, [change]),
+        task: None,
+        warnings: vec![warning],
+    })
 }
 
 /// With `line` at `offset`, and without the task at `next`.
-fn without_occurrence(text: &str, offset: usize, line: &TaskLine, next: usize) -> Result<ChangedTask> {
+fn without_occurrence(
+    text: &str,
+    offset: usize,
+    line: &TaskLine,
+    next: usize,
+) -> Result<ChangedTask> {
     let first = offset.min(next);
     let second = offset.max(next);
     let is_beside = next_line(text, first) == line_start(text, second);
@@ -232,18 +310,28 @@ fn without_occurrence(text: &str, offset: usize, line: &TaskLine, next: usize) -
         return Err(next_has_changed());
     } else {
         let removed = whole_line(text, next);
-        let offset = if next < offset { offset - removed.len() } else { offset };
+        let offset = if next < offset {
+            offset - removed.len()
+        } else {
+            offset
+        };
         let text = splice(text, [(removed, "")]);
         replaced(&text, own_range(&text, offset), line)
     };
-    changed.warnings.push("The next occurrence, which finishing the task wrote, is removed.".to_owned());
+    changed
+        .warnings
+        .push("The next occurrence, which finishing the task wrote, is removed.".to_owned());
     Ok(changed)
 }
 
 /// None for a task that doesn't recur. In `fix the 🔁 icon`, with no date, the emoji is a word.
 fn rule_of(line: &TaskLine) -> Result<Option<Rule>> {
-    let Some(written) = line.value(Key::Repeat) else { return Ok(None) };
-    let has_date = [Key::Due, Key::Scheduled, Key::Start].into_iter().any(|key| line.date(key).is_some());
+    let Some(written) = line.value(Key::Repeat) else {
+        return Ok(None);
+    };
+    let has_date = [Key::Due, Key::Scheduled, Key::Start]
+        .into_iter()
+        .any(|key| line.date(key).is_some());
     match Rule::parse(written) {
         None if has_date || written.to_lowercase().starts_with("every") => Err(unknown_rule(line)),
         rule => Ok(rule),
@@ -260,7 +348,10 @@ fn next_has_changed() -> Error {
 fn unknown_rule(line: &TaskLine) -> Error {
     let why = "the task recurs by a rule that can't be understood or names no day, so the note is unchanged. \
                Ask the user, or use edit to write one like \"every 2 weeks on Monday\" or \"every month on the last\".";
-    Error::invalid(why).with_excerpts(format!("The rule is {}.", quote(line.value(Key::Repeat).unwrap_or_default())))
+    Error::invalid(why).with_excerpts(format!(
+        "The rule is {}.",
+        quote(line.value(Key::Repeat).unwrap_or_default())
+    ))
 }
 
 fn no_day_to_count_from(date: &str) -> Error {

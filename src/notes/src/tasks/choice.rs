@@ -45,9 +45,16 @@ impl<'a> TaskChoice<'a> {
         let whole = checkbox(after_bullet(find).unwrap_or(find)).map(|(_, text)| text.trim());
         let wanted = Self::searchable(whole.unwrap_or(find));
         if wanted.is_empty() {
-            return Err(Error::invalid("\"find\" is empty. Send some words of the task's text."));
+            return Err(Error::invalid(
+                "\"find\" is empty. Send some words of the task's text.",
+            ));
         }
-        Ok(Self { find, wanted, is_whole: whole.is_some(), change })
+        Ok(Self {
+            find,
+            wanted,
+            is_whole: whole.is_some(),
+            change,
+        })
     }
 
     /// A task's text in the form in which it is compared.
@@ -57,12 +64,16 @@ impl<'a> TaskChoice<'a> {
 
     /// False if no task in this [`Self::searchable`] text can be the one.
     pub fn may_be_in(&self, searchable: &str) -> bool {
-        without_closing_marks(&self.wanted).split(' ').all(|word| searchable.contains(word))
+        without_closing_marks(&self.wanted)
+            .split(' ')
+            .all(|word| searchable.contains(word))
     }
 
     /// Of a [`Self::searchable`] text. In a script without spaces, each letter counts as a word.
     pub fn words_in(searchable: &str) -> impl Iterator<Item = &str> {
-        let spaced = searchable.split(|c| !joins_word(c)).filter(|word| !word.is_empty());
+        let spaced = searchable
+            .split(|c| !joins_word(c))
+            .filter(|word| !word.is_empty());
         spaced.chain(searchable.matches(|c: char| c.is_alphanumeric() && !joins_word(c)))
     }
 
@@ -71,12 +82,22 @@ impl<'a> TaskChoice<'a> {
         Self::words_in(&self.wanted)
     }
 
-    /// Only the tasks that fit best count. One that is only to be reopened is looked for among the closed ones of
-    /// those first, and any other among the open ones.
-    pub fn among<'t>(&self, tasks: impl Iterator<Item = (&'t VaultPath, &'t Task)>) -> Result<PlacedTask> {
-        let tasks =
-            tasks.filter(|(_, task)| self.change.settings.state(task.status).is_some() && !task.text.is_empty());
-        let tasks = tasks.map(|(path, task)| Candidate { path, task, fit: self.fit(task) }).collect_vec();
+    /// Only the tasks that fit best count. One that is only to be reopened is looked for among the
+    /// closed ones of those first, and any other among the open ones.
+    pub fn among<'t>(
+        &self,
+        tasks: impl Iterator<Item = (&'t VaultPath, &'t Task)>,
+    ) -> Result<PlacedTask> {
+        let tasks = tasks.filter(|(_, task)| {
+            self.change.settings.state(task.status).is_some() && !task.text.is_empty()
+        });
+        let tasks = tasks
+            .map(|(path, task)| Candidate {
+                path,
+                task,
+                fit: self.fit(task),
+            })
+            .collect_vec();
         let find = quote(self.find);
         let Some(best_fit) = tasks.iter().filter_map(|candidate| candidate.fit).max() else {
             return Err(self.none_fits(&tasks));
@@ -85,18 +106,36 @@ impl<'a> TaskChoice<'a> {
             .iter()
             .filter(|candidate| candidate.fit.is_some())
             .partition(|candidate| candidate.fit == Some(best_fit));
-        let likely = best.iter().copied().filter(|candidate| self.is_likely(candidate)).collect_vec();
-        let others = lesser.into_iter().filter(|candidate| self.is_likely(candidate)).collect_vec();
+        let likely = best
+            .iter()
+            .copied()
+            .filter(|candidate| self.is_likely(candidate))
+            .collect_vec();
+        let others = lesser
+            .into_iter()
+            .filter(|candidate| self.is_likely(candidate))
+            .collect_vec();
 
-        let is_doubtful = self.change.done == Some(true) || (self.change.due.is_some() && !others.is_empty());
+        let is_doubtful =
+            self.change.done == Some(true) || (self.change.due.is_some() && !others.is_empty());
         if likely.is_empty() && is_doubtful {
-            let error =
-                Error::invalid(format!("no open task is {find}. Send another's text, or use tasks to list them."));
-            let open = if others.is_empty() { String::new() } else { format!(" Open: {}.", list(&others)) };
+            let error = Error::invalid(format!(
+                "no open task is {find}. Send another's text, or use tasks to list them."
+            ));
+            let open = if others.is_empty() {
+                String::new()
+            } else {
+                format!(" Open: {}.", list(&others))
+            };
             return Err(error.with_excerpts(format!("Closed already: {}.{open}", list(&best))));
         }
         let chosen = if likely.is_empty() { best } else { likely };
-        let only = chosen.iter().copied().exactly_one().ok().or_else(|| self.last_finished(&chosen));
+        let only = chosen
+            .iter()
+            .copied()
+            .exactly_one()
+            .ok()
+            .or_else(|| self.last_finished(&chosen));
         only.map(|only| (only.path.clone(), only.task.clone())).ok_or_else(|| {
             let error = Error::invalid(format!(
                 "several tasks hold {find}. Send more of the text, a \"path\", or \"[ ] \" and the whole text. \
@@ -114,7 +153,10 @@ impl<'a> TaskChoice<'a> {
         if text == self.wanted {
             return Some(if self.is_whole { Fit::Line } else { Fit::Whole });
         }
-        let words = self.change.settings.without_filter(&description(&task.text));
+        let words = self
+            .change
+            .settings
+            .without_filter(&description(&task.text));
         let wanted = without_closing_marks(&self.wanted);
         let is_wanted = |words: String| without_closing_marks(&words) == wanted;
         if is_wanted(without_markup(&words)) || is_wanted(without_decoration(&words)) {
@@ -124,7 +166,11 @@ impl<'a> TaskChoice<'a> {
     }
 
     fn is_likely(&self, candidate: &Candidate<'_>) -> bool {
-        let is_open = self.change.settings.state(candidate.task.status).is_some_and(TaskState::is_open);
+        let is_open = self
+            .change
+            .settings
+            .state(candidate.task.status)
+            .is_some_and(TaskState::is_open);
         is_open != self.only_reopens()
     }
 
@@ -135,15 +181,22 @@ impl<'a> TaskChoice<'a> {
     /// To reopen a chore that recurs is to reopen its last occurrence.
     fn last_finished<'c, 't>(&self, several: &[&'c Candidate<'t>]) -> Option<&'c Candidate<'t>> {
         let details = |candidate: &Candidate<'_>| TaskDetails::of(&candidate.task.text);
-        let is_one_series =
-            several.iter().all(|candidate| self.is_likely(candidate) && details(candidate).recurs.is_some())
-                && several.iter().map(|candidate| (candidate.path, description(&candidate.task.text))).all_equal();
+        let is_one_series = several
+            .iter()
+            .all(|candidate| self.is_likely(candidate) && details(candidate).recurs.is_some())
+            && several
+                .iter()
+                .map(|candidate| (candidate.path, description(&candidate.task.text)))
+                .all_equal();
         if !self.only_reopens() || !is_one_series {
             return None;
         }
         let last = several.iter().copied().max_set_by_key(|candidate| {
             let details = details(candidate);
-            (details.completed, details.due.or(details.scheduled).or(details.start))
+            (
+                details.completed,
+                details.due.or(details.scheduled).or(details.start),
+            )
         });
         last.into_iter().exactly_one().ok()
     }
@@ -156,7 +209,11 @@ impl<'a> TaskChoice<'a> {
         let likely = tasks.iter().filter(|candidate| self.is_likely(candidate));
         let mut near = by_likeness(self.find, likely, |candidate| &candidate.task.text);
         near.truncate(NEAREST);
-        if near.is_empty() { error } else { error.with_excerpts(format!("Nearest: {}.", list(&near))) }
+        if near.is_empty() {
+            error
+        } else {
+            error.with_excerpts(format!("Nearest: {}.", list(&near)))
+        }
     }
 }
 
@@ -181,10 +238,12 @@ fn holds_words(text: &str, words: &str) -> bool {
         let after = after.strip_prefix(['-', '‐', '‑']).unwrap_or(after);
         before.ends_with(joins_word) && after.starts_with(joins_word)
     };
-    text.match_indices(words).any(|(at, _)| !is_inside_word(at) && !is_inside_word(at + words.len()))
+    text.match_indices(words)
+        .any(|(at, _)| !is_inside_word(at) && !is_inside_word(at + words.len()))
 }
 
-/// In Thai, Lao, Tibetan, Burmese, Khmer, Chinese, Japanese and Korean, a word may end at any letter.
+/// In Thai, Lao, Tibetan, Burmese, Khmer, Chinese, Japanese and Korean, a word may end at any
+/// letter.
 fn joins_word(c: char) -> bool {
     let is_unspaced = matches!(c, '\u{e00}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{2e80}'..='\u{9fff}')
         || matches!(c, '\u{ac00}'..='\u{d7af}' | '\u{f900}'..='\u{faff}' | '\u{ff66}'..='\u{ff9f}' | '\u{20000}'..='\u{3ffff}');
@@ -192,5 +251,10 @@ fn joins_word(c: char) -> bool {
 }
 
 fn list(tasks: &[&Candidate<'_>]) -> String {
-    listing(tasks.iter().map(|it| format!("{} in \"{}\"", quote(&it.task.text), it.path)), tasks.len())
+    listing(
+        tasks
+            .iter()
+            .map(|it| format!("{} in \"{}\"", quote(&it.task.text), it.path)),
+        tasks.len(),
+    )
 }

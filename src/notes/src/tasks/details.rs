@@ -38,7 +38,12 @@ impl TaskDetails {
     /// Of a field that is there twice, the first counts.
     pub fn of(text: &str) -> Self {
         let fields = fields(text);
-        let value = |key| fields.iter().find(|field| field.key == key).map(|field| slice(text, field.value.clone()));
+        let value = |key| {
+            fields
+                .iter()
+                .find(|field| field.key == key)
+                .map(|field| slice(text, field.value.clone()))
+        };
         let value = |key| value(key).filter(|value| !value.is_empty());
         let date = |key| Some(date_in(value(key)?)?.0);
         Self {
@@ -48,7 +53,8 @@ impl TaskDetails {
             completed: date(Key::Completion),
             priority: value(Key::Priority).and_then(priority),
             recurs: value(Key::Repeat).map(str::to_owned),
-            has_unreadable_due: date(Key::Due).is_none() && unreadable_date(text, Key::Due).is_some(),
+            has_unreadable_due: date(Key::Due).is_none()
+                && unreadable_date(text, Key::Due).is_some(),
         }
     }
 }

@@ -64,7 +64,12 @@ impl Key {
     pub fn spelled(self, notation: Notation, value: &str) -> String {
         let (_, emoji, name) = KEYS[self as usize];
         match notation {
-            Notation::Emoji => emoji.chars().take(1).chain([' ']).chain(value.chars()).collect(),
+            Notation::Emoji => emoji
+                .chars()
+                .take(1)
+                .chain([' '])
+                .chain(value.chars())
+                .collect(),
             Notation::Dataview => format!("[{name}:: {value}]"),
         }
     }
@@ -78,12 +83,15 @@ impl Field {
             return false;
         }
         // `✅` and `❌` are common in prose, and their dates are replaced unasked, so they need the plugin's own form.
-        let is_strict = self.notation == Notation::Emoji && matches!(self.key, Key::Cancelled | Key::Completion);
-        date_in(value).is_none_or(|(date, part)| is_strict && slice(value, part) != date.to_string())
+        let is_strict = self.notation == Notation::Emoji
+            && matches!(self.key, Key::Cancelled | Key::Completion);
+        date_in(value)
+            .is_none_or(|(date, part)| is_strict && slice(value, part) != date.to_string())
     }
 }
 
-/// Wherever they stand, but not in code or in a wikilink. A date's field counts only with a real date.
+/// Wherever they stand, but not in code or in a wikilink. A date's field counts only with a real
+/// date.
 pub fn fields(text: &str) -> Vec<Field> {
     let mut fields = apparent_fields(text);
     fields.retain(|field| !field.is_unreadable(text));
@@ -94,13 +102,22 @@ pub fn fields(text: &str) -> Vec<Field> {
 pub fn unreadable_date(text: &str, key: Key) -> Option<Field> {
     let mut own = apparent_fields(text);
     own.retain(|field| field.key == key);
-    if own.iter().all(|field| field.is_unreadable(text)) { own.into_iter().next() } else { None }
+    if own.iter().all(|field| field.is_unreadable(text)) {
+        own.into_iter().next()
+    } else {
+        None
+    }
 }
 
 /// What the task says, without its fields and block id.
 pub fn description(text: &str) -> String {
-    let bare = splice(text, fields(text).into_iter().map(|field| (field.range, " ")));
-    bare.split_whitespace().filter(|word| !word.starts_with('^')).join(" ")
+    let bare = splice(
+        text,
+        fields(text).into_iter().map(|field| (field.range, " ")),
+    );
+    bare.split_whitespace()
+        .filter(|word| !word.starts_with('^'))
+        .join(" ")
 }
 
 /// A date with its year first, alone, as a link or before a time, and where in `value` it stands.
@@ -110,29 +127,46 @@ pub fn date_in(value: &str) -> Option<(Date, Range<usize>)> {
     let (year, month, day) = written.split(DATE_SEPARATORS).collect_tuple()?;
     let date = Date::new(year.parse().ok()?, month.parse().ok()?, day.parse().ok()?).ok()?;
     let is_time = |c: char| c.is_ascii_digit() || "TZ :.+-apmAPM".contains(c);
-    let is_alone = if start > 0 { after == "]]" } else { after.chars().all(is_time) };
+    let is_alone = if start > 0 {
+        after == "]]"
+    } else {
+        after.chars().all(is_time)
+    };
     (year.len() == 4 && is_alone).then_some((date, start..start + written.len()))
 }
 
 /// The digits and separators that `text` starts with, and the rest.
 fn split_digits(text: &str) -> (&str, &str) {
-    let run = text.split(|c: char| !c.is_ascii_digit() && !DATE_SEPARATORS.contains(&c)).next().unwrap_or_default();
+    let run = text
+        .split(|c: char| !c.is_ascii_digit() && !DATE_SEPARATORS.contains(&c))
+        .next()
+        .unwrap_or_default();
     text.split_at(run.trim_end_matches(DATE_SEPARATORS).len())
 }
 
-/// The length of what looks like a date at the start of `text`: three numbers that are a word or a link of their own.
+/// The length of what looks like a date at the start of `text`: three numbers that are a word or a
+/// link of their own.
 fn date_length(text: &str) -> Option<usize> {
     let link = text.strip_prefix("[[");
     let (written, after) = split_digits(link.unwrap_or(text));
-    if written.split(DATE_SEPARATORS).filter(|number| !number.is_empty()).count() != 3 {
+    if written
+        .split(DATE_SEPARATORS)
+        .filter(|number| !number.is_empty())
+        .count()
+        != 3
+    {
         return None;
     }
     let after = match (link, after.strip_prefix('T')) {
         (Some(_), _) => after.strip_prefix("]]")?,
-        (None, Some(time)) => time.trim_start_matches(|c: char| c.is_ascii_digit() || matches!(c, ':' | 'Z')),
+        (None, Some(time)) => {
+            time.trim_start_matches(|c: char| c.is_ascii_digit() || matches!(c, ':' | 'Z'))
+        }
         (None, None) => after,
     };
-    let goes_on = after.trim_start_matches(['-', '/', '.', '_']).starts_with(|c: char| c.is_ascii_alphanumeric());
+    let goes_on = after
+        .trim_start_matches(['-', '/', '.', '_'])
+        .starts_with(|c: char| c.is_ascii_alphanumeric());
     (!goes_on).then_some(text.len() - after.len())
 }
 
@@ -146,10 +180,18 @@ fn apparent_fields(text: &str) -> Vec<Field> {
         let rest = slice(text, at..text.floor_char_boundary(at + REACH));
         if let Some(length) = enclosed(rest, "`", "`").or_else(|| enclosed(rest, "[[", "]]")) {
             passed = at + length;
-        } else if let Some(field) = if first.is_ascii() { dataview_field(rest) } else { emoji_field(rest, first) } {
+        } else if let Some(field) = if first.is_ascii() {
+            dataview_field(rest)
+        } else {
+            emoji_field(rest, first)
+        } {
             let shifted = |range: Range<usize>| at + range.start..at + range.end;
             passed = at + field.range.end;
-            fields.push(Field { range: shifted(field.range), value: shifted(field.value), ..field });
+            fields.push(Field {
+                range: shifted(field.range),
+                value: shifted(field.value),
+                ..field
+            });
         }
     }
     without_decoration(text, fields)
@@ -178,30 +220,58 @@ fn enclosed(text: &str, open: &str, close: &str) -> Option<usize> {
 }
 
 fn dataview_field(text: &str) -> Option<Field> {
-    let close = if text.starts_with('[') { ']' } else { text.starts_with('(').then_some(')')? };
+    let close = if text.starts_with('[') {
+        ']'
+    } else {
+        text.starts_with('(').then_some(')')?
+    };
     let inner = slice(text, 1..text.len()).trim_start();
     let (name, after) = inner.split_at(inner.find(|c: char| !c.is_ascii_alphabetic())?);
     let value = after.trim_start().strip_prefix("::")?.trim_start();
-    let (key, ..) = KEYS.into_iter().find(|(_, _, own)| own.eq_ignore_ascii_case(name))?;
+    let (key, ..) = KEYS
+        .into_iter()
+        .find(|(_, _, own)| own.eq_ignore_ascii_case(name))?;
     let start = text.len() - value.len();
     let link = enclosed(value, "[[", "]]").unwrap_or(0);
     let end = start + link + slice(value, link..value.len()).find(close)?;
     let value = start..start + slice(text, start..end).trim_end().len();
-    Some(Field { key, notation: Notation::Dataview, range: 0..end + 1, value })
+    Some(Field {
+        key,
+        notation: Notation::Dataview,
+        range: 0..end + 1,
+        value,
+    })
 }
 
 fn emoji_field(text: &str, emoji: char) -> Option<Field> {
     let (key, ..) = KEYS.into_iter().find(|(_, own, _)| own.contains(emoji))?;
-    let field = |end, value| Field { key, notation: Notation::Emoji, range: 0..end, value };
+    let field = |end, value| Field {
+        key,
+        notation: Notation::Emoji,
+        range: 0..end,
+        value,
+    };
     let after = slice(text, emoji.len_utf8()..text.len()).trim_start_matches('\u{fe0f}');
     let value = after.trim_start();
-    let run = |holds: &dyn Fn(char) -> bool| value.split(|c| !holds(c)).next().unwrap_or_default().trim_end().len();
+    let run = |holds: &dyn Fn(char) -> bool| {
+        value
+            .split(|c| !holds(c))
+            .next()
+            .unwrap_or_default()
+            .trim_end()
+            .len()
+    };
     let in_id = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
     let length = match key {
         Key::Priority => return Some(field(text.len() - after.len(), 0..emoji.len_utf8())),
         Key::Id | Key::OnCompletion => run(&in_id),
-        Key::DependsOn => id_list(slice(value, 0..run(&|c| in_id(c) || matches!(c, ',' | ' ')))),
-        Key::Repeat => run(&|c| c.is_alphanumeric() || c.is_whitespace() || matches!(c, ',' | '!' | '.' | '-' | ':')),
+        Key::DependsOn => id_list(slice(
+            value,
+            0..run(&|c| in_id(c) || matches!(c, ',' | ' ')),
+        )),
+        Key::Repeat => run(&|c| {
+            c.is_alphanumeric() || c.is_whitespace() || matches!(c, ',' | '!' | '.' | '-' | ':')
+        }),
         _ => date_length(value)?,
     };
     let start = text.len() - value.len();
@@ -211,7 +281,10 @@ fn emoji_field(text: &str, emoji: char) -> Option<Field> {
 /// The length of `a, b,c` at the start of `text`.
 fn id_list(text: &str) -> usize {
     let ends_list = |&(at, _): &(usize, &str)| {
-        !slice(text, 0..at).trim_end().ends_with(',') && !slice(text, at..text.len()).trim_start().starts_with(',')
+        !slice(text, 0..at).trim_end().ends_with(',')
+            && !slice(text, at..text.len()).trim_start().starts_with(',')
     };
-    text.match_indices(' ').find(ends_list).map_or(text.len(), |(at, _)| at)
+    text.match_indices(' ')
+        .find(ends_list)
+        .map_or(text.len(), |(at, _)| at)
 }

@@ -12,9 +12,15 @@ pub fn whole_line(text: &str, offset: usize) -> Range<usize> {
 /// Whether subtasks or other text are indented below the line at `offset`.
 pub fn has_children(text: &str, offset: usize) -> bool {
     let own = slice(text, whole_line(text, offset));
-    let quotes = own.chars().take_while(|&c| c == '>' || c.is_whitespace()).filter(|&c| c == '>').count();
+    let quotes = own
+        .chars()
+        .take_while(|&c| c == '>' || c.is_whitespace())
+        .filter(|&c| c == '>')
+        .count();
     let below = lines(slice(text, next_line(text, offset)..text.len()));
-    let first_filled = below.map_while(|line| inside_quotes(line, quotes)).find(|line| !line.trim().is_empty());
+    let first_filled = below
+        .map_while(|line| inside_quotes(line, quotes))
+        .find(|line| !line.trim().is_empty());
     first_filled.is_some_and(|line| indent(line) > inside_quotes(own, quotes).map_or(0, indent))
 }
 
@@ -23,5 +29,8 @@ fn inside_quotes(line: &str, quotes: usize) -> Option<&str> {
 }
 
 fn indent(line: &str) -> usize {
-    line.chars().take_while(|c| matches!(c, ' ' | '\t')).map(|c| if c == '\t' { 4 } else { 1 }).sum()
+    line.chars()
+        .take_while(|c| matches!(c, ' ' | '\t'))
+        .map(|c| if c == '\t' { 4 } else { 1 })
+        .sum()
 }

@@ -39,7 +39,10 @@ impl TaskLine {
             text: text.to_owned(),
             block_id: block_id.to_owned(),
             end_spaces: end_spaces.to_owned(),
-            notation: fields(text).iter().max_by_key(|field| field.key).map_or(usual, |field| field.notation),
+            notation: fields(text)
+                .iter()
+                .max_by_key(|field| field.key)
+                .map_or(usual, |field| field.notation),
         })
     }
 
@@ -60,30 +63,55 @@ impl TaskLine {
     pub fn set_date(&mut self, key: Key, date: Date) {
         let (range, new) = match self.field(key) {
             Some(Field { value, .. }) => {
-                let part = date_in(slice(&self.text, value.clone())).map_or(0..value.len(), |(_, part)| part);
-                (value.start + part.start..value.start + part.end, date.to_string())
+                let part = date_in(slice(&self.text, value.clone()))
+                    .map_or(0..value.len(), |(_, part)| part);
+                (
+                    value.start + part.start..value.start + part.end,
+                    date.to_string(),
+                )
             }
             None => {
                 let fields = fields(&self.text);
-                let later = fields.iter().find(|field| field.key > key && self.follows_space(field));
+                let later = fields
+                    .iter()
+                    .find(|field| field.key > key && self.follows_space(field));
                 let at = later.map_or(self.text.len(), |later| self.start_with_spaces(later));
-                (at..at, format!("{}{}", self.separator(&fields), key.spelled(self.notation, &date.to_string())))
+                (
+                    at..at,
+                    format!(
+                        "{}{}",
+                        self.separator(&fields),
+                        key.spelled(self.notation, &date.to_string())
+                    ),
+                )
             }
         };
         self.text = splice(&self.text, [(range, new)]);
     }
 
     pub fn remove(&mut self, key: Key) {
-        let removed = fields(&self.text).into_iter().filter(|field| field.key == key).map(|field| {
-            let after = slice(&self.text, field.range.end..self.text.len());
-            let is_a_word = after.chars().next().is_none_or(char::is_whitespace);
-            (if is_a_word { self.start_with_spaces(&field) } else { field.range.start }..field.range.end, "")
-        });
+        let removed = fields(&self.text)
+            .into_iter()
+            .filter(|field| field.key == key)
+            .map(|field| {
+                let after = slice(&self.text, field.range.end..self.text.len());
+                let is_a_word = after.chars().next().is_none_or(char::is_whitespace);
+                (
+                    if is_a_word {
+                        self.start_with_spaces(&field)
+                    } else {
+                        field.range.start
+                    }..field.range.end,
+                    "",
+                )
+            });
         self.text = splice(&self.text, removed);
     }
 
     fn field(&self, key: Key) -> Option<Field> {
-        fields(&self.text).into_iter().find(|field| field.key == key)
+        fields(&self.text)
+            .into_iter()
+            .find(|field| field.key == key)
     }
 
     fn start_with_spaces(&self, field: &Field) -> usize {
@@ -97,13 +125,24 @@ impl TaskLine {
     /// The Tasks plugin puts two spaces before a Dataview field, and people put one.
     fn separator(&self, fields: &[Field]) -> &'static str {
         let is_double = |field: &Field| slice(&self.text, 0..field.range.start).ends_with("  ");
-        if self.notation == Notation::Dataview && fields.last().is_none_or(is_double) { "  " } else { " " }
+        if self.notation == Notation::Dataview && fields.last().is_none_or(is_double) {
+            "  "
+        } else {
+            " "
+        }
     }
 }
 
 impl Display for TaskLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { bullet, status, text, block_id, end_spaces, .. } = self;
+        let Self {
+            bullet,
+            status,
+            text,
+            block_id,
+            end_spaces,
+            ..
+        } = self;
         write!(f, "{bullet}[{status}]{text}{block_id}{end_spaces}")
     }
 }

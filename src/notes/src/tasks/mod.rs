@@ -32,8 +32,17 @@ pub struct Task {
 /// What follows the bullet or number of a list item.
 pub fn after_bullet(item: &str) -> Option<&str> {
     let after_number = item.trim_start_matches(|c: char| c.is_ascii_digit());
-    let marks: &[char] = if after_number.len() < item.len() { &['.', ')'] } else { &['-', '*', '+'] };
-    Some(after_number.strip_prefix(marks)?.strip_prefix([' ', '\t'])?.trim_start_matches([' ', '\t']))
+    let marks: &[char] = if after_number.len() < item.len() {
+        &['.', ')']
+    } else {
+        &['-', '*', '+']
+    };
+    Some(
+        after_number
+            .strip_prefix(marks)?
+            .strip_prefix([' ', '\t'])?
+            .trim_start_matches([' ', '\t']),
+    )
 }
 
 /// The character in a leading `[ ]`, and what follows the box.
@@ -41,10 +50,17 @@ pub fn checkbox(text: &str) -> Option<(char, &str)> {
     let mut chars = text.strip_prefix('[')?.chars();
     let status = chars.next().filter(|status| !status.is_control())?;
     let rest = chars.as_str().strip_prefix(']')?;
-    rest.chars().next().is_none_or(char::is_whitespace).then_some((status, rest))
+    rest.chars()
+        .next()
+        .is_none_or(char::is_whitespace)
+        .then_some((status, rest))
 }
 
 pub fn task(item: &str, offset: usize) -> Option<Task> {
     let (status, rest) = checkbox(after_bullet(item)?)?;
-    Some(Task { text: lines(rest).next().unwrap_or_default().trim().to_owned(), status, offset })
+    Some(Task {
+        text: lines(rest).next().unwrap_or_default().trim().to_owned(),
+        status,
+        offset,
+    })
 }

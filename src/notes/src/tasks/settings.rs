@@ -58,14 +58,20 @@ impl TaskSettings {
         if settings.is_null() {
             return Ok(Self::default());
         }
-        let own =
-            Self::deserialize(settings).map_err(|_| Error::invalid("its data.json has a value of a wrong type."))?;
-        Ok(Self { has_plugin: true, ..own })
+        let own = Self::deserialize(settings)
+            .map_err(|_| Error::invalid("its data.json has a value of a wrong type."))?;
+        Ok(Self {
+            has_plugin: true,
+            ..own
+        })
     }
 
     /// Those of a plugin in which no setting has been changed.
     pub fn of_new_plugin() -> Self {
-        Self { has_plugin: true, ..Self::default() }
+        Self {
+            has_plugin: true,
+            ..Self::default()
+        }
     }
 
     /// To the plugin, a line without its global filter is a plain checkbox.
@@ -92,7 +98,9 @@ impl TaskSettings {
     pub(super) fn status_after(&self, status: char, wanted: TaskState) -> Option<char> {
         let next = |status: &char| self.own(*status)?.next_status_symbol.parse().ok();
         let clicked = std::iter::successors(next(&status), next).take(self.statuses().count());
-        clicked.filter(|status| !status.is_control()).find(|&status| self.state(status) == Some(wanted))
+        clicked
+            .filter(|status| !status.is_control())
+            .find(|&status| self.state(status) == Some(wanted))
     }
 
     /// A plain checkbox in a vault without the plugin gets no date.
@@ -101,14 +109,22 @@ impl TaskSettings {
     }
 
     pub(super) fn notation(&self) -> Notation {
-        if self.task_format == "dataview" { Notation::Dataview } else { Notation::Emoji }
+        if self.task_format == "dataview" {
+            Notation::Dataview
+        } else {
+            Notation::Emoji
+        }
     }
 
     fn statuses(&self) -> impl Iterator<Item = &Status> {
-        self.status_settings.core_statuses.iter().chain(&self.status_settings.custom_statuses)
+        self.status_settings
+            .core_statuses
+            .iter()
+            .chain(&self.status_settings.custom_statuses)
     }
 
     fn own(&self, status: char) -> Option<&Status> {
-        self.statuses().find(|own| own.symbol.parse() == Ok(status) && !own.r#type.is_empty())
+        self.statuses()
+            .find(|own| own.symbol.parse() == Ok(status) && !own.r#type.is_empty())
     }
 }

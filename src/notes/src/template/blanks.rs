@@ -32,17 +32,27 @@ pub struct Blanks<'a> {
 
 impl Blanks<'_> {
     pub fn title(&self) -> &str {
-        self.path.name().rsplit_once('.').map_or(self.path.name(), |(title, _)| title)
+        self.path
+            .name()
+            .rsplit_once('.')
+            .map_or(self.path.name(), |(title, _)| title)
     }
 
     /// The start of the first day of the period that holds `time`.
     pub fn start_of(&self, period: Period, time: &ZonedDateTime) -> Option<ZonedDateTime> {
-        period.first_day(time.date(), self.locale.week).to_zoned_datetime(time.time_zone().clone()).ok()
+        period
+            .first_day(time.date(), self.locale.week)
+            .to_zoned_datetime(time.time_zone().clone())
+            .ok()
     }
 
     pub fn end_of(&self, period: Period, time: &ZonedDateTime) -> Option<ZonedDateTime> {
         let last_day = period.last_day(time.date(), self.locale.week);
-        last_day.to_zoned_datetime(time.time_zone().clone()).ok()?.end_of_day().ok()
+        last_day
+            .to_zoned_datetime(time.time_zone().clone())
+            .ok()?
+            .end_of_day()
+            .ok()
     }
 }
 

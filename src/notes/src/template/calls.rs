@@ -1,4 +1,5 @@
-//! The little JavaScript that Templater's commands are matched as: a chain of calls with plain arguments.
+//! The little JavaScript that Templater's commands are matched as: a chain of calls with plain
+//! arguments.
 
 use crate::lines::slice;
 
@@ -16,15 +17,18 @@ pub struct Call<'a> {
     pub arguments: Vec<Argument<'a>>,
 }
 
-/// Reads `a.b(…).c(…)`. None unless each argument is a whole number, true or false, `tp.file.title`, or quoted text
-/// with nothing to work out.
+/// Reads `a.b(…).c(…)`. None unless each argument is a whole number, true or false,
+/// `tp.file.title`, or quoted text with nothing to work out.
 pub fn chain<'a>(code: &'a str, title: &'a str) -> Option<Vec<Call<'a>>> {
     let mut calls = Vec::new();
     let mut rest = code;
     loop {
         let (name, list) = rest.split_once('(')?;
         let (arguments, after) = arguments(list, title)?;
-        calls.push(Call { name: name.trim(), arguments });
+        calls.push(Call {
+            name: name.trim(),
+            arguments,
+        });
         if after.trim().is_empty() {
             return Some(calls);
         }
@@ -34,7 +38,10 @@ pub fn chain<'a>(code: &'a str, title: &'a str) -> Option<Vec<Call<'a>>> {
 
 /// The quoted text that `code` starts with, and what follows it.
 pub fn quoted(code: &str) -> Option<(&str, &str)> {
-    let mark = code.chars().next().filter(|mark| matches!(mark, '"' | '\'' | '`'))?;
+    let mark = code
+        .chars()
+        .next()
+        .filter(|mark| matches!(mark, '"' | '\'' | '`'))?;
     let (text, after) = slice(code, 1..code.len()).split_once(mark)?;
     (!text.contains(['\\', '\n']) && !text.contains("${")).then_some((text, after))
 }
@@ -47,8 +54,11 @@ fn arguments<'a>(list: &'a str, title: &'a str) -> Option<(Vec<Argument<'a>>, &'
         if let Some(after) = rest.strip_prefix(')') {
             return Some((arguments, after));
         }
-        // People copy `format = "…"` from Templater's manual. In JavaScript the name changes nothing.
-        let after_name = rest.trim_start_matches(|c: char| c.is_ascii_alphabetic() || c == '_').trim_start();
+        // People copy `format = "…"` from Templater's manual. In JavaScript the name changes
+        // nothing.
+        let after_name = rest
+            .trim_start_matches(|c: char| c.is_ascii_alphabetic() || c == '_')
+            .trim_start();
         rest = after_name.strip_prefix('=').map_or(rest, str::trim_start);
         let (argument, after) = match quoted(rest) {
             Some((text, after)) => (Argument::Text(text), after.trim_start()),
@@ -58,7 +68,11 @@ fn arguments<'a>(list: &'a str, title: &'a str) -> Option<(Vec<Argument<'a>>, &'
             }
         };
         arguments.push(argument);
-        rest = if after.starts_with(')') { after } else { after.strip_prefix(',')?.trim_start() };
+        rest = if after.starts_with(')') {
+            after
+        } else {
+            after.strip_prefix(',')?.trim_start()
+        };
     }
 }
 
@@ -66,5 +80,8 @@ fn unquoted<'a>(word: &str, title: &'a str) -> Option<Argument<'a>> {
     if word == "tp.file.title" {
         return Some(Argument::Text(title));
     }
-    word.parse().map(Argument::Flag).ok().or_else(|| word.parse().map(Argument::Number).ok())
+    word.parse()
+        .map(Argument::Flag)
+        .ok()
+        .or_else(|| word.parse().map(Argument::Number).ok())
 }

@@ -44,9 +44,13 @@ impl Templates {
     pub fn read(read: ReadSettings<'_>, system_locale: &str) -> Result<Self> {
         let core = core_plugin_settings(read, "templates")?;
         let templater = plugin_settings(read, "templater-obsidian").unwrap_or_default();
-        let folders = [&core["folder"], &templater["templates_folder"]].into_iter().filter_map(given);
+        let folders = [&core["folder"], &templater["templates_folder"]]
+            .into_iter()
+            .filter_map(given);
         Ok(Self {
-            folders: folders.flat_map(|folder| VaultPath::parse(&tidy_path(&folder))).collect(),
+            folders: folders
+                .flat_map(|folder| VaultPath::parse(&tidy_path(&folder)))
+                .collect(),
             date_format: given(&core["dateFormat"]).unwrap_or_else(|| "YYYY-MM-DD".to_owned()),
             time_format: given(&core["timeFormat"]).unwrap_or_else(|| "HH:mm".to_owned()),
             language: Language::read(read, system_locale),
@@ -54,9 +58,13 @@ impl Templates {
         })
     }
 
-    /// The path that a template's name spells, which may be written as a wikilink. None if it can't be visible.
+    /// The path that a template's name spells, which may be written as a wikilink. None if it can't
+    /// be visible.
     pub fn path_of(name: &str) -> Option<VaultPath> {
-        let link = name.trim().strip_prefix("[[").and_then(|link| link.strip_suffix("]]")?.split('|').next());
+        let link = name
+            .trim()
+            .strip_prefix("[[")
+            .and_then(|link| link.strip_suffix("]]")?.split('|').next());
         VaultPath::parse(&tidy_path(&with_extension(link.unwrap_or(name).trim()))).ok()
     }
 
@@ -81,14 +89,21 @@ impl Templates {
             date_format: &self.date_format,
             time_format: &self.time_format,
         };
-        let mut filler = Filler { blanks, skeleton: Skeleton::default(), left: Vec::new() };
+        let mut filler = Filler {
+            blanks,
+            skeleton: Skeleton::default(),
+            left: Vec::new(),
+        };
         let mut rest = without_bom(template);
         while let Some((before, command, after)) = templater::split(rest) {
             filler.add_text(before)?;
             rest = filler.add_command(command, after)?;
         }
         filler.add_text(rest)?;
-        Ok(Filled { text: filler.skeleton.finish(), left: filler.left })
+        Ok(Filled {
+            text: filler.skeleton.finish(),
+            left: filler.left,
+        })
     }
 }
 
@@ -126,7 +141,11 @@ impl Filler<'_> {
             if blank.is_empty() {
                 continue;
             }
-            let value = if blank.len() <= LONGEST_BLANK { placeholder::value(blank, &self.blanks) } else { None };
+            let value = if blank.len() <= LONGEST_BLANK {
+                placeholder::value(blank, &self.blanks)
+            } else {
+                None
+            };
             match value {
                 Some(value) => self.skeleton.add_blank(&value)?,
                 None => self.leave(blank)?,
@@ -140,14 +159,22 @@ impl Filler<'_> {
         if templater::starts_over(command) {
             self.skeleton = Skeleton::default();
             self.left.clear();
-            return Ok(templater::trim_around(command, &mut self.skeleton.text, after));
+            return Ok(templater::trim_around(
+                command,
+                &mut self.skeleton.text,
+                after,
+            ));
         }
         if let Some(text) = templater::literal(command) {
             let after = templater::trim_around(command, &mut self.skeleton.text, after);
             self.skeleton.add_text(text)?;
             return Ok(after);
         }
-        let value = if command.len() <= LONGEST_BLANK { templater::value(command, &self.blanks) } else { None };
+        let value = if command.len() <= LONGEST_BLANK {
+            templater::value(command, &self.blanks)
+        } else {
+            None
+        };
         let Some(value) = value else {
             self.leave(command)?;
             return Ok(after);

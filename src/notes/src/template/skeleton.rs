@@ -1,4 +1,5 @@
-//! A template whose blanks are known but not yet put in, so that the YAML around them can still be read.
+//! A template whose blanks are known but not yet put in, so that the YAML around them can still be
+//! read.
 
 use itertools::Itertools;
 use protocol::{ErrorKind, Result, limits};
@@ -34,13 +35,16 @@ impl Skeleton {
 
     pub fn add_blank(&mut self, value: &str) -> Result<()> {
         self.count(value)?;
-        self.text.push_str(&format!("{MARK}{}{MARK}", self.blanks.len()));
+        self.text
+            .push_str(&format!("{MARK}{}{MARK}", self.blanks.len()));
         self.blanks.push(value.to_owned());
         Ok(())
     }
 
     pub fn finish(self) -> String {
-        let text = self.with_scripts_below_frontmatter().unwrap_or_else(|| self.text.clone());
+        let text = self
+            .with_scripts_below_frontmatter()
+            .unwrap_or_else(|| self.text.clone());
         let needing_quotes = self.properties_that_need_quotes(&text);
         let text = set_properties(&text, &needing_quotes, &[]).map_or(text, |quoted| quoted.text);
         self.filled(&text)
@@ -49,25 +53,32 @@ impl Skeleton {
     fn count(&mut self, text: &str) -> Result<()> {
         self.bytes += text.len();
         if self.bytes > limits::REQUEST_BYTES {
-            return Err(ErrorKind::TooLarge.because("the template comes to more than 16 MiB. Use a shorter one."));
+            return Err(ErrorKind::TooLarge
+                .because("the template comes to more than 16 MiB. Use a shorter one."));
         }
         Ok(())
     }
 
     fn blank(&self, number: &str) -> Option<&str> {
-        self.blanks.get(number.parse::<usize>().ok()?).map(String::as_str)
+        self.blanks
+            .get(number.parse::<usize>().ok()?)
+            .map(String::as_str)
     }
 
     fn filled(&self, text: &str) -> String {
         let mut filled = String::with_capacity(text.len());
         for (index, piece) in text.split(MARK).enumerate() {
-            filled.push_str(if index % 2 == 1 { self.blank(piece).unwrap_or_default() } else { piece });
+            filled.push_str(if index % 2 == 1 {
+                self.blank(piece).unwrap_or_default()
+            } else {
+                piece
+            });
         }
         filled
     }
 
-    /// Templater's scripts vanish when they run. Ours stay, and in or before the frontmatter they would ruin it.
-    /// None if there is nothing to move.
+    /// Templater's scripts vanish when they run. Ours stay, and in or before the frontmatter they
+    /// would ruin it. None if there is nothing to move.
     fn with_scripts_below_frontmatter(&self) -> Option<String> {
         let line_end = line_end_at(&self.text, 0)?;
         let mut frontmatter = String::new();
@@ -87,8 +98,13 @@ impl Skeleton {
             }
             frontmatter.push_str(rest);
             if !is_above && is_fence(rest) {
-                let missing_line_end = if rest.ends_with(line_end) { "" } else { line_end };
-                return (!scripts.is_empty()).then(|| frontmatter + missing_line_end + &scripts + &all_lines.join(""));
+                let missing_line_end = if rest.ends_with(line_end) {
+                    ""
+                } else {
+                    line_end
+                };
+                return (!scripts.is_empty())
+                    .then(|| frontmatter + missing_line_end + &scripts + &all_lines.join(""));
             }
         }
         None
@@ -96,7 +112,10 @@ impl Skeleton {
 
     fn after_scripts<'a>(&self, line: &'a str) -> &'a str {
         let mut rest = line;
-        while let Some((number, after)) = rest.trim_start().strip_prefix(MARK).and_then(|rest| rest.split_once(MARK))
+        while let Some((number, after)) = rest
+            .trim_start()
+            .strip_prefix(MARK)
+            .and_then(|rest| rest.split_once(MARK))
             && self.blank(number).is_some_and(templater::is_script)
         {
             rest = after;
@@ -104,19 +123,36 @@ impl Skeleton {
         rest
     }
 
-    /// The filled values of those that would be read as something else if their blanks were put in as they are.
+    /// The filled values of those that would be read as something else if their blanks were put in
+    /// as they are.
     fn properties_that_need_quotes(&self, text: &str) -> Map<String, Value> {
         let mut needing = Map::new();
-        let Some(Frontmatter { yaml, document: Ok(document), .. }) = Frontmatter::parse(text) else { return needing };
+        let Some(Frontmatter {
+            yaml,
+            document: Ok(document),
+            ..
+        }) = Frontmatter::parse(text)
+        else {
+            return needing;
+        };
         let source = slice(text, yaml);
-        let starts = document.keys.iter().map(|&key| line_start(source, key)).chain([source.len()]);
+        let starts = document
+            .keys
+            .iter()
+            .map(|&key| line_start(source, key))
+            .chain([source.len()]);
         for ((key, value), (start, end)) in document.properties.iter().zip(starts.tuple_windows()) {
             let meant = self.filled_value(value);
             if meant == *value {
                 continue;
             }
             let as_it_is = yaml::load(&self.filled(slice(source, start..end))).unwrap_or_default();
-            if !as_it_is.properties.values().exactly_one().is_ok_and(|read| says_the_same(read, &meant)) {
+            if !as_it_is
+                .properties
+                .values()
+                .exactly_one()
+                .is_ok_and(|read| says_the_same(read, &meant))
+            {
                 needing.insert(key.clone(), meant);
             }
         }
@@ -127,7 +163,10 @@ impl Skeleton {
         match value {
             Value::String(text) => self.filled(text).into(),
             Value::Array(items) => items.iter().map(|item| self.filled_value(item)).collect(),
-            Value::Object(map) => map.iter().map(|(key, item)| (self.filled(key), self.filled_value(item))).collect(),
+            Value::Object(map) => map
+                .iter()
+                .map(|(key, item)| (self.filled(key), self.filled_value(item)))
+                .collect(),
             _ => value.clone(),
         }
     }
@@ -137,10 +176,18 @@ impl Skeleton {
 fn says_the_same(read: &Value, meant: &Value) -> bool {
     match (read, meant) {
         (Value::Array(read), Value::Array(meant)) => {
-            read.len() == meant.len() && read.iter().zip(meant).all(|(read, meant)| says_the_same(read, meant))
+            read.len() == meant.len()
+                && read
+                    .iter()
+                    .zip(meant)
+                    .all(|(read, meant)| says_the_same(read, meant))
         }
         (Value::Object(read), Value::Object(meant)) => {
-            read.keys().eq(meant.keys()) && read.values().zip(meant.values()).all(|(a, b)| says_the_same(a, b))
+            read.keys().eq(meant.keys())
+                && read
+                    .values()
+                    .zip(meant.values())
+                    .all(|(a, b)| says_the_same(a, b))
         }
         (Value::Null, Value::String(text)) => text.trim().is_empty(),
         (Value::Number(_), Value::String(text)) => plain_value(text) == *read,

@@ -1,4 +1,5 @@
-//! Those of Templater's `<% %>` commands that are plainly a date, the title or the folder. They are matched, never run.
+//! Those of Templater's `<% %>` commands that are plainly a date, the title or the folder. They are
+//! matched, never run.
 
 use jiff::ZonedDateTime;
 
@@ -36,7 +37,9 @@ pub fn starts_over(command: &str) -> bool {
 
 /// People write `<% "---" %>` so that Obsidian doesn't take the properties for the template's own.
 pub fn literal(command: &str) -> Option<&str> {
-    quoted(code(command)).filter(|(_, after)| after.is_empty()).map(|(text, _)| text)
+    quoted(code(command))
+        .filter(|(_, after)| after.is_empty())
+        .map(|(text, _)| text)
 }
 
 pub fn value(command: &str, blanks: &Blanks<'_>) -> Option<String> {
@@ -51,17 +54,24 @@ pub fn value(command: &str, blanks: &Blanks<'_>) -> Option<String> {
     }
 }
 
-/// Beside a command, `-` takes out one line end and `_` all white space. Returns what remains of `after`.
+/// Beside a command, `-` takes out one line end and `_` all white space. Returns what remains of
+/// `after`.
 pub fn trim_around<'a>(command: &str, before: &mut String, after: &'a str) -> &'a str {
     let kept = match command.get(..3) {
         Some("<%_") => before.trim_end(),
-        Some("<%-") => before.strip_suffix("\r\n").or_else(|| before.strip_suffix('\n')).unwrap_or(before),
+        Some("<%-") => before
+            .strip_suffix("\r\n")
+            .or_else(|| before.strip_suffix('\n'))
+            .unwrap_or(before),
         _ => before,
     };
     before.truncate(kept.len());
     match command.get(command.len() - 3..) {
         Some("_%>") => after.trim_start(),
-        Some("-%>") => after.strip_prefix("\r\n").or_else(|| after.strip_prefix('\n')).unwrap_or(after),
+        Some("-%>") => after
+            .strip_prefix("\r\n")
+            .or_else(|| after.strip_prefix('\n'))
+            .unwrap_or(after),
         _ => after,
     }
 }
@@ -79,7 +89,10 @@ fn file_value(call: &Call<'_>, blanks: &Blanks<'_>) -> Option<String> {
 }
 
 fn date_value(call: &Call<'_>, blanks: &Blanks<'_>) -> Option<String> {
-    let is_files_time = matches!(call.name, "tp.file.creation_date" | "tp.file.last_modified_date");
+    let is_files_time = matches!(
+        call.name,
+        "tp.file.creation_date" | "tp.file.last_modified_date"
+    );
     let (format, rest) = match call.arguments.as_slice() {
         [] if is_files_time => ("YYYY-MM-DD HH:mm", &[][..]),
         [] => (DATE_FORMAT, &[][..]),
@@ -91,7 +104,9 @@ fn date_value(call: &Call<'_>, blanks: &Blanks<'_>) -> Option<String> {
         ("tp.date.now", []) => blanks.now.clone(),
         ("tp.date.tomorrow", []) => blanks.now.tomorrow().ok()?,
         ("tp.date.yesterday", []) => blanks.now.yesterday().ok()?,
-        ("tp.date.now", [shift, reference @ ..]) => shifted(starting_point(reference, blanks)?, *shift)?,
+        ("tp.date.now", [shift, reference @ ..]) => {
+            shifted(starting_point(reference, blanks)?, *shift)?
+        }
         ("tp.date.weekday", [Number(day), reference @ ..]) => {
             on_weekday(starting_point(reference, blanks)?, *day, blanks.locale.week)?
         }
@@ -101,8 +116,16 @@ fn date_value(call: &Call<'_>, blanks: &Blanks<'_>) -> Option<String> {
 }
 
 /// `moment(…)`, any methods that move it, and one that gives text or a number.
-fn moment_value(first: &Call<'_>, methods: &[Call<'_>], last: &Call<'_>, blanks: &Blanks<'_>) -> Option<String> {
-    if !matches!(first.name, "moment" | "window.moment" | "tp.obsidian.moment") {
+fn moment_value(
+    first: &Call<'_>,
+    methods: &[Call<'_>],
+    last: &Call<'_>,
+    blanks: &Blanks<'_>,
+) -> Option<String> {
+    if !matches!(
+        first.name,
+        "moment" | "window.moment" | "tp.obsidian.moment"
+    ) {
         return None;
     }
     let mut time = starting_point(&first.arguments, blanks)?;
@@ -132,11 +155,25 @@ fn moved(time: ZonedDateTime, method: &Call<'_>, blanks: &Blanks<'_>) -> Option<
     iso.week = WeekRule::ISO;
     match (method.name, method.arguments.as_slice()) {
         ("clone", []) => Some(time),
-        ("add", [count, Text(unit)]) => time.checked_add(offset(number(*count)?, unit_letter(unit)?)?).ok(),
-        ("subtract", [count, Text(unit)]) => time.checked_sub(offset(number(*count)?, unit_letter(unit)?)?).ok(),
-        ("startOf", [Text("isoWeek")]) => Blanks { locale: iso, ..*blanks }.start_of(Period::Week, &time),
-        ("endOf", [Text("isoWeek")]) => Blanks { locale: iso, ..*blanks }.end_of(Period::Week, &time),
-        ("startOf", [Text(unit)]) => blanks.start_of(Period::named(unit.trim_end_matches('s'))?, &time),
+        ("add", [count, Text(unit)]) => time
+            .checked_add(offset(number(*count)?, unit_letter(unit)?)?)
+            .ok(),
+        ("subtract", [count, Text(unit)]) => time
+            .checked_sub(offset(number(*count)?, unit_letter(unit)?)?)
+            .ok(),
+        ("startOf", [Text("isoWeek")]) => Blanks {
+            locale: iso,
+            ..*blanks
+        }
+        .start_of(Period::Week, &time),
+        ("endOf", [Text("isoWeek")]) => Blanks {
+            locale: iso,
+            ..*blanks
+        }
+        .end_of(Period::Week, &time),
+        ("startOf", [Text(unit)]) => {
+            blanks.start_of(Period::named(unit.trim_end_matches('s'))?, &time)
+        }
         ("endOf", [Text(unit)]) => blanks.end_of(Period::named(unit.trim_end_matches('s'))?, &time),
         ("weekday", [Number(day)]) => on_weekday(time, *day, blanks.locale.week),
         ("isoWeekday", [Number(day)]) => on_weekday(time, day.checked_sub(1)?, WeekRule::ISO),
@@ -157,7 +194,9 @@ fn unit_letter(unit: &str) -> Option<char> {
     match unit.to_ascii_lowercase().trim_end_matches('s') {
         _ if unit.len() == 1 => unit.chars().next(),
         "month" => Some('M'),
-        name @ ("year" | "quarter" | "week" | "day" | "hour" | "minute" | "second") => name.chars().next(),
+        name @ ("year" | "quarter" | "week" | "day" | "hour" | "minute" | "second") => {
+            name.chars().next()
+        }
         _ => None,
     }
 }
@@ -177,12 +216,16 @@ fn starting_point(reference: &[Argument<'_>], blanks: &Blanks<'_>) -> Option<Zon
         _ => return None,
     };
     let own = blanks.note.map(|note| &note.time);
-    let own = own.filter(|time| text == blanks.title() || text == blanks.locale.format(time, format));
-    let day = own.map(ZonedDateTime::date).or_else(|| parse_numeric_date(text, format))?;
+    let own =
+        own.filter(|time| text == blanks.title() || text == blanks.locale.format(time, format));
+    let day = own
+        .map(ZonedDateTime::date)
+        .or_else(|| parse_numeric_date(text, format))?;
     day.to_zoned_datetime(blanks.now.time_zone().clone()).ok()
 }
 
-/// By a number of days, or by an ISO 8601 duration whose parts may have signs: `P-1M`, `-P1W`, `PT2H`.
+/// By a number of days, or by an ISO 8601 duration whose parts may have signs: `P-1M`, `-P1W`,
+/// `PT2H`.
 fn shifted(time: ZonedDateTime, shift: Argument<'_>) -> Option<ZonedDateTime> {
     let duration = match shift {
         Number(days) => return time.checked_add(offset(days, 'd')?).ok(),
@@ -193,9 +236,15 @@ fn shifted(time: ZonedDateTime, shift: Argument<'_>) -> Option<ZonedDateTime> {
     let parts = duration.trim_start_matches(['-', '+']).strip_prefix('P')?;
     let (days, hours) = parts.split_once('T').unwrap_or((parts, ""));
     let parts = [days, &hours.to_ascii_lowercase()].concat();
-    parts.split_inclusive(char::is_alphabetic).try_fold(time, |time, part| {
-        let mut count = part.chars();
-        let unit = count.next_back()?;
-        time.checked_add(offset(count.as_str().parse::<i32>().ok()?.checked_mul(sign)?, unit)?).ok()
-    })
+    parts
+        .split_inclusive(char::is_alphabetic)
+        .try_fold(time, |time, part| {
+            let mut count = part.chars();
+            let unit = count.next_back()?;
+            time.checked_add(offset(
+                count.as_str().parse::<i32>().ok()?.checked_mul(sign)?,
+                unit,
+            )?)
+            .ok()
+        })
 }

@@ -24,17 +24,28 @@ pub fn template_for(templater: &Value, note: &VaultPath) -> Option<String> {
 /// The deepest folder wins.
 fn by_folder(templater: &Value, note: &VaultPath) -> Option<String> {
     let rules = entries(&templater["folder_templates"]);
-    note.parent().lineage().chain([VaultPath::root()]).find_map(|folder| {
-        let is_for_folder =
-            |rule: &&&Value| given(&rule["folder"]).is_some_and(|own| fold_name(&tidy_path(&own)) == folder.folded());
-        given(&rules.iter().find(is_for_folder)?["template"])
-    })
+    note.parent()
+        .lineage()
+        .chain([VaultPath::root()])
+        .find_map(|folder| {
+            let is_for_folder = |rule: &&&Value| {
+                given(&rule["folder"])
+                    .is_some_and(|own| fold_name(&tidy_path(&own)) == folder.folded())
+            };
+            given(&rules.iter().find(is_for_folder)?["template"])
+        })
 }
 
 fn by_regex(templater: &Value, note: &VaultPath) -> Option<String> {
     let matches = |rule: &&Value| {
-        let regex = rule["regex"].as_str().and_then(|pattern| Regex::new(pattern).ok());
+        let regex = rule["regex"]
+            .as_str()
+            .and_then(|pattern| Regex::new(pattern).ok());
         regex.is_some_and(|regex| regex.find(note.as_str()).is_some())
     };
-    given(&entries(&templater["file_templates"]).into_iter().find(matches)?["template"])
+    given(
+        &entries(&templater["file_templates"])
+            .into_iter()
+            .find(matches)?["template"],
+    )
 }

@@ -43,19 +43,36 @@ fn blocks(most: usize) -> impl Strategy<Value = String> {
 
 fn note() -> impl Strategy<Value = String> {
     let gap = || select(&["\n", "\n\n", "\n\n\n"][..]);
-    let ending = (select(PLUGIN_BLOCKS), select(&["", "\n", "\n\n"][..]), select(&["\n", "\r\n"][..]));
-    (blocks(4), gap(), select(&["# B", "## B", "B\n==="][..]), gap(), blocks(5), ending).prop_map(
-        |(first, gap, heading, other_gap, last, (plugin, end, line_end))| {
-            let text = format!("# A{gap}{first}\n\n{heading}{other_gap}{last}\n\n{plugin}");
-            format!("{}{end}", text.trim_end()).replace('\n', line_end)
-        },
+    let ending = (
+        select(PLUGIN_BLOCKS),
+        select(&["", "\n", "\n\n"][..]),
+        select(&["\n", "\r\n"][..]),
+    );
+    (
+        blocks(4),
+        gap(),
+        select(&["# B", "## B", "B\n==="][..]),
+        gap(),
+        blocks(5),
+        ending,
     )
+        .prop_map(
+            |(first, gap, heading, other_gap, last, (plugin, end, line_end))| {
+                let text = format!("# A{gap}{first}\n\n{heading}{other_gap}{last}\n\n{plugin}");
+                format!("{}{end}", text.trim_end()).replace('\n', line_end)
+            },
+        )
 }
 
 /// The kind and the text of the blocks that start in `range`.
 fn parsed(text: &str, range: std::ops::Range<usize>) -> Vec<(BlockKind, String)> {
-    let blocks = Note::parse(text).top_blocks.into_iter().filter(|block| range.contains(&block.range.start));
-    blocks.map(|block| (block.kind, text[block.range].trim_end().replace('\r', ""))).collect()
+    let blocks = Note::parse(text)
+        .top_blocks
+        .into_iter()
+        .filter(|block| range.contains(&block.range.start));
+    blocks
+        .map(|block| (block.kind, text[block.range].trim_end().replace('\r', "")))
+        .collect()
 }
 
 fn whole(text: &str) -> Vec<(BlockKind, String)> {
@@ -134,5 +151,8 @@ fn a_block_of_megabytes_stays_one_block() {
     let lines = format!("| {} [[N]] |\n", "x".repeat(10_000)).repeat(450);
     let note = Note::parse(&format!("| a |\n|---|\n{lines}\n# After\n"));
     let kinds: Vec<_> = note.top_blocks.iter().map(|block| block.kind).collect();
-    assert_eq!((kinds, note.links.len()), (vec![BlockKind::Table, BlockKind::Heading], 450));
+    assert_eq!(
+        (kinds, note.links.len()),
+        (vec![BlockKind::Table, BlockKind::Heading], 450)
+    );
 }

@@ -10,10 +10,10 @@ use crate::edit::append;
 use crate::{Frontmatter, Note, Target, body_start, links_in, set_properties};
 
 const MARKDOWN: &[&str] = &[
-    "\n", "\n", "\n\n", "\r\n", "\r", " ", "  ", "\t", "# ", "## ", "#", "A", "é", "猫", "🎉", "---", "===", "- ",
-    "1. ", "[ ] ", "> ", "```", "`", "$", "$$", "%%", "[[", "]]", "[", "]", "](", "(", ")", "<", ">", "!", "|",
-    "|---|", "\\", " ^id", "^id", "<!--", "-->", "*", "_", "&#35;", ": ", "[^1]", "\"", "'", "\u{feff}", "\0",
-    "{{date:", "}}",
+    "\n", "\n", "\n\n", "\r\n", "\r", " ", "  ", "\t", "# ", "## ", "#", "A", "é", "猫", "🎉",
+    "---", "===", "- ", "1. ", "[ ] ", "> ", "```", "`", "$", "$$", "%%", "[[", "]]", "[", "]",
+    "](", "(", ")", "<", ">", "!", "|", "|---|", "\\", " ^id", "^id", "<!--", "-->", "*", "_",
+    "&#35;", ": ", "[^1]", "\"", "'", "\u{feff}", "\0", "{{date:", "}}",
 ];
 const YAML: &[&str] = &[
     "a: 1",
@@ -41,13 +41,23 @@ fn soup() -> impl Strategy<Value = String> {
 }
 
 fn with_frontmatter() -> impl Strategy<Value = String> {
-    let line = (select(YAML), select(&["\n", "\r\n"][..])).prop_map(|(line, end)| format!("{line}{end}"));
-    (select(&["", "\u{feff}"][..]), prop::collection::vec(line, 0..5), soup())
+    let line =
+        (select(YAML), select(&["\n", "\r\n"][..])).prop_map(|(line, end)| format!("{line}{end}"));
+    (
+        select(&["", "\u{feff}"][..]),
+        prop::collection::vec(line, 0..5),
+        soup(),
+    )
         .prop_map(|(mark, lines, body)| format!("{mark}---\n{}---\n{body}", lines.concat()))
 }
 
 fn value() -> impl Strategy<Value = Value> {
-    let text = prop_oneof![soup(), ".{0,6}", "[-+0-9.eExo_:~ ]{1,5}", "(true|Null|no|\\.inf|a: b|a #b|a,b|a\\?)"];
+    let text = prop_oneof![
+        soup(),
+        ".{0,6}",
+        "[-+0-9.eExo_:~ ]{1,5}",
+        "(true|Null|no|\\.inf|a: b|a #b|a,b|a\\?)"
+    ];
     let leaf = prop_oneof![
         Just(Value::Null),
         any::<bool>().prop_map(Value::from),
@@ -59,7 +69,8 @@ fn value() -> impl Strategy<Value = Value> {
     leaf.prop_recursive(3, 12, 3, |inner| {
         prop_oneof![
             prop::collection::vec(inner.clone(), 0..3).prop_map(Value::from),
-            prop::collection::vec((".{0,3}", inner), 0..3).prop_map(|pairs| pairs.into_iter().collect()),
+            prop::collection::vec((".{0,3}", inner), 0..3)
+                .prop_map(|pairs| pairs.into_iter().collect()),
         ]
     })
 }

@@ -16,43 +16,94 @@ fn note(yaml: &str) -> String {
 fn a_value_changes_in_its_own_style() {
     let cases = [
         ("k:   1 # why\nz: 0\n", json!(2), "k:   2 # why\nz: 0\n"),
-        ("\"k\": 'a # b' # why\n", json!("it's"), "\"k\": 'it''s' # why\n"),
+        (
+            "\"k\": 'a # b' # why\n",
+            json!("it's"),
+            "\"k\": 'it''s' # why\n",
+        ),
         ("K: \"a\"\r\n", json!("b"), "K: \"b\"\r\n"),
         ("k: 0x10\n", json!(16), "k: 0x10\n"),
         ("k: # why\n", json!("2031-02-03"), "k: 2031-02-03 # why\n"),
         ("k: a\n", json!(null), "k:\n"),
-        ("k: ['a',b ] # why\n", json!(["a", "b", "c, d"]), "k: ['a',b, \"c, d\" ] # why\n"),
-        ("k:\n- 'a' # one\n- b\n\n# next\nz: 0\n", json!(["new", "a"]), "k:\n- new\n- 'a' # one\n\n# next\nz: 0\n"),
-        ("k: a\r\n", json!(["[[N]]", "no"]), "k:\r\n  - \"[[N]]\"\r\n  - \"no\"\r\n"),
-        ("k: |\n  text\n  # text\n# next\n", json!("a\nb"), "k: \"a\\nb\"\n# next\n"),
+        (
+            "k: ['a',b ] # why\n",
+            json!(["a", "b", "c, d"]),
+            "k: ['a',b, \"c, d\" ] # why\n",
+        ),
+        (
+            "k:\n- 'a' # one\n- b\n\n# next\nz: 0\n",
+            json!(["new", "a"]),
+            "k:\n- new\n- 'a' # one\n\n# next\nz: 0\n",
+        ),
+        (
+            "k: a\r\n",
+            json!(["[[N]]", "no"]),
+            "k:\r\n  - \"[[N]]\"\r\n  - \"no\"\r\n",
+        ),
+        (
+            "k: |\n  text\n  # text\n# next\n",
+            json!("a\nb"),
+            "k: \"a\\nb\"\n# next\n",
+        ),
         ("  é: 1\n", json!({"a": [1]}), "  é: 1\n  k:\n    a: [1]\n"),
-        ("k:\t\tv\nz:\t\"a:\tb\"\n", json!("w"), "k:\t\tw\nz:\t\"a:\tb\"\n"),
-        ("k: [\"a\", 'b, ]', [c], é]\n", json!(["é", ["c"], "a", "d"]), "k: [é, [c], \"a\", d]\n"),
+        (
+            "k:\t\tv\nz:\t\"a:\tb\"\n",
+            json!("w"),
+            "k:\t\tw\nz:\t\"a:\tb\"\n",
+        ),
+        (
+            "k: [\"a\", 'b, ]', [c], é]\n",
+            json!(["é", ["c"], "a", "d"]),
+            "k: [é, [c], \"a\", d]\n",
+        ),
         (
             "k: [\n  \"a\", # one\n  # two\n  'b'\n]\n",
             json!(["b", "a", "c"]),
             "k: [\n  # two\n  'b',\n  \"a\", # one\n  c\n]\n",
         ),
-        ("k: [\r\n  \"a\",\r\n  b,\r\n]\r\n", json!(["a"]), "k: [\r\n  \"a\",\r\n]\r\n"),
+        (
+            "k: [\r\n  \"a\",\r\n  b,\r\n]\r\n",
+            json!(["a"]),
+            "k: [\r\n  \"a\",\r\n]\r\n",
+        ),
         ("k: [\n  'a', b\n]\n", json!(["a"]), "k: ['a']\n"),
-        ("k:\n  - a\n  # about b\n  - b\n", json!(["b"]), "k:\n  # about b\n  - b\n"),
+        (
+            "k:\n  - a\n  # about b\n  - b\n",
+            json!(["b"]),
+            "k:\n  # about b\n  - b\n",
+        ),
         (
             "k:\n  # why\n  a: \"x\" # keep\n  b: 2\n",
             json!({"a": "x", "b": 3}),
             "k:\n  # why\n  a: \"x\" # keep\n  b: 3\n",
         ),
-        ("# only a comment\n", json!("12:30"), "# only a comment\nk: \"12:30\"\n"),
+        (
+            "# only a comment\n",
+            json!("12:30"),
+            "# only a comment\nk: \"12:30\"\n",
+        ),
     ];
     for (yaml, value, expected) in cases {
-        assert_eq!(changed(&note(yaml), json!({"k": value}), &[]).unwrap(), note(expected));
+        assert_eq!(
+            changed(&note(yaml), json!({"k": value}), &[]).unwrap(),
+            note(expected)
+        );
     }
 }
 
 #[test]
 fn a_removed_property_takes_only_its_own_lines() {
     let text = note("# top\na:\n  - 1\n  # inner\n  - 2\n\n# about b\nb: 1\n");
-    assert_eq!(changed(&text, json!({}), &["a"]).unwrap(), note("# top\n\n# about b\nb: 1\n"));
-    assert_eq!(set_properties(&text, &Default::default(), &["c".to_owned()]).unwrap().absent, ["c"]);
+    assert_eq!(
+        changed(&text, json!({}), &["a"]).unwrap(),
+        note("# top\n\n# about b\nb: 1\n")
+    );
+    assert_eq!(
+        set_properties(&text, &Default::default(), &["c".to_owned()])
+            .unwrap()
+            .absent,
+        ["c"]
+    );
 }
 
 #[test]
@@ -70,5 +121,10 @@ fn what_cannot_be_changed_safely_is_refused_with_its_line() {
     for unclosed in ["---\na: 1\nbody", "---\n# why\nmy key: 1\nbody"] {
         assert!(refusal(unclosed).contains("line 1"));
     }
-    assert!(changed("", json!({"k": 1}), &["k"]).unwrap_err().message.contains("twice"));
+    assert!(
+        changed("", json!({"k": 1}), &["k"])
+            .unwrap_err()
+            .message
+            .contains("twice")
+    );
 }

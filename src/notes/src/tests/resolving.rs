@@ -44,7 +44,10 @@ fn links_resolve_in_obsidians_order() {
         let source = path(source);
         let found = resolver.resolve(target, &source).map(|path| path.as_str());
         assert_eq!(found, expected, "{target} from {source}");
-        assert!(found.is_none_or(|found| link_key(found) == link_key(target)), "{target}");
+        assert!(
+            found.is_none_or(|found| link_key(found) == link_key(target)),
+            "{target}"
+        );
     }
 }
 
@@ -52,7 +55,10 @@ fn links_resolve_in_obsidians_order() {
 fn a_removed_file_gives_way_to_the_next() {
     let mut resolver: Resolver = FILES.into_iter().map(path).collect();
     resolver.remove(&path("Map.md"));
-    assert_eq!(resolver.resolve("Map", &path("z.md")), Some(&path("a/Map.md")));
+    assert_eq!(
+        resolver.resolve("Map", &path("z.md")),
+        Some(&path("a/Map.md"))
+    );
     assert!(resolver.is_unique(&path("a/Map.md")));
     resolver.insert(path("c/MAP.md"));
     assert_eq!(resolver.with_key("map").count(), 2);
@@ -61,7 +67,14 @@ fn a_removed_file_gives_way_to_the_next() {
 
 #[test]
 fn many_files_of_one_name_resolve_as_few_do() {
-    let few = ["a/b/N.md", "a/c/d/n.md", "ab/x/N.md", "e/b/N.md", "e/B/n.md", "zz/y/b/N.md"];
+    let few = [
+        "a/b/N.md",
+        "a/c/d/n.md",
+        "ab/x/N.md",
+        "e/b/N.md",
+        "e/B/n.md",
+        "zz/y/b/N.md",
+    ];
     let far = (0..40).map(|number| format!("a/b/far away/{number}/N.md"));
     let few: Resolver = few.into_iter().map(path).collect();
     let mut many = few.clone();
@@ -74,9 +87,16 @@ fn many_files_of_one_name_resolve_as_few_do() {
         for source in ["s.md", "a/s.md", "ab/s.md", "e/s.md", "zz/s.md", "q/s.md"].map(path) {
             for target in ["N", "n", "b/N", "B/n", "d/N", "no/N"] {
                 let expected = few.resolve(target, &source);
-                assert_eq!(many.resolve(target, &source), expected, "{target} from {source}");
+                assert_eq!(
+                    many.resolve(target, &source),
+                    expected,
+                    "{target} from {source}"
+                );
             }
         }
     }
-    assert_eq!(many.resolve("7/N", &path("s.md")), Some(&path("a/b/far away/7/N.md")));
+    assert_eq!(
+        many.resolve("7/N", &path("s.md")),
+        Some(&path("a/b/far away/7/N.md"))
+    );
 }

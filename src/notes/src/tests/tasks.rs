@@ -12,16 +12,40 @@ use crate::{DueChange, Note, Priority, TaskChange, TaskDetails, TaskSettings, ch
 
 const TODAY: Date = date(2031, 2, 10);
 
-/// Changes the first task, or reopens the first finished one. Null settings are a vault without the plugin.
-fn change(text: &str, settings: Value, done: Option<bool>, due: Option<DueChange>) -> Result<String> {
-    let settings =
-        TaskSettings::read(&|name| Ok(if name.ends_with("data.json") { settings.clone() } else { Value::Null }))
-            .unwrap();
-    let change = TaskChange { done, due, today: TODAY, settings: &settings };
+/// Changes the first task, or reopens the first finished one. Null settings are a vault without the
+/// plugin.
+fn change(
+    text: &str,
+    settings: Value,
+    done: Option<bool>,
+    due: Option<DueChange>,
+) -> Result<String> {
+    let settings = TaskSettings::read(&|name| {
+        Ok(if name.ends_with("data.json") {
+            settings.clone()
+        } else {
+            Value::Null
+        })
+    })
+    .unwrap();
+    let change = TaskChange {
+        done,
+        due,
+        today: TODAY,
+        settings: &settings,
+    };
     let tasks = Note::parse(text).tasks;
-    let closed = tasks.iter().find(|task| task.status == 'x' && done == Some(false));
+    let closed = tasks
+        .iter()
+        .find(|task| task.status == 'x' && done == Some(false));
     let changed = change_task(text, &tasks, closed.unwrap_or(&tasks[0]).offset, change)?;
-    assert!(changed.task.iter().all(|task| Note::parse(&changed.text).tasks.contains(task)), "{changed:?}");
+    assert!(
+        changed
+            .task
+            .iter()
+            .all(|task| Note::parse(&changed.text).tasks.contains(task)),
+        "{changed:?}"
+    );
     Ok(changed.text)
 }
 
@@ -47,19 +71,33 @@ fn both_notations_say_the_same() {
         assert_eq!(TaskDetails::of(text), expected, "{text}");
     }
     for text in ["📅 2031-02-30", "📅 03/02/2031", "[due:: soon]"] {
-        assert_eq!(TaskDetails::of(text), TaskDetails { has_unreadable_due: true, ..TaskDetails::default() });
+        assert_eq!(
+            TaskDetails::of(text),
+            TaskDetails {
+                has_unreadable_due: true,
+                ..TaskDetails::default()
+            }
+        );
     }
 }
 
 #[test]
 fn rules_agree_with_npms_rrule() {
-    let mut rows = include_str!("recurrence.tsv").lines().skip(1).map(|row| row.split('\t').collect_vec());
+    let mut rows = include_str!("recurrence.tsv")
+        .lines()
+        .skip(1)
+        .map(|row| row.split('\t').collect_vec());
     let days = rows.next().unwrap();
     assert!(rows.clone().count() > 30);
     for row in rows {
         let rule = Rule::parse(row[0]).unwrap_or_else(|| panic!("{}", row[0]));
         for (day, expected) in days.iter().zip_eq(&row).skip(1) {
-            assert_eq!(rule.after(day.parse().unwrap()), Ok(expected.parse().ok()), "{} after {day}", row[0]);
+            assert_eq!(
+                rule.after(day.parse().unwrap()),
+                Ok(expected.parse().ok()),
+                "{} after {day}",
+                row[0]
+            );
         }
     }
 }
@@ -82,17 +120,31 @@ fn an_unknown_rule_or_date_changes_nothing() {
     let rules = "weekly; every; every 0 days; every other week; every weekend; every week on Blursday; jede Woche; 毎週; \
                  every month on the last weekday; every month on the 32nd; every week until soon; every 99999 years";
     for rule in rules.split("; ") {
-        assert!(finish(&format!("- [ ] a 🔁 {rule} 📅 2031-02-03")).unwrap_err().message.contains(rule), "{rule}");
+        assert!(
+            finish(&format!("- [ ] a 🔁 {rule} 📅 2031-02-03"))
+                .unwrap_err()
+                .message
+                .contains(rule),
+            "{rule}"
+        );
     }
     assert!(finish("- [ ] a 🔁 every February on the 30th 📅 9900-02-03").is_err());
-    assert!(finish("- [ ] a 🔁 every day 📅 2031-02-30").unwrap_err().message.contains("2031-02-30"));
+    assert!(
+        finish("- [ ] a 🔁 every day 📅 2031-02-30")
+            .unwrap_err()
+            .message
+            .contains("2031-02-30")
+    );
 }
 
 #[test]
 fn finishing_follows_the_plugin() {
     let cases = [
         ("- [ ] milk  \n", "- [x] milk  \n"),
-        ("1. [/] rent 📅 2031-02-03 #home ^r", "1. [x] rent 📅 2031-02-03 #home ✅ 2031-02-10 ^r"),
+        (
+            "1. [/] rent 📅 2031-02-03 #home ^r",
+            "1. [x] rent 📅 2031-02-03 #home ✅ 2031-02-10 ^r",
+        ),
         (
             "> * [ ] a 🆔 k1 ⛔ b, c 🔁 every week ➕ 2031-01-01 🛫 2031-02-01 📅 2031-02-03 ^id\r\n>   - b\r\n",
             "> * [ ] a 🔁 every week 🛫 2031-02-08 📅 2031-02-10\r\n\
@@ -103,10 +155,19 @@ fn finishing_follows_the_plugin() {
             "\u{feff}- [ ] a  [repeat:: every 2 days when done]  [scheduled:: 2031-02-12]\n\
              - [x] a  [repeat:: every 2 days when done]  [scheduled:: 2031-01-01]  [completion:: 2031-02-10]",
         ),
-        ("- - [ ] a 🔁 every day\n", "- - [ ] a 🔁 every day\n  - [x] a 🔁 every day ✅ 2031-02-10\n"),
-        ("- [ ] a 🔁 every day 🏁 delete 📅 2031-02-03\n", "- [ ] a 🔁 every day 🏁 delete 📅 2031-02-04\n"),
+        (
+            "- - [ ] a 🔁 every day\n",
+            "- - [ ] a 🔁 every day\n  - [x] a 🔁 every day ✅ 2031-02-10\n",
+        ),
+        (
+            "- [ ] a 🔁 every day 🏁 delete 📅 2031-02-03\n",
+            "- [ ] a 🔁 every day 🏁 delete 📅 2031-02-04\n",
+        ),
         ("- [ ] a 🏁 delete\n- b\n", "- b\n"),
-        ("- [ ] 🏁 delete the old files", "- [x] 🏁 delete the old files"),
+        (
+            "- [ ] 🏁 delete the old files",
+            "- [x] 🏁 delete the old files",
+        ),
     ];
     for (before, after) in cases {
         assert_eq!(finish(before).unwrap(), after);
@@ -122,16 +183,36 @@ fn the_plugins_settings_hold() {
     let cases = [
         (json!({}), "- [ ] a", "- [x] a ✅ 2031-02-10"),
         (json!({"globalFilter": "#task"}), "- [ ] a", "- [x] a"),
-        (json!({"globalFilter": "#task"}), "- [ ] a 🔁 every day 🏁 delete", "- [x] a 🔁 every day 🏁 delete"),
-        (json!({}), "- [ ] fix the ❌ 404 page", "- [x] fix the ❌ 404 page ✅ 2031-02-10"),
-        (json!({}), "- [ ] do the ✅ 3 checks", "- [x] do the ✅ 3 checks ✅ 2031-02-10"),
-        (json!({}), "- [ ] fix the 🔁 icon", "- [x] fix the 🔁 icon ✅ 2031-02-10"),
+        (
+            json!({"globalFilter": "#task"}),
+            "- [ ] a 🔁 every day 🏁 delete",
+            "- [x] a 🔁 every day 🏁 delete",
+        ),
+        (
+            json!({}),
+            "- [ ] fix the ❌ 404 page",
+            "- [x] fix the ❌ 404 page ✅ 2031-02-10",
+        ),
+        (
+            json!({}),
+            "- [ ] do the ✅ 3 checks",
+            "- [x] do the ✅ 3 checks ✅ 2031-02-10",
+        ),
+        (
+            json!({}),
+            "- [ ] fix the 🔁 icon",
+            "- [x] fix the 🔁 icon ✅ 2031-02-10",
+        ),
         (
             json!({"removeScheduledDateOnRecurrence": true, "setDoneDate": false}),
             "- [ ] a 🔁 every week on Monday 🛫 2031-02-01 ⏳ 2031-02-05",
             "- [ ] a 🔁 every week on Monday 🛫 2031-02-03\n- [x] a 🔁 every week on Monday 🛫 2031-02-01 ⏳ 2031-02-05",
         ),
-        (json!({"taskFormat": "dataview"}), "- [ ] a", "- [x] a  [completion:: 2031-02-10]"),
+        (
+            json!({"taskFormat": "dataview"}),
+            "- [ ] a",
+            "- [x] a  [completion:: 2031-02-10]",
+        ),
         (
             json!({"setDoneDate": false, "setCreatedDate": true, "recurrenceOnNextLine": true,
                    "removeScheduledDateOnRecurrence": true, "statusSettings": statuses}),
@@ -149,16 +230,39 @@ fn a_due_date_keeps_the_lines_format() {
     let cases = [
         ("- [ ] a ^id", "- [ ] a 📅 2031-02-10 ^id"),
         ("- [ ] a 📆2031-02-03 #b", "- [ ] a 📆2031-02-10 #b"),
-        ("- [ ] a 📆2031-02-30 #b", "- [ ] a 📆2031-02-30 #b 📅 2031-02-10"),
-        ("- [ ] plan 📅 3 talks", "- [ ] plan 📅 3 talks 📅 2031-02-10"),
-        ("- [x] a ✅ 2031-01-01", "- [x] a 📅 2031-02-10 ✅ 2031-01-01"),
-        ("- [ ] a (due:: 2031-01-01T10:00) b", "- [ ] a (due:: 2031-02-10T10:00) b"),
-        ("- [ ] a [priority:: low]", "- [ ] a [priority:: low] [due:: 2031-02-10]"),
+        (
+            "- [ ] a 📆2031-02-30 #b",
+            "- [ ] a 📆2031-02-30 #b 📅 2031-02-10",
+        ),
+        (
+            "- [ ] plan 📅 3 talks",
+            "- [ ] plan 📅 3 talks 📅 2031-02-10",
+        ),
+        (
+            "- [x] a ✅ 2031-01-01",
+            "- [x] a 📅 2031-02-10 ✅ 2031-01-01",
+        ),
+        (
+            "- [ ] a (due:: 2031-01-01T10:00) b",
+            "- [ ] a (due:: 2031-02-10T10:00) b",
+        ),
+        (
+            "- [ ] a [priority:: low]",
+            "- [ ] a [priority:: low] [due:: 2031-02-10]",
+        ),
     ];
     for (before, after) in cases {
-        assert_eq!(change(before, Value::Null, None, Some(DueChange::Set(TODAY))).unwrap(), after);
+        assert_eq!(
+            change(before, Value::Null, None, Some(DueChange::Set(TODAY))).unwrap(),
+            after
+        );
     }
-    let reopened = change("- [X] a 📅 2031-01-01 ✅ 2031-01-01 #b", Value::Null, Some(false), Some(DueChange::Remove));
+    let reopened = change(
+        "- [X] a 📅 2031-01-01 ✅ 2031-01-01 #b",
+        Value::Null,
+        Some(false),
+        Some(DueChange::Remove),
+    );
     assert_eq!(reopened.unwrap(), "- [ ] a #b");
 }
 
@@ -169,26 +273,52 @@ fn reopening_takes_the_next_occurrence_back() {
         "> - [ ] a 🆔 k 🔁 every 2 days when done ⏳ 2031-01-01",
         "- - [ ] a 🔁 every day\n",
     ];
-    for (before, settings) in notes.iter().cartesian_product([json!({}), json!({"recurrenceOnNextLine": true})]) {
+    for (before, settings) in notes
+        .iter()
+        .cartesian_product([json!({}), json!({"recurrenceOnNextLine": true})])
+    {
         let finished = change(before, settings.clone(), Some(true), None).unwrap();
-        assert_eq!(change(&finished, settings, Some(false), None).unwrap(), *before);
+        assert_eq!(
+            change(&finished, settings, Some(false), None).unwrap(),
+            *before
+        );
     }
     let reopen = |text: &str| change(text, json!({}), Some(false), None);
     let closed = "- [x] a 🔁 every day 📅 2031-02-03 ✅ 2031-02-03\n";
     let sorted = format!("- [ ] a 🔁 every day 📅 2031-02-04\n- b\n{closed}");
-    assert_eq!(reopen(&sorted).unwrap(), "- b\n- [ ] a 🔁 every day 📅 2031-02-03\n");
-    for next in ["- [ ] a 🔁 every day 📅 2031-02-09\n", "- [ ] a 🔁 every day 📅 2031-02-04\n  - mine\n"] {
-        assert!(reopen(&format!("{next}{closed}")).unwrap_err().message.contains("two open"));
+    assert_eq!(
+        reopen(&sorted).unwrap(),
+        "- b\n- [ ] a 🔁 every day 📅 2031-02-03\n"
+    );
+    for next in [
+        "- [ ] a 🔁 every day 📅 2031-02-09\n",
+        "- [ ] a 🔁 every day 📅 2031-02-04\n  - mine\n",
+    ] {
+        assert!(
+            reopen(&format!("{next}{closed}"))
+                .unwrap_err()
+                .message
+                .contains("two open")
+        );
     }
 }
 
 #[test]
 fn a_task_is_not_deleted_from_under_its_subtasks() {
-    for text in ["- [ ] a 🏁 delete\n\t- b\n", "> - [ ] a 🏁 delete\n>\n>   more\n", "- - [ ] a 🏁 delete\r\n  - b"]
-    {
-        assert!(finish(text).unwrap_err().message.contains("outdent"), "{text}");
+    for text in [
+        "- [ ] a 🏁 delete\n\t- b\n",
+        "> - [ ] a 🏁 delete\n>\n>   more\n",
+        "- - [ ] a 🏁 delete\r\n  - b",
+    ] {
+        assert!(
+            finish(text).unwrap_err().message.contains("outdent"),
+            "{text}"
+        );
     }
-    assert_eq!(finish("- p\n  - [ ] a 🏁 delete\n  - b\n").unwrap(), "- p\n  - b\n");
+    assert_eq!(
+        finish("- p\n  - [ ] a 🏁 delete\n  - b\n").unwrap(),
+        "- p\n  - b\n"
+    );
 }
 
 /// Words that look like a field's value, and are no date.
@@ -215,7 +345,12 @@ const PROSE: &[&str] = &[
     "❌5",
 ];
 const SIGNS: &[&str] = &["❌", "✅", "📅", "⏳", "🛫", "➕", "🗓️", "⏫"];
-const DATES: &[&str] = &["📅 2031-03-04", "✅ 2031-03-04", "❌ 2031-03-04", "⏳ 2031-03-04"];
+const DATES: &[&str] = &[
+    "📅 2031-03-04",
+    "✅ 2031-03-04",
+    "❌ 2031-03-04",
+    "⏳ 2031-03-04",
+];
 
 const TEXT: &[&str] = &[
     " ",

@@ -21,14 +21,21 @@ pub struct KeptBacklinks(Mutex<Vec<Arc<Backlinks>>>);
 
 impl Backlinks {
     /// `targets` has what each file links to, by its id. `in_order` has the visible files by path.
-    pub fn new(visible: FixedBitSet, targets: &[Vec<usize>], in_order: impl IntoIterator<Item = usize>) -> Self {
+    pub fn new(
+        visible: FixedBitSet,
+        targets: &[Vec<usize>],
+        in_order: impl IntoIterator<Item = usize>,
+    ) -> Self {
         let mut sources = vec![Vec::new(); targets.len()];
         for source in in_order {
             for &target in &targets[source] {
                 sources[target].push(source as u32);
             }
         }
-        Self { visible, sources: sources.into_iter().map(Vec::into_boxed_slice).collect() }
+        Self {
+            visible,
+            sources: sources.into_iter().map(Vec::into_boxed_slice).collect(),
+        }
     }
 
     pub fn to(&self, target: usize) -> impl ExactSizeIterator<Item = usize> {
@@ -39,7 +46,11 @@ impl Backlinks {
 
 impl KeptBacklinks {
     pub fn among(&self, visible: &FixedBitSet) -> Option<Arc<Backlinks>> {
-        self.0.lock().iter().find(|kept| kept.visible == *visible).cloned()
+        self.0
+            .lock()
+            .iter()
+            .find(|kept| kept.visible == *visible)
+            .cloned()
     }
 
     pub fn keep(&self, backlinks: Arc<Backlinks>) {

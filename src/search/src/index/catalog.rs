@@ -1,7 +1,7 @@
 //! Every visible file, and which row of the index holds it as it is now.
 //!
-//! A row counts only while its key is that of a file here. So a changed, deleted or hidden note leaves every
-//! answer and statistic at once, whatever the saved index still holds.
+//! A row counts only while its key is that of a file here. So a changed, deleted or hidden note
+//! leaves every answer and statistic at once, whatever the saved index still holds.
 
 use std::borrow::Borrow;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -30,9 +30,19 @@ const DEAD_ROW: u32 = u32::MAX;
 
 /// Differs whenever the path or the content does. A device's number doesn't last over a reboot.
 pub fn key_of(path: &VaultPath, stamp: &Stamp) -> u64 {
-    let numbers = [stamp.inode, stamp.bytes, stamp.modified as u64, stamp.changed as u64].map(u64::to_le_bytes);
-    let digest = Sha256::new_with_prefix(numbers.as_flattened()).chain_update(path.as_str()).finalize();
-    digest.first_chunk().map_or(0, |bytes| u64::from_le_bytes(*bytes))
+    let numbers = [
+        stamp.inode,
+        stamp.bytes,
+        stamp.modified as u64,
+        stamp.changed as u64,
+    ]
+    .map(u64::to_le_bytes);
+    let digest = Sha256::new_with_prefix(numbers.as_flattened())
+        .chain_update(path.as_str())
+        .finalize();
+    digest
+        .first_chunk()
+        .map_or(0, |bytes| u64::from_le_bytes(*bytes))
 }
 
 #[derive(Clone)]
@@ -63,7 +73,10 @@ pub struct Attached {
 
 impl Attached {
     pub fn id(&self, row: u32) -> Option<Id> {
-        self.ids.get(row as usize).filter(|&&id| id != DEAD_ROW).map(|&id| id as Id)
+        self.ids
+            .get(row as usize)
+            .filter(|&&id| id != DEAD_ROW)
+            .map(|&id| id as Id)
     }
 }
 
@@ -121,7 +134,8 @@ impl Catalog {
 
     /// The file's id, if it is here with just this key.
     pub fn current(&self, path: &VaultPath, key: u64) -> Option<Id> {
-        self.id(path).filter(|&id| self.file(id).is_some_and(|file| file.key == key))
+        self.id(path)
+            .filter(|&id| self.file(id).is_some_and(|file| file.key == key))
     }
 
     /// The file at `top`, or those below it, by path.
@@ -130,9 +144,14 @@ impl Catalog {
         let after = format!("{top}0");
         let below = match top.is_root() {
             true => (Bound::Unbounded, Bound::Unbounded),
-            false => (Bound::Included(first.as_str()), Bound::Excluded(after.as_str())),
+            false => (
+                Bound::Included(first.as_str()),
+                Bound::Excluded(after.as_str()),
+            ),
         };
-        self.id(top).into_iter().chain(self.by_path.range::<str, _>(below).map(|(_, &id)| id as Id))
+        self.id(top)
+            .into_iter()
+            .chain(self.by_path.range::<str, _>(below).map(|(_, &id)| id as Id))
     }
 
     pub fn row(&self, id: Id) -> Option<(&Segment, u32)> {
@@ -142,7 +161,12 @@ impl Catalog {
 
     /// Built when a link is first resolved, and kept up from then on.
     pub fn resolver(&self) -> &Resolver {
-        self.resolver.get_or_init(|| self.by_path.keys().map(|path| VaultPath::clone(&path.0)).collect())
+        self.resolver.get_or_init(|| {
+            self.by_path
+                .keys()
+                .map(|path| VaultPath::clone(&path.0))
+                .collect()
+        })
     }
 
     /// Adds a file, or replaces what was known of it.
@@ -155,22 +179,41 @@ impl Catalog {
         self.backlinks.clear();
         self.notes.set(id, path.is_markdown());
         let is_pdf = path.kind() == FileKind::Pdf;
-        [&mut self.pdfs, &mut self.unindexed_pdfs].into_iter().for_each(|set| set.set(id, is_pdf));
-        [&mut self.unindexed, &mut self.backlog].into_iter().for_each(|set| set.set(id, !is_pdf));
-        self.lengths[id] = Lengths { text: 0, name: printed_length(&folded_name(&path)) };
+        [&mut self.pdfs, &mut self.unindexed_pdfs]
+            .into_iter()
+            .for_each(|set| set.set(id, is_pdf));
+        [&mut self.unindexed, &mut self.backlog]
+            .into_iter()
+            .for_each(|set| set.set(id, !is_pdf));
+        self.lengths[id] = Lengths {
+            text: 0,
+            name: printed_length(&folded_name(&path)),
+        };
         if let Some(resolver) = self.resolver.get_mut() {
             resolver.insert(path.clone());
         }
         let path = Arc::new(path);
         let modified = u64::try_from(stamp.modified).unwrap_or(0);
-        let created = stamp.born.and_then(|born| u64::try_from(born).ok()).unwrap_or(modified);
+        let created = stamp
+            .born
+            .and_then(|born| u64::try_from(born).ok())
+            .unwrap_or(modified);
         self.by_path.insert(ByPath(path.clone()), id as u32);
-        self.files[id] = Some(File { path, key, bytes: stamp.bytes, modified, created, row: None });
+        self.files[id] = Some(File {
+            path,
+            key,
+            bytes: stamp.bytes,
+            modified,
+            created,
+            row: None,
+        });
         id
     }
 
     pub fn remove(&mut self, id: Id) {
-        let Some(file) = self.files.get_mut(id).and_then(Option::take) else { return };
+        let Some(file) = self.files.get_mut(id).and_then(Option::take) else {
+            return;
+        };
         if let Some((segment, row)) = file.row {
             self.segments[segment as usize].ids[row as usize] = DEAD_ROW;
             self.obsolete.push(file.key);
@@ -191,7 +234,12 @@ impl Catalog {
         for (id, file) in self.files.iter_mut().enumerate() {
             let Some(file) = file else { continue };
             if file.row.take().is_some() {
-                if self.pdfs.contains(id) { &mut self.unindexed_pdfs } else { &mut self.unindexed }.insert(id);
+                if self.pdfs.contains(id) {
+                    &mut self.unindexed_pdfs
+                } else {
+                    &mut self.unindexed
+                }
+                .insert(id);
                 self.backlog.insert(id);
             }
             waiting.insert(file.key, id as u32);

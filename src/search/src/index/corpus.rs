@@ -25,7 +25,11 @@ pub fn memory_search(
 ) -> Result<Matches> {
     let scope = view.scope(scope)?;
     let question = recall::question(text)?;
-    let corpus = IndexedCorpus::new(view, view.catalog.searched(&view.catalog.files), question.needs());
+    let corpus = IndexedCorpus::new(
+        view,
+        view.catalog.searched(&view.catalog.files),
+        question.needs(),
+    );
     let warnings = pdf_warnings(view, &scope);
     let mut found = recall::answer(&corpus, meaning, &question, &scope, page.beside(&warnings));
     found.warnings.extend(warnings);
@@ -41,12 +45,22 @@ fn as_notes<'a>(catalog: &'a VisibleCatalog, files: &IdSet) -> Vec<Note<'a>> {
         let file = catalog.file(id)?;
         let key = Some(file.key).filter(|_| !catalog.backlog.contains(id));
         let modified = UNIX_EPOCH + Duration::from_nanos(file.modified);
-        let bytes = match if catalog.notes.contains(id) { FileKind::Note } else { file.path.kind() } {
+        let bytes = match if catalog.notes.contains(id) {
+            FileKind::Note
+        } else {
+            file.path.kind()
+        } {
             FileKind::Note | FileKind::Canvas => file.bytes,
             FileKind::Pdf => catalog.lengths()[id].text.into(),
             _ => 0,
         };
-        Some(Note { id: id as NoteId, path: &file.path, key, bytes, modified })
+        Some(Note {
+            id: id as NoteId,
+            path: &file.path,
+            key,
+            bytes,
+            modified,
+        })
     };
     files.ones().filter_map(note).collect()
 }
@@ -72,10 +86,18 @@ impl<'a> IndexedCorpus<'a> {
             });
             read.ok().map(|()| counts)
         };
-        let mut corpus = Self { view, files, scanned: BTreeMap::new() };
+        let mut corpus = Self {
+            view,
+            files,
+            scanned: BTreeMap::new(),
+        };
         for (id, counts) in in_parallel(unlisted.intersection(&corpus.files), terms_of) {
             for (term, count) in counts {
-                corpus.scanned.entry(term).or_default().push((id as NoteId, count));
+                corpus
+                    .scanned
+                    .entry(term)
+                    .or_default()
+                    .push((id as NoteId, count));
             }
         }
         corpus
@@ -83,14 +105,19 @@ impl<'a> IndexedCorpus<'a> {
 
     /// For a reader that only lists and opens notes.
     pub fn without_terms(view: &'a Lookup<'a>) -> Self {
-        Self { view, files: view.catalog.notes.clone(), scanned: BTreeMap::new() }
+        Self {
+            view,
+            files: view.catalog.notes.clone(),
+            scanned: BTreeMap::new(),
+        }
     }
 
     /// The notes that have just this term, and how often.
     pub fn holders(&self, term: &str) -> Vec<(Id, u32)> {
         let scanned = self.scanned.get(term).into_iter().flatten();
         let mut holders: Vec<_> = scanned.map(|&(id, count)| (id as Id, count)).collect();
-        self.view.term(Terms::Recall, term, |id, count| holders.push((id, count)));
+        self.view
+            .term(Terms::Recall, term, |id, count| holders.push((id, count)));
         holders.retain(|&(id, _)| self.files.contains(id));
         holders
     }
@@ -101,25 +128,48 @@ impl Corpus for IndexedCorpus<'_> {
         as_notes(&self.view.catalog, &self.files)
     }
 
-    fn postings(&self, prefix: &str, wanted: &mut dyn FnMut(&str) -> bool, found: &mut dyn FnMut(&str, NoteId, u32)) {
-        self.view.terms(Terms::Recall, prefix, wanted, |term, id, count| found(term, id as NoteId, count));
-        let terms = self.scanned.range(prefix.to_owned()..).take_while(|(term, _)| term.starts_with(prefix));
+    fn postings(
+        &self,
+        prefix: &str,
+        wanted: &mut dyn FnMut(&str) -> bool,
+        found: &mut dyn FnMut(&str, NoteId, u32),
+    ) {
+        self.view
+            .terms(Terms::Recall, prefix, wanted, |term, id, count| {
+                found(term, id as NoteId, count)
+            });
+        let terms = self
+            .scanned
+            .range(prefix.to_owned()..)
+            .take_while(|(term, _)| term.starts_with(prefix));
         for (term, notes) in terms.filter(|(term, _)| wanted(term)) {
             notes.iter().for_each(|&(id, count)| found(term, id, count));
         }
     }
 
     fn open(&self, path: &VaultPath) -> Option<Box<dyn Read + '_>> {
-        Some(Box::new(self.view.open_text(self.view.catalog.id(path)?)?.file))
+        Some(Box::new(
+            self.view.open_text(self.view.catalog.id(path)?)?.file,
+        ))
     }
 
     fn placed(&self, found: Match, spot: u64) -> Option<Match> {
         if found.path.is_markdown() {
             return Some(found);
         }
-        Some(match self.view.searched(self.view.catalog.id(&found.path)?)?.0.origin {
-            Origin::Name(file) => Match { revision: bare_match(self.view, &file, None)?.revision, ..found },
-            origin => origin.placed(found, spot),
-        })
+        Some(
+            match self
+                .view
+                .searched(self.view.catalog.id(&found.path)?)?
+                .0
+                .origin
+            {
+                Origin::Name(file) => Match {
+                    revision: bare_match(self.view, &file, None)?.revision,
+                    ..found
+                },
+                origin => origin.placed(found, spot),
+            },
+        )
     }
 }

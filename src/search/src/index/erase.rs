@@ -1,4 +1,5 @@
-//! Deleting all that the cache holds of a vault: its index, its embeddings and the text of its PDFs.
+//! Deleting all that the cache holds of a vault: its index, its embeddings and the text of its
+//! PDFs.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -15,21 +16,34 @@ const PATIENCE: Duration = Duration::from_secs(5);
 const LONGEST_JOB: Duration = Duration::from_secs(600);
 const LOOK_EVERY: Duration = Duration::from_millis(10);
 
-/// Stops `index` first, since its threads would write the files anew. `vault_ids` are all that its folder has had.
-pub fn erase_cache(index: Option<&Index>, cache_dir: &Path, vault_ids: &[String]) -> io::Result<()> {
-    let folders: Vec<PathBuf> =
-        CACHES.iter().flat_map(|cache| vault_ids.iter().map(move |id| cache_dir.join(cache).join(id))).collect();
+/// Stops `index` first, since its threads would write the files anew. `vault_ids` are all that its
+/// folder has had.
+pub fn erase_cache(
+    index: Option<&Index>,
+    cache_dir: &Path,
+    vault_ids: &[String],
+) -> io::Result<()> {
+    let folders: Vec<PathBuf> = CACHES
+        .iter()
+        .flat_map(|cache| {
+            vault_ids
+                .iter()
+                .map(move |id| cache_dir.join(cache).join(id))
+        })
+        .collect();
     if let Some(Index(shared)) = index {
         shared.stop();
         let threads = Arc::downgrade(shared);
         if !wait_for_threads(&threads, 1, PATIENCE) {
             let folders = folders.clone();
-            std::thread::Builder::new().name("erase".to_owned()).spawn(move || {
-                wait_for_threads(&threads, 0, LONGEST_JOB);
-                if let Err(cause) = remove_all(&folders) {
-                    tracing::warn!("A removed vault's cache could not be deleted: {cause}");
-                }
-            })?;
+            std::thread::Builder::new()
+                .name("erase".to_owned())
+                .spawn(move || {
+                    wait_for_threads(&threads, 0, LONGEST_JOB);
+                    if let Err(cause) = remove_all(&folders) {
+                        tracing::warn!("A removed vault's cache could not be deleted: {cause}");
+                    }
+                })?;
         }
     }
     remove_all(&folders)

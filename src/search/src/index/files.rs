@@ -14,14 +14,15 @@ use super::links::links_to;
 use super::lookup::Lookup;
 use crate::text::{fold, folds_to};
 
-/// The backlinks of this many files, such as `this`, are looked up one by one. For more, one pass over all links is
-/// cheaper.
+/// The backlinks of this many files, such as `this`, are looked up one by one. For more, one pass
+/// over all links is cheaper.
 const FEW_FILES: usize = 4;
 
 /// Holds for the length of one call. It tells of the vault's history, so it must order nothing.
 pub type FileId = Id;
 
-/// Files of every kind. Only notes have properties and tags, and only notes and canvases have links.
+/// Files of every kind. Only notes have properties and tags, and only notes and canvases have
+/// links.
 pub struct Files<'a> {
     view: &'a Lookup<'a>,
     backlinks: OnceCell<Arc<Backlinks>>,
@@ -45,8 +46,15 @@ pub struct FileLink {
 
 impl<'a> Files<'a> {
     pub(super) fn new(view: &'a Lookup<'a>) -> Self {
-        let backlinks = view.kept_backlinks().map(OnceCell::from).unwrap_or_default();
-        Self { view, backlinks, asked_for_backlinks: Cell::new(0) }
+        let backlinks = view
+            .kept_backlinks()
+            .map(OnceCell::from)
+            .unwrap_or_default();
+        Self {
+            view,
+            backlinks,
+            asked_for_backlinks: Cell::new(0),
+        }
     }
 
     /// By path.
@@ -61,7 +69,8 @@ impl<'a> Files<'a> {
 
     pub fn info(&self, id: FileId) -> Option<FileInfo<'a>> {
         let file = self.view.catalog.file(id)?;
-        let time = |nanoseconds: u64| Timestamp::from_nanosecond(nanoseconds.into()).unwrap_or_default();
+        let time =
+            |nanoseconds: u64| Timestamp::from_nanosecond(nanoseconds.into()).unwrap_or_default();
         Some(FileInfo {
             path: &file.path,
             bytes: file.bytes,
@@ -85,29 +94,45 @@ impl<'a> Files<'a> {
 
     /// In the order written.
     pub fn properties(&self, id: FileId) -> Map<String, Value> {
-        let all =
-            self.view.metadata(id, |it| it.properties.iter().map(|it| (it.name.to_string(), it.value())).collect());
+        let all = self.view.metadata(id, |it| {
+            it.properties
+                .iter()
+                .map(|it| (it.name.to_string(), it.value()))
+                .collect()
+        });
         all.unwrap_or_default()
     }
 
     /// Each once, as the note first spells it, without `#`. Those of the frontmatter come first.
     pub fn tags(&self, id: FileId) -> Vec<String> {
-        self.view.metadata(id, |metadata| metadata.tags.iter().map(ToString::to_string).collect()).unwrap_or_default()
+        self.view
+            .metadata(id, |metadata| {
+                metadata.tags.iter().map(ToString::to_string).collect()
+            })
+            .unwrap_or_default()
     }
 
-    /// In the order of the text, embeds too. Unlike properties and tags, they are read from the index's files.
+    /// In the order of the text, embeds too. Unlike properties and tags, they are read from the
+    /// index's files.
     pub fn links(&self, id: FileId) -> Vec<FileLink> {
-        let link = |link: LinkFact<'_>| FileLink { text: link.text.into_owned(), target: link.target.into_owned() };
-        self.view.facts(id, |facts| facts.links.into_iter().map(link).collect()).unwrap_or_default()
+        let link = |link: LinkFact<'_>| FileLink {
+            text: link.text.into_owned(),
+            target: link.target.into_owned(),
+        };
+        self.view
+            .facts(id, |facts| facts.links.into_iter().map(link).collect())
+            .unwrap_or_default()
     }
 
     /// The files that link to this one, each once, by path.
     pub fn backlinks(&self, id: FileId) -> Vec<FileId> {
-        self.all_backlinks().map_or_else(|| self.look_up_backlinks(id), |all| all.to(id).collect())
+        self.all_backlinks()
+            .map_or_else(|| self.look_up_backlinks(id), |all| all.to(id).collect())
     }
 
     pub fn backlink_count(&self, id: FileId) -> usize {
-        self.all_backlinks().map_or_else(|| self.look_up_backlinks(id).len(), |all| all.to(id).len())
+        self.all_backlinks()
+            .map_or_else(|| self.look_up_backlinks(id).len(), |all| all.to(id).len())
     }
 
     /// `None` while only a few files have been asked about.
@@ -120,7 +145,12 @@ impl<'a> Files<'a> {
     }
 
     fn look_up_backlinks(&self, id: FileId) -> Vec<FileId> {
-        let links = self.view.catalog.path(id).into_iter().flat_map(|path| links_to(self.view, path));
+        let links = self
+            .view
+            .catalog
+            .path(id)
+            .into_iter()
+            .flat_map(|path| links_to(self.view, path));
         let mut sources: Vec<_> = links.filter_map(|link| self.id(&link.source)).collect();
         sources.dedup();
         sources
@@ -131,8 +161,12 @@ impl<'a> Files<'a> {
         self.view.catalog.resolve(target, source)
     }
 
-    /// Ask this of each file that a reply names. After a no, the whole question is asked again of a swept catalog.
+    /// Ask this of each file that a reply names. After a no, the whole question is asked again of a
+    /// swept catalog.
     pub fn is_still_visible(&self, id: FileId) -> bool {
-        self.view.catalog.path(id).is_some_and(|path| self.view.is_still_visible(path))
+        self.view
+            .catalog
+            .path(id)
+            .is_some_and(|path| self.view.is_still_visible(path))
     }
 }

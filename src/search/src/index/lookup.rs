@@ -81,12 +81,20 @@ impl<'a> Lookup<'a> {
 
     /// `path` as it is spelled on disk, or `NotFound`.
     pub fn located(&self, path: &VaultPath) -> Result<VaultPath> {
-        Ok(self.vault.locate(path)?.ok_or_else(|| Error::not_found(path))?.path)
+        Ok(self
+            .vault
+            .locate(path)?
+            .ok_or_else(|| Error::not_found(path))?
+            .path)
     }
 
     /// The file or folder that a request is limited to.
     pub fn scope(&self, scope: &VaultPath) -> Result<VaultPath> {
-        if scope.is_root() { Ok(scope.clone()) } else { self.located(scope) }
+        if scope.is_root() {
+            Ok(scope.clone())
+        } else {
+            self.located(scope)
+        }
     }
 
     pub fn files_under(&self, top: &VaultPath) -> IdSet {
@@ -111,8 +119,12 @@ impl<'a> Lookup<'a> {
         }
         let known = self.catalog.file(id)?;
         let opened = self.vault.open_file(&known.path);
-        let is_same = opened.as_ref().is_ok_and(|file| key_of(&file.path, &file.stamp) == known.key);
-        let is_gone = opened.as_ref().is_err_and(|error| error.kind != ErrorKind::Io);
+        let is_same = opened
+            .as_ref()
+            .is_ok_and(|file| key_of(&file.path, &file.stamp) == known.key);
+        let is_gone = opened
+            .as_ref()
+            .is_err_and(|error| error.kind != ErrorKind::Io);
         if is_gone || (opened.is_ok() && !is_same && !self.catalog.unindexed.contains(id)) {
             self.stale.store(true, Relaxed);
         }
@@ -124,10 +136,18 @@ impl<'a> Lookup<'a> {
         let (file, is_same) = self.open(id)?;
         let extracted = |file: &VisibleFile| {
             let patience = EXTRACTION_TIME.saturating_sub(self.started.elapsed());
-            self.pdfs.text(self.vault.id(), file, patience).inspect_err(|_| self.lost_text.store(true, Relaxed)).ok()
+            self.pdfs
+                .text(self.vault.id(), file, patience)
+                .inspect_err(|_| self.lost_text.store(true, Relaxed))
+                .ok()
         };
-        let has_no_text_yet = self.catalog.unindexed_pdfs.contains(id) || (self.catalog.pdfs.contains(id) && !is_same);
-        let searched = if has_no_text_yet { Searched::by_name(file) } else { Searched::of(file, extracted) };
+        let has_no_text_yet = self.catalog.unindexed_pdfs.contains(id)
+            || (self.catalog.pdfs.contains(id) && !is_same);
+        let searched = if has_no_text_yet {
+            Searched::by_name(file)
+        } else {
+            Searched::of(file, extracted)
+        };
         Some((searched.ok()?, is_same))
     }
 
@@ -135,7 +155,8 @@ impl<'a> Lookup<'a> {
         Some(self.searched(id)?.0.text)
     }
 
-    /// A second hard link hides a file and brings no event, so each file that a reply names is looked at.
+    /// A second hard link hides a file and brings no event, so each file that a reply names is
+    /// looked at.
     pub fn is_still_visible(&self, path: &VaultPath) -> bool {
         let is_visible = matches!(self.vault.locate_exactly(path), Ok(Some(_)));
         self.stale.fetch_or(!is_visible, Relaxed);
@@ -162,16 +183,18 @@ impl<'a> Lookup<'a> {
     /// Calls `found(id, count)` for the indexed files that have just this term.
     pub fn term(&self, terms: Terms, term: &str, mut found: impl FnMut(Id, u32)) {
         for (segment, id_of) in self.catalog.segments() {
-            self.checked(
-                segment.term(terms, term, |row, count| id_of(row).into_iter().for_each(|id| found(id, count))),
-            );
+            self.checked(segment.term(terms, term, |row, count| {
+                id_of(row).into_iter().for_each(|id| found(id, count))
+            }));
         }
     }
 
     /// The indexed files with one of these labels.
     pub fn labelled(&self, kind: Label, values: &[&str]) -> IdSet {
         let mut files = self.catalog.no_ids();
-        values.iter().for_each(|value| self.term(Terms::Labels, &kind.with(value), |id, _| files.insert(id)));
+        values.iter().for_each(|value| {
+            self.term(Terms::Labels, &kind.with(value), |id, _| files.insert(id))
+        });
         files
     }
 
@@ -182,7 +205,8 @@ impl<'a> Lookup<'a> {
         files
     }
 
-    /// Calls `found(value, id)` for the `wanted` labels of this kind in `scope`, those of unindexed files too.
+    /// Calls `found(value, id)` for the `wanted` labels of this kind in `scope`, those of unindexed
+    /// files too.
     pub fn each_label(
         &self,
         kind: Label,
@@ -197,9 +221,21 @@ impl<'a> Lookup<'a> {
                 found(&label[prefix.len()..], id);
             }
         });
-        let labels_of = |id| Some(self.parse(id)?.labels.into_iter().filter(|label| is_wanted(label)).collect());
-        for (id, labels) in in_parallel::<Vec<_>>(scope.intersection(&self.catalog.unindexed), labels_of) {
-            labels.iter().for_each(|label| found(&label[prefix.len()..], id));
+        let labels_of = |id| {
+            Some(
+                self.parse(id)?
+                    .labels
+                    .into_iter()
+                    .filter(|label| is_wanted(label))
+                    .collect(),
+            )
+        };
+        for (id, labels) in
+            in_parallel::<Vec<_>>(scope.intersection(&self.catalog.unindexed), labels_of)
+        {
+            labels
+                .iter()
+                .for_each(|label| found(&label[prefix.len()..], id));
         }
     }
 
@@ -217,10 +253,11 @@ impl<'a> Lookup<'a> {
             return None;
         }
         match self.catalog.row(id) {
-            Some((segment, row)) => {
-                self.checked(segment.facts(row, |bytes| postcard::from_bytes(bytes).ok().map(read)))?
+            Some((segment, row)) => self
+                .checked(segment.facts(row, |bytes| postcard::from_bytes(bytes).ok().map(read)))?,
+            None if self.catalog.unindexed.contains(id) => {
+                self.parse(id).map(|parsed| read(parsed.facts))
             }
-            None if self.catalog.unindexed.contains(id) => self.parse(id).map(|parsed| read(parsed.facts)),
             None => None,
         }
     }
@@ -237,7 +274,9 @@ impl<'a> Lookup<'a> {
             let mut targets: Vec<Id> = self.facts(id, |facts| {
                 // A link into its own note, such as `[[#Heading]]`, is no backlink.
                 let links = facts.links.iter().filter(|link| !link.target.is_empty());
-                links.filter_map(|link| catalog.resolve(&link.target, source)).collect()
+                links
+                    .filter_map(|link| catalog.resolve(&link.target, source))
+                    .collect()
             })?;
             targets.sort_unstable();
             targets.dedup();
@@ -247,14 +286,26 @@ impl<'a> Lookup<'a> {
         for (id, own) in in_parallel(catalog.files.ones(), targets_of) {
             targets[id] = own;
         }
-        Backlinks::new(catalog.files.clone(), &targets, catalog.by_path(&catalog.files))
+        Backlinks::new(
+            catalog.files.clone(),
+            &targets,
+            catalog.by_path(&catalog.files),
+        )
     }
 
     pub fn all_backlinks(&self) -> Arc<Backlinks> {
         let backlinks = Arc::new(self.find_backlinks());
-        // A file that the index lacks is read from the disk, which may fail once and work the next time.
-        let is_closed = |id| self.catalog.path(id).is_some_and(|path| self.vault.is_closed(path));
-        if self.catalog.unindexed.ones().all(is_closed) && !self.was_damaged() && !self.deadline.has_passed() {
+        // A file that the index lacks is read from the disk, which may fail once and work the next
+        // time.
+        let is_closed = |id| {
+            self.catalog
+                .path(id)
+                .is_some_and(|path| self.vault.is_closed(path))
+        };
+        if self.catalog.unindexed.ones().all(is_closed)
+            && !self.was_damaged()
+            && !self.deadline.has_passed()
+        {
             self.whole_catalog.backlinks.keep(backlinks.clone());
         }
         backlinks
@@ -263,22 +314,31 @@ impl<'a> Lookup<'a> {
     /// The first of the note's properties whose name is `wanted`.
     pub fn property(&self, id: Id, wanted: impl Fn(&str) -> bool) -> Option<Value> {
         match self.catalog.row(id) {
-            Some((segment, row)) => self.checked(segment.metadata(row, |bytes| encoded_property(bytes, wanted)))?,
-            None => self.metadata(id, |it| Some(it.properties.iter().find(|it| wanted(&it.name))?.value()))?,
+            Some((segment, row)) => {
+                self.checked(segment.metadata(row, |bytes| encoded_property(bytes, wanted)))?
+            }
+            None => self.metadata(id, |it| {
+                Some(it.properties.iter().find(|it| wanted(&it.name))?.value())
+            })?,
         }
     }
 
     /// Whether one of `notes` has this property, in any letter case.
     pub fn is_property_used(&self, name: &str, notes: &IdSet) -> bool {
         let name = fold(name);
-        let has_it = |id| self.metadata(id, |metadata| metadata.property(&name).is_some()) == Some(true);
-        self.candidates(Label::Property, &[&name]).intersection(notes).any(has_it)
+        let has_it =
+            |id| self.metadata(id, |metadata| metadata.property(&name).is_some()) == Some(true);
+        self.candidates(Label::Property, &[&name])
+            .intersection(notes)
+            .any(has_it)
     }
 
     /// Like [`Self::facts`], but cheap enough to ask of every note, and more than once.
     pub fn metadata<T>(&self, id: Id, read: impl FnOnce(&Metadata<'_>) -> T) -> Option<T> {
         if let Some((segment, row)) = self.catalog.row(id) {
-            return self.checked(segment.metadata(row, |bytes| Some(read(&postcard::from_bytes(bytes).ok()?))))?;
+            return self.checked(
+                segment.metadata(row, |bytes| Some(read(&postcard::from_bytes(bytes).ok()?))),
+            )?;
         }
         if !(self.catalog.unindexed.contains(id) && self.catalog.notes.contains(id)) {
             return None;

@@ -1,4 +1,5 @@
-//! Which of the catalog's files each assistant sees. One index serves them all, at two bits a file for each.
+//! Which of the catalog's files each assistant sees. One index serves them all, at two bits a file
+//! for each.
 
 use fixedbitset::FixedBitSet;
 use parking_lot::Mutex;
@@ -14,16 +15,31 @@ pub struct Masks(Mutex<Vec<Mask>>);
 #[derive(Clone)]
 struct Mask {
     fingerprint: Revision,
-    /// The ids that have been tested, so that a change to the vault costs only the new files' tests.
+    /// The ids that have been tested, so that a change to the vault costs only the new files'
+    /// tests.
     tested: FixedBitSet,
     shown: FixedBitSet,
 }
 
 impl Masks {
     /// Those of `files` that `shows` accepts. Calls with one fingerprint must pass the same test.
-    pub fn shown(&self, fingerprint: Revision, files: &FixedBitSet, shows: impl Fn(usize) -> bool) -> FixedBitSet {
-        let known = self.0.lock().iter().find(|mask| mask.fingerprint == fingerprint).cloned();
-        let mut mask = known.unwrap_or(Mask { fingerprint, tested: FixedBitSet::new(), shown: FixedBitSet::new() });
+    pub fn shown(
+        &self,
+        fingerprint: Revision,
+        files: &FixedBitSet,
+        shows: impl Fn(usize) -> bool,
+    ) -> FixedBitSet {
+        let known = self
+            .0
+            .lock()
+            .iter()
+            .find(|mask| mask.fingerprint == fingerprint)
+            .cloned();
+        let mut mask = known.unwrap_or(Mask {
+            fingerprint,
+            tested: FixedBitSet::new(),
+            shown: FixedBitSet::new(),
+        });
         let mut untested = files.clone();
         untested.difference_with(&mask.tested);
         mask.shown.grow(files.len());
@@ -42,7 +58,12 @@ impl Masks {
 
     /// The id may come to stand for another file.
     pub fn forget(&mut self, id: usize) {
-        for mask in self.0.get_mut().iter_mut().filter(|mask| mask.tested.contains(id)) {
+        for mask in self
+            .0
+            .get_mut()
+            .iter_mut()
+            .filter(|mask| mask.tested.contains(id))
+        {
             mask.tested.remove(id);
             mask.shown.remove(id);
         }

@@ -1,7 +1,8 @@
 //! Search, links, tags, tasks and `check`, from a saved index that is only a cache.
 //!
-//! The catalog lists the visible files and is brought up to date before each query. A note that the index doesn't
-//! hold as it is now is read instead, so an answer is right, and the same, however far the worker has got.
+//! The catalog lists the visible files and is brought up to date before each query. A note that the
+//! index doesn't hold as it is now is read instead, so an answer is right, and the same, however
+//! far the worker has got.
 
 mod attachments;
 mod backlinks;
@@ -52,10 +53,12 @@ pub use tasks::{TaskOptions, TaskOrder, TaskQuery, TaskRow, Tasks, parse_due};
 use vault::{Share, Vault, VaultSource};
 use visible::VisibleCatalog;
 
-/// A few notes that were just changed don't make the index unready: reading them costs a query next to nothing.
+/// A few notes that were just changed don't make the index unready: reading them costs a query next
+/// to nothing.
 const READY_BACKLOG: usize = 32;
 
-/// Every method blocks, but none waits for indexing. Dropping it ends the worker, without waiting either.
+/// Every method blocks, but none waits for indexing. Dropping it ends the worker, without waiting
+/// either.
 pub struct Index(Arc<Shared>);
 
 #[derive(Debug, Clone)]
@@ -76,16 +79,29 @@ impl Index {
             }
         });
         let own = shared.clone();
-        if let Err(cause) = std::thread::Builder::new().name("index".to_owned()).spawn(move || worker::run(&own)) {
-            tracing::warn!("The index could not be started, so every query reads the notes: {cause}");
+        if let Err(cause) = std::thread::Builder::new()
+            .name("index".to_owned())
+            .spawn(move || worker::run(&own))
+        {
+            tracing::warn!(
+                "The index could not be started, so every query reads the notes: {cause}"
+            );
         }
         let own = shared.clone();
-        if let Err(cause) = std::thread::Builder::new().name("meaning".to_owned()).spawn(move || keep_embedded(&own)) {
+        if let Err(cause) = std::thread::Builder::new()
+            .name("meaning".to_owned())
+            .spawn(move || keep_embedded(&own))
+        {
             tracing::warn!("Search by meaning could not be started: {cause}");
         }
         let own = shared.clone();
-        if let Err(cause) = std::thread::Builder::new().name("pdfs".to_owned()).spawn(move || pdf_worker::run(&own)) {
-            tracing::warn!("PDFs will not be searched, as their thread could not be started: {cause}");
+        if let Err(cause) = std::thread::Builder::new()
+            .name("pdfs".to_owned())
+            .spawn(move || pdf_worker::run(&own))
+        {
+            tracing::warn!(
+                "PDFs will not be searched, as their thread could not be started: {cause}"
+            );
         }
         Self(shared)
     }
@@ -101,11 +117,18 @@ impl Index {
 
     /// It counts only the notes that `share` shows.
     pub fn state(&self, share: Option<&Arc<Share>>) -> IndexState {
-        let mut state =
-            IndexState { progress: IndexProgress::default(), warnings: Vec::new(), search_by: "words".to_owned() };
-        let Ok(vault) = self.0.source.open() else { return state };
+        let mut state = IndexState {
+            progress: IndexProgress::default(),
+            warnings: Vec::new(),
+            search_by: "words".to_owned(),
+        };
+        let Ok(vault) = self.0.source.open() else {
+            return state;
+        };
         let own = self.0.caught_up(&vault, Freshness::Events);
-        let Some(index) = &own.index else { return state };
+        let Some(index) = &own.index else {
+            return state;
+        };
         let catalog = VisibleCatalog::new(own.tracker.catalog.clone(), &vault.view(share.cloned()));
         let total = catalog.notes.count_ones(..);
         let backlog = catalog.backlog.count_ones(..);
@@ -113,7 +136,8 @@ impl Index {
         let missing = MissingPdfs::among(&catalog.files, &catalog, &self.0.pdfs);
         state.warnings.extend(missing.failure_warning());
         state.progress = IndexProgress {
-            ready: missing.waiting == 0 && (backlog == 0 || (index.built && backlog <= READY_BACKLOG)),
+            ready: missing.waiting == 0
+                && (backlog == 0 || (index.built && backlog <= READY_BACKLOG)),
             done: total - catalog.backlog.intersection_count(&catalog.notes),
             total,
             embedded: None,
@@ -140,16 +164,29 @@ impl Index {
 
     /// The index for one call. `view` may hide more of `vault` than the rules that bind everyone.
     pub fn searcher<'a>(&'a self, vault: &'a Vault, view: &'a vault::View) -> Searcher<'a> {
-        Searcher { shared: &self.0, vault, view }
+        Searcher {
+            shared: &self.0,
+            vault,
+            view,
+        }
     }
 }
 
 /// Keeps the notes embedded while there is a model, until the index stops.
 fn keep_embedded(shared: &Shared) {
     shared.meaning.keep_up(&|work| {
-        let Ok(vault) = shared.source.open() else { return };
-        let view =
-            Lookup::new(&vault, shared.caught_up(&vault, Freshness::Events).tracker.catalog.clone(), &shared.pdfs);
+        let Ok(vault) = shared.source.open() else {
+            return;
+        };
+        let view = Lookup::new(
+            &vault,
+            shared
+                .caught_up(&vault, Freshness::Events)
+                .tracker
+                .catalog
+                .clone(),
+            &shared.pdfs,
+        );
         work(vault.id(), &corpus::IndexedCorpus::without_terms(&view));
     });
 }

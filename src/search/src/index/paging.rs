@@ -24,11 +24,20 @@ impl Paging {
     ) -> Paged<T> {
         let mut all = all.into_iter().fuse();
         let mut taken = 0;
-        let (entries, next_offset) = self.page.cut_with(all.by_ref().inspect(|_| taken += 1), build);
-        Paged { entries, next_offset, total: self.count.then(|| taken + all.count()) }
+        let (entries, next_offset) = self
+            .page
+            .cut_with(all.by_ref().inspect(|_| taken += 1), build);
+        Paged {
+            entries,
+            next_offset,
+            total: self.count.then(|| taken + all.count()),
+        }
     }
 
     pub(super) fn beside(self, part: &impl Serialize) -> Self {
-        Self { page: self.page.beside(part), ..self }
+        Self {
+            page: self.page.beside(part),
+            ..self
+        }
     }
 }

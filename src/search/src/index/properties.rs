@@ -21,7 +21,11 @@ pub fn properties(view: &Lookup<'_>, scope: &VaultPath, paging: Paging) -> Resul
     let mut votes = HashMap::<String, BTreeMap<&str, usize>>::new();
     for id in view.notes_under(&view.scope(scope)?).ones() {
         view.metadata(id, |metadata| {
-            let names: BTreeMap<_, _> = metadata.properties.iter().map(|it| (fold(&it.name), it)).collect();
+            let names: BTreeMap<_, _> = metadata
+                .properties
+                .iter()
+                .map(|it| (fold(&it.name), it))
+                .collect();
             for (folded, property) in names {
                 spellings.add(&property.name);
                 if let Some(kind) = type_of(&property.value()) {
@@ -32,15 +36,40 @@ pub fn properties(view: &Lookup<'_>, scope: &VaultPath, paging: Paging) -> Resul
     }
     let (types, warnings) = match view.vault.obsidian_settings::<PropertyTypes>("types.json") {
         Ok(types) => (types.unwrap_or_default(), Vec::new()),
-        Err(error) => (PropertyTypes::default(), vec![format!("The types are guessed from the values: {error}")]),
+        Err(error) => (
+            PropertyTypes::default(),
+            vec![format!("The types are guessed from the values: {error}")],
+        ),
     };
-    let Paged { entries, next_offset, total } =
-        paging.beside(&warnings).cut(spellings.most_used_first(), |(name, count)| {
-            let usual = || Some(*votes.get(&fold(&name))?.iter().max_by_key(|(_, count)| **count)?.0);
+    let Paged {
+        entries,
+        next_offset,
+        total,
+    } = paging
+        .beside(&warnings)
+        .cut(spellings.most_used_first(), |(name, count)| {
+            let usual = || {
+                Some(
+                    *votes
+                        .get(&fold(&name))?
+                        .iter()
+                        .max_by_key(|(_, count)| **count)?
+                        .0,
+                )
+            };
             let kind = types.of(&name).or_else(usual).unwrap_or("text").to_owned();
-            Some(PropertyCount { name: shorten(&name, NAME_CHARS).into_owned(), kind, count })
+            Some(PropertyCount {
+                name: shorten(&name, NAME_CHARS).into_owned(),
+                kind,
+                count,
+            })
         });
-    Ok(Properties { properties: entries, next_offset, total, warnings })
+    Ok(Properties {
+        properties: entries,
+        next_offset,
+        total,
+        warnings,
+    })
 }
 
 /// By Obsidian's names. `None` for an empty value.

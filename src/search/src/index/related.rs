@@ -28,15 +28,28 @@ const WORDS_COMPARED: usize = 32;
 /// A list of contents is compared by its first links.
 const LINKS_COMPARED: usize = 200;
 
-pub fn related(view: &Lookup<'_>, meaning: &Meaning, path: &VaultPath, paging: Paging) -> Result<Matches> {
+pub fn related(
+    view: &Lookup<'_>,
+    meaning: &Meaning,
+    path: &VaultPath,
+    paging: Paging,
+) -> Result<Matches> {
     let path = view.located(path)?;
     let catalog = &view.catalog;
     let id = catalog.id(&path).ok_or_else(|| Error::is_a_folder(&path))?;
     if !catalog.notes.contains(id) {
-        return Err(Error::invalid(format!("\"{path}\" is no note. Use links, with direction \"in\", for its uses.")));
+        return Err(Error::invalid(format!(
+            "\"{path}\" is no note. Use links, with direction \"in\", for its uses."
+        )));
     }
-    let mut likeness = Likeness { view, id, scores: vec![0.0; catalog.id_count()] };
-    likeness.add_words().ok_or_else(|| Error::io(format!("read \"{path}\""), "it can't be opened"))?;
+    let mut likeness = Likeness {
+        view,
+        id,
+        scores: vec![0.0; catalog.id_count()],
+    };
+    likeness
+        .add_words()
+        .ok_or_else(|| Error::io(format!("read \"{path}\""), "it can't be opened"))?;
     likeness.add_tags();
     likeness.add_links(&path);
     let mut scores = likeness.scores;
@@ -45,13 +58,34 @@ pub fn related(view: &Lookup<'_>, meaning: &Meaning, path: &VaultPath, paging: P
     }
 
     let mut alike = catalog.no_ids();
-    alike.extend(catalog.notes.ones().filter(|&other| other != id && rounded(scores[other]) > 0.0));
-    let order = |a: Id, b: Id| scores[b].total_cmp(&scores[a]).then_with(|| catalog.path(a).cmp(&catalog.path(b)));
-    let Paged { entries, next_offset, total } = paging.cut(BestFirst::new(alike, paging.page, order), |other| {
+    alike.extend(
+        catalog
+            .notes
+            .ones()
+            .filter(|&other| other != id && rounded(scores[other]) > 0.0),
+    );
+    let order = |a: Id, b: Id| {
+        scores[b]
+            .total_cmp(&scores[a])
+            .then_with(|| catalog.path(a).cmp(&catalog.path(b)))
+    };
+    let Paged {
+        entries,
+        next_offset,
+        total,
+    } = paging.cut(BestFirst::new(alike, paging.page, order), |other| {
         let found = bare_match(view, &view.open(other)?.0, None)?;
-        Some(protocol::Match { score: Some(rounded(scores[other])), ..found })
+        Some(protocol::Match {
+            score: Some(rounded(scores[other])),
+            ..found
+        })
     });
-    Ok(Matches { matches: entries, next_offset, total, warnings: Vec::new() })
+    Ok(Matches {
+        matches: entries,
+        next_offset,
+        total,
+        warnings: Vec::new(),
+    })
 }
 
 struct Likeness<'a> {
@@ -70,62 +104,115 @@ impl Likeness<'_> {
 
     fn add_words(&mut self) -> Option<()> {
         let mut counts = Counts::default();
-        each_recall_term(&self.view.open(self.id)?.0, &mut |term| counts.add_word(term)).ok()?;
+        each_recall_term(&self.view.open(self.id)?.0, &mut |term| {
+            counts.add_word(term)
+        })
+        .ok()?;
         let counts: HashMap<_, _> = counts.iter().collect();
         let mut words = telling_words(counts.keys().copied().collect());
         words.sort_unstable_by_key(|word| (Reverse(counts[*word]), Reverse(word.len()), *word));
         words.truncate(WORDS_LOOKED_UP);
 
         let needed: HashSet<_> = words.iter().copied().collect();
-        let corpus = IndexedCorpus::new(self.view, self.view.catalog.notes.clone(), |term| needed.contains(term));
+        let corpus = IndexedCorpus::new(self.view, self.view.catalog.notes.clone(), |term| {
+            needed.contains(term)
+        });
         let weigh = |word: &str| {
             let holders = corpus.holders(word);
-            ((1.0 + (counts[word] as f32).ln()) * self.rarity(holders.len()), holders)
+            (
+                (1.0 + (counts[word] as f32).ln()) * self.rarity(holders.len()),
+                holders,
+            )
         };
         let mut weighed: Vec<_> = words.into_iter().map(weigh).collect();
         weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let most: f32 = weighed.iter().take(WORDS_COMPARED).map(|(weight, _)| weight).sum();
+        let most: f32 = weighed
+            .iter()
+            .take(WORDS_COMPARED)
+            .map(|(weight, _)| weight)
+            .sum();
         let own_bytes = self.view.catalog.file(self.id)?.bytes.max(1_000) as f32;
-        for (weight, holders) in weighed.into_iter().filter(|(_, holders)| holders.len() > 1).take(WORDS_COMPARED) {
+        for (weight, holders) in weighed
+            .into_iter()
+            .filter(|(_, holders)| holders.len() > 1)
+            .take(WORDS_COMPARED)
+        {
             for (other, count) in holders {
                 // A far longer note holds many words by chance.
-                let length = self.view.catalog.file(other).map_or(1.0, |file| file.bytes as f32 / own_bytes).max(0.5);
-                self.scores[other] += WORDS * weight / most * count as f32 / (count as f32 + length);
+                let length = self
+                    .view
+                    .catalog
+                    .file(other)
+                    .map_or(1.0, |file| file.bytes as f32 / own_bytes)
+                    .max(0.5);
+                self.scores[other] +=
+                    WORDS * weight / most * count as f32 / (count as f32 + length);
             }
         }
         Some(())
     }
 
     fn add_tags(&mut self) {
-        let tags = self.view.metadata(self.id, |metadata| metadata.tags.iter().map(|tag| fold(tag)).collect());
+        let tags = self.view.metadata(self.id, |metadata| {
+            metadata.tags.iter().map(|tag| fold(tag)).collect()
+        });
         self.add_shared(Label::Tag, &tags.unwrap_or_default(), fold, SHARED_TAGS);
     }
 
     fn add_links(&mut self, path: &VaultPath) {
         let catalog = &self.view.catalog;
-        let targets = self.view.facts(self.id, |facts| facts.links.iter().map(|it| it.target.to_string()).collect());
+        let targets = self.view.facts(self.id, |facts| {
+            facts.links.iter().map(|it| it.target.to_string()).collect()
+        });
         let targets: Vec<String> = targets.unwrap_or_default();
-        let linked: BTreeSet<_> = targets.iter().filter_map(|target| catalog.resolve(target, path)).collect();
-        let linking: BTreeSet<_> = links_to(self.view, path).filter_map(|link| catalog.id(&link.source)).collect();
-        linked.iter().chain(&linking).for_each(|&other| self.scores[other] += DIRECT_LINK);
-        let named = targets.iter().filter(|target| !target.is_empty()).take(LINKS_COMPARED);
-        self.add_shared(Label::Link, &named.map(|target| link_key(target)).collect(), str::to_owned, SHARED_LINKS);
+        let linked: BTreeSet<_> = targets
+            .iter()
+            .filter_map(|target| catalog.resolve(target, path))
+            .collect();
+        let linking: BTreeSet<_> = links_to(self.view, path)
+            .filter_map(|link| catalog.id(&link.source))
+            .collect();
+        linked
+            .iter()
+            .chain(&linking)
+            .for_each(|&other| self.scores[other] += DIRECT_LINK);
+        let named = targets
+            .iter()
+            .filter(|target| !target.is_empty())
+            .take(LINKS_COMPARED);
+        self.add_shared(
+            Label::Link,
+            &named.map(|target| link_key(target)).collect(),
+            str::to_owned,
+            SHARED_LINKS,
+        );
     }
 
     /// `own` holds the `key` of each of the note's labels of this kind.
-    fn add_shared(&mut self, kind: Label, own: &HashSet<String>, key: fn(&str) -> String, weight: f32) {
+    fn add_shared(
+        &mut self,
+        kind: Label,
+        own: &HashSet<String>,
+        key: fn(&str) -> String,
+        weight: f32,
+    ) {
         if own.is_empty() {
             return;
         }
         let mut holders = BTreeMap::<String, Vec<Id>>::new();
         let notes = &self.view.catalog.notes;
         let is_own = |label: &str| own.contains(&key(label));
-        self.view.each_label(kind, notes, is_own, |label, other| holders.entry(key(label)).or_default().push(other));
+        self.view.each_label(kind, notes, is_own, |label, other| {
+            holders.entry(key(label)).or_default().push(other)
+        });
         let mut shared = vec![0.0; self.scores.len()];
         for holders in holders.values() {
             let rarity = self.rarity(holders.len());
             holders.iter().for_each(|&other| shared[other] += rarity);
         }
-        self.scores.iter_mut().zip(shared).for_each(|(score, shared)| *score += weight * shared / (1.0 + shared));
+        self.scores
+            .iter_mut()
+            .zip(shared)
+            .for_each(|(score, shared)| *score += weight * shared / (1.0 + shared));
     }
 }

@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use documents::Extraction;
 use notes::{PlacedTask, link_key};
-use protocol::{Deadline, Error, Findings, Links, Matches, Page, Properties, Result, Tags, VaultPath};
+use protocol::{
+    Deadline, Error, Findings, Links, Matches, Page, Properties, Result, Tags, VaultPath,
+};
 use vault::{Vault, VisibleFile};
 
 use super::attachments::pdf_warnings;
@@ -39,7 +41,9 @@ impl Searcher<'_> {
 
     pub fn related(&self, path: &VaultPath, paging: Paging) -> Result<Matches> {
         self.sweep_to_count(&VaultPath::root(), paging);
-        self.viewing(Freshness::Reliable, |view| related::related(view, &self.shared.meaning, path, paging))
+        self.viewing(Freshness::Reliable, |view| {
+            related::related(view, &self.shared.meaning, path, paging)
+        })
     }
 
     pub fn memory_search(&self, question: &str, scope: &VaultPath, page: Page) -> Result<Matches> {
@@ -50,8 +54,17 @@ impl Searcher<'_> {
     }
 
     pub fn links(&self, path: &VaultPath, direction: Direction, paging: Paging) -> Result<Links> {
-        self.sweep_to_count(&if direction == Direction::In { VaultPath::root() } else { path.clone() }, paging);
-        self.viewing(Freshness::Reliable, |view| links::links(view, path, direction, paging))
+        self.sweep_to_count(
+            &if direction == Direction::In {
+                VaultPath::root()
+            } else {
+                path.clone()
+            },
+            paging,
+        );
+        self.viewing(Freshness::Reliable, |view| {
+            links::links(view, path, direction, paging)
+        })
     }
 
     pub fn tasks(&self, options: &TaskOptions) -> Result<Tasks> {
@@ -70,17 +83,23 @@ impl Searcher<'_> {
 
     pub fn properties(&self, scope: &VaultPath, paging: Paging) -> Result<Properties> {
         self.sweep(scope);
-        self.viewing(Freshness::Reliable, |view| properties::properties(view, scope, paging))
+        self.viewing(Freshness::Reliable, |view| {
+            properties::properties(view, scope, paging)
+        })
     }
 
     pub fn check(&self, scope: &VaultPath, attachments: bool, paging: Paging) -> Result<Findings> {
         self.sweep(scope);
-        self.viewing(Freshness::Reliable, |view| check::check(view, scope, attachments, paging))
+        self.viewing(Freshness::Reliable, |view| {
+            check::check(view, scope, attachments, paging)
+        })
     }
 
     /// Tells of the PDFs at or below `scope` that the index doesn't know yet.
     pub fn pdf_warnings(&self, scope: &VaultPath) -> Result<Vec<String>> {
-        self.viewing(Freshness::Events, |view| Ok(pdf_warnings(view, &view.scope(scope)?)))
+        self.viewing(Freshness::Events, |view| {
+            Ok(pdf_warnings(view, &view.scope(scope)?))
+        })
     }
 
     /// Extracts it now if need be, and waits for that.
@@ -96,32 +115,61 @@ impl Searcher<'_> {
     /// Finds the files that hold a link with one of these [`link_key`]s, after a sweep if asked.
     pub fn referrers(&self, keys: &[impl AsRef<str>], sweep: bool) -> Result<Referrers> {
         let keys: Vec<_> = keys.iter().map(AsRef::as_ref).collect();
-        let freshness = if sweep { Freshness::Swept } else { Freshness::Reliable };
+        let freshness = if sweep {
+            Freshness::Swept
+        } else {
+            Freshness::Reliable
+        };
         self.viewing(freshness, |view| Ok(Referrers::of(view, &keys)))
     }
 
-    /// After a sweep, finds the notes that may have a `wanted` tag. Also gives the tags of all notes.
+    /// After a sweep, finds the notes that may have a `wanted` tag. Also gives the tags of all
+    /// notes.
     pub fn tagged(&self, wanted: impl Fn(&str) -> bool) -> Result<(Referrers, HashSet<String>)> {
-        self.viewing(Freshness::Swept, |view| Ok(Referrers::of_tags(view, &wanted)))
-    }
-
-    /// The files, in any folder, that a link with this path's name could mean. `is_thorough` allows a sweep.
-    pub fn namesakes(&self, path: &VaultPath, is_thorough: bool) -> Result<Vec<VaultPath>> {
-        self.viewing(if is_thorough { Freshness::Reliable } else { Freshness::Events }, |view| {
-            let key = link_key(path.as_str());
-            let alike = view.catalog.with_key(&key);
-            let mut alike: Vec<VaultPath> =
-                alike.into_iter().filter(|path| view.is_still_visible(path)).cloned().collect();
-            alike.sort();
-            Ok(alike)
+        self.viewing(Freshness::Swept, |view| {
+            Ok(Referrers::of_tags(view, &wanted))
         })
     }
 
+    /// The files, in any folder, that a link with this path's name could mean. `is_thorough` allows
+    /// a sweep.
+    pub fn namesakes(&self, path: &VaultPath, is_thorough: bool) -> Result<Vec<VaultPath>> {
+        self.viewing(
+            if is_thorough {
+                Freshness::Reliable
+            } else {
+                Freshness::Events
+            },
+            |view| {
+                let key = link_key(path.as_str());
+                let alike = view.catalog.with_key(&key);
+                let mut alike: Vec<VaultPath> = alike
+                    .into_iter()
+                    .filter(|path| view.is_still_visible(path))
+                    .cloned()
+                    .collect();
+                alike.sort();
+                Ok(alike)
+            },
+        )
+    }
+
     /// The few files that `pick` chooses among all, which it gets by path.
-    pub fn pick_files(&self, pick: impl Fn(Vec<&VaultPath>) -> Vec<&VaultPath>) -> Result<Vec<VaultPath>> {
+    pub fn pick_files(
+        &self,
+        pick: impl Fn(Vec<&VaultPath>) -> Vec<&VaultPath>,
+    ) -> Result<Vec<VaultPath>> {
         self.viewing(Freshness::Reliable, |view| {
-            let all = view.catalog.under(&VaultPath::root()).filter_map(|id| view.catalog.path(id)).collect();
-            Ok(pick(all).into_iter().filter(|path| view.is_still_visible(path)).cloned().collect())
+            let all = view
+                .catalog
+                .under(&VaultPath::root())
+                .filter_map(|id| view.catalog.path(id))
+                .collect();
+            Ok(pick(all)
+                .into_iter()
+                .filter(|path| view.is_still_visible(path))
+                .cloned()
+                .collect())
         })
     }
 
@@ -139,9 +187,17 @@ impl Searcher<'_> {
     }
 
     /// Asks again if the index turned out damaged, and once more if the catalog turned out stale.
-    fn viewing<T>(&self, mut freshness: Freshness, ask: impl Fn(&Lookup<'_>) -> Result<T>) -> Result<T> {
+    fn viewing<T>(
+        &self,
+        mut freshness: Freshness,
+        ask: impl Fn(&Lookup<'_>) -> Result<T>,
+    ) -> Result<T> {
         for _ in 0..4 {
-            let mut view = Lookup::new(self.view, self.shared.snapshot(self.vault, freshness), &self.shared.pdfs);
+            let mut view = Lookup::new(
+                self.view,
+                self.shared.snapshot(self.vault, freshness),
+                &self.shared.pdfs,
+            );
             view.deadline = Deadline::current();
             view.deadline.check()?;
             let answer = ask(&view);
@@ -158,7 +214,8 @@ impl Searcher<'_> {
 }
 
 fn noting_lost_text(view: &Lookup<'_>, mut found: Matches) -> Matches {
-    let warning = || "This may miss PDFs whose text has to be extracted again. Ask again.".to_owned();
+    let warning =
+        || "This may miss PDFs whose text has to be extracted again. Ask again.".to_owned();
     found.warnings.extend(view.has_lost_text().then(warning));
     found
 }

@@ -19,7 +19,8 @@ use super::fresh::{Tracker, is_current};
 use super::pdfs::Pdfs;
 use crate::recall::Meaning;
 
-/// Some changes bring no event, such as a hard link made elsewhere. A query has the worker look this often.
+/// Some changes bring no event, such as a hard link made elsewhere. A query has the worker look
+/// this often.
 const AUDIT_EVERY: Duration = Duration::from_secs(10);
 
 /// How sure a caller must be of the catalog.
@@ -76,14 +77,20 @@ impl Shared {
             pdfs: Pdfs::new(cache_dir.join("documents")),
             cache_dir,
             changed_paths: Mutex::default(),
-            state: Mutex::new(State { tracker: Tracker::new(), index: None }),
+            state: Mutex::new(State {
+                tracker: Tracker::new(),
+                index: None,
+            }),
             wakeup: eventfd(0, EventfdFlags::CLOEXEC | EventfdFlags::NONBLOCK).ok(),
             stopping: AtomicBool::new(false),
         }
     }
 
     pub fn wake_worker(&self) {
-        let _ = self.wakeup.as_ref().map(|wakeup| rustix::io::write(wakeup, &1u64.to_ne_bytes()));
+        let _ = self
+            .wakeup
+            .as_ref()
+            .map(|wakeup| rustix::io::write(wakeup, &1u64.to_ne_bytes()));
     }
 
     /// The next query looks at these files and folders again.
@@ -115,9 +122,14 @@ impl Shared {
         state.tracker.catalog.clone()
     }
 
-    /// Compares `top` and all below it with the disk. It takes no lock for that, so no other query waits for it.
+    /// Compares `top` and all below it with the disk. It takes no lock for that, so no other query
+    /// waits for it.
     pub fn audit(&self, vault: &Vault, top: &Entry) {
-        let catalog = self.caught_up(vault, Freshness::Events).tracker.catalog.clone();
+        let catalog = self
+            .caught_up(vault, Freshness::Events)
+            .tracker
+            .catalog
+            .clone();
         if !is_current(vault, &catalog, top) {
             self.changed_paths.lock().insert(top.path.clone());
         }
@@ -132,7 +144,10 @@ impl Shared {
         let root = root.map(|root| (root.device, root.inode));
         let changes = tracker.changes;
         let mut changed = std::mem::take(&mut *self.changed_paths.lock());
-        match index.as_mut().filter(|index| index.id == vault.id() && index.root == root) {
+        match index
+            .as_mut()
+            .filter(|index| index.id == vault.id() && index.root == root)
+        {
             Some(index) => {
                 let is_unwatched = freshness == Freshness::Reliable && vault.unwatched().is_some();
                 changed.extend(index.restrictions.differences(&restrictions));
@@ -180,7 +195,11 @@ impl Shared {
 
 /// Sweeps the vault while the saved index is checked, then joins the two.
 fn load(tracker: &mut Tracker, vault: &Vault, location: &std::path::Path) -> Option<Engine> {
-    let open = || Engine::open(location).and_then(|engine| Ok((engine.parts(&[])?, engine))).ok();
+    let open = || {
+        Engine::open(location)
+            .and_then(|engine| Ok((engine.parts(&[])?, engine)))
+            .ok()
+    };
     let saved = std::thread::scope(|scope| {
         let opening = std::thread::Builder::new().spawn_scoped(scope, open);
         tracker.forget();

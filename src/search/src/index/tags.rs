@@ -19,14 +19,25 @@ pub fn tags(view: &Lookup<'_>, scope: &VaultPath, paging: Paging) -> Result<Tags
     let mut spellings = Spellings::default();
     if scope.count_ones(..) < FEW_NOTES {
         for id in scope.ones() {
-            view.metadata(id, |metadata| metadata.tags.iter().for_each(|tag| spellings.add(tag)));
+            view.metadata(id, |metadata| {
+                metadata.tags.iter().for_each(|tag| spellings.add(tag))
+            });
         }
     } else {
         view.each_label(Label::Tag, &scope, |_| true, |tag, _| spellings.add(tag));
     }
-    let Paged { entries, next_offset, total } =
-        paging.cut(spellings.most_used_first(), |(tag, count)| Some(TagCount { tag, count }));
-    Ok(Tags { tags: entries, next_offset, total })
+    let Paged {
+        entries,
+        next_offset,
+        total,
+    } = paging.cut(spellings.most_used_first(), |(tag, count)| {
+        Some(TagCount { tag, count })
+    });
+    Ok(Tags {
+        tags: entries,
+        next_offset,
+        total,
+    })
 }
 
 /// Counts names that differ only in letter case as one.

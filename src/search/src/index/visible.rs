@@ -1,4 +1,5 @@
-//! The catalog as one caller sees it. Queries get no other, so a file that a profile hides has no id for them.
+//! The catalog as one caller sees it. Queries get no other, so a file that a profile hides has no
+//! id for them.
 
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
@@ -30,12 +31,22 @@ pub struct VisibleCatalog {
 
 impl VisibleCatalog {
     pub fn new(shared: Arc<Catalog>, view: &View) -> Self {
-        let shows = |id| shared.file(id).is_some_and(|file| !view.hides_from_caller(&file.path, false));
+        let shows = |id| {
+            shared
+                .file(id)
+                .is_some_and(|file| !view.hides_from_caller(&file.path, false))
+        };
         let files = match view.callers_fingerprint() {
             Some(fingerprint) => shared.masks.shown(fingerprint, &shared.live, shows),
             None => shared.live.clone(),
         };
-        let sets = [&shared.notes, &shared.pdfs, &shared.unindexed, &shared.unindexed_pdfs, &shared.backlog];
+        let sets = [
+            &shared.notes,
+            &shared.pdfs,
+            &shared.unindexed,
+            &shared.unindexed_pdfs,
+            &shared.backlog,
+        ];
         let [notes, pdfs, unindexed, unindexed_pdfs, backlog] = sets.map(|set| {
             let mut set = set.clone();
             set.intersect_with(&files);
@@ -89,7 +100,9 @@ impl VisibleCatalog {
     }
 
     pub fn by_path<'a>(&'a self, ids: &'a IdSet) -> impl Iterator<Item = Id> {
-        self.under(&VaultPath::root()).filter(|&id| ids.contains(id)).take(ids.count_ones(..))
+        self.under(&VaultPath::root())
+            .filter(|&id| ids.contains(id))
+            .take(ids.count_ones(..))
     }
 
     pub fn row(&self, id: Id) -> Option<(&Segment, u32)> {
@@ -99,7 +112,9 @@ impl VisibleCatalog {
     /// Each segment, and the visible file that a row of it stands for.
     pub fn segments(&self) -> impl Iterator<Item = (&Segment, impl Fn(u32) -> Option<Id>)> {
         self.shared.segments.iter().map(|attached: &Attached| {
-            (&*attached.segment, |row| attached.id(row).filter(|&id| self.files.contains(id)))
+            (&*attached.segment, |row| {
+                attached.id(row).filter(|&id| self.files.contains(id))
+            })
         })
     }
 
@@ -110,23 +125,31 @@ impl VisibleCatalog {
 
     /// Folders and files that aren't hidden, and that the system failed to show.
     pub fn unlisted(&self) -> impl Iterator<Item = &VaultPath> {
-        self.shared.unlisted.iter().filter(|path| !self.view.hides_from_caller(path, true))
+        self.shared
+            .unlisted
+            .iter()
+            .filter(|path| !self.view.hides_from_caller(path, true))
     }
 
     /// The files that have this [`link_key`].
     pub fn with_key<'a>(&'a self, key: &str) -> impl Iterator<Item = &'a VaultPath> {
-        self.shared.resolver().with_key(key).filter(|path| self.id(path).is_some())
+        self.shared
+            .resolver()
+            .with_key(key)
+            .filter(|path| self.id(path).is_some())
     }
 
     /// The file that a link's `target` means in the file `source`.
     pub fn resolve(&self, target: &str, source: &VaultPath) -> Option<Id> {
         // Taking other files away never changes which of the rest is best.
-        self.id(self.shared.resolver().resolve(target, source)?).or_else(|| {
-            let mut known = self.namesakes.lock();
-            let namesakes =
-                known.entry(link_key(target)).or_insert_with_key(|key| self.with_key(key).cloned().collect());
-            self.id(namesakes.resolve(target, source)?)
-        })
+        self.id(self.shared.resolver().resolve(target, source)?)
+            .or_else(|| {
+                let mut known = self.namesakes.lock();
+                let namesakes = known
+                    .entry(link_key(target))
+                    .or_insert_with_key(|key| self.with_key(key).cloned().collect());
+                self.id(namesakes.resolve(target, source)?)
+            })
     }
 
     /// For a move. With a profile it is built anew, so [`Self::resolve`] is far cheaper.
@@ -134,6 +157,12 @@ impl VisibleCatalog {
         if self.files == self.shared.live {
             return self.shared.resolver();
         }
-        self.resolver.get_or_init(|| self.files.ones().filter_map(|id| self.path(id)).cloned().collect())
+        self.resolver.get_or_init(|| {
+            self.files
+                .ones()
+                .filter_map(|id| self.path(id))
+                .cloned()
+                .collect()
+        })
     }
 }

@@ -1,4 +1,5 @@
-//! The background thread that moves notes from the backlog into the index. With nothing to do it sleeps for good.
+//! The background thread that moves notes from the backlog into the index. With nothing to do it
+//! sleeps for good.
 
 use std::os::fd::OwnedFd;
 use std::path::PathBuf;
@@ -16,7 +17,8 @@ use super::heap;
 use super::parallel::in_parallel;
 use super::state::{Freshness, Shared, VaultIndex};
 
-/// Indexing waits this long for changes to end. It also leaves the processor to the first query after a start.
+/// Indexing waits this long for changes to end. It also leaves the processor to the first query
+/// after a start.
 const QUIET: Duration = Duration::from_millis(250);
 /// Changes that never end are indexed this often.
 const LONGEST_WAIT: Duration = Duration::from_secs(5);
@@ -28,7 +30,13 @@ const BATCH_FILES: usize = 10_000;
 
 pub fn run(shared: &Shared) {
     let events = shared.source.signal();
-    let mut worker = Worker { shared, failures: 0, changes: 0, last_change: Instant::now(), waiting_since: None };
+    let mut worker = Worker {
+        shared,
+        failures: 0,
+        changes: 0,
+        last_change: Instant::now(),
+        waiting_since: None,
+    };
     while !shared.is_stopping() {
         let pause = worker.step();
         if pause != Some(Duration::ZERO) {
@@ -36,14 +44,26 @@ pub fn run(shared: &Shared) {
             if !shared.is_stopping() {
                 std::thread::sleep(GATHER);
             }
-            let _ = shared.wakeup.as_ref().map(|wakeup| rustix::io::read(wakeup, &mut [0; 8]));
+            let _ = shared
+                .wakeup
+                .as_ref()
+                .map(|wakeup| rustix::io::read(wakeup, &mut [0; 8]));
         }
     }
 }
 
 fn wait(signals: &[Option<&OwnedFd>], at_most: Option<Duration>) {
-    let mut signals: Vec<_> = signals.iter().flatten().map(|signal| PollFd::new(signal, PollFlags::IN)).collect();
-    let _ = poll(&mut signals, at_most.and_then(|pause| Timespec::try_from(pause).ok()).as_ref());
+    let mut signals: Vec<_> = signals
+        .iter()
+        .flatten()
+        .map(|signal| PollFd::new(signal, PollFlags::IN))
+        .collect();
+    let _ = poll(
+        &mut signals,
+        at_most
+            .and_then(|pause| Timespec::try_from(pause).ok())
+            .as_ref(),
+    );
 }
 
 struct Worker<'a> {
@@ -94,7 +114,10 @@ impl Worker<'_> {
         if std::mem::replace(&mut self.changes, changes) != changes {
             self.last_change = Instant::now();
         }
-        let waited = self.waiting_since.get_or_insert_with(Instant::now).elapsed();
+        let waited = self
+            .waiting_since
+            .get_or_insert_with(Instant::now)
+            .elapsed();
         if self.last_change.elapsed() < QUIET && waited < LONGEST_WAIT {
             return Some(QUIET.saturating_sub(self.last_change.elapsed()));
         }
@@ -126,7 +149,10 @@ impl Worker<'_> {
             2 => {
                 Engine::remove(&job.location);
                 let mut state = self.shared.state.lock();
-                let index = state.index.as_mut().filter(|index| index.id == vault.id())?;
+                let index = state
+                    .index
+                    .as_mut()
+                    .filter(|index| index.id == vault.id())?;
                 (index.engine, index.unsaved) = (Engine::in_memory().ok(), Some(cause.to_string()));
             }
             _ => return Some(LONGEST_WAIT * self.failures.min(100)),
@@ -136,10 +162,15 @@ impl Worker<'_> {
 
     /// Whether the backlog got shorter.
     fn commit(&mut self, vault: &Vault, job: &Job) -> tantivy::Result<bool> {
-        let engine = job.engine.clone().map_or_else(|| Engine::create(&job.location), Ok)?;
+        let engine = job
+            .engine
+            .clone()
+            .map_or_else(|| Engine::create(&job.location), Ok)?;
         let batch = engine.batch()?;
         job.obsolete.iter().for_each(|&key| batch.delete(key));
-        let add = |at: usize| (!self.shared.is_stopping()).then(|| self.add(vault, &batch, &job.files[at]));
+        let add = |at: usize| {
+            (!self.shared.is_stopping()).then(|| self.add(vault, &batch, &job.files[at]))
+        };
         let mut tried = Vec::new();
         for (at, is_done) in in_parallel(0..job.files.len(), add) {
             tried.extend(is_done?.then(|| &job.files[at]));
@@ -148,19 +179,34 @@ impl Worker<'_> {
             return Ok(false);
         }
         batch.commit(job.more_follow)?;
-        let known: Vec<_> =
-            self.shared.state.lock().tracker.catalog.segments.iter().map(|s| s.segment.clone()).collect();
+        let known: Vec<_> = self
+            .shared
+            .state
+            .lock()
+            .tracker
+            .catalog
+            .segments
+            .iter()
+            .map(|s| s.segment.clone())
+            .collect();
         let parts = engine.parts(&known)?;
         let mut state = self.shared.state.lock();
         // A query may have discarded the engine, or found another vault, meanwhile.
-        let same = |index: &&mut VaultIndex| index.id == vault.id() && index.engine.is_some() == job.engine.is_some();
-        let Some(index) = state.index.as_mut().filter(same) else { return Ok(true) };
+        let same = |index: &&mut VaultIndex| {
+            index.id == vault.id() && index.engine.is_some() == job.engine.is_some()
+        };
+        let Some(index) = state.index.as_mut().filter(same) else {
+            return Ok(true);
+        };
         index.engine = Some(engine);
         let unchanged = state.tracker.changes == self.changes;
         let catalog = state.tracker.catalog_mut();
         catalog.attach(parts);
         for file in &tried {
-            catalog.current(&file.path, file.key).into_iter().for_each(|id| catalog.backlog.remove(id));
+            catalog
+                .current(&file.path, file.key)
+                .into_iter()
+                .for_each(|id| catalog.backlog.remove(id));
         }
         if unchanged {
             self.changes = state.tracker.changes;
@@ -168,19 +214,29 @@ impl Worker<'_> {
         Ok(!tried.is_empty())
     }
 
-    /// False for a file to try again soon. One that can't be read is left to the queries until it changes.
+    /// False for a file to try again soon. One that can't be read is left to the queries until it
+    /// changes.
     fn add(&self, vault: &Vault, batch: &Batch, file: &File) -> tantivy::Result<bool> {
         let now = SystemTime::now();
-        let opened = vault.open_file(&file.path).ok().filter(|opened| key_of(&opened.path, &opened.stamp) == file.key);
+        let opened = vault
+            .open_file(&file.path)
+            .ok()
+            .filter(|opened| key_of(&opened.path, &opened.stamp) == file.key);
         let Some(opened) = opened else {
-            self.shared.changed_paths.lock().insert(VaultPath::clone(&file.path));
+            self.shared
+                .changed_paths
+                .lock()
+                .insert(VaultPath::clone(&file.path));
             return Ok(true);
         };
         if is_young(&opened.stamp, now) {
             return Ok(false);
         }
-        let searched = Searched::of(opened, |_| self.shared.pdfs.cache(vault.id()).saved(file.key));
-        if let Ok(Some(document)) = searched.and_then(|searched| Document::of(&searched, || self.shared.is_stopping()))
+        let searched = Searched::of(opened, |_| {
+            self.shared.pdfs.cache(vault.id()).saved(file.key)
+        });
+        if let Ok(Some(document)) =
+            searched.and_then(|searched| Document::of(&searched, || self.shared.is_stopping()))
         {
             batch.add(file.key, &document)?;
         }
@@ -188,7 +244,8 @@ impl Worker<'_> {
     }
 }
 
-/// Whether it could still change and keep its stamp. A stamp from the far future is some other clock's.
+/// Whether it could still change and keep its stamp. A stamp from the far future is some other
+/// clock's.
 pub fn is_young(stamp: &Stamp, now: SystemTime) -> bool {
     !stamp.is_settled(now) && stamp.is_settled(now + LONGEST_WAIT)
 }
@@ -197,14 +254,29 @@ impl Job {
     fn next(catalog: &Catalog, location: PathBuf, engine: Option<Engine>) -> Self {
         let mut files = Vec::new();
         let mut bytes = 0;
-        for file in catalog.backlog.ones().filter_map(|id| catalog.file(id)).take(BATCH_FILES) {
+        for file in catalog
+            .backlog
+            .ones()
+            .filter_map(|id| catalog.file(id))
+            .take(BATCH_FILES)
+        {
             files.push(file.clone());
-            bytes += if matches!(file.path.kind(), FileKind::Image | FileKind::Other) { 0 } else { file.bytes };
+            bytes += if matches!(file.path.kind(), FileKind::Image | FileKind::Other) {
+                0
+            } else {
+                file.bytes
+            };
             if bytes > BATCH_BYTES {
                 break;
             }
         }
         let more_follow = files.len() < catalog.backlog.count_ones(..);
-        Self { location, engine, obsolete: catalog.obsolete.clone(), files, more_follow }
+        Self {
+            location,
+            engine,
+            obsolete: catalog.obsolete.clone(),
+            files,
+            more_follow,
+        }
     }
 }

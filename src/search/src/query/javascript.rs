@@ -9,7 +9,8 @@ enum Atom {
     Other(String),
 }
 
-/// What JavaScript means by `source`. Look-around and backreferences stay as they are, and so are still refused.
+/// What JavaScript means by `source`. Look-around and backreferences stay as they are, and so are
+/// still refused.
 pub fn translate(source: &str) -> String {
     let mut translated = String::new();
     let mut chars = source.chars();
@@ -35,9 +36,15 @@ impl Atom {
 
 /// `rest` follows a `{`.
 fn starts_a_count(rest: &str) -> bool {
-    let Some((counts, _)) = rest.split_once('}') else { return false };
+    let Some((counts, _)) = rest.split_once('}') else {
+        return false;
+    };
     let (fewest, most) = counts.split_once(',').unwrap_or((counts, ""));
-    !fewest.is_empty() && fewest.bytes().chain(most.bytes()).all(|byte| byte.is_ascii_digit())
+    !fewest.is_empty()
+        && fewest
+            .bytes()
+            .chain(most.bytes())
+            .all(|byte| byte.is_ascii_digit())
 }
 
 /// `chars` follow a `[`.
@@ -48,10 +55,14 @@ fn class(chars: &mut Chars<'_>) -> String {
     }
     let mut class = if is_negated { "[^" } else { "[" }.to_owned();
     while !skip(chars, "]") {
-        let Some(first) = member(chars) else { return class };
+        let Some(first) = member(chars) else {
+            return class;
+        };
         class.push_str(&first.spelled());
         if !chars.as_str().starts_with("-]") && skip(chars, "-") {
-            let Some(last) = member(chars) else { return class };
+            let Some(last) = member(chars) else {
+                return class;
+            };
             // Beside a class, as in `[\w-.]`, a hyphen spans no range.
             let is_range = matches!((&first, &last), (Atom::Character(_), Atom::Character(_)));
             class.push_str(if is_range { "-" } else { r"\-" });
@@ -63,25 +74,38 @@ fn class(chars: &mut Chars<'_>) -> String {
 
 fn member(chars: &mut Chars<'_>) -> Option<Atom> {
     let c = chars.next()?;
-    Some(if c == '\\' { escape(chars, true) } else { Atom::Character(c) })
+    Some(if c == '\\' {
+        escape(chars, true)
+    } else {
+        Atom::Character(c)
+    })
 }
 
 /// `chars` follow a backslash.
 fn escape(chars: &mut Chars<'_>, is_in_class: bool) -> Atom {
-    let Some(c) = chars.next() else { return Atom::Other(r"\".to_owned()) };
+    let Some(c) = chars.next() else {
+        return Atom::Other(r"\".to_owned());
+    };
     let rest = chars.as_str();
     Atom::Character(match c {
         'b' if is_in_class => '\u{8}',
-        'b' | 'B' | 'd' | 'D' | 's' | 'S' | 'w' | 'W' | '1'..='9' => return Atom::Other(format!(r"\{c}")),
+        'b' | 'B' | 'd' | 'D' | 's' | 'S' | 'w' | 'W' | '1'..='9' => {
+            return Atom::Other(format!(r"\{c}"));
+        }
         'k' if rest.starts_with('<') => return Atom::Other(r"\k".to_owned()),
-        'p' | 'P' | 'u' if let Some((name, after)) = rest.strip_prefix('{').and_then(|it| it.split_once('}')) => {
+        'p' | 'P' | 'u'
+            if let Some((name, after)) =
+                rest.strip_prefix('{').and_then(|it| it.split_once('}')) =>
+        {
             *chars = after.chars();
             return Atom::Other(format!(r"\{c}{{{name}}}"));
         }
-        'c' if rest.starts_with(|letter: char| letter.is_ascii_alphabetic()) => {
-            chars.next().map_or(c, |letter| char::from(letter as u8 % 32))
-        }
-        'x' => hexadecimal(chars, 2).and_then(|code| char::from_u32(code.into())).unwrap_or(c),
+        'c' if rest.starts_with(|letter: char| letter.is_ascii_alphabetic()) => chars
+            .next()
+            .map_or(c, |letter| char::from(letter as u8 % 32)),
+        'x' => hexadecimal(chars, 2)
+            .and_then(|code| char::from_u32(code.into()))
+            .unwrap_or(c),
         'u' => code_units(chars).unwrap_or(c),
         '0' => '\0',
         'f' => '\u{c}',
@@ -97,7 +121,11 @@ fn escape(chars: &mut Chars<'_>, is_in_class: bool) -> Atom {
 fn code_units(chars: &mut Chars<'_>) -> Option<char> {
     let first = hexadecimal(chars, 4)?;
     let is_half = char::from_u32(first.into()).is_none();
-    let second = if is_half && skip(chars, r"\u") { hexadecimal(chars, 4) } else { None };
+    let second = if is_half && skip(chars, r"\u") {
+        hexadecimal(chars, 4)
+    } else {
+        None
+    };
     let decoded = char::decode_utf16([first].into_iter().chain(second)).next()?;
     Some(decoded.unwrap_or(char::REPLACEMENT_CHARACTER))
 }
@@ -112,7 +140,9 @@ fn hexadecimal(chars: &mut Chars<'_>, length: usize) -> Option<u16> {
 }
 
 fn skip(chars: &mut Chars<'_>, prefix: &str) -> bool {
-    let Some(rest) = chars.as_str().strip_prefix(prefix) else { return false };
+    let Some(rest) = chars.as_str().strip_prefix(prefix) else {
+        return false;
+    };
     *chars = rest.chars();
     true
 }

@@ -10,9 +10,12 @@ use crate::text::{Piece, fold};
 const LEAST_BYTES: usize = 3;
 const MOST_PIECES: usize = 32;
 
-/// Folded substrings. `regex` is parsed with letter case kept, since ignoring it turns each letter into a class.
+/// Folded substrings. `regex` is parsed with letter case kept, since ignoring it turns each letter
+/// into a class.
 pub fn required_literals(regex: &Hir) -> Logic<String> {
-    Some(required(regex)).filter(|logic| logic.tests().len() <= MOST_PIECES).unwrap_or(Logic::ALWAYS)
+    Some(required(regex))
+        .filter(|logic| logic.tests().len() <= MOST_PIECES)
+        .unwrap_or(Logic::ALWAYS)
 }
 
 fn required(regex: &Hir) -> Logic<String> {
@@ -23,18 +26,33 @@ fn required(regex: &Hir) -> Logic<String> {
         HirKind::Concat(parts) => Logic::All(parts.iter().map(required).collect()),
         HirKind::Alternation(parts) => {
             let parts: Vec<_> = parts.iter().map(required).collect();
-            if parts.iter().any(|part| part.tests().is_empty()) { Logic::ALWAYS } else { Logic::Any(parts) }
+            if parts.iter().any(|part| part.tests().is_empty()) {
+                Logic::ALWAYS
+            } else {
+                Logic::Any(parts)
+            }
         }
         _ => Logic::ALWAYS,
     }
 }
 
 fn pieces(literal: &str) -> Logic<String> {
-    // Folding can join a mark to the letter before it: `J` and a caron become `ǰ`. So the edges are left out.
-    let inner = literal.trim_start_matches(is_combining_mark).trim_end_matches(is_combining_mark);
-    let inner = inner.strip_suffix(|c: char| c.is_lowercase() || c.is_uppercase()).unwrap_or(inner);
-    let pieces = Piece::split(&fold(inner)).into_iter().filter(|piece| piece.text().len() >= LEAST_BYTES);
-    Logic::All(pieces.map(|piece| Logic::Is(piece.text().to_owned())).collect())
+    // Folding can join a mark to the letter before it: `J` and a caron become `ǰ`. So the edges are
+    // left out.
+    let inner = literal
+        .trim_start_matches(is_combining_mark)
+        .trim_end_matches(is_combining_mark);
+    let inner = inner
+        .strip_suffix(|c: char| c.is_lowercase() || c.is_uppercase())
+        .unwrap_or(inner);
+    let pieces = Piece::split(&fold(inner))
+        .into_iter()
+        .filter(|piece| piece.text().len() >= LEAST_BYTES);
+    Logic::All(
+        pieces
+            .map(|piece| Logic::Is(piece.text().to_owned()))
+            .collect(),
+    )
 }
 
 #[cfg(test)]
@@ -43,7 +61,11 @@ mod tests {
 
     fn literals(regex: &str) -> Vec<String> {
         let logic = required_literals(&regex_syntax::parse(regex).unwrap());
-        logic.tests().into_iter().map(|(piece, _)| piece.clone()).collect()
+        logic
+            .tests()
+            .into_iter()
+            .map(|(piece, _)| piece.clone())
+            .collect()
     }
 
     #[test]

@@ -25,7 +25,11 @@ impl<T> Logic<T> {
     pub fn tests(&self) -> Vec<(&T, bool)> {
         match self {
             Self::Is(test) => vec![(test, false)],
-            Self::Not(inner) => inner.tests().into_iter().map(|(test, negated)| (test, !negated)).collect(),
+            Self::Not(inner) => inner
+                .tests()
+                .into_iter()
+                .map(|(test, negated)| (test, !negated))
+                .collect(),
             Self::All(parts) | Self::Any(parts) => parts.iter().flat_map(Self::tests).collect(),
         }
     }

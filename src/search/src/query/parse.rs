@@ -1,4 +1,5 @@
-//! Obsidian's search syntax. Whatever forms no operator is plain text, so only a regex can be wrong.
+//! Obsidian's search syntax. Whatever forms no operator is plain text, so only a regex can be
+//! wrong.
 
 use std::cmp::Ordering::{Equal, Greater, Less};
 use std::time::Instant;
@@ -21,16 +22,34 @@ const MOST_DEPTH: usize = 16;
 /// The query's regexes match nothing after `deadline`.
 pub fn parse(query: &str, literal: bool, deadline: Instant) -> Result<Query> {
     if fold(query).trim().is_empty() {
-        return Err(Error::invalid("\"query\" is empty. Give the words to look for, or use list to browse."));
+        return Err(Error::invalid(
+            "\"query\" is empty. Give the words to look for, or use list to browse.",
+        ));
     }
     if literal {
-        let words = query.split_whitespace().map(|word| Logic::Is(Test::Text(Pattern::text(word, Form::Folded))));
-        return Ok(Query { logic: Logic::All(words.collect()), has_regex: false });
+        let words = query
+            .split_whitespace()
+            .map(|word| Logic::Is(Test::Text(Pattern::text(word, Form::Folded))));
+        return Ok(Query {
+            logic: Logic::All(words.collect()),
+            has_regex: false,
+        });
     }
-    let mut parser = Parser { regexes: 0, deadline };
-    let context = Context { field: None, form: Form::Folded, depth: 0, groups: syntax::has_groups(query) };
+    let mut parser = Parser {
+        regexes: 0,
+        deadline,
+    };
+    let context = Context {
+        field: None,
+        form: Form::Folded,
+        depth: 0,
+        groups: syntax::has_groups(query),
+    };
     let logic = parser.alternatives(query, context, Parser::item)?;
-    Ok(Query { logic, has_regex: parser.regexes > 0 })
+    Ok(Query {
+        logic,
+        has_regex: parser.regexes > 0,
+    })
 }
 
 struct Parser {
@@ -51,7 +70,11 @@ struct Context {
 
 impl Context {
     fn inner(self) -> Self {
-        Self { depth: self.depth + 1, groups: true, ..self }
+        Self {
+            depth: self.depth + 1,
+            groups: true,
+            ..self
+        }
     }
 }
 
@@ -59,7 +82,12 @@ type ItemParser<T> = fn(&mut Parser, &str, Context) -> Result<Logic<T>>;
 
 impl Parser {
     /// `a b OR c` is `(a b) OR c`. An `OR` without two sides is a word.
-    fn alternatives<T>(&mut self, text: &str, context: Context, parse_item: ItemParser<T>) -> Result<Logic<T>> {
+    fn alternatives<T>(
+        &mut self,
+        text: &str,
+        context: Context,
+        parse_item: ItemParser<T>,
+    ) -> Result<Logic<T>> {
         let mut any = Vec::new();
         let mut all = Vec::new();
         let mut rest = text.trim();
@@ -91,22 +119,55 @@ impl Parser {
         self.leaf(item, context)
     }
 
-    fn operand(&mut self, operator: Operator, value: &str, context: Context) -> Result<Logic<Test>> {
+    fn operand(
+        &mut self,
+        operator: Operator,
+        value: &str,
+        context: Context,
+    ) -> Result<Logic<Test>> {
         match operator {
-            Operator::MatchCase => self.item(value, Context { form: Form::Cased, ..context }),
-            Operator::IgnoreCase => self.item(value, Context { form: Form::Folded, ..context }),
+            Operator::MatchCase => self.item(
+                value,
+                Context {
+                    form: Form::Cased,
+                    ..context
+                },
+            ),
+            Operator::IgnoreCase => self.item(
+                value,
+                Context {
+                    form: Form::Folded,
+                    ..context
+                },
+            ),
             Operator::Within(unit) if matches!(value, "" | "\"\"") => {
                 Ok(Logic::Is(Test::Within(unit, Box::new(Logic::ALWAYS))))
             }
             Operator::Within(unit) => {
-                let inner = self.item(value, Context { field: Some(Operator::Content), ..context })?;
+                let inner = self.item(
+                    value,
+                    Context {
+                        field: Some(Operator::Content),
+                        ..context
+                    },
+                )?;
                 Ok(Logic::Is(Test::Within(unit, Box::new(inner))))
             }
             // `file:(1)` asks for a name with parentheses, and `file:-old` for one with a dash.
-            Operator::File | Operator::Path if !value.contains(' ') => {
-                self.leaf(value, Context { field: Some(operator), ..context })
-            }
-            _ => self.item(value, Context { field: Some(operator), ..context }),
+            Operator::File | Operator::Path if !value.contains(' ') => self.leaf(
+                value,
+                Context {
+                    field: Some(operator),
+                    ..context
+                },
+            ),
+            _ => self.item(
+                value,
+                Context {
+                    field: Some(operator),
+                    ..context
+                },
+            ),
         }
     }
 
@@ -119,8 +180,15 @@ impl Parser {
             (None, Some((name, value))) => {
                 let property = Logic::Is(Test::Property(self.property(name, value, context)?));
                 // Any one character may tick a checkbox.
-                let checkbox = (item.chars().count() == 3).then(|| Test::Text(Pattern::text(item, context.form)));
-                return Ok(Logic::Any(checkbox.map(Logic::Is).into_iter().chain([property]).collect()));
+                let checkbox = (item.chars().count() == 3)
+                    .then(|| Test::Text(Pattern::text(item, context.form)));
+                return Ok(Logic::Any(
+                    checkbox
+                        .map(Logic::Is)
+                        .into_iter()
+                        .chain([property])
+                        .collect(),
+                ));
             }
             (None, None) => return self.text(item, context),
         }))
@@ -129,49 +197,93 @@ impl Parser {
     fn text(&mut self, item: &str, context: Context) -> Result<Logic<Test>> {
         let pattern = self.pattern(item, context)?;
         // `idea.md` finds the note of that name, though `md` doesn't find every note.
-        let is_file_name = matches!(&pattern, Pattern::Text { needle, .. } if needle.ends_with(".md"));
+        let is_file_name =
+            matches!(&pattern, Pattern::Text { needle, .. } if needle.ends_with(".md"));
         let file_name = is_file_name.then(|| Test::File(pattern.clone()));
-        Ok(Logic::Any([Test::Text(pattern)].into_iter().chain(file_name).map(Logic::Is).collect()))
+        Ok(Logic::Any(
+            [Test::Text(pattern)]
+                .into_iter()
+                .chain(file_name)
+                .map(Logic::Is)
+                .collect(),
+        ))
     }
 
     /// A name may hold spaces, so only `OR` divides it.
-    fn property(&mut self, names: &str, value: Option<&str>, context: Context) -> Result<PropertyTest> {
-        let names = whole(names, group).filter(|inner| inner.contains(" OR ")).unwrap_or(names).split(" OR ");
-        let caseless = Context { form: Form::Folded, ..context };
-        let names = names.map(|name| self.pattern(name.trim(), caseless)).collect::<Result<_>>()?;
-        let value = value.map(|value| self.alternatives(&syntax::joined_bounds(value), context.inner(), Self::value));
-        Ok(PropertyTest { names, value: value.transpose()? })
+    fn property(
+        &mut self,
+        names: &str,
+        value: Option<&str>,
+        context: Context,
+    ) -> Result<PropertyTest> {
+        let names = whole(names, group)
+            .filter(|inner| inner.contains(" OR "))
+            .unwrap_or(names)
+            .split(" OR ");
+        let caseless = Context {
+            form: Form::Folded,
+            ..context
+        };
+        let names = names
+            .map(|name| self.pattern(name.trim(), caseless))
+            .collect::<Result<_>>()?;
+        let value = value.map(|value| {
+            self.alternatives(&syntax::joined_bounds(value), context.inner(), Self::value)
+        });
+        Ok(PropertyTest {
+            names,
+            value: value.transpose()?,
+        })
     }
 
     fn value(&mut self, item: &str, context: Context) -> Result<Logic<ValueTest>> {
         if context.depth < MOST_DEPTH {
-            if let Some(inner) = negated(item).filter(|inner| !inner.starts_with(|c: char| c.is_ascii_digit())) {
+            if let Some(inner) =
+                negated(item).filter(|inner| !inner.starts_with(|c: char| c.is_ascii_digit()))
+            {
                 return Ok(Logic::Not(Box::new(self.value(inner, context.inner())?)));
             }
             if let Some(inner) = whole(item, group) {
                 return self.alternatives(inner, context.inner(), Self::value);
             }
-            if let Some((operator @ (Operator::MatchCase | Operator::IgnoreCase), inner)) = syntax::operator(item) {
-                let form = if operator == Operator::MatchCase { Form::Cased } else { Form::Folded };
-                return self.value(inner, Context { form, ..context.inner() });
+            if let Some((operator @ (Operator::MatchCase | Operator::IgnoreCase), inner)) =
+                syntax::operator(item)
+            {
+                let form = if operator == Operator::MatchCase {
+                    Form::Cased
+                } else {
+                    Form::Folded
+                };
+                return self.value(
+                    inner,
+                    Context {
+                        form,
+                        ..context.inner()
+                    },
+                );
             }
         }
         Ok(Logic::Is(match comparison(item) {
             Some(test) => test,
             None if item == "\"\"" => ValueTest::Equals(Pattern::text("", context.form)),
-            None if whole(item, phrase).is_some() => ValueTest::Equals(self.pattern(item, context)?),
+            None if whole(item, phrase).is_some() => {
+                ValueTest::Equals(self.pattern(item, context)?)
+            }
             None => ValueTest::Holds(self.pattern(item, context)?),
         }))
     }
 
     fn pattern(&mut self, item: &str, context: Context) -> Result<Pattern> {
-        let Some(source) = whole(item, regex) else { return Ok(Pattern::text(&unquoted(item), context.form)) };
+        let Some(source) = whole(item, regex) else {
+            return Ok(Pattern::text(&unquoted(item), context.form));
+        };
         self.regexes += 1;
         if self.regexes > MOST_REGEXES {
             let why = format!("a query holds at most {MOST_REGEXES} regexes. Use fewer.");
             return Err(ErrorKind::TooLarge.because(why));
         }
-        BoundedRegex::compile(source, context.form == Form::Cased, self.deadline).map(Pattern::Regex)
+        BoundedRegex::compile(source, context.form == Form::Cased, self.deadline)
+            .map(Pattern::Regex)
     }
 }
 
@@ -184,6 +296,10 @@ fn comparison(item: &str) -> Option<ValueTest> {
         _ => &[Greater],
     };
     let today = || Comparable::Date(jiff::ZonedDateTime::now().date().into());
-    let bound = if bound.eq_ignore_ascii_case("today") { today() } else { Comparable::of_text(&unquoted(bound))? };
+    let bound = if bound.eq_ignore_ascii_case("today") {
+        today()
+    } else {
+        Comparable::of_text(&unquoted(bound))?
+    };
     Some(ValueTest::Compares(allowed, bound))
 }

@@ -48,7 +48,14 @@ fn parse(text: &str) -> Result<Query> {
 fn spelled<T>(logic: &Logic<T>, test: fn(&T) -> String) -> String {
     let joined = |parts: &[Logic<T>], sign| match parts {
         [only] => spelled(only, test),
-        _ => format!("({})", parts.iter().map(|part| spelled(part, test)).collect::<Vec<_>>().join(sign)),
+        _ => format!(
+            "({})",
+            parts
+                .iter()
+                .map(|part| spelled(part, test))
+                .collect::<Vec<_>>()
+                .join(sign)
+        ),
     };
     match logic {
         Logic::Not(inner) => format!("!{}", spelled(inner, test)),
@@ -74,8 +81,15 @@ fn test(own: &Test) -> String {
         Test::Tag(tag) => format!("tag<{tag}>"),
         Test::Within(unit, inner) => format!("{unit:?}:{}", spelled(inner, test)),
         Test::Property(property) => {
-            let values = property.value.as_ref().map(|logic| spelled(logic, value)).unwrap_or_default();
-            format!("{}={values}", property.names.iter().map(pattern).collect::<String>())
+            let values = property
+                .value
+                .as_ref()
+                .map(|logic| spelled(logic, value))
+                .unwrap_or_default();
+            format!(
+                "{}={values}",
+                property.names.iter().map(pattern).collect::<String>()
+            )
         }
     }
 }
@@ -101,12 +115,24 @@ fn operators() {
         ("A b OR c", "((<a> <b>)|<c>)"),
         ("a (b OR \"c d\") -e", "(<a> (<b>|<c d>) !<e>)"),
         (r#"-"a \"b\"" -(c OR d)"#, r#"(!<a "b"> !(<c>|<d>))"#),
-        ("tag:#A/b -path:\"x y\" File:/^a b/", "(tag<a/b> !path<x y> file/^a b/)"),
-        ("[due] [Due Date: 2031] [a:x OR \"y z\"]", "(<due>= <due date>=<2031> <a>=(<x>|is<y z>))"),
+        (
+            "tag:#A/b -path:\"x y\" File:/^a b/",
+            "(tag<a/b> !path<x y> file/^a b/)",
+        ),
+        (
+            "[due] [Due Date: 2031] [a:x OR \"y z\"]",
+            "(<due>= <due date>=<2031> <a>=(<x>|is<y z>))",
+        ),
         ("(a b) OR c", "((<a> <b>)|<c>)"),
         ("a -(b c)", "(<a> !(<b> <c>))"),
-        ("tag:(a OR -b) path:(c d) file:(1) e", "((tag<a>|!tag<b>) (path<c> path<d>) file<(1)> <e>)"),
-        ("[k:(a OR b)] [n] [✓]", "(<k>=(<a>|<b>) (<[n]>|<n>=) (<[✓]>|<✓>=))"),
+        (
+            "tag:(a OR -b) path:(c d) file:(1) e",
+            "((tag<a>|!tag<b>) (path<c> path<d>) file<(1)> <e>)",
+        ),
+        (
+            "[k:(a OR b)] [n] [✓]",
+            "(<k>=(<a>|<b>) (<[n]>|<n>=) (<[✓]>|<✓>=))",
+        ),
         ("[up:[[Home]]]", "<up>=<[[home]]>"),
         (r"/a[/]\/ b/", r"/a[/]\/ b/"),
         ("idea.md", "(<idea.md>|file<idea.md>)"),
@@ -117,12 +143,24 @@ fn operators() {
 fn operators_nest() {
     assert_parses(&[
         ("line:(a -b) -block:c", "(Line:(in<a> !in<b>) !Block:in<c>)"),
-        ("section:(line:(a b) tag:c)", "Section:(Line:(in<a> in<b>) tag<c>)"),
-        (r#"task:(call OR "a) b") task-todo: task-done:"""#, "(Task:(in<call>|in<a) b>) OpenTask:() DoneTask:())"),
+        (
+            "section:(line:(a b) tag:c)",
+            "Section:(Line:(in<a> in<b>) tag<c>)",
+        ),
+        (
+            r#"task:(call OR "a) b") task-todo: task-done:"""#,
+            "(Task:(in<call>|in<a) b>) OpenTask:() DoneTask:())",
+        ),
         (r"line:(/\(/ a) content:(b)", r"(Line:(in/\(/ in<a>) in<b>)"),
-        ("match-case:line:(A ignore-case:B) C", "(Line:(in<A> in<b>) <c>)"),
+        (
+            "match-case:line:(A ignore-case:B) C",
+            "(Line:(in<A> in<b>) <c>)",
+        ),
         ("(tag:a tag:b) file:-old", "((tag<a> tag<b>) file<-old>)"),
-        ("[a OR b:< 5] [/^c/:-d -5]", "(<a><b>=[Less]Number(5.0) /^c/=(!<d> <-5>))"),
+        (
+            "[a OR b:< 5] [/^c/:-d -5]",
+            "(<a><b>=[Less]Number(5.0) /^c/=(!<d> <-5>))",
+        ),
         (
             r#"[a:"x OR y"] [b:"]"] [c:>=1 <=2]"#,
             "(<a>=is<x or y> <b>=is<]> <c>=([Greater, Equal]Number(1.0) [Less, Equal]Number(2.0)))",
@@ -136,30 +174,59 @@ fn everything_else_is_text() {
         ("C++ (draft", "(<c++> <(draft>)"),
         ("what's a:b (c)", "(<what's> <a:b> <(c)>)"),
         ("\"open [half", "(<\"open> <[half>)"),
-        ("- [ ] [x] [[My Note]] [^1] [t](u)", "(<-> <[ ]> <[x]> <[[my note]]> <[^1]> <[t](u)>)"),
-        ("/usr/bin a / b / --force ->", "(</usr/bin> <a> </> <b> </> <--force> <->>)"),
+        (
+            "- [ ] [x] [[My Note]] [^1] [t](u)",
+            "(<-> <[ ]> <[x]> <[[my note]]> <[^1]> <[t](u)>)",
+        ),
+        (
+            "/usr/bin a / b / --force ->",
+            "(</usr/bin> <a> </> <b> </> <--force> <->>)",
+        ),
         ("OR a or tag: \"\" OR", "(<or> <a> <or> <tag:> <\"\"> <or>)"),
     ]);
 }
 
 #[test]
 fn a_bad_regex_is_refused_with_the_reason() {
-    for (text, reason) in [("/(a/", "unclosed group"), ("/[a/", "unclosed character class"), ("/(?=a)/", "look-")] {
+    for (text, reason) in [
+        ("/(a/", "unclosed group"),
+        ("/[a/", "unclosed character class"),
+        ("/(?=a)/", "look-"),
+    ] {
         let error = parse(text).unwrap_err();
-        assert!(error.kind == ErrorKind::InvalidRequest && error.message.contains(reason), "{error}");
+        assert!(
+            error.kind == ErrorKind::InvalidRequest && error.message.contains(reason),
+            "{error}"
+        );
     }
-    assert_eq!(parse("/((a{99}){99}){99}/").unwrap_err().kind, ErrorKind::TooLarge);
-    assert_eq!(parse(&"/a/ ".repeat(9)).unwrap_err().kind, ErrorKind::TooLarge);
+    assert_eq!(
+        parse("/((a{99}){99}){99}/").unwrap_err().kind,
+        ErrorKind::TooLarge
+    );
+    assert_eq!(
+        parse(&"/a/ ".repeat(9)).unwrap_err().kind,
+        ErrorKind::TooLarge
+    );
 }
 
 #[test]
 fn no_mix_of_signs_breaks_it() {
-    let signs = ["\"", "/", "(", ")", "[", "]", "-", "\\", " OR ", "tag:", ":", "é"];
+    let signs = [
+        "\"", "/", "(", ")", "[", "]", "-", "\\", " OR ", "tag:", ":", "é",
+    ];
     for number in 0..signs.len().pow(4) {
-        let text: String = (0..4).map(|place| signs[number / signs.len().pow(place) % signs.len()]).collect();
-        assert!(parse(&text).is_ok() || text.matches('/').count() > 1, "{text}");
+        let text: String = (0..4)
+            .map(|place| signs[number / signs.len().pow(place) % signs.len()])
+            .collect();
+        assert!(
+            parse(&text).is_ok() || text.matches('/').count() > 1,
+            "{text}"
+        );
     }
-    assert!(parse(&"-line:".repeat(680)).is_ok() && parse(&format!("[k:{}]", "-(".repeat(2_000))).is_ok());
+    assert!(
+        parse(&"-line:".repeat(680)).is_ok()
+            && parse(&format!("[k:{}]", "-(".repeat(2_000))).is_ok()
+    );
     assert!(parse(&format!("{}a OR b{}", "(".repeat(2_000), ")".repeat(2_000))).is_ok());
 }
 

@@ -27,7 +27,10 @@ pub struct Haystack<'a> {
 
 impl<'a> Haystack<'a> {
     pub fn new(source: &'a str) -> Self {
-        Self { source, forms: Default::default() }
+        Self {
+            source,
+            forms: Default::default(),
+        }
     }
 
     pub fn get(&self, form: Form) -> &str {
@@ -41,7 +44,11 @@ impl<'a> Haystack<'a> {
 
 impl Pattern {
     pub fn text(source: &str, form: Form) -> Self {
-        Self::Text { source: source.to_owned(), needle: form.of(source), form }
+        Self::Text {
+            source: source.to_owned(),
+            needle: form.of(source),
+            form,
+        }
     }
 
     pub fn form(&self) -> Form {
@@ -62,7 +69,9 @@ impl Pattern {
     pub fn is_in(&self, haystack: &Haystack<'_>) -> bool {
         let text = haystack.get(self.form());
         match self {
-            Self::Text { needle, .. } => memchr::memmem::find(text.as_bytes(), needle.as_bytes()).is_some(),
+            Self::Text { needle, .. } => {
+                memchr::memmem::find(text.as_bytes(), needle.as_bytes()).is_some()
+            }
             Self::Regex(regex) => regex.is_match(text),
         }
     }
@@ -79,7 +88,9 @@ impl Pattern {
     pub(super) fn starts(&self, haystack: &Haystack<'_>, most: usize) -> Vec<usize> {
         let text = haystack.get(self.form());
         match self {
-            Self::Text { needle, .. } => memchr::memmem::find_iter(text.as_bytes(), needle).take(most).collect(),
+            Self::Text { needle, .. } => memchr::memmem::find_iter(text.as_bytes(), needle)
+                .take(most)
+                .collect(),
             Self::Regex(regex) => regex.find(text).into_iter().collect(),
         }
     }

@@ -50,8 +50,8 @@ fn text_passes(text: &str, logic: &Logic<ValueTest>) -> bool {
     logic.holds(&mut |test| match test {
         ValueTest::Holds(pattern) => pattern.is_in(&haystack),
         ValueTest::Equals(pattern) => pattern.equals(&haystack),
-        ValueTest::Compares(allowed, bound) => {
-            Comparable::of_text(text).and_then(|own| own.against(bound)).is_some_and(|order| allowed.contains(&order))
-        }
+        ValueTest::Compares(allowed, bound) => Comparable::of_text(text)
+            .and_then(|own| own.against(bound))
+            .is_some_and(|order| allowed.contains(&order)),
     })
 }

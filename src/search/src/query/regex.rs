@@ -21,7 +21,8 @@ const STEPS_BETWEEN_CLOCKS: usize = 100_000_000;
 pub struct BoundedRegex {
     source: String,
     regex: meta::Regex,
-    /// The same without its `\b`s, if it has any. They slow a search down tenfold in text that isn't all ASCII.
+    /// The same without its `\b`s, if it has any. They slow a search down tenfold in text that
+    /// isn't all ASCII.
     loose: Option<meta::Regex>,
     /// Substrings that the folded text holds wherever it matches.
     pub required: Logic<String>,
@@ -34,15 +35,21 @@ impl BoundedRegex {
     /// After `deadline` it matches nothing.
     pub fn compile(source: &str, match_case: bool, deadline: Instant) -> Result<Self> {
         let shown = text::shorten(source, 200);
-        let too_large =
-            || ErrorKind::TooLarge.because(format!("the regex /{shown}/ is too large. Use smaller repeat counts."));
+        let too_large = || {
+            ErrorKind::TooLarge.because(format!(
+                "the regex /{shown}/ is too large. Use smaller repeat counts."
+            ))
+        };
         let flags = syntax::Config::new().multi_line(true).crlf(true);
         let composed = text::nfc(source);
         let parse = |ignore_case| {
             let flags = flags.case_insensitive(ignore_case);
-            let as_javascript =
-                |error| syntax::parse_with(&javascript::translate(&composed), &flags).map_err(|_| error);
-            syntax::parse_with(&composed, &flags).map_err(Box::new).or_else(as_javascript)
+            let as_javascript = |error| {
+                syntax::parse_with(&javascript::translate(&composed), &flags).map_err(|_| error)
+            };
+            syntax::parse_with(&composed, &flags)
+                .map_err(Box::new)
+                .or_else(as_javascript)
         };
         let parsed = parse(!match_case).map_err(|error| {
             let message = error.to_string();
@@ -51,9 +58,17 @@ impl BoundedRegex {
                 "the regex /{shown}/ is invalid: {reason}. Mend it, or set \"literal\" to search for that text."
             ))
         })?;
-        let positions = Some(positions(&parsed)).filter(|&count| count <= MOST_POSITIONS).ok_or_else(too_large)?;
-        let regex = meta::Builder::new().build_from_hir(&parsed).map_err(|_| too_large())?;
-        let loose = parsed.properties().look_set().contains_word_unicode().then(|| without_word_edges(&parsed));
+        let positions = Some(positions(&parsed))
+            .filter(|&count| count <= MOST_POSITIONS)
+            .ok_or_else(too_large)?;
+        let regex = meta::Builder::new()
+            .build_from_hir(&parsed)
+            .map_err(|_| too_large())?;
+        let loose = parsed
+            .properties()
+            .look_set()
+            .contains_word_unicode()
+            .then(|| without_word_edges(&parsed));
         let loose = loose.and_then(|loose| meta::Builder::new().build_from_hir(&loose).ok());
         let required = parse(false).map_or(Logic::ALWAYS, |cased| required_literals(&cased));
         Ok(Self {
@@ -72,17 +87,25 @@ impl BoundedRegex {
 
     /// Where the first match starts.
     pub fn find(&self, text: &str) -> Option<usize> {
-        self.chunks(text).find_map(|input| self.regex.find(input)).map(|found| found.start())
+        self.chunks(text)
+            .find_map(|input| self.regex.find(input))
+            .map(|found| found.start())
     }
 
     /// Each still sees the whole text around it, so `^`, `$` and `\b` keep their meaning.
     fn chunks<'a>(&self, text: &'a str) -> impl Iterator<Item = Input<'a>> {
-        let starts = (0..=text.len()).step_by(self.stride).take_while(|_| Instant::now() < self.deadline);
+        let starts = (0..=text.len())
+            .step_by(self.stride)
+            .take_while(|_| Instant::now() < self.deadline);
         let chunks = starts.map(|start| {
             let end = text.ceil_char_boundary(start + self.stride + OVERLAP_BYTES);
             Input::new(text).span(text.floor_char_boundary(start)..end)
         });
-        chunks.filter(|chunk| self.loose.as_ref().is_none_or(|loose| occurs(loose, chunk.clone())))
+        chunks.filter(|chunk| {
+            self.loose
+                .as_ref()
+                .is_none_or(|loose| occurs(loose, chunk.clone()))
+        })
     }
 }
 
@@ -92,7 +115,8 @@ impl fmt::Display for BoundedRegex {
     }
 }
 
-/// Where a search from an inner literal gives up, `is_match` falls back to the slowest engine, and this to the DFA.
+/// Where a search from an inner literal gives up, `is_match` falls back to the slowest engine, and
+/// this to the DFA.
 fn occurs(regex: &meta::Regex, input: Input<'_>) -> bool {
     regex.search_half(&input.earliest(true)).is_some()
 }
@@ -102,9 +126,13 @@ fn without_word_edges(regex: &Hir) -> Hir {
     match regex.kind() {
         HirKind::Look(look) if LookSet::singleton(*look).contains_word_unicode() => Hir::empty(),
         HirKind::Capture(group) => without_word_edges(&group.sub),
-        HirKind::Repetition(repeat) => Hir::repetition(repeat.with(without_word_edges(&repeat.sub))),
+        HirKind::Repetition(repeat) => {
+            Hir::repetition(repeat.with(without_word_edges(&repeat.sub)))
+        }
         HirKind::Concat(parts) => Hir::concat(parts.iter().map(without_word_edges).collect()),
-        HirKind::Alternation(parts) => Hir::alternation(parts.iter().map(without_word_edges).collect()),
+        HirKind::Alternation(parts) => {
+            Hir::alternation(parts.iter().map(without_word_edges).collect())
+        }
         _ => regex.clone(),
     }
 }
@@ -133,7 +161,10 @@ mod tests {
     #[test]
     fn chunks_neither_lose_nor_invent_a_match() {
         let later = Instant::now() + Duration::from_secs(3_600);
-        let compile = |source| BoundedRegex { stride: 7, ..BoundedRegex::compile(source, false, later).unwrap() };
+        let compile = |source| BoundedRegex {
+            stride: 7,
+            ..BoundedRegex::compile(source, false, later).unwrap()
+        };
         let text = format!("{}needle{}", "é".repeat(20), "x".repeat(OVERLAP_BYTES + 50));
         assert_eq!(compile("NEEDLE").find(&text), Some(40));
         assert!(!compile("^needle").is_match(&text) && !compile(r"lex*\b.").is_match(&text));
@@ -142,7 +173,11 @@ mod tests {
     #[test]
     fn word_edges_count_in_any_script() {
         let later = Instant::now() + Duration::from_secs(3_600);
-        let find = |source, text| BoundedRegex::compile(source, false, later).unwrap().find(text);
+        let find = |source, text| {
+            BoundedRegex::compile(source, false, later)
+                .unwrap()
+                .find(text)
+        };
         assert_eq!(find(r"\b\d{2}\b", "é12 345 67"), Some(9));
         assert_eq!(find(r"(\bt|x\B)+", "été"), None);
         assert_eq!(find(r"\Bt", "été"), Some(2));
@@ -150,6 +185,10 @@ mod tests {
 
     #[test]
     fn it_gives_up_at_its_deadline() {
-        assert!(!BoundedRegex::compile("a", false, Instant::now()).unwrap().is_match("a"));
+        assert!(
+            !BoundedRegex::compile("a", false, Instant::now())
+                .unwrap()
+                .is_match("a")
+        );
     }
 }

@@ -1,4 +1,5 @@
-//! The shapes in a query's text. A *form* gives the length of the phrase, regex or group that a text starts with.
+//! The shapes in a query's text. A *form* gives the length of the phrase, regex or group that a
+//! text starts with.
 
 use super::units::Unit;
 
@@ -28,23 +29,30 @@ const OPERATORS: [(&str, Operator); 12] = [
     ("task-done", Operator::Within(Unit::DoneTask)),
 ];
 
-/// The operator that `text` starts with, and what follows it. Before a space, most are words of prose.
+/// The operator that `text` starts with, and what follows it. Before a space, most are words of
+/// prose.
 pub fn operator(text: &str) -> Option<(Operator, &str)> {
     let (name, value) = text.split_once(':')?;
-    let (_, operator) = OPERATORS.into_iter().find(|(own, _)| name.eq_ignore_ascii_case(own))?;
+    let (_, operator) = OPERATORS
+        .into_iter()
+        .find(|(own, _)| name.eq_ignore_ascii_case(own))?;
     let may_be_bare = matches!(operator, Operator::Within(Unit::OpenTask | Unit::DoneTask));
     (may_be_bare || value.starts_with(|c: char| !c.is_whitespace())).then_some((operator, value))
 }
 
 /// What follows a minus sign. `-`, `--force` and `->` are text.
 pub fn negated(text: &str) -> Option<&str> {
-    let starts_term = |c: char| !c.is_whitespace() && (!c.is_ascii_punctuation() || "\"/[(#@_.".contains(c));
-    text.strip_prefix('-').filter(|rest| rest.starts_with(starts_term))
+    let starts_term =
+        |c: char| !c.is_whitespace() && (!c.is_ascii_punctuation() || "\"/[(#@_.".contains(c));
+    text.strip_prefix('-')
+        .filter(|rest| rest.starts_with(starts_term))
 }
 
 /// The relation that a property's value starts with, such as `<=`, and what follows it.
 pub fn comparison(text: &str) -> Option<(&str, &str)> {
-    let (sign, bound) = ["<=", ">=", "<", ">"].into_iter().find_map(|sign| Some((sign, text.strip_prefix(sign)?)))?;
+    let (sign, bound) = ["<=", ">=", "<", ">"]
+        .into_iter()
+        .find_map(|sign| Some((sign, text.strip_prefix(sign)?)))?;
     Some((sign, bound.trim_start())).filter(|(_, bound)| !bound.is_empty())
 }
 
@@ -53,40 +61,77 @@ pub fn joined_bounds(value: &str) -> String {
     if value.contains(['"', '/']) {
         return value.to_owned();
     }
-    let gap = |word| if matches!(word, "<" | "<=" | ">" | ">=") { "" } else { " " };
-    value.split_whitespace().flat_map(|word| [word, gap(word)]).collect()
+    let gap = |word| {
+        if matches!(word, "<" | "<=" | ">" | ">=") {
+            ""
+        } else {
+            " "
+        }
+    };
+    value
+        .split_whitespace()
+        .flat_map(|word| [word, gap(word)])
+        .collect()
 }
 
-/// An item runs to the next white space that isn't enclosed. Bare parentheses enclose only with `groups`.
+/// An item runs to the next white space that isn't enclosed. Bare parentheses enclose only with
+/// `groups`.
 pub fn item_length(text: &str, groups: bool) -> usize {
     let mut value = text;
     while let Some(rest) = negated(value).or_else(|| operator(value).map(|(_, value)| value)) {
         value = rest;
     }
-    value = value.strip_prefix(['<', '>']).filter(|bound| phrase(bound).is_some()).unwrap_or(value);
-    let ends_item = |&length: &usize| value[length..].chars().next().is_none_or(char::is_whitespace);
+    value = value
+        .strip_prefix(['<', '>'])
+        .filter(|bound| phrase(bound).is_some())
+        .unwrap_or(value);
+    let ends_item = |&length: &usize| {
+        value[length..]
+            .chars()
+            .next()
+            .is_none_or(char::is_whitespace)
+    };
     let grouped = group(value).filter(|_| groups || value.len() < text.len());
-    let enclosed = [phrase(value), regex(value), grouped, brackets(value)].into_iter().flatten().find(ends_item);
-    text.len() - value.len() + enclosed.or_else(|| value.find(char::is_whitespace)).unwrap_or(value.len())
+    let enclosed = [phrase(value), regex(value), grouped, brackets(value)]
+        .into_iter()
+        .flatten()
+        .find(ends_item);
+    text.len() - value.len()
+        + enclosed
+            .or_else(|| value.find(char::is_whitespace))
+            .unwrap_or(value.len())
 }
 
-/// Without an `OR`, or an operator inside them, bare parentheses are far more often prose or code than a group.
+/// Without an `OR`, or an operator inside them, bare parentheses are far more often prose or code
+/// than a group.
 pub fn has_groups(text: &str) -> bool {
-    let inside = text.split('(').skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
+    let inside = text
+        .split('(')
+        .skip(1)
+        .filter_map(|rest| Some(rest.split_once(')')?.0));
     text.contains(" OR ")
-        || inside.flat_map(str::split_whitespace).any(|word| operator(negated(word).unwrap_or(word)).is_some())
+        || inside
+            .flat_map(str::split_whitespace)
+            .any(|word| operator(negated(word).unwrap_or(word)).is_some())
 }
 
-/// The name and the value in a property's brackets, unless they hold a link, checkbox, footnote or callout.
+/// The name and the value in a property's brackets, unless they hold a link, checkbox, footnote or
+/// callout.
 pub fn property(item: &str) -> Option<(&str, Option<&str>)> {
     let inner = whole(item, brackets)?;
-    let is_checkbox = inner.trim().len() <= 1 && !inner.contains(|c: char| c.is_alphabetic() && !"xX".contains(c));
+    let is_checkbox = inner.trim().len() <= 1
+        && !inner.contains(|c: char| c.is_alphabetic() && !"xX".contains(c));
     if is_checkbox || inner.starts_with(['[', '^', '!', ':']) {
         return None;
     }
     let name_end = phrase(inner).or_else(|| regex(inner)).unwrap_or(0);
-    let Some(colon) = inner[name_end..].find(':').map(|at| name_end + at) else { return Some((inner.trim(), None)) };
-    Some((inner[..colon].trim(), Some(inner[colon + 1..].trim()).filter(|value| !value.is_empty())))
+    let Some(colon) = inner[name_end..].find(':').map(|at| name_end + at) else {
+        return Some((inner.trim(), None));
+    };
+    Some((
+        inner[..colon].trim(),
+        Some(inner[colon + 1..].trim()).filter(|value| !value.is_empty()),
+    ))
 }
 
 pub fn unquoted(value: &str) -> String {
@@ -95,7 +140,9 @@ pub fn unquoted(value: &str) -> String {
 
 /// What is inside, if all of `text` has this form.
 pub fn whole(text: &str, form: fn(&str) -> Option<usize>) -> Option<&str> {
-    form(text).filter(|&length| length == text.len()).map(|length| &text[1..length - 1])
+    form(text)
+        .filter(|&length| length == text.len())
+        .map(|length| &text[1..length - 1])
 }
 
 pub fn phrase(text: &str) -> Option<usize> {
@@ -104,7 +151,9 @@ pub fn phrase(text: &str) -> Option<usize> {
 }
 
 pub fn regex(text: &str) -> Option<usize> {
-    let inner = text.strip_prefix('/').filter(|inner| !inner.starts_with(char::is_whitespace))?;
+    let inner = text
+        .strip_prefix('/')
+        .filter(|inner| !inner.starts_with(char::is_whitespace))?;
     let mut in_class = false;
     let outside_classes = unescaped(inner).find(|&(_, c)| {
         in_class = c == '[' || (in_class && c != ']');
@@ -125,13 +174,19 @@ fn brackets(text: &str) -> Option<usize> {
 
 /// Signs inside a phrase or a regex don't count.
 fn balanced(text: &str, open: char, close: char) -> Option<usize> {
-    let ends_item = |rest: &str| rest.starts_with(|c: char| c.is_whitespace() || matches!(c, ')' | ']' | ':'));
+    let ends_item =
+        |rest: &str| rest.starts_with(|c: char| c.is_whitespace() || matches!(c, ')' | ']' | ':'));
     let mut rest = text.strip_prefix(open)?;
     let mut depth = 1;
     let mut at_item = true;
     while depth > 0 {
-        let enclosed = at_item.then(|| phrase(rest).or_else(|| regex(rest))).flatten();
-        if let Some(after) = enclosed.map(|length| &rest[length..]).filter(|after| ends_item(after)) {
+        let enclosed = at_item
+            .then(|| phrase(rest).or_else(|| regex(rest)))
+            .flatten();
+        if let Some(after) = enclosed
+            .map(|length| &rest[length..])
+            .filter(|after| ends_item(after))
+        {
             rest = after;
         }
         let next = rest.chars().next()?;

@@ -35,7 +35,12 @@ impl Query {
         let mut next = 0;
         while let Some(&(test, negated)) = all.get(next) {
             if let Test::Within(_, inner) = test {
-                all.extend(inner.tests().into_iter().map(|(test, twice)| (test, negated != twice)));
+                all.extend(
+                    inner
+                        .tests()
+                        .into_iter()
+                        .map(|(test, twice)| (test, negated != twice)),
+                );
             }
             next += 1;
         }
@@ -44,14 +49,19 @@ impl Query {
 
     /// What a match's text is asked to hold.
     pub fn wanted_patterns(&self) -> impl Iterator<Item = &Pattern> {
-        self.tests().into_iter().filter(|(_, negated)| !negated).filter_map(|(test, _)| test.text_pattern())
+        self.tests()
+            .into_iter()
+            .filter(|(_, negated)| !negated)
+            .filter_map(|(test, _)| test.text_pattern())
     }
 
     /// Those that it spells out, and doesn't give as a regex.
     pub fn property_names(&self) -> Vec<&str> {
         let mut names = Vec::new();
         for (test, _) in self.tests() {
-            let Test::Property(property) = test else { continue };
+            let Test::Property(property) = test else {
+                continue;
+            };
             for name in &property.names {
                 if let Pattern::Text { source, .. } = name
                     && !names.contains(&source.as_str())
@@ -68,7 +78,9 @@ impl Query {
         let mut alternatives = self.logic.alternatives();
         alternatives.retain(|logic| {
             let tests = logic.tests();
-            tests.iter().all(|(test, _)| matches!(test, Test::Path(_) | Test::File(_)))
+            tests
+                .iter()
+                .all(|(test, _)| matches!(test, Test::Path(_) | Test::File(_)))
                 && tests.iter().any(|(_, negated)| !negated)
         });
         alternatives
@@ -77,7 +89,11 @@ impl Query {
 
 impl Test {
     pub fn text_pattern(&self) -> Option<&Pattern> {
-        if let Self::Text(pattern) | Self::Content(pattern) = self { Some(pattern) } else { None }
+        if let Self::Text(pattern) | Self::Content(pattern) = self {
+            Some(pattern)
+        } else {
+            None
+        }
     }
 
     /// Whether the path alone is enough to pass.
@@ -93,10 +109,15 @@ impl Test {
 
 /// A note's name without `.md`, and any other file's whole name.
 pub fn searched_name(path: &VaultPath) -> &str {
-    path.name().rsplit_once('.').filter(|_| path.is_markdown()).map_or(path.name(), |(stem, _)| stem)
+    path.name()
+        .rsplit_once('.')
+        .filter(|_| path.is_markdown())
+        .map_or(path.name(), |(stem, _)| stem)
 }
 
 /// Whether `tag` is the folded tag `wanted`, or nested under it.
 pub fn tag_is_within(tag: &str, wanted: &str) -> bool {
-    fold(tag).strip_prefix(wanted).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    fold(tag)
+        .strip_prefix(wanted)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }

@@ -5,7 +5,8 @@ use std::time::SystemTime;
 
 use protocol::{Match, VaultPath};
 
-/// Any numbering that holds for one question. Tables are as long as the highest id, so keep it dense.
+/// Any numbering that holds for one question. Tables are as long as the highest id, so keep it
+/// dense.
 pub type NoteId = u32;
 
 #[derive(Debug, Clone, Copy)]
@@ -20,17 +21,24 @@ pub struct Note<'a> {
 
 /// The terms that [`super::terms_of_note`] gave each note, with how often it gave them.
 pub trait Corpus {
-    /// The notes that are live and visible now, in any order. Nothing else counts, in statistics either.
+    /// The notes that are live and visible now, in any order. Nothing else counts, in statistics
+    /// either.
     fn notes(&self) -> Vec<Note<'_>>;
 
-    /// Calls `found(term, note, count)` for every term that starts with `prefix` and is `wanted`, in any order.
-    /// It may name notes that [`Self::notes`] leaves out.
-    fn postings(&self, prefix: &str, wanted: &mut dyn FnMut(&str) -> bool, found: &mut dyn FnMut(&str, NoteId, u32));
+    /// Calls `found(term, note, count)` for every term that starts with `prefix` and is `wanted`,
+    /// in any order. It may name notes that [`Self::notes`] leaves out.
+    fn postings(
+        &self,
+        prefix: &str,
+        wanted: &mut dyn FnMut(&str) -> bool,
+        found: &mut dyn FnMut(&str, NoteId, u32),
+    );
 
     /// The note as it is on disk now, if it is still there and visible.
     fn open(&self, path: &VaultPath) -> Option<Box<dyn Read + '_>>;
 
-    /// A match in what [`Self::open`] gave, as one in the file itself. `spot` is the best place in its passage.
+    /// A match in what [`Self::open`] gave, as one in the file itself. `spot` is the best place in
+    /// its passage.
     fn placed(&self, found: Match, _spot: u64) -> Option<Match> {
         Some(found)
     }

@@ -1,4 +1,5 @@
-//! The terms that stand for a question's concepts. Every word of a note that is read is looked up here.
+//! The terms that stand for a question's concepts. Every word of a note that is read is looked up
+//! here.
 
 use std::collections::HashMap;
 
@@ -14,10 +15,14 @@ pub struct Forms {
 
 impl Forms {
     pub fn new() -> Self {
-        Self { concepts: HashMap::new(), filter: [false; FILTER_SLOTS] }
+        Self {
+            concepts: HashMap::new(),
+            filter: [false; FILTER_SLOTS],
+        }
     }
 
-    /// A term belongs to the first concept that it is the same as, or else to the first that it is similar to.
+    /// A term belongs to the first concept that it is the same as, or else to the first that it is
+    /// similar to.
     pub fn add(&mut self, term: String, concept: usize, likeness: Likeness) {
         self.filter[slot(&term)] = true;
         let known = self.concepts.entry(term).or_insert((concept, likeness));
@@ -32,6 +37,7 @@ impl Forms {
 }
 
 fn slot(word: &str) -> usize {
-    let [first, last] = [word.bytes().next(), word.bytes().next_back()].map(|byte| usize::from(byte.unwrap_or(0)));
+    let [first, last] =
+        [word.bytes().next(), word.bytes().next_back()].map(|byte| usize::from(byte.unwrap_or(0)));
     (first * 977 + last * 31 + word.len()) % FILTER_SLOTS
 }

@@ -1,7 +1,8 @@
 //! `memory_search`: the passages that best answer a question.
 //!
-//! An index stores what [`terms_of_note`] emits and serves it as a [`Corpus`]. Its postings pick a few dozen
-//! notes; those are read, and ranked by their passages. With a model, [`Meaning`] adds to both steps.
+//! An index stores what [`terms_of_note`] emits and serves it as a [`Corpus`]. Its postings pick a
+//! few dozen notes; those are read, and ranked by their passages. With a model, [`Meaning`] adds to
+//! both steps.
 
 mod corpus;
 mod dates;
@@ -25,7 +26,9 @@ pub use terms::{TERMS_VERSION, terms_of_more, terms_of_note};
 
 pub fn question(text: &str) -> Result<Question<'_>> {
     if text.trim().is_empty() {
-        return Err(Error::invalid("\"query\" is empty. Ask a question, or use list to browse."));
+        return Err(Error::invalid(
+            "\"query\" is empty. Ask a question, or use list to browse.",
+        ));
     }
     Ok(Question::new(text, jiff::ZonedDateTime::now().date()))
 }
@@ -42,5 +45,10 @@ pub fn answer(
     let ranking = Ranking::new(corpus, &notes, question);
     let order = ranking.order(&notes, scope, meaning.embed(question).as_ref());
     let (matches, next_offset) = page.cut_with(order, |ranked| ranking.shown(ranked));
-    Matches { matches, next_offset, total: None, warnings: Vec::new() }
+    Matches {
+        matches,
+        next_offset,
+        total: None,
+        warnings: Vec::new(),
+    }
 }

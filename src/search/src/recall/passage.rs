@@ -20,46 +20,103 @@ impl Passage {
     /// The body's start, or the properties of a note that has nothing else.
     pub fn opening(text: &str) -> Self {
         let body = body_start(text);
-        Self::starting(text, 0, if text[body..].trim().is_empty() { 0 } else { body })
+        Self::starting(
+            text,
+            0,
+            if text[body..].trim().is_empty() {
+                0
+            } else {
+                body
+            },
+        )
     }
 
     /// `piece` stands at `offset` in its note. The passage takes in as many of the `earlier` places as it can.
-    pub fn around(piece: &str, offset: u64, spot: usize, earlier: impl Iterator<Item = usize>) -> Self {
-        let body = Some(body_start(piece)).filter(|&body| offset == 0 && body <= spot).unwrap_or(0);
-        let earliest = piece[..spot].char_indices().nth_back(LEAD_CHARS).map_or(0, |(at, _)| at).max(body);
-        let first = earlier.take_while(|&at| at >= earliest).last().unwrap_or(spot);
+    pub fn around(
+        piece: &str,
+        offset: u64,
+        spot: usize,
+        earlier: impl Iterator<Item = usize>,
+    ) -> Self {
+        let body = Some(body_start(piece))
+            .filter(|&body| offset == 0 && body <= spot)
+            .unwrap_or(0);
+        let earliest = piece[..spot]
+            .char_indices()
+            .nth_back(LEAD_CHARS)
+            .map_or(0, |(at, _)| at)
+            .max(body);
+        let first = earlier
+            .take_while(|&at| at >= earliest)
+            .last()
+            .unwrap_or(spot);
         let start_before = |at: usize| match &piece[earliest..at] {
             lead if earliest == body && !lead.contains('\n') => Some(earliest),
             lead => lead.rfind('\n').map(|end| earliest + end + 1),
         };
         let lead = &piece[earliest..first];
-        let within_line = || sentence_ends(lead).next().or_else(|| lead.find(' ')).map_or(earliest, |at| earliest + at);
+        let within_line = || {
+            sentence_ends(lead)
+                .next()
+                .or_else(|| lead.find(' '))
+                .map_or(earliest, |at| earliest + at)
+        };
         let line_after = || piece[first..spot].find('\n').map(|end| first + end + 1);
-        let start = start_before(first).or_else(line_after).unwrap_or_else(within_line);
-        Self { spot: offset + spot as u64, ..Self::starting(piece, offset, start) }
+        let start = start_before(first)
+            .or_else(line_after)
+            .unwrap_or_else(within_line);
+        Self {
+            spot: offset + spot as u64,
+            ..Self::starting(piece, offset, start)
+        }
     }
 
     pub fn starting(piece: &str, offset: u64, start: usize) -> Self {
-        let rest = piece[piece.ceil_char_boundary(start)..].trim_start_matches('\u{feff}').trim_start();
-        let text = rest[..cut(rest, PASSAGE_CHARS * 2 / 3, PASSAGE_CHARS, Iterator::last)].trim_end();
+        let rest = piece[piece.ceil_char_boundary(start)..]
+            .trim_start_matches('\u{feff}')
+            .trim_start();
+        let text =
+            rest[..cut(rest, PASSAGE_CHARS * 2 / 3, PASSAGE_CHARS, Iterator::last)].trim_end();
         let offset = offset + (piece.len() - rest.len()) as u64;
-        Self { offset, text: text.to_owned(), spot: offset }
+        Self {
+            offset,
+            text: text.to_owned(),
+            spot: offset,
+        }
     }
 }
 
-/// Where to end a text of `least` to `most` characters. `pick` chooses among the breaks of the best kind there is.
-pub fn cut(text: &str, least: usize, most: usize, pick: fn(std::vec::IntoIter<usize>) -> Option<usize>) -> usize {
+/// Where to end a text of `least` to `most` characters. `pick` chooses among the breaks of the best
+/// kind there is.
+pub fn cut(
+    text: &str,
+    least: usize,
+    most: usize,
+    pick: fn(std::vec::IntoIter<usize>) -> Option<usize>,
+) -> usize {
     let mut starts = text.char_indices().map(|(at, _)| at);
-    let Some((from, to)) = starts.nth(least).zip(starts.nth(most - least - 1)) else { return text.len() };
+    let Some((from, to)) = starts.nth(least).zip(starts.nth(most - least - 1)) else {
+        return text.len();
+    };
     let open = &text[from..to];
-    let after = |sign| open.match_indices(sign).map(|(at, _)| at + 1).collect::<Vec<_>>();
+    let after = |sign| {
+        open.match_indices(sign)
+            .map(|(at, _)| at + 1)
+            .collect::<Vec<_>>()
+    };
     let breaks = [after('\n'), sentence_ends(open).collect(), after(' ')];
-    breaks.into_iter().find_map(|breaks| pick(breaks.into_iter())).map_or(to, |at| from + at)
+    breaks
+        .into_iter()
+        .find_map(|breaks| pick(breaks.into_iter()))
+        .map_or(to, |at| from + at)
 }
 
 fn sentence_ends(text: &str) -> impl Iterator<Item = usize> {
-    let ends = text.match_indices(['.', '!', '?', '。', '！', '？', '।']).map(|(at, sign)| (at + sign.len(), sign));
-    ends.filter(|&(end, sign)| !sign.is_ascii() || text[end..].starts_with(' ')).map(|(end, _)| end)
+    let ends = text
+        .match_indices(['.', '!', '?', '。', '！', '？', '।'])
+        .map(|(at, sign)| (at + sign.len(), sign));
+    ends.filter(|&(end, sign)| !sign.is_ascii() || text[end..].starts_with(' '))
+        .map(|(end, _)| end)
 }
 
 #[cfg(test)]
@@ -68,20 +125,39 @@ mod tests {
 
     fn around(text: &str, word: &str) -> Passage {
         let passage = Passage::around(text, 0, text.find(word).unwrap(), std::iter::empty());
-        assert!(text[passage.offset as usize..].starts_with(&passage.text) && passage.text.contains(word));
+        assert!(
+            text[passage.offset as usize..].starts_with(&passage.text)
+                && passage.text.contains(word)
+        );
         passage
     }
 
     #[test]
     fn it_starts_with_its_line_and_leaves_out_the_properties() {
-        assert_eq!(around("\u{feff}---\r\na: b\r\n---\r\nThe red fox.\r\n", "fox").text, "The red fox.");
+        assert_eq!(
+            around("\u{feff}---\r\na: b\r\n---\r\nThe red fox.\r\n", "fox").text,
+            "The red fox."
+        );
         assert_eq!(around("one\ntwo fox\nthree", "fox").text, "two fox\nthree");
     }
 
     #[test]
     fn a_long_line_is_cut_between_sentences_or_characters() {
-        let prose = around(&format!("{0}The fox ran. {0}", "Some words here. ".repeat(90)), "fox").text;
-        assert!(prose.starts_with("Some") && prose.ends_with('.') && prose.len() <= PASSAGE_CHARS, "{prose}");
-        assert_eq!(around(&format!("{0}fox{0}", "🎉".repeat(900)), "fox").text.chars().count(), PASSAGE_CHARS);
+        let prose = around(
+            &format!("{0}The fox ran. {0}", "Some words here. ".repeat(90)),
+            "fox",
+        )
+        .text;
+        assert!(
+            prose.starts_with("Some") && prose.ends_with('.') && prose.len() <= PASSAGE_CHARS,
+            "{prose}"
+        );
+        assert_eq!(
+            around(&format!("{0}fox{0}", "🎉".repeat(900)), "fox")
+                .text
+                .chars()
+                .count(),
+            PASSAGE_CHARS
+        );
     }
 }

@@ -23,7 +23,8 @@ const WINDOW_BYTES: usize = 128 << 10;
 const REACH: usize = 380;
 /// Among more words than this, spots are tried only every quarter of the reach.
 const CROWD: usize = 48;
-/// A word of the note's name counts fully at every spot, and one of a folder or of the heading above this much.
+/// A word of the note's name counts fully at every spot, and one of a folder or of the heading
+/// above this much.
 const IN_CONTEXT: f32 = 0.5;
 
 pub struct Reading {
@@ -38,8 +39,14 @@ impl Reading {
     /// The other passage counts only if it is mostly other text.
     pub fn passages(&self) -> impl Iterator<Item = &str> {
         let apart = self.passage.text.len() as u64 / 3;
-        let other = self.other.iter().filter(move |other| other.offset.abs_diff(self.passage.offset) > apart);
-        [&self.passage].into_iter().chain(other).map(|passage| passage.text.as_str())
+        let other = self
+            .other
+            .iter()
+            .filter(move |other| other.offset.abs_diff(self.passage.offset) > apart);
+        [&self.passage]
+            .into_iter()
+            .chain(other)
+            .map(|passage| passage.text.as_str())
     }
 
     pub fn prefer_other(&mut self) {
@@ -59,8 +66,14 @@ struct Hit {
 
 #[derive(Clone, Copy)]
 enum What {
-    Word { concept: usize, likeness: Likeness, ends_phrase: bool },
-    Date { fit: f32 },
+    Word {
+        concept: usize,
+        likeness: Likeness,
+        ends_phrase: bool,
+    },
+    Date {
+        fit: f32,
+    },
 }
 
 pub struct Reader<'a> {
@@ -91,11 +104,23 @@ impl Reader<'_> {
                 best = (score(self.worth(&everywhere), 0.0), Passage::opening(text));
             }
             let hits = self.hits(text, note_score.mention_fit > 0.0);
-            if let Some((score, spot)) = self.best_spot(text, &hits, &everywhere, score).filter(|it| it.0 > best.0) {
-                let lead = hits[..=spot].iter().rev().take_while(|hit| hits[spot].position - hit.position < REACH / 2);
-                best = (score, Passage::around(text, offset, hits[spot].offset, lead.map(|hit| hit.offset)));
+            if let Some((score, spot)) = self
+                .best_spot(text, &hits, &everywhere, score)
+                .filter(|it| it.0 > best.0)
+            {
+                let lead = hits[..=spot]
+                    .iter()
+                    .rev()
+                    .take_while(|hit| hits[spot].position - hit.position < REACH / 2);
+                best = (
+                    score,
+                    Passage::around(text, offset, hits[spot].offset, lead.map(|hit| hit.offset)),
+                );
             }
-            if let Some(start) = also.and_then(|also| also.checked_sub(offset)).filter(|&at| at < text.len() as u64) {
+            if let Some(start) = also
+                .and_then(|also| also.checked_sub(offset))
+                .filter(|&at| at < text.len() as u64)
+            {
                 other = Some(Passage::starting(text, offset, start as usize));
             }
             ControlFlow::Continue(())
@@ -113,11 +138,16 @@ impl Reader<'_> {
         self.survey.score(self.in_name(title(note.path)).1, 0.0)
     }
 
-    /// What the path or an alias adds at every spot, and what the note gains for being called what is asked for.
+    /// What the path or an alias adds at every spot, and what the note gains for being called what
+    /// is asked for.
     fn in_names(&self, note: &Note<'_>, aliases: &[String]) -> (Vec<Count>, f32) {
-        let better = |best: (Vec<Count>, f32), other: (Vec<Count>, f32)| if other.1 > best.1 { other } else { best };
-        let (mut counts, named) =
-            aliases.iter().map(|alias| self.in_name(alias)).fold(self.in_name(title(note.path)), better);
+        let better = |best: (Vec<Count>, f32), other: (Vec<Count>, f32)| {
+            if other.1 > best.1 { other } else { best }
+        };
+        let (mut counts, named) = aliases
+            .iter()
+            .map(|alias| self.in_name(alias))
+            .fold(self.in_name(title(note.path)), better);
         self.count(note.path.parent().as_str(), IN_CONTEXT, &mut counts);
         (counts, named)
     }
@@ -144,13 +174,19 @@ impl Reader<'_> {
     }
 
     fn worth(&self, counts: &[Count]) -> f32 {
-        counts.iter().zip(&self.survey.weights).map(|(count, weight)| weight * count.saturated(1.0)).sum()
+        counts
+            .iter()
+            .zip(&self.survey.weights)
+            .map(|(count, weight)| weight * count.saturated(1.0))
+            .sum()
     }
 
     fn hits(&self, text: &str, with_dates: bool) -> Vec<Hit> {
         let mut dates = Vec::new();
         if with_dates {
-            each_date(text, |date, place| dates.push((place.start, self.when.fit_of_mention(date))));
+            each_date(text, |date, place| {
+                dates.push((place.start, self.when.fit_of_mention(date)))
+            });
         }
         let mut dates = dates.into_iter().filter(|(_, fit)| *fit > 0.0).peekable();
         let mut hits = Vec::new();
@@ -159,16 +195,33 @@ impl Reader<'_> {
         let mut previous = None;
         each_word(text, |word, offset| {
             while let Some((offset, fit)) = dates.next_if(|(start, _)| *start <= offset) {
-                hits.push(Hit { offset, position, what: What::Date { fit } });
+                hits.push(Hit {
+                    offset,
+                    position,
+                    what: What::Date { fit },
+                });
             }
             if let Some((concept, likeness)) = self.survey.forms.get(word) {
                 let is_same = likeness == Likeness::Same;
-                let ends_phrase =
-                    is_same && previous.is_some_and(|(before, at)| before + 1 == concept && number - at <= 2);
+                let ends_phrase = is_same
+                    && previous
+                        .is_some_and(|(before, at)| before + 1 == concept && number - at <= 2);
                 previous = is_same.then_some((concept, number));
-                hits.push(Hit { offset, position, what: What::Word { concept, likeness, ends_phrase } });
+                hits.push(Hit {
+                    offset,
+                    position,
+                    what: What::Word {
+                        concept,
+                        likeness,
+                        ends_phrase,
+                    },
+                });
             }
-            position += if word.starts_with(is_unspaced) { 2 } else { word.chars().count() + 1 };
+            position += if word.starts_with(is_unspaced) {
+                2
+            } else {
+                word.chars().count() + 1
+            };
             number += 1;
         });
         hits
@@ -191,17 +244,27 @@ impl Reader<'_> {
         let mut near = 0..0;
         let mut tried = 0;
         for (number, spot) in hits.iter().enumerate() {
-            near.start += hits[near.start..].iter().take_while(|hit| hit.position + REACH <= spot.position).count();
-            near.end += hits[near.end..].iter().take_while(|hit| hit.position < spot.position + REACH).count();
+            near.start += hits[near.start..]
+                .iter()
+                .take_while(|hit| hit.position + REACH <= spot.position)
+                .count();
+            near.end += hits[near.end..]
+                .iter()
+                .take_while(|hit| hit.position < spot.position + REACH)
+                .count();
             if near.len() > CROWD && number > 0 && spot.position - tried < REACH / 4 {
                 continue;
             }
             tried = spot.position;
-            if let Some((_, heading)) = std::iter::from_fn(|| headings.next_if(|(at, _)| *at <= spot.offset)).last() {
+            if let Some((_, heading)) =
+                std::iter::from_fn(|| headings.next_if(|(at, _)| *at <= spot.offset)).last()
+            {
                 in_section.copy_from_slice(everywhere);
                 self.count(heading, IN_CONTEXT, &mut in_section);
                 section_fit = 0.0;
-                each_date(heading, |date, _| section_fit = section_fit.max(self.when.fit_of_mention(date)));
+                each_date(heading, |date, _| {
+                    section_fit = section_fit.max(self.when.fit_of_mention(date))
+                });
             }
             counts.copy_from_slice(&in_section);
             phrases.fill(0.0);
@@ -210,21 +273,32 @@ impl Reader<'_> {
                 let nearness = 1.0 - hit.position.abs_diff(spot.position) as f32 / REACH as f32;
                 match hit.what {
                     What::Date { fit } => best_fit = best_fit.max(fit * nearness),
-                    What::Word { concept, likeness, ends_phrase } => {
+                    What::Word {
+                        concept,
+                        likeness,
+                        ends_phrase,
+                    } => {
                         counts[concept].add(likeness, nearness);
-                        phrases[concept] = phrases[concept].max(if ends_phrase { nearness } else { 0.0 });
+                        phrases[concept] =
+                            phrases[concept].max(if ends_phrase { nearness } else { 0.0 });
                     }
                 }
             }
             let pairs = self.survey.weights.windows(2).zip(phrases.iter().skip(1));
-            let in_phrases: f32 = pairs.map(|(pair, nearness)| PHRASE * nearness * pair[0].min(pair[1])).sum();
+            let in_phrases: f32 = pairs
+                .map(|(pair, nearness)| PHRASE * nearness * pair[0].min(pair[1]))
+                .sum();
             let score = score(self.worth(&counts) + in_phrases, best_fit);
-            best = best.filter(|best| best.0 >= score).or(Some((score, number)));
+            best = best
+                .filter(|best| best.0 >= score)
+                .or(Some((score, number)));
         }
         best
     }
 }
 
 fn aliases(text: &str) -> Vec<String> {
-    Frontmatter::parse(text).map(|frontmatter| frontmatter.aliases()).unwrap_or_default()
+    Frontmatter::parse(text)
+        .map(|frontmatter| frontmatter.aliases())
+        .unwrap_or_default()
 }

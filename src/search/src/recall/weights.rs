@@ -7,7 +7,8 @@ const SATURATION: f32 = 1.2;
 const LENGTH_EFFECT: f32 = 0.75;
 /// A long log must still reach the shortlist, so length counts only up to this many times the mean.
 const LONGEST: f32 = 4.0;
-/// A note past this size has more chances of a good spot, so its score falls by this power of the excess.
+/// A note past this size has more chances of a good spot, so its score falls by this power of the
+/// excess.
 const LONG_NOTE_BYTES: f32 = 8_192.0;
 const EXCESS_EFFECT: f32 = 0.05;
 /// A word that only starts alike counts this much.
@@ -61,7 +62,8 @@ pub struct Totals {
 impl Totals {
     /// How telling a word is: the mean of its rarity among notes and among sentences.
     pub fn rarity(self, holders: f32, occurrences: f32) -> f32 {
-        let among_sentences = inverse_frequency(occurrences, self.bytes as f32 / SENTENCE_BYTES) / 2.0;
+        let among_sentences =
+            inverse_frequency(occurrences, self.bytes as f32 / SENTENCE_BYTES) / 2.0;
         (inverse_frequency(holders, self.notes as f32) + among_sentences) / 2.0 + LEAST_RARITY
     }
 
@@ -76,7 +78,9 @@ impl Totals {
 
 /// What is left of a note's score.
 pub fn discount(bytes: u64) -> f32 {
-    (bytes as f32 / LONG_NOTE_BYTES).max(1.0).powf(-EXCESS_EFFECT)
+    (bytes as f32 / LONG_NOTE_BYTES)
+        .max(1.0)
+        .powf(-EXCESS_EFFECT)
 }
 
 fn inverse_frequency(some: f32, all: f32) -> f32 {

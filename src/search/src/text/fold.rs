@@ -13,7 +13,8 @@ use super::variants::{is_optional_mark, usual_letter};
 /// Unicode's own bound for the marks on one letter.
 const CLUSTER_CHARS: usize = 32;
 
-/// What is taken out of two texts before they are compared. Every form is NFC, without byte-order marks.
+/// What is taken out of two texts before they are compared. Every form is NFC, without byte-order
+/// marks.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Form {
     /// Letter case and typography. Words are found in this.
@@ -32,7 +33,11 @@ pub fn fold(text: &str) -> String {
 
 /// Whether `fold(text) == folded`, mostly without allocating.
 pub fn folds_to(text: &str, folded: &str) -> bool {
-    if text.is_ascii() { text.eq_ignore_ascii_case(folded) } else { fold(text) == folded }
+    if text.is_ascii() {
+        text.eq_ignore_ascii_case(folded)
+    } else {
+        fold(text) == folded
+    }
 }
 
 /// True only if [`Form::Composed`] leaves it as it is.
@@ -72,7 +77,9 @@ impl Form {
                 Run::Cluster(cluster, _) => {
                     scratch.clear();
                     self.push(run, &mut scratch);
-                    let Some(rest) = left.checked_sub(scratch.len()) else { return source };
+                    let Some(rest) = left.checked_sub(scratch.len()) else {
+                        return source;
+                    };
                     (source, left) = (source + cluster.len(), rest);
                 }
             }
@@ -82,7 +89,13 @@ impl Form {
 
     fn push(self, run: Run<'_>, out: &mut String) {
         let keeps_case = matches!(self, Self::Cased | Self::Composed);
-        let plain = |c| if matches!(self, Self::Folded | Self::Cased) { as_typed(c) } else { Some(c) };
+        let plain = |c| {
+            if matches!(self, Self::Folded | Self::Cased) {
+                as_typed(c)
+            } else {
+                Some(c)
+            }
+        };
         match run {
             Run::Ascii(text) => {
                 let start = out.len();
@@ -108,8 +121,13 @@ fn as_typed(c: char) -> Option<char> {
 /// Turkish pairs I with ı and İ with i, and nothing tells a note's language, so all four are one.
 fn fold_slowly(cluster: impl Iterator<Item = char>) -> impl Iterator<Item = char> {
     let mut previous = ' ';
-    let caseless = cluster.nfd().default_case_fold().map(|c| if c == 'ı' { 'i' } else { c });
-    caseless.filter(move |&c| (std::mem::replace(&mut previous, c), c) != ('i', '\u{307}')).nfc()
+    let caseless = cluster
+        .nfd()
+        .default_case_fold()
+        .map(|c| if c == 'ı' { 'i' } else { c });
+    caseless
+        .filter(move |&c| (std::mem::replace(&mut previous, c), c) != ('i', '\u{307}'))
+        .nfc()
 }
 
 /// Text that converts without regard to its neighbours.
@@ -133,18 +151,31 @@ fn runs(mut text: &str) -> impl Iterator<Item = Run<'_>> {
         }
         let mut chars = text.chars();
         let first = chars.next()?;
-        let joining = chars.take(CLUSTER_CHARS).take_while(|&c| !c.is_ascii() && Traits::of(c).joins);
+        let joining = chars
+            .take(CLUSTER_CHARS)
+            .take_while(|&c| !c.is_ascii() && Traits::of(c).joins);
         let marks: usize = joining.map(char::len_utf8).sum();
         let cluster;
         (cluster, text) = text.split_at(first.len_utf8() + marks);
-        Some(Run::Cluster(cluster, Traits::of(first).folded.filter(|_| marks == 0)))
+        Some(Run::Cluster(
+            cluster,
+            Traits::of(first).folded.filter(|_| marks == 0),
+        ))
     })
 }
 
 fn ascii_prefix(bytes: &[u8]) -> usize {
-    let whole = bytes.as_chunks::<32>().0.iter().take_while(|block| block.iter().fold(0, |all, b| all | b) < 0x80);
+    let whole = bytes
+        .as_chunks::<32>()
+        .0
+        .iter()
+        .take_while(|block| block.iter().fold(0, |all, b| all | b) < 0x80);
     let start = whole.count() * 32;
-    start + bytes[start..].iter().take_while(|byte| byte.is_ascii()).count()
+    start
+        + bytes[start..]
+            .iter()
+            .take_while(|byte| byte.is_ascii())
+            .count()
 }
 
 #[derive(Clone, Copy, Default)]
@@ -159,9 +190,13 @@ impl Traits {
     /// Unicode's tables are slow to ask, so each block of 256 that a vault uses is asked once.
     fn of(c: char) -> Self {
         static BLOCKS: [OnceLock<Box<[Traits; 256]>>; 0x200] = [const { OnceLock::new() }; 0x200];
-        let Some(block) = BLOCKS.get(c as usize >> 8) else { return Self::look_up(c) };
-        let member = |low: usize| char::from_u32((c as u32 & !0xff) | low as u32).map(Self::look_up);
-        block.get_or_init(|| Box::new(std::array::from_fn(|low| member(low).unwrap_or_default())))[c as usize & 0xff]
+        let Some(block) = BLOCKS.get(c as usize >> 8) else {
+            return Self::look_up(c);
+        };
+        let member =
+            |low: usize| char::from_u32((c as u32 & !0xff) | low as u32).map(Self::look_up);
+        block.get_or_init(|| Box::new(std::array::from_fn(|low| member(low).unwrap_or_default())))
+            [c as usize & 0xff]
     }
 
     fn look_up(c: char) -> Self {
@@ -190,22 +225,35 @@ mod tests {
             &["한글", "\u{1112}\u{1161}\u{11ab}\u{1100}\u{1173}\u{11af}"],
         ];
         for words in alike {
-            assert!(words.iter().all(|word| fold(word) == fold(words[0])), "{words:?}");
+            assert!(
+                words.iter().all(|word| fold(word) == fold(words[0])),
+                "{words:?}"
+            );
         }
         assert!(!fold("cafe\u{301}").contains("cafe"));
     }
 
     #[test]
     fn the_fast_way_agrees_with_the_slow_one() {
-        let text: String = ('\u{80}'..'\u{3100}').flat_map(|c| ['A', c, c, ' ']).collect();
-        assert!(fold(&text) == fold_slowly(text.chars()).filter_map(as_typed).collect::<String>());
+        let text: String = ('\u{80}'..'\u{3100}')
+            .flat_map(|c| ['A', c, c, ' '])
+            .collect();
+        assert!(
+            fold(&text)
+                == fold_slowly(text.chars())
+                    .filter_map(as_typed)
+                    .collect::<String>()
+        );
         assert!(Form::Composed.of(&text) == text.nfc().collect::<String>());
     }
 
     #[test]
     fn what_is_called_composed_is_so() {
         assert!(is_composed("café 한글 🎉"));
-        for text in ('\u{80}'..'\u{11000}').map(|c| format!("e{c}\u{1112}{c}")).filter(|text| is_composed(text)) {
+        for text in ('\u{80}'..'\u{11000}')
+            .map(|c| format!("e{c}\u{1112}{c}"))
+            .filter(|text| is_composed(text))
+        {
             assert_eq!(Form::Composed.of(&text), text);
         }
     }

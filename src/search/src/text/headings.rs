@@ -1,4 +1,5 @@
-//! Lines that look like headings. They only steer ranking, which isn't worth parsing every note of a scan.
+//! Lines that look like headings. They only steer ranking, which isn't worth parsing every note of
+//! a scan.
 
 use protocol::text::without_bom;
 
@@ -7,7 +8,9 @@ pub fn heading_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let later = memchr::memmem::find_iter(text.as_bytes(), "\n#").map(|at| at + 1);
     let starts = std::iter::once(text.len() - without_bom(text).len()).chain(later);
     let lines = starts.filter_map(|at| Some((at, text[at..].lines().next()?)));
-    lines.filter(|(_, line)| line.starts_with('#') && line.trim_start_matches('#').starts_with([' ', '\t']))
+    lines.filter(|(_, line)| {
+        line.starts_with('#') && line.trim_start_matches('#').starts_with([' ', '\t'])
+    })
 }
 
 #[cfg(test)]

@@ -3,10 +3,15 @@
 use unicode_normalization::char::is_combining_mark;
 
 pub fn continues_word(c: char) -> bool {
-    if c.is_ascii() { c.is_ascii_alphanumeric() } else { !is_unspaced(c) && (c.is_alphanumeric() || is_mark(c)) }
+    if c.is_ascii() {
+        c.is_ascii_alphanumeric()
+    } else {
+        !is_unspaced(c) && (c.is_alphanumeric() || is_mark(c))
+    }
 }
 
-/// Text in these scripts is split into pairs of characters. Korean has spaces, but joins particles to its words.
+/// Text in these scripts is split into pairs of characters. Korean has spaces, but joins particles
+/// to its words.
 pub fn is_unspaced(c: char) -> bool {
     is_word_by_itself(c)
         || matches!(c,

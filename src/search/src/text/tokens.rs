@@ -1,7 +1,7 @@
 //! Folded text as tokens, and a query's words as pieces that lie within one token each.
 //!
-//! A note can hold a word only if its tokens hold the word's pieces. So substrings are looked for in the
-//! vocabulary, which is far smaller than the notes.
+//! A note can hold a word only if its tokens hold the word's pieces. So substrings are looked for
+//! in the vocabulary, which is far smaller than the notes.
 
 use memchr::memmem::Finder;
 use unicode_normalization::char::is_combining_mark;
@@ -41,12 +41,16 @@ fn letters(text: &str) -> usize {
     if text.as_bytes().get(ascii).is_none_or(u8::is_ascii) {
         return ascii;
     }
-    text[ascii..].find(|c| kind(c) != Kind::Letter).map_or(text.len(), |more| ascii + more)
+    text[ascii..]
+        .find(|c| kind(c) != Kind::Letter)
+        .map_or(text.len(), |more| ascii + more)
 }
 
 pub fn tokens(mut folded: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
-        let start = folded.bytes().position(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii())?;
+        let start = folded
+            .bytes()
+            .position(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii())?;
         let rest = &folded[start..];
         if rest.as_bytes()[0].is_ascii() {
             let token;
@@ -68,10 +72,21 @@ pub fn tokens(mut folded: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// The bytes that aren't white space: a length for ranking that is the same whatever the line ends and indentation.
+/// The bytes that aren't white space: a length for ranking that is the same whatever the line ends
+/// and indentation.
 pub fn printed_length(folded: &str) -> u32 {
-    let block = |bytes: &[u8]| u32::from(bytes.iter().fold(0u8, |count, &byte| count + u8::from(byte > b' ')));
-    folded.as_bytes().chunks(192).map(block).fold(0, u32::saturating_add)
+    let block = |bytes: &[u8]| {
+        u32::from(
+            bytes
+                .iter()
+                .fold(0u8, |count, &byte| count + u8::from(byte > b' ')),
+        )
+    };
+    folded
+        .as_bytes()
+        .chunks(192)
+        .map(block)
+        .fold(0, u32::saturating_add)
 }
 
 #[derive(Debug, Clone)]
@@ -92,7 +107,11 @@ impl Piece {
             // A run's last character is in the pair before it already.
             if is_pair || !after_pair {
                 let of_letters = token.starts_with(|c| kind(c) == Kind::Letter);
-                pieces.push(Self { text: token.to_owned(), finder: Finder::new(token).into_owned(), of_letters });
+                pieces.push(Self {
+                    text: token.to_owned(),
+                    finder: Finder::new(token).into_owned(),
+                    of_letters,
+                });
             }
             after_pair = is_pair;
         }
@@ -103,7 +122,8 @@ impl Piece {
         &self.text
     }
 
-    /// Half of all tokens hold any one ASCII letter. Such a piece counts only as a whole token, and rules no note out.
+    /// Half of all tokens hold any one ASCII letter. Such a piece counts only as a whole token, and
+    /// rules no note out.
     pub fn narrows(&self) -> bool {
         self.text.len() > 1
     }
@@ -112,7 +132,9 @@ impl Piece {
     pub fn weight_in(&self, folded: &str) -> u8 {
         let mut sum = 0u8;
         for (_, weight) in self.occurrences(folded) {
-            let Some(more) = sum.checked_add(weight) else { return u8::MAX };
+            let Some(more) = sum.checked_add(weight) else {
+                return u8::MAX;
+            };
             sum = more;
         }
         sum
@@ -123,7 +145,10 @@ impl Piece {
         self.occurrences(lines).filter_map(move |(at, weight)| {
             let start = lines[..at].rfind('\n').map_or(0, |end| end + 1);
             // The second character of a pair is counted by the token that it starts.
-            let token = lines[start..].split('\n').next().filter(|_| self.of_letters || start == at)?;
+            let token = lines[start..]
+                .split('\n')
+                .next()
+                .filter(|_| self.of_letters || start == at)?;
             Some((token, weight))
         })
     }
@@ -152,7 +177,10 @@ mod tests {
     use super::*;
 
     fn pieces(word: &str) -> Vec<String> {
-        Piece::split(word).iter().map(|piece| piece.text().to_owned()).collect()
+        Piece::split(word)
+            .iter()
+            .map(|piece| piece.text().to_owned())
+            .collect()
     }
 
     #[test]
@@ -167,10 +195,22 @@ mod tests {
     fn a_piece_counts_the_same_in_a_text_and_in_its_tokens() {
         let text = "cat cats concat catcat a 哈哈哈 哈 🎉🎉 banana";
         let lines: String = tokens(text).flat_map(|token| [token, "\n"]).collect();
-        for (word, weight) in [("cat", 9), ("a", 4), ("哈", 16), ("哈哈", 8), ("🎉", 8), ("ana", 1), ("dog", 0)] {
+        for (word, weight) in [
+            ("cat", 9),
+            ("a", 4),
+            ("哈", 16),
+            ("哈哈", 8),
+            ("🎉", 8),
+            ("ana", 1),
+            ("dog", 0),
+        ] {
             let piece = &Piece::split(word)[0];
             assert_eq!(piece.weight_in(text), weight, "{word}");
-            assert_eq!(piece.among(&lines).map(|(_, weight)| weight).sum::<u8>(), weight, "{word}");
+            assert_eq!(
+                piece.among(&lines).map(|(_, weight)| weight).sum::<u8>(),
+                weight,
+                "{word}"
+            );
         }
     }
 }

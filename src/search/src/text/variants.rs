@@ -1,4 +1,5 @@
-//! Marks that people leave out when they type, and letters that look the same and have several codes.
+//! Marks that people leave out when they type, and letters that look the same and have several
+//! codes.
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -16,7 +17,11 @@ pub fn usual_letter(c: char) -> char {
         // The alef with a wasla stands only in text that has its vowel marks.
         '\u{671}' => '\u{627}',
         // Text that is copied from a PDF often has a Kangxi radical in place of the character.
-        '\u{2f00}'..='\u{2fd5}' => c.nfkc().next().filter(|&plain| plain != c).map_or(c, usual_letter),
+        '\u{2f00}'..='\u{2fd5}' => c
+            .nfkc()
+            .next()
+            .filter(|&plain| plain != c)
+            .map_or(c, usual_letter),
         // One radical stands for each of these in Chinese and Japanese fonts.
         '戶' | '戸' => '户',
         '靑' => '青',

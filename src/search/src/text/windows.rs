@@ -1,4 +1,5 @@
-//! Reading text of any size in bounded memory, as a series of windows. All but huge notes are one window.
+//! Reading text of any size in bounded memory, as a series of windows. All but huge notes are one
+//! window.
 
 use std::borrow::Cow;
 use std::io::{self, Read};
@@ -7,13 +8,15 @@ use std::ops::ControlFlow;
 use memchr::{memmem, memrchr};
 use protocol::text::decoded;
 
-/// A match that is shorter than this lies whole in one window. No spelling of a query's phrase is longer.
+/// A match that is shorter than this lies whole in one window. No spelling of a query's phrase is
+/// longer.
 pub const OVERLAP_BYTES: usize = 16 << 10;
 
 pub struct Window<'a> {
     /// Of `overlapping`, in the file.
     pub offset: u64,
-    /// The end of the window before, then this one's own text. A byte that isn't UTF-8 reads as `?`.
+    /// The end of the window before, then this one's own text. A byte that isn't UTF-8 reads as
+    /// `?`.
     pub overlapping: &'a str,
     overlap: usize,
     /// Those of [`Self::text`], as they were read.
@@ -42,27 +45,48 @@ pub fn each_window(
     size: usize,
     mut visit: impl FnMut(&Window<'_>) -> ControlFlow<()>,
 ) -> io::Result<()> {
-    let mut buffer = Vec::with_capacity(expected_bytes.min((size + OVERLAP_BYTES) as u64) as usize + 1);
+    let mut buffer =
+        Vec::with_capacity(expected_bytes.min((size + OVERLAP_BYTES) as u64) as usize + 1);
     let mut offset = 0;
     let mut overlap = 0;
     loop {
         let wanted = overlap + size - buffer.len();
-        let is_last = source.by_ref().take(wanted as u64).read_to_end(&mut buffer)? < wanted;
+        let is_last = source
+            .by_ref()
+            .take(wanted as u64)
+            .read_to_end(&mut buffer)?
+            < wanted;
         let half = overlap + size / 2;
-        let between_words = if is_last { Some(buffer.len()) } else { last_break(&buffer[half..]).map(|at| half + at) };
+        let between_words = if is_last {
+            Some(buffer.len())
+        } else {
+            last_break(&buffer[half..]).map(|at| half + at)
+        };
         let end = between_words.unwrap_or_else(|| character_start(&buffer, buffer.len() - 1));
         let text = decoded(&buffer[..end]);
         let is_utf8 = matches!(text, Cow::Borrowed(_));
         let splits_word = between_words.is_none();
         let bytes = &buffer[overlap..end];
-        let window = Window { offset, overlapping: &text, overlap, bytes, is_utf8, is_last, splits_word };
+        let window = Window {
+            offset,
+            overlapping: &text,
+            overlap,
+            bytes,
+            is_utf8,
+            is_last,
+            splits_word,
+        };
         if visit(&window).is_break() || is_last {
             return Ok(());
         }
         let earliest = end.saturating_sub(OVERLAP_BYTES);
-        let line_start = memrchr(b'\n', &buffer[earliest.saturating_sub(OVERLAP_BYTES)..earliest]);
-        let kept =
-            line_start.map_or(character_start(&buffer, earliest), |at| earliest.saturating_sub(OVERLAP_BYTES) + at + 1);
+        let line_start = memrchr(
+            b'\n',
+            &buffer[earliest.saturating_sub(OVERLAP_BYTES)..earliest],
+        );
+        let kept = line_start.map_or(character_start(&buffer, earliest), |at| {
+            earliest.saturating_sub(OVERLAP_BYTES) + at + 1
+        });
         buffer.drain(..kept);
         (offset, overlap) = (offset + kept as u64, end - kept);
     }
@@ -70,11 +94,20 @@ pub fn each_window(
 
 /// After the last empty line, or else line, or else word.
 fn last_break(bytes: &[u8]) -> Option<usize> {
-    let after_word = || bytes.iter().rposition(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric());
+    let after_word = || {
+        bytes
+            .iter()
+            .rposition(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric())
+    };
     let after_paragraph = memmem::rfind(bytes, b"\n\n").map(|at| at + 1);
-    after_paragraph.or_else(|| memrchr(b'\n', bytes)).or_else(after_word).map(|at| at + 1)
+    after_paragraph
+        .or_else(|| memrchr(b'\n', bytes))
+        .or_else(after_word)
+        .map(|at| at + 1)
 }
 
 fn character_start(bytes: &[u8], at: usize) -> usize {
-    (at.saturating_sub(3)..=at).rfind(|&at| bytes.get(at).is_some_and(|byte| byte & 0xc0 != 0x80)).unwrap_or(at)
+    (at.saturating_sub(3)..=at)
+        .rfind(|&at| bytes.get(at).is_some_and(|byte| byte & 0xc0 != 0x80))
+        .unwrap_or(at)
 }

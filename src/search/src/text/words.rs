@@ -9,18 +9,28 @@ use super::variants::usual_letter;
 /// Longer runs are hashes or base64, which nobody asks for.
 const WORD_BYTES: usize = 96;
 
-/// Calls `emit` with each word and the offset where it starts.
-/// Scripts without spaces give each pair of neighbouring letters, and the letters that are words by themselves.
+/// Calls `emit` with each word and the offset where it starts. Scripts without spaces give each
+/// pair of neighbouring letters, and the letters that are words by themselves.
 pub fn each_word(text: &str, mut emit: impl FnMut(&str, usize)) {
     let mut word = String::new();
     let mut at = 0;
     loop {
-        at += text[at..].bytes().take_while(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric()).count();
-        let Some(skipped) = text[at..].find(char::is_alphanumeric) else { return };
+        at += text[at..]
+            .bytes()
+            .take_while(|byte| byte.is_ascii() && !byte.is_ascii_alphanumeric())
+            .count();
+        let Some(skipped) = text[at..].find(char::is_alphanumeric) else {
+            return;
+        };
         let start = at + skipped;
         let rest = &text[start..];
-        let plain = rest.bytes().take_while(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit()).count();
-        let length = rest[plain..].find(|c| !continues_word(c)).map_or(rest.len(), |more| plain + more);
+        let plain = rest
+            .bytes()
+            .take_while(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
+            .count();
+        let length = rest[plain..]
+            .find(|c| !continues_word(c))
+            .map_or(rest.len(), |more| plain + more);
         if length == 0 {
             at = start + each_pair(rest, |pair, offset| emit(pair, start + offset));
             continue;
@@ -33,7 +43,11 @@ pub fn each_word(text: &str, mut emit: impl FnMut(&str, usize)) {
             word.clear();
             push_without_accents(&mut word, &rest[..length]);
         }
-        let folded = if length > plain { &word } else { &rest[..length] };
+        let folded = if length > plain {
+            &word
+        } else {
+            &rest[..length]
+        };
         if !folded.is_empty() {
             emit(folded, start);
         }
@@ -43,18 +57,27 @@ pub fn each_word(text: &str, mut emit: impl FnMut(&str, usize)) {
     }
 }
 
-/// "Wi-Fi", "e-mail" and "to-do" are also written as one word. Longer parts, and more of them, are a file's name.
+/// "Wi-Fi", "e-mail" and "to-do" are also written as one word. Longer parts, and more of them, are
+/// a file's name.
 fn joined_ending<'a>(before: &str, word: &str, after: &'a str) -> Option<&'a str> {
     let after = after.strip_prefix('-').filter(|_| !before.ends_with('-'))?;
-    let (ending, rest) = after.split_at(after.bytes().take(WORD_BYTES).take_while(u8::is_ascii_alphabetic).count());
-    let is_whole =
-        !rest.starts_with(|c| c == '-' || continues_word(c)) && word.bytes().all(|it| it.is_ascii_alphabetic());
+    let (ending, rest) = after.split_at(
+        after
+            .bytes()
+            .take(WORD_BYTES)
+            .take_while(u8::is_ascii_alphabetic)
+            .count(),
+    );
+    let is_whole = !rest.starts_with(|c| c == '-' || continues_word(c))
+        && word.bytes().all(|it| it.is_ascii_alphabetic());
     (is_whole && matches!(word.len().min(ending.len()), 1 | 2)).then_some(ending)
 }
 
 /// The "won" of "won't" and the "don" of "don't" are no words.
 fn is_negated(after: &str) -> bool {
-    let ending = after.strip_prefix(['\'', '’']).and_then(|rest| rest.strip_prefix(['t', 'T']));
+    let ending = after
+        .strip_prefix(['\'', '’'])
+        .and_then(|rest| rest.strip_prefix(['t', 'T']));
     ending.is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
 }
 
@@ -63,7 +86,11 @@ fn each_pair(text: &str, mut emit: impl FnMut(&str, usize)) -> usize {
     let mut pair = String::new();
     let mut previous = 0;
     let mut at = 0;
-    while let Some(first) = text[at..].chars().next().filter(|&c| is_unspaced(c) && c.is_alphanumeric()) {
+    while let Some(first) = text[at..]
+        .chars()
+        .next()
+        .filter(|&c| is_unspaced(c) && c.is_alphanumeric())
+    {
         let marks = &text[at + first.len_utf8()..];
         let end = text.len() - marks.trim_start_matches(is_mark).len();
         let split = pair.len();
@@ -92,7 +119,10 @@ mod tests {
 
     #[test]
     fn words_fold_across_case_form_and_accents() {
-        assert_eq!(words("CAFE\u{301}, Straße; İstanbul'da ＡＢ"), ["cafe", "strasse", "istanbul", "da", "ab"]);
+        assert_eq!(
+            words("CAFE\u{301}, Straße; İstanbul'da ＡＢ"),
+            ["cafe", "strasse", "istanbul", "da", "ab"]
+        );
         assert_eq!(words("I won't, l'école"), ["i", "t", "l", "ecole"]);
     }
 
@@ -100,7 +130,9 @@ mod tests {
     fn a_short_part_also_joins_its_partner() {
         assert_eq!(
             words("Wi-Fi, well-known how-to-cook a-1"),
-            ["wi", "wifi", "fi", "well", "known", "how", "to", "cook", "a", "1"]
+            [
+                "wi", "wifi", "fi", "well", "known", "how", "to", "cook", "a", "1"
+            ]
         );
     }
 
@@ -115,7 +147,12 @@ mod tests {
 
     #[test]
     fn every_character_is_passed() {
-        let all: String = ('\0'..=char::MAX).flat_map(|c| [' ', c]).take(140_000).collect();
-        each_word(&all, |word, at| assert!(!word.is_empty() && all.is_char_boundary(at)));
+        let all: String = ('\0'..=char::MAX)
+            .flat_map(|c| [' ', c])
+            .take(140_000)
+            .collect();
+        each_word(&all, |word, at| {
+            assert!(!word.is_empty() && all.is_char_boundary(at))
+        });
     }
 }

@@ -24,19 +24,25 @@ pub struct StoredCommit {
 }
 
 impl StoredCommit {
-    /// All of its steps, or none if it can't have one with this path or trash id. Most are never parsed.
+    /// All of its steps, or none if it can't have one with this path or trash id. Most are never
+    /// parsed.
     pub fn steps_naming(&self, name: &str) -> Result<Vec<Step>> {
-        if !self.steps.contains(&serde_json::Value::from(name).to_string()) {
+        if !self
+            .steps
+            .contains(&serde_json::Value::from(name).to_string())
+        {
             return Ok(Vec::new());
         }
-        serde_json::from_str(&self.steps).map_err(|_| Error::io("read the checkpoints", "one of them is damaged"))
+        serde_json::from_str(&self.steps)
+            .map_err(|_| Error::io("read the checkpoints", "one of them is damaged"))
     }
 }
 
 impl Checkpoints {
     /// The steps of the commit `first` and of all later ones, in order.
     pub fn steps_since(&self, vault: &str, first: i64) -> Result<Vec<(StepId, Step)>> {
-        let sql = "SELECT number, steps FROM commits WHERE number >= ? AND vault = ? AND done ORDER BY 1";
+        let sql =
+            "SELECT number, steps FROM commits WHERE number >= ? AND vault = ? AND done ORDER BY 1";
         self.database.read(|database| {
             let mut query = database.prepare_cached(sql)?;
             let mut rows = query.query(params![first, vault])?;
@@ -57,7 +63,9 @@ impl Checkpoints {
         let (name, token) = assistant.map(|own| (&own.name, &own.token)).unzip();
         self.database.read(|database| {
             let mut query = database.prepare_cached(sql)?;
-            Ok(query.query_map(params![vault, name, token], |row| row.get(0))?.collect::<Result<_, _>>()?)
+            Ok(query
+                .query_map(params![vault, name, token], |row| row.get(0))?
+                .collect::<Result<_, _>>()?)
         })
     }
 

@@ -36,12 +36,18 @@ impl Checkpoints {
             if let Some(content) = Pieces::of(database)?.load(revision)? {
                 return Ok(Saved::Whole(content));
             }
-            let mut whole = database.prepare_cached("SELECT content FROM contents WHERE revision = ?")?;
-            Ok(match whole.query_row([revision.0], |row| row.get::<_, Vec<u8>>(0)).optional()? {
-                Some(content) => Saved::Whole(content.into()),
-                None if find(database, &revision.0)?.is_some() => Saved::Damaged,
-                None => Saved::Missing,
-            })
+            let mut whole =
+                database.prepare_cached("SELECT content FROM contents WHERE revision = ?")?;
+            Ok(
+                match whole
+                    .query_row([revision.0], |row| row.get::<_, Vec<u8>>(0))
+                    .optional()?
+                {
+                    Some(content) => Saved::Whole(content.into()),
+                    None if find(database, &revision.0)?.is_some() => Saved::Damaged,
+                    None => Saved::Missing,
+                },
+            )
         })?;
         match saved {
             Saved::Missing => Ok(saved),
@@ -57,11 +63,14 @@ impl Checkpoints {
     pub fn add_contents(&self, contents: &Contents) -> Result<()> {
         self.database.write(|database| {
             let mut pieces = Pieces::of(database)?;
-            contents.iter().try_for_each(|(revision, content)| pieces.save(*revision, content))
+            contents
+                .iter()
+                .try_for_each(|(revision, content)| pieces.save(*revision, content))
         })
     }
 
-    /// Turns the whole contents into pieces. Each is in one form or the other, wherever this is cut short.
+    /// Turns the whole contents into pieces. Each is in one form or the other, wherever this is cut
+    /// short.
     pub(super) fn convert(&self) -> Result<()> {
         if !self.database.read(has_whole_contents)? {
             return Ok(());
@@ -72,7 +81,9 @@ impl Checkpoints {
 }
 
 pub fn has_whole_contents(database: &Connection) -> Result<bool, Failure> {
-    Ok(database.prepare_cached("SELECT 1 FROM contents")?.exists([])?)
+    Ok(database
+        .prepare_cached("SELECT 1 FROM contents")?
+        .exists([])?)
 }
 
 pub fn save_contents(database: &Connection, commit: i64, plan: &Plan) -> Result<(), Failure> {
@@ -97,11 +108,17 @@ pub fn note_uses(database: &Connection, commit: i64, steps: &[Step]) -> Result<(
 /// Deletes the commit, and the contents that only it needed.
 pub fn delete_commit(database: &Connection, commit: i64) -> Result<(), Failure> {
     let mut query = database.prepare_cached("SELECT revision FROM uses WHERE number = ?")?;
-    let revisions: Vec<[u8; 32]> = query.query_map([commit], |row| row.get(0))?.collect::<Result<_, _>>()?;
-    database.prepare_cached("DELETE FROM commits WHERE number = ?")?.execute([commit])?;
+    let revisions: Vec<[u8; 32]> = query
+        .query_map([commit], |row| row.get(0))?
+        .collect::<Result<_, _>>()?;
+    database
+        .prepare_cached("DELETE FROM commits WHERE number = ?")?
+        .execute([commit])?;
     for revision in revisions.into_iter().map(Revision) {
         if !is_used(database, revision)? {
-            database.prepare_cached("DELETE FROM contents WHERE revision = ?")?.execute([revision.0])?;
+            database
+                .prepare_cached("DELETE FROM contents WHERE revision = ?")?
+                .execute([revision.0])?;
             release(database, revision)?;
         }
     }
@@ -112,10 +129,13 @@ pub fn delete_commit(database: &Connection, commit: i64) -> Result<(), Failure> 
 fn convert_some(database: &Connection) -> Result<bool, Failure> {
     let mut pieces = Pieces::of(database)?;
     let mut converted = 0;
-    let mut newest = database.prepare_cached("SELECT rowid, content FROM contents ORDER BY 1 DESC LIMIT 1")?;
+    let mut newest =
+        database.prepare_cached("SELECT rowid, content FROM contents ORDER BY 1 DESC LIMIT 1")?;
     while converted < CONVERTED_AT_ONCE {
         let mut rows = newest.query([])?;
-        let Some(row) = rows.next()? else { return Ok(false) };
+        let Some(row) = rows.next()? else {
+            return Ok(false);
+        };
         let id: i64 = row.get(0)?;
         let content = row.get_ref(1)?.as_bytes().unwrap_or_default();
         // A damaged one has another revision, which no commit uses.
@@ -125,11 +145,17 @@ fn convert_some(database: &Connection) -> Result<bool, Failure> {
         }
         converted += content.len();
         drop(rows);
-        deleted(database.prepare_cached("DELETE FROM contents WHERE rowid = ?")?.execute([id])?)?;
+        deleted(
+            database
+                .prepare_cached("DELETE FROM contents WHERE rowid = ?")?
+                .execute([id])?,
+        )?;
     }
     Ok(true)
 }
 
 fn is_used(database: &Connection, revision: Revision) -> Result<bool, Failure> {
-    Ok(database.prepare_cached("SELECT 1 FROM uses WHERE revision = ?")?.exists([revision.0])?)
+    Ok(database
+        .prepare_cached("SELECT 1 FROM uses WHERE revision = ?")?
+        .exists([revision.0])?)
 }

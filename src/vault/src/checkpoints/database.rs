@@ -1,4 +1,5 @@
-//! Transactions on the SQLite file behind the checkpoints, whatever has happened to it since the last one.
+//! Transactions on the SQLite file behind the checkpoints, whatever has happened to it since the
+//! last one.
 
 use std::path::Path;
 
@@ -58,15 +59,24 @@ enum Purpose {
 
 impl Database {
     pub fn in_folder(state_folder: &Path) -> Self {
-        Self { files: Files::in_folder(state_folder), state: Mutex::default() }
+        Self {
+            files: Files::in_folder(state_folder),
+            state: Mutex::default(),
+        }
     }
 
-    /// Gives the default, and creates nothing, while there is no file. `query` may run more than once.
-    pub fn read<T: Default>(&self, mut query: impl FnMut(&Connection) -> Result<T, Failure>) -> Result<T> {
+    /// Gives the default, and creates nothing, while there is no file. `query` may run more than
+    /// once.
+    pub fn read<T: Default>(
+        &self,
+        mut query: impl FnMut(&Connection) -> Result<T, Failure>,
+    ) -> Result<T> {
         if self.is_missing() {
             return Ok(T::default());
         }
-        self.with(READING, Purpose::Reading, |open| transaction(&open.connection, "BEGIN", &mut query))
+        self.with(READING, Purpose::Reading, |open| {
+            transaction(&open.connection, "BEGIN", &mut query)
+        })
     }
 
     /// `change` may run more than once, and takes effect once.
@@ -82,8 +92,12 @@ impl Database {
         })
     }
 
-    /// For a deletion on a disk that has no room for its log. Only the checkpoints are at stake if it is cut short.
-    pub fn write_in_place<T>(&self, change: impl FnMut(&Connection) -> Result<T, Failure>) -> Result<T> {
+    /// For a deletion on a disk that has no room for its log. Only the checkpoints are at stake if
+    /// it is cut short.
+    pub fn write_in_place<T>(
+        &self,
+        change: impl FnMut(&Connection) -> Result<T, Failure>,
+    ) -> Result<T> {
         let mut state = self.state.lock();
         state.open = None;
         let written = Open::connect(&self.files, Journal::Memory)
@@ -103,8 +117,13 @@ impl Database {
     pub fn shortage(&self) -> Option<Error> {
         let free = self.free_bytes()?;
         let mut state = self.state.lock();
-        state.shortage.take_if(|shortage| free.saturating_sub(shortage.free_bytes) >= LITTLE_ROOM);
-        state.shortage.as_ref().map(|shortage| shortage.error.clone())
+        state
+            .shortage
+            .take_if(|shortage| free.saturating_sub(shortage.free_bytes) >= LITTLE_ROOM);
+        state
+            .shortage
+            .as_ref()
+            .map(|shortage| shortage.error.clone())
     }
 
     pub fn forget_shortage(&self) {
@@ -119,13 +138,19 @@ impl Database {
     /// Only then does the file shrink by what was deleted, and no copy of that stays in the log.
     pub fn empty_log(&self) -> Result<()> {
         self.with(SHRINKING, Purpose::Writing, |open| {
-            Ok(open.connection.execute_batch("PRAGMA wal_checkpoint = TRUNCATE")?)
+            Ok(open
+                .connection
+                .execute_batch("PRAGMA wal_checkpoint = TRUNCATE")?)
         })
     }
 
     /// Does what would come before a change, and so fails if that would.
     pub fn check_quickly(&self) -> Result<()> {
-        if self.is_missing() { Ok(()) } else { self.with(READING, Purpose::Writing, |_| Ok(())) }
+        if self.is_missing() {
+            Ok(())
+        } else {
+            self.with(READING, Purpose::Writing, |_| Ok(()))
+        }
     }
 
     /// Checks the pages of a file of any size.
@@ -134,8 +159,12 @@ impl Database {
         if self.state.lock().trust == Trust::Sound || self.is_missing() {
             return Ok(());
         }
-        let beside = Connection::open_with_flags(&self.files.main, OpenFlags::SQLITE_OPEN_READ_ONLY);
-        self.state.lock().trust = match beside.map_err(Failure::from).and_then(|beside| check_pages(&beside)) {
+        let beside =
+            Connection::open_with_flags(&self.files.main, OpenFlags::SQLITE_OPEN_READ_ONLY);
+        self.state.lock().trust = match beside
+            .map_err(Failure::from)
+            .and_then(|beside| check_pages(&beside))
+        {
             Ok(()) => Trust::Sound,
             Err(cause) if is_damage(&cause) => Trust::Suspect,
             Err(cause) => return Err(self.error(READING, &cause)),
@@ -152,39 +181,59 @@ impl Database {
         matches!(self.files.main.try_exists(), Ok(false))
     }
 
-    fn with<T>(&self, doing: &str, purpose: Purpose, mut work: impl FnMut(&Open) -> Result<T, Failure>) -> Result<T> {
+    fn with<T>(
+        &self,
+        doing: &str,
+        purpose: Purpose,
+        mut work: impl FnMut(&Open) -> Result<T, Failure>,
+    ) -> Result<T> {
         let mut state = self.state.lock();
         self.close_if_touched(&mut state);
         let was_open = state.open.is_some();
         let mut outcome = self.attempt(&mut state, purpose, &mut work);
-        // SQLite ignores an unlock that fails, and later waits for its own lock. It also takes one failed read for
-        // damage. A new connection is free of both.
-        if outcome.as_ref().is_err_and(|cause| is_damage(cause) || (was_open && is_about_a_lock(cause))) {
+        // SQLite ignores an unlock that fails, and later waits for its own lock. It also takes one
+        // failed read for damage. A new connection is free of both.
+        if outcome
+            .as_ref()
+            .is_err_and(|cause| is_damage(cause) || (was_open && is_about_a_lock(cause)))
+        {
             outcome = self.attempt(&mut state, purpose, &mut work);
         }
         if let Err(cause) = &outcome
             && is_damage(cause)
         {
-            tracing::warn!("{} is damaged, and is set aside: {cause}", self.files.main.display());
-            salvage(&self.files).map_err(|cause| self.error("replace the damaged checkpoints", &cause))?;
+            tracing::warn!(
+                "{} is damaged, and is set aside: {cause}",
+                self.files.main.display()
+            );
+            salvage(&self.files)
+                .map_err(|cause| self.error("replace the damaged checkpoints", &cause))?;
             state.trust = Trust::Sound;
             outcome = self.attempt(&mut state, purpose, &mut work);
         }
         outcome.map_err(|cause| {
             let error = self.error(doing, &cause);
             if is_lack_of_room(&cause, self.is_disk_full()) {
-                state.shortage = self.free_bytes().map(|free_bytes| Shortage { error: error.clone(), free_bytes });
+                state.shortage = self.free_bytes().map(|free_bytes| Shortage {
+                    error: error.clone(),
+                    free_bytes,
+                });
             }
             error
         })
     }
 
-    /// A connection would go on with its cached pages and deleted files, and its checkpoints would be none.
+    /// A connection would go on with its cached pages and deleted files, and its checkpoints would
+    /// be none.
     fn close_if_touched(&self, state: &mut State) {
         let Some(open) = &state.open else { return };
         let now = self.files.sight();
         if now != open.left {
-            state.trust = if now.is_cut(&open.left) { Trust::Suspect } else { Trust::Unchecked };
+            state.trust = if now.is_cut(&open.left) {
+                Trust::Suspect
+            } else {
+                Trust::Unchecked
+            };
             state.open = None;
         }
     }
@@ -222,7 +271,8 @@ impl Database {
             return Error::io(doing, cause);
         }
         let full = Error::io(doing, "the disk is full, and needs some space freed");
-        full.kind.because(format!("{} {}", full.message, Remedy::CapCheckpoints))
+        full.kind
+            .because(format!("{} {}", full.message, Remedy::CapCheckpoints))
     }
 }
 

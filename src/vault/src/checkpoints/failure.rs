@@ -48,9 +48,15 @@ pub fn unless_damaged<T>(result: Result<T, Failure>) -> Result<Option<T>, Failur
 /// SQLite doesn't always say so: a log's index that can't grow is a mere "disk I/O error".
 pub fn is_lack_of_room(failure: &Failure, is_disk_full: bool) -> bool {
     if let Some(cause) = failure.downcast_ref::<io::Error>() {
-        return matches!(cause.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded);
+        return matches!(
+            cause.kind(),
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded
+        );
     }
-    match failure.downcast_ref().and_then(rusqlite::Error::sqlite_error_code) {
+    match failure
+        .downcast_ref()
+        .and_then(rusqlite::Error::sqlite_error_code)
+    {
         Some(ErrorCode::DiskFull) => true,
         Some(ErrorCode::SystemIoFailure | ErrorCode::CannotOpen) => is_disk_full,
         _ => false,
@@ -59,11 +65,21 @@ pub fn is_lack_of_room(failure: &Failure, is_disk_full: bool) -> bool {
 
 /// SQLite gives these before it has read a row or written a page.
 pub fn is_about_a_lock(failure: &Failure) -> bool {
-    let code = failure.downcast_ref().and_then(rusqlite::Error::sqlite_error_code);
-    matches!(code, Some(ErrorCode::DatabaseBusy | ErrorCode::FileLockingProtocolFailed))
+    let code = failure
+        .downcast_ref()
+        .and_then(rusqlite::Error::sqlite_error_code);
+    matches!(
+        code,
+        Some(ErrorCode::DatabaseBusy | ErrorCode::FileLockingProtocolFailed)
+    )
 }
 
-/// For a row that has just been found. In a damaged file it may not go, and would be found again for ever.
+/// For a row that has just been found. In a damaged file it may not go, and would be found again
+/// for ever.
 pub fn deleted(rows: usize) -> Result<(), Failure> {
-    if rows == 0 { Err(Damaged.into()) } else { Ok(()) }
+    if rows == 0 {
+        Err(Damaged.into())
+    } else {
+        Ok(())
+    }
 }

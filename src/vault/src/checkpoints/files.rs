@@ -1,4 +1,5 @@
-//! The checkpoints' files on disk: the database, the two that SQLite keeps beside it, and those set aside.
+//! The checkpoints' files on disk: the database, the two that SQLite keeps beside it, and those set
+//! aside.
 
 use std::fs::{self, File};
 use std::io;
@@ -43,7 +44,11 @@ impl Files {
     }
 
     fn at(main: PathBuf) -> Self {
-        Self { log: with_ending(&main, LOG_ENDING), index: with_ending(&main, INDEX_ENDING), main }
+        Self {
+            log: with_ending(&main, LOG_ENDING),
+            index: with_ending(&main, INDEX_ENDING),
+            main,
+        }
     }
 
     pub fn folder(&self) -> &Path {
@@ -52,13 +57,26 @@ impl Files {
 
     /// Makes the database's file if there is none.
     pub fn open(&self) -> io::Result<File> {
-        File::options().read(true).write(true).create(true).truncate(false).mode(0o600).open(&self.main)
+        File::options()
+            .read(true)
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .mode(0o600)
+            .open(&self.main)
     }
 
     pub fn sight(&self) -> Sighting {
         // Readers write to the index too, so its time tells nothing.
-        let index = Seen::of(&self.index).map(|seen| Seen { modified: (0, 0), ..seen });
-        Sighting { main: Seen::of(&self.main), log: Seen::of(&self.log), index }
+        let index = Seen::of(&self.index).map(|seen| Seen {
+            modified: (0, 0),
+            ..seen
+        });
+        Sighting {
+            main: Seen::of(&self.main),
+            log: Seen::of(&self.log),
+            index,
+        }
     }
 
     /// Where a new database is built, to take the place of this one.
@@ -74,7 +92,8 @@ impl Files {
     pub fn remove(&self) -> io::Result<()> {
         let journal = with_ending(&self.main, JOURNAL_ENDING);
         let all = [&self.main, &self.log, &self.index, &journal];
-        all.into_iter().try_for_each(|file| unless_missing(fs::remove_file(file)))
+        all.into_iter()
+            .try_for_each(|file| unless_missing(fs::remove_file(file)))
     }
 
     /// Sets the database aside with its log, and puts `successor` in its place.
@@ -90,7 +109,10 @@ impl Files {
 
     /// The damaged databases, in order of their names.
     pub fn set_aside(&self) -> Vec<PathBuf> {
-        let is_set_aside = |name: &str| name.strip_prefix(SET_ASIDE).is_some_and(|rest| rest.parse::<u32>().is_ok());
+        let is_set_aside = |name: &str| {
+            name.strip_prefix(SET_ASIDE)
+                .is_some_and(|rest| rest.parse::<u32>().is_ok())
+        };
         let entries = fs::read_dir(self.folder()).into_iter().flatten().flatten();
         let own = entries.filter(|entry| entry.file_name().to_str().is_some_and(is_set_aside));
         let mut files: Vec<PathBuf> = own.map(|entry| entry.path()).collect();
@@ -101,7 +123,10 @@ impl Files {
     /// They hold the text of notes, so they are kept no longer than the runs in them.
     pub fn remove_set_aside_before(&self, time: Timestamp) {
         for file in self.set_aside() {
-            if file.metadata().is_ok_and(|about| about.ctime() < time.as_second()) {
+            if file
+                .metadata()
+                .is_ok_and(|about| about.ctime() < time.as_second())
+            {
                 let _ = Self::at(file).remove();
             }
         }
@@ -110,7 +135,11 @@ impl Files {
 
 impl Sighting {
     pub fn bytes(&self) -> u64 {
-        self.each().into_iter().flatten().map(|seen| seen.bytes).sum()
+        self.each()
+            .into_iter()
+            .flatten()
+            .map(|seen| seen.bytes)
+            .sum()
     }
 
     pub fn is_of_the_same_files(&self, before: &Self) -> bool {
@@ -120,7 +149,11 @@ impl Sighting {
 
     /// Whether a file that is still there has become shorter.
     pub fn is_cut(&self, before: &Self) -> bool {
-        let mut pairs = self.each().into_iter().zip(before.each()).filter_map(|(now, before)| now.zip(before));
+        let mut pairs = self
+            .each()
+            .into_iter()
+            .zip(before.each())
+            .filter_map(|(now, before)| now.zip(before));
         pairs.any(|(now, before)| now.bytes < before.bytes)
     }
 
@@ -132,7 +165,11 @@ impl Sighting {
 impl Seen {
     fn of(file: &Path) -> Option<Self> {
         let about = file.metadata().ok()?;
-        Some(Self { inode: about.ino(), bytes: about.len(), modified: (about.mtime(), about.mtime_nsec()) })
+        Some(Self {
+            inode: about.ino(),
+            bytes: about.len(),
+            modified: (about.mtime(), about.mtime_nsec()),
+        })
     }
 }
 

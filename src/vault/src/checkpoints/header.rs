@@ -1,4 +1,5 @@
-//! SQLite reads no table of a file whose header is wrong, though most of the header is the same in all our files.
+//! SQLite reads no table of a file whose header is wrong, though most of the header is the same in
+//! all our files.
 
 use std::fs::{self, File};
 use std::io;
@@ -14,7 +15,8 @@ const CONSTANT_FIELDS: [(usize, &[u8]); 5] = [
     (0, MAGIC),
     // Pages have 4,096 bytes.
     (16, &[16, 0]),
-    // There is a write-ahead log, no byte of a page is reserved, and rows take their fixed shares of it.
+    // There is a write-ahead log, no byte of a page is reserved, and rows take their fixed shares
+    // of it.
     (18, &[2, 2, 0, 64, 32, 32]),
     // The format of the schema.
     (44, &[0, 0, 0, 4]),

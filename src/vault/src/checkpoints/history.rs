@@ -43,29 +43,51 @@ pub struct RunFilter<'a> {
 impl Checkpoints {
     pub fn run(&self, id: &str) -> Result<Option<StoredRun>> {
         self.database.read(|database| {
-            database.prepare(&format!("{RUN} WHERE id = ?"))?.query_and_then([id], stored_run)?.next().transpose()
+            database
+                .prepare(&format!("{RUN} WHERE id = ?"))?
+                .query_and_then([id], stored_run)?
+                .next()
+                .transpose()
         })
     }
 
     /// The runs that changed something, the last to do so first.
     pub fn runs(&self, filter: &RunFilter, offset: usize, limit: usize) -> Result<Vec<StoredRun>> {
         // As a range, so that only those runs are looked at.
-        let by_id = if filter.id_prefix.is_some() { "id >= ?1 AND id < ?1 || char(0x10ffff)" } else { "?1 IS NULL" };
+        let by_id = if filter.id_prefix.is_some() {
+            "id >= ?1 AND id < ?1 || char(0x10ffff)"
+        } else {
+            "?1 IS NULL"
+        };
         let sql = format!(
             "{RUN} WHERE {by_id} AND coalesce(vault = ?2, vault_name = ?3)
             AND EXISTS (SELECT 1 FROM commits WHERE run = id AND done)
             ORDER BY last_commit DESC LIMIT ?4 OFFSET ?5"
         );
         let offset = i64::try_from(offset).unwrap_or(i64::MAX);
-        let arguments = params![filter.id_prefix, filter.vault, filter.vault_name, limit as i64, offset];
-        self.database.read(|database| database.prepare(&sql)?.query_and_then(arguments, stored_run)?.collect())
+        let arguments = params![
+            filter.id_prefix,
+            filter.vault,
+            filter.vault_name,
+            limit as i64,
+            offset
+        ];
+        self.database.read(|database| {
+            database
+                .prepare(&sql)?
+                .query_and_then(arguments, stored_run)?
+                .collect()
+        })
     }
 
     /// The numbers of a run's commits, oldest first.
     pub fn commits_of(&self, run: &str) -> Result<Vec<i64>> {
         self.database.read(|database| {
-            let mut query = database.prepare_cached("SELECT number FROM commits WHERE run = ? AND done ORDER BY 1")?;
-            Ok(query.query_map([run], |row| row.get(0))?.collect::<Result<_, _>>()?)
+            let mut query = database
+                .prepare_cached("SELECT number FROM commits WHERE run = ? AND done ORDER BY 1")?;
+            Ok(query
+                .query_map([run], |row| row.get(0))?
+                .collect::<Result<_, _>>()?)
         })
     }
 
@@ -73,7 +95,9 @@ impl Checkpoints {
     pub fn still_kept(&self, commits: &[i64]) -> Result<Vec<i64>> {
         self.database.read(|database| {
             let mut query = database.prepare_cached("SELECT 1 FROM commits WHERE number = ?")?;
-            let kept = commits.iter().map(|commit| Ok(query.exists([commit])?.then_some(*commit)));
+            let kept = commits
+                .iter()
+                .map(|commit| Ok(query.exists([commit])?.then_some(*commit)));
             kept.filter_map(Result::transpose).collect()
         })
     }
@@ -81,7 +105,8 @@ impl Checkpoints {
     /// The steps of these commits in one list, and the runs that they are from.
     pub fn steps(&self, commits: &[i64]) -> Result<(Vec<StoredStep>, Vec<String>)> {
         self.database.read(|database| {
-            let mut query = database.prepare_cached("SELECT steps, run FROM commits WHERE number = ?")?;
+            let mut query =
+                database.prepare_cached("SELECT steps, run FROM commits WHERE number = ?")?;
             let mut steps = Vec::new();
             let mut runs = Vec::new();
             for commit in commits {
@@ -97,7 +122,8 @@ impl Checkpoints {
         })
     }
 
-    /// Steps that an undo outside `commits` has taken back, and no redo has brought again. `commits` are in order.
+    /// Steps that an undo outside `commits` has taken back, and no redo has brought again.
+    /// `commits` are in order.
     pub fn taken_back(&self, commits: &[i64]) -> Result<HashSet<StepId>> {
         let sql = "SELECT number, position, by_number, by_position FROM reversals WHERE number >= ? ORDER BY 3 DESC";
         self.database.read(|database| {
@@ -115,8 +141,11 @@ impl Checkpoints {
     }
 
     pub fn keep(&self, run: &str) -> Result<()> {
-        self.database
-            .write(|database| Ok(database.execute("UPDATE runs SET kept = 1 WHERE id = ?", [run]).map(drop)?))
+        self.database.write(|database| {
+            Ok(database
+                .execute("UPDATE runs SET kept = 1 WHERE id = ?", [run])
+                .map(drop)?)
+        })
     }
 }
 
@@ -131,7 +160,10 @@ pub(super) fn stored_run(row: &Row) -> Result<StoredRun, Failure> {
         is_undo: row.get(6)?,
         kept: row.get(7)?,
         undone: row.get(8)?,
-        assistant: AssistantId { name: row.get(9)?, token: row.get(10)? },
+        assistant: AssistantId {
+            name: row.get(9)?,
+            token: row.get(10)?,
+        },
         vault_name: row.get(11)?,
         last_commit: row.get(12)?,
     })

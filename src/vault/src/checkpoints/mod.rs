@@ -1,4 +1,5 @@
-//! Each commit's steps and contents, saved before it begins. They serve crash recovery and undo alike.
+//! Each commit's steps and contents, saved before it begins. They serve crash recovery and undo
+//! alike.
 
 mod clock;
 mod commits;
@@ -73,7 +74,11 @@ pub struct RunLabel {
 
 impl Checkpoints {
     pub fn in_folder(state_folder: &Path) -> Self {
-        Self { database: Database::in_folder(state_folder), last_number: AtomicI64::new(0), damaged: Mutex::default() }
+        Self {
+            database: Database::in_folder(state_folder),
+            last_number: AtomicI64::new(0),
+            damaged: Mutex::default(),
+        }
     }
 
     /// What the user should know of damage. It fails while no change can be saved.
@@ -111,22 +116,47 @@ impl Checkpoints {
         })
     }
 
-    pub fn begin(&self, vault: &str, run: &RunLabel, plan: &Plan, token: String, reached: usize) -> Result<Commit> {
+    pub fn begin(
+        &self,
+        vault: &str,
+        run: &RunLabel,
+        plan: &Plan,
+        token: String,
+        reached: usize,
+    ) -> Result<Commit> {
         let number = self.database.write(|database| {
             let now = Timestamp::now().as_microsecond();
             let number = self.next_number(database, now)?;
             save_run(database, vault, run, Some(number))?;
-            let row = params![number, run.id, vault, token, reached as i64, serde_json::to_string(&plan.steps)?, now];
-            database.prepare_cached("INSERT INTO commits VALUES (?, ?, ?, ?, ?, 0, ?, ?)")?.execute(row)?;
+            let row = params![
+                number,
+                run.id,
+                vault,
+                token,
+                reached as i64,
+                serde_json::to_string(&plan.steps)?,
+                now
+            ];
+            database
+                .prepare_cached("INSERT INTO commits VALUES (?, ?, ?, ?, ?, 0, ?, ?)")?
+                .execute(row)?;
             save_contents(database, number, plan)?;
             Ok(number)
         })?;
-        self.damaged.lock().retain(|revision| !plan.contents.contains_key(revision));
-        Ok(Commit { number, token, steps: plan.steps.clone(), reached, done: false })
+        self.damaged
+            .lock()
+            .retain(|revision| !plan.contents.contains_key(revision));
+        Ok(Commit {
+            number,
+            token,
+            steps: plan.steps.clone(),
+            reached,
+            done: false,
+        })
     }
 
-    /// Callers remember their commits by number, so none is given twice, even after the file was removed. The clock
-    /// sees to that between daemons.
+    /// Callers remember their commits by number, so none is given twice, even after the file was
+    /// removed. The clock sees to that between daemons.
     fn next_number(&self, database: &Connection, now: i64) -> Result<i64, Failure> {
         let last = last_commit(database)?.max(self.last_number.load(Ordering::Relaxed));
         let number = last.saturating_add(1).max(now);
@@ -136,18 +166,34 @@ impl Checkpoints {
 
     pub fn reach(&self, commit: i64, reached: usize) -> Result<()> {
         let sql = "UPDATE commits SET reached = ? WHERE number = ?";
-        self.database.write(|database| still_there(database.prepare_cached(sql)?.execute([reached as i64, commit])?))
+        self.database.write(|database| {
+            still_there(
+                database
+                    .prepare_cached(sql)?
+                    .execute([reached as i64, commit])?,
+            )
+        })
     }
 
     pub fn finish(&self, commit: i64, run: &RunLabel, receipt: Option<&Receipt>) -> Result<()> {
         self.database.write(|database| {
-            still_there(database.prepare_cached("UPDATE commits SET done = 1 WHERE number = ?")?.execute([commit])?)?;
+            still_there(
+                database
+                    .prepare_cached("UPDATE commits SET done = 1 WHERE number = ?")?
+                    .execute([commit])?,
+            )?;
             if let Some(receipt) = receipt {
                 save_receipt(database, commit, receipt)?;
             }
             for ((number, position), own) in &run.undoes.steps {
-                let sql = "INSERT INTO reversals SELECT number, ?, ?, ? FROM commits WHERE number = ?";
-                database.prepare_cached(sql)?.execute(params![position, commit, *own as i64, number])?;
+                let sql =
+                    "INSERT INTO reversals SELECT number, ?, ?, ? FROM commits WHERE number = ?";
+                database.prepare_cached(sql)?.execute(params![
+                    position,
+                    commit,
+                    *own as i64,
+                    number
+                ])?;
             }
             mark_undone(database, run)
         })?;
@@ -157,7 +203,8 @@ impl Checkpoints {
 
     pub fn is_finished(&self, commit: i64) -> Result<bool> {
         let sql = "SELECT 1 FROM commits WHERE number = ? AND done";
-        self.database.read(|database| Ok(database.prepare_cached(sql)?.exists([commit])?))
+        self.database
+            .read(|database| Ok(database.prepare_cached(sql)?.exists([commit])?))
     }
 
     /// Ends a commit that was taken back, but for the steps that `stayed`.
@@ -165,18 +212,24 @@ impl Checkpoints {
         self.database.write(|database| {
             if stayed.is_empty() {
                 let sql = "SELECT run FROM commits WHERE number = ?";
-                let run: Option<String> = database.query_row(sql, [commit], |row| row.get(0)).optional()?;
+                let run: Option<String> = database
+                    .query_row(sql, [commit], |row| row.get(0))
+                    .optional()?;
                 delete_commit(database, commit)?;
                 database.execute(&format!("{ORDER_RUNS} WHERE id = ?"), [run])?;
             } else {
                 let steps = serde_json::to_string(stayed)?;
-                database.execute("UPDATE commits SET done = 1, steps = ? WHERE number = ?", params![steps, commit])?;
+                database.execute(
+                    "UPDATE commits SET done = 1, steps = ? WHERE number = ?",
+                    params![steps, commit],
+                )?;
             }
             Ok(())
         })
     }
 
-    /// A vault's newest commit if that is unfinished, as no other can be, and then up to `done` finished ones.
+    /// A vault's newest commit if that is unfinished, as no other can be, and then up to `done`
+    /// finished ones.
     pub fn last_commits(&self, vault: &str, done: usize) -> Result<Vec<Commit>> {
         let sql = "SELECT number, token, reached, done, steps FROM commits WHERE vault = ? ORDER BY number DESC";
         self.database.read(|database| {
@@ -186,7 +239,9 @@ impl Checkpoints {
             let mut wanted = done;
             while let Some(row) = rows.next()? {
                 let is_done = row.get(3)? || !commits.is_empty();
-                let Some(left) = wanted.checked_sub(is_done.into()) else { break };
+                let Some(left) = wanted.checked_sub(is_done.into()) else {
+                    break;
+                };
                 wanted = left;
                 commits.push(Commit {
                     number: row.get(0)?,
@@ -201,9 +256,14 @@ impl Checkpoints {
     }
 }
 
-/// A change whose checkpoint is lost while it is made must be taken back at once, as nothing could do so later.
+/// A change whose checkpoint is lost while it is made must be taken back at once, as nothing could
+/// do so later.
 fn still_there(updated_rows: usize) -> Result<(), Failure> {
-    if updated_rows == 0 { Err("the file was removed or damaged during the change".into()) } else { Ok(()) }
+    if updated_rows == 0 {
+        Err("the file was removed or damaged during the change".into())
+    } else {
+        Ok(())
+    }
 }
 
 fn last_commit(database: &Connection) -> Result<i64, Failure> {
@@ -213,14 +273,25 @@ fn last_commit(database: &Connection) -> Result<i64, Failure> {
 
 fn mark_undone(database: &Connection, run: &RunLabel) -> Result<(), Failure> {
     for undone in &run.undoes.runs {
-        database.execute("UPDATE runs SET undone_by = coalesce(undone_by, ?) WHERE id = ?", [&run.id, undone])?;
+        database.execute(
+            "UPDATE runs SET undone_by = coalesce(undone_by, ?) WHERE id = ?",
+            [&run.id, undone],
+        )?;
         // Undoing an undo brings back what that took away.
-        database.execute("UPDATE runs SET undone_by = NULL WHERE undone_by = ?", [undone])?;
+        database.execute(
+            "UPDATE runs SET undone_by = NULL WHERE undone_by = ?",
+            [undone],
+        )?;
     }
     Ok(())
 }
 
-fn save_run(database: &Connection, vault: &str, run: &RunLabel, commit: Option<i64>) -> Result<(), Failure> {
+fn save_run(
+    database: &Connection,
+    vault: &str,
+    run: &RunLabel,
+    commit: Option<i64>,
+) -> Result<(), Failure> {
     let sql = "INSERT INTO runs (id, vault, title, program, started_at, changed_at, is_undo,
             assistant, assistant_token, vault_name, last_commit, clock_lag)
         VALUES (?1, ?2, ?3, ?4, ?5, ?5, ?6, ?7, ?8, ?9, coalesce(?10, 0), ?11)
@@ -228,8 +299,18 @@ fn save_run(database: &Connection, vault: &str, run: &RunLabel, commit: Option<i
             last_commit = coalesce(?10, last_commit), clock_lag = ?11";
     let now = Timestamp::now().as_microsecond();
     let lag = clock_lag(database, now)?;
-    let RunLabel { id, title, program, assistant: AssistantId { name, token }, vault_name, is_undo, .. } = run;
-    let row = params![id, vault, title, program, now, is_undo, name, token, vault_name, commit, lag];
+    let RunLabel {
+        id,
+        title,
+        program,
+        assistant: AssistantId { name, token },
+        vault_name,
+        is_undo,
+        ..
+    } = run;
+    let row = params![
+        id, vault, title, program, now, is_undo, name, token, vault_name, commit, lag
+    ];
     database.prepare_cached(sql)?.execute(row)?;
     Ok(())
 }

@@ -15,7 +15,8 @@ use super::files::{Files, Sighting};
 use super::header::MAGIC;
 use super::schema::{VERSION, migrate};
 
-/// The write-ahead log is cut back to this. It starts over a little sooner, after `wal_autocheckpoint` pages.
+/// The write-ahead log is cut back to this. It starts over a little sooner, after
+/// `wal_autocheckpoint` pages.
 pub const LOG_BYTES: u64 = 2 << 20;
 /// More than there are, so that no change compiles one anew.
 const CACHED_STATEMENTS: usize = 64;
@@ -23,7 +24,8 @@ const CACHED_STATEMENTS: usize = 64;
 const CLAIMED_AHEAD: u64 = 256 << 10;
 /// A file's blocks include a few that only list the others.
 const LISTING_BYTES: u64 = 64 << 10;
-const NEWER: &str = "a newer Jarvis Vault wrote it. Install that release again, or move the file away";
+const NEWER: &str =
+    "a newer Jarvis Vault wrote it. Install that release again, or move the file away";
 const SETUP: &str = "
     PRAGMA synchronous = FULL;
     PRAGMA secure_delete = FAST;
@@ -42,7 +44,8 @@ pub enum Journal {
 #[derive(Debug)]
 pub struct Open {
     pub connection: Connection,
-    /// Closed after the connection, since closing any descriptor of the file ends SQLite's locks on it.
+    /// Closed after the connection, since closing any descriptor of the file ends SQLite's locks on
+    /// it.
     file: File,
     files: Files,
     /// As this connection has left them.
@@ -81,18 +84,32 @@ impl Open {
         }
         // The first read opens the log.
         connection.query_row("SELECT count(*) FROM sqlite_schema", [], |_| Ok(()))?;
-        Ok(Self { connection, file, files: files.clone(), left: files.sight() })
+        Ok(Self {
+            connection,
+            file,
+            files: files.clone(),
+            left: files.sight(),
+        })
     }
 
-    /// Has the disk promise the room that the file needs once the log is written back. Without that, a full disk
-    /// would leave a log that can neither grow nor be emptied, and no run could be dropped.
+    /// Has the disk promise the room that the file needs once the log is written back. Without
+    /// that, a full disk would leave a log that can neither grow nor be emptied, and no run could
+    /// be dropped.
     pub fn claim_room(&self) -> Result<(), Failure> {
-        let needed = pragma(&self.connection, "page_count")? * pragma(&self.connection, "page_size")?;
+        let needed =
+            pragma(&self.connection, "page_count")? * pragma(&self.connection, "page_size")?;
         let about = self.file.metadata()?;
         if needed <= about.len() || needed + LISTING_BYTES <= about.blocks() * 512 {
             return Ok(());
         }
-        let claim = |end: u64| fallocate(&self.file, FallocateFlags::KEEP_SIZE, about.len(), end - about.len());
+        let claim = |end: u64| {
+            fallocate(
+                &self.file,
+                FallocateFlags::KEEP_SIZE,
+                about.len(),
+                end - about.len(),
+            )
+        };
         match claim(needed + CLAIMED_AHEAD).or_else(|_| claim(needed)) {
             Err(cause @ (Errno::NOSPC | Errno::DQUOT)) => Err(io::Error::from(cause).into()),
             // Not every file system makes such promises.
@@ -102,7 +119,8 @@ impl Open {
 }
 
 impl Drop for Open {
-    /// SQLite writes its log back as it closes. That saves a log that was deleted, but spreads any other harm.
+    /// SQLite writes its log back as it closes. That saves a log that was deleted, but spreads any
+    /// other harm.
     fn drop(&mut self) {
         let now = self.files.sight();
         if now.is_cut(&self.left) || now.main != self.left.main {
@@ -117,8 +135,13 @@ pub fn write_back_on_close(connection: &Connection, is_wanted: bool) {
 
 /// Reads every page, and compares each index with its table.
 pub fn check_pages(connection: &Connection) -> Result<(), Failure> {
-    let verdict: String = connection.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
-    if verdict == "ok" { Ok(()) } else { Err(Damaged.into()) }
+    let verdict: String =
+        connection.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
+    if verdict == "ok" {
+        Ok(())
+    } else {
+        Err(Damaged.into())
+    }
 }
 
 /// What the file will take once this transaction has ended and the log is empty.
@@ -128,7 +151,9 @@ pub fn used_bytes(database: &Connection) -> Result<u64, Failure> {
 }
 
 fn pragma(database: &Connection, name: &str) -> Result<u64, Failure> {
-    Ok(database.pragma_query_value(None, name, |row| row.get::<_, u32>(0))?.into())
+    Ok(database
+        .pragma_query_value(None, name, |row| row.get::<_, u32>(0))?
+        .into())
 }
 
 /// Before SQLite sees the file, since it makes others beside any that it opens.
@@ -144,5 +169,9 @@ fn check_header(file: &File) -> Result<(), Failure> {
     if !header.starts_with(MAGIC) || write_format > 2 {
         return Err(Damaged.into());
     }
-    if user_version > VERSION { Err(NEWER.into()) } else { Ok(()) }
+    if user_version > VERSION {
+        Err(NEWER.into())
+    } else {
+        Ok(())
+    }
 }

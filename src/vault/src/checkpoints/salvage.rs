@@ -19,7 +19,8 @@ use super::pieces::release_unused;
 use super::schema::ORDER_RUNS;
 use crate::plan::Step;
 
-/// Each with the number that its rows are stored by. `runs` has none, and `uses` follows from `commits`.
+/// Each with the number that its rows are stored by. `runs` has none, and `uses` follows from
+/// `commits`.
 const NUMBERED_TABLES: [(&str, &str); 6] = [
     ("commits", "number"),
     ("reversals", "number"),
@@ -43,7 +44,8 @@ pub fn salvage(files: &Files) -> Result<(), Failure> {
     read_through(files)?;
     let successor = files.successor();
     successor.remove()?;
-    let replaced = rebuild_past_header(files, &successor).and_then(|()| Ok(files.replace_with(&successor)?));
+    let replaced =
+        rebuild_past_header(files, &successor).and_then(|()| Ok(files.replace_with(&successor)?));
     let _ = successor.remove();
     replaced
 }
@@ -60,7 +62,8 @@ fn rebuild_past_header(files: &Files, successor: &Files) -> Result<(), Failure> 
     rebuilt
 }
 
-/// SQLite calls a file damaged when its disk fails to read. That may pass, and must not cost the history.
+/// SQLite calls a file damaged when its disk fails to read. That may pass, and must not cost the
+/// history.
 fn read_through(files: &Files) -> Result<(), Failure> {
     let file = File::open(&files.main)?;
     let mut buffer = vec![0; 1 << 20];
@@ -77,7 +80,10 @@ fn rebuild(files: &Files, successor: &Files) -> Result<(), Failure> {
     let old = Connection::open(&files.main)?;
     write_back_on_close(&old, false);
     // With this, SQLite reads a file that is shorter than its header says.
-    unless_damaged(old.execute_batch("PRAGMA writable_schema = ON").map_err(Failure::from))?;
+    unless_damaged(
+        old.execute_batch("PRAGMA writable_schema = ON")
+            .map_err(Failure::from),
+    )?;
     let open = Open::connect(successor, Journal::Memory)?;
     let new = &open.connection;
     new.execute_batch("PRAGMA foreign_keys = OFF; BEGIN")?;
@@ -109,31 +115,54 @@ struct Column {
 impl<'a> Table<'a> {
     fn new(old: &'a Connection, new: &'a Connection, name: &'a str) -> Result<Self, Failure> {
         let mut query = new.prepare("SELECT name, type FROM pragma_table_info(?)")?;
-        let columns = query.query_map([name], |row| Ok(Column { name: row.get(0)?, declared_type: row.get(1)? }))?;
-        Ok(Self { old, new, name, columns: columns.collect::<Result<_, _>>()? })
+        let columns = query.query_map([name], |row| {
+            Ok(Column {
+                name: row.get(0)?,
+                declared_type: row.get(1)?,
+            })
+        })?;
+        Ok(Self {
+            old,
+            new,
+            name,
+            columns: columns.collect::<Result<_, _>>()?,
+        })
     }
 
-    /// Where a page can't be read, it leaps ever further to find one that can, and reads back from there.
+    /// Where a page can't be read, it leaps ever further to find one that can, and reads back from
+    /// there.
     fn copy_all(&self, key: &str) -> Result<(), Failure> {
         let select = format!("SELECT *, {key} FROM {} NOT INDEXED", self.name);
         let forwards = format!("{select} WHERE {key} >= ? ORDER BY {key}");
         let backwards = format!("{select} WHERE {key} > ? AND {key} < ? ORDER BY {key} DESC");
         let mut reached: i64 = 0;
         let mut leap: i64 = 1;
-        while let Some(start) = reached.checked_add(leap).filter(|start| *start < LAST_NUMBER) {
+        while let Some(start) = reached
+            .checked_add(leap)
+            .filter(|start| *start < LAST_NUMBER)
+        {
             self.copy(&backwards, [reached, start], |_| {})?;
             let mut last = reached;
             if self.copy(&forwards, [start], |key| last = last.max(key))? {
                 break;
             }
-            leap = if last > reached { 1 } else { leap.saturating_mul(2) };
+            leap = if last > reached {
+                1
+            } else {
+                leap.saturating_mul(2)
+            };
             reached = last;
         }
         Ok(())
     }
 
     /// `select` gives a row's columns and then its key. Returns whether it came to its end.
-    fn copy(&self, select: &str, arguments: impl Params, mut copied: impl FnMut(i64)) -> Result<bool, Failure> {
+    fn copy(
+        &self,
+        select: &str,
+        arguments: impl Params,
+        mut copied: impl FnMut(i64),
+    ) -> Result<bool, Failure> {
         let copy_rows = || {
             let mut query = self.old.prepare_cached(select)?;
             // Later versions have only added columns, which then take their defaults.
@@ -141,7 +170,11 @@ impl<'a> Table<'a> {
             let columns = &self.columns[..width.min(self.columns.len())];
             let names: Vec<&str> = columns.iter().map(|column| column.name.as_str()).collect();
             let slots = vec!["?"; columns.len()].join(", ");
-            let sql = format!("INSERT OR IGNORE INTO {} ({}) VALUES ({slots})", self.name, names.join(", "));
+            let sql = format!(
+                "INSERT OR IGNORE INTO {} ({}) VALUES ({slots})",
+                self.name,
+                names.join(", ")
+            );
             let mut insert = self.new.prepare_cached(&sql)?;
             let mut rows = query.query(arguments)?;
             while let Some(row) = rows.next()? {
@@ -157,7 +190,10 @@ impl<'a> Table<'a> {
 }
 
 fn well_typed(row: &Row, columns: &[Column]) -> Option<Vec<rusqlite::types::Value>> {
-    let value = |(position, column): (usize, &Column)| match (row.get_ref(position).ok()?, &*column.declared_type) {
+    let value = |(position, column): (usize, &Column)| match (
+        row.get_ref(position).ok()?,
+        &*column.declared_type,
+    ) {
         (ValueRef::Null, _) => Some(rusqlite::types::Value::Null),
         (ValueRef::Integer(number), "INTEGER") => Some(number.into()),
         (ValueRef::Text(text), "TEXT") => Some(str::from_utf8(text).ok()?.to_owned().into()),
@@ -169,7 +205,10 @@ fn well_typed(row: &Row, columns: &[Column]) -> Option<Vec<rusqlite::types::Valu
 
 /// Drops the commits that make no sense, and notes the contents that the others need.
 fn mend_commits(new: &Connection) -> Result<(), Failure> {
-    new.execute("DELETE FROM commits WHERE number >= ? OR reached NOT BETWEEN 0 AND 0xffffffff", [LAST_NUMBER])?;
+    new.execute(
+        "DELETE FROM commits WHERE number >= ? OR reached NOT BETWEEN 0 AND 0xffffffff",
+        [LAST_NUMBER],
+    )?;
     let mut senseless = Vec::new();
     let mut query = new.prepare("SELECT number, at, steps FROM commits")?;
     let mut rows = query.query([])?;
@@ -191,7 +230,9 @@ fn mend_commits(new: &Connection) -> Result<(), Failure> {
 fn copy_runs(old: &Connection, new: &Connection) -> Result<(), Failure> {
     let runs = Table::new(old, new, "runs")?;
     let mut query = new.prepare("SELECT DISTINCT run FROM commits")?;
-    let ids: Vec<String> = query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
+    let ids: Vec<String> = query
+        .query_map([], |row| row.get(0))?
+        .collect::<Result<_, _>>()?;
     let mut copied = new.prepare(&format!("{RUN} WHERE id = ?"))?;
     let mut stand_in = new.prepare(
         "INSERT OR REPLACE INTO runs (id, vault, title, program, started_at, changed_at, is_undo, assistant, vault_name)
@@ -199,7 +240,9 @@ fn copy_runs(old: &Connection, new: &Connection) -> Result<(), Failure> {
     )?;
     for id in ids {
         runs.copy("SELECT *, 0 FROM runs WHERE id = ?", [&id], |_| {})?;
-        let is_readable = copied.query_and_then([&id], stored_run)?.any(|run| run.is_ok());
+        let is_readable = copied
+            .query_and_then([&id], stored_run)?
+            .any(|run| run.is_ok());
         if !is_readable {
             stand_in.execute(params![USER, MAIN_VAULT, id])?;
         }

@@ -3,7 +3,13 @@
 use rusqlite::Connection;
 
 pub const VERSION: u32 = MIGRATIONS.len() as u32;
-const MIGRATIONS: [&str; 5] = [TO_VERSION_1, TO_VERSION_2, TO_VERSION_3, TO_VERSION_4, TO_VERSION_5];
+const MIGRATIONS: [&str; 5] = [
+    TO_VERSION_1,
+    TO_VERSION_2,
+    TO_VERSION_3,
+    TO_VERSION_4,
+    TO_VERSION_5,
+];
 
 const TO_VERSION_1: &str = "
     CREATE TABLE IF NOT EXISTS contents (revision BLOB PRIMARY KEY, content BLOB NOT NULL);
@@ -76,8 +82,12 @@ pub const ORDER_RUNS: &str =
 
 /// In one transaction, so that a crash leaves the version before.
 pub fn migrate(connection: &mut Connection) -> rusqlite::Result<()> {
-    let transaction = connection.transaction_with_behavior(rusqlite::TransactionBehavior::Immediate)?;
+    let transaction =
+        connection.transaction_with_behavior(rusqlite::TransactionBehavior::Immediate)?;
     let version: u32 = transaction.pragma_query_value(None, "user_version", |row| row.get(0))?;
-    MIGRATIONS.iter().skip(version as usize).try_for_each(|sql| transaction.execute_batch(sql))?;
+    MIGRATIONS
+        .iter()
+        .skip(version as usize)
+        .try_for_each(|sql| transaction.execute_batch(sql))?;
     transaction.commit()
 }

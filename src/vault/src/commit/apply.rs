@@ -61,34 +61,55 @@ impl<'a> Changer<'a> {
 
     fn with(vault: &'a Vault, Commit { steps, token, .. }: &'a Commit, source: Source<'a>) -> Self {
         let (applied, unsynced_folders, unsynced_slots, displaced, waited) = Default::default();
-        Self { vault, steps, token, source, applied, unsynced_folders, unsynced_slots, displaced, waited }
+        Self {
+            vault,
+            steps,
+            token,
+            source,
+            applied,
+            unsynced_folders,
+            unsynced_slots,
+            displaced,
+            waited,
+        }
     }
 
     pub fn apply(&mut self, wave: Range<usize>) -> Result<()> {
         for position in wave.clone() {
-            self.apply_step(position).map_err(|cause| self.explain(position, cause))?;
+            self.apply_step(position)
+                .map_err(|cause| self.explain(position, cause))?;
             self.applied = position + 1;
         }
         self.sync()?;
         // An editor that had the old file's name in hand has had time to write to it by now.
         for position in wave.clone() {
-            self.check_displaced(position).map_err(|cause| self.explain(position, cause))?;
+            self.check_displaced(position)
+                .map_err(|cause| self.explain(position, cause))?;
         }
-        let swapped: Vec<usize> = wave.clone().filter(|position| self.restore_original(*position)).collect();
+        let swapped: Vec<usize> = wave
+            .clone()
+            .filter(|position| self.restore_original(*position))
+            .collect();
         if !swapped.is_empty() {
             self.sync()?;
         }
         for position in swapped {
-            self.return_late_save(position).map_err(|cause| self.explain(position, cause))?;
+            self.return_late_save(position)
+                .map_err(|cause| self.explain(position, cause))?;
         }
-        wave.into_iter().try_for_each(|position| self.tidy(position))
+        wave.into_iter()
+            .try_for_each(|position| self.tidy(position))
     }
 
     pub fn sync(&mut self) -> Result<()> {
         let root = self.vault.root();
         let trash = self.vault.trash();
-        let slots = std::mem::take(&mut self.unsynced_slots).into_iter().map(|id| trash.slot(id));
-        let folders = std::mem::take(&mut self.unsynced_folders).into_iter().map(|path| root.folder(path.as_str()));
+        let slots = std::mem::take(&mut self.unsynced_slots)
+            .into_iter()
+            .map(|id| trash.slot(id));
+        let folders = std::mem::take(&mut self.unsynced_folders)
+            .into_iter()
+            .map(|path| root.folder(path.as_str()));
         let synced = slots.chain(folders).try_for_each(|folder| match folder {
             Err(cause) if is_absence(&cause) => Ok(()),
             folder => folder?.sync(),
@@ -104,54 +125,97 @@ impl<'a> Changer<'a> {
 
     pub fn temporaries(&self, position: usize) -> Temporaries {
         let name = |role| format!(".jarvis-{}-{position}-{role}.tmp", self.token);
-        Temporaries { new: name("new"), old: name("old"), reused: name("reused") }
+        Temporaries {
+            new: name("new"),
+            old: name("old"),
+            reused: name("reused"),
+        }
     }
 
     pub fn content(&self, revision: Revision) -> io::Result<Bytes> {
-        self.content_if_whole(revision)?.ok_or_else(|| io::Error::other("its checkpoint is missing"))
+        self.content_if_whole(revision)?
+            .ok_or_else(|| io::Error::other("its checkpoint is missing"))
     }
 
     /// After a crash, a damaged content must not keep the rest from being taken back.
     pub fn content_if_whole(&self, revision: Revision) -> io::Result<Option<Bytes>> {
         match self.source {
             Source::Plan(contents) => Ok(contents.get(&revision).cloned()),
-            Source::Checkpoints(checkpoints) => checkpoints.content(revision).map_err(io::Error::other),
+            Source::Checkpoints(checkpoints) => {
+                checkpoints.content(revision).map_err(io::Error::other)
+            }
         }
     }
 
     fn apply_step(&mut self, position: usize) -> io::Result<()> {
         let staged = self.temporaries(position).new;
         match &self.steps[position] {
-            Step::MakeFolder { path, mode, .. } => {
-                self.parent(path)?.create_folder(path.name(), mode.map_or(Access::Inherited, Access::Mode)).map(drop)
+            Step::MakeFolder { path, mode, .. } => self
+                .parent(path)?
+                .create_folder(path.name(), mode.map_or(Access::Inherited, Access::Mode))
+                .map(drop),
+            Step::RemoveFolder { path, implied, .. } => {
+                match self.parent(path)?.remove_folder(path.name()) {
+                    Err(cause) if *implied && cause.kind() == io::ErrorKind::DirectoryNotEmpty => {
+                        Ok(())
+                    }
+                    removed => removed,
+                }
             }
-            Step::RemoveFolder { path, implied, .. } => match self.parent(path)?.remove_folder(path.name()) {
-                Err(cause) if *implied && cause.kind() == io::ErrorKind::DirectoryNotEmpty => Ok(()),
-                removed => removed,
-            },
             Step::Create { path, after, mode } => {
                 let folder = self.parent(path)?;
-                folder.create_file(&staged, &self.content(*after)?, mode.map_or(Access::Inherited, Access::Mode))?;
+                folder.create_file(
+                    &staged,
+                    &self.content(*after)?,
+                    mode.map_or(Access::Inherited, Access::Mode),
+                )?;
                 folder.rename_new(&staged, &folder, path.name())
             }
             Step::Replace { before, after, .. } if before == after => Ok(()),
-            Step::Replace { path, before, after, .. } => self.replace(position, path, *before, *after),
-            Step::Move { from, to } if self.is_one_name(from, to)? => self.respell(position, from, to),
-            Step::Move { from, to } => move_file(&self.parent(from)?, from.name(), &self.parent(to)?, to.name()),
-            Step::Trash { from, id, recorded, .. } => {
+            Step::Replace {
+                path,
+                before,
+                after,
+                ..
+            } => self.replace(position, path, *before, *after),
+            Step::Move { from, to } if self.is_one_name(from, to)? => {
+                self.respell(position, from, to)
+            }
+            Step::Move { from, to } => move_file(
+                &self.parent(from)?,
+                from.name(),
+                &self.parent(to)?,
+                to.name(),
+            ),
+            Step::Trash {
+                from, id, recorded, ..
+            } => {
                 self.unsynced_slots.insert(id);
                 let slot = self.vault.trash().make_slot(id, recorded)?;
                 move_file(&self.parent(from)?, from.name(), &slot, recorded.name())
             }
-            Step::Restore { to, id, recorded, .. } => {
+            Step::Restore {
+                to, id, recorded, ..
+            } => {
                 self.unsynced_slots.insert(id);
-                move_file(&self.vault.trash().slot(id)?, recorded.name(), &self.parent(to)?, to.name())
+                move_file(
+                    &self.vault.trash().slot(id)?,
+                    recorded.name(),
+                    &self.parent(to)?,
+                    to.name(),
+                )
             }
         }
     }
 
     /// Swaps the new file in and looks at what came out, so that no save is overwritten unseen.
-    fn replace(&mut self, position: usize, path: &VaultPath, before: Revision, after: Revision) -> io::Result<()> {
+    fn replace(
+        &mut self,
+        position: usize,
+        path: &VaultPath,
+        before: Revision,
+        after: Revision,
+    ) -> io::Result<()> {
         let folder = self.parent(path)?;
         let names = self.temporaries(position);
         let (old, _) = folder.file(path.name())?;
@@ -170,10 +234,14 @@ impl<'a> Changer<'a> {
     }
 
     fn check_displaced(&mut self, position: usize) -> io::Result<()> {
-        let Step::Replace { path, before, .. } = &self.steps[position] else { return Ok(()) };
+        let Step::Replace { path, before, .. } = &self.steps[position] else {
+            return Ok(());
+        };
         let folder = self.vault.root().folder(path.parent().as_str())?;
         let names = self.temporaries(position);
-        if folder.stamp(&names.reused)?.is_some() && holds(&folder, &names.reused, *before)?.is_none() {
+        if folder.stamp(&names.reused)?.is_some()
+            && holds(&folder, &names.reused, *before)?.is_none()
+        {
             // Under this name the rollback knows it for a save.
             folder.rename_over(&names.reused, &names.new)?;
             return Err(changed());
@@ -189,7 +257,9 @@ impl<'a> Changer<'a> {
             io::ErrorKind::AlreadyExists => Error::taken(target),
             io::ErrorKind::DirectoryNotEmpty => Error::not_empty(source),
             io::ErrorKind::ResourceBusy if cause.raw_os_error().is_none() => ErrorKind::Conflict
-                .because(format!("another program has \"{source}\" open for writing. Try again in a moment.")),
+                .because(format!(
+                    "another program has \"{source}\" open for writing. Try again in a moment."
+                )),
             _ if is_absence(&cause) => Error::stale(source),
             _ => Error::io(format!("change \"{source}\""), cause),
         }
@@ -202,6 +272,9 @@ fn changed() -> io::Error {
 }
 
 fn move_file(folder: &Folder, name: &str, target: &Folder, new_name: &str) -> io::Result<()> {
-    folder.stamp(name)?.filter(|stamp| stamp.kind == Kind::File).ok_or_else(changed)?;
+    folder
+        .stamp(name)?
+        .filter(|stamp| stamp.kind == Kind::File)
+        .ok_or_else(changed)?;
     folder.rename_new(name, target, new_name)
 }

@@ -12,16 +12,32 @@ use crate::view::Vault;
 const BYTES_AT_ONCE: usize = 16 << 20;
 
 /// `applied` have just been carried out, so their files are in the trash. `saved` are in the checkpoints already.
-pub fn copy_deleted_files(vault: &Vault, applied: &[Step], saved: &Contents, checkpoints: &Checkpoints) -> Result<()> {
+pub fn copy_deleted_files(
+    vault: &Vault,
+    applied: &[Step],
+    saved: &Contents,
+    checkpoints: &Checkpoints,
+) -> Result<()> {
     let mut copies = Contents::new();
     let mut bytes = 0;
     for step in applied {
-        let Step::Trash { from, id, recorded, revision, .. } = step else { continue };
+        let Step::Trash {
+            from,
+            id,
+            recorded,
+            revision,
+            ..
+        } = step
+        else {
+            continue;
+        };
         if saved.contains_key(revision) {
             continue;
         }
         let content = read_from_trash(vault, id, recorded);
-        let Some(content) = content.map_err(|cause| Error::io(format!("copy \"{from}\" for undo"), cause))? else {
+        let Some(content) =
+            content.map_err(|cause| Error::io(format!("copy \"{from}\" for undo"), cause))?
+        else {
             continue;
         };
         if Revision::of(&content) != *revision {
@@ -34,7 +50,11 @@ pub fn copy_deleted_files(vault: &Vault, applied: &[Step], saved: &Contents, che
             bytes = 0;
         }
     }
-    if copies.is_empty() { Ok(()) } else { checkpoints.add_contents(&copies) }
+    if copies.is_empty() {
+        Ok(())
+    } else {
+        checkpoints.add_contents(&copies)
+    }
 }
 
 /// `None` for a file that is too large to get a copy.
@@ -44,6 +64,7 @@ fn read_from_trash(vault: &Vault, id: &str, recorded: &VaultPath) -> io::Result<
         return Ok(None);
     }
     let mut content = Vec::with_capacity(stamp.bytes as usize);
-    file.take(limits::DELETED_COPY_BYTES).read_to_end(&mut content)?;
+    file.take(limits::DELETED_COPY_BYTES)
+        .read_to_end(&mut content)?;
     Ok(Some(content.into()))
 }

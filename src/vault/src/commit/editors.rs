@@ -24,7 +24,9 @@ pub(super) fn holds(folder: &Folder, name: &str, revision: Revision) -> io::Resu
         opened => opened?,
     };
     // In this order: a writer that has gone has written all that it will.
-    let same = stamp.kind == Kind::File && !has_writers(&file) && Digest::of_file(&file)?.revision == revision;
+    let same = stamp.kind == Kind::File
+        && !has_writers(&file)
+        && Digest::of_file(&file)?.revision == revision;
     Ok(same.then_some(file))
 }
 

@@ -23,11 +23,18 @@ impl Changer<'_> {
             Step::Create { path, .. } | Step::Replace { path, .. } => {
                 let names = self.temporaries(position);
                 let folder = self.vault.root().folder(path.parent().as_str());
-                folder.and_then(|folder| names.all().iter().try_for_each(|name| self.retire(position, &folder, name)))
+                folder.and_then(|folder| {
+                    names
+                        .all()
+                        .iter()
+                        .try_for_each(|name| self.retire(position, &folder, name))
+                })
             }
             Step::Move { from, to } if is_respelling(from, to) => {
                 let folder = self.vault.root().folder(from.parent().as_str());
-                folder.and_then(|folder| self.retire(position, &folder, &self.temporaries(position).new))
+                folder.and_then(|folder| {
+                    self.retire(position, &folder, &self.temporaries(position).new)
+                })
             }
             _ => Ok(()),
         };
@@ -39,7 +46,9 @@ impl Changer<'_> {
 
     pub fn retire(&mut self, position: usize, folder: &Folder, name: &str) -> io::Result<()> {
         let step = &self.steps[position];
-        let (Some(path), Some(_)) = (step.paths().next(), folder.stamp(name)?) else { return Ok(()) };
+        let (Some(path), Some(_)) = (step.paths().next(), folder.stamp(name)?) else {
+            return Ok(());
+        };
         for revision in step.revisions() {
             if let Some(file) = holds(folder, name, revision)? {
                 self.watch_displaced(file, path, revision);
@@ -49,7 +58,9 @@ impl Changer<'_> {
         if self.is_own(position, folder, name)? {
             return folder.remove_file(name);
         }
-        rescue(self.vault, path, |slot| folder.rename_new(name, slot, path.name()))
+        rescue(self.vault, path, |slot| {
+            folder.rename_new(name, slot, path.name())
+        })
     }
 
     /// Whether the file holds what the step wrote: all of it or, after a crash, a first part.
@@ -61,7 +72,9 @@ impl Changer<'_> {
         let found = read_from_start(&file)?;
         let crashed = matches!(self.source, Source::Checkpoints(_));
         for revision in self.steps[position].revisions() {
-            let Some(content) = self.content_if_whole(revision)? else { continue };
+            let Some(content) = self.content_if_whole(revision)? else {
+                continue;
+            };
             if *content == *found || (crashed && content.starts_with(&found)) {
                 return Ok(!has_writers(&file));
             }
@@ -71,26 +84,46 @@ impl Changer<'_> {
 
     pub fn watch_displaced(&mut self, file: File, path: &VaultPath, revision: Revision) {
         if self.displaced.len() < WATCHED_FILES {
-            self.displaced.push(Displaced { file, path: path.clone(), revision });
+            self.displaced.push(Displaced {
+                file,
+                path: path.clone(),
+                revision,
+            });
         }
     }
 
-    /// The last look, once the commit is over: a save that went to a replaced file is copied to the trash.
+    /// The last look, once the commit is over: a save that went to a replaced file is copied to the
+    /// trash.
     pub fn rescue_late_saves(&mut self) {
-        for Displaced { file, path, revision } in self.displaced.drain(..) {
+        for Displaced {
+            file,
+            path,
+            revision,
+        } in self.displaced.drain(..)
+        {
             let _ = wait_for_writers(&file);
             if Digest::of_file(&file).is_ok_and(|digest| digest.revision != revision) {
-                let copy = |slot: &Folder| slot.create_file(path.name(), &read_from_start(&file)?, Access::Like(&file));
+                let copy = |slot: &Folder| {
+                    slot.create_file(path.name(), &read_from_start(&file)?, Access::Like(&file))
+                };
                 if let Err(cause) = rescue(self.vault, &path, copy) {
-                    tracing::error!("a save of \"{path}\" crossed a change, and could not be kept: {cause}");
+                    tracing::error!(
+                        "a save of \"{path}\" crossed a change, and could not be kept: {cause}"
+                    );
                 }
             }
         }
     }
 }
 
-fn rescue(vault: &Vault, path: &VaultPath, put: impl FnOnce(&Folder) -> io::Result<()>) -> io::Result<()> {
-    let slot = vault.trash().make_slot(&Trash::new_id().map_err(io::Error::other)?, path)?;
+fn rescue(
+    vault: &Vault,
+    path: &VaultPath,
+    put: impl FnOnce(&Folder) -> io::Result<()>,
+) -> io::Result<()> {
+    let slot = vault
+        .trash()
+        .make_slot(&Trash::new_id().map_err(io::Error::other)?, path)?;
     put(&slot)?;
     tracing::warn!("a save of \"{path}\" crossed a change, and is kept in the trash");
     slot.sync()
@@ -99,6 +132,7 @@ fn rescue(vault: &Vault, path: &VaultPath, put: impl FnOnce(&Folder) -> io::Resu
 fn read_from_start(mut file: &File) -> io::Result<Vec<u8>> {
     let mut content = Vec::new();
     file.rewind()?;
-    file.take(2 * limits::WHOLE_FILE_BYTES).read_to_end(&mut content)?;
+    file.take(2 * limits::WHOLE_FILE_BYTES)
+        .read_to_end(&mut content)?;
     Ok(content)
 }

@@ -1,4 +1,5 @@
-//! The one writer: checkpoint, apply, make durable, and on any failure or crash put everything back.
+//! The one writer: checkpoint, apply, make durable, and on any failure or crash put everything
+//! back.
 //!
 //! Steps run in waves within which no path occurs twice. The checkpoint records, durably, how far
 //! the commit has got. So a look at the files tells which steps of the last wave were done.
@@ -32,7 +33,8 @@ use crate::checkpoints::{Checkpoints, Commit, RunLabel};
 use crate::plan::{Plan, Step};
 use crate::view::Vault;
 
-/// Removing a temporary file is not worth a sync of its own, so a power cut may bring the last few back.
+/// Removing a temporary file is not worth a sync of its own, so a power cut may bring the last few
+/// back.
 const COMMITS_TIDIED: usize = 16;
 
 pub struct Writer {
@@ -76,14 +78,26 @@ impl Writer {
         if self.is_stopped.load(Ordering::SeqCst) {
             return Err(Error::io("change the vault", "the daemon is stopping"));
         }
-        let lock = locked_folder(&self.lock_folder)
-            .map_err(|cause| Error::io(format!("lock the checkpoints in {}", self.lock_folder.display()), cause))?;
-        Ok(WriteGuard { writer: self, state, _lock: lock })
+        let lock = locked_folder(&self.lock_folder).map_err(|cause| {
+            Error::io(
+                format!("lock the checkpoints in {}", self.lock_folder.display()),
+                cause,
+            )
+        })?;
+        Ok(WriteGuard {
+            writer: self,
+            state,
+            _lock: lock,
+        })
     }
 
     /// Takes back what a crash left half done, before anyone reads it.
     pub fn settle(&self, vault: &Vault) -> Result<()> {
-        if self.settled.lock().as_deref() == Some(vault.id()) { Ok(()) } else { self.lock()?.recover(vault) }
+        if self.settled.lock().as_deref() == Some(vault.id()) {
+            Ok(())
+        } else {
+            self.lock()?.recover(vault)
+        }
     }
 
     /// Lets no other commit begin.
@@ -110,7 +124,9 @@ impl WriteGuard<'_> {
             self.state.unrecorded = None;
         }
         let first_look = self.writer.settled.lock().as_deref() != Some(vault.id());
-        for commit in checkpoints.last_commits(vault.id(), if first_look { COMMITS_TIDIED } else { 0 })? {
+        for commit in
+            checkpoints.last_commits(vault.id(), if first_look { COMMITS_TIDIED } else { 0 })?
+        {
             let mut changer = Changer::after_crash(vault, &commit, checkpoints);
             if commit.done {
                 (0..commit.steps.len()).for_each(|position| drop(changer.tidy(position)));
@@ -154,18 +170,29 @@ impl WriteGuard<'_> {
         let mut outcome = apply().and_then(|()| {
             // A write whose sync failed may have been saved all the same.
             let look_again = |_: &Error| {
-                is_open = checkpoints.is_finished(commit.number).is_ok_and(|is_finished| !is_finished);
+                is_open = checkpoints
+                    .is_finished(commit.number)
+                    .is_ok_and(|is_finished| !is_finished);
             };
-            checkpoints.finish(commit.number, run, receipt).inspect_err(look_again)
+            checkpoints
+                .finish(commit.number, run, receipt)
+                .inspect_err(look_again)
         });
         if !is_open {
-            // Recovery would not complete the rollback of a commit that counts as done. So the record decides.
+            // Recovery would not complete the rollback of a commit that counts as done. So the
+            // record decides.
             *self.writer.settled.lock() = None;
-            outcome = Err(Error::io("confirm the change, which may have been made", "its checkpoint can't be saved"));
+            outcome = Err(Error::io(
+                "confirm the change, which may have been made",
+                "its checkpoint can't be saved",
+            ));
         } else if outcome.is_err() {
             let applied = changer.applied;
             if let Err(error) = self.roll_back(&mut changer, &commit, applied) {
-                tracing::warn!("a failed change is not fully taken back yet: {}", error.kind);
+                tracing::warn!(
+                    "a failed change is not fully taken back yet: {}",
+                    error.kind
+                );
                 *self.writer.settled.lock() = None;
             }
         }
@@ -175,12 +202,17 @@ impl WriteGuard<'_> {
         Ok(commit.number)
     }
 
-    /// Reverts the steps before `applied`. Those that someone has built on since stay, as a commit to undo.
+    /// Reverts the steps before `applied`. Those that someone has built on since stay, as a commit
+    /// to undo.
     fn roll_back(&mut self, changer: &mut Changer, commit: &Commit, applied: usize) -> Result<()> {
         let checkpoints = &self.writer.checkpoints;
         let mut stayed = Vec::new();
         let mut synced = Ok(());
-        for wave in waves(&commit.steps).into_iter().rev().filter(|wave| wave.start <= applied) {
+        for wave in waves(&commit.steps)
+            .into_iter()
+            .rev()
+            .filter(|wave| wave.start <= applied)
+        {
             for position in wave.clone().rev().filter(|position| *position <= applied) {
                 if position < applied && !changer.revert(position)? {
                     stayed.push(commit.steps[position].clone());
@@ -196,9 +228,11 @@ impl WriteGuard<'_> {
         }
         synced?;
         stayed.reverse();
-        checkpoints.abandon(commit.number, &stayed).inspect_err(|_| {
-            self.state.unrecorded = Some((commit.number, stayed.clone()));
-        })
+        checkpoints
+            .abandon(commit.number, &stayed)
+            .inspect_err(|_| {
+                self.state.unrecorded = Some((commit.number, stayed.clone()));
+            })
     }
 }
 
@@ -219,11 +253,15 @@ fn waves(steps: &[Step]) -> Vec<Range<usize>> {
     let mut used = HashSet::new();
     let is_removal = |position: usize| matches!(steps[position], Step::RemoveFolder { .. });
     for (position, step) in steps.iter().enumerate() {
-        let own: Vec<String> =
-            step.paths().map(|path| path.folded()).chain(step.trash_id().map(str::to_owned)).collect();
+        let own: Vec<String> = step
+            .paths()
+            .map(|path| path.folded())
+            .chain(step.trash_id().map(str::to_owned))
+            .collect();
         // Temporary files last until their wave ends, and would keep a folder from being removed.
         let fits = |wave: &&mut Range<usize>| {
-            is_removal(wave.start) == is_removal(position) && !own.iter().any(|name| used.contains(name))
+            is_removal(wave.start) == is_removal(position)
+                && !own.iter().any(|name| used.contains(name))
         };
         match waves.last_mut().filter(fits) {
             Some(wave) => wave.end += 1,

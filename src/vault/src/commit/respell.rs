@@ -1,7 +1,7 @@
 //! Renaming `a.md` to `A.md` where the file system takes both for one name.
 //!
-//! There the kernel calls the new name taken, or does nothing and reports success. So the file goes by way of a
-//! temporary name.
+//! There the kernel calls the new name taken, or does nothing and reports success. So the file goes
+//! by way of a temporary name.
 
 use std::io;
 
@@ -20,7 +20,12 @@ impl Changer<'_> {
     }
 
     /// Takes back a [`Self::respell`], however far it got. False if it has to stay.
-    pub fn unrespell(&mut self, position: usize, from: &VaultPath, to: &VaultPath) -> io::Result<bool> {
+    pub fn unrespell(
+        &mut self,
+        position: usize,
+        from: &VaultPath,
+        to: &VaultPath,
+    ) -> io::Result<bool> {
         let folder = self.parent(from)?;
         let aside = self.temporaries(position).new;
         if folder.stamp(&aside)?.is_none() {
@@ -37,8 +42,17 @@ impl Changer<'_> {
     }
 
     /// Whether the move was, or would have been, a [`Self::respell`].
-    pub fn was_respelled(&mut self, position: usize, from: &VaultPath, to: &VaultPath) -> io::Result<bool> {
-        let is_aside = is_respelling(from, to) && self.parent(from)?.stamp(&self.temporaries(position).new)?.is_some();
+    pub fn was_respelled(
+        &mut self,
+        position: usize,
+        from: &VaultPath,
+        to: &VaultPath,
+    ) -> io::Result<bool> {
+        let is_aside = is_respelling(from, to)
+            && self
+                .parent(from)?
+                .stamp(&self.temporaries(position).new)?
+                .is_some();
         Ok(is_aside || self.is_one_name(from, to)?)
     }
 

@@ -15,7 +15,9 @@ impl Changer<'_> {
         match self.revert_step(position) {
             // Its folder was never made, or has been taken away.
             Err(cause) if is_absence(&cause) => Ok(true),
-            reverted => reverted.map_err(|cause| Error::io("take back a change that was cut short", cause)),
+            reverted => {
+                reverted.map_err(|cause| Error::io("take back a change that was cut short", cause))
+            }
         }
     }
 
@@ -32,34 +34,62 @@ impl Changer<'_> {
                 .map(|_| true),
             Step::Create { path, after, .. } => self.uncreate(position, path, *after),
             Step::Replace { before, after, .. } if before == after => Ok(true),
-            Step::Replace { path, before, after, .. } => {
+            Step::Replace {
+                path,
+                before,
+                after,
+                ..
+            } => {
                 let is_back = self.unreplace(position, path, *before, *after)?;
                 if is_back {
                     self.restore_original_after_rollback(position, path, *before);
                 }
                 Ok(is_back)
             }
-            Step::Move { from, to } if self.was_respelled(position, from, to)? => self.unrespell(position, from, to),
-            Step::Move { from, to } => move_back(&self.parent(to)?, to.name(), &self.parent(from)?, from.name()),
-            Step::Trash { from, id, recorded, .. } => {
+            Step::Move { from, to } if self.was_respelled(position, from, to)? => {
+                self.unrespell(position, from, to)
+            }
+            Step::Move { from, to } => move_back(
+                &self.parent(to)?,
+                to.name(),
+                &self.parent(from)?,
+                from.name(),
+            ),
+            Step::Trash {
+                from, id, recorded, ..
+            } => {
                 self.unsynced_slots.insert(id);
                 let slot = trash.slot(id)?;
                 // With its folder gone, the file is safest where it is.
-                self.parent(from).map_or(Ok(false), |folder| move_back(&slot, recorded.name(), &folder, from.name()))
+                self.parent(from).map_or(Ok(false), |folder| {
+                    move_back(&slot, recorded.name(), &folder, from.name())
+                })
             }
-            Step::Restore { to, id, recorded, .. } => {
+            Step::Restore {
+                to, id, recorded, ..
+            } => {
                 self.unsynced_slots.insert(id);
-                move_back(&self.parent(to)?, to.name(), &trash.make_slot(id, recorded)?, recorded.name())
+                move_back(
+                    &self.parent(to)?,
+                    to.name(),
+                    &trash.make_slot(id, recorded)?,
+                    recorded.name(),
+                )
             }
         }
     }
 
     fn uncreate(&mut self, position: usize, path: &VaultPath, after: Revision) -> io::Result<bool> {
         let folder = self.parent(path)?;
-        let Temporaries { new: staged, old: aside, .. } = self.temporaries(position);
+        let Temporaries {
+            new: staged,
+            old: aside,
+            ..
+        } = self.temporaries(position);
         let live = folder.stamp(path.name())?;
         if let Some(staged) = folder.stamp(&staged)? {
-            // Never renamed, so what has the name is somebody else's. Or linked, and not yet unlinked.
+            // Never renamed, so what has the name is somebody else's. Or linked, and not yet
+            // unlinked.
             if live.is_some_and(|live| live.is_same_file(&staged)) {
                 folder.remove_file(path.name())?;
             }
@@ -72,9 +102,19 @@ impl Changer<'_> {
         folder.rename_over(path.name(), &aside).map(|()| true)
     }
 
-    fn unreplace(&mut self, position: usize, path: &VaultPath, before: Revision, after: Revision) -> io::Result<bool> {
+    fn unreplace(
+        &mut self,
+        position: usize,
+        path: &VaultPath,
+        before: Revision,
+        after: Revision,
+    ) -> io::Result<bool> {
         let folder = self.parent(path)?;
-        let Temporaries { new: displaced, old: staged, reused } = self.temporaries(position);
+        let Temporaries {
+            new: displaced,
+            old: staged,
+            reused,
+        } = self.temporaries(position);
         let Some(live) = holds(&folder, path.name(), after)? else {
             return Ok(holds(&folder, path.name(), before)?.is_some());
         };
@@ -83,10 +123,13 @@ impl Changer<'_> {
         }
         // What came out goes back in: the very file, which an editor may have open or have saved.
         let came_out = folder.stamp(&displaced)?.is_some()
-            && (holds(&folder, &displaced, before)?.is_some() || !self.is_own(position, &folder, &displaced)?);
+            && (holds(&folder, &displaced, before)?.is_some()
+                || !self.is_own(position, &folder, &displaced)?);
         let old = if came_out { displaced } else { staged };
         if !came_out {
-            let Some(content) = self.content_if_whole(before)? else { return Ok(false) };
+            let Some(content) = self.content_if_whole(before)? else {
+                return Ok(false);
+            };
             self.retire(position, &folder, &old)?;
             folder.create_file(&old, &content, Access::Like(&live))?;
         }

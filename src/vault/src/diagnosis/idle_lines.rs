@@ -12,12 +12,23 @@ const LIKENESS: f64 = 0.75;
 
 /// Each with its number.
 pub fn idle_lines<'a>(source: &'a str, paths: &[(VaultPath, bool)]) -> Vec<(usize, &'a str)> {
-    let mut idle: Vec<_> = lines_of(source).filter(|(_, line)| is_pattern(line)).collect();
-    // A path tells only of the last line that matches it, so the lines before that get another round.
+    let mut idle: Vec<_> = lines_of(source)
+        .filter(|(_, line)| is_pattern(line))
+        .collect();
+    // A path tells only of the last line that matches it, so the lines before that get another
+    // round.
     while !idle.is_empty() {
-        let valid: Vec<_> = idle.iter().copied().filter(|(_, line)| is_valid(line)).collect();
-        let Ok(patterns) = Patterns::as_written("", &valid) else { break };
-        let deciding = paths.iter().filter_map(|(path, is_folder)| patterns.deciding_line(path.as_str(), *is_folder));
+        let valid: Vec<_> = idle
+            .iter()
+            .copied()
+            .filter(|(_, line)| is_valid(line))
+            .collect();
+        let Ok(patterns) = Patterns::as_written("", &valid) else {
+            break;
+        };
+        let deciding = paths
+            .iter()
+            .filter_map(|(path, is_folder)| patterns.deciding_line(path.as_str(), *is_folder));
         let used: HashSet<usize> = deciding.collect();
         let before = idle.len();
         idle.retain(|(number, _)| !used.contains(number));
@@ -30,22 +41,37 @@ pub fn idle_lines<'a>(source: &'a str, paths: &[(VaultPath, bool)]) -> Vec<(usiz
 
 /// A line that does match, and is near this one. `location` is the vault's folder.
 pub fn likely_fix(line: &str, paths: &[(VaultPath, bool)], location: &Path) -> Option<String> {
-    let (negation, pattern) = line.strip_prefix('!').map_or(("", line), |rest| ("!", rest));
+    let (negation, pattern) = line
+        .strip_prefix('!')
+        .map_or(("", line), |rest| ("!", rest));
     let plain = plainly(pattern, &location.to_string_lossy());
-    let plain = plain.strip_prefix('/').filter(|_| pattern.starts_with('.')).map_or(plain.clone(), str::to_owned);
+    let plain = plain
+        .strip_prefix('/')
+        .filter(|_| pattern.starts_with('.'))
+        .map_or(plain.clone(), str::to_owned);
     let bare = plain.trim_matches('/');
     let literal = bare.replace('[', "\\[").replace(']', "\\]");
-    let guesses = [plain.clone(), format!("{plain}.md"), plain.trim_end_matches('/').to_owned(), literal];
+    let guesses = [
+        plain.clone(),
+        format!("{plain}.md"),
+        plain.trim_end_matches('/').to_owned(),
+        literal,
+    ];
     let anywhere = [format!("**/{bare}"), format!("**/{bare}.md")];
     let matches = |guess: &String| matches_any(guess, paths);
-    let fix = guesses.into_iter().chain(anywhere).find(matches).or_else(|| nearest(bare, paths).filter(matches));
+    let fix = guesses
+        .into_iter()
+        .chain(anywhere)
+        .find(matches)
+        .or_else(|| nearest(bare, paths).filter(matches));
     fix.map(|fix| format!("{negation}{fix}"))
 }
 
 /// Names that start with a dot are invisible anyway, so a line for one is harmless.
 fn is_pattern(line: &str) -> bool {
-    let names_a_dot_file =
-        line.split('/').any(|part| part.starts_with('.') && !part.starts_with(".\\") && part.len() > 2);
+    let names_a_dot_file = line
+        .split('/')
+        .any(|part| part.starts_with('.') && !part.starts_with(".\\") && part.len() > 2);
     !(line.trim().is_empty() || line.starts_with('#') || names_a_dot_file)
 }
 
@@ -56,10 +82,24 @@ pub fn matches_any(line: &str, paths: &[(VaultPath, bool)]) -> bool {
 fn nearest(typed: &str, paths: &[(VaultPath, bool)]) -> Option<String> {
     let typed = text::fold_name(typed);
     let rated = paths.iter().map(|(path, is_folder)| {
-        let own = text::fold_name(if typed.contains('/') { path.as_str() } else { path.name() });
-        let own = if typed.ends_with(".md") { &own } else { own.trim_end_matches(".md") };
-        (strsim::normalized_damerau_levenshtein(&typed, own), path, is_folder)
+        let own = text::fold_name(if typed.contains('/') {
+            path.as_str()
+        } else {
+            path.name()
+        });
+        let own = if typed.ends_with(".md") {
+            &own
+        } else {
+            own.trim_end_matches(".md")
+        };
+        (
+            strsim::normalized_damerau_levenshtein(&typed, own),
+            path,
+            is_folder,
+        )
     });
-    let (_, path, is_folder) = rated.filter(|it| it.0 >= LIKENESS).max_by(|a, b| a.0.total_cmp(&b.0))?;
+    let (_, path, is_folder) = rated
+        .filter(|it| it.0 >= LIKENESS)
+        .max_by(|a, b| a.0.total_cmp(&b.0))?;
     Some(format!("/{path}{}", if *is_folder { "/" } else { "" }))
 }

@@ -13,11 +13,19 @@ const PLACES_NAMED: usize = 5;
 /// A symlink may lead to a whole disk.
 const ENTRIES_COUNTED: usize = 20_000;
 
-pub fn unintended<'a>(inventory: &'a Inventory, rules: &Rules, kind: LinkKind) -> Vec<&'a VaultPath> {
+pub fn unintended<'a>(
+    inventory: &'a Inventory,
+    rules: &Rules,
+    kind: LinkKind,
+) -> Vec<&'a VaultPath> {
     let is_hidden = |path| {
-        rules.hides_by_pattern(path, false) || (kind == LinkKind::Symbolic && rules.hides_by_pattern(path, true))
+        rules.hides_by_pattern(path, false)
+            || (kind == LinkKind::Symbolic && rules.hides_by_pattern(path, true))
     };
-    let links = inventory.links.iter().filter(|(path, own)| *own == kind && !is_hidden(path));
+    let links = inventory
+        .links
+        .iter()
+        .filter(|(path, own)| *own == kind && !is_hidden(path));
     let mut paths: Vec<_> = links.map(|(path, _)| path).collect();
     paths.sort();
     paths
@@ -30,7 +38,9 @@ pub fn places(paths: &[&VaultPath]) -> String {
     }
     let mut counts: BTreeMap<Option<&str>, usize> = BTreeMap::new();
     for path in paths {
-        *counts.entry(path.as_str().split_once('/').map(|(top, _)| top)).or_default() += 1;
+        *counts
+            .entry(path.as_str().split_once('/').map(|(top, _)| top))
+            .or_default() += 1;
     }
     let mut counts = Vec::from_iter(counts);
     counts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
@@ -43,10 +53,20 @@ pub fn places(paths: &[&VaultPath]) -> String {
 /// The symlinks, a folder with the number of notes behind it. `location` is the vault's folder.
 pub fn symlinks(paths: &[&VaultPath], location: &Path) -> String {
     listed(paths.iter().map(|path| {
-        let Ok(folder) = Folder::open_root(&location.join(path.as_str())) else { return format!("\"{path}\"") };
+        let Ok(folder) = Folder::open_root(&location.join(path.as_str())) else {
+            return format!("\"{path}\"");
+        };
         let behind = Inventory::take(&folder, ENTRIES_COUNTED);
-        let notes = behind.paths.iter().filter(|(path, is_folder)| !is_folder && path.is_markdown()).count();
-        format!("\"{path}/\" with {}{}", if behind.is_complete { "" } else { "at least " }, count(notes, "note"))
+        let notes = behind
+            .paths
+            .iter()
+            .filter(|(path, is_folder)| !is_folder && path.is_markdown())
+            .count();
+        format!(
+            "\"{path}/\" with {}{}",
+            if behind.is_complete { "" } else { "at least " },
+            count(notes, "note")
+        )
     }))
 }
 

@@ -1,5 +1,5 @@
-//! What is hidden by accident, or is not hidden though the user meant it to be. It is for the user alone: to an
-//! assistant it would tell what is hidden.
+//! What is hidden by accident, or is not hidden though the user meant it to be. It is for the user
+//! alone: to an assistant it would tell what is hidden.
 
 mod idle_lines;
 mod links;
@@ -28,25 +28,42 @@ pub fn diagnose(root: &Folder, restrictions: &Restrictions, location: &Path) -> 
     let former_paths = restrictions.former_paths();
     let inventory = Inventory::take(root, usize::MAX);
     let mut mistakes = Vec::new();
-    let mut add = |kind, found, remedy| mistakes.push(Mistake { kind, found, remedy });
+    let mut add = |kind, found, remedy| {
+        mistakes.push(Mistake {
+            kind,
+            found,
+            remedy,
+        })
+    };
     for (file, source) in rule_files(rules) {
-        for (position, (number, line)) in idle_lines(source, &inventory.paths).into_iter().enumerate() {
+        for (position, (number, line)) in
+            idle_lines(source, &inventory.paths).into_iter().enumerate()
+        {
             let shown = text::shorten(line, 300);
-            if let Some(renamed) =
-                former_paths.iter().find(|former| is_matched_by(line, former, &inventory.paths, rules))
+            if let Some(renamed) = former_paths
+                .iter()
+                .find(|former| is_matched_by(line, former, &inventory.paths, rules))
             {
                 let found = format!("line {number} of {file} names what has been renamed: {shown}");
-                let remedy = format!("It still holds for \"{}\". Keep it, or give it the new name.", renamed.now);
+                let remedy = format!(
+                    "It still holds for \"{}\". Keep it, or give it the new name.",
+                    renamed.now
+                );
                 add(MistakeKind::IdleLine, found, remedy);
                 continue;
             }
-            let fix = (position < LINES_WITH_A_FIX).then(|| likely_fix(line, &inventory.paths, location)).flatten();
+            let fix = (position < LINES_WITH_A_FIX)
+                .then(|| likely_fix(line, &inventory.paths, location))
+                .flatten();
             if let Some(reading) = holding_reading(line, &inventory.paths, rules) {
                 let found = format!("line {number} of {file} matches nothing: {shown}");
                 add(
                     MistakeKind::IdleLine,
                     found,
-                    format!("It holds as it is meant. You probably mean: {}", fix.unwrap_or(reading)),
+                    format!(
+                        "It holds as it is meant. You probably mean: {}",
+                        fix.unwrap_or(reading)
+                    ),
                 );
                 continue;
             }
@@ -59,8 +76,15 @@ pub fn diagnose(root: &Folder, restrictions: &Restrictions, location: &Path) -> 
         }
     }
     for (path, meant) in misnamed_rule_files(&inventory) {
-        let found = format!("\"{path}\" looks like a rule file, and {}", misnamed::effect(&path));
-        add(MistakeKind::MisnamedRuleFile, found, format!("Put its lines into {meant}, in the vault's root."));
+        let found = format!(
+            "\"{path}\" looks like a rule file, and {}",
+            misnamed::effect(&path)
+        );
+        add(
+            MistakeKind::MisnamedRuleFile,
+            found,
+            format!("Put its lines into {meant}, in the vault's root."),
+        );
     }
     let linked = links::unintended(&inventory, rules, LinkKind::Hard);
     if !linked.is_empty() {
@@ -68,34 +92,63 @@ pub fn diagnose(root: &Folder, restrictions: &Restrictions, location: &Path) -> 
         let places = links::places(&linked);
         let remedy = "The other name may be a secret's. If a snapshot made with cp -al or the like holds them, delete \
             it, and make it anew with cp -a --reflink=auto.";
-        add(MistakeKind::HardLinks, format!("a second hard link makes {files} invisible: {places}"), remedy.into());
+        add(
+            MistakeKind::HardLinks,
+            format!("a second hard link makes {files} invisible: {places}"),
+            remedy.into(),
+        );
     }
     let linked = links::unintended(&inventory, rules, LinkKind::Symbolic);
     if !linked.is_empty() {
-        let (symlinks, places) = (count(linked.len(), "symlink"), links::symlinks(&linked, location));
+        let (symlinks, places) = (
+            count(linked.len(), "symlink"),
+            links::symlinks(&linked, location),
+        );
         let remedy = format!(
             "A symlink could lead anywhere, so none is followed. Move the files into the vault and link to them from \
              outside, or list the symlink in {}.",
             Restriction::Hidden.file()
         );
-        add(MistakeKind::Symlinks, format!("what is behind {symlinks} is invisible: {places}"), remedy);
+        add(
+            MistakeKind::Symlinks,
+            format!("what is behind {symlinks} is invisible: {places}"),
+            remedy,
+        );
     }
     let names = restrictions.marked_notes();
     if !names.is_empty() {
-        let found = format!("the private mark hides {}: {}", count(names.len(), "note"), links::places(&names));
-        add(MistakeKind::MarkedNotes, found, "If one is meant to be shared, take its mark out.".into());
+        let found = format!(
+            "the private mark hides {}: {}",
+            count(names.len(), "note"),
+            links::places(&names)
+        );
+        add(
+            MistakeKind::MarkedNotes,
+            found,
+            "If one is meant to be shared, take its mark out.".into(),
+        );
     }
     let is_followed = |(path, is_folder): &&(VaultPath, bool)| {
         let cause = || restrictions.cause(Restriction::Hidden, path, *is_folder);
         restrictions.hides(path, *is_folder)
             && !restrictions.hides(&path.parent(), true)
-            && matches!(cause(), Some(Cause::Renamed { .. } | Cause::Copy { .. } | Cause::Attachment { .. }))
+            && matches!(
+                cause(),
+                Some(Cause::Renamed { .. } | Cause::Copy { .. } | Cause::Attachment { .. })
+            )
     };
-    let mut names: Vec<&VaultPath> = inventory.paths.iter().filter(is_followed).map(|(path, _)| path).collect();
+    let mut names: Vec<&VaultPath> = inventory
+        .paths
+        .iter()
+        .filter(is_followed)
+        .map(|(path, _)| path)
+        .collect();
     names.sort();
     if !names.is_empty() {
-        let found =
-            format!("hidden for being renamed, a copy, or a private note's attachment: {}", links::places(&names));
+        let found = format!(
+            "hidden for being renamed, a copy, or a private note's attachment: {}",
+            links::places(&names)
+        );
         add(
             MistakeKind::FollowedFiles,
             found,
@@ -105,8 +158,14 @@ pub fn diagnose(root: &Folder, restrictions: &Restrictions, location: &Path) -> 
     mistakes
 }
 
-/// Whether the line, as written or as meant, matches the former path, a folder above it or what is in it.
-fn is_matched_by(line: &str, former: &FormerPath, present: &[(VaultPath, bool)], rules: &Rules) -> bool {
+/// Whether the line, as written or as meant, matches the former path, a folder above it or what is
+/// in it.
+fn is_matched_by(
+    line: &str,
+    former: &FormerPath,
+    present: &[(VaultPath, bool)],
+    rules: &Rules,
+) -> bool {
     let paths = former.paths_then(present);
     matches_any(line, &paths) || holding_reading(line, &paths, rules).is_some()
 }
@@ -114,15 +173,21 @@ fn is_matched_by(line: &str, former: &FormerPath, present: &[(VaultPath, bool)],
 impl FormerPath {
     fn paths_then(&self, present: &[(VaultPath, bool)]) -> Vec<(VaultPath, bool)> {
         let above = self.then.parent().lineage().map(|folder| (folder, true));
-        let inside =
-            present.iter().filter_map(|(path, is_folder)| Some((carried(path, &self.now, &self.then)?, *is_folder)));
-        above.chain([(self.then.clone(), self.is_folder)]).chain(inside).collect()
+        let inside = present.iter().filter_map(|(path, is_folder)| {
+            Some((carried(path, &self.now, &self.then)?, *is_folder))
+        });
+        above
+            .chain([(self.then.clone(), self.is_folder)])
+            .chain(inside)
+            .collect()
     }
 }
 
 /// What an idle line holds as, if it is plainly meant as a line that matches.
 fn holding_reading(line: &str, paths: &[(VaultPath, bool)], rules: &Rules) -> Option<String> {
-    readings_of(line, &rules.sources().location).into_iter().find(|reading| matches_any(reading, paths))
+    readings_of(line, &rules.sources().location)
+        .into_iter()
+        .find(|reading| matches_any(reading, paths))
 }
 
 fn rule_files(rules: &Rules) -> [(&'static str, &str); 2] {

@@ -38,7 +38,9 @@ impl MistakeWarnings {
     pub fn of(self: &Arc<Self>, root: &Folder, restrictions: &Restrictions) -> Vec<String> {
         let rules = restrictions.rules();
         let mut state = self.state.lock();
-        let is_fresh = |(at, own): &(Instant, Arc<Rules>)| at.elapsed() < FRESH_FOR && own.sources() == rules.sources();
+        let is_fresh = |(at, own): &(Instant, Arc<Rules>)| {
+            at.elapsed() < FRESH_FOR && own.sources() == rules.sources()
+        };
         if state.is_running || state.last.as_ref().is_some_and(is_fresh) {
             return state.warnings.clone();
         }
@@ -49,17 +51,24 @@ impl MistakeWarnings {
         let this = self.clone();
         let restrictions = restrictions.clone();
         let spawn = |root: Folder| {
-            std::thread::Builder::new().name("diagnose".into()).spawn(move || this.look(&root, &restrictions))
+            std::thread::Builder::new()
+                .name("diagnose".into())
+                .spawn(move || this.look(&root, &restrictions))
         };
         state.is_running = root.folder("").and_then(spawn).is_ok();
-        self.finished.wait_while_for(&mut state, |state| state.is_running, WAIT);
+        self.finished
+            .wait_while_for(&mut state, |state| state.is_running, WAIT);
         state.warnings.clone()
     }
 
     fn look(&self, root: &Folder, restrictions: &Restrictions) {
         let warnings = warnings(&Inventory::take(root, usize::MAX), restrictions);
         let rules = restrictions.rules().clone();
-        *self.state.lock() = State { is_running: false, last: Some((Instant::now(), rules)), warnings };
+        *self.state.lock() = State {
+            is_running: false,
+            last: Some((Instant::now(), rules)),
+            warnings,
+        };
         self.finished.notify_all();
     }
 }
@@ -68,16 +77,40 @@ fn warnings(inventory: &Inventory, restrictions: &Restrictions) -> Vec<String> {
     let rules = restrictions.rules();
     // A line that names a renamed folder is not idle, and must not be taken out as if it were.
     let mut paths = inventory.paths.clone();
-    paths.extend(restrictions.former_paths().iter().flat_map(|former| former.paths_then(&inventory.paths)));
+    paths.extend(
+        restrictions
+            .former_paths()
+            .iter()
+            .flat_map(|former| former.paths_then(&inventory.paths)),
+    );
     let mut found = Vec::new();
     for (file, source) in rule_files(rules) {
         let idle = idle_lines(source, &paths).len();
-        found.extend((idle > 0).then(|| format!("Nothing matches {} of {file}.", count(idle, "line"))));
+        found.extend(
+            (idle > 0).then(|| format!("Nothing matches {} of {file}.", count(idle, "line"))),
+        );
     }
     let misnamed = misnamed_rule_files(inventory).into_iter().take(1);
-    found.extend(misnamed.map(|(path, _)| format!("\"{path}\" looks like a rule file, and {}.", effect(&path))));
-    let [hard, symbolic] = [LinkKind::Hard, LinkKind::Symbolic].map(|kind| unintended(inventory, rules, kind).len());
-    found.extend((hard > 0).then(|| format!("A second hard link makes {} invisible.", count(hard, "file"))));
-    found.extend((symbolic > 0).then(|| format!("What is behind {} is invisible.", count(symbolic, "symlink"))));
-    found.into_iter().map(|warning| format!("{warning} {}", protocol::Remedy::Diagnose)).collect()
+    found.extend(
+        misnamed
+            .map(|(path, _)| format!("\"{path}\" looks like a rule file, and {}.", effect(&path))),
+    );
+    let [hard, symbolic] =
+        [LinkKind::Hard, LinkKind::Symbolic].map(|kind| unintended(inventory, rules, kind).len());
+    found.extend((hard > 0).then(|| {
+        format!(
+            "A second hard link makes {} invisible.",
+            count(hard, "file")
+        )
+    }));
+    found.extend((symbolic > 0).then(|| {
+        format!(
+            "What is behind {} is invisible.",
+            count(symbolic, "symlink")
+        )
+    }));
+    found
+        .into_iter()
+        .map(|warning| format!("{warning} {}", protocol::Remedy::Diagnose))
+        .collect()
 }

@@ -1,4 +1,5 @@
-//! What one action has done to a draft, and what it meant by that. The outcome check works from this alone.
+//! What one action has done to a draft, and what it meant by that. The outcome check works from
+//! this alone.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -23,7 +24,8 @@ pub struct Changes {
     pub handling: Handling,
     /// The caller sent bytes, and so hasn't taken a binary file for text.
     pub are_bytes: bool,
-    /// For an undo: the unseen files whose mends it couldn't simply take back, and which must be mended anew.
+    /// For an undo: the unseen files whose mends it couldn't simply take back, and which must be
+    /// mended anew.
     pub to_mend_anew: BTreeSet<VaultPath>,
 }
 
@@ -73,7 +75,8 @@ impl Changes {
     pub(super) fn note_removal(&mut self, path: &VaultPath) {
         self.written.remove(path);
         if !self.arrived.remove(path) {
-            self.removed.insert(self.origins.remove(path).unwrap_or_else(|| path.clone()));
+            self.removed
+                .insert(self.origins.remove(path).unwrap_or_else(|| path.clone()));
         }
     }
 }

@@ -13,7 +13,12 @@ impl Draft<'_> {
     pub fn read(&mut self, path: &VaultPath) -> Result<Bytes> {
         Deadline::current().check()?;
         let mut file = self.file(path)?;
-        if let Some(content) = file.edit.as_ref().map(|edit| &edit.content).or(file.first_content.as_ref()) {
+        if let Some(content) = file
+            .edit
+            .as_ref()
+            .map(|edit| &edit.content)
+            .or(file.first_content.as_ref())
+        {
             return Ok(content.clone());
         }
         let opened = self.open(path, &file)?;
@@ -35,7 +40,9 @@ impl Draft<'_> {
             return Ok(revision);
         }
         let digest = Digest::of_file(&self.open(path, &file)?.file);
-        let revision = digest.map_err(|cause| Error::io(format!("read \"{path}\""), cause))?.revision;
+        let revision = digest
+            .map_err(|cause| Error::io(format!("read \"{path}\""), cause))?
+            .revision;
         file.first = Some(revision);
         self.nodes.insert(path.clone(), Node::File(file));
         Ok(revision)
@@ -47,10 +54,13 @@ impl Draft<'_> {
         let mut file = self.file(path)?;
         let needs_one = matches!(&file.origin, Origin::Disk(own) if own == path || !file.vouched);
         if needs_one && given.is_none() {
-            let why = format!("\"{path}\" exists, so its revision is needed. Read it, and send the revision too.");
+            let why = format!(
+                "\"{path}\" exists, so its revision is needed. Read it, and send the revision too."
+            );
             return Err(ErrorKind::Conflict.because(why));
         }
-        file.first.map_or(Ok(()), |first| first.check(path, given))?;
+        file.first
+            .map_or(Ok(()), |first| first.check(path, given))?;
         file.vouched = true;
         self.nodes.insert(path.clone(), Node::File(file));
         Ok(())
@@ -58,20 +68,41 @@ impl Draft<'_> {
 
     /// Makes a new file, and the folders above it. Returns its path as it will be spelled.
     pub fn create(&mut self, path: &VaultPath, content: Vec<u8>) -> Result<VaultPath> {
-        self.create_with_mode(path, content, None).inspect(|path| self.created.push(path.clone()))
+        self.create_with_mode(path, content, None)
+            .inspect(|path| self.created.push(path.clone()))
     }
 
-    pub fn create_with_mode(&mut self, path: &VaultPath, content: Vec<u8>, mode: Option<u32>) -> Result<VaultPath> {
+    pub fn create_with_mode(
+        &mut self,
+        path: &VaultPath,
+        content: Vec<u8>,
+        mode: Option<u32>,
+    ) -> Result<VaultPath> {
         let path = self.claim(path, false, Past::None)?;
         let revision = Revision::of(&content);
-        let edit = Some(Edit { step: self.steps.len(), content: held(content), revision, only_appends: true });
-        self.steps.push(Some(Step::Create { path: path.clone(), after: revision, mode }));
+        let edit = Some(Edit {
+            step: self.steps.len(),
+            content: held(content),
+            revision,
+            only_appends: true,
+        });
+        self.steps.push(Some(Step::Create {
+            path: path.clone(),
+            after: revision,
+            mode,
+        }));
         self.need(Effect::NoteEdit, &path, true);
         self.changes.note_arrival(&path);
         self.changes.written.insert(path.clone(), None);
         self.add(
             &path,
-            Node::File(File { origin: Origin::New, first: None, first_content: None, edit, vouched: true }),
+            Node::File(File {
+                origin: Origin::New,
+                first: None,
+                first_content: None,
+                edit,
+                vouched: true,
+            }),
         )?;
         Ok(path)
     }
@@ -80,7 +111,8 @@ impl Draft<'_> {
         self.rewrite(path, content, false)
     }
 
-    /// Like [`Self::replace`], for `content` that only adds to the note, whatever the note holds by then.
+    /// Like [`Self::replace`], for `content` that only adds to the note, whatever the note holds by
+    /// then.
     pub fn append(&mut self, path: &VaultPath, content: Vec<u8>) -> Result<Revision> {
         self.rewrite(path, content, true)
     }
@@ -98,7 +130,10 @@ impl Draft<'_> {
 
     /// Drops the file's edits if, taken together, they change nothing.
     pub fn discard_idle_edits(&mut self, path: &VaultPath) {
-        if self.file(path).is_ok_and(|file| file.first == file.edit.map(|edit| edit.revision)) {
+        if self
+            .file(path)
+            .is_ok_and(|file| file.first == file.edit.map(|edit| edit.revision))
+        {
             self.discard_edits(path);
         }
     }
@@ -112,7 +147,10 @@ impl Draft<'_> {
         self.add(&to, Node::File(file))?;
         self.need(Effect::VaultChange, from, false);
         self.need(Effect::VaultChange, &to, false);
-        self.steps.push(Some(Step::Move { from: from.clone(), to: to.clone() }));
+        self.steps.push(Some(Step::Move {
+            from: from.clone(),
+            to: to.clone(),
+        }));
         self.changes.note_move(from, &to);
         self.mends.note_move(from, &to);
         Ok(to)
@@ -129,25 +167,49 @@ impl Draft<'_> {
             Some(edit) => (edit.step, edit.only_appends && appends),
             None => {
                 if self.open(path, &file)?.stamp.mode & 0o200 == 0 {
-                    return Err(Error::io(format!("change \"{path}\""), "the file is marked read-only"));
+                    return Err(Error::io(
+                        format!("change \"{path}\""),
+                        "the file is marked read-only",
+                    ));
                 }
-                self.steps.push(Some(Step::Replace { path: path.clone(), before, after, unseen: false }));
+                self.steps.push(Some(Step::Replace {
+                    path: path.clone(),
+                    before,
+                    after,
+                    unseen: false,
+                }));
                 (self.steps.len() - 1, appends)
             }
         };
-        self.steps[step].iter_mut().filter_map(Step::after_mut).for_each(|written| *written = after);
-        file.edit = Some(Edit { step, content: held(content), revision: after, only_appends });
-        self.need(Effect::NoteEdit, path, appends || matches!(file.origin, Origin::New));
+        self.steps[step]
+            .iter_mut()
+            .filter_map(Step::after_mut)
+            .for_each(|written| *written = after);
+        file.edit = Some(Edit {
+            step,
+            content: held(content),
+            revision: after,
+            only_appends,
+        });
+        self.need(
+            Effect::NoteEdit,
+            path,
+            appends || matches!(file.origin, Origin::New),
+        );
         self.nodes.insert(path.clone(), Node::File(file));
         self.touched.push(path.clone());
-        self.changes.written.entry(path.clone()).or_insert(Some(old));
+        self.changes
+            .written
+            .entry(path.clone())
+            .or_insert(Some(old));
         self.mends.note_edit(path);
         Ok(after)
     }
 
     fn hold(&mut self, bytes: u64) -> Result<()> {
         if self.held_bytes + bytes > limits::PLAN_BYTES {
-            return Err(ErrorKind::TooLarge.because("this change takes in over 320 MiB of files. Split it."));
+            return Err(ErrorKind::TooLarge
+                .because("this change takes in over 320 MiB of files. Split it."));
         }
         self.held_bytes += bytes;
         Ok(())
@@ -180,6 +242,12 @@ fn held(content: Vec<u8>) -> Bytes {
 
 impl From<Origin> for File {
     fn from(origin: Origin) -> Self {
-        Self { origin, first: None, first_content: None, edit: None, vouched: false }
+        Self {
+            origin,
+            first: None,
+            first_content: None,
+            edit: None,
+            vouched: false,
+        }
     }
 }

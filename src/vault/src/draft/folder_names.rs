@@ -5,7 +5,8 @@ use std::collections::{HashMap, HashSet};
 
 use protocol::text::fold_name;
 
-/// One new note asks this often. Going through a large folder a few times costs far less than indexing it.
+/// One new note asks this often. Going through a large folder a few times costs far less than
+/// indexing it.
 const FEW_QUESTIONS: usize = 6;
 
 #[derive(Default)]
@@ -21,11 +22,17 @@ pub struct FolderNames {
 
 impl FolderNames {
     pub fn new(on_disk: Vec<String>) -> Self {
-        Self { on_disk, ..Self::default() }
+        Self {
+            on_disk,
+            ..Self::default()
+        }
     }
 
     pub fn add(&mut self, name: &str) {
-        self.added.entry(fold_name(name)).or_default().push(name.to_owned());
+        self.added
+            .entry(fold_name(name))
+            .or_default()
+            .push(name.to_owned());
     }
 
     pub fn remove(&mut self, name: &str) {
@@ -36,7 +43,10 @@ impl FolderNames {
     }
 
     pub fn all(&self) -> impl Iterator<Item = &String> {
-        let left = self.on_disk.iter().filter(|name| !self.removed.contains(*name));
+        let left = self
+            .on_disk
+            .iter()
+            .filter(|name| !self.removed.contains(*name));
         left.chain(self.added.values().flatten())
     }
 
@@ -53,7 +63,11 @@ impl FolderNames {
         self.questions.update(|count| count + 1);
         if self.questions.get() <= FEW_QUESTIONS {
             let is_twin = |other: &&String| {
-                if other.is_ascii() { other.eq_ignore_ascii_case(&folded) } else { fold_name(other) == folded }
+                if other.is_ascii() {
+                    other.eq_ignore_ascii_case(&folded)
+                } else {
+                    fold_name(other) == folded
+                }
             };
             return self.on_disk.iter().filter(is_twin).collect();
         }
@@ -64,6 +78,11 @@ impl FolderNames {
             }
             index
         });
-        index.get(&folded).into_iter().flatten().map(|&position| &self.on_disk[position]).collect()
+        index
+            .get(&folded)
+            .into_iter()
+            .flatten()
+            .map(|&position| &self.on_disk[position])
+            .collect()
     }
 }

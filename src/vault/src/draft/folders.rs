@@ -9,7 +9,12 @@ use crate::plan::Step;
 
 impl Draft<'_> {
     /// Changes nothing if the folder is there. Returns its path as it is or will be spelled.
-    pub fn make_folder(&mut self, path: &VaultPath, mode: Option<u32>, implied: bool) -> Result<VaultPath> {
+    pub fn make_folder(
+        &mut self,
+        path: &VaultPath,
+        mode: Option<u32>,
+        implied: bool,
+    ) -> Result<VaultPath> {
         self.check_change(path, true)?;
         match self.find(path)? {
             Some(found) if found.is_folder => Ok(found.path),
@@ -25,15 +30,21 @@ impl Draft<'_> {
         let mode = self.mode_of(path)?;
         self.remove(path)?;
         self.need(Effect::VaultChange, path, false);
-        self.steps.push(Some(Step::RemoveFolder { path: path.clone(), implied, mode }));
+        self.steps.push(Some(Step::RemoveFolder {
+            path: path.clone(),
+            implied,
+            mode,
+        }));
         Ok(())
     }
 
-    /// Moves the visible files one by one, so that invisible ones stay where they are, with their folders.
-    /// Returns the new folder's path.
+    /// Moves the visible files one by one, so that invisible ones stay where they are, with their
+    /// folders. Returns the new folder's path.
     pub fn move_folder(&mut self, from: &VaultPath, to: &VaultPath) -> Result<VaultPath> {
         if to.folded().starts_with(&format!("{}/", from.folded())) {
-            return Err(Error::invalid(format!("\"{from}\" can't be moved into itself. Choose another destination.")));
+            return Err(Error::invalid(format!(
+                "\"{from}\" can't be moved into itself. Choose another destination."
+            )));
         }
         self.check_change(from, true)?;
         let inside = self.below(from)?;
@@ -44,18 +55,32 @@ impl Draft<'_> {
             if *is_folder {
                 self.check_change(path, true)?;
                 let is_empty = self.entries(path)?.is_empty();
-                self.add_folder(&new_path, Past::Leaves(path), self.mode_of(path)?, !is_empty)?;
+                self.add_folder(
+                    &new_path,
+                    Past::Leaves(path),
+                    self.mode_of(path)?,
+                    !is_empty,
+                )?;
             } else {
                 self.move_file(path, &new_path)?;
             }
         }
-        for folder in inside.iter().rev().filter(|found| found.is_folder).map(|found| &found.path).chain([from]) {
+        for folder in inside
+            .iter()
+            .rev()
+            .filter(|found| found.is_folder)
+            .map(|found| &found.path)
+            .chain([from])
+        {
             match self.remove_folder(folder, true) {
                 Err(error) if error.kind != ErrorKind::NotEmpty => return Err(error),
                 _ => {}
             }
         }
-        self.changes.folders.push(FolderMove { from: from.clone(), to: to.clone() });
+        self.changes.folders.push(FolderMove {
+            from: from.clone(),
+            to: to.clone(),
+        });
         Ok(to)
     }
 
@@ -73,22 +98,45 @@ impl Draft<'_> {
     }
 
     fn entries(&mut self, folder: &VaultPath) -> Result<Vec<Found>> {
-        let mut paths: Vec<VaultPath> = self.all_names(folder)?.filter_map(|name| folder.join(name).ok()).collect();
+        let mut paths: Vec<VaultPath> = self
+            .all_names(folder)?
+            .filter_map(|name| folder.join(name).ok())
+            .collect();
         paths.sort();
-        let visible = |path: &VaultPath| self.find(path).map(|found| found.filter(|found| found.path == *path));
-        paths.iter().filter_map(|path| visible(path).transpose()).collect()
+        let visible = |path: &VaultPath| {
+            self.find(path)
+                .map(|found| found.filter(|found| found.path == *path))
+        };
+        paths
+            .iter()
+            .filter_map(|path| visible(path).transpose())
+            .collect()
     }
 
-    fn add_folder(&mut self, path: &VaultPath, past: Past, mode: Option<u32>, implied: bool) -> Result<VaultPath> {
+    fn add_folder(
+        &mut self,
+        path: &VaultPath,
+        past: Past,
+        mode: Option<u32>,
+        implied: bool,
+    ) -> Result<VaultPath> {
         let path = self.claim(path, true, past)?;
         self.add(&path, Node::Folder)?;
         self.need(Effect::VaultChange, &path, false);
-        self.steps.push(Some(Step::MakeFolder { path: path.clone(), implied, mode }));
+        self.steps.push(Some(Step::MakeFolder {
+            path: path.clone(),
+            implied,
+            mode,
+        }));
         Ok(path)
     }
 
     /// A private folder stays private where it is moved or comes back.
     fn mode_of(&self, folder: &VaultPath) -> Result<Option<u32>> {
-        Ok(self.view.locate(folder)?.filter(|entry| entry.is_folder()).map(|entry| entry.stamp.mode | 0o700))
+        Ok(self
+            .view
+            .locate(folder)?
+            .filter(|entry| entry.is_folder())
+            .map(|entry| entry.stamp.mode | 0o700))
     }
 }

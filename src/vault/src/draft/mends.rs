@@ -1,6 +1,7 @@
 //! The edits that only keep links working, also in files that the caller can't see or change.
 //!
-//! Those files stay apart from the rest of the draft, so that they count in none of the caller's needs or limits.
+//! Those files stay apart from the rest of the draft, so that they count in none of the caller's
+//! needs or limits.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -30,7 +31,11 @@ struct UnseenEdit {
 impl Draft<'_> {
     /// Like [`Self::replace`], for text that follows what happened to the files `causes`.
     pub fn mend(&mut self, path: &VaultPath, content: Vec<u8>, causes: &Causes) -> Result<()> {
-        let earlier = if self.has_edited(path) { self.mends.causes.remove(path) } else { Some(Vec::new()) };
+        let earlier = if self.has_edited(path) {
+            self.mends.causes.remove(path)
+        } else {
+            Some(Vec::new())
+        };
         self.replace(path, content)?;
         if let Some(mut all) = earlier {
             all.push(causes.clone());
@@ -48,21 +53,49 @@ impl Draft<'_> {
     }
 
     /// `current` is what [`Self::read_unseen`] gave. An error must not reach the caller.
-    pub fn mend_unseen(&mut self, path: &VaultPath, current: Bytes, content: Vec<u8>, causes: &Causes) -> Result<()> {
+    pub fn mend_unseen(
+        &mut self,
+        path: &VaultPath,
+        current: Bytes,
+        content: Vec<u8>,
+        causes: &Causes,
+    ) -> Result<()> {
         let view = self.view.with_excluded();
         let is_read_only = view.open_file(path)?.stamp.mode & 0o200 == 0;
-        if is_read_only || view.forbids_change(path, false) || self.has_edited(path) || self.has_removed(path) {
+        if is_read_only
+            || view.forbids_change(path, false)
+            || self.has_edited(path)
+            || self.has_removed(path)
+        {
             return Err(Error::off_limits(path));
         }
-        let held = self.mends.unseen.get(path).map_or(0, |edit| 2 * edit.after.len());
+        let held = self
+            .mends
+            .unseen
+            .get(path)
+            .map_or(0, |edit| 2 * edit.after.len());
         let bytes = self.mends.unseen_bytes.saturating_sub(held) + 2 * content.len();
         if bytes > UNSEEN_BYTES {
             return Err(ErrorKind::TooLarge.because("too much text would have to be mended."));
         }
         self.mends.unseen_bytes = bytes;
-        let before = self.mends.unseen.remove(path).map_or(current, |edit| edit.before);
-        self.mends.unseen.insert(path.clone(), UnseenEdit { before, after: content.into() });
-        self.mends.causes.entry(path.clone()).or_default().push(causes.clone());
+        let before = self
+            .mends
+            .unseen
+            .remove(path)
+            .map_or(current, |edit| edit.before);
+        self.mends.unseen.insert(
+            path.clone(),
+            UnseenEdit {
+                before,
+                after: content.into(),
+            },
+        );
+        self.mends
+            .causes
+            .entry(path.clone())
+            .or_default()
+            .push(causes.clone());
         Ok(())
     }
 
@@ -76,7 +109,10 @@ impl Draft<'_> {
     }
 
     fn has_edited(&self, path: &VaultPath) -> bool {
-        matches!(self.nodes.get(path), Some(Node::File(File { edit: Some(_), .. })))
+        matches!(
+            self.nodes.get(path),
+            Some(Node::File(File { edit: Some(_), .. }))
+        )
     }
 }
 
@@ -92,12 +128,26 @@ impl Mends {
     }
 
     pub fn add_to(self, mut plan: Plan) -> Plan {
-        for (path, edit) in self.unseen.into_iter().filter(|(_, edit)| edit.before != edit.after) {
+        for (path, edit) in self
+            .unseen
+            .into_iter()
+            .filter(|(_, edit)| edit.before != edit.after)
+        {
             let before = Revision::of(&edit.before);
             let after = Revision::of(&edit.after);
-            plan.contents.extend([(before, edit.before), (after, edit.after)]);
-            plan.steps.push(Step::Replace { path, before, after, unseen: true });
+            plan.contents
+                .extend([(before, edit.before), (after, edit.after)]);
+            plan.steps.push(Step::Replace {
+                path,
+                before,
+                after,
+                unseen: true,
+            });
         }
-        Plan { mends: self.causes, notices: self.notices, ..plan }
+        Plan {
+            mends: self.causes,
+            notices: self.notices,
+            ..plan
+        }
     }
 }

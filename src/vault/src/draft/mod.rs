@@ -101,8 +101,14 @@ pub struct Found {
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(view: &'a View, scope: &'a Scope, now: &'a ZonedDateTime, action: &'static str) -> Self {
-        let (nodes, spellings, names, trashed, steps, contents, needs, warnings) = Default::default();
+    pub fn new(
+        view: &'a View,
+        scope: &'a Scope,
+        now: &'a ZonedDateTime,
+        action: &'static str,
+    ) -> Self {
+        let (nodes, spellings, names, trashed, steps, contents, needs, warnings) =
+            Default::default();
         Self {
             view,
             undoing: None,
@@ -129,8 +135,15 @@ impl<'a> Draft<'a> {
 
     /// An empty draft for an undo, on the same view.
     pub(crate) fn for_undo(&self) -> Self {
-        let changes = Changes { handling: Handling::AsGiven, ..Changes::default() };
-        Self { undoing: Some(Undoing::default()), changes, ..Self::new(self.view, self.scope, self.now, self.action) }
+        let changes = Changes {
+            handling: Handling::AsGiven,
+            ..Changes::default()
+        };
+        Self {
+            undoing: Some(Undoing::default()),
+            changes,
+            ..Self::new(self.view, self.scope, self.now, self.action)
+        }
     }
 
     /// The vault without the draft's changes.
@@ -147,24 +160,35 @@ impl<'a> Draft<'a> {
         Deadline::current().check()?;
         let drafted = |path: &VaultPath| match self.nodes.get(path)? {
             Node::Gone => None,
-            node => Some(Found { path: path.clone(), is_folder: matches!(node, Node::Folder) }),
+            node => Some(Found {
+                path: path.clone(),
+                is_folder: matches!(node, Node::Folder),
+            }),
         };
         if let Some(found) = drafted(path) {
             return Ok(Some(found));
         }
-        let on_disk = self.locate(path)?.and_then(|entry| match self.nodes.contains_key(&entry.path) {
-            true => drafted(&entry.path),
-            false => Some(Found { is_folder: entry.is_folder(), path: entry.path }),
-        });
+        let on_disk =
+            self.locate(path)?
+                .and_then(|entry| match self.nodes.contains_key(&entry.path) {
+                    true => drafted(&entry.path),
+                    false => Some(Found {
+                        is_folder: entry.is_folder(),
+                        path: entry.path,
+                    }),
+                });
         Ok(on_disk.or_else(|| drafted(self.spellings.get(&*plain_name(path.as_str()))?)))
     }
 
-    /// Finds what is to be changed, if it is there. `Forbidden` if that is not allowed, there or not.
+    /// Finds what is to be changed, if it is there. `Forbidden` if that is not allowed, there or
+    /// not.
     pub fn find_to_change(&self, path: &VaultPath) -> Result<Option<Found>> {
         let found = self.find(path)?;
         match &found {
             Some(found) => self.check_change(&found.path, found.is_folder)?,
-            None if self.view.forbids_change_by_name(path, false) => return Err(Error::off_limits(path)),
+            None if self.view.forbids_change_by_name(path, false) => {
+                return Err(Error::off_limits(path));
+            }
             None => self.scope.check_path(path, false)?,
         }
         Ok(found)
@@ -181,12 +205,17 @@ impl<'a> Draft<'a> {
     /// The files that differ from the disk: each path, and whether a file is there in the draft.
     pub fn changed_files(&self) -> impl Iterator<Item = (&VaultPath, bool)> {
         self.nodes.iter().filter_map(|(path, node)| match node {
-            Node::File(File { origin: Origin::Disk(own), edit: None, .. }) if own == path => None,
+            Node::File(File {
+                origin: Origin::Disk(own),
+                edit: None,
+                ..
+            }) if own == path => None,
             node => Some((path, matches!(node, Node::File(_)))),
         })
     }
 
-    /// The path of each change so far. The list only grows, so a batch's action can go on from where the last one was.
+    /// The path of each change so far. The list only grows, so a batch's action can go on from
+    /// where the last one was.
     pub fn touched(&self) -> &[VaultPath] {
         &self.touched
     }
@@ -211,24 +240,57 @@ impl<'a> Draft<'a> {
     }
 
     pub fn finish(self) -> Plan {
-        let Self { nodes, trashed, steps, mut contents, mut needs, action, undoing, mends, templates, .. } = self;
-        let in_vault =
-            nodes.into_values().filter_map(|node| if let Node::File(file) = node { Some(file) } else { None });
+        let Self {
+            nodes,
+            trashed,
+            steps,
+            mut contents,
+            mut needs,
+            action,
+            undoing,
+            mends,
+            templates,
+            ..
+        } = self;
+        let in_vault = nodes.into_values().filter_map(|node| {
+            if let Node::File(file) = node {
+                Some(file)
+            } else {
+                None
+            }
+        });
         let mut appends = HashSet::new();
         for file in in_vault.chain(trashed.into_values().flatten().map(|(_, file)| file)) {
             let Some(edit) = file.edit else { continue };
             contents.extend(file.first.zip(file.first_content));
             contents.insert(edit.revision, edit.content);
-            appends.extend(steps[edit.step].iter().filter(|_| edit.only_appends).flat_map(Step::paths).cloned());
+            appends.extend(
+                steps[edit.step]
+                    .iter()
+                    .filter(|_| edit.only_appends)
+                    .flat_map(Step::paths)
+                    .cloned(),
+            );
         }
         let steps: Vec<Step> = steps.into_iter().flatten().collect();
-        let files = chains(&steps).iter().filter(|chain| !chain.is_implied).count();
+        let files = chains(&steps)
+            .iter()
+            .filter(|chain| !chain.is_implied)
+            .count();
         if files > limits::LOW_RISK_FILES || undoing.is_some() {
             needs.push(Need::of(Effect::HighRisk, action));
         }
         let mut seen = HashSet::new();
         needs.retain(|need| seen.insert(need.clone()));
-        mends.add_to(Plan { steps, contents, needs, appends, undoing, templates, ..Plan::default() })
+        mends.add_to(Plan {
+            steps,
+            contents,
+            needs,
+            appends,
+            undoing,
+            templates,
+            ..Plan::default()
+        })
     }
 
     fn check_change(&self, path: &VaultPath, is_folder: bool) -> Result<()> {
@@ -239,6 +301,7 @@ impl<'a> Draft<'a> {
     }
 
     fn need(&mut self, effect: Effect, path: &VaultPath, only_adds: bool) {
-        self.needs.push(Need::at(effect, self.action, path, only_adds));
+        self.needs
+            .push(Need::at(effect, self.action, path, only_adds));
     }
 }

@@ -20,10 +20,19 @@ pub(super) enum Past<'a> {
 impl Draft<'_> {
     /// Checks that `path` is free and may be used, and makes the folders above it.
     /// Returns the path as it will be spelled.
-    pub(super) fn claim(&mut self, path: &VaultPath, is_folder: bool, past: Past) -> Result<VaultPath> {
+    pub(super) fn claim(
+        &mut self,
+        path: &VaultPath,
+        is_folder: bool,
+        past: Past,
+    ) -> Result<VaultPath> {
         self.check_change(path, is_folder)?;
         if path.is_rule_file() {
-            return if self.find(path)?.is_none() { Ok(path.clone()) } else { Err(Error::taken(path)) };
+            return if self.find(path)?.is_none() {
+                Ok(path.clone())
+            } else {
+                Err(Error::taken(path))
+            };
         }
         // A new file with the name of a hidden folder would tell whether that folder exists.
         if !path.name().contains('.') && self.view.hides(path, true) {
@@ -40,9 +49,20 @@ impl Draft<'_> {
                     on_disk
                 }
                 _ => {
-                    self.check_free(&next, if past == Past::Had(path) { Past::Had(&next) } else { Past::None })?;
+                    self.check_free(
+                        &next,
+                        if past == Past::Had(path) {
+                            Past::Had(&next)
+                        } else {
+                            Past::None
+                        },
+                    )?;
                     self.add(&next, Node::Folder)?;
-                    self.steps.push(Some(Step::MakeFolder { path: next.clone(), implied: true, mode: None }));
+                    self.steps.push(Some(Step::MakeFolder {
+                        path: next.clone(),
+                        implied: true,
+                        mode: None,
+                    }));
                     next
                 }
             };
@@ -57,7 +77,8 @@ impl Draft<'_> {
         if matches!(node, Node::Folder) {
             self.names.insert(path.clone(), FolderNames::default());
         }
-        self.spellings.insert(plain_name(path.as_str()).into_owned(), path.clone());
+        self.spellings
+            .insert(plain_name(path.as_str()).into_owned(), path.clone());
         self.nodes.insert(path.clone(), node);
         self.touched.push(path.clone());
         Ok(())
@@ -71,15 +92,27 @@ impl Draft<'_> {
     }
 
     /// Invisible entries too.
-    pub(super) fn all_names(&mut self, folder: &VaultPath) -> Result<impl Iterator<Item = &String>> {
+    pub(super) fn all_names(
+        &mut self,
+        folder: &VaultPath,
+    ) -> Result<impl Iterator<Item = &String>> {
         Ok(self.names_in(folder)?.all())
     }
 
-    /// Looks on the disk. Where the draft has read the folder already, it isn't read again for another spelling.
+    /// Looks on the disk. Where the draft has read the folder already, it isn't read again for
+    /// another spelling.
     pub(super) fn locate(&self, path: &VaultPath) -> Result<Option<Entry>> {
-        let Some(names) = self.names.get(&path.parent()) else { return self.view.locate(path) };
+        let Some(names) = self.names.get(&path.parent()) else {
+            return self.view.locate(path);
+        };
         match self.view.locate_exactly(path)? {
-            None if names.twins_on_disk(path.name()).iter().any(|twin| *twin != path.name()) => self.view.locate(path),
+            None if names
+                .twins_on_disk(path.name())
+                .iter()
+                .any(|twin| *twin != path.name()) =>
+            {
+                self.view.locate(path)
+            }
             found => Ok(found),
         }
     }
@@ -91,7 +124,10 @@ impl Draft<'_> {
         let twins = twins.iter().filter_map(|name| folder.join(name).ok());
         // Undo gives a file its old name back, even where that had a twin.
         let undoing = self.undoing.is_some();
-        if let Some(twin) = twins.into_iter().find(|twin| twin == path || !(undoing || past == Past::Leaves(twin))) {
+        if let Some(twin) = twins
+            .into_iter()
+            .find(|twin| twin == path || !(undoing || past == Past::Leaves(twin)))
+        {
             return Err(match self.find(&twin)? {
                 None => Error::off_limits(path),
                 Some(_) if twin == *path => Error::taken(path),
@@ -100,7 +136,9 @@ impl Draft<'_> {
                 )),
             });
         }
-        if undoing || matches!(past, Past::Had(old) | Past::Leaves(old) if old.name() == path.name()) {
+        if undoing
+            || matches!(past, Past::Had(old) | Past::Leaves(old) if old.name() == path.name())
+        {
             return Ok(());
         }
         self.warnings.extend(path.sync_warning());
@@ -110,7 +148,8 @@ impl Draft<'_> {
     fn names_in(&mut self, folder: &VaultPath) -> Result<&mut FolderNames> {
         if !self.names.contains_key(folder) {
             let listed = self.view.all_names(folder);
-            let names = listed.map_err(|cause| Error::io(format!("read the folder \"{folder}\""), cause))?;
+            let names = listed
+                .map_err(|cause| Error::io(format!("read the folder \"{folder}\""), cause))?;
             self.names.insert(folder.clone(), FolderNames::new(names));
         }
         Ok(self.names.entry(folder.clone()).or_default())

@@ -6,11 +6,16 @@ use protocol::VaultPath;
 use super::{Draft, File, Node, Origin};
 
 impl Draft<'_> {
-    /// Notes that `text` comes from the user's `template`, unless this draft has made, moved or changed that file.
+    /// Notes that `text` comes from the user's `template`, unless this draft has made, moved or
+    /// changed that file.
     pub fn trust_template(&mut self, template: &VaultPath, text: &str) {
         let is_untouched = match self.nodes.get(template) {
             None => true,
-            Some(Node::File(File { origin: Origin::Disk(own), edit: None, .. })) => own == template,
+            Some(Node::File(File {
+                origin: Origin::Disk(own),
+                edit: None,
+                ..
+            })) => own == template,
             Some(_) => false,
         };
         if is_untouched && !self.templates.contains(text) {
@@ -21,9 +26,11 @@ impl Draft<'_> {
     /// Where a file that the draft has read is on disk, and what it holds there.
     pub fn on_disk(&self, path: &VaultPath) -> Option<(VaultPath, Bytes)> {
         match self.nodes.get(path)? {
-            Node::File(File { origin: Origin::Disk(own), first_content: Some(content), .. }) => {
-                Some((own.clone(), content.clone()))
-            }
+            Node::File(File {
+                origin: Origin::Disk(own),
+                first_content: Some(content),
+                ..
+            }) => Some((own.clone(), content.clone())),
             _ => None,
         }
     }

@@ -1,4 +1,5 @@
-//! Which vault a folder is. One that has moved is the same vault, and a copy beside its original is another.
+//! Which vault a folder is. One that has moved is the same vault, and a copy beside its original is
+//! another.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -9,7 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::marker;
 
-/// Tells a file or folder from any other, wherever it is. The device is left out, since its number changes between boots.
+/// Tells a file or folder from any other, wherever it is. The device is left out, since its number
+/// changes between boots.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct FolderId {
     inode: u64,
@@ -26,14 +28,18 @@ impl FolderId {
 
 impl From<&Stamp> for FolderId {
     fn from(stamp: &Stamp) -> Self {
-        Self { inode: stamp.inode, born: stamp.born.and_then(|born| born.try_into().ok()) }
+        Self {
+            inode: stamp.inode,
+            born: stamp.born.and_then(|born| born.try_into().ok()),
+        }
     }
 }
 
 /// A marked folder, as it was last seen.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Identity {
-    /// Keys the vault's checkpoints, index and grants. It is the marker's, unless the vault is a copy.
+    /// Keys the vault's checkpoints, index and grants. It is the marker's, unless the vault is a
+    /// copy.
     pub id: String,
     pub marker: String,
     pub location: PathBuf,
@@ -42,7 +48,12 @@ pub(super) struct Identity {
 
 impl Identity {
     fn new(id: &str, marker: &str, location: &Path, root: &Stamp) -> Self {
-        Self { id: id.to_owned(), marker: marker.to_owned(), location: location.to_owned(), folder: root.into() }
+        Self {
+            id: id.to_owned(),
+            marker: marker.to_owned(),
+            location: location.to_owned(),
+            folder: root.into(),
+        }
     }
 
     /// Without a birth time, an equal inode elsewhere may be chance.
@@ -51,7 +62,8 @@ impl Identity {
     }
 }
 
-/// The entries to save, of which the last is the folder's own. `locations` are all that have held a vault.
+/// The entries to save, of which the last is the folder's own. `locations` are all that have held a
+/// vault.
 pub(super) fn identify(
     known: &[Identity],
     locations: &BTreeSet<PathBuf>,
@@ -59,18 +71,32 @@ pub(super) fn identify(
     location: &Path,
     root: &Stamp,
 ) -> Vec<Identity> {
-    let other_at = |place: &Path| marked_folder(place, marker).filter(|found| !found.is_same_file(root));
-    let mut kin: Vec<Identity> = known.iter().filter(|entry| entry.marker == marker).cloned().collect();
+    let other_at =
+        |place: &Path| marked_folder(place, marker).filter(|found| !found.is_same_file(root));
+    let mut kin: Vec<Identity> = known
+        .iter()
+        .filter(|entry| entry.marker == marker)
+        .cloned()
+        .collect();
     if kin.is_empty() && !locations.contains(location) {
         // An earlier release knew the original by its location alone.
-        kin.extend(locations.iter().find_map(|place| Some(Identity::new(marker, marker, place, &other_at(place)?))));
+        kin.extend(
+            locations
+                .iter()
+                .find_map(|place| Some(Identity::new(marker, marker, place, &other_at(place)?))),
+        );
     }
     // A snapshot of a whole file system has its original's inode and birth time.
-    let is_snapshot = |entry: &Identity| other_at(&entry.location).is_some_and(|it| entry.folder == (&it).into());
-    let same_folder = kin.iter().position(|entry| entry.folder == root.into() && !is_snapshot(entry));
+    let is_snapshot =
+        |entry: &Identity| other_at(&entry.location).is_some_and(|it| entry.folder == (&it).into());
+    let same_folder = kin
+        .iter()
+        .position(|entry| entry.folder == root.into() && !is_snapshot(entry));
     let same_place = || kin.iter().position(|entry| entry.location == location);
-    let moved_across_disks =
-        || (!kin.is_empty() && kin.iter().all(|entry| other_at(&entry.location).is_none())).then_some(0);
+    let moved_across_disks = || {
+        (!kin.is_empty() && kin.iter().all(|entry| other_at(&entry.location).is_none()))
+            .then_some(0)
+    };
     let id = match same_folder.or_else(same_place).or_else(moved_across_disks) {
         Some(position) => kin.remove(position).id,
         None if kin.is_empty() => marker.to_owned(),

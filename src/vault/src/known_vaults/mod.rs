@@ -1,4 +1,5 @@
-//! What must be remembered of each vault: which folder it is, and what stays hidden when its rules can't say so.
+//! What must be remembered of each vault: which folder it is, and what stays hidden when its rules
+//! can't say so.
 
 mod identity;
 
@@ -40,7 +41,8 @@ struct Known {
     identities: Vec<Identity>,
     #[serde(default)]
     hidden_trash: BTreeMap<String, HiddenTrash>,
-    /// By an assistant's token: the trash ids that its profile hid, and whose folder has gone since.
+    /// By an assistant's token: the trash ids that its profile hid, and whose folder has gone
+    /// since.
     #[serde(default)]
     trash_hidden_from: BTreeMap<String, BTreeSet<String>>,
 }
@@ -52,7 +54,8 @@ pub struct HiddenTrash {
     pub rules: Option<Revision>,
     /// Those that these rules hide.
     pub covered: BTreeSet<String>,
-    /// Those that were hidden, and whose folder has gone since. No rule names them, and they stay hidden.
+    /// Those that were hidden, and whose folder has gone since. No rule names them, and they stay
+    /// hidden.
     pub orphaned: BTreeSet<String>,
 }
 
@@ -63,28 +66,45 @@ impl KnownVaults {
             tracing::warn!("{} can't be read: {cause}", file.display());
             Known::default()
         });
-        Self { file, known: Mutex::new(known) }
+        Self {
+            file,
+            known: Mutex::new(known),
+        }
     }
 
     pub fn held_a_vault(&self, location: &Path) -> bool {
         self.known.lock().locations.contains(location)
     }
 
-    /// The ids of the vaults that were last seen there. It doesn't look at the folder, which may be unplugged.
+    /// The ids of the vaults that were last seen there. It doesn't look at the folder, which may be
+    /// unplugged.
     pub fn ids_at(&self, location: &Path) -> Vec<String> {
         let known = self.known.lock();
-        known.identities.iter().filter(|entry| entry.location == location).map(|entry| entry.id.clone()).collect()
+        known
+            .identities
+            .iter()
+            .filter(|entry| entry.location == location)
+            .map(|entry| entry.id.clone())
+            .collect()
     }
 
     /// The id of the vault in the folder `root`, whose marker says `marker`.
     pub(crate) fn identify(&self, marker: &str, location: &Path, root: &Stamp) -> String {
-        // Looking at other vaults may hang on a lost network disk, so the lock is not held meanwhile.
-        let Known { identities, locations, .. } = self.known.lock().clone();
+        // Looking at other vaults may hang on a lost network disk, so the lock is not held
+        // meanwhile.
+        let Known {
+            identities,
+            locations,
+            ..
+        } = self.known.lock().clone();
         let entries = identify(&identities, &locations, marker, location, root);
         let id = entries.last().map_or(marker, |own| &own.id).to_owned();
         self.update(|known| {
             known.locations.insert(location.to_owned());
-            for entry in entries.into_iter().filter(|entry| !identities.contains(entry)) {
+            for entry in entries
+                .into_iter()
+                .filter(|entry| !identities.contains(entry))
+            {
                 match known.identities.iter_mut().find(|old| old.id == entry.id) {
                     Some(old) => *old = entry,
                     None => known.identities.push(entry),
@@ -97,12 +117,20 @@ impl KnownVaults {
     /// What the marker said that this very folder last had.
     pub(crate) fn lost_marker(&self, location: &Path, root: &Stamp) -> Option<String> {
         let known = self.known.lock();
-        known.identities.iter().rfind(|entry| entry.is_folder(location, root)).map(|entry| entry.marker.clone())
+        known
+            .identities
+            .iter()
+            .rfind(|entry| entry.is_folder(location, root))
+            .map(|entry| entry.marker.clone())
     }
 
     pub(crate) fn excluded(&self, vault: &str) -> ExcludedLists {
         let known = self.known.lock();
-        let mut lists = known.excluded_elsewhere.get(vault).cloned().unwrap_or_default();
+        let mut lists = known
+            .excluded_elsewhere
+            .get(vault)
+            .cloned()
+            .unwrap_or_default();
         let usual = known.excluded.get(vault);
         lists.extend(usual.map(|list| (USUAL_CONFIG_FOLDER.to_owned(), list.clone())));
         lists
@@ -119,7 +147,13 @@ impl KnownVaults {
     }
 
     pub(crate) fn hidden_trash<T>(&self, vault: &str, look: impl FnOnce(&HiddenTrash) -> T) -> T {
-        look(self.known.lock().hidden_trash.get(vault).unwrap_or(&HiddenTrash::default()))
+        look(
+            self.known
+                .lock()
+                .hidden_trash
+                .get(vault)
+                .unwrap_or(&HiddenTrash::default()),
+        )
     }
 
     pub(crate) fn note_hidden_trash(&self, vault: &str, mut hidden: HiddenTrash) {
@@ -131,11 +165,21 @@ impl KnownVaults {
     }
 
     pub(crate) fn is_hidden_from(&self, token: &str, trash_id: &str) -> bool {
-        self.known.lock().trash_hidden_from.get(token).is_some_and(|ids| ids.contains(trash_id))
+        self.known
+            .lock()
+            .trash_hidden_from
+            .get(token)
+            .is_some_and(|ids| ids.contains(trash_id))
     }
 
     pub(crate) fn hide_from(&self, token: &str, trash_ids: Vec<String>) {
-        self.update(|known| known.trash_hidden_from.entry(token.to_owned()).or_default().extend(trash_ids));
+        self.update(|known| {
+            known
+                .trash_hidden_from
+                .entry(token.to_owned())
+                .or_default()
+                .extend(trash_ids)
+        });
     }
 
     pub fn clear_unsaved(&self) {

@@ -2,7 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use protocol::{Amendment, Amendments, Error, ErrorKind, Result, Revision, VaultPath, limits, text};
+use protocol::{
+    Amendment, Amendments, Error, ErrorKind, Result, Revision, VaultPath, limits, text,
+};
 
 use super::{Causes, Chain, Place, Plan, Step, chains, relinks};
 
@@ -20,11 +22,20 @@ impl Plan {
         let chains = chains(&self.steps);
         let skipped = self.skipped(&chains, &self.matched(&chains, amendments)?)?;
         let skipped = skipped.iter().filter(|chain| !chain.is_unseen).count();
-        Ok(skipped == 0 || skipped < chains.iter().filter(|chain| !chain.is_implied && !chain.is_unseen).count())
+        Ok(skipped == 0
+            || skipped
+                < chains
+                    .iter()
+                    .filter(|chain| !chain.is_implied && !chain.is_unseen)
+                    .count())
     }
 
     /// Applies amendments that were made to `shown`.
-    pub(super) fn apply_amendments(&mut self, shown: &Plan, amendments: &Amendments) -> Result<Amended> {
+    pub(super) fn apply_amendments(
+        &mut self,
+        shown: &Plan,
+        amendments: &Amendments,
+    ) -> Result<Amended> {
         let mut amended = Amended::default();
         let chains = chains(&self.steps);
         let mut dropped = HashSet::new();
@@ -36,15 +47,25 @@ impl Plan {
             }
         }
         for (chain, amendment) in matched {
-            let Some((content, position)) = amendment.content.as_ref().zip(self.writing_step(chain)) else { continue };
+            let Some((content, position)) =
+                amendment.content.as_ref().zip(self.writing_step(chain))
+            else {
+                continue;
+            };
             // The user's text stands for the whole note, so it would overwrite what came since.
             if !shown.steps.contains(&self.steps[position]) {
                 return Err(Error::stale(chain.path()));
             }
             let revision = Revision::of(content.as_bytes());
-            self.contents.insert(revision, content.as_bytes().to_vec().into());
-            self.steps[position].after_mut().into_iter().for_each(|after| *after = revision);
-            amended.revised.push((chain.clone(), revision, content.len() as u64));
+            self.contents
+                .insert(revision, content.as_bytes().to_vec().into());
+            self.steps[position]
+                .after_mut()
+                .into_iter()
+                .for_each(|after| *after = revision);
+            amended
+                .revised
+                .push((chain.clone(), revision, content.len() as u64));
         }
         if !dropped.is_empty() {
             self.drop_steps(&dropped);
@@ -52,18 +73,35 @@ impl Plan {
         Ok(amended)
     }
 
-    fn matched<'a>(&self, chains: &'a [Chain], given: &'a Amendments) -> Result<Vec<(&'a Chain, &'a Amendment)>> {
+    fn matched<'a>(
+        &self,
+        chains: &'a [Chain],
+        given: &'a Amendments,
+    ) -> Result<Vec<(&'a Chain, &'a Amendment)>> {
         let listed = chains.iter().filter(|chain| !chain.is_implied);
-        let by_destination = listed.clone().filter_map(|chain| Some((chain.destination()?, chain)));
+        let by_destination = listed
+            .clone()
+            .filter_map(|chain| Some((chain.destination()?, chain)));
         let names = by_destination.chain(listed.map(|chain| (chain.path(), chain)));
-        let by_path: HashMap<_, _> = names.map(|(path, chain)| (text::nfc(path.as_str()), chain)).collect();
+        let by_path: HashMap<_, _> = names
+            .map(|(path, chain)| (text::nfc(path.as_str()), chain))
+            .collect();
         let mut seen = HashSet::new();
         let matched = given.files.iter().map(|amendment| {
-            let wrong = |why: &str| Error::invalid(format!("\"{}\" {why}.", text::shorten(&amendment.path, 300)));
-            let chain = *by_path.get(&text::nfc(&amendment.path)).ok_or_else(|| wrong("is not in this request"))?;
+            let wrong = |why: &str| {
+                Error::invalid(format!(
+                    "\"{}\" {why}.",
+                    text::shorten(&amendment.path, 300)
+                ))
+            };
+            let chain = *by_path
+                .get(&text::nfc(&amendment.path))
+                .ok_or_else(|| wrong("is not in this request"))?;
             match &amendment.content {
                 _ if !seen.insert(chain.steps.first()) => Err(wrong("is named twice")),
-                content if content.is_some() == amendment.skip => Err(wrong("needs either content or skip")),
+                content if content.is_some() == amendment.skip => {
+                    Err(wrong("needs either content or skip"))
+                }
                 Some(_) if self.writing_step(chain).is_none() => {
                     Err(wrong("gets no new text, and can only be skipped"))
                 }
@@ -76,23 +114,41 @@ impl Plan {
         matched.collect()
     }
 
-    /// With a skipped file go the notes whose links would have followed its change, unless the user gave them a text.
-    /// Refuses where a note's one new text serves both a skipped move and one that stays.
-    fn skipped<'a>(&self, chains: &'a [Chain], matched: &[(&'a Chain, &Amendment)]) -> Result<Vec<&'a Chain>> {
-        let skipped = || matched.iter().filter(|(_, amendment)| amendment.skip).map(|(chain, _)| *chain);
+    /// With a skipped file go the notes whose links would have followed its change, unless the user
+    /// gave them a text. Refuses where a note's one new text serves both a skipped move and one
+    /// that stays.
+    fn skipped<'a>(
+        &self,
+        chains: &'a [Chain],
+        matched: &[(&'a Chain, &Amendment)],
+    ) -> Result<Vec<&'a Chain>> {
+        let skipped = || {
+            matched
+                .iter()
+                .filter(|(_, amendment)| amendment.skip)
+                .map(|(chain, _)| *chain)
+        };
         let named: HashSet<_> = matched.iter().map(|(chain, _)| &chain.steps).collect();
-        let left_out: HashSet<usize> = skipped().flat_map(|chain| chain.steps.iter().copied()).collect();
+        let left_out: HashSet<usize> = skipped()
+            .flat_map(|chain| chain.steps.iter().copied())
+            .collect();
         let links = self.relinks(left_out.iter().copied())?;
         let is_move = |position: &usize| matches!(self.steps[*position], Step::Move { .. });
         if left_out.iter().any(is_move) {
-            let other_links = self.relinks((0..self.steps.len()).filter(|position| !left_out.contains(position)))?;
-            let has = |chain: &Chain, positions: &HashSet<usize>| chain.steps.iter().any(|it| positions.contains(it));
-            let would_break = |chain: &&Chain| match (has(chain, &left_out), chain.steps.iter().any(is_move)) {
-                (true, moves) => moves && has(chain, &other_links),
-                (false, moves) => {
-                    !named.contains(&chain.steps) && has(chain, &links) && (moves || has(chain, &other_links))
-                }
+            let other_links = self
+                .relinks((0..self.steps.len()).filter(|position| !left_out.contains(position)))?;
+            let has = |chain: &Chain, positions: &HashSet<usize>| {
+                chain.steps.iter().any(|it| positions.contains(it))
             };
+            let would_break =
+                |chain: &&Chain| match (has(chain, &left_out), chain.steps.iter().any(is_move)) {
+                    (true, moves) => moves && has(chain, &other_links),
+                    (false, moves) => {
+                        !named.contains(&chain.steps)
+                            && has(chain, &links)
+                            && (moves || has(chain, &other_links))
+                    }
+                };
             if let Some(chain) = chains.iter().find(would_break) {
                 return Err(Error::invalid(format!(
                     "skipping this move would break a link in \"{}\", which another move of the request changes too. \
@@ -103,8 +159,14 @@ impl Plan {
         }
         let skipped_paths: HashSet<&VaultPath> = skipped().flat_map(Chain::paths).collect();
         let has_lost_its_causes = |chain: &Chain| {
-            let is_skipped = |causes: &Causes| !causes.is_empty() && causes.iter().all(|it| skipped_paths.contains(it));
-            chain.destination().is_none() && self.mends.get(chain.path()).is_some_and(|all| all.iter().all(is_skipped))
+            let is_skipped = |causes: &Causes| {
+                !causes.is_empty() && causes.iter().all(|it| skipped_paths.contains(it))
+            };
+            chain.destination().is_none()
+                && self
+                    .mends
+                    .get(chain.path())
+                    .is_some_and(|all| all.iter().all(is_skipped))
         };
         let follows = |chain: &&Chain| {
             !named.contains(&chain.steps)
@@ -114,15 +176,30 @@ impl Plan {
     }
 
     fn relinks(&self, moves: impl Iterator<Item = usize>) -> Result<HashSet<usize>> {
-        Ok(relinks(&self.steps, moves, |revision| Ok(self.contents.get(&revision).cloned()))?.into_iter().collect())
+        Ok(relinks(&self.steps, moves, |revision| {
+            Ok(self.contents.get(&revision).cloned())
+        })?
+        .into_iter()
+        .collect())
     }
 
     fn writing_step(&self, chain: &Chain) -> Option<usize> {
-        let writes = |position: &usize| matches!(self.steps[*position], Step::Create { .. } | Step::Replace { .. });
-        chain.steps.iter().copied().rfind(writes).filter(|_| matches!(chain.last, Place::Vault(_)))
+        let writes = |position: &usize| {
+            matches!(
+                self.steps[*position],
+                Step::Create { .. } | Step::Replace { .. }
+            )
+        };
+        chain
+            .steps
+            .iter()
+            .copied()
+            .rfind(writes)
+            .filter(|_| matches!(chain.last, Place::Vault(_)))
     }
 
-    /// With a skipped file go the folders that were made only for it. A skipped folder stays if a file needs it.
+    /// With a skipped file go the folders that were made only for it. A skipped folder stays if a
+    /// file needs it.
     fn drop_steps(&mut self, dropped: &HashSet<usize>) {
         let steps = std::mem::take(&mut self.steps).into_iter().enumerate();
         let mut needed: HashSet<VaultPath> = HashSet::new();

@@ -65,22 +65,59 @@ impl Chain {
             Step::MakeFolder { path, .. } => (Place::Nowhere, at(path), None, None),
             Step::RemoveFolder { path, .. } => (at(path), Place::Nowhere, None, None),
             Step::Create { path, after, .. } => (Place::Nowhere, at(path), None, Some(*after)),
-            Step::Replace { path, before, after, .. } => (at(path), at(path), Some(*before), Some(*after)),
+            Step::Replace {
+                path,
+                before,
+                after,
+                ..
+            } => (at(path), at(path), Some(*before), Some(*after)),
             Step::Move { from, to } => (at(from), at(to), None, None),
-            Step::Trash { from, id, recorded, revision, .. } => {
+            Step::Trash {
+                from,
+                id,
+                recorded,
+                revision,
+                ..
+            } => {
                 paths.push(recorded.clone());
-                (at(from), Place::Trash(id.clone()), Some(*revision), Some(*revision))
+                (
+                    at(from),
+                    Place::Trash(id.clone()),
+                    Some(*revision),
+                    Some(*revision),
+                )
             }
-            Step::Restore { to, id, recorded, revision } => {
+            Step::Restore {
+                to,
+                id,
+                recorded,
+                revision,
+            } => {
                 paths.insert(0, recorded.clone());
-                (Place::Trash(id.clone()), at(to), Some(*revision), Some(*revision))
+                (
+                    Place::Trash(id.clone()),
+                    at(to),
+                    Some(*revision),
+                    Some(*revision),
+                )
             }
         };
         let is_folder = step.is_on_folder();
         let is_implied = step.is_implied();
         let is_unseen = step.is_unseen();
         let trash_ids = Vec::from_iter(step.trash_id().map(str::to_owned));
-        Self { first, last, steps: vec![position], paths, before, after, is_folder, is_implied, is_unseen, trash_ids }
+        Self {
+            first,
+            last,
+            steps: vec![position],
+            paths,
+            before,
+            after,
+            is_folder,
+            is_implied,
+            is_unseen,
+            trash_ids,
+        }
     }
 
     fn extend(&mut self, link: Self) {
@@ -138,7 +175,12 @@ impl Chain {
 
     /// Whether any place where it has been is invisible now.
     pub fn is_hidden(&self, view: &View) -> bool {
-        self.paths.iter().any(|path| view.hides(path, self.is_folder))
-            || self.trash_ids.iter().any(|id| view.trash().stays_hidden(id))
+        self.paths
+            .iter()
+            .any(|path| view.hides(path, self.is_folder))
+            || self
+                .trash_ids
+                .iter()
+                .any(|id| view.trash().stays_hidden(id))
     }
 }

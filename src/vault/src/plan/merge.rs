@@ -1,4 +1,5 @@
-//! The three-way merge behind undo. Unlike git's it accepts edits on neighbouring lines, as lists have them.
+//! The three-way merge behind undo. Unlike git's it accepts edits on neighbouring lines, as lists
+//! have them.
 
 use std::ops::Range;
 use std::time::{Duration, Instant};
@@ -19,14 +20,17 @@ pub fn merge(base: &[u8], typed: &[u8], wanted: &[u8]) -> Option<Vec<u8>> {
     if typed == base || typed == wanted {
         return Some(wanted.to_vec());
     }
-    let [base, typed, wanted] = [base, typed, wanted].map(|side| str::from_utf8(side).ok().map(Text::of));
+    let [base, typed, wanted] =
+        [base, typed, wanted].map(|side| str::from_utf8(side).ok().map(Text::of));
     let base = base?;
     let typed = typed?;
     let wanted = wanted?;
     let theirs = base.hunks_to(&typed);
     let ours = base.hunks_to(&wanted);
     // An editor may have converted every line end, which is no edit of any line.
-    let converted = typed.line_end().filter(|end| base.line_end().is_some_and(|own| own != *end));
+    let converted = typed
+        .line_end()
+        .filter(|end| base.line_end().is_some_and(|own| own != *end));
     let mut merged: Vec<String> = Vec::new();
     let mut theirs = theirs.iter().peekable();
     let mut shift = 0;
@@ -41,27 +45,61 @@ pub fn merge(base: &[u8], typed: &[u8], wanted: &[u8]) -> Option<Vec<u8>> {
             _ => {}
         }
         let start = hunk.replaced.start.checked_add_signed(shift)?;
-        merged.extend(typed.lines.get(copied..start)?.iter().map(|line| line.to_string()));
         merged.extend(
-            hunk.lines.iter().map(|line| converted.map_or(line.to_string(), |end| bare(line).to_owned() + end)),
+            typed
+                .lines
+                .get(copied..start)?
+                .iter()
+                .map(|line| line.to_string()),
+        );
+        merged.extend(
+            hunk.lines
+                .iter()
+                .map(|line| converted.map_or(line.to_string(), |end| bare(line).to_owned() + end)),
         );
         copied = start + hunk.replaced.len();
     }
-    merged.extend(typed.lines.get(copied..)?.iter().map(|line| line.to_string()));
+    merged.extend(
+        typed
+            .lines
+            .get(copied..)?
+            .iter()
+            .map(|line| line.to_string()),
+    );
     // Or the run did, and then they go back.
-    let first_end =
-        wanted.line_end().filter(|end| converted.is_none() && base.line_end().is_some_and(|own| own != *end));
+    let first_end = wanted
+        .line_end()
+        .filter(|end| converted.is_none() && base.line_end().is_some_and(|own| own != *end));
     if let Some(end) = first_end {
-        merged.iter_mut().for_each(|line| *line = bare(line).to_owned() + end);
+        merged
+            .iter_mut()
+            .for_each(|line| *line = bare(line).to_owned() + end);
     }
-    let pick = |of: fn(&Text) -> bool| if of(&typed) == of(&base) { of(&wanted) } else { of(&typed) };
+    let pick = |of: fn(&Text) -> bool| {
+        if of(&typed) == of(&base) {
+            of(&wanted)
+        } else {
+            of(&typed)
+        }
+    };
     // What was typed at the very end also keeps its own ending.
-    let ends_open = if theirs.last().is_some_and(|last| last.replaced.end == base.lines.len()) {
+    let ends_open = if theirs
+        .last()
+        .is_some_and(|last| last.replaced.end == base.lines.len())
+    {
         typed.ends_open()
     } else {
         pick(|text| text.ends_open())
     };
-    Some(join(pick(|text| text.has_bom), &merged, typed.line_end().unwrap_or("\n"), ends_open).into_bytes())
+    Some(
+        join(
+            pick(|text| text.has_bom),
+            &merged,
+            typed.line_end().unwrap_or("\n"),
+            ends_open,
+        )
+        .into_bytes(),
+    )
 }
 
 struct Text<'a> {
@@ -72,7 +110,10 @@ struct Text<'a> {
 impl<'a> Text<'a> {
     fn of(text: &'a str) -> Self {
         let body = protocol::text::without_bom(text);
-        Self { has_bom: body.len() < text.len(), lines: body.split_inclusive('\n').collect() }
+        Self {
+            has_bom: body.len() < text.len(),
+            lines: body.split_inclusive('\n').collect(),
+        }
     }
 
     fn ends_open(&self) -> bool {
@@ -80,13 +121,21 @@ impl<'a> Text<'a> {
     }
 
     fn line_end(&self) -> Option<&'a str> {
-        self.lines.first().map(|line| &line[bare(line).len()..]).filter(|end| !end.is_empty())
+        self.lines
+            .first()
+            .map(|line| &line[bare(line).len()..])
+            .filter(|end| !end.is_empty())
     }
 
     fn hunks_to<'b>(&self, other: &Text<'b>) -> Vec<Hunk<'b>> {
-        let [old, new] =
-            [&self.lines, &other.lines].map(|lines| lines.iter().map(|line| bare(line)).collect::<Vec<_>>());
-        let ops = capture_diff_slices_deadline(Algorithm::Myers, &old, &new, Some(Instant::now() + DIFF_TIME));
+        let [old, new] = [&self.lines, &other.lines]
+            .map(|lines| lines.iter().map(|line| bare(line)).collect::<Vec<_>>());
+        let ops = capture_diff_slices_deadline(
+            Algorithm::Myers,
+            &old,
+            &new,
+            Some(Instant::now() + DIFF_TIME),
+        );
         let mut hunks = Vec::<Hunk>::new();
         let mut old_at = 0;
         let mut new_at = 0;
@@ -95,13 +144,19 @@ impl<'a> Text<'a> {
             let added = new_at..new_at + op.new_range().len();
             (old_at, new_at) = (replaced.end, added.end);
             let lines = other.lines.get(added).unwrap_or_default();
-            match hunks.last_mut().filter(|last| last.replaced.end == replaced.start) {
+            match hunks
+                .last_mut()
+                .filter(|last| last.replaced.end == replaced.start)
+            {
                 _ if op.tag() == DiffTag::Equal => {}
                 Some(last) => {
                     last.replaced.end = replaced.end;
                     last.lines.extend(lines);
                 }
-                None => hunks.push(Hunk { replaced, lines: lines.to_vec() }),
+                None => hunks.push(Hunk {
+                    replaced,
+                    lines: lines.to_vec(),
+                }),
             }
         }
         hunks
@@ -115,12 +170,18 @@ impl Hunk<'_> {
     }
 
     fn is_like(&self, other: &Self) -> bool {
-        self.replaced == other.replaced && self.lines.iter().map(|l| bare(l)).eq(other.lines.iter().map(|l| bare(l)))
+        self.replaced == other.replaced
+            && self
+                .lines
+                .iter()
+                .map(|l| bare(l))
+                .eq(other.lines.iter().map(|l| bare(l)))
     }
 }
 
 fn bare(line: &str) -> &str {
-    line.strip_suffix('\n').map_or(line, |line| line.strip_suffix('\r').unwrap_or(line))
+    line.strip_suffix('\n')
+        .map_or(line, |line| line.strip_suffix('\r').unwrap_or(line))
 }
 
 fn join(has_bom: bool, lines: &[String], line_end: &str, ends_open: bool) -> String {
@@ -129,7 +190,10 @@ fn join(has_bom: bool, lines: &[String], line_end: &str, ends_open: bool) -> Str
         if number == lines.len() && ends_open {
             text.push_str(bare(line));
         } else {
-            text.extend([line.as_str(), if line.ends_with('\n') { "" } else { line_end }]);
+            text.extend([
+                line.as_str(),
+                if line.ends_with('\n') { "" } else { line_end },
+            ]);
         }
     }
     text
@@ -141,25 +205,41 @@ mod tests {
 
     /// The run turned `first` into `base`, and then someone saved `typed`.
     fn undone(first: &str, base: &str, typed: &str) -> Option<String> {
-        super::merge(base.as_bytes(), typed.as_bytes(), first.as_bytes()).map(|text| String::from_utf8(text).unwrap())
+        super::merge(base.as_bytes(), typed.as_bytes(), first.as_bytes())
+            .map(|text| String::from_utf8(text).unwrap())
     }
 
     #[test]
     fn keeps_what_was_typed_beside_the_change() {
         assert_eq!(undone("a\nb\n", "A\nb\n", "A\nB\n").unwrap(), "a\nB\n");
-        assert_eq!(undone("milk\n", "milk\neggs\n", "milk\neggs\ntea").unwrap(), "milk\ntea");
-        assert_eq!(undone("milk", "milk\neggs\n", "milk\neggs\ntea\n").unwrap(), "milk\ntea\n");
-        assert_eq!(undone("a\n\nmilk", "a\n\nmilk\neggs\n", "A\n\nmilk\neggs\n").unwrap(), "A\n\nmilk");
+        assert_eq!(
+            undone("milk\n", "milk\neggs\n", "milk\neggs\ntea").unwrap(),
+            "milk\ntea"
+        );
+        assert_eq!(
+            undone("milk", "milk\neggs\n", "milk\neggs\ntea\n").unwrap(),
+            "milk\ntea\n"
+        );
+        assert_eq!(
+            undone("a\n\nmilk", "a\n\nmilk\neggs\n", "A\n\nmilk\neggs\n").unwrap(),
+            "A\n\nmilk"
+        );
     }
 
     #[test]
     fn an_editor_may_convert_line_ends_and_add_a_mark() {
-        assert_eq!(undone("a\nb\nc\n", "A\nb\nc\n", "\u{feff}A\r\nb\r\nC\r\n").unwrap(), "\u{feff}a\r\nb\r\nC\r\n");
+        assert_eq!(
+            undone("a\nb\nc\n", "A\nb\nc\n", "\u{feff}A\r\nb\r\nC\r\n").unwrap(),
+            "\u{feff}a\r\nb\r\nC\r\n"
+        );
     }
 
     #[test]
     fn line_ends_that_the_run_converted_go_back() {
-        assert_eq!(undone("a\r\n\r\nz\r\n", "A\n\nz\n", "A\n\nZ\n").unwrap(), "a\r\n\r\nZ\r\n");
+        assert_eq!(
+            undone("a\r\n\r\nz\r\n", "A\n\nz\n", "A\n\nZ\n").unwrap(),
+            "a\r\n\r\nZ\r\n"
+        );
         assert_eq!(undone("a\r\nz", "a\nz", "a\nZ").unwrap(), "a\r\nZ");
     }
 

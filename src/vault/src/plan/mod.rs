@@ -50,9 +50,14 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// Gives the plan the effect `high_risk`. The user's request shows `reason`, and the assistant never sees it.
+    /// Gives the plan the effect `high_risk`. The user's request shows `reason`, and the assistant
+    /// never sees it.
     pub fn add_risk(&mut self, action: &'static str, reason: String) {
-        if !self.needs.iter().any(|need| need.effect == Effect::HighRisk) {
+        if !self
+            .needs
+            .iter()
+            .any(|need| need.effect == Effect::HighRisk)
+        {
             self.needs.push(Need::of(Effect::HighRisk, action));
         }
         self.risks.push(reason);
@@ -61,10 +66,18 @@ impl Plan {
     /// What counts against the caller's limits.
     pub fn bytes(&self) -> usize {
         let revisions = |unseen: bool| -> HashSet<Revision> {
-            self.steps.iter().filter(|step| step.is_unseen() == unseen).flat_map(Step::revisions).collect()
+            self.steps
+                .iter()
+                .filter(|step| step.is_unseen() == unseen)
+                .flat_map(Step::revisions)
+                .collect()
         };
         let only_unseen = &revisions(true) - &revisions(false);
-        self.contents.iter().filter(|(revision, _)| !only_unseen.contains(revision)).map(|(_, it)| it.len()).sum()
+        self.contents
+            .iter()
+            .filter(|(revision, _)| !only_unseen.contains(revision))
+            .map(|(_, it)| it.len())
+            .sum()
     }
 
     pub fn is_only_mended(&self, path: &VaultPath) -> bool {
@@ -74,21 +87,29 @@ impl Plan {
     /// The paths that the user is asked about, each once.
     pub fn paths(&self) -> Vec<VaultPath> {
         let mut seen = HashSet::new();
-        let paths = self.steps.iter().filter(|step| !step.is_implied()).flat_map(Step::paths);
+        let paths = self
+            .steps
+            .iter()
+            .filter(|step| !step.is_implied())
+            .flat_map(Step::paths);
         paths.filter(|path| seen.insert(*path)).cloned().collect()
     }
 
     fn does_the_same(&self, now: &Step, then: &Step) -> bool {
         match (now, then) {
-            (Step::Replace { path, .. }, Step::Replace { path: shown, .. } | Step::Create { path: shown, .. })
-                if self.appends.contains(path) =>
-            {
-                path == shown
-            }
+            (
+                Step::Replace { path, .. },
+                Step::Replace { path: shown, .. } | Step::Create { path: shown, .. },
+            ) if self.appends.contains(path) => path == shown,
             // Each planning draws a new trash id.
-            (Step::Trash { from, revision, .. }, Step::Trash { from: shown, revision: seen, .. }) => {
-                (from, revision) == (shown, seen)
-            }
+            (
+                Step::Trash { from, revision, .. },
+                Step::Trash {
+                    from: shown,
+                    revision: seen,
+                    ..
+                },
+            ) => (from, revision) == (shown, seen),
             _ => now == then,
         }
     }
@@ -102,24 +123,38 @@ impl Proposal for Plan {
     }
 
     fn check_is_as_shown(&self, shown: &Plan) -> Result<()> {
-        // A conflict over an unseen file would tell the caller of it. Its links are mended as they are by now.
+        // A conflict over an unseen file would tell the caller of it. Its links are mended as they
+        // are by now.
         let is_compared = |step: &&Step| !step.is_implied() && !step.is_unseen();
-        let asked = |plan: &Plan| plan.steps.iter().filter(is_compared).cloned().collect::<Vec<_>>();
+        let asked = |plan: &Plan| {
+            plan.steps
+                .iter()
+                .filter(is_compared)
+                .cloned()
+                .collect::<Vec<_>>()
+        };
         let now = asked(self);
         let then = asked(shown);
-        let differs = now.iter().zip(&then).find(|(now, then)| !self.does_the_same(now, then));
-        // An append goes onto the note as it is by now, where the same text can do more than was shown.
+        let differs = now
+            .iter()
+            .zip(&then)
+            .find(|(now, then)| !self.does_the_same(now, then));
+        // An append goes onto the note as it is by now, where the same text can do more than was
+        // shown.
         let shown_risks: HashSet<&String> = shown.risks.iter().collect();
         let has_new_risk = self.risks.iter().any(|risk| !shown_risks.contains(risk));
         match differs.and_then(|(now, _)| now.paths().next()) {
             Some(path) => Err(Error::stale(path)),
             None if now.len() == then.len() && !has_new_risk => Ok(()),
-            None => Err(ErrorKind::Conflict.because("the vault changed while the user decided. Send the call again.")),
+            None => Err(ErrorKind::Conflict
+                .because("the vault changed while the user decided. Send the call again.")),
         }
     }
 
     fn amend(&mut self, shown: &Self, amendments: &Amendments) -> Result<Amended> {
-        self.undoing.iter_mut().for_each(|undoing| undoing.runs.clear());
+        self.undoing
+            .iter_mut()
+            .for_each(|undoing| undoing.runs.clear());
         self.apply_amendments(shown, amendments)
     }
 }

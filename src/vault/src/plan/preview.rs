@@ -34,15 +34,32 @@ pub struct Previewer<F> {
 
 impl<F: Fn(Revision) -> Option<Bytes>> Previewer<F> {
     pub fn new(detail: Detail, content: F) -> Self {
-        Self { content, detail, deadline: Instant::now() + DIFF_TIME, room: TEXT_BYTES }
+        Self {
+            content,
+            detail,
+            deadline: Instant::now() + DIFF_TIME,
+            room: TEXT_BYTES,
+        }
     }
 
     pub fn file(&mut self, chain: &Chain) -> FileDiff {
         let kind = chain.kind().unwrap_or(ChangeKind::Delete);
         let path = chain.path().clone();
         let destination = chain.destination().cloned();
-        let change = FileChange { path, kind, destination, added: 0, removed: 0 };
-        let mut file = FileDiff { change, before: None, after: None, diff: String::new(), editable: false };
+        let change = FileChange {
+            path,
+            kind,
+            destination,
+            added: 0,
+            removed: 0,
+        };
+        let mut file = FileDiff {
+            change,
+            before: None,
+            after: None,
+            diff: String::new(),
+            editable: false,
+        };
         if chain.after.is_none() {
             return file;
         }
@@ -50,7 +67,9 @@ impl<F: Fn(Revision) -> Option<Bytes>> Previewer<F> {
             Place::Vault(_) => revision.and_then(&self.content).map(Some),
             Place::Nowhere | Place::Trash(_) => Some(None),
         };
-        let Some((before, after)) = side(&chain.first, chain.before).zip(side(&chain.last, chain.after)) else {
+        let Some((before, after)) =
+            side(&chain.first, chain.before).zip(side(&chain.last, chain.after))
+        else {
             file.diff = "(too large to show)\n".to_owned();
             return file;
         };
@@ -58,37 +77,63 @@ impl<F: Fn(Revision) -> Option<Bytes>> Previewer<F> {
         let new = after.as_deref().unwrap_or_default();
         let is_utf8 = str::from_utf8(old).is_ok() && str::from_utf8(new).is_ok();
         if !is_utf8 && !is_meant_as_text(chain, old, new) {
-            file.diff = format!("(not text: {} bytes before, {} after)\n", old.len(), new.len());
+            file.diff = format!(
+                "(not text: {} bytes before, {} after)\n",
+                old.len(),
+                new.len()
+            );
             return file;
         }
         let old = &*text::with_bytes_shown(old);
         let new = &*text::with_bytes_shown(new);
         self.compare(old, new, card_lines(chain, old, new), &mut file);
-        if self.detail == Detail::Full && old.len() + new.len() <= self.room.min(4 * limits::CONTENT_BYTES) {
+        if self.detail == Detail::Full
+            && old.len() + new.len() <= self.room.min(4 * limits::CONTENT_BYTES)
+        {
             self.room -= old.len() + new.len();
-            (file.before, file.after) = (before.is_some().then(|| old.into()), after.is_some().then(|| new.into()));
-            file.editable =
-                is_utf8 && after.is_some() && (chain.first == Place::Nowhere || chain.before != chain.after);
+            (file.before, file.after) = (
+                before.is_some().then(|| old.into()),
+                after.is_some().then(|| new.into()),
+            );
+            file.editable = is_utf8
+                && after.is_some()
+                && (chain.first == Place::Nowhere || chain.before != chain.after);
         }
         file
     }
 
     fn compare(&mut self, old: &str, new: &str, preface: String, file: &mut FileDiff) {
         let (skipped_lines, old, new) = without_distant_lines(old, new);
-        let diff = TextDiff::configure().deadline(self.deadline).diff_lines(old, new);
+        let diff = TextDiff::configure()
+            .deadline(self.deadline)
+            .diff_lines(old, new);
         for op in diff.ops().iter().filter(|op| op.tag() != DiffTag::Equal) {
             file.change.added += op.new_range().len();
             file.change.removed += op.old_range().len();
         }
-        let FileChange { path, destination, .. } = &file.change;
+        let FileChange {
+            path, destination, ..
+        } = &file.change;
         let from = format!("a/{path}");
         let to = format!("b/{}", destination.as_ref().unwrap_or(path));
-        let mut unified = diff.unified_diff().context_radius(CONTEXT_LINES).header(&from, &to).to_string();
+        let mut unified = diff
+            .unified_diff()
+            .context_radius(CONTEXT_LINES)
+            .header(&from, &to)
+            .to_string();
         if skipped_lines > 0 {
-            unified.insert_str(0, &format!("(line numbers count from line {})\n", skipped_lines + 1));
+            unified.insert_str(
+                0,
+                &format!("(line numbers count from line {})\n", skipped_lines + 1),
+            );
         }
-        let chars = if self.detail == Detail::Short { SHORT_DIFF_CHARS } else { self.room.max(SHORT_DIFF_CHARS) };
-        file.diff = text::shorten(&text::with_invisibles_shown(&(preface + &unified)), chars).into_owned();
+        let chars = if self.detail == Detail::Short {
+            SHORT_DIFF_CHARS
+        } else {
+            self.room.max(SHORT_DIFF_CHARS)
+        };
+        file.diff =
+            text::shorten(&text::with_invisibles_shown(&(preface + &unified)), chars).into_owned();
         self.room = self.room.saturating_sub(file.diff.len());
     }
 }
@@ -108,26 +153,44 @@ fn without_distant_lines<'a>(old: &'a str, new: &'a str) -> (usize, &'a str, &'a
     if old.len().max(new.len()) <= 2 * limits::CONTENT_BYTES {
         return (0, old, new);
     }
-    fn equal<'a>(old: impl Iterator<Item = &'a str> + Clone, new: impl Iterator<Item = &'a str>) -> (usize, usize) {
-        let lines = old.clone().zip(new).take_while(|(old, new)| old == new).count().saturating_sub(CONTEXT_LINES);
+    fn equal<'a>(
+        old: impl Iterator<Item = &'a str> + Clone,
+        new: impl Iterator<Item = &'a str>,
+    ) -> (usize, usize) {
+        let lines = old
+            .clone()
+            .zip(new)
+            .take_while(|(old, new)| old == new)
+            .count()
+            .saturating_sub(CONTEXT_LINES);
         (lines, old.take(lines).map(str::len).sum())
     }
     let (lines, start) = equal(old.split_inclusive('\n'), new.split_inclusive('\n'));
     let old = &old[start..];
     let new = &new[start..];
-    let (_, end) = equal(old.split_inclusive('\n').rev(), new.split_inclusive('\n').rev());
+    let (_, end) = equal(
+        old.split_inclusive('\n').rev(),
+        new.split_inclusive('\n').rev(),
+    );
     (lines, &old[..old.len() - end], &new[..new.len() - end])
 }
 
 /// One line, like `Move "a.md" to "b.md", and change 2 more files`.
 pub fn summary(steps: &[Step]) -> String {
-    let chains: Vec<Chain> = chains(steps).into_iter().filter(|chain| !chain.is_implied).collect();
+    let chains: Vec<Chain> = chains(steps)
+        .into_iter()
+        .filter(|chain| !chain.is_implied)
+        .collect();
     summary_of(&chains)
 }
 
 pub fn summary_of(chains: &[Chain]) -> String {
-    let telling = chains.iter().find(|chain| chain.kind() != Some(ChangeKind::Modify));
-    let Some(chain) = telling.or(chains.first()) else { return "Change nothing".to_owned() };
+    let telling = chains
+        .iter()
+        .find(|chain| chain.kind() != Some(ChangeKind::Modify));
+    let Some(chain) = telling.or(chains.first()) else {
+        return "Change nothing".to_owned();
+    };
     let verb = match chain.kind() {
         Some(ChangeKind::Create) => "Create",
         Some(ChangeKind::Modify) => "Edit",
@@ -137,11 +200,17 @@ pub fn summary_of(chains: &[Chain]) -> String {
         Some(ChangeKind::Rmdir) => "Remove the empty folder",
         Some(ChangeKind::Delete) | None => "Delete",
     };
-    let to = chain.destination().map(|to| format!(" to \"{}\"", text::shorten(to.as_str(), 200))).unwrap_or_default();
+    let to = chain
+        .destination()
+        .map(|to| format!(" to \"{}\"", text::shorten(to.as_str(), 200)))
+        .unwrap_or_default();
     let more = match chains.len() - 1 {
         0 => String::new(),
         1 => ", and change 1 more file".to_owned(),
         count => format!(", and change {count} more files"),
     };
-    format!("{verb} \"{}\"{to}{more}", text::shorten(chain.path().as_str(), 200))
+    format!(
+        "{verb} \"{}\"{to}{more}",
+        text::shorten(chain.path().as_str(), 200)
+    )
 }

@@ -24,17 +24,29 @@ pub fn relinks(
     }
     let targets = |path: &VaultPath, revision: Revision| -> Result<HashSet<String>> {
         let content = content(revision)?.unwrap_or_default();
-        Ok(links_in(path, &String::from_utf8_lossy(&content)).into_iter().map(|link| link.target).collect())
+        Ok(links_in(path, &String::from_utf8_lossy(&content))
+            .into_iter()
+            .map(|link| link.target)
+            .collect())
     };
     let mut following = Vec::new();
     for (position, step) in steps.iter().enumerate().filter(|_| !old_keys.is_empty()) {
-        if let Step::Replace { path, before, after, .. } = step
+        if let Step::Replace {
+            path,
+            before,
+            after,
+            ..
+        } = step
             && can_hold_links(path)
         {
             let old = targets(path, *before)?;
             let new = targets(path, *after)?;
-            let follows = old.difference(&new).any(|target| old_keys.contains(&link_key(target)))
-                && new.difference(&old).any(|target| new_keys.contains(&link_key(target)));
+            let follows = old
+                .difference(&new)
+                .any(|target| old_keys.contains(&link_key(target)))
+                && new
+                    .difference(&old)
+                    .any(|target| new_keys.contains(&link_key(target)));
             following.extend(follows.then_some(position));
         }
     }

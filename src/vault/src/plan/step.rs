@@ -27,7 +27,8 @@ pub enum Step {
         path: VaultPath,
         before: Revision,
         after: Revision,
-        /// It mends links in a file that the caller can't see or change, and the caller is never told of it.
+        /// It mends links in a file that the caller can't see or change, and the caller is never
+        /// told of it.
         #[serde(default, skip_serializing_if = "std::ops::Not::not")]
         unseen: bool,
     },
@@ -66,9 +67,11 @@ impl Step {
     pub fn revisions(&self) -> impl Iterator<Item = Revision> {
         let revisions = match *self {
             Self::Replace { before, after, .. } => [Some(before), Some(after)],
-            Self::Create { after: revision, .. } | Self::Trash { revision, .. } | Self::Restore { revision, .. } => {
-                [Some(revision), None]
+            Self::Create {
+                after: revision, ..
             }
+            | Self::Trash { revision, .. }
+            | Self::Restore { revision, .. } => [Some(revision), None],
             Self::MakeFolder { .. } | Self::RemoveFolder { .. } | Self::Move { .. } => [None, None],
         };
         revisions.into_iter().flatten()
@@ -86,7 +89,10 @@ impl Step {
     }
 
     pub fn is_implied(&self) -> bool {
-        matches!(self, Self::MakeFolder { implied: true, .. } | Self::RemoveFolder { implied: true, .. })
+        matches!(
+            self,
+            Self::MakeFolder { implied: true, .. } | Self::RemoveFolder { implied: true, .. }
+        )
     }
 
     pub fn is_unseen(&self) -> bool {

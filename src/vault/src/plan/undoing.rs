@@ -45,19 +45,36 @@ impl Undoing {
     pub fn done_by(&self, steps: &[Step]) -> (Undone, Vec<VaultPath>) {
         let reverses = chains(steps);
         let by_end = |end: fn(&Chain) -> &Place| -> HashMap<_, _> {
-            reverses.iter().filter_map(|own| Some(((end(own).clone(), own.is_folder), *own.steps.first()?))).collect()
+            reverses
+                .iter()
+                .filter_map(|own| Some(((end(own).clone(), own.is_folder), *own.steps.first()?)))
+                .collect()
         };
         let leading_from = by_end(|own| &own.first);
         let leading_to = by_end(|own| &own.last);
         let mut steps = Vec::new();
         let mut restored = Vec::new();
         for file in &self.files {
-            let key = |path: &Option<VaultPath>| Some((Place::Vault(path.clone()?), file.is_folder));
+            let key =
+                |path: &Option<VaultPath>| Some((Place::Vault(path.clone()?), file.is_folder));
             let to = key(&file.left).and_then(|key| leading_to.get(&key));
-            let Some(position) = to.or_else(|| leading_from.get(&key(&file.found)?)) else { continue };
+            let Some(position) = to.or_else(|| leading_from.get(&key(&file.found)?)) else {
+                continue;
+            };
             steps.extend(file.steps.iter().map(|id| (*id, *position)));
-            restored.extend(file.left.clone().or(file.found.clone()).filter(|_| file.is_named));
+            restored.extend(
+                file.left
+                    .clone()
+                    .or(file.found.clone())
+                    .filter(|_| file.is_named),
+            );
         }
-        (Undone { runs: self.runs.clone(), steps }, restored.into_iter().unique().collect())
+        (
+            Undone {
+                runs: self.runs.clone(),
+                steps,
+            },
+            restored.into_iter().unique().collect(),
+        )
     }
 }

@@ -10,13 +10,24 @@ pub struct UnseenFiles(Vec<VaultPath>);
 impl UnseenFiles {
     pub fn of<'a>(plans: impl IntoIterator<Item = &'a Plan>) -> Self {
         let steps = plans.into_iter().flat_map(|plan| &plan.steps);
-        Self(steps.filter(|step| step.is_unseen()).flat_map(Step::paths).cloned().collect())
+        Self(
+            steps
+                .filter(|step| step.is_unseen())
+                .flat_map(Step::paths)
+                .cloned()
+                .collect(),
+        )
     }
 
     /// The same failure, unless it names one of them.
     pub fn conceal(&self, error: Error) -> Error {
-        if self.0.iter().any(|path| error.message.contains(&format!("\"{path}\""))) {
-            return ErrorKind::Conflict.because("the vault could not be changed just now. Send the call again.");
+        if self
+            .0
+            .iter()
+            .any(|path| error.message.contains(&format!("\"{path}\"")))
+        {
+            return ErrorKind::Conflict
+                .because("the vault could not be changed just now. Send the call again.");
         }
         error
     }

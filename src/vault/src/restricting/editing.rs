@@ -1,4 +1,5 @@
-//! The user's `set_rule`: putting a restriction on one path or taking it off, as a change that can be undone.
+//! The user's `set_rule`: putting a restriction on one path or taking it off, as a change that can
+//! be undone.
 
 use std::sync::Arc;
 
@@ -21,17 +22,26 @@ impl RuleChange<'_> {
     /// Returns whether anything changes. The draft's view must show everything.
     pub fn plan(&self, draft: &mut Draft) -> Result<bool> {
         if self.path.is_root() || self.path.is_rule_file() {
-            return Err(Error::invalid("\"path\" must name a file or folder. To hide all, turn the tool off."));
+            return Err(Error::invalid(
+                "\"path\" must name a file or folder. To hide all, turn the tool off.",
+            ));
         }
         let target = self.find(draft)?;
         let source = draft.view().source();
         let restrictions = match self.on {
             true => draft.view().restrictions().clone(),
-            false => source.with_keeper(|keeper| keeper.heed_line(&target.path, self.restriction))?,
+            false => {
+                source.with_keeper(|keeper| keeper.heed_line(&target.path, self.restriction))?
+            }
         };
-        let takes_mark_off =
-            !self.on && self.restriction == Restriction::Hidden && restrictions.is_marked(&target.path);
-        let restrictions = if takes_mark_off { restrictions.without_mark_on(&target.path) } else { restrictions };
+        let takes_mark_off = !self.on
+            && self.restriction == Restriction::Hidden
+            && restrictions.is_marked(&target.path);
+        let restrictions = if takes_mark_off {
+            restrictions.without_mark_on(&target.path)
+        } else {
+            restrictions
+        };
         let sources = restrictions.rules().sources();
         let old = sources.text_of(self.restriction);
         for new in candidates(old, &target.path, target.is_folder, self.on) {
@@ -60,9 +70,15 @@ impl RuleChange<'_> {
         if let Some(found) = draft.find(self.path)? {
             return Ok(found);
         }
-        let names = draft.view().all_names(&self.path.parent()).unwrap_or_default();
+        let names = draft
+            .view()
+            .all_names(&self.path.parent())
+            .unwrap_or_default();
         if names.iter().any(|name| name == self.path.name()) {
-            return Ok(Found { path: self.path.clone(), is_folder: false });
+            return Ok(Found {
+                path: self.path.clone(),
+                is_folder: false,
+            });
         }
         Err(Error::not_found(self.path))
     }
@@ -78,8 +94,11 @@ impl RuleChange<'_> {
             Restriction::Protected => restrictions.protects(path, *is_folder),
         };
         let shares = draft.view().source().shares();
-        let holds_for_one =
-            || shares.iter().any(|share| restrictions.keeps_from(share, self.restriction, path, *is_folder));
+        let holds_for_one = || {
+            shares
+                .iter()
+                .any(|share| restrictions.keeps_from(share, self.restriction, path, *is_folder))
+        };
         let is_in_hidden_folder = self.restriction == Restriction::Hidden
             && restrictions.hides_by_name(&path.parent(), true)
             && !path.is_in_memory();
@@ -89,13 +108,17 @@ impl RuleChange<'_> {
     fn write_rule_file(&self, draft: &mut Draft, old: &str, new: String) -> Result<()> {
         let file = VaultPath::rule_file(self.restriction);
         if new.len() as u64 > SETTINGS_BYTES {
-            return Err(ErrorKind::TooLarge.because(format!("{file} is full. Take some of its lines out.")));
+            return Err(
+                ErrorKind::TooLarge.because(format!("{file} is full. Take some of its lines out."))
+            );
         }
         if draft.find(&file)?.is_none() {
             return draft.create(&file, new.into_bytes()).map(drop);
         }
         if draft.read(&file)? != old.as_bytes() {
-            return Err(ErrorKind::Conflict.because(format!("another program has just changed {file}. Try again.")));
+            return Err(ErrorKind::Conflict.because(format!(
+                "another program has just changed {file}. Try again."
+            )));
         }
         draft.replace(&file, new.into_bytes()).map(drop)
     }
@@ -103,15 +126,25 @@ impl RuleChange<'_> {
 
 /// A conflict copy of a marked note has the mark too. Without that it would still be a copy.
 fn is_copy_of_private(restrictions: &Restrictions, path: &VaultPath) -> bool {
-    let mut originals = originals_of(path.name()).into_iter().flat_map(|name| path.parent().join(&name));
+    let mut originals = originals_of(path.name())
+        .into_iter()
+        .flat_map(|name| path.parent().join(&name));
     originals.any(|original| restrictions.is_private(&original, false))
-        && !restrictions.rules().lifts(Restriction::Hidden, path.as_str(), false)
+        && !restrictions
+            .rules()
+            .lifts(Restriction::Hidden, path.as_str(), false)
 }
 
 fn take_mark_off(draft: &mut Draft, restrictions: &Restrictions, path: &VaultPath) -> Result<()> {
-    let Some(mark) = &restrictions.rules().sources().mark else { return Ok(()) };
+    let Some(mark) = &restrictions.rules().sources().mark else {
+        return Ok(());
+    };
     let content = draft.read(path)?;
-    let not_text = |_| Error::invalid(format!("\"{path}\" is not UTF-8 text. Take the mark out in an editor."));
+    let not_text = |_| {
+        Error::invalid(format!(
+            "\"{path}\" is not UTF-8 text. Take the mark out in an editor."
+        ))
+    };
     let text = mark.taken_off(str::from_utf8(&content).map_err(not_text)?)?;
     draft.replace(path, text.into_bytes()).map(drop)
 }

@@ -14,8 +14,18 @@ impl Vault {
         let mut all = Vec::new();
         for restriction in Restriction::ALL {
             for (path, is_folder) in &paths {
-                let kind = if *is_folder { EntryKind::Folder } else { EntryKind::File };
-                let entry = |cause, assistant| Restricted { path: path.clone(), kind, restriction, cause, assistant };
+                let kind = if *is_folder {
+                    EntryKind::Folder
+                } else {
+                    EntryKind::File
+                };
+                let entry = |cause, assistant| Restricted {
+                    path: path.clone(),
+                    kind,
+                    restriction,
+                    cause,
+                    assistant,
+                };
                 if self.holds_for_all(restriction, &path.parent(), true) {
                     continue;
                 }
@@ -36,7 +46,8 @@ impl Vault {
     fn holds_for_all(&self, restriction: Restriction, path: &VaultPath, is_folder: bool) -> bool {
         match restriction {
             Restriction::Hidden => {
-                self.restrictions().hides(path, is_folder) || (self.is_memory_off() && path.is_in_memory())
+                self.restrictions().hides(path, is_folder)
+                    || (self.is_memory_off() && path.is_in_memory())
             }
             Restriction::Protected => self.restrictions().protects(path, is_folder),
         }
@@ -56,6 +67,8 @@ impl Vault {
         {
             return None;
         }
-        restrictions.denied_name(share, restriction, path, is_folder).map(Into::into)
+        restrictions
+            .denied_name(share, restriction, path, is_folder)
+            .map(Into::into)
     }
 }

@@ -9,29 +9,56 @@ use crate::restrictions::ExpectedMove;
 use crate::view::Vault;
 
 impl Vault {
-    /// Has the restrictions follow the plan's moves. It comes before the commit, so that no crash can part the two.
-    /// Only the user frees a note by moving it out of a restricted folder.
+    /// Has the restrictions follow the plan's moves. It comes before the commit, so that no crash
+    /// can part the two. Only the user frees a note by moving it out of a restricted folder.
     pub fn expect_moves(&self, plan: &Plan, is_by_user: bool) -> Result<()> {
         let chains = chains(&plan.steps);
-        let files = chains.iter().filter_map(|chain| match (&chain.first, &chain.last) {
-            (Place::Vault(from), Place::Vault(to)) if from != to => Some((from, to)),
-            _ => None,
-        });
+        let files = chains
+            .iter()
+            .filter_map(|chain| match (&chain.first, &chain.last) {
+                (Place::Vault(from), Place::Vault(to)) if from != to => Some((from, to)),
+                _ => None,
+            });
         let folders = moved_folders(plan, files.clone());
-        let expected = |(from, to), is_folder| ExpectedMove { from, to, is_folder, may_free: is_by_user };
-        let mut moves: Vec<ExpectedMove<'_>> = folders.iter().map(|(from, to)| expected((from, to), true)).collect();
+        let expected = |(from, to), is_folder| ExpectedMove {
+            from,
+            to,
+            is_folder,
+            may_free: is_by_user,
+        };
+        let mut moves: Vec<ExpectedMove<'_>> = folders
+            .iter()
+            .map(|(from, to)| expected((from, to), true))
+            .collect();
         moves.extend(files.map(|paths| expected(paths, false)));
-        if moves.is_empty() { Ok(()) } else { self.source().with_keeper(|keeper| keeper.expect_moves(&moves)) }
+        if moves.is_empty() {
+            Ok(())
+        } else {
+            self.source()
+                .with_keeper(|keeper| keeper.expect_moves(&moves))
+        }
     }
 }
 
-/// The old and new path of each folder whose files move. Only a folder that stands in for another is made with a mode.
+/// The old and new path of each folder whose files move. Only a folder that stands in for another
+/// is made with a mode.
 fn moved_folders<'a>(
     plan: &Plan,
     files: impl Iterator<Item = (&'a VaultPath, &'a VaultPath)>,
 ) -> BTreeSet<(VaultPath, VaultPath)> {
     let stand_ins: HashSet<&VaultPath> = (plan.steps.iter())
-        .filter_map(|step| if let Step::MakeFolder { path, mode: Some(_), .. } = step { Some(path) } else { None })
+        .filter_map(|step| {
+            if let Step::MakeFolder {
+                path,
+                mode: Some(_),
+                ..
+            } = step
+            {
+                Some(path)
+            } else {
+                None
+            }
+        })
         .collect();
     let mut folders = BTreeSet::new();
     for (from, to) in files {

@@ -17,7 +17,9 @@ impl Vault {
             if let Place::Vault(path) = &chain.first {
                 arrivals.vacated.insert(path);
             }
-            let Place::Vault(path) = &chain.last else { continue };
+            let Place::Vault(path) = &chain.last else {
+                continue;
+            };
             if let Some(links) = self.links_if_marked(plan, chain, path)? {
                 arrivals.marked.push((path, links));
             } else if !can_hold_links(path) || !originals_of(path.name()).is_empty() {
@@ -27,21 +29,43 @@ impl Vault {
         if arrivals.marked.is_empty() && arrivals.others.is_empty() {
             return Ok(Vec::new());
         }
-        self.source().with_keeper(|keeper| Ok(keeper.made_private_by(&arrivals, self.restrictions())))
+        self.source()
+            .with_keeper(|keeper| Ok(keeper.made_private_by(&arrivals, self.restrictions())))
     }
 
     /// The targets of the file's links, if it has the mark once it is at `path`.
-    fn links_if_marked(&self, plan: &Plan, chain: &Chain, path: &VaultPath) -> Result<Option<Vec<String>>> {
-        let Some(mark) = self.rules().sources().mark.as_ref().filter(|_| may_have_mark(path)) else {
+    fn links_if_marked(
+        &self,
+        plan: &Plan,
+        chain: &Chain,
+        path: &VaultPath,
+    ) -> Result<Option<Vec<String>>> {
+        let Some(mark) = self
+            .rules()
+            .sources()
+            .mark
+            .as_ref()
+            .filter(|_| may_have_mark(path))
+        else {
             return Ok(None);
         };
-        let content = match (chain.after.and_then(|revision| plan.contents.get(&revision)), &chain.first) {
+        let content = match (
+            chain
+                .after
+                .and_then(|revision| plan.contents.get(&revision)),
+            &chain.first,
+        ) {
             (Some(content), _) => content.clone(),
             // A file that is only moved can be a note for the first time.
             (None, Place::Vault(from)) if !from.is_markdown() => Bytes::from(self.read(from)?.1),
             _ => return Ok(None),
         };
         let text = text::readable(&content);
-        Ok(mark.is_on(&text).then(|| links_in(path, &text).into_iter().map(|link| link.target).collect()))
+        Ok(mark.is_on(&text).then(|| {
+            links_in(path, &text)
+                .into_iter()
+                .map(|link| link.target)
+                .collect()
+        }))
     }
 }

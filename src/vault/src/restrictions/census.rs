@@ -1,4 +1,5 @@
-//! The files that bear on what is restricted, as they are on the disk. Ordinary notes are looked at, and not kept.
+//! The files that bear on what is restricted, as they are on the disk. Ordinary notes are looked
+//! at, and not kept.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs::File;
@@ -63,7 +64,8 @@ pub struct Found {
     pub changed: BTreeSet<VaultPath>,
     /// They stay in the census until it is certain that they were not just being renamed.
     pub vanished: BTreeSet<VaultPath>,
-    /// A path that an event named was gone by the time of the look, so more events are on their way.
+    /// A path that an event named was gone by the time of the look, so more events are on their
+    /// way.
     pub is_behind: bool,
 }
 
@@ -84,13 +86,25 @@ impl Census {
         }
     }
 
-    /// So that a marked note is never unknown under its new name, however fast it moves on. Returns whether any
-    /// marked note has moved.
+    /// So that a marked note is never unknown under its new name, however fast it moves on. Returns
+    /// whether any marked note has moved.
     pub fn follow_move(&mut self, from: &VaultPath, to: &VaultPath) -> bool {
-        let marked = at_and_below(&self.entries, from).into_iter().filter(|(_, seen)| seen.is_marked);
-        let marked: Vec<(VaultPath, Seen)> = marked.map(|(path, seen)| (path.clone(), seen.clone())).collect();
+        let marked = at_and_below(&self.entries, from)
+            .into_iter()
+            .filter(|(_, seen)| seen.is_marked);
+        let marked: Vec<(VaultPath, Seen)> = marked
+            .map(|(path, seen)| (path.clone(), seen.clone()))
+            .collect();
         for (path, seen) in &marked {
-            self.entries.extend(carried(path, from, to).map(|moved| (moved, Seen { version: 0, ..seen.clone() })));
+            self.entries.extend(carried(path, from, to).map(|moved| {
+                (
+                    moved,
+                    Seen {
+                        version: 0,
+                        ..seen.clone()
+                    },
+                )
+            }));
         }
         !marked.is_empty()
     }
@@ -110,7 +124,9 @@ impl Census {
             folders.push(top.clone());
         } else {
             match scan.root.folder(top.parent().as_str()) {
-                Ok(parent) => self.look_at(&parent, top.clone(), true, &mut present, &mut folders, scan),
+                Ok(parent) => {
+                    self.look_at(&parent, top.clone(), true, &mut present, &mut folders, scan)
+                }
                 Err(cause) => self.note_failure(top, &cause, &mut present, scan),
             }
         }
@@ -133,16 +149,24 @@ impl Census {
                     return Err(still_looking());
                 }
                 match path.join(&name) {
-                    Ok(entry) => self.look_at(&folder, entry, false, &mut present, &mut folders, scan),
+                    Ok(entry) => {
+                        self.look_at(&folder, entry, false, &mut present, &mut folders, scan)
+                    }
                     Err(_) => strays.extend(stray_named(&path, &name)),
                 }
             }
         }
-        left_folders.iter().for_each(|folder| self.watcher.unwatch(folder));
+        left_folders
+            .iter()
+            .for_each(|folder| self.watcher.unwatch(folder));
         self.strays.retain(|stray| !stray.is_at_or_below(top));
         self.strays.append(&mut strays);
-        let known = at_and_below(&self.entries, top).into_iter().map(|(path, _)| path);
-        scan.found.vanished.extend(known.filter(|path| !present.contains(*path)).cloned());
+        let known = at_and_below(&self.entries, top)
+            .into_iter()
+            .map(|(path, _)| path);
+        scan.found
+            .vanished
+            .extend(known.filter(|path| !present.contains(*path)).cloned());
         Ok(())
     }
 
@@ -168,8 +192,12 @@ impl Census {
             Kind::Other if parent.link_kind(path.name()) == Some(LinkKind::Hard) => {}
             Kind::Other => return,
         }
-        let Some(seen) = self.examine(parent, &path, stamp, has_event, scan.interest) else { return };
-        let is_same = |old: &Seen| old.version == seen.version && seen.version != 0 && old.stamp.is_same_file(&stamp);
+        let Some(seen) = self.examine(parent, &path, stamp, has_event, scan.interest) else {
+            return;
+        };
+        let is_same = |old: &Seen| {
+            old.version == seen.version && seen.version != 0 && old.stamp.is_same_file(&stamp)
+        };
         if !self.entries.get(&path).is_some_and(is_same) {
             scan.found.changed.insert(path.clone());
         }
@@ -188,24 +216,45 @@ impl Census {
         interest: &impl Interest,
     ) -> Option<Seen> {
         if stamp.kind == Kind::Folder {
-            let seen = Seen { stamp, version: stamp.inode, is_marked: false, links: None };
+            let seen = Seen {
+                stamp,
+                version: stamp.inode,
+                is_marked: false,
+                links: None,
+            };
             return interest.is_of_interest(path, &stamp).then_some(seen);
         }
-        let mut seen = Seen { stamp, version: version_of(&stamp), is_marked: false, links: None };
+        let mut seen = Seen {
+            stamp,
+            version: version_of(&stamp),
+            is_marked: false,
+            links: None,
+        };
         if !can_hold_links(path) && !may_have_mark(path) {
             return Some(seen);
         }
         let is_copy = !originals_of(path.name()).is_empty();
         let wants_links = is_copy || interest.is_private(path);
         let old = self.entries.get(path);
-        let is_unchanged = |old: &&Seen| !has_event && old.version == seen.version && seen.version != 0;
+        let is_unchanged =
+            |old: &&Seen| !has_event && old.version == seen.version && seen.version != 0;
         let mark = interest.mark().filter(|_| may_have_mark(path));
-        if let Some(old) = old.filter(is_unchanged).filter(|old| old.links.is_some() || !wants_links) {
-            seen = Seen { stamp, ..old.clone() };
-        } else if wants_links || (mark.is_some() && (has_event || !self.clean.confirms(seen.version))) {
+        if let Some(old) = old
+            .filter(is_unchanged)
+            .filter(|old| old.links.is_some() || !wants_links)
+        {
+            seen = Seen {
+                stamp,
+                ..old.clone()
+            };
+        } else if wants_links
+            || (mark.is_some() && (has_event || !self.clean.confirms(seen.version)))
+        {
             let was_marked = mark.is_some() && old.is_some_and(|old| old.is_marked);
             match (0..READ_TRIES).find_map(|_| Reading::of(parent, path, mark, wants_links).ok()) {
-                Some(reading) if reading.is_marked || !(was_marked && reading.may_be_unfinished()) => {
+                Some(reading)
+                    if reading.is_marked || !(was_marked && reading.may_be_unfinished()) =>
+                {
                     seen.is_marked = reading.is_marked;
                     seen.links = reading.links;
                     if mark.is_some() && !seen.is_marked && !has_event {
@@ -234,7 +283,11 @@ impl Census {
             scan.found.is_behind = true;
             return;
         }
-        present.extend(at_and_below(&self.entries, path).into_iter().map(|(path, _)| path.clone()));
+        present.extend(
+            at_and_below(&self.entries, path)
+                .into_iter()
+                .map(|(path, _)| path.clone()),
+        );
         self.unsure.insert(path.clone());
     }
 }
@@ -248,14 +301,22 @@ struct Reading {
 }
 
 impl Reading {
-    fn of(parent: &Folder, path: &VaultPath, mark: Option<&PrivateMark>, wants_links: bool) -> io::Result<Self> {
+    fn of(
+        parent: &Folder,
+        path: &VaultPath,
+        mark: Option<&PrivateMark>,
+        wants_links: bool,
+    ) -> io::Result<Self> {
         let (file, stamp) = parent.file(path.name())?;
         let mut is_marked = false;
         let mut links = BTreeSet::new();
         let mut part = Vec::with_capacity(stamp.bytes.min(PART_BYTES) as usize + 1);
         loop {
             let is_last = ((&file).take(PART_BYTES).read_to_end(&mut part)? as u64) < PART_BYTES;
-            let last_line_end = part.iter().rposition(|byte| *byte == b'\n').filter(|_| !is_last);
+            let last_line_end = part
+                .iter()
+                .rposition(|byte| *byte == b'\n')
+                .filter(|_| !is_last);
             let rest = part.split_off(last_line_end.unwrap_or(part.len()));
             let text = text::readable(&part);
             is_marked |= mark.is_some_and(|mark| mark.is_on(&text));
@@ -267,13 +328,20 @@ impl Reading {
             }
             part = rest;
         }
-        let is_empty_and_young = stamp.bytes == 0 && !stamp.is_settled(SystemTime::now() - EMPTY_WHILE_SAVED);
+        let is_empty_and_young =
+            stamp.bytes == 0 && !stamp.is_settled(SystemTime::now() - EMPTY_WHILE_SAVED);
         let links = (is_marked || wants_links).then(|| links.into_iter().collect());
-        Ok(Self { file, is_empty_and_young, is_marked, links })
+        Ok(Self {
+            file,
+            is_empty_and_young,
+            is_marked,
+            links,
+        })
     }
 
     fn may_be_unfinished(&self) -> bool {
-        let has_grown = Stamp::of(&self.file).is_ok_and(|stamp| !stamp.is_settled(SystemTime::now()));
+        let has_grown =
+            Stamp::of(&self.file).is_ok_and(|stamp| !stamp.is_settled(SystemTime::now()));
         self.is_empty_and_young || has_writers(&self.file) || (has_grown && self.is_behind())
     }
 
@@ -290,9 +358,14 @@ pub fn has_mark(parent: &Folder, path: &VaultPath, mark: &PrivateMark) -> io::Re
 
 /// An editor's backup holds the note's text, and so its mark, also when the note is gone.
 pub fn may_have_mark(path: &VaultPath) -> bool {
-    path.is_markdown() || originals_of(path.name()).iter().any(|name| FileKind::of_name(name) == FileKind::Note)
+    path.is_markdown()
+        || originals_of(path.name())
+            .iter()
+            .any(|name| FileKind::of_name(name) == FileKind::Note)
 }
 
 pub fn still_looking() -> Error {
-    ErrorKind::Busy.because("the vault is still being looked over for private notes. Send the call again in a moment.")
+    ErrorKind::Busy.because(
+        "the vault is still being looked over for private notes. Send the call again in a moment.",
+    )
 }

@@ -1,4 +1,5 @@
-//! The notes that are known to have no mark, so that a sweep or a restart need not read them again. It is only a cache.
+//! The notes that are known to have no mark, so that a sweep or a restart need not read them again.
+//! It is only a cache.
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -26,7 +27,16 @@ pub struct CleanNotes {
 impl CleanNotes {
     pub fn load(file: &Path) -> Self {
         let bytes = std::fs::read(file).unwrap_or_default();
-        Self { known: bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes).collect(), ..Self::default() }
+        Self {
+            known: bytes
+                .as_chunks()
+                .0
+                .iter()
+                .copied()
+                .map(u64::from_le_bytes)
+                .collect(),
+            ..Self::default()
+        }
     }
 
     pub fn use_mark(&mut self, mark: &PrivateMark) {
@@ -53,7 +63,11 @@ impl CleanNotes {
     pub fn end_sweep(&mut self, file: &Path) {
         self.known = std::mem::take(&mut self.confirmed);
         if self.unsaved >= WORTH_SAVING {
-            let bytes: Vec<u8> = self.known.iter().flat_map(|entry| entry.to_le_bytes()).collect();
+            let bytes: Vec<u8> = self
+                .known
+                .iter()
+                .flat_map(|entry| entry.to_le_bytes())
+                .collect();
             let made = file.parent().map_or(Ok(()), make_private_folder);
             // Without it, the next start reads the notes again.
             let _ = made.and_then(|()| save_private(file, &bytes));

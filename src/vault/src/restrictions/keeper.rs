@@ -66,11 +66,19 @@ pub struct Surroundings<'a> {
 
 impl Keeper {
     pub fn new() -> Self {
-        Self { census: Census::new(), vault: None, pending: BTreeSet::new(), found: Found::default(), serial: 0 }
+        Self {
+            census: Census::new(),
+            vault: None,
+            pending: BTreeSet::new(),
+            found: Found::default(),
+            serial: 0,
+        }
     }
 
     pub fn holds(&self, id: &str, root: &Stamp) -> bool {
-        self.vault.as_ref().is_some_and(|kept| kept.id == id && kept.root.is_same_file(root))
+        self.vault
+            .as_ref()
+            .is_some_and(|kept| kept.id == id && kept.root.is_same_file(root))
     }
 
     /// Turns to the vault `id`. A copy of a vault starts from the record of its original, `marker`.
@@ -96,11 +104,18 @@ impl Keeper {
             record_file,
             clean_notes_file,
             lookout: Lookout::of(&record),
-            restrictions: Restrictions { rules, facts: Arc::new(known_facts(&record, &self.census.entries)) },
+            restrictions: Restrictions {
+                rules,
+                facts: Arc::new(known_facts(&record, &self.census.entries)),
+            },
             record,
             shares: Arc::default(),
             is_undecided: false,
-            saved: Saved { at: Instant::now(), is_outdated: false, lacks_facts: false },
+            saved: Saved {
+                at: Instant::now(),
+                is_outdated: false,
+                lacks_facts: false,
+            },
         });
         self.serial += 1;
         Ok(())
@@ -135,7 +150,9 @@ impl Keeper {
     }
 
     pub fn has_own_memory(&self) -> bool {
-        self.vault.as_ref().is_some_and(|kept| kept.record.has_own_memory)
+        self.vault
+            .as_ref()
+            .is_some_and(|kept| kept.record.has_own_memory)
     }
 
     /// Whether a restricted folder may be halfway to a new name. The next catch-up looks again.
@@ -143,16 +160,25 @@ impl Keeper {
         self.vault.as_ref().is_some_and(|kept| kept.is_undecided)
     }
 
-    pub fn made_private_by(&self, arrivals: &Arrivals<'_>, before: &Restrictions) -> Vec<VaultPath> {
+    pub fn made_private_by(
+        &self,
+        arrivals: &Arrivals<'_>,
+        before: &Restrictions,
+    ) -> Vec<VaultPath> {
         arrivals.made_private(&self.census.entries, before)
     }
 
     /// The files that may be hidden from everyone.
     pub fn notable_files(&self) -> impl Iterator<Item = &VaultPath> {
-        self.census.entries.iter().filter(|(_, seen)| !seen.is_folder()).map(|(path, _)| path)
+        self.census
+            .entries
+            .iter()
+            .filter(|(_, seen)| !seen.is_folder())
+            .map(|(path, _)| path)
     }
 
-    /// Has the next catch-up judge every file anew, if the rules or the profiles are others than before.
+    /// Has the next catch-up judge every file anew, if the rules or the profiles are others than
+    /// before.
     pub fn use_rules(&mut self, rules: Arc<Rules>, shares: &Arc<[Arc<Share>]>) {
         let Some(kept) = &mut self.vault else { return };
         if Arc::ptr_eq(&kept.restrictions.rules, &rules) && Arc::ptr_eq(&kept.shares, shares) {
@@ -163,9 +189,14 @@ impl Keeper {
         }
         // What has been free for long must not come back with a new rule of its old name.
         kept.record.expire(now());
-        kept.restrictions = Restrictions { rules, facts: Arc::new(known_facts(&kept.record, &self.census.entries)) };
+        kept.restrictions = Restrictions {
+            rules,
+            facts: Arc::new(known_facts(&kept.record, &self.census.entries)),
+        };
         kept.shares = shares.clone();
-        self.found.changed.extend(self.census.entries.keys().cloned());
+        self.found
+            .changed
+            .extend(self.census.entries.keys().cloned());
         self.pending.insert(VaultPath::root());
         self.serial += 1;
     }
@@ -209,17 +240,42 @@ impl Keeper {
         Ok(())
     }
 
-    /// Has what restricts each `from` hold for its `to`, before a commit moves it there. Fails unless that is saved.
+    /// Has what restricts each `from` hold for its `to`, before a commit moves it there. Fails
+    /// unless that is saved.
     pub fn expect_moves(&mut self, moves: &[ExpectedMove<'_>]) -> Result<()> {
-        let Some(kept) = &mut self.vault else { return Ok(()) };
+        let Some(kept) = &mut self.vault else {
+            return Ok(());
+        };
         let shares = kept.shares.clone();
-        let judge = Judge { restrictions: kept.restrictions.clone(), shares: &shares, now: now() };
+        let judge = Judge {
+            restrictions: kept.restrictions.clone(),
+            shares: &shares,
+            now: now(),
+        };
         let mut carried_folders = BTreeSet::new();
         let mut has_any = false;
-        for &ExpectedMove { from, to, is_folder, may_free } in moves {
-            let stands_alone = kept.record.entries.get(from).is_some_and(Entry::stands_alone);
-            let is_restricted = || judge.restrictions.restricts_anyone(&shares, from, is_folder);
-            let goes_with_its_folder = || from.parent().lineage().any(|folder| carried_folders.contains(&folder));
+        for &ExpectedMove {
+            from,
+            to,
+            is_folder,
+            may_free,
+        } in moves
+        {
+            let stands_alone = kept
+                .record
+                .entries
+                .get(from)
+                .is_some_and(Entry::stands_alone);
+            let is_restricted = || {
+                judge
+                    .restrictions
+                    .restricts_anyone(&shares, from, is_folder)
+            };
+            let goes_with_its_folder = || {
+                from.parent()
+                    .lineage()
+                    .any(|folder| carried_folders.contains(&folder))
+            };
             if stands_alone || (!may_free && is_restricted() && !goes_with_its_folder()) {
                 kept.record.extend_to(from, to, is_folder, &judge);
                 carried_folders.extend(is_folder.then(|| from.clone()));
@@ -229,9 +285,17 @@ impl Keeper {
         if has_any { self.save_now() } else { Ok(()) }
     }
 
-    /// Lets the `!` line that names `path` lift what a rename has put on it, though the line was there first.
-    pub fn heed_line(&mut self, path: &VaultPath, restriction: Restriction) -> Result<Restrictions> {
-        let entry = self.vault.as_mut().and_then(|kept| kept.record.entries.get_mut(path));
+    /// Lets the `!` line that names `path` lift what a rename has put on it, though the line was
+    /// there first.
+    pub fn heed_line(
+        &mut self,
+        path: &VaultPath,
+        restriction: Restriction,
+    ) -> Result<Restrictions> {
+        let entry = self
+            .vault
+            .as_mut()
+            .and_then(|kept| kept.record.entries.get_mut(path));
         if let Some(entry) = entry.filter(|entry| entry.outranks.contains(&restriction)) {
             entry.outranks.retain(|other| *other != restriction);
             self.save_now()?;
@@ -240,7 +304,9 @@ impl Keeper {
     }
 
     pub fn note_own_memory(&mut self) -> Result<()> {
-        let Some(kept) = &mut self.vault else { return Ok(()) };
+        let Some(kept) = &mut self.vault else {
+            return Ok(());
+        };
         kept.record.has_own_memory = true;
         self.save_now()
     }
@@ -254,8 +320,11 @@ impl Keeper {
 
     fn save_now(&mut self) -> Result<()> {
         self.renew_facts(None);
-        let Some(kept) = &mut self.vault else { return Ok(()) };
-        kept.save().map_err(|cause| Error::io("save the record of what is private", cause))
+        let Some(kept) = &mut self.vault else {
+            return Ok(());
+        };
+        kept.save()
+            .map_err(|cause| Error::io("save the record of what is private", cause))
     }
 
     fn take_events(&mut self, surroundings: &Surroundings<'_>) {
@@ -274,11 +343,19 @@ impl Keeper {
         }
     }
 
-    /// The caller renews the facts after the last move. Only a folder's move changes what later ones are judged by.
+    /// The caller renews the facts after the last move. Only a folder's move changes what later
+    /// ones are judged by.
     fn follow_move(&mut self, renamed: &Rename) {
         let Some(kept) = &mut self.vault else { return };
-        let judge = Judge { restrictions: kept.restrictions.clone(), shares: &kept.shares, now: now() };
-        if kept.record.follow_move(&renamed.from, &renamed.to, renamed.is_folder, &judge) {
+        let judge = Judge {
+            restrictions: kept.restrictions.clone(),
+            shares: &kept.shares,
+            now: now(),
+        };
+        if kept
+            .record
+            .follow_move(&renamed.from, &renamed.to, renamed.is_folder, &judge)
+        {
             self.pending.insert(renamed.to.clone());
             self.serial += 1;
             if renamed.is_folder {
@@ -287,15 +364,20 @@ impl Keeper {
         }
     }
 
-    /// Follows the renames that no event told of. Their order is unknown, so each waits until its new path is vacated.
+    /// Follows the renames that no event told of. Their order is unknown, so each waits until its
+    /// new path is vacated.
     fn follow_identities(&mut self) {
         let Some(kept) = &self.vault else { return };
-        let mut renames = kept.lookout.renames(&self.census.entries, &self.found.changed);
+        let mut renames = kept
+            .lookout
+            .renames(&self.census.entries, &self.found.changed);
         let serial = self.serial;
         while !renames.is_empty() {
-            let occupied: BTreeSet<VaultPath> = renames.iter().map(|renamed| renamed.from.clone()).collect();
-            let (waiting, due): (Vec<Rename>, Vec<Rename>) =
-                renames.into_iter().partition(|it| occupied.contains(&it.to));
+            let occupied: BTreeSet<VaultPath> =
+                renames.iter().map(|renamed| renamed.from.clone()).collect();
+            let (waiting, due): (Vec<Rename>, Vec<Rename>) = renames
+                .into_iter()
+                .partition(|it| occupied.contains(&it.to));
             if due.is_empty() {
                 self.follow_swaps(&waiting);
                 break;
@@ -314,25 +396,42 @@ impl Keeper {
     }
 
     fn is_still_recorded(&self, renamed: &Rename) -> bool {
-        let recorded = self.vault.as_ref().and_then(|kept| kept.record.entries.get(&renamed.from)?.trace.as_ref());
+        let recorded = self
+            .vault
+            .as_ref()
+            .and_then(|kept| kept.record.entries.get(&renamed.from)?.trace.as_ref());
         let arrived = self.census.entries.get(&renamed.to);
-        recorded.zip(arrived).is_some_and(|(trace, seen)| trace.identity == (&seen.stamp).into())
+        recorded
+            .zip(arrived)
+            .is_some_and(|(trace, seen)| trace.identity == (&seen.stamp).into())
     }
 
     /// Files that have swapped their names each keep the restrictions of both.
     fn follow_swaps(&mut self, swaps: &[Rename]) {
         let Some(kept) = &mut self.vault else { return };
-        let judge = Judge { restrictions: kept.restrictions.clone(), shares: &kept.shares, now: now() };
+        let judge = Judge {
+            restrictions: kept.restrictions.clone(),
+            shares: &kept.shares,
+            now: now(),
+        };
         for swap in swaps {
-            if kept.record.entries.get(&swap.from).is_some_and(Entry::stands_alone) {
-                kept.record.extend_to(&swap.from, &swap.to, swap.is_folder, &judge);
+            if kept
+                .record
+                .entries
+                .get(&swap.from)
+                .is_some_and(Entry::stands_alone)
+            {
+                kept.record
+                    .extend_to(&swap.from, &swap.to, swap.is_folder, &judge);
                 self.serial += 1;
             }
         }
     }
 
     fn scan_pending(&mut self, surroundings: &Surroundings<'_>) -> Result<()> {
-        let Some(kept) = &self.vault else { return Ok(()) };
+        let Some(kept) = &self.vault else {
+            return Ok(());
+        };
         if self.pending.is_empty() {
             return Ok(());
         }
@@ -343,10 +442,23 @@ impl Keeper {
         if let Some(mark) = &kept.restrictions.rules.sources().mark {
             self.census.clean.use_mark(mark);
         }
-        let judge = Judge { restrictions: kept.restrictions.clone(), shares: &kept.shares, now: now() };
-        let interest = Watchful { judge: &judge, record: &kept.record, lookout: &kept.lookout };
+        let judge = Judge {
+            restrictions: kept.restrictions.clone(),
+            shares: &kept.shares,
+            now: now(),
+        };
+        let interest = Watchful {
+            judge: &judge,
+            record: &kept.record,
+            lookout: &kept.lookout,
+        };
         let Surroundings { root, deadline, .. } = *surroundings;
-        let mut scan = Scan { root, interest: &interest, deadline, found: &mut self.found };
+        let mut scan = Scan {
+            root,
+            interest: &interest,
+            deadline,
+            found: &mut self.found,
+        };
         while let Some(top) = self.pending.first().cloned() {
             self.census.scan(&top, &mut scan)?;
             self.pending.remove(&top);
@@ -357,26 +469,60 @@ impl Keeper {
         Ok(())
     }
 
-    /// Follows what is gone from the record's paths. Returns whether that leaves new paths to look at.
+    /// Follows what is gone from the record's paths. Returns whether that leaves new paths to look
+    /// at.
     fn follow_moves(&mut self, root: &Folder, is_sweep: bool) -> bool {
         for path in std::mem::take(&mut self.found.vanished) {
             self.census.entries.remove(&path);
         }
         self.follow_identities();
-        let Some(kept) = self.vault.as_mut().filter(|_| self.pending.is_empty()) else { return true };
+        let Some(kept) = self.vault.as_mut().filter(|_| self.pending.is_empty()) else {
+            return true;
+        };
         let has_any_gone = kept.record.note_gone(&self.census.entries, now());
-        let replaced = if is_sweep { kept.record.replaced(root, &self.census.entries) } else { Vec::new() };
+        let replaced = if is_sweep {
+            kept.record.replaced(root, &self.census.entries)
+        } else {
+            Vec::new()
+        };
         let is_stranger = |path: &&VaultPath| {
-            let seen = self.census.entries.get(*path).filter(|_| !kept.record.entries.contains_key(*path));
+            let seen = self
+                .census
+                .entries
+                .get(*path)
+                .filter(|_| !kept.record.entries.contains_key(*path));
             seen.is_some_and(|seen| kept.lookout.may_know(&kept.record, path, &seen.stamp))
         };
-        let strangers: BTreeSet<&str> = self.found.changed.iter().filter(is_stranger).map(VaultPath::name).collect();
-        let misses_any = || kept.record.entries.values().any(|entry| entry.gone_since.is_some());
-        if !(has_any_gone || kept.is_undecided || !replaced.is_empty() || (!strangers.is_empty() && misses_any())) {
+        let strangers: BTreeSet<&str> = self
+            .found
+            .changed
+            .iter()
+            .filter(is_stranger)
+            .map(VaultPath::name)
+            .collect();
+        let misses_any = || {
+            kept.record
+                .entries
+                .values()
+                .any(|entry| entry.gone_since.is_some())
+        };
+        if !(has_any_gone
+            || kept.is_undecided
+            || !replaced.is_empty()
+            || (!strangers.is_empty() && misses_any()))
+        {
             return false;
         }
-        let judge = Judge { restrictions: kept.restrictions.clone(), shares: &kept.shares, now: now() };
-        let clues = Clues { strangers, replaced, was_watching: !is_sweep };
+        let judge = Judge {
+            restrictions: kept.restrictions.clone(),
+            shares: &kept.shares,
+            now: now(),
+        };
+        let clues = Clues {
+            strangers,
+            replaced,
+            was_watching: !is_sweep,
+        };
         let outcome = Survey::take(root, &judge, clues).follow(&mut kept.record);
         kept.is_undecided = outcome.is_undecided || !outcome.arrivals.is_empty();
         kept.saved.is_outdated |= has_any_gone;
@@ -386,31 +532,57 @@ impl Keeper {
         !self.pending.is_empty()
     }
 
-    /// Brings the record up to date with the changed files, and finds what has become private with them.
+    /// Brings the record up to date with the changed files, and finds what has become private with
+    /// them.
     fn take_in(&mut self, root: &Folder, is_sweep: bool) {
         let Some(kept) = &mut self.vault else { return };
         let mut changed = std::mem::take(&mut self.found.changed);
-        changed.extend(kept.record.entries.iter().filter(|(_, it)| it.twin_of.is_some()).map(|(path, _)| path.clone()));
-        let changed: Vec<(&VaultPath, &Seen)> =
-            changed.iter().filter_map(|path| self.census.entries.get_key_value(path)).collect();
-        let before: Vec<Option<Entry>> =
-            changed.iter().map(|(path, _)| kept.record.entries.get(*path).cloned()).collect();
+        changed.extend(
+            kept.record
+                .entries
+                .iter()
+                .filter(|(_, it)| it.twin_of.is_some())
+                .map(|(path, _)| path.clone()),
+        );
+        let changed: Vec<(&VaultPath, &Seen)> = changed
+            .iter()
+            .filter_map(|path| self.census.entries.get_key_value(path))
+            .collect();
+        let before: Vec<Option<Entry>> = changed
+            .iter()
+            .map(|(path, _)| kept.record.entries.get(*path).cloned())
+            .collect();
         kept.note_twins(root, &changed, is_sweep);
-        let restrictions = kept.restrictions.with_facts(known_facts(&kept.record, &self.census.entries));
-        let judge = Judge { restrictions, shares: &kept.shares, now: now() };
+        let restrictions = kept
+            .restrictions
+            .with_facts(known_facts(&kept.record, &self.census.entries));
+        let judge = Judge {
+            restrictions,
+            shares: &kept.shares,
+            now: now(),
+        };
         for ((path, seen), before) in changed.iter().zip(before) {
             kept.record.update(root, path, seen, &judge);
             let after = kept.record.entries.get(*path);
             kept.saved.is_outdated |= after != before.as_ref();
-            kept.saved.lacks_facts |= after != before.as_ref() && after.is_some_and(Entry::stands_alone);
+            kept.saved.lacks_facts |=
+                after != before.as_ref() && after.is_some_and(Entry::stands_alone);
         }
         let count = kept.record.entries.len();
         kept.record.expire(judge.now);
         kept.saved.is_outdated |= kept.record.entries.len() != count;
 
         let mut facts = known_facts(&kept.record, &self.census.entries);
-        for (path, inherited) in inherit(&kept.restrictions.rules, &mut facts, &holders(&self.census.entries)) {
-            kept.record.entries.entry(path.clone()).or_default().inherited = Some(inherited);
+        for (path, inherited) in inherit(
+            &kept.restrictions.rules,
+            &mut facts,
+            &holders(&self.census.entries),
+        ) {
+            kept.record
+                .entries
+                .entry(path.clone())
+                .or_default()
+                .inherited = Some(inherited);
             if let Some(seen) = self.census.entries.get(&path) {
                 kept.record.update(root, &path, seen, &judge);
             }
@@ -424,7 +596,13 @@ impl Keeper {
         kept.lookout = Lookout::of(&kept.record);
         let old = &kept.restrictions.facts;
         if facts != **old {
-            let inherited = |facts: &Facts| facts.private.values().filter(|file| file.inherited.is_some()).count();
+            let inherited = |facts: &Facts| {
+                facts
+                    .private
+                    .values()
+                    .filter(|file| file.inherited.is_some())
+                    .count()
+            };
             let is_recorded = facts.renamed != old.renamed || inherited(&facts) != inherited(old);
             kept.saved.is_outdated |= is_recorded;
             kept.saved.lacks_facts |= is_recorded;
@@ -435,14 +613,23 @@ impl Keeper {
 }
 
 impl Kept {
-    /// It comes before the changed files enter the record, so that two files which arrive together are no twins.
+    /// It comes before the changed files enter the record, so that two files which arrive together
+    /// are no twins.
     fn note_twins(&mut self, root: &Folder, changed: &[(&VaultPath, &Seen)], is_sweep: bool) {
         for &(path, seen) in changed.iter().filter(|(_, seen)| !seen.is_folder()) {
-            let was_twin = self.record.entries.get(path).map(|entry| entry.twin_of.is_some());
-            if was_twin == Some(false) || (was_twin.is_none() && self.restrictions.hides(path, false)) {
+            let was_twin = self
+                .record
+                .entries
+                .get(path)
+                .map(|entry| entry.twin_of.is_some());
+            if was_twin == Some(false)
+                || (was_twin.is_none() && self.restrictions.hides(path, false))
+            {
                 continue;
             }
-            let original = self.record.original_of(root, &self.lookout, (path, &seen.stamp), !is_sweep);
+            let original =
+                self.record
+                    .original_of(root, &self.lookout, (path, &seen.stamp), !is_sweep);
             if original.is_some() || was_twin.is_some() {
                 self.record.entries.entry(path.clone()).or_default().twin_of = original;
             }
@@ -451,13 +638,15 @@ impl Kept {
 
     fn save_if_due(&mut self) {
         let is_small = self.record.entries.len() <= ALWAYS_SAVED_ENTRIES;
-        if self.saved.is_outdated && (is_small || self.saved.lacks_facts || self.saved.at.elapsed() > SAVE_LARGE_EVERY)
+        if self.saved.is_outdated
+            && (is_small || self.saved.lacks_facts || self.saved.at.elapsed() > SAVE_LARGE_EVERY)
         {
             self.save_or_warn();
         }
     }
 
-    /// Reads go on while the state's disk is full. The record holds in memory, and each call tries again.
+    /// Reads go on while the state's disk is full. The record holds in memory, and each call tries
+    /// again.
     fn save_or_warn(&mut self) {
         if let Err(cause) = self.save() {
             tracing::warn!("{} can't be saved: {cause}", self.record_file.display());
@@ -466,7 +655,11 @@ impl Kept {
 
     fn save(&mut self) -> std::io::Result<()> {
         self.record.save(&self.record_file)?;
-        self.saved = Saved { at: Instant::now(), is_outdated: false, lacks_facts: false };
+        self.saved = Saved {
+            at: Instant::now(),
+            is_outdated: false,
+            lacks_facts: false,
+        };
         Ok(())
     }
 }
@@ -500,7 +693,10 @@ fn damaged_record(file: &std::path::Path, cause: &std::io::Error) -> Error {
         "{cause}. It lists the renamed notes and the attachments that are private. \
          Put it back from a backup, or delete it and hide those again"
     );
-    Error::io(format!("read {}, so all access is stopped", file.display()), why)
+    Error::io(
+        format!("read {}, so all access is stopped", file.display()),
+        why,
+    )
 }
 
 fn now() -> i64 {

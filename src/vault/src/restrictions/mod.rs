@@ -1,7 +1,8 @@
 //! What is restricted in one vault, and why. It is all that a view asks.
 //!
-//! A rule names a path, but a note stays private when it is renamed, and so do its copies and attachments. So the
-//! [`Keeper`] watches the vault, keeps a record of what is restricted, and gives each call a [`Restrictions`].
+//! A rule names a path, but a note stays private when it is renamed, and so do its copies and
+//! attachments. So the [`Keeper`] watches the vault, keeps a record of what is restricted, and
+//! gives each call a [`Restrictions`].
 
 mod census;
 mod clean_notes;

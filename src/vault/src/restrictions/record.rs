@@ -1,4 +1,5 @@
-//! What must be remembered of a vault's restricted files, since the rules alone can't tell it again.
+//! What must be remembered of a vault's restricted files, since the rules alone can't tell it
+//! again.
 
 use std::collections::{BTreeMap, HashMap};
 use std::io;
@@ -76,12 +77,20 @@ impl Record {
         if saved.checksum != checksum_of(&saved.record) {
             return Err(damaged());
         }
-        serde_json::from_value(saved.record).map(Some).map_err(|_| damaged())
+        serde_json::from_value(saved.record)
+            .map(Some)
+            .map_err(|_| damaged())
     }
 
     pub fn save(&self, file: &Path) -> io::Result<()> {
         let record = to_json(self);
-        versioned::save(file, &Saved { checksum: checksum_of(&record), record })
+        versioned::save(
+            file,
+            &Saved {
+                checksum: checksum_of(&record),
+                record,
+            },
+        )
     }
 
     /// The entry at `top`, and those below it, each folder before its content.
@@ -113,17 +122,33 @@ impl Record {
                 None => continue,
             };
             // Two paths that differ only in letter case are one to the rules.
-            let twin_in_case = renamed.remove(&path.folded()).map(|other: Renamed| other.former).unwrap_or_default();
-            renamed.insert(path.folded(), Renamed { former: [fact.former.clone(), twin_in_case].concat(), ..fact });
+            let twin_in_case = renamed
+                .remove(&path.folded())
+                .map(|other: Renamed| other.former)
+                .unwrap_or_default();
+            renamed.insert(
+                path.folded(),
+                Renamed {
+                    former: [fact.former.clone(), twin_in_case].concat(),
+                    ..fact
+                },
+            );
         }
         renamed
     }
 }
 
 /// The entry at `top`, and those below it, by path.
-pub fn at_and_below<'a, T>(map: &'a BTreeMap<VaultPath, T>, top: &VaultPath) -> Vec<(&'a VaultPath, &'a T)> {
-    let alike = map.range(top..).take_while(|(path, _)| path.as_str().starts_with(top.as_str()));
-    alike.filter(|(path, _)| path.below(top).is_some()).collect()
+pub fn at_and_below<'a, T>(
+    map: &'a BTreeMap<VaultPath, T>,
+    top: &VaultPath,
+) -> Vec<(&'a VaultPath, &'a T)> {
+    let alike = map
+        .range(top..)
+        .take_while(|(path, _)| path.as_str().starts_with(top.as_str()));
+    alike
+        .filter(|(path, _)| path.below(top).is_some())
+        .collect()
 }
 
 /// Where `path` is once the file or folder `from` is called `to`.

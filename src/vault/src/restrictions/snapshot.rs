@@ -76,7 +76,8 @@ impl Restrictions {
 
     /// By the ignore file, a mark, or what follows from those.
     pub fn is_private(&self, path: &VaultPath, is_folder: bool) -> bool {
-        self.is_private_file(path, is_folder) || self.is_covered(&[RuleKind::Ignore], path, is_folder)
+        self.is_private_file(path, is_folder)
+            || self.is_covered(&[RuleKind::Ignore], path, is_folder)
     }
 
     /// Private, excluded, or in `memory/` while that is off.
@@ -86,14 +87,17 @@ impl Restrictions {
 
     /// Like [`Self::hides`], as if no note had the mark and no file were an attachment.
     pub fn hides_by_name(&self, path: &VaultPath, is_folder: bool) -> bool {
-        self.hides_memory(path) || self.is_covered(&[RuleKind::Ignore, RuleKind::Excluded], path, is_folder)
+        self.hides_memory(path)
+            || self.is_covered(&[RuleKind::Ignore, RuleKind::Excluded], path, is_folder)
     }
 
     /// [`Self::hides`] for an entry of a folder that is known to be visible.
     pub fn hides_entry(&self, path: &VaultPath, is_folder: bool) -> bool {
         let kinds = [RuleKind::Ignore, RuleKind::Excluded];
         self.hides_memory(path)
-            || kinds.iter().any(|kind| self.rules.matches(*kind, path.as_str(), is_folder))
+            || kinds
+                .iter()
+                .any(|kind| self.rules.matches(*kind, path.as_str(), is_folder))
             || self.is_private_file(path, is_folder)
             || self.covered_name(&kinds, path, is_folder).is_some()
     }
@@ -103,8 +107,15 @@ impl Restrictions {
     }
 
     /// Whether a `!` pattern of the share names this file as it was called before, or its original.
-    pub fn keeps_from(&self, share: &Share, restriction: Restriction, path: &VaultPath, is_folder: bool) -> bool {
-        self.denied_name(share, restriction, path, is_folder).is_some()
+    pub fn keeps_from(
+        &self,
+        share: &Share,
+        restriction: Restriction,
+        path: &VaultPath,
+        is_folder: bool,
+    ) -> bool {
+        self.denied_name(share, restriction, path, is_folder)
+            .is_some()
     }
 
     pub(crate) fn denied_name(
@@ -118,19 +129,37 @@ impl Restrictions {
             return None;
         }
         let names = self.other_names(restriction, path, is_folder);
-        names.into_iter().find(|name| share.denies(restriction, &name.path, is_folder))
+        names
+            .into_iter()
+            .find(|name| share.denies(restriction, &name.path, is_folder))
     }
 
     /// Differs whenever [`Self::keeps_from`] may differ for what a share sees.
     pub fn renames_fingerprint(&self) -> Revision {
-        Revision::of(format!("{}{:?}", self.rules.pattern_fingerprint(), self.facts.renamed).as_bytes())
+        Revision::of(
+            format!(
+                "{}{:?}",
+                self.rules.pattern_fingerprint(),
+                self.facts.renamed
+            )
+            .as_bytes(),
+        )
     }
 
     /// Each path that a restricted file or folder had before, with the path that it has now.
     pub(crate) fn former_paths(&self) -> Vec<FormerPath> {
         let mut paths = Vec::new();
-        for renamed in self.facts.renamed.values().filter(|renamed| !renamed.is_twin) {
-            let Renamed { path: now, is_folder, .. } = renamed;
+        for renamed in self
+            .facts
+            .renamed
+            .values()
+            .filter(|renamed| !renamed.is_twin)
+        {
+            let Renamed {
+                path: now,
+                is_folder,
+                ..
+            } = renamed;
             paths.extend(renamed.former.iter().map(|then| FormerPath {
                 then: then.clone(),
                 now: now.clone(),
@@ -143,7 +172,11 @@ impl Restrictions {
 
     /// By path.
     pub(crate) fn marked_notes(&self) -> Vec<&VaultPath> {
-        let marked = self.facts.private.values().filter(|file| file.inherited.is_none());
+        let marked = self
+            .facts
+            .private
+            .values()
+            .filter(|file| file.inherited.is_none());
         marked.map(|file| &file.path).sorted().collect()
     }
 
@@ -157,7 +190,10 @@ impl Restrictions {
     }
 
     pub(crate) fn is_marked(&self, path: &VaultPath) -> bool {
-        self.facts.private.get(&path.folded()).is_some_and(|file| file.inherited.is_none())
+        self.facts
+            .private
+            .get(&path.folded())
+            .is_some_and(|file| file.inherited.is_none())
     }
 
     pub(crate) fn without_mark_on(&self, path: &VaultPath) -> Self {
@@ -167,16 +203,33 @@ impl Restrictions {
     }
 
     pub(super) fn with_facts(&self, facts: Facts) -> Self {
-        Self { rules: self.rules.clone(), facts: Arc::new(facts) }
+        Self {
+            rules: self.rules.clone(),
+            facts: Arc::new(facts),
+        }
     }
 
-    /// Why the path itself has the restriction, if it has it. A folder above it may be the reason too.
-    pub fn cause(&self, restriction: Restriction, path: &VaultPath, is_folder: bool) -> Option<RestrictionCause> {
-        let kinds: Vec<RuleKind> = RuleKind::ALL.into_iter().filter(|kind| kind.restriction() == restriction).collect();
-        if let Some(cause) = kinds.iter().find_map(|kind| self.rules.cause(*kind, path, is_folder)) {
+    /// Why the path itself has the restriction, if it has it. A folder above it may be the reason
+    /// too.
+    pub fn cause(
+        &self,
+        restriction: Restriction,
+        path: &VaultPath,
+        is_folder: bool,
+    ) -> Option<RestrictionCause> {
+        let kinds: Vec<RuleKind> = RuleKind::ALL
+            .into_iter()
+            .filter(|kind| kind.restriction() == restriction)
+            .collect();
+        if let Some(cause) = kinds
+            .iter()
+            .find_map(|kind| self.rules.cause(*kind, path, is_folder))
+        {
             return Some(cause);
         }
-        let private = self.private_file(path, is_folder).filter(|_| restriction == Restriction::Hidden);
+        let private = self
+            .private_file(path, is_folder)
+            .filter(|_| restriction == Restriction::Hidden);
         if let Some(file) = private {
             return Some(match file.inherited.clone() {
                 None => RestrictionCause::Mark,
@@ -187,17 +240,22 @@ impl Restrictions {
         if let Some(name) = self.covered_name(&kinds, path, is_folder) {
             return Some(name.into());
         }
-        (restriction == Restriction::Hidden && self.hides_memory(path)).then_some(RestrictionCause::Memory)
+        (restriction == Restriction::Hidden && self.hides_memory(path))
+            .then_some(RestrictionCause::Memory)
     }
 
     /// The same facts under other rules.
     pub(crate) fn under(&self, rules: Arc<Rules>) -> Self {
-        Self { rules, facts: self.facts.clone() }
+        Self {
+            rules,
+            facts: self.facts.clone(),
+        }
     }
 
     /// Where the two may differ in what they hide. The root stands for everything.
     pub fn differences(&self, other: &Self) -> Vec<VaultPath> {
-        let has_same_rules = Arc::ptr_eq(&self.rules, &other.rules) || self.rules.sources() == other.rules.sources();
+        let has_same_rules =
+            Arc::ptr_eq(&self.rules, &other.rules) || self.rules.sources() == other.rules.sources();
         if has_same_rules && Arc::ptr_eq(&self.facts, &other.facts) {
             return Vec::new();
         }
@@ -205,51 +263,94 @@ impl Restrictions {
             return vec![VaultPath::root()];
         }
         let only_in = |one: &Facts, another: &Facts| -> Vec<VaultPath> {
-            let differing = one.private.iter().filter(|(key, file)| another.private.get(*key) != Some(file));
+            let differing = one
+                .private
+                .iter()
+                .filter(|(key, file)| another.private.get(*key) != Some(file));
             differing.map(|(_, file)| file.path.clone()).collect()
         };
-        [only_in(&self.facts, &other.facts), only_in(&other.facts, &self.facts)].concat()
+        [
+            only_in(&self.facts, &other.facts),
+            only_in(&other.facts, &self.facts),
+        ]
+        .concat()
     }
 
-    /// Whether a rule, or a `!` pattern of one of the shares, restricts the path under any of its names.
-    pub(super) fn restricts_anyone(&self, shares: &[Arc<Share>], path: &VaultPath, is_folder: bool) -> bool {
-        let has_rules = RuleKind::ALL.into_iter().any(|kind| self.rules.has_any(kind));
+    /// Whether a rule, or a `!` pattern of one of the shares, restricts the path under any of its
+    /// names.
+    pub(super) fn restricts_anyone(
+        &self,
+        shares: &[Arc<Share>],
+        path: &VaultPath,
+        is_folder: bool,
+    ) -> bool {
+        let has_rules = RuleKind::ALL
+            .into_iter()
+            .any(|kind| self.rules.has_any(kind));
         if !has_rules && !shares.iter().any(|share| share.has_denials()) {
             return false;
         }
-        let others =
-            Restriction::ALL.into_iter().flat_map(|restriction| self.other_names(restriction, path, is_folder));
+        let others = Restriction::ALL
+            .into_iter()
+            .flat_map(|restriction| self.other_names(restriction, path, is_folder));
         let mut names = std::iter::once(path.clone()).chain(others.map(|name| name.path));
         names.any(|name| self.is_restricted_name(shares, &name, is_folder))
     }
 
-    pub(super) fn is_restricted_name(&self, shares: &[Arc<Share>], path: &VaultPath, is_folder: bool) -> bool {
+    pub(super) fn is_restricted_name(
+        &self,
+        shares: &[Arc<Share>],
+        path: &VaultPath,
+        is_folder: bool,
+    ) -> bool {
         let is_denied = |share: &Arc<Share>| {
-            share.has_denials() && Restriction::ALL.iter().any(|it| share.denies(*it, path, is_folder))
+            share.has_denials()
+                && Restriction::ALL
+                    .iter()
+                    .any(|it| share.denies(*it, path, is_folder))
         };
-        RuleKind::ALL.iter().any(|kind| self.rules.covers(*kind, path, is_folder)) || shares.iter().any(is_denied)
+        RuleKind::ALL
+            .iter()
+            .any(|kind| self.rules.covers(*kind, path, is_folder))
+            || shares.iter().any(is_denied)
     }
 
-    /// Whether a rule means this very file or folder, and not just all that is in the folder above it.
-    /// What a rule names takes the restriction along, and the rest is free once it is moved out.
-    pub(super) fn is_named(&self, shares: &[Arc<Share>], path: &VaultPath, is_folder: bool) -> bool {
-        let others =
-            Restriction::ALL.into_iter().flat_map(|restriction| self.other_names(restriction, path, is_folder));
-        std::iter::once(path.clone()).chain(others.map(|name| name.path)).any(|name| {
-            let by_rule = |kind| {
-                singles_out(&name, is_folder, |path, is_folder| self.rules.matches(kind, path.as_str(), is_folder))
-            };
-            let by_share = |share: &Arc<Share>| {
-                let by_key = |key| singles_out(&name, is_folder, |path, is_folder| share.denies(key, path, is_folder));
-                share.has_denials() && Restriction::ALL.into_iter().any(by_key)
-            };
-            RuleKind::ALL.into_iter().any(by_rule)
-                || shares.iter().any(by_share)
-                || (is_folder && self.is_on_the_way(shares, &name))
-        })
+    /// Whether a rule means this very file or folder, and not just all that is in the folder above
+    /// it. What a rule names takes the restriction along, and the rest is free once it is moved
+    /// out.
+    pub(super) fn is_named(
+        &self,
+        shares: &[Arc<Share>],
+        path: &VaultPath,
+        is_folder: bool,
+    ) -> bool {
+        let others = Restriction::ALL
+            .into_iter()
+            .flat_map(|restriction| self.other_names(restriction, path, is_folder));
+        std::iter::once(path.clone())
+            .chain(others.map(|name| name.path))
+            .any(|name| {
+                let by_rule = |kind| {
+                    singles_out(&name, is_folder, |path, is_folder| {
+                        self.rules.matches(kind, path.as_str(), is_folder)
+                    })
+                };
+                let by_share = |share: &Arc<Share>| {
+                    let by_key = |key| {
+                        singles_out(&name, is_folder, |path, is_folder| {
+                            share.denies(key, path, is_folder)
+                        })
+                    };
+                    share.has_denials() && Restriction::ALL.into_iter().any(by_key)
+                };
+                RuleKind::ALL.into_iter().any(by_rule)
+                    || shares.iter().any(by_share)
+                    || (is_folder && self.is_on_the_way(shares, &name))
+            })
     }
 
-    /// Whether a rule like `Clients/*/` reaches into this free folder by its name, and would lose it in a rename.
+    /// Whether a rule like `Clients/*/` reaches into this free folder by its name, and would lose
+    /// it in a rename.
     fn is_on_the_way(&self, shares: &[Arc<Share>], folder: &VaultPath) -> bool {
         let name = text::fold_name(folder.name());
         (self.rules.spells_folder(&name) || shares.iter().any(|share| share.denies_through(&name)))
@@ -257,16 +358,28 @@ impl Restrictions {
     }
 
     /// The paths that it, or a folder above it, had before, and those of its originals.
-    pub(super) fn other_names(&self, restriction: Restriction, path: &VaultPath, is_folder: bool) -> Vec<OtherName> {
+    pub(super) fn other_names(
+        &self,
+        restriction: Restriction,
+        path: &VaultPath,
+        is_folder: bool,
+    ) -> Vec<OtherName> {
         let mut names = self.next_names(restriction, path, is_folder);
         let mut next = 0;
         while next < names.len() && names.len() < MOST_OTHER_NAMES {
-            // A former path may be another file's by now, so only its originals count, and not its own past.
+            // A former path may be another file's by now, so only its originals count, and not its
+            // own past.
             let name = names[next].clone();
             let further = self.next_names(restriction, &name.path, is_folder);
-            for found in further.into_iter().filter(|found| name.is_original || found.is_original) {
+            for found in further
+                .into_iter()
+                .filter(|found| name.is_original || found.is_original)
+            {
                 if !names.iter().any(|known| known.path == found.path) {
-                    names.push(OtherName { is_original: name.is_original, ..found });
+                    names.push(OtherName {
+                        is_original: name.is_original,
+                        ..found
+                    });
                 }
             }
             next += 1;
@@ -274,14 +387,21 @@ impl Restrictions {
         names
     }
 
-    fn next_names(&self, restriction: Restriction, path: &VaultPath, is_folder: bool) -> Vec<OtherName> {
+    fn next_names(
+        &self,
+        restriction: Restriction,
+        path: &VaultPath,
+        is_folder: bool,
+    ) -> Vec<OtherName> {
         let mut names = Vec::new();
         let whole: Vec<(&str, bool)> = lineage(path, is_folder).collect();
         for &(part, _) in &whole {
             let rest = &path.as_str()[part.len()..];
             let mut add = |start: &str, is_original: bool| {
                 names.extend(
-                    VaultPath::parse(&format!("{start}{rest}")).ok().map(|path| OtherName { path, is_original }),
+                    VaultPath::parse(&format!("{start}{rest}"))
+                        .ok()
+                        .map(|path| OtherName { path, is_original }),
                 );
             };
             let is_lifted = || {
@@ -292,31 +412,52 @@ impl Restrictions {
                 && !renamed.lifted.contains(&restriction)
                 && (renamed.outranks.contains(&restriction) || !is_lifted())
             {
-                renamed.former.iter().for_each(|former| add(former.as_str(), renamed.is_twin));
+                renamed
+                    .former
+                    .iter()
+                    .for_each(|former| add(former.as_str(), renamed.is_twin));
             }
             let name_start = part.rfind('/').map_or(0, |slash| slash + 1);
             let originals = originals_of(&part[name_start..]);
             if !originals.is_empty() && !is_lifted() {
-                originals.iter().for_each(|original| add(&format!("{}{original}", &part[..name_start]), true));
+                originals
+                    .iter()
+                    .for_each(|original| add(&format!("{}{original}", &part[..name_start]), true));
             }
         }
         names
     }
 
     fn renamed(&self, path: &str) -> Option<&Renamed> {
-        if self.facts.renamed.is_empty() { None } else { self.facts.renamed.get(&text::fold_name(path)) }
+        if self.facts.renamed.is_empty() {
+            None
+        } else {
+            self.facts.renamed.get(&text::fold_name(path))
+        }
     }
 
     fn is_covered(&self, kinds: &[RuleKind], path: &VaultPath, is_folder: bool) -> bool {
-        kinds.iter().any(|kind| self.rules.covers(*kind, path, is_folder))
+        kinds
+            .iter()
+            .any(|kind| self.rules.covers(*kind, path, is_folder))
             || self.covered_name(kinds, path, is_folder).is_some()
     }
 
-    /// The first of its other names that a rule of these kinds covers. The kinds are all of one restriction.
-    fn covered_name(&self, kinds: &[RuleKind], path: &VaultPath, is_folder: bool) -> Option<OtherName> {
+    /// The first of its other names that a rule of these kinds covers. The kinds are all of one
+    /// restriction.
+    fn covered_name(
+        &self,
+        kinds: &[RuleKind],
+        path: &VaultPath,
+        is_folder: bool,
+    ) -> Option<OtherName> {
         let kind_in_use = kinds.iter().find(|kind| self.rules.has_any(**kind))?;
         let names = self.other_names(kind_in_use.restriction(), path, is_folder);
-        names.into_iter().find(|name| kinds.iter().any(|kind| self.rules.covers(*kind, &name.path, is_folder)))
+        names.into_iter().find(|name| {
+            kinds
+                .iter()
+                .any(|kind| self.rules.covers(*kind, &name.path, is_folder))
+        })
     }
 
     fn is_private_file(&self, path: &VaultPath, is_folder: bool) -> bool {
@@ -331,7 +472,9 @@ impl Restrictions {
         let is_lifted = match file.inherited {
             None => false,
             Some(Inherited::AttachmentOf(_)) => self.rules.lifts_attachment(path),
-            Some(Inherited::CopyOf(_)) => self.rules.lifts(Restriction::Hidden, path.as_str(), false),
+            Some(Inherited::CopyOf(_)) => {
+                self.rules.lifts(Restriction::Hidden, path.as_str(), false)
+            }
         };
         (!is_lifted).then_some(file)
     }
@@ -343,21 +486,43 @@ impl Restrictions {
 
 impl From<OtherName> for RestrictionCause {
     fn from(name: OtherName) -> Self {
-        if name.is_original { Self::Copy { of: name.path } } else { Self::Renamed { from: name.path } }
+        if name.is_original {
+            Self::Copy { of: name.path }
+        } else {
+            Self::Renamed { from: name.path }
+        }
     }
 }
 
-/// Whether `matches` takes this path, or all in this folder, and would not take any neighbour of the same kind.
-fn singles_out(path: &VaultPath, is_folder: bool, matches: impl Fn(&VaultPath, bool) -> bool) -> bool {
+/// Whether `matches` takes this path, or all in this folder, and would not take any neighbour of
+/// the same kind.
+fn singles_out(
+    path: &VaultPath,
+    is_folder: bool,
+    matches: impl Fn(&VaultPath, bool) -> bool,
+) -> bool {
     let is_taken = |path: &VaultPath| {
-        let takes_any_note = || path.join(&format!("{ANY_NAME}.md")).is_ok_and(|note| matches(&note, false));
+        let takes_any_note = || {
+            path.join(&format!("{ANY_NAME}.md"))
+                .is_ok_and(|note| matches(&note, false))
+        };
         matches(path, is_folder) || (is_folder && takes_any_note())
     };
     if !is_taken(path) {
         return false;
     }
-    let extension = path.name().rfind('.').filter(|_| !is_folder).map_or("", |dot| &path.name()[dot..]);
-    let Ok(neighbour) = path.parent().join(&format!("{ANY_NAME}{extension}")) else { return true };
+    let extension = path
+        .name()
+        .rfind('.')
+        .filter(|_| !is_folder)
+        .map_or("", |dot| &path.name()[dot..]);
+    let Ok(neighbour) = path.parent().join(&format!("{ANY_NAME}{extension}")) else {
+        return true;
+    };
     let is_only_by_its_notes = !matches(path, is_folder);
-    !(if is_only_by_its_notes { is_taken(&neighbour) } else { matches(&neighbour, is_folder) })
+    !(if is_only_by_its_notes {
+        is_taken(&neighbour)
+    } else {
+        matches(&neighbour, is_folder)
+    })
 }

@@ -1,4 +1,5 @@
-//! Where restricted files have gone that were not simply renamed: a sync tool copies and deletes, or moves file by file.
+//! Where restricted files have gone that were not simply renamed: a sync tool copies and deletes,
+//! or moves file by file.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -11,7 +12,8 @@ use super::record::{Entry, Record, at_and_below};
 use super::trace::{CLOCK_LAG, Sample, Trace, made_at};
 use crate::inventory::Inventory;
 
-/// While a folder's files are leaving it for a new folder, calls wait this long for the next to follow.
+/// While a folder's files are leaving it for a new folder, calls wait this long for the next to
+/// follow.
 const PAUSE_BETWEEN_FILES: i64 = 2_000_000_000;
 /// A sync tool deletes a note within this time of saving it under its new name.
 const COPY_TO_DELETION: i64 = 10_000_000_000;
@@ -63,18 +65,34 @@ impl<'a> Survey<'a> {
             if stamp.kind == Kind::Folder {
                 folders.insert(path, stamp);
             } else {
-                by_name.entry(path.name().to_owned()).or_default().push(path.clone());
+                by_name
+                    .entry(path.name().to_owned())
+                    .or_default()
+                    .push(path.clone());
                 files.insert(path, stamp);
             }
         }
-        Self { root, judge, clues, files, folders, by_name, samples: RefCell::default() }
+        Self {
+            root,
+            judge,
+            clues,
+            files,
+            folders,
+            by_name,
+            samples: RefCell::default(),
+        }
     }
 
     /// Has each restriction follow the folder or file that has taken the place of its own.
     pub fn follow(&self, record: &mut Record) -> Outcome {
         let mut outcome = Outcome::default();
         let paths_of = |record: &Record, is_wanted: fn(&Entry) -> bool| -> Vec<VaultPath> {
-            record.entries.iter().filter(|(_, entry)| is_wanted(entry)).map(|(path, _)| path.clone()).collect()
+            record
+                .entries
+                .iter()
+                .filter(|(_, entry)| is_wanted(entry))
+                .map(|(path, _)| path.clone())
+                .collect()
         };
         for folder in paths_of(record, |entry| entry.is_folder) {
             self.follow_folder(record, &folder, &mut outcome);
@@ -83,7 +101,9 @@ impl<'a> Survey<'a> {
         if !outcome.arrivals.is_empty() {
             return outcome;
         }
-        let lost = paths_of(record, |entry| entry.gone_since.is_some() && !entry.is_folder && entry.stands_alone());
+        let lost = paths_of(record, |entry| {
+            entry.gone_since.is_some() && !entry.is_folder && entry.stands_alone()
+        });
         for path in lost.iter().chain(&self.clues.replaced) {
             let successors = self.successors_of_file(record, path);
             for successor in &successors {
@@ -100,31 +120,57 @@ impl<'a> Survey<'a> {
     }
 
     fn follow_folder(&self, record: &mut Record, folder: &VaultPath, outcome: &mut Outcome) {
-        let Some(entry) = record.entries.get(folder) else { return };
+        let Some(entry) = record.entries.get(folder) else {
+            return;
+        };
         let Some(trace) = &entry.trace else { return };
-        let members = record.under(folder).into_iter().filter(|(_, it)| !it.is_folder && it.trace.is_some());
-        let (left, staying): (Vec<_>, Vec<_>) = members.partition(|(_, member)| member.gone_since.is_some());
+        let members = record
+            .under(folder)
+            .into_iter()
+            .filter(|(_, it)| !it.is_folder && it.trace.is_some());
+        let (left, staying): (Vec<_>, Vec<_>) =
+            members.partition(|(_, member)| member.gone_since.is_some());
         let is_leaving = left.iter().any(|(_, member)| self.has_just_gone(member));
-        let may_be_arriving = || left.iter().any(|(path, _)| self.clues.strangers.contains(path.name()));
+        let may_be_arriving = || {
+            left.iter()
+                .any(|(path, _)| self.clues.strangers.contains(path.name()))
+        };
         let is_gone = entry.gone_since.is_some();
-        let is_worth_a_look = is_leaving || self.has_just_gone(entry) || (is_gone && may_be_arriving());
+        let is_worth_a_look =
+            is_leaving || self.has_just_gone(entry) || (is_gone && may_be_arriving());
         if !is_worth_a_look {
             return;
         }
         let mut likenesses = self.likenesses(folder, &left);
-        likenesses.retain(|other, _| !record.entries.get(other).is_some_and(|other| other.former.contains(folder)));
-        let Some((other, likeness)) = likenesses.into_iter().max_by_key(|(_, it)| it.proven.len()) else { return };
+        likenesses.retain(|other, _| {
+            !record
+                .entries
+                .get(other)
+                .is_some_and(|other| other.former.contains(folder))
+        });
+        let Some((other, likeness)) = likenesses.into_iter().max_by_key(|(_, it)| it.proven.len())
+        else {
+            return;
+        };
         if likeness.proven.is_empty() {
             return;
         }
         let files = at_and_below(&self.files, &other).len();
-        let is_new = self.folders.get(&other).is_some_and(|stamp| made_at(stamp) + CLOCK_LAG > trace.seen_at);
+        let is_new = self
+            .folders
+            .get(&other)
+            .is_some_and(|stamp| made_at(stamp) + CLOCK_LAG > trace.seen_at);
         // The copies of the files that are still to leave may be there already.
-        let waiting = self.likenesses(folder, &staying).remove(&other).map_or(0, |it| it.proven.len());
+        let waiting = self
+            .likenesses(folder, &staying)
+            .remove(&other)
+            .map_or(0, |it| it.proven.len());
         let holds_nothing_else = likeness.namesakes + waiting >= files;
         let is_mostly_its_files = 2 * likeness.namesakes > files;
         let has_most_of_its_files = 2 * likeness.namesakes >= left.len();
-        if is_gone && (holds_nothing_else || (is_new && (is_mostly_its_files || has_most_of_its_files))) {
+        if is_gone
+            && (holds_nothing_else || (is_new && (is_mostly_its_files || has_most_of_its_files)))
+        {
             record.follow_move(folder, &other, true, self.judge);
             outcome.arrivals.push(other);
         } else if is_gone && likeness.proven.len() > 1 && has_most_of_its_files {
@@ -135,7 +181,8 @@ impl<'a> Survey<'a> {
                 outcome.arrivals.push(to);
             }
         } else if holds_nothing_else && staying.is_empty() && likeness.namesakes > 1 {
-            // Some tools leave the empty folder behind. A single note is one that the user has moved out.
+            // Some tools leave the empty folder behind. A single note is one that the user has
+            // moved out.
             record.extend_to(folder, &other, true, self.judge);
             outcome.arrivals.push(other);
         } else if holds_nothing_else {
@@ -144,13 +191,24 @@ impl<'a> Survey<'a> {
     }
 
     /// By the folder that holds them as `folder` did, how many of these members it has.
-    fn likenesses(&self, folder: &VaultPath, members: &[(&VaultPath, &Entry)]) -> BTreeMap<VaultPath, Likeness> {
+    fn likenesses(
+        &self,
+        folder: &VaultPath,
+        members: &[(&VaultPath, &Entry)],
+    ) -> BTreeMap<VaultPath, Likeness> {
         let mut likenesses = BTreeMap::<VaultPath, Likeness>::new();
         for (path, member) in members {
-            let Some((rest, trace)) = path.below(folder).zip(member.trace.as_ref()) else { continue };
+            let Some((rest, trace)) = path.below(folder).zip(member.trace.as_ref()) else {
+                continue;
+            };
             for namesake in self.by_name.get(path.name()).into_iter().flatten() {
-                let other = namesake.as_str().strip_suffix(rest).and_then(|start| start.strip_suffix('/'));
-                let Some(Ok(other)) = other.map(VaultPath::parse) else { continue };
+                let other = namesake
+                    .as_str()
+                    .strip_suffix(rest)
+                    .and_then(|start| start.strip_suffix('/'));
+                let Some(Ok(other)) = other.map(VaultPath::parse) else {
+                    continue;
+                };
                 // A note that goes up to a folder above has been moved out.
                 if folder.below(&other).is_some() || other.below(folder).is_some() {
                     continue;
@@ -165,9 +223,12 @@ impl<'a> Survey<'a> {
         likenesses
     }
 
-    /// A file that was there before the restricted one got its text is no copy of it, however alike the two are.
+    /// A file that was there before the restricted one got its text is no copy of it, however alike
+    /// the two are.
     fn is_same_or_alike(&self, trace: &Trace, path: &VaultPath) -> bool {
-        let Some(stamp) = self.files.get(path) else { return false };
+        let Some(stamp) = self.files.get(path) else {
+            return false;
+        };
         let is_same = trace.identity.is_unique() && trace.identity == stamp.into();
         let is_new = made_at(stamp) + CLOCK_LAG > trace.seen_at;
         is_same || (is_new && self.sampled(path, |sample| trace.resembles(sample)) == Some(true))
@@ -175,18 +236,27 @@ impl<'a> Survey<'a> {
 
     /// The new files that have the text of a lost one, or else the one that has most of it.
     fn successors_of_file(&self, record: &Record, lost: &VaultPath) -> Vec<VaultPath> {
-        let Some(entry) = record.entries.get(lost) else { return Vec::new() };
-        let Some(trace) = &entry.trace else { return Vec::new() };
+        let Some(entry) = record.entries.get(lost) else {
+            return Vec::new();
+        };
+        let Some(trace) = &entry.trace else {
+            return Vec::new();
+        };
         // Long after a deletion, a note with some of the same lines is another note.
         let has_just_gone = entry.gone_since.is_none() || self.has_just_gone(entry);
         if !has_just_gone && self.clues.strangers.is_empty() {
             return Vec::new();
         }
-        let edited_since = if self.clues.was_watching { self.judge.now - COPY_TO_DELETION } else { 0 };
+        let edited_since = if self.clues.was_watching {
+            self.judge.now - COPY_TO_DELETION
+        } else {
+            0
+        };
         let mut exact = Vec::new();
         let mut alike = Vec::new();
         for (path, stamp) in &self.files {
-            let may_be_edited = has_just_gone && !trace.lines.is_empty() && made_at(stamp) > edited_since;
+            let may_be_edited =
+                has_just_gone && !trace.lines.is_empty() && made_at(stamp) > edited_since;
             if stamp.bytes != trace.bytes && !may_be_edited {
                 continue;
             }
@@ -205,7 +275,12 @@ impl<'a> Survey<'a> {
                 }
             });
         }
-        let Some(most_lines) = alike.iter().map(|(lines, _)| *lines).max().filter(|_| exact.is_empty()) else {
+        let Some(most_lines) = alike
+            .iter()
+            .map(|(lines, _)| *lines)
+            .max()
+            .filter(|_| exact.is_empty())
+        else {
             return exact;
         };
         alike.retain(|(lines, _)| *lines == most_lines);
@@ -217,12 +292,18 @@ impl<'a> Survey<'a> {
     }
 
     fn has_just_gone(&self, entry: &Entry) -> bool {
-        entry.gone_since.is_some_and(|since| self.judge.now - since < PAUSE_BETWEEN_FILES)
+        entry
+            .gone_since
+            .is_some_and(|since| self.judge.now - since < PAUSE_BETWEEN_FILES)
     }
 
     /// Each file is read once.
     fn sampled<T>(&self, path: &VaultPath, look: impl FnOnce(&Sample) -> T) -> Option<T> {
         let mut samples = self.samples.borrow_mut();
-        samples.entry(path.clone()).or_insert_with(|| Sample::of(self.root, path)).as_ref().map(look)
+        samples
+            .entry(path.clone())
+            .or_insert_with(|| Sample::of(self.root, path))
+            .as_ref()
+            .map(look)
     }
 }

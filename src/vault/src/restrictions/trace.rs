@@ -44,14 +44,36 @@ pub struct Sample {
 
 impl Trace {
     pub fn of_folder(stamp: &Stamp, now: i64) -> Self {
-        Self { identity: stamp.into(), version: 0, bytes: 0, start: 0, lines: Vec::new(), seen_at: now }
+        Self {
+            identity: stamp.into(),
+            version: 0,
+            bytes: 0,
+            start: 0,
+            lines: Vec::new(),
+            seen_at: now,
+        }
     }
 
     /// A file that can't be read is known by its identity alone.
     pub fn of_file(root: &Folder, path: &VaultPath, stamp: &Stamp, now: i64) -> Self {
-        let blank = Self { version: version_of(stamp), ..Self::of_folder(stamp, now) };
-        let Some(Sample { bytes, start, lines }) = Sample::of(root, path) else { return blank };
-        Self { bytes, start, lines: lines.into_iter().take(LINES_KEPT).collect(), ..blank }
+        let blank = Self {
+            version: version_of(stamp),
+            ..Self::of_folder(stamp, now)
+        };
+        let Some(Sample {
+            bytes,
+            start,
+            lines,
+        }) = Sample::of(root, path)
+        else {
+            return blank;
+        };
+        Self {
+            bytes,
+            start,
+            lines: lines.into_iter().take(LINES_KEPT).collect(),
+            ..blank
+        }
     }
 
     pub fn has_content_of(&self, sample: &Sample) -> bool {
@@ -59,7 +81,10 @@ impl Trace {
     }
 
     pub fn lines_in(&self, sample: &Sample) -> usize {
-        self.lines.iter().filter(|line| sample.lines.contains(line)).count()
+        self.lines
+            .iter()
+            .filter(|line| sample.lines.contains(line))
+            .count()
     }
 
     /// Whether the sample may be this file after an edit.
@@ -75,32 +100,54 @@ impl Sample {
             return Self::unopened(root, path);
         }
         let (file, stamp) = root.file(path.as_str()).ok()?;
-        let most_bytes = if path.is_markdown() { READ_BYTES_OF_A_NOTE } else { READ_BYTES_OF_OTHERS };
+        let most_bytes = if path.is_markdown() {
+            READ_BYTES_OF_A_NOTE
+        } else {
+            READ_BYTES_OF_OTHERS
+        };
         let mut content = Vec::new();
         file.take(most_bytes).read_to_end(&mut content).ok()?;
         let mut lines = BTreeSet::new();
         if path.is_markdown() {
             let text = text::decoded(&content);
-            let telling = text::without_bom(&text).lines().map(str::trim).filter(|line| line.len() >= LEAST_LINE_BYTES);
+            let telling = text::without_bom(&text)
+                .lines()
+                .map(str::trim)
+                .filter(|line| line.len() >= LEAST_LINE_BYTES);
             lines.extend(telling.map(|line| hash(line.as_bytes()) as u32));
         }
-        Some(Self { bytes: stamp.bytes, start: hash(&content), lines })
+        Some(Self {
+            bytes: stamp.bytes,
+            start: hash(&content),
+            lines,
+        })
     }
 
-    /// A hidden PDF is never opened. Two PDFs hardly ever have the same size, so that stands for its content.
+    /// A hidden PDF is never opened. Two PDFs hardly ever have the same size, so that stands for
+    /// its content.
     fn unopened(root: &Folder, path: &VaultPath) -> Option<Self> {
         let folder = root.folder(path.parent().as_str()).ok()?;
         let stamp = folder.stamp(path.name()).ok()??;
-        Some(Self { bytes: stamp.bytes, start: 0, lines: BTreeSet::new() })
+        Some(Self {
+            bytes: stamp.bytes,
+            start: 0,
+            lines: BTreeSet::new(),
+        })
     }
 }
 
-/// Differs whenever the content may differ. It is 0 for a file that could still change and keep its stamp.
+/// Differs whenever the content may differ. It is 0 for a file that could still change and keep its
+/// stamp.
 pub fn version_of(stamp: &Stamp) -> u64 {
     if !stamp.is_settled(SystemTime::now()) {
         return 0;
     }
-    let numbers = [stamp.inode, stamp.bytes, stamp.modified as u64, stamp.changed as u64];
+    let numbers = [
+        stamp.inode,
+        stamp.bytes,
+        stamp.modified as u64,
+        stamp.changed as u64,
+    ];
     hash(numbers.map(u64::to_le_bytes).as_flattened())
 }
 
@@ -111,5 +158,8 @@ pub fn made_at(stamp: &Stamp) -> i64 {
 
 /// It is stored, so it must be the same in every release.
 pub fn hash(bytes: &[u8]) -> u64 {
-    Revision::of(bytes).0.first_chunk().map_or(0, |start| u64::from_le_bytes(*start))
+    Revision::of(bytes)
+        .0
+        .first_chunk()
+        .map_or(0, |start| u64::from_le_bytes(*start))
 }

@@ -19,8 +19,8 @@ const CHANGES: WatchMask = WatchMask::CREATE
     .union(WatchMask::CLOSE_WRITE)
     .union(WatchMask::EXCL_UNLINK);
 
-/// Their files can change without this kernel seeing it: FUSE, NFS, SMB, CIFS, SMB2, 9P, Ceph, AFS, kAFS, Coda,
-/// GFS2, OCFS2, Lustre and VirtualBox's shared folders.
+/// Their files can change without this kernel seeing it: FUSE, NFS, SMB, CIFS, SMB2, 9P, Ceph, AFS,
+/// kAFS, Coda, GFS2, OCFS2, Lustre and VirtualBox's shared folders.
 const REMOTE_FILE_SYSTEMS: [u32; 14] = [
     0x6573_5546,
     0x6969,
@@ -66,7 +66,12 @@ pub struct Rename {
 
 impl Watcher {
     pub fn new() -> Self {
-        Self { inotify: Inotify::init().ok(), folders: HashMap::new(), watches: BTreeMap::new(), unreliable: None }
+        Self {
+            inotify: Inotify::init().ok(),
+            folders: HashMap::new(),
+            watches: BTreeMap::new(),
+            unreliable: None,
+        }
     }
 
     /// Readable while there are events to take.
@@ -75,12 +80,19 @@ impl Watcher {
     }
 
     pub fn watch(&mut self, path: &VaultPath, folder: &Folder) {
-        if rustix::fs::fstatfs(folder).is_ok_and(|about| REMOTE_FILE_SYSTEMS.contains(&(about.f_type as u32))) {
+        if rustix::fs::fstatfs(folder)
+            .is_ok_and(|about| REMOTE_FILE_SYSTEMS.contains(&(about.f_type as u32)))
+        {
             self.unreliable = Some(REMOTE);
         }
-        let Some(inotify) = &self.inotify else { return self.unreliable = Some(NO_INOTIFY) };
+        let Some(inotify) = &self.inotify else {
+            return self.unreliable = Some(NO_INOTIFY);
+        };
         // By handle, since a path could have become a symlink meanwhile.
-        let Ok(watch) = inotify.watches().add(format!("/proc/self/fd/{}", folder.as_fd().as_raw_fd()), CHANGES) else {
+        let Ok(watch) = inotify.watches().add(
+            format!("/proc/self/fd/{}", folder.as_fd().as_raw_fd()),
+            CHANGES,
+        ) else {
             return self.unreliable = Some(NO_WATCHES);
         };
         if self.watches.get(path).is_some_and(|own| *own != watch) {
@@ -102,7 +114,10 @@ impl Watcher {
 
     /// `top` and the folders below it, if they are watched.
     pub fn watched_under(&self, top: &VaultPath) -> BTreeSet<VaultPath> {
-        at_and_below(&self.watches, top).into_iter().map(|(path, _)| path.clone()).collect()
+        at_and_below(&self.watches, top)
+            .into_iter()
+            .map(|(path, _)| path.clone())
+            .collect()
     }
 
     /// Drops the watches and their events. Returns whether there were any watches.
@@ -119,9 +134,12 @@ impl Watcher {
         let mut taken = Events::default();
         let mut departures = HashMap::new();
         let mut buffer = [0; 8 << 10];
-        // A program that never stops writing must not hold up a call. The kernel's queue is shorter than this.
+        // A program that never stops writing must not hold up a call. The kernel's queue is shorter
+        // than this.
         for _ in 0..4_096 {
-            let Some(inotify) = &mut self.inotify else { return taken };
+            let Some(inotify) = &mut self.inotify else {
+                return taken;
+            };
             let events = match inotify.read_events(&mut buffer) {
                 Ok(events) => events,
                 Err(cause) if cause.kind() == io::ErrorKind::WouldBlock => return taken,
@@ -131,13 +149,17 @@ impl Watcher {
                 if event.mask.contains(EventMask::Q_OVERFLOW) {
                     taken.changed.insert(VaultPath::root());
                 }
-                let Some(folder) = self.folders.get(&event.wd).cloned() else { continue };
+                let Some(folder) = self.folders.get(&event.wd).cloned() else {
+                    continue;
+                };
                 let Some(name) = event.name.map(|name| name.to_string_lossy()) else {
                     taken.changed.insert(folder);
                     continue;
                 };
                 let Ok(path) = folder.join(&name) else {
-                    taken.changed.extend(stray_named(&folder, &name).map(|_| folder));
+                    taken
+                        .changed
+                        .extend(stray_named(&folder, &name).map(|_| folder));
                     continue;
                 };
                 if event.mask.contains(EventMask::MOVED_FROM) {
@@ -160,7 +182,9 @@ impl Watcher {
     /// The events that follow a folder's rename are of its new path.
     fn follow_move(&mut self, from: &VaultPath, to: &VaultPath) {
         for old in self.watched_under(from) {
-            let Some((new, watch)) = carried(&old, from, to).zip(self.watches.remove(&old)) else { continue };
+            let Some((new, watch)) = carried(&old, from, to).zip(self.watches.remove(&old)) else {
+                continue;
+            };
             self.unwatch(&new);
             self.folders.insert(watch.clone(), new.clone());
             self.watches.insert(new, watch);

@@ -16,8 +16,13 @@ impl Excluded {
         let mut excluded = Self::default();
         for (number, entry) in (1..).zip(entries) {
             let entry = super::plain_name(entry.trim());
-            let pattern = entry.strip_prefix('/').and_then(|rest| rest.strip_suffix('/'));
-            match pattern.filter(|pattern| !pattern.is_empty()).map(|pattern| Regex::with_flags(pattern, "i")) {
+            let pattern = entry
+                .strip_prefix('/')
+                .and_then(|rest| rest.strip_suffix('/'));
+            match pattern
+                .filter(|pattern| !pattern.is_empty())
+                .map(|pattern| Regex::with_flags(pattern, "i"))
+            {
                 Some(Ok(regex)) => excluded.regexes.push(regex),
                 Some(Err(_)) => excluded.first_broken = excluded.first_broken.or(Some(number)),
                 None if entry.is_empty() => {}
@@ -28,9 +33,15 @@ impl Excluded {
     }
 
     pub fn matches(&self, path: &str, is_folder: bool) -> bool {
-        let path = if is_folder { format!("{path}/") } else { path.to_owned() };
+        let path = if is_folder {
+            format!("{path}/")
+        } else {
+            path.to_owned()
+        };
         let folded = text::fold_name(&path);
-        self.prefixes.iter().any(|prefix| folded.starts_with(prefix))
+        self.prefixes
+            .iter()
+            .any(|prefix| folded.starts_with(prefix))
             || self.regexes.iter().any(|regex| regex.find(&path).is_some())
     }
 

@@ -12,22 +12,31 @@ pub fn readings_of(line: &str, location: &str) -> Vec<String> {
     if line.trim().is_empty() || line.trim_start().starts_with(['!', '#']) {
         return Vec::new();
     }
-    let uncommented = COMMENTS.iter().fold(line, |rest, mark| rest.split(mark).next().unwrap_or(rest));
+    let uncommented = COMMENTS
+        .iter()
+        .fold(line, |rest, mark| rest.split(mark).next().unwrap_or(rest));
     let mut readings = Vec::new();
     // A name may itself hold what looks like a comment.
     for text in [line, uncommented] {
         let plain = plainly(text, location);
         let literal = plain.replace('[', "\\[").replace(']', "\\]");
-        let unbracketed = plain.strip_prefix(['[', '(', '<']).and_then(|rest| rest.strip_suffix([']', ')', '>']));
+        let unbracketed = plain
+            .strip_prefix(['[', '(', '<'])
+            .and_then(|rest| rest.strip_suffix([']', ')', '>']));
         let unbracketed = unbracketed.map(|inside| plainly(inside, location));
-        for reading in [Some(plain), Some(literal), unbracketed].into_iter().flatten() {
+        for reading in [Some(plain), Some(literal), unbracketed]
+            .into_iter()
+            .flatten()
+        {
             if !reading.ends_with(['/', '*']) {
                 readings.push(format!("{reading}.md"));
             }
             readings.push(reading);
         }
     }
-    readings.retain(|reading| !matches!(reading.trim_matches('/'), "" | ".md") && !reading.starts_with(['!', '#']));
+    readings.retain(|reading| {
+        !matches!(reading.trim_matches('/'), "" | ".md") && !reading.starts_with(['!', '#'])
+    });
     readings.sort();
     readings.dedup();
     readings
@@ -35,12 +44,23 @@ pub fn readings_of(line: &str, location: &str) -> Vec<String> {
 
 /// Without what people bring along from shells, Windows, Markdown and other files of settings.
 pub fn plainly(line: &str, location: &str) -> String {
-    let listed = line.trim().trim_start_matches("- ").trim_start_matches("* ").trim_end_matches(',');
+    let listed = line
+        .trim()
+        .trim_start_matches("- ")
+        .trim_start_matches("* ")
+        .trim_end_matches(',');
     let unquoted = listed.trim().trim_matches(QUOTES).trim();
-    let linked = unquoted.strip_prefix("[[").and_then(|rest| rest.strip_suffix("]]"));
-    let unlinked = linked.and_then(|link| link.split(['|', '#']).next()).unwrap_or(unquoted);
+    let linked = unquoted
+        .strip_prefix("[[")
+        .and_then(|rest| rest.strip_suffix("]]"));
+    let unlinked = linked
+        .and_then(|link| link.split(['|', '#']).next())
+        .unwrap_or(unquoted);
     let path = with_slashes(unlinked.trim());
-    let below_vault = path.strip_prefix(location).filter(|rest| rest.starts_with('/')).unwrap_or(&path);
+    let below_vault = path
+        .strip_prefix(location)
+        .filter(|rest| rest.starts_with('/'))
+        .unwrap_or(&path);
     match below_vault.strip_prefix("./") {
         Some(from_root) => format!("/{from_root}"),
         None => below_vault.to_owned(),
@@ -49,7 +69,11 @@ pub fn plainly(line: &str, location: &str) -> String {
 
 /// A backslash that escapes something stays, as in the lines that `set_rule` writes.
 fn with_slashes(path: &str) -> String {
-    let escaped: &[char] = if path.starts_with('/') { &['#', '!', ' ', '[', ']', '*', '?'] } else { &['#', '!', ' '] };
+    let escaped: &[char] = if path.starts_with('/') {
+        &['#', '!', ' ', '[', ']', '*', '?']
+    } else {
+        &['#', '!', ' ']
+    };
     let mut plain = String::new();
     for (offset, c) in path.char_indices() {
         let is_separator = c == '\\' && !path[offset + 1..].starts_with(escaped);
@@ -65,13 +89,19 @@ pub fn meant_rule_file(name: &str) -> Option<Restriction> {
         return None;
     }
     let name = name.to_lowercase();
-    let stem = letters(TEXT_EXTENSIONS.iter().fold(&name, |rest: &str, ending| rest.trim_end_matches(ending)));
-    [Restriction::Hidden, Restriction::Protected].into_iter().find(|restriction| {
-        let right = letters(restriction.file());
-        let is_near =
-            stem.len().abs_diff(right.len()) <= MOST_TYPOS && strsim::damerau_levenshtein(&stem, &right) <= MOST_TYPOS;
-        is_near || right.strip_prefix("obsidian") == Some(&stem)
-    })
+    let stem = letters(
+        TEXT_EXTENSIONS
+            .iter()
+            .fold(&name, |rest: &str, ending| rest.trim_end_matches(ending)),
+    );
+    [Restriction::Hidden, Restriction::Protected]
+        .into_iter()
+        .find(|restriction| {
+            let right = letters(restriction.file());
+            let is_near = stem.len().abs_diff(right.len()) <= MOST_TYPOS
+                && strsim::damerau_levenshtein(&stem, &right) <= MOST_TYPOS;
+            is_near || right.strip_prefix("obsidian") == Some(&stem)
+        })
 }
 
 fn letters(name: &str) -> String {

@@ -56,7 +56,11 @@ impl RuleKind {
     pub const ALL: [Self; 3] = [Self::Ignore, Self::Excluded, Self::Protect];
 
     pub fn restriction(self) -> Restriction {
-        if self == Self::Protect { Restriction::Protected } else { Restriction::Hidden }
+        if self == Self::Protect {
+            Restriction::Protected
+        } else {
+            Restriction::Hidden
+        }
     }
 
     fn of_stray(stray: &StrayRules) -> Self {
@@ -87,13 +91,25 @@ impl RuleSources {
 
 impl Rules {
     pub fn compile(sources: RuleSources) -> Result<Self> {
-        let RuleSources { ignore, protected, excluded, strays, location, .. } = &sources;
+        let RuleSources {
+            ignore,
+            protected,
+            excluded,
+            strays,
+            location,
+            ..
+        } = &sources;
         Ok(Self {
             ignored: Patterns::compile(Restriction::Hidden.file(), ignore, location)?,
             protected: Patterns::compile(Restriction::Protected.file(), protected, location)?,
             excluded: Excluded::compile(excluded),
-            strays: strays.iter().map(|stray| StrayRules::compile(stray.clone(), location)).collect::<Result<_>>()?,
-            pattern_fingerprint: Revision::of(format!("{ignore:?}{excluded:?}{strays:?}").as_bytes()),
+            strays: strays
+                .iter()
+                .map(|stray| StrayRules::compile(stray.clone(), location))
+                .collect::<Result<_>>()?,
+            pattern_fingerprint: Revision::of(
+                format!("{ignore:?}{excluded:?}{strays:?}").as_bytes(),
+            ),
             spelled: spelled(&sources),
             sources,
         })
@@ -105,7 +121,8 @@ impl Rules {
 
     /// Whether a rule of this kind matches the path, or a folder above it.
     pub fn covers(&self, kind: RuleKind, path: &VaultPath, is_folder: bool) -> bool {
-        self.has_any(kind) && lineage(path, is_folder).any(|(part, is_folder)| self.matches(kind, part, is_folder))
+        self.has_any(kind)
+            && lineage(path, is_folder).any(|(part, is_folder)| self.matches(kind, part, is_folder))
     }
 
     /// Most vaults lack most kinds of rule, and a sweep asks about every file.
@@ -128,14 +145,24 @@ impl Rules {
             RuleKind::Excluded => self.excluded.matches(&plain_name(path), is_folder),
             RuleKind::Protect => self.protected.matches(path, is_folder),
         };
-        by_own_file || self.strays_of(kind).any(|stray| stray.matches(path, is_folder))
+        by_own_file
+            || self
+                .strays_of(kind)
+                .any(|stray| stray.matches(path, is_folder))
     }
 
     /// The rule that matches the path itself.
-    pub fn cause(&self, kind: RuleKind, path: &VaultPath, is_folder: bool) -> Option<RestrictionCause> {
+    pub fn cause(
+        &self,
+        kind: RuleKind,
+        path: &VaultPath,
+        is_folder: bool,
+    ) -> Option<RestrictionCause> {
         let path = path.as_str();
         if kind == RuleKind::Excluded {
-            return self.matches(kind, path, is_folder).then_some(RestrictionCause::Excluded);
+            return self
+                .matches(kind, path, is_folder)
+                .then_some(RestrictionCause::Excluded);
         }
         let rule = |file: &str, line: usize, pattern: &str| RestrictionCause::Rule {
             file: file.to_owned(),
@@ -151,17 +178,24 @@ impl Rules {
         }
         self.strays_of(kind).find_map(|stray| {
             let number = stray.deciding_line(path, is_folder)?;
-            Some(rule(&stray.source.file.path, number, stray.source.lines.get(number - 1)?))
+            Some(rule(
+                &stray.source.file.path,
+                number,
+                stray.source.lines.get(number - 1)?,
+            ))
         })
     }
 
     /// By the ignore file or the excluded files.
     pub fn hides_by_pattern(&self, path: &VaultPath, is_folder: bool) -> bool {
-        self.covers(RuleKind::Ignore, path, is_folder) || self.covers(RuleKind::Excluded, path, is_folder)
+        self.covers(RuleKind::Ignore, path, is_folder)
+            || self.covers(RuleKind::Excluded, path, is_folder)
     }
 
     pub fn has_patterns(&self) -> bool {
-        !(self.sources.ignore.is_empty() && self.sources.excluded.is_empty() && self.strays.is_empty())
+        !(self.sources.ignore.is_empty()
+            && self.sources.excluded.is_empty()
+            && self.strays.is_empty())
     }
 
     /// Differs whenever [`Self::hides_by_pattern`] may differ.
@@ -178,15 +212,18 @@ impl Rules {
         !name.is_empty() && self.spelled.match_indices(name).any(is_whole)
     }
 
-    /// Whether a `!` line names this very path, which lifts what a rename or an original has put on it.
+    /// Whether a `!` line names this very path, which lifts what a rename or an original has put on
+    /// it.
     pub fn lifts(&self, restriction: Restriction, path: &str, is_folder: bool) -> bool {
         self.patterns(restriction).excepts_by_name(path, is_folder)
     }
 
-    /// A wider line like `!*.png` frees attachments too, unless it is part of a list of all that is shared.
+    /// A wider line like `!*.png` frees attachments too, unless it is part of a list of all that is
+    /// shared.
     pub fn lifts_attachment(&self, path: &VaultPath) -> bool {
         self.lifts(Restriction::Hidden, path.as_str(), false)
-            || lineage(path, false).any(|(part, is_folder)| self.ignored.excepts_for_no_other_reason(part, is_folder))
+            || lineage(path, false)
+                .any(|(part, is_folder)| self.ignored.excepts_for_no_other_reason(part, is_folder))
     }
 
     fn patterns(&self, restriction: Restriction) -> &Patterns {
@@ -197,14 +234,24 @@ impl Rules {
     }
 
     fn strays_of(&self, kind: RuleKind) -> impl Iterator<Item = &StrayRules> {
-        self.strays.iter().filter(move |stray| RuleKind::of_stray(stray) == kind)
+        self.strays
+            .iter()
+            .filter(move |stray| RuleKind::of_stray(stray) == kind)
     }
 }
 
 fn spelled(sources: &RuleSources) -> String {
-    let own = lines_of(&sources.ignore).chain(lines_of(&sources.protected)).map(|(_, line)| line);
-    let others = sources.excluded.iter().chain(sources.strays.iter().flat_map(|stray| &stray.lines));
-    let lines: Vec<&str> = own.chain(others.map(String::as_str)).filter(|line| !line.starts_with(['!', '#'])).collect();
+    let own = lines_of(&sources.ignore)
+        .chain(lines_of(&sources.protected))
+        .map(|(_, line)| line);
+    let others = sources
+        .excluded
+        .iter()
+        .chain(sources.strays.iter().flat_map(|stray| &stray.lines));
+    let lines: Vec<&str> = own
+        .chain(others.map(String::as_str))
+        .filter(|line| !line.starts_with(['!', '#']))
+        .collect();
     text::fold_name(&lines.join("\n")).replace('\\', "/")
 }
 
@@ -216,7 +263,8 @@ pub fn plain_name(name: &str) -> Cow<'_, str> {
     }
 }
 
-/// Each folder above `path`, then the path itself. As in git, nothing inside a matched folder comes back.
+/// Each folder above `path`, then the path itself. As in git, nothing inside a matched folder comes
+/// back.
 pub fn lineage(path: &VaultPath, is_folder: bool) -> impl Iterator<Item = (&str, bool)> {
     let path = path.as_str();
     let folders = path.match_indices('/').map(|(end, _)| (&path[..end], true));
@@ -229,13 +277,24 @@ mod tests {
 
     fn hidden(ignore: &str, excluded: &[&str], path: &str) -> bool {
         let excluded = excluded.iter().map(|entry| entry.to_string()).collect();
-        let rules = Rules::compile(RuleSources { ignore: ignore.to_owned(), excluded, ..RuleSources::default() });
-        rules.unwrap().hides_by_pattern(&VaultPath::parse(path).unwrap(), false)
+        let rules = Rules::compile(RuleSources {
+            ignore: ignore.to_owned(),
+            excluded,
+            ..RuleSources::default()
+        });
+        rules
+            .unwrap()
+            .hides_by_pattern(&VaultPath::parse(path).unwrap(), false)
     }
 
     #[test]
     fn patterns_ignore_case_form_and_line_ends() {
-        for text in ["Ärzte/\n", "\u{feff}ärzte/\r\n", "\n\nA\u{308}RZTE/", "# who\rärzte/  \r"] {
+        for text in [
+            "Ärzte/\n",
+            "\u{feff}ärzte/\r\n",
+            "\n\nA\u{308}RZTE/",
+            "# who\rärzte/  \r",
+        ] {
             assert!(hidden(text, &[], "a\u{308}rzte/x.md"), "{text:?}");
             assert!(!hidden(text, &[], "ärzte.md"), "{text:?}");
         }
@@ -258,13 +317,20 @@ mod tests {
         assert!(hidden("", &["Archive"], "archive 2020/x.md"));
         assert!(!hidden("", &["Archive/"], "notes/Archive/x.md"));
         assert!(hidden("", &[r"/(?<!public-)DIARY\.md$/"], "a/diary.md"));
-        assert!(!hidden("", &[r"/(?<!public-)DIARY\.md$/"], "a/public-diary.md"));
+        assert!(!hidden(
+            "",
+            &[r"/(?<!public-)DIARY\.md$/"],
+            "a/public-diary.md"
+        ));
         assert!(!hidden("", &["", "  "], "x.md"));
     }
 
     #[test]
     fn a_no_break_space_is_a_space() {
-        for (rule, path) in [("Tax 2030", "Tax\u{a0}2030/x.md"), ("Tax\u{202f}2030", "Tax 2030/x.md")] {
+        for (rule, path) in [
+            ("Tax 2030", "Tax\u{a0}2030/x.md"),
+            ("Tax\u{202f}2030", "Tax 2030/x.md"),
+        ] {
             assert!(hidden(&format!("{rule}/"), &[], path));
             assert!(hidden("", &[&format!("{rule}/")], path));
             assert!(hidden("", &[&format!("/^{rule}/")], path));

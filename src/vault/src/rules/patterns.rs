@@ -14,8 +14,8 @@ pub struct Patterns {
 }
 
 impl Patterns {
-    /// Each line holds as it is written, and as it is plainly meant. `location` is the vault's folder.
-    /// Errors name a line by its number only: its text would tell what is hidden.
+    /// Each line holds as it is written, and as it is plainly meant. `location` is the vault's
+    /// folder. Errors name a line by its number only: its text would tell what is hidden.
     pub fn compile(file: &str, source: &str, location: &str) -> Result<Self> {
         if source.contains('\0') {
             return Err(unusable(file, "it is not UTF-8 text"));
@@ -39,18 +39,29 @@ impl Patterns {
         for (number, line) in lines {
             let invalid = |_| unusable(file, &format!("line {number} is not a valid pattern"));
             let pattern = prepared(line.as_ref());
-            all.add_line(Some(number.to_string().into()), &pattern).map_err(invalid)?;
+            all.add_line(Some(number.to_string().into()), &pattern)
+                .map_err(invalid)?;
             if !pattern.starts_with('!') {
                 restricting.add_line(None, &pattern).map_err(invalid)?;
             }
         }
         let too_large = |_| unusable(file, "its patterns are too large");
-        Ok(Self { all: all.build().map_err(too_large)?, restricting: restricting.build().map_err(too_large)? })
+        Ok(Self {
+            all: all.build().map_err(too_large)?,
+            restricting: restricting.build().map_err(too_large)?,
+        })
     }
 
-    /// The number of the last line that matches. The matcher keeps it in place of the name of the line's file.
+    /// The number of the last line that matches. The matcher keeps it in place of the name of the
+    /// line's file.
     pub fn deciding_line(&self, path: &str, is_folder: bool) -> Option<usize> {
-        self.all.matched(text::fold_name(path), is_folder).inner()?.from()?.to_str()?.parse().ok()
+        self.all
+            .matched(text::fold_name(path), is_folder)
+            .inner()?
+            .from()?
+            .to_str()?
+            .parse()
+            .ok()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -58,19 +69,30 @@ impl Patterns {
     }
 
     pub fn matches(&self, path: &str, is_folder: bool) -> bool {
-        !self.is_empty() && self.all.matched(text::fold_name(path), is_folder).is_ignore()
+        !self.is_empty()
+            && self
+                .all
+                .matched(text::fold_name(path), is_folder)
+                .is_ignore()
     }
 
     /// Whether a `!` line without wildcards decides.
     pub fn excepts_by_name(&self, path: &str, is_folder: bool) -> bool {
-        let Match::Whitelist(line) = self.all.matched(text::fold_name(path), is_folder) else { return false };
-        !line.original().replace("\\*", "").replace("\\?", "").contains(['*', '?'])
+        let Match::Whitelist(line) = self.all.matched(text::fold_name(path), is_folder) else {
+            return false;
+        };
+        !line
+            .original()
+            .replace("\\*", "")
+            .replace("\\?", "")
+            .contains(['*', '?'])
     }
 
     /// Whether a `!` line decides that isn't there to make a hole in another line.
     pub fn excepts_for_no_other_reason(&self, path: &str, is_folder: bool) -> bool {
         let path = text::fold_name(path);
-        self.all.matched(&path, is_folder).is_whitelist() && self.restricting.matched(&path, is_folder).is_none()
+        self.all.matched(&path, is_folder).is_whitelist()
+            && self.restricting.matched(&path, is_folder).is_none()
     }
 }
 
@@ -80,12 +102,18 @@ fn prepared(line: &str) -> String {
 }
 
 pub fn is_valid(line: &str) -> bool {
-    GitignoreBuilder::new(".").add_line(None, &prepared(line)).is_ok()
+    GitignoreBuilder::new(".")
+        .add_line(None, &prepared(line))
+        .is_ok()
 }
 
 /// Each with its number, whichever way the lines end.
 pub fn lines_of(source: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..).zip(text::without_bom(source).lines().flat_map(|lines| lines.split('\r')))
+    (1..).zip(
+        text::without_bom(source)
+            .lines()
+            .flat_map(|lines| lines.split('\r')),
+    )
 }
 
 fn unusable(file: &str, why: &str) -> Error {

@@ -1,4 +1,5 @@
-//! Rules from elsewhere than the root's own files: a misnamed or nested rule file, or a vault inside or around this one.
+//! Rules from elsewhere than the root's own files: a misnamed or nested rule file, or a vault
+//! inside or around this one.
 
 use protocol::{Restriction, Result, VaultPath, text};
 
@@ -50,25 +51,33 @@ enum Matcher {
 impl StrayRules {
     pub fn compile(source: StraySource, location: &str) -> Result<Self> {
         let matcher = match source.file.kind {
-            StrayKind::RuleFile(_) => {
-                Matcher::Patterns(Patterns::compile(&source.file.path, &source.lines.join("\n"), location)?)
-            }
+            StrayKind::RuleFile(_) => Matcher::Patterns(Patterns::compile(
+                &source.file.path,
+                &source.lines.join("\n"),
+                location,
+            )?),
             StrayKind::ExcludedFiles => Matcher::Excluded(Excluded::compile(&source.lines)),
         };
         Ok(Self { source, matcher })
     }
 
     pub fn matches(&self, path: &str, is_folder: bool) -> bool {
-        self.spellings(path, is_folder).iter().any(|(path, is_folder)| match &self.matcher {
-            Matcher::Patterns(patterns) => patterns.matches(path, *is_folder),
-            Matcher::Excluded(excluded) => excluded.matches(&plain_name(path), *is_folder),
-        })
+        self.spellings(path, is_folder)
+            .iter()
+            .any(|(path, is_folder)| match &self.matcher {
+                Matcher::Patterns(patterns) => patterns.matches(path, *is_folder),
+                Matcher::Excluded(excluded) => excluded.matches(&plain_name(path), *is_folder),
+            })
     }
 
     pub fn deciding_line(&self, path: &str, is_folder: bool) -> Option<usize> {
-        let Matcher::Patterns(patterns) = &self.matcher else { return None };
+        let Matcher::Patterns(patterns) = &self.matcher else {
+            return None;
+        };
         let spellings = self.spellings(path, is_folder);
-        let (path, is_folder) = spellings.iter().find(|(path, is_folder)| patterns.matches(path, *is_folder))?;
+        let (path, is_folder) = spellings
+            .iter()
+            .find(|(path, is_folder)| patterns.matches(path, *is_folder))?;
         patterns.deciding_line(path, *is_folder)
     }
 
@@ -78,13 +87,22 @@ impl StrayRules {
             Origin::Inside(folder) if folder.is_root() => vec![(path.to_owned(), is_folder)],
             Origin::Inside(folder) => {
                 let folded = text::fold_name(path);
-                let Some(below) = folded.strip_prefix(&format!("{}/", folder.folded())) else { return Vec::new() };
-                // People write the lines of a nested file from its own folder, or from the vault's root.
+                let Some(below) = folded.strip_prefix(&format!("{}/", folder.folded())) else {
+                    return Vec::new();
+                };
+                // People write the lines of a nested file from its own folder, or from the vault's
+                // root.
                 vec![(below.to_owned(), is_folder), (folded.clone(), is_folder)]
             }
             Origin::Around(way) => {
-                let above = way.match_indices('/').map(|(end, _)| &way[..end]).chain([way.as_str()]);
-                above.map(|folder| (folder.to_owned(), true)).chain([(format!("{way}/{path}"), is_folder)]).collect()
+                let above = way
+                    .match_indices('/')
+                    .map(|(end, _)| &way[..end])
+                    .chain([way.as_str()]);
+                above
+                    .map(|folder| (folder.to_owned(), true))
+                    .chain([(format!("{way}/{path}"), is_folder)])
+                    .collect()
             }
         }
     }

@@ -28,14 +28,20 @@ struct Relocations {
 
 impl<'a> Links<'a> {
     pub fn new(view: &'a View, moved: Moves, staying: Moves) -> Self {
-        Self { view, moved, staying, relocations: OnceCell::new() }
+        Self {
+            view,
+            moved,
+            staying,
+            relocations: OnceCell::new(),
+        }
     }
 
     pub fn any_stay(&self) -> bool {
         !self.staying.is_empty()
     }
 
-    /// An old text of the note at `source`, with its links after the files that stay. `None` if that is the same.
+    /// An old text of the note at `source`, with its links after the files that stay. `None` if
+    /// that is the same.
     pub fn after_staying(&self, source: &VaultPath, text: &[u8]) -> Result<Option<Vec<u8>>> {
         rewrite(&self.relocations()?.to_staying, source, text)
     }
@@ -61,13 +67,23 @@ impl<'a> Links<'a> {
             }
         })?;
         let mut before = now.clone();
-        self.moved.values().for_each(|present| before.remove(present));
+        self.moved
+            .values()
+            .for_each(|present| before.remove(present));
         self.moved.keys().for_each(|old| before.insert(old.clone()));
-        let returning = self.moved.iter().filter(|(old, _)| !self.staying.contains_key(old));
+        let returning = self
+            .moved
+            .iter()
+            .filter(|(old, _)| !self.staying.contains_key(old));
         Ok(self.relocations.get_or_init(|| Relocations {
             to_staying: Relocation::new(before.clone(), self.staying.clone()),
             to_present: Relocation::new(before, self.moved.clone()),
-            back: Relocation::new(now, returning.map(|(old, present)| (present.clone(), old.clone())).collect()),
+            back: Relocation::new(
+                now,
+                returning
+                    .map(|(old, present)| (present.clone(), old.clone()))
+                    .collect(),
+            ),
         }))
     }
 }
@@ -77,7 +93,9 @@ pub fn differ_only_in_links(path: &VaultPath, one: &[u8], other: &[u8]) -> bool 
     let without_links = |content: &[u8]| {
         let text = str::from_utf8(content).ok()?;
         let mut rest = content.to_vec();
-        links_in(path, text).into_iter().for_each(|link| rest.get_mut(link.range).unwrap_or_default().fill(0));
+        links_in(path, text)
+            .into_iter()
+            .for_each(|link| rest.get_mut(link.range).unwrap_or_default().fill(0));
         rest.dedup_by(|a, b| (*a, *b) == (0, 0));
         Some(rest)
     };
@@ -85,6 +103,13 @@ pub fn differ_only_in_links(path: &VaultPath, one: &[u8], other: &[u8]) -> bool 
 }
 
 fn rewrite(relocation: &Relocation, source: &VaultPath, content: &[u8]) -> Result<Option<Vec<u8>>> {
-    let Some(text) = str::from_utf8(content).ok().filter(|_| can_hold_links(source)) else { return Ok(None) };
-    Ok(relocation.rewrite(source, text, &links_in(source, text))?.map(String::into_bytes))
+    let Some(text) = str::from_utf8(content)
+        .ok()
+        .filter(|_| can_hold_links(source))
+    else {
+        return Ok(None);
+    };
+    Ok(relocation
+        .rewrite(source, text, &links_in(source, text))?
+        .map(String::into_bytes))
 }

@@ -33,14 +33,22 @@ pub struct History<'a> {
 
 impl<'a> History<'a> {
     pub fn new(checkpoints: &'a Checkpoints, view: &'a View, assistant: &'a AssistantId) -> Self {
-        Self { checkpoints, view, assistant }
+        Self {
+            checkpoints,
+            view,
+            assistant,
+        }
     }
 
-    /// A run's commits, oldest first. `None` if it is unknown, another vault's or another assistant's.
+    /// A run's commits, oldest first. `None` if it is unknown, another vault's or another
+    /// assistant's.
     pub fn commits_of(&self, run: &str) -> Result<Option<Vec<i64>>> {
         let stored = self.checkpoints.run(run)?;
-        let own = stored.filter(|run| run.vault == self.view.id() && self.assistant.reaches_run_of(&run.assistant));
-        own.map(|run| self.checkpoints.commits_of(&run.id)).transpose()
+        let own = stored.filter(|run| {
+            run.vault == self.view.id() && self.assistant.reaches_run_of(&run.assistant)
+        });
+        own.map(|run| self.checkpoints.commits_of(&run.id))
+            .transpose()
     }
 
     pub fn still_kept(&self, commits: &[i64]) -> Result<Vec<i64>> {
@@ -48,7 +56,13 @@ impl<'a> History<'a> {
     }
 
     pub fn visible_changes(&self, commits: &[i64]) -> Result<Vec<Chain>> {
-        let mut chains = chains(&Vec::from_iter(self.checkpoints.steps(commits)?.0.into_iter().map(|(_, step)| step)));
+        let mut chains = chains(&Vec::from_iter(
+            self.checkpoints
+                .steps(commits)?
+                .0
+                .into_iter()
+                .map(|(_, step)| step),
+        ));
         chains.retain(|chain| match chain.kind() {
             _ if chain.is_unseen => self.assistant.is_user() && !self.view.is_private(chain.path()),
             _ if chain.is_implied || chain.is_hidden(self.view) => false,
@@ -58,29 +72,64 @@ impl<'a> History<'a> {
         Ok(chains)
     }
 
-    pub fn previewer(&self, detail: Detail) -> Previewer<impl Fn(Revision) -> Option<Bytes> + use<'a>> {
+    pub fn previewer(
+        &self,
+        detail: Detail,
+    ) -> Previewer<impl Fn(Revision) -> Option<Bytes> + use<'a>> {
         let checkpoints = self.checkpoints;
-        Previewer::new(detail, |revision| checkpoints.content(revision).ok().flatten())
+        Previewer::new(detail, |revision| {
+            checkpoints.content(revision).ok().flatten()
+        })
     }
 
-    /// Makes `draft` take these commits back, or what they did at and below `paths`. Returns the files that must stay.
-    pub fn plan_undo(&self, draft: &mut Draft, commits: &[i64], paths: Option<&[String]>) -> Result<Vec<VaultPath>> {
+    /// Makes `draft` take these commits back, or what they did at and below `paths`. Returns the
+    /// files that must stay.
+    pub fn plan_undo(
+        &self,
+        draft: &mut Draft,
+        commits: &[i64],
+        paths: Option<&[String]>,
+    ) -> Result<Vec<VaultPath>> {
         let (stored, runs) = self.checkpoints.steps(commits)?;
         // Taking a step back twice would remove text that only looks like the run's.
         let taken_back = self.checkpoints.taken_back(commits)?;
         let all_steps = || stored.iter().map(|(_, step)| step.clone()).collect_vec();
-        let wanted = paths.map(|paths| Wanted::among(&self.in_reach(&all_steps()), paths)).transpose()?;
-        let (ids, steps): (Vec<_>, Vec<_>) = stored.into_iter().filter(|(id, _)| !taken_back.contains(id)).unzip();
-        let since = commits.first().map(|first| self.checkpoints.steps_since(self.view.id(), *first)).transpose()?;
+        let wanted = paths
+            .map(|paths| Wanted::among(&self.in_reach(&all_steps()), paths))
+            .transpose()?;
+        let (ids, steps): (Vec<_>, Vec<_>) = stored
+            .into_iter()
+            .filter(|(id, _)| !taken_back.contains(id))
+            .unzip();
+        let since = commits
+            .first()
+            .map(|first| self.checkpoints.steps_since(self.view.id(), *first))
+            .transpose()?;
         let trail = Trail::follow(since.unwrap_or_default(), self.view);
         let mut chains = self.in_reach(&steps);
         chains.retain(|chain| wanted.as_ref().is_none_or(|wanted| wanted.includes(chain)));
-        let reversal = Reversal { checkpoints: self.checkpoints, trail, ids, steps, chains };
+        let reversal = Reversal {
+            checkpoints: self.checkpoints,
+            trail,
+            ids,
+            steps,
+            chains,
+        };
         let mut reversed = reversal.plan(draft)?;
         self.reverse_unseen(&reversal, &mut reversed);
-        let Reversed { draft: reversed, files, conflicts } = reversed;
-        let mut undoing = Undoing { runs: Vec::new(), files };
-        for run in runs.into_iter().filter(|_| paths.is_none() && conflicts.is_empty()) {
+        let Reversed {
+            draft: reversed,
+            files,
+            conflicts,
+        } = reversed;
+        let mut undoing = Undoing {
+            runs: Vec::new(),
+            files,
+        };
+        for run in runs
+            .into_iter()
+            .filter(|_| paths.is_none() && conflicts.is_empty())
+        {
             if !self.stands_without(&run, commits)? {
                 undoing.runs.push(run);
             }
@@ -93,7 +142,9 @@ impl<'a> History<'a> {
     fn in_reach(&self, steps: &[Step]) -> Vec<Chain> {
         let mut chains = chains(steps);
         chains.retain(|chain| !chain.is_unseen);
-        chains.retain(|chain| !chain.is_hidden(self.view) && (chain.is_folder || chain.kind().is_some()));
+        chains.retain(|chain| {
+            !chain.is_hidden(self.view) && (chain.is_folder || chain.kind().is_some())
+        });
         chains
     }
 
@@ -102,12 +153,23 @@ impl<'a> History<'a> {
         let mut others = self.checkpoints.commits_of(run)?;
         others.retain(|commit| commits.binary_search(commit).is_err());
         let taken_back = self.checkpoints.taken_back(&others)?;
-        others.into_iter().map(|commit| self.stands(commit, &taken_back)).process_results(|mut each| each.any(|it| it))
+        others
+            .into_iter()
+            .map(|commit| self.stands(commit, &taken_back))
+            .process_results(|mut each| each.any(|it| it))
     }
 
     /// Whether the commit has a visible change that no undo has taken back.
     fn stands(&self, commit: i64, taken_back: &HashSet<StepId>) -> Result<bool> {
-        let steps = self.checkpoints.steps(&[commit])?.0.into_iter().filter(|(id, _)| !taken_back.contains(id));
-        Ok(self.in_reach(&steps.map(|(_, step)| step).collect_vec()).iter().any(Chain::is_named))
+        let steps = self
+            .checkpoints
+            .steps(&[commit])?
+            .0
+            .into_iter()
+            .filter(|(id, _)| !taken_back.contains(id));
+        Ok(self
+            .in_reach(&steps.map(|(_, step)| step).collect_vec())
+            .iter()
+            .any(Chain::is_named))
     }
 }

@@ -29,18 +29,30 @@ pub struct Reversed<'d> {
 }
 
 impl Reversal<'_> {
-    /// A file that conflicts is left wholly alone, so each round that finds some starts the draft anew.
+    /// A file that conflicts is left wholly alone, so each round that finds some starts the draft
+    /// anew.
     pub fn plan<'d>(&self, blank: &Draft<'d>) -> Result<Reversed<'d>> {
-        let owned =
-            self.chains.iter().enumerate().flat_map(|(own, chain)| chain.steps.iter().map(move |at| (*at, own)));
+        let owned = self
+            .chains
+            .iter()
+            .enumerate()
+            .flat_map(|(own, chain)| chain.steps.iter().map(move |at| (*at, own)));
         let owners: BTreeMap<usize, usize> = owned.collect();
         let moved = self.moves(0..self.chains.len(), blank)?;
         let following = self.relinks(0..self.chains.len())?;
         let mut conflicting = BTreeSet::new();
         let mut damaged = Vec::new();
         loop {
-            let links = Links::new(blank.view(), moved.clone(), self.moves(conflicting.iter().copied(), blank)?);
-            let near_staying = if links.any_stay() { self.may_link_to(&conflicting)? } else { HashSet::new() };
+            let links = Links::new(
+                blank.view(),
+                moved.clone(),
+                self.moves(conflicting.iter().copied(), blank)?,
+            );
+            let near_staying = if links.any_stay() {
+                self.may_link_to(&conflicting)?
+            } else {
+                HashSet::new()
+            };
             let mut reverser = Reverser {
                 draft: blank.for_undo(),
                 checkpoints: self.checkpoints,
@@ -85,9 +97,14 @@ impl Reversal<'_> {
     fn earlier_edit(&self, chain: &Chain, position: usize) -> Option<EarlierEdit> {
         let before_it = &chain.steps[..chain.steps.partition_point(|own| *own < position)];
         for earlier in before_it.iter().rev() {
-            let Step::Replace { before, after, .. } = self.steps[*earlier] else { return None };
+            let Step::Replace { before, after, .. } = self.steps[*earlier] else {
+                return None;
+            };
             if before != after {
-                return Some(EarlierEdit { id: self.ids[*earlier], after });
+                return Some(EarlierEdit {
+                    id: self.ids[*earlier],
+                    after,
+                });
             }
         }
         None
@@ -99,31 +116,51 @@ impl Reversal<'_> {
         reverser: Reverser<'d, '_>,
         mut ends: BTreeMap<usize, [Option<VaultPath>; 2]>,
     ) -> Reversed<'d> {
-        let changed: HashSet<&VaultPath> = reverser.draft.changed_files().map(|(path, _)| path).collect();
+        let changed: HashSet<&VaultPath> = reverser
+            .draft
+            .changed_files()
+            .map(|(path, _)| path)
+            .collect();
         let mut files = Vec::new();
         let mut conflicts = Vec::new();
         for (own, chain) in self.chains.iter().enumerate() {
             let ids = chain.steps.iter().map(|position| self.ids[*position]);
             // The rest of such a step can go back once the file that it links to has.
-            let steps: Vec<StepId> = ids.filter(|id| !reverser.partly_reversed.contains(id)).collect();
+            let steps: Vec<StepId> = ids
+                .filter(|id| !reverser.partly_reversed.contains(id))
+                .collect();
             let only_links_stay = |[found, _]: &[Option<VaultPath>; 2]| {
-                steps.len() < chain.steps.len() && found.as_ref().is_some_and(|found| !changed.contains(found))
+                steps.len() < chain.steps.len()
+                    && found.as_ref().is_some_and(|found| !changed.contains(found))
             };
             match ends.remove(&own).filter(|ends| !only_links_stay(ends)) {
                 Some([found, left]) => {
                     let is_folder = chain.is_folder;
                     let is_named = chain.is_named();
-                    files.push(UndoneFile { found, left, is_folder, is_named, steps });
+                    files.push(UndoneFile {
+                        found,
+                        left,
+                        is_folder,
+                        is_named,
+                        steps,
+                    });
                 }
                 None => conflicts.extend(chain.is_named().then(|| self.place(chain).clone())),
             }
         }
-        Reversed { draft: reverser.draft, files, conflicts }
+        Reversed {
+            draft: reverser.draft,
+            files,
+            conflicts,
+        }
     }
 
     /// Where the daemon has last put the chain's file.
     fn place<'c>(&'c self, chain: &'c Chain) -> &'c VaultPath {
-        let followed = chain.steps.last().and_then(|position| self.trail.place(self.ids[*position]));
+        let followed = chain
+            .steps
+            .last()
+            .and_then(|position| self.trail.place(self.ids[*position]));
         followed.or(chain.destination()).unwrap_or(chain.path())
     }
 
@@ -145,18 +182,34 @@ impl Reversal<'_> {
 
     fn relinks(&self, chains: impl Iterator<Item = usize>) -> Result<HashSet<usize>> {
         let positions = chains.flat_map(|own| self.chains[own].steps.iter().copied());
-        Ok(relinks(&self.steps, positions, |revision| self.checkpoints.content(revision))?.into_iter().collect())
+        Ok(relinks(&self.steps, positions, |revision| {
+            self.checkpoints.content(revision)
+        })?
+        .into_iter()
+        .collect())
     }
 
-    /// The steps that rewrote links to these chains' files. Of every moved note too, the step that moved it or, if
-    /// that commit rewrote it, the step that did so.
+    /// The steps that rewrote links to these chains' files. Of every moved note too, the step that
+    /// moved it or, if that commit rewrote it, the step that did so.
     fn may_link_to(&self, staying: &BTreeSet<usize>) -> Result<HashSet<usize>> {
         let mut positions = self.relinks(staying.iter().copied())?;
-        for commit in self.chains.iter().flat_map(|chain| chain.steps.chunk_by(|a, b| self.ids[*a].0 == self.ids[*b].0))
-        {
-            let find = |is_it: fn(&Step) -> bool| commit.iter().copied().find(|position| is_it(&self.steps[*position]));
+        for commit in self.chains.iter().flat_map(|chain| {
+            chain
+                .steps
+                .chunk_by(|a, b| self.ids[*a].0 == self.ids[*b].0)
+        }) {
+            let find = |is_it: fn(&Step) -> bool| {
+                commit
+                    .iter()
+                    .copied()
+                    .find(|position| is_it(&self.steps[*position]))
+            };
             let moved = find(|step| matches!(step, Step::Move { .. }));
-            positions.extend(moved.map(|moved| find(|step| matches!(step, Step::Replace { .. })).unwrap_or(moved)));
+            positions.extend(
+                moved.map(|moved| {
+                    find(|step| matches!(step, Step::Replace { .. })).unwrap_or(moved)
+                }),
+            );
         }
         Ok(positions)
     }
@@ -170,6 +223,10 @@ fn tell_of_damage(draft: &mut Draft, damaged: &[&VaultPath]) -> Result<()> {
     {
         return Err(Error::io(format!("take \"{path}\" back"), CAUSE));
     }
-    draft.warn(damaged.iter().map(|path| format!("\"{path}\" stays as it is, since {CAUSE}.")));
+    draft.warn(
+        damaged
+            .iter()
+            .map(|path| format!("\"{path}\" stays as it is, since {CAUSE}.")),
+    );
     Ok(())
 }

@@ -56,7 +56,8 @@ pub struct Task<'a> {
 }
 
 impl Reverser<'_, '_> {
-    /// Does nothing if nothing is left to take back. Returns where the file was found, and where it is left.
+    /// Does nothing if nothing is left to take back. Returns where the file was found, and where it
+    /// is left.
     pub fn reverse(&mut self, task: &Task) -> Result<[Option<VaultPath>; 2]> {
         let [found, left] = match task.step {
             Step::MakeFolder { path, .. } => {
@@ -71,24 +72,52 @@ impl Reverser<'_, '_> {
                 }
                 [None, Some(path.clone())]
             }
-            Step::Create { path, after: revision, .. } | Step::Restore { to: path, revision, .. } => {
+            Step::Create {
+                path,
+                after: revision,
+                ..
+            }
+            | Step::Restore {
+                to: path, revision, ..
+            } => {
                 let found = self.locate(task.id, path)?;
-                found.iter().try_for_each(|path| self.take_away(task.step, path, *revision))?;
+                found
+                    .iter()
+                    .try_for_each(|path| self.take_away(task.step, path, *revision))?;
                 [found, None]
             }
-            Step::Replace { path, before, after, .. } if before == after => {
+            Step::Replace {
+                path,
+                before,
+                after,
+                ..
+            } if before == after => {
                 let found = self.locate(task.id, path)?;
                 [found.clone(), found]
             }
-            Step::Replace { path, before, after, .. } => {
-                let found = self.locate(task.id, path)?.ok_or_else(|| Error::not_found(path))?;
+            Step::Replace {
+                path,
+                before,
+                after,
+                ..
+            } => {
+                let found = self
+                    .locate(task.id, path)?
+                    .ok_or_else(|| Error::not_found(path))?;
                 self.unreplace(task, &found, *before, *after)?;
                 [Some(found.clone()), Some(found)]
             }
             Step::Move { from, to } => [self.move_back(task, from, to)?, Some(from.clone())],
-            Step::Trash { from, id, revision, mode, .. } => {
-                [None, Some(self.bring_back(task.id, from, id, *revision, *mode)?)]
-            }
+            Step::Trash {
+                from,
+                id,
+                revision,
+                mode,
+                ..
+            } => [
+                None,
+                Some(self.bring_back(task.id, from, id, *revision, *mode)?),
+            ],
         };
         if let Some((file, left)) = self.trail.file(task.id).zip(left.clone()) {
             self.places.insert(file, left);
@@ -98,14 +127,21 @@ impl Reverser<'_, '_> {
 
     /// Where the file is that the step left at `path`.
     fn locate(&self, step: StepId, path: &VaultPath) -> Result<Option<VaultPath>> {
-        let followed = self.trail.file(step).and_then(|file| self.places.get(&file));
+        let followed = self
+            .trail
+            .file(step)
+            .and_then(|file| self.places.get(&file));
         if let Some(followed) = followed
             && self.is_there(followed, false)?
         {
             return Ok(Some(followed.clone()));
         }
-        // The user may have put it back by hand, unless the daemon has given its name to another file.
-        Ok((!self.trail.arrivals.contains(path) && self.is_there(path, false)?).then(|| path.clone()))
+        // The user may have put it back by hand, unless the daemon has given its name to another
+        // file.
+        Ok(
+            (!self.trail.arrivals.contains(path) && self.is_there(path, false)?)
+                .then(|| path.clone()),
+        )
     }
 
     fn take_away(&mut self, step: &Step, path: &VaultPath, revision: Revision) -> Result<()> {
@@ -118,7 +154,12 @@ impl Reverser<'_, '_> {
         self.draft.trash(path).map(drop)
     }
 
-    fn move_back(&mut self, task: &Task, from: &VaultPath, to: &VaultPath) -> Result<Option<VaultPath>> {
+    fn move_back(
+        &mut self,
+        task: &Task,
+        from: &VaultPath,
+        to: &VaultPath,
+    ) -> Result<Option<VaultPath>> {
         let found = match self.locate(task.id, to)? {
             Some(found) if found != *from => found,
             _ if self.is_there(from, false)? => return Ok(None),
@@ -158,7 +199,13 @@ impl Reverser<'_, '_> {
         }
     }
 
-    fn unreplace(&mut self, task: &Task, path: &VaultPath, before: Revision, after: Revision) -> Result<()> {
+    fn unreplace(
+        &mut self,
+        task: &Task,
+        path: &VaultPath,
+        before: Revision,
+        after: Revision,
+    ) -> Result<()> {
         if self.draft.revision(path)? == before {
             return Ok(());
         }
@@ -169,19 +216,42 @@ impl Reverser<'_, '_> {
         };
         let old = self.saved(path, before)?;
         let current = self.draft.read(path)?;
-        let written = if self.draft.revision(path)? == after { current.clone() } else { self.saved(path, after)? };
+        let written = if self.draft.revision(path)? == after {
+            current.clone()
+        } else {
+            self.saved(path, after)?
+        };
         let source = self.trail.path_before_commit(task.id).unwrap_or(path);
-        let relinked = if task.may_link_to_staying { self.links.after_staying(source, &old)? } else { None };
-        self.partly_reversed.extend(relinked.is_some().then_some(task.id));
+        let relinked = if task.may_link_to_staying {
+            self.links.after_staying(source, &old)?
+        } else {
+            None
+        };
+        self.partly_reversed
+            .extend(relinked.is_some().then_some(task.id));
         let wanted = relinked.as_deref().unwrap_or(&old);
         let mut merged = merge(&written, &current, wanted);
-        // A later move, or an earlier undo that left some files where they are, has rewritten the same links.
+        // A later move, or an earlier undo that left some files where they are, has rewritten the
+        // same links.
         if merged.is_none() && task.follows_a_move && differ_only_in_links(path, &old, &written) {
-            merged = self.links.as_of_now(source, &old)?.and_then(|written| merge(&written, &current, wanted));
+            merged = self
+                .links
+                .as_of_now(source, &old)?
+                .and_then(|written| merge(&written, &current, wanted));
         }
         let Some(merged) = merged else {
-            let is_unbroken = task.earlier_edit.is_some_and(|earlier| earlier.after == before);
-            return self.defer(task, path, if is_unbroken { Deferred::Unbroken(after) } else { Deferred::Interrupted });
+            let is_unbroken = task
+                .earlier_edit
+                .is_some_and(|earlier| earlier.after == before);
+            return self.defer(
+                task,
+                path,
+                if is_unbroken {
+                    Deferred::Unbroken(after)
+                } else {
+                    Deferred::Interrupted
+                },
+            );
         };
         if *merged != *current {
             self.draft.replace(path, merged)?;
@@ -190,7 +260,8 @@ impl Reverser<'_, '_> {
         Ok(())
     }
 
-    /// The user may have taken several edits back at once, as `git checkout` does. Then none goes back alone.
+    /// The user may have taken several edits back at once, as `git checkout` does. Then none goes
+    /// back alone.
     fn defer(&mut self, task: &Task, path: &VaultPath, deferred: Deferred) -> Result<()> {
         match task.earlier_edit {
             Some(earlier) if !task.may_link_to_staying => {
@@ -202,15 +273,24 @@ impl Reverser<'_, '_> {
     }
 
     fn is_there(&self, path: &VaultPath, is_folder: bool) -> Result<bool> {
-        Ok(self.draft.find(path)?.is_some_and(|found| found.is_folder == is_folder && found.path == *path))
+        Ok(self
+            .draft
+            .find(path)?
+            .is_some_and(|found| found.is_folder == is_folder && found.path == *path))
     }
 
     fn check_unedited(&mut self, path: &VaultPath, revision: Revision) -> Result<()> {
-        if self.draft.revision(path)? == revision { Ok(()) } else { Err(Error::stale(path)) }
+        if self.draft.revision(path)? == revision {
+            Ok(())
+        } else {
+            Err(Error::stale(path))
+        }
     }
 
     fn saved(&mut self, path: &VaultPath, revision: Revision) -> Result<Bytes> {
-        self.checkpoints.content(revision)?.ok_or_else(|| self.lost_version(path))
+        self.checkpoints
+            .content(revision)?
+            .ok_or_else(|| self.lost_version(path))
     }
 
     fn lost_version(&mut self, path: &VaultPath) -> Error {

@@ -25,16 +25,28 @@ impl Trail {
     pub fn follow(stored: Vec<(StepId, Step)>, view: &View) -> Self {
         let (ids, steps): (Vec<_>, Vec<_>) = stored.into_iter().unzip();
         let mut trail = Self::default();
-        for (file, chain) in chains(&steps).into_iter().enumerate().filter(|(_, chain)| !chain.is_folder) {
+        for (file, chain) in chains(&steps)
+            .into_iter()
+            .enumerate()
+            .filter(|(_, chain)| !chain.is_folder)
+        {
             for commit in chain.steps.chunk_by(|a, b| ids[*a].0 == ids[*b].0) {
-                let Some(start) = steps[commit[0]].paths().next() else { continue };
-                trail.steps.extend(commit.iter().map(|position| (ids[*position], (file, start.clone()))));
+                let Some(start) = steps[commit[0]].paths().next() else {
+                    continue;
+                };
+                trail.steps.extend(
+                    commit
+                        .iter()
+                        .map(|position| (ids[*position], (file, start.clone()))),
+                );
             }
             if let Place::Vault(path) = &chain.last
                 && !chain.is_hidden(view)
             {
                 trail.places.insert(file, path.clone());
-                trail.arrivals.extend((chain.kind() == Some(ChangeKind::Move)).then(|| path.clone()));
+                trail
+                    .arrivals
+                    .extend((chain.kind() == Some(ChangeKind::Move)).then(|| path.clone()));
             }
         }
         trail

@@ -18,21 +18,33 @@ struct Tracer {
 }
 
 impl History<'_> {
-    /// Newest first. `path` is spelled as on disk. That of a deleted file is the one that it last had.
+    /// Newest first. `path` is spelled as on disk. That of a deleted file is the one that it last
+    /// had.
     pub fn versions(&self, path: &VaultPath) -> Result<Vec<Version>> {
-        let mut tracer = Tracer { place: Place::Vault(path.clone()), versions: Vec::new() };
-        self.checkpoints.each_commit_backwards(self.view.id(), |commit| {
-            for step in commit.steps_naming(tracer.name())?.iter().rev() {
-                let is_hidden = step.paths().any(|path| self.view.hides(path, false))
-                    || step.trash_id().is_some_and(|id| self.view.trash().stays_hidden(id));
-                if tracer.concerns(step) && (is_hidden || tracer.go_back(step, commit).is_break()) {
-                    return Ok(ControlFlow::Break(()));
+        let mut tracer = Tracer {
+            place: Place::Vault(path.clone()),
+            versions: Vec::new(),
+        };
+        self.checkpoints
+            .each_commit_backwards(self.view.id(), |commit| {
+                for step in commit.steps_naming(tracer.name())?.iter().rev() {
+                    let is_hidden = step.paths().any(|path| self.view.hides(path, false))
+                        || step
+                            .trash_id()
+                            .is_some_and(|id| self.view.trash().stays_hidden(id));
+                    if tracer.concerns(step)
+                        && (is_hidden || tracer.go_back(step, commit).is_break())
+                    {
+                        return Ok(ControlFlow::Break(()));
+                    }
                 }
-            }
-            Ok(ControlFlow::Continue(()))
-        })?;
+                Ok(ControlFlow::Continue(()))
+            })?;
         let mut versions = tracer.versions;
-        if let Some(first) = versions.last_mut().filter(|first| first.kind == VersionKind::External) {
+        if let Some(first) = versions
+            .last_mut()
+            .filter(|first| first.kind == VersionKind::External)
+        {
             first.kind = VersionKind::Original;
         }
         Ok(versions)
@@ -40,13 +52,19 @@ impl History<'_> {
 
     /// Only a version of this very file, so that a revision opens no other.
     pub fn version(&self, path: &VaultPath, revision: Revision) -> Result<Bytes> {
-        if !self.versions(path)?.iter().any(|version| version.revision == revision) {
-            return Err(
-                ErrorKind::NotFound.because(format!("\"{path}\" has no such version. Use history to list them."))
-            );
+        if !self
+            .versions(path)?
+            .iter()
+            .any(|version| version.revision == revision)
+        {
+            return Err(ErrorKind::NotFound.because(format!(
+                "\"{path}\" has no such version. Use history to list them."
+            )));
         }
         let why = "the checkpoints have no copy of it, as of any deleted file over 32 MiB";
-        self.checkpoints.content(revision)?.ok_or_else(|| Error::io(format!("read that version of \"{path}\""), why))
+        self.checkpoints
+            .content(revision)?
+            .ok_or_else(|| Error::io(format!("read that version of \"{path}\""), why))
     }
 }
 
@@ -69,9 +87,15 @@ impl Tracer {
 
     /// Breaks where the name was another file's.
     fn go_back(&mut self, step: &Step, commit: &StoredCommit) -> ControlFlow<()> {
-        let edit = if commit.is_undo { VersionKind::Undo } else { VersionKind::Modify };
+        let edit = if commit.is_undo {
+            VersionKind::Undo
+        } else {
+            VersionKind::Modify
+        };
         match step {
-            Step::Move { from, to } if to.as_str() == self.name() => self.place = Place::Vault(from.clone()),
+            Step::Move { from, to } if to.as_str() == self.name() => {
+                self.place = Place::Vault(from.clone())
+            }
             Step::Move { .. } => return ControlFlow::Break(()),
             Step::Create { after, .. } => self.add(*after, VersionKind::Create, commit),
             Step::Replace { before, after, .. } => {
@@ -95,9 +119,18 @@ impl Tracer {
 
     /// What a step found counts as another program's work, until the step turns up that wrote it.
     fn add(&mut self, revision: Revision, kind: VersionKind, commit: &StoredCommit) {
-        self.versions.pop_if(|later| later.revision == revision && later.kind == VersionKind::External);
+        self.versions
+            .pop_if(|later| later.revision == revision && later.kind == VersionKind::External);
         let author = Some(commit).filter(|_| kind != VersionKind::External);
-        let (run, assistant) = author.map(|commit| (commit.run.clone(), commit.assistant.clone())).unzip();
-        self.versions.push(Version { revision, at: commit.at, run, assistant, kind });
+        let (run, assistant) = author
+            .map(|commit| (commit.run.clone(), commit.assistant.clone()))
+            .unzip();
+        self.versions.push(Version {
+            revision,
+            at: commit.at,
+            run,
+            assistant,
+            kind,
+        });
     }
 }

@@ -16,22 +16,32 @@ impl Wanted {
     /// `NotFound` for a path that none of `chains` is at or below.
     pub fn among(chains: &[Chain], paths: &[String]) -> Result<Self> {
         if paths.is_empty() {
-            return Err(Error::invalid("\"paths\" is empty. Name files, or leave it out to undo all."));
+            return Err(Error::invalid(
+                "\"paths\" is empty. Name files, or leave it out to undo all.",
+            ));
         }
-        let paths: Vec<VaultPath> = paths.iter().map(|path| VaultPath::parse(path)).collect::<Result<_>>()?;
+        let paths: Vec<VaultPath> = paths
+            .iter()
+            .map(|path| VaultPath::parse(path))
+            .collect::<Result<_>>()?;
         let names: HashSet<String> = paths.iter().map(normal).collect();
-        let reached: HashSet<String> =
-            chains.iter().map(lineage).filter(|it| !names.is_disjoint(it)).flatten().collect();
+        let reached: HashSet<String> = chains
+            .iter()
+            .map(lineage)
+            .filter(|it| !names.is_disjoint(it))
+            .flatten()
+            .collect();
         match paths.iter().find(|path| !reached.contains(&normal(path))) {
-            Some(path) => {
-                Err(ErrorKind::NotFound.because(format!("the run didn't change \"{path}\". Use changes to list it.")))
-            }
+            Some(path) => Err(ErrorKind::NotFound.because(format!(
+                "the run didn't change \"{path}\". Use changes to list it."
+            ))),
             None => Ok(Self { names, reached }),
         }
     }
 
     pub fn includes(&self, chain: &Chain) -> bool {
-        !self.names.is_disjoint(&lineage(chain)) || (chain.is_implied && self.reached.contains(&normal(chain.path())))
+        !self.names.is_disjoint(&lineage(chain))
+            || (chain.is_implied && self.reached.contains(&normal(chain.path())))
     }
 }
 
@@ -40,5 +50,10 @@ fn normal(path: &VaultPath) -> String {
 }
 
 fn lineage(chain: &Chain) -> HashSet<String> {
-    chain.paths().iter().flat_map(VaultPath::lineage).map(|path| normal(&path)).collect()
+    chain
+        .paths()
+        .iter()
+        .flat_map(VaultPath::lineage)
+        .map(|path| normal(&path))
+        .collect()
 }

@@ -21,9 +21,12 @@ pub(super) struct Current {
     pub warnings: Vec<String>,
 }
 
-/// Does `work` on the vault that `open` gives, and again if a file became hidden meanwhile. So a note that is renamed
-/// or marked during a call is in no reply.
-pub fn steadily<T>(open: impl Fn() -> Result<Vault>, mut work: impl FnMut(&Vault) -> Result<T>) -> Result<(Vault, T)> {
+/// Does `work` on the vault that `open` gives, and again if a file became hidden meanwhile. So a
+/// note that is renamed or marked during a call is in no reply.
+pub fn steadily<T>(
+    open: impl Fn() -> Result<Vault>,
+    mut work: impl FnMut(&Vault) -> Result<T>,
+) -> Result<(Vault, T)> {
     let started = Instant::now();
     loop {
         let vault = open()?;
@@ -45,7 +48,11 @@ impl VaultSource {
 
     /// Readable while the disk has changes that no [`Self::open`] has taken in.
     pub fn signal(&self) -> Option<OwnedFd> {
-        self.0.keeper.lock().get_or_insert_with(Keeper::new).signal()
+        self.0
+            .keeper
+            .lock()
+            .get_or_insert_with(Keeper::new)
+            .signal()
     }
 
     /// Saves all that is known of the restrictions, unless a call is busy with them.
@@ -56,16 +63,26 @@ impl VaultSource {
     }
 
     pub(crate) fn with_keeper<T>(&self, work: impl FnOnce(&mut Keeper) -> Result<T>) -> Result<T> {
-        let mut keeper = self.0.keeper.try_lock_for(PATIENCE).ok_or_else(still_looking)?;
+        let mut keeper = self
+            .0
+            .keeper
+            .try_lock_for(PATIENCE)
+            .ok_or_else(still_looking)?;
         work(keeper.get_or_insert_with(Keeper::new))
     }
 
     /// Waits while a restricted folder may be halfway to a new name.
     pub(super) fn current(&self, root: &Folder, id: &str, marker: &str) -> Result<Current> {
         let deadline = Instant::now() + PATIENCE;
-        let surroundings = Surroundings { root, deadline, on_change: &|paths| self.tell_listener(paths) };
+        let surroundings = Surroundings {
+            root,
+            deadline,
+            on_change: &|paths| self.tell_listener(paths),
+        };
         loop {
-            if let Some(current) = self.with_keeper(|keeper| self.catch_up(keeper, &surroundings, id, marker))? {
+            if let Some(current) =
+                self.with_keeper(|keeper| self.catch_up(keeper, &surroundings, id, marker))?
+            {
                 return Ok(current);
             }
             if Instant::now() > deadline {
@@ -95,7 +112,12 @@ impl VaultSource {
         let root = surroundings.root;
         let stamp = Stamp::of(root).map_err(|cause| Error::io("open the vault's folder", cause))?;
         if !keeper.holds(id, &stamp) {
-            let place = restrictions::Place { id, marker, state: &self.0.places.state, cache: &self.0.places.cache };
+            let place = restrictions::Place {
+                id,
+                marker,
+                state: &self.0.places.state,
+                cache: &self.0.places.cache,
+            };
             keeper.load(&place, stamp)?;
         }
         // The sweep finds the stray rule files, and those decide what the sweep must look for.
@@ -108,7 +130,10 @@ impl VaultSource {
             if keeper.strays() != strays {
                 continue;
             }
-            let restrictions = keeper.restrictions().filter(|_| !keeper.is_undecided()).cloned();
+            let restrictions = keeper
+                .restrictions()
+                .filter(|_| !keeper.is_undecided())
+                .cloned();
             let unwatched = keeper.unreliable();
             return Ok(restrictions.map(|restrictions| Current {
                 restrictions,
@@ -134,8 +159,11 @@ impl Vault {
 
     /// Keeps a folder `memory` that is there already in the user's sight.
     pub fn keep_own_memory(&self) -> Result<()> {
-        let has_notes =
-            self.is_memory_off() && self.hidden_files().iter().any(|path| path.is_in_memory() && path.is_markdown());
+        let has_notes = self.is_memory_off()
+            && self
+                .hidden_files()
+                .iter()
+                .any(|path| path.is_in_memory() && path.is_markdown());
         if has_notes {
             self.source.with_keeper(Keeper::note_own_memory)?;
         }
@@ -144,8 +172,11 @@ impl Vault {
 
     fn is_outdated(&self) -> Result<bool> {
         let deadline = Instant::now() + PATIENCE;
-        let surroundings =
-            Surroundings { root: &self.root, deadline, on_change: &|paths| self.source.tell_listener(paths) };
+        let surroundings = Surroundings {
+            root: &self.root,
+            deadline,
+            on_change: &|paths| self.source.tell_listener(paths),
+        };
         self.source.with_keeper(|keeper| {
             if keeper.serial() == self.serial {
                 keeper.catch_up(&surroundings)?;

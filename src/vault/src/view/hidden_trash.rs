@@ -1,4 +1,5 @@
-//! A deleted note that was hidden stays hidden when its folder is renamed, along with the rule or profile that names it.
+//! A deleted note that was hidden stays hidden when its folder is renamed, along with the rule or
+//! profile that names it.
 
 use std::cell::LazyCell;
 use std::collections::HashSet;
@@ -26,49 +27,76 @@ impl Trash<'_> {
     fn holds_marked_note(self, id: &str) -> bool {
         let view = self.0;
         let binds = matches!(view.sight, Sight::Usual | Sight::WithExcluded);
-        let Some(mark) = view.rules().sources().mark.as_ref().filter(|_| binds) else { return false };
+        let Some(mark) = view.rules().sources().mark.as_ref().filter(|_| binds) else {
+            return false;
+        };
         let is_marked = || -> io::Result<bool> {
             let path = self.record(id)?.path;
             Ok(may_have_mark(&path) && has_mark(&self.slot(id)?, &path, mark)?)
         };
         // A record that is absent or damaged gives no text. Any other failure may pass.
-        is_marked()
-            .unwrap_or_else(|cause| cause.raw_os_error().is_some() && !is_absence(&cause) && self.record(id).is_ok())
+        is_marked().unwrap_or_else(|cause| {
+            cause.raw_os_error().is_some() && !is_absence(&cause) && self.record(id).is_ok()
+        })
     }
 
-    /// Comes before a profile's change. Of the records that it would reveal, those whose folder is gone stay hidden.
+    /// Comes before a profile's change. Of the records that it would reveal, those whose folder is
+    /// gone stay hidden.
     pub fn keep_hidden(self, before: &Share, after: &Share) {
-        let Some(token) = after.limited_assistant() else { return };
+        let Some(token) = after.limited_assistant() else {
+            return;
+        };
         let is_orphaned = |path: &VaultPath| {
-            !before.shows(path, false) && after.shows(path, false) && self.folder_id(&path.parent()).is_none()
+            !before.shows(path, false)
+                && after.shows(path, false)
+                && self.folder_id(&path.parent()).is_none()
         };
         let mut ids = self.ids().unwrap_or_default();
-        ids.retain(|id| self.record(id).is_ok_and(|record| is_orphaned(&record.path)));
+        ids.retain(|id| {
+            self.record(id)
+                .is_ok_and(|record| is_orphaned(&record.path))
+        });
         if !ids.is_empty() {
             self.0.source.known().hide_from(token, ids);
         }
     }
 
-    /// Compares the records with the rules, if those have changed. It comes before any call under the new rules, which
-    /// could otherwise make the old folder anew.
+    /// Compares the records with the rules, if those have changed. It comes before any call under
+    /// the new rules, which could otherwise make the old folder anew.
     pub(super) fn note_hidden(self) {
         let view = self.0;
         let known = self.0.source.known();
         let rules = Some(view.rules().pattern_fingerprint());
-        let if_outdated = |hidden: &HiddenTrash| (hidden.rules != rules).then(|| hidden.covered.clone());
-        let Some(were_covered) = known.hidden_trash(&view.id, if_outdated) else { return };
+        let if_outdated =
+            |hidden: &HiddenTrash| (hidden.rules != rules).then(|| hidden.covered.clone());
+        let Some(were_covered) = known.hidden_trash(&view.id, if_outdated) else {
+            return;
+        };
         let Ok(ids) = self.ids() else { return };
         let hidden_folders = LazyCell::new(|| self.hidden_folders());
-        let mut hidden = HiddenTrash { rules, ..HiddenTrash::default() };
-        for id in ids.into_iter().filter(|_| view.rules().has_patterns() || !were_covered.is_empty()) {
+        let mut hidden = HiddenTrash {
+            rules,
+            ..HiddenTrash::default()
+        };
+        for id in ids
+            .into_iter()
+            .filter(|_| view.rules().has_patterns() || !were_covered.is_empty())
+        {
             let record = self.record(&id).ok();
-            // The daemon may never have seen the rule that named the folder, so it also looks where the folder went.
+            // The daemon may never have seen the rule that named the folder, so it also looks where
+            // the folder went.
             let was_hidden = |folder: Option<FolderId>| {
-                were_covered.contains(&id) || folder.is_some_and(|folder| hidden_folders.contains(&folder))
+                were_covered.contains(&id)
+                    || folder.is_some_and(|folder| hidden_folders.contains(&folder))
             };
             match record {
-                Some(record) if view.rules().hides_by_pattern(&record.path, false) => hidden.covered.insert(id),
-                Some(record) if self.folder_id(&record.path.parent()).is_none() && was_hidden(record.folder) => {
+                Some(record) if view.rules().hides_by_pattern(&record.path, false) => {
+                    hidden.covered.insert(id)
+                }
+                Some(record)
+                    if self.folder_id(&record.path.parent()).is_none()
+                        && was_hidden(record.folder) =>
+                {
                     hidden.orphaned.insert(id)
                 }
                 None if were_covered.contains(&id) => hidden.covered.insert(id),
@@ -79,12 +107,22 @@ impl Trash<'_> {
     }
 
     pub(super) fn folder_id(self, path: &VaultPath) -> Option<FolderId> {
-        self.0.root.folder(path.as_str()).and_then(Stamp::of).ok().as_ref().map(FolderId::from)
+        self.0
+            .root
+            .folder(path.as_str())
+            .and_then(Stamp::of)
+            .ok()
+            .as_ref()
+            .map(FolderId::from)
     }
 
     fn hidden_folders(self) -> HashSet<FolderId> {
         let paths = Inventory::take(&self.0.root, usize::MAX).paths;
-        let hidden = paths.iter().filter(|(path, is_folder)| *is_folder && self.0.rules().hides_by_pattern(path, true));
-        hidden.filter_map(|(path, _)| self.folder_id(path)).collect()
+        let hidden = paths
+            .iter()
+            .filter(|(path, is_folder)| *is_folder && self.0.rules().hides_by_pattern(path, true));
+        hidden
+            .filter_map(|(path, _)| self.folder_id(path))
+            .collect()
     }
 }

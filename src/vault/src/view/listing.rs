@@ -33,7 +33,10 @@ impl SortedNames {
             first = names.split_off(others);
             first.sort_unstable();
         }
-        Self { sorted: first.into_iter(), later: names }
+        Self {
+            sorted: first.into_iter(),
+            later: names,
+        }
     }
 }
 
@@ -53,7 +56,10 @@ impl Iterator for Listing<'_> {
     type Item = Entry;
 
     fn next(&mut self) -> Option<Entry> {
-        let mut paths = self.names.by_ref().filter_map(|name| self.path.join(&name).ok());
+        let mut paths = self
+            .names
+            .by_ref()
+            .filter_map(|name| self.path.join(&name).ok());
         paths.find_map(|path| self.view.visible_entry(&self.folder, path).ok().flatten())
     }
 }
@@ -70,7 +76,11 @@ impl View {
 
     /// Visits all that is visible below the folder `top`, each folder before its content.
     /// Returns the folders that could not be read, with the reason.
-    pub fn walk(&self, top: &VaultPath, mut visit: impl FnMut(Entry)) -> Result<Vec<(VaultPath, Error)>> {
+    pub fn walk(
+        &self,
+        top: &VaultPath,
+        mut visit: impl FnMut(Entry),
+    ) -> Result<Vec<(VaultPath, Error)>> {
         let mut waiting = Vec::new();
         let mut unread = Vec::new();
         let mut listing = Some(self.list(top)?);
@@ -81,7 +91,9 @@ impl View {
                 }
                 visit(entry);
             }
-            let Some(folder) = waiting.pop() else { return Ok(unread) };
+            let Some(folder) = waiting.pop() else {
+                return Ok(unread);
+            };
             match self.list_visible(folder.clone()) {
                 Ok(next) => listing = Some(next),
                 Err(error) if error.kind == ErrorKind::NotFound => {}
@@ -91,9 +103,22 @@ impl View {
     }
 
     pub(super) fn list_visible(&self, path: VaultPath) -> Result<Listing<'_>> {
-        let failed = |cause| if is_absence(&cause) { Error::not_found(&path) } else { unreadable(&path, cause) };
+        let failed = |cause| {
+            if is_absence(&cause) {
+                Error::not_found(&path)
+            } else {
+                unreadable(&path, cause)
+            }
+        };
         let folder = self.root.folder(path.as_str()).map_err(failed)?;
-        let names = folder.names_where(|name| !name.starts_with('.')).map_err(failed)?;
-        Ok(Listing { view: self, folder, path, names: SortedNames::new(names) })
+        let names = folder
+            .names_where(|name| !name.starts_with('.'))
+            .map_err(failed)?;
+        Ok(Listing {
+            view: self,
+            folder,
+            path,
+            names: SortedNames::new(names),
+        })
     }
 }

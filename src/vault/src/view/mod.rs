@@ -26,7 +26,8 @@ use crate::inventory::Inventory;
 use crate::restrictions::Restrictions;
 use crate::rules::{Rules, Share};
 
-/// The open vault, for commits and the index. As a [`View`], it shows what the user's own calls see.
+/// The open vault, for commits and the index. As a [`View`], it shows what the user's own calls
+/// see.
 #[derive(Debug)]
 pub struct Vault {
     view: View,
@@ -35,7 +36,8 @@ pub struct Vault {
     unwatched: Option<&'static str>,
 }
 
-/// All that a reader or planner gets of the vault, with the restrictions as they were at the call's start.
+/// All that a reader or planner gets of the vault, with the restrictions as they were at the call's
+/// start.
 #[derive(Debug, Clone)]
 pub struct View {
     root: Arc<Folder>,
@@ -43,7 +45,8 @@ pub struct View {
     restrictions: Restrictions,
     share: Option<Arc<Share>>,
     sight: Sight,
-    /// Memory is off, and the caller is an assistant. A `memory` folder of the user's own is hidden by this alone.
+    /// Memory is off, and the caller is an assistant. A `memory` folder of the user's own is hidden
+    /// by this alone.
     hides_memory: bool,
     warnings: Vec<String>,
     source: VaultSource,
@@ -79,11 +82,18 @@ impl Entry {
 impl Vault {
     /// What an assistant with this share sees.
     pub fn view(&self, share: Option<Arc<Share>>) -> View {
-        View { share, hides_memory: self.is_memory_off(), ..self.view.clone() }
+        View {
+            share,
+            hides_memory: self.is_memory_off(),
+            ..self.view.clone()
+        }
     }
 
     pub fn users_view(&self, sight: Sight) -> View {
-        View { sight, ..self.view.clone() }
+        View {
+            sight,
+            ..self.view.clone()
+        }
     }
 
     /// What binds everyone.
@@ -98,7 +108,9 @@ impl Vault {
 
     /// The same in short, and quickly.
     pub fn mistake_warnings(&self) -> Vec<String> {
-        self.source.mistake_warnings().of(&self.root, &self.restrictions)
+        self.source
+            .mistake_warnings()
+            .of(&self.root, &self.restrictions)
     }
 
     /// The handle itself, which no rule filters: for commits and for the index.
@@ -126,7 +138,8 @@ impl View {
         self.share.as_ref()
     }
 
-    /// By the path alone. A folder that may lead to something visible is not hidden by this, yet may be absent.
+    /// By the path alone. A folder that may lead to something visible is not hidden by this, yet
+    /// may be absent.
     pub fn hides(&self, path: &VaultPath, is_folder: bool) -> bool {
         self.hides_from_all(path, is_folder) || self.hides_from_caller(path, is_folder)
     }
@@ -135,57 +148,88 @@ impl View {
     pub fn hides_from_caller(&self, path: &VaultPath, is_folder: bool) -> bool {
         let is_outside = |share: &Arc<Share>| {
             !(share.shows(path, is_folder) || (is_folder && share.may_show_below(path)))
-                || self.restrictions.keeps_from(share, Restriction::Hidden, path, is_folder)
+                || self
+                    .restrictions
+                    .keeps_from(share, Restriction::Hidden, path, is_folder)
         };
         (self.hides_memory && path.is_in_memory()) || self.share.as_ref().is_some_and(is_outside)
     }
 
-    /// Equal for two views for which [`Self::hides_from_caller`] is the same. `None` if that hides no file.
+    /// Equal for two views for which [`Self::hides_from_caller`] is the same. `None` if that hides
+    /// no file.
     pub fn callers_fingerprint(&self) -> Option<Revision> {
         let hides_own_memory = self.hides_memory && self.rules().sources().memory_enabled;
         if self.share.is_none() && !hides_own_memory {
             return None;
         }
         let share = self.share.as_ref().map(|share| share.fingerprint());
-        let renames =
-            self.share.as_ref().filter(|share| share.has_denials()).map(|_| self.restrictions.renames_fingerprint());
-        Some(Revision::of(format!("{hides_own_memory}{share:?}{renames:?}").as_bytes()))
+        let renames = self
+            .share
+            .as_ref()
+            .filter(|share| share.has_denials())
+            .map(|_| self.restrictions.renames_fingerprint());
+        Some(Revision::of(
+            format!("{hides_own_memory}{share:?}{renames:?}").as_bytes(),
+        ))
     }
 
-    /// Shows all that isn't private, also what is excluded or outside the share. Nothing that only this view shows may
-    /// reach the caller.
+    /// Shows all that isn't private, also what is excluded or outside the share. Nothing that only
+    /// this view shows may reach the caller.
     pub fn with_excluded(&self) -> Self {
-        Self { share: None, hides_memory: false, sight: Sight::WithExcluded, ..self.clone() }
+        Self {
+            share: None,
+            hides_memory: false,
+            sight: Sight::WithExcluded,
+            ..self.clone()
+        }
     }
 
-    /// Shows private files too, and still lets nothing change them. Only the user may learn what it shows.
+    /// Shows private files too, and still lets nothing change them. Only the user may learn what it
+    /// shows.
     pub fn unfiltered(&self) -> Self {
-        Self { share: None, hides_memory: false, sight: Sight::Unfiltered, ..self.clone() }
+        Self {
+            share: None,
+            hides_memory: false,
+            sight: Sight::Unfiltered,
+            ..self.clone()
+        }
     }
 
     pub fn is_private(&self, path: &VaultPath) -> bool {
         self.restrictions.is_private(path, false)
     }
 
-    /// The files that are hidden from everyone, and so are not in the index. No assistant may learn of them.
+    /// The files that are hidden from everyone, and so are not in the index. No assistant may learn
+    /// of them.
     pub fn hidden_files(&self) -> Vec<VaultPath> {
         let is_hidden = |path: &&VaultPath| self.restrictions.hides(path, false);
-        let known = self.source.with_keeper(|keeper| Ok(keeper.notable_files().filter(is_hidden).cloned().collect()));
+        let known = self
+            .source
+            .with_keeper(|keeper| Ok(keeper.notable_files().filter(is_hidden).cloned().collect()));
         known.unwrap_or_else(|_| {
             let paths = Inventory::take(&self.root, usize::MAX).paths.into_iter();
-            paths.filter(|(path, is_folder)| !is_folder && is_hidden(&path)).map(|(path, _)| path).collect()
+            paths
+                .filter(|(path, is_folder)| !is_folder && is_hidden(&path))
+                .map(|(path, _)| path)
+                .collect()
         })
     }
 
     pub fn forbids_change(&self, path: &VaultPath, is_folder: bool) -> bool {
         let is_outside = |share: &Arc<Share>| {
             !share.lets_change(path, is_folder)
-                || self.restrictions.keeps_from(share, Restriction::Protected, path, is_folder)
+                || self
+                    .restrictions
+                    .keeps_from(share, Restriction::Protected, path, is_folder)
         };
         match self.sight {
             Sight::Everything => false,
             Sight::History if path.is_rule_file() => false,
-            Sight::Unfiltered if path.is_rule_file() || self.restrictions.is_private(path, is_folder) => true,
+            Sight::Unfiltered
+                if path.is_rule_file() || self.restrictions.is_private(path, is_folder) =>
+            {
+                true
+            }
             _ => {
                 self.hides(path, is_folder)
                     || self.restrictions.protects(path, is_folder)
@@ -194,10 +238,15 @@ impl View {
         }
     }
 
-    /// For a path where the view has nothing. A refusal would tell that a marked or renamed note is there.
+    /// For a path where the view has nothing. A refusal would tell that a marked or renamed note is
+    /// there.
     pub(crate) fn forbids_change_by_name(&self, path: &VaultPath, is_folder: bool) -> bool {
         self.forbids_change(path, is_folder)
-            && Self { restrictions: self.restrictions.without_facts(), ..self.clone() }.forbids_change(path, is_folder)
+            && Self {
+                restrictions: self.restrictions.without_facts(),
+                ..self.clone()
+            }
+            .forbids_change(path, is_folder)
     }
 
     pub(crate) fn restrictions(&self) -> &Restrictions {
@@ -244,10 +293,17 @@ impl View {
         Trash::of(self)
     }
 
-    /// A folder that a share may not show, since nothing in it is visible yet. A new file may still go there.
+    /// A folder that a share may not show, since nothing in it is visible yet. A new file may still
+    /// go there.
     pub(crate) fn folder_on_the_way(&self, path: &VaultPath) -> Result<Option<VaultPath>> {
         let Some(_) = self.share else { return Ok(None) };
-        Ok(Self { share: None, ..self.clone() }.locate(path)?.filter(Entry::is_folder).map(|entry| entry.path))
+        Ok(Self {
+            share: None,
+            ..self.clone()
+        }
+        .locate(path)?
+        .filter(Entry::is_folder)
+        .map(|entry| entry.path))
     }
 
     /// Invisible entries too, so that a new name is checked against them.

@@ -23,9 +23,11 @@ use crate::restrictions::{Keeper, Restrictions};
 use crate::rules::{Origin, RuleSources, Rules, Share, StrayFile, StrayKind};
 use crate::stray_files::strays_around;
 
-/// Git removes a file before it writes it anew, and an editor that saves in place leaves it empty for a moment.
+/// Git removes a file before it writes it anew, and an editor that saves in place leaves it empty
+/// for a moment.
 const REPLACING: Duration = Duration::from_millis(100);
-/// On a busy machine that time can pass in one sleep, and the next look fall into the next replacement.
+/// On a busy machine that time can pass in one sleep, and the next look fall into the next
+/// replacement.
 const LEAST_TRIES: u32 = 50;
 
 /// The settings that decide what is visible.
@@ -63,7 +65,9 @@ pub(super) struct Shared {
 
 impl fmt::Debug for VaultSource {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("VaultSource").field(&self.0.location).finish()
+        f.debug_tuple("VaultSource")
+            .field(&self.0.location)
+            .finish()
     }
 }
 
@@ -95,12 +99,19 @@ impl VaultSource {
         *self.0.options.lock() = options;
     }
 
-    /// The shares of all assistants in this vault, so that what their `!` patterns name is followed through renames.
-    /// Returns whether they differ from those before.
+    /// The shares of all assistants in this vault, so that what their `!` patterns name is followed
+    /// through renames. Returns whether they differ from those before.
     pub fn set_shares(&self, shares: Vec<Share>) -> bool {
-        let denying: Vec<Arc<Share>> = shares.into_iter().filter(Share::has_denials).map(Arc::new).collect();
+        let denying: Vec<Arc<Share>> = shares
+            .into_iter()
+            .filter(Share::has_denials)
+            .map(Arc::new)
+            .collect();
         let mut known = self.0.shares.lock();
-        let differ = !denying.iter().map(|share| share.source()).eq(known.iter().map(|share| share.source()));
+        let differ = !denying
+            .iter()
+            .map(|share| share.source())
+            .eq(known.iter().map(|share| share.source()));
         if differ {
             *known = denying.into();
         }
@@ -112,7 +123,12 @@ impl VaultSource {
             let root = self.open_root()?;
             let marker = marker::read(&root)?;
             let id = self.identify(&root, marker.clone())?;
-            let Current { restrictions, serial, unwatched, warnings } = self.current(&root, &id, &marker)?;
+            let Current {
+                restrictions,
+                serial,
+                unwatched,
+                warnings,
+            } = self.current(&root, &id, &marker)?;
             let view = View {
                 root: Arc::new(root),
                 id,
@@ -124,12 +140,17 @@ impl VaultSource {
                 source: self.clone(),
             };
             view.trash().note_hidden();
-            Ok(Vault { view, serial, unwatched })
+            Ok(Vault {
+                view,
+                serial,
+                unwatched,
+            })
         };
         open().inspect_err(|error| self.stop_watching(error))
     }
 
-    /// Refuses a folder inside an Obsidian vault that has rules. Its private notes' attachments can't be known here.
+    /// Refuses a folder inside an Obsidian vault that has rules. Its private notes' attachments
+    /// can't be known here.
     pub fn check_is_whole_vault(&self, root: &Folder) -> Result<()> {
         let strays = self.0.strays_around.lock().clone();
         for stray in strays {
@@ -154,24 +175,36 @@ impl VaultSource {
         !self.0.options.lock().memory_enabled
     }
 
-    /// Marks `root` as the vault. A folder that has lost its marker gets the same again, and so its history.
+    /// Marks `root` as the vault. A folder that has lost its marker gets the same again, and so its
+    /// history.
     pub fn mark(&self, root: &Folder, adopted: bool) -> Result<()> {
         let stamp = Stamp::of(root).map_err(|cause| Error::io("open the vault's folder", cause))?;
-        let marker = marker::write(root, self.0.known.lost_marker(self.location(), &stamp), adopted)?;
+        let marker = marker::write(
+            root,
+            self.0.known.lost_marker(self.location(), &stamp),
+            adopted,
+        )?;
         self.identify(root, marker).map(drop)
     }
 
     /// The folder, marked or not.
     pub fn open_root(&self) -> Result<Folder> {
         let failed = |cause: io::Error| match cause.kind() {
-            io::ErrorKind::NotFound => ErrorKind::NotInitialized
-                .because(format!("the vault's folder is missing. {}", protocol::Remedy::MountOrSetUp)),
+            io::ErrorKind::NotFound => ErrorKind::NotInitialized.because(format!(
+                "the vault's folder is missing. {}",
+                protocol::Remedy::MountOrSetUp
+            )),
             _ => Error::io("open the vault's folder", cause),
         };
         disk::take_turn(self.location())?;
         let root = Folder::open_root(self.location()).map_err(failed)?;
         let stamp = Stamp::of(&root).map_err(failed)?;
-        if !self.0.last_root.lock().is_some_and(|last| last.is_same_file(&stamp)) {
+        if !self
+            .0
+            .last_root
+            .lock()
+            .is_some_and(|last| last.is_same_file(&stamp))
+        {
             self.check_own_folders_are_outside()?;
             let strays = strays_around(self.location());
             *self.0.strays_around.lock() = strays;
@@ -201,11 +234,23 @@ impl VaultSource {
         let root = resolved(self.location());
         let in_reach = |own: &&PathBuf| {
             let below_root = resolved(own).strip_prefix(&root).map(Path::to_owned);
-            below_root.is_ok_and(|rest| !rest.iter().any(|part| part.as_encoded_bytes().starts_with(b".")))
+            below_root.is_ok_and(|rest| {
+                !rest
+                    .iter()
+                    .any(|part| part.as_encoded_bytes().starts_with(b"."))
+            })
         };
-        let Places { config, state, cache, .. } = &self.0.places;
+        let Places {
+            config,
+            state,
+            cache,
+            ..
+        } = &self.0.places;
         match [config, state, cache].into_iter().find(in_reach) {
-            Some(own) => Err(Error::io("use this vault", format!("the daemon's own {} is inside it", own.display()))),
+            Some(own) => Err(Error::io(
+                "use this vault",
+                format!("the daemon's own {} is inside it", own.display()),
+            )),
             None => Ok(()),
         }
     }
@@ -220,7 +265,8 @@ impl VaultSource {
         let options = self.0.options.lock().clone();
         let last = keeper.restrictions().map(Restrictions::rules);
         let text_of = |restriction: Restriction| {
-            let had_rules = last.is_some_and(|last| !last.sources().text_of(restriction).is_empty());
+            let had_rules =
+                last.is_some_and(|last| !last.sources().text_of(restriction).is_empty());
             rule_file(root, restriction.file(), had_rules)
         };
         let mut sources = RuleSources {
@@ -259,7 +305,12 @@ impl VaultSource {
         Ok(id)
     }
 
-    fn excluded_files(&self, root: &Folder, id: &str, warnings: &mut Vec<String>) -> Result<Vec<String>> {
+    fn excluded_files(
+        &self,
+        root: &Folder,
+        id: &str,
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<String>> {
         let last_good = self.0.known.excluded(id);
         let mut now = self.0.config_folders.exclusions(root, &last_good)?;
         if now.last_good != last_good {
@@ -276,8 +327,11 @@ fn rule_file(root: &Folder, name: &str, had_rules: bool) -> Result<String> {
     loop {
         tries += 1;
         let is_last_try = !had_rules || (started.elapsed() >= REPLACING && tries >= LEAST_TRIES);
-        let text = root.text(name, SETTINGS_BYTES).map(Option::unwrap_or_default);
-        let text = text.map_err(|cause| Error::io(format!("read {name}, so all access is stopped"), cause))?;
+        let text = root
+            .text(name, SETTINGS_BYTES)
+            .map(Option::unwrap_or_default);
+        let text = text
+            .map_err(|cause| Error::io(format!("read {name}, so all access is stopped"), cause))?;
         if is_last_try || !text.is_empty() {
             return Ok(text);
         }

@@ -1,4 +1,5 @@
-//! Deleted files: `.trash/jarvis/ID/` holds one file under its own name, and a record of where it was.
+//! Deleted files: `.trash/jarvis/ID/` holds one file under its own name, and a record of where it
+//! was.
 
 use std::io;
 
@@ -35,18 +36,27 @@ impl<'a> Trash<'a> {
 
     /// Ids sort by time.
     pub fn new_id() -> Result<String> {
-        Ok(format!("{:014x}{}", Timestamp::now().as_microsecond(), random_token(ID_BYTES - 7)?))
+        Ok(format!(
+            "{:014x}{}",
+            Timestamp::now().as_microsecond(),
+            random_token(ID_BYTES - 7)?
+        ))
     }
 
-    /// The visible records, newest first. Each is read only when it is asked for. An `Err` is the id of one that
-    /// can't be read.
+    /// The visible records, newest first. Each is read only when it is asked for. An `Err` is the
+    /// id of one that can't be read.
     pub fn entries(self) -> Result<impl Iterator<Item = Result<TrashEntry, String>> + 'a> {
-        let mut ids = self.ids().map_err(|cause| Error::io("read the trash", cause))?;
+        let mut ids = self
+            .ids()
+            .map_err(|cause| Error::io("read the trash", cause))?;
         ids.sort_unstable();
-        Ok(ids.into_iter().rev().filter_map(move |id| match self.read_entry(&id) {
-            Ok(entry) => entry.map(Ok),
-            Err(_) => self.is_worth_a_warning(&id).then_some(Err(id)),
-        }))
+        Ok(ids
+            .into_iter()
+            .rev()
+            .filter_map(move |id| match self.read_entry(&id) {
+                Ok(entry) => entry.map(Ok),
+                Err(_) => self.is_worth_a_warning(&id).then_some(Err(id)),
+            }))
     }
 
     pub(super) fn ids(self) -> io::Result<Vec<String>> {
@@ -56,13 +66,18 @@ impl<'a> Trash<'a> {
         }
     }
 
-    /// Whether the slot of a record that can't be read may hold a file, and is not known to be hidden.
+    /// Whether the slot of a record that can't be read may hold a file, and is not known to be
+    /// hidden.
     fn is_worth_a_warning(self, id: &str) -> bool {
         let may_hold_a_file = match self.slot(id).and_then(|slot| slot.names()) {
             Ok(names) => names.iter().any(|name| name != RECORD),
             Err(cause) => !is_absence(&cause),
         };
-        let was_covered = self.0.source.known().hidden_trash(&self.0.id, |hidden| hidden.covered.contains(id));
+        let was_covered = self
+            .0
+            .source
+            .known()
+            .hidden_trash(&self.0.id, |hidden| hidden.covered.contains(id));
         may_hold_a_file && !was_covered && !self.stays_hidden(id)
     }
 
@@ -78,16 +93,30 @@ impl<'a> Trash<'a> {
     pub(super) fn record(self, id: &str) -> io::Result<Record> {
         let text = self.slot(id)?.text(RECORD, 64 * 1024)?.unwrap_or_default();
         let record: Record = serde_json::from_str(text::without_bom(&text))?;
-        if record.version == VERSION { Ok(record) } else { Err(io::Error::other("a newer Jarvis Vault wrote it")) }
+        if record.version == VERSION {
+            Ok(record)
+        } else {
+            Err(io::Error::other("a newer Jarvis Vault wrote it"))
+        }
     }
 
     fn read_entry(self, id: &str) -> io::Result<Option<TrashEntry>> {
-        let Record { path, deleted_at, .. } = self.record(id)?;
+        let Record {
+            path, deleted_at, ..
+        } = self.record(id)?;
         if self.0.hides(&path, false) || self.stays_hidden(id) {
             return Ok(None);
         }
-        let stamp = self.slot(id)?.stamp(path.name())?.filter(|stamp| stamp.kind == Kind::File);
-        Ok(stamp.map(|stamp| TrashEntry { trash_id: id.to_owned(), path, deleted_at, bytes: stamp.bytes }))
+        let stamp = self
+            .slot(id)?
+            .stamp(path.name())?
+            .filter(|stamp| stamp.kind == Kind::File);
+        Ok(stamp.map(|stamp| TrashEntry {
+            trash_id: id.to_owned(),
+            path,
+            deleted_at,
+            bytes: stamp.bytes,
+        }))
     }
 
     /// The deleted file, with the path that it had.
@@ -110,17 +139,35 @@ impl<'a> Trash<'a> {
 
     /// Makes a record's folder for good, ready for the file at `path`.
     pub(crate) fn make_slot(self, id: &str, path: &VaultPath) -> io::Result<Folder> {
-        let trash = FOLDER.split('/').try_fold(self.0.root.folder("")?, |above, name| {
-            let blocked =
-                |cause| if is_absence(&cause) { io::Error::other(".trash is not a real folder") } else { cause };
-            above.ensure_folder(name, Access::Inherited).map_err(blocked)
-        })?;
+        let trash = FOLDER
+            .split('/')
+            .try_fold(self.0.root.folder("")?, |above, name| {
+                let blocked = |cause| {
+                    if is_absence(&cause) {
+                        io::Error::other(".trash is not a real folder")
+                    } else {
+                        cause
+                    }
+                };
+                above
+                    .ensure_folder(name, Access::Inherited)
+                    .map_err(blocked)
+            })?;
         // The file may come from a folder that others can't enter.
         let slot = trash.ensure_folder(id, Access::Private)?;
         if slot.stamp(RECORD)?.is_none() {
             let folder = self.folder_id(&path.parent());
-            let record = Record { version: VERSION, path: path.clone(), deleted_at: Timestamp::now(), folder };
-            slot.create_file(RECORD, to_json(&record).to_string().as_bytes(), Access::Inherited)?;
+            let record = Record {
+                version: VERSION,
+                path: path.clone(),
+                deleted_at: Timestamp::now(),
+                folder,
+            };
+            slot.create_file(
+                RECORD,
+                to_json(&record).to_string().as_bytes(),
+                Access::Inherited,
+            )?;
             slot.sync()?;
         }
         Ok(slot)

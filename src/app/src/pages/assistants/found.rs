@@ -17,7 +17,10 @@ pub struct Found {
 
 impl Found {
     pub fn new(shell: &Rc<Shell>) -> Rc<Self> {
-        Rc::new(Self { rows: Rows::compact(tr!("Installed Assistants")), shell: shell.clone() })
+        Rc::new(Self {
+            rows: Rows::compact(tr!("Installed Assistants")),
+            shell: shell.clone(),
+        })
     }
 
     pub async fn load(&self) {
@@ -27,7 +30,9 @@ impl Found {
             Err(_) => return,
         };
         let states: Vec<_> = found.iter().map(|(_, state)| state).enumerate().collect();
-        self.rows.show(&states, false, |(position, state)| self.row(found[*position].0, state));
+        self.rows.show(&states, false, |(position, state)| {
+            self.row(found[*position].0, state)
+        });
         self.rows.when_blank(tr!(
             "None was found. Claude Code, Codex, Gemini CLI, Cursor and VS Code show here once they are installed."
         ));
@@ -36,15 +41,25 @@ impl Found {
     fn row(&self, client: McpClient, state: &State) -> adw::ActionRow {
         match state {
             Ok(Some(assistant)) => {
-                let connected = tr!("Connected as {name}. Restart it if it is running.", name = assistant);
+                let connected = tr!(
+                    "Connected as {name}. Restart it if it is running.",
+                    name = assistant
+                );
                 let sentences: Vec<&str> =
-                    [Some(&*connected), client.advice(), client.gap_in_rules()].into_iter().flatten().collect();
+                    [Some(&*connected), client.advice(), client.gap_in_rules()]
+                        .into_iter()
+                        .flatten()
+                        .collect();
                 let row = ui::row(client.title(), &sentences.join(" "));
-                ui::button_row(row, tr!("Disconnect"), &self.shell, async move |shell| disconnect(shell, client).await)
+                ui::button_row(row, tr!("Disconnect"), &self.shell, async move |shell| {
+                    disconnect(shell, client).await
+                })
             }
             Ok(None) => {
                 let row = ui::row(client.title(), tr!("Not connected"));
-                ui::button_row(row, tr!("Connect"), &self.shell, async move |shell| connect(shell, client).await)
+                ui::button_row(row, tr!("Connect"), &self.shell, async move |shell| {
+                    connect(shell, client).await
+                })
             }
             Err(cause) => ui::row(client.title(), cause),
         }
@@ -60,7 +75,11 @@ fn installed() -> Result<Vec<(McpClient, State)>> {
         Ok(connection) => Ok(connection.map(|connection| connection.assistant)),
         Err(error) => Err(words::cause(&error.message)),
     };
-    Ok(McpClient::ALL.into_iter().filter(|client| client.is_installed(&home)).map(|it| (it, state(it))).collect())
+    Ok(McpClient::ALL
+        .into_iter()
+        .filter(|client| client.is_installed(&home))
+        .map(|it| (it, state(it)))
+        .collect())
 }
 
 async fn connect(shell: &Shell, client: McpClient) {
@@ -68,11 +87,18 @@ async fn connect(shell: &Shell, client: McpClient) {
         let home = Home::find().map_err(Failure::Refused)?;
         let guarded = Some(Guarded::ask(&daemon).await?);
         let bus_name = daemon.session.inner().destination().as_str();
-        let wanted = Wanted { client, assistant: client.name(), bus_name, guarded };
+        let wanted = Wanted {
+            client,
+            assistant: client.name(),
+            bus_name,
+            guarded,
+        };
         connect::connect(&daemon, &home, &wanted, Default::default()).await?;
         client.loss(&home).map_err(Failure::Refused)
     });
-    let loss = shell.checked(tr!("Could Not Connect"), reply.await).flatten();
+    let loss = shell
+        .checked(tr!("Could Not Connect"), reply.await)
+        .flatten();
     shell.changed(Topic::Assistants);
     if let Some(loss) = loss {
         shell.dialog(client.title(), &loss).tell();
@@ -87,14 +113,20 @@ pub async fn renew_rules(shell: Rc<Shell>) {
     });
     for Renewal { client, outcome } in reply.await.unwrap_or_default() {
         if outcome.is_err() {
-            shell.toast(&tr!("The deny rules of {name} may be outdated", name = client.title()));
+            shell.toast(&tr!(
+                "The deny rules of {name} may be outdated",
+                name = client.title()
+            ));
         }
     }
 }
 
 async fn disconnect(shell: &Shell, client: McpClient) {
     let reply = shell.call(move |_| async move {
-        Home::find().and_then(|home| connect::disconnect(&home, client)).map(drop).map_err(Failure::Refused)
+        Home::find()
+            .and_then(|home| connect::disconnect(&home, client))
+            .map(drop)
+            .map_err(Failure::Refused)
     });
     shell.checked(tr!("Could Not Disconnect"), reply.await);
     shell.changed(Topic::Assistants);

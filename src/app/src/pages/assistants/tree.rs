@@ -31,7 +31,8 @@ pub struct Tree {
 impl Tree {
     pub fn new(editor: &Rc<Editor>) -> Rc<Self> {
         let rows = Rows::compact(tr!("Folders"));
-        let heads = [tr!("Sees"), tr!("Changes")].map(|it| ui::tag(it, &["caption-heading", "dim-label"]));
+        let heads =
+            [tr!("Sees"), tr!("Changes")].map(|it| ui::tag(it, &["caption-heading", "dim-label"]));
         for head in &heads {
             head.set_width_request(60);
             head.set_xalign(0.5);
@@ -44,7 +45,15 @@ impl Tree {
         let shell = editor.shell.clone();
         rows.on_more(move || shell.changed(Topic::Assistants));
         let (vault, expanded, switches, shown) = Default::default();
-        Rc::new(Self { widget, editor: editor.clone(), rows, vault, expanded, switches, shown })
+        Rc::new(Self {
+            widget,
+            editor: editor.clone(),
+            rows,
+            vault,
+            expanded,
+            switches,
+            shown,
+        })
     }
 
     pub fn vault(&self) -> Option<String> {
@@ -56,16 +65,24 @@ impl Tree {
         self.rows.rewind();
     }
 
-    /// Shows the folders of the vault in view, if the assistant reaches that one, and otherwise of its first.
+    /// Shows the folders of the vault in view, if the assistant reaches that one, and otherwise of
+    /// its first.
     pub async fn show(self: &Rc<Self>, entry: &AssistantEntry) {
         let vaults = &entry.profile.vaults;
         let in_view = self.editor.shell.vault.borrow().clone();
-        self.vault.replace(vaults.iter().find(|name| **name == in_view).or(vaults.first()).cloned());
+        self.vault.replace(
+            vaults
+                .iter()
+                .find(|name| **name == in_view)
+                .or(vaults.first())
+                .cloned(),
+        );
         let Some(vault) = self.vault() else {
             self.rows.clear();
             return self.rows.when_blank(tr!("It can reach no vault."));
         };
-        self.widget.set_description(Some(&glib::markup_escape_text(&words::vault(&vault))));
+        self.widget
+            .set_description(Some(&glib::markup_escape_text(&words::vault(&vault))));
         match self.folders(entry, &vault).await {
             Ok(folders) => self.show_folders(&folders),
             Err(failure) => self.rows.fail(&failure),
@@ -73,17 +90,28 @@ impl Tree {
     }
 
     async fn folders(&self, entry: &AssistantEntry, vault: &str) -> Result<Vec<FolderEntry>> {
-        let covers =
-            |patterns: &Option<Vec<String>>| patterns.as_ref().is_none_or(|own| own.iter().any(|it| it == ALL));
+        let covers = |patterns: &Option<Vec<String>>| {
+            patterns
+                .as_ref()
+                .is_none_or(|own| own.iter().any(|it| it == ALL))
+        };
         let share = entry.profile.share_in(vault);
         let sees = covers(&share.see);
         let changes = covers(&share.change);
-        let rest = FolderEntry { path: VaultPath::root(), pattern: ALL.to_owned(), has_folders: false, sees, changes };
+        let rest = FolderEntry {
+            path: VaultPath::root(),
+            pattern: ALL.to_owned(),
+            has_folders: false,
+            sees,
+            changes,
+        };
         let mut folders = Vec::new();
         let mut waiting = vec![rest];
         while let Some(folder) = waiting.pop() {
             if folder.path.is_root() || self.expanded.borrow().contains(&folder.path) {
-                let inside = privacy::folders(&self.editor.shell, vault, &folder.path, Some(&entry.name)).await?;
+                let inside =
+                    privacy::folders(&self.editor.shell, vault, &folder.path, Some(&entry.name))
+                        .await?;
                 waiting.extend(inside.into_iter().rev());
             }
             folders.push(folder);
@@ -92,10 +120,21 @@ impl Tree {
     }
 
     fn show_folders(self: &Rc<Self>, folders: &[FolderEntry]) {
-        self.shown.replace(folders.iter().map(|it| (it.path.clone(), [it.sees, it.changes])).collect());
+        self.shown.replace(
+            folders
+                .iter()
+                .map(|it| (it.path.clone(), [it.sees, it.changes]))
+                .collect(),
+        );
         let name = self.editor.name.borrow().clone();
-        let items: Vec<_> = folders.iter().map(|it| (&it.path, &it.pattern, it.has_folders, &name)).collect();
-        self.rows.show(&items, false, |(path, pattern, has_folders, _)| self.row(path, pattern, *has_folders));
+        let items: Vec<_> = folders
+            .iter()
+            .map(|it| (&it.path, &it.pattern, it.has_folders, &name))
+            .collect();
+        self.rows
+            .show(&items, false, |(path, pattern, has_folders, _)| {
+                self.row(path, pattern, *has_folders)
+            });
         for folder in folders {
             if let Some([sees, changes]) = self.switches.borrow().get(&folder.path) {
                 sees.set_active(folder.sees);
@@ -113,7 +152,11 @@ impl Tree {
         };
         let row = ui::row(
             name,
-            if path.is_root() { tr!("Loose notes, new folders, and folders that you haven’t switched") } else { "" },
+            if path.is_root() {
+                tr!("Loose notes, new folders, and folders that you haven’t switched")
+            } else {
+                ""
+            },
         );
         row.set_focusable(false);
         let lead: gtk::Widget = if has_folders {
@@ -124,7 +167,10 @@ impl Tree {
         lead.set_width_request(34);
         lead.set_margin_start(INDENT_PIXELS * path.as_str().matches('/').count().min(6) as i32);
         row.add_prefix(&lead);
-        let names = [tr!("Sees {folder}", folder = spoken), tr!("Changes {folder}", folder = spoken)];
+        let names = [
+            tr!("Sees {folder}", folder = spoken),
+            tr!("Changes {folder}", folder = spoken),
+        ];
         let switches = [0, 1].map(|column| self.switch(path, pattern, column));
         for (switch, name) in switches.iter().zip(names) {
             ui::name(switch, &name);
@@ -135,10 +181,19 @@ impl Tree {
     }
 
     fn expander(self: &Rc<Self>, path: &VaultPath) -> gtk::ToggleButton {
-        let icon = |is_open| if is_open { "pan-down-symbolic" } else { "pan-end-symbolic" };
+        let icon = |is_open| {
+            if is_open {
+                "pan-down-symbolic"
+            } else {
+                "pan-end-symbolic"
+            }
+        };
         let is_open = self.expanded.borrow().contains(path);
-        let button =
-            gtk::ToggleButton::builder().icon_name(icon(is_open)).active(is_open).valign(gtk::Align::Center).build();
+        let button = gtk::ToggleButton::builder()
+            .icon_name(icon(is_open))
+            .active(is_open)
+            .valign(gtk::Align::Center)
+            .build();
         button.add_css_class("flat");
         ui::name(&button, &tr!("Folders in {folder}", folder = path));
         let tree = self.clone();
@@ -146,7 +201,9 @@ impl Tree {
         button.connect_toggled(move |button| {
             button.set_icon_name(icon(button.is_active()));
             tree.expanded.borrow_mut().retain(|open| *open != path);
-            tree.expanded.borrow_mut().extend(button.is_active().then(|| path.clone()));
+            tree.expanded
+                .borrow_mut()
+                .extend(button.is_active().then(|| path.clone()));
             tree.editor.shell.changed(Topic::Assistants);
         });
         button
@@ -174,8 +231,18 @@ impl Tree {
             let pattern = pattern.clone();
             glib::spawn_future_local(async move {
                 match column {
-                    0 => editor.set_in(&vault, "see", |share| switched(share.see, &pattern, on)).await,
-                    _ => editor.set_in(&vault, "change", |share| switched(share.change, &pattern, on)).await,
+                    0 => {
+                        editor
+                            .set_in(&vault, "see", |share| switched(share.see, &pattern, on))
+                            .await
+                    }
+                    _ => {
+                        editor
+                            .set_in(&vault, "change", |share| {
+                                switched(share.change, &pattern, on)
+                            })
+                            .await
+                    }
                 }
             });
         });
@@ -183,8 +250,8 @@ impl Tree {
     }
 }
 
-/// The patterns once one folder is switched. The last that matches decides, so switching it off overrides all inside
-/// it. Switching it on keeps out what was switched off inside.
+/// The patterns once one folder is switched. The last that matches decides, so switching it off
+/// overrides all inside it. Switching it on keeps out what was switched off inside.
 fn switched(patterns: Option<Vec<String>>, folder: &str, on: bool) -> Option<Vec<String>> {
     let mut patterns = patterns.unwrap_or_else(|| vec![ALL.to_owned()]);
     if folder == ALL {
@@ -195,9 +262,19 @@ fn switched(patterns: Option<Vec<String>>, folder: &str, on: bool) -> Option<Vec
             let body = text::fold_name(pattern.trim_start_matches('!'));
             body.strip_prefix(&text::fold_name(folder)).map(str::len)
         };
-        let inside: Vec<_> = patterns.extract_if(.., |pattern| below(pattern).is_some()).collect();
-        patterns.push(if on { folder.to_owned() } else { format!("!{folder}") });
-        patterns.extend(inside.into_iter().filter(|it| it.starts_with('!') && below(it) != Some(0)));
+        let inside: Vec<_> = patterns
+            .extract_if(.., |pattern| below(pattern).is_some())
+            .collect();
+        patterns.push(if on {
+            folder.to_owned()
+        } else {
+            format!("!{folder}")
+        });
+        patterns.extend(
+            inside
+                .into_iter()
+                .filter(|it| it.starts_with('!') && below(it) != Some(0)),
+        );
     }
     Some(patterns).filter(|patterns| *patterns != [ALL])
 }
@@ -207,13 +284,24 @@ mod tests {
     use super::*;
 
     fn after(flips: &[(&str, bool)]) -> Option<String> {
-        flips.iter().fold(None, |patterns, (folder, on)| switched(patterns, folder, *on)).map(|all| all.join(" "))
+        flips
+            .iter()
+            .fold(None, |patterns, (folder, on)| {
+                switched(patterns, folder, *on)
+            })
+            .map(|all| all.join(" "))
     }
 
     #[test]
     fn a_folder_that_is_switched_on_keeps_out_what_was_switched_off_inside() {
-        assert_eq!(after(&[("/W/HR/", false), ("/W/", false), ("/W/", true)]).as_deref(), Some("* /W/ !/W/HR/"));
-        assert_eq!(after(&[("*", false), ("/W/A/", true), ("/w/", false)]).as_deref(), Some("!/w/"));
+        assert_eq!(
+            after(&[("/W/HR/", false), ("/W/", false), ("/W/", true)]).as_deref(),
+            Some("* /W/ !/W/HR/")
+        );
+        assert_eq!(
+            after(&[("*", false), ("/W/A/", true), ("/w/", false)]).as_deref(),
+            Some("!/w/")
+        );
         assert_eq!(after(&[("*", false), ("*", true)]), None);
     }
 }

@@ -39,19 +39,43 @@ pub struct BrowsePage {
 
 impl BrowsePage {
     pub fn new(shell: &Rc<Shell>) -> Rc<Self> {
-        let (switcher, [notes, memory, trash]) = ui::segments([tr!("Notes"), tr!("Memory"), tr!("Trash")]);
+        let (switcher, [notes, memory, trash]) =
+            ui::segments([tr!("Notes"), tr!("Memory"), tr!("Trash")]);
         let search = gtk::SearchEntry::new();
         let up = ui::icon_button("go-up-symbolic", tr!("Parent Folder"));
         let place = ui::label("", &["heading"]);
         let trail = ui::line(6, &[up.upcast_ref(), place.upcast_ref()]);
         let rows = Rows::new(tr!("Files"));
-        let content = ui::column(12, &[search.upcast_ref(), trail.upcast_ref(), rows.widget.upcast_ref()]);
+        let content = ui::column(
+            12,
+            &[
+                search.upcast_ref(),
+                trail.upcast_ref(),
+                rows.widget.upcast_ref(),
+            ],
+        );
         let viewer = Notice::new();
         let leave = ui::button(tr!("Show My View"), &[]);
         viewer.widget.append(&leave);
-        let widget = ui::page(&[viewer.widget.upcast_ref(), switcher.upcast_ref(), content.upcast_ref()]);
+        let widget = ui::page(&[
+            viewer.widget.upcast_ref(),
+            switcher.upcast_ref(),
+            content.upcast_ref(),
+        ]);
         let (shell, folder, reader) = (shell.clone(), RefCell::default(), Reader::new(shell));
-        let page = Rc::new(Self { widget, shell, viewer, memory, trash, search, trail, place, folder, rows, reader });
+        let page = Rc::new(Self {
+            widget,
+            shell,
+            viewer,
+            memory,
+            trash,
+            search,
+            trail,
+            place,
+            folder,
+            rows,
+            reader,
+        });
         ui::on_click(&leave, &page, async |page| {
             page.shell.viewer.take();
             page.search.grab_focus();
@@ -66,24 +90,40 @@ impl BrowsePage {
         }
         let go_up = async |page: &Rc<Self>| {
             let folder = page.folder.borrow().clone();
-            page.enter(if folder == page.top() { folder } else { folder.parent() });
+            page.enter(if folder == page.top() {
+                folder
+            } else {
+                folder.parent()
+            });
         };
         ui::on_click(&up, &page, go_up);
         ui::shortcut(&page.widget, "<Alt>Up", ui::starter(&page, go_up));
-        ui::shortcut(&page.widget, "<Control>f", ui::starter(&page, async |page| _ = page.search.grab_focus()));
+        ui::shortcut(
+            &page.widget,
+            "<Control>f",
+            ui::starter(&page, async |page| _ = page.search.grab_focus()),
+        );
         let restart = ui::starter(&page, async |page| page.restart());
         page.search.connect_search_changed(move |_| restart());
-        page.search.connect_stop_search(|search| search.set_text(""));
+        page.search
+            .connect_stop_search(|search| search.set_text(""));
         page.rows.on_more(page.shell.reloader(&page.widget));
-        page.shell.follow(&page.widget, &[Topic::Settings, Topic::Vault, Topic::Assistants], &page, async |page| {
-            page.rows.await_load(page.load()).await
-        });
+        page.shell.follow(
+            &page.widget,
+            &[Topic::Settings, Topic::Vault, Topic::Assistants],
+            &page,
+            async |page| page.rows.await_load(page.load()).await,
+        );
         page.restart();
         page
     }
 
     fn top(&self) -> VaultPath {
-        if self.memory.is_active() { VaultPath::memory() } else { VaultPath::root() }
+        if self.memory.is_active() {
+            VaultPath::memory()
+        } else {
+            VaultPath::root()
+        }
     }
 
     fn enter(&self, folder: VaultPath) {
@@ -92,21 +132,34 @@ impl BrowsePage {
     }
 
     fn restart(&self) {
-        let purpose =
-            if self.memory.is_active() { tr!("Ask what the assistant would recall") } else { tr!("Search notes") };
+        let purpose = if self.memory.is_active() {
+            tr!("Ask what the assistant would recall")
+        } else {
+            tr!("Search notes")
+        };
         self.search.set_placeholder_text(Some(purpose));
         ui::name(&self.search, purpose);
         self.search.set_visible(!self.trash.is_active());
         let folder = self.folder.borrow();
         self.place.set_text(&text::printable_line(folder.as_str()));
-        self.trail.set_visible(*folder != self.top() && self.search.text().trim().is_empty());
+        self.trail
+            .set_visible(*folder != self.top() && self.search.text().trim().is_empty());
         self.rows.rewind();
         self.shell.reload(&self.widget);
     }
 
     async fn load(self: &Rc<Self>) -> Result<()> {
-        let viewer = self.shell.viewer.borrow().as_ref().map(|name| words::assistant(name, ""));
-        self.viewer.show(&viewer.map(|name| tr!("The view of {name}", name = name)).unwrap_or_default());
+        let viewer = self
+            .shell
+            .viewer
+            .borrow()
+            .as_ref()
+            .map(|name| words::assistant(name, ""));
+        self.viewer.show(
+            &viewer
+                .map(|name| tr!("The view of {name}", name = name))
+                .unwrap_or_default(),
+        );
         let query = self.search.text();
         match query.trim() {
             _ if self.trash.is_active() => trash::list(&self.shell, &self.rows).await,
@@ -119,24 +172,40 @@ impl BrowsePage {
         let folder = self.folder.borrow().clone();
         let request = self.shell.request("list").with("path", folder.to_string());
         let open = |page: Entries<ListEntry>| (page.entries, page.next_offset);
-        match self.shell.listing(request, self.rows.wanted().max(SORTED_ENTRIES), open).await {
+        match self
+            .shell
+            .listing(request, self.rows.wanted().max(SORTED_ENTRIES), open)
+            .await
+        {
             Ok(mut listing) => {
                 listing.items.sort_by_cached_key(|entry| {
-                    (entry.kind == EntryKind::File, glib::FilenameCollationKey::from(&entry.name))
+                    (
+                        entry.kind == EntryKind::File,
+                        glib::FilenameCollationKey::from(&entry.name),
+                    )
                 });
-                self.rows.show(&listing.items, listing.more, |entry| self.entry_row(entry));
+                self.rows
+                    .show(&listing.items, listing.more, |entry| self.entry_row(entry));
             }
-            Err(failure) if words::kind(&failure) != Some(ErrorKind::NotFound) => return Err(failure),
+            Err(failure) if words::kind(&failure) != Some(ErrorKind::NotFound) => {
+                return Err(failure);
+            }
             // The folder has gone, or there is no memory yet.
-            Err(_) if *self.folder.borrow() == folder && folder != self.top() => self.enter(folder.parent()),
+            Err(_) if *self.folder.borrow() == folder && folder != self.top() => {
+                self.enter(folder.parent())
+            }
             Err(_) => self.rows.clear(),
         }
         let (title, description) = match folder {
-            folder if folder.is_root() => (tr!("No Notes Yet"), tr!("Hidden and ignored files don’t show here.")),
+            folder if folder.is_root() => (
+                tr!("No Notes Yet"),
+                tr!("Hidden and ignored files don’t show here."),
+            ),
             folder if folder != self.top() => (tr!("Empty Folder"), ""),
-            _ if self.shell.settings().await?.memory_enabled => {
-                (tr!("No Memories Yet"), tr!("Ask your assistant to remember something."))
-            }
+            _ if self.shell.settings().await?.memory_enabled => (
+                tr!("No Memories Yet"),
+                tr!("Ask your assistant to remember something."),
+            ),
             _ => (tr!("Memory Is Off"), tr!("Turn it on in the Vault page.")),
         };
         self.rows.when_empty("folder-symbolic", title, description);
@@ -144,39 +213,76 @@ impl BrowsePage {
     }
 
     async fn find(self: &Rc<Self>, query: &str) -> Result<()> {
-        let action = if self.memory.is_active() { "memory_search" } else { "search" };
+        let action = if self.memory.is_active() {
+            "memory_search"
+        } else {
+            "search"
+        };
         let request = self.shell.request(action).with("query", query.to_owned());
         let open = |page: Matches| (page.matches, page.next_offset);
-        let listing = self.shell.listing(request, self.rows.wanted(), open).await?;
+        let listing = self
+            .shell
+            .listing(request, self.rows.wanted(), open)
+            .await?;
         let matches: Vec<_> = listing.items.iter().map(|found| (found, query)).collect();
-        self.rows.show(&matches, listing.more, |(found, query)| self.match_row(found, query));
-        self.rows.when_empty("system-search-symbolic", tr!("No Results Found"), tr!("Try other or fewer words."));
+        self.rows.show(&matches, listing.more, |(found, query)| {
+            self.match_row(found, query)
+        });
+        self.rows.when_empty(
+            "system-search-symbolic",
+            tr!("No Results Found"),
+            tr!("Try other or fewer words."),
+        );
         Ok(())
     }
 
     fn entry_row(self: &Rc<Self>, entry: &ListEntry) -> adw::ActionRow {
         let path = entry.path.clone();
         let is_folder = entry.kind == EntryKind::Folder;
-        let about = entry.modified.map(|time| words::details(&[&words::moment(time), &glib::format_size(entry.bytes)]));
+        let about = entry
+            .modified
+            .map(|time| words::details(&[&words::moment(time), &glib::format_size(entry.bytes)]));
         let row = ui::row(&entry.name, &about.unwrap_or_default());
-        row.add_prefix(&ui::icon(if is_folder { "folder-symbolic" } else { "text-x-generic-symbolic" }, &[]));
+        row.add_prefix(&ui::icon(
+            if is_folder {
+                "folder-symbolic"
+            } else {
+                "text-x-generic-symbolic"
+            },
+            &[],
+        ));
         let more = ui::icon_button("view-more-symbolic", tr!("Hide or Protect"));
         let chosen = path.clone();
         ui::name(&more, &tr!("Hide or Protect {name}", name = entry.name));
-        ui::on_click(&more, &self.shell, async move |shell| privacy::ask(shell, &chosen).await);
+        ui::on_click(&more, &self.shell, async move |shell| {
+            privacy::ask(shell, &chosen).await
+        });
         row.add_suffix(&more);
-        ui::link_row(row, "go-next-symbolic", self, async move |page| match is_folder {
-            true => page.enter(path.clone()),
-            false => page.reader.open(path.clone(), None),
-        })
+        ui::link_row(
+            row,
+            "go-next-symbolic",
+            self,
+            async move |page| match is_folder {
+                true => page.enter(path.clone()),
+                false => page.reader.open(path.clone(), None),
+            },
+        )
     }
 
     fn match_row(self: &Rc<Self>, found: &Match, query: &str) -> adw::ActionRow {
-        let snippet = found.snippet.as_deref().unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
+        let snippet = found
+            .snippet
+            .as_deref()
+            .unwrap_or_default()
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ");
         let row = ui::row(found.path.as_str(), &text::shorten(&snippet, SNIPPET_CHARS));
         ui::highlight(&row, query);
         let path = found.path.clone();
         let offset = found.offset;
-        ui::link_row(row, "go-next-symbolic", self, async move |page| page.reader.open(path.clone(), offset))
+        ui::link_row(row, "go-next-symbolic", self, async move |page| {
+            page.reader.open(path.clone(), offset)
+        })
     }
 }

@@ -39,14 +39,25 @@ pub struct Reader {
 
 impl Reader {
     pub fn new(shell: &Rc<Shell>) -> Rc<Self> {
-        let view = gtk::TextView::builder().editable(false).wrap_mode(gtk::WrapMode::WordChar).build();
+        let view = gtk::TextView::builder()
+            .editable(false)
+            .wrap_mode(gtk::WrapMode::WordChar)
+            .build();
         view.set_pixels_below_lines(4);
         view.add_css_class("note");
         ui::name(&view, tr!("Note"));
-        let scrolled = ui::scrolled(&adw::ClampScrollable::builder().child(&view).maximum_size(760).build());
+        let scrolled = ui::scrolled(
+            &adw::ClampScrollable::builder()
+                .child(&view)
+                .maximum_size(760)
+                .build(),
+        );
         scrolled.set_hscrollbar_policy(gtk::PolicyType::External);
         scrolled.add_css_class("view");
-        let problem = adw::StatusPage::builder().vexpand(true).visible(false).build();
+        let problem = adw::StatusPage::builder()
+            .vexpand(true)
+            .visible(false)
+            .build();
         let pager = gtk::ActionBar::new();
         let position = ui::tag("", &["dim-label", "numeric"]);
         let previous = ui::icon_button("go-previous-symbolic", tr!("Previous Part"));
@@ -54,7 +65,14 @@ impl Reader {
         pager.pack_start(&previous);
         pager.set_center_widget(Some(&position));
         pager.pack_end(&next);
-        let page = Subpage::passing(shell, &[scrolled.upcast_ref(), problem.upcast_ref(), pager.upcast_ref()]);
+        let page = Subpage::passing(
+            shell,
+            &[
+                scrolled.upcast_ref(),
+                problem.upcast_ref(),
+                pager.upcast_ref(),
+            ],
+        );
         let outward = ui::icon_button("adw-external-link-symbolic", tr!("Open in Obsidian"));
         page.header.pack_end(&outward);
         let versions = ui::icon_button("document-open-recent-symbolic", tr!("History"));
@@ -82,20 +100,31 @@ impl Reader {
             launch::open_in_obsidian(&reader.shell, &path).await;
         });
         let history = History::new(shell);
-        ui::on_click(&versions, &reader, async move |reader| history.open(reader.path.borrow().clone()));
-        ui::on_click(&reader.previous, &reader, async |reader| reader.turn(|starts| _ = starts.pop()));
+        ui::on_click(&versions, &reader, async move |reader| {
+            history.open(reader.path.borrow().clone())
+        });
+        ui::on_click(&reader.previous, &reader, async |reader| {
+            reader.turn(|starts| _ = starts.pop())
+        });
         ui::on_click(&reader.next, &reader, async |reader| {
             reader.turn(|starts| starts.extend(reader.next_start.take()))
         });
         let topics = &[Topic::Settings, Topic::Vault];
-        shell.follow(&reader.page.widget, topics, &reader, async |reader| reader.load().await);
+        shell.follow(&reader.page.widget, topics, &reader, async |reader| {
+            reader.load().await
+        });
         reader
     }
 
     pub fn open(&self, path: VaultPath, found_at: Option<u64>) {
         self.page.retitle(path.name(), path.parent().as_str());
         self.path.replace(path);
-        self.starts.replace(found_at.filter(|offset| *offset >= PART_BYTES).into_iter().collect());
+        self.starts.replace(
+            found_at
+                .filter(|offset| *offset >= PART_BYTES)
+                .into_iter()
+                .collect(),
+        );
         self.found_at.set(found_at);
         self.clear(true);
         self.page.enter();
@@ -117,8 +146,15 @@ impl Reader {
     async fn load(&self) {
         let path = self.path.borrow().clone();
         let offset = self.starts.borrow().last().copied();
-        let request = self.shell.request("read").with("path", path.to_string()).with("offset", offset);
-        let reply = self.shell.look::<ReadPage>(request.with("limit", PART_BYTES)).await;
+        let request = self
+            .shell
+            .request("read")
+            .with("path", path.to_string())
+            .with("offset", offset);
+        let reply = self
+            .shell
+            .look::<ReadPage>(request.with("limit", PART_BYTES))
+            .await;
         match reply {
             _ if *self.path.borrow() != path => {}
             Ok(part) if self.shown.get() == Some((part.revision, part.offset)) => {}
@@ -131,7 +167,10 @@ impl Reader {
 
     async fn show(&self, part: &ReadPage) {
         let buffer = self.view.buffer();
-        let same_part = self.shown.get().is_some_and(|(_, offset)| offset == part.offset);
+        let same_part = self
+            .shown
+            .get()
+            .is_some_and(|(_, offset)| offset == part.offset);
         let top_row = same_part.then(|| self.view.line_at_y(self.view.visible_rect().y()).0.line());
         self.clear(true);
         self.shown.set(Some((part.revision, part.offset)));
@@ -139,35 +178,63 @@ impl Reader {
         self.previous.set_sensitive(part.offset > 0);
         self.next.set_sensitive(!part.complete);
         self.pager.set_visible(part.offset > 0 || !part.complete);
-        let [from, to, all] = [part.offset, part.next_offset.unwrap_or(part.bytes), part.bytes].map(glib::format_size);
-        self.position.set_text(&tr!("{from} to {to} of {all}", from = from, to = to, all = all));
-        let found_at = self.found_at.take().and_then(|offset| offset.checked_sub(part.offset));
-        Sheet::of(&part.content).fill(&buffer, || self.shown.get().is_some()).await;
+        let [from, to, all] = [
+            part.offset,
+            part.next_offset.unwrap_or(part.bytes),
+            part.bytes,
+        ]
+        .map(glib::format_size);
+        self.position.set_text(&tr!(
+            "{from} to {to} of {all}",
+            from = from,
+            to = to,
+            all = all
+        ));
+        let found_at = self
+            .found_at
+            .take()
+            .and_then(|offset| offset.checked_sub(part.offset));
+        Sheet::of(&part.content)
+            .fill(&buffer, || self.shown.get().is_some())
+            .await;
 
         if let Some(before) = found_at.and_then(|offset| part.content.get(..offset as usize)) {
             let start = buffer.iter_at_offset(Sheet::of(before).text.chars().count() as i32);
             let mut end = start;
             end.forward_to_line_end();
             buffer.select_range(&start, &end);
-            self.view.scroll_to_mark(&buffer.get_insert(), 0.0, true, 0.0, 0.3);
+            self.view
+                .scroll_to_mark(&buffer.get_insert(), 0.0, true, 0.0, 0.3);
         } else if let Some(start) = top_row.and_then(|row| buffer.iter_at_line(row)) {
             buffer.place_cursor(&start);
-            self.view.scroll_to_mark(&buffer.get_insert(), 0.0, true, 0.0, 0.0);
+            self.view
+                .scroll_to_mark(&buffer.get_insert(), 0.0, true, 0.0, 0.0);
         }
     }
 
     fn explain(&self, failure: &Failure) {
         self.clear(false);
         let (title, description) = match words::kind(failure) {
-            Some(ErrorKind::InvalidRequest) if self.path.borrow().kind() == protocol::FileKind::Pdf => {
+            Some(ErrorKind::InvalidRequest)
+                if self.path.borrow().kind() == protocol::FileKind::Pdf =>
+            {
                 (tr!("No Text in This PDF"), words::failure(failure))
             }
-            Some(ErrorKind::InvalidRequest) => {
-                (tr!("Not a Text File"), tr!("Obsidian may be able to show it.").to_owned())
-            }
-            Some(ErrorKind::NotFound) => (tr!("File Not Found"), tr!("It was moved, deleted or hidden.").to_owned()),
+            Some(ErrorKind::InvalidRequest) => (
+                tr!("Not a Text File"),
+                tr!("Obsidian may be able to show it.").to_owned(),
+            ),
+            Some(ErrorKind::NotFound) => (
+                tr!("File Not Found"),
+                tr!("It was moved, deleted or hidden.").to_owned(),
+            ),
             _ => (tr!("Could Not Read the File"), words::failure(failure)),
         };
-        ui::explain(&self.problem, "text-x-generic-symbolic", title, &description);
+        ui::explain(
+            &self.problem,
+            "text-x-generic-symbolic",
+            title,
+            &description,
+        );
     }
 }

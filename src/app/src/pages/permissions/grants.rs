@@ -29,36 +29,58 @@ impl GrantLists {
         let enroll = ui::button(tr!("Enroll"), &[]);
         let field = ui::line(6, &[entry.upcast_ref(), enroll.upcast_ref()]);
         let both = ui::column(12, &[commands.widget.upcast_ref(), field.upcast_ref()]);
-        let enrolled =
-            ui::group(tr!("Enrolled Commands"), tr!("Assistants may run these, and no others"), &[both.upcast_ref()]);
+        let enrolled = ui::group(
+            tr!("Enrolled Commands"),
+            tr!("Assistants may run these, and no others"),
+            &[both.upcast_ref()],
+        );
         enroll.set_sensitive(false);
         let button = enroll.clone();
         entry.connect_changed(move |entry| button.set_sensitive(!entry.text().trim().is_empty()));
 
-        let lists =
-            Rc::new(Self { given, enrolled, shell: shell.clone(), grants, commands, entry, all: RefCell::default() });
-        ui::on_submit(&lists.entry, &enroll, &lists, async |lists| lists.enroll().await);
+        let lists = Rc::new(Self {
+            given,
+            enrolled,
+            shell: shell.clone(),
+            grants,
+            commands,
+            entry,
+            all: RefCell::default(),
+        });
+        ui::on_submit(&lists.entry, &enroll, &lists, async |lists| {
+            lists.enroll().await
+        });
         for rows in [&lists.grants, &lists.commands] {
-            rows.on_more(ui::starter(&lists, async |lists| lists.show(lists.all.take())));
+            rows.on_more(ui::starter(&lists, async |lists| {
+                lists.show(lists.all.take())
+            }));
         }
         lists
     }
 
     pub fn show(&self, all: Vec<GrantEntry>) {
-        let (commands, grants): (Vec<_>, Vec<_>) =
-            all.iter().partition(|grant| grant.effect.parse() == Ok(Effect::Command));
-        self.grants.show(&grants, false, |grant| grant_row(&self.shell, grant));
-        self.commands.show(&commands, false, |grant| grant_row(&self.shell, grant));
+        let (commands, grants): (Vec<_>, Vec<_>) = all
+            .iter()
+            .partition(|grant| grant.effect.parse() == Ok(Effect::Command));
+        self.grants
+            .show(&grants, false, |grant| grant_row(&self.shell, grant));
+        self.commands
+            .show(&commands, false, |grant| grant_row(&self.shell, grant));
         self.grants.widget.set_visible(!grants.is_empty());
         self.commands.widget.set_visible(!commands.is_empty());
         let none = tr!("None. When you allow something for longer than once, it shows here.");
-        self.given.set_description(Some(if grants.is_empty() { none } else { "" }));
+        self.given
+            .set_description(Some(if grants.is_empty() { none } else { "" }));
         self.all.replace(all);
     }
 
     async fn enroll(&self) {
         let request = Request::new("enroll").with("command", self.entry.text().trim().to_owned());
-        if self.shell.perform(tr!("Could Not Enroll the Command"), request).await {
+        if self
+            .shell
+            .perform(tr!("Could Not Enroll the Command"), request)
+            .await
+        {
             self.entry.grab_focus();
             self.entry.set_text("");
         }
@@ -66,12 +88,27 @@ impl GrantLists {
 }
 
 pub fn grant_row(shell: &Rc<Shell>, grant: &GrantEntry) -> adw::ActionRow {
-    let vault = grant.vault.as_ref().map(|vault| words::vault(vault)).unwrap_or_default();
-    let about = [&words::assistant(&grant.assistant, ""), &vault, reach(grant.scope), &words::origin(grant)];
+    let vault = grant
+        .vault
+        .as_ref()
+        .map(|vault| words::vault(vault))
+        .unwrap_or_default();
+    let about = [
+        &words::assistant(&grant.assistant, ""),
+        &vault,
+        reach(grant.scope),
+        &words::origin(grant),
+    ];
     let row = ui::row(&covered(grant), &words::details(&about));
     let id = grant.id.clone();
     ui::button_row(row, tr!("Revoke"), shell, async move |shell| {
-        if shell.perform(tr!("Could Not Revoke"), Request::new("revoke").with("id", id.clone())).await {
+        if shell
+            .perform(
+                tr!("Could Not Revoke"),
+                Request::new("revoke").with("id", id.clone()),
+            )
+            .await
+        {
             shell.toast(tr!("Permission revoked"));
         }
     })
@@ -80,12 +117,20 @@ pub fn grant_row(shell: &Rc<Shell>, grant: &GrantEntry) -> adw::ActionRow {
 fn covered(grant: &GrantEntry) -> String {
     match &grant.subject {
         Some(folder) if grant.scope == Decision::Folder => match grant.only_adds {
-            true => tr!("Add to Notes in “{folder}”", folder = folder.trim_end_matches('/')),
-            false => tr!("Edit Notes in “{folder}”", folder = folder.trim_end_matches('/')),
+            true => tr!(
+                "Add to Notes in “{folder}”",
+                folder = folder.trim_end_matches('/')
+            ),
+            false => tr!(
+                "Edit Notes in “{folder}”",
+                folder = folder.trim_end_matches('/')
+            ),
         },
         Some(command) if grant.effect.parse() == Ok(Effect::Command) => command.clone(),
         Some(action) if grant.effect == "action" => words::action(action),
-        Some(_) if grant.effect.parse() == Ok(Effect::Memory) => tr!("Hands-Free Memory").to_owned(),
+        Some(_) if grant.effect.parse() == Ok(Effect::Memory) => {
+            tr!("Hands-Free Memory").to_owned()
+        }
         Some(subject) => format!("{}: {subject}", words::effect_named(&grant.effect)),
         None => words::effect_named(&grant.effect).to_owned(),
     }

@@ -32,20 +32,34 @@ impl Answers {
         connect(&deny, Decision::Deny);
         connect(&allow, Decision::Once);
         let choices = ui::column(0, &[]);
-        let popover = gtk::Popover::builder().child(&choices).css_classes(["background", "choices"]).build();
+        let popover = gtk::Popover::builder()
+            .child(&choices)
+            .css_classes(["background", "choices"])
+            .build();
         for decision in &request.decisions {
-            let Some((title, reach)) = lasting(*decision, request) else { continue };
-            let lines = [ui::label(&title, &[]), ui::label(reach, &["caption", "dim-label"])];
+            let Some((title, reach)) = lasting(*decision, request) else {
+                continue;
+            };
+            let lines = [
+                ui::label(&title, &[]),
+                ui::label(reach, &["caption", "dim-label"]),
+            ];
             lines.iter().for_each(|line| line.set_max_width_chars(36));
             let choice = gtk::Button::builder().css_classes(["flat"]).build();
-            choice.set_child(Some(&ui::column(2, &lines.each_ref().map(Cast::upcast_ref))));
+            choice.set_child(Some(&ui::column(
+                2,
+                &lines.each_ref().map(Cast::upcast_ref),
+            )));
             ui::name(&choice, &title);
             connect(&choice, *decision);
             let popover = popover.downgrade();
             choice.connect_clicked(move |_| _ = popover.upgrade().map(|popover| popover.popdown()));
             choices.append(&choice);
         }
-        let further = gtk::MenuButton::builder().popover(&popover).css_classes(["suggested-action"]).build();
+        let further = gtk::MenuButton::builder()
+            .popover(&popover)
+            .css_classes(["suggested-action"])
+            .build();
         ui::name_menu(&further, tr!("Allow for Longer"));
         let allowing = ui::line(0, &[allow.upcast_ref()]);
         allowing.add_css_class("linked");
@@ -55,12 +69,20 @@ impl Answers {
         allow.set_hexpand(true);
         let widget = ui::line(6, &[deny.upcast_ref(), allowing.upcast_ref()]);
         widget.set_hexpand(false);
-        Self { widget, allow, further }
+        Self {
+            widget,
+            allow,
+            further,
+        }
     }
 
     /// An amended request can only be allowed once, and one with nothing left only denied.
     pub fn show_amended(&self, amended: bool, anything_left: bool) {
-        let title = if amended { tr!("Allow as Amended") } else { tr!("Allow Once") };
+        let title = if amended {
+            tr!("Allow as Amended")
+        } else {
+            tr!("Allow Once")
+        };
         self.allow.set_label(title);
         ui::name(&self.allow, title);
         self.allow.set_sensitive(anything_left);
@@ -77,8 +99,14 @@ fn lasting(decision: Decision, request: &OpenRequest) -> Option<(String, &'stati
     };
     let (title, reach) = match decision {
         Decision::Once | Decision::Deny => return None,
-        Decision::Run => (tr!("Allow for This Task"), tr!("Until the assistant finishes it")),
-        Decision::Session => (tr!("Allow for This Session"), tr!("Until the assistant disconnects")),
+        Decision::Run => (
+            tr!("Allow for This Task"),
+            tr!("Until the assistant finishes it"),
+        ),
+        Decision::Session => (
+            tr!("Allow for This Session"),
+            tr!("Until the assistant disconnects"),
+        ),
         Decision::Folder => return request.folder.as_ref().map(in_folder),
         Decision::Here => (tr!("Always Allow Here"), tr!("Edits to just these notes")),
         Decision::Always => (tr!("Always Allow"), always),
@@ -93,20 +121,27 @@ fn in_folder(offer: &FolderOffer) -> (String, &'static str) {
             tr!("Always Allow Adding to “{folder}”", folder = folder),
             tr!("New notes and appends. Rewriting still asks"),
         ),
-        false => {
-            (tr!("Always Allow Edits in “{folder}”", folder = folder), tr!("Any note in this folder and below it"))
-        }
+        false => (
+            tr!("Always Allow Edits in “{folder}”", folder = folder),
+            tr!("Any note in this folder and below it"),
+        ),
     }
 }
 
 /// Counts down for as long as the label lives.
 pub fn countdown(expires_at: Option<Timestamp>) -> gtk::Label {
     let label = ui::tag("", &["dim-label", "numeric"]);
-    let Some(expires_at) = expires_at else { return label };
+    let Some(expires_at) = expires_at else {
+        return label;
+    };
     let ticking = label.downgrade();
     let tick = move || {
-        let Some(label) = ticking.upgrade() else { return glib::ControlFlow::Break };
-        label.set_text(&words::countdown(expires_at.as_second() - Timestamp::now().as_second()));
+        let Some(label) = ticking.upgrade() else {
+            return glib::ControlFlow::Break;
+        };
+        label.set_text(&words::countdown(
+            expires_at.as_second() - Timestamp::now().as_second(),
+        ));
         glib::ControlFlow::Continue
     };
     let _ = tick();

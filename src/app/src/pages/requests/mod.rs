@@ -35,23 +35,48 @@ impl RequestsPage {
     pub fn new(shell: &Rc<Shell>) -> Rc<Self> {
         let rows = Rows::new(tr!("Requests"));
         rows.list.set_css_classes(&["cards"]);
-        let hint = ui::label(tr!("Escape denies the selected request, or else the first"), &["dim-label", "caption"]);
+        let hint = ui::label(
+            tr!("Escape denies the selected request, or else the first"),
+            &["dim-label", "caption"],
+        );
         hint.set_halign(gtk::Align::Center);
-        let widget = ui::page(&[ui::column(0, &[rows.widget.upcast_ref(), hint.upcast_ref()]).upcast_ref()]);
+        let widget =
+            ui::page(&[ui::column(0, &[rows.widget.upcast_ref(), hint.upcast_ref()]).upcast_ref()]);
         let (shell, review) = (shell.clone(), Review::new(shell));
-        let page = Rc::new(Self { widget, shell, rows, hint, open: RefCell::default(), review });
+        let page = Rc::new(Self {
+            widget,
+            shell,
+            rows,
+            hint,
+            open: RefCell::default(),
+            review,
+        });
         // The whole deck, since the badge and the review need the list too.
-        page.rows.on_more(page.shell.reloader(&page.shell.deck.widget));
-        page.shell.follow(&page.shell.deck.widget, &[Topic::Requests], &page, async |page| page.load().await);
+        page.rows
+            .on_more(page.shell.reloader(&page.shell.deck.widget));
+        page.shell.follow(
+            &page.shell.deck.widget,
+            &[Topic::Requests],
+            &page,
+            async |page| page.load().await,
+        );
         let deny = ui::starter(&page, async |page| page.deny_selected().await);
         escape::on_deliberate_escape(&page.shell.window, &page.widget, deny);
         page
     }
 
     async fn deny_selected(&self) {
-        let focused = self.rows.list.focus_child().and_downcast::<gtk::ListBoxRow>();
-        let position = focused.and_then(|row| usize::try_from(row.index()).ok()).unwrap_or(0);
-        let Some(request) = self.open.borrow().get(position).cloned() else { return };
+        let focused = self
+            .rows
+            .list
+            .focus_child()
+            .and_downcast::<gtk::ListBoxRow>();
+        let position = focused
+            .and_then(|row| usize::try_from(row.index()).ok())
+            .unwrap_or(0);
+        let Some(request) = self.open.borrow().get(position).cloned() else {
+            return;
+        };
         reply::send(&self.shell, &request.id, Decision::Deny, Vec::new()).await;
     }
 
@@ -70,20 +95,34 @@ impl RequestsPage {
     }
 
     fn focus(&self, id: &str) {
-        let position = self.open.borrow().iter().position(|request| request.id == id);
-        position.and_then(|position| self.rows.list.row_at_index(position as i32)).map(|row| row.grab_focus());
+        let position = self
+            .open
+            .borrow()
+            .iter()
+            .position(|request| request.id == id);
+        position
+            .and_then(|position| self.rows.list.row_at_index(position as i32))
+            .map(|row| row.grab_focus());
     }
 
     async fn load(self: &Rc<Self>) {
-        let reply = self.shell.call(|client| async move { client.open_requests().await }).await;
+        let reply = self
+            .shell
+            .call(|client| async move { client.open_requests().await })
+            .await;
         let requests = reply.as_ref().cloned().unwrap_or_default();
         let known = self.open.replace(requests.clone());
-        if known.iter().zip(&requests).any(|(old, new)| old.id != new.id) {
+        if known
+            .iter()
+            .zip(&requests)
+            .any(|(old, new)| old.id != new.id)
+        {
             let list = self.rows.list.clone();
             list.set_can_target(false);
             glib::timeout_add_local_once(SETTLING, move || list.set_can_target(true));
         }
-        self.rows.show(&requests, false, |request| card::build(self, request));
+        self.rows
+            .show(&requests, false, |request| card::build(self, request));
         self.rows.when_empty(
             "emblem-ok-symbolic",
             tr!("No Requests"),

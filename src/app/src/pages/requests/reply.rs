@@ -10,14 +10,20 @@ use crate::ui::words;
 /// Returns whether all went as the user wished.
 pub async fn send(shell: &Shell, id: &str, decision: Decision, files: Vec<Amendment>) -> bool {
     let id = id.to_owned();
-    let reply = shell.call(move |client| async move { client.decide(&id, decision, files).await }).await;
+    let reply = shell
+        .call(move |client| async move { client.decide(&id, decision, files).await })
+        .await;
     shell.changed(Topic::Requests);
     match &reply {
         Ok(Outcome::Applied(_)) => shell.toast(tr!("Request allowed")),
         Ok(Outcome::Denied) => shell.toast(tr!("Request denied")),
-        Ok(Outcome::Failed(error)) => shell.dialog(tr!("Nothing Was Changed"), &words::cause(&error.message)).tell(),
+        Ok(Outcome::Failed(error)) => shell
+            .dialog(tr!("Nothing Was Changed"), &words::cause(&error.message))
+            .tell(),
         Err(failure) if words::kind(failure) == Some(ErrorKind::NotFound) => tell_gone(shell),
-        Err(failure) => shell.dialog(tr!("Could Not Send Your Answer"), &words::failure(failure)).tell(),
+        Err(failure) => shell
+            .dialog(tr!("Could Not Send Your Answer"), &words::failure(failure))
+            .tell(),
     }
     reply.is_ok_and(|outcome| !matches!(outcome, Outcome::Failed(_)))
 }

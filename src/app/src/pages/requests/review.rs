@@ -1,4 +1,5 @@
-//! A request's diff, to be amended before it is allowed. Text that the user typed is never dropped unasked.
+//! A request's diff, to be amended before it is allowed. Text that the user typed is never dropped
+//! unasked.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -35,9 +36,21 @@ impl Review {
         let body = adw::Bin::new();
         notice.widget.add_css_class("edge-to-edge");
         let page = Subpage::new(shell, &[notice.widget.upcast_ref(), body.upcast_ref()]);
-        let review = Rc::new(Self { shell: shell.clone(), page, notice, body, current: RefCell::default() });
-        ui::on_click(&review.page.back, &review, async |review| _ = review.leave().await);
-        ui::shortcut(&review.page.widget, "Escape", ui::starter(&review, async |review| review.escape().await));
+        let review = Rc::new(Self {
+            shell: shell.clone(),
+            page,
+            notice,
+            body,
+            current: RefCell::default(),
+        });
+        ui::on_click(&review.page.back, &review, async |review| {
+            _ = review.leave().await
+        });
+        ui::shortcut(
+            &review.page.widget,
+            "Escape",
+            ui::starter(&review, async |review| review.escape().await),
+        );
         let close = ui::starter(&review, async |review| {
             if review.leave().await {
                 review.shell.window.destroy();
@@ -45,7 +58,9 @@ impl Review {
         });
         let closing = review.clone();
         shell.window.connect_close_request(move |_| {
-            let amended = closing.current().is_some_and(|current| current.files.is_amended());
+            let amended = closing
+                .current()
+                .is_some_and(|current| current.files.is_amended());
             amended.then(&close).is_some().into()
         });
         review
@@ -58,20 +73,34 @@ impl Review {
     /// Returns whether there was a diff to show.
     pub async fn open(self: &Rc<Self>, id: &str) -> bool {
         let id = id.to_owned();
-        match self.shell.call(|client| async move { client.describe(&id).await }).await {
+        match self
+            .shell
+            .call(|client| async move { client.describe(&id).await })
+            .await
+        {
             Ok(described) if described.files.is_empty() => {}
             Ok(described) => self.show(described),
-            Err(failure) if words::kind(&failure) == Some(ErrorKind::NotFound) => reply::tell_gone(&self.shell),
-            Err(failure) => self.shell.dialog(tr!("Could Not Show the Request"), &words::failure(&failure)).tell(),
+            Err(failure) if words::kind(&failure) == Some(ErrorKind::NotFound) => {
+                reply::tell_gone(&self.shell)
+            }
+            Err(failure) => self
+                .shell
+                .dialog(tr!("Could Not Show the Request"), &words::failure(&failure))
+                .tell(),
         }
         self.page.is_open()
     }
 
     /// Returns whether the user agreed, where that was needed.
     pub async fn leave(&self) -> bool {
-        if self.current().is_some_and(|current| current.files.is_amended()) {
-            let question =
-                self.shell.dialog(tr!("Discard Your Edits?"), tr!("What you changed in this review will be lost."));
+        if self
+            .current()
+            .is_some_and(|current| current.files.is_amended())
+        {
+            let question = self.shell.dialog(
+                tr!("Discard Your Edits?"),
+                tr!("What you changed in this review will be lost."),
+            );
             if !question.confirm(tr!("_Discard")).await {
                 return false;
             }
@@ -82,7 +111,8 @@ impl Review {
 
     /// Leaves the editor, or else the review. It never answers.
     async fn escape(&self) {
-        let is_typing = |focus: gtk::Widget| focus.downcast_ref().is_some_and(gtk::TextView::is_editable);
+        let is_typing =
+            |focus: gtk::Widget| focus.downcast_ref().is_some_and(gtk::TextView::is_editable);
         if GtkWindowExt::focus(&self.shell.window).is_some_and(is_typing) {
             self.page.back.grab_focus();
         } else {
@@ -92,17 +122,26 @@ impl Review {
 
     /// Notices that the request was answered elsewhere, or has expired.
     pub async fn check(&self, open: &[OpenRequest]) {
-        let Some(current) = self.current().filter(|current| open.iter().all(|open| open.id != current.id)) else {
+        let Some(current) = self
+            .current()
+            .filter(|current| open.iter().all(|open| open.id != current.id))
+        else {
             return;
         };
         // The list may be older than the review.
         let id = current.id.clone();
-        let gone = self.shell.call(|client| async move { client.describe(&id).await }).await.is_err();
+        let gone = self
+            .shell
+            .call(|client| async move { client.describe(&id).await })
+            .await
+            .is_err();
         if !gone || current.answering.get() || !self.is_about(&current.id) {
             return;
         }
         if current.files.is_amended() {
-            self.notice.show(tr!("This request is no longer open. Your edits are still here to copy."));
+            self.notice.show(tr!(
+                "This request is no longer open. Your edits are still here to copy."
+            ));
             current.bar.set_visible(false);
         } else {
             self.close();
@@ -123,40 +162,88 @@ impl Review {
     fn show(self: &Rc<Self>, DescribedRequest { request, files }: DescribedRequest) {
         let review = self.clone();
         let several = files.len() > 1;
-        let control = move |index, file: &FileDiff| review.skip_button(index, file, several).upcast();
-        let files = Files::new(files, true, control, ui::starter(self, async |review| review.show_amended()));
-        let answers = Answers::new(&request, self, async |review, decision| review.answer(decision).await);
+        let control =
+            move |index, file: &FileDiff| review.skip_button(index, file, several).upcast();
+        let files = Files::new(
+            files,
+            true,
+            control,
+            ui::starter(self, async |review| review.show_amended()),
+        );
+        let answers = Answers::new(&request, self, async |review, decision| {
+            review.answer(decision).await
+        });
         let bar = gtk::ActionBar::new();
         bar.pack_start(&answers::countdown(request.expires_at));
         bar.pack_end(&answers.widget);
         ui::release_focus(&self.body);
-        self.body.set_child(Some(&ui::column(0, &[files.widget.upcast_ref(), bar.upcast_ref()])));
+        self.body.set_child(Some(&ui::column(
+            0,
+            &[files.widget.upcast_ref(), bar.upcast_ref()],
+        )));
         self.notice.show(&card::warnings(&request));
-        let effects: Vec<_> = request.effects.iter().map(|effect| words::effect(*effect)).collect();
-        self.page.retitle(&request.summary, &words::details(&[&card::asker(&request), &effects.join(", ")]));
-        let current = Current { id: request.id, files, answers, bar, answering: Cell::new(false) };
+        let effects: Vec<_> = request
+            .effects
+            .iter()
+            .map(|effect| words::effect(*effect))
+            .collect();
+        self.page.retitle(
+            &request.summary,
+            &words::details(&[&card::asker(&request), &effects.join(", ")]),
+        );
+        let current = Current {
+            id: request.id,
+            files,
+            answers,
+            bar,
+            answering: Cell::new(false),
+        };
         self.current.replace(Some(Rc::new(current)));
         self.page.enter();
     }
 
-    fn skip_button(self: &Rc<Self>, index: usize, file: &FileDiff, visible: bool) -> gtk::ToggleButton {
-        let skip = gtk::ToggleButton::builder().label(tr!("Skip")).valign(gtk::Align::Center).visible(visible).build();
+    fn skip_button(
+        self: &Rc<Self>,
+        index: usize,
+        file: &FileDiff,
+        visible: bool,
+    ) -> gtk::ToggleButton {
+        let skip = gtk::ToggleButton::builder()
+            .label(tr!("Skip"))
+            .valign(gtk::Align::Center)
+            .visible(visible)
+            .build();
         ui::name(&skip, &tr!("Skip {path}", path = file.change.path));
         let review = self.clone();
         skip.connect_toggled(move |skip| {
-            _ = review.current().map(|current| current.files.skip(index, skip.is_active()))
+            _ = review
+                .current()
+                .map(|current| current.files.skip(index, skip.is_active()))
         });
         skip
     }
 
     fn show_amended(&self) {
-        let Some(current) = self.current() else { return };
-        current.answers.show_amended(current.files.is_amended(), !current.files.is_all_skipped());
+        let Some(current) = self.current() else {
+            return;
+        };
+        current
+            .answers
+            .show_amended(current.files.is_amended(), !current.files.is_all_skipped());
     }
 
     async fn answer(&self, decision: Decision) {
-        let Some(current) = self.current().filter(|current| !current.answering.replace(true)) else { return };
-        let amendments = if decision == Decision::Deny { Vec::new() } else { current.files.amendments().await };
+        let Some(current) = self
+            .current()
+            .filter(|current| !current.answering.replace(true))
+        else {
+            return;
+        };
+        let amendments = if decision == Decision::Deny {
+            Vec::new()
+        } else {
+            current.files.amendments().await
+        };
         let taken = reply::send(&self.shell, &current.id, decision, amendments).await;
         current.answering.set(false);
         if taken && self.is_about(&current.id) {

@@ -1,4 +1,5 @@
-//! The vault's folder. A new one counts only once it is applied, since that ends the assistants' tasks.
+//! The vault's folder. A new one counts only once it is applied, since that ends the assistants'
+//! tasks.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -26,11 +27,23 @@ impl Folder {
         field.add_css_class("linked");
         let apply = ui::button(tr!("_Apply"), &[]);
         let line = ui::line(6, &[field.upcast_ref(), apply.upcast_ref()]);
-        let widget = ui::group(tr!("Folder"), tr!("An Obsidian vault of yours, or a new folder"), &[line.upcast_ref()]);
+        let widget = ui::group(
+            tr!("Folder"),
+            tr!("An Obsidian vault of yours, or a new folder"),
+            &[line.upcast_ref()],
+        );
 
-        let folder = Rc::new(Self { widget, shell: shell.clone(), entry, apply, saved: RefCell::default() });
+        let folder = Rc::new(Self {
+            widget,
+            shell: shell.clone(),
+            entry,
+            apply,
+            saved: RefCell::default(),
+        });
         ui::on_click(&choose, &folder, async |folder| folder.choose().await);
-        ui::on_submit(&folder.entry, &folder.apply, &folder, async |folder| folder.save().await);
+        ui::on_submit(&folder.entry, &folder.apply, &folder, async |folder| {
+            folder.save().await
+        });
         let typed = folder.clone();
         folder.entry.connect_changed(move |_| typed.show_draft());
         folder.show_draft();
@@ -39,7 +52,8 @@ impl Folder {
 
     /// Tells whether the field holds a folder that isn't applied yet.
     pub fn on_draft(&self, tell: impl Fn(bool) + 'static) {
-        self.apply.connect_sensitive_notify(move |apply| tell(apply.get_sensitive()));
+        self.apply
+            .connect_sensitive_notify(move |apply| tell(apply.get_sensitive()));
     }
 
     /// What the user is typing stays.
@@ -67,7 +81,9 @@ impl Folder {
 
     async fn save(&self) {
         self.entry.grab_focus_without_selecting();
-        self.shell.configure(json!({"obsidianVaultPath": self.entry.text().as_str()})).await;
+        self.shell
+            .configure(json!({"obsidianVaultPath": self.entry.text().as_str()}))
+            .await;
     }
 
     async fn choose(&self) {

@@ -34,16 +34,30 @@ fn index_in_words(runtime: &RuntimeStatus) -> String {
     let notes = tr_count!("{count} note", "{count} notes", runtime.index.total);
     match IndexWork::of(&runtime.index) {
         Some(IndexWork::Notes(done, _)) => {
-            tr!("Indexed {done} of {notes}. Search already works", done = done, notes = notes)
+            tr!(
+                "Indexed {done} of {notes}. Search already works",
+                done = done,
+                notes = notes
+            )
         }
         Some(IndexWork::Pdfs(done, total)) => {
             let pdfs = tr_count!("{count} PDF", "{count} PDFs", total);
-            tr!("Read {done} of {pdfs}. Search already works", done = done, pdfs = pdfs)
+            tr!(
+                "Read {done} of {pdfs}. Search already works",
+                done = done,
+                pdfs = pdfs
+            )
         }
         Some(IndexWork::Embedding(done, _)) => {
-            tr!("The model has read {done} of {notes}. Search already works", done = done, notes = notes)
+            tr!(
+                "The model has read {done} of {notes}. Search already works",
+                done = done,
+                notes = notes
+            )
         }
-        None if runtime.obsidian.search_by == "words" => tr!("{notes}, found by words", notes = notes),
+        None if runtime.obsidian.search_by == "words" => {
+            tr!("{notes}, found by words", notes = notes)
+        }
         None => tr!("{notes}, found by words and meaning", notes = notes),
     }
 }
@@ -52,7 +66,10 @@ pub async fn confirm_adoption(shell: &Shell) -> bool {
     let meaning = tr!(
         "This folder already holds files. Assistants will be able to read and search all of them, except hidden and ignored ones, and may send what they read to their provider. Changes follow your permissions.\n\nOne hidden marker file is added, and nothing else changes."
     );
-    shell.dialog(tr!("Use This Existing Vault?"), meaning).confirm(tr!("_Adopt")).await
+    shell
+        .dialog(tr!("Use This Existing Vault?"), meaning)
+        .confirm(tr!("_Adopt"))
+        .await
 }
 
 impl Health {
@@ -65,20 +82,42 @@ impl Health {
         state.add_suffix(&initialize);
         let index = ui::row(tr!("Search"), "");
         index.add_prefix(&ui::icon("system-search-symbolic", &[]));
-        let access = ui::row(tr!("Verify Access"), tr!("Writes, reads and deletes a hidden test file"));
+        let access = ui::row(
+            tr!("Verify Access"),
+            tr!("Writes, reads and deletes a hidden test file"),
+        );
         let verify = ui::button(tr!("_Verify"), &[]);
         access.add_prefix(&ui::icon("security-high-symbolic", &[]));
         access.add_suffix(&verify);
-        let widget = ui::group(tr!("Status"), "", &[state.upcast_ref(), index.upcast_ref(), access.upcast_ref()]);
+        let widget = ui::group(
+            tr!("Status"),
+            "",
+            &[state.upcast_ref(), index.upcast_ref(), access.upcast_ref()],
+        );
         let refresh = ui::icon_button("view-refresh-symbolic", tr!("Refresh"));
         widget.set_header_suffix(Some(&refresh));
 
         let (checks, checked) = Default::default();
         let shell = shell.clone();
-        let health = Rc::new(Self { widget, shell, state, sign, initialize, index, access, verify, checks, checked });
+        let health = Rc::new(Self {
+            widget,
+            shell,
+            state,
+            sign,
+            initialize,
+            index,
+            access,
+            verify,
+            checks,
+            checked,
+        });
         ui::on_click(&refresh, &health.shell, async |shell| shell.refresh().await);
-        ui::on_click(&health.initialize, &health, async |health| health.initialize().await);
-        ui::on_click(&health.verify, &health, async |health| health.verify().await);
+        ui::on_click(&health.initialize, &health, async |health| {
+            health.initialize().await
+        });
+        ui::on_click(&health.verify, &health, async |health| {
+            health.verify().await
+        });
         health
     }
 
@@ -91,34 +130,69 @@ impl Health {
     pub fn show(&self, runtime: &RuntimeStatus) {
         let status = &runtime.obsidian;
         let (title, icon, colour) = match (status.enabled, status.initialized, status.accessible) {
-            (false, ..) if status.error.is_some() => (tr!("Turned Off"), "dialog-warning-symbolic", "warning"),
-            (false, ..) => (tr!("Turned Off"), "action-unavailable-symbolic", "dim-label"),
-            (true, false, _) => (tr!("Not Initialized"), "dialog-information-symbolic", "accent"),
+            (false, ..) if status.error.is_some() => {
+                (tr!("Turned Off"), "dialog-warning-symbolic", "warning")
+            }
+            (false, ..) => (
+                tr!("Turned Off"),
+                "action-unavailable-symbolic",
+                "dim-label",
+            ),
+            (true, false, _) => (
+                tr!("Not Initialized"),
+                "dialog-information-symbolic",
+                "accent",
+            ),
             (true, true, false) => (tr!("Out of Reach"), "dialog-warning-symbolic", "warning"),
             (true, true, true) => (tr!("Ready"), "emblem-ok-symbolic", "success"),
         };
-        let cause = status.error.as_deref().map(words::cause).unwrap_or_default();
-        ui::retitle(&self.state, title, format!("{}\n{cause}", status.vault_path).trim());
+        let cause = status
+            .error
+            .as_deref()
+            .map(words::cause)
+            .unwrap_or_default();
+        ui::retitle(
+            &self.state,
+            title,
+            format!("{}\n{cause}", status.vault_path).trim(),
+        );
         self.sign.set_icon_name(Some(icon));
         self.sign.set_css_classes(&[colour]);
-        self.initialize.set_visible(status.enabled && !status.initialized);
+        self.initialize
+            .set_visible(status.enabled && !status.initialized);
 
         ui::retitle(&self.index, tr!("Search"), &index_in_words(runtime));
         self.index.set_visible(is_usable(status));
-        self.access.set_sensitive(status.enabled && status.initialized);
-        let now = (status.vault_path.clone(), is_usable(status), status.memory_enabled);
+        self.access
+            .set_sensitive(status.enabled && status.initialized);
+        let now = (
+            status.vault_path.clone(),
+            is_usable(status),
+            status.memory_enabled,
+        );
         if self.checked.replace(now.clone()) != now {
             self.show_checks(Vec::new());
         }
     }
 
     async fn initialize(&self) {
-        let reply = self.shell.command::<IgnoredAny>(self.shell.request("initialize")).await;
+        let reply = self
+            .shell
+            .command::<IgnoredAny>(self.shell.request("initialize"))
+            .await;
         let done = if reply.as_ref().err().and_then(words::kind) == Some(ErrorKind::NotEmpty) {
             confirm_adoption(&self.shell).await
-                && self.shell.perform(tr!("Could Not Adopt the Vault"), self.shell.request("adopt")).await
+                && self
+                    .shell
+                    .perform(
+                        tr!("Could Not Adopt the Vault"),
+                        self.shell.request("adopt"),
+                    )
+                    .await
         } else {
-            self.shell.checked(tr!("Could Not Initialize the Vault"), reply).is_some()
+            self.shell
+                .checked(tr!("Could Not Initialize the Vault"), reply)
+                .is_some()
         };
         if done {
             self.shell.toast(tr!("The vault is ready"));
@@ -128,9 +202,21 @@ impl Health {
 
     async fn verify(&self) {
         self.show_checks(Vec::new());
-        let rows = match self.shell.command::<Verified>(self.shell.request("verify")).await {
-            Ok(verified) => verified.checks.iter().map(|check| check_row(&check.name, "", check.ok)).collect(),
-            Err(failure) => vec![check_row(tr!("The vault can’t be used"), &words::failure(&failure), false)],
+        let rows = match self
+            .shell
+            .command::<Verified>(self.shell.request("verify"))
+            .await
+        {
+            Ok(verified) => verified
+                .checks
+                .iter()
+                .map(|check| check_row(&check.name, "", check.ok))
+                .collect(),
+            Err(failure) => vec![check_row(
+                tr!("The vault can’t be used"),
+                &words::failure(&failure),
+                false,
+            )],
         };
         // So that a screen reader goes on to the results.
         let first = rows.first().cloned();
@@ -149,8 +235,19 @@ impl Health {
 
 fn check_row(name: &str, cause: &str, ok: bool) -> adw::ActionRow {
     let row = ui::row(&words::sentence(name), cause);
-    let (result, colour) = if ok { (tr!("Passed"), "success") } else { (tr!("Failed"), "error") };
-    row.add_prefix(&ui::icon(if ok { "emblem-ok-symbolic" } else { "dialog-error-symbolic" }, &[colour]));
+    let (result, colour) = if ok {
+        (tr!("Passed"), "success")
+    } else {
+        (tr!("Failed"), "error")
+    };
+    row.add_prefix(&ui::icon(
+        if ok {
+            "emblem-ok-symbolic"
+        } else {
+            "dialog-error-symbolic"
+        },
+        &[colour],
+    ));
     row.add_suffix(&ui::tag(result, &[colour]));
     ui::name(&row, &format!("{}: {result}", row.title()));
     row

@@ -44,34 +44,75 @@ pub struct VaultPage {
 impl VaultPage {
     pub fn new(shell: &Rc<Shell>) -> Rc<Self> {
         let warnings = Notice::new();
-        let enabled = Toggle::new(tr!("Vault Access"), tr!("Assistants may read your notes, and ask to change them"));
-        let memory = Toggle::new(tr!("Memory"), tr!("Assistants may see the memory folder, and recall from the vault"));
+        let enabled = Toggle::new(
+            tr!("Vault Access"),
+            tr!("Assistants may read your notes, and ask to change them"),
+        );
+        let memory = Toggle::new(
+            tr!("Memory"),
+            tr!("Assistants may see the memory folder, and recall from the vault"),
+        );
         let folder = Folder::new(shell);
         let health = Health::new(shell);
         let outward = "adw-external-link-symbolic";
-        let in_files = ui::link_row(ui::row(tr!("Open Folder"), ""), outward, shell, async |shell| {
-            launch::open_folder(shell).await;
-        });
-        let in_obsidian = ui::link_row(ui::row(tr!("Open in Obsidian"), ""), outward, shell, async |shell| {
-            launch::open_in_obsidian(shell, &VaultPath::root()).await;
-        });
+        let in_files = ui::link_row(
+            ui::row(tr!("Open Folder"), ""),
+            outward,
+            shell,
+            async |shell| {
+                launch::open_folder(shell).await;
+            },
+        );
+        let in_obsidian = ui::link_row(
+            ui::row(tr!("Open in Obsidian"), ""),
+            outward,
+            shell,
+            async |shell| {
+                launch::open_in_obsidian(shell, &VaultPath::root()).await;
+            },
+        );
         let rules = RulesView::new(shell);
         let model = Model::new(shell);
         let vaults = VaultList::new(shell);
-        let private = ui::row(tr!("Hidden and Protected"), tr!("What no assistant can see or change, and why"));
-        let private = ui::link_row(private, "go-next-symbolic", shell, async move |_| rules.page.enter());
-        let openers = ui::group("", "", &[private.upcast_ref(), in_files.upcast_ref(), in_obsidian.upcast_ref()]);
+        let private = ui::row(
+            tr!("Hidden and Protected"),
+            tr!("What no assistant can see or change, and why"),
+        );
+        let private = ui::link_row(private, "go-next-symbolic", shell, async move |_| {
+            rules.page.enter()
+        });
+        let openers = ui::group(
+            "",
+            "",
+            &[
+                private.upcast_ref(),
+                in_files.upcast_ref(),
+                in_obsidian.upcast_ref(),
+            ],
+        );
         let widget = ui::page(&[
             warnings.widget.upcast_ref(),
-            ui::group("", "", &[enabled.row.upcast_ref(), memory.row.upcast_ref(), model.row.upcast_ref()])
-                .upcast_ref(),
+            ui::group(
+                "",
+                "",
+                &[
+                    enabled.row.upcast_ref(),
+                    memory.row.upcast_ref(),
+                    model.row.upcast_ref(),
+                ],
+            )
+            .upcast_ref(),
             folder.widget.upcast_ref(),
             health.widget.upcast_ref(),
             openers.upcast_ref(),
             vaults.widget.upcast_ref(),
         ]);
-        enabled.on_flip(shell, async |shell, on| shell.configure(json!({"obsidianEnabled": on})).await);
-        memory.on_flip(shell, async |shell, on| shell.configure(json!({"obsidianMemoryEnabled": on})).await);
+        enabled.on_flip(shell, async |shell, on| {
+            shell.configure(json!({"obsidianEnabled": on})).await
+        });
+        memory.on_flip(shell, async |shell, on| {
+            shell.configure(json!({"obsidianMemoryEnabled": on})).await
+        });
         let health_of_draft = health.clone();
         folder.on_draft(move |is_draft| health_of_draft.hold(is_draft));
 
@@ -87,7 +128,12 @@ impl VaultPage {
             vaults,
             openers,
         });
-        shell.follow(&page.widget, &[Topic::Settings, Topic::Vault], &page, async |page| page.load().await);
+        shell.follow(
+            &page.widget,
+            &[Topic::Settings, Topic::Vault],
+            &page,
+            async |page| page.load().await,
+        );
         page
     }
 
@@ -98,11 +144,19 @@ impl VaultPage {
         };
         // Settings that can't be read are named in the status.
         let settings = self.shell.settings().await.unwrap_or_default();
-        self.vaults.widget.set_visible(self.vaults.load().await.is_ok());
+        self.vaults
+            .widget
+            .set_visible(self.vaults.load().await.is_ok());
         self.model.show(!settings.embedding_model.is_empty());
-        self.folder.widget.set_visible(*self.shell.vault.borrow() == MAIN_VAULT);
+        self.folder
+            .widget
+            .set_visible(*self.shell.vault.borrow() == MAIN_VAULT);
         let status = &runtime.obsidian;
-        let warnings: Vec<_> = status.warnings.iter().map(|warning| words::sentence(warning)).collect();
+        let warnings: Vec<_> = status
+            .warnings
+            .iter()
+            .map(|warning| words::sentence(warning))
+            .collect();
         self.warnings.show(&warnings.join("\n"));
         self.enabled.show(status.enabled);
         self.memory.show(status.memory_enabled);

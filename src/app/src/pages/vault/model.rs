@@ -1,4 +1,5 @@
-//! Installing and removing the model for search by meaning. The command line does it, since only it uses the network.
+//! Installing and removing the model for search by meaning. The command line does it, since only it
+//! uses the network.
 
 use std::cell::{Cell, RefCell};
 use std::ffi::OsStr;
@@ -33,17 +34,33 @@ pub struct Model {
 impl Model {
     pub fn new(shell: &Rc<Shell>) -> Rc<Self> {
         let row = ui::row(tr!("Search by Meaning"), "");
-        let bar = gtk::ProgressBar::builder().valign(gtk::Align::Center).build();
+        let bar = gtk::ProgressBar::builder()
+            .valign(gtk::Align::Center)
+            .build();
         bar.add_css_class("short");
         ui::name(&bar, tr!("Download"));
         let [install, remove, cancel] =
             [tr!("Install…"), tr!("Remove…"), tr!("Stop")].map(|verb| ui::button(verb, &[]));
         row.add_suffix(&ui::line(
             6,
-            &[bar.upcast_ref(), install.upcast_ref(), remove.upcast_ref(), cancel.upcast_ref()],
+            &[
+                bar.upcast_ref(),
+                install.upcast_ref(),
+                remove.upcast_ref(),
+                cancel.upcast_ref(),
+            ],
         ));
         let (running, is_installed) = Default::default();
-        let model = Rc::new(Self { row, shell: shell.clone(), bar, install, remove, cancel, running, is_installed });
+        let model = Rc::new(Self {
+            row,
+            shell: shell.clone(),
+            bar,
+            install,
+            remove,
+            cancel,
+            running,
+            is_installed,
+        });
         ui::on_click(&model.install, &model, async |model| model.install().await);
         ui::on_click(&model.remove, &model, async |model| model.remove().await);
         ui::on_click(&model.cancel, &model, async |model| model.stop());
@@ -72,23 +89,50 @@ impl Model {
     }
 
     async fn install(&self) {
-        let source =
-            tr!("It is downloaded once from Hugging Face, and then runs on this computer. No note is sent anywhere.");
+        let source = tr!(
+            "It is downloaded once from Hugging Face, and then runs on this computer. No note is sent anywhere."
+        );
         let choices = [tr!("_Many Languages"), tr!("_English")];
-        let Some(choice) = self.shell.dialog(tr!("Install a Model?"), source).choose(&choices).await else { return };
-        let languages: &[&str] = if choice == 0 { &["--multilingual"] } else { &[] };
-        self.run(tr!("Could Not Install the Model"), &[&["install", "--progress"], languages].concat()).await;
+        let Some(choice) = self
+            .shell
+            .dialog(tr!("Install a Model?"), source)
+            .choose(&choices)
+            .await
+        else {
+            return;
+        };
+        let languages: &[&str] = if choice == 0 {
+            &["--multilingual"]
+        } else {
+            &[]
+        };
+        self.run(
+            tr!("Could Not Install the Model"),
+            &[&["install", "--progress"], languages].concat(),
+        )
+        .await;
     }
 
     async fn remove(&self) {
-        let meaning = tr!("Notes will be found by their words alone. A model that was downloaded is deleted.");
-        if self.shell.dialog(tr!("Remove the Model?"), meaning).confirm(tr!("_Remove")).await {
-            self.run(tr!("Could Not Remove the Model"), &["remove"]).await;
+        let meaning = tr!(
+            "Notes will be found by their words alone. A model that was downloaded is deleted."
+        );
+        if self
+            .shell
+            .dialog(tr!("Remove the Model?"), meaning)
+            .confirm(tr!("_Remove"))
+            .await
+        {
+            self.run(tr!("Could Not Remove the Model"), &["remove"])
+                .await;
         }
     }
 
     async fn run(&self, heading: &str, arguments: &[&str]) {
-        let complaint = self.complaint_of(arguments).await.unwrap_or_else(|cause| Some(cause.to_string()));
+        let complaint = self
+            .complaint_of(arguments)
+            .await
+            .unwrap_or_else(|cause| Some(cause.to_string()));
         // It is gone if the user has stopped it.
         if let Some((_, complaint)) = self.running.take().zip(complaint) {
             self.shell.dialog(heading, &words::cause(&complaint)).tell();
@@ -99,18 +143,34 @@ impl Model {
 
     /// What the command said, if it failed.
     async fn complaint_of(&self, arguments: &[&str]) -> Result<Option<String>, glib::Error> {
-        let program = std::env::current_exe().unwrap_or_default().with_file_name("jarvis-vault");
-        let words = ["--bus-name", self.shell.link.bus_name(), "model"].into_iter().chain(arguments.iter().copied());
-        let command: Vec<_> = [program.as_os_str()].into_iter().chain(words.map(OsStr::new)).collect();
+        let program = std::env::current_exe()
+            .unwrap_or_default()
+            .with_file_name("jarvis-vault");
+        let words = ["--bus-name", self.shell.link.bus_name(), "model"]
+            .into_iter()
+            .chain(arguments.iter().copied());
+        let command: Vec<_> = [program.as_os_str()]
+            .into_iter()
+            .chain(words.map(OsStr::new))
+            .collect();
         let flags = gio::SubprocessFlags::STDOUT_PIPE | gio::SubprocessFlags::STDERR_MERGE;
-        let process = gio::Subprocess::newv(&command, flags)
-            .inspect_err(|cause| self.shell.dialog(tr!("Could Not Start jarvis-vault"), cause.message()).tell())?;
+        let process = gio::Subprocess::newv(&command, flags).inspect_err(|cause| {
+            self.shell
+                .dialog(tr!("Could Not Start jarvis-vault"), cause.message())
+                .tell()
+        })?;
         self.running.replace(Some(process.clone()));
         self.bar.set_fraction(0.0);
         self.show(self.is_installed.get());
         let mut said = Vec::new();
-        if let Some(output) = process.stdout_pipe().map(|pipe| gio::DataInputStream::new(&pipe)) {
-            while let Some(line) = output.read_line_utf8_future(glib::Priority::DEFAULT).await? {
+        if let Some(output) = process
+            .stdout_pipe()
+            .map(|pipe| gio::DataInputStream::new(&pipe))
+        {
+            while let Some(line) = output
+                .read_line_utf8_future(glib::Priority::DEFAULT)
+                .await?
+            {
                 match serde_json::from_str(&line) {
                     Ok(progress) => self.show_progress(progress),
                     Err(_) => said.push(line.trim_start_matches("error: ").to_owned()),
@@ -122,8 +182,10 @@ impl Model {
     }
 
     fn show_progress(&self, Progress { downloaded, total }: Progress) {
-        self.bar.set_fraction(downloaded as f64 / total.max(1) as f64);
+        self.bar
+            .set_fraction(downloaded as f64 / total.max(1) as f64);
         let [done, all] = [downloaded, total].map(glib::format_size);
-        self.row.set_subtitle(&tr!("Downloaded {done} of {all}", done = done, all = all));
+        self.row
+            .set_subtitle(&tr!("Downloaded {done} of {all}", done = done, all = all));
     }
 }

@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use adw::prelude::*;
 use client::Result;
-use protocol::{Entries, EntryKind, MistakeKind, Mistakes, Restricted, Restriction, RestrictionCause};
+use protocol::{
+    Entries, EntryKind, MistakeKind, Mistakes, Restricted, Restriction, RestrictionCause,
+};
 
 use crate::link::Topic;
 use crate::privacy;
@@ -29,24 +31,53 @@ impl RulesView {
             shell,
             &[ui::page(&[mistakes.widget.upcast_ref(), rows.widget.upcast_ref()]).upcast_ref()],
         );
-        let view = Rc::new(Self { page, shell: shell.clone(), mistakes, rows });
+        let view = Rc::new(Self {
+            page,
+            shell: shell.clone(),
+            mistakes,
+            rows,
+        });
         view.rows.on_more(shell.reloader(&view.page.widget));
         let topics = &[Topic::Settings, Topic::Vault];
-        shell.follow(&view.page.widget, topics, &view, async |view| view.rows.await_load(view.load()).await);
+        shell.follow(&view.page.widget, topics, &view, async |view| {
+            view.rows.await_load(view.load()).await
+        });
         view
     }
 
     async fn load(&self) -> Result<()> {
-        self.page.retitle(tr!("Hidden and Protected"), &words::vault(&self.shell.vault.borrow()));
+        self.page.retitle(
+            tr!("Hidden and Protected"),
+            &words::vault(&self.shell.vault.borrow()),
+        );
         let open = |page: Entries<Restricted>| (page.entries, page.next_offset);
-        let listing = self.shell.listing(self.shell.request("rules"), self.rows.wanted(), open).await?;
-        self.rows.show(&listing.items, listing.more, |entry| self.row(entry));
+        let listing = self
+            .shell
+            .listing(self.shell.request("rules"), self.rows.wanted(), open)
+            .await?;
+        self.rows
+            .show(&listing.items, listing.more, |entry| self.row(entry));
         let how = tr!("In Browse, use the lock beside a note or folder.");
-        self.rows.when_empty("changes-allow-symbolic", tr!("Nothing Hidden or Protected"), how);
-        let mut mistakes = self.shell.command::<Mistakes>(self.shell.request("diagnose")).await?.mistakes;
+        self.rows.when_empty(
+            "changes-allow-symbolic",
+            tr!("Nothing Hidden or Protected"),
+            how,
+        );
+        let mut mistakes = self
+            .shell
+            .command::<Mistakes>(self.shell.request("diagnose"))
+            .await?
+            .mistakes;
         // The rows tell of these.
-        mistakes.retain(|mistake| !matches!(mistake.kind, MistakeKind::MarkedNotes | MistakeKind::FollowedFiles));
-        let lines = mistakes.iter().map(|mistake| format!("{}\n{}", words::sentence(&mistake.found), mistake.remedy));
+        mistakes.retain(|mistake| {
+            !matches!(
+                mistake.kind,
+                MistakeKind::MarkedNotes | MistakeKind::FollowedFiles
+            )
+        });
+        let lines = mistakes
+            .iter()
+            .map(|mistake| format!("{}\n{}", words::sentence(&mistake.found), mistake.remedy));
         self.mistakes.show(&words::first_few(lines, MISTAKES_SHOWN));
         Ok(())
     }
@@ -57,15 +88,26 @@ impl RulesView {
             Restriction::Protected => (tr!("Protected"), tr!("Unprotect")),
         };
         let cause = match &entry.cause {
-            RestrictionCause::Rule { file, line, pattern } => {
-                tr!("Line {line} of {file}: {pattern}", line = line, file = file, pattern = pattern)
+            RestrictionCause::Rule {
+                file,
+                line,
+                pattern,
+            } => {
+                tr!(
+                    "Line {line} of {file}: {pattern}",
+                    line = line,
+                    file = file,
+                    pattern = pattern
+                )
             }
             RestrictionCause::Excluded => tr!("In Obsidian’s excluded files").to_owned(),
             RestrictionCause::Memory => tr!("Memory is off").to_owned(),
             RestrictionCause::Mark => tr!("Has the private mark").to_owned(),
             RestrictionCause::Renamed { from } => tr!("Renamed from “{path}”", path = from),
             RestrictionCause::Copy { of } => tr!("A copy of “{path}”", path = of),
-            RestrictionCause::Attachment { of } => tr!("An attachment of the private note “{path}”", path = of),
+            RestrictionCause::Attachment { of } => {
+                tr!("An attachment of the private note “{path}”", path = of)
+            }
         };
         let state = match &entry.assistant {
             Some(name) => tr!("{state} for {name}", state = state, name = name),
@@ -73,15 +115,27 @@ impl RulesView {
         };
         let row = ui::row(entry.path.as_str(), &words::details(&[&state, &cause]));
         let is_folder = entry.kind == EntryKind::Folder;
-        row.add_prefix(&ui::icon(if is_folder { "folder-symbolic" } else { "text-x-generic-symbolic" }, &[]));
-        if matches!(entry.cause, RestrictionCause::Excluded | RestrictionCause::Memory) {
+        row.add_prefix(&ui::icon(
+            if is_folder {
+                "folder-symbolic"
+            } else {
+                "text-x-generic-symbolic"
+            },
+            &[],
+        ));
+        if matches!(
+            entry.cause,
+            RestrictionCause::Excluded | RestrictionCause::Memory
+        ) {
             return row;
         }
         let path = entry.path.clone();
         let restriction = entry.restriction;
         ui::button_row(row, verb, &self.shell, async move |shell| {
-            let question =
-                shell.dialog(tr!("Show It to Assistants?"), &tr!("They will be able to read “{path}”.", path = path));
+            let question = shell.dialog(
+                tr!("Show It to Assistants?"),
+                &tr!("They will be able to read “{path}”.", path = path),
+            );
             if restriction == Restriction::Protected || question.confirm(tr!("_Show")).await {
                 privacy::set(shell, &path, restriction, false).await;
             }

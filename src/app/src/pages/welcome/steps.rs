@@ -19,7 +19,9 @@ impl Step {
             Self::Vault => (
                 APP_ID,
                 tr!("Welcome to Jarvis Vault"),
-                tr!("Choose the notes that your assistants may work with. They will ask before they change anything."),
+                tr!(
+                    "Choose the notes that your assistants may work with. They will ask before they change anything."
+                ),
             ),
             Self::Privacy => (
                 "changes-prevent-symbolic",
@@ -31,7 +33,9 @@ impl Step {
             Self::Assistants => (
                 "system-users-symbolic",
                 tr!("Connect Your Assistants"),
-                tr!("Then try it: Jarvis Vault will ask to write a sample note, just as an assistant would."),
+                tr!(
+                    "Then try it: Jarvis Vault will ask to write a sample note, just as an assistant would."
+                ),
             ),
         };
         let icon = ui::icon(icon, &[]);
@@ -42,9 +46,17 @@ impl Step {
             label.set_xalign(0.5);
             label.set_justify(gtk::Justification::Center);
         }
-        let head = ui::column(12, &[icon.upcast_ref(), title.upcast_ref(), meaning.upcast_ref()]);
+        let head = ui::column(
+            12,
+            &[icon.upcast_ref(), title.upcast_ref(), meaning.upcast_ref()],
+        );
         let page = ui::page(&[head.upcast_ref(), rows.widget.upcast_ref()]);
-        let bar = gtk::Box::builder().spacing(12).halign(gtk::Align::Center).margin_top(12).margin_bottom(24).build();
+        let bar = gtk::Box::builder()
+            .spacing(12)
+            .halign(gtk::Align::Center)
+            .margin_top(12)
+            .margin_bottom(24)
+            .build();
         buttons.iter().for_each(|button| bar.append(*button));
         ui::stack_when_narrow(&bar);
         page.append(&bar);

@@ -34,10 +34,20 @@ pub struct Base {
     #[arg(long, value_name = "PROPERTY", group = "made")]
     column: Vec<String>,
     /// Without a base: sort by this property, falling if it starts with -
-    #[arg(long, value_name = "PROPERTY", group = "made", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "PROPERTY",
+        group = "made",
+        allow_hyphen_values = true
+    )]
     sort: Vec<String>,
     /// Without a base: group by this property
-    #[arg(long, value_name = "PROPERTY", group = "made", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "PROPERTY",
+        group = "made",
+        allow_hyphen_values = true
+    )]
     group: Option<String>,
     /// Without a base: add a Sum, an Average or another summary
     #[arg(long, value_name = "PROPERTY=SUMMARY", group = "made", value_parser = pair)]
@@ -55,13 +65,20 @@ impl Base {
         if let Some(this) = &self.this {
             request.set("this", lookup::in_vault(context, this).await?);
         }
-        let reply: Value = context.list(request, "rows", self.limit.map(|limit| limit as usize)).await?;
-        context.show(&reply, |reply| client::decode::<Table>(&reply.to_string())?.print())
+        let reply: Value = context
+            .list(request, "rows", self.limit.map(|limit| limit as usize))
+            .await?;
+        context.show(&reply, |reply| {
+            client::decode::<Table>(&reply.to_string())?.print()
+        })
     }
 
     fn made_of_flags(&self) -> Value {
         let mapping = |pairs: &[(String, String)]| -> Map<_, _> {
-            pairs.iter().map(|(name, value)| (name.clone(), json!(value))).collect()
+            pairs
+                .iter()
+                .map(|(name, value)| (name.clone(), json!(value)))
+                .collect()
         };
         let ordering = |typed: &String| match typed.strip_prefix('-') {
             Some(property) => json!({"property": property, "direction": "DESC"}),
@@ -78,6 +95,8 @@ impl Base {
 }
 
 fn pair(typed: &str) -> std::result::Result<(String, String), &'static str> {
-    let (name, value) = typed.split_once('=').ok_or("write a name, then =, then its value")?;
+    let (name, value) = typed
+        .split_once('=')
+        .ok_or("write a name, then =, then its value")?;
     Ok((name.trim().to_owned(), value.trim().to_owned()))
 }

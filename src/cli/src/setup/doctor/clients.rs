@@ -1,4 +1,5 @@
-//! Whether each connected MCP client can start our server, as an assistant that exists, and is kept from the files.
+//! Whether each connected MCP client can start our server, as an assistant that exists, and is kept
+//! from the files.
 
 use client::{Client, Request};
 use connect::{Connection, Guarded, Home, McpClient, RulesState};
@@ -8,18 +9,28 @@ use super::{Check, Finding};
 use crate::setup::programs::find_program;
 
 pub async fn examine(daemon: &Client) -> Vec<Finding> {
-    let all = daemon.command::<Assistants>(&Request::new("assistants")).await;
-    let (Ok(home), Ok(all)) = (Home::find(), all) else { return Vec::new() };
-    let Ok(guarded) = Guarded::ask(daemon).await else { return Vec::new() };
+    let all = daemon
+        .command::<Assistants>(&Request::new("assistants"))
+        .await;
+    let (Ok(home), Ok(all)) = (Home::find(), all) else {
+        return Vec::new();
+    };
+    let Ok(guarded) = Guarded::ask(daemon).await else {
+        return Vec::new();
+    };
     let mut findings = Vec::new();
     for client in McpClient::ALL {
-        let unreadable =
-            |error: Error| Check(client.name()).warning(error.message, format!("Then: {}", reconnect(client, None)));
+        let unreadable = |error: Error| {
+            Check(client.name())
+                .warning(error.message, format!("Then: {}", reconnect(client, None)))
+        };
         match client.connection(&home) {
             Ok(Some(connection)) => {
                 findings.push(judge(client, &connection, &all.assistants));
                 let rules = connect::rules_state(&home, client, &guarded);
-                findings.push(rules.map_or_else(unreadable, |state| judge_rules(client, &connection, state)));
+                findings.push(
+                    rules.map_or_else(unreadable, |state| judge_rules(client, &connection, state)),
+                );
             }
             Ok(None) => {}
             Err(error) => findings.push(unreadable(error)),
@@ -34,23 +45,44 @@ fn judge(client: McpClient, connection: &Connection, assistants: &[AssistantEntr
     let name = connection.assistant.as_str();
     let remedy = reconnect(client, Some(name));
     let Some(assistant) = assistants.iter().find(|assistant| assistant.name == name) else {
-        return check.fault(format!("{title} connects as \"{name}\", and there is no such assistant"), remedy);
+        return check.fault(
+            format!("{title} connects as \"{name}\", and there is no such assistant"),
+            remedy,
+        );
     };
     if find_program(&connection.program).is_none() {
-        check.fault(format!("{title} starts \"{}\", and there is no such program", connection.program), remedy)
+        check.fault(
+            format!(
+                "{title} starts \"{}\", and there is no such program",
+                connection.program
+            ),
+            remedy,
+        )
     } else if let Some(error) = &assistant.error {
         check.fault(
             format!("{title} can do nothing: {error}"),
             format!("jarvis-vault assistant remove {name}; {remedy}"),
         )
     } else if let Some(obstacle) = &connection.obstacle {
-        check.fault(format!("{title} has no tool, since {}", obstacle.cause), &obstacle.remedy)
+        check.fault(
+            format!("{title} has no tool, since {}", obstacle.cause),
+            &obstacle.remedy,
+        )
     } else if assistant.profile.vaults.is_empty() {
-        check.warning(format!("{title} can reach no vault"), format!("jarvis-vault assistant set {name} --vaults main"))
+        check.warning(
+            format!("{title} can reach no vault"),
+            format!("jarvis-vault assistant set {name} --vaults main"),
+        )
     } else if name == DEFAULT_ASSISTANT {
-        check.warning(format!("{title} has no name, and shares the grants of all unnamed programs"), remedy)
+        check.warning(
+            format!("{title} has no name, and shares the grants of all unnamed programs"),
+            remedy,
+        )
     } else if !connection.is_up_to_date {
-        check.warning(format!("{title} has outdated settings for the tool"), remedy)
+        check.warning(
+            format!("{title} has outdated settings for the tool"),
+            remedy,
+        )
     } else if !connection.is_allowed {
         check.warning(format!("{title} asks its own question before ours"), remedy)
     } else {
@@ -64,20 +96,30 @@ fn judge_rules(client: McpClient, connection: &Connection, state: RulesState) ->
     let remedy = reconnect(client, Some(&connection.assistant));
     let gap = client.gap_in_rules().unwrap_or_default();
     match state {
-        RulesState::Impossible => check
-            .warning(format!("{title} is not kept out. {gap}"), "Don't open a vault, or a folder above one, in it."),
-        RulesState::Missing => {
-            check.warning(format!("{title} has no deny rules, so its own file tools can read every note"), remedy)
+        RulesState::Impossible => check.warning(
+            format!("{title} is not kept out. {gap}"),
+            "Don't open a vault, or a folder above one, in it.",
+        ),
+        RulesState::Missing => check.warning(
+            format!("{title} has no deny rules, so its own file tools can read every note"),
+            remedy,
+        ),
+        RulesState::Outdated => check.warning(
+            format!("{title} has outdated deny rules, so its own file tools may read a vault"),
+            remedy,
+        ),
+        RulesState::Current => {
+            check.ok(format!("{title} has deny rules for every vault. {gap}").trim_end())
         }
-        RulesState::Outdated => {
-            check.warning(format!("{title} has outdated deny rules, so its own file tools may read a vault"), remedy)
-        }
-        RulesState::Current => check.ok(format!("{title} has deny rules for every vault. {gap}").trim_end()),
     }
 }
 
 fn reconnect(client: McpClient, assistant: Option<&str>) -> String {
     let other = assistant.filter(|name| ![client.name(), DEFAULT_ASSISTANT].contains(name));
     let option = other.map(|name| format!(" --as {}", shlex::try_quote(name).unwrap_or_default()));
-    format!("jarvis-vault connect {}{}", client.name(), option.unwrap_or_default())
+    format!(
+        "jarvis-vault connect {}{}",
+        client.name(),
+        option.unwrap_or_default()
+    )
 }

@@ -24,11 +24,18 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 const LEAST_FREE_BYTES: u64 = 8 << 20;
 
 pub fn silent() -> Finding {
-    RUNNING.fault(format!("no answer came within {} seconds", PATIENCE.as_secs()), restart())
+    RUNNING.fault(
+        format!("no answer came within {} seconds", PATIENCE.as_secs()),
+        restart(),
+    )
 }
 
 /// Gives the settings, if the daemon got as far as telling them.
-pub async fn examine(client: &Client, bus_name: &str, findings: &mut Vec<Finding>) -> Result<Option<Settings>> {
+pub async fn examine(
+    client: &Client,
+    bus_name: &str,
+    findings: &mut Vec<Finding>,
+) -> Result<Option<Settings>> {
     let bus = client.session.inner().connection();
     let cannot_start = findings.iter().any(|finding| finding.level == Level::Fault);
     if cannot_start && Owner::of(bus, bus_name).await.is_none() {
@@ -43,14 +50,23 @@ pub async fn examine(client: &Client, bus_name: &str, findings: &mut Vec<Finding
             return Ok(None);
         }
         (answer, _) => {
-            let found = answer.map_or_else(|failure| failure.to_string(), |_| "it stopped at once".into());
+            let found = answer.map_or_else(
+                |failure| failure.to_string(),
+                |_| "it stopped at once".into(),
+            );
             findings.push(RUNNING.fault(found, SEE_JOURNAL));
             return Ok(None);
         }
     };
-    let running = format!("version {} answers, as process {}", status.version, owner.pid);
+    let running = format!(
+        "version {} answers, as process {}",
+        status.version, owner.pid
+    );
     findings.push(if status.version != VERSION || owner.is_out_of_date() {
-        RUNNING.warning(format!("{running}, but it is not the program that is installed now"), restart())
+        RUNNING.warning(
+            format!("{running}, but it is not the program that is installed now"),
+            restart(),
+        )
     } else {
         RUNNING.ok(running)
     });
@@ -73,7 +89,10 @@ pub async fn examine(client: &Client, bus_name: &str, findings: &mut Vec<Finding
     if let (true, Some(error)) = (status.obsidian.accessible, &status.obsidian.error) {
         findings.push(broken_checkpoints(error));
     }
-    let warning = |warning| Finding { remedy: None, ..VAULT.warning(warning, "") };
+    let warning = |warning| Finding {
+        remedy: None,
+        ..VAULT.warning(warning, "")
+    };
     findings.extend(status.obsidian.warnings.iter().map(warning));
     findings.push(own_folder(Check("state"), Path::new(&current.state_folder)));
     findings.push(own_folder(Check("index"), Path::new(&current.cache_folder)));
@@ -85,7 +104,10 @@ fn restart() -> String {
 }
 
 fn broken_settings(error: &str) -> Finding {
-    SETTINGS.fault(error, format!("Correct the file, or delete it and run init again. Then run: {RELOAD}"))
+    SETTINGS.fault(
+        error,
+        format!("Correct the file, or delete it and run init again. Then run: {RELOAD}"),
+    )
 }
 
 /// The daemon sets a damaged file aside by itself, so this one may well be sound.
@@ -93,11 +115,13 @@ fn broken_checkpoints(error: &str) -> Finding {
     let cap = Remedy::CapCheckpoints.to_string();
     match error.strip_suffix(&cap) {
         Some(full_disk) => {
-            let remedy =
-                "Free some space, or drop the oldest runs with: jarvis-vault config obsidianCheckpointCapMiB MIB";
+            let remedy = "Free some space, or drop the oldest runs with: jarvis-vault config obsidianCheckpointCapMiB MIB";
             CHECKPOINTS.fault(for_people(full_disk.trim_end()), remedy)
         }
-        None => CHECKPOINTS.fault(for_people(error), "Mend that. Without the file, no earlier change can be undone."),
+        None => CHECKPOINTS.fault(
+            for_people(error),
+            "Mend that. Without the file, no earlier change can be undone.",
+        ),
     }
 }
 
@@ -108,12 +132,21 @@ fn settings(current: &CurrentSettings) -> Result<Finding> {
         match saved.error {
             Some(error) => broken_settings(&error.message),
             None if saved.settings == current.settings => SETTINGS.ok(&current.file),
-            None => SETTINGS
-                .warning(format!("{} has changed since the daemon read it", current.file), format!("Run: {RELOAD}")),
+            None => SETTINGS.warning(
+                format!("{} has changed since the daemon read it", current.file),
+                format!("Run: {RELOAD}"),
+            ),
         }
     } else {
-        let found = format!("the daemon reads {}, but this shell would look in {}", current.file, here.display());
-        SETTINGS.warning(found, "Set XDG_CONFIG_HOME in ~/.config/environment.d, so that both agree.")
+        let found = format!(
+            "the daemon reads {}, but this shell would look in {}",
+            current.file,
+            here.display()
+        );
+        SETTINGS.warning(
+            found,
+            "Set XDG_CONFIG_HOME in ~/.config/environment.d, so that both agree.",
+        )
     })
 }
 
@@ -128,11 +161,20 @@ async fn vault(client: &Client, status: &Status) -> Finding {
         return VAULT.fault(format!("{path} is not marked as the vault"), init);
     }
     if !(status.initialized && status.accessible) {
-        return VAULT.fault(format!("{path}: {}", status.error.as_deref().unwrap_or("it can't be opened")), reach);
+        return VAULT.fault(
+            format!(
+                "{path}: {}",
+                status.error.as_deref().unwrap_or("it can't be opened")
+            ),
+            reach,
+        );
     }
     match client.command::<Verified>(&Request::new("verify")).await {
         Ok(verified) => match verified.checks.iter().find(|check| !check.ok) {
-            Some(failed) => VAULT.fault(format!("{path}: the check \"{}\" failed", failed.name), reach),
+            Some(failed) => VAULT.fault(
+                format!("{path}: the check \"{}\" failed", failed.name),
+                reach,
+            ),
             None => VAULT.ok(format!("{path} can be read and written")),
         },
         Err(failure) => VAULT.fault(format!("{path}: {failure}"), reach),
@@ -142,12 +184,26 @@ async fn vault(client: &Client, status: &Status) -> Finding {
 async fn other_vaults(client: &Client) -> Vec<Finding> {
     let vaults = match client.command::<Vaults>(&Request::new("vaults")).await {
         Ok(listed) => listed.vaults,
-        Err(failure) => return vec![VAULT.fault(format!("the vaults can't be listed: {failure}"), SEE_JOURNAL)],
+        Err(failure) => {
+            return vec![VAULT.fault(
+                format!("the vaults can't be listed: {failure}"),
+                SEE_JOURNAL,
+            )];
+        }
     };
     let mut findings = Vec::new();
-    for vault in vaults.iter().filter(|vault| !vault.accessible && vault.name != MAIN_VAULT) {
-        let found = format!("{}, the vault \"{}\", can't be reached", vault.path, vault.name);
-        let remedy = format!("Check that it is mounted and answers, or run: jarvis-vault vault remove {}", vault.name);
+    for vault in vaults
+        .iter()
+        .filter(|vault| !vault.accessible && vault.name != MAIN_VAULT)
+    {
+        let found = format!(
+            "{}, the vault \"{}\", can't be reached",
+            vault.path, vault.name
+        );
+        let remedy = format!(
+            "Check that it is mounted and answers, or run: jarvis-vault vault remove {}",
+            vault.name
+        );
         findings.push(VAULT.fault(found, remedy));
     }
     findings
@@ -155,16 +211,28 @@ async fn other_vaults(client: &Client) -> Vec<Finding> {
 
 /// The daemon makes these when it first needs them.
 fn own_folder(check: Check, folder: &Path) -> Finding {
-    let nearest = folder.ancestors().find(|path| path.exists()).unwrap_or(folder);
+    let nearest = folder
+        .ancestors()
+        .find(|path| path.exists())
+        .unwrap_or(folder);
     let shown = nearest.display();
     if !nearest.is_dir() {
         return check.fault(format!("{shown} is not a folder"), "Move it away.");
     }
-    if let Err(cause) = access(nearest, Access::READ_OK | Access::WRITE_OK | Access::EXEC_OK) {
-        return check.fault(format!("{shown} can't be written: {cause}"), "Make it yours again with chown and chmod.");
+    if let Err(cause) = access(
+        nearest,
+        Access::READ_OK | Access::WRITE_OK | Access::EXEC_OK,
+    ) {
+        return check.fault(
+            format!("{shown} can't be written: {cause}"),
+            "Make it yours again with chown and chmod.",
+        );
     }
     match statvfs(nearest) {
-        Ok(disk) if disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < LEAST_FREE_BYTES => {
+        Ok(disk)
+            if disk.f_blocks > 0
+                && disk.f_bavail.saturating_mul(disk.f_frsize) < LEAST_FREE_BYTES =>
+        {
             check.fault(format!("the disk of {shown} is full"), "Free some space.")
         }
         _ => check.ok(folder.display()),

@@ -15,14 +15,19 @@ const APP: Check = Check("app");
 const SANDBOX: Check = Check("sandbox");
 
 pub async fn answering(bus: &Connection, settings: &Settings) -> Result<[Finding; 2]> {
-    let at_hand = async |name| zbus::Result::Ok(Owner::of(bus, name).await.is_some() || can_start(bus, name).await?);
+    let at_hand = async |name| {
+        zbus::Result::Ok(Owner::of(bus, name).await.is_some() || can_start(bus, name).await?)
+    };
     let notifications = if !settings.notifications {
         NOTIFICATIONS.ok("off, as obsidianNotifications says")
     } else if at_hand(SERVER_NAME).await? {
         NOTIFICATIONS.ok("the desktop has a server for them")
     } else {
         let remedy = "Start one, such as dunst, or keep `jarvis-vault watch` running.";
-        NOTIFICATIONS.warning("the desktop has no server for them, so a request can go unseen", remedy)
+        NOTIFICATIONS.warning(
+            "the desktop has no server for them, so a request can go unseen",
+            remedy,
+        )
     };
     let app = if at_hand(APP_NAME).await? {
         APP.ok("Review opens it")

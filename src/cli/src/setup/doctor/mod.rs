@@ -44,15 +44,27 @@ struct Check(&'static str);
 
 impl Check {
     fn ok(self, found: impl Display) -> Finding {
-        Finding { check: self.0, level: Level::Ok, found: Remedy::with_commands(&found.to_string()), remedy: None }
+        Finding {
+            check: self.0,
+            level: Level::Ok,
+            found: Remedy::with_commands(&found.to_string()),
+            remedy: None,
+        }
     }
 
     fn warning(self, found: impl Display, remedy: impl Display) -> Finding {
-        Finding { level: Level::Warning, remedy: Some(remedy.to_string()), ..self.ok(found) }
+        Finding {
+            level: Level::Warning,
+            remedy: Some(remedy.to_string()),
+            ..self.ok(found)
+        }
     }
 
     fn fault(self, found: impl Display, remedy: impl Display) -> Finding {
-        Finding { level: Level::Fault, ..self.warning(found, remedy) }
+        Finding {
+            level: Level::Fault,
+            ..self.warning(found, remedy)
+        }
     }
 }
 
@@ -70,9 +82,16 @@ pub async fn run(context: &Context) -> Result<()> {
     }
     findings.push(desktop::sandbox());
 
-    let report = Report { ok: findings.iter().all(|finding| finding.level != Level::Fault), findings };
+    let report = Report {
+        ok: findings.iter().all(|finding| finding.level != Level::Fault),
+        findings,
+    };
     context.show(&report, |report| report.findings.iter().try_for_each(show))?;
-    if report.ok { Ok(()) } else { Err(Problem::Reported(Exit::Failed)) }
+    if report.ok {
+        Ok(())
+    } else {
+        Err(Problem::Reported(Exit::Failed))
+    }
 }
 
 async fn examine(context: &Context, findings: &mut Vec<Finding>) -> Result<()> {
@@ -96,6 +115,10 @@ fn show(finding: &Finding) -> Result<()> {
         Level::Warning => CAUTION,
         Level::Fault => BAD,
     };
-    say(Line::styled(style, format!("{:9}", finding.level)).and(format!("{:15}{}", finding.check, finding.found)))?;
-    finding.remedy.iter().try_for_each(|remedy| say(Line::from(format!("{:24}", "")).and_styled(STRONG, remedy)))
+    say(Line::styled(style, format!("{:9}", finding.level))
+        .and(format!("{:15}{}", finding.check, finding.found)))?;
+    finding
+        .remedy
+        .iter()
+        .try_for_each(|remedy| say(Line::from(format!("{:24}", "")).and_styled(STRONG, remedy)))
 }

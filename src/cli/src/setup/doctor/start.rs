@@ -17,28 +17,45 @@ pub fn no_bus() -> Finding {
         Ok(address) => format!("no session bus answers at {address}"),
         Err(_) => "there is no session bus".to_owned(),
     };
-    Check("bus").fault(found, "Run this as yourself, without sudo, in a desktop. Over ssh, install dbus-user-session.")
+    Check("bus").fault(
+        found,
+        "Run this as yourself, without sudo, in a desktop. Over ssh, install dbus-user-session.",
+    )
 }
 
 pub async fn activation(bus: &Connection, bus_name: &str) -> Result<Finding> {
     let share = user_share()?;
     let Some(found) = activation::find(&share, bus_name) else {
         return Ok(match activation::all_in(&share).find(|other| other.ours) {
-            _ if Owner::of(bus, bus_name).await.is_some() => {
-                START.warning("the daemon is running, but nothing will start it again", format!("Run: {INSTALL}"))
-            }
-            Some(other) => {
-                START.fault(format!("it is installed as {}", other.name), format!("Add: --bus-name {}", other.name))
-            }
-            None => START.fault("the daemon is not installed in this session", format!("Run: {INSTALL}")),
+            _ if Owner::of(bus, bus_name).await.is_some() => START.warning(
+                "the daemon is running, but nothing will start it again",
+                format!("Run: {INSTALL}"),
+            ),
+            Some(other) => START.fault(
+                format!("it is installed as {}", other.name),
+                format!("Add: --bus-name {}", other.name),
+            ),
+            None => START.fault(
+                "the daemon is not installed in this session",
+                format!("Run: {INSTALL}"),
+            ),
         });
     };
     let file = found.file.display();
     if !found.ours {
-        return Ok(START.fault(format!("{file} gives {bus_name} to another program"), another_name(bus_name)));
+        return Ok(START.fault(
+            format!("{file} gives {bus_name} to another program"),
+            another_name(bus_name),
+        ));
     }
-    let Some(program) = found.program.filter(|program| programs::is_program(program)) else {
-        return Ok(START.fault(format!("{file} names a program that is gone"), format!("Run: {INSTALL}")));
+    let Some(program) = found
+        .program
+        .filter(|program| programs::is_program(program))
+    else {
+        return Ok(START.fault(
+            format!("{file} names a program that is gone"),
+            format!("Run: {INSTALL}"),
+        ));
     };
     if !activation::can_start(bus, bus_name).await? {
         return Ok(START.fault(format!("the bus has not read {file}"), unseen_remedy()));
@@ -50,24 +67,45 @@ pub async fn activation(bus: &Connection, bus_name: &str) -> Result<Finding> {
                 return Ok(START.fault(format!("{UNIT} fails to start"), SEE_JOURNAL));
             }
             "loaded" => "systemd",
-            "masked" => return Ok(START.fault("the unit is masked", format!("Run: systemctl --user unmask {UNIT}"))),
-            "not-found" => return Ok(START.fault(format!("systemd does not know {UNIT}"), unseen_remedy())),
-            _ => return Ok(START.fault("the unit can't be loaded", format!("See: systemctl --user status {UNIT}"))),
+            "masked" => {
+                return Ok(START.fault(
+                    "the unit is masked",
+                    format!("Run: systemctl --user unmask {UNIT}"),
+                ));
+            }
+            "not-found" => {
+                return Ok(START.fault(format!("systemd does not know {UNIT}"), unseen_remedy()));
+            }
+            _ => {
+                return Ok(START.fault(
+                    "the unit can't be loaded",
+                    format!("See: systemctl --user status {UNIT}"),
+                ));
+            }
         },
         None => "the bus, without systemd and its hardening,",
     };
     let starts = format!("{manager} starts {} on demand", program.display());
     let ours = programs::folder()?.join(DAEMON);
-    Ok(if program.canonicalize().is_ok_and(|program| program == ours) {
-        START.ok(starts)
-    } else {
-        START
-            .warning(starts, format!("That is another copy than this one. To start {}, run: {INSTALL}", ours.display()))
-    })
+    Ok(
+        if program.canonicalize().is_ok_and(|program| program == ours) {
+            START.ok(starts)
+        } else {
+            START.warning(
+                starts,
+                format!(
+                    "That is another copy than this one. To start {}, run: {INSTALL}",
+                    ours.display()
+                ),
+            )
+        },
+    )
 }
 
 pub fn another_name(bus_name: &str) -> String {
-    format!("Run: {INSTALL} --bus-name {bus_name}.Vault, and give every command and assistant that name.")
+    format!(
+        "Run: {INSTALL} --bus-name {bus_name}.Vault, and give every command and assistant that name."
+    )
 }
 
 fn unseen_remedy() -> String {

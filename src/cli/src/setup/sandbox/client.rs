@@ -10,7 +10,10 @@ use crate::Result;
 
 /// Gives the assistant that `program` is connected as, if it is such a client.
 pub fn bring_along(program: &Path, view: &mut View) -> Result<Option<String>> {
-    let Some(client) = McpClient::ALL.into_iter().find(|client| program.ends_with(client.name())) else {
+    let Some(client) = McpClient::ALL
+        .into_iter()
+        .find(|client| program.ends_with(client.name()))
+    else {
         return Ok(None);
     };
     let home = Home::find()?;
@@ -18,9 +21,12 @@ pub fn bring_along(program: &Path, view: &mut View) -> Result<Option<String>> {
     for file in client.files_to_start(&home) {
         view.copy(&file);
     }
-    // A sign-in that it renews must reach the outside, since the old one stops working. It may have none.
+    // A sign-in that it renews must reach the outside, since the old one stops working. It may have
+    // none.
     if let Some(file) = client.sign_in(&home) {
         let _ = view.share(&file, Access::Write);
     }
-    Ok(client.connection(&home)?.map(|connection| connection.assistant))
+    Ok(client
+        .connection(&home)?
+        .map(|connection| connection.assistant))
 }

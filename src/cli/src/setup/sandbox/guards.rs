@@ -38,26 +38,45 @@ pub struct Guards(Vec<Guard>);
 impl Guards {
     pub fn add(&mut self, keep: Keep, what: &'static str, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
-        let trail = Trail::follow(path).map_err(|cause| Problem::io(format!("find {}", path.display()), cause))?;
+        let trail = Trail::follow(path)
+            .map_err(|cause| Problem::io(format!("find {}", path.display()), cause))?;
         let identity = fs::metadata(path).ok().as_ref().map(identity);
-        self.0.push(Guard { keep, what, trail, identity });
+        self.0.push(Guard {
+            keep,
+            what,
+            trail,
+            identity,
+        });
         Ok(())
     }
 
     /// Why `path`, which is free of symlinks, can't be shared.
     pub fn objection(&self, path: &Path, access: Access) -> Option<String> {
-        let objection = self.0.iter().find_map(|guard| guard.objection(path, access));
-        objection.or_else(|| path.ancestors().find_map(|folder| self.alias(folder, &fs::metadata(folder).ok()?)))
+        let objection = self
+            .0
+            .iter()
+            .find_map(|guard| guard.objection(path, access));
+        objection.or_else(|| {
+            path.ancestors()
+                .find_map(|folder| self.alias(folder, &fs::metadata(folder).ok()?))
+        })
     }
 
     /// Like [`Self::objection`], for a path that the sandbox needs however much lies in it.
     pub fn exposure(&self, path: &Path) -> Option<String> {
-        self.hidden().find_map(|guard| guard.objection(path, Access::Read))
+        self.hidden()
+            .find_map(|guard| guard.objection(path, Access::Read))
     }
 
     pub fn alias(&self, folder: &Path, metadata: &Metadata) -> Option<String> {
-        let guard = self.hidden().find(|guard| guard.identity == Some(identity(metadata)))?;
-        Some(format!("{} is {} under another name", folder.display(), guard.what))
+        let guard = self
+            .hidden()
+            .find(|guard| guard.identity == Some(identity(metadata)))?;
+        Some(format!(
+            "{} is {} under another name",
+            folder.display(),
+            guard.what
+        ))
     }
 
     fn hidden(&self) -> impl Iterator<Item = &Guard> {
@@ -67,7 +86,9 @@ impl Guards {
 
 impl Guard {
     fn objection(&self, path: &Path, access: Access) -> Option<String> {
-        let say = |relation: &str, place: &PathBuf| Some(format!("it {relation} {} ({})", self.what, place.display()));
+        let say = |relation: &str, place: &PathBuf| {
+            Some(format!("it {relation} {} ({})", self.what, place.display()))
+        };
         let end = &self.trail.end;
         let writes = access == Access::Write;
         if self.keep == Keep::ReadOnly && !writes {
@@ -80,7 +101,11 @@ impl Guard {
             say("lies in", end)
         } else {
             // Whoever can replace a link on the way decides where it leads.
-            let link = self.trail.links.iter().find(|link| writes && link.place.starts_with(path))?;
+            let link = self
+                .trail
+                .links
+                .iter()
+                .find(|link| writes && link.place.starts_with(path))?;
             say("holds a link to", &link.place)
         }
     }

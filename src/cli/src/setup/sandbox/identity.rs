@@ -16,37 +16,66 @@ use crate::{Context, Problem, Result};
 
 pub async fn confine(context: &Context, proxy: &Proxy, assistant: Option<&str>) -> Result<()> {
     let assistant = assistant.unwrap_or(DEFAULT_ASSISTANT);
-    let refusal = |why: &str| Problem::new(ErrorKind::Forbidden, format!("there can be no sandbox: {why}."));
+    let refusal = |why: &str| {
+        Problem::new(
+            ErrorKind::Forbidden,
+            format!("there can be no sandbox: {why}."),
+        )
+    };
     if own_process_on_the_bus(context).await? != std::process::id() {
-        return Err(refusal("this runs in another process namespace than the bus, so the daemon can't tell its calls"));
+        return Err(refusal(
+            "this runs in another process namespace than the bus, so the daemon can't tell its calls",
+        ));
     }
-    let request = Request::new("confine").with("process", proxy.process_id()).with("assistant", assistant);
+    let request = Request::new("confine")
+        .with("process", proxy.process_id())
+        .with("assistant", assistant);
     context.command::<Value>(&request).await?;
     if assistant_behind(context, proxy).await?.as_deref() != Some(assistant) {
-        return Err(refusal(&format!("the daemon doesn't take its calls for those of \"{assistant}\"")));
+        return Err(refusal(&format!(
+            "the daemon doesn't take its calls for those of \"{assistant}\""
+        )));
     }
     Ok(())
 }
 
 async fn own_process_on_the_bus(context: &Context) -> Result<u32> {
     let bus = context.client().await?.session.inner().connection();
-    let me = bus.unique_name().ok_or_else(|| Problem::Unreachable("the bus gave this program no name".into()))?;
-    let process = DBusProxy::new(bus).await?.get_connection_unix_process_id(me.into()).await;
+    let me = bus
+        .unique_name()
+        .ok_or_else(|| Problem::Unreachable("the bus gave this program no name".into()))?;
+    let process = DBusProxy::new(bus)
+        .await?
+        .get_connection_unix_process_id(me.into())
+        .await;
     Ok(process.map_err(zbus::Error::from)?)
 }
 
 /// Asks in a child, since only a program that starts with [`PACING`] gets through the proxy.
 async fn assistant_behind(context: &Context, proxy: &Proxy) -> Result<Option<String>> {
     let mut call = Command::new(programs::this_program()?);
-    call.args(["--bus-name", &context.bus_name, "call", r#"{"action": "status"}"#]).env(PACING.0, PACING.1);
+    call.args([
+        "--bus-name",
+        &context.bus_name,
+        "call",
+        r#"{"action": "status"}"#,
+    ])
+    .env(PACING.0, PACING.1);
     // By a relative path, since an address can't hold every character that a folder's name can.
     let folder = proxy.socket.parent();
     let socket = proxy.socket.file_name().unwrap_or_default();
     call.current_dir(folder.unwrap_or(Path::new("/")));
-    call.env("DBUS_SESSION_BUS_ADDRESS", format!("unix:path={}", socket.display()));
+    call.env(
+        "DBUS_SESSION_BUS_ADDRESS",
+        format!("unix:path={}", socket.display()),
+    );
     let child = call.stdin(Stdio::null()).stdout(Stdio::piped()).spawn();
     let failed = |cause| Problem::io("call through the proxy", cause);
-    let output = child.map_err(failed)?.wait_with_output().await.map_err(failed)?;
+    let output = child
+        .map_err(failed)?
+        .wait_with_output()
+        .await
+        .map_err(failed)?;
     let status: Value = serde_json::from_slice(&output.stdout).unwrap_or_default();
     Ok(status["assistant"].as_str().map(str::to_owned))
 }

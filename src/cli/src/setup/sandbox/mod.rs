@@ -28,7 +28,13 @@ use super::{places, programs};
 use crate::{Context, Problem, Result, output};
 
 /// They name sockets and folders that aren't inside.
-const OUTSIDE_VARIABLES: [&str; 5] = ["DISPLAY", "WAYLAND_DISPLAY", "XAUTHORITY", "SSH_AUTH_SOCK", "TMPDIR"];
+const OUTSIDE_VARIABLES: [&str; 5] = [
+    "DISPLAY",
+    "WAYLAND_DISPLAY",
+    "XAUTHORITY",
+    "SSH_AUTH_SOCK",
+    "TMPDIR",
+];
 /// Without this variable, zbus greets the bus faster than xdg-dbus-proxy 0.1.4 can follow.
 const PACING: (&str, &str) = ("FLATPAK_ID", "io.qvac.Jarvis.Sandbox");
 /// It exists only inside.
@@ -36,10 +42,12 @@ const MARK: &str = "/run/jarvis-vault-sandbox";
 
 #[derive(Args)]
 pub struct Sandbox {
-    /// Every connection from inside is this assistant, whatever it says [default: a connected client's, or default]
+    /// Every connection from inside is this assistant, whatever it says [default: a connected
+    /// client's, or default]
     #[arg(long = "as", value_name = "NAME")]
     assistant: Option<String>,
-    /// Also let it read this file or folder. It has the system, its own program and the working folder already
+    /// Also let it read this file or folder. It has the system, its own program and the working
+    /// folder already
     #[arg(long, value_name = "PATH")]
     read: Vec<PathBuf>,
     /// Let it read and change this file or folder
@@ -55,25 +63,55 @@ pub struct Sandbox {
 
 impl Sandbox {
     pub async fn run(self, context: &Context) -> Result<()> {
-        let missing = |tool| Problem::new(ErrorKind::NotFound, format!("{tool} is missing. {}", Tools::REMEDY));
+        let missing = |tool| {
+            Problem::new(
+                ErrorKind::NotFound,
+                format!("{tool} is missing. {}", Tools::REMEDY),
+            )
+        };
         let tools = Tools::find().map_err(missing)?;
         let bus = zbus::Address::session()?;
         let unknown = || format!("there is no program \"{}\".", self.program().display());
-        let assistant =
-            programs::find_program(self.program()).ok_or_else(|| Problem::new(ErrorKind::NotFound, unknown()))?;
+        let assistant = programs::find_program(self.program())
+            .ok_or_else(|| Problem::new(ErrorKind::NotFound, unknown()))?;
         let mut view = self.view(protected::guards(context, &bus).await?, &assistant)?;
         let connected_as = client::bring_along(self.program(), &mut view)?;
         // The assistant's whole path, since the working folder may stay outside.
-        let command: Vec<_> = [assistant.into()].into_iter().chain(self.arguments().iter().cloned()).collect();
+        let command: Vec<_> = [assistant.into()]
+            .into_iter()
+            .chain(self.arguments().iter().cloned())
+            .collect();
         let home = places()?.home;
-        view.make_empty(&home).map_err(|why| Problem::io("find the home folder", why))?;
-        let start = env::current_dir().ok().filter(|folder| view.holds(folder)).unwrap_or_else(|| home.clone());
-        for file in self.arguments().iter().map(Path::new).filter(|path| path.is_file() && view.lacks(path)) {
-            output::remark(format!("{} is outside the sandbox. --read shares it.", file.display()));
+        view.make_empty(&home)
+            .map_err(|why| Problem::io("find the home folder", why))?;
+        let start = env::current_dir()
+            .ok()
+            .filter(|folder| view.holds(folder))
+            .unwrap_or_else(|| home.clone());
+        for file in self
+            .arguments()
+            .iter()
+            .map(Path::new)
+            .filter(|path| path.is_file() && view.lacks(path))
+        {
+            output::remark(format!(
+                "{} is outside the sandbox. --read shares it.",
+                file.display()
+            ));
         }
 
-        let proxy = Proxy::start(&tools.proxy, &bus.to_string(), &context.bus_name, self.program())?;
-        identity::confine(context, &proxy, self.assistant.as_deref().or(connected_as.as_deref())).await?;
+        let proxy = Proxy::start(
+            &tools.proxy,
+            &bus.to_string(),
+            &context.bus_name,
+            self.program(),
+        )?;
+        identity::confine(
+            context,
+            &proxy,
+            self.assistant.as_deref().or(connected_as.as_deref()),
+        )
+        .await?;
         let mut bwrap = tools.bubblewrap();
         if self.network {
             // After the proxy has started, which must still reach the bus.
@@ -86,8 +124,9 @@ impl Sandbox {
         bwrap.arg("--chdir").arg(start);
 
         let originals: Vec<_> = view.copies().map(|(_, original)| original).collect();
-        let code =
-            process::run(bwrap, &command, &originals).await.map_err(|cause| Problem::io("run bubblewrap", cause))?;
+        let code = process::run(bwrap, &command, &originals)
+            .await
+            .map_err(|cause| Problem::io("run bubblewrap", cause))?;
         drop(proxy);
         std::process::exit(code)
     }
@@ -102,22 +141,30 @@ impl Sandbox {
 
     fn view(&self, guards: guards::Guards, assistant: &Path) -> Result<View> {
         let forbidden = |message| Problem::new(ErrorKind::Forbidden, message);
-        let mut view = View::of_system(guards).map_err(|why| forbidden(format!("there can be no sandbox: {why}.")))?;
+        let mut view = View::of_system(guards)
+            .map_err(|why| forbidden(format!("there can be no sandbox: {why}.")))?;
         for (paths, access) in [(&self.write, Access::Write), (&self.read, Access::Read)] {
             for path in paths {
                 let refusal = |why| format!("{} can't be shared: {why}.", path.display());
-                path.metadata().map_err(|cause| Problem::new(ErrorKind::NotFound, refusal(cause.to_string())))?;
-                view.share(path, access).map_err(|why| forbidden(refusal(why)))?;
+                path.metadata().map_err(|cause| {
+                    Problem::new(ErrorKind::NotFound, refusal(cause.to_string()))
+                })?;
+                view.share(path, access)
+                    .map_err(|why| forbidden(refusal(why)))?;
             }
         }
         if let Err(why) = view.offer(Path::new(".")) {
-            output::remark(format!("The working folder stays outside the sandbox: {why}."));
+            output::remark(format!(
+                "The working folder stays outside the sandbox: {why}."
+            ));
         }
 
         let unreachable = |why| forbidden(format!("{} can't run: {why}.", assistant.display()));
         program::share(&mut view, assistant).map_err(unreachable)?;
         // For `jarvis-vault mcp` and `call`.
-        let ours = programs::find_program(programs::COMMAND_LINE).into_iter().chain([programs::this_program()?]);
+        let ours = programs::find_program(programs::COMMAND_LINE)
+            .into_iter()
+            .chain([programs::this_program()?]);
         for file in ours.chain(program::script_among(self.arguments()).map(Path::to_owned)) {
             let _ = view.offer(&file);
         }
@@ -125,22 +172,33 @@ impl Sandbox {
     }
 }
 
-/// MCP clients start their servers with few variables. In a sandbox, this starts the program anew with [`PACING`].
+/// MCP clients start their servers with few variables. In a sandbox, this starts the program anew
+/// with [`PACING`].
 pub fn restore_pacing() {
     if env::var_os(PACING.0).is_none()
         && Path::new(MARK).exists()
         && let Ok(program) = env::current_exe()
     {
-        let _ = Command::new(program).args(env::args_os().skip(1)).env(PACING.0, PACING.1).exec();
+        let _ = Command::new(program)
+            .args(env::args_os().skip(1))
+            .env(PACING.0, PACING.1)
+            .exec();
     }
 }
 
 /// Puts the proxy where programs look for the session bus.
 fn connect(bwrap: &mut Command, socket: &Path) {
     let runtime = format!("/run/user/{}", rustix::process::getuid().as_raw());
-    bwrap.args(["--perms", "0700", "--dir", &runtime, "--ro-bind"]).arg(socket).arg(format!("{runtime}/bus"));
+    bwrap
+        .args(["--perms", "0700", "--dir", &runtime, "--ro-bind"])
+        .arg(socket)
+        .arg(format!("{runtime}/bus"));
     bwrap.args(["--setenv", "XDG_RUNTIME_DIR", &runtime]);
-    bwrap.args(["--setenv", "DBUS_SESSION_BUS_ADDRESS", &format!("unix:path={runtime}/bus")]);
+    bwrap.args([
+        "--setenv",
+        "DBUS_SESSION_BUS_ADDRESS",
+        &format!("unix:path={runtime}/bus"),
+    ]);
     bwrap.args(["--setenv", PACING.0, PACING.1, "--dir", MARK]);
     for name in OUTSIDE_VARIABLES {
         bwrap.args(["--unsetenv", name]);

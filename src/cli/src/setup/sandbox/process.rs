@@ -12,8 +12,15 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use serde::Deserialize;
 use tokio::signal::unix::{SignalKind, signal};
 
-/// The command has a terminal session of its own, so that it can't type into ours. The terminal's signals stop here.
-const PASSED_ON: [Signal; 5] = [Signal::INT, Signal::TERM, Signal::HUP, Signal::QUIT, Signal::WINCH];
+/// The command has a terminal session of its own, so that it can't type into ours. The terminal's
+/// signals stop here.
+const PASSED_ON: [Signal; 5] = [
+    Signal::INT,
+    Signal::TERM,
+    Signal::HUP,
+    Signal::QUIT,
+    Signal::WINCH,
+];
 
 #[derive(Deserialize)]
 struct Started {
@@ -21,13 +28,19 @@ struct Started {
     leader: i32,
 }
 
-/// Runs `command` inside `bwrap`, and gives the exit code as a shell would. Bubblewrap reads and closes the
-/// `inherited` files.
-pub async fn run(mut bwrap: Command, command: &[std::ffi::OsString], inherited: &[&File]) -> io::Result<i32> {
+/// Runs `command` inside `bwrap`, and gives the exit code as a shell would. Bubblewrap reads and
+/// closes the `inherited` files.
+pub async fn run(
+    mut bwrap: Command,
+    command: &[std::ffi::OsString],
+    inherited: &[&File],
+) -> io::Result<i32> {
     let mut listeners = Vec::new();
     for passed in PASSED_ON {
         let mut listener = signal(SignalKind::from_raw(passed.as_raw()))?;
-        listeners.push(stream::poll_fn(move |context| listener.poll_recv(context)).map(move |()| passed));
+        listeners.push(
+            stream::poll_fn(move |context| listener.poll_recv(context)).map(move |()| passed),
+        );
     }
     let mut signals = stream::select_all(listeners);
     // Ctrl-Z would give the terminal back to the shell while the command still reads from it.
@@ -40,12 +53,19 @@ pub async fn run(mut bwrap: Command, command: &[std::ffi::OsString], inherited: 
     }
     let (report, reporter) = io::pipe()?;
     fcntl_setfd(&reporter, FdFlags::empty())?;
-    bwrap.arg("--info-fd").arg(reporter.as_raw_fd().to_string()).arg("--").args(command).process_group(0);
+    bwrap
+        .arg("--info-fd")
+        .arg(reporter.as_raw_fd().to_string())
+        .arg("--")
+        .args(command)
+        .process_group(0);
     let mut child = tokio::process::Command::from(bwrap).spawn()?;
     drop(reporter);
     // If bubblewrap fails instead, it says why, and its exit code follows.
     let started = Started::deserialize(&mut serde_json::Deserializer::from_reader(&report));
-    let group = started.ok().and_then(|started| Pid::from_raw(started.leader));
+    let group = started
+        .ok()
+        .and_then(|started| Pid::from_raw(started.leader));
 
     loop {
         tokio::select! {

@@ -17,17 +17,27 @@ const MOST_INTERPRETERS: usize = 4;
 const FIRST_LINE_BYTES: u64 = 256;
 const SCRIPT_ENDINGS: [&str; 8] = ["py", "js", "mjs", "ts", "sh", "rb", "pl", "jar"];
 
-/// Shares the program, its interpreter, and the installation that each belongs to, where the guards let it.
+/// Shares the program, its interpreter, and the installation that each belongs to, where the guards
+/// let it.
 pub fn share(view: &mut View, program: &Path) -> Result<(), Objection> {
-    for program in std::iter::successors(Some(program.to_owned()), |script| interpreter(script)).take(MOST_INTERPRETERS)
+    for program in std::iter::successors(Some(program.to_owned()), |script| interpreter(script))
+        .take(MOST_INTERPRETERS)
     {
         let trail = Trail::follow(&program).map_err(|cause| cause.to_string())?;
-        for place in trail.links.iter().map(|link| &link.place).chain([&trail.end]) {
+        for place in trail
+            .links
+            .iter()
+            .map(|link| &link.place)
+            .chain([&trail.end])
+        {
             if let Some(prefix) = installation(place)
                 && view.offer(prefix).is_err()
             {
                 // Such as ~/.local, which also holds the state.
-                let _ = (view.offer(&prefix.join("bin")), view.offer(&prefix.join("lib")));
+                let _ = (
+                    view.offer(&prefix.join("bin")),
+                    view.offer(&prefix.join("lib")),
+                );
             }
         }
         view.offer(&program)?;
@@ -37,24 +47,49 @@ pub fn share(view: &mut View, program: &Path) -> Result<(), Objection> {
 
 /// As in `python3 -u bot.py`.
 pub fn script_among(arguments: &[OsString]) -> Option<&Path> {
-    let first = arguments.iter().find(|argument| !argument.as_bytes().starts_with(b"-")).map(Path::new)?;
-    SCRIPT_ENDINGS.iter().any(|ending| first.extension() == Some(OsStr::new(ending))).then_some(first)
+    let first = arguments
+        .iter()
+        .find(|argument| !argument.as_bytes().starts_with(b"-"))
+        .map(Path::new)?;
+    SCRIPT_ENDINGS
+        .iter()
+        .any(|ending| first.extension() == Some(OsStr::new(ending)))
+        .then_some(first)
 }
 
-/// A virtual environment, or the tree of nvm, pyenv, conda or the like. Without a `lib`, the program needs nothing
-/// from the tree, which may hold secrets: ~/.cargo does.
+/// A virtual environment, or the tree of nvm, pyenv, conda or the like. Without a `lib`, the
+/// program needs nothing from the tree, which may hold secrets: ~/.cargo does.
 fn installation(program: &Path) -> Option<&Path> {
-    let folder = program.parent().filter(|folder| folder.ends_with("bin") || folder.ends_with("shims"))?;
-    folder.parent().filter(|prefix| ["lib", "libexec"].iter().any(|name| prefix.join(name).is_dir()))
+    let folder = program
+        .parent()
+        .filter(|folder| folder.ends_with("bin") || folder.ends_with("shims"))?;
+    folder.parent().filter(|prefix| {
+        ["lib", "libexec"]
+            .iter()
+            .any(|name| prefix.join(name).is_dir())
+    })
 }
 
 fn interpreter(script: &Path) -> Option<PathBuf> {
     let mut start = Vec::new();
-    File::open(script).ok()?.take(FIRST_LINE_BYTES).read_to_end(&mut start).ok()?;
-    let line = start.strip_prefix(b"#!")?.split(|byte| *byte == b'\n').next()?;
-    let mut words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
+    File::open(script)
+        .ok()?
+        .take(FIRST_LINE_BYTES)
+        .read_to_end(&mut start)
+        .ok()?;
+    let line = start
+        .strip_prefix(b"#!")?
+        .split(|byte| *byte == b'\n')
+        .next()?;
+    let mut words = line
+        .split(u8::is_ascii_whitespace)
+        .filter(|word| !word.is_empty());
     let first = words.next()?;
     let is_name = |word: &&[u8]| !word.starts_with(b"-") && !word.contains(&b'=');
-    let name = if first.ends_with(b"/env") { words.find(is_name)? } else { first };
+    let name = if first.ends_with(b"/env") {
+        words.find(is_name)?
+    } else {
+        first
+    };
     find_program(OsStr::from_bytes(name))
 }

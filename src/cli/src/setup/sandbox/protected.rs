@@ -27,14 +27,27 @@ const RUN_FROM_HOME: [&str; 10] = [
     ".ssh",
 ];
 const RUN_FROM_CONFIG: [&str; 5] = ["systemd", "autostart", "environment.d", "fish", "git"];
-const RUN_FROM_DATA: [&str; 7] = ["systemd", "dbus-1", "applications", "gnome-shell", "bash-completion", "fish", "zsh"];
+const RUN_FROM_DATA: [&str; 7] = [
+    "systemd",
+    "dbus-1",
+    "applications",
+    "gnome-shell",
+    "bash-completion",
+    "fish",
+    "zsh",
+];
 
 pub async fn guards(context: &Context, bus: &Address) -> Result<Guards> {
     let mut guards = Guards::default();
     let here = places()?;
     hide_the_daemons_files(&mut guards, context, &here).await?;
     hide_the_session(&mut guards, bus)?;
-    for folder in [&here.home, Path::new("/tmp"), Path::new("/var/tmp"), Path::new("/run")] {
+    for folder in [
+        &here.home,
+        Path::new("/tmp"),
+        Path::new("/var/tmp"),
+        Path::new("/run"),
+    ] {
         guards.add(Keep::InParts, "a folder that many programs use", folder)?;
     }
 
@@ -43,36 +56,73 @@ pub async fn guards(context: &Context, bus: &Address) -> Result<Guards> {
     for path in start_up.chain(RUN_FROM_DATA.map(|name| here.data.with_file_name(name))) {
         guards.add(Keep::ReadOnly, "something that your session runs", path)?;
     }
-    let daemon = programs::Owner::of(context.client().await?.session.inner().connection(), &context.bus_name).await;
-    let ours = daemon.and_then(|daemon| daemon.program()).into_iter().chain([programs::folder()?]);
-    for path in programs::search_path().into_iter().chain(SYSTEM_FOLDERS.map(Into::into)).chain(ours) {
+    let daemon = programs::Owner::of(
+        context.client().await?.session.inner().connection(),
+        &context.bus_name,
+    )
+    .await;
+    let ours = daemon
+        .and_then(|daemon| daemon.program())
+        .into_iter()
+        .chain([programs::folder()?]);
+    for path in programs::search_path()
+        .into_iter()
+        .chain(SYSTEM_FOLDERS.map(Into::into))
+        .chain(ours)
+    {
         guards.add(Keep::ReadOnly, "a place of programs that run outside", path)?;
     }
     Ok(guards)
 }
 
 /// The daemon says where they are, since its environment need not be ours.
-async fn hide_the_daemons_files(guards: &mut Guards, context: &Context, here: &Places) -> Result<()> {
+async fn hide_the_daemons_files(
+    guards: &mut Guards,
+    context: &Context,
+    here: &Places,
+) -> Result<()> {
     let status = context.runtime_status().await?.obsidian;
     if let (false, Some(error)) = (status.enabled, &status.error) {
-        return Err(Problem::new(ErrorKind::Disabled, format!("it is not known which vault to hide. {error}")));
+        return Err(Problem::new(
+            ErrorKind::Disabled,
+            format!("it is not known which vault to hide. {error}"),
+        ));
     }
     let current: CurrentSettings = context.command(&Request::new("settings")).await?;
     let file = Path::new(&current.file);
     let all: Vaults = context.command(&Request::new("vaults")).await?;
     let default_vault = here.vault("");
     let vaults = all.vaults.iter().map(|vault| Path::new(&vault.path));
-    let vaults: Vec<&Path> = vaults.chain([Path::new(&status.vault_path), default_vault.as_path()]).collect();
-    let [flatpak, snap] = [".var/app/md.obsidian.Obsidian", "snap/obsidian"].map(|folder| here.home.join(folder));
+    let vaults: Vec<&Path> = vaults
+        .chain([Path::new(&status.vault_path), default_vault.as_path()])
+        .collect();
+    let [flatpak, snap] =
+        [".var/app/md.obsidian.Obsidian", "snap/obsidian"].map(|folder| here.home.join(folder));
     let hidden: [(&str, &[&Path]); 5] = [
         ("the vault", &vaults),
         // The file too, which may be a link into a folder of dotfiles.
-        ("the settings", &[file, file.parent().unwrap_or(file), &here.config]),
-        ("the daemon's state", &[Path::new(&current.state_folder), &here.state]),
-        ("the search index", &[Path::new(&current.cache_folder), &here.cache]),
-        ("Obsidian's own copy of your notes", &[&here.config.with_file_name("obsidian"), &flatpak, &snap]),
+        (
+            "the settings",
+            &[file, file.parent().unwrap_or(file), &here.config],
+        ),
+        (
+            "the daemon's state",
+            &[Path::new(&current.state_folder), &here.state],
+        ),
+        (
+            "the search index",
+            &[Path::new(&current.cache_folder), &here.cache],
+        ),
+        (
+            "Obsidian's own copy of your notes",
+            &[&here.config.with_file_name("obsidian"), &flatpak, &snap],
+        ),
     ];
-    hidden.iter().try_for_each(|(what, paths)| paths.iter().try_for_each(|path| guards.add(Keep::Hidden, what, path)))
+    hidden.iter().try_for_each(|(what, paths)| {
+        paths
+            .iter()
+            .try_for_each(|path| guards.add(Keep::Hidden, what, path))
+    })
 }
 
 fn hide_the_session(guards: &mut Guards, bus: &Address) -> Result<()> {
@@ -88,5 +138,7 @@ fn hide_the_session(guards: &mut Guards, bus: &Address) -> Result<()> {
     for folder in ["/var/log/journal", "/run/log/journal"] {
         guards.add(Keep::Hidden, "the journal", folder)?;
     }
-    ["/proc", "/dev"].iter().try_for_each(|folder| guards.add(Keep::Hidden, "the kernel's own files", folder))
+    ["/proc", "/dev"]
+        .iter()
+        .try_for_each(|folder| guards.add(Keep::Hidden, "the kernel's own files", folder))
 }

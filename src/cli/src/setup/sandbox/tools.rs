@@ -21,13 +21,23 @@ impl Tools {
     /// Fails with the name of one that is missing.
     pub fn find() -> Result<Self, &'static str> {
         let find = |name| find_program(name).ok_or(name);
-        Ok(Self { bwrap: find("bwrap")?, proxy: find("xdg-dbus-proxy")? })
+        Ok(Self {
+            bwrap: find("bwrap")?,
+            proxy: find("xdg-dbus-proxy")?,
+        })
     }
 
     /// A sandbox with no files, no network, no other process and no capability, even for root.
     pub fn bubblewrap(&self) -> Command {
         let mut bwrap = Command::new(&self.bwrap);
-        bwrap.args(["--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--new-session", "--die-with-parent"]);
+        bwrap.args([
+            "--unshare-all",
+            "--unshare-user",
+            "--cap-drop",
+            "ALL",
+            "--new-session",
+            "--die-with-parent",
+        ]);
         bwrap.args(["--proc", "/proc", "--dev", "/dev"]);
         bwrap
     }
@@ -35,8 +45,14 @@ impl Tools {
     /// Fails with bubblewrap's own words.
     pub fn try_out(&self) -> Result<(), String> {
         let mut bwrap = self.bubblewrap();
-        let ran =
-            bwrap.args(["--ro-bind", "/", "/", "/bin/sh", "-c", ":"]).output().map_err(|cause| cause.to_string())?;
-        if ran.status.success() { Ok(()) } else { Err(String::from_utf8_lossy(&ran.stderr).trim().to_owned()) }
+        let ran = bwrap
+            .args(["--ro-bind", "/", "/", "/bin/sh", "-c", ":"])
+            .output()
+            .map_err(|cause| cause.to_string())?;
+        if ran.status.success() {
+            Ok(())
+        } else {
+            Err(String::from_utf8_lossy(&ran.stderr).trim().to_owned())
+        }
     }
 }

@@ -11,8 +11,18 @@ use storage::{Link, Trail};
 
 use super::guards::{Access, Guards};
 
-pub const SYSTEM_FOLDERS: [&str; 10] =
-    ["/usr", "/etc", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/sys", "/nix/store", "/gnu/store"];
+pub const SYSTEM_FOLDERS: [&str; 10] = [
+    "/usr",
+    "/etc",
+    "/bin",
+    "/sbin",
+    "/lib",
+    "/lib32",
+    "/lib64",
+    "/sys",
+    "/nix/store",
+    "/gnu/store",
+];
 /// Each is often a link that leaves /etc.
 const SYSTEM_FILES: [&str; 2] = ["/etc/resolv.conf", "/etc/localtime"];
 
@@ -40,9 +50,14 @@ impl View {
             empty_folders: Vec::new(),
             originals: BTreeMap::new(),
         };
-        for path in SYSTEM_FOLDERS.iter().chain(&SYSTEM_FILES).map(Path::new).filter(|path| path.exists()) {
-            let trail =
-                Trail::follow(path).map_err(|cause| format!("{} can't be followed: {cause}", path.display()))?;
+        for path in SYSTEM_FOLDERS
+            .iter()
+            .chain(&SYSTEM_FILES)
+            .map(Path::new)
+            .filter(|path| path.exists())
+        {
+            let trail = Trail::follow(path)
+                .map_err(|cause| format!("{} can't be followed: {cause}", path.display()))?;
             view.need(&trail.end)?;
             if !view.holds(&trail.end) {
                 view.shares.insert(trail.end, Access::Read);
@@ -54,7 +69,9 @@ impl View {
 
     /// Checks a path without which there is no sandbox.
     fn need(&self, path: &Path) -> Result<(), Objection> {
-        self.guards.exposure(path).map_or(Ok(()), |why| Err(format!("it needs {}, but {why}", path.display())))
+        self.guards.exposure(path).map_or(Ok(()), |why| {
+            Err(format!("it needs {}, but {why}", path.display()))
+        })
     }
 
     pub fn share(&mut self, path: &Path, access: Access) -> Result<(), Objection> {
@@ -87,9 +104,12 @@ impl View {
         Ok(())
     }
 
-    /// Puts a copy inside, which may be changed and is gone at the end. A file that is missing or guarded stays out.
+    /// Puts a copy inside, which may be changed and is gone at the end. A file that is missing or
+    /// guarded stays out.
     pub fn copy(&mut self, file: &Path) {
-        let Ok(Trail { links, end }) = existing(file) else { return };
+        let Ok(Trail { links, end }) = existing(file) else {
+            return;
+        };
         if self.guards.objection(&end, Access::Read).is_none()
             && let Ok(original) = File::open(&end)
         {
@@ -98,16 +118,19 @@ impl View {
         }
     }
 
-    /// The open files that [`Self::mount`] tells bubblewrap to copy. In a shared folder, a copy would overwrite the
-    /// original.
+    /// The open files that [`Self::mount`] tells bubblewrap to copy. In a shared folder, a copy
+    /// would overwrite the original.
     pub fn copies(&self) -> impl Iterator<Item = (&PathBuf, &File)> {
-        self.originals.iter().filter(|(place, _)| !self.holds(place))
+        self.originals
+            .iter()
+            .filter(|(place, _)| !self.holds(place))
     }
 
     /// Whether it is outside, and could be shared.
     pub fn lacks(&self, path: &Path) -> bool {
-        existing(path)
-            .is_ok_and(|Trail { end, .. }| !self.holds(&end) && self.guards.objection(&end, Access::Read).is_none())
+        existing(path).is_ok_and(|Trail { end, .. }| {
+            !self.holds(&end) && self.guards.objection(&end, Access::Read).is_none()
+        })
     }
 
     pub fn mount(&self, bwrap: &mut Command) {
@@ -115,10 +138,23 @@ impl View {
             bwrap.arg("--dir").arg(folder);
         }
         for (place, original) in self.copies() {
-            bwrap.args(["--perms", "0600", "--file", &original.as_raw_fd().to_string()]).arg(place);
+            bwrap
+                .args([
+                    "--perms",
+                    "0600",
+                    "--file",
+                    &original.as_raw_fd().to_string(),
+                ])
+                .arg(place);
         }
         for (path, access) in &self.shares {
-            bwrap.arg(if *access == Access::Write { "--bind" } else { "--ro-bind" }).args([path, path]);
+            bwrap
+                .arg(if *access == Access::Write {
+                    "--bind"
+                } else {
+                    "--ro-bind"
+                })
+                .args([path, path]);
         }
         for link in self.links.iter().filter(|link| !self.holds(&link.place)) {
             bwrap.arg("--symlink").args([&link.target, &link.place]);
@@ -134,25 +170,35 @@ impl View {
 
     /// `path` is free of symlinks.
     pub fn holds(&self, path: &Path) -> bool {
-        path.ancestors().any(|folder| self.shares.contains_key(folder))
+        path.ancestors()
+            .any(|folder| self.shares.contains_key(folder))
     }
 
-    /// Sockets and pipes lead out even from a read-only mount. A folder that can't be listed may hold one.
+    /// Sockets and pipes lead out even from a read-only mount. A folder that can't be listed may
+    /// hold one.
     fn doors_in(&self, root: &Path) -> Result<Vec<PathBuf>, Objection> {
         let mut doors = Vec::new();
         let mut folders = Vec::from_iter(root.is_dir().then(|| root.to_owned()));
         while let Some(folder) = folders.pop() {
-            let Ok(entries) = fs::read_dir(&folder).and_then(Iterator::collect::<Result<Vec<_>, _>>) else {
+            let Ok(entries) =
+                fs::read_dir(&folder).and_then(Iterator::collect::<Result<Vec<_>, _>>)
+            else {
                 doors.extend(folder.is_dir().then_some(folder));
                 continue;
             };
             for entry in entries {
-                let Ok(kind) = entry.file_type() else { continue };
+                let Ok(kind) = entry.file_type() else {
+                    continue;
+                };
                 if kind.is_socket() || kind.is_fifo() {
                     doors.push(entry.path());
                 } else if kind.is_dir() {
                     let path = entry.path();
-                    if let Some(alias) = entry.metadata().ok().and_then(|found| self.guards.alias(&path, &found)) {
+                    if let Some(alias) = entry
+                        .metadata()
+                        .ok()
+                        .and_then(|found| self.guards.alias(&path, &found))
+                    {
                         return Err(alias);
                     }
                     folders.push(path);

@@ -17,7 +17,11 @@ pub struct Indexed<'a> {
 
 impl<'a> Indexed<'a> {
     pub fn new(files: &'a search::Files<'a>, types: &'a PropertyTypes) -> Self {
-        Self { files, types, known_types: RefCell::default() }
+        Self {
+            files,
+            types,
+            known_types: RefCell::default(),
+        }
     }
 }
 
@@ -53,7 +57,10 @@ impl bases::Files for Indexed<'_> {
     fn property_type(&self, name: &str) -> Option<PropertyType> {
         let mut known = self.known_types.borrow_mut();
         let look_up = || self.types.of(name)?.parse().ok();
-        known.get(name).copied().unwrap_or_else(|| *known.entry(name.to_owned()).or_insert_with(look_up))
+        known
+            .get(name)
+            .copied()
+            .unwrap_or_else(|| *known.entry(name.to_owned()).or_insert_with(look_up))
     }
 
     fn tags(&self, file: FileId) -> Vec<String> {
@@ -61,7 +68,14 @@ impl bases::Files for Indexed<'_> {
     }
 
     fn links(&self, file: FileId) -> Vec<FileLink> {
-        self.files.links(file).into_iter().map(|link| FileLink { written: link.text, target: link.target }).collect()
+        self.files
+            .links(file)
+            .into_iter()
+            .map(|link| FileLink {
+                written: link.text,
+                target: link.target,
+            })
+            .collect()
     }
 
     fn backlinks(&self, file: FileId) -> Vec<FileId> {
@@ -73,7 +87,12 @@ impl bases::Files for Indexed<'_> {
     }
 
     fn resolve(&self, target: &str, source: Option<FileId>) -> Option<FileId> {
-        self.files.resolve(target, source.and_then(|source| self.path(source)).unwrap_or(&VaultPath::root()))
+        self.files.resolve(
+            target,
+            source
+                .and_then(|source| self.path(source))
+                .unwrap_or(&VaultPath::root()),
+        )
     }
 
     fn is_still_visible(&self, file: FileId) -> bool {

@@ -11,9 +11,10 @@ pub fn read(context: &Context, path: &VaultPath) -> Result<(VaultPath, Vec<Strin
     let file = context.view.open_file(&path)?;
     let bases = match file.path.kind() {
         FileKind::Base => vec![as_text(&file.path, &file.read_all()?)?.to_owned()],
-        _ if file.path.is_markdown() => {
-            notes::base_blocks(as_text(&file.path, &file.read_all()?)?).into_iter().map(|block| block.yaml).collect()
-        }
+        _ if file.path.is_markdown() => notes::base_blocks(as_text(&file.path, &file.read_all()?)?)
+            .into_iter()
+            .map(|block| block.yaml)
+            .collect(),
         _ => Vec::new(),
     };
     if bases.is_empty() {
@@ -28,11 +29,19 @@ pub fn read(context: &Context, path: &VaultPath) -> Result<(VaultPath, Vec<Strin
 /// The path on disk of the file that `this` stands for.
 pub fn this(context: &Context, path: &VaultPath) -> Result<VaultPath> {
     let path = context.scope_to_read(path)?;
-    let found = context.view.locate(&path)?.ok_or_else(|| Error::not_found(&path))?;
-    if found.is_folder() { Err(Error::is_a_folder(&path)) } else { Ok(found.path) }
+    let found = context
+        .view
+        .locate(&path)?
+        .ok_or_else(|| Error::not_found(&path))?;
+    if found.is_folder() {
+        Err(Error::is_a_folder(&path))
+    } else {
+        Ok(found.path)
+    }
 }
 
-/// The `.base` file that `path` means if it lacks the extension or the folder, as in `![[Books.base]]`.
+/// The `.base` file that `path` means if it lacks the extension or the folder, as in
+/// `![[Books.base]]`.
 fn base_named(context: &Context, path: &VaultPath) -> Result<Option<VaultPath>> {
     let wanted = match path.kind() {
         FileKind::Base if context.view.locate(path)?.is_none() => path.clone(),
@@ -42,12 +51,15 @@ fn base_named(context: &Context, path: &VaultPath) -> Result<Option<VaultPath>> 
     let whole = wanted.folded();
     let mut found = context.searcher().namesakes(&wanted, true)?;
     let is_whole = found.iter().any(|base| base.folded() == whole);
-    found.retain(|base| base.folded() == whole || (!is_whole && base.folded().ends_with(&format!("/{whole}"))));
+    found.retain(|base| {
+        base.folded() == whole || (!is_whole && base.folded().ends_with(&format!("/{whole}")))
+    });
     match &found[..] {
-        [first, second, ..] => {
-            Err(Error::invalid(format!("\"{path}\" could mean {} bases. Send the whole path.", found.len()))
-                .with_excerpts(format!("Among them are \"{first}\" and \"{second}\".")))
-        }
+        [first, second, ..] => Err(Error::invalid(format!(
+            "\"{path}\" could mean {} bases. Send the whole path.",
+            found.len()
+        ))
+        .with_excerpts(format!("Among them are \"{first}\" and \"{second}\"."))),
         _ => Ok(found.pop()),
     }
 }

@@ -20,14 +20,30 @@ pub struct CanvasOutline {
     next_offset: Option<usize>,
 }
 
-pub fn outline(path: VaultPath, revision: Revision, text: &str, page: Page) -> Result<CanvasOutline> {
-    let invalid = |why| Error::invalid(format!("\"{path}\" is not a valid canvas: {why}. Use read to see its text."));
+pub fn outline(
+    path: VaultPath,
+    revision: Revision,
+    text: &str,
+    page: Page,
+) -> Result<CanvasOutline> {
+    let invalid = |why| {
+        Error::invalid(format!(
+            "\"{path}\" is not a valid canvas: {why}. Use read to see its text."
+        ))
+    };
     let Canvas { nodes, edges } = Canvas::parse(text).map_err(invalid)?;
     let nodes_left = nodes.len().saturating_sub(page.offset);
     let page = page.beside(&(&path, revision));
-    let (mut nodes, next_offset) = page.cut_with(nodes.into_iter().chain(edges), |item| Some(shown(item)));
+    let (mut nodes, next_offset) =
+        page.cut_with(nodes.into_iter().chain(edges), |item| Some(shown(item)));
     let edges = nodes.split_off(nodes_left.min(nodes.len()));
-    Ok(CanvasOutline { path, revision, nodes, edges, next_offset })
+    Ok(CanvasOutline {
+        path,
+        revision,
+        nodes,
+        edges,
+        next_offset,
+    })
 }
 
 fn shown(Item(mut fields): Item) -> Map<String, Value> {
@@ -36,7 +52,9 @@ fn shown(Item(mut fields): Item) -> Map<String, Value> {
         if let Value::String(text) = value {
             *text = shorten(text, TEXT_CHARS).into_owned();
         }
-        room.checked_sub(json_chars(&(key, value))).map(|left| room = left).is_some()
+        room.checked_sub(json_chars(&(key, value)))
+            .map(|left| room = left)
+            .is_some()
     });
     fields
 }

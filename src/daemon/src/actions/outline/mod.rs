@@ -13,7 +13,8 @@ use crate::command::{Action, Context, EntryPath, Reader};
 use crate::note_text::{as_text, require_markdown};
 use crate::pdf_text::PdfText;
 
-pub const ACTION: Action = Action::reader::<GetOutline>("outline", Audience::Models, "headings, properties");
+pub const ACTION: Action =
+    Action::reader::<GetOutline>("outline", Audience::Models, "headings, properties");
 
 #[derive(Deserialize, JsonSchema)]
 struct GetOutline {
@@ -32,7 +33,10 @@ impl Reader for GetOutline {
         let path = file.path.clone();
         match path.kind() {
             FileKind::Pdf => {
-                return Ok(to_json(&pdf::outline(PdfText::of(context, &file, self.revision.as_deref())?, page)));
+                return Ok(to_json(&pdf::outline(
+                    PdfText::of(context, &file, self.revision.as_deref())?,
+                    page,
+                )));
             }
             FileKind::Canvas => {}
             _ => require_markdown(&path)?,

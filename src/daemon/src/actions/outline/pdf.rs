@@ -22,14 +22,38 @@ struct PdfHeading {
     page: usize,
 }
 
-pub fn outline(PdfText { path, revision, contents, .. }: PdfText, page: Page) -> PdfOutline {
+pub fn outline(
+    PdfText {
+        path,
+        revision,
+        contents,
+        ..
+    }: PdfText,
+    page: Page,
+) -> PdfOutline {
     let all = contents.bookmarks.iter().enumerate();
-    let (headings, next_offset) = page.beside(&(&path, revision)).cut_with(all, |(index, bookmark)| {
-        let section = contents.section(index)?;
-        let offset = section.start as usize;
-        let bytes = (section.end - section.start) as usize;
-        let heading = OutlineHeading { level: bookmark.level, text: bookmark.title.clone(), offset, bytes };
-        Some(PdfHeading { heading, page: bookmark.page })
-    });
-    PdfOutline { path, revision, pages: contents.pages(), headings, next_offset }
+    let (headings, next_offset) =
+        page.beside(&(&path, revision))
+            .cut_with(all, |(index, bookmark)| {
+                let section = contents.section(index)?;
+                let offset = section.start as usize;
+                let bytes = (section.end - section.start) as usize;
+                let heading = OutlineHeading {
+                    level: bookmark.level,
+                    text: bookmark.title.clone(),
+                    offset,
+                    bytes,
+                };
+                Some(PdfHeading {
+                    heading,
+                    page: bookmark.page,
+                })
+            });
+    PdfOutline {
+        path,
+        revision,
+        pages: contents.pages(),
+        headings,
+        next_offset,
+    }
 }

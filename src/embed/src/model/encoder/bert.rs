@@ -28,11 +28,17 @@ struct Layer {
 }
 
 impl Bert {
-    pub fn new(config: &Config, weights: &Weights, layers: usize, heads: usize) -> Result<Self, String> {
+    pub fn new(
+        config: &Config,
+        weights: &Weights,
+        layers: usize,
+        heads: usize,
+    ) -> Result<Self, String> {
         let norm = |name: &str| weights.norm(&format!("{name}.LayerNorm"), config.layer_norm_eps);
         let layer = |number: usize| {
             let name = |part: &str| format!("encoder.layer.{number}.{part}");
-            let query_key_value = ["query", "key", "value"].map(|part| name(&format!("attention.self.{part}")));
+            let query_key_value =
+                ["query", "key", "value"].map(|part| name(&format!("attention.self.{part}")));
             Ok(Layer {
                 query_key_value: weights.dense(&query_key_value)?,
                 attended: weights.dense(&[name("attention.output.dense")])?,
@@ -43,21 +49,37 @@ impl Bert {
             })
         };
         let layers = (0..layers).map(layer).collect::<Result<_, String>>()?;
-        Ok(Self { norm: norm("embeddings")?, layers, attention: Attention { heads, reach: usize::MAX } })
+        Ok(Self {
+            norm: norm("embeddings")?,
+            layers,
+            attention: Attention {
+                heads,
+                reach: usize::MAX,
+            },
+        })
     }
 }
 
 impl Stack for Bert {
     fn input(&self, weights: &Weights, text: &Encoding) -> Result<Rows, String> {
-        let table = |name: &str, rows: &[u32]| weights.rows(&format!("embeddings.{name}_embeddings"), rows);
+        let table =
+            |name: &str, rows: &[u32]| weights.rows(&format!("embeddings.{name}_embeddings"), rows);
         let places = table("position", &(0..text.len() as u32).collect::<Vec<_>>())?;
-        self.norm.apply(table("word", text.get_ids())?.plus(&table("token_type", text.get_type_ids())?)?.plus(&places)?)
+        self.norm.apply(
+            table("word", text.get_ids())?
+                .plus(&table("token_type", text.get_type_ids())?)?
+                .plus(&places)?,
+        )
     }
 
     fn layer(&self, number: usize, tokens: &Rows, wanted: usize) -> Result<Rows, String> {
         let layer = &self.layers[number];
-        let attended = self.attention.apply(&layer.query_key_value.apply(tokens)?, wanted)?;
-        let tokens = layer.attended_norm.apply(layer.attended.apply(&attended)?.plus(tokens)?)?;
+        let attended = self
+            .attention
+            .apply(&layer.query_key_value.apply(tokens)?, wanted)?;
+        let tokens = layer
+            .attended_norm
+            .apply(layer.attended.apply(&attended)?.plus(tokens)?)?;
         layer.narrowed_norm.apply(tokens.plus_by_blocks(|block| {
             let mut widened = layer.widened.apply(&block)?;
             gelu(widened.values_mut());

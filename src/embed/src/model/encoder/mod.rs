@@ -73,19 +73,38 @@ impl Encoder {
         let heads = config.num_attention_heads;
         let stack: Box<dyn Stack> = match &config.kind {
             Kind::Bert(own) => Box::new(bert::Bert::new(own, &weights, layers, heads)?),
-            Kind::ModernBert(own) => Box::new(modern_bert::ModernBert::new(own, &weights, layers, heads, MOST_TOKENS)?),
+            Kind::ModernBert(own) => Box::new(modern_bert::ModernBert::new(
+                own,
+                &weights,
+                layers,
+                heads,
+                MOST_TOKENS,
+            )?),
         };
-        Ok(Self { weights, stack, layers })
+        Ok(Self {
+            weights,
+            stack,
+            layers,
+        })
     }
 
     /// The rows of the tokens that `pooling` needs. It gives up between two layers once `is_late`.
-    pub fn encode(&self, text: &Encoding, pooling: Pooling, is_late: impl Fn() -> bool) -> Result<Rows, String> {
+    pub fn encode(
+        &self,
+        text: &Encoding,
+        pooling: Pooling,
+        is_late: impl Fn() -> bool,
+    ) -> Result<Rows, String> {
         let mut tokens = self.stack.input(&self.weights, text)?;
         for number in 0..self.layers {
             if is_late() {
                 return Err("it took too long".to_owned());
             }
-            let wanted = if pooling == Pooling::First && number + 1 == self.layers { 1 } else { tokens.count() };
+            let wanted = if pooling == Pooling::First && number + 1 == self.layers {
+                1
+            } else {
+                tokens.count()
+            };
             tokens = self.stack.layer(number, &tokens, wanted)?;
         }
         self.stack.output(tokens)

@@ -47,7 +47,13 @@ struct Layer {
 }
 
 impl ModernBert {
-    pub fn new(config: &Config, weights: &Weights, layers: usize, heads: usize, places: usize) -> Result<Self, String> {
+    pub fn new(
+        config: &Config,
+        weights: &Weights,
+        layers: usize,
+        heads: usize,
+        places: usize,
+    ) -> Result<Self, String> {
         let norm = |name: &str| weights.norm(name, config.norm_eps);
         let layer = |number: usize| {
             let name = |part: &str| format!("layers.{number}.{part}");
@@ -68,11 +74,17 @@ impl ModernBert {
             last_norm: norm("final_norm")?,
             global_every: config.global_attn_every_n_layers,
             global: (
-                Attention { heads, reach: usize::MAX },
+                Attention {
+                    heads,
+                    reach: usize::MAX,
+                },
                 Rotation::new(config.global_rope_theta, head_size, places)?,
             ),
             local: (
-                Attention { heads, reach: config.local_attention / 2 },
+                Attention {
+                    heads,
+                    reach: config.local_attention / 2,
+                },
                 Rotation::new(config.local_rope_theta, head_size, places)?,
             ),
         })
@@ -81,21 +93,38 @@ impl ModernBert {
 
 impl Stack for ModernBert {
     fn input(&self, weights: &Weights, text: &Encoding) -> Result<Rows, String> {
-        self.first_norm.apply(weights.rows("embeddings.tok_embeddings", text.get_ids())?)
+        self.first_norm
+            .apply(weights.rows("embeddings.tok_embeddings", text.get_ids())?)
     }
 
     fn layer(&self, number: usize, tokens: &Rows, wanted: usize) -> Result<Rows, String> {
         let layer = &self.layers[number];
-        let (attention, rotation) = if number % self.global_every == 0 { &self.global } else { &self.local };
+        let (attention, rotation) = if number % self.global_every == 0 {
+            &self.global
+        } else {
+            &self.local
+        };
         let attended = {
-            let normed = layer.attention_norm.as_ref().map(|norm| norm.apply(tokens.clone())).transpose()?;
-            let mut query_key_value = layer.query_key_value.apply(normed.as_ref().unwrap_or(tokens))?;
+            let normed = layer
+                .attention_norm
+                .as_ref()
+                .map(|norm| norm.apply(tokens.clone()))
+                .transpose()?;
+            let mut query_key_value = layer
+                .query_key_value
+                .apply(normed.as_ref().unwrap_or(tokens))?;
             rotation.apply(&mut query_key_value);
             attention.apply(&query_key_value, wanted)?
         };
-        layer.attended.apply(&attended)?.plus(tokens)?.plus_by_blocks(|block| {
-            layer.narrowed.apply(&gated(layer.widened.apply(&layer.widening_norm.apply(block)?)?)?)
-        })
+        layer
+            .attended
+            .apply(&attended)?
+            .plus(tokens)?
+            .plus_by_blocks(|block| {
+                layer.narrowed.apply(&gated(
+                    layer.widened.apply(&layer.widening_norm.apply(block)?)?,
+                )?)
+            })
     }
 
     fn output(&self, tokens: Rows) -> Result<Rows, String> {

@@ -24,7 +24,11 @@ impl Dense {
     /// The whole number that an output's largest weight becomes on this processor.
     pub fn largest_weight() -> f32 {
         // Processors without VNNI add two products in 16 bits, which overflow with larger weights.
-        if MULTIPLIER.with(GemmExecutor::may_saturate) { 64.0 } else { 127.0 }
+        if MULTIPLIER.with(GemmExecutor::may_saturate) {
+            64.0
+        } else {
+            127.0
+        }
     }
 
     /// `weights` has a row for each output.
@@ -34,29 +38,53 @@ impl Dense {
             return Err(MISFIT.to_owned());
         }
         let largest = Self::largest_weight();
-        let scale = |row: &[f32]| row.iter().fold(f32::MIN_POSITIVE, |most, weight| most.max(weight.abs())) / largest;
+        let scale = |row: &[f32]| {
+            row.iter()
+                .fold(f32::MIN_POSITIVE, |most, weight| most.max(weight.abs()))
+                / largest
+        };
         let scales: Vec<_> = weights.iter().map(scale).collect();
         let mut rounded = Vec::with_capacity(weights.values().len());
         for (row, scale) in weights.iter().zip(&scales) {
-            rounded.extend(row.iter().map(|weight| nearest_byte(weight / scale).cast_signed()));
+            rounded.extend(
+                row.iter()
+                    .map(|weight| nearest_byte(weight / scale).cast_signed()),
+            );
         }
         let matrix = Matrix::from_data([weights.count(), weights.width()], &rounded[..]);
-        Ok(Self { matrix: MULTIPLIER.with(|multiplier| multiplier.prepack_b(matrix.transposed())), scales, bias })
+        Ok(Self {
+            matrix: MULTIPLIER.with(|multiplier| multiplier.prepack_b(matrix.transposed())),
+            scales,
+            bias,
+        })
     }
 
     pub fn apply(&self, rows: &Rows) -> Result<Rows, String> {
-        let Bytes { values, scales, zeros } = ToBytes(rows).dispatch();
+        let Bytes {
+            values,
+            scales,
+            zeros,
+        } = ToBytes(rows).dispatch();
         let input = Matrix::from_data([rows.count(), rows.width()], &values[..]);
         let mut products = vec![0; rows.count() * self.bias.len()];
         let multiplied = MULTIPLIER.with(|multiplier| {
             // Unpacked, it would be packed again for each block of outputs.
-            let input = multiplier.prepack_a_quantized(input, QuantParams { zero_point: &zeros })?;
+            let input =
+                multiplier.prepack_a_quantized(input, QuantParams { zero_point: &zeros })?;
             let input = GemmInputA::Packed(&input);
             let matrix = GemmInputB::Packed(&self.matrix);
             multiplier.gemm(&mut products, input, matrix, GemmOptions::default())
         });
         multiplied.map_err(|_| MISFIT)?;
-        Rows::new(ToFloats { layer: self, products, row_scales: &scales }.dispatch(), self.bias.len())
+        Rows::new(
+            ToFloats {
+                layer: self,
+                products,
+                row_scales: &scales,
+            }
+            .dispatch(),
+            self.bias.len(),
+        )
     }
 }
 
@@ -75,8 +103,16 @@ impl SimdOp for ToBytes<'_> {
 
     #[inline(always)]
     fn eval<I: Isa>(self, isa: I) -> Bytes {
-        let mut bytes = Bytes { values: vec![0; self.0.values().len()], scales: Vec::new(), zeros: Vec::new() };
-        for (row, rounded) in self.0.iter().zip(bytes.values.chunks_exact_mut(self.0.width())) {
+        let mut bytes = Bytes {
+            values: vec![0; self.0.values().len()],
+            scales: Vec::new(),
+            zeros: Vec::new(),
+        };
+        for (row, rounded) in self
+            .0
+            .iter()
+            .zip(bytes.values.chunks_exact_mut(self.0.width()))
+        {
             let (least, most) = MinMax::new(row).eval(isa);
             // One step is left for rounding the zero up.
             let steps = 254.0 / (most.max(0.0) - least.min(0.0)).max(f32::EPSILON);
@@ -104,17 +140,26 @@ impl SimdOp for ToFloats<'_> {
     #[inline(always)]
     fn eval<I: Isa>(mut self, _: I) -> Vec<f32> {
         let Dense { scales, bias, .. } = self.layer;
-        for (products, row_scale) in self.products.chunks_exact_mut(bias.len()).zip(self.row_scales) {
+        for (products, row_scale) in self
+            .products
+            .chunks_exact_mut(bias.len())
+            .zip(self.row_scales)
+        {
             for ((product, scale), bias) in products.iter_mut().zip(scales).zip(bias) {
-                *product = (*product as f32 * row_scale * scale + bias).to_bits().cast_signed();
+                *product = (*product as f32 * row_scale * scale + bias)
+                    .to_bits()
+                    .cast_signed();
             }
         }
-        self.products.into_iter().map(|bits| f32::from_bits(bits.cast_unsigned())).collect()
+        self.products
+            .into_iter()
+            .map(|bits| f32::from_bits(bits.cast_unsigned()))
+            .collect()
     }
 }
 
-/// The low byte of the nearest whole number. Floats near 1.5 × 2²³ are one apart, so the sum does the rounding, far
-/// faster than `round` and `as`.
+/// The low byte of the nearest whole number. Floats near 1.5 × 2²³ are one apart, so the sum does
+/// the rounding, far faster than `round` and `as`.
 #[inline(always)]
 fn nearest_byte(value: f32) -> u8 {
     (value + 12_582_912.0).to_bits() as u8

@@ -14,7 +14,12 @@ pub struct Norm {
 impl Norm {
     pub fn apply(&self, mut rows: Rows) -> Result<Rows, String> {
         let width = rows.width();
-        if self.shift.iter().chain([&self.scale]).any(|part| part.len() != width) {
+        if self
+            .shift
+            .iter()
+            .chain([&self.scale])
+            .any(|part| part.len() != width)
+        {
             return Err(MISFIT.to_owned());
         }
         for row in rows.iter_mut() {

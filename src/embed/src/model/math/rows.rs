@@ -16,7 +16,8 @@ pub struct Rows {
 impl Rows {
     pub fn new(values: Vec<f32>, width: usize) -> Result<Self, String> {
         let fits = !values.is_empty() && values.len().is_multiple_of(width);
-        fits.then_some(Self { values, width }).ok_or_else(|| MISFIT.to_owned())
+        fits.then_some(Self { values, width })
+            .ok_or_else(|| MISFIT.to_owned())
     }
 
     pub fn width(&self) -> usize {
@@ -48,26 +49,43 @@ impl Rows {
         if self.width != other.width || self.count() > other.count() {
             return Err(MISFIT.to_owned());
         }
-        self.values.iter_mut().zip(&other.values).for_each(|(sum, more)| *sum += more);
+        self.values
+            .iter_mut()
+            .zip(&other.values)
+            .for_each(|(sum, more)| *sum += more);
         Ok(self)
     }
 
-    /// Adds what `work` makes of each block of rows. Wide results for all rows at once would leave the processor's
-    /// cache, and be memory that the C library gives back and asks for again in every layer.
-    pub fn plus_by_blocks(mut self, work: impl Fn(Self) -> Result<Self, String>) -> Result<Self, String> {
+    /// Adds what `work` makes of each block of rows. Wide results for all rows at once would leave
+    /// the processor's cache, and be memory that the C library gives back and asks for again in
+    /// every layer.
+    pub fn plus_by_blocks(
+        mut self,
+        work: impl Fn(Self) -> Result<Self, String>,
+    ) -> Result<Self, String> {
         for block in self.values.chunks_mut(BLOCK_ROWS * self.width) {
-            let more = work(Self { values: block.to_vec(), width: self.width })?;
+            let more = work(Self {
+                values: block.to_vec(),
+                width: self.width,
+            })?;
             if more.values.len() != block.len() {
                 return Err(MISFIT.to_owned());
             }
-            block.iter_mut().zip(more.values).for_each(|(sum, more)| *sum += more);
+            block
+                .iter_mut()
+                .zip(more.values)
+                .for_each(|(sum, more)| *sum += more);
         }
         Ok(self)
     }
 
     pub fn sum(&self) -> Vec<f32> {
         let mut sums = vec![0.0; self.width];
-        self.iter().for_each(|row| sums.iter_mut().zip(row).for_each(|(sum, more)| *sum += more));
+        self.iter().for_each(|row| {
+            sums.iter_mut()
+                .zip(row)
+                .for_each(|(sum, more)| *sum += more)
+        });
         sums
     }
 }

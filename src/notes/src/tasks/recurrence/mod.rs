@@ -37,12 +37,13 @@ impl Rule {
     /// The next day of a series that starts at `day`. None if the series has ended.
     pub fn after(&self, day: Date) -> Result<Option<Date>, Never> {
         let (position, next) = match self.months_ahead() {
-            // Like the plugin, and unlike iCalendar, this takes a short month's last day and skips no month.
+            // Like the plugin, and unlike iCalendar, this takes a short month's last day and skips
+            // no month.
             Some(months) => (1, day.checked_add(months.months()).map_err(|_| Never)?),
             None => self.first_after(day).ok_or(Never)?,
         };
-        let has_ended =
-            self.times.is_some_and(|times| position >= times) || self.until.is_some_and(|until| next > until);
+        let has_ended = self.times.is_some_and(|times| position >= times)
+            || self.until.is_some_and(|until| next > until);
         Ok((!has_ended).then_some(next))
     }
 
@@ -53,7 +54,8 @@ impl Rule {
             Frequency::Yearly => 12,
             _ => return None,
         };
-        let is_plain = self.weekdays.len() + self.month_days.len() + self.months.len() + self.weeks.len() == 0;
+        let is_plain =
+            self.weekdays.len() + self.month_days.len() + self.months.len() + self.weeks.len() == 0;
         is_plain.then_some(months * i32::from(self.interval))
     }
 
@@ -65,15 +67,24 @@ impl Rule {
             ("BYMONTH", self.months.iter().join(",")),
             ("BYWEEKNO", self.weeks.iter().join(",")),
         ];
-        let parts =
-            lists.iter().filter(|(_, list)| !list.is_empty()).map(|(name, list)| format!(";{name}={list}")).join("");
+        let parts = lists
+            .iter()
+            .filter(|(_, list)| !list.is_empty())
+            .map(|(name, list)| format!(";{name}={list}"))
+            .join("");
         let start = day.strftime("%Y%m%d");
         let frequency = self.frequency;
         let interval = self.interval;
         let series: RRuleSet =
-            format!("DTSTART:{start}T000000Z\nRRULE:FREQ={frequency};INTERVAL={interval}{parts}").parse().ok()?;
+            format!("DTSTART:{start}T000000Z\nRRULE:FREQ={frequency};INTERVAL={interval}{parts}")
+                .parse()
+                .ok()?;
         let series = series.limit();
-        let times = series.into_iter().map_while(|time| Timestamp::from_second(time.timestamp()).ok());
-        times.map(|time| TimeZone::UTC.to_datetime(time).date()).find_position(|&next| next > day)
+        let times = series
+            .into_iter()
+            .map_while(|time| Timestamp::from_second(time.timestamp()).ok());
+        times
+            .map(|time| TimeZone::UTC.to_datetime(time).date())
+            .find_position(|&next| next > day)
     }
 }

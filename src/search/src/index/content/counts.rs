@@ -6,7 +6,8 @@ use std::ops::Range;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
-/// The vocabulary lives in memory, so a note of random data is scanned instead of listed. A long novel fits.
+/// The vocabulary lives in memory, so a note of random data is scanned instead of listed. A long
+/// novel fits.
 const VOCABULARY_BYTES: usize = 1 << 20;
 /// Base64, as in an embedded drawing, shows by its long tokens.
 const LONG_TOKEN_BYTES: usize = 48;
@@ -42,28 +43,54 @@ impl Counts {
     /// With room for the terms of a text this long.
     pub fn for_text(bytes: usize) -> Self {
         let terms = (bytes / BYTES_PER_TERM).min(MOST_EXPECTED_TERMS);
-        Self { text: String::with_capacity(8 * terms), table: HashTable::with_capacity(terms), ..Self::default() }
+        Self {
+            text: String::with_capacity(8 * terms),
+            table: HashTable::with_capacity(terms),
+            ..Self::default()
+        }
     }
 
     /// Each term with its count, in no order.
     pub fn iter(&self) -> impl Iterator<Item = (&str, u32)> {
-        self.table.iter().map(|counted| (&self.text[counted.range()], counted.count))
+        self.table
+            .iter()
+            .map(|counted| (&self.text[counted.range()], counted.count))
     }
 
     pub fn add(&mut self, term: &str) {
         let hash = hash_of(&self.hasher, term.as_bytes());
         let text = self.text.as_bytes();
-        if let Some(counted) = self.table.find_mut(hash, |counted| text[counted.range()] == *term.as_bytes()) {
+        if let Some(counted) = self
+            .table
+            .find_mut(hash, |counted| text[counted.range()] == *term.as_bytes())
+        {
             counted.count = counted.count.saturating_add(1);
         } else if !self.is_full() {
             self.bytes += term.len();
-            self.long_bytes += if term.len() >= LONG_TOKEN_BYTES && term.is_ascii() { term.len() } else { 0 };
+            self.long_bytes += if term.len() >= LONG_TOKEN_BYTES && term.is_ascii() {
+                term.len()
+            } else {
+                0
+            };
             // The engine silently drops a term of 64 KiB.
-            self.bytes += if term.len() > ALL_LONG_TOKENS_BYTES { VOCABULARY_BYTES } else { 0 };
+            self.bytes += if term.len() > ALL_LONG_TOKENS_BYTES {
+                VOCABULARY_BYTES
+            } else {
+                0
+            };
             let start = self.text.len() as u32;
             self.text.push_str(term);
-            let rehash = |counted: &Counted| hash_of(&self.hasher, &self.text.as_bytes()[counted.range()]);
-            self.table.insert_unique(hash, Counted { start, end: self.text.len() as u32, count: 1 }, rehash);
+            let rehash =
+                |counted: &Counted| hash_of(&self.hasher, &self.text.as_bytes()[counted.range()]);
+            self.table.insert_unique(
+                hash,
+                Counted {
+                    start,
+                    end: self.text.len() as u32,
+                    count: 1,
+                },
+                rehash,
+            );
         }
     }
 
@@ -79,7 +106,8 @@ impl Counts {
 
     pub fn drop_random(&mut self) {
         if !std::mem::replace(&mut self.skips_random, true) {
-            self.table.retain(|counted| !looks_random(&self.text[counted.range()]));
+            self.table
+                .retain(|counted| !looks_random(&self.text[counted.range()]));
             self.bytes = self.iter().map(|(term, _)| term.len()).sum();
         }
     }
@@ -102,5 +130,7 @@ fn hash_of(state: &RandomState, term: &[u8]) -> u64 {
 
 /// Like a piece of base64 or a hash.
 fn looks_random(term: &str) -> bool {
-    term.len() > 12 && term.contains(|c: char| c.is_ascii_digit()) && term.contains(|c: char| c.is_ascii_alphabetic())
+    term.len() > 12
+        && term.contains(|c: char| c.is_ascii_digit())
+        && term.contains(|c: char| c.is_ascii_alphabetic())
 }

@@ -59,15 +59,31 @@ impl Document {
         {
             document.parsed = Parsed::of(file)?;
         }
-        searched.no_text().inspect(|why| document.parsed.fault("no_text", &format!("It {why}.")));
-        each_window(file, if is_note { PARSING_WINDOW } else { EXTRACTED_WINDOW }, |window| {
+        searched
+            .no_text()
+            .inspect(|why| document.parsed.fault("no_text", &format!("It {why}.")));
+        each_window(
+            file,
             if is_note {
-                document.parsed.add(file, window);
-            }
-            recall_terms_in(&file.path, window, &mut |term| document.recall.add_word(term));
-            listed = listed && !window.splits_word && document.add_text(window.text());
-            if stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        })?;
+                PARSING_WINDOW
+            } else {
+                EXTRACTED_WINDOW
+            },
+            |window| {
+                if is_note {
+                    document.parsed.add(file, window);
+                }
+                recall_terms_in(&file.path, window, &mut |term| {
+                    document.recall.add_word(term)
+                });
+                listed = listed && !window.splits_word && document.add_text(window.text());
+                if stopped() {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            },
+        )?;
         if !listed {
             document.words = Default::default();
             document.recall.drop_random();
@@ -77,7 +93,10 @@ impl Document {
         }
         if document.recall.is_full() {
             document.recall = Counts::default();
-            document.parsed.labels.insert(Label::UnlistedForRecall.with(""));
+            document
+                .parsed
+                .labels
+                .insert(Label::UnlistedForRecall.with(""));
         }
         Ok((!stopped()).then_some(document))
     }

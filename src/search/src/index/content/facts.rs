@@ -61,11 +61,15 @@ pub struct Property<'a> {
 
 impl Metadata<'_> {
     pub fn property(&self, folded_name: &str) -> Option<Value> {
-        self.properties.iter().find(|property| folds_to(&property.name, folded_name)).map(Property::value)
+        self.properties
+            .iter()
+            .find(|property| folds_to(&property.name, folded_name))
+            .map(Property::value)
     }
 }
 
-/// The first `wanted` property of an encoded [`Metadata`]. It decodes nothing after it, and makes no lists.
+/// The first `wanted` property of an encoded [`Metadata`]. It decodes nothing after it, and makes
+/// no lists.
 pub fn encoded_property(bytes: &[u8], wanted: impl Fn(&str) -> bool) -> Option<Value> {
     let (count, mut rest) = postcard::take_from_bytes::<usize>(bytes).ok()?;
     for _ in 0..count {

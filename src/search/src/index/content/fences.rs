@@ -22,7 +22,9 @@ impl Fences {
                 (None, Some((mark, length, info))) if mark == '~' || !info.contains('`') => {
                     self.0 = Some((mark, length));
                 }
-                (Some((open, least)), Some((mark, length, ""))) if mark == open && length >= least => {
+                (Some((open, least)), Some((mark, length, "")))
+                    if mark == open && length >= least =>
+                {
                     self.0 = None;
                     code_end.get_or_insert(end);
                 }
@@ -35,13 +37,20 @@ impl Fences {
 
 /// `code_end` is what [`Fences::advance`] gave for this window.
 pub fn parse_window(window: &Window<'_>, code_end: usize) -> Note {
-    if window.start() == 0 { Note::parse(window.text()) } else { Note::parse_body(window.text(), code_end) }
+    if window.start() == 0 {
+        Note::parse(window.text())
+    } else {
+        Note::parse_body(window.text(), code_end)
+    }
 }
 
 /// Its character, its length and the text after it.
 fn fence(line: &str) -> Option<(char, usize, &str)> {
     let marks = Some(line.trim_start_matches(' ')).filter(|marks| line.len() - marks.len() < 4)?;
-    let mark = marks.chars().next().filter(|mark| matches!(mark, '`' | '~'))?;
+    let mark = marks
+        .chars()
+        .next()
+        .filter(|mark| matches!(mark, '`' | '~'))?;
     let info = marks.trim_start_matches(mark);
     Some((mark, marks.len() - info.len(), info.trim())).filter(|(_, length, _)| *length >= 3)
 }
@@ -60,7 +69,12 @@ mod tests {
         let mut fences = Fences::default();
         let mut tags = Vec::new();
         let read = each_window(text.as_bytes(), 0, 200, |window| {
-            tags.extend(parse_window(window, fences.advance(window)).tags.into_iter().map(|tag| tag.name));
+            tags.extend(
+                parse_window(window, fences.advance(window))
+                    .tags
+                    .into_iter()
+                    .map(|tag| tag.name),
+            );
             ControlFlow::Continue(())
         });
         read.unwrap();

@@ -33,6 +33,10 @@ pub enum Label {
 
 impl Label {
     pub fn with(self, value: &str) -> String {
-        format!("{}{}", char::from(self as u8), shorten(value, NAME_CHARS).replace('\n', "\u{1}"))
+        format!(
+            "{}{}",
+            char::from(self as u8),
+            shorten(value, NAME_CHARS).replace('\n', "\u{1}")
+        )
     }
 }

@@ -16,7 +16,8 @@ use super::label::{Label, NAME_CHARS};
 use super::read::{PARSING_WINDOW, each_window};
 use crate::text::{Window, fold};
 
-/// With more links, tasks, headings and labels than this, the later windows of a note are not parsed.
+/// With more links, tasks, headings and labels than this, the later windows of a note are not
+/// parsed.
 const MOST_FACTS: usize = 200_000;
 const SHOWN_CHARS: usize = 1_000;
 
@@ -53,12 +54,21 @@ impl Parsed {
             let detail = "It is too large to parse in one piece, so links, tags and tasks may be missed. Split it.";
             self.fault("too_large", detail);
         }
-        let Facts { links, tasks, headings, block_ids, .. } = &self.facts;
-        let has_room = self.labels.len() + links.len() + tasks.len() + headings.len() + block_ids.len() <= MOST_FACTS;
+        let Facts {
+            links,
+            tasks,
+            headings,
+            block_ids,
+            ..
+        } = &self.facts;
+        let has_room =
+            self.labels.len() + links.len() + tasks.len() + headings.len() + block_ids.len()
+                <= MOST_FACTS;
         if file.path.is_markdown() && has_room {
             let note = parse_window(window, self.fences.advance(window));
             let is_whole = start == 0 && window.is_last && window.is_utf8;
-            self.facts.revision = (is_whole && !note.tasks.is_empty()).then(|| Revision::of(text.as_bytes()).0);
+            self.facts.revision =
+                (is_whole && !note.tasks.is_empty()).then(|| Revision::of(text.as_bytes()).0);
             self.add_note(note, text, start);
         } else if start == 0 && !file.path.is_markdown() {
             let references = References::of(&file.path, text);
@@ -70,7 +80,9 @@ impl Parsed {
     fn add_note(&mut self, note: Note, text: &str, start: usize) {
         self.add_keys(&References::beside_links(&note, text));
         // A template's placeholders may break its YAML until they are filled.
-        let is_template = || notes::Frontmatter::parse_as_template(text).is_some_and(|it| it.properties().is_ok());
+        let is_template = || {
+            notes::Frontmatter::parse_as_template(text).is_some_and(|it| it.properties().is_ok())
+        };
         if let Some(error) = note.frontmatter_error()
             && !is_template()
         {
@@ -78,26 +90,51 @@ impl Parsed {
         }
         for (name, value) in note.properties().into_iter().flatten() {
             self.labels.insert(Label::Property.with(&fold(name)));
-            self.metadata.properties.push(Property { name: name.clone().into(), json: value.to_string().into() });
+            self.metadata.properties.push(Property {
+                name: name.clone().into(),
+                json: value.to_string().into(),
+            });
         }
-        for tag in note.tags.iter().filter(|tag| self.folded_tags.insert(fold(&tag.name))) {
+        for tag in note
+            .tags
+            .iter()
+            .filter(|tag| self.folded_tags.insert(fold(&tag.name)))
+        {
             self.labels.insert(Label::Tag.with(&tag.name));
             self.metadata.tags.push(owned(&tag.name, NAME_CHARS));
         }
         for task in note.tasks {
-            let TaskDetails { due, has_unreadable_due, .. } = TaskDetails::of(&task.text);
-            self.labels.extend([Label::Task.with(""), Label::TaskStatus.with(&task.status.to_string())]);
-            self.labels.extend((due.is_some() || has_unreadable_due).then(|| Label::DueTask.with("")));
-            self.facts.tasks.push(Task { offset: start + task.offset, ..task });
+            let TaskDetails {
+                due,
+                has_unreadable_due,
+                ..
+            } = TaskDetails::of(&task.text);
+            self.labels.extend([
+                Label::Task.with(""),
+                Label::TaskStatus.with(&task.status.to_string()),
+            ]);
+            self.labels
+                .extend((due.is_some() || has_unreadable_due).then(|| Label::DueTask.with("")));
+            self.facts.tasks.push(Task {
+                offset: start + task.offset,
+                ..task
+            });
         }
-        self.facts.headings.extend(note.headings.iter().map(|it| (it.level, owned(&it.text, NAME_CHARS))));
-        self.facts.block_ids.extend(note.blocks.iter().map(|block| owned(&block.id, NAME_CHARS)));
+        self.facts.headings.extend(
+            note.headings
+                .iter()
+                .map(|it| (it.level, owned(&it.text, NAME_CHARS))),
+        );
+        self.facts
+            .block_ids
+            .extend(note.blocks.iter().map(|block| owned(&block.id, NAME_CHARS)));
         self.add_links(note.links, text, start);
     }
 
     /// A move or a rename finds the file by these, but they are no backlinks.
     fn add_keys(&mut self, references: &References) {
-        self.labels.extend(references.keys().iter().map(|key| Label::Link.with(key)));
+        self.labels
+            .extend(references.keys().iter().map(|key| Label::Link.with(key)));
     }
 
     fn add_links(&mut self, links: Vec<Link>, text: &str, start: usize) {

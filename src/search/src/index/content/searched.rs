@@ -1,4 +1,5 @@
-//! The text that a search sees of a file: a note itself, a PDF's text, a canvas's cards, and of the rest nothing.
+//! The text that a search sees of a file: a note itself, a PDF's text, a canvas's cards, and of the
+//! rest nothing.
 
 use std::fs::File;
 use std::io;
@@ -37,27 +38,50 @@ pub enum Origin {
 
 impl Searched {
     /// `extracted` is asked only for a PDF that is within the limit on size.
-    pub fn of(file: VisibleFile, extracted: impl FnOnce(&VisibleFile) -> Option<Extraction>) -> io::Result<Self> {
+    pub fn of(
+        file: VisibleFile,
+        extracted: impl FnOnce(&VisibleFile) -> Option<Extraction>,
+    ) -> io::Result<Self> {
         match file.path.kind() {
-            FileKind::Note => Ok(Self { text: file, origin: Origin::Note }),
+            FileKind::Note => Ok(Self {
+                text: file,
+                origin: Origin::Note,
+            }),
             FileKind::Pdf if file.stamp.bytes <= LARGEST_PDF_BYTES => {
-                let Extraction { revision, text, contents } = extracted(&file).ok_or(io::ErrorKind::NotFound)?;
+                let Extraction {
+                    revision,
+                    text,
+                    contents,
+                } = extracted(&file).ok_or(io::ErrorKind::NotFound)?;
                 let bytes = contents.as_ref().map_or(0, Contents::text_bytes);
-                Ok(Self { text: in_place_of(&file, text, bytes), origin: Origin::Pdf { revision, contents } })
+                Ok(Self {
+                    text: in_place_of(&file, text, bytes),
+                    origin: Origin::Pdf { revision, contents },
+                })
             }
             FileKind::Canvas if file.stamp.bytes < PARSING_WINDOW as u64 => {
                 let json = file.read_all().map_err(io::Error::other)?;
                 rewind(&file)?;
                 let revision = Revision::of(&json);
                 let cards = CardText::of(&decoded(&json));
-                Ok(Self { text: in_memory(&file, &cards.text)?, origin: Origin::Canvas { file, revision, cards } })
+                Ok(Self {
+                    text: in_memory(&file, &cards.text)?,
+                    origin: Origin::Canvas {
+                        file,
+                        revision,
+                        cards,
+                    },
+                })
             }
             _ => Self::by_name(file),
         }
     }
 
     pub fn by_name(file: VisibleFile) -> io::Result<Self> {
-        Ok(Self { text: in_memory(&file, "")?, origin: Origin::Name(file) })
+        Ok(Self {
+            text: in_memory(&file, "")?,
+            origin: Origin::Name(file),
+        })
     }
 
     /// Why this is a PDF with no text.
@@ -73,16 +97,26 @@ impl Searched {
 impl Origin {
     /// The file's own, where that is known and the text's would be another.
     pub fn revision(&self) -> Option<Revision> {
-        if let Self::Canvas { revision, .. } | Self::Pdf { revision, .. } = self { Some(*revision) } else { None }
+        if let Self::Canvas { revision, .. } | Self::Pdf { revision, .. } = self {
+            Some(*revision)
+        } else {
+            None
+        }
     }
 
-    /// Turns a match in the text into one that leads into `read`. `spot` is the best place in its snippet.
+    /// Turns a match in the text into one that leads into `read`. `spot` is the best place in its
+    /// snippet.
     pub fn placed(&self, mut found: Match, spot: u64) -> Match {
         match self {
             Self::Canvas { cards, .. } => {
-                found.offset = found.offset.map(|at| cards.offset_in_json(at as usize) as u64)
+                found.offset = found
+                    .offset
+                    .map(|at| cards.offset_in_json(at as usize) as u64)
             }
-            Self::Pdf { contents: Ok(contents), .. } => keep_to_page(&mut found, contents, contents.page_at(spot)),
+            Self::Pdf {
+                contents: Ok(contents),
+                ..
+            } => keep_to_page(&mut found, contents, contents.page_at(spot)),
             _ => {}
         }
         found.revision = self.revision().or(found.revision);
@@ -92,11 +126,18 @@ impl Origin {
 
 fn keep_to_page(found: &mut Match, contents: &Contents, page: usize) {
     found.page = u32::try_from(page).ok();
-    if let (Some(range), Some(offset), Some(snippet)) =
-        (contents.page_range(page), &mut found.offset, &mut found.snippet)
-    {
-        let [start, end] = [range.start, range.end].map(|at| snippet.len().min(at.saturating_sub(*offset) as usize));
-        *snippet = snippet.get(start..end).unwrap_or_default().trim_end().to_owned();
+    if let (Some(range), Some(offset), Some(snippet)) = (
+        contents.page_range(page),
+        &mut found.offset,
+        &mut found.snippet,
+    ) {
+        let [start, end] = [range.start, range.end]
+            .map(|at| snippet.len().min(at.saturating_sub(*offset) as usize));
+        *snippet = snippet
+            .get(start..end)
+            .unwrap_or_default()
+            .trim_end()
+            .to_owned();
         *offset += start as u64;
     }
 }
@@ -108,5 +149,12 @@ fn in_memory(file: &VisibleFile, text: &str) -> io::Result<VisibleFile> {
 }
 
 fn in_place_of(file: &VisibleFile, text: File, bytes: u64) -> VisibleFile {
-    VisibleFile { path: file.path.clone(), file: text, stamp: Stamp { bytes, ..file.stamp } }
+    VisibleFile {
+        path: file.path.clone(),
+        file: text,
+        stamp: Stamp {
+            bytes,
+            ..file.stamp
+        },
+    }
 }

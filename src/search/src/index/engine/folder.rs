@@ -1,7 +1,8 @@
 //! The folder that tantivy keeps its files in, made so that no damage to them goes unnoticed.
 //!
 //! Files are read, not mapped: a mapping would count as our memory, and kill us if its file shrank.
-//! Nothing is synced, since a file that a power cut tore fails its checksum and the index is rebuilt.
+//! Nothing is synced, since a file that a power cut tore fails its checksum and the index is
+//! rebuilt.
 
 use std::collections::HashMap;
 use std::fs::File;
@@ -19,8 +20,8 @@ use tantivy::HasLen;
 use tantivy::directory::error::{DeleteError, LockError, OpenReadError, OpenWriteError};
 use tantivy::directory::footer::Footer;
 use tantivy::directory::{
-    AntiCallToken, Directory, DirectoryLock, FileHandle, Lock, OwnedBytes, TerminatingWrite, WatchCallback,
-    WatchHandle, WritePtr,
+    AntiCallToken, Directory, DirectoryLock, FileHandle, Lock, OwnedBytes, TerminatingWrite,
+    WatchCallback, WatchHandle, WritePtr,
 };
 
 const CHECKED_AT_ONCE: usize = 64 << 10;
@@ -36,7 +37,11 @@ pub struct CacheFolder {
 impl CacheFolder {
     pub fn open(location: &Path, version: String) -> io::Result<Self> {
         let dir = Dir::open_ambient_dir(location, cap_std::ambient_authority())?;
-        Ok(Self { dir: Arc::new(dir), version, opened: Arc::default() })
+        Ok(Self {
+            dir: Arc::new(dir),
+            version,
+            opened: Arc::default(),
+        })
     }
 
     /// Checks a segment's file against its checksum, in constant memory.
@@ -49,18 +54,36 @@ impl CacheFolder {
         let (footer, body) = Footer::extract_footer(file)?;
         let mut checksum = crc32fast::Hasher::new();
         for start in (0..body.len()).step_by(CHECKED_AT_ONCE) {
-            checksum.update(&body.read_bytes_slice(start..body.len().min(start + CHECKED_AT_ONCE))?);
+            checksum
+                .update(&body.read_bytes_slice(start..body.len().min(start + CHECKED_AT_ONCE))?);
         }
-        if footer.crc == checksum.finalize() && footer.version == *tantivy::version() { Ok(()) } else { Err(damaged()) }
+        if footer.crc == checksum.finalize() && footer.version == *tantivy::version() {
+            Ok(())
+        } else {
+            Err(damaged())
+        }
     }
 
     /// The last line of each small file, which tantivy gives no checksum.
     fn seal(&self, content: &[u8]) -> String {
-        format!("\n{}\n", Revision::of(&[self.version.as_bytes(), content].concat()))
+        format!(
+            "\n{}\n",
+            Revision::of(&[self.version.as_bytes(), content].concat())
+        )
     }
 
     fn create(&self, path: &Path) -> io::Result<File> {
-        Ok(self.dir.open_with(path, OpenOptions::new().write(true).create(true).truncate(true).mode(0o600))?.into_std())
+        Ok(self
+            .dir
+            .open_with(
+                path,
+                OpenOptions::new()
+                    .write(true)
+                    .create(true)
+                    .truncate(true)
+                    .mode(0o600),
+            )?
+            .into_std())
     }
 }
 
@@ -81,38 +104,62 @@ impl Directory for CacheFolder {
         if let Some(handle) = opened.get(path) {
             return Ok(handle.clone());
         }
-        let file = self.dir.open(path).map_err(|cause| unreadable(cause, path))?.into_std();
+        let file = self
+            .dir
+            .open(path)
+            .map_err(|cause| unreadable(cause, path))?
+            .into_std();
         let stamp = Stamp::of(&file).map_err(|cause| unreadable(cause, path))?;
-        Ok(opened.entry(path.to_owned()).or_insert(Arc::new(Unchanged { file, stamp })).clone())
+        Ok(opened
+            .entry(path.to_owned())
+            .or_insert(Arc::new(Unchanged { file, stamp }))
+            .clone())
     }
 
     fn delete(&self, path: &Path) -> Result<(), DeleteError> {
         self.opened.lock().remove(path);
-        self.dir.remove_file(path).map_err(|cause| match cause.kind() {
-            io::ErrorKind::NotFound => DeleteError::FileDoesNotExist(path.to_owned()),
-            _ => DeleteError::IoError { io_error: Arc::new(cause), filepath: path.to_owned() },
-        })
+        self.dir
+            .remove_file(path)
+            .map_err(|cause| match cause.kind() {
+                io::ErrorKind::NotFound => DeleteError::FileDoesNotExist(path.to_owned()),
+                _ => DeleteError::IoError {
+                    io_error: Arc::new(cause),
+                    filepath: path.to_owned(),
+                },
+            })
     }
 
     fn exists(&self, path: &Path) -> Result<bool, OpenReadError> {
-        self.dir.try_exists(path).map_err(|cause| unreadable(cause, path))
+        self.dir
+            .try_exists(path)
+            .map_err(|cause| unreadable(cause, path))
     }
 
     fn open_write(&self, path: &Path) -> Result<WritePtr, OpenWriteError> {
         self.opened.lock().remove(path);
-        let file = self.create(path).map_err(|cause| OpenWriteError::wrap_io_error(cause, path.to_owned()))?;
+        let file = self
+            .create(path)
+            .map_err(|cause| OpenWriteError::wrap_io_error(cause, path.to_owned()))?;
         Ok(BufWriter::new(Box::new(Unsynced(file))))
     }
 
     fn atomic_read(&self, path: &Path) -> Result<Vec<u8>, OpenReadError> {
-        let mut content = self.dir.read(path).map_err(|cause| unreadable(cause, path))?;
+        let mut content = self
+            .dir
+            .read(path)
+            .map_err(|cause| unreadable(cause, path))?;
         let seal = content.split_off(content.len().saturating_sub(self.seal(b"").len()));
-        if seal == self.seal(&content).as_bytes() { Ok(content) } else { Err(unreadable(damaged(), path)) }
+        if seal == self.seal(&content).as_bytes() {
+            Ok(content)
+        } else {
+            Err(unreadable(damaged(), path))
+        }
     }
 
     fn atomic_write(&self, path: &Path, content: &[u8]) -> io::Result<()> {
         let staged = path.with_extension("new");
-        self.create(&staged)?.write_all(&[content, self.seal(content).as_bytes()].concat())?;
+        self.create(&staged)?
+            .write_all(&[content, self.seal(content).as_bytes()].concat())?;
         self.dir.rename(staged, &self.dir, path)
     }
 
@@ -122,7 +169,9 @@ impl Directory for CacheFolder {
 
     /// Always waits: only the background worker takes locks, and another daemon's are short.
     fn acquire_lock(&self, lock: &Lock) -> Result<DirectoryLock, LockError> {
-        let file = self.create(&lock.filepath).and_then(|file| file.lock().map(|()| file));
+        let file = self
+            .create(&lock.filepath)
+            .and_then(|file| file.lock().map(|()| file));
         Ok(Box::new(file.map_err(LockError::wrap_io_error)?).into())
     }
 
@@ -150,7 +199,11 @@ impl FileHandle for Unchanged {
         self.file.read_exact_at(&mut bytes, range.start as u64)?;
         let now = Stamp::of(&self.file)?;
         let is_unchanged = (now.bytes, now.modified) == (self.stamp.bytes, self.stamp.modified);
-        if is_unchanged { Ok(OwnedBytes::new(bytes)) } else { Err(damaged()) }
+        if is_unchanged {
+            Ok(OwnedBytes::new(bytes))
+        } else {
+            Err(damaged())
+        }
     }
 }
 

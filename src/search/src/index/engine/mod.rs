@@ -1,4 +1,5 @@
-//! The saved index, on tantivy. It holds rows by key and knows no path: the catalog says which rows count.
+//! The saved index, on tantivy. It holds rows by key and knows no path: the catalog says which rows
+//! count.
 
 mod folder;
 mod schema;
@@ -24,7 +25,8 @@ const FORMAT: u32 = 5;
 /// A query asks every segment, so none is kept beside one that is less than this many times larger.
 const SIZE_STEP: u32 = 8;
 const SEGMENTS_WHILE_BUILDING: usize = 12;
-/// Past this much memory a commit starts another segment. Merging two costs about as much as making them.
+/// Past this much memory a commit starts another segment. Merging two costs about as much as making
+/// them.
 const SEGMENT_BYTES: usize = 64 << 20;
 
 #[derive(Clone)]
@@ -47,9 +49,15 @@ impl Engine {
     pub fn open(location: &Path) -> Result<Self> {
         let folder = CacheFolder::open(location, version())?;
         let index = Index::open(folder.clone())?;
-        let live: Vec<_> = index.searchable_segment_ids()?.iter().map(SegmentId::uuid_string).collect();
+        let live: Vec<_> = index
+            .searchable_segment_ids()?
+            .iter()
+            .map(SegmentId::uuid_string)
+            .collect();
         for path in index.directory().list_managed_files() {
-            if live.iter().any(|id| path.to_string_lossy().starts_with(id)) && folder.exists(&path)? {
+            if live.iter().any(|id| path.to_string_lossy().starts_with(id))
+                && folder.exists(&path)?
+            {
                 folder.verify(&path)?;
             }
         }
@@ -59,7 +67,10 @@ impl Engine {
     /// Replaces whatever is at `location` with an empty index.
     pub fn create(location: &Path) -> Result<Self> {
         Self::remove(location);
-        DirBuilder::new().recursive(true).mode(0o700).create(location)?;
+        DirBuilder::new()
+            .recursive(true)
+            .mode(0o700)
+            .create(location)?;
         Self::empty(CacheFolder::open(location, version())?)
     }
 
@@ -81,7 +92,9 @@ impl Engine {
     }
 
     fn ready(index: Index) -> Self {
-        index.tokenizers().register(schema::TOKENIZER, schema::Counted::default());
+        index
+            .tokenizers()
+            .register(schema::TOKENIZER, schema::Counted::default());
         Self(index)
     }
 
@@ -89,9 +102,19 @@ impl Engine {
     pub fn parts(&self, known: &[Arc<Segment>]) -> Result<Vec<Part>> {
         let part = |segment: tantivy::Segment| {
             let reader = SegmentReader::open(&segment)?;
-            let keys = reader.fast_fields().u64(schema::KEY_NAME)?.first_or_default_col(0);
-            let lengths = reader.fast_fields().u64(schema::LENGTH_NAME)?.first_or_default_col(0);
-            let row = |number| Row { number, key: keys.get_val(number), length: lengths.get_val(number) as u32 };
+            let keys = reader
+                .fast_fields()
+                .u64(schema::KEY_NAME)?
+                .first_or_default_col(0);
+            let lengths = reader
+                .fast_fields()
+                .u64(schema::LENGTH_NAME)?
+                .first_or_default_col(0);
+            let row = |number| Row {
+                number,
+                key: keys.get_val(number),
+                length: lengths.get_val(number) as u32,
+            };
             let rows = reader.doc_ids_alive().map(row).collect();
             let segment = match known.iter().find(|known| known.id() == segment.id()) {
                 Some(known) => known.clone(),
@@ -99,11 +122,17 @@ impl Engine {
             };
             Ok(Part { segment, rows })
         };
-        self.0.searchable_segments()?.into_iter().map(part).collect()
+        self.0
+            .searchable_segments()?
+            .into_iter()
+            .map(part)
+            .collect()
     }
 
     pub fn batch(&self) -> Result<Batch> {
-        let options = IndexWriterOptions::builder().num_merge_threads(1).memory_budget_per_thread(SEGMENT_BYTES);
+        let options = IndexWriterOptions::builder()
+            .num_merge_threads(1)
+            .memory_budget_per_thread(SEGMENT_BYTES);
         let writer = self.0.writer_with_options(options.build())?;
         writer.set_merge_policy(Box::new(NoMergePolicy));
         Ok(Batch(writer))
@@ -111,7 +140,12 @@ impl Engine {
 }
 
 fn version() -> String {
-    format!("{} {FORMAT} {} {}", env!("CARGO_PKG_VERSION"), crate::recall::TERMS_VERSION, documents::TEXT_VERSION)
+    format!(
+        "{} {FORMAT} {} {}",
+        env!("CARGO_PKG_VERSION"),
+        crate::recall::TERMS_VERSION,
+        documents::TEXT_VERSION
+    )
 }
 
 /// One commit. Its threads and memory go when it does.
@@ -137,7 +171,11 @@ impl Batch {
             false => in_good_shape(&segments),
         };
         // This drops `segments`. Tantivy keeps the files of any segment that is still named.
-        let merged: Vec<_> = segments.into_iter().skip(kept).map(|segment| segment.id()).collect();
+        let merged: Vec<_> = segments
+            .into_iter()
+            .skip(kept)
+            .map(|segment| segment.id())
+            .collect();
         if !merged.is_empty() {
             self.0.merge(&merged).wait()?;
         }
@@ -151,7 +189,8 @@ fn in_good_shape(largest_first: &[SegmentMeta]) -> usize {
     let mut smaller: u32 = largest_first.iter().map(SegmentMeta::num_docs).sum();
     let stays = |segment: &&SegmentMeta| {
         smaller -= segment.num_docs();
-        segment.num_docs() / SIZE_STEP >= smaller && segment.num_deleted_docs() <= segment.num_docs() / 2
+        segment.num_docs() / SIZE_STEP >= smaller
+            && segment.num_deleted_docs() <= segment.num_docs() / 2
     };
     largest_first.iter().take_while(stays).count()
 }

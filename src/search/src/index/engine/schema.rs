@@ -1,7 +1,9 @@
 //! A [`Document`] in tantivy's terms.
 
 use tantivy::TantivyDocument;
-use tantivy::schema::{FAST, Field, INDEXED, IndexRecordOption, STORED, Schema, TextFieldIndexing, TextOptions};
+use tantivy::schema::{
+    FAST, Field, INDEXED, IndexRecordOption, STORED, Schema, TextFieldIndexing, TextOptions,
+};
 use tantivy::tokenizer::{Token, TokenStream, Tokenizer};
 
 use crate::index::content::Document;
@@ -11,7 +13,11 @@ pub const KEY_NAME: &str = "key";
 pub const LENGTH_NAME: &str = "length";
 
 // In the order that `schema` adds them.
-pub const WORDS: [Field; 3] = [Field::from_field_id(0), Field::from_field_id(1), Field::from_field_id(2)];
+pub const WORDS: [Field; 3] = [
+    Field::from_field_id(0),
+    Field::from_field_id(1),
+    Field::from_field_id(2),
+];
 pub const RECALL: Field = Field::from_field_id(3);
 pub const LABELS: Field = Field::from_field_id(4);
 pub const KEY: Field = Field::from_field_id(5);
@@ -20,8 +26,11 @@ pub const FACTS: Field = Field::from_field_id(7);
 pub const METADATA: Field = Field::from_field_id(8);
 
 pub fn schema() -> Schema {
-    let indexing = TextFieldIndexing::default().set_tokenizer(TOKENIZER).set_fieldnorms(false);
-    let counted = TextOptions::default().set_indexing_options(indexing.set_index_option(IndexRecordOption::WithFreqs));
+    let indexing = TextFieldIndexing::default()
+        .set_tokenizer(TOKENIZER)
+        .set_fieldnorms(false);
+    let counted = TextOptions::default()
+        .set_indexing_options(indexing.set_index_option(IndexRecordOption::WithFreqs));
     let mut builder = Schema::builder();
     for name in ["text", "heading", "name", "recall", "labels"] {
         builder.add_text_field(name, counted.clone());
@@ -38,14 +47,38 @@ pub fn row(key: u64, document: &Document) -> TantivyDocument {
     let mut text = String::with_capacity(4 << 10);
     for (field, counts) in WORDS.into_iter().zip(&document.words) {
         // A weight stops at this anyway.
-        row.add_text(field, lines(counts.iter().map(|(term, count)| (term, count.min(u8::MAX.into()))), &mut text));
+        row.add_text(
+            field,
+            lines(
+                counts
+                    .iter()
+                    .map(|(term, count)| (term, count.min(u8::MAX.into()))),
+                &mut text,
+            ),
+        );
     }
     row.add_text(RECALL, lines(document.recall.iter(), &mut text));
-    row.add_text(LABELS, lines(document.parsed.labels.iter().map(|label| (label.as_str(), 1)), &mut text));
+    row.add_text(
+        LABELS,
+        lines(
+            document
+                .parsed
+                .labels
+                .iter()
+                .map(|label| (label.as_str(), 1)),
+            &mut text,
+        ),
+    );
     row.add_u64(KEY, key);
     row.add_u64(LENGTH, document.length.into());
-    row.add_bytes(FACTS, &postcard::to_stdvec(&document.parsed.facts).unwrap_or_default());
-    row.add_bytes(METADATA, &postcard::to_stdvec(&document.parsed.metadata).unwrap_or_default());
+    row.add_bytes(
+        FACTS,
+        &postcard::to_stdvec(&document.parsed.facts).unwrap_or_default(),
+    );
+    row.add_bytes(
+        METADATA,
+        &postcard::to_stdvec(&document.parsed.metadata).unwrap_or_default(),
+    );
     row
 }
 
@@ -79,13 +112,19 @@ impl Tokenizer for Counted {
 
     fn token_stream<'a>(&'a mut self, text: &'a str) -> Repeats<'a> {
         self.0.position = 0;
-        Repeats { rest: text, left: 0, token: &mut self.0 }
+        Repeats {
+            rest: text,
+            left: 0,
+            token: &mut self.0,
+        }
     }
 }
 
 impl Repeats<'_> {
     fn next_line(&mut self) -> Option<u32> {
-        let (count, rest) = self.rest.split_at(self.rest.bytes().position(|byte| byte == b' ')?);
+        let (count, rest) = self
+            .rest
+            .split_at(self.rest.bytes().position(|byte| byte == b' ')?);
         let (term, rest) = rest.split_at(rest.bytes().position(|byte| byte == b'\n')?);
         self.rest = &rest[1..];
         self.token.text.clear();
@@ -96,7 +135,11 @@ impl Repeats<'_> {
 
 impl TokenStream for Repeats<'_> {
     fn advance(&mut self) -> bool {
-        self.left.checked_sub(1).or_else(|| self.next_line()).map(|left| self.left = left).is_some()
+        self.left
+            .checked_sub(1)
+            .or_else(|| self.next_line())
+            .map(|left| self.left = left)
+            .is_some()
     }
 
     fn token(&self) -> &Token {

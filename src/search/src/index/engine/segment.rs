@@ -25,7 +25,8 @@ pub struct Segment {
     metadata: OnceLock<Packed>,
 }
 
-/// Each row's bytes, one after the other. Those of a row past [`LOADED_METADATA_BYTES`] are left out.
+/// Each row's bytes, one after the other. Those of a row past [`LOADED_METADATA_BYTES`] are left
+/// out.
 struct Packed {
     bytes: Vec<u8>,
     /// Where each row starts, and then where the last ends.
@@ -66,12 +67,20 @@ impl Segment {
         self.reader.max_doc() as usize
     }
 
-    /// Calls `found(row, weight)` for each token that holds `piece`, in each row that has the token.
-    pub fn occurrences(&self, zone: Zone, piece: &Piece, mut found: impl FnMut(u32, u32)) -> Result<()> {
+    /// Calls `found(row, weight)` for each token that holds `piece`, in each row that has the
+    /// token.
+    pub fn occurrences(
+        &self,
+        zone: Zone,
+        piece: &Piece,
+        mut found: impl FnMut(u32, u32),
+    ) -> Result<()> {
         let index = self.reader.inverted_index(schema::WORDS[zone as usize])?;
         for (token, weight) in piece.among(self.vocabulary(zone)?) {
             if let Some(info) = index.terms().get(token)? {
-                postings(&index, &info, |row, count| found(row, count.saturating_mul(weight.into())))?;
+                postings(&index, &info, |row, count| {
+                    found(row, count.saturating_mul(weight.into()))
+                })?;
             }
         }
         Ok(())
@@ -87,7 +96,10 @@ impl Segment {
     ) -> Result<()> {
         let index = self.reader.inverted_index(terms.field())?;
         let mut stream = index.terms().range().ge(prefix).into_stream()?;
-        while let Some((term, info)) = stream.next().filter(|(term, _)| term.starts_with(prefix.as_bytes())) {
+        while let Some((term, info)) = stream
+            .next()
+            .filter(|(term, _)| term.starts_with(prefix.as_bytes()))
+        {
             if let Some(term) = str::from_utf8(term).ok().filter(|term| wanted(term)) {
                 postings(&index, info, |row, count| found(term, row, count))?;
             }
@@ -98,7 +110,10 @@ impl Segment {
     /// Calls `found(row, count)` for the rows that have just this term.
     pub fn term(&self, terms: Terms, term: &str, found: impl FnMut(u32, u32)) -> Result<()> {
         let index = self.reader.inverted_index(terms.field())?;
-        Ok(index.terms().get(term)?.map_or(Ok(()), |info| postings(&index, &info, found))?)
+        Ok(index
+            .terms()
+            .get(term)?
+            .map_or(Ok(()), |info| postings(&index, &info, found))?)
     }
 
     /// Hands the row's encoded facts to `read`.
@@ -116,10 +131,14 @@ impl Segment {
     }
 
     fn load_metadata(&self) -> Result<Packed> {
-        let mut packed = Packed { bytes: Vec::new(), edges: vec![0] };
+        let mut packed = Packed {
+            bytes: Vec::new(),
+            edges: vec![0],
+        };
         for row in self.store.iter(None) {
             let row = row?;
-            let bytes = Some(stored(&row, schema::METADATA)).filter(|bytes| bytes.len() <= LOADED_METADATA_BYTES);
+            let bytes = Some(stored(&row, schema::METADATA))
+                .filter(|bytes| bytes.len() <= LOADED_METADATA_BYTES);
             packed.bytes.extend_from_slice(bytes.unwrap_or_default());
             packed.edges.push(packed.bytes.len());
         }
@@ -128,7 +147,9 @@ impl Segment {
     }
 
     fn vocabulary(&self, zone: Zone) -> Result<&str> {
-        Ok(get_or_load(&self.vocabularies[zone as usize], || self.lines_of(schema::WORDS[zone as usize]))?)
+        Ok(get_or_load(&self.vocabularies[zone as usize], || {
+            self.lines_of(schema::WORDS[zone as usize])
+        })?)
     }
 
     fn lines_of(&self, field: Field) -> Result<String> {
@@ -152,13 +173,23 @@ fn get_or_load<T>(cell: &OnceLock<T>, load: impl FnOnce() -> Result<T>) -> Resul
 }
 
 fn stored(row: &TantivyDocument, field: Field) -> &[u8] {
-    row.get_first(field).and_then(|value| value.as_bytes()).unwrap_or_default()
+    row.get_first(field)
+        .and_then(|value| value.as_bytes())
+        .unwrap_or_default()
 }
 
-fn postings(index: &InvertedIndexReader, term: &TermInfo, mut found: impl FnMut(u32, u32)) -> io::Result<()> {
+fn postings(
+    index: &InvertedIndexReader,
+    term: &TermInfo,
+    mut found: impl FnMut(u32, u32),
+) -> io::Result<()> {
     let mut blocks = index.read_block_postings_from_terminfo(term, IndexRecordOption::WithFreqs)?;
     while !blocks.docs().is_empty() {
-        blocks.docs().iter().zip(blocks.freqs()).for_each(|(&row, &count)| found(row, count));
+        blocks
+            .docs()
+            .iter()
+            .zip(blocks.freqs())
+            .for_each(|(&row, &count)| found(row, count));
         blocks.advance();
     }
     Ok(())

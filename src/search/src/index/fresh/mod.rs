@@ -1,4 +1,5 @@
-//! Keeping the catalog equal to the disk. A query catches up first, so it never depends on the worker's pace.
+//! Keeping the catalog equal to the disk. A query catches up first, so it never depends on the
+//! worker's pace.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -15,8 +16,8 @@ const RECHECK_UNSEEN: Duration = Duration::from_millis(500);
 pub struct Tracker {
     /// Queries keep the one that they started with, and a change copies it if one is still running.
     pub catalog: Arc<Catalog>,
-    /// Names that no rule hides and yet aren't visible, or can't be listed. A file that loses its second hard link
-    /// comes back without an event.
+    /// Names that no rule hides and yet aren't visible, or can't be listed. A file that loses its
+    /// second hard link comes back without an event.
     unseen: BTreeSet<VaultPath>,
     unseen_checked: Instant,
     /// Counts the catalog's changes.
@@ -26,7 +27,12 @@ pub struct Tracker {
 impl Tracker {
     pub fn new() -> Self {
         let (catalog, unseen) = Default::default();
-        Self { catalog, unseen, unseen_checked: Instant::now(), changes: 0 }
+        Self {
+            catalog,
+            unseen,
+            unseen_checked: Instant::now(),
+            changes: 0,
+        }
     }
 
     pub fn catalog_mut(&mut self) -> &mut Catalog {
@@ -41,8 +47,11 @@ impl Tracker {
 
     /// Looks at `changed`. The root stands for everything.
     pub fn catch_up(&mut self, vault: &Vault, mut changed: BTreeSet<VaultPath>) {
-        // A new name may be a second hard link, which hides the first without an event for that one.
-        if changed.iter().any(|path| !self.unseen.contains(path) && stamp_of(vault, path).is_some_and(is_special)) {
+        // A new name may be a second hard link, which hides the first without an event for that
+        // one.
+        if changed.iter().any(|path| {
+            !self.unseen.contains(path) && stamp_of(vault, path).is_some_and(is_special)
+        }) {
             changed.insert(VaultPath::root());
         }
         if self.unseen_checked.elapsed() > RECHECK_UNSEEN {
@@ -69,7 +78,9 @@ impl Tracker {
         let mut unlisted = BTreeSet::new();
         match vault.locate_exactly(top) {
             Ok(Some(entry)) => self.note(entry, &mut seen, &mut folders),
-            Ok(None) => self.unseen.extend(is_unseen(vault, top).then(|| top.clone())),
+            Ok(None) => self
+                .unseen
+                .extend(is_unseen(vault, top).then(|| top.clone())),
             Err(_) => drop(unlisted.insert(top.clone())),
         }
         while let Some(folder) = folders.pop() {
@@ -78,15 +89,32 @@ impl Tracker {
             }
         }
         self.unseen.extend(unlisted.iter().cloned());
-        unlisted.extend(self.catalog.unlisted.iter().filter(|path| path.below(top).is_none()).cloned());
+        unlisted.extend(
+            self.catalog
+                .unlisted
+                .iter()
+                .filter(|path| path.below(top).is_none())
+                .cloned(),
+        );
         if unlisted != self.catalog.unlisted {
             self.catalog_mut().unlisted = unlisted;
         }
-        let gone: Vec<_> = self.catalog.under(top).filter(|&id| !seen.contains(id)).collect();
-        gone.into_iter().for_each(|id| self.catalog_mut().remove(id));
+        let gone: Vec<_> = self
+            .catalog
+            .under(top)
+            .filter(|&id| !seen.contains(id))
+            .collect();
+        gone.into_iter()
+            .for_each(|id| self.catalog_mut().remove(id));
     }
 
-    fn list(&mut self, vault: &Vault, path: &VaultPath, seen: &mut IdSet, folders: &mut Vec<VaultPath>) -> Option<()> {
+    fn list(
+        &mut self,
+        vault: &Vault,
+        path: &VaultPath,
+        seen: &mut IdSet,
+        folders: &mut Vec<VaultPath>,
+    ) -> Option<()> {
         let folder = vault.root().folder(path.as_str()).ok()?;
         let mut names = folder.names().ok()?;
         names.sort_unstable();
@@ -107,7 +135,9 @@ impl Tracker {
         }
         let key = key_of(&entry.path, &entry.stamp);
         let known = self.catalog.current(&entry.path, key);
-        seen.grow_and_insert(known.unwrap_or_else(|| self.catalog_mut().insert(entry.path, &entry.stamp, key)));
+        seen.grow_and_insert(
+            known.unwrap_or_else(|| self.catalog_mut().insert(entry.path, &entry.stamp, key)),
+        );
     }
 }
 
@@ -117,7 +147,12 @@ fn is_unseen(vault: &Vault, path: &VaultPath) -> bool {
 
 /// Visible or not.
 fn stamp_of(vault: &Vault, path: &VaultPath) -> Option<Stamp> {
-    vault.root().folder(path.parent().as_str()).ok()?.stamp(path.name()).ok()?
+    vault
+        .root()
+        .folder(path.parent().as_str())
+        .ok()?
+        .stamp(path.name())
+        .ok()?
 }
 
 fn is_special(stamp: Stamp) -> bool {
@@ -126,7 +161,11 @@ fn is_special(stamp: Stamp) -> bool {
 
 /// Whether `catalog` is what the disk holds at and below `top`.
 pub fn is_current(vault: &Vault, catalog: &Catalog, top: &Entry) -> bool {
-    let is_known = |entry: &Entry| catalog.current(&entry.path, key_of(&entry.path, &entry.stamp)).is_some();
+    let is_known = |entry: &Entry| {
+        catalog
+            .current(&entry.path, key_of(&entry.path, &entry.stamp))
+            .is_some()
+    };
     if !top.is_folder() {
         return is_known(top);
     }
@@ -136,6 +175,10 @@ pub fn is_current(vault: &Vault, catalog: &Catalog, top: &Entry) -> bool {
         files += usize::from(!entry.is_folder());
         known += usize::from(is_known(&entry));
     });
-    let is_noted = |unread: Vec<(VaultPath, _)>| unread.iter().all(|(folder, _)| catalog.unlisted.contains(folder));
+    let is_noted = |unread: Vec<(VaultPath, _)>| {
+        unread
+            .iter()
+            .all(|(folder, _)| catalog.unlisted.contains(folder))
+    };
     unread.is_ok_and(is_noted) && files == known && files == catalog.under(&top.path).count()
 }

@@ -1,4 +1,5 @@
-//! PDFs that fail through no fault of their content, as on a full disk. Unlike a broken one, they are tried again later.
+//! PDFs that fail through no fault of their content, as on a full disk. Unlike a broken one, they
+//! are tried again later.
 
 use std::collections::{HashMap, HashSet};
 use std::time::{Duration, Instant};
@@ -21,16 +22,27 @@ impl Attempts {
     pub fn note(&mut self, key: u64, failure: Option<String>) {
         let tries = self.0.get(&key).map_or(0, |earlier| earlier.tries) + 1;
         let cause = failure.unwrap_or_else(|| "its text does not stay in the cache".to_owned());
-        self.0.insert(key, Attempt { tries, at: Instant::now(), cause });
+        self.0.insert(
+            key,
+            Attempt {
+                tries,
+                at: Instant::now(),
+                cause,
+            },
+        );
     }
 
     /// Why this PDF is left alone for now.
     pub fn given_up(&self, key: u64) -> Option<&str> {
-        self.0.get(&key).filter(|attempt| attempt.tries >= MOST_TRIES).map(|attempt| attempt.cause.as_str())
+        self.0
+            .get(&key)
+            .filter(|attempt| attempt.tries >= MOST_TRIES)
+            .map(|attempt| attempt.cause.as_str())
     }
 
     /// Forgets the PDFs that wait no more, and those whose pause is over.
     pub fn keep_only(&mut self, waiting: &HashSet<u64>) {
-        self.0.retain(|key, attempt| waiting.contains(key) && attempt.at.elapsed() < PAUSE);
+        self.0
+            .retain(|key, attempt| waiting.contains(key) && attempt.at.elapsed() < PAUSE);
     }
 }

@@ -28,18 +28,34 @@ impl Pdfs {
     /// Each vault's texts go in a folder of their own inside `folder`.
     pub fn new(folder: PathBuf) -> Self {
         let (cache, attempts, has_work, woken) = Default::default();
-        Self { folder, cache, attempts, has_work, woken }
+        Self {
+            folder,
+            cache,
+            attempts,
+            has_work,
+            woken,
+        }
     }
 
     pub fn cache(&self, vault_id: &str) -> Arc<PdfCache> {
         let mut cache = self.cache.lock();
         cache.take_if(|(id, _)| id != vault_id);
-        let new = || (vault_id.to_owned(), Arc::new(PdfCache::new(self.folder.join(vault_id))));
+        let new = || {
+            (
+                vault_id.to_owned(),
+                Arc::new(PdfCache::new(self.folder.join(vault_id))),
+            )
+        };
         cache.get_or_insert_with(new).1.clone()
     }
 
     /// `Busy` once `patience` has run out. The extraction then goes on, and its result is cached.
-    pub fn text(&self, vault_id: &str, file: &VisibleFile, patience: Duration) -> Result<Extraction> {
+    pub fn text(
+        &self,
+        vault_id: &str,
+        file: &VisibleFile,
+        patience: Duration,
+    ) -> Result<Extraction> {
         let cache = self.cache(vault_id);
         let key = key_of(&file.path, &file.stamp);
         let path = &file.path;
@@ -50,7 +66,11 @@ impl Pdfs {
         if let Some(saved) = cache.saved(key) {
             return Ok(saved);
         }
-        let busy = || ErrorKind::Busy.because(format!("the text of \"{path}\" is still being extracted. Ask again."));
+        let busy = || {
+            ErrorKind::Busy.because(format!(
+                "the text of \"{path}\" is still being extracted. Ask again."
+            ))
+        };
         if patience.is_zero() {
             return Err(busy());
         }
@@ -62,8 +82,14 @@ impl Pdfs {
         let (sender, outcome) = mpsc::channel();
         let lasting_key = stamp.is_settled(SystemTime::now()).then_some(key);
         let extract = move || drop(sender.send(cache.extract(&pdf, &stamp, lasting_key)));
-        std::thread::Builder::new().name("pdf".to_owned()).spawn(extract).map_err(failed)?;
-        outcome.recv_timeout(patience).map_err(|_| busy())?.map_err(failed)
+        std::thread::Builder::new()
+            .name("pdf".to_owned())
+            .spawn(extract)
+            .map_err(failed)?;
+        outcome
+            .recv_timeout(patience)
+            .map_err(|_| busy())?
+            .map_err(failed)
     }
 
     /// Has the background thread look at the catalog.
@@ -73,6 +99,9 @@ impl Pdfs {
     }
 
     pub fn wait_until_woken(&self) {
-        self.woken.wait_while(&mut self.has_work.lock(), |has_work| !std::mem::take(has_work));
+        self.woken
+            .wait_while(&mut self.has_work.lock(), |has_work| {
+                !std::mem::take(has_work)
+            });
     }
 }

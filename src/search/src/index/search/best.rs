@@ -19,7 +19,12 @@ impl<F: Fn(Id, Id) -> Ordering> BestFirst<F> {
     /// `order` must end with the path, since ids tell of the vault's history.
     pub fn new(notes: IdSet, page: Page, order: F) -> Self {
         let next_count = page.offset.saturating_add(page.limit).min(notes.len()) + 1;
-        Self { order, rest: notes, sorted: Vec::new().into_iter(), next_count }
+        Self {
+            order,
+            rest: notes,
+            sorted: Vec::new().into_iter(),
+            next_count,
+        }
     }
 
     fn sort_more(&mut self) {
@@ -30,7 +35,11 @@ impl<F: Fn(Id, Id) -> Ordering> BestFirst<F> {
             if last.is_none_or(|last| (self.order)(id, last).is_lt()) {
                 best.push(id);
                 if best.len() > 2 * count {
-                    last = Some(*best.select_nth_unstable_by(count - 1, |&a, &b| (self.order)(a, b)).1);
+                    last = Some(
+                        *best
+                            .select_nth_unstable_by(count - 1, |&a, &b| (self.order)(a, b))
+                            .1,
+                    );
                     best.truncate(count);
                 }
             }
@@ -38,7 +47,8 @@ impl<F: Fn(Id, Id) -> Ordering> BestFirst<F> {
         best.sort_unstable_by(|&a, &b| (self.order)(a, b));
         best.truncate(count);
         best.iter().for_each(|&id| self.rest.remove(id));
-        (self.sorted, self.next_count) = (best.into_iter(), (count * GROWTH).min(self.rest.len() + 1));
+        (self.sorted, self.next_count) =
+            (best.into_iter(), (count * GROWTH).min(self.rest.len() + 1));
     }
 }
 

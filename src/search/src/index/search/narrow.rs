@@ -17,20 +17,33 @@ pub struct Bounds {
 
 impl Bounds {
     pub fn of(view: &Lookup<'_>, query: &Query, scope: &IdSet, weights: &Weights) -> Self {
-        let narrower = Narrower { view, scope, weights };
+        let narrower = Narrower {
+            view,
+            scope,
+            weights,
+        };
         let mut bounds = narrower.logic(&query.logic, &|test| narrower.test(test));
         if !bounds.possible.is_subset(&view.catalog.notes) {
-            // Another file must hold a word that is asked for. Else every image would match `-draft`.
+            // Another file must hold a word that is asked for. Else every image would match
+            // `-draft`.
             let mut wanted = view.catalog.notes.clone();
-            let words = query.tests().into_iter().filter(|(test, negated)| !negated && test.text_pattern().is_some());
+            let words = query
+                .tests()
+                .into_iter()
+                .filter(|(test, negated)| !negated && test.text_pattern().is_some());
             words.for_each(|(test, _)| wanted.union_with(&narrower.test(test).possible));
-            [&mut bounds.certain, &mut bounds.possible].into_iter().for_each(|set| set.intersect_with(&wanted));
+            [&mut bounds.certain, &mut bounds.possible]
+                .into_iter()
+                .for_each(|set| set.intersect_with(&wanted));
         }
         bounds
     }
 
     pub fn exactly(files: IdSet) -> Self {
-        Self { certain: files.clone(), possible: files }
+        Self {
+            certain: files.clone(),
+            possible: files,
+        }
     }
 }
 
@@ -43,11 +56,15 @@ struct Narrower<'a> {
 impl Narrower<'_> {
     fn logic<T>(&self, logic: &Logic<T>, bounds_of: &dyn Fn(&T) -> Bounds) -> Bounds {
         let combined = |parts: &[Logic<T>], combine: fn(&mut IdSet, &IdSet)| {
-            let all = parts.iter().map(|part| self.logic(part, bounds_of)).reduce(|mut all, part| {
-                combine(&mut all.certain, &part.certain);
-                combine(&mut all.possible, &part.possible);
-                all
-            });
+            let all =
+                parts
+                    .iter()
+                    .map(|part| self.logic(part, bounds_of))
+                    .reduce(|mut all, part| {
+                        combine(&mut all.certain, &part.certain);
+                        combine(&mut all.possible, &part.possible);
+                        all
+                    });
             all.unwrap_or_else(|| self.unknown())
         };
         match logic {
@@ -55,7 +72,10 @@ impl Narrower<'_> {
             Logic::Any(parts) => combined(parts, IdSet::union_with),
             Logic::Not(inner) => {
                 let Bounds { certain, possible } = self.logic(inner, bounds_of);
-                Bounds { certain: self.scope ^ &possible, possible: self.scope ^ &certain }
+                Bounds {
+                    certain: self.scope ^ &possible,
+                    possible: self.scope ^ &certain,
+                }
             }
             Logic::Is(test) => {
                 let mut bounds = bounds_of(test);
@@ -71,31 +91,54 @@ impl Narrower<'_> {
     }
 
     fn at_most(&self, possible: IdSet) -> Bounds {
-        Bounds { certain: self.view.catalog.no_ids(), possible }
+        Bounds {
+            certain: self.view.catalog.no_ids(),
+            possible,
+        }
     }
 
     fn test(&self, test: &Test) -> Bounds {
         let catalog = &self.view.catalog;
         match test {
-            Test::Text(Pattern::Text { needle, form: Form::Folded, .. }) => self.substring(needle),
-            Test::Text(pattern) | Test::Content(pattern) => {
-                self.at_most(self.logic(&pattern.required(), &|text| self.substring(text)).possible)
-            }
+            Test::Text(Pattern::Text {
+                needle,
+                form: Form::Folded,
+                ..
+            }) => self.substring(needle),
+            Test::Text(pattern) | Test::Content(pattern) => self.at_most(
+                self.logic(&pattern.required(), &|text| self.substring(text))
+                    .possible,
+            ),
             Test::Path(_) | Test::File(_) => {
                 let mut notes = catalog.no_ids();
-                notes.extend(self.scope.ones().filter(|&id| catalog.path(id).is_some_and(|p| test.passes_by_path(p))));
+                notes.extend(
+                    self.scope
+                        .ones()
+                        .filter(|&id| catalog.path(id).is_some_and(|p| test.passes_by_path(p))),
+                );
                 Bounds::exactly(notes)
             }
             Test::Tag(wanted) => {
                 let mut certain = catalog.no_ids();
                 let mut is_within = |label: &str| tag_is_within(&label[1..], wanted);
-                self.view.terms(Terms::Labels, &Label::Tag.with(""), &mut is_within, |_, id, _| certain.insert(id));
-                Bounds { possible: &certain | &self.view.candidates(Label::Cut, &[""]), certain }
+                self.view.terms(
+                    Terms::Labels,
+                    &Label::Tag.with(""),
+                    &mut is_within,
+                    |_, id, _| certain.insert(id),
+                );
+                Bounds {
+                    possible: &certain | &self.view.candidates(Label::Cut, &[""]),
+                    certain,
+                }
             }
             Test::Property(property) => self.property(property),
             Test::Within(unit, inner) => {
-                // What a note holds somewhere, one of its parts may still lack. So nothing inside is certain.
-                let mut possible = self.logic(inner, &|test| self.at_most(self.test(test).possible)).possible;
+                // What a note holds somewhere, one of its parts may still lack. So nothing inside
+                // is certain.
+                let mut possible = self
+                    .logic(inner, &|test| self.at_most(self.test(test).possible))
+                    .possible;
                 if matches!(unit, Unit::Task | Unit::OpenTask | Unit::DoneTask) {
                     possible.intersect_with(&self.with_tasks());
                 }
@@ -113,11 +156,19 @@ impl Narrower<'_> {
     fn property(&self, test: &PropertyTest) -> Bounds {
         let mut named = self.view.catalog.no_ids();
         let mut is_about = |label: &str| test.is_about(&label[1..]);
-        self.view.terms(Terms::Labels, &Label::Property.with(""), &mut is_about, |_, id, _| named.insert(id));
+        self.view.terms(
+            Terms::Labels,
+            &Label::Property.with(""),
+            &mut is_about,
+            |_, id, _| named.insert(id),
+        );
         named.union_with(&self.view.catalog.unindexed);
         let passes = |&id: &usize| {
             let passed = self.view.metadata(id, |metadata| {
-                metadata.properties.iter().any(|it| test.is_about(&it.name) && test.accepts(&it.value()))
+                metadata
+                    .properties
+                    .iter()
+                    .any(|it| test.is_about(&it.name) && test.accepts(&it.value()))
             });
             passed == Some(true)
         };
@@ -130,7 +181,9 @@ impl Narrower<'_> {
     fn substring(&self, text: &str) -> Bounds {
         let mut bounds = self.unknown();
         for piece in Piece::split(text) {
-            let Some(holders) = self.weights.holders.get(piece.text()) else { continue };
+            let Some(holders) = self.weights.holders.get(piece.text()) else {
+                continue;
+            };
             if piece.narrows() {
                 bounds.possible.intersect_with(holders);
             }

@@ -1,4 +1,5 @@
-//! Whether a note matches, by reading it. This defines `search`: the index only spares most of these readings.
+//! Whether a note matches, by reading it. This defines `search`: the index only spares most of
+//! these readings.
 
 use std::cell::OnceCell;
 use std::collections::HashSet;
@@ -27,10 +28,20 @@ pub fn matches(query: &Query, file: &VisibleFile, is_late: &dyn Fn() -> bool) ->
         }
         let mut tests = query.logic.tests();
         tests.retain(|&(test, _)| !passed.contains(&std::ptr::from_ref(test)));
-        let failed = tests.into_iter().filter(|&(test, _)| !(passes(test) && passed.insert(std::ptr::from_ref(test))));
-        if failed.count() == 0 || is_late() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        let failed = tests
+            .into_iter()
+            .filter(|&(test, _)| !(passes(test) && passed.insert(std::ptr::from_ref(test))));
+        if failed.count() == 0 || is_late() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     })?;
-    Ok(of_one_window.unwrap_or_else(|| query.logic.holds(&mut |test| passed.contains(&std::ptr::from_ref(test)))))
+    Ok(of_one_window.unwrap_or_else(|| {
+        query
+            .logic
+            .holds(&mut |test| passed.contains(&std::ptr::from_ref(test)))
+    }))
 }
 
 /// Each window of the file, as large as the query needs.
@@ -40,13 +51,28 @@ pub fn each_subject(
     is_late: &dyn Fn() -> bool,
     mut visit: impl FnMut(&Subject<'_>) -> ControlFlow<()>,
 ) -> io::Result<()> {
-    let parses = query.logic.tests().iter().any(|(test, _)| matches!(test, Test::Tag(_) | Test::Within(..)));
+    let parses = query
+        .logic
+        .tests()
+        .iter()
+        .any(|(test, _)| matches!(test, Test::Tag(_) | Test::Within(..)));
     let mut fences = Fences::default();
-    each_window(file, if parses { PARSING_WINDOW } else { LARGE_WINDOW }, |window| {
-        let code_end = if parses { fences.advance(window) } else { 0 };
-        let (note, frontmatter) = Default::default();
-        visit(&Subject { path: &file.path, window, code_end, note, frontmatter, is_late })
-    })
+    each_window(
+        file,
+        if parses { PARSING_WINDOW } else { LARGE_WINDOW },
+        |window| {
+            let code_end = if parses { fences.advance(window) } else { 0 };
+            let (note, frontmatter) = Default::default();
+            visit(&Subject {
+                path: &file.path,
+                window,
+                code_end,
+                note,
+                frontmatter,
+                is_late,
+            })
+        },
+    )
 }
 
 /// One window of a note. It is parsed when a test first needs that.
@@ -61,18 +87,27 @@ pub struct Subject<'a> {
 
 impl Subject<'_> {
     /// The first line, block, section or task inside `range` in which all of `logic` holds.
-    pub fn find(&self, unit: Unit, logic: &Logic<Test>, range: &Range<usize>) -> Option<Range<usize>> {
-        if !self.path.is_markdown() && matches!(unit, Unit::Task | Unit::OpenTask | Unit::DoneTask) {
+    pub fn find(
+        &self,
+        unit: Unit,
+        logic: &Logic<Test>,
+        range: &Range<usize>,
+    ) -> Option<Range<usize>> {
+        if !self.path.is_markdown() && matches!(unit, Unit::Task | Unit::OpenTask | Unit::DoneTask)
+        {
             return None;
         }
         let text = self.window.text();
         let start = range.start;
         let end = range.end.min(text.len());
         let parts = unit.ranges(text, start..end, || self.note());
-        parts.into_iter().take_while(|_| !(self.is_late)()).find(|part| {
-            let haystack = Haystack::new(text.get(part.clone()).unwrap_or_default());
-            logic.holds(&mut |test| self.passes(test, &haystack, part))
-        })
+        parts
+            .into_iter()
+            .take_while(|_| !(self.is_late)())
+            .find(|part| {
+                let haystack = Haystack::new(text.get(part.clone()).unwrap_or_default());
+                logic.holds(&mut |test| self.passes(test, &haystack, part))
+            })
     }
 
     /// `haystack` holds the text of `range`.
@@ -85,11 +120,19 @@ impl Subject<'_> {
             Test::Tag(wanted) => {
                 let tags = &self.note().tags;
                 let inside = tags[tags.partition_point(|tag| tag.offset < range.start)..].iter();
-                inside.take_while(|tag| tag.offset < range.end).any(|tag| tag_is_within(&tag.name, wanted))
+                inside
+                    .take_while(|tag| tag.offset < range.end)
+                    .any(|tag| tag_is_within(&tag.name, wanted))
             }
             Test::Property(property) => {
-                let parse = || Frontmatter::parse(self.window.text()).filter(|_| self.window.start() == 0);
-                let mut all = self.frontmatter.get_or_init(parse).iter().flat_map(Frontmatter::properties).flatten();
+                let parse =
+                    || Frontmatter::parse(self.window.text()).filter(|_| self.window.start() == 0);
+                let mut all = self
+                    .frontmatter
+                    .get_or_init(parse)
+                    .iter()
+                    .flat_map(Frontmatter::properties)
+                    .flatten();
                 all.any(|(name, value)| property.is_about(name) && property.accepts(value))
             }
             Test::Within(unit, logic) => self.find(*unit, logic, range).is_some(),
@@ -97,6 +140,7 @@ impl Subject<'_> {
     }
 
     fn note(&self) -> &Note {
-        self.note.get_or_init(|| parse_window(self.window, self.code_end))
+        self.note
+            .get_or_init(|| parse_window(self.window, self.code_end))
     }
 }

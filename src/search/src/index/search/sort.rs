@@ -25,34 +25,56 @@ enum SortKey {
 }
 
 impl Sort {
-    pub const NEWEST_FIRST: Self = Self { key: SortKey::Modified, falling: true };
+    pub const NEWEST_FIRST: Self = Self {
+        key: SortKey::Modified,
+        falling: true,
+    };
 
     /// `[created]` is the property of that name. The names that a base has for a file's times work too.
     pub fn parse(text: &str) -> Result<Self> {
-        let (name, falling) = text.trim().strip_prefix('-').map_or((text.trim(), false), |name| (name.trim(), true));
+        let (name, falling) = text
+            .trim()
+            .strip_prefix('-')
+            .map_or((text.trim(), false), |name| (name.trim(), true));
         let key = match name.to_ascii_lowercase().as_str() {
-            "" => return Err(Error::invalid("\"sort\" must be modified, created, name or a property, like -rating.")),
+            "" => {
+                return Err(Error::invalid(
+                    "\"sort\" must be modified, created, name or a property, like -rating.",
+                ));
+            }
             "modified" | "file.mtime" => SortKey::Modified,
             "created" | "file.ctime" => SortKey::Created,
             "name" | "file.name" => SortKey::Name,
-            _ => {
-                SortKey::Property(name.strip_prefix('[').and_then(|it| it.strip_suffix(']')).unwrap_or(name).to_owned())
-            }
+            _ => SortKey::Property(
+                name.strip_prefix('[')
+                    .and_then(|it| it.strip_suffix(']'))
+                    .unwrap_or(name)
+                    .to_owned(),
+            ),
         };
         Ok(Self { key, falling })
     }
 
     pub(super) fn property(&self) -> Option<&str> {
-        if let SortKey::Property(name) = &self.key { Some(name) } else { None }
+        if let SortKey::Property(name) = &self.key {
+            Some(name)
+        } else {
+            None
+        }
     }
 
     /// The order among `files`. Those without the property come last, whichever way it runs.
-    pub(super) fn order<'a>(&'a self, view: &'a Lookup<'a>, files: &IdSet) -> impl Fn(Id, Id) -> Ordering + use<'a> {
+    pub(super) fn order<'a>(
+        &'a self,
+        view: &'a Lookup<'a>,
+        files: &IdSet,
+    ) -> impl Fn(Id, Id) -> Ordering + use<'a> {
         let values = self.values(view, files);
         let catalog = &view.catalog;
         let turned = |order: Ordering| if self.falling { order.reverse() } else { order };
         move |a, b| {
-            let by_time = |time: fn(&File) -> u64| catalog.file(a).map(time).cmp(&catalog.file(b).map(time));
+            let by_time =
+                |time: fn(&File) -> u64| catalog.file(a).map(time).cmp(&catalog.file(b).map(time));
             match self.key {
                 SortKey::Modified => turned(by_time(|file| file.modified)),
                 SortKey::Created => turned(by_time(|file| file.created)),
@@ -71,15 +93,24 @@ impl Sort {
             SortKey::Modified | SortKey::Created => {}
             SortKey::Name => {
                 values.resize(view.catalog.id_count(), None);
-                for (id, path) in files.ones().filter_map(|id| Some((id, view.catalog.path(id)?))) {
+                for (id, path) in files
+                    .ones()
+                    .filter_map(|id| Some((id, view.catalog.path(id)?)))
+                {
                     values[id] = Some(Comparable::Text(NaturalKey::of(searched_name(path))));
                 }
             }
             SortKey::Property(name) => {
                 values.resize(view.catalog.id_count(), None);
                 let name = fold(name);
-                for id in view.candidates(Label::Property, &[&name]).intersection(files) {
-                    values[id] = view.property(id, |it| folds_to(it, &name)).as_ref().and_then(Comparable::of);
+                for id in view
+                    .candidates(Label::Property, &[&name])
+                    .intersection(files)
+                {
+                    values[id] = view
+                        .property(id, |it| folds_to(it, &name))
+                        .as_ref()
+                        .and_then(Comparable::of);
                 }
             }
         }

@@ -1,7 +1,8 @@
 //! Which notes hold each piece of the query's words, and each note's score.
 //!
-//! A piece weighs the same whether it was looked up or scanned for, and only the notes in scope count towards its
-//! rarity. So a reply doesn't depend on how far the index has got, or on what it once held.
+//! A piece weighs the same whether it was looked up or scanned for, and only the notes in scope
+//! count towards its rarity. So a reply doesn't depend on how far the index has got, or on what it
+//! once held.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -18,13 +19,15 @@ use crate::text::{Piece, WHOLE, fold, heading_lines, printed_length};
 const SATURATION: f32 = 1.2;
 const LENGTH_SHARE: f32 = 0.6;
 const USUAL_LENGTH: f32 = 2_000.0;
-/// Any number of mentions in the text stays below 1. A heading beats them all, and a name beats both.
+/// Any number of mentions in the text stays below 1. A heading beats them all, and a name beats
+/// both.
 const HEADING: f32 = 1.0;
 const NAME: f32 = 2.0;
 /// More, by how much of the name the piece is.
 const ALL_OF_NAME: f32 = 2.0;
 
-/// What a piece's occurrences in one note count for, by [`Zone`]. The fourth makes it a machine word.
+/// What a piece's occurrences in one note count for, by [`Zone`]. The fourth makes it a machine
+/// word.
 type Weight = [u8; 4];
 
 pub struct Weights {
@@ -50,11 +53,16 @@ impl Weights {
         let pieces = pieces_of(query);
         let mut unlisted = view.candidates(Label::Unlisted, &[""]);
         unlisted.intersect_with(scope);
-        let scanned = in_parallel(unlisted.ones().filter(|_| !pieces.is_empty()), |id| scan(view, id, &pieces));
+        let scanned = in_parallel(unlisted.ones().filter(|_| !pieces.is_empty()), |id| {
+            scan(view, id, &pieces)
+        });
 
         let mut lengths = Cow::Borrowed(catalog.lengths());
-        let mut own =
-            Self { scores: vec![0.0; catalog.id_count()], holders: BTreeMap::new(), unsure: catalog.no_ids() };
+        let mut own = Self {
+            scores: vec![0.0; catalog.id_count()],
+            holders: BTreeMap::new(),
+            unsure: catalog.no_ids(),
+        };
         for (id, scanned) in &scanned {
             lengths.to_mut()[*id].text = scanned.length;
             own.unsure.set(*id, scanned.split_a_word);
@@ -72,7 +80,9 @@ impl Weights {
                 let holding = holders.count_ones(..) as f32;
                 let rarity = (2.0 + (notes - holding) / (holding + 0.5)).ln();
                 let piece_length = piece.text().len() as f32;
-                for ((score, &weight), &length) in own.scores.iter_mut().zip(&weights).zip(lengths.iter()) {
+                for ((score, &weight), &length) in
+                    own.scores.iter_mut().zip(&weights).zip(lengths.iter())
+                {
                     *score += rarity * worth(weight, length, piece_length);
                 }
             }
@@ -85,10 +95,22 @@ impl Weights {
 /// Each piece once, and whether it ranks.
 fn pieces_of(query: &Query) -> Vec<(Piece, bool)> {
     let mut pieces = BTreeMap::new();
-    for (pattern, negated) in query.tests().into_iter().filter_map(|(test, not)| Some((test.text_pattern()?, not))) {
+    for (pattern, negated) in query
+        .tests()
+        .into_iter()
+        .filter_map(|(test, not)| Some((test.text_pattern()?, not)))
+    {
         let ranks = !negated && matches!(pattern, Pattern::Text { .. });
-        for piece in pattern.required().tests().into_iter().flat_map(|(text, _)| Piece::split(text)) {
-            pieces.entry(piece.text().to_owned()).or_insert((piece, false)).1 |= ranks;
+        for piece in pattern
+            .required()
+            .tests()
+            .into_iter()
+            .flat_map(|(text, _)| Piece::split(text))
+        {
+            pieces
+                .entry(piece.text().to_owned())
+                .or_insert((piece, false))
+                .1 |= ranks;
         }
     }
     pieces.into_values().collect()
@@ -99,7 +121,8 @@ fn look_up(view: &Lookup<'_>, piece: &Piece, weights: &mut [Weight]) {
         for zone in Zone::ALL {
             view.checked(segment.occurrences(zone, piece, |row, more| {
                 if let Some(weight) = id_of(row).and_then(|id| weights.get_mut(id)) {
-                    weight[zone as usize] = weight[zone as usize].saturating_add(more.min(255) as u8);
+                    weight[zone as usize] =
+                        weight[zone as usize].saturating_add(more.min(255) as u8);
                 }
             }));
         }
@@ -127,7 +150,10 @@ fn scan(view: &Lookup<'_>, id: Id, pieces: &[(Piece, bool)]) -> Option<Scanned> 
 impl Scanned {
     /// Whether any piece was there.
     fn add(&mut self, zone: Zone, folded: &str, pieces: &[(Piece, bool)]) -> bool {
-        let weights = pieces.iter().map(|(piece, _)| piece.weight_in(folded)).enumerate();
+        let weights = pieces
+            .iter()
+            .map(|(piece, _)| piece.weight_in(folded))
+            .enumerate();
         let added = weights.filter(|&(_, more)| more > 0).map(|(number, more)| {
             let weight = &mut self.weights.entry(number).or_default()[zone as usize];
             *weight = weight.saturating_add(more);
@@ -138,17 +164,24 @@ impl Scanned {
 
 fn holders(weights: &[Weight], scope: &IdSet) -> IdSet {
     let block = |weights: &[Weight]| {
-        weights.iter().enumerate().fold(0, |bits, (bit, &weight)| bits | usize::from(weight != [0; 4]) << bit)
+        weights.iter().enumerate().fold(0, |bits, (bit, &weight)| {
+            bits | usize::from(weight != [0; 4]) << bit
+        })
     };
-    let mut holders = IdSet::with_capacity_and_blocks(weights.len(), weights.chunks(usize::BITS as usize).map(block));
+    let mut holders = IdSet::with_capacity_and_blocks(
+        weights.len(),
+        weights.chunks(usize::BITS as usize).map(block),
+    );
     holders.intersect_with(scope);
     holders
 }
 
 /// Free of branches, so that the compiler does several notes at once.
 fn worth(weight: Weight, length: Lengths, piece_length: f32) -> f32 {
-    let [text, heading, name] = [0, 8, 16].map(|shift| (i32::from_le_bytes(weight) >> shift & 0xff) as f32);
-    let [text, heading, name] = [text, heading, name].map(|weight| weight * (1.0 / f32::from(WHOLE)));
+    let [text, heading, name] =
+        [0, 8, 16].map(|shift| (i32::from_le_bytes(weight) >> shift & 0xff) as f32);
+    let [text, heading, name] =
+        [text, heading, name].map(|weight| weight * (1.0 / f32::from(WHOLE)));
     let at_most_one = |value: f32| if value < 1.0 { value } else { 1.0 };
     let relative_length = 1.0 - LENGTH_SHARE + LENGTH_SHARE / USUAL_LENGTH * length.text as f32;
     let share_of_name = at_most_one(piece_length / (length.name as f32 + 0.01));

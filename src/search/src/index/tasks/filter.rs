@@ -9,13 +9,19 @@ use protocol::{Error, Result};
 /// A last day, or `FROM..TO`.
 pub fn parse_due(due: &str, today: Date) -> Result<RangeInclusive<Date>> {
     let (from, to) = due.split_once("..").unwrap_or(("", due));
-    let day =
-        |text: &str| Some(text.trim()).filter(|text| !text.is_empty()).map(|text| parse_day(text, today)).transpose();
+    let day = |text: &str| {
+        Some(text.trim())
+            .filter(|text| !text.is_empty())
+            .map(|text| parse_day(text, today))
+            .transpose()
+    };
     match (day(from)?, day(to)?) {
-        (None, None) => Err(Error::invalid("\"due\" names no day. Send one like \"today\", or FROM..TO.")),
-        (Some(from), Some(to)) if from > to => {
-            Err(Error::invalid(format!("{from} is after {to}. Send the earlier day first.")))
-        }
+        (None, None) => Err(Error::invalid(
+            "\"due\" names no day. Send one like \"today\", or FROM..TO.",
+        )),
+        (Some(from), Some(to)) if from > to => Err(Error::invalid(format!(
+            "{from} is after {to}. Send the earlier day first."
+        ))),
         (from, to) => Ok(from.unwrap_or(Date::MIN)..=to.unwrap_or(Date::MAX)),
     }
 }
@@ -31,15 +37,20 @@ impl TaskOrder {
         match sort.trim().to_ascii_lowercase().as_str() {
             "due" => Ok(Self::Due),
             "priority" => Ok(Self::Priority),
-            _ => {
-                Err(Error::invalid("tasks sort by \"due\" or \"priority\", the most pressing first. Send one of them."))
-            }
+            _ => Err(Error::invalid(
+                "tasks sort by \"due\" or \"priority\", the most pressing first. Send one of them.",
+            )),
         }
     }
 
     /// The most pressing task has the least.
     pub(super) fn key(self, details: &TaskDetails) -> impl Ord + use<> {
         let priority = details.priority.unwrap_or(Priority::Normal);
-        ((self == Self::Priority).then_some(priority), details.due.is_none(), details.due, priority)
+        (
+            (self == Self::Priority).then_some(priority),
+            details.due.is_none(),
+            details.due,
+            priority,
+        )
     }
 }

@@ -91,9 +91,16 @@ struct Found {
 
 pub fn tasks(view: &Lookup<'_>, options: &TaskOptions) -> Result<Tasks> {
     let notes = options.notes(view)?;
-    let is_left_out =
-        |id: Id| view.catalog.path(id).is_some_and(|path| options.places.leaves_out(path, &options.scope));
-    let found = view.catalog.by_path(&notes).filter(|&id| !is_left_out(id)).flat_map(|id| options.tasks_in(view, id));
+    let is_left_out = |id: Id| {
+        view.catalog
+            .path(id)
+            .is_some_and(|path| options.places.leaves_out(path, &options.scope))
+    };
+    let found = view
+        .catalog
+        .by_path(&notes)
+        .filter(|&id| !is_left_out(id))
+        .flat_map(|id| options.tasks_in(view, id));
     let mut warnings = Vec::new();
     let found = if options.due.is_none() && options.order.is_none() {
         Either::Left(found)
@@ -102,37 +109,74 @@ pub fn tasks(view: &Lookup<'_>, options: &TaskOptions) -> Result<Tasks> {
         if options.due.is_some() || options.order == Some(TaskOrder::Due) {
             warnings.extend(unreadable_dates(view, &found));
         }
-        found
-            .retain(|it| options.due.as_ref().is_none_or(|days| it.details.due.is_some_and(|due| days.contains(&due))));
+        found.retain(|it| {
+            options
+                .due
+                .as_ref()
+                .is_none_or(|days| it.details.due.is_some_and(|due| days.contains(&due)))
+        });
         found.sort_by_key(|it| options.order.map(|order| order.key(&it.details)));
         Either::Right(found.into_iter())
     };
     let mut last_note = None;
-    let Paged { entries, next_offset, total } = options.paging.beside(&warnings).cut(found, |found| {
-        let Found { id, task, state, revision, .. } = found;
+    let Paged {
+        entries,
+        next_offset,
+        total,
+    } = options.paging.beside(&warnings).cut(found, |found| {
+        let Found {
+            id,
+            task,
+            state,
+            revision,
+            ..
+        } = found;
         let path = view.catalog.path(id)?;
         let (_, revision) = *last_note.insert(match last_note {
             Some((last, revision)) if last == id => (id, revision),
-            _ => (id, view.is_still_visible(path).then(|| revision.or_else(|| hash(view, id)))??),
+            _ => (
+                id,
+                view.is_still_visible(path)
+                    .then(|| revision.or_else(|| hash(view, id)))??,
+            ),
         });
         Some(TaskRow::new(path.clone(), &task, state, revision))
     });
-    Ok(Tasks { tasks: entries, next_offset, total, warnings })
+    Ok(Tasks {
+        tasks: entries,
+        next_offset,
+        total,
+        warnings,
+    })
 }
 
 /// Every task in `scope`, whatever its status.
 pub fn all_tasks(view: &Lookup<'_>, scope: &VaultPath) -> Result<Vec<PlacedTask>> {
     let notes = notes_with(view, scope, |_| true)?;
     let of_note = |id| {
-        let path = view.catalog.path(id).filter(|path| view.is_still_visible(path))?;
-        Some(view.facts(id, |facts| facts.tasks)?.into_iter().map(|task| (path.clone(), task)))
+        let path = view
+            .catalog
+            .path(id)
+            .filter(|path| view.is_still_visible(path))?;
+        Some(
+            view.facts(id, |facts| facts.tasks)?
+                .into_iter()
+                .map(|task| (path.clone(), task)),
+        )
     };
-    Ok(view.catalog.by_path(&notes).filter_map(of_note).flatten().collect())
+    Ok(view
+        .catalog
+        .by_path(&notes)
+        .filter_map(of_note)
+        .flatten()
+        .collect())
 }
 
 impl TaskOptions {
     fn notes(&self, view: &Lookup<'_>) -> Result<IdSet> {
-        let mut notes = notes_with(view, &self.scope, |status| self.wanted_state(status).is_some())?;
+        let mut notes = notes_with(view, &self.scope, |status| {
+            self.wanted_state(status).is_some()
+        })?;
         if self.due.is_some() {
             notes.intersect_with(&view.candidates(Label::DueTask, &[""]));
         }
@@ -141,26 +185,48 @@ impl TaskOptions {
 
     fn wanted_state(&self, status: char) -> Option<TaskState> {
         let is_wanted = |state: &TaskState| {
-            self.done.is_none_or(|done| if done { *state == TaskState::Done } else { state.is_open() })
+            self.done.is_none_or(|done| {
+                if done {
+                    *state == TaskState::Done
+                } else {
+                    state.is_open()
+                }
+            })
         };
         self.settings.state(status).filter(is_wanted)
     }
 
     fn tasks_in(&self, view: &Lookup<'_>, id: Id) -> impl Iterator<Item = Found> {
-        let (tasks, revision) = view.facts(id, |facts| (facts.tasks, facts.revision.map(Revision))).unwrap_or_default();
+        let (tasks, revision) = view
+            .facts(id, |facts| (facts.tasks, facts.revision.map(Revision)))
+            .unwrap_or_default();
         tasks.into_iter().filter_map(move |task| {
-            let state = self.wanted_state(task.status).filter(|_| self.query.matches(&task.text))?;
-            Some(Found { id, details: TaskDetails::of(&task.text), task, state, revision })
+            let state = self
+                .wanted_state(task.status)
+                .filter(|_| self.query.matches(&task.text))?;
+            Some(Found {
+                id,
+                details: TaskDetails::of(&task.text),
+                task,
+                state,
+                revision,
+            })
         })
     }
 }
 
 /// The notes that may have a task with a `wanted` status.
-fn notes_with(view: &Lookup<'_>, scope: &VaultPath, wanted: impl Fn(char) -> bool) -> Result<IdSet> {
+fn notes_with(
+    view: &Lookup<'_>,
+    scope: &VaultPath,
+    wanted: impl Fn(char) -> bool,
+) -> Result<IdSet> {
     let mut notes = view.catalog.unindexed.clone();
     let prefix = Label::TaskStatus.with("");
     let mut is_wanted = |label: &str| label.chars().next_back().is_some_and(&wanted);
-    view.terms(Terms::Labels, &prefix, &mut is_wanted, |_, id, _| notes.insert(id));
+    view.terms(Terms::Labels, &prefix, &mut is_wanted, |_, id, _| {
+        notes.insert(id)
+    });
     notes.intersect_with(&view.notes_under(&view.scope(scope)?));
     Ok(notes)
 }
@@ -171,10 +237,18 @@ fn hash(view: &Lookup<'_>, id: Id) -> Option<Revision> {
 }
 
 fn unreadable_dates(view: &Lookup<'_>, found: &[Found]) -> Option<String> {
-    let notes = found.iter().filter(|it| it.details.has_unreadable_due).map(|it| it.id).dedup();
-    let paths = notes.filter_map(|id| view.catalog.path(id)).filter(|path| view.is_still_visible(path));
-    let named =
-        paths.take(NOTES_IN_A_WARNING).map(|path| format!("\"{}\"", shorten(path.as_str(), SHOWN_CHARS))).join(", ");
+    let notes = found
+        .iter()
+        .filter(|it| it.details.has_unreadable_due)
+        .map(|it| it.id)
+        .dedup();
+    let paths = notes
+        .filter_map(|id| view.catalog.path(id))
+        .filter(|path| view.is_still_visible(path));
+    let named = paths
+        .take(NOTES_IN_A_WARNING)
+        .map(|path| format!("\"{}\"", shorten(path.as_str(), SHOWN_CHARS)))
+        .join(", ");
     (!named.is_empty()).then(|| {
         format!("Some tasks count as undated, since their due date is no day in the form YYYY-MM-DD. See {named}.")
     })

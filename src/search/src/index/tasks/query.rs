@@ -9,7 +9,8 @@ use regex::Regex;
 
 use crate::text::fold;
 
-/// What `search`, Dataview and the Tasks plugin's own queries have, and ours lack. As words it would find nothing.
+/// What `search`, Dataview and the Tasks plugin's own queries have, and ours lack. As words it
+/// would find nothing.
 const FOREIGN_SYNTAX: &str = r#"(?xi)
     (?:^|[\s(-]) (?:
         (?:done|completed|due|scheduled|starts?|created|cancelled|happens) \s+ (?:
@@ -31,7 +32,8 @@ const FOREIGN_SYNTAX: &str = r#"(?xi)
     | ^ \s* done \s* $
 "#;
 
-/// Words, `"phrases"` and `#tags`, each of which `-` or `NOT` negates. `OR` stands between alternatives.
+/// Words, `"phrases"` and `#tags`, each of which `-` or `NOT` negates. `OR` stands between
+/// alternatives.
 #[derive(Debug)]
 pub struct TaskQuery {
     alternatives: Vec<Vec<Term>>,
@@ -73,7 +75,10 @@ impl TaskQuery {
                 "OR, AND or NOT lacks a word beside it. To find that word itself, put it in quotes.",
             ));
         }
-        Ok(Self { alternatives, tag: tag.map(Term::of_tag).transpose()? })
+        Ok(Self {
+            alternatives,
+            tag: tag.map(Term::of_tag).transpose()?,
+        })
     }
 
     pub(super) fn matches(&self, text: &str) -> bool {
@@ -82,10 +87,15 @@ impl TaskQuery {
         }
         let folded = fold(text);
         let holds = |term: &Term| {
-            let is_there = folded.contains(&term.folded) && (!term.is_tag || has_tag(text, &term.folded));
+            let is_there =
+                folded.contains(&term.folded) && (!term.is_tag || has_tag(text, &term.folded));
             is_there != term.is_negated
         };
-        self.tag.iter().all(holds) && self.alternatives.iter().any(|terms| terms.iter().all(holds))
+        self.tag.iter().all(holds)
+            && self
+                .alternatives
+                .iter()
+                .any(|terms| terms.iter().all(holds))
     }
 }
 
@@ -93,29 +103,54 @@ impl Term {
     /// With the rest of `query`.
     fn first_of(query: &str) -> (Self, &str) {
         let starts_term = |c: char| c.is_alphanumeric() || matches!(c, '#' | '"');
-        let negated = query.strip_prefix('-').filter(|term| term.starts_with(starts_term));
+        let negated = query
+            .strip_prefix('-')
+            .filter(|term| term.starts_with(starts_term));
         let term = negated.unwrap_or(query);
         let is_negated = negated.is_some();
-        if let Some((phrase, after)) = term.strip_prefix('"').and_then(|term| term.split_once('"')) {
-            return (Self { folded: fold(phrase), is_tag: false, is_negated }, after);
+        if let Some((phrase, after)) = term.strip_prefix('"').and_then(|term| term.split_once('"'))
+        {
+            return (
+                Self {
+                    folded: fold(phrase),
+                    is_tag: false,
+                    is_negated,
+                },
+                after,
+            );
         }
         let (word, after) = term.split_once(char::is_whitespace).unwrap_or((term, ""));
         let word = fold(word);
-        let tag = ["tag:#", "tag:", "#"].into_iter().find_map(|mark| word.strip_prefix(mark));
+        let tag = ["tag:#", "tag:", "#"]
+            .into_iter()
+            .find_map(|mark| word.strip_prefix(mark));
         // `#12` is no tag.
         let tag = tag.filter(|tag| !tag.chars().all(char::is_numeric));
-        (Self { folded: tag.unwrap_or(&word).to_owned(), is_tag: tag.is_some(), is_negated }, after)
+        (
+            Self {
+                folded: tag.unwrap_or(&word).to_owned(),
+                is_tag: tag.is_some(),
+                is_negated,
+            },
+            after,
+        )
     }
 
     fn of_tag(tag: &str) -> Result<Self> {
         let name = tag.trim().trim_start_matches('#');
         let folded = fold(name);
         if !has_tag(&format!("#{name}"), &folded) {
-            let why =
-                format!("{} is not one tag. Send one like \"home\", or a \"query\" like \"#a OR #b\".", quote(tag));
+            let why = format!(
+                "{} is not one tag. Send one like \"home\", or a \"query\" like \"#a OR #b\".",
+                quote(tag)
+            );
             return Err(Error::invalid(why));
         }
-        Ok(Self { folded, is_tag: true, is_negated: false })
+        Ok(Self {
+            folded,
+            is_tag: true,
+            is_negated: false,
+        })
     }
 }
 
@@ -126,7 +161,8 @@ fn refuse_foreign_syntax(query: &str) -> Result<()> {
     static FOREIGN: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(FOREIGN_SYNTAX).ok());
     let unquoted = query.split('"').step_by(2).join("\"\"");
     let mut words = unquoted.split(|c: char| c.is_whitespace() || matches!(c, '(' | ')'));
-    let has_operator = words.any(|word| matches!(word, "OR" | "AND" | "NOT")) || unquoted.contains("-(");
+    let has_operator =
+        words.any(|word| matches!(word, "OR" | "AND" | "NOT")) || unquoted.contains("-(");
     let found = match FOREIGN.as_ref().and_then(|foreign| foreign.find(&unquoted)) {
         Some(found) => quote(found.as_str().trim_matches([' ', '\n', '(', ')'])),
         None if has_operator && unquoted.contains('(') => "brackets".to_owned(),
@@ -141,7 +177,12 @@ fn refuse_foreign_syntax(query: &str) -> Result<()> {
 
 /// Or a tag nested in it.
 fn has_tag(text: &str, folded_tag: &str) -> bool {
-    let is_within =
-        |name: String| name.strip_prefix(folded_tag).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
-    Note::parse_body(&format!("- [ ] {text}"), 0).tags.iter().any(|tag| is_within(fold(&tag.name)))
+    let is_within = |name: String| {
+        name.strip_prefix(folded_tag)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    };
+    Note::parse_body(&format!("- [ ] {text}"), 0)
+        .tags
+        .iter()
+        .any(|tag| is_within(fold(&tag.name)))
 }

@@ -17,13 +17,15 @@ pub use written::{Written, each_date};
 pub const OWN_DATE: &str = "@";
 pub const MENTIONED_DATE: &str = "+";
 
-/// A note from just outside a period fits this well, and less with each day. People tell of things afterwards.
+/// A note from just outside a period fits this well, and less with each day. People tell of things
+/// afterwards.
 const JUST_OUTSIDE: f32 = 0.7;
 const DAYS_AFTER: f32 = 14.0;
 const DAYS_BEFORE: f32 = 4.0;
 const LEAST_FIT: f32 = 0.02;
 const MENTION: f32 = 0.9;
-/// For a date that names only the month, and for "in May" when the note is from an earlier May than the last.
+/// For a date that names only the month, and for "in May" when the note is from an earlier May than
+/// the last.
 const VAGUE: f32 = 0.5;
 const EARLIER_YEAR: f32 = 0.8;
 /// For "the last time": today's note fits this well, and one of this many days ago half as well.
@@ -42,8 +44,14 @@ pub struct When {
 impl When {
     pub fn named_in(question: &str, today: Date, is_stop_word: impl Fn(&str) -> bool) -> Self {
         let (periods, named_by) = asked::periods(question, today, is_stop_word);
-        let newest = (periods.is_empty() && asked::asks_for_the_newest(question)).then(|| Period::days(today, today));
-        Self { periods, named_by, a_year_ago: today.saturating_sub(1.year()), newest }
+        let newest = (periods.is_empty() && asked::asks_for_the_newest(question))
+            .then(|| Period::days(today, today));
+        Self {
+            periods,
+            named_by,
+            a_year_ago: today.saturating_sub(1.year()),
+            newest,
+        }
     }
 
     pub fn is_named(&self) -> bool {
@@ -62,7 +70,9 @@ impl When {
         if word.starts_with(crate::text::is_unspaced) {
             return self.named_by.replace(' ', "").contains(word);
         }
-        self.named_by.split(|c| !crate::text::continues_word(c)).any(|own| own == word)
+        self.named_by
+            .split(|c| !crate::text::continues_word(c))
+            .any(|own| own == word)
     }
 
     pub fn may_need(&self, term: &str) -> bool {
@@ -73,11 +83,18 @@ impl When {
     pub fn fit(&self, date: Written) -> f32 {
         if let Some((today, dated)) = self.newest.zip(Period::written(date)) {
             let age = dated.gap(today);
-            return if age < 0 { 0.0 } else { NEWEST * HALF_AS_NEW / (HALF_AS_NEW + age as f32) };
+            return if age < 0 {
+                0.0
+            } else {
+                NEWEST * HALF_AS_NEW / (HALF_AS_NEW + age as f32)
+            };
         }
         self.best(date, |gap| match gap {
             0 => 1.0,
-            _ => JUST_OUTSIDE * (-gap.abs() as f32 / if gap > 0 { DAYS_AFTER } else { DAYS_BEFORE }).exp(),
+            _ => {
+                JUST_OUTSIDE
+                    * (-gap.abs() as f32 / if gap > 0 { DAYS_AFTER } else { DAYS_BEFORE }).exp()
+            }
         })
     }
 
@@ -86,12 +103,22 @@ impl When {
     }
 
     fn best(&self, date: Written, by_gap: impl Fn(i64) -> f32) -> f32 {
-        let Some(dated) = Period::written(date) else { return 0.0 };
-        let fit = |asked: &Period| {
-            let is_vague = date.day == 0 && !(asked.first.day() == 1 && asked.last == asked.last.last_of_month());
-            let is_unsure = dated.recurs != asked.recurs && (dated.recurs || dated.last < self.a_year_ago);
-            by_gap(asked.gap(dated)) * if is_vague { VAGUE } else { 1.0 } * if is_unsure { EARLIER_YEAR } else { 1.0 }
+        let Some(dated) = Period::written(date) else {
+            return 0.0;
         };
-        self.periods.iter().map(fit).filter(|&fit| fit >= LEAST_FIT).fold(0.0, f32::max)
+        let fit = |asked: &Period| {
+            let is_vague = date.day == 0
+                && !(asked.first.day() == 1 && asked.last == asked.last.last_of_month());
+            let is_unsure =
+                dated.recurs != asked.recurs && (dated.recurs || dated.last < self.a_year_ago);
+            by_gap(asked.gap(dated))
+                * if is_vague { VAGUE } else { 1.0 }
+                * if is_unsure { EARLIER_YEAR } else { 1.0 }
+        };
+        self.periods
+            .iter()
+            .map(fit)
+            .filter(|&fit| fit >= LEAST_FIT)
+            .fold(0.0, f32::max)
     }
 }

@@ -1,5 +1,5 @@
-//! The words of the calendar, folded, in English, German, French, Spanish, Portuguese, Italian, Dutch, Russian,
-//! Chinese, Japanese and Korean. Commas part the entries of a list.
+//! The words of the calendar, folded, in English, German, French, Spanish, Portuguese, Italian,
+//! Dutch, Russian, Chinese, Japanese and Korean. Commas part the entries of a list.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -55,32 +55,92 @@ pub const RELATIVE: [(Unit, i32, &str); 16] = [
         -2,
         "day before yesterday,vorgestern,avant hier,anteayer,anteontem,eergisteren,позавчера,一昨日,그저께",
     ),
-    (Unit::Day, -1, "yesterday,last night,gestern,hier,ayer,anoche,ontem,ieri,gisteren,вчера,昨天,昨日,昨晚,어제"),
-    (Unit::Day, 0, "today,tonight,this morning,this afternoon,this evening,heute,aujourd hui,hoy,hoje,oggi,vandaag"),
+    (
+        Unit::Day,
+        -1,
+        "yesterday,last night,gestern,hier,ayer,anoche,ontem,ieri,gisteren,вчера,昨天,昨日,昨晚,어제",
+    ),
+    (
+        Unit::Day,
+        0,
+        "today,tonight,this morning,this afternoon,this evening,heute,aujourd hui,hoy,hoje,oggi,vandaag",
+    ),
     (Unit::Day, 0, "сегодня,今天,今日,今朝,오늘"),
-    (Unit::Day, 1, "tomorrow,demain,amanha,domani,завтра,明天,明日,내일"),
-    (Unit::Weekend, -1, "last weekend,past weekend,letztes wochenende,letzten wochenende,week end dernier,上周末"),
-    (Unit::Week, -1, "last week,past week,previous week,letzte woche,letzten woche,semaine derniere,semana pasada"),
+    (
+        Unit::Day,
+        1,
+        "tomorrow,demain,amanha,domani,завтра,明天,明日,내일",
+    ),
+    (
+        Unit::Weekend,
+        -1,
+        "last weekend,past weekend,letztes wochenende,letzten wochenende,week end dernier,上周末",
+    ),
+    (
+        Unit::Week,
+        -1,
+        "last week,past week,previous week,letzte woche,letzten woche,semaine derniere,semana pasada",
+    ),
     (
         Unit::Week,
         -1,
         "semana passada,settimana scorsa,scorsa settimana,vorige week,прошлой неделе,上周,上週,先週,지난주",
     ),
-    (Unit::Week, 0, "this week,diese woche,cette semaine,esta semana,questa settimana,deze week,этой неделе"),
+    (
+        Unit::Week,
+        0,
+        "this week,diese woche,cette semaine,esta semana,questa settimana,deze week,этой неделе",
+    ),
     (Unit::Week, 0, "这周,本周,今週,이번주"),
-    (Unit::Week, 1, "next week,nachste woche,semaine prochaine,proxima semana,volgende week,下周,来週,다음주"),
-    (Unit::Month, -1, "last month,past month,previous month,letzten monat,mois dernier,mes pasado,mes passado"),
-    (Unit::Month, -1, "mese scorso,vorige maand,прошлом месяце,上个月,先月,지난달"),
-    (Unit::Month, 0, "this month,diesen monat,ce mois,este mes,questo mese,deze maand,этом месяце,这个月,今月,이번달"),
-    (Unit::Year, -1, "last year,letztes jahr,annee derniere,ano pasado,ano passado,anno scorso,прошлом году,去年,작년"),
-    (Unit::Year, 0, "this year,dieses jahr,cette annee,este ano,quest anno,dit jaar,этом году,今年,올해"),
+    (
+        Unit::Week,
+        1,
+        "next week,nachste woche,semaine prochaine,proxima semana,volgende week,下周,来週,다음주",
+    ),
+    (
+        Unit::Month,
+        -1,
+        "last month,past month,previous month,letzten monat,mois dernier,mes pasado,mes passado",
+    ),
+    (
+        Unit::Month,
+        -1,
+        "mese scorso,vorige maand,прошлом месяце,上个月,先月,지난달",
+    ),
+    (
+        Unit::Month,
+        0,
+        "this month,diesen monat,ce mois,este mes,questo mese,deze maand,этом месяце,这个月,今月,이번달",
+    ),
+    (
+        Unit::Year,
+        -1,
+        "last year,letztes jahr,annee derniere,ano pasado,ano passado,anno scorso,прошлом году,去年,작년",
+    ),
+    (
+        Unit::Year,
+        0,
+        "this year,dieses jahr,cette annee,este ano,quest anno,dit jaar,этом году,今年,올해",
+    ),
 ];
 
 pub const UNITS: [(Unit, &str); 4] = [
-    (Unit::Day, "day,days,tag,tagen,jour,jours,dia,dias,giorno,giorni,dag,dagen,день,дня,дней,天,日,일"),
-    (Unit::Week, "week,weeks,woche,wochen,semaine,semaines,semana,semanas,settimane,weken,недели,недель,周,週間,주"),
-    (Unit::Month, "month,months,monat,monaten,mois,mes,meses,mese,mesi,maanden,месяц,месяца,месяцев,个月,ヶ月,개월"),
-    (Unit::Year, "year,years,jahr,jahren,an,ans,ano,anos,anno,anni,jaar,год,года,лет,年,년"),
+    (
+        Unit::Day,
+        "day,days,tag,tagen,jour,jours,dia,dias,giorno,giorni,dag,dagen,день,дня,дней,天,日,일",
+    ),
+    (
+        Unit::Week,
+        "week,weeks,woche,wochen,semaine,semaines,semana,semanas,settimane,weken,недели,недель,周,週間,주",
+    ),
+    (
+        Unit::Month,
+        "month,months,monat,monaten,mois,mes,meses,mese,mesi,maanden,месяц,месяца,месяцев,个月,ヶ月,개월",
+    ),
+    (
+        Unit::Year,
+        "year,years,jahr,jahren,an,ans,ano,anos,anno,anni,jaar,год,года,лет,年,년",
+    ),
 ];
 
 /// From one on.
@@ -99,7 +159,8 @@ pub const COUNTS: [&str; 10] = [
 
 pub const AGO_AFTER: &str = "ago,fa,geleden,atras,назад,前,전";
 pub const AGO_BEFORE: &str = "vor,il y a,hace,ha";
-pub const LAST: &str = "last,past,letzten,letzte,letztes,derniers,ultimos,ultimi,afgelopen,последние";
+pub const LAST: &str =
+    "last,past,letzten,letzte,letztes,derniers,ultimos,ultimi,afgelopen,последние";
 /// "Mardi dernier".
 pub const LAST_AFTER: &str = "dernier,pasado,passado,scorso,scorsa";
 pub const THIS: &str = "this,diesen,este,questo,deze";
@@ -116,7 +177,8 @@ pub const TIMES_OF_DAY: &str = "s,morning,afternoon,evening,night,abend,matin,so
 pub const PAST_TENSE: &str = "did,was,were,had,happened";
 pub const FUTURE_TENSE: &str = "will,ll,do,is,are,s,planned,scheduled,due";
 /// With no date beside them, these ask for the newest note.
-pub const NEWEST: &str = "last,latest,recent,recently,lately,newest,zuletzt,letzte,dernier,derniere,ultima,ultimo,最近";
+pub const NEWEST: &str =
+    "last,latest,recent,recently,lately,newest,zuletzt,letzte,dernier,derniere,ultima,ultimo,最近";
 /// From the first on. Speech recognisers write them out.
 pub const ORDINALS: &str = "first,second,third,fourth,fifth,sixth,seventh,eighth,ninth,tenth,eleventh,twelfth,\
     thirteenth,fourteenth,fifteenth,sixteenth,seventeenth,eighteenth,nineteenth,twentieth";
@@ -130,9 +192,14 @@ pub fn lists(list: &str, word: &str) -> bool {
 /// For a word as it is written.
 pub fn month(word: &str) -> Option<i8> {
     static NUMBERS: LazyLock<HashMap<&str, i8>> = LazyLock::new(|| {
-        (1..).zip(MONTHS).flat_map(|(number, names)| names.split(',').map(move |name| (name, number))).collect()
+        (1..)
+            .zip(MONTHS)
+            .flat_map(|(number, names)| names.split(',').map(move |name| (name, number)))
+            .collect()
     });
-    (3..=18).contains(&word.len()).then(|| NUMBERS.get(fold_accents(word).as_str()).copied())?
+    (3..=18)
+        .contains(&word.len())
+        .then(|| NUMBERS.get(fold_accents(word).as_str()).copied())?
 }
 
 /// Whether `before` ends in one of `phrases`.

@@ -22,17 +22,34 @@ pub struct Period {
 
 impl Period {
     pub fn days(first: Date, last: Date) -> Self {
-        Self { first, last, recurs: false }
+        Self {
+            first,
+            last,
+            recurs: false,
+        }
     }
 
     pub fn written(date: Written) -> Option<Self> {
-        let first = Date::new(if date.year == 0 { ANY_YEAR } else { date.year }, date.month, date.day.max(1));
-        let unit = if date.day == 0 { Unit::Month } else { Unit::Day };
-        Some(Self { recurs: date.year == 0, ..Self::around(unit, first.ok()?) })
+        let first = Date::new(
+            if date.year == 0 { ANY_YEAR } else { date.year },
+            date.month,
+            date.day.max(1),
+        );
+        let unit = if date.day == 0 {
+            Unit::Month
+        } else {
+            Unit::Day
+        };
+        Some(Self {
+            recurs: date.year == 0,
+            ..Self::around(unit, first.ok()?)
+        })
     }
 
     pub fn around(unit: Unit, day: Date) -> Self {
-        let in_week = |weekday: i8| day.saturating_add((weekday - day.weekday().to_monday_zero_offset()).days());
+        let in_week = |weekday: i8| {
+            day.saturating_add((weekday - day.weekday().to_monday_zero_offset()).days())
+        };
         match unit {
             Unit::Day => Self::days(day, day),
             Unit::Weekend => Self::days(in_week(5), in_week(6)),
@@ -50,14 +67,23 @@ impl Period {
     pub fn gap(self, other: Self) -> i64 {
         let days = |from: Date, to: Date| from.duration_until(to).as_hours() / 24;
         let gap = |years: i16| {
-            let moved = |day: Date| if years == 0 { day } else { day.saturating_add(years.years()) };
+            let moved = |day: Date| {
+                if years == 0 {
+                    day
+                } else {
+                    day.saturating_add(years.years())
+                }
+            };
             days(moved(self.last), other.first).max(0) - days(other.last, moved(self.first)).max(0)
         };
         if !self.recurs && !other.recurs {
             return gap(0);
         }
         let apart = other.first.year() - self.first.year();
-        (apart - 1..=apart + 1).map(gap).min_by_key(|gap| gap.abs()).unwrap_or(0)
+        (apart - 1..=apart + 1)
+            .map(gap)
+            .min_by_key(|gap| gap.abs())
+            .unwrap_or(0)
     }
 }
 

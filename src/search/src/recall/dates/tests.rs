@@ -14,9 +14,21 @@ fn when(question: &str) -> When {
 fn questions_name_periods() {
     for (question, first, last) in [
         ("What did I cook in May 2023?", "2023-05-01", "2023-05-31"),
-        ("between August 11 and August 15 2023", "2023-08-11", "2023-08-15"),
-        ("last week, as told on November 6, 2023", "2023-11-06", "2023-11-06"),
-        ("the week before 16 November 2023", "2023-11-09", "2023-11-16"),
+        (
+            "between August 11 and August 15 2023",
+            "2023-08-11",
+            "2023-08-15",
+        ),
+        (
+            "last week, as told on November 6, 2023",
+            "2023-11-06",
+            "2023-11-06",
+        ),
+        (
+            "the week before 16 November 2023",
+            "2023-11-09",
+            "2023-11-16",
+        ),
         ("since January 2024", "2024-01-01", "2024-03-13"),
         ("Yesterday?", "2024-03-12", "2024-03-12"),
         ("the day before yesterday", "2024-03-11", "2024-03-11"),
@@ -35,10 +47,18 @@ fn questions_name_periods() {
         ("February 25 last year", "2023-02-25", "2023-02-25"),
         ("What did I do this Monday?", "2024-03-11", "2024-03-11"),
         ("What do I have on Monday?", "2024-03-18", "2024-03-18"),
-        ("who called tuesday afternoon about it", "2024-03-12", "2024-03-12"),
+        (
+            "who called tuesday afternoon about it",
+            "2024-03-12",
+            "2024-03-12",
+        ),
         ("what is in Tuesday's note", "2024-03-12", "2024-03-12"),
         ("mardi dernier au bureau", "2024-03-12", "2024-03-12"),
-        ("the twenty-second of December 2023", "2023-12-22", "2023-12-22"),
+        (
+            "the twenty-second of December 2023",
+            "2023-12-22",
+            "2023-12-22",
+        ),
         ("December third, 2023", "2023-12-03", "2023-12-03"),
         ("a couple of days ago", "2024-03-11", "2024-03-11"),
         ("three days ago", "2024-03-10", "2024-03-10"),
@@ -50,7 +70,11 @@ fn questions_name_periods() {
         ("3天前", "2024-03-10", "2024-03-10"),
         ("지난 주에 뭐 했지", "2024-03-04", "2024-03-10"),
     ] {
-        assert_eq!(when(question).periods, [Period::days(first.parse().unwrap(), last.parse().unwrap())], "{question}");
+        assert_eq!(
+            when(question).periods,
+            [Period::days(first.parse().unwrap(), last.parse().unwrap())],
+            "{question}"
+        );
     }
 }
 
@@ -75,7 +99,10 @@ fn the_fit_falls_off_more_slowly_afterwards() {
     assert_eq!(fit("in May 2023", 2023, 5, 31), 1.0);
     assert!(fit("in May 2023", 2023, 6, 5) > fit("in May 2023", 2023, 4, 26));
     assert_eq!(fit("in May 2023", 2022, 5, 8), 0.0);
-    assert_eq!((fit("in May", 2023, 5, 8), fit("in May", 2021, 5, 8)), (1.0, EARLIER_YEAR));
+    assert_eq!(
+        (fit("in May", 2023, 5, 8), fit("in May", 2021, 5, 8)),
+        (1.0, EARLIER_YEAR)
+    );
     assert!(fit("in December", 2024, 1, 2) > 0.5);
 }
 

@@ -29,7 +29,11 @@ impl Written {
         let month = i8::try_from(month).ok()?;
         let first = i8::try_from(day.unwrap_or(1)).ok()?;
         Date::new(if year == 0 { ANY_YEAR } else { year }, month, first).ok()?;
-        Some(Self { year, month, day: day.map_or(0, |_| first) })
+        Some(Self {
+            year,
+            month,
+            day: day.map_or(0, |_| first),
+        })
     }
 
     pub fn digits(self) -> String {
@@ -67,7 +71,10 @@ pub fn each_date(text: &str, mut found: impl FnMut(Written, Range<usize>)) {
         let (tokens, ends) = tokens(text, start);
         if let Some((readings, used)) = in_figures(&tokens) {
             at = ends[used - 1];
-            readings.into_iter().flatten().for_each(|date| found(date, start..at));
+            readings
+                .into_iter()
+                .flatten()
+                .for_each(|date| found(date, start..at));
         } else if let Some((date, used)) = day_first(&tokens) {
             at = ends[used - 1];
             found(date, start..at);
@@ -85,16 +92,28 @@ fn tokens(text: &str, mut at: usize) -> ([Token<'_>; MOST_TOKENS], [usize; MOST_
     let mut tokens = [Token::End; MOST_TOKENS];
     let mut ends = [0; MOST_TOKENS];
     for (token, end) in tokens.iter_mut().zip(&mut ends) {
-        let rest = text[at..].strip_prefix([' ', '\u{a0}']).unwrap_or(&text[at..]);
-        let Some(first) = rest.chars().next().filter(|c| !c.is_whitespace()) else { break };
-        let run =
-            |belongs: fn(char) -> bool| rest.chars().take(20).take_while(|&c| belongs(c)).map(char::len_utf8).sum();
+        let rest = text[at..]
+            .strip_prefix([' ', '\u{a0}'])
+            .unwrap_or(&text[at..]);
+        let Some(first) = rest.chars().next().filter(|c| !c.is_whitespace()) else {
+            break;
+        };
+        let run = |belongs: fn(char) -> bool| {
+            rest.chars()
+                .take(20)
+                .take_while(|&c| belongs(c))
+                .map(char::len_utf8)
+                .sum()
+        };
         let length;
         (*token, length) = match (run(|c| c.is_ascii_digit()), run(is_letter)) {
             (0, 0) => (Token::Sign(first), first.len_utf8()),
             (0, letters) => (Token::Word(&rest[..letters]), letters),
             // A time stamp such as 202305081430 keeps its date.
-            (digits, _) => (Token::Number(rest[..digits.min(8)].parse().unwrap_or(0), digits), digits),
+            (digits, _) => (
+                Token::Number(rest[..digits.min(8)].parse().unwrap_or(0), digits),
+                digits,
+            ),
         };
         at = text.len() - rest.len() + length;
         *end = at;
@@ -112,7 +131,14 @@ fn in_figures(tokens: &[Token<'_>]) -> Option<([Option<Written>; 2], usize)> {
     let full = |year, month, day| Written::new(Some(year), month, Some(day));
     let (first, second, used) = match *tokens {
         [Number(all, 8 | 12 | 14), ..] => (full(all / 10_000, all / 100 % 100, all % 100), None, 1),
-        [Number(y, 4), Sign('年' | '년'), Number(m, _), Sign('月' | '월'), Number(d, 1..=2), ..]
+        [
+            Number(y, 4),
+            Sign('年' | '년'),
+            Number(m, _),
+            Sign('月' | '월'),
+            Number(d, 1..=2),
+            ..,
+        ]
         | [
             Number(y, 4),
             Sign('-' | '/' | '.' | '_'),
@@ -121,19 +147,55 @@ fn in_figures(tokens: &[Token<'_>]) -> Option<([Option<Written>; 2], usize)> {
             Number(d, 1..=2),
             ..,
         ] => (full(y, m, d), None, 5),
-        [Number(y, 4), Sign('年' | '년'), Number(m, _), Sign('月' | '월'), ..]
+        [
+            Number(y, 4),
+            Sign('年' | '년'),
+            Number(m, _),
+            Sign('月' | '월'),
+            ..,
+        ]
         | [Number(y, 4), Sign('-'), Number(m, 2), ..] => (Written::new(Some(y), m, None), None, 3),
         // A weekly note is from the middle of its week.
-        [Number(y, 4), Sign('-'), Token::Word("W" | "w"), Number(week, 2), ..] => {
-            let middle = ISOWeekDate::new(y as i16, week as i8, Weekday::Thursday).ok()?.date();
-            (full(middle.year() as u32, middle.month() as u32, middle.day() as u32), None, 4)
+        [
+            Number(y, 4),
+            Sign('-'),
+            Token::Word("W" | "w"),
+            Number(week, 2),
+            ..,
+        ] => {
+            let middle = ISOWeekDate::new(y as i16, week as i8, Weekday::Thursday)
+                .ok()?
+                .date();
+            (
+                full(
+                    middle.year() as u32,
+                    middle.month() as u32,
+                    middle.day() as u32,
+                ),
+                None,
+                4,
+            )
         }
-        [Number(m, _), Sign('月' | '월'), Number(d, 1..=2), ..] => (Written::new(None, m, Some(d)), None, 3),
+        [Number(m, _), Sign('月' | '월'), Number(d, 1..=2), ..] => {
+            (Written::new(None, m, Some(d)), None, 3)
+        }
         [Number(m, _), Sign('月' | '월'), ..] => (Written::new(None, m, None), None, 2),
-        [Number(d, 1..=2), Sign('.'), Number(m, 1..=2), Sign('.'), Number(y, 4), ..] => (full(y, m, d), None, 5),
-        [Number(a, 1..=2), Sign('/' | '-'), Number(b, 1..=2), Sign('/' | '-'), Number(y, 4), ..] => {
-            (full(y, b, a), full(y, a, b).filter(|_| a != b), 5)
-        }
+        [
+            Number(d, 1..=2),
+            Sign('.'),
+            Number(m, 1..=2),
+            Sign('.'),
+            Number(y, 4),
+            ..,
+        ] => (full(y, m, d), None, 5),
+        [
+            Number(a, 1..=2),
+            Sign('/' | '-'),
+            Number(b, 1..=2),
+            Sign('/' | '-'),
+            Number(y, 4),
+            ..,
+        ] => (full(y, b, a), full(y, a, b).filter(|_| a != b), 5),
         _ => return None,
     };
     first.or(second).map(|_| ([first, second], used))
@@ -141,12 +203,18 @@ fn in_figures(tokens: &[Token<'_>]) -> Option<([Option<Written>; 2], usize)> {
 
 /// "8 May", "8th of May, 2023", "8. Mai 2023".
 fn day_first(tokens: &[Token<'_>]) -> Option<(Written, usize)> {
-    let [Token::Number(day, 1..=2), rest @ ..] = tokens else { return None };
-    let [Token::Word(name), rest @ ..] = past(past(rest, ORDINAL_ENDINGS, '.'), JOINING_WORDS, '-') else {
+    let [Token::Number(day, 1..=2), rest @ ..] = tokens else {
+        return None;
+    };
+    let [Token::Word(name), rest @ ..] = past(past(rest, ORDINAL_ENDINGS, '.'), JOINING_WORDS, '-')
+    else {
         return None;
     };
     let (year, rest) = year_at(rest);
-    Some((Written::new(year, names::month(name)? as u32, Some(*day))?, tokens.len() - rest.len()))
+    Some((
+        Written::new(year, names::month(name)? as u32, Some(*day))?,
+        tokens.len() - rest.len(),
+    ))
 }
 
 /// What follows the month in "May 8th, 2023" and "May 2023".
@@ -157,7 +225,10 @@ fn after_month(month: i8, tokens: &[Token<'_>]) -> Option<(Written, usize)> {
     };
     let (year, rest) = year_at(rest);
     year.or(day)?;
-    Some((Written::new(year, month as u32, day)?, tokens.len() - rest.len()))
+    Some((
+        Written::new(year, month as u32, day)?,
+        tokens.len() - rest.len(),
+    ))
 }
 
 fn year_at<'a>(tokens: &'a [Token<'a>]) -> (Option<u32>, &'a [Token<'a>]) {
@@ -170,7 +241,13 @@ fn year_at<'a>(tokens: &'a [Token<'a>]) -> (Option<u32>, &'a [Token<'a>]) {
 /// Skips one of `words`, or `sign`.
 fn past<'a>(tokens: &'a [Token<'a>], words: &str, sign: char) -> &'a [Token<'a>] {
     match tokens {
-        [Token::Word(word), rest @ ..] if words.split(',').any(|listed| listed.eq_ignore_ascii_case(word)) => rest,
+        [Token::Word(word), rest @ ..]
+            if words
+                .split(',')
+                .any(|listed| listed.eq_ignore_ascii_case(word)) =>
+        {
+            rest
+        }
         [Token::Sign(found), rest @ ..] if *found == sign => rest,
         _ => tokens,
     }
@@ -179,8 +256,12 @@ fn past<'a>(tokens: &'a [Token<'a>], words: &str, sign: char) -> &'a [Token<'a>]
 /// The month that `text` ends with, and where its name starts.
 fn month_before(text: &str) -> Option<(i8, usize)> {
     let text = text.strip_suffix([' ', '\u{a0}'])?;
-    let joined = JOINING_WORDS.split(',').find_map(|word| text.strip_suffix(word)?.strip_suffix(' '));
-    let text = joined.or_else(|| text.strip_suffix([',', '.'])).unwrap_or(text);
+    let joined = JOINING_WORDS
+        .split(',')
+        .find_map(|word| text.strip_suffix(word)?.strip_suffix(' '));
+    let text = joined
+        .or_else(|| text.strip_suffix([',', '.']))
+        .unwrap_or(text);
     let start = text.trim_end_matches(is_letter).len();
     Some((names::month(&text[start..])?, start))
 }
@@ -199,16 +280,26 @@ mod tests {
     fn one_day_has_many_spellings() {
         let spellings = "2023-05-08T10:00|2023/5/8|202305081430|8.5.2023|8 May, 2023|the 8th of MAY 2023|May 8,2023|\
             May 8th 2023|08-May-2023|8. Mai 2023|8 de mayo de 2023|8 мая 2023|2023年5月8日|2023년 5월 8일";
-        spellings.split('|').for_each(|text| assert_eq!(dates(text), ["20230508"], "{text}"));
+        spellings
+            .split('|')
+            .for_each(|text| assert_eq!(dates(text), ["20230508"], "{text}"));
     }
 
     #[test]
     fn parts_may_be_missing_or_unsure() {
-        assert_eq!(dates("May of 2023, Aug 15th; 2024-02 or 29 Feb"), ["20230500", "00000815", "20240200", "00000229"]);
+        assert_eq!(
+            dates("May of 2023, Aug 15th; 2024-02 or 29 Feb"),
+            ["20230500", "00000815", "20240200", "00000229"]
+        );
         assert_eq!(dates("2026-W51"), ["20261217"]);
-        assert_eq!(dates("3/4/2023 and 13/4/2023"), ["20230403", "20230304", "20230413"]);
+        assert_eq!(
+            dates("3/4/2023 and 13/4/2023"),
+            ["20230403", "20230304", "20230413"]
+        );
         assert!(
-            dates("v1.2.3, 2023-02-30x, 99999999, 1999-2003, may 40, May\n8").iter().all(|date| date == "20230200")
+            dates("v1.2.3, 2023-02-30x, 99999999, 1999-2003, may 40, May\n8")
+                .iter()
+                .all(|date| date == "20230200")
         );
     }
 }

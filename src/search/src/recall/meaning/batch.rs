@@ -50,17 +50,33 @@ impl Batch {
     }
 
     pub fn fill(&mut self, hashes: &[i64], vectors: &[Vec<f32>]) {
-        self.vectors.extend(hashes.iter().copied().zip(vectors.iter().map(|vector| vector::to_bytes(vector))));
+        self.vectors.extend(
+            hashes
+                .iter()
+                .copied()
+                .zip(vectors.iter().map(|vector| vector::to_bytes(vector))),
+        );
     }
 
     pub fn save(self, store: &mut Store) -> store::Result<()> {
-        let embedded = |(offset, hash)| Some(Embedded { offset, hash, signs: Signs::of(self.vectors.get(&hash)?) });
-        let notes =
-            self.notes.into_iter().map(|(key, passages)| (key, passages.into_iter().filter_map(embedded).collect()));
+        let embedded = |(offset, hash)| {
+            Some(Embedded {
+                offset,
+                hash,
+                signs: Signs::of(self.vectors.get(&hash)?),
+            })
+        };
+        let notes = self
+            .notes
+            .into_iter()
+            .map(|(key, passages)| (key, passages.into_iter().filter_map(embedded).collect()));
         store.add(notes.collect(), &self.vectors)
     }
 }
 
 fn hash(text: &str) -> i64 {
-    Revision::of(text.as_bytes()).0.first_chunk().map_or(0, |bytes| i64::from_le_bytes(*bytes))
+    Revision::of(text.as_bytes())
+        .0
+        .first_chunk()
+        .map_or(0, |bytes| i64::from_le_bytes(*bytes))
 }

@@ -1,4 +1,5 @@
-//! The passages of a note that are embedded. A change at the end of a note leaves those before it as they are.
+//! The passages of a note that are embedded. A change at the end of a note leaves those before it
+//! as they are.
 
 use notes::body_start;
 use protocol::VaultPath;
@@ -23,13 +24,24 @@ pub fn chunks(path: &VaultPath, note: &str) -> Vec<Chunk> {
     let mut at = 0;
     while at < prose.text.len() || chunks.is_empty() {
         let rest = &prose.text[at..];
-        let length = before_heading(&rest[..cut(rest, LEAST_CHARS, MOST_CHARS, |mut breaks| breaks.next())]);
+        let length =
+            before_heading(&rest[..cut(rest, LEAST_CHARS, MOST_CHARS, |mut breaks| breaks.next())]);
         let own = plain(&rest[..length]);
         if at == 0 {
-            let offset = if body < prose.offset_in_note(length) { body } else { 0 };
-            chunks.push(Chunk { offset, text: format!("{}: {own}", plain(title(path))) });
+            let offset = if body < prose.offset_in_note(length) {
+                body
+            } else {
+                0
+            };
+            chunks.push(Chunk {
+                offset,
+                text: format!("{}: {own}", plain(title(path))),
+            });
         } else if own.contains(char::is_alphabetic) {
-            chunks.push(Chunk { offset: prose.offset_in_note(at), text: own });
+            chunks.push(Chunk {
+                offset: prose.offset_in_note(at),
+                text: own,
+            });
         }
         at += length;
     }
@@ -40,7 +52,9 @@ pub fn chunks(path: &VaultPath, note: &str) -> Vec<Chunk> {
 fn before_heading(text: &str) -> usize {
     let headings = text.match_indices("\n#").map(|(at, _)| at + 1);
     let mut headings = headings.filter(|&at| text[at..].trim_start_matches('#').starts_with(' '));
-    headings.find(|&at| at > LEAST_CHARS / 2).unwrap_or(text.len())
+    headings
+        .find(|&at| at > LEAST_CHARS / 2)
+        .unwrap_or(text.len())
 }
 
 #[cfg(test)]
@@ -48,24 +62,37 @@ mod tests {
     use super::*;
 
     fn texts(text: &str) -> Vec<String> {
-        chunks(&VaultPath::parse("a/Car.md").unwrap(), text).into_iter().map(|chunk| chunk.text).collect()
+        chunks(&VaultPath::parse("a/Car.md").unwrap(), text)
+            .into_iter()
+            .map(|chunk| chunk.text)
+            .collect()
     }
 
     #[test]
     fn markup_goes_and_the_name_leads() {
         assert_eq!(texts(""), ["Car: "]);
-        assert_eq!(texts("# The **Volvo**\r\n<br>see https://example.org/x [[Tyres]]"), ["Car: The Volvo see Tyres"]);
+        assert_eq!(
+            texts("# The **Volvo**\r\n<br>see https://example.org/x [[Tyres]]"),
+            ["Car: The Volvo see Tyres"]
+        );
     }
 
     #[test]
     fn line_endings_and_empty_lines_change_no_chunk() {
-        let log: String = (0..90).map(|number| format!("- entry {number} of this log\n")).collect();
-        assert_eq!(texts(&format!("\u{feff}{}", log.replace('\n', "\r\n\r\n"))), texts(&log));
+        let log: String = (0..90)
+            .map(|number| format!("- entry {number} of this log\n"))
+            .collect();
+        assert_eq!(
+            texts(&format!("\u{feff}{}", log.replace('\n', "\r\n\r\n"))),
+            texts(&log)
+        );
     }
 
     #[test]
     fn appending_keeps_all_but_the_last_chunks() {
-        let log: String = (0..90).map(|number| format!("- entry {number} of this log\n")).collect();
+        let log: String = (0..90)
+            .map(|number| format!("- entry {number} of this log\n"))
+            .collect();
         let before = texts(&log);
         let after = texts(&format!("{log}- one more\n"));
         assert!(before.len() > 6);

@@ -1,4 +1,5 @@
-//! Search by meaning. It only adds to search by words, which goes on alone whenever something here is missing.
+//! Search by meaning. It only adds to search by words, which goes on alone whenever something here
+//! is missing.
 
 mod batch;
 mod chunks;

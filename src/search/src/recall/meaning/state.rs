@@ -47,8 +47,17 @@ pub struct MeaningState {
 impl Meaning {
     /// Vectors go in `meaning/VAULT-ID` under `cache_dir`.
     pub fn new(cache_dir: PathBuf, folder: Option<PathBuf>) -> Self {
-        let state = State { folder, has_work: true, ..State::default() };
-        Self { cache_dir, state: Mutex::new(state), changed: Condvar::new(), store: Mutex::default() }
+        let state = State {
+            folder,
+            has_work: true,
+            ..State::default()
+        };
+        Self {
+            cache_dir,
+            state: Mutex::new(state),
+            changed: Condvar::new(),
+            store: Mutex::default(),
+        }
     }
 
     pub fn set_model(&self, folder: Option<PathBuf>) {
@@ -74,8 +83,14 @@ impl Meaning {
     pub fn state<'a>(&self, notes: impl FnOnce() -> Vec<Note<'a>>) -> MeaningState {
         self.notice_new_files();
         let mut state = self.state.lock();
-        self.changed.wait_while_for(&mut state, |it| it.folder.is_some() && it.model.is_none(), LOAD_WAIT);
-        let Some(folder) = &state.folder else { return MeaningState::default() };
+        self.changed.wait_while_for(
+            &mut state,
+            |it| it.folder.is_some() && it.model.is_none(),
+            LOAD_WAIT,
+        );
+        let Some(folder) = &state.folder else {
+            return MeaningState::default();
+        };
         if let Some(Err(cause)) = &state.model {
             let warning = format!(
                 "The embedding model in {} can't be used, so memory_search goes by words alone: {}. {}",
@@ -83,18 +98,30 @@ impl Meaning {
                 text::shorten(cause, 300),
                 Remedy::InstallModel
             );
-            return MeaningState { embedded: None, warning: Some(warning) };
+            return MeaningState {
+                embedded: None,
+                warning: Some(warning),
+            };
         }
         drop(state);
         let notes = notes();
         let store = self.store.lock();
-        let embedded = notes.iter().filter(|note| store.as_ref().is_some_and(|it| it.passages(note.key).is_some()));
-        MeaningState { embedded: Some(embedded.count()), warning: None }
+        let embedded = notes.iter().filter(|note| {
+            store
+                .as_ref()
+                .is_some_and(|it| it.passages(note.key).is_some())
+        });
+        MeaningState {
+            embedded: Some(embedded.count()),
+            warning: None,
+        }
     }
 
     /// A model that was replaced, repaired or deleted is tried anew.
     pub(super) fn notice_new_files(&self) {
-        let Some(folder) = self.state.lock().folder.clone() else { return };
+        let Some(folder) = self.state.lock().folder.clone() else {
+            return;
+        };
         let stamps = files::stamps(&folder);
         if self.state.lock().stamps != stamps {
             self.tell(|state| (state.stamps, state.model) = (stamps, None));

@@ -1,6 +1,7 @@
 //! The vectors of one vault and one model, in SQLite. It is only a cache.
 //!
-//! A vector is filed under its text's hash, so a passage is embedded once however often its note changes or moves.
+//! A vector is filed under its text's hash, so a passage is embedded once however often its note
+//! changes or moves.
 
 use std::collections::{HashMap, HashSet};
 use std::error::Error;
@@ -16,7 +17,8 @@ use super::vector::Signs;
 
 /// Goes up whenever the tables or the cutting of passages change. It is part of the file's name.
 const VERSION: u32 = 2;
-const SCHEMA: &str = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST;
+const SCHEMA: &str =
+    "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST;
     CREATE TABLE IF NOT EXISTS notes (key INTEGER PRIMARY KEY, passages BLOB NOT NULL);
     CREATE TABLE IF NOT EXISTS vectors (hash INTEGER PRIMARY KEY, vector BLOB NOT NULL);";
 
@@ -38,9 +40,15 @@ pub struct Store {
 impl Store {
     /// Whatever another model or version left in `folder` goes.
     pub fn open(folder: &Path, model: Revision) -> Result<Self> {
-        folder.ancestors().take(3).try_for_each(make_private_folder)?;
+        folder
+            .ancestors()
+            .take(3)
+            .try_for_each(make_private_folder)?;
         let name = format!("{VERSION}-{model}.sqlite");
-        for other in fs::read_dir(folder)?.flatten().filter(|it| !it.file_name().to_string_lossy().starts_with(&name)) {
+        for other in fs::read_dir(folder)?
+            .flatten()
+            .filter(|it| !it.file_name().to_string_lossy().starts_with(&name))
+        {
             fs::remove_file(other.path())?;
         }
         Self::load(Connection::open(folder.join(name))?)
@@ -54,9 +62,14 @@ impl Store {
         database.execute_batch(SCHEMA)?;
         let mut notes = HashMap::new();
         let mut all = database.prepare("SELECT key, passages FROM notes")?;
-        for row in all.query_map([], |row| Ok((row.get::<_, i64>(0)?, row.get::<_, Vec<u8>>(1)?)))? {
+        for row in all.query_map([], |row| {
+            Ok((row.get::<_, i64>(0)?, row.get::<_, Vec<u8>>(1)?))
+        })? {
             let (key, passages) = row?;
-            notes.insert(key.cast_unsigned(), postcard::from_bytes::<Vec<_>>(&passages)?.into());
+            notes.insert(
+                key.cast_unsigned(),
+                postcard::from_bytes::<Vec<_>>(&passages)?.into(),
+            );
         }
         drop(all);
         Ok(Self { database, notes })
@@ -67,18 +80,28 @@ impl Store {
     }
 
     pub fn vector(&self, hash: i64) -> Result<Option<Vec<u8>>> {
-        let mut select = self.database.prepare_cached("SELECT vector FROM vectors WHERE hash = ?")?;
+        let mut select = self
+            .database
+            .prepare_cached("SELECT vector FROM vectors WHERE hash = ?")?;
         Ok(select.query_row([hash], |row| row.get(0)).optional()?)
     }
 
-    pub fn add(&mut self, notes: Vec<(u64, Box<[Embedded]>)>, vectors: &HashMap<i64, Vec<u8>>) -> Result<()> {
+    pub fn add(
+        &mut self,
+        notes: Vec<(u64, Box<[Embedded]>)>,
+        vectors: &HashMap<i64, Vec<u8>>,
+    ) -> Result<()> {
         let change = self.database.transaction()?;
         for (hash, vector) in vectors {
-            change.prepare_cached("INSERT OR IGNORE INTO vectors VALUES (?, ?)")?.execute(params![hash, vector])?;
+            change
+                .prepare_cached("INSERT OR IGNORE INTO vectors VALUES (?, ?)")?
+                .execute(params![hash, vector])?;
         }
         for (key, passages) in &notes {
             let row = params![key.cast_signed(), postcard::to_stdvec(passages)?];
-            change.prepare_cached("INSERT OR REPLACE INTO notes VALUES (?, ?)")?.execute(row)?;
+            change
+                .prepare_cached("INSERT OR REPLACE INTO notes VALUES (?, ?)")?
+                .execute(row)?;
         }
         change.commit()?;
         self.notes.extend(notes);
@@ -92,20 +115,31 @@ impl Store {
 
     /// Forgets the other notes, and the vectors that only they had.
     pub fn keep_only(&mut self, keys: &HashSet<u64>) -> Result<()> {
-        let gone: Vec<_> = self.notes.extract_if(|key, _| !keys.contains(key)).collect();
+        let gone: Vec<_> = self
+            .notes
+            .extract_if(|key, _| !keys.contains(key))
+            .collect();
         if gone.is_empty() {
             return Ok(());
         }
-        let mut unused: HashSet<_> = gone.iter().flat_map(|(_, passages)| passages).map(|it| it.hash).collect();
+        let mut unused: HashSet<_> = gone
+            .iter()
+            .flat_map(|(_, passages)| passages)
+            .map(|it| it.hash)
+            .collect();
         for passage in self.notes.values().flatten() {
             unused.remove(&passage.hash);
         }
         let change = self.database.transaction()?;
         for (key, _) in gone {
-            change.prepare_cached("DELETE FROM notes WHERE key = ?")?.execute([key.cast_signed()])?;
+            change
+                .prepare_cached("DELETE FROM notes WHERE key = ?")?
+                .execute([key.cast_signed()])?;
         }
         for hash in unused {
-            change.prepare_cached("DELETE FROM vectors WHERE hash = ?")?.execute([hash])?;
+            change
+                .prepare_cached("DELETE FROM vectors WHERE hash = ?")?
+                .execute([hash])?;
         }
         Ok(change.commit()?)
     }

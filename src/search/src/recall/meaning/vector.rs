@@ -10,20 +10,31 @@ impl Signs {
     pub fn of(vector: &[u8]) -> Self {
         let mut signs = Self::default();
         for (word, numbers) in signs.0.iter_mut().zip(vector.chunks(64)) {
-            *word = numbers.iter().fold(0, |word, &number| word << 1 | u64::from(number.cast_signed() > 0));
+            *word = numbers.iter().fold(0, |word, &number| {
+                word << 1 | u64::from(number.cast_signed() > 0)
+            });
         }
         signs
     }
 
     /// Grows with the angle between the vectors.
     pub fn distance(&self, other: &Self) -> u32 {
-        self.0.iter().zip(&other.0).map(|(a, b)| (a ^ b).count_ones()).sum()
+        self.0
+            .iter()
+            .zip(&other.0)
+            .map(|(a, b)| (a ^ b).count_ones())
+            .sum()
     }
 }
 
 pub fn to_bytes(vector: &[f32]) -> Vec<u8> {
-    let largest = vector.iter().fold(f32::MIN_POSITIVE, |largest, number| number.abs().max(largest));
-    vector.iter().map(|number| ((number / largest * 127.0).round() as i8).cast_unsigned()).collect()
+    let largest = vector.iter().fold(f32::MIN_POSITIVE, |largest, number| {
+        number.abs().max(largest)
+    });
+    vector
+        .iter()
+        .map(|number| ((number / largest * 127.0).round() as i8).cast_unsigned())
+        .collect()
 }
 
 /// Each counts alike, whatever its length.
@@ -31,13 +42,18 @@ pub fn mean(vectors: &[Vec<u8>]) -> Vec<u8> {
     let mut sum = vec![0.0; vectors.first().map_or(0, Vec::len)];
     for vector in vectors {
         let length = dot(vector, vector).sqrt().max(1.0);
-        sum.iter_mut().zip(vector).for_each(|(sum, number)| *sum += f32::from(number.cast_signed()) / length);
+        sum.iter_mut()
+            .zip(vector)
+            .for_each(|(sum, number)| *sum += f32::from(number.cast_signed()) / length);
     }
     to_bytes(&sum)
 }
 
 fn dot(one: &[u8], other: &[u8]) -> f32 {
-    one.iter().zip(other).map(|(a, b)| i32::from(a.cast_signed()) * i32::from(b.cast_signed())).sum::<i32>() as f32
+    one.iter()
+        .zip(other)
+        .map(|(a, b)| i32::from(a.cast_signed()) * i32::from(b.cast_signed()))
+        .sum::<i32>() as f32
 }
 
 pub fn cosine(one: &[u8], other: &[u8]) -> f32 {

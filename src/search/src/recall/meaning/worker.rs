@@ -18,7 +18,8 @@ use crate::recall::corpus::{Corpus, Note};
 const NOTE_BYTES: u64 = 2 << 20;
 /// Larger notes wait until the others are done.
 const SMALL_NOTE_BYTES: u64 = 64 << 10;
-/// The list of notes is fetched anew this often, so that a note just written needn't wait for a whole vault.
+/// The list of notes is fetched anew this often, so that a note just written needn't wait for a
+/// whole vault.
 const ROUND: Duration = Duration::from_secs(3);
 /// After this many failures of the cache in a row, vectors are kept in memory.
 const MOST_FAILURES: u32 = 2;
@@ -29,16 +30,23 @@ pub type Visit<'a> = &'a dyn Fn(&mut dyn FnMut(&str, &dyn Corpus));
 impl Meaning {
     /// Runs until [`Self::stop`].
     pub fn keep_up(&self, visit: Visit<'_>) {
-        let mut worker = Worker { meaning: self, opened: None, failures: 0 };
+        let mut worker = Worker {
+            meaning: self,
+            opened: None,
+            failures: 0,
+        };
         loop {
             let mut state = self.state.lock();
-            self.changed.wait_while(&mut state, |state| !std::mem::take(&mut state.has_work));
+            self.changed
+                .wait_while(&mut state, |state| !std::mem::take(&mut state.has_work));
             if state.is_stopping {
                 return;
             }
             drop(state);
             match worker.model() {
-                Some(model) => visit(&mut |vault_id, corpus| worker.round(&model, vault_id, corpus)),
+                Some(model) => {
+                    visit(&mut |vault_id, corpus| worker.round(&model, vault_id, corpus))
+                }
                 None => worker.close(),
             }
         }
@@ -86,7 +94,11 @@ impl Worker<'_> {
             }
             if self.opened != wanted {
                 let is_saved = self.failures < MOST_FAILURES;
-                let store = if is_saved { Store::open(&folder, model.fingerprint()) } else { Store::in_memory() }?;
+                let store = if is_saved {
+                    Store::open(&folder, model.fingerprint())
+                } else {
+                    Store::in_memory()
+                }?;
                 (*self.meaning.store.lock(), self.opened) = (Some(store), wanted.clone());
             }
             self.catch_up(model, corpus)
@@ -116,14 +128,26 @@ impl Worker<'_> {
             self.with_store(|store| Ok(notes.iter().filter(|it| is_waiting(store, it)).collect()))?;
         waiting.sort_by_key(|note| (note.bytes > SMALL_NOTE_BYTES, Reverse(note.modified)));
         let mut batch = Batch::default();
-        for (note, key) in waiting.into_iter().filter_map(|note| Some((note, note.key?))) {
+        for (note, key) in waiting
+            .into_iter()
+            .filter_map(|note| Some((note, note.key?)))
+        {
             let is_due = batch.is_full() || note.bytes > SMALL_NOTE_BYTES;
-            if is_due && (!self.embed(model, std::mem::take(&mut batch))? || started.elapsed() > ROUND) {
+            if is_due
+                && (!self.embed(model, std::mem::take(&mut batch))? || started.elapsed() > ROUND)
+            {
                 return Ok(false);
             }
             match chunks_of(corpus, note) {
-                Some(chunks) => batch.add(key, chunks, |hash| self.with_store(|store| store.vector(hash)))?,
-                None => self.meaning.store.lock().iter_mut().for_each(|store| store.pass_over(key)),
+                Some(chunks) => batch.add(key, chunks, |hash| {
+                    self.with_store(|store| store.vector(hash))
+                })?,
+                None => self
+                    .meaning
+                    .store
+                    .lock()
+                    .iter_mut()
+                    .for_each(|store| store.pass_over(key)),
             }
         }
         if !self.embed(model, batch)? {
@@ -139,27 +163,44 @@ impl Worker<'_> {
     /// False if the model went meanwhile.
     fn embed(&self, model: &Arc<Model>, mut batch: Batch) -> store::Result<bool> {
         let (hashes, texts) = batch.take_missing();
-        for (hashes, texts) in hashes.chunks(BATCH_PASSAGES).zip(texts.chunks(BATCH_PASSAGES)) {
+        for (hashes, texts) in hashes
+            .chunks(BATCH_PASSAGES)
+            .zip(texts.chunks(BATCH_PASSAGES))
+        {
             let embedded = model.embed_in_background(texts);
             let mut state = self.meaning.state.lock();
-            if state.is_stopping || !matches!(&state.model, Some(Ok(current)) if Arc::ptr_eq(current, model)) {
+            if state.is_stopping
+                || !matches!(&state.model, Some(Ok(current)) if Arc::ptr_eq(current, model))
+            {
                 return Ok(false);
             }
-            let Ok(embedded) = embedded.map_err(|cause| state.model = Some(Err(cause))) else { return Ok(false) };
+            let Ok(embedded) = embedded.map_err(|cause| state.model = Some(Err(cause))) else {
+                return Ok(false);
+            };
             batch.fill(hashes, &embedded);
         }
         self.with_store(|store| batch.save(store)).map(|()| true)
     }
 
     fn with_store<T>(&self, work: impl FnOnce(&mut Store) -> store::Result<T>) -> store::Result<T> {
-        work(self.meaning.store.lock().as_mut().ok_or("the store is closed")?)
+        work(
+            self.meaning
+                .store
+                .lock()
+                .as_mut()
+                .ok_or("the store is closed")?,
+        )
     }
 }
 
 /// `None` for a note that can't be read.
 fn chunks_of(corpus: &dyn Corpus, note: &Note<'_>) -> Option<Vec<Chunk>> {
     let mut content = Vec::new();
-    corpus.open(note.path)?.take(NOTE_BYTES).read_to_end(&mut content).ok()?;
+    corpus
+        .open(note.path)?
+        .take(NOTE_BYTES)
+        .read_to_end(&mut content)
+        .ok()?;
     let mut chunks = chunks(note.path, &text::decoded(&content));
     // A binary file goes by its name.
     chunks.truncate(if content.contains(&0) { 1 } else { usize::MAX });

@@ -10,7 +10,8 @@ use crate::text::is_unspaced;
 
 /// Forms of one word share this many letters, or their whole root.
 const SHARED_LETTERS: usize = 4;
-/// A slip of the keyboard or the speech recogniser is looked for after this many letters, in words this long.
+/// A slip of the keyboard or the speech recogniser is looked for after this many letters, in words
+/// this long.
 const SURE_LETTERS: usize = 2;
 const MISSPELT_LETTERS: usize = 5;
 /// A word this long means the same at the head of any compound.
@@ -42,7 +43,8 @@ pub struct Concept {
 
 impl Concept {
     pub fn new(word: &str, weight: f32, language: Language, is_confirmed: bool) -> Self {
-        let inflects = word.chars().nth(1).is_some() && !word.contains(|c: char| c.is_numeric() || is_unspaced(c));
+        let inflects = word.chars().nth(1).is_some()
+            && !word.contains(|c: char| c.is_numeric() || is_unspaced(c));
         let mut concept = Self {
             word: word.to_owned(),
             weight,
@@ -56,9 +58,21 @@ impl Concept {
         if inflects {
             let stem = concept.stem(word);
             let is_form = |form: &str| form.get(..1) == word.get(..1) && concept.stem(form) == stem;
-            let family = language.is_english().then(|| irregular::family(is_form)).into_iter().flatten();
-            let forms: Vec<_> = family.chain([word]).map(|form| (form, concept.stem(form).into_owned())).collect();
-            concept.prefixes = covering(forms.iter().flat_map(|(form, stem)| prefixes(form, stem)).collect());
+            let family = language
+                .is_english()
+                .then(|| irregular::family(is_form))
+                .into_iter()
+                .flatten();
+            let forms: Vec<_> = family
+                .chain([word])
+                .map(|form| (form, concept.stem(form).into_owned()))
+                .collect();
+            concept.prefixes = covering(
+                forms
+                    .iter()
+                    .flat_map(|(form, stem)| prefixes(form, stem))
+                    .collect(),
+            );
             concept.stems = forms.into_iter().map(|(_, stem)| stem).collect();
         }
         concept
@@ -72,11 +86,17 @@ impl Concept {
     pub fn likeness(&self, term: &str) -> Option<Likeness> {
         if term == self.word {
             Some(Likeness::Same)
-        } else if self.stems.is_empty() || !self.prefixes.iter().any(|prefix| term.starts_with(prefix)) {
+        } else if self.stems.is_empty()
+            || !self.prefixes.iter().any(|prefix| term.starts_with(prefix))
+        {
             None
         } else {
             let is_same = self.has_stem(&self.stem(term));
-            let likeness = if is_same { Likeness::Same } else { Likeness::Similar };
+            let likeness = if is_same {
+                Likeness::Same
+            } else {
+                Likeness::Similar
+            };
             ((is_same || self.is_similar(term)) && !self.language.stops(term)).then_some(likeness)
         }
     }
@@ -93,7 +113,9 @@ impl Concept {
 
     pub fn is_misspelling_of(&self, term: &str) -> bool {
         term.len().abs_diff(self.word.len()) <= 3
-            && self.respelling_prefix().is_some_and(|prefix| term.starts_with(prefix))
+            && self
+                .respelling_prefix()
+                .is_some_and(|prefix| term.starts_with(prefix))
             && strsim::osa_distance(term, &self.word) == 1
             && !self.language.stops(term)
     }
@@ -103,7 +125,9 @@ impl Concept {
     }
 
     fn stem<'a>(&self, word: &'a str) -> Cow<'a, str> {
-        self.stemmer.as_ref().map_or(Cow::Borrowed(word), |stemmer| stemmer.stem(word))
+        self.stemmer
+            .as_ref()
+            .map_or(Cow::Borrowed(word), |stemmer| stemmer.stem(word))
     }
 
     fn is_similar(&self, term: &str) -> bool {
@@ -133,7 +157,10 @@ fn prefixes(form: &str, stem: &str) -> Vec<String> {
     }
     // These are the last letters that English endings change: try, tried; bake, baking.
     let root = first_letters(form, shared_letters(form, stem).max(SURE_LETTERS));
-    let root = root.strip_suffix(['e', 'i', 'y']).filter(|rest| rest.len() >= SURE_LETTERS).unwrap_or(root);
+    let root = root
+        .strip_suffix(['e', 'i', 'y'])
+        .filter(|rest| rest.len() >= SURE_LETTERS)
+        .unwrap_or(root);
     vec![first_letters(root, SHARED_LETTERS).to_owned()]
 }
 
@@ -145,11 +172,16 @@ fn covering(mut prefixes: Vec<String>) -> Vec<String> {
 }
 
 fn shared_letters(one: &str, other: &str) -> usize {
-    one.chars().zip(other.chars()).take_while(|(a, b)| a == b).count()
+    one.chars()
+        .zip(other.chars())
+        .take_while(|(a, b)| a == b)
+        .count()
 }
 
 fn first_letters(word: &str, letters: usize) -> &str {
-    word.char_indices().nth(letters).map_or(word, |(end, _)| &word[..end])
+    word.char_indices()
+        .nth(letters)
+        .map_or(word, |(end, _)| &word[..end])
 }
 
 #[cfg(test)]
@@ -185,11 +217,21 @@ mod tests {
 
     #[test]
     fn words_that_start_alike_are_similar_at_most() {
-        assert_eq!(likeness("wo ist der zahnarzt", "zahnarzttermine"), Some(Likeness::Similar));
-        assert_eq!(likeness("gdzie jest samochod", "samochodem"), Some(Likeness::Similar));
-        for (word, term) in
-            [("car", "carpet"), ("2023", "20231"), ("plant", "plastic"), ("theme", "them"), ("图", "图书")]
-        {
+        assert_eq!(
+            likeness("wo ist der zahnarzt", "zahnarzttermine"),
+            Some(Likeness::Similar)
+        );
+        assert_eq!(
+            likeness("gdzie jest samochod", "samochodem"),
+            Some(Likeness::Similar)
+        );
+        for (word, term) in [
+            ("car", "carpet"),
+            ("2023", "20231"),
+            ("plant", "plastic"),
+            ("theme", "them"),
+            ("图", "图书"),
+        ] {
             assert_eq!(likeness(word, term), None, "{word}");
         }
     }

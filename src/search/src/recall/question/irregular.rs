@@ -17,5 +17,8 @@ const FAMILIES: &str = "become became, begin began begun, bite bitten, blow blew
 /// The forms of the word that `is_form` accepts one of.
 pub fn family<'a>(is_form: impl Fn(&str) -> bool) -> impl Iterator<Item = &'a str> {
     let mut families = FAMILIES.split(", ").map(|family| family.split(' '));
-    families.find(|family| family.clone().any(&is_form)).into_iter().flatten()
+    families
+        .find(|family| family.clone().any(&is_form))
+        .into_iter()
+        .flatten()
 }

@@ -1,4 +1,5 @@
-//! Stop words and stems. A word's script narrows down its language, and the question's stop words settle it.
+//! Stop words and stems. A word's script narrows down its language, and the question's stop words
+//! settle it.
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -62,7 +63,11 @@ static STOP_WORDS: LazyLock<HashMap<Box<str>, u32>> = LazyLock::new(|| {
         // The English list has "won" for the sake of "won't", which never gets here.
         let is_half = |word: &str| *code == "en" && list.contains(&format!("{word}'t").as_str());
         for word in list.iter().filter(|word| !is_half(word)) {
-            let word = if word.starts_with(is_unspaced) { (*word).to_owned() } else { fold_accents(word) };
+            let word = if word.starts_with(is_unspaced) {
+                (*word).to_owned()
+            } else {
+                fold_accents(word)
+            };
             *words.entry(word.into()).or_default() |= 1 << number;
         }
     }
@@ -80,7 +85,9 @@ impl Language {
     }
 
     pub fn stops(self, word: &str) -> bool {
-        STOP_WORDS.get(word).is_some_and(|listed| LANGUAGES[self.0].1 == Script::Distinct || listed >> self.0 & 1 == 1)
+        STOP_WORDS.get(word).is_some_and(|listed| {
+            LANGUAGES[self.0].1 == Script::Distinct || listed >> self.0 & 1 == 1
+        })
     }
 
     pub fn stemmer(self) -> Option<Stemmer> {
@@ -88,11 +95,17 @@ impl Language {
     }
 
     fn coded(code: &str) -> Self {
-        Self(LANGUAGES.iter().position(|language| language.0 == code).unwrap_or(0))
+        Self(
+            LANGUAGES
+                .iter()
+                .position(|language| language.0 == code)
+                .unwrap_or(0),
+        )
     }
 }
 
-/// Stop words don't tell every language: Vietnamese has no list, and a Turkish question may hold none.
+/// Stop words don't tell every language: Vietnamese has no list, and a Turkish question may hold
+/// none.
 pub fn has_too_many_accents_for_english(text: &str) -> bool {
     let mut accented = 0;
     let mut stop_words = 0;
@@ -100,7 +113,9 @@ pub fn has_too_many_accents_for_english(text: &str) -> bool {
         if piece.contains(|letter: char| letter.is_alphabetic() && !letter.is_ascii()) {
             accented += 1;
         } else {
-            each_word(piece, |word, _| stop_words += usize::from(Language::ENGLISH.stops(word)));
+            each_word(piece, |word, _| {
+                stop_words += usize::from(Language::ENGLISH.stops(word))
+            });
         }
     }
     accented > stop_words
@@ -113,7 +128,10 @@ impl Evidence {
     pub fn of<'a>(distinct_words: impl Iterator<Item = &'a str>) -> Self {
         let mut counts = [0; LANGUAGES.len()];
         for listed in distinct_words.filter_map(|word| STOP_WORDS.get(word)) {
-            counts.iter_mut().enumerate().for_each(|(number, count)| *count += (listed >> number & 1) as usize);
+            counts
+                .iter_mut()
+                .enumerate()
+                .for_each(|(number, count)| *count += (listed >> number & 1) as usize);
         }
         Self(counts)
     }
@@ -135,10 +153,18 @@ impl Evidence {
     }
 
     fn likeliest(&self, script: Script) -> Language {
-        let mut languages = (0..LANGUAGES.len()).filter(|&number| LANGUAGES[number].1 == script).map(Language);
+        let mut languages = (0..LANGUAGES.len())
+            .filter(|&number| LANGUAGES[number].1 == script)
+            .map(Language);
         let assumed = languages.next().unwrap_or(Language::ENGLISH);
         let rivals = languages.filter(|&language| self.confirms(language));
-        rivals.fold(assumed, |best, rival| if self.0[rival.0] > self.0[best.0] { rival } else { best })
+        rivals.fold(assumed, |best, rival| {
+            if self.0[rival.0] > self.0[best.0] {
+                rival
+            } else {
+                best
+            }
+        })
     }
 }
 
@@ -148,7 +174,11 @@ mod tests {
 
     #[test]
     fn every_language_has_a_list() {
-        assert!(LANGUAGES.iter().all(|(code, ..)| stop_words::lookup(code).is_some()));
+        assert!(
+            LANGUAGES
+                .iter()
+                .all(|(code, ..)| stop_words::lookup(code).is_some())
+        );
     }
 
     #[test]
@@ -161,7 +191,11 @@ mod tests {
             ("ou est la voiture de ma soeur", "fr"),
             ("где моя машина", "ru"),
         ] {
-            assert_eq!(Evidence::of(question.split(' ')).language_of(question), Language::coded(code), "{question}");
+            assert_eq!(
+                Evidence::of(question.split(' ')).language_of(question),
+                Language::coded(code),
+                "{question}"
+            );
         }
     }
 }
