@@ -85,10 +85,13 @@ impl Folder {
     /// Why an entry is of [`Kind::Other`](super::Kind::Other).
     pub fn link_kind(&self, name: &str) -> Option<LinkKind> {
         let about = self.0.symlink_metadata(name).ok()?;
-        about
-            .is_symlink()
-            .then_some(LinkKind::Symbolic)
-            .or(about.is_file().then_some(LinkKind::Hard))
+        if about.is_symlink() {
+            Some(LinkKind::Symbolic)
+        } else if about.is_file() {
+            Some(LinkKind::Hard)
+        } else {
+            None
+        }
     }
 
     /// What `name` leads to, through symlinks. `None` if that can't be told.

@@ -36,7 +36,9 @@ impl Inventory {
                 } else if let (Ok(path), Ok(Some(stamp))) =
                     (parent.join(&name), folder.stamp(&name))
                 {
-                    waiting.extend((stamp.kind == Kind::Folder).then(|| path.clone()));
+                    if stamp.kind == Kind::Folder {
+                        waiting.push(path.clone());
+                    }
                     inventory.add(&folder, path, stamp);
                 }
             }

@@ -81,18 +81,30 @@ impl ConfigFolders {
             .chain(last_good.keys())
             .collect::<BTreeSet<_>>()
         {
-            match (read::<AppSettings>(root, folder, APP_SETTINGS), last_good.get(folder)) {
-                (Ok(Some(app)), last) => now.take(folder, app.user_ignore_filters.unwrap_or_default(), last),
-                (Ok(None), last) => missing.extend(last.filter(|last| !last.is_empty()).map(|last| (folder, last))),
-                (Err(_), None) if !is_named_like_one(folder) => {}
-                (Err(cause), None) => {
-                    return Err(Error::io(format!("read {folder}/{APP_SETTINGS}, so all access is stopped"), cause));
+            let last = last_good.get(folder);
+            match read::<AppSettings>(root, folder, APP_SETTINGS) {
+                Ok(Some(app)) => {
+                    now.take(folder, app.user_ignore_filters.unwrap_or_default(), last)
                 }
-                (Err(cause), last) => now.keep(
-                    folder,
-                    last,
-                    format!("{folder}/{APP_SETTINGS} can't be read: {cause}. The last good excluded files hold."),
-                ),
+                Ok(None) => {
+                    if let Some(last) = last
+                        && !last.is_empty()
+                    {
+                        missing.push((folder, last));
+                    }
+                }
+                Err(cause) if last.is_some() => {
+                    let warning = format!(
+                        "{folder}/{APP_SETTINGS} can't be read: {cause}. The last good excluded \
+                         files hold."
+                    );
+                    now.keep(folder, last, warning);
+                }
+                Err(cause) if is_named_like_one(folder) => {
+                    let doing = format!("read {folder}/{APP_SETTINGS}, so all access is stopped");
+                    return Err(Error::io(doing, cause));
+                }
+                Err(_) => {}
             }
         }
         for (folder, last) in missing {
@@ -103,8 +115,8 @@ impl ConfigFolders {
                 .any(|list| last.iter().all(|entry| list.contains(entry)))
             {
                 let warning = format!(
-                    "{folder}/{APP_SETTINGS} is missing. Its last good excluded files hold until it is back. \
-                     To be rid of them, the user can save {{}} as that file."
+                    "{folder}/{APP_SETTINGS} is missing. Its last good excluded files hold until it is \
+                 back. To be rid of them, the user can save {{}} as that file."
                 );
                 now.keep(folder, Some(last), warning);
             }
@@ -146,13 +158,10 @@ impl Exclusions {
     fn take(&mut self, folder: &str, entries: Vec<String>, last: Option<&Vec<String>>) {
         let is_new = Some(&entries) != last;
         self.entries.extend(entries.iter().cloned());
-        if let Some(number) = is_new
-            .then(|| Excluded::compile(&entries).first_broken)
-            .flatten()
-        {
+        if is_new && let Some(number) = Excluded::compile(&entries).first_broken {
             let warning = format!(
-                "Entry {number} of Obsidian's excluded files in {folder} is not a valid regex, and hides nothing. \
-                 The other entries hold, and so does the last good list."
+                "Entry {number} of Obsidian's excluded files in {folder} is not a valid regex, and \
+                 hides nothing. The other entries hold, and so does the last good list."
             );
             self.keep(folder, last, warning);
         } else {

@@ -100,10 +100,10 @@ impl StrayFile {
                 ));
             }
         };
-        Ok(lines
-            .iter()
-            .any(|line| !line.trim().is_empty())
-            .then_some(StraySource { file: self, lines }))
+        if lines.iter().all(|line| line.trim().is_empty()) {
+            return Ok(None);
+        }
+        Ok(Some(StraySource { file: self, lines }))
     }
 
     fn lines(&self, root: &Folder) -> io::Result<Vec<String>> {

@@ -147,9 +147,10 @@ impl Follower for LiteralPaths<'_> {
     }
 
     fn broken_links(&self, source: &Source, is_rewritten: bool) -> usize {
-        let is_broken = match is_rewritten {
-            true => Relocation::is_to_removed,
-            false => Relocation::breaks,
+        let is_broken = if is_rewritten {
+            Relocation::is_to_removed
+        } else {
+            Relocation::breaks
         };
         source
             .links

@@ -28,10 +28,12 @@ impl Sight {
 
     /// The narrowest that shows this file.
     pub fn of(view: &View, path: &VaultPath) -> Self {
-        match view.hides(path, false) {
-            false => Self::Caller,
-            true if view.is_private(path) => Self::All,
-            true => Self::WithExcluded,
+        if !view.hides(path, false) {
+            Self::Caller
+        } else if view.is_private(path) {
+            Self::All
+        } else {
+            Self::WithExcluded
         }
     }
 }

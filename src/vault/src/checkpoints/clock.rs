@@ -86,7 +86,8 @@ pub fn carry_clock(old: &Connection, new: &Connection) -> Result<(), Failure> {
     match unless_damaged(Clock::stored(old))?.flatten() {
         Some(clock) => clock.save(new),
         None => {
-            let sql = "UPDATE clock SET believed = min(believed, coalesce((SELECT max(changed_at) FROM runs), believed))";
+            let sql = "UPDATE clock
+                SET believed = min(believed, coalesce((SELECT max(changed_at) FROM runs), believed))";
             Ok(new.execute_batch(sql)?)
         }
     }

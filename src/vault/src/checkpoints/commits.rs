@@ -58,7 +58,8 @@ impl Checkpoints {
 
     /// The commits that are no undo, of one assistant or of all, oldest first.
     pub fn commits_by(&self, vault: &str, assistant: Option<&AssistantId>) -> Result<Vec<i64>> {
-        let sql = "SELECT number FROM commits JOIN runs ON id = run WHERE commits.vault = ? AND done AND NOT is_undo
+        let sql = "SELECT number FROM commits JOIN runs ON id = run WHERE commits.vault = ?
+            AND done AND NOT is_undo
             AND coalesce(assistant = ? AND assistant_token = ?, 1) ORDER BY 1";
         let (name, token) = assistant.map(|own| (&own.name, &own.token)).unzip();
         self.database.read(|database| {
@@ -91,7 +92,8 @@ impl Checkpoints {
     }
 
     fn commits_before(&self, vault: &str, end: i64) -> Result<Vec<StoredCommit>> {
-        let sql = "SELECT number, run, assistant, is_undo, at, steps FROM commits CROSS JOIN runs ON id = run
+        let sql = "SELECT number, run, assistant, is_undo, at, steps
+            FROM commits CROSS JOIN runs ON id = run
             WHERE number < ? AND commits.vault = ? AND done ORDER BY number DESC LIMIT ?";
         self.database.read(|database| {
             let mut query = database.prepare_cached(sql)?;

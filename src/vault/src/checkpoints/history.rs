@@ -125,7 +125,8 @@ impl Checkpoints {
     /// Steps that an undo outside `commits` has taken back, and no redo has brought again.
     /// `commits` are in order.
     pub fn taken_back(&self, commits: &[i64]) -> Result<HashSet<StepId>> {
-        let sql = "SELECT number, position, by_number, by_position FROM reversals WHERE number >= ? ORDER BY 3 DESC";
+        let sql = "SELECT number, position, by_number, by_position FROM reversals
+            WHERE number >= ? ORDER BY 3 DESC";
         self.database.read(|database| {
             let mut query = database.prepare_cached(sql)?;
             let mut rows = query.query([commits.first()])?;

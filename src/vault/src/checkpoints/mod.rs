@@ -231,7 +231,8 @@ impl Checkpoints {
     /// A vault's newest commit if that is unfinished, as no other can be, and then up to `done`
     /// finished ones.
     pub fn last_commits(&self, vault: &str, done: usize) -> Result<Vec<Commit>> {
-        let sql = "SELECT number, token, reached, done, steps FROM commits WHERE vault = ? ORDER BY number DESC";
+        let sql = "SELECT number, token, reached, done, steps FROM commits
+            WHERE vault = ? ORDER BY number DESC";
         self.database.read(|database| {
             let mut query = database.prepare_cached(sql)?;
             let mut rows = query.query([vault])?;

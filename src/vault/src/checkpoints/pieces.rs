@@ -148,7 +148,8 @@ impl<'a> Pieces<'a> {
             bytes
         };
         let mut insert = self.database.prepare_cached(
-            "INSERT INTO pieces VALUES (NULL, ?1, ?2, ?3) ON CONFLICT DO UPDATE SET bytes = ?2, data = ?3 RETURNING id",
+            "INSERT INTO pieces VALUES (NULL, ?1, ?2, ?3)
+                ON CONFLICT DO UPDATE SET bytes = ?2, data = ?3 RETURNING id",
         )?;
         Ok(piece(insert.query_one(
             params![hash.0, bytes.len() as i64, data],
@@ -237,7 +238,8 @@ fn each_leaf(
     bytes: usize,
     mut accept: impl FnMut(Leaf) -> bool,
 ) -> Result<bool, Failure> {
-    let sql = "SELECT id, bytes, data, hash FROM parts CROSS JOIN pieces ON id = part WHERE whole = ? ORDER BY position";
+    let sql = "SELECT id, bytes, data, hash FROM parts CROSS JOIN pieces ON id = part
+        WHERE whole = ? ORDER BY position";
     let mut query = database.prepare_cached(sql)?;
     let mut unread = vec![(top, 0..bytes)];
     while let Some((group, mut rest)) = unread.pop() {

@@ -15,7 +15,8 @@ const DROPPED_AT_ONCE: usize = 64;
 const FREED_AT_ONCE: u64 = 16 << 20;
 
 const EXPIRED: &str = "SELECT id FROM runs
-    WHERE changed_at + clock_lag < ? AND NOT EXISTS (SELECT 1 FROM commits WHERE run = id AND NOT done)
+    WHERE changed_at + clock_lag < ?
+        AND NOT EXISTS (SELECT 1 FROM commits WHERE run = id AND NOT done)
     ORDER BY last_commit";
 
 /// Oldest first. The run of a vault's latest change stays. So does an undo while what it took back
@@ -24,9 +25,11 @@ const DISPENSABLE: &str = "SELECT id FROM runs
     WHERE NOT EXISTS (
         SELECT 1 FROM commits AS own WHERE run = id AND (
             NOT done
-            OR NOT EXISTS (SELECT 1 FROM commits WHERE number > own.number AND vault = own.vault AND done)
+            OR NOT EXISTS (SELECT 1 FROM commits WHERE number > own.number
+                AND vault = own.vault AND done)
             OR EXISTS (
-                SELECT 1 FROM reversals JOIN commits USING (number) WHERE by_number = own.number AND run != own.run)))
+                SELECT 1 FROM reversals JOIN commits USING (number)
+                    WHERE by_number = own.number AND run != own.run)))
     ORDER BY last_commit";
 
 impl Checkpoints {

@@ -47,7 +47,8 @@ impl Checkpoints {
 
 /// It also clears a few away that are over, so that the table holds about an hour's.
 pub fn save_receipt(database: &Connection, commit: i64, receipt: &Receipt) -> Result<(), Failure> {
-    let clear = "DELETE FROM receipts WHERE number IN (SELECT number FROM receipts ORDER BY 1 LIMIT 4) AND until < ?";
+    let clear = "DELETE FROM receipts
+        WHERE number IN (SELECT number FROM receipts ORDER BY 1 LIMIT 4) AND until < ?";
     database
         .prepare_cached(clear)?
         .execute([Timestamp::now().as_microsecond()])?;

@@ -37,7 +37,8 @@ const DROP_LOOSE_ROWS: &str = "
     DELETE FROM reversals WHERE number NOT IN (SELECT number FROM commits)
         OR by_number NOT IN (SELECT number FROM commits)
         OR position NOT BETWEEN 0 AND 0xffffffff OR by_position NOT BETWEEN 0 AND 0xffffffff;
-    DELETE FROM parts WHERE whole NOT IN (SELECT id FROM pieces) OR part NOT IN (SELECT id FROM pieces);";
+    DELETE FROM parts WHERE whole NOT IN (SELECT id FROM pieces)
+        OR part NOT IN (SELECT id FROM pieces);";
 
 /// No connection to `files` may be open. After a failure they are as they were.
 pub fn salvage(files: &Files) -> Result<(), Failure> {
@@ -235,7 +236,8 @@ fn copy_runs(old: &Connection, new: &Connection) -> Result<(), Failure> {
         .collect::<Result<_, _>>()?;
     let mut copied = new.prepare(&format!("{RUN} WHERE id = ?"))?;
     let mut stand_in = new.prepare(
-        "INSERT OR REPLACE INTO runs (id, vault, title, program, started_at, changed_at, is_undo, assistant, vault_name)
+        "INSERT OR REPLACE INTO runs (id, vault, title, program, started_at, changed_at,
+            is_undo, assistant, vault_name)
         SELECT run, vault, '', '', min(at), max(at), 0, ?, ? FROM commits WHERE run = ?",
     )?;
     for id in ids {

@@ -21,13 +21,15 @@ const TO_VERSION_1: &str = "
     CREATE INDEX IF NOT EXISTS runs_by_time ON runs (changed_at);
     CREATE INDEX IF NOT EXISTS runs_by_undo ON runs (undone_by) WHERE undone_by NOT NULL;
     CREATE TABLE IF NOT EXISTS commits (
-        number INTEGER PRIMARY KEY, run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE, vault TEXT NOT NULL,
+        number INTEGER PRIMARY KEY, run TEXT NOT NULL REFERENCES runs ON DELETE CASCADE,
+        vault TEXT NOT NULL,
         token TEXT NOT NULL, reached INTEGER NOT NULL, done INTEGER NOT NULL, steps TEXT NOT NULL
     );
     CREATE INDEX IF NOT EXISTS commits_by_run ON commits (run);
     CREATE TABLE IF NOT EXISTS reversals (
         number INTEGER NOT NULL REFERENCES commits ON DELETE CASCADE, position INTEGER NOT NULL,
-        by_number INTEGER NOT NULL REFERENCES commits ON DELETE CASCADE, by_position INTEGER NOT NULL,
+        by_number INTEGER NOT NULL REFERENCES commits ON DELETE CASCADE,
+        by_position INTEGER NOT NULL,
         PRIMARY KEY (number, position, by_number)
     ) WITHOUT ROWID;
     CREATE INDEX IF NOT EXISTS reversals_by_undo ON reversals (by_number);
@@ -48,9 +50,11 @@ const TO_VERSION_3: &str = "
 
 /// Contents were stored whole. They stay readable, and are converted later, a few at a time.
 const TO_VERSION_4: &str = "
-    CREATE TABLE pieces (id INTEGER PRIMARY KEY, hash BLOB NOT NULL UNIQUE, bytes INTEGER NOT NULL, data BLOB);
+    CREATE TABLE pieces (id INTEGER PRIMARY KEY, hash BLOB NOT NULL UNIQUE,
+        bytes INTEGER NOT NULL, data BLOB);
     CREATE TABLE parts (
-        whole INTEGER NOT NULL REFERENCES pieces, position INTEGER NOT NULL, part INTEGER NOT NULL REFERENCES pieces,
+        whole INTEGER NOT NULL REFERENCES pieces, position INTEGER NOT NULL,
+        part INTEGER NOT NULL REFERENCES pieces,
         PRIMARY KEY (whole, position)
     ) WITHOUT ROWID;
     CREATE INDEX parts_by_part ON parts (part);
@@ -60,7 +64,8 @@ const TO_VERSION_4: &str = "
     ) WITHOUT ROWID;
     CREATE INDEX uses_by_revision ON uses (revision);
     INSERT OR IGNORE INTO uses
-        SELECT number, unhex(node.atom) FROM commits, json_tree(iif(json_valid(steps), steps, '[]')) AS node
+        SELECT number, unhex(node.atom)
+        FROM commits, json_tree(iif(json_valid(steps), steps, '[]')) AS node
         WHERE node.key IN ('before', 'after', 'revision') AND length(node.atom) = 64;
     PRAGMA user_version = 4;";
 
@@ -72,8 +77,10 @@ const TO_VERSION_5: &str = "
     DROP INDEX runs_by_time;
     CREATE INDEX runs_by_commit ON runs (last_commit);
     CREATE TABLE clock (believed INTEGER NOT NULL, seen INTEGER NOT NULL);
-    INSERT INTO clock SELECT time, time FROM (SELECT coalesce(max(changed_at), unixepoch() * 1000000) AS time FROM runs);
-    CREATE TABLE receipts (number INTEGER PRIMARY KEY, until INTEGER NOT NULL, owed BLOB, receipt TEXT NOT NULL);
+    INSERT INTO clock SELECT time, time
+        FROM (SELECT coalesce(max(changed_at), unixepoch() * 1000000) AS time FROM runs);
+    CREATE TABLE receipts (number INTEGER PRIMARY KEY, until INTEGER NOT NULL, owed BLOB,
+        receipt TEXT NOT NULL);
     CREATE INDEX receipts_by_owed ON receipts (owed) WHERE owed NOT NULL;
     PRAGMA user_version = 5;";
 

@@ -59,18 +59,17 @@ impl<'a> Changer<'a> {
         Self::with(vault, commit, Source::Checkpoints(checkpoints))
     }
 
-    fn with(vault: &'a Vault, Commit { steps, token, .. }: &'a Commit, source: Source<'a>) -> Self {
-        let (applied, unsynced_folders, unsynced_slots, displaced, waited) = Default::default();
+    fn with(vault: &'a Vault, commit: &'a Commit, source: Source<'a>) -> Self {
         Self {
             vault,
-            steps,
-            token,
+            steps: &commit.steps,
+            token: &commit.token,
             source,
-            applied,
-            unsynced_folders,
-            unsynced_slots,
-            displaced,
-            waited,
+            applied: 0,
+            unsynced_folders: Default::default(),
+            unsynced_slots: Default::default(),
+            displaced: Default::default(),
+            waited: Duration::ZERO,
         }
     }
 

@@ -170,7 +170,8 @@ fn oldest<'a>(
     for name in names.all() {
         let born = birth(name)?;
         if born.is_some() && born < earliest {
-            (oldest, earliest) = (Some(name), born);
+            oldest = Some(name);
+            earliest = born;
         }
     }
     Ok(oldest)

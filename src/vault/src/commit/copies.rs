@@ -11,7 +11,8 @@ use crate::view::Vault;
 
 const BYTES_AT_ONCE: usize = 16 << 20;
 
-/// `applied` have just been carried out, so their files are in the trash. `saved` are in the checkpoints already.
+/// The steps in `applied` have just been carried out, so their files are in the trash. The contents
+/// in `saved` are in the checkpoints already.
 pub fn copy_deleted_files(
     vault: &Vault,
     applied: &[Step],

@@ -129,7 +129,10 @@ impl WriteGuard<'_> {
         {
             let mut changer = Changer::after_crash(vault, &commit, checkpoints);
             if commit.done {
-                (0..commit.steps.len()).for_each(|position| drop(changer.tidy(position)));
+                for position in 0..commit.steps.len() {
+                    // A temporary file that stays harms no note.
+                    let _ = changer.tidy(position);
+                }
             } else if commit.number <= self.state.acknowledged {
                 // The checkpoints have lost their end since.
                 checkpoints.abandon(commit.number, &commit.steps)?;

@@ -45,10 +45,10 @@ pub fn likely_fix(line: &str, paths: &[(VaultPath, bool)], location: &Path) -> O
         .strip_prefix('!')
         .map_or(("", line), |rest| ("!", rest));
     let plain = plainly(pattern, &location.to_string_lossy());
-    let plain = plain
-        .strip_prefix('/')
-        .filter(|_| pattern.starts_with('.'))
-        .map_or(plain.clone(), str::to_owned);
+    let plain = match plain.strip_prefix('/') {
+        Some(unanchored) if pattern.starts_with('.') => unanchored.to_owned(),
+        _ => plain,
+    };
     let bare = plain.trim_matches('/');
     let literal = bare.replace('[', "\\[").replace(']', "\\]");
     let guesses = [

@@ -52,9 +52,11 @@ pub fn diagnose(root: &Folder, restrictions: &Restrictions, location: &Path) -> 
                 add(MistakeKind::IdleLine, found, remedy);
                 continue;
             }
-            let fix = (position < LINES_WITH_A_FIX)
-                .then(|| likely_fix(line, &inventory.paths, location))
-                .flatten();
+            let fix = if position < LINES_WITH_A_FIX {
+                likely_fix(line, &inventory.paths, location)
+            } else {
+                None
+            };
             if let Some(reading) = holding_reading(line, &inventory.paths, rules) {
                 let found = format!("line {number} of {file} matches nothing: {shown}");
                 add(
@@ -67,10 +69,11 @@ pub fn diagnose(root: &Folder, restrictions: &Restrictions, location: &Path) -> 
                 );
                 continue;
             }
-            let remedy = fix.map_or_else(
-                || "Correct it, unless it is for files that are yet to come. The syntax is that of .gitignore.".into(),
-                |fix| format!("You probably mean: {fix}"),
-            );
+            let remedy = match fix {
+Some(fix) => format!("You probably mean: {fix}"),
+None => "Correct it, unless it is for files that are yet to come. The syntax is that of \
+                     .gitignore.".to_owned(),
+};
             let found = format!("line {number} of {file} matches nothing: {shown}");
             add(MistakeKind::IdleLine, found, remedy);
         }
@@ -90,8 +93,8 @@ pub fn diagnose(root: &Folder, restrictions: &Restrictions, location: &Path) -> 
     if !linked.is_empty() {
         let files = count(linked.len(), "file");
         let places = links::places(&linked);
-        let remedy = "The other name may be a secret's. If a snapshot made with cp -al or the like holds them, delete \
-            it, and make it anew with cp -a --reflink=auto.";
+        let remedy = "The other name may be a secret's. If a snapshot made with cp -al or the like \
+                      holds them, delete it, and make it anew with cp -a --reflink=auto.";
         add(
             MistakeKind::HardLinks,
             format!("a second hard link makes {files} invisible: {places}"),
@@ -100,13 +103,11 @@ pub fn diagnose(root: &Folder, restrictions: &Restrictions, location: &Path) -> 
     }
     let linked = links::unintended(&inventory, rules, LinkKind::Symbolic);
     if !linked.is_empty() {
-        let (symlinks, places) = (
-            count(linked.len(), "symlink"),
-            links::symlinks(&linked, location),
-        );
+        let symlinks = count(linked.len(), "symlink");
+        let places = links::symlinks(&linked, location);
         let remedy = format!(
-            "A symlink could lead anywhere, so none is followed. Move the files into the vault and link to them from \
-             outside, or list the symlink in {}.",
+            "A symlink could lead anywhere, so none is followed. Move the files into the vault and \
+             link to them from outside, or list the symlink in {}.",
             Restriction::Hidden.file()
         );
         add(

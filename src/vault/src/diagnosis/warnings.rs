@@ -86,29 +86,29 @@ fn warnings(inventory: &Inventory, restrictions: &Restrictions) -> Vec<String> {
     let mut found = Vec::new();
     for (file, source) in rule_files(rules) {
         let idle = idle_lines(source, &paths).len();
-        found.extend(
-            (idle > 0).then(|| format!("Nothing matches {} of {file}.", count(idle, "line"))),
-        );
+        if idle > 0 {
+            found.push(format!(
+                "Nothing matches {} of {file}.",
+                count(idle, "line")
+            ));
+        }
     }
-    let misnamed = misnamed_rule_files(inventory).into_iter().take(1);
-    found.extend(
-        misnamed
-            .map(|(path, _)| format!("\"{path}\" looks like a rule file, and {}.", effect(&path))),
-    );
-    let [hard, symbolic] =
-        [LinkKind::Hard, LinkKind::Symbolic].map(|kind| unintended(inventory, rules, kind).len());
-    found.extend((hard > 0).then(|| {
-        format!(
-            "A second hard link makes {} invisible.",
-            count(hard, "file")
-        )
-    }));
-    found.extend((symbolic > 0).then(|| {
-        format!(
-            "What is behind {} is invisible.",
-            count(symbolic, "symlink")
-        )
-    }));
+    if let Some((path, _)) = misnamed_rule_files(inventory).into_iter().next() {
+        found.push(format!(
+            "\"{path}\" looks like a rule file, and {}.",
+            effect(&path)
+        ));
+    }
+    let hard_links = unintended(inventory, rules, LinkKind::Hard).len();
+    if hard_links > 0 {
+        let files = count(hard_links, "file");
+        found.push(format!("A second hard link makes {files} invisible."));
+    }
+    let symlinks = unintended(inventory, rules, LinkKind::Symbolic).len();
+    if symlinks > 0 {
+        let symlinks = count(symlinks, "symlink");
+        found.push(format!("What is behind {symlinks} is invisible."));
+    }
     found
         .into_iter()
         .map(|warning| format!("{warning} {}", protocol::Remedy::Diagnose))

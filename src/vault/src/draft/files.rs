@@ -181,10 +181,9 @@ impl Draft<'_> {
                 (self.steps.len() - 1, appends)
             }
         };
-        self.steps[step]
-            .iter_mut()
-            .filter_map(Step::after_mut)
-            .for_each(|written| *written = after);
+        if let Some(written) = self.steps[step].as_mut().and_then(Step::after_mut) {
+            *written = after;
+        }
         file.edit = Some(Edit {
             step,
             content: held(content),

@@ -50,7 +50,8 @@ impl FolderNames {
         left.chain(self.added.values().flatten())
     }
 
-    /// `name` itself, and those that differ from it only in letter case, Unicode form or kind of space.
+    /// `name` itself, and the names that differ from it only in letter case, Unicode form or kind
+    /// of space.
     pub fn twins(&self, name: &str) -> Vec<String> {
         let mut twins = self.twins_on_disk(name);
         twins.retain(|twin| !self.removed.contains(*twin));

@@ -107,27 +107,25 @@ impl<'a> Draft<'a> {
         now: &'a ZonedDateTime,
         action: &'static str,
     ) -> Self {
-        let (nodes, spellings, names, trashed, steps, contents, needs, warnings) =
-            Default::default();
         Self {
             view,
-            undoing: None,
-            created: Vec::new(),
             scope,
             now,
             action,
-            nodes,
+            undoing: None,
+            created: Vec::new(),
+            nodes: HashMap::new(),
             touched: Vec::new(),
-            spellings,
-            names,
-            trashed,
-            steps,
-            contents,
+            spellings: HashMap::new(),
+            names: HashMap::new(),
+            trashed: HashMap::new(),
+            steps: Vec::new(),
+            contents: Contents::new(),
             held_bytes: 0,
             copied_bytes: 0,
+            needs: Vec::new(),
             templates: HashSet::new(),
-            needs,
-            warnings,
+            warnings: Vec::new(),
             changes: Changes::default(),
             mends: Mends::default(),
         }
@@ -168,16 +166,20 @@ impl<'a> Draft<'a> {
         if let Some(found) = drafted(path) {
             return Ok(Some(found));
         }
-        let on_disk =
-            self.locate(path)?
-                .and_then(|entry| match self.nodes.contains_key(&entry.path) {
-                    true => drafted(&entry.path),
-                    false => Some(Found {
-                        is_folder: entry.is_folder(),
-                        path: entry.path,
-                    }),
-                });
-        Ok(on_disk.or_else(|| drafted(self.spellings.get(&*plain_name(path.as_str()))?)))
+        if let Some(entry) = self.locate(path)? {
+            if !self.nodes.contains_key(&entry.path) {
+                return Ok(Some(Found {
+                    is_folder: entry.is_folder(),
+                    path: entry.path,
+                }));
+            }
+            if let Some(found) = drafted(&entry.path) {
+                return Ok(Some(found));
+            }
+        }
+        // The draft may have made it under another spelling.
+        let spelling = self.spellings.get(&*plain_name(path.as_str()));
+        Ok(spelling.and_then(drafted))
     }
 
     /// Finds what is to be changed, if it is there. `Forbidden` if that is not allowed, there or
@@ -264,13 +266,11 @@ impl<'a> Draft<'a> {
             let Some(edit) = file.edit else { continue };
             contents.extend(file.first.zip(file.first_content));
             contents.insert(edit.revision, edit.content);
-            appends.extend(
-                steps[edit.step]
-                    .iter()
-                    .filter(|_| edit.only_appends)
-                    .flat_map(Step::paths)
-                    .cloned(),
-            );
+            if edit.only_appends
+                && let Some(step) = &steps[edit.step]
+            {
+                appends.extend(step.paths().cloned());
+            }
         }
         let steps: Vec<Step> = steps.into_iter().flatten().collect();
         let files = chains(&steps)

@@ -94,8 +94,12 @@ pub(super) fn identify(
         .position(|entry| entry.folder == root.into() && !is_snapshot(entry));
     let same_place = || kin.iter().position(|entry| entry.location == location);
     let moved_across_disks = || {
-        (!kin.is_empty() && kin.iter().all(|entry| other_at(&entry.location).is_none()))
-            .then_some(0)
+        let have_all_left = kin.iter().all(|entry| other_at(&entry.location).is_none());
+        if have_all_left && !kin.is_empty() {
+            Some(0)
+        } else {
+            None
+        }
     };
     let id = match same_folder.or_else(same_place).or_else(moved_across_disks) {
         Some(position) => kin.remove(position).id,

@@ -59,10 +59,9 @@ impl Plan {
             let revision = Revision::of(content.as_bytes());
             self.contents
                 .insert(revision, content.as_bytes().to_vec().into());
-            self.steps[position]
-                .after_mut()
-                .into_iter()
-                .for_each(|after| *after = revision);
+            if let Some(after) = self.steps[position].after_mut() {
+                *after = revision;
+            }
             amended
                 .revised
                 .push((chain.clone(), revision, content.len() as u64));
@@ -184,18 +183,16 @@ impl Plan {
     }
 
     fn writing_step(&self, chain: &Chain) -> Option<usize> {
+        if !matches!(chain.last, Place::Vault(_)) {
+            return None;
+        }
         let writes = |position: &usize| {
             matches!(
                 self.steps[*position],
                 Step::Create { .. } | Step::Replace { .. }
             )
         };
-        chain
-            .steps
-            .iter()
-            .copied()
-            .rfind(writes)
-            .filter(|_| matches!(chain.last, Place::Vault(_)))
+        chain.steps.iter().copied().rfind(writes)
     }
 
     /// With a skipped file go the folders that were made only for it. A skipped folder stays if a

@@ -71,9 +71,9 @@ pub fn merge(base: &[u8], typed: &[u8], wanted: &[u8]) -> Option<Vec<u8>> {
         .line_end()
         .filter(|end| converted.is_none() && base.line_end().is_some_and(|own| own != *end));
     if let Some(end) = first_end {
-        merged
-            .iter_mut()
-            .for_each(|line| *line = bare(line).to_owned() + end);
+        for line in &mut merged {
+            *line = bare(line).to_owned() + end;
+        }
     }
     let pick = |of: fn(&Text) -> bool| {
         if of(&typed) == of(&base) {
@@ -142,7 +142,8 @@ impl<'a> Text<'a> {
         for op in ops {
             let replaced = old_at..old_at + op.old_range().len();
             let added = new_at..new_at + op.new_range().len();
-            (old_at, new_at) = (replaced.end, added.end);
+            old_at = replaced.end;
+            new_at = added.end;
             let lines = other.lines.get(added).unwrap_or_default();
             match hunks
                 .last_mut()
@@ -254,7 +255,9 @@ mod tests {
     proptest! {
         #![proptest_config(testing::seeded(300))]
         #[test]
-        fn edits_of_different_lines_always_merge(edits in prop::collection::vec((0..3u8, 0..3u8), 0..12)) {
+        fn edits_of_different_lines_always_merge(
+            edits in prop::collection::vec((0..3u8, 0..3u8), 0..12),
+        ) {
             let text = |by_run: bool, by_user: bool| -> String {
                 let line = |(n, (who, how)): (usize, &(u8, u8))| match (who, how) {
                     (1, _) if !by_run => format!("line {n}\n"),

@@ -152,9 +152,10 @@ impl Proposal for Plan {
     }
 
     fn amend(&mut self, shown: &Self, amendments: &Amendments) -> Result<Amended> {
-        self.undoing
-            .iter_mut()
-            .for_each(|undoing| undoing.runs.clear());
+        // An amended undo takes no run back whole.
+        if let Some(undoing) = &mut self.undoing {
+            undoing.runs.clear();
+        }
         self.apply_amendments(shown, amendments)
     }
 }

@@ -22,6 +22,9 @@ pub fn relinks(
             new_keys.insert(link_key(to.as_str()));
         }
     }
+    if old_keys.is_empty() {
+        return Ok(Vec::new());
+    }
     let targets = |path: &VaultPath, revision: Revision| -> Result<HashSet<String>> {
         let content = content(revision)?.unwrap_or_default();
         Ok(links_in(path, &String::from_utf8_lossy(&content))
@@ -30,7 +33,7 @@ pub fn relinks(
             .collect())
     };
     let mut following = Vec::new();
-    for (position, step) in steps.iter().enumerate().filter(|_| !old_keys.is_empty()) {
+    for (position, step) in steps.iter().enumerate() {
         if let Step::Replace {
             path,
             before,
@@ -41,13 +44,12 @@ pub fn relinks(
         {
             let old = targets(path, *before)?;
             let new = targets(path, *after)?;
-            let follows = old
-                .difference(&new)
-                .any(|target| old_keys.contains(&link_key(target)))
-                && new
-                    .difference(&old)
-                    .any(|target| new_keys.contains(&link_key(target)));
-            following.extend(follows.then_some(position));
+            let mut dropped = old.difference(&new);
+            let mut added = new.difference(&old);
+            let leaves_old_name = dropped.any(|target| old_keys.contains(&link_key(target)));
+            if leaves_old_name && added.any(|target| new_keys.contains(&link_key(target))) {
+                following.push(position);
+            }
         }
     }
     Ok(following)

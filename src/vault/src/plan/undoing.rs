@@ -62,12 +62,10 @@ impl Undoing {
                 continue;
             };
             steps.extend(file.steps.iter().map(|id| (*id, *position)));
-            restored.extend(
-                file.left
-                    .clone()
-                    .or(file.found.clone())
-                    .filter(|_| file.is_named),
-            );
+            if file.is_named {
+                let path = file.left.as_ref().or(file.found.as_ref());
+                restored.extend(path.cloned());
+            }
         }
         (
             Undone {

@@ -28,11 +28,10 @@ impl RuleChange<'_> {
         }
         let target = self.find(draft)?;
         let source = draft.view().source();
-        let restrictions = match self.on {
-            true => draft.view().restrictions().clone(),
-            false => {
-                source.with_keeper(|keeper| keeper.heed_line(&target.path, self.restriction))?
-            }
+        let restrictions = if self.on {
+            draft.view().restrictions().clone()
+        } else {
+            source.with_keeper(|keeper| keeper.heed_line(&target.path, self.restriction))?
         };
         let takes_mark_off = !self.on
             && self.restriction == Restriction::Hidden

@@ -40,15 +40,12 @@ impl Vault {
         chain: &Chain,
         path: &VaultPath,
     ) -> Result<Option<Vec<String>>> {
-        let Some(mark) = self
-            .rules()
-            .sources()
-            .mark
-            .as_ref()
-            .filter(|_| may_have_mark(path))
-        else {
+        let Some(mark) = &self.rules().sources().mark else {
             return Ok(None);
         };
+        if !may_have_mark(path) {
+            return Ok(None);
+        }
         let content = match (
             chain
                 .after
@@ -61,11 +58,10 @@ impl Vault {
             _ => return Ok(None),
         };
         let text = text::readable(&content);
-        Ok(mark.is_on(&text).then(|| {
-            links_in(path, &text)
-                .into_iter()
-                .map(|link| link.target)
-                .collect()
-        }))
+        if !mark.is_on(&text) {
+            return Ok(None);
+        }
+        let targets = links_in(path, &text).into_iter().map(|link| link.target);
+        Ok(Some(targets.collect()))
     }
 }

@@ -6,12 +6,10 @@ use protocol::{VaultPath, text};
 pub fn literal_pattern(path: &VaultPath, is_folder: bool) -> String {
     let mut pattern = String::from("/");
     for c in path.as_str().chars() {
-        pattern.extend(
-            matches!(c, '*' | '?' | '[' | ']' | '\\')
-                .then_some('\\')
-                .into_iter()
-                .chain([c]),
-        );
+        if matches!(c, '*' | '?' | '[' | ']' | '\\') {
+            pattern.push('\\');
+        }
+        pattern.push(c);
     }
     match pattern.chars().last() {
         _ if is_folder => pattern + "/",

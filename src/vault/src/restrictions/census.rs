@@ -111,7 +111,9 @@ impl Census {
 
     /// Has the next scan read every note of the census again.
     pub fn forget_contents(&mut self) {
-        self.entries.values_mut().for_each(|seen| seen.version = 0);
+        for seen in self.entries.values_mut() {
+            seen.version = 0;
+        }
     }
 
     /// Makes all that is known at and below `top` equal to the disk. `Busy` if that takes too long.
@@ -156,9 +158,9 @@ impl Census {
                 }
             }
         }
-        left_folders
-            .iter()
-            .for_each(|folder| self.watcher.unwatch(folder));
+        for folder in &left_folders {
+            self.watcher.unwatch(folder);
+        }
         self.strays.retain(|stray| !stray.is_at_or_below(top));
         self.strays.append(&mut strays);
         let known = at_and_below(&self.entries, top)
@@ -238,7 +240,11 @@ impl Census {
         let old = self.entries.get(path);
         let is_unchanged =
             |old: &&Seen| !has_event && old.version == seen.version && seen.version != 0;
-        let mark = interest.mark().filter(|_| may_have_mark(path));
+        let mark = if may_have_mark(path) {
+            interest.mark()
+        } else {
+            None
+        };
         if let Some(old) = old
             .filter(is_unchanged)
             .filter(|old| old.links.is_some() || !wants_links)
@@ -313,10 +319,12 @@ impl Reading {
         let mut part = Vec::with_capacity(stamp.bytes.min(PART_BYTES) as usize + 1);
         loop {
             let is_last = ((&file).take(PART_BYTES).read_to_end(&mut part)? as u64) < PART_BYTES;
-            let last_line_end = part
-                .iter()
-                .rposition(|byte| *byte == b'\n')
-                .filter(|_| !is_last);
+            // A line that the part cuts off goes to the next part.
+            let last_line_end = if is_last {
+                None
+            } else {
+                part.iter().rposition(|byte| *byte == b'\n')
+            };
             let rest = part.split_off(last_line_end.unwrap_or(part.len()));
             let text = text::readable(&part);
             is_marked |= mark.is_some_and(|mark| mark.is_on(&text));

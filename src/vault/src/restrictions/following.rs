@@ -65,12 +65,12 @@ impl Interest for Watchful<'_> {
             ..
         } = self.judge;
         let is_folder = stamp.kind == disk::Kind::Folder;
-        let is_restricted = || match is_folder {
-            true => restrictions.is_named(shares, path, true),
-            false => {
-                restrictions.hides_by_name(path, false)
-                    || restrictions.restricts_anyone(shares, path, false)
+        let is_restricted = || {
+            if is_folder {
+                return restrictions.is_named(shares, path, true);
             }
+            restrictions.hides_by_name(path, false)
+                || restrictions.restricts_anyone(shares, path, false)
         };
         self.record.entries.contains_key(path)
             || self.lookout.may_know(self.record, path, stamp)
@@ -241,12 +241,10 @@ impl Record {
             .name()
             .rsplit_once('.')
             .map_or(path.name(), |(stem, _)| stem);
-        let Some(start) = path
-            .parent()
-            .join(stem)
-            .ok()
-            .filter(|_| !entry.former.is_empty())
-        else {
+        if entry.former.is_empty() {
+            return;
+        }
+        let Ok(start) = path.parent().join(stem) else {
             return;
         };
         let alike = self
@@ -348,12 +346,13 @@ impl Record {
         let mut candidates = lookout
             .of_equal_size(self, path, stamp)
             .filter_map(|(original, entry)| {
-                let trace = entry
-                    .trace
-                    .as_ref()
-                    .filter(|_| entry.gone_since.is_none() && entry.free_since.is_none())?;
-                (was_twin_of == Some(original) || made_at(stamp) + lag > trace.seen_at)
-                    .then_some((original, trace))
+                if entry.gone_since.is_some() || entry.free_since.is_some() {
+                    return None;
+                }
+                let trace = entry.trace.as_ref()?;
+                let may_be_twin =
+                    was_twin_of == Some(original) || made_at(stamp) + lag > trace.seen_at;
+                may_be_twin.then_some((original, trace))
             })
             .peekable();
         candidates.peek()?;

@@ -236,7 +236,9 @@ impl Keeper {
                 return Err(still_looking());
             }
         }
-        self.vault.iter_mut().for_each(Kept::save_if_due);
+        if let Some(kept) = &mut self.vault {
+            kept.save_if_due();
+        }
         Ok(())
     }
 
@@ -278,7 +280,9 @@ impl Keeper {
             };
             if stands_alone || (!may_free && is_restricted() && !goes_with_its_folder()) {
                 kept.record.extend_to(from, to, is_folder, &judge);
-                carried_folders.extend(is_folder.then(|| from.clone()));
+                if is_folder {
+                    carried_folders.push(from.clone());
+                }
                 has_any = true;
             }
         }
@@ -476,7 +480,10 @@ impl Keeper {
             self.census.entries.remove(&path);
         }
         self.follow_identities();
-        let Some(kept) = self.vault.as_mut().filter(|_| self.pending.is_empty()) else {
+        if !self.pending.is_empty() {
+            return true;
+        }
+        let Some(kept) = &mut self.vault else {
             return true;
         };
         let has_any_gone = kept.record.note_gone(&self.census.entries, now());
@@ -486,11 +493,10 @@ impl Keeper {
             Vec::new()
         };
         let is_stranger = |path: &&VaultPath| {
-            let seen = self
-                .census
-                .entries
-                .get(*path)
-                .filter(|_| !kept.record.entries.contains_key(*path));
+            if kept.record.entries.contains_key(*path) {
+                return false;
+            }
+            let seen = self.census.entries.get(*path);
             seen.is_some_and(|seen| kept.lookout.may_know(&kept.record, path, &seen.stamp))
         };
         let strangers: BTreeSet<&str> = self

@@ -227,10 +227,9 @@ impl Restrictions {
         {
             return Some(cause);
         }
-        let private = self
-            .private_file(path, is_folder)
-            .filter(|_| restriction == Restriction::Hidden);
-        if let Some(file) = private {
+        if restriction == Restriction::Hidden
+            && let Some(file) = self.private_file(path, is_folder)
+        {
             return Some(match file.inherited.clone() {
                 None => RestrictionCause::Mark,
                 Some(Inherited::AttachmentOf(of)) => RestrictionCause::Attachment { of },
@@ -240,8 +239,10 @@ impl Restrictions {
         if let Some(name) = self.covered_name(&kinds, path, is_folder) {
             return Some(name.into());
         }
-        (restriction == Restriction::Hidden && self.hides_memory(path))
-            .then_some(RestrictionCause::Memory)
+        if restriction == Restriction::Hidden && self.hides_memory(path) {
+            return Some(RestrictionCause::Memory);
+        }
+        None
     }
 
     /// The same facts under other rules.
@@ -412,17 +413,16 @@ impl Restrictions {
                 && !renamed.lifted.contains(&restriction)
                 && (renamed.outranks.contains(&restriction) || !is_lifted())
             {
-                renamed
-                    .former
-                    .iter()
-                    .for_each(|former| add(former.as_str(), renamed.is_twin));
+                for former in &renamed.former {
+                    add(former.as_str(), renamed.is_twin);
+                }
             }
             let name_start = part.rfind('/').map_or(0, |slash| slash + 1);
             let originals = originals_of(&part[name_start..]);
             if !originals.is_empty() && !is_lifted() {
-                originals
-                    .iter()
-                    .for_each(|original| add(&format!("{}{original}", &part[..name_start]), true));
+                for original in &originals {
+                    add(&format!("{}{original}", &part[..name_start]), true);
+                }
             }
         }
         names
@@ -511,11 +511,10 @@ fn singles_out(
     if !is_taken(path) {
         return false;
     }
-    let extension = path
-        .name()
-        .rfind('.')
-        .filter(|_| !is_folder)
-        .map_or("", |dot| &path.name()[dot..]);
+    let extension = match path.name().rfind('.') {
+        Some(dot) if !is_folder => &path.name()[dot..],
+        _ => "",
+    };
     let Ok(neighbour) = path.parent().join(&format!("{ANY_NAME}{extension}")) else {
         return true;
     };

@@ -275,13 +275,11 @@ impl<'a> Survey<'a> {
                 }
             });
         }
-        let Some(most_lines) = alike
-            .iter()
-            .map(|(lines, _)| *lines)
-            .max()
-            .filter(|_| exact.is_empty())
-        else {
+        if !exact.is_empty() {
             return exact;
+        }
+        let Some(most_lines) = alike.iter().map(|(lines, _)| *lines).max() else {
+            return Vec::new();
         };
         alike.retain(|(lines, _)| *lines == most_lines);
         // Several notes that lack the same share of its lines come from its template.

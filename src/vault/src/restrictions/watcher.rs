@@ -123,7 +123,9 @@ impl Watcher {
     /// Drops the watches and their events. Returns whether there were any watches.
     pub fn forget(&mut self) -> bool {
         let watched = self.watched_under(&VaultPath::root());
-        watched.iter().for_each(|folder| self.unwatch(folder));
+        for folder in &watched {
+            self.unwatch(folder);
+        }
         self.take_events();
         self.unreliable = None;
         !watched.is_empty()

@@ -67,10 +67,12 @@ impl<'a> Links<'a> {
             }
         })?;
         let mut before = now.clone();
-        self.moved
-            .values()
-            .for_each(|present| before.remove(present));
-        self.moved.keys().for_each(|old| before.insert(old.clone()));
+        for present in self.moved.values() {
+            before.remove(present);
+        }
+        for old in self.moved.keys() {
+            before.insert(old.clone());
+        }
         let returning = self
             .moved
             .iter()
@@ -93,9 +95,9 @@ pub fn differ_only_in_links(path: &VaultPath, one: &[u8], other: &[u8]) -> bool 
     let without_links = |content: &[u8]| {
         let text = str::from_utf8(content).ok()?;
         let mut rest = content.to_vec();
-        links_in(path, text)
-            .into_iter()
-            .for_each(|link| rest.get_mut(link.range).unwrap_or_default().fill(0));
+        for link in links_in(path, text) {
+            rest.get_mut(link.range).unwrap_or_default().fill(0);
+        }
         rest.dedup_by(|a, b| (*a, *b) == (0, 0));
         Some(rest)
     };
@@ -103,10 +105,10 @@ pub fn differ_only_in_links(path: &VaultPath, one: &[u8], other: &[u8]) -> bool 
 }
 
 fn rewrite(relocation: &Relocation, source: &VaultPath, content: &[u8]) -> Result<Option<Vec<u8>>> {
-    let Some(text) = str::from_utf8(content)
-        .ok()
-        .filter(|_| can_hold_links(source))
-    else {
+    if !can_hold_links(source) {
+        return Ok(None);
+    }
+    let Ok(text) = str::from_utf8(content) else {
         return Ok(None);
     };
     Ok(relocation

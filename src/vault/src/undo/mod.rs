@@ -126,12 +126,12 @@ impl<'a> History<'a> {
             runs: Vec::new(),
             files,
         };
-        for run in runs
-            .into_iter()
-            .filter(|_| paths.is_none() && conflicts.is_empty())
-        {
-            if !self.stands_without(&run, commits)? {
-                undoing.runs.push(run);
+        let is_whole = paths.is_none() && conflicts.is_empty();
+        if is_whole {
+            for run in runs {
+                if !self.stands_without(&run, commits)? {
+                    undoing.runs.push(run);
+                }
             }
         }
         *draft = reversed;

@@ -74,11 +74,13 @@ impl Reversal<'_> {
                     may_link_to_staying: near_staying.contains(&position),
                     earlier_edit: self.earlier_edit(&self.chains[own], position),
                 };
-                match (!conflicting.contains(&own)).then(|| reverser.reverse(&task)) {
-                    None => {}
-                    Some(Ok([found, left])) => ends.entry(own).or_insert([found, None])[1] = left,
-                    Some(Err(error)) if error.kind == ErrorKind::Io => return Err(error),
-                    Some(Err(_)) => {
+                if conflicting.contains(&own) {
+                    continue;
+                }
+                match reverser.reverse(&task) {
+                    Ok([found, left]) => ends.entry(own).or_insert([found, None])[1] = left,
+                    Err(error) if error.kind == ErrorKind::Io => return Err(error),
+                    Err(_) => {
                         conflicting.insert(own);
                         if std::mem::take(&mut reverser.lacks_version) {
                             damaged.push(self.place(&self.chains[own]));
@@ -145,7 +147,8 @@ impl Reversal<'_> {
                         steps,
                     });
                 }
-                None => conflicts.extend(chain.is_named().then(|| self.place(chain).clone())),
+                None if chain.is_named() => conflicts.push(self.place(chain).clone()),
+                None => {}
             }
         }
         Reversed {

@@ -138,10 +138,10 @@ impl Reverser<'_, '_> {
         }
         // The user may have put it back by hand, unless the daemon has given its name to another
         // file.
-        Ok(
-            (!self.trail.arrivals.contains(path) && self.is_there(path, false)?)
-                .then(|| path.clone()),
-        )
+        if self.trail.arrivals.contains(path) || !self.is_there(path, false)? {
+            return Ok(None);
+        }
+        Ok(Some(path.clone()))
     }
 
     fn take_away(&mut self, step: &Step, path: &VaultPath, revision: Revision) -> Result<()> {
@@ -227,8 +227,9 @@ impl Reverser<'_, '_> {
         } else {
             None
         };
-        self.partly_reversed
-            .extend(relinked.is_some().then_some(task.id));
+        if relinked.is_some() {
+            self.partly_reversed.insert(task.id);
+        }
         let wanted = relinked.as_deref().unwrap_or(&old);
         let mut merged = merge(&written, &current, wanted);
         // A later move, or an earlier undo that left some files where they are, has rewritten the

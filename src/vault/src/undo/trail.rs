@@ -44,9 +44,9 @@ impl Trail {
                 && !chain.is_hidden(view)
             {
                 trail.places.insert(file, path.clone());
-                trail
-                    .arrivals
-                    .extend((chain.kind() == Some(ChangeKind::Move)).then(|| path.clone()));
+                if chain.kind() == Some(ChangeKind::Move) {
+                    trail.arrivals.insert(path.clone());
+                }
             }
         }
         trail

@@ -121,15 +121,16 @@ impl Tracer {
     fn add(&mut self, revision: Revision, kind: VersionKind, commit: &StoredCommit) {
         self.versions
             .pop_if(|later| later.revision == revision && later.kind == VersionKind::External);
-        let author = Some(commit).filter(|_| kind != VersionKind::External);
-        let (run, assistant) = author
-            .map(|commit| (commit.run.clone(), commit.assistant.clone()))
-            .unzip();
+        let author = if kind == VersionKind::External {
+            None
+        } else {
+            Some(commit)
+        };
         self.versions.push(Version {
             revision,
             at: commit.at,
-            run,
-            assistant,
+            run: author.map(|commit| commit.run.clone()),
+            assistant: author.map(|commit| commit.assistant.clone()),
             kind,
         });
     }

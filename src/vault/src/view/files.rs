@@ -143,7 +143,8 @@ impl View {
             .filter(|entry| !self.hides_entry(&entry.path, entry.is_folder())))
     }
 
-    /// `path` and the visible entries that differ from it only in letter case or Unicode form, by name.
+    /// `path` and the visible entries that differ from it only in letter case or Unicode form,
+    /// found by name.
     /// A listing would look at each of the folder's entries on the disk.
     pub fn twins(&self, path: &VaultPath) -> io::Result<Vec<VaultPath>> {
         let parent = path.parent();

@@ -130,10 +130,10 @@ impl VaultSource {
             if keeper.strays() != strays {
                 continue;
             }
-            let restrictions = keeper
-                .restrictions()
-                .filter(|_| !keeper.is_undecided())
-                .cloned();
+            if keeper.is_undecided() {
+                return Ok(None);
+            }
+            let restrictions = keeper.restrictions().cloned();
             let unwatched = keeper.unreliable();
             return Ok(restrictions.map(|restrictions| Current {
                 restrictions,

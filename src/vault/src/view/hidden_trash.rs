@@ -26,8 +26,10 @@ impl Trash<'_> {
 
     fn holds_marked_note(self, id: &str) -> bool {
         let view = self.0;
-        let binds = matches!(view.sight, Sight::Usual | Sight::WithExcluded);
-        let Some(mark) = view.rules().sources().mark.as_ref().filter(|_| binds) else {
+        if !matches!(view.sight, Sight::Usual | Sight::WithExcluded) {
+            return false;
+        }
+        let Some(mark) = &view.rules().sources().mark else {
             return false;
         };
         let is_marked = || -> io::Result<bool> {
@@ -78,10 +80,9 @@ impl Trash<'_> {
             rules,
             ..HiddenTrash::default()
         };
-        for id in ids
-            .into_iter()
-            .filter(|_| view.rules().has_patterns() || !were_covered.is_empty())
-        {
+        let may_hide_any = view.rules().has_patterns() || !were_covered.is_empty();
+        let ids_to_check = if may_hide_any { ids } else { Vec::new() };
+        for id in ids_to_check {
             let record = self.record(&id).ok();
             // The daemon may never have seen the rule that named the folder, so it also looks where
             // the folder went.
