@@ -48,8 +48,8 @@ impl Folder {
     /// Opens for reading whatever is there: the stamp says what.
     pub fn file(&self, path: &str) -> io::Result<(File, Stamp)> {
         let file = match self.open(path, AS_FILE) {
-            // The name led to a file that a commit has just swapped out and leased. Now it leads to
-            // the new one.
+            // The name led to a file that a commit has just swapped out and leased. By now the name
+            // leads to the new file.
             Err(cause) if cause.kind() == io::ErrorKind::WouldBlock => self.open(path, AS_FILE)?,
             opened => opened?,
         };

@@ -18,10 +18,12 @@ pub trait Follower {
     /// The new text. None if it can stay as it is.
     fn rewrite(&self, source: &Source, text: &str, extent: Extent) -> Result<Option<String>>;
 
-    /// How many of its links lose what they led to, after a rewrite or without one.
+    /// How many of the file's links lose their target. `is_rewritten` says whether the file was
+    /// mended.
     fn broken_links(&self, source: &Source, is_rewritten: bool) -> usize;
 
-    /// A literal of a query that may still mean the old thing, after a rewrite or without one.
+    /// A literal in one of the file's queries that may still name the old thing. `is_rewritten`
+    /// says whether the file was mended.
     fn stale_name<'s>(&self, source: &'s Source, is_rewritten: bool) -> Option<&'s Name>;
 }
 
@@ -48,7 +50,7 @@ pub struct Mending<'m, 'd> {
     pub tally: &'m mut Tally,
 }
 
-/// What is left after the mends, for the caller or for the user alone.
+/// The harm that is left after the mends. There is one for the caller, and one for the user alone.
 #[derive(Default)]
 pub struct Report {
     broken_links: usize,
@@ -58,8 +60,8 @@ pub struct Report {
 }
 
 impl Mending<'_, '_> {
-    /// Reads the candidates of one sight. With `must_be_whole`, one that can't be read is named or
-    /// refuses the change.
+    /// Reads the candidate files of one sight. With `must_be_whole`, a file that can't be read is
+    /// named in the reply, or the change is refused.
     pub fn read(
         &mut self,
         found: &Candidates,
@@ -82,7 +84,7 @@ impl Mending<'_, '_> {
             .filter(|path| Sight::of(view, path) == sight)
         {
             let is_unseen = self.is_unseen(path);
-            // An undo has put this one right by itself.
+            // An undo has already put this file right.
             let is_as_given = self.changes.handling == Handling::AsGiven
                 && !self.changes.to_mend_anew.contains(path);
             if is_as_given && self.draft.has_mended_unseen(path) {

@@ -8,7 +8,7 @@ use crate::file_formats::{binary_fault, fault, is_text};
 
 pub fn check(draft: &mut Draft, changes: &Changes) -> Result<()> {
     for (path, before) in &changes.written {
-        // Only over a file that is binary now can bytes do harm.
+        // Raw bytes can do harm only where they replace a binary file.
         if changes.are_bytes && !can_hold_links(path) && before.as_deref().is_none_or(is_text) {
             continue;
         }
@@ -21,7 +21,8 @@ pub fn check(draft: &mut Draft, changes: &Changes) -> Result<()> {
         .iter()
         .filter(|(path, origin)| path.kind() != origin.kind())
     {
-        // A picture or PDF with a wrong name may be given its right one, and is then not read.
+        // A picture or PDF with a wrong name may be given its right name. Its content is then not
+        // checked.
         if matches!(path.kind(), FileKind::Canvas | FileKind::Base) || can_hold_links(origin) {
             let content = draft.read(path)?;
             let harm = binary_fault(path, None, &content)
@@ -134,8 +135,8 @@ fn harm_of_writing(path: &VaultPath, before: Option<&[u8]>, after: &[u8]) -> Opt
     })
 }
 
-/// Only a block that was valid counts. A new one may come from a template, and use a plugin's
-/// functions.
+/// Only a block that was valid before counts. A new block may come from a template, and use a
+/// plugin's functions.
 fn broken_base_block(old: &str, new: &str) -> Option<String> {
     let old_blocks = if new.starts_with(old) {
         Vec::new()

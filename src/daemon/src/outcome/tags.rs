@@ -7,7 +7,7 @@ use super::mending::{Mending, Report};
 use super::referrers::{Referrers, Sight};
 use super::source::{Source, readings};
 
-/// A tag is no link, so a file that the caller can't change keeps the old one.
+/// A tag is not a link, so a file that the caller can't change keeps the old tag.
 pub fn follow(mending: &mut Mending, referrers: &mut Referrers, rename: &TagRename) -> Result<()> {
     let (found, is_merge) = referrers.with_tag(mending.draft, rename)?;
     let mut for_caller = Report::default();

@@ -11,11 +11,11 @@ use super::Site;
 
 /// After this, the disk is probed. Work that is only slow is waited for.
 const USUAL_TIME: Duration = Duration::from_millis(200);
-/// For a disk that answers a probe, and still not the work.
+/// How long to wait for a disk that answers probes but doesn't finish the work.
 const LONGEST_TIME: Duration = Duration::from_secs(10);
 const MOST_ERRANDS: usize = 64;
 
-/// When each of those under way began, oldest first.
+/// When each errand that is under way began, oldest first.
 #[derive(Debug, Default)]
 pub(super) struct Errands(Mutex<Vec<Instant>>);
 

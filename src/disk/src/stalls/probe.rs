@@ -10,12 +10,12 @@ use protocol::Result;
 use super::{Site, not_answering};
 use crate::Folder;
 
-/// How long those wait who can do without the folder.
+/// How long a caller waits if it can do without the folder.
 const PATIENCE: Duration = Duration::from_secs(2);
 
 #[derive(Debug, Default)]
 pub(super) struct Probe {
-    /// When the one under way began.
+    /// When the probe that is under way began.
     began: Mutex<Option<Instant>>,
     answered: Condvar,
 }
@@ -51,8 +51,8 @@ impl Site {
             .map_or(Duration::ZERO, |began| began.elapsed())
     }
 
-    /// Sends none while one is under way, and doesn't block. Gives when that began, or `None` if
-    /// there is no thread.
+    /// Starts a probe, unless one is under way, and doesn't block. Returns when the current probe
+    /// began, or `None` if no thread could be started.
     pub(super) fn send_probe(self: &Arc<Self>) -> Option<Instant> {
         let mut began = self.probe.began.lock();
         if began.is_none() {

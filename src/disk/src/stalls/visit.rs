@@ -104,7 +104,7 @@ pub fn take_turn(location: &Path) -> Result<()> {
         {
             return Ok(());
         }
-        // With one turn at a time, no two calls wait for each other's.
+        // A call holds one turn at a time, so no two calls can wait for each other's turn.
         progress.turn = None;
     }
     let turn = Turn::wait_for(Site::at(location))?;
@@ -127,7 +127,7 @@ pub fn begin_change() -> Result<()> {
 }
 
 impl Turn {
-    /// Waits for as long as other calls get theirs.
+    /// Waits for a turn for as long as other calls keep getting turns.
     fn wait_for(site: Arc<Site>) -> Result<Self> {
         if site.silence() >= limits::STALL {
             return Err(not_answering());

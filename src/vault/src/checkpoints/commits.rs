@@ -24,8 +24,8 @@ pub struct StoredCommit {
 }
 
 impl StoredCommit {
-    /// All of its steps, or none if it can't have one with this path or trash id. Most are never
-    /// parsed.
+    /// All of the commit's steps, or none if no step can have this path or trash id. This spares
+    /// parsing most commits.
     pub fn steps_naming(&self, name: &str) -> Result<Vec<Step>> {
         if !self
             .steps
@@ -56,7 +56,7 @@ impl Checkpoints {
         })
     }
 
-    /// The commits that are no undo, of one assistant or of all, oldest first.
+    /// The commits of one assistant or of all, oldest first. Undos are left out.
     pub fn commits_by(&self, vault: &str, assistant: Option<&AssistantId>) -> Result<Vec<i64>> {
         let sql = "SELECT number FROM commits JOIN runs ON id = run WHERE commits.vault = ?
             AND done AND NOT is_undo

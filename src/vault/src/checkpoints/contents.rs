@@ -69,8 +69,8 @@ impl Checkpoints {
         })
     }
 
-    /// Turns the whole contents into pieces. Each is in one form or the other, wherever this is cut
-    /// short.
+    /// Turns the contents that older versions stored whole into pieces. If this is cut short, each
+    /// content is still complete in one of the two forms.
     pub(super) fn convert(&self) -> Result<()> {
         if !self.database.read(has_whole_contents)? {
             return Ok(());
@@ -138,7 +138,7 @@ fn convert_some(database: &Connection) -> Result<bool, Failure> {
         };
         let id: i64 = row.get(0)?;
         let content = row.get_ref(1)?.as_bytes().unwrap_or_default();
-        // A damaged one has another revision, which no commit uses.
+        // A damaged content has another revision, which no commit uses.
         let revision = Revision::of(content);
         if is_used(database, revision)? {
             pieces.save(revision, &Bytes::copy_from_slice(content))?;

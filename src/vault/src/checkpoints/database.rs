@@ -53,7 +53,7 @@ enum Trust {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Purpose {
     Reading,
-    /// Also makes sure of the pages.
+    /// Writing also checks that the pages are sound.
     Writing,
 }
 
@@ -92,8 +92,8 @@ impl Database {
         })
     }
 
-    /// For a deletion on a disk that has no room for its log. Only the checkpoints are at stake if
-    /// it is cut short.
+    /// Writes without the log, for a deletion on a disk that has no room for a log. If this is cut
+    /// short, only the checkpoints are at stake.
     pub fn write_in_place<T>(
         &self,
         change: impl FnMut(&Connection) -> Result<T, Failure>,
@@ -135,7 +135,8 @@ impl Database {
         Some(disk.f_bavail.saturating_mul(disk.f_frsize))
     }
 
-    /// Only then does the file shrink by what was deleted, and no copy of that stays in the log.
+    /// Empties the write-ahead log. Only then does the file shrink by what was deleted, and no copy
+    /// of the deleted rows stays behind.
     pub fn empty_log(&self) -> Result<()> {
         self.with(SHRINKING, Purpose::Writing, |open| {
             Ok(open
@@ -256,7 +257,7 @@ impl Database {
         let value = outcome?;
         if purpose == Purpose::Writing {
             let now = self.files.sight();
-            // Otherwise one was deleted meanwhile, and the next use must still notice that.
+            // Otherwise a file was deleted meanwhile, and the next use must still notice that.
             if now.is_of_the_same_files(&open.left) {
                 open.left = now;
             }

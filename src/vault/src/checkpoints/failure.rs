@@ -74,8 +74,8 @@ pub fn is_about_a_lock(failure: &Failure) -> bool {
     )
 }
 
-/// For a row that has just been found. In a damaged file it may not go, and would be found again
-/// for ever.
+/// Checks that a row which has just been found was deleted. In a damaged file the row may stay, and
+/// would be found again for ever.
 pub fn deleted(rows: usize) -> Result<(), Failure> {
     if rows == 0 {
         Err(Damaged.into())

@@ -23,7 +23,7 @@ pub struct Files {
     index: PathBuf,
 }
 
-/// The three files at one moment. One that can't be looked at counts as missing.
+/// The three files at one moment. A file that can't be looked at counts as missing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Sighting {
     pub main: Option<Seen>,

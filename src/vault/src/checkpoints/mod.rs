@@ -228,8 +228,8 @@ impl Checkpoints {
         })
     }
 
-    /// A vault's newest commit if that is unfinished, as no other can be, and then up to `done`
-    /// finished ones.
+    /// A vault's newest commit if it is unfinished, and then up to `done` finished commits. No
+    /// older commit can be unfinished.
     pub fn last_commits(&self, vault: &str, done: usize) -> Result<Vec<Commit>> {
         let sql = "SELECT number, token, reached, done, steps FROM commits
             WHERE vault = ? ORDER BY number DESC";

@@ -18,7 +18,7 @@ use super::schema::{VERSION, migrate};
 /// The write-ahead log is cut back to this. It starts over a little sooner, after
 /// `wal_autocheckpoint` pages.
 pub const LOG_BYTES: u64 = 2 << 20;
-/// More than there are, so that no change compiles one anew.
+/// This is more than the statements that we have, so that no change compiles a statement anew.
 const CACHED_STATEMENTS: usize = 64;
 /// Room is claimed this far ahead, so that few changes have to.
 const CLAIMED_AHEAD: u64 = 256 << 10;
@@ -48,7 +48,7 @@ pub struct Open {
     /// it.
     file: File,
     files: Files,
-    /// As this connection has left them.
+    /// The files as this connection has left them.
     pub left: Sighting,
 }
 
@@ -92,9 +92,8 @@ impl Open {
         })
     }
 
-    /// Has the disk promise the room that the file needs once the log is written back. Without
-    /// that, a full disk would leave a log that can neither grow nor be emptied, and no run could
-    /// be dropped.
+    /// Reserves the disk space that the file needs once the log is written back. Otherwise a full
+    /// disk would leave a log that can neither grow nor be emptied, and no run could be dropped.
     pub fn claim_room(&self) -> Result<(), Failure> {
         let needed =
             pragma(&self.connection, "page_count")? * pragma(&self.connection, "page_size")?;
@@ -112,7 +111,7 @@ impl Open {
         };
         match claim(needed + CLAIMED_AHEAD).or_else(|_| claim(needed)) {
             Err(cause @ (Errno::NOSPC | Errno::DQUOT)) => Err(io::Error::from(cause).into()),
-            // Not every file system makes such promises.
+            // Not every file system can reserve space.
             _ => Ok(()),
         }
     }

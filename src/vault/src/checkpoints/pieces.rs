@@ -230,8 +230,8 @@ impl<'a> Pieces<'a> {
     }
 }
 
-/// False if the pieces below `top` don't come to `bytes`, or `accept` refuses one. Each part must
-/// be shorter than its group, so even a damaged tree has an end.
+/// Returns false if the pieces below `top` don't add up to `bytes`, or if `accept` refuses a piece.
+/// Each part must be shorter than its group, so even a damaged tree has an end.
 fn each_leaf(
     database: &Connection,
     top: i64,

@@ -58,7 +58,7 @@ impl Checkpoints {
         if self.bytes() <= cap {
             return Ok(false);
         }
-        // With room for the log, most changes need not come here.
+        // The cap is undercut by the log's size, so that most later changes need no pruning.
         let wanted = cap - LOG_BYTES.min(cap / 8);
         let has_dropped = self.drop_runs(|database| {
             // Once they are converted, they may well fit.
@@ -71,7 +71,7 @@ impl Checkpoints {
                 .find(|run| !run.as_ref().is_ok_and(|run| is_open(run)))
                 .transpose()?)
         })?;
-        // Also when none was dropped, since the log alone may be what is too much.
+        // The log is emptied even if no run was dropped, since the log alone may exceed the cap.
         self.database.empty_log().map(|()| has_dropped)
     }
 

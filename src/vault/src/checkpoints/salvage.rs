@@ -30,7 +30,7 @@ const NUMBERED_TABLES: [(&str, &str); 6] = [
     ("contents", "rowid"),
 ];
 
-/// The numbers of commits are times, and no clock has given one past this.
+/// A commit's number is a time, and no clock has given a time past this.
 const LAST_NUMBER: i64 = 1 << 53;
 
 const DROP_LOOSE_ROWS: &str = "
@@ -130,8 +130,8 @@ impl<'a> Table<'a> {
         })
     }
 
-    /// Where a page can't be read, it leaps ever further to find one that can, and reads back from
-    /// there.
+    /// Where a page can't be read, the copy leaps ever further to find a readable page, and reads
+    /// backwards from there.
     fn copy_all(&self, key: &str) -> Result<(), Failure> {
         let select = format!("SELECT *, {key} FROM {} NOT INDEXED", self.name);
         let forwards = format!("{select} WHERE {key} >= ? ORDER BY {key}");
@@ -227,7 +227,8 @@ fn mend_commits(new: &Connection) -> Result<(), Failure> {
     Ok(())
 }
 
-/// Commits whose run can't be read get one of the user's, so that they can still be taken back.
+/// A commit whose run can't be read gets a new run of the user's, so that it can still be taken
+/// back.
 fn copy_runs(old: &Connection, new: &Connection) -> Result<(), Failure> {
     let runs = Table::new(old, new, "runs")?;
     let mut query = new.prepare("SELECT DISTINCT run FROM commits")?;

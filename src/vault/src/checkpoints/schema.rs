@@ -42,7 +42,7 @@ const TO_VERSION_2: &str = "
     ALTER TABLE runs ADD COLUMN vault_name TEXT NOT NULL DEFAULT 'main';
     PRAGMA user_version = 2;";
 
-/// A commit had no time of its own, so that of its run's last change stands in.
+/// Version 2 stored no time for a commit, so the time of its run's last change stands in.
 const TO_VERSION_3: &str = "
     ALTER TABLE commits ADD COLUMN at INTEGER NOT NULL DEFAULT 0;
     UPDATE commits SET at = coalesce((SELECT changed_at FROM runs WHERE id = run), 0);

@@ -28,7 +28,7 @@ pub(super) struct Changer<'a> {
     pub waited: Duration,
 }
 
-/// The names of one step's dot-named siblings of its note.
+/// The names of the temporary files that one step puts beside its note. Each starts with a dot.
 pub(super) struct Temporaries {
     /// The new content, and then what that displaced.
     pub new: String,

@@ -17,7 +17,8 @@ use super::apply::{Changer, Temporaries};
 use super::editors::holds;
 use crate::plan::Step;
 
-/// How long another program may go on reading one original, and all those of a commit.
+/// How long another program may go on reading one original file, and how long all the originals of
+/// a commit.
 const READER_WAIT: Duration = Duration::from_millis(250);
 const READER_WAITS: Duration = Duration::from_secs(2);
 
@@ -85,7 +86,7 @@ impl Changer<'_> {
                 folder.rename_over(original, &names.reused)?;
             }
             self.retire(position, &folder, &names.old)?;
-            // Until this, a power cut could give the original the note's name back.
+            // Before this sync, a power cut could give the note's name back to the original file.
             folder.sync()?;
             self.refill(&folder, &names.reused, found, before)?;
             swap_in(&folder, &names.reused, &names.old, path, before)?;

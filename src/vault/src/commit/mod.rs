@@ -33,8 +33,8 @@ use crate::checkpoints::{Checkpoints, Commit, RunLabel};
 use crate::plan::{Plan, Step};
 use crate::view::Vault;
 
-/// Removing a temporary file is not worth a sync of its own, so a power cut may bring the last few
-/// back.
+/// How many finished commits are checked for leftovers at start. Removing a temporary file is not
+/// worth a sync of its own, so a power cut may bring the last few back.
 const COMMITS_TIDIED: usize = 16;
 
 pub struct Writer {
@@ -146,7 +146,8 @@ impl WriteGuard<'_> {
     }
 
     /// Returns the commit's number once all of the plan is on disk, or fails with none of it there.
-    /// Only while the checkpoints can't tell whether it ended does a failure leave all of it.
+    /// There is one exception: if the checkpoints can't tell whether the commit ended, the call
+    /// fails and the whole change stays.
     pub fn commit(
         &mut self,
         vault: &Vault,
@@ -225,7 +226,8 @@ impl WriteGuard<'_> {
             // Stopping here would leave half a change in sight.
             synced = synced.and(changer.sync());
             if wave.start > 0 {
-                // With the state's disk full, a whole vault matters more than the record of it.
+                // If the state's disk is full, a whole vault matters more than the record of the
+                // rollback.
                 let _ = checkpoints.reach(commit.number, wave.start);
             }
         }

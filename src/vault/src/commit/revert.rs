@@ -139,7 +139,7 @@ impl Changer<'_> {
         if holds(&folder, &old, after)?.is_some() {
             return Ok(true);
         }
-        // A still newer save came out, and that one belongs in the vault.
+        // An even newer save came out of the exchange, and that save belongs in the vault.
         folder.exchange(&old, path.name()).map(|_| false)
     }
 }

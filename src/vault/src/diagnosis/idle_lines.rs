@@ -39,7 +39,7 @@ pub fn idle_lines<'a>(source: &'a str, paths: &[(VaultPath, bool)]) -> Vec<(usiz
     idle
 }
 
-/// A line that does match, and is near this one. `location` is the vault's folder.
+/// A similar line that does match a path. `location` is the vault's folder.
 pub fn likely_fix(line: &str, paths: &[(VaultPath, bool)], location: &Path) -> Option<String> {
     let (negation, pattern) = line
         .strip_prefix('!')
@@ -67,7 +67,7 @@ pub fn likely_fix(line: &str, paths: &[(VaultPath, bool)], location: &Path) -> O
     fix.map(|fix| format!("{negation}{fix}"))
 }
 
-/// Names that start with a dot are invisible anyway, so a line for one is harmless.
+/// Names that start with a dot are invisible anyway, so a line for such a name is harmless.
 fn is_pattern(line: &str) -> bool {
     let names_a_dot_file = line
         .split('/')

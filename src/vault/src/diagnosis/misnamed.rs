@@ -5,7 +5,7 @@ use protocol::{Restriction, VaultPath};
 use crate::inventory::Inventory;
 use crate::rules::meant_rule_file;
 
-/// Each one's path, and the name that it should have in the root.
+/// The path of each misnamed rule file, and the name that it should have in the root.
 pub fn misnamed_rule_files(inventory: &Inventory) -> Vec<(String, &'static str)> {
     let in_root = inventory
         .paths

@@ -14,7 +14,7 @@ use crate::inventory::Inventory;
 use crate::restrictions::Restrictions;
 use crate::rules::Rules;
 
-/// A vault with more is looked over by a thread of its own.
+/// A vault with more entries than this is looked over on a thread of its own.
 const QUICK_ENTRIES: usize = 1_000;
 const WAIT: Duration = Duration::from_millis(100);
 const FRESH_FOR: Duration = Duration::from_secs(10);

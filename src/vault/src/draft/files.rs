@@ -8,7 +8,8 @@ use super::{Draft, Edit, File, Node, Origin};
 use crate::plan::Step;
 use crate::view::{Digest, VisibleFile};
 
-/// Paths are spelled as [`Draft::find`] gave them, but for those of new files.
+/// Paths are spelled as [`Draft::find`] gave them. Only the path of a new file is spelled as the
+/// caller sent it.
 impl Draft<'_> {
     pub fn read(&mut self, path: &VaultPath) -> Result<Bytes> {
         Deadline::current().check()?;

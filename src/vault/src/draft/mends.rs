@@ -11,7 +11,7 @@ use protocol::{Error, ErrorKind, Result, Revision, VaultPath};
 use super::{Draft, File, Node};
 use crate::plan::{Causes, Plan, Step};
 
-/// All the unseen files that one plan mends, before and after.
+/// The most text that one plan may hold of unseen files, counting each before and after its mend.
 const UNSEEN_BYTES: usize = 128 << 20;
 
 #[derive(Default)]
@@ -44,7 +44,8 @@ impl Draft<'_> {
         Ok(())
     }
 
-    /// Any file at all, with its mends. Nothing of it may reach the caller.
+    /// Reads any file, however hidden, with the draft's mends. Nothing of the text may reach the
+    /// caller.
     pub fn read_unseen(&self, path: &VaultPath) -> Result<Bytes> {
         match self.mends.unseen.get(path) {
             Some(edit) => Ok(edit.after.clone()),

@@ -28,7 +28,7 @@ pub struct Draft<'a> {
     view: &'a View,
     scope: &'a Scope,
     now: &'a ZonedDateTime,
-    /// The action that the next changes are made for. A batch sets it for each of its own.
+    /// The action that the next changes are made for. A batch sets it for each of its actions.
     pub action: &'static str,
     /// Set for an undo.
     pub(crate) undoing: Option<Undoing>,
@@ -49,7 +49,7 @@ pub struct Draft<'a> {
     contents: Contents,
     /// What has been read, and what the edits have added to that.
     held_bytes: u64,
-    /// The size of `contents`, which are those of deleted and restored files.
+    /// The size of `contents`, which holds the deleted and restored files.
     copied_bytes: usize,
     needs: Vec<Need>,
     templates: HashSet<String>,
@@ -216,8 +216,8 @@ impl<'a> Draft<'a> {
         })
     }
 
-    /// The path of each change so far. The list only grows, so a batch's action can go on from
-    /// where the last one was.
+    /// The path of each change so far. The list only grows, so an action of a batch can go on from
+    /// where the action before it stopped.
     pub fn touched(&self) -> &[VaultPath] {
         &self.touched
     }
@@ -231,12 +231,12 @@ impl<'a> Draft<'a> {
         self.warnings.extend(warnings);
     }
 
-    /// For the reply of the action just planned.
+    /// Takes the warnings for the reply of the action that was just planned.
     pub fn take_warnings(&mut self) -> Vec<String> {
         std::mem::take(&mut self.warnings)
     }
 
-    /// The files made since the last call of this.
+    /// Takes the files that were made since this was last called.
     pub fn take_created(&mut self) -> Vec<VaultPath> {
         std::mem::take(&mut self.created)
     }

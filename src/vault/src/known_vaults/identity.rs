@@ -15,12 +15,13 @@ use crate::marker;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct FolderId {
     inode: u64,
-    /// In nanoseconds since 1970. An inode's number is used again, but not with the same time.
+    /// The birth time, in nanoseconds since 1970. An inode's number is used again, but not with the
+    /// same birth time.
     born: Option<i64>,
 }
 
 impl FolderId {
-    /// Without a birth time, another file may come to have the same.
+    /// Without a birth time, a later file may get the same identity.
     pub fn is_unique(&self) -> bool {
         self.born.is_some()
     }
@@ -104,7 +105,8 @@ pub(super) fn identify(
     let id = match same_folder.or_else(same_place).or_else(moved_across_disks) {
         Some(position) => kin.remove(position).id,
         None if kin.is_empty() => marker.to_owned(),
-        // Not random, so that it also holds while the state's disk is full.
+        // The id is not random, so that it stays the same even if a full disk keeps it from being
+        // saved.
         None => Revision::of(format!("{marker}{location:?}{:?}", FolderId::from(root)).as_bytes())
             .to_string()
             .chars()
@@ -115,7 +117,7 @@ pub(super) fn identify(
     kin
 }
 
-/// It may be another vault's, whose silent disk must not hold up this one.
+/// The folder may be another vault's, whose silent disk must not hold up this vault.
 fn marked_folder(location: &Path, marker: &str) -> Option<Stamp> {
     let own_location = location.to_owned();
     let look = move || {

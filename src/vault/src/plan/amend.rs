@@ -12,7 +12,7 @@ use super::{Causes, Chain, Place, Plan, Step, chains, relinks};
 #[derive(Debug, Default)]
 pub struct Amended {
     pub left_out: Vec<Chain>,
-    /// With the revision and size of the user's text.
+    /// The files whose text the user replaced, each with the revision and size of that text.
     pub revised: Vec<(Chain, Revision, u64)>,
 }
 
@@ -113,9 +113,9 @@ impl Plan {
         matched.collect()
     }
 
-    /// With a skipped file go the notes whose links would have followed its change, unless the user
-    /// gave them a text. Refuses where a note's one new text serves both a skipped move and one
-    /// that stays.
+    /// Skipping a file also skips the notes whose links would have followed it, unless the user
+    /// gave those notes a text. This is refused where one note follows both a skipped move and a
+    /// move that stays.
     fn skipped<'a>(
         &self,
         chains: &'a [Chain],
@@ -195,8 +195,8 @@ impl Plan {
         chain.steps.iter().copied().rfind(writes)
     }
 
-    /// With a skipped file go the folders that were made only for it. A skipped folder stays if a
-    /// file needs it.
+    /// Skipping a file also skips the folders that were made only for it. A skipped folder stays if
+    /// another file needs it.
     fn drop_steps(&mut self, dropped: &HashSet<usize>) {
         let steps = std::mem::take(&mut self.steps).into_iter().enumerate();
         let mut needed: HashSet<VaultPath> = HashSet::new();

@@ -123,8 +123,8 @@ impl Proposal for Plan {
     }
 
     fn check_is_as_shown(&self, shown: &Plan) -> Result<()> {
-        // A conflict over an unseen file would tell the caller of it. Its links are mended as they
-        // are by now.
+        // Unseen files are not compared, since a conflict would tell the caller that they exist.
+        // Their links are mended in their present text.
         let is_compared = |step: &&Step| !step.is_implied() && !step.is_unseen();
         let asked = |plan: &Plan| {
             plan.steps
@@ -139,8 +139,8 @@ impl Proposal for Plan {
             .iter()
             .zip(&then)
             .find(|(now, then)| !self.does_the_same(now, then));
-        // An append goes onto the note as it is by now, where the same text can do more than was
-        // shown.
+        // An append goes onto the note's present text, where it can bring a risk that the user was
+        // not shown.
         let shown_risks: HashSet<&String> = shown.risks.iter().collect();
         let has_new_risk = self.risks.iter().any(|risk| !shown_risks.contains(risk));
         match differs.and_then(|(now, _)| now.paths().next()) {

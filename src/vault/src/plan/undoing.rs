@@ -16,7 +16,8 @@ pub type StepId = (i64, u32);
 pub struct Undone {
     /// Those that it takes back in full.
     pub runs: Vec<String>,
-    /// Each with the position of one of its own steps on the same file.
+    /// Each step that is taken back, with the position of one of the undo's own steps on the same
+    /// file.
     pub steps: Vec<(StepId, usize)>,
 }
 

@@ -19,7 +19,7 @@ impl UnseenFiles {
         )
     }
 
-    /// The same failure, unless it names one of them.
+    /// Passes the error on, unless it names one of these files.
     pub fn conceal(&self, error: Error) -> Error {
         if self
             .0

@@ -123,7 +123,8 @@ impl RuleChange<'_> {
     }
 }
 
-/// A conflict copy of a marked note has the mark too. Without that it would still be a copy.
+/// A conflict copy of a marked note has the mark too. If its mark were taken out, it would still be
+/// private as a copy.
 fn is_copy_of_private(restrictions: &Restrictions, path: &VaultPath) -> bool {
     let mut originals = originals_of(path.name())
         .into_iter()

@@ -9,8 +9,9 @@ use crate::restrictions::ExpectedMove;
 use crate::view::Vault;
 
 impl Vault {
-    /// Has the restrictions follow the plan's moves. It comes before the commit, so that no crash
-    /// can part the two. Only the user frees a note by moving it out of a restricted folder.
+    /// Makes the restrictions follow the plan's moves. This comes before the commit, so that no
+    /// crash can leave a file moved and unrestricted. Only the user can free a note by moving it
+    /// out of a restricted folder.
     pub fn expect_moves(&self, plan: &Plan, is_by_user: bool) -> Result<()> {
         let chains = chains(&plan.steps);
         let files = chains

@@ -21,8 +21,9 @@ pub fn literal_pattern(path: &VaultPath, is_folder: bool) -> String {
     }
 }
 
-/// Texts that may give the path the wanted state, the smallest change first: as it is, without the
-/// lines that say the opposite of just this path, and with a line of its own at the end.
+/// Texts of the rule file that may give the path the wanted state, the smallest change first. The
+/// first is the file as it is. The second lacks the lines that say the opposite of just this path.
+/// The third has a new line at the end.
 pub fn candidates(source: &str, path: &VaultPath, is_folder: bool, on: bool) -> [String; 3] {
     let pattern = literal_pattern(path, is_folder);
     let (own, opposite) = if on { ("", "!") } else { ("!", "") };

@@ -69,7 +69,7 @@ impl CleanNotes {
                 .flat_map(|entry| entry.to_le_bytes())
                 .collect();
             let made = file.parent().map_or(Ok(()), make_private_folder);
-            // Without it, the next start reads the notes again.
+            // If the save fails, the next start only reads the notes again.
             let _ = made.and_then(|()| save_private(file, &bytes));
             self.unsaved = 0;
         }

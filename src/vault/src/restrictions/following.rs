@@ -34,7 +34,7 @@ pub struct Judge<'a> {
     pub now: i64,
 }
 
-/// Tells which files may be one of the record's under another name.
+/// Tells which files may be a file of the record under another name.
 #[derive(Default)]
 pub struct Lookout {
     by_identity: HashMap<FolderId, VaultPath>,
@@ -87,7 +87,7 @@ impl Lookout {
             .filter(|(_, entry)| entry.twin_of.is_none())
         {
             let Some(trace) = &entry.trace else { continue };
-            // An entry that is gone may share its identity with the one that took over from it.
+            // An entry that is gone may share its identity with the entry that took over from it.
             if trace.identity.is_unique()
                 && !(entry.gone_since.is_some()
                     && lookout.by_identity.contains_key(&trace.identity))
@@ -326,8 +326,8 @@ impl Record {
             .collect()
     }
 
-    /// The restricted file that the one at `path` is a new, exact copy of. `has_event` means that
-    /// it has just arrived.
+    /// The restricted file of which the file at `path` is a new, exact copy. `has_event` means that
+    /// the copy has just arrived.
     pub fn original_of(
         &self,
         root: &Folder,

@@ -347,8 +347,8 @@ impl Keeper {
         }
     }
 
-    /// The caller renews the facts after the last move. Only a folder's move changes what later
-    /// ones are judged by.
+    /// The caller renews the facts after the last move. Only a folder's move changes how later
+    /// moves are judged.
     fn follow_move(&mut self, renamed: &Rename) {
         let Some(kept) = &mut self.vault else { return };
         let judge = Judge {
@@ -693,7 +693,7 @@ pub struct ExpectedMove<'a> {
     pub may_free: bool,
 }
 
-/// Without the record, any note may be a renamed one that is private.
+/// Without the record, any note may be a private note under a new name.
 fn damaged_record(file: &std::path::Path, cause: &std::io::Error) -> Error {
     let why = format!(
         "{cause}. It lists the renamed notes and the attachments that are private. \

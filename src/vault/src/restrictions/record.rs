@@ -121,7 +121,7 @@ impl Record {
                 },
                 None => continue,
             };
-            // Two paths that differ only in letter case are one to the rules.
+            // The rules take two paths that differ only in letter case for the same path.
             let twin_in_case = renamed
                 .remove(&path.folded())
                 .map(|other: Renamed| other.former)

@@ -74,7 +74,8 @@ impl Restrictions {
         &self.rules
     }
 
-    /// By the ignore file, a mark, or what follows from those.
+    /// Whether the ignore file or a mark hides the path, directly or as an attachment, copy or
+    /// renamed file.
     pub fn is_private(&self, path: &VaultPath, is_folder: bool) -> bool {
         self.is_private_file(path, is_folder)
             || self.is_covered(&[RuleKind::Ignore], path, is_folder)
@@ -170,7 +171,7 @@ impl Restrictions {
         paths
     }
 
-    /// By path.
+    /// The marked notes, sorted by path.
     pub(crate) fn marked_notes(&self) -> Vec<&VaultPath> {
         let marked = self
             .facts
@@ -358,7 +359,8 @@ impl Restrictions {
             && !self.is_restricted_name(shares, folder, true)
     }
 
-    /// The paths that it, or a folder above it, had before, and those of its originals.
+    /// The earlier paths of this file or of a folder above it, and the paths of the files that it
+    /// is a copy of.
     pub(super) fn other_names(
         &self,
         restriction: Restriction,
@@ -368,8 +370,8 @@ impl Restrictions {
         let mut names = self.next_names(restriction, path, is_folder);
         let mut next = 0;
         while next < names.len() && names.len() < MOST_OTHER_NAMES {
-            // A former path may be another file's by now, so only its originals count, and not its
-            // own past.
+            // A former path may belong to another file by now. So only that path's originals count,
+            // and not that file's own former paths.
             let name = names[next].clone();
             let further = self.next_names(restriction, &name.path, is_folder);
             for found in further
@@ -443,8 +445,8 @@ impl Restrictions {
             || self.covered_name(kinds, path, is_folder).is_some()
     }
 
-    /// The first of its other names that a rule of these kinds covers. The kinds are all of one
-    /// restriction.
+    /// The first of the path's other names that a rule of these kinds covers. All the kinds belong
+    /// to one restriction.
     fn covered_name(
         &self,
         kinds: &[RuleKind],

@@ -30,7 +30,7 @@ pub struct Survey<'a> {
 
 /// What has led to a survey.
 pub struct Clues<'a> {
-    /// The names of the new files that may be ones that the record misses.
+    /// The names of the new files that may be files which the record misses.
     pub strangers: BTreeSet<&'a str>,
     /// The restricted files whose path another file has taken.
     pub replaced: Vec<VaultPath>,
@@ -46,12 +46,13 @@ pub struct Outcome {
     pub is_undecided: bool,
 }
 
-/// How far one folder holds the files of a restricted one.
+/// How far one folder holds the files of a restricted folder.
 #[derive(Default)]
 struct Likeness {
     /// The files of the same name and place.
     namesakes: usize,
-    /// Those of them that are the same file or have its text, each after the path that it had.
+    /// The namesakes that are the same file or have the same text, each as its old and its new
+    /// path.
     proven: Vec<(VaultPath, VaultPath)>,
 }
 
@@ -83,7 +84,7 @@ impl<'a> Survey<'a> {
         }
     }
 
-    /// Has each restriction follow the folder or file that has taken the place of its own.
+    /// Makes each restriction follow the folder or file that has taken the restricted one's place.
     pub fn follow(&self, record: &mut Record) -> Outcome {
         let mut outcome = Outcome::default();
         let paths_of = |record: &Record, is_wanted: fn(&Entry) -> bool| -> Vec<VaultPath> {
@@ -181,8 +182,8 @@ impl<'a> Survey<'a> {
                 outcome.arrivals.push(to);
             }
         } else if holds_nothing_else && staying.is_empty() && likeness.namesakes > 1 {
-            // Some tools leave the empty folder behind. A single note is one that the user has
-            // moved out.
+            // Some tools leave the empty folder behind. If only one note has left, the user has
+            // moved it out.
             record.extend_to(folder, &other, true, self.judge);
             outcome.arrivals.push(other);
         } else if holds_nothing_else {
@@ -190,7 +191,7 @@ impl<'a> Survey<'a> {
         }
     }
 
-    /// By the folder that holds them as `folder` did, how many of these members it has.
+    /// For each folder, how many of these members it holds in the places where `folder` held them.
     fn likenesses(
         &self,
         folder: &VaultPath,
@@ -234,7 +235,8 @@ impl<'a> Survey<'a> {
         is_same || (is_new && self.sampled(path, |sample| trace.resembles(sample)) == Some(true))
     }
 
-    /// The new files that have the text of a lost one, or else the one that has most of it.
+    /// The new files that have the text of a lost file, or else the file that has most of that
+    /// text.
     fn successors_of_file(&self, record: &Record, lost: &VaultPath) -> Vec<VaultPath> {
         let Some(entry) = record.entries.get(lost) else {
             return Vec::new();

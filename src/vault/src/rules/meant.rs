@@ -42,7 +42,8 @@ pub fn readings_of(line: &str, location: &str) -> Vec<String> {
     readings
 }
 
-/// Without what people bring along from shells, Windows, Markdown and other files of settings.
+/// The line without what people bring along from shells, Windows, Markdown and other settings
+/// files.
 pub fn plainly(line: &str, location: &str) -> String {
     let listed = line
         .trim()

@@ -186,7 +186,7 @@ impl Rules {
         })
     }
 
-    /// By the ignore file or the excluded files.
+    /// Whether the ignore file or Obsidian's excluded files hide the path.
     pub fn hides_by_pattern(&self, path: &VaultPath, is_folder: bool) -> bool {
         self.covers(RuleKind::Ignore, path, is_folder)
             || self.covers(RuleKind::Excluded, path, is_folder)

@@ -6,8 +6,8 @@ use super::History;
 use crate::draft::Draft;
 
 impl History<'_> {
-    /// The caller's commits in this vault that are no undo, oldest first. Unnamed programs share
-    /// one name, so for one of them only those count that are `of_connection`.
+    /// The caller's commits in this vault, oldest first and without undos. Unnamed programs share
+    /// one name, so an unnamed program gets only the commits in `of_connection`.
     pub fn own_commits(&self, of_connection: &[i64]) -> Result<Vec<i64>> {
         let assistant = Some(self.assistant).filter(|assistant| !assistant.is_default());
         let mut commits = self.checkpoints.commits_by(self.view.id(), assistant)?;

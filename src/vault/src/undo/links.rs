@@ -40,8 +40,8 @@ impl<'a> Links<'a> {
         !self.staying.is_empty()
     }
 
-    /// An old text of the note at `source`, with its links after the files that stay. `None` if
-    /// that is the same.
+    /// An old text of the note at `source`, with its links pointing at the files that stay moved.
+    /// `None` if no link changes.
     pub fn after_staying(&self, source: &VaultPath, text: &[u8]) -> Result<Option<Vec<u8>>> {
         rewrite(&self.relocations()?.to_staying, source, text)
     }

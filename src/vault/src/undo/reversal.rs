@@ -29,8 +29,8 @@ pub struct Reversed<'d> {
 }
 
 impl Reversal<'_> {
-    /// A file that conflicts is left wholly alone, so each round that finds some starts the draft
-    /// anew.
+    /// A file that conflicts is left wholly alone. So each round that finds a new conflict starts
+    /// the draft anew.
     pub fn plan<'d>(&self, blank: &Draft<'d>) -> Result<Reversed<'d>> {
         let owned = self
             .chains
@@ -127,7 +127,8 @@ impl Reversal<'_> {
         let mut conflicts = Vec::new();
         for (own, chain) in self.chains.iter().enumerate() {
             let ids = chain.steps.iter().map(|position| self.ids[*position]);
-            // The rest of such a step can go back once the file that it links to has.
+            // A partly reversed step is left out. Its rest can go back once the file that it links
+            // to has gone back.
             let steps: Vec<StepId> = ids
                 .filter(|id| !reverser.partly_reversed.contains(id))
                 .collect();
@@ -167,7 +168,7 @@ impl Reversal<'_> {
         followed.or(chain.destination()).unwrap_or(chain.path())
     }
 
-    /// The moves of those of these chains whose file is still there.
+    /// The moves of each of these chains whose file is still there.
     fn moves(&self, chains: impl Iterator<Item = usize>, draft: &Draft) -> Result<Moves> {
         let mut moves = Moves::new();
         for chain in chains.map(|own| &self.chains[own]) {

@@ -31,7 +31,7 @@ pub struct Reverser<'a, 'b> {
 pub enum Deferred {
     /// The run's edits followed each other, and came to this revision.
     Unbroken(Revision),
-    /// Someone typed between them. Taking them back as one would take that too.
+    /// Someone typed between the two edits. Taking both back at once would take the typed text too.
     Interrupted,
 }
 
@@ -261,8 +261,8 @@ impl Reverser<'_, '_> {
         Ok(())
     }
 
-    /// The user may have taken several edits back at once, as `git checkout` does. Then none goes
-    /// back alone.
+    /// The user may have taken several edits back at once, as `git checkout` does. Then no single
+    /// edit can be reversed, and they are tried together.
     fn defer(&mut self, task: &Task, path: &VaultPath, deferred: Deferred) -> Result<()> {
         match task.earlier_edit {
             Some(earlier) if !task.may_link_to_staying => {

@@ -10,9 +10,9 @@ use crate::draft::Draft;
 use crate::plan::{Causes, Step, StepId, UndoneFile, chains, merge};
 
 impl History<'_> {
-    /// A commit's mends go back with what caused them. Where only a part of that goes back, or the
-    /// file has changed in the same place since, the outcome check mends it anew. No failure here
-    /// reaches the caller.
+    /// A commit's mends go back with the change that caused them. If only a part of that change
+    /// goes back, or the file has since changed in the same place, the outcome check mends the file
+    /// anew. No failure here reaches the caller.
     pub(super) fn reverse_unseen(&self, reversal: &Reversal, reversed: &mut Reversed) {
         if !reversal.steps.iter().any(Step::is_unseen) {
             return;

@@ -18,8 +18,8 @@ struct Tracer {
 }
 
 impl History<'_> {
-    /// Newest first. `path` is spelled as on disk. That of a deleted file is the one that it last
-    /// had.
+    /// The file's versions, newest first. `path` is spelled as on disk. For a deleted file it is
+    /// the last path that the file had.
     pub fn versions(&self, path: &VaultPath) -> Result<Vec<Version>> {
         let mut tracer = Tracer {
             place: Place::Vault(path.clone()),
@@ -50,7 +50,8 @@ impl History<'_> {
         Ok(versions)
     }
 
-    /// Only a version of this very file, so that a revision opens no other.
+    /// Gives only a version of this very file, so that a revision can't be used to read another
+    /// file.
     pub fn version(&self, path: &VaultPath, revision: Revision) -> Result<Bytes> {
         if !self
             .versions(path)?

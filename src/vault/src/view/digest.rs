@@ -18,7 +18,8 @@ const REMEMBERED_FILES: usize = 1_024;
 pub(super) struct Digests(Mutex<HashMap<u64, (Stamp, Digest)>>);
 
 impl View {
-    /// For reads. A change must hash the file itself.
+    /// The digest may come from a cache, so it serves reads only. A change must hash the file
+    /// itself.
     pub fn digest(&self, file: &VisibleFile) -> Result<Digest> {
         let Digests(known) = self.source.digests();
         if let Some((stamp, digest)) = known.lock().get(&file.stamp.inode)

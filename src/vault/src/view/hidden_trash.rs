@@ -42,8 +42,8 @@ impl Trash<'_> {
         })
     }
 
-    /// Comes before a profile's change. Of the records that it would reveal, those whose folder is
-    /// gone stay hidden.
+    /// Call this before a profile changes. A record that the change would reveal stays hidden if
+    /// its folder is gone.
     pub fn keep_hidden(self, before: &Share, after: &Share) {
         let Some(token) = after.limited_assistant() else {
             return;

@@ -45,8 +45,8 @@ pub struct View {
     restrictions: Restrictions,
     share: Option<Arc<Share>>,
     sight: Sight,
-    /// Memory is off, and the caller is an assistant. A `memory` folder of the user's own is hidden
-    /// by this alone.
+    /// Memory is off, and the caller is an assistant. Nothing else hides a `memory` folder of the
+    /// user's own.
     hides_memory: bool,
     warnings: Vec<String>,
     source: VaultSource,
@@ -56,7 +56,7 @@ pub struct View {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Sight {
     Usual,
-    /// Also what is only excluded, so that its links can be mended.
+    /// Also shows the files that are only excluded, so that their links can be mended.
     WithExcluded,
     /// Private files too, which still can't be changed.
     Unfiltered,
@@ -138,8 +138,8 @@ impl View {
         self.share.as_ref()
     }
 
-    /// By the path alone. A folder that may lead to something visible is not hidden by this, yet
-    /// may be absent.
+    /// Judges by the path alone. A folder that may lead to something visible is not hidden by this,
+    /// though the view may still lack it.
     pub fn hides(&self, path: &VaultPath, is_folder: bool) -> bool {
         self.hides_from_all(path, is_folder) || self.hides_from_caller(path, is_folder)
     }
@@ -238,8 +238,8 @@ impl View {
         }
     }
 
-    /// For a path where the view has nothing. A refusal would tell that a marked or renamed note is
-    /// there.
+    /// Judges a path at which the view has nothing by the rules alone. A refusal for any other
+    /// cause would tell the caller that a marked or renamed note is there.
     pub(crate) fn forbids_change_by_name(&self, path: &VaultPath, is_folder: bool) -> bool {
         self.forbids_change(path, is_folder)
             && Self {

@@ -26,7 +26,7 @@ use crate::stray_files::strays_around;
 /// Git removes a file before it writes it anew, and an editor that saves in place leaves it empty
 /// for a moment.
 const REPLACING: Duration = Duration::from_millis(100);
-/// On a busy machine that time can pass in one sleep, and the next look fall into the next
+/// On a busy machine, `REPLACING` can pass in one sleep, and the next look can fall into the next
 /// replacement.
 const LEAST_TRIES: u32 = 50;
 
@@ -99,8 +99,8 @@ impl VaultSource {
         *self.0.options.lock() = options;
     }
 
-    /// The shares of all assistants in this vault, so that what their `!` patterns name is followed
-    /// through renames. Returns whether they differ from those before.
+    /// Takes the shares of all assistants in this vault, so that what their `!` patterns name is
+    /// followed through renames. Returns whether the shares have changed.
     pub fn set_shares(&self, shares: Vec<Share>) -> bool {
         let denying: Vec<Arc<Share>> = shares
             .into_iter()
@@ -175,8 +175,8 @@ impl VaultSource {
         !self.0.options.lock().memory_enabled
     }
 
-    /// Marks `root` as the vault. A folder that has lost its marker gets the same again, and so its
-    /// history.
+    /// Marks `root` as the vault. A folder that has lost its marker gets the same marker again, and
+    /// so keeps its history.
     pub fn mark(&self, root: &Folder, adopted: bool) -> Result<()> {
         let stamp = Stamp::of(root).map_err(|cause| Error::io("open the vault's folder", cause))?;
         let marker = marker::write(

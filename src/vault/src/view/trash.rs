@@ -43,8 +43,8 @@ impl<'a> Trash<'a> {
         ))
     }
 
-    /// The visible records, newest first. Each is read only when it is asked for. An `Err` is the
-    /// id of one that can't be read.
+    /// The visible records, newest first. Each is read only when it is asked for. An `Err` holds
+    /// the id of a record that can't be read.
     pub fn entries(self) -> Result<impl Iterator<Item = Result<TrashEntry, String>> + 'a> {
         let mut ids = self
             .ids()

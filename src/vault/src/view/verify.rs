@@ -7,7 +7,7 @@ use protocol::{Check, Error, Result, VaultPath, Verified, random_token};
 
 use super::Vault;
 
-/// One name, so that the next probe clears away one that a crash left.
+/// Every probe has the same name, so that the next probe clears away what a crash left.
 const PROBE: &str = ".jarvis-verify";
 
 impl Vault {
