@@ -157,6 +157,12 @@ impl WriteGuard<'_> {
     ) -> Result<i64> {
         let checkpoints = &self.writer.checkpoints;
         let plan = approved.plan();
+        if plan.vault != vault.id() {
+            return Err(Error::io(
+                "change the vault",
+                "the plan was made for another vault",
+            ));
+        }
         let reached = waves(&plan.steps).first().map_or(0, |wave| wave.end);
         let commit = checkpoints.begin(vault.id(), run, plan, random_token(8)?, reached)?;
         let mut changer = Changer::new(vault, &commit, &plan.contents);
@@ -170,19 +176,15 @@ impl WriteGuard<'_> {
             }
             Ok(())
         };
-        let mut is_open = true;
-        let mut outcome = apply().and_then(|()| {
+        let mut outcome = apply();
+        let mut may_be_finished = false;
+        if outcome.is_ok() {
+            outcome = checkpoints.finish(commit.number, run, receipt);
             // A write whose sync failed may have been saved all the same.
-            let look_again = |_: &Error| {
-                is_open = checkpoints
-                    .is_finished(commit.number)
-                    .is_ok_and(|is_finished| !is_finished);
-            };
-            checkpoints
-                .finish(commit.number, run, receipt)
-                .inspect_err(look_again)
-        });
-        if !is_open {
+            may_be_finished =
+                outcome.is_err() && checkpoints.is_finished(commit.number) != Ok(false);
+        }
+        if may_be_finished {
             // Recovery would not complete the rollback of a commit that counts as done. So the
             // record decides.
             *self.writer.settled.lock() = None;

@@ -14,6 +14,7 @@ use std::collections::{HashMap, HashSet};
 
 use bytes::Bytes;
 use consent::{Need, Scope};
+use itertools::Itertools;
 use jiff::ZonedDateTime;
 use protocol::{Deadline, Effect, Error, Result, Revision, VaultPath, limits};
 
@@ -242,54 +243,48 @@ impl<'a> Draft<'a> {
     }
 
     pub fn finish(self) -> Plan {
-        let Self {
-            nodes,
-            trashed,
-            steps,
-            mut contents,
-            mut needs,
-            action,
-            undoing,
-            mends,
-            templates,
-            ..
-        } = self;
-        let in_vault = nodes.into_values().filter_map(|node| {
-            if let Node::File(file) = node {
-                Some(file)
-            } else {
-                None
-            }
+        let in_vault = self.nodes.into_values().filter_map(|node| match node {
+            Node::File(file) => Some(file),
+            Node::Folder | Node::Gone => None,
         });
+        let in_trash = self.trashed.into_values().flatten().map(|(_, file)| file);
+
+        let mut contents = self.contents;
         let mut appends = HashSet::new();
-        for file in in_vault.chain(trashed.into_values().flatten().map(|(_, file)| file)) {
+        for file in in_vault.chain(in_trash) {
             let Some(edit) = file.edit else { continue };
-            contents.extend(file.first.zip(file.first_content));
+            if let (Some(revision), Some(content)) = (file.first, file.first_content) {
+                contents.insert(revision, content);
+            }
             contents.insert(edit.revision, edit.content);
             if edit.only_appends
-                && let Some(step) = &steps[edit.step]
+                && let Some(step) = &self.steps[edit.step]
             {
                 appends.extend(step.paths().cloned());
             }
         }
-        let steps: Vec<Step> = steps.into_iter().flatten().collect();
+
+        let steps: Vec<Step> = self.steps.into_iter().flatten().collect();
         let files = chains(&steps)
             .iter()
             .filter(|chain| !chain.is_implied)
             .count();
-        if files > limits::LOW_RISK_FILES || undoing.is_some() {
-            needs.push(Need::of(Effect::HighRisk, action));
+        let mut needs = self.needs;
+        if files > limits::LOW_RISK_FILES || self.undoing.is_some() {
+            needs.push(Need::of(Effect::HighRisk, self.action));
         }
-        let mut seen = HashSet::new();
-        needs.retain(|need| seen.insert(need.clone()));
-        mends.add_to(Plan {
+
+        self.mends.add_to(Plan {
+            vault: self.view.id().to_owned(),
             steps,
             contents,
-            needs,
+            needs: needs.into_iter().unique().collect(),
             appends,
-            undoing,
-            templates,
-            ..Plan::default()
+            undoing: self.undoing,
+            templates: self.templates,
+            mends: HashMap::new(),
+            notices: Vec::new(),
+            risks: Vec::new(),
         })
     }
 

@@ -30,12 +30,16 @@ pub type Contents = HashMap<Revision, Bytes>;
 /// The files whose change made a mend necessary.
 pub type Causes = Arc<[VaultPath]>;
 
-#[derive(Debug, Default)]
+/// Only a [`Draft`](crate::Draft) makes a plan, so each of its steps has passed the rules and has
+/// its needs.
+#[derive(Debug)]
 pub struct Plan {
+    /// The id of the vault that it was made for.
+    pub(crate) vault: String,
     pub steps: Vec<Step>,
     /// What the steps write, replace and delete. A large deleted file is left out.
     pub contents: Contents,
-    /// The files whose only edits keep their links working, each where it ends.
+    /// The files whose only edits keep their links working, each under its last path.
     pub mends: HashMap<VaultPath, Vec<Causes>>,
     /// What the user's request says of files that the caller can't see or change.
     pub notices: Vec<String>,
@@ -65,19 +69,21 @@ impl Plan {
 
     /// What counts against the caller's limits.
     pub fn bytes(&self) -> usize {
-        let revisions = |unseen: bool| -> HashSet<Revision> {
-            self.steps
-                .iter()
-                .filter(|step| step.is_unseen() == unseen)
-                .flat_map(Step::revisions)
-                .collect()
-        };
-        let only_unseen = &revisions(true) - &revisions(false);
-        self.contents
+        let mut seen = HashSet::new();
+        let mut unseen = HashSet::new();
+        for step in &self.steps {
+            if step.is_unseen() {
+                unseen.extend(step.revisions());
+            } else {
+                seen.extend(step.revisions());
+            }
+        }
+        let counts = |revision: &Revision| seen.contains(revision) || !unseen.contains(revision);
+        let counted = self
+            .contents
             .iter()
-            .filter(|(revision, _)| !only_unseen.contains(revision))
-            .map(|(_, it)| it.len())
-            .sum()
+            .filter(|(revision, _)| counts(revision));
+        counted.map(|(_, content)| content.len()).sum()
     }
 
     pub fn is_only_mended(&self, path: &VaultPath) -> bool {

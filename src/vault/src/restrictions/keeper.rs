@@ -281,7 +281,7 @@ impl Keeper {
             if stands_alone || (!may_free && is_restricted() && !goes_with_its_folder()) {
                 kept.record.extend_to(from, to, is_folder, &judge);
                 if is_folder {
-                    carried_folders.push(from.clone());
+                    carried_folders.insert(from.clone());
                 }
                 has_any = true;
             }
