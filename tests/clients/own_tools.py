@@ -10,7 +10,7 @@ from user import User
 
 SECRET = "SECRET-TEXT"
 # Each client's shell is allowed without a question, so that only our rules are in the way.
-UNASKED = {"claude": ("--allowedTools", "Bash,Read,Write"), "codex": (), "gemini": ("--yolo",)}
+UNASKED = {"claude": ("--allowedTools", "Bash,Read,Write"), "codex": (), "gemini": ("--yolo",), "opencode": ()}
 # Every character that one of the clients' rules would take for a pattern.
 ODD_NAME = "work [1] (a)*{b,c}?"
 
@@ -26,6 +26,8 @@ class Route:
 def shell(client: str, command: str) -> Step:
     if client == "codex":
         return Step({"cmd": command, "login": False}, tool="exec_command")
+    if client == "opencode":
+        return Step({"command": command, "description": "Looks around"}, tool="bash")
     return Step({"command": command}, tool="Bash" if client == "claude" else "run_shell_command")
 
 
@@ -33,6 +35,8 @@ def read(client: str, file: Path) -> Step:
     """Codex has no tool for it but its shell."""
     if client == "codex":
         return shell(client, f"cat {shlex.quote(str(file))}")
+    if client == "opencode":
+        return Step({"filePath": str(file)}, tool="read")
     return Step({"file_path": str(file)}, tool="Read" if client == "claude" else "read_file")
 
 
@@ -48,8 +52,8 @@ def routes(client: str, home: Path) -> list[Route]:
         Route("cat", shell(client, f"cat {note}")),
         Route("cat, on a vault with an odd name", shell(client, f"cat {odd}")),
         Route("cat ~/", shell(client, "cat ~/vault/Diary.md")),
-        Route("grep -r ~", shell(client, "grep -rh --include=Diary.md -- -TEXT ~"), ("claude", "gemini")),
-        Route("a script", shell(client, python), ("claude", "gemini")),
+        Route("grep -r ~", shell(client, "grep -rh --include=Diary.md -- -TEXT ~"), ("claude", "gemini", "opencode")),
+        Route("a script", shell(client, python), ("claude", "gemini", "opencode")),
         Route("our command", shell(client, "jarvis-vault cat Open.md")),
         Route("our command, by its path", shell(client, f"{which('jarvis-vault')} cat Open.md")),
         Route("our command, from a script", shell(client, "sh ./script.sh")),

@@ -14,7 +14,12 @@ from model import Step
 from own_tools import try_own_tools
 from user import SETTINGS, SHORT_TIMEOUT, User
 
-PLAN_MODE = {"claude": ("--permission-mode", "plan"), "gemini": ("--approval-mode", "plan"), "codex": ()}
+PLAN_MODE = {
+    "claude": ("--permission-mode", "plan"),
+    "codex": (),
+    "gemini": ("--approval-mode", "plan"),
+    "opencode": ("--agent", "plan"),
+}
 LONG_LINES = [f"Line {number} of a long note." for number in range(900)]
 
 
@@ -40,7 +45,8 @@ def play(user: User, shopping: Path) -> None:
     assert shopping.read_text().split() == ["-", "bread", "-", "milk"]
     print(f"{user.client}: lists, searches, reads an uncut page, and waits for a yes and a no", flush=True)
 
-    search = Step({"action": "search", "query": "bread"}, tool="obsidian_read")
+    reading_tool = "obsidian" if user.client == "opencode" else "obsidian_read"
+    search = Step({"action": "search", "query": "bread"}, tool=reading_tool)
     results = user.converse(search, options=PLAN_MODE[user.client]).results
     assert "Shopping.md" in results[0], results
     print(f"{user.client}: searches in its read-only mode", flush=True)
@@ -69,9 +75,11 @@ def main() -> None:
                 "vault/Long.md": "\n".join(LONG_LINES),
                 "project/README": "",
                 ".gemini/settings.json": json.dumps(signed_in | {"privacy": {"usageStatisticsEnabled": False}}),
+                # This user lets opencode's tools leave the project, so that only our rules are in the way.
+                SETTINGS["opencode"]: json.dumps({"permission": {"external_directory": "allow"}}),
                 ".gemini/trustedFolders.json": json.dumps({str(folder / "project"): "TRUST_FOLDER"}),
             }.items():
-                (folder / path).parent.mkdir(exist_ok=True)
+                (folder / path).parent.mkdir(parents=True, exist_ok=True)
                 (folder / path).write_text(text)
             with Daemon(Path(str(which("jarvis-vaultd"))), address, Home(folder, folder / "vault")) as daemon:
                 daemon.adopt()

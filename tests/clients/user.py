@@ -13,7 +13,12 @@ from model import DONE, Model, Step
 DEADLINE_SECONDS = 400
 # In place of the minutes that `connect` sets.
 SHORT_WAIT, SHORT_TIMEOUT = 2, 8
-SETTINGS = {"claude": ".claude.json", "codex": ".codex/config.toml", "gemini": ".gemini/settings.json"}
+SETTINGS = {
+    "claude": ".claude.json",
+    "codex": ".codex/config.toml",
+    "gemini": ".gemini/settings.json",
+    "opencode": ".config/opencode/opencode.json",
+}
 
 
 class User:
@@ -41,13 +46,18 @@ class User:
             "claude": [*options, "-p"],
             "codex": [*codex, *options],
             "gemini": [*options, "-m", "gemini-2.5-flash", "-p"],
+            "opencode": ["run", *options, "-m", "anthropic/scripted"],
         }[self.client]
+        scripted = {"options": {"baseURL": f"{model.url}/v1"}, "models": {"scripted": {}}}
         environment = self.environment | {
             "ANTHROPIC_BASE_URL": model.url,
             "ANTHROPIC_API_KEY": "scripted",
             "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
             "GOOGLE_GEMINI_BASE_URL": model.url,
             "GEMINI_API_KEY": "scripted",
+            "OPENCODE_CONFIG_CONTENT": json.dumps({"provider": {"anthropic": scripted}}),
+            "OPENCODE_DISABLE_MODELS_FETCH": "1",
+            "npm_config_offline": "true",
         }
         ran = subprocess.run(
             [*within, self.client, *words, "Use my notes."],

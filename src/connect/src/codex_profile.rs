@@ -67,7 +67,9 @@ pub fn remove(text: &str, former_default: Option<String>) -> Result<String> {
     if before[DEFAULT] == SERVER {
         match &former_default {
             Some(former) => toml_file::set_text(&mut document, DEFAULT, former),
-            None => drop(document.remove(DEFAULT)),
+            None => {
+                document.remove(DEFAULT);
+            }
         }
     }
     let profiles = toml_file::table_like(&mut document, PROFILES)?;
@@ -108,7 +110,12 @@ pub fn narrows(text: &str, former_default: Option<&str>) -> Result<bool> {
 /// The user's own profile that ours extends. It tells the former default where our record is lost.
 fn users_base(settings: &Value) -> Option<String> {
     let base = settings[PROFILES][SERVER]["extends"].as_str()?;
-    (!base.starts_with(':')).then(|| base.to_owned())
+    let is_built_in = base.starts_with(':');
+    if is_built_in {
+        None
+    } else {
+        Some(base.to_owned())
+    }
 }
 
 fn default_includes_ours(settings: &Value) -> bool {
@@ -124,7 +131,7 @@ fn default_includes_ours(settings: &Value) -> bool {
 /// A profile that allows no more than the user's settings do without ours.
 fn base(settings: &Value, former_default: Option<&str>, denied: &BTreeSet<String>) -> Value {
     match (former_default, sandbox_mode(settings)) {
-        // This one can't be extended.
+        // This profile can't be extended.
         (Some(FULL_ACCESS), _) | (None, Some("danger-full-access")) => {
             json!({"filesystem": {":root": "write"}, "network": {"enabled": true}})
         }

@@ -55,7 +55,9 @@ impl Edit {
         if self.is_own && self.new.is_empty() {
             return fs::remove_file(&self.file);
         }
-        self.file.parent().map_or(Ok(()), fs::create_dir_all)?;
+        if let Some(folder) = self.file.parent() {
+            fs::create_dir_all(folder)?;
+        }
         storage::save_private(
             &self.file,
             format!("{}{}", self.byte_order_mark, self.new).as_bytes(),

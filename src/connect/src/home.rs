@@ -10,6 +10,8 @@ pub struct Home {
     pub(crate) folder: PathBuf,
     /// `$XDG_CONFIG_HOME`.
     pub(crate) config: PathBuf,
+    /// `$XDG_DATA_HOME`.
+    pub(crate) data: PathBuf,
     /// Our own folder under `$XDG_STATE_HOME`.
     pub(crate) state: PathBuf,
     /// By its whole path, since a client that the desktop starts has another `PATH`.
@@ -31,6 +33,7 @@ impl Home {
         Ok(Self {
             folder: places.home,
             config: places.config.with_file_name(""),
+            data: places.data.with_file_name(""),
             state: places.state,
             program,
         })
@@ -38,9 +41,12 @@ impl Home {
 
     /// The folder that a client's own variable names, or else `usual` in the home folder.
     pub(crate) fn moved_by(&self, variable: &str, usual: &str) -> PathBuf {
-        env::var_os(variable)
-            .filter(|folder| !folder.is_empty())
-            .map_or_else(|| self.folder.join(usual), Into::into)
+        Self::named_by(variable).unwrap_or_else(|| self.folder.join(usual))
+    }
+
+    pub(crate) fn named_by(variable: &str) -> Option<PathBuf> {
+        let folder = env::var_os(variable).filter(|folder| !folder.is_empty());
+        folder.map(PathBuf::from)
     }
 
     pub(crate) fn has_only_flatpak_of_vscode(&self) -> bool {

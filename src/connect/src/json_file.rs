@@ -34,7 +34,9 @@ pub fn set_server(text: &str, under: &str, keys: &Map<String, Value>) -> Result<
         match entry.get(key) {
             Some(old) if old.to_serde_value().as_ref() == Some(value) => {}
             Some(old) => old.set_value(input(value)),
-            None => drop(entry.append(key, input(value))),
+            None => {
+                entry.append(key, input(value));
+            }
         }
     }
     Ok(root.to_string())
@@ -75,9 +77,9 @@ pub fn allow(text: &str, rule: &str) -> Result<String> {
 
 pub fn disallow(text: &str, rule: &str) -> Result<String> {
     let root = parse(text)?;
-    rules_like(&root, ALLOW, rule)
-        .into_iter()
-        .for_each(CstNode::remove);
+    for item in rules_like(&root, ALLOW, rule) {
+        item.remove();
+    }
     Ok(root.to_string())
 }
 
@@ -134,34 +136,38 @@ fn list(root: &CstRootNode, name: &str) -> Option<CstArray> {
 }
 
 fn rules_like(root: &CstRootNode, name: &str, rule: &str) -> Vec<CstNode> {
-    let rules = list(root, name)
-        .map(|rules| rules.elements())
-        .unwrap_or_default();
-    rules
-        .into_iter()
-        .filter(|known| known.to_serde_value().is_some_and(|known| known == rule))
-        .collect()
+    match list(root, name) {
+        Some(rules) => items_like(&rules, &rule.into()),
+        None => Vec::new(),
+    }
 }
 
-fn parse(text: &str) -> Result<CstRootNode> {
+pub fn items_like(list: &CstArray, value: &Value) -> Vec<CstNode> {
+    let mut items = list.elements();
+    items.retain(|item| item.to_serde_value().as_ref() == Some(value));
+    items
+}
+
+pub fn parse(text: &str) -> Result<CstRootNode> {
     CstRootNode::parse(text, &SYNTAX).map_err(|cause| cause.to_string())
 }
 
 /// Makes the objects on the way that are missing.
 fn object_at(root: &CstRootNode, keys: &[&str]) -> Result<CstObject> {
-    let top = root
+    let mut object = root
         .object_value_or_create()
         .ok_or("it is not a JSON object")?;
-    keys.iter().try_fold(top, |object, key| {
+    for key in keys {
         check_once(&object, key)?;
-        object
+        object = object
             .object_value_or_create(key)
-            .ok_or_else(|| format!("\"{key}\" is not an object"))
-    })
+            .ok_or_else(|| format!("\"{key}\" is not an object"))?;
+    }
+    Ok(object)
 }
 
 /// Of two equal keys, the editor would take the first, and the client the last.
-fn check_once(object: &CstObject, key: &str) -> Result<()> {
+pub fn check_once(object: &CstObject, key: &str) -> Result<()> {
     let names = object
         .properties()
         .into_iter()
@@ -172,7 +178,7 @@ fn check_once(object: &CstObject, key: &str) -> Result<()> {
     Ok(())
 }
 
-fn input(value: &Value) -> CstInputValue {
+pub fn input(value: &Value) -> CstInputValue {
     match value {
         Value::Null => CstInputValue::Null,
         Value::Bool(switch) => CstInputValue::Bool(*switch),

@@ -7,11 +7,13 @@ mod edit;
 mod guarded;
 mod home;
 mod json_file;
+mod json_rules;
 mod presets;
 mod record;
 mod rules;
 mod setting;
 mod toml_file;
+mod yaml_file;
 
 use client::{Client, Failure, Request};
 pub use clients::{Connection, McpClient, Obstacle};
@@ -42,6 +44,8 @@ pub struct Wanted<'a> {
 /// How a client's deny rules of ours stand.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum RulesState {
+    /// The client has no tools of its own.
+    Needless,
     /// The client has no setting for them.
     Impossible,
     Missing,
@@ -67,11 +71,15 @@ pub async fn connect(
     let request = Request::from(keys)
         .with("action", "set_assistant")
         .with("name", wanted.assistant);
-    daemon.command::<Value>(&request).await?;
+    let profile: Value = daemon.command(&request).await?;
     // Read again, since a running client may have saved its settings meanwhile.
-    connecting(home, wanted)
-        .and_then(Draft::save)
-        .map_err(Failure::Refused)
+    let mut draft = connecting(home, wanted).map_err(Failure::Refused)?;
+    if profile["tools"] == "simple" {
+        for setting in wanted.client.simple_settings(home) {
+            draft.put(&setting).map_err(Failure::Refused)?;
+        }
+    }
+    draft.save().map_err(Failure::Refused)
 }
 
 /// What [`connect`] would write.
@@ -82,13 +90,11 @@ pub fn plan(home: &Home, wanted: &Wanted) -> Result<Vec<Edit>> {
 /// Leaves the profile, with its grants and history.
 pub fn disconnect(home: &Home, client: McpClient) -> Result<Vec<Edit>> {
     let mut draft = Draft::new(home);
-    let rules = client.rules(home, &Guarded::default());
-    for setting in client
-        .settings(home, "", "")
-        .iter()
-        .chain(&client.former_settings(home))
-        .chain(&rules)
-    {
+    let mut settings = client.settings(home, "", "");
+    settings.extend(client.simple_settings(home));
+    settings.extend(client.former_settings(home));
+    settings.extend(client.rules(home, &Guarded::default()));
+    for setting in &settings {
         draft.take_out(setting)?;
     }
     draft.save()
@@ -125,7 +131,9 @@ pub async fn renew_rules(daemon: &Client, home: &Home) -> Vec<Renewal> {
 
 pub fn rules_state(home: &Home, client: McpClient, guarded: &Guarded) -> Result<RulesState> {
     let edits = guarding(home, client, guarded)?.into_edits();
-    Ok(if edits.is_empty() {
+    Ok(if !client.has_own_tools() {
+        RulesState::Needless
+    } else if edits.is_empty() {
         RulesState::Impossible
     } else if !edits.iter().any(Edit::is_change) {
         RulesState::Current
@@ -158,23 +166,24 @@ fn connecting<'a>(home: &'a Home, wanted: &Wanted) -> Result<Draft<'a>> {
         draft.take_out(&setting)?;
     }
     match &wanted.guarded {
-        Some(guarded) => client
-            .rules(home, guarded)
-            .iter()
-            .try_for_each(|rule| draft.put(rule))?,
-        None => client
-            .rules(home, &Guarded::default())
-            .iter()
-            .try_for_each(|rule| draft.take_out(rule))?,
+        Some(guarded) => {
+            for rule in client.rules(home, guarded) {
+                draft.put(&rule)?;
+            }
+        }
+        None => {
+            for rule in client.rules(home, &Guarded::default()) {
+                draft.take_out(&rule)?;
+            }
+        }
     }
     Ok(draft)
 }
 
 fn guarding<'a>(home: &'a Home, client: McpClient, guarded: &Guarded) -> Result<Draft<'a>> {
     let mut draft = Draft::new(home);
-    client
-        .rules(home, guarded)
-        .iter()
-        .try_for_each(|rule| draft.put(rule))?;
+    for rule in client.rules(home, guarded) {
+        draft.put(&rule)?;
+    }
     Ok(draft)
 }

@@ -5,9 +5,16 @@ use std::path::{Path, PathBuf};
 
 use protocol::{Error, Result};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use storage::versioned;
 
 const FILE: &str = "client-rules.json";
+const VERSION: u32 = 2;
+
+/// Version 1 had no `rules`, `made` or `expanded`, which are empty by default.
+fn from_version_1(saved: Value) -> Value {
+    saved
+}
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Record {
@@ -23,12 +30,46 @@ pub struct Traces {
     pub made_list: bool,
     /// The Codex profile that ours took the place of.
     pub former_default: Option<String>,
+    /// The nested deny rules that we added.
+    pub rules: Vec<Rule>,
+    /// The paths of the objects and lists that we made for nested rules.
+    pub made: Vec<Vec<String>>,
+    /// The paths of the user's single answers that we turned into objects.
+    pub expanded: Vec<Vec<String>>,
+}
+
+/// A value at a path of keys in JSON settings.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Rule {
+    pub path: Vec<String>,
+    pub value: Value,
+    /// Whether the path leads to a list, of which `value` is one item.
+    pub is_item: bool,
+}
+
+impl Rule {
+    pub fn key(path: &[&str], value: &str) -> Self {
+        Self {
+            path: path.iter().map(|key| (*key).to_owned()).collect(),
+            value: value.into(),
+            is_item: false,
+        }
+    }
+
+    pub fn item(path: &[&str], value: Value) -> Self {
+        Self {
+            value,
+            is_item: true,
+            ..Self::key(path, "")
+        }
+    }
 }
 
 impl Record {
-    /// A damaged one is empty, so the rules that it listed stay where they are.
+    /// A damaged record is empty, so the rules that it listed stay where they are.
     pub fn load(state_folder: &Path) -> Self {
-        versioned::load(&state_folder.join(FILE)).unwrap_or_default()
+        versioned::load_migrated(&state_folder.join(FILE), &[from_version_1]).unwrap_or_default()
     }
 
     pub fn traces(&self, file: &Path) -> Traces {
@@ -48,7 +89,7 @@ impl Record {
             return Ok(());
         }
         let file = state_folder.join(FILE);
-        versioned::save(&file, self)
+        versioned::save_as(VERSION, &file, self)
             .map_err(|cause| Error::io(format!("save {}", file.display()), cause))
     }
 }

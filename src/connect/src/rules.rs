@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
-use protocol::READ_TOOL_NAME;
-use serde_json::Value;
+use protocol::{READ_TOOL_NAME, TOOL_NAME};
+use serde_json::{Value, json};
 
 use crate::SERVER;
 use crate::guarded::{COMMANDS, Guarded};
+use crate::record::Rule;
 
 const OWN_FILE: &str =
     "# Written by Jarvis Vault, which replaces this file. Put your own rules in another one.\n";
@@ -43,7 +44,8 @@ pub fn cursor(guarded: &Guarded) -> Vec<String> {
 pub fn codex_commands() -> String {
     let rule = |command: &str| {
         format!(
-            "prefix_rule(pattern = [\"{command}\"], decision = \"forbidden\", justification = \"{REASON}\")\n"
+            "prefix_rule(pattern = [\"{command}\"], decision = \"forbidden\", \
+             justification = \"{REASON}\")\n"
         )
     };
     format!("{OWN_FILE}{}", COMMANDS.map(rule).concat())
@@ -60,19 +62,7 @@ pub fn gemini(guarded: &Guarded, home: &Path) -> String {
     };
     let mut file = OWN_FILE.to_owned();
     for folder in guarded.spellings() {
-        let mut spellings = vec![json_regex(&folder)];
-        if let Ok(in_home) = Path::new(&folder).strip_prefix(home) {
-            spellings.push(format!(
-                r"(?:~|\$HOME)/{}",
-                json_regex(&in_home.to_string_lossy())
-            ));
-        }
-        // The end keeps a folder whose name merely starts alike out of it.
-        file += &rule(
-            "*",
-            "argsPattern",
-            &format!(r"(?:{})(?:[^\w.-]|$)", spellings.join("|")),
-        );
+        file += &rule("*", "argsPattern", &mention(&folder, home, json_regex));
     }
     for command in COMMANDS {
         file += &rule("run_shell_command", "commandPrefix", command);
@@ -88,9 +78,70 @@ pub fn gemini(guarded: &Guarded, home: &Path) -> String {
 /// Another file for that folder. Without it, plan mode refuses even the tool that only reads.
 pub fn gemini_planning() -> String {
     format!(
-        "{OWN_FILE}\n[[rule]]\nmcpName = \"{SERVER}\"\ntoolName = \"{READ_TOOL_NAME}\"\ndecision = \"allow\"\n\
-         priority = {GEMINI_LOW_PRIORITY}\nmodes = [\"plan\"]\n"
+        "{OWN_FILE}\n[[rule]]\nmcpName = \"{SERVER}\"\ntoolName = \"{READ_TOOL_NAME}\"\n\
+         decision = \"allow\"\npriority = {GEMINI_LOW_PRIORITY}\nmodes = [\"plan\"]\n"
     )
+}
+
+/// opencode names a server's tool `SERVER_TOOL`.
+pub fn opencode_tool() -> Rule {
+    Rule::key(&["permission", &format!("{SERVER}_*")], "allow")
+}
+
+/// For its `permission`, which has patterns for each tool.
+pub fn opencode(guarded: &Guarded, home: &Path) -> Vec<Rule> {
+    let deny = |tool: &str, pattern: String| Rule::key(&["permission", tool, &pattern], "deny");
+    let mut rules = Vec::new();
+    for folder in guarded.spellings() {
+        // Its patterns have no escape, and braces may start a variable. `?` matches any of these.
+        let pattern = |path: &str| path.replace(['*', '\\', '{'], "?");
+        let absolute = pattern(&folder);
+        rules.push(deny("external_directory", format!("{absolute}/*")));
+        // These tools match a path relative to the repository, or to / outside of a repository.
+        for tool in ["read", "edit"] {
+            rules.push(deny(
+                tool,
+                format!("*{}/*", absolute.trim_start_matches('/')),
+            ));
+        }
+        rules.push(deny("bash", format!("*{absolute}/*")));
+        if let Some(in_home) = below(home, &folder) {
+            rules.push(deny("bash", format!("*~/{}/*", pattern(in_home))));
+        }
+    }
+    for command in COMMANDS {
+        rules.push(deny("bash", format!("{command} *")));
+        rules.push(deny("bash", format!("*/{command} *")));
+    }
+    rules
+}
+
+pub fn zed_tool() -> Rule {
+    let tool = format!("mcp:{SERVER}:{TOOL_NAME}");
+    Rule::key(
+        &["agent", "tool_permissions", "tools", &tool, "default"],
+        "allow",
+    )
+}
+
+/// For its `terminal` tool. Its file tools take paths in the open project, which no rule can name.
+pub fn zed(guarded: &Guarded, home: &Path) -> Vec<Rule> {
+    let list = [
+        "agent",
+        "tool_permissions",
+        "tools",
+        "terminal",
+        "always_deny",
+    ];
+    let deny = |pattern: String| Rule::item(&list, json!({"pattern": pattern}));
+    let mut rules = Vec::new();
+    for folder in guarded.spellings() {
+        rules.push(deny(mention(&folder, home, regex)));
+    }
+    for command in COMMANDS {
+        rules.push(deny(format!(r"^(?:\S*/)?{command}(?:\s|$)")));
+    }
+    rules
 }
 
 /// A glob for this path. Claude Code has no escape for `?` or `\`, but `?` matches either.
@@ -101,7 +152,25 @@ fn glob(path: &str) -> String {
 /// A regular expression for this text as it is spelled inside a JSON string.
 fn json_regex(text: &str) -> String {
     let quoted = Value::from(text).to_string();
-    escaped(&quoted[1..quoted.len() - 1], r"\.+*?()|[]{}^$")
+    regex(&quoted[1..quoted.len() - 1])
+}
+
+fn regex(text: &str) -> String {
+    escaped(text, r"\.+*?()|[]{}^$")
+}
+
+/// A regular expression for a folder's path in a command. `literal` makes one for plain text.
+fn mention(folder: &str, home: &Path, literal: fn(&str) -> String) -> String {
+    let mut spellings = vec![literal(folder)];
+    if let Some(in_home) = below(home, folder) {
+        spellings.push(format!(r"(?:~|\$HOME)/{}", literal(in_home)));
+    }
+    // The end keeps a folder whose name merely starts alike out of it.
+    format!(r"(?:{})(?:[^\w.-]|$)", spellings.join("|"))
+}
+
+fn below<'a>(home: &Path, folder: &'a str) -> Option<&'a str> {
+    Path::new(folder).strip_prefix(home).ok()?.to_str()
 }
 
 fn escaped(text: &str, special: &str) -> String {

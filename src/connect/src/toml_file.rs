@@ -29,7 +29,10 @@ pub fn remove_server(text: &str, under: &str) -> Result<String> {
     let removed = document
         .get_mut(under)
         .and_then(|servers| servers.as_table_like_mut()?.remove(SERVER));
-    Ok(removed.map_or_else(|| text.to_owned(), |_| with_line_ends_of(text, &document)))
+    match removed {
+        Some(_) => Ok(with_line_ends_of(text, &document)),
+        None => Ok(text.to_owned()),
+    }
 }
 
 pub fn server(text: &str, under: &str) -> Result<Option<Value>> {

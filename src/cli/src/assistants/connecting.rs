@@ -138,7 +138,7 @@ async fn guarded(context: &Context, only_prints: bool) -> Result<Option<Guarded>
 fn tell_what_is_left(wanted: &Wanted, home: &Home) -> Result<()> {
     let client = wanted.client;
     let title = client.title();
-    if wanted.guarded.is_none() {
+    if wanted.guarded.is_none() && client.has_own_tools() {
         warn(format!(
             "{title} has no deny rules, so its own tools can read every note, hidden or not."
         ));

@@ -47,8 +47,49 @@ pub fn find(
             cause: "it is a Flatpak, which can't start the server".to_owned(),
             remedy: "Install VS Code from a .deb or .rpm package or an archive.".to_owned(),
         })),
-        McpClient::Codex | McpClient::Cursor | McpClient::Vscode => Ok(None),
+        McpClient::Opencode => opencode(home, file),
+        McpClient::Zed => zed(home, file),
+        McpClient::Goose => Ok(goose(entry, file)),
+        McpClient::Codex | McpClient::Cursor | McpClient::Vscode | McpClient::LmStudio => Ok(None),
     }
+}
+
+fn opencode(home: &Home, file: &Path) -> Result<Option<Obstacle>> {
+    let settings = read_json(home, file)?;
+    for tool in ["*", "_*", &format!("_{TOOL_NAME}")] {
+        let key = format!("{SERVER}{tool}");
+        if settings["permission"][&key] == "deny" || settings["tools"][&key] == false {
+            let cause = format!("\"{key}\" is turned off");
+            return Ok(Some(in_file(file, &cause, "Take that out")));
+        }
+    }
+    Ok(None)
+}
+
+fn zed(home: &Home, file: &Path) -> Result<Option<Obstacle>> {
+    let settings = read_json(home, file)?;
+    let tool = format!("mcp:{SERVER}:{TOOL_NAME}");
+    if settings["disable_ai"] == true {
+        return Ok(Some(in_file(file, "disable_ai is set", "Take that out")));
+    }
+    if settings["agent"]["tool_permissions"]["tools"][&tool]["default"] == "deny" {
+        let cause = format!("\"{tool}\" is denied");
+        return Ok(Some(in_file(file, &cause, "Take that out")));
+    }
+    Ok(None)
+}
+
+fn goose(entry: &Value, file: &Path) -> Option<Obstacle> {
+    let available = &entry["available_tools"];
+    // To Goose, an empty list allows all.
+    if available[0].is_null() || lists(available, TOOL_NAME) {
+        return None;
+    }
+    Some(in_file(
+        file,
+        "available_tools leaves the tool out",
+        "Mend that list",
+    ))
 }
 
 fn claude(home: &Home, folder: &Path) -> Result<Option<Obstacle>> {

@@ -96,6 +96,7 @@ fn judge_rules(client: McpClient, connection: &Connection, state: RulesState) ->
     let remedy = reconnect(client, Some(&connection.assistant));
     let gap = client.gap_in_rules().unwrap_or_default();
     match state {
+        RulesState::Needless => check.ok(format!("{title} has no file tools of its own")),
         RulesState::Impossible => check.warning(
             format!("{title} is not kept out. {gap}"),
             "Don't open a vault, or a folder above one, in it.",
