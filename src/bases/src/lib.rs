@@ -15,4 +15,4 @@ mod value;
 
 pub use definition::check;
 pub use files::{FileId, FileLink, FileStats, Files, PropertyType};
-pub use table::{Query, Row, Table, table};
+pub use table::{Query, table};

@@ -1,10 +1,29 @@
-//! A call as a client puts it together. The daemon parses and checks it.
+//! Sending calls.
 
 use std::fmt;
 
+use protocol::calls::{Call, Envelope};
 use protocol::to_json;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+
+use crate::{Assistant, Client, Result, decode};
+
+impl Client {
+    /// Makes a call as the user.
+    pub async fn send<C: Call>(&self, call: impl Into<Envelope<C>>) -> Result<C::Reply> {
+        let json = call.into().to_json_text();
+        decode(&self.control.control_action(&json).await?)
+    }
+}
+
+impl Assistant {
+    /// Makes a call as this assistant.
+    pub async fn send<C: Call>(&self, call: impl Into<Envelope<C>>) -> Result<C::Reply> {
+        let json = call.into().to_json_text();
+        decode(&self.act(&json).await?)
+    }
+}
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(transparent)]

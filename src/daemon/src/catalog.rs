@@ -1,4 +1,4 @@
-//! What is known of each action without running it: its audience, effect, fields and description.
+//! What is known of each action without running it: its audience, effect, fields and wording.
 
 use consent::Principal;
 use protocol::{ActionEffect, ActionEntry, ActionList, Audience, Settings};
@@ -12,21 +12,78 @@ pub struct Spec {
     pub name: &'static str,
     pub audience: Audience,
     pub effect: ActionEffect,
-    /// For a model, after the action's signature. Every word costs a local model time on each turn.
-    pub description: &'static str,
-    /// The released action whose being turned off turns this one off too.
+    /// A released action. A user who has turned that action off has turned this action off too.
     pub counterpart: Option<&'static str>,
-    /// `null` and `""` are values in its fields, and another action's field is refused: a slip must not lift a limit.
-    pub is_strict: bool,
-    /// What it shows when the user calls it.
+    /// What the action shows when the user calls it.
     pub users_sight: Sight,
+    /// An assistant can call the action while the tool is off, and whatever its profile lists.
+    pub works_while_off: bool,
+    /// The call's `requestId` names another call, so the call is never taken for a repeat.
+    #[allow(dead_code)]
+    pub targets_request_id: bool,
+    /// The action is offered only to an assistant that has memory.
+    pub needs_memory: bool,
+    /// `null` and `""` are values in the action's fields, and another action's field is refused.
+    /// This is for actions where a slip could lift a limit.
+    pub is_strict: bool,
+    /// The most bytes of each text field, also inside the objects of a list.
+    pub text_limits: &'static [(&'static str, usize)],
+    /// The fields that the audit records as the call's subject. Of an object, it records the keys.
+    #[allow(dead_code)]
+    pub subject_fields: &'static [&'static str],
+    pub answers: Answers,
+    /// The fields that only say where new text goes, and that narrow no reply.
+    pub placing_fields: &'static [&'static str],
+    pub wording: Wording,
     pub schema: fn(&mut SchemaGenerator) -> Schema,
 }
 
+/// Which questions an action answers. A refusal suggests only a call that answers the question.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Answers {
+    AboutFiles,
+    AboutTasks,
+    /// The action gives a note's own text.
+    Anything,
+}
+
+/// What a model reads of an action. Every word costs a local model time on each turn.
+#[derive(Debug, Clone, Copy)]
+pub struct Wording {
+    /// Stands after the action's signature.
+    pub description: &'static str,
+    pub example: Option<Example>,
+    /// Descriptions of fields. The tool has one schema, so a hint holds for every action's field of
+    /// that name.
+    pub hints: &'static [(&'static str, &'static str)],
+    /// Guidance that is given only while the action is offered.
+    pub advice: Option<Advice>,
+    /// Fields that are in the schema, but too seldom needed for the signature.
+    pub unlisted: &'static [&'static str],
+    /// Fields that the action takes, but that are not in the schema.
+    pub withheld: &'static [&'static str],
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Example {
+    /// The guidance gives the examples in the order of this number.
+    pub place: u8,
+    pub text: &'static str,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Advice {
+    /// Where memory is kept, and when to search it.
+    Memory,
+    /// Where new notes go, and what they are called.
+    Habits,
+}
+
+/// An action with the schema of its fields.
 #[derive(Debug)]
 pub struct Described {
     pub spec: Spec,
-    /// Each of its own fields, with that field's schema.
+    /// Each of the action's own fields, with that field's schema.
     pub fields: Map<String, Value>,
     pub required: Vec<String>,
 }
@@ -36,28 +93,45 @@ pub struct Catalog(Vec<Described>);
 
 impl Spec {
     pub fn is_open_to(&self, principal: &Principal, settings: &Settings) -> bool {
-        let is_off_too = self
-            .counterpart
-            .is_some_and(|released| settings.disables(released));
-        principal.is_user()
-            || (self.audience != Audience::User
-                && principal.has_action(self.name, settings)
-                && !is_off_too)
+        if principal.is_user() {
+            return true;
+        }
+        if self.audience == Audience::User {
+            return false;
+        }
+        if let Some(released) = self.counterpart
+            && settings.disables(released)
+        {
+            return false;
+        }
+        if self.works_while_off {
+            return !settings.disables(self.name);
+        }
+        principal.has_action(self.name, settings)
     }
+}
+
+impl Wording {
+    pub const NONE: Self = Self {
+        description: "",
+        example: None,
+        hints: &[],
+        advice: None,
+        unlisted: &[],
+        withheld: &[],
+    };
 }
 
 impl Described {
     fn of(spec: Spec, generator: &mut SchemaGenerator) -> Self {
         let mut schema = (spec.schema)(generator).to_value();
         simplify(&mut schema);
-        let fields = schema["properties"]
-            .as_object()
-            .cloned()
-            .unwrap_or_default();
+        let fields = serde_json::from_value(schema["properties"].take()).unwrap_or_default();
+        let required = serde_json::from_value(schema["required"].take()).unwrap_or_default();
         Self {
             spec,
             fields,
-            required: serde_json::from_value(schema["required"].take()).unwrap_or_default(),
+            required,
         }
     }
 
@@ -65,22 +139,33 @@ impl Described {
         self.fields.contains_key(field)
     }
 
+    pub fn requires(&self, field: &str) -> bool {
+        self.required.iter().any(|required| required == field)
+    }
+
     pub fn field_names(&self) -> Vec<&str> {
         self.fields.keys().map(String::as_str).collect()
+    }
+
+    fn entry(&self) -> ActionEntry {
+        ActionEntry {
+            name: self.spec.name.to_owned(),
+            audience: self.spec.audience,
+            effect: self.spec.effect,
+            fields: self.fields.keys().cloned().collect(),
+        }
     }
 }
 
 impl Catalog {
     pub fn new(specs: impl IntoIterator<Item = Spec>) -> Self {
-        let mut generator = SchemaSettings::draft07()
-            .with(|it| it.inline_subschemas = true)
-            .into_generator();
-        Self(
-            specs
-                .into_iter()
-                .map(|spec| Described::of(spec, &mut generator))
-                .collect(),
-        )
+        let mut settings = SchemaSettings::draft07();
+        settings.inline_subschemas = true;
+        let mut generator = settings.into_generator();
+        let actions = specs
+            .into_iter()
+            .map(|spec| Described::of(spec, &mut generator));
+        Self(actions.collect())
     }
 
     pub fn all(&self) -> impl Iterator<Item = &Described> + Clone {
@@ -97,14 +182,8 @@ impl Catalog {
     }
 
     pub fn list(&self) -> ActionList {
-        let entry = |Described { spec, fields, .. }: &Described| ActionEntry {
-            name: spec.name.to_owned(),
-            audience: spec.audience,
-            effect: spec.effect,
-            fields: fields.keys().cloned().collect(),
-        };
         ActionList {
-            actions: self.all().map(entry).collect(),
+            actions: self.all().map(Described::entry).collect(),
         }
     }
 }
@@ -112,18 +191,21 @@ impl Catalog {
 /// Keeps what every model's API understands: one type a field, and no `null`, format, bound or doc
 /// comment.
 fn simplify(schema: &mut Value) {
+    const KEPT_KEYS: [&str; 5] = ["type", "enum", "items", "properties", "required"];
     let Some(schema) = schema.as_object_mut() else {
         return;
     };
-    schema.retain(|key, _| {
-        ["type", "enum", "items", "properties", "required"].contains(&key.as_str())
-    });
+    schema.retain(|key, _| KEPT_KEYS.contains(&key.as_str()));
     for (key, value) in schema {
         match (key.as_str(), value) {
             ("type", kinds @ Value::Array(_)) => *kinds = kinds[0].take(),
             ("enum", Value::Array(choices)) => choices.retain(|choice| !choice.is_null()),
             ("items", items) => simplify(items),
-            ("properties", Value::Object(properties)) => properties.values_mut().for_each(simplify),
+            ("properties", Value::Object(properties)) => {
+                for property in properties.values_mut() {
+                    simplify(property);
+                }
+            }
             _ => {}
         }
     }

@@ -5,24 +5,13 @@ use std::ops::Range;
 
 use notes::{Note, Placed};
 use protocol::text::shorten;
-use protocol::{Error, Result, VaultPath};
-use serde::Serialize;
+use protocol::{Appended, Error, Result, VaultPath, Written};
 use vault::Draft;
 
-use crate::command::{Context, Written};
+use crate::command::Context;
 use crate::file_formats::refuse_pdf;
 
 const HEADING_CHARS: usize = 1_000;
-
-#[derive(Debug, Serialize)]
-pub struct Appended {
-    #[serde(flatten)]
-    pub written: Written,
-    pub created: bool,
-    /// The one that the text went under.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub heading: Option<String>,
-}
 
 pub fn as_text<'a>(path: &VaultPath, content: &'a [u8]) -> Result<&'a str> {
     str::from_utf8(content).map_err(|_| Error::not_text(path))
@@ -42,10 +31,12 @@ pub fn require_markdown(path: &VaultPath) -> Result<()> {
 pub fn rewrite(
     draft: &mut Draft,
     context: &Context,
-    (path, revision): (&VaultPath, Option<&str>),
+    path: &VaultPath,
+    revision: Option<&str>,
     new_text: impl FnOnce(&VaultPath, &str) -> Result<String>,
 ) -> Result<Written> {
-    let path = draft.existing(&context.note_to_change(draft, path)?)?.path;
+    let named = context.note_to_change(draft, path)?;
+    let path = draft.existing(&named)?.path;
     refuse_pdf(&path)?;
     let old = draft.read(&path)?;
     draft.require_revision(&path, revision)?;

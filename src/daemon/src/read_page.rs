@@ -4,14 +4,37 @@ use std::ops::Range;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use protocol::{Encoding, Error, ReadPage, Result, VaultPath, json_chars, limits};
+use protocol::{Encoding, Error, Page, ReadPage, Result, Room, VaultPath, limits};
 use vault::Digest;
 
-use crate::command::Context;
-
+/// The longest character in UTF-8.
 const CHARACTER_BYTES: usize = 4;
 /// The reply without its path and content, but with `replayed`.
 const ENVELOPE_CHARS: usize = 260;
+
+#[derive(Debug, Clone, Copy)]
+pub enum PageSize {
+    Bytes(usize),
+    /// As much as fits a reply.
+    Fill,
+}
+
+impl PageSize {
+    /// From a call's `limit` and `fill`. A limit that is too large is refused even with `fill`.
+    pub fn new(limit: Option<u64>, fill: bool) -> Result<Self> {
+        let bytes = Page::read_limit(limit)?;
+        Ok(if fill { Self::Fill } else { Self::Bytes(bytes) })
+    }
+
+    /// How many bytes a [`Window`] needs, so that the page can end at a whole character.
+    pub fn window_bytes(self) -> usize {
+        let most_bytes = match self {
+            Self::Bytes(bytes) => bytes,
+            Self::Fill => limits::REPLY_CHARS * CHARACTER_BYTES,
+        };
+        most_bytes + CHARACTER_BYTES
+    }
+}
 
 /// A page before it is cut to size.
 pub struct Window {
@@ -22,114 +45,104 @@ pub struct Window {
     pub bytes: Vec<u8>,
 }
 
-/// One page of a content that is in memory.
-pub fn page_of(
-    path: VaultPath,
-    content: &[u8],
-    offset: Option<u64>,
-    limit: Option<usize>,
-    encoding: Encoding,
-    context: &Context,
-) -> Result<ReadPage> {
-    let digest = Digest::of(content);
-    let file_bytes = content.len() as u64;
-    let rest = from_offset(0..file_bytes, offset)?;
-    let bytes = content[rest.start as usize..]
-        .iter()
-        .copied()
-        .take(wanted_bytes(limit))
-        .collect();
-    cut(
-        path,
-        &Window {
+impl Window {
+    /// Of a content that is in memory.
+    pub fn of_content(content: &[u8], offset: Option<u64>, size: PageSize) -> Result<Self> {
+        let rest = from_offset(0..content.len() as u64, offset)?;
+        Ok(Self::of_part(content, Digest::of(content), rest, size))
+    }
+
+    /// `rest` must lie within `content`.
+    pub fn of_part(content: &[u8], digest: Digest, rest: Range<u64>, size: PageSize) -> Self {
+        let start = rest.start as usize;
+        let end = (rest.end as usize).min(start + size.window_bytes());
+        Self {
             digest,
-            file_bytes,
+            file_bytes: content.len() as u64,
             rest,
-            bytes,
-        },
-        encoding,
-        limit,
-        context.warning_chars(),
-    )
-}
+            bytes: content[start..end].to_vec(),
+        }
+    }
 
-pub fn wanted_bytes(limit: Option<usize>) -> usize {
-    limit.unwrap_or(limits::REPLY_CHARS * CHARACTER_BYTES) + CHARACTER_BYTES
-}
+    /// `used_chars` is what other parts of the reply take of its allowance.
+    pub fn cut(
+        &self,
+        path: VaultPath,
+        encoding: Encoding,
+        size: PageSize,
+        used_chars: usize,
+    ) -> Result<ReadPage> {
+        let room = Room::of_reply()
+            .less(ENVELOPE_CHARS + used_chars)
+            .beside(&path);
+        let length;
+        let content;
+        match encoding {
+            Encoding::Base64 => {
+                let bytes = self.first_bytes(size, room);
+                length = bytes.len();
+                content = STANDARD.encode(bytes);
+            }
+            Encoding::Utf8 if self.digest.is_utf8 => {
+                content = self.first_text(size, room)?.to_owned();
+                length = content.len();
+            }
+            Encoding::Utf8 => return Err(Error::not_text(&path)),
+        }
+        let end = self.rest.start + length as u64;
+        let complete = end >= self.rest.end;
+        Ok(ReadPage {
+            path,
+            content,
+            encoding,
+            offset: self.rest.start,
+            next_offset: if complete { None } else { Some(end) },
+            complete,
+            bytes: self.file_bytes,
+            revision: self.digest.revision,
+        })
+    }
 
-/// Offsets count from the file's start, within a heading or block too.
-pub fn from_offset(part: Range<u64>, offset: Option<u64>) -> Result<Range<u64>> {
-    match offset.unwrap_or(0).max(part.start) {
-        start if start <= part.end => Ok(start..part.end),
-        _ => Err(Error::invalid(format!(
-            "\"offset\" is past the end, which is at {}.",
-            part.end
-        ))),
+    fn first_bytes(&self, size: PageSize, room: Room) -> &[u8] {
+        let most_bytes = match size {
+            PageSize::Bytes(bytes) => bytes,
+            // Base64 spells three bytes with four characters.
+            PageSize::Fill => room.left() / 4 * 3,
+        };
+        &self.bytes[..most_bytes.min(self.bytes.len())]
+    }
+
+    fn first_text(&self, size: PageSize, room: Room) -> Result<&str> {
+        // The window may end inside a character.
+        let first_chunk = self.bytes.utf8_chunks().next();
+        let text = first_chunk.map_or("", |chunk| chunk.valid());
+        if text.is_empty() && !self.bytes.is_empty() {
+            return Err(Error::invalid(
+                "\"offset\" is inside a character. Use the nextOffset of a page.",
+            ));
+        }
+        match size {
+            PageSize::Fill => Ok(room.start_of(text)),
+            PageSize::Bytes(bytes) => {
+                // However small the limit, a page holds one character, or paging would never end.
+                let end = text
+                    .floor_char_boundary(bytes)
+                    .max(text.ceil_char_boundary(1));
+                Ok(&text[..end])
+            }
+        }
     }
 }
 
-pub fn cut(
-    path: VaultPath,
-    window: &Window,
-    encoding: Encoding,
-    limit: Option<usize>,
-    used: usize,
-) -> Result<ReadPage> {
-    let room = limits::REPLY_CHARS.saturating_sub(ENVELOPE_CHARS + used + json_chars(&path));
-    let (content, length) = match encoding {
-        Encoding::Base64 => {
-            let length = limit.unwrap_or(room / 4 * 3).min(window.bytes.len());
-            (STANDARD.encode(&window.bytes[..length]), length)
-        }
-        Encoding::Utf8 if !window.digest.is_utf8 => return Err(Error::not_text(&path)),
-        Encoding::Utf8 => {
-            let text = window
-                .bytes
-                .utf8_chunks()
-                .next()
-                .map_or("", |chunk| chunk.valid());
-            if text.is_empty() && !window.bytes.is_empty() {
-                return Err(Error::invalid(
-                    "\"offset\" is inside a character. Use the nextOffset of a page.",
-                ));
-            }
-            // However small the limit, a page holds one character, or paging would never end.
-            let within = |limit: usize| {
-                text.floor_char_boundary(limit)
-                    .max(text.ceil_char_boundary(1))
-            };
-            let length = limit.map_or_else(|| fitting(text, room), within);
-            (text[..length].to_owned(), length)
-        }
-    };
-    let offset = window.rest.start;
-    let end = window.rest.start + length as u64;
-    let next_offset = (end < window.rest.end).then_some(end);
-    let complete = next_offset.is_none();
-    let bytes = window.file_bytes;
-    let revision = window.digest.revision;
-    Ok(ReadPage {
-        path,
-        content,
-        encoding,
-        offset,
-        next_offset,
-        complete,
-        bytes,
-        revision,
-    })
-}
-
-/// The bytes of `text` that take at most `room` characters in JSON.
-fn fitting(text: &str, room: usize) -> usize {
-    let mut used = 0;
-    let overflows = |c: char| {
-        used += match c {
-            '"' | '\\' | '\n' | '\r' | '\t' | '\u{8}' | '\u{c}' => 2,
-            '\0'..' ' => 6,
-            _ => c.len_utf16(),
-        };
-        used > room
-    };
-    text.find(overflows).unwrap_or(text.len())
+/// What is left of `part` from `offset` on. Offsets count from the file's start, also within a
+/// heading or block.
+pub fn from_offset(part: Range<u64>, offset: Option<u64>) -> Result<Range<u64>> {
+    let start = offset.unwrap_or(0).max(part.start);
+    if start > part.end {
+        return Err(Error::invalid(format!(
+            "\"offset\" is past the end, which is at {}.",
+            part.end
+        )));
+    }
+    Ok(start..part.end)
 }

@@ -1,27 +1,29 @@
-//! `replyBytes`: ends a page early for a client that would cut it. `nextOffset` leads on from there.
-//! The daemon does this itself, since it must know which text an assistant was given.
+//! Shortening a reply that is already JSON. Each action says which parts of its reply may be cut.
 
+use protocol::{Room, json_chars, limits};
 use serde_json::{Map, Value, json};
 
 /// Kept free for a `nextOffset` in place of null.
 const OFFSET_BYTES: usize = 24;
-/// The first of these that a reply has is the list that its offsets count. An outline has `tags`
-/// too.
-const LISTS: [&str; 10] = [
-    "matches",
-    "entries",
-    "rows",
-    "tasks",
-    "links",
-    "findings",
-    "files",
-    "headings",
-    "tags",
-    "properties",
-];
-/// A canvas's offsets count these two as one list.
-const CANVAS_LISTS: [&str; 2] = ["nodes", "edges"];
+/// Kept free in a change's reply for `replayed`.
+const REPLAYED_CHARS: usize = 100;
+/// Kept free in a cut reply for `truncated`, `total`, `replayed` and the keys of the lists.
+const SPARE_CHARS: usize = 400;
 
+/// What the offsets of a reading action count.
+#[derive(Debug, Clone, Copy)]
+pub enum Paging {
+    /// The reply is no page.
+    None,
+    /// The bytes of `content`.
+    Text,
+    /// The entries of those of these lists that the reply has, as one list.
+    Lists(&'static [&'static str]),
+}
+
+/// A call's `replyBytes`: it ends a page early for a client that would cut the page, and
+/// `nextOffset` leads on from there. The daemon does this itself, because it must know which text
+/// an assistant was given.
 #[derive(Debug, Clone, Copy)]
 pub struct ReplySize {
     pub most_bytes: usize,
@@ -30,48 +32,66 @@ pub struct ReplySize {
 }
 
 impl ReplySize {
-    /// A reply that is no page, or can't be shorter, stays as it is.
-    pub fn fit(self, reply: Value) -> Value {
-        let bytes = reply.to_string().len();
-        if bytes <= self.most_bytes {
-            return reply;
-        }
-        self.shortened(&reply, bytes + OFFSET_BYTES - self.most_bytes)
-            .unwrap_or(reply)
+    /// Goes once the pipeline passes the reader's own paging.
+    pub fn fit(self, mut reply: Value) -> Value {
+        const LISTS: [&[&str]; 11] = [
+            &["matches"],
+            &["entries"],
+            &["rows"],
+            &["tasks"],
+            &["links"],
+            &["findings"],
+            &["files"],
+            &["headings"],
+            &["tags"],
+            &["properties"],
+            &["nodes", "edges"],
+        ];
+        let paging = match LISTS.into_iter().find(|keys| reply[keys[0]].is_array()) {
+            Some(keys) => Paging::Lists(keys),
+            None => Paging::Text,
+        };
+        self.fit_page(&mut reply, paging);
+        reply
     }
 
-    fn shortened(self, reply: &Value, excess: usize) -> Option<Value> {
-        let mut page = reply
-            .as_object()
-            .filter(|page| page.contains_key("nextOffset"))?
-            .clone();
-        let next = if page.contains_key("content") {
-            shorten_text(&mut page, excess)?
-        } else {
-            self.offset + shorten_list(&mut page, excess)?
+    /// A reply that is no page, or that can't be shorter, stays as it is.
+    pub fn fit_page(self, reply: &mut Value, paging: Paging) {
+        let bytes = reply.to_string().len();
+        if bytes <= self.most_bytes {
+            return;
+        }
+        let Some(page) = reply.as_object_mut() else {
+            return;
         };
-        page.insert("nextOffset".to_owned(), json!(next));
-        Some(page.into())
+        let excess = bytes + OFFSET_BYTES - self.most_bytes;
+        let next_offset = match paging {
+            Paging::None => None,
+            Paging::Text => shorten_text(page, excess),
+            Paging::Lists(keys) => shorten_lists(page, keys, excess).map(|left| self.offset + left),
+        };
+        if let Some(next_offset) = next_offset {
+            page.insert("nextOffset".to_owned(), json!(next_offset));
+        }
     }
 }
 
-/// Gives how many entries are left, which is one at least.
-fn shorten_list(page: &mut Map<String, Value>, mut excess: usize) -> Option<u64> {
-    let length = |key: &str| page.get(key).and_then(Value::as_array).map(Vec::len);
-    let keys = LISTS
-        .into_iter()
-        .find(|key| length(key).is_some())
-        .map_or(CANVAS_LISTS.to_vec(), |key| vec![key]);
-    let mut left: usize = keys.iter().filter_map(|key| length(key)).sum();
+/// Drops entries from the end, but never the first entry. Gives how many entries are left.
+fn shorten_lists(page: &mut Map<String, Value>, keys: &[&str], mut excess: usize) -> Option<u64> {
+    let lists = keys.iter().filter_map(|key| page.get(*key)?.as_array());
+    let mut left: usize = lists.map(Vec::len).sum();
     if left <= 1 {
         return None;
     }
-    for key in keys.into_iter().rev() {
-        let list = page.get_mut(key)?.as_array_mut()?;
+    for key in keys.iter().rev() {
+        let Some(Value::Array(list)) = page.get_mut(*key) else {
+            continue;
+        };
         while excess > 0
             && left > 1
             && let Some(last) = list.pop()
         {
+            // An entry goes with its comma.
             excess = excess.saturating_sub(last.to_string().len() + 1);
             left -= 1;
         }
@@ -79,22 +99,50 @@ fn shorten_list(page: &mut Map<String, Value>, mut excess: usize) -> Option<u64>
     Some(left as u64)
 }
 
-/// Gives the offset after what is left.
-fn shorten_text(page: &mut Map<String, Value>, mut excess: usize) -> Option<u64> {
+/// Gives the offset after the text that is left.
+fn shorten_text(page: &mut Map<String, Value>, excess: usize) -> Option<u64> {
     let offset = page.get("offset")?.as_u64()?;
     let is_base64 = page.get("encoding")? == "base64";
-    let mut content = page.get("content")?.as_str()?.to_owned();
-    while excess > 0 || (is_base64 && !content.len().is_multiple_of(4)) {
-        let quoted = json!(content.pop()?).to_string();
-        excess = excess.saturating_sub(quoted.len() - 2);
+    let content = page.get("content")?;
+    let unquoted_bytes = content.to_string().len() - 2;
+    let room = Room::bytes(unquoted_bytes.saturating_sub(excess));
+    let mut kept = room.start_of(content.as_str()?);
+    let mut file_bytes = kept.len();
+    if is_base64 {
+        // Base64 spells three bytes with four characters.
+        let groups = kept.len() / 4;
+        kept = &kept[..groups * 4];
+        file_bytes = groups * 3;
     }
-    let bytes = Some(if is_base64 {
-        content.len() / 4 * 3
-    } else {
-        content.len()
-    })
-    .filter(|bytes| *bytes > 0)?;
-    page.insert("content".to_owned(), content.into());
+    if file_bytes == 0 {
+        return None;
+    }
+    let kept = kept.to_owned();
+    page.insert("content".to_owned(), kept.into());
     page.insert("complete".to_owned(), false.into());
-    Some(offset + bytes as u64)
+    Some(offset + file_bytes as u64)
+}
+
+/// Cuts the lists of a change's reply, which has no further pages, until it fits the allowance. The
+/// first of `keys` gets room first.
+pub fn cut_lists(reply: &mut Value, keys: &[&str]) {
+    if json_chars(reply) + REPLAYED_CHARS <= limits::REPLY_CHARS {
+        return;
+    }
+    let mut lists = Vec::new();
+    for key in keys {
+        if let Some(Value::Array(list)) = reply.get_mut(key) {
+            lists.push((key, std::mem::take(list)));
+        }
+    }
+    let mut room = Room::of_reply().less(SPARE_CHARS).beside(reply);
+    let mut total = 0;
+    for (key, mut list) in lists {
+        total += list.len();
+        room.keep_first(&mut list);
+        room = room.beside(&list);
+        reply[key] = list.into();
+    }
+    reply["truncated"] = json!(true);
+    reply["total"] = json!(total);
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{ErrorKind, Result, limits};
+use crate::{ErrorKind, Result, Room, json_chars, limits};
 
 /// Kept free for a reply's keys, `nextOffset`, `run` and `replayed`.
 const ENVELOPE_CHARS: usize = 300;
@@ -54,15 +54,18 @@ impl Page {
         mut build: impl FnMut(S) -> Option<T>,
     ) -> (Vec<T>, Option<usize>) {
         let mut entries = Vec::new();
-        let mut used = 0;
+        let mut room = Room::chars(self.room);
         for (position, source) in all.into_iter().enumerate().skip(self.offset) {
             if entries.len() == self.limit {
                 return (entries, Some(position));
             }
             let Some(entry) = build(source) else { continue };
-            used += json_chars(&entry) + 1;
-            if used > self.room && !entries.is_empty() {
-                return (entries, Some(position));
+            if !room.take_entry(&entry) {
+                if !entries.is_empty() {
+                    return (entries, Some(position));
+                }
+                // A page holds one entry however large it is, or paging would never end.
+                room = Room::chars(0);
             }
             entries.push(entry);
         }
@@ -81,21 +84,7 @@ fn checked_limit(limit: Option<u64>, default: usize, most: usize) -> Result<usiz
     }
 }
 
-pub fn json_chars(value: &impl Serialize) -> usize {
-    serde_json::to_string(value).map_or(0, |json| json.chars().count())
-}
-
 /// Cuts a list that isn't paged to `chars` characters, and says whether it had to.
 pub fn keep_within<T: Serialize>(list: &mut Vec<T>, chars: usize) -> bool {
-    let total = list.len();
-    let mut used = 0;
-    list.retain(|entry| {
-        used += if used <= chars {
-            json_chars(entry) + 1
-        } else {
-            0
-        };
-        used <= chars
-    });
-    list.len() < total
+    Room::chars(chars).keep_first(list)
 }

@@ -7,7 +7,6 @@ mod recall;
 mod text;
 
 pub use index::{
-    Direction, FileId, FileInfo, FileLink, Files, Index, Paging, Referrers, SearchOptions,
-    Searcher, Sort, TaskOptions, TaskOrder, TaskQuery, TaskRow, Tasks, erase_cache,
-    limit_spare_memory, parse_due,
+    FileId, FileInfo, FileLink, Files, Index, Paging, Referrers, SearchOptions, Searcher, Sort,
+    TaskOptions, TaskOrder, TaskQuery, erase_cache, limit_spare_memory, parse_due, task_row,
 };

@@ -1,11 +1,9 @@
 //! One page of a view.
 
 use jiff::ZonedDateTime;
-use protocol::{Error, ErrorKind, Page, Result, VaultPath};
-use serde::Serialize;
+use protocol::{Error, ErrorKind, Page, Result, Room, Table, TableRow, json_chars};
 use serde_json::{Map, Value as Json, json};
 
-use super::fit::{chars, fit};
 use super::run::{Run, refusal};
 use super::unknown;
 use crate::budget::Budget;
@@ -25,32 +23,6 @@ pub struct Query<'a> {
     pub this: Option<FileId>,
     pub now: &'a ZonedDateTime,
     pub page: Page,
-}
-
-#[derive(Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Table {
-    pub views: Vec<String>,
-    pub view: String,
-    pub columns: Vec<String>,
-    pub rows: Vec<Row>,
-    pub total: usize,
-    pub summaries: Map<String, Json>,
-    pub next_offset: Option<usize>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub warnings: Vec<String>,
-}
-
-#[derive(Debug, Serialize)]
-pub struct Row {
-    pub path: VaultPath,
-    pub values: Vec<Json>,
-    /// None where the grouped property is empty, too.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub group: Option<Json>,
-    /// Some value was cut, and ends in an ellipsis.
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub truncated: bool,
 }
 
 /// `bases` is the YAML of a `.base` file, or that of each of a note's code blocks.
@@ -129,10 +101,8 @@ impl Run<'_> {
             let value = self.json(self.summary(base, column, name, rows)?);
             let mut value = value
                 .map_err(|failure| refusal(&format!("the summary {}", quoted(name)), failure))?;
-            if fit(
-                [&mut value],
-                (room / view.summaries.len()).max(CELL_CHARS * 2),
-            ) {
+            let share = Room::chars((room / view.summaries.len()).max(CELL_CHARS * 2));
+            if share.share_among([&mut value]) {
                 self.warn(format!(
                     "The summary of {} is too long, and was cut",
                     quoted(&column.id)
@@ -144,7 +114,7 @@ impl Run<'_> {
     }
 
     /// None for a file that has vanished.
-    fn row(&self, view: &View, file: FileId, room: usize) -> Result<Option<Row>> {
+    fn row(&self, view: &View, file: FileId, room: usize) -> Result<Option<TableRow>> {
         let Some(path) = self
             .files
             .path(file)
@@ -166,13 +136,11 @@ impl Run<'_> {
         let mut group = group.filter(|group| ![Json::Null, json!(""), json!([])].contains(group));
 
         let room = room
-            .checked_sub(chars(path) + ROW_CHARS)
+            .checked_sub(json_chars(path) + ROW_CHARS)
             .filter(|room| room / CELL_CHARS > values.len());
-        let truncated = fit(
-            values.iter_mut().chain(&mut group),
-            room.ok_or_else(too_wide)?,
-        );
-        Ok(Some(Row {
+        let room = Room::chars(room.ok_or_else(too_wide)?);
+        let truncated = room.share_among(values.iter_mut().chain(&mut group));
+        Ok(Some(TableRow {
             path: path.clone(),
             values,
             group,

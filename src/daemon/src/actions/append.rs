@@ -1,83 +1,109 @@
-//! `append`: adds text to a note or a card to a canvas, whatever it holds by then.
+//! `append`: adds text to a note or a card to a canvas, whatever the file holds by then.
 
 use notes::quote;
-use protocol::{Audience, Error, FileKind, Result, VaultPath};
-use schemars::JsonSchema;
-use serde::Deserialize;
+use protocol::calls::Append;
+use protocol::{Appended, Audience, Error, FileKind, Result, VaultPath, Written, limits};
 use vault::Draft;
 
-use crate::command::{Action, Context, FilePath, Planner, Written};
+use crate::command::{Action, Context, Planner};
 use crate::file_formats::refuse_pdf;
-use crate::note_text::{Appended, add_to, as_text, start};
+use crate::note_text::{add_to, as_text, start};
 use crate::obsidian_settings::check_property_types;
 
-pub const ACTION: Action =
-    Action::editor::<Append>("append", Audience::Models, "adds to a note or list");
+pub const ACTION: Action = Action::editor::<Append>(Audience::Models)
+    .described("adds to a note or list")
+    .with_example(3, EXAMPLE)
+    .not_listing(&["create"])
+    .limiting(&[("content", limits::CONTENT_BYTES)]);
 
-#[derive(Deserialize, JsonSchema)]
-struct Append {
-    path: FilePath,
-    content: String,
-    heading: Option<String>,
-    create: Option<bool>,
-}
+const EXAMPLE: &str =
+    r#"To add to a note or list: {"action":"append","path":"its name","content":"the text"}"#;
 
 impl Planner for Append {
-    type Reply = Appended;
-
-    fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Self::Reply> {
+    fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Appended> {
         let path = context.note_to_add_to(draft, &self.path)?;
         let found = draft.find_to_change(&path)?;
-        let is_canvas = path.kind() == FileKind::Canvas;
         refuse_pdf(&path)?;
-        if found.is_none() && self.create.is_none() && self.heading.is_none() {
-            context.check_is_no_slip(draft, &path)?;
-        }
-        match (found, self.heading.as_deref()) {
-            (None, _) if self.create == Some(false) => Err(Error::not_found(&path)),
-            (_, Some(_)) if is_canvas => Err(Error::invalid(
-                "a canvas has no headings. Leave \"heading\" out.",
-            )),
-            (Some(found), None) if is_canvas => add_card(draft, found.path, &self.content),
-            (None, None) if is_canvas => start(draft, &path, with_card(&path, "", &self.content)?),
-            (Some(_), _) if path.kind() == FileKind::Base => Err(Error::invalid(format!(
-                "\"{path}\" is a base, which holds only filters and views. Append to a .md note, or change it with edit."
+        let Some(found) = found else {
+            return start_file(self, draft, context, &path);
+        };
+        check_heading_fits(self, &path)?;
+        match path.kind() {
+            FileKind::Canvas => add_card(draft, found.path, &self.content),
+            FileKind::Base => Err(Error::invalid(format!(
+                "\"{path}\" is a base, which holds only filters and views. Append to a .md note, \
+                 or change it with edit."
             ))),
-            (Some(found), heading) => add_to(draft, context, found.path, heading, &self.content),
-            (None, Some(heading)) => {
-                let why = format!(
-                    "there is no heading {}: \"{path}\" does not exist. To start that note, put the heading in \"content\".",
-                    quote(heading)
-                );
-                Err(Error::invalid(why).about_missing(&path))
-            }
-            (None, None) => {
-                check_property_types(context, &path, b"", &self.content)?;
-                start(draft, &path, self.content.clone())
-            }
+            _ => add_to(
+                draft,
+                context,
+                found.path,
+                self.heading.as_deref(),
+                &self.content,
+            ),
         }
     }
 }
 
+fn check_heading_fits(call: &Append, path: &VaultPath) -> Result<()> {
+    if call.heading.is_some() && path.kind() == FileKind::Canvas {
+        return Err(Error::invalid(
+            "a canvas has no headings. Leave \"heading\" out.",
+        ));
+    }
+    Ok(())
+}
+
+/// Makes the file, which is not there, with the call's content.
+fn start_file(
+    call: &Append,
+    draft: &mut Draft,
+    context: &Context,
+    path: &VaultPath,
+) -> Result<Appended> {
+    if call.create == Some(false) {
+        return Err(Error::not_found(path));
+    }
+    check_heading_fits(call, path)?;
+    if let Some(heading) = &call.heading {
+        let why = format!(
+            "there is no heading {}: \"{path}\" does not exist. To start that note, put the \
+             heading in \"content\".",
+            quote(heading)
+        );
+        return Err(Error::invalid(why).about_missing(path));
+    }
+    if call.create.is_none() {
+        context.check_is_no_slip(draft, path)?;
+    }
+    if path.kind() == FileKind::Canvas {
+        let canvas = with_card(path, "", &call.content)?;
+        return start(draft, path, canvas);
+    }
+    check_property_types(context, path, b"", &call.content)?;
+    start(draft, path, call.content.clone())
+}
+
 fn add_card(draft: &mut Draft, path: VaultPath, content: &str) -> Result<Appended> {
-    let new = with_card(&path, as_text(&path, &draft.read(&path)?)?, content)?;
-    let written = Written {
-        bytes: new.len(),
-        revision: draft.append(&path, new.into_bytes())?,
-        path,
-    };
+    let old = draft.read(&path)?;
+    let new = with_card(&path, as_text(&path, &old)?, content)?;
+    let bytes = new.len();
+    let revision = draft.append(&path, new.into_bytes())?;
     Ok(Appended {
-        written,
+        written: Written {
+            path,
+            revision,
+            bytes,
+        },
         created: false,
         heading: None,
     })
 }
 
 fn with_card(path: &VaultPath, canvas: &str, content: &str) -> Result<String> {
-    let invalid = |why| {
+    notes::canvas::with_card(canvas, content).map_err(|why| {
         Error::invalid(format!(
             "\"{path}\" is not a valid canvas: {why}. Mend it with edit first."
         ))
-    };
-    notes::canvas::with_card(canvas, content).map_err(invalid)
+    })
 }

@@ -1,69 +1,95 @@
 //! `batch`: several changes with one approval and one undo, all or nothing.
 
-use protocol::{ActionEffect, Audience, Error, Result};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use protocol::calls::Batch;
+use protocol::{ActionEffect, Audience, BatchResults, Error, Result};
 use serde_json::{Map, Value};
 use vault::Draft;
 
 use crate::arguments::Arguments;
 use crate::catalog::Spec;
-use crate::command::{Action, AnyPlanner, ChangeReply, Command, Context, Planner};
+use crate::command::{Action, AnyPlanner, ChangeReply, Command, Context};
 use crate::outcome::Outcome;
 
-pub const ACTION: Action = Action::batch::<Batch>("batch", Audience::Models, "all or nothing");
+pub const ACTION: Action =
+    Action::new::<Batch>(Audience::Models, ActionEffect::Batch, parse).described("all or nothing");
 
-#[derive(Deserialize, JsonSchema)]
-struct Batch {
-    #[schemars(with = "Vec<Map<String, Value>>")]
-    actions: Vec<Inner>,
-}
+const CUT_LISTS: &[&str] = &["skipped", "warnings", "results"];
 
-#[derive(Deserialize)]
-#[serde(try_from = "Map<String, Value>")]
-struct Inner {
+/// A batch whose actions are parsed too.
+struct ParsedBatch(Vec<InnerCall>);
+
+struct InnerCall {
     spec: Spec,
     vault: Option<String>,
     planner: Box<dyn AnyPlanner>,
 }
 
-#[derive(Serialize)]
-struct Results {
-    results: Vec<ChangeReply>,
+fn parse(fields: Map<String, Value>) -> Result<Command> {
+    let batch: Batch = protocol::from_object(fields)?;
+    let mut calls = Vec::new();
+    for (position, fields) in batch.actions.into_iter().enumerate() {
+        calls.push(InnerCall::parse(fields).map_err(at(position))?);
+    }
+    Ok(Command::Change(Box::new(ParsedBatch(calls))))
 }
 
-impl Planner for Batch {
-    type Reply = Results;
+/// Says which of the batch's actions an error is about.
+fn at(position: usize) -> impl Fn(Error) -> Error {
+    move |error| error.at(format!("actions[{position}]"))
+}
 
-    fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Self::Reply> {
-        if self.actions.is_empty() {
+impl AnyPlanner for ParsedBatch {
+    fn reply(&self, draft: &mut Draft, context: &Context) -> Result<ChangeReply> {
+        let Self(calls) = self;
+        if calls.is_empty() {
             return Err(Error::invalid(
                 "\"actions\" is empty. Put at least one change in it.",
             ));
         }
-        let at = |position: usize| move |error: Error| error.at(format!("actions[{position}]"));
-        let numbered = self.actions.iter().enumerate();
-        numbered
-            .clone()
-            .try_for_each(|(position, inner)| inner.check(context).map_err(at(position)))?;
+        for (position, call) in calls.iter().enumerate() {
+            call.check(context).map_err(at(position))?;
+        }
         let mut outcome = Outcome::new(context);
-        let results = numbered.map(|(position, inner)| {
-            draft.action = inner.spec.name;
-            outcome.plan(&*inner.planner, draft).map_err(at(position))
-        });
-        Ok(Results {
-            results: results.collect::<Result<_>>()?,
-        })
+        let mut results = Vec::new();
+        for (position, call) in calls.iter().enumerate() {
+            draft.action = call.spec.name;
+            let reply = outcome.plan(&*call.planner, draft).map_err(at(position))?;
+            results.push(reply);
+        }
+        let mut reply = ChangeReply::new(&BatchResults { results }, CUT_LISTS);
+        reply.gather_warnings(draft, context);
+        Ok(reply)
     }
 }
 
-impl Inner {
-    /// As it would be checked alone.
+impl InnerCall {
+    fn parse(fields: Map<String, Value>) -> Result<Self> {
+        let arguments = Arguments::new(&super::CATALOG, fields)?;
+        let spec = arguments.action.spec;
+        let vault = arguments.vault.clone();
+        let must_be_alone = matches!(spec.effect, ActionEffect::Batch | ActionEffect::Undoes);
+        if must_be_alone || !arguments.changes_vault() {
+            return Err(not_in_a_batch(&spec));
+        }
+        if arguments.run.is_some() {
+            return Err(Error::invalid(
+                "\"run\" belongs on the batch, not on its actions.",
+            ));
+        }
+        let Command::Change(planner) = super::parse(arguments)? else {
+            return Err(not_in_a_batch(&spec));
+        };
+        Ok(Self {
+            spec,
+            vault,
+            planner,
+        })
+    }
+
+    /// Checks the call as the pipeline would if it came alone.
     fn check(&self, context: &Context) -> Result<()> {
-        if self
-            .vault
-            .as_ref()
-            .is_some_and(|vault| vault != context.vault_name())
+        if let Some(vault) = &self.vault
+            && vault != context.vault_name()
         {
             return Err(Error::invalid(
                 "a batch changes one vault. Put \"vault\" on the batch, not on its actions.",
@@ -74,36 +100,9 @@ impl Inner {
     }
 }
 
-impl TryFrom<Map<String, Value>> for Inner {
-    type Error = Error;
-
-    fn try_from(fields: Map<String, Value>) -> Result<Self> {
-        let arguments = Arguments::new(&super::CATALOG, fields)?;
-        let spec = arguments.action.spec;
-        let vault = arguments.vault.clone();
-        let alone = || {
-            Error::invalid(format!(
-                "{} can't be in a batch. Send it by itself.",
-                spec.name
-            ))
-        };
-        if !arguments.changes_vault()
-            || matches!(spec.effect, ActionEffect::Batch | ActionEffect::Undoes)
-        {
-            return Err(alone());
-        }
-        if arguments.run.is_some() {
-            return Err(Error::invalid(
-                "\"run\" belongs on the batch, not on its actions.",
-            ));
-        }
-        let Command::Change(planner) = super::parse(arguments)? else {
-            return Err(alone());
-        };
-        Ok(Self {
-            spec,
-            vault,
-            planner,
-        })
-    }
+fn not_in_a_batch(spec: &Spec) -> Error {
+    Error::invalid(format!(
+        "{} can't be in a batch. Send it by itself.",
+        spec.name
+    ))
 }

@@ -1,37 +1,21 @@
 //! `check`: what is wrong in the vault.
 
-use protocol::{Audience, Findings, Result, VaultPath};
-use schemars::JsonSchema;
-use serde::Deserialize;
+use protocol::calls::Check;
+use protocol::{Audience, Findings, Result};
 
 use crate::command::{Action, Context, Reader};
+use crate::reply_size::Paging;
 
-pub const ACTION: Action = Action::reader::<Check>("check", Audience::Models, "broken links");
-
-#[derive(Deserialize, JsonSchema)]
-struct Check {
-    #[serde(default)]
-    path: VaultPath,
-    #[serde(default)]
-    count: bool,
-    // Also those that nothing links to.
-    #[serde(default)]
-    attachments: bool,
-    offset: Option<u64>,
-    limit: Option<u64>,
-}
+pub const ACTION: Action = Action::reader::<Check>(Audience::Models).described("broken links");
 
 impl Reader for Check {
-    type Reply = Findings;
+    const PAGING: Paging = Paging::Lists(&["findings"]);
 
-    fn read(&self, context: &Context) -> Result<Self::Reply> {
+    fn read(&self, context: &Context) -> Result<Findings> {
         let scope = context.scope_to_read(&self.path)?;
         context.warn(context.searcher().pdf_warnings(&scope)?);
-        context.searcher().check(
-            &scope,
-            self.attachments,
-            context.paging(self.offset, self.limit, self.count)?,
-        )
+        let paging = context.paging(self.offset, self.limit, self.count)?;
+        context.searcher().check(&scope, self.attachments, paging)
     }
 
     fn summary(&self, place: &str) -> String {

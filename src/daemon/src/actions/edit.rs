@@ -1,78 +1,47 @@
 //! `edit`: replaces text, a section or a block.
 
 use notes::Target;
-use protocol::{Audience, Error, Result, VaultPath};
-use schemars::JsonSchema;
-use serde::Deserialize;
+use protocol::calls::{Edit, EditNote};
+use protocol::{Audience, Error, Result, VaultPath, Written, limits};
 use vault::Draft;
 
-use crate::command::{Action, Context, EntryPath, Planner, Written};
+use crate::command::{Action, Context, Planner};
 use crate::given::PartlyGiven;
 use crate::note_text::rewrite;
 
-pub const ACTION: Action = Action::editor::<EditNote>(
-    "edit",
-    Audience::Models,
-    "replaces find, a block, or a heading's text and subsections",
-);
-
-#[derive(Deserialize, JsonSchema)]
-struct EditNote {
-    path: EntryPath,
-    revision: Option<String>,
-    edits: Vec<Edit>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Edit {
-    find: Option<String>,
-    heading: Option<String>,
-    block: Option<String>,
-    replace: String,
-    all: Option<bool>,
-}
+pub const ACTION: Action = Action::editor::<EditNote>(Audience::Models)
+    .described("replaces find, a block, or a heading's text and subsections")
+    .limiting(&[("replace", limits::CONTENT_BYTES)]);
 
 impl Planner for EditNote {
-    type Reply = Written;
-
-    fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Self::Reply> {
+    fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Written> {
         if self.edits.is_empty() {
             return Err(Error::invalid(
                 r#""edits" is empty. Send one like {"find": "old", "replace": "new"}."#,
             ));
         }
-        let numbered = self
-            .edits
-            .iter()
-            .enumerate()
-            .map(|(index, edit)| match target(edit) {
-                Ok(target) => Ok((target, edit.replace.as_str())),
-                Err(error) => Err(error.at(format!("edits[{index}]"))),
-            });
-        let edits = numbered.collect::<Result<Vec<_>>>()?;
-        let path = draft
-            .existing(&context.note_to_change(draft, &self.path)?)?
-            .path;
+        let mut edits = Vec::new();
+        for (position, edit) in self.edits.iter().enumerate() {
+            let target = target(edit).map_err(|error| error.at(format!("edits[{position}]")))?;
+            edits.push((target, edit.replace.as_str()));
+        }
+        let named = context.note_to_change(draft, &self.path)?;
+        let path = draft.existing(&named)?.path;
         let replaces_parts = edits.iter().any(|(target, _)| !is_find(target));
         let partly_given = if replaces_parts {
             context.given().for_edit(draft, &path)?
         } else {
             None
         };
-        rewrite(
-            draft,
-            context,
-            (&path, self.revision.as_deref()),
-            |path, text| {
-                let edited = notes::edit(path, text, &edits)?;
-                if let Some(note) = partly_given {
-                    check_nothing_unseen_goes(note, path, text, &edits)?;
-                }
-                context.warn(edited.warnings);
-                Ok(edited.text)
-            },
-        )
+        let new_text = |path: &VaultPath, text: &str| {
+            let edited = notes::edit(path, text, &edits)?;
+            if let Some(note) = partly_given {
+                check_nothing_unseen_goes(note, path, text, &edits)?;
+            }
+            context.warn(edited.warnings);
+            Ok(edited.text)
+        };
+        rewrite(draft, context, &path, self.revision.as_deref(), new_text)
     }
 }
 
@@ -84,9 +53,11 @@ fn check_nothing_unseen_goes(
     edits: &[(Target, &str)],
 ) -> Result<()> {
     let mut text = text.to_owned();
-    for alike in edits.chunk_by(|(a, _), (b, _)| is_find(a) && is_find(b)) {
-        text = notes::edit(path, &text, alike)?.text;
-        if !alike.iter().any(|(target, _)| is_find(target)) {
+    // Each group is either a run of `find` edits, or one edit of a heading or block.
+    for group in edits.chunk_by(|(left, _), (right, _)| is_find(left) && is_find(right)) {
+        text = notes::edit(path, &text, group)?.text;
+        let quotes_old_text = group.iter().any(|(target, _)| is_find(target));
+        if !quotes_old_text {
             note.check(text.as_bytes())?;
         }
         note.follow(text.clone().into());
@@ -111,7 +82,8 @@ fn target(edit: &Edit) -> Result<Target<'_>> {
             Err(Error::invalid(r#""all" goes only with "find"."#))
         }
         (None, None, None) => Err(Error::invalid(
-            r#"the target is missing or empty. Send "find", "heading" or "block", or use append to add text."#,
+            "the target is missing or empty. Send \"find\", \"heading\" or \"block\", or use \
+             append to add text.",
         )),
         _ => Err(Error::invalid(
             r#"there are several targets. Send only one of "find", "heading" and "block"."#,

@@ -1,52 +1,41 @@
-//! `history`: the versions of a file, or one of them page by page.
+//! `history`: the versions of a file, or one version page by page.
 
-use protocol::{Audience, Encoding, Error, Page, ReadPage, Result, VaultPath, Versions};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use protocol::calls::{ListVersions, ReadVersion};
+use protocol::{ActionEffect, Audience, Error, ReadPage, Result, VaultPath, Versions};
+use serde_json::{Map, Value};
 use vault::Sight;
 
-use crate::command::{Action, Context, FilePath, Reader};
-use crate::read_page::page_of;
+use crate::command::{Action, Command, Context, Reader};
+use crate::read_page::{PageSize, Window};
+use crate::reply_size::Paging;
 
-pub const ACTION: Action =
-    Action::reader::<History>("history", Audience::User, "").showing_the_user(Sight::History);
+pub const ACTION: Action = Action::new::<ReadVersion>(Audience::User, ActionEffect::Reads, parse)
+    .showing_the_user(Sight::History);
 
-#[derive(Deserialize, JsonSchema)]
-struct History {
-    path: FilePath,
-    revision: Option<String>,
-    #[serde(default)]
-    fill: bool,
-    offset: Option<u64>,
-    limit: Option<u64>,
-    #[serde(default)]
-    encoding: Encoding,
+fn parse(fields: Map<String, Value>) -> Result<Command> {
+    if fields.contains_key("revision") {
+        Command::reader::<ReadVersion>(fields)
+    } else {
+        Command::reader::<ListVersions>(fields)
+    }
 }
 
-#[derive(Serialize)]
-#[serde(untagged)]
-enum Reply {
-    Versions(Versions),
-    Content(ReadPage),
-}
+impl Reader for ListVersions {
+    const PAGING: Paging = Paging::Lists(&["versions"]);
 
-impl Reader for History {
-    type Reply = Reply;
-
-    fn read(&self, context: &Context) -> Result<Self::Reply> {
-        let path = context.note_to_read(&self.path)?;
-        let found = context.view.locate(&path)?;
-        if found.as_ref().is_some_and(|found| found.is_folder()) {
-            return Err(Error::is_a_folder(&path));
+    fn read(&self, context: &Context) -> Result<Versions> {
+        let Subject { path, is_there } = subject(context, &self.path)?;
+        let all = context.history().versions(&path)?;
+        if all.is_empty() && !is_there {
+            return Err(Error::not_found(&path));
         }
-        let is_there = found.is_some();
-        let path = found.map_or(path, |found| found.path);
-        let Some(revision) = &self.revision else {
-            return self.list(path, is_there, context).map(Reply::Versions);
-        };
-        let content = context.history().version(&path, revision.parse()?)?;
-        let limit = Some(Page::read_limit(self.limit)?).filter(|_| !self.fill);
-        page_of(path, &content, self.offset, limit, self.encoding, context).map(Reply::Content)
+        let page = context.page(self.offset, self.limit)?.beside(&path);
+        let (versions, next_offset) = page.cut(all);
+        Ok(Versions {
+            path,
+            versions,
+            next_offset,
+        })
     }
 
     fn summary(&self, place: &str) -> String {
@@ -54,20 +43,39 @@ impl Reader for History {
     }
 }
 
-impl History {
-    fn list(&self, path: VaultPath, is_there: bool, context: &Context) -> Result<Versions> {
-        let all = context.history().versions(&path)?;
-        if all.is_empty() && !is_there {
-            return Err(Error::not_found(&path));
-        }
-        let (versions, next_offset) = context
-            .page(self.offset, self.limit)?
-            .beside(&path)
-            .cut(all);
-        Ok(Versions {
+impl Reader for ReadVersion {
+    const PAGING: Paging = Paging::Text;
+
+    fn read(&self, context: &Context) -> Result<ReadPage> {
+        let path = subject(context, &self.path)?.path;
+        let content = context.history().version(&path, self.revision.parse()?)?;
+        let size = PageSize::new(self.limit, self.fill)?;
+        let window = Window::of_content(&content, self.offset, size)?;
+        window.cut(path, self.encoding, size, context.warning_chars())
+    }
+
+    fn summary(&self, place: &str) -> String {
+        format!("Read the history of {place}")
+    }
+}
+
+/// The file whose history is asked for. It may have been deleted.
+struct Subject {
+    path: VaultPath,
+    is_there: bool,
+}
+
+fn subject(context: &Context, named: &VaultPath) -> Result<Subject> {
+    let path = context.note_to_read(named)?;
+    match context.view.locate(&path)? {
+        Some(found) if found.is_folder() => Err(Error::is_a_folder(&path)),
+        Some(found) => Ok(Subject {
+            path: found.path,
+            is_there: true,
+        }),
+        None => Ok(Subject {
             path,
-            versions,
-            next_offset,
-        })
+            is_there: false,
+        }),
     }
 }

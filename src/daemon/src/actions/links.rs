@@ -1,35 +1,20 @@
 //! `links`: the links of one file, or those that lead to it.
 
+use protocol::calls::ListLinks;
 use protocol::{Audience, Links, Result};
-use schemars::JsonSchema;
-use search::Direction;
-use serde::Deserialize;
 
-use crate::command::{Action, Context, EntryPath, Reader};
+use crate::command::{Action, Context, Reader};
+use crate::reply_size::Paging;
 
-pub const ACTION: Action = Action::reader::<ListLinks>("links", Audience::Models, "");
-
-#[derive(Deserialize, JsonSchema)]
-struct ListLinks {
-    path: EntryPath,
-    #[serde(default)]
-    direction: Direction,
-    #[serde(default)]
-    count: bool,
-    offset: Option<u64>,
-    limit: Option<u64>,
-}
+pub const ACTION: Action = Action::reader::<ListLinks>(Audience::Models);
 
 impl Reader for ListLinks {
-    type Reply = Links;
+    const PAGING: Paging = Paging::Lists(&["links"]);
 
-    fn read(&self, context: &Context) -> Result<Self::Reply> {
+    fn read(&self, context: &Context) -> Result<Links> {
         let path = context.scope_to_read(&self.path)?;
-        context.searcher().links(
-            &path,
-            self.direction,
-            context.paging(self.offset, self.limit, self.count)?,
-        )
+        let paging = context.paging(self.offset, self.limit, self.count)?;
+        context.searcher().links(&path, self.direction, paging)
     }
 
     fn summary(&self, place: &str) -> String {

@@ -1,36 +1,25 @@
 //! `list`: the entries of one folder.
 
 use jiff::Timestamp;
-use protocol::{Audience, Entries, EntryKind, ListEntry, Result, VaultPath};
-use schemars::JsonSchema;
-use serde::Deserialize;
+use protocol::calls::List;
+use protocol::{Audience, Entries, EntryKind, ListEntry, Result};
 use vault::{Entry, View};
 
 use crate::command::{Action, Context, Reader};
+use crate::reply_size::Paging;
 
-pub const ACTION: Action = Action::reader::<List>("list", Audience::Models, "");
-
-#[derive(Deserialize, JsonSchema)]
-struct List {
-    #[serde(default)]
-    path: VaultPath,
-    offset: Option<u64>,
-    limit: Option<u64>,
-    #[serde(default)]
-    revisions: bool,
-}
+pub const ACTION: Action = Action::reader::<List>(Audience::Models).not_listing(&["revisions"]);
 
 impl Reader for List {
-    type Reply = Entries<ListEntry>;
+    const PAGING: Paging = Paging::Lists(&["entries"]);
 
-    fn read(&self, context: &Context) -> Result<Self::Reply> {
+    fn read(&self, context: &Context) -> Result<Entries<ListEntry>> {
         let page = context.page(self.offset, self.limit)?;
         let listing = context.view.list(&self.path)?;
-        Ok(page
-            .cut_with(listing, |entry| {
-                Some(describe(&context.view, entry, self.revisions))
-            })
-            .into())
+        let entries = page.cut_with(listing, |entry| {
+            Some(describe(&context.view, entry, self.revisions))
+        });
+        Ok(entries.into())
     }
 
     fn summary(&self, place: &str) -> String {
@@ -39,21 +28,26 @@ impl Reader for List {
 }
 
 fn describe(view: &View, entry: Entry, with_revision: bool) -> ListEntry {
-    let is_file = !entry.is_folder();
-    let digest = (is_file && with_revision).then(|| view.digest(&view.open_file(&entry.path)?));
-    ListEntry {
+    let mut described = ListEntry {
         name: entry.path.name().to_owned(),
-        kind: if is_file {
-            EntryKind::File
-        } else {
-            EntryKind::Folder
-        },
-        bytes: if is_file { entry.stamp.bytes } else { 0 },
-        modified: Timestamp::from_nanosecond(entry.stamp.modified)
-            .ok()
-            .filter(|_| is_file),
-        // One unreadable file doesn't stop the listing.
-        revision: digest.and_then(Result::ok).map(|digest| digest.revision),
-        path: entry.path,
+        path: entry.path.clone(),
+        kind: EntryKind::Folder,
+        bytes: 0,
+        modified: None,
+        revision: None,
+    };
+    if entry.is_folder() {
+        return described;
     }
+    described.kind = EntryKind::File;
+    described.bytes = entry.stamp.bytes;
+    described.modified = Timestamp::from_nanosecond(entry.stamp.modified).ok();
+    // One unreadable file doesn't stop the listing.
+    if with_revision
+        && let Ok(file) = view.open_file(&entry.path)
+        && let Ok(digest) = view.digest(&file)
+    {
+        described.revision = Some(digest.revision);
+    }
+    described
 }

@@ -1,43 +1,34 @@
 //! `memory_search`: the passages that best answer a question.
 
-use protocol::{Audience, ErrorKind, Matches, Result, VaultPath, text};
-use schemars::JsonSchema;
-use serde::Deserialize;
+use protocol::calls::MemorySearch;
+use protocol::{Audience, ErrorKind, Matches, Result, limits, text};
 
+use crate::catalog::Advice;
 use crate::command::{Action, Context, Reader};
+use crate::reply_size::Paging;
 
-pub const ACTION: Action = Action::reader::<MemorySearch>(
-    "memory_search",
-    Audience::Models,
-    "best passages for a question",
-);
+pub const ACTION: Action = Action::reader::<MemorySearch>(Audience::Models)
+    .described("best passages for a question")
+    .with_example(2, EXAMPLE)
+    .with_advice(Advice::Memory)
+    .not_listing(&["literal"])
+    .limiting(&[("query", limits::QUERY_BYTES)])
+    .needing_memory();
 
-#[derive(Deserialize, JsonSchema)]
-struct MemorySearch {
-    query: String,
-    #[serde(default)]
-    path: VaultPath,
-    /// It changes nothing, since a question has no operators.
-    #[serde(rename = "literal")]
-    _literal: Option<bool>,
-    offset: Option<u64>,
-    limit: Option<u64>,
-}
+const EXAMPLE: &str =
+    r#"To answer any question: {"action":"memory_search","query":"the question"}"#;
 
 impl Reader for MemorySearch {
-    type Reply = Matches;
+    const PAGING: Paging = Paging::Lists(&["matches"]);
 
-    fn read(&self, context: &Context) -> Result<Self::Reply> {
+    fn read(&self, context: &Context) -> Result<Matches> {
         if !context.principal.has_memory(context.settings) {
             return Err(ErrorKind::Disabled
                 .because("memory is off. Use search, or ask the user to turn it on."));
         }
         let scope = context.scope_to_read(&self.path)?;
-        context.searcher().memory_search(
-            &self.query,
-            &scope,
-            context.page(self.offset, self.limit)?,
-        )
+        let page = context.page(self.offset, self.limit)?;
+        context.searcher().memory_search(&self.query, &scope, page)
     }
 
     fn summary(&self, place: &str) -> String {

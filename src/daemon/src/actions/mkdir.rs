@@ -1,30 +1,16 @@
 //! `mkdir`: makes a folder, unless it is there.
 
-use protocol::{Audience, Result, VaultPath};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use protocol::calls::MakeFolder;
+use protocol::{Audience, FolderMade, Result};
 use vault::Draft;
 
-use crate::command::{Action, Context, EntryPath, Planner};
+use crate::command::{Action, Context, Planner};
 
-pub const ACTION: Action = Action::planner::<MakeFolder>("mkdir", Audience::Models, "");
-
-#[derive(Deserialize, JsonSchema)]
-struct MakeFolder {
-    path: EntryPath,
-}
-
-#[derive(Serialize)]
-struct Made {
-    path: VaultPath,
-}
+pub const ACTION: Action = Action::planner::<MakeFolder>(Audience::Models);
 
 impl Planner for MakeFolder {
-    type Reply = Made;
-
-    fn plan(&self, draft: &mut Draft, _: &Context) -> Result<Self::Reply> {
-        Ok(Made {
-            path: draft.make_folder(&self.path, None, false)?,
-        })
+    fn plan(&self, draft: &mut Draft, _: &Context) -> Result<FolderMade> {
+        let path = draft.make_folder(&self.path, None, false)?;
+        Ok(FolderMade { path })
     }
 }

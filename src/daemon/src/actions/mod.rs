@@ -1,32 +1,18 @@
-//! Every action, one file each. The tool's schema and text, and what each call may carry, all come
-//! from this table.
+//! Every action. The tool's schema and text, and what each call may carry, all come from this
+//! table. A reader or planner has a file of its own, and `admin` has a file a topic.
 
-mod add_vault;
-mod adopt;
+mod admin;
 mod append;
-mod assistants;
 mod base;
 mod batch;
-mod begin_run;
-mod cancel;
 mod changes;
 mod check;
-mod configure;
-mod confine;
 mod daily;
 mod delete;
-mod diagnose;
 mod edit;
-mod end_run;
-mod enroll;
-mod folders;
-mod grants;
 mod history;
-mod initialize;
-mod keep;
 mod links;
 mod list;
-mod log;
 mod memory_search;
 mod mkdir;
 mod move_path;
@@ -34,31 +20,18 @@ mod outline;
 mod properties;
 mod read;
 mod related;
-mod remove_assistant;
-mod remove_vault;
 mod rename_heading;
 mod rename_tag;
-mod reset_permissions;
 mod restore;
 mod revert;
-mod revoke;
-mod rules;
-mod runs;
-mod runtime_status;
 mod search;
-mod set_assistant;
 mod set_properties;
 mod set_rule;
 mod set_task;
-mod settings;
-mod status;
 mod tags;
 mod tasks;
 mod trash;
 mod undo;
-mod vaults;
-mod verify;
-mod view_as;
 mod write;
 
 use std::sync::LazyLock;
@@ -71,7 +44,7 @@ use crate::command::{Action, Command};
 
 /// Models see the actions in this order.
 const ACTIONS: &[Action] = &[
-    status::ACTION,
+    admin::vaults::STATUS,
     list::ACTION,
     read::ACTION,
     search::ACTION,
@@ -98,38 +71,38 @@ const ACTIONS: &[Action] = &[
     trash::ACTION,
     restore::ACTION,
     batch::ACTION,
-    begin_run::ACTION,
-    end_run::ACTION,
+    admin::runs::BEGIN_RUN,
+    admin::runs::END_RUN,
     changes::ACTION,
     undo::ACTION,
-    cancel::ACTION,
-    initialize::ACTION,
-    verify::ACTION,
-    adopt::ACTION,
-    configure::ACTION,
-    settings::ACTION,
-    runtime_status::ACTION,
-    grants::ACTION,
-    revoke::ACTION,
-    enroll::ACTION,
-    reset_permissions::ACTION,
-    runs::ACTION,
-    keep::ACTION,
+    admin::runs::CANCEL,
+    admin::vaults::INITIALIZE,
+    admin::vaults::VERIFY,
+    admin::vaults::ADOPT,
+    admin::settings::CONFIGURE,
+    admin::settings::SETTINGS,
+    admin::vaults::RUNTIME_STATUS,
+    admin::permissions::GRANTS,
+    admin::permissions::REVOKE,
+    admin::permissions::ENROLL,
+    admin::permissions::RESET_PERMISSIONS,
+    admin::runs::RUNS,
+    admin::runs::KEEP,
     history::ACTION,
     revert::ACTION,
-    diagnose::ACTION,
-    log::ACTION,
-    set_assistant::ACTION,
-    assistants::ACTION,
-    remove_assistant::ACTION,
-    confine::ACTION,
-    add_vault::ACTION,
-    vaults::ACTION,
-    remove_vault::ACTION,
-    rules::ACTION,
+    admin::privacy::DIAGNOSE,
+    admin::log::LOG,
+    admin::assistants::SET_ASSISTANT,
+    admin::assistants::ASSISTANTS,
+    admin::assistants::REMOVE_ASSISTANT,
+    admin::assistants::CONFINE,
+    admin::vaults::ADD_VAULT,
+    admin::vaults::VAULTS,
+    admin::vaults::REMOVE_VAULT,
+    admin::privacy::RULES,
     set_rule::ACTION,
-    folders::ACTION,
-    view_as::ACTION,
+    admin::privacy::FOLDERS,
+    admin::privacy::VIEW_AS,
 ];
 
 pub static CATALOG: LazyLock<Catalog> =
@@ -138,8 +111,8 @@ pub static CATALOG: LazyLock<Catalog> =
 pub fn parse(arguments: Arguments) -> Result<Command> {
     arguments.check()?;
     let name = arguments.action.spec.name;
-    let action = ACTIONS.iter().find(|action| action.spec.name == name);
-    (action
-        .ok_or_else(|| Error::invalid(format!("the action {name} is unknown.")))?
-        .parse)(arguments.fields)
+    let Some(action) = ACTIONS.iter().find(|action| action.spec.name == name) else {
+        return Err(Error::invalid(format!("the action {name} is unknown.")));
+    };
+    (action.parse)(arguments.fields)
 }

@@ -1,32 +1,20 @@
 //! `properties`: the properties in use, with their types and counts.
 
-use protocol::{Audience, Properties, Result, VaultPath};
-use schemars::JsonSchema;
-use serde::Deserialize;
+use protocol::calls::{ListProperties, Search};
+use protocol::{Audience, Properties, Result};
 
 use crate::command::{Action, Context, Reader};
+use crate::reply_size::Paging;
 
-pub const ACTION: Action =
-    Action::reader::<ListProperties>("properties", Audience::Models, "").off_with("search");
-
-#[derive(Deserialize, JsonSchema)]
-struct ListProperties {
-    #[serde(default)]
-    path: VaultPath,
-    #[serde(default)]
-    count: bool,
-    offset: Option<u64>,
-    limit: Option<u64>,
-}
+pub const ACTION: Action = Action::reader::<ListProperties>(Audience::Models).off_with::<Search>();
 
 impl Reader for ListProperties {
-    type Reply = Properties;
+    const PAGING: Paging = Paging::Lists(&["properties"]);
 
-    fn read(&self, context: &Context) -> Result<Self::Reply> {
+    fn read(&self, context: &Context) -> Result<Properties> {
         let scope = context.scope_to_read(&self.path)?;
-        context
-            .searcher()
-            .properties(&scope, context.paging(self.offset, self.limit, self.count)?)
+        let paging = context.paging(self.offset, self.limit, self.count)?;
+        context.searcher().properties(&scope, paging)
     }
 
     fn summary(&self, place: &str) -> String {

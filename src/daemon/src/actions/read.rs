@@ -3,91 +3,68 @@
 use std::os::unix::fs::FileExt;
 
 use disk::Stamp;
-use protocol::{Audience, Encoding, Error, FileKind, Page, ReadPage, Result, VaultPath};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use protocol::calls::Read;
+use protocol::{Audience, Encoding, Error, FileKind, FilePage, PdfPlace, Result, VaultPath};
 use vault::{Digest, View, VisibleFile};
 
-use crate::command::{Action, Context, EntryPath, Reader};
-use crate::note_text::part_range;
+use crate::catalog::Answers;
+use crate::command::{Action, Context, Reader};
+use crate::note_text::{as_text, part_range};
 use crate::pdf_text::PdfText;
-use crate::read_page::{Window, cut, from_offset, wanted_bytes};
+use crate::read_page::{PageSize, Window, from_offset};
+use crate::reply_size::Paging;
 
-pub const ACTION: Action = Action::reader::<Read>("read", Audience::Models, "PDFs too");
-
-#[derive(Deserialize, JsonSchema)]
-struct Read {
-    path: EntryPath,
-    heading: Option<String>,
-    block: Option<String>,
-    page: Option<usize>,
-    #[serde(default)]
-    fill: bool,
-    offset: Option<u64>,
-    revision: Option<String>,
-    limit: Option<u64>,
-    #[serde(default)]
-    encoding: Encoding,
-}
-
-#[derive(Serialize)]
-struct Reply {
-    #[serde(flatten)]
-    read: ReadPage,
-    #[serde(flatten)]
-    pdf: Option<OfPdf>,
-}
-
-#[derive(Serialize)]
-struct OfPdf {
-    extracted: bool,
-    pages: usize,
-    /// The one on which the content starts.
-    page: usize,
-}
+pub const ACTION: Action = Action::reader::<Read>(Audience::Models)
+    .described("PDFs too")
+    .with_hints(&[
+        ("path", "Or a note's name"),
+        ("revision", "From read, to change a file"),
+        ("heading", "Or Parent#Child"),
+        ("fill", "Largest page"),
+        ("offset", "Last nextOffset"),
+    ])
+    .not_listing(&["encoding"])
+    .answering(Answers::Anything);
 
 /// A file up to this size is read whole, so that page and revision come from the same bytes.
 const SMALL_FILE_BYTES: u64 = 64 * 1024;
-const OF_PDF_CHARS: usize = 50;
+/// What a [`PdfPlace`] takes of the reply.
+const PDF_PLACE_CHARS: usize = 50;
+/// How often a large file is read again if it changes during the read.
 const TRIES: usize = 3;
 
 impl Reader for Read {
-    type Reply = Reply;
+    const PAGING: Paging = Paging::Text;
 
-    fn read(&self, context: &Context) -> Result<Self::Reply> {
-        let limit = Some(Page::read_limit(self.limit)?).filter(|_| !self.fill);
+    fn read(&self, context: &Context) -> Result<FilePage> {
+        let size = PageSize::new(self.limit, self.fill)?;
         let path = context.note_to_read(&self.path)?;
-        let wanted = wanted_bytes(limit);
-        match (path.kind() == FileKind::Pdf, self.encoding) {
-            (true, Encoding::Utf8) => return self.read_pdf(context, &path, limit),
-            (true, Encoding::Base64) if self.page().is_some() => {
-                return Err(Error::invalid(
-                    "base64 gives the whole file's bytes. Leave out \"page\" or \"encoding\".",
-                ));
-            }
-            _ if self.page().is_some_and(|page| page > 1) => {
-                let advice = "Send the call without \"page\", and then with the reply's nextOffset as \"offset\".";
-                return Err(Error::invalid(format!("only a PDF has pages. {advice}")));
-            }
-            _ => {}
+        let is_pdf = path.kind() == FileKind::Pdf;
+        if is_pdf && self.encoding == Encoding::Utf8 {
+            return read_pdf(self, context, &path, size);
         }
+        if is_pdf && pdf_page(self).is_some() {
+            return Err(Error::invalid(
+                "base64 gives the whole file's bytes. Leave out \"page\" or \"encoding\".",
+            ));
+        }
+        if pdf_page(self).is_some_and(|page| page > 1) {
+            return Err(Error::invalid(
+                "only a PDF has pages. Send the call without \"page\", and then with the reply's \
+                 nextOffset as \"offset\".",
+            ));
+        }
+
         for _ in 0..TRIES {
             let file = context.view.open_file(&path)?;
-            let window = match self.names_a_part() || file.stamp.bytes <= SMALL_FILE_BYTES {
-                true => Some(window_of_whole(&file, self, wanted)?),
-                false => window_of_large(&context.view, &file, self, wanted)?,
+            let window = if names_a_part(self) || file.stamp.bytes <= SMALL_FILE_BYTES {
+                Some(window_of_whole(self, &file, size)?)
+            } else {
+                window_of_large(self, &context.view, &file, size)?
             };
             if let Some(window) = window {
-                return Ok(Reply {
-                    read: cut(
-                        file.path,
-                        &window,
-                        self.encoding,
-                        limit,
-                        context.warning_chars(),
-                    )?,
-                    pdf: None,
-                });
+                let page = window.cut(file.path, self.encoding, size, context.warning_chars())?;
+                return Ok(FilePage { page, pdf: None });
             }
         }
         Err(Error::stale(&path))
@@ -98,103 +75,92 @@ impl Reader for Read {
     }
 }
 
-impl Read {
-    /// A client that must send every field sends 0 for none.
-    fn page(&self) -> Option<usize> {
-        self.page.filter(|&page| page > 0)
-    }
-
-    fn read_pdf(&self, context: &Context, path: &VaultPath, limit: Option<usize>) -> Result<Reply> {
-        if self.block.is_some() {
-            return Err(Error::invalid(
-                "a PDF has no blocks. Send \"page\" or \"heading\".",
-            ));
-        }
-        let pdf = PdfText::of(
-            context,
-            &context.view.open_file(path)?,
-            self.revision.as_deref(),
-        )?;
-        let rest = from_offset(pdf.part(self.page(), self.heading.as_deref())?, self.offset)?;
-        context.warn(pdf.scan_warning(self.page()));
-        // Whoever asks for a page wants all of it.
-        let limit =
-            limit.filter(|_| self.page().is_none() || self.limit.is_some_and(|limit| limit > 0));
-        let bytes = pdf.bytes(rest.start..rest.end.min(rest.start + wanted_bytes(limit) as u64))?;
-        let page = self
-            .page()
-            .unwrap_or_else(|| pdf.contents.page_at(rest.start));
-        let digest = Digest {
-            revision: pdf.revision,
-            is_utf8: true,
-        };
-        let window = Window {
-            digest,
-            file_bytes: pdf.contents.text_bytes(),
-            rest,
-            bytes,
-        };
-        let read = cut(
-            pdf.path,
-            &window,
-            Encoding::Utf8,
-            limit,
-            context.warning_chars() + OF_PDF_CHARS,
-        )?;
-        Ok(Reply {
-            read,
-            pdf: Some(OfPdf {
-                extracted: true,
-                pages: pdf.contents.pages(),
-                page,
-            }),
-        })
-    }
-
-    fn names_a_part(&self) -> bool {
-        self.heading.is_some() || self.block.is_some()
-    }
+/// A client that must send every field sends 0 for none.
+fn pdf_page(call: &Read) -> Option<usize> {
+    call.page.filter(|&page| page > 0)
 }
 
-fn window_of_whole(file: &VisibleFile, read: &Read, wanted: usize) -> Result<Window> {
-    let content = file.read_all()?;
-    let digest = Digest::of(&content);
-    let file_bytes = content.len() as u64;
-    digest
-        .revision
-        .check(&file.path, read.revision.as_deref())?;
-    let part = match read.names_a_part() {
-        true => part_range(
-            str::from_utf8(&content).map_err(|_| Error::not_text(&file.path))?,
-            read.heading.as_deref(),
-            read.block.as_deref(),
-        )?,
-        false => 0..content.len(),
+fn names_a_part(call: &Read) -> bool {
+    call.heading.is_some() || call.block.is_some()
+}
+
+fn read_pdf(
+    call: &Read,
+    context: &Context,
+    path: &VaultPath,
+    mut size: PageSize,
+) -> Result<FilePage> {
+    if call.block.is_some() {
+        return Err(Error::invalid(
+            "a PDF has no blocks. Send \"page\" or \"heading\".",
+        ));
+    }
+    let file = context.view.open_file(path)?;
+    let pdf = PdfText::of(context, &file, call.revision.as_deref())?;
+    let asked_page = pdf_page(call);
+    let part = pdf.part(asked_page, call.heading.as_deref())?;
+    let rest = from_offset(part, call.offset)?;
+    context.warn(pdf.scan_warning(asked_page));
+
+    // Whoever asks for a page, and sets no limit, wants all of the page.
+    if asked_page.is_some() && call.limit.unwrap_or(0) == 0 {
+        size = PageSize::Fill;
+    }
+    let place = PdfPlace {
+        extracted: true,
+        pages: pdf.contents.pages(),
+        page: asked_page.unwrap_or_else(|| pdf.contents.page_at(rest.start)),
     };
-    let rest = from_offset(part.start as u64..part.end as u64, read.offset)?;
-    let bytes = content[rest.start as usize..part.end.min(rest.start as usize + wanted)].to_vec();
-    Ok(Window {
-        digest,
-        file_bytes,
+    let end = rest.end.min(rest.start + size.window_bytes() as u64);
+    let window = Window {
+        digest: Digest {
+            revision: pdf.revision,
+            is_utf8: true,
+        },
+        file_bytes: pdf.contents.text_bytes(),
+        bytes: pdf.bytes(rest.start..end)?,
         rest,
-        bytes,
+    };
+    let used_chars = context.warning_chars() + PDF_PLACE_CHARS;
+    Ok(FilePage {
+        page: window.cut(pdf.path, Encoding::Utf8, size, used_chars)?,
+        pdf: Some(place),
     })
 }
 
-/// `None` if the file changed meanwhile.
+fn window_of_whole(call: &Read, file: &VisibleFile, size: PageSize) -> Result<Window> {
+    let content = file.read_all()?;
+    let digest = Digest::of(&content);
+    digest
+        .revision
+        .check(&file.path, call.revision.as_deref())?;
+    let part = if names_a_part(call) {
+        let text = as_text(&file.path, &content)?;
+        part_range(text, call.heading.as_deref(), call.block.as_deref())?
+    } else {
+        0..content.len()
+    };
+    let rest = from_offset(part.start as u64..part.end as u64, call.offset)?;
+    Ok(Window::of_part(&content, digest, rest, size))
+}
+
+/// Reads only the window's bytes. Gives `None` if the file changed meanwhile.
 fn window_of_large(
+    call: &Read,
     view: &View,
     file: &VisibleFile,
-    read: &Read,
-    wanted: usize,
+    size: PageSize,
 ) -> Result<Option<Window>> {
     let digest = view.digest(file)?;
     digest
         .revision
-        .check(&file.path, read.revision.as_deref())?;
-    let rest = from_offset(0..file.stamp.bytes, read.offset)?;
-    let mut bytes = vec![0; (rest.end - rest.start).min(wanted as u64) as usize];
+        .check(&file.path, call.revision.as_deref())?;
+    let rest = from_offset(0..file.stamp.bytes, call.offset)?;
+    let length = (rest.end - rest.start).min(size.window_bytes() as u64);
+    let mut bytes = vec![0; length as usize];
     let filled = file.file.read_exact_at(&mut bytes, rest.start);
+
+    // A read that failed because the file got shorter is a change, and no error.
     let failed = |cause| Error::io(format!("read \"{}\"", file.path), cause);
     if Stamp::of(&file.file).map_err(failed)? != file.stamp {
         return Ok(None);

@@ -1,31 +1,20 @@
 //! `related`: the notes most like one note.
 
+use protocol::calls::{Related, Search};
 use protocol::{Audience, Matches, Result};
-use schemars::JsonSchema;
-use serde::Deserialize;
 
-use crate::command::{Action, Context, EntryPath, Reader};
+use crate::command::{Action, Context, Reader};
+use crate::reply_size::Paging;
 
-pub const ACTION: Action =
-    Action::reader::<Related>("related", Audience::Models, "").off_with("search");
-
-#[derive(Deserialize, JsonSchema)]
-struct Related {
-    path: EntryPath,
-    #[serde(default)]
-    count: bool,
-    offset: Option<u64>,
-    limit: Option<u64>,
-}
+pub const ACTION: Action = Action::reader::<Related>(Audience::Models).off_with::<Search>();
 
 impl Reader for Related {
-    type Reply = Matches;
+    const PAGING: Paging = Paging::Lists(&["matches"]);
 
-    fn read(&self, context: &Context) -> Result<Self::Reply> {
+    fn read(&self, context: &Context) -> Result<Matches> {
         let path = context.scope_to_read(&self.path)?;
-        context
-            .searcher()
-            .related(&path, context.paging(self.offset, self.limit, self.count)?)
+        let paging = context.paging(self.offset, self.limit, self.count)?;
+        context.searcher().related(&path, paging)
     }
 
     fn summary(&self, place: &str) -> String {

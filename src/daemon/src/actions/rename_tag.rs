@@ -1,27 +1,22 @@
-//! `rename_tag`: renames a tag, and those nested in it, in all visible files. The outcome check does the work.
+//! `rename_tag`: renames a tag, and the tags nested in it, in all visible files. The outcome check
+//! does the work.
 
 use notes::TagRename;
-use protocol::{Audience, Result};
-use schemars::JsonSchema;
-use serde::Deserialize;
+use protocol::calls::{EditNote, RenameTag};
+use protocol::{Audience, Result, TagRenamed};
 use vault::Draft;
 
-use crate::command::{Action, Context, Planner, Updates};
+use crate::command::{Action, Context, Planner};
 
-pub const ACTION: Action =
-    Action::planner::<RenameTag>("rename_tag", Audience::Models, "").off_with("edit");
-
-#[derive(Deserialize, JsonSchema)]
-struct RenameTag {
-    tag: String,
-    to: String,
-}
+pub const ACTION: Action = Action::planner::<RenameTag>(Audience::Models).off_with::<EditNote>();
 
 impl Planner for RenameTag {
-    type Reply = Updates;
-
-    fn plan(&self, draft: &mut Draft, _: &Context) -> Result<Self::Reply> {
+    fn plan(&self, draft: &mut Draft, _: &Context) -> Result<TagRenamed> {
         draft.rename_tag(TagRename::new(&self.tag, &self.to)?);
-        Ok(Updates::default())
+        Ok(TagRenamed {})
+    }
+
+    fn always_tells_updates(&self) -> bool {
+        true
     }
 }

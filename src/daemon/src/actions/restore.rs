@@ -1,44 +1,25 @@
 //! `restore`: takes a file out of the trash.
 
-use protocol::{Audience, Error, Result, Revision, VaultPath};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use protocol::calls::Restore;
+use protocol::{Audience, Error, Restored, Result};
 use vault::{Draft, Handling};
 
-use crate::command::{Action, Context, EntryPath, Planner, file_destination};
+use crate::command::{Action, Context, Planner, file_destination};
 
-pub const ACTION: Action = Action::planner::<Restore>("restore", Audience::Models, "");
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
-struct Restore {
-    trash_id: String,
-    destination: Option<EntryPath>,
-}
-
-#[derive(Serialize)]
-struct Restored {
-    path: VaultPath,
-    revision: Revision,
-}
+pub const ACTION: Action = Action::planner::<Restore>(Audience::Models);
 
 impl Planner for Restore {
-    type Reply = Restored;
-
-    fn plan(&self, draft: &mut Draft, _: &Context) -> Result<Self::Reply> {
+    fn plan(&self, draft: &mut Draft, _: &Context) -> Result<Restored> {
         draft.handle_as(Handling::AsGiven);
         let recorded = draft
             .recorded_path(&self.trash_id)?
             .ok_or_else(Error::not_in_trash)?;
-        let destination = self
-            .destination
-            .as_ref()
-            .map(|to| file_destination(draft, &recorded, to))
-            .transpose()?;
+        let destination = match &self.destination {
+            Some(named) => Some(file_destination(draft, &recorded, named)?),
+            None => None,
+        };
         let path = draft.restore(&self.trash_id, destination.as_ref())?;
-        Ok(Restored {
-            revision: draft.revision(&path)?,
-            path,
-        })
+        let revision = draft.revision(&path)?;
+        Ok(Restored { path, revision })
     }
 }

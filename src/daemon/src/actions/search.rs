@@ -1,64 +1,53 @@
 //! `search`: the notes that match a query, or that changed of late, in any order.
 
+use protocol::calls::Search;
 use protocol::limits::QUERY_BYTES;
-use protocol::{Audience, Error, ErrorKind, Matches, Result, VaultPath, text};
-use schemars::JsonSchema;
+use protocol::{Audience, Error, ErrorKind, Matches, Result, text};
 use search::{SearchOptions, Sort};
-use serde::Deserialize;
 
 use crate::command::{Action, Context, Reader};
+use crate::reply_size::Paging;
 use crate::since::parse_since;
 
 const MOST_FIELDS: usize = 50;
 
-pub const ACTION: Action = Action::reader::<Search>(
-    "search",
-    Audience::Models,
-    r#"all words; "phrase" -word OR tag: path: line:(a b) [key:value] [key:<5] /regex/; since 7d; sort -modified or a property"#,
-);
+pub const ACTION: Action = Action::reader::<Search>(Audience::Models)
+    .described(DESCRIPTION)
+    .with_example(
+        1,
+        r#"To find a note: {"action":"search","query":"one word"}"#,
+    )
+    .not_listing(&["literal"])
+    .limiting(&[("query", QUERY_BYTES)]);
 
-#[derive(Deserialize, JsonSchema)]
-struct Search {
-    query: Option<String>,
-    path: Option<VaultPath>,
-    since: Option<String>,
-    sort: Option<String>,
-    #[serde(default)]
-    fields: Vec<String>,
-    #[serde(default)]
-    literal: bool,
-    #[serde(default)]
-    count: bool,
-    offset: Option<u64>,
-    limit: Option<u64>,
-}
+const DESCRIPTION: &str = "all words; \"phrase\" -word OR tag: path: line:(a b) [key:value] \
+    [key:<5] /regex/; since 7d; sort -modified or a property";
 
 impl Reader for Search {
-    type Reply = Matches;
+    const PAGING: Paging = Paging::Lists(&["matches"]);
 
-    fn read(&self, context: &Context) -> Result<Self::Reply> {
-        if self.query.is_none()
+    fn read(&self, context: &Context) -> Result<Matches> {
+        let asks_nothing = self.query.is_none()
             && self.path.is_none()
             && self.since.is_none()
-            && self.sort.is_none()
-        {
-            let advice = "Give the words to look for, or \"since\", \"sort\" or \"path\".";
-            return Err(Error::invalid(format!(
-                "\"query\" is missing or empty. {advice}"
+            && self.sort.is_none();
+        if asks_nothing {
+            return Err(Error::invalid(
+                "\"query\" is missing or empty. Give the words to look for, or \"since\", \
+                 \"sort\" or \"path\".",
+            ));
+        }
+        let field_bytes: usize = self.fields.iter().map(String::len).sum();
+        if self.fields.len() > MOST_FIELDS || field_bytes > QUERY_BYTES {
+            return Err(ErrorKind::TooLarge.because(format!(
+                "\"fields\" holds at most {MOST_FIELDS} names, of {QUERY_BYTES} bytes in all."
             )));
         }
-        if self.fields.len() > MOST_FIELDS
-            || self.fields.iter().map(String::len).sum::<usize>() > QUERY_BYTES
-        {
-            let why = format!(
-                "\"fields\" holds at most {MOST_FIELDS} names, of {QUERY_BYTES} bytes in all."
-            );
-            return Err(ErrorKind::TooLarge.because(why));
-        }
+        let path = self.path.clone().unwrap_or_default();
         context.searcher().search(&SearchOptions {
             query: self.query.clone(),
             literal: self.literal,
-            scope: context.scope_to_read(self.path.as_ref().unwrap_or(&VaultPath::root()))?,
+            scope: context.scope_to_read(&path)?,
             since: self.since.as_deref().map(parse_since).transpose()?,
             sort: self.sort.as_deref().map(Sort::parse).transpose()?,
             fields: self.fields.clone(),

@@ -1,31 +1,20 @@
 //! `tags`: the tags in use, with their counts.
 
-use protocol::{Audience, Result, Tags, VaultPath};
-use schemars::JsonSchema;
-use serde::Deserialize;
+use protocol::calls::ListTags;
+use protocol::{Audience, Result, Tags};
 
 use crate::command::{Action, Context, Reader};
+use crate::reply_size::Paging;
 
-pub const ACTION: Action = Action::reader::<ListTags>("tags", Audience::Models, "");
-
-#[derive(Deserialize, JsonSchema)]
-struct ListTags {
-    #[serde(default)]
-    path: VaultPath,
-    #[serde(default)]
-    count: bool,
-    offset: Option<u64>,
-    limit: Option<u64>,
-}
+pub const ACTION: Action = Action::reader::<ListTags>(Audience::Models);
 
 impl Reader for ListTags {
-    type Reply = Tags;
+    const PAGING: Paging = Paging::Lists(&["tags"]);
 
-    fn read(&self, context: &Context) -> Result<Self::Reply> {
+    fn read(&self, context: &Context) -> Result<Tags> {
         let scope = context.scope_to_read(&self.path)?;
-        context
-            .searcher()
-            .tags(&scope, context.paging(self.offset, self.limit, self.count)?)
+        let paging = context.paging(self.offset, self.limit, self.count)?;
+        context.searcher().tags(&scope, paging)
     }
 
     fn summary(&self, place: &str) -> String {

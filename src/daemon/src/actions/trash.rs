@@ -1,36 +1,34 @@
 //! `trash`: the deleted files.
 
+use protocol::calls::ListTrash;
 use protocol::{Audience, Entries, Result, TrashEntry};
-use schemars::JsonSchema;
-use serde::Deserialize;
 
 use crate::command::{Action, Context, Reader};
+use crate::reply_size::Paging;
 
-pub const ACTION: Action = Action::reader::<Trash>("trash", Audience::Models, "deleted files");
+pub const ACTION: Action = Action::reader::<ListTrash>(Audience::Models).described("deleted files");
 
-#[derive(Deserialize, JsonSchema)]
-struct Trash {
-    offset: Option<u64>,
-    limit: Option<u64>,
-}
-
+/// As long as a real id. The page leaves room for the longest warning.
 const SAMPLE_ID: &str = "0123456789abcdef01234567";
 
-impl Reader for Trash {
-    type Reply = Entries<TrashEntry>;
+impl Reader for ListTrash {
+    const PAGING: Paging = Paging::Lists(&["entries"]);
 
-    fn read(&self, context: &Context) -> Result<Self::Reply> {
+    fn read(&self, context: &Context) -> Result<Entries<TrashEntry>> {
         let mut unreadable = Vec::new();
         let entries = context
             .view
             .trash()
             .entries()?
             .filter_map(|entry| entry.map_err(|id| unreadable.push(id)).ok());
+        let longest_warning = warning(usize::MAX, SAMPLE_ID);
         let page = context
             .page(self.offset, self.limit)?
-            .beside(&warning(usize::MAX, SAMPLE_ID))
-            .cut(entries);
-        context.warn(unreadable.first().map(|id| warning(unreadable.len(), id)));
+            .beside(&longest_warning);
+        let page = page.cut(entries);
+        if let Some(first_id) = unreadable.first() {
+            context.warn([warning(unreadable.len(), first_id)]);
+        }
         Ok(page.into())
     }
 
@@ -41,7 +39,7 @@ impl Reader for Trash {
 
 fn warning(count: usize, first_id: &str) -> String {
     format!(
-        "{count} trash record(s) can't be read, and are left out. The user finds the newest one's file in \
-         .trash/jarvis/{first_id}."
+        "{count} trash record(s) can't be read, and are left out. The user finds the newest \
+         one's file in .trash/jarvis/{first_id}."
     )
 }

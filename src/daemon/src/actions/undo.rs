@@ -1,34 +1,20 @@
 //! `undo`: takes back a run, what the caller has just changed, or only its latest change.
 
-use protocol::{Audience, ErrorKind, Result, VaultPath};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use protocol::calls::Undo;
+use protocol::{Audience, ErrorKind, Result, Undone};
 use vault::{Draft, Sight};
 
 use crate::command::{Action, Context, Planner};
 
-pub const ACTION: Action = Action::undoer::<Undo>("undo", Audience::Models, "last: one change")
+pub const ACTION: Action = Action::undoer::<Undo>(Audience::Models)
+    .described("last: one change")
     .showing_the_user(Sight::History);
 
-#[derive(Deserialize, JsonSchema)]
-struct Undo {
-    run: Option<String>,
-    paths: Option<Vec<String>>,
-    #[serde(default)]
-    last: bool,
-}
-
-#[derive(Serialize)]
-struct Undone {
-    /// Filled in at the commit, since the user may leave files out.
-    restored: Vec<VaultPath>,
-    conflicts: Vec<VaultPath>,
-}
-
 impl Planner for Undo {
-    type Reply = Undone;
+    // The files that need attention get room first.
+    const CUT_LISTS: &[&str] = &["conflicts", "skipped", "restored", "warnings"];
 
-    fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Self::Reply> {
+    fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Undone> {
         let history = context.history();
         let paths = self.paths.as_deref();
         let vault = context.view.id();
@@ -37,11 +23,13 @@ impl Planner for Undo {
             None if self.last => history.own_commits(&context.recent.all(vault))?,
             None => latest_series(context)?,
         };
-        let conflicts = match self.last {
-            true => history.plan_undo_of_last(draft, &commits, paths)?,
-            false => history.plan_undo(draft, &commits, paths)?,
+        let conflicts = if self.last {
+            history.plan_undo_of_last(draft, &commits, paths)?
+        } else {
+            history.plan_undo(draft, &commits, paths)?
         };
         Ok(Undone {
+            // The commit fills this in, because the user may leave files out.
             restored: Vec::new(),
             conflicts,
         })
@@ -61,10 +49,11 @@ fn latest_series(context: &Context) -> Result<Vec<i64>> {
             .because("the checkpoints of your latest changes are no longer kept."));
     }
     let dropped = series.len() - kept.len();
-    let warning = format!(
-        "{dropped} of your {} changes stay: their checkpoints are no longer kept.",
-        series.len()
-    );
-    context.warn((dropped > 0).then_some(warning));
+    if dropped > 0 {
+        context.warn([format!(
+            "{dropped} of your {} changes stay: their checkpoints are no longer kept.",
+            series.len()
+        )]);
+    }
     Ok(kept)
 }

@@ -2,12 +2,13 @@
 //! what was meant.
 
 use itertools::Itertools;
+use protocol::calls::{Call, Search};
 use protocol::{ActionEffect, Audience, Error, Result};
 use serde_json::{Map, Value, json};
 
 use super::Arguments;
 use super::coerce::is_empty;
-use crate::catalog::Described;
+use crate::catalog::{Answers, Described};
 
 /// These neither narrow nor order, so a reply that ignores them is still right. Any other field is
 /// taken for a filter, so that a new one can't be dropped by oversight.
@@ -50,6 +51,7 @@ impl Arguments {
             .map(|field| format!("\"{field}\""))
             .join(" or ");
         let mut own = self.fields.clone();
+        // `done: false` is a filter, although it looks like a field that was filled with nothing.
         own.retain(|field, value| !is_empty(value) || field == "done");
         let mut all = own.clone();
         all.extend(filters);
@@ -69,6 +71,7 @@ impl Arguments {
         )))
     }
 
+    /// The call with its fields as `search` spells them, for the same action or else for `search`.
     fn search_for(&self, fields: &Map<String, Value>) -> Option<Value> {
         let mut fields = fields.clone();
         if self.lists_tasks()
@@ -78,25 +81,22 @@ impl Arguments {
             fields.insert("due".to_owned(), date);
         }
         let fields = as_search_has_them(fields);
-        let mut actions = [self.action, self.catalog.get("search")?].into_iter();
+        let mut actions = [self.action, self.catalog.get(Search::NAME)?].into_iter();
         actions
             .find(|action| self.answers(action, &fields))
             .map(|action| self.call_of(action, &fields))
     }
 
     fn lists_tasks(&self) -> bool {
-        self.action.spec.name == "tasks"
+        self.action.spec.answers == Answers::AboutTasks
     }
 
     /// Whether `action` takes `fields`, and then answers the question that was asked.
     fn answers(&self, action: &Described, fields: &Map<String, Value>) -> bool {
-        let is_to_the_point = match action.spec.name {
-            "tasks" | "read" => true,
-            // Its heading only says where new text goes.
-            "daily" if fields.contains_key("heading") => false,
-            _ => !self.lists_tasks(),
-        };
-        is_to_the_point && fits(action, fields)
+        let is_to_the_point = action.spec.answers != Answers::AboutFiles || !self.lists_tasks();
+        let would_ignore = |field: &&str| fields.contains_key(*field);
+        let ignores_a_filter = action.spec.placing_fields.iter().any(would_ignore);
+        is_to_the_point && !ignores_a_filter && fits(action, fields)
     }
 
     /// A call of the first reading action that takes all of `fields`.

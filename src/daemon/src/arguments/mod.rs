@@ -10,20 +10,12 @@ use serde_json::{Map, Value, json};
 
 use crate::catalog::{Catalog, Described};
 
-const TEXT_LIMITS: [(&str, usize); 5] = [
-    ("query", limits::QUERY_BYTES),
-    ("title", limits::LABEL_BYTES),
-    ("command", limits::LABEL_BYTES),
-    ("content", limits::CONTENT_BYTES),
-    ("replace", limits::CONTENT_BYTES),
-];
-
 #[derive(Debug)]
 pub struct Arguments {
     pub action: &'static Described,
-    /// The action's own.
+    /// The action's own fields.
     pub fields: Map<String, Value>,
-    /// The run that it acts in. An action that has a field `run` takes it as its target instead.
+    /// The run that the call acts in. An action with a field `run` takes that as its target instead.
     pub run: Option<String>,
     pub vault: Option<String>,
     pub request_id: Option<String>,
@@ -34,6 +26,7 @@ pub struct Arguments {
     catalog: &'static Catalog,
 }
 
+/// The fields that every action takes.
 #[derive(serde::Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Common {
@@ -53,36 +46,37 @@ impl Arguments {
         for (field, value) in given {
             if let Some(schema) = action.fields.get(&field) {
                 let value = coerce(&field, value, schema)?;
-                let is_needed = action.required.contains(&field) || field == "content";
-                let is_absent =
-                    !action.spec.is_strict && (value.is_null() || (value == "" && !is_needed));
-                fields.extend((!is_absent).then_some((field, value)));
+                if !means_absent(action, &field, &value) {
+                    fields.insert(field, value);
+                }
             } else if let Some(schema) = common_schema(&field) {
                 let value = coerce(&field, value, &schema)?;
-                common.extend((value != "").then_some((field, value)));
+                if value != "" {
+                    common.insert(field, value);
+                }
             } else if let Some(schema) = catalog.all().find_map(|other| other.fields.get(&field)) {
                 let value = coerce(&field, value, schema)?;
-                foreign.extend((!is_empty(&value)).then_some((field, value)));
+                if !is_empty(&value) {
+                    foreign.insert(field, value);
+                }
             } else if !value.is_null() {
                 return Err(unknown_field(action, &field));
             }
         }
-        let Common {
-            run,
-            vault,
-            request_id,
-            wait_ms,
-            reply_bytes,
-        } = protocol::from_object(common)?;
-        check_length("requestId", request_id.as_deref(), limits::LABEL_BYTES)?;
+        let common: Common = protocol::from_object(common)?;
+        check_length(
+            "requestId",
+            common.request_id.as_deref(),
+            limits::LABEL_BYTES,
+        )?;
         Ok(Self {
             action,
             fields,
-            run,
-            vault,
-            request_id,
-            wait_ms,
-            reply_bytes,
+            run: common.run,
+            vault: common.vault,
+            request_id: common.request_id,
+            wait_ms: common.wait_ms,
+            reply_bytes: common.reply_bytes,
             foreign,
             catalog,
         })
@@ -92,85 +86,114 @@ impl Arguments {
         self.action.spec.effect.changes(&self.fields)
     }
 
-    /// Refuses what is past a limit and, since `write` with a `heading` must not replace a note, a
-    /// change's foreign fields.
+    /// What the audit records as the call's subject. The action says which fields that are.
+    #[allow(dead_code)]
+    pub fn subject(&self) -> String {
+        let mut words = Vec::new();
+        for field in self.action.spec.subject_fields {
+            match self.fields.get(*field) {
+                Some(Value::String(text)) => words.push(text),
+                Some(Value::Object(object)) => words.extend(object.keys()),
+                _ => {}
+            }
+        }
+        words.into_iter().join(" ")
+    }
+
+    /// Refuses a field that the action must not ignore, and a text that is too long.
     pub fn check(&self) -> Result<()> {
-        if let Some(field) = self
-            .foreign
-            .keys()
-            .next()
-            .filter(|_| self.changes_vault() || self.action.spec.is_strict)
+        // A change ignores no field: `write` with a `heading` must not replace the whole note.
+        if (self.changes_vault() || self.action.spec.is_strict)
+            && let Some(field) = self.foreign.keys().next()
         {
-            let takers = self
-                .catalog
-                .takers(field)
-                .map(|other| other.spec.name)
-                .join(", ");
-            let action = self.action.spec.name;
-            let own = self.action.field_names().join(", ");
-            let missing = self
-                .action
-                .required
-                .iter()
-                .filter(|needed| !self.fields.contains_key(*needed));
-            let mend = missing
-                .map(|needed| format!(", and with \"{needed}\""))
-                .join("");
-            return Err(Error::invalid(format!(
-                "{action} has no field \"{field}\", which belongs to {takers}. It takes {own}. \
-                Send the call again without \"{field}\"{mend}."
-            )));
+            return Err(self.foreign_field(field));
         }
         self.refuse_dropped_filters()?;
-        let edits = self
-            .fields
-            .get("edits")
-            .and_then(Value::as_array)
-            .into_iter()
-            .flatten();
-        for object in std::iter::once(&self.fields).chain(edits.filter_map(Value::as_object)) {
-            let is_base64 = object
-                .get("encoding")
-                .is_some_and(|encoding| encoding == "base64");
-            let mut limited = TEXT_LIMITS
-                .into_iter()
-                .filter(|(field, _)| !(is_base64 && *field == "content"));
-            limited.try_for_each(|(field, bytes)| {
-                check_length(field, object.get(field).and_then(Value::as_str), bytes)
-            })?;
+        self.check_lengths(&self.fields)?;
+        let items = self.fields.values().filter_map(Value::as_array).flatten();
+        for object in items.filter_map(Value::as_object) {
+            self.check_lengths(object)?;
         }
         Ok(())
     }
 
+    fn check_lengths(&self, object: &Map<String, Value>) -> Result<()> {
+        let text = |field: &str| object.get(field).and_then(Value::as_str);
+        for &(field, bytes) in self.action.spec.text_limits {
+            // The action checks such a content after it has decoded it.
+            let is_base64 = field == "content" && text("encoding") == Some("base64");
+            if !is_base64 {
+                check_length(field, text(field), bytes)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn foreign_field(&self, field: &str) -> Error {
+        let action = self.action.spec.name;
+        let own = self.action.field_names().join(", ");
+        let takers = self
+            .catalog
+            .takers(field)
+            .map(|other| other.spec.name)
+            .join(", ");
+        let mut additions = String::new();
+        for required in &self.action.required {
+            if !self.fields.contains_key(required) {
+                additions += &format!(", and with \"{required}\"");
+            }
+        }
+        Error::invalid(format!(
+            "{action} has no field \"{field}\", which belongs to {takers}. It takes {own}. \
+             Send the call again without \"{field}\"{additions}."
+        ))
+    }
+
     /// Names the other actions' fields that were passed over. None of them is a filter.
     pub fn warning(&self) -> Option<String> {
+        if self.foreign.is_empty() {
+            return None;
+        }
+        let action = self.action.spec.name;
         let ignored = self
             .foreign
             .keys()
             .map(|field| format!("\"{field}\""))
-            .reduce(|a, b| format!("{a}, {b}"))?;
-        let own = Some(self.action.field_names().join(", ")).filter(|own| !own.is_empty());
-        let action = self.action.spec.name;
+            .join(", ");
+        let own = if self.action.fields.is_empty() {
+            "no fields".to_owned()
+        } else {
+            self.action.field_names().join(", ")
+        };
         Some(format!(
-            "{action} doesn't use {ignored}, so that was ignored. It takes {}.",
-            own.as_deref().unwrap_or("no fields")
+            "{action} doesn't use {ignored}, so that was ignored. It takes {own}."
         ))
     }
 }
 
+/// A client that must send every field sends `null` or `""` for a field that it doesn't need.
+fn means_absent(action: &Described, field: &str, value: &Value) -> bool {
+    if action.spec.is_strict {
+        return false;
+    }
+    let may_be_empty = action.requires(field) || field == "content";
+    value.is_null() || (value == "" && !may_be_empty)
+}
+
 fn named_action(catalog: &Catalog, name: Option<Value>) -> Result<&Described> {
-    let name = name.as_ref().and_then(Value::as_str);
-    name.and_then(|name| catalog.get(name)).ok_or_else(|| {
-        let known = catalog
-            .all()
-            .filter(|it| it.spec.audience == Audience::Models)
-            .map(|it| it.spec.name)
-            .join(", ");
-        let problem = name.map_or("is missing".to_owned(), |name| {
-            format!("\"{}\" is unknown", text::shorten(name, 80))
-        });
-        Error::invalid(format!("the action {problem}. Use one of: {known}."))
-    })
+    let problem = match name.as_ref().and_then(Value::as_str) {
+        Some(name) if let Some(action) = catalog.get(name) => return Ok(action),
+        Some(name) => format!("\"{}\" is unknown", text::shorten(name, 80)),
+        None => "is missing".to_owned(),
+    };
+    let known = catalog
+        .all()
+        .filter(|action| action.spec.audience == Audience::Models)
+        .map(|action| action.spec.name)
+        .join(", ");
+    Err(Error::invalid(format!(
+        "the action {problem}. Use one of: {known}."
+    )))
 }
 
 /// The field may be a filter, so the advice is not to leave it out.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use consent::{CallId, Principal, RecentCommits, Run, Scope};
 use jiff::ZonedDateTime;
+use protocol::calls::{Call, Read};
 use protocol::{Deadline, Error, ErrorKind, Page, Result, Settings, json_chars, random_token};
 use search::{Paging, Searcher};
 use vault::{History, RunLabel, Vault, View};
@@ -34,8 +35,11 @@ pub struct Context<'a> {
     warnings: RefCell<Vec<String>>,
 }
 
-/// For the actions that act on the daemon.
-pub struct AdminContext<'a> {
+pub type AdminContext<'a> = Admitted<'a>;
+
+/// A call that may go ahead, with its caller, vault and run. The pipeline works with it, and the
+/// actions that act on the daemon get it.
+pub struct Admitted<'a> {
     pub service: &'a Service,
     pub loaded: Arc<LoadedSettings>,
     pub caller: Caller,
@@ -51,8 +55,8 @@ pub struct AdminContext<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(admitted: &'a AdminContext<'a>, vault: &'a Vault) -> Self {
-        let AdminContext {
+    pub fn new(admitted: &'a Admitted<'a>, vault: &'a Vault) -> Self {
+        let Admitted {
             service,
             loaded,
             caller,
@@ -117,28 +121,32 @@ impl<'a> Context<'a> {
 
     /// The commits of one of the caller's runs in this vault, ended or not, oldest first.
     pub fn commits_of(&self, run: &str) -> Result<Vec<i64>> {
-        let is_own = |open: Run| {
-            open.vault == self.host.name && self.principal.id.reaches_run_of(&open.assistant)
-        };
-        let is_open = || self.service.broker.open_run(run).is_some_and(is_own);
-        self.history()
-            .commits_of(run)?
-            .or_else(|| is_open().then(Vec::new))
-            .ok_or_else(Error::no_such_run)
+        if let Some(commits) = self.history().commits_of(run)? {
+            return Ok(commits);
+        }
+        // An open run that has changed nothing may be missing from the checkpoints.
+        if let Some(open) = self.service.broker.open_run(run)
+            && open.vault == self.host.name
+            && self.principal.id.reaches_run_of(&open.assistant)
+        {
+            return Ok(Vec::new());
+        }
+        Err(Error::no_such_run())
     }
 
     /// `Forbidden` where the user has taken this action from the caller.
     pub fn require_action(&self, name: &str) -> Result<()> {
-        let known = self.service.catalog.get(name);
-        known.map_or(Ok(()), |action| {
-            check_open(&action.spec, self.principal, self.settings)
-        })
+        match self.service.catalog.get(name) {
+            Some(action) => check_open(&action.spec, self.principal, self.settings),
+            None => Ok(()),
+        }
     }
 
     /// Whether a reply that nobody has approved may quote a note.
     pub fn reads_freely(&self) -> bool {
         self.principal.is_user()
-            || (!self.settings.ask_for_reads && self.principal.has_action("read", self.settings))
+            || (!self.settings.ask_for_reads
+                && self.principal.has_action(Read::NAME, self.settings))
     }
 
     /// Goes into the reply. Warn before [`Self::page`], which leaves room for it.
@@ -172,7 +180,16 @@ impl<'a> Context<'a> {
     }
 }
 
-impl AdminContext<'_> {
+impl Admitted<'_> {
+    /// The call's vault, if the call named it.
+    pub fn named_vault(&self) -> Option<&str> {
+        if self.is_vault_named {
+            Some(&self.host.name)
+        } else {
+            None
+        }
+    }
+
     /// For work that starts now, and that only the connection which sent the call waits for.
     pub fn deadline(&self) -> Deadline {
         let connection = self.call.connection.clone();
@@ -207,13 +224,11 @@ impl AdminContext<'_> {
 }
 
 fn check_open(spec: &Spec, principal: &Principal, settings: &Settings) -> Result<()> {
-    let off = || {
-        ErrorKind::Forbidden.because(format!(
-            "the user has turned {} off. Don't work around it.",
-            spec.name
-        ))
-    };
-    spec.is_open_to(principal, settings)
-        .then_some(())
-        .ok_or_else(off)
+    if spec.is_open_to(principal, settings) {
+        return Ok(());
+    }
+    Err(ErrorKind::Forbidden.because(format!(
+        "the user has turned {} off. Don't work around it.",
+        spec.name
+    )))
 }

@@ -1,240 +1,94 @@
-//! What an action is made of: its arguments as a type, and one of three traits that says what it
-//! may touch.
+//! What an action is made of: a call from `protocol::calls`, and one of three traits that says what
+//! the action may touch.
 
+mod action;
 mod context;
 mod names;
-mod paths;
 mod reply;
 
-pub use context::{AdminContext, Context};
+pub use action::Action;
+use action::Fields;
+pub use context::{AdminContext, Admitted, Context};
 pub use names::{file_destination, file_to_write, with_near_names};
-pub use paths::{EntryPath, FilePath};
-use protocol::{ActionEffect, Audience, Result, to_json};
-pub use reply::{ChangeReply, Updates, Written, add_warnings};
-use schemars::JsonSchema;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use protocol::calls::{Call, Change};
+use protocol::{Result, to_json};
+pub use reply::{ChangeReply, Updates, add_warnings};
 use serde_json::{Map, Value};
-use vault::{Draft, Sight};
+use vault::Draft;
 
-use crate::catalog::Spec;
+use crate::reply_size::Paging;
 
 /// Sees the caller's view of one vault, and changes nothing.
-pub trait Reader {
-    type Reply: Serialize;
+pub trait Reader: Call {
+    /// Which part of the reply gets shorter if the caller limits the reply's size.
+    const PAGING: Paging;
 
     fn read(&self, context: &Context) -> Result<Self::Reply>;
 
-    /// For the user, where reads ask. `place` is the quoted path, or "the vault".
+    /// What the user is asked, where reads need consent. `place` is the quoted path or "the vault".
     fn summary(&self, place: &str) -> String;
 }
 
 /// Changes a draft. It runs again after the user's yes, and must then come to the same steps.
-pub trait Planner {
-    type Reply: Serialize;
+pub trait Planner: Change {
+    /// The lists of the reply that are cut if it is too long. The first list gets room first.
+    const CUT_LISTS: &[&str] = &["skipped", "warnings"];
 
-    fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Self::Reply>;
+    fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Self::Done>;
+
+    /// Whether the reply has `updated` and `skipped` even if no other file had to follow.
+    fn always_tells_updates(&self) -> bool {
+        false
+    }
 }
 
 /// Acts on the daemon itself, and never asks.
-pub trait Admin {
-    type Reply: Serialize;
-
-    fn run(&self, context: &AdminContext) -> Result<Self::Reply>;
+pub trait Admin: Call {
+    fn run(&self, admitted: &Admitted) -> Result<Self::Reply>;
 }
 
-/// A parsed call.
+/// A parsed call. Its reply is JSON from here on, so that one pipeline carries every action.
 pub enum Command {
     Read(Box<dyn AnyReader>),
     Change(Box<dyn AnyPlanner>),
     Admin(Box<dyn AnyAdmin>),
 }
 
-/// One line of the table of actions. Its constructor gives its effect, and takes its audience.
-pub struct Action {
-    pub spec: Spec,
-    pub parse: fn(Map<String, Value>) -> Result<Command>,
-}
-
-/// An action's fields, which are also its part of the tool's schema.
-pub trait Fields: DeserializeOwned + JsonSchema + Send + Sync + 'static {}
-
-impl<T: DeserializeOwned + JsonSchema + Send + Sync + 'static> Fields for T {}
-
-type Text = &'static str;
-
-impl Action {
-    pub const fn reader<T: Fields + Reader>(
-        name: Text,
-        audience: Audience,
-        description: Text,
-    ) -> Self {
-        Self::new::<T>(name, audience, ActionEffect::Reads, description, read::<T>)
+impl Command {
+    pub fn reader<T: Fields + Reader>(fields: Map<String, Value>) -> Result<Self> {
+        let call: T = protocol::from_object(fields)?;
+        Ok(Self::Read(Box::new(call)))
     }
 
-    pub const fn planner<T: Fields + Planner>(
-        name: Text,
-        audience: Audience,
-        description: Text,
-    ) -> Self {
-        Self::new::<T>(
-            name,
-            audience,
-            ActionEffect::Changes,
-            description,
-            change::<T>,
-        )
+    pub fn planner<T: Fields + Planner>(fields: Map<String, Value>) -> Result<Self> {
+        let call: T = protocol::from_object(fields)?;
+        Ok(Self::Change(Box::new(call)))
     }
 
-    /// A planner that changes the text of one note.
-    pub const fn editor<T: Fields + Planner>(
-        name: Text,
-        audience: Audience,
-        description: Text,
-    ) -> Self {
-        Self::new::<T>(
-            name,
-            audience,
-            ActionEffect::EditsNote,
-            description,
-            change::<T>,
-        )
-    }
-
-    /// A planner where the call has `content`, and otherwise a reader.
-    pub const fn reader_or_planner<T: Fields + Reader + Planner>(
-        name: Text,
-        audience: Audience,
-        description: Text,
-    ) -> Self {
-        let parse = |fields| {
-            if ActionEffect::ReadsOrChanges.changes(&fields) {
-                change::<T>(fields)
-            } else {
-                read::<T>(fields)
-            }
-        };
-        Self::new::<T>(
-            name,
-            audience,
-            ActionEffect::ReadsOrChanges,
-            description,
-            parse,
-        )
-    }
-
-    pub const fn batch<T: Fields + Planner>(
-        name: Text,
-        audience: Audience,
-        description: Text,
-    ) -> Self {
-        Self::new::<T>(
-            name,
-            audience,
-            ActionEffect::Batch,
-            description,
-            change::<T>,
-        )
-    }
-
-    /// A planner that takes changes back, and so can't be in a batch.
-    pub const fn undoer<T: Fields + Planner>(
-        name: Text,
-        audience: Audience,
-        description: Text,
-    ) -> Self {
-        Self::new::<T>(
-            name,
-            audience,
-            ActionEffect::Undoes,
-            description,
-            change::<T>,
-        )
-    }
-
-    pub const fn admin<T: Fields + Admin>(
-        name: Text,
-        audience: Audience,
-        description: Text,
-    ) -> Self {
-        let parse = |fields| {
-            Ok(Command::Admin(Box::new(protocol::from_object::<T>(
-                fields,
-            )?)))
-        };
-        Self::new::<T>(
-            name,
-            audience,
-            ActionEffect::Administers,
-            description,
-            parse,
-        )
-    }
-
-    /// It is off wherever the user has turned `released` off.
-    pub const fn off_with(mut self, released: Text) -> Self {
-        self.spec.counterpart = Some(released);
-        self
-    }
-
-    pub const fn showing_the_user(mut self, sight: Sight) -> Self {
-        self.spec.users_sight = sight;
-        self
-    }
-
-    pub const fn strict(mut self) -> Self {
-        self.spec.is_strict = true;
-        self
-    }
-
-    const fn new<T: Fields>(
-        name: Text,
-        audience: Audience,
-        effect: ActionEffect,
-        description: Text,
-        parse: fn(Map<String, Value>) -> Result<Command>,
-    ) -> Self {
-        let spec = Spec {
-            name,
-            audience,
-            effect,
-            description,
-            counterpart: None,
-            is_strict: false,
-            users_sight: Sight::Usual,
-            schema: T::json_schema,
-        };
-        Self { spec, parse }
+    pub fn admin<T: Fields + Admin>(fields: Map<String, Value>) -> Result<Self> {
+        let call: T = protocol::from_object(fields)?;
+        Ok(Self::Admin(Box::new(call)))
     }
 }
 
-fn read<T: Fields + Reader>(fields: Map<String, Value>) -> Result<Command> {
-    Ok(Command::Read(Box::new(protocol::from_object::<T>(fields)?)))
-}
-
-fn change<T: Fields + Planner>(fields: Map<String, Value>) -> Result<Command> {
-    Ok(Command::Change(Box::new(protocol::from_object::<T>(
-        fields,
-    )?)))
-}
-
-/// These three are the traits above with the reply as JSON, so that one pipeline carries every
-/// action.
 pub trait AnyReader: Send + Sync {
+    /// The reply, with the warnings that the context has gathered.
     fn reply(&self, context: &Context) -> Result<Value>;
     fn describe(&self, place: &str) -> String;
+    #[allow(dead_code)]
+    fn paging(&self) -> Paging;
 }
 
 pub trait AnyPlanner: Send + Sync {
-    /// With the warnings that the draft has gathered.
+    /// The reply, with the warnings that the context and the draft have gathered.
     fn reply(&self, draft: &mut Draft, context: &Context) -> Result<ChangeReply>;
 }
 
 pub trait AnyAdmin: Send + Sync {
-    fn reply(&self, context: &AdminContext) -> Result<Value>;
+    fn reply(&self, admitted: &Admitted) -> Result<Value>;
 }
 
-impl<T: Reader + Send + Sync> AnyReader for T {
+impl<T: Reader> AnyReader for T {
     fn reply(&self, context: &Context) -> Result<Value> {
         let mut reply = to_json(&self.read(context)?);
         add_warnings(&mut reply, context.take_warnings());
@@ -244,22 +98,26 @@ impl<T: Reader + Send + Sync> AnyReader for T {
     fn describe(&self, place: &str) -> String {
         self.summary(place)
     }
-}
 
-impl<T: Planner + Send + Sync> AnyPlanner for T {
-    fn reply(&self, draft: &mut Draft, context: &Context) -> Result<ChangeReply> {
-        let mut reply = to_json(&self.plan(draft, context)?);
-        names::warn_of_new_files(draft, context);
-        add_warnings(
-            &mut reply,
-            [context.take_warnings(), draft.take_warnings()].concat(),
-        );
-        Ok(ChangeReply::new(reply))
+    fn paging(&self) -> Paging {
+        T::PAGING
     }
 }
 
-impl<T: Admin + Send + Sync> AnyAdmin for T {
-    fn reply(&self, context: &AdminContext) -> Result<Value> {
-        Ok(to_json(&self.run(context)?))
+impl<T: Planner> AnyPlanner for T {
+    fn reply(&self, draft: &mut Draft, context: &Context) -> Result<ChangeReply> {
+        let done = self.plan(draft, context)?;
+        let mut reply = ChangeReply::new(&done, T::CUT_LISTS);
+        if self.always_tells_updates() {
+            reply.tell_updates(Updates::default());
+        }
+        reply.gather_warnings(draft, context);
+        Ok(reply)
+    }
+}
+
+impl<T: Admin> AnyAdmin for T {
+    fn reply(&self, admitted: &Admitted) -> Result<Value> {
+        Ok(to_json(&self.run(admitted)?))
     }
 }

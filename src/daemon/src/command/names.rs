@@ -2,11 +2,10 @@
 
 use itertools::Itertools;
 use notes::{NoteName, nearest};
-use protocol::{Error, ErrorKind, FileKind, Result, VaultPath};
+use protocol::{EntryPath, Error, ErrorKind, FileKind, Result, VaultPath};
 use vault::Draft;
 
 use super::context::Context;
-use super::paths::EntryPath;
 
 const NAMES_SHOWN: usize = 5;
 /// So that the names leave room for the rest of a message.

@@ -1,40 +1,39 @@
-//! What every change's reply has in common, whichever action gave it.
+//! What every change's reply has in common, whichever action gave it. A client reads the result as
+//! a [`protocol::Changed`].
 
-use protocol::{Revision, VaultPath, json_chars, keep_within, limits};
+use protocol::{Revision, VaultPath, to_json};
 use serde::Serialize;
 use serde_json::{Value, json};
-use vault::{Amended, Chain};
+use vault::{Amended, Chain, Draft};
 
-/// Lists that may be cut. Those that need attention get room first.
-const LISTS: [&str; 5] = ["conflicts", "skipped", "restored", "warnings", "results"];
-/// Kept free for `truncated`, `total`, `replayed` and the keys of the lists.
-const SPARE_CHARS: usize = 400;
-
-/// The reply of `write`, and part of each that gives a note new text.
-#[derive(Debug, Serialize)]
-pub struct Written {
-    pub path: VaultPath,
-    pub revision: Revision,
-    pub bytes: usize,
-}
+use super::{Context, names};
+use crate::reply_size::cut_lists;
 
 /// The other files that follow a change. The outcome check fills this in.
-#[derive(Debug, Default, Serialize)]
+#[derive(Debug, Default)]
 pub struct Updates {
-    /// How many were rewritten.
+    /// How many files were rewritten.
     pub updated: usize,
-    /// Those that had to stay as they are.
+    /// The files that had to stay as they are.
     pub skipped: Vec<VaultPath>,
 }
 
 /// A planner's reply on its way to the caller.
 #[derive(Debug, Serialize)]
 #[serde(transparent)]
-pub struct ChangeReply(Value);
+pub struct ChangeReply {
+    json: Value,
+    /// The lists that may be cut. The first list gets room first.
+    #[serde(skip)]
+    cut_lists: &'static [&'static str],
+}
 
-/// A reply has the key `warnings` only while there are any.
+/// Puts warnings before those that the reply has. A reply has the key only while there are any.
 pub fn add_warnings(reply: &mut Value, warnings: Vec<String>) {
-    let Some(reply) = reply.as_object_mut().filter(|_| !warnings.is_empty()) else {
+    if warnings.is_empty() {
+        return;
+    }
+    let Some(reply) = reply.as_object_mut() else {
         return;
     };
     if let Value::Array(own) = reply.entry("warnings").or_insert(json!([])) {
@@ -43,117 +42,115 @@ pub fn add_warnings(reply: &mut Value, warnings: Vec<String>) {
 }
 
 impl ChangeReply {
-    pub(super) fn new(reply: Value) -> Self {
-        Self(reply)
-    }
-
-    /// The file that it is about, if it tells that file's revision.
-    pub fn revised_file(&self) -> Option<VaultPath> {
-        VaultPath::parse(self.0["path"].as_str()?)
-            .ok()
-            .filter(|_| !self.0["revision"].is_null())
-    }
-
-    /// For that file, after its own links were mended.
-    pub fn set_revision(&mut self, revision: Revision, bytes: usize) {
-        self.0["revision"] = json!(revision);
-        if let Some(size) = self.0.get_mut("bytes") {
-            *size = json!(bytes);
+    pub fn new(done: &impl Serialize, cut_lists: &'static [&'static str]) -> Self {
+        Self {
+            json: to_json(done),
+            cut_lists,
         }
     }
 
-    /// A reply that has no [`Updates`] of its own gets them only if there are any.
+    /// Adds the warnings that came up while the action was planned.
+    pub fn gather_warnings(&mut self, draft: &mut Draft, context: &Context) {
+        names::warn_of_new_files(draft, context);
+        let mut warnings = context.take_warnings();
+        warnings.extend(draft.take_warnings());
+        self.warn(warnings);
+    }
+
+    /// The file that the reply is about, if the reply tells that file's revision.
+    pub fn revised_file(&self) -> Option<VaultPath> {
+        if self.json["revision"].is_null() {
+            return None;
+        }
+        VaultPath::parse(self.json["path"].as_str()?).ok()
+    }
+
+    /// For the [`Self::revised_file`], after its own links were mended.
+    pub fn set_revision(&mut self, revision: Revision, bytes: usize) {
+        revise(&mut self.json, revision, bytes as u64);
+    }
+
+    /// A reply that doesn't always tell its [`Updates`] gets them only if there are any.
     pub fn set_updates(&mut self, referrers: usize, updates: Updates) {
-        if let Some(count) = self.0.get_mut("referrers") {
+        if let Some(count) = self.json.get_mut("referrers") {
             *count = json!(referrers);
         }
-        if self.0.get("updated").is_some() || updates.updated > 0 || !updates.skipped.is_empty() {
-            self.0["updated"] = json!(updates.updated);
-            self.0["skipped"] = json!(updates.skipped);
+        let always_tells = self.json.get("updated").is_some();
+        if always_tells || updates.updated > 0 || !updates.skipped.is_empty() {
+            self.tell_updates(updates);
         }
+    }
+
+    pub(super) fn tell_updates(&mut self, updates: Updates) {
+        self.json["updated"] = json!(updates.updated);
+        self.json["skipped"] = json!(updates.skipped);
     }
 
     pub fn warn(&mut self, warnings: Vec<String>) {
-        add_warnings(&mut self.0, warnings);
+        add_warnings(&mut self.json, warnings);
     }
 
-    /// Those of a batch's actions too.
+    /// The reply's own warnings, and those of a batch's actions.
     pub fn warnings(&self) -> Vec<String> {
-        let replies =
-            std::iter::once(&self.0).chain(self.0["results"].as_array().into_iter().flatten());
-        let warnings = replies
-            .filter_map(|reply| reply["warnings"].as_array())
-            .flatten();
-        warnings
-            .filter_map(Value::as_str)
-            .map(str::to_owned)
-            .collect()
+        protocol::warnings_in(&self.json)
     }
 
     /// Tells what is true after the user's amendments.
     pub fn amend(&mut self, amended: &Amended) {
         for file in &amended.left_out {
-            if is_about(&self.0, file) {
-                self.0["path"] = json!(file.path());
-                self.0
-                    .as_object_mut()
-                    .map(|reply| reply.shift_remove("revision"));
-            }
-            results(&mut self.0)
-                .filter(|result| is_about(result, file))
-                .for_each(|result| {
-                    *result = json!({"path": file.path(), "skipped": [file.path()]});
-                });
-            match &mut self.0["skipped"] {
-                Value::Array(skipped) => skipped.push(json!(file.path())),
-                absent => *absent = json!([file.path()]),
-            }
+            self.leave_out(file);
         }
         for (file, revision, bytes) in &amended.revised {
-            let revise = |reply: &mut Value| {
-                for (key, value) in [("revision", json!(revision)), ("bytes", json!(bytes))] {
-                    if is_about(reply, file) && !reply[key].is_null() {
-                        reply[key] = value;
-                    }
+            if is_about(&self.json, file) {
+                revise(&mut self.json, *revision, *bytes);
+            }
+            for result in batch_results(&mut self.json) {
+                if is_about(result, file) {
+                    revise(result, *revision, *bytes);
                 }
-            };
-            revise(&mut self.0);
-            results(&mut self.0).for_each(revise);
+            }
         }
-        self.0["amended"] = json!(true);
+        self.json["amended"] = json!(true);
+    }
+
+    fn leave_out(&mut self, file: &Chain) {
+        let path = json!(file.path());
+        if is_about(&self.json, file)
+            && let Some(reply) = self.json.as_object_mut()
+        {
+            reply.insert("path".to_owned(), path.clone());
+            reply.shift_remove("revision");
+        }
+        for result in batch_results(&mut self.json) {
+            if is_about(result, file) {
+                *result = json!({"path": path, "skipped": [path]});
+            }
+        }
+        match &mut self.json["skipped"] {
+            Value::Array(skipped) => skipped.push(path),
+            absent => *absent = json!([path]),
+        }
     }
 
     pub fn set_restored(&mut self, restored: Vec<VaultPath>) {
-        self.0["restored"] = json!(restored);
+        self.json["restored"] = json!(restored);
     }
 
-    /// With its run, and its lists cut so that it fits the allowance.
-    pub fn finish(self, run: &str) -> Value {
-        let Self(mut reply) = self;
-        reply["run"] = json!(run);
-        if json_chars(&reply) + 100 <= limits::REPLY_CHARS {
-            return reply;
-        }
-        let lists = LISTS.map(|key| {
-            (
-                key,
-                reply
-                    .get_mut(key)
-                    .and_then(Value::as_array_mut)
-                    .map(std::mem::take),
-            )
-        });
-        let mut room = limits::REPLY_CHARS.saturating_sub(SPARE_CHARS + json_chars(&reply));
-        let mut total = 0;
-        for (key, list) in lists {
-            let Some(mut list) = list else { continue };
-            total += list.len();
-            keep_within(&mut list, room);
-            room = room.saturating_sub(json_chars(&list));
-            reply[key] = list.into();
-        }
-        (reply["truncated"], reply["total"]) = (json!(true), json!(total));
-        reply
+    /// The reply with its run, and with its lists cut so that it fits the allowance.
+    pub fn finish(mut self, run: &str) -> Value {
+        self.json["run"] = json!(run);
+        cut_lists(&mut self.json, self.cut_lists);
+        self.json
+    }
+}
+
+/// Changes the revision and the size, as far as the reply tells them.
+fn revise(reply: &mut Value, revision: Revision, bytes: u64) {
+    if let Some(told) = reply.get_mut("revision") {
+        *told = json!(revision);
+    }
+    if let Some(told) = reply.get_mut("bytes") {
+        *told = json!(bytes);
     }
 }
 
@@ -163,10 +160,9 @@ fn is_about(reply: &Value, file: &Chain) -> bool {
         .any(|path| reply["path"] == path.as_str())
 }
 
-fn results(reply: &mut Value) -> impl Iterator<Item = &mut Value> {
-    reply
-        .get_mut("results")
-        .and_then(Value::as_array_mut)
-        .into_iter()
-        .flatten()
+fn batch_results(reply: &mut Value) -> &mut [Value] {
+    match reply.get_mut("results") {
+        Some(Value::Array(results)) => results,
+        _ => &mut [],
+    }
 }

@@ -48,7 +48,7 @@ impl Journal {
     }
 
     pub fn covers(&self, day: Date, period: Period) -> bool {
-        let first_day = |day| period.first_day(day, self.weeks.unwrap_or(WeekRule::ISO));
+        let first_day = |day| self.weeks.unwrap_or(WeekRule::ISO).start_of(period, day);
         self.start.is_none_or(|start| first_day(start) <= day)
             && self.end.is_none_or(|end| first_day(day) <= end)
     }
@@ -80,19 +80,19 @@ impl Journal {
             let key = given(&self.frontmatter[setting]).unwrap_or_else(|| usual_key.to_owned());
             properties.insert(key, date.to_string().into());
         };
-        add("dateField", "journal-date", period.first_day(date, weeks));
+        add("dateField", "journal-date", weeks.start_of(period, date));
         if self.frontmatter["addStartDate"] == true {
             add(
                 "startDateField",
                 "journal-start-date",
-                period.first_day(date, weeks),
+                weeks.start_of(period, date),
             );
         }
         if self.frontmatter["addEndDate"] == true {
             add(
                 "endDateField",
                 "journal-end-date",
-                period.last_day(date, weeks),
+                weeks.end_of(period, date),
             );
         }
         properties

@@ -150,7 +150,7 @@ impl PeriodicNotes {
 
     /// The day of the period that the format is applied to.
     fn naming_day(&self, weeks: WeekRule) -> Result<Date> {
-        let first_day = self.period.first_day(self.day, weeks);
+        let first_day = weeks.start_of(self.period, self.day);
         let (week_year, _) = weeks.year_and_week(first_day);
         if self.period != Period::Week || week_year == first_day.year() {
             return Ok(first_day);
@@ -161,7 +161,7 @@ impl PeriodicNotes {
             return Ok(first_day);
         }
         if self.settings.journal.is_some() {
-            return Ok(self.period.last_day(first_day, weeks));
+            return Ok(weeks.end_of(self.period, first_day));
         }
         let token = if has_token(&format, &['W']) {
             "GGGG, the gggg of ISO weeks,"

@@ -1,26 +1,12 @@
 //! What a task's fields say.
 
 use jiff::civil::Date;
-use serde::Serialize;
+pub use protocol::Priority;
 
 use super::fields::{Key, date_in, fields, unreadable_date};
 use crate::lines::slice;
 
-/// The most pressing first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Priority {
-    Highest,
-    High,
-    Medium,
-    /// Where a task without a priority stands.
-    Normal,
-    Low,
-    Lowest,
-}
-
-#[serde_with::skip_serializing_none]
-#[derive(Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub struct TaskDetails {
     pub due: Option<Date>,
     pub scheduled: Option<Date>,
@@ -30,7 +16,6 @@ pub struct TaskDetails {
     /// The rule, as written.
     pub recurs: Option<String>,
     /// It has a due date such as `03/02/2031` or `2031-02-30`.
-    #[serde(skip)]
     pub has_unreadable_due: bool,
 }
 

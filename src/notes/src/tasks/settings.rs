@@ -1,25 +1,11 @@
 //! The Tasks plugin's settings, and what the character in a box means.
 
+pub use protocol::TaskState;
 use protocol::{Error, Result};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::fields::Notation;
 use crate::obsidian_settings::{ReadSettings, plugin_settings};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum TaskState {
-    Todo,
-    InProgress,
-    Done,
-    Cancelled,
-}
-
-impl TaskState {
-    pub fn is_open(self) -> bool {
-        matches!(self, Self::Todo | Self::InProgress)
-    }
-}
 
 /// The default is that of a vault without the plugin.
 #[derive(Debug, Default, Deserialize)]

@@ -40,14 +40,15 @@ impl Blanks<'_> {
 
     /// The start of the first day of the period that holds `time`.
     pub fn start_of(&self, period: Period, time: &ZonedDateTime) -> Option<ZonedDateTime> {
-        period
-            .first_day(time.date(), self.locale.week)
+        self.locale
+            .week
+            .start_of(period, time.date())
             .to_zoned_datetime(time.time_zone().clone())
             .ok()
     }
 
     pub fn end_of(&self, period: Period, time: &ZonedDateTime) -> Option<ZonedDateTime> {
-        let last_day = period.last_day(time.date(), self.locale.week);
+        let last_day = self.locale.week.end_of(period, time.date());
         last_day
             .to_zoned_datetime(time.time_zone().clone())
             .ok()?

@@ -82,11 +82,11 @@ fn date_named<'a>(
         "yesterday" => ((-1).days(), Some(name_format)),
         "tomorrow" => (1.day(), Some(name_format)),
         "start_date" => (
-            days_to(journal_period?.first_day(time.date(), week))?,
+            days_to(week.start_of(journal_period?, time.date()))?,
             Some(name_format),
         ),
         "end_date" => (
-            days_to(journal_period?.last_day(time.date(), week))?,
+            days_to(week.end_of(journal_period?, time.date()))?,
             Some(name_format),
         ),
         "current_date" if journal_period.is_some() => {
@@ -99,7 +99,7 @@ fn date_named<'a>(
                 // some other plugin's.
                 let is_own = blanks.note.is_some_and(|note| note.period == period);
                 (
-                    days_to(period.first_day(time.date(), week))?,
+                    days_to(week.start_of(period, time.date()))?,
                     is_own.then_some(name_format),
                 )
             }

@@ -1,6 +1,7 @@
 //! `links`.
 
 use notes::{Resolver, link_key};
+use protocol::calls::Direction;
 use protocol::text::shorten;
 use protocol::{Error, LinkEntry, Links, Result, VaultPath};
 
@@ -8,14 +9,6 @@ use super::catalog::Id;
 use super::content::{Label, LinkFact, key_hash};
 use super::lookup::Lookup;
 use super::paging::{Paged, Paging};
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Deserialize, schemars::JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Direction {
-    #[default]
-    Out,
-    In,
-}
 
 pub fn links(
     view: &Lookup<'_>,

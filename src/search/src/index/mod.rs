@@ -41,7 +41,6 @@ use attachments::MissingPdfs;
 pub use erase::erase_cache;
 pub use files::{FileId, FileInfo, FileLink, Files};
 pub use heap::limit_spare_memory;
-pub use links::Direction;
 use lookup::Lookup;
 pub use paging::Paging;
 use protocol::{IndexProgress, VaultPath};
@@ -49,7 +48,7 @@ pub use referrers::Referrers;
 pub use search::{SearchOptions, Sort};
 pub use searcher::Searcher;
 use state::{Freshness, Shared};
-pub use tasks::{TaskOptions, TaskOrder, TaskQuery, TaskRow, Tasks, parse_due};
+pub use tasks::{TaskOptions, TaskOrder, TaskQuery, parse_due, task_row};
 use vault::{Share, Vault, VaultSource};
 use visible::VisibleCatalog;
 

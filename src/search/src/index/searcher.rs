@@ -5,20 +5,20 @@ use std::time::Duration;
 
 use documents::Extraction;
 use notes::{PlacedTask, link_key};
+use protocol::calls::Direction;
 use protocol::{
-    Deadline, Error, Findings, Links, Matches, Page, Properties, Result, Tags, VaultPath,
+    Deadline, Error, Findings, Links, Matches, Page, Properties, Result, Tags, Tasks, VaultPath,
 };
 use vault::{Vault, VisibleFile};
 
 use super::attachments::pdf_warnings;
 use super::files::Files;
-use super::links::Direction;
 use super::lookup::Lookup;
 use super::paging::Paging;
 use super::referrers::Referrers;
 use super::search::SearchOptions;
 use super::state::{Freshness, Shared};
-use super::tasks::{self, TaskOptions, Tasks};
+use super::tasks::{self, TaskOptions};
 use super::{check, corpus, links, properties, related, search, tags};
 
 /// D-Bus clients give up after 25 seconds.

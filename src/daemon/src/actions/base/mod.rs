@@ -3,48 +3,28 @@
 mod indexed;
 mod source;
 
-use bases::{Query, Table};
+use bases::Query;
 use notes::PropertyTypes;
-use protocol::{Audience, Error, Result, VaultPath};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use protocol::calls::{EvaluateBase, Search};
+use protocol::{Audience, BaseTable, Error, Result, limits};
 
 use self::indexed::Indexed;
-use crate::command::{Action, Context, EntryPath, Reader};
+use crate::command::{Action, Context, Reader};
+use crate::reply_size::Paging;
 
-pub const ACTION: Action = Action::reader::<EvaluateBase>(
-    "base",
-    Audience::Models,
-    "table of a .base, or of Obsidian Bases YAML in content: filters, formulas, views",
-)
-.off_with("search");
-
-#[derive(Deserialize, JsonSchema)]
-struct EvaluateBase {
-    path: Option<EntryPath>,
-    content: Option<String>,
-    view: Option<String>,
-    this: Option<EntryPath>,
-    offset: Option<u64>,
-    limit: Option<u64>,
-}
-
-#[derive(Serialize)]
-struct Evaluated {
-    /// Only where the call spelled it otherwise.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    path: Option<VaultPath>,
-    #[serde(flatten)]
-    table: Table,
-}
+pub const ACTION: Action = Action::reader::<EvaluateBase>(Audience::Models)
+    .described("table of a .base, or of Obsidian Bases YAML in content: filters, formulas, views")
+    .limiting(&[("content", limits::CONTENT_BYTES)])
+    .off_with::<Search>();
 
 impl Reader for EvaluateBase {
-    type Reply = Evaluated;
+    const PAGING: Paging = Paging::Lists(&["rows"]);
 
-    fn read(&self, context: &Context) -> Result<Self::Reply> {
-        let (path, bases) = match (&self.path, &self.content) {
+    fn read(&self, context: &Context) -> Result<BaseTable> {
+        let (base_path, bases) = match (&self.path, &self.content) {
             (Some(path), None) => {
-                source::read(context, path).map(|(path, bases)| (Some(path), bases))?
+                let (path, bases) = source::read(context, path)?;
+                (Some(path), bases)
             }
             (None, Some(content)) => (None, vec![content.clone()]),
             _ => {
@@ -53,30 +33,20 @@ impl Reader for EvaluateBase {
                 ));
             }
         };
-        let this = self
-            .this
-            .as_ref()
-            .map(|this| source::this(context, this))
-            .transpose()?
-            .or_else(|| path.clone());
-        let types = context
-            .view
-            .obsidian_settings::<PropertyTypes>("types.json")
-            .unwrap_or_else(|error| {
-                context.warn([format!(
-                    "The types of properties are guessed from their values: {}",
-                    error.message
-                )]);
-                None
-            });
-        let types = types.unwrap_or_default();
-        let path = path.filter(|path| self.path.as_deref() != Some(path));
+        let this_path = match &self.this {
+            Some(this) => Some(source::this(context, this)?),
+            None => base_path.clone(),
+        };
+        let types = property_types(context);
+
+        // The reply names the base only if the call spelled its path otherwise.
+        let path = base_path.filter(|path| self.path.as_deref() != Some(path));
         let page = context.page(self.offset, self.limit)?.beside(&path);
         let table = context.searcher().with_files(|files| {
-            let this = this
-                .as_ref()
-                .map(|this| files.id(this).ok_or_else(|| Error::not_found(this)))
-                .transpose()?;
+            let this = match &this_path {
+                Some(this) => Some(files.id(this).ok_or_else(|| Error::not_found(this))?),
+                None => None,
+            };
             let query = Query {
                 view: self.view.as_deref(),
                 this,
@@ -85,16 +55,28 @@ impl Reader for EvaluateBase {
             };
             bases::table(&bases, &Indexed::new(files, &types), &query)
         })?;
-        Ok(Evaluated { path, table })
+        Ok(BaseTable { path, table })
     }
 
     /// A base is not limited to its own path.
     fn summary(&self, place: &str) -> String {
-        match self.path {
-            Some(_) => {
-                format!("Read the properties of the vault's notes, as the base {place} lists them")
-            }
-            None => "Read the properties of the vault's notes".to_owned(),
+        if self.path.is_some() {
+            format!("Read the properties of the vault's notes, as the base {place} lists them")
+        } else {
+            "Read the properties of the vault's notes".to_owned()
+        }
+    }
+}
+
+fn property_types(context: &Context) -> PropertyTypes {
+    match context.view.obsidian_settings("types.json") {
+        Ok(types) => types.unwrap_or_default(),
+        Err(error) => {
+            context.warn([format!(
+                "The types of properties are guessed from their values: {}",
+                error.message
+            )]);
+            PropertyTypes::default()
         }
     }
 }

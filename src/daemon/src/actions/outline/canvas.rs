@@ -2,23 +2,12 @@
 
 use notes::canvas::{Canvas, Item};
 use protocol::text::shorten;
-use protocol::{Error, Page, Result, Revision, VaultPath, json_chars};
-use serde::Serialize;
+use protocol::{CanvasOutline, Error, Page, Result, Revision, Room, VaultPath};
 use serde_json::{Map, Value};
 
 const TEXT_CHARS: usize = 400;
 /// Plugins may add any number of keys, of any size.
 const ITEM_CHARS: usize = 6_000;
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct CanvasOutline {
-    path: VaultPath,
-    revision: Revision,
-    nodes: Vec<Map<String, Value>>,
-    edges: Vec<Map<String, Value>>,
-    next_offset: Option<usize>,
-}
 
 pub fn outline(
     path: VaultPath,
@@ -26,17 +15,16 @@ pub fn outline(
     text: &str,
     page: Page,
 ) -> Result<CanvasOutline> {
-    let invalid = |why| {
+    let canvas = Canvas::parse(text).map_err(|why| {
         Error::invalid(format!(
             "\"{path}\" is not a valid canvas: {why}. Use read to see its text."
         ))
-    };
-    let Canvas { nodes, edges } = Canvas::parse(text).map_err(invalid)?;
-    let nodes_left = nodes.len().saturating_sub(page.offset);
+    })?;
+    let nodes_from_offset = canvas.nodes.len().saturating_sub(page.offset);
+    let items = canvas.nodes.into_iter().chain(canvas.edges);
     let page = page.beside(&(&path, revision));
-    let (mut nodes, next_offset) =
-        page.cut_with(nodes.into_iter().chain(edges), |item| Some(shown(item)));
-    let edges = nodes.split_off(nodes_left.min(nodes.len()));
+    let (mut nodes, next_offset) = page.cut_with(items, |item| Some(shown(item)));
+    let edges = nodes.split_off(nodes_from_offset.min(nodes.len()));
     Ok(CanvasOutline {
         path,
         revision,
@@ -47,14 +35,10 @@ pub fn outline(
 }
 
 fn shown(Item(mut fields): Item) -> Map<String, Value> {
-    let mut room = ITEM_CHARS;
-    fields.retain(|key, value| {
+    for value in fields.values_mut() {
         if let Value::String(text) = value {
             *text = shorten(text, TEXT_CHARS).into_owned();
         }
-        room.checked_sub(json_chars(&(key, value)))
-            .map(|left| room = left)
-            .is_some()
-    });
-    fields
+    }
+    Room::chars(ITEM_CHARS).keep_fields(&fields)
 }

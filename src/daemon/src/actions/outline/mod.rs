@@ -4,51 +4,43 @@ mod canvas;
 mod note;
 mod pdf;
 
-use protocol::{Audience, FileKind, Result, Revision, to_json};
-use schemars::JsonSchema;
-use serde::Deserialize;
-use serde_json::Value;
+use protocol::calls::GetOutline;
+use protocol::{AnyOutline, Audience, FileKind, Result, Revision};
 
-use crate::command::{Action, Context, EntryPath, Reader};
+use crate::command::{Action, Context, Reader};
 use crate::note_text::{as_text, require_markdown};
 use crate::pdf_text::PdfText;
+use crate::reply_size::Paging;
 
 pub const ACTION: Action =
-    Action::reader::<GetOutline>("outline", Audience::Models, "headings, properties");
-
-#[derive(Deserialize, JsonSchema)]
-struct GetOutline {
-    path: EntryPath,
-    revision: Option<String>,
-    offset: Option<u64>,
-    limit: Option<u64>,
-}
+    Action::reader::<GetOutline>(Audience::Models).described("headings, properties");
 
 impl Reader for GetOutline {
-    type Reply = Value;
+    const PAGING: Paging = Paging::Lists(&["headings", "nodes", "edges"]);
 
-    fn read(&self, context: &Context) -> Result<Self::Reply> {
-        let file = context.view.open_file(&context.note_to_read(&self.path)?)?;
+    fn read(&self, context: &Context) -> Result<AnyOutline> {
+        let named = context.note_to_read(&self.path)?;
+        let file = context.view.open_file(&named)?;
         let page = context.page(self.offset, self.limit)?;
         let path = file.path.clone();
-        match path.kind() {
-            FileKind::Pdf => {
-                return Ok(to_json(&pdf::outline(
-                    PdfText::of(context, &file, self.revision.as_deref())?,
-                    page,
-                )));
-            }
-            FileKind::Canvas => {}
-            _ => require_markdown(&path)?,
+        if path.kind() == FileKind::Pdf {
+            let pdf = PdfText::of(context, &file, self.revision.as_deref())?;
+            return Ok(AnyOutline::Pdf(pdf::outline(pdf, page)));
         }
+        let is_canvas = path.kind() == FileKind::Canvas;
+        if !is_canvas {
+            require_markdown(&path)?;
+        }
+
         let content = file.read_all()?;
         let revision = Revision::of(&content);
         revision.check(&path, self.revision.as_deref())?;
         let text = as_text(&path, &content)?;
-        Ok(match path.kind() {
-            FileKind::Canvas => to_json(&canvas::outline(path, revision, text, page)?),
-            _ => to_json(&note::outline(path, revision, text, page)),
-        })
+        if is_canvas {
+            canvas::outline(path, revision, text, page).map(AnyOutline::Canvas)
+        } else {
+            Ok(AnyOutline::Note(note::outline(path, revision, text, page)))
+        }
     }
 
     fn summary(&self, place: &str) -> String {

@@ -1,33 +1,34 @@
 //! A note's properties, tags, headings and blocks.
 
-use std::collections::HashSet;
-
+use itertools::Itertools;
 use notes::{Heading, Note};
 use protocol::text::{fold_name, shorten};
-use protocol::{Outline, OutlineHeading, Page, Revision, VaultPath, json_chars, keep_within};
-use serde_json::{Map, Value};
+use protocol::{Outline, OutlineHeading, Page, Revision, Room, VaultPath};
+use serde_json::Map;
 
 const HEADING_CHARS: usize = 400;
 
-/// Only the headings are paged. They get the room that the other lists, each cut to its share,
-/// leave.
+/// Only the headings are paged. The other lists are each cut to a share of the page, and the
+/// headings get the room that is left.
 pub fn outline(path: VaultPath, revision: Revision, text: &str, page: Page) -> Outline {
     let note = Note::parse(text);
-    let mut seen = HashSet::new();
-    let tags = note
-        .tags
+    let no_properties = Map::new();
+    let all_properties = note.properties().unwrap_or(&no_properties);
+    let tag_names = note.tags.iter().map(|tag| tag.name.clone());
+    let mut tags = tag_names
+        .unique_by(|name| fold_name(name).to_string())
+        .collect_vec();
+    let mut blocks = note
+        .blocks
         .iter()
-        .filter(|tag| seen.insert(fold_name(&tag.name)));
-    let mut tags: Vec<_> = tags.map(|tag| tag.name.clone()).collect();
-    let mut blocks: Vec<_> = note.blocks.iter().map(|block| block.id.clone()).collect();
-    let total = note.properties().map_or(0, Map::len) + tags.len() + blocks.len();
-    let room = page.beside(&path).room;
-    let properties = note
-        .properties()
-        .map(|all| those_that_fit(all, room / 3))
-        .unwrap_or_default();
-    keep_within(&mut tags, room / 8);
-    keep_within(&mut blocks, room / 8);
+        .map(|block| block.id.clone())
+        .collect_vec();
+    let total = all_properties.len() + tags.len() + blocks.len();
+
+    let chars = page.beside(&path).room;
+    let properties = Room::chars(chars / 3).keep_fields(all_properties);
+    Room::chars(chars / 8).keep_first(&mut tags);
+    Room::chars(chars / 8).keep_first(&mut blocks);
     let is_cut = properties.len() + tags.len() + blocks.len() < total;
 
     let mut outline = Outline {
@@ -38,36 +39,31 @@ pub fn outline(path: VaultPath, revision: Revision, text: &str, page: Page) -> O
         headings: Vec::new(),
         blocks,
         next_offset: None,
-        warnings: note
-            .frontmatter_error()
-            .map(|error| vec![format!("The frontmatter is broken at {error}.")]),
-        truncated: is_cut.then_some(true),
-        total: is_cut.then_some(total),
+        warnings: None,
+        truncated: None,
+        total: None,
     };
-    (outline.headings, outline.next_offset) = page
-        .beside(&outline)
-        .cut_with(&note.headings, |own| Some(entry(own)));
-    outline
-}
-
-fn entry(heading: &Heading) -> OutlineHeading {
-    let text = shorten(&heading.text, HEADING_CHARS).into_owned();
-    OutlineHeading {
-        level: heading.level,
-        text,
-        offset: heading.section.start,
-        bytes: heading.section.len(),
+    if let Some(error) = note.frontmatter_error() {
+        outline.warnings = Some(vec![format!("The frontmatter is broken at {error}.")]);
+    }
+    if is_cut {
+        outline.truncated = Some(true);
+        outline.total = Some(total);
+    }
+    let page = page.beside(&outline);
+    let (headings, next_offset) = page.cut_with(&note.headings, |heading| Some(entry(heading)));
+    Outline {
+        headings,
+        next_offset,
+        ..outline
     }
 }
 
-/// One long value doesn't push out the short ones after it.
-fn those_that_fit(properties: &Map<String, Value>, mut room: usize) -> Map<String, Value> {
-    let fitting = properties.iter().filter(|property| {
-        let left = room.checked_sub(json_chars(property));
-        room = left.unwrap_or(room);
-        left.is_some()
-    });
-    fitting
-        .map(|(key, value)| (key.clone(), value.clone()))
-        .collect()
+fn entry(heading: &Heading) -> OutlineHeading {
+    OutlineHeading {
+        level: heading.level,
+        text: shorten(&heading.text, HEADING_CHARS).into_owned(),
+        offset: heading.section.start,
+        bytes: heading.section.len(),
+    }
 }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use protocol::text::shorten;
-use protocol::{Match, Revision, json_chars, keep_within};
+use protocol::{Match, Revision, Room, json_chars};
 use serde_json::{Map, Value};
 use vault::VisibleFile;
 
@@ -68,7 +68,7 @@ pub fn properties(view: &Lookup<'_>, id: Id, names: &[String]) -> Map<String, Va
 
 fn cut(value: &mut Value, chars: usize) {
     if let Value::Array(items) = value {
-        keep_within(items, chars);
+        Room::chars(chars).keep_first(items);
         return items.push("…".into());
     }
     let text = value

@@ -10,9 +10,8 @@ use itertools::{Either, Itertools};
 use jiff::civil::Date;
 use notes::{PlacedTask, SettingsPlaces, Task, TaskDetails, TaskSettings, TaskState};
 use protocol::text::shorten;
-use protocol::{Result, Revision, VaultPath};
+use protocol::{Result, Revision, TaskRow, Tasks, VaultPath};
 pub use query::TaskQuery;
-use serde::Serialize;
 
 use super::catalog::{Id, IdSet};
 use super::content::Label;
@@ -36,52 +35,27 @@ pub struct TaskOptions {
     pub paging: Paging,
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Tasks {
-    tasks: Vec<TaskRow>,
-    next_offset: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    total: Option<usize>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    warnings: Vec<String>,
-}
-
-impl Tasks {
-    pub fn found_none(&self) -> bool {
-        self.tasks.is_empty() && self.next_offset.is_none() && self.total.unwrap_or_default() == 0
+/// A task as replies show it.
+pub fn task_row(path: VaultPath, task: &Task, state: TaskState, revision: Revision) -> TaskRow {
+    let details = TaskDetails::of(&task.text);
+    TaskRow {
+        path,
+        text: shorten(&task.text, SHOWN_CHARS).into_owned(),
+        done: state == TaskState::Done,
+        offset: task.offset,
+        status: task.status,
+        state,
+        due: details.due,
+        scheduled: details.scheduled,
+        start: details.start,
+        completed: details.completed,
+        priority: details.priority,
+        recurs: details.recurs,
+        revision,
     }
 }
 
-#[derive(Serialize)]
-pub struct TaskRow {
-    path: VaultPath,
-    text: String,
-    done: bool,
-    offset: usize,
-    status: char,
-    state: TaskState,
-    #[serde(flatten)]
-    details: TaskDetails,
-    revision: Revision,
-}
-
-impl TaskRow {
-    pub fn new(path: VaultPath, task: &Task, state: TaskState, revision: Revision) -> Self {
-        Self {
-            path,
-            text: shorten(&task.text, SHOWN_CHARS).into_owned(),
-            done: state == TaskState::Done,
-            offset: task.offset,
-            status: task.status,
-            state,
-            details: TaskDetails::of(&task.text),
-            revision,
-        }
-    }
-}
-
-struct Found {
+struct Candidate {
     id: Id,
     task: Task,
     state: TaskState,
@@ -124,7 +98,7 @@ pub fn tasks(view: &Lookup<'_>, options: &TaskOptions) -> Result<Tasks> {
         next_offset,
         total,
     } = options.paging.beside(&warnings).cut(found, |found| {
-        let Found {
+        let Candidate {
             id,
             task,
             state,
@@ -140,7 +114,7 @@ pub fn tasks(view: &Lookup<'_>, options: &TaskOptions) -> Result<Tasks> {
                     .then(|| revision.or_else(|| hash(view, id)))??,
             ),
         });
-        Some(TaskRow::new(path.clone(), &task, state, revision))
+        Some(task_row(path.clone(), &task, state, revision))
     });
     Ok(Tasks {
         tasks: entries,
@@ -196,7 +170,7 @@ impl TaskOptions {
         self.settings.state(status).filter(is_wanted)
     }
 
-    fn tasks_in(&self, view: &Lookup<'_>, id: Id) -> impl Iterator<Item = Found> {
+    fn tasks_in(&self, view: &Lookup<'_>, id: Id) -> impl Iterator<Item = Candidate> {
         let (tasks, revision) = view
             .facts(id, |facts| (facts.tasks, facts.revision.map(Revision)))
             .unwrap_or_default();
@@ -204,7 +178,7 @@ impl TaskOptions {
             let state = self
                 .wanted_state(task.status)
                 .filter(|_| self.query.matches(&task.text))?;
-            Some(Found {
+            Some(Candidate {
                 id,
                 details: TaskDetails::of(&task.text),
                 task,
@@ -236,7 +210,7 @@ fn hash(view: &Lookup<'_>, id: Id) -> Option<Revision> {
     Some(view.vault.digest(&view.open(id)?.0).ok()?.revision)
 }
 
-fn unreadable_dates(view: &Lookup<'_>, found: &[Found]) -> Option<String> {
+fn unreadable_dates(view: &Lookup<'_>, found: &[Candidate]) -> Option<String> {
     let notes = found
         .iter()
         .filter(|it| it.details.has_unreadable_due)

@@ -1,0 +1,58 @@
+//! The calls for grants.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Call;
+use crate::{GrantEntry, Grants};
+
+/// All that spares an assistant a question.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+pub struct ListGrants {}
+
+impl Call for ListGrants {
+    const NAME: &str = "grants";
+    type Reply = Grants;
+}
+
+/// Takes one grant back at once.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Revoke {
+    pub id: String,
+}
+
+impl Call for Revoke {
+    const NAME: &str = "revoke";
+    type Reply = Grants;
+}
+
+/// Allows one assistant one command id for `Authorize`.
+#[serde_with::skip_serializing_none]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct Enroll {
+    pub command: String,
+    pub assistant: Option<String>,
+}
+
+impl Enroll {
+    pub fn new(command: impl Into<String>) -> Self {
+        Self {
+            command: command.into(),
+            assistant: None,
+        }
+    }
+}
+
+impl Call for Enroll {
+    const NAME: &str = "enroll";
+    type Reply = GrantEntry;
+}
+
+/// Takes back every grant of every assistant.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+pub struct ResetPermissions {}
+
+impl Call for ResetPermissions {
+    const NAME: &str = "reset_permissions";
+    type Reply = Grants;
+}

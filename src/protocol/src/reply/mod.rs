@@ -1,0 +1,21 @@
+//! What the calls reply, a file a topic.
+
+mod changes;
+mod files;
+mod finding;
+mod lists;
+mod outline;
+mod runs;
+mod status;
+mod table;
+mod tasks;
+
+pub use changes::*;
+pub use files::*;
+pub use finding::*;
+pub use lists::*;
+pub use outline::*;
+pub use runs::*;
+pub use status::*;
+pub use table::*;
+pub use tasks::*;
