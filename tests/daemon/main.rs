@@ -15,6 +15,7 @@ mod control;
 mod documents;
 mod growth;
 mod install;
+mod manual;
 mod mcp;
 mod memory;
 mod notes;

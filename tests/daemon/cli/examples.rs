@@ -1,4 +1,4 @@
-//! What the README tells a newcomer to run.
+//! What the README and the guide tell a newcomer to run.
 
 use std::io::Write;
 use std::process::Stdio;

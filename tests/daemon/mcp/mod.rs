@@ -1,7 +1,7 @@
 //! The MCP bridge, driven by the official Python SDK's client. The steps are in `scenarios.py`.
 
 mod no_commands;
-mod options;
+pub mod options;
 mod size;
 mod terminal_agent;
 

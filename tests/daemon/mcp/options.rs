@@ -32,7 +32,7 @@ impl Bridge {
         writeln!(self.0.stdin.as_mut().unwrap(), "{message}").unwrap();
     }
 
-    fn request(&mut self, method: &str, params: Value) -> Value {
+    pub fn request(&mut self, method: &str, params: Value) -> Value {
         self.send(method, params);
         let mut messages = (&mut self.1)
             .lines()
