@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use reqwest::blocking::Client;
 use storage::model_files::{CHECKSUMS, PARTS, RERANKER};
 
-use super::catalog::Source;
 use super::fetch::{PARTIAL_EXTENSION, Published};
 use super::network;
+use super::offers::Source;
 use crate::{Problem, Result};
 
 const HUB: &str = "https://huggingface.co";
@@ -31,8 +32,8 @@ struct Part {
     name: PathBuf,
 }
 
-/// Makes `folder` hold just these models, and returns the bytes fetched. Files that are sound
-/// already stay.
+/// Makes `folder` hold just these models, and returns how many bytes were fetched. A file that is
+/// already sound is kept.
 pub fn install(
     folder: &Path,
     embedder: &Source,
@@ -48,52 +49,19 @@ pub fn install(
     let saving = |cause| Problem::io(format!("save the model in {}", folder.display()), cause);
     let _lock = lock(folder).map_err(saving)?;
     let mut all = parts(&hub, embedder, "");
-    all.extend(
-        reranker
-            .into_iter()
-            .flat_map(|reranker| parts(&hub, reranker, RERANKER)),
-    );
+    if let Some(reranker) = reranker {
+        all.extend(parts(&hub, reranker, RERANKER));
+    }
     let missing: Vec<_> = all
         .iter()
         .filter(|part| !part.file.is_at(&folder.join(&part.name)))
         .collect();
     let bytes = missing.iter().map(|part| part.file.bytes).sum();
 
-    let target = if progress == Progress::Bar {
-        ProgressDrawTarget::stderr()
-    } else {
-        ProgressDrawTarget::hidden()
-    };
-    let style = ProgressStyle::with_template(
-        "downloading {wide_bar} {decimal_bytes}/{decimal_total_bytes}, {eta} left",
-    );
-    let bar = ProgressBar::with_draw_target(Some(bytes), target);
-    let bar = bar.with_style(style.unwrap_or(ProgressStyle::default_bar()));
-    if progress == Progress::Lines {
-        let bar = bar.clone();
-        std::thread::spawn(move || {
-            while !bar.is_finished() {
-                let line = format!(
-                    "{}\n",
-                    serde_json::json!({"downloaded": bar.position(), "total": bytes})
-                );
-                let _ = io::stderr().write_all(line.as_bytes());
-                std::thread::sleep(LINE_PAUSE);
-            }
-        });
-    }
-    let fetched = missing
-        .iter()
-        .try_fold((0, 0), |(done, new), Part { file, name }| {
-            let fetched = file.fetch(&client, folder, &folder.join(name), &|at| {
-                bar.set_position(done + at)
-            });
-            fetched
-                .map(|more| (done + file.bytes, new + more))
-                .map_err(|cause| failed(&file.url, &cause))
-        });
+    let bar = show_progress(progress, bytes);
+    let fetched = fetch_all(&client, folder, &missing, &bar);
     bar.finish_and_clear();
-    let (_, new_bytes) = fetched?;
+    let new_bytes = fetched?;
 
     remove_partial_files(folder).map_err(saving)?;
     if reranker.is_none() && folder.join(RERANKER).exists() {
@@ -108,22 +76,59 @@ pub fn install(
 }
 
 fn parts(hub: &str, source: &Source, inner: &str) -> Vec<Part> {
-    let Source {
-        repository,
-        commit,
-        parts,
-    } = source;
-    let part = |(name, &(bytes, sha256))| {
-        let url = format!(
-            "{}/{repository}/resolve/{commit}/{name}",
-            hub.trim_end_matches('/')
-        );
-        Part {
-            file: Published { url, bytes, sha256 },
-            name: Path::new(inner).join(name),
-        }
+    let hub = hub.trim_end_matches('/');
+    let mut parts = Vec::new();
+    for (name, pinned) in PARTS.into_iter().zip(&source.parts) {
+        let file = Published {
+            url: format!(
+                "{hub}/{}/resolve/{}/{name}",
+                source.repository, source.commit
+            ),
+            bytes: pinned.bytes,
+            sha256: pinned.sha256,
+        };
+        let name = Path::new(inner).join(name);
+        parts.push(Part { file, name });
+    }
+    parts
+}
+
+/// The bar counts the bytes, whether or not it is drawn.
+fn show_progress(progress: Progress, total: u64) -> ProgressBar {
+    let target = if progress == Progress::Bar {
+        ProgressDrawTarget::stderr()
+    } else {
+        ProgressDrawTarget::hidden()
     };
-    PARTS.into_iter().zip(parts).map(part).collect()
+    let style = ProgressStyle::with_template(
+        "downloading {wide_bar} {decimal_bytes}/{decimal_total_bytes}, {eta} left",
+    );
+    let bar = ProgressBar::with_draw_target(Some(total), target);
+    let bar = bar.with_style(style.unwrap_or(ProgressStyle::default_bar()));
+    if progress == Progress::Lines {
+        let bar = bar.clone();
+        std::thread::spawn(move || {
+            while !bar.is_finished() {
+                let line = serde_json::json!({"downloaded": bar.position(), "total": total});
+                let _ = io::stderr().write_all(format!("{line}\n").as_bytes());
+                std::thread::sleep(LINE_PAUSE);
+            }
+        });
+    }
+    bar
+}
+
+/// Returns how many bytes an earlier run had not brought.
+fn fetch_all(client: &Client, folder: &Path, parts: &[&Part], bar: &ProgressBar) -> Result<u64> {
+    let mut done_bytes = 0;
+    let mut new_bytes = 0;
+    for Part { file, name } in parts {
+        let reached = |at| bar.set_position(done_bytes + at);
+        let fetched = file.fetch(client, folder, &folder.join(name), &reached);
+        new_bytes += fetched.map_err(|cause| failed(&file.url, &cause))?;
+        done_bytes += file.bytes;
+    }
+    Ok(new_bytes)
 }
 
 /// Two downloads would add to the same partial file.
@@ -152,10 +157,13 @@ fn failed(url: &str, cause: &io::Error) -> Problem {
     )
 }
 
-/// Those of a model that is no longer wanted.
+/// Removes the partial files of a model that is no longer wanted.
 fn remove_partial_files(folder: &Path) -> io::Result<()> {
-    let paths = fs::read_dir(folder)?.flatten().map(|entry| entry.path());
-    paths
-        .filter(|path| path.extension().is_some_and(|it| it == PARTIAL_EXTENSION))
-        .try_for_each(fs::remove_file)
+    for entry in fs::read_dir(folder)?.flatten() {
+        let path = entry.path();
+        if path.extension() == Some(PARTIAL_EXTENSION.as_ref()) {
+            fs::remove_file(path)?;
+        }
+    }
+    Ok(())
 }

@@ -12,10 +12,10 @@ use storage::{Digest, model_files};
 
 use super::network::{self, STALL};
 
-/// Of a file that isn't whole yet. Its stem is the hash, so that no other file's bytes are added to
-/// it.
+/// The extension of a file that isn't whole yet. The file is named by its hash, so that no other
+/// file's bytes are added to it.
 pub const PARTIAL_EXTENSION: &str = "part";
-/// In a row, without a new byte.
+/// A download gives up after this many tries in a row that bring no new byte.
 const FRUITLESS_TRIES: u32 = 3;
 const PAUSE: Duration = Duration::from_millis(300);
 
@@ -97,10 +97,11 @@ impl Published<'_> {
                 return Ok(saved);
             }
             file.set_len(0)?;
-            // The fault may lie in what an earlier run left.
-            if std::mem::take(&mut saved) == 0 {
+            if saved == 0 {
                 return Err(not_published());
             }
+            // The fault may lie in what an earlier run left, so try once more from the start.
+            saved = 0;
         }
     }
 
@@ -111,12 +112,14 @@ impl Published<'_> {
         let mut last_growth = Instant::now();
         while saved < self.bytes {
             let outcome = self.append(client, file, saved, reached);
-            let before = std::mem::replace(&mut saved, file.metadata()?.len());
-            (fruitless, last_growth) = if saved > before {
-                (0, Instant::now())
+            let length = file.metadata()?.len();
+            if length > saved {
+                fruitless = 0;
+                last_growth = Instant::now();
             } else {
-                (fruitless + 1, last_growth)
-            };
+                fruitless += 1;
+            }
+            saved = length;
             match outcome {
                 Ok(()) => {}
                 Err(Failure::BadStart) => return Ok(false),
@@ -140,12 +143,10 @@ impl Published<'_> {
         saved: u64,
         reached: &dyn Fn(u64),
     ) -> Result<(), Failure> {
-        let request = client.get(&self.url);
-        let request = if saved > 0 {
-            request.header(RANGE, format!("bytes={saved}-"))
-        } else {
-            request
-        };
+        let mut request = client.get(&self.url);
+        if saved > 0 {
+            request = request.header(RANGE, format!("bytes={saved}-"));
+        }
         let response = request
             .send()
             .map_err(|cause| Failure::of_network(&cause.without_url()))?;
@@ -193,12 +194,8 @@ impl Published<'_> {
 
 fn range_start(response: &Response) -> Option<u64> {
     let range = response.headers().get(CONTENT_RANGE)?.to_str().ok()?;
-    range
-        .strip_prefix("bytes ")?
-        .split_once('-')?
-        .0
-        .parse()
-        .ok()
+    let (start, _) = range.strip_prefix("bytes ")?.split_once('-')?;
+    start.parse().ok()
 }
 
 /// The built program takes only the published models, so a transfer that ends well is tested here.

@@ -1,13 +1,13 @@
 //! `model`: turning search by meaning on and off.
 
 #[cfg(feature = "embeddings")]
-mod catalog;
-#[cfg(feature = "embeddings")]
 mod download;
 #[cfg(feature = "embeddings")]
 mod fetch;
 #[cfg(feature = "embeddings")]
 mod network;
+#[cfg(feature = "embeddings")]
+mod offers;
 
 use std::path::PathBuf;
 
@@ -82,16 +82,18 @@ impl Install {
         // Before the download, so that it isn't made in vain.
         settings::current(context).await?;
         let embedder = if self.multilingual {
-            &catalog::MULTILINGUAL
+            &offers::MULTILINGUAL
         } else {
-            &catalog::ENGLISH
+            &offers::ENGLISH
         };
-        let reranker = (!self.multilingual && !self.no_reranker).then_some(&catalog::RERANKER);
+        let reranker = (!self.multilingual && !self.no_reranker).then_some(&offers::RERANKER);
         let folder = models.join(DOWNLOADED[usize::from(self.multilingual)]);
-        let progress = match (self.progress, context.json) {
-            (true, _) => download::Progress::Lines,
-            (false, true) => download::Progress::Hidden,
-            (false, false) => download::Progress::Bar,
+        let progress = if self.progress {
+            download::Progress::Lines
+        } else if context.json {
+            download::Progress::Hidden
+        } else {
+            download::Progress::Bar
         };
         let setting = folder
             .to_str()
@@ -105,20 +107,26 @@ impl Install {
             .map_err(|cause| Problem::io("download the model", cause))??;
         settings::change_or_get(context, MODEL_KEY, Some(&setting)).await?;
         let status = context.client().await?.runtime_status().await?.obsidian;
-        context.show(&json!({"folder": setting, "downloadedBytes": bytes}), |_| {
-            say(Line::from("The model is installed: ").and_styled(STRONG, &setting))?;
-            status.warnings.iter().for_each(output::warn);
-            if !status.memory_enabled {
-                output::warn(
-                    "memory is off, and memory_search with it. `jarvis-vault config memory-enabled on` turns it on.",
-                );
-            }
-            output::remark(Line::styled(
-                FAINT,
-                "Notes are embedded in the background. `jarvis-vault index` follows it.",
-            ));
-            Ok(())
-        })
+        context.show(
+            &json!({"folder": setting, "downloadedBytes": bytes}),
+            |_| {
+                say(Line::from("The model is installed: ").and_styled(STRONG, &setting))?;
+                for warning in &status.warnings {
+                    output::warn(warning);
+                }
+                if !status.memory_enabled {
+                    output::warn(
+                        "memory is off, and memory_search with it. \
+                     `jarvis-vault config memory-enabled on` turns it on.",
+                    );
+                }
+                output::remark(Line::styled(
+                    FAINT,
+                    "Notes are embedded in the background. `jarvis-vault index` follows it.",
+                ));
+                Ok(())
+            },
+        )
     }
 }
 
@@ -139,9 +147,9 @@ async fn remove(context: &Context, models: PathBuf) -> Result<()> {
         .map(|folder| folder.to_string_lossy())
         .collect();
     context.show(&json!({"deleted": deleted}), |_| {
-        deleted
-            .iter()
-            .try_for_each(|folder| say(format!("Deleted {folder}")))?;
+        for folder in &deleted {
+            say(format!("Deleted {folder}"))?;
+        }
         say("Memory is searched by words alone.")
     })
 }

@@ -48,28 +48,33 @@ pub fn client() -> io::Result<Client> {
     builder.build().map_err(|cause| explained(&cause))
 }
 
-/// The library makes no client before this.
+/// The library can make no client until the ciphers are chosen.
 #[allow(
     deprecated,
-    reason = "ring has no post-quantum key exchange, which public files with known hashes don't need"
+    reason = "ring has no post-quantum key exchange, \
+              which public files with known hashes don't need"
 )]
 pub fn choose_ciphers() {
     // It fails only if they are chosen already.
     let _ = rustls::crypto::ring::default_provider().install_default();
 }
 
-/// Its name and value, in lower case or else in upper case. An empty one counts as unset.
+/// A variable's name and value. The name is tried in lower case, and then in upper case. An empty
+/// variable counts as unset.
 fn variable(name: &str) -> Option<(String, String)> {
-    let set = |name: String| {
-        let value = std::env::var_os(&name)?.to_string_lossy().trim().to_owned();
-        (!value.is_empty()).then_some((name, value))
-    };
-    set(name.to_owned()).or_else(|| set(name.to_uppercase()))
+    for name in [name.to_owned(), name.to_uppercase()] {
+        let value = std::env::var_os(&name).unwrap_or_default();
+        let value = value.to_string_lossy().trim().to_owned();
+        if !value.is_empty() {
+            return Some((name, value));
+        }
+    }
+    None
 }
 
 fn proxy_url(address: &str) -> Option<Url> {
     let (scheme, rest) = address.split_once("://").unwrap_or(("http", address));
-    // GNOME writes its setting so.
+    // GNOME calls SOCKS 5 just "socks".
     let scheme = if scheme == "socks" { "socks5" } else { scheme };
     let url = Url::parse(&format!("{scheme}://{rest}")).ok()?;
     (PROXY_SCHEMES.contains(&url.scheme()) && url.has_host()).then_some(url)
@@ -82,11 +87,11 @@ pub fn explained(cause: &(dyn Error + 'static)) -> io::Error {
         .and_then(io::Error::get_ref)
         .map_or(cause, |inner| inner);
     let layers: Vec<_> = std::iter::successors(Some(outermost), |&layer| layer.source()).collect();
-    if layers
+    let has_stalled = layers
         .iter()
         .filter_map(|layer| layer.downcast_ref())
-        .any(reqwest::Error::is_timeout)
-    {
+        .any(reqwest::Error::is_timeout);
+    if has_stalled {
         let message = format!(
             "the connection stalled: nothing arrived for {} seconds",
             STALL.as_secs()

@@ -33,7 +33,7 @@ pub fn all_in(share: &Path) -> impl Iterator<Item = Activation> + use<> {
         .filter_map(read)
 }
 
-/// The one that the bus goes by: the user's own comes before the system's.
+/// The file that the bus goes by. The user's own file comes before the system's.
 pub fn find(user_share: &Path, bus_name: &str) -> Option<Activation> {
     let system = env::var_os("XDG_DATA_DIRS").filter(|list| !list.is_empty());
     let system = system.unwrap_or_else(|| "/usr/local/share:/usr/share".into());
@@ -44,12 +44,8 @@ pub fn find(user_share: &Path, bus_name: &str) -> Option<Activation> {
 }
 
 pub async fn can_start(bus: &Connection, name: &str) -> zbus::Result<bool> {
-    Ok(DBusProxy::new(bus)
-        .await?
-        .list_activatable_names()
-        .await?
-        .iter()
-        .any(|known| known.as_str() == name))
+    let names = DBusProxy::new(bus).await?.list_activatable_names().await?;
+    Ok(names.iter().any(|known| known.as_str() == name))
 }
 
 fn read(file: PathBuf) -> Option<Activation> {

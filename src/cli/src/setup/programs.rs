@@ -56,12 +56,9 @@ pub struct Owner {
 
 impl Owner {
     pub async fn of(bus: &Connection, name: &str) -> Option<Self> {
-        let pid = DBusProxy::new(bus)
-            .await
-            .ok()?
-            .get_connection_unix_process_id(name.try_into().ok()?)
-            .await
-            .ok()?;
+        let proxy = DBusProxy::new(bus).await.ok()?;
+        let name = name.try_into().ok()?;
+        let pid = proxy.get_connection_unix_process_id(name).await.ok()?;
         Some(Self { pid })
     }
 

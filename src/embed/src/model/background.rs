@@ -9,30 +9,23 @@ const LOWEST_PRIORITY: i32 = 19;
 /// More would heat a laptop.
 const MOST_THREADS: usize = 4;
 
-/// A pool for each thread. In a shared one, the threads would split each multiplication and wait
+/// A pool for each thread. In a shared pool, the threads would split each multiplication and wait
 /// for each other.
 pub struct Background(Vec<ThreadPool>);
 
 impl Background {
     pub fn new() -> Result<Self, String> {
-        let lower = |_| {
-            let _ = rustix::process::setpriority_process(
-                Some(rustix::thread::gettid()),
-                LOWEST_PRIORITY,
-            );
-        };
-        let pool = |_| {
-            let builder = ThreadPoolBuilder::new()
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let mut pools = Vec::new();
+        for _ in 0..cores.min(MOST_THREADS) {
+            let pool = ThreadPoolBuilder::new()
                 .num_threads(1)
-                .thread_name(|_| "embedding".to_owned());
-            builder
-                .start_handler(lower)
-                .build()
-                .map_err(|cause| cause.to_string())
-        };
-        let threads =
-            std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_THREADS));
-        (0..threads).map(pool).collect::<Result<_, _>>().map(Self)
+                .thread_name(|_| "embedding".to_owned())
+                .start_handler(|_| lower_priority())
+                .build();
+            pools.push(pool.map_err(|cause| cause.to_string())?);
+        }
+        Ok(Self(pools))
     }
 
     /// What `work` makes of each item, in their order.
@@ -44,10 +37,10 @@ impl Background {
         let results: Vec<_> = items.iter().map(|_| OnceLock::new()).collect();
         let next = AtomicUsize::new(0);
         on_each(&self.0, &|| {
-            for at in std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed))
-                .take_while(|&at| at < items.len())
-            {
-                results[at].get_or_init(|| work(&items[at]));
+            loop {
+                let at = next.fetch_add(1, Ordering::Relaxed);
+                let Some(item) = items.get(at) else { break };
+                results[at].get_or_init(|| work(item));
             }
         });
         results
@@ -55,6 +48,11 @@ impl Background {
             .filter_map(OnceLock::into_inner)
             .collect()
     }
+}
+
+fn lower_priority() {
+    let this_thread = rustix::thread::gettid();
+    let _ = rustix::process::setpriority_process(Some(this_thread), LOWEST_PRIORITY);
 }
 
 /// Runs `share` in all the pools at once.

@@ -21,7 +21,8 @@ use protocol::Revision;
 use rayon::prelude::*;
 use reranker::Reranker;
 
-/// Models differ in how alike they find texts that have nothing in common. These show it.
+/// Models differ in how alike they find texts that have nothing in common. These texts measure
+/// that.
 const UNRELATED: [&str; 4] = [
     "When is the next train?",
     "Knead the dough for ten minutes.",
@@ -39,22 +40,18 @@ pub struct Model {
 
 impl Model {
     pub fn load(folder: &Path) -> Result<Self, String> {
-        std::panic::catch_unwind(|| Self::tried(folder))
+        std::panic::catch_unwind(|| Self::load_and_try_out(folder))
             .unwrap_or_else(|_| Err("its files make no sense".to_owned()))
     }
 
-    fn tried(folder: &Path) -> Result<Self, String> {
+    fn load_and_try_out(folder: &Path) -> Result<Self, String> {
         let embedder = Embedder::load(folder)?;
         let mut chance = 0.0;
         for pair in UNRELATED.windows(2) {
             let question = embedder.question(pair[0])?;
             let passage = embedder.passage(pair[1])?;
-            chance += question
-                .iter()
-                .zip(passage)
-                .map(|(a, b)| a * b)
-                .sum::<f32>()
-                / (UNRELATED.len() - 1) as f32;
+            let cosine: f32 = question.iter().zip(passage).map(|(a, b)| a * b).sum();
+            chance += cosine / (UNRELATED.len() - 1) as f32;
         }
         if chance > 0.99 {
             return Err("it finds all texts alike".to_owned());

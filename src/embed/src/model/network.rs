@@ -25,11 +25,11 @@ pub struct Network {
 }
 
 impl Network {
-    /// From the folder `inner` of a model's folder, which may be blank.
+    /// Loads from the subfolder `inner` of a model's folder. A blank `inner` is the folder itself.
     pub fn load(folder: &Path, inner: &str) -> Result<Self, String> {
         let checksums = optional_text(folder, CHECKSUMS)?.unwrap_or_default();
         let [config_name, tokenizer_name, weights_name] =
-            [CONFIG, TOKENIZER, WEIGHTS].map(|it| Path::new(inner).join(it));
+            [CONFIG, TOKENIZER, WEIGHTS].map(|name| Path::new(inner).join(name));
         let mut revisions = Vec::new();
         let mut open = |name: &Path| {
             let file = files::open(&folder.join(name))?;

@@ -21,16 +21,16 @@ impl Reranker {
             return Ok(None);
         }
         let network = Network::load(folder, files::RERANKER)?;
-        let [pooler, classifier] =
-            ["pooler.dense", "classifier"].map(|name| network.encoder.weights.dense(&[name]));
+        let weights = &network.encoder.weights;
+        let pooler = weights.dense(&["pooler.dense"])?;
+        let classifier = weights.dense(&["classifier"])?;
         let reranker = Self {
-            pooler: pooler?,
-            classifier: classifier?,
             network,
+            pooler,
+            classifier,
         };
-        reranker
-            .score("Does it work?", "It works.", || false)
-            .map(|_| Some(reranker))
+        reranker.score("Does it work?", "It works.", || false)?;
+        Ok(Some(reranker))
     }
 
     /// A logit.
@@ -40,15 +40,13 @@ impl Reranker {
         passage: &str,
         is_late: impl Fn() -> bool,
     ) -> Result<f32, String> {
-        let mut pooled = self.pooler.apply(&self.network.encode(
-            (question, passage),
-            Pooling::First,
-            is_late,
-        )?)?;
-        pooled
-            .values_mut()
-            .iter_mut()
-            .for_each(|value| *value = value.tanh());
+        let first_token = self
+            .network
+            .encode((question, passage), Pooling::First, is_late)?;
+        let mut pooled = self.pooler.apply(&first_token)?;
+        for value in pooled.values_mut() {
+            *value = value.tanh();
+        }
         match *self.classifier.apply(&pooled)?.values() {
             [score] if score.is_finite() => Ok(score),
             _ => Err("the reranker must give one number".to_owned()),

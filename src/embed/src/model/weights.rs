@@ -13,16 +13,25 @@ use super::math::{Dense, Norm, Rows};
 
 const MOST_HEADER_BYTES: u64 = 16 << 20;
 
+/// A tensor, as the file's header lists it.
 #[derive(Deserialize)]
+struct Listed {
+    dtype: String,
+    shape: Vec<usize>,
+    /// The start and the end of the tensor's bytes, counted from the end of the header.
+    data_offsets: (u64, u64),
+}
+
 struct Entry {
     dtype: String,
     shape: Vec<usize>,
-    data_offsets: (u64, u64),
+    /// Where the tensor's bytes start in the file.
+    offset: u64,
+    bytes: usize,
 }
 
 pub struct Weights {
     file: File,
-    /// Their offsets count from the file's start.
     entries: HashMap<String, Entry>,
 }
 
@@ -41,32 +50,29 @@ impl Weights {
         file.read_exact_at(&mut header, 8)?;
         let listed: HashMap<String, serde_json::Value> = serde_json::from_slice(&header)?;
         let mut entries = HashMap::new();
-        for (name, entry) in listed {
-            let Ok(
-                entry @ Entry {
-                    data_offsets: (start, end),
-                    ..
-                },
-            ) = serde_json::from_value(entry)
-            else {
+        let data_start = 8 + length;
+        for (name, tensor) in listed {
+            // The header also holds metadata, which is no tensor.
+            let Ok(tensor) = serde_json::from_value::<Listed>(tensor) else {
                 continue;
             };
-            if start > end || end.saturating_add(8 + length) > file_bytes {
+            let (start, end) = tensor.data_offsets;
+            if start > end || end.saturating_add(data_start) > file_bytes {
                 return Err(io::Error::other("the weights are cut short"));
             }
             let entry = Entry {
-                data_offsets: (8 + length + start, 8 + length + end),
-                ..entry
+                dtype: tensor.dtype,
+                shape: tensor.shape,
+                offset: data_start + start,
+                bytes: (end - start) as usize,
             };
-            entries.insert(
-                name.strip_prefix("bert.").unwrap_or(&name).to_owned(),
-                entry,
-            );
+            let name = name.strip_prefix("bert.").unwrap_or(&name);
+            entries.insert(name.to_owned(), entry);
         }
         Ok(Self { file, entries })
     }
 
-    /// One layer that gives the outputs of all the named ones side by side.
+    /// One layer that gives the outputs of all the named layers side by side.
     pub fn dense(&self, names: &[impl AsRef<str>]) -> Result<Dense, String> {
         let mut matrix = Vec::new();
         let mut width = 0;
@@ -91,21 +97,17 @@ impl Weights {
     }
 
     pub fn rows(&self, name: &str, rows: &[u32]) -> Result<Rows, String> {
-        let entry @ Entry {
-            data_offsets: (start, end),
-            shape,
-            ..
-        } = self.entry(&format!("{name}.weight"))?;
-        let [count, width] = shape[..] else {
+        let entry = self.entry(&format!("{name}.weight"))?;
+        let [count, width] = entry.shape[..] else {
             return Err(format!("{name} is not a table"));
         };
-        let row_bytes = (end - start) as usize / count.max(1);
+        let row_bytes = entry.bytes / count.max(1);
         if row_bytes == 0 || rows.iter().any(|&row| row as usize >= count) {
             return Err("the tokenizer doesn't belong to these weights".to_owned());
         }
         let mut bytes = vec![0; rows.len() * row_bytes];
         for (&row, bytes) in rows.iter().zip(bytes.chunks_mut(row_bytes)) {
-            self.read(bytes, start + u64::from(row) * row_bytes as u64)?;
+            self.read(bytes, entry.offset + u64::from(row) * row_bytes as u64)?;
         }
         Rows::new(decode(entry, &bytes, &[rows.len(), width])?, width)
     }
@@ -117,23 +119,15 @@ impl Weights {
             .transpose()
     }
 
-    fn whole(
-        &self,
-        entry @ Entry {
-            data_offsets: (start, end),
-            shape,
-            ..
-        }: &Entry,
-    ) -> Result<Vec<f32>, String> {
-        let mut bytes = vec![0; (end - start) as usize];
-        self.read(&mut bytes, *start)?;
-        let numbers = decode(entry, &bytes, shape)?;
-        // Rounding to integers would hide these.
-        numbers
-            .iter()
-            .all(|it| it.is_finite())
-            .then_some(numbers)
-            .ok_or_else(|| "its weights are damaged".to_owned())
+    fn whole(&self, entry: &Entry) -> Result<Vec<f32>, String> {
+        let mut bytes = vec![0; entry.bytes];
+        self.read(&mut bytes, entry.offset)?;
+        let numbers = decode(entry, &bytes, &entry.shape)?;
+        // Rounding to integers would hide an infinity or a NaN.
+        if !numbers.iter().all(|number| number.is_finite()) {
+            return Err("its weights are damaged".to_owned());
+        }
+        Ok(numbers)
     }
 
     fn read(&self, bytes: &mut [u8], offset: u64) -> Result<(), String> {
@@ -151,7 +145,8 @@ impl Weights {
 
 fn decode(entry: &Entry, bytes: &[u8], shape: &[usize]) -> Result<Vec<f32>, String> {
     fn each<const SIZE: usize>(bytes: &[u8], number: impl Fn([u8; SIZE]) -> f32) -> Vec<f32> {
-        bytes.as_chunks().0.iter().copied().map(number).collect()
+        let (chunks, _) = bytes.as_chunks();
+        chunks.iter().copied().map(number).collect()
     }
     let numbers = match entry.dtype.as_str() {
         "F64" => each(bytes, |it| f64::from_le_bytes(it) as f32),
@@ -160,11 +155,10 @@ fn decode(entry: &Entry, bytes: &[u8], shape: &[usize]) -> Result<Vec<f32>, Stri
         "BF16" => each(bytes, |it| bf16::from_le_bytes(it).to_f32()),
         other => return Err(format!("weights of the type {other} are not supported")),
     };
-    if shape
+    let count = shape
         .iter()
-        .try_fold(1_usize, |all, &size| all.checked_mul(size))
-        != Some(numbers.len())
-    {
+        .try_fold(1_usize, |count, &size| count.checked_mul(size));
+    if count != Some(numbers.len()) {
         return Err("a tensor's size and shape differ".to_owned());
     }
     Ok(numbers)

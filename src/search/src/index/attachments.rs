@@ -16,7 +16,7 @@ use super::visible::VisibleCatalog;
 pub struct MissingPdfs {
     pub waiting: usize,
     pub given_up: usize,
-    /// Names one of those that were given up.
+    /// Names one PDF that was given up, with the cause.
     pub failure: Option<String>,
 }
 
@@ -28,18 +28,16 @@ impl MissingPdfs {
             let Some(file) = catalog.file(id) else {
                 continue;
             };
-            match attempts
-                .given_up(file.key)
-                .filter(|_| !catalog.backlog.contains(id))
-            {
-                None => missing.waiting += 1,
-                Some(cause) => {
+            let is_extracted = catalog.backlog.contains(id);
+            match attempts.given_up(file.key) {
+                Some(cause) if !is_extracted => {
                     missing.given_up += 1;
-                    let path = protocol::text::shorten(file.path.as_str(), 60);
-                    missing
-                        .failure
-                        .get_or_insert_with(|| format!("\"{path}\": {cause}"));
+                    if missing.failure.is_none() {
+                        let path = protocol::text::shorten(file.path.as_str(), 60);
+                        missing.failure = Some(format!("\"{path}\": {cause}"));
+                    }
                 }
+                _ => missing.waiting += 1,
             }
         }
         missing
@@ -55,43 +53,45 @@ impl MissingPdfs {
 }
 
 /// For an answer that depends on the text of the PDFs at or below `scope`.
-pub fn pdf_warnings(view: &Lookup<'_>, scope: &VaultPath) -> Vec<String> {
-    if view.catalog.unindexed_pdfs.is_clear() {
+pub fn pdf_warnings(lookup: &Lookup<'_>, scope: &VaultPath) -> Vec<String> {
+    if lookup.catalog.unindexed_pdfs.is_clear() {
         return Vec::new();
     }
-    let missing = MissingPdfs::among(&view.files_under(scope), &view.catalog, view.pdfs);
-    let waiting = format!(
-        "This may miss {} whose text is still being extracted. Ask again soon.",
-        count(missing.waiting)
-    );
-    (missing.waiting > 0)
-        .then_some(waiting)
-        .into_iter()
-        .chain(missing.failure_warning())
-        .collect()
+    let missing = MissingPdfs::among(&lookup.files_under(scope), &lookup.catalog, lookup.pdfs);
+    let mut warnings = Vec::new();
+    if missing.waiting > 0 {
+        warnings.push(format!(
+            "This may miss {} whose text is still being extracted. Ask again soon.",
+            count(missing.waiting)
+        ));
+    }
+    warnings.extend(missing.failure_warning());
+    warnings
 }
 
 fn count(pdfs: usize) -> String {
     format!("{pdfs} PDF{}", if pdfs == 1 { "" } else { "s" })
 }
 
-/// By path. These are the files whose name no visible file has in any kind of reference.
-pub fn unlinked_attachments<'a>(view: &'a Lookup<'_>, scope: &VaultPath) -> Vec<&'a VaultPath> {
-    let files = view
+/// The attachments whose name no visible file has in any kind of reference, ordered by path.
+pub fn unlinked_attachments<'a>(lookup: &'a Lookup<'_>, scope: &VaultPath) -> Vec<&'a VaultPath> {
+    let files = lookup
         .catalog
         .under(scope)
-        .filter_map(|id| view.catalog.path(id));
+        .filter_map(|id| lookup.catalog.path(id));
     let mut attachments: Vec<&VaultPath> = files.filter(|path| !can_hold_links(path)).collect();
     let keys: HashSet<String> = attachments
         .iter()
         .map(|path| link_key(path.as_str()))
         .collect();
     let mut used = HashSet::new();
-    view.each_label(
+    lookup.each_label(
         Label::Link,
-        &view.catalog.files,
+        &lookup.catalog.files,
         |key| keys.contains(key),
-        |key, _| _ = used.insert(key.to_owned()),
+        |key, _| {
+            used.insert(key.to_owned());
+        },
     );
     attachments.retain(|path| !used.contains(&link_key(path.as_str())));
     attachments

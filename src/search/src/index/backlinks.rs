@@ -5,13 +5,13 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 use parking_lot::Mutex;
 
-/// One for the user, and a few for assistants that see less.
+/// One table serves the user, and a few more serve assistants that see less.
 const MOST_KEPT: usize = 4;
 
 pub struct Backlinks {
     /// The files among which the links were resolved.
     visible: FixedBitSet,
-    /// By target: the files that link to it, each once, by path.
+    /// For each target's id, the files that link to it. Each file is listed once, by path.
     sources: Vec<Box<[u32]>>,
 }
 
@@ -39,7 +39,10 @@ impl Backlinks {
     }
 
     pub fn to(&self, target: usize) -> impl ExactSizeIterator<Item = usize> {
-        let sources: &[u32] = self.sources.get(target).map_or(&[], |sources| sources);
+        let sources: &[u32] = match self.sources.get(target) {
+            Some(sources) => sources,
+            None => &[],
+        };
         sources.iter().map(|&source| source as usize)
     }
 }

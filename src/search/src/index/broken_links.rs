@@ -12,7 +12,7 @@ use crate::text::fold;
 const SHOWN_CHARS: usize = 300;
 
 pub struct LinkChecker<'a> {
-    view: &'a Lookup<'a>,
+    lookup: &'a Lookup<'a>,
     /// Whether each target must be looked at on the disk, as no sweep covered it.
     confirms_targets: bool,
     confirmed: IdSet,
@@ -21,24 +21,37 @@ pub struct LinkChecker<'a> {
 
 /// What a link's `#` can lead to in one note.
 struct Anchors {
-    /// By [`heading_key`]: the position and level of each heading with that text.
-    headings: HashMap<String, Vec<(usize, u8)>>,
+    /// The headings, by their [`heading_key`].
+    headings: HashMap<String, Vec<Heading>>,
     block_ids: HashSet<String>,
 }
 
+struct Heading {
+    /// Counts the note's headings from 0.
+    position: usize,
+    level: u8,
+}
+
+/// The part of a link's subpath that the note lacks.
+struct MissingAnchor<'a> {
+    /// "heading" or "block".
+    kind: &'static str,
+    name: &'a str,
+}
+
 impl<'a> LinkChecker<'a> {
-    pub fn new(view: &'a Lookup<'a>, confirms_targets: bool) -> Self {
+    pub fn new(lookup: &'a Lookup<'a>, confirms_targets: bool) -> Self {
         Self {
-            view,
+            lookup,
             confirms_targets,
-            confirmed: view.catalog.no_ids(),
+            confirmed: lookup.catalog.no_ids(),
             anchors: HashMap::new(),
         }
     }
 
     /// What is wrong with each broken link of this file.
     pub fn check(&mut self, source: Id) -> Vec<String> {
-        let view = self.view;
+        let lookup = self.lookup;
         let detail = |link: &LinkFact<'_>| {
             let missing = self.missing(link, source)?;
             Some(format!(
@@ -46,25 +59,29 @@ impl<'a> LinkChecker<'a> {
                 link.text, link.offset
             ))
         };
-        view.facts(source, |facts| {
-            facts.links.iter().filter_map(detail).collect()
-        })
-        .unwrap_or_default()
+        lookup
+            .facts(source, |facts| {
+                facts.links.iter().filter_map(detail).collect()
+            })
+            .unwrap_or_default()
     }
 
     fn missing(&mut self, link: &LinkFact<'_>, source: Id) -> Option<String> {
         if has_placeholder(link) {
             return None;
         }
-        let catalog = &self.view.catalog;
+        let catalog = &self.lookup.catalog;
         let Some(id) = catalog.resolve(&link.target, catalog.path(source)?) else {
             return Some("no file".to_owned());
         };
         let path = catalog.path(id)?;
-        if self.confirms_targets && !self.confirmed.put(id) && !self.view.is_still_visible(path) {
-            return Some("no file".to_owned());
+        if self.confirms_targets && !self.confirmed.contains(id) {
+            self.confirmed.insert(id);
+            if !self.lookup.is_still_visible(path) {
+                return Some("no file".to_owned());
+            }
         }
-        // After the `#` of a drawing or a PDF, and in `#[^1]`, stands something else.
+        // In a link to a drawing, a PDF or a footnote, the `#` names no heading or block.
         let is_drawing = path.name().ends_with(".excalidraw.md");
         if link.subpath.is_empty()
             || link.subpath.starts_with("[^")
@@ -76,8 +93,8 @@ impl<'a> LinkChecker<'a> {
         let anchors = self
             .anchors
             .entry(id)
-            .or_insert_with(|| self.view.facts(id, Anchors::of).flatten());
-        let (kind, name) = anchors.as_ref()?.missing(&link.subpath)?;
+            .or_insert_with(|| self.lookup.facts(id, Anchors::of).flatten());
+        let MissingAnchor { kind, name } = anchors.as_ref()?.missing(&link.subpath)?;
         Some(format!(
             "no {kind} \"{}\" in \"{path}\"",
             shorten(name, SHOWN_CHARS)
@@ -86,52 +103,63 @@ impl<'a> LinkChecker<'a> {
 }
 
 impl Anchors {
-    /// `None` if they may not all be known.
+    /// `None` if the note is too large for all of its anchors to be known.
     fn of(facts: Facts<'_>) -> Option<Self> {
+        if facts.faults.iter().any(|(kind, _)| kind == "too_large") {
+            return None;
+        }
         let mut headings = HashMap::<_, Vec<_>>::new();
         for (position, (level, text)) in facts.headings.iter().enumerate() {
-            headings
-                .entry(heading_key(text))
-                .or_default()
-                .push((position, *level));
+            let heading = Heading {
+                position,
+                level: *level,
+            };
+            headings.entry(heading_key(text)).or_default().push(heading);
         }
         let block_ids = facts
             .block_ids
             .iter()
             .map(|id| id.to_ascii_lowercase())
             .collect();
-        facts
-            .faults
-            .iter()
-            .all(|(kind, _)| kind != "too_large")
-            .then_some(Self {
-                headings,
-                block_ids,
-            })
+        Some(Self {
+            headings,
+            block_ids,
+        })
     }
 
-    /// The kind and the name of the first part that isn't there. `A#B` is a heading B, after A and
-    /// deeper than it.
-    fn missing<'s>(&self, subpath: &'s str) -> Option<(&'static str, &'s str)> {
-        let mut from = 0;
-        let mut above = 0;
-        for part in subpath
-            .split('#')
-            .map(str::trim)
-            .filter(|part| !part.is_empty())
-        {
-            if let Some(id) = part.strip_prefix('^') {
-                return (!self.block_ids.contains(&id.to_ascii_lowercase()))
-                    .then_some(("block", part));
+    /// The first part of `subpath` that isn't there. `A#B` means a heading B that comes after A,
+    /// and is deeper than A.
+    fn missing<'s>(&self, subpath: &'s str) -> Option<MissingAnchor<'s>> {
+        let mut first_position = 0;
+        let mut parent_level = 0;
+        for name in subpath.split('#').map(str::trim) {
+            if name.is_empty() {
+                continue;
             }
-            let mut alike = self.headings.get(&heading_key(part)).into_iter().flatten();
-            let Some(&(position, level)) =
-                alike.find(|&&(position, level)| position >= from && level > above)
-            else {
-                return (!self.headings.contains_key(&heading_key(subpath)))
-                    .then_some(("heading", part));
+            if let Some(id) = name.strip_prefix('^') {
+                if self.block_ids.contains(&id.to_ascii_lowercase()) {
+                    return None;
+                }
+                return Some(MissingAnchor {
+                    kind: "block",
+                    name,
+                });
+            }
+            let mut namesakes = self.headings.get(&heading_key(name)).into_iter().flatten();
+            let found = namesakes
+                .find(|heading| heading.position >= first_position && heading.level > parent_level);
+            let Some(heading) = found else {
+                // The `#` may be part of one heading's text.
+                if self.headings.contains_key(&heading_key(subpath)) {
+                    return None;
+                }
+                return Some(MissingAnchor {
+                    kind: "heading",
+                    name,
+                });
             };
-            (from, above) = (position + 1, level);
+            first_position = heading.position + 1;
+            parent_level = heading.level;
         }
         None
     }
@@ -145,7 +173,8 @@ fn has_placeholder(link: &LinkFact<'_>) -> bool {
     ["<%", "{{", "${"].iter().any(is_in_target) || link.text.contains("](<%")
 }
 
-/// Obsidian leaves punctuation out of the links that it writes, and ignores it when it follows one.
+/// Obsidian leaves punctuation out of the links that it writes, and ignores punctuation when it
+/// follows a link.
 fn heading_key(text: &str) -> String {
     let is_gap = |c: char| c.is_whitespace() || (c.is_ascii_punctuation() && !"-_'".contains(c));
     fold(text)

@@ -20,15 +20,16 @@ use super::engine::{Part, Segment};
 use super::mask::Masks;
 use crate::text::printed_length;
 
-/// Small, and reused once its file is gone.
+/// A small number that stands for a file. It is reused once the file is gone.
 pub type Id = usize;
 /// Every set is as long as [`Catalog::id_count`].
 pub type IdSet = FixedBitSet;
 
-/// Beyond every table, so a lookup by it finds nothing.
+/// This id lies beyond every table, so a lookup with it finds nothing.
 const DEAD_ROW: u32 = u32::MAX;
 
-/// Differs whenever the path or the content does. A device's number doesn't last over a reboot.
+/// A number that changes whenever the file's path or content does. It leaves out the device,
+/// whose number can change with a reboot.
 pub fn key_of(path: &VaultPath, stamp: &Stamp) -> u64 {
     let numbers = [
         stamp.inode,
@@ -53,8 +54,15 @@ pub struct File {
     /// Both in nanoseconds since 1970.
     pub modified: u64,
     pub created: u64,
-    /// A segment and its row.
-    row: Option<(u32, u32)>,
+    /// Where the index holds the file, if it does.
+    row: Option<RowAddress>,
+}
+
+#[derive(Clone, Copy)]
+struct RowAddress {
+    /// A position in [`Catalog::segments`].
+    segment: u32,
+    row: u32,
 }
 
 /// How long a note's text and name are.
@@ -138,28 +146,32 @@ impl Catalog {
             .filter(|&id| self.file(id).is_some_and(|file| file.key == key))
     }
 
-    /// The file at `top`, or those below it, by path.
+    /// The file at `top`, or the files below it, ordered by path.
     pub fn under(&self, top: &VaultPath) -> impl Iterator<Item = Id> + use<'_> {
         let first = format!("{top}/");
-        let after = format!("{top}0");
-        let below = match top.is_root() {
-            true => (Bound::Unbounded, Bound::Unbounded),
-            false => (
+        // `0` is the character after `/`.
+        let after_last = format!("{top}0");
+        let bounds = if top.is_root() {
+            (Bound::Unbounded, Bound::Unbounded)
+        } else {
+            (
                 Bound::Included(first.as_str()),
-                Bound::Excluded(after.as_str()),
-            ),
+                Bound::Excluded(after_last.as_str()),
+            )
         };
-        self.id(top)
-            .into_iter()
-            .chain(self.by_path.range::<str, _>(below).map(|(_, &id)| id as Id))
+        let below = self
+            .by_path
+            .range::<str, _>(bounds)
+            .map(|(_, &id)| id as Id);
+        self.id(top).into_iter().chain(below)
     }
 
     pub fn row(&self, id: Id) -> Option<(&Segment, u32)> {
-        let (segment, row) = self.file(id)?.row?;
+        let RowAddress { segment, row } = self.file(id)?.row?;
         Some((&self.segments.get(segment as usize)?.segment, row))
     }
 
-    /// Built when a link is first resolved, and kept up from then on.
+    /// The resolver is built when a link is first resolved, and is kept current from then on.
     pub fn resolver(&self) -> &Resolver {
         self.resolver.get_or_init(|| {
             self.by_path
@@ -179,12 +191,10 @@ impl Catalog {
         self.backlinks.clear();
         self.notes.set(id, path.is_markdown());
         let is_pdf = path.kind() == FileKind::Pdf;
-        [&mut self.pdfs, &mut self.unindexed_pdfs]
-            .into_iter()
-            .for_each(|set| set.set(id, is_pdf));
-        [&mut self.unindexed, &mut self.backlog]
-            .into_iter()
-            .for_each(|set| set.set(id, !is_pdf));
+        self.pdfs.set(id, is_pdf);
+        self.unindexed_pdfs.set(id, is_pdf);
+        self.unindexed.set(id, !is_pdf);
+        self.backlog.set(id, !is_pdf);
         self.lengths[id] = Lengths {
             text: 0,
             name: printed_length(&folded_name(&path)),
@@ -214,7 +224,7 @@ impl Catalog {
         let Some(file) = self.files.get_mut(id).and_then(Option::take) else {
             return;
         };
-        if let Some((segment, row)) = file.row {
+        if let Some(RowAddress { segment, row }) = file.row {
             self.segments[segment as usize].ids[row as usize] = DEAD_ROW;
             self.obsolete.push(file.key);
         }
@@ -222,38 +232,30 @@ impl Catalog {
             resolver.remove(&file.path);
         }
         self.by_path.remove(file.path.as_str());
-        self.sets().into_iter().for_each(|set| set.remove(id));
+        for set in self.sets() {
+            set.remove(id);
+        }
         self.masks.forget(id);
         self.backlinks.clear();
         self.free.push(id);
     }
 
-    /// Makes `parts` the index.
+    /// Makes `parts` the index, and finds the row of each file.
     pub fn attach(&mut self, parts: Vec<Part>) {
-        let mut waiting = HashMap::with_capacity(self.file_count());
-        for (id, file) in self.files.iter_mut().enumerate() {
-            let Some(file) = file else { continue };
-            if file.row.take().is_some() {
-                if self.pdfs.contains(id) {
-                    &mut self.unindexed_pdfs
-                } else {
-                    &mut self.unindexed
-                }
-                .insert(id);
-                self.backlog.insert(id);
-            }
-            waiting.insert(file.key, id as u32);
-        }
-        (self.segments, self.obsolete) = (Vec::new(), Vec::new());
-        for (number, Part { segment, rows }) in (0..).zip(parts) {
+        let mut ids_by_key = self.detach();
+        for (position, Part { segment, rows }) in (0..).zip(parts) {
             let mut ids = vec![DEAD_ROW; segment.rows()];
             for row in rows {
-                let id = waiting.remove(&row.key).unwrap_or(DEAD_ROW);
+                let id = ids_by_key.remove(&row.key).unwrap_or(DEAD_ROW);
                 let Some(Some(file)) = self.files.get_mut(id as Id) else {
                     self.obsolete.push(row.key);
                     continue;
                 };
-                (file.row, ids[row.number as usize]) = (Some((number, row.number)), id);
+                file.row = Some(RowAddress {
+                    segment: position,
+                    row: row.number,
+                });
+                ids[row.number as usize] = id;
                 self.lengths[id as Id].text = row.length;
                 self.unindexed.remove(id as Id);
                 self.unindexed_pdfs.remove(id as Id);
@@ -263,11 +265,33 @@ impl Catalog {
         }
     }
 
+    /// Lets go of the index, so that every file is unindexed. Returns each file's id by its key.
+    fn detach(&mut self) -> HashMap<u64, u32> {
+        let mut ids_by_key = HashMap::with_capacity(self.file_count());
+        for (id, file) in self.files.iter_mut().enumerate() {
+            let Some(file) = file else { continue };
+            if file.row.take().is_some() {
+                if self.pdfs.contains(id) {
+                    self.unindexed_pdfs.insert(id);
+                } else {
+                    self.unindexed.insert(id);
+                }
+                self.backlog.insert(id);
+            }
+            ids_by_key.insert(file.key, id as u32);
+        }
+        self.segments = Vec::new();
+        self.obsolete = Vec::new();
+        ids_by_key
+    }
+
     fn new_id(&mut self) -> Id {
         self.files.push(None);
         self.lengths.push(Lengths::default());
         let count = self.files.len();
-        self.sets().into_iter().for_each(|set| set.grow(count));
+        for set in self.sets() {
+            set.grow(count);
+        }
         count - 1
     }
 

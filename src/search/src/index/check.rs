@@ -17,23 +17,23 @@ use super::paging::{Paged, Paging};
 const DIGITS_OF_A_DATE: usize = 8;
 
 pub fn check(
-    view: &Lookup<'_>,
+    lookup: &Lookup<'_>,
     scope: &VaultPath,
     attachments: bool,
     paging: Paging,
 ) -> Result<Findings> {
-    let scope = view.scope(scope)?;
-    let faulty = view.candidates(Label::Fault, &[""]);
-    let faults = view
+    let scope = lookup.scope(scope)?;
+    let faulty = lookup.candidates(Label::Fault, &[""]);
+    let faults = lookup
         .catalog
         .under(&scope)
         .filter(|&id| faulty.contains(id))
-        .flat_map(|id| faults(view, id));
-    let mut checker = LinkChecker::new(view, !scope.is_root());
-    let broken = view
+        .flat_map(|id| faults(lookup, id));
+    let mut checker = LinkChecker::new(lookup, !scope.is_root());
+    let broken = lookup
         .catalog
         .under(&scope)
-        .filter_map(|id| Some((id, view.catalog.path(id)?)))
+        .filter_map(|id| Some((id, lookup.catalog.path(id)?)))
         .flat_map(|(id, path)| {
             checker
                 .check(id)
@@ -41,14 +41,14 @@ pub fn check(
                 .map(move |detail| finding("broken_link", path, detail))
         });
     let unlinked = if attachments {
-        unlinked_attachments(view, &scope)
+        unlinked_attachments(lookup, &scope)
     } else {
         Vec::new()
     };
     let unlinked = unlinked
         .into_iter()
         .map(|path| finding("unlinked_attachment", path, "No visible file links to it."));
-    let all = by_name(view, &scope)?
+    let all = by_name(lookup, &scope)?
         .into_iter()
         .chain(faults)
         .chain(unlinked)
@@ -73,11 +73,11 @@ fn finding(kind: &str, path: &VaultPath, detail: impl Into<String>) -> Finding {
     }
 }
 
-fn faults(view: &Lookup<'_>, id: Id) -> Vec<Finding> {
-    let Some(path) = view.catalog.path(id) else {
+fn faults(lookup: &Lookup<'_>, id: Id) -> Vec<Finding> {
+    let Some(path) = lookup.catalog.path(id) else {
         return Vec::new();
     };
-    match view.facts(id, |facts| facts.faults) {
+    match lookup.facts(id, |facts| facts.faults) {
         Some(faults) => faults
             .into_iter()
             .map(|(kind, detail)| finding(&kind, path, detail))
@@ -90,33 +90,31 @@ fn faults(view: &Lookup<'_>, id: Id) -> Vec<Finding> {
     }
 }
 
-/// Conflict copies, twins and folders that can't be listed. The catalog holds no folders, so this
-/// walks.
-fn by_name(view: &Lookup<'_>, scope: &VaultPath) -> Result<Vec<Finding>> {
+/// Finds conflict copies, twins, and folders that can't be listed. The catalog holds no folders,
+/// so this function walks the disk.
+fn by_name(lookup: &Lookup<'_>, scope: &VaultPath) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
     if !scope.is_root() {
         let unread = |cause| Error::io(format!("read the folder of \"{scope}\""), cause);
-        findings = among_siblings(view, view.vault.twins(scope).map_err(unread)?);
+        findings = among_siblings(lookup, lookup.view.twins(scope).map_err(unread)?);
         findings.retain(|finding| finding.path == *scope);
     }
-    if view.catalog.id(scope).is_none() {
+    if lookup.catalog.id(scope).is_none() {
         // A walk gives each folder's entries together, so only one folder is held at a time.
         let mut siblings = Vec::<VaultPath>::new();
-        let unread = view.vault.walk(scope, |entry| {
-            if siblings
+        let unread = lookup.view.walk(scope, |entry| {
+            let starts_folder = siblings
                 .last()
-                .is_some_and(|last| folder_of(last) != folder_of(&entry.path))
-            {
-                findings.extend(among_siblings(view, std::mem::take(&mut siblings)));
+                .is_some_and(|last| folder_of(last) != folder_of(&entry.path));
+            if starts_folder {
+                findings.extend(among_siblings(lookup, std::mem::take(&mut siblings)));
             }
             siblings.push(entry.path);
         })?;
-        findings.extend(among_siblings(view, siblings));
-        findings.extend(
-            unread
-                .iter()
-                .map(|(folder, error)| finding("unreadable", folder, &error.message)),
-        );
+        findings.extend(among_siblings(lookup, siblings));
+        for (folder, error) in &unread {
+            findings.push(finding("unreadable", folder, &error.message));
+        }
     }
     findings.sort_by(|a, b| a.path.cmp(&b.path));
     Ok(findings)
@@ -126,15 +124,15 @@ fn folder_of(path: &VaultPath) -> Option<&str> {
     path.as_str().strip_suffix(path.name())
 }
 
-fn among_siblings(view: &Lookup<'_>, paths: Vec<VaultPath>) -> Vec<Finding> {
+fn among_siblings(lookup: &Lookup<'_>, paths: Vec<VaultPath>) -> Vec<Finding> {
     let mut alike = BTreeMap::<_, Vec<_>>::new();
     let mut findings = Vec::new();
-    paths
-        .into_iter()
-        .for_each(|path| alike.entry(fold_name(path.name())).or_default().push(path));
+    for path in paths {
+        alike.entry(fold_name(path.name())).or_default().push(path);
+    }
     for twins in alike.values() {
         for path in twins {
-            findings.extend(sync_conflict(view, path));
+            findings.extend(sync_conflict(lookup, path));
             if let Some(twin) = twins.iter().find(|twin| *twin != path) {
                 let detail = format!(
                     "It differs from \"{twin}\" only in letter case or Unicode form. Rename one."
@@ -146,8 +144,9 @@ fn among_siblings(view: &Lookup<'_>, paths: Vec<VaultPath>) -> Vec<Finding> {
     findings
 }
 
-/// A name that merely looks like a copy's is told from one by the original beside it.
-fn sync_conflict(view: &Lookup<'_>, path: &VaultPath) -> Option<Finding> {
+/// A name can look like a conflict copy's by chance. So a copy must have its original beside it,
+/// or a date in its name.
+fn sync_conflict(lookup: &Lookup<'_>, path: &VaultPath) -> Option<Finding> {
     let name = path.name();
     let mut is_dated = false;
     for original in conflict_originals_of(name) {
@@ -165,18 +164,18 @@ fn sync_conflict(view: &Lookup<'_>, path: &VaultPath) -> Option<Finding> {
             continue;
         }
         let original = path.parent().join(&original).ok()?;
-        if view.catalog.under(&original).next().is_some() {
+        if lookup.catalog.under(&original).next().is_some() {
             let detail = format!("A sync tool left this copy. Merge it into \"{original}\".");
             return Some(finding("sync_conflict", path, detail));
         }
-        is_dated |= names_a_conflict
-            && addition.bytes().filter(u8::is_ascii_digit).count() >= DIGITS_OF_A_DATE;
+        let digits = addition.bytes().filter(u8::is_ascii_digit).count();
+        if names_a_conflict && digits >= DIGITS_OF_A_DATE {
+            is_dated = true;
+        }
     }
-    is_dated.then(|| {
-        finding(
-            "sync_conflict",
-            path,
-            "A sync tool left this copy, and its original is gone. Rename it.",
-        )
-    })
+    if !is_dated {
+        return None;
+    }
+    let detail = "A sync tool left this copy, and its original is gone. Rename it.";
+    Some(finding("sync_conflict", path, detail))
 }

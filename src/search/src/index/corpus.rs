@@ -17,20 +17,20 @@ use super::visible::VisibleCatalog;
 use crate::recall::{self, Corpus, Meaning, Note, NoteId};
 
 pub fn memory_search(
-    view: &Lookup<'_>,
+    lookup: &Lookup<'_>,
     meaning: &Meaning,
     text: &str,
     scope: &VaultPath,
     page: Page,
 ) -> Result<Matches> {
-    let scope = view.scope(scope)?;
+    let scope = lookup.scope(scope)?;
     let question = recall::question(text)?;
     let corpus = IndexedCorpus::new(
-        view,
-        view.catalog.searched(&view.catalog.files),
+        lookup,
+        lookup.catalog.searched(&lookup.catalog.files),
         question.needs(),
     );
-    let warnings = pdf_warnings(view, &scope);
+    let warnings = pdf_warnings(lookup, &scope);
     let mut found = recall::answer(&corpus, meaning, &question, &scope, page.beside(&warnings));
     found.warnings.extend(warnings);
     Ok(found)
@@ -43,13 +43,19 @@ pub fn notes(catalog: &VisibleCatalog) -> Vec<Note<'_>> {
 fn as_notes<'a>(catalog: &'a VisibleCatalog, files: &IdSet) -> Vec<Note<'a>> {
     let note = |id| {
         let file = catalog.file(id)?;
-        let key = Some(file.key).filter(|_| !catalog.backlog.contains(id));
+        let key = if catalog.backlog.contains(id) {
+            None
+        } else {
+            Some(file.key)
+        };
         let modified = UNIX_EPOCH + Duration::from_nanos(file.modified);
-        let bytes = match if catalog.notes.contains(id) {
+        // The set of notes is quicker to ask than a path's extension.
+        let kind = if catalog.notes.contains(id) {
             FileKind::Note
         } else {
             file.path.kind()
-        } {
+        };
+        let bytes = match kind {
             FileKind::Note | FileKind::Canvas => file.bytes,
             FileKind::Pdf => catalog.lengths()[id].text.into(),
             _ => 0,
@@ -66,8 +72,8 @@ fn as_notes<'a>(catalog: &'a VisibleCatalog, files: &IdSet) -> Vec<Note<'a>> {
 }
 
 pub struct IndexedCorpus<'a> {
-    view: &'a Lookup<'a>,
-    /// What it takes for notes.
+    lookup: &'a Lookup<'a>,
+    /// The files that count as notes.
     files: IdSet,
     /// The postings of the notes whose terms the index doesn't hold.
     scanned: BTreeMap<String, Vec<(NoteId, u32)>>,
@@ -75,11 +81,11 @@ pub struct IndexedCorpus<'a> {
 
 impl<'a> IndexedCorpus<'a> {
     /// Reads the notes that the index lacks, for the terms that will be `needed`.
-    pub fn new(view: &'a Lookup<'a>, files: IdSet, needed: impl Fn(&str) -> bool + Sync) -> Self {
-        let unlisted: IdSet = view.candidates(Label::UnlistedForRecall, &[""]);
+    pub fn new(lookup: &'a Lookup<'a>, files: IdSet, needed: impl Fn(&str) -> bool + Sync) -> Self {
+        let unlisted: IdSet = lookup.candidates(Label::UnlistedForRecall, &[""]);
         let terms_of = |id| {
             let mut counts = HashMap::<String, u32>::new();
-            let read = each_recall_term(&view.open_text(id)?, &mut |term| {
+            let read = each_recall_term(&lookup.open_text(id)?, &mut |term| {
                 if needed(term) {
                     *counts.entry(term.to_owned()).or_default() += 1;
                 }
@@ -87,7 +93,7 @@ impl<'a> IndexedCorpus<'a> {
             read.ok().map(|()| counts)
         };
         let mut corpus = Self {
-            view,
+            lookup,
             files,
             scanned: BTreeMap::new(),
         };
@@ -104,10 +110,10 @@ impl<'a> IndexedCorpus<'a> {
     }
 
     /// For a reader that only lists and opens notes.
-    pub fn without_terms(view: &'a Lookup<'a>) -> Self {
+    pub fn without_terms(lookup: &'a Lookup<'a>) -> Self {
         Self {
-            view,
-            files: view.catalog.notes.clone(),
+            lookup,
+            files: lookup.catalog.notes.clone(),
             scanned: BTreeMap::new(),
         }
     }
@@ -116,7 +122,7 @@ impl<'a> IndexedCorpus<'a> {
     pub fn holders(&self, term: &str) -> Vec<(Id, u32)> {
         let scanned = self.scanned.get(term).into_iter().flatten();
         let mut holders: Vec<_> = scanned.map(|&(id, count)| (id as Id, count)).collect();
-        self.view
+        self.lookup
             .term(Terms::Recall, term, |id, count| holders.push((id, count)));
         holders.retain(|&(id, _)| self.files.contains(id));
         holders
@@ -125,7 +131,7 @@ impl<'a> IndexedCorpus<'a> {
 
 impl Corpus for IndexedCorpus<'_> {
     fn notes(&self) -> Vec<Note<'_>> {
-        as_notes(&self.view.catalog, &self.files)
+        as_notes(&self.lookup.catalog, &self.files)
     }
 
     fn postings(
@@ -134,7 +140,7 @@ impl Corpus for IndexedCorpus<'_> {
         wanted: &mut dyn FnMut(&str) -> bool,
         found: &mut dyn FnMut(&str, NoteId, u32),
     ) {
-        self.view
+        self.lookup
             .terms(Terms::Recall, prefix, wanted, |term, id, count| {
                 found(term, id as NoteId, count)
             });
@@ -143,33 +149,27 @@ impl Corpus for IndexedCorpus<'_> {
             .range(prefix.to_owned()..)
             .take_while(|(term, _)| term.starts_with(prefix));
         for (term, notes) in terms.filter(|(term, _)| wanted(term)) {
-            notes.iter().for_each(|&(id, count)| found(term, id, count));
+            for &(id, count) in notes {
+                found(term, id, count);
+            }
         }
     }
 
     fn open(&self, path: &VaultPath) -> Option<Box<dyn Read + '_>> {
-        Some(Box::new(
-            self.view.open_text(self.view.catalog.id(path)?)?.file,
-        ))
+        let id = self.lookup.catalog.id(path)?;
+        Some(Box::new(self.lookup.open_text(id)?.file))
     }
 
     fn placed(&self, found: Match, spot: u64) -> Option<Match> {
         if found.path.is_markdown() {
             return Some(found);
         }
-        Some(
-            match self
-                .view
-                .searched(self.view.catalog.id(&found.path)?)?
-                .0
-                .origin
-            {
-                Origin::Name(file) => Match {
-                    revision: bare_match(self.view, &file, None)?.revision,
-                    ..found
-                },
-                origin => origin.placed(found, spot),
-            },
-        )
+        let id = self.lookup.catalog.id(&found.path)?;
+        let (searched, _) = self.lookup.searched(id)?;
+        if let Origin::Name(file) = &searched.origin {
+            let revision = bare_match(self.lookup, file, None)?.revision;
+            return Some(Match { revision, ..found });
+        }
+        Some(searched.origin.placed(found, spot))
     }
 }

@@ -9,32 +9,31 @@ use std::time::{Duration, Instant};
 use super::Index;
 use super::state::Shared;
 
-/// Each has a folder for each vault, named by its id.
+/// Each cache has a folder for each vault, which is named by the vault's id.
 const CACHES: [&str; 3] = ["index", "meaning", "documents"];
 const PATIENCE: Duration = Duration::from_secs(5);
 /// Longer than any one PDF or batch of notes takes.
 const LONGEST_JOB: Duration = Duration::from_secs(600);
 const LOOK_EVERY: Duration = Duration::from_millis(10);
 
-/// Stops `index` first, since its threads would write the files anew. `vault_ids` are all that its
-/// folder has had.
+/// Stops `index` first, because its threads would write the files anew. `vault_ids` are all the
+/// ids that the vault's folder has had.
 pub fn erase_cache(
     index: Option<&Index>,
     cache_dir: &Path,
     vault_ids: &[String],
 ) -> io::Result<()> {
-    let folders: Vec<PathBuf> = CACHES
-        .iter()
-        .flat_map(|cache| {
-            vault_ids
-                .iter()
-                .map(move |id| cache_dir.join(cache).join(id))
-        })
-        .collect();
+    let mut folders = Vec::new();
+    for cache in CACHES {
+        for id in vault_ids {
+            folders.push(cache_dir.join(cache).join(id));
+        }
+    }
     if let Some(Index(shared)) = index {
         shared.stop();
         let threads = Arc::downgrade(shared);
         if !wait_for_threads(&threads, 1, PATIENCE) {
+            // A thread that is still busy may write again, so delete once more when it has ended.
             let folders = folders.clone();
             std::thread::Builder::new()
                 .name("erase".to_owned())
@@ -58,12 +57,16 @@ fn wait_for_threads(shared: &Weak<Shared>, holders: usize, patience: Duration) -
     shared.strong_count() <= holders
 }
 
+/// Goes on after a failure, and returns the first failure.
 fn remove_all(folders: &[PathBuf]) -> io::Result<()> {
-    let remove = |folder: &PathBuf| match std::fs::remove_dir_all(folder) {
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => Ok(()),
-        removed => removed,
-    };
-    // One failure doesn't spare the others.
-    let outcomes: Vec<_> = folders.iter().map(remove).collect();
-    outcomes.into_iter().collect()
+    let mut outcome = Ok(());
+    for folder in folders {
+        if let Err(cause) = std::fs::remove_dir_all(folder)
+            && cause.kind() != io::ErrorKind::NotFound
+            && outcome.is_ok()
+        {
+            outcome = Err(cause);
+        }
+    }
+    outcome
 }

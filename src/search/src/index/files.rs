@@ -18,13 +18,13 @@ use crate::text::{fold, folds_to};
 /// over all links is cheaper.
 const FEW_FILES: usize = 4;
 
-/// Holds for the length of one call. It tells of the vault's history, so it must order nothing.
+/// An id holds for the length of one call. Ids reveal the vault's history, so never order by them.
 pub type FileId = Id;
 
 /// Files of every kind. Only notes have properties and tags, and only notes and canvases have
 /// links.
 pub struct Files<'a> {
-    view: &'a Lookup<'a>,
+    lookup: &'a Lookup<'a>,
     backlinks: OnceCell<Arc<Backlinks>>,
     asked_for_backlinks: Cell<usize>,
 }
@@ -45,13 +45,13 @@ pub struct FileLink {
 }
 
 impl<'a> Files<'a> {
-    pub(super) fn new(view: &'a Lookup<'a>) -> Self {
-        let backlinks = view
+    pub(super) fn new(lookup: &'a Lookup<'a>) -> Self {
+        let backlinks = lookup
             .kept_backlinks()
             .map(OnceCell::from)
             .unwrap_or_default();
         Self {
-            view,
+            lookup,
             backlinks,
             asked_for_backlinks: Cell::new(0),
         }
@@ -59,16 +59,16 @@ impl<'a> Files<'a> {
 
     /// By path.
     pub fn ids(&self) -> impl Iterator<Item = FileId> + use<'a> {
-        self.view.catalog.under(&VaultPath::root())
+        self.lookup.catalog.under(&VaultPath::root())
     }
 
     /// `path` is spelled as on disk.
     pub fn id(&self, path: &VaultPath) -> Option<FileId> {
-        self.view.catalog.id(path)
+        self.lookup.catalog.id(path)
     }
 
     pub fn info(&self, id: FileId) -> Option<FileInfo<'a>> {
-        let file = self.view.catalog.file(id)?;
+        let file = self.lookup.catalog.file(id)?;
         let time =
             |nanoseconds: u64| Timestamp::from_nanosecond(nanoseconds.into()).unwrap_or_default();
         Some(FileInfo {
@@ -79,33 +79,36 @@ impl<'a> Files<'a> {
         })
     }
 
-    /// The property spelled so, or else one that differs in letter case.
+    /// The property with just this name, or else a property whose name differs in letter case.
     pub fn property(&self, id: FileId, name: &str) -> Option<Value> {
         let alike = || {
             let folded = fold(name);
-            self.view.property(id, |other| folds_to(other, &folded))
+            self.lookup.property(id, |other| folds_to(other, &folded))
         };
-        self.view.property(id, |other| other == name).or_else(alike)
+        self.lookup
+            .property(id, |other| other == name)
+            .or_else(alike)
     }
 
     pub fn is_property_used(&self, name: &str) -> bool {
-        self.view.is_property_used(name, &self.view.catalog.notes)
+        self.lookup
+            .is_property_used(name, &self.lookup.catalog.notes)
     }
 
     /// In the order written.
     pub fn properties(&self, id: FileId) -> Map<String, Value> {
-        let all = self.view.metadata(id, |it| {
-            it.properties
-                .iter()
-                .map(|it| (it.name.to_string(), it.value()))
-                .collect()
+        let mut properties = Map::new();
+        self.lookup.metadata(id, |metadata| {
+            for property in &metadata.properties {
+                properties.insert(property.name.to_string(), property.value());
+            }
         });
-        all.unwrap_or_default()
+        properties
     }
 
     /// Each once, as the note first spells it, without `#`. Those of the frontmatter come first.
     pub fn tags(&self, id: FileId) -> Vec<String> {
-        self.view
+        self.lookup
             .metadata(id, |metadata| {
                 metadata.tags.iter().map(ToString::to_string).collect()
             })
@@ -119,20 +122,24 @@ impl<'a> Files<'a> {
             text: link.text.into_owned(),
             target: link.target.into_owned(),
         };
-        self.view
+        self.lookup
             .facts(id, |facts| facts.links.into_iter().map(link).collect())
             .unwrap_or_default()
     }
 
     /// The files that link to this one, each once, by path.
     pub fn backlinks(&self, id: FileId) -> Vec<FileId> {
-        self.all_backlinks()
-            .map_or_else(|| self.look_up_backlinks(id), |all| all.to(id).collect())
+        match self.all_backlinks() {
+            Some(all) => all.to(id).collect(),
+            None => self.look_up_backlinks(id),
+        }
     }
 
     pub fn backlink_count(&self, id: FileId) -> usize {
-        self.all_backlinks()
-            .map_or_else(|| self.look_up_backlinks(id).len(), |all| all.to(id).len())
+        match self.all_backlinks() {
+            Some(all) => all.to(id).len(),
+            None => self.look_up_backlinks(id).len(),
+        }
     }
 
     /// `None` while only a few files have been asked about.
@@ -141,16 +148,14 @@ impl<'a> Files<'a> {
         if self.asked_for_backlinks.get() <= FEW_FILES {
             return self.backlinks.get();
         }
-        Some(self.backlinks.get_or_init(|| self.view.all_backlinks()))
+        Some(self.backlinks.get_or_init(|| self.lookup.all_backlinks()))
     }
 
     fn look_up_backlinks(&self, id: FileId) -> Vec<FileId> {
-        let links = self
-            .view
-            .catalog
-            .path(id)
-            .into_iter()
-            .flat_map(|path| links_to(self.view, path));
+        let Some(path) = self.lookup.catalog.path(id) else {
+            return Vec::new();
+        };
+        let links = links_to(self.lookup, path);
         let mut sources: Vec<_> = links.filter_map(|link| self.id(&link.source)).collect();
         sources.dedup();
         sources
@@ -158,15 +163,15 @@ impl<'a> Files<'a> {
 
     /// The file that a link's `target` means in the file `source`.
     pub fn resolve(&self, target: &str, source: &VaultPath) -> Option<FileId> {
-        self.view.catalog.resolve(target, source)
+        self.lookup.catalog.resolve(target, source)
     }
 
     /// Ask this of each file that a reply names. After a no, the whole question is asked again of a
     /// swept catalog.
     pub fn is_still_visible(&self, id: FileId) -> bool {
-        self.view
+        self.lookup
             .catalog
             .path(id)
-            .is_some_and(|path| self.view.is_still_visible(path))
+            .is_some_and(|path| self.lookup.is_still_visible(path))
     }
 }

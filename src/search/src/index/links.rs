@@ -11,33 +11,34 @@ use super::lookup::Lookup;
 use super::paging::{Paged, Paging};
 
 pub fn links(
-    view: &Lookup<'_>,
+    lookup: &Lookup<'_>,
     path: &VaultPath,
     direction: Direction,
     paging: Paging,
 ) -> Result<Links> {
-    if direction == Direction::In && view.vault.locate(path)?.is_none() {
-        return Ok(waiting_links(view, path, paging));
+    if direction == Direction::In && lookup.view.locate(path)?.is_none() {
+        return Ok(waiting_links(lookup, path, paging));
     }
-    let path = view.located(path)?;
-    let id = view
+    let path = lookup.located(path)?;
+    let id = lookup
         .catalog
         .id(&path)
         .ok_or_else(|| Error::is_a_folder(&path))?;
     let shown = |link: LinkEntry| {
-        let target = link
-            .target
-            .filter(|target| *target == path || view.is_still_visible(target));
-        (link.source == path || view.is_still_visible(&link.source))
-            .then_some(LinkEntry { target, ..link })
+        let is_visible = |other: &VaultPath| *other == path || lookup.is_still_visible(other);
+        let target = link.target.filter(is_visible);
+        if !is_visible(&link.source) {
+            return None;
+        }
+        Some(LinkEntry { target, ..link })
     };
     let Paged {
         entries,
         next_offset,
         total,
     } = match direction {
-        Direction::Out => paging.cut(links_of(view, id, |_| true), shown),
-        Direction::In => paging.cut(links_to(view, &path), shown),
+        Direction::Out => paging.cut(links_of(lookup, id, |_| true), shown),
+        Direction::In => paging.cut(links_to(lookup, &path), shown),
     };
     Ok(Links {
         links: entries,
@@ -48,31 +49,35 @@ pub fn links(
 }
 
 /// The links that lead to no file now, and would lead to `path` if it were there.
-fn waiting_links(view: &Lookup<'_>, path: &VaultPath, paging: Paging) -> Links {
-    let as_note = VaultPath::parse(&format!("{path}.md"))
-        .ok()
-        .filter(|_| !path.is_markdown());
-    let future: Resolver = [path.clone()].into_iter().chain(as_note).collect();
+fn waiting_links(lookup: &Lookup<'_>, path: &VaultPath, paging: Paging) -> Links {
+    let mut future_paths = vec![path.clone()];
+    if !path.is_markdown()
+        && let Ok(as_note) = VaultPath::parse(&format!("{path}.md"))
+    {
+        future_paths.push(as_note);
+    }
+    let future: Resolver = future_paths.into_iter().collect();
     let waits =
         |link: &LinkFact<'_>, source: &VaultPath| future.resolve(&link.target, source).is_some();
-    let waiting = links_named_like(view, path, waits).filter(|link| link.target.is_none());
+    let waiting = links_named_like(lookup, path, waits).filter(|link| link.target.is_none());
 
     let mut warning =
         "There is no file at this path. These are the links that wait for it.".to_owned();
-    let namesakes = view
+    let namesake = lookup
         .catalog
         .with_key(&link_key(path.as_str()))
-        .filter(|other| view.is_still_visible(other))
+        .filter(|other| lookup.is_still_visible(other))
         .min();
-    warning.extend(
-        namesakes.map(|other| format!(" Did you mean \"{}\"?", shorten(other.as_str(), 300))),
-    );
+    if let Some(namesake) = namesake {
+        let namesake = shorten(namesake.as_str(), 300);
+        warning.push_str(&format!(" Did you mean \"{namesake}\"?"));
+    }
     let Paged {
         entries,
         next_offset,
         total,
     } = paging.beside(&warning).cut(waiting, |link| {
-        view.is_still_visible(&link.source).then_some(link)
+        lookup.is_still_visible(&link.source).then_some(link)
     });
     Links {
         links: entries,
@@ -83,26 +88,30 @@ fn waiting_links(view: &Lookup<'_>, path: &VaultPath, paging: Paging) -> Links {
 }
 
 /// By source, then by offset.
-pub fn links_to<'a>(view: &'a Lookup<'_>, path: &'a VaultPath) -> impl Iterator<Item = LinkEntry> {
-    links_named_like(view, path, |_, _| true).filter(move |link| link.target.as_ref() == Some(path))
+pub fn links_to<'a>(
+    lookup: &'a Lookup<'_>,
+    path: &'a VaultPath,
+) -> impl Iterator<Item = LinkEntry> {
+    links_named_like(lookup, path, |_, _| true)
+        .filter(move |link| link.target.as_ref() == Some(path))
 }
 
 /// The `wanted` links that have the name of `path`, wherever they lead.
 fn links_named_like(
-    view: &Lookup<'_>,
+    lookup: &Lookup<'_>,
     path: &VaultPath,
     wanted: impl Fn(&LinkFact<'_>, &VaultPath) -> bool,
 ) -> impl Iterator<Item = LinkEntry> {
     let key = link_key(path.as_str());
-    let candidates = view.candidates(Label::Link, &[&key]);
+    let candidates = lookup.candidates(Label::Link, &[&key]);
     let hash = key_hash(&key);
     let mut sources: Vec<_> = candidates
         .ones()
-        .filter_map(|id| Some((view.catalog.path(id)?, id)))
+        .filter_map(|id| Some((lookup.catalog.path(id)?, id)))
         .collect();
     sources.sort_unstable();
     sources.into_iter().flat_map(move |(source, id)| {
-        links_of(view, id, |link| {
+        links_of(lookup, id, |link| {
             link.key_hash == hash && wanted(link, source)
         })
     })
@@ -110,25 +119,26 @@ fn links_named_like(
 
 /// The `wanted` links of one file, resolved.
 pub fn links_of(
-    view: &Lookup<'_>,
+    lookup: &Lookup<'_>,
     id: Id,
     wanted: impl Fn(&LinkFact<'_>) -> bool,
 ) -> Vec<LinkEntry> {
-    let Some(source) = view.catalog.path(id) else {
+    let Some(source) = lookup.catalog.path(id) else {
         return Vec::new();
     };
     let entry = |link: LinkFact<'_>| LinkEntry {
         source: source.clone(),
-        target: view
+        target: lookup
             .catalog
             .resolve(&link.target, source)
-            .and_then(|id| view.catalog.path(id))
+            .and_then(|id| lookup.catalog.path(id))
             .cloned(),
         text: link.text.into_owned(),
         offset: link.offset,
     };
-    view.facts(id, |facts| {
-        facts.links.into_iter().filter(wanted).map(entry).collect()
-    })
-    .unwrap_or_default()
+    lookup
+        .facts(id, |facts| {
+            facts.links.into_iter().filter(wanted).map(entry).collect()
+        })
+        .unwrap_or_default()
 }

@@ -25,37 +25,33 @@ use crate::text::fold;
 const EXTRACTION_TIME: Duration = Duration::from_secs(3);
 
 pub struct Lookup<'a> {
-    pub vault: &'a vault::View,
+    pub view: &'a vault::View,
     pub catalog: VisibleCatalog,
     pub pdfs: &'a Pdfs,
-    /// Past it, no file can be opened and none has facts, so every loop over files soon ends.
+    /// Past the deadline, no file opens and no file has facts. So every loop over files soon ends.
     pub deadline: Deadline,
     whole_catalog: Arc<Catalog>,
     started: Instant,
     lost_text: AtomicBool,
-    /// Of the unindexed notes that have been parsed for it.
+    /// The metadata of the unindexed notes that this query has parsed.
     metadata: Mutex<HashMap<Id, Arc<Metadata<'static>>>>,
     stale: AtomicBool,
     damaged: AtomicBool,
 }
 
 impl<'a> Lookup<'a> {
-    pub fn new(vault: &'a vault::View, catalog: Arc<Catalog>, pdfs: &'a Pdfs) -> Self {
-        let (metadata, stale, damaged, lost_text) = Default::default();
-        let whole_catalog = catalog.clone();
-        let deadline = Deadline::default();
-        let catalog = VisibleCatalog::new(catalog, vault);
+    pub fn new(view: &'a vault::View, catalog: Arc<Catalog>, pdfs: &'a Pdfs) -> Self {
         Self {
-            vault,
-            catalog,
+            view,
+            catalog: VisibleCatalog::new(catalog.clone(), view),
             pdfs,
-            deadline,
-            whole_catalog,
+            deadline: Deadline::default(),
+            whole_catalog: catalog,
             started: Instant::now(),
-            lost_text,
-            metadata,
-            stale,
-            damaged,
+            lost_text: AtomicBool::new(false),
+            metadata: Mutex::default(),
+            stale: AtomicBool::new(false),
+            damaged: AtomicBool::new(false),
         }
     }
 
@@ -76,16 +72,18 @@ impl<'a> Lookup<'a> {
 
     /// Notes a failure as damage.
     pub fn checked<T>(&self, read: tantivy::Result<T>) -> Option<T> {
-        read.inspect_err(|_| self.damaged.store(true, Relaxed)).ok()
+        if read.is_err() {
+            self.damaged.store(true, Relaxed);
+        }
+        read.ok()
     }
 
     /// `path` as it is spelled on disk, or `NotFound`.
     pub fn located(&self, path: &VaultPath) -> Result<VaultPath> {
-        Ok(self
-            .vault
-            .locate(path)?
-            .ok_or_else(|| Error::not_found(path))?
-            .path)
+        match self.view.locate(path)? {
+            Some(entry) => Ok(entry.path),
+            None => Err(Error::not_found(path)),
+        }
     }
 
     /// The file or folder that a request is limited to.
@@ -118,28 +116,33 @@ impl<'a> Lookup<'a> {
             return None;
         }
         let known = self.catalog.file(id)?;
-        let opened = self.vault.open_file(&known.path);
-        let is_same = opened
-            .as_ref()
-            .is_ok_and(|file| key_of(&file.path, &file.stamp) == known.key);
-        let is_gone = opened
-            .as_ref()
-            .is_err_and(|error| error.kind != ErrorKind::Io);
-        if is_gone || (opened.is_ok() && !is_same && !self.catalog.unindexed.contains(id)) {
+        let file = match self.view.open_file(&known.path) {
+            Ok(file) => file,
+            Err(error) => {
+                let is_gone = error.kind != ErrorKind::Io;
+                if is_gone {
+                    self.stale.store(true, Relaxed);
+                }
+                return None;
+            }
+        };
+        let is_same = key_of(&file.path, &file.stamp) == known.key;
+        if !is_same && !self.catalog.unindexed.contains(id) {
             self.stale.store(true, Relaxed);
         }
-        Some((opened.ok()?, is_same))
+        Some((file, is_same))
     }
 
-    /// Like [`Self::open`], for the text that a search sees of it.
+    /// Like [`Self::open`], but gives the text that a search sees of the file.
     pub fn searched(&self, id: Id) -> Option<(Searched, bool)> {
         let (file, is_same) = self.open(id)?;
         let extracted = |file: &VisibleFile| {
             let patience = EXTRACTION_TIME.saturating_sub(self.started.elapsed());
-            self.pdfs
-                .text(self.vault.id(), file, patience)
-                .inspect_err(|_| self.lost_text.store(true, Relaxed))
-                .ok()
+            let text = self.pdfs.text(self.view.id(), file, patience);
+            if text.is_err() {
+                self.lost_text.store(true, Relaxed);
+            }
+            text.ok()
         };
         let has_no_text_yet = self.catalog.unindexed_pdfs.contains(id)
             || (self.catalog.pdfs.contains(id) && !is_same);
@@ -152,14 +155,17 @@ impl<'a> Lookup<'a> {
     }
 
     pub fn open_text(&self, id: Id) -> Option<VisibleFile> {
-        Some(self.searched(id)?.0.text)
+        let (searched, _) = self.searched(id)?;
+        Some(searched.text)
     }
 
     /// A second hard link hides a file and brings no event, so each file that a reply names is
     /// looked at.
     pub fn is_still_visible(&self, path: &VaultPath) -> bool {
-        let is_visible = matches!(self.vault.locate_exactly(path), Ok(Some(_)));
-        self.stale.fetch_or(!is_visible, Relaxed);
+        let is_visible = matches!(self.view.locate_exactly(path), Ok(Some(_)));
+        if !is_visible {
+            self.stale.store(true, Relaxed);
+        }
         is_visible
     }
 
@@ -184,7 +190,9 @@ impl<'a> Lookup<'a> {
     pub fn term(&self, terms: Terms, term: &str, mut found: impl FnMut(Id, u32)) {
         for (segment, id_of) in self.catalog.segments() {
             self.checked(segment.term(terms, term, |row, count| {
-                id_of(row).into_iter().for_each(|id| found(id, count))
+                if let Some(id) = id_of(row) {
+                    found(id, count);
+                }
             }));
         }
     }
@@ -192,9 +200,9 @@ impl<'a> Lookup<'a> {
     /// The indexed files with one of these labels.
     pub fn labelled(&self, kind: Label, values: &[&str]) -> IdSet {
         let mut files = self.catalog.no_ids();
-        values.iter().for_each(|value| {
-            self.term(Terms::Labels, &kind.with(value), |id, _| files.insert(id))
-        });
+        for value in values {
+            self.term(Terms::Labels, &kind.with(value), |id, _| files.insert(id));
+        }
         files
     }
 
@@ -205,8 +213,8 @@ impl<'a> Lookup<'a> {
         files
     }
 
-    /// Calls `found(value, id)` for the `wanted` labels of this kind in `scope`, those of unindexed
-    /// files too.
+    /// Calls `found(value, id)` for the `wanted` labels of this kind in `scope`. It parses the
+    /// files that the index lacks.
     pub fn each_label(
         &self,
         kind: Label,
@@ -222,29 +230,24 @@ impl<'a> Lookup<'a> {
             }
         });
         let labels_of = |id| {
-            Some(
-                self.parse(id)?
-                    .labels
-                    .into_iter()
-                    .filter(|label| is_wanted(label))
-                    .collect(),
-            )
+            let mut labels = self.parse(id)?.labels;
+            labels.retain(|label| is_wanted(label));
+            Some(labels)
         };
-        for (id, labels) in
-            in_parallel::<Vec<_>>(scope.intersection(&self.catalog.unindexed), labels_of)
-        {
-            labels
-                .iter()
-                .for_each(|label| found(&label[prefix.len()..], id));
+        let unindexed = scope.intersection(&self.catalog.unindexed);
+        for (id, labels) in in_parallel(unindexed, labels_of) {
+            for label in &labels {
+                found(&label[prefix.len()..], id);
+            }
         }
     }
 
     pub fn parse(&self, id: Id) -> Option<Parsed> {
-        if can_hold_links(self.catalog.path(id)?) {
-            Parsed::of(&self.open(id)?.0).ok()
-        } else {
-            Some(Parsed::default())
+        if !can_hold_links(self.catalog.path(id)?) {
+            return Some(Parsed::default());
         }
+        let (file, _) = self.open(id)?;
+        Parsed::of(&file).ok()
     }
 
     /// `None` for a file that can't be read, or holds no facts.
@@ -252,17 +255,17 @@ impl<'a> Lookup<'a> {
         if self.deadline.has_passed() {
             return None;
         }
-        match self.catalog.row(id) {
-            Some((segment, row)) => self
-                .checked(segment.facts(row, |bytes| postcard::from_bytes(bytes).ok().map(read)))?,
-            None if self.catalog.unindexed.contains(id) => {
-                self.parse(id).map(|parsed| read(parsed.facts))
-            }
-            None => None,
+        if let Some((segment, row)) = self.catalog.row(id) {
+            let decode = |bytes: &[u8]| postcard::from_bytes(bytes).ok().map(read);
+            return self.checked(segment.facts(row, decode))?;
         }
+        if !self.catalog.unindexed.contains(id) {
+            return None;
+        }
+        Some(read(self.parse(id)?.facts))
     }
 
-    /// Those that an earlier query has worked out, if no file has changed since.
+    /// The backlinks that an earlier query has worked out, if no file has changed since.
     pub fn kept_backlinks(&self) -> Option<Arc<Backlinks>> {
         self.whole_catalog.backlinks.among(&self.catalog.files)
     }
@@ -300,12 +303,10 @@ impl<'a> Lookup<'a> {
         let is_closed = |id| {
             self.catalog
                 .path(id)
-                .is_some_and(|path| self.vault.is_closed(path))
+                .is_some_and(|path| self.view.is_closed(path))
         };
-        if self.catalog.unindexed.ones().all(is_closed)
-            && !self.was_damaged()
-            && !self.deadline.has_passed()
-        {
+        let is_repeatable = self.catalog.unindexed.ones().all(is_closed);
+        if is_repeatable && !self.was_damaged() && !self.deadline.has_passed() {
             self.whole_catalog.backlinks.keep(backlinks.clone());
         }
         backlinks
@@ -313,14 +314,14 @@ impl<'a> Lookup<'a> {
 
     /// The first of the note's properties whose name is `wanted`.
     pub fn property(&self, id: Id, wanted: impl Fn(&str) -> bool) -> Option<Value> {
-        match self.catalog.row(id) {
-            Some((segment, row)) => {
-                self.checked(segment.metadata(row, |bytes| encoded_property(bytes, wanted)))?
-            }
-            None => self.metadata(id, |it| {
-                Some(it.properties.iter().find(|it| wanted(&it.name))?.value())
-            })?,
+        if let Some((segment, row)) = self.catalog.row(id) {
+            return self.checked(segment.metadata(row, |bytes| encoded_property(bytes, wanted)))?;
         }
+        self.metadata(id, |metadata| {
+            let mut properties = metadata.properties.iter();
+            let property = properties.find(|property| wanted(&property.name))?;
+            Some(property.value())
+        })?
     }
 
     /// Whether one of `notes` has this property, in any letter case.
@@ -344,7 +345,10 @@ impl<'a> Lookup<'a> {
             return None;
         }
         let known = self.metadata.lock().get(&id).cloned();
-        let metadata = known.or_else(|| Some(Arc::new(self.parse(id)?.metadata)))?;
+        let metadata = match known {
+            Some(metadata) => metadata,
+            None => Arc::new(self.parse(id)?.metadata),
+        };
         self.metadata.lock().insert(id, metadata.clone());
         Some(read(&metadata))
     }

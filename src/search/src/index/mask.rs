@@ -5,10 +5,10 @@ use fixedbitset::FixedBitSet;
 use parking_lot::Mutex;
 use protocol::Revision;
 
-/// Past this many profiles, the one that was used longest ago is worked out anew.
+/// Past this many profiles, the mask that was used longest ago is dropped.
 const MOST_MASKS: usize = 64;
 
-/// The most recently used is last.
+/// The most recently used mask is last.
 #[derive(Default)]
 pub struct Masks(Mutex<Vec<Mask>>);
 
@@ -22,7 +22,7 @@ struct Mask {
 }
 
 impl Masks {
-    /// Those of `files` that `shows` accepts. Calls with one fingerprint must pass the same test.
+    /// The files that `shows` accepts. Calls with the same fingerprint must pass the same test.
     pub fn shown(
         &self,
         fingerprint: Revision,
@@ -56,16 +56,13 @@ impl Masks {
         shown
     }
 
-    /// The id may come to stand for another file.
+    /// Call this when a file goes, because its id may come to stand for another file.
     pub fn forget(&mut self, id: usize) {
-        for mask in self
-            .0
-            .get_mut()
-            .iter_mut()
-            .filter(|mask| mask.tested.contains(id))
-        {
-            mask.tested.remove(id);
-            mask.shown.remove(id);
+        for mask in self.0.get_mut() {
+            if mask.tested.contains(id) {
+                mask.tested.remove(id);
+                mask.shown.remove(id);
+            }
         }
     }
 }

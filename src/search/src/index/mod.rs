@@ -56,8 +56,8 @@ use visible::VisibleCatalog;
 /// to nothing.
 const READY_BACKLOG: usize = 32;
 
-/// Every method blocks, but none waits for indexing. Dropping it ends the worker, without waiting
-/// either.
+/// Every method blocks, but no method waits for indexing. Dropping the index tells its threads to
+/// end, and doesn't wait for them.
 pub struct Index(Arc<Shared>);
 
 #[derive(Debug, Clone)]
@@ -77,27 +77,15 @@ impl Index {
                 shared.note_changed(paths);
             }
         });
-        let own = shared.clone();
-        if let Err(cause) = std::thread::Builder::new()
-            .name("index".to_owned())
-            .spawn(move || worker::run(&own))
-        {
+        if let Err(cause) = start_thread("index", &shared, worker::run) {
             tracing::warn!(
                 "The index could not be started, so every query reads the notes: {cause}"
             );
         }
-        let own = shared.clone();
-        if let Err(cause) = std::thread::Builder::new()
-            .name("meaning".to_owned())
-            .spawn(move || keep_embedded(&own))
-        {
+        if let Err(cause) = start_thread("meaning", &shared, keep_embedded) {
             tracing::warn!("Search by meaning could not be started: {cause}");
         }
-        let own = shared.clone();
-        if let Err(cause) = std::thread::Builder::new()
-            .name("pdfs".to_owned())
-            .spawn(move || pdf_worker::run(&own))
-        {
+        if let Err(cause) = start_thread("pdfs", &shared, pdf_worker::run) {
             tracing::warn!(
                 "PDFs will not be searched, as their thread could not be started: {cause}"
             );
@@ -114,7 +102,7 @@ impl Index {
         self.0.note_changed(paths);
     }
 
-    /// It counts only the notes that `share` shows.
+    /// The progress counts only the notes that `share` shows.
     pub fn state(&self, share: Option<&Arc<Share>>) -> IndexState {
         let mut state = IndexState {
             progress: IndexProgress::default(),
@@ -134,23 +122,27 @@ impl Index {
         let pdfs = catalog.pdfs.count_ones(..);
         let missing = MissingPdfs::among(&catalog.files, &catalog, &self.0.pdfs);
         state.warnings.extend(missing.failure_warning());
+        let is_caught_up = backlog == 0 || (index.built && backlog <= READY_BACKLOG);
         state.progress = IndexProgress {
-            ready: missing.waiting == 0
-                && (backlog == 0 || (index.built && backlog <= READY_BACKLOG)),
+            ready: missing.waiting == 0 && is_caught_up,
             done: total - catalog.backlog.intersection_count(&catalog.notes),
             total,
             embedded: None,
             pdfs_done: pdfs - missing.waiting,
             pdfs,
         };
-        state.warnings.extend(vault.unwatched().map(|unreliable| {
-            format!(
-                "Changes can't be watched: {unreliable}. Each query first sweeps the files' metadata, which is slower."
-            )
-        }));
-        state.warnings.extend(index.unsaved.iter().map(|cause| {
-            format!("The index can't be saved, so it is kept in memory and rebuilt at each start: {cause}.")
-        }));
+        if let Some(unreliable) = vault.unwatched() {
+            state.warnings.push(format!(
+                "Changes can't be watched: {unreliable}. \
+                 Each query first sweeps the files' metadata, which is slower."
+            ));
+        }
+        if let Some(cause) = &index.unsaved {
+            state.warnings.push(format!(
+                "The index can't be saved, so it is kept in memory \
+                 and rebuilt at each start: {cause}."
+            ));
+        }
         drop(own);
         let meaning = self.0.meaning.state(|| corpus::notes(&catalog));
         state.warnings.extend(meaning.warning);
@@ -171,22 +163,24 @@ impl Index {
     }
 }
 
+fn start_thread(name: &str, shared: &Arc<Shared>, run: fn(&Shared)) -> std::io::Result<()> {
+    let shared = shared.clone();
+    let builder = std::thread::Builder::new().name(name.to_owned());
+    builder.spawn(move || run(&shared))?;
+    Ok(())
+}
+
 /// Keeps the notes embedded while there is a model, until the index stops.
 fn keep_embedded(shared: &Shared) {
     shared.meaning.keep_up(&|work| {
         let Ok(vault) = shared.source.open() else {
             return;
         };
-        let view = Lookup::new(
-            &vault,
-            shared
-                .caught_up(&vault, Freshness::Events)
-                .tracker
-                .catalog
-                .clone(),
-            &shared.pdfs,
-        );
-        work(vault.id(), &corpus::IndexedCorpus::without_terms(&view));
+        let state = shared.caught_up(&vault, Freshness::Events);
+        let catalog = state.tracker.catalog.clone();
+        drop(state);
+        let lookup = Lookup::new(&vault, catalog, &shared.pdfs);
+        work(vault.id(), &corpus::IndexedCorpus::without_terms(&lookup));
     });
 }
 

@@ -17,31 +17,48 @@ pub fn in_parallel<T: Send>(
 ) -> Vec<(Id, T)> {
     let ids: Vec<_> = ids.collect();
     let next = AtomicUsize::new(0);
-    let share = || {
-        let own = std::iter::from_fn(|| ids.get(next.fetch_add(1, Relaxed)).copied());
-        own.filter_map(|id| Some((id, work(id)?)))
-            .collect::<Vec<_>>()
-    };
-    let wanted = (ids.len() / FILES_PER_THREAD).min(MOST_THREADS);
-    let threads = if wanted > 1 {
-        std::thread::available_parallelism()
-            .map_or(1, usize::from)
-            .min(wanted)
-    } else {
-        1
+    let take_a_share = || {
+        let mut results = Vec::new();
+        while let Some(&id) = ids.get(next.fetch_add(1, Relaxed)) {
+            if let Some(result) = work(id) {
+                results.push((id, result));
+            }
+        }
+        results
     };
     std::thread::scope(|scope| {
-        let others: Vec<_> = (1..threads)
-            .flat_map(|_| std::thread::Builder::new().spawn_scoped(scope, share))
-            .collect();
-        let mut results = share();
-        for other in others {
-            results.extend(
-                other
-                    .join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            );
+        let mut helpers = Vec::new();
+        for _ in 1..thread_count(ids.len()) {
+            // If a thread can't be started, the others do its share.
+            if let Ok(helper) = std::thread::Builder::new().spawn_scoped(scope, take_a_share) {
+                helpers.push(helper);
+            }
+        }
+        let mut results = take_a_share();
+        for helper in helpers {
+            match helper.join() {
+                Ok(share) => results.extend(share),
+                Err(panic) => std::panic::resume_unwind(panic),
+            }
         }
         results
     })
+}
+
+/// The ids that pass `test`, in no order.
+pub fn filter_in_parallel(
+    ids: impl Iterator<Item = Id>,
+    test: impl Fn(Id) -> bool + Sync,
+) -> Vec<Id> {
+    let passed = in_parallel(ids, |id| test(id).then_some(()));
+    passed.into_iter().map(|(id, ())| id).collect()
+}
+
+fn thread_count(files: usize) -> usize {
+    let wanted = (files / FILES_PER_THREAD).min(MOST_THREADS);
+    if wanted <= 1 {
+        return 1;
+    }
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    cores.min(wanted)
 }

@@ -1,4 +1,4 @@
-//! `properties`: which ones the notes use, and of what type.
+//! `properties`: the properties that the notes use, with their types.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -8,23 +8,24 @@ use protocol::{Properties, PropertyCount, Result, VaultPath};
 use serde_json::Value;
 
 use super::lookup::Lookup;
-use super::paging::{Paged, Paging};
-use super::tags::Spellings;
+use super::paging::Paging;
+use super::tags::{NameCount, Spellings};
 use crate::query::date_in;
 use crate::text::fold;
 
 const NAME_CHARS: usize = 1_000;
 
-/// The most used first. Where `types.json` gives no type, it is that of most values.
-pub fn properties(view: &Lookup<'_>, scope: &VaultPath, paging: Paging) -> Result<Properties> {
+/// The most used property comes first. Where `types.json` gives no type, a property has the type
+/// of most of its values.
+pub fn properties(lookup: &Lookup<'_>, scope: &VaultPath, paging: Paging) -> Result<Properties> {
     let mut spellings = Spellings::default();
     let mut votes = HashMap::<String, BTreeMap<&str, usize>>::new();
-    for id in view.notes_under(&view.scope(scope)?).ones() {
-        view.metadata(id, |metadata| {
+    for id in lookup.notes_under(&lookup.scope(scope)?).ones() {
+        lookup.metadata(id, |metadata| {
             let names: BTreeMap<_, _> = metadata
                 .properties
                 .iter()
-                .map(|it| (fold(&it.name), it))
+                .map(|property| (fold(&property.name), property))
                 .collect();
             for (folded, property) in names {
                 spellings.add(&property.name);
@@ -34,45 +35,39 @@ pub fn properties(view: &Lookup<'_>, scope: &VaultPath, paging: Paging) -> Resul
             }
         });
     }
-    let (types, warnings) = match view.vault.obsidian_settings::<PropertyTypes>("types.json") {
-        Ok(types) => (types.unwrap_or_default(), Vec::new()),
-        Err(error) => (
-            PropertyTypes::default(),
-            vec![format!("The types are guessed from the values: {error}")],
-        ),
+    let mut warnings = Vec::new();
+    let types = match lookup.view.obsidian_settings::<PropertyTypes>("types.json") {
+        Ok(types) => types.unwrap_or_default(),
+        Err(error) => {
+            warnings.push(format!("The types are guessed from the values: {error}"));
+            PropertyTypes::default()
+        }
     };
-    let Paged {
-        entries,
-        next_offset,
-        total,
-    } = paging
+    let commonest_type = |name: &str| {
+        let counts = votes.get(&fold(name))?;
+        let (kind, _) = counts.iter().max_by_key(|(_, count)| **count)?;
+        Some(*kind)
+    };
+    let entry = |NameCount { name, count }| {
+        let kind = types.of(&name).or_else(|| commonest_type(&name));
+        Some(PropertyCount {
+            name: shorten(&name, NAME_CHARS).into_owned(),
+            kind: kind.unwrap_or("text").to_owned(),
+            count,
+        })
+    };
+    let page = paging
         .beside(&warnings)
-        .cut(spellings.most_used_first(), |(name, count)| {
-            let usual = || {
-                Some(
-                    *votes
-                        .get(&fold(&name))?
-                        .iter()
-                        .max_by_key(|(_, count)| **count)?
-                        .0,
-                )
-            };
-            let kind = types.of(&name).or_else(usual).unwrap_or("text").to_owned();
-            Some(PropertyCount {
-                name: shorten(&name, NAME_CHARS).into_owned(),
-                kind,
-                count,
-            })
-        });
+        .cut(spellings.most_used_first(), entry);
     Ok(Properties {
-        properties: entries,
-        next_offset,
-        total,
+        properties: page.entries,
+        next_offset: page.next_offset,
+        total: page.total,
         warnings,
     })
 }
 
-/// By Obsidian's names. `None` for an empty value.
+/// The value's type, as Obsidian names it. `None` for an empty value.
 fn type_of(value: &Value) -> Option<&'static str> {
     Some(match value {
         Value::Null => return None,

@@ -1,4 +1,5 @@
-//! `related`: the notes most like one note. Each sign of likeness is worth at most its weight, and rare ones most.
+//! `related`: the notes most like one note. Each sign of likeness is worth at most its weight, and
+//! a rare word, tag or link is worth more than a common one.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
@@ -29,13 +30,13 @@ const WORDS_COMPARED: usize = 32;
 const LINKS_COMPARED: usize = 200;
 
 pub fn related(
-    view: &Lookup<'_>,
+    lookup: &Lookup<'_>,
     meaning: &Meaning,
     path: &VaultPath,
     paging: Paging,
 ) -> Result<Matches> {
-    let path = view.located(path)?;
-    let catalog = &view.catalog;
+    let path = lookup.located(path)?;
+    let catalog = &lookup.catalog;
     let id = catalog.id(&path).ok_or_else(|| Error::is_a_folder(&path))?;
     if !catalog.notes.contains(id) {
         return Err(Error::invalid(format!(
@@ -43,7 +44,7 @@ pub fn related(
         )));
     }
     let mut likeness = Likeness {
-        view,
+        lookup,
         id,
         scores: vec![0.0; catalog.id_count()],
     };
@@ -74,7 +75,8 @@ pub fn related(
         next_offset,
         total,
     } = paging.cut(BestFirst::new(alike, paging.page, order), |other| {
-        let found = bare_match(view, &view.open(other)?.0, None)?;
+        let (file, _) = lookup.open(other)?;
+        let found = bare_match(lookup, &file, None)?;
         Some(protocol::Match {
             score: Some(rounded(scores[other])),
             ..found
@@ -88,8 +90,14 @@ pub fn related(
     })
 }
 
+struct WeighedWord {
+    weight: f32,
+    /// The notes that hold the word, and how often.
+    holders: Vec<(Id, u32)>,
+}
+
 struct Likeness<'a> {
-    view: &'a Lookup<'a>,
+    lookup: &'a Lookup<'a>,
     id: Id,
     /// By id.
     scores: Vec<f32>,
@@ -98,84 +106,85 @@ struct Likeness<'a> {
 impl Likeness<'_> {
     /// From 0, for what every note has, to 1.
     fn rarity(&self, holders: usize) -> f32 {
-        let notes = self.view.catalog.notes.count_ones(..) as f32 + 1.0;
+        let notes = self.lookup.catalog.notes.count_ones(..) as f32 + 1.0;
         (notes / holders.max(1) as f32).ln() / notes.ln()
     }
 
     fn add_words(&mut self) -> Option<()> {
         let mut counts = Counts::default();
-        each_recall_term(&self.view.open(self.id)?.0, &mut |term| {
-            counts.add_word(term)
-        })
-        .ok()?;
+        let (file, _) = self.lookup.open(self.id)?;
+        each_recall_term(&file, &mut |term| counts.add_word(term)).ok()?;
         let counts: HashMap<_, _> = counts.iter().collect();
         let mut words = telling_words(counts.keys().copied().collect());
         words.sort_unstable_by_key(|word| (Reverse(counts[*word]), Reverse(word.len()), *word));
         words.truncate(WORDS_LOOKED_UP);
 
         let needed: HashSet<_> = words.iter().copied().collect();
-        let corpus = IndexedCorpus::new(self.view, self.view.catalog.notes.clone(), |term| {
+        let corpus = IndexedCorpus::new(self.lookup, self.lookup.catalog.notes.clone(), |term| {
             needed.contains(term)
         });
         let weigh = |word: &str| {
             let holders = corpus.holders(word);
-            (
-                (1.0 + (counts[word] as f32).ln()) * self.rarity(holders.len()),
+            let frequency = 1.0 + (counts[word] as f32).ln();
+            WeighedWord {
+                weight: frequency * self.rarity(holders.len()),
                 holders,
-            )
+            }
         };
         let mut weighed: Vec<_> = words.into_iter().map(weigh).collect();
-        weighed.sort_by(|a, b| b.0.total_cmp(&a.0));
+        weighed.sort_by(|a, b| b.weight.total_cmp(&a.weight));
         let most: f32 = weighed
             .iter()
             .take(WORDS_COMPARED)
-            .map(|(weight, _)| weight)
+            .map(|word| word.weight)
             .sum();
-        let own_bytes = self.view.catalog.file(self.id)?.bytes.max(1_000) as f32;
-        for (weight, holders) in weighed
-            .into_iter()
-            .filter(|(_, holders)| holders.len() > 1)
-            .take(WORDS_COMPARED)
-        {
+        // A word that only this note holds can't lead to another note.
+        weighed.retain(|word| word.holders.len() > 1);
+        weighed.truncate(WORDS_COMPARED);
+
+        let catalog = &self.lookup.catalog;
+        let own_bytes = catalog.file(self.id)?.bytes.max(1_000) as f32;
+        for WeighedWord { weight, holders } in weighed {
             for (other, count) in holders {
                 // A far longer note holds many words by chance.
-                let length = self
-                    .view
-                    .catalog
-                    .file(other)
-                    .map_or(1.0, |file| file.bytes as f32 / own_bytes)
-                    .max(0.5);
-                self.scores[other] +=
-                    WORDS * weight / most * count as f32 / (count as f32 + length);
+                let relative_length = match catalog.file(other) {
+                    Some(file) => (file.bytes as f32 / own_bytes).max(0.5),
+                    None => 1.0,
+                };
+                let count = count as f32;
+                self.scores[other] += WORDS * weight / most * count / (count + relative_length);
             }
         }
         Some(())
     }
 
     fn add_tags(&mut self) {
-        let tags = self.view.metadata(self.id, |metadata| {
+        let tags = self.lookup.metadata(self.id, |metadata| {
             metadata.tags.iter().map(|tag| fold(tag)).collect()
         });
         self.add_shared(Label::Tag, &tags.unwrap_or_default(), fold, SHARED_TAGS);
     }
 
     fn add_links(&mut self, path: &VaultPath) {
-        let catalog = &self.view.catalog;
-        let targets = self.view.facts(self.id, |facts| {
-            facts.links.iter().map(|it| it.target.to_string()).collect()
+        let catalog = &self.lookup.catalog;
+        let targets = self.lookup.facts(self.id, |facts| {
+            facts
+                .links
+                .iter()
+                .map(|link| link.target.to_string())
+                .collect()
         });
         let targets: Vec<String> = targets.unwrap_or_default();
         let linked: BTreeSet<_> = targets
             .iter()
             .filter_map(|target| catalog.resolve(target, path))
             .collect();
-        let linking: BTreeSet<_> = links_to(self.view, path)
+        let linking: BTreeSet<_> = links_to(self.lookup, path)
             .filter_map(|link| catalog.id(&link.source))
             .collect();
-        linked
-            .iter()
-            .chain(&linking)
-            .for_each(|&other| self.scores[other] += DIRECT_LINK);
+        for &other in linked.iter().chain(&linking) {
+            self.scores[other] += DIRECT_LINK;
+        }
         let named = targets
             .iter()
             .filter(|target| !target.is_empty())
@@ -200,19 +209,20 @@ impl Likeness<'_> {
             return;
         }
         let mut holders = BTreeMap::<String, Vec<Id>>::new();
-        let notes = &self.view.catalog.notes;
+        let notes = &self.lookup.catalog.notes;
         let is_own = |label: &str| own.contains(&key(label));
-        self.view.each_label(kind, notes, is_own, |label, other| {
+        self.lookup.each_label(kind, notes, is_own, |label, other| {
             holders.entry(key(label)).or_default().push(other)
         });
         let mut shared = vec![0.0; self.scores.len()];
         for holders in holders.values() {
             let rarity = self.rarity(holders.len());
-            holders.iter().for_each(|&other| shared[other] += rarity);
+            for &other in holders {
+                shared[other] += rarity;
+            }
         }
-        self.scores
-            .iter_mut()
-            .zip(shared)
-            .for_each(|(score, shared)| *score += weight * shared / (1.0 + shared));
+        for (score, shared) in self.scores.iter_mut().zip(shared) {
+            *score += weight * shared / (1.0 + shared);
+        }
     }
 }

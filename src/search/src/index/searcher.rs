@@ -24,7 +24,7 @@ use super::{check, corpus, links, properties, related, search, tags};
 /// D-Bus clients give up after 25 seconds.
 const PDF_PATIENCE: Duration = Duration::from_secs(15);
 
-/// It answers as if nothing existed but what its view shows.
+/// A searcher answers as if nothing existed but the files that its caller sees.
 pub struct Searcher<'a> {
     pub(super) shared: &'a Shared,
     pub(super) vault: &'a Vault,
@@ -34,82 +34,82 @@ pub struct Searcher<'a> {
 impl Searcher<'_> {
     pub fn search(&self, options: &SearchOptions) -> Result<Matches> {
         self.sweep_to_count(&options.scope, options.paging);
-        self.viewing(Freshness::Reliable, |view| {
-            search::search(view, options).map(|found| noting_lost_text(view, found))
+        self.with_lookup(Freshness::Reliable, |lookup| {
+            search::search(lookup, options).map(|found| noting_lost_text(lookup, found))
         })
     }
 
     pub fn related(&self, path: &VaultPath, paging: Paging) -> Result<Matches> {
         self.sweep_to_count(&VaultPath::root(), paging);
-        self.viewing(Freshness::Reliable, |view| {
-            related::related(view, &self.shared.meaning, path, paging)
+        self.with_lookup(Freshness::Reliable, |lookup| {
+            related::related(lookup, &self.shared.meaning, path, paging)
         })
     }
 
     pub fn memory_search(&self, question: &str, scope: &VaultPath, page: Page) -> Result<Matches> {
-        self.viewing(Freshness::Reliable, |view| {
-            corpus::memory_search(view, &self.shared.meaning, question, scope, page)
-                .map(|found| noting_lost_text(view, found))
+        self.with_lookup(Freshness::Reliable, |lookup| {
+            corpus::memory_search(lookup, &self.shared.meaning, question, scope, page)
+                .map(|found| noting_lost_text(lookup, found))
         })
     }
 
     pub fn links(&self, path: &VaultPath, direction: Direction, paging: Paging) -> Result<Links> {
-        self.sweep_to_count(
-            &if direction == Direction::In {
-                VaultPath::root()
-            } else {
-                path.clone()
-            },
-            paging,
-        );
-        self.viewing(Freshness::Reliable, |view| {
-            links::links(view, path, direction, paging)
+        match direction {
+            Direction::In => self.sweep_to_count(&VaultPath::root(), paging),
+            Direction::Out => self.sweep_to_count(path, paging),
+        }
+        self.with_lookup(Freshness::Reliable, |lookup| {
+            links::links(lookup, path, direction, paging)
         })
     }
 
     pub fn tasks(&self, options: &TaskOptions) -> Result<Tasks> {
         self.sweep_to_count(&options.scope, options.paging);
-        self.viewing(Freshness::Reliable, |view| tasks::tasks(view, options))
+        self.with_lookup(Freshness::Reliable, |lookup| tasks::tasks(lookup, options))
     }
 
     pub fn all_tasks(&self, scope: &VaultPath) -> Result<Vec<PlacedTask>> {
-        self.viewing(Freshness::Reliable, |view| tasks::all_tasks(view, scope))
+        self.with_lookup(Freshness::Reliable, |lookup| {
+            tasks::all_tasks(lookup, scope)
+        })
     }
 
     pub fn tags(&self, scope: &VaultPath, paging: Paging) -> Result<Tags> {
         self.sweep(scope);
-        self.viewing(Freshness::Reliable, |view| tags::tags(view, scope, paging))
+        self.with_lookup(Freshness::Reliable, |lookup| {
+            tags::tags(lookup, scope, paging)
+        })
     }
 
     pub fn properties(&self, scope: &VaultPath, paging: Paging) -> Result<Properties> {
         self.sweep(scope);
-        self.viewing(Freshness::Reliable, |view| {
-            properties::properties(view, scope, paging)
+        self.with_lookup(Freshness::Reliable, |lookup| {
+            properties::properties(lookup, scope, paging)
         })
     }
 
     pub fn check(&self, scope: &VaultPath, attachments: bool, paging: Paging) -> Result<Findings> {
         self.sweep(scope);
-        self.viewing(Freshness::Reliable, |view| {
-            check::check(view, scope, attachments, paging)
+        self.with_lookup(Freshness::Reliable, |lookup| {
+            check::check(lookup, scope, attachments, paging)
         })
     }
 
     /// Tells of the PDFs at or below `scope` that the index doesn't know yet.
     pub fn pdf_warnings(&self, scope: &VaultPath) -> Result<Vec<String>> {
-        self.viewing(Freshness::Events, |view| {
-            Ok(pdf_warnings(view, &view.scope(scope)?))
+        self.with_lookup(Freshness::Events, |lookup| {
+            Ok(pdf_warnings(lookup, &lookup.scope(scope)?))
         })
     }
 
-    /// Extracts it now if need be, and waits for that.
+    /// Extracts the text now if need be, and waits for that.
     pub fn pdf_text(&self, file: &VisibleFile) -> Result<Extraction> {
         self.shared.pdfs.text(self.view.id(), file, PDF_PATIENCE)
     }
 
     /// Runs `ask` on the table of all visible files, and again if that turns out stale.
     pub fn with_files<T>(&self, ask: impl Fn(&Files<'_>) -> Result<T>) -> Result<T> {
-        self.viewing(Freshness::Reliable, |view| ask(&Files::new(view)))
+        self.with_lookup(Freshness::Reliable, |lookup| ask(&Files::new(lookup)))
     }
 
     /// Finds the files that hold a link with one of these [`link_key`]s, after a sweep if asked.
@@ -120,32 +120,32 @@ impl Searcher<'_> {
         } else {
             Freshness::Reliable
         };
-        self.viewing(freshness, |view| Ok(Referrers::of(view, &keys)))
+        self.with_lookup(freshness, |lookup| Ok(Referrers::of(lookup, &keys)))
     }
 
     /// After a sweep, finds the notes that may have a `wanted` tag. Also gives the tags of all
     /// notes.
     pub fn tagged(&self, wanted: impl Fn(&str) -> bool) -> Result<(Referrers, HashSet<String>)> {
-        self.viewing(Freshness::Swept, |view| {
-            Ok(Referrers::of_tags(view, &wanted))
+        self.with_lookup(Freshness::Swept, |lookup| {
+            Ok(Referrers::of_tags(lookup, &wanted))
         })
     }
 
     /// The files, in any folder, that a link with this path's name could mean. `is_thorough` allows
     /// a sweep.
     pub fn namesakes(&self, path: &VaultPath, is_thorough: bool) -> Result<Vec<VaultPath>> {
-        self.viewing(
+        self.with_lookup(
             if is_thorough {
                 Freshness::Reliable
             } else {
                 Freshness::Events
             },
-            |view| {
+            |lookup| {
                 let key = link_key(path.as_str());
-                let alike = view.catalog.with_key(&key);
+                let alike = lookup.catalog.with_key(&key);
                 let mut alike: Vec<VaultPath> = alike
                     .into_iter()
-                    .filter(|path| view.is_still_visible(path))
+                    .filter(|path| lookup.is_still_visible(path))
                     .cloned()
                     .collect();
                 alike.sort();
@@ -159,15 +159,15 @@ impl Searcher<'_> {
         &self,
         pick: impl Fn(Vec<&VaultPath>) -> Vec<&VaultPath>,
     ) -> Result<Vec<VaultPath>> {
-        self.viewing(Freshness::Reliable, |view| {
-            let all = view
+        self.with_lookup(Freshness::Reliable, |lookup| {
+            let all = lookup
                 .catalog
                 .under(&VaultPath::root())
-                .filter_map(|id| view.catalog.path(id))
+                .filter_map(|id| lookup.catalog.path(id))
                 .collect();
             Ok(pick(all)
                 .into_iter()
-                .filter(|path| view.is_still_visible(path))
+                .filter(|path| lookup.is_still_visible(path))
                 .cloned()
                 .collect())
         })
@@ -186,24 +186,25 @@ impl Searcher<'_> {
         }
     }
 
-    /// Asks again if the index turned out damaged, and once more if the catalog turned out stale.
-    fn viewing<T>(
+    /// Runs `ask`. Runs it again if the index turned out damaged, and once more if the catalog
+    /// turned out stale.
+    fn with_lookup<T>(
         &self,
         mut freshness: Freshness,
         ask: impl Fn(&Lookup<'_>) -> Result<T>,
     ) -> Result<T> {
         for _ in 0..4 {
-            let mut view = Lookup::new(
+            let mut lookup = Lookup::new(
                 self.view,
                 self.shared.snapshot(self.vault, freshness),
                 &self.shared.pdfs,
             );
-            view.deadline = Deadline::current();
-            view.deadline.check()?;
-            let answer = ask(&view);
-            if view.was_damaged() {
+            lookup.deadline = Deadline::current();
+            lookup.deadline.check()?;
+            let answer = ask(&lookup);
+            if lookup.was_damaged() {
                 self.shared.discard_engine();
-            } else if view.was_stale() && freshness != Freshness::Swept {
+            } else if lookup.was_stale() && freshness != Freshness::Swept {
                 freshness = Freshness::Swept;
             } else {
                 return answer;
@@ -213,9 +214,10 @@ impl Searcher<'_> {
     }
 }
 
-fn noting_lost_text(view: &Lookup<'_>, mut found: Matches) -> Matches {
-    let warning =
-        || "This may miss PDFs whose text has to be extracted again. Ask again.".to_owned();
-    found.warnings.extend(view.has_lost_text().then(warning));
+fn noting_lost_text(lookup: &Lookup<'_>, mut found: Matches) -> Matches {
+    if lookup.has_lost_text() {
+        let warning = "This may miss PDFs whose text has to be extracted again. Ask again.";
+        found.warnings.push(warning.to_owned());
+    }
     found
 }

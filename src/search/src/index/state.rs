@@ -55,8 +55,9 @@ pub struct State {
 /// What belongs to one vault folder, and goes when another takes its place.
 pub struct VaultIndex {
     pub id: String,
+    /// The device and the inode of the vault's folder.
     root: Option<(u64, u64)>,
-    /// Those that the catalog shows the vault under.
+    /// The restrictions under which the catalog shows the vault.
     restrictions: Restrictions,
     pub location: PathBuf,
     /// `None` until the worker has made one.
@@ -87,10 +88,9 @@ impl Shared {
     }
 
     pub fn wake_worker(&self) {
-        let _ = self
-            .wakeup
-            .as_ref()
-            .map(|wakeup| rustix::io::write(wakeup, &1u64.to_ne_bytes()));
+        if let Some(wakeup) = &self.wakeup {
+            let _ = rustix::io::write(wakeup, &1u64.to_ne_bytes());
+        }
     }
 
     /// The next query looks at these files and folders again.
@@ -116,14 +116,15 @@ impl Shared {
         if let Some(index) = &mut state.index
             && index.audited.elapsed() > AUDIT_EVERY
         {
-            (index.audited, index.audit_wanted) = (Instant::now(), true);
+            index.audited = Instant::now();
+            index.audit_wanted = true;
             self.wake_worker();
         }
         state.tracker.catalog.clone()
     }
 
-    /// Compares `top` and all below it with the disk. It takes no lock for that, so no other query
-    /// waits for it.
+    /// Compares `top` and all below it with the disk. The comparison holds no lock, so no other
+    /// query waits for it.
     pub fn audit(&self, vault: &Vault, top: &Entry) {
         let catalog = self
             .caught_up(vault, Freshness::Events)
@@ -135,7 +136,7 @@ impl Shared {
         }
     }
 
-    /// The state, for `vault` and showing what its rules show.
+    /// Brings the state up to date with `vault` and its restrictions, and returns it locked.
     pub fn caught_up(&self, vault: &Vault, freshness: Freshness) -> MutexGuard<'_, State> {
         let mut state = self.state.lock();
         let State { tracker, index } = &mut *state;
@@ -160,19 +161,16 @@ impl Shared {
             None => {
                 let location = self.cache_dir.join("index").join(vault.id());
                 let engine = load(tracker, vault, &location);
-                let id = vault.id().to_owned();
-                let audited = Instant::now();
-                let (unsaved, built, audit_wanted) = Default::default();
                 *index = Some(VaultIndex {
-                    id,
+                    id: vault.id().to_owned(),
                     root,
                     restrictions,
                     location,
                     engine,
-                    unsaved,
-                    built,
-                    audit_wanted,
-                    audited,
+                    unsaved: None,
+                    built: false,
+                    audit_wanted: false,
+                    audited: Instant::now(),
                 });
             }
         }
@@ -187,7 +185,8 @@ impl Shared {
         let mut state = self.state.lock();
         state.tracker.catalog_mut().attach(Vec::new());
         if let Some(index) = &mut state.index {
-            (index.engine, index.built) = (None, false);
+            index.engine = None;
+            index.built = false;
         }
         self.wake_worker();
     }
@@ -196,9 +195,9 @@ impl Shared {
 /// Sweeps the vault while the saved index is checked, then joins the two.
 fn load(tracker: &mut Tracker, vault: &Vault, location: &std::path::Path) -> Option<Engine> {
     let open = || {
-        Engine::open(location)
-            .and_then(|engine| Ok((engine.parts(&[])?, engine)))
-            .ok()
+        let engine = Engine::open(location).ok()?;
+        let parts = engine.parts(&[]).ok()?;
+        Some((parts, engine))
     };
     let saved = std::thread::scope(|scope| {
         let opening = std::thread::Builder::new().spawn_scoped(scope, open);

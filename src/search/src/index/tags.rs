@@ -7,61 +7,69 @@ use protocol::{Result, TagCount, Tags, VaultPath};
 
 use super::content::Label;
 use super::lookup::Lookup;
-use super::paging::{Paged, Paging};
+use super::paging::Paging;
 use crate::text::fold;
 
 /// Below this many notes, asking each for its tags is quicker than going through all tags.
 const FEW_NOTES: usize = 16;
 
-/// The most used first. A tag counts once for each note.
-pub fn tags(view: &Lookup<'_>, scope: &VaultPath, paging: Paging) -> Result<Tags> {
-    let scope = view.notes_under(&view.scope(scope)?);
+/// The most used tag comes first. A tag counts once for each note.
+pub fn tags(lookup: &Lookup<'_>, scope: &VaultPath, paging: Paging) -> Result<Tags> {
+    let scope = lookup.notes_under(&lookup.scope(scope)?);
     let mut spellings = Spellings::default();
     if scope.count_ones(..) < FEW_NOTES {
         for id in scope.ones() {
-            view.metadata(id, |metadata| {
-                metadata.tags.iter().for_each(|tag| spellings.add(tag))
+            lookup.metadata(id, |metadata| {
+                for tag in &metadata.tags {
+                    spellings.add(tag);
+                }
             });
         }
     } else {
-        view.each_label(Label::Tag, &scope, |_| true, |tag, _| spellings.add(tag));
+        lookup.each_label(Label::Tag, &scope, |_| true, |tag, _| spellings.add(tag));
     }
-    let Paged {
-        entries,
-        next_offset,
-        total,
-    } = paging.cut(spellings.most_used_first(), |(tag, count)| {
-        Some(TagCount { tag, count })
-    });
+    let entry = |NameCount { name, count }| Some(TagCount { tag: name, count });
+    let page = paging.cut(spellings.most_used_first(), entry);
     Ok(Tags {
-        tags: entries,
-        next_offset,
-        total,
+        tags: page.entries,
+        next_offset: page.next_offset,
+        total: page.total,
     })
 }
 
-/// Counts names that differ only in letter case as one.
+pub struct NameCount {
+    pub name: String,
+    pub count: usize,
+}
+
+/// Counts names, and takes spellings that differ only in letter case for the same name.
 #[derive(Default)]
 pub struct Spellings(HashMap<String, usize>);
 
 impl Spellings {
     pub fn add(&mut self, name: &str) {
-        match self.0.get_mut(name) {
-            Some(count) => *count += 1,
-            None => drop(self.0.insert(name.to_owned(), 1)),
+        if let Some(count) = self.0.get_mut(name) {
+            *count += 1;
+        } else {
+            self.0.insert(name.to_owned(), 1);
         }
     }
 
-    /// Each in its most common spelling, with its count.
-    pub fn most_used_first(self) -> Vec<(String, usize)> {
-        let mut spellings: Vec<_> = self.0.into_iter().collect();
-        spellings.sort_by(|a, b| b.1.cmp(&a.1).then_with(|| b.0.cmp(&a.0)));
-        let mut names = BTreeMap::new();
-        for (name, count) in spellings {
-            names.entry(fold(&name)).or_insert((name, 0)).1 += count;
+    /// Each name in its commonest spelling, with the count of all its spellings.
+    pub fn most_used_first(self) -> Vec<NameCount> {
+        let mut spellings: Vec<NameCount> = self
+            .0
+            .into_iter()
+            .map(|(name, count)| NameCount { name, count })
+            .collect();
+        spellings.sort_by(|a, b| b.count.cmp(&a.count).then_with(|| b.name.cmp(&a.name)));
+        let mut by_folded_name = BTreeMap::new();
+        for NameCount { name, count } in spellings {
+            let entry = by_folded_name.entry(fold(&name));
+            entry.or_insert(NameCount { name, count: 0 }).count += count;
         }
-        let mut names: Vec<_> = names.into_values().collect();
-        names.sort_by_key(|(_, count)| Reverse(*count));
+        let mut names: Vec<NameCount> = by_folded_name.into_values().collect();
+        names.sort_by_key(|name| Reverse(name.count));
         names
     }
 }

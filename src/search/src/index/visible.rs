@@ -1,5 +1,5 @@
-//! The catalog as one caller sees it. Queries get no other, so a file that a profile hides has no
-//! id for them.
+//! The catalog as one caller sees it. A query gets only this catalog, so a file that a profile
+//! hides has no id in any query.
 
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
@@ -15,7 +15,7 @@ use super::engine::Segment;
 #[derive(Clone)]
 pub struct VisibleCatalog {
     shared: Arc<Catalog>,
-    /// Of any kind.
+    /// The visible files of any kind.
     pub files: IdSet,
     /// These five are the visible part of the [`Catalog`]'s sets.
     pub notes: IdSet,
@@ -40,26 +40,19 @@ impl VisibleCatalog {
             Some(fingerprint) => shared.masks.shown(fingerprint, &shared.live, shows),
             None => shared.live.clone(),
         };
-        let sets = [
-            &shared.notes,
-            &shared.pdfs,
-            &shared.unindexed,
-            &shared.unindexed_pdfs,
-            &shared.backlog,
-        ];
-        let [notes, pdfs, unindexed, unindexed_pdfs, backlog] = sets.map(|set| {
+        let visible_part = |set: &IdSet| {
             let mut set = set.clone();
             set.intersect_with(&files);
             set
-        });
+        };
         Self {
+            notes: visible_part(&shared.notes),
+            pdfs: visible_part(&shared.pdfs),
+            unindexed: visible_part(&shared.unindexed),
+            unindexed_pdfs: visible_part(&shared.unindexed_pdfs),
+            backlog: visible_part(&shared.backlog),
             shared,
             files,
-            notes,
-            pdfs,
-            unindexed,
-            unindexed_pdfs,
-            backlog,
             view: view.clone(),
             resolver: OnceLock::new(),
             namesakes: Arc::default(),
@@ -83,7 +76,10 @@ impl VisibleCatalog {
     }
 
     pub fn file(&self, id: Id) -> Option<&File> {
-        self.shared.file(id).filter(|_| self.files.contains(id))
+        if !self.files.contains(id) {
+            return None;
+        }
+        self.shared.file(id)
     }
 
     pub fn path(&self, id: Id) -> Option<&VaultPath> {
@@ -106,7 +102,10 @@ impl VisibleCatalog {
     }
 
     pub fn row(&self, id: Id) -> Option<(&Segment, u32)> {
-        self.shared.row(id).filter(|_| self.files.contains(id))
+        if !self.files.contains(id) {
+            return None;
+        }
+        self.shared.row(id)
     }
 
     /// Each segment, and the visible file that a row of it stands for.
@@ -141,18 +140,20 @@ impl VisibleCatalog {
 
     /// The file that a link's `target` means in the file `source`.
     pub fn resolve(&self, target: &str, source: &VaultPath) -> Option<Id> {
-        // Taking other files away never changes which of the rest is best.
-        self.id(self.shared.resolver().resolve(target, source)?)
-            .or_else(|| {
-                let mut known = self.namesakes.lock();
-                let namesakes = known
-                    .entry(link_key(target))
-                    .or_insert_with_key(|key| self.with_key(key).cloned().collect());
-                self.id(namesakes.resolve(target, source)?)
-            })
+        // If the best of all files is visible, it is also the best of the visible files.
+        let best = self.shared.resolver().resolve(target, source)?;
+        if let Some(id) = self.id(best) {
+            return Some(id);
+        }
+        let mut known = self.namesakes.lock();
+        let namesakes = known
+            .entry(link_key(target))
+            .or_insert_with_key(|key| self.with_key(key).cloned().collect());
+        self.id(namesakes.resolve(target, source)?)
     }
 
-    /// For a move. With a profile it is built anew, so [`Self::resolve`] is far cheaper.
+    /// A resolver of all visible files, for a move. Under a profile it is built anew, so
+    /// [`Self::resolve`] is far cheaper.
     pub fn resolver(&self) -> &Resolver {
         if self.files == self.shared.live {
             return self.shared.resolver();

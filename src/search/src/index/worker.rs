@@ -1,8 +1,9 @@
-//! The background thread that moves notes from the backlog into the index. With nothing to do it
-//! sleeps for good.
+//! The background thread that moves notes from the backlog into the index. With nothing to do, it
+//! sleeps until it is woken.
 
 use std::os::fd::OwnedFd;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant, SystemTime};
 
 use disk::Stamp;
@@ -12,7 +13,7 @@ use vault::Vault;
 
 use super::catalog::{Catalog, File, key_of};
 use super::content::{Document, Searched};
-use super::engine::{Batch, Engine};
+use super::engine::{Batch, Engine, Segment};
 use super::heap;
 use super::parallel::in_parallel;
 use super::state::{Freshness, Shared, VaultIndex};
@@ -44,10 +45,9 @@ pub fn run(shared: &Shared) {
             if !shared.is_stopping() {
                 std::thread::sleep(GATHER);
             }
-            let _ = shared
-                .wakeup
-                .as_ref()
-                .map(|wakeup| rustix::io::read(wakeup, &mut [0; 8]));
+            if let Some(wakeup) = &shared.wakeup {
+                let _ = rustix::io::read(wakeup, &mut [0; 8]);
+            }
         }
     }
 }
@@ -58,12 +58,8 @@ fn wait(signals: &[Option<&OwnedFd>], at_most: Option<Duration>) {
         .flatten()
         .map(|signal| PollFd::new(signal, PollFlags::IN))
         .collect();
-    let _ = poll(
-        &mut signals,
-        at_most
-            .and_then(|pause| Timespec::try_from(pause).ok())
-            .as_ref(),
-    );
+    let timeout = at_most.and_then(|pause| Timespec::try_from(pause).ok());
+    let _ = poll(&mut signals, timeout.as_ref());
 }
 
 struct Worker<'a> {
@@ -86,7 +82,7 @@ struct Job {
 }
 
 impl Worker<'_> {
-    /// Does what is due, and says how long nothing will be.
+    /// Does the work that is due. Returns how long to pause, or `None` to sleep until woken.
     fn step(&mut self) -> Option<Duration> {
         let Ok(vault) = self.shared.source.open() else {
             let mut state = self.shared.state.lock();
@@ -107,11 +103,13 @@ impl Worker<'_> {
             return Some(Duration::ZERO);
         }
         if catalog.backlog.is_clear() && catalog.obsolete.is_empty() {
-            (index.built, self.waiting_since) = (true, None);
+            index.built = true;
+            self.waiting_since = None;
             self.shared.meaning.wake();
             return None;
         }
-        if std::mem::replace(&mut self.changes, changes) != changes {
+        if self.changes != changes {
+            self.changes = changes;
             self.last_change = Instant::now();
         }
         let waited = self
@@ -153,43 +151,42 @@ impl Worker<'_> {
                     .index
                     .as_mut()
                     .filter(|index| index.id == vault.id())?;
-                (index.engine, index.unsaved) = (Engine::in_memory().ok(), Some(cause.to_string()));
+                index.engine = Engine::in_memory().ok();
+                index.unsaved = Some(cause.to_string());
             }
             _ => return Some(LONGEST_WAIT * self.failures.min(100)),
         }
         Some(Duration::ZERO)
     }
 
-    /// Whether the backlog got shorter.
+    /// Returns whether the backlog got shorter.
     fn commit(&mut self, vault: &Vault, job: &Job) -> tantivy::Result<bool> {
-        let engine = job
-            .engine
-            .clone()
-            .map_or_else(|| Engine::create(&job.location), Ok)?;
+        let engine = match &job.engine {
+            Some(engine) => engine.clone(),
+            None => Engine::create(&job.location)?,
+        };
         let batch = engine.batch()?;
-        job.obsolete.iter().for_each(|&key| batch.delete(key));
+        for &key in &job.obsolete {
+            batch.delete(key);
+        }
         let add = |at: usize| {
-            (!self.shared.is_stopping()).then(|| self.add(vault, &batch, &job.files[at]))
+            if self.shared.is_stopping() {
+                return None;
+            }
+            Some(self.add(vault, &batch, &job.files[at]))
         };
         let mut tried = Vec::new();
         for (at, is_done) in in_parallel(0..job.files.len(), add) {
-            tried.extend(is_done?.then(|| &job.files[at]));
+            if is_done? {
+                tried.push(&job.files[at]);
+            }
         }
         if self.shared.is_stopping() {
             return Ok(false);
         }
         batch.commit(job.more_follow)?;
-        let known: Vec<_> = self
-            .shared
-            .state
-            .lock()
-            .tracker
-            .catalog
-            .segments
-            .iter()
-            .map(|s| s.segment.clone())
-            .collect();
-        let parts = engine.parts(&known)?;
+
+        let parts = engine.parts(&self.known_segments())?;
         let mut state = self.shared.state.lock();
         // A query may have discarded the engine, or found another vault, meanwhile.
         let same = |index: &&mut VaultIndex| {
@@ -203,19 +200,25 @@ impl Worker<'_> {
         let catalog = state.tracker.catalog_mut();
         catalog.attach(parts);
         for file in &tried {
-            catalog
-                .current(&file.path, file.key)
-                .into_iter()
-                .for_each(|id| catalog.backlog.remove(id));
+            if let Some(id) = catalog.current(&file.path, file.key) {
+                catalog.backlog.remove(id);
+            }
         }
+        // The worker's own change of the catalog is no reason to wait for quiet again.
         if unchanged {
             self.changes = state.tracker.changes;
         }
         Ok(!tried.is_empty())
     }
 
-    /// False for a file to try again soon. One that can't be read is left to the queries until it
-    /// changes.
+    fn known_segments(&self) -> Vec<Arc<Segment>> {
+        let state = self.shared.state.lock();
+        let attached = state.tracker.catalog.segments.iter();
+        attached.map(|attached| attached.segment.clone()).collect()
+    }
+
+    /// Returns false for a file to try again soon. A file that can't be read is left to the queries
+    /// until it changes.
     fn add(&self, vault: &Vault, batch: &Batch, file: &File) -> tantivy::Result<bool> {
         let now = SystemTime::now();
         let opened = vault
@@ -235,8 +238,8 @@ impl Worker<'_> {
         let searched = Searched::of(opened, |_| {
             self.shared.pdfs.cache(vault.id()).saved(file.key)
         });
-        if let Ok(Some(document)) =
-            searched.and_then(|searched| Document::of(&searched, || self.shared.is_stopping()))
+        if let Ok(searched) = searched
+            && let Ok(Some(document)) = Document::of(&searched, || self.shared.is_stopping())
         {
             batch.add(file.key, &document)?;
         }
@@ -244,8 +247,8 @@ impl Worker<'_> {
     }
 }
 
-/// Whether it could still change and keep its stamp. A stamp from the far future is some other
-/// clock's.
+/// Whether the file could still change and keep its stamp. A stamp from the far future comes from
+/// another clock, so waiting would not help.
 pub fn is_young(stamp: &Stamp, now: SystemTime) -> bool {
     !stamp.is_settled(now) && stamp.is_settled(now + LONGEST_WAIT)
 }
@@ -254,18 +257,13 @@ impl Job {
     fn next(catalog: &Catalog, location: PathBuf, engine: Option<Engine>) -> Self {
         let mut files = Vec::new();
         let mut bytes = 0;
-        for file in catalog
-            .backlog
-            .ones()
-            .filter_map(|id| catalog.file(id))
-            .take(BATCH_FILES)
-        {
+        let waiting = catalog.backlog.ones().filter_map(|id| catalog.file(id));
+        for file in waiting.take(BATCH_FILES) {
             files.push(file.clone());
-            bytes += if matches!(file.path.kind(), FileKind::Image | FileKind::Other) {
-                0
-            } else {
-                file.bytes
-            };
+            let is_read = !matches!(file.path.kind(), FileKind::Image | FileKind::Other);
+            if is_read {
+                bytes += file.bytes;
+            }
             if bytes > BATCH_BYTES {
                 break;
             }

@@ -1,6 +1,7 @@
 //! A property's value as a number, a date or text: for `[name:<5]`, and for sorting.
 
 use std::cmp::Ordering;
+use std::mem::discriminant;
 
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime, Time};
@@ -8,7 +9,7 @@ use jiff::tz::TimeZone;
 use protocol::NaturalKey;
 use serde_json::Value;
 
-/// Numbers come before dates, and those before text.
+/// Numbers come before dates, and dates come before text.
 #[derive(Debug, Clone, PartialEq, PartialOrd)]
 pub enum Comparable {
     /// Finite, so the order is total.
@@ -37,18 +38,22 @@ impl Comparable {
             .strip_prefix("[[")
             .and_then(|inner| inner.strip_suffix("]]"))
             .unwrap_or(text);
-        let number = text
-            .parse()
-            .ok()
-            .filter(|number: &f64| number.is_finite())
-            .map(Self::Number);
-        let words = || (!text.is_empty()).then(|| Self::Text(NaturalKey::of(text)));
-        number
-            .or_else(|| date_in(text).map(Self::Date))
-            .or_else(words)
+        if text.is_empty() {
+            return None;
+        }
+        if let Ok(number) = text.parse::<f64>()
+            && number.is_finite()
+        {
+            return Some(Self::Number(number));
+        }
+        if let Some(date) = date_in(text) {
+            return Some(Self::Date(date));
+        }
+        Some(Self::Text(NaturalKey::of(text)))
     }
 
-    /// `None` where the two are of kinds that can't be compared. A date can be compared with a year or a month.
+    /// `None` if the two kinds can't be compared. A date can also be compared with a year or a
+    /// month.
     pub fn against(&self, bound: &Self) -> Option<Ordering> {
         match (self, bound) {
             (Self::Date(date), Self::Number(year)) if *year >= 1_000.0 => {
@@ -57,9 +62,8 @@ impl Comparable {
             (Self::Date(date), Self::Text(month)) if month.starts_with_a_number() => {
                 Some(NaturalKey::of(&format!("{}-{}", date.year(), date.month())).cmp(month))
             }
-            _ => self
-                .partial_cmp(bound)
-                .filter(|_| std::mem::discriminant(self) == std::mem::discriminant(bound)),
+            _ if discriminant(self) == discriminant(bound) => self.partial_cmp(bound),
+            _ => None,
         }
     }
 }
@@ -69,23 +73,25 @@ pub fn date_in(text: &str) -> Option<DateTime> {
     let [b'0'..=b'9', _, _, _, sign @ (b'-' | b'/' | b'.'), ..] = *text.as_bytes() else {
         return None;
     };
-    let day = || {
-        let mut parts = text.split(char::from(sign));
-        let date = Date::new(
-            parts.next()?.parse().ok()?,
-            parts.next()?.parse().ok()?,
-            parts.next()?.parse().ok()?,
-        );
-        date.ok()
-            .filter(|_| parts.next().is_none())
-            .map(|date| date.to_datetime(Time::midnight()))
-    };
-    let with_offset = || {
-        text.parse::<Timestamp>()
-            .ok()
-            .map(|moment| TimeZone::system().to_datetime(moment))
-    };
-    day().or_else(with_offset).or_else(|| text.parse().ok())
+    if let Some(day) = day_in(text, char::from(sign)) {
+        return Some(day.to_datetime(Time::midnight()));
+    }
+    if let Ok(moment) = text.parse::<Timestamp>() {
+        return Some(TimeZone::system().to_datetime(moment));
+    }
+    text.parse().ok()
+}
+
+/// A year, a month and a day, with `separator` between them.
+fn day_in(text: &str, separator: char) -> Option<Date> {
+    let mut parts = text.split(separator);
+    let year = parts.next()?.parse().ok()?;
+    let month = parts.next()?.parse().ok()?;
+    let day = parts.next()?.parse().ok()?;
+    if parts.next().is_some() {
+        return None;
+    }
+    Date::new(year, month, day).ok()
 }
 
 #[cfg(test)]
@@ -94,7 +100,8 @@ mod tests {
 
     #[test]
     fn numbers_dates_and_names_each_keep_their_own_order() {
-        let rising = "-1|9|10.5|2030/12/1|[[2031-02-03]]|2031-02-03 09:30|2031-02-03T10:00|2031-2-10|a 2|A 10|é|F|nan";
+        let rising = "-1|9|10.5|2030/12/1|[[2031-02-03]]|2031-02-03 09:30|\
+                      2031-02-03T10:00|2031-2-10|a 2|A 10|é|F|nan";
         let keys: Vec<_> = rising
             .split('|')
             .map(|text| Comparable::of_text(text).unwrap())

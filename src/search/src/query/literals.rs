@@ -10,12 +10,14 @@ use crate::text::{Piece, fold};
 const LEAST_BYTES: usize = 3;
 const MOST_PIECES: usize = 32;
 
-/// Folded substrings. `regex` is parsed with letter case kept, since ignoring it turns each letter
-/// into a class.
+/// The folded substrings that every match holds. `regex` must be parsed with letter case kept,
+/// because ignoring case turns each letter into a class.
 pub fn required_literals(regex: &Hir) -> Logic<String> {
-    Some(required(regex))
-        .filter(|logic| logic.tests().len() <= MOST_PIECES)
-        .unwrap_or(Logic::ALWAYS)
+    let logic = required(regex);
+    if logic.tests().len() > MOST_PIECES {
+        return Logic::ALWAYS;
+    }
+    logic
 }
 
 fn required(regex: &Hir) -> Logic<String> {

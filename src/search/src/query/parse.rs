@@ -64,11 +64,23 @@ struct Context {
     field: Option<Operator>,
     form: Form,
     depth: usize,
-    /// Parentheses make a group.
+    /// Whether bare parentheses make a group.
     groups: bool,
 }
 
 impl Context {
+    fn in_form(self, form: Form) -> Self {
+        Self { form, ..self }
+    }
+
+    fn in_field(self, field: Operator) -> Self {
+        Self {
+            field: Some(field),
+            ..self
+        }
+    }
+
+    /// The context within one more group or operator.
     fn inner(self) -> Self {
         Self {
             depth: self.depth + 1,
@@ -112,7 +124,9 @@ impl Parser {
             if let Some((operator, value)) = syntax::operator(item) {
                 return self.operand(operator, value, context.inner());
             }
-            if let Some(inner) = whole(item, group).filter(|_| context.groups) {
+            if context.groups
+                && let Some(inner) = whole(item, group)
+            {
                 return self.alternatives(inner, context.inner(), Self::item);
             }
         }
@@ -126,72 +140,49 @@ impl Parser {
         context: Context,
     ) -> Result<Logic<Test>> {
         match operator {
-            Operator::MatchCase => self.item(
-                value,
-                Context {
-                    form: Form::Cased,
-                    ..context
-                },
-            ),
-            Operator::IgnoreCase => self.item(
-                value,
-                Context {
-                    form: Form::Folded,
-                    ..context
-                },
-            ),
-            Operator::Within(unit) if matches!(value, "" | "\"\"") => {
-                Ok(Logic::Is(Test::Within(unit, Box::new(Logic::ALWAYS))))
-            }
+            Operator::MatchCase => self.item(value, context.in_form(Form::Cased)),
+            Operator::IgnoreCase => self.item(value, context.in_form(Form::Folded)),
             Operator::Within(unit) => {
-                let inner = self.item(
-                    value,
-                    Context {
-                        field: Some(Operator::Content),
-                        ..context
-                    },
-                )?;
+                let inner = if matches!(value, "" | "\"\"") {
+                    Logic::ALWAYS
+                } else {
+                    self.item(value, context.in_field(Operator::Content))?
+                };
                 Ok(Logic::Is(Test::Within(unit, Box::new(inner))))
             }
-            // `file:(1)` asks for a name with parentheses, and `file:-old` for one with a dash.
-            Operator::File | Operator::Path if !value.contains(' ') => self.leaf(
-                value,
-                Context {
-                    field: Some(operator),
-                    ..context
-                },
-            ),
-            _ => self.item(
-                value,
-                Context {
-                    field: Some(operator),
-                    ..context
-                },
-            ),
+            // `file:(1)` asks for a name with parentheses, and `file:-old` for a name with a dash.
+            Operator::File | Operator::Path if !value.contains(' ') => {
+                self.leaf(value, context.in_field(operator))
+            }
+            _ => self.item(value, context.in_field(operator)),
         }
     }
 
     fn leaf(&mut self, item: &str, context: Context) -> Result<Logic<Test>> {
-        Ok(Logic::Is(match (context.field, syntax::property(item)) {
-            (Some(Operator::Tag), _) => Test::Tag(fold(unquoted(item).trim_matches(['#', '/']))),
-            (Some(Operator::Path), _) => Test::Path(self.pattern(item, context)?),
-            (Some(Operator::File), _) => Test::File(self.pattern(item, context)?),
-            (Some(_), _) => Test::Content(self.pattern(item, context)?),
-            (None, Some((name, value))) => {
-                let property = Logic::Is(Test::Property(self.property(name, value, context)?));
-                // Any one character may tick a checkbox.
-                let checkbox = (item.chars().count() == 3)
-                    .then(|| Test::Text(Pattern::text(item, context.form)));
-                return Ok(Logic::Any(
-                    checkbox
-                        .map(Logic::Is)
-                        .into_iter()
-                        .chain([property])
-                        .collect(),
-                ));
-            }
-            (None, None) => return self.text(item, context),
-        }))
+        let Some(field) = context.field else {
+            return self.property_or_text(item, context);
+        };
+        let test = match field {
+            Operator::Tag => Test::Tag(fold(unquoted(item).trim_matches(['#', '/']))),
+            Operator::Path => Test::Path(self.pattern(item, context)?),
+            Operator::File => Test::File(self.pattern(item, context)?),
+            _ => Test::Content(self.pattern(item, context)?),
+        };
+        Ok(Logic::Is(test))
+    }
+
+    fn property_or_text(&mut self, item: &str, context: Context) -> Result<Logic<Test>> {
+        let Some((name, value)) = syntax::property(item) else {
+            return self.text(item, context);
+        };
+        let mut alternatives = Vec::new();
+        // Any one character may tick a checkbox, so `[a]` may be text as well.
+        if item.chars().count() == 3 {
+            alternatives.push(Logic::Is(Test::Text(Pattern::text(item, context.form))));
+        }
+        let property = self.property(name, value, context)?;
+        alternatives.push(Logic::Is(Test::Property(property)));
+        Ok(Logic::Any(alternatives))
     }
 
     fn text(&mut self, item: &str, context: Context) -> Result<Logic<Test>> {
@@ -199,14 +190,11 @@ impl Parser {
         // `idea.md` finds the note of that name, though `md` doesn't find every note.
         let is_file_name =
             matches!(&pattern, Pattern::Text { needle, .. } if needle.ends_with(".md"));
-        let file_name = is_file_name.then(|| Test::File(pattern.clone()));
-        Ok(Logic::Any(
-            [Test::Text(pattern)]
-                .into_iter()
-                .chain(file_name)
-                .map(Logic::Is)
-                .collect(),
-        ))
+        let mut alternatives = vec![Logic::Is(Test::Text(pattern.clone()))];
+        if is_file_name {
+            alternatives.push(Logic::Is(Test::File(pattern)));
+        }
+        Ok(Logic::Any(alternatives))
     }
 
     /// A name may hold spaces, so only `OR` divides it.
@@ -220,26 +208,26 @@ impl Parser {
             .filter(|inner| inner.contains(" OR "))
             .unwrap_or(names)
             .split(" OR ");
-        let caseless = Context {
-            form: Form::Folded,
-            ..context
-        };
+        let caseless = context.in_form(Form::Folded);
         let names = names
             .map(|name| self.pattern(name.trim(), caseless))
             .collect::<Result<_>>()?;
-        let value = value.map(|value| {
-            self.alternatives(&syntax::joined_bounds(value), context.inner(), Self::value)
-        });
+        let Some(value) = value else {
+            return Ok(PropertyTest { names, value: None });
+        };
+        let value = syntax::joined_bounds(value);
+        let value = self.alternatives(&value, context.inner(), Self::value)?;
         Ok(PropertyTest {
             names,
-            value: value.transpose()?,
+            value: Some(value),
         })
     }
 
     fn value(&mut self, item: &str, context: Context) -> Result<Logic<ValueTest>> {
         if context.depth < MOST_DEPTH {
-            if let Some(inner) =
-                negated(item).filter(|inner| !inner.starts_with(|c: char| c.is_ascii_digit()))
+            // A minus before a digit is the number's sign.
+            if let Some(inner) = negated(item)
+                && !inner.starts_with(|c: char| c.is_ascii_digit())
             {
                 return Ok(Logic::Not(Box::new(self.value(inner, context.inner())?)));
             }
@@ -254,23 +242,19 @@ impl Parser {
                 } else {
                     Form::Folded
                 };
-                return self.value(
-                    inner,
-                    Context {
-                        form,
-                        ..context.inner()
-                    },
-                );
+                return self.value(inner, context.inner().in_form(form));
             }
         }
-        Ok(Logic::Is(match comparison(item) {
-            Some(test) => test,
-            None if item == "\"\"" => ValueTest::Equals(Pattern::text("", context.form)),
-            None if whole(item, phrase).is_some() => {
-                ValueTest::Equals(self.pattern(item, context)?)
-            }
-            None => ValueTest::Holds(self.pattern(item, context)?),
-        }))
+        let test = if let Some(test) = comparison(item) {
+            test
+        } else if item == "\"\"" {
+            ValueTest::Equals(Pattern::text("", context.form))
+        } else if whole(item, phrase).is_some() {
+            ValueTest::Equals(self.pattern(item, context)?)
+        } else {
+            ValueTest::Holds(self.pattern(item, context)?)
+        };
+        Ok(Logic::Is(test))
     }
 
     fn pattern(&mut self, item: &str, context: Context) -> Result<Pattern> {
@@ -295,9 +279,9 @@ fn comparison(item: &str) -> Option<ValueTest> {
         ">=" => &[Greater, Equal],
         _ => &[Greater],
     };
-    let today = || Comparable::Date(jiff::ZonedDateTime::now().date().into());
+
     let bound = if bound.eq_ignore_ascii_case("today") {
-        today()
+        Comparable::Date(jiff::ZonedDateTime::now().date().into())
     } else {
         Comparable::of_text(&unquoted(bound))?
     };

@@ -37,12 +37,15 @@ impl PropertyTest {
             (Value::Array(items), _) => items.iter().any(|item| self.accepts(item)),
             (Value::Object(entries), _) => entries.values().any(|item| self.accepts(item)),
             // As in Obsidian, the word `null` finds a property without a value.
-            (Value::Null, Some(logic)) => logic
-                .holds(&mut |test| matches!(test, ValueTest::Holds(Pattern::Text { needle, .. }) if needle == "null")),
+            (Value::Null, Some(logic)) => logic.holds(&mut is_the_word_null),
             (Value::String(text), Some(logic)) => text_passes(text, logic),
             (scalar, Some(logic)) => text_passes(&scalar.to_string(), logic),
         }
     }
+}
+
+fn is_the_word_null(test: &ValueTest) -> bool {
+    matches!(test, ValueTest::Holds(Pattern::Text { needle, .. }) if needle == "null")
 }
 
 fn text_passes(text: &str, logic: &Logic<ValueTest>) -> bool {

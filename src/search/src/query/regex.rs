@@ -21,8 +21,8 @@ const STEPS_BETWEEN_CLOCKS: usize = 100_000_000;
 pub struct BoundedRegex {
     source: String,
     regex: meta::Regex,
-    /// The same without its `\b`s, if it has any. They slow a search down tenfold in text that
-    /// isn't all ASCII.
+    /// The regex without its `\b`s, if it has any. They slow a search down tenfold in text that
+    /// isn't all ASCII, so this regex is tried first.
     loose: Option<meta::Regex>,
     /// Substrings that the folded text holds wherever it matches.
     pub required: Logic<String>,
@@ -40,37 +40,31 @@ impl BoundedRegex {
                 "the regex /{shown}/ is too large. Use smaller repeat counts."
             ))
         };
-        let flags = syntax::Config::new().multi_line(true).crlf(true);
         let composed = text::nfc(source);
-        let parse = |ignore_case| {
-            let flags = flags.case_insensitive(ignore_case);
-            let as_javascript = |error| {
-                syntax::parse_with(&javascript::translate(&composed), &flags).map_err(|_| error)
-            };
-            syntax::parse_with(&composed, &flags)
-                .map_err(Box::new)
-                .or_else(as_javascript)
-        };
-        let parsed = parse(!match_case).map_err(|error| {
+        let parsed = parse(&composed, !match_case).map_err(|error| {
             let message = error.to_string();
             let reason = message.rsplit("error: ").next().unwrap_or_default();
             Error::invalid(format!(
-                "the regex /{shown}/ is invalid: {reason}. Mend it, or set \"literal\" to search for that text."
+                "the regex /{shown}/ is invalid: {reason}. \
+                 Mend it, or set \"literal\" to search for that text."
             ))
         })?;
-        let positions = Some(positions(&parsed))
-            .filter(|&count| count <= MOST_POSITIONS)
-            .ok_or_else(too_large)?;
-        let regex = meta::Builder::new()
-            .build_from_hir(&parsed)
-            .map_err(|_| too_large())?;
-        let loose = parsed
-            .properties()
-            .look_set()
-            .contains_word_unicode()
-            .then(|| without_word_edges(&parsed));
-        let loose = loose.and_then(|loose| meta::Builder::new().build_from_hir(&loose).ok());
-        let required = parse(false).map_or(Logic::ALWAYS, |cased| required_literals(&cased));
+        let positions = positions(&parsed);
+        if positions > MOST_POSITIONS {
+            return Err(too_large());
+        }
+        let builder = meta::Builder::new();
+        let regex = builder.build_from_hir(&parsed).map_err(|_| too_large())?;
+        let has_word_edges = parsed.properties().look_set().contains_word_unicode();
+        let loose = if has_word_edges {
+            builder.build_from_hir(&without_word_edges(&parsed)).ok()
+        } else {
+            None
+        };
+        let required = match parse(&composed, false) {
+            Ok(cased) => required_literals(&cased),
+            Err(_) => Logic::ALWAYS,
+        };
         Ok(Self {
             source: source.to_owned(),
             regex,
@@ -92,7 +86,7 @@ impl BoundedRegex {
             .map(|found| found.start())
     }
 
-    /// Each still sees the whole text around it, so `^`, `$` and `\b` keep their meaning.
+    /// Each chunk still sees the whole text around it, so `^`, `$` and `\b` keep their meaning.
     fn chunks<'a>(&self, text: &'a str) -> impl Iterator<Item = Input<'a>> {
         let starts = (0..=text.len())
             .step_by(self.stride)
@@ -115,13 +109,26 @@ impl fmt::Display for BoundedRegex {
     }
 }
 
-/// Where a search from an inner literal gives up, `is_match` falls back to the slowest engine, and
-/// this to the DFA.
+/// Tries Rust's syntax, and then JavaScript's. The error is that of Rust's syntax.
+fn parse(source: &str, ignore_case: bool) -> std::result::Result<Hir, Box<regex_syntax::Error>> {
+    let flags = syntax::Config::new()
+        .multi_line(true)
+        .crlf(true)
+        .case_insensitive(ignore_case);
+    let error = match syntax::parse_with(source, &flags) {
+        Ok(parsed) => return Ok(parsed),
+        Err(error) => Box::new(error),
+    };
+    syntax::parse_with(&javascript::translate(source), &flags).map_err(|_| error)
+}
+
+/// This is faster than the library's `is_match`. When a search from an inner literal gives up,
+/// `is_match` falls back to the slowest engine, but `search_half` falls back to the DFA.
 fn occurs(regex: &meta::Regex, input: Input<'_>) -> bool {
     regex.search_half(&input.earliest(true)).is_some()
 }
 
-/// It matches wherever `regex` does.
+/// The result matches wherever `regex` does.
 fn without_word_edges(regex: &Hir) -> Hir {
     match regex.kind() {
         HirKind::Look(look) if LookSet::singleton(*look).contains_word_unicode() => Hir::empty(),
@@ -137,7 +144,7 @@ fn without_word_edges(regex: &Hir) -> Hir {
     }
 }
 
-/// How long it would be with every repeat written out. The parser limits the depth.
+/// How long the regex would be with every repeat written out. The parser limits the depth.
 fn positions(regex: &Hir) -> usize {
     match regex.kind() {
         HirKind::Empty | HirKind::Class(_) | HirKind::Look(_) => 1,

@@ -1,5 +1,6 @@
 //! The few lines of a note that show why it matched.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::pattern::{Haystack, Pattern};
@@ -21,10 +22,8 @@ pub struct Snippet<'a> {
 
 impl<'a> Snippet<'a> {
     pub fn opening(source: &'a str) -> Self {
-        Self::around(
-            source,
-            source.len() - source.trim_start_matches('\u{feff}').trim_start().len(),
-        )
+        let from_first_word = source.trim_start_matches('\u{feff}').trim_start();
+        Self::around(source, source.len() - from_first_word.len())
     }
 
     /// Where `patterns` stand in this part of the source, or else the part's start.
@@ -37,31 +36,37 @@ impl<'a> Snippet<'a> {
     }
 
     fn around(source: &'a str, at: usize) -> Self {
-        let line = &source[source[..at]
-            .rfind(['\n', '\u{feff}'])
-            .map_or(0, |end| source.ceil_char_boundary(end + 1))..at];
-        let lead = match line.char_indices().nth_back(LEAD_CHARS) {
-            Some((cut, _)) => line[cut..]
-                .split_once(' ')
-                .map_or(&line[cut..], |(_, words)| words),
-            None => line,
-        };
-        let offset = at - lead.trim_start().len();
-        let rest = &source[offset..];
-        let end = rest
-            .char_indices()
-            .nth(SNIPPET_CHARS)
-            .map_or(rest.len(), |(cut, _)| {
-                rest[..cut]
-                    .rfind(char::is_whitespace)
-                    .filter(|&space| space > cut * 7 / 8)
-                    .unwrap_or(cut)
-            });
+        let offset = at - lead_of(&source[..at]).len();
         Self {
             offset,
-            text: rest[..end].trim_end(),
+            text: shortened(&source[offset..]),
         }
     }
+}
+
+/// The last few words of `before`, as far as they stand on its last line.
+fn lead_of(before: &str) -> &str {
+    let line = before.rsplit(['\n', '\u{feff}']).next().unwrap_or(before);
+    let Some((cut, _)) = line.char_indices().nth_back(LEAD_CHARS) else {
+        return line.trim_start();
+    };
+    let tail = &line[cut..];
+    match tail.split_once(' ') {
+        Some((_, whole_words)) => whole_words.trim_start(),
+        None => tail.trim_start(),
+    }
+}
+
+/// The start of `text`, cut between two words if that loses little.
+fn shortened(text: &str) -> &str {
+    let Some((cut, _)) = text.char_indices().nth(SNIPPET_CHARS) else {
+        return text.trim_end();
+    };
+    let end = match text[..cut].rfind(char::is_whitespace) {
+        Some(space) if space > cut * 7 / 8 => space,
+        _ => cut,
+    };
+    text[..end].trim_end()
 }
 
 /// The first place where most of `patterns` stand together, if any of them occurs.
@@ -75,28 +80,26 @@ fn best_place(haystack: &Haystack<'_>, patterns: &[Pattern]) -> Option<usize> {
     } else {
         OCCURRENCES_WEIGHED
     };
-    let (form, at) = Form::ALL.into_iter().find_map(|form| {
-        let starts = patterns
+    // Offsets in different forms of the text can't be compared, so the first form with a hit wins.
+    for form in Form::ALL {
+        let starts_by_pattern: Vec<Vec<usize>> = patterns
             .iter()
             .filter(|pattern| pattern.form() == form)
-            .map(|p| p.starts(haystack, most));
-        let starts: Vec<_> = starts
+            .map(|pattern| pattern.starts(haystack, most))
             .filter(|starts| !starts.is_empty())
             .take(PATTERNS_WEIGHED)
             .collect();
-        let near = |at: usize| {
-            starts
-                .iter()
-                .filter(|own| own.iter().any(|s| (at..at + NEAR_BYTES).contains(s)))
-                .count()
+        let patterns_near = |at: usize| {
+            let near = at..at + NEAR_BYTES;
+            let is_near = |starts: &&Vec<usize>| starts.iter().any(|start| near.contains(start));
+            starts_by_pattern.iter().filter(is_near).count()
         };
-        let best = starts
-            .iter()
-            .flatten()
-            .min_by_key(|&&at| (std::cmp::Reverse(near(at)), at))?;
-        Some((form, *best))
-    })?;
-    Some(form.source_offset(haystack.source, at))
+        let all_starts = starts_by_pattern.iter().flatten().copied();
+        if let Some(best) = all_starts.min_by_key(|&at| (Reverse(patterns_near(at)), at)) {
+            return Some(form.source_offset(haystack.source, best));
+        }
+    }
+    None
 }
 
 #[cfg(test)]

@@ -29,15 +29,19 @@ const OPERATORS: [(&str, Operator); 12] = [
     ("task-done", Operator::Within(Unit::DoneTask)),
 ];
 
-/// The operator that `text` starts with, and what follows it. Before a space, most are words of
-/// prose.
+/// The operator that `text` starts with, and what follows it. If a space follows the colon, most
+/// operators' names are just words of prose.
 pub fn operator(text: &str) -> Option<(Operator, &str)> {
     let (name, value) = text.split_once(':')?;
     let (_, operator) = OPERATORS
         .into_iter()
         .find(|(own, _)| name.eq_ignore_ascii_case(own))?;
     let may_be_bare = matches!(operator, Operator::Within(Unit::OpenTask | Unit::DoneTask));
-    (may_be_bare || value.starts_with(|c: char| !c.is_whitespace())).then_some((operator, value))
+    let has_value = value.starts_with(|c: char| !c.is_whitespace());
+    if !has_value && !may_be_bare {
+        return None;
+    }
+    Some((operator, value))
 }
 
 /// What follows a minus sign. `-`, `--force` and `->` are text.
@@ -53,7 +57,11 @@ pub fn comparison(text: &str) -> Option<(&str, &str)> {
     let (sign, bound) = ["<=", ">=", "<", ">"]
         .into_iter()
         .find_map(|sign| Some((sign, text.strip_prefix(sign)?)))?;
-    Some((sign, bound.trim_start())).filter(|(_, bound)| !bound.is_empty())
+    let bound = bound.trim_start();
+    if bound.is_empty() {
+        return None;
+    }
+    Some((sign, bound))
 }
 
 /// `< 5` becomes `<5`, which is one item. A value with quotes or a regex stays as it is.
@@ -61,17 +69,14 @@ pub fn joined_bounds(value: &str) -> String {
     if value.contains(['"', '/']) {
         return value.to_owned();
     }
-    let gap = |word| {
-        if matches!(word, "<" | "<=" | ">" | ">=") {
-            ""
-        } else {
-            " "
+    let mut joined = String::new();
+    for word in value.split_whitespace() {
+        joined.push_str(word);
+        if !matches!(word, "<" | "<=" | ">" | ">=") {
+            joined.push(' ');
         }
-    };
-    value
-        .split_whitespace()
-        .flat_map(|word| [word, gap(word)])
-        .collect()
+    }
+    joined
 }
 
 /// An item runs to the next white space that isn't enclosed. Bare parentheses enclose only with
@@ -81,38 +86,46 @@ pub fn item_length(text: &str, groups: bool) -> usize {
     while let Some(rest) = negated(value).or_else(|| operator(value).map(|(_, value)| value)) {
         value = rest;
     }
-    value = value
-        .strip_prefix(['<', '>'])
-        .filter(|bound| phrase(bound).is_some())
-        .unwrap_or(value);
+    if let Some(bound) = value.strip_prefix(['<', '>'])
+        && phrase(bound).is_some()
+    {
+        value = bound;
+    }
+    let prefix_length = text.len() - value.len();
     let ends_item = |&length: &usize| {
         value[length..]
             .chars()
             .next()
             .is_none_or(char::is_whitespace)
     };
-    let grouped = group(value).filter(|_| groups || value.len() < text.len());
+    let grouped = if groups || prefix_length > 0 {
+        group(value)
+    } else {
+        None
+    };
     let enclosed = [phrase(value), regex(value), grouped, brackets(value)]
         .into_iter()
         .flatten()
         .find(ends_item);
-    text.len() - value.len()
-        + enclosed
-            .or_else(|| value.find(char::is_whitespace))
-            .unwrap_or(value.len())
+    let value_length = enclosed.or_else(|| value.find(char::is_whitespace));
+    prefix_length + value_length.unwrap_or(value.len())
 }
 
 /// Without an `OR`, or an operator inside them, bare parentheses are far more often prose or code
 /// than a group.
 pub fn has_groups(text: &str) -> bool {
-    let inside = text
-        .split('(')
-        .skip(1)
-        .filter_map(|rest| Some(rest.split_once(')')?.0));
-    text.contains(" OR ")
-        || inside
-            .flat_map(str::split_whitespace)
-            .any(|word| operator(negated(word).unwrap_or(word)).is_some())
+    if text.contains(" OR ") {
+        return true;
+    }
+    let is_operator = |word| operator(negated(word).unwrap_or(word)).is_some();
+    for after_opening in text.split('(').skip(1) {
+        if let Some((inside, _)) = after_opening.split_once(')')
+            && inside.split_whitespace().any(is_operator)
+        {
+            return true;
+        }
+    }
+    false
 }
 
 /// The name and the value in a property's brackets, unless they hold a link, checkbox, footnote or
@@ -128,21 +141,27 @@ pub fn property(item: &str) -> Option<(&str, Option<&str>)> {
     let Some(colon) = inner[name_end..].find(':').map(|at| name_end + at) else {
         return Some((inner.trim(), None));
     };
-    Some((
-        inner[..colon].trim(),
-        Some(inner[colon + 1..].trim()).filter(|value| !value.is_empty()),
-    ))
+    let name = inner[..colon].trim();
+    match inner[colon + 1..].trim() {
+        "" => Some((name, None)),
+        value => Some((name, Some(value))),
+    }
 }
 
 pub fn unquoted(value: &str) -> String {
-    whole(value, phrase).map_or_else(|| value.to_owned(), |inner| inner.replace("\\\"", "\""))
+    match whole(value, phrase) {
+        Some(inner) => inner.replace("\\\"", "\""),
+        None => value.to_owned(),
+    }
 }
 
 /// What is inside, if all of `text` has this form.
 pub fn whole(text: &str, form: fn(&str) -> Option<usize>) -> Option<&str> {
-    form(text)
-        .filter(|&length| length == text.len())
-        .map(|length| &text[1..length - 1])
+    let length = form(text)?;
+    if length != text.len() {
+        return None;
+    }
+    Some(&text[1..length - 1])
 }
 
 pub fn phrase(text: &str) -> Option<usize> {
@@ -159,7 +178,7 @@ pub fn regex(text: &str) -> Option<usize> {
         in_class = c == '[' || (in_class && c != ']');
         c == '/' && !in_class
     });
-    // A class that never closes still makes a regex, to be refused as one.
+    // A class that never closes still makes a regex, so that the error can name the fault.
     let (end, _) = outside_classes.or_else(|| unescaped(inner).find(|&(_, c)| c == '/'))?;
     (end > 0).then_some(end + 2)
 }
@@ -180,17 +199,18 @@ fn balanced(text: &str, open: char, close: char) -> Option<usize> {
     let mut depth = 1;
     let mut at_item = true;
     while depth > 0 {
-        let enclosed = at_item
-            .then(|| phrase(rest).or_else(|| regex(rest)))
-            .flatten();
-        if let Some(after) = enclosed
-            .map(|length| &rest[length..])
-            .filter(|after| ends_item(after))
+        if at_item
+            && let Some(length) = phrase(rest).or_else(|| regex(rest))
+            && ends_item(&rest[length..])
         {
-            rest = after;
+            rest = &rest[length..];
         }
         let next = rest.chars().next()?;
-        depth += i32::from(next == open) - i32::from(next == close);
+        if next == open {
+            depth += 1;
+        } else if next == close {
+            depth -= 1;
+        }
         at_item = next.is_whitespace() || matches!(next, '(' | ':' | '-');
         rest = &rest[next.len_utf8()..];
     }

@@ -35,12 +35,9 @@ impl Query {
         let mut next = 0;
         while let Some(&(test, negated)) = all.get(next) {
             if let Test::Within(_, inner) = test {
-                all.extend(
-                    inner
-                        .tests()
-                        .into_iter()
-                        .map(|(test, twice)| (test, negated != twice)),
-                );
+                for (inner_test, is_negated_inside) in inner.tests() {
+                    all.push((inner_test, negated != is_negated_inside));
+                }
             }
             next += 1;
         }
@@ -55,7 +52,7 @@ impl Query {
             .filter_map(|(test, _)| test.text_pattern())
     }
 
-    /// Those that it spells out, and doesn't give as a regex.
+    /// The names of properties that the query spells out, and doesn't give as a regex.
     pub fn property_names(&self) -> Vec<&str> {
         let mut names = Vec::new();
         for (test, _) in self.tests() {
@@ -78,10 +75,11 @@ impl Query {
         let mut alternatives = self.logic.alternatives();
         alternatives.retain(|logic| {
             let tests = logic.tests();
-            tests
+            let is_about_path = tests
                 .iter()
-                .all(|(test, _)| matches!(test, Test::Path(_) | Test::File(_)))
-                && tests.iter().any(|(_, negated)| !negated)
+                .all(|(test, _)| matches!(test, Test::Path(_) | Test::File(_)));
+            let asks_for_something = tests.iter().any(|(_, negated)| !negated);
+            is_about_path && asks_for_something
         });
         alternatives
     }
@@ -109,10 +107,10 @@ impl Test {
 
 /// A note's name without `.md`, and any other file's whole name.
 pub fn searched_name(path: &VaultPath) -> &str {
-    path.name()
-        .rsplit_once('.')
-        .filter(|_| path.is_markdown())
-        .map_or(path.name(), |(stem, _)| stem)
+    match path.name().rsplit_once('.') {
+        Some((stem, _)) if path.is_markdown() => stem,
+        _ => path.name(),
+    }
 }
 
 /// Whether `tag` is the folded tag `wanted`, or nested under it.

@@ -8,8 +8,8 @@ use notes::{BlockKind, Note};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Unit {
     Line,
-    /// A paragraph, quote, table or the like. Each item of a list is one, without the items under
-    /// it.
+    /// A paragraph, quote, table or the like. Each item of a list is a block, without the items
+    /// under it.
     Block,
     /// From one heading to the next, of any level.
     Section,
@@ -20,8 +20,8 @@ pub enum Unit {
 }
 
 impl Unit {
-    /// Those that start `within` a part of the text, in order. `note` parses the text, which lines
-    /// don't need.
+    /// The units that start `within` a part of the text, in order. `note` parses the text, and
+    /// isn't called for lines.
     pub fn ranges<'a>(
         self,
         text: &str,
@@ -50,42 +50,53 @@ impl Unit {
 
     /// From after the box to the end of the item, if the task is of this kind.
     fn task_text(self, text: &str, bullet: usize, blocks: &[Range<usize>]) -> Option<Range<usize>> {
-        let mut after = text.get(bullet..)?.split_once('[')?.1.chars();
-        let is_open = after.next()? == ' ';
-        let start = text.len() - after.as_str().strip_prefix(']')?.len();
+        let (_, in_box) = text.get(bullet..)?.split_once('[')?;
+        let mut chars = in_box.chars();
+        let is_open = chars.next()? == ' ';
+        let own_kind = if is_open {
+            Self::OpenTask
+        } else {
+            Self::DoneTask
+        };
+        if self != Self::Task && self != own_kind {
+            return None;
+        }
+        let after_box = chars.as_str().strip_prefix(']')?;
+        let start = text.len() - after_box.len();
         let block = blocks.get(blocks.partition_point(|block| block.end <= bullet))?;
-        // A quote is one block, whatever tasks it holds.
-        let end = lines(text, start..block.end)
-            .skip(1)
-            .find(|line| starts_item(&text[line.clone()]));
-        (self == Self::Task || is_open == (self == Self::OpenTask))
-            .then(|| start..end.map_or(block.end, |it| it.start))
+        // A quote is one block, however many tasks it holds. So the task ends at the next item.
+        let mut later_lines = lines(text, start..block.end).skip(1);
+        match later_lines.find(|line| starts_item(&text[line.clone()])) {
+            Some(next_item) => Some(start..next_item.start),
+            None => Some(start..block.end),
+        }
     }
 }
 
-/// Without their ends.
+/// The range of each line, without its line end.
 fn lines(text: &str, within: Range<usize>) -> impl Iterator<Item = Range<usize>> {
-    text.get(within.clone())
-        .unwrap_or_default()
-        .split_inclusive('\n')
-        .scan(within.start, |start, line| {
-            let range = *start..*start + line.trim_end_matches(['\n', '\r']).len();
-            *start += line.len();
-            Some(range)
-        })
+    let mut next_start = within.start;
+    let part = text.get(within).unwrap_or_default();
+    part.split_inclusive('\n').map(move |line| {
+        let start = next_start;
+        next_start += line.len();
+        start..start + line.trim_end_matches(['\n', '\r']).len()
+    })
 }
 
 fn blocks(text: &str, note: &Note) -> Vec<Range<usize>> {
-    let mut ranges = Vec::from_iter(
-        note.frontmatter
-            .as_ref()
-            .map(|frontmatter| frontmatter.yaml.clone()),
-    );
+    let mut ranges = Vec::new();
+    if let Some(frontmatter) = &note.frontmatter {
+        ranges.push(frontmatter.yaml.clone());
+    }
     for block in &note.top_blocks {
-        let items = lines(text, block.range.clone())
-            .take_while(|_| block.kind == BlockKind::List)
-            .filter(|line| starts_item(&text[line.clone()]));
-        ranges.extend(split_at(block.range.clone(), items.map(|line| line.start)));
+        let range = block.range.clone();
+        if block.kind == BlockKind::List {
+            let items = lines(text, range.clone()).filter(|line| starts_item(&text[line.clone()]));
+            ranges.extend(split_at(range, items.map(|line| line.start)));
+        } else if !range.is_empty() {
+            ranges.push(range);
+        }
     }
     ranges
 }

@@ -37,8 +37,8 @@ pub trait Corpus {
     /// The note as it is on disk now, if it is still there and visible.
     fn open(&self, path: &VaultPath) -> Option<Box<dyn Read + '_>>;
 
-    /// A match in what [`Self::open`] gave, as one in the file itself. `spot` is the best place in
-    /// its passage.
+    /// Turns a match in the text that [`Self::open`] gave into a match in the file itself. `spot`
+    /// is the best place in the passage.
     fn placed(&self, found: Match, _spot: u64) -> Option<Match> {
         Some(found)
     }

@@ -26,18 +26,22 @@ impl Forms {
     pub fn add(&mut self, term: String, concept: usize, likeness: Likeness) {
         self.filter[slot(&term)] = true;
         let known = self.concepts.entry(term).or_insert((concept, likeness));
-        if likeness == Likeness::Same && known.1 == Likeness::Similar {
+        let (_, known_likeness) = *known;
+        if likeness == Likeness::Same && known_likeness == Likeness::Similar {
             *known = (concept, likeness);
         }
     }
 
     pub fn get(&self, word: &str) -> Option<(usize, Likeness)> {
-        self.filter[slot(word)].then(|| self.concepts.get(word).copied())?
+        if !self.filter[slot(word)] {
+            return None;
+        }
+        self.concepts.get(word).copied()
     }
 }
 
 fn slot(word: &str) -> usize {
-    let [first, last] =
-        [word.bytes().next(), word.bytes().next_back()].map(|byte| usize::from(byte.unwrap_or(0)));
+    let first = usize::from(word.bytes().next().unwrap_or(0));
+    let last = usize::from(word.bytes().next_back().unwrap_or(0));
     (first * 977 + last * 31 + word.len()) % FILTER_SLOTS
 }

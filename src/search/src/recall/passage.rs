@@ -20,51 +20,43 @@ impl Passage {
     /// The body's start, or the properties of a note that has nothing else.
     pub fn opening(text: &str) -> Self {
         let body = body_start(text);
-        Self::starting(
-            text,
-            0,
-            if text[body..].trim().is_empty() {
-                0
-            } else {
-                body
-            },
-        )
+        let has_body = !text[body..].trim().is_empty();
+        let start = if has_body { body } else { 0 };
+        Self::starting(text, 0, start)
     }
 
-    /// `piece` stands at `offset` in its note. The passage takes in as many of the `earlier` places as it can.
+    /// The passage around `spot` in `piece`, which stands at `offset` in its note. The passage
+    /// takes in as many of the `earlier` places as it can.
     pub fn around(
         piece: &str,
         offset: u64,
         spot: usize,
         earlier: impl Iterator<Item = usize>,
     ) -> Self {
-        let body = Some(body_start(piece))
-            .filter(|&body| offset == 0 && body <= spot)
-            .unwrap_or(0);
-        let earliest = piece[..spot]
-            .char_indices()
-            .nth_back(LEAD_CHARS)
-            .map_or(0, |(at, _)| at)
-            .max(body);
+        // A passage in the body never reaches back into the properties.
+        let body = body_start(piece);
+        let floor = if offset == 0 && body <= spot { body } else { 0 };
+        let earliest = match piece[..spot].char_indices().nth_back(LEAD_CHARS) {
+            Some((at, _)) => at.max(floor),
+            None => floor,
+        };
         let first = earlier
             .take_while(|&at| at >= earliest)
             .last()
             .unwrap_or(spot);
-        let start_before = |at: usize| match &piece[earliest..at] {
-            lead if earliest == body && !lead.contains('\n') => Some(earliest),
-            lead => lead.rfind('\n').map(|end| earliest + end + 1),
-        };
+
+        // The passage starts with a line if it can, and otherwise with a sentence or a word.
         let lead = &piece[earliest..first];
-        let within_line = || {
-            sentence_ends(lead)
-                .next()
-                .or_else(|| lead.find(' '))
-                .map_or(earliest, |at| earliest + at)
+        let start = if let Some(line_end) = lead.rfind('\n') {
+            earliest + line_end + 1
+        } else if earliest == floor {
+            earliest
+        } else if let Some(line_end) = piece[first..spot].find('\n') {
+            first + line_end + 1
+        } else {
+            let first_break = sentence_ends(lead).next().or_else(|| lead.find(' '));
+            earliest + first_break.unwrap_or(0)
         };
-        let line_after = || piece[first..spot].find('\n').map(|end| first + end + 1);
-        let start = start_before(first)
-            .or_else(line_after)
-            .unwrap_or_else(within_line);
         Self {
             spot: offset + spot as u64,
             ..Self::starting(piece, offset, start)

@@ -23,8 +23,8 @@ const WINDOW_BYTES: usize = 128 << 10;
 const REACH: usize = 380;
 /// Among more words than this, spots are tried only every quarter of the reach.
 const CROWD: usize = 48;
-/// A word of the note's name counts fully at every spot, and one of a folder or of the heading
-/// above this much.
+/// A word of the note's name counts fully at every spot. A word of a folder's name, or of the
+/// heading above, counts this much.
 const IN_CONTEXT: f32 = 0.5;
 
 pub struct Reading {
@@ -76,91 +76,110 @@ enum What {
     },
 }
 
+/// How well a note's name, or an alias, fits the question.
+#[derive(Default)]
+struct NameMatch {
+    /// What the name adds at every spot, by concept.
+    counts: Vec<Count>,
+    /// What the note gains for being called what is asked for.
+    bonus: f32,
+}
+
+struct WordTally {
+    words: usize,
+    /// How many of the words stand for a concept.
+    matched: usize,
+}
+
+struct Spot {
+    score: f32,
+    /// The position of the spot's hit among all hits.
+    hit: usize,
+}
+
 pub struct Reader<'a> {
     pub survey: &'a Survey,
     pub when: &'a When,
 }
 
 impl Reader<'_> {
+    /// Reads the note for its best passage. `also` is the offset of a second passage to cut out.
     pub fn read(&self, note: &Note<'_>, file: impl Read, also: Option<u64>) -> io::Result<Reading> {
         let note_score = self.survey.note_score(note);
-        let mut everywhere = Vec::new();
-        let mut named = 0.0;
         let mut hash = Sha256::new();
-        let mut best = (0.0, Passage::default());
+        let mut name = NameMatch::default();
+        let mut best_score = 0.0;
+        let mut best_passage = Passage::default();
         let mut other = None;
         each_window(file, note.bytes, WINDOW_BYTES, |window| {
             let offset = window.start();
             let text = window.text();
             hash.update(window.bytes);
             if offset == 0 {
-                (everywhere, named) = self.in_names(note, &aliases(text));
+                name = self.in_names(note, &aliases(text));
             }
             let score = |spot: f32, fit: f32| {
-                let words = (1.0 - NOTE_SHARE) * spot + NOTE_SHARE * note_score.words + named;
+                let words = (1.0 - NOTE_SHARE) * spot + NOTE_SHARE * note_score.words + name.bonus;
                 self.survey.score(words, fit.max(note_score.own_fit))
             };
             if offset == 0 {
-                best = (score(self.worth(&everywhere), 0.0), Passage::opening(text));
+                best_score = score(self.worth(&name.counts), 0.0);
+                best_passage = Passage::opening(text);
             }
             let hits = self.hits(text, note_score.mention_fit > 0.0);
-            if let Some((score, spot)) = self
-                .best_spot(text, &hits, &everywhere, score)
-                .filter(|it| it.0 > best.0)
+            if let Some(spot) = self.best_spot(text, &hits, &name.counts, score)
+                && spot.score > best_score
             {
-                let lead = hits[..=spot]
-                    .iter()
-                    .rev()
-                    .take_while(|hit| hits[spot].position - hit.position < REACH / 2);
-                best = (
-                    score,
-                    Passage::around(text, offset, hits[spot].offset, lead.map(|hit| hit.offset)),
-                );
+                let centre = hits[spot.hit];
+                let backwards = hits[..=spot.hit].iter().rev();
+                let lead = backwards.take_while(|hit| centre.position - hit.position < REACH / 2);
+                best_score = spot.score;
+                best_passage =
+                    Passage::around(text, offset, centre.offset, lead.map(|hit| hit.offset));
             }
-            if let Some(start) = also
-                .and_then(|also| also.checked_sub(offset))
-                .filter(|&at| at < text.len() as u64)
+            if let Some(also) = also
+                && (offset..offset + text.len() as u64).contains(&also)
             {
-                other = Some(Passage::starting(text, offset, start as usize));
+                other = Some(Passage::starting(text, offset, (also - offset) as usize));
             }
             ControlFlow::Continue(())
         })?;
         Ok(Reading {
             revision: Revision(hash.finalize().into()),
-            score: best.0 * discount(note.bytes),
-            passage: best.1,
+            score: best_score * discount(note.bytes),
+            passage: best_passage,
             other,
         })
     }
 
     /// What a note that isn't read yet gains for its name.
     pub fn named(&self, note: &Note<'_>) -> f32 {
-        self.survey.score(self.in_name(title(note.path)).1, 0.0)
+        self.survey.score(self.in_name(title(note.path)).bonus, 0.0)
     }
 
-    /// What the path or an alias adds at every spot, and what the note gains for being called what
-    /// is asked for.
-    fn in_names(&self, note: &Note<'_>, aliases: &[String]) -> (Vec<Count>, f32) {
-        let better = |best: (Vec<Count>, f32), other: (Vec<Count>, f32)| {
-            if other.1 > best.1 { other } else { best }
-        };
-        let (mut counts, named) = aliases
-            .iter()
-            .map(|alias| self.in_name(alias))
-            .fold(self.in_name(title(note.path)), better);
-        self.count(note.path.parent().as_str(), IN_CONTEXT, &mut counts);
-        (counts, named)
+    /// The best fit of the note's name and its aliases, with the words of its folders added.
+    fn in_names(&self, note: &Note<'_>, aliases: &[String]) -> NameMatch {
+        let mut best = self.in_name(title(note.path));
+        for alias in aliases {
+            let other = self.in_name(alias);
+            if other.bonus > best.bonus {
+                best = other;
+            }
+        }
+        self.count(note.path.parent().as_str(), IN_CONTEXT, &mut best.counts);
+        best
     }
 
-    fn in_name(&self, name: &str) -> (Vec<Count>, f32) {
+    fn in_name(&self, name: &str) -> NameMatch {
         let mut counts = vec![Count::default(); self.survey.weights.len()];
-        let (words, matched) = self.count(name, 1.0, &mut counts);
-        let named = self.worth(&counts) * (matched as f32 / words.max(1) as f32).powi(3);
-        (counts, named)
+        let WordTally { words, matched } = self.count(name, 1.0, &mut counts);
+        let share_matched = matched as f32 / words.max(1) as f32;
+        let bonus = self.worth(&counts) * share_matched.powi(3);
+        NameMatch { counts, bonus }
     }
 
-    /// Returns how many words `text` has, and how many of them were counted.
-    fn count(&self, text: &str, times: f32, counts: &mut [Count]) -> (usize, usize) {
+    /// Adds each of the question's words in `text` to `counts`, as `times` occurrences.
+    fn count(&self, text: &str, times: f32, counts: &mut [Count]) -> WordTally {
         let mut words = 0;
         let mut matched = 0;
         each_word(text, |word, _| {
@@ -170,7 +189,7 @@ impl Reader<'_> {
                 matched += 1;
             }
         });
-        (words, matched)
+        WordTally { words, matched }
     }
 
     fn worth(&self, counts: &[Count]) -> f32 {
@@ -192,6 +211,7 @@ impl Reader<'_> {
         let mut hits = Vec::new();
         let mut position = 0;
         let mut number = 0;
+        // The concept of the last hit and the number of its word, if that hit was the very word.
         let mut previous = None;
         each_word(text, |word, offset| {
             while let Some((offset, fit)) = dates.next_if(|(start, _)| *start <= offset) {
@@ -227,20 +247,20 @@ impl Reader<'_> {
         hits
     }
 
-    /// The best score at any of `hits`, and which one it is at.
+    /// The hit with the best score.
     fn best_spot(
         &self,
         text: &str,
         hits: &[Hit],
         everywhere: &[Count],
         score: impl Fn(f32, f32) -> f32,
-    ) -> Option<(f32, usize)> {
+    ) -> Option<Spot> {
         let mut headings = heading_lines(text).peekable();
         let mut in_section = everywhere.to_vec();
         let mut section_fit = 0.0_f32;
         let mut counts = in_section.clone();
         let mut phrases = vec![0.0_f32; everywhere.len()];
-        let mut best = None::<(f32, usize)>;
+        let mut best = None::<Spot>;
         let mut near = 0..0;
         let mut tried = 0;
         for (number, spot) in hits.iter().enumerate() {
@@ -256,9 +276,11 @@ impl Reader<'_> {
                 continue;
             }
             tried = spot.position;
-            if let Some((_, heading)) =
-                std::iter::from_fn(|| headings.next_if(|(at, _)| *at <= spot.offset)).last()
-            {
+            let mut new_heading = None;
+            while let Some((_, heading)) = headings.next_if(|(at, _)| *at <= spot.offset) {
+                new_heading = Some(heading);
+            }
+            if let Some(heading) = new_heading {
                 in_section.copy_from_slice(everywhere);
                 self.count(heading, IN_CONTEXT, &mut in_section);
                 section_fit = 0.0;
@@ -279,8 +301,9 @@ impl Reader<'_> {
                         ends_phrase,
                     } => {
                         counts[concept].add(likeness, nearness);
-                        phrases[concept] =
-                            phrases[concept].max(if ends_phrase { nearness } else { 0.0 });
+                        if ends_phrase {
+                            phrases[concept] = phrases[concept].max(nearness);
+                        }
                     }
                 }
             }
@@ -289,9 +312,9 @@ impl Reader<'_> {
                 .map(|(pair, nearness)| PHRASE * nearness * pair[0].min(pair[1]))
                 .sum();
             let score = score(self.worth(&counts) + in_phrases, best_fit);
-            best = best
-                .filter(|best| best.0 >= score)
-                .or(Some((score, number)));
+            if best.as_ref().is_none_or(|best| score > best.score) {
+                best = Some(Spot { score, hit: number });
+            }
         }
         best
     }

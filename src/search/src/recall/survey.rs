@@ -27,7 +27,7 @@ pub struct NoteScore {
     /// How well the day that it is from fits the question, and the best date that it mentions.
     pub own_fit: f32,
     pub mention_fit: f32,
-    /// Beside the mean. `None` for an id that stands for no visible note.
+    /// The length beside the mean length. `None` for an id that stands for no visible note.
     length: Option<f32>,
 }
 
@@ -43,8 +43,17 @@ pub struct Survey {
     full_score: f32,
 }
 
-/// A concept's weight, and its terms in visible notes.
-type Found = (f32, Vec<(String, Likeness)>);
+struct WeighedConcept {
+    weight: f32,
+    /// The concept's terms that visible notes hold.
+    forms: Vec<Form>,
+}
+
+#[derive(Clone)]
+struct Form {
+    term: String,
+    likeness: Likeness,
+}
 
 impl Survey {
     pub fn of(corpus: &dyn Corpus, notes: &[Note<'_>], question: &Question<'_>) -> Self {
@@ -58,9 +67,9 @@ impl Survey {
             .max()
             .unwrap_or(0);
         let mut note_scores = vec![NoteScore::default(); ids];
-        notes.iter().for_each(|note| {
-            note_scores[note.id as usize].length = Some(totals.length(note.bytes))
-        });
+        for note in notes {
+            note_scores[note.id as usize].length = Some(totals.length(note.bytes));
+        }
         let mut survey = Self {
             note_scores,
             weights: Vec::new(),
@@ -72,14 +81,13 @@ impl Survey {
             survey.weigh_dates(corpus, notes, &question.when, totals);
         }
         let mut counts = vec![Count::default(); ids];
-        let found = question
-            .concepts
-            .iter()
-            .map(|concept| survey.weigh(corpus, concept, totals, &mut counts));
-        let found: Vec<_> = found.collect();
-        survey.full_score =
-            found.iter().map(|(weight, _)| weight).sum::<f32>() + survey.date_weight;
-        survey.keep_rarest(found);
+        let mut weighed = Vec::new();
+        for concept in &question.concepts {
+            weighed.push(survey.weigh(corpus, concept, totals, &mut counts));
+        }
+        let all_weights: f32 = weighed.iter().map(|concept| concept.weight).sum();
+        survey.full_score = all_weights + survey.date_weight;
+        survey.keep_rarest(weighed);
         survey
     }
 
@@ -96,7 +104,7 @@ impl Survey {
         (words * (1.0 + fit) + self.date_weight * fit) / self.full_score.max(f32::MIN_POSITIVE)
     }
 
-    /// The score of a note that hasn't been read. 0 for one that doesn't match at all.
+    /// The score of a note that hasn't been read. It is 0 for a note that doesn't match at all.
     pub fn estimate(&self, note: &Note<'_>) -> f32 {
         let note_score = self.note_score(note);
         self.score(
@@ -112,60 +120,54 @@ impl Survey {
         concept: &Concept,
         totals: Totals,
         counts: &mut [Count],
-    ) -> Found {
+    ) -> WeighedConcept {
         let mut tally = Tally {
             note_scores: &self.note_scores,
             counts,
             holders: Vec::new(),
             forms: Vec::new(),
         };
-        concept
-            .prefixes()
-            .iter()
-            .for_each(|prefix| tally.take(corpus, prefix, |term| concept.likeness(term)));
+        for prefix in concept.prefixes() {
+            tally.take(corpus, prefix, |term| concept.likeness(term));
+        }
         let is_known = tally
             .forms
             .iter()
-            .any(|(_, likeness)| *likeness == Likeness::Same);
-        if let Some(prefix) = concept.respelling_prefix().filter(|_| !is_known) {
+            .any(|form| form.likeness == Likeness::Same);
+        if !is_known && let Some(prefix) = concept.respelling_prefix() {
             tally.take(corpus, prefix, |term| {
                 concept.is_misspelling_of(term).then_some(Likeness::Same)
             });
         }
         let Tally { holders, forms, .. } = tally;
         let values = || holders.iter().map(|&id| f64::from(counts[id].value()));
-        let rarity = totals.rarity(
-            values().map(|value| value.min(1.0)).sum::<f64>() as f32,
-            values().sum::<f64>() as f32,
-        );
-        let weight = rarity
-            * concept.weight
-            * if concept.is_date && self.date_weight > 0.0 {
-                DATE_WORD
-            } else {
-                1.0
-            };
+        let holding_notes: f64 = values().map(|value| value.min(1.0)).sum();
+        let occurrences: f64 = values().sum();
+        let rarity = totals.rarity(holding_notes as f32, occurrences as f32);
+        let mut weight = rarity * concept.weight;
+        if concept.is_date && self.date_weight > 0.0 {
+            weight *= DATE_WORD;
+        }
         for id in holders {
             let note_score = &mut self.note_scores[id];
-            note_score.words += weight
-                * std::mem::take(&mut counts[id]).saturated(note_score.length.unwrap_or(1.0));
+            let count = std::mem::take(&mut counts[id]);
+            note_score.words += weight * count.saturated(note_score.length.unwrap_or(1.0));
         }
-        (weight, forms)
+        WeighedConcept { weight, forms }
     }
 
-    fn keep_rarest(&mut self, mut found: Vec<Found>) {
-        found.retain(|(_, forms)| !forms.is_empty());
-        let mut weights: Vec<_> = found.iter().map(|(weight, _)| *weight).collect();
+    fn keep_rarest(&mut self, mut concepts: Vec<WeighedConcept>) {
+        concepts.retain(|concept| !concept.forms.is_empty());
+        let mut weights: Vec<_> = concepts.iter().map(|concept| concept.weight).collect();
         weights.sort_by(|a, b| b.total_cmp(a));
         let least = weights.get(MOST_CONCEPTS - 1).copied().unwrap_or(0.0);
-        for (weight, forms) in found
-            .into_iter()
-            .filter(|(weight, _)| *weight >= least)
-            .take(MOST_CONCEPTS)
-        {
-            forms
-                .into_iter()
-                .for_each(|(term, likeness)| self.forms.add(term, self.weights.len(), likeness));
+        // The concepts that are kept stay in the order asked.
+        concepts.retain(|concept| concept.weight >= least);
+        concepts.truncate(MOST_CONCEPTS);
+        for WeighedConcept { weight, forms } in concepts {
+            for Form { term, likeness } in forms {
+                self.forms.add(term, self.weights.len(), likeness);
+            }
             self.weights.push(weight);
         }
     }
@@ -180,10 +182,11 @@ impl Survey {
         let date = |term: &str| term.get(1..).and_then(Written::from_digits);
         let mut is_dated = vec![false; self.note_scores.len()];
         corpus.postings(OWN_DATE, &mut |_| true, &mut |term, id, _| {
-            if let Some((note_score, date)) = self.note_scores.get_mut(id as usize).zip(date(term))
+            if let Some(note_score) = self.note_scores.get_mut(id as usize)
+                && let Some(date) = date(term)
             {
-                (note_score.own_fit, is_dated[id as usize]) =
-                    (note_score.own_fit.max(when.fit(date)), true);
+                note_score.own_fit = note_score.own_fit.max(when.fit(date));
+                is_dated[id as usize] = true;
             }
         });
         let fit = |term: &str| date(term).map_or(0.0, |date| when.fit_of_mention(date));
@@ -227,7 +230,7 @@ struct Tally<'a> {
     note_scores: &'a [NoteScore],
     counts: &'a mut [Count],
     holders: Vec<usize>,
-    forms: Vec<(String, Likeness)>,
+    forms: Vec<Form>,
 }
 
 impl Tally<'_> {
@@ -237,28 +240,30 @@ impl Tally<'_> {
         prefix: &str,
         likeness: impl Fn(&str) -> Option<Likeness>,
     ) {
-        let mut current = (String::new(), Likeness::Same);
-        corpus.postings(
-            prefix,
-            &mut |term| likeness(term).is_some(),
-            &mut |term, id: NoteId, times| {
-                let id = id as usize;
-                if self
-                    .note_scores
-                    .get(id)
-                    .is_none_or(|note_score| note_score.length.is_none())
-                {
-                    return;
-                }
-                if current.0 != term {
-                    current = (term.to_owned(), likeness(term).unwrap_or(Likeness::Similar));
-                    self.forms.push(current.clone());
-                }
-                if self.counts[id].value() == 0.0 {
-                    self.holders.push(id);
-                }
-                self.counts[id].add(current.1, times as f32);
-            },
-        );
+        // A corpus gives a term's postings together, so its likeness is worked out only once.
+        let mut current = Form {
+            term: String::new(),
+            likeness: Likeness::Same,
+        };
+        let mut is_wanted = |term: &str| likeness(term).is_some();
+        corpus.postings(prefix, &mut is_wanted, &mut |term, id: NoteId, times| {
+            let id = id as usize;
+            let note_score = self.note_scores.get(id);
+            let is_visible = note_score.is_some_and(|score| score.length.is_some());
+            if !is_visible {
+                return;
+            }
+            if current.term != term {
+                current = Form {
+                    term: term.to_owned(),
+                    likeness: likeness(term).unwrap_or(Likeness::Similar),
+                };
+                self.forms.push(current.clone());
+            }
+            if self.counts[id].value() == 0.0 {
+                self.holders.push(id);
+            }
+            self.counts[id].add(current.likeness, times as f32);
+        });
     }
 }

@@ -26,13 +26,13 @@ const DATE_KEYS: [&str; 6] = [
 pub fn terms_of_note(path: &VaultPath, text: &str, emit: &mut dyn FnMut(&str)) {
     each_word(path.parent().as_str(), |word, _| emit(word));
     each_word(title(path), |word, _| {
-        (0..NAME_REPEATS).for_each(|_| emit(word))
+        for _ in 0..NAME_REPEATS {
+            emit(word);
+        }
     });
-    for dated in text[..body_start(text)]
-        .lines()
-        .filter_map(date_property)
-        .chain([path.as_str()])
-    {
+    let frontmatter = &text[..body_start(text)];
+    let date_values = frontmatter.lines().filter_map(date_property);
+    for dated in date_values.chain([path.as_str()]) {
         each_date(dated, |date, _| {
             if date.year != 0 {
                 emit(&format!("{OWN_DATE}{}", date.digits()));
@@ -59,11 +59,6 @@ pub fn title(path: &VaultPath) -> &str {
 
 fn date_property(line: &str) -> Option<&str> {
     let (key, value) = line.split_once(':')?;
-    DATE_KEYS
-        .contains(
-            &key.to_ascii_lowercase()
-                .replace(['-', '_', ' '], "")
-                .as_str(),
-        )
-        .then_some(value)
+    let key = key.to_ascii_lowercase().replace(['-', '_', ' '], "");
+    DATE_KEYS.contains(&key.as_str()).then_some(value)
 }

@@ -40,7 +40,7 @@ pub fn folds_to(text: &str, folded: &str) -> bool {
     }
 }
 
-/// True only if [`Form::Composed`] leaves it as it is.
+/// True only if [`Form::Composed`] leaves the text as it is.
 pub fn is_composed(mut text: &str) -> bool {
     loop {
         let mut rest = text[ascii_prefix(text.as_bytes())..].chars();
@@ -61,7 +61,9 @@ impl Form {
 
     pub fn of(self, text: &str) -> String {
         let mut converted = String::with_capacity(text.len());
-        runs(text).for_each(|run| self.push(run, &mut converted));
+        for run in runs(text) {
+            self.push(run, &mut converted);
+        }
         converted
     }
 
@@ -73,14 +75,18 @@ impl Form {
         for run in runs(text) {
             match run {
                 Run::Ascii(ascii) if left < ascii.len() => return source + left,
-                Run::Ascii(ascii) => (source, left) = (source + ascii.len(), left - ascii.len()),
+                Run::Ascii(ascii) => {
+                    source += ascii.len();
+                    left -= ascii.len();
+                }
                 Run::Cluster(cluster, _) => {
                     scratch.clear();
                     self.push(run, &mut scratch);
-                    let Some(rest) = left.checked_sub(scratch.len()) else {
+                    if left < scratch.len() {
                         return source;
-                    };
-                    (source, left) = (source + cluster.len(), rest);
+                    }
+                    source += cluster.len();
+                    left -= scratch.len();
                 }
             }
         }
@@ -113,9 +119,12 @@ impl Form {
     }
 }
 
-/// What someone types to find this character. `None` for one that they leave out.
+/// What someone types to find this character. `None` for a character that people leave out.
 fn as_typed(c: char) -> Option<char> {
-    (!is_optional_mark(c)).then(|| usual_letter(plain_twin(c)))
+    if is_optional_mark(c) {
+        return None;
+    }
+    Some(usual_letter(plain_twin(c)))
 }
 
 /// Turkish pairs I with ı and İ with i, and nothing tells a note's language, so all four are one.
@@ -125,16 +134,20 @@ fn fold_slowly(cluster: impl Iterator<Item = char>) -> impl Iterator<Item = char
         .nfd()
         .default_case_fold()
         .map(|c| if c == 'ı' { 'i' } else { c });
-    caseless
-        .filter(move |&c| (std::mem::replace(&mut previous, c), c) != ('i', '\u{307}'))
-        .nfc()
+    // İ has become an i with a dot above, and that dot must go.
+    let is_kept = move |&c: &char| {
+        let is_dot_on_i = previous == 'i' && c == '\u{307}';
+        previous = c;
+        !is_dot_on_i
+    };
+    caseless.filter(is_kept).nfc()
 }
 
 /// Text that converts without regard to its neighbours.
 #[derive(Clone, Copy)]
 enum Run<'a> {
     Ascii(&'a str),
-    /// A character with its marks, and what it folds to if it is a simple one.
+    /// A character with its marks. If it has no marks and folds to one character, that follows.
     Cluster(&'a str, Option<char>),
 }
 
@@ -145,8 +158,8 @@ fn runs(mut text: &str) -> impl Iterator<Item = Run<'_>> {
             ascii -= 1;
         }
         if ascii > 0 {
-            let run;
-            (run, text) = text.split_at(ascii);
+            let (run, rest) = text.split_at(ascii);
+            text = rest;
             return Some(Run::Ascii(run));
         }
         let mut chars = text.chars();
@@ -155,27 +168,24 @@ fn runs(mut text: &str) -> impl Iterator<Item = Run<'_>> {
             .take(CLUSTER_CHARS)
             .take_while(|&c| !c.is_ascii() && Traits::of(c).joins);
         let marks: usize = joining.map(char::len_utf8).sum();
-        let cluster;
-        (cluster, text) = text.split_at(first.len_utf8() + marks);
-        Some(Run::Cluster(
-            cluster,
-            Traits::of(first).folded.filter(|_| marks == 0),
-        ))
+        let (cluster, rest) = text.split_at(first.len_utf8() + marks);
+        text = rest;
+        let folded = if marks == 0 {
+            Traits::of(first).folded
+        } else {
+            None
+        };
+        Some(Run::Cluster(cluster, folded))
     })
 }
 
+/// How many bytes at the start are ASCII. It looks at 32 bytes at once while it can.
 fn ascii_prefix(bytes: &[u8]) -> usize {
-    let whole = bytes
-        .as_chunks::<32>()
-        .0
-        .iter()
-        .take_while(|block| block.iter().fold(0, |all, b| all | b) < 0x80);
-    let start = whole.count() * 32;
-    start
-        + bytes[start..]
-            .iter()
-            .take_while(|byte| byte.is_ascii())
-            .count()
+    let (blocks, _) = bytes.as_chunks::<32>();
+    let is_ascii = |block: &&[u8; 32]| block.iter().fold(0, |all, byte| all | byte) < 0x80;
+    let in_blocks = blocks.iter().take_while(is_ascii).count() * 32;
+    let rest = &bytes[in_blocks..];
+    in_blocks + rest.iter().take_while(|byte| byte.is_ascii()).count()
 }
 
 #[derive(Clone, Copy, Default)]
@@ -193,17 +203,22 @@ impl Traits {
         let Some(block) = BLOCKS.get(c as usize >> 8) else {
             return Self::look_up(c);
         };
-        let member =
-            |low: usize| char::from_u32((c as u32 & !0xff) | low as u32).map(Self::look_up);
-        block.get_or_init(|| Box::new(std::array::from_fn(|low| member(low).unwrap_or_default())))
-            [c as usize & 0xff]
+        let first_code = c as u32 & !0xff;
+        let look_up_member = |place: usize| {
+            let member = char::from_u32(first_code | place as u32);
+            member.map(Self::look_up).unwrap_or_default()
+        };
+        let traits = block.get_or_init(|| Box::new(std::array::from_fn(look_up_member)));
+        traits[c as usize & 0xff]
     }
 
     fn look_up(c: char) -> Self {
         let normal = is_nfc_quick(once(c)) == IsNormalized::Yes;
         let mut folded = fold_slowly(once(c));
+        let first = folded.next();
+        let is_simple = normal && folded.next().is_none();
         Self {
-            folded: folded.next().filter(|_| normal && folded.next().is_none()),
+            folded: if is_simple { first } else { None },
             joins: !normal || canonical_combining_class(c) != 0,
         }
     }

@@ -1,11 +1,10 @@
 //! Folding and splitting text, for both searches.
+//! There are two ways to fold, and two ways to split:
 //!
-//! `search` is exact and `memory_search` is lenient, so there are two ways to fold and two to split:
-//!
-//! | For | Folds | Splits |
-//! | --- | --- | --- |
-//! | `search` | [`fold`]: letter case, Unicode form, typographic quotes, optional vowel marks | [`tokens`], in which any substring can be found |
-//! | `memory_search` | [`fold_accents`]: accents too | [`each_word`], as a person would type them |
+//! - `search` is exact. [`fold`] takes out letter case, Unicode form, typographic quotes and
+//!   optional vowel marks. It splits text into [`tokens`], in which any substring can be found.
+//! - `memory_search` is lenient. [`fold_accents`] takes out accents too. [`each_word`] splits text
+//!   into words as a person would type them.
 
 mod accents;
 mod fold;

@@ -24,7 +24,9 @@ pub fn is_unspaced(c: char) -> bool {
 
 /// Han characters and Hangul syllables.
 pub fn is_word_by_itself(c: char) -> bool {
-    matches!(c, '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7a3}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}')
+    matches!(c,
+        '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{323af}' // Han
+        | '\u{ac00}'..='\u{d7a3}') // Hangul
 }
 
 /// What belongs to the letter before it.

@@ -36,6 +36,7 @@ fn kind(c: char) -> Kind {
     }
 }
 
+/// The length of the run of letters that `text` starts with.
 fn letters(text: &str) -> usize {
     let ascii = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
     if text.as_bytes().get(ascii).is_none_or(u8::is_ascii) {
@@ -53,21 +54,24 @@ pub fn tokens(mut folded: &str) -> impl Iterator<Item = &str> {
             .position(|byte| byte.is_ascii_alphanumeric() || !byte.is_ascii())?;
         let rest = &folded[start..];
         if rest.as_bytes()[0].is_ascii() {
-            let token;
-            (token, folded) = rest.split_at(letters(rest));
+            let (token, after) = rest.split_at(letters(rest));
+            folded = after;
             return Some(token);
         }
         let rest = rest.trim_start_matches(|c| kind(c) == Kind::Gap);
         let mut chars = rest.chars();
         let first = chars.next()?;
-        let (length, step) = match (kind(first), chars.next()) {
-            (Kind::Letter, _) => (letters(rest), None),
+        let mut length = first.len_utf8();
+        match (kind(first), chars.next()) {
+            (Kind::Letter, _) => length = letters(rest),
             (Kind::Unspaced, Some(next)) if kind(next) == Kind::Unspaced => {
-                (first.len_utf8() + next.len_utf8(), Some(first.len_utf8()))
+                // Pairs overlap, so the next token starts at this pair's second character.
+                folded = &rest[length..];
+                return Some(&rest[..length + next.len_utf8()]);
             }
-            _ => (first.len_utf8(), None),
-        };
-        folded = &rest[step.unwrap_or(length)..];
+            _ => {}
+        }
+        folded = &rest[length..];
         Some(&rest[..length])
     })
 }
@@ -75,18 +79,13 @@ pub fn tokens(mut folded: &str) -> impl Iterator<Item = &str> {
 /// The bytes that aren't white space: a length for ranking that is the same whatever the line ends
 /// and indentation.
 pub fn printed_length(folded: &str) -> u32 {
-    let block = |bytes: &[u8]| {
-        u32::from(
-            bytes
-                .iter()
-                .fold(0u8, |count, &byte| count + u8::from(byte > b' ')),
-        )
-    };
-    folded
-        .as_bytes()
-        .chunks(192)
-        .map(block)
-        .fold(0, u32::saturating_add)
+    let mut length = 0u32;
+    // The count of a short block fits in a byte, which lets the compiler count many bytes at once.
+    for block in folded.as_bytes().chunks(192) {
+        let printed: u8 = block.iter().map(|&byte| u8::from(byte > b' ')).sum();
+        length = length.saturating_add(printed.into());
+    }
+    length
 }
 
 #[derive(Debug, Clone)]
@@ -140,15 +139,15 @@ impl Piece {
         sum
     }
 
-    /// The tokens that hold it, among tokens on a line each, with what each counts for.
+    /// The tokens that hold the piece, each with its weight. `lines` has a token on each line.
     pub fn among<'a>(&'a self, lines: &'a str) -> impl Iterator<Item = (&'a str, u8)> {
         self.occurrences(lines).filter_map(move |(at, weight)| {
             let start = lines[..at].rfind('\n').map_or(0, |end| end + 1);
             // The second character of a pair is counted by the token that it starts.
-            let token = lines[start..]
-                .split('\n')
-                .next()
-                .filter(|_| self.of_letters || start == at)?;
+            if !self.of_letters && start != at {
+                return None;
+            }
+            let token = lines[start..].split('\n').next()?;
             Some((token, weight))
         })
     }
@@ -164,9 +163,15 @@ impl Piece {
             }
             let end = at + self.text.len();
             from = end + letters(&folded[end..]);
-            let inside = folded[..at].ends_with(|c| kind(c) == Kind::Letter);
-            let weight = if from == end { WHOLE } else { START };
-            Some((at, if inside { INSIDE } else { weight }))
+            let starts_token = !folded[..at].ends_with(|c| kind(c) == Kind::Letter);
+            let weight = if !starts_token {
+                INSIDE
+            } else if from == end {
+                WHOLE
+            } else {
+                START
+            };
+            Some((at, weight))
         });
         all.filter(|&(_, weight)| self.narrows() || weight == WHOLE)
     }

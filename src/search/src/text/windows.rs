@@ -13,17 +13,17 @@ use protocol::text::decoded;
 pub const OVERLAP_BYTES: usize = 16 << 10;
 
 pub struct Window<'a> {
-    /// Of `overlapping`, in the file.
+    /// Where `overlapping` starts in the file.
     pub offset: u64,
-    /// The end of the window before, then this one's own text. A byte that isn't UTF-8 reads as
-    /// `?`.
+    /// The end of the window before, and then this window's own text. A byte that isn't UTF-8 reads
+    /// as `?`.
     pub overlapping: &'a str,
     overlap: usize,
-    /// Those of [`Self::text`], as they were read.
+    /// The bytes of [`Self::text`], as they were read.
     pub bytes: &'a [u8],
     pub is_utf8: bool,
     pub is_last: bool,
-    /// There was nowhere to end it but inside a word.
+    /// The window had to end inside a word.
     pub splits_word: bool,
 }
 
@@ -32,7 +32,7 @@ impl Window<'_> {
         self.overlapping.get(self.overlap..).unwrap_or_default()
     }
 
-    /// Of [`Self::text`], in the file.
+    /// Where [`Self::text`] starts in the file.
     pub fn start(&self) -> u64 {
         self.offset + self.overlap as u64
     }
@@ -51,11 +51,11 @@ pub fn each_window(
     let mut overlap = 0;
     loop {
         let wanted = overlap + size - buffer.len();
-        let is_last = source
+        let read = source
             .by_ref()
             .take(wanted as u64)
-            .read_to_end(&mut buffer)?
-            < wanted;
+            .read_to_end(&mut buffer)?;
+        let is_last = read < wanted;
         let half = overlap + size / 2;
         let between_words = if is_last {
             Some(buffer.len())
@@ -79,20 +79,25 @@ pub fn each_window(
         if visit(&window).is_break() || is_last {
             return Ok(());
         }
-        let earliest = end.saturating_sub(OVERLAP_BYTES);
-        let line_start = memrchr(
-            b'\n',
-            &buffer[earliest.saturating_sub(OVERLAP_BYTES)..earliest],
-        );
-        let kept = line_start.map_or(character_start(&buffer, earliest), |at| {
-            earliest.saturating_sub(OVERLAP_BYTES) + at + 1
-        });
-        buffer.drain(..kept);
-        (offset, overlap) = (offset + kept as u64, end - kept);
+        let kept_from = overlap_start(&buffer, end);
+        buffer.drain(..kept_from);
+        offset += kept_from as u64;
+        overlap = end - kept_from;
     }
 }
 
-/// After the last empty line, or else line, or else word.
+/// Where the text starts that the next window repeats: at least [`OVERLAP_BYTES`] before `end`, and
+/// at the start of a line if one is near.
+fn overlap_start(bytes: &[u8], end: usize) -> usize {
+    let latest = end.saturating_sub(OVERLAP_BYTES);
+    let earliest = latest.saturating_sub(OVERLAP_BYTES);
+    match memrchr(b'\n', &bytes[earliest..latest]) {
+        Some(line_end) => earliest + line_end + 1,
+        None => character_start(bytes, latest),
+    }
+}
+
+/// The place after the last empty line, or else after the last line, or else after the last word.
 fn last_break(bytes: &[u8]) -> Option<usize> {
     let after_word = || {
         bytes

@@ -39,11 +39,9 @@ pub fn each_word(text: &str, mut emit: impl FnMut(&str, usize)) {
         if length > WORD_BYTES || is_negated(&text[at..]) {
             continue;
         }
-        if length > plain {
+        let folded = if length > plain {
             word.clear();
             push_without_accents(&mut word, &rest[..length]);
-        }
-        let folded = if length > plain {
             &word
         } else {
             &rest[..length]
@@ -57,20 +55,21 @@ pub fn each_word(text: &str, mut emit: impl FnMut(&str, usize)) {
     }
 }
 
-/// "Wi-Fi", "e-mail" and "to-do" are also written as one word. Longer parts, and more of them, are
-/// a file's name.
+/// The second part of a word like "Wi-Fi", "e-mail" or "to-do", which is also written as one word.
+/// If both parts are long, or there are more than two parts, the text is taken for a file's name.
 fn joined_ending<'a>(before: &str, word: &str, after: &'a str) -> Option<&'a str> {
-    let after = after.strip_prefix('-').filter(|_| !before.ends_with('-'))?;
-    let (ending, rest) = after.split_at(
-        after
-            .bytes()
-            .take(WORD_BYTES)
-            .take_while(u8::is_ascii_alphabetic)
-            .count(),
-    );
-    let is_whole = !rest.starts_with(|c| c == '-' || continues_word(c))
-        && word.bytes().all(|it| it.is_ascii_alphabetic());
-    (is_whole && matches!(word.len().min(ending.len()), 1 | 2)).then_some(ending)
+    let after = after.strip_prefix('-')?;
+    if before.ends_with('-') || !word.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+        return None;
+    }
+    let letters = after.bytes().take_while(u8::is_ascii_alphabetic);
+    let (ending, rest) = after.split_at(letters.take(WORD_BYTES).count());
+    let goes_on = rest.starts_with(|c| c == '-' || continues_word(c));
+    let has_short_part = matches!(word.len().min(ending.len()), 1 | 2);
+    if goes_on || !has_short_part {
+        return None;
+    }
+    Some(ending)
 }
 
 /// The "won" of "won't" and the "don" of "don't" are no words.
@@ -102,7 +101,8 @@ fn each_pair(text: &str, mut emit: impl FnMut(&str, usize)) -> usize {
         if pair.starts_with(is_word_by_itself) {
             emit(&pair, at);
         }
-        (previous, at) = (at, end);
+        previous = at;
+        at = end;
     }
     at
 }

@@ -117,8 +117,8 @@ fn show(finding: &Finding) -> Result<()> {
     };
     say(Line::styled(style, format!("{:9}", finding.level))
         .and(format!("{:15}{}", finding.check, finding.found)))?;
-    finding
-        .remedy
-        .iter()
-        .try_for_each(|remedy| say(Line::from(format!("{:24}", "")).and_styled(STRONG, remedy)))
+    if let Some(remedy) = &finding.remedy {
+        say(Line::from(format!("{:24}", "")).and_styled(STRONG, remedy))?;
+    }
+    Ok(())
 }

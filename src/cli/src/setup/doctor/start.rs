@@ -1,6 +1,7 @@
 //! Can the session start the daemon?
 
 use std::env;
+use std::path::Path;
 
 use zbus::Connection;
 
@@ -26,20 +27,7 @@ pub fn no_bus() -> Finding {
 pub async fn activation(bus: &Connection, bus_name: &str) -> Result<Finding> {
     let share = user_share()?;
     let Some(found) = activation::find(&share, bus_name) else {
-        return Ok(match activation::all_in(&share).find(|other| other.ours) {
-            _ if Owner::of(bus, bus_name).await.is_some() => START.warning(
-                "the daemon is running, but nothing will start it again",
-                format!("Run: {INSTALL}"),
-            ),
-            Some(other) => START.fault(
-                format!("it is installed as {}", other.name),
-                format!("Add: --bus-name {}", other.name),
-            ),
-            None => START.fault(
-                "the daemon is not installed in this session",
-                format!("Run: {INSTALL}"),
-            ),
-        });
+        return Ok(not_installed(bus, bus_name, &share).await);
     };
     let file = found.file.display();
     if !found.ours {
@@ -87,24 +75,34 @@ pub async fn activation(bus: &Connection, bus_name: &str) -> Result<Finding> {
     };
     let starts = format!("{manager} starts {} on demand", program.display());
     let ours = programs::folder()?.join(DAEMON);
-    Ok(
-        if program.canonicalize().is_ok_and(|program| program == ours) {
-            START.ok(starts)
-        } else {
-            START.warning(
-                starts,
-                format!(
-                    "That is another copy than this one. To start {}, run: {INSTALL}",
-                    ours.display()
-                ),
-            )
-        },
-    )
+    if program.canonicalize().is_ok_and(|program| program == ours) {
+        return Ok(START.ok(starts));
+    }
+    let ours = ours.display();
+    let remedy = format!("That is another copy than this one. To start {ours}, run: {INSTALL}");
+    Ok(START.warning(starts, remedy))
+}
+
+/// No file tells the bus what to start for `bus_name`.
+async fn not_installed(bus: &Connection, bus_name: &str, share: &Path) -> Finding {
+    let install = format!("Run: {INSTALL}");
+    if Owner::of(bus, bus_name).await.is_some() {
+        let found = "the daemon is running, but nothing will start it again";
+        return START.warning(found, install);
+    }
+    match activation::all_in(share).find(|other| other.ours) {
+        Some(other) => START.fault(
+            format!("it is installed as {}", other.name),
+            format!("Add: --bus-name {}", other.name),
+        ),
+        None => START.fault("the daemon is not installed in this session", install),
+    }
 }
 
 pub fn another_name(bus_name: &str) -> String {
     format!(
-        "Run: {INSTALL} --bus-name {bus_name}.Vault, and give every command and assistant that name."
+        "Run: {INSTALL} --bus-name {bus_name}.Vault, \
+         and give every command and assistant that name."
     )
 }
 

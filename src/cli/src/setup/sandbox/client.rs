@@ -17,12 +17,12 @@ pub fn bring_along(program: &Path, view: &mut View) -> Result<Option<String>> {
         return Ok(None);
     };
     let home = Home::find()?;
-    // Settings name commands that run outside later, so it gets copies.
+    // Settings name commands that run outside later, so the agent gets only copies.
     for file in client.files_to_start(&home) {
         view.copy(&file);
     }
-    // A sign-in that it renews must reach the outside, since the old one stops working. It may have
-    // none.
+    // A renewed sign-in must reach the outside, because the old sign-in stops working. The file
+    // may not exist.
     if let Some(file) = client.sign_in(&home) {
         let _ = view.share(&file, Access::Write);
     }

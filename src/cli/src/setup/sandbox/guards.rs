@@ -1,4 +1,4 @@
-//! The places that must stay outside, and whether a path would let one in.
+//! The places that must stay outside, and whether sharing a path would let such a place in.
 
 use std::fs::{self, Metadata};
 use std::os::unix::fs::MetadataExt;
@@ -16,11 +16,11 @@ pub enum Access {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Keep {
-    /// No part of it is shared.
+    /// No part of the place is shared.
     Hidden,
-    /// Too much lies in it to share it whole. A part of it may be.
+    /// The place holds too much to be shared whole, but a part of it may be shared.
     InParts,
-    /// Something outside runs it or acts on it.
+    /// Something outside runs what is in the place, or acts on it.
     ReadOnly,
 }
 
@@ -28,7 +28,8 @@ struct Guard {
     keep: Keep,
     what: &'static str,
     trail: Trail,
-    /// Tells the same folder under another name, as a bind mount makes one.
+    /// The device and the inode. They reveal the same folder under another name, as in a bind
+    /// mount.
     identity: Option<(u64, u64)>,
 }
 
@@ -52,14 +53,13 @@ impl Guards {
 
     /// Why `path`, which is free of symlinks, can't be shared.
     pub fn objection(&self, path: &Path, access: Access) -> Option<String> {
-        let objection = self
-            .0
-            .iter()
-            .find_map(|guard| guard.objection(path, access));
-        objection.or_else(|| {
-            path.ancestors()
-                .find_map(|folder| self.alias(folder, &fs::metadata(folder).ok()?))
-        })
+        for guard in &self.0 {
+            if let Some(objection) = guard.objection(path, access) {
+                return Some(objection);
+            }
+        }
+        let mut folders = path.ancestors();
+        folders.find_map(|folder| self.alias(folder, &fs::metadata(folder).ok()?))
     }
 
     /// Like [`Self::objection`], for a path that the sandbox needs however much lies in it.
@@ -99,14 +99,13 @@ impl Guard {
             say("holds", end)
         } else if path.starts_with(end) && self.keep != Keep::InParts {
             say("lies in", end)
-        } else {
-            // Whoever can replace a link on the way decides where it leads.
-            let link = self
-                .trail
-                .links
-                .iter()
-                .find(|link| writes && link.place.starts_with(path))?;
+        } else if writes {
+            // Whoever can replace a link on the way decides where the link leads.
+            let mut links = self.trail.links.iter();
+            let link = links.find(|link| link.place.starts_with(path))?;
             say("holds a link to", &link.place)
+        } else {
+            None
         }
     }
 }

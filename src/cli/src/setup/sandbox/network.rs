@@ -19,7 +19,8 @@ pub fn fence(bus: &Address) -> Result<()> {
     }
     if !fenced {
         output::warn(
-            "with --network, a kernel before 6.12 lets the command reach an X display and click Allow there.",
+            "with --network, a kernel before 6.12 lets the command \
+             reach an X display and click Allow there.",
         );
     }
     Ok(())

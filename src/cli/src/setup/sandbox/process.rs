@@ -71,7 +71,8 @@ pub async fn run(
         tokio::select! {
             status = child.wait() => {
                 let status = status?;
-                return Ok(status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or_default()));
+                let killed_by = status.signal().unwrap_or_default();
+                return Ok(status.code().unwrap_or(128 + killed_by));
             }
             Some(signal) = signals.next() => {
                 let passed = group.is_some_and(|group| kill_process_group(group, signal).is_ok());

@@ -20,24 +20,18 @@ const SCRIPT_ENDINGS: [&str; 8] = ["py", "js", "mjs", "ts", "sh", "rb", "pl", "j
 /// Shares the program, its interpreter, and the installation that each belongs to, where the guards
 /// let it.
 pub fn share(view: &mut View, program: &Path) -> Result<(), Objection> {
-    for program in std::iter::successors(Some(program.to_owned()), |script| interpreter(script))
-        .take(MOST_INTERPRETERS)
-    {
+    let with_interpreters =
+        std::iter::successors(Some(program.to_owned()), |script| interpreter(script));
+    for program in with_interpreters.take(MOST_INTERPRETERS) {
         let trail = Trail::follow(&program).map_err(|cause| cause.to_string())?;
-        for place in trail
-            .links
-            .iter()
-            .map(|link| &link.place)
-            .chain([&trail.end])
-        {
+        let links = trail.links.iter().map(|link| &link.place);
+        for place in links.chain([&trail.end]) {
             if let Some(prefix) = installation(place)
                 && view.offer(prefix).is_err()
             {
-                // Such as ~/.local, which also holds the state.
-                let _ = (
-                    view.offer(&prefix.join("bin")),
-                    view.offer(&prefix.join("lib")),
-                );
+                // A prefix like ~/.local also holds the daemon's state, so share only its parts.
+                let _ = view.offer(&prefix.join("bin"));
+                let _ = view.offer(&prefix.join("lib"));
             }
         }
         view.offer(&program)?;
@@ -60,14 +54,13 @@ pub fn script_among(arguments: &[OsString]) -> Option<&Path> {
 /// A virtual environment, or the tree of nvm, pyenv, conda or the like. Without a `lib`, the
 /// program needs nothing from the tree, which may hold secrets: ~/.cargo does.
 fn installation(program: &Path) -> Option<&Path> {
-    let folder = program
-        .parent()
-        .filter(|folder| folder.ends_with("bin") || folder.ends_with("shims"))?;
-    folder.parent().filter(|prefix| {
-        ["lib", "libexec"]
-            .iter()
-            .any(|name| prefix.join(name).is_dir())
-    })
+    let folder = program.parent()?;
+    if !folder.ends_with("bin") && !folder.ends_with("shims") {
+        return None;
+    }
+    let prefix = folder.parent()?;
+    let has_libraries = prefix.join("lib").is_dir() || prefix.join("libexec").is_dir();
+    has_libraries.then_some(prefix)
 }
 
 fn interpreter(script: &Path) -> Option<PathBuf> {

@@ -13,12 +13,13 @@ pub struct Tools {
 impl Tools {
     pub const REMEDY: &str = "Run: sudo apt install bubblewrap xdg-dbus-proxy";
 
-    pub const NAMESPACE_REMEDY: &str = "Allow bubblewrap to make user namespaces. On Ubuntu 24.04 and later, run: \
+    pub const NAMESPACE_REMEDY: &str = "Allow bubblewrap to make user namespaces. \
+        On Ubuntu 24.04 and later, run: \
         sudo apt install apparmor-profiles && \
         sudo cp /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/ && \
         sudo apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict";
 
-    /// Fails with the name of one that is missing.
+    /// Fails with the name of a program that is missing.
     pub fn find() -> Result<Self, &'static str> {
         let find = |name| find_program(name).ok_or(name);
         Ok(Self {

@@ -69,9 +69,10 @@ impl View {
 
     /// Checks a path without which there is no sandbox.
     fn need(&self, path: &Path) -> Result<(), Objection> {
-        self.guards.exposure(path).map_or(Ok(()), |why| {
-            Err(format!("it needs {}, but {why}", path.display()))
-        })
+        match self.guards.exposure(path) {
+            Some(why) => Err(format!("it needs {}, but {why}", path.display())),
+            None => Ok(()),
+        }
     }
 
     pub fn share(&mut self, path: &Path, access: Access) -> Result<(), Objection> {
@@ -86,7 +87,7 @@ impl View {
         Ok(())
     }
 
-    /// Shares it for reading, unless it is inside already.
+    /// Shares the path for reading, unless it is inside already.
     pub fn offer(&mut self, path: &Path) -> Result<(), Objection> {
         let trail = existing(path)?;
         if !self.holds(&trail.end) {
@@ -126,7 +127,7 @@ impl View {
             .filter(|(place, _)| !self.holds(place))
     }
 
-    /// Whether it is outside, and could be shared.
+    /// Whether the path is outside, and could be shared.
     pub fn lacks(&self, path: &Path) -> bool {
         existing(path).is_ok_and(|Trail { end, .. }| {
             !self.holds(&end) && self.guards.objection(&end, Access::Read).is_none()
@@ -138,23 +139,17 @@ impl View {
             bwrap.arg("--dir").arg(folder);
         }
         for (place, original) in self.copies() {
+            let descriptor = original.as_raw_fd().to_string();
             bwrap
-                .args([
-                    "--perms",
-                    "0600",
-                    "--file",
-                    &original.as_raw_fd().to_string(),
-                ])
+                .args(["--perms", "0600", "--file", &descriptor])
                 .arg(place);
         }
         for (path, access) in &self.shares {
-            bwrap
-                .arg(if *access == Access::Write {
-                    "--bind"
-                } else {
-                    "--ro-bind"
-                })
-                .args([path, path]);
+            let option = match access {
+                Access::Write => "--bind",
+                Access::Read => "--ro-bind",
+            };
+            bwrap.arg(option).args([path, path]);
         }
         for link in self.links.iter().filter(|link| !self.holds(&link.place)) {
             bwrap.arg("--symlink").args([&link.target, &link.place]);
@@ -174,16 +169,21 @@ impl View {
             .any(|folder| self.shares.contains_key(folder))
     }
 
-    /// Sockets and pipes lead out even from a read-only mount. A folder that can't be listed may
-    /// hold one.
+    /// Finds the sockets and pipes under `root`, which lead outside even from a read-only mount. A
+    /// folder that can't be listed counts too, because it may hold a socket.
     fn doors_in(&self, root: &Path) -> Result<Vec<PathBuf>, Objection> {
         let mut doors = Vec::new();
-        let mut folders = Vec::from_iter(root.is_dir().then(|| root.to_owned()));
+        let mut folders = Vec::new();
+        if root.is_dir() {
+            folders.push(root.to_owned());
+        }
         while let Some(folder) = folders.pop() {
             let Ok(entries) =
                 fs::read_dir(&folder).and_then(Iterator::collect::<Result<Vec<_>, _>>)
             else {
-                doors.extend(folder.is_dir().then_some(folder));
+                if folder.is_dir() {
+                    doors.push(folder);
+                }
                 continue;
             };
             for entry in entries {
@@ -194,10 +194,8 @@ impl View {
                     doors.push(entry.path());
                 } else if kind.is_dir() {
                     let path = entry.path();
-                    if let Some(alias) = entry
-                        .metadata()
-                        .ok()
-                        .and_then(|found| self.guards.alias(&path, &found))
+                    if let Ok(metadata) = entry.metadata()
+                        && let Some(alias) = self.guards.alias(&path, &metadata)
                     {
                         return Err(alias);
                     }

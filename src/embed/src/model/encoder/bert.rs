@@ -64,26 +64,27 @@ impl Stack for Bert {
     fn input(&self, weights: &Weights, text: &Encoding) -> Result<Rows, String> {
         let table =
             |name: &str, rows: &[u32]| weights.rows(&format!("embeddings.{name}_embeddings"), rows);
-        let places = table("position", &(0..text.len() as u32).collect::<Vec<_>>())?;
-        self.norm.apply(
-            table("word", text.get_ids())?
-                .plus(&table("token_type", text.get_type_ids())?)?
-                .plus(&places)?,
-        )
+        let places: Vec<u32> = (0..text.len() as u32).collect();
+        let positions = table("position", &places)?;
+        let words = table("word", text.get_ids())?;
+        let token_types = table("token_type", text.get_type_ids())?;
+        self.norm.apply(words.plus(&token_types)?.plus(&positions)?)
     }
 
     fn layer(&self, number: usize, tokens: &Rows, wanted: usize) -> Result<Rows, String> {
         let layer = &self.layers[number];
-        let attended = self
-            .attention
-            .apply(&layer.query_key_value.apply(tokens)?, wanted)?;
-        let tokens = layer
-            .attended_norm
-            .apply(layer.attended.apply(&attended)?.plus(tokens)?)?;
-        layer.narrowed_norm.apply(tokens.plus_by_blocks(|block| {
+        // The queries, keys and values are large, so they are dropped as soon as they are used.
+        let attended = {
+            let query_key_value = layer.query_key_value.apply(tokens)?;
+            self.attention.apply(&query_key_value, wanted)?
+        };
+        let tokens = layer.attended.apply(&attended)?.plus(tokens)?;
+        let tokens = layer.attended_norm.apply(tokens)?;
+        let tokens = tokens.plus_by_blocks(|block| {
             let mut widened = layer.widened.apply(&block)?;
             gelu(widened.values_mut());
             layer.narrowed.apply(&widened)
-        })?)
+        })?;
+        layer.narrowed_norm.apply(tokens)
     }
 }

@@ -31,8 +31,13 @@ pub struct ModernBert {
     layers: Vec<Layer>,
     last_norm: Norm,
     global_every: NonZeroUsize,
-    global: (Attention, Rotation),
-    local: (Attention, Rotation),
+    global: RotaryAttention,
+    local: RotaryAttention,
+}
+
+struct RotaryAttention {
+    attention: Attention,
+    rotation: Rotation,
 }
 
 struct Layer {
@@ -57,8 +62,13 @@ impl ModernBert {
         let norm = |name: &str| weights.norm(name, config.norm_eps);
         let layer = |number: usize| {
             let name = |part: &str| format!("layers.{number}.{part}");
+            let attention_norm = if number == 0 {
+                None
+            } else {
+                Some(norm(&name("attn_norm"))?)
+            };
             Ok(Layer {
-                attention_norm: (number > 0).then(|| norm(&name("attn_norm"))).transpose()?,
+                attention_norm,
                 query_key_value: weights.dense(&[name("attn.Wqkv")])?,
                 attended: weights.dense(&[name("attn.Wo")])?,
                 widening_norm: norm(&name("mlp_norm"))?,
@@ -73,20 +83,20 @@ impl ModernBert {
             layers: (0..layers).map(layer).collect::<Result<_, String>>()?,
             last_norm: norm("final_norm")?,
             global_every: config.global_attn_every_n_layers,
-            global: (
-                Attention {
+            global: RotaryAttention {
+                attention: Attention {
                     heads,
                     reach: usize::MAX,
                 },
-                Rotation::new(config.global_rope_theta, head_size, places)?,
-            ),
-            local: (
-                Attention {
+                rotation: Rotation::new(config.global_rope_theta, head_size, places)?,
+            },
+            local: RotaryAttention {
+                attention: Attention {
                     heads,
                     reach: config.local_attention / 2,
                 },
-                Rotation::new(config.local_rope_theta, head_size, places)?,
-            ),
+                rotation: Rotation::new(config.local_rope_theta, head_size, places)?,
+            },
         })
     }
 }
@@ -99,32 +109,28 @@ impl Stack for ModernBert {
 
     fn layer(&self, number: usize, tokens: &Rows, wanted: usize) -> Result<Rows, String> {
         let layer = &self.layers[number];
-        let (attention, rotation) = if number % self.global_every == 0 {
+        let RotaryAttention {
+            attention,
+            rotation,
+        } = if number % self.global_every == 0 {
             &self.global
         } else {
             &self.local
         };
         let attended = {
-            let normed = layer
-                .attention_norm
-                .as_ref()
-                .map(|norm| norm.apply(tokens.clone()))
-                .transpose()?;
-            let mut query_key_value = layer
-                .query_key_value
-                .apply(normed.as_ref().unwrap_or(tokens))?;
+            let mut query_key_value = match &layer.attention_norm {
+                Some(norm) => layer.query_key_value.apply(&norm.apply(tokens.clone())?)?,
+                None => layer.query_key_value.apply(tokens)?,
+            };
             rotation.apply(&mut query_key_value);
             attention.apply(&query_key_value, wanted)?
         };
-        layer
-            .attended
-            .apply(&attended)?
-            .plus(tokens)?
-            .plus_by_blocks(|block| {
-                layer.narrowed.apply(&gated(
-                    layer.widened.apply(&layer.widening_norm.apply(block)?)?,
-                )?)
-            })
+        let tokens = layer.attended.apply(&attended)?.plus(tokens)?;
+        tokens.plus_by_blocks(|block| {
+            let normed = layer.widening_norm.apply(block)?;
+            let widened = layer.widened.apply(&normed)?;
+            layer.narrowed.apply(&gated(widened)?)
+        })
     }
 
     fn output(&self, tokens: Rows) -> Result<Rows, String> {

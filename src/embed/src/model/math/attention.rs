@@ -15,7 +15,7 @@ thread_local! {
 #[derive(Clone, Copy)]
 pub struct Attention {
     pub heads: usize,
-    /// A token sees only those at most this far away.
+    /// A token sees only the tokens at most this far away.
     pub reach: usize,
 }
 
@@ -49,32 +49,30 @@ impl Attention {
         let mut all = Rows::new(vec![0.0; wanted * width], width)?;
         for start in (0..width).step_by(size) {
             let keys = columns(width + start, count)?;
-            multiply(
-                &mut shares,
-                columns(start, wanted)?,
-                keys.transposed(),
-                (size as f32).sqrt().recip(),
-            )?;
+            let queries = columns(start, wanted)?;
+            let scale = (size as f32).sqrt().recip();
+            multiply(&mut shares, queries, keys.transposed(), scale)?;
             for (place, row) in shares.chunks_exact_mut(count).enumerate() {
-                let (seen, after) =
-                    row.split_at_mut(place.saturating_add(self.reach).min(count - 1) + 1);
-                let (before, seen) = seen.split_at_mut(place.saturating_sub(self.reach));
-                before.fill(0.0);
-                after.fill(0.0);
-                Softmax::new_mut(seen).dispatch();
+                self.share_out(place, row);
             }
             let values = columns(2 * width + start, count)?;
-            multiply(
-                &mut taken,
-                Matrix::from_data([wanted, count], &shares[..]),
-                values,
-                1.0,
-            )?;
+            let weights = Matrix::from_data([wanted, count], &shares[..]);
+            multiply(&mut taken, weights, values, 1.0)?;
             for (row, taken) in all.iter_mut().zip(taken.chunks_exact(size)) {
                 row[start..start + size].copy_from_slice(taken);
             }
         }
         Ok(all)
+    }
+
+    /// Turns the scores of the token at `place` into shares that add up to 1. A token that is out
+    /// of reach gets no share.
+    fn share_out(self, place: usize, scores: &mut [f32]) {
+        let first = place.saturating_sub(self.reach);
+        let last = place.saturating_add(self.reach).min(scores.len() - 1);
+        scores[..first].fill(0.0);
+        scores[last + 1..].fill(0.0);
+        Softmax::new_mut(&mut scores[first..=last]).dispatch();
     }
 }
 
@@ -88,32 +86,36 @@ pub struct Rotation {
 impl Rotation {
     pub fn new(base: f32, head_size: usize, places: usize) -> Result<Self, String> {
         let pairs = head_size / 2;
-        let angle =
-            move |at: usize| (at / pairs) as f32 * base.powf(-((at % pairs) as f32) / pairs as f32);
-        let table = |function: fn(f32) -> f32| {
-            Rows::new(
-                (0..places * pairs).map(angle).map(function).collect(),
-                pairs,
-            )
-        };
+        let mut sines = Vec::new();
+        let mut cosines = Vec::new();
+        for place in 0..places {
+            for pair in 0..pairs {
+                let frequency = base.powf(-(pair as f32) / pairs as f32);
+                let angle = place as f32 * frequency;
+                sines.push(angle.sin());
+                cosines.push(angle.cos());
+            }
+        }
         Ok(Self {
-            sines: table(f32::sin)?,
-            cosines: table(f32::cos)?,
+            sines: Rows::new(sines, pairs)?,
+            cosines: Rows::new(cosines, pairs)?,
         })
     }
 
     pub fn apply(&self, tokens: &mut Rows) {
         let pairs = self.sines.width();
+        // The queries and keys are turned, and the values are not.
         let turned = tokens.width() / 3 * 2;
-        for (row, (sines, cosines)) in tokens
-            .iter_mut()
-            .zip(self.sines.iter().zip(self.cosines.iter()))
-        {
+        let angles_by_place = self.sines.iter().zip(self.cosines.iter());
+        for (row, (sines, cosines)) in tokens.iter_mut().zip(angles_by_place) {
             for head in row[..turned].chunks_exact_mut(2 * pairs) {
                 let (xs, ys) = head.split_at_mut(pairs);
-                for ((x, y), (sine, cosine)) in xs.iter_mut().zip(ys).zip(sines.iter().zip(cosines))
-                {
-                    (*x, *y) = (*x * cosine - *y * sine, *y * cosine + *x * sine);
+                let points = xs.iter_mut().zip(ys);
+                let angles = sines.iter().zip(cosines);
+                for ((x, y), (sine, cosine)) in points.zip(angles) {
+                    let turned_x = *x * cosine - *y * sine;
+                    *y = *y * cosine + *x * sine;
+                    *x = turned_x;
                 }
             }
         }

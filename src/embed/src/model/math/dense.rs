@@ -1,6 +1,5 @@
 //! A fully connected layer in 8-bit integers, which multiply several times as fast as floats.
-//!
-//! Each output's weights have a scale of their own, and so has each token.
+//! Each output's weights have their own scale. Each token has its own scale too.
 
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix, QuantParams};
 use rten_simd::{Isa, SimdOp};
@@ -10,7 +9,7 @@ use rten_vecmath::MinMax;
 use super::{MISFIT, Rows};
 
 thread_local! {
-    /// Making one asks the processor what it can do, which is slow in a virtual machine.
+    /// Making a multiplier asks the processor what it can do, which is slow in a virtual machine.
     static MULTIPLIER: GemmExecutor<u8, i8, i32> = GemmExecutor::new();
 }
 
@@ -68,7 +67,7 @@ impl Dense {
         let input = Matrix::from_data([rows.count(), rows.width()], &values[..]);
         let mut products = vec![0; rows.count() * self.bias.len()];
         let multiplied = MULTIPLIER.with(|multiplier| {
-            // Unpacked, it would be packed again for each block of outputs.
+            // An unpacked input would be packed again for each block of outputs.
             let input =
                 multiplier.prepack_a_quantized(input, QuantParams { zero_point: &zeros })?;
             let input = GemmInputA::Packed(&input);
@@ -76,15 +75,12 @@ impl Dense {
             multiplier.gemm(&mut products, input, matrix, GemmOptions::default())
         });
         multiplied.map_err(|_| MISFIT)?;
-        Rows::new(
-            ToFloats {
-                layer: self,
-                products,
-                row_scales: &scales,
-            }
-            .dispatch(),
-            self.bias.len(),
-        )
+        let to_floats = ToFloats {
+            layer: self,
+            products,
+            row_scales: &scales,
+        };
+        Rows::new(to_floats.dispatch(), self.bias.len())
     }
 }
 
@@ -103,16 +99,14 @@ impl SimdOp for ToBytes<'_> {
 
     #[inline(always)]
     fn eval<I: Isa>(self, isa: I) -> Bytes {
+        let Self(rows) = self;
         let mut bytes = Bytes {
-            values: vec![0; self.0.values().len()],
+            values: vec![0; rows.values().len()],
             scales: Vec::new(),
             zeros: Vec::new(),
         };
-        for (row, rounded) in self
-            .0
-            .iter()
-            .zip(bytes.values.chunks_exact_mut(self.0.width()))
-        {
+        let rounded_rows = bytes.values.chunks_exact_mut(rows.width());
+        for (row, rounded) in rows.iter().zip(rounded_rows) {
             let (least, most) = MinMax::new(row).eval(isa);
             // One step is left for rounding the zero up.
             let steps = 254.0 / (most.max(0.0) - least.min(0.0)).max(f32::EPSILON);
@@ -127,7 +121,7 @@ impl SimdOp for ToBytes<'_> {
     }
 }
 
-/// It reuses the products' memory.
+/// Scales the whole-number products back to floats, in the products' own memory.
 struct ToFloats<'a> {
     layer: &'a Dense,
     products: Vec<i32>,
@@ -140,15 +134,11 @@ impl SimdOp for ToFloats<'_> {
     #[inline(always)]
     fn eval<I: Isa>(mut self, _: I) -> Vec<f32> {
         let Dense { scales, bias, .. } = self.layer;
-        for (products, row_scale) in self
-            .products
-            .chunks_exact_mut(bias.len())
-            .zip(self.row_scales)
-        {
+        let rows = self.products.chunks_exact_mut(bias.len());
+        for (products, row_scale) in rows.zip(self.row_scales) {
             for ((product, scale), bias) in products.iter_mut().zip(scales).zip(bias) {
-                *product = (*product as f32 * row_scale * scale + bias)
-                    .to_bits()
-                    .cast_signed();
+                let output = *product as f32 * row_scale * scale + bias;
+                *product = output.to_bits().cast_signed();
             }
         }
         self.products

@@ -14,12 +14,8 @@ pub struct Norm {
 impl Norm {
     pub fn apply(&self, mut rows: Rows) -> Result<Rows, String> {
         let width = rows.width();
-        if self
-            .shift
-            .iter()
-            .chain([&self.scale])
-            .any(|part| part.len() != width)
-        {
+        let shift_fits = self.shift.as_ref().is_none_or(|shift| shift.len() == width);
+        if self.scale.len() != width || !shift_fits {
             return Err(MISFIT.to_owned());
         }
         for row in rows.iter_mut() {

@@ -15,9 +15,10 @@ pub struct Rows {
 
 impl Rows {
     pub fn new(values: Vec<f32>, width: usize) -> Result<Self, String> {
-        let fits = !values.is_empty() && values.len().is_multiple_of(width);
-        fits.then_some(Self { values, width })
-            .ok_or_else(|| MISFIT.to_owned())
+        if values.is_empty() || !values.len().is_multiple_of(width) {
+            return Err(MISFIT.to_owned());
+        }
+        Ok(Self { values, width })
     }
 
     pub fn width(&self) -> usize {
@@ -49,10 +50,7 @@ impl Rows {
         if self.width != other.width || self.count() > other.count() {
             return Err(MISFIT.to_owned());
         }
-        self.values
-            .iter_mut()
-            .zip(&other.values)
-            .for_each(|(sum, more)| *sum += more);
+        add_to(&mut self.values, &other.values);
         Ok(self)
     }
 
@@ -71,21 +69,22 @@ impl Rows {
             if more.values.len() != block.len() {
                 return Err(MISFIT.to_owned());
             }
-            block
-                .iter_mut()
-                .zip(more.values)
-                .for_each(|(sum, more)| *sum += more);
+            add_to(block, &more.values);
         }
         Ok(self)
     }
 
     pub fn sum(&self) -> Vec<f32> {
         let mut sums = vec![0.0; self.width];
-        self.iter().for_each(|row| {
-            sums.iter_mut()
-                .zip(row)
-                .for_each(|(sum, more)| *sum += more)
-        });
+        for row in self.iter() {
+            add_to(&mut sums, row);
+        }
         sums
+    }
+}
+
+fn add_to(sums: &mut [f32], values: &[f32]) {
+    for (sum, value) in sums.iter_mut().zip(values) {
+        *sum += value;
     }
 }

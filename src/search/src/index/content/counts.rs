@@ -6,8 +6,8 @@ use std::ops::Range;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
-/// The vocabulary lives in memory, so a note of random data is scanned instead of listed. A long
-/// novel fits.
+/// The vocabulary lives in memory, so one note may add only this much. A long novel fits. A note
+/// of random data doesn't, and is scanned at each search instead.
 const VOCABULARY_BYTES: usize = 1 << 20;
 /// Base64, as in an embedded drawing, shows by its long tokens.
 const LONG_TOKEN_BYTES: usize = 48;
@@ -60,38 +60,33 @@ impl Counts {
     pub fn add(&mut self, term: &str) {
         let hash = hash_of(&self.hasher, term.as_bytes());
         let text = self.text.as_bytes();
-        if let Some(counted) = self
-            .table
-            .find_mut(hash, |counted| text[counted.range()] == *term.as_bytes())
-        {
+        let is_term = |counted: &Counted| text[counted.range()] == *term.as_bytes();
+        if let Some(counted) = self.table.find_mut(hash, is_term) {
             counted.count = counted.count.saturating_add(1);
         } else if !self.is_full() {
-            self.bytes += term.len();
-            self.long_bytes += if term.len() >= LONG_TOKEN_BYTES && term.is_ascii() {
-                term.len()
-            } else {
-                0
-            };
-            // The engine silently drops a term of 64 KiB.
-            self.bytes += if term.len() > ALL_LONG_TOKENS_BYTES {
-                VOCABULARY_BYTES
-            } else {
-                0
-            };
-            let start = self.text.len() as u32;
-            self.text.push_str(term);
-            let rehash =
-                |counted: &Counted| hash_of(&self.hasher, &self.text.as_bytes()[counted.range()]);
-            self.table.insert_unique(
-                hash,
-                Counted {
-                    start,
-                    end: self.text.len() as u32,
-                    count: 1,
-                },
-                rehash,
-            );
+            self.insert_new(term, hash);
         }
+    }
+
+    fn insert_new(&mut self, term: &str, hash: u64) {
+        self.bytes += term.len();
+        if term.len() >= LONG_TOKEN_BYTES && term.is_ascii() {
+            self.long_bytes += term.len();
+        }
+        // The engine silently drops a term of 64 KiB, so a huge term makes the counts full.
+        if term.len() > ALL_LONG_TOKENS_BYTES {
+            self.bytes += VOCABULARY_BYTES;
+        }
+        let start = self.text.len() as u32;
+        self.text.push_str(term);
+        let counted = Counted {
+            start,
+            end: self.text.len() as u32,
+            count: 1,
+        };
+        let rehash =
+            |counted: &Counted| hash_of(&self.hasher, &self.text.as_bytes()[counted.range()]);
+        self.table.insert_unique(hash, counted, rehash);
     }
 
     /// Like [`Self::add`], but pieces of base64 make room for the words that follow them.
@@ -104,15 +99,18 @@ impl Counts {
         }
     }
 
+    /// Drops the terms that look random, and takes no more of them.
     pub fn drop_random(&mut self) {
-        if !std::mem::replace(&mut self.skips_random, true) {
-            self.table
-                .retain(|counted| !looks_random(&self.text[counted.range()]));
-            self.bytes = self.iter().map(|(term, _)| term.len()).sum();
+        if self.skips_random {
+            return;
         }
+        self.skips_random = true;
+        self.table
+            .retain(|counted| !looks_random(&self.text[counted.range()]));
+        self.bytes = self.iter().map(|(term, _)| term.len()).sum();
     }
 
-    /// Terms may have been left out.
+    /// Whether terms may have been left out.
     pub fn is_full(&self) -> bool {
         self.bytes > VOCABULARY_BYTES
     }

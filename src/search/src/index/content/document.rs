@@ -46,50 +46,54 @@ pub struct Document {
 }
 
 impl Document {
-    /// `None` if `stopped` said so on the way.
+    /// `None` if `stopped` became true on the way.
     pub fn of(searched: &Searched, stopped: impl Fn() -> bool) -> io::Result<Option<Self>> {
-        let mut document = Self::default();
-        let mut listed = true;
         let file = &searched.text;
-        let is_note = matches!(searched.origin, Origin::Note);
-        document.recall = Counts::for_text(file.stamp.bytes as usize);
+        let mut document = Self::default();
         document.words[Zone::Text as usize] = Counts::for_text(file.stamp.bytes as usize);
+        document.recall = Counts::for_text(file.stamp.bytes as usize);
         if let Origin::Canvas { file, .. } | Origin::Name(file) = &searched.origin
             && can_hold_links(&file.path)
         {
             document.parsed = Parsed::of(file)?;
         }
-        searched
-            .no_text()
-            .inspect(|why| document.parsed.fault("no_text", &format!("It {why}.")));
-        each_window(
-            file,
+        if let Some(why) = searched.no_text() {
+            document.parsed.fault("no_text", &format!("It {why}."));
+        }
+
+        let is_note = matches!(searched.origin, Origin::Note);
+        let window_bytes = if is_note {
+            PARSING_WINDOW
+        } else {
+            EXTRACTED_WINDOW
+        };
+        let mut lists_all_tokens = true;
+        each_window(file, window_bytes, |window| {
             if is_note {
-                PARSING_WINDOW
+                document.parsed.add(file, window);
+            }
+            recall_terms_in(&file.path, window, &mut |term| {
+                document.recall.add_word(term)
+            });
+            if window.splits_word {
+                lists_all_tokens = false;
+            }
+            if lists_all_tokens {
+                lists_all_tokens = document.add_text(window.text());
+            }
+            if stopped() {
+                ControlFlow::Break(())
             } else {
-                EXTRACTED_WINDOW
-            },
-            |window| {
-                if is_note {
-                    document.parsed.add(file, window);
-                }
-                recall_terms_in(&file.path, window, &mut |term| {
-                    document.recall.add_word(term)
-                });
-                listed = listed && !window.splits_word && document.add_text(window.text());
-                if stopped() {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(())
-                }
-            },
-        )?;
-        if !listed {
+                ControlFlow::Continue(())
+            }
+        })?;
+
+        if lists_all_tokens {
+            document.add_tokens(Zone::Name, &folded_name(&file.path));
+        } else {
             document.words = Default::default();
             document.recall.drop_random();
             document.parsed.labels.insert(Label::Unlisted.with(""));
-        } else {
-            document.add_tokens(Zone::Name, &folded_name(&file.path));
         }
         if document.recall.is_full() {
             document.recall = Counts::default();
@@ -98,21 +102,28 @@ impl Document {
                 .labels
                 .insert(Label::UnlistedForRecall.with(""));
         }
-        Ok((!stopped()).then_some(document))
+        if stopped() {
+            return Ok(None);
+        }
+        Ok(Some(document))
     }
 
-    /// Whether its tokens still fit.
+    /// Returns whether the document's tokens still fit.
     fn add_text(&mut self, text: &str) -> bool {
         let folded = fold(text);
         self.length = self.length.saturating_add(printed_length(&folded));
         self.add_tokens(Zone::Text, &folded);
-        heading_lines(&folded).for_each(|(_, line)| self.add_tokens(Zone::Heading, line));
+        for (_, line) in heading_lines(&folded) {
+            self.add_tokens(Zone::Heading, line);
+        }
         let counts = &self.words[Zone::Text as usize];
         !counts.is_full() && !counts.holds_encoded_data()
     }
 
     fn add_tokens(&mut self, zone: Zone, folded: &str) {
-        tokens(folded).for_each(|token| self.words[zone as usize].add(token));
+        for token in tokens(folded) {
+            self.words[zone as usize].add(token);
+        }
     }
 }
 

@@ -14,7 +14,7 @@ pub struct Facts<'a> {
     #[serde(borrow)]
     pub links: Vec<LinkFact<'a>>,
     pub tasks: Vec<Task>,
-    /// Of a note with tasks, unless it is huge or not UTF-8.
+    /// Only a note with tasks has its revision here, and only if it is UTF-8 and not huge.
     pub revision: Option<[u8; 32]>,
     /// Kinds and details, as `check` names them.
     pub faults: Vec<(String, String)>,
@@ -27,7 +27,7 @@ pub struct Facts<'a> {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct LinkFact<'a> {
-    /// Spares resolving the thousands of other links in a list of contents.
+    /// With this hash, a search for backlinks needn't resolve a note's thousands of other links.
     pub key_hash: u32,
     #[serde(borrow)]
     pub target: Cow<'a, str>,
@@ -40,10 +40,11 @@ pub struct LinkFact<'a> {
     pub offset: usize,
 }
 
-/// Kept in memory once a query needs it, since sorting and bases ask for that of every note.
+/// A note's properties and tags. Sorting and bases ask for them of every note, so they stay in
+/// memory once a query has needed them.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Metadata<'a> {
-    /// First, for [`encoded_property`].
+    /// This field must come first, because [`encoded_property`] reads it from the start.
     #[serde(borrow)]
     pub properties: Vec<Property<'a>>,
     /// Each once, without `#`.

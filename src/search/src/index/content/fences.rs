@@ -4,34 +4,46 @@ use notes::Note;
 
 use crate::text::Window;
 
-/// The fence that is open at the end of the last window: its character and its length.
+/// Follows code fences from one window to the next.
 #[derive(Default)]
-pub struct Fences(Option<(char, usize)>);
+pub struct Fences {
+    /// The fence that is open at the end of the last window.
+    open: Option<Fence>,
+}
+
+#[derive(Clone, Copy)]
+struct Fence {
+    /// A backtick or a tilde.
+    mark: char,
+    length: usize,
+}
 
 impl Fences {
     /// Takes each window in turn. Returns where in its text the code of an earlier window ends.
     pub fn advance(&mut self, window: &Window<'_>) -> usize {
-        if window.is_last && self.0.is_none() {
-            return 0;
+        let mut code_end = None;
+        if self.open.is_none() {
+            if window.is_last {
+                return 0;
+            }
+            code_end = Some(0);
         }
-        let mut end = 0;
-        let mut code_end = self.0.is_none().then_some(0);
+        let mut line_end = 0;
         for line in window.text().split_inclusive('\n') {
-            end += line.len();
-            match (self.0, fence(line)) {
-                (None, Some((mark, length, info))) if mark == '~' || !info.contains('`') => {
-                    self.0 = Some((mark, length));
+            line_end += line.len();
+            let Some((fence, info)) = fence_in(line) else {
+                continue;
+            };
+            if let Some(open) = self.open {
+                if fence.mark == open.mark && fence.length >= open.length && info.is_empty() {
+                    self.open = None;
+                    code_end.get_or_insert(line_end);
                 }
-                (Some((open, least)), Some((mark, length, "")))
-                    if mark == open && length >= least =>
-                {
-                    self.0 = None;
-                    code_end.get_or_insert(end);
-                }
-                _ => {}
+            } else if fence.mark == '~' || !info.contains('`') {
+                self.open = Some(fence);
             }
         }
-        code_end.unwrap_or(end)
+        code_end.unwrap_or(line_end)
     }
 }
 
@@ -44,15 +56,20 @@ pub fn parse_window(window: &Window<'_>, code_end: usize) -> Note {
     }
 }
 
-/// Its character, its length and the text after it.
-fn fence(line: &str) -> Option<(char, usize, &str)> {
-    let marks = Some(line.trim_start_matches(' ')).filter(|marks| line.len() - marks.len() < 4)?;
-    let mark = marks
-        .chars()
-        .next()
-        .filter(|mark| matches!(mark, '`' | '~'))?;
-    let info = marks.trim_start_matches(mark);
-    Some((mark, marks.len() - info.len(), info.trim())).filter(|(_, length, _)| *length >= 3)
+/// The fence that the line starts with, and the text after the fence.
+fn fence_in(line: &str) -> Option<(Fence, &str)> {
+    let unindented = line.trim_start_matches(' ');
+    let indent = line.len() - unindented.len();
+    let mark = unindented.chars().next()?;
+    if indent >= 4 || !matches!(mark, '`' | '~') {
+        return None;
+    }
+    let info = unindented.trim_start_matches(mark);
+    let length = unindented.len() - info.len();
+    if length < 3 {
+        return None;
+    }
+    Some((Fence { mark, length }, info.trim()))
 }
 
 #[cfg(test)]

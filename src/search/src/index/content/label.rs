@@ -5,7 +5,7 @@ use protocol::text::shorten;
 /// Longer than any path or query.
 pub const NAME_CHARS: usize = 4_200;
 
-/// Each is the first character of its labels.
+/// The kinds of label. A kind's value is the first character of its labels.
 #[derive(Debug, Clone, Copy)]
 #[repr(u8)]
 pub enum Label {
@@ -21,9 +21,9 @@ pub enum Label {
     /// A task has a due date, readable or not.
     DueTask = b'd',
     Fault = b'!',
-    /// It is binary or in another encoding, so it may hold links that weren't seen.
+    /// The file is binary or in another encoding, so it may hold links that weren't seen.
     NotUtf8 = b'~',
-    /// It is too large to parse in one piece, so its facts and labels may be incomplete.
+    /// The file is too large to parse in one piece, so its facts and labels may be incomplete.
     Cut = b'+',
     /// Its tokens are not in the index, so `search` reads it.
     Unlisted = b'*',

@@ -51,30 +51,31 @@ impl Parsed {
         }
         if start == 0 && !window.is_last {
             self.labels.insert(Label::Cut.with(""));
-            let detail = "It is too large to parse in one piece, so links, tags and tasks may be missed. Split it.";
+            let detail = "It is too large to parse in one piece, so links, tags and tasks may be \
+                          missed. Split it.";
             self.fault("too_large", detail);
         }
-        let Facts {
-            links,
-            tasks,
-            headings,
-            block_ids,
-            ..
-        } = &self.facts;
-        let has_room =
-            self.labels.len() + links.len() + tasks.len() + headings.len() + block_ids.len()
-                <= MOST_FACTS;
-        if file.path.is_markdown() && has_room {
+        if file.path.is_markdown() && self.fact_count() <= MOST_FACTS {
             let note = parse_window(window, self.fences.advance(window));
             let is_whole = start == 0 && window.is_last && window.is_utf8;
-            self.facts.revision =
-                (is_whole && !note.tasks.is_empty()).then(|| Revision::of(text.as_bytes()).0);
+            if is_whole && !note.tasks.is_empty() {
+                self.facts.revision = Some(Revision::of(text.as_bytes()).0);
+            }
             self.add_note(note, text, start);
         } else if start == 0 && !file.path.is_markdown() {
             let references = References::of(&file.path, text);
             self.add_keys(&references);
             self.add_links(references.links, text, start);
         }
+    }
+
+    fn fact_count(&self) -> usize {
+        let facts = &self.facts;
+        self.labels.len()
+            + facts.links.len()
+            + facts.tasks.len()
+            + facts.headings.len()
+            + facts.block_ids.len()
     }
 
     fn add_note(&mut self, note: Note, text: &str, start: usize) {
@@ -95,43 +96,37 @@ impl Parsed {
                 json: value.to_string().into(),
             });
         }
-        for tag in note
-            .tags
-            .iter()
-            .filter(|tag| self.folded_tags.insert(fold(&tag.name)))
-        {
-            self.labels.insert(Label::Tag.with(&tag.name));
-            self.metadata.tags.push(owned(&tag.name, NAME_CHARS));
+        for tag in &note.tags {
+            let is_new = self.folded_tags.insert(fold(&tag.name));
+            if is_new {
+                self.labels.insert(Label::Tag.with(&tag.name));
+                self.metadata.tags.push(owned(&tag.name, NAME_CHARS));
+            }
         }
         for task in note.tasks {
-            let TaskDetails {
-                due,
-                has_unreadable_due,
-                ..
-            } = TaskDetails::of(&task.text);
-            self.labels.extend([
-                Label::Task.with(""),
-                Label::TaskStatus.with(&task.status.to_string()),
-            ]);
+            self.labels.insert(Label::Task.with(""));
             self.labels
-                .extend((due.is_some() || has_unreadable_due).then(|| Label::DueTask.with("")));
+                .insert(Label::TaskStatus.with(&task.status.to_string()));
+            let details = TaskDetails::of(&task.text);
+            if details.due.is_some() || details.has_unreadable_due {
+                self.labels.insert(Label::DueTask.with(""));
+            }
             self.facts.tasks.push(Task {
                 offset: start + task.offset,
                 ..task
             });
         }
-        self.facts.headings.extend(
-            note.headings
-                .iter()
-                .map(|it| (it.level, owned(&it.text, NAME_CHARS))),
-        );
-        self.facts
-            .block_ids
-            .extend(note.blocks.iter().map(|block| owned(&block.id, NAME_CHARS)));
+        for heading in &note.headings {
+            let name = owned(&heading.text, NAME_CHARS);
+            self.facts.headings.push((heading.level, name));
+        }
+        for block in &note.blocks {
+            self.facts.block_ids.push(owned(&block.id, NAME_CHARS));
+        }
         self.add_links(note.links, text, start);
     }
 
-    /// A move or a rename finds the file by these, but they are no backlinks.
+    /// A move or a rename finds the file by these keys, but they are no backlinks.
     fn add_keys(&mut self, references: &References) {
         self.labels
             .extend(references.keys().iter().map(|key| Label::Link.with(key)));

@@ -95,7 +95,7 @@ impl Searched {
 }
 
 impl Origin {
-    /// The file's own, where that is known and the text's would be another.
+    /// The file's own revision, for a file whose searched text differs from its bytes.
     pub fn revision(&self) -> Option<Revision> {
         if let Self::Canvas { revision, .. } | Self::Pdf { revision, .. } = self {
             Some(*revision)
@@ -104,8 +104,8 @@ impl Origin {
         }
     }
 
-    /// Turns a match in the text into one that leads into `read`. `spot` is the best place in its
-    /// snippet.
+    /// Turns a match in the searched text into a match that `read` can follow. `spot` is the best
+    /// place in the snippet.
     pub fn placed(&self, mut found: Match, spot: u64) -> Match {
         match self {
             Self::Canvas { cards, .. } => {
@@ -124,22 +124,21 @@ impl Origin {
     }
 }
 
+/// Names the page, and cuts the snippet so that it lies within that page.
 fn keep_to_page(found: &mut Match, contents: &Contents, page: usize) {
     found.page = u32::try_from(page).ok();
-    if let (Some(range), Some(offset), Some(snippet)) = (
-        contents.page_range(page),
-        &mut found.offset,
-        &mut found.snippet,
-    ) {
-        let [start, end] = [range.start, range.end]
-            .map(|at| snippet.len().min(at.saturating_sub(*offset) as usize));
-        *snippet = snippet
-            .get(start..end)
-            .unwrap_or_default()
-            .trim_end()
-            .to_owned();
-        *offset += start as u64;
-    }
+    let Some(page_range) = contents.page_range(page) else {
+        return;
+    };
+    let (Some(offset), Some(snippet)) = (found.offset, &found.snippet) else {
+        return;
+    };
+    let in_snippet = |at: u64| snippet.len().min(at.saturating_sub(offset) as usize);
+    let start = in_snippet(page_range.start);
+    let end = in_snippet(page_range.end);
+    let on_page = snippet.get(start..end).unwrap_or_default();
+    found.snippet = Some(on_page.trim_end().to_owned());
+    found.offset = Some(offset + start as u64);
 }
 
 fn in_memory(file: &VisibleFile, text: &str) -> io::Result<VisibleFile> {

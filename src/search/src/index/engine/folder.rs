@@ -54,8 +54,8 @@ impl CacheFolder {
         let (footer, body) = Footer::extract_footer(file)?;
         let mut checksum = crc32fast::Hasher::new();
         for start in (0..body.len()).step_by(CHECKED_AT_ONCE) {
-            checksum
-                .update(&body.read_bytes_slice(start..body.len().min(start + CHECKED_AT_ONCE))?);
+            let end = body.len().min(start + CHECKED_AT_ONCE);
+            checksum.update(&body.read_bytes_slice(start..end)?);
         }
         if footer.crc == checksum.finalize() && footer.version == *tantivy::version() {
             Ok(())
@@ -64,26 +64,16 @@ impl CacheFolder {
         }
     }
 
-    /// The last line of each small file, which tantivy gives no checksum.
+    /// Tantivy gives its small files no checksum, so each of them ends with this line.
     fn seal(&self, content: &[u8]) -> String {
-        format!(
-            "\n{}\n",
-            Revision::of(&[self.version.as_bytes(), content].concat())
-        )
+        let sealed = [self.version.as_bytes(), content].concat();
+        format!("\n{}\n", Revision::of(&sealed))
     }
 
     fn create(&self, path: &Path) -> io::Result<File> {
-        Ok(self
-            .dir
-            .open_with(
-                path,
-                OpenOptions::new()
-                    .write(true)
-                    .create(true)
-                    .truncate(true)
-                    .mode(0o600),
-            )?
-            .into_std())
+        let mut options = OpenOptions::new();
+        options.write(true).create(true).truncate(true).mode(0o600);
+        Ok(self.dir.open_with(path, &options)?.into_std())
     }
 }
 
@@ -110,10 +100,9 @@ impl Directory for CacheFolder {
             .map_err(|cause| unreadable(cause, path))?
             .into_std();
         let stamp = Stamp::of(&file).map_err(|cause| unreadable(cause, path))?;
-        Ok(opened
-            .entry(path.to_owned())
-            .or_insert(Arc::new(Unchanged { file, stamp }))
-            .clone())
+        let handle = Arc::new(Unchanged { file, stamp });
+        opened.insert(path.to_owned(), handle.clone());
+        Ok(handle)
     }
 
     fn delete(&self, path: &Path) -> Result<(), DeleteError> {
@@ -148,7 +137,8 @@ impl Directory for CacheFolder {
             .dir
             .read(path)
             .map_err(|cause| unreadable(cause, path))?;
-        let seal = content.split_off(content.len().saturating_sub(self.seal(b"").len()));
+        let seal_bytes = self.seal(b"").len();
+        let seal = content.split_off(content.len().saturating_sub(seal_bytes));
         if seal == self.seal(&content).as_bytes() {
             Ok(content)
         } else {
@@ -171,8 +161,9 @@ impl Directory for CacheFolder {
     fn acquire_lock(&self, lock: &Lock) -> Result<DirectoryLock, LockError> {
         let file = self
             .create(&lock.filepath)
-            .and_then(|file| file.lock().map(|()| file));
-        Ok(Box::new(file.map_err(LockError::wrap_io_error)?).into())
+            .map_err(LockError::wrap_io_error)?;
+        file.lock().map_err(LockError::wrap_io_error)?;
+        Ok(Box::new(file).into())
     }
 
     fn watch(&self, _: WatchCallback) -> tantivy::Result<WatchHandle> {
@@ -198,7 +189,7 @@ impl FileHandle for Unchanged {
         let mut bytes = vec![0; range.len()];
         self.file.read_exact_at(&mut bytes, range.start as u64)?;
         let now = Stamp::of(&self.file)?;
-        let is_unchanged = (now.bytes, now.modified) == (self.stamp.bytes, self.stamp.modified);
+        let is_unchanged = now.bytes == self.stamp.bytes && now.modified == self.stamp.modified;
         if is_unchanged {
             Ok(OwnedBytes::new(bytes))
         } else {

@@ -20,13 +20,14 @@ use tantivy::{Index, IndexSettings, IndexWriter, Result, SegmentMeta, SegmentRea
 
 use super::content::Document;
 
-/// Goes up whenever a note would get another row.
+/// Raise this number whenever the same note would get a different row.
 const FORMAT: u32 = 5;
-/// A query asks every segment, so none is kept beside one that is less than this many times larger.
+/// A query asks every segment, so there should be few. A segment is kept only if it is this many
+/// times larger than all smaller segments together.
 const SIZE_STEP: u32 = 8;
 const SEGMENTS_WHILE_BUILDING: usize = 12;
-/// Past this much memory a commit starts another segment. Merging two costs about as much as making
-/// them.
+/// Past this much memory, a commit starts another segment. The limit is high because merging two
+/// segments costs about as much as making them.
 const SEGMENT_BYTES: usize = 64 << 20;
 
 #[derive(Clone)]
@@ -75,7 +76,9 @@ impl Engine {
     }
 
     pub fn remove(location: &Path) {
-        let _ = fs::remove_dir_all(location).or_else(|_| fs::remove_file(location));
+        if fs::remove_dir_all(location).is_err() {
+            let _ = fs::remove_file(location);
+        }
     }
 
     pub fn in_memory() -> Result<Self> {
@@ -100,33 +103,17 @@ impl Engine {
 
     /// The index as last committed. Segments among `known` keep what they have loaded.
     pub fn parts(&self, known: &[Arc<Segment>]) -> Result<Vec<Part>> {
-        let part = |segment: tantivy::Segment| {
-            let reader = SegmentReader::open(&segment)?;
-            let keys = reader
-                .fast_fields()
-                .u64(schema::KEY_NAME)?
-                .first_or_default_col(0);
-            let lengths = reader
-                .fast_fields()
-                .u64(schema::LENGTH_NAME)?
-                .first_or_default_col(0);
-            let row = |number| Row {
-                number,
-                key: keys.get_val(number),
-                length: lengths.get_val(number) as u32,
-            };
-            let rows = reader.doc_ids_alive().map(row).collect();
-            let segment = match known.iter().find(|known| known.id() == segment.id()) {
+        let mut parts = Vec::new();
+        for saved in self.0.searchable_segments()? {
+            let reader = SegmentReader::open(&saved)?;
+            let rows = live_rows(&reader)?;
+            let segment = match known.iter().find(|known| known.id() == saved.id()) {
                 Some(known) => known.clone(),
                 None => Arc::new(Segment::new(reader)?),
             };
-            Ok(Part { segment, rows })
-        };
-        self.0
-            .searchable_segments()?
-            .into_iter()
-            .map(part)
-            .collect()
+            parts.push(Part { segment, rows });
+        }
+        Ok(parts)
     }
 
     pub fn batch(&self) -> Result<Batch> {
@@ -139,6 +126,18 @@ impl Engine {
     }
 }
 
+fn live_rows(reader: &SegmentReader) -> Result<Vec<Row>> {
+    let columns = reader.fast_fields();
+    let keys = columns.u64(schema::KEY_NAME)?.first_or_default_col(0);
+    let lengths = columns.u64(schema::LENGTH_NAME)?.first_or_default_col(0);
+    let row = |number| Row {
+        number,
+        key: keys.get_val(number),
+        length: lengths.get_val(number) as u32,
+    };
+    Ok(reader.doc_ids_alive().map(row).collect())
+}
+
 fn version() -> String {
     format!(
         "{} {FORMAT} {} {}",
@@ -148,7 +147,7 @@ fn version() -> String {
     )
 }
 
-/// One commit. Its threads and memory go when it does.
+/// One commit. Its threads and its memory are freed when it is dropped.
 pub struct Batch(IndexWriter);
 
 impl Batch {
@@ -160,15 +159,17 @@ impl Batch {
         self.0.add_document(schema::row(key, document)).map(drop)
     }
 
-    /// While `more_follow`, merging mostly waits for them.
+    /// If more commits follow, most of the merging is left to the last commit.
     pub fn commit(mut self, more_follow: bool) -> Result<()> {
         self.0.commit()?;
         let mut segments = self.0.index().searchable_segment_metas()?;
         segments.sort_by_key(|segment| Reverse(segment.num_docs()));
-        let kept = match more_follow {
-            true if segments.len() > SEGMENTS_WHILE_BUILDING => segments.len() / 3,
-            true => segments.len(),
-            false => in_good_shape(&segments),
+        let kept = if !more_follow {
+            in_good_shape(&segments)
+        } else if segments.len() > SEGMENTS_WHILE_BUILDING {
+            segments.len() / 3
+        } else {
+            segments.len()
         };
         // This drops `segments`. Tantivy keeps the files of any segment that is still named.
         let merged: Vec<_> = segments
@@ -184,13 +185,16 @@ impl Batch {
     }
 }
 
-/// How many of the largest segments are far larger than all after them, and hold few dead rows.
+/// Counts the largest segments that are far larger than all the rest, and hold few dead rows.
 fn in_good_shape(largest_first: &[SegmentMeta]) -> usize {
-    let mut smaller: u32 = largest_first.iter().map(SegmentMeta::num_docs).sum();
-    let stays = |segment: &&SegmentMeta| {
-        smaller -= segment.num_docs();
-        segment.num_docs() / SIZE_STEP >= smaller
-            && segment.num_deleted_docs() <= segment.num_docs() / 2
-    };
-    largest_first.iter().take_while(stays).count()
+    let mut rows_after: u32 = largest_first.iter().map(SegmentMeta::num_docs).sum();
+    for (position, segment) in largest_first.iter().enumerate() {
+        rows_after -= segment.num_docs();
+        let is_far_larger = segment.num_docs() / SIZE_STEP >= rows_after;
+        let has_few_dead_rows = segment.num_deleted_docs() <= segment.num_docs() / 2;
+        if !is_far_larger || !has_few_dead_rows {
+            return position;
+        }
+    }
+    largest_first.len()
 }

@@ -44,41 +44,25 @@ pub fn schema() -> Schema {
 
 pub fn row(key: u64, document: &Document) -> TantivyDocument {
     let mut row = TantivyDocument::new();
-    let mut text = String::with_capacity(4 << 10);
+    let mut buffer = String::with_capacity(4 << 10);
     for (field, counts) in WORDS.into_iter().zip(&document.words) {
-        // A weight stops at this anyway.
-        row.add_text(
-            field,
-            lines(
-                counts
-                    .iter()
-                    .map(|(term, count)| (term, count.min(u8::MAX.into()))),
-                &mut text,
-            ),
-        );
+        // A search keeps each weight in one byte, so a higher count would change nothing.
+        let capped = counts
+            .iter()
+            .map(|(term, count)| (term, count.min(u8::MAX.into())));
+        row.add_text(field, lines(capped, &mut buffer));
     }
-    row.add_text(RECALL, lines(document.recall.iter(), &mut text));
-    row.add_text(
-        LABELS,
-        lines(
-            document
-                .parsed
-                .labels
-                .iter()
-                .map(|label| (label.as_str(), 1)),
-            &mut text,
-        ),
-    );
+    row.add_text(RECALL, lines(document.recall.iter(), &mut buffer));
+
+    let parsed = &document.parsed;
+    let labels = parsed.labels.iter().map(|label| (label.as_str(), 1));
+    row.add_text(LABELS, lines(labels, &mut buffer));
     row.add_u64(KEY, key);
     row.add_u64(LENGTH, document.length.into());
-    row.add_bytes(
-        FACTS,
-        &postcard::to_stdvec(&document.parsed.facts).unwrap_or_default(),
-    );
-    row.add_bytes(
-        METADATA,
-        &postcard::to_stdvec(&document.parsed.metadata).unwrap_or_default(),
-    );
+    let facts = postcard::to_stdvec(&parsed.facts).unwrap_or_default();
+    row.add_bytes(FACTS, &facts);
+    let metadata = postcard::to_stdvec(&parsed.metadata).unwrap_or_default();
+    row.add_bytes(METADATA, &metadata);
     row
 }
 
@@ -121,25 +105,30 @@ impl Tokenizer for Counted {
 }
 
 impl Repeats<'_> {
+    /// Makes the next line's term the token. Returns how many more times that token is to follow.
     fn next_line(&mut self) -> Option<u32> {
-        let (count, rest) = self
-            .rest
-            .split_at(self.rest.bytes().position(|byte| byte == b' ')?);
-        let (term, rest) = rest.split_at(rest.bytes().position(|byte| byte == b'\n')?);
-        self.rest = &rest[1..];
+        let space = self.rest.bytes().position(|byte| byte == b' ')?;
+        let count = &self.rest[..space];
+        let from_term = &self.rest[space + 1..];
+        let line_end = from_term.bytes().position(|byte| byte == b'\n')?;
         self.token.text.clear();
-        self.token.text.push_str(&term[1..]);
+        self.token.text.push_str(&from_term[..line_end]);
+        self.rest = &from_term[line_end + 1..];
         count.parse::<u32>().ok()?.checked_sub(1)
     }
 }
 
 impl TokenStream for Repeats<'_> {
     fn advance(&mut self) -> bool {
-        self.left
-            .checked_sub(1)
-            .or_else(|| self.next_line())
-            .map(|left| self.left = left)
-            .is_some()
+        if self.left > 0 {
+            self.left -= 1;
+            return true;
+        }
+        let Some(left) = self.next_line() else {
+            return false;
+        };
+        self.left = left;
+        true
     }
 
     fn token(&self) -> &Token {

@@ -16,7 +16,7 @@ use crate::text::Piece;
 /// Larger metadata stays on the disk, so that a few huge frontmatters take no memory.
 const LOADED_METADATA_BYTES: usize = 8 << 10;
 
-/// Its rows include dead ones: the catalog knows which count.
+/// A segment also has dead rows. Only the catalog knows which rows count.
 pub struct Segment {
     reader: SegmentReader,
     store: StoreReader,
@@ -25,8 +25,8 @@ pub struct Segment {
     metadata: OnceLock<Packed>,
 }
 
-/// Each row's bytes, one after the other. Those of a row past [`LOADED_METADATA_BYTES`] are left
-/// out.
+/// Each row's bytes, one row after the other. A row that is longer than [`LOADED_METADATA_BYTES`]
+/// is left empty.
 struct Packed {
     bytes: Vec<u8>,
     /// Where each row starts, and then where the last ends.
@@ -96,11 +96,13 @@ impl Segment {
     ) -> Result<()> {
         let index = self.reader.inverted_index(terms.field())?;
         let mut stream = index.terms().range().ge(prefix).into_stream()?;
-        while let Some((term, info)) = stream
-            .next()
-            .filter(|(term, _)| term.starts_with(prefix.as_bytes()))
-        {
-            if let Some(term) = str::from_utf8(term).ok().filter(|term| wanted(term)) {
+        while let Some((term, info)) = stream.next() {
+            if !term.starts_with(prefix.as_bytes()) {
+                break;
+            }
+            if let Ok(term) = str::from_utf8(term)
+                && wanted(term)
+            {
                 postings(&index, info, |row, count| found(term, row, count))?;
             }
         }
@@ -110,10 +112,10 @@ impl Segment {
     /// Calls `found(row, count)` for the rows that have just this term.
     pub fn term(&self, terms: Terms, term: &str, found: impl FnMut(u32, u32)) -> Result<()> {
         let index = self.reader.inverted_index(terms.field())?;
-        Ok(index
-            .terms()
-            .get(term)?
-            .map_or(Ok(()), |info| postings(&index, &info, found))?)
+        if let Some(info) = index.terms().get(term)? {
+            postings(&index, &info, found)?;
+        }
+        Ok(())
     }
 
     /// Hands the row's encoded facts to `read`.
@@ -121,7 +123,7 @@ impl Segment {
         Ok(read(stored(&self.store.get(row)?, schema::FACTS)))
     }
 
-    /// Hands the row's encoded metadata to `read`. The first call loads that of all rows.
+    /// Hands the row's encoded metadata to `read`. The first call loads the metadata of all rows.
     pub fn metadata<T>(&self, row: u32, read: impl FnOnce(&[u8]) -> T) -> Result<T> {
         let packed = get_or_load(&self.metadata, || self.load_metadata())?;
         match packed.edges.get(row as usize..=row as usize + 1) {
@@ -137,9 +139,10 @@ impl Segment {
         };
         for row in self.store.iter(None) {
             let row = row?;
-            let bytes = Some(stored(&row, schema::METADATA))
-                .filter(|bytes| bytes.len() <= LOADED_METADATA_BYTES);
-            packed.bytes.extend_from_slice(bytes.unwrap_or_default());
+            let bytes = stored(&row, schema::METADATA);
+            if bytes.len() <= LOADED_METADATA_BYTES {
+                packed.bytes.extend_from_slice(bytes);
+            }
             packed.edges.push(packed.bytes.len());
         }
         packed.bytes.shrink_to_fit();
@@ -166,10 +169,11 @@ impl Segment {
 }
 
 fn get_or_load<T>(cell: &OnceLock<T>, load: impl FnOnce() -> Result<T>) -> Result<&T> {
-    match cell.get() {
-        Some(loaded) => Ok(loaded),
-        None => load().map(|loaded| cell.get_or_init(|| loaded)),
+    if let Some(loaded) = cell.get() {
+        return Ok(loaded);
     }
+    let loaded = load()?;
+    Ok(cell.get_or_init(|| loaded))
 }
 
 fn stored(row: &TantivyDocument, field: Field) -> &[u8] {
@@ -185,11 +189,9 @@ fn postings(
 ) -> io::Result<()> {
     let mut blocks = index.read_block_postings_from_terminfo(term, IndexRecordOption::WithFreqs)?;
     while !blocks.docs().is_empty() {
-        blocks
-            .docs()
-            .iter()
-            .zip(blocks.freqs())
-            .for_each(|(&row, &count)| found(row, count));
+        for (&row, &count) in blocks.docs().iter().zip(blocks.freqs()) {
+            found(row, count);
+        }
         blocks.advance();
     }
     Ok(())

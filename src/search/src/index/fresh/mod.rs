@@ -14,7 +14,8 @@ use super::catalog::{Catalog, IdSet, key_of};
 const RECHECK_UNSEEN: Duration = Duration::from_millis(500);
 
 pub struct Tracker {
-    /// Queries keep the one that they started with, and a change copies it if one is still running.
+    /// A query keeps the catalog that it started with. So a change copies the catalog while any
+    /// query is running.
     pub catalog: Arc<Catalog>,
     /// Names that no rule hides and yet aren't visible, or can't be listed. A file that loses its
     /// second hard link comes back without an event.
@@ -24,12 +25,19 @@ pub struct Tracker {
     pub changes: u64,
 }
 
+/// The progress of one [`Tracker::refresh`].
+#[derive(Default)]
+struct Sweep {
+    /// The files that are on the disk.
+    seen: IdSet,
+    folders_to_list: Vec<VaultPath>,
+}
+
 impl Tracker {
     pub fn new() -> Self {
-        let (catalog, unseen) = Default::default();
         Self {
-            catalog,
-            unseen,
+            catalog: Arc::default(),
+            unseen: BTreeSet::new(),
             unseen_checked: Instant::now(),
             changes: 0,
         }
@@ -47,11 +55,12 @@ impl Tracker {
 
     /// Looks at `changed`. The root stands for everything.
     pub fn catch_up(&mut self, vault: &Vault, mut changed: BTreeSet<VaultPath>) {
-        // A new name may be a second hard link, which hides the first without an event for that
-        // one.
-        if changed.iter().any(|path| {
+        // A new name may be a second hard link. That hides the file's first name, for which no
+        // event comes, so everything must be looked at.
+        let may_be_new_link = |path: &VaultPath| {
             !self.unseen.contains(path) && stamp_of(vault, path).is_some_and(is_special)
-        }) {
+        };
+        if changed.iter().any(may_be_new_link) {
             changed.insert(VaultPath::root());
         }
         if self.unseen_checked.elapsed() > RECHECK_UNSEEN {
@@ -60,7 +69,8 @@ impl Tracker {
         }
         if changed.contains(&VaultPath::root()) {
             self.unseen.clear();
-            return self.refresh(vault, &VaultPath::root());
+            self.refresh(vault, &VaultPath::root());
+            return;
         }
         let mut last: Option<&VaultPath> = None;
         for path in &changed {
@@ -73,79 +83,84 @@ impl Tracker {
 
     /// Makes all that is known at and below `top` equal to the disk.
     fn refresh(&mut self, vault: &Vault, top: &VaultPath) {
-        let mut seen = IdSet::new();
-        let mut folders = Vec::new();
+        let mut sweep = Sweep::default();
         let mut unlisted = BTreeSet::new();
         match vault.locate_exactly(top) {
-            Ok(Some(entry)) => self.note(entry, &mut seen, &mut folders),
-            Ok(None) => self
-                .unseen
-                .extend(is_unseen(vault, top).then(|| top.clone())),
-            Err(_) => drop(unlisted.insert(top.clone())),
+            Ok(Some(entry)) => self.take_in(entry, &mut sweep),
+            Ok(None) => self.note_if_unseen(vault, top.clone()),
+            Err(_) => {
+                unlisted.insert(top.clone());
+            }
         }
-        while let Some(folder) = folders.pop() {
-            if self.list(vault, &folder, &mut seen, &mut folders).is_none() {
+        while let Some(folder) = sweep.folders_to_list.pop() {
+            let is_whole = self.list(vault, &folder, &mut sweep);
+            if !is_whole {
                 unlisted.insert(folder);
             }
         }
         self.unseen.extend(unlisted.iter().cloned());
-        unlisted.extend(
-            self.catalog
-                .unlisted
-                .iter()
-                .filter(|path| path.below(top).is_none())
-                .cloned(),
-        );
+
+        for path in &self.catalog.unlisted {
+            let is_outside = path.below(top).is_none();
+            if is_outside {
+                unlisted.insert(path.clone());
+            }
+        }
         if unlisted != self.catalog.unlisted {
             self.catalog_mut().unlisted = unlisted;
         }
-        let gone: Vec<_> = self
-            .catalog
-            .under(top)
-            .filter(|&id| !seen.contains(id))
-            .collect();
-        gone.into_iter()
-            .for_each(|id| self.catalog_mut().remove(id));
+
+        let known = self.catalog.under(top);
+        let gone: Vec<_> = known.filter(|&id| !sweep.seen.contains(id)).collect();
+        for id in gone {
+            self.catalog_mut().remove(id);
+        }
     }
 
-    fn list(
-        &mut self,
-        vault: &Vault,
-        path: &VaultPath,
-        seen: &mut IdSet,
-        folders: &mut Vec<VaultPath>,
-    ) -> Option<()> {
-        let folder = vault.root().folder(path.as_str()).ok()?;
-        let mut names = folder.names().ok()?;
+    /// Takes in the entries of one folder. Returns whether the system showed all of them.
+    fn list(&mut self, vault: &Vault, path: &VaultPath, sweep: &mut Sweep) -> bool {
+        let Ok(folder) = vault.root().folder(path.as_str()) else {
+            return false;
+        };
+        let Ok(mut names) = folder.names() else {
+            return false;
+        };
         names.sort_unstable();
         let mut is_whole = true;
         for path in names.iter().filter_map(|name| path.join(name).ok()) {
             match vault.visible_entry(&folder, path.clone()) {
-                Ok(Some(entry)) => self.note(entry, seen, folders),
-                Ok(None) => self.unseen.extend(is_unseen(vault, &path).then_some(path)),
-                Err(_) => is_whole &= vault.hides(&path, false),
+                Ok(Some(entry)) => self.take_in(entry, sweep),
+                Ok(None) => self.note_if_unseen(vault, path),
+                Err(_) if vault.hides(&path, false) => {}
+                Err(_) => is_whole = false,
             }
         }
-        is_whole.then_some(())
+        is_whole
     }
 
-    fn note(&mut self, entry: Entry, seen: &mut IdSet, folders: &mut Vec<VaultPath>) {
+    fn take_in(&mut self, entry: Entry, sweep: &mut Sweep) {
         if entry.is_folder() {
-            return folders.push(entry.path);
+            sweep.folders_to_list.push(entry.path);
+            return;
         }
         let key = key_of(&entry.path, &entry.stamp);
-        let known = self.catalog.current(&entry.path, key);
-        seen.grow_and_insert(
-            known.unwrap_or_else(|| self.catalog_mut().insert(entry.path, &entry.stamp, key)),
-        );
+        let id = match self.catalog.current(&entry.path, key) {
+            Some(id) => id,
+            None => self.catalog_mut().insert(entry.path, &entry.stamp, key),
+        };
+        sweep.seen.grow_and_insert(id);
+    }
+
+    /// `path` isn't visible. Remembers it if something is there that no rule hides.
+    fn note_if_unseen(&mut self, vault: &Vault, path: VaultPath) {
+        let is_hidden = vault.hides(&path, false) || vault.hides(&path, true);
+        if !is_hidden && stamp_of(vault, &path).is_some() {
+            self.unseen.insert(path);
+        }
     }
 }
 
-fn is_unseen(vault: &Vault, path: &VaultPath) -> bool {
-    !vault.hides(path, false) && !vault.hides(path, true) && stamp_of(vault, path).is_some()
-}
-
-/// Visible or not.
+/// The stamp of whatever is at `path`, whether or not it is visible.
 fn stamp_of(vault: &Vault, path: &VaultPath) -> Option<Stamp> {
     vault
         .root()
@@ -172,13 +187,18 @@ pub fn is_current(vault: &Vault, catalog: &Catalog, top: &Entry) -> bool {
     let mut files = 0;
     let mut known = 0;
     let unread = vault.walk(&top.path, |entry| {
-        files += usize::from(!entry.is_folder());
-        known += usize::from(is_known(&entry));
+        if !entry.is_folder() {
+            files += 1;
+        }
+        if is_known(&entry) {
+            known += 1;
+        }
     });
-    let is_noted = |unread: Vec<(VaultPath, _)>| {
-        unread
-            .iter()
-            .all(|(folder, _)| catalog.unlisted.contains(folder))
+    let Ok(unread) = unread else {
+        return false;
     };
-    unread.is_ok_and(is_noted) && files == known && files == catalog.under(&top.path).count()
+    let knows_unread = unread
+        .iter()
+        .all(|(folder, _)| catalog.unlisted.contains(folder));
+    knows_unread && files == known && files == catalog.under(&top.path).count()
 }

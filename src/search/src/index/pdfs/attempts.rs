@@ -1,4 +1,4 @@
-//! PDFs that fail through no fault of their content, as on a full disk. Unlike a broken one, they
+//! PDFs that fail through no fault of their content, as on a full disk. Unlike broken PDFs, they
 //! are tried again later.
 
 use std::collections::{HashMap, HashSet};

@@ -17,36 +17,43 @@ use super::catalog::key_of;
 
 pub struct Pdfs {
     folder: PathBuf,
-    /// With the id of its vault.
-    cache: Mutex<Option<(String, Arc<PdfCache>)>>,
+
+    cache: Mutex<Option<VaultCache>>,
     pub attempts: Mutex<Attempts>,
     has_work: Mutex<bool>,
     woken: Condvar,
 }
 
+struct VaultCache {
+    vault_id: String,
+    texts: Arc<PdfCache>,
+}
+
 impl Pdfs {
     /// Each vault's texts go in a folder of their own inside `folder`.
     pub fn new(folder: PathBuf) -> Self {
-        let (cache, attempts, has_work, woken) = Default::default();
         Self {
             folder,
-            cache,
-            attempts,
-            has_work,
-            woken,
+            cache: Mutex::default(),
+            attempts: Mutex::default(),
+            has_work: Mutex::new(false),
+            woken: Condvar::new(),
         }
     }
 
     pub fn cache(&self, vault_id: &str) -> Arc<PdfCache> {
         let mut cache = self.cache.lock();
-        cache.take_if(|(id, _)| id != vault_id);
-        let new = || {
-            (
-                vault_id.to_owned(),
-                Arc::new(PdfCache::new(self.folder.join(vault_id))),
-            )
-        };
-        cache.get_or_insert_with(new).1.clone()
+        if let Some(known) = &*cache
+            && known.vault_id == vault_id
+        {
+            return known.texts.clone();
+        }
+        let texts = Arc::new(PdfCache::new(self.folder.join(vault_id)));
+        *cache = Some(VaultCache {
+            vault_id: vault_id.to_owned(),
+            texts: texts.clone(),
+        });
+        texts
     }
 
     /// `Busy` once `patience` has run out. The extraction then goes on, and its result is cached.
@@ -81,7 +88,11 @@ impl Pdfs {
         let pdf = file.file.try_clone().map_err(failed)?;
         let (sender, outcome) = mpsc::channel();
         let lasting_key = stamp.is_settled(SystemTime::now()).then_some(key);
-        let extract = move || drop(sender.send(cache.extract(&pdf, &stamp, lasting_key)));
+        let extract = move || {
+            let extracted = cache.extract(&pdf, &stamp, lasting_key);
+            // The caller may have stopped waiting.
+            let _ = sender.send(extracted);
+        };
         std::thread::Builder::new()
             .name("pdf".to_owned())
             .spawn(extract)
@@ -99,9 +110,10 @@ impl Pdfs {
     }
 
     pub fn wait_until_woken(&self) {
-        self.woken
-            .wait_while(&mut self.has_work.lock(), |has_work| {
-                !std::mem::take(has_work)
-            });
+        let mut has_work = self.has_work.lock();
+        while !*has_work {
+            self.woken.wait(&mut has_work);
+        }
+        *has_work = false;
     }
 }

@@ -1,4 +1,4 @@
-//! Notes from the first on, without sorting those that nobody will ask for.
+//! Gives notes in order, and sorts only as many as are asked for.
 
 use std::cmp::Ordering;
 
@@ -6,6 +6,7 @@ use protocol::Page;
 
 use crate::index::catalog::{Id, IdSet};
 
+/// Each round sorts this many times more notes than the round before.
 const GROWTH: usize = 8;
 
 pub struct BestFirst<F> {
@@ -16,7 +17,7 @@ pub struct BestFirst<F> {
 }
 
 impl<F: Fn(Id, Id) -> Ordering> BestFirst<F> {
-    /// `order` must end with the path, since ids tell of the vault's history.
+    /// `order` must break its ties by path, because ids would reveal the vault's history.
     pub fn new(notes: IdSet, page: Page, order: F) -> Self {
         let next_count = page.offset.saturating_add(page.limit).min(notes.len()) + 1;
         Self {
@@ -27,28 +28,31 @@ impl<F: Fn(Id, Id) -> Ordering> BestFirst<F> {
         }
     }
 
+    /// Moves the next best notes from `rest` to `sorted`.
     fn sort_more(&mut self) {
         let count = self.next_count;
+        let order = |a: &Id, b: &Id| (self.order)(*a, *b);
         let mut best = Vec::new();
-        let mut last = None;
+        // Once `count` notes are known, only a note that beats the worst of them matters.
+        let mut worst_kept = None;
         for id in self.rest.ones() {
-            if last.is_none_or(|last| (self.order)(id, last).is_lt()) {
-                best.push(id);
-                if best.len() > 2 * count {
-                    last = Some(
-                        *best
-                            .select_nth_unstable_by(count - 1, |&a, &b| (self.order)(a, b))
-                            .1,
-                    );
-                    best.truncate(count);
-                }
+            if worst_kept.is_some_and(|worst| order(&id, &worst).is_ge()) {
+                continue;
+            }
+            best.push(id);
+            if best.len() > 2 * count {
+                let (_, worst, _) = best.select_nth_unstable_by(count - 1, order);
+                worst_kept = Some(*worst);
+                best.truncate(count);
             }
         }
-        best.sort_unstable_by(|&a, &b| (self.order)(a, b));
+        best.sort_unstable_by(order);
         best.truncate(count);
-        best.iter().for_each(|&id| self.rest.remove(id));
-        (self.sorted, self.next_count) =
-            (best.into_iter(), (count * GROWTH).min(self.rest.len() + 1));
+        for &id in &best {
+            self.rest.remove(id);
+        }
+        self.sorted = best.into_iter();
+        self.next_count = (count * GROWTH).min(self.rest.len() + 1);
     }
 }
 

@@ -29,6 +29,8 @@ use super::lookup::Lookup;
 use super::paging::{Paged, Paging};
 use crate::query::{self, Query};
 
+const MOST_PROPERTY_WARNINGS: usize = 5;
+
 #[derive(Debug, Clone)]
 pub struct SearchOptions {
     /// Without it, every note matches.
@@ -42,25 +44,25 @@ pub struct SearchOptions {
     pub paging: Paging,
 }
 
-pub fn search(view: &Lookup<'_>, options: &SearchOptions) -> Result<Matches> {
+pub fn search(lookup: &Lookup<'_>, options: &SearchOptions) -> Result<Matches> {
     let deadline = Instant::now() + TIME_ALLOWED;
     let query = options
         .query
         .as_ref()
         .map(|text| query::parse(text, options.literal, deadline))
         .transpose()?;
-    let files = view.files_under(&view.scope(&options.scope)?);
+    let files = lookup.files_under(&lookup.scope(&options.scope)?);
     let mut notes = files.clone();
-    notes.intersect_with(&view.catalog.notes);
-    let mut warnings = unknown_properties(view, options, query.as_ref(), &notes);
-    if query
+    notes.intersect_with(&lookup.catalog.notes);
+    let mut warnings = unknown_properties(lookup, options, query.as_ref(), &notes);
+    let asks_for_words = query
         .as_ref()
-        .is_some_and(|query| query.wanted_patterns().next().is_some())
-    {
-        warnings.extend(pdf_warnings(view, &view.scope(&options.scope)?));
+        .is_some_and(|query| query.wanted_patterns().next().is_some());
+    if asks_for_words {
+        warnings.extend(pdf_warnings(lookup, &lookup.scope(&options.scope)?));
     }
     let listing = Listing {
-        view,
+        lookup,
         options,
         paging: options.paging.beside(&warnings),
     };
@@ -69,7 +71,7 @@ pub fn search(view: &Lookup<'_>, options: &SearchOptions) -> Result<Matches> {
         next_offset,
         total,
     } = match &query {
-        Some(query) => listing.matching(&Reader::new(view, query, deadline), &files, &notes)?,
+        Some(query) => listing.matching(&Reader::new(lookup, query, deadline), &files, &notes)?,
         None => listing.all(notes),
     };
     Ok(Matches {
@@ -81,33 +83,32 @@ pub fn search(view: &Lookup<'_>, options: &SearchOptions) -> Result<Matches> {
 }
 
 struct Listing<'a> {
-    view: &'a Lookup<'a>,
+    lookup: &'a Lookup<'a>,
     options: &'a SearchOptions,
     paging: Paging,
 }
 
 impl Listing<'_> {
-    /// The newest first with `since`, and else by path.
+    /// A search without a query. Unless it has a `sort`, it puts the newest note first if it has
+    /// `since`, and otherwise orders by path.
     fn all(&self, mut notes: IdSet) -> Paged<Match> {
         self.keep_recent(&mut notes);
         let newest_first = self.options.since.map(|_| Sort::NEWEST_FIRST);
         let total = notes.count_ones(..);
-        let ranked = self.ranked(
-            notes,
-            self.options.sort.as_ref().or(newest_first.as_ref()),
-            &[],
-        );
+        let sort = self.options.sort.as_ref().or(newest_first.as_ref());
+        let ranked = self.ranked(notes, sort, &[]);
         self.page(ranked, total, |id| {
-            bare_match(self.view, &self.view.open(id)?.0, None)
+            let (file, _) = self.lookup.open(id)?;
+            bare_match(self.lookup, &file, None)
         })
     }
 
     fn matching(&self, reader: &Reader<'_>, files: &IdSet, notes: &IdSet) -> Result<Paged<Match>> {
-        let searched = self.view.catalog.searched(files);
-        let weights = Weights::of(self.view, reader.query, &searched);
-        let mut bounds = Bounds::of(self.view, reader.query, &searched, &weights);
+        let searched = self.lookup.catalog.searched(files);
+        let weights = Weights::of(self.lookup, reader.query, &searched);
+        let mut bounds = Bounds::of(self.lookup, reader.query, &searched, &weights);
         let mut scores = weights.scores;
-        for id in attachments(self.view, reader.query, files, notes) {
+        for id in attachments(self.lookup, reader.query, files, notes) {
             bounds.certain.insert(id);
             bounds.possible.insert(id);
         }
@@ -117,8 +118,12 @@ impl Listing<'_> {
             bounds = reader.settle(bounds);
         }
         if let Some(exact) = reader.spelled_exactly(&bounds.possible) {
-            let best = notes.ones().map(|id| scores[id]).fold(0.0, f32::max).ceil() + 1.0;
-            exact.into_iter().for_each(|id| scores[id] += best);
+            // The bonus lifts these notes above all others.
+            let best = notes.ones().map(|id| scores[id]).fold(0.0, f32::max);
+            let bonus = best.ceil() + 1.0;
+            for id in exact {
+                scores[id] += bonus;
+            }
         }
         let snippets = Snippets::new(reader);
         let total = bounds.certain.count_ones(..);
@@ -130,24 +135,20 @@ impl Listing<'_> {
             })
         };
         let paged = self.page(reader.matching(ranked, &bounds.certain), total, found);
-        reader.finish().map(|()| paged)
+        reader.finish()?;
+        Ok(paged)
     }
 
     fn keep_recent(&self, files: &mut IdSet) {
         let Some(since) = self.options.since.map(Timestamp::as_nanosecond) else {
             return;
         };
-        let is_old = |&id: &Id| {
-            self.view
-                .catalog
-                .file(id)
-                .is_none_or(|file| i128::from(file.modified) < since)
-        };
-        files
-            .clone()
-            .ones()
-            .filter(is_old)
-            .for_each(|id| files.remove(id));
+        for id in files.clone().ones() {
+            let file = self.lookup.catalog.file(id);
+            if file.is_none_or(|file| i128::from(file.modified) < since) {
+                files.remove(id);
+            }
+        }
     }
 
     /// By `sort`, then by score, then by path.
@@ -157,8 +158,8 @@ impl Listing<'_> {
         sort: Option<&'s Sort>,
         scores: &'s [f32],
     ) -> impl Iterator<Item = Id> {
-        let sorted = sort.map(|sort| sort.order(self.view, &files));
-        let catalog = &self.view.catalog;
+        let sorted = sort.map(|sort| sort.order(self.lookup, &files));
+        let catalog = &self.lookup.catalog;
         BestFirst::new(files, self.paging.page, move |a, b| {
             let by_score = || {
                 scores
@@ -181,21 +182,22 @@ impl Listing<'_> {
     ) -> Paged<Match> {
         let last = Cell::new(None);
         let fields = &self.options.fields;
-        let (entries, next_offset) =
-            self.paging
-                .page
-                .cut_with(ids.inspect(|&id| last.set(Some(id))), |id| {
-                    let properties =
-                        (!fields.is_empty()).then(|| shown::properties(self.view, id, fields));
-                    Some(Match {
-                        properties,
-                        ..found(id)?
-                    })
-                });
-        // That another page follows tells of a note, so it must still be visible.
-        next_offset
-            .and(last.get())
-            .and_then(|id| self.view.open(id));
+        let ids = ids.inspect(|&id| last.set(Some(id)));
+        let with_properties = |id| {
+            let mut found = found(id)?;
+            if !fields.is_empty() {
+                found.properties = Some(shown::properties(self.lookup, id, fields));
+            }
+            Some(found)
+        };
+        let (entries, next_offset) = self.paging.page.cut_with(ids, with_properties);
+        // A next page reveals that one more note matches. Opening that note checks that it is still
+        // visible, and marks the lookup as stale if it isn't.
+        if next_offset.is_some()
+            && let Some(id) = last.get()
+        {
+            self.lookup.open(id);
+        }
         Paged {
             entries,
             next_offset,
@@ -205,51 +207,56 @@ impl Listing<'_> {
 }
 
 /// The files other than notes that the query finds by their paths.
-fn attachments(view: &Lookup<'_>, query: &Query, files: &IdSet, notes: &IdSet) -> Vec<Id> {
+fn attachments(lookup: &Lookup<'_>, query: &Query, files: &IdSet, notes: &IdSet) -> Vec<Id> {
     let alternatives = query.by_path_alone();
+    if alternatives.is_empty() {
+        return Vec::new();
+    }
     let passes = |path: &VaultPath| {
         alternatives
             .iter()
             .any(|logic| logic.holds(&mut |test| test.passes_by_path(path)))
     };
-    let others = files.difference(notes).take(if alternatives.is_empty() {
-        0
-    } else {
-        usize::MAX
-    });
-    others
-        .filter(|&id| view.catalog.path(id).is_some_and(passes))
+    files
+        .difference(notes)
+        .filter(|&id| lookup.catalog.path(id).is_some_and(passes))
         .collect()
 }
 
-/// A mistyped name would otherwise find, sort and show nothing, in silence.
+/// Warns of properties that no note has. A mistyped name would otherwise silently find, sort and
+/// show nothing.
 fn unknown_properties(
-    view: &Lookup<'_>,
+    lookup: &Lookup<'_>,
     options: &SearchOptions,
     query: Option<&Query>,
     notes: &IdSet,
 ) -> Vec<String> {
-    let queried = query
-        .into_iter()
-        .flat_map(Query::property_names)
-        .map(|name| (name, "query"));
-    let sorted = options
-        .sort
-        .as_ref()
-        .and_then(Sort::property)
-        .map(|name| (name, "sort"));
-    let asked = queried
-        .chain(sorted)
-        .chain(options.fields.iter().map(|name| (name.as_str(), "fields")));
-    let warning = |(name, field): (&str, &str)| {
-        let name = shorten(name, 60);
-        format!(
-            "No note here has the property \"{name}\" of \"{field}\". The action properties lists those in use."
-        )
-    };
-    asked
-        .filter(|(name, _)| !view.is_property_used(name, notes))
-        .take(5)
-        .map(warning)
-        .collect()
+    // Each property's name, with the field of the call that names it.
+    let mut asked: Vec<(&str, &str)> = Vec::new();
+    if let Some(query) = query {
+        for name in query.property_names() {
+            asked.push((name, "query"));
+        }
+    }
+    if let Some(name) = options.sort.as_ref().and_then(Sort::property) {
+        asked.push((name, "sort"));
+    }
+    for name in &options.fields {
+        asked.push((name, "fields"));
+    }
+
+    let mut warnings = Vec::new();
+    for (name, field) in asked {
+        if warnings.len() == MOST_PROPERTY_WARNINGS {
+            break;
+        }
+        if !lookup.is_property_used(name, notes) {
+            let name = shorten(name, 60);
+            warnings.push(format!(
+                "No note here has the property \"{name}\" of \"{field}\". \
+                 The action properties lists those in use."
+            ));
+        }
+    }
+    warnings
 }

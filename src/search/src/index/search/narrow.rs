@@ -8,7 +8,8 @@ use crate::index::lookup::Lookup;
 use crate::query::{Logic, Pattern, PropertyTest, Query, Test, Unit, tag_is_within};
 use crate::text::{Form, Piece};
 
-/// Every `certain` note matches, and every match is `possible`. Those between must be read.
+/// Every `certain` note matches, and every match is `possible`. A note that is possible but not
+/// certain must be read.
 #[derive(Clone)]
 pub struct Bounds {
     pub certain: IdSet,
@@ -16,25 +17,24 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    pub fn of(view: &Lookup<'_>, query: &Query, scope: &IdSet, weights: &Weights) -> Self {
+    pub fn of(lookup: &Lookup<'_>, query: &Query, scope: &IdSet, weights: &Weights) -> Self {
         let narrower = Narrower {
-            view,
+            lookup,
             scope,
             weights,
         };
         let mut bounds = narrower.logic(&query.logic, &|test| narrower.test(test));
-        if !bounds.possible.is_subset(&view.catalog.notes) {
-            // Another file must hold a word that is asked for. Else every image would match
-            // `-draft`.
-            let mut wanted = view.catalog.notes.clone();
-            let words = query
-                .tests()
-                .into_iter()
-                .filter(|(test, negated)| !negated && test.text_pattern().is_some());
-            words.for_each(|(test, _)| wanted.union_with(&narrower.test(test).possible));
-            [&mut bounds.certain, &mut bounds.possible]
-                .into_iter()
-                .for_each(|set| set.intersect_with(&wanted));
+        if !bounds.possible.is_subset(&lookup.catalog.notes) {
+            // A file that is no note must hold a word that is asked for. Otherwise every image
+            // would match `-draft`.
+            let mut wanted = lookup.catalog.notes.clone();
+            for (test, is_negated) in query.tests() {
+                if !is_negated && test.text_pattern().is_some() {
+                    wanted.union_with(&narrower.test(test).possible);
+                }
+            }
+            bounds.certain.intersect_with(&wanted);
+            bounds.possible.intersect_with(&wanted);
         }
         bounds
     }
@@ -48,7 +48,7 @@ impl Bounds {
 }
 
 struct Narrower<'a> {
-    view: &'a Lookup<'a>,
+    lookup: &'a Lookup<'a>,
     scope: &'a IdSet,
     weights: &'a Weights,
 }
@@ -56,16 +56,16 @@ struct Narrower<'a> {
 impl Narrower<'_> {
     fn logic<T>(&self, logic: &Logic<T>, bounds_of: &dyn Fn(&T) -> Bounds) -> Bounds {
         let combined = |parts: &[Logic<T>], combine: fn(&mut IdSet, &IdSet)| {
-            let all =
-                parts
-                    .iter()
-                    .map(|part| self.logic(part, bounds_of))
-                    .reduce(|mut all, part| {
-                        combine(&mut all.certain, &part.certain);
-                        combine(&mut all.possible, &part.possible);
-                        all
-                    });
-            all.unwrap_or_else(|| self.unknown())
+            let Some((first, rest)) = parts.split_first() else {
+                return self.unknown();
+            };
+            let mut all = self.logic(first, bounds_of);
+            for part in rest {
+                let part = self.logic(part, bounds_of);
+                combine(&mut all.certain, &part.certain);
+                combine(&mut all.possible, &part.possible);
+            }
+            all
         };
         match logic {
             Logic::All(parts) => combined(parts, IdSet::intersect_with),
@@ -92,50 +92,53 @@ impl Narrower<'_> {
 
     fn at_most(&self, possible: IdSet) -> Bounds {
         Bounds {
-            certain: self.view.catalog.no_ids(),
+            certain: self.lookup.catalog.no_ids(),
             possible,
         }
     }
 
     fn test(&self, test: &Test) -> Bounds {
-        let catalog = &self.view.catalog;
+        let catalog = &self.lookup.catalog;
         match test {
             Test::Text(Pattern::Text {
                 needle,
                 form: Form::Folded,
                 ..
             }) => self.substring(needle),
-            Test::Text(pattern) | Test::Content(pattern) => self.at_most(
-                self.logic(&pattern.required(), &|text| self.substring(text))
-                    .possible,
-            ),
+            Test::Text(pattern) | Test::Content(pattern) => {
+                let required = self.logic(&pattern.required(), &|text| self.substring(text));
+                self.at_most(required.possible)
+            }
             Test::Path(_) | Test::File(_) => {
                 let mut notes = catalog.no_ids();
-                notes.extend(
-                    self.scope
-                        .ones()
-                        .filter(|&id| catalog.path(id).is_some_and(|p| test.passes_by_path(p))),
-                );
+                for id in self.scope.ones() {
+                    if catalog
+                        .path(id)
+                        .is_some_and(|path| test.passes_by_path(path))
+                    {
+                        notes.insert(id);
+                    }
+                }
                 Bounds::exactly(notes)
             }
             Test::Tag(wanted) => {
                 let mut certain = catalog.no_ids();
                 let mut is_within = |label: &str| tag_is_within(&label[1..], wanted);
-                self.view.terms(
+                self.lookup.terms(
                     Terms::Labels,
                     &Label::Tag.with(""),
                     &mut is_within,
                     |_, id, _| certain.insert(id),
                 );
                 Bounds {
-                    possible: &certain | &self.view.candidates(Label::Cut, &[""]),
+                    possible: &certain | &self.lookup.candidates(Label::Cut, &[""]),
                     certain,
                 }
             }
             Test::Property(property) => self.property(property),
             Test::Within(unit, inner) => {
-                // What a note holds somewhere, one of its parts may still lack. So nothing inside
-                // is certain.
+                // The index knows what a whole note holds, but not what each part holds. So no test
+                // within a part is certain.
                 let mut possible = self
                     .logic(inner, &|test| self.at_most(self.test(test).possible))
                     .possible;
@@ -148,31 +151,30 @@ impl Narrower<'_> {
     }
 
     fn with_tasks(&self) -> IdSet {
-        let mut notes = self.view.candidates(Label::Cut, &[""]);
-        notes.union_with(&self.view.labelled(Label::Task, &[""]));
+        let mut notes = self.lookup.candidates(Label::Cut, &[""]);
+        notes.union_with(&self.lookup.labelled(Label::Task, &[""]));
         notes
     }
 
     fn property(&self, test: &PropertyTest) -> Bounds {
-        let mut named = self.view.catalog.no_ids();
+        let mut named = self.lookup.catalog.no_ids();
         let mut is_about = |label: &str| test.is_about(&label[1..]);
-        self.view.terms(
+        self.lookup.terms(
             Terms::Labels,
             &Label::Property.with(""),
             &mut is_about,
             |_, id, _| named.insert(id),
         );
-        named.union_with(&self.view.catalog.unindexed);
+        named.union_with(&self.lookup.catalog.unindexed);
         let passes = |&id: &usize| {
-            let passed = self.view.metadata(id, |metadata| {
-                metadata
-                    .properties
-                    .iter()
-                    .any(|it| test.is_about(&it.name) && test.accepts(&it.value()))
+            let passed = self.lookup.metadata(id, |metadata| {
+                metadata.properties.iter().any(|property| {
+                    test.is_about(&property.name) && test.accepts(&property.value())
+                })
             });
             passed == Some(true)
         };
-        let mut notes = self.view.catalog.no_ids();
+        let mut notes = self.lookup.catalog.no_ids();
         notes.extend(named.intersection(self.scope).filter(passes));
         Bounds::exactly(notes)
     }

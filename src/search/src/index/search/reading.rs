@@ -14,7 +14,7 @@ use super::reference;
 use crate::index::catalog::{Id, IdSet};
 use crate::index::content::{LARGE_WINDOW, each_window};
 use crate::index::lookup::Lookup;
-use crate::index::parallel::{PARALLEL_FILES, in_parallel};
+use crate::index::parallel::{PARALLEL_FILES, filter_in_parallel};
 use crate::query::{Haystack, Pattern, Query};
 use crate::text::{Form, has_quotes};
 
@@ -23,16 +23,16 @@ use crate::text::{Form, has_quotes};
 pub const TIME_ALLOWED: Duration = Duration::from_secs(10);
 
 pub struct Reader<'a> {
-    pub view: &'a Lookup<'a>,
+    pub lookup: &'a Lookup<'a>,
     pub query: &'a Query,
     deadline: Instant,
     gave_up: AtomicBool,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(view: &'a Lookup<'a>, query: &'a Query, deadline: Instant) -> Self {
+    pub fn new(lookup: &'a Lookup<'a>, query: &'a Query, deadline: Instant) -> Self {
         Self {
-            view,
+            lookup,
             query,
             deadline,
             gave_up: AtomicBool::new(false),
@@ -40,7 +40,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn is_late(&self) -> bool {
-        let is_late = Instant::now() >= self.deadline || self.view.deadline.has_passed();
+        let is_late = Instant::now() >= self.deadline || self.lookup.deadline.has_passed();
         if is_late {
             self.gave_up.store(true, Relaxed);
         }
@@ -64,23 +64,22 @@ impl<'a> Reader<'a> {
     fn holds_in(&self, id: Id) -> bool {
         !self.is_late()
             && self
-                .view
+                .lookup
                 .open_text(id)
                 .is_some_and(|file| self.holds(&file))
     }
 
-    /// Reads all that is undecided.
+    /// Reads every note that is possible but not certain.
     pub fn settle(&self, bounds: Bounds) -> Bounds {
-        let matching = in_parallel(bounds.possible.difference(&bounds.certain), |id| {
-            self.holds_in(id).then_some(())
-        });
+        let undecided = bounds.possible.difference(&bounds.certain);
+        let matching = filter_in_parallel(undecided, |id| self.holds_in(id));
         let mut certain = bounds.certain;
-        certain.extend(matching.into_iter().map(|(id, ())| id));
+        certain.extend(matching);
         Bounds::exactly(certain)
     }
 
-    /// Those of `ranked` that match. They are read one by one, and on all cores once many have
-    /// failed.
+    /// The notes of `ranked` that match. At first the notes are read one by one. Once many have
+    /// failed to match, they are read in growing batches on all cores.
     pub fn matching(
         &self,
         mut ranked: impl Iterator<Item = Id>,
@@ -102,54 +101,59 @@ impl<'a> Reader<'a> {
                     return None;
                 }
                 let undecided = batch.iter().copied().filter(|&id| !certain.contains(id));
-                let held = in_parallel(undecided, |id| self.holds_in(id).then_some(()));
-                let held: IdSet = held.into_iter().map(|(id, ())| id).collect();
-                ready.extend(
-                    batch
-                        .iter()
-                        .filter(|&&id| certain.contains(id) || held.contains(id)),
-                );
+                let passed = filter_in_parallel(undecided, |id| self.holds_in(id));
+                let passed: IdSet = passed.into_iter().collect();
+                for &id in &batch {
+                    if certain.contains(id) || passed.contains(id) {
+                        ready.push_back(id);
+                    }
+                }
                 failed += batch.len() - ready.len();
             }
             ready.pop_front()
         })
     }
 
-    /// If the query has quotes or apostrophes in its words: those of `notes` that spell them just
-    /// so.
+    /// The notes that spell a word of the query with the very same quotes or apostrophes. `None`
+    /// if the query's words have no such characters.
     pub fn spelled_exactly(&self, notes: &IdSet) -> Option<Vec<Id>> {
-        let exact = self
-            .query
-            .wanted_patterns()
-            .filter_map(|pattern| match pattern {
-                Pattern::Text { source, .. } if has_quotes(source) => {
-                    Some(Pattern::text(source, Form::Caseless))
-                }
-                _ => None,
-            });
-        let exact = Some(exact.collect::<Vec<_>>()).filter(|exact| !exact.is_empty())?;
-        let holds_one = |text: &str| {
+        let mut exact = Vec::new();
+        for pattern in self.query.wanted_patterns() {
+            if let Pattern::Text { source, .. } = pattern
+                && has_quotes(source)
+            {
+                exact.push(Pattern::text(source, Form::Caseless));
+            }
+        }
+        if exact.is_empty() {
+            return None;
+        }
+        Some(filter_in_parallel(notes.ones(), |id| {
+            self.holds_any(id, &exact)
+        }))
+    }
+
+    /// Whether the note's name or text holds one of the patterns.
+    fn holds_any(&self, id: Id, patterns: &[Pattern]) -> bool {
+        let Some(file) = self.lookup.open_text(id) else {
+            return false;
+        };
+        if self.is_late() {
+            return false;
+        }
+        let is_in = |text: &str| {
             let haystack = Haystack::new(text);
-            exact.iter().any(|pattern| pattern.is_in(&haystack))
+            patterns.iter().any(|pattern| pattern.is_in(&haystack))
         };
-        let is_exact = |id| {
-            let file = self.view.open_text(id).filter(|_| !self.is_late())?;
-            let mut found = holds_one(file.path.name());
-            let read = each_window(&file, LARGE_WINDOW, |window| {
-                found = found || holds_one(window.overlapping);
-                if found {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(())
-                }
-            });
-            read.ok().filter(|()| found)
-        };
-        Some(
-            in_parallel(notes.ones(), is_exact)
-                .into_iter()
-                .map(|(id, ())| id)
-                .collect(),
-        )
+        let mut is_found = is_in(file.path.name());
+        let read = each_window(&file, LARGE_WINDOW, |window| {
+            is_found = is_found || is_in(window.overlapping);
+            if is_found {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        });
+        read.is_ok() && is_found
     }
 }

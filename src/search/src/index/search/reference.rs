@@ -14,34 +14,43 @@ use crate::index::content::{Fences, LARGE_WINDOW, PARSING_WINDOW, each_window, p
 use crate::query::{Haystack, Logic, Query, Test, Unit, tag_is_within};
 use crate::text::Window;
 
-/// Gives up, with any answer, once `is_late` says so.
+/// Gives up once `is_late` says so, and the answer is then worthless.
 pub fn matches(query: &Query, file: &VisibleFile, is_late: &dyn Fn() -> bool) -> io::Result<bool> {
+    // Nearly every note fits one window, which gives the answer at once.
+    let mut answer = None;
+    // In a longer note, a test passes if it passes in any window. Tests are known by address.
     let mut passed = HashSet::new();
-    let mut of_one_window = None;
     each_subject(query, file, is_late, |subject| {
         let window = subject.window;
-        let haystack = Haystack::new(subject.window.overlapping);
+        let haystack = Haystack::new(window.overlapping);
         let mut passes = |test| subject.passes(test, &haystack, &(0..usize::MAX));
         if window.start() == 0 && window.is_last {
-            of_one_window = Some(query.logic.holds(&mut passes));
+            answer = Some(query.logic.holds(&mut passes));
             return ControlFlow::Break(());
         }
-        let mut tests = query.logic.tests();
-        tests.retain(|&(test, _)| !passed.contains(&std::ptr::from_ref(test)));
-        let failed = tests
-            .into_iter()
-            .filter(|&(test, _)| !(passes(test) && passed.insert(std::ptr::from_ref(test))));
-        if failed.count() == 0 || is_late() {
+        let mut have_all_passed = true;
+        for (test, _) in query.logic.tests() {
+            let address = std::ptr::from_ref(test);
+            if passed.contains(&address) {
+                continue;
+            }
+            if passes(test) {
+                passed.insert(address);
+            } else {
+                have_all_passed = false;
+            }
+        }
+        if have_all_passed || is_late() {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())
         }
     })?;
-    Ok(of_one_window.unwrap_or_else(|| {
-        query
-            .logic
-            .holds(&mut |test| passed.contains(&std::ptr::from_ref(test)))
-    }))
+    if let Some(answer) = answer {
+        return Ok(answer);
+    }
+    let mut has_passed = |test| passed.contains(&std::ptr::from_ref(test));
+    Ok(query.logic.holds(&mut has_passed))
 }
 
 /// Each window of the file, as large as the query needs.
@@ -57,22 +66,18 @@ pub fn each_subject(
         .iter()
         .any(|(test, _)| matches!(test, Test::Tag(_) | Test::Within(..)));
     let mut fences = Fences::default();
-    each_window(
-        file,
-        if parses { PARSING_WINDOW } else { LARGE_WINDOW },
-        |window| {
-            let code_end = if parses { fences.advance(window) } else { 0 };
-            let (note, frontmatter) = Default::default();
-            visit(&Subject {
-                path: &file.path,
-                window,
-                code_end,
-                note,
-                frontmatter,
-                is_late,
-            })
-        },
-    )
+    let window_bytes = if parses { PARSING_WINDOW } else { LARGE_WINDOW };
+    each_window(file, window_bytes, |window| {
+        let code_end = if parses { fences.advance(window) } else { 0 };
+        visit(&Subject {
+            path: &file.path,
+            window,
+            code_end,
+            note: OnceCell::new(),
+            frontmatter: OnceCell::new(),
+            is_late,
+        })
+    })
 }
 
 /// One window of a note. It is parsed when a test first needs that.
@@ -125,18 +130,20 @@ impl Subject<'_> {
                     .any(|tag| tag_is_within(&tag.name, wanted))
             }
             Test::Property(property) => {
-                let parse =
-                    || Frontmatter::parse(self.window.text()).filter(|_| self.window.start() == 0);
-                let mut all = self
-                    .frontmatter
-                    .get_or_init(parse)
-                    .iter()
-                    .flat_map(Frontmatter::properties)
-                    .flatten();
+                let frontmatters = self.frontmatter().into_iter();
+                let mut all = frontmatters.flat_map(Frontmatter::properties).flatten();
                 all.any(|(name, value)| property.is_about(name) && property.accepts(value))
             }
             Test::Within(unit, logic) => self.find(*unit, logic, range).is_some(),
         }
+    }
+
+    fn frontmatter(&self) -> Option<&Frontmatter> {
+        if self.window.start() != 0 {
+            return None;
+        }
+        let parse = || Frontmatter::parse(self.window.text());
+        self.frontmatter.get_or_init(parse).as_ref()
     }
 
     fn note(&self) -> &Note {

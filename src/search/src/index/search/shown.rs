@@ -15,8 +15,30 @@ use crate::index::lookup::Lookup;
 use crate::query::{Haystack, Pattern, Query, Snippet, Test, snippet};
 use crate::text::{Form, fold};
 
-/// A snippet with its offset.
-type Excerpt = (u64, String);
+/// A snippet, with its offset in the whole text.
+#[derive(Default)]
+struct Excerpt {
+    offset: u64,
+    text: String,
+}
+
+impl Excerpt {
+    /// `start` is the offset of the text that the snippet was taken from.
+    fn new(start: u64, snippet: &Snippet<'_>) -> Self {
+        Self {
+            offset: start + snippet.offset as u64,
+            text: snippet.text.to_owned(),
+        }
+    }
+}
+
+/// What reading a text for its snippet has found.
+#[derive(Default)]
+struct Reading {
+    excerpt: Option<Excerpt>,
+    /// The text's revision, if all of the text was read on the way.
+    revision: Option<Revision>,
+}
 
 /// A larger attachment gets no revision, since hashing a film would take seconds.
 const HASHED_ATTACHMENT_BYTES: u64 = 16 << 20;
@@ -27,15 +49,15 @@ pub fn rounded(score: f32) -> f64 {
     (f64::from(score) * 1e4).round() / 1e4
 }
 
-/// With no snippet and no score. `revision` spares hashing the file again.
+/// A match with no snippet and no score. Giving the `revision` spares hashing the file again.
 pub fn bare_match(
-    view: &Lookup<'_>,
+    lookup: &Lookup<'_>,
     file: &VisibleFile,
     revision: Option<Revision>,
 ) -> Option<Match> {
     let revision = match revision {
         None if file.path.is_markdown() || file.stamp.bytes <= HASHED_ATTACHMENT_BYTES => {
-            Some(view.vault.digest(file).ok()?.revision)
+            Some(lookup.view.digest(file).ok()?.revision)
         }
         known => known,
     };
@@ -46,10 +68,10 @@ pub fn bare_match(
     })
 }
 
-/// Those of `names` that the note has, each under the name that was asked for. A value that is too
+/// The note's properties among `names`, each under the name that was asked for. A value that is too
 /// long is cut.
-pub fn properties(view: &Lookup<'_>, id: Id, names: &[String]) -> Map<String, Value> {
-    let found = view.metadata(id, |metadata| {
+pub fn properties(lookup: &Lookup<'_>, id: Id, names: &[String]) -> Map<String, Value> {
+    let found = lookup.metadata(id, |metadata| {
         names
             .iter()
             .filter_map(|name| Some((name.clone(), metadata.property(&fold(name))?)))
@@ -58,27 +80,37 @@ pub fn properties(view: &Lookup<'_>, id: Id, names: &[String]) -> Map<String, Va
     let mut found: Map<_, _> = found.unwrap_or_default();
     if json_chars(&found) > PROPERTY_CHARS {
         let room = PROPERTY_CHARS / found.len();
-        found
-            .values_mut()
-            .filter(|value| json_chars(value) > room)
-            .for_each(|value| cut(value, room));
+        for value in found.values_mut() {
+            if json_chars(value) > room {
+                cut(value, room);
+            }
+        }
     }
     found
 }
 
 fn cut(value: &mut Value, chars: usize) {
-    if let Value::Array(items) = value {
-        Room::chars(chars).keep_first(items);
-        return items.push("…".into());
-    }
-    let text = value
-        .as_str()
-        .map_or_else(|| value.to_string(), str::to_owned);
-    // JSON spells some characters with several.
-    let mut sizes = std::iter::successors(Some(chars), |size| (*size > 0).then_some(size / 2));
-    *value = sizes
-        .find_map(|size| Some(shorten(&text, size)).filter(|it| json_chars(it) <= chars + 3))
-        .into();
+    let text = match &mut *value {
+        Value::Array(items) => {
+            Room::chars(chars).keep_first(items);
+            items.push("…".into());
+            return;
+        }
+        Value::String(text) => std::mem::take(text),
+        other => other.to_string(),
+    };
+    // JSON spells some characters with several, so the first cut may still be too long.
+    let mut kept_chars = chars;
+    *value = loop {
+        let short = shorten(&text, kept_chars);
+        if json_chars(&short) <= chars + 3 {
+            break short.into();
+        }
+        if kept_chars == 0 {
+            break Value::Null;
+        }
+        kept_chars /= 2;
+    };
 }
 
 pub struct Snippets<'a> {
@@ -96,91 +128,86 @@ impl<'a> Snippets<'a> {
 
     /// `None` for a file that has gone, or has changed and matches no more.
     pub fn found(&self, id: Id) -> Option<Match> {
-        let view = self.reader.view;
-        let (Searched { text, origin }, is_as_ranked) = view.searched(id)?;
+        let lookup = self.reader.lookup;
+        let (Searched { text, origin }, is_as_ranked) = lookup.searched(id)?;
         if let Origin::Name(file) = &origin {
             return Some(Match {
                 snippet: Some(String::new()),
                 offset: Some(0),
-                ..bare_match(view, file, None)?
+                ..bare_match(lookup, file, None)?
             });
         }
         if !is_as_ranked && (!self.reader.holds(&text) || rewind(&text).is_err()) {
             return None;
         }
-        let mut shown = self.in_matching_part(&text);
-        let mut revision = None;
-        if shown.is_none() {
-            (shown, revision) = self.in_text(&text)?;
-        }
-        let (offset, snippet) = shown.unwrap_or_default();
-        let bare = bare_match(view, &text, origin.revision().or(revision))?;
-        Some(origin.placed(
-            Match {
-                snippet: Some(snippet),
-                offset: Some(offset),
-                ..bare
+        let reading = match self.in_matching_part(&text) {
+            Some(excerpt) => Reading {
+                excerpt: Some(excerpt),
+                revision: None,
             },
-            offset,
-        ))
+            None => self.in_text(&text)?,
+        };
+        let excerpt = reading.excerpt.unwrap_or_default();
+        let mut found = bare_match(lookup, &text, origin.revision().or(reading.revision))?;
+        found.snippet = Some(excerpt.text);
+        found.offset = Some(excerpt.offset);
+        Some(origin.placed(found, excerpt.offset))
     }
 
-    /// For `line:`, `task:` and their like, the part that matched.
-    fn in_matching_part(&self, file: &VisibleFile) -> Option<(u64, String)> {
+    /// The line, block, section or task that matched, if the query has `line:` or the like.
+    fn in_matching_part(&self, file: &VisibleFile) -> Option<Excerpt> {
         let query = self.reader.query;
-        let mut shown = None;
-        let parts = query
-            .logic
-            .tests()
-            .into_iter()
-            .filter_map(|test| match test {
-                (Test::Within(unit, logic), false) => Some((*unit, logic)),
-                _ => None,
-            });
-        let parts = Some(parts.collect::<Vec<_>>()).filter(|parts| !parts.is_empty())?;
-        let read = each_subject(query, file, &|| self.reader.is_late(), |subject| {
-            let Some(part) = parts
-                .iter()
-                .find_map(|(unit, logic)| subject.find(*unit, logic, &(0..usize::MAX)))
-            else {
-                return ControlFlow::Continue(());
-            };
-            let snippet = Snippet::within(subject.window.text(), part, &self.patterns);
-            shown = Some((
-                subject.window.start() + snippet.offset as u64,
-                snippet.text.to_owned(),
-            ));
-            ControlFlow::Break(())
-        });
-        read.and_then(|()| rewind(file)).ok().and(shown)
+        let mut wanted_parts = Vec::new();
+        for (test, is_negated) in query.logic.tests() {
+            if let Test::Within(unit, logic) = test
+                && !is_negated
+            {
+                wanted_parts.push((*unit, logic));
+            }
+        }
+        if wanted_parts.is_empty() {
+            return None;
+        }
+        let mut excerpt = None;
+        each_subject(query, file, &|| self.reader.is_late(), |subject| {
+            for (unit, logic) in &wanted_parts {
+                if let Some(part) = subject.find(*unit, logic, &(0..usize::MAX)) {
+                    let snippet = Snippet::within(subject.window.text(), part, &self.patterns);
+                    excerpt = Some(Excerpt::new(subject.window.start(), &snippet));
+                    return ControlFlow::Break(());
+                }
+            }
+            ControlFlow::Continue(())
+        })
+        .ok()?;
+        rewind(file).ok()?;
+        excerpt
     }
 
-    /// Also the revision, if all of the note was read on the way.
-    fn in_text(&self, file: &VisibleFile) -> Option<(Option<Excerpt>, Option<Revision>)> {
-        let mut shown = None;
-        let mut revision = None;
-        let read = each_window(file, SMALL_WINDOW, |window| {
+    /// Looks for the first place that shows the patterns, and otherwise takes the text's opening.
+    fn in_text(&self, file: &VisibleFile) -> Option<Reading> {
+        let mut reading = Reading::default();
+        each_window(file, SMALL_WINDOW, |window| {
             let is_first = window.start() == 0;
             if is_first && window.is_last {
-                revision = Some(Revision::of(window.bytes));
+                reading.revision = Some(Revision::of(window.bytes));
             }
-            let hit = snippet(&Haystack::new(window.overlapping), &self.patterns);
-            let is_done = hit.is_some() || self.patterns.is_empty() || self.reader.is_late();
-            if let Some(snippet) =
-                hit.or_else(|| is_first.then(|| Snippet::opening(window.overlapping)))
-            {
-                shown = Some((
-                    window.offset + snippet.offset as u64,
-                    snippet.text.to_owned(),
-                ));
+            if let Some(hit) = snippet(&Haystack::new(window.overlapping), &self.patterns) {
+                reading.excerpt = Some(Excerpt::new(window.offset, &hit));
+                return ControlFlow::Break(());
             }
-            if is_done {
+            if is_first {
+                let opening = Snippet::opening(window.overlapping);
+                reading.excerpt = Some(Excerpt::new(window.offset, &opening));
+            }
+            if self.patterns.is_empty() || self.reader.is_late() {
                 ControlFlow::Break(())
             } else {
                 ControlFlow::Continue(())
             }
-        });
-        read.ok().map(|()| (shown, revision))
+        })
+        .ok()?;
+        Some(reading)
     }
 }
 
@@ -188,10 +215,11 @@ impl<'a> Snippets<'a> {
 fn shown_patterns(query: &Query) -> Vec<Pattern> {
     let mut shown: Vec<_> = query.wanted_patterns().cloned().collect();
     if shown.is_empty() {
-        for test in query.tests() {
+        for (test, is_negated) in query.tests() {
             match test {
-                (Test::Tag(name), false) => shown.push(Pattern::text(name, Form::Folded)),
-                (Test::Property(property), false) => shown.extend(property.names.iter().cloned()),
+                _ if is_negated => {}
+                Test::Tag(name) => shown.push(Pattern::text(name, Form::Folded)),
+                Test::Property(property) => shown.extend(property.names.iter().cloned()),
                 _ => {}
             }
         }

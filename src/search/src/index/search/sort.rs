@@ -30,12 +30,12 @@ impl Sort {
         falling: true,
     };
 
-    /// `[created]` is the property of that name. The names that a base has for a file's times work too.
+    /// `[created]` means the property of that name. The names that a base has for a file's times
+    /// work too.
     pub fn parse(text: &str) -> Result<Self> {
-        let (name, falling) = text
-            .trim()
-            .strip_prefix('-')
-            .map_or((text.trim(), false), |name| (name.trim(), true));
+        let text = text.trim();
+        let falling = text.starts_with('-');
+        let name = text.strip_prefix('-').unwrap_or(text).trim();
         let key = match name.to_ascii_lowercase().as_str() {
             "" => {
                 return Err(Error::invalid(
@@ -45,12 +45,12 @@ impl Sort {
             "modified" | "file.mtime" => SortKey::Modified,
             "created" | "file.ctime" => SortKey::Created,
             "name" | "file.name" => SortKey::Name,
-            _ => SortKey::Property(
-                name.strip_prefix('[')
-                    .and_then(|it| it.strip_suffix(']'))
-                    .unwrap_or(name)
-                    .to_owned(),
-            ),
+            _ => {
+                let in_brackets = name
+                    .strip_prefix('[')
+                    .and_then(|rest| rest.strip_suffix(']'));
+                SortKey::Property(in_brackets.unwrap_or(name).to_owned())
+            }
         };
         Ok(Self { key, falling })
     }
@@ -63,14 +63,14 @@ impl Sort {
         }
     }
 
-    /// The order among `files`. Those without the property come last, whichever way it runs.
+    /// The order among `files`. Files without the property come last in both directions.
     pub(super) fn order<'a>(
         &'a self,
-        view: &'a Lookup<'a>,
+        lookup: &'a Lookup<'a>,
         files: &IdSet,
     ) -> impl Fn(Id, Id) -> Ordering + use<'a> {
-        let values = self.values(view, files);
-        let catalog = &view.catalog;
+        let values = self.values(lookup, files);
+        let catalog = &lookup.catalog;
         let turned = |order: Ordering| if self.falling { order.reverse() } else { order };
         move |a, b| {
             let by_time =
@@ -86,31 +86,26 @@ impl Sort {
         }
     }
 
-    /// By id.
-    fn values(&self, view: &Lookup<'_>, files: &IdSet) -> Vec<Option<Comparable>> {
+    /// The value that each file sorts by, by its id. Sorting by time needs no values.
+    fn values(&self, lookup: &Lookup<'_>, files: &IdSet) -> Vec<Option<Comparable>> {
         let mut values = Vec::new();
         match &self.key {
             SortKey::Modified | SortKey::Created => {}
             SortKey::Name => {
-                values.resize(view.catalog.id_count(), None);
-                for (id, path) in files
-                    .ones()
-                    .filter_map(|id| Some((id, view.catalog.path(id)?)))
-                {
-                    values[id] = Some(Comparable::Text(NaturalKey::of(searched_name(path))));
+                values.resize(lookup.catalog.id_count(), None);
+                for id in files.ones() {
+                    if let Some(path) = lookup.catalog.path(id) {
+                        values[id] = Some(Comparable::Text(NaturalKey::of(searched_name(path))));
+                    }
                 }
             }
             SortKey::Property(name) => {
-                values.resize(view.catalog.id_count(), None);
+                values.resize(lookup.catalog.id_count(), None);
                 let name = fold(name);
-                for id in view
-                    .candidates(Label::Property, &[&name])
-                    .intersection(files)
-                {
-                    values[id] = view
-                        .property(id, |it| folds_to(it, &name))
-                        .as_ref()
-                        .and_then(Comparable::of);
+                let candidates = lookup.candidates(Label::Property, &[&name]);
+                for id in candidates.intersection(files) {
+                    let value = lookup.property(id, |other| folds_to(other, &name));
+                    values[id] = value.as_ref().and_then(Comparable::of);
                 }
             }
         }

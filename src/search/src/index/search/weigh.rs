@@ -23,11 +23,11 @@ const USUAL_LENGTH: f32 = 2_000.0;
 /// both.
 const HEADING: f32 = 1.0;
 const NAME: f32 = 2.0;
-/// More, by how much of the name the piece is.
+/// A piece that is the whole name adds this much more. A shorter piece adds its share.
 const ALL_OF_NAME: f32 = 2.0;
 
-/// What a piece's occurrences in one note count for, by [`Zone`]. The fourth makes it a machine
-/// word.
+/// What a piece's occurrences in one note count for, by [`Zone`]. The fourth byte is unused, and
+/// makes the weight a machine word.
 type Weight = [u8; 4];
 
 pub struct Weights {
@@ -39,6 +39,13 @@ pub struct Weights {
     pub unsure: IdSet,
 }
 
+struct QueryPiece {
+    piece: Piece,
+    /// A piece of a negated word or of a regex only selects notes, and adds nothing to a score.
+    ranks: bool,
+}
+
+/// What reading a note has found, where the index lacks the note's tokens.
 #[derive(Default)]
 struct Scanned {
     length: u32,
@@ -48,14 +55,16 @@ struct Scanned {
 }
 
 impl Weights {
-    pub fn of(view: &Lookup<'_>, query: &Query, scope: &IdSet) -> Self {
-        let catalog = &view.catalog;
+    pub fn of(lookup: &Lookup<'_>, query: &Query, scope: &IdSet) -> Self {
+        let catalog = &lookup.catalog;
         let pieces = pieces_of(query);
-        let mut unlisted = view.candidates(Label::Unlisted, &[""]);
+        let mut unlisted = lookup.candidates(Label::Unlisted, &[""]);
         unlisted.intersect_with(scope);
-        let scanned = in_parallel(unlisted.ones().filter(|_| !pieces.is_empty()), |id| {
-            scan(view, id, &pieces)
-        });
+        let scanned = if pieces.is_empty() {
+            Vec::new()
+        } else {
+            in_parallel(unlisted.ones(), |id| scan(lookup, id, &pieces))
+        };
 
         let mut lengths = Cow::Borrowed(catalog.lengths());
         let mut own = Self {
@@ -68,9 +77,9 @@ impl Weights {
             own.unsure.set(*id, scanned.split_a_word);
         }
         let mut weights = vec![Weight::default(); catalog.id_count()];
-        for (number, (piece, ranks)) in pieces.iter().enumerate() {
+        for (number, QueryPiece { piece, ranks }) in pieces.iter().enumerate() {
             weights.fill(Weight::default());
-            look_up(view, piece, &mut weights);
+            look_up(lookup, piece, &mut weights);
             for (id, scanned) in &scanned {
                 weights[*id] = scanned.weights.get(&number).copied().unwrap_or_default();
             }
@@ -92,34 +101,29 @@ impl Weights {
     }
 }
 
-/// Each piece once, and whether it ranks.
-fn pieces_of(query: &Query) -> Vec<(Piece, bool)> {
+/// Each piece of the query's words, once.
+fn pieces_of(query: &Query) -> Vec<QueryPiece> {
     let mut pieces = BTreeMap::new();
-    for (pattern, negated) in query
-        .tests()
-        .into_iter()
-        .filter_map(|(test, not)| Some((test.text_pattern()?, not)))
-    {
-        let ranks = !negated && matches!(pattern, Pattern::Text { .. });
-        for piece in pattern
-            .required()
-            .tests()
-            .into_iter()
-            .flat_map(|(text, _)| Piece::split(text))
-        {
-            pieces
-                .entry(piece.text().to_owned())
-                .or_insert((piece, false))
-                .1 |= ranks;
+    for (test, is_negated) in query.tests() {
+        let Some(pattern) = test.text_pattern() else {
+            continue;
+        };
+        let ranks = !is_negated && matches!(pattern, Pattern::Text { .. });
+        let required = pattern.required();
+        for (text, _) in required.tests() {
+            for piece in Piece::split(text) {
+                let entry = pieces.entry(piece.text().to_owned());
+                entry.or_insert(QueryPiece { piece, ranks }).ranks |= ranks;
+            }
         }
     }
     pieces.into_values().collect()
 }
 
-fn look_up(view: &Lookup<'_>, piece: &Piece, weights: &mut [Weight]) {
-    for (segment, id_of) in view.catalog.segments() {
+fn look_up(lookup: &Lookup<'_>, piece: &Piece, weights: &mut [Weight]) {
+    for (segment, id_of) in lookup.catalog.segments() {
         for zone in Zone::ALL {
-            view.checked(segment.occurrences(zone, piece, |row, more| {
+            lookup.checked(segment.occurrences(zone, piece, |row, more| {
                 if let Some(weight) = id_of(row).and_then(|id| weights.get_mut(id)) {
                     weight[zone as usize] =
                         weight[zone as usize].saturating_add(more.min(255) as u8);
@@ -129,8 +133,8 @@ fn look_up(view: &Lookup<'_>, piece: &Piece, weights: &mut [Weight]) {
     }
 }
 
-fn scan(view: &Lookup<'_>, id: Id, pieces: &[(Piece, bool)]) -> Option<Scanned> {
-    let file = view.open_text(id)?;
+fn scan(lookup: &Lookup<'_>, id: Id, pieces: &[QueryPiece]) -> Option<Scanned> {
+    let file = lookup.open_text(id)?;
     let mut scanned = Scanned::default();
     scanned.add(Zone::Name, &folded_name(&file.path), pieces);
     let read = each_window(&file, LARGE_WINDOW, |window| {
@@ -148,35 +152,38 @@ fn scan(view: &Lookup<'_>, id: Id, pieces: &[(Piece, bool)]) -> Option<Scanned> 
 }
 
 impl Scanned {
-    /// Whether any piece was there.
-    fn add(&mut self, zone: Zone, folded: &str, pieces: &[(Piece, bool)]) -> bool {
-        let weights = pieces
-            .iter()
-            .map(|(piece, _)| piece.weight_in(folded))
-            .enumerate();
-        let added = weights.filter(|&(_, more)| more > 0).map(|(number, more)| {
-            let weight = &mut self.weights.entry(number).or_default()[zone as usize];
-            *weight = weight.saturating_add(more);
-        });
-        added.count() > 0
+    /// Returns whether the text held any piece.
+    fn add(&mut self, zone: Zone, folded: &str, pieces: &[QueryPiece]) -> bool {
+        let mut held_any = false;
+        for (number, QueryPiece { piece, .. }) in pieces.iter().enumerate() {
+            let more = piece.weight_in(folded);
+            if more > 0 {
+                let weight = &mut self.weights.entry(number).or_default()[zone as usize];
+                *weight = weight.saturating_add(more);
+                held_any = true;
+            }
+        }
+        held_any
     }
 }
 
+/// The notes in `scope` that have any weight. The set is built a whole block of bits at a time.
 fn holders(weights: &[Weight], scope: &IdSet) -> IdSet {
-    let block = |weights: &[Weight]| {
-        weights.iter().enumerate().fold(0, |bits, (bit, &weight)| {
-            bits | usize::from(weight != [0; 4]) << bit
-        })
+    let block_of = |weights: &[Weight]| {
+        let mut bits = 0;
+        for (bit, &weight) in weights.iter().enumerate() {
+            bits |= usize::from(weight != [0; 4]) << bit;
+        }
+        bits
     };
-    let mut holders = IdSet::with_capacity_and_blocks(
-        weights.len(),
-        weights.chunks(usize::BITS as usize).map(block),
-    );
+    let blocks = weights.chunks(usize::BITS as usize).map(block_of);
+    let mut holders = IdSet::with_capacity_and_blocks(weights.len(), blocks);
     holders.intersect_with(scope);
     holders
 }
 
-/// Free of branches, so that the compiler does several notes at once.
+/// What one piece adds to one note's score. It has no branches, so that the compiler can work on
+/// several notes at once.
 fn worth(weight: Weight, length: Lengths, piece_length: f32) -> f32 {
     let [text, heading, name] =
         [0, 8, 16].map(|shift| (i32::from_le_bytes(weight) >> shift & 0xff) as f32);

@@ -9,11 +9,9 @@ use protocol::{Error, Result};
 /// A last day, or `FROM..TO`.
 pub fn parse_due(due: &str, today: Date) -> Result<RangeInclusive<Date>> {
     let (from, to) = due.split_once("..").unwrap_or(("", due));
-    let day = |text: &str| {
-        Some(text.trim())
-            .filter(|text| !text.is_empty())
-            .map(|text| parse_day(text, today))
-            .transpose()
+    let day = |text: &str| match text.trim() {
+        "" => Ok(None),
+        text => parse_day(text, today).map(Some),
     };
     match (day(from)?, day(to)?) {
         (None, None) => Err(Error::invalid(
@@ -43,14 +41,14 @@ impl TaskOrder {
         }
     }
 
-    /// The most pressing task has the least.
+    /// The most pressing task has the least key.
     pub(super) fn key(self, details: &TaskDetails) -> impl Ord + use<> {
         let priority = details.priority.unwrap_or(Priority::Normal);
-        (
-            (self == Self::Priority).then_some(priority),
-            details.due.is_none(),
-            details.due,
-            priority,
-        )
+        let first = match self {
+            Self::Priority => Some(priority),
+            Self::Due => None,
+        };
+        let is_undated = details.due.is_none();
+        (first, is_undated, details.due, priority)
     }
 }

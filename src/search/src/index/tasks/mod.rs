@@ -17,7 +17,7 @@ use super::catalog::{Id, IdSet};
 use super::content::Label;
 use super::engine::Terms;
 use super::lookup::Lookup;
-use super::paging::{Paged, Paging};
+use super::paging::Paging;
 
 const SHOWN_CHARS: usize = 1_000;
 const NOTES_IN_A_WARNING: usize = 3;
@@ -27,7 +27,7 @@ pub struct TaskOptions {
     pub done: Option<bool>,
     pub query: TaskQuery,
     pub due: Option<RangeInclusive<Date>>,
-    /// Without one, by path and then as they stand in the note.
+    /// Without an order, tasks come by path, and then as they stand in the note.
     pub order: Option<TaskOrder>,
     pub settings: TaskSettings,
     /// Their templates are left out.
@@ -63,121 +63,102 @@ struct Candidate {
     revision: Option<Revision>,
 }
 
-pub fn tasks(view: &Lookup<'_>, options: &TaskOptions) -> Result<Tasks> {
-    let notes = options.notes(view)?;
+pub fn tasks(lookup: &Lookup<'_>, options: &TaskOptions) -> Result<Tasks> {
+    let notes = options.notes(lookup)?;
     let is_left_out = |id: Id| {
-        view.catalog
+        lookup
+            .catalog
             .path(id)
             .is_some_and(|path| options.places.leaves_out(path, &options.scope))
     };
-    let found = view
+    let found = lookup
         .catalog
         .by_path(&notes)
         .filter(|&id| !is_left_out(id))
-        .flat_map(|id| options.tasks_in(view, id));
+        .flat_map(|id| options.tasks_in(lookup, id));
     let mut warnings = Vec::new();
     let found = if options.due.is_none() && options.order.is_none() {
         Either::Left(found)
     } else {
         let mut found = found.collect_vec();
         if options.due.is_some() || options.order == Some(TaskOrder::Due) {
-            warnings.extend(unreadable_dates(view, &found));
+            warnings.extend(unreadable_dates(lookup, &found));
         }
-        found.retain(|it| {
-            options
-                .due
-                .as_ref()
-                .is_none_or(|days| it.details.due.is_some_and(|due| days.contains(&due)))
-        });
-        found.sort_by_key(|it| options.order.map(|order| order.key(&it.details)));
+        if let Some(days) = &options.due {
+            found.retain(|task| task.details.due.is_some_and(|due| days.contains(&due)));
+        }
+        if let Some(order) = options.order {
+            found.sort_by_key(|task| order.key(&task.details));
+        }
         Either::Right(found.into_iter())
     };
-    let mut last_note = None;
-    let Paged {
-        entries,
-        next_offset,
-        total,
-    } = options.paging.beside(&warnings).cut(found, |found| {
-        let Candidate {
-            id,
-            task,
-            state,
-            revision,
-            ..
-        } = found;
-        let path = view.catalog.path(id)?;
-        let (_, revision) = *last_note.insert(match last_note {
-            Some((last, revision)) if last == id => (id, revision),
-            _ => (
-                id,
-                view.is_still_visible(path)
-                    .then(|| revision.or_else(|| hash(view, id)))??,
-            ),
-        });
-        Some(task_row(path.clone(), &task, state, revision))
-    });
+    // A note's tasks mostly follow each other, so the note is looked at once for all of them.
+    let mut last_note: Option<(Id, Revision)> = None;
+    let row = |found: Candidate| {
+        let path = lookup.catalog.path(found.id)?;
+        let revision = match last_note {
+            Some((id, revision)) if id == found.id => revision,
+            _ if !lookup.is_still_visible(path) => return None,
+            _ => found.revision.or_else(|| hash(lookup, found.id))?,
+        };
+        last_note = Some((found.id, revision));
+        Some(task_row(path.clone(), &found.task, found.state, revision))
+    };
+    let page = options.paging.beside(&warnings).cut(found, row);
     Ok(Tasks {
-        tasks: entries,
-        next_offset,
-        total,
+        tasks: page.entries,
+        next_offset: page.next_offset,
+        total: page.total,
         warnings,
     })
 }
 
 /// Every task in `scope`, whatever its status.
-pub fn all_tasks(view: &Lookup<'_>, scope: &VaultPath) -> Result<Vec<PlacedTask>> {
-    let notes = notes_with(view, scope, |_| true)?;
-    let of_note = |id| {
-        let path = view
-            .catalog
-            .path(id)
-            .filter(|path| view.is_still_visible(path))?;
-        Some(
-            view.facts(id, |facts| facts.tasks)?
-                .into_iter()
-                .map(|task| (path.clone(), task)),
-        )
-    };
-    Ok(view
-        .catalog
-        .by_path(&notes)
-        .filter_map(of_note)
-        .flatten()
-        .collect())
+pub fn all_tasks(lookup: &Lookup<'_>, scope: &VaultPath) -> Result<Vec<PlacedTask>> {
+    let notes = notes_with(lookup, scope, |_| true)?;
+    let mut placed = Vec::new();
+    for id in lookup.catalog.by_path(&notes) {
+        if let Some(path) = lookup.catalog.path(id)
+            && lookup.is_still_visible(path)
+        {
+            let tasks = lookup.facts(id, |facts| facts.tasks).unwrap_or_default();
+            placed.extend(tasks.into_iter().map(|task| (path.clone(), task)));
+        }
+    }
+    Ok(placed)
 }
 
 impl TaskOptions {
-    fn notes(&self, view: &Lookup<'_>) -> Result<IdSet> {
-        let mut notes = notes_with(view, &self.scope, |status| {
+    fn notes(&self, lookup: &Lookup<'_>) -> Result<IdSet> {
+        let mut notes = notes_with(lookup, &self.scope, |status| {
             self.wanted_state(status).is_some()
         })?;
         if self.due.is_some() {
-            notes.intersect_with(&view.candidates(Label::DueTask, &[""]));
+            notes.intersect_with(&lookup.candidates(Label::DueTask, &[""]));
         }
         Ok(notes)
     }
 
+    /// The state of a task with this status, if the call asks for such tasks.
     fn wanted_state(&self, status: char) -> Option<TaskState> {
-        let is_wanted = |state: &TaskState| {
-            self.done.is_none_or(|done| {
-                if done {
-                    *state == TaskState::Done
-                } else {
-                    state.is_open()
-                }
-            })
+        let state = self.settings.state(status)?;
+        let is_wanted = match self.done {
+            Some(true) => state == TaskState::Done,
+            Some(false) => state.is_open(),
+            None => true,
         };
-        self.settings.state(status).filter(is_wanted)
+        is_wanted.then_some(state)
     }
 
-    fn tasks_in(&self, view: &Lookup<'_>, id: Id) -> impl Iterator<Item = Candidate> {
-        let (tasks, revision) = view
+    fn tasks_in(&self, lookup: &Lookup<'_>, id: Id) -> impl Iterator<Item = Candidate> {
+        let (tasks, revision) = lookup
             .facts(id, |facts| (facts.tasks, facts.revision.map(Revision)))
             .unwrap_or_default();
         tasks.into_iter().filter_map(move |task| {
-            let state = self
-                .wanted_state(task.status)
-                .filter(|_| self.query.matches(&task.text))?;
+            let state = self.wanted_state(task.status)?;
+            if !self.query.matches(&task.text) {
+                return None;
+            }
             Some(Candidate {
                 id,
                 details: TaskDetails::of(&task.text),
@@ -191,39 +172,44 @@ impl TaskOptions {
 
 /// The notes that may have a task with a `wanted` status.
 fn notes_with(
-    view: &Lookup<'_>,
+    lookup: &Lookup<'_>,
     scope: &VaultPath,
     wanted: impl Fn(char) -> bool,
 ) -> Result<IdSet> {
-    let mut notes = view.catalog.unindexed.clone();
+    let mut notes = lookup.catalog.unindexed.clone();
     let prefix = Label::TaskStatus.with("");
     let mut is_wanted = |label: &str| label.chars().next_back().is_some_and(&wanted);
-    view.terms(Terms::Labels, &prefix, &mut is_wanted, |_, id, _| {
+    lookup.terms(Terms::Labels, &prefix, &mut is_wanted, |_, id, _| {
         notes.insert(id)
     });
-    notes.intersect_with(&view.notes_under(&view.scope(scope)?));
+    notes.intersect_with(&lookup.notes_under(&lookup.scope(scope)?));
     Ok(notes)
 }
 
 /// For a note that is too large to parse in one piece, or isn't UTF-8.
-fn hash(view: &Lookup<'_>, id: Id) -> Option<Revision> {
-    Some(view.vault.digest(&view.open(id)?.0).ok()?.revision)
+fn hash(lookup: &Lookup<'_>, id: Id) -> Option<Revision> {
+    let (file, _) = lookup.open(id)?;
+    Some(lookup.view.digest(&file).ok()?.revision)
 }
 
-fn unreadable_dates(view: &Lookup<'_>, found: &[Candidate]) -> Option<String> {
+fn unreadable_dates(lookup: &Lookup<'_>, found: &[Candidate]) -> Option<String> {
     let notes = found
         .iter()
-        .filter(|it| it.details.has_unreadable_due)
-        .map(|it| it.id)
+        .filter(|task| task.details.has_unreadable_due)
+        .map(|task| task.id)
         .dedup();
     let paths = notes
-        .filter_map(|id| view.catalog.path(id))
-        .filter(|path| view.is_still_visible(path));
+        .filter_map(|id| lookup.catalog.path(id))
+        .filter(|path| lookup.is_still_visible(path));
     let named = paths
         .take(NOTES_IN_A_WARNING)
         .map(|path| format!("\"{}\"", shorten(path.as_str(), SHOWN_CHARS)))
         .join(", ");
-    (!named.is_empty()).then(|| {
-        format!("Some tasks count as undated, since their due date is no day in the form YYYY-MM-DD. See {named}.")
-    })
+    if named.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "Some tasks count as undated, since their due date is no day in the form YYYY-MM-DD. \
+         See {named}."
+    ))
 }

@@ -9,8 +9,8 @@ use regex::Regex;
 
 use crate::text::fold;
 
-/// What `search`, Dataview and the Tasks plugin's own queries have, and ours lack. As words it
-/// would find nothing.
+/// Syntax that `search`, Dataview or the Tasks plugin has, and a query of tasks lacks. Taken as
+/// plain words, it would find nothing.
 const FOREIGN_SYNTAX: &str = r#"(?xi)
     (?:^|[\s(-]) (?:
         (?:done|completed|due|scheduled|starts?|created|cancelled|happens) \s+ (?:
@@ -19,12 +19,14 @@ const FOREIGN_SYNTAX: &str = r#"(?xi)
             | (?:this|next|last) \s+ (?:week|month|quarter|year) | date \s+ is | \d{4}-\S+ )
         | not \s+ done
         | (?:has|no) \s+ (?: \w+ \s+ date | tags? | id )
-        | (?:path|root|folder|filename|heading|description|tags?|recurrence|id|status\.\w+) \s+
+        | (?:path|root|folder|filename|heading|description|tags?|recurrence|id
+            |status\.\w+) \s+
             (?: includes? | do(?:es)? \s+ not | regex )
         | (?:priority|status|status\.\w+) \s+ is
         | is \s+ (?:not \s+)? (?:recurring|blocked|blocking)
         | (?:sort|group|filter) \s+ by | limit \s+ (?:to \s+)? \d+ | exclude \s+ sub-items
-        | (?:path|file|folder|content|line|block|section|heading|task|task-todo|task-done|match-case|ignore-case
+        | (?:path|file|folder|content|line|block|section|heading|task|task-todo|task-done
+            |match-case|ignore-case
             |due|done|completed|scheduled|start|priority|status|is|tags) :[^\s:]\S*
         | (?:due|done|completed|scheduled|start|priority) \s* [<>=]+ \s* \S+
         | \| \|? | && | /\S.*/ | [\w\#]+\*
@@ -63,7 +65,10 @@ impl TaskQuery {
                 Some("NOT") => follows_not = !follows_not,
                 Some("OR") => alternatives.push(std::mem::take(&mut terms)),
                 _ => {
-                    term.is_negated ^= std::mem::take(&mut follows_not);
+                    if follows_not {
+                        term.is_negated = !term.is_negated;
+                    }
+                    follows_not = false;
                     terms.push(term);
                 }
             }
@@ -72,7 +77,8 @@ impl TaskQuery {
         alternatives.push(terms);
         if follows_not || (!query.trim().is_empty() && alternatives.iter().any(Vec::is_empty)) {
             return Err(Error::invalid(
-                "OR, AND or NOT lacks a word beside it. To find that word itself, put it in quotes.",
+                "OR, AND or NOT lacks a word beside it. \
+                 To find that word itself, put it in quotes.",
             ));
         }
         Ok(Self {
@@ -100,7 +106,7 @@ impl TaskQuery {
 }
 
 impl Term {
-    /// With the rest of `query`.
+    /// The first term of `query`, and the text after that term.
     fn first_of(query: &str) -> (Self, &str) {
         let starts_term = |c: char| c.is_alphanumeric() || matches!(c, '#' | '"');
         let negated = query
@@ -110,14 +116,12 @@ impl Term {
         let is_negated = negated.is_some();
         if let Some((phrase, after)) = term.strip_prefix('"').and_then(|term| term.split_once('"'))
         {
-            return (
-                Self {
-                    folded: fold(phrase),
-                    is_tag: false,
-                    is_negated,
-                },
-                after,
-            );
+            let term = Self {
+                folded: fold(phrase),
+                is_tag: false,
+                is_negated,
+            };
+            return (term, after);
         }
         let (word, after) = term.split_once(char::is_whitespace).unwrap_or((term, ""));
         let word = fold(word);
@@ -126,14 +130,12 @@ impl Term {
             .find_map(|mark| word.strip_prefix(mark));
         // `#12` is no tag.
         let tag = tag.filter(|tag| !tag.chars().all(char::is_numeric));
-        (
-            Self {
-                folded: tag.unwrap_or(&word).to_owned(),
-                is_tag: tag.is_some(),
-                is_negated,
-            },
-            after,
-        )
+        let term = Self {
+            folded: tag.unwrap_or(&word).to_owned(),
+            is_tag: tag.is_some(),
+            is_negated,
+        };
+        (term, after)
     }
 
     fn of_tag(tag: &str) -> Result<Self> {
@@ -169,13 +171,14 @@ fn refuse_foreign_syntax(query: &str) -> Result<()> {
         None => return Ok(()),
     };
     Err(Error::invalid(format!(
-        "a query of tasks has only words, \"phrases\", #tags, -word and OR, and no {found}. Use the fields instead, \
-         like {{\"action\": \"tasks\", \"done\": false, \"due\": \"today..2031-02-09\", \"path\": \"Work\", \"sort\": \"due\"}}. \
+        "a query of tasks has only words, \"phrases\", #tags, -word and OR, and no {found}. \
+         Use the fields instead, like {{\"action\": \"tasks\", \"done\": false, \
+         \"due\": \"today..2031-02-09\", \"path\": \"Work\", \"sort\": \"due\"}}. \
          To find those very words, put them in quotes."
     )))
 }
 
-/// Or a tag nested in it.
+/// Whether a task's text has this tag, or a tag nested in it.
 fn has_tag(text: &str, folded_tag: &str) -> bool {
     let is_within = |name: String| {
         name.strip_prefix(folded_tag)

@@ -53,7 +53,8 @@ pub const RELATIVE: [(Unit, i32, &str); 16] = [
     (
         Unit::Day,
         -2,
-        "day before yesterday,vorgestern,avant hier,anteayer,anteontem,eergisteren,позавчера,一昨日,그저께",
+        "day before yesterday,vorgestern,avant hier,anteayer,anteontem,\
+         eergisteren,позавчера,一昨日,그저께",
     ),
     (
         Unit::Day,
@@ -63,7 +64,8 @@ pub const RELATIVE: [(Unit, i32, &str); 16] = [
     (
         Unit::Day,
         0,
-        "today,tonight,this morning,this afternoon,this evening,heute,aujourd hui,hoy,hoje,oggi,vandaag",
+        "today,tonight,this morning,this afternoon,this evening,heute,\
+         aujourd hui,hoy,hoje,oggi,vandaag",
     ),
     (Unit::Day, 0, "сегодня,今天,今日,今朝,오늘"),
     (
@@ -79,7 +81,8 @@ pub const RELATIVE: [(Unit, i32, &str); 16] = [
     (
         Unit::Week,
         -1,
-        "last week,past week,previous week,letzte woche,letzten woche,semaine derniere,semana pasada",
+        "last week,past week,previous week,letzte woche,letzten woche,\
+         semaine derniere,semana pasada",
     ),
     (
         Unit::Week,
@@ -115,7 +118,8 @@ pub const RELATIVE: [(Unit, i32, &str); 16] = [
     (
         Unit::Year,
         -1,
-        "last year,letztes jahr,annee derniere,ano pasado,ano passado,anno scorso,прошлом году,去年,작년",
+        "last year,letztes jahr,annee derniere,ano pasado,ano passado,\
+         anno scorso,прошлом году,去年,작년",
     ),
     (
         Unit::Year,
@@ -131,7 +135,8 @@ pub const UNITS: [(Unit, &str); 4] = [
     ),
     (
         Unit::Week,
-        "week,weeks,woche,wochen,semaine,semaines,semana,semanas,settimane,weken,недели,недель,周,週間,주",
+        "week,weeks,woche,wochen,semaine,semaines,semana,semanas,settimane,\
+         weken,недели,недель,周,週間,주",
     ),
     (
         Unit::Month,
@@ -169,19 +174,20 @@ pub const BEFORE: &str = "before,until,vor,bis,avant,antes de,до";
 pub const SINCE: &str = "since,after,seit,nach,depuis,apres,desde,dopo,sinds,после";
 /// These make a date of a month or a year that stands alone, and tell "in May" from "may I".
 pub const DURING: &str = "in,of,from,during,for,early,mid,late,between,im,en,em,de,a,nel,в";
-/// And these of a weekday: "the Friday routine" names none.
+/// Before a weekday, these words make it a date. "The Friday routine" names no date.
 pub const ON: &str = "on,next,coming,am,nachsten,el,op,во";
-/// So do these after it: "Tuesday's note".
+/// After a weekday, these words make it a date, as in "Tuesday's note".
 pub const TIMES_OF_DAY: &str = "s,morning,afternoon,evening,night,abend,matin,soir";
-/// They tell whether "on Monday" is the last one or the next.
+/// These verbs tell whether "on Monday" is the last Monday or the next.
 pub const PAST_TENSE: &str = "did,was,were,had,happened";
 pub const FUTURE_TENSE: &str = "will,ll,do,is,are,s,planned,scheduled,due";
 /// With no date beside them, these ask for the newest note.
 pub const NEWEST: &str =
     "last,latest,recent,recently,lately,newest,zuletzt,letzte,dernier,derniere,ultima,ultimo,最近";
 /// From the first on. Speech recognisers write them out.
-pub const ORDINALS: &str = "first,second,third,fourth,fifth,sixth,seventh,eighth,ninth,tenth,eleventh,twelfth,\
-    thirteenth,fourteenth,fifteenth,sixteenth,seventeenth,eighteenth,nineteenth,twentieth";
+pub const ORDINALS: &str = "first,second,third,fourth,fifth,sixth,seventh,eighth,ninth,tenth,\
+    eleventh,twelfth,thirteenth,fourteenth,fifteenth,sixteenth,seventeenth,eighteenth,nineteenth,\
+    twentieth";
 pub const UP_TO: &str = "to,until,through,bis,au,al,hasta,до";
 pub const BETWEEN: &str = "between,zwischen,entre,tra,tussen,между";
 
@@ -197,9 +203,11 @@ pub fn month(word: &str) -> Option<i8> {
             .flat_map(|(number, names)| names.split(',').map(move |name| (name, number)))
             .collect()
     });
-    (3..=18)
-        .contains(&word.len())
-        .then(|| NUMBERS.get(fold_accents(word).as_str()).copied())?
+    // Folding is costly, and no month has a name of another length.
+    if !(3..=18).contains(&word.len()) {
+        return None;
+    }
+    NUMBERS.get(fold_accents(word).as_str()).copied()
 }
 
 /// Whether `before` ends in one of `phrases`.

@@ -8,15 +8,19 @@ use jiff::{Span, ToSpan};
 use super::names::Unit;
 use super::written::{ANY_YEAR, Written};
 
-/// A period, and where its words stand.
-pub type Found = (Period, Range<usize>);
+/// A period that a text names.
+pub struct NamedPeriod {
+    pub period: Period,
+    /// Where the words that name it stand.
+    pub place: Range<usize>,
+}
 
-/// Both ends belong to it.
+/// The first and the last day both belong to the period.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Period {
     pub first: Date,
     pub last: Date,
-    /// It names no year, and so comes round in each.
+    /// The period names no year, and so comes round every year.
     pub recurs: bool,
 }
 
@@ -30,19 +34,17 @@ impl Period {
     }
 
     pub fn written(date: Written) -> Option<Self> {
-        let first = Date::new(
-            if date.year == 0 { ANY_YEAR } else { date.year },
-            date.month,
-            date.day.max(1),
-        );
+        let recurs = date.year == 0;
+        let year = if recurs { ANY_YEAR } else { date.year };
+        let first = Date::new(year, date.month, date.day.max(1)).ok()?;
         let unit = if date.day == 0 {
             Unit::Month
         } else {
             Unit::Day
         };
         Some(Self {
-            recurs: date.year == 0,
-            ..Self::around(unit, first.ok()?)
+            recurs,
+            ..Self::around(unit, first)
         })
     }
 
@@ -59,8 +61,12 @@ impl Period {
         }
     }
 
+    /// The year, if the period is exactly one calendar year.
     pub fn whole_year(self) -> Option<i16> {
-        (self == Self::around(Unit::Year, self.first)).then(|| self.first.year())
+        if self != Self::around(Unit::Year, self.first) {
+            return None;
+        }
+        Some(self.first.year())
     }
 
     /// Days from this period to `other`: negative if that is earlier, 0 if they overlap.

@@ -6,12 +6,47 @@ use jiff::ToSpan;
 use jiff::civil::Date;
 
 use super::names::{self, Unit, follows, lists};
-use super::period::{Found, Period, span};
+use super::period::{NamedPeriod, Period, span};
 use super::written::{Written, YEARS};
 
 pub struct Words<'a> {
     plain: &'a str,
     places: Vec<Range<usize>>,
+}
+
+/// What the words around a name of the calendar say about it.
+#[derive(Clone, Copy)]
+struct Cues {
+    /// As in "last May".
+    is_last: bool,
+    /// As in "last May" or "this May".
+    is_near: bool,
+    /// A preposition leads it, as in "in May" or "since May".
+    is_led: bool,
+}
+
+impl Cues {
+    /// The year of "this" or "last" period, which starts in `month` and is `months` long. The last
+    /// period is the latest that has ended.
+    fn near_year(self, month: i8, months: i32, today: Date) -> Option<i16> {
+        if !self.is_last {
+            return Some(today.year());
+        }
+        let latest_start = today.checked_sub(months.months()).ok()?;
+        if latest_start.month() < month {
+            Some(latest_start.year() - 1)
+        } else {
+            Some(latest_start.year())
+        }
+    }
+}
+
+fn whole_month(year: i16, month: i8) -> Option<Period> {
+    Period::written(Written {
+        year,
+        month,
+        day: 0,
+    })
 }
 
 impl<'a> Words<'a> {
@@ -41,11 +76,11 @@ impl<'a> Words<'a> {
         follows(&self.plain[..self.places[at].start], phrases)
     }
 
+    /// The position of the list that holds the word at `at`.
     fn number_in(&self, at: usize, lists_of_names: &[&str]) -> Option<i8> {
-        (0..)
-            .zip(lists_of_names)
-            .find(|(_, list)| lists(list, self.word(at)))
-            .map(|(number, _)| number)
+        let word = self.word(at);
+        let position = lists_of_names.iter().position(|list| lists(list, word))?;
+        Some(position as i8)
     }
 
     fn year(&self, at: usize) -> Option<i16> {
@@ -57,114 +92,129 @@ impl<'a> Words<'a> {
     }
 
     /// "Three days ago" and "the last two weeks".
-    pub fn counted(&self, at: usize, today: Date) -> Option<Found> {
-        let count = self.word(at).parse::<u8>().ok().map(i32::from);
-        let count =
-            count.or_else(|| self.number_in(at, &names::COUNTS).map(|n| i32::from(n) + 1))?;
-        let (unit, after) = [at + 2, at + 3].into_iter().find_map(|after| {
-            let name: String = (at + 1..after)
-                .map(|at| self.word(at))
-                .filter(|word| *word != "of")
-                .collect();
-            Some((
-                names::UNITS.iter().find(|(_, list)| lists(list, &name))?.0,
-                after,
-            ))
-        })?;
+    pub fn counted(&self, at: usize, today: Date) -> Option<NamedPeriod> {
+        let count = match self.word(at).parse::<u8>() {
+            Ok(count) => i32::from(count),
+            Err(_) => i32::from(self.number_in(at, &names::COUNTS)?) + 1,
+        };
+        let (unit, after_unit) = self.unit_at(at + 1)?;
         let then = today.checked_sub(span(unit, count)?).ok()?;
-        let place =
-            |from: usize, to: usize| Some(self.places[from].start..self.places.get(to)?.end);
-        if lists(names::AGO_AFTER, self.word(after)) {
-            Some((Period::around(unit, then), place(at, after)?))
+        let named = |period, first_word: usize, last_word: usize| {
+            let place = self.places[first_word].start..self.places.get(last_word)?.end;
+            Some(NamedPeriod { period, place })
+        };
+        if lists(names::AGO_AFTER, self.word(after_unit)) {
+            named(Period::around(unit, then), at, after_unit)
         } else if self.follows(at, names::AGO_BEFORE) {
-            Some((Period::around(unit, then), place(at - 1, after - 1)?))
+            named(Period::around(unit, then), at - 1, after_unit - 1)
+        } else if self.follows(at, names::LAST) {
+            named(Period::days(then, today), at - 1, after_unit - 1)
         } else {
-            self.follows(at, names::LAST)
-                .then(|| Some((Period::days(then, today), place(at - 1, after - 1)?)))?
+            None
         }
     }
 
+    /// The unit that the one or two words from `at` name, and the position of the word after them.
+    fn unit_at(&self, at: usize) -> Option<(Unit, usize)> {
+        for after in [at + 1, at + 2] {
+            let words = (at..after).map(|at| self.word(at));
+            let name: String = words.filter(|word| *word != "of").collect();
+            for (unit, list) in names::UNITS {
+                if lists(list, &name) {
+                    return Some((unit, after));
+                }
+            }
+        }
+        None
+    }
+
     /// The weekday or month of `outer` that is named: "Tuesday last week", "last year in March".
-    pub fn part_of(&self, at: usize, outer: Period) -> Option<Found> {
-        let period = if outer == Period::around(Unit::Week, outer.first) {
-            Period::around(
-                Unit::Day,
-                outer
-                    .first
-                    .checked_add(self.number_in(at, &names::WEEKDAYS)?.days())
-                    .ok()?,
-            )
+    pub fn part_of(&self, at: usize, outer: Period) -> Option<NamedPeriod> {
+        let is_week = outer == Period::around(Unit::Week, outer.first);
+        let period = if is_week {
+            let weekday = self.number_in(at, &names::WEEKDAYS)?;
+            let day = outer.first.checked_add(weekday.days()).ok()?;
+            Period::around(Unit::Day, day)
+        } else if self.follows(at, names::DURING) || self.word(at + 1) == "last" {
+            let month = names::month(self.word(at))?;
+            whole_month(outer.whole_year()?, month)?
         } else {
-            let is_led = self.follows(at, names::DURING) || self.word(at + 1) == "last";
-            let month = names::month(self.word(at)).filter(|_| is_led)?;
-            Period::written(Written {
-                year: outer.whole_year()?,
-                month,
-                day: 0,
-            })?
+            return None;
         };
-        Some((period, self.places[at].clone()))
+        let place = self.places[at].clone();
+        Some(NamedPeriod { period, place })
     }
 
     /// A weekday, month, season or year without a day's number.
-    pub fn named(&self, at: usize, today: Date) -> Option<Found> {
-        let is_last = self.follows(at, names::LAST) || lists(names::LAST_AFTER, self.word(at + 1));
-        let is_near = is_last || self.follows(at, names::THIS);
-        let is_led = [names::DURING, names::BEFORE, names::SINCE]
-            .iter()
-            .any(|list| self.follows(at, list));
-        let latest = |month: i8, length: i8| {
-            let year = if is_last {
-                today.checked_sub(i32::from(length).months()).ok()?
-            } else {
-                today
-            };
-            Some(year.year() - i16::from(is_last && year.month() < month))
-        };
+    pub fn named(&self, at: usize, today: Date) -> Option<NamedPeriod> {
+        let cues = self.cues(at);
         let period = if let Some(weekday) = self.number_in(at, &names::WEEKDAYS) {
-            let is_trailed =
-                at + 1 == self.places.len() || lists(names::TIMES_OF_DAY, self.word(at + 1));
-            if !(is_led || is_near || is_trailed || self.follows(at, names::ON)) {
-                return None;
-            }
-            let ahead = (weekday - today.weekday().to_monday_zero_offset()).rem_euclid(7);
-            let looks_ahead = (is_near
-                || self.has(names::FUTURE_TENSE) && self.word(at + 1) != "s")
-                && !self.has(names::PAST_TENSE);
-            let is_coming = self.follows(at, names::NEXT) || (looks_ahead && !is_last);
-            let days = if is_coming || (ahead == 0 && !is_last) {
-                ahead
-            } else {
-                ahead - 7
-            };
-            Period::around(Unit::Day, today.checked_add(days.days()).ok()?)
-        } else if let Some(month) = names::month(self.word(at)).filter(|_| is_led || is_near) {
-            let year = if is_near {
-                latest(month, 1)?
+            self.named_weekday(at, weekday, cues, today)?
+        } else if let Some(month) = names::month(self.word(at))
+            && (cues.is_led || cues.is_near)
+        {
+            let year = if cues.is_near {
+                cues.near_year(month, 1, today)?
             } else {
                 self.year(at + 1).unwrap_or(0)
             };
-            Period::written(Written {
-                year,
-                month,
-                day: 0,
-            })?
-        } else if let Some(month) = self
-            .number_in(at, &names::SEASONS)
-            .map(|season| 3 + 3 * season)
-        {
-            let year = self
-                .year(at + 1)
-                .or(self.year(at + 2))
-                .or(latest(month, 3).filter(|_| is_near))?;
-            let first = Date::new(year, month, 1).ok()?;
-            Period::days(first, first.checked_add(2.months()).ok()?.last_of_month())
+            whole_month(year, month)?
+        } else if let Some(season) = self.number_in(at, &names::SEASONS) {
+            self.named_season(at, season, cues, today)?
+        } else if cues.is_led || matches!(self.word(at + 1), "年" | "년") {
+            let first_day = Date::new(self.year(at)?, 1, 1).ok()?;
+            Period::around(Unit::Year, first_day)
         } else {
-            let year = self
-                .year(at)
-                .filter(|_| is_led || matches!(self.word(at + 1), "年" | "년"))?;
-            Period::around(Unit::Year, Date::new(year, 1, 1).ok()?)
+            return None;
         };
-        Some((period, self.places[at].clone()))
+        let place = self.places[at].clone();
+        Some(NamedPeriod { period, place })
+    }
+
+    fn cues(&self, at: usize) -> Cues {
+        let is_last = self.follows(at, names::LAST) || lists(names::LAST_AFTER, self.word(at + 1));
+        let prepositions = [names::DURING, names::BEFORE, names::SINCE];
+        Cues {
+            is_last,
+            is_near: is_last || self.follows(at, names::THIS),
+            is_led: prepositions.iter().any(|list| self.follows(at, list)),
+        }
+    }
+
+    /// `weekday` counts from 0 for Monday.
+    fn named_weekday(&self, at: usize, weekday: i8, cues: Cues, today: Date) -> Option<Period> {
+        let next_word = self.word(at + 1);
+        let is_trailed = at + 1 == self.places.len() || lists(names::TIMES_OF_DAY, next_word);
+        let names_a_day = cues.is_led || cues.is_near || is_trailed || self.follows(at, names::ON);
+        if !names_a_day {
+            return None;
+        }
+        // The "s" of "Tuesday's" is no verb.
+        let has_future_verb = self.has(names::FUTURE_TENSE) && next_word != "s";
+        let looks_ahead = (cues.is_near || has_future_verb) && !self.has(names::PAST_TENSE);
+        let is_coming = self.follows(at, names::NEXT) || (looks_ahead && !cues.is_last);
+
+        let days_ahead = (weekday - today.weekday().to_monday_zero_offset()).rem_euclid(7);
+        let is_today = days_ahead == 0 && !cues.is_last;
+        let days = if is_coming || is_today {
+            days_ahead
+        } else {
+            days_ahead - 7
+        };
+        let day = today.checked_add(days.days()).ok()?;
+        Some(Period::around(Unit::Day, day))
+    }
+
+    /// `season` counts from 0 for spring.
+    fn named_season(&self, at: usize, season: i8, cues: Cues, today: Date) -> Option<Period> {
+        let first_month = 3 + 3 * season;
+        let year = match self.year(at + 1).or(self.year(at + 2)) {
+            Some(year) => year,
+            None if cues.is_near => cues.near_year(first_month, 3, today)?,
+            None => return None,
+        };
+        let first = Date::new(year, first_month, 1).ok()?;
+        let last = first.checked_add(2.months()).ok()?.last_of_month();
+        Some(Period::days(first, last))
     }
 }

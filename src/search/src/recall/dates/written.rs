@@ -25,15 +25,17 @@ pub struct Written {
 
 impl Written {
     fn new(year: Option<u32>, month: u32, day: Option<u32>) -> Option<Self> {
-        let year = year.map_or(Some(0), |year| YEARS.contains(&year).then_some(year as i16))?;
+        let year = match year {
+            Some(year) if YEARS.contains(&year) => year as i16,
+            Some(_) => return None,
+            None => 0,
+        };
         let month = i8::try_from(month).ok()?;
-        let first = i8::try_from(day.unwrap_or(1)).ok()?;
-        Date::new(if year == 0 { ANY_YEAR } else { year }, month, first).ok()?;
-        Some(Self {
-            year,
-            month,
-            day: day.map_or(0, |_| first),
-        })
+        let first_day = i8::try_from(day.unwrap_or(1)).ok()?;
+        let checked_year = if year == 0 { ANY_YEAR } else { year };
+        Date::new(checked_year, month, first_day).ok()?;
+        let day = if day.is_some() { first_day } else { 0 };
+        Some(Self { year, month, day })
     }
 
     pub fn digits(self) -> String {
@@ -71,10 +73,9 @@ pub fn each_date(text: &str, mut found: impl FnMut(Written, Range<usize>)) {
         let (tokens, ends) = tokens(text, start);
         if let Some((readings, used)) = in_figures(&tokens) {
             at = ends[used - 1];
-            readings
-                .into_iter()
-                .flatten()
-                .for_each(|date| found(date, start..at));
+            for date in readings.into_iter().flatten() {
+                found(date, start..at);
+            }
         } else if let Some((date, used)) = day_first(&tokens) {
             at = ends[used - 1];
             found(date, start..at);
@@ -105,15 +106,19 @@ fn tokens(text: &str, mut at: usize) -> ([Token<'_>; MOST_TOKENS], [usize; MOST_
                 .map(char::len_utf8)
                 .sum()
         };
-        let length;
-        (*token, length) = match (run(|c| c.is_ascii_digit()), run(is_letter)) {
-            (0, 0) => (Token::Sign(first), first.len_utf8()),
-            (0, letters) => (Token::Word(&rest[..letters]), letters),
+        let digits: usize = run(|c| c.is_ascii_digit());
+        let letters: usize = run(is_letter);
+        let length = if digits > 0 {
             // A time stamp such as 202305081430 keeps its date.
-            (digits, _) => (
-                Token::Number(rest[..digits.min(8)].parse().unwrap_or(0), digits),
-                digits,
-            ),
+            let number = rest[..digits.min(8)].parse().unwrap_or(0);
+            *token = Token::Number(number, digits);
+            digits
+        } else if letters > 0 {
+            *token = Token::Word(&rest[..letters]);
+            letters
+        } else {
+            *token = Token::Sign(first);
+            first.len_utf8()
         };
         at = text.len() - rest.len() + length;
         *end = at;
@@ -125,7 +130,8 @@ fn is_letter(c: char) -> bool {
     continues_word(c) && !c.is_numeric()
 }
 
-/// These give a date, and the number of tokens that it takes.
+/// A date in figures, and the number of tokens that it takes. A date like 3/4/2023 has two
+/// readings.
 fn in_figures(tokens: &[Token<'_>]) -> Option<([Option<Written>; 2], usize)> {
     use Token::{Number, Sign};
     let full = |year, month, day| Written::new(Some(year), month, Some(day));
@@ -195,10 +201,16 @@ fn in_figures(tokens: &[Token<'_>]) -> Option<([Option<Written>; 2], usize)> {
             Sign('/' | '-'),
             Number(y, 4),
             ..,
-        ] => (full(y, b, a), full(y, a, b).filter(|_| a != b), 5),
+        ] => {
+            let month_first = if a == b { None } else { full(y, a, b) };
+            (full(y, b, a), month_first, 5)
+        }
         _ => return None,
     };
-    first.or(second).map(|_| ([first, second], used))
+    if first.is_none() && second.is_none() {
+        return None;
+    }
+    Some(([first, second], used))
 }
 
 /// "8 May", "8th of May, 2023", "8. Mai 2023".
@@ -206,15 +218,13 @@ fn day_first(tokens: &[Token<'_>]) -> Option<(Written, usize)> {
     let [Token::Number(day, 1..=2), rest @ ..] = tokens else {
         return None;
     };
-    let [Token::Word(name), rest @ ..] = past(past(rest, ORDINAL_ENDINGS, '.'), JOINING_WORDS, '-')
-    else {
+    let rest = past(rest, ORDINAL_ENDINGS, '.');
+    let [Token::Word(name), rest @ ..] = past(rest, JOINING_WORDS, '-') else {
         return None;
     };
     let (year, rest) = year_at(rest);
-    Some((
-        Written::new(year, names::month(name)? as u32, Some(*day))?,
-        tokens.len() - rest.len(),
-    ))
+    let date = Written::new(year, names::month(name)? as u32, Some(*day))?;
+    Some((date, tokens.len() - rest.len()))
 }
 
 /// What follows the month in "May 8th, 2023" and "May 2023".
@@ -224,11 +234,11 @@ fn after_month(month: i8, tokens: &[Token<'_>]) -> Option<(Written, usize)> {
         _ => (None, tokens),
     };
     let (year, rest) = year_at(rest);
-    year.or(day)?;
-    Some((
-        Written::new(year, month as u32, day)?,
-        tokens.len() - rest.len(),
-    ))
+    if year.is_none() && day.is_none() {
+        return None;
+    }
+    let date = Written::new(year, month as u32, day)?;
+    Some((date, tokens.len() - rest.len()))
 }
 
 fn year_at<'a>(tokens: &'a [Token<'a>]) -> (Option<u32>, &'a [Token<'a>]) {
@@ -278,8 +288,9 @@ mod tests {
 
     #[test]
     fn one_day_has_many_spellings() {
-        let spellings = "2023-05-08T10:00|2023/5/8|202305081430|8.5.2023|8 May, 2023|the 8th of MAY 2023|May 8,2023|\
-            May 8th 2023|08-May-2023|8. Mai 2023|8 de mayo de 2023|8 мая 2023|2023年5月8日|2023년 5월 8일";
+        let spellings = "2023-05-08T10:00|2023/5/8|202305081430|8.5.2023|8 May, 2023|\
+            the 8th of MAY 2023|May 8,2023|May 8th 2023|08-May-2023|8. Mai 2023|\
+            8 de mayo de 2023|8 мая 2023|2023年5月8日|2023년 5월 8일";
         spellings
             .split('|')
             .for_each(|text| assert_eq!(dates(text), ["20230508"], "{text}"));

@@ -13,10 +13,21 @@ pub const BATCH_PASSAGES: usize = 64;
 
 #[derive(Default)]
 pub struct Batch {
-    /// Each note's key, and the offsets and hashes of its passages.
-    notes: Vec<(u64, Vec<(u64, i64)>)>,
+    notes: Vec<BatchedNote>,
+    /// The vectors that are known, by the hash of their text.
     vectors: HashMap<i64, Vec<u8>>,
+    /// The texts that have no vector yet, by their hash.
     missing: HashMap<i64, String>,
+}
+
+struct BatchedNote {
+    key: u64,
+    passages: Vec<HashedPassage>,
+}
+
+struct HashedPassage {
+    offset: u64,
+    hash: i64,
 }
 
 impl Batch {
@@ -34,13 +45,17 @@ impl Batch {
         let mut passages = Vec::new();
         for Chunk { offset, text } in chunks {
             let hash = hash(&text);
-            passages.push((offset as u64, hash));
-            match saved(hash)? {
-                Some(vector) => drop(self.vectors.insert(hash, vector)),
-                None => drop(self.missing.insert(hash, text)),
+            passages.push(HashedPassage {
+                offset: offset as u64,
+                hash,
+            });
+            if let Some(vector) = saved(hash)? {
+                self.vectors.insert(hash, vector);
+            } else {
+                self.missing.insert(hash, text);
             }
         }
-        self.notes.push((key, passages));
+        self.notes.push(BatchedNote { key, passages });
         Ok(())
     }
 
@@ -50,33 +65,34 @@ impl Batch {
     }
 
     pub fn fill(&mut self, hashes: &[i64], vectors: &[Vec<f32>]) {
-        self.vectors.extend(
-            hashes
-                .iter()
-                .copied()
-                .zip(vectors.iter().map(|vector| vector::to_bytes(vector))),
-        );
+        for (&hash, vector) in hashes.iter().zip(vectors) {
+            self.vectors.insert(hash, vector::to_bytes(vector));
+        }
     }
 
     pub fn save(self, store: &mut Store) -> store::Result<()> {
-        let embedded = |(offset, hash)| {
-            Some(Embedded {
-                offset,
-                hash,
-                signs: Signs::of(self.vectors.get(&hash)?),
-            })
-        };
-        let notes = self
-            .notes
-            .into_iter()
-            .map(|(key, passages)| (key, passages.into_iter().filter_map(embedded).collect()));
-        store.add(notes.collect(), &self.vectors)
+        let mut notes = Vec::new();
+        for BatchedNote { key, passages } in self.notes {
+            let mut embedded = Vec::new();
+            for HashedPassage { offset, hash } in passages {
+                if let Some(vector) = self.vectors.get(&hash) {
+                    let signs = Signs::of(vector);
+                    embedded.push(Embedded {
+                        offset,
+                        hash,
+                        signs,
+                    });
+                }
+            }
+            notes.push((key, embedded.into_boxed_slice()));
+        }
+        store.add(notes, &self.vectors)
     }
 }
 
 fn hash(text: &str) -> i64 {
-    Revision::of(text.as_bytes())
-        .0
+    let Revision(digest) = Revision::of(text.as_bytes());
+    digest
         .first_chunk()
         .map_or(0, |bytes| i64::from_le_bytes(*bytes))
 }

@@ -1,5 +1,5 @@
-//! The passages of a note that are embedded. A change at the end of a note leaves those before it
-//! as they are.
+//! The passages of a note that are embedded. A change at the end of a note leaves the earlier
+//! passages as they are.
 
 use notes::body_start;
 use protocol::VaultPath;
@@ -16,7 +16,7 @@ pub struct Chunk {
     pub text: String,
 }
 
-/// The first one starts with the note's name, and takes in short properties.
+/// The first passage starts with the note's name, and takes in short properties.
 pub fn chunks(path: &VaultPath, note: &str) -> Vec<Chunk> {
     let prose = Prose::of(note);
     let body = body_start(note);
@@ -24,8 +24,8 @@ pub fn chunks(path: &VaultPath, note: &str) -> Vec<Chunk> {
     let mut at = 0;
     while at < prose.text.len() || chunks.is_empty() {
         let rest = &prose.text[at..];
-        let length =
-            before_heading(&rest[..cut(rest, LEAST_CHARS, MOST_CHARS, |mut breaks| breaks.next())]);
+        let first_break = cut(rest, LEAST_CHARS, MOST_CHARS, |mut breaks| breaks.next());
+        let length = before_heading(&rest[..first_break]);
         let own = plain(&rest[..length]);
         if at == 0 {
             let offset = if body < prose.offset_in_note(length) {

@@ -55,15 +55,21 @@ impl Meaning {
         let model = self.state.lock().model.clone()?.ok()?;
         let is_understood =
             !question.concepts.is_empty() && (question.is_english || !model.knows_only_english());
-        is_understood.then(|| EmbeddedQuestion::new(self, model, question.text))?
+        if !is_understood {
+            return None;
+        }
+        EmbeddedQuestion::new(self, model, question.text)
     }
 
-    /// The `notes` that are most like the one with this id, and how like it. None without a model.
+    /// The `notes` that are most like the note with this id, each with its likeness. Without a
+    /// model, the list is empty.
     pub fn like_note(&self, id: NoteId, notes: &[Note<'_>]) -> Vec<(NoteId, f32)> {
         let model = self.state.lock().model.clone().and_then(Result::ok);
-        let own = model.zip(notes.iter().find(|note| note.id == id));
-        let Some(own) = own.and_then(|(model, note)| EmbeddedQuestion::of_note(self, model, note))
-        else {
+        let note = notes.iter().find(|note| note.id == id);
+        let (Some(model), Some(note)) = (model, note) else {
+            return Vec::new();
+        };
+        let Some(own) = EmbeddedQuestion::of_note(self, model, note) else {
             return Vec::new();
         };
         let nearest = own.nearest(notes.iter(), std::iter::empty()).into_iter();
@@ -96,7 +102,10 @@ impl<'a> EmbeddedQuestion<'a> {
             .map(|passage| store.vector(passage.hash).ok()?)
             .collect::<Option<_>>()?;
         let vector = vector::mean(&vectors);
-        (!vector.is_empty()).then(|| Self {
+        if vector.is_empty() {
+            return None;
+        }
+        Some(Self {
             meaning,
             model,
             question: "",
@@ -125,11 +134,8 @@ impl<'a> EmbeddedQuestion<'a> {
             return HashMap::new();
         };
         let distance = |note: &Note<'_>| {
-            store
-                .passages(note.key)?
-                .iter()
-                .map(|it| it.signs.distance(&signs))
-                .min()
+            let passages = store.passages(note.key)?.iter();
+            passages.map(|passage| passage.signs.distance(&signs)).min()
         };
         let mut likely: Vec<_> = all
             .filter_map(|note| Some((distance(note)?, note)))
@@ -144,7 +150,7 @@ impl<'a> EmbeddedQuestion<'a> {
             .into_iter()
             .map(|(_, note)| note)
             .chain(also)
-            .map(|it| (it.id, it))
+            .map(|note| (note.id, note))
             .collect();
         notes
             .into_iter()
@@ -155,20 +161,22 @@ impl<'a> EmbeddedQuestion<'a> {
     fn nearest_in(&self, store: &Store, note: &Note<'_>, signs: &Signs) -> Option<Nearest> {
         let mut passages: Vec<_> = store.passages(note.key)?.iter().collect();
         passages.sort_by_cached_key(|passage| passage.signs.distance(signs));
-        let compared = passages
-            .iter()
-            .take(PASSAGES_COMPARED)
-            .map(|it| Some((store.vector(it.hash).ok()??, it.offset)));
-        let Some((vectors, offsets)) = compared.collect::<Option<(Vec<_>, Vec<_>)>>() else {
-            self.meaning.report_damage();
-            return None;
-        };
+        let mut vectors = Vec::new();
+        let mut offsets = Vec::new();
+        for passage in passages.iter().take(PASSAGES_COMPARED) {
+            let Ok(Some(vector)) = store.vector(passage.hash) else {
+                self.meaning.report_damage();
+                return None;
+            };
+            vectors.push(vector);
+            offsets.push(passage.offset);
+        }
         let likeness = |vector: &Vec<u8>| self.model.likeness(vector::cosine(&self.vector, vector));
         let (best, offset) = vectors
             .iter()
             .map(likeness)
             .zip(offsets)
-            .max_by(|a, b| a.0.total_cmp(&b.0))?;
+            .max_by(|(a, _), (b, _)| a.total_cmp(b))?;
         let together = likeness(&vector::mean(&vectors));
         Some(Nearest {
             likeness: best.midpoint(together) - LUCK * (passages.len() as f32).ln(),

@@ -45,11 +45,11 @@ impl Store {
             .take(3)
             .try_for_each(make_private_folder)?;
         let name = format!("{VERSION}-{model}.sqlite");
-        for other in fs::read_dir(folder)?
-            .flatten()
-            .filter(|it| !it.file_name().to_string_lossy().starts_with(&name))
-        {
-            fs::remove_file(other.path())?;
+        for entry in fs::read_dir(folder)?.flatten() {
+            let is_ours = entry.file_name().to_string_lossy().starts_with(&name);
+            if !is_ours {
+                fs::remove_file(entry.path())?;
+            }
         }
         Self::load(Connection::open(folder.join(name))?)
     }
@@ -125,7 +125,7 @@ impl Store {
         let mut unused: HashSet<_> = gone
             .iter()
             .flat_map(|(_, passages)| passages)
-            .map(|it| it.hash)
+            .map(|passage| passage.hash)
             .collect();
         for passage in self.notes.values().flatten() {
             unused.remove(&passage.hash);

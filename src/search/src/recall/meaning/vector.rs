@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-/// Of the first 384 numbers.
+/// The signs of a vector's first 384 numbers, as one bit each.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Signs([u64; 6]);
 
@@ -10,9 +10,10 @@ impl Signs {
     pub fn of(vector: &[u8]) -> Self {
         let mut signs = Self::default();
         for (word, numbers) in signs.0.iter_mut().zip(vector.chunks(64)) {
-            *word = numbers.iter().fold(0, |word, &number| {
-                word << 1 | u64::from(number.cast_signed() > 0)
-            });
+            for number in numbers {
+                let is_positive = number.cast_signed() > 0;
+                *word = (*word << 1) | u64::from(is_positive);
+            }
         }
         signs
     }
@@ -37,14 +38,14 @@ pub fn to_bytes(vector: &[f32]) -> Vec<u8> {
         .collect()
 }
 
-/// Each counts alike, whatever its length.
+/// Each vector counts alike, whatever its length.
 pub fn mean(vectors: &[Vec<u8>]) -> Vec<u8> {
     let mut sum = vec![0.0; vectors.first().map_or(0, Vec::len)];
     for vector in vectors {
         let length = dot(vector, vector).sqrt().max(1.0);
-        sum.iter_mut()
-            .zip(vector)
-            .for_each(|(sum, number)| *sum += f32::from(number.cast_signed()) / length);
+        for (sum, number) in sum.iter_mut().zip(vector) {
+            *sum += f32::from(number.cast_signed()) / length;
+        }
     }
     to_bytes(&sum)
 }

@@ -22,7 +22,7 @@ const ARABIC_ARTICLE: &str = "ال";
 pub enum Likeness {
     /// The same word, perhaps inflected.
     Same,
-    /// One that starts alike: "adopt" for "adoptive".
+    /// A word that starts alike: "adopt" for "adoptive".
     Similar,
 }
 
@@ -56,26 +56,31 @@ impl Concept {
             is_lenient: !(language.is_english() && is_confirmed),
         };
         if inflects {
-            let stem = concept.stem(word);
-            let is_form = |form: &str| form.get(..1) == word.get(..1) && concept.stem(form) == stem;
-            let family = language
-                .is_english()
-                .then(|| irregular::family(is_form))
-                .into_iter()
-                .flatten();
-            let forms: Vec<_> = family
-                .chain([word])
-                .map(|form| (form, concept.stem(form).into_owned()))
-                .collect();
-            concept.prefixes = covering(
-                forms
-                    .iter()
-                    .flat_map(|(form, stem)| prefixes(form, stem))
-                    .collect(),
-            );
-            concept.stems = forms.into_iter().map(|(_, stem)| stem).collect();
+            concept.add_inflections();
         }
         concept
+    }
+
+    /// Works out the stems and the prefixes of the word and of its irregular forms.
+    fn add_inflections(&mut self) {
+        let word = self.word.as_str();
+        let mut forms = Vec::new();
+        if self.language.is_english() {
+            let stem = self.stem(word);
+            let is_form = |form: &str| form.get(..1) == word.get(..1) && self.stem(form) == stem;
+            forms.extend(irregular::family(is_form));
+        }
+        forms.push(word);
+
+        let mut stems = Vec::new();
+        let mut all_prefixes = Vec::new();
+        for form in forms {
+            let stem = self.stem(form).into_owned();
+            all_prefixes.extend(prefixes(form, &stem));
+            stems.push(stem);
+        }
+        self.stems = stems;
+        self.prefixes = covering(all_prefixes);
     }
 
     /// Every term with a [`Self::likeness`] starts with just one of these.
@@ -85,20 +90,23 @@ impl Concept {
 
     pub fn likeness(&self, term: &str) -> Option<Likeness> {
         if term == self.word {
-            Some(Likeness::Same)
-        } else if self.stems.is_empty()
-            || !self.prefixes.iter().any(|prefix| term.starts_with(prefix))
-        {
-            None
-        } else {
-            let is_same = self.has_stem(&self.stem(term));
-            let likeness = if is_same {
-                Likeness::Same
-            } else {
-                Likeness::Similar
-            };
-            ((is_same || self.is_similar(term)) && !self.language.stops(term)).then_some(likeness)
+            return Some(Likeness::Same);
         }
+        let inflects = !self.stems.is_empty();
+        if !inflects || !self.prefixes.iter().any(|prefix| term.starts_with(prefix)) {
+            return None;
+        }
+        let likeness = if self.has_stem(&self.stem(term)) {
+            Likeness::Same
+        } else if self.is_similar(term) {
+            Likeness::Similar
+        } else {
+            return None;
+        };
+        if self.language.stops(term) {
+            return None;
+        }
+        Some(likeness)
     }
 
     pub fn is_same_as(&self, other: &Self) -> bool {
@@ -108,7 +116,10 @@ impl Concept {
     /// How the terms start that this word may be a misspelling of.
     pub fn respelling_prefix(&self) -> Option<&str> {
         let is_long = self.word.chars().count() >= MISSPELT_LETTERS;
-        (is_long && !self.stems.is_empty()).then(|| first_letters(&self.word, SURE_LETTERS))
+        if !is_long || self.stems.is_empty() {
+            return None;
+        }
+        Some(first_letters(&self.word, SURE_LETTERS))
     }
 
     pub fn is_misspelling_of(&self, term: &str) -> bool {
@@ -164,7 +175,7 @@ fn prefixes(form: &str, stem: &str) -> Vec<String> {
     vec![first_letters(root, SHARED_LETTERS).to_owned()]
 }
 
-/// Without those that a shorter one covers.
+/// Drops each prefix that a shorter prefix covers.
 fn covering(mut prefixes: Vec<String>) -> Vec<String> {
     prefixes.sort();
     prefixes.dedup_by(|longer, shorter| longer.starts_with(shorter.as_str()));

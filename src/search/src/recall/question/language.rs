@@ -21,44 +21,59 @@ enum Script {
     Distinct,
 }
 
-/// The first of each script is assumed, and an earlier one wins a tie.
-const LANGUAGES: [(&str, Script, Option<Algorithm>); 30] = [
-    ("en", Script::Latin, Some(Algorithm::English)),
-    ("de", Script::Latin, Some(Algorithm::German)),
-    ("es", Script::Latin, Some(Algorithm::Spanish)),
-    ("fr", Script::Latin, Some(Algorithm::French)),
-    ("pt", Script::Latin, Some(Algorithm::Portuguese)),
-    ("it", Script::Latin, Some(Algorithm::Italian)),
-    ("nl", Script::Latin, Some(Algorithm::Dutch)),
-    ("sv", Script::Latin, Some(Algorithm::Swedish)),
-    ("da", Script::Latin, Some(Algorithm::Danish)),
-    ("no", Script::Latin, Some(Algorithm::Norwegian)),
-    ("fi", Script::Latin, Some(Algorithm::Finnish)),
-    ("tr", Script::Latin, Some(Algorithm::Turkish)),
-    ("hu", Script::Latin, Some(Algorithm::Hungarian)),
-    ("pl", Script::Latin, None),
-    ("ro", Script::Latin, Some(Algorithm::Romanian)),
-    ("cs", Script::Latin, None),
-    ("id", Script::Latin, None),
-    ("ru", Script::Cyrillic, Some(Algorithm::Russian)),
-    ("uk", Script::Cyrillic, None),
-    ("ar", Script::Arabic, Some(Algorithm::Arabic)),
-    ("fa", Script::Arabic, None),
-    ("el", Script::Distinct, Some(Algorithm::Greek)),
-    ("ta", Script::Distinct, Some(Algorithm::Tamil)),
-    ("he", Script::Distinct, None),
-    ("hi", Script::Distinct, None),
-    ("bn", Script::Distinct, None),
-    ("zh", Script::Distinct, None),
-    ("ja", Script::Distinct, None),
-    ("ko", Script::Distinct, None),
-    ("th", Script::Distinct, None),
+struct Traits {
+    /// The language's code in the lists of stop words.
+    code: &'static str,
+    script: Script,
+    stemming: Option<Algorithm>,
+}
+
+const fn language(code: &'static str, script: Script, stemming: Option<Algorithm>) -> Traits {
+    Traits {
+        code,
+        script,
+        stemming,
+    }
+}
+
+/// Without evidence, the first language of a script is assumed. An earlier language wins a tie.
+const LANGUAGES: [Traits; 30] = [
+    language("en", Script::Latin, Some(Algorithm::English)),
+    language("de", Script::Latin, Some(Algorithm::German)),
+    language("es", Script::Latin, Some(Algorithm::Spanish)),
+    language("fr", Script::Latin, Some(Algorithm::French)),
+    language("pt", Script::Latin, Some(Algorithm::Portuguese)),
+    language("it", Script::Latin, Some(Algorithm::Italian)),
+    language("nl", Script::Latin, Some(Algorithm::Dutch)),
+    language("sv", Script::Latin, Some(Algorithm::Swedish)),
+    language("da", Script::Latin, Some(Algorithm::Danish)),
+    language("no", Script::Latin, Some(Algorithm::Norwegian)),
+    language("fi", Script::Latin, Some(Algorithm::Finnish)),
+    language("tr", Script::Latin, Some(Algorithm::Turkish)),
+    language("hu", Script::Latin, Some(Algorithm::Hungarian)),
+    language("pl", Script::Latin, None),
+    language("ro", Script::Latin, Some(Algorithm::Romanian)),
+    language("cs", Script::Latin, None),
+    language("id", Script::Latin, None),
+    language("ru", Script::Cyrillic, Some(Algorithm::Russian)),
+    language("uk", Script::Cyrillic, None),
+    language("ar", Script::Arabic, Some(Algorithm::Arabic)),
+    language("fa", Script::Arabic, None),
+    language("el", Script::Distinct, Some(Algorithm::Greek)),
+    language("ta", Script::Distinct, Some(Algorithm::Tamil)),
+    language("he", Script::Distinct, None),
+    language("hi", Script::Distinct, None),
+    language("bn", Script::Distinct, None),
+    language("zh", Script::Distinct, None),
+    language("ja", Script::Distinct, None),
+    language("ko", Script::Distinct, None),
+    language("th", Script::Distinct, None),
 ];
 
 /// For each folded stop word, a bit for each language that lists it.
 static STOP_WORDS: LazyLock<HashMap<Box<str>, u32>> = LazyLock::new(|| {
     let mut words = HashMap::new();
-    for (number, (code, ..)) in LANGUAGES.iter().enumerate() {
+    for (number, Traits { code, .. }) in LANGUAGES.iter().enumerate() {
         let list = stop_words::lookup(code).unwrap_or_default();
         // The English list has "won" for the sake of "won't", which never gets here.
         let is_half = |word: &str| *code == "en" && list.contains(&format!("{word}'t").as_str());
@@ -86,21 +101,30 @@ impl Language {
 
     pub fn stops(self, word: &str) -> bool {
         STOP_WORDS.get(word).is_some_and(|listed| {
-            LANGUAGES[self.0].1 == Script::Distinct || listed >> self.0 & 1 == 1
+            self.traits().script == Script::Distinct || self.is_among(*listed)
         })
     }
 
     pub fn stemmer(self) -> Option<Stemmer> {
-        LANGUAGES[self.0].2.map(Stemmer::create)
+        self.traits().stemming.map(Stemmer::create)
+    }
+
+    fn all() -> impl Iterator<Item = Self> {
+        (0..LANGUAGES.len()).map(Self)
+    }
+
+    fn traits(self) -> &'static Traits {
+        &LANGUAGES[self.0]
+    }
+
+    /// `languages` has a bit for each language, as in [`STOP_WORDS`].
+    fn is_among(self, languages: u32) -> bool {
+        languages & (1 << self.0) != 0
     }
 
     fn coded(code: &str) -> Self {
-        Self(
-            LANGUAGES
-                .iter()
-                .position(|language| language.0 == code)
-                .unwrap_or(0),
-        )
+        let found = Self::all().find(|language| language.traits().code == code);
+        found.unwrap_or(Self::ENGLISH)
     }
 }
 
@@ -114,7 +138,9 @@ pub fn has_too_many_accents_for_english(text: &str) -> bool {
             accented += 1;
         } else {
             each_word(piece, |word, _| {
-                stop_words += usize::from(Language::ENGLISH.stops(word))
+                if Language::ENGLISH.stops(word) {
+                    stop_words += 1;
+                }
             });
         }
     }
@@ -128,17 +154,22 @@ impl Evidence {
     pub fn of<'a>(distinct_words: impl Iterator<Item = &'a str>) -> Self {
         let mut counts = [0; LANGUAGES.len()];
         for listed in distinct_words.filter_map(|word| STOP_WORDS.get(word)) {
-            counts
-                .iter_mut()
-                .enumerate()
-                .for_each(|(number, count)| *count += (listed >> number & 1) as usize);
+            for (language, count) in Language::all().zip(&mut counts) {
+                if language.is_among(*listed) {
+                    *count += 1;
+                }
+            }
         }
         Self(counts)
     }
 
     /// Bare keywords are only taken for English.
     pub fn confirms(&self, language: Language) -> bool {
-        self.0[language.0] >= LEAST_EVIDENCE
+        self.stop_words_of(language) >= LEAST_EVIDENCE
+    }
+
+    fn stop_words_of(&self, Language(number): Language) -> usize {
+        self.0[number]
     }
 
     pub fn language_of(&self, word: &str) -> Language {
@@ -153,18 +184,14 @@ impl Evidence {
     }
 
     fn likeliest(&self, script: Script) -> Language {
-        let mut languages = (0..LANGUAGES.len())
-            .filter(|&number| LANGUAGES[number].1 == script)
-            .map(Language);
-        let assumed = languages.next().unwrap_or(Language::ENGLISH);
-        let rivals = languages.filter(|&language| self.confirms(language));
-        rivals.fold(assumed, |best, rival| {
-            if self.0[rival.0] > self.0[best.0] {
-                rival
-            } else {
-                best
+        let mut languages = Language::all().filter(|language| language.traits().script == script);
+        let mut best = languages.next().unwrap_or(Language::ENGLISH);
+        for rival in languages {
+            if self.confirms(rival) && self.stop_words_of(rival) > self.stop_words_of(best) {
+                best = rival;
             }
-        })
+        }
+        best
     }
 }
 
