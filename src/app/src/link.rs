@@ -69,8 +69,7 @@ impl Link {
             let client = link.client.get_or_try_init(|| link.connect()).await?;
             work(client.clone()).await
         });
-        task.await
-            .map_err(|cause| Failure::Unreachable(cause.to_string()))?
+        task.await.map_err(Failure::unreachable)?
     }
 
     /// Subscribes before the first call, so that no change falls between a reply and its signal.

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use client::Failure;
+use client::{Failure, Obstacle, Unreachable};
 use protocol::{Error, ErrorKind};
 use serde_json::json;
 
@@ -35,7 +35,7 @@ pub enum Problem {
     Refused(Error),
     /// The daemon's error, to be shown as an assistant gets it.
     Verbatim(Error),
-    Unreachable(String),
+    Unreachable(Unreachable),
     /// The command has already said all there is to say.
     Reported(Exit),
 }
@@ -48,6 +48,10 @@ impl Problem {
 
     pub fn bad_input(message: impl Display) -> Self {
         Self::new(ErrorKind::InvalidRequest, message)
+    }
+
+    pub fn unreachable(details: impl Display) -> Self {
+        Failure::unreachable(details).into()
     }
 
     /// `doing` completes "could not …".
@@ -102,11 +106,12 @@ impl Problem {
     /// Writes it to standard error.
     pub(super) fn report(&self, as_json: bool) -> ExitCode {
         let named = match self {
-            Self::Refused(error) => {
-                Some((error.kind.into(), rewording::for_people(&error.message)))
-            }
+            Self::Refused(error) => Some((
+                error.kind.into(),
+                rewording::for_people(&error.for_person()),
+            )),
             Self::Verbatim(error) => Some((error.kind.into(), error.message.clone())),
-            Self::Unreachable(cause) => Some(("Unreachable", rewording::unreachable(cause))),
+            Self::Unreachable(cause) => Some(("Unreachable", why_unreachable(cause))),
             Self::Reported(_) => None,
         };
         match named {
@@ -121,6 +126,26 @@ impl Problem {
         }
         ExitCode::from(self.exit() as u8)
     }
+}
+
+fn why_unreachable(cause: &Unreachable) -> String {
+    let words = match cause.obstacle {
+        Obstacle::NotRunning => {
+            "the daemon is not running, and the bus can't start it. Run `jarvis-vault install` \
+             once, or start jarvis-vaultd."
+        }
+        Obstacle::AccessDenied => {
+            "the bus refuses this. Inside a sandbox, only `call`, `mcp` and `status` work."
+        }
+        Obstacle::NoReply => {
+            "the daemon stopped before it replied. `jarvis-vault runs` shows whether a change was \
+             made."
+        }
+        Obstacle::UnknownObject | Obstacle::Other => {
+            &format!("the daemon can't be reached ({cause}). `jarvis-vault doctor` finds out why.")
+        }
+    };
+    words.to_owned()
 }
 
 impl From<Error> for Problem {

@@ -7,12 +7,8 @@ use serde::Serialize;
 use zbus::names::OwnedUniqueName;
 use zbus::zvariant::DynamicType;
 
-use crate::{Failure, Result, SessionProxy, decode};
-
-const NOT_DELIVERED: [&str; 2] = [
-    "org.freedesktop.DBus.Error.ServiceUnknown",
-    "org.freedesktop.DBus.Error.NameHasNoOwner",
-];
+use crate::method::Method;
+use crate::{Failure, Obstacle, Result, SessionProxy, decode};
 
 /// A named assistant's calls go only to the very daemon that it has identified itself to, and it
 /// identifies itself again to the next. So it never acts as `default`, even if the state folder was
@@ -61,11 +57,8 @@ impl Assistant {
         if self.binds_parent {
             identity["bindParent"] = true.into();
         }
-        let reply = self
-            .session
-            .inner()
-            .call_method("Identify", &identity.to_string())
-            .await?;
+        let method = Method::of(self.session.inner(), "Identify");
+        let reply = method.call(&identity.to_string()).await?;
         let daemon = reply
             .header()
             .sender()
@@ -96,7 +89,8 @@ impl Assistant {
 
     async fn call(&self, method: &str, body: &(impl Serialize + DynamicType)) -> Result<String> {
         if self.name.is_none() {
-            return Ok(self.session.inner().call(method, body).await?);
+            let method = Method::of(self.session.inner(), method);
+            return method.call_for_text(body).await;
         }
         if let Some(reply) = self.call_identified(method, body).await {
             return reply;
@@ -104,7 +98,7 @@ impl Assistant {
         self.identify().await?;
         self.call_identified(method, body)
             .await
-            .ok_or_else(|| Failure::Unreachable("it has just stopped".into()))?
+            .ok_or_else(|| Failure::unreachable("it has just stopped"))?
     }
 
     /// `None` where no daemon got the call.
@@ -118,23 +112,10 @@ impl Assistant {
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .clone()?;
-        let proxy = self.session.inner();
-        let sent = proxy.connection().call_method(
-            Some(daemon.as_str()),
-            proxy.path(),
-            Some(proxy.interface()),
-            method,
-            body,
-        );
-        match sent.await {
-            Err(zbus::Error::MethodError(name, ..)) if NOT_DELIVERED.contains(&name.as_str()) => {
-                None
-            }
-            reply => Some(
-                reply
-                    .and_then(|reply| reply.body().deserialize())
-                    .map_err(Failure::from),
-            ),
+        let method = Method::of(self.session.inner(), method).at(daemon.into_inner().into());
+        match method.call_for_text(body).await {
+            Err(failure) if failure.is_from(Obstacle::NotRunning) => None,
+            reply => Some(reply),
         }
     }
 }

@@ -3,21 +3,23 @@
 
 mod assistant;
 mod changed;
+mod failure;
 mod index_work;
+mod method;
 mod outcome;
 mod proxies;
 mod request;
 pub mod words;
 
-use std::fmt;
-
 pub use assistant::Assistant;
 pub use changed::Changed;
+pub use failure::{Failure, Obstacle, Unreachable};
 pub use index_work::IndexWork;
+use method::Method;
 pub use outcome::Outcome;
 use protocol::{
-    Amendment, Answer, Decided, Decision, DescribedRequest, ERROR_PREFIX, Error, ErrorKind,
-    OpenRequest, OpenRequests, RuntimeStatus, to_json,
+    Amendment, Answer, Decided, Decision, DescribedRequest, OpenRequest, OpenRequests,
+    RuntimeStatus, to_json,
 };
 pub use proxies::{ApprovalsProxy, ControlProxy, SessionProxy};
 pub use request::Request;
@@ -26,14 +28,6 @@ use zbus::Connection;
 use zbus::proxy::{Builder, CacheProperties, Defaults};
 
 pub type Result<T> = std::result::Result<T, Failure>;
-
-#[derive(Debug, Clone)]
-pub enum Failure {
-    /// The daemon answered with one of the protocol's errors.
-    Refused(Error),
-    /// There is no bus or no daemon, or its reply made no sense.
-    Unreachable(String),
-}
 
 /// One connection, with the three interfaces. The proxies also give the signals.
 #[derive(Debug, Clone)]
@@ -55,7 +49,14 @@ impl Client {
 
     /// Runs an action as the user.
     pub async fn command<T: DeserializeOwned>(&self, request: &Request) -> Result<T> {
-        decode(&self.control.control_action(&request.to_string()).await?)
+        let method = Method::of(self.control.inner(), "ControlAction");
+        decode(&method.call_for_text(&request.to_string()).await?)
+    }
+
+    pub async fn reload_settings(&self) -> Result<()> {
+        let method = Method::of(self.session.inner(), "ReloadSettings");
+        method.call(&()).await?;
+        Ok(())
     }
 
     pub async fn runtime_status(&self) -> Result<RuntimeStatus> {
@@ -67,11 +68,14 @@ impl Client {
     }
 
     pub async fn open_requests(&self) -> Result<Vec<OpenRequest>> {
-        Ok(decode::<OpenRequests>(&self.approvals.list_requests().await?)?.requests)
+        let method = Method::of(self.approvals.inner(), "ListRequests");
+        let open: OpenRequests = decode(&method.call_for_text(&()).await?)?;
+        Ok(open.requests)
     }
 
     pub async fn describe(&self, id: &str) -> Result<DescribedRequest> {
-        decode(&self.approvals.describe_request(id).await?)
+        let method = Method::of(self.approvals.inner(), "DescribeRequest");
+        decode(&method.call_for_text(&id).await?)
     }
 
     /// Answers a request, and tells what came of it. An `Err` means that the answer itself was not
@@ -87,7 +91,9 @@ impl Client {
             decision,
             files: (!files.is_empty()).then_some(files),
         };
-        Ok(decode::<Decided>(&self.approvals.decide(&to_json(&answer).to_string()).await?)?.into())
+        let method = Method::of(self.approvals.inner(), "Decide");
+        let reply = method.call_for_text(&to_json(&answer).to_string()).await?;
+        Ok(decode::<Decided>(&reply)?.into())
     }
 }
 
@@ -104,33 +110,5 @@ where
 
 pub fn decode<T: DeserializeOwned>(json: &str) -> Result<T> {
     serde_json::from_str(json)
-        .map_err(|cause| Failure::Unreachable(format!("its reply can't be read: {cause}")))
+        .map_err(|cause| Failure::unreachable(format!("its reply can't be read: {cause}")))
 }
-
-impl From<zbus::Error> for Failure {
-    fn from(error: zbus::Error) -> Self {
-        if let zbus::Error::MethodError(name, Some(message), _) = &error
-            && let Some(Ok(kind)) = name.strip_prefix(ERROR_PREFIX).map(str::parse::<ErrorKind>)
-        {
-            return Self::Refused(
-                kind.because(
-                    message
-                        .strip_prefix(&format!("{kind}: "))
-                        .unwrap_or(message),
-                ),
-            );
-        }
-        Self::Unreachable(error.to_string())
-    }
-}
-
-impl fmt::Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Refused(error) => error.fmt(f),
-            Self::Unreachable(cause) => write!(f, "the daemon can't be reached: {cause}"),
-        }
-    }
-}
-
-impl std::error::Error for Failure {}

@@ -10,7 +10,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use crate::{Error, ErrorKind, Result, limits};
+use crate::{Error, ErrorKind, Fact, Hint, Result, limits};
 
 /// A script may send a change and end without waiting for the reply, so work this short is always
 /// finished.
@@ -20,7 +20,7 @@ thread_local! {
     static CURRENT: RefCell<Deadline> = RefCell::default();
 }
 
-/// The default one never comes. A clone is the same deadline, for another thread.
+/// The default deadline never comes. A clone is the same deadline, for another thread.
 #[derive(Clone, Default)]
 pub struct Deadline(Option<Arc<Limit>>);
 
@@ -53,7 +53,7 @@ impl Deadline {
         })))
     }
 
-    /// That of the work which this thread is doing.
+    /// The deadline of the work that this thread is doing.
     pub fn current() -> Self {
         CURRENT.with_borrow(Self::clone)
     }
@@ -63,18 +63,14 @@ impl Deadline {
     pub fn bound<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         let _restore = Restore(CURRENT.replace(self.clone()));
         let result = work();
-        if self
+        let was_cut = self
             .0
             .as_ref()
-            .is_some_and(|limit| limit.has_cut.load(Relaxed))
-        {
-            Err(too_long())
-        } else {
-            result
-        }
+            .is_some_and(|limit| limit.has_cut.load(Relaxed));
+        if was_cut { Err(too_long()) } else { result }
     }
 
-    /// After a yes, the whole call fails.
+    /// Once this has returned true, the whole call fails.
     pub fn has_passed(&self) -> bool {
         let Some(limit) = &self.0 else { return false };
         let spent = limit.started.elapsed();
@@ -101,10 +97,9 @@ impl Drop for Restore {
 }
 
 fn too_long() -> Error {
-    ErrorKind::TooLarge.because(
-        "the call takes too long, and was stopped. Nothing has changed. Narrow it to a folder or to fewer notes, \
-         make it simpler, or split it.",
-    )
+    ErrorKind::TooLarge
+        .of(Fact::TookTooLong)
+        .hint(Hint::NarrowCall)
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use crate::{Error, ErrorKind, Result, limits, text};
+use crate::{Error, ErrorKind, Hint, Result, limits, text};
 
 /// A parsed value takes about forty times the two bytes that can spell it.
 const JSON_VALUES: usize = 200_000;
@@ -32,12 +32,14 @@ pub fn read_object(json: &str) -> Result<Map<String, Value>> {
 
 pub fn parse_json(json: &str) -> Result<Value> {
     if json.len() > limits::REQUEST_BYTES {
-        return Err(ErrorKind::TooLarge.because("the request is larger than 16 MiB. Split it."));
+        return Err(ErrorKind::TooLarge
+            .because("the request is larger than 16 MiB.")
+            .hint(Hint::Split));
     }
     if json.len() > JSON_VALUES && count_values(json) > JSON_VALUES {
-        return Err(ErrorKind::TooLarge.because(format!(
-            "the request holds over {JSON_VALUES} values. Split it."
-        )));
+        return Err(ErrorKind::TooLarge
+            .because(format!("the request holds over {JSON_VALUES} values."))
+            .hint(Hint::Split));
     }
     serde_json::from_str(json)
         .map_err(|cause| Error::invalid(format!("the request is not JSON: {cause}.")))
@@ -45,40 +47,41 @@ pub fn parse_json(json: &str) -> Result<Value> {
 
 /// The error names the field. One of our own errors, raised by a field's type, keeps its kind.
 pub fn from_object<T: DeserializeOwned>(object: Map<String, Value>) -> Result<T> {
-    serde_path_to_error::deserialize(Value::Object(object)).map_err(|error| {
-        let field = error.path().to_string();
-        let cause = error.inner().to_string();
-        let field = text::shorten(&field, 120);
-        if let Some((kind, message)) = cause.split_once(": ")
-            && let Ok(kind) = kind.parse::<ErrorKind>()
-        {
-            return if field == "path" {
-                kind.because(message)
-            } else {
-                kind.because(message).at(field)
-            };
-        }
-        if let Some(missing) = cause
-            .strip_prefix("missing field `")
-            .and_then(|rest| rest.strip_suffix('`'))
-        {
-            let missing = if field == "." {
-                missing.to_owned()
-            } else {
-                format!("{field}.{missing}")
-            };
-            return Error::missing_field(&missing);
-        }
-        match cause.starts_with("unknown field") {
-            true => Error::unknown_field(&field),
-            false => Error::invalid(format!(
-                "the field \"{field}\" is wrong: {}.",
-                text::shorten(&cause, 300)
-            )),
-        }
-    })
+    serde_path_to_error::deserialize(Value::Object(object))
+        .map_err(|error| field_error(&error.path().to_string(), &error.inner().to_string()))
 }
 
+/// Serde tells its `cause` only as text.
+fn field_error(field: &str, cause: &str) -> Error {
+    let field = text::shorten(field, 120);
+    if let Some((kind, message)) = cause.split_once(": ")
+        && let Ok(kind) = kind.parse::<ErrorKind>()
+    {
+        let error = kind.because(message);
+        return if field == "path" {
+            error
+        } else {
+            error.at(field)
+        };
+    }
+    if let Some(rest) = cause.strip_prefix("missing field `")
+        && let Some(missing) = rest.strip_suffix('`')
+    {
+        let is_at_top = field == ".";
+        return if is_at_top {
+            Error::missing_field(missing)
+        } else {
+            Error::missing_field(&format!("{field}.{missing}"))
+        };
+    }
+    if cause.starts_with("unknown field") {
+        return Error::unknown_field(&field);
+    }
+    let cause = text::shorten(cause, 300);
+    Error::invalid(format!("the field \"{field}\" is wrong: {cause}."))
+}
+
+/// Counts the commas outside strings, which needs no memory.
 fn count_values(json: &str) -> usize {
     let mut count = 0;
     let mut quoted = false;
@@ -96,9 +99,9 @@ fn count_values(json: &str) -> usize {
 
 fn drop_nulls(object: &mut Map<String, Value>) {
     object.retain(|_, value| !value.is_null());
-    let lists = object.values_mut().filter_map(Value::as_array_mut);
-    lists
-        .flatten()
-        .filter_map(Value::as_object_mut)
-        .for_each(drop_nulls);
+    for list in object.values_mut().filter_map(Value::as_array_mut) {
+        for inner in list.iter_mut().filter_map(Value::as_object_mut) {
+            drop_nulls(inner);
+        }
+    }
 }

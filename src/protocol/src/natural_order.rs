@@ -8,7 +8,8 @@ use unicode_normalization::char::is_combining_mark;
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct NaturalKey(Vec<u8>);
 
-/// Starts each character or number. The earlier sorts first, and none is zero.
+/// The first byte of each character or number in a key. An earlier class sorts first, and no class
+/// is zero.
 #[repr(u8)]
 enum Class {
     Punctuation = 1,
@@ -30,17 +31,17 @@ impl NaturalKey {
             let (piece, after) = rest.split_at(digits.max(first.len_utf8()));
             if digits > 0 {
                 let number = piece.trim_start_matches('0');
-                key.extend([
-                    Class::Number as u8,
-                    u8::try_from(number.len()).unwrap_or(u8::MAX),
-                ]);
+                // A number with more digits is the larger one.
+                let length = u8::try_from(number.len()).unwrap_or(u8::MAX);
+                key.extend([Class::Number as u8, length]);
                 key.extend(number.bytes());
             } else {
-                key.push(if first.is_alphanumeric() {
+                let class = if first.is_alphanumeric() {
                     Class::Letter
                 } else {
                     Class::Punctuation
-                } as u8);
+                };
+                key.push(class as u8);
                 key.extend(piece.bytes());
             }
             rest = after;
@@ -52,7 +53,7 @@ impl NaturalKey {
         self.0.first() == Some(&(Class::Number as u8))
     }
 
-    /// A zero byte after them sorts before any longer text.
+    /// With a zero byte appended, these bytes still sort before those of any longer text.
     pub fn as_bytes(&self) -> &[u8] {
         &self.0
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Error, ErrorKind, FileKind, Restriction, Result, limits, text};
+use super::{Error, ErrorKind, FileKind, Hint, Restriction, Result, limits, text};
 
 const MEMORY_FOLDER: &str = "memory";
 const EXTENSION_CHARS: usize = 6;
@@ -26,26 +26,22 @@ impl VaultPath {
     /// Takes a folder with or without its trailing slash.
     pub fn parse(path: &str) -> Result<Self> {
         if path.starts_with('/') {
-            return Err(refusal(
-                path,
-                "is absolute. Give it relative to the vault, like notes/idea.md",
-            ));
+            return Err(refusal(path, "is absolute").hint(Hint::GiveRelativePath));
         }
         let path = path.strip_suffix('/').unwrap_or(path);
         if path.len() > limits::PATH_BYTES {
-            return Err(refusal(
-                path,
-                "is longer than 4,096 bytes. Use a shorter one",
-            ));
+            return Err(refusal(path, "is longer than 4,096 bytes").hint(Hint::UseShorterOne));
         }
         if !path.is_empty() {
-            path.split('/')
-                .try_for_each(|name| check_name(name).map_err(|why| refusal(path, why)))?;
+            for name in path.split('/') {
+                check_name(name, path)?;
+            }
         }
         Ok(Self(path.to_owned()))
     }
 
-    /// The only dot-named paths. A checkpoint and the user's list of runs can hold them, and no assistant's view does.
+    /// The rule files are the only paths that start with a dot. A checkpoint and the user's list of
+    /// runs can hold them, but no assistant's view does.
     pub fn rule_file(restriction: Restriction) -> Self {
         Self(restriction.file().to_owned())
     }
@@ -81,12 +77,10 @@ impl VaultPath {
 
     /// The root is its own parent.
     pub fn parent(&self) -> Self {
-        Self(
-            self.0
-                .rsplit_once('/')
-                .map_or("", |(parent, _)| parent)
-                .to_owned(),
-        )
+        match self.0.rsplit_once('/') {
+            Some((parent, _name)) => Self(parent.to_owned()),
+            None => Self::root(),
+        }
     }
 
     /// This path and each folder above it, without the root.
@@ -139,19 +133,20 @@ impl VaultPath {
     pub fn check_new_name(&self) -> Result<()> {
         let name = self.name();
         if name.contains([':', '#', '|', '^', '[', ']']) || name.contains("%%") {
-            let why =
-                "has one of : # | ^ [ ] or %% in a new name, which no link can reach. Leave it out";
-            return Err(refusal(&self.0, why));
+            let why = "has one of : # | ^ [ ] or %% in a new name, which no link can reach";
+            return Err(refusal(&self.0, why).hint(Hint::LeaveItOut));
         }
         Ok(())
     }
 
-    /// Up to six letters or digits, with a letter, after the name's last dot. `v1.2` and `Dr. Who` have none.
+    /// Up to six letters or digits, with a letter, after the name's last dot. `v1.2` and `Dr. Who`
+    /// have none.
     pub fn extension(&self) -> Option<&str> {
         let (_, end) = self.name().rsplit_once('.')?;
         let is_short_word =
             end.chars().count() <= EXTENSION_CHARS && end.chars().all(char::is_alphanumeric);
-        (is_short_word && end.chars().any(char::is_alphabetic)).then_some(end)
+        let has_letter = end.chars().any(char::is_alphabetic);
+        (is_short_word && has_letter).then_some(end)
     }
 
     /// With this `extension` added, unless it has one.
@@ -173,10 +168,12 @@ impl VaultPath {
     /// Set for a name that other systems refuse, so that a sync tool would skip it.
     pub fn sync_warning(&self) -> Option<String> {
         let name = self.name();
-        let flaw = match name {
-            _ if name.contains(['*', '?', '"', '<', '>']) => "has one of * ? \" < >",
-            _ if name.ends_with(['.', ' ']) => "ends in a dot or a space",
-            _ => return None,
+        let flaw = if name.contains(['*', '?', '"', '<', '>']) {
+            "has one of * ? \" < >"
+        } else if name.ends_with(['.', ' ']) {
+            "ends in a dot or a space"
+        } else {
+            return None;
         };
         Some(format!(
             "The name \"{name}\" {flaw}, and may not sync to other systems."
@@ -184,20 +181,23 @@ impl VaultPath {
     }
 }
 
-fn check_name(name: &str) -> Result<(), &'static str> {
-    if name.is_empty() {
-        Err("has an empty part. Use one / between names")
+/// `name` is one part of `path`.
+fn check_name(name: &str, path: &str) -> Result<()> {
+    let error = if name.is_empty() {
+        refusal(path, "has an empty part").hint(Hint::UseOneSlash)
     } else if name.starts_with('.') {
-        Err("has a part that starts with a dot. Hidden files and .. are out of reach")
+        let why = "has a part that starts with a dot. Hidden files and .. are out of reach";
+        refusal(path, why)
     } else if name.len() > limits::NAME_BYTES {
-        Err("has a name longer than 255 bytes. Use a shorter one")
+        refusal(path, "has a name longer than 255 bytes").hint(Hint::UseShorterOne)
     } else if name.contains('\\') {
-        Err("has a backslash. Separate folders with /")
+        refusal(path, "has a backslash").hint(Hint::SeparateWithSlash)
     } else if name.contains(char::is_control) {
-        Err("has a control character. Leave it out")
+        refusal(path, "has a control character").hint(Hint::LeaveItOut)
     } else {
-        Ok(())
-    }
+        return Ok(());
+    };
+    Err(error)
 }
 
 fn refusal(path: &str, why: &str) -> Error {

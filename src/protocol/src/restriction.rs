@@ -75,3 +75,5 @@ pub struct FolderEntry {
     pub sees: bool,
     pub changes: bool,
 }
+
+pub use crate::error::{Addressee, Fact, Hint, TYPED_ERRORS_PATH, words};

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Error, ErrorKind, Result, VaultPath};
+use super::{Error, ErrorKind, Hint, Result, VaultPath};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
@@ -27,9 +27,9 @@ impl Revision {
     }
 
     pub fn malformed() -> Error {
-        ErrorKind::Conflict.because(
-            "\"revision\" is not 64 hex digits. Send the whole one that read or search gave.",
-        )
+        ErrorKind::Conflict
+            .because("\"revision\" is not 64 hex digits.")
+            .hint(Hint::SendWholeRevision)
     }
 }
 

@@ -42,15 +42,15 @@ pub fn without_bom(text: &str) -> &str {
 
 /// A byte that isn't UTF-8 reads as `?`, which keeps every offset.
 pub fn decoded(bytes: &[u8]) -> Cow<'_, str> {
-    str::from_utf8(bytes).map_or_else(
-        |_| {
-            bytes
-                .utf8_chunks()
-                .flat_map(|chunk| [chunk.valid(), &"???"[..chunk.invalid().len()]])
-                .collect()
-        },
-        Cow::Borrowed,
-    )
+    if let Ok(text) = str::from_utf8(bytes) {
+        return Cow::Borrowed(text);
+    }
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(std::iter::repeat_n('?', chunk.invalid().len()));
+    }
+    Cow::Owned(text)
 }
 
 /// Like [`decoded`], and it also gives the ASCII of a file in UTF-16. Offsets don't hold.
@@ -91,9 +91,15 @@ pub fn with_invisibles_shown(text: &str) -> String {
 
 /// A byte that isn't UTF-8 is spelled like `\xe9`.
 pub fn with_bytes_shown(bytes: &[u8]) -> Cow<'_, str> {
-    let shown =
-        |chunk: std::str::Utf8Chunk| format!("{}{}", chunk.valid(), chunk.invalid().escape_ascii());
-    str::from_utf8(bytes).map_or_else(|_| bytes.utf8_chunks().map(shown).collect(), Cow::Borrowed)
+    if let Ok(text) = str::from_utf8(bytes) {
+        return Cow::Borrowed(text);
+    }
+    let mut shown = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        shown.push_str(chunk.valid());
+        shown.push_str(&chunk.invalid().escape_ascii().to_string());
+    }
+    Cow::Owned(shown)
 }
 
 pub fn steers_display(c: char) -> bool {
@@ -104,15 +110,22 @@ pub fn steers_display(c: char) -> bool {
 fn is_invisible(c: char) -> bool {
     matches!(
         c,
-        '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{180e}' | '\u{200b}' | '\u{2060}'..='\u{2065}' | '\u{206a}'..='\u{206f}'
-    ) || matches!(c, '\u{3164}' | '\u{ffa0}' | '\u{fff9}'..='\u{fffb}' | '\u{1d173}'..='\u{1d17a}')
-        || ('\u{e0000}'..='\u{e0fff}').contains(&c)
+        '\u{34f}' | '\u{115f}' | '\u{1160}' | '\u{180e}' | '\u{200b}' | '\u{3164}' | '\u{ffa0}'
+            | '\u{2060}'..='\u{2065}'
+            | '\u{206a}'..='\u{206f}'
+            | '\u{fff9}'..='\u{fffb}'
+            | '\u{1d173}'..='\u{1d17a}'
+            | '\u{e0000}'..='\u{e0fff}'
+    )
 }
 
 /// Joiners, direction marks, soft hyphens, variation selectors and the byte-order mark. Emoji and
 /// many scripts need one or two in a row, and a longer row is a message.
 fn is_quiet(c: char) -> bool {
-    matches!(c, '\u{ad}' | '\u{61c}' | '\u{200c}'..='\u{200f}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}')
+    matches!(
+        c,
+        '\u{ad}' | '\u{61c}' | '\u{200c}'..='\u{200f}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}'
+    )
 }
 
 fn spell_out(text: &str, unsafe_char: impl Fn(char) -> bool) -> String {

@@ -1,5 +1,6 @@
 //! The command line, as a user types it.
 
+mod advice;
 mod assistants;
 mod changing;
 mod connecting;

@@ -174,5 +174,5 @@ async fn each_page(
 fn decoded(page: &ReadPage) -> Result<Vec<u8>> {
     STANDARD
         .decode(&page.content)
-        .map_err(|cause| Problem::Unreachable(format!("its reply can't be read: {cause}")))
+        .map_err(|cause| Problem::unreachable(format!("its reply can't be read: {cause}")))
 }

@@ -7,7 +7,7 @@ mod interfaces;
 use std::sync::Arc;
 
 use futures_util::StreamExt;
-use protocol::{OBJECT_PATH, Signal};
+use protocol::{OBJECT_PATH, Signal, TYPED_ERRORS_PATH};
 use zbus::fdo::{DBusProxy, NameOwnerChangedStream, RequestNameFlags};
 use zbus::object_server::SignalEmitter;
 use zbus::proxy::CacheProperties;
@@ -27,12 +27,14 @@ impl Bus {
     /// Fails with `NameTaken` if another program has the name.
     pub async fn serve(service: Arc<Service>, name: &str) -> Result<Self> {
         let connections = Arc::new(Connections::new(service));
-        let connection = zbus::connection::Builder::session()?
-            .serve_at(OBJECT_PATH, Session(connections.clone()))?
-            .serve_at(OBJECT_PATH, Approvals(connections.clone()))?
-            .serve_at(OBJECT_PATH, Control(connections.clone()))?
-            .build()
-            .await?;
+        let mut builder = zbus::connection::Builder::session()?;
+        for path in [OBJECT_PATH, TYPED_ERRORS_PATH] {
+            builder = builder
+                .serve_at(path, Session(connections.clone()))?
+                .serve_at(path, Approvals(connections.clone()))?
+                .serve_at(path, Control(connections.clone()))?;
+        }
+        let connection = builder.build().await?;
         let no_new_owner = [(2, "")];
         let bus = bus_itself(&connection).await?;
         let departures = bus

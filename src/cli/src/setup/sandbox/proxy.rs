@@ -6,7 +6,7 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
-use protocol::OBJECT_PATH;
+use protocol::{OBJECT_PATH, TYPED_ERRORS_PATH};
 use tempfile::TempDir;
 
 use crate::{Problem, Result};
@@ -57,6 +57,7 @@ impl Proxy {
             .arg(&socket)
             .arg("--filter");
         command.args(CALLS.map(|calls| format!("--call={bus_name}={calls}@{OBJECT_PATH}")));
+        command.arg(format!("--call={bus_name}={SESSION}@{TYPED_ERRORS_PATH}"));
         command.arg(format!("--broadcast={bus_name}={SESSION}@{OBJECT_PATH}"));
         // In a group of its own, so that Ctrl-C leaves the assistant its bus while it winds up.
         let process = command
