@@ -1,11 +1,16 @@
 //! The words of the app and the notifications in the user's language, through gettext.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
 use gettextrs::LocaleCategory;
 
 const DOMAIN: &str = "jarvis-vault";
+
+thread_local! {
+    static STAYS_ENGLISH: Cell<bool> = const { Cell::new(false) };
+}
 
 /// `tr!("Deny")` is a `&'static str`, and `tr!("From {name}", name = who)` a `String`.
 #[macro_export]
@@ -32,17 +37,29 @@ macro_rules! tr_count {
 /// program's `bin`. Call it before any thread starts. Where it fails, the words stay English.
 pub fn start() {
     gettextrs::setlocale(LocaleCategory::LcMessages, "");
-    let prefix = std::env::current_exe()
-        .ok()
-        .and_then(|program| Some(program.parent()?.parent()?.to_owned()));
-    let _ = prefix.map(|prefix| gettextrs::bindtextdomain(DOMAIN, prefix.join("share/locale")));
+    if let Ok(program) = std::env::current_exe()
+        && let Some(prefix) = program.ancestors().nth(2)
+    {
+        let _ = gettextrs::bindtextdomain(DOMAIN, prefix.join("share/locale"));
+    }
     let _ = gettextrs::bind_textdomain_codeset(DOMAIN, "UTF-8");
+}
+
+/// Words something for a program or a model, which read English whatever the user's language is.
+pub fn in_english<T>(word: impl FnOnce() -> T) -> T {
+    let before = STAYS_ENGLISH.replace(true);
+    let worded = word();
+    STAYS_ENGLISH.set(before);
+    worded
 }
 
 /// Each translation is kept for the life of the process, so that it can stand wherever a literal
 /// can.
 pub fn translate(text: &'static str) -> &'static str {
     static KNOWN: Mutex<BTreeMap<&str, &str>> = Mutex::new(BTreeMap::new());
+    if STAYS_ENGLISH.get() {
+        return text;
+    }
     let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
     known
         .entry(text)
@@ -50,6 +67,9 @@ pub fn translate(text: &'static str) -> &'static str {
 }
 
 pub fn plural(one: &str, many: &str, count: usize) -> String {
+    if STAYS_ENGLISH.get() {
+        return if count == 1 { one } else { many }.to_owned();
+    }
     gettextrs::dngettext(DOMAIN, one, many, u32::try_from(count).unwrap_or(u32::MAX))
 }
 

@@ -16,6 +16,7 @@ mod restricting;
 mod restrictions;
 mod rules;
 mod stray_files;
+mod summary;
 mod undo;
 #[deny(clippy::disallowed_methods)]
 mod view;

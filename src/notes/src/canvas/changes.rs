@@ -1,9 +1,10 @@
-//! How two versions of a canvas differ, in words, for someone who is asked to allow the change.
+//! How two versions of a canvas differ, for someone who is asked to allow the change.
 
 use std::collections::HashMap;
 
 use itertools::Itertools;
 use protocol::text::shorten;
+use protocol::{CanvasChange, CanvasItem};
 
 use super::{Canvas, Item};
 
@@ -12,59 +13,55 @@ const QUOTED_CHARS: usize = 120;
 const CONTEXT_CHARS: usize = 30;
 const PLACE_KEYS: [&str; 4] = ["x", "y", "width", "height"];
 
-/// One clause for each card or edge, such as `add the card "Milk"`. Empty if either side is no
-/// canvas.
-pub fn changes(before: &str, after: &str) -> Vec<String> {
+/// One change for each card or edge. Empty if either side is no canvas.
+pub fn changes(before: &str, after: &str) -> Vec<CanvasChange> {
     let (Ok(before), Ok(after)) = (Canvas::parse(before), Canvas::parse(after)) else {
         return Vec::new();
     };
     let nodes = by_id(before.nodes.iter().chain(&after.nodes));
     let edge_name = |edge: &Item| {
         let end = |key| {
-            quoted(
-                edge.string(key)
-                    .and_then(|id| nodes.get(id))
-                    .map_or("", |node| wording(node)),
-            )
+            let node = edge.string(key).and_then(|id| nodes.get(id));
+            on_one_line(node.map_or("", |node| wording(node)))
         };
-        let label = edge
-            .string("label")
-            .map(|label| format!(" {}", quoted(label)))
-            .unwrap_or_default();
-        format!(
-            "the arrow{label} from {} to {}",
-            end("fromNode"),
-            end("toNode")
-        )
+        CanvasItem::Arrow {
+            label: edge.string("label").map(on_one_line),
+            from: end("fromNode"),
+            to: end("toNode"),
+        }
     };
-    [
-        compare(&before.nodes, &after.nodes, node_name),
-        compare(&before.edges, &after.edges, edge_name),
-    ]
-    .concat()
+    let mut changes = compare(&before.nodes, &after.nodes, node_name);
+    changes.extend(compare(&before.edges, &after.edges, edge_name));
+    changes
 }
 
 /// Removals come first, so that a list that is cut short still shows them.
-fn compare(before: &[Item], after: &[Item], name: impl Fn(&Item) -> String) -> Vec<String> {
+fn compare(
+    before: &[Item],
+    after: &[Item],
+    name: impl Fn(&Item) -> CanvasItem,
+) -> Vec<CanvasChange> {
     let old = by_id(before);
     let new = by_id(after);
-    let removed = before.iter().filter(|item| !new.contains_key(item.id()));
-    let changed = after.iter().filter_map(|item| match old.get(item.id()) {
-        None => Some(format!("add {}", name(item))),
-        Some(&was) => (was != item).then(|| change(was, item, &name)),
-    });
-    removed
-        .map(|item| format!("remove {}", name(item)))
-        .chain(changed)
-        .collect()
+    let mut changes = Vec::new();
+    for item in before {
+        if !new.contains_key(item.id()) {
+            changes.push(CanvasChange::Remove(name(item)));
+        }
+    }
+    for item in after {
+        match old.get(item.id()) {
+            None => changes.push(CanvasChange::Add(name(item))),
+            Some(&was) if was != item => changes.push(change(was, item, &name)),
+            Some(_) => {}
+        }
+    }
+    changes
 }
 
-fn change(old: &Item, new: &Item, name: impl Fn(&Item) -> String) -> String {
-    let keys: Vec<_> = old
-        .0
-        .keys()
-        .chain(new.0.keys())
-        .unique()
+fn change(old: &Item, new: &Item, name: impl Fn(&Item) -> CanvasItem) -> CanvasChange {
+    let all_keys = old.0.keys().chain(new.0.keys()).unique();
+    let keys: Vec<_> = all_keys
         .filter(|key| old.0.get(*key) != new.0.get(*key))
         .collect();
     let common = wording(old)
@@ -74,40 +71,41 @@ fn change(old: &Item, new: &Item, name: impl Fn(&Item) -> String) -> String {
         .count();
     if wording(old) != wording(new) && common > QUOTED_CHARS - CONTEXT_CHARS {
         let rest = |item| {
-            quoted(&format!(
-                "…{}",
-                wording(item)
-                    .chars()
-                    .skip(common - CONTEXT_CHARS)
-                    .collect::<String>()
-            ))
+            let rest: String = wording(item).chars().skip(common - CONTEXT_CHARS).collect();
+            on_one_line(&format!("…{rest}"))
         };
-        format!("in {}, change {} to {}", name(old), rest(old), rest(new))
+        CanvasChange::ChangeWithin {
+            item: name(old),
+            old: rest(old),
+            new: rest(new),
+        }
     } else if name(old) != name(new) {
-        format!("change {} to {}", name(old), name(new))
+        CanvasChange::Change {
+            old: name(old),
+            new: name(new),
+        }
     } else if keys.iter().all(|key| PLACE_KEYS.contains(&key.as_str())) {
-        format!("move or resize {}", name(new))
+        CanvasChange::Place(name(new))
     } else {
-        format!(
-            "change the {} of {}",
-            shorten(&keys.iter().join(", "), QUOTED_CHARS),
-            name(new)
-        )
+        CanvasChange::Restyle {
+            item: name(new),
+            keys: on_one_line(&keys.iter().join(", ")),
+        }
     }
 }
 
-fn node_name(node: &Item) -> String {
-    let noun = match node.string("type") {
-        Some("file") => "file card",
-        Some("link") => "link card",
-        Some("group") => "group",
-        _ => "card",
-    };
-    format!("the {noun} {}", quoted(wording(node)))
+fn node_name(node: &Item) -> CanvasItem {
+    let text = on_one_line(wording(node));
+    match node.string("type") {
+        Some("file") => CanvasItem::FileCard(text),
+        Some("link") => CanvasItem::LinkCard(text),
+        Some("group") => CanvasItem::Group(text),
+        _ => CanvasItem::Card(text),
+    }
 }
 
-/// What Obsidian shows of it. A key that belongs to another type of node must not stand in for
-/// that.
+/// What Obsidian shows of the item. A key that belongs to another type of node must not stand in
+/// for that.
 fn wording(item: &Item) -> &str {
     let key = match item.string("type") {
         Some("text") => "text",
@@ -118,11 +116,8 @@ fn wording(item: &Item) -> &str {
     item.string(key).unwrap_or_default()
 }
 
-fn quoted(text: &str) -> String {
-    format!(
-        "\"{}\"",
-        shorten(text, QUOTED_CHARS).split_whitespace().join(" ")
-    )
+fn on_one_line(text: &str) -> String {
+    shorten(text, QUOTED_CHARS).split_whitespace().join(" ")
 }
 
 fn by_id<'a>(items: impl IntoIterator<Item = &'a Item>) -> HashMap<&'a str, &'a Item> {

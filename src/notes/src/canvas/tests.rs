@@ -120,7 +120,8 @@ fn changes_are_told_by_card() {
         long("yes"),
         card("d", "Oil"),
     ];
-    let told = changes(&before, &canvas(&nodes, &[edge()]));
+    let changes = changes(&before, &canvas(&nodes, &[edge()]));
+    let told: Vec<String> = changes.iter().map(ToString::to_string).collect();
     assert!(
         told[4].ends_with("word no\" to \"…word word word word word word yes\""),
         "{}",

@@ -1,6 +1,6 @@
 //! A change to a canvas in words, since its diff is JSON.
 
-use protocol::{ChangeKind, FileKind};
+use protocol::{CanvasChange, ChangeKind, FileKind};
 
 use super::{Chain, Plan, chains};
 
@@ -25,7 +25,13 @@ pub fn card_summary(plan: &Plan) -> String {
     let Some((old, new)) = content(chain.before).zip(content(chain.after)) else {
         return String::new();
     };
-    let changes = changes(chain, old, new, IN_SUMMARY);
+    let changes =
+        chain.canvas_changes(&String::from_utf8_lossy(old), &String::from_utf8_lossy(new));
+    let changes: Vec<String> = changes
+        .iter()
+        .take(IN_SUMMARY)
+        .map(ToString::to_string)
+        .collect();
     if changes.is_empty() {
         String::new()
     } else {
@@ -35,25 +41,27 @@ pub fn card_summary(plan: &Plan) -> String {
 
 /// One line for each card, to stand above the diff.
 pub(super) fn card_lines(chain: &Chain, old: &str, new: &str) -> String {
-    changes(chain, old.as_bytes(), new.as_bytes(), ABOVE_DIFF)
-        .iter()
-        .map(|change| format!("({change})\n"))
-        .collect()
+    let changes = chain.canvas_changes(old, new);
+    let shown = changes.iter().take(ABOVE_DIFF);
+    let mut lines: String = shown.map(|change| format!("({change})\n")).collect();
+    if changes.len() > ABOVE_DIFF {
+        lines += &format!("(and {} more)\n", changes.len() - ABOVE_DIFF);
+    }
+    lines
 }
 
-fn changes(chain: &Chain, old: &[u8], new: &[u8], most: usize) -> Vec<String> {
-    let is_written = matches!(chain.kind(), Some(ChangeKind::Create | ChangeKind::Modify));
-    if !is_written
-        || chain.path().kind() != FileKind::Canvas
-        || old.len().max(new.len()) > COMPARED_BYTES
-    {
-        return Vec::new();
+impl Chain {
+    /// Empty unless it writes a canvas.
+    pub(crate) fn canvas_changes(&self, old: &str, new: &str) -> Vec<CanvasChange> {
+        let is_written = matches!(
+            self.kind(),
+            Some(ChangeKind::Create | ChangeKind::Modify | ChangeKind::Move)
+        );
+        let is_canvas = self.path().kind() == FileKind::Canvas;
+        if is_written && is_canvas && old.len().max(new.len()) <= COMPARED_BYTES {
+            notes::canvas::changes(old, new)
+        } else {
+            Vec::new()
+        }
     }
-    let mut changes =
-        notes::canvas::changes(&String::from_utf8_lossy(old), &String::from_utf8_lossy(new));
-    if changes.len() > most {
-        let rest = changes.split_off(most);
-        changes.push(format!("and {} more", rest.len()));
-    }
-    changes
 }

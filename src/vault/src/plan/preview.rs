@@ -3,7 +3,10 @@
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
-use protocol::{ChangeKind, FileChange, FileDiff, FileKind, Revision, VaultPath, limits, text};
+use protocol::{
+    ChangeKind, FileChange, FileDiff, FileKind, Revision, VaultPath, limits, text,
+    with_last_lines_ended,
+};
 use similar::{DiffTag, TextDiff};
 
 use super::cards::card_lines;
@@ -76,7 +79,7 @@ impl<F: Fn(Revision) -> Option<Bytes>> Previewer<F> {
         let old = before.as_deref().unwrap_or_default();
         let new = after.as_deref().unwrap_or_default();
         let is_utf8 = str::from_utf8(old).is_ok() && str::from_utf8(new).is_ok();
-        if !is_utf8 && !is_meant_as_text(chain, old, new) {
+        if !chain.is_text(old, new) {
             file.diff = format!(
                 "(not text: {} bytes before, {} after)\n",
                 old.len(),
@@ -91,10 +94,8 @@ impl<F: Fn(Revision) -> Option<Bytes>> Previewer<F> {
             && old.len() + new.len() <= self.room.min(4 * limits::CONTENT_BYTES)
         {
             self.room -= old.len() + new.len();
-            (file.before, file.after) = (
-                before.is_some().then(|| old.into()),
-                after.is_some().then(|| new.into()),
-            );
+            file.before = before.is_some().then(|| old.into());
+            file.after = after.is_some().then(|| new.into());
             file.editable = is_utf8
                 && after.is_some()
                 && (chain.first == Place::Nowhere || chain.before != chain.after);
@@ -104,9 +105,10 @@ impl<F: Fn(Revision) -> Option<Bytes>> Previewer<F> {
 
     fn compare(&mut self, old: &str, new: &str, preface: String, file: &mut FileDiff) {
         let (skipped_lines, old, new) = without_distant_lines(old, new);
+        let (old, new) = with_last_lines_ended(old, new);
         let diff = TextDiff::configure()
             .deadline(self.deadline)
-            .diff_lines(old, new);
+            .diff_lines(&*old, &*new);
         for op in diff.ops().iter().filter(|op| op.tag() != DiffTag::Equal) {
             file.change.added += op.new_range().len();
             file.change.removed += op.old_range().len();
@@ -138,14 +140,18 @@ impl<F: Fn(Revision) -> Option<Bytes>> Previewer<F> {
     }
 }
 
-/// One stray byte must not keep a note's text from the user.
-fn is_meant_as_text(chain: &Chain, old: &[u8], new: &[u8]) -> bool {
-    let by_kind = |path: &VaultPath| match path.kind() {
-        FileKind::Note | FileKind::Canvas | FileKind::Base => true,
-        FileKind::Pdf | FileKind::Image => false,
-        FileKind::Other => !old.contains(&0) && !new.contains(&0),
-    };
-    chain.paths().iter().any(by_kind)
+impl Chain {
+    /// Whether its contents can be shown as lines. One stray byte must not keep a note's text from
+    /// the user.
+    pub(crate) fn is_text(&self, old: &[u8], new: &[u8]) -> bool {
+        let is_meant_as_text = |path: &VaultPath| match path.kind() {
+            FileKind::Note | FileKind::Canvas | FileKind::Base => true,
+            FileKind::Pdf | FileKind::Image => false,
+            FileKind::Other => !old.contains(&0) && !new.contains(&0),
+        };
+        self.paths().iter().any(is_meant_as_text)
+            || (str::from_utf8(old).is_ok() && str::from_utf8(new).is_ok())
+    }
 }
 
 /// A diff takes memory for each line, so the equal start and end of a huge note stay out of it.
