@@ -2,8 +2,9 @@
 
 use std::cell::RefCell;
 
-use client::{Client, Failure, Request};
-use protocol::{ErrorKind, RuntimeStatus, limits, to_json};
+use client::{Client, Failure};
+use protocol::calls::{Call, Envelope, GetRuntimeStatus, Paged};
+use protocol::{ErrorKind, ListPage, RuntimeStatus, limits, to_json, warnings_in};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
@@ -19,7 +20,7 @@ pub struct Context {
     /// The whole tree of commands, for man pages and completions.
     pub commands: fn() -> clap::Command,
     client: OnceCell<Client>,
-    /// Of the replies so far, and not shown yet.
+    /// The warnings of the replies so far that are not shown yet.
     warnings: RefCell<Vec<String>>,
 }
 
@@ -42,99 +43,101 @@ impl Context {
 
     /// Connects on first use, so that a command which needs no daemon needs no bus.
     pub async fn client(&self) -> Result<&Client> {
-        Ok(self
-            .client
-            .get_or_try_init(|| Client::connect(&self.bus_name))
-            .await?)
+        let connect = || Client::connect(&self.bus_name);
+        Ok(self.client.get_or_try_init(connect).await?)
     }
 
-    /// Runs an action as the user. The reply's warnings are shown when the command ends.
-    pub async fn command<T: DeserializeOwned>(&self, request: &Request) -> Result<T> {
-        let reply: Value = self.probe(request).await?;
-        let replies =
-            std::iter::once(&reply).chain(reply["results"].as_array().into_iter().flatten());
-        let warnings = replies
-            .filter_map(|reply| reply["warnings"].as_array())
-            .flatten()
-            .filter_map(Value::as_str);
-        self.warnings
-            .borrow_mut()
-            .extend(warnings.map(str::to_owned));
-        Ok(client::decode(&reply.to_string())?)
+    /// Makes a call as the user. The reply's warnings are shown when the command ends.
+    pub async fn send<C: Call>(&self, call: impl Into<Envelope<C>>) -> Result<C::Reply> {
+        self.send_object(call.into().to_object()).await
     }
 
-    /// Like [`Self::command`], for a call that the user didn't ask for, and whose warnings would
-    /// only confuse.
-    pub async fn probe<T: DeserializeOwned>(&self, request: &Request) -> Result<T> {
-        Ok(self
-            .client()
-            .await?
-            .command(&self.in_vault(request))
-            .await?)
+    /// Like [`Self::send`], for a call that the user has handed in as JSON.
+    pub async fn send_object<Reply: DeserializeOwned>(
+        &self,
+        mut call: Map<String, Value>,
+    ) -> Result<Reply> {
+        self.add_vault(&mut call);
+        let json = Value::Object(call).to_string();
+        let reply = self.client().await?.act(&json).await?;
+        // Any reply may carry warnings, also one whose type has no place for them.
+        let warnings = warnings_in(&client::decode(&reply)?);
+        self.warnings.borrow_mut().extend(warnings);
+        Ok(client::decode(&reply)?)
     }
 
-    /// A call that names its vault keeps it.
-    pub fn in_vault(&self, request: &Request) -> Request {
-        request
-            .clone()
-            .with("vault", request.text("vault").or(self.vault.as_deref()))
+    /// Like [`Self::send`], for a call that the user didn't ask for, and whose warnings would only
+    /// confuse.
+    pub async fn probe<C: Call>(&self, call: C) -> Result<C::Reply> {
+        let call = call.in_vault(self.vault.clone());
+        Ok(self.client().await?.send(call).await?)
+    }
+
+    /// Addresses a call to the vault of `--vault`, unless the call names its own vault.
+    pub fn add_vault(&self, call: &mut Map<String, Value>) {
+        let own_vault = call.get("vault").and_then(Value::as_str);
+        if own_vault.is_none_or(str::is_empty)
+            && let Some(vault) = &self.vault
+        {
+            call.insert("vault".to_owned(), vault.as_str().into());
+        }
+    }
+
+    /// A paged reply in one piece. Its list holds every entry, or the first `most` entries.
+    pub async fn list<C: Paged>(
+        &self,
+        call: impl Into<Envelope<C>>,
+        most: Option<usize>,
+    ) -> Result<C::Reply> {
+        let mut envelope = call.into();
+        let most = most.unwrap_or(usize::MAX);
+        let mut entries = Vec::new();
+        let mut offset = 0;
+        loop {
+            let limit = (most - entries.len()).min(limits::PAGE_ENTRIES);
+            envelope.call.set_page(offset, limit);
+            let mut page = self.send::<C>(envelope.clone()).await?;
+            entries.append(page.entries_mut());
+            match page.next_offset() {
+                Some(next_offset) if entries.len() < most => offset = next_offset,
+                _ => {
+                    *page.entries_mut() = entries;
+                    return Ok(page);
+                }
+            }
+        }
     }
 
     /// For a command that is the same in all vaults.
     pub fn refuse_vault(&self, command: &str) -> Result<()> {
-        let refusal = |_| {
-            Err(Problem::bad_input(format!(
+        if self.vault.is_some() {
+            return Err(Problem::bad_input(format!(
                 "`{command}` is not about one vault. Leave out --vault."
-            )))
-        };
-        self.vault.as_ref().map_or(Ok(()), refusal)
+            )));
+        }
+        Ok(())
     }
 
-    /// The user's own. In a sandbox or under a terminal agent, where that is refused, it is the
-    /// assistant's.
+    /// The user's own status. A sandbox or a terminal agent is refused that, and gets the
+    /// assistant's status.
     pub async fn runtime_status(&self) -> Result<RuntimeStatus> {
         let client = self.client().await?;
-        match client
-            .command(&self.in_vault(&Request::new("runtime_status")))
-            .await
-        {
-            Err(Failure::Unreachable(_)) if self.vault.is_none() => {
-                Ok(client.runtime_status().await?)
-            }
-            Err(Failure::Refused(error))
-                if error.kind == ErrorKind::Forbidden && self.vault.is_none() =>
-            {
-                Ok(client.runtime_status().await?)
-            }
-            status => Ok(status?),
+        let call = GetRuntimeStatus {}.in_vault(self.vault.clone());
+        let status = client.send(call).await;
+        let is_kept_out = match &status {
+            Ok(_) => false,
+            Err(Failure::Unreachable(_)) => true,
+            Err(Failure::Refused(error)) => error.kind == ErrorKind::Forbidden,
+        };
+        if is_kept_out && self.vault.is_none() {
+            return Ok(client.runtime_status().await?);
         }
+        Ok(status?)
     }
 
     pub fn show_warnings(&self) {
-        self.warnings.take().iter().for_each(output::warn);
-    }
-
-    /// A paged reply in one piece: its list `key` holds every entry, or the first `most`.
-    pub async fn list<T: DeserializeOwned>(
-        &self,
-        mut request: Request,
-        key: &str,
-        most: Option<usize>,
-    ) -> Result<T> {
-        let most = most.unwrap_or(usize::MAX);
-        let mut entries = Vec::new();
-        loop {
-            request.set("limit", (most - entries.len()).min(limits::PAGE_ENTRIES));
-            let mut page: Map<String, Value> = self.command(&request).await?;
-            if let Some(Value::Array(more)) = page.remove(key) {
-                entries.extend(more);
-            }
-            let next = page.get("nextOffset").and_then(Value::as_u64);
-            request.set("offset", next);
-            if next.is_none() || entries.len() >= most {
-                page.insert(key.to_owned(), entries.into());
-                return Ok(client::decode(&Value::Object(page).to_string())?);
-            }
+        for warning in self.warnings.take() {
+            output::warn(warning);
         }
     }
 
@@ -144,13 +147,16 @@ impl Context {
         reply: &impl Serialize,
         entries: &[E],
         if_none: &str,
-        in_words: impl FnMut(&E) -> Result<()>,
+        mut in_words: impl FnMut(&E) -> Result<()>,
     ) -> Result<()> {
         self.show(reply, |_| {
             if entries.is_empty() {
                 output::remark(if_none);
             }
-            entries.iter().try_for_each(in_words)
+            for entry in entries {
+                in_words(entry)?;
+            }
+            Ok(())
         })
     }
 
@@ -164,13 +170,12 @@ impl Context {
             return in_words(reply);
         }
         let reply = to_json(reply);
-        let shown = reply["warnings"]
-            .as_array()
-            .map(Vec::as_slice)
-            .unwrap_or_default();
-        self.warnings
-            .borrow_mut()
-            .retain(|warning| !shown.iter().any(|it| it == warning));
+        if let Some(shown) = reply["warnings"].as_array() {
+            let is_shown = |warning: &String| shown.iter().any(|other| other == warning);
+            self.warnings
+                .borrow_mut()
+                .retain(|warning| !is_shown(warning));
+        }
         output::json(&reply)
     }
 }

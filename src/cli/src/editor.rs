@@ -24,13 +24,7 @@ pub async fn revise(text: &str) -> Result<String> {
     let copy = folder.path().join("note.md");
     std::fs::write(&copy, text).map_err(no_copy)?;
 
-    let chosen = ["VISUAL", "EDITOR"]
-        .into_iter()
-        .filter_map(|name| std::env::var(name).ok());
-    let editor = chosen
-        .into_iter()
-        .find(|editor| !editor.trim().is_empty())
-        .unwrap_or_else(|| "vi".to_owned());
+    let editor = chosen_editor();
     let mut command = tokio::process::Command::new("sh");
     command
         .arg("-c")
@@ -51,9 +45,21 @@ pub async fn revise(text: &str) -> Result<String> {
         );
         return Err(Problem::new(ErrorKind::Io, message));
     }
-    String::from_utf8(input::file_bytes(&copy, limits::WHOLE_FILE_BYTES as usize)?).map_err(|_| {
+    let saved = input::file_bytes(&copy, limits::WHOLE_FILE_BYTES as usize)?;
+    String::from_utf8(saved).map_err(|_| {
         Problem::bad_input("the editor saved the text in another encoding. Save it as UTF-8.")
     })
+}
+
+fn chosen_editor() -> String {
+    for variable in ["VISUAL", "EDITOR"] {
+        if let Ok(editor) = std::env::var(variable)
+            && !editor.trim().is_empty()
+        {
+            return editor;
+        }
+    }
+    "vi".to_owned()
 }
 
 /// Keeps what the user typed when it could not be applied, and says where.

@@ -3,13 +3,12 @@
 use std::num::NonZeroUsize;
 
 use clap::Subcommand;
-use client::Changed;
-use protocol::{RunEntry, Runs};
-use serde_json::Value;
+use protocol::calls::{Call, Keep, ListRuns, Undo};
+use protocol::{Changed, RunEntry, Undone};
 
 use super::examples::examples;
 use super::output::{BAD, CAUTION, FAINT, GOOD, Line, NAME, STRONG, remark, say};
-use super::runs::{self, about, choose};
+use super::runs::{self, choose};
 use super::{Context, Exit, Problem, Result, diff, versions, words};
 
 const FILES_LISTED: usize = 5;
@@ -35,7 +34,10 @@ pub enum Command {
     /// What was typed since is kept. A file where that overlaps with the run's change is left
     /// alone, and the exit code is 4. Repeat it to go further back. An undo is a run too: undo it
     /// by its id to redo.
-    #[command(after_help = examples("undo\nundo --last\nundo 3f9c21ab\nundo 3f9c21ab --path notes/idea.md"))]
+    #[command(after_help = examples("undo
+        undo --last
+        undo 3f9c21ab
+        undo 3f9c21ab --path notes/idea.md"))]
     Undo {
         /// Its id as `runs` shows it [default: the newest run that is neither undone nor an undo]
         run: Option<String>,
@@ -80,51 +82,48 @@ impl Command {
 
 async fn list_runs(context: &Context, most: usize) -> Result<()> {
     let found = runs::list(context, Some(most)).await?;
-    context.show_each(
-        &found,
-        &found.runs,
-        "Nothing was changed in the last 30 days.",
-        |run| {
-            say(headline(run))?;
-            let listed = run.files.iter().take(FILES_LISTED);
-            listed
-                .clone()
-                .try_for_each(|file| say(Line::from("    ").and(diff::headline(&file.change))))?;
-            match run.total_files.saturating_sub(listed.len()) {
-                0 => Ok(()),
-                more => say(Line::styled(FAINT, format!("    and {more} more"))),
-            }
-        },
-    )
+    let if_none = "Nothing was changed in the last 30 days.";
+    context.show_each(&found, &found.runs, if_none, say_run)
+}
+
+fn say_run(run: &RunEntry) -> Result<()> {
+    say(headline(run))?;
+    let listed = run.files.len().min(FILES_LISTED);
+    for file in &run.files[..listed] {
+        say(Line::from("    ").and(diff::headline(&file.change)))?;
+    }
+    if run.total_files > listed {
+        say(Line::styled(
+            FAINT,
+            format!("    and {} more", run.total_files - listed),
+        ))?;
+    }
+    Ok(())
 }
 
 fn headline(run: &RunEntry) -> Line {
-    let state = match (run.undone, run.kept) {
-        (true, _) => Line::styled(CAUTION, "  undone"),
-        (_, true) => Line::styled(GOOD, "  kept"),
-        _ => Line::default(),
-    };
-    Line::styled(NAME, words::short_id(&run.run))
+    let caller = client::words::caller(&run.assistant, &run.program, Some(&run.vault));
+    let line = Line::styled(NAME, words::short_id(&run.run))
         .and_styled(FAINT, format!("  {}  ", words::minute(run.changed_at)))
         .and_styled(STRONG, &run.title)
-        .and_styled(
-            FAINT,
-            format!(
-                "  by {}",
-                client::words::caller(&run.assistant, &run.program, Some(&run.vault))
-            ),
-        )
-        .and(state)
+        .and_styled(FAINT, format!("  by {caller}"));
+    if run.undone {
+        line.and_styled(CAUTION, "  undone")
+    } else if run.kept {
+        line.and_styled(GOOD, "  kept")
+    } else {
+        line
+    }
 }
 
 async fn show_diff(context: &Context, typed: Option<String>) -> Result<()> {
     let listed = choose(context, typed, |_| true, "show").await?;
-    let whole = context
-        .command::<Runs>(&about("runs", &listed))
-        .await?
-        .runs
-        .pop()
-        .unwrap_or(listed);
+    let call = ListRuns {
+        run: Some(listed.run.clone()),
+        ..ListRuns::default()
+    };
+    let mut found = context.send(call.in_vault(listed.vault.clone())).await?;
+    let whole = found.runs.pop().unwrap_or(listed);
     context.show(&whole, |run| {
         say(headline(run))?;
         diff::show_all(&run.files)
@@ -132,9 +131,13 @@ async fn show_diff(context: &Context, typed: Option<String>) -> Result<()> {
 }
 
 async fn keep(context: &Context, typed: Option<String>) -> Result<()> {
-    let run = choose(context, typed, |_| true, "keep").await?;
-    let reply: Value = context.command(&about("keep", &run)).await?;
-    context.show(&reply, |_| say(headline(&RunEntry { kept: true, ..run })))
+    let mut run = choose(context, typed, |_| true, "keep").await?;
+    let call = Keep {
+        run: run.run.clone(),
+    };
+    let reply = context.send(call.in_vault(run.vault.clone())).await?;
+    run.kept = reply.kept;
+    context.show(&reply, |_| say(headline(&run)))
 }
 
 async fn undo(
@@ -144,42 +147,70 @@ async fn undo(
     last: bool,
 ) -> Result<()> {
     let run = choose(context, typed, |run| !run.undone && !run.is_undo, "undo").await?;
-    let request = about("undo", &run).with("paths", (!paths.is_empty()).then_some(paths));
-    let undone: Changed = context
-        .command(&request.with("last", last.then_some(true)))
-        .await?;
-    let restored = undone.restored.as_deref().unwrap_or(&[]);
-    let conflicts = undone.conflicts.as_deref().unwrap_or(&[]);
+    let call = Undo {
+        run: Some(run.run.clone()),
+        paths: if paths.is_empty() { None } else { Some(paths) },
+        last,
+    };
+    let undone = context.send(call.in_vault(run.vault.clone())).await?;
     context.show(&undone, |undone| {
-        say(Line::from(if last { "Undoing the last change of " } else { "Undoing " }).and(headline(&run)))?;
-        restored.iter().try_for_each(|path| say(Line::styled(GOOD, "    taken back  ").and(path)))?;
-        conflicts.iter().try_for_each(|path| say(Line::styled(BAD, "    left alone  ").and(path)))?;
-        if let Some(total) = undone.total {
-            say(Line::styled(
-                FAINT,
-                format!("    and {} more", total.saturating_sub(restored.len() + conflicts.len())),
-            ))?;
-        }
-        // A warning names any other cause.
-        if !conflicts.is_empty() && undone.warnings.is_none() {
-            let id = words::short_id(&run.run);
-            remark(format!(
-                "What was left alone has changed since, in the same place. `jarvis-vault diff {id}` shows what to \
-                 take back by hand. To go further back, name an older run."
-            ));
-        }
-        match &undone.run {
-            Some(id) if !restored.is_empty() => {
-                remark(Line::styled(FAINT, format!("To redo: jarvis-vault undo {}", words::short_id(id))));
-            }
-            _ if conflicts.is_empty() => remark("It was all taken back already."),
-            _ => {}
-        }
+        let opening = if last {
+            "Undoing the last change of "
+        } else {
+            "Undoing "
+        };
+        say(Line::from(opening).and(headline(&run)))?;
+        say_undone_files(undone)?;
+        advise_after_undo(&run, undone);
         Ok(())
     })?;
-    if conflicts.is_empty() {
+    if undone.done.conflicts.is_empty() {
         Ok(())
     } else {
         Err(Problem::Reported(Exit::Conflict))
+    }
+}
+
+fn say_undone_files(undone: &Changed<Undone>) -> Result<()> {
+    let Undone {
+        restored,
+        conflicts,
+    } = &undone.done;
+    for path in restored {
+        say(Line::styled(GOOD, "    taken back  ").and(path))?;
+    }
+    for path in conflicts {
+        say(Line::styled(BAD, "    left alone  ").and(path))?;
+    }
+    if let Some(total) = undone.total {
+        let more = total.saturating_sub(restored.len() + conflicts.len());
+        say(Line::styled(FAINT, format!("    and {more} more")))?;
+    }
+    Ok(())
+}
+
+fn advise_after_undo(run: &RunEntry, undone: &Changed<Undone>) {
+    let Undone {
+        restored,
+        conflicts,
+    } = &undone.done;
+    // If a file was left alone for another cause, a warning names that cause.
+    if !conflicts.is_empty() && undone.warnings.is_empty() {
+        let id = words::short_id(&run.run);
+        remark(format!(
+            "What was left alone has changed since, in the same place. `jarvis-vault diff {id}` \
+             shows what to take back by hand. To go further back, name an older run."
+        ));
+    }
+    if !restored.is_empty()
+        && let Some(undo_run) = &undone.run
+    {
+        let id = words::short_id(undo_run);
+        remark(Line::styled(
+            FAINT,
+            format!("To redo: jarvis-vault undo {id}"),
+        ));
+    } else if conflicts.is_empty() {
+        remark("It was all taken back already.");
     }
 }

@@ -67,11 +67,16 @@ fn within(read: Vec<u8>, most: usize) -> Result<Vec<u8>> {
     Ok(read)
 }
 
+/// What two opposite flags say. Gives `None` if neither flag was given.
+pub fn switch(on: bool, off: bool) -> Option<bool> {
+    if on || off { Some(on) } else { None }
+}
+
 /// Text may start with a dash, as a list item does. A mistyped option must not end up in a note.
 pub fn not_an_option(typed: &str) -> std::result::Result<String, &'static str> {
     let name = typed.strip_prefix("--").or_else(|| typed.strip_prefix('-'));
-    match name.is_some_and(|name| name.starts_with(|c: char| c.is_ascii_alphabetic())) {
-        true => Err("there is no such option. To write this as text, send it on standard input"),
-        false => Ok(typed.to_owned()),
+    if name.is_some_and(|name| name.starts_with(|c: char| c.is_ascii_alphabetic())) {
+        return Err("there is no such option. To write this as text, send it on standard input");
     }
+    Ok(typed.to_owned())
 }

@@ -3,9 +3,10 @@
 use std::num::NonZeroUsize;
 
 use clap::Args;
-use client::Request;
+use itertools::Itertools;
 use jiff::ZonedDateTime;
-use protocol::{Entries, LogEntry};
+use protocol::calls::ReadLog;
+use protocol::{LogEntry, VaultPath};
 
 use super::output::{BAD, FAINT, GOOD, Line, say};
 use super::{Context, Result, lookup, words};
@@ -33,27 +34,24 @@ pub struct Log {
 
 impl Log {
     pub async fn run(self, context: &Context) -> Result<()> {
-        let most = self
-            .limit
-            .map(usize::from)
-            .or(self.since.is_none().then_some(SHOWN));
-        let path = match &self.path {
-            // The log also knows of files that are gone.
-            Some(typed) => Some(
-                lookup::note(context, typed)
-                    .await
-                    .unwrap_or_else(|_| typed.clone()),
-            ),
+        let most = match self.limit {
+            Some(limit) => Some(limit.get()),
+            None if self.since.is_none() => Some(SHOWN),
             None => None,
         };
-        let request = Request::new("log")
-            .with("since", self.since.map(as_date))
-            .with("assistant", self.assistant);
-        let request = request
-            .with("path", path)
-            .with("changes", self.changes)
-            .with("newestFirst", most.is_some());
-        let mut log: Entries<LogEntry> = context.list(request, "entries", most).await?;
+        let mut call = ReadLog {
+            since: self.since.map(as_date),
+            assistant: self.assistant,
+            changes: self.changes,
+            newest_first: most.is_some(),
+            ..ReadLog::default()
+        };
+        if let Some(typed) = self.path {
+            // The log also knows of files that are gone.
+            let path = lookup::note(context, &typed).await.unwrap_or(typed);
+            call.path = Some(VaultPath::parse(&path)?);
+        }
+        let mut log = context.list(call, most).await?;
         if most.is_some() {
             log.entries.reverse();
         }
@@ -73,27 +71,18 @@ fn as_date(since: String) -> String {
 }
 
 fn line(entry: &LogEntry) -> Line {
-    let outcome = Line::styled(
-        if entry.outcome == "ok" { GOOD } else { BAD },
-        format!("{:14}", entry.outcome),
-    );
-    let about = [&entry.path, &entry.destination, &entry.subject].map(String::as_str);
-    let about = about
+    let outcome_style = if entry.outcome == "ok" { GOOD } else { BAD };
+    let about = [&entry.path, &entry.destination, &entry.subject]
         .into_iter()
         .filter(|part| !part.is_empty())
-        .collect::<Vec<_>>()
         .join(" → ");
-    let allowed = if entry.decision.is_empty() {
-        String::new()
-    } else {
-        format!(", {}", entry.decision)
-    };
-    let caller = client::words::caller(&entry.assistant, &entry.program, Some(&entry.vault));
+    let call = format!("{} {about}", entry.action);
+    let mut caller = client::words::caller(&entry.assistant, &entry.program, Some(&entry.vault));
+    if !entry.decision.is_empty() {
+        caller += &format!(", {}", entry.decision);
+    }
     Line::styled(FAINT, format!("{}  ", words::second(entry.time)))
-        .and(outcome)
-        .and(format!(
-            " {}",
-            format!("{} {about}", entry.action).trim_end()
-        ))
-        .and_styled(FAINT, format!("  by {caller}{allowed}"))
+        .and_styled(outcome_style, format!("{:14}", entry.outcome))
+        .and(format!(" {}", call.trim_end()))
+        .and_styled(FAINT, format!("  by {caller}"))
 }

@@ -1,15 +1,16 @@
 //! `rules`: what is hidden or protected from every assistant, and changing that.
 
 use clap::{Args, Subcommand};
-use client::Request;
-use protocol::{Entries, Restricted, RestrictionCause};
-use serde_json::Value;
+use protocol::calls::{ListRules, SetRule};
+use protocol::{Entries, Restricted, Restriction, RestrictionCause, VaultPath};
 
 use super::output::{FAINT, Line, NAME, say};
 use super::{Context, Result, examples};
 
 #[derive(Args)]
-#[command(after_help = examples::examples("rules\nrules hide Diary\nrules unprotect Plans/2031.md"))]
+#[command(after_help = examples::examples("rules
+    rules hide Diary
+    rules unprotect Plans/2031.md"))]
 pub struct Rules {
     #[command(subcommand)]
     change: Option<Change>,
@@ -35,46 +36,54 @@ struct Target {
 
 impl Rules {
     pub async fn run(self, context: &Context) -> Result<()> {
-        let (Target { path }, restriction, on) = match self.change {
-            None => return list(context).await,
-            Some(Change::Hide(target)) => (target, "hidden", true),
-            Some(Change::Unhide(target)) => (target, "hidden", false),
-            Some(Change::Protect(target)) => (target, "protected", true),
-            Some(Change::Unprotect(target)) => (target, "protected", false),
+        match self.change {
+            None => list(context).await,
+            Some(Change::Hide(target)) => target.set(context, Restriction::Hidden, true).await,
+            Some(Change::Unhide(target)) => target.set(context, Restriction::Hidden, false).await,
+            Some(Change::Protect(target)) => {
+                target.set(context, Restriction::Protected, true).await
+            }
+            Some(Change::Unprotect(target)) => {
+                target.set(context, Restriction::Protected, false).await
+            }
+        }
+    }
+}
+
+impl Target {
+    async fn set(self, context: &Context, restriction: Restriction, on: bool) -> Result<()> {
+        let mut call = SetRule::new(VaultPath::try_from(self.path.clone())?);
+        match restriction {
+            Restriction::Hidden => call.hidden = Some(on),
+            Restriction::Protected => call.protected = Some(on),
+        }
+        let reply = context.send(call).await?;
+        let name: &str = restriction.into();
+        let state = if on {
+            format!(" is {name}.")
+        } else {
+            format!(" is not {name}.")
         };
-        let reply: Value = context
-            .command(
-                &Request::new("set_rule")
-                    .with("path", &path)
-                    .with(restriction, on),
-            )
-            .await?;
-        let state = format!(" is {}{restriction}.", if on { "" } else { "not " });
-        context.show(&reply, |_| say(Line::styled(NAME, &path).and(state)))
+        context.show(&reply, |_| say(Line::styled(NAME, &self.path).and(state)))
     }
 }
 
 async fn list(context: &Context) -> Result<()> {
     let found = restricted(context).await?;
-    context.show_each(
-        &found,
-        &found.entries,
-        "Nothing is hidden or protected.",
-        |entry| {
-            let restriction: &str = entry.restriction.into();
-            let line = Line::from(format!("{restriction:10} ")).and_styled(NAME, &entry.path);
-            let binds = entry
-                .assistant
-                .as_ref()
-                .map(|name| format!("for {name}: "))
-                .unwrap_or_default();
-            say(line.and_styled(FAINT, format!("  {binds}{}", explained(&entry.cause))))
-        },
-    )
+    let if_none = "Nothing is hidden or protected.";
+    context.show_each(&found, &found.entries, if_none, |entry| {
+        let restriction: &str = entry.restriction.into();
+        let mut cause = explained(&entry.cause);
+        if let Some(assistant) = &entry.assistant {
+            cause = format!("for {assistant}: {cause}");
+        }
+        let line = Line::from(format!("{restriction:10} ")).and_styled(NAME, &entry.path);
+        say(line.and_styled(FAINT, format!("  {cause}")))
+    })
 }
 
 pub async fn restricted(context: &Context) -> Result<Entries<Restricted>> {
-    context.list(Request::new("rules"), "entries", None).await
+    context.list(ListRules::default(), None).await
 }
 
 fn explained(cause: &RestrictionCause) -> String {

@@ -1,10 +1,10 @@
-//! Finding runs. Without `--vault` that is in all vaults, so that `undo` takes back what was really
-//! done last.
+//! Finding runs. Without `--vault` they are looked for in all vaults, so that `undo` takes back what
+//! was really done last.
 
 use std::cmp::Reverse;
 
-use client::Request;
-use protocol::{ErrorKind, MAIN_VAULT, RunEntry, Runs, Vaults};
+use protocol::calls::{Call, Envelope, ListRuns, ListVaults};
+use protocol::{ErrorKind, MAIN_VAULT, RunEntry, Runs};
 
 use super::{Context, Problem, Result, words};
 
@@ -13,17 +13,22 @@ pub async fn list(context: &Context, most: Option<usize>) -> Result<Runs> {
     let mut runs = Vec::new();
     let mut has_more = false;
     for listing in listings(context).await? {
-        let found: Runs = context.list(listing, "runs", most).await?;
+        let found = context.list(listing, most).await?;
         has_more |= found.next_offset.is_some();
         runs.extend(found.runs);
     }
     runs.sort_by_key(|run| Reverse(run.order));
-    let next_offset = most.filter(|most| has_more || runs.len() > *most);
-    runs.truncate(most.unwrap_or(usize::MAX));
+    let mut next_offset = None;
+    if let Some(most) = most
+        && (has_more || runs.len() > most)
+    {
+        runs.truncate(most);
+        next_offset = Some(most);
+    }
     Ok(Runs { runs, next_offset })
 }
 
-/// The run that was named, or else the newest that `fits`.
+/// The run that was named, or else the newest run that `fits`.
 pub async fn choose(
     context: &Context,
     typed: Option<String>,
@@ -41,65 +46,45 @@ pub async fn choose(
     newest.ok_or_else(|| Problem::new(ErrorKind::NotFound, format!("there is nothing to {verb}.")))
 }
 
-/// The one run whose id starts with what was typed.
+/// The only run whose id starts with what was typed.
 async fn named(context: &Context, typed: &str) -> Result<RunEntry> {
     let mut found = Vec::new();
-    for listing in listings(context).await? {
-        let fitting: Runs = context
-            .list(
-                listing.with("idPrefix", typed.to_ascii_lowercase()),
-                "runs",
-                None,
-            )
-            .await?;
-        found.extend(fitting.runs);
+    for mut listing in listings(context).await? {
+        listing.call.id_prefix = Some(typed.to_ascii_lowercase());
+        found.extend(context.list(listing, None).await?.runs);
     }
-    let id = words::complete_id(
-        typed,
-        found.iter().map(|run| run.run.as_str()),
-        "run",
-        "runs",
-    )?;
-    found
-        .into_iter()
-        .find(|run| run.run == id)
-        .ok_or_else(|| words::unknown_id(typed, "run", "runs"))
-}
-
-pub fn about(action: &str, run: &RunEntry) -> Request {
-    Request::new(action)
-        .with("run", &run.run)
-        .with("vault", &run.vault)
+    let ids = found.iter().map(|run| run.run.as_str());
+    let id = words::complete_id(typed, ids, "run", "runs")?;
+    let run = found.into_iter().find(|run| run.run == id);
+    run.ok_or_else(|| words::unknown_id(typed, "run", "runs"))
 }
 
 async fn first(
     context: &Context,
-    mut listing: Request,
+    mut listing: Envelope<ListRuns>,
     fits: impl Fn(&RunEntry) -> bool,
 ) -> Result<Option<RunEntry>> {
     loop {
-        let page: Runs = context.command(&listing).await?;
-        let found = page.runs.into_iter().find(&fits);
-        if found.is_some() || page.next_offset.is_none() {
-            return Ok(found);
+        let page = context.send(listing.clone()).await?;
+        if let Some(run) = page.runs.into_iter().find(&fits) {
+            return Ok(Some(run));
         }
-        listing.set("offset", page.next_offset);
+        let Some(next_offset) = page.next_offset else {
+            return Ok(None);
+        };
+        listing.call.offset = Some(next_offset as u64);
     }
 }
 
 /// One call for each vault. Another vault that is unplugged doesn't hold up `main`.
-async fn listings(context: &Context) -> Result<Vec<Request>> {
-    if context.vault.is_some() {
-        return Ok(vec![Request::new("runs")]);
+async fn listings(context: &Context) -> Result<Vec<Envelope<ListRuns>>> {
+    let mut listings = vec![ListRuns::default().in_vault(context.vault.clone())];
+    if context.vault.is_none() {
+        for vault in context.probe(ListVaults {}).await?.vaults {
+            if vault.accessible && vault.name != MAIN_VAULT {
+                listings.push(ListRuns::default().in_vault(vault.name));
+            }
+        }
     }
-    let all: Vaults = context.probe(&Request::new("vaults")).await?;
-    let others = all
-        .vaults
-        .into_iter()
-        .filter(|vault| vault.accessible && vault.name != MAIN_VAULT);
-    Ok([None]
-        .into_iter()
-        .chain(others.map(|vault| Some(vault.name)))
-        .map(|name| Request::new("runs").with("vault", name))
-        .collect())
+    Ok(listings)
 }

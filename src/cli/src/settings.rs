@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use client::Request;
+use protocol::calls::{Adopt, Configure, GetSettings, GetStatus, Initialize};
 use protocol::{
     CurrentSettings, ErrorKind, Restricted, RestrictionCause, Settings, Status, to_json,
 };
@@ -44,23 +44,15 @@ impl Init {
         if self.memory {
             wanted.insert("obsidianMemoryEnabled".to_owned(), true.into());
         }
-        let before = to_json(&current(context).await?.settings);
-        let defaults = to_json(&Settings::default());
-        // Null takes a key out again, so that a default stays a default.
-        let own_value = |key: &String| {
-            before
-                .get(key)
-                .filter(|value| Some(*value) != defaults.get(key))
-                .cloned()
-        };
-        let former = wanted
-            .keys()
-            .map(|key| (key.clone(), own_value(key).unwrap_or_default()))
-            .collect();
+        let former = users_values(&current(context).await?.settings, &wanted);
 
         configure(context, wanted).await?;
-        let marking = Request::new(if self.adopt { "adopt" } else { "initialize" });
-        if let Err(problem) = context.command::<Value>(&marking).await {
+        let marked = if self.adopt {
+            context.send(Adopt {}).await
+        } else {
+            context.send(Initialize {}).await
+        };
+        if let Err(problem) = marked {
             let problem = self.explain(context, problem).await;
             if configure(context, former).await.is_err() {
                 output::warn(
@@ -79,7 +71,7 @@ impl Init {
     }
 
     async fn explain(&self, context: &Context, problem: Problem) -> Problem {
-        let Ok(Status { vault_path, .. }) = context.command(&Request::new("status")).await else {
+        let Ok(Status { vault_path, .. }) = context.send(GetStatus {}).await else {
             return problem;
         };
         if !problem.is(ErrorKind::NotEmpty) {
@@ -95,17 +87,31 @@ impl Init {
     }
 }
 
-/// A folder too high shares more than was meant.
-fn doubt_about(vault: &Path) -> Option<String> {
-    let holds_home = Places::find()?
-        .home
-        .canonicalize()
-        .ok()?
-        .starts_with(vault.canonicalize().ok()?);
-    holds_home.then(|| {
-        "this shares all of your home folder. Run init again with the folder of your notes."
-            .to_owned()
-    })
+/// What puts the keys of `wanted` back as they are now. Null takes a key out again, so that a
+/// default stays a default.
+fn users_values(now: &Settings, wanted: &Map<String, Value>) -> Map<String, Value> {
+    let now = to_json(now);
+    let defaults = to_json(&Settings::default());
+    let mut values = Map::new();
+    for key in wanted.keys() {
+        let value = if now[key] == defaults[key] {
+            Value::Null
+        } else {
+            now[key].clone()
+        };
+        values.insert(key.clone(), value);
+    }
+    values
+}
+
+fn holds_home(vault: &Path) -> bool {
+    let Some(places) = Places::find() else {
+        return false;
+    };
+    match (places.home.canonicalize(), vault.canonicalize()) {
+        (Ok(home), Ok(vault)) => home.starts_with(vault),
+        _ => false,
+    }
 }
 
 fn welcome(status: &Status, restricted: &[Restricted]) -> Result<()> {
@@ -115,14 +121,15 @@ fn welcome(status: &Status, restricted: &[Restricted]) -> Result<()> {
         words::on_or_off(status.memory_enabled)
     ))?;
     tell_of_hidden(restricted)?;
-    status
-        .error
-        .iter()
-        .chain(&status.warnings)
-        .for_each(output::warn);
-    doubt_about(Path::new(&status.vault_path))
-        .iter()
-        .for_each(output::warn);
+    for warning in status.error.iter().chain(&status.warnings) {
+        output::warn(warning);
+    }
+    // A folder too high shares more than was meant.
+    if holds_home(Path::new(&status.vault_path)) {
+        output::warn(
+            "this shares all of your home folder. Run init again with the folder of your notes.",
+        );
+    }
     remark(Line::styled(
         FAINT,
         "To hide notes, tag them #private, or list them in .obsidian-agentignore in that folder.",
@@ -142,10 +149,9 @@ fn tell_of_hidden(restricted: &[Restricted]) -> Result<()> {
         .collect();
     if !marked.is_empty() {
         say("These notes have the private mark, so no assistant sees them:")?;
-        marked
-            .iter()
-            .take(MARKED_NOTES_SHOWN)
-            .try_for_each(|note| say(format!("    {}", note.path)))?;
+        for note in marked.iter().take(MARKED_NOTES_SHOWN) {
+            say(format!("    {}", note.path))?;
+        }
     }
     if marked.len() > MARKED_NOTES_SHOWN {
         say(format!(
@@ -158,8 +164,8 @@ fn tell_of_hidden(restricted: &[Restricted]) -> Result<()> {
         .find(|entry| matches!(entry.cause, RestrictionCause::Memory))
     {
         say(format!(
-            "The folder \"{}\" is where assistants keep their memory. While that is off, you see its notes and they \
-             don't. Rename the folder to share it like any other.",
+            "The folder \"{}\" is where assistants keep their memory. While that is off, \
+             you see its notes and they don't. Rename the folder to share it like any other.",
             memory.path
         ))?;
     }
@@ -168,14 +174,13 @@ fn tell_of_hidden(restricted: &[Restricted]) -> Result<()> {
 
 /// The daemon has another working folder. Symbolic links stay, since the user may repoint them.
 pub fn absolute(folder: &Path) -> Result<String> {
-    let whole = match folder {
-        home if home.starts_with("~") => Ok(folder.to_owned()),
-        upward
-            if upward.components().any(|part| part == Component::ParentDir) && folder.exists() =>
-        {
-            folder.canonicalize()
-        }
-        _ => std::path::absolute(folder),
+    let leads_up = folder.components().any(|part| part == Component::ParentDir);
+    let whole = if folder.starts_with("~") {
+        Ok(folder.to_owned())
+    } else if leads_up && folder.exists() {
+        folder.canonicalize()
+    } else {
+        std::path::absolute(folder)
     };
     let whole: PathBuf = whole
         .map_err(|cause| Problem::io("find that folder", cause))?
@@ -214,13 +219,12 @@ impl Config {
         let (key, default) = known_key(typed)?;
         let new = match &self.value {
             Some(typed) => Some(value_like(&default, &key, typed)?),
-            None => self.reset.then_some(Value::Null),
+            None if self.reset => Some(Value::Null),
+            None => None,
         };
         let is_change = new.is_some();
-        let value = to_json(&change_or_get(context, &key, new).await?)
-            .get(&key)
-            .cloned()
-            .unwrap_or_default();
+        let settings = change_or_get(context, &key, new).await?;
+        let value = to_json(&settings)[&key].take();
         context.show(&value, |value| match value.as_str() {
             _ if is_change => say(format!("{key} is now {value}")),
             Some("") => say(""),
@@ -231,7 +235,9 @@ impl Config {
             && !context.json
             && let Some(status) = prompt_status(context).await?
         {
-            status.warnings.iter().for_each(output::warn);
+            for warning in status.warnings {
+                output::warn(warning);
+            }
         }
         Ok(())
     }
@@ -325,13 +331,11 @@ fn value_like(default: &Value, key: &str, typed: &str) -> Result<Value> {
 }
 
 pub async fn current(context: &Context) -> Result<CurrentSettings> {
-    context.command(&Request::new("settings")).await
+    context.send(GetSettings {}).await
 }
 
 async fn configure(context: &Context, keys: Map<String, Value>) -> Result<CurrentSettings> {
-    context
-        .command(&Request::new("configure").with("settings", keys))
-        .await
+    context.send(Configure { settings: keys }).await
 }
 
 /// The settings, after setting `key` if there is a `new` value.

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use client::{IndexWork, Request};
+use client::IndexWork;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use protocol::{IndexProgress, RuntimeStatus, Verified};
+use protocol::calls::{List, Verify};
+use protocol::{IndexProgress, RuntimeStatus, Status};
 
 use super::output::{self, BAD, CAUTION, FAINT, GOOD, Line, say};
 use super::{Context, Exit, Problem, Result, settings, words};
@@ -18,12 +19,12 @@ pub async fn show(context: &Context) -> Result<()> {
             .await
             .is_ok_and(|now| now.settings.always_ask);
     context.show(&status, |status| {
-        rows(status, paranoid)
-            .into_iter()
-            .try_for_each(|(label, value)| {
-                say(Line::styled(FAINT, format!("{label:10}")).and(value))
-            })?;
-        status.obsidian.warnings.iter().for_each(output::warn);
+        for (label, value) in rows(status, paranoid) {
+            say(Line::styled(FAINT, format!("{label:10}")).and(value))?;
+        }
+        for warning in &status.obsidian.warnings {
+            output::warn(warning);
+        }
         Ok(())
     })
 }
@@ -32,28 +33,23 @@ fn rows(status: &RuntimeStatus, paranoid: bool) -> Vec<(&'static str, Line)> {
     let vault = &status.obsidian;
     let state = match &vault.error {
         Some(error) => Line::styled(BAD, super::rewording::for_people(error)),
-        None if vault.enabled && vault.accessible && vault.initialized => {
-            Line::styled(GOOD, "ready")
-        }
+        None if is_ready(vault) => Line::styled(GOOD, "ready"),
         None if vault.enabled => {
             Line::styled(CAUTION, "not set up").and(": `jarvis-vault init` does that")
         }
         None => Line::styled(CAUTION, "off").and(": `jarvis-vault init` turns it on"),
     };
+    let mut mode = Line::from(vault.mode);
+    if paranoid {
+        mode = mode.and(", paranoid: every change asks");
+    }
     let mut rows = vec![
         ("Vault", Line::from(&vault.vault_path)),
         ("State", state),
-        (
-            "Mode",
-            Line::from(vault.mode).and(if paranoid {
-                ", paranoid: every change asks"
-            } else {
-                ""
-            }),
-        ),
+        ("Mode", mode),
         ("Memory", words::on_or_off(vault.memory_enabled).into()),
     ];
-    if vault.enabled && vault.accessible && vault.initialized {
+    if is_ready(vault) {
         rows.push((
             "Search",
             format!("by {}; {}", vault.search_by, index_in_words(&status.index)).into(),
@@ -69,6 +65,10 @@ fn rows(status: &RuntimeStatus, paranoid: bool) -> Vec<(&'static str, Line)> {
         ("Daemon", Line::from(&status.version)),
     ]);
     rows
+}
+
+fn is_ready(vault: &Status) -> bool {
+    vault.enabled && vault.accessible && vault.initialized
 }
 
 /// What the daemon is still doing.
@@ -119,18 +119,18 @@ fn index_in_words(index: &IndexProgress) -> String {
 }
 
 pub async fn verify(context: &Context) -> Result<()> {
-    let verified: Verified = context.command(&Request::new("verify")).await?;
+    let verified = context.send(Verify {}).await?;
     context.show_each(
         &verified,
         &verified.checks,
         "Nothing was checked.",
         |check| {
-            say(if check.ok {
+            let result = if check.ok {
                 Line::styled(GOOD, "ok      ")
             } else {
                 Line::styled(BAD, "failed  ")
-            }
-            .and(&check.name))
+            };
+            say(result.and(&check.name))
         },
     )?;
     if verified.ok {
@@ -158,12 +158,10 @@ pub async fn follow_index(context: &Context) -> Result<()> {
             Some(_) => context.runtime_status().await?,
             None => context.client().await?.runtime_status().await?,
         };
-        if !(obsidian.enabled && obsidian.initialized && obsidian.accessible) {
+        if !is_ready(&obsidian) {
             bar.finish_and_clear();
             // Any call on the vault fails with the reason, under its proper name.
-            context
-                .command::<serde_json::Value>(&Request::new("list"))
-                .await?;
+            context.send(List::default()).await?;
         }
         let Some(Stage {
             doing,

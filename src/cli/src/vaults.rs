@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Subcommand;
-use client::Request;
-use protocol::{ErrorKind, VaultEntry, Vaults};
+use protocol::ErrorKind;
+use protocol::calls::{AddVault, ListVaults, RemoveVault};
 
 use super::output::{BAD, FAINT, Line, NAME, remark, say};
 use super::{Context, Problem, Result, settings};
@@ -38,9 +38,7 @@ impl Command {
                 adopt,
             } => add(context, &name, &settings::absolute(&folder)?, adopt).await,
             Self::Remove { name } => {
-                let left: Vaults = context
-                    .command(&Request::new("remove_vault").with("name", &name))
-                    .await?;
+                let left = context.send(RemoveVault { name: name.clone() }).await?;
                 context.show(&left, |_| {
                     say(format!(
                         "Removed the vault {name}. Its files are as they were."
@@ -52,19 +50,17 @@ impl Command {
 }
 
 async fn add(context: &Context, name: &str, path: &str, adopt: bool) -> Result<()> {
-    let request = Request::new("add_vault")
-        .with("name", name)
-        .with("path", path)
-        .with("adopt", adopt);
-    let added: VaultEntry = context.command(&request).await.map_err(|problem| {
-        match problem.is(ErrorKind::NotEmpty) {
-            true => Problem::new(
-                ErrorKind::NotEmpty,
-                format!("{path} has files in it. To serve them, add --adopt."),
-            ),
-            false => problem,
+    let call = AddVault {
+        adopt,
+        ..AddVault::new(name, path)
+    };
+    let added = match context.send(call).await {
+        Err(problem) if problem.is(ErrorKind::NotEmpty) => {
+            let why = format!("{path} has files in it. To serve them, add --adopt.");
+            return Err(Problem::new(ErrorKind::NotEmpty, why));
         }
-    })?;
+        added => added?,
+    };
     context.show(&added, |added| {
         say(format!("Added the vault {name}: {}", added.path))?;
         let advice = format!(
@@ -76,7 +72,7 @@ async fn add(context: &Context, name: &str, path: &str, adopt: bool) -> Result<(
 }
 
 pub async fn list(context: &Context) -> Result<()> {
-    let all: Vaults = context.command(&Request::new("vaults")).await?;
+    let all = context.send(ListVaults {}).await?;
     let width = all
         .vaults
         .iter()

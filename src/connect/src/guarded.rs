@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use client::{Client, Failure, Request};
+use client::{Client, Failure};
+use protocol::calls::{GetSettings, GetStatus, ListVaults};
 use protocol::{CurrentSettings, ErrorKind, Status, Vaults};
 use storage::Trail;
 
@@ -19,7 +20,7 @@ pub struct Guarded {
 impl Guarded {
     /// The daemon says where they are, since its environment need not be ours.
     pub async fn ask(daemon: &Client) -> client::Result<Self> {
-        let status: Status = daemon.command(&Request::new("status")).await?;
+        let status: Status = daemon.send(GetStatus {}).await?;
         // With broken settings the daemon names its default vault, and the real one would lose its
         // rules.
         if !status.enabled
@@ -28,8 +29,8 @@ impl Guarded {
             let unknown = format!("it is not known which vault to keep a client out of: {error}");
             return Err(Failure::Refused(ErrorKind::Disabled.because(unknown)));
         }
-        let all: Vaults = daemon.command(&Request::new("vaults")).await?;
-        let own: CurrentSettings = daemon.command(&Request::new("settings")).await?;
+        let all: Vaults = daemon.send(ListVaults {}).await?;
+        let own: CurrentSettings = daemon.send(GetSettings {}).await?;
         let mut folders: Vec<PathBuf> = all
             .vaults
             .into_iter()

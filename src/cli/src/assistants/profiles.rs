@@ -1,9 +1,9 @@
 //! `assistants`, and `assistant add`, `set` and `remove`.
 
 use clap::Subcommand;
-use client::Request;
-use protocol::{AssistantEntry, Assistants, ErrorKind, Profile, VaultShare};
-use serde_json::{Map, Value, json};
+use protocol::calls::{Call, ListAssistants, RemoveAssistant, SetAssistant};
+use protocol::{AssistantEntry, ErrorKind, Profile, VaultShare};
+use serde_json::{Map, Value};
 
 use super::limits::Limits;
 use crate::output::{BAD, FAINT, Line, NAME, remark, say};
@@ -45,7 +45,7 @@ impl Command {
                         format!("there is an assistant \"{name}\". {advice}"),
                     ));
                 }
-                set(context, &name, limits.keys(context)?).await?;
+                set(context, &name, limits.keys(context)?, None).await?;
                 if !context.json {
                     remark(Line::styled(
                         FAINT,
@@ -60,17 +60,16 @@ impl Command {
                     .ok_or_else(|| words::unknown_id(&name, "assistant", "assistants"))?;
                 let is_for_one_vault = context.vault.is_some() && limits.name_paths();
                 let mut keys = limits.keys(context)?;
+                let mut vault = None;
                 if is_for_one_vault {
                     keys.remove("vaults");
-                    keys.insert("vault".to_owned(), json!(context.vault));
+                    vault = context.vault.clone();
                 }
-                set(context, &name, keys).await
+                set(context, &name, keys, vault).await
             }
             Self::Remove { name } => {
                 context.refuse_vault("assistant remove")?;
-                let reply: Value = context
-                    .command(&Request::new("remove_assistant").with("name", &name))
-                    .await?;
+                let reply = context.send(RemoveAssistant { name: name.clone() }).await?;
                 context.show(&reply, |_| {
                     say(format!("Removed {name}, with its requests and grants."))
                 })
@@ -79,16 +78,21 @@ impl Command {
     }
 }
 
-async fn set(context: &Context, name: &str, keys: Map<String, Value>) -> Result<()> {
-    let request = Request::from(keys)
-        .with("action", "set_assistant")
-        .with("name", name);
-    // The keys say which vault is meant, so `--vault` is not added here.
-    context.show(&context.client().await?.command(&request).await?, show)
+/// `vault` is the one vault whose share is set. It is not `--vault`, which may stand for `--vaults`.
+async fn set(
+    context: &Context,
+    name: &str,
+    mut keys: Map<String, Value>,
+    vault: Option<String>,
+) -> Result<()> {
+    keys.insert("name".to_owned(), name.into());
+    let call: SetAssistant = protocol::from_object(keys)?;
+    let assistant = context.client().await?.send(call.in_vault(vault)).await?;
+    context.show(&assistant, show)
 }
 
 pub async fn find(context: &Context, name: &str) -> Result<Option<AssistantEntry>> {
-    let all: Assistants = context.command(&Request::new("assistants")).await?;
+    let all = context.send(ListAssistants {}).await?;
     Ok(all
         .assistants
         .into_iter()
@@ -96,13 +100,11 @@ pub async fn find(context: &Context, name: &str) -> Result<Option<AssistantEntry
 }
 
 pub async fn list(context: &Context) -> Result<()> {
-    let mut all: Assistants = context.command(&Request::new("assistants")).await?;
-    all.assistants.retain(|it| {
-        context
-            .vault
-            .as_ref()
-            .is_none_or(|vault| it.profile.vaults.contains(vault))
-    });
+    let mut all = context.send(ListAssistants {}).await?;
+    if let Some(vault) = &context.vault {
+        all.assistants
+            .retain(|assistant| assistant.profile.vaults.contains(vault));
+    }
     context.show_each(
         &all,
         &all.assistants,
@@ -119,8 +121,10 @@ pub fn show(assistant: &AssistantEntry) -> Result<()> {
     if let Some(error) = &assistant.error {
         return say(Line::styled(BAD, format!("    It can do nothing: {error}")));
     }
-    let row = |(label, value)| say(Line::styled(FAINT, format!("    {label:9}")).and(value));
-    rows(&assistant.profile).into_iter().try_for_each(row)
+    for (label, value) in rows(&assistant.profile) {
+        say(Line::styled(FAINT, format!("    {label:9}")).and(value))?;
+    }
+    Ok(())
 }
 
 fn rows(profile: &Profile) -> Vec<(&'static str, String)> {

@@ -1,22 +1,25 @@
 //! Folders, moves and the trash.
 
 use clap::Args;
-use client::Request;
-use protocol::{Entries, TrashEntry, VaultPath, text};
+use protocol::calls::{self, Envelope};
+use protocol::{Changed, Entries, Moved, TrashEntry, VaultPath, text};
 
 use super::{Expected, change};
-use crate::lookup::{self, Found};
+use crate::lookup::{self, Occupant};
 use crate::output::{FAINT, Line, say};
 use crate::{Context, Problem, Result, words};
 
-pub async fn make_folder(context: &Context, folder: &str) -> Result<()> {
-    let folder = &lookup::in_vault(context, folder).await?;
-    let is_there = lookup::exactly(context, folder).await? == Found::Folder;
-    change(context, &lookup::at("mkdir", folder), |_, path| {
+pub async fn make_folder(context: &Context, typed: &str) -> Result<()> {
+    let folder = lookup::in_vault(context, typed).await?;
+    let is_there = lookup::exactly(context, &folder).await? == Occupant::Folder;
+    let call = calls::MakeFolder {
+        path: folder.parse()?,
+    };
+    change(context, call, |made| {
         if is_there {
-            format!("{path}/ is there already")
+            format!("{}/ is there already", made.done.path)
         } else {
-            format!("Created {path}/")
+            format!("Created {}/", made.done.path)
         }
     })
     .await
@@ -37,71 +40,74 @@ pub struct Move {
 
 impl Move {
     pub async fn run(self, context: &Context) -> Result<()> {
-        let (path, found) = lookup::existing(context, &self.path).await?;
-        if found == Found::Folder && self.keep_links {
+        let located = lookup::existing(context, &self.path).await?;
+        let is_folder = located.occupant == Occupant::Folder;
+        if is_folder && self.keep_links {
             return Err(Problem::bad_input(
                 "a folder moves only with its links. Leave out --keep-links.",
             ));
         }
-        let source = VaultPath::parse(&path)?;
-        let is_bare = !self.path.ends_with(source.name());
-        let request = lookup::at("move", &path)
-            .with(
-                "destination",
-                destination(context, &source, found, &self.destination, is_bare).await?,
+        let source = VaultPath::parse(&located.path)?;
+        let destination = self.destination(context, &source, is_folder).await?;
+        let call = calls::Move {
+            path: located.path.parse()?,
+            destination: destination.parse()?,
+            revision: self.expected.or(located.occupant.revision()),
+            update_links: Some(!self.keep_links),
+        };
+        change(context, call, |moved| {
+            format!(
+                "Moved {source} to {}{}",
+                moved.done.path,
+                self.about_links(moved)
             )
-            .with("revision", self.expected.revision.or(found.revision()))
-            .with("updateLinks", !self.keep_links);
-        change(context, &request, |moved, destination| {
-            let links = match (
-                moved.updated.unwrap_or_default(),
-                moved.referrers.unwrap_or_default(),
-            ) {
-                (0, left @ 1..) if self.keep_links => {
-                    format!("; links in {} were left", words::count(left, "note"))
-                }
-                (0, _) => String::new(),
-                (updated, _) => format!(
-                    ", and updated the links in {}",
-                    words::count(updated, "note")
-                ),
-            };
-            format!("Moved {source} to {destination}{links}")
         })
         .await
     }
-}
 
-/// As with mv(1), a folder takes the source in. A note stays a note where `.md` was left out.
-async fn destination(
-    context: &Context,
-    source: &VaultPath,
-    found: Found,
-    typed: &str,
-    bare: bool,
-) -> Result<String> {
-    let target = VaultPath::parse(
-        &lookup::in_vault(
-            context,
-            if typed == "." || typed == "/" {
-                ""
-            } else {
-                typed
-            },
-        )
-        .await?,
-    )?;
-    let names_a_folder = typed.ends_with('/') && found != Found::Folder;
-    if names_a_folder || lookup::exactly(context, target.as_str()).await? == Found::Folder {
-        return Ok(target.join(source.name())?.into());
+    /// As with mv(1), a folder takes the source in. A note stays a note where `.md` was left out.
+    async fn destination(
+        &self,
+        context: &Context,
+        source: &VaultPath,
+        is_folder: bool,
+    ) -> Result<String> {
+        let typed = &self.destination;
+        let target = if typed == "." || typed == "/" {
+            VaultPath::root()
+        } else {
+            VaultPath::parse(&lookup::in_vault(context, typed).await?)?
+        };
+        let names_a_folder = typed.ends_with('/') && !is_folder;
+        if names_a_folder || lookup::exactly(context, target.as_str()).await? == Occupant::Folder {
+            return Ok(target.join(source.name())?.into());
+        }
+
+        let is_note = !is_folder && source.is_markdown();
+        // Whoever left `.md` out of the source has left it out here too, even after a dot.
+        let source_lacked_ending = !self.path.ends_with(source.name());
+        let lacks_ending = source_lacked_ending || !target.name().contains('.');
+        if is_note && !target.is_markdown() && lacks_ending {
+            Ok(format!("{target}.md"))
+        } else {
+            Ok(target.into())
+        }
     }
-    let is_note = found != Found::Folder && source.is_markdown();
-    let lacks_ending = is_note && !target.is_markdown() && (bare || !target.name().contains('.'));
-    Ok(if lacks_ending {
-        format!("{target}.md")
-    } else {
-        target.into()
-    })
+
+    fn about_links(&self, moved: &Changed<Moved>) -> String {
+        let updated = moved.updated.unwrap_or_default();
+        let referrers = moved.done.referrers;
+        if updated > 0 {
+            format!(
+                ", and updated the links in {}",
+                words::count(updated, "note")
+            )
+        } else if self.keep_links && referrers > 0 {
+            format!("; links in {} were left", words::count(referrers, "note"))
+        } else {
+            String::new()
+        }
+    }
 }
 
 #[derive(Args)]
@@ -115,75 +121,81 @@ pub struct Remove {
 
 impl Remove {
     pub async fn run(self, context: &Context) -> Result<()> {
-        if self.paths.len() > 1 && self.expected.revision.is_some() {
+        if let [only] = self.paths.as_slice() {
+            let call = self.deletion(context, only).await?;
+            return change(context, call, |deleted| {
+                let path = &deleted.done.path;
+                if deleted.done.trash_id.is_some() {
+                    format!("Moved {path} to the trash. `jarvis-vault undo` brings it back.")
+                } else {
+                    format!("Removed the empty folder {path}/")
+                }
+            })
+            .await;
+        }
+        if self.expected.revision.is_some() {
             return Err(Problem::bad_input(
                 "--revision fits one file. Remove them one at a time, or use batch.",
             ));
         }
         let mut actions = Vec::new();
         for typed in &self.paths {
-            let (path, found) = lookup::existing(context, typed).await?;
-            let revision = self.expected.revision.clone().or(found.revision());
-            actions.push(lookup::at("delete", &path).with("revision", revision));
+            let call = self.deletion(context, typed).await?;
+            actions.push(Envelope::from(call).to_object());
         }
-        if let [only] = actions.as_slice() {
-            return change(context, only, |_, path| match only.text("revision") {
-                Some(_) => {
-                    format!("Moved {path} to the trash. `jarvis-vault undo` brings it back.")
-                }
-                None => format!("Removed the empty folder {path}/"),
-            })
-            .await;
-        }
-        let done = format!(
-            "Removed {}. `jarvis-vault undo` brings them back.",
-            words::count(actions.len(), "item")
-        );
-        change(
-            context,
-            &Request::new("batch").with("actions", actions),
-            |_, _| done,
-        )
+        let items = words::count(actions.len(), "item");
+        change(context, calls::Batch { actions }, |_| {
+            format!("Removed {items}. `jarvis-vault undo` brings them back.")
+        })
         .await
+    }
+
+    async fn deletion(&self, context: &Context, typed: &str) -> Result<calls::Delete> {
+        let located = lookup::existing(context, typed).await?;
+        Ok(calls::Delete {
+            path: located.path.parse()?,
+            revision: self.expected.or(located.occupant.revision()),
+        })
     }
 }
 
 pub async fn show_trash(context: &Context) -> Result<()> {
     let trash = trash(context).await?;
     context.show_each(&trash, &trash.entries, "The trash is empty.", |entry| {
-        let facts = format!(
-            "  {}  {:>9}  ",
-            words::minute(entry.deleted_at),
-            words::size(entry.bytes)
-        );
-        say(Line::from(&entry.trash_id)
-            .and_styled(FAINT, facts)
-            .and(&entry.path))
+        let time = words::minute(entry.deleted_at);
+        let size = words::size(entry.bytes);
+        let line = Line::from(&entry.trash_id).and_styled(FAINT, format!("  {time}  {size:>9}  "));
+        say(line.and(&entry.path))
     })
 }
 
 pub async fn restore(context: &Context, typed: &str, destination: Option<String>) -> Result<()> {
     let entries = trash(context).await?.entries;
     let newest_at = |path: &str| {
+        let path = text::nfc(path);
         entries
             .iter()
-            .find(|entry| text::nfc(entry.path.as_str()) == text::nfc(path))
+            .find(|entry| text::nfc(entry.path.as_str()) == path)
     };
     let trash_id = match newest_at(typed).or_else(|| newest_at(&format!("{typed}.md"))) {
         Some(entry) => entry.trash_id.clone(),
-        None => words::complete_id(
-            typed,
-            entries.iter().map(|entry| &*entry.trash_id),
-            "deleted file",
-            "trash",
-        )?,
+        None => {
+            let ids = entries.iter().map(|entry| &*entry.trash_id);
+            words::complete_id(typed, ids, "deleted file", "trash")?
+        }
     };
-    let request = Request::new("restore")
-        .with("trashId", trash_id)
-        .with("destination", destination);
-    change(context, &request, |_, path| format!("Restored {path}")).await
+    let mut call = calls::Restore::new(trash_id);
+    if let Some(destination) = destination
+        && !destination.is_empty()
+    {
+        call.destination = Some(destination.parse()?);
+    }
+    change(context, call, |restored| {
+        format!("Restored {}", restored.done.path)
+    })
+    .await
 }
 
 async fn trash(context: &Context) -> Result<Entries<TrashEntry>> {
-    context.list(Request::new("trash"), "entries", None).await
+    context.list(calls::ListTrash::default(), None).await
 }

@@ -11,11 +11,11 @@ mod text;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use client::{Changed, Request};
-use protocol::Revision;
+use protocol::calls::Change;
+use protocol::{Changed, Revision};
 
 use super::examples::examples;
-use super::output::{self, say};
+use super::output::say;
 use super::{Context, Result};
 
 #[derive(Subcommand)]
@@ -120,6 +120,13 @@ struct Expected {
     revision: Option<String>,
 }
 
+impl Expected {
+    /// The revision that the user gave, or else the file's `current` revision.
+    fn or(&self, current: Option<Revision>) -> Option<String> {
+        self.revision.clone().or(current.map(String::from))
+    }
+}
+
 fn revision(typed: &str) -> std::result::Result<String, String> {
     typed
         .parse::<Revision>()
@@ -127,21 +134,12 @@ fn revision(typed: &str) -> std::result::Result<String, String> {
         .map_err(|error| error.message)
 }
 
-/// Makes the change. `in_words` gets the reply and the path in it.
-async fn change(
+/// Makes the change, and says what was done.
+async fn change<C: Change>(
     context: &Context,
-    request: &Request,
-    in_words: impl FnOnce(&Changed, &str) -> String,
+    call: C,
+    in_words: impl FnOnce(&Changed<C::Done>) -> String,
 ) -> Result<()> {
-    let changed: Changed = context.command(request).await?;
-    context.show(&changed, |changed| {
-        say(in_words(
-            changed,
-            changed.path.as_ref().map_or("", |path| path.as_str()),
-        ))?;
-        for reply in std::iter::once(changed).chain(changed.results.iter().flatten()) {
-            reply.warnings.iter().flatten().for_each(output::warn);
-        }
-        Ok(())
-    })
+    let changed = context.send::<C>(call).await?;
+    context.show(&changed, |changed| say(in_words(changed)))
 }

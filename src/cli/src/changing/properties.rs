@@ -1,10 +1,12 @@
 //! `properties`.
 
 use clap::Args;
+use protocol::VaultPath;
+use protocol::calls::SetProperties;
 use serde_json::Value;
 
 use super::{Expected, change};
-use crate::lookup::Found;
+use crate::lookup::Occupant;
 use crate::{Context, Result, lookup, reading};
 
 #[derive(Args)]
@@ -25,29 +27,34 @@ pub struct Properties {
 impl Properties {
     pub async fn run(self, context: &Context) -> Result<()> {
         let Some(typed) = &self.path else {
-            return reading::properties_in_use(context, None).await;
+            return reading::properties_in_use(context, VaultPath::root()).await;
         };
-        let typed = &lookup::note(context, typed).await?;
-        let only_shows = self.set.is_empty() && self.remove.is_empty();
-        if only_shows && let (folder, Found::Folder) = lookup::existing(context, typed).await? {
-            return reading::properties_in_use(context, Some(folder)).await;
+        let path = lookup::note(context, typed).await?;
+        if self.set.is_empty() && self.remove.is_empty() {
+            return show(context, &path).await;
         }
-        let (path, current) = lookup::file(context, typed).await?;
-        if only_shows {
-            return reading::show_properties(context, &path).await;
-        }
-        let request = lookup::at("set_properties", &path)
-            .with(
-                "set",
-                (!self.set.is_empty())
-                    .then(|| self.set.into_iter().collect::<serde_json::Map<_, _>>()),
-            )
-            .with("remove", (!self.remove.is_empty()).then_some(self.remove))
-            .with("revision", self.expected.revision.or(Some(current)));
-        change(context, &request, |_, path| {
-            format!("Changed the properties of {path}")
+        let note = lookup::file(context, &path).await?;
+        let call = SetProperties {
+            path: note.path.into(),
+            revision: self.expected.or(Some(note.revision)),
+            set: self.set.into_iter().collect(),
+            remove: self.remove,
+        };
+        change(context, call, |changed| {
+            format!("Changed the properties of {}", changed.done.path)
         })
         .await
+    }
+}
+
+/// A note's own properties, or the properties in use in a folder.
+async fn show(context: &Context, path: &str) -> Result<()> {
+    let located = lookup::existing(context, path).await?;
+    let path = VaultPath::parse(&located.path)?;
+    if located.occupant == Occupant::Folder {
+        reading::properties_in_use(context, path).await
+    } else {
+        reading::show_properties(context, path).await
     }
 }
 

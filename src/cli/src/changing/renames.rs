@@ -1,7 +1,7 @@
 //! `rename-tag` and `rename-heading`.
 
 use clap::Args;
-use client::Request;
+use protocol::calls;
 
 use super::{Expected, change};
 use crate::{Context, Result, lookup, words};
@@ -16,10 +16,11 @@ pub struct RenameTag {
 
 impl RenameTag {
     pub async fn run(self, context: &Context) -> Result<()> {
-        let request = Request::new("rename_tag")
-            .with("tag", &self.tag)
-            .with("to", &self.to);
-        change(context, &request, |renamed, _| {
+        let call = calls::RenameTag {
+            tag: self.tag,
+            to: self.to,
+        };
+        change(context, call, |renamed| {
             match renamed.updated.unwrap_or_default() {
                 0 => "Changed no note".to_owned(),
                 updated => format!("Renamed the tag in {}", words::count(updated, "note")),
@@ -43,21 +44,23 @@ pub struct RenameHeading {
 
 impl RenameHeading {
     pub async fn run(self, context: &Context) -> Result<()> {
-        let (path, current) = lookup::file(context, &self.path).await?;
-        let request = lookup::at("rename_heading", &path)
-            .with("heading", self.heading)
-            .with("to", self.to)
-            .with("revision", self.expected.revision.or(Some(current)));
-        change(context, &request, |renamed, path| {
-            match renamed.updated.unwrap_or_default() {
-                0 => format!("Renamed the heading in {path}"),
-                updated => {
-                    format!(
-                        "Renamed the heading in {path}, and updated the links in {}",
-                        words::count(updated, "note")
-                    )
-                }
+        let note = lookup::file(context, &self.path).await?;
+        let call = calls::RenameHeading {
+            path: note.path.into(),
+            revision: self.expected.or(Some(note.revision)),
+            heading: self.heading,
+            to: self.to,
+        };
+        change(context, call, |renamed| {
+            let mut told = format!("Renamed the heading in {}", renamed.done.path);
+            let updated = renamed.updated.unwrap_or_default();
+            if updated > 0 {
+                told += &format!(
+                    ", and updated the links in {}",
+                    words::count(updated, "note")
+                );
             }
+            told
         })
         .await
     }

@@ -1,13 +1,16 @@
 //! `set-task`.
 
 use clap::{ArgGroup, Args};
-use client::Request;
+use protocol::calls;
 
 use super::change;
 use crate::{Context, Result, input, lookup};
 
 #[derive(Args)]
-#[command(group = ArgGroup::new("change").args(["done", "open", "due"]).required(true).multiple(true))]
+#[command(group = ArgGroup::new("change")
+    .args(["done", "open", "due"])
+    .required(true)
+    .multiple(true))]
 pub struct SetTask {
     /// The task's text, or whole words of it that no other task has
     #[arg(allow_hyphen_values = true, value_parser = input::not_an_option)]
@@ -28,13 +31,14 @@ pub struct SetTask {
 
 impl SetTask {
     pub async fn run(self, context: &Context) -> Result<()> {
-        let request = Request::new("set_task")
-            .with("find", self.find)
-            .with("path", lookup::scope(context, self.path).await?)
-            .with("done", (self.done || self.open).then_some(self.done))
-            .with("due", self.due);
-        change(context, &request, |_, path| {
-            format!("Changed the task in {path}")
+        let call = calls::SetTask {
+            find: self.find,
+            path: lookup::scope(context, self.path).await?,
+            done: input::switch(self.done, self.open),
+            due: self.due,
+        };
+        change(context, call, |changed| {
+            format!("Changed the task in {}", changed.done.written.path)
         })
         .await
     }

@@ -1,13 +1,14 @@
 //! The notes that start from a template: `daily` and `new`.
 
 use clap::Args;
-use client::Request;
+use protocol::calls::{AddToDaily, FindDaily, Write};
+use protocol::{FilePath, Period};
 use serde_json::{Map, Value};
 
 use super::change;
 use super::properties::assignment;
 use super::text::added;
-use crate::output::remark;
+use crate::output::{remark, say};
 use crate::{Context, Result, input, lookup};
 
 #[derive(Args)]
@@ -28,27 +29,32 @@ pub struct Daily {
 
 impl Daily {
     pub async fn run(self, context: &Context) -> Result<()> {
-        let request = Request::new("daily")
-            .with("date", self.date)
-            .with("period", self.period);
+        let period = self
+            .period
+            .as_deref()
+            .and_then(Period::named)
+            .unwrap_or_default();
         if self.text.is_some() {
-            let content = input::note_text(self.text).await?;
-            return change(
-                context,
-                &request
-                    .with("content", content)
-                    .with("heading", self.heading),
-                added,
-            )
-            .await;
+            let call = AddToDaily {
+                date: self.date,
+                period,
+                content: input::note_text(self.text).await?,
+                heading: self.heading,
+            };
+            return change(context, call, |changed| added(&changed.done.appended)).await;
         }
-        change(context, &request, |day, path| {
-            if day.exists == Some(false) {
+        let call = FindDaily {
+            date: self.date,
+            period,
+            heading: None,
+        };
+        let note = context.send(call).await?;
+        context.show(&note, |note| {
+            if !note.exists {
                 remark("This note isn't there yet. `jarvis-vault daily TEXT` starts it.");
             }
-            path.to_owned()
+            say(&note.path)
         })
-        .await
     }
 }
 
@@ -73,12 +79,15 @@ impl New {
         if !path.to_ascii_lowercase().ends_with(".md") {
             path.push_str(".md");
         }
-        let mut request = lookup::at("write", &path)
-            .with("template", self.template)
-            .with("set", Map::from_iter(self.set));
+        let mut call = Write::new(path.parse::<FilePath>()?);
+        call.template = Some(self.template);
+        call.set = Map::from_iter(self.set);
         if self.text.is_some() {
-            request.set("content", input::note_text(self.text).await?);
+            call.content = Some(input::note_text(self.text).await?);
         }
-        change(context, &request, |_, path| format!("Created {path}")).await
+        change(context, call, |created| {
+            format!("Created {}", created.done.path)
+        })
+        .await
     }
 }

@@ -3,12 +3,12 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use clap::{ArgGroup, Args};
-use client::{Changed, Request};
-use protocol::{self, Encoding, VaultPath, limits};
+use protocol::{Appended, Changed, Encoding, FilePath, VaultPath, Written, calls, limits};
+use serde_json::json;
 
 use super::{Expected, change};
 use crate::interrupt::until_interrupted;
-use crate::lookup::{self, Found};
+use crate::lookup::{self, Occupant};
 use crate::output::say;
 use crate::{Context, Result, editor, input, reading, words};
 
@@ -26,35 +26,33 @@ pub struct Write {
 impl Write {
     pub async fn run(self, context: &Context) -> Result<()> {
         let mut path = lookup::in_vault(context, &self.path).await?;
-        // Looked up first, so that an edit made while the input arrives is a conflict.
-        let mut found = lookup::exactly(context, &path).await?;
-        if found == Found::Nothing
-            && !path.ends_with('/')
-            && VaultPath::parse(&path)?.extension().is_none()
-        {
+        // The file is looked up first, so that an edit made while the input arrives is a conflict.
+        let mut occupant = lookup::exactly(context, &path).await?;
+        let lacks_extension =
+            !path.ends_with('/') && VaultPath::parse(&path)?.extension().is_none();
+        if occupant == Occupant::Nothing && lacks_extension {
             path.push_str(".md");
-            found = lookup::exactly(context, &path).await?;
+            occupant = lookup::exactly(context, &path).await?;
         }
-        let (content, encoding) =
-            match String::from_utf8(input::bytes(self.text, limits::CONTENT_BYTES).await?) {
-                Ok(text) => (text, None),
-                Err(binary) => (STANDARD.encode(binary.as_bytes()), Some(Encoding::Base64)),
-            };
-        let revision = self.expected.revision.or(found.revision());
-        let request = lookup::at("write", &path)
-            .with("content", content)
-            .with("encoding", encoding)
-            .with("revision", revision);
-        change(context, &request, |changed, path| {
-            let verb = if found == Found::Nothing {
-                "Created"
-            } else {
-                "Replaced"
-            };
-            format!(
-                "{verb} {path} ({})",
-                words::size(changed.bytes.unwrap_or_default())
-            )
+
+        let mut call = calls::Write::new(path.parse::<FilePath>()?);
+        call.revision = self.expected.or(occupant.revision());
+        let bytes = input::bytes(self.text, limits::CONTENT_BYTES).await?;
+        match String::from_utf8(bytes) {
+            Ok(text) => call.content = Some(text),
+            Err(binary) => {
+                call.content = Some(STANDARD.encode(binary.as_bytes()));
+                call.encoding = Encoding::Base64;
+            }
+        }
+        let verb = if occupant == Occupant::Nothing {
+            "Created"
+        } else {
+            "Replaced"
+        };
+        change(context, call, |written| {
+            let size = words::size(written.done.bytes as u64);
+            format!("{verb} {} ({size})", written.done.path)
         })
         .await
     }
@@ -80,18 +78,19 @@ pub struct Append {
 
 impl Append {
     pub async fn run(self, context: &Context) -> Result<()> {
-        let path = lookup::note(context, &self.path).await?;
-        let create = (self.create || self.no_create).then_some(self.create);
-        let request = lookup::at("append", &path)
-            .with("content", input::note_text(self.text).await?)
-            .with("heading", self.heading)
-            .with("create", create);
-        change(context, &request, added).await
+        let call = calls::Append {
+            path: lookup::note(context, &self.path).await?.parse()?,
+            content: input::note_text(self.text).await?,
+            heading: self.heading,
+            create: input::switch(self.create, self.no_create),
+        };
+        change(context, call, |changed| added(&changed.done)).await
     }
 }
 
-pub fn added(changed: &Changed, path: &str) -> String {
-    if changed.created == Some(true) {
+pub fn added(appended: &Appended) -> String {
+    let path = &appended.written.path;
+    if appended.created {
         format!("Created {path}")
     } else {
         format!("Added to {path}")
@@ -129,50 +128,51 @@ pub struct Edit {
 
 impl Edit {
     pub async fn run(self, context: &Context) -> Result<()> {
-        let Self {
-            path,
-            find,
-            heading,
-            block,
-            replace,
-            all,
-            expected,
-        } = self;
-        let (path, current) = lookup::file(context, &path).await?;
-        let request =
-            lookup::at("edit", &path).with("revision", expected.revision.or(Some(current)));
-        if find.is_none() && heading.is_none() && block.is_none() {
-            return until_interrupted(in_editor(context, &path, request)).await;
+        let note = lookup::file(context, &self.path).await?;
+        let revision = self.expected.or(Some(note.revision));
+        if self.find.is_none() && self.heading.is_none() && self.block.is_none() {
+            return until_interrupted(in_editor(context, note.path, revision)).await;
         }
-        let replace = match replace {
+        let replace = match self.replace {
             Some(given) => given,
             None => input::note_text(None).await?,
         };
-        let edits = serde_json::json!([{"find": find, "heading": heading, "block": block, "replace": replace, "all": all}]);
-        change(context, &request.with("edits", edits), edited).await
+        let edit = calls::Edit {
+            find: self.find,
+            heading: self.heading,
+            block: self.block,
+            replace,
+            all: Some(self.all),
+        };
+        let call = calls::EditNote {
+            path: note.path.into(),
+            revision,
+            edits: vec![edit],
+        };
+        change(context, call, edited).await
     }
 }
 
-async fn in_editor(context: &Context, path: &str, request: Request) -> Result<()> {
-    let note = reading::whole_text(context, path).await?;
-    note.revision.check(&note.path, request.text("revision"))?;
+async fn in_editor(context: &Context, path: VaultPath, revision: Option<String>) -> Result<()> {
+    let note = reading::whole_text(context, &path).await?;
+    note.revision.check(&note.path, revision.as_deref())?;
     let revised = editor::revise(&note.content).await?;
     if revised == note.content {
-        let unchanged = Changed {
-            revision: Some(note.revision),
-            path: Some(note.path),
-            ..Changed::default()
-        };
+        let unchanged = json!({"path": note.path, "revision": note.revision});
         return context.show(&unchanged, |_| say("Nothing changed."));
     }
-    let write = request
-        .with("action", "write")
-        .with("content", revised.clone());
-    change(context, &write, edited)
-        .await
-        .inspect_err(|_| editor::rescue(&revised))
+    let call = calls::Write {
+        content: Some(revised.clone()),
+        revision,
+        ..calls::Write::new(path)
+    };
+    let outcome = change(context, call, edited).await;
+    if outcome.is_err() {
+        editor::rescue(&revised);
+    }
+    outcome
 }
 
-fn edited(_: &Changed, path: &str) -> String {
-    format!("Edited {path}")
+fn edited(changed: &Changed<Written>) -> String {
+    format!("Edited {}", changed.done.path)
 }

@@ -1,14 +1,14 @@
 //! The permission centre.
 
-use client::Request;
-use protocol::{Decision, GrantEntry, Grants, Mode};
-use serde_json::{Value, json};
+use protocol::calls::{Enroll, ListGrants, ResetPermissions, Revoke};
+use protocol::{Decision, GrantEntry, Mode};
+use serde_json::json;
 
 use crate::output::{FAINT, Line, NAME, STRONG, say};
 use crate::{Context, Result, settings, words};
 
 pub async fn list(context: &Context) -> Result<()> {
-    let mut all: Grants = context.command(&Request::new("grants")).await?;
+    let mut all = context.send(ListGrants {}).await?;
     all.grants.retain(|grant| {
         context.vault.is_none() || grant.vault.is_none() || grant.vault == context.vault
     });
@@ -41,33 +41,26 @@ fn in_words(grant: &GrantEntry) -> Line {
         Decision::Session => "until the assistant disconnects",
         _ => "until you revoke it",
     };
-    let subject = grant
-        .subject
-        .as_ref()
-        .map(|subject| format!(" {subject}"))
-        .unwrap_or_default();
-    let folder = if grant.scope == Decision::Folder && !subject.ends_with('/') {
-        "/"
-    } else {
-        ""
-    };
-    let only_adds = if grant.only_adds {
-        ", only new notes and appends"
-    } else {
-        ""
-    };
-    let vault = grant
-        .vault
-        .as_ref()
-        .map(|vault| format!(" in {vault}"))
-        .unwrap_or_default();
-    Line::from(format!("{}{vault}: ", grant.assistant))
-        .and_styled(STRONG, format!("{}{subject}{folder}", grant.effect))
-        .and(format!("{only_adds}, {reach}"))
+    let mut holder = grant.assistant.clone();
+    if let Some(vault) = &grant.vault {
+        holder += &format!(" in {vault}");
+    }
+    let mut allowed = grant.effect.clone();
+    if let Some(subject) = &grant.subject {
+        allowed += &format!(" {subject}");
+    }
+    if grant.scope == Decision::Folder && !allowed.ends_with('/') {
+        allowed.push('/');
+    }
+    let mut line = Line::from(format!("{holder}: ")).and_styled(STRONG, allowed);
+    if grant.only_adds {
+        line = line.and(", only new notes and appends");
+    }
+    line.and(format!(", {reach}"))
 }
 
 pub async fn revoke(context: &Context, typed: &str) -> Result<()> {
-    let all: Grants = context.command(&Request::new("grants")).await?;
+    let all = context.send(ListGrants {}).await?;
     let id = words::complete_id(
         typed,
         all.grants.iter().map(|grant| grant.id.as_str()),
@@ -80,17 +73,17 @@ pub async fn revoke(context: &Context, typed: &str) -> Result<()> {
         .find(|grant| grant.id == id)
         .map(in_words)
         .unwrap_or_default();
-    let reply: Value = context
-        .command(&Request::new("revoke").with("id", id))
-        .await?;
+    let reply = context.send(Revoke { id }).await?;
     context.show(&reply, |_| say(Line::from("Revoked: ").and(revoked)))
 }
 
 pub async fn enroll(context: &Context, command: &str, assistant: Option<String>) -> Result<()> {
-    let request = Request::new("enroll")
-        .with("command", command)
-        .with("assistant", assistant);
-    context.show(&context.command(&request).await?, |grant: &GrantEntry| {
+    let call = Enroll {
+        assistant,
+        ..Enroll::new(command)
+    };
+    let grant = context.send(call).await?;
+    context.show(&grant, |grant| {
         say(format!(
             "The assistant {} may now run \"{command}\". `jarvis-vault grants` lists it.",
             grant.assistant
@@ -99,7 +92,7 @@ pub async fn enroll(context: &Context, command: &str, assistant: Option<String>)
 }
 
 pub async fn reset(context: &Context) -> Result<()> {
-    let reply: Value = context.command(&Request::new("reset_permissions")).await?;
+    let reply = context.send(ResetPermissions {}).await?;
     context.show(&reply, |_| {
         say("Every grant is taken back: each change asks again.")
     })

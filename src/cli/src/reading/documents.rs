@@ -1,83 +1,71 @@
 //! `cat` of a PDF, and `outline` of a PDF or a canvas.
 
-use client::Request;
-use protocol::{limits, text};
-use serde_json::{Value, json};
+use protocol::calls::Read;
+use protocol::{CanvasOutline, PdfOutline, limits, text};
+use serde_json::{Map, Value};
 
 use crate::output::{self, FAINT, Line, NAME, STRONG, say};
 use crate::{Context, Result};
 
-pub async fn show_pdf_text(context: &Context, request: Request) -> Result<()> {
-    let request = request.with("limit", limits::READ_BYTES);
-    let mut whole: Value = context.command(&request).await?;
-    let mut content = string(&whole, "content").to_owned();
-    let mut next = whole["nextOffset"].take();
-    while !next.is_null() {
-        let rest = request
-            .clone()
-            .with("offset", &next)
-            .with("revision", &whole["revision"]);
-        let mut part: Value = context.command(&rest).await?;
-        content.push_str(string(&part, "content"));
-        next = part["nextOffset"].take();
+/// A node or an edge of a canvas.
+type Item = Map<String, Value>;
+
+pub async fn show_pdf_text(context: &Context, mut call: Read) -> Result<()> {
+    call.limit = Some(limits::READ_BYTES as u64);
+    let mut whole = context.send(call.clone()).await?;
+    call.revision = Some(whole.page.revision.to_string());
+    while let Some(offset) = whole.page.next_offset {
+        call.offset = Some(offset);
+        let more = context.send(call.clone()).await?.page;
+        whole.page.content.push_str(&more.content);
+        whole.page.next_offset = more.next_offset;
     }
+    whole.page.complete = true;
     if context.json {
-        (whole["content"], whole["complete"]) = (json!(content), json!(true));
         return output::json(&whole);
     }
-    output::bytes(text::printable(&content).as_bytes())
+    output::bytes(text::printable(&whole.page.content).as_bytes())
 }
 
-pub async fn outline_pdf(context: &Context, request: Request) -> Result<()> {
-    let outline: Value = context.list(request, "headings", None).await?;
-    context.show(&outline, |outline| {
-        say(Line::styled(NAME, string(outline, "path"))
-            .and_styled(FAINT, format!("  pages: {}", outline["pages"])))?;
-        list(outline, "headings").try_for_each(|heading| {
-            let indent = "  ".repeat(heading["level"].as_u64().unwrap_or(1) as usize);
-            let page = Line::styled(FAINT, format!("{:>5}{indent}", heading["page"].to_string()));
-            say(page.and_styled(STRONG, string(heading, "text")))
-        })
-    })
+pub fn say_pdf_outline(outline: &PdfOutline) -> Result<()> {
+    let pages = format!("  pages: {}", outline.pages);
+    say(Line::styled(NAME, &outline.path).and_styled(FAINT, pages))?;
+    for bookmark in &outline.headings {
+        let indent = "  ".repeat(bookmark.heading.level.into());
+        let page = Line::styled(FAINT, format!("{:>5}{indent}", bookmark.page));
+        say(page.and_styled(STRONG, &bookmark.heading.text))?;
+    }
+    Ok(())
 }
 
-pub async fn outline_canvas(context: &Context, request: Request) -> Result<()> {
-    let mut outline: Value = context.list(request.clone(), "nodes", None).await?;
-    outline["edges"] = context.list::<Value>(request, "edges", None).await?["edges"].take();
-    context.show(&outline, |outline| {
-        say(Line::styled(NAME, string(outline, "path")))?;
-        for node in list(outline, "nodes") {
-            say(Line::styled(FAINT, format!("{:6}", string(node, "type"))).and(first_line(node)))?;
-        }
-        list(outline, "edges").try_for_each(|edge| {
-            let end = |key| {
-                list(outline, "nodes")
-                    .find(|node| node["id"] == edge[key])
-                    .map_or("?", first_line)
-            };
-            let ends = Line::styled(FAINT, "arrow ").and(format!(
-                "{} → {}",
-                end("fromNode"),
-                end("toNode")
-            ));
-            say(ends.and_styled(FAINT, format!("  {}", first_line(edge)).trim_end()))
-        })
-    })
+pub fn say_canvas_outline(outline: &CanvasOutline) -> Result<()> {
+    say(Line::styled(NAME, &outline.path))?;
+    for node in &outline.nodes {
+        let kind = node.get("type").and_then(Value::as_str).unwrap_or_default();
+        say(Line::styled(FAINT, format!("{kind:6}")).and(first_line(node)))?;
+    }
+    for edge in &outline.edges {
+        let end = |key: &str| {
+            let node = outline
+                .nodes
+                .iter()
+                .find(|node| node.get("id") == edge.get(key));
+            node.map_or("?", first_line)
+        };
+        let ends = format!("{} → {}", end("fromNode"), end("toNode"));
+        let label = format!("  {}", first_line(edge));
+        say(Line::styled(FAINT, "arrow ")
+            .and(ends)
+            .and_styled(FAINT, label.trim_end()))?;
+    }
+    Ok(())
 }
 
-fn first_line(item: &Value) -> &str {
+fn first_line(item: &Item) -> &str {
     let wording = ["text", "file", "url", "label"]
         .into_iter()
-        .find_map(|key| item[key].as_str());
+        .find_map(|key| item.get(key)?.as_str());
     wording
         .and_then(|wording| wording.lines().next())
         .unwrap_or_default()
-}
-
-fn string<'a>(object: &'a Value, key: &str) -> &'a str {
-    object[key].as_str().unwrap_or_default()
-}
-
-fn list<'a>(object: &'a Value, key: &str) -> impl Iterator<Item = &'a Value> {
-    object[key].as_array().into_iter().flatten()
 }

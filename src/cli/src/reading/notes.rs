@@ -1,51 +1,87 @@
 //! What Obsidian sees in notes: outlines, links, tags and faults.
 
-use client::Request;
-use protocol::{Findings, Links, Outline, Properties, Tags, VaultPath};
+use itertools::Itertools;
+use protocol::calls::{Check, Direction, GetOutline, ListLinks, ListProperties, ListTags};
+use protocol::{AnyOutline, Outline, VaultPath, limits};
 use serde_json::{Map, Value};
 
+use super::documents::{say_canvas_outline, say_pdf_outline};
 use crate::output::{BAD, CAUTION, FAINT, Line, NAME, STRONG, remark, say};
 use crate::{Context, Exit, Problem, Result, lookup, words};
 
-pub async fn outline(context: &Context, path: &str) -> Result<()> {
-    let path = lookup::note(context, path).await?;
-    let request = lookup::at("outline", &path);
-    match protocol::FileKind::of_name(&path) {
-        protocol::FileKind::Pdf => return super::documents::outline_pdf(context, request).await,
-        protocol::FileKind::Canvas => {
-            return super::documents::outline_canvas(context, request).await;
-        }
-        _ => {}
+pub async fn outline(context: &Context, typed: &str) -> Result<()> {
+    let mut call = GetOutline::new(lookup::note_path(context, typed).await?);
+    call.limit = Some(limits::PAGE_ENTRIES as u64);
+    let mut whole = context.send(call.clone()).await?;
+    while let Some(offset) = take_next_offset(&mut whole) {
+        call.offset = Some(offset as u64);
+        add_page(&mut whole, context.send(call.clone()).await?);
     }
-    let outline: Outline = context.list(request, "headings", None).await?;
-    context.show(&outline, |outline| {
-        say(Line::styled(NAME, &outline.path))?;
-        say_properties(&outline.properties)?;
-        for heading in &outline.headings {
-            let level = usize::from(heading.level);
-            let marks = format!(
-                "{}{} ",
-                "  ".repeat(level.saturating_sub(1)),
-                "#".repeat(level)
-            );
-            say(Line::styled(FAINT, marks).and_styled(STRONG, &heading.text))?;
-        }
-        for (label, mark, names) in [
-            ("Tags:", '#', &outline.tags),
-            ("Blocks:", '^', &outline.blocks),
-        ] {
-            if !names.is_empty() {
-                say(names.iter().fold(Line::styled(FAINT, label), |line, name| {
-                    line.and(format!(" {mark}{name}"))
-                }))?;
-            }
-        }
-        Ok(())
+    context.show(&whole, |outline| match outline {
+        AnyOutline::Note(outline) => say_note_outline(outline),
+        AnyOutline::Canvas(outline) => say_canvas_outline(outline),
+        AnyOutline::Pdf(outline) => say_pdf_outline(outline),
     })
 }
 
-pub async fn show_properties(context: &Context, path: &str) -> Result<()> {
-    let outline: Outline = context.command(&lookup::at("outline", path)).await?;
+fn take_next_offset(outline: &mut AnyOutline) -> Option<usize> {
+    match outline {
+        AnyOutline::Note(outline) => outline.next_offset.take(),
+        AnyOutline::Canvas(outline) => outline.next_offset.take(),
+        AnyOutline::Pdf(outline) => outline.next_offset.take(),
+    }
+}
+
+fn add_page(whole: &mut AnyOutline, page: AnyOutline) {
+    match (whole, page) {
+        (AnyOutline::Note(whole), AnyOutline::Note(page)) => {
+            whole.headings.extend(page.headings);
+            whole.next_offset = page.next_offset;
+        }
+        (AnyOutline::Canvas(whole), AnyOutline::Canvas(page)) => {
+            whole.nodes.extend(page.nodes);
+            whole.edges.extend(page.edges);
+            whole.next_offset = page.next_offset;
+        }
+        (AnyOutline::Pdf(whole), AnyOutline::Pdf(page)) => {
+            whole.headings.extend(page.headings);
+            whole.next_offset = page.next_offset;
+        }
+        // The name has come to mean another file. What was read of the first file is shown.
+        _ => {}
+    }
+}
+
+fn say_note_outline(outline: &Outline) -> Result<()> {
+    say(Line::styled(NAME, &outline.path))?;
+    say_properties(&outline.properties)?;
+    for heading in &outline.headings {
+        let level = usize::from(heading.level);
+        let indent = "  ".repeat(level.saturating_sub(1));
+        let marks = "#".repeat(level);
+        say(Line::styled(FAINT, format!("{indent}{marks} ")).and_styled(STRONG, &heading.text))?;
+    }
+    say_names("Tags:", '#', &outline.tags)?;
+    say_names("Blocks:", '^', &outline.blocks)
+}
+
+fn say_names(label: &str, mark: char, names: &[String]) -> Result<()> {
+    if names.is_empty() {
+        return Ok(());
+    }
+    let mut line = Line::styled(FAINT, label);
+    for name in names {
+        line = line.and(format!(" {mark}{name}"));
+    }
+    say(line)
+}
+
+pub async fn show_properties(context: &Context, path: VaultPath) -> Result<()> {
+    let AnyOutline::Note(outline) = context.send(GetOutline::new(path.clone())).await? else {
+        return Err(Problem::bad_input(format!(
+            "\"{path}\" is not a Markdown note, so it has no properties."
+        )));
+    };
     context.show(&outline.properties, |properties| {
         if properties.is_empty() {
             remark("This note has no properties.");
@@ -54,52 +90,49 @@ pub async fn show_properties(context: &Context, path: &str) -> Result<()> {
     })
 }
 
-pub async fn properties_in_use(context: &Context, folder: Option<String>) -> Result<()> {
-    let found: Properties = context
-        .list(
-            Request::new("properties").with("path", folder),
-            "properties",
-            None,
-        )
-        .await?;
+pub async fn properties_in_use(context: &Context, folder: VaultPath) -> Result<()> {
+    let call = ListProperties {
+        path: folder,
+        ..ListProperties::default()
+    };
+    let found = context.list(call, None).await?;
     context.show_each(
         &found,
         &found.properties,
         "No note has properties.",
         |property| {
-            say(Line::styled(
-                FAINT,
-                format!("{:>6}  {:<10} ", property.count, property.kind),
-            )
-            .and(&property.name))
+            let facts = format!("{:>6}  {:<10} ", property.count, property.kind);
+            say(Line::styled(FAINT, facts).and(&property.name))
         },
     )
 }
 
 fn say_properties(properties: &Map<String, Value>) -> Result<()> {
-    fn plain(value: &Value) -> String {
-        match value {
-            Value::Null => String::new(),
-            Value::String(text) => text.clone(),
-            Value::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join(", "),
-            other => other.to_string(),
-        }
+    for (name, value) in properties {
+        say(Line::styled(FAINT, format!("{name}: ")).and(plain(value)))?;
     }
-    properties.iter().try_for_each(|(name, value)| {
-        say(Line::styled(FAINT, format!("{name}: ")).and(plain(value)))
-    })
+    Ok(())
 }
 
-pub async fn links(context: &Context, path: &str, inward: bool) -> Result<()> {
-    let path = lookup::note(context, path).await?;
-    let request = lookup::at("links", &path).with("direction", inward.then_some("in"));
-    let found: Links = context.list(request, "links", None).await?;
-    let none = if inward {
-        "No note links here."
-    } else {
-        "This note has no links."
-    };
-    context.show_each(&found, &found.links, none, |link| {
+/// A property's value without JSON's quotes and brackets.
+fn plain(value: &Value) -> String {
+    match value {
+        Value::Null => String::new(),
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(plain).join(", "),
+        other => other.to_string(),
+    }
+}
+
+pub async fn links(context: &Context, typed: &str, inward: bool) -> Result<()> {
+    let mut call = ListLinks::new(lookup::note_path(context, typed).await?);
+    let mut if_none = "This note has no links.";
+    if inward {
+        call.direction = Direction::In;
+        if_none = "No note links here.";
+    }
+    let found = context.list(call, None).await?;
+    context.show_each(&found, &found.links, if_none, |link| {
         let other_end = match &link.target {
             _ if inward => Line::styled(NAME, &link.source),
             Some(target) => Line::styled(NAME, target),
@@ -109,27 +142,29 @@ pub async fn links(context: &Context, path: &str, inward: bool) -> Result<()> {
     })
 }
 
-pub async fn tags(context: &Context, path: Option<String>) -> Result<()> {
-    let found: Tags = context
-        .list(within(context, "tags", path).await?, "tags", None)
-        .await?;
+pub async fn tags(context: &Context, typed: Option<String>) -> Result<()> {
+    let call = ListTags {
+        path: lookup::scope(context, typed).await?,
+        ..ListTags::default()
+    };
+    let found = context.list(call, None).await?;
     context.show_each(&found, &found.tags, "There are no tags.", |tag| {
         say(Line::styled(FAINT, format!("{:>6}  ", tag.count)).and(format!("#{}", tag.tag)))
     })
 }
 
-pub async fn check(context: &Context, path: Option<String>, attachments: bool) -> Result<()> {
-    let request = within(context, "check", path)
-        .await?
-        .with("attachments", attachments.then_some(true));
-    let found: Findings = context.list(request, "findings", None).await?;
-    let mut last = None;
+pub async fn check(context: &Context, typed: Option<String>, attachments: bool) -> Result<()> {
+    let call = Check {
+        path: lookup::scope(context, typed).await?,
+        attachments,
+        ..Check::default()
+    };
+    let found = context.list(call, None).await?;
+    let mut heads = NoteHeads::default();
     context.show_each(&found, &found.findings, "Nothing is wrong.", |finding| {
-        name_once(&mut last, &finding.path)?;
-        say(
-            Line::styled(CAUTION, format!("  {}: ", finding.kind.replace('_', " ")))
-                .and(&finding.detail),
-        )
+        heads.say_if_new(&finding.path)?;
+        let kind = finding.kind.replace('_', " ");
+        say(Line::styled(CAUTION, format!("  {kind}: ")).and(&finding.detail))
     })?;
     if found.findings.is_empty() {
         return Ok(());
@@ -143,15 +178,18 @@ pub async fn check(context: &Context, path: Option<String>, attachments: bool) -
     Err(Problem::Reported(Exit::Failed))
 }
 
-async fn within(context: &Context, action: &str, path: Option<String>) -> Result<Request> {
-    Ok(Request::new(action).with("path", lookup::scope(context, path).await?))
+/// Heads each stretch of lines about one note with the note's path.
+#[derive(Default)]
+pub struct NoteHeads {
+    last: Option<VaultPath>,
 }
 
-/// Heads a stretch of lines about one note.
-fn name_once(last: &mut Option<VaultPath>, path: &VaultPath) -> Result<()> {
-    if last.replace(path.clone()).as_ref() == Some(path) {
-        Ok(())
-    } else {
+impl NoteHeads {
+    pub fn say_if_new(&mut self, path: &VaultPath) -> Result<()> {
+        if self.last.as_ref() == Some(path) {
+            return Ok(());
+        }
+        self.last = Some(path.clone());
         say(Line::styled(NAME, path))
     }
 }

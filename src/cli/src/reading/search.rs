@@ -3,9 +3,11 @@
 use std::num::NonZeroUsize;
 
 use clap::Args;
-use client::Request;
+use itertools::Itertools;
+use protocol::calls::{self, Paged};
 use protocol::{Match, Matches};
 use regex::{Regex, RegexBuilder};
+use serde_json::Value;
 
 use crate::output::{CAUTION, FAINT, Line, NAME, remark, say};
 use crate::{Context, Result, lookup, words};
@@ -72,60 +74,59 @@ struct Shown {
 }
 
 impl Shown {
-    async fn fetch(&self, context: &Context, request: Request, usual: usize) -> Result<Matches> {
-        let most = (!self.all).then(|| self.limit.map_or(usual, usize::from));
-        context.list(request, "matches", most).await
+    async fn fetch<C: Paged<Reply = Matches>>(
+        &self,
+        context: &Context,
+        call: C,
+        usual: usize,
+    ) -> Result<Matches> {
+        let most = if self.all {
+            None
+        } else {
+            Some(self.limit.map_or(usual, usize::from))
+        };
+        context.list::<C>(call, most).await
     }
 }
 
 impl Search {
     pub async fn run(self, context: &Context) -> Result<()> {
-        let query = (!self.words.is_empty()).then(|| self.words.join(" "));
-        let marker = query.as_deref().and_then(marker);
-        let shows_time = self.since.is_some()
-            || self
-                .sort
-                .as_ref()
-                .is_some_and(|key| key.ends_with("modified"));
-        let request = Request::new("search")
-            .with("query", query)
-            .with("path", lookup::scope(context, self.path).await?)
-            .with("literal", self.literal.then_some(true))
-            .with("since", self.since)
-            .with("sort", self.sort)
-            .with("fields", (!self.fields.is_empty()).then_some(&self.fields))
-            .with("count", self.count.then_some(true));
-        let found = self.shown.fetch(context, request, SEARCH_SHOWN).await?;
-        let rows: Vec<_> = found
-            .matches
-            .iter()
-            .map(|found| (found, cells(found, &self.fields)))
-            .collect();
-        let width = |column: usize| {
-            rows.iter()
-                .map(|(_, cells)| cells[column].chars().count())
-                .max()
-                .unwrap_or(0)
+        // The daemon takes an empty query for none.
+        let query = self.words.join(" ");
+        let marker = marker(&query);
+        let sorts_by_time = self
+            .sort
+            .as_ref()
+            .is_some_and(|key| key.ends_with("modified"));
+        let shows_time = self.since.is_some() || sorts_by_time;
+        let call = calls::Search {
+            query: Some(query),
+            path: Some(lookup::scope(context, self.path).await?),
+            since: self.since,
+            sort: self.sort,
+            fields: self.fields.clone(),
+            literal: self.literal,
+            count: self.count,
+            ..calls::Search::default()
         };
-        let widths: Vec<_> = (0..=self.fields.len()).map(width).collect();
-        context.show_each(&found, &rows, "No note matches.", |(found, cells)| {
-            let time = if shows_time {
-                format!("{}  ", words::minute(found.modified))
-            } else {
-                String::new()
-            };
-            let mut line = Line::styled(FAINT, time).and_styled(NAME, &cells[0]);
-            for (pair, width) in cells.windows(2).zip(&widths) {
-                line = line
-                    .and(" ".repeat(width + 2 - pair[0].chars().count()))
-                    .and(&pair[1]);
+        let found = self.shown.fetch(context, call, SEARCH_SHOWN).await?;
+
+        let widths = column_widths(&found.matches, &self.fields);
+        context.show_each(&found, &found.matches, "No note matches.", |note| {
+            let mut line = Line::default();
+            if shows_time {
+                line = Line::styled(FAINT, format!("{}  ", words::minute(note.modified)));
             }
-            say(line).and_then(|()| say_snippet(found, marker.as_ref()))
+            say(line.and(table_row(&cells(note, &self.fields), &widths)))?;
+            say_snippet(note, marker.as_ref())
         })?;
-        if let Some(total) = found.total.filter(|_| !context.json) {
+        if context.json {
+            return Ok(());
+        }
+        if let Some(total) = found.total {
             say(format!("{} in all.", words::count(total, "note")))?;
         }
-        if found.next_offset.is_some() && !context.json {
+        if found.next_offset.is_some() {
             remark(Line::styled(FAINT, "More notes match: --all shows them."));
         }
         Ok(())
@@ -134,96 +135,119 @@ impl Search {
 
 impl Question {
     pub async fn run(self, context: &Context) -> Result<()> {
-        let path = lookup::scope(context, self.path).await?;
-        let request = Request::new("memory_search")
-            .with("query", self.words.join(" "))
-            .with("path", path);
-        let found = self.shown.fetch(context, request, MEMORY_SHOWN).await?;
-        context.show_each(&found, &found.matches, "No note matches.", |found| {
-            say(Line::styled(NAME, &found.path)).and_then(|()| say_snippet(found, None))
+        let mut call = calls::MemorySearch::new(self.words.join(" "));
+        call.path = lookup::scope(context, self.path).await?;
+        let found = self.shown.fetch(context, call, MEMORY_SHOWN).await?;
+        context.show_each(&found, &found.matches, "No note matches.", |note| {
+            say(Line::styled(NAME, &note.path))?;
+            say_snippet(note, None)
         })
     }
 }
 
 impl Related {
     pub async fn run(self, context: &Context) -> Result<()> {
-        let request = lookup::at("related", &lookup::note(context, &self.path).await?);
-        let found = self.shown.fetch(context, request, RELATED_SHOWN).await?;
+        let call = calls::Related::new(lookup::note_path(context, &self.path).await?);
+        let found = self.shown.fetch(context, call, RELATED_SHOWN).await?;
         context.show_each(
             &found,
             &found.matches,
             "No note is like this one.",
-            |found| {
-                say(
-                    Line::styled(FAINT, format!("{:.2}  ", found.score.unwrap_or(0.0)))
-                        .and_styled(NAME, &found.path),
-                )
+            |note| {
+                let score = format!("{:.2}  ", note.score.unwrap_or(0.0));
+                say(Line::styled(FAINT, score).and_styled(NAME, &note.path))
             },
         )
     }
 }
 
 /// The path, then a cell for each of `fields`.
-fn cells(found: &Match, fields: &[String]) -> Vec<String> {
-    let cell = |name: &String| match found
-        .properties
-        .as_ref()
-        .and_then(|properties| properties.get(name))
-    {
-        None | Some(serde_json::Value::Null) => "-".to_owned(),
-        Some(serde_json::Value::String(text)) => one_line(text),
-        Some(value) => value.to_string(),
-    };
-    [found.path.to_string()]
-        .into_iter()
-        .chain(fields.iter().map(cell))
-        .collect()
+fn cells(note: &Match, fields: &[String]) -> Vec<String> {
+    let mut cells = vec![note.path.to_string()];
+    for name in fields {
+        let value = note
+            .properties
+            .as_ref()
+            .and_then(|properties| properties.get(name));
+        cells.push(match value {
+            None | Some(Value::Null) => "-".to_owned(),
+            Some(Value::String(text)) => one_line(text),
+            Some(value) => value.to_string(),
+        });
+    }
+    cells
+}
+
+fn column_widths(notes: &[Match], fields: &[String]) -> Vec<usize> {
+    let mut widths = vec![0; fields.len() + 1];
+    for note in notes {
+        for (width, cell) in widths.iter_mut().zip(cells(note, fields)) {
+            *width = cell.chars().count().max(*width);
+        }
+    }
+    widths
+}
+
+fn table_row(cells: &[String], widths: &[usize]) -> Line {
+    let mut line = Line::default();
+    let mut padding = 0;
+    for (column, (cell, width)) in cells.iter().zip(widths).enumerate() {
+        line = line.and(" ".repeat(padding));
+        line = if column == 0 {
+            line.and_styled(NAME, cell)
+        } else {
+            line.and(cell)
+        };
+        padding = width + 2 - cell.chars().count();
+    }
+    line
 }
 
 fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    text.split_whitespace().join(" ")
 }
 
-fn say_snippet(found: &Match, marker: Option<&Regex>) -> Result<()> {
-    let snippet = one_line(found.snippet.as_deref().unwrap_or_default());
-    let page = found
-        .page
-        .map(|page| format!("page {page}: "))
-        .unwrap_or_default();
+fn say_snippet(note: &Match, marker: Option<&Regex>) -> Result<()> {
+    let snippet = one_line(note.snippet.as_deref().unwrap_or_default());
     if snippet.is_empty() {
-        Ok(())
-    } else {
-        say(Line::from("    ")
-            .and_styled(FAINT, page)
-            .and(marked(&snippet, marker)))
+        return Ok(());
+    }
+    let mut line = Line::from("    ");
+    if let Some(page) = note.page {
+        line = line.and_styled(FAINT, format!("page {page}: "));
+    }
+    match marker {
+        Some(marker) => say(line.and(marked(&snippet, marker))),
+        None => say(line.and(snippet)),
     }
 }
 
 /// Finds the query's plain words, only to colour them.
 fn marker(query: &str) -> Option<Regex> {
-    let plain = query
+    let pattern = query
         .split_whitespace()
-        .filter(|word| *word != "OR" && !word.starts_with('-'));
-    let words = plain
+        .filter(|word| *word != "OR" && !word.starts_with('-'))
         .map(|word| word.trim_matches('"'))
         .filter(|word| !word.is_empty())
-        .map(regex::escape);
-    let pattern = words.collect::<Vec<_>>().join("|");
+        .map(regex::escape)
+        .join("|");
+    if pattern.is_empty() {
+        return None;
+    }
     RegexBuilder::new(&pattern)
         .case_insensitive(true)
         .build()
         .ok()
-        .filter(|_| !pattern.is_empty())
 }
 
-fn marked(snippet: &str, marker: Option<&Regex>) -> Line {
+fn marked(snippet: &str, marker: &Regex) -> Line {
     let mut line = Line::default();
     let mut done = 0;
-    for word in marker.iter().flat_map(|marker| marker.find_iter(snippet)) {
+    for word in marker.find_iter(snippet) {
         line = line
-            .and(snippet.get(done..word.start()).unwrap_or_default())
+            .and(&snippet[done..word.start()])
             .and_styled(CAUTION.bold(), word.as_str());
         done = word.end();
     }
-    line.and(snippet.get(done..).unwrap_or_default())
+    line.and(&snippet[done..])
 }

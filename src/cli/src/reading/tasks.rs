@@ -1,11 +1,13 @@
 //! `tasks`.
 
 use clap::Args;
-use client::Request;
-use serde_json::Value;
+use protocol::calls::ListTasks;
+use protocol::{TaskRow, TaskState};
+use serde_json::json;
 
+use super::notes::NoteHeads;
 use crate::output::{CAUTION, FAINT, GOOD, Line, NAME, say};
-use crate::{Context, Result, lookup};
+use crate::{Context, Result, input, lookup};
 
 #[derive(Args)]
 pub struct Tasks {
@@ -35,55 +37,50 @@ pub struct Tasks {
 impl Tasks {
     pub async fn run(self, context: &Context) -> Result<()> {
         let is_table = self.due.is_some() || self.sort.is_some();
-        let request = Request::new("tasks")
-            .with("path", lookup::scope(context, self.path).await?)
-            .with("done", (self.open || self.done).then_some(self.done))
-            .with("query", self.query)
-            .with("due", self.due)
-            .with("sort", self.sort)
-            .with("count", self.count.then_some(true));
-        let found: Value = context
-            .list(request, "tasks", self.count.then_some(1))
-            .await?;
-        let tasks = found["tasks"].as_array().map_or(&[][..], Vec::as_slice);
+        let call = ListTasks {
+            path: lookup::scope(context, self.path).await?,
+            done: input::switch(self.done, self.open),
+            query: self.query.unwrap_or_default(),
+            due: self.due,
+            sort: self.sort,
+            count: self.count,
+            ..ListTasks::default()
+        };
         if self.count {
-            return context.show(&serde_json::json!({"total": found["total"]}), |reply| {
-                say(reply["total"].to_string())
-            });
+            let total = context.list(call, Some(1)).await?.total.unwrap_or_default();
+            return context.show(&json!({"total": total}), |_| say(total));
         }
-        let mut last_note = None;
-        context.show_each(&found, tasks, "There are no such tasks.", |task| {
-            let note = text(&task["path"]);
+        let found = context.list(call, None).await?;
+        let mut heads = NoteHeads::default();
+        context.show_each(&found, &found.tasks, "There are no such tasks.", |task| {
             if is_table {
-                let columns = format!(
-                    "{:<10}  {:<7}  ",
-                    text(&task["due"]),
-                    text(&task["priority"])
-                );
-                return say(Line::styled(FAINT, columns)
-                    .and(with_box(task))
-                    .and("  ")
-                    .and_styled(NAME, note));
+                return say(table_row(task));
             }
-            if last_note.replace(note.to_owned()).as_deref() != Some(note) {
-                say(Line::styled(NAME, note))?;
-            }
+            heads.say_if_new(&task.path)?;
             say(Line::from("  ").and(with_box(task)))
         })
     }
 }
 
-fn with_box(task: &Value) -> Line {
-    let checkbox = format!("[{}] ", text(&task["status"]));
-    let checkbox = match text(&task["state"]) {
-        "done" => Line::styled(GOOD, checkbox),
-        "in_progress" => Line::styled(CAUTION, checkbox),
-        "cancelled" => Line::styled(FAINT, checkbox),
-        _ => Line::from(checkbox),
-    };
-    checkbox.and(text(&task["text"]))
+fn table_row(task: &TaskRow) -> Line {
+    let due = task.due.map(|due| due.to_string()).unwrap_or_default();
+    let priority = task
+        .priority
+        .map(|priority| priority.to_string())
+        .unwrap_or_default();
+    Line::styled(FAINT, format!("{due:<10}  {priority:<7}  "))
+        .and(with_box(task))
+        .and("  ")
+        .and_styled(NAME, &task.path)
 }
 
-fn text(field: &Value) -> &str {
-    field.as_str().unwrap_or_default()
+fn with_box(task: &TaskRow) -> Line {
+    let checkbox = format!("[{}] ", task.status);
+    let checkbox = match task.state {
+        TaskState::Done => Line::styled(GOOD, checkbox),
+        TaskState::InProgress => Line::styled(CAUTION, checkbox),
+        TaskState::Cancelled => Line::styled(FAINT, checkbox),
+        TaskState::Todo => Line::from(checkbox),
+    };
+    checkbox.and(&task.text)
 }

@@ -3,10 +3,9 @@
 mod table;
 
 use clap::{ArgGroup, Args};
-use client::Request;
+use protocol::calls::EvaluateBase;
 use serde_json::{Map, Value, json};
 
-use self::table::Table;
 use crate::{Context, Result, input, lookup};
 
 #[derive(Args)]
@@ -22,7 +21,8 @@ pub struct Base {
     #[arg(long, value_name = "PATH")]
     this: Option<String>,
     /// Show only the first rows
-    #[arg(short = 'n', long, value_name = "COUNT", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(short = 'n', long, value_name = "COUNT")]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     limit: Option<u32>,
     /// Without a base: keep the files for which this formula holds
     #[arg(long, value_name = "FORMULA", group = "made")]
@@ -56,21 +56,21 @@ pub struct Base {
 
 impl Base {
     pub async fn run(self, context: &Context) -> Result<()> {
-        let mut request = Request::new("base").with("view", &self.view);
+        let mut call = EvaluateBase {
+            view: self.view.clone(),
+            ..EvaluateBase::default()
+        };
         match self.path.as_deref() {
-            Some("-") => request.set("content", input::note_text(None).await?),
-            Some(path) => request.set("path", lookup::in_vault(context, path).await?),
-            None => request.set("content", self.made_of_flags().to_string()),
+            Some("-") => call.content = Some(input::note_text(None).await?),
+            Some(typed) => call.path = Some(lookup::in_vault(context, typed).await?.parse()?),
+            None => call.content = Some(self.made_of_flags().to_string()),
         }
-        if let Some(this) = &self.this {
-            request.set("this", lookup::in_vault(context, this).await?);
+        if let Some(typed) = &self.this {
+            call.this = Some(lookup::in_vault(context, typed).await?.parse()?);
         }
-        let reply: Value = context
-            .list(request, "rows", self.limit.map(|limit| limit as usize))
-            .await?;
-        context.show(&reply, |reply| {
-            client::decode::<Table>(&reply.to_string())?.print()
-        })
+        let most = self.limit.map(|limit| limit as usize);
+        let reply = context.list(call, most).await?;
+        context.show(&reply, |reply| table::print(&reply.table))
     }
 
     fn made_of_flags(&self) -> Value {
@@ -84,12 +84,14 @@ impl Base {
             Some(property) => json!({"property": property, "direction": "DESC"}),
             None => json!({"property": typed}),
         };
-        let view = json!({
-            "order": Some(&self.column).filter(|columns| !columns.is_empty()),
+        let mut view = json!({
             "sort": self.sort.iter().map(ordering).collect::<Vec<_>>(),
             "groupBy": self.group.as_ref().map(ordering),
             "summaries": mapping(&self.summary),
         });
+        if !self.column.is_empty() {
+            view["order"] = json!(self.column);
+        }
         json!({"filters": self.filter, "formulas": mapping(&self.formula), "views": [view]})
     }
 }

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use client::{Client, Request};
-use protocol::{CurrentSettings, MAIN_VAULT, Remedy, Settings, Status, Vaults, Verified};
+use client::Client;
+use protocol::calls::{GetSettings, ListVaults, Verify};
+use protocol::{CurrentSettings, MAIN_VAULT, Remedy, Settings, Status};
 use rustix::fs::{Access, access, statvfs};
 use storage::ConfigFile;
 
@@ -71,7 +72,7 @@ pub async fn examine(
         RUNNING.ok(running)
     });
 
-    let current: CurrentSettings = match client.command(&Request::new("settings")).await {
+    let current: CurrentSettings = match client.send(GetSettings {}).await {
         Ok(current) => current,
         Err(failure) => {
             findings.push(broken_settings(&failure.to_string()));
@@ -169,7 +170,7 @@ async fn vault(client: &Client, status: &Status) -> Finding {
             reach,
         );
     }
-    match client.command::<Verified>(&Request::new("verify")).await {
+    match client.send(Verify {}).await {
         Ok(verified) => match verified.checks.iter().find(|check| !check.ok) {
             Some(failed) => VAULT.fault(
                 format!("{path}: the check \"{}\" failed", failed.name),
@@ -182,7 +183,7 @@ async fn vault(client: &Client, status: &Status) -> Finding {
 }
 
 async fn other_vaults(client: &Client) -> Vec<Finding> {
-    let vaults = match client.command::<Vaults>(&Request::new("vaults")).await {
+    let vaults = match client.send(ListVaults {}).await {
         Ok(listed) => listed.vaults,
         Err(failure) => {
             return vec![VAULT.fault(

@@ -1,6 +1,6 @@
 //! Do the rules hide what they should, and nothing else?
 
-use client::Request;
+use protocol::calls::Diagnose;
 use protocol::{Mistake, MistakeKind, Mistakes};
 
 use super::{Check, Finding};
@@ -10,7 +10,7 @@ const HIDDEN: Check = Check("hidden notes");
 
 /// Nothing where the vault can't be opened, which another check reports.
 pub async fn examine(context: &Context) -> Vec<Finding> {
-    match context.command::<Mistakes>(&Request::new("diagnose")).await {
+    match context.send(Diagnose {}).await {
         Ok(Mistakes { mistakes }) if mistakes.is_empty() => {
             vec![HIDDEN.ok("no rule is idle, and no link hides a note")]
         }

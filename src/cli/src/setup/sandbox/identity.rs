@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Stdio;
 
-use client::Request;
+use protocol::calls::Confine;
 use protocol::{DEFAULT_ASSISTANT, ErrorKind};
 use serde_json::Value;
 use tokio::process::Command;
@@ -27,10 +27,11 @@ pub async fn confine(context: &Context, proxy: &Proxy, assistant: Option<&str>) 
             "this runs in another process namespace than the bus, so the daemon can't tell its calls",
         ));
     }
-    let request = Request::new("confine")
-        .with("process", proxy.process_id())
-        .with("assistant", assistant);
-    context.command::<Value>(&request).await?;
+    let call = Confine {
+        process: proxy.process_id(),
+        assistant: Some(assistant.to_owned()),
+    };
+    context.send(call).await?;
     if assistant_behind(context, proxy).await?.as_deref() != Some(assistant) {
         return Err(refusal(&format!(
             "the daemon doesn't take its calls for those of \"{assistant}\""

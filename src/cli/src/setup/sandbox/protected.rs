@@ -3,7 +3,7 @@
 use std::env;
 use std::path::Path;
 
-use client::Request;
+use protocol::calls::{GetSettings, ListVaults};
 use protocol::{CurrentSettings, ErrorKind, Vaults};
 use storage::Places;
 use zbus::Address;
@@ -88,9 +88,9 @@ async fn hide_the_daemons_files(
             format!("it is not known which vault to hide. {error}"),
         ));
     }
-    let current: CurrentSettings = context.command(&Request::new("settings")).await?;
+    let current: CurrentSettings = context.send(GetSettings {}).await?;
     let file = Path::new(&current.file);
-    let all: Vaults = context.command(&Request::new("vaults")).await?;
+    let all: Vaults = context.send(ListVaults {}).await?;
     let default_vault = here.vault("");
     let vaults = all.vaults.iter().map(|vault| Path::new(&vault.path));
     let vaults: Vec<&Path> = vaults
