@@ -65,15 +65,14 @@ impl Hosting {
             self.places.clone(),
             self.known_vaults.clone(),
         );
-        let (index, model) = Default::default();
         VaultHost {
             name: name.to_owned(),
             source,
             writer: self.writer(name, location),
             hidden_references: ReferenceKeys::default(),
-            index,
+            index: OnceLock::new(),
             cache: self.places.cache.clone(),
-            model,
+            model: Mutex::default(),
         }
     }
 
@@ -132,14 +131,9 @@ impl Hosting {
 
 impl VaultHost {
     pub fn apply(&self, settings: &Settings, places: &Places) {
-        let Settings {
-            memory_enabled,
-            respect_excluded_files,
-            ..
-        } = *settings;
         self.source.set_options(VaultOptions {
-            memory_enabled,
-            respect_excluded_files,
+            memory_enabled: settings.memory_enabled,
+            respect_excluded_files: settings.respect_excluded_files,
             private_mark: settings.private_mark.clone(),
         });
         self.read_shares(places);
@@ -150,17 +144,16 @@ impl VaultHost {
     /// through renames. Returns whether that is anything new.
     pub fn read_shares(&self, places: &Places) -> bool {
         let profiles = ProfileStore::in_folder(&places.state);
-        let principals = profiles
-            .names()
-            .unwrap_or_default()
-            .into_iter()
-            .filter_map(|name| profiles.load(&name).ok()?);
-        let reaching = principals.filter(|principal| principal.reaches_vault(&self.name));
-        self.source.set_shares(
-            reaching
-                .filter_map(|principal| Share::of(&principal, Some(&self.name)).ok()?)
-                .collect(),
-        )
+        let mut shares = Vec::new();
+        for name in profiles.names().unwrap_or_default() {
+            if let Ok(Some(principal)) = profiles.load(&name)
+                && principal.reaches_vault(&self.name)
+                && let Ok(Some(share)) = Share::of(&principal, Some(&self.name))
+            {
+                shares.push(share);
+            }
+        }
+        self.source.set_shares(shares)
     }
 
     pub fn index(&self) -> &Index {
@@ -183,15 +176,19 @@ impl VaultHost {
         if self.name == MAIN_VAULT {
             let source = self.source.clone();
             let writer = self.writer.clone();
-            let settle = move || source.open().ok().map(|vault| writer.settle(&vault));
-            if let Some(Some(Err(error))) = unless_stalled(self.source.location(), settle) {
+            let settle = move || match source.open() {
+                Ok(vault) => writer.settle(&vault),
+                // `status` tells why the vault is out of reach.
+                Err(_) => Ok(()),
+            };
+            if let Some(Err(error)) = unless_stalled(self.source.location(), settle) {
                 tracing::warn!("changes are refused for now: {}", error.message);
             }
             self.index();
         }
-        self.started_index()
-            .iter()
-            .for_each(|index| index.set_model(self.model.lock().clone()));
+        if let Some(index) = self.started_index() {
+            index.set_model(self.model.lock().clone());
+        }
     }
 
     /// A change recovers from a crash under the write lock instead.
@@ -208,7 +205,7 @@ impl VaultHost {
         self.source.open()
     }
 
-    /// The call takes its turn first, so that those which wait for the writer are bounded too.
+    /// The call takes its turn first, so that the calls which wait for the writer are bounded too.
     pub fn writer_in_turn(&self) -> Result<Arc<Writer>> {
         disk::take_turn(self.source.location())?;
         Ok(self.writer.clone())
@@ -218,7 +215,7 @@ impl VaultHost {
         let location = self.source.location();
         let source = self.source.clone();
         let opens = unless_stalled(location, move || source.open().is_ok());
-        // One that is only slow to open is still within reach.
+        // A vault that is only slow to open is still within reach.
         let accessible = opens.unwrap_or_else(|| check_answering(location).is_ok());
         VaultEntry {
             name: self.name.clone(),

@@ -17,14 +17,14 @@ pub fn start() {
                 ..PriorityMappings::new()
             })
     });
-    let plain = || {
-        tracing_subscriber::fmt::layer()
+    let mut standard_error = None;
+    if journal.is_none() {
+        let layer = tracing_subscriber::fmt::layer()
             .with_target(false)
             .log_internal_errors(false)
-    };
-    let standard_error = journal
-        .is_none()
-        .then(|| plain().with_writer(std::io::stderr));
+            .with_writer(std::io::stderr);
+        standard_error = Some(layer);
+    }
     // A library's messages could quote a call, and so a note.
     let own = Targets::new().with_targets(OWN_CRATES.map(|name| (name, Level::INFO)));
     let _ = tracing_subscriber::registry()

@@ -29,7 +29,7 @@ pub struct KnownTasks {
 
 struct NoteTasks {
     tasks: Vec<Task>,
-    /// The text of them all.
+    /// The text of all the tasks.
     searchable: String,
 }
 
@@ -42,44 +42,62 @@ impl KnownTasks {
         searcher: &Searcher<'_>,
         folder: &VaultPath,
     ) -> Result<()> {
+        self.load_from_index(draft, searcher, folder)?;
+        self.follow_draft(draft)?;
+        self.actions += 1;
+        if self.actions == MANY_ACTIONS {
+            self.start_listing_words();
+        }
+        Ok(())
+    }
+
+    fn load_from_index(
+        &mut self,
+        draft: &Draft,
+        searcher: &Searcher<'_>,
+        folder: &VaultPath,
+    ) -> Result<()> {
         let is_loaded = self
             .folders
             .iter()
             .any(|loaded| folder.below(loaded).is_some());
-        if !is_loaded && draft.view().locate(folder)?.is_some() {
-            for (path, tasks) in searcher.all_tasks(folder)?.into_iter().into_group_map() {
-                if !self.drafted.contains(&path) {
-                    self.insert(path, NoteTasks::new(tasks));
-                }
-            }
-            self.folders.push(folder.clone());
+        if is_loaded || draft.view().locate(folder)?.is_none() {
+            return Ok(());
         }
-        let changed = draft.touched()[self.changes_seen..]
-            .iter()
-            .unique()
-            .cloned()
-            .collect_vec();
+        for (path, tasks) in searcher.all_tasks(folder)?.into_iter().into_group_map() {
+            if !self.drafted.contains(&path) {
+                self.insert(path, NoteTasks::new(tasks));
+            }
+        }
+        self.folders.push(folder.clone());
+        Ok(())
+    }
+
+    /// Reads the notes that the draft has changed since the last look.
+    fn follow_draft(&mut self, draft: &mut Draft) -> Result<()> {
+        let unseen = &draft.touched()[self.changes_seen..];
+        let changed = unseen.iter().unique().cloned().collect_vec();
         self.changes_seen = draft.touched().len();
         for path in changed.into_iter().filter(VaultPath::is_markdown) {
-            let is_there = draft
-                .find(&path)?
-                .is_some_and(|found| found.path == path && !found.is_folder);
-            let tasks = if is_there {
-                Note::parse(&decoded(&draft.read(&path)?)).tasks
-            } else {
-                Vec::new()
-            };
+            let mut tasks = Vec::new();
+            if let Some(found) = draft.find(&path)?
+                && found.path == path
+                && !found.is_folder
+            {
+                let content = draft.read(&path)?;
+                tasks = Note::parse(&decoded(&content)).tasks;
+            }
             self.insert(path.clone(), NoteTasks::new(tasks));
             self.drafted.insert(path);
         }
-        self.actions += 1;
-        if self.actions == MANY_ACTIONS {
-            self.by_word = Some(HashMap::new());
-            for (path, note) in std::mem::take(&mut self.notes) {
-                self.insert(path, note);
-            }
-        }
         Ok(())
+    }
+
+    fn start_listing_words(&mut self) {
+        self.by_word = Some(HashMap::new());
+        for (path, note) in std::mem::take(&mut self.notes) {
+            self.insert(path, note);
+        }
     }
 
     pub fn choose(
@@ -89,12 +107,13 @@ impl KnownTasks {
         places: &SettingsPlaces,
     ) -> Result<PlacedTask> {
         let among = |notes: Vec<(&VaultPath, &NoteTasks)>| {
-            let in_reach =
-                |path: &VaultPath| path.below(folder).is_some() && !places.leaves_out(path, folder);
-            let notes = notes.into_iter().filter(|(path, _)| in_reach(path));
-            choice.among(
-                notes.flat_map(|(path, note)| note.tasks.iter().map(move |task| (path, task))),
-            )
+            let mut tasks = Vec::new();
+            for (path, note) in notes {
+                if path.below(folder).is_some() && !places.leaves_out(path, folder) {
+                    tasks.extend(note.tasks.iter().map(|task| (path, task)));
+                }
+            }
+            choice.among(tasks.into_iter())
         };
         let mut likely = match self.with_rarest_word(choice) {
             Some(paths) => paths
@@ -131,7 +150,8 @@ impl KnownTasks {
 
 impl NoteTasks {
     fn new(tasks: Vec<Task>) -> Self {
-        let searchable = TaskChoice::searchable(&tasks.iter().map(|task| &task.text).join("\n"));
+        let text = tasks.iter().map(|task| &task.text).join("\n");
+        let searchable = TaskChoice::searchable(&text);
         Self { tasks, searchable }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fs::DirBuilder;
 use std::os::unix::fs::DirBuilderExt;
+use std::path::Path;
 
 use disk::Folder;
 use protocol::{ChangedPart, Error, ErrorKind, Remedy, Result};
@@ -10,8 +11,8 @@ use vault::marker;
 use crate::host::VaultHost;
 use crate::service::Service;
 
-/// Harmless on a folder that is marked. Otherwise `accept` gets the folder, if it exists, and gives
-/// it back.
+/// Does nothing to a folder that is marked. Otherwise `accept` gets the folder if it exists, and
+/// gives the folder to mark or refuses.
 fn mark(
     service: &Service,
     host: &VaultHost,
@@ -21,22 +22,18 @@ fn mark(
     let writer = host.writer_in_turn()?;
     let _writing = writer.lock()?;
     let root = unless_uninitialized(host.source.open_root())?;
-    if root
-        .as_ref()
-        .map(|root| unless_uninitialized(marker::read(root)))
-        .transpose()?
-        .flatten()
-        .is_none()
+    if let Some(root) = &root
+        && unless_uninitialized(marker::read(root))?.is_some()
     {
-        disk::begin_change()?;
-        host.source.mark(&accept(root)?, adopted)?;
-        // Where the rules can't be read, the folder is marked all the same, and `status` tells what
-        // is wrong.
-        if let Ok(vault) = host.source.open() {
-            vault.keep_own_memory()?;
-        }
-        service.changed(ChangedPart::Vault);
+        return Ok(());
     }
+    disk::begin_change()?;
+    host.source.mark(&accept(root)?, adopted)?;
+    // If the rules can't be read, the folder is marked all the same, and `status` tells what is wrong.
+    if let Ok(vault) = host.source.open() {
+        vault.keep_own_memory()?;
+    }
+    service.changed(ChangedPart::Vault);
     Ok(())
 }
 
@@ -58,11 +55,8 @@ pub fn adopt(service: &Service, host: &VaultHost) -> Result<()> {
 pub fn initialize(service: &Service, host: &VaultHost, by_user: bool) -> Result<()> {
     let location = host.source.location();
     mark(service, host, false, |root| {
-        let names = root.as_ref().map_or(Ok(Vec::new()), Folder::names);
-        if names
-            .map_err(|cause| Error::io("read the folder", cause))?
-            .iter()
-            .any(|name| !name.starts_with('.'))
+        if let Some(root) = &root
+            && has_visible_files(root)?
         {
             return Err(ErrorKind::NotEmpty
                 .because(format!("the folder has files in it. {}", Remedy::Adopt)));
@@ -76,18 +70,32 @@ pub fn initialize(service: &Service, host: &VaultHost, by_user: bool) -> Result<
         if let Some(root) = root {
             return Ok(root);
         }
-        let made = DirBuilder::new()
-            .recursive(true)
-            .mode(0o700)
-            .create(location);
-        made.map_err(|cause| Error::io("make the vault's folder", cause))?;
-        // So that the new folder survives a power cut. Some of those above are not ours to open.
-        location
-            .ancestors()
-            .skip(1)
-            .for_each(|above| drop(Folder::open_root(above).and_then(|it| it.sync())));
+        make_folder(location)?;
         host.source.open_root()
     })
+}
+
+fn has_visible_files(folder: &Folder) -> Result<bool> {
+    let names = folder
+        .names()
+        .map_err(|cause| Error::io("read the folder", cause))?;
+    Ok(names.iter().any(|name| !name.starts_with('.')))
+}
+
+fn make_folder(location: &Path) -> Result<()> {
+    DirBuilder::new()
+        .recursive(true)
+        .mode(0o700)
+        .create(location)
+        .map_err(|cause| Error::io("make the vault's folder", cause))?;
+    // The folders above are synced so that the new folder survives a power cut. Some of them are
+    // not ours to open.
+    for above in location.ancestors().skip(1) {
+        if let Ok(folder) = Folder::open_root(above) {
+            let _ = folder.sync();
+        }
+    }
+    Ok(())
 }
 
 fn unless_uninitialized<T>(result: Result<T>) -> Result<Option<T>> {

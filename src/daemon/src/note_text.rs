@@ -41,10 +41,12 @@ pub fn rewrite(
     let old = draft.read(&path)?;
     draft.require_revision(&path, revision)?;
     let new = new_text(&path, as_text(&path, &old)?)?;
+    let bytes = new.len();
+    let revision = draft.replace(&path, new.into_bytes())?;
     Ok(Written {
-        bytes: new.len(),
-        revision: draft.replace(&path, new.into_bytes())?,
         path,
+        revision,
+        bytes,
     })
 }
 
@@ -66,13 +68,13 @@ pub fn add_to(
     let heading = heading_to_tell(context, &placed, heading);
     draft.warn(placed.warnings);
     let bytes = placed.text.len();
-    let written = Written {
-        bytes,
-        revision: draft.append(&path, placed.text.into_bytes())?,
-        path,
-    };
+    let revision = draft.append(&path, placed.text.into_bytes())?;
     Ok(Appended {
-        written,
+        written: Written {
+            path,
+            revision,
+            bytes,
+        },
         created: false,
         heading,
     })
@@ -91,11 +93,12 @@ pub fn heading_to_tell(context: &Context, placed: &Placed, named: Option<&str>) 
 pub fn start(draft: &mut Draft, path: &VaultPath, text: String) -> Result<Appended> {
     let bytes = text.len();
     let path = draft.create(path, text.into_bytes())?;
+    let revision = draft.revision(&path)?;
     Ok(Appended {
         written: Written {
-            bytes,
-            revision: draft.revision(&path)?,
             path,
+            revision,
+            bytes,
         },
         created: true,
         heading: None,

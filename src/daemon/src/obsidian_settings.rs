@@ -59,11 +59,15 @@ pub fn check_property_types(
 }
 
 fn property_types(context: &Context) -> PropertyTypes {
-    let types = context.view.obsidian_settings::<PropertyTypes>("types.json").unwrap_or_else(|_| {
-        context.warn(["Obsidian's types.json can't be read, so only the note's own values gave the types.".to_owned()]);
-        None
-    });
-    types.unwrap_or_default()
+    match context.view.obsidian_settings("types.json") {
+        Ok(types) => types.unwrap_or_default(),
+        Err(_) => {
+            let warning = "Obsidian's types.json can't be read, so only the note's own values gave \
+                the types.";
+            context.warn([warning.to_owned()]);
+            PropertyTypes::default()
+        }
+    }
 }
 
 /// The Tasks plugin too falls back to its defaults when it can't read its settings.

@@ -4,10 +4,9 @@ use std::fs::File;
 use std::ops::Range;
 use std::os::unix::fs::FileExt;
 
-use documents::{Contents, Extraction};
-use itertools::Itertools;
+use documents::Contents;
 use notes::Note;
-use protocol::{Error, Result, Revision, VaultPath};
+use protocol::{Error, Result, Revision, VaultPath, words};
 use vault::VisibleFile;
 
 use crate::command::Context;
@@ -25,17 +24,13 @@ pub struct PdfText {
 impl PdfText {
     /// Fails with the reason if it has no text, and if `revision` is given and stale.
     pub fn of(context: &Context, file: &VisibleFile, revision: Option<&str>) -> Result<Self> {
-        let Extraction {
-            revision: own,
-            text,
-            contents,
-        } = context.searcher().pdf_text(file)?;
-        own.check(&file.path, revision)?;
+        let extraction = context.searcher().pdf_text(file)?;
+        extraction.revision.check(&file.path, revision)?;
         Ok(Self {
             path: file.path.clone(),
-            revision: own,
-            contents: contents.map_err(|why| why.error(&file.path))?,
-            text,
+            revision: extraction.revision,
+            contents: extraction.contents.map_err(|why| why.error(&file.path))?,
+            text: extraction.text,
         })
     }
 
@@ -46,11 +41,7 @@ impl PdfText {
         match (page, heading) {
             (None, None) => Ok(0..self.contents.text_bytes()),
             (Some(page), None) => self.contents.page_range(page).ok_or_else(|| {
-                let count = if pages == 1 {
-                    "1 page".to_owned()
-                } else {
-                    format!("{pages} pages")
-                };
+                let count = words::count(pages, "page");
                 Error::invalid(format!("there is no page {page}."))
                     .with_excerpts(format!("\"{path}\" has {count}."))
             }),
@@ -66,20 +57,16 @@ impl PdfText {
             .map_err(|cause| Error::io(format!("read the text of \"{}\"", self.path), cause))
     }
 
-    /// Of `page`, or else of any page, that is only an image.
+    /// Warns if `page`, or without it any page, is only an image.
     pub fn scan_warning(&self, page: Option<usize>) -> Option<String> {
-        let scanned = self
-            .contents
-            .scanned_pages
-            .iter()
-            .filter(|&&scanned| page.is_none_or(|page| page == scanned));
-        let scanned = Some(scanned.collect_vec()).filter(|scanned| !scanned.is_empty())?;
-        let more = scanned
-            .len()
-            .checked_sub(PAGES_NAMED)
-            .filter(|&more| more > 0)
-            .map(|more| format!(" and {more} more"));
-        let named = scanned.iter().take(PAGES_NAMED).join(", ") + &more.unwrap_or_default();
+        let mut scanned = self.contents.scanned_pages.clone();
+        if let Some(page) = page {
+            scanned.retain(|&scanned| scanned == page);
+        }
+        if scanned.is_empty() {
+            return None;
+        }
+        let named = words::first_few(scanned, PAGES_NAMED);
         Some(format!(
             "These pages are scanned or only images, and give no text: {named}."
         ))
@@ -93,13 +80,9 @@ impl PdfText {
             format!("{marks} {}\n", bookmark.title.replace(['\r', '\n'], " "))
         });
         let headings: String = lines.collect();
-        let start = Note::parse(&headings)
-            .heading(&headings, wanted)?
-            .section
-            .start;
-        Ok(self
-            .contents
-            .section(headings[..start].matches('\n').count())
-            .unwrap_or_default())
+        let note = Note::parse(&headings);
+        let start = note.heading(&headings, wanted)?.section.start;
+        let position = headings[..start].matches('\n').count();
+        Ok(self.contents.section(position).unwrap_or_default())
     }
 }

@@ -30,15 +30,20 @@ impl LoadedSettings {
     ) -> Self {
         let settings = &config.settings;
         let vaults_error = named.as_ref().err().cloned();
+        let mut old_hosts = Vec::new();
+        if let Some(before) = before
+            && before.settings().enabled == settings.enabled
+        {
+            old_hosts.extend(before.hosts());
+        }
         let host = |name: &str, location: &Path| {
-            let mut old = before
-                .filter(|old| old.settings().enabled == settings.enabled)
-                .into_iter()
-                .flat_map(Self::hosts);
-            let kept = old
-                .find(|old| old.name == name && old.source.location() == location)
-                .cloned();
-            let host = kept.unwrap_or_else(|| Arc::new(hosting.host(name, location)));
+            let kept = old_hosts
+                .iter()
+                .find(|old| old.name == name && old.source.location() == location);
+            let host = match kept {
+                Some(kept) => Arc::clone(kept),
+                None => Arc::new(hosting.host(name, location)),
+            };
             host.apply(settings, &hosting.places);
             host
         };
@@ -65,7 +70,7 @@ impl LoadedSettings {
         std::iter::once(&self.main).chain(&self.named)
     }
 
-    /// The vaults that it can reach. The first is used when a call names none.
+    /// The vaults that the principal can reach. The first is used when a call names none.
     pub fn hosts_of(&self, principal: &Principal) -> Vec<&Arc<VaultHost>> {
         let named = |name: &String| self.hosts().find(|host| host.name == *name);
         if principal.is_user() {
@@ -79,21 +84,17 @@ impl LoadedSettings {
     pub fn host(&self, principal: &Principal, name: Option<&str>) -> Result<&Arc<VaultHost>> {
         let hosts = self.hosts_of(principal);
         let wanted = name.or(principal.profile.vaults.first().map(String::as_str));
-        hosts
-            .iter()
-            .copied()
-            .find(|host| Some(&*host.name) == wanted)
-            .ok_or_else(|| {
-                let names: Vec<&str> = hosts.iter().map(|host| &*host.name).collect();
-                let problem = format!(
-                    "there is no vault \"{}\"",
-                    text::shorten(wanted.unwrap_or(MAIN_VAULT), 80)
-                );
-                ErrorKind::NotFound.because(match names.is_empty() {
-                    true => format!("{problem}. Ask the user to give you one."),
-                    false => format!("{problem}. Use one of: {}.", names.join(", ")),
-                })
-            })
+        if let Some(host) = hosts.iter().find(|host| Some(&*host.name) == wanted) {
+            return Ok(host);
+        }
+        let wanted = text::shorten(wanted.unwrap_or(MAIN_VAULT), 80);
+        let names: Vec<&str> = hosts.iter().map(|host| &*host.name).collect();
+        let advice = if names.is_empty() {
+            "Ask the user to give you one.".to_owned()
+        } else {
+            format!("Use one of: {}.", names.join(", "))
+        };
+        Err(ErrorKind::NotFound.because(format!("there is no vault \"{wanted}\". {advice}")))
     }
 
     /// Another vault's rules and profiles would not bind the notes that both hold.
@@ -115,21 +116,25 @@ impl LoadedSettings {
         if let Some(error) = &self.config.error {
             tracing::warn!("{}", error.message);
         }
-        self.hosts()
-            .filter(|_| self.settings().enabled)
-            .for_each(|host| host.start());
+        if self.settings().enabled {
+            for host in self.hosts() {
+                host.start();
+            }
+        }
     }
 
     pub fn check_config(&self) -> Result<()> {
-        self.config.error.as_ref().map_or(Ok(()), |error| {
-            Err(ErrorKind::Disabled.because(&error.message))
-        })
+        match &self.config.error {
+            Some(error) => Err(ErrorKind::Disabled.because(&error.message)),
+            None => Ok(()),
+        }
     }
 
     pub fn check_enabled(&self) -> Result<()> {
         self.check_config()?;
-        let off =
-            || ErrorKind::Disabled.because(format!("the obsidian tool is off. {}", Remedy::SetUp));
-        self.settings().enabled.then_some(()).ok_or_else(off)
+        if self.settings().enabled {
+            return Ok(());
+        }
+        Err(ErrorKind::Disabled.because(format!("the obsidian tool is off. {}", Remedy::SetUp)))
     }
 }

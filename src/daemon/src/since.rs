@@ -1,6 +1,6 @@
 //! The field `since`.
 
-use jiff::civil::DateTime;
+use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp};
 use protocol::{Error, Result};
@@ -9,25 +9,36 @@ use protocol::{Error, Result};
 pub fn parse_since(since: &str) -> Result<Timestamp> {
     let zone = TimeZone::system();
     let today = zone.to_datetime(Timestamp::now()).date();
-    let since = &match since.trim().to_ascii_lowercase().as_str() {
-        "today" => today.to_string(),
-        "yesterday" => today.yesterday().unwrap_or(today).to_string(),
-        time if time.len() == "09:30".len() && time.get(2..3) == Some(":") => {
-            format!("{today}T{time}")
-        }
-        _ => since.trim().to_owned(),
-    };
-    let local = || zone.to_timestamp(since.parse::<DateTime>()?);
-    let back = |span: Span| {
-        Timestamp::now()
-            .to_zoned_datetime(zone.clone())
-            .checked_sub(span.abs())
-    };
+    let since = spelled_out(since.trim(), today);
     let parsed = since
-        .parse()
-        .or_else(|_| local())
-        .or_else(|_| since.parse().and_then(back).map(|it| it.timestamp()));
+        .parse::<Timestamp>()
+        .or_else(|_| local_time(&since, &zone))
+        .or_else(|_| span_back(&since, &zone));
     parsed.map_err(|_| {
         Error::invalid("\"since\" must be like 2031-02-03, 2031-02-03T09:30:00Z, 7d or 2h.")
     })
+}
+
+/// Puts the date in place of a word for a day, and before a time of day.
+fn spelled_out(since: &str, today: Date) -> String {
+    let is_time_of_day = since.len() == "09:30".len() && since.get(2..3) == Some(":");
+    if since.eq_ignore_ascii_case("today") {
+        today.to_string()
+    } else if since.eq_ignore_ascii_case("yesterday") {
+        today.yesterday().unwrap_or(today).to_string()
+    } else if is_time_of_day {
+        format!("{today}T{since}")
+    } else {
+        since.to_owned()
+    }
+}
+
+fn local_time(since: &str, zone: &TimeZone) -> Result<Timestamp, jiff::Error> {
+    zone.to_timestamp(since.parse::<DateTime>()?)
+}
+
+fn span_back(since: &str, zone: &TimeZone) -> Result<Timestamp, jiff::Error> {
+    let span: Span = since.parse()?;
+    let now = Timestamp::now().to_zoned_datetime(zone.clone());
+    Ok(now.checked_sub(span.abs())?.timestamp())
 }

@@ -1,7 +1,7 @@
 //! Finding a template, and starting a note from it.
 
 use itertools::Itertools;
-use notes::{Note, NoteDate, PeriodicNote, Resolver, Templates, quote};
+use notes::{Note, NoteDate, PeriodicNote, Templates, quote};
 use protocol::{Error, ErrorKind, Result, VaultPath};
 use serde_json::{Map, Value};
 use vault::Draft;
@@ -11,6 +11,12 @@ use crate::note_text::as_text;
 use crate::obsidian_settings::{in_vaults_types, reader, system_locale};
 
 const LEFT_SHOWN: usize = 3;
+
+/// A template that the vault's settings name.
+struct UsersTemplate {
+    path: VaultPath,
+    text: String,
+}
 
 /// The text of a note made from `template`, with the properties of `set` and with `content` at its
 /// end.
@@ -28,7 +34,7 @@ pub fn new_note(
     let source = draft.read(&found)?;
     let source = as_text(&found, &source)?;
     let mut text = fill(context, &templates, source, path, None)?;
-    // The caller chooses the note's path, so what is made of that is not the user's own.
+    // The caller chooses the note's path, so the text that is made of that path is not the user's own.
     if let Ok(neutral) = templates.fill(source, &found, context.now, None) {
         draft.trust_template(&found, &neutral.text);
     }
@@ -56,20 +62,23 @@ pub fn new_periodic_note(
         .cloned()
         .chain(templates.for_new_note(&note.path))
         .collect_vec();
-    let source = names
-        .iter()
-        .find_map(|name| read_users_template(draft, context, &templates, name).transpose());
-    let source = source.transpose()?;
+    let mut source = None;
+    for name in &names {
+        source = read_users_template(draft, context, &templates, name)?;
+        if source.is_some() {
+            break;
+        }
+    }
     if source.is_none() && !names.is_empty() {
         context.warn([
             "The template in the vault's settings was not found, so the note starts without it."
                 .to_owned(),
         ]);
     }
-    let template = source.as_ref().map_or("", |(_, text)| text);
+    let template = source.as_ref().map_or("", |source| &source.text);
     let text = fill(context, &templates, template, &note.path, Some(&note.date))?;
-    if let Some((path, _)) = &source {
-        draft.trust_template(path, &text);
+    if let Some(source) = &source {
+        draft.trust_template(&source.path, &text);
     }
     Ok(notes::set_properties(&text, &note.properties, &[])?.text)
 }
@@ -79,9 +88,10 @@ fn not_found(template: &str) -> Error {
         "there is no template {}. Use list or search to find it.",
         quote(template)
     ));
-    Templates::path_of(template)
-        .iter()
-        .fold(error, Error::about_missing)
+    match Templates::path_of(template) {
+        Some(path) => error.about_missing(&path),
+        None => error,
+    }
 }
 
 fn fill(
@@ -93,8 +103,8 @@ fn fill(
 ) -> Result<String> {
     let filled = templates.fill(source, path, context.now, date)?;
     if let Some(error) = Note::parse(&filled.text).frontmatter_error() {
-        let why = "the template's frontmatter is not valid YAML once it is filled in. Ask the user to mend it, or \
-                   make the note with write and no template.";
+        let why = "the template's frontmatter is not valid YAML once it is filled in. Ask the \
+                   user to mend it, or make the note with write and no template.";
         return Err(Error::invalid(why).with_excerpts(format!("See {error}.")));
     }
     if !filled.left.is_empty() {
@@ -111,8 +121,8 @@ fn fill(
             String::new()
         };
         context.warn([format!(
-            "No Templater code is run, and only dates and the title are filled in. {} of the template's commands or \
-             placeholders stayed as written{examples}.",
+            "No Templater code is run, and only dates and the title are filled in. {} of the \
+             template's commands or placeholders stayed as written{examples}.",
             filled.left.len()
         )]);
     }
@@ -131,15 +141,19 @@ fn find_visible(
     };
     let namesakes = context.searcher().namesakes(&wanted, true)?;
     let mut files = Vec::new();
-    for path in places(templates, &wanted).chain(namesakes).unique() {
-        files.extend(
-            draft
-                .find(&path)?
-                .filter(|found| !found.is_folder)
-                .map(|found| found.path),
-        );
+    for path in templates
+        .places_of(&wanted)
+        .into_iter()
+        .chain(namesakes)
+        .unique()
+    {
+        if let Some(found) = draft.find(&path)?
+            && !found.is_folder
+        {
+            files.push(found.path);
+        }
     }
-    Ok(choose(templates, &wanted, &files))
+    Ok(templates.choose(&wanted, &files))
 }
 
 /// A template that the user's settings name. People exclude their templates to keep them out of
@@ -149,7 +163,7 @@ fn read_users_template(
     context: &Context,
     templates: &Templates,
     name: &str,
-) -> Result<Option<(VaultPath, String)>> {
+) -> Result<Option<UsersTemplate>> {
     let Some(wanted) = Templates::path_of(name) else {
         return Ok(None);
     };
@@ -162,13 +176,14 @@ fn read_users_template(
             .map(|content| (found.path, content.to_vec())),
         None => context.view.with_excluded().read(&path),
     };
-    let text = content
-        .ok()
-        .and_then(|(path, content)| Some((path, String::from_utf8(content).ok()?)));
-    let unreadable = || {
-        Error::invalid("the template in the vault's settings can't be read as text. Tell the user.")
-    };
-    text.map(Some).ok_or_else(unreadable)
+    if let Ok((path, content)) = content
+        && let Ok(text) = String::from_utf8(content)
+    {
+        return Ok(Some(UsersTemplate { path, text }));
+    }
+    Err(Error::invalid(
+        "the template in the vault's settings can't be read as text. Tell the user.",
+    ))
 }
 
 fn find_users_template(
@@ -179,7 +194,8 @@ fn find_users_template(
 ) -> Result<Option<VaultPath>> {
     let private = || {
         ErrorKind::Forbidden.because(
-            "the note doesn't exist yet, and its template is private. Ask the user to start the note in Obsidian.",
+            "the note doesn't exist yet, and its template is private. Ask the user to start the \
+             note in Obsidian.",
         )
     };
     if context.view.is_private(wanted) {
@@ -202,40 +218,5 @@ fn find_users_template(
     if files.is_empty() && context.view.hidden_files().iter().any(is_namesake) {
         return Err(private());
     }
-    Ok(choose(templates, wanted, &files))
-}
-
-fn places(templates: &Templates, wanted: &VaultPath) -> impl Iterator<Item = VaultPath> {
-    templates
-        .folders
-        .iter()
-        .flat_map(|folder| folder.join(wanted.as_str()))
-        .chain([wanted.clone()])
-}
-
-/// In the first place that has it, in any letter case. Else as a link, which leads into the
-/// templates' folders if it can.
-fn choose(templates: &Templates, wanted: &VaultPath, files: &[VaultPath]) -> Option<VaultPath> {
-    let in_place = places(templates, wanted)
-        .find_map(|place| files.iter().find(|file| file.folded() == place.folded()));
-    let is_in_folders = |file: &VaultPath| {
-        templates
-            .folders
-            .iter()
-            .any(|folder| file.below(folder).is_some())
-    };
-    let as_link = |only_in_folders: bool| {
-        let resolver: Resolver = files
-            .iter()
-            .filter(|file| !only_in_folders || is_in_folders(file))
-            .cloned()
-            .collect();
-        resolver
-            .resolve(wanted.as_str(), &VaultPath::root())
-            .cloned()
-    };
-    in_place
-        .cloned()
-        .or_else(|| as_link(true))
-        .or_else(|| as_link(false))
+    Ok(templates.choose(wanted, &files))
 }

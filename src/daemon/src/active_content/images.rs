@@ -13,7 +13,7 @@ use crate::command::Context;
 
 /// Finds the notes and canvases with a base block that may show images.
 const WITH_BASE_BLOCKS: &str = r"base (image OR html) /(```|~~~)\s*base/";
-/// The same for Dataview queries, by a string in them.
+/// Finds the notes with a Dataview query that may show images, by a string in the query.
 const WITH_QUERIES: &str = r"dataview /\x22[^\x22\n]*(!\[|<img|[!<]\x22)/";
 
 /// `after` gives all the active content of the plan's files.
@@ -23,19 +23,16 @@ pub fn new_addresses_in_shown_properties(
     dataview: &Dataview,
     context: &Context,
 ) -> Result<Vec<Added>> {
-    if !added
-        .iter()
-        .any(|added| matches!(added.active, Active::PropertyAddress { .. }))
-    {
+    let is_address = |added: &Added| matches!(added.active, Active::PropertyAddress { .. });
+    if !added.iter().any(is_address) {
         return Ok(Vec::new());
     }
     // Obsidian also shows the bases that the assistant can't see.
     let view = context.view.with_excluded();
     let mut paths = files_that_may_show(&context.searcher_beyond_the_share())?;
+    let hidden = context.view.hidden_files();
     paths.extend(
-        context
-            .view
-            .hidden_files()
+        hidden
             .into_iter()
             .filter(|path| path.kind() == FileKind::Base),
     );
@@ -82,10 +79,12 @@ pub fn addresses_in_newly_shown_properties(
                 .flat_map(|value| addresses_in(&value))
                 .collect::<BTreeSet<_>>())
         })?;
-        shown.extend(addresses.into_iter().map(|address| Added {
-            path: path.clone(),
-            active: Active::Embed(address),
-        }));
+        for address in addresses {
+            shown.push(Added {
+                path: path.clone(),
+                active: Active::Embed(address),
+            });
+        }
     }
     Ok(shown)
 }

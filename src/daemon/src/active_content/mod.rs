@@ -8,13 +8,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use bytes::Bytes;
 use consent::host_of;
 use notes::{Active, ActiveFormat, Dataview, active_file_kind};
-use protocol::{Result, Revision, VaultPath, text};
+use protocol::{Result, Revision, VaultPath, text, words};
 use vault::{Chain, Place, Plan, View, chains};
 
 use crate::command::Context;
 use crate::obsidian_settings::reader;
 
 const NAME_CHARS: usize = 200;
+const TOO_LARGE: &str = "adds text that is too large to check for embeds and code";
 
 /// Active content that a file has after the plan, and didn't have before.
 struct Added {
@@ -22,8 +23,7 @@ struct Added {
     active: Active,
 }
 
-/// What the plan does that always asks, each as it follows "It …", with the files that it does it
-/// to.
+/// What the plan does that always asks, in words that follow "It …", and to which files.
 #[derive(Default)]
 struct Risks(BTreeMap<String, BTreeSet<VaultPath>>);
 
@@ -40,52 +40,35 @@ pub fn risks(plan: &Plan, context: &Context) -> Result<Vec<String>> {
     let mut risks = Risks::default();
     let mut added = Vec::new();
     for file in &files {
-        for path in [&file.first, &file.last].into_iter().filter_map(in_vault) {
-            if let Some(kind) = active_file_kind(path) {
-                risks.add(format!("changes {kind}"), path);
-            }
-        }
+        risks.add_file_kinds(file);
         let Some(path) = in_vault(&file.last) else {
             continue;
         };
-        match added_to(file, path, plan, &context.view, dataview) {
-            Some(own) => added.extend(own.into_iter().map(|active| Added {
-                path: path.clone(),
-                active,
-            })),
-            None => risks.add(
-                "adds text that is too large to check for embeds and code".to_owned(),
-                path,
-            ),
+        let Some(gained) = added_to(file, path, plan, &context.view, dataview) else {
+            risks.add(TOO_LARGE.to_owned(), path);
+            continue;
+        };
+        for active in gained {
+            let path = path.clone();
+            added.push(Added { path, active });
         }
     }
     if !added.is_empty() {
         let known = users_own(&files, plan, dataview);
         added.retain(|added| !known.contains(&added.active));
     }
-    let after = || {
+
+    let all_after = || {
         files
             .iter()
             .flat_map(|file| content_at(&file.last, file.after, plan, dataview))
             .collect()
     };
-    let mut shown = images::new_addresses_in_shown_properties(&added, after, dataview, context)?;
-    shown.append(&mut images::addresses_in_newly_shown_properties(
-        &added, context,
-    )?);
-    for Added { path, active } in added.iter().chain(&shown) {
-        match active {
-            Active::Embed(address) => {
-                let host = host_of(address)
-                    .unwrap_or_else(|| text::shorten(address, NAME_CHARS).into_owned());
-                risks.add(
-                    format!("adds a remote image or embed that Obsidian would fetch from {host}"),
-                    path,
-                );
-            }
-            Active::Code { kind, .. } => risks.add(format!("adds {kind}"), path),
-            Active::PropertyAddress { .. } | Active::ImageProperty(_) => {}
-        }
+    let new_addresses =
+        images::new_addresses_in_shown_properties(&added, all_after, dataview, context)?;
+    let newly_shown = images::addresses_in_newly_shown_properties(&added, context)?;
+    for added in added.iter().chain(&new_addresses).chain(&newly_shown) {
+        risks.add_content(added);
     }
     Ok(risks.sentences())
 }
@@ -136,13 +119,10 @@ fn users_own(files: &[Chain], plan: &Plan, dataview: &Dataview) -> BTreeSet<Acti
         .templates
         .iter()
         .flat_map(|template| ActiveFormat::Note.active_content(template, dataview));
-    templates
-        .chain(
-            files
-                .iter()
-                .flat_map(|file| content_at(&file.first, file.before, plan, dataview)),
-        )
-        .collect()
+    let before = files
+        .iter()
+        .flat_map(|file| content_at(&file.first, file.before, plan, dataview));
+    templates.chain(before).collect()
 }
 
 fn content_at(
@@ -151,14 +131,13 @@ fn content_at(
     plan: &Plan,
     dataview: &Dataview,
 ) -> BTreeSet<Active> {
-    let format = in_vault(place).and_then(ActiveFormat::of);
-    match (
-        format,
-        revision.and_then(|revision| plan.contents.get(&revision)),
-    ) {
-        (Some(format), Some(content)) => format.active_content(&text::decoded(content), dataview),
-        _ => BTreeSet::new(),
+    if let Some(format) = in_vault(place).and_then(ActiveFormat::of)
+        && let Some(revision) = revision
+        && let Some(content) = plan.contents.get(&revision)
+    {
+        return format.active_content(&text::decoded(content), dataview);
     }
+    BTreeSet::new()
 }
 
 impl Risks {
@@ -166,18 +145,40 @@ impl Risks {
         self.0.entry(what).or_default().insert(path.clone());
     }
 
-    /// The host or the kind of code comes first, since a notification cuts a long line.
-    fn sentences(self) -> Vec<String> {
-        let sentence = |(what, paths): (String, BTreeSet<VaultPath>)| {
-            let first = paths
-                .first()
-                .map(|path| text::shorten(path.as_str(), NAME_CHARS))
-                .unwrap_or_default();
-            match paths.len() {
-                1 => format!("It {what}: \"{first}\"."),
-                count => format!("It {what}: \"{first}\" and {} more.", count - 1),
+    /// Some files are active by their name alone.
+    fn add_file_kinds(&mut self, file: &Chain) {
+        for place in [&file.first, &file.last] {
+            if let Some(path) = in_vault(place)
+                && let Some(kind) = active_file_kind(path)
+            {
+                self.add(format!("changes {kind}"), path);
             }
+        }
+    }
+
+    fn add_content(&mut self, added: &Added) {
+        let what = match &added.active {
+            Active::Embed(address) => {
+                let host = host_of(address)
+                    .unwrap_or_else(|| text::shorten(address, NAME_CHARS).into_owned());
+                format!("adds a remote image or embed that Obsidian would fetch from {host}")
+            }
+            Active::Code { kind, .. } => format!("adds {kind}"),
+            // Each of these is harmless without the other. `images` finds the pairs.
+            Active::PropertyAddress { .. } | Active::ImageProperty(_) => return,
         };
-        self.0.into_iter().map(sentence).collect()
+        self.add(what, &added.path);
+    }
+
+    /// The host or the kind of code comes first, because a notification cuts a long line.
+    fn sentences(self) -> Vec<String> {
+        let mut sentences = Vec::new();
+        for (what, paths) in self.0 {
+            let names = paths
+                .iter()
+                .map(|path| format!("\"{}\"", text::shorten(path.as_str(), NAME_CHARS)));
+            sentences.push(format!("It {what}: {}.", words::first_few(names, 1)));
+        }
+        sentences
     }
 }

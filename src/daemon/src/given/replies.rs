@@ -1,6 +1,8 @@
 //! The text of notes in a reply. It is found by the reply's shape, so that it holds for every
 //! reading action.
 
+use std::borrow::Cow;
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use protocol::{FileKind, Revision, VaultPath};
@@ -17,57 +19,74 @@ pub struct Excerpt<'a> {
 const TEXT_FIELDS: [&str; 5] = ["content", "snippet", "text", "headings", "properties"];
 
 pub fn excerpts(reply: &Value) -> impl Iterator<Item = Excerpt<'_>> {
-    let rows = reply
+    let values = reply
         .as_object()
         .into_iter()
-        .flatten()
-        .filter_map(|(_, list)| list.as_array())
-        .flatten();
-    std::iter::once(reply).chain(rows).filter_map(|row| {
+        .flat_map(|reply| reply.values());
+    let rows = values.filter_map(Value::as_array).flatten();
+    std::iter::once(reply).chain(rows).filter_map(Excerpt::of)
+}
+
+impl<'a> Excerpt<'a> {
+    fn of(row: &'a Value) -> Option<Self> {
         let path = VaultPath::parse(row["path"].as_str()?).ok()?;
         let has_text = TEXT_FIELDS.iter().any(|field| !row[field].is_null());
         // No change replaces a PDF's text.
-        (has_text && path.kind() != FileKind::Pdf).then_some(Excerpt { path, row })
-    })
-}
+        if !has_text || path.kind() == FileKind::Pdf {
+            return None;
+        }
+        Some(Self { path, row })
+    }
 
-impl Excerpt<'_> {
     pub fn add_to(&self, given: &mut GivenText) {
-        let row = self.row;
-        let revision = row["revision"]
-            .as_str()
+        let revision = self
+            .text("revision")
             .and_then(|revision| revision.parse::<Revision>().ok());
-        let number = |field: &str| row[field].as_u64().map(|number| number as usize);
-        let place = revision.zip(number("offset"));
-        if let (Some(content), Some((revision, offset))) = (row["content"].as_str(), place) {
-            let decoded =
-                (row["encoding"] == "base64").then(|| STANDARD.decode(content).unwrap_or_default());
+        let place = revision.zip(self.number("offset"));
+        if let Some(content) = self.text("content")
+            && let Some((revision, offset)) = place
+        {
             given.add_piece(
                 revision,
                 offset,
-                decoded.as_deref().unwrap_or(content.as_bytes()),
-                number("bytes"),
+                &self.decoded(content),
+                self.number("bytes"),
             );
-        } else if let Some(snippet) = row["snippet"].as_str() {
-            match place {
-                // A canvas's offsets count in the text of its cards.
-                Some((revision, offset)) if self.path.kind() != FileKind::Canvas => {
-                    given.add_piece(revision, offset, snippet.as_bytes(), None);
-                }
-                _ => given.add_lines(revision, snippet, Extent::Part),
+        } else if let Some(snippet) = self.text("snippet") {
+            // A canvas's offsets count in the text of its cards, and not in its file.
+            if let Some((revision, offset)) = place
+                && self.path.kind() != FileKind::Canvas
+            {
+                given.add_piece(revision, offset, snippet.as_bytes(), None);
+            } else {
+                given.add_lines(revision, snippet, Extent::Part);
             }
-        } else if let Some(task) = row["text"].as_str() {
-            let status = row["status"].as_str().unwrap_or(" ");
+        } else if let Some(task) = self.text("text") {
+            // The reply doesn't tell which bullet the task's line has.
+            let status = self.text("status").unwrap_or(" ");
             let spellings = ["-", "*", "+"].map(|bullet| format!("{bullet} [{status}] {task}"));
             given.add_lines(revision, &spellings.join("\n"), Extent::Part);
         } else {
-            let headings = row["headings"]
-                .as_array()
-                .into_iter()
-                .flatten()
-                .map(heading_line);
-            given.add_lines(revision, &headings.collect::<String>(), Extent::Outline);
+            let headings = self.row["headings"].as_array().into_iter().flatten();
+            let lines: String = headings.map(heading_line).collect();
+            given.add_lines(revision, &lines, Extent::Outline);
         }
+    }
+
+    fn decoded(&self, content: &'a str) -> Cow<'a, [u8]> {
+        if self.text("encoding") == Some("base64") {
+            STANDARD.decode(content).unwrap_or_default().into()
+        } else {
+            content.as_bytes().into()
+        }
+    }
+
+    fn text(&self, field: &str) -> Option<&'a str> {
+        self.row[field].as_str()
+    }
+
+    fn number(&self, field: &str) -> Option<usize> {
+        self.row[field].as_u64().map(|number| number as usize)
     }
 }
 

@@ -6,8 +6,9 @@ use std::path::Path;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
+use super::Given;
+use super::store::{Key, Store};
 use super::text::GivenText;
-use super::{Given, Key, Notes};
 
 const FILE: &str = "given.json";
 const VERSION: u32 = 1;
@@ -23,22 +24,16 @@ impl Given {
     /// Starts empty if the file is missing, damaged or of another version.
     pub fn load(cache: &Path) -> Self {
         let file = cache.join(FILE);
-        let saved = std::fs::read(&file)
-            .ok()
-            .and_then(|bytes| serde_json::from_slice::<Saved>(&bytes).ok());
-        let mut notes = Notes::default();
-        if let Some(saved) = saved.filter(|saved| saved.version == VERSION) {
-            for (key, given) in saved
-                .notes
-                .into_iter()
-                .filter(|(_, given)| given.is_sound())
-            {
-                notes.take(&key);
-                notes.put(key, given);
+        let mut store = Store::default();
+        if let Some(saved) = Saved::read(&file) {
+            for (key, given) in saved.notes {
+                if given.is_sound() {
+                    store.put(key, given);
+                }
             }
         }
         Self {
-            notes: Mutex::new(notes),
+            store: Mutex::new(store),
             file,
         }
     }
@@ -50,20 +45,14 @@ impl Given {
     }
 
     pub fn save(&self) {
-        let notes = self.notes.lock();
-        let mut entries: Vec<_> = notes.all.iter().collect();
-        if entries.is_empty() {
+        let notes = self.store.lock().oldest_first();
+        if notes.is_empty() {
             return;
         }
-        entries.sort_unstable_by_key(|(_, entry)| entry.updated);
-        let entries = entries
-            .into_iter()
-            .map(|(key, entry)| (key.clone(), entry.given.clone()));
         let saved = Saved {
             version: VERSION,
-            notes: entries.collect(),
+            notes,
         };
-        drop(notes);
         if let Err(cause) = saved.write(&self.file) {
             tracing::warn!("which text the assistants were given is forgotten: {cause}");
         }
@@ -71,6 +60,16 @@ impl Given {
 }
 
 impl Saved {
+    fn read(file: &Path) -> Option<Self> {
+        let bytes = std::fs::read(file).ok()?;
+        let saved: Self = serde_json::from_slice(&bytes).ok()?;
+        if saved.version == VERSION {
+            Some(saved)
+        } else {
+            None
+        }
+    }
+
     fn write(&self, file: &Path) -> std::io::Result<()> {
         if let Some(cache) = file.parent() {
             storage::make_private_folder(cache)?;

@@ -16,11 +16,12 @@ use crate::line_hash::{LineHash, is_line_end, lines};
 const MOST_LINES: usize = 100_000;
 const MOST_PARTS: usize = 256;
 
+/// How often each line occurs.
 type Counts = HashMap<LineHash, u32>;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Extent {
-    /// Only what it has added itself.
+    /// Only what the assistant has added itself.
     #[default]
     Nothing,
     /// Headings or properties, but no section's text.
@@ -32,21 +33,23 @@ pub enum Extent {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct GivenText {
     pub extent: Extent,
-    /// The last that it was given text of, or made itself.
+    /// The last revision that the assistant was given text of, or made itself.
     latest: Option<Revision>,
+    /// The revision that `parts` and `current` belong to.
     revision: Option<Revision>,
-    /// Of that revision, in order. No two touch.
+    /// In order. No two parts touch.
     parts: Vec<Part>,
     /// The lines in those parts.
     current: Counts,
-    /// The lines that it was given of other revisions, or without a position, or that it wrote.
+    /// The lines that were given of other revisions or without a position, or that the assistant
+    /// wrote.
     earlier: Counts,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 struct Part {
     range: Range<usize>,
-    /// Of the line that the part ends in, so far. The next page goes on from it.
+    /// The hash of the line that the part ends in, so far. The next page continues that hash.
     open_line: LineHash,
 }
 
@@ -55,6 +58,15 @@ struct Part {
 pub struct Version<'a> {
     pub content: &'a [u8],
     pub revision: Revision,
+}
+
+impl<'a> Version<'a> {
+    pub fn of(content: &'a [u8]) -> Self {
+        Self {
+            content,
+            revision: Revision::of(content),
+        }
+    }
 }
 
 impl GivenText {
@@ -108,14 +120,14 @@ impl GivenText {
         }
     }
 
-    /// Follows the assistant's own change. It knows the new lines, unless they may be made of text
-    /// that it doesn't.
+    /// Follows the assistant's own change. The assistant knows the new lines, unless they may be
+    /// made of text that it wasn't given.
     pub fn follow(&mut self, before: Version, after: Version) {
         let had_all = self.extent == Extent::Whole && self.revision == Some(before.revision);
         let knows_new_lines = had_all || self.first_dropped(before, after.content).is_none();
         self.leave_revision();
         if knows_new_lines {
-            let changed = Changed::between(before.content, after.content);
+            let changed = Difference::between(before.content, after.content);
             let mut old = counted(&before.content[changed.old]);
             for hash in LineHash::all(&after.content[changed.new]) {
                 if !take_one(&mut old, hash) {
@@ -153,13 +165,14 @@ impl GivenText {
 
     /// The offset of the first text in `old` that wasn't given, and that `new` lacks.
     pub fn first_dropped(&self, old: Version, new: &[u8]) -> Option<usize> {
-        let changed = Changed::between(old.content, new);
+        let changed = Difference::between(old.content, new);
         let new = &new[changed.new];
-        // Of equal lines it is unknown which one went, so all must have been given.
+        // Among equal lines it is unknown which line went, so all of them must have been given.
         let mut dropped = counted(&old.content[changed.old.clone()]);
         for hash in LineHash::all(new) {
             take_one(&mut dropped, hash);
         }
+        // How many more times each line may go because it was given without its position.
         let mut credit = Counts::new();
         let has_positions = self.revision == Some(old.revision);
         let mut start = changed.old.start;
@@ -177,12 +190,11 @@ impl GivenText {
             };
             gaps.retain(|gap| LineHash::of(&old.content[gap.clone()]) != LineHash::BLANK);
             let Some(first) = gaps.first() else { continue };
-            let current = if has_positions {
-                None
-            } else {
-                self.current.get(&hash)
-            };
-            if let Some(times) = self.earlier.get(&hash).max(current) {
+            let mut times_given = self.earlier.get(&hash);
+            if !has_positions {
+                times_given = times_given.max(self.current.get(&hash));
+            }
+            if let Some(times) = times_given {
                 credit.entry(hash).or_insert(*times);
             }
             // Of a line that was given in part, only the rest has to stay.
@@ -275,10 +287,8 @@ impl GivenText {
                 part.open_line.continued(line)
             };
             if line.last().is_some_and(is_line_end) {
-                count(
-                    &mut self.current,
-                    std::mem::replace(&mut part.open_line, LineHash::BLANK),
-                );
+                count(&mut self.current, part.open_line);
+                part.open_line = LineHash::BLANK;
             }
         }
         part.range.end += text.len();
@@ -301,31 +311,27 @@ impl GivenText {
 }
 
 /// The lines between the start and the end that two texts share.
-struct Changed {
+struct Difference {
     old: Range<usize>,
     new: Range<usize>,
 }
 
-impl Changed {
+impl Difference {
     fn between(old: &[u8], new: &[u8]) -> Self {
-        let same_start = old
-            .iter()
-            .zip(new)
-            .take_while(|(old, new)| old == new)
-            .count();
-        let start = old[..same_start]
-            .iter()
-            .rposition(is_line_end)
-            .map_or(0, |end| end + 1);
-        let ends = old[start..].iter().rev().zip(new[start..].iter().rev());
-        let same_end = ends.take_while(|(old, new)| old == new).count();
-        let end = old[old.len() - same_end..]
-            .iter()
-            .position(is_line_end)
-            .map_or(0, |line| same_end - line - 1);
+        let is_same = |(old, new): &(&u8, &u8)| old == new;
+        let same_at_start = old.iter().zip(new).take_while(is_same).count();
+        // The difference begins at the start of a line.
+        let last_line_end = old[..same_at_start].iter().rposition(is_line_end);
+        let start = last_line_end.map_or(0, |position| position + 1);
+
+        let backwards = old[start..].iter().rev().zip(new[start..].iter().rev());
+        let same_at_end = backwards.take_while(is_same).count();
+        // The difference ends at the end of a line.
+        let first_line_end = old[old.len() - same_at_end..].iter().position(is_line_end);
+        let tail = first_line_end.map_or(0, |position| same_at_end - position - 1);
         Self {
-            old: start..old.len() - end,
-            new: start..new.len() - end,
+            old: start..old.len() - tail,
+            new: start..new.len() - tail,
         }
     }
 }
@@ -344,10 +350,13 @@ fn count(counts: &mut Counts, hash: LineHash) {
     }
 }
 
+/// Counts one occurrence off, and says whether there was one.
 fn take_one(counts: &mut Counts, hash: LineHash) -> bool {
-    let Some(left) = counts.get_mut(&hash).filter(|left| **left > 0) else {
-        return false;
-    };
-    *left -= 1;
-    true
+    match counts.get_mut(&hash) {
+        Some(left) if *left > 0 => {
+            *left -= 1;
+            true
+        }
+        _ => false,
+    }
 }

@@ -2,6 +2,7 @@
 
 mod blanks;
 mod calls;
+mod naming;
 mod placeholder;
 mod skeleton;
 mod templater;

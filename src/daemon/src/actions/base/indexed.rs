@@ -11,7 +11,7 @@ use serde_json::{Map, Value};
 pub struct Indexed<'a> {
     files: &'a search::Files<'a>,
     types: &'a PropertyTypes,
-    /// Each row asks for the same few.
+    /// Each row asks for the same few properties.
     known_types: RefCell<HashMap<String, Option<PropertyType>>>,
 }
 
@@ -56,11 +56,12 @@ impl bases::Files for Indexed<'_> {
 
     fn property_type(&self, name: &str) -> Option<PropertyType> {
         let mut known = self.known_types.borrow_mut();
-        let look_up = || self.types.of(name)?.parse().ok();
-        known
-            .get(name)
-            .copied()
-            .unwrap_or_else(|| *known.entry(name.to_owned()).or_insert_with(look_up))
+        if let Some(kind) = known.get(name) {
+            return *kind;
+        }
+        let kind = self.types.of(name).and_then(|kind| kind.parse().ok());
+        known.insert(name.to_owned(), kind);
+        kind
     }
 
     fn tags(&self, file: FileId) -> Vec<String> {
@@ -87,12 +88,9 @@ impl bases::Files for Indexed<'_> {
     }
 
     fn resolve(&self, target: &str, source: Option<FileId>) -> Option<FileId> {
-        self.files.resolve(
-            target,
-            source
-                .and_then(|source| self.path(source))
-                .unwrap_or(&VaultPath::root()),
-        )
+        let root = VaultPath::root();
+        let source = source.and_then(|source| self.path(source));
+        self.files.resolve(target, source.unwrap_or(&root))
     }
 
     fn is_still_visible(&self, file: FileId) -> bool {

@@ -7,20 +7,27 @@ use crate::note_text::as_text;
 
 /// The file's path on disk, and the YAML of each base in it.
 pub fn read(context: &Context, path: &VaultPath) -> Result<(VaultPath, Vec<String>)> {
-    let path = base_named(context, path)?.map_or_else(|| context.note_to_read(path), Ok)?;
+    let path = match base_named(context, path)? {
+        Some(base) => base,
+        None => context.note_to_read(path)?,
+    };
     let file = context.view.open_file(&path)?;
     let bases = match file.path.kind() {
-        FileKind::Base => vec![as_text(&file.path, &file.read_all()?)?.to_owned()],
-        _ if file.path.is_markdown() => notes::base_blocks(as_text(&file.path, &file.read_all()?)?)
-            .into_iter()
-            .map(|block| block.yaml)
-            .collect(),
+        FileKind::Base => {
+            let content = file.read_all()?;
+            vec![as_text(&file.path, &content)?.to_owned()]
+        }
+        _ if file.path.is_markdown() => {
+            let content = file.read_all()?;
+            let blocks = notes::base_blocks(as_text(&file.path, &content)?);
+            blocks.into_iter().map(|block| block.yaml).collect()
+        }
         _ => Vec::new(),
     };
     if bases.is_empty() {
         return Err(Error::invalid(format!(
-            "\"{path}\" holds no base. Name a .base file, or a note with a base code block. For a base that a note \
-             embeds, send the base as \"path\" and the note as \"this\"."
+            "\"{path}\" holds no base. Name a .base file, or a note with a base code block. For \
+             a base that a note embeds, send the base as \"path\" and the note as \"this\"."
         )));
     }
     Ok((file.path, bases))
@@ -50,10 +57,12 @@ fn base_named(context: &Context, path: &VaultPath) -> Result<Option<VaultPath>> 
     };
     let whole = wanted.folded();
     let mut found = context.searcher().namesakes(&wanted, true)?;
-    let is_whole = found.iter().any(|base| base.folded() == whole);
-    found.retain(|base| {
-        base.folded() == whole || (!is_whole && base.folded().ends_with(&format!("/{whole}")))
-    });
+    if found.iter().any(|base| base.folded() == whole) {
+        found.retain(|base| base.folded() == whole);
+    } else {
+        let ending = format!("/{whole}");
+        found.retain(|base| base.folded().ends_with(&ending));
+    }
     match &found[..] {
         [first, second, ..] => Err(Error::invalid(format!(
             "\"{path}\" could mean {} bases. Send the whole path.",
