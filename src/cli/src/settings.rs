@@ -211,7 +211,7 @@ pub struct Config {
 impl Config {
     pub async fn run(self, context: &Context) -> Result<()> {
         if self.reload {
-            context.client().await?.session.reload_settings().await?;
+            context.client().await?.reload_settings().await?;
         }
         let Some(typed) = &self.key else {
             return show_all(context).await;

@@ -3,14 +3,11 @@
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use protocol::ErrorKind;
+pub use protocol::words::count;
 
 use super::{Problem, Result};
 
 pub const SHORT_ID_CHARS: usize = 8;
-
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
 
 pub fn size(bytes: u64) -> String {
     indicatif::DecimalBytes(bytes).to_string()

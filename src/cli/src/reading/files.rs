@@ -5,8 +5,10 @@ use std::io::IsTerminal;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use clap::Args;
-use client::Request;
-use protocol::{Encoding, Entries, EntryKind, ListEntry, ReadPage, limits, text};
+use protocol::calls::{Call, List, Read, ReadVersion};
+use protocol::{
+    Encoding, EntryKind, FileKind, FilePage, ListEntry, ReadPage, VaultPath, limits, text,
+};
 
 use crate::output::{self, FAINT, Line, NAME, say};
 use crate::{Context, Problem, Result, lookup, words};
@@ -17,14 +19,16 @@ pub async fn list(
     long: bool,
     revisions: bool,
 ) -> Result<()> {
-    let folder = folder
-        .filter(|folder| folder != "." && folder != "/")
-        .unwrap_or_default();
-    let path = Some(lookup::in_vault(context, &folder).await?);
-    let request = Request::new("list")
-        .with("path", path)
-        .with("revisions", revisions.then_some(true));
-    let listing: Entries<ListEntry> = context.list(request, "entries", None).await?;
+    let path = match folder.as_deref() {
+        None | Some("." | "/") => VaultPath::root(),
+        Some(typed) => VaultPath::parse(&lookup::in_vault(context, typed).await?)?,
+    };
+    let call = List {
+        path,
+        revisions,
+        ..List::default()
+    };
+    let listing = context.list(call, None).await?;
     context.show_each(
         &listing,
         &listing.entries,
@@ -32,20 +36,11 @@ pub async fn list(
         |entry| {
             let mut line = Line::default();
             if revisions {
-                let revision = entry
-                    .revision
-                    .map(|revision| revision.to_string())
-                    .unwrap_or_default();
+                let revision = entry.revision.map(String::from).unwrap_or_default();
                 line = line.and_styled(FAINT, format!("{revision:64}  "));
             }
             if long {
-                let size = if entry.kind == EntryKind::File {
-                    words::size(entry.bytes)
-                } else {
-                    String::new()
-                };
-                let time = entry.modified.map(words::minute).unwrap_or_default();
-                line = line.and_styled(FAINT, format!("{size:>9}  {time:16}  "));
+                line = line.and_styled(FAINT, size_and_time(entry));
             }
             say(match entry.kind {
                 EntryKind::Folder => line.and_styled(NAME, format!("{}/", entry.name)),
@@ -53,6 +48,15 @@ pub async fn list(
             })
         },
     )
+}
+
+fn size_and_time(entry: &ListEntry) -> String {
+    let size = match entry.kind {
+        EntryKind::File => words::size(entry.bytes),
+        EntryKind::Folder => String::new(),
+    };
+    let time = entry.modified.map(words::minute).unwrap_or_default();
+    format!("{size:>9}  {time:16}  ")
 }
 
 #[derive(Args)]
@@ -75,72 +79,126 @@ pub struct Cat {
 
 impl Cat {
     pub async fn run(self, context: &Context) -> Result<()> {
-        let path = lookup::note(context, &self.path).await?;
-        let request = lookup::at("read", &path)
-            .with("heading", self.heading)
-            .with("block", self.block);
-        let is_pdf = protocol::FileKind::of_name(&path) == protocol::FileKind::Pdf;
-        let is_text_asked = self.text || self.page.is_some() || request.text("heading").is_some();
-        if is_pdf && (is_text_asked || context.json || std::io::stdout().is_terminal()) {
-            super::documents::show_pdf_text(context, request.with("page", self.page)).await
-        } else if self.page.is_some() {
-            Err(Problem::bad_input(format!(
-                "\"{path}\" is not a PDF, so it has no pages."
-            )))
+        let path = lookup::note_path(context, &self.path).await?;
+        let is_pdf = path.kind() == FileKind::Pdf;
+        if self.page.is_some() && !is_pdf {
+            return Err(Problem::bad_input(format!(
+                "\"{}\" is not a PDF, so it has no pages.",
+                path.as_str()
+            )));
+        }
+        let names_heading = self
+            .heading
+            .as_ref()
+            .is_some_and(|heading| !heading.is_empty());
+        let asks_for_text = self.text || self.page.is_some() || names_heading;
+        let wants_text = asks_for_text || context.json || std::io::stdout().is_terminal();
+        let call = Read {
+            heading: self.heading,
+            block: self.block,
+            page: self.page.map(usize::from),
+            ..Read::new(path)
+        };
+        if is_pdf && wants_text {
+            super::documents::show_pdf_text(context, call).await
         } else {
-            print(context, request).await
+            print(context, call).await
         }
     }
 }
 
-/// All pages of a call that pages like `read`.
-pub async fn print(context: &Context, request: Request) -> Result<()> {
-    if context.json {
-        output::json(&in_one_page(context, request).await?)
-    } else if std::io::stdout().is_terminal() {
-        to_terminal(context, request).await
-    } else {
-        each_page(context, request, Encoding::Base64, |page| {
-            output::bytes(&decoded(page)?)
-        })
-        .await
-        .map(drop)
+/// A call that gives a file's content page by page.
+pub trait ContentCall: Call {
+    fn ask_for_largest_pages(&mut self, encoding: Encoding);
+
+    /// Asks for the page after this page, of the same revision.
+    fn continue_after(&mut self, page: &ReadPage);
+
+    fn page_in(reply: Self::Reply) -> ReadPage;
+}
+
+impl ContentCall for Read {
+    fn ask_for_largest_pages(&mut self, encoding: Encoding) {
+        self.encoding = encoding;
+        self.limit = Some(limits::READ_BYTES as u64);
+    }
+
+    fn continue_after(&mut self, page: &ReadPage) {
+        self.offset = page.next_offset;
+        self.revision = Some(page.revision.to_string());
+    }
+
+    fn page_in(reply: FilePage) -> ReadPage {
+        reply.page
     }
 }
 
-async fn to_terminal(context: &Context, request: Request) -> Result<()> {
-    let mut line_is_open = false;
-    each_page(context, request, Encoding::Utf8, |page| {
-        line_is_open = !page.content.is_empty() && !page.content.ends_with('\n');
-        output::bytes(text::printable(&page.content.replace("\r\n", "\n")).as_bytes())
-    })
-    .await?;
-    if line_is_open { say("") } else { Ok(()) }
+impl ContentCall for ReadVersion {
+    fn ask_for_largest_pages(&mut self, encoding: Encoding) {
+        self.encoding = encoding;
+        self.limit = Some(limits::READ_BYTES as u64);
+    }
+
+    fn continue_after(&mut self, page: &ReadPage) {
+        self.offset = page.next_offset;
+    }
+
+    fn page_in(reply: ReadPage) -> ReadPage {
+        reply
+    }
 }
 
-/// Text where the bytes are UTF-8, and base64 otherwise.
-async fn in_one_page(context: &Context, request: Request) -> Result<ReadPage> {
+/// Prints all pages: as one JSON object, as text that can't steer a terminal, or as the very bytes.
+pub async fn print(context: &Context, call: impl ContentCall) -> Result<()> {
+    if context.json {
+        return output::json(&in_one_page(context, call).await?);
+    }
+    if std::io::stdout().is_terminal() {
+        return to_terminal(context, call).await;
+    }
+    each_page(context, call, Encoding::Base64, |page| {
+        output::bytes(&decoded(page)?)
+    })
+    .await?;
+    Ok(())
+}
+
+async fn to_terminal(context: &Context, call: impl ContentCall) -> Result<()> {
+    let last = each_page(context, call, Encoding::Utf8, |page| {
+        let content = page.content.replace("\r\n", "\n");
+        output::bytes(text::printable(&content).as_bytes())
+    })
+    .await?;
+    let line_is_open = !last.content.is_empty() && !last.content.ends_with('\n');
+    if line_is_open {
+        say("")?;
+    }
+    Ok(())
+}
+
+/// Gives text where the bytes are UTF-8, and base64 otherwise.
+async fn in_one_page(context: &Context, call: impl ContentCall) -> Result<ReadPage> {
     let mut bytes = Vec::new();
-    let mut start = None;
-    let last = each_page(context, request, Encoding::Base64, |page| {
-        start.get_or_insert(page.offset);
-        decoded(page).map(|more| bytes.extend(more))
+    let mut first_offset = None;
+    let mut whole = each_page(context, call, Encoding::Base64, |page| {
+        first_offset.get_or_insert(page.offset);
+        bytes.extend(decoded(page)?);
+        Ok(())
     })
     .await?;
-    let (content, encoding) = match String::from_utf8(bytes) {
-        Ok(text) => (text, Encoding::Utf8),
-        Err(binary) => (STANDARD.encode(binary.as_bytes()), Encoding::Base64),
-    };
-    Ok(ReadPage {
-        content,
-        encoding,
-        offset: start.unwrap_or_default(),
-        ..last
-    })
+    whole.offset = first_offset.unwrap_or_default();
+    match String::from_utf8(bytes) {
+        Ok(text) => {
+            whole.content = text;
+            whole.encoding = Encoding::Utf8;
+        }
+        Err(binary) => whole.content = STANDARD.encode(binary.as_bytes()),
+    }
+    Ok(whole)
 }
 
-pub async fn whole_text(context: &Context, path: &str) -> Result<ReadPage> {
-    let page = in_one_page(context, lookup::at("read", path)).await?;
+pub async fn whole_text(context: &Context, path: &VaultPath) -> Result<ReadPage> {
+    let page = in_one_page(context, Read::new(path.clone())).await?;
     match page.encoding {
         Encoding::Utf8 => Ok(page),
         Encoding::Base64 => Err(Problem::bad_input(format!(
@@ -149,25 +207,21 @@ pub async fn whole_text(context: &Context, path: &str) -> Result<ReadPage> {
     }
 }
 
-/// All pages are of one revision. Returns the last.
-async fn each_page(
+/// All pages are of one revision. Returns the last page.
+async fn each_page<C: ContentCall>(
     context: &Context,
-    request: Request,
+    mut call: C,
     encoding: Encoding,
     mut take: impl FnMut(&ReadPage) -> Result<()>,
 ) -> Result<ReadPage> {
-    let mut request = request
-        .with("encoding", encoding)
-        .with("limit", limits::READ_BYTES as u64);
+    call.ask_for_largest_pages(encoding);
     loop {
-        let page: ReadPage = context.command(&request).await?;
+        let page = C::page_in(context.send::<C>(call.clone()).await?);
         take(&page)?;
         if page.next_offset.is_none() {
             return Ok(page);
         }
-        request = request
-            .with("offset", page.next_offset)
-            .with("revision", page.revision);
+        call.continue_after(&page);
     }
 }
 
