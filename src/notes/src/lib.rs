@@ -4,6 +4,7 @@
 //! Every offset is a byte offset into the whole file, a byte-order mark included.
 
 mod active;
+mod aloud;
 mod base;
 mod body;
 mod candidates;
@@ -18,6 +19,7 @@ mod frontmatter;
 mod inline;
 mod lines;
 mod link;
+mod list;
 mod literal_paths;
 mod mark;
 mod moment;
@@ -48,6 +50,7 @@ mod unmark;
 mod yaml;
 
 pub use active::{Active, ActiveFormat, Dataview, active_file_kind, remote_addresses};
+pub use aloud::{item_aloud, read_aloud, value_aloud};
 pub use base::{BaseBlock, base_blocks, base_yaml};
 pub use candidates::{nearest, quote};
 pub use copies::{conflict_originals_of, originals_of};
@@ -56,6 +59,7 @@ pub use edit::{Placed, Target, append, edit};
 pub use edited::Edited;
 pub use frontmatter::{Frontmatter, body_start};
 pub use link::{Link, LinkStyle};
+pub use list::{List, ListItem, ListPlace, Marker, list_items, without_list_marker};
 pub use literal_paths::{FolderMove, LiteralPaths};
 pub use mark::PrivateMark;
 pub use moment::format_moment;

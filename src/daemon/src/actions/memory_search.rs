@@ -2,6 +2,7 @@
 
 use protocol::calls::MemorySearch;
 use protocol::{Audience, ErrorKind, Matches, Result, limits, text};
+use search::Asked;
 
 use crate::catalog::Advice;
 use crate::command::{Action, Context, Reader};
@@ -9,14 +10,10 @@ use crate::reply_size::Paging;
 
 pub const ACTION: Action = Action::reader::<MemorySearch>(Audience::Models)
     .described("best passages for a question")
-    .with_example(2, EXAMPLE)
     .with_advice(Advice::Memory)
     .not_listing(&["literal"])
     .limiting(&[("query", limits::QUERY_BYTES)])
     .needing_memory();
-
-const EXAMPLE: &str =
-    r#"To answer any question: {"action":"memory_search","query":"the question"}"#;
 
 impl Reader for MemorySearch {
     const PAGING: Paging = Paging::Lists(&["matches"]);
@@ -27,8 +24,12 @@ impl Reader for MemorySearch {
                 .because("memory is off. Use search, or ask the user to turn it on."));
         }
         let scope = context.scope_to_read(&self.path)?;
-        let page = context.page(self.offset, self.limit)?;
-        context.searcher().memory_search(&self.query, &scope, page)
+        context.searcher().answer(&Asked {
+            question: &self.query,
+            scope: &scope,
+            since: None,
+            page: context.page(self.offset, self.limit)?,
+        })
     }
 
     fn summary(&self, place: &str) -> String {

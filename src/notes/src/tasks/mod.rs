@@ -12,6 +12,7 @@ mod settings;
 pub use change::{ChangedTask, DueChange, TaskChange, change_task};
 pub use choice::{PlacedTask, TaskChoice};
 pub use details::{Priority, TaskDetails};
+pub use fields::description;
 #[cfg(test)]
 pub use recurrence::Rule;
 use serde::{Deserialize, Serialize};

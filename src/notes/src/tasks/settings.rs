@@ -65,7 +65,8 @@ impl TaskSettings {
         text.contains(&self.global_filter)
     }
 
-    pub(super) fn without_filter(&self, text: &str) -> String {
+    /// A task's text without the tag that marks it as a task to the plugin.
+    pub fn without_filter(&self, text: &str) -> String {
         text.replacen(&self.global_filter, "", 1)
     }
 

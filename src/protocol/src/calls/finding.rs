@@ -11,6 +11,8 @@ use crate::{BaseTable, EntryPath, Findings, Links, Matches, Properties, Tags, Ta
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Search {
     pub query: Option<String>,
+    /// In place of `query`: gives the passages that best answer this question.
+    pub question: Option<String>,
     pub path: Option<VaultPath>,
     pub since: Option<String>,
     pub sort: Option<String>,

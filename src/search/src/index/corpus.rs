@@ -1,10 +1,10 @@
-//! The index as `memory_search` and `related` see it.
+//! The index as search by question and `related` see it.
 
 use std::collections::{BTreeMap, HashMap};
 use std::io::Read;
 use std::time::{Duration, UNIX_EPOCH};
 
-use protocol::{FileKind, Match, Matches, Page, Result, VaultPath};
+use protocol::{FileKind, Match, Matches, Result, VaultPath};
 
 use super::attachments::pdf_warnings;
 use super::catalog::{Id, IdSet};
@@ -12,26 +12,23 @@ use super::content::{Label, Origin, each_recall_term};
 use super::engine::Terms;
 use super::lookup::Lookup;
 use super::parallel::in_parallel;
+use super::pdfs::Pdfs;
 use super::search::bare_match;
 use super::visible::VisibleCatalog;
-use crate::recall::{self, Corpus, Meaning, Note, NoteId};
+use crate::recall::{self, Asked, Corpus, Meaning, Note, NoteId};
 
-pub fn memory_search(
-    lookup: &Lookup<'_>,
-    meaning: &Meaning,
-    text: &str,
-    scope: &VaultPath,
-    page: Page,
-) -> Result<Matches> {
-    let scope = lookup.scope(scope)?;
-    let question = recall::question(text)?;
-    let corpus = IndexedCorpus::new(
-        lookup,
-        lookup.catalog.searched(&lookup.catalog.files),
-        question.needs(),
-    );
+pub fn answer(lookup: &Lookup<'_>, meaning: &Meaning, asked: &Asked<'_>) -> Result<Matches> {
+    let scope = lookup.scope(asked.scope)?;
+    let question = recall::question(asked.question)?;
+    let files = lookup.catalog.searched(&lookup.catalog.files);
+    let corpus = IndexedCorpus::new(lookup, files, question.needs());
     let warnings = pdf_warnings(lookup, &scope);
-    let mut found = recall::answer(&corpus, meaning, &question, &scope, page.beside(&warnings));
+    let located = Asked {
+        scope: &scope,
+        page: asked.page.beside(&warnings),
+        ..*asked
+    };
+    let mut found = recall::answer(&corpus, meaning, &question, &located);
     found.warnings.extend(warnings);
     Ok(found)
 }
@@ -40,10 +37,31 @@ pub fn notes(catalog: &VisibleCatalog) -> Vec<Note<'_>> {
     as_notes(catalog, &catalog.notes)
 }
 
-fn as_notes<'a>(catalog: &'a VisibleCatalog, files: &IdSet) -> Vec<Note<'a>> {
+/// The notes, canvases and PDFs, but for PDFs whose extraction was given up.
+pub fn to_embed(catalog: &VisibleCatalog, pdfs: &Pdfs) -> IdSet {
+    let attempts = pdfs.attempts.lock();
+    let mut files = catalog.notes.clone();
+    for id in catalog.files.difference(&catalog.notes) {
+        let Some(file) = catalog.file(id) else {
+            continue;
+        };
+        let has_text = match file.path.kind() {
+            FileKind::Canvas => true,
+            FileKind::Pdf => {
+                !catalog.unindexed_pdfs.contains(id) || attempts.given_up(file.key).is_none()
+            }
+            _ => false,
+        };
+        files.set(id, has_text);
+    }
+    files
+}
+
+pub fn as_notes<'a>(catalog: &'a VisibleCatalog, files: &IdSet) -> Vec<Note<'a>> {
     let note = |id| {
         let file = catalog.file(id)?;
-        let key = if catalog.backlog.contains(id) {
+        // A PDF that waits for its text has no key yet. Otherwise its name alone would be embedded.
+        let key = if catalog.backlog.contains(id) || catalog.unindexed_pdfs.contains(id) {
             None
         } else {
             Some(file.key)
@@ -109,11 +127,11 @@ impl<'a> IndexedCorpus<'a> {
         corpus
     }
 
-    /// For a reader that only lists and opens notes.
-    pub fn without_terms(lookup: &'a Lookup<'a>) -> Self {
+    /// For the thread that embeds, which only lists and opens files.
+    pub fn to_embed(lookup: &'a Lookup<'a>) -> Self {
         Self {
             lookup,
-            files: lookup.catalog.notes.clone(),
+            files: to_embed(&lookup.catalog, lookup.pdfs),
             scanned: BTreeMap::new(),
         }
     }

@@ -144,10 +144,14 @@ impl Index {
             ));
         }
         drop(own);
-        let meaning = self.0.meaning.state(|| corpus::notes(&catalog));
+        let meaning = self.0.meaning.state(|| {
+            let files = corpus::to_embed(&catalog, &self.0.pdfs);
+            corpus::as_notes(&catalog, &files)
+        });
         state.warnings.extend(meaning.warning);
-        state.progress.embedded = meaning.embedded;
-        if meaning.embedded.is_some() {
+        if let Some(waiting) = meaning.waiting {
+            // PDFs and canvases hold the count back, so that it reaches the total only at the end.
+            state.progress.embedded = Some(total.saturating_sub(waiting));
             state.search_by.push_str(" and meaning");
         }
         state
@@ -180,7 +184,7 @@ fn keep_embedded(shared: &Shared) {
         let catalog = state.tracker.catalog.clone();
         drop(state);
         let lookup = Lookup::new(&vault, catalog, &shared.pdfs);
-        work(vault.id(), &corpus::IndexedCorpus::without_terms(&lookup));
+        work(vault.id(), &corpus::IndexedCorpus::to_embed(&lookup));
     });
 }
 

@@ -7,7 +7,7 @@ use documents::Extraction;
 use notes::{PlacedTask, link_key};
 use protocol::calls::Direction;
 use protocol::{
-    Deadline, Error, Findings, Links, Matches, Page, Properties, Result, Tags, Tasks, VaultPath,
+    Deadline, Error, Findings, Links, Matches, Properties, Result, Tags, Tasks, VaultPath,
 };
 use vault::{Vault, VisibleFile};
 
@@ -20,6 +20,7 @@ use super::search::SearchOptions;
 use super::state::{Freshness, Shared};
 use super::tasks::{self, TaskOptions};
 use super::{check, corpus, links, properties, related, search, tags};
+use crate::recall::Asked;
 
 /// D-Bus clients give up after 25 seconds.
 const PDF_PATIENCE: Duration = Duration::from_secs(15);
@@ -46,10 +47,11 @@ impl Searcher<'_> {
         })
     }
 
-    pub fn memory_search(&self, question: &str, scope: &VaultPath, page: Page) -> Result<Matches> {
+    /// Ranks all that the view shows, whether memory is on or off.
+    pub fn answer(&self, asked: &Asked<'_>) -> Result<Matches> {
         self.with_lookup(Freshness::Reliable, |lookup| {
-            corpus::memory_search(lookup, &self.shared.meaning, question, scope, page)
-                .map(|found| noting_lost_text(lookup, found))
+            let found = corpus::answer(lookup, &self.shared.meaning, asked)?;
+            Ok(noting_lost_text(lookup, found))
         })
     }
 

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::collections::{BinaryHeap, HashMap};
 use std::time::UNIX_EPOCH;
 
-use protocol::{Match, VaultPath};
+use protocol::Match;
 
 use super::corpus::{Corpus, Note, NoteId};
 use super::meaning::{EmbeddedQuestion, LEAST_LIKENESS, Nearest};
@@ -51,53 +51,55 @@ impl<'a> Ranking<'a> {
         }
     }
 
-    /// The matches below `scope`, best first.
+    /// The matches among `notes`, best first.
     pub fn order<'n>(
         &self,
-        notes: &'n [Note<'n>],
-        scope: &VaultPath,
+        notes: &[&'n Note<'n>],
         embedded: Option<&EmbeddedQuestion<'_>>,
     ) -> impl Iterator<Item = Ranked<'n>> + use<'n> {
-        let in_scope = || notes.iter().filter(|note| note.path.below(scope).is_some());
-        let estimated = |note| Ranked {
+        let mut rest: BinaryHeap<_> = notes
+            .iter()
+            .map(|note| self.estimated(note))
+            .filter(|ranked| ranked.score > 0.0)
+            .collect();
+        for mut likely in take_best(&mut rest, NAMES_TRIED) {
+            likely.score += self.reader().named(likely.note);
+            rest.push(likely);
+        }
+        let mut shortlist = take_best(&mut rest, SHORTLIST);
+
+        let mut nearest = HashMap::new();
+        if let Some(embedded) = embedded {
+            let listed = shortlist.iter().map(|ranked| ranked.note);
+            nearest = embedded.nearest(notes.iter().copied(), listed);
+            let joining = joining(notes.iter().copied(), &nearest, &shortlist);
+            rest.retain(|ranked| joining.iter().all(|note| note.id != ranked.note.id));
+            shortlist.extend(joining.into_iter().map(|note| self.estimated(note)));
+        }
+        let weight = embedded.map_or(0.0, EmbeddedQuestion::weight);
+        self.read_all(&mut shortlist, &nearest, weight);
+        shortlist.sort_by(|a, b| b.cmp(a));
+        if let Some(embedded) = embedded {
+            rerank(&mut shortlist, embedded);
+        }
+
+        // The notes that weren't read must not score above those that were.
+        let last = shortlist.last().map_or(0.0, |ranked| ranked.score);
+        let scale = rest.peek().map_or(1.0, |next| (last / next.score).min(1.0));
+        let unread = std::iter::from_fn(move || {
+            let mut ranked = rest.pop()?;
+            ranked.score = (ranked.score * scale).min(last);
+            Some(ranked)
+        });
+        shortlist.into_iter().chain(unread)
+    }
+
+    fn estimated<'n>(&self, note: &'n Note<'n>) -> Ranked<'n> {
+        Ranked {
             note,
             score: self.survey.estimate(note),
             reading: None,
-        };
-        let mut rest: BinaryHeap<_> = in_scope()
-            .map(estimated)
-            .filter(|ranked| ranked.score > 0.0)
-            .collect();
-        let likely: Vec<_> = std::iter::from_fn(|| rest.pop())
-            .take(NAMES_TRIED)
-            .collect();
-        rest.extend(likely.into_iter().map(|it| Ranked {
-            score: it.score + self.reader().named(it.note),
-            ..it
-        }));
-        let mut shortlist: Vec<_> = std::iter::from_fn(|| rest.pop()).take(SHORTLIST).collect();
-        let nearest = embedded.map(|embedded| {
-            embedded.nearest(in_scope(), shortlist.iter().map(|ranked| ranked.note))
-        });
-        if let Some(nearest) = &nearest {
-            let joining = joining(in_scope(), nearest, &shortlist);
-            rest.retain(|ranked| joining.iter().all(|note| note.id != ranked.note.id));
-            shortlist.extend(joining.into_iter().map(estimated));
         }
-        self.read_all(
-            &mut shortlist,
-            nearest.as_ref(),
-            embedded.map_or(0.0, EmbeddedQuestion::weight),
-        );
-        shortlist.sort_by(|a, b| b.cmp(a));
-        embedded.inspect(|embedded| rerank(&mut shortlist, embedded));
-        let last = shortlist.last().map_or(0.0, |ranked| ranked.score);
-        let scale = rest.peek().map_or(1.0, |next| (last / next.score).min(1.0));
-        let rest = std::iter::from_fn(move || rest.pop());
-        shortlist.into_iter().chain(rest.map(move |ranked| Ranked {
-            score: (ranked.score * scale).min(last),
-            ..ranked
-        }))
     }
 
     /// `None` for a note that has vanished.
@@ -149,15 +151,15 @@ impl<'a> Ranking<'a> {
     fn read_all(
         &self,
         shortlist: &mut [Ranked<'_>],
-        nearest: Option<&HashMap<NoteId, Nearest>>,
+        nearest: &HashMap<NoteId, Nearest>,
         weight: f32,
     ) {
         let mut bytes_left = SHORTLIST_BYTES;
         for ranked in shortlist {
-            let near = nearest.and_then(|nearest| nearest.get(&ranked.note.id));
+            let near = nearest.get(&ranked.note.id);
             if let Some(left) = bytes_left.checked_sub(ranked.note.bytes) {
-                (bytes_left, ranked.reading) =
-                    (left, self.read(ranked.note, near.map(|near| near.offset)));
+                bytes_left = left;
+                ranked.reading = self.read(ranked.note, near.map(|near| near.offset));
             }
             let words = ranked
                 .reading
@@ -167,11 +169,17 @@ impl<'a> Ranking<'a> {
                 near.likeness.max(0.0)
             });
             ranked.score = words + weight * likeness;
-            if let Some(reading) = ranked.reading.as_mut().filter(|_| likeness > words) {
+            if likeness > words
+                && let Some(reading) = &mut ranked.reading
+            {
                 reading.prefer_other();
             }
         }
     }
+}
+
+fn take_best<'n>(all: &mut BinaryHeap<Ranked<'n>>, count: usize) -> Vec<Ranked<'n>> {
+    std::iter::from_fn(|| all.pop()).take(count).collect()
 }
 
 /// The notes that are most like the question, and not on the shortlist yet.
@@ -208,39 +216,32 @@ fn rerank(shortlist: &mut [Ranked<'_>], embedded: &EmbeddedQuestion<'_>) {
         .iter_mut()
         .filter(|ranked| ranked.reading.is_some())
         .collect();
-    let passages: Vec<_> = (rivals.iter().enumerate())
-        .flat_map(|(number, rival)| {
-            rival
-                .reading
-                .iter()
-                .flat_map(|it| it.passages())
-                .map(move |text| (number, text))
-        })
-        .map(|(number, text)| (number, (rivals[number].note.path, text)))
-        .collect();
-    let (owners, passages): (Vec<_>, Vec<_>) = passages.into_iter().unzip();
-    let Some(scores) = (rivals.len() > 1)
-        .then(|| embedded.rerank(&passages))
-        .flatten()
-    else {
+    if rivals.len() < 2 {
+        return;
+    }
+    let mut owners = Vec::new();
+    let mut passages = Vec::new();
+    for (owner, rival) in rivals.iter().enumerate() {
+        for text in rival.reading.iter().flat_map(|reading| reading.passages()) {
+            owners.push(owner);
+            passages.push((rival.note.path, text));
+        }
+    }
+    let Some(scores) = embedded.rerank(&passages) else {
         return;
     };
     let mut best = vec![f32::NEG_INFINITY; rivals.len()];
     for (owner, score) in owners.into_iter().zip(scores) {
-        if let Some(reading) = rivals[owner]
-            .reading
-            .as_mut()
-            .filter(|_| best[owner].is_finite() && score > best[owner])
-        {
+        let is_second_better = best[owner].is_finite() && score > best[owner];
+        if is_second_better && let Some(reading) = &mut rivals[owner].reading {
             reading.prefer_other();
         }
         best[owner] = best[owner].max(score);
     }
     let worst = best.iter().copied().fold(f32::INFINITY, f32::min);
-    rivals
-        .into_iter()
-        .zip(best)
-        .for_each(|(rival, score)| rival.score += RERANKER * (score - worst));
+    for (rival, score) in rivals.into_iter().zip(best) {
+        rival.score += RERANKER * (score - worst);
+    }
     shortlist.sort_by(|a, b| b.cmp(a));
 }
 

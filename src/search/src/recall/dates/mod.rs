@@ -3,6 +3,7 @@
 mod asked;
 mod names;
 mod period;
+mod said;
 mod spoken;
 #[cfg(test)]
 mod tests;
@@ -11,6 +12,7 @@ mod written;
 use jiff::ToSpan;
 use jiff::civil::Date;
 use period::Period;
+pub use said::{Leaning, named_days};
 pub use written::{Written, each_date};
 
 /// These start the terms for the day that a note is from, and for a date that it mentions.

@@ -39,8 +39,8 @@ pub(super) struct State {
 
 #[derive(Debug, Default)]
 pub struct MeaningState {
-    /// Notes embedded. `None` without a working model.
-    pub embedded: Option<usize>,
+    /// The files that are not embedded yet. `None` without a working model.
+    pub waiting: Option<usize>,
     pub warning: Option<String>,
 }
 
@@ -63,7 +63,8 @@ impl Meaning {
     pub fn set_model(&self, folder: Option<PathBuf>) {
         self.tell(|state| {
             if state.folder != folder {
-                (state.folder, state.model) = (folder, None);
+                state.folder = folder;
+                state.model = None;
             }
         });
     }
@@ -93,26 +94,27 @@ impl Meaning {
         };
         if let Some(Err(cause)) = &state.model {
             let warning = format!(
-                "The embedding model in {} can't be used, so memory_search goes by words alone: {}. {}",
+                "The embedding model in {} can't be used, so a question is searched for by \
+                 its words alone: {}. {}",
                 text::shorten(&folder.to_string_lossy(), 300),
                 text::shorten(cause, 300),
                 Remedy::InstallModel
             );
             return MeaningState {
-                embedded: None,
+                waiting: None,
                 warning: Some(warning),
             };
         }
         drop(state);
         let notes = notes();
         let store = self.store.lock();
-        let embedded = notes.iter().filter(|note| {
+        let waiting = notes.iter().filter(|note| {
             store
                 .as_ref()
-                .is_some_and(|it| it.passages(note.key).is_some())
+                .is_none_or(|store| store.passages(note.key).is_none())
         });
         MeaningState {
-            embedded: Some(embedded.count()),
+            waiting: Some(waiting.count()),
             warning: None,
         }
     }
@@ -124,7 +126,10 @@ impl Meaning {
         };
         let stamps = files::stamps(&folder);
         if self.state.lock().stamps != stamps {
-            self.tell(|state| (state.stamps, state.model) = (stamps, None));
+            self.tell(|state| {
+                state.stamps = stamps;
+                state.model = None;
+            });
         }
     }
 

@@ -81,7 +81,8 @@ impl Worker<'_> {
     }
 
     fn close(&mut self) {
-        (*self.meaning.store.lock(), self.opened) = (None, None);
+        *self.meaning.store.lock() = None;
+        self.opened = None;
         self.meaning.state.lock().store_is_damaged = false;
     }
 
@@ -99,7 +100,8 @@ impl Worker<'_> {
                 } else {
                     Store::in_memory()
                 }?;
-                (*self.meaning.store.lock(), self.opened) = (Some(store), wanted.clone());
+                *self.meaning.store.lock() = Some(store);
+                self.opened = wanted.clone();
             }
             self.catch_up(model, corpus)
         };
@@ -126,7 +128,11 @@ impl Worker<'_> {
         let is_waiting = |store: &Store, note: &Note<'_>| store.passages(note.key).is_none();
         let mut waiting: Vec<_> =
             self.with_store(|store| Ok(notes.iter().filter(|it| is_waiting(store, it)).collect()))?;
-        waiting.sort_by_key(|note| (note.bytes > SMALL_NOTE_BYTES, Reverse(note.modified)));
+        // A library of PDFs must not keep the user's own notes waiting.
+        waiting.sort_by_key(|note| {
+            let is_large = note.bytes > SMALL_NOTE_BYTES;
+            (!note.path.is_markdown(), is_large, Reverse(note.modified))
+        });
         let mut batch = Batch::default();
         for (note, key) in waiting
             .into_iter()
@@ -142,12 +148,10 @@ impl Worker<'_> {
                 Some(chunks) => batch.add(key, chunks, |hash| {
                     self.with_store(|store| store.vector(hash))
                 })?,
-                None => self
-                    .meaning
-                    .store
-                    .lock()
-                    .iter_mut()
-                    .for_each(|store| store.pass_over(key)),
+                None => self.with_store(|store| {
+                    store.pass_over(key);
+                    Ok(())
+                })?,
             }
         }
         if !self.embed(model, batch)? {

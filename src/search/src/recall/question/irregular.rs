@@ -1,5 +1,8 @@
 //! English forms that no stemmer joins. A question says "did I buy" where the note says "bought".
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
 const FAMILIES: &str = "become became, begin began begun, bite bitten, blow blew blown, break broke broken, \
     bring brought, build built, burn burnt, buy bought, catch caught, choose chose chosen, come came, deal dealt, \
     die dying, dig dug, draw drew drawn, dream dreamt, drink drank drunk, drive drove driven, eat ate eaten, \
@@ -21,4 +24,16 @@ pub fn family<'a>(is_form: impl Fn(&str) -> bool) -> impl Iterator<Item = &'a st
         .find(|family| family.clone().any(&is_form))
         .into_iter()
         .flatten()
+}
+
+/// "Buy" for "bought". A word that has no irregular forms stays as it is.
+pub fn base_form(word: &str) -> &str {
+    static BASES: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
+        let mut bases = HashMap::new();
+        for (base, others) in FAMILIES.split(", ").filter_map(|it| it.split_once(' ')) {
+            bases.extend(others.split(' ').map(|form| (form, base)));
+        }
+        bases
+    });
+    BASES.get(word).copied().unwrap_or(word)
 }

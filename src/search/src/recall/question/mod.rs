@@ -7,6 +7,7 @@ mod language;
 use std::collections::BTreeSet;
 
 pub use concept::{Concept, Likeness};
+pub use irregular::base_form;
 use jiff::civil::Date;
 use language::{Evidence, has_too_many_accents_for_english};
 
