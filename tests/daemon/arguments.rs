@@ -400,25 +400,15 @@ fn guidance_follows_the_user_then_the_vault() {
 }
 
 #[test]
-fn the_guidance_shows_only_calls_that_work() {
-    let world = World::trusting();
-    world.configure(json!({"obsidianMemoryEnabled": true}));
-    world.put("its name.md", "- [ ] a word of it\n");
-    let peer = world.connect();
-    let examples = || -> Vec<Value> {
-        let guidance = tool(&peer)["guidance"].as_str().unwrap().to_owned();
-        guidance
-            .lines()
-            .filter_map(|line| Some(line[line.find('{')?..].parse().unwrap()))
-            .collect()
-    };
-    let all = examples();
-    assert_eq!(all.len(), 5);
-    for call in all {
-        peer.act(call).unwrap();
+fn the_guidance_has_no_call_to_print_and_the_tool_names_what_it_can_do() {
+    let world = World::new(json!({"obsidianMemoryEnabled": true}));
+    let definition = tool(&world.connect());
+    let guidance = definition["guidance"].as_str().unwrap();
+    assert!(!guidance.contains(['{', '\n']), "{guidance}");
+    let description = definition["tools"][0]["description"].as_str().unwrap();
+    for word in ["canvas", "image", "folder", "postpone"] {
+        assert!(description.contains(word), "{word}");
     }
-    world.configure(json!({"obsidianMode": "ask", "obsidianMemoryEnabled": false}));
-    assert_eq!(column(&examples().into(), "action"), ["search"]);
 }
 
 #[test]

@@ -52,7 +52,6 @@ pub enum Answers {
 pub struct Wording {
     /// Stands after the action's signature.
     pub description: &'static str,
-    pub example: Option<Example>,
     /// Descriptions of fields. The tool has one schema, so a hint holds for every action's field of
     /// that name.
     pub hints: &'static [(&'static str, &'static str)],
@@ -62,13 +61,6 @@ pub struct Wording {
     pub unlisted: &'static [&'static str],
     /// Fields that the action takes, but that are not in the schema.
     pub withheld: &'static [&'static str],
-}
-
-#[derive(Debug, Clone, Copy)]
-pub struct Example {
-    /// The guidance gives the examples in the order of this number.
-    pub place: u8,
-    pub text: &'static str,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -114,7 +106,6 @@ impl Spec {
 impl Wording {
     pub const NONE: Self = Self {
         description: "",
-        example: None,
         hints: &[],
         advice: None,
         unlisted: &[],

@@ -33,8 +33,9 @@ const LINKING: &str = "Only append to daily notes. Link with [[folder/note|label
 const ASK_MODE: &str = "Mode ask: nothing can be changed.";
 const PLAN_MODE: &str =
     "Mode plan: call begin_run, then write only plan.md and contract.md in its planFolder.";
-/// A small model tends to take `write` for any change, and to fill in other actions' fields.
-const EXAMPLES_FOLLOW: &str = "Send only the fields that the action needs.";
+/// A small model tends to fill in other actions' fields. No example of a call follows, since such
+/// a model prints an example as its answer.
+const FEW_FIELDS: &str = "Send only the fields that the action needs.";
 
 /// A model under a grammar can send fields only in the schema's order, so each signature follows
 /// that order too.
@@ -199,27 +200,14 @@ impl Offer<'_> {
         if self.mode == Mode::Agent {
             sentences.push(LINKING);
         }
-        sentences.push(EXAMPLES_FOLLOW);
-
-        let mut lines = vec![sentences.join(" ")];
-        lines.extend(self.examples().map(str::to_owned));
-        lines.join("\n")
+        sentences.push(FEW_FIELDS);
+        sentences.join(" ")
     }
 
     fn calls_for(&self, advice: Advice) -> bool {
         self.actions
             .iter()
             .any(|action| action.spec.wording.advice == Some(advice))
-    }
-
-    /// Only the mode `agent` can follow an example that changes a note.
-    fn examples(&self) -> impl Iterator<Item = &'static str> {
-        self.actions
-            .iter()
-            .filter(|action| self.mode == Mode::Agent || action.spec.effect == ActionEffect::Reads)
-            .filter_map(|action| action.spec.wording.example)
-            .sorted_by_key(|example| example.place)
-            .map(|example| example.text)
     }
 }
 

@@ -31,7 +31,7 @@ fn the_tool_fits_its_tokens() {
         ("agent", "", 1_200),
         ("plan", "--mode plan", 1_200),
         ("ask", "--mode ask", 1_200),
-        ("voice", "--preset voice", 600),
+        ("voice", "--preset voice", 700),
     ] {
         shell.ok(&format!("assistant add {name} {limits}"));
         let peer = shell.world.connect();

@@ -11,13 +11,9 @@ use crate::note_text::{add_to, as_text, start};
 use crate::obsidian_settings::check_property_types;
 
 pub const ACTION: Action = Action::editor::<Append>(Audience::Models)
-    .described("adds to a note or list")
-    .with_example(3, EXAMPLE)
+    .described("adds to a note, list or canvas")
     .not_listing(&["create"])
     .limiting(&[("content", limits::CONTENT_BYTES)]);
-
-const EXAMPLE: &str =
-    r#"To add to a note or list: {"action":"append","path":"its name","content":"the text"}"#;
 
 impl Planner for Append {
     fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Appended> {

@@ -22,10 +22,6 @@ const NOTES_SHOWN: usize = 5;
 pub const ACTION: Action =
     Action::new::<AddToDaily>(Audience::Models, ActionEffect::ReadsOrChanges, parse)
         .described("the journal's path; content adds to it")
-        .with_example(
-            4,
-            r#"To add to the journal: {"action":"daily","content":"the text"}"#,
-        )
         .with_hints(&[("date", "YYYY-MM-DD or yesterday")])
         .placing_text_by(&["heading"])
         .limiting(&[("content", limits::CONTENT_BYTES)]);

@@ -15,7 +15,7 @@ use crate::read_page::{PageSize, Window, from_offset};
 use crate::reply_size::Paging;
 
 pub const ACTION: Action = Action::reader::<Read>(Audience::Models)
-    .described("PDFs too")
+    .described("also a PDF, image or canvas")
     .with_hints(&[
         ("path", "Or a note's name"),
         ("revision", "From read, to change a file"),

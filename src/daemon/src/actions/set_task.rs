@@ -12,12 +12,9 @@ use crate::note_text::{as_text, require_markdown};
 use crate::obsidian_settings::{settings_places, task_settings};
 
 pub const ACTION: Action = Action::editor::<SetTask>(Audience::Models)
-    .described("ticks one")
-    .with_example(5, EXAMPLE)
+    .described("ticks one; due postpones")
     .limiting(&[("find", limits::QUERY_BYTES)])
     .off_with::<EditNote>();
-
-const EXAMPLE: &str = r#"To tick a task: {"action":"set_task","done":true,"find":"a word of it"}"#;
 
 impl Planner for SetTask {
     fn plan(&self, draft: &mut Draft, context: &Context) -> Result<TaskSet> {

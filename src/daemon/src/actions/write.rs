@@ -15,7 +15,7 @@ use crate::obsidian_settings::check_property_types;
 use crate::templates::new_note;
 
 pub const ACTION: Action = Action::editor::<Write>(Audience::Models)
-    .described("a whole file, like a/b.md; to add, use append")
+    .described("a whole file; to add, use append")
     .with_advice(Advice::Habits)
     .not_listing(&["encoding"])
     .limiting(&[("content", limits::CONTENT_BYTES)]);

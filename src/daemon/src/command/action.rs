@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use vault::Sight;
 
 use super::{Admin, Command, Planner, Reader};
-use crate::catalog::{Advice, Answers, Example, Spec, Wording};
+use crate::catalog::{Advice, Answers, Spec, Wording};
 
 /// A call that the daemon can parse, and whose fields it can put into the tool's schema.
 pub trait Fields: Call + DeserializeOwned + JsonSchema {}
@@ -132,11 +132,6 @@ impl Action {
 impl Action {
     pub const fn described(mut self, description: &'static str) -> Self {
         self.spec.wording.description = description;
-        self
-    }
-
-    pub const fn with_example(mut self, place: u8, text: &'static str) -> Self {
-        self.spec.wording.example = Some(Example { place, text });
         self
     }
 
