@@ -204,7 +204,7 @@ mod tests {
         assert!(
             LANGUAGES
                 .iter()
-                .all(|(code, ..)| stop_words::lookup(code).is_some())
+                .all(|traits| stop_words::lookup(traits.code).is_some())
         );
     }
 
