@@ -44,10 +44,6 @@
       <arg name="id" type="s" direction="in"/>
       <arg name="decision" type="s" direction="in"/>
     </method>
-    <method name="AnswerWithEdits">
-      <arg name="id" type="s" direction="in"/>
-      <arg name="json" type="s" direction="in"/>
-    </method>
     <method name="Decide">
       <arg name="json" type="s" direction="in"/>
       <arg name="json" type="s" direction="out"/>

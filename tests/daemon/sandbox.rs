@@ -148,14 +148,12 @@ fn it_can_neither_see_nor_answer_a_request_nor_reach_control() {
         &[],
         &format!("{SEND}.Approvals.Answer string:{id} string:once"),
     );
-    let amend = r#"'string:{"files": [{"path": "b.md", "content": "x"}]}'"#;
+    let files = json!([{"path": "b.md", "content": "x"}]);
+    let answer = json!({"id": ask("b.md"), "decision": "once", "files": files});
     works_only_outside(
         &world,
         &[],
-        &format!(
-            "{SEND}.Approvals.AnswerWithEdits string:{} {amend}",
-            ask("b.md")
-        ),
+        &format!("{SEND}.Approvals.Decide 'string:{answer}'"),
     );
     works_only_outside(&world, &[], &format!("'{PROGRAM}' config auto-approve on"));
 

@@ -55,6 +55,10 @@ fn rows(status: &RuntimeStatus, paranoid: bool) -> Vec<(&'static str, Line)> {
             format!("by {}; {}", vault.search_by, index_in_words(&status.index)).into(),
         ));
     }
+    if !vault.stopped.is_empty() {
+        let names = Line::styled(CAUTION, vault.stopped.join(", "));
+        rows.push(("Stopped", names.and(": `jarvis-vault resume` ends that")));
+    }
     let waiting = match status.open_requests {
         0 => Line::from("none"),
         open => Line::styled(CAUTION, format!("{open} waiting"))

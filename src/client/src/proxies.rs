@@ -28,7 +28,6 @@ pub trait Approvals {
     fn describe_request(&self, id: &str) -> Result<String>;
     fn answer(&self, id: &str, decision: &str) -> Result<()>;
     fn decide(&self, json: &str) -> Result<String>;
-    fn answer_with_edits(&self, id: &str, json: &str) -> Result<()>;
     #[zbus(signal)]
     fn requested(&self, id: &str) -> Result<()>;
     #[zbus(signal)]

@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use protocol::{Error, Result};
+use protocol::Result;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use storage::versioned;
+use storage::{Format, Migration, StateFile};
 
 const FILE: &str = "client-rules.json";
-const VERSION: u32 = 2;
 
 /// Version 1 had no `rules`, `made` or `expanded`, which are empty by default.
 fn from_version_1(saved: Value) -> Value {
@@ -66,10 +65,15 @@ impl Rule {
     }
 }
 
+impl Format for Record {
+    const MIGRATIONS: &'static [Migration] = &[from_version_1];
+}
+
 impl Record {
     /// A damaged record is empty, so the rules that it listed stay where they are.
     pub fn load(state_folder: &Path) -> Self {
-        versioned::load_migrated(&state_folder.join(FILE), &[from_version_1]).unwrap_or_default()
+        let file = StateFile::at(state_folder.join(FILE));
+        file.read_or_default().unwrap_or_default()
     }
 
     pub fn traces(&self, file: &Path) -> Traces {
@@ -88,8 +92,6 @@ impl Record {
         if *self == Self::load(state_folder) {
             return Ok(());
         }
-        let file = state_folder.join(FILE);
-        versioned::save_as(VERSION, &file, self)
-            .map_err(|cause| Error::io(format!("save {}", file.display()), cause))
+        StateFile::at(state_folder.join(FILE)).save(self)
     }
 }

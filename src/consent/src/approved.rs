@@ -6,18 +6,19 @@ use crate::need::Need;
 
 /// A change that consent can be asked for.
 pub trait Proposal {
-    /// What the user's amendments did to it.
+    /// What the user's amendments did to the change.
     type Amended;
 
     fn needs(&self) -> &[Need];
 
-    /// Fails unless this, planned anew after a yes, does just what the user was `shown`.
+    /// Fails unless this change, which was planned anew after a yes, does just what the user was
+    /// `shown`.
     fn check_is_as_shown(&self, shown: &Self) -> Result<()>;
 
     fn amend(&mut self, shown: &Self, amendments: &Amendments) -> Result<Self::Amended>;
 }
 
-/// It owns the plan and lends it only for reading, so nothing can change between consent and
+/// The proof owns the plan and lends it only for reading, so nothing can change between consent and
 /// commit.
 #[must_use]
 #[derive(Debug)]
@@ -35,7 +36,7 @@ impl<P> Approved<P> {
         &self.plan
     }
 
-    /// Who or what allowed it.
+    /// Who or what allowed the plan, for the log.
     pub fn reason(&self) -> &str {
         &self.reason
     }

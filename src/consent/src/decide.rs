@@ -6,14 +6,14 @@ use protocol::{Decision, Effect, FolderOffer, Grantable, Mode, Settings, USER, V
 use strum::IntoEnumIterator;
 
 use crate::approved::{Approved, Proposal};
-use crate::grant::{Grant, Origin};
+use crate::grant::{Allowed, Grant, Origin};
 use crate::need::Need;
 use crate::principal::Principal;
 
 #[must_use]
 #[derive(Debug, PartialEq, Eq)]
 pub enum Verdict {
-    /// With who or what allows it.
+    /// Holds who or what allows the call, for the log.
     Allow(String),
     Ask,
     NotEnrolled,
@@ -23,33 +23,37 @@ pub enum Verdict {
 pub struct Policy<'a> {
     pub settings: &'a Settings,
     pub principal: &'a Principal,
+    /// The grants in force.
     pub grants: &'a [Grant],
     pub origin: Origin<'a>,
 }
 
 impl Policy<'_> {
+    /// A call goes ahead only if each of its needs is covered.
     pub fn decide(&self, needs: &[Need]) -> Verdict {
         if self.principal.is_user() {
             return Verdict::Allow(USER.to_owned());
         }
         let mut reasons = BTreeSet::new();
-        let mut asks = false;
+        let mut must_ask = false;
         for need in needs {
-            match self.cover(need) {
-                None if need.effect.grantable() == Grantable::ByEnrolling => {
+            let Some(reason) = self.what_covers(need) else {
+                if need.effect.grantable() == Grantable::ByEnrolling {
                     return Verdict::NotEnrolled;
                 }
-                Some(reason) if !self.settings.always_ask || need.effect == Effect::Read => {
-                    _ = reasons.insert(reason)
-                }
-                _ => asks = true,
+                must_ask = true;
+                continue;
+            };
+            reasons.insert(reason);
+            // Paranoid mode asks for all but reads, whatever was granted.
+            if self.settings.always_ask && need.effect != Effect::Read {
+                must_ask = true;
             }
         }
-        if asks {
-            Verdict::Ask
-        } else {
-            Verdict::Allow(Vec::from_iter(reasons).join("+"))
+        if must_ask {
+            return Verdict::Ask;
         }
+        Verdict::Allow(Vec::from_iter(reasons).join("+"))
     }
 
     /// Gives the plan back if the user must be asked.
@@ -60,89 +64,73 @@ impl Policy<'_> {
         }
     }
 
-    /// With both the web and writing unasked, a page that the assistant reads can steer what it
-    /// writes.
-    pub fn is_permissive(&self, changing_actions: impl IntoIterator<Item = &'static str>) -> bool {
-        let allows = |need: Need| matches!(self.decide(&[need]), Verdict::Allow(_));
-        let writes = |action| {
-            let remembers = Need {
-                only_adds: true,
-                ..Need::of(Effect::Memory, action)
-            };
-            [Effect::NoteEdit, Effect::VaultChange]
-                .into_iter()
-                .any(|effect| allows(Need::of(effect, action)))
-                || (self.principal.has_memory(self.settings) && allows(remembers))
-        };
-        self.principal.mode(self.settings) != Mode::Ask
-            && allows(Need::outside(Effect::Web, String::new()))
-            && (changing_actions.into_iter().any(writes)
-                || allows(Need::outside(Effect::PluginWrite, String::new())))
-    }
-
-    /// What lets this need through without asking, if anything does.
-    fn cover(&self, need: &Need) -> Option<String> {
-        let Self {
-            settings,
-            principal,
-            grants,
-            origin,
-        } = *self;
-        let effect = need.effect;
-        let by_settings = principal.is_served_by_settings(origin.vault.map(|it| &*it.name));
-        if effect == Effect::Read && !settings.ask_for_reads {
+    fn what_covers(&self, need: &Need) -> Option<String> {
+        if need.effect == Effect::Read && !self.settings.ask_for_reads {
             return Some("default".to_owned());
         }
-        if need.grantable() == Grantable::Never {
-            let may_add = principal.profile.memory_additions
-                || (by_settings && settings.allow_memory_additions);
-            return (effect == Effect::Memory && need.only_adds && may_add)
-                .then(|| "memory-additions".to_owned());
-        }
-        if by_settings && effect.can_be_auto_approved() && settings.auto_approves(effect) {
-            return Some("auto-approve".to_owned());
-        }
-        if by_settings && need.action.is_some_and(|action| settings.allows(action)) {
-            return Some("allowed-action".to_owned());
-        }
-        let grant = grants
-            .iter()
-            .find(|grant| grant.covers(need, &principal.id, origin));
-        grant.map(|grant| format!("grant:{}", grant.reach.decision()))
+        let covers = |grant: &&Grant| grant.covers(need, &self.principal.id, self.origin);
+        self.grants.iter().find(covers).map(Grant::reason)
     }
 }
 
+/// Whether an assistant can both reach the whole web and write unasked. A page that it reads can
+/// then steer what it writes. `changing_actions` are those of its actions that change a vault.
+pub fn is_permissive(
+    principal: &Principal,
+    settings: &Settings,
+    grants: &[Grant],
+    changing_actions: &[&'static str],
+) -> bool {
+    if settings.always_ask || principal.mode(settings) == Mode::Ask {
+        return false;
+    }
+    let has = |allowed: Allowed| {
+        grants.iter().any(|grant| {
+            grant.assistant == principal.id
+                && grant.allows == allowed
+                && grant.is_for_good_and_whole()
+        })
+    };
+    let has_effect = |effect| has(Allowed::Effect(effect));
+    let changes_notes = has_effect(Effect::NoteEdit)
+        || has_effect(Effect::VaultChange)
+        || (has_effect(Effect::Memory) && principal.has_memory(settings));
+    let changes_a_vault = changing_actions
+        .iter()
+        .any(|action| changes_notes || has(Allowed::Action(action)));
+    has_effect(Effect::Web) && (changes_a_vault || has_effect(Effect::PluginWrite))
+}
+
 /// The answers that a request takes.
-pub(crate) fn offered(needs: &[Need], settings: &Settings, in_a_run: bool) -> Vec<Decision> {
-    let lasting =
-        |need: &Need| !matches!(need.grantable(), Grantable::Never | Grantable::ByEnrolling);
-    let can_last = !settings.always_ask && needs.iter().all(lasting);
+pub(crate) fn offered(needs: &[Need], settings: &Settings, is_in_a_run: bool) -> Vec<Decision> {
+    let asks_each_time =
+        |need: &Need| matches!(need.grantable(), Grantable::Never | Grantable::ByEnrolling);
+    let can_last = !settings.always_ask && !needs.iter().any(asks_each_time);
     let is_offered = |decision: &Decision| match decision {
         Decision::Once | Decision::Deny => true,
-        Decision::Run => can_last && in_a_run,
+        Decision::Run => can_last && is_in_a_run,
         Decision::Session | Decision::Always => can_last,
-        Decision::Here => can_last && needs.iter().all(|need| need.effect == Effect::NoteEdit),
+        Decision::Here => can_last && only_edits_notes(needs),
         Decision::Folder => can_last && folder_offer(needs).is_some(),
     };
     Decision::iter().filter(is_offered).collect()
 }
 
+pub fn only_edits_notes(needs: &[Need]) -> bool {
+    needs.iter().all(|need| need.effect == Effect::NoteEdit)
+}
+
 /// The deepest folder that holds all of the edited notes, unless that is the root.
 pub(crate) fn folder_offer(needs: &[Need]) -> Option<FolderOffer> {
-    let note = |need: &Need| {
-        VaultPath::parse(
-            need.subject
-                .as_ref()
-                .filter(|_| need.effect == Effect::NoteEdit)?,
-        )
-        .ok()
-    };
-    let notes: Vec<VaultPath> = needs.iter().map(note).collect::<Option<_>>()?;
-    let path = notes
-        .first()?
-        .parent()
-        .lineage()
-        .find(|folder| notes.iter().all(|note| note.below(folder).is_some()))?;
+    if !only_edits_notes(needs) {
+        return None;
+    }
+    let mut notes = Vec::new();
+    for need in needs {
+        notes.push(VaultPath::parse(need.subject.as_ref()?).ok()?);
+    }
+    let holds_all = |folder: &VaultPath| notes.iter().all(|note| note.below(folder).is_some());
+    let path = notes.first()?.parent().lineage().find(holds_all)?;
     Some(FolderOffer {
         path,
         only_adds: needs.iter().all(|need| need.only_adds),

@@ -1,8 +1,9 @@
 //! The decision over every combination, against the protocol's rules written out a second way.
 
-use jiff::Timestamp;
+use storage::Config;
 
 use super::*;
+use crate::grant_store::{combine, configured};
 use crate::{AssistantId, Reach, VaultKey};
 
 fn vault(identity: &str) -> VaultKey {
@@ -13,21 +14,11 @@ fn vault(identity: &str) -> VaultKey {
 }
 
 fn grant(effect: Effect, subject: Option<&str>, reach: Reach) -> Grant {
-    let (id, origin, assistant) = Default::default();
-    let subject = subject.map(str::to_owned);
-    let vault = Some(vault("vault"));
-    let granted_at = Timestamp::UNIX_EPOCH;
     Grant {
-        note: None,
-        id,
-        effect,
-        subject,
+        subject: subject.map(str::to_owned),
         reach,
-        only_adds: false,
-        assistant,
-        vault,
-        origin,
-        granted_at,
+        vault: Some(vault("vault")),
+        ..Grant::always(effect, AssistantId::default()).unwrap()
     }
 }
 
@@ -37,6 +28,12 @@ fn decide_as(
     settings: &Settings,
     grants: &[Grant],
 ) -> Verdict {
+    let config = Config {
+        settings: settings.clone(),
+        ..Config::default()
+    };
+    let configured = configured::grants_of(&config, &[], &["write", "move"]);
+    let grants = &combine(configured, grants.to_vec());
     let origin = Origin {
         run: Some("run"),
         connection: ":1.1",

@@ -18,7 +18,7 @@ const LOCAL_DOMAINS: [&str; 9] = [
     "intranet",
 ];
 
-/// In ASCII, so that a look-alike shows as what it is.
+/// The host is given in ASCII, so that a look-alike shows as what it is.
 pub fn host_of(address: &str) -> Option<String> {
     // Parsers disagree on these, so the harness might reach another host than the one allowed.
     if address.contains(|c: char| c == '\\' || c.is_control()) {
@@ -33,7 +33,7 @@ pub fn host_of(address: &str) -> Option<String> {
 }
 
 /// Whether `host`, as [`host_of`] gives it, is a loopback, link-local or private address, or a name
-/// for one.
+/// for such an address.
 pub fn is_local(host: &str) -> bool {
     match Host::parse(host.trim_end_matches('.')) {
         Ok(Host::Ipv4(address)) => is_local_v4(address),
@@ -111,10 +111,11 @@ mod tests {
 
     #[test]
     fn a_local_host_is_known_in_every_spelling() {
-        let local = "localhost LOCALHOST. app.localhost localhost.localdomain ip6-localhost printer nas.local \
-            ⓛocalhost 127.0.0.1 127.1 127.0.0.1. 2130706433 0x7f.1 0177.0.0.1 %31%32%37.0.0.1 0 10.1.2.3 172.16.0.1 \
-            192.168.1.1:8080 169.254.1.1 100.64.0.1 a.org@10.0.0.1 [::1] [::] [fe80::1] [fd00::1] \
-            [::ffff:192.168.0.1] [64:ff9b::10.0.0.1] [2002:7f00:1::]";
+        let local = "localhost LOCALHOST. app.localhost localhost.localdomain ip6-localhost \
+            printer nas.local ⓛocalhost 127.0.0.1 127.1 127.0.0.1. 2130706433 0x7f.1 0177.0.0.1 \
+            %31%32%37.0.0.1 0 10.1.2.3 172.16.0.1 192.168.1.1:8080 169.254.1.1 100.64.0.1 \
+            a.org@10.0.0.1 [::1] [::] [fe80::1] [fd00::1] [::ffff:192.168.0.1] \
+            [64:ff9b::10.0.0.1] [2002:7f00:1::]";
         for spelling in local.split(' ') {
             assert!(is_local(&host(spelling)), "{spelling}");
         }

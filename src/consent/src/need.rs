@@ -1,6 +1,6 @@
 //! What a call must be allowed to do.
 
-use protocol::{Effect, Error, Grantable, Result, Revision, VaultPath, limits, text};
+use protocol::{Effect, Error, Grantable, Hint, Result, Revision, VaultPath, limits, text};
 
 use crate::hosts::{host_of, is_local};
 
@@ -40,8 +40,7 @@ impl Need {
         }
     }
 
-    /// How far it can be granted: as its effect can, but for an address on this machine or its
-    /// network.
+    /// How far the need can be granted. An address on this machine or its network asks each time.
     pub fn grantable(&self) -> Grantable {
         if self.effect == Effect::Web && self.subject.as_deref().is_some_and(is_local) {
             return Grantable::Never;
@@ -62,18 +61,30 @@ impl Need {
 /// The part of `Authorize`'s subject that a grant remembers and the log may hold.
 pub fn subject_of(effect: Effect, subject: &str) -> Result<String> {
     if effect.is_in_vault() {
-        return Err(Error::invalid(format!(
-            "the effect {effect} belongs to the vault. Call the action itself."
-        )));
+        let fact = format!("the effect {effect} belongs to the vault.");
+        return Err(Error::invalid(fact).hint(Hint::CallAction));
     }
     match effect {
         Effect::Web => host_of(subject).ok_or_else(|| {
-            Error::invalid("the subject of web must be a whole http or https URL, with no spaces or backslashes.")
+            Error::invalid(
+                "the subject of web must be a whole http or https URL, with no spaces or \
+                 backslashes.",
+            )
         }),
-        Effect::Script => Ok(subject.parse::<Revision>().map_err(|error| error.at("subject"))?.to_string()),
-        _ if subject.trim().is_empty() || subject.len() > limits::LABEL_BYTES || subject.contains(char::is_control) => {
-            Err(Error::invalid(format!("the subject of {effect} must be a name on one line.")))
+        Effect::Script => match subject.parse::<Revision>() {
+            Ok(fingerprint) => Ok(fingerprint.to_string()),
+            Err(error) => Err(error.at("subject")),
+        },
+        _ if is_name_on_one_line(subject) => Ok(subject.to_owned()),
+        _ => {
+            let fact = format!("the subject of {effect} must be a name on one line.");
+            Err(Error::invalid(fact))
         }
-        _ => Ok(subject.to_owned()),
     }
+}
+
+fn is_name_on_one_line(subject: &str) -> bool {
+    !subject.trim().is_empty()
+        && subject.len() <= limits::LABEL_BYTES
+        && !subject.contains(char::is_control)
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use protocol::{DEFAULT_ASSISTANT, MAIN_VAULT, Mode, Profile, Settings, USER};
+use protocol::{DEFAULT_ASSISTANT, Mode, Profile, Settings, USER};
 use serde::{Deserialize, Serialize};
 
 /// One assistant, for as long as its profile exists. A new profile of the same name has another
@@ -37,7 +37,7 @@ impl AssistantId {
         !self.is_default() && !self.is_user()
     }
 
-    /// The user reaches every run. An unnamed program may be handed one of the user's.
+    /// The user reaches every run. An unnamed program may be handed a run of the user's.
     pub fn reaches_run_of(&self, owner: &Self) -> bool {
         self == owner || self.is_user() || (self.is_default() && owner.is_user())
     }
@@ -81,22 +81,20 @@ impl Principal {
         settings.memory_enabled && self.profile.memory != Some(false)
     }
 
-    /// Whether neither the settings nor its profile take this action away.
+    /// Whether neither the settings nor the profile take this action away. A profile can't take
+    /// `status` away.
     pub fn has_action(&self, action: &str, settings: &Settings) -> bool {
-        let in_profile = self
-            .profile
-            .actions
-            .as_ref()
-            .is_none_or(|own| own.iter().any(|name| name == action));
-        self.is_user() || (!settings.disables(action) && (in_profile || action == "status"))
+        if self.is_user() {
+            return true;
+        }
+        let is_in_profile = match &self.profile.actions {
+            Some(actions) => action == "status" || actions.iter().any(|name| name == action),
+            None => true,
+        };
+        is_in_profile && !settings.disables(action)
     }
 
     pub fn reaches_vault(&self, vault: &str) -> bool {
         self.is_user() || self.profile.vaults.iter().any(|name| name == vault)
-    }
-
-    /// The auto-approve settings serve only `default`, in `main` and outside the vaults.
-    pub fn is_served_by_settings(&self, vault: Option<&str>) -> bool {
-        self.id.is_default() && vault.is_none_or(|vault| vault == MAIN_VAULT)
     }
 }

@@ -1,24 +1,27 @@
-//! The assistants' profiles, one file each, so that a damaged one costs only its own assistant.
+//! The assistants' profiles. Each has a file, so that a damaged file costs only its own assistant.
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{fs, io};
 
 use parking_lot::Mutex;
 use protocol::{
-    DEFAULT_ASSISTANT, Error, ErrorKind, Profile, Result, USER, limits, random_token, text,
+    DEFAULT_ASSISTANT, Error, ErrorKind, Hint, Profile, Result, USER, limits, random_token, text,
+    to_json,
 };
 use serde::{Deserialize, Serialize};
-use storage::{clear_unsaved_in, versioned};
+use serde_json::{Map, Value, json};
+use storage::{Format, Migration, StateFile, clear_unsaved_in};
 
 use crate::principal::{AssistantId, Principal};
 
 const NAME_BYTES: usize = 64;
-const VERSION: u32 = 2;
+const QUOTED_CHARS: usize = 80;
 
 #[derive(Debug)]
 pub struct ProfileStore {
     folder: PathBuf,
+    /// Held from reading a profile until its change is saved.
     saving: Mutex<()>,
 }
 
@@ -26,32 +29,36 @@ pub struct ProfileStore {
 #[serde(deny_unknown_fields)]
 struct Saved {
     token: String,
-    /// Every key must be there: one that was lost would otherwise lift a limit.
-    profile: serde_json::Map<String, serde_json::Value>,
+    profile: Map<String, Value>,
+}
+
+impl Format for Saved {
+    const MIGRATIONS: &'static [Migration] = &[from_version_1];
 }
 
 /// Version 1 had the same limits in every vault.
-fn from_version_1(mut saved: serde_json::Value) -> serde_json::Value {
-    if let Some(profile) = saved
-        .get_mut("profile")
-        .and_then(serde_json::Value::as_object_mut)
-    {
-        profile.insert("shares".to_owned(), serde_json::json!({}));
+fn from_version_1(mut saved: Value) -> Value {
+    if let Some(profile) = saved.get_mut("profile").and_then(Value::as_object_mut) {
+        profile.insert("shares".to_owned(), json!({}));
     }
     saved
 }
 
-/// Of an assistant or a vault. It is safe in a file name, a command and a log.
+/// Checks the name of an assistant or a vault. A name that passes is safe in a file name, a command
+/// and a log. `of` is what the name is for, like "an assistant".
 pub fn check_name(name: &str, of: &str) -> Result<()> {
-    let fits = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | '.');
-    if name.len() <= NAME_BYTES && name.starts_with(char::is_alphanumeric) && name.chars().all(fits)
-    {
+    if is_plain_name(name) {
         return Ok(());
     }
-    let name = text::shorten(name, 80);
-    Err(Error::invalid(format!(
-        "\"{name}\" can't name {of}. Use up to 64 letters, digits and - _ . like my-work."
-    )))
+    let name = text::shorten(name, QUOTED_CHARS);
+    Err(Error::invalid(format!("\"{name}\" can't name {of}.")).hint(Hint::UsePlainName))
+}
+
+fn is_plain_name(name: &str) -> bool {
+    let is_plain = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | '.');
+    name.len() <= NAME_BYTES
+        && name.starts_with(char::is_alphanumeric)
+        && name.chars().all(is_plain)
 }
 
 impl ProfileStore {
@@ -64,65 +71,43 @@ impl ProfileStore {
 
     /// `None` for a name that the user hasn't made. The file is read each time.
     pub fn load(&self, name: &str) -> Result<Option<Principal>> {
-        let Ok(()) = check_name(name, "an assistant") else {
+        if !is_plain_name(name) {
             return Ok(None);
-        };
-        let read = || {
-            let saved = versioned::load_migrated(&self.file(name), &[from_version_1])?;
-            let Some(Saved { token, profile }) = saved else {
-                return Ok(None);
-            };
-            let is_whole = protocol::to_json(&Profile::default())
-                .as_object()
-                .is_some_and(|all| all.keys().all(|key| profile.contains_key(key)));
-            let profile = serde_json::from_value(profile.into())
-                .ok()
-                .filter(|_| is_whole);
-            let profile = profile.ok_or_else(|| io::Error::other("it is damaged"))?;
-            Ok(Some(Principal {
-                id: AssistantId {
-                    name: name.to_owned(),
-                    token,
-                },
-                profile: Arc::new(profile),
-            }))
-        };
-        let loaded = read().map_err(|cause: io::Error| {
-            ErrorKind::Forbidden.because(format!(
-                "the profile of \"{name}\" can't be read, so it can do nothing: {cause}. \
-                 Ask the user to mend or delete {}.",
-                self.file(name).display()
-            ))
-        })?;
-        Ok(loaded.or_else(|| (name == DEFAULT_ASSISTANT).then(Principal::default)))
+        }
+        match self.read(name) {
+            Ok(None) if name == DEFAULT_ASSISTANT => Ok(Some(Principal::default())),
+            Ok(principal) => Ok(principal),
+            Err(cause) => {
+                let fact = format!(
+                    "the profile of \"{name}\" can't be read, so it can do nothing: {cause}."
+                );
+                let file = self.file(name).path().display().to_string();
+                let refusal = ErrorKind::Forbidden.because(fact);
+                Err(refusal.hint(Hint::MendOrDelete { file }))
+            }
+        }
+    }
+
+    /// In the order of [`Self::names`]. A profile that can't be read is left out.
+    pub fn all_readable(&self) -> Vec<Principal> {
+        let names = self.names().unwrap_or_default();
+        let readable = names.iter().filter_map(|name| self.load(name).ok()?);
+        readable.collect()
     }
 
     /// `default` first, then by name.
     pub fn names(&self) -> Result<Vec<String>> {
-        let entries = match std::fs::read_dir(&self.folder)
-            .and_then(Iterator::collect::<io::Result<Vec<_>>>)
-        {
-            Err(cause) if cause.kind() == io::ErrorKind::NotFound => Vec::new(),
-            listed => listed
-                .map_err(|cause| Error::io(format!("read {}", self.folder.display()), cause))?,
-        };
-        let name = |entry: &std::fs::DirEntry| {
-            Some(
-                entry
-                    .file_name()
-                    .to_str()?
-                    .strip_suffix(".json")?
-                    .to_owned(),
-            )
-        };
-        let mut names: Vec<String> = entries.iter().filter_map(name).collect();
-        names.retain(|name| name != DEFAULT_ASSISTANT && check_name(name, "an assistant").is_ok());
+        let mut names = self
+            .saved_names()
+            .map_err(|cause| Error::io(format!("read {}", self.folder.display()), cause))?;
+        names.retain(|name| name != DEFAULT_ASSISTANT && is_plain_name(name));
         names.sort();
         names.insert(0, DEFAULT_ASSISTANT.to_owned());
         Ok(names)
     }
 
-    /// Makes the profile or changes it. A damaged one is refused, since its other keys are unknown.
+    /// Makes the profile or changes it. A damaged profile is refused, since its other keys are
+    /// unknown.
     pub fn update(
         &self,
         name: &str,
@@ -130,35 +115,24 @@ impl ProfileStore {
     ) -> Result<Principal> {
         check_name(name, "an assistant")?;
         let _saving = self.saving.lock();
-        let old = self
-            .load(name)?
-            .map_or_else(|| self.new_assistant(name), Ok)?;
+        let old = match self.load(name)? {
+            Some(old) => old,
+            None => self.new_assistant(name)?,
+        };
         let profile = change(&old)?;
-        let id = old.id;
-        let keys = protocol::to_json(&profile)
-            .as_object()
-            .cloned()
-            .unwrap_or_default();
-        let saved = versioned::save_as(
-            VERSION,
-            &self.file(name),
-            &Saved {
-                token: id.token.clone(),
-                profile: keys,
-            },
-        );
-        saved.map_err(|cause| Error::io(format!("save {}", self.file(name).display()), cause))?;
+        self.file(name).save(&Saved {
+            token: old.id.token.clone(),
+            profile: keys_of(&profile),
+        })?;
         Ok(Principal {
-            id,
+            id: old.id,
             profile: Arc::new(profile),
         })
     }
 
     pub fn remove(&self, name: &str) -> Result<()> {
         let _saving = self.saving.lock();
-        let removed = std::fs::remove_file(self.file(name))
-            .and_then(|()| std::fs::File::open(&self.folder)?.sync_all());
-        removed.map_err(|cause| Error::io(format!("remove {}", self.file(name).display()), cause))
+        self.file(name).remove()
     }
 
     pub fn clear_unsaved(&self) {
@@ -166,33 +140,75 @@ impl ProfileStore {
         clear_unsaved_in(&self.folder);
     }
 
+    fn read(&self, name: &str) -> io::Result<Option<Principal>> {
+        let Some(saved) = self.file(name).read()? else {
+            return Ok(None);
+        };
+        let damaged = || io::Error::other("it is damaged");
+        // Every key must be there, since a key that was lost would lift a limit.
+        let expected = keys_of(&Profile::default());
+        if !expected.keys().all(|key| saved.profile.contains_key(key)) {
+            return Err(damaged());
+        }
+        let profile = serde_json::from_value(saved.profile.into()).map_err(|_| damaged())?;
+        let id = AssistantId {
+            name: name.to_owned(),
+            token: saved.token,
+        };
+        Ok(Some(Principal {
+            id,
+            profile: Arc::new(profile),
+        }))
+    }
+
+    fn saved_names(&self) -> io::Result<Vec<String>> {
+        let entries = match fs::read_dir(&self.folder) {
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+            entries => entries?,
+        };
+        let mut names = Vec::new();
+        for entry in entries {
+            let file_name = entry?.file_name();
+            if let Some(name) = file_name.to_str().and_then(|it| it.strip_suffix(".json")) {
+                names.push(name.to_owned());
+            }
+        }
+        Ok(names)
+    }
+
     fn new_assistant(&self, name: &str) -> Result<Principal> {
         let names = self.names()?;
         let folded = text::fold_name(name);
         if folded == USER {
-            return Err(Error::invalid(
-                "the name \"user\" stands for you. Choose another.",
-            ));
+            let fact = "the name \"user\" stands for you.";
+            return Err(Error::invalid(fact).hint(Hint::ChooseAnother));
         }
         if let Some(twin) = names.iter().find(|other| text::fold_name(other) == folded) {
-            return Err(ErrorKind::Exists.because(format!(
-                "there is an assistant \"{twin}\". Use that spelling."
-            )));
+            let fact = format!("there is an assistant \"{twin}\".");
+            return Err(ErrorKind::Exists.because(fact).hint(Hint::UseThatSpelling));
         }
         if names.len() >= limits::ASSISTANTS {
-            return Err(ErrorKind::TooLarge
-                .because(format!("there are {} assistants. Remove one.", names.len())));
+            let fact = format!("there are {} assistants.", names.len());
+            return Err(ErrorKind::TooLarge.because(fact).hint(Hint::RemoveOne));
         }
+        let id = AssistantId {
+            name: name.to_owned(),
+            token: random_token(8)?,
+        };
         Ok(Principal {
-            id: AssistantId {
-                name: name.to_owned(),
-                token: random_token(8)?,
-            },
+            id,
             profile: Arc::default(),
         })
     }
 
-    fn file(&self, name: &str) -> PathBuf {
-        self.folder.join(format!("{name}.json"))
+    fn file(&self, name: &str) -> StateFile<Saved> {
+        StateFile::at(self.folder.join(format!("{name}.json")))
+    }
+}
+
+fn keys_of(profile: &Profile) -> Map<String, Value> {
+    match to_json(profile) {
+        Value::Object(keys) => keys,
+        _ => Map::new(),
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
+use std::time::Duration;
 
 use jiff::Timestamp;
 use parking_lot::Mutex;
@@ -23,7 +24,7 @@ struct Activity {
 struct Commits {
     /// Oldest first.
     all: VecDeque<i64>,
-    /// How many of the last ones came with no pause between them.
+    /// How many of the last commits came with no pause between them.
     series: usize,
     /// A pause doesn't end the series: the next commit does.
     paused: bool,
@@ -32,17 +33,15 @@ struct Commits {
 impl RecentCommits {
     pub fn call_began(&self, now: Timestamp) {
         let mut activity = self.0.lock();
-        let idle = now
-            .duration_since(activity.active_at)
-            .try_into()
-            .unwrap_or_default();
+        let since_last_call = now.duration_since(activity.active_at);
+        let idle: Duration = since_last_call.try_into().unwrap_or_default();
         for commits in activity.by_vault.values_mut() {
-            commits.paused |= limits::CONNECTION_IDLE <= idle;
-            commits.series = if limits::RUN_IDLE <= idle {
-                0
-            } else {
-                commits.series
-            };
+            if idle >= limits::CONNECTION_IDLE {
+                commits.paused = true;
+            }
+            if idle >= limits::RUN_IDLE {
+                commits.series = 0;
+            }
         }
         activity.active_at = now;
     }
@@ -59,38 +58,30 @@ impl RecentCommits {
             commits.all.pop_front();
         }
         commits.all.push_back(commit);
-        commits.series = if std::mem::take(&mut commits.paused) {
-            1
-        } else {
-            commits.series + 1
-        };
+        if commits.paused {
+            commits.paused = false;
+            commits.series = 0;
+        }
+        commits.series += 1;
         activity.active_at = now;
     }
 
     /// The commits since the last pause, oldest first.
     pub fn latest_series(&self, vault: &str) -> Vec<i64> {
-        let series = |own: &Commits| {
-            own.all
-                .range(own.all.len().saturating_sub(own.series)..)
-                .copied()
-                .collect()
+        let activity = self.0.lock();
+        let Some(commits) = activity.by_vault.get(vault) else {
+            return Vec::new();
         };
-        self.0
-            .lock()
-            .by_vault
-            .get(vault)
-            .map(series)
-            .unwrap_or_default()
+        let start = commits.all.len().saturating_sub(commits.series);
+        commits.all.range(start..).copied().collect()
     }
 
     /// Oldest first.
     pub fn all(&self, vault: &str) -> Vec<i64> {
-        self.0
-            .lock()
-            .by_vault
-            .get(vault)
-            .map(|own| own.all.clone().into())
-            .unwrap_or_default()
+        match self.0.lock().by_vault.get(vault) {
+            Some(commits) => commits.all.iter().copied().collect(),
+            None => Vec::new(),
+        }
     }
 }
 

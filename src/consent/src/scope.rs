@@ -1,10 +1,14 @@
 //! What a mode and a run let a call change.
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
-use protocol::{ActionEffect, Error, ErrorKind, Mode, Result, VaultPath, limits, text};
+use jiff::civil::Date;
+use protocol::{
+    ActionEffect, Error, ErrorKind, Hint, Mode, Result, VaultPath, limits, random_token, text,
+};
 
 const PLAN_FILES: [&str; 2] = ["plan.md", "contract.md"];
 const NESTED_SCOPES: usize = 16;
+const GLOB_BYTES: usize = 16 * limits::LABEL_BYTES;
 
 #[derive(Debug, Clone, Default)]
 pub struct Scope {
@@ -12,6 +16,11 @@ pub struct Scope {
     pub plan_folder: Option<VaultPath>,
     /// A path must match every set: a run begun within a run is never wider.
     globs: Vec<GlobSet>,
+}
+
+/// Each run gets a folder of its own, where the mode `plan` lets it write.
+pub fn new_plan_folder(today: Date) -> Result<VaultPath> {
+    VaultPath::parse(&format!("plans/{today}-{}", random_token(4)?))
 }
 
 impl Scope {
@@ -22,28 +31,13 @@ impl Scope {
 
     pub fn narrowed_to_paths(mut self, patterns: &[String]) -> Result<Self> {
         let bytes: usize = patterns.iter().map(String::len).sum();
-        if bytes > 16 * limits::LABEL_BYTES || self.globs.len() == NESTED_SCOPES {
-            return Err(ErrorKind::TooLarge
-                .because("\"pathScope\" is too large. Use fewer and shorter globs."));
+        if bytes > GLOB_BYTES || self.globs.len() == NESTED_SCOPES {
+            let fact = "\"pathScope\" is too large.";
+            return Err(ErrorKind::TooLarge.because(fact).hint(Hint::UseFewerGlobs));
         }
-        let invalid =
-            |cause: globset::Error| Error::invalid(format!("\"pathScope\" is wrong: {cause}."));
-        let mut set = GlobSetBuilder::new();
-        for pattern in patterns {
-            let pattern = text::nfc(pattern);
-            let pattern = if pattern.ends_with('/') {
-                format!("{pattern}**")
-            } else {
-                pattern.into_owned()
-            };
-            set.add(
-                GlobBuilder::new(&pattern)
-                    .literal_separator(true)
-                    .build()
-                    .map_err(invalid)?,
-            );
-        }
-        self.globs.push(set.build().map_err(invalid)?);
+        let globs = glob_set(patterns)
+            .map_err(|cause| Error::invalid(format!("\"pathScope\" is wrong: {cause}.")))?;
+        self.globs.push(globs);
         Ok(self)
     }
 
@@ -65,24 +59,40 @@ impl Scope {
         match self.mode {
             Mode::Plan | Mode::Agent if is_plan_file => Ok(()),
             Mode::Agent if self.globs.iter().all(matches) => Ok(()),
-            Mode::Agent => Err(ErrorKind::Forbidden.because(format!(
-                "\"{path}\" is outside this run's pathScope. Stay within it, or ask the user."
-            ))),
+            Mode::Agent => {
+                let fact = format!("\"{path}\" is outside this run's pathScope.");
+                Err(ErrorKind::Forbidden.because(fact).hint(Hint::StayInScope))
+            }
             _ => Err(self.outside_mode()),
         }
     }
 
     pub fn outside_mode(&self) -> Error {
-        ErrorKind::Forbidden.because(match (self.mode, &self.plan_folder) {
-            (Mode::Plan, Some(folder)) => {
-                format!("the mode is plan. Write only {folder}/plan.md or contract.md.")
-            }
-            (Mode::Plan, None) => {
-                "the mode is plan. Call begin_run, then write plan.md in its planFolder.".to_owned()
-            }
-            _ => {
-                "the mode is ask, which only reads. Tell the user what you would change.".to_owned()
-            }
-        })
+        if self.mode != Mode::Plan {
+            let fact = "the mode is ask, which only reads.";
+            return ErrorKind::Forbidden
+                .because(fact)
+                .hint(Hint::DescribeChange);
+        }
+        let hint = match &self.plan_folder {
+            Some(folder) => Hint::WriteOnlyPlan {
+                folder: folder.to_string(),
+            },
+            None => Hint::BeginPlan,
+        };
+        ErrorKind::Forbidden.because("the mode is plan.").hint(hint)
     }
+}
+
+/// A pattern that ends in a slash means all in that folder.
+fn glob_set(patterns: &[String]) -> Result<GlobSet, globset::Error> {
+    let mut set = GlobSetBuilder::new();
+    for pattern in patterns {
+        let mut pattern = text::nfc(pattern).into_owned();
+        if pattern.ends_with('/') {
+            pattern.push_str("**");
+        }
+        set.add(GlobBuilder::new(&pattern).literal_separator(true).build()?);
+    }
+    set.build()
 }

@@ -1,20 +1,22 @@
-//! One record for each call, to the journal and the daily log. It never holds note text, a query or
-//! a message.
+//! One record for each call, to the journal and the daily log. A record never holds note text, a
+//! query or a message.
 
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use consent::{Connection, RecentCommits};
+use consent::{Connection, Outcome, RecentCommits, Request};
 use jiff::Timestamp;
 use parking_lot::Mutex;
-use protocol::{LogEntry, Result, USER, VaultPath, limits, text};
+use protocol::{ActionEffect, CallKind, LogEntry, Result, USER, VaultPath, limits, text};
 use serde_json::{Map, Value};
 
 use crate::arguments::Arguments;
 use crate::operation_log::OperationLog;
 
 const RUN_CHARS: usize = 64;
+/// Room for a name, and for the effect in front of it.
+const SUBJECT_CHARS: usize = limits::NAME_BYTES + 45;
 
 pub struct Auditor {
     pub log: OperationLog,
@@ -22,8 +24,12 @@ pub struct Auditor {
     failure: Mutex<Option<String>>,
 }
 
+/// The entry of a call that is under way. Each step of the call adds what it learns.
+#[derive(Clone)]
 pub struct Record {
     pub entry: LogEntry,
+    /// The call only collects an outcome whose entry is in the log already.
+    pub is_logged: bool,
     connection: Arc<Connection>,
     recent: Option<RecentCommits>,
     started: Instant,
@@ -31,16 +37,15 @@ pub struct Record {
 
 impl Record {
     pub fn begin(connection: Arc<Connection>) -> Self {
-        let decision = "none".to_owned();
-        let assistant = USER.to_owned();
         let entry = LogEntry {
             time: Timestamp::now(),
-            decision,
-            assistant,
+            decision: "none".to_owned(),
+            assistant: USER.to_owned(),
             ..LogEntry::default()
         };
         Self {
             entry,
+            is_logged: false,
             connection,
             recent: None,
             started: Instant::now(),
@@ -54,46 +59,53 @@ impl Record {
     }
 
     pub fn describe(&mut self, arguments: &Arguments) {
-        let text = |field: &str| arguments.fields.get(field).and_then(Value::as_str);
-        self.entry.action = arguments.action.spec.name.to_owned();
-        self.entry.path = loggable_path(text("path"));
-        self.entry.destination = loggable_path(text("destination"));
-        self.describe_run(arguments.run.as_deref().or(text("run")));
-        self.entry.bytes = text_bytes(&arguments.fields);
-        let keys = arguments
-            .fields
-            .get("settings")
-            .and_then(Value::as_object)
-            .into_iter()
-            .flat_map(Map::keys);
-        let named = ["id", "command", "name", "assistant"]
-            .into_iter()
-            .filter_map(text);
-        self.entry.subject = keys
-            .map(String::as_str)
-            .chain(named)
-            .collect::<Vec<_>>()
-            .join(" ");
+        let spec = &arguments.action.spec;
+        let fields = &arguments.fields;
+        self.entry.action = spec.name.to_owned();
+        self.entry.kind = kind_of(spec.effect, arguments.changes_vault());
+        self.entry.path = loggable_path(text_of(fields, "path"));
+        self.entry.destination = loggable_path(text_of(fields, "destination"));
+        self.entry.bytes = text_bytes(fields);
+        self.entry.subject = arguments.subject();
+        self.describe_run(arguments.run.as_deref().or(text_of(fields, "run")));
     }
 
     pub fn describe_run(&mut self, run: Option<&str>) {
-        self.entry.run = text::printable_line(&text::shorten(run.unwrap_or_default(), RUN_CHARS));
+        let run = text::shorten(run.unwrap_or_default(), RUN_CHARS);
+        self.entry.run = text::printable_line(&run);
     }
 
     /// The file that a name without its extension turned out to mean.
-    pub fn describe_found(&mut self, path: Option<&VaultPath>) {
-        path.iter()
-            .for_each(|path| self.entry.path = loggable_path(Some(path.as_str())));
+    pub fn describe_found(&mut self, path: &VaultPath) {
+        self.entry.path = loggable_path(Some(path.as_str()));
     }
 
     /// For an action that names no path of its own.
     pub fn describe_plan(&mut self, paths: &[VaultPath]) {
-        if let Some(first) = paths.first().filter(|_| self.entry.path.is_empty()) {
-            self.entry.path = loggable_path(Some(first.as_str()));
+        if self.entry.path.is_empty()
+            && let Some(first) = paths.first()
+        {
+            self.describe_found(first);
         }
     }
 
-    pub fn describe_reply(&mut self, reply: &Value) {
+    /// For the user's look at a request, or answer to it.
+    pub fn describe_request<W>(&mut self, request: &Request<W>) {
+        self.describe_plan(&request.details.paths);
+        self.entry.request = Some(request.id.clone());
+        if let Some(vault) = &request.details.vault {
+            self.entry.vault.clone_from(&vault.name);
+        }
+    }
+
+    /// For a call that collects an outcome. It has not seen what the record of the request has.
+    pub fn describe_like(&mut self, of_request: &Self) {
+        self.entry.path.clone_from(&of_request.entry.path);
+        self.entry.vault.clone_from(&of_request.entry.vault);
+        self.entry.change = of_request.entry.change;
+    }
+
+    fn describe_reply(&mut self, reply: &Value) {
         if let Some(run) = reply["run"].as_str() {
             self.describe_run(Some(run));
         }
@@ -101,10 +113,10 @@ impl Record {
             self.entry.path = loggable_path(reply["path"].as_str());
         }
         if let Some(start) = reply["offset"].as_u64() {
-            let end = reply["nextOffset"].as_u64();
-            let last_page =
-                || decoded_bytes(reply["content"].as_str(), reply["encoding"] == "base64");
-            self.entry.bytes = end.map_or_else(last_page, |end| end - start);
+            self.entry.bytes = match reply["nextOffset"].as_u64() {
+                Some(end) => end.saturating_sub(start),
+                None => decoded_bytes(reply["content"].as_str(), reply["encoding"].as_str()),
+            };
         }
     }
 }
@@ -117,111 +129,123 @@ impl Auditor {
         }
     }
 
-    /// Writes the record, and gives the reply as it goes on the bus.
-    pub fn close(&self, mut record: Record, result: Result<Value>) -> Result<String> {
-        result.iter().for_each(|reply| record.describe_reply(reply));
-        let Record {
-            mut entry,
-            connection,
-            recent,
-            started,
-        } = record;
-        recent
-            .iter()
-            .for_each(|recent| recent.call_ended(Timestamp::now()));
-        entry.outcome = outcome_name(&result).to_owned();
-        entry.subject =
-            text::printable_line(&text::shorten(&entry.subject, limits::NAME_BYTES + 45));
-        (entry.caller, entry.program) = (connection.name.clone(), connection.program().to_owned());
-        entry.duration_us = u64::try_from(started.elapsed().as_micros()).unwrap_or(u64::MAX);
-        to_journal(&entry);
-        *self.failure.lock() = self.log.append(entry).err().map(|cause| cause.to_string());
-        result.map(|reply| reply.to_string())
+    /// Writes the record of a call that has ended.
+    pub fn close(&self, record: Record, result: &Result<Value>) {
+        if let Some(recent) = &record.recent {
+            recent.call_ended(Timestamp::now());
+        }
+        if !record.is_logged {
+            self.write(record, result);
+        }
+    }
+
+    /// Writes the outcome of a request that no call waits for, under the call that asked.
+    pub fn close_request(&self, mut record: Record, request_id: &str, outcome: &Outcome) {
+        record.entry.time = Timestamp::now();
+        record.entry.request = Some(request_id.to_owned());
+        record.entry.decision.clone_from(&outcome.decision);
+        self.write(record, &outcome.result);
     }
 
     pub fn warning(&self) -> Option<String> {
-        self.failure
-            .lock()
-            .as_ref()
-            .map(|cause| format!("The operation log can't be written: {cause}."))
+        let cause = self.failure.lock().clone()?;
+        Some(format!("The operation log can't be written: {cause}."))
+    }
+
+    fn write(&self, mut record: Record, result: &Result<Value>) {
+        if let Ok(reply) = result {
+            record.describe_reply(reply);
+        }
+        let microseconds = record.started.elapsed().as_micros();
+        let mut entry = record.entry;
+        entry.outcome = outcome_name(result).to_owned();
+        entry.subject = text::printable_line(&text::shorten(&entry.subject, SUBJECT_CHARS));
+        entry.caller.clone_from(&record.connection.name);
+        entry.program = record.connection.program().to_owned();
+        entry.duration_us = u64::try_from(microseconds).unwrap_or(u64::MAX);
+        to_journal(&entry);
+        let appended = self.log.append(entry);
+        *self.failure.lock() = appended.err().map(|cause| cause.to_string());
+    }
+}
+
+pub fn kind_of(effect: ActionEffect, changes_vault: bool) -> CallKind {
+    if changes_vault {
+        CallKind::Change
+    } else if effect == ActionEffect::Administers {
+        CallKind::Other
+    } else {
+        CallKind::Read
     }
 }
 
 pub fn outcome_name<T>(result: &Result<T>) -> &'static str {
-    result
-        .as_ref()
-        .map_or_else(|error| error.kind.into(), |_| "ok")
-}
-
-fn to_journal(entry: &LogEntry) {
-    let LogEntry {
-        action,
-        path,
-        destination,
-        subject,
-        outcome,
-        decision,
-        caller,
-        program,
-        run,
-        ..
-    } = entry;
-    let parts = [action, path, destination, subject].map(String::as_str);
-    let what = parts
-        .into_iter()
-        .filter(|part| !part.is_empty())
-        .collect::<Vec<_>>()
-        .join(" ");
-    tracing::info!(
-        jarvis_action = action,
-        jarvis_path = path,
-        jarvis_outcome = outcome,
-        jarvis_decision = decision,
-        jarvis_caller = caller,
-        jarvis_assistant = entry.assistant,
-        jarvis_vault = entry.vault,
-        jarvis_run = run,
-        jarvis_bytes = entry.bytes,
-        jarvis_duration_us = entry.duration_us,
-        "{what} → {outcome} (by {program} as {}, decision {decision})",
-        entry.assistant
-    );
-}
-
-/// What is no path may be note text in the wrong field, so only its first line's start is kept.
-fn loggable_path(path: Option<&str>) -> String {
-    let path = path.unwrap_or_default();
-    match VaultPath::parse(path) {
-        Ok(_) => text::printable_line(path),
-        Err(_) => text::printable_line(&text::shorten(
-            path.lines().next().unwrap_or_default(),
-            limits::NAME_BYTES,
-        )),
+    match result {
+        Ok(_) => "ok",
+        Err(error) => error.kind.into(),
     }
 }
 
-/// Those of a batch's actions and of its edits too.
-fn text_bytes(fields: &Map<String, Value>) -> u64 {
-    let text = |field: &str| fields.get(field).and_then(Value::as_str);
-    let own = ["query", "replace"]
-        .into_iter()
-        .filter_map(text)
-        .map(|text| text.len() as u64);
-    let inner = fields
-        .values()
-        .filter_map(Value::as_array)
-        .flatten()
-        .filter_map(Value::as_object)
-        .map(text_bytes);
-    decoded_bytes(text("content"), text("encoding") == Some("base64"))
-        + own.chain(inner).sum::<u64>()
+fn to_journal(entry: &LogEntry) {
+    let mut parts = vec![
+        entry.action.as_str(),
+        entry.path.as_str(),
+        entry.destination.as_str(),
+        entry.subject.as_str(),
+    ];
+    parts.retain(|part| !part.is_empty());
+    tracing::info!(
+        jarvis_action = entry.action,
+        jarvis_path = entry.path,
+        jarvis_outcome = entry.outcome,
+        jarvis_decision = entry.decision,
+        jarvis_caller = entry.caller,
+        jarvis_assistant = entry.assistant,
+        jarvis_vault = entry.vault,
+        jarvis_run = entry.run,
+        jarvis_bytes = entry.bytes,
+        jarvis_duration_us = entry.duration_us,
+        "{} → {} (by {} as {}, decision {})",
+        parts.join(" "),
+        entry.outcome,
+        entry.program,
+        entry.assistant,
+        entry.decision
+    );
 }
 
-fn decoded_bytes(content: Option<&str>, is_base64: bool) -> u64 {
+fn text_of<'a>(fields: &'a Map<String, Value>, field: &str) -> Option<&'a str> {
+    fields.get(field)?.as_str()
+}
+
+/// What is no path may be note text in the wrong field, so only the start of its first line is kept.
+fn loggable_path(path: Option<&str>) -> String {
+    let path = path.unwrap_or_default();
+    if VaultPath::parse(path).is_ok() {
+        return text::printable_line(path);
+    }
+    let first_line = path.lines().next().unwrap_or_default();
+    text::printable_line(&text::shorten(first_line, limits::NAME_BYTES))
+}
+
+/// The size of the texts in a call. Those in a batch's actions and in a list of edits count too.
+fn text_bytes(fields: &Map<String, Value>) -> u64 {
+    let mut bytes = decoded_bytes(text_of(fields, "content"), text_of(fields, "encoding"));
+    for field in ["query", "replace"] {
+        bytes += text_of(fields, field).unwrap_or_default().len() as u64;
+    }
+    let items = fields.values().filter_map(Value::as_array).flatten();
+    for inner_fields in items.filter_map(Value::as_object) {
+        bytes += text_bytes(inner_fields);
+    }
+    bytes
+}
+
+fn decoded_bytes(content: Option<&str>, encoding: Option<&str>) -> u64 {
     let content = content.unwrap_or_default();
-    (if is_base64 {
-        content.trim_end_matches('=').len() * 3 / 4
-    } else {
-        content.len()
-    }) as u64
+    let bytes = match encoding {
+        Some("base64") => content.trim_end_matches('=').len() * 3 / 4,
+        _ => content.len(),
+    };
+    bytes as u64
 }

@@ -14,10 +14,13 @@ use crate::service::Service;
 
 const SAMPLED_LINES: usize = 16;
 
+/// By a grant's id, the note that it is for now. `None` means that the note is gone.
+type Notes = HashMap<String, Option<NoteIdentity>>;
+
 /// The names that a plan touches, as grants spell them.
 pub struct Touched {
     edited: HashSet<String>,
-    /// Those that a file leaves, or comes to from another name or the trash.
+    /// The names that a file leaves, or comes to from another name or the trash.
     changing_hands: HashSet<String>,
 }
 
@@ -47,23 +50,20 @@ impl Touched {
 }
 
 impl VaultGrants<'_> {
-    /// All grants, but for the `here` grants whose name no longer means their note, or won't in the
-    /// course of the plan.
-    pub fn usable_for(&self, touched: &Touched) -> Vec<Grant> {
-        let mut grants = self.service.grants.all();
+    /// Leaves out the `here` grants whose name no longer means their note, or won't in the course of
+    /// the plan.
+    pub fn usable_for(&self, touched: &Touched, mut grants: Vec<Grant>) -> Vec<Grant> {
         let mut notes = HashMap::new();
-        for grant in grants
-            .iter()
-            .filter(|grant| self.is_for(grant, &touched.edited))
-        {
-            let note = self
-                .note_now(grant)
-                .and_then(|(note, fate)| self.same_note(grant, note, fate));
-            notes.insert(grant.id.clone(), note);
+        for grant in &grants {
+            if self.is_for(grant, &touched.edited) {
+                let found = self.note_now(grant);
+                let note = found.and_then(|(note, fate)| self.same_note(grant, note, fate));
+                notes.insert(grant.id.clone(), note);
+            }
         }
         self.save(&grants, &notes);
         grants.retain(|grant| {
-            notes.get(&grant.id) != Some(&None) && !self.is_for(grant, &touched.changing_hands)
+            !has_lost_its_note(&grant.id, &notes) && !self.is_for(grant, &touched.changing_hands)
         });
         grants
     }
@@ -71,21 +71,15 @@ impl VaultGrants<'_> {
     /// Ends the grants of the notes that have moved or gone, and lets the others know their note's
     /// new version.
     pub fn after_commit(&self, touched: &Touched) {
-        let grants = self.service.grants.all();
+        let grants = self.service.grants.stored();
         let mut notes = HashMap::new();
-        for grant in grants
-            .iter()
-            .filter(|grant| self.is_for(grant, &touched.edited))
-        {
-            let has_moved = self.is_for(grant, &touched.changing_hands);
-            notes.insert(
-                grant.id.clone(),
-                if has_moved {
-                    None
-                } else {
-                    self.note_now(grant).map(|(note, _)| note)
-                },
-            );
+        for grant in &grants {
+            if self.is_for(grant, &touched.changing_hands) {
+                notes.insert(grant.id.clone(), None);
+            } else if self.is_for(grant, &touched.edited) {
+                let note = self.note_now(grant).map(|(note, _)| note);
+                notes.insert(grant.id.clone(), note);
+            }
         }
         self.save(&grants, &notes);
     }
@@ -101,24 +95,18 @@ impl VaultGrants<'_> {
 
     /// The file that has the grant's name now, and what was seen to happen to that name.
     fn note_now(&self, grant: &Grant) -> Option<(NoteIdentity, Fate)> {
-        let file = self
-            .vault
-            .unfiltered()
-            .open_file(&VaultPath::parse(grant.subject.as_ref()?).ok()?)
-            .ok()?;
+        let path = VaultPath::parse(grant.subject.as_ref()?).ok()?;
+        let file = self.vault.unfiltered().open_file(&path).ok()?;
         let folder = self.vault.root().folder(file.path.parent().as_str()).ok()?;
-        let fate = self
-            .service
-            .name_watch
+        let name_watch = &self.service.name_watch;
+        let fate = name_watch
             .lock()
             .take_fate(&grant.id, &folder, file.path.name());
-        Some((
-            identity(&file.stamp, &file.read_all().unwrap_or_default()),
-            fate,
-        ))
+        let content = file.read_all().unwrap_or_default();
+        Some((identity(&file.stamp, &content), fate))
     }
 
-    /// `now`, if that is the grant's note or a new version of it.
+    /// Gives `now` if that is the grant's note or a new version of it.
     fn same_note(&self, grant: &Grant, now: NoteIdentity, fate: Fate) -> Option<NoteIdentity> {
         let Some(known) = &grant.note else {
             return Some(now);
@@ -150,7 +138,7 @@ impl VaultGrants<'_> {
 
     /// An edit alone seldom writes to the disk: only once the stored lines have become a poor
     /// likeness.
-    fn save(&self, grants: &[Grant], notes: &HashMap<String, Option<NoteIdentity>>) {
+    fn save(&self, grants: &[Grant], notes: &Notes) {
         let is_outdated = |grant: &Grant| match (notes.get(&grant.id), &grant.note) {
             (None, _) => false,
             (Some(Some(now)), Some(known)) => {
@@ -168,9 +156,13 @@ impl VaultGrants<'_> {
             }
         }
         let lasts =
-            |id: &str| grants.iter().any(|grant| grant.id == id) && notes.get(id) != Some(&None);
+            |id: &str| grants.iter().any(|grant| grant.id == id) && !has_lost_its_note(id, notes);
         self.service.name_watch.lock().keep_only(lasts);
     }
+}
+
+fn has_lost_its_note(grant_id: &str, notes: &Notes) -> bool {
+    notes.get(grant_id) == Some(&None)
 }
 
 /// The lines with the least hashes are a sample that most edits leave as it is.

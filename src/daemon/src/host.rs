@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use consent::{ProfileStore, VaultKey};
 use disk::{check_answering, unless_stalled};
 use parking_lot::Mutex;
-use protocol::{MAIN_VAULT, Result, Settings, VaultEntry};
+use protocol::{MAIN_VAULT, Result, Settings, VaultEntry, text};
 use search::Index;
 use storage::Places;
 use vault::{Checkpoints, KnownVaults, Share, Vault, VaultOptions, VaultSource, View, Writer};
@@ -145,9 +145,8 @@ impl VaultHost {
     pub fn read_shares(&self, places: &Places) -> bool {
         let profiles = ProfileStore::in_folder(&places.state);
         let mut shares = Vec::new();
-        for name in profiles.names().unwrap_or_default() {
-            if let Ok(Some(principal)) = profiles.load(&name)
-                && principal.reaches_vault(&self.name)
+        for principal in profiles.all_readable() {
+            if principal.reaches_vault(&self.name)
                 && let Ok(Some(share)) = Share::of(&principal, Some(&self.name))
             {
                 shares.push(share);
@@ -211,6 +210,17 @@ impl VaultHost {
         Ok(self.writer.clone())
     }
 
+    /// The name that the user knows the vault by. They never chose the name `main`, and Obsidian
+    /// calls a vault after its folder.
+    pub fn title(&self) -> String {
+        match self.source.location().file_name() {
+            Some(folder) if self.name == MAIN_VAULT => {
+                text::printable_line(&folder.to_string_lossy())
+            }
+            _ => self.name.clone(),
+        }
+    }
+
     pub fn entry(&self) -> VaultEntry {
         let location = self.source.location();
         let source = self.source.clone();
@@ -219,6 +229,7 @@ impl VaultHost {
         let accessible = opens.unwrap_or_else(|| check_answering(location).is_ok());
         VaultEntry {
             name: self.name.clone(),
+            title: self.title(),
             path: location.display().to_string(),
             accessible,
         }

@@ -32,6 +32,7 @@ mod service;
 mod settings;
 mod since;
 mod status;
+mod stopping;
 mod templates;
 mod tool;
 mod upkeep;

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use protocol::{Error, Result};
+use protocol::Result;
 use serde::{Deserialize, Serialize};
-use storage::{clear_unsaved, resolved, versioned};
+use storage::{Format, StateFile, resolved};
 
-pub struct NamedVaults(PathBuf);
+pub struct NamedVaults(StateFile<Saved>);
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct NamedVault {
@@ -19,25 +19,23 @@ struct Saved {
     vaults: Vec<NamedVault>,
 }
 
+impl Format for Saved {}
+
 impl NamedVaults {
     pub fn in_folder(state_folder: &Path) -> Self {
-        Self(state_folder.join("named-vaults.json"))
+        Self(StateFile::at(state_folder.join("named-vaults.json")))
     }
 
     pub fn load(&self) -> Result<Vec<NamedVault>> {
-        let saved: Saved = versioned::load(&self.0)
-            .map_err(|cause| Error::io(format!("read {}", self.0.display()), cause))?;
-        Ok(saved.vaults)
-    }
-
-    /// Not while a save is under way.
-    pub fn clear_unsaved(&self) {
-        clear_unsaved(&self.0);
+        Ok(self.0.load()?.vaults)
     }
 
     pub fn save(&self, vaults: Vec<NamedVault>) -> Result<()> {
-        versioned::save(&self.0, &Saved { vaults })
-            .map_err(|cause| Error::io(format!("save {}", self.0.display()), cause))
+        self.0.save(&Saved { vaults })
+    }
+
+    pub fn clear_unsaved(&self) {
+        self.0.clear_unsaved();
     }
 }
 

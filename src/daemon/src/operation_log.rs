@@ -12,12 +12,26 @@ use parking_lot::Mutex;
 use protocol::{DEFAULT_ASSISTANT, LogEntry, MAIN_VAULT, USER, limits};
 use storage::make_private_folder;
 
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
+/// Lines of earlier versions have no `kind`.
+pub const FIRST_VERSION_WITH_KINDS: u32 = 3;
+const BACKWARD_BUFFER_BYTES: usize = 64 * 1024;
 
 #[derive(Debug)]
 pub struct OperationLog {
     folder: PathBuf,
-    today: Mutex<Option<(Date, File)>>,
+    today: Mutex<Option<OpenDay>>,
+}
+
+#[derive(Debug)]
+struct OpenDay {
+    day: Date,
+    file: File,
+}
+
+struct DayFile {
+    day: Date,
+    path: PathBuf,
 }
 
 impl OperationLog {
@@ -36,19 +50,17 @@ impl OperationLog {
         })?;
         line.push(b'\n');
         let mut today = self.today.lock();
-        let open = today
-            .take()
-            .filter(|(open, file)| *open == day && file.metadata().is_ok_and(|it| it.nlink() > 0));
-        let mut file = match open {
-            Some((_, file)) => file,
-            None => self.open(day)?,
+        // After a failure the file is opened anew, which ends the line that was cut short.
+        let mut open = match today.take() {
+            Some(open) if open.day == day && is_linked(&open.file) => open,
+            _ => self.open(day)?,
         };
-        file.write_all(&line)?;
-        *today = Some((day, file));
+        open.file.write_all(&line)?;
+        *today = Some(open);
         Ok(())
     }
 
-    /// Lines, to be parsed only where a page needs them. A line that a crash cut short is passed
+    /// The lines are parsed only where a page needs them. A line that a crash cut short is passed
     /// over.
     pub fn lines(
         &self,
@@ -56,74 +68,63 @@ impl OperationLog {
         newest_first: bool,
     ) -> impl Iterator<Item = String> {
         let mut days = self.days();
-        days.retain(|(day, _)| {
-            since.is_none_or(|since| *day >= local_day(since).saturating_sub(1.day()))
-        });
+        if let Some(since) = since {
+            // The time zone may have been another when a file was named.
+            let first_day = local_day(since).saturating_sub(1.day());
+            days.retain(|file| file.day >= first_day);
+        }
         if newest_first {
             days.reverse();
         }
-        let lines = days
-            .into_iter()
-            .filter_map(|(_, path)| File::open(path).ok())
-            .flat_map(move |file| {
-                let lines: Box<dyn Iterator<Item = Vec<u8>>> = match newest_first {
-                    true => Box::new(backwards(file)),
-                    false => Box::new(BufReader::new(file).split(b'\n').map_while(Result::ok)),
-                };
-                lines.filter_map(|line| String::from_utf8(line).ok())
-            });
-        let is_recent = move |line: &String| {
-            since.is_none_or(|since| {
-                serde_json::from_str::<LogEntry>(line).is_ok_and(|entry| entry.time >= since)
-            })
-        };
-        lines.filter(|line| line.ends_with('}')).filter(is_recent)
+        days.into_iter()
+            .filter_map(|file| File::open(file.path).ok())
+            .flat_map(move |file| raw_lines(file, newest_first))
+            .filter_map(|line| String::from_utf8(line).ok())
+            .filter(|line| line.ends_with('}'))
+            .filter(move |line| since.is_none_or(|since| is_since(line, since)))
     }
 
     pub fn prune(&self, now: Timestamp) {
         let oldest = local_day(now).saturating_sub(limits::DAYS_KEPT.days());
-        self.days()
-            .iter()
-            .filter(|(day, _)| *day < oldest)
-            .for_each(|(_, path)| drop(fs::remove_file(path)));
+        for file in self.days() {
+            if file.day < oldest {
+                let _ = fs::remove_file(file.path);
+            }
+        }
     }
 
-    fn open(&self, day: Date) -> io::Result<File> {
-        self.folder.parent().map_or(Ok(()), make_private_folder)?;
+    fn open(&self, day: Date) -> io::Result<OpenDay> {
+        if let Some(state_folder) = self.folder.parent() {
+            make_private_folder(state_folder)?;
+        }
         make_private_folder(&self.folder)?;
-        let path = self.folder.join(format!("{day}.jsonl"));
         let mut file = File::options()
             .read(true)
             .append(true)
             .create(true)
             .mode(0o600)
-            .open(path)?;
-        let mut last = [b'\n'];
-        file.read_at(&mut last, file.metadata()?.len().saturating_sub(1))?;
-        if last != [b'\n'] {
+            .open(self.folder.join(format!("{day}.jsonl")))?;
+        let mut last_byte = [b'\n'];
+        file.read_at(&mut last_byte, file.metadata()?.len().saturating_sub(1))?;
+        if last_byte != [b'\n'] {
             file.write_all(b"\n")?;
         }
-        Ok(file)
+        Ok(OpenDay { day, file })
     }
 
     /// Oldest first.
-    fn days(&self) -> Vec<(Date, PathBuf)> {
-        let paths = fs::read_dir(&self.folder)
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|entry| entry.path());
-        let day_of = |path: &Path| {
-            path.file_name()?
-                .to_str()?
-                .strip_suffix(".jsonl")?
-                .parse()
-                .ok()
+    fn days(&self) -> Vec<DayFile> {
+        let Ok(entries) = fs::read_dir(&self.folder) else {
+            return Vec::new();
         };
-        let mut days: Vec<_> = paths
-            .filter_map(|path| Some((day_of(&path)?, path)))
-            .collect();
-        days.sort();
+        let mut days = Vec::new();
+        for entry in entries.flatten() {
+            let path = entry.path();
+            if let Some(day) = day_of(&path) {
+                days.push(DayFile { day, path });
+            }
+        }
+        days.sort_by_key(|file| file.day);
         days
     }
 }
@@ -132,15 +133,12 @@ impl OperationLog {
 pub fn parse_line(line: &str) -> Option<LogEntry> {
     let mut entry: LogEntry = serde_json::from_str(line).ok()?;
     if entry.version == 1 {
-        let by_user =
+        let is_by_user =
             entry.decision == USER || matches!(&*entry.action, "answer" | "describe_request");
-        entry.assistant = if by_user { USER } else { DEFAULT_ASSISTANT }.to_owned();
-        entry.vault = if entry.action == "authorize" {
-            ""
-        } else {
-            MAIN_VAULT
+        entry.assistant = if is_by_user { USER } else { DEFAULT_ASSISTANT }.to_owned();
+        if entry.action != "authorize" {
+            entry.vault = MAIN_VAULT.to_owned();
         }
-        .to_owned();
     }
     Some(entry)
 }
@@ -149,6 +147,25 @@ fn local_day(time: Timestamp) -> Date {
     TimeZone::system().to_datetime(time).date()
 }
 
-fn backwards(file: File) -> impl Iterator<Item = Vec<u8>> {
-    rev_lines::RawRevLines::with_capacity(64 * 1024, file).map_while(Result::ok)
+fn day_of(path: &Path) -> Option<Date> {
+    let name = path.file_name()?.to_str()?;
+    name.strip_suffix(".jsonl")?.parse().ok()
+}
+
+/// False once the user has deleted the file.
+fn is_linked(file: &File) -> bool {
+    file.metadata().is_ok_and(|about| about.nlink() > 0)
+}
+
+fn is_since(line: &str, since: Timestamp) -> bool {
+    serde_json::from_str::<LogEntry>(line).is_ok_and(|entry| entry.time >= since)
+}
+
+fn raw_lines(file: File, newest_first: bool) -> Box<dyn Iterator<Item = Vec<u8>>> {
+    if newest_first {
+        let lines = rev_lines::RawRevLines::with_capacity(BACKWARD_BUFFER_BYTES, file);
+        Box::new(lines.map_while(Result::ok))
+    } else {
+        Box::new(BufReader::new(file).split(b'\n').map_while(Result::ok))
+    }
 }

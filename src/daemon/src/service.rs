@@ -5,18 +5,23 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use consent::{Answering, Broker, Connection, Grant, GrantStore, Principal, Reach, Shows};
+use consent::{
+    Answering, Broker, Connection, Grant, GrantStore, Principal, Reach, Shows, VaultKey,
+};
 use disk::Visit;
 use jiff::Timestamp;
 use parking_lot::Mutex;
-use protocol::{ChangedPart, CurrentSettings, Error, ErrorKind, Remedy, Result, Settings, Signal};
+use protocol::{
+    Amendments, ChangedPart, CurrentSettings, Error, ErrorKind, Hint, MAIN_VAULT, Result, Settings,
+    Signal,
+};
 use serde_json::{Map, Value};
 use storage::{Config, ConfigFile, Places, clear_unsaved};
 use tokio::sync::{mpsc, watch};
 use vault::Plan;
 
 use crate::assistants::Assistants;
-use crate::audit::Auditor;
+use crate::audit::{Auditor, Record};
 use crate::catalog::Catalog;
 use crate::given::Given;
 use crate::host::Hosting;
@@ -39,6 +44,8 @@ pub struct Service {
     pub broker: Broker<Work>,
     pub has_restored_receipts: Mutex<bool>,
     pub auditor: Auditor,
+    /// Held from taking ended requests from the broker until they are in the log.
+    logging_requests: Mutex<()>,
     pub config_file: ConfigFile,
     named_vaults: NamedVaults,
     loaded: Mutex<Arc<LoadedSettings>>,
@@ -46,24 +53,53 @@ pub struct Service {
     configuring: Mutex<()>,
     signals: mpsc::UnboundedSender<Signal>,
     notifications: watch::Sender<bool>,
-    /// The notifier sets it while the desktop has no server for them.
+    /// The notifier sets this while the desktop has no notification server.
     pub lacks_notifications: Arc<AtomicBool>,
 }
 
-/// What an open request is about.
+/// What the daemon needs to carry out an open request.
 pub struct Work {
     /// For a change: what the user is shown.
     pub plan: Option<Plan>,
     pub on_yes: Box<OnYes>,
+    /// A copy of the record of the call that asked, for logging the request's outcome.
+    pub record: Mutex<Record>,
 }
 
-type OnYes = dyn Fn(&Service, &Answering<'_, Work>) -> Result<Value> + Send + Sync;
+/// A request that is being allowed.
+pub type Yes<'a> = Answering<'a, Work>;
+
+type OnYes = dyn Fn(&Service, &Yes, &mut Record) -> Result<Value> + Send + Sync;
+
+impl Work {
+    pub fn new(
+        plan: Option<Plan>,
+        record: &Record,
+        on_yes: impl Fn(&Service, &Yes, &mut Record) -> Result<Value> + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            plan,
+            on_yes: Box::new(on_yes),
+            record: Mutex::new(record.clone()),
+        }
+    }
+}
 
 impl Shows for Work {
     type Plan = Plan;
 
     fn shown(&self) -> Option<&Plan> {
         self.plan.as_ref()
+    }
+
+    fn check_amendments(&self, amendments: &Amendments) -> Result<bool> {
+        match &self.plan {
+            Some(plan) => plan.check_amendments(amendments),
+            None => {
+                let fact = "this request has no files to amend.";
+                Err(Error::invalid(fact).hint(Hint::UseAnswer))
+            }
+        }
     }
 }
 
@@ -79,18 +115,20 @@ impl Service {
         let hosting = Hosting::new(places);
         let named_vaults = NamedVaults::in_folder(&state);
         let loaded = LoadedSettings::new(config_file.load(), named_vaults.load(), None, &hosting);
+        let actions = catalog.all().map(|action| action.spec.name).collect();
         Self {
             lacks_notifications: Arc::default(),
             notifications: watch::Sender::new(loaded.settings().notifications),
             loaded: Mutex::new(Arc::new(loaded)),
             configuring: Mutex::default(),
             assistants: Assistants::in_folder(&state),
-            grants: GrantStore::in_folder(&state),
+            grants: GrantStore::new(&state, actions),
             name_watch: Mutex::default(),
             given: Given::load(&hosting.places.cache),
             broker: Broker::new(signals.clone()),
             has_restored_receipts: Mutex::default(),
             auditor: Auditor::in_folder(&state),
+            logging_requests: Mutex::default(),
             catalog,
             hosting,
             config_file,
@@ -134,17 +172,16 @@ impl Service {
 
     /// Why the user may not know that a request waits, and where to find it.
     pub fn unannounced(&self) -> Option<String> {
-        let cause = match (
-            *self.notifications.borrow(),
-            self.lacks_notifications.load(Ordering::Relaxed),
-        ) {
-            (false, _) => "notifications are turned off",
-            (true, true) => "this desktop has no notification server",
-            (true, false) => return None,
+        let cause = if !*self.notifications.borrow() {
+            "notifications are turned off"
+        } else if self.lacks_notifications.load(Ordering::Relaxed) {
+            "this desktop has no notification server"
+        } else {
+            return None;
         };
+        let advice = Hint::FindRequests;
         Some(format!(
-            "No notification can show a request, since {cause}. {}",
-            Remedy::FindRequests
+            "No notification can show a request, since {cause}. {advice}"
         ))
     }
 
@@ -156,22 +193,41 @@ impl Service {
     /// Doesn't block.
     pub fn connection_closed(&self, connection: &Connection) {
         self.broker.connection_closed(connection);
-        self.end_grants(
-            |grant| matches!(&grant.reach, Reach::Session(name) if *name == connection.name),
-        );
+        let session = Reach::Session(connection.name.clone());
+        self.end_grants(|grant| grant.reach == session);
+        self.end_grants_of_ended_runs();
     }
 
-    /// Only those of runs and connections. Doesn't block.
-    pub fn end_grants(&self, ended: impl Fn(&Grant) -> bool) {
-        if self.grants.end(ended) {
+    /// The grants in force that could concern this principal.
+    pub fn grants_of(&self, principal: &Principal, loaded: &LoadedSettings) -> Vec<Grant> {
+        self.grants
+            .in_force(&loaded.config, std::slice::from_ref(principal))
+    }
+
+    /// Ends only grants of runs and connections. Doesn't block.
+    pub fn end_grants(&self, has_ended: impl Fn(&Grant) -> bool) {
+        if self.grants.end(has_ended) {
             self.changed(ChangedPart::Grants);
         }
     }
 
     pub fn end_grants_of_ended_runs(&self) {
-        self.end_grants(
-            |grant| matches!(&grant.reach, Reach::Run(run) if self.broker.open_run(run).is_none()),
-        );
+        self.end_grants(|grant| match &grant.reach {
+            Reach::Run(run) => self.broker.open_run(run).is_none(),
+            _ => false,
+        });
+    }
+
+    /// Logs the outcome of each ended request that no call waits for. The assistant may never call
+    /// again.
+    pub fn log_ended_requests(&self) {
+        let _logging = self.logging_requests.lock();
+        for ended in self.broker.take_unreported() {
+            let request = &ended.request;
+            let record = request.details.work.record.lock().clone();
+            self.auditor
+                .close_request(record, &request.id, &ended.outcome);
+        }
     }
 
     /// Takes back what a crash left, and starts the index.
@@ -181,8 +237,8 @@ impl Service {
         self.grants.clear_unsaved();
         self.hosting.known_vaults.clear_unsaved();
         self.assistants.clear_unsaved();
-        let _configuring = self.configuring.lock();
         self.named_vaults.clear_unsaved();
+        let _configuring = self.configuring.lock();
         clear_unsaved(&self.config_file.path());
     }
 
@@ -204,11 +260,8 @@ impl Service {
     }
 
     fn keep_checkpoints_within(&self, cap: u64) {
-        match self
-            .hosting
-            .checkpoints
-            .keep_within(cap, |run| self.broker.open_run(run).is_some())
-        {
+        let is_open = |run: &str| self.broker.open_run(run).is_some();
+        match self.hosting.checkpoints.keep_within(cap, is_open) {
             Ok(true) => self.changed(ChangedPart::Vault),
             Ok(false) => {}
             Err(error) => tracing::warn!(
@@ -219,14 +272,12 @@ impl Service {
     }
 
     pub fn current_settings(&self) -> CurrentSettings {
-        let Places { state, cache, .. } = &self.hosting.places;
-        let [file, state_folder, cache_folder] =
-            [&self.config_file.path(), state, cache].map(|it| it.display().to_string());
+        let places = &self.hosting.places;
         CurrentSettings {
             settings: self.loaded().settings().clone(),
-            file,
-            state_folder,
-            cache_folder,
+            file: self.config_file.path().display().to_string(),
+            state_folder: places.state.display().to_string(),
+            cache_folder: places.cache.display().to_string(),
         }
     }
 
@@ -260,9 +311,8 @@ impl Service {
             keys = changes(settings);
             keys.clone()
         });
-        if saved
-            .as_ref()
-            .is_err_and(|error| error.kind == ErrorKind::Io)
+        if let Err(error) = &saved
+            && error.kind == ErrorKind::Io
             && self.hosting.checkpoints.is_disk_full()
             && let Some(cap) = Settings::from_keys(&keys)?.checkpoint_cap()
         {
@@ -291,66 +341,74 @@ impl Service {
         saved
     }
 
+    /// Puts the settings in force. Fails, after that, if they are those of a broken file.
     fn apply(&self, config: Config) -> Result<()> {
         let old = self.loaded();
-        let new = Arc::new(LoadedSettings::new(
-            config,
-            self.named_vaults.load(),
-            Some(&old),
-            &self.hosting,
-        ));
+        let named_vaults = self.named_vaults.load();
+        let new = LoadedSettings::new(config, named_vaults, Some(&old), &self.hosting);
+        let new = Arc::new(new);
         *self.loaded.lock() = new.clone();
-        let was = old.settings();
-        let is = new.settings();
-        let moved = old.main.source.location() != new.main.source.location();
-        self.end_what_has_no_vault(&old, &new, moved);
-        if moved || (was.enabled, was.memory_enabled) != (is.enabled, is.memory_enabled) {
-            self.signal(Signal::SettingsChanged);
-        }
-        let widest_tool = |loaded| tool_definition(self.catalog, loaded, &Principal::default());
-        if widest_tool(&old) != widest_tool(&new) {
-            self.signal(Signal::ToolDefinitionChanged);
-        }
-        if (was, &old.config.error) != (is, &new.config.error) {
-            self.changed(ChangedPart::Settings);
-        }
-        self.notifications.send_if_modified(|wanted| {
-            std::mem::replace(wanted, is.notifications) != is.notifications
-        });
+        self.end_what_has_no_vault(&old, &new);
+        self.announce(&old, &new);
+        // The index of a vault that is gone stops before any other starts.
         drop(old);
         new.start();
         self.cap_checkpoints();
-        new.config.error.clone().map_or(Ok(()), Err)?;
-        // Only a note of where a switch came from, which would be wrong once that is turned on
-        // anew.
-        let _ = self
-            .grants
-            .remove(|grant| grant.is_provenance() && !new.settings().auto_approves(grant.effect));
+        if let Some(error) = &new.config.error {
+            return Err(error.clone());
+        }
+        // The origin of a switch that is off would be wrong once the switch is turned on anew.
+        let _ = self.grants.remove(|grant| {
+            let switch = grant.switch_in_settings();
+            switch.is_some_and(|effect| !new.settings().auto_approves(effect))
+        });
         Ok(())
     }
 
-    /// Ends the runs, requests and unsaved grants of each vault that is gone or replaced, and all
-    /// if the tool went off.
-    fn end_what_has_no_vault(&self, old: &LoadedSettings, new: &LoadedSettings, main_moved: bool) {
+    fn announce(&self, old: &LoadedSettings, new: &LoadedSettings) {
+        let before = old.settings();
+        let after = new.settings();
+        if has_moved(MAIN_VAULT, old, new)
+            || before.enabled != after.enabled
+            || before.memory_enabled != after.memory_enabled
+        {
+            self.signal(Signal::SettingsChanged);
+        }
+        let widest_tool = |loaded| tool_definition(self.catalog, loaded, &Principal::default());
+        if widest_tool(old) != widest_tool(new) {
+            self.signal(Signal::ToolDefinitionChanged);
+        }
+        if before != after || old.config.error != new.config.error {
+            self.changed(ChangedPart::Settings);
+        }
+        if before.notifications != after.notifications {
+            self.notifications.send_replace(after.notifications);
+        }
+    }
+
+    /// Ends the runs, requests and unsaved grants of each vault that is gone or replaced. If the
+    /// tool went off, it ends all of them. What is outside the vaults goes with `main`.
+    fn end_what_has_no_vault(&self, old: &LoadedSettings, new: &LoadedSettings) {
         let went_off = old.settings().enabled && !new.settings().enabled;
-        let is_gone = |vault: Option<&str>| {
-            let location = |loaded: &LoadedSettings| {
-                Some(
-                    loaded
-                        .hosts()
-                        .find(|it| Some(&*it.name) == vault)?
-                        .source
-                        .location()
-                        .to_owned(),
-                )
-            };
-            went_off || vault.map_or(main_moved, |_| location(old) != location(new))
+        let is_gone = |vault: &str| went_off || has_moved(vault, old, new);
+        let is_of_a_gone_vault = |vault: &Option<VaultKey>| match vault {
+            Some(vault) => is_gone(&vault.name),
+            None => is_gone(MAIN_VAULT),
         };
         self.broker.end_where(
-            |run| is_gone(Some(&run.vault)),
-            |request| is_gone(request.details.vault.as_ref().map(|it| &*it.name)),
+            |run| is_gone(&run.vault),
+            |request| is_of_a_gone_vault(&request.details.vault),
         );
-        self.end_grants(|grant| is_gone(grant.vault.as_ref().map(|vault| &*vault.name)));
+        self.end_grants(|grant| is_of_a_gone_vault(&grant.vault));
         self.end_grants_of_ended_runs();
     }
+}
+
+/// Whether the name means another folder now, or none.
+fn has_moved(vault: &str, old: &LoadedSettings, new: &LoadedSettings) -> bool {
+    let location = |loaded: &LoadedSettings| {
+        let host = loaded.hosts().find(|host| host.name == vault)?;
+        Some(host.source.location().to_owned())
+    };
+    location(old) != location(new)
 }

@@ -1,23 +1,23 @@
 //! `status` and `GetRuntimeStatus`. They never fail, and create nothing in the vault.
 
-use consent::{Origin, Policy, Principal, VaultKey};
+use consent::Principal;
 use protocol::{
-    ActionEffect, Error, ErrorKind, IndexProgress, Remedy, RuntimeStatus, Settings, Status,
+    ActionEffect, Error, ErrorKind, Hint, IndexProgress, Result, RuntimeStatus, Settings, Status,
     json_chars, keep_within, limits,
 };
-use vault::marker;
+use vault::{Vault, marker};
 
 use crate::assistants::Caller;
 use crate::host::VaultHost;
 use crate::service::Service;
 use crate::settings::LoadedSettings;
 
-const PERMISSIVE: &str = "These settings are permissive: the web and writing are both auto-approved, \
-    so a page that the assistant reads can steer what it writes.";
-const LARGE_CHECKPOINTS: &str = "The checkpoints for undo take over 1 GiB. Under a cap, the oldest runs are dropped \
-    before their 30 days are over.";
-const OVER_THE_CAP: &str = "The checkpoints for undo take more than obsidianCheckpointCapMiB allows, \
-    since open runs and the run of each vault's latest change are always kept.";
+const PERMISSIVE: &str = "These settings are permissive: the web and writing are both \
+    auto-approved, so a page that the assistant reads can steer what it writes.";
+const LARGE_CHECKPOINTS: &str = "The checkpoints for undo take over 1 GiB. Under a cap, the oldest \
+    runs are dropped before their 30 days are over.";
+const OVER_THE_CAP: &str = "The checkpoints for undo take more than obsidianCheckpointCapMiB \
+    allows, since open runs and the run of each vault's latest change are always kept.";
 const NO_CHANGES: &str = "every change is refused, since none could be undone: the daemon";
 const NO_ROOM: &str = "changes may be refused: the daemon";
 /// Kept free for the reply's other warnings and `replayed`.
@@ -29,20 +29,14 @@ pub fn runtime_status(
     caller: &Caller,
     host: &VaultHost,
 ) -> RuntimeStatus {
-    let (obsidian, index) = status_and_progress(service, loaded, caller, host);
-    let id = &caller.principal.id;
-    let open_requests = service
-        .broker
-        .requests()
-        .iter()
-        .filter(|it| !id.is_named() || it.call.assistant == *id)
-        .count();
-    RuntimeStatus {
-        obsidian,
-        index,
-        open_requests,
-        ..empty_runtime_status()
+    let mut status = status_and_progress(service, loaded, caller, host);
+    let own = &caller.principal.id;
+    let mut requests = service.broker.requests();
+    if own.is_named() {
+        requests.retain(|request| request.call.assistant == *own);
     }
+    status.open_requests = requests.len();
+    status
 }
 
 /// For a caller that can do nothing.
@@ -65,34 +59,33 @@ pub fn status(
     caller: &Caller,
     host: &VaultHost,
 ) -> Status {
-    status_and_progress(service, loaded, caller, host).0
+    status_and_progress(service, loaded, caller, host).obsidian
 }
 
+/// It leaves `open_requests` at 0.
 fn status_and_progress(
     service: &Service,
     loaded: &LoadedSettings,
     caller: &Caller,
     host: &VaultHost,
-) -> (Status, IndexProgress) {
+) -> RuntimeStatus {
     let settings = loaded.settings();
     let principal = &caller.principal;
     let vault = host.open_if_answering();
-    let index = (settings.enabled && vault.is_ok()).then(|| {
-        host.index()
-            .state(caller.shares.in_vault(&host.name).as_ref())
-    });
-    let failure = vault
-        .as_ref()
-        .err()
-        .filter(|error| settings.enabled || error.kind != ErrorKind::NotInitialized);
+    let mut index = None;
+    if settings.enabled && vault.is_ok() {
+        let share = caller.shares.in_vault(&host.name);
+        index = Some(host.index().state(share.as_ref()));
+    }
+    let hosts = loaded.hosts_of(principal);
     let mut status = Status {
         enabled: settings.enabled,
         memory_enabled: principal.has_memory(settings),
         vault_path: host.source.location().display().to_string(),
-        initialized: vault
-            .as_ref()
-            .err()
-            .is_none_or(|error| is_marked(service, host, error)),
+        initialized: match &vault {
+            Ok(_) => true,
+            Err(error) => is_marked(service, host, error),
+        },
         accessible: vault.is_ok(),
         mode: if principal.is_user() {
             settings.mode
@@ -100,86 +93,105 @@ fn status_and_progress(
             principal.mode(settings)
         },
         index_ready: index.as_ref().is_some_and(|index| index.progress.ready),
-        search_by: index
-            .as_ref()
-            .map_or("words", |index| &index.search_by)
-            .to_owned(),
+        search_by: match &index {
+            Some(index) => index.search_by.to_string(),
+            None => "words".to_owned(),
+        },
         today: today(),
         assistant: principal.name().to_owned(),
-        vaults: loaded
-            .hosts_of(principal)
-            .iter()
-            .map(|host| host.name.clone())
-            .collect(),
+        vaults: hosts.iter().map(|host| host.name.clone()).collect(),
+        stopped: stopped(service, principal),
         warnings: Vec::new(),
-        error: loaded
-            .config
-            .error
-            .as_ref()
-            .or(failure)
-            .map(|error| error.message.clone()),
+        error: failure(loaded, &vault),
     };
-    let mut warnings =
-        Vec::from_iter(is_permissive(service, loaded, principal).then(|| PERMISSIVE.to_owned()));
-    warnings.extend(
-        vault
-            .iter()
-            .flat_map(|vault| vault.warnings())
-            .chain(&loaded.config.warnings)
-            .cloned(),
-    );
-    warnings.extend(settings.unknown_names(|name| service.catalog.get(name).is_some()));
-    warnings.extend(
-        service
-            .grants
-            .warning()
-            .into_iter()
-            .chain(service.auditor.warning()),
-    );
-    warnings.extend(checkpoint_warning(service, settings));
+
+    let permissive = is_permissive(service, loaded, principal);
+    let mut warnings = Vec::new();
+    if permissive {
+        warnings.push(PERMISSIVE.to_owned());
+    }
+    if let Ok(vault) = &vault {
+        warnings.extend(vault.warnings().iter().cloned());
+    }
+    warnings.extend(daemons_warnings(service, loaded));
     match service.hosting.checkpoints.warnings() {
         Ok(of_damage) => warnings.extend(of_damage),
-        Err(error) if settings.enabled => {
-            _ = status
-                .error
-                .get_or_insert(format!("{NO_CHANGES} {}", error.message))
+        Err(error) if settings.enabled && status.error.is_none() => {
+            status.error = Some(format!("{NO_CHANGES} {}", error.message));
         }
         Err(_) => {}
     }
     if settings.enabled
+        && status.error.is_none()
         && let Some(error) = service.hosting.checkpoints.shortage()
     {
-        status
-            .error
-            .get_or_insert(format!("{NO_ROOM} {}", error.message));
+        status.error = Some(format!("{NO_ROOM} {}", error.message));
     }
-    let concerns =
-        |assistant: &consent::AssistantId| principal.is_user() || *assistant == principal.id;
-    let is_waiting = || {
-        service
-            .broker
-            .requests()
-            .iter()
-            .any(|request| concerns(&request.call.assistant))
-    };
-    warnings.extend(service.unannounced().filter(|_| is_waiting()));
+    if has_open_requests(service, principal) {
+        warnings.extend(service.unannounced());
+    }
     if principal.is_user() {
         warnings.extend(users_warnings(service, loaded, host));
         warnings.extend(vault.iter().flat_map(|vault| vault.mistake_warnings()));
     }
-    warnings.extend(index.iter().flat_map(|index| &index.warnings).cloned());
-    keep_within(
-        &mut warnings,
-        limits::REPLY_CHARS.saturating_sub(json_chars(&status) + SPARE_CHARS),
-    );
+    let mut progress = IndexProgress::default();
+    if let Some(index) = index {
+        warnings.extend(index.warnings);
+        progress = index.progress;
+    }
+    let room = limits::REPLY_CHARS.saturating_sub(json_chars(&status) + SPARE_CHARS);
+    keep_within(&mut warnings, room);
     status.warnings = warnings;
-    (
-        status,
-        index.map(|index| index.progress).unwrap_or_default(),
-    )
+    RuntimeStatus {
+        obsidian: status,
+        index: progress,
+        permissive,
+        ..empty_runtime_status()
+    }
 }
 
-/// Of a vault that could not be opened. What was last known stands in while its disk is silent.
+/// While the tool is off, a vault that isn't set up is no failure.
+fn failure(loaded: &LoadedSettings, vault: &Result<Vault>) -> Option<String> {
+    if let Some(error) = &loaded.config.error {
+        return Some(error.message.clone());
+    }
+    let error = vault.as_ref().err()?;
+    if error.kind == ErrorKind::NotInitialized && !loaded.settings().enabled {
+        return None;
+    }
+    Some(error.message.clone())
+}
+
+/// An assistant learns of no other assistant.
+fn stopped(service: &Service, principal: &Principal) -> Vec<String> {
+    if principal.is_user() {
+        service.assistants.stopped()
+    } else if service.assistants.stops.is_stopped(principal.name()) {
+        vec![principal.name().to_owned()]
+    } else {
+        Vec::new()
+    }
+}
+
+/// All open requests concern the user.
+fn has_open_requests(service: &Service, principal: &Principal) -> bool {
+    let requests = service.broker.requests();
+    requests
+        .iter()
+        .any(|request| principal.is_user() || request.call.assistant == principal.id)
+}
+
+fn daemons_warnings(service: &Service, loaded: &LoadedSettings) -> Vec<String> {
+    let settings = loaded.settings();
+    let mut warnings = loaded.config.warnings.clone();
+    warnings.extend(settings.unknown_names(|name| service.catalog.get(name).is_some()));
+    warnings.extend(service.grants.warning());
+    warnings.extend(service.auditor.warning());
+    warnings.extend(checkpoint_warning(service, settings));
+    warnings
+}
+
+/// For a vault that could not be opened. What was last known stands in while its disk is silent.
 fn is_marked(service: &Service, host: &VaultHost, error: &Error) -> bool {
     if error.kind == ErrorKind::Busy {
         return service
@@ -193,74 +205,58 @@ fn is_marked(service: &Service, host: &VaultHost, error: &Error) -> bool {
         .is_ok()
 }
 
-/// It gives no size, by which an assistant could follow the changes of others.
+/// The warning gives no size, by which an assistant could follow the changes of others.
 fn checkpoint_warning(service: &Service, settings: &Settings) -> Option<String> {
-    let cap = settings.checkpoint_cap();
-    (service.hosting.checkpoints.bytes() > cap.unwrap_or(limits::QUIET_CHECKPOINT_BYTES)).then(
-        || {
-            if cap.is_some() {
-                OVER_THE_CAP.to_owned()
-            } else {
-                format!("{LARGE_CHECKPOINTS} {}", Remedy::CapCheckpoints)
-            }
-        },
-    )
+    let bytes = service.hosting.checkpoints.bytes();
+    match settings.checkpoint_cap() {
+        Some(cap) if bytes > cap => Some(OVER_THE_CAP.to_owned()),
+        None if bytes > limits::QUIET_CHECKPOINT_BYTES => {
+            Some(format!("{LARGE_CHECKPOINTS} {}", Hint::CapCheckpoints))
+        }
+        _ => None,
+    }
 }
 
-/// They would tell an assistant of what it can't reach.
+/// These warnings would tell an assistant of what it can't reach.
 fn users_warnings(service: &Service, loaded: &LoadedSettings, host: &VaultHost) -> Vec<String> {
-    let errors = [
-        loaded.vaults_error.clone(),
-        loaded.check_apart(&host.name, host.source.location()).err(),
-    ];
-    let profiles = service
-        .assistants
-        .list()
-        .into_iter()
-        .flat_map(|list| list.assistants)
-        .filter_map(|it| it.error);
-    errors
-        .into_iter()
-        .flatten()
-        .map(|error| error.message)
-        .chain(profiles)
-        .collect()
+    let mut warnings = Vec::new();
+    if let Some(error) = &loaded.vaults_error {
+        warnings.push(error.message.clone());
+    }
+    if let Err(error) = loaded.check_apart(&host.name, host.source.location()) {
+        warnings.push(error.message);
+    }
+    if let Ok(list) = service.assistants.list() {
+        warnings.extend(list.assistants.into_iter().filter_map(|entry| entry.error));
+    }
+    warnings
 }
 
-/// The user is told of `default`, which alone the settings serve.
+/// An assistant is told of itself, and the user of any assistant.
 fn is_permissive(service: &Service, loaded: &LoadedSettings, principal: &Principal) -> bool {
-    let default = principal
-        .is_user()
-        .then(|| service.assistants.named(protocol::DEFAULT_ASSISTANT).ok())
-        .flatten();
-    let principal = default.as_ref().unwrap_or(principal);
     let settings = loaded.settings();
-    let main = VaultKey {
-        name: loaded.main.name.clone(),
-        identity: String::new(),
+    let assistants = if principal.is_user() {
+        service.assistants.profiles.all_readable()
+    } else {
+        vec![principal.clone()]
     };
-    let policy = Policy {
-        settings,
-        principal,
-        grants: &[],
-        origin: Origin {
-            run: None,
-            connection: "",
-            vault: Some(&main),
-        },
-    };
-    let writes = |effect| {
-        matches!(
-            effect,
-            ActionEffect::EditsNote | ActionEffect::Changes | ActionEffect::ReadsOrChanges
-        )
-    };
-    let actions = service
-        .catalog
-        .all()
-        .map(|it| it.spec)
-        .filter(|it| writes(it.effect) && it.is_open_to(principal, settings));
-    !principal.is_user() && policy.is_permissive(actions.map(|spec| spec.name))
+    let grants = service.grants.in_force(&loaded.config, &assistants);
+    assistants.iter().any(|assistant| {
+        let mut changing_actions = Vec::new();
+        for action in service.catalog.all() {
+            if can_change(action.spec.effect) && action.spec.is_open_to(assistant, settings) {
+                changing_actions.push(action.spec.name);
+            }
+        }
+        consent::is_permissive(assistant, settings, &grants, &changing_actions)
+    })
+}
+
+fn can_change(effect: ActionEffect) -> bool {
+    matches!(
+        effect,
+        ActionEffect::EditsNote | ActionEffect::Changes | ActionEffect::ReadsOrChanges
+    )
 }
 
 fn empty_runtime_status() -> RuntimeStatus {

@@ -9,6 +9,7 @@ use crate::service::Service;
 
 const PRUNE_EVERY: Duration = Duration::from_secs(6 * 60 * 60);
 
+/// Each job has a loop of its own, so that a job which waits for a disk holds up no other.
 pub async fn run(service: Arc<Service>) {
     let _ = service.blocking(Service::recover).await;
     let pruning = async {
@@ -19,31 +20,37 @@ pub async fn run(service: Arc<Service>) {
     };
     let timekeeping = async {
         loop {
-            service.broker.keep_time().await;
+            let until_due = service.broker.end_overdue();
             service.end_grants_of_ended_runs();
+            service.broker.sleep(until_due).await;
         }
     };
-    // Apart from the timekeeping, since a vault on a stalled disk would hold that up.
     let withdrawing = async {
         loop {
             service.broker.while_requests_are_open().await;
             let _ = service.blocking(withdraw_hidden).await;
         }
     };
-    tokio::join!(pruning, timekeeping, withdrawing);
+    let logging = async {
+        loop {
+            service.broker.when_a_request_closes().await;
+            let _ = service.blocking(Service::log_ended_requests).await;
+        }
+    };
+    tokio::join!(pruning, timekeeping, withdrawing, logging);
 }
 
 /// Finishes the commits under way, refuses any other, and withdraws what is open.
 pub async fn stop(service: &Arc<Service>) {
-    let stopping = service.blocking(|service| {
+    let saving = service.blocking(|service| {
         service.hosting.stop();
-        service
-            .loaded()
-            .hosts()
-            .for_each(|host| host.source.flush());
+        for host in service.loaded().hosts() {
+            host.source.flush();
+        }
         service.assistants.last_seen.save();
         service.given.save();
     });
-    let _ = stopping.await;
+    let _ = saving.await;
     service.broker.end_everything();
+    let _ = service.blocking(Service::log_ended_requests).await;
 }

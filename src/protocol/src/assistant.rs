@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::Mode;
+use crate::{Effect, Mode};
 
 /// The assistant of a connection that never identifies.
 pub const DEFAULT_ASSISTANT: &str = "default";
@@ -13,6 +13,26 @@ pub const DEFAULT_ASSISTANT: &str = "default";
 pub const USER: &str = "user";
 /// The vault of `obsidianVaultPath`.
 pub const MAIN_VAULT: &str = "main";
+/// As a call's `run`, it stands for the caller's current task, which the daemon begins and ends.
+pub const TASK_RUN: &str = "task";
+
+/// The name that the user knows an assistant by. `connect` names a profile after its client.
+pub fn display_name(assistant: &str) -> &str {
+    match assistant {
+        "claude" => "Claude Code",
+        "codex" => "Codex",
+        "cursor" => "Cursor",
+        "gemini" => "Gemini CLI",
+        "goose" => "Goose",
+        "home-assistant" => "Home Assistant",
+        "lmstudio" => "LM Studio",
+        "newelle" => "Newelle",
+        "open-webui" => "Open WebUI",
+        "vscode" => "VS Code",
+        "zed" => "Zed",
+        chosen_by_the_user => chosen_by_the_user,
+    }
+}
 
 /// What one assistant may do. `None` sets no limit of its own.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -90,12 +110,23 @@ pub struct Assistants {
 #[serde(rename_all = "camelCase")]
 pub struct AssistantEntry {
     pub name: String,
+    pub display_name: String,
     #[serde(flatten)]
     pub profile: Profile,
     pub last_seen: Option<Timestamp>,
+    pub stopped: bool,
+    /// The effects outside the vault that it has ever asked for.
+    pub outside_effects: Vec<Effect>,
     /// Why its profile can't be read. It can then do nothing.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+}
+
+/// The reply of `stop` and `resume`.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Stopped {
+    /// The names of all assistants that are stopped now.
+    pub stopped: Vec<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -106,6 +137,8 @@ pub struct Vaults {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct VaultEntry {
     pub name: String,
+    /// The name that the user knows it by. For `main`, that is the name of its folder.
+    pub title: String,
     pub path: String,
     pub accessible: bool,
 }

@@ -71,8 +71,12 @@ pub struct OpenRequest {
     /// The caller's process name and id. The name is its own choice, so only a hint.
     pub program: String,
     pub assistant: String,
+    /// The name that the user knows the assistant by. For `default`, it is the program's name.
+    pub asker: String,
     /// Null for `Authorize`.
     pub vault: Option<String>,
+    /// The name that the user knows the vault by.
+    pub vault_title: Option<String>,
     /// What the user should know before saying yes.
     pub warnings: Vec<String>,
     pub expires_at: Option<Timestamp>,
@@ -108,7 +112,7 @@ pub struct FileDiff {
     pub after: Option<String>,
     /// A unified diff, or one line that says why there is none.
     pub diff: String,
-    /// Whether `AnswerWithEdits` takes new content for it.
+    /// Whether `Decide` takes new content for it.
     pub editable: bool,
 }
 
@@ -142,9 +146,8 @@ pub struct RunChanges {
     pub next_offset: Option<usize>,
 }
 
-/// The argument of `AnswerWithEdits`.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+/// The `files` of an answer.
+#[derive(Debug, Clone, Default)]
 pub struct Amendments {
     pub files: Vec<Amendment>,
 }

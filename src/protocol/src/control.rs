@@ -34,7 +34,6 @@ pub struct GrantEntry {
     /// Any decision but `once` and `deny`.
     pub scope: Decision,
     /// It covers only new notes and appends.
-    #[serde(default)]
     pub only_adds: bool,
     pub assistant: String,
     /// Null for a grant that holds outside the vaults, or in all of an assistant's.
@@ -64,7 +63,6 @@ pub struct RunEntry {
     pub started_at: Timestamp,
     pub changed_at: Timestamp,
     /// Higher for the run that changed something later, in any vault and whatever the clock said.
-    #[serde(default)]
     pub order: i64,
     pub kept: bool,
     pub undone: bool,
@@ -82,6 +80,7 @@ pub struct LogEntry {
     pub version: u32,
     pub time: Timestamp,
     pub action: String,
+    pub kind: CallKind,
     pub path: String,
     pub destination: String,
     /// What `Authorize` was asked for: the effect and its host, fingerprint or name.
@@ -96,4 +95,26 @@ pub struct LogEntry {
     pub run: String,
     pub bytes: u64,
     pub duration_us: u64,
+    /// The id of the request that the call opened, waited for or answered.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub request: Option<String>,
+    /// The number of the change that the call made.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub change: Option<i64>,
+    /// The call was given an outcome that an earlier entry has.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub replayed: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CallKind {
+    /// The call changed a vault, or tried to.
+    Change,
+    Read,
+    /// A call to `Authorize`.
+    Outside,
+    #[default]
+    #[serde(other)]
+    Other,
 }

@@ -48,6 +48,8 @@ pub const WAIT_DEFAULT: Duration = Duration::from_secs(20);
 pub const OUTCOME_KEPT: Duration = Duration::from_secs(5 * 60);
 pub const REQUEST_ID_KEPT: Duration = Duration::from_secs(60 * 60);
 pub const RUN_IDLE: Duration = Duration::from_secs(60 * 60);
+/// A pause this long, with no request open, ends a named assistant's task.
+pub const TASK_IDLE: Duration = Duration::from_secs(2 * 60);
 /// A pause this long ends the series of changes that "undo that" takes back.
 pub const CONNECTION_IDLE: Duration = Duration::from_secs(60);
 pub const DAYS_KEPT: i64 = 30;

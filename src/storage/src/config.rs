@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use disk::{Folder, save_private};
 use jiff::Timestamp;
-use protocol::{Error, Result, Settings, text, to_json};
+use protocol::{Error, ErrorKind, Fact, Hint, Result, Settings, text, to_json};
 use serde_json::{Map, Value};
 
 const FILE: &str = "config.json";
@@ -73,27 +73,24 @@ impl ConfigFile {
         check(&changes)?;
         for (key, value) in changes {
             if value.is_null() {
-                keys.shift_remove(&key)
+                keys.shift_remove(&key);
             } else {
-                keys.insert(key, value)
-            };
+                keys.insert(key, value);
+            }
         }
         let config = self.config(&keys, Timestamp::now())?;
         let save = || {
             std::fs::create_dir_all(&self.folder)?;
-            save_private(
-                &self.path(),
-                format!("{:#}\n", Value::Object(keys)).as_bytes(),
-            )
+            let json = format!("{:#}\n", Value::Object(keys));
+            save_private(&self.path(), json.as_bytes())
         };
         save().map_err(|cause| Error::io(format!("save {}", self.path().display()), cause))?;
         Ok(config)
     }
 
     fn keys(&self) -> Result<Map<String, Value>> {
-        let text = match Folder::open_root(&self.folder)
-            .and_then(|folder| folder.linked_text(FILE, MOST_BYTES))
-        {
+        let folder = Folder::open_root(&self.folder);
+        let text = match folder.and_then(|folder| folder.linked_text(FILE, MOST_BYTES)) {
             Ok(text) => text.unwrap_or_default(),
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => String::new(),
             Err(cause) if cause.kind() == io::ErrorKind::InvalidData => {
@@ -109,52 +106,58 @@ impl ConfigFile {
     }
 
     fn broken(&self, why: impl std::fmt::Display) -> Error {
-        Error::invalid(format!(
-            "{} can't be used: {why}. The tool is off until that is mended.",
-            self.path().display()
-        ))
+        let fact = Fact::BrokenSettings {
+            file: self.path().display().to_string(),
+            cause: why.to_string(),
+        };
+        ErrorKind::InvalidRequest.of(fact).hint(Hint::MendSettings)
     }
 }
 
-/// Stricter than loading: a mistyped key is never saved.
+fn known_keys() -> Vec<String> {
+    match to_json(&Settings::default()) {
+        Value::Object(defaults) => defaults.into_iter().map(|(key, _)| key).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// Saving is stricter than loading: a mistyped key is never saved.
 fn check(changes: &Map<String, Value>) -> Result<()> {
-    let known = to_json(&Settings::default());
-    if let Some(key) = changes.keys().find(|key| known.get(key).is_none()) {
-        let keys: Vec<&str> = known
-            .as_object()
-            .into_iter()
-            .flat_map(Map::keys)
-            .map(String::as_str)
-            .collect();
-        return Err(Error::invalid(format!(
-            "\"{}\" is no setting. Use: {}.",
-            text::shorten(key, 80),
-            keys.join(", ")
-        )));
+    let known = known_keys();
+    if let Some(key) = changes.keys().find(|key| !known.contains(key)) {
+        let key = text::shorten(key, 80);
+        let known = known.join(", ");
+        let fact = format!("\"{key}\" is no setting. Use: {known}.");
+        return Err(Error::invalid(fact));
     }
     Settings::from_keys(changes).map(drop)
 }
 
 /// Other programs share the file, so an unknown key is no error.
 fn mistyped_keys(keys: &Map<String, Value>) -> Vec<String> {
-    let known = to_json(&Settings::default());
+    let known = known_keys();
+    let mut warnings = Vec::new();
+    for key in keys.keys() {
+        if !known.contains(key)
+            && key.len() <= LONGEST_KEY_BYTES
+            && let Some(meant) = key_meant(key, &known)
+        {
+            let key = text::printable_line(key);
+            warnings.push(format!(
+                "{FILE} has the unknown key \"{key}\", which is ignored. Is \"{meant}\" meant?"
+            ));
+        }
+    }
+    warnings
+}
+
+fn key_meant<'a>(typed: &str, known: &'a [String]) -> Option<&'a String> {
     let letters = |key: &str| {
         key.to_lowercase()
             .replace(|c: char| !c.is_alphanumeric(), "")
     };
-    let unknown = keys
-        .keys()
-        .filter(|key| known.get(key).is_none() && key.len() <= LONGEST_KEY_BYTES);
-    let warning = |key: &String| {
-        let distances = known
-            .as_object()?
-            .keys()
-            .map(|own| (strsim::osa_distance(&letters(key), &letters(own)), own));
-        let (_, meant) = distances.min().filter(|(distance, _)| *distance <= TYPOS)?;
-        Some(format!(
-            "{FILE} has the unknown key \"{}\", which is ignored. Is \"{meant}\" meant?",
-            text::printable_line(key)
-        ))
-    };
-    unknown.filter_map(warning).collect()
+    let typed = letters(typed);
+    let distance = |key: &&String| strsim::osa_distance(&typed, &letters(key));
+    let nearest = known.iter().min_by_key(distance)?;
+    (distance(&nearest) <= TYPOS).then_some(nearest)
 }

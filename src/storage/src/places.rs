@@ -36,49 +36,47 @@ impl Places {
             .unwrap_or_else(|| self.data.join("obsidian-agent"))
     }
 
-    /// A path from the settings, which may start with `~`. `None` for a blank one.
+    /// A path from the settings, which may start with `~`. `None` for a blank setting.
     pub fn expand(&self, setting: &str) -> Option<PathBuf> {
-        let path = Path::new(setting);
-        let path = path
-            .strip_prefix("~")
-            .map_or_else(|_| path.to_owned(), |rest| self.home.join(rest));
-        (!setting.trim().is_empty()).then(|| path.components().collect())
+        if setting.trim().is_empty() {
+            return None;
+        }
+        let path = match Path::new(setting).strip_prefix("~") {
+            Ok(below_home) => self.home.join(below_home),
+            Err(_) => PathBuf::from(setting),
+        };
+        Some(path.components().collect())
     }
 }
 
-/// Makes the folder, or closes one that another program made, to everyone but the user.
+/// Makes the folder, or closes a folder that another program made, to everyone but the user.
 pub fn make_private_folder(folder: &Path) -> io::Result<()> {
     if !folder.is_dir() {
         DirBuilder::new()
             .recursive(true)
             .mode(0o700)
             .create(folder)?;
-        // So that what is saved inside survives a power cut. Some of these are not ours to open.
-        folder
-            .ancestors()
-            .skip(1)
-            .take(3)
-            .for_each(|above| drop(fs::File::open(above).and_then(|it| it.sync_all())));
+        // What is saved inside survives a power cut only if the folders above are synced too. Some
+        // of them are not ours to open.
+        for above in folder.ancestors().skip(1).take(3) {
+            let _ = fs::File::open(above).and_then(|above| above.sync_all());
+        }
     }
     let mode = fs::metadata(folder)?.permissions().mode();
-    if mode & 0o077 == 0 {
-        Ok(())
-    } else {
-        fs::set_permissions(folder, Permissions::from_mode(mode & 0o700))
+    if mode & 0o077 != 0 {
+        fs::set_permissions(folder, Permissions::from_mode(mode & 0o700))?;
     }
+    Ok(())
 }
 
-/// Without symlinks, as far as the path exists.
+/// The path without symlinks, as far as it exists.
 pub fn resolved(path: &Path) -> PathBuf {
-    let real = |above: &Path| {
-        Some(
-            above
-                .canonicalize()
-                .ok()?
-                .join(path.strip_prefix(above).ok()?),
-        )
-    };
-    path.ancestors()
-        .find_map(real)
-        .unwrap_or_else(|| path.to_owned())
+    for above in path.ancestors() {
+        if let Ok(real) = above.canonicalize()
+            && let Ok(rest) = path.strip_prefix(above)
+        {
+            return real.join(rest);
+        }
+    }
+    path.to_owned()
 }

@@ -20,10 +20,6 @@ fn assert_is_not_the_user(peer: &Peer, request_id: &str) {
         peer.call("Approvals.ListRequests", &()),
         peer.call("Approvals.DescribeRequest", &request_id),
         peer.call("Approvals.Answer", &(request_id, "once")),
-        peer.call(
-            "Approvals.AnswerWithEdits",
-            &(request_id, r#"{"files": []}"#),
-        ),
         peer.call("Approvals.Decide", &decision),
     ];
     for reply in replies {
@@ -51,7 +47,7 @@ fn an_identified_connection_is_refused_all_that_is_the_users() {
     let refused = column(&log["entries"], "outcome")
         .into_iter()
         .filter(|outcome| *outcome == "Forbidden");
-    assert_eq!(refused.count(), 7, "{log}");
+    assert_eq!(refused.count(), 6, "{log}");
 }
 
 #[test]

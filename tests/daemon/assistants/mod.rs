@@ -1,5 +1,6 @@
 //! Each assistant has its own view and permissions, in each of several vaults.
 
+mod activity;
 mod folder;
 mod identity;
 mod invisible;
@@ -7,6 +8,8 @@ mod model;
 mod ownership;
 mod profiles;
 mod shares;
+mod stopping;
+mod tasks;
 mod vaults;
 
 use std::path::PathBuf;

@@ -168,3 +168,22 @@ fn a_bare_name_is_read_and_appended_to_but_never_replaced_or_removed() {
     shell.ok("config guidance '- Meetings go in Work/'");
     assert_eq!(shell.ok("config guidance"), "- Meetings go in Work/\n");
 }
+
+#[test]
+fn an_assistant_is_stopped_and_resumed() {
+    let shell = Shell::with(&NOTES);
+    shell.ok("assistant add coder");
+    assert!(shell.ok("stop coder").starts_with("Stopped coder."));
+    shell.fails(&format!("call --as coder {READ}"), 5);
+    assert!(shell.ok("status").contains("Stopped   coder"));
+    assert!(shell.ok("assistants").contains("coder  stopped"));
+    let doctor = shell.run("doctor", b"").stdout;
+    assert!(String::from_utf8_lossy(&doctor).contains("you have stopped coder"));
+    shell.fails("stop nobody", 3);
+
+    shell.ok("stop");
+    assert!(shell.ok("resume coder").contains("Still stopped: default."));
+    shell.ok(&format!("call --as coder {READ}"));
+    shell.ok("resume");
+    assert!(!shell.ok("status").contains("Stopped"));
+}

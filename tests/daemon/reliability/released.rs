@@ -92,7 +92,10 @@ fn replay(release: &str) -> usize {
                 user.call(member, &user.requests()[0]["id"].as_str().unwrap())
             }
             "Approvals.Answer" => user.answer(&user.requests()[0], sent.as_str().unwrap()),
-            "Approvals.AnswerWithEdits" => user.amend(&user.requests()[0], sent["files"].clone()),
+            // The method is gone. This is the upgrade step that the changelog gives.
+            "Approvals.AnswerWithEdits" => user
+                .amend(&user.requests()[0], sent["files"].clone())
+                .map(|_| Value::Null),
             _ if sent.is_null() => assistant.call(member, &()),
             _ => assistant.call(member, &sent.to_string()),
         };

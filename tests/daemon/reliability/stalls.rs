@@ -87,6 +87,11 @@ fn a_silent_second_vault_holds_up_nothing_else() {
     user.control(json!({"action": "set_assistant", "name": "default", "see": ["a/"]}))
         .unwrap();
     add_vault(&world, "third");
+    succeeds(&world, &["stop"]);
+    assistant
+        .act(in_other(json!({"action": "list"})))
+        .refused("Forbidden");
+    user.control(in_other(json!({"action": "resume"}))).unwrap();
 
     user.control(in_other(json!({"action": "list"})))
         .refused("Busy");

@@ -113,13 +113,8 @@ impl Peer {
     }
 
     pub fn amend(&self, request: &Value, files: Value) -> Reply {
-        self.call(
-            "Approvals.AnswerWithEdits",
-            &(
-                request["id"].as_str().unwrap(),
-                json!({"files": files}).to_string(),
-            ),
-        )
+        let answer = json!({"id": request["id"], "decision": "once", "files": files});
+        self.call("Approvals.Decide", &answer.to_string())
     }
 
     /// Sends a call that must ask, and gives its request as `DescribeRequest` has it.

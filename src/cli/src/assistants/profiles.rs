@@ -117,7 +117,11 @@ pub fn show(assistant: &AssistantEntry) -> Result<()> {
     let seen = assistant.last_seen.map_or("never seen".to_owned(), |time| {
         format!("last seen {}", words::minute(time))
     });
-    say(Line::styled(NAME, &assistant.name).and_styled(FAINT, format!("  {seen}")))?;
+    let mut title = Line::styled(NAME, &assistant.name);
+    if assistant.stopped {
+        title = title.and_styled(BAD, "  stopped");
+    }
+    say(title.and_styled(FAINT, format!("  {seen}")))?;
     if let Some(error) = &assistant.error {
         return say(Line::styled(BAD, format!("    It can do nothing: {error}")));
     }

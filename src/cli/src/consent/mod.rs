@@ -1,6 +1,7 @@
 //! Answering requests, and the permissions that outlast them.
 
 mod permissions;
+mod stopping;
 
 use clap::Subcommand;
 use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
@@ -44,6 +45,20 @@ pub enum Command {
         /// Refuse every open request
         #[arg(long, conflicts_with = "id")]
         all: bool,
+    },
+    /// Stop an assistant, or all of them, until you resume
+    ///
+    /// Its open requests are denied, its runs end with their grants, and its calls are refused,
+    /// also after a restart. What it has changed stays, and can be undone.
+    #[command(after_help = examples("stop\nstop claude"))]
+    Stop {
+        /// As `assistants` shows it [default: all]
+        assistant: Option<String>,
+    },
+    /// Let a stopped assistant, or all of them, work again
+    Resume {
+        /// As `assistants` shows it [default: all]
+        assistant: Option<String>,
     },
     /// List what assistants may do without asking
     Grants,
@@ -90,6 +105,8 @@ impl Command {
                 requests::answer(context, &id, Decision::Deny, Vec::new()).await
             }
             Self::Deny { id: None, .. } => requests::deny_all(context).await,
+            Self::Stop { assistant } => stopping::stop(context, assistant).await,
+            Self::Resume { assistant } => stopping::resume(context, assistant).await,
             Self::Grants => permissions::list(context).await,
             Self::Revoke { id } => permissions::revoke(context, &id).await,
             Self::Enroll { command, assistant } => {

@@ -1,71 +1,105 @@
-//! A request while the user's answer is acted on.
+//! A request while its answer is acted on.
 
 use std::sync::Arc;
 
-use protocol::{Amendments, Decision, Error, ErrorKind, Resolution, Result, Settings};
+use protocol::{Amendments, Decision, Error, ErrorKind, Hint, Resolution, Result, Settings};
 use serde_json::Value;
 
-use super::Broker;
 use super::outcomes::Outcome;
-use super::requests::{Request, no_such_request};
+use super::requests::Request;
+use super::{Broker, State};
 use crate::approved::{Approved, Proposal};
 use crate::connection::Connection;
+use crate::decide::{Policy, Verdict};
 
 /// The part of a request's work that the user was shown.
 pub trait Shows {
     type Plan: Proposal;
 
     fn shown(&self) -> Option<&Self::Plan>;
+
+    /// Refuses amendments that don't fit. Gives false if they leave nothing to do.
+    fn check_amendments(&self, amendments: &Amendments) -> Result<bool>;
 }
 
 type Amended<W> = <<W as Shows>::Plan as Proposal>::Amended;
 type ApprovedPlan<W> = Approved<<W as Shows>::Plan>;
 
-/// No longer open to other answers. Dropped before [`Self::settle`], it is withdrawn, so no caller
-/// waits for ever.
+pub struct UsersAnswer {
+    /// The request's id.
+    pub id: String,
+    pub decision: Decision,
+    pub amendments: Option<Amendments>,
+}
+
+/// A request that is no longer open to other answers. If it is dropped before [`Self::settle`], it
+/// is withdrawn, so that no caller waits for ever.
 pub struct Answering<'a, W> {
     broker: &'a Broker<W>,
     pub request: Arc<Request<W>>,
     decision: Decision,
     amendments: Option<Amendments>,
+    /// Who or what decided, for the log.
+    reason: String,
     is_settled: bool,
 }
 
-impl<W> Broker<W> {
-    /// `accept` may refuse amendments, or tell that they leave nothing to do, which makes the answer a no.
+impl<W: Shows> Broker<W> {
+    /// An answer that is refused leaves the request open.
     pub fn answer(
         &self,
-        id: &str,
+        answer: UsersAnswer,
         answerer: &Connection,
-        (decision, amendments): (Decision, Option<Amendments>),
         settings: &Settings,
-        accept: impl FnOnce(&W, &Amendments) -> Result<bool>,
     ) -> Result<Answering<'_, W>> {
-        let request = self.request(id)?;
-        let accepted = check_offered(decision, &request.decisions(settings)).and_then(|()| {
-            amendments
-                .as_ref()
-                .map_or(Ok(true), |given| accept(&request.details.work, given))
-        });
+        let request = self.request(&answer.id)?;
+        // Checking amendments can take long, so it happens before the lock is taken.
+        let decision = decision_meant(&answer, &request, settings);
         let mut state = self.state.lock();
-        let position = state
-            .requests
-            .iter()
-            .position(|open| open.request.id == id)
-            .ok_or_else(no_such_request)?;
+        let position = state.position_of(&answer.id)?;
         if state.requests[position].askers.contains(&answerer.name) {
-            return Err(ErrorKind::Forbidden
-                .because("a caller can't answer its own request. Wait for the user."));
+            let fact = "a caller can't answer its own request.";
+            return Err(ErrorKind::Forbidden.because(fact).hint(Hint::WaitForUser));
         }
-        let decision = if accepted? { decision } else { Decision::Deny };
-        state.requests.remove(position);
+        let decision = decision?;
         Ok(Answering {
             broker: self,
-            request,
+            request: state.take_to_answer(position),
             decision,
-            amendments,
+            amendments: answer.amendments,
+            reason: format!("user:{decision}"),
             is_settled: false,
         })
+    }
+
+    /// Says yes to an open request that the grants have come to cover. `policy` is that of the
+    /// request's call. Gives `None` if the request still needs the user, or has ended.
+    pub fn answer_by_grants(
+        &self,
+        request: &Request<W>,
+        policy: &Policy,
+    ) -> Option<Answering<'_, W>> {
+        let Verdict::Allow(reason) = policy.decide(&request.details.needs) else {
+            return None;
+        };
+        let mut state = self.state.lock();
+        let position = state.position_of(&request.id).ok()?;
+        Some(Answering {
+            broker: self,
+            request: state.take_to_answer(position),
+            decision: Decision::Once,
+            amendments: None,
+            reason,
+            is_settled: false,
+        })
+    }
+}
+
+impl<W> State<W> {
+    fn take_to_answer(&mut self, position: usize) -> Arc<Request<W>> {
+        let request = self.requests.remove(position).request;
+        self.keep_task_open(&request.call);
+        request
     }
 }
 
@@ -74,42 +108,36 @@ impl<W> Answering<'_, W> {
         self.decision
     }
 
-    /// For the audit entry.
-    pub fn reason(&self) -> String {
-        format!("user:{}", self.decision)
+    pub fn reason(&self) -> &str {
+        &self.reason
     }
 
+    /// Gives the calls that wait their outcome.
     pub fn settle(mut self, resolution: Resolution, result: Result<Value>) {
         self.is_settled = true;
-        self.broker.state.lock().resolve(
-            &self.request,
-            resolution,
-            Outcome {
-                result,
-                decision: self.reason(),
-            },
-        );
+        let outcome = Outcome {
+            result,
+            decision: self.reason.clone(),
+        };
+        let mut state = self.broker.state.lock();
+        state.resolve(&self.request, resolution, outcome);
     }
 }
 
 impl<W: Shows> Answering<'_, W> {
-    /// Approves `plan` if the answer is a yes and it is what was shown, with the user's amendments
-    /// made.
+    /// Approves `plan` if the answer is a yes, and the plan is the one that was shown. The user's
+    /// amendments are made here.
     pub fn approve(&self, mut plan: W::Plan) -> Result<(ApprovedPlan<W>, Option<Amended<W>>)> {
-        let shown = self
-            .request
-            .details
-            .work
-            .shown()
-            .filter(|_| self.decision != Decision::Deny);
-        let shown = shown.ok_or_else(|| Resolution::Denied.refusal())?;
+        let shown = match self.request.details.work.shown() {
+            Some(shown) if self.decision != Decision::Deny => shown,
+            _ => return Err(Resolution::Denied.refusal()),
+        };
         plan.check_is_as_shown(shown)?;
-        let amended = self
-            .amendments
-            .as_ref()
-            .map(|amendments| plan.amend(shown, amendments))
-            .transpose()?;
-        Ok((Approved::new(plan, self.reason()), amended))
+        let amended = match &self.amendments {
+            Some(amendments) => Some(plan.amend(shown, amendments)?),
+            None => None,
+        };
+        Ok((Approved::new(plan, self.reason.clone()), amended))
     }
 }
 
@@ -117,12 +145,26 @@ impl<W> Drop for Answering<'_, W> {
     fn drop(&mut self) {
         if !self.is_settled {
             let withdrawn = Resolution::Withdrawn;
-            self.broker
-                .state
-                .lock()
-                .resolve(&self.request, withdrawn, Outcome::of(withdrawn));
+            let mut state = self.broker.state.lock();
+            state.resolve(&self.request, withdrawn, Outcome::of(withdrawn));
+            state.request_closed.notify_one();
         }
     }
+}
+
+/// A yes whose amendments leave nothing to do is a no.
+fn decision_meant<W: Shows>(
+    answer: &UsersAnswer,
+    request: &Request<W>,
+    settings: &Settings,
+) -> Result<Decision> {
+    check_offered(answer.decision, &request.decisions(settings))?;
+    if let Some(amendments) = &answer.amendments
+        && !request.details.work.check_amendments(amendments)?
+    {
+        return Ok(Decision::Deny);
+    }
+    Ok(answer.decision)
 }
 
 fn check_offered(decision: Decision, offered: &[Decision]) -> Result<()> {
@@ -130,8 +172,8 @@ fn check_offered(decision: Decision, offered: &[Decision]) -> Result<()> {
         return Ok(());
     }
     let names: Vec<String> = offered.iter().map(Decision::to_string).collect();
-    Err(Error::invalid(format!(
-        "{decision} is not on offer here. Use one of: {}.",
-        names.join(", ")
-    )))
+    let hint = Hint::UseOneOf {
+        choices: names.join(", "),
+    };
+    Err(Error::invalid(format!("{decision} is not on offer here.")).hint(hint))
 }

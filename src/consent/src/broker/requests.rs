@@ -1,20 +1,20 @@
-//! Open requests, from asking until they are answered, withdrawn or expire.
+//! Open requests, until they are answered, are withdrawn or expire.
 
 use std::collections::HashSet;
 use std::sync::Arc;
-use std::time::Duration;
 
 use jiff::Timestamp;
 use protocol::{
-    Decision, ErrorKind, FolderOffer, Resolution, Result, Settings, Signal, VaultPath, limits,
-    random_token,
+    Decision, ErrorKind, Fact, FolderOffer, Grantable, Hint, Resolution, Result, Settings, Signal,
+    VaultPath, limits,
 };
 
-use super::call::CallId;
-use super::outcomes::{Attempt, Outcome, Waiter};
-use super::{Broker, Owner, State, after};
+use super::call::{CallId, Owner};
+use super::outcomes::{Outcome, SlotId, Waiter};
+use super::reporting::EndedRequest;
+use super::{Broker, State};
 use crate::decide::{folder_offer, offered};
-use crate::grant::VaultKey;
+use crate::grant::{Grant, Origin, Reach, VaultKey};
 use crate::need::Need;
 
 /// What the user is asked about.
@@ -25,7 +25,7 @@ pub struct RequestDetails<W> {
     pub paths: Vec<VaultPath>,
     pub warnings: Vec<String>,
     pub vault: Option<VaultKey>,
-    /// What it counts for against the limit of all open requests.
+    /// What the request counts for against the limit of all open requests.
     pub bytes: usize,
     pub work: W,
 }
@@ -35,7 +35,7 @@ pub struct Request<W> {
     pub call: CallId,
     pub expires_at: Option<Timestamp>,
     pub details: RequestDetails<W>,
-    pub(super) slot: u64,
+    pub(super) slot: SlotId,
 }
 
 pub(super) struct OpenRequest<W> {
@@ -45,8 +45,7 @@ pub(super) struct OpenRequest<W> {
 }
 
 impl<W> Request<W> {
-    /// By the settings as they are now, so that paranoid mode binds requests that were open before
-    /// it.
+    /// Follows the settings as they are now, so that paranoid mode also binds older requests.
     pub fn decisions(&self, settings: &Settings) -> Vec<Decision> {
         offered(&self.details.needs, settings, self.call.run().is_some())
     }
@@ -54,52 +53,69 @@ impl<W> Request<W> {
     pub fn folder_offer(&self) -> Option<FolderOffer> {
         folder_offer(&self.details.needs)
     }
-}
 
-impl<W> Attempt<'_, W> {
-    /// Opens a request. Without a `timeout` it waits without end.
-    pub fn ask(
-        &mut self,
-        details: RequestDetails<W>,
-        is_permission: bool,
-        timeout: Option<Duration>,
-    ) -> Result<Waiter> {
-        let id = random_token(8)?;
-        let now = Timestamp::now();
-        let call = self.call;
-        let mut state = self.broker.state.lock();
-        // The same call may have been planned at the same time.
-        if self.slot.is_none()
-            && let Some(waiter) = state.join(call, now)?
-        {
-            return Ok(waiter);
+    pub fn origin(&self) -> Origin<'_> {
+        Origin {
+            run: self.call.run(),
+            connection: &self.call.connection.name,
+            vault: self.details.vault.as_ref(),
         }
-        state.check_owner(call)?;
-        state.check_room(&call.owner, details.bytes)?;
-        let slot = self
-            .slot
-            .take()
-            .map_or_else(|| state.outcomes.issue(call), Ok)?;
-        let waiter = state
-            .outcomes
-            .mark(slot, true, is_permission)
-            .ok_or_else(|| Resolution::Withdrawn.refusal())?;
-        let expires_at = timeout.map(|timeout| after(now, timeout));
-        let request = Arc::new(Request {
-            id: id.clone(),
-            call: call.clone(),
-            expires_at,
-            details,
-            slot,
-        });
-        state.requests.push(OpenRequest {
-            request,
-            askers: HashSet::from([call.connection.name.clone()]),
-        });
-        let _ = state.signals.send(Signal::Requested(id));
-        self.broker.deadline_added.notify_one();
-        self.broker.request_opened.notify_one();
-        Ok(waiter)
+    }
+
+    /// Whether a grant covers any of the request's needs.
+    pub fn is_helped_by(&self, grant: &Grant) -> bool {
+        let is_covered = |need| grant.covers(need, &self.call.assistant, self.origin());
+        self.details.needs.iter().any(is_covered)
+    }
+
+    /// What a decision grants beyond this request. It may block, to learn the program's name.
+    pub fn grants_for(&self, decision: Decision) -> Result<Vec<Grant>> {
+        let Some(reach) = self.reach_of(decision) else {
+            return Ok(Vec::new());
+        };
+        let folder = match reach {
+            Reach::Folder => self.folder_offer(),
+            _ => None,
+        };
+        let mut granted = Vec::new();
+        for need in &self.details.needs {
+            let is_by_subject =
+                reach == Reach::Here || need.effect.grantable() != Grantable::Wholly;
+            let subject = match &folder {
+                Some(folder) => Some(format!("{}/", folder.path)),
+                None if is_by_subject => need.subject.clone(),
+                None => None,
+            };
+            granted.push((need.effect, subject));
+        }
+        granted.sort();
+        granted.dedup();
+
+        let program = self.call.connection.program();
+        let origin = format!("request {} ({}) of {program}", self.id, self.details.action);
+        let mut grants = Vec::new();
+        for (effect, subject) in granted {
+            grants.push(Grant {
+                subject,
+                reach: reach.clone(),
+                only_adds: folder.as_ref().is_some_and(|folder| folder.only_adds),
+                vault: self.details.vault.clone(),
+                origin: origin.clone(),
+                ..Grant::always(effect, self.call.assistant.clone())?
+            });
+        }
+        Ok(grants)
+    }
+
+    fn reach_of(&self, decision: Decision) -> Option<Reach> {
+        match decision {
+            Decision::Once | Decision::Deny => None,
+            Decision::Run => self.call.run().map(|run| Reach::Run(run.to_owned())),
+            Decision::Session => Some(Reach::Session(self.call.connection.name.clone())),
+            Decision::Here => Some(Reach::Here),
+            Decision::Folder => Some(Reach::Folder),
+            Decision::Always => Some(Reach::Always),
+        }
     }
 }
 
@@ -108,113 +124,126 @@ impl<W> Broker<W> {
     pub fn requests(&self) -> Vec<Arc<Request<W>>> {
         let mut state = self.state.lock();
         state.expire(Timestamp::now());
-        state
-            .requests
-            .iter()
-            .map(|open| open.request.clone())
-            .collect()
+        let open = state.requests.iter();
+        open.map(|open| open.request.clone()).collect()
     }
 
     pub fn request(&self, id: &str) -> Result<Arc<Request<W>>> {
-        self.requests()
-            .into_iter()
-            .find(|request| request.id == id)
-            .ok_or_else(no_such_request)
+        let mut state = self.state.lock();
+        state.expire(Timestamp::now());
+        let position = state.position_of(id)?;
+        Ok(state.requests[position].request.clone())
     }
 
-    /// Withdraws the request that has the call's request id or, if that names none, all of its
-    /// owner's.
+    /// Withdraws the request that has the call's request id. If there is no such request, it
+    /// withdraws all requests of the call's owner. Gives their number.
     pub fn cancel(&self, call: &CallId) -> usize {
         let mut state = self.state.lock();
-        let named = state
-            .outcomes
-            .slot_of(call)
-            .filter(|_| call.has_request_id());
-        state.close(Resolution::Withdrawn, |request| {
-            match (named, &call.owner) {
-                (Some(slot), _) => request.slot == slot,
-                (None, Owner::Assistant(assistant)) => request.call.assistant == *assistant,
-                (None, owner) => request.call.owner == *owner,
+        if call.has_request_id()
+            && let Some(slot) = state.outcomes.slot_of(call)
+        {
+            return state.withdraw(|request| request.slot == slot);
+        }
+        match call.owner() {
+            // A named assistant also reaches the requests in its runs.
+            Owner::Assistant(assistant) => {
+                state.withdraw(|request| request.call.assistant == assistant)
             }
-        })
+            owner => state.withdraw(|request| request.call.owner() == owner),
+        }
     }
 }
 
 impl<W> State<W> {
-    /// Ends requests without a yes, and counts them.
+    pub(super) fn position_of(&self, request_id: &str) -> Result<usize> {
+        let has_id = |open: &OpenRequest<W>| open.request.id == request_id;
+        let position = self.requests.iter().position(has_id);
+        position.ok_or_else(|| ErrorKind::NotFound.of(Fact::NoSuchRequest))
+    }
+
+    pub(super) fn withdraw(&mut self, ends: impl Fn(&Request<W>) -> bool) -> usize {
+        let withdrawn = Resolution::Withdrawn;
+        self.close(withdrawn, &Outcome::of(withdrawn), ends)
+    }
+
+    /// Ends requests that nobody has answered, and gives their number.
     pub(super) fn close(
         &mut self,
         resolution: Resolution,
+        outcome: &Outcome,
         ends: impl Fn(&Request<W>) -> bool,
     ) -> usize {
         let ended: Vec<OpenRequest<W>> = self
             .requests
             .extract_if(.., |open| ends(&open.request))
             .collect();
-        ended
-            .iter()
-            .for_each(|open| self.resolve(&open.request, resolution, Outcome::of(resolution)));
+        for open in &ended {
+            self.resolve(&open.request, resolution, outcome.clone());
+            self.request_closed.notify_one();
+        }
         ended.len()
     }
 
-    pub(super) fn join(&mut self, call: &CallId, now: Timestamp) -> Result<Option<Waiter>> {
-        let waiter = self.outcomes.join(call, now)?;
-        let slot = waiter.as_ref().map(Waiter::slot);
-        if let Some(open) = self
-            .requests
-            .iter_mut()
-            .find(|open| Some(open.request.slot) == slot)
-        {
-            open.askers.insert(call.connection.name.clone());
-        }
-        Ok(waiter)
-    }
-
+    /// Every request ends here.
     pub(super) fn resolve(
         &mut self,
-        request: &Request<W>,
+        request: &Arc<Request<W>>,
         resolution: Resolution,
         outcome: Outcome,
     ) {
-        let _ = self
-            .signals
-            .send(Signal::Resolved(request.id.clone(), resolution));
-        self.outcomes.settle(request.slot, outcome);
+        let signal = Signal::Resolved(request.id.clone(), resolution);
+        let _ = self.signals.send(signal);
+        self.keep_task_open(&request.call);
+        self.outcomes.settle(request.slot, outcome.clone());
+        self.unreported.push(EndedRequest {
+            request: request.clone(),
+            outcome,
+        });
     }
 
-    fn check_owner(&self, call: &CallId) -> Result<()> {
-        let has_ended = match &call.owner {
-            Owner::Run(run) => !self.runs.contains_key(run),
-            Owner::Assistant(_) => false,
-            Owner::Connection(_) => call.connection.is_gone() && !call.has_request_id(),
+    /// A call that joins an open request becomes one of its askers.
+    pub(super) fn join(&mut self, call: &CallId, now: Timestamp) -> Result<Option<Waiter>> {
+        let Some(waiter) = self.outcomes.join(call, now)? else {
+            return Ok(None);
         };
-        if has_ended {
-            Err(Resolution::Withdrawn.refusal())
-        } else {
-            Ok(())
+        let is_joined = |open: &&mut OpenRequest<W>| open.request.slot == waiter.slot;
+        if let Some(open) = self.requests.iter_mut().find(is_joined) {
+            open.askers.insert(call.connection.name.clone());
         }
+        Ok(Some(waiter))
     }
 
-    /// A plan that is over the limit by itself, like an edit of a huge note, is let in while no
-    /// other is open.
-    fn check_room(&self, owner: &Owner, bytes: usize) -> Result<()> {
-        let requests = self.requests.iter().map(|open| &open.request);
-        let own = requests
-            .clone()
-            .filter(|request| request.call.owner == *owner)
-            .count();
-        let used: usize = requests.map(|request| request.details.bytes).sum();
-        let is_full = self.requests.len() >= limits::OPEN_REQUESTS
-            || used + bytes > limits::OPEN_REQUEST_BYTES;
-        if own >= limits::OPEN_REQUESTS_PER_OWNER || (is_full && !self.requests.is_empty()) {
-            return Err(ErrorKind::Busy
-                .because("too many requests wait for the user. Wait for answers, or cancel."));
+    /// The call's run or connection may have ended while the call was planned.
+    pub(super) fn check_owner_lasts(&self, call: &CallId) -> Result<()> {
+        let has_lost_its_run = call.run().is_some_and(|run| !self.runs.contains_key(run));
+        let has_lost_its_connection = call.ends_with_its_connection() && call.connection.is_gone();
+        if has_lost_its_run || has_lost_its_connection {
+            return Err(Resolution::Withdrawn.refusal());
         }
         Ok(())
     }
-}
 
-pub(super) fn no_such_request() -> protocol::Error {
-    ErrorKind::NotFound
-        .because("no such request is open. It may have been answered, withdrawn or have expired.")
+    pub(super) fn check_room(&self, call: &CallId, bytes: usize) -> Result<()> {
+        // A plan that is over the limit by itself, like an edit of a huge note, is let in alone.
+        if self.requests.is_empty() {
+            return Ok(());
+        }
+        let owner = call.owner();
+        let mut of_this_owner = 0;
+        let mut total_bytes = bytes;
+        for OpenRequest { request, .. } in &self.requests {
+            total_bytes += request.details.bytes;
+            if request.call.owner() == owner {
+                of_this_owner += 1;
+            }
+        }
+        if of_this_owner >= limits::OPEN_REQUESTS_PER_OWNER
+            || self.requests.len() >= limits::OPEN_REQUESTS
+            || total_bytes > limits::OPEN_REQUEST_BYTES
+        {
+            let fact = "too many requests wait for the user.";
+            return Err(ErrorKind::Busy.because(fact).hint(Hint::WaitForAnswers));
+        }
+        Ok(())
+    }
 }

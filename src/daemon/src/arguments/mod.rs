@@ -87,7 +87,6 @@ impl Arguments {
     }
 
     /// What the audit records as the call's subject. The action says which fields that are.
-    #[allow(dead_code)]
     pub fn subject(&self) -> String {
         let mut words = Vec::new();
         for field in self.action.spec.subject_fields {

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use consent::{AssistantId, Connection};
 use parking_lot::Mutex;
-use protocol::{Error, ErrorKind, Result};
+use protocol::{Error, ErrorKind, Hint, Result};
 use storage::make_private_folder;
 
 use super::process::{self, Process};
@@ -69,14 +69,12 @@ impl Bindings {
             if *its_boot != boot {
                 let _ = fs::remove_file(self.folder.join(file_name));
             } else if let Some((holder, assistant)) = parse(binding) {
-                let is_closed = matches!(&holder, Holder::Connection { bus: its_bus, name } if *its_bus == bus && !open.contains(name));
-                table.insert(
-                    holder,
-                    Binding {
-                        assistant,
-                        closed_at: is_closed.then(Instant::now),
-                    },
-                );
+                let is_closed = holder.is_closed(&bus, &open);
+                let binding = Binding {
+                    assistant,
+                    closed_at: is_closed.then(Instant::now),
+                };
+                table.insert(holder, binding);
             }
         }
         let in_doubt = if listed.is_ok() { HashSet::new() } else { open };
@@ -103,9 +101,8 @@ impl Bindings {
             return Ok(());
         }
         let folder = self.folder.display();
-        Err(ErrorKind::Forbidden.because(format!(
-            "{folder} can't be read, so it isn't known whose connection this is. Connect again."
-        )))
+        let fact = format!("{folder} can't be read, so it isn't known whose connection this is.");
+        Err(ErrorKind::Forbidden.because(fact).hint(Hint::ConnectAgain))
     }
 
     /// The assistant of the terminal agent that the connection's process descends from. A process
@@ -115,28 +112,18 @@ impl Bindings {
         if agents.is_empty() {
             return Ok(None);
         }
-        let Some(lineage) = connection
-            .process
-            .get()
-            .and_then(|id| process::lineage_of(*id))
-        else {
-            return Err(ErrorKind::Forbidden.because(
-                "this call may come from an assistant's terminal, and its process ended before that could be told. \
-                 Wait for the reply.",
-            ));
+        let process = connection.process.get();
+        let Some(lineage) = process.and_then(|id| process::lineage_of(*id)) else {
+            let fact = "this call may come from an assistant's terminal, and its process ended \
+                        before that could be told.";
+            return Err(ErrorKind::Forbidden.because(fact).hint(Hint::WaitForReply));
         };
-        Ok(lineage
-            .iter()
-            .find_map(|process| agents.get(process))
-            .cloned())
+        let nearest = lineage.iter().find_map(|process| agents.get(process));
+        Ok(nearest.cloned())
     }
 
     pub fn bind_connection(&self, connection: &Connection, assistant: &AssistantId) -> Result<()> {
-        self.forget(|_, binding| {
-            binding
-                .closed_at
-                .is_some_and(|closed| closed.elapsed() > KEPT_AFTER_CLOSE)
-        });
+        self.forget(|_, binding| binding.has_long_been_closed());
         let saved = self.bind(self.loaded.wait().holder(&connection.name), assistant);
         if connection.is_gone() {
             self.connection_closed(&connection.name);
@@ -147,11 +134,8 @@ impl Bindings {
     /// Binds the program that started the connection's process, with all that descends from it, for
     /// as long as it runs.
     pub fn bind_parent(&self, connection: &Connection, assistant: &AssistantId) -> Result<()> {
-        match connection
-            .process
-            .get()
-            .and_then(|id| process::starter_of(*id))
-        {
+        let process = connection.process.get();
+        match process.and_then(|id| process::starter_of(*id)) {
             Some(agent) => self.bind(Holder::Agent(agent), assistant),
             None => Ok(()),
         }
@@ -173,21 +157,20 @@ impl Bindings {
             assistant: assistant.clone(),
             closed_at: None,
         };
-        let bound = loaded
-            .table
-            .lock()
-            .entry(holder.clone())
-            .or_insert(new)
-            .assistant
-            .clone();
-        let file = self.folder.join(loaded.file_name(&holder, &bound));
-        let saved = make_private_folder(&self.folder).and_then(|()| File::create(file));
-        saved
-            .map(drop)
-            .map_err(|cause| Error::io(format!("save a name in {}", self.folder.display()), cause))
+        let mut table = loaded.table.lock();
+        let bound = table.entry(holder.clone()).or_insert(new);
+        let file = self.file_of(&holder, bound);
+        drop(table);
+        match make_private_folder(&self.folder).and_then(|()| File::create(file)) {
+            Ok(_) => Ok(()),
+            Err(cause) => {
+                let doing = format!("save a name in {}", self.folder.display());
+                Err(Error::io(doing, cause))
+            }
+        }
     }
 
-    /// Forgets those that have ended.
+    /// Also forgets the agents that have ended.
     fn running_agents(&self) -> HashMap<Process, AssistantId> {
         let mut agents = HashMap::new();
         for (holder, binding) in &*self.loaded.wait().table.lock() {
@@ -212,11 +195,30 @@ impl Bindings {
             .extract_if(|holder, binding| is_over(holder, binding))
             .collect();
         for (holder, binding) in over {
-            let _ = fs::remove_file(
-                self.folder
-                    .join(loaded.file_name(&holder, &binding.assistant)),
-            );
+            let _ = fs::remove_file(self.file_of(&holder, &binding));
         }
+    }
+
+    fn file_of(&self, holder: &Holder, binding: &Binding) -> PathBuf {
+        let name = self.loaded.wait().file_name(holder, &binding.assistant);
+        self.folder.join(name)
+    }
+}
+
+impl Holder {
+    /// `open` names the connections that `this_bus` has now.
+    fn is_closed(&self, this_bus: &str, open: &HashSet<String>) -> bool {
+        match self {
+            Self::Connection { bus, name } => bus == this_bus && !open.contains(name),
+            Self::Agent(_) => false,
+        }
+    }
+}
+
+impl Binding {
+    fn has_long_been_closed(&self) -> bool {
+        self.closed_at
+            .is_some_and(|closed| closed.elapsed() > KEPT_AFTER_CLOSE)
     }
 }
 
@@ -256,27 +258,23 @@ fn parse(fields: &[&str]) -> Option<(Holder, AssistantId)> {
         }),
         _ => return None,
     };
-    Some((
-        holder,
-        AssistantId {
-            name: (*name).to_owned(),
-            token: (*token).to_owned(),
-        },
-    ))
+    let assistant = AssistantId {
+        name: (*name).to_owned(),
+        token: (*token).to_owned(),
+    };
+    Some((holder, assistant))
 }
 
 fn file_names(folder: &Path) -> io::Result<Vec<String>> {
-    match fs::read_dir(folder) {
-        Err(cause)
-            if matches!(
-                cause.kind(),
-                io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
-            ) =>
-        {
-            Ok(Vec::new())
-        }
-        listed => listed?
-            .map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned()))
-            .collect(),
+    use io::ErrorKind::{NotADirectory, NotFound};
+
+    let entries = match fs::read_dir(folder) {
+        Err(cause) if matches!(cause.kind(), NotFound | NotADirectory) => return Ok(Vec::new()),
+        entries => entries?,
+    };
+    let mut names = Vec::new();
+    for entry in entries {
+        names.push(entry?.file_name().to_string_lossy().into_owned());
     }
+    Ok(names)
 }

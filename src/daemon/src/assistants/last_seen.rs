@@ -1,57 +1,63 @@
 //! When each assistant last called.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use jiff::Timestamp;
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
-use storage::{clear_unsaved, versioned};
+use storage::{Format, StateFile};
 
-/// Kept in memory, and saved when the daemon stops and with each pruning, so that no call waits for
-/// the disk.
+/// The times are kept in memory, so that no call waits for the disk. They are saved with each
+/// pruning, and when the daemon stops.
 pub struct LastSeen {
-    file: PathBuf,
-    /// With whether it differs from the file.
-    times: Mutex<(Saved, bool)>,
+    file: StateFile<Times>,
+    times: Mutex<Times>,
+    /// What the file holds. The lock is held during a save.
+    saved: Mutex<Times>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
-struct Saved {
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+struct Times {
     assistants: BTreeMap<String, Timestamp>,
 }
 
+impl Format for Times {}
+
 impl LastSeen {
     pub fn load(state_folder: &Path) -> Self {
-        let file = state_folder.join("last-seen.json");
+        let file = StateFile::at(state_folder.join("last-seen.json"));
+        let times: Times = file.read_or_default().unwrap_or_default();
         Self {
-            times: Mutex::new((versioned::load(&file).unwrap_or_default(), false)),
             file,
+            saved: Mutex::new(times.clone()),
+            times: Mutex::new(times),
         }
     }
 
     pub fn get(&self, name: &str) -> Option<Timestamp> {
-        self.times.lock().0.assistants.get(name).copied()
+        self.times.lock().assistants.get(name).copied()
     }
 
-    pub fn set(&self, name: &str, time: Option<Timestamp>) {
-        let (saved, is_changed) = &mut *self.times.lock();
-        match time {
-            Some(time) => saved.assistants.insert(name.to_owned(), time),
-            None => saved.assistants.remove(name),
-        };
-        *is_changed = true;
+    pub fn set(&self, name: &str, time: Timestamp) {
+        self.times.lock().assistants.insert(name.to_owned(), time);
+    }
+
+    pub fn forget(&self, name: &str) {
+        self.times.lock().assistants.remove(name);
+        self.save();
     }
 
     pub fn clear_unsaved(&self) {
-        let _saving = self.times.lock();
-        clear_unsaved(&self.file);
+        self.file.clear_unsaved();
     }
 
+    /// If the save fails, the next one tries again.
     pub fn save(&self) {
-        let (saved, is_changed) = &mut *self.times.lock();
-        if *is_changed {
-            *is_changed = versioned::save(&self.file, saved).is_err();
+        let mut saved = self.saved.lock();
+        let times = self.times.lock().clone();
+        if times != *saved && self.file.write(&times).is_ok() {
+            *saved = times;
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod bindings;
 mod last_seen;
+mod outside_effects;
 mod process;
 mod sandboxes;
 mod shares;
@@ -11,21 +12,29 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bindings::Bindings;
-use consent::{AssistantId, Confinement, Connection, Principal, ProfileStore, RecentCommits};
+use consent::{
+    AssistantId, CallId, Confinement, Connection, Principal, ProfileStore, RecentCommits, Stops,
+};
 use last_seen::LastSeen;
+use outside_effects::OutsideEffects;
 use parking_lot::Mutex;
 use protocol::{
-    AssistantEntry, Assistants as AssistantList, Error, ErrorKind, Profile, Remedy, Result, text,
+    AssistantEntry, Assistants as AssistantList, Error, ErrorKind, Hint, Profile, Result,
+    display_name, text,
 };
 use sandboxes::Sandboxes;
 use serde::Deserialize;
 pub use shares::Shares;
 
+const QUOTED_CHARS: usize = 80;
+
 pub struct Assistants {
     pub profiles: ProfileStore,
+    pub stops: Stops,
     pub sandboxes: Sandboxes,
     pub bindings: Bindings,
     pub last_seen: LastSeen,
+    pub outside_effects: OutsideEffects,
     known: Mutex<HashMap<AssistantId, Known>>,
 }
 
@@ -76,6 +85,8 @@ impl Assistants {
             sandboxes: Sandboxes::in_folder(state_folder),
             bindings: Bindings::in_folder(state_folder),
             last_seen: LastSeen::load(state_folder),
+            stops: Stops::load(state_folder),
+            outside_effects: OutsideEffects::load(state_folder),
             known: Mutex::default(),
         }
     }
@@ -85,6 +96,8 @@ impl Assistants {
         self.profiles.clear_unsaved();
         self.sandboxes.clear_unsaved();
         self.last_seen.clear_unsaved();
+        self.stops.clear_unsaved();
+        self.outside_effects.clear_unsaved();
     }
 
     /// The assistant that the connection is bound to, or else `default`.
@@ -94,14 +107,13 @@ impl Assistants {
 
     /// Only a connection that is bound to no assistant may act as the user.
     pub fn check_user(&self, connection: &Connection) -> Result<()> {
-        let Some(assistant) = self.bound(connection)? else {
-            return Ok(());
-        };
-        Err(bound_refusal(
-            connection,
-            assistant,
-            "only the user may do this",
-        ))
+        match self.bound(connection)? {
+            Some(assistant) => {
+                let consequence = "only the user may do this";
+                Err(bound_refusal(connection, assistant, consequence))
+            }
+            None => Ok(()),
+        }
     }
 
     fn bound<'a>(&self, connection: &'a Connection) -> Result<Option<&'a AssistantId>> {
@@ -133,37 +145,44 @@ impl Assistants {
         Ok(*connection.confinement.get_or_init(|| confinement))
     }
 
-    /// With its profile as it is now. A removed assistant never falls back to `default`.
+    /// The assistant that calls on this connection.
+    pub fn caller_on(&self, connection: Arc<Connection>) -> Result<Caller> {
+        let id = self.id_of(&connection)?;
+        self.caller(connection, &id)
+    }
+
+    /// The caller of an earlier call.
+    pub fn caller_of(&self, call: &CallId) -> Result<Caller> {
+        self.caller(call.connection.clone(), &call.assistant)
+    }
+
+    /// The caller has its profile as it is now. A removed assistant never falls back to `default`.
     pub fn caller(&self, connection: Arc<Connection>, id: &AssistantId) -> Result<Caller> {
         if id.is_user() {
             return Ok(Caller::user(connection));
         }
-        let removed = || {
-            ErrorKind::Forbidden.because(format!(
-                "the user has removed the assistant \"{}\".",
-                id.name
-            ))
+        let principal = match self.profiles.load(&id.name)? {
+            Some(principal) if principal.id == *id => principal,
+            _ => {
+                let fact = format!("the user has removed the assistant \"{}\".", id.name);
+                return Err(ErrorKind::Forbidden.because(fact));
+            }
         };
-        let principal = self
-            .profiles
-            .load(&id.name)?
-            .filter(|principal| principal.id == *id)
-            .ok_or_else(removed)?;
-        let mut all = self.known.lock();
-        let known = all.entry(id.clone()).or_default();
+        let mut all_known = self.known.lock();
+        let known = all_known.entry(id.clone()).or_default();
         if known.profile != principal.profile {
-            let unusable = |error: Error| {
-                ErrorKind::Forbidden.because(format!("its profile is damaged: {}", error.message))
-            };
-            known.shares = Arc::new(Shares::of(&principal).map_err(unusable)?);
+            let shares = Shares::of(&principal).map_err(|error| {
+                let damage = error.at("its profile is damaged");
+                damage.with_kind(ErrorKind::Forbidden)
+            })?;
+            known.shares = Arc::new(shares);
             known.profile = principal.profile.clone();
         }
         let recent = if id.is_named() {
-            &known.recent
+            known.recent.clone()
         } else {
-            &connection.recent
-        }
-        .clone();
+            connection.recent.clone()
+        };
         Ok(Caller {
             shares: known.shares.clone(),
             recent,
@@ -178,15 +197,7 @@ impl Assistants {
         let bound = match connection.assistant.get() {
             Some(bound) => bound,
             None => {
-                let id = match self.profiles.load(name) {
-                    Ok(principal) => principal.ok_or_else(|| no_such_assistant(name))?.id,
-                    // Bound to a profile that can't exist, it gets nothing, and not what `default`
-                    // has.
-                    Err(_) => AssistantId {
-                        name: name.clone(),
-                        token: "damaged".to_owned(),
-                    },
-                };
+                let id = self.id_to_bind(name)?;
                 connection.assistant.get_or_init(|| id)
             }
         };
@@ -204,81 +215,108 @@ impl Assistants {
         Ok(())
     }
 
+    fn id_to_bind(&self, name: &str) -> Result<AssistantId> {
+        match self.profiles.load(name) {
+            Ok(Some(principal)) => Ok(principal.id),
+            Ok(None) => Err(no_such_assistant(name)),
+            // No profile has this token, so the connection gets nothing. Left unbound, it would get
+            // what `default` has.
+            Err(_) => Ok(AssistantId {
+                name: name.to_owned(),
+                token: "damaged".to_owned(),
+            }),
+        }
+    }
+
     /// `NotFound` for a name that the user hasn't made.
     pub fn named(&self, name: &str) -> Result<Principal> {
-        self.profiles
-            .load(name)?
-            .ok_or_else(|| no_such_assistant(name))
+        let principal = self.profiles.load(name)?;
+        principal.ok_or_else(|| no_such_assistant(name))
+    }
+
+    /// Unlike [`Self::named`], it lets an assistant with a damaged profile pass.
+    pub fn check_exists(&self, name: &str) -> Result<()> {
+        match self.profiles.load(name) {
+            Ok(None) => Err(no_such_assistant(name)),
+            Ok(Some(_)) | Err(_) => Ok(()),
+        }
+    }
+
+    /// The names of the stopped assistants.
+    pub fn stopped(&self) -> Vec<String> {
+        if self.stops.is_empty() {
+            return Vec::new();
+        }
+        let mut names = self.profiles.names().unwrap_or_default();
+        names.retain(|name| self.stops.is_stopped(name));
+        names
     }
 
     pub fn list(&self) -> Result<AssistantList> {
+        let names = self.profiles.names()?.into_iter();
         Ok(AssistantList {
-            assistants: self
-                .profiles
-                .names()?
-                .into_iter()
-                .map(|name| self.entry(name))
-                .collect(),
+            assistants: names.map(|name| self.entry(name)).collect(),
         })
     }
 
     pub fn entry(&self, name: String) -> AssistantEntry {
-        let nothing = || Profile {
-            see: Some(Vec::new()),
-            vaults: Vec::new(),
-            ..Profile::default()
-        };
         let loaded = self.named(&name);
-        let profile = loaded.as_ref().map_or_else(
-            |_| nothing(),
-            |principal| Profile::clone(&principal.profile),
-        );
-        let last_seen = self.last_seen.get(&name);
-        let error = loaded.err().map(|error| error.message);
+        let profile = match &loaded {
+            Ok(principal) => Profile::clone(&principal.profile),
+            // An assistant whose profile is damaged can do nothing.
+            Err(_) => Profile {
+                see: Some(Vec::new()),
+                vaults: Vec::new(),
+                ..Profile::default()
+            },
+        };
         AssistantEntry {
-            name,
+            display_name: display_name(&name).to_owned(),
             profile: profile.with_all_shares(),
-            last_seen,
-            error,
+            last_seen: self.last_seen.get(&name),
+            stopped: self.stops.is_stopped(&name),
+            outside_effects: self.outside_effects.of(&name),
+            error: loaded.err().map(|error| error.message),
+            name,
         }
     }
 
-    /// Changes each readable profile that `change` alters.
+    /// Saves each readable profile that `change` alters.
     pub fn update_each(&self, change: impl Fn(Profile) -> Profile) -> Result<()> {
-        let entries = self.list()?.assistants.into_iter();
-        let mut altered = entries.filter(|entry| {
-            entry.error.is_none() && change(entry.profile.clone()) != entry.profile
-        });
-        altered.try_for_each(|entry| {
-            self.profiles
-                .update(&entry.name, |old| Ok(change(Profile::clone(&old.profile))))
-                .map(drop)
-        })
+        for entry in self.list()?.assistants {
+            if entry.error.is_none() && change(entry.profile.clone()) != entry.profile {
+                let changed = |old: &Principal| Ok(change(Profile::clone(&old.profile)));
+                self.profiles.update(&entry.name, changed)?;
+            }
+        }
+        Ok(())
     }
 
     pub fn remove(&self, name: &str) -> Result<()> {
         self.profiles.remove(name)?;
         self.known.lock().retain(|id, _| id.name != name);
-        self.last_seen.set(name, None);
-        self.last_seen.save();
+        self.last_seen.forget(name);
+        self.outside_effects.forget(name);
+        if let Err(error) = self.stops.forget(name) {
+            tracing::warn!("{}", error.message);
+        }
         Ok(())
     }
 }
 
-fn bound_refusal(connection: &Connection, assistant: &AssistantId, why: &str) -> Error {
+fn bound_refusal(connection: &Connection, assistant: &AssistantId, consequence: &str) -> Error {
     let name = &assistant.name;
-    ErrorKind::Forbidden.because(match connection.confinement.get() {
-        Some(Confinement::Agent) => format!(
-            "this process runs under the assistant \"{name}\", and {why}. If you are the user, use another terminal."
-        ),
-        _ => format!("this connection is the assistant \"{name}\", and {why}."),
-    })
+    if connection.confinement.get() == Some(&Confinement::Agent) {
+        let fact = format!("this process runs under the assistant \"{name}\", and {consequence}.");
+        let refusal = ErrorKind::Forbidden.because(fact);
+        return refusal.hint(Hint::UseAnotherTerminal);
+    }
+    let fact = format!("this connection is the assistant \"{name}\", and {consequence}.");
+    ErrorKind::Forbidden.because(fact)
 }
 
 pub fn no_such_assistant(name: &str) -> Error {
-    let name = text::shorten(name, 80);
-    ErrorKind::NotFound.because(format!(
-        "there is no assistant \"{name}\". {}",
-        Remedy::AddAssistant
-    ))
+    let name = text::shorten(name, QUOTED_CHARS);
+    let fact = format!("there is no assistant \"{name}\".");
+    ErrorKind::NotFound.because(fact).hint(Hint::AddAssistant)
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use protocol::{ErrorKind, to_json};
+use protocol::{ErrorKind, Hint, to_json};
 use serde::Serialize;
 use zbus::message::Header;
 use zbus::object_server::SignalEmitter;
@@ -31,15 +31,8 @@ impl Session {
         #[zbus(header)] header: Header<'_>,
         #[zbus(connection)] bus: &Connection,
     ) -> Result<String> {
-        sendable(
-            pipeline::act(
-                &self.0.service,
-                self.0.sender(&header, bus).await?,
-                Interface::Session,
-                json,
-            )
-            .await?,
-        )
+        let sender = self.0.sender(&header, bus).await?;
+        sendable(pipeline::act(&self.0.service, sender, Interface::Session, json).await?)
     }
 
     #[zbus(out_args("json"))]
@@ -57,7 +50,8 @@ impl Session {
         #[zbus(header)] header: Header<'_>,
         #[zbus(connection)] bus: &Connection,
     ) -> Result<()> {
-        Ok(pipeline::reload_settings(&self.0.service, self.0.sender(&header, bus).await?).await?)
+        let sender = self.0.sender(&header, bus).await?;
+        Ok(pipeline::reload_settings(&self.0.service, sender).await?)
     }
 
     #[zbus(out_args("json"))]
@@ -80,9 +74,8 @@ impl Session {
         #[zbus(header)] header: Header<'_>,
         #[zbus(connection)] bus: &Connection,
     ) -> Result<String> {
-        sendable(
-            pipeline::authorize(&self.0.service, self.0.sender(&header, bus).await?, json).await?,
-        )
+        let sender = self.0.sender(&header, bus).await?;
+        sendable(pipeline::authorize(&self.0.service, sender, json).await?)
     }
 
     #[zbus(out_args("json"))]
@@ -92,9 +85,8 @@ impl Session {
         #[zbus(header)] header: Header<'_>,
         #[zbus(connection)] bus: &Connection,
     ) -> Result<String> {
-        sendable(
-            pipeline::identify(&self.0.service, self.0.sender(&header, bus).await?, json).await?,
-        )
+        let sender = self.0.sender(&header, bus).await?;
+        sendable(pipeline::identify(&self.0.service, sender, json).await?)
     }
 
     #[zbus(out_args("json"))]
@@ -129,10 +121,8 @@ impl Approvals {
         #[zbus(header)] header: Header<'_>,
         #[zbus(connection)] bus: &Connection,
     ) -> Result<String> {
-        sendable(
-            pipeline::describe_request(&self.0.service, self.0.sender(&header, bus).await?, id)
-                .await?,
-        )
+        let sender = self.0.sender(&header, bus).await?;
+        sendable(pipeline::describe_request(&self.0.service, sender, id).await?)
     }
 
     async fn answer(
@@ -142,29 +132,8 @@ impl Approvals {
         #[zbus(header)] header: Header<'_>,
         #[zbus(connection)] bus: &Connection,
     ) -> Result<()> {
-        Ok(pipeline::answer(
-            &self.0.service,
-            self.0.sender(&header, bus).await?,
-            id,
-            decision,
-        )
-        .await?)
-    }
-
-    async fn answer_with_edits(
-        &self,
-        id: String,
-        json: String,
-        #[zbus(header)] header: Header<'_>,
-        #[zbus(connection)] bus: &Connection,
-    ) -> Result<()> {
-        Ok(pipeline::answer_with_edits(
-            &self.0.service,
-            self.0.sender(&header, bus).await?,
-            id,
-            json,
-        )
-        .await?)
+        let sender = self.0.sender(&header, bus).await?;
+        Ok(pipeline::answer(&self.0.service, sender, id, decision).await?)
     }
 
     #[zbus(out_args("json"))]
@@ -174,7 +143,8 @@ impl Approvals {
         #[zbus(header)] header: Header<'_>,
         #[zbus(connection)] bus: &Connection,
     ) -> Result<String> {
-        sendable(pipeline::decide(&self.0.service, self.0.sender(&header, bus).await?, json).await?)
+        let sender = self.0.sender(&header, bus).await?;
+        sendable(pipeline::decide(&self.0.service, sender, json).await?)
     }
 
     #[zbus(signal)]
@@ -194,38 +164,27 @@ impl Control {
         #[zbus(header)] header: Header<'_>,
         #[zbus(connection)] bus: &Connection,
     ) -> Result<String> {
-        sendable(
-            pipeline::act(
-                &self.0.service,
-                self.0.sender(&header, bus).await?,
-                Interface::Control,
-                json,
-            )
-            .await?,
-        )
+        let sender = self.0.sender(&header, bus).await?;
+        sendable(pipeline::act(&self.0.service, sender, Interface::Control, json).await?)
     }
 
     #[zbus(signal)]
     pub async fn changed(emitter: &SignalEmitter<'_>, topic: &str) -> zbus::Result<()>;
 }
 
+/// For the methods that clients poll. They give no note text, and are not logged.
 async fn look<T: Serialize + 'static>(
     connections: &Connections,
-    at: impl FnOnce(&Service) -> T + Send + 'static,
+    reply: impl FnOnce(&Service) -> T + Send + 'static,
 ) -> Result<String> {
-    sendable(
-        connections
-            .service
-            .blocking(move |service| to_json(&at(service)).to_string())
-            .await?,
-    )
+    let as_json = move |service: &Service| to_json(&reply(service)).to_string();
+    sendable(connections.service.blocking(as_json).await?)
 }
 
 fn sendable(json: String) -> Result<String> {
     if json.len() > REPLY_BYTES {
-        return Err(ErrorKind::TooLarge
-            .because("the reply is too large for the bus. Ask for less.")
-            .into());
+        let error = ErrorKind::TooLarge.because("the reply is too large for the bus.");
+        return Err(error.hint(Hint::AskForLess).into());
     }
     Ok(json)
 }

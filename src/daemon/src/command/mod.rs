@@ -8,7 +8,7 @@ mod reply;
 
 pub use action::Action;
 use action::Fields;
-pub use context::{AdminContext, Admitted, Context};
+pub use context::{Admitted, Context};
 pub use names::{file_destination, file_to_write, with_near_names};
 use protocol::calls::{Call, Change};
 use protocol::{Result, to_json};

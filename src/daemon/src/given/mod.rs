@@ -8,7 +8,6 @@ mod store;
 mod text;
 
 use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
 
 use bytes::Bytes;
 use consent::AssistantId;
@@ -18,6 +17,7 @@ use parking_lot::Mutex;
 use protocol::calls::{Call, Read};
 use protocol::{ErrorKind, Result, Revision, VaultPath};
 use serde_json::{Value, json};
+use storage::StateFile;
 use store::{Key, Store};
 use text::{Extent, GivenText, Version};
 use vault::{Draft, Place, Plan, View, chains};
@@ -28,7 +28,7 @@ const IN_PART: [Extent; 2] = [Extent::Outline, Extent::Part];
 pub struct Given {
     store: Mutex<Store>,
     /// Where the store is kept while the daemon is stopped.
-    file: PathBuf,
+    file: StateFile<saved::Saved>,
 }
 
 /// One assistant's notes in one vault. Nothing is kept for the user.

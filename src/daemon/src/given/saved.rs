@@ -5,27 +5,30 @@ use std::path::Path;
 
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
+use storage::{Format, StateFile};
 
 use super::Given;
 use super::store::{Key, Store};
 use super::text::GivenText;
 
 const FILE: &str = "given.json";
-const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
-struct Saved {
-    version: u32,
+pub(super) struct Saved {
     /// The oldest first.
     notes: Vec<(Key, GivenText)>,
+}
+
+impl Format for Saved {
+    const IS_COMPACT: bool = true;
 }
 
 impl Given {
     /// Starts empty if the file is missing, damaged or of another version.
     pub fn load(cache: &Path) -> Self {
-        let file = cache.join(FILE);
+        let file = StateFile::<Saved>::at(cache.join(FILE));
         let mut store = Store::default();
-        if let Some(saved) = Saved::read(&file) {
+        if let Ok(Some(saved)) = file.read() {
             for (key, given) in saved.notes {
                 if given.is_sound() {
                     store.put(key, given);
@@ -41,7 +44,7 @@ impl Given {
     /// After a crash the file would be out of date, so it is there only while the daemon is
     /// stopped.
     pub fn remove_saved(&self) {
-        let _ = std::fs::remove_file(&self.file);
+        let _ = self.file.remove();
     }
 
     pub fn save(&self) {
@@ -49,31 +52,8 @@ impl Given {
         if notes.is_empty() {
             return;
         }
-        let saved = Saved {
-            version: VERSION,
-            notes,
-        };
-        if let Err(cause) = saved.write(&self.file) {
+        if let Err(cause) = self.file.write(&Saved { notes }) {
             tracing::warn!("which text the assistants were given is forgotten: {cause}");
         }
-    }
-}
-
-impl Saved {
-    fn read(file: &Path) -> Option<Self> {
-        let bytes = std::fs::read(file).ok()?;
-        let saved: Self = serde_json::from_slice(&bytes).ok()?;
-        if saved.version == VERSION {
-            Some(saved)
-        } else {
-            None
-        }
-    }
-
-    fn write(&self, file: &Path) -> std::io::Result<()> {
-        if let Some(cache) = file.parent() {
-            storage::make_private_folder(cache)?;
-        }
-        storage::save_private(file, &serde_json::to_vec(self)?)
     }
 }

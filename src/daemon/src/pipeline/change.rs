@@ -1,127 +1,134 @@
-//! The one road for every change: plan, consent, check again, checkpoint, commit.
+//! The one road for every change: admit, plan, consent, checkpoint, commit.
 
 use std::sync::Arc;
 
-use consent::{Answering, Approved, RequestDetails};
+use consent::{Approved, RequestDetails, VaultKey};
 use jiff::Timestamp;
 use protocol::{
-    ChangedPart, Deadline, ErrorKind, Resolution, Result, VaultPath, keep_within, limits,
+    ChangedPart, Deadline, Error, ErrorKind, Hint, Resolution, Result, VaultPath, keep_within,
+    limits,
 };
 use serde_json::Value;
 use vault::{
     Draft, Plan, RunLabel, Step, UnseenFiles, Vault, WriteGuard, card_summary, steadily, summary,
 };
 
-use super::admit::{Call, admit, admit_again, as_told, policy};
-use super::privacy::{check_hiding, context_for};
-use super::serve::Progress;
+use super::admit::{admit_anew, policy};
+use super::call::Call;
+use super::once::Progress;
+use super::privacy::{ask_before_hiding, context_for, told_to_caller};
 use crate::active_content;
-use crate::assistants::Caller;
 use crate::audit::Record;
-use crate::command::{AdminContext, ChangeReply};
+use crate::command::{Admitted, ChangeReply};
 use crate::given::OwnChange;
 use crate::here_grants::{Touched, VaultGrants};
 use crate::outcome::{Outcome, warnings_for_amended};
-use crate::service::{Service, Work};
+use crate::service::{Service, Work, Yes};
 
-pub fn change_or_ask(
+/// A call takes this road once when it comes, with no `yes`. If it must ask, it takes the whole road
+/// again after the user's yes, under the rules and the files as they are then.
+pub fn change(
     service: &Service,
     call: &Arc<Call>,
-    caller: Caller,
+    yes: Option<&Yes>,
     record: &mut Record,
 ) -> Result<Progress> {
-    let writer = admit(service, call, caller)?.host.writer_in_turn()?;
-    let mut writing = writer.lock()?;
-    // The wait for the lock may have been long.
-    let admitted = admit_again(service, call)?;
-    record.entry.vault.clone_from(&admitted.host.name);
-    let (vault, plan, mut reply) = admitted
-        .deadline()
-        .bound(|| plan(&mut writing, &admitted, call))?;
-    let paths = plan.paths();
-    let key = admitted.host.key(&vault);
-    record.describe_plan(&paths);
-    if paths.is_empty() {
-        let run = label(&admitted, &plan, &mut reply)?;
-        if admitted.run.is_none() {
-            service.hosting.checkpoints.note_run(vault.id(), &run)?;
-        }
-        return Ok(Progress::Done(reply.finish(&run.id)));
+    // Changes to one vault take turns. The wait can be long, so the call is admitted again after it.
+    let host = admit_anew(service, call)?.host;
+    if yes.is_some() {
+        // The user's answer must not wait for a silent disk.
+        disk::check_answering(host.source.location())?;
     }
+    let writer = host.writer_in_turn()?;
+    let mut writing = writer.lock()?;
+    let admitted = admit_anew(service, call)?;
+    record.entry.vault.clone_from(&admitted.host.name);
+
+    // Plan, mend and check. A yes stands whether or not the caller still waits.
+    let planning = || plan(&mut writing, &admitted, call);
+    let (vault, plan, mut reply) = match yes {
+        None => admitted.deadline().bound(planning)?,
+        Some(_) => Deadline::new(|| false)
+            .bound(planning)
+            .map_err(missing_as_conflict)?,
+    };
+    let key = admitted.host.key(&vault);
     let grants = VaultGrants {
         service,
         vault: &vault,
         key: &key,
-    }
-    .usable_for(&Touched::by(&plan));
-    let plan = match policy(&admitted, &key, &grants).approve(plan) {
-        Ok(approved) => {
-            record.entry.decision = approved.reason().to_owned();
-            return commit(&mut writing, &admitted, &vault, approved, reply, false)
-                .map(Progress::Done);
-        }
-        Err(plan) => plan,
     };
-    // The lock ends here: nothing holds one while a person decides.
-    let summary = summary(&plan.steps) + &card_summary(&plan);
-    let call = call.clone();
-    Ok(Progress::Asks(Box::new(RequestDetails {
-        action: call.spec.name,
-        needs: plan.needs.clone(),
-        summary: if plan.undoing.is_some() {
-            format!("Undo: {summary}")
-        } else {
-            summary
-        },
-        warnings: shown_warnings(&plan, &reply),
-        vault: Some(key),
-        // A plan holds each text twice, from before and after.
-        bytes: call.bytes.max(plan.bytes() / 2)
-            + paths.iter().map(|it| it.as_str().len()).sum::<usize>(),
-        paths,
-        work: Work {
-            plan: Some(plan),
-            on_yes: Box::new(move |service, yes| change_as_shown(service, &call, yes)),
-        },
-    })))
+    let paths = plan.paths();
+    record.describe_plan(&paths);
+
+    // Consent: the user's yes to this very plan, or else the grants.
+    let approved = match yes {
+        Some(yes) => approve_as_shown(yes, plan, &key, &mut reply)?,
+        None if paths.is_empty() => return change_nothing(&admitted, &vault, &plan, reply),
+        None => {
+            let in_force = service.grants_of(&admitted.caller.principal, &admitted.loaded);
+            let usable = grants.usable_for(&Touched::by(&plan), in_force);
+            match policy(&admitted, &key, &usable).approve(plan) {
+                Ok(approved) => approved,
+                // Returning ends the lock: nothing holds one while a person decides.
+                Err(plan) => return Ok(ask(call, plan, key, &reply, record)),
+            }
+        }
+    };
+    service.assistants.stops.check(&call.id.assistant)?;
+    record.entry.decision = approved.reason().to_owned();
+
+    // Checkpoint and commit. The receipt is saved with the change, so that no repeat applies it.
+    let run = run_label(&admitted, approved.plan(), &mut reply)?;
+    vault.expect_moves(approved.plan(), admitted.caller.principal.is_user())?;
+    let reply = reply.finish(&run.id);
+    let receipt = call.id.receipt(&reply, approved.reason(), yes.is_some());
+    let traces = Traces::of(approved.plan());
+    let committed = writing.commit(&vault, approved, &run, receipt.as_ref());
+    if let Some(index) = admitted.host.started_index() {
+        // A commit that failed may have touched the files too.
+        index.note_changed(&traces.paths);
+    }
+    let number = committed.map_err(|error| traces.unseen.conceal(error))?;
+
+    // Tell all that follows the vault's changes.
+    record.entry.change = Some(number);
+    let recent = &admitted.caller.recent;
+    recent.note_commit(vault.id(), number, Timestamp::now());
+    grants.after_commit(&traces.names);
+    admitted.given(vault.id()).note_changes(traces.own_changes);
+    service.changed(ChangedPart::Vault);
+    service.cap_checkpoints();
+    Ok(Progress::Done(reply))
 }
 
-/// After a yes, plans anew under today's rules and revisions, and commits only what was shown.
-fn change_as_shown(service: &Service, call: &Call, yes: &Answering<'_, Work>) -> Result<Value> {
-    let host = admit_again(service, call)?.host;
-    // The user's answer must not wait for the disk.
-    disk::check_answering(host.source.location())?;
-    let writer = host.writer_in_turn()?;
-    let mut writing = writer.lock()?;
-    let admitted = admit_again(service, call)?;
-    // The yes stands, whether or not the caller still waits.
-    let planned = Deadline::new(|| false).bound(|| plan(&mut writing, &admitted, call));
-    let (vault, plan, mut reply) = planned.map_err(|error| match error.kind {
-        ErrorKind::NotFound => {
-            ErrorKind::Conflict.because(format!("while the user decided: {}", error.message))
+/// What is needed of a plan after the commit has taken it.
+struct Traces {
+    paths: Vec<VaultPath>,
+    names: Touched,
+    own_changes: Vec<OwnChange>,
+    unseen: UnseenFiles,
+}
+
+impl Traces {
+    fn of(plan: &Plan) -> Self {
+        Self {
+            paths: plan.steps.iter().flat_map(Step::paths).cloned().collect(),
+            names: Touched::by(plan),
+            own_changes: OwnChange::all_of(plan),
+            unseen: UnseenFiles::of([plan]),
         }
-        _ => error,
-    })?;
-    if yes.request.details.vault != Some(admitted.host.key(&vault)) {
-        return Err(Resolution::Withdrawn.refusal());
     }
-    let unseen = UnseenFiles::of(yes.request.details.work.plan.iter().chain([&plan]));
-    let (approved, amended) = yes.approve(plan).map_err(|error| unseen.conceal(error))?;
-    if let Some(amended) = &amended {
-        reply.amend(amended);
-        reply.warn(warnings_for_amended(approved.plan(), amended));
-    }
-    commit(&mut writing, &admitted, &vault, approved, reply, true)
 }
 
 fn plan(
     writing: &mut WriteGuard,
-    admitted: &AdminContext,
+    admitted: &Admitted,
     call: &Call,
 ) -> Result<(Vault, Plan, ChangeReply)> {
     if !writing.is_of(&admitted.host.writer) {
-        return Err(ErrorKind::Conflict
-            .because("the user has just changed your vaults. Send the call again."));
+        let fact = "the user has just changed your vaults.";
+        return Err(ErrorKind::Conflict.because(fact).hint(Hint::SendAgain));
     }
     let (vault, (plan, reply)) = steadily(
         || admitted.host.source.open(),
@@ -134,7 +141,7 @@ fn plan(
 fn plan_in(
     vault: &Vault,
     writing: &mut WriteGuard,
-    admitted: &AdminContext,
+    admitted: &Admitted,
     call: &Call,
 ) -> Result<(Plan, ChangeReply)> {
     admitted.scope.check_action(call.spec.effect)?;
@@ -143,89 +150,129 @@ fn plan_in(
     let mut draft = Draft::new(&context.view, context.scope, context.now, call.spec.name);
     let reply = Outcome::new(&context)
         .plan(call.planner()?, &mut draft)
-        .map_err(|error| as_told(error, &context))?;
+        .map_err(|error| told_to_caller(error, &context))?;
     let mut plan = draft.finish();
     context.given().check_rewrites(&plan, &context.view)?;
     for risk in active_content::risks(&plan, &context)? {
         plan.add_risk(call.spec.name, risk);
     }
-    check_hiding(&mut plan, vault, call)?;
+    ask_before_hiding(&mut plan, vault, call)?;
     Ok((plan, reply))
 }
 
-fn commit(
-    writing: &mut WriteGuard,
-    admitted: &AdminContext,
-    vault: &Vault,
-    approved: Approved<Plan>,
-    mut reply: ChangeReply,
-    has_asked: bool,
-) -> Result<Value> {
-    let run = label(admitted, approved.plan(), &mut reply)?;
-    vault.expect_moves(approved.plan(), admitted.caller.principal.is_user())?;
-    let touched: Vec<VaultPath> = approved
-        .plan()
-        .steps
-        .iter()
-        .flat_map(Step::paths)
-        .cloned()
-        .collect();
-    let reply = reply.finish(&run.id);
-    let receipt = admitted.call.receipt(&reply, approved.reason(), has_asked);
-    let names = Touched::by(approved.plan());
-    let own_changes = OwnChange::all_of(approved.plan());
-    let unseen = UnseenFiles::of([approved.plan()]);
-    let committed = writing
-        .commit(vault, approved, &run, receipt.as_ref())
-        .map_err(|error| unseen.conceal(error));
-    admitted
-        .host
-        .started_index()
-        .iter()
-        .for_each(|index| index.note_changed(&touched));
-    admitted
-        .caller
-        .recent
-        .note_commit(vault.id(), committed?, Timestamp::now());
-    VaultGrants {
-        service: admitted.service,
-        vault,
-        key: &admitted.host.key(vault),
+/// What was there when the call asked, and is missing after the yes, has changed in between.
+fn missing_as_conflict(error: Error) -> Error {
+    if error.kind != ErrorKind::NotFound {
+        return error;
     }
-    .after_commit(&names);
-    admitted.given(vault.id()).note_changes(own_changes);
-    admitted.service.changed(ChangedPart::Vault);
-    admitted.service.cap_checkpoints();
-    Ok(reply)
+    error
+        .at("while the user decided")
+        .with_kind(ErrorKind::Conflict)
+}
+
+/// Fails unless `plan`, which was made after the yes, is the plan that the user was shown.
+fn approve_as_shown(
+    yes: &Yes,
+    plan: Plan,
+    vault: &VaultKey,
+    reply: &mut ChangeReply,
+) -> Result<Approved<Plan>> {
+    let asked = &yes.request.details;
+    if asked.vault.as_ref() != Some(vault) {
+        return Err(Resolution::Withdrawn.refusal());
+    }
+    let unseen = UnseenFiles::of(asked.work.plan.iter().chain([&plan]));
+    let (approved, amended) = yes.approve(plan).map_err(|error| unseen.conceal(error))?;
+    if let Some(amended) = &amended {
+        reply.amend(amended);
+        reply.warn(warnings_for_amended(approved.plan(), amended));
+    }
+    Ok(approved)
+}
+
+/// A plan with no steps needs no consent. Its reply still names a run that `undo` knows.
+fn change_nothing(
+    admitted: &Admitted,
+    vault: &Vault,
+    plan: &Plan,
+    mut reply: ChangeReply,
+) -> Result<Progress> {
+    let run = run_label(admitted, plan, &mut reply)?;
+    if admitted.run.is_none() {
+        let checkpoints = &admitted.service.hosting.checkpoints;
+        checkpoints.note_run(vault.id(), &run)?;
+    }
+    Ok(Progress::Done(reply.finish(&run.id)))
+}
+
+fn ask(
+    call: &Arc<Call>,
+    plan: Plan,
+    vault: VaultKey,
+    reply: &ChangeReply,
+    record: &Record,
+) -> Progress {
+    let mut summary = summary(&plan.steps) + &card_summary(&plan);
+    if plan.undoing.is_some() {
+        summary = format!("Undo: {summary}");
+    }
+    let paths = plan.paths();
+    let path_bytes: usize = paths.iter().map(|path| path.as_str().len()).sum();
+    // A plan holds each text twice, from before and after.
+    let text_bytes = call.bytes.max(plan.bytes() / 2);
+    let asker = call.clone();
+    let on_yes = move |service: &Service, yes: &Yes, record: &mut Record| {
+        change_after_yes(service, &asker, yes, record)
+    };
+    Progress::Asks(Box::new(RequestDetails {
+        action: call.spec.name,
+        needs: plan.needs.clone(),
+        summary,
+        paths,
+        warnings: shown_warnings(&plan, reply),
+        vault: Some(vault),
+        bytes: text_bytes + path_bytes,
+        work: Work::new(Some(plan), record, on_yes),
+    }))
+}
+
+fn change_after_yes(
+    service: &Service,
+    call: &Arc<Call>,
+    yes: &Yes,
+    record: &mut Record,
+) -> Result<Value> {
+    match change(service, call, Some(yes), record)? {
+        Progress::Done(reply) => Ok(reply),
+        // A change that has a yes never asks again.
+        Progress::Asks(_) => Err(Resolution::Withdrawn.refusal()),
+    }
 }
 
 /// A change without a run is a run of its own. For an undo, `reply` learns what the plan restores.
-fn label(admitted: &AdminContext, plan: &Plan, reply: &mut ChangeReply) -> Result<RunLabel> {
+fn run_label(admitted: &Admitted, plan: &Plan, reply: &mut ChangeReply) -> Result<RunLabel> {
     let mut label = admitted.new_run_label()?;
     if let Some(run) = &admitted.run {
-        (label.id, label.title, label.assistant) =
-            (run.id.clone(), run.title.clone(), run.assistant.clone());
+        label.id.clone_from(&run.id);
+        label.title.clone_from(&run.title);
+        label.assistant.clone_from(&run.assistant);
     }
-    if let Some((undoes, restored)) = plan
-        .undoing
-        .as_ref()
-        .map(|undoing| undoing.done_by(&plan.steps))
-    {
-        (label.is_undo, label.undoes) = (true, undoes);
+    if let Some(undoing) = &plan.undoing {
+        let (undoes, restored) = undoing.done_by(&plan.steps);
+        label.is_undo = true;
+        label.undoes = undoes;
         reply.set_restored(restored);
     }
     Ok(label)
 }
 
-/// The risks come first, since a notification shows only a few.
+/// The risks come first, since a notification shows only a few warnings.
 fn shown_warnings(plan: &Plan, reply: &ChangeReply) -> Vec<String> {
     let mut warnings = [plan.risks.clone(), reply.warnings(), plan.notices.clone()].concat();
     let total = warnings.len();
     if keep_within(&mut warnings, limits::REPLY_CHARS) {
-        warnings.push(format!(
-            "There are {} more warnings.",
-            total - warnings.len()
-        ));
+        let left_out = total - warnings.len();
+        warnings.push(format!("There are {left_out} more warnings."));
     }
     warnings
 }

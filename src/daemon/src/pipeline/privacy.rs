@@ -1,21 +1,16 @@
 //! What a call sees of the vault, and what a change would hide from the user's sight.
 
-use itertools::Itertools;
-use protocol::{Result, text};
+use protocol::{Error, Result, text, words};
 use vault::{Plan, Vault};
 
-use super::admit::Call;
-use crate::command::{AdminContext, Context};
+use super::call::Call;
+use crate::command::{Admitted, Context, with_near_names};
 
 const FILES_NAMED: usize = 5;
 const PATH_CHARS: usize = 200;
 
 /// The user's undo, history and rules see more than the user's reads do.
-pub fn context_for<'a>(
-    admitted: &'a AdminContext<'a>,
-    vault: &'a Vault,
-    call: &Call,
-) -> Context<'a> {
+pub fn context_for<'a>(admitted: &'a Admitted<'a>, vault: &'a Vault, call: &Call) -> Context<'a> {
     let mut context = Context::new(admitted, vault);
     if context.principal.is_user() {
         context.view = vault.users_view(call.spec.users_sight);
@@ -23,8 +18,17 @@ pub fn context_for<'a>(
     context
 }
 
-/// Has an assistant's change ask if it makes a file private.
-pub fn check_hiding(plan: &mut Plan, vault: &Vault, call: &Call) -> Result<()> {
+/// A call fails before it asks, so its error must not be a way to read without consent.
+pub fn told_to_caller(error: Error, context: &Context) -> Error {
+    if context.reads_freely() {
+        with_near_names(error, context)
+    } else {
+        error.without_excerpts()
+    }
+}
+
+/// An assistant's change that makes a file private is a risk, and so it asks.
+pub fn ask_before_hiding(plan: &mut Plan, vault: &Vault, call: &Call) -> Result<()> {
     if call.id.assistant.is_user() {
         return Ok(());
     }
@@ -34,17 +38,11 @@ pub fn check_hiding(plan: &mut Plan, vault: &Vault, call: &Call) -> Result<()> {
     }
     let quoted = hidden
         .iter()
-        .take(FILES_NAMED)
         .map(|path| format!("\"{}\"", text::shorten(path.as_str(), PATH_CHARS)));
-    let mut names = quoted.collect_vec().join(", ");
-    if hidden.len() > FILES_NAMED {
-        names += &format!(" and {} more", hidden.len() - FILES_NAMED);
-    }
-    plan.add_risk(
-        call.spec.name,
-        format!(
-            "This makes {names} private: hidden from assistants, and from your own searches here."
-        ),
+    let names = words::first_few(quoted, FILES_NAMED);
+    let risk = format!(
+        "This makes {names} private: hidden from assistants, and from your own searches here."
     );
+    plan.add_risk(call.spec.name, risk);
     Ok(())
 }

@@ -7,15 +7,18 @@ use protocol::{Effect, Result, VaultPath, text};
 use serde_json::Value;
 use vault::{Vault, steadily};
 
-use super::admit::{Call, admit, admit_again, as_told, policy};
-use super::privacy::context_for;
-use super::serve::{Progress, Yields};
+use super::admit::{admit, admit_anew, policy};
+use super::call::Call;
+use super::once::{Gives, Progress};
+use super::privacy::{context_for, told_to_caller};
 use crate::assistants::Caller;
 use crate::audit::Record;
-use crate::command::AdminContext;
+use crate::command::Admitted;
 use crate::service::{Service, Work};
 
-/// Reads before it asks, since a request that would fail anyway must not.
+const PATH_CHARS: usize = 200;
+
+/// The read comes before the consent, so that the user isn't asked for a read that would fail.
 pub fn read_or_ask(
     service: &Service,
     call: &Call,
@@ -24,16 +27,16 @@ pub fn read_or_ask(
 ) -> Result<Progress> {
     let admitted = admit(service, call, caller)?;
     record.entry.vault.clone_from(&admitted.host.name);
-    let (reply, vault) = admitted.deadline().bound(|| read(&admitted, call))?;
-    let found = reply["path"]
-        .as_str()
-        .filter(|_| call.path.is_some())
-        .and_then(|path| VaultPath::parse(path).ok());
-    record.describe_found(found.as_ref());
+    let (reply, vault) = read(&admitted, call)?;
+    let found = file_found(call, &reply);
+    if let Some(path) = &found {
+        record.describe_found(path);
+    }
+
     let needs = vec![Need::of(Effect::Read, call.spec.name)];
-    // Spares each read a look at the grants file.
+    // Most reads don't ask, and are spared a look at the grants file.
     let grants = if admitted.loaded.settings().ask_for_reads {
-        service.grants.all()
+        service.grants_of(&admitted.caller.principal, &admitted.loaded)
     } else {
         Vec::new()
     };
@@ -42,10 +45,12 @@ pub fn read_or_ask(
         admitted.given(&vault.identity).note_reply(&reply);
         return Ok(Progress::Done(reply));
     }
+
     let path = found.or_else(|| call.path.clone());
-    let place = path.as_ref().map_or("the vault".to_owned(), |path| {
-        format!("\"{}\"", text::shorten(path.as_str(), 200))
-    });
+    let place = match &path {
+        Some(path) => format!("\"{}\"", text::shorten(path.as_str(), PATH_CHARS)),
+        None => "the vault".to_owned(),
+    };
     Ok(Progress::Asks(Box::new(RequestDetails {
         action: call.spec.name,
         needs,
@@ -54,33 +59,37 @@ pub fn read_or_ask(
         warnings: Vec::from_iter(call.warning.clone()),
         vault: Some(vault),
         bytes: call.bytes,
-        work: Work {
-            plan: None,
-            on_yes: Box::new(|_, _| Ok(Value::Null)),
-        },
+        // The yes itself does nothing. `read_when_collected` makes the read.
+        work: Work::new(None, record, |_, _, _| Ok(Value::Null)),
     })))
 }
 
-pub fn when_collected(call: Arc<Call>) -> Yields {
-    Yields::Read(Box::new(move |service| {
-        let admitted = admit_again(service, &call)?;
-        let (reply, vault) = admitted.deadline().bound(|| read(&admitted, &call))?;
+pub fn read_when_collected(call: Arc<Call>) -> Gives {
+    Gives::Read(Box::new(move |service| {
+        let admitted = admit_anew(service, &call)?;
+        let (reply, vault) = read(&admitted, &call)?;
         admitted.given(&vault.identity).note_reply(&reply);
         Ok(reply)
     }))
 }
 
-fn read(admitted: &AdminContext, call: &Call) -> Result<(Value, VaultKey)> {
+fn read(admitted: &Admitted, call: &Call) -> Result<(Value, VaultKey)> {
     let reply_from = |vault: &Vault| {
         let context = context_for(admitted, vault, call);
         context.warn(call.warning.clone());
-        call.reader()?
-            .reply(&context)
-            .map_err(|error| as_told(error, &context))
+        let reply = call.reader()?.reply(&context);
+        reply.map_err(|error| told_to_caller(error, &context))
     };
-    let (vault, mut reply) = steadily(|| admitted.host.open_for_reading(), reply_from)?;
+    let reading = || steadily(|| admitted.host.open_for_reading(), reply_from);
+    let (vault, mut reply) = admitted.deadline().bound(reading)?;
     if let Some(size) = call.reply_size {
         reply = size.fit(reply);
     }
     Ok((reply, admitted.host.key(&vault)))
+}
+
+/// The file that the call's path turned out to mean, since a name may lack its extension.
+fn file_found(call: &Call, reply: &Value) -> Option<VaultPath> {
+    call.path.as_ref()?;
+    VaultPath::parse(reply["path"].as_str()?).ok()
 }

@@ -10,19 +10,19 @@ use crate::service::Service;
 /// call tries again.
 pub fn restore_once(service: &Service) {
     let mut is_restored = service.has_restored_receipts.lock();
-    if !*is_restored && let Ok(receipts) = service.hosting.checkpoints.receipts(Timestamp::now()) {
+    if *is_restored {
+        return;
+    }
+    if let Ok(receipts) = service.hosting.checkpoints.receipts(Timestamp::now()) {
         service.broker.restore(receipts);
         *is_restored = true;
     }
 }
 
-/// After this, the same call without a request id is a new one, also for the next daemon.
+/// After this, the same call without a request id is a new call, also for the next daemon.
 pub fn note_collected(service: &Service, call: &CallId, reply: &Value) {
-    if let Err(error) = service
-        .hosting
-        .checkpoints
-        .note_collected(call.receipt_mark(reply))
-    {
+    let checkpoints = &service.hosting.checkpoints;
+    if let Err(error) = checkpoints.note_collected(call.receipt_mark(reply)) {
         tracing::warn!(
             "a reply that was given may be given again after a restart: {}",
             error.message

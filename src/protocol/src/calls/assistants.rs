@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::rust::double_option;
 
 use super::Call;
-use crate::{AssistantEntry, Assistants, Confined, Mode};
+use crate::{AssistantEntry, Assistants, Confined, Mode, Stopped};
 
 /// Makes a profile, or changes the keys that are given. `Some(None)`, which is `null` on the wire,
 /// puts a default back. If the call names a vault, `see` and `change` are set for that vault alone.
@@ -97,4 +97,29 @@ impl Confine {
 impl Call for Confine {
     const NAME: &str = "confine";
     type Reply = Confined;
+}
+
+/// Denies an assistant's open requests, ends its runs, and refuses its calls until [`Resume`].
+#[serde_with::skip_serializing_none]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Stop {
+    /// `None` stops all assistants, also those that are added later.
+    pub assistant: Option<String>,
+}
+
+impl Call for Stop {
+    const NAME: &str = "stop";
+    type Reply = Stopped;
+}
+
+#[serde_with::skip_serializing_none]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Resume {
+    /// `None` resumes all assistants.
+    pub assistant: Option<String>,
+}
+
+impl Call for Resume {
+    const NAME: &str = "resume";
+    type Reply = Stopped;
 }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Call;
-use crate::{GrantEntry, Grants};
+use crate::{Effect, GrantEntry, Grants};
 
 /// All that spares an assistant a question.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
@@ -13,6 +13,20 @@ pub struct ListGrants {}
 impl Call for ListGrants {
     const NAME: &str = "grants";
     type Reply = Grants;
+}
+
+/// Allows one assistant a whole effect until that is revoked, as the answer `always` does. The effect
+/// `memory` allows only new notes and appends, in all of the assistant's vaults.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct GrantEffect {
+    pub assistant: String,
+    #[schemars(with = "String")]
+    pub effect: Effect,
+}
+
+impl Call for GrantEffect {
+    const NAME: &str = "grant";
+    type Reply = GrantEntry;
 }
 
 /// Takes one grant back at once.

@@ -39,6 +39,10 @@ pub struct ReadLog {
     /// Only the calls that changed a vault, or tried to.
     #[serde(default)]
     pub changes: bool,
+    /// One entry for each change, and for each read and `Authorize` of an assistant, with its final
+    /// outcome.
+    #[serde(default)]
+    pub activity: bool,
     pub offset: Option<u64>,
     pub limit: Option<u64>,
     #[serde(default)]

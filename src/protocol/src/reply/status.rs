@@ -21,6 +21,9 @@ pub struct Status {
     pub assistant: String,
     /// The names that the caller may use.
     pub vaults: Vec<String>,
+    /// The stopped assistants. An assistant is told only of itself.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stopped: Vec<String>,
     pub warnings: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
@@ -33,6 +36,8 @@ pub struct RuntimeStatus {
     pub version: String,
     pub index: IndexProgress,
     pub open_requests: usize,
+    /// Whether the caller, or for the user any assistant, can both reach the web and write unasked.
+    pub permissive: bool,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

@@ -6,13 +6,13 @@ mod identity;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use disk::{Stamp, clear_unsaved};
+use disk::Stamp;
 pub use identity::FolderId;
 use identity::{Identity, identify};
 use parking_lot::Mutex;
 use protocol::Revision;
 use serde::{Deserialize, Serialize};
-use storage::versioned;
+use storage::{Format, StateFile};
 
 /// Obsidian's config folder, unless the user has chosen another.
 pub const USUAL_CONFIG_FOLDER: &str = ".obsidian";
@@ -22,7 +22,7 @@ pub type ExcludedLists = BTreeMap<String, Vec<String>>;
 
 #[derive(Debug)]
 pub struct KnownVaults {
-    file: PathBuf,
+    file: StateFile<Known>,
     known: Mutex<Known>,
 }
 
@@ -59,11 +59,13 @@ pub struct HiddenTrash {
     pub orphaned: BTreeSet<String>,
 }
 
+impl Format for Known {}
+
 impl KnownVaults {
     pub fn load(state_folder: &Path) -> Self {
-        let file = state_folder.join("vaults.json");
-        let known = versioned::load(&file).unwrap_or_else(|cause| {
-            tracing::warn!("{} can't be read: {cause}", file.display());
+        let file = StateFile::at(state_folder.join("vaults.json"));
+        let known = file.read_or_default().unwrap_or_else(|cause| {
+            tracing::warn!("{} can't be read: {cause}", file.path().display());
             Known::default()
         });
         Self {
@@ -183,8 +185,7 @@ impl KnownVaults {
     }
 
     pub fn clear_unsaved(&self) {
-        let _guard = self.known.lock();
-        clear_unsaved(&self.file);
+        self.file.clear_unsaved();
     }
 
     /// Reads go on when the state's disk is full, so a failure is only logged.
@@ -193,9 +194,9 @@ impl KnownVaults {
         let before = known.clone();
         change(&mut known);
         if *known != before
-            && let Err(cause) = versioned::save(&self.file, &*known)
+            && let Err(cause) = self.file.write(&known)
         {
-            tracing::warn!("{} can't be saved: {cause}", self.file.display());
+            tracing::warn!("{} can't be saved: {cause}", self.file.path().display());
         }
     }
 }

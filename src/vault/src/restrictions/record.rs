@@ -8,7 +8,7 @@ use std::path::Path;
 use protocol::{Restriction, Revision, VaultPath, to_json};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use storage::versioned;
+use storage::{Format, StateFile};
 
 use super::snapshot::{Inherited, Renamed};
 use super::trace::Trace;
@@ -66,6 +66,8 @@ impl Entry {
     }
 }
 
+impl Format for Saved {}
+
 impl Record {
     /// `None` if there is no file.
     pub fn load(file: &Path) -> io::Result<Option<Self>> {
@@ -73,7 +75,8 @@ impl Record {
             return Ok(None);
         }
         let damaged = || io::Error::new(io::ErrorKind::InvalidData, "it is damaged");
-        let saved = versioned::load::<Option<Saved>>(file)?.ok_or_else(damaged)?;
+        let saved = StateFile::<Saved>::at(file.to_owned()).read()?;
+        let saved = saved.ok_or_else(damaged)?;
         if saved.checksum != checksum_of(&saved.record) {
             return Err(damaged());
         }
@@ -84,13 +87,8 @@ impl Record {
 
     pub fn save(&self, file: &Path) -> io::Result<()> {
         let record = to_json(self);
-        versioned::save(
-            file,
-            &Saved {
-                checksum: checksum_of(&record),
-                record,
-            },
-        )
+        let checksum = checksum_of(&record);
+        StateFile::at(file.to_owned()).write(&Saved { checksum, record })
     }
 
     /// The entry at `top`, and those below it, each folder before its content.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use client::Client;
-use protocol::calls::{GetSettings, ListVaults, Verify};
+use protocol::calls::{GetSettings, ListAssistants, ListVaults, Verify};
 use protocol::{CurrentSettings, MAIN_VAULT, Remedy, Settings, Status};
 use rustix::fs::{Access, access, statvfs};
 use storage::ConfigFile;
@@ -90,6 +90,7 @@ pub async fn examine(
     if let (true, Some(error)) = (status.obsidian.accessible, &status.obsidian.error) {
         findings.push(broken_checkpoints(error));
     }
+    findings.extend(stopped(client).await);
     let warning = |warning| Finding {
         remedy: None,
         ..VAULT.warning(warning, "")
@@ -98,6 +99,17 @@ pub async fn examine(
     findings.push(own_folder(Check("state"), Path::new(&current.state_folder)));
     findings.push(own_folder(Check("index"), Path::new(&current.cache_folder)));
     Ok(Some(current.settings))
+}
+
+async fn stopped(client: &Client) -> Option<Finding> {
+    let mut assistants = client.send(ListAssistants {}).await.ok()?.assistants;
+    assistants.retain(|assistant| assistant.stopped);
+    if assistants.is_empty() {
+        return None;
+    }
+    let names: Vec<String> = assistants.into_iter().map(|it| it.name).collect();
+    let found = format!("you have stopped {}", names.join(", "));
+    Some(Check("assistants").warning(found, "Run: jarvis-vault resume"))
 }
 
 fn restart() -> String {

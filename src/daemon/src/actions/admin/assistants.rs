@@ -1,21 +1,42 @@
-//! Making, listing and removing assistants' profiles.
+//! Making, listing, stopping and removing assistants.
 
 use consent::Principal;
 use itertools::Itertools;
-use protocol::calls::{Confine, ListAssistants, RemoveAssistant, SetAssistant};
+use protocol::calls::{Confine, ListAssistants, RemoveAssistant, Resume, SetAssistant, Stop};
 use protocol::{
     AssistantEntry, Assistants, Audience, ChangedPart, Confined, DEFAULT_ASSISTANT, Error, Profile,
-    Result, Signal, VaultShare, text,
+    Result, Signal, Stopped, VaultShare, text,
 };
 
 use crate::assistants::{Shares, no_such_assistant};
 use crate::command::{Action, Admin, Admitted};
+use crate::stopping;
 
 pub const ASSISTANTS: Action = Action::admin::<ListAssistants>(Audience::User);
 
 impl Admin for ListAssistants {
     fn run(&self, admitted: &Admitted) -> Result<Assistants> {
         admitted.service.assistants.list()
+    }
+}
+
+pub const STOP: Action = Action::admin::<Stop>(Audience::User)
+    .strict()
+    .logging(&["assistant"]);
+
+impl Admin for Stop {
+    fn run(&self, admitted: &Admitted) -> Result<Stopped> {
+        stopping::stop(admitted.service, self.assistant.as_deref())
+    }
+}
+
+pub const RESUME: Action = Action::admin::<Resume>(Audience::User)
+    .strict()
+    .logging(&["assistant"]);
+
+impl Admin for Resume {
+    fn run(&self, admitted: &Admitted) -> Result<Stopped> {
+        stopping::resume(admitted.service, self.assistant.as_deref())
     }
 }
 

@@ -1,11 +1,15 @@
 //! Reading the operation log.
 
 use protocol::calls::ReadLog;
-use protocol::{ActionEffect, Audience, Entries, LogEntry, Page, Result, VaultPath, text};
+use protocol::{
+    ActionEffect, Audience, CallKind, Entries, ErrorKind, LogEntry, Page, Result, USER, VaultPath,
+    text,
+};
 
+use crate::audit::kind_of;
 use crate::catalog::Catalog;
 use crate::command::{Action, Admin, Admitted};
-use crate::operation_log::parse_line;
+use crate::operation_log::{FIRST_VERSION_WITH_KINDS, parse_line};
 use crate::since::parse_since;
 
 pub const LOG: Action = Action::admin::<ReadLog>(Audience::User).logging(&["assistant"]);
@@ -20,14 +24,16 @@ impl Admin for ReadLog {
             vault: admitted.named_vault(),
             path: self.path.as_ref(),
             only_changes: self.changes,
+            only_activity: self.activity,
         };
+        let catalog = admitted.service.catalog;
         if filter.is_empty() {
             // The lines before the page need not be parsed.
-            return Ok(page.cut_with(lines, |line| parse_line(&line)).into());
+            return Ok(page.cut_with(lines, |line| entry_of(&line, catalog)).into());
         }
         let entries = lines
-            .filter_map(|line| parse_line(&line))
-            .filter(|entry| filter.passes(entry, admitted.service.catalog));
+            .filter_map(|line| entry_of(&line, catalog))
+            .filter(|entry| filter.passes(entry));
         Ok(page.cut(entries).into())
     }
 }
@@ -37,6 +43,7 @@ struct Filter<'a> {
     vault: Option<&'a str>,
     path: Option<&'a VaultPath>,
     only_changes: bool,
+    only_activity: bool,
 }
 
 impl Filter<'_> {
@@ -45,13 +52,15 @@ impl Filter<'_> {
             && self.vault.is_none()
             && self.path.is_none()
             && !self.only_changes
+            && !self.only_activity
     }
 
-    fn passes(&self, entry: &LogEntry, catalog: &Catalog) -> bool {
+    fn passes(&self, entry: &LogEntry) -> bool {
         self.assistant.is_none_or(|name| entry.assistant == name)
             && self.vault.is_none_or(|name| entry.vault == name)
             && self.path.is_none_or(|path| is_about(entry, path))
-            && (!self.only_changes || is_change(entry, catalog))
+            && (!self.only_changes || is_part_of_a_change(entry))
+            && (!self.only_activity || is_activity(entry))
     }
 }
 
@@ -65,14 +74,42 @@ fn is_about(entry: &LogEntry, top: &VaultPath) -> bool {
     })
 }
 
-/// An answer counts if it applied a change, because the assistant may never have come back for the
-/// outcome.
-fn is_change(entry: &LogEntry, catalog: &Catalog) -> bool {
+/// The answer that applied a change counts too.
+fn is_part_of_a_change(entry: &LogEntry) -> bool {
+    entry.kind == CallKind::Change || (entry.action == "answer" && !entry.run.is_empty())
+}
+
+/// A request's outcome has an entry of its own, so the calls that only waited for it are left out.
+fn is_activity(entry: &LogEntry) -> bool {
+    let pending: &str = ErrorKind::Pending.into();
+    if entry.replayed || entry.outcome == pending {
+        return false;
+    }
+    match entry.kind {
+        CallKind::Change => true,
+        CallKind::Read | CallKind::Outside => entry.assistant != USER,
+        CallKind::Other => false,
+    }
+}
+
+fn entry_of(line: &str, catalog: &Catalog) -> Option<LogEntry> {
+    let mut entry = parse_line(line)?;
+    if entry.version < FIRST_VERSION_WITH_KINDS {
+        entry.kind = kind_by_action(&entry, catalog);
+    }
+    Some(entry)
+}
+
+fn kind_by_action(entry: &LogEntry, catalog: &Catalog) -> CallKind {
     let Some(action) = catalog.get(&entry.action) else {
-        return entry.action == "answer" && !entry.run.is_empty();
+        return match entry.action.as_str() {
+            "authorize" => CallKind::Outside,
+            _ => CallKind::Other,
+        };
     };
-    match action.spec.effect {
+    let changes_vault = match action.spec.effect {
         ActionEffect::ReadsOrChanges => entry.bytes > 0,
         effect => effect.always_changes(),
-    }
+    };
+    kind_of(action.spec.effect, changes_vault)
 }

@@ -1,7 +1,7 @@
 //! Listing, making and taking back grants.
 
 use consent::subject_of;
-use protocol::calls::{Enroll, ListGrants, ResetPermissions, Revoke};
+use protocol::calls::{Enroll, GrantEffect, ListGrants, ResetPermissions, Revoke};
 use protocol::{Audience, DEFAULT_ASSISTANT, Effect, GrantEntry, Grants, Result, limits};
 
 use crate::command::{Action, Admin, Admitted};
@@ -12,6 +12,22 @@ pub const GRANTS: Action = Action::admin::<ListGrants>(Audience::User);
 impl Admin for ListGrants {
     fn run(&self, admitted: &Admitted) -> Result<Grants> {
         Ok(permissions::list(admitted.service))
+    }
+}
+
+pub const GRANT: Action = Action::admin::<GrantEffect>(Audience::User)
+    .strict()
+    .logging(&["effect", "assistant"]);
+
+impl Admin for GrantEffect {
+    fn run(&self, admitted: &Admitted) -> Result<GrantEntry> {
+        let principal = admitted.service.assistants.named(&self.assistant)?;
+        let vault = || {
+            let host = admitted.loaded.host(&principal, admitted.named_vault())?;
+            let vault = host.open_if_answering()?;
+            Ok(host.key(&vault))
+        };
+        permissions::grant(admitted.service, principal.id.clone(), self.effect, vault)
     }
 }
 

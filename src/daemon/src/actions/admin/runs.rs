@@ -1,10 +1,10 @@
 //! Beginning, ending and reviewing runs, and withdrawing open requests.
 
-use consent::{Run, Scope};
+use consent::{Run, Scope, new_plan_folder};
 use protocol::calls::{BeginRun, Cancel, EndRun, Keep, ListRuns};
 use protocol::{
     Audience, Cancelled, ChangedPart, Error, Page, Result, RunBegun, RunEnded, RunEntry, RunKept,
-    Runs, VaultPath, limits, random_token, text,
+    Runs, limits, text,
 };
 use vault::{Chain, Detail, History, RunFilter, RunLabel, Sight, StoredRun, summary_of};
 
@@ -32,8 +32,7 @@ impl Admin for BeginRun {
         if !self.path_scope.is_empty() {
             scope = scope.narrowed_to_paths(&self.path_scope)?;
         }
-        let plan_folder = format!("plans/{}-{}", admitted.now.date(), random_token(4)?);
-        let plan_folder = VaultPath::parse(&plan_folder)?;
+        let plan_folder = new_plan_folder(admitted.now.date())?;
         scope.plan_folder = Some(plan_folder.clone());
 
         let title = text::printable_line(self.title.as_deref().unwrap_or_default());
