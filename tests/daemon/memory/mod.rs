@@ -6,6 +6,7 @@ mod download;
 #[cfg(feature = "embeddings")]
 mod meaning;
 mod models;
+mod question;
 #[cfg(feature = "embeddings")]
 mod tiny_model;
 mod visibility;

@@ -114,12 +114,6 @@ impl Install {
                 for warning in &status.warnings {
                     output::warn(warning);
                 }
-                if !status.memory_enabled {
-                    output::warn(
-                        "memory is off, and memory_search with it. \
-                     `jarvis-vault config memory-enabled on` turns it on.",
-                    );
-                }
                 output::remark(Line::styled(
                     FAINT,
                     "Notes are embedded in the background. `jarvis-vault index` follows it.",
@@ -150,6 +144,6 @@ async fn remove(context: &Context, models: PathBuf) -> Result<()> {
         for folder in &deleted {
             say(format!("Deleted {folder}"))?;
         }
-        say("Memory is searched by words alone.")
+        say("A question is searched for by its words alone.")
     })
 }

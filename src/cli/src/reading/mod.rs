@@ -43,6 +43,7 @@ pub enum Command {
     #[command(after_help = examples("search sourdough starter
         search '\"rye flour\" -spelt tag:recipe'
         search --path Projects '[status:active]'
+        search --question 'When is the boiler serviced?'
         search --since 7d
         search tag:books --sort -rating --fields rating,author"))]
     Search(search::Search),

@@ -13,7 +13,7 @@ use crate::output::{CAUTION, FAINT, Line, NAME, remark, say};
 use crate::{Context, Result, lookup, words};
 
 const SEARCH_SHOWN: usize = 20;
-const MEMORY_SHOWN: usize = 5;
+const ANSWERS_SHOWN: usize = 5;
 const RELATED_SHOWN: usize = 10;
 
 #[derive(Args)]
@@ -24,6 +24,9 @@ pub struct Search {
     /// Only in this folder or note
     #[arg(long)]
     path: Option<String>,
+    /// Take the words as a question, and show the passages that best answer it
+    #[arg(long, requires = "words", conflicts_with_all = ["sort", "fields", "count"])]
+    question: bool,
     /// Take the whole query as plain text, with no operators
     #[arg(long)]
     literal: bool,
@@ -65,7 +68,7 @@ pub struct Related {
 
 #[derive(Args)]
 struct Shown {
-    /// Show at most this many notes [default: 20 for search, 5 for memory-search, 10 for related]
+    /// Show at most this many notes [default: 20 for search, 5 for a question, 10 for related]
     #[arg(short = 'n', long, value_name = "COUNT")]
     limit: Option<NonZeroUsize>,
     /// Show every match
@@ -91,6 +94,18 @@ impl Shown {
 
 impl Search {
     pub async fn run(self, context: &Context) -> Result<()> {
+        if self.question {
+            let call = calls::Search {
+                question: Some(self.words.join(" ")),
+                path: Some(lookup::scope(context, self.path).await?),
+                since: self.since,
+                ..calls::Search::default()
+            };
+            return show_answers(
+                context,
+                &self.shown.fetch(context, call, ANSWERS_SHOWN).await?,
+            );
+        }
         // The daemon takes an empty query for none.
         let query = self.words.join(" ");
         let marker = marker(&query);
@@ -137,12 +152,16 @@ impl Question {
     pub async fn run(self, context: &Context) -> Result<()> {
         let mut call = calls::MemorySearch::new(self.words.join(" "));
         call.path = lookup::scope(context, self.path).await?;
-        let found = self.shown.fetch(context, call, MEMORY_SHOWN).await?;
-        context.show_each(&found, &found.matches, "No note matches.", |note| {
-            say(Line::styled(NAME, &note.path))?;
-            say_snippet(note, None)
-        })
+        let found = self.shown.fetch(context, call, ANSWERS_SHOWN).await?;
+        show_answers(context, &found)
     }
+}
+
+fn show_answers(context: &Context, found: &Matches) -> Result<()> {
+    context.show_each(found, &found.matches, "No note matches.", |note| {
+        say(Line::styled(NAME, &note.path))?;
+        say_snippet(note, None)
+    })
 }
 
 impl Related {

@@ -178,6 +178,24 @@ impl Corpus for IndexedCorpus<'_> {
         Some(Box::new(self.lookup.open_text(id)?.file))
     }
 
+    fn page_ends(&self, path: &VaultPath) -> Vec<u64> {
+        if path.kind() != FileKind::Pdf {
+            return Vec::new();
+        }
+        let id = self.lookup.catalog.id(path);
+        let searched = id.and_then(|id| self.lookup.searched(id));
+        let origin = searched.map(|(searched, _)| searched.origin);
+        let Some(Origin::Pdf {
+            contents: Ok(contents),
+            ..
+        }) = origin
+        else {
+            return Vec::new();
+        };
+        let pages = (1..=contents.pages()).filter_map(|page| contents.page_range(page));
+        pages.map(|range| range.end).collect()
+    }
+
     fn placed(&self, found: Match, spot: u64) -> Option<Match> {
         if found.path.is_markdown() {
             return Some(found);

@@ -42,4 +42,9 @@ pub trait Corpus {
     fn placed(&self, found: Match, _spot: u64) -> Option<Match> {
         Some(found)
     }
+
+    /// Where each page ends in what [`Self::open`] gives. Only a PDF has pages.
+    fn page_ends(&self, _path: &VaultPath) -> Vec<u64> {
+        Vec::new()
+    }
 }

@@ -57,6 +57,24 @@ fn before_heading(text: &str) -> usize {
         .unwrap_or(text.len())
 }
 
+/// A match shows one page, so no passage of a PDF reaches into the next page.
+pub fn chunks_of_pages(path: &VaultPath, text: &[u8], page_ends: &[u64]) -> Vec<Chunk> {
+    let mut all = Vec::new();
+    let mut start = 0;
+    for &end in page_ends {
+        let end = text.len().min(end as usize);
+        let page = String::from_utf8_lossy(text.get(start..end).unwrap_or_default());
+        if !page.trim().is_empty() {
+            for mut chunk in chunks(path, &page) {
+                chunk.offset += start;
+                all.push(chunk);
+            }
+        }
+        start = end;
+    }
+    all
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -9,7 +9,7 @@ use embed::Model;
 use protocol::{Revision, text};
 
 use super::batch::{BATCH_PASSAGES, Batch};
-use super::chunks::{Chunk, chunks};
+use super::chunks::{Chunk, chunks, chunks_of_pages};
 use super::state::Meaning;
 use super::store::{self, Store};
 use crate::recall::corpus::{Corpus, Note};
@@ -205,6 +205,10 @@ fn chunks_of(corpus: &dyn Corpus, note: &Note<'_>) -> Option<Vec<Chunk>> {
         .take(NOTE_BYTES)
         .read_to_end(&mut content)
         .ok()?;
+    let of_pages = chunks_of_pages(note.path, &content, &corpus.page_ends(note.path));
+    if !of_pages.is_empty() {
+        return Some(of_pages);
+    }
     let mut chunks = chunks(note.path, &text::decoded(&content));
     // A binary file goes by its name.
     chunks.truncate(if content.contains(&0) { 1 } else { usize::MAX });
