@@ -26,6 +26,10 @@
     <method name="ListActions">
       <arg name="json" type="s" direction="out"/>
     </method>
+    <method name="CheckToken">
+      <arg name="token" type="s" direction="in"/>
+      <arg name="json" type="s" direction="out"/>
+    </method>
     <signal name="SettingsChanged">
     </signal>
     <signal name="ToolDefinitionChanged">

@@ -12,6 +12,7 @@ pub trait Session {
     fn get_runtime_status(&self) -> Result<String>;
     fn reload_settings(&self) -> Result<()>;
     fn identify(&self, json: &str) -> Result<String>;
+    fn check_token(&self, token: &str) -> Result<String>;
     fn list_actions(&self) -> Result<String>;
     fn get_tool_definition(&self) -> Result<String>;
     #[zbus(signal)]

@@ -15,14 +15,15 @@ mod setting;
 mod toml_file;
 mod yaml_file;
 
-use client::{Client, Failure, Request};
+use client::{Client, Failure};
 pub use clients::{Connection, McpClient, Obstacle};
 use edit::Draft;
 pub use edit::Edit;
 pub use guarded::Guarded;
 pub use home::Home;
 pub use presets::{Preset, folder_pattern};
-use protocol::Result;
+use protocol::calls::SetAssistant;
+use protocol::{AssistantEntry, Result};
 use serde_json::{Map, Value};
 use setting::Setting;
 
@@ -68,18 +69,26 @@ pub async fn connect(
     keys: Map<String, Value>,
 ) -> client::Result<Vec<Edit>> {
     plan(home, wanted).map_err(Failure::Refused)?;
-    let request = Request::from(keys)
-        .with("action", "set_assistant")
-        .with("name", wanted.assistant);
-    let profile: Value = daemon.command(&request).await?;
+    let profile = save_profile(daemon, wanted.assistant, keys).await?;
     // Read again, since a running client may have saved its settings meanwhile.
     let mut draft = connecting(home, wanted).map_err(Failure::Refused)?;
-    if profile["tools"] == "simple" {
+    if protocol::to_json(&profile)["tools"] == "simple" {
         for setting in wanted.client.simple_settings(home) {
             draft.put(&setting).map_err(Failure::Refused)?;
         }
     }
     draft.save().map_err(Failure::Refused)
+}
+
+/// Makes the assistant's profile, or changes its `keys`.
+pub async fn save_profile(
+    daemon: &Client,
+    name: &str,
+    mut keys: Map<String, Value>,
+) -> client::Result<AssistantEntry> {
+    keys.insert("name".to_owned(), name.into());
+    let call: SetAssistant = protocol::from_object(keys).map_err(Failure::Refused)?;
+    daemon.send(call).await
 }
 
 /// What [`connect`] would write.

@@ -2,40 +2,38 @@
 
 use serde_json::{Map, Value};
 
-/// Codex cuts the middle out of a reply of 14,000 bytes, and passes one of this size on whole.
+/// Codex cuts the middle out of a reply of 14,000 bytes, and passes a reply of this size on whole.
 const PAGE_BYTES: usize = 9_000;
-/// A model asks this at the start of each task, and needs only the best passages.
-const MEMORY_SEARCH_BYTES: usize = 3_900;
+/// A model asks a question at the start of each task, and needs only the best passages.
+const ANSWER_BYTES: usize = 3_900;
 
 /// A call that sets its own `limit` gets the whole page.
 pub fn set_size(arguments: &mut Map<String, Value>) {
-    if number(arguments, "limit") > 0 {
+    if has_limit(arguments) {
         return;
     }
-    let action = arguments
-        .get("action")
-        .and_then(Value::as_str)
-        .unwrap_or_default();
-    let bytes = if action == "memory_search" {
-        MEMORY_SEARCH_BYTES
-    } else {
-        PAGE_BYTES
-    };
-    // Also over `false`, which a client that must send every field sends for none.
+    let text = |field| arguments.get(field).and_then(Value::as_str);
+    let action = text("action").unwrap_or_default();
+    let has_question = text("question").is_some_and(|question| !question.is_empty());
+    let asks_question = action == "memory_search" || (action == "search" && has_question);
+    // This also replaces `false`, which a client that must send every field sends for none.
     if action == "read" {
         arguments.insert("fill".to_owned(), true.into());
     }
+    let bytes = if asks_question {
+        ANSWER_BYTES
+    } else {
+        PAGE_BYTES
+    };
     arguments.insert("replyBytes".to_owned(), bytes.into());
 }
 
-/// As the daemon takes it: also as a string of JSON.
-fn number(arguments: &Map<String, Value>, field: &str) -> u64 {
-    let spelled = arguments.get(field).map(|value| {
-        value
-            .as_str()
-            .map_or_else(|| value.to_string(), str::to_owned)
-    });
-    spelled
-        .and_then(|spelled| spelled.trim().parse::<f64>().ok())
-        .map_or(0, |number| number as u64)
+/// The daemon also takes a number that is spelled as a string.
+fn has_limit(arguments: &Map<String, Value>) -> bool {
+    let limit = match arguments.get("limit") {
+        Some(Value::Number(number)) => number.as_f64(),
+        Some(Value::String(digits)) => digits.trim().parse().ok(),
+        _ => None,
+    };
+    limit.is_some_and(|limit| limit >= 1.0)
 }

@@ -1,57 +1,42 @@
-//! `obsidian_read`: the reading actions as a tool of their own, for clients that trust only one marked read-only.
+//! `obsidian_read`: the reading actions as a tool of their own, for clients that trust only a tool
+//! that is marked read-only.
 
 use client::{Failure, Result};
 use protocol::{ActionEffect, ActionEntry, Audience, ErrorKind, READ_TOOL_NAME, TOOL_NAME, Tool};
 use serde_json::{Map, Value, json};
 
 const INTRODUCTION: &str = "Reads the user's Obsidian notes, and never changes them. Actions:";
+/// The field that turns a reading call of `daily` into a change.
 const CONTENT: &str = "content";
 
-/// `whole` without what changes a vault.
-pub fn narrowed(whole: &Tool, known: &[ActionEntry]) -> Tool {
-    let mut input_schema = whole.input_schema.clone();
-    let mut properties = input_schema
-        .get("properties")
+/// `full` without what changes a vault.
+pub fn narrowed(full: &Tool, known: &[ActionEntry]) -> Tool {
+    let properties = full.input_schema.get("properties");
+    let offered = properties.and_then(|all| all["action"]["enum"].as_array());
+    let is_offered = |name: &str| offered.is_some_and(|names| names.contains(&json!(name)));
+    let actions: Vec<&ActionEntry> = known
+        .iter()
+        .filter(|action| reads(action) && is_offered(&action.name))
+        .collect();
+
+    let mut properties = properties
         .and_then(Value::as_object)
         .cloned()
         .unwrap_or_default();
-    let offered = properties
-        .get("action")
-        .and_then(|action| action["enum"].as_array())
-        .cloned()
-        .unwrap_or_default();
-    let actions: Vec<_> = known
-        .iter()
-        .filter(|action| reads(action) && offered.contains(&json!(action.name)))
-        .collect();
-    let takes = |action: &ActionEntry, field: &str| {
-        action.fields.iter().any(|own| own == field) && !(field == CONTENT && may_change(action))
-    };
     properties.retain(|field, _| {
-        matches!(&**field, "action" | "vault") || actions.iter().any(|it| takes(it, field))
+        let is_common = field == "action" || field == "vault";
+        is_common || actions.iter().any(|action| reads_with(action, field))
     });
     let names: Vec<&str> = actions.iter().map(|action| &*action.name).collect();
-    properties.insert(
-        "action".to_owned(),
-        json!({"type": "string", "enum": names}),
-    );
+    let action_field = json!({"type": "string", "enum": names});
+    properties.insert("action".to_owned(), action_field);
+    let mut input_schema = full.input_schema.clone();
     input_schema.insert("properties".to_owned(), properties.into());
 
-    let usage = |line: &str| {
-        let action = actions
-            .iter()
-            .find(|action| line.split(['(', ':']).next() == Some(&action.name))?;
-        let signature = line.split(':').next().unwrap_or(line);
-        Some(if may_change(action) {
-            signature.replace(", content?", "")
-        } else {
-            line.to_owned()
-        })
-    };
-    let lines: Vec<String> = [INTRODUCTION.to_owned()]
-        .into_iter()
-        .chain(whole.description.lines().filter_map(usage))
-        .collect();
+    let mut lines = vec![INTRODUCTION.to_owned()];
+    for line in full.description.lines() {
+        lines.extend(usage(line, &actions));
+    }
     Tool {
         name: READ_TOOL_NAME.to_owned(),
         description: lines.join("\n"),
@@ -59,22 +44,26 @@ pub fn narrowed(whole: &Tool, known: &[ActionEntry]) -> Tool {
     }
 }
 
+/// A line of the full tool's description, if it is about one of `actions`.
+fn usage(line: &str, actions: &[&ActionEntry]) -> Option<String> {
+    let name = line.split(['(', ':']).next()?;
+    let action = actions.iter().find(|action| action.name == name)?;
+    if !may_change(action) {
+        return Some(line.to_owned());
+    }
+    let signature = line.split(':').next()?;
+    Some(signature.replace(", content?", ""))
+}
+
 /// Refuses a call that could change anything.
 pub fn check(arguments: &mut Map<String, Value>, known: &[ActionEntry]) -> Result<()> {
     // A client in strict mode sends every field, empty.
     arguments.retain(|field, value| field != CONTENT || value != "");
-    let named = known.iter().find(|action| {
-        arguments
-            .get("action")
-            .is_some_and(|name| *name == action.name)
-    });
-    if named.is_some_and(|action| reads(action) && !action.effect.changes(arguments)) {
-        return Ok(());
-    }
-    let kind = if named.is_some() {
-        ErrorKind::Forbidden
-    } else {
-        ErrorKind::InvalidRequest
+    let name = arguments.get("action").and_then(Value::as_str);
+    let kind = match known.iter().find(|action| name == Some(&action.name)) {
+        Some(action) if reads(action) && !action.effect.changes(arguments) => return Ok(()),
+        Some(_) => ErrorKind::Forbidden,
+        None => ErrorKind::InvalidRequest,
     };
     Err(Failure::Refused(kind.because(format!(
         "{READ_TOOL_NAME} has only the reading actions that it lists. Use {TOOL_NAME} for others."
@@ -84,6 +73,11 @@ pub fn check(arguments: &mut Map<String, Value>, known: &[ActionEntry]) -> Resul
 fn reads(action: &ActionEntry) -> bool {
     action.audience == Audience::Models
         && (action.effect == ActionEffect::Reads || may_change(action) || action.name == "status")
+}
+
+fn reads_with(action: &ActionEntry, field: &str) -> bool {
+    let makes_a_change = field == CONTENT && may_change(action);
+    !makes_a_change && action.fields.iter().any(|own| own == field)
 }
 
 fn may_change(action: &ActionEntry) -> bool {

@@ -10,7 +10,9 @@ pub fn without_path(reply: &str) -> client::Result<String> {
         && !path.is_empty()
     {
         // An error or a warning may name it too.
-        status.values_mut().for_each(|value| blank(value, &path));
+        for value in status.values_mut() {
+            blank(value, &path);
+        }
     }
     Ok(Value::from(status).to_string())
 }
@@ -18,7 +20,11 @@ pub fn without_path(reply: &str) -> client::Result<String> {
 fn blank(value: &mut Value, path: &str) {
     match value {
         Value::String(text) => *text = text.replace(path, IN_ITS_PLACE),
-        Value::Array(items) => items.iter_mut().for_each(|item| blank(item, path)),
+        Value::Array(items) => {
+            for item in items {
+                blank(item, path);
+            }
+        }
         _ => {}
     }
 }

@@ -55,7 +55,7 @@ pub use room::{Room, json_chars};
 pub use settings::{Mode, Settings};
 pub use signal::{ChangedPart, Signal};
 pub use summary::*;
-pub use token::{is_token, random_token};
+pub use token::*;
 pub use tool::*;
 
 pub const BUS_NAME: &str = "io.qvac.Jarvis";

@@ -1,4 +1,6 @@
-//! Ids that nobody can guess.
+//! Ids and tokens that nobody can guess.
+
+use serde::{Deserialize, Serialize};
 
 use super::{Error, Result};
 
@@ -12,4 +14,27 @@ pub fn random_token(bytes: usize) -> Result<String> {
 /// Whether `text` is `bytes` bytes in lower-case hex, and so safe as a file name.
 pub fn is_token(text: &str, bytes: usize) -> bool {
     text.len() == bytes * 2 && text.bytes().all(|b| matches!(b, b'0'..=b'9' | b'a'..=b'f'))
+}
+
+/// The length of a token for HTTP, before it is spelled in hex.
+pub const ACCESS_TOKEN_BYTES: usize = 32;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct IssuedToken {
+    pub assistant: String,
+    pub token: String,
+}
+
+/// Both lists hold the names of assistants.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct EndedTokens {
+    pub ended: Vec<String>,
+    pub left: Vec<String>,
+}
+
+/// The reply of `CheckToken`.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct TokenHolder {
+    /// `None` for a token that is not valid.
+    pub assistant: Option<String>,
 }

@@ -117,7 +117,7 @@ async def one_run(mode: str) -> None:
         await user("approve", *await waiting("B.md"), "--for", "run")
         assert (await asked)["run"] != run
     assert (await user("grants"))["grants"] == []
-    assert (await user("runs"))["runs"][0]["title"] == "MCP client test-client"
+    assert (await user("runs"))["runs"][0]["assistant"] == "default"
     assert (await user("undo"))["restored"] == ["B.md"]
     assert sorted((await user("undo"))["restored"]) == ["A.md", "Garden.md"]
 

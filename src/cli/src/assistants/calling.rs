@@ -1,10 +1,13 @@
 //! `mcp` and `call`: the assistant's side of the bus.
 
 use std::io::IsTerminal;
+use std::net::{Ipv4Addr, TcpListener};
+use std::os::fd::AsFd;
 use std::time::Duration;
 
 use clap::Args;
-use client::{Assistant, Failure, Request};
+use client::{Assistant, Failure};
+use mcp::http::HttpBridge;
 use mcp::{Bridge, Options};
 use protocol::ErrorKind;
 use serde_json::Value;
@@ -12,7 +15,7 @@ use serde_json::Value;
 use super::Identity;
 use crate::interrupt::until_interrupted;
 use crate::output::{self, FAINT, Line, remark};
-use crate::{Context, Problem, Result};
+use crate::{Context, Exit, Problem, Result};
 
 /// A call that takes longer is probably waiting for the user.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -32,10 +35,33 @@ pub struct Mcp {
     /// for you
     #[arg(long, requires = "assistant")]
     bind_parent: bool,
+    /// Serve Streamable HTTP at http://127.0.0.1:PORT/mcp instead. A request acts as the assistant
+    /// whose token it has
+    #[arg(long, value_name = "PORT", conflicts_with = "assistant")]
+    http: Option<u16>,
+    /// For the systemd unit: like --http, on the listening socket that is standard input
+    #[arg(long, hide = true, conflicts_with_all = ["assistant", "http"])]
+    http_socket: bool,
 }
 
 impl Mcp {
     pub async fn run(self, context: &Context) -> Result<()> {
+        let options = Options {
+            wait_ms: self.wait.map(|seconds| u64::from(seconds) * 1000),
+            read_tool: self.read_tool,
+            vault: context.vault.clone(),
+        };
+        if let Some(port) = self.http {
+            let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
+                .map_err(|cause| Problem::io(format!("listen on port {port}"), cause))?;
+            return serve_http(context, listener, options).await;
+        }
+        if self.http_socket {
+            let socket = std::io::stdin().as_fd().try_clone_to_owned();
+            let socket = socket.map_err(|cause| Problem::io("take the socket", cause))?;
+            return serve_http(context, socket.into(), options).await;
+        }
+
         let mut assistant = self.identity.connect(context).await?;
         if self.bind_parent {
             assistant = assistant.binding_parent();
@@ -44,15 +70,7 @@ impl Mcp {
         if let Err(Failure::Refused(error)) = assistant.identify().await {
             return Err(error.into());
         }
-        let wait_ms = self.wait.map(|seconds| u64::from(seconds) * 1000);
-        let bridge = Bridge::new(
-            assistant,
-            Options {
-                wait_ms,
-                read_tool: self.read_tool,
-                vault: context.vault.clone(),
-            },
-        );
+        let bridge = Bridge::new(assistant, options);
         if std::io::stdin().is_terminal() {
             remark("This speaks MCP, and is for an MCP client to start. Ctrl-C stops it.");
         }
@@ -68,11 +86,34 @@ impl Mcp {
     }
 }
 
+async fn serve_http(context: &Context, listener: TcpListener, options: Options) -> Result<()> {
+    let failed = |cause| Problem::io("serve MCP over HTTP", cause);
+    let bridge = HttpBridge::new(listener, &context.bus_name, options)
+        .await
+        .map_err(failed)?;
+    let serving = async {
+        remark(format!(
+            "Serving MCP at http://127.0.0.1:{}/mcp",
+            bridge.port()
+        ));
+        bridge.serve().await.map_err(failed)
+    };
+    let outcome = until_interrupted(serving).await;
+    bridge.close().await;
+    match outcome {
+        // A signal is the only way to stop this server, and so no failure.
+        Err(Problem::Reported(Exit::Interrupted)) => Ok(()),
+        outcome => outcome,
+    }
+}
+
 pub async fn call(context: &Context, assistant: &Assistant, json: String) -> Result<()> {
     let json = match context.vault {
-        Some(_) => context
-            .in_vault(&Request::from(protocol::read_object(&json)?))
-            .to_string(),
+        Some(_) => {
+            let mut call = protocol::read_object(&json)?;
+            context.add_vault(&mut call);
+            Value::from(call).to_string()
+        }
         None => json,
     };
     let mut answered = std::pin::pin!(until_answered(assistant, &json));

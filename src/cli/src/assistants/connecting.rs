@@ -2,11 +2,13 @@
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use client::{Failure, Request};
+use client::Failure;
 use connect::{Edit, Guarded, Home, McpClient, Renewal, Wanted};
 use protocol::ErrorKind;
-use serde_json::{Value, json};
+use protocol::calls::ListAssistants;
+use serde_json::{Map, Value, json};
 
+use super::http::{self, Connecting, HttpClient};
 use super::limits::Limits;
 use super::profiles;
 use crate::output::{BAD, FAINT, GOOD, Line, NAME, remark, say, warn};
@@ -16,7 +18,7 @@ use crate::{Context, Problem, Result};
 pub struct Connect {
     /// The client [default: list them]
     #[arg(value_parser = known_client())]
-    client: Option<McpClient>,
+    client: Option<Target>,
     /// The name of its profile [default: the client's]
     #[arg(long = "as", value_name = "NAME", requires = "client")]
     assistant: Option<String>,
@@ -26,6 +28,9 @@ pub struct Connect {
     /// Leave out the deny rules that keep the client's own tools from the vaults
     #[arg(long, requires = "client")]
     keep_file_access: bool,
+    /// For a client that uses HTTP: the server's port [default: the last one, or 27131]
+    #[arg(long, requires = "client", value_parser = clap::value_parser!(u16).range(1..))]
+    port: Option<u16>,
     #[command(flatten)]
     limits: Limits,
 }
@@ -34,94 +39,137 @@ pub struct Connect {
 pub struct Disconnect {
     /// The client
     #[arg(value_parser = known_client())]
-    client: McpClient,
+    client: Target,
+    /// For a client that uses HTTP: whose token ends [default: the client's; for http, all]
+    #[arg(long = "as", value_name = "NAME")]
+    assistant: Option<String>,
 }
 
-fn known_client() -> impl TypedValueParser<Value = McpClient> {
-    PossibleValuesParser::new(McpClient::ALL.map(McpClient::name)).try_map(|name| {
-        McpClient::ALL
-            .into_iter()
-            .find(|client| client.name() == name)
-            .ok_or("unknown client")
+#[derive(Clone, Copy)]
+enum Target {
+    /// A client that starts our server itself.
+    Stdio(McpClient),
+    Http(HttpClient),
+}
+
+impl Target {
+    fn all() -> impl Iterator<Item = Self> {
+        let over_http = HttpClient::ALL.map(Self::Http);
+        McpClient::ALL.map(Self::Stdio).into_iter().chain(over_http)
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Stdio(client) => client.name(),
+            Self::Http(client) => client.name(),
+        }
+    }
+}
+
+fn known_client() -> impl TypedValueParser<Value = Target> {
+    let names = PossibleValuesParser::new(Target::all().map(Target::name));
+    names.try_map(|name| {
+        let target = Target::all().find(|target| target.name() == name);
+        target.ok_or("unknown client")
     })
 }
 
 impl Connect {
     pub async fn run(self, context: &Context) -> Result<()> {
-        let Self {
-            client,
-            assistant,
-            print: only_prints,
-            keep_file_access,
-            limits,
-        } = self;
-        let home = Home::find()?;
-        let keys = limits.keys(context)?;
-        let Some(client) = client else {
-            let unnamed = || {
-                Problem::bad_input(
-                    "name the client that these limits are for, like: connect claude",
-                )
-            };
-            return if keys.is_empty() {
-                list(context, &home)
-            } else {
-                Err(unnamed())
-            };
-        };
-        let name = assistant.as_deref().unwrap_or(client.name());
-        let guarded = if keep_file_access {
-            None
-        } else {
-            guarded(context, only_prints).await?
-        };
-        let wanted = Wanted {
-            client,
-            assistant: name,
-            bus_name: &context.bus_name,
-            guarded,
-        };
-        if only_prints {
+        let keys = self.limits.keys(context)?;
+        let Some(target) = self.client else {
             if !keys.is_empty() {
-                warn("limits belong to the profile, which --print doesn't make.");
+                let advice = "name the client that these limits are for, like: connect claude";
+                return Err(Problem::bad_input(advice));
             }
-            return print(context, client, name, &connect::plan(&home, &wanted)?);
+            return list(context, &Home::find()?);
+        };
+        if self.print && !keys.is_empty() {
+            warn("limits belong to the profile, which --print doesn't make.");
         }
-        let is_installed = client.is_installed(&home);
-        let edits = connect::connect(context.client().await?, &home, &wanted, keys).await?;
-        let profile = profiles::find(context, name).await?;
-        context.show(
-            &json!({"client": client.name(), "assistant": profile, "files": files(&edits)}),
-            |_| {
-                say(format!(
-                    "{} is connected, from its next start on.",
-                    client.title()
-                ))?;
-                for edit in &edits {
-                    let done = if edit.is_change() { "wrote" } else { "kept" };
-                    say(Line::styled(FAINT, format!("    {done:9}")).and(edit.file.display()))?;
+        let assistant = self.assistant.as_deref().unwrap_or(target.name());
+        match target {
+            Target::Http(client) => {
+                let connecting = Connecting {
+                    client,
+                    assistant,
+                    port: self.port,
+                };
+                if self.print {
+                    return connecting.print(context);
                 }
-                profile.iter().try_for_each(profiles::show)?;
-                client.advice().into_iter().for_each(remark);
-                Ok(())
-            },
-        )?;
-        tell_what_is_left(&wanted, &home)?;
-        if !is_installed {
-            warn(format!(
-                "{} was not found here. The settings wait for it.",
-                client.title()
-            ));
+                connecting.run(context, keys).await?;
+            }
+            Target::Stdio(client) => {
+                if self.port.is_some() {
+                    return Err(not_over_http(client, "--port"));
+                }
+                let guarded = if self.keep_file_access {
+                    None
+                } else {
+                    guarded(context, self.print).await?
+                };
+                let bus_name = &context.bus_name;
+                let wanted = Wanted {
+                    client,
+                    assistant,
+                    bus_name,
+                    guarded,
+                };
+                if self.print {
+                    let edits = connect::plan(&Home::find()?, &wanted)?;
+                    return print(context, client, assistant, &edits);
+                }
+                write_settings(context, &wanted, keys).await?;
+            }
         }
-        if context
-            .runtime_status()
-            .await
-            .is_ok_and(|now| !(now.obsidian.enabled && now.obsidian.initialized))
-        {
+        let status = context.runtime_status().await;
+        if status.is_ok_and(|now| !(now.obsidian.enabled && now.obsidian.initialized)) {
             warn("no notes are shared yet. `jarvis-vault init --adopt FOLDER` does that.");
         }
         Ok(())
     }
+}
+
+fn not_over_http(client: McpClient, option: &str) -> Problem {
+    let title = client.title();
+    Problem::bad_input(format!("{title} doesn't use HTTP. Leave out {option}."))
+}
+
+async fn write_settings(
+    context: &Context,
+    wanted: &Wanted<'_>,
+    keys: Map<String, Value>,
+) -> Result<()> {
+    let home = Home::find()?;
+    let client = wanted.client;
+    let title = client.title();
+    // Writing its settings makes the folder by which a client counts as installed.
+    let is_installed = client.is_installed(&home);
+    let edits = connect::connect(context.client().await?, &home, wanted, keys).await?;
+    let profile = profiles::find(context, wanted.assistant).await?;
+    let reply = json!({"client": client.name(), "assistant": profile, "files": files(&edits)});
+    context.show(&reply, |_| {
+        say(format!("{title} is connected, from its next start on."))?;
+        for edit in &edits {
+            let done = if edit.is_change() { "wrote" } else { "kept" };
+            say(Line::styled(FAINT, format!("    {done:9}")).and(edit.file.display()))?;
+        }
+        if let Some(profile) = &profile {
+            profiles::show(profile)?;
+        }
+        if let Some(advice) = client.advice() {
+            remark(advice);
+        }
+        Ok(())
+    })?;
+    tell_what_is_left(wanted, &home)?;
+    if !is_installed {
+        warn(format!(
+            "{title} was not found here. The settings wait for it."
+        ));
+    }
+    Ok(())
 }
 
 async fn guarded(context: &Context, only_prints: bool) -> Result<Option<Guarded>> {
@@ -185,7 +233,7 @@ async fn refuse_assistants(context: &Context) -> Result<()> {
     let Ok(daemon) = context.client().await else {
         return Ok(());
     };
-    match daemon.command::<Value>(&Request::new("settings")).await {
+    match daemon.send(ListAssistants {}).await {
         Err(Failure::Refused(error)) if error.kind == ErrorKind::Forbidden => Err(error.into()),
         _ => Ok(()),
     }
@@ -194,22 +242,41 @@ async fn refuse_assistants(context: &Context) -> Result<()> {
 impl Disconnect {
     pub async fn run(self, context: &Context) -> Result<()> {
         refuse_assistants(context).await?;
-        let home = Home::find()?;
-        let client = self.client;
-        let was = client.connection(&home)?;
-        let mut edits = connect::disconnect(&home, client)?;
-        edits.retain(Edit::is_change);
-        context.show(&json!({"client": client.name(), "files": files(&edits)}), |_| {
-            if edits.is_empty() {
-                return say(format!("{} was not connected.", client.title()));
+        match self.client {
+            Target::Http(HttpClient::Any) => http::disconnect(context, self.assistant).await,
+            Target::Http(client) => {
+                let assistant = self.assistant.unwrap_or_else(|| client.name().to_owned());
+                http::disconnect(context, Some(assistant)).await
             }
-            edits.iter().try_for_each(|edit| say(format!("Took our settings out of {}", edit.file.display())))?;
-            if let Some(name) = was.map(|was| was.assistant).filter(|name| name != protocol::DEFAULT_ASSISTANT) {
-                remark(format!("Its profile and grants stay. `jarvis-vault assistant remove {name}` drops them."));
-            }
-            Ok(())
-        })
+            Target::Stdio(client) if self.assistant.is_some() => Err(not_over_http(client, "--as")),
+            Target::Stdio(client) => take_settings_out(context, client),
+        }
     }
+}
+
+fn take_settings_out(context: &Context, client: McpClient) -> Result<()> {
+    let home = Home::find()?;
+    let was = client.connection(&home)?;
+    let mut edits = connect::disconnect(&home, client)?;
+    edits.retain(Edit::is_change);
+    let reply = json!({"client": client.name(), "files": files(&edits)});
+    context.show(&reply, |_| {
+        if edits.is_empty() {
+            return say(format!("{} was not connected.", client.title()));
+        }
+        for edit in &edits {
+            say(format!("Took our settings out of {}", edit.file.display()))?;
+        }
+        if let Some(was) = was
+            && was.assistant != protocol::DEFAULT_ASSISTANT
+        {
+            remark(format!(
+                "Its profile and grants stay. `jarvis-vault assistant remove {}` drops them.",
+                was.assistant
+            ));
+        }
+        Ok(())
+    })
 }
 
 fn files(edits: &[Edit]) -> Vec<Value> {
@@ -258,10 +325,17 @@ fn list(context: &Context, home: &Home) -> Result<()> {
             .ok()
             .flatten()
             .map(|connection| connection.assistant);
-        entries
-            .push(json!({"client": client.name(), "installed": is_installed, "assistant": assistant, "error": error}));
+        entries.push(json!({
+            "client": client.name(),
+            "installed": is_installed,
+            "assistant": assistant,
+            "error": error,
+        }));
     }
     context.show(&json!({"clients": entries}), |_| {
-        lines.into_iter().try_for_each(say)
+        lines.into_iter().try_for_each(say)?;
+        let others = "For Newelle, Open WebUI or Home Assistant: jarvis-vault connect http";
+        remark(Line::styled(FAINT, others));
+        Ok(())
     })
 }

@@ -2,6 +2,7 @@
 
 mod calling;
 mod connecting;
+mod http;
 mod limits;
 mod profiles;
 
@@ -13,18 +14,22 @@ use crate::{Context, Result, input};
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Set up Claude Code, Codex, Gemini CLI, Cursor or VS Code to use your notes
+    /// Set up a coding agent, an editor or a chat program to use your notes
     ///
     /// Makes a profile, and adds to the client's settings the tool, and deny rules that keep its
     /// own tools from the vaults. The rest of those files stays as it is. It can be repeated, and
     /// keeps the limits that you don't give again. With no client, it lists those that are
     /// installed.
+    ///
+    /// http, newelle, open-webui and home-assistant get a server on 127.0.0.1 and a new token
+    /// instead. It prints what to paste into the client.
     #[command(after_help = examples("connect claude
         connect codex --as coder --folder Projects
         connect gemini --preset read-only
+        connect http --as chat --preset voice
         connect cursor --print"))]
     Connect(connecting::Connect),
-    /// Take the tool and its deny rules out of a client's settings
+    /// Take the tool and its deny rules out of a client's settings, or end its token
     Disconnect(connecting::Disconnect),
     /// List the assistants, with what each can see and change
     Assistants,
@@ -35,7 +40,7 @@ pub enum Command {
         assistant set coder --vault work --folder Projects
         assistant remove coder"))]
     Assistant(profiles::Command),
-    /// Serve the tool to an MCP client, on standard input and output
+    /// Serve the tool to an MCP client, on standard input and output or over HTTP
     ///
     /// An MCP client starts this itself. `jarvis-vault connect` sets that up.
     Mcp(calling::Mcp),

@@ -9,15 +9,20 @@ use std::path::{Path, PathBuf};
 use notifier::APP_NAME;
 use protocol::BUS_NAME;
 
-use super::programs::{APP, DAEMON};
-use super::systemd::UNIT;
+use super::programs::{APP, COMMAND_LINE, DAEMON};
+use super::systemd::{HTTP_SERVICE, HTTP_SOCKET, UNIT};
 use super::{activation, manual};
 use crate::{Problem, Result};
 
+/// The port of the HTTP server, unless `connect http` is given another.
+pub const USUAL_PORT: u16 = 27_131;
 pub const PACKAGED_PROGRAMS: &str = "/usr/bin";
 pub const PACKAGED_UNITS: &str = "/usr/lib/systemd/user";
 
 const UNIT_TEMPLATE: &str = include_str!("../../../../systemd/jarvis-vault.service.in");
+const HTTP_SOCKET_TEMPLATE: &str = include_str!("../../../../systemd/jarvis-vault-http.socket.in");
+const HTTP_SERVICE_TEMPLATE: &str =
+    include_str!("../../../../systemd/jarvis-vault-http.service.in");
 const ACTIVATION_TEMPLATE: &str = include_str!("../../../../dbus/io.qvac.Jarvis.service.in");
 const APP_ACTIVATION_TEMPLATE: &str =
     include_str!("../../../../packaging/io.qvac.Jarvis.Settings.service.in");
@@ -88,6 +93,14 @@ impl Layout {
                 content: filled(UNIT_TEMPLATE),
             },
             File {
+                path: self.units.join(HTTP_SOCKET),
+                content: HTTP_SOCKET_TEMPLATE.replace("@PORT@", &USUAL_PORT.to_string()),
+            },
+            File {
+                path: self.units.join(HTTP_SERVICE),
+                content: HTTP_SERVICE_TEMPLATE.replace("@COMMAND@", &self.command(COMMAND_LINE)?),
+            },
+            File {
                 path: activation::file(&self.share, &self.bus_name),
                 content: filled(ACTIVATION_TEMPLATE),
             },
@@ -105,11 +118,9 @@ impl Layout {
             },
             self.page(DAEMON, manual::DAEMON_PAGE),
         ];
-        files.extend(
-            manual::command_line_pages(commands())?
-                .into_iter()
-                .map(|(name, page)| self.page(&name, page)),
-        );
+        for (name, page) in manual::command_line_pages(commands())? {
+            files.push(self.page(&name, page));
+        }
         Ok(files)
     }
 
@@ -163,27 +174,24 @@ impl Layout {
 /// One spelling that systemd, D-Bus and desktop entries all read alike. They disagree on the
 /// characters refused here.
 fn quoted(program: &Path) -> Result<String> {
-    match program
-        .to_str()
-        .filter(|path| !path.contains(|c: char| c.is_control() || "\"'`\\$%".contains(c)))
-    {
-        Some(path)
-            if path
-                .chars()
-                .all(|c| c.is_ascii_alphanumeric() || "/._-".contains(c)) =>
-        {
-            Ok(path.to_owned())
-        }
-        Some(path) => Ok(format!("\"{path}\"")),
-        None => Err(Problem::bad_input(format!(
-            "the session can't start {}: its path has a quote, a backslash, $, % or something that is not text. \
-             Move the programs, to ~/.local/bin for one, and run install from there.",
+    let is_disputed = |letter: char| letter.is_control() || "\"'`\\$%".contains(letter);
+    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "/._-".contains(letter);
+    match program.to_str() {
+        Some(path) if path.chars().all(is_plain) => Ok(path.to_owned()),
+        Some(path) if !path.contains(is_disputed) => Ok(format!("\"{path}\"")),
+        _ => Err(Problem::bad_input(format!(
+            "the session can't start {}: its path has a quote, a backslash, $, % or something that \
+             is not text. Move the programs, to ~/.local/bin for one, and run install from there.",
             program.display()
         ))),
     }
 }
 
 impl File {
+    pub fn new(path: PathBuf, content: String) -> Self {
+        Self { path, content }
+    }
+
     /// In one step, since the bus reads its files the moment they change.
     pub fn write(&self) -> Result<()> {
         let write = || -> io::Result<()> {
@@ -195,7 +203,8 @@ impl File {
                 .as_file()
                 .set_permissions(Permissions::from_mode(0o644))?;
             staged.as_file().sync_all()?;
-            Ok(staged.persist(&self.path).map(drop)?)
+            staged.persist(&self.path)?;
+            Ok(())
         };
         if fs::read(&self.path).is_ok_and(|there| there == self.content.as_bytes()) {
             return Ok(());

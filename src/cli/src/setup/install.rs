@@ -10,6 +10,7 @@ use zbus::Connection;
 use zbus::fdo::DBusProxy;
 
 use super::files::{File, Layout, PACKAGED_PROGRAMS, PACKAGED_UNITS, Part};
+use super::http_units::{self, HttpUnits};
 use super::programs::{self, APP, DAEMON};
 use super::systemd::{UNIT, Unit};
 use super::{activation, places, user_share};
@@ -101,15 +102,24 @@ async fn announce(bus: &Connection, bus_name: &str) -> zbus::Result<Option<Strin
             unit.restart_if_running().await?;
         }
     }
-    Ok((!known).then(|| {
-        "this session can't start the daemon yet. `jarvis-vault doctor` finds out why.".into()
-    }))
+    if !known {
+        let warning =
+            "this session can't start the daemon yet. `jarvis-vault doctor` finds out why.";
+        return Ok(Some(warning.into()));
+    }
+    if let Some(http) = HttpUnits::on(bus).await? {
+        http.restart_if_running().await?;
+    }
+    Ok(None)
 }
 
 pub async fn uninstall(context: &Context) -> Result<()> {
     let bus = Connection::session().await.ok();
     let stop = async {
         let Some(bus) = &bus else { return Ok(None) };
+        if let Some(http) = HttpUnits::on(bus).await? {
+            http.retire().await?;
+        }
         let unit = Unit::on(bus).await?;
         if let Some(unit) = &unit {
             unit.retire().await?;
@@ -127,6 +137,7 @@ pub async fn uninstall(context: &Context) -> Result<()> {
         .await
         .map_err(|cause| session_failed("stop the daemon", cause))?;
     removed.extend(remove_files(context, &share, &[])?);
+    removed.extend(remove_each([http_units::port_file()?].into_iter())?);
 
     let mut warnings = Vec::new();
     if let Some(bus) = &bus {
@@ -206,15 +217,15 @@ fn remove_files(context: &Context, share: &Path, kept: &[PathBuf]) -> Result<Vec
 }
 
 fn remove_each(paths: impl Iterator<Item = PathBuf>) -> Result<Vec<PathBuf>> {
-    let remove = |path: PathBuf| match fs::remove_file(&path) {
-        Ok(()) => Some(Ok(path)),
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => None,
-        Err(cause) => Some(Err(Problem::io(
-            format!("remove {}", path.display()),
-            cause,
-        ))),
-    };
-    paths.filter_map(remove).collect()
+    let mut removed = Vec::new();
+    for path in paths {
+        match fs::remove_file(&path) {
+            Ok(()) => removed.push(path),
+            Err(cause) if cause.kind() == io::ErrorKind::NotFound => {}
+            Err(cause) => return Err(Problem::io(format!("remove {}", path.display()), cause)),
+        }
+    }
+    Ok(removed)
 }
 
 fn is_packaged() -> bool {

@@ -3,6 +3,7 @@
 mod activation;
 mod doctor;
 mod files;
+pub mod http_units;
 mod install;
 mod manual;
 mod programs;
@@ -21,7 +22,7 @@ use crate::{Context, Problem, Result};
 pub enum Command {
     /// Let the session start the daemon whenever it is called
     ///
-    /// Writes a systemd user unit, a D-Bus activation file, man pages, shell completions and the
+    /// Writes systemd user units, a D-Bus activation file, man pages, shell completions and the
     /// app's launcher under ~/.local/share. The programs stay where they are. Run it again after
     /// updating or moving them.
     Install,

@@ -6,6 +6,7 @@ mod outside_effects;
 mod process;
 mod sandboxes;
 mod shares;
+mod tokens;
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -20,17 +21,19 @@ use outside_effects::OutsideEffects;
 use parking_lot::Mutex;
 use protocol::{
     AssistantEntry, Assistants as AssistantList, Error, ErrorKind, Hint, Profile, Result,
-    display_name, text,
+    TokenHolder, display_name, text,
 };
 use sandboxes::Sandboxes;
 use serde::Deserialize;
 pub use shares::Shares;
+use tokens::Tokens;
 
 const QUOTED_CHARS: usize = 80;
 
 pub struct Assistants {
     pub profiles: ProfileStore,
     pub stops: Stops,
+    pub tokens: Tokens,
     pub sandboxes: Sandboxes,
     pub bindings: Bindings,
     pub last_seen: LastSeen,
@@ -82,6 +85,7 @@ impl Assistants {
     pub fn in_folder(state_folder: &Path) -> Self {
         Self {
             profiles: ProfileStore::in_folder(state_folder),
+            tokens: Tokens::in_folder(state_folder),
             sandboxes: Sandboxes::in_folder(state_folder),
             bindings: Bindings::in_folder(state_folder),
             last_seen: LastSeen::load(state_folder),
@@ -94,6 +98,7 @@ impl Assistants {
     /// Removes what a crash amid a save has left.
     pub fn clear_unsaved(&self) {
         self.profiles.clear_unsaved();
+        self.tokens.clear_unsaved();
         self.sandboxes.clear_unsaved();
         self.last_seen.clear_unsaved();
         self.stops.clear_unsaved();
@@ -292,10 +297,24 @@ impl Assistants {
         Ok(())
     }
 
+    /// A token counts only while the very profile that it was made for exists.
+    pub fn holder_of(&self, token: &str) -> TokenHolder {
+        let holder = self.tokens.made_for(token).filter(|id| {
+            let present = self.named(&id.name);
+            present.is_ok_and(|principal| principal.id == *id)
+        });
+        TokenHolder {
+            assistant: holder.map(|id| id.name),
+        }
+    }
+
     pub fn remove(&self, name: &str) -> Result<()> {
         self.profiles.remove(name)?;
         self.known.lock().retain(|id, _| id.name != name);
         self.last_seen.forget(name);
+        if let Err(error) = self.tokens.end(Some(name)) {
+            tracing::warn!("{}", error.message);
+        }
         self.outside_effects.forget(name);
         if let Err(error) = self.stops.forget(name) {
             tracing::warn!("{}", error.message);

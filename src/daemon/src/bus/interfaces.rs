@@ -94,6 +94,11 @@ impl Session {
         look(&self.0, |service| service.catalog.list()).await
     }
 
+    #[zbus(out_args("json"))]
+    async fn check_token(&self, token: String) -> Result<String> {
+        look(&self.0, move |service| service.assistants.holder_of(&token)).await
+    }
+
     #[zbus(signal)]
     pub async fn settings_changed(emitter: &SignalEmitter<'_>) -> zbus::Result<()>;
 

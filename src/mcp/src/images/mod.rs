@@ -1,16 +1,19 @@
-//! `read` of an image gives image content. The daemon only hands over the bytes, under its usual rules.
+//! `read` of an image gives image content. The daemon only hands over the bytes, under its usual
+//! rules.
 
 mod scale;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use client::{Failure, Request, Result};
+use client::{Failure, Result};
 use image::ImageError;
 use protocol::{Error, ErrorKind, FileKind, VaultPath, limits};
 use rmcp::model::ContentBlock;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use tokio::sync::Semaphore;
+
+use crate::request::Request;
 
 const FILE_BYTES: u64 = 64 << 20;
 /// One image at a time, so that the limit on memory holds for the whole bridge.
@@ -50,7 +53,7 @@ where
     let mut request = whole.with("offset", 0).with("fill", false);
     let mut file = Vec::new();
     let Part { page, warnings } = loop {
-        let part: Part = client::decode(&call(json!(request).to_string()).await?)?;
+        let part: Part = client::decode(&call(request.to_string()).await?)?;
         if part.page.bytes > FILE_BYTES {
             let why = format!(
                 "\"{}\" is larger than {} MiB, the limit for an image.",
@@ -79,7 +82,8 @@ where
         Err(_) => return Err(undecodable(&page.path, "the decoder failed")),
     };
     let mut about = json!({
-        "path": page.path, "bytes": page.bytes, "revision": page.revision, "width": scaled.width, "height": scaled.height,
+        "path": page.path, "bytes": page.bytes, "revision": page.revision,
+        "width": scaled.width, "height": scaled.height,
     });
     if !warnings.is_empty() {
         about["warnings"] = json!(warnings);
@@ -98,6 +102,7 @@ fn too_many_pixels(path: &VaultPath) -> Failure {
 
 fn undecodable(path: &VaultPath, cause: impl std::fmt::Display) -> Failure {
     Failure::Refused(Error::invalid(format!(
-        "\"{path}\" is broken, or is no PNG, JPEG, WebP, GIF or BMP image ({cause}). The encoding base64 gives its bytes."
+        "\"{path}\" is broken, or is no PNG, JPEG, WebP, GIF or BMP image ({cause}). \
+         The encoding base64 gives its bytes."
     )))
 }

@@ -15,7 +15,7 @@ use image::{
 pub const MOST_PIXELS: u64 = 128_000_000;
 pub const DECODED_BYTES: u64 = 512 << 20;
 const LONGEST_SIDE: u32 = 1_568;
-/// A larger one is a photograph, and smaller as a JPEG.
+/// A larger PNG is a photograph, which is smaller as a JPEG.
 const PNG_BYTES: usize = 1 << 20;
 const JPEG_QUALITY: u8 = 85;
 

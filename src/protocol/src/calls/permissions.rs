@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Call;
-use crate::{Effect, GrantEntry, Grants};
+use crate::{Effect, EndedTokens, GrantEntry, Grants, IssuedToken};
 
 /// All that spares an assistant a question.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
@@ -69,4 +69,27 @@ pub struct ResetPermissions {}
 impl Call for ResetPermissions {
     const NAME: &str = "reset_permissions";
     type Reply = Grants;
+}
+
+/// Makes a token for HTTP, and ends the assistant's earlier token.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct NewToken {
+    pub name: String,
+}
+
+impl Call for NewToken {
+    const NAME: &str = "new_token";
+    type Reply = IssuedToken;
+}
+
+/// Ends one assistant's token or, without a name, all tokens.
+#[serde_with::skip_serializing_none]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct EndToken {
+    pub name: Option<String>,
+}
+
+impl Call for EndToken {
+    const NAME: &str = "end_token";
+    type Reply = EndedTokens;
 }

@@ -1,17 +1,18 @@
 //! Whether each connected MCP client can start our server, as an assistant that exists, and is kept
 //! from the files.
 
-use client::{Client, Request};
+use client::Client;
 use connect::{Connection, Guarded, Home, McpClient, RulesState};
-use protocol::{AssistantEntry, Assistants, DEFAULT_ASSISTANT, Error};
+use protocol::calls::ListAssistants;
+use protocol::{AssistantEntry, DEFAULT_ASSISTANT, Error};
 
 use super::{Check, Finding};
+use crate::setup::http_units::{self, HttpUnits};
 use crate::setup::programs::find_program;
+use crate::setup::systemd::HTTP_SOCKET;
 
 pub async fn examine(daemon: &Client) -> Vec<Finding> {
-    let all = daemon
-        .command::<Assistants>(&Request::new("assistants"))
-        .await;
+    let all = daemon.send(ListAssistants {}).await;
     let (Ok(home), Ok(all)) = (Home::find(), all) else {
         return Vec::new();
     };
@@ -36,7 +37,27 @@ pub async fn examine(daemon: &Client) -> Vec<Finding> {
             Err(error) => findings.push(unreadable(error)),
         }
     }
+    findings.extend(examine_http(daemon).await);
     findings
+}
+
+/// `None` unless `connect http` has enabled the server.
+async fn examine_http(daemon: &Client) -> Option<Finding> {
+    let units = HttpUnits::on(daemon.session.inner().connection())
+        .await
+        .ok()??;
+    if !units.is_enabled().await.ok()? {
+        return None;
+    }
+    let check = Check("http");
+    let port = http_units::chosen_port();
+    if units.is_listening().await.ok()? {
+        return Some(check.ok(format!("MCP is served at http://127.0.0.1:{port}/mcp")));
+    }
+    Some(check.fault(
+        format!("MCP is not served over HTTP. Another program may have port {port}"),
+        format!("systemctl --user restart {HTTP_SOCKET}"),
+    ))
 }
 
 fn judge(client: McpClient, connection: &Connection, assistants: &[AssistantEntry]) -> Finding {
