@@ -6,7 +6,7 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, ErrorKind, Result, VaultPath};
+use crate::{Error, ErrorKind, Hint, Result, VaultPath};
 
 /// A file or a folder.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
@@ -24,10 +24,9 @@ pub struct FilePath(VaultPath);
 impl EntryPath {
     pub fn as_file(&self) -> Result<&VaultPath> {
         if self.has_trailing_slash {
-            return Err(ErrorKind::InvalidPath.because(format!(
-                "\"{}/\" names a folder. Add a file name.",
-                self.path
-            )));
+            return Err(ErrorKind::InvalidPath
+                .because(format!("\"{}/\" names a folder.", self.path))
+                .hint(Hint::AddFileName));
         }
         Ok(&self.path)
     }
@@ -39,9 +38,9 @@ impl FromStr for EntryPath {
     fn from_str(spelled: &str) -> Result<Self> {
         let path = VaultPath::parse(spelled)?;
         if path.is_root() {
-            return Err(
-                ErrorKind::InvalidPath.because("the path is empty. Give one like notes/idea.md.")
-            );
+            return Err(ErrorKind::InvalidPath
+                .because("the path is empty.")
+                .hint(Hint::GiveAPath));
         }
         Ok(Self {
             path,

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{ErrorKind, Result, Room, json_chars, limits};
+use crate::{ErrorKind, Hint, Result, Room, json_chars, limits};
 
 /// Kept free for a reply's keys, `nextOffset`, `run` and `replayed`.
 const ENVELOPE_CHARS: usize = 300;
@@ -78,9 +78,9 @@ fn checked_limit(limit: Option<u64>, default: usize, most: usize) -> Result<usiz
     match limit.map(usize::try_from) {
         None | Some(Ok(0)) => Ok(default),
         Some(Ok(limit)) if limit <= most => Ok(limit),
-        Some(_) => Err(ErrorKind::TooLarge.because(format!(
-            "\"limit\" is at most {most}. Page with \"offset\"."
-        ))),
+        Some(_) => Err(ErrorKind::TooLarge
+            .because(format!("\"limit\" is at most {most}."))
+            .hint(Hint::PageWithOffset)),
     }
 }
 

@@ -25,6 +25,11 @@ pub enum Hint {
     Enroll,
     #[strum(to_string = "The user can cap them with the setting obsidianCheckpointCapMiB.")]
     CapCheckpoints,
+    #[strum(
+        to_string = "Tell the user; try again once that is mended. The user can cap them with the \
+                     setting obsidianCheckpointCapMiB."
+    )]
+    FreeSpaceOrCap,
     #[strum(to_string = "It waits in the Jarvis Vault app.")]
     FindRequests,
     #[strum(to_string = "The user can install the model again, or blank obsidianEmbeddingModel.")]
@@ -120,6 +125,10 @@ pub enum Hint {
     SendInstead { call: String },
     #[strum(to_string = "Send this, and pick from its reply: {call}")]
     SendAndPick { call: String },
+    #[strum(to_string = "Leave it out, or send this instead: {call}")]
+    LeaveOutOrSend { call: String },
+    #[strum(to_string = "Send the call again without \"{field}\"{additions}.")]
+    SendWithout { field: String, additions: String },
     #[strum(to_string = "Leave \"heading\" out.")]
     LeaveHeadingOut,
     #[strum(to_string = "Call begin_run, or leave \"run\" out.")]
@@ -234,6 +243,10 @@ pub enum Hint {
     GiveTextToReplace,
     #[strum(to_string = "Read the note, and copy the text exactly.")]
     CopyExactly,
+    #[strum(to_string = "Send \"find\", \"heading\" or \"block\", or use append to add text.")]
+    NameTarget,
+    #[strum(to_string = "Send only one of \"find\", \"heading\" and \"block\".")]
+    NameOneTarget,
     #[strum(to_string = "Add the text around one match to \"find\", or send \"all\": true.")]
     NarrowMatch,
     #[strum(

@@ -14,6 +14,10 @@ impl Hint {
             Self::CapCheckpoints => {
                 "To set a cap, run: jarvis-vault config obsidianCheckpointCapMiB 500"
             }
+            Self::FreeSpaceOrCap => {
+                "Free some space, or set a cap with: jarvis-vault config obsidianCheckpointCapMiB \
+                 500"
+            }
             Self::FindRequests => "It waits in the Jarvis Vault app and in: jarvis-vault watch",
             Self::InstallModel => {
                 "Run `jarvis-vault model install`, or blank obsidianEmbeddingModel."
@@ -42,6 +46,7 @@ impl Hint {
             }
             Self::UseAllowedNote => "It is hidden or protected by a rule.",
             Self::StayInScope => "Stay within it.",
+            Self::LeaveOutOrSend { .. } => "Leave it out.",
             Self::LeaveHeadingOut => "Leave --heading out.",
             Self::BeginRun => "`jarvis-vault runs` lists the runs.",
             Self::SendWholeRevision => {
@@ -67,6 +72,10 @@ impl Hint {
             Self::GiveTextToReplace => {
                 "Give the text to replace, or add some with `jarvis-vault append`."
             }
+            Self::NameTarget => {
+                "Give --find, --heading or --block, or add text with `jarvis-vault append`."
+            }
+            Self::NameOneTarget => "Give only one of --find, --heading and --block.",
             Self::NarrowMatch => "Add the text around one match to --find, or pass --all.",
             Self::FindWholeQueryPath => {
                 "To point the query elsewhere, give --find the quotes or words around the path. \
