@@ -9,21 +9,17 @@ use crate::structure::Found;
 
 /// Wikilinks, Markdown links and link definitions, in the order of the text.
 pub fn links(text: &str, start: usize, found: &Found) -> Vec<Link> {
-    let mut links = inline::wikilinks(
-        &without_lone_returns(text),
-        start,
-        Cover::new(found.code.clone()),
-    );
+    let code = Cover::new(found.code.clone());
+    let mut links = inline::wikilinks(&without_lone_returns(text), start, code);
     // `[[a]](b)` is a wikilink with text after it.
     let mut in_wikilink = Cover::new(links.iter().map(|link| link.range.clone()));
     let mut markdown: Vec<_> = found.links.iter().collect();
     markdown.sort_by_key(|link| link.range.start);
-    links.extend(
-        markdown
-            .into_iter()
-            .filter(|link| !in_wikilink.holds(link.range.start))
-            .cloned(),
-    );
+    for link in markdown {
+        if !in_wikilink.holds(link.range.start) {
+            links.push(link.clone());
+        }
+    }
     links.sort_by_key(|link| link.range.start);
     links
 }
@@ -33,17 +29,6 @@ pub fn tags(text: &str, start: usize, found: &Found, links: &[Link]) -> Vec<Tag>
         .iter()
         .filter(|link| link.style == LinkStyle::Wiki)
         .map(|link| &link.range);
-    inline::tags(
-        text,
-        start,
-        found,
-        Cover::new(
-            found
-                .code
-                .iter()
-                .chain(&found.markup)
-                .chain(wikilinks)
-                .cloned(),
-        ),
-    )
+    let hidden = found.code.iter().chain(&found.markup).chain(wikilinks);
+    inline::tags(text, start, found, Cover::new(hidden.cloned()))
 }

@@ -1,7 +1,10 @@
 //! What an error offers in place of a target that is missing or ambiguous.
 
+use std::cmp::Ordering;
+
 use itertools::Itertools;
 use protocol::text::{fold_name, shorten};
+use protocol::words::first_few_of;
 
 const SHOWN: usize = 12;
 const NEAREST: usize = 3;
@@ -15,16 +18,7 @@ pub fn quote(text: &str) -> String {
 
 /// The first few of `total` entries.
 pub fn listing(entries: impl IntoIterator<Item = String>, total: usize) -> String {
-    let shown = entries
-        .into_iter()
-        .take(SHOWN)
-        .collect::<Vec<_>>()
-        .join(", ");
-    if total > SHOWN {
-        format!("{shown} and {} more", total - SHOWN)
-    } else {
-        shown
-    }
+    first_few_of(entries, SHOWN, total)
 }
 
 /// The first options of a long list, those most like `wanted` first.
@@ -33,10 +27,9 @@ pub fn by_likeness<T>(
     options: impl IntoIterator<Item = T>,
     name: impl Fn(&T) -> &str,
 ) -> Vec<T> {
-    let rated = rated(wanted, options.into_iter().take(COMPARED), name);
-    rated
-        .sorted_by(|a, b| b.0.total_cmp(&a.0))
-        .map(|(_, option)| option)
+    rated(wanted, options.into_iter().take(COMPARED), name)
+        .sorted_by(Rated::best_first)
+        .map(|rated| rated.option)
         .collect()
 }
 
@@ -46,33 +39,51 @@ pub fn nearest<T>(
     options: impl IntoIterator<Item = T>,
     name: impl Fn(&T) -> &str,
 ) -> Vec<T> {
-    let alike = rated(wanted, options, name)
-        .filter(|(likeness, _)| *likeness > LEAST_LIKENESS)
-        .enumerate();
-    let best = alike.k_smallest_by(NEAREST, |(a_position, (a, _)), (b_position, (b, _))| {
-        b.total_cmp(a).then(a_position.cmp(b_position))
-    });
-    best.map(|(_, (_, option))| option).collect()
+    rated(wanted, options, name)
+        .filter(|rated| rated.likeness > LEAST_LIKENESS)
+        .k_smallest_by(NEAREST, Rated::best_first)
+        .map(|rated| rated.option)
+        .collect()
 }
 
-/// Each with a likeness from 0 to 1.
+/// An option, and how much it is like the name that is wanted.
+struct Rated<T> {
+    option: T,
+    /// From 0 to 1.
+    likeness: f64,
+    position: usize,
+}
+
+impl<T> Rated<T> {
+    fn best_first(&self, other: &Self) -> Ordering {
+        other
+            .likeness
+            .total_cmp(&self.likeness)
+            .then(self.position.cmp(&other.position))
+    }
+}
+
 fn rated<T>(
     wanted: &str,
     options: impl IntoIterator<Item = T>,
     name: impl Fn(&T) -> &str,
-) -> impl Iterator<Item = (f64, T)> {
-    let compared = |text: &str| fold_name(&shorten(text, CHARS)).replace(['*', '`', '[', ']'], "");
-    let wanted = compared(wanted);
-    options.into_iter().map(move |option| {
-        let name = compared(name(&option));
-        let dice = strsim::sorensen_dice(&wanted, &name);
-        (
+) -> impl Iterator<Item = Rated<T>> {
+    let comparable =
+        |text: &str| fold_name(&shorten(text, CHARS)).replace(['*', '`', '[', ']'], "");
+    let wanted = comparable(wanted);
+    options
+        .into_iter()
+        .enumerate()
+        .map(move |(position, option)| {
+            let name = comparable(name(&option));
+            let mut likeness = strsim::sorensen_dice(&wanted, &name);
             if name.contains(&wanted) {
-                dice.midpoint(1.0)
-            } else {
-                dice
-            },
-            option,
-        )
-    })
+                likeness = likeness.midpoint(1.0);
+            }
+            Rated {
+                option,
+                likeness,
+                position,
+            }
+        })
 }

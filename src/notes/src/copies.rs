@@ -43,12 +43,10 @@ pub fn conflict_originals_of(name: &str) -> Vec<String> {
     stem_ends.extend(WINDOWS_HOSTS.iter().filter_map(|host| name.rfind(host)));
     for words in WORDS_IN_BRACKETS {
         if let Some(start) = lower.rfind(words) {
-            // The device's name may have brackets of its own, so each opening one may end the stem.
-            stem_ends.extend(
-                lower[..=start]
-                    .match_indices('(')
-                    .map(|(bracket, _)| bracket),
-            );
+            // The device's name may have brackets of its own, so each `(` may end the stem.
+            for (bracket, _) in lower[..=start].match_indices('(') {
+                stem_ends.push(bracket);
+            }
         }
     }
     if let Some(start) = lower.rfind(AFTER_A_HOST) {

@@ -56,10 +56,10 @@ impl Frontmatter {
             return Vec::new();
         };
         let mut tags = Vec::new();
-        let properties = document.properties.iter().zip(&document.keys);
-        for ((_, value), key_start) in
-            properties.filter(|((key, _), _)| key.eq_ignore_ascii_case("tags"))
-        {
+        for ((key, value), key_start) in document.properties.iter().zip(&document.keys) {
+            if !key.eq_ignore_ascii_case("tags") {
+                continue;
+            }
             let words: Vec<&str> = match value {
                 Value::String(words) => words
                     .split(|c: char| c == ',' || c.is_whitespace())
@@ -67,46 +67,47 @@ impl Frontmatter {
                 Value::Array(items) => items.iter().filter_map(Value::as_str).collect(),
                 _ => Vec::new(),
             };
-            let names = words
-                .into_iter()
-                .map(|word| word.trim().trim_start_matches('#'));
-            let names = names.filter(|name| inline::tag_at_start(name) == Some(name));
-            tags.extend(names.map(|name| Tag {
-                name: name.to_owned(),
-                offset: self.yaml.start + key_start,
-            }));
+            for word in words {
+                let name = word.trim().trim_start_matches('#');
+                if inline::tag_at_start(name) == Some(name) {
+                    tags.push(Tag {
+                        name: name.to_owned(),
+                        offset: self.yaml.start + key_start,
+                    });
+                }
+            }
         }
         tags
     }
 
     /// The note's other names: a list, or one string.
     pub fn aliases(&self) -> Vec<String> {
-        let properties = self.properties().into_iter().flatten();
-        let values = properties
-            .filter(|(key, _)| key.eq_ignore_ascii_case("aliases"))
-            .map(|(_, value)| value);
-        let names = values.flat_map(|value| {
-            value
-                .as_array()
-                .map_or(std::slice::from_ref(value), Vec::as_slice)
-        });
-        names.filter_map(Value::as_str).map(str::to_owned).collect()
+        let mut aliases = Vec::new();
+        for (key, value) in self.properties().into_iter().flatten() {
+            if key.eq_ignore_ascii_case("aliases") {
+                let items = value
+                    .as_array()
+                    .map_or(std::slice::from_ref(value), Vec::as_slice);
+                aliases.extend(items.iter().filter_map(Value::as_str).map(str::to_owned));
+            }
+        }
+        aliases
     }
 
     pub(super) fn links(&self, text: &str) -> Vec<Link> {
-        let quotes = self.document.iter().flat_map(|document| &document.quotes);
-        let links_at = |quote: usize| {
-            let single = text.as_bytes().get(quote) == Some(&b'\'');
-            let quoting = if single {
-                Quoting::Single
-            } else {
-                Quoting::Double
-            };
-            quoted::links(text, quoted::inside(text, quote), quoting)
+        let Ok(document) = &self.document else {
+            return Vec::new();
         };
-        quotes
-            .flat_map(|quote| links_at(self.yaml.start + quote))
-            .collect()
+        let mut links = Vec::new();
+        for quote_in_yaml in &document.quotes {
+            let quote = self.yaml.start + quote_in_yaml;
+            let quoting = match text.as_bytes().get(quote) {
+                Some(b'\'') => Quoting::Single,
+                _ => Quoting::Double,
+            };
+            links.extend(quoted::links(text, quoted::inside(text, quote), quoting));
+        }
+        links
     }
 }
 
@@ -120,7 +121,7 @@ pub(super) fn is_fence(line: &str) -> bool {
         .is_some_and(|rest| rest.trim_ascii().is_empty())
 }
 
-/// With plain text of the same length for each of a template's blanks, and spaces for one that
+/// With plain text of the same length for each of a template's blanks, and spaces for a blank that
 /// fills its lines.
 fn without_blanks(yaml: &str) -> String {
     let mut plain = yaml.to_owned();
@@ -147,6 +148,7 @@ fn without_blanks(yaml: &str) -> String {
     plain
 }
 
+/// The range of the YAML, and the offset after the closing `---` line.
 fn locate(text: &str) -> Option<(Range<usize>, usize)> {
     let first = bom_len(text);
     let start = next_line(text, first);

@@ -15,15 +15,20 @@ use crate::structure::Found;
 const SPAN_BYTES: usize = 400;
 
 pub fn wikilinks(text: &str, start: usize, mut code: Cover) -> Vec<Link> {
-    let bytes = text.as_bytes();
+    let body = slice(text, start..text.len());
     let mut links = Vec::new();
+    // Where the text after the last `[[` starts, while that link is still open.
     let mut open = None;
-    for at in memchr::memchr3_iter(b'[', b']', b'\n', slice(text, start..text.len()).as_bytes())
-        .map(|at| start + at)
-    {
-        match bytes.get(at..at + 2) {
-            Some(b"[[") => open = (!code.holds(at) && !is_escaped(text, at)).then_some(at + 2),
-            Some(b"]]") => links.extend(open.take().and_then(|inner| Link::wiki(text, inner..at))),
+    for in_body in memchr::memchr3_iter(b'[', b']', b'\n', body.as_bytes()) {
+        let at = start + in_body;
+        match text.as_bytes().get(at..at + 2) {
+            Some(b"[[") if code.holds(at) || is_escaped(text, at) => open = None,
+            Some(b"[[") => open = Some(at + 2),
+            Some(b"]]") => {
+                if let Some(inner_start) = open.take() {
+                    links.extend(Link::wiki(text, inner_start..at));
+                }
+            }
             Some([b'\n', _]) => open = None,
             _ => {}
         }
@@ -32,40 +37,37 @@ pub fn wikilinks(text: &str, start: usize, mut code: Cover) -> Vec<Link> {
 }
 
 fn is_escaped(text: &str, offset: usize) -> bool {
-    slice(text, 0..offset)
-        .bytes()
-        .rev()
-        .take_while(|&byte| byte == b'\\')
-        .count()
-        % 2
-        == 1
+    let before = slice(text, 0..offset);
+    let backslashes = before.len() - before.trim_end_matches('\\').len();
+    backslashes % 2 == 1
 }
 
 /// A tag starts after white space or markup.
 pub fn tags(text: &str, start: usize, found: &Found, mut hidden: Cover) -> Vec<Tag> {
     let starts_tag = |at: usize| {
-        slice(text, start..at)
-            .chars()
-            .next_back()
-            .is_none_or(char::is_whitespace)
-            || (found.hashes_after_markup.binary_search(&at).is_ok() && !is_escaped(text, at))
+        let previous = slice(text, start..at).chars().next_back();
+        let follows_markdown =
+            || found.hashes_after_markup.binary_search(&at).is_ok() && !is_escaped(text, at);
+        previous.is_none_or(char::is_whitespace)
+            || follows_markdown()
             || follows_obsidian_markup(text, at)
     };
-    let tag = |at: usize| {
+    let mut tags = Vec::new();
+    for in_body in memchr::memchr_iter(b'#', slice(text, start..text.len()).as_bytes()) {
+        let offset = start + in_body;
+        if hidden.holds(offset) || !starts_tag(offset) {
+            continue;
+        }
+        // The `_` that closes emphasis ends the tag.
         let underscores = &found.closing_underscores;
-        let limit = underscores.get(underscores.partition_point(|&underscore| underscore <= at));
-        let name = tag_at_start(text.get(at + 1..limit.copied().unwrap_or(text.len()))?)?;
-        Some(Tag {
-            name: name.to_owned(),
-            offset: at,
-        })
-    };
-    let hashes =
-        memchr::memchr_iter(b'#', slice(text, start..text.len()).as_bytes()).map(|at| start + at);
-    hashes
-        .filter(|&at| !hidden.holds(at) && starts_tag(at))
-        .filter_map(tag)
-        .collect()
+        let passed = underscores.partition_point(|&underscore| underscore <= offset);
+        let limit = underscores.get(passed).copied().unwrap_or(text.len());
+        if let Some(name) = tag_at_start(slice(text, offset + 1..limit)) {
+            let name = name.to_owned();
+            tags.push(Tag { name, offset });
+        }
+    }
+    tags
 }
 
 /// After an escaped character, a wikilink, or the opening mark of `==a highlight==` or `~~a
@@ -76,11 +78,10 @@ fn follows_obsidian_markup(text: &str, at: usize) -> bool {
         let after = slice(text, at..text.floor_char_boundary(at + SPAN_BYTES));
         after.lines().next().is_some_and(|line| line.contains(mark))
     };
-    (before.ends_with(|c: char| c.is_ascii_punctuation()) && is_escaped(text, at - 1))
-        || before.ends_with("]]")
-        || ["==", "~~"]
-            .iter()
-            .any(|mark| before.ends_with(mark) && is_closed(mark))
+    let follows_escape =
+        before.ends_with(|c: char| c.is_ascii_punctuation()) && is_escaped(text, at - 1);
+    let opens_span = |mark: &&str| before.ends_with(mark) && is_closed(mark);
+    follows_escape || before.ends_with("]]") || ["==", "~~"].iter().any(opens_span)
 }
 
 pub fn tag_at_start(text: &str) -> Option<&str> {
@@ -89,9 +90,20 @@ pub fn tag_at_start(text: &str) -> Option<&str> {
 }
 
 pub fn is_tag_char(c: char) -> bool {
-    let joiner = matches!(c, '\u{200c}' | '\u{200d}' | '\u{e0020}'..='\u{e007f}');
-    let emoji = matches!(c, '\u{2194}'..='\u{21aa}' | '\u{231a}'..='\u{23ff}' | '\u{25aa}'..='\u{27bf}')
-        || matches!(c, '\u{2934}' | '\u{2935}' | '\u{2b00}'..='\u{2bff}' | '\u{1f000}'..='\u{1faff}')
-        || matches!(c, '‼' | '⁉' | '™' | '〰' | '〽' | '㊗' | '㊙');
-    c.is_alphanumeric() || matches!(c, '_' | '-' | '/') || emoji || joiner || is_combining_mark(c)
+    let is_joiner = matches!(c, '\u{200c}' | '\u{200d}' | '\u{e0020}'..='\u{e007f}');
+    let is_emoji = matches!(
+        c,
+        '\u{2194}'..='\u{21aa}'
+            | '\u{231a}'..='\u{23ff}'
+            | '\u{25aa}'..='\u{27bf}'
+            | '\u{2934}'..='\u{2935}'
+            | '\u{2b00}'..='\u{2bff}'
+            | '\u{1f000}'..='\u{1faff}'
+            | '‼' | '⁉' | '™' | '〰' | '〽' | '㊗' | '㊙'
+    );
+    c.is_alphanumeric()
+        || matches!(c, '_' | '-' | '/')
+        || is_emoji
+        || is_joiner
+        || is_combining_mark(c)
 }

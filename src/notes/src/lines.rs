@@ -53,10 +53,8 @@ pub fn slice(text: &str, range: Range<usize>) -> &str {
 /// The end of the line at `offset`, or of the line before if that one has none. None in a text of
 /// one line.
 pub fn line_end_at(text: &str, offset: usize) -> Option<&'static str> {
-    let before = slice(
-        text,
-        0..line_breaks(text, 0..next_line(text, offset)).next_back()?,
-    );
+    let last_break = line_breaks(text, 0..next_line(text, offset)).next_back()?;
+    let before = slice(text, 0..last_break);
     ["\r\n", "\n", "\r"]
         .into_iter()
         .find(|line_end| before.ends_with(line_end))
@@ -78,26 +76,27 @@ pub fn without_lone_returns(text: &str) -> Cow<'_, str> {
 
 /// New text with the line ends of its neighbours, if they have any.
 pub fn with_line_ends(text: &str, line_end: Option<&str>) -> String {
-    line_end.map_or_else(
-        || text.to_owned(),
-        |line_end| text.replace("\r\n", "\n").replace('\n', line_end),
-    )
+    match line_end {
+        Some(line_end) => text.replace("\r\n", "\n").replace('\n', line_end),
+        None => text.to_owned(),
+    }
 }
 
 /// The lines of `range` without the blank ones around them. Empty, at the start, if all are blank.
 pub fn filled_lines(text: &str, range: Range<usize>) -> Range<usize> {
     let lines = slice(text, range.clone());
-    match lines.trim_ascii_end().len() {
-        0 => range.start..range.start,
-        length => {
-            let first = range.end - lines.trim_ascii_start().len();
-            line_start(text, first).max(range.start)
-                ..next_line(text, range.start + length).min(range.end)
-        }
+    let filled_length = lines.trim_ascii_end().len();
+    if filled_length == 0 {
+        return range.start..range.start;
     }
+    let first_filled = range.end - lines.trim_ascii_start().len();
+    let start = line_start(text, first_filled).max(range.start);
+    let end = next_line(text, range.start + filled_length).min(range.end);
+    start..end
 }
 
-/// `text` with each range replaced. The ranges come in order; one that overlaps an earlier one is left out.
+/// `text` with each range replaced. The ranges come in order. A range that overlaps an earlier
+/// range is left out.
 pub fn splice<S: AsRef<str>>(
     text: &str,
     changes: impl IntoIterator<Item = (Range<usize>, S)>,
@@ -105,10 +104,9 @@ pub fn splice<S: AsRef<str>>(
     let mut spliced = String::with_capacity(text.len());
     let mut copied = 0;
     for (range, replacement) in changes {
-        if let (Some(kept), true) = (
-            text.get(copied..range.start),
-            text.is_char_boundary(range.end),
-        ) {
+        if let Some(kept) = text.get(copied..range.start)
+            && text.is_char_boundary(range.end)
+        {
             spliced.extend([kept, replacement.as_ref()]);
             copied = range.end;
         }

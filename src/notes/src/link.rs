@@ -6,6 +6,9 @@ use percent_encoding::percent_decode_str;
 
 use super::lines::slice;
 
+/// A numeric entity is no longer than this.
+const ENTITY_BYTES: usize = 11;
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Link {
     /// The whole link as written, with the `!` of an embed.
@@ -74,9 +77,13 @@ impl Link {
         let (path, subpath) = split_subpath(address);
         let target = path.trim();
         let start = inner.start + path.len() - path.trim_start().len();
-        let embed = slice(text, 0..inner.start).ends_with("![[");
-        (!target.is_empty() || subpath.is_some()).then(|| Self {
-            range: inner.start.saturating_sub(2 + usize::from(embed))..inner.end + 2,
+        if target.is_empty() && subpath.is_none() {
+            return None;
+        }
+        let is_embed = slice(text, 0..inner.start).ends_with("![[");
+        let opening = if is_embed { "![[" } else { "[[" };
+        Some(Self {
+            range: inner.start.saturating_sub(opening.len())..inner.end + "]]".len(),
             target: target.to_owned(),
             subpath: subpath.map(str::to_owned),
             style: LinkStyle::Wiki,
@@ -87,12 +94,11 @@ impl Link {
 
     /// Reads `Old Map#North` as `[[Old Map#North]]`.
     pub(super) fn bare(text: &str, range: Range<usize>) -> Option<Self> {
-        let link = Self::wiki(
-            &format!("[[{}]]", slice(text, range.clone())),
-            2..2 + range.len(),
-        )?;
-        let target_range =
-            range.start + link.target_range.start - 2..range.start + link.target_range.end - 2;
+        let bracketed = format!("[[{}]]", slice(text, range.clone()));
+        let brackets = "[[".len();
+        let link = Self::wiki(&bracketed, brackets..brackets + range.len())?;
+        let in_text = |offset: usize| range.start + offset - brackets;
+        let target_range = in_text(link.target_range.start)..in_text(link.target_range.end);
         Some(Self {
             range,
             target_range,
@@ -120,9 +126,8 @@ impl Link {
     /// The bytes that spell `subpath`.
     pub(super) fn subpath_range(&self, text: &str) -> Option<Range<usize>> {
         self.subpath.as_ref()?;
-        let start = self.target_range.end
-            + slice(text, self.target_range.end..self.range.end).find('#')?
-            + 1;
+        let hash = slice(text, self.target_range.end..self.range.end).find('#')?;
+        let start = self.target_range.end + hash + 1;
         let rest = slice(text, start..self.range.end);
         let length = match self.style {
             LinkStyle::Markdown | LinkStyle::Angled => {
@@ -140,7 +145,8 @@ impl Link {
         Some(start..start + length)
     }
 
-    /// `url` is the destination as the parser read it; its spelling follows `after`, past any white space.
+    /// `url` is the destination as the parser read it; its spelling follows `after`, past any white
+    /// space.
     pub(super) fn markdown(
         text: &str,
         range: Range<usize>,
@@ -157,11 +163,10 @@ impl Link {
         } else {
             rest
         };
-        let (rest, style) = rest
-            .strip_prefix('<')
-            .map_or((rest, LinkStyle::Markdown), |rest| {
-                (rest, LinkStyle::Angled)
-            });
+        let (rest, style) = match rest.strip_prefix('<') {
+            Some(inside) => (inside, LinkStyle::Angled),
+            None => (rest, LinkStyle::Markdown),
+        };
         let start = range.end - rest.len();
         Some(Self {
             range,
@@ -176,10 +181,8 @@ impl Link {
 
 fn split_subpath(address: &str) -> (&str, Option<&str>) {
     let (path, subpath) = address.split_once('#').unwrap_or((address, ""));
-    (
-        path,
-        Some(subpath.trim()).filter(|subpath| !subpath.is_empty()),
-    )
+    let subpath = subpath.trim();
+    (path, (!subpath.is_empty()).then_some(subpath))
 }
 
 fn decode(text: &str) -> String {
@@ -207,16 +210,24 @@ fn path_length(destination: &str, style: LinkStyle) -> usize {
     let mut at = 0;
     let mut depth = 0_usize;
     while let Some(&byte) = bytes.get(at) {
-        match (byte, bytes.get(at + 1), style) {
-            (b'\\', Some(next), _) if next.is_ascii_punctuation() && *next != b'#' => at += 1,
-            (b'&', Some(b'#'), _) if bytes.iter().skip(at).take(11).any(|&byte| byte == b';') => {
-                at += 1
-            }
-            (b'#', _, _) | (b'>', _, LinkStyle::Angled) => break,
-            (_, _, LinkStyle::Angled) => {}
-            (b'(', _, _) => depth += 1,
-            (b')', _, _) if depth > 0 => depth -= 1,
-            (b')' | ..=b' ', _, _) => break,
+        let next = bytes.get(at + 1).copied().unwrap_or_default();
+        // The `#` of an entity like `&#35;` starts no subpath.
+        let starts_entity = || {
+            next == b'#'
+                && bytes[at..]
+                    .iter()
+                    .take(ENTITY_BYTES)
+                    .any(|&byte| byte == b';')
+        };
+        match byte {
+            b'\\' if next.is_ascii_punctuation() && next != b'#' => at += 1,
+            b'&' if starts_entity() => at += 1,
+            b'#' => break,
+            b'>' if style == LinkStyle::Angled => break,
+            _ if style == LinkStyle::Angled => {}
+            b'(' => depth += 1,
+            b')' if depth > 0 => depth -= 1,
+            b')' | ..=b' ' => break,
             _ => {}
         }
         at += 1;

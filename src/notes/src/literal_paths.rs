@@ -3,7 +3,7 @@
 use protocol::VaultPath;
 use protocol::text::fold_name;
 
-use crate::lines::{slice, splice};
+use crate::lines::splice;
 use crate::references::{Name, NameKind};
 use crate::relink::Relocation;
 
@@ -37,16 +37,19 @@ impl LiteralPaths<'_> {
                 edits.push((name.range.clone(), new));
             }
         }
+        if edits.is_empty() {
+            return None;
+        }
         edits.sort_by_key(|(range, _)| range.start);
-        (!edits.is_empty()).then(|| splice(text, edits))
+        Some(splice(text, edits))
     }
 
-    /// Whether it may mean an old path, and can't be rewritten with certainty.
+    /// Whether the name may mean an old path, and can't be rewritten with certainty.
     pub fn is_in_doubt(&self, source: &VaultPath, name: &Name) -> bool {
         self.fate(source, name) == Fate::InDoubt
     }
 
-    /// Whether it means an old path, or may.
+    /// Whether the name means an old path, or may.
     pub fn is_stale(&self, source: &VaultPath, name: &Name) -> bool {
         self.fate(source, name) != Fate::Stays
     }
@@ -80,16 +83,19 @@ impl LiteralPaths<'_> {
         name.spell(&new).map_or(Fate::InDoubt, Fate::Becomes)
     }
 
+    /// The new path, if `path` is a moved folder or lies in one.
     fn in_new_folder(&self, path: &str) -> Option<String> {
-        self.folders.iter().find_map(|FolderMove { from, to }| {
-            let depth = from.parts().count();
-            let length = path
-                .match_indices('/')
-                .nth(depth.checked_sub(1)?)
-                .map_or(path.len(), |(at, _)| at);
-            (fold_name(slice(path, 0..length)) == from.folded())
-                .then(|| format!("{to}{}", slice(path, length..path.len())))
-        })
+        for FolderMove { from, to } in self.folders {
+            let Some(inner_slashes) = from.parts().count().checked_sub(1) else {
+                continue;
+            };
+            let slash_after = path.match_indices('/').nth(inner_slashes);
+            let (folder, rest) = path.split_at(slash_after.map_or(path.len(), |(at, _)| at));
+            if fold_name(folder) == from.folded() {
+                return Some(format!("{to}{rest}"));
+            }
+        }
+        None
     }
 
     fn of_moved_file(&self, path: &str) -> Option<String> {
@@ -98,23 +104,25 @@ impl LiteralPaths<'_> {
         if fold_name(path) == old.folded() {
             return Some(new.to_owned());
         }
-        (!(self.is_folder)(path)).then(|| without_extension(new).to_owned())
+        if (self.is_folder)(path) {
+            return None;
+        }
+        Some(without_extension(new).to_owned())
     }
 
     fn new_file_name(&self, source: &VaultPath, name: &str) -> Option<String> {
-        let old = self
-            .relocation
-            .loses(source, name)
-            .filter(|old| self.relocation.has_name_alone(old))?;
+        let old = self.relocation.loses(source, name)?;
+        if !self.relocation.has_name_alone(old) {
+            return None;
+        }
         let new = self.relocation.new_path(old).name();
-        Some(
-            if fold_name(name) == fold_name(old.name()) {
-                new
-            } else {
-                without_extension(new)
-            }
-            .to_owned(),
-        )
+        let has_extension = fold_name(name) == fold_name(old.name());
+        let new = if has_extension {
+            new
+        } else {
+            without_extension(new)
+        };
+        Some(new.to_owned())
     }
 
     fn may_mean_a_moved_path(&self, source: &VaultPath, path: &str) -> bool {
@@ -130,7 +138,8 @@ impl LiteralPaths<'_> {
 }
 
 fn without_extension(path: &str) -> &str {
-    path.rsplit_once('.')
-        .filter(|(_, extension)| !extension.contains('/'))
-        .map_or(path, |(stem, _)| stem)
+    match path.rsplit_once('.') {
+        Some((stem, extension)) if !extension.contains('/') => stem,
+        _ => path,
+    }
 }

@@ -19,9 +19,11 @@ impl PrivateMark {
     /// `None` for a blank name, which turns marks off.
     pub fn named(name: &str) -> Option<Self> {
         let name = name.trim().trim_start_matches('#');
-        (!name.is_empty()).then(|| Self {
-            folded: fold_name(name),
-        })
+        if name.is_empty() {
+            return None;
+        }
+        let folded = fold_name(name);
+        Some(Self { folded })
     }
 
     pub fn name(&self) -> &str {
@@ -54,8 +56,9 @@ impl PrivateMark {
 
     fn is_spelled_in(&self, text: &str) -> bool {
         let word = self.folded.as_bytes();
-        let Some(&first) = word.first().filter(|_| word.is_ascii()) else {
-            return fold_name(text).contains(&self.folded);
+        let first = match word.first() {
+            Some(&first) if word.is_ascii() => first,
+            _ => return fold_name(text).contains(&self.folded),
         };
         let bytes = text.as_bytes();
         let mut starts = memchr::memchr2_iter(first, first.to_ascii_uppercase(), bytes);
@@ -95,8 +98,8 @@ impl PrivateMark {
         key.eq_ignore_ascii_case("tag") && words.any(|tag| self.is_tag(tag))
     }
 
-    /// Frontmatter that follows empty lines, or that nothing closes, is none to Obsidian. It is
-    /// still meant as that.
+    /// Obsidian ignores frontmatter that follows empty lines, or that nothing closes. Its author
+    /// still meant the mark.
     fn is_in_misplaced_frontmatter(&self, text: &str) -> bool {
         let mut rest = lines(without_bom(text).trim_start());
         if !rest.next().is_some_and(is_fence) {

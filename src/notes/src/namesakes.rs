@@ -1,6 +1,7 @@
 //! Resolving a link among many files of one name, such as an `index.md` in every folder.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use protocol::VaultPath;
@@ -9,8 +10,8 @@ use protocol::text::fold_name;
 /// How many answers are remembered for each file.
 const ANSWERS_PER_FILE: usize = 8;
 
-/// The best of `files` for a link that gives only the end of a path: the shortest, and of twins the
-/// one spelled so.
+/// Orders the files that a link with only the end of a path could mean. The shortest path comes
+/// first. Of two paths that are as long, the one that is spelled as in the link comes first.
 pub fn rank<'a>(file: &'a VaultPath, target: &str) -> (usize, bool, &'a VaultPath) {
     (
         file.as_str().chars().count(),
@@ -26,7 +27,7 @@ pub struct Namesakes {
     /// Each file's folded path backwards, with its position in `files`. Ordered, so that like
     /// endings are together.
     endings: Vec<(Vec<u8>, usize)>,
-    /// By target and folder.
+    /// The position of the best file, by target and folder.
     answers: Mutex<HashMap<(String, VaultPath), Option<usize>>>,
 }
 
@@ -58,36 +59,17 @@ impl Namesakes {
         self.files.get(answer?)
     }
 
-    /// Walks the files of the folder or those with the ending, whichever are fewer.
+    /// Walks either the files of the folder or the files with the ending, whichever are fewer.
     fn search(&self, folder: &VaultPath, target: &str) -> Option<usize> {
-        let prefix = if folder.is_root() {
-            String::new()
-        } else {
-            format!("{folder}/")
-        };
-        let in_folder = self
-            .files
-            .partition_point(|file| file.as_str() < prefix.as_str())
-            ..self.files.partition_point(|file| {
-                file.as_str() < prefix.as_str() || file.as_str().starts_with(&prefix)
-            });
         let ending = format!("/{}", fold_name(target));
-        let backwards: Vec<u8> = ending.bytes().rev().collect();
-        let with_ending = self.endings.partition_point(|(own, _)| *own < backwards)
-            ..self
-                .endings
-                .partition_point(|(own, _)| *own < backwards || own.starts_with(&backwards));
+        let in_folder = self.positions_below(folder);
+        let with_ending = self.with_ending(&ending);
         let positions: Vec<usize> = if in_folder.len() < with_ending.len() {
             in_folder
-                .filter(|&at| {
-                    self.files
-                        .get(at)
-                        .is_some_and(|file| file.folded().ends_with(&ending))
-                })
+                .filter(|&at| self.files[at].folded().ends_with(&ending))
                 .collect()
         } else {
-            self.endings
-                .get(with_ending)?
+            with_ending
                 .iter()
                 .map(|(_, at)| *at)
                 .filter(|at| in_folder.contains(at))
@@ -95,6 +77,26 @@ impl Namesakes {
         };
         positions
             .into_iter()
-            .min_by_key(|&at| self.files.get(at).map(|file| rank(file, target)))
+            .min_by_key(|&at| rank(&self.files[at], target))
+    }
+
+    fn positions_below(&self, folder: &VaultPath) -> Range<usize> {
+        if folder.is_root() {
+            return 0..self.files.len();
+        }
+        let prefix = format!("{folder}/");
+        let start = self
+            .files
+            .partition_point(|file| file.as_str() < prefix.as_str());
+        let count = self.files[start..].partition_point(|file| file.as_str().starts_with(&prefix));
+        start..start + count
+    }
+
+    fn with_ending(&self, ending: &str) -> &[(Vec<u8>, usize)] {
+        let backwards: Vec<u8> = ending.bytes().rev().collect();
+        let start = self.endings.partition_point(|(own, _)| *own < backwards);
+        let from_start = &self.endings[start..];
+        let count = from_start.partition_point(|(own, _)| own.starts_with(&backwards));
+        &from_start[..count]
     }
 }

@@ -40,13 +40,8 @@ impl NoteName {
             if starts_a_word {
                 spaced.push(' ');
             }
-            spaced.push(
-                if character.is_alphanumeric() || is_combining_mark(character) {
-                    character
-                } else {
-                    ' '
-                },
-            );
+            let is_in_word = character.is_alphanumeric() || is_combining_mark(character);
+            spaced.push(if is_in_word { character } else { ' ' });
             previous = character;
         }
         Self {
@@ -57,8 +52,8 @@ impl NoteName {
         }
     }
 
-    /// This new name has at least half of the words of `other`, maybe misspelt. A word of its own
-    /// makes a new subject.
+    /// Whether this new name has at least half of the words of `other`, maybe misspelt, and no
+    /// word of its own. Such a word would make a new subject.
     pub fn is_near(&self, other: &Self) -> bool {
         if self.is_too_short() || other.is_too_short() || !self.numbers().eq(other.numbers()) {
             return false;
@@ -99,7 +94,7 @@ impl NoteName {
             .map(|number| number.trim_start_matches('0'))
     }
 
-    /// A last `a`, as in `Plan A`, is no filler.
+    /// The words that are neither fillers nor numbers. A last `a`, as in `Plan A`, is no filler.
     fn telling_words(&self) -> Vec<&str> {
         let is_filler =
             |position: usize, word: &str| FILLERS.contains(&word) && (word != "a" || position == 0);

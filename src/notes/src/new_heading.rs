@@ -1,11 +1,11 @@
 //! Appending under a heading that may be missing.
 
-use protocol::{Error, Result};
+use protocol::{Error, Hint, Result};
 
 use crate::candidates::quote;
 use crate::decoration::{tags, without_decoration};
 use crate::edit::{Headed, Placed, append};
-use crate::lines::LINE_ENDS;
+use crate::lines::{LINE_ENDS, slice};
 use crate::note::Note;
 
 const USUAL_LEVEL: usize = 2;
@@ -26,9 +26,7 @@ pub fn append_adding_heading(text: &str, heading: &str, content: &str) -> Result
         || ends.len() == DEEPEST_LEVEL
         || marks > DEEPEST_LEVEL
     {
-        return Err(Error::invalid(
-            "that can't be a heading. Send one line of text, or Parent#Child.",
-        ));
+        return Err(Error::invalid("that can't be a heading.").hint(Hint::SendOneLineHeading));
     }
     refuse_other_emoji(&note, names)?;
     let parent = ends
@@ -41,33 +39,38 @@ pub fn append_adding_heading(text: &str, heading: &str, content: &str) -> Result
         None if marks > 0 && names.starts_with(' ') => marks,
         None => USUAL_LEVEL,
     };
-    let starts = std::iter::once(0).chain(ends.iter().map(|end| end + 1));
-    let missing = starts
-        .zip(ends.iter().copied().chain([names.len()]))
-        .filter(|(start, _)| *start >= parent.map_or(0, str::len));
-    let mut added = String::from(
-        if text.trim().is_empty() || (parent.is_none() && ends_blank(text)) {
-            ""
-        } else {
-            "\n"
-        },
-    );
-    let mut name = "";
-    for ((start, end), level) in missing.zip(top_level..) {
+    let needs_no_gap = text.trim().is_empty() || (parent.is_none() && ends_blank(text));
+    let mut added = String::from(if needs_no_gap { "" } else { "\n" });
+    let missing = names_below(names, &ends, parent);
+    for (name, level) in missing.iter().zip(top_level..) {
         if level > DEEPEST_LEVEL {
-            return Err(Error::invalid(
-                "that heading would be more than six levels deep. Name one higher up.",
-            ));
+            let why = "that heading would be more than six levels deep.";
+            return Err(Error::invalid(why).hint(Hint::NameHigherHeading));
         }
-        name = names.get(start..end).unwrap_or_default().trim();
         added += &format!("{} {name}\n", "#".repeat(level));
     }
+    let name = missing.last().copied().unwrap_or_default();
     let repeated = Headed::of(content).filter(|headed| headed.is_named(name));
     let content = repeated.map_or(content, |headed| headed.rest);
     Ok(Placed {
         heading: Some(name.to_owned()),
         ..append(text, parent, &(added + content))?
     })
+}
+
+/// The parts of `Parent#Child#Grandchild` that follow `parent`. `ends` are the offsets of the
+/// separators.
+fn names_below<'a>(names: &'a str, ends: &[usize], parent: Option<&str>) -> Vec<&'a str> {
+    let parent_end = parent.map_or(0, str::len);
+    let mut below = Vec::new();
+    let mut start = 0;
+    for end in ends.iter().copied().chain([names.len()]) {
+        if start >= parent_end {
+            below.push(slice(names, start..end).trim());
+        }
+        start = end + 1;
+    }
+    below
 }
 
 /// Another emoji may be a slip, or may tell two sections apart, as in "🔴 Tasks" and "🟢 Tasks".
@@ -79,15 +82,13 @@ fn refuse_other_emoji(note: &Note, name: &str) -> Result<()> {
     else {
         return Ok(());
     };
-    let error = Error::invalid(format!(
-        "the note has that heading with another emoji. To add to it, send the heading {}. For a second section, \
-         leave \"heading\" out, and start \"content\" with the new heading.",
-        quote(&words)
-    ));
+    let heading = quote(&words);
+    let error = Error::invalid("the note has that heading with another emoji.")
+        .hint(Hint::SendHeadingWithEmoji { heading });
     Err(error.with_excerpts(format!("It has {}.", quote(near))))
 }
 
-/// Each `#` between two names. That of "C# notes" or of a tag is none.
+/// The offset of each `#` between two names. The `#` of "C# notes" or of a tag is no separator.
 fn separators(names: &str) -> impl Iterator<Item = usize> {
     let is_name = |next: Option<char>| next.is_some_and(|c| !c.is_whitespace() && c != '#');
     names

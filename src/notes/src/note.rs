@@ -76,7 +76,8 @@ impl Note {
         }
     }
 
-    /// `wanted` is a heading's text or `Parent#Child`. Leading `#` marks tell twins of different levels apart.
+    /// `wanted` is a heading's text or `Parent#Child`. Leading `#` marks tell twins of different
+    /// levels apart.
     pub fn heading(&self, text: &str, wanted: &str) -> Result<&Heading> {
         target::heading(&self.headings, text, wanted)
     }
@@ -91,7 +92,7 @@ impl Note {
         target::block(&self.blocks, text, wanted)
     }
 
-    /// None without frontmatter, or with a broken one.
+    /// None if the frontmatter is missing or broken.
     pub fn properties(&self) -> Option<&Map<String, Value>> {
         self.frontmatter.as_ref()?.properties().ok()
     }

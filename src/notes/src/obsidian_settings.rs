@@ -19,6 +19,7 @@ const WEEKDAYS: [&str; 7] = [
     "saturday",
 ];
 
+/// A setting's text, unless it is blank or no text.
 pub fn given(setting: &Value) -> Option<String> {
     setting
         .as_str()
@@ -46,11 +47,10 @@ pub fn plugin_settings(read: ReadSettings<'_>, id: &str) -> Result<Value> {
         return Ok(Value::Null);
     }
     let settings = read(&format!("plugins/{id}/data.json"))?;
-    Ok(if settings.is_null() && is_listed == Some(true) {
-        json!({})
-    } else {
-        settings
-    })
+    if settings.is_null() && is_listed == Some(true) {
+        return Ok(json!({}));
+    }
+    Ok(settings)
 }
 
 /// Null for one of Obsidian's own plugins that is off.
@@ -85,11 +85,10 @@ pub fn with_extension(path: &str) -> String {
 
 /// Counted from Sunday.
 pub fn weekday_named(name: &str) -> Option<i8> {
-    WEEKDAYS
-        .into_iter()
-        .zip(0..)
-        .find(|(day, _)| day.eq_ignore_ascii_case(name))
-        .map(|(_, index)| index)
+    let index = WEEKDAYS
+        .iter()
+        .position(|day| day.eq_ignore_ascii_case(name))?;
+    i8::try_from(index).ok()
 }
 
 /// Obsidian keeps its own language outside the vault. The Calendar and Periodic Notes plugins can

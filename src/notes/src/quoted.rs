@@ -44,10 +44,9 @@ pub fn links(text: &str, range: Range<usize>, quoting: Quoting) -> Vec<Link> {
         quoting: Some(quoting),
         ..link
     };
-    body::links(&unquoted.text, 0, &Structure::read(&unquoted.text, 0).found)
-        .into_iter()
-        .map(placed)
-        .collect()
+    let found = Structure::read(&unquoted.text, 0).found;
+    let links = body::links(&unquoted.text, 0, &found);
+    links.into_iter().map(placed).collect()
 }
 
 pub struct Unquoted {
@@ -89,13 +88,17 @@ impl Unquoted {
 /// The character that an escape means, and the escape's length.
 fn escape_at_start(text: &str) -> Option<(char, usize)> {
     let hex = |range: Range<usize>| u32::from_str_radix(text.get(range)?, 16).ok();
-    let code = |digits: usize| Some((char::from_u32(hex(2..2 + digits)?)?, 2 + digits));
+    let code = |digits: usize| {
+        let length = r"\u".len() + digits;
+        let character = char::from_u32(hex(2..length)?)?;
+        Some((character, length))
+    };
+    // As in `\ud83d\ude00`.
     let surrogates = || {
-        let units = [
-            u16::try_from(hex(2..6)?).ok()?,
-            u16::try_from(hex(8..12)?).ok()?,
-        ];
-        Some((char::decode_utf16(units).next()?.ok()?, 12))
+        let high = u16::try_from(hex(2..6)?).ok()?;
+        let low = u16::try_from(hex(8..12)?).ok()?;
+        let character = char::decode_utf16([high, low]).next()?.ok()?;
+        Some((character, 12))
     };
     match text.chars().nth(1)? {
         'n' => Some(('\n', 2)),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use protocol::text::fold_name;
-use protocol::{Error, Result, VaultPath};
+use protocol::{Error, Hint, Result, VaultPath};
 
 use super::lines::{line_number, slice, splice};
 use super::link::{Link, LinkStyle};
@@ -39,8 +39,12 @@ enum Shape {
 impl Relocation {
     pub fn new(before: Resolver, moves: BTreeMap<VaultPath, VaultPath>) -> Self {
         let mut after = before.clone();
-        moves.keys().for_each(|from| after.remove(from));
-        moves.values().for_each(|to| after.insert(to.clone()));
+        for from in moves.keys() {
+            after.remove(from);
+        }
+        for to in moves.values() {
+            after.insert(to.clone());
+        }
         Self {
             moves,
             removed: BTreeSet::new(),
@@ -54,7 +58,7 @@ impl Relocation {
         self.after.insert(path);
     }
 
-    /// The links to it break, and are left as they are.
+    /// The links to a removed file break, and are left as they are.
     pub fn remove(&mut self, path: VaultPath) {
         self.after.remove(&path);
         self.removed.insert(path);
@@ -66,15 +70,15 @@ impl Relocation {
             .is_some_and(|old| self.removed.contains(old))
     }
 
-    /// The file that a link to this name would have reached, if it is another afterwards.
+    /// The moved file that a link to this name reached, if such a link misses it afterwards.
     pub(crate) fn loses(&self, source: &VaultPath, name: &str) -> Option<&VaultPath> {
-        let (old, new) = self
-            .moves
-            .get_key_value(self.before.resolve(name, source)?)?;
-        (self.after.resolve(name, self.new_path(source)) != Some(new)).then_some(old)
+        let reached_before = self.before.resolve(name, source)?;
+        let (old, new) = self.moves.get_key_value(reached_before)?;
+        let reached_after = self.after.resolve(name, self.new_path(source));
+        (reached_after != Some(new)).then_some(old)
     }
 
-    /// Whether no other file has this one's name, before its move or after.
+    /// Whether no other file has this file's name, before its move or after.
     pub(crate) fn has_name_alone(&self, old: &VaultPath) -> bool {
         self.before.is_unique(old) && self.after.is_unique(self.new_path(old))
     }
@@ -82,9 +86,9 @@ impl Relocation {
     /// The moved file that had this path, with or without `.md`.
     pub(crate) fn moved_from(&self, path: &str) -> Option<&VaultPath> {
         let root = VaultPath::root();
-        self.moves
-            .get_key_value(self.before.resolve(&format!("/{path}"), &root)?)
-            .map(|(old, _)| old)
+        let file = self.before.resolve(&format!("/{path}"), &root)?;
+        let (old, _new) = self.moves.get_key_value(file)?;
+        Some(old)
     }
 
     /// Where the link leads if it is read as steps from its note's folder.
@@ -94,16 +98,19 @@ impl Relocation {
         if !takes_steps || link.target.starts_with('/') {
             return None;
         }
-        let path = walk(&source.parent(), &link.target);
+        let mut path = walk(&source.parent(), &link.target);
         let has_extension = path.rsplit('/').next()?.contains('.');
-        VaultPath::parse(&if has_extension { path } else { path + ".md" }).ok()
+        if !has_extension {
+            path += ".md";
+        }
+        VaultPath::parse(&path).ok()
     }
 
     pub fn new_path<'a>(&'a self, path: &'a VaultPath) -> &'a VaultPath {
         self.moves.get(path).unwrap_or(path)
     }
 
-    /// Whether a file that stays has a link to one that moves.
+    /// Whether a file that stays has a link to a file that moves.
     pub fn is_referrer(&self, source: &VaultPath, links: &[Link]) -> bool {
         let mut targets = links
             .iter()
@@ -128,32 +135,34 @@ impl Relocation {
     ) -> Result<Option<String>> {
         let unreachable = |link: &Link| {
             Error::invalid(format!(
-                "the link on line {} of \"{source}\" can't be made to reach its file after this change. Choose a \
-                 plain name with an extension.",
+                "the link on line {} of \"{source}\" can't be made to reach its file after this \
+                 change.",
                 line_number(text, link.range.start)
             ))
+            .hint(Hint::ChoosePlainName)
         };
         let new_source = self.new_path(source);
         let mut changes = Vec::new();
-        for link in links
-            .iter()
-            .filter(|link| !link.target.is_empty() && !self.is_to_removed(source, link))
-        {
+        for link in links {
+            if link.target.is_empty() || self.is_to_removed(source, link) {
+                continue;
+            }
             let Some(old) = self.before.resolve(&link.target, source) else {
                 continue;
             };
             let shape = shape(link, source, old);
-            if !self.still_fits(link, shape, source, old) {
-                let target = self
-                    .new_target(link, shape, new_source, old)
-                    .ok_or_else(|| unreachable(link))?;
-                changes.push((
-                    link.target_range.clone(),
-                    spell(link, slice(text, link.target_range.clone()), &target),
-                ));
+            if self.still_fits(link, shape, source, old) {
+                continue;
+            }
+            let target = self
+                .new_target(link, shape, new_source, old)
+                .ok_or_else(|| unreachable(link))?;
+            let old_spelling = slice(text, link.target_range.clone());
+            let new_spelling = spell(link, old_spelling, &target);
+            if new_spelling != old_spelling {
+                changes.push((link.target_range.clone(), new_spelling));
             }
         }
-        changes.retain(|(range, spelled)| slice(text, range.clone()) != spelled);
         if changes.is_empty() {
             return Ok(None);
         }
@@ -177,23 +186,25 @@ impl Relocation {
         Ok(Some(rewritten))
     }
 
+    /// Whether the link still reaches its file, and still has its shape.
     fn still_fits(&self, link: &Link, shape: Shape, source: &VaultPath, old: &VaultPath) -> bool {
         let new = self.new_path(old);
         let new_source = self.new_path(source);
-        self.after.resolve(&link.target, new_source) == Some(new)
-            && old.name() == new.name()
-            && match shape {
-                Shape::Bare => {
-                    self.moves.is_empty()
-                        || self.after.is_unique(new)
-                        || !self.before.is_unique(old)
-                }
-                Shape::VaultPath | Shape::Absolute => old == new,
-                Shape::Relative => {
-                    relative(&source.parent(), old) == relative(&new_source.parent(), new)
-                }
-                Shape::Dotted | Shape::Ending => true,
+        let still_reaches = self.after.resolve(&link.target, new_source) == Some(new);
+        if !still_reaches || old.name() != new.name() {
+            return false;
+        }
+        match shape {
+            Shape::Bare => {
+                let gains_namesake = || self.before.is_unique(old) && !self.after.is_unique(new);
+                self.moves.is_empty() || !gains_namesake()
             }
+            Shape::VaultPath | Shape::Absolute => old == new,
+            Shape::Relative => {
+                relative(&source.parent(), old) == relative(&new_source.parent(), new)
+            }
+            Shape::Dotted | Shape::Ending => true,
+        }
     }
 
     /// The first spelling that resolves, starting with the link's own shape.
@@ -221,16 +232,22 @@ impl Relocation {
         paths.extend([new.to_string(), new.name().to_owned()]);
         let omits_extension =
             !fold_name(&link.target).ends_with(&fold_name(old.name())) && new.is_markdown();
-        let spellings = paths.iter().flat_map(|path| {
-            let short = path
-                .get(..path.len().saturating_sub(".md".len()))
-                .filter(|_| omits_extension);
-            short.into_iter().chain([path.as_str()])
-        });
-        let mut spellings = spellings.filter(|target| !is_wiki(link) || fits_a_wikilink(target));
-        spellings
-            .find(|target| self.after.resolve(target, source) == Some(new))
-            .map(str::to_owned)
+        let reaches = |target: &str| {
+            let can_be_written = !is_wiki(link) || fits_a_wikilink(target);
+            can_be_written && self.after.resolve(target, source) == Some(new)
+        };
+        for path in paths {
+            if omits_extension
+                && let Some(short) = path.get(..path.len().saturating_sub(".md".len()))
+                && reaches(short)
+            {
+                return Some(short.to_owned());
+            }
+            if reaches(&path) {
+                return Some(path);
+            }
+        }
+        None
     }
 }
 
@@ -263,17 +280,14 @@ fn shape(link: &Link, source: &VaultPath, file: &VaultPath) -> Shape {
     }
 }
 
+/// The steps from `folder` to `file`, like `../trips/Map.md`.
 fn relative(folder: &VaultPath, file: &VaultPath) -> String {
     let shared = folder
         .parts()
         .zip(file.parent().parts())
         .take_while(|(a, b)| a == b)
         .count();
-    folder
-        .parts()
-        .skip(shared)
-        .map(|_| "..")
-        .chain(file.parts().skip(shared))
-        .collect::<Vec<_>>()
-        .join("/")
+    let up = folder.parts().skip(shared).map(|_| "..");
+    let down = file.parts().skip(shared);
+    up.chain(down).collect::<Vec<_>>().join("/")
 }

@@ -31,25 +31,51 @@ fn last_name(path: &str) -> &str {
 /// that holds just those answers alike.
 #[derive(Debug, Clone, Default)]
 pub struct Resolver {
-    /// Ordered by hashes of the key and of the folded path, so that each path is stored once.
-    files: BTreeSet<(u32, u32, VaultPath)>,
+    files: BTreeSet<Entry>,
     /// For the hash of each key that many files have. Made when a link first needs it.
     namesakes: HashMap<u32, Arc<OnceLock<Namesakes>>>,
 }
 
+/// A file, ordered by two hashes so that its path is stored only once.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Entry {
+    /// The hash of the file's [`link_key`].
+    key: u32,
+    /// The hash of the folded path.
+    whole: u32,
+    path: VaultPath,
+}
+
+impl Entry {
+    fn of(path: VaultPath) -> Self {
+        let folded = path.folded();
+        Self {
+            key: hash(key_of_folded(&folded)),
+            whole: hash(&folded),
+            path,
+        }
+    }
+
+    /// Sorts before every entry with these hashes.
+    fn first_with(key: u32, whole: u32) -> Self {
+        let path = VaultPath::root();
+        Self { key, whole, path }
+    }
+}
+
 impl Resolver {
     pub fn insert(&mut self, path: VaultPath) {
-        let entry = entry(path);
-        let key = entry.0;
+        let entry = Entry::of(path);
+        let key = entry.key;
         if self.files.insert(entry) {
             self.key_changed(key);
         }
     }
 
     pub fn remove(&mut self, path: &VaultPath) {
-        let entry = entry(path.clone());
+        let entry = Entry::of(path.clone());
         if self.files.remove(&entry) {
-            self.key_changed(entry.0);
+            self.key_changed(entry.key);
         }
     }
 
@@ -72,14 +98,14 @@ impl Resolver {
         if target.is_empty() {
             return Some(source);
         }
-        let as_written = last_name(target)
-            .contains('.')
-            .then(|| self.find(target, source))
-            .flatten();
-        as_written.or_else(|| self.find(&format!("{target}.md"), source))
+        let may_have_extension = last_name(target).contains('.');
+        if may_have_extension && let Some(as_written) = self.find(target, source) {
+            return Some(as_written);
+        }
+        self.find(&format!("{target}.md"), source)
     }
 
-    /// No other file has this one's name.
+    /// Whether no other file has this file's name.
     pub fn is_unique(&self, path: &VaultPath) -> bool {
         let name = fold_name(path.name());
         self.bucket(hash(key_of_folded(&name)))
@@ -98,16 +124,16 @@ impl Resolver {
             .or_else(|| self.ending_in(target, &source.parent()))
     }
 
-    /// Among twins in letter case, the one spelled so.
+    /// The file at this path in any letter case. A file with exactly this spelling wins.
     fn at(&self, path: &str) -> Option<&VaultPath> {
         let folded = fold_name(path);
         let key = hash(key_of_folded(&folded));
         let whole = hash(&folded);
-        let from = self.files.range((key, whole, VaultPath::root())..);
-        let same = from
-            .take_while(|file| (file.0, file.1) == (key, whole))
-            .map(|(_, _, file)| file);
-        same.filter(|file| file.folded() == folded)
+        self.files
+            .range(Entry::first_with(key, whole)..)
+            .take_while(|entry| entry.key == key && entry.whole == whole)
+            .map(|entry| &entry.path)
+            .filter(|file| file.folded() == folded)
             .min_by_key(|file| file.as_str() != path)
     }
 
@@ -130,19 +156,21 @@ impl Resolver {
         files.min_by_key(|file| (file.below(folder).is_none(), rank(file, target)))
     }
 
+    /// The files whose key has this hash.
     fn bucket(&self, key: u32) -> impl Iterator<Item = &VaultPath> {
-        let from = self.files.range((key, 0, VaultPath::root())..);
-        from.take_while(move |file| file.0 == key)
-            .map(|(_, _, path)| path)
+        self.files
+            .range(Entry::first_with(key, 0)..)
+            .take_while(move |entry| entry.key == key)
+            .map(|entry| &entry.path)
     }
 }
 
 impl FromIterator<VaultPath> for Resolver {
     fn from_iter<I: IntoIterator<Item = VaultPath>>(paths: I) -> Self {
-        let files: BTreeSet<_> = paths.into_iter().map(entry).collect();
+        let files: BTreeSet<_> = paths.into_iter().map(Entry::of).collect();
         let common = files
             .iter()
-            .map(|file| file.0)
+            .map(|entry| entry.key)
             .dedup_with_count()
             .filter(|(count, _)| *count > FEW);
         Self {
@@ -150,11 +178,6 @@ impl FromIterator<VaultPath> for Resolver {
             files,
         }
     }
-}
-
-fn entry(path: VaultPath) -> (u32, u32, VaultPath) {
-    let folded = path.folded();
-    (hash(key_of_folded(&folded)), hash(&folded), path)
 }
 
 fn hash(text: &str) -> u32 {
@@ -173,7 +196,9 @@ pub(super) fn walk(folder: &VaultPath, steps: &str) -> String {
     for step in steps.split('/') {
         match step {
             "." => {}
-            ".." => drop(parts.pop()),
+            ".." => {
+                parts.pop();
+            }
             name => parts.push(name),
         }
     }

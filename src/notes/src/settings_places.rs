@@ -78,15 +78,12 @@ impl SettingsPlaces {
     fn add_obsidians(&mut self, read: ReadSettings<'_>) {
         let app = read("app.json").unwrap_or_default();
         // `./` stands for the folder of whichever note gets the attachment.
-        if !app["attachmentFolderPath"]
+        let attachments = &app["attachmentFolderPath"];
+        let is_beside_note = attachments
             .as_str()
-            .is_some_and(|folder| folder.starts_with("./"))
-        {
-            self.add_setting(
-                "Obsidian's attachments",
-                Folder,
-                &app["attachmentFolderPath"],
-            );
+            .is_some_and(|folder| folder.starts_with("./"));
+        if !is_beside_note {
+            self.add_setting("Obsidian's attachments", Folder, attachments);
         }
         if app["newFileLocation"] == "folder" {
             self.add_setting("Obsidian's new notes", Folder, &app["newFileFolderPath"]);
@@ -108,12 +105,9 @@ impl SettingsPlaces {
         let templater = plugin("templater-obsidian");
         self.add_setting("Templater", TemplateFolder, &templater["templates_folder"]);
         self.add_setting("Templater", Folder, &templater["user_scripts_folder"]);
-        for rule in [
-            entries(&templater["folder_templates"]),
-            entries(&templater["file_templates"]),
-        ]
-        .concat()
-        {
+        let mut rules = entries(&templater["folder_templates"]);
+        rules.extend(entries(&templater["file_templates"]));
+        for rule in rules {
             self.add_setting("Templater", Folder, &rule["folder"]);
             self.add_setting("Templater", Template, &rule["template"]);
         }

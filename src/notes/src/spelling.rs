@@ -9,40 +9,52 @@ pub fn spell(link: &Link, old: &str, target: &str) -> String {
         LinkStyle::Formula { quote } => target.replace(quote, &format!("\\{quote}")),
         LinkStyle::Card => target.trim_start_matches('/').to_owned(),
         LinkStyle::Markdown | LinkStyle::Angled | LinkStyle::Html => {
-            let encodes_letters = old.is_ascii() && old.contains('%') && !link.target.is_ascii();
-            let encodes_spaces = link.style == LinkStyle::Markdown || old.contains("%20");
-            let encodes_parentheses =
-                link.style == LinkStyle::Markdown && (old.contains("%28") || !is_balanced(target));
-            let encoded = |c: char| match c {
-                '%' | '#' | '<' | '>' | '|' | ':' | '`' => true,
-                '"' | '\'' | '?' => link.style == LinkStyle::Html,
-                ' ' => encodes_spaces,
-                '(' | ')' => encodes_parentheses,
-                _ => !c.is_ascii() && (encodes_letters || c.is_whitespace()),
-            };
-            let escape = |c: char| {
-                c.to_string()
-                    .bytes()
-                    .map(percent_encoding::percent_encode_byte)
-                    .collect()
-            };
-            target
-                .chars()
-                .map(|c| if encoded(c) { escape(c) } else { c.to_string() })
-                .collect()
+            percent_encoded(link, old, target)
         }
     };
-    link.quoting
-        .map_or_else(|| spelled.clone(), |quoting| quoting.escape(&spelled))
+    match link.quoting {
+        Some(quoting) => quoting.escape(&spelled),
+        None => spelled,
+    }
 }
 
-fn is_balanced(target: &str) -> bool {
-    let step = |depth: usize, c: char| {
-        if c == ')' {
-            depth.checked_sub(1)
+fn percent_encoded(link: &Link, old: &str, target: &str) -> String {
+    let is_markdown = link.style == LinkStyle::Markdown;
+    let encodes_letters = old.is_ascii() && old.contains('%') && !link.target.is_ascii();
+    let encodes_spaces = is_markdown || old.contains("%20");
+    let encodes_parentheses = is_markdown && (old.contains("%28") || !is_balanced(target));
+    let mut encoded = String::with_capacity(target.len());
+    for c in target.chars() {
+        let needs_encoding = match c {
+            '%' | '#' | '<' | '>' | '|' | ':' | '`' => true,
+            '"' | '\'' | '?' => link.style == LinkStyle::Html,
+            ' ' => encodes_spaces,
+            '(' | ')' => encodes_parentheses,
+            _ => !c.is_ascii() && (encodes_letters || c.is_whitespace()),
+        };
+        if needs_encoding {
+            encoded.extend(
+                c.to_string()
+                    .bytes()
+                    .map(percent_encoding::percent_encode_byte),
+            );
         } else {
-            Some(depth + usize::from(c == '('))
+            encoded.push(c);
         }
-    };
-    target.chars().try_fold(0, step) == Some(0)
+    }
+    encoded
+}
+
+/// Whether each parenthesis has its partner.
+fn is_balanced(target: &str) -> bool {
+    let mut depth = 0_usize;
+    for c in target.chars() {
+        match c {
+            '(' => depth += 1,
+            ')' if depth == 0 => return false,
+            ')' => depth -= 1,
+            _ => {}
+        }
+    }
+    depth == 0
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use protocol::{Error, Result};
+use protocol::{Error, Hint, Result};
 use serde_json::{Map, Value};
 
 use crate::frontmatter::Frontmatter;
@@ -14,12 +14,15 @@ use crate::properties::set_properties;
 impl PrivateMark {
     /// The note's text without the mark. All else keeps its bytes.
     pub fn taken_off(&self, text: &str) -> Result<String> {
-        let text = self.without_properties(&self.without_fields(&self.without_body_tags(text)))?;
+        let text = self.without_body_tags(text);
+        let text = self.without_fields(&text);
+        let text = self.without_properties(&text)?;
         if self.is_on(&text) {
             return Err(Error::invalid(format!(
-                "the note's frontmatter is broken, and names \"{}\". Mend it in Obsidian, and take the mark out there.",
+                "the note's frontmatter is broken, and names \"{}\".",
                 self.name()
-            )));
+            ))
+            .hint(Hint::UnmarkInObsidian));
         }
         Ok(text)
     }
@@ -33,23 +36,15 @@ impl PrivateMark {
         let marks = note
             .tags
             .iter()
-            .filter(|tag| tag.offset >= body && self.is_tag(&tag.name));
-        without(
-            text,
-            marks
-                .map(|tag| tag.offset..tag.offset + "#".len() + tag.name.len())
-                .collect(),
-        )
+            .filter(|tag| tag.offset >= body && self.is_tag(&tag.name))
+            .map(|tag| tag.offset..tag.offset + "#".len() + tag.name.len());
+        without(text, marks)
     }
 
     fn without_fields(&self, text: &str) -> String {
-        without(
-            text,
-            self.inline_fields(text)
-                .into_iter()
-                .map(|value| whole_field(text, value))
-                .collect(),
-        )
+        let values = self.inline_fields(text);
+        let fields = values.into_iter().map(|value| whole_field(text, value));
+        without(text, fields)
     }
 
     fn without_properties(&self, text: &str) -> Result<String> {
@@ -74,7 +69,7 @@ impl PrivateMark {
 
     /// `None` if the mark is not among these tags.
     fn other_tags(&self, tags: &Value) -> Option<Value> {
-        let all: Vec<Value> = match tags {
+        let mut tags: Vec<Value> = match tags {
             Value::String(words) => words
                 .split([',', ' '])
                 .filter(|word| !word.is_empty())
@@ -84,9 +79,11 @@ impl PrivateMark {
             _ => return None,
         };
         let is_mark = |tag: &Value| tag.as_str().is_some_and(|tag| self.is_tag(tag));
-        all.iter()
-            .any(is_mark)
-            .then(|| all.into_iter().filter(|tag| !is_mark(tag)).collect())
+        if !tags.iter().any(is_mark) {
+            return None;
+        }
+        tags.retain(|tag| !is_mark(tag));
+        Some(tags.into())
     }
 }
 
@@ -95,15 +92,13 @@ fn whole_field(text: &str, value: Range<usize>) -> Range<usize> {
     let line = line_start(text, value.start);
     let before = slice(text, line..value.start);
     let key_end = before.rfind("::").unwrap_or(0);
-    let key = before[..key_end].trim_end_matches(' ');
-    let start = line
-        + key
-            .trim_end_matches(|c: char| !c.is_whitespace() && !matches!(c, '[' | '(' | '%'))
-            .len();
-    let end = text.len()
-        - slice(text, value.end..text.len())
-            .trim_start_matches(['*', '_', '"'])
-            .len();
+    let is_in_key = |c: char| !c.is_whitespace() && !matches!(c, '[' | '(' | '%');
+    let before_key = before[..key_end]
+        .trim_end_matches(' ')
+        .trim_end_matches(is_in_key);
+    let start = line + before_key.len();
+    let after_field = slice(text, value.end..text.len()).trim_start_matches(['*', '_', '"']);
+    let end = text.len() - after_field.len();
     let is_in_brackets =
         slice(text, line..start).ends_with(['[', '(']) && text[end..].starts_with([']', ')']);
     if is_in_brackets {
@@ -114,7 +109,7 @@ fn whole_field(text: &str, value: Range<usize>) -> Range<usize> {
 }
 
 /// Each part goes with one space beside it, or with its line if it fills that.
-fn without(text: &str, parts: Vec<Range<usize>>) -> String {
+fn without(text: &str, parts: impl Iterator<Item = Range<usize>>) -> String {
     let mut cuts: Vec<Range<usize>> = Vec::new();
     for part in parts {
         let line = line_start(text, part.start)..next_line(text, part.end);

@@ -51,16 +51,19 @@ pub struct Document {
 /// `source` starts on the note's second line.
 pub fn load(source: &str) -> Result<Document, YamlError> {
     let last_line = lines(source).count().max(1);
-    let at = |line: usize, cause: &str| YamlError {
+    let error_at = |line: usize, cause: &str| YamlError {
         line: line.min(last_line) + 1,
         cause: cause.to_owned(),
     };
     if source.len() > SOURCE_BYTES {
-        return Err(at(1, TOO_LARGE));
+        return Err(error_at(1, TOO_LARGE));
     }
     // The scanner takes a NUL for the end of its input.
     if let Some(nul) = source.find('\0') {
-        return Err(at(line_number(source, nul), "there is a NUL character"));
+        return Err(error_at(
+            line_number(source, nul),
+            "there is a NUL character",
+        ));
     }
     let eased = eased(source);
     // At the very end of its input, the scanner reads an empty `|` block as a line feed. A comment
@@ -72,11 +75,11 @@ pub fn load(source: &str) -> Result<Document, YamlError> {
             Ok((Event::StreamEnd, _)) => return Ok(loader.document),
             Ok((event, mark)) => loader
                 .take(event, mark)
-                .map_err(|cause| at(mark.line(), &cause))?,
+                .map_err(|cause| error_at(mark.line(), &cause))?,
             Err(error) if error.info().contains("recursion limit") => {
-                return Err(at(error.marker().line(), TOO_DEEP));
+                return Err(error_at(error.marker().line(), TOO_DEEP));
             }
-            Err(error) => return Err(at(error.marker().line(), error.info())),
+            Err(error) => return Err(error_at(error.marker().line(), error.info())),
         }
     }
 }
@@ -98,14 +101,18 @@ pub fn eased(source: &str) -> String {
 #[derive(Clone)]
 struct Node {
     value: Value,
+    /// How many values and bytes of text a copy of it takes.
     weight: usize,
     depth: usize,
 }
 
+/// A list or map whose end is still to come.
 struct Collection {
     node: Node,
+    /// Zero if it has none.
     anchor: usize,
     start: usize,
+    /// The key that waits for its value.
     key: Option<String>,
 }
 
@@ -150,12 +157,8 @@ impl<'a> Loader<'a> {
                     return Ok(());
                 };
                 // A template's `{{date}}` is a mapping with a mapping for its key.
-                self.add(
-                    node,
-                    anchor,
-                    start,
-                    self.source.get(start..=offset).unwrap_or_default(),
-                )
+                let spelling = self.source.get(start..=offset).unwrap_or_default();
+                self.add(node, anchor, start, spelling)
             }
             Event::Scalar(spelling, style, anchor, tag) => {
                 if matches!(
@@ -171,16 +174,12 @@ impl<'a> Loader<'a> {
                 } else {
                     spelling.as_str().into()
                 };
-                self.add(
-                    Node {
-                        value,
-                        weight: spelling.len() + 1,
-                        depth: 0,
-                    },
-                    anchor,
-                    offset,
-                    &spelling,
-                )
+                let node = Node {
+                    value,
+                    weight: spelling.len() + 1,
+                    depth: 0,
+                };
+                self.add(node, anchor, offset, &spelling)
             }
             Event::Alias(anchor) => {
                 let node = self
@@ -245,7 +244,9 @@ impl<'a> Loader<'a> {
         parent.node.depth = parent.node.depth.max(node.depth + 1);
         match (&mut parent.node.value, parent.key.take()) {
             (Value::Array(items), _) => items.push(node.value),
-            (Value::Object(map), Some(key)) => drop(map.insert(key, node.value)),
+            (Value::Object(map), Some(key)) => {
+                map.insert(key, node.value);
+            }
             (Value::Object(map), None) if map.contains_key(spelling) => {
                 return Err(format!(
                     "the key \"{}\" is there twice",
@@ -254,16 +255,20 @@ impl<'a> Loader<'a> {
             }
             _ => {
                 parent.key = Some(spelling.to_owned());
-                self.document.keys.extend((level == 1).then_some(start));
+                if level == 1 {
+                    self.document.keys.push(start);
+                }
             }
         }
         Ok(())
     }
 
     fn finish(&mut self, root: Value) -> Result<(), String> {
-        match (root, std::mem::replace(&mut self.ended, true)) {
-            (Value::Object(properties), false) => self.document.properties = properties,
-            (Value::Null, _) => {}
+        let is_first_document = !self.ended;
+        self.ended = true;
+        match root {
+            Value::Object(properties) if is_first_document => self.document.properties = properties,
+            Value::Null => {}
             _ => return Err("the frontmatter is not one list of \"key: value\" lines".to_owned()),
         }
         Ok(())
@@ -320,8 +325,9 @@ impl<'a> Cursor<'a> {
     pub fn offset_of(&mut self, mark: Marker) -> usize {
         if mark.line() != self.line {
             let start = self.line_starts.get(mark.line().saturating_sub(1));
-            (self.line, self.column, self.offset) =
-                (mark.line(), 0, start.copied().unwrap_or(self.source.len()));
+            self.line = mark.line();
+            self.column = 0;
+            self.offset = start.copied().unwrap_or(self.source.len());
         }
         let steps = mark.col().abs_diff(self.column);
         if mark.col() >= self.column {

@@ -38,7 +38,9 @@ pub fn remote(written: &str) -> Option<String> {
         .any(|web| web.eq_ignore_ascii_case(scheme));
     let is_shared_folder =
         scheme.eq_ignore_ascii_case("file") && rest.starts_with("//") && !rest.starts_with("///");
-    (is_shared_folder || (is_web && !rest.trim_start_matches('/').is_empty())).then_some(address)
+    let names_a_host = !rest.trim_start_matches('/').is_empty();
+    let is_remote = is_shared_folder || (is_web && names_a_host);
+    is_remote.then_some(address)
 }
 
 /// `text` itself if it is a remote address, and else those among its words.
@@ -46,11 +48,13 @@ pub fn remote_addresses(text: &str) -> Vec<String> {
     let is_break = |c: char| {
         c.is_whitespace() || matches!(c, '(' | ')' | '[' | ']' | '<' | '>' | '"' | '\'' | ',')
     };
-    let words = text.split(is_break).filter(|word| word.len() > "//".len());
-    remote(text).map_or_else(
-        || words.filter_map(remote).collect(),
-        |address| vec![address],
-    )
+    if let Some(address) = remote(text) {
+        return vec![address];
+    }
+    text.split(is_break)
+        .filter(|word| word.len() > "//".len())
+        .filter_map(remote)
+        .collect()
 }
 
 /// Resolves Markdown's backslashes, and character references.
@@ -58,12 +62,13 @@ pub fn unescaped(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     let mut characters = text.chars().peekable();
     while let Some(character) = characters.next() {
-        let escaped = if character == '\\' {
-            characters.next_if(char::is_ascii_punctuation)
+        if character == '\\'
+            && let Some(escaped) = characters.next_if(char::is_ascii_punctuation)
+        {
+            plain.push(escaped);
         } else {
-            None
-        };
-        plain.push(escaped.unwrap_or(character));
+            plain.push(character);
+        }
     }
     without_references(&plain).into_owned()
 }
@@ -91,14 +96,13 @@ fn reference(text: &str) -> Option<(char, &str)> {
                 .map(|after| (*character, after))
         });
     };
-    let (radix, number) = number
-        .strip_prefix(['x', 'X'])
-        .map_or((10, number), |digits| (16, digits));
-    let (digits, after) = number.split_at(
-        number
-            .find(|c: char| !c.is_digit(radix))
-            .unwrap_or(number.len()),
-    );
+    let hex_number = number.strip_prefix(['x', 'X']);
+    let radix = if hex_number.is_some() { 16 } else { 10 };
+    let number = hex_number.unwrap_or(number);
+    let length = number
+        .find(|c: char| !c.is_digit(radix))
+        .unwrap_or(number.len());
+    let (digits, after) = number.split_at(length);
     let character = char::from_u32(u32::from_str_radix(digits, radix).ok()?)?;
     // A browser needs no semicolon after a number.
     Some((character, after.strip_prefix(';').unwrap_or(after)))

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use super::address::remote_addresses;
 use super::{Active, Found};
@@ -22,50 +22,32 @@ pub fn find(yaml: &str, found: &mut Found) {
         }
         return;
     };
-    let no_formulas = Map::new();
-    let formulas = base
-        .get("formulas")
-        .and_then(Value::as_object)
-        .unwrap_or(&no_formulas);
+    let formula_named = |name: &str| base.get("formulas")?.get(name)?.as_str();
+    // The formulas that an image can come from, and that are still to be looked at.
     let mut waiting: Vec<&str> = Vec::new();
-    for section in ["formulas", "summaries"]
-        .iter()
-        .filter_map(|key| base.get(*key)?.as_object())
-    {
-        waiting.extend(
-            section
-                .values()
-                .filter_map(Value::as_str)
-                .filter(|formula| calls_showing(formula)),
-        );
+    for key in ["formulas", "summaries"] {
+        if let Some(Value::Object(section)) = base.get(key) {
+            let formulas = section.values().filter_map(Value::as_str);
+            waiting.extend(formulas.filter(|formula| calls_showing(formula)));
+        }
     }
-    for view in base
-        .get("views")
-        .and_then(Value::as_array)
-        .into_iter()
-        .flatten()
-    {
+    let views = base.get("views").and_then(Value::as_array);
+    for view in views.into_iter().flatten() {
         let Some(image) = view.get("image").and_then(Value::as_str) else {
             continue;
         };
-        match image.strip_prefix("formula.") {
-            Some(name) => waiting.extend(formulas.get(name).and_then(Value::as_str)),
-            None if image.starts_with("file.") => {}
-            None => {
-                _ = found.insert(Active::ImageProperty(
-                    image.trim_start_matches("note.").to_lowercase(),
-                ))
-            }
+        if let Some(name) = image.strip_prefix("formula.") {
+            waiting.extend(formula_named(name));
+        } else if !image.starts_with("file.") {
+            let property = image.trim_start_matches("note.").to_lowercase();
+            found.insert(Active::ImageProperty(property));
         }
     }
     let mut seen = BTreeSet::new();
     while let Some(formula) = waiting.pop() {
         if seen.insert(formula) {
-            waiting.extend(
-                in_formula(formula, found)
-                    .iter()
-                    .filter_map(|name| formulas.get(*name)?.as_str()),
-            );
+            let names = in_formula(formula, found);
+            waiting.extend(names.into_iter().filter_map(formula_named));
         }
     }
 }
@@ -89,14 +71,13 @@ fn in_formula<'a>(formula: &'a str, found: &mut Found) -> Vec<&'a str> {
     while !rest.is_empty() {
         let (code, quoted) = rest.split_at(rest.find(['"', '\'']).unwrap_or(rest.len()));
         let is_break = |c: char| !c.is_alphanumeric() && c != '_';
-        let words = code
-            .split_inclusive(is_break)
-            .filter(|word| !word.ends_with('('));
-        names.extend(
-            words
-                .map(|word| word.trim_end_matches(is_break))
-                .filter(|word| !word.is_empty()),
-        );
+        for piece in code.split_inclusive(is_break) {
+            let word = piece.trim_end_matches(is_break);
+            let is_function = piece.ends_with('(');
+            if !word.is_empty() && !is_function {
+                names.push(word);
+            }
+        }
         is_computed |= BUILDING.iter().any(|mark| code.contains(mark));
         let Some(quote) = quoted.chars().next() else {
             break;
@@ -117,10 +98,8 @@ fn in_formula<'a>(formula: &'a str, found: &mut Found) -> Vec<&'a str> {
             formula,
         ));
     }
-    found.extend(
-        names
-            .iter()
-            .map(|name| Active::ImageProperty(name.to_lowercase())),
-    );
+    for name in &names {
+        found.insert(Active::ImageProperty(name.to_lowercase()));
+    }
     names
 }

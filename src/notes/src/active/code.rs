@@ -64,9 +64,8 @@ pub fn find_templater(text: &str, found: &mut Found) {
 
 fn find_commands(text: &str, found: &mut Found) {
     let mut rest = text;
-    while let Some((command, after)) = rest
-        .split_once("<%")
-        .and_then(|(_, inside)| inside.split_once("%>"))
+    while let Some((_, inside)) = rest.split_once("<%")
+        && let Some((command, after)) = inside.split_once("%>")
     {
         found.insert(Active::code("Templater code", command));
         rest = after;
@@ -76,16 +75,16 @@ fn find_commands(text: &str, found: &mut Found) {
 /// QuickAdd looks for its fence in the bare text, so that runs wherever it stands too.
 pub fn find_quickadd(text: &str, found: &mut Found) {
     for rest in text.split("```js quickadd").skip(1) {
-        found.insert(Active::code(
-            "QuickAdd code",
-            rest.split("```").next().unwrap_or(rest),
-        ));
+        let script = rest.split("```").next().unwrap_or(rest);
+        found.insert(Active::code("QuickAdd code", script));
     }
 }
 
 pub fn find_in_property(name: &str, value: &str, found: &mut Found) {
     match name {
-        "excalidraw-onload-script" => _ = found.insert(Active::code("an Excalidraw script", value)),
+        "excalidraw-onload-script" => {
+            found.insert(Active::code("an Excalidraw script", value));
+        }
         "tq_extra_instructions" => in_block("tasks", value, found),
         _ => {}
     }
@@ -128,10 +127,8 @@ fn is_indented_sample(text: &str, range: &Range<usize>) -> bool {
     let before = up_to_code.trim_end_matches([' ', '\t']);
     let indent = slice(up_to_code, before.len()..up_to_code.len());
     let is_indented = indent.starts_with(INDENT) || indent.starts_with('\t');
-    if !is_indented
-        || code.starts_with("<!--")
-        || !(before.ends_with("\n\n") || before.ends_with("\n\r\n"))
-    {
+    let follows_empty_line = before.ends_with("\n\n") || before.ends_with("\n\r\n");
+    if !is_indented || !follows_empty_line || code.starts_with("<!--") {
         return false;
     }
     let earlier = before
@@ -164,7 +161,7 @@ fn is_inert(code: &str, dataview: &Dataview, found: &mut Found) -> bool {
     code.starts_with('`') && !in_span(code.trim_matches('`'), dataview, found)
 }
 
-/// Says whether a plugin takes it for its own.
+/// Adds what a plugin would run in this span, and says whether a plugin takes it for its own.
 fn in_span(code: &str, dataview: &Dataview, found: &mut Found) -> bool {
     let code = code.trim();
     // A package's name, like `jsx-runtime`, does nothing.
@@ -216,13 +213,11 @@ fn in_block(language: &str, body: &str, found: &mut Found) {
         found.insert(Active::code(format!("{language} code"), body));
     }
     if is_among(language, &WITH_PICTURES) {
-        let values =
-            lines(body).filter_map(|line| PICTURE_KEYS.iter().find_map(|key| line.split_once(key)));
-        found.extend(
-            values
-                .flat_map(|(_, value)| remote_addresses(value))
-                .map(Active::Embed),
-        );
+        for line in lines(body) {
+            if let Some((_, value)) = PICTURE_KEYS.iter().find_map(|key| line.split_once(key)) {
+                found.extend(remote_addresses(value).into_iter().map(Active::Embed));
+            }
+        }
     }
     if language == "tasks" {
         // A backslash continues a line.
@@ -244,9 +239,9 @@ fn is_read_by_a_plugin(language: &str) -> bool {
 }
 
 fn is_among(language: &str, known: &[&str]) -> bool {
-    known.iter().any(|name| {
-        name.strip_suffix('*')
-            .map_or(*name == language, |start| language.starts_with(start))
+    known.iter().any(|name| match name.strip_suffix('*') {
+        Some(start) => language.starts_with(start),
+        None => *name == language,
     })
 }
 
@@ -263,16 +258,18 @@ impl<'a> Fence<'a> {
             .min()?;
         let (before, rest) = line.split_at(start);
         let before = before.rsplit("]:").next().unwrap_or(before);
-        if !before
-            .chars()
-            .all(|c| is_margin(c) || c.is_ascii_digit() || "-+*.)[]x%\u{feff}".contains(c))
-        {
+        let is_a_mark =
+            |c: char| is_margin(c) || c.is_ascii_digit() || "-+*.)[]x%\u{feff}".contains(c);
+        if !before.chars().all(is_a_mark) {
             return None;
         }
         let mark = rest.chars().next()?;
         let info = rest.trim_start_matches(mark);
         let is_span = mark == '`' && info.contains('`');
-        (!is_span).then(|| Self {
+        if is_span {
+            return None;
+        }
+        Some(Self {
             marks: slice(rest, 0..rest.len() - info.len()),
             info: info.trim(),
         })
@@ -289,7 +286,8 @@ impl<'a> Fence<'a> {
         protocol::text::shorten(name.unwrap_or_default(), 40).into_owned()
     }
 
-    /// `margin` is what stood before this fence. A line that is set in further is the block's own text.
+    /// `margin` is what stood before this fence. A line that is set in further is the block's own
+    /// text.
     fn is_closed_by(&self, line: &str, margin: &str) -> bool {
         let rest = line.trim_start_matches(is_margin);
         let own_margin = slice(line, 0..line.len() - rest.len());

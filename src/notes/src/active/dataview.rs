@@ -63,11 +63,9 @@ impl<'a> Dataview<'a> {
     }
 
     fn setting(&self, key: &str) -> Option<String> {
-        given(
-            &self
-                .settings
-                .get_or_init(|| (self.read)("plugins/dataview/data.json").unwrap_or_default())[key],
-        )
+        let read = || (self.read)("plugins/dataview/data.json").unwrap_or_default();
+        let settings = self.settings.get_or_init(read);
+        given(&settings[key])
     }
 }
 
@@ -94,10 +92,8 @@ pub fn find_in_query(query: &str, found: &mut Found) {
             .split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-');
         // A string may be a name too, as in `row["cover art"]`.
         let names = words.chain(column.strings.iter().map(String::as_str));
-        for name in names
-            .filter(|name| name.starts_with(char::is_alphanumeric))
-            .map(str::to_lowercase)
-        {
+        for name in names.filter(|name| name.starts_with(char::is_alphanumeric)) {
+            let name = name.to_lowercase();
             // Dataview also knows `Cover Art` as `cover-art`.
             found.insert(Active::ImageProperty(name.replace('-', " ")));
             found.insert(Active::ImageProperty(name));
@@ -129,11 +125,9 @@ fn columns(query: &str) -> Vec<Column> {
     }
     columns.push(column);
     // A stray quote, as in a comment, would make code of the strings that follow.
-    if query.contains("//")
-        && query
-            .lines()
-            .any(|line| line.trim_start().starts_with("//") && line.contains('"'))
-    {
+    let is_comment_with_quote =
+        |line: &str| line.trim_start().starts_with("//") && line.contains('"');
+    if query.contains("//") && query.lines().any(is_comment_with_quote) {
         columns.push(Column {
             code: query.to_owned(),
             strings: query.split('"').map(str::to_owned).collect(),

@@ -34,8 +34,8 @@ struct Tag<'a> {
     written: &'a str,
 }
 
-/// Each `<` is tried, also inside another tag: whether that one is a tag depends on the Markdown
-/// parser. `raw` has the ranges, in order, that a browser may get as they stand.
+/// Each `<` is tried, also inside another tag: whether the outer tag is a tag depends on the
+/// Markdown parser. `raw` has the ranges, in order, that a browser may get as they stand.
 pub fn find(text: &str, raw: &[Range<usize>], found: &mut Found) {
     // Tags inside tags are read again, and only a text that is made to confuse has many.
     let mut allowance = MOST_READINGS * text.len();
@@ -49,19 +49,16 @@ pub fn find(text: &str, raw: &[Range<usize>], found: &mut Found) {
         };
         allowance = left;
         let rest = slice(text, start + tag.written.len()..text.len());
-        let is_raw = raw
-            .get(raw.partition_point(|range| range.end <= start))
-            .is_some_and(|it| it.contains(&start));
+        let passed = raw.partition_point(|range| range.end <= start);
+        let is_raw = raw.get(passed).is_some_and(|range| range.contains(&start));
         if !is_raw && tag.is_prose(rest) {
             continue;
         }
         tag.judge(found);
         match tag.name.as_str() {
             "script" => {
-                _ = found.insert(Active::code(
-                    "an HTML script",
-                    up_to_end_tag(rest, "script"),
-                ))
+                let script = up_to_end_tag(rest, "script");
+                found.insert(Active::code("an HTML script", script));
             }
             "style" => in_style(up_to_end_tag(rest, "style"), found),
             _ => {}
@@ -78,12 +75,8 @@ fn up_to_end_tag<'a>(text: &'a str, name: &str) -> &'a str {
             .get(..name.len())
             .is_some_and(|own| own.eq_ignore_ascii_case(name))
     };
-    slice(
-        text,
-        0..memchr::memchr_iter(b'<', text.as_bytes())
-            .find(names_it)
-            .unwrap_or(text.len()),
-    )
+    let end = memchr::memchr_iter(b'<', text.as_bytes()).find(names_it);
+    slice(text, 0..end.unwrap_or(text.len()))
 }
 
 impl<'a> Tag<'a> {
@@ -124,11 +117,8 @@ impl<'a> Tag<'a> {
     /// As in `a<b`: Markdown takes it for a tag only if it has a proper name, and ends in its
     /// paragraph.
     fn is_prose(&self, rest: &str) -> bool {
-        if !self
-            .name
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || "-_:".contains(c))
-        {
+        let is_in_name = |c: char| c.is_ascii_alphanumeric() || "-_:".contains(c);
+        if !self.name.chars().all(is_in_name) {
             return true;
         }
         let mut lines = self.written.split_inclusive('\n');
@@ -150,13 +140,8 @@ impl<'a> Tag<'a> {
             if FETCHED.contains(&key.as_str()) || (is_href && FETCHING_BY_HREF.contains(&name)) {
                 found.extend(remote(&value).map(Active::Embed));
                 // `srcset` and `values` are lists.
-                found.extend(
-                    value
-                        .split([',', ';'])
-                        .skip(1)
-                        .filter_map(remote)
-                        .map(Active::Embed),
-                );
+                let later_entries = value.split([',', ';']).skip(1);
+                found.extend(later_entries.filter_map(remote).map(Active::Embed));
             } else if name == "meta" && key == "content" {
                 found.extend(value.split('=').filter_map(remote).map(Active::Embed));
             } else if key == "style" || value.to_ascii_lowercase().starts_with("url(") {
@@ -195,12 +180,8 @@ fn in_style(style: &str, found: &mut Found) {
     }
     found.extend(remote_addresses(style).into_iter().map(Active::Embed));
     // An address in quotes may hold spaces and brackets.
-    found.extend(
-        style
-            .split(['"', '\''])
-            .filter_map(remote)
-            .map(Active::Embed),
-    );
+    let between_quotes = style.split(['"', '\'']);
+    found.extend(between_quotes.filter_map(remote).map(Active::Embed));
 }
 
 /// Also past the `>` marks that start a line of a quote or callout, which Markdown takes away.

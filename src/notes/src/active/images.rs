@@ -26,7 +26,9 @@ pub fn find(text: &str, found: &mut Found) {
     let mut bytes = text.bytes().enumerate().peekable();
     while let Some((at, byte)) = bytes.next() {
         match byte {
-            b'\\' => _ = bytes.next_if(|(_, next)| next.is_ascii_punctuation()),
+            b'\\' => {
+                bytes.next_if(|(_, next)| next.is_ascii_punctuation());
+            }
             b'!' if bytes.next_if(|(_, next)| *next == b'[').is_some() => {
                 open.push(Bracket {
                     inside: at + 2,
@@ -36,7 +38,7 @@ pub fn find(text: &str, found: &mut Found) {
             }
             b'[' => open.push(Bracket {
                 inside: at + 1,
-                is_in_image: open.last().is_some_and(|it| it.is_in_image),
+                is_in_image: open.last().is_some_and(|outer| outer.is_in_image),
             }),
             b']' => {
                 let bracket = open.pop();
@@ -56,20 +58,13 @@ pub fn find(text: &str, found: &mut Found) {
                 if !is_image {
                     continue;
                 }
-                found.extend(
-                    after
-                        .strip_prefix('(')
-                        .and_then(destination)
-                        .map(Active::Embed),
-                );
+                if let Some(rest) = after.strip_prefix('(') {
+                    found.extend(destination(rest).map(Active::Embed));
+                }
                 labels.extend(own_label);
                 labels.extend(following_label(after));
             }
-            b'\n'
-                if slice(text, at + 1..text.len())
-                    .trim_start_matches([' ', '\t', '\r'])
-                    .starts_with('\n') =>
-            {
+            b'\n' if starts_with_blank_line(slice(text, at + 1..text.len())) => {
                 open.clear();
                 paragraph_has_image = false;
             }
@@ -82,29 +77,38 @@ pub fn find(text: &str, found: &mut Found) {
     found.extend(used.map(|(_, address)| Active::Embed(address)));
 }
 
+fn starts_with_blank_line(text: &str) -> bool {
+    text.trim_start_matches([' ', '\t', '\r']).starts_with('\n')
+}
+
 /// The remote address that `text` starts with, past a line end and the marks of a quote.
 fn destination(text: &str) -> Option<String> {
     let text = text.trim_start_matches(|c: char| c.is_whitespace() || c == '>');
     if let Some(angled) = text.strip_prefix('<') {
         return remote(&unescaped(angled.split(['>', '<', '\n']).next()?));
     }
+    let written = slice(text, 0..bare_destination_length(text));
+    remote(&unescaped(written))
+}
+
+fn bare_destination_length(text: &str) -> usize {
     let mut depth = 0_usize;
     let mut previous = ' ';
     for (at, character) in text.char_indices() {
         match character {
-            _ if character.is_whitespace() => return remote(&unescaped(slice(text, 0..at))),
+            _ if character.is_whitespace() => return at,
             // The next destination starts here, and reading each to the word's end would take
             // quadratic time.
-            '(' | ':' if previous == ']' => return remote(&unescaped(slice(text, 0..at))),
+            '(' | ':' if previous == ']' => return at,
             _ if previous == '\\' => {}
             '(' => depth += 1,
-            ')' if depth == 0 => return remote(&unescaped(slice(text, 0..at))),
+            ')' if depth == 0 => return at,
             ')' => depth -= 1,
             _ => {}
         }
         previous = character;
     }
-    remote(&unescaped(text))
+    text.len()
 }
 
 /// The label in `![text][label]`, given what follows the text's `]`.

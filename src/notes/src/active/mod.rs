@@ -74,10 +74,8 @@ impl ActiveFormat {
             FileKind::Note => Some(Self::Note),
             FileKind::Canvas => Some(Self::Canvas),
             FileKind::Base => Some(Self::Base),
-            _ => MARKUP_EXTENSIONS
-                .iter()
-                .any(|extension| path.has_extension(extension))
-                .then_some(Self::Markup),
+            _ if has_any_extension(path, &MARKUP_EXTENSIONS) => Some(Self::Markup),
+            _ => None,
         }
     }
 
@@ -101,10 +99,16 @@ pub fn active_file_kind(path: &VaultPath) -> Option<&'static str> {
     {
         return Some("an instruction file that coding agents obey");
     }
-    let is_script = SCRIPT_EXTENSIONS
+    if has_any_extension(path, &SCRIPT_EXTENSIONS) {
+        return Some("a JavaScript file, which plugins can run as a script");
+    }
+    None
+}
+
+fn has_any_extension(path: &VaultPath, extensions: &[&str]) -> bool {
+    extensions
         .iter()
-        .any(|extension| path.has_extension(extension));
-    is_script.then_some("a JavaScript file, which plugins can run as a script")
+        .any(|extension| path.has_extension(extension))
 }
 
 fn in_note(text: &str, dataview: &Dataview, found: &mut Found) {
@@ -134,12 +138,16 @@ fn in_markdown(text: &str, dataview: &Dataview, found: &mut Found) {
 
 fn in_property(name: &str, value: &Value, dataview: &Dataview, found: &mut Found) {
     match value {
-        Value::Array(items) => items
-            .iter()
-            .for_each(|item| in_property(name, item, dataview, found)),
-        Value::Object(fields) => fields
-            .values()
-            .for_each(|field| in_property(name, field, dataview, found)),
+        Value::Array(items) => {
+            for item in items {
+                in_property(name, item, dataview, found);
+            }
+        }
+        Value::Object(fields) => {
+            for field in fields.values() {
+                in_property(name, field, dataview, found);
+            }
+        }
         Value::String(text) => {
             // Dataview shows a value as Markdown, once YAML's escapes are resolved.
             in_markdown(text, dataview, found);

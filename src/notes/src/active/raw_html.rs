@@ -12,29 +12,35 @@ pub fn ranges(text: &str) -> Vec<Range<usize>> {
     let mut open = None;
     let mut start = 0;
     for line in text.split_inclusive('\n') {
+        // A diagram's labels are HTML.
+        let mut may_reach_the_end =
+            line.contains(['`', '~']) && line.to_ascii_lowercase().contains("mermaid");
         for tag in line.split('\r').filter_map(leading_tag) {
             open.get_or_insert(start);
-            let is_named = |name: &&str| {
-                tag.get(..name.len())
-                    .is_some_and(|own| own.eq_ignore_ascii_case(name))
-            };
-            if LONG_BLOCKS.iter().any(is_named) {
-                ranges.extend(open.map(|first| first..text.len()));
-                return ranges;
-            }
+            may_reach_the_end |= opens_long_block(tag);
         }
-        // A diagram's labels are HTML.
-        if line.contains(['`', '~']) && line.to_ascii_lowercase().contains("mermaid") {
+        if may_reach_the_end {
             open.get_or_insert(start);
             break;
         }
-        if is_empty_line(line) {
-            ranges.extend(open.take().map(|first| first..start));
+        if is_empty_line(line)
+            && let Some(first) = open.take()
+        {
+            ranges.push(first..start);
         }
         start += line.len();
     }
-    ranges.extend(open.map(|first| first..text.len()));
+    if let Some(first) = open {
+        ranges.push(first..text.len());
+    }
     ranges
+}
+
+fn opens_long_block(tag: &str) -> bool {
+    LONG_BLOCKS.iter().any(|name| {
+        tag.get(..name.len())
+            .is_some_and(|own| own.eq_ignore_ascii_case(name))
+    })
 }
 
 /// Not every parser ends a block at a line of spaces.
@@ -46,8 +52,7 @@ pub fn is_empty_line(line: &str) -> bool {
 fn leading_tag(line: &str) -> Option<&str> {
     let (before, tag) = line.split_once('<')?;
     let margin = before.rsplit(']').next().unwrap_or(before);
-    margin
-        .chars()
-        .all(|c| c.is_whitespace() || c.is_ascii_digit() || ">-+*.):%\u{feff}".contains(c))
-        .then_some(tag)
+    let is_a_mark =
+        |c: char| c.is_whitespace() || c.is_ascii_digit() || ">-+*.):%\u{feff}".contains(c);
+    margin.chars().all(is_a_mark).then_some(tag)
 }

@@ -28,13 +28,16 @@ pub fn base_blocks(note: &str) -> Vec<BaseBlock> {
     if !memchr::memmem::find_iter(note.as_bytes(), "base").any(follows_a_fence) {
         return Vec::new();
     }
-    let (note, start) = (without_lone_returns(note), body_start(note));
+    let start = body_start(note);
+    let note = without_lone_returns(note);
     let mut blocks = Vec::new();
     let mut open = None::<BaseBlock>;
     for (event, range) in Parser::new(slice(&note, start..note.len())).into_offset_iter() {
         match (event, &mut open) {
-            (Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))), _) => {
-                open = (info.split_whitespace().next() == Some("base")).then(BaseBlock::default);
+            (Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))), _)
+                if info.split_whitespace().next() == Some("base") =>
+            {
+                open = Some(BaseBlock::default());
             }
             (Event::Text(text), Some(block)) => {
                 block.offsets.align(block.yaml.len(), start + range.start);

@@ -51,7 +51,7 @@ impl Scalar {
     }
 }
 
-/// Those whose text is `wanted`. None if `source` isn't YAML.
+/// The scalars whose text is `wanted`. Empty if `source` isn't YAML.
 pub fn scalars(source: &str, wanted: fn(&str) -> bool) -> Vec<Scalar> {
     let eased = eased(source);
     let mut parser = Parser::new(eased.chars());
@@ -78,7 +78,7 @@ pub fn scalars(source: &str, wanted: fn(&str) -> bool) -> Vec<Scalar> {
     }
 }
 
-/// Counted from 1. Leaves out YAML's own tags, such as `!!str`.
+/// The first line with a YAML tag, counted from 1. Leaves out YAML's own tags, such as `!!str`.
 pub fn first_tagged_line(source: &str) -> Option<usize> {
     let mut scanner = Scanner::new(source.chars());
     loop {
@@ -88,12 +88,8 @@ pub fn first_tagged_line(source: &str) -> Option<usize> {
             }
             Ok(Some(_)) => {}
             Ok(None) => return None,
-            Err(error) => {
-                return error
-                    .info()
-                    .contains("a tag")
-                    .then(|| error.marker().line());
-            }
+            Err(error) if error.info().contains("a tag") => return Some(error.marker().line()),
+            Err(_) => return None,
         }
     }
 }

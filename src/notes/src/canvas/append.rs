@@ -24,10 +24,8 @@ const MOST_LINES: usize = 40;
 pub fn with_card(text: &str, content: &str) -> Result<String, String> {
     let card = new_card(&Canvas::parse(text)?, content);
     let Some(spans) = Spans::of(text) else {
-        return with_card(
-            &format!("{}{EMPTY}", slice(text, 0..bom_len(text))),
-            content,
-        );
+        let bom = slice(text, 0..bom_len(text));
+        return with_card(&format!("{bom}{EMPTY}"), content);
     };
     let (at, added) = match (spans.nodes, spans.last_node) {
         (Some(nodes), Some(last)) if nodes.contains(&last.start) => {
@@ -40,13 +38,9 @@ pub fn with_card(text: &str, content: &str) -> Result<String, String> {
             let inside = slice(text, spans.root.start + 1..spans.root.end - 1);
             let before = space_at_start(inside);
             let comma = if inside.trim().is_empty() { "" } else { "," };
-            (
-                spans.root.start + 1,
-                format!(
-                    "{before}\"nodes\":[{}]{comma}",
-                    as_only_card(&card, text, &spans.root)
-                ),
-            )
+            let card = as_only_card(&card, text, &spans.root);
+            let nodes = format!("{before}\"nodes\":[{card}]{comma}");
+            (spans.root.start + 1, nodes)
         }
     };
     Ok(splice(text, [(at..at, added)]))
@@ -66,14 +60,23 @@ fn new_card(canvas: &Canvas, content: &str) -> Value {
         .filter_map(bottom)
         .reduce(f64::max)
         .map(|bottom| bottom + GAP);
-    let [x, y] = [left, top].map(|place| place.unwrap_or(0.0).ceil() as i64);
+    let x = left.unwrap_or(0.0).ceil() as i64;
+    let y = top.unwrap_or(0.0).ceil() as i64;
     let lines: usize = content
         .lines()
         .map(|line| line.chars().count().div_ceil(LINE_CHARS).max(1))
         .sum();
     let height = PADDING + LINE_HEIGHT * lines.clamp(1, MOST_LINES);
     let id = new_id(canvas, content);
-    json!({"id": id, "type": "text", "text": content, "x": x, "y": y, "width": WIDTH, "height": height})
+    json!({
+        "id": id,
+        "type": "text",
+        "text": content,
+        "x": x,
+        "y": y,
+        "width": WIDTH,
+        "height": height,
+    })
 }
 
 /// Not random, since a call that is planned again after a yes must come to the same bytes.
@@ -114,22 +117,18 @@ fn spelled_like(card: &Value, like: &str) -> String {
         .into_iter()
         .flatten()
         .map(|(key, value)| format!("\"{key}\":{after_colon}{value}"));
-    format!(
-        "{{{opening}{}{closing}}}",
-        fields.collect::<Vec<_>>().join(&format!(",{after_comma}"))
-    )
+    let fields = fields.collect::<Vec<_>>().join(&format!(",{after_comma}"));
+    format!("{{{opening}{fields}{closing}}}")
 }
 
 /// On a line of its own, if the root's keys are.
 fn as_only_card(card: &Value, text: &str, root: &Range<usize>) -> String {
     let before_key = space_at_start(slice(text, root.start + 1..root.end));
-    match before_key.contains('\n') {
-        true => format!(
-            "{before_key}{}{card}{before_key}",
-            before_key.trim_start_matches(['\r', '\n'])
-        ),
-        false => card.to_string(),
+    if !before_key.contains('\n') {
+        return card.to_string();
     }
+    let indent = before_key.trim_start_matches(['\r', '\n']);
+    format!("{before_key}{indent}{card}{before_key}")
 }
 
 fn space_at_start(text: &str) -> &str {
@@ -137,5 +136,6 @@ fn space_at_start(text: &str) -> &str {
 }
 
 fn space_before(text: &str, offset: usize) -> &str {
-    slice(text, slice(text, 0..offset).trim_ascii_end().len()..offset)
+    let start = slice(text, 0..offset).trim_ascii_end().len();
+    slice(text, start..offset)
 }

@@ -13,7 +13,8 @@ const ENDS: &[&str] = &["none", "arrow"];
 pub fn check(text: &str) -> Result<(), String> {
     let canvas = Canvas::parse(text)?;
     let nodes = check_each("nodes", &canvas.nodes, check_node)?;
-    check_each("edges", &canvas.edges, |edge| check_edge(edge, &nodes)).map(drop)
+    check_each("edges", &canvas.edges, |edge| check_edge(edge, &nodes))?;
+    Ok(())
 }
 
 /// Gives the ids.
@@ -23,47 +24,49 @@ fn check_each<'a>(
     check: impl Fn(&Item) -> Result<(), String>,
 ) -> Result<HashSet<&'a str>, String> {
     let mut ids = HashSet::new();
+    let mut check_item = |item: &'a Item| {
+        let id = required(item, "id")?;
+        if !ids.insert(id) {
+            return Err(format!("repeats the id {}", quote(id)));
+        }
+        check(item)?;
+        check_color(item)
+    };
     for (index, item) in items.iter().enumerate() {
-        let unique = required(item, "id").and_then(|id| match ids.insert(id) {
-            true => Ok(()),
-            false => Err(format!("repeats the id {}", quote(id))),
-        });
-        let checked = unique
-            .and_then(|()| check(item))
-            .and_then(|()| check_color(item));
-        checked.map_err(|fault| format!("{list}[{index}] {fault}"))?;
+        check_item(item).map_err(|fault| format!("{list}[{index}] {fault}"))?;
     }
     Ok(ids)
 }
 
 fn check_node(node: &Item) -> Result<(), String> {
     // The specification says integers. Obsidian takes fractions too.
-    if let Some(key) = ["x", "y", "width", "height"]
-        .into_iter()
-        .find(|key| node.number(key).is_none())
-    {
-        return Err(format!("needs the number \"{key}\""));
+    for key in ["x", "y", "width", "height"] {
+        if node.number(key).is_none() {
+            return Err(format!("needs the number \"{key}\""));
+        }
     }
     match required(node, "type")? {
-        "text" => required(node, "text").map(drop),
-        "link" => required(node, "url").map(drop),
-        "file" => required(node, "file")
-            .and(optional(node, "subpath"))
-            .and_then(|subpath| match subpath {
-                Some(subpath) if !subpath.is_empty() && !subpath.starts_with('#') => {
-                    Err("has a \"subpath\" that doesn't start with #".to_owned())
-                }
-                _ => Ok(()),
-            }),
-        "group" => optional(node, "label")
-            .and(optional(node, "background"))
-            .and(one_of(
-                node,
-                "backgroundStyle",
-                &["cover", "ratio", "repeat"],
-            )),
-        _ => one_of(node, "type", &["text", "file", "link", "group"]),
+        "text" => {
+            required(node, "text")?;
+        }
+        "link" => {
+            required(node, "url")?;
+        }
+        "file" => {
+            required(node, "file")?;
+            let subpath = optional(node, "subpath")?.unwrap_or_default();
+            if !subpath.is_empty() && !subpath.starts_with('#') {
+                return Err("has a \"subpath\" that doesn't start with #".to_owned());
+            }
+        }
+        "group" => {
+            optional(node, "label")?;
+            optional(node, "background")?;
+            one_of(node, "backgroundStyle", &["cover", "ratio", "repeat"])?;
+        }
+        _ => one_of(node, "type", &["text", "file", "link", "group"])?,
     }
+    Ok(())
 }
 
 fn check_edge(edge: &Item, nodes: &HashSet<&str>) -> Result<(), String> {
@@ -76,16 +79,12 @@ fn check_edge(edge: &Item, nodes: &HashSet<&str>) -> Result<(), String> {
             ));
         }
     }
-    let choices = [
-        ("fromSide", SIDES),
-        ("toSide", SIDES),
-        ("fromEnd", ENDS),
-        ("toEnd", ENDS),
-    ];
-    choices
-        .into_iter()
-        .try_for_each(|(key, allowed)| one_of(edge, key, allowed))?;
-    optional(edge, "label").map(drop)
+    one_of(edge, "fromSide", SIDES)?;
+    one_of(edge, "toSide", SIDES)?;
+    one_of(edge, "fromEnd", ENDS)?;
+    one_of(edge, "toEnd", ENDS)?;
+    optional(edge, "label")?;
+    Ok(())
 }
 
 /// Plugins number more than the six presets.
@@ -94,13 +93,14 @@ fn check_color(item: &Item) -> Result<(), String> {
     let is_hex = |digits: &str| {
         [3, 4, 6, 8].contains(&digits.len()) && digits.bytes().all(|b| b.is_ascii_hexdigit())
     };
-    match color
-        .strip_prefix('#')
-        .map_or_else(|| color.bytes().all(|b| b.is_ascii_digit()), is_hex)
-    {
-        true => Ok(()),
-        false => Err("needs a \"color\" from \"1\" to \"6\", or like \"#FF8800\"".to_owned()),
+    let is_color = match color.strip_prefix('#') {
+        Some(digits) => is_hex(digits),
+        None => color.bytes().all(|b| b.is_ascii_digit()),
+    };
+    if !is_color {
+        return Err("needs a \"color\" from \"1\" to \"6\", or like \"#FF8800\"".to_owned());
     }
+    Ok(())
 }
 
 fn required<'a>(item: &'a Item, key: &str) -> Result<&'a str, String> {
@@ -109,11 +109,10 @@ fn required<'a>(item: &'a Item, key: &str) -> Result<&'a str, String> {
 }
 
 fn optional<'a>(item: &'a Item, key: &str) -> Result<Option<&'a str>, String> {
-    item.0
-        .get(key)
-        .filter(|value| !value.is_null())
-        .map(|_| required(item, key))
-        .transpose()
+    match item.0.get(key) {
+        Some(value) if !value.is_null() => required(item, key).map(Some),
+        _ => Ok(None),
+    }
 }
 
 fn one_of(item: &Item, key: &str, allowed: &[&str]) -> Result<(), String> {

@@ -29,11 +29,9 @@ fn values_of(text: &str, keys: &[&str]) -> impl Iterator<Item = Range<usize>> {
 }
 
 fn card(text: &str, range: Range<usize>) -> Link {
+    let path = Unquoted::new(slice(text, range.clone()), Quoting::Double).text;
     Link {
-        target: format!(
-            "/{}",
-            Unquoted::new(slice(text, range.clone()), Quoting::Double).text
-        ),
+        target: format!("/{path}"),
         subpath: None,
         target_range: range.clone(),
         range,

@@ -32,16 +32,19 @@ impl<'a> Spans<'a> {
     pub fn of(text: &'a str) -> Option<Self> {
         serde_json::from_str::<serde::de::IgnoredAny>(without_bom(text)).ok()?;
         let mut spans = Self::default();
+        // The offset of each bracket that is still open.
         let mut opened = Vec::new();
         let mut at = 0;
+        let mut last_string = "";
+        // The root's key that the walk is under.
         let mut list = "";
-        let mut string = "";
+        // The key of a node's or an edge's field, while its value is next.
         let mut key = "";
         while let Some(byte) = text.as_bytes().get(at) {
             match byte {
-                b':' if opened.len() == 1 => list = string,
+                b':' if opened.len() == 1 => list = last_string,
                 b':' if opened.len() == ITEM_DEPTH && ["nodes", "edges"].contains(&list) => {
-                    key = string
+                    key = last_string;
                 }
                 b',' => key = "",
                 b'{' | b'[' => {
@@ -60,10 +63,11 @@ impl<'a> Spans<'a> {
                 }
                 b'"' => {
                     let value = quoted::inside(text, at);
-                    (string, at) = (slice(text, value.clone()), value.end);
-                    spans
-                        .strings
-                        .extend((!key.is_empty()).then_some(StringField { list, key, value }));
+                    last_string = slice(text, value.clone());
+                    at = value.end;
+                    if !key.is_empty() {
+                        spans.strings.push(StringField { list, key, value });
+                    }
                 }
                 _ => {}
             }

@@ -16,25 +16,27 @@ pub struct CardText {
 
 impl CardText {
     pub fn of(json: &str) -> Self {
-        let mut own = Self::default();
-        let shown = Spans::of(json).unwrap_or_default().strings.into_iter();
-        for field in
-            shown.filter(|field| SHOWN_KEYS.contains(&field.key) && !field.value.is_empty())
-        {
+        let mut text = String::new();
+        let mut marks = Vec::new();
+        for field in Spans::of(json).unwrap_or_default().strings {
+            if !SHOWN_KEYS.contains(&field.key) || field.value.is_empty() {
+                continue;
+            }
             let unquoted = Unquoted::new(slice(json, field.value.clone()), Quoting::Double);
-            let placed =
-                |&(in_text, in_json)| (own.text.len() + in_text, field.value.start + in_json);
-            own.marks.extend(unquoted.marks.iter().map(placed));
-            own.text.push_str(&unquoted.text);
-            own.text.push_str("\n\n");
+            for (in_text, in_json) in unquoted.marks {
+                marks.push((text.len() + in_text, field.value.start + in_json));
+            }
+            text.push_str(&unquoted.text);
+            text.push_str("\n\n");
         }
-        own
+        Self { text, marks }
     }
 
     pub fn offset_in_json(&self, offset: usize) -> usize {
         let passed = self.marks.partition_point(|&(mark, _)| mark <= offset);
-        self.marks
-            .get(passed.wrapping_sub(1))
-            .map_or(0, |(mark, in_json)| in_json + offset - mark)
+        match self.marks[..passed].last() {
+            Some((mark, in_json)) => in_json + offset - mark,
+            None => 0,
+        }
     }
 }

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use protocol::{Error, VaultPath};
+use protocol::{Error, Hint, VaultPath};
 
 use crate::candidates::quote;
 use crate::lines::{line_start, next_line, slice};
@@ -20,7 +20,7 @@ pub struct Addresses<'a> {
     targets: Vec<Target>,
     /// The paths that queries name, in the order of the text.
     literals: Vec<Range<usize>>,
-    /// Each from its `://`. Empty where `find` is meant to match in them.
+    /// Each address starts at its `://`. The list is empty where `find` is meant to match in them.
     web_addresses: Vec<Range<usize>>,
 }
 
@@ -45,29 +45,10 @@ impl<'a> Addresses<'a> {
             return addresses;
         }
         if any_may_be_in_a_link(note, matches()) {
-            let References {
-                links,
-                mentions,
-                names,
-            } = References::of(path, note);
-            let paths = names
-                .into_iter()
-                .filter(|name| !matches!(name.kind, NameKind::Tag | NameKind::Words));
-            addresses.literals = paths.map(|name| name.range).collect();
-            addresses.literals.sort_by_key(|literal| literal.start);
-            for link in links.into_iter().chain(mentions) {
-                let end = link
-                    .subpath_range(note)
-                    .map_or(link.target_range.end, |subpath| subpath.end);
-                addresses.targets.push(Target {
-                    address: link.target_range.start..end,
-                    link: link.range,
-                });
-            }
-            addresses.targets.sort_by_key(|target| target.address.start);
+            addresses.add_references(References::of(path, note));
         }
-        // A word that the text has too is meant there. One that only web addresses have is meant in
-        // those.
+        // A word that also stands in plain text is meant there. A word that only web addresses
+        // have is meant in those.
         if !find.contains(['/', '.', ':']) {
             addresses.web_addresses = web_addresses(note);
             if matches().all(|found| addresses.would_break(&found)) {
@@ -77,38 +58,53 @@ impl<'a> Addresses<'a> {
         addresses
     }
 
+    fn add_references(&mut self, references: References) {
+        for name in references.names {
+            if !matches!(name.kind, NameKind::Tag | NameKind::Words) {
+                self.literals.push(name.range);
+            }
+        }
+        self.literals.sort_by_key(|literal| literal.start);
+        for link in references.links.into_iter().chain(references.mentions) {
+            let end = match link.subpath_range(self.note) {
+                Some(subpath) => subpath.end,
+                None => link.target_range.end,
+            };
+            self.targets.push(Target {
+                address: link.target_range.start..end,
+                link: link.range,
+            });
+        }
+        self.targets.sort_by_key(|target| target.address.start);
+    }
+
     pub fn would_break(&self, found: &Range<usize>) -> bool {
+        self.is_in_web_address(found) || self.is_in_target(found) || self.is_in_literal(found)
+    }
+
+    fn is_in_web_address(&self, found: &Range<usize>) -> bool {
         let passed = self
             .web_addresses
             .partition_point(|address| address.end <= found.start);
-        let holds_it =
-            |address: &Range<usize>| address.start < found.start && found.end <= address.end;
-        self.web_addresses.get(passed).is_some_and(holds_it)
-            || self.is_in_target(found)
-            || self.is_in_literal(found)
+        self.web_addresses
+            .get(passed)
+            .is_some_and(|address| address.start < found.start && found.end <= address.end)
     }
 
-    /// For a `find` that matches only in targets, as at `first`.
+    /// The error for a `find` that matches only in targets. `first` is its first match.
     pub fn refusal(&self, find: &str, first: &Range<usize>) -> Error {
+        let find = quote(find);
         if self.is_in_literal(first) {
-            return Error::invalid(format!(
-                "{} is only in a path that a query names. To point the query elsewhere, send \"find\" with the quotes \
-                 or words around the path. To rename the folder or file itself, use move.",
-                quote(find)
-            ));
+            return Error::invalid(format!("{find} is only in a path that a query names."))
+                .hint(Hint::FindWholeQueryPath);
         }
-        let error = Error::invalid(format!(
-            "{} is only in the target of a link, which would break. To point the link elsewhere, send \"find\" with its \
-             brackets or quotes, like \"[[Old]]\". To rename the file itself, use move.",
-            quote(find)
-        ));
-        match self.target_at(first) {
-            Some(target) => error.with_excerpts(format!(
-                "The link: {}.",
-                quote(slice(self.note, target.link.clone()))
-            )),
-            None => error,
-        }
+        let why = format!("{find} is only in the target of a link, which would break.");
+        let error = Error::invalid(why).hint(Hint::FindWholeLink);
+        let Some(target) = self.target_at(first) else {
+            return error;
+        };
+        let link = quote(slice(self.note, target.link.clone()));
+        error.with_excerpts(format!("The link: {link}."))
     }
 
     fn is_in_literal(&self, found: &Range<usize>) -> bool {
@@ -144,10 +140,8 @@ fn any_may_be_in_a_link(note: &str, matches: impl Iterator<Item = Range<usize>>)
         if found.end > looked_to {
             let start = line_start(note, found.start);
             looked_to = next_line(note, found.end);
-            if SIGNS_OF_A_LINK
-                .iter()
-                .any(|sign| slice(note, start..looked_to).contains(sign))
-            {
+            let lines = slice(note, start..looked_to);
+            if SIGNS_OF_A_LINK.iter().any(|sign| lines.contains(sign)) {
                 return true;
             }
         }
@@ -156,12 +150,12 @@ fn any_may_be_in_a_link(note: &str, matches: impl Iterator<Item = Range<usize>>)
 }
 
 fn web_addresses(note: &str) -> Vec<Range<usize>> {
-    let ends_one = |c: char| c.is_whitespace() || BRACKETS.contains(&c);
+    let ends_address = |c: char| c.is_whitespace() || BRACKETS.contains(&c);
     let mut addresses: Vec<Range<usize>> = Vec::new();
     for start in memchr::memmem::find_iter(note.as_bytes(), "://") {
         if addresses.last().is_none_or(|last| last.end <= start) {
             let length = slice(note, start..note.len())
-                .find(ends_one)
+                .find(ends_address)
                 .unwrap_or(note.len() - start);
             addresses.push(start..start + length);
         }

@@ -43,17 +43,19 @@ impl Placed {
     }
 }
 
-/// `content` goes after the last text: before the note's trailer, and under a heading before any subsection and before
-/// the rule, definitions or comments that close the section. But a row joins its table, a
-/// subsection goes after the last one, and a board takes a card in its first lane. A heading that
-/// the content repeats isn't doubled.
-pub fn append(text: &str, heading: Option<&str>, content: &str) -> Result<Placed> {
+/// Puts `content` after the last text of the note or of a section.
+///
+/// That place is before the note's trailer. Under a heading, it is before any subsection, and
+/// before the rule, definitions or comments that close the section. There are three exceptions: a
+/// row joins its table, a subsection goes after the last subsection, and a board takes a card in
+/// its first lane. A heading that the content repeats isn't doubled.
+pub fn append(text: &str, heading: Option<&str>, mut content: &str) -> Result<Placed> {
     let structure = Structure::read(text, body_start(text));
     let headings = &structure.found.headings;
-    let mut named = heading
-        .map(|heading| target::heading(headings, text, heading))
-        .transpose()?;
-    let mut content = content;
+    let mut named = match heading {
+        Some(heading) => Some(target::heading(headings, text, heading)?),
+        None => None,
+    };
     if let Some(headed) = Headed::of(content) {
         named = named.or_else(|| headed.twin_in(headings, text));
         if named.is_some_and(|section| headed.repeats(section)) {
@@ -69,12 +71,13 @@ pub fn append(text: &str, heading: Option<&str>, content: &str) -> Result<Placed
     let is_section = first_block == Some(BlockKind::Heading);
 
     let lanes = board::lanes(text, &structure);
-    let section = named.or(if is_section {
+    let default_lane = if is_section {
         lanes.last()
     } else {
         lanes.first()
-    });
-    let card = if lanes.is_empty() {
+    };
+    let section = named.or(default_lane);
+    let mut new_lines = if lanes.is_empty() {
         content.into()
     } else {
         board::as_card(content, first_block)
@@ -85,31 +88,21 @@ pub fn append(text: &str, heading: Option<&str>, content: &str) -> Result<Placed
         Some(section) if !is_section => own_range(&structure, section),
         _ => whole.clone(),
     };
-    let rows = &table::with_escaped_links(card.trim_start_matches(LINE_ENDS));
-    let table_end = [&own, &whole]
-        .into_iter()
-        .find_map(|range| table::end_for_rows(text, &structure, range.clone(), rows));
-    let at = match table_end {
-        Some(table_end) => table_end,
-        None if section.is_none() && own.end == text.len() => text.len(),
-        None if !is_all_trailer(content, &new_structure) => {
-            end_of_text(text, &structure, own, |_| true)
-        }
-        None if own.end == structure.trailer && own.end < text.len() => {
-            filled_lines(text, own.start..structure.plugin_block).end
-        }
-        None => end_of_text(text, &structure, own, |block| block.kind == BlockKind::Rule),
+    let rows = table::with_escaped_links(new_lines.trim_start_matches(LINE_ENDS));
+    let table_end = table::end_for_rows(text, &structure, own.clone(), &rows)
+        .or_else(|| table::end_for_rows(text, &structure, whole, &rows));
+    let at = if let Some(table_end) = table_end {
+        new_lines = rows.into();
+        table_end
+    } else if section.is_none() && own.end == text.len() {
+        text.len()
+    } else if is_all_trailer(content, &new_structure) {
+        end_of_trailer(text, &structure, own)
+    } else {
+        end_of_text(text, &structure, own, |_| true)
     };
-    let edited = put_lines(
-        text,
-        &structure,
-        at..at,
-        if table_end.is_some() {
-            rows.as_str()
-        } else {
-            &card
-        },
-    )?;
+
+    let edited = put_lines(text, &structure, at..at, &new_lines)?;
     let heading = if is_section {
         named
     } else {
@@ -120,6 +113,18 @@ pub fn append(text: &str, heading: Option<&str>, content: &str) -> Result<Placed
         heading: heading.map(|heading| heading.text.clone()),
         warnings: edited.warnings,
     })
+}
+
+/// Where a new footnote or comment goes: after those that close `range` already.
+fn end_of_trailer(text: &str, structure: &Structure, range: Range<usize>) -> usize {
+    let precedes_note_trailer = range.end == structure.trailer && range.end < text.len();
+    if precedes_note_trailer {
+        filled_lines(text, range.start..structure.plugin_block).end
+    } else {
+        end_of_text(text, structure, range, |block| {
+            block.kind == BlockKind::Rule
+        })
+    }
 }
 
 /// The text of a section with its subsections, or of the note.
@@ -135,17 +140,15 @@ fn whole_range(text: &str, structure: &Structure, section: Option<&Heading>) -> 
 
 /// The text of a section before its subsections.
 fn own_range(structure: &Structure, section: &Heading) -> Range<usize> {
-    let mut starts = structure
-        .found
-        .headings
+    let headings = &structure.found.headings;
+    let next = headings
         .iter()
-        .map(|next| next.section.start);
-    section.body_start
-        ..starts
-            .find(|&next| next >= section.body_start)
-            .unwrap_or(structure.trailer)
+        .find(|next| next.section.start >= section.body_start);
+    let end = next.map_or(structure.trailer, |next| next.section.start);
+    section.body_start..end
 }
 
+/// The end of the text in `range`, before the closing blocks for which `stays_last` holds.
 fn end_of_text(
     text: &str,
     structure: &Structure,
@@ -160,11 +163,11 @@ fn end_of_text(
     filled_lines(text, range.start..end).end
 }
 
-/// A new footnote or comment goes after those that are there.
+/// Whether `content` holds nothing but definitions and comments.
 fn is_all_trailer(content: &str, structure: &Structure) -> bool {
     let first = structure
         .closing_blocks(content, 0..content.len())
-        .take_while(|it| it.kind != BlockKind::Rule)
+        .take_while(|block| block.kind != BlockKind::Rule)
         .last();
     first.is_some_and(|first| filled_lines(content, 0..first.range.start).is_empty())
 }

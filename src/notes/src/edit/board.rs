@@ -9,7 +9,7 @@ use crate::structure::Structure;
 
 const PROPERTY: &str = "kanban-plugin";
 
-/// Without the archive, which follows a rule. Empty for a note that is no board.
+/// The lanes without the archive, which follows a rule. Empty for a note that is no board.
 pub fn lanes<'a>(text: &str, structure: &'a Structure) -> &'a [Heading] {
     if !is_board(text) {
         return &[];
@@ -39,11 +39,8 @@ pub fn as_card(content: &str, first_block: Option<BlockKind>) -> Cow<'_, str> {
     } else {
         "- [ ] "
     };
-    format!(
-        "{bullet}{}",
-        lines(content.trim()).collect::<Vec<_>>().join("\t")
-    )
-    .into()
+    let card_lines: Vec<&str> = lines(content.trim()).collect();
+    format!("{bullet}{}", card_lines.join("\t")).into()
 }
 
 fn is_board(text: &str) -> bool {

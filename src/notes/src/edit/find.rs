@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 use memchr::memmem;
-use protocol::{Error, ErrorKind, Result, VaultPath, text};
+use protocol::{Error, ErrorKind, Fact, Hint, Result, VaultPath, text};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::compose;
 
@@ -21,7 +21,7 @@ use crate::typography::plain_twin;
 
 const CONTEXT_BYTES: usize = 40;
 
-/// The result may be `longest` bytes long.
+/// The result may be at most `longest` bytes long.
 pub fn replace(
     path: &VaultPath,
     note: &str,
@@ -31,23 +31,26 @@ pub fn replace(
     longest: usize,
 ) -> Result<String> {
     if find.is_empty() {
-        return Err(Error::invalid(
-            "\"find\" is empty. Give the text to replace, or use append to add some.",
-        ));
+        let error = ErrorKind::InvalidRequest.of(Fact::EmptyFind);
+        return Err(error.hint(Hint::GiveTextToReplace));
     }
     let start = body_start(note);
     let needle = with_line_ends(find, Some("\n"));
-    let spellings_of =
-        |text: String| BTreeSet::from([text::nfc(&text).into_owned(), text.nfd().collect(), text]);
-    let mut body = Body::new(note, start, find.contains('\n'), false);
-    let mut spellings = spellings_of(needle.clone());
-    if spellings
+    let mut leeway = Leeway {
+        any_line_end: find.contains('\n'),
+        plain_typography: false,
+    };
+    let mut body = Body::new(note, start, leeway);
+    let mut spellings = unicode_forms(needle.clone());
+    let matches_as_sent = spellings
         .iter()
-        .all(|spelling| body.matches(spelling).next().is_none())
-    {
+        .any(|spelling| body.matches(spelling).next().is_some());
+    if !matches_as_sent {
+        // A large note is not held twice.
         drop(body);
-        body = Body::new(note, start, find.contains('\n'), true);
-        spellings = spellings_of(needle.chars().map(plain_twin).collect());
+        leeway.plain_typography = true;
+        body = Body::new(note, start, leeway);
+        spellings = unicode_forms(needle.chars().map(plain_twin).collect());
     }
     let anywhere = || {
         spellings
@@ -65,20 +68,21 @@ pub fn replace(
     if count == 0 {
         return Err(addresses.refusal(find, &first));
     }
-    if !all
-        && (count > 1
-            || spellings
-                .iter()
-                .any(|spelling| body.has_overlapping(spelling)))
-    {
+    let overlaps = || {
+        spellings
+            .iter()
+            .any(|spelling| body.has_overlapping(spelling))
+    };
+    if !all && (count > 1 || overlaps()) {
         return Err(ambiguous(note, find, count.max(2), matches()));
     }
-    if count.saturating_mul(replacement.len().saturating_sub(needle.len()))
-        > longest.saturating_sub(note.len())
-    {
+    let growth = count.saturating_mul(replacement.len().saturating_sub(needle.len()));
+    if growth > longest.saturating_sub(note.len()) {
         return Err(ErrorKind::TooLarge
-            .because("the edits would add more than 16 MiB. Replace less at a time."));
+            .because("the edits would add more than 16 MiB.")
+            .hint(Hint::ReplaceLess));
     }
+    // The replacement takes the line ends of the line that it lands in.
     let mut line_limit = 0;
     let mut fitted = Rc::from(replacement);
     let changes = matches().map(|range| {
@@ -91,75 +95,98 @@ pub fn replace(
     Ok(splice(note, changes))
 }
 
+fn unicode_forms(text: String) -> BTreeSet<String> {
+    let composed = text::nfc(&text).into_owned();
+    let decomposed = text.nfd().collect();
+    BTreeSet::from([composed, decomposed, text])
+}
+
+/// The differences that a search overlooks.
+#[derive(Clone, Copy)]
+struct Leeway {
+    /// Each CRLF reads as `\n`.
+    any_line_end: bool,
+    /// Typographic quotes and spaces read as plain ones.
+    plain_typography: bool,
+}
+
 /// The body as it is searched.
 struct Body<'a> {
     text: Cow<'a, str>,
+    /// Where the body starts in the note.
     start: usize,
-    /// After each character of `text` that is shorter than in the note: its end, and all bytes lost
-    /// up to there.
-    shortened: Vec<(usize, usize)>,
+    shortenings: Vec<Shortening>,
+}
+
+/// A character of the searched text that takes fewer bytes than it does in the note.
+struct Shortening {
+    end: usize,
+    /// All the bytes that are lost up to here.
+    lost: usize,
 }
 
 impl<'a> Body<'a> {
-    /// `across_lines` gives `\n` for each CRLF, and `plain` gives plain quotes and spaces for typographic ones.
-    fn new(note: &'a str, start: usize, across_lines: bool, plain: bool) -> Self {
+    /// `start` is where the body starts in `note`.
+    fn new(note: &'a str, start: usize, leeway: Leeway) -> Self {
         let body = slice(note, start..note.len());
-        let returns = memmem::find_iter(if across_lines { body.as_bytes() } else { b"" }, "\r\n");
-        let twins = (if plain { body } else { "" })
+        let searched_if = |is_overlooked: bool| if is_overlooked { body } else { "" };
+        let line_ends = memmem::find_iter(searched_if(leeway.any_line_end).as_bytes(), "\r\n")
+            .map(|at| (at, "\r\n".len(), '\n'));
+        let typography = searched_if(leeway.plain_typography)
             .char_indices()
-            .filter(|&(_, c)| plain_twin(c) != c);
-        let changes = returns
-            .map(|at| (at, 2, '\n'))
-            .merge(twins.map(|(at, c)| (at, c.len_utf8(), plain_twin(c))));
+            .filter(|&(_, c)| plain_twin(c) != c)
+            .map(|(at, c)| (at, c.len_utf8(), plain_twin(c)));
         let mut text = String::new();
-        let mut shortened = Vec::new();
+        let mut shortenings = Vec::new();
         let mut copied = 0;
-        for (at, length, character) in changes {
+        for (at, length, substitute) in line_ends.merge(typography) {
             text.push_str(slice(body, copied..at));
-            text.push(character);
+            text.push(substitute);
             copied = at + length;
-            shortened.push((text.len(), copied - text.len()));
+            shortenings.push(Shortening {
+                end: text.len(),
+                lost: copied - text.len(),
+            });
         }
-        let text = if copied == 0 {
-            body.into()
+        let text = if shortenings.is_empty() {
+            Cow::Borrowed(body)
         } else {
-            (text + slice(body, copied..body.len())).into()
+            Cow::Owned(text + slice(body, copied..body.len()))
         };
         Self {
             text,
             start,
-            shortened,
+            shortenings,
         }
     }
 
-    /// Ranges in the note.
+    /// The matches, as ranges in the note.
     fn matches(&self, needle: &str) -> impl Iterator<Item = Range<usize>> {
-        let in_note = |at: usize| {
-            let last = self
-                .shortened
-                .partition_point(|&(end, _)| end <= at)
-                .checked_sub(1);
-            self.start
-                + at
-                + last
-                    .and_then(|last| self.shortened.get(last))
-                    .map_or(0, |(_, lost)| *lost)
-        };
-        // In NFD, "café" starts with the bytes of "cafe".
-        let splits_a_letter = |end: usize| {
-            let next = slice(&self.text, end..self.text.len()).chars().next();
-            needle
-                .chars()
-                .next_back()
-                .zip(next)
-                .is_some_and(|(last, next)| compose(last, next).is_some())
-        };
-        let found = memmem::find_iter(self.text.as_bytes(), needle)
-            .filter(move |at| !splits_a_letter(at + needle.len()));
-        found.map(move |at| in_note(at)..in_note(at + needle.len()))
+        memmem::find_iter(self.text.as_bytes(), needle)
+            .filter(move |at| !self.splits_a_letter(needle, at + needle.len()))
+            .map(move |at| self.offset_in_note(at)..self.offset_in_note(at + needle.len()))
     }
 
-    /// As "aa" has in "aaa", where `matches` gives only the first.
+    fn offset_in_note(&self, at: usize) -> usize {
+        let passed = self
+            .shortenings
+            .partition_point(|shortening| shortening.end <= at);
+        let lost = self.shortenings[..passed]
+            .last()
+            .map_or(0, |last| last.lost);
+        self.start + at + lost
+    }
+
+    /// In NFD, "café" starts with the bytes of "cafe". `end` is where the match ends.
+    fn splits_a_letter(&self, needle: &str, end: usize) -> bool {
+        let next = slice(&self.text, end..self.text.len()).chars().next();
+        match (needle.chars().next_back(), next) {
+            (Some(last), Some(next)) => compose(last, next).is_some(),
+            _ => false,
+        }
+    }
+
+    /// Whether two matches overlap, as those of "aa" do in "aaa". `matches` gives only the first.
     fn has_overlapping(&self, needle: &str) -> bool {
         let first_and_last = self.text.find(needle).zip(self.text.rfind(needle));
         first_and_last.is_some_and(|(first, last)| first < last && last < first + needle.len())
@@ -169,9 +196,8 @@ impl<'a> Body<'a> {
 fn missing(note: &str, start: usize, find: &str) -> Error {
     let shown = quote(find);
     if slice(note, 0..start).contains(find) {
-        return Error::invalid(format!(
-            "{shown} is only in the frontmatter. Use set_properties to change that."
-        ));
+        return Error::invalid(format!("{shown} is only in the frontmatter."))
+            .hint(Hint::UseSetProperties);
     }
     let first_line = find
         .lines()
@@ -184,9 +210,7 @@ fn missing(note: &str, start: usize, find: &str) -> Error {
         .into_iter()
         .map(quote)
         .collect();
-    let error = Error::invalid(format!(
-        "{shown} is not in the note. Read the note, and copy the text exactly."
-    ));
+    let error = Error::invalid(format!("{shown} is not in the note.")).hint(Hint::CopyExactly);
     if near.is_empty() {
         error
     } else {
@@ -202,18 +226,13 @@ fn ambiguous(
 ) -> Error {
     let place = |range: Range<usize>| {
         let from = note.floor_char_boundary(range.start.saturating_sub(CONTEXT_BYTES));
-        let line = slice(
-            note,
-            line_start(note, range.start).max(from)..next_line(note, range.start),
-        );
-        format!(
-            "line {} {}",
-            line_number(note, range.start),
-            quote(line.trim())
-        )
+        let start = line_start(note, range.start).max(from);
+        let line = slice(note, start..next_line(note, range.start));
+        let number = line_number(note, range.start);
+        format!("line {number} {}", quote(line.trim()))
     };
-    let advice = "Add the text around one match to \"find\", or send \"all\": true.";
-    Error::invalid(format!("{} matches {count} times. {advice}", quote(find))).with_excerpts(
-        format!("The matches: {}.", listing(matches.map(place), count)),
-    )
+    let places = listing(matches.map(place), count);
+    Error::invalid(format!("{} matches {count} times.", quote(find)))
+        .hint(Hint::NarrowMatch)
+        .with_excerpts(format!("The matches: {places}."))
 }

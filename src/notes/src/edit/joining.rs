@@ -8,11 +8,14 @@ use crate::parts::{BlockKind, TopBlock};
 use crate::structure::Structure;
 use crate::tasks::after_bullet;
 
+/// Stands for whatever follows some text, to see if that text takes it in.
+pub const ANY_HEADING: &str = "# next";
+
 /// The block that new lines would follow.
 pub struct Above<'a> {
     kind: BlockKind,
     first_line: &'a str,
-    /// Empty if it is the first.
+    /// Empty if the block has only one line.
     last_line: &'a str,
     /// More text would put the id out of use.
     ends_in_id: bool,
@@ -20,35 +23,41 @@ pub struct Above<'a> {
 
 impl<'a> Above<'a> {
     pub fn new(text: &'a str, structure: &Structure, block: &TopBlock) -> Self {
+        let first_line = lines(slice(text, block.range.clone()))
+            .next()
+            .unwrap_or_default();
         let last_line = line_start(text, block.range.end - 1)..block.range.end;
+        let blocks_with_ids = &structure.found.blocks;
+        let ends_in_id = blocks_with_ids
+            .iter()
+            .any(|with_id| last_line.contains(&(with_id.range.end - 1)));
+        let has_several_lines = last_line.start > block.range.start;
+        let last_line = if has_several_lines {
+            slice(text, last_line)
+        } else {
+            ""
+        };
         Self {
             kind: block.kind,
-            first_line: lines(slice(text, block.range.clone()))
-                .next()
-                .unwrap_or_default(),
-            ends_in_id: structure
-                .found
-                .blocks
-                .iter()
-                .any(|block| last_line.contains(&(block.range.end - 1))),
-            last_line: if last_line.start > block.range.start {
-                slice(text, last_line)
-            } else {
-                ""
-            },
+            first_line,
+            last_line,
+            ends_in_id,
         }
     }
 
     /// Whether `new`, put right below, would become part of this block without being meant to, or
     /// change what it is.
     ///
-    /// These are meant to: an item after a list, a row after a table, a line of a quote or of a
-    /// paragraph after one, and indented text.
+    /// These are meant to join: an item after a list, a row after a table, a line of a quote or of
+    /// a paragraph after one, and indented text.
     pub fn needs_blank_line(&self, new: &str) -> bool {
         let line = lines(new).next().unwrap_or_default();
         let is_indented = line.starts_with("  ") || line.starts_with('\t');
         let line = line.trim_ascii();
-        let Some(kind) = first_kind(new).filter(|_| !line.is_empty()) else {
+        if line.is_empty() {
+            return false;
+        }
+        let Some(kind) = first_kind(new) else {
             return false;
         };
         let underlines =
@@ -86,38 +95,35 @@ impl<'a> Above<'a> {
             && first_kind(new) == Some(Paragraph)
     }
 
-    /// A fence, or HTML like `<!--`, that takes in whatever follows.
+    /// Whether this is a fence, or HTML like `<!--`, that takes in whatever follows.
     pub fn is_open(&self) -> bool {
-        matches!(self.kind, Code | BlockKind::Html)
-            && !ends_before(
-                &[self.first_line, self.last_line, "\n\n"].concat(),
-                "# next",
-            )
+        if !matches!(self.kind, Code | BlockKind::Html) {
+            return false;
+        }
+        let outer_lines = [self.first_line, self.last_line, "\n\n"].concat();
+        !is_closed(&outer_lines)
     }
 }
 
-/// Whether `heading` is still one when it comes after `text`.
+/// Whether `heading` is still a heading when it comes after `text`.
 pub fn ends_before(text: &str, heading: &str) -> bool {
     let structure = Structure::read(&[text, heading].concat(), 0);
+    let last_heading = structure.found.headings.last();
     structure.open_comment().is_none()
-        && structure
-            .found
-            .headings
-            .last()
-            .is_some_and(|it| it.section.start == text.len())
+        && last_heading.is_some_and(|last| last.section.start == text.len())
+}
+
+/// Whether `text` leaves no code block or comment open.
+pub fn is_closed(text: &str) -> bool {
+    ends_before(text, ANY_HEADING)
 }
 
 fn first_kind(new: &str) -> Option<BlockKind> {
-    Some(
-        Structure::read(new.trim_start_matches([' ', '\t']), 0)
-            .found
-            .top_blocks
-            .first()?
-            .kind,
-    )
+    let structure = Structure::read(new.trim_start_matches([' ', '\t']), 0);
+    structure.found.top_blocks.first().map(|block| block.kind)
 }
 
-/// An empty item doesn't, nor does a number other than 1.
+/// An empty item doesn't interrupt a paragraph, nor does an item with a number other than 1.
 fn interrupts_paragraph(item: &str) -> bool {
     after_bullet(item).is_some()
         && (item.starts_with(['-', '*', '+']) || item.starts_with("1.") || item.starts_with("1)"))

@@ -14,7 +14,7 @@ mod table;
 use std::borrow::Cow;
 
 pub use append::{Placed, append};
-use protocol::{ErrorKind, Result, VaultPath, limits};
+use protocol::{ErrorKind, Hint, Result, VaultPath, limits};
 pub use repeated::Headed;
 
 use crate::edited::Edited;
@@ -44,7 +44,8 @@ pub fn edit(path: &VaultPath, text: &str, edits: &[(Target, &str)]) -> Result<Ed
     for (index, &(target, replacement)) in edits.iter().enumerate() {
         if passes.saturating_mul(edited.len()) > PARSED_BYTES {
             return Err(ErrorKind::TooLarge
-                .because("these are too many edits for so large a note. Send fewer at once."));
+                .because("these are too many edits for so large a note.")
+                .hint(Hint::SendFewerEdits));
         }
         let outcome = match target {
             Target::Text { find, all } => {
@@ -58,15 +59,11 @@ pub fn edit(path: &VaultPath, text: &str, edits: &[(Target, &str)]) -> Result<Ed
             }
             Target::Block(id) => block::replace(&edited, id, replacement),
         };
-        edited = outcome
-            .map_err(|error| {
-                if edits.len() > 1 {
-                    error.at(format!("edits[{index}]"))
-                } else {
-                    error
-                }
-            })?
-            .into();
+        match outcome {
+            Ok(text) => edited = text.into(),
+            Err(error) if edits.len() > 1 => return Err(error.at(format!("edits[{index}]"))),
+            Err(error) => return Err(error),
+        }
     }
     Ok(Edited {
         text: edited.into_owned(),

@@ -16,25 +16,29 @@ pub fn end_for_rows(
     rows: &str,
 ) -> Option<usize> {
     let first_row = lines(rows).next().filter(|row| row.contains('|'))?;
-    let blocks = structure.found.top_blocks.iter().rev();
-    let tables =
-        blocks.filter(|block| block.kind == BlockKind::Table && range.contains(&block.range.start));
-    let tables = tables.filter(|table| !structure.is_in_comment(table.range.start));
-    let mut tables = tables.map(|table| only_rows(text, table));
+    let mut tables_from_last = structure
+        .found
+        .top_blocks
+        .iter()
+        .rev()
+        .filter(|block| block.kind == BlockKind::Table && range.contains(&block.range.start))
+        .filter(|table| !structure.is_in_comment(table.range.start))
+        .map(|table| only_rows(text, table));
     let takes_rows = |table: &TopBlock| Above::new(text, structure, table).takes_as_row(rows);
     let is_as_wide = |table: &TopBlock| {
-        lines(slice(text, table.range.clone())).next().map(cells) == Some(cells(first_row))
+        let header = lines(slice(text, table.range.clone())).next();
+        header.map(cells) == Some(cells(first_row))
     };
-    let as_wide = tables.clone().filter(is_as_wide).find(takes_rows);
+    if let Some(table) = tables_from_last.clone().filter(is_as_wide).find(takes_rows) {
+        return Some(table.range.end);
+    }
     // Without its outer bars, a line of another width may be prose.
-    let any = || {
-        if first_row.trim_start().starts_with('|') {
-            tables.find(takes_rows)
-        } else {
-            None
-        }
-    };
-    as_wide.or_else(any).map(|table| table.range.end)
+    if !first_row.trim_start().starts_with('|') {
+        return None;
+    }
+    tables_from_last
+        .find(takes_rows)
+        .map(|table| table.range.end)
 }
 
 /// In a row, the bar of `[[Note|text]]` would end the cell. The lines after the rows stay as they
@@ -47,7 +51,8 @@ pub fn with_escaped_links(rows: &str) -> String {
         for piece in line.split_inclusive("]]") {
             match piece.rsplit_once("[[") {
                 Some((before, link)) if is_row && link.ends_with("]]") => {
-                    escaped.extend([before, "[[", &link.replace("\\|", "|").replace('|', "\\|")]);
+                    let link = link.replace("\\|", "|").replace('|', "\\|");
+                    escaped.extend([before, "[[", &link]);
                 }
                 _ => escaped.push_str(piece),
             }

@@ -25,12 +25,12 @@ pub fn parse_numeric_date(text: &str, pattern: &str) -> Option<Date> {
     let mut rest = text;
     let mut take = |most_digits: usize| {
         rest = rest.trim_start_matches(|c: char| !c.is_ascii_digit());
-        let (digits, after) = rest.split_at(
-            rest.bytes()
-                .take(most_digits)
-                .take_while(u8::is_ascii_digit)
-                .count(),
-        );
+        let length = rest
+            .bytes()
+            .take(most_digits)
+            .take_while(u8::is_ascii_digit)
+            .count();
+        let (digits, after) = rest.split_at(length);
         rest = after;
         digits
     };
@@ -40,10 +40,11 @@ pub fn parse_numeric_date(text: &str, pattern: &str) -> Option<Date> {
     for token in tokens(pattern) {
         match token {
             "YYYY" => {
-                year = Some(take(4))
-                    .filter(|digits| digits.len() == 4)?
-                    .parse()
-                    .ok()
+                let digits = take(4);
+                if digits.len() < 4 {
+                    return None;
+                }
+                year = digits.parse().ok();
             }
             "MM" | "M" => month = take(2).parse().ok(),
             "DD" | "D" | "Do" => day = take(2).parse().ok(),

@@ -108,23 +108,29 @@ impl Piece<'_> {
 
 pub fn pieces(mut rest: &str) -> impl Iterator<Item = Piece<'_>> {
     std::iter::from_fn(move || {
-        let (first, after) = rest.split_at(rest.chars().next()?.len_utf8());
-        let (piece, length) = if first == "["
-            && let Some((text, _)) = after.split('[').next()?.rsplit_once(']')
-        {
-            (Piece::Text(text), text.len() + 2)
-        } else if first == "\\" {
-            let text = token_at_start(after)
-                .unwrap_or_else(|| slice(after, 0..after.ceil_char_boundary(1)));
-            (Piece::Text(text), text.len() + 1)
-        } else {
-            token_at_start(rest).map_or((Piece::Text(first), first.len()), |token| {
-                (Piece::Token(token), token.len())
-            })
-        };
+        let (piece, length) = piece_at_start(rest)?;
         rest = slice(rest, length..rest.len());
         Some(piece)
     })
+}
+
+/// The first piece of `pattern`, and how many bytes spell it.
+fn piece_at_start(pattern: &str) -> Option<(Piece<'_>, usize)> {
+    let (first, after) = pattern.split_at(pattern.chars().next()?.len_utf8());
+    if first == "["
+        && let Some((text, _)) = after.split('[').next()?.rsplit_once(']')
+    {
+        return Some((Piece::Text(text), text.len() + "[]".len()));
+    }
+    if first == "\\" {
+        let next_character = slice(after, 0..after.ceil_char_boundary(1));
+        let escaped = token_at_start(after).unwrap_or(next_character);
+        return Some((Piece::Text(escaped), first.len() + escaped.len()));
+    }
+    match token_at_start(pattern) {
+        Some(token) => Some((Piece::Token(token), token.len())),
+        None => Some((Piece::Text(first), first.len())),
+    }
 }
 
 pub fn tokens(pattern: &str) -> impl Iterator<Item = &'static str> {

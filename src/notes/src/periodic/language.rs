@@ -43,7 +43,9 @@ pub fn guess<'a>(
     let find = |guess: &mut Guess<'a>, time: &ZonedDateTime| {
         let spelled = notes.path(&guess.locale, time);
         let found = *existing.get(&loosely(&spelled))?;
-        guess.exact += usize::from(nfc(found.as_str()) == nfc(&spelled));
+        if nfc(found.as_str()) == nfc(&spelled) {
+            guess.exact += 1;
+        }
         Some(found)
     };
     let mut guesses = Vec::new();
@@ -71,10 +73,16 @@ pub fn guess<'a>(
         else {
             continue;
         };
-        let with_note = guesses
-            .iter_mut()
-            .filter_map(|guess| find(guess, &other).map(|found| guess.neighbours.insert(found)));
-        telling += usize::from(with_note.count() > 0);
+        let mut has_note = false;
+        for guess in &mut guesses {
+            if let Some(found) = find(guess, &other) {
+                guess.neighbours.insert(found);
+                has_note = true;
+            }
+        }
+        if has_note {
+            telling += 1;
+        }
         guesses.retain(|guess| {
             telling < TELLING_NOTES || guess.own.is_some() || !guess.neighbours.is_empty()
         });
@@ -89,19 +97,23 @@ pub fn guess<'a>(
             .own
             .is_some_and(|own| best.own == Some(own) || !best.neighbours.contains(own))
     };
-    guesses
-        .iter()
-        .find(is_own)
-        .map_or((best.locale, None), |guess| (guess.locale, guess.own))
+    match guesses.iter().find(is_own) {
+        Some(guess) => (guess.locale, guess.own),
+        None => (best.locale, None),
+    }
 }
 
 /// Versions of Moment differ in letter case, and in the dots of short names.
 fn loosely(path: &str) -> String {
     let folded = fold_name(path);
     let name = folded.strip_suffix(".md").unwrap_or(&folded);
-    let with_previous = name.chars().zip(std::iter::once(' ').chain(name.chars()));
-    with_previous
-        .filter(|&(c, previous)| c != '.' || !previous.is_alphabetic())
-        .map(|(c, _)| c)
-        .collect()
+    let mut loose = String::with_capacity(name.len());
+    let mut follows_letter = false;
+    for c in name.chars() {
+        if c != '.' || !follows_letter {
+            loose.push(c);
+        }
+        follows_letter = c.is_alphabetic();
+    }
+    loose
 }

@@ -7,7 +7,7 @@ mod settings;
 use jiff::ZonedDateTime;
 use jiff::civil::Date;
 use protocol::text::fold_name;
-use protocol::{Error, Result, VaultPath};
+use protocol::{Error, Hint, Result, VaultPath};
 use serde_json::{Map, Value};
 pub use settings::Settings;
 
@@ -113,7 +113,7 @@ impl PeriodicNotes {
             .to_datetime(now.time())
             .to_zoned_datetime(now.time_zone().clone());
         let time = time.map_err(|_| {
-            Error::invalid(format!("{} is too far away. Send another date.", self.day))
+            Error::invalid(format!("{} is too far away.", self.day)).hint(Hint::SendAnotherDate)
         })?;
         let (locale, found) = language::guess(self, usual, &time, existing);
         let path = match found {
@@ -168,21 +168,25 @@ impl PeriodicNotes {
         } else {
             "gggg"
         };
-        Err(Error::invalid(format!(
-            "this week is the first of {week_year} but starts in {}, so the weekly format would name a note of last \
-             January. Ask the user to put {token} in place of YYYY in the settings of {}, or use append with the \
-             note's path.",
-            first_day.year(),
-            self.settings.owner
-        )))
+        let why = format!(
+            "this week is the first of {week_year} but starts in {}, so the weekly format would \
+             name a note of last January.",
+            first_day.year()
+        );
+        let hint = Hint::MendWeeklyFormat {
+            token: token.to_owned(),
+            plugin: self.settings.owner.to_owned(),
+        };
+        Err(Error::invalid(why).hint(hint))
     }
 
     fn new_path(&self, locale: &Locale, time: &ZonedDateTime) -> Result<VaultPath> {
         let path = self.path(locale, time);
         if self.settings.journal.is_some() && path.contains("{{") {
             return Err(Error::invalid(
-                "the Journals plugin names this note by more than its date. Find it with search, and use append.",
-            ));
+                "the Journals plugin names this note by more than its date.",
+            )
+            .hint(Hint::FindJournalNote));
         }
         VaultPath::parse(&path).map_err(|error| error.at("from the vault's daily notes settings"))
     }

@@ -25,7 +25,8 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// Those of each plugin that is on, the one that wins first. The last holds for any day.
+    /// The settings of each plugin that is on. Those that win come first, and the last hold for any
+    /// day.
     pub fn all(read: ReadSettings<'_>, period: Period) -> Result<Vec<Self>> {
         let (key, usual_format) = match period {
             Period::Day => ("daily", "YYYY-MM-DD"),
@@ -89,10 +90,10 @@ impl Settings {
 
     /// The format of the whole path below the folder, for telling which tokens it has.
     pub fn path_format(&self) -> String {
-        self.journal.as_ref().map_or_else(
-            || self.format.clone(),
-            |journal| journal.path_format(&self.format),
-        )
+        match &self.journal {
+            Some(journal) => journal.path_format(&self.format),
+            None => self.format.clone(),
+        }
     }
 
     fn of_journals(plugin: &Value, period: Period, usual_format: &str) -> Vec<Self> {

@@ -3,35 +3,35 @@
 use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
 
+use itertools::Itertools;
 use serde_json::Value;
 
 use super::spell;
 use crate::lines::{line_start, lines, next_line, slice};
 
-/// For each of `new`, what was spelled for the same item of `old`.
-fn kept<'a, T>(
-    old: &'a [Value],
-    spelled: Vec<T>,
-    new: &'a [Value],
-) -> impl Iterator<Item = (&'a Value, Option<T>)> {
-    let mut spellings: HashMap<&Value, VecDeque<T>> = HashMap::new();
-    old.iter()
-        .zip(spelled)
-        .for_each(|(item, spelling)| spellings.entry(item).or_default().push_back(spelling));
-    new.iter()
-        .map(move |item| (item, spellings.get_mut(item).and_then(VecDeque::pop_front)))
+/// How the items of the old list were written. Each spelling serves one item of the new list.
+struct OldSpellings<'a, T>(HashMap<&'a Value, VecDeque<T>>);
+
+impl<'a, T> OldSpellings<'a, T> {
+    fn new(items: &'a [Value], spellings: impl IntoIterator<Item = T>) -> Self {
+        let mut by_item: HashMap<&Value, VecDeque<T>> = HashMap::new();
+        for (item, spelling) in items.iter().zip(spellings) {
+            by_item.entry(item).or_default().push_back(spelling);
+        }
+        Self(by_item)
+    }
+
+    fn take(&mut self, item: &Value) -> Option<T> {
+        self.0.get_mut(item)?.pop_front()
+    }
 }
 
 /// `spelled` is the lines below the key. A comment between two items goes with the second.
 pub fn dashed(spelled: &str, old: &[Value], new: &[Value], line_end: &str) -> String {
-    let depth_of = |line: &str, mark: char| {
-        line.trim_ascii_start()
-            .starts_with(mark)
-            .then(|| line.len() - line.trim_ascii_start().len())
-    };
     let depth = lines(spelled)
         .find_map(|line| depth_of(line, '-'))
         .unwrap_or(2);
+    // The new list starts with whatever stands before the first item.
     let mut list = String::new();
     let mut items = Vec::<String>::new();
     let mut comments = String::new();
@@ -40,17 +40,28 @@ pub fn dashed(spelled: &str, old: &[Value], new: &[Value], line_end: &str) -> St
             comments += line;
             continue;
         }
-        items.extend((depth_of(line, '-') == Some(depth)).then(String::new));
-        items
-            .last_mut()
-            .unwrap_or(&mut list)
-            .extend([&std::mem::take(&mut comments), line]);
+        if depth_of(line, '-') == Some(depth) {
+            items.push(String::new());
+        }
+        let current = items.last_mut().unwrap_or(&mut list);
+        current.push_str(&std::mem::take(&mut comments));
+        current.push_str(line);
     }
-    let fresh = |item| format!("{:depth$}- {}{line_end}", "", spell::inline(item));
-    list.extend(
-        kept(old, items, new).map(|(item, spelled)| spelled.unwrap_or_else(|| fresh(item))),
-    );
+    let indent = " ".repeat(depth);
+    let mut spellings = OldSpellings::new(old, items);
+    for item in new {
+        list += &match spellings.take(item) {
+            Some(spelled) => spelled,
+            None => format!("{indent}- {}{line_end}", spell::inline(item)),
+        };
+    }
     list
+}
+
+/// How far `line` is indented, if it starts with `mark`.
+fn depth_of(line: &str, mark: char) -> Option<usize> {
+    let words = line.trim_ascii_start();
+    words.starts_with(mark).then_some(line.len() - words.len())
 }
 
 /// The items between the brackets of `[a, "b"]`, without the space and comments around them.
@@ -59,8 +70,14 @@ pub struct Bracketed<'a> {
     items: Vec<Range<usize>>,
 }
 
+/// An item that has lines of its own, split at its comma.
+struct ItemLines<'a> {
+    before_comma: &'a str,
+    after_comma: &'a str,
+}
+
 impl<'a> Bracketed<'a> {
-    /// `offsets` are those from the opening bracket on, of which a quoted string has only its first.
+    /// `offsets` start at the opening bracket. Of a quoted string, they hold only the first byte.
     pub fn new(yaml: &'a str, offsets: impl Iterator<Item = usize>) -> Self {
         let mut items = Vec::new();
         let mut item = None::<Range<usize>>;
@@ -68,48 +85,52 @@ impl<'a> Bracketed<'a> {
         let mut comment_end = 0;
         let bytes = yaml.as_bytes();
         let mut offsets = offsets.peekable();
-        while let Some((at, byte)) = offsets.next().and_then(|at| Some((at, *bytes.get(at)?))) {
-            if byte == b'#'
-                && at >= comment_end
-                && slice(yaml, 0..at).ends_with(char::is_whitespace)
-            {
+        while let Some(at) = offsets.next()
+            && let Some(&byte) = bytes.get(at)
+        {
+            let starts_comment = byte == b'#' && slice(yaml, 0..at).ends_with(char::is_whitespace);
+            if starts_comment && at >= comment_end {
                 comment_end = next_line(yaml, at);
             }
             if at < comment_end || byte.is_ascii_whitespace() {
                 continue;
             }
-            depth -= i32::from(matches!(byte, b']' | b'}'));
+            if matches!(byte, b']' | b'}') {
+                depth -= 1;
+            }
             if depth == 0 || (depth == 1 && byte == b',') {
                 items.extend(item.take());
             } else {
-                item.get_or_insert(at..at).end = offsets.peek().copied().unwrap_or(at + 1);
+                let end = offsets.peek().copied().unwrap_or(at + 1);
+                item.get_or_insert(at..at).end = end;
             }
-            depth += i32::from(matches!(byte, b'[' | b'{'));
+            if matches!(byte, b'[' | b'{') {
+                depth += 1;
+            }
         }
         Self { yaml, items }
     }
 
     /// `spelled` is the old list if that is on one line.
     pub fn on_one_line(&self, spelled: &str, old: &[Value], new: &[Value]) -> String {
-        if let (Some(open), Some(added @ [_, ..]), [_, ..]) =
-            (spelled.strip_suffix(']'), new.strip_prefix(old), old)
+        // A list that only grows keeps all its spacing.
+        if !old.is_empty()
+            && let Some(unclosed) = spelled.strip_suffix(']')
+            && let Some(added) = new.strip_prefix(old)
+            && !added.is_empty()
         {
-            let kept = open.trim_end_matches([' ', ',']);
-            let added = Vec::from_iter(added.iter().map(spell::in_brackets));
-            return format!(
-                "{kept}, {}{}]",
-                added.join(", "),
-                slice(open, kept.len()..open.len())
-            );
+            let kept = unclosed.trim_end_matches([' ', ',']);
+            let padding = slice(unclosed, kept.len()..unclosed.len());
+            let added = added.iter().map(spell::in_brackets).join(", ");
+            return format!("{kept}, {added}{padding}]");
         }
-        let spelled = self
-            .items
-            .iter()
-            .map(|item| slice(self.yaml, item.clone()))
-            .collect();
-        let items = kept(old, spelled, new)
-            .map(|(item, kept)| kept.map_or_else(|| spell::in_brackets(item), str::to_owned));
-        format!("[{}]", Vec::from_iter(items).join(", "))
+        let old_items = self.items.iter().map(|item| slice(self.yaml, item.clone()));
+        let mut spellings = OldSpellings::new(old, old_items);
+        let mut items = new.iter().map(|item| match spellings.take(item) {
+            Some(spelled) => spelled.to_owned(),
+            None => spell::in_brackets(item),
+        });
+        format!("[{}]", items.join(", "))
     }
 
     /// The new lines for `below`, which are those after the `[`. None unless each item has lines of
@@ -123,37 +144,37 @@ impl<'a> Bracketed<'a> {
     ) -> Option<String> {
         let mut from = below.start;
         let mut items = Vec::new();
-        let mut last_comma = "";
+        let mut has_trailing_comma = false;
         for item in &self.items {
             let end = next_line(self.yaml, item.end);
-            let after = slice(self.yaml, item.end..end);
-            let rest = after
-                .trim_start_matches([' ', '\t'])
-                .strip_prefix(',')
-                .unwrap_or(after);
-            items.push((self.yaml.get(from..item.end)?, rest));
-            (from, last_comma) = (end, if rest.len() < after.len() { "," } else { "" });
+            let after_item = slice(self.yaml, item.end..end);
+            let after_comma = after_item.trim_start_matches([' ', '\t']).strip_prefix(',');
+            has_trailing_comma = after_comma.is_some();
+            items.push(ItemLines {
+                before_comma: self.yaml.get(from..item.end)?,
+                after_comma: after_comma.unwrap_or(after_item),
+            });
+            from = end;
         }
-        let closing = self
-            .yaml
-            .get(from..below.end)
-            .filter(|closing| closing.contains(']'))?;
+        let closing = self.yaml.get(from..below.end)?;
+        if !closing.contains(']') {
+            return None;
+        }
         let first = self.items.first()?.start;
         let indent = slice(self.yaml, line_start(self.yaml, first)..first);
+        let mut spellings = OldSpellings::new(old, items);
         let mut list = String::new();
-        for (number, (item, kept)) in kept(old, items, new).enumerate() {
-            let fresh = || (format!("{indent}{}", spell::in_brackets(item)), line_end);
-            let (spelled, rest) =
-                kept.map_or_else(fresh, |(spelled, rest)| (spelled.to_owned(), rest));
-            list.extend([
-                &*spelled,
-                if number + 1 < new.len() {
-                    ","
-                } else {
-                    last_comma
-                },
-                rest,
-            ]);
+        for (index, item) in new.iter().enumerate() {
+            let is_last = index + 1 == new.len();
+            let comma = if is_last && !has_trailing_comma {
+                ""
+            } else {
+                ","
+            };
+            match spellings.take(item) {
+                Some(kept) => list.extend([kept.before_comma, comma, kept.after_comma]),
+                None => list.extend([indent, &spell::in_brackets(item), comma, line_end]),
+            }
         }
         Some(list + closing)
     }

@@ -10,7 +10,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use protocol::text::{fold_name, without_bom};
-use protocol::{Error, ErrorKind, Result};
+use protocol::{Error, ErrorKind, Hint, Result};
 use serde_json::{Map, Value};
 
 use self::entry::Entry;
@@ -44,10 +44,10 @@ pub fn set_properties(
         .keys()
         .find(|key| key.trim().is_empty() || key.len() > KEY_BYTES)
     {
-        return Err(Error::invalid(format!(
-            "{} can't name a property. Use 1 to 1,000 bytes.",
-            quote(key)
-        )));
+        return Err(
+            Error::invalid(format!("{} can't name a property.", quote(key)))
+                .hint(Hint::UseShorterPropertyName),
+        );
     }
     let Some(frontmatter) = Frontmatter::parse_as_template(text) else {
         if set.is_empty() {
@@ -59,7 +59,10 @@ pub fn set_properties(
         return set_properties(&with_empty_frontmatter(text)?, set, remove);
     };
     let document = frontmatter.document.as_ref().map_err(broken)?;
-    let (wanted, absent) = wanted_properties(&document.properties, set, remove)?;
+    let Wanted {
+        properties: wanted,
+        absent,
+    } = Wanted::of(&document.properties, set, remove)?;
     let line_end = line_end_at(text, frontmatter.yaml.end - 1).unwrap_or("\n");
     let yaml = slice(text, frontmatter.yaml.clone());
     let changes = changes(yaml, document, &wanted, line_end)?;
@@ -73,7 +76,8 @@ pub fn set_properties(
             absent,
         }),
         Some(Err(error)) if error.is_past_a_limit() => Err(ErrorKind::TooLarge
-            .because(format!("with these properties, {}. Set less.", error.cause))),
+            .because(format!("with these properties, {}.", error.cause))
+            .hint(Hint::SetLess)),
         _ => Err(entangled(yaml, first_change)),
     }
 }
@@ -85,7 +89,8 @@ fn with_empty_frontmatter(text: &str) -> Result<String> {
             .take(KEY_WORDS)
             .any(|word| word.ends_with(':'))
     };
-    if lines.next().is_some_and(is_fence)
+    let opens_frontmatter = lines.next().is_some_and(is_fence);
+    if opens_frontmatter
         && lines
             .find(|line| !line.starts_with('#'))
             .is_some_and(has_key)
@@ -97,43 +102,40 @@ fn with_empty_frontmatter(text: &str) -> Result<String> {
     }
     let start = bom_len(text);
     let line_end = line_end_at(text, 0).unwrap_or("\n");
-    Ok(splice(
-        text,
-        [(start..start, format!("---{line_end}---{line_end}"))],
-    ))
+    let fences = format!("---{line_end}---{line_end}");
+    Ok(splice(text, [(start..start, fences)]))
 }
 
-fn wanted_properties(
-    old: &Map<String, Value>,
-    set: &Map<String, Value>,
-    remove: &[String],
-) -> Result<(Map<String, Value>, Vec<String>)> {
-    let spellings: HashMap<String, &String> =
-        old.keys().rev().map(|key| (fold_name(key), key)).collect();
-    let own = |key: &String| match spellings.get(&fold_name(key)) {
-        Some(&spelled) if !old.contains_key(key) => spelled.clone(),
-        _ => key.clone(),
-    };
-    let mut named: HashSet<String> = remove.iter().map(own).collect();
-    let mut wanted = old.clone();
-    wanted.retain(|key, _| !named.contains(key));
-    for (key, value) in set {
-        if !named.insert(own(key)) {
-            return Err(Error::invalid(format!(
-                "the property {} is named twice. Set it or remove it.",
-                quote(key)
-            )));
+/// The properties that a note is to have.
+struct Wanted {
+    properties: Map<String, Value>,
+    /// The keys to remove that the note didn't have.
+    absent: Vec<String>,
+}
+
+impl Wanted {
+    fn of(old: &Map<String, Value>, set: &Map<String, Value>, remove: &[String]) -> Result<Self> {
+        // Of two keys that differ only in letter case, the first counts.
+        let spellings: HashMap<String, &String> =
+            old.keys().rev().map(|key| (fold_name(key), key)).collect();
+        let as_in_note = |key: &String| match spellings.get(&fold_name(key)) {
+            Some(&spelled) if !old.contains_key(key) => spelled.clone(),
+            _ => key.clone(),
+        };
+        let mut named: HashSet<String> = remove.iter().map(as_in_note).collect();
+        let mut properties = old.clone();
+        properties.retain(|key, _| !named.contains(key));
+        for (key, value) in set {
+            if !named.insert(as_in_note(key)) {
+                let why = format!("the property {} is named twice.", quote(key));
+                return Err(Error::invalid(why).hint(Hint::SetOrRemove));
+            }
+            properties.insert(as_in_note(key), value.clone());
         }
-        wanted.insert(own(key), value.clone());
+        let mut absent = remove.to_vec();
+        absent.retain(|key| !old.contains_key(&as_in_note(key)));
+        Ok(Self { properties, absent })
     }
-    Ok((
-        wanted,
-        remove
-            .iter()
-            .filter(|key| !old.contains_key(&own(key)))
-            .cloned()
-            .collect(),
-    ))
 }
 
 type Change = (Range<usize>, String);
@@ -159,8 +161,10 @@ fn changes(
     for (index, (key, old)) in document.properties.iter().enumerate() {
         match wanted.get(key) {
             Some(new) if new == old => {}
-            Some(new) => changes
-                .push(entry(index).map(|entry| (entry.lines.clone(), entry.with_value(old, new)))?),
+            Some(new) => {
+                let entry = entry(index)?;
+                changes.push((entry.lines.clone(), entry.with_value(old, new)));
+            }
             None => changes.push((entry(index)?.lines, String::new())),
         }
     }
@@ -181,15 +185,14 @@ fn changes(
 }
 
 fn broken(error: &YamlError) -> Error {
-    Error::invalid(format!(
-        "the frontmatter is broken at {error}. Tell the user, or mend it with read and write."
-    ))
+    Error::invalid(format!("the frontmatter is broken at {error}.")).hint(Hint::MendFrontmatter)
 }
 
 fn entangled(yaml: &str, offset: usize) -> Error {
     Error::invalid(format!(
-        "the frontmatter at line {} can't be changed without changing other properties: it has an anchor, braces or \
-         another rare layout. Change it with read and write.",
+        "the frontmatter at line {} can't be changed without changing other properties: it has an \
+         anchor, braces or another rare layout.",
         line_number(yaml, offset) + 1
     ))
+    .hint(Hint::RewriteFrontmatter)
 }

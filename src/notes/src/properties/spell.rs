@@ -1,5 +1,6 @@
 //! JSON values in the YAML that a person would type.
 
+use itertools::Itertools;
 use serde_json::Value;
 
 use crate::quoted::Quoting;
@@ -26,15 +27,12 @@ pub fn in_brackets(value: &Value) -> String {
     };
     match value {
         Value::String(text) => bracketed(text),
-        Value::Array(items) => format!(
-            "[{}]",
-            items.iter().map(in_brackets).collect::<Vec<_>>().join(", ")
-        ),
+        Value::Array(items) => format!("[{}]", items.iter().map(in_brackets).join(", ")),
         Value::Object(map) => {
-            let pairs = map
+            let mut pairs = map
                 .iter()
                 .map(|(key, value)| format!("{}: {}", bracketed(key), in_brackets(value)));
-            format!("{{{}}}", pairs.collect::<Vec<_>>().join(", "))
+            format!("{{{}}}", pairs.join(", "))
         }
         _ => value.to_string(),
     }
@@ -43,21 +41,23 @@ pub fn in_brackets(value: &Value) -> String {
 /// In quotes only where some YAML reader would take it for something else. A date stays bare, as
 /// Obsidian has it.
 pub fn string(text: &str) -> String {
-    let old_boolean = ["y", "n", "yes", "no", "on", "off"]
+    // YAML 1.1 reads more words as booleans and numbers than YAML 1.2 does.
+    let is_old_boolean = ["y", "n", "yes", "no", "on", "off"]
         .iter()
         .any(|word| text.eq_ignore_ascii_case(word));
-    let old_number = text.starts_with("0b")
+    let is_old_number = text.starts_with("0b")
         || text
             .chars()
             .all(|c| c.is_ascii_digit() || "_:.".contains(c));
-    let bare = text.starts_with(|c: char| c.is_alphanumeric() || c == '_' || !c.is_ascii())
+    let can_stand_bare = text
+        .starts_with(|c: char| c.is_alphanumeric() || c == '_' || !c.is_ascii())
         && text.trim() == text
         && !text.ends_with(':')
         && !text.contains(": ")
         && !text.contains(" #")
         && !text.contains(needs_escape)
         && plain_value(text).is_string();
-    if bare && !old_boolean && !old_number {
+    if can_stand_bare && !is_old_boolean && !is_old_number {
         text.to_owned()
     } else {
         quoted(text)

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use jiff::civil::{Date, DateTime};
 use protocol::text::fold_name;
-use protocol::{Error, Result};
+use protocol::{Error, Hint, Result};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -47,50 +47,40 @@ pub struct PropertyTypes {
 }
 
 impl PropertyTypes {
-    /// By Obsidian's name for it, such as `multitext`.
+    /// The type of a property, by Obsidian's name for that type, such as `multitext`.
     pub fn of(&self, property: &str) -> Option<&str> {
         match fold_name(property).as_str() {
             "tags" => Some("tags"),
             "aliases" => Some("aliases"),
             "cssclasses" => Some("multitext"),
-            name => self
-                .types
-                .iter()
-                .filter(|(own, _)| fold_name(own) == name)
-                .min_by_key(|(own, _)| *own)?
-                .1
-                .as_str(),
+            name => {
+                let spellings = self.types.iter().filter(|(own, _)| fold_name(own) == name);
+                let (_, declared) = spellings.min_by_key(|(own, _)| *own)?;
+                declared.as_str()
+            }
         }
     }
 
     /// Gives each value the type of its property: by `types.json`, or else by the value that it
-    /// replaces in `note`. Refuses one that can't plainly be converted.
+    /// replaces in `note`. Refuses a value that can't plainly be converted.
     pub fn conform(
         &self,
         set: &Map<String, Value>,
         note: &str,
         today: Date,
     ) -> Result<Map<String, Value>> {
-        let frontmatter = Frontmatter::parse(note);
-        let properties = frontmatter
-            .iter()
-            .flat_map(Frontmatter::properties)
-            .flatten();
-        let old_values: HashMap<_, _> = properties
-            .map(|(key, value)| (fold_name(key), value))
-            .collect();
+        let old_values = OldValues::of(note);
         let mut conformed = Map::new();
         for (key, value) in set {
-            let old = old_values
-                .get(&fold_name(key))
-                .copied()
-                .unwrap_or(&Value::Null);
+            let old = old_values.get(key);
             let declared = self.kind(key);
+            let is_declared = declared.is_some();
+            let stays_as_sent =
+                value.is_null() || has_blank(value) || (value == old && !is_declared);
             let typed = match declared.or_else(|| Kind::of_value(old)) {
-                Some(_) if value.is_null() || has_blank(value) => value.clone(),
-                Some(kind) if value != old || declared.is_some() => kind
+                Some(kind) if !stays_as_sent => kind
                     .convert(value, today)
-                    .ok_or_else(|| kind.refusal(key, value, declared.is_some()))?,
+                    .ok_or_else(|| kind.refusal(key, value, is_declared))?,
                 _ => value.clone(),
             };
             if declared == Some(Kind::Tags) {
@@ -113,6 +103,28 @@ impl PropertyTypes {
             "datetime" => Some(Kind::Time),
             _ => None,
         }
+    }
+}
+
+/// The values that a note has before a change, by their keys in any letter case.
+pub(super) struct OldValues(HashMap<String, Value>);
+
+impl OldValues {
+    pub(super) fn of(note: &str) -> Self {
+        let mut values = HashMap::new();
+        if let Some(frontmatter) = Frontmatter::parse(note)
+            && let Ok(document) = frontmatter.document
+        {
+            for (key, value) in document.properties {
+                values.insert(fold_name(&key), value);
+            }
+        }
+        Self(values)
+    }
+
+    /// Null for a property that the note doesn't have.
+    pub(super) fn get(&self, key: &str) -> &Value {
+        self.0.get(&fold_name(key)).unwrap_or(&Value::Null)
     }
 }
 
@@ -197,37 +209,36 @@ impl Kind {
                 r#"a list: ["a", "b"] for two items, or ["a, b"] for one"#
             }
         };
-        let other_type = if is_declared {
-            ""
+        let expected = expected.to_owned();
+        let hint = if is_declared {
+            Hint::SendValueLike { expected }
         } else {
-            " To give it another type, set it to null first."
+            Hint::SendValueLikeOrRetype { expected }
         };
         let sent = quote(&as_text(value));
-        Error::invalid(format!(
-            "the property {} can't take {sent}. Send {expected}.{other_type}",
-            quote(key)
-        ))
+        Error::invalid(format!("the property {} can't take {sent}.", quote(key))).hint(hint)
     }
 }
 
 /// One item, or several links. None where a comma may or may not part two items, as in "Smith,
 /// Ann".
 fn items_in(text: &str) -> Option<Value> {
-    let pieces = text
+    let pieces: Vec<&str> = text
         .trim()
         .split_inclusive("]]")
-        .map(|piece| piece.trim_start_matches([',', ' ']));
-    let pieces: Vec<_> = pieces.collect();
-    if pieces
-        .iter()
-        .all(|piece| piece.starts_with("[[") && piece.ends_with("]]"))
-    {
-        return Some(pieces.into());
+        .map(|piece| piece.trim_start_matches([',', ' ']))
+        .collect();
+    let is_link = |piece: &&str| piece.starts_with("[[") && piece.ends_with("]]");
+    if pieces.iter().all(is_link) {
+        Some(pieces.into())
+    } else if text.contains(", ") {
+        None
+    } else {
+        Some(vec![text].into())
     }
-    (!text.contains(", ")).then(|| vec![text].into())
 }
 
-/// What the note had already may stay.
+/// Refuses an item that Obsidian reads as no tag, unless the note had it already.
 pub(super) fn check_tags(tags: &Value, old: &Value) -> Result<()> {
     for item in tags.as_array().into_iter().flatten() {
         let text = as_text(item);
@@ -242,11 +253,12 @@ pub(super) fn check_tags(tags: &Value, old: &Value) -> Result<()> {
         } else {
             "year-2031"
         };
-        return Err(Error::invalid(format!(
-            "{} is no tag to Obsidian: a tag has a letter, and no spaces or punctuation. Send one like {}, or a list of several.",
-            quote(&text),
-            quote(example)
-        )));
+        let why = format!(
+            "{} is no tag to Obsidian: a tag has a letter, and no spaces or punctuation.",
+            quote(&text)
+        );
+        let tag = quote(example);
+        return Err(Error::invalid(why).hint(Hint::SendTagLike { tag }));
     }
     Ok(())
 }
@@ -259,9 +271,10 @@ pub(super) fn has_blank(value: &Value) -> bool {
 }
 
 fn as_text(value: &Value) -> String {
-    value
-        .as_str()
-        .map_or_else(|| value.to_string(), str::to_owned)
+    match value {
+        Value::String(text) => text.clone(),
+        other => other.to_string(),
+    }
 }
 
 fn plain_day(text: &str, today: Date) -> Option<Date> {
@@ -285,9 +298,11 @@ fn is_exact(number: &Value, sent: &Value) -> bool {
     number.is_number() && (!number.is_f64() || digits <= FLOAT_DIGITS)
 }
 
+/// Whether `text` is `YYYY-MM-DD`, perhaps with a time.
 fn is_date(text: &str) -> bool {
-    let day = text
-        .get(.."YYYY-MM-DD".len())
-        .filter(|day| day.contains('-') && day.parse::<Date>().is_ok());
-    day.is_some() && text.trim_end_matches('Z').parse::<DateTime>().is_ok()
+    let Some(day) = text.get(.."YYYY-MM-DD".len()) else {
+        return false;
+    };
+    let starts_with_day = day.contains('-') && day.parse::<Date>().is_ok();
+    starts_with_day && text.trim_end_matches('Z').parse::<DateTime>().is_ok()
 }

@@ -1,15 +1,15 @@
 //! The properties of a note that is sent whole. Its text is kept as sent, so a wrong value is
 //! refused, not converted.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use jiff::civil::Date;
-use protocol::text::{fold_name, without_bom};
-use protocol::{Error, Result};
+use protocol::text::without_bom;
+use protocol::{Error, Hint, Result};
 use serde_json::Value;
 
 use super::entry;
-use super::types::{Kind, PropertyTypes, check_tags, has_blank};
+use super::types::{Kind, OldValues, PropertyTypes, check_tags, has_blank};
 use crate::candidates::quote;
 use crate::frontmatter::{Frontmatter, body_start};
 use crate::inline::tag_at_start;
@@ -19,9 +19,10 @@ impl PropertyTypes {
     /// Looks only at what `new` changes. `old` is empty for a new note.
     pub fn check_written(&self, old: &str, new: &str, today: Date) -> Result<()> {
         if has_late_frontmatter(new) && !has_late_frontmatter(old) {
-            return Err(Error::invalid(
-                "Obsidian reads properties only at the very top. Send the text with --- as its first line.",
-            ));
+            return Err(
+                Error::invalid("Obsidian reads properties only at the very top.")
+                    .hint(Hint::StartWithFrontmatter),
+            );
         }
         let Some(frontmatter) = Frontmatter::parse(new) else {
             return Ok(());
@@ -32,21 +33,11 @@ impl PropertyTypes {
         let yaml = slice(new, frontmatter.yaml.clone());
         check_commented_tags(yaml, slice(old, 0..body_start(old)))?;
 
-        let old_frontmatter = Frontmatter::parse(old);
-        let old_properties = old_frontmatter
-            .iter()
-            .flat_map(Frontmatter::properties)
-            .flatten();
-        let old_values: HashMap<_, _> = old_properties
-            .map(|(key, value)| (fold_name(key), value))
-            .collect();
+        let old_values = OldValues::of(old);
         let is_template = yaml.contains("{{");
         let is_rewrite = replaces_all_text(old, new);
         for (key, value) in properties {
-            let old_value = old_values
-                .get(&fold_name(key))
-                .copied()
-                .unwrap_or(&Value::Null);
+            let old_value = old_values.get(key);
             // YAML reads an unquoted `{{date}}` as a map.
             let is_blank = |value: &Value| {
                 is_empty(value) || has_blank(value) || (is_template && value.is_object())
@@ -73,7 +64,7 @@ impl PropertyTypes {
                         _ => {}
                     }
                 }
-                // Any value can be read as text, and a single one as a list.
+                // Any value can be read as text, and a single value as a list.
                 _ => {}
             }
         }
@@ -86,12 +77,9 @@ fn is_empty(value: &Value) -> bool {
 }
 
 fn wrong_form(key: &str, typed: &Value) -> Error {
-    let line = entry::fresh(key, typed, "", "");
-    Error::invalid(format!(
-        "the property {} would lose its type. Send the line {} instead.",
-        quote(key),
-        quote(&line)
-    ))
+    let line = quote(&entry::fresh(key, typed, "", ""));
+    Error::invalid(format!("the property {} would lose its type.", quote(key)))
+        .hint(Hint::SendLineInstead { line })
 }
 
 /// A note that keeps no line of its text is another note, and its old values set no types.
@@ -133,9 +121,10 @@ fn check_commented_tags(yaml: &str, old_frontmatter: &str) -> Result<()> {
         let tag = value.trim_start().strip_prefix('#').and_then(tag_at_start);
         if is_in_tags && tag.is_some() && !old_lines.contains(line) {
             return Err(Error::invalid(format!(
-                "in {}, the # starts a comment, so Obsidian finds no tag. Send the tags without it, like tags: [a, b].",
+                "in {}, the # starts a comment, so Obsidian finds no tag.",
                 quote(line.trim())
-            )));
+            ))
+            .hint(Hint::SendTagsWithoutHash));
         }
     }
     Ok(())

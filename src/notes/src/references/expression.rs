@@ -92,7 +92,10 @@ pub fn scan(text: &str, language: Language) -> References {
                 Some(Token::Word(function)) => function,
                 _ => "",
             }),
-            Token::Mark(')') => drop(around.calls.pop()),
+            Token::Mark(')') => {
+                around.calls.pop();
+            }
+            // As in `note["tags"]`, where the literal names a field.
             Token::Literal { inside, .. }
                 if matches!(neighbours.before, [.., Token::Word(_), Token::Mark('[')]) =>
             {
@@ -191,9 +194,11 @@ fn closing(text: &str) -> Option<usize> {
 fn wikilink_at(text: &str, start: usize) -> Option<Link> {
     let inner = slice(text, start..text.len()).strip_prefix("[[")?;
     let length = inner.find(['[', ']', '\n'])?;
-    slice(inner, length..inner.len())
-        .starts_with("]]")
-        .then(|| Link::wiki(text, start + 2..start + 2 + length))?
+    if !slice(inner, length..inner.len()).starts_with("]]") {
+        return None;
+    }
+    let inner_start = start + "[[".len();
+    Link::wiki(text, inner_start..inner_start + length)
 }
 
 impl<'a> Surroundings<'a> {
@@ -276,9 +281,9 @@ impl Literal<'_> {
             return;
         }
         if is_linking && neighbours.make_it_first_argument() && !written.contains(':') {
-            found.mentions.extend(
-                Link::bare(self.text, self.inside.clone()).map(|link| self.as_mention(link)),
-            );
+            if let Some(link) = Link::bare(self.text, self.inside.clone()) {
+                found.mentions.push(self.as_mention(link));
+            }
         } else {
             let kind = kind_of(written, around, neighbours);
             found.add_name(
@@ -303,7 +308,8 @@ impl Literal<'_> {
         let mut start = self.inside.start;
         for (position, piece) in slice(self.text, self.inside.clone()).split('"').enumerate() {
             let range = start..start + piece.trim_end_matches('\\').len();
-            if position % 2 == 1 {
+            let is_in_quotes = position % 2 == 1;
+            if is_in_quotes {
                 found.add_name(self.text, range, NameKind::Path, Delimiter::InnerQuote);
             } else if piece.contains(['#', '[']) {
                 found.add_tags(self.text, range);
@@ -341,10 +347,11 @@ fn kind_of(written: &str, around: &Surroundings, neighbours: &Neighbours) -> Nam
             .is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
     };
     let is_from_the_start = compared_field.is_some() || method.eq_ignore_ascii_case("startswith");
-    if is_field("tags")
-        || is_field("etags")
-        || (written.starts_with('#') && compared_field.is_none())
-    {
+    let looks_for_hash = written.starts_with('#') && compared_field.is_none();
+    let is_file_name = ["file.name", "file.basename", "file.fullname"]
+        .into_iter()
+        .any(is_field);
+    if is_field("tags") || is_field("etags") || looks_for_hash {
         NameKind::Tag
     } else if is_field("file.folder") && is_from_the_start {
         NameKind::Folder
@@ -352,11 +359,7 @@ fn kind_of(written: &str, around: &Surroundings, neighbours: &Neighbours) -> Nam
         NameKind::Path
     } else if is_field("file.folder") || is_field("file.path") {
         NameKind::PathPart
-    } else if compared_field.is_some()
-        && ["file.name", "file.basename", "file.fullname"]
-            .into_iter()
-            .any(is_field)
-    {
+    } else if compared_field.is_some() && is_file_name {
         NameKind::FileName
     } else {
         NameKind::Words

@@ -11,16 +11,15 @@ const ATTRIBUTES: [&str; 3] = ["src", "href", "poster"];
 /// `markup` holds the note's HTML, and `code` its comments and scripts.
 pub fn addresses(text: &str, markup: &[Range<usize>], code: &[Range<usize>]) -> Vec<Link> {
     let mut links = Vec::new();
-    for range in markup.iter().filter(|range| {
-        slice(text, (*range).clone())
-            .trim_ascii_start()
-            .starts_with('<')
-    }) {
-        let html = slice(text, 0..range.end);
-        let signs = slice(text, range.clone())
-            .match_indices('=')
-            .map(|(at, _)| range.start + at);
-        links.extend(signs.filter_map(|sign| address_after(html, sign)));
+    for range in markup {
+        let source = slice(text, range.clone());
+        if !source.trim_ascii_start().starts_with('<') {
+            continue;
+        }
+        let up_to_end = slice(text, 0..range.end);
+        for (sign, _) in source.match_indices('=') {
+            links.extend(address_after(up_to_end, range.start + sign));
+        }
     }
     if !links.is_empty() {
         links.sort_by_key(|link| link.range.start);

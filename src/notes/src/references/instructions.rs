@@ -19,9 +19,10 @@ pub fn in_tasks_query(text: &str) -> References {
     let mut found = References::default();
     let mut start = 0;
     for line in lines(text) {
-        let in_line = match line.find(SCRIPTED) {
-            Some(_) => expression::scan(line, Language::Script),
-            None => in_instruction(line.trim_end()),
+        let in_line = if line.contains(SCRIPTED) {
+            expression::scan(line, Language::Script)
+        } else {
+            in_instruction(line.trim_end())
         };
         found.extend(in_line.placed(|offset| start + offset));
         start += line.len();
@@ -78,19 +79,16 @@ pub fn in_search(text: &str) -> References {
         let operator = SEARCH_OPERATORS
             .iter()
             .find(|(operator, _)| term.starts_with(operator));
-        let value = operator.map_or(term, |(operator, _)| {
-            slice(term, operator.len()..term.len()).trim_start_matches(' ')
-        });
+        let mut value = term;
+        if let Some((operator, _)) = operator {
+            value = slice(term, operator.len()..term.len()).trim_start_matches(' ');
+        }
         let start = text.len() - value.len();
         if value.starts_with('"') {
             let inside = quoted::inside(text, start);
             at = inside.end + 1;
-            found.add_name(
-                text,
-                inside,
-                operator.map_or(NameKind::Words, |(_, kind)| *kind),
-                Delimiter::Quote('"'),
-            );
+            let kind = operator.map_or(NameKind::Words, |(_, kind)| *kind);
+            found.add_name(text, inside, kind, Delimiter::Quote('"'));
             continue;
         }
         at = start + value.find(is_gap).unwrap_or(value.len());

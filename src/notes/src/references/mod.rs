@@ -1,12 +1,10 @@
 //! The one list of where a file, a folder or a tag can be named. Moves, renames and `check` all go
 //! by it.
 //!
-//! | In | What |
-//! | --- | --- |
-//! | A note's text, a canvas's text cards, an admonition block | Links, tags, and the addresses of HTML |
-//! | Frontmatter | Links with or without quotes, and values like `banner: a.png` |
-//! | A canvas | File cards and group backgrounds |
-//! | A base, or a `base`, Dataview, Tasks or search block | Links, and the literal tags, folders and files |
+//! | In | What | | --- | --- | | A note's text, a canvas's text cards, an admonition block | Links,
+//! tags, and the addresses of HTML | | Frontmatter | Links with or without quotes, and values like
+//! `banner: a.png` | | A canvas | File cards and group backgrounds | | A base, or a `base`,
+//! Dataview, Tasks or search block | Links, and the literal tags, folders and files |
 
 mod expression;
 mod found;
@@ -84,12 +82,8 @@ impl References {
             self.to_files().map(|link| link_key(&link.target)).collect();
         for name in &self.names {
             if name.kind != NameKind::Tag {
-                keys.extend(
-                    name.text
-                        .split('/')
-                        .filter(|part| !part.is_empty())
-                        .map(link_key),
-                );
+                let parts = name.text.split('/').filter(|part| !part.is_empty());
+                keys.extend(parts.map(link_key));
             }
             keys.extend(name.as_tag().map(tag_key));
         }
@@ -104,12 +98,9 @@ fn in_canvas(text: &str) -> References {
     };
     for card in canvas::text_cards(text) {
         let unquoted = Unquoted::new(slice(text, card.clone()), Quoting::Double);
-        let in_card = in_inner_markdown(&unquoted.text, 0);
-        found.extend(
-            in_card
-                .placed(|offset| card.start + unquoted.source_offset(offset))
-                .quoted(Quoting::Double),
-        );
+        let in_card = in_inner_markdown(&unquoted.text, 0)
+            .placed(|offset| card.start + unquoted.source_offset(offset));
+        found.extend(in_card.quoted(Quoting::Double));
     }
     found.links.sort_by_key(|link| link.range.start);
     found

@@ -19,13 +19,15 @@ const ATTACHMENTS: [&str; 20] = [
 /// `counted` are the note's own links.
 pub fn mentions(text: &str, frontmatter: &Frontmatter, counted: &[Link]) -> Vec<Link> {
     let mut mentions = unquoted_links(text, frontmatter, counted);
-    if frontmatter
-        .properties()
-        .is_ok_and(|properties| properties.values().any(holds_an_attachment))
+    if let Ok(properties) = frontmatter.properties()
+        && properties.values().any(holds_an_attachment)
     {
         let mut in_link = Cover::new(mentions.iter().map(|link| link.range.clone()));
-        mentions
-            .extend(attachments(text, frontmatter).filter(|link| !in_link.holds(link.range.start)));
+        for attachment in attachments(text, frontmatter) {
+            if !in_link.holds(attachment.range.start) {
+                mentions.push(attachment);
+            }
+        }
     }
     mentions
 }

@@ -2,8 +2,9 @@
 //! them.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
-use protocol::{Error, Result, VaultPath};
+use protocol::{Error, Hint, Result, VaultPath};
 use serde_json::Value;
 
 use super::pairing::{pair, sections};
@@ -25,13 +26,13 @@ const TELLING_MARKS: [&str; 7] = ["# ", "^", "```", "~~~", "%%", "$$", "<"];
 pub struct AnchorChanges {
     old: Vec<Heading>,
     new: Vec<Heading>,
-    /// Of the new headings.
+    /// The parent of each new heading.
     parents: Vec<Option<usize>>,
     /// For each old heading, its position among the new ones.
     successors: Vec<Option<usize>>,
     before: Anchors,
     after: Anchors,
-    /// In lower case.
+    /// The ids of the blocks that are gone, in lower case.
     lost_blocks: HashSet<String>,
     /// The change also set the note's links to itself, which are then written for the new headings.
     sets_own_links: bool,
@@ -123,9 +124,8 @@ impl AnchorChanges {
     }
 
     fn parts_of(&self, text: &str, link: &Link) -> Vec<String> {
-        self.as_meant(subpath::parts(
-            &subpath::whole(text, link).unwrap_or_default(),
-        ))
+        let whole = subpath::whole(text, link).unwrap_or_default();
+        self.as_meant(subpath::parts(&whole))
     }
 
     /// People type `[[Plan#Ideas #later]]` for a heading that holds a tag. Its parts are then one
@@ -151,20 +151,20 @@ impl AnchorChanges {
         self.after.resolve(parts)?.last().copied()
     }
 
-    /// With the new names in place. Where that finds a twin, with the headings above it too.
+    /// The link's parts with the new names in place. If those would find a twin, the names of the
+    /// headings above the target are put in front.
     fn new_parts(&self, parts: &[String], found: &[usize], target: usize) -> Option<Vec<String>> {
         let name = |new: usize| fit_for_link(&self.new[new].text);
-        let own = |(part, &old): (&String, &usize)| {
-            let new = self.successors[old]?;
-            Some(if self.is_renamed(old) {
-                name(new)
-            } else {
-                part.clone()
-            })
-        };
-        let plain: Vec<_> = parts.iter().zip(found).filter_map(own).collect();
-        if self.finds(&plain) == Some(target) {
-            return Some(plain);
+        let mut renamed = Vec::new();
+        for (part, &old) in parts.iter().zip(found) {
+            match self.successors[old] {
+                Some(new) if self.is_renamed(old) => renamed.push(name(new)),
+                Some(_) => renamed.push(part.clone()),
+                None => {}
+            }
+        }
+        if self.finds(&renamed) == Some(target) {
+            return Some(renamed);
         }
         let mut trail = Vec::new();
         for index in std::iter::successors(Some(target), |index| self.parents[*index]) {
@@ -187,10 +187,10 @@ pub fn follow_anchors<'a>(
 ) -> Result<Option<String>> {
     let unreachable = |link: &Link| {
         Error::invalid(format!(
-            "the link on line {} of \"{source}\" could no longer find its heading. Choose plain text that no other \
-             heading of the note has.",
+            "the link on line {} of \"{source}\" could no longer find its heading.",
             line_number(text, link.range.start)
         ))
+        .hint(Hint::ChooseUniqueHeading)
     };
     let mut edits = Vec::new();
     let mut expected = Vec::new();
@@ -232,12 +232,11 @@ pub fn follow_anchors<'a>(
     // A `$` in the new text can turn a link into a formula, so the result must prove itself.
     let now = links_in(source, &rewritten);
     for (position, changes, target) in expected {
-        let parts = now
+        let new_subpath = now
             .get(position)
             .and_then(|link| subpath::of_link(&rewritten, link));
-        if now.len() != links.len()
-            || parts.and_then(|(parts, _)| changes.finds(&parts)) != Some(target)
-        {
+        let reached = new_subpath.and_then(|(parts, _)| changes.finds(&parts));
+        if now.len() != links.len() || reached != Some(target) {
             return Err(unreachable(&links[position]));
         }
     }
@@ -259,16 +258,12 @@ fn views_as_headings(base: &str) -> Option<(String, Vec<Heading>)> {
     let mut keys = base_yaml(base).ok()?;
     let mut outline = String::new();
     let mut headings = Vec::new();
-    for view in keys
-        .get_mut("views")
-        .and_then(Value::as_array_mut)
-        .into_iter()
-        .flatten()
-    {
-        let Some(Value::String(text)) = view
+    let views = keys.get_mut("views").and_then(Value::as_array_mut);
+    for view in views.into_iter().flatten() {
+        let name = view
             .as_object_mut()
-            .and_then(|view| view.shift_remove("name"))
-        else {
+            .and_then(|view| view.shift_remove("name"));
+        let Some(Value::String(text)) = name else {
             continue;
         };
         let start = outline.len();
@@ -286,74 +281,75 @@ fn views_as_headings(base: &str) -> Option<(String, Vec<Heading>)> {
 
 /// Looks only at the lines that differ, so that most changes need no parse.
 fn may_change_anchors(old: &str, new: &str) -> bool {
-    let leading = old
-        .bytes()
-        .zip(new.bytes())
-        .take_while(|(old, new)| old == new)
-        .count();
-    let is_extended = leading == old.len()
-        && (old.ends_with('\n') || slice(new, leading..new.len()).starts_with("\n\n"));
-    if is_extended || old == new {
+    let same_at_start = count_equal(old.bytes(), new.bytes());
+    let only_adds_lines = new
+        .strip_prefix(old)
+        .is_some_and(|added| old.ends_with('\n') || added.starts_with("\n\n"));
+    if only_adds_lines || old == new {
         return false;
     }
-    let is_underline = |line: &str| {
-        line.starts_with(['-', '=']) && line.trim().trim_matches(['-', '=']).is_empty()
-    };
-    let is_telling =
-        |line: &str| is_underline(line) || TELLING_MARKS.iter().any(|mark| line.contains(mark));
-    let room = old.len().min(new.len()) - leading;
-    let trailing = old
-        .bytes()
-        .rev()
-        .zip(new.bytes().rev())
-        .take(room)
-        .take_while(|(old, new)| old == new)
-        .count();
-    // With one line more on each side. The line before may end in a block id, and the line after
-    // may underline.
-    let [old, new] = [old, new].map(|text| {
-        let start = line_start(text, line_start(text, leading).saturating_sub(1));
-        Vec::from_iter(lines(slice(
-            text,
-            start..next_line(text, next_line(text, text.len() - trailing)),
-        )))
-    });
+    let room = old.len().min(new.len()) - same_at_start;
+    let same_at_end = count_equal(old.bytes().rev().take(room), new.bytes().rev());
+    let old = lines_around(old, same_at_start..old.len() - same_at_end);
+    let new = lines_around(new, same_at_start..new.len() - same_at_end);
     if old.len() != new.len() {
         return old.iter().chain(&new).any(|line| is_telling(line));
     }
     (0..old.len()).filter(|&at| old[at] != new[at]).any(|at| {
         let is_blank = old[at].trim().is_empty() || new[at].trim().is_empty();
-        is_blank
-            || is_telling(old[at])
-            || is_telling(new[at])
-            || old.get(at + 1).is_some_and(|next| is_underline(next))
+        let is_underlined = old.get(at + 1).is_some_and(|next| is_underline(next));
+        is_blank || is_underlined || is_telling(old[at]) || is_telling(new[at])
     })
 }
 
-/// Every old heading stays as it is and in order, and no new one comes before an old one of its
-/// name.
+/// How many bytes are the same before the first difference.
+fn count_equal(old: impl Iterator<Item = u8>, new: impl Iterator<Item = u8>) -> usize {
+    old.zip(new).take_while(|(old, new)| old == new).count()
+}
+
+/// The lines of `changed`, and one more on each side. The line before may end in a block id, and
+/// the line after may underline a heading.
+fn lines_around(text: &str, changed: Range<usize>) -> Vec<&str> {
+    let start = line_start(text, line_start(text, changed.start).saturating_sub(1));
+    let end = next_line(text, next_line(text, changed.end));
+    lines(slice(text, start..end)).collect()
+}
+
+fn is_underline(line: &str) -> bool {
+    line.starts_with(['-', '=']) && line.trim().trim_matches(['-', '=']).is_empty()
+}
+
+fn is_telling(line: &str) -> bool {
+    is_underline(line) || TELLING_MARKS.iter().any(|mark| line.contains(mark))
+}
+
+/// Whether every old heading stays as it is and in order, and no added heading comes before an old
+/// heading of the same name.
 fn only_adds(old: &[Heading], new: &[Heading], successors: &[Option<usize>]) -> bool {
-    let stays = |(old, successor): (&Heading, &Option<usize>)| {
-        successor.is_some_and(|position| {
-            new[position].level == old.level && new[position].text == old.text
-        })
-    };
-    if !old.iter().zip(successors).all(stays) || !successors.is_sorted() {
+    let mut kept = Vec::with_capacity(old.len());
+    for (heading, successor) in old.iter().zip(successors) {
+        let Some(position) = *successor else {
+            return false;
+        };
+        if new[position].level != heading.level || new[position].text != heading.text {
+            return false;
+        }
+        kept.push(position);
+    }
+    if !kept.is_sorted() {
         return false;
     }
-    let added =
-        || (0..new.len()).filter(|position| successors.binary_search(&Some(*position)).is_err());
-    if added().next().is_none() {
+    if kept.len() == new.len() {
         return true;
     }
-    let last_of_name: HashMap<String, usize> = successors
+    let name_at = |position: usize| compared(&new[position].text);
+    let last_kept_by_name: HashMap<String, usize> = kept
         .iter()
-        .flatten()
-        .map(|&position| (compared(&new[position].text), position))
+        .map(|&position| (name_at(position), position))
         .collect();
-    added().all(|position| {
-        last_of_name
-            .get(&compared(&new[position].text))
-            .is_none_or(|last| *last < position)
+    let mut added = (0..new.len()).filter(|position| kept.binary_search(position).is_err());
+    added.all(|position| {
+        let last_namesake = last_kept_by_name.get(&name_at(position));
+        last_namesake.is_none_or(|last| *last < position)
     })
 }

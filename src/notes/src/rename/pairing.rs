@@ -16,19 +16,19 @@ pub struct Section<'a> {
 }
 
 pub fn sections<'a>(text: &'a str, headings: &'a [Heading]) -> Vec<Section<'a>> {
-    let section = |(index, heading): (usize, &'a Heading)| {
-        let end = headings
-            .get(index + 1)
-            .map_or(text.len(), |next| next.section.start);
-        Section {
-            heading,
-            body: slice(text, heading.body_start..end).trim(),
-        }
-    };
-    headings.iter().enumerate().map(section).collect()
+    let mut sections = Vec::with_capacity(headings.len());
+    for (index, heading) in headings.iter().enumerate() {
+        let next = headings.get(index + 1);
+        let end = next.map_or(text.len(), |next| next.section.start);
+        let body = slice(text, heading.body_start..end).trim();
+        sections.push(Section { heading, body });
+    }
+    sections
 }
 
-/// For each old section, its position among the new ones. None for one that is gone.
+/// For each old section, its position among the new sections, or None if it is gone.
+///
+/// The surest signs come first, and each step pairs only sections that are still free.
 pub fn pair(old: &[Section], new: &[Section]) -> Vec<Option<usize>> {
     let mut pairs = Pairs {
         old,
@@ -68,9 +68,8 @@ impl<'a> Pairs<'a> {
     /// section.
     fn by_own_text(&mut self) {
         // Where no heading has changed, only text has moved.
-        if self.old.len() == self.new.len()
-            && self.old.iter().zip(self.new).all(|pair| is_same(&pair))
-        {
+        let same_at_start = count_same(self.old.iter(), self.new.iter());
+        if same_at_start == self.old.len() && same_at_start == self.new.len() {
             return;
         }
         let old_empty = names_without_text(self.old);
@@ -93,13 +92,12 @@ impl<'a> Pairs<'a> {
 
     /// The headings that start and end both lists alike. This tells twins apart.
     fn by_ends(&mut self) {
-        let leading = self.old.iter().zip(self.new).take_while(is_same).count();
-        let trailing = self.old[leading..]
-            .iter()
-            .rev()
-            .zip(self.new[leading..].iter().rev())
-            .take_while(is_same)
-            .count();
+        let leading = count_same(self.old.iter(), self.new.iter());
+        let trailing = count_same(
+            self.old[leading..].iter().rev(),
+            self.new[leading..].iter().rev(),
+        );
+
         for position in 0..leading {
             self.join_if_free(position, position);
         }
@@ -110,20 +108,17 @@ impl<'a> Pairs<'a> {
 
     fn by_key<K: Hash + Eq>(&mut self, key: impl Fn(&Section<'a>) -> Option<K>) {
         let mut free: HashMap<K, VecDeque<usize>> = HashMap::new();
-        for (position, section) in self
-            .new
-            .iter()
-            .enumerate()
-            .filter(|(position, _)| !self.is_taken[*position])
-        {
-            if let Some(key) = key(section) {
+        for (position, section) in self.new.iter().enumerate() {
+            if !self.is_taken[position]
+                && let Some(key) = key(section)
+            {
                 free.entry(key).or_default().push_back(position);
             }
         }
         for position in 0..self.old.len() {
             if self.successors[position].is_none()
-                && let Some(found) =
-                    key(&self.old[position]).and_then(|key| free.get_mut(&key)?.pop_front())
+                && let Some(key) = key(&self.old[position])
+                && let Some(found) = free.get_mut(&key).and_then(VecDeque::pop_front)
             {
                 self.join(position, found);
             }
@@ -140,11 +135,10 @@ impl<'a> Pairs<'a> {
             self.join_if_alike(position, place);
         }
         for position in (0..self.old.len()).rev() {
-            let next = self
-                .successors
-                .get(position + 1)
-                .copied()
-                .unwrap_or(Some(self.new.len()));
+            let next = match self.successors.get(position + 1) {
+                Some(successor) => *successor,
+                None => Some(self.new.len()),
+            };
             self.join_if_alike(position, next.and_then(|next| next.checked_sub(1)));
         }
     }
@@ -160,8 +154,16 @@ impl<'a> Pairs<'a> {
     }
 }
 
-fn is_same((old, new): &(&Section, &Section)) -> bool {
-    old.heading.level == new.heading.level && old.heading.text == new.heading.text
+/// How many sections have the same heading before the first difference.
+fn count_same<'a>(
+    old: impl Iterator<Item = &'a Section<'a>>,
+    new: impl Iterator<Item = &'a Section<'a>>,
+) -> usize {
+    old.zip(new)
+        .take_while(|(old, new)| {
+            old.heading.level == new.heading.level && old.heading.text == new.heading.text
+        })
+        .count()
 }
 
 fn names_without_text<'a>(sections: &[Section<'a>]) -> HashSet<&'a String> {

@@ -29,19 +29,22 @@ impl Anchors {
     }
 
     /// The heading that each part finds: the first of its name that is later and deeper than the
-    /// one before.
+    /// heading of the part before.
     pub fn resolve(&self, parts: &[String]) -> Option<Vec<usize>> {
-        let mut from = 0;
-        let mut above = 0;
-        let find = |part: &String| {
+        let mut found = Vec::with_capacity(parts.len());
+        let mut first_index = 0;
+        let mut level_above = 0;
+        for part in parts {
             let namesakes = self.by_name.get(&compared(part))?;
-            let later = &namesakes[namesakes.partition_point(|&(index, _)| index < from)..];
-            let &(index, level) = later.iter().find(|&&(_, level)| level > above)?;
-            from = index + 1;
-            above = level;
-            Some(index)
-        };
-        parts.iter().map(find).collect()
+            let passed = namesakes.partition_point(|&(index, _)| index < first_index);
+            let &(index, level) = namesakes[passed..]
+                .iter()
+                .find(|&&(_, level)| level > level_above)?;
+            found.push(index);
+            first_index = index + 1;
+            level_above = level;
+        }
+        Some(found)
     }
 }
 
@@ -71,7 +74,10 @@ pub fn of_link(text: &str, link: &Link) -> Option<(Vec<String>, Range<usize>)> {
         _ => (link.subpath.clone()?, link.subpath_range(text)?),
     };
     let parts = parts(&subpath);
-    (!parts.first()?.starts_with('^')).then_some((parts, range))
+    if parts.first()?.starts_with('^') {
+        return None;
+    }
+    Some((parts, range))
 }
 
 pub fn parts(subpath: &str) -> Vec<String> {
@@ -91,7 +97,7 @@ pub fn whole(text: &str, link: &Link) -> Option<String> {
     }
 }
 
-/// A canvas's file card keeps it under a key of its own, in the same object.
+/// A canvas's file card keeps its subpath under a key of its own, in the same object.
 fn of_card(text: &str, link: &Link) -> Option<(String, Range<usize>)> {
     const KEY: &str = "\"subpath\"";
     let start = slice(text, 0..link.range.start).rfind('{')?;
@@ -101,12 +107,11 @@ fn of_card(text: &str, link: &Link) -> Option<(String, Range<usize>)> {
         .trim_ascii_start()
         .strip_prefix(':')?
         .trim_ascii_start();
-    let inside = value
-        .starts_with("\"#")
-        .then(|| quoted::inside(text, text.len() - value.len()))?;
-    let range = inside.start + 1..inside.end;
-    Some((
-        Unquoted::new(slice(text, range.clone()), Quoting::Double).text,
-        range,
-    ))
+    if !value.starts_with("\"#") {
+        return None;
+    }
+    let inside = quoted::inside(text, text.len() - value.len());
+    let after_hash = inside.start + 1..inside.end;
+    let subpath = Unquoted::new(slice(text, after_hash.clone()), Quoting::Double).text;
+    Some((subpath, after_hash))
 }

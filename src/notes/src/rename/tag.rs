@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use protocol::text::fold_name;
-use protocol::{Error, Result, VaultPath};
+use protocol::{Error, Hint, Result, VaultPath};
 use serde_json::{Map, Value};
 
 use crate::candidates::quote;
@@ -31,10 +31,8 @@ impl TagRename {
         let from = tag_name(from)?;
         let to = tag_name(to)?;
         if to.split('/').any(str::is_empty) {
-            return Err(Error::invalid(format!(
-                "{} has an empty part. Write it like \"work/plans\".",
-                quote(to)
-            )));
+            return Err(Error::invalid(format!("{} has an empty part.", quote(to)))
+                .hint(Hint::WriteTagLike));
         }
         Ok(Self {
             from: fold_name(from),
@@ -85,17 +83,16 @@ impl TagRename {
     }
 
     fn in_names(&self, text: &str, names: &[Name]) -> String {
-        let mut names = Vec::from_iter(names);
-        names.retain(|name| {
-            name.kind == NameKind::Tag && name.as_tag().is_some_and(|tag| self.covers(tag))
-        });
-        names.sort_by_key(|name| name.range.start);
-        splice(
-            text,
-            names.iter().filter_map(|name| {
-                Some((name.range.clone(), name.spell(&self.in_words(&name.text))?))
-            }),
-        )
+        let mut changes = Vec::new();
+        for name in names {
+            let is_renamed =
+                name.kind == NameKind::Tag && name.as_tag().is_some_and(|tag| self.covers(tag));
+            if is_renamed && let Some(spelled) = name.spell(&self.in_words(&name.text)) {
+                changes.push((name.range.clone(), spelled));
+            }
+        }
+        changes.sort_by_key(|(range, _)| range.start);
+        splice(text, changes)
     }
 
     fn in_body(&self, text: &str) -> Result<String> {
@@ -103,39 +100,18 @@ impl TagRename {
         let tags = Note::parse_body(text, start).tags;
         let mut changes = Vec::new();
         let mut expected = Vec::new();
-        let end_of = |tag: &Tag| tag.offset + 1 + tag.name.len();
-        for line in tags.chunk_by(|tag, next| !slice(text, tag.offset..next.offset).contains('\n'))
-        {
-            // For each new name on the line: whether a tag that has it was renamed.
+        let share_a_line =
+            |tag: &Tag, next: &Tag| !slice(text, tag.offset..next.offset).contains('\n');
+        for line in tags.chunk_by(share_a_line) {
+            // For each new name on the line: whether the tag that has it was renamed.
             let mut taken = HashMap::new();
-            let mut previous_end = None;
             for (position, tag) in line.iter().enumerate() {
                 let new = self.in_words(&tag.name);
                 let is_renamed = self.covers(&tag.name);
                 let is_twice = taken
                     .get(&fold_name(&new))
                     .is_some_and(|was_renamed| *was_renamed != is_renamed);
-                let next_start = line
-                    .get(position + 1)
-                    .map_or_else(|| next_line(text, tag.offset), |next| next.offset);
-                let is_blank = |range: Range<usize>| {
-                    slice(text, range)
-                        .trim_matches([' ', '\t', ',', '\r', '\n'])
-                        .is_empty()
-                };
-                let space = slice(text, 0..tag.offset)
-                    .trim_end_matches([' ', '\t'])
-                    .len();
-                // A tag that is a word of a sentence stays, even if the line has it twice.
-                let dropped = match previous_end {
-                    Some(end) if is_twice && is_blank(end..tag.offset) => Some(end..end_of(tag)),
-                    _ if is_twice && space < tag.offset && is_blank(end_of(tag)..next_start) => {
-                        Some(space..end_of(tag))
-                    }
-                    _ => None,
-                };
-                previous_end = Some(end_of(tag));
-                if let Some(range) = dropped {
+                if is_twice && let Some(range) = droppable(text, line, position) {
                     changes.push((range, ""));
                     continue;
                 }
@@ -147,12 +123,8 @@ impl TagRename {
         let renamed = splice(text, changes);
         // A `_` in the new name can pair with another and become emphasis, so the result must prove
         // itself.
-        if !Note::parse_body(&renamed, start)
-            .tags
-            .into_iter()
-            .map(|tag| tag.name)
-            .eq(expected)
-        {
+        let found = Note::parse_body(&renamed, start).tags;
+        if !found.into_iter().map(|tag| tag.name).eq(expected) {
             return Err(Error::invalid(
                 "the new name would be read as emphasis there",
             ));
@@ -173,16 +145,14 @@ impl TagRename {
         Some((offset..offset + self.old_length(tag)?, &self.to))
     }
 
+    /// `text` with each word renamed that is the tag, or a tag nested in it.
     fn in_words(&self, text: &str) -> String {
-        let renamed = |word: &str| {
-            splice(
-                word,
-                self.change(word.trim_end_matches(|c| !is_tag_char(c)), 0),
-            )
-        };
-        text.split_inclusive(|c| !is_tag_char(c))
-            .map(renamed)
-            .collect()
+        let mut renamed = String::with_capacity(text.len());
+        for piece in text.split_inclusive(|c| !is_tag_char(c)) {
+            let word = piece.trim_end_matches(|c| !is_tag_char(c));
+            renamed += &splice(piece, self.change(word, 0));
+        }
+        renamed
     }
 
     fn in_frontmatter(&self, text: String) -> Result<String> {
@@ -196,22 +166,22 @@ impl TagRename {
         };
         let mut wanted = Map::new();
         let mut changes = Vec::new();
-        let ends = document.keys.iter().skip(1).copied().chain([yaml.len()]);
-        for (((key, value), start), end) in document.properties.iter().zip(&document.keys).zip(ends)
-        {
-            let new = Some(key)
-                .filter(|key| key.eq_ignore_ascii_case("tags"))
-                .map(|_| self.in_value(value));
-            let Some(new) = new.filter(|new| new != value) else {
+        for (index, (key, value)) in document.properties.iter().enumerate() {
+            if !key.eq_ignore_ascii_case("tags") {
                 continue;
+            }
+            let new = self.in_value(value);
+            if new == *value {
+                continue;
+            }
+            let Some(start) = document.keys.get(index) else {
+                break;
             };
-            let range = yaml.start + start + key.len()..yaml.start + end;
-            changes.push((
-                range.clone(),
-                lines(slice(&text, range))
-                    .map(|line| self.before_comment(line))
-                    .collect::<String>(),
-            ));
+            let end = document.keys.get(index + 1).copied().unwrap_or(yaml.len());
+            let after_key = yaml.start + start + key.len()..yaml.start + end;
+            let old_lines = lines(slice(&text, after_key.clone()));
+            let new_lines: String = old_lines.map(|line| self.before_comment(line)).collect();
+            changes.push((after_key, new_lines));
             wanted.insert(key.clone(), new);
         }
         // Changing the names in place keeps every other byte. Where that isn't all it takes, the
@@ -245,10 +215,8 @@ impl TagRename {
                 kept.push_str(piece);
             } else {
                 kept.truncate(kept.trim_end_matches(is_gap).len());
-                kept.push_str(slice(
-                    piece,
-                    piece.trim_end_matches(is_gap).len()..piece.len(),
-                ));
+                let gap_start = piece.trim_end_matches(is_gap).len();
+                kept.push_str(slice(piece, gap_start..piece.len()));
             }
         }
         kept
@@ -268,22 +236,55 @@ impl TagRename {
             .filter_map(Value::as_str)
             .filter(|item| !is_covered(item));
         let mut taken: HashSet<_> = staying.map(name).collect();
-        let renamed = |item: &Value| match item.as_str().filter(|item| is_covered(item)) {
-            Some(old) => Some(self.in_words(old))
-                .filter(|new| taken.insert(name(new)))
-                .map(Value::from),
-            None => Some(item.clone()),
-        };
-        items.iter().filter_map(renamed).collect()
+        let mut renamed = Vec::new();
+        for item in items {
+            match item.as_str() {
+                Some(old) if is_covered(old) => {
+                    let new = self.in_words(old);
+                    if taken.insert(name(&new)) {
+                        renamed.push(Value::from(new));
+                    }
+                }
+                _ => renamed.push(item.clone()),
+            }
+        }
+        renamed.into()
     }
+}
+
+/// What to cut so that the tag at `position` of its `line` goes, with the gap before it. None for
+/// a tag that is a word of a sentence, which stays even if the line has it twice.
+fn droppable(text: &str, line: &[Tag], position: usize) -> Option<Range<usize>> {
+    let end_of = |tag: &Tag| tag.offset + "#".len() + tag.name.len();
+    let is_gap = |range: Range<usize>| {
+        let between = slice(text, range);
+        between
+            .trim_matches([' ', '\t', ',', '\r', '\n'])
+            .is_empty()
+    };
+    let tag = &line[position];
+    if let Some(previous) = line[..position].last()
+        && is_gap(end_of(previous)..tag.offset)
+    {
+        return Some(end_of(previous)..end_of(tag));
+    }
+    let next_start = match line.get(position + 1) {
+        Some(next) => next.offset,
+        None => next_line(text, tag.offset),
+    };
+    let space_start = slice(text, 0..tag.offset)
+        .trim_end_matches([' ', '\t'])
+        .len();
+    let stands_apart = space_start < tag.offset && is_gap(end_of(tag)..next_start);
+    stands_apart.then_some(space_start..end_of(tag))
 }
 
 fn tag_name(written: &str) -> Result<&str> {
     let name = written.trim().trim_start_matches('#');
     if name.len() > NAME_BYTES || tag_at_start(name) != Some(name) {
         return Err(Error::invalid(format!(
-            "{} is not a tag. A tag has letters, digits, emoji, _, - and /, is more than digits, and has at most 1,000 \
-             bytes.",
+            "{} is not a tag. A tag has letters, digits, emoji, _, - and /, is more than digits, \
+             and has at most 1,000 bytes.",
             quote(written)
         )));
     }

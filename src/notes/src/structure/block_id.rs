@@ -31,16 +31,17 @@ pub fn marked_by(
     let caret = run.start + before.len();
     let end = run.start + source.len();
     let lead = slice(text, 0..caret);
-    if caret + 1 == end
-        || !(before.is_empty() || before.ends_with(char::is_whitespace) || before.ends_with("]]"))
-    {
+    let is_empty = caret + 1 == end;
+    let stands_apart =
+        before.is_empty() || before.ends_with(char::is_whitespace) || before.ends_with("]]");
+    let is_escaped = lead.ends_with('\\');
+    if is_empty || !stands_apart || is_escaped {
         return None;
     }
     let mut outward = open.iter().rev();
     let own = outward.next()?;
     let parent = outward.next();
     let start = match (own.kind, parent) {
-        _ if lead.ends_with('\\') => return None,
         (TagEnd::CodeBlock | TagEnd::HtmlBlock, _) => return None,
         // Right below a table, the parser takes the id for one more row.
         (TagEnd::TableCell, _) if before.is_empty() && lead.ends_with('\n') => {
@@ -50,11 +51,9 @@ pub fn marked_by(
         (TagEnd::Paragraph, Some(item)) if item.kind == TagEnd::Item && item.previous.is_none() => {
             item.range.start
         }
-        (TagEnd::Paragraph, _) if before.is_empty() => {
-            parent
-                .map_or(above, |parent| parent.previous.as_ref())?
-                .start
-        }
+        // An id in a paragraph of its own names the block above it.
+        (TagEnd::Paragraph, Some(parent)) if before.is_empty() => parent.previous.as_ref()?.start,
+        (TagEnd::Paragraph, None) if before.is_empty() => above?.start,
         (TagEnd::Paragraph, Some(quote))
             if matches!(quote.kind, TagEnd::BlockQuote(_)) && quote.range.end <= own.range.end =>
         {

@@ -10,7 +10,7 @@ use crate::lines::{LINE_ENDS, line_start, slice};
 const MARK: &str = "%%";
 
 pub struct Comment {
-    /// With both marks. One that nothing closes runs to the end, as in Obsidian.
+    /// With both marks. A comment that nothing closes runs to the end, as in Obsidian.
     pub range: Range<usize>,
     pub is_closed: bool,
     /// False where a mark of the note lacks its partner, or after a pair that may be two stray
@@ -27,19 +27,21 @@ impl Comment {
         }
     }
 
-    /// Whether it is all that stands in its lines, outside any list or quote, and those end at
-    /// `end`.
+    /// Whether the comment is all that stands in its lines, outside any list or quote, and those
+    /// lines end at `end`.
     pub fn fills_lines_to(&self, text: &str, end: usize) -> bool {
+        let after = text.get(self.range.end..end);
+        if !after.is_some_and(|rest| rest.trim_ascii().is_empty()) {
+            return false;
+        }
+        let before = slice(text, line_start(text, self.range.start)..self.range.start);
         let is_on_one_line = || !slice(text, self.range.clone()).contains(LINE_ENDS);
-        text.get(self.range.end..end)
-            .is_some_and(|rest| rest.trim_ascii().is_empty())
-            && matches!(
-                slice(text, line_start(text, self.range.start)..self.range.start),
-                "" | " "
-            )
-            && self.is_closed
-            && (self.is_certain || is_on_one_line())
+        matches!(before, "" | " ") && self.is_closed && (self.is_certain || is_on_one_line())
     }
+}
+
+fn has_blank_line(text: &str) -> bool {
+    text.lines().any(|line| line.trim().is_empty())
 }
 
 pub fn find(text: &str, range: Range<usize>, mut code: Cover) -> Vec<Comment> {
@@ -57,17 +59,18 @@ pub fn find(text: &str, range: Range<usize>, mut code: Cover) -> Vec<Comment> {
             let after = slice(text, mark + MARK.len()..range.end).trim_start_matches([' ', '\t']);
             after.is_empty() || after.starts_with(LINE_ENDS)
         };
-        let lines = marks.chunk_by(|&mark, &next| !slice(text, mark..next).contains('\n'));
-        let lines = lines
-            .filter(|line| !matches!(line, [only] if !starts_line(*only) && !ends_line(*only)));
+        let is_stray =
+            |line: &[usize]| matches!(line, [only] if !starts_line(*only) && !ends_line(*only));
+        let lines = marks
+            .chunk_by(|&mark, &next| !slice(text, mark..next).contains('\n'))
+            .filter(|line| !is_stray(line));
         marks = lines.flatten().copied().collect();
     }
     let mut comments = Vec::new();
     let mut is_certain = marks.len() % 2 == 0;
     for pair in marks.chunks(2) {
-        let (Some(&open), close) = (pair.first(), pair.get(1)) else {
-            continue;
-        };
+        let open = pair[0];
+        let close = pair.get(1);
         let comment = open..close.map_or(range.end, |close| close + MARK.len());
         if starts_line(open) {
             comments.push(Comment {
@@ -75,10 +78,7 @@ pub fn find(text: &str, range: Range<usize>, mut code: Cover) -> Vec<Comment> {
                 is_closed: close.is_some(),
                 is_certain,
             });
-        } else if slice(text, comment)
-            .lines()
-            .any(|line| line.trim().is_empty())
-        {
+        } else if has_blank_line(slice(text, comment)) {
             is_certain = false;
         }
     }

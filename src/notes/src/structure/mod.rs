@@ -49,12 +49,8 @@ impl Structure {
 
         // A heading that is wrongly taken for a comment would be replaced with the section above
         // it.
-        let mut certainly_hidden = Cover::new(
-            comments
-                .iter()
-                .filter(|it| it.is_certain)
-                .map(|it| it.range.clone()),
-        );
+        let certain = comments.iter().filter(|comment| comment.is_certain);
+        let mut certainly_hidden = Cover::new(certain.map(|comment| comment.range.clone()));
         found
             .headings
             .retain(|heading| !certainly_hidden.holds(heading.section.start));
@@ -73,7 +69,7 @@ impl Structure {
         };
         let trailing = structure
             .closing_blocks(text, last_body..text.len())
-            .take_while(|it| it.kind != BlockKind::Rule);
+            .take_while(|block| block.kind != BlockKind::Rule);
         structure.trailer = trailing
             .last()
             .map_or(text.len(), |block| block.range.start);
@@ -83,28 +79,21 @@ impl Structure {
 
     /// The block of the last line in `range` that isn't blank, cut to the range.
     pub fn last_block(&self, text: &str, range: Range<usize>) -> Option<TopBlock> {
-        let end = Some(filled_lines(text, range.clone()))
-            .filter(|filled| !filled.is_empty())?
-            .end;
-        let comment = self.comments.get(
-            self.comments
-                .partition_point(|it| it.range.start < end)
-                .wrapping_sub(1),
-        );
-        if let Some(comment) =
-            comment.filter(|it| it.range.start >= range.start && it.fills_lines_to(text, end))
+        let filled = filled_lines(text, range.clone());
+        if filled.is_empty() {
+            return None;
+        }
+        let end = filled.end;
+        if let Some(comment) = last_before(&self.comments, end, |comment| comment.range.start)
+            && comment.range.start >= range.start
+            && comment.fills_lines_to(text, end)
         {
             return Some(TopBlock {
                 kind: BlockKind::Comment,
                 range: line_start(text, comment.range.start)..end,
             });
         }
-        let blocks = &self.found.top_blocks;
-        let block = blocks.get(
-            blocks
-                .partition_point(|block| block.range.start < end)
-                .checked_sub(1)?,
-        )?;
+        let block = last_before(&self.found.top_blocks, end, |block| block.range.start)?;
         Some(TopBlock {
             kind: block.kind,
             range: block.range.start.max(range.start)..end,
@@ -149,12 +138,9 @@ impl Structure {
 
     /// The last heading that starts before `offset`.
     pub fn heading_above(&self, offset: usize) -> Option<&Heading> {
-        let headings = &self.found.headings;
-        headings.get(
-            headings
-                .partition_point(|heading| heading.section.start < offset)
-                .checked_sub(1)?,
-        )
+        last_before(&self.found.headings, offset, |heading| {
+            heading.section.start
+        })
     }
 
     /// Where a `%%` comment starts that nothing closes.
@@ -166,13 +152,18 @@ impl Structure {
     }
 }
 
+/// The last of `parts` that starts before `offset`. They are in the order of the text.
+fn last_before<T>(parts: &[T], offset: usize, start: impl Fn(&T) -> usize) -> Option<&T> {
+    let count = parts.partition_point(|part| start(part) < offset);
+    parts[..count].last()
+}
+
+/// Ends each section at the next heading that is not deeper, or else at `end`.
 fn close_sections(headings: &mut [Heading], end: usize) {
-    let mut ends = [end; 6];
+    let mut end_by_level = [end; 6];
     for heading in headings.iter_mut().rev() {
         let level = usize::from(heading.level) - 1;
-        heading.section.end = ends.get(level).copied().unwrap_or(end);
-        ends.iter_mut()
-            .skip(level)
-            .for_each(|end| *end = heading.section.start);
+        heading.section.end = end_by_level[level];
+        end_by_level[level..].fill(heading.section.start);
     }
 }

@@ -16,7 +16,7 @@ const OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)
     .union(Options::ENABLE_MATH);
 pub const PIECE_BYTES: usize = 256 << 10;
-/// Longer than any that one write can make.
+/// Longer than any block that one write can make.
 const WHOLE_BLOCK_BYTES: usize = 2 << 20;
 
 /// Adds to `found` what is in `range`.
@@ -65,10 +65,8 @@ fn read_piece(walk: &mut Walk, text: &str, piece: Range<usize>, is_last: bool) -
     let mut events = Parser::new_ext(source, OPTIONS).into_offset_iter();
     for (event, range) in events.by_ref() {
         let range = shifted(&range);
-        if !is_last
-            && range.end > last_line
-            && matches!(&event, Event::Start(tag) if walk.can_resume_at(tag))
-        {
+        let may_go_on = !is_last && range.end > last_line;
+        if may_go_on && matches!(&event, Event::Start(tag) if walk.can_resume_at(tag)) {
             let first_character = range.end - slice(text, range).trim_ascii_start().len();
             read_to = line_start(text, first_character).max(piece.start);
             walk.pause();

@@ -10,21 +10,13 @@ const EXCALIDRAW_DATA: &str = "Excalidraw Data";
 /// Kanban's title is `%% kanban:settings`. Excalidraw's is the heading `Drawing`, and its opening
 /// `%%` stands above that heading, above all of its data, or nowhere.
 pub fn block_start(text: &str, body_start: usize) -> Option<usize> {
-    let filled = |end: usize| {
-        let starts = line_breaks(text, body_start..end)
-            .rev()
-            .chain([body_start])
-            .filter(move |&start| start < end);
-        let lines = starts.map(|start| {
-            (
-                start,
-                slice(text, start..next_line(text, start)).trim_ascii_end(),
-            )
-        });
-        lines.filter(|(_, line)| !line.is_empty())
-    };
-    let mut lines = filled(text.len());
-    if lines.next()?.1 != "%%" || lines.next()?.1 != "```" {
+    let mut lines = filled_lines_from_end(text, body_start);
+    let (_, last_line) = lines.next()?;
+    if last_line != "%%" {
+        return None;
+    }
+    let (_, closing_fence) = lines.next()?;
+    if closing_fence != "```" {
         return None;
     }
     let (_, fence) = lines.find(|(_, line)| line.starts_with("```"))?;
@@ -51,6 +43,17 @@ pub fn block_start(text: &str, body_start: usize) -> Option<usize> {
         below = above;
     }
     Some(start)
+}
+
+/// Each line of the body that isn't blank, with its start.
+fn filled_lines_from_end(text: &str, body_start: usize) -> impl Iterator<Item = (usize, &str)> {
+    let starts = line_breaks(text, body_start..text.len())
+        .rev()
+        .chain([body_start]);
+    starts.filter_map(|start| {
+        let line = slice(text, start..next_line(text, start)).trim_ascii_end();
+        (!line.is_empty()).then_some((start, line))
+    })
 }
 
 fn heading_text(line: &str) -> Option<&str> {

@@ -47,8 +47,11 @@ impl<'a> Walk<'a> {
 
     /// Whether a new parse that starts with this tag's line reads it alike.
     pub fn can_resume_at(&self, tag: &Tag) -> bool {
-        matches!((self.open.as_slice(), tag), ([_], Tag::Item))
-            || (self.open.is_empty() && !matches!(tag, Tag::List(_)))
+        match self.open.as_slice() {
+            [] => !matches!(tag, Tag::List(_)),
+            [_list] => matches!(tag, Tag::Item),
+            _ => false,
+        }
     }
 
     /// The next event will be the first of another piece.
@@ -68,12 +71,11 @@ impl<'a> Walk<'a> {
     }
 
     pub fn link_definition(&mut self, range: Range<usize>, url: &str) {
-        let after = slice(self.text, range.clone())
-            .find("]:")
-            .map(|at| range.start + at + 2);
-        self.found
-            .links
-            .extend(after.and_then(|after| Link::markdown(self.text, range.clone(), after, url)));
+        if let Some(label_length) = slice(self.text, range.clone()).find("]:") {
+            let after_label = range.start + label_length + "]:".len();
+            let link = Link::markdown(self.text, range.clone(), after_label, url);
+            self.found.links.extend(link);
+        }
         self.found.markup.push(range);
     }
 
@@ -82,13 +84,13 @@ impl<'a> Walk<'a> {
             event,
             Event::Text(_) | Event::Start(Tag::Link { .. } | Tag::Image { .. })
         );
-        if std::mem::replace(&mut self.follows_markup, !is_plain)
+        if self.follows_markup
+            && matches!(event, Event::Text(_))
             && slice(self.text, range.clone()).starts_with('#')
         {
-            self.found
-                .hashes_after_markup
-                .extend(matches!(event, Event::Text(_)).then_some(range.start));
+            self.found.hashes_after_markup.push(range.start);
         }
+        self.follows_markup = !is_plain;
         match event {
             Event::Start(
                 Tag::Link {
@@ -102,17 +104,17 @@ impl<'a> Walk<'a> {
                     ..
                 },
             ) => {
+                let spells_its_url = link_type == LinkType::Inline;
                 self.urls
-                    .push((link_type == LinkType::Inline).then(|| dest_url.into_string()));
+                    .push(spells_its_url.then(|| dest_url.into_string()));
                 self.extend_run(range.start..range.start);
             }
             Event::End(TagEnd::Link | TagEnd::Image) => self.end_link(range),
             Event::Start(Tag::Emphasis | Tag::Strong) => self.extend_run(range.start..range.start),
             Event::End(TagEnd::Emphasis | TagEnd::Strong) => {
-                let is_underscore = slice(self.text, range.clone()).ends_with('_');
-                self.found
-                    .closing_underscores
-                    .extend(is_underscore.then_some(self.label_end));
+                if slice(self.text, range.clone()).ends_with('_') {
+                    self.found.closing_underscores.push(self.label_end);
+                }
                 self.extend_run(range);
             }
             Event::Start(tag) => self.begin_block(tag.to_end(), range),
@@ -183,7 +185,9 @@ impl<'a> Walk<'a> {
                     .split_ascii_whitespace()
                     .nth(1)
                     .is_some_and(|word| word.starts_with('['));
-                self.found.items.extend(has_box.then(|| range.clone()));
+                if has_box {
+                    self.found.items.push(range.clone());
+                }
             }
             _ => {}
         }
@@ -230,11 +234,12 @@ impl<'a> Walk<'a> {
             return;
         }
         if std::mem::take(&mut self.block_goes_on)
-            && let Some((first_part, previous)) =
-                self.found.top_blocks.pop().zip(self.previous.take())
+            && let Some(first_part) = self.found.top_blocks.pop()
+            && let Some(previous) = self.previous.take()
         {
-            (kind, range.start, self.covered) =
-                (first_part.kind, previous.start, first_part.range.start);
+            kind = first_part.kind;
+            range.start = previous.start;
+            self.covered = first_part.range.start;
         }
         let start = line_start(self.text, range.start).max(self.covered);
         // A block's range may reach into the indentation of the next one.
@@ -252,18 +257,17 @@ impl<'a> Walk<'a> {
     /// The parser has no event for link definitions: they are the lines between its blocks.
     fn cover_to(&mut self, offset: usize) {
         let range = filled_lines(self.text, self.covered..offset);
-        self.found
-            .top_blocks
-            .extend((!range.is_empty()).then_some(TopBlock {
-                kind: BlockKind::LinkDefinitions,
-                range,
-            }));
+        if !range.is_empty() {
+            let kind = BlockKind::LinkDefinitions;
+            self.found.top_blocks.push(TopBlock { kind, range });
+        }
     }
 
     fn heading(&mut self, level: u8, range: &Range<usize>, mut content: Range<usize>) -> BlockKind {
         // The parser leaves the backslash of a leading escape out of the text's range.
-        content.start -=
-            usize::from(!content.is_empty() && slice(self.text, 0..content.start).ends_with('\\'));
+        if !content.is_empty() && slice(self.text, 0..content.start).ends_with('\\') {
+            content.start -= 1;
+        }
         let words = lines(slice(self.text, content.clone()))
             .map(str::trim)
             .collect::<Vec<_>>()
@@ -285,10 +289,10 @@ impl<'a> Walk<'a> {
     }
 
     fn end_run(&mut self) {
-        let block = self.run.take().and_then(|run| {
-            block_id::marked_by(self.text, run, &self.open, self.previous.as_ref())
-        });
-        self.found.blocks.extend(block);
+        if let Some(run) = self.run.take() {
+            let block = block_id::marked_by(self.text, run, &self.open, self.previous.as_ref());
+            self.found.blocks.extend(block);
+        }
     }
 }
 
@@ -298,9 +302,7 @@ fn is_formula(text: &str, range: &Range<usize>) -> bool {
         .split("[[")
         .next()
         .unwrap_or_default();
-    !before_a_link.contains("]]")
-        && !text
-            .as_bytes()
-            .get(range.end)
-            .is_some_and(u8::is_ascii_digit)
+    let next_byte = text.as_bytes().get(range.end);
+    let ends_at_a_price = next_byte.is_some_and(u8::is_ascii_digit);
+    !before_a_link.contains("]]") && !ends_at_a_price
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use jiff::civil::Date;
-use protocol::{Error, Result};
+use protocol::{Error, Hint, Result};
 
 use super::fields::{Key, Notation, description, unreadable_date};
 use super::items::{has_children, whole_line};
@@ -32,12 +32,13 @@ pub struct TaskChange<'a> {
 pub struct ChangedTask {
     /// The whole note.
     pub text: String,
-    /// As it now is. None if finishing it has removed it.
+    /// The task as it now is. None if finishing it has removed it.
     pub task: Option<Task>,
     pub warnings: Vec<String>,
 }
 
-/// Changes the task whose bullet is at `offset` of the note `text`. `tasks` are all of that note's.
+/// Changes the task whose bullet is at `offset` of the note `text`. `tasks` are all the tasks of
+/// that note.
 pub fn change_task(
     text: &str,
     tasks: &[Task],
@@ -47,10 +48,7 @@ pub fn change_task(
     let old = change.line_at(text, offset)?;
     let mut line = old.clone();
     change.set_due(&mut line)?;
-    let is_open = change
-        .settings
-        .state(line.status)
-        .is_some_and(TaskState::is_open);
+    let is_open = change.is_open(line.status);
     let mut changed = match (change.done, is_open) {
         (Some(true), true) => change.finish(text, offset, line)?,
         (Some(false), false) => {
@@ -71,12 +69,15 @@ pub fn change_task(
 }
 
 impl TaskChange<'_> {
+    /// Whether a box with this symbol in it is a task that is still to be done.
+    pub(super) fn is_open(&self, status: char) -> bool {
+        self.settings.state(status).is_some_and(TaskState::is_open)
+    }
+
     fn line_at(&self, text: &str, offset: usize) -> Result<TaskLine> {
-        TaskLine::parse(
-            slice(text, own_range(text, offset)),
-            self.settings.notation(),
-        )
-        .ok_or_else(|| Error::invalid("that line is no task any more. Use tasks to list them."))
+        let written = slice(text, own_range(text, offset));
+        TaskLine::parse(written, self.settings.notation())
+            .ok_or_else(|| Error::invalid("that line is no task any more.").hint(Hint::ListTasks))
     }
 
     fn set_due(&self, line: &mut TaskLine) -> Result<()> {
@@ -90,9 +91,11 @@ impl TaskChange<'_> {
                 line.set_date(Key::Due, date);
             }
             (Some(_), Some(field)) => {
-                let why = "what the task has for a due date is no day in the form YYYY-MM-DD. Change it with edit.";
+                let why = "what the task has for a due date is no day in the form YYYY-MM-DD.";
                 let written = quote(slice(&line.text, field.range));
-                return Err(Error::invalid(why).with_excerpts(format!("It is {written}.")));
+                return Err(Error::invalid(why)
+                    .hint(Hint::ChangeWithEdit)
+                    .with_excerpts(format!("It is {written}.")));
             }
         }
         Ok(())
@@ -109,15 +112,12 @@ impl TaskChange<'_> {
             .status_after(line.status, TaskState::Done)
             .unwrap_or('x');
         let rule = rule_of(&line)?;
-        let next = rule
-            .as_ref()
-            .map(|rule| self.next_occurrence(&line, rule))
-            .transpose()?
-            .flatten();
-        if line
-            .value(Key::OnCompletion)
-            .is_some_and(|action| action.eq_ignore_ascii_case("delete"))
-        {
+        let next = match &rule {
+            Some(rule) => self.next_occurrence(&line, rule)?,
+            None => None,
+        };
+        let on_completion = line.value(Key::OnCompletion);
+        if on_completion.is_some_and(|action| action.eq_ignore_ascii_case("delete")) {
             return deleted(text, offset, next);
         }
         line.remove(Key::Cancelled);
@@ -138,11 +138,13 @@ impl TaskChange<'_> {
         let indent = slice(text, line_start(text, offset)..offset)
             .replace(|c: char| c != '>' && !c.is_whitespace(), " ");
         let line_end = line_end_at(text, offset).unwrap_or("\n");
-        let (above, below) = if self.settings.recurrence_on_next_line {
-            (String::new(), format!("{line_end}{indent}{next}"))
+        let mut above = String::new();
+        let mut below = String::new();
+        if self.settings.recurrence_on_next_line {
+            below = format!("{line_end}{indent}{next}");
         } else {
-            (format!("{next}{line_end}{indent}"), String::new())
-        };
+            above = format!("{next}{line_end}{indent}");
+        }
         Ok(ChangedTask {
             text: splice(text, [(range, format!("{above}{line}{below}"))]),
             task: task(&line.to_string(), offset + above.len()),
@@ -187,16 +189,14 @@ impl TaskChange<'_> {
         next.block_id.clear();
         next.remove(Key::Id);
         next.remove(Key::DependsOn);
+        let shift = next_reference.duration_since(reference);
         for (key, date) in dates {
-            next.set_date(
-                key,
-                date.saturating_add(next_reference.duration_since(reference)),
-            );
+            next.set_date(key, date.saturating_add(shift));
         }
         if self.settings.set_created_date {
-            next.set_date(Key::Created, self.today)
+            next.set_date(Key::Created, self.today);
         } else {
-            next.remove(Key::Created)
+            next.remove(Key::Created);
         }
         Ok(Some(next))
     }
@@ -215,11 +215,11 @@ impl TaskChange<'_> {
         if !self.settings.passes_filter(&closed.text) {
             return Ok(None);
         }
-        let then = Self {
+        let at_completion = Self {
             today: closed.date(Key::Completion).unwrap_or(self.today),
             ..*self
         };
-        let Ok(Some(expected)) = then.next_occurrence(closed, &rule) else {
+        let Ok(Some(expected)) = at_completion.next_occurrence(closed, &rule) else {
             return Ok(None);
         };
         let words = description(&closed.text);
@@ -227,12 +227,7 @@ impl TaskChange<'_> {
             |line: &TaskLine| [Key::Due, Key::Scheduled, Key::Start].map(|key| line.date(key));
         let mut is_series_open = false;
         for other in tasks {
-            if !self
-                .settings
-                .state(other.status)
-                .is_some_and(TaskState::is_open)
-                || description(&other.text) != words
-            {
+            if !self.is_open(other.status) || description(&other.text) != words {
                 continue;
             }
             let line = self.line_at(text, other.offset)?;
@@ -257,11 +252,8 @@ impl TaskChange<'_> {
 
 /// From the bullet to before the line end.
 fn own_range(text: &str, offset: usize) -> Range<usize> {
-    offset
-        ..offset
-            + slice(text, offset..next_line(text, offset))
-                .trim_end_matches(LINE_ENDS)
-                .len()
+    let line = slice(text, offset..next_line(text, offset));
+    offset..offset + line.trim_end_matches(LINE_ENDS).len()
 }
 
 fn replaced(text: &str, range: Range<usize>, line: &TaskLine) -> ChangedTask {
@@ -273,15 +265,16 @@ fn replaced(text: &str, range: Range<usize>, line: &TaskLine) -> ChangedTask {
     }
 }
 
-/// A recurring task leaves its `next` one in its place.
+/// Removes a finished task. A recurring task leaves its `next` occurrence in its place.
 fn deleted(text: &str, offset: usize, next: Option<TaskLine>) -> Result<ChangedTask> {
     let change = match next {
         Some(next) => (own_range(text, offset), next.to_string()),
         None if has_children(text, offset) => {
             return Err(Error::invalid(
-                "finishing this task deletes it, and the lines indented below it would lose their place. Use edit to \
-                 remove or outdent them first, or to change only its box.",
-            ));
+                "finishing this task deletes it, and the lines indented below it would lose their \
+                 place.",
+            )
+            .hint(Hint::OutdentFirst));
         }
         None => (whole_line(text, offset), String::new()),
     };
@@ -293,7 +286,7 @@ fn deleted(text: &str, offset: usize, next: Option<TaskLine>) -> Result<ChangedT
     })
 }
 
-/// With `line` at `offset`, and without the task at `next`.
+/// Puts `line` at `offset`, and removes the task at `next`.
 fn without_occurrence(
     text: &str,
     offset: usize,
@@ -340,22 +333,25 @@ fn rule_of(line: &TaskLine) -> Result<Option<Rule>> {
 
 fn next_has_changed() -> Error {
     Error::invalid(
-        "this task recurs, and its next occurrence has been changed since, so reopening it would leave two open. \
-         Send \"due\" to move the open one, or use edit.",
+        "this task recurs, and its next occurrence has been changed since, so reopening it would \
+         leave two open.",
     )
+    .hint(Hint::MoveOpenOccurrence)
 }
 
 fn unknown_rule(line: &TaskLine) -> Error {
-    let why = "the task recurs by a rule that can't be understood or names no day, so the note is unchanged. \
-               Ask the user, or use edit to write one like \"every 2 weeks on Monday\" or \"every month on the last\".";
-    Error::invalid(why).with_excerpts(format!(
-        "The rule is {}.",
-        quote(line.value(Key::Repeat).unwrap_or_default())
-    ))
+    let why = "the task recurs by a rule that can't be understood or names no day, so the note is \
+         unchanged.";
+    let rule = quote(line.value(Key::Repeat).unwrap_or_default());
+    Error::invalid(why)
+        .hint(Hint::RewriteRecurrence)
+        .with_excerpts(format!("The rule is {rule}."))
 }
 
 fn no_day_to_count_from(date: &str) -> Error {
-    let why = "the task recurs, and one of its dates is no day in the form YYYY-MM-DD, so the note is unchanged. \
-               Mend that date first.";
-    Error::invalid(why).with_excerpts(format!("It is {}.", quote(date)))
+    let why = "the task recurs, and one of its dates is no day in the form YYYY-MM-DD, so the \
+               note is unchanged.";
+    Error::invalid(why)
+        .hint(Hint::MendDateFirst)
+        .with_excerpts(format!("It is {}.", quote(date)))
 }

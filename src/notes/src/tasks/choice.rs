@@ -1,13 +1,13 @@
 //! The one task that a few words name.
 
 use itertools::Itertools;
-use protocol::{Error, Result, VaultPath};
+use protocol::{Error, ErrorKind, Fact, Hint, Result, VaultPath};
 use unicode_normalization::char::is_combining_mark;
 
 use super::change::TaskChange;
 use super::details::TaskDetails;
 use super::fields::description;
-use super::settings::TaskState;
+
 use super::{Task, after_bullet, checkbox};
 use crate::candidates::{by_likeness, listing, quote};
 use crate::decoration::{without_decoration, without_markup};
@@ -45,9 +45,8 @@ impl<'a> TaskChoice<'a> {
         let whole = checkbox(after_bullet(find).unwrap_or(find)).map(|(_, text)| text.trim());
         let wanted = Self::searchable(whole.unwrap_or(find));
         if wanted.is_empty() {
-            return Err(Error::invalid(
-                "\"find\" is empty. Send some words of the task's text.",
-            ));
+            let error = ErrorKind::InvalidRequest.of(Fact::EmptyFind);
+            return Err(error.hint(Hint::SendTaskWords));
         }
         Ok(Self {
             find,
@@ -69,7 +68,8 @@ impl<'a> TaskChoice<'a> {
             .all(|word| searchable.contains(word))
     }
 
-    /// Of a [`Self::searchable`] text. In a script without spaces, each letter counts as a word.
+    /// The words of a [`Self::searchable`] text. In a script without spaces, each letter counts as
+    /// a word.
     pub fn words_in(searchable: &str) -> impl Iterator<Item = &str> {
         let spaced = searchable
             .split(|c| !joins_word(c))
@@ -77,72 +77,76 @@ impl<'a> TaskChoice<'a> {
         spaced.chain(searchable.matches(|c: char| c.is_alphanumeric() && !joins_word(c)))
     }
 
-    /// The one task has all of these among its [`Self::words_in`].
+    /// The task that is meant has all of these among its [`Self::words_in`].
     pub fn words(&self) -> impl Iterator<Item = &str> {
         Self::words_in(&self.wanted)
     }
 
-    /// Only the tasks that fit best count. One that is only to be reopened is looked for among the
-    /// closed ones of those first, and any other among the open ones.
+    /// Only the tasks that fit best count. A task that is only to be reopened is first looked for
+    /// among the closed tasks, and any other among the open tasks.
     pub fn among<'t>(
         &self,
         tasks: impl Iterator<Item = (&'t VaultPath, &'t Task)>,
     ) -> Result<PlacedTask> {
-        let tasks = tasks.filter(|(_, task)| {
-            self.change.settings.state(task.status).is_some() && !task.text.is_empty()
-        });
-        let tasks = tasks
-            .map(|(path, task)| Candidate {
-                path,
-                task,
-                fit: self.fit(task),
-            })
-            .collect_vec();
-        let find = quote(self.find);
-        let Some(best_fit) = tasks.iter().filter_map(|candidate| candidate.fit).max() else {
-            return Err(self.none_fits(&tasks));
-        };
-        let (best, lesser): (Vec<_>, Vec<_>) = tasks
-            .iter()
-            .filter(|candidate| candidate.fit.is_some())
-            .partition(|candidate| candidate.fit == Some(best_fit));
-        let likely = best
-            .iter()
-            .copied()
-            .filter(|candidate| self.is_likely(candidate))
-            .collect_vec();
-        let others = lesser
-            .into_iter()
-            .filter(|candidate| self.is_likely(candidate))
-            .collect_vec();
-
-        let is_doubtful =
-            self.change.done == Some(true) || (self.change.due.is_some() && !others.is_empty());
-        if likely.is_empty() && is_doubtful {
-            let error = Error::invalid(format!(
-                "no open task is {find}. Send another's text, or use tasks to list them."
-            ));
-            let open = if others.is_empty() {
-                String::new()
-            } else {
-                format!(" Open: {}.", list(&others))
-            };
-            return Err(error.with_excerpts(format!("Closed already: {}.{open}", list(&best))));
+        let mut candidates = Vec::new();
+        for (path, task) in tasks {
+            if self.change.settings.state(task.status).is_some() && !task.text.is_empty() {
+                let fit = self.fit(task);
+                candidates.push(Candidate { path, task, fit });
+            }
         }
-        let chosen = if likely.is_empty() { best } else { likely };
-        let only = chosen
+        let Some(best_fit) = candidates
             .iter()
-            .copied()
-            .exactly_one()
-            .ok()
-            .or_else(|| self.last_finished(&chosen));
-        only.map(|only| (only.path.clone(), only.task.clone())).ok_or_else(|| {
-            let error = Error::invalid(format!(
-                "several tasks hold {find}. Send more of the text, a \"path\", or \"[ ] \" and the whole text. \
-                 For twins in one note, use edit."
-            ));
-            error.with_excerpts(format!("They are {}.", list(&chosen)))
-        })
+            .filter_map(|candidate| candidate.fit)
+            .max()
+        else {
+            return Err(self.none_fits(&candidates));
+        };
+        let mut best = Vec::new();
+        let mut best_and_likely = Vec::new();
+        let mut lesser_and_likely = Vec::new();
+        for candidate in &candidates {
+            if candidate.fit == Some(best_fit) {
+                best.push(candidate);
+                if self.is_likely(candidate) {
+                    best_and_likely.push(candidate);
+                }
+            } else if candidate.fit.is_some() && self.is_likely(candidate) {
+                lesser_and_likely.push(candidate);
+            }
+        }
+        if !best_and_likely.is_empty() {
+            return self.only_one(&best_and_likely);
+        }
+        let needs_open_task = self.change.done == Some(true)
+            || (self.change.due.is_some() && !lesser_and_likely.is_empty());
+        if needs_open_task {
+            return Err(self.none_is_open(&best, &lesser_and_likely));
+        }
+        self.only_one(&best)
+    }
+
+    fn only_one(&self, chosen: &[&Candidate<'_>]) -> Result<PlacedTask> {
+        let only = match chosen {
+            [only] => Some(*only),
+            several => self.last_finished(several),
+        };
+        let Some(only) = only else {
+            let error = Error::invalid(format!("several tasks hold {}.", quote(self.find)))
+                .hint(Hint::SendMoreOfTask);
+            return Err(error.with_excerpts(format!("They are {}.", list(chosen))));
+        };
+        Ok((only.path.clone(), only.task.clone()))
+    }
+
+    fn none_is_open(&self, closed: &[&Candidate<'_>], open: &[&Candidate<'_>]) -> Error {
+        let error = Error::invalid(format!("no open task is {}.", quote(self.find)))
+            .hint(Hint::SendOtherTask)
+            .with_excerpts(format!("Closed already: {}.", list(closed)));
+        if open.is_empty() {
+            return error;
+        }
+        error.with_excerpts(format!("Open: {}.", list(open)))
     }
 
     fn fit(&self, task: &Task) -> Option<Fit> {
@@ -165,12 +169,9 @@ impl<'a> TaskChoice<'a> {
         (!self.is_whole && holds_words(&text, wanted)).then_some(Fit::Part)
     }
 
+    /// Whether the task is in the state that the change starts from.
     fn is_likely(&self, candidate: &Candidate<'_>) -> bool {
-        let is_open = self
-            .change
-            .settings
-            .state(candidate.task.status)
-            .is_some_and(TaskState::is_open);
+        let is_open = self.change.is_open(candidate.task.status);
         is_open != self.only_reopens()
     }
 
@@ -181,14 +182,16 @@ impl<'a> TaskChoice<'a> {
     /// To reopen a chore that recurs is to reopen its last occurrence.
     fn last_finished<'c, 't>(&self, several: &[&'c Candidate<'t>]) -> Option<&'c Candidate<'t>> {
         let details = |candidate: &Candidate<'_>| TaskDetails::of(&candidate.task.text);
-        let is_one_series = several
+        let all_recur = several
             .iter()
-            .all(|candidate| self.is_likely(candidate) && details(candidate).recurs.is_some())
-            && several
+            .all(|candidate| self.is_likely(candidate) && details(candidate).recurs.is_some());
+        let are_one_series = || {
+            several
                 .iter()
                 .map(|candidate| (candidate.path, description(&candidate.task.text)))
-                .all_equal();
-        if !self.only_reopens() || !is_one_series {
+                .all_equal()
+        };
+        if !self.only_reopens() || !all_recur || !are_one_series() {
             return None;
         }
         let last = several.iter().copied().max_set_by_key(|candidate| {
@@ -203,9 +206,8 @@ impl<'a> TaskChoice<'a> {
 
     fn none_fits(&self, tasks: &[Candidate<'_>]) -> Error {
         let find = quote(self.find);
-        let error = Error::invalid(format!(
-            "no task holds {find} as whole words. Send fewer words, or use tasks to list them."
-        ));
+        let error = Error::invalid(format!("no task holds {find} as whole words."))
+            .hint(Hint::SendFewerTaskWords);
         let likely = tasks.iter().filter(|candidate| self.is_likely(candidate));
         let mut near = by_likeness(self.find, likely, |candidate| &candidate.task.text);
         near.truncate(NEAREST);
@@ -245,16 +247,23 @@ fn holds_words(text: &str, words: &str) -> bool {
 /// In Thai, Lao, Tibetan, Burmese, Khmer, Chinese, Japanese and Korean, a word may end at any
 /// letter.
 fn joins_word(c: char) -> bool {
-    let is_unspaced = matches!(c, '\u{e00}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{2e80}'..='\u{9fff}')
-        || matches!(c, '\u{ac00}'..='\u{d7af}' | '\u{f900}'..='\u{faff}' | '\u{ff66}'..='\u{ff9f}' | '\u{20000}'..='\u{3ffff}');
+    let is_unspaced = matches!(
+        c,
+        '\u{e00}'..='\u{109f}'
+            | '\u{1780}'..='\u{17ff}'
+            | '\u{2e80}'..='\u{9fff}'
+            | '\u{ac00}'..='\u{d7af}'
+            | '\u{f900}'..='\u{faff}'
+            | '\u{ff66}'..='\u{ff9f}'
+            | '\u{20000}'..='\u{3ffff}'
+    );
     (c.is_alphanumeric() || is_combining_mark(c)) && !is_unspaced
 }
 
-fn list(tasks: &[&Candidate<'_>]) -> String {
-    listing(
-        tasks
-            .iter()
-            .map(|it| format!("{} in \"{}\"", quote(&it.task.text), it.path)),
-        tasks.len(),
-    )
+fn list(candidates: &[&Candidate<'_>]) -> String {
+    let named = candidates.iter().map(|candidate| {
+        let text = quote(&candidate.task.text);
+        format!("{text} in \"{}\"", candidate.path)
+    });
+    listing(named, candidates.len())
 }

@@ -62,14 +62,12 @@ impl Key {
     }
 
     pub fn spelled(self, notation: Notation, value: &str) -> String {
-        let (_, emoji, name) = KEYS[self as usize];
+        let (_, emojis, name) = KEYS[self as usize];
         match notation {
-            Notation::Emoji => emoji
-                .chars()
-                .take(1)
-                .chain([' '])
-                .chain(value.chars())
-                .collect(),
+            Notation::Emoji => {
+                let emoji = emojis.chars().next().unwrap_or_default();
+                format!("{emoji} {value}")
+            }
             Notation::Dataview => format!("[{name}:: {value}]"),
         }
     }
@@ -82,7 +80,8 @@ impl Field {
         if !self.key.takes_a_date() || value.is_empty() {
             return false;
         }
-        // `✅` and `❌` are common in prose, and their dates are replaced unasked, so they need the plugin's own form.
+        // `✅` and `❌` are common in prose, and their dates are replaced unasked, so they need the
+        // plugin's own form.
         let is_strict = self.notation == Notation::Emoji
             && matches!(self.key, Key::Cancelled | Key::Completion);
         date_in(value)
@@ -90,8 +89,8 @@ impl Field {
     }
 }
 
-/// Wherever they stand, but not in code or in a wikilink. A date's field counts only with a real
-/// date.
+/// The fields, wherever they stand, but not in code or in a wikilink. A date's field counts only
+/// with a real date.
 pub fn fields(text: &str) -> Vec<Field> {
     let mut fields = apparent_fields(text);
     fields.retain(|field| !field.is_unreadable(text));
@@ -149,12 +148,10 @@ fn split_digits(text: &str) -> (&str, &str) {
 fn date_length(text: &str) -> Option<usize> {
     let link = text.strip_prefix("[[");
     let (written, after) = split_digits(link.unwrap_or(text));
-    if written
+    let numbers = written
         .split(DATE_SEPARATORS)
-        .filter(|number| !number.is_empty())
-        .count()
-        != 3
-    {
+        .filter(|number| !number.is_empty());
+    if numbers.count() != 3 {
         return None;
     }
     let after = match (link, after.strip_prefix('T')) {
@@ -170,6 +167,7 @@ fn date_length(text: &str) -> Option<usize> {
     (!goes_on).then_some(text.len() - after.len())
 }
 
+/// All that looks like a field, also with a date that can't be read.
 fn apparent_fields(text: &str) -> Vec<Field> {
     let mut fields = Vec::new();
     let mut passed = 0;
@@ -180,11 +178,14 @@ fn apparent_fields(text: &str) -> Vec<Field> {
         let rest = slice(text, at..text.floor_char_boundary(at + REACH));
         if let Some(length) = enclosed(rest, "`", "`").or_else(|| enclosed(rest, "[[", "]]")) {
             passed = at + length;
-        } else if let Some(field) = if first.is_ascii() {
+            continue;
+        }
+        let field = if first.is_ascii() {
             dataview_field(rest)
         } else {
             emoji_field(rest, first)
-        } {
+        };
+        if let Some(field) = field {
             let shifted = |range: Range<usize>| at + range.start..at + range.end;
             passed = at + field.range.end;
             fields.push(Field {
@@ -197,8 +198,8 @@ fn apparent_fields(text: &str) -> Vec<Field> {
     without_decoration(text, fields)
 }
 
-/// `🏁 delete the old files` is prose. An emoji whose value is a plain word counts only among the fields and tags that
-/// end the text.
+/// `🏁 delete the old files` is prose. An emoji whose value is a plain word counts only among the
+/// fields and tags that end the text.
 fn without_decoration(text: &str, mut fields: Vec<Field>) -> Vec<Field> {
     let mut next_start = text.len();
     let mut is_at_end = true;
@@ -207,23 +208,24 @@ fn without_decoration(text: &str, mut fields: Vec<Field>) -> Vec<Field> {
         let mut words_after = slice(text, field.range.end..next_start).split_whitespace();
         is_at_end &= words_after.all(|word| word.starts_with(['#', '^']));
         next_start = field.range.start;
-        is_at_end
-            || field.notation == Notation::Dataview
-            || !matches!(field.key, Key::Id | Key::DependsOn | Key::OnCompletion)
+        let takes_a_word = matches!(field.key, Key::Id | Key::DependsOn | Key::OnCompletion);
+        is_at_end || field.notation == Notation::Dataview || !takes_a_word
     });
     fields.reverse();
     fields
 }
 
+/// The length of what `text` starts with, from `open` through `close`.
 fn enclosed(text: &str, open: &str, close: &str) -> Option<usize> {
-    Some(open.len() + text.strip_prefix(open)?.find(close)? + close.len())
+    let inner_length = text.strip_prefix(open)?.find(close)?;
+    Some(open.len() + inner_length + close.len())
 }
 
 fn dataview_field(text: &str) -> Option<Field> {
-    let close = if text.starts_with('[') {
-        ']'
-    } else {
-        text.starts_with('(').then_some(')')?
+    let close = match text.chars().next()? {
+        '[' => ']',
+        '(' => ')',
+        _ => return None,
     };
     let inner = slice(text, 1..text.len()).trim_start();
     let (name, after) = inner.split_at(inner.find(|c: char| !c.is_ascii_alphabetic())?);
@@ -253,38 +255,38 @@ fn emoji_field(text: &str, emoji: char) -> Option<Field> {
     };
     let after = slice(text, emoji.len_utf8()..text.len()).trim_start_matches('\u{fe0f}');
     let value = after.trim_start();
-    let run = |holds: &dyn Fn(char) -> bool| {
-        value
-            .split(|c| !holds(c))
-            .next()
-            .unwrap_or_default()
-            .trim_end()
-            .len()
-    };
     let in_id = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
+    let in_id_list = |c: char| in_id(c) || matches!(c, ',' | ' ');
+    let in_rule = |c: char| {
+        c.is_alphanumeric() || c.is_whitespace() || matches!(c, ',' | '!' | '.' | '-' | ':')
+    };
     let length = match key {
         Key::Priority => return Some(field(text.len() - after.len(), 0..emoji.len_utf8())),
-        Key::Id | Key::OnCompletion => run(&in_id),
-        Key::DependsOn => id_list(slice(
-            value,
-            0..run(&|c| in_id(c) || matches!(c, ',' | ' ')),
-        )),
-        Key::Repeat => run(&|c| {
-            c.is_alphanumeric() || c.is_whitespace() || matches!(c, ',' | '!' | '.' | '-' | ':')
-        }),
+        Key::Id | Key::OnCompletion => leading(value, in_id).len(),
+        Key::DependsOn => id_list(leading(value, in_id_list)),
+        Key::Repeat => leading(value, in_rule).len(),
         _ => date_length(value)?,
     };
+    if length == 0 {
+        return None;
+    }
     let start = text.len() - value.len();
-    (length > 0).then(|| field(start + length, start..start + length))
+    Some(field(start + length, start..start + length))
 }
 
-/// The length of `a, b,c` at the start of `text`.
+/// The characters at the start of `text` for which `holds` is true, without spaces at their end.
+fn leading(text: &str, holds: impl Fn(char) -> bool) -> &str {
+    let run = text.split(|c| !holds(c)).next().unwrap_or_default();
+    run.trim_end()
+}
+
+/// The length of `a, b,c` at the start of `text`. It ends at a space with no comma beside it.
 fn id_list(text: &str) -> usize {
-    let ends_list = |&(at, _): &(usize, &str)| {
-        !slice(text, 0..at).trim_end().ends_with(',')
-            && !slice(text, at..text.len()).trim_start().starts_with(',')
-    };
-    text.match_indices(' ')
-        .find(ends_list)
-        .map_or(text.len(), |(at, _)| at)
+    for (space, _) in text.match_indices(' ') {
+        let (before, after) = text.split_at(space);
+        if !before.trim_end().ends_with(',') && !after.trim_start().starts_with(',') {
+            return space;
+        }
+    }
+    text.len()
 }

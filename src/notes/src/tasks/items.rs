@@ -24,8 +24,12 @@ pub fn has_children(text: &str, offset: usize) -> bool {
     first_filled.is_some_and(|line| indent(line) > inside_quotes(own, quotes).map_or(0, indent))
 }
 
-fn inside_quotes(line: &str, quotes: usize) -> Option<&str> {
-    (0..quotes).try_fold(line, |rest, _| rest.trim_start().strip_prefix('>'))
+/// `line` after that many `>` marks. None if it has fewer.
+fn inside_quotes(mut line: &str, quotes: usize) -> Option<&str> {
+    for _ in 0..quotes {
+        line = line.trim_start().strip_prefix('>')?;
+    }
+    Some(line)
 }
 
 fn indent(line: &str) -> usize {

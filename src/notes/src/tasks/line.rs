@@ -23,26 +23,21 @@ pub struct TaskLine {
 }
 
 impl TaskLine {
-    /// `line` runs from the bullet to before the line end. `usual` is the notation for a line that shows none.
+    /// `line` runs from the bullet to before the line end. `usual` is the notation for a line that
+    /// shows none.
     pub fn parse(line: &str, usual: Notation) -> Option<Self> {
         let from_box = after_bullet(line)?;
         let (status, rest) = checkbox(from_box)?;
         let (filled, end_spaces) = rest.split_at(rest.trim_end().len());
-        let before_id = filled.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '-');
-        let before_id = before_id
-            .strip_suffix('^')
-            .filter(|before| before.ends_with([' ', '\t']) && before.len() + 1 < filled.len());
-        let (text, block_id) = filled.split_at(before_id.map_or(filled, str::trim_end).len());
+        let (text, block_id) = split_block_id(filled);
+        let last_field = fields(text).into_iter().max_by_key(|field| field.key);
         Some(Self {
             bullet: slice(line, 0..line.len() - from_box.len()).to_owned(),
             status,
             text: text.to_owned(),
             block_id: block_id.to_owned(),
             end_spaces: end_spaces.to_owned(),
-            notation: fields(text)
-                .iter()
-                .max_by_key(|field| field.key)
-                .map_or(usual, |field| field.notation),
+            notation: last_field.map_or(usual, |field| field.notation),
         })
     }
 
@@ -50,62 +45,59 @@ impl TaskLine {
         !fields(&self.text).is_empty()
     }
 
-    /// None also for an empty one.
+    /// None if the field is missing or empty.
     pub fn value(&self, key: Key) -> Option<&str> {
-        Some(slice(&self.text, self.field(key)?.value)).filter(|value| !value.is_empty())
+        let value = slice(&self.text, self.field(key)?.value);
+        (!value.is_empty()).then_some(value)
     }
 
     pub fn date(&self, key: Key) -> Option<Date> {
-        Some(date_in(self.value(key)?)?.0)
+        let (date, _range) = date_in(self.value(key)?)?;
+        Some(date)
     }
 
     /// A date that is there keeps its link or its time of day.
     pub fn set_date(&mut self, key: Key, date: Date) {
-        let (range, new) = match self.field(key) {
-            Some(Field { value, .. }) => {
-                let part = date_in(slice(&self.text, value.clone()))
-                    .map_or(0..value.len(), |(_, part)| part);
-                (
-                    value.start + part.start..value.start + part.end,
-                    date.to_string(),
-                )
-            }
-            None => {
-                let fields = fields(&self.text);
-                let later = fields
-                    .iter()
-                    .find(|field| field.key > key && self.follows_space(field));
-                let at = later.map_or(self.text.len(), |later| self.start_with_spaces(later));
-                (
-                    at..at,
-                    format!(
-                        "{}{}",
-                        self.separator(&fields),
-                        key.spelled(self.notation, &date.to_string())
-                    ),
-                )
-            }
+        let date = date.to_string();
+        let Some(field) = self.field(key) else {
+            return self.add_field(key, &date);
         };
-        self.text = splice(&self.text, [(range, new)]);
+        let start = field.value.start;
+        let old_date = match date_in(slice(&self.text, field.value.clone())) {
+            Some((_, part)) => start + part.start..start + part.end,
+            None => field.value,
+        };
+        self.text = splice(&self.text, [(old_date, date)]);
+    }
+
+    /// The field goes where the Tasks plugin would put it.
+    fn add_field(&mut self, key: Key, value: &str) {
+        let fields = fields(&self.text);
+        let later = fields
+            .iter()
+            .find(|field| field.key > key && self.follows_space(field));
+        let at = later.map_or(self.text.len(), |later| self.start_with_spaces(later));
+        let separator = self.separator(&fields);
+        let spelled = key.spelled(self.notation, value);
+        self.text = splice(&self.text, [(at..at, format!("{separator}{spelled}"))]);
     }
 
     pub fn remove(&mut self, key: Key) {
-        let removed = fields(&self.text)
-            .into_iter()
-            .filter(|field| field.key == key)
-            .map(|field| {
-                let after = slice(&self.text, field.range.end..self.text.len());
-                let is_a_word = after.chars().next().is_none_or(char::is_whitespace);
-                (
-                    if is_a_word {
-                        self.start_with_spaces(&field)
-                    } else {
-                        field.range.start
-                    }..field.range.end,
-                    "",
-                )
-            });
-        self.text = splice(&self.text, removed);
+        let mut cuts = Vec::new();
+        for field in fields(&self.text) {
+            if field.key != key {
+                continue;
+            }
+            let after = slice(&self.text, field.range.end..self.text.len());
+            let ends_a_word = after.chars().next().is_none_or(char::is_whitespace);
+            let start = if ends_a_word {
+                self.start_with_spaces(&field)
+            } else {
+                field.range.start
+            };
+            cuts.push((start..field.range.end, ""));
+        }
+        self.text = splice(&self.text, cuts);
     }
 
     fn field(&self, key: Key) -> Option<Field> {
@@ -130,6 +122,18 @@ impl TaskLine {
         } else {
             " "
         }
+    }
+}
+
+/// The text, and its block id with the space before it. The second part may be empty.
+fn split_block_id(text: &str) -> (&str, &str) {
+    let before_name = text.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '-');
+    let has_name = before_name.len() < text.len();
+    match before_name.strip_suffix('^') {
+        Some(before) if has_name && before.ends_with([' ', '\t']) => {
+            text.split_at(before.trim_end().len())
+        }
+        _ => (text, ""),
     }
 }
 

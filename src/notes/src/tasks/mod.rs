@@ -26,7 +26,7 @@ pub struct Task {
     pub text: String,
     /// The character in the box.
     pub status: char,
-    /// Of the bullet.
+    /// The offset of the bullet.
     pub offset: usize,
 }
 
@@ -38,12 +38,9 @@ pub fn after_bullet(item: &str) -> Option<&str> {
     } else {
         &['-', '*', '+']
     };
-    Some(
-        after_number
-            .strip_prefix(marks)?
-            .strip_prefix([' ', '\t'])?
-            .trim_start_matches([' ', '\t']),
-    )
+    let after_mark = after_number.strip_prefix(marks)?;
+    let text = after_mark.strip_prefix([' ', '\t'])?;
+    Some(text.trim_start_matches([' ', '\t']))
 }
 
 /// The character in a leading `[ ]`, and what follows the box.
@@ -51,10 +48,8 @@ pub fn checkbox(text: &str) -> Option<(char, &str)> {
     let mut chars = text.strip_prefix('[')?.chars();
     let status = chars.next().filter(|status| !status.is_control())?;
     let rest = chars.as_str().strip_prefix(']')?;
-    rest.chars()
-        .next()
-        .is_none_or(char::is_whitespace)
-        .then_some((status, rest))
+    let stands_apart = rest.chars().next().is_none_or(char::is_whitespace);
+    stands_apart.then_some((status, rest))
 }
 
 pub fn task(item: &str, offset: usize) -> Option<Task> {

@@ -43,7 +43,8 @@ pub fn quoted(code: &str) -> Option<(&str, &str)> {
         .next()
         .filter(|mark| matches!(mark, '"' | '\'' | '`'))?;
     let (text, after) = slice(code, 1..code.len()).split_once(mark)?;
-    (!text.contains(['\\', '\n']) && !text.contains("${")).then_some((text, after))
+    let is_plain = !text.contains(['\\', '\n']) && !text.contains("${");
+    is_plain.then_some((text, after))
 }
 
 /// With what follows the closing bracket.
@@ -80,8 +81,8 @@ fn unquoted<'a>(word: &str, title: &'a str) -> Option<Argument<'a>> {
     if word == "tp.file.title" {
         return Some(Argument::Text(title));
     }
-    word.parse()
-        .map(Argument::Flag)
-        .ok()
-        .or_else(|| word.parse().map(Argument::Number).ok())
+    if let Ok(flag) = word.parse() {
+        return Some(Argument::Flag(flag));
+    }
+    word.parse().ok().map(Argument::Number)
 }

@@ -2,7 +2,7 @@
 //! read.
 
 use itertools::Itertools;
-use protocol::{ErrorKind, Result, limits};
+use protocol::{ErrorKind, Hint, Result, limits};
 use serde_json::{Map, Value};
 
 use super::templater;
@@ -54,7 +54,8 @@ impl Skeleton {
         self.bytes += text.len();
         if self.bytes > limits::REQUEST_BYTES {
             return Err(ErrorKind::TooLarge
-                .because("the template comes to more than 16 MiB. Use a shorter one."));
+                .because("the template comes to more than 16 MiB.")
+                .hint(Hint::UseShorterOne));
         }
         Ok(())
     }
@@ -68,11 +69,12 @@ impl Skeleton {
     fn filled(&self, text: &str) -> String {
         let mut filled = String::with_capacity(text.len());
         for (index, piece) in text.split(MARK).enumerate() {
-            filled.push_str(if index % 2 == 1 {
-                self.blank(piece).unwrap_or_default()
+            let is_number_of_blank = index % 2 == 1;
+            if is_number_of_blank {
+                filled.push_str(self.blank(piece).unwrap_or_default());
             } else {
-                piece
-            });
+                filled.push_str(piece);
+            }
         }
         filled
     }
@@ -98,13 +100,13 @@ impl Skeleton {
             }
             frontmatter.push_str(rest);
             if !is_above && is_fence(rest) {
-                let missing_line_end = if rest.ends_with(line_end) {
-                    ""
-                } else {
-                    line_end
-                };
-                return (!scripts.is_empty())
-                    .then(|| frontmatter + missing_line_end + &scripts + &all_lines.join(""));
+                if scripts.is_empty() {
+                    return None;
+                }
+                if !rest.ends_with(line_end) {
+                    frontmatter.push_str(line_end);
+                }
+                return Some(frontmatter + &scripts + &all_lines.join(""));
             }
         }
         None
@@ -112,10 +114,8 @@ impl Skeleton {
 
     fn after_scripts<'a>(&self, line: &'a str) -> &'a str {
         let mut rest = line;
-        while let Some((number, after)) = rest
-            .trim_start()
-            .strip_prefix(MARK)
-            .and_then(|rest| rest.split_once(MARK))
+        while let Some(blank) = rest.trim_start().strip_prefix(MARK)
+            && let Some((number, after)) = blank.split_once(MARK)
             && self.blank(number).is_some_and(templater::is_script)
         {
             rest = after;
@@ -123,8 +123,8 @@ impl Skeleton {
         rest
     }
 
-    /// The filled values of those that would be read as something else if their blanks were put in
-    /// as they are.
+    /// The filled values of the properties that would be read as something else if their blanks
+    /// were put in as they are.
     fn properties_that_need_quotes(&self, text: &str) -> Map<String, Value> {
         let mut needing = Map::new();
         let Some(Frontmatter {
@@ -147,12 +147,8 @@ impl Skeleton {
                 continue;
             }
             let as_it_is = yaml::load(&self.filled(slice(source, start..end))).unwrap_or_default();
-            if !as_it_is
-                .properties
-                .values()
-                .exactly_one()
-                .is_ok_and(|read| says_the_same(read, &meant))
-            {
+            let read = as_it_is.properties.values().exactly_one();
+            if !read.is_ok_and(|read| says_the_same(read, &meant)) {
                 needing.insert(key.clone(), meant);
             }
         }

@@ -15,7 +15,8 @@ const DATE_FORMAT: &str = "YYYY-MM-DD";
 /// The text before the first command, that command with its marks, and the rest.
 pub fn split(text: &str) -> Option<(&str, &str, &str)> {
     let (before, rest) = text.split_at(text.find("<%")?);
-    let (command, after) = rest.split_at(slice(rest, 2..rest.len()).find("%>")? + "<%%>".len());
+    let code_length = slice(rest, "<%".len()..rest.len()).find("%>")?;
+    let (command, after) = rest.split_at(code_length + "<%%>".len());
     Some((before, command, after))
 }
 
@@ -151,26 +152,15 @@ fn moment_value(
 }
 
 fn moved(time: ZonedDateTime, method: &Call<'_>, blanks: &Blanks<'_>) -> Option<ZonedDateTime> {
-    let mut iso = blanks.locale;
-    iso.week = WeekRule::ISO;
+    let mut with_iso_weeks = Blanks { ..*blanks };
+    with_iso_weeks.locale.week = WeekRule::ISO;
+    let span = |count: &Argument<'_>, unit: &str| offset(number(*count)?, unit_letter(unit)?);
     match (method.name, method.arguments.as_slice()) {
         ("clone", []) => Some(time),
-        ("add", [count, Text(unit)]) => time
-            .checked_add(offset(number(*count)?, unit_letter(unit)?)?)
-            .ok(),
-        ("subtract", [count, Text(unit)]) => time
-            .checked_sub(offset(number(*count)?, unit_letter(unit)?)?)
-            .ok(),
-        ("startOf", [Text("isoWeek")]) => Blanks {
-            locale: iso,
-            ..*blanks
-        }
-        .start_of(Period::Week, &time),
-        ("endOf", [Text("isoWeek")]) => Blanks {
-            locale: iso,
-            ..*blanks
-        }
-        .end_of(Period::Week, &time),
+        ("add", [count, Text(unit)]) => time.checked_add(span(count, unit)?).ok(),
+        ("subtract", [count, Text(unit)]) => time.checked_sub(span(count, unit)?).ok(),
+        ("startOf", [Text("isoWeek")]) => with_iso_weeks.start_of(Period::Week, &time),
+        ("endOf", [Text("isoWeek")]) => with_iso_weeks.end_of(Period::Week, &time),
         ("startOf", [Text(unit)]) => {
             blanks.start_of(Period::named(unit.trim_end_matches('s'))?, &time)
         }
@@ -207,7 +197,7 @@ fn on_weekday(time: ZonedDateTime, day: i32, weeks: WeekRule) -> Option<ZonedDat
     shifted(time, Number(days))
 }
 
-/// Now, or the day that a reference spells: a periodic note's own, or one in numbers.
+/// Now, or the day that a reference spells: a periodic note's own, or a day in numbers.
 fn starting_point(reference: &[Argument<'_>], blanks: &Blanks<'_>) -> Option<ZonedDateTime> {
     let (text, format) = match reference {
         [] => return Some(blanks.now.clone()),
@@ -226,7 +216,7 @@ fn starting_point(reference: &[Argument<'_>], blanks: &Blanks<'_>) -> Option<Zon
 
 /// By a number of days, or by an ISO 8601 duration whose parts may have signs: `P-1M`, `-P1W`,
 /// `PT2H`.
-fn shifted(time: ZonedDateTime, shift: Argument<'_>) -> Option<ZonedDateTime> {
+fn shifted(mut time: ZonedDateTime, shift: Argument<'_>) -> Option<ZonedDateTime> {
     let duration = match shift {
         Number(days) => return time.checked_add(offset(days, 'd')?).ok(),
         Text(duration) => duration,
@@ -236,15 +226,12 @@ fn shifted(time: ZonedDateTime, shift: Argument<'_>) -> Option<ZonedDateTime> {
     let parts = duration.trim_start_matches(['-', '+']).strip_prefix('P')?;
     let (days, hours) = parts.split_once('T').unwrap_or((parts, ""));
     let parts = [days, &hours.to_ascii_lowercase()].concat();
-    parts
-        .split_inclusive(char::is_alphabetic)
-        .try_fold(time, |time, part| {
-            let mut count = part.chars();
-            let unit = count.next_back()?;
-            time.checked_add(offset(
-                count.as_str().parse::<i32>().ok()?.checked_mul(sign)?,
-                unit,
-            )?)
-            .ok()
-        })
+    for part in parts.split_inclusive(char::is_alphabetic) {
+        let mut characters = part.chars();
+        let unit = characters.next_back()?;
+        let count: i32 = characters.as_str().parse().ok()?;
+        let span = offset(count.checked_mul(sign)?, unit)?;
+        time = time.checked_add(span).ok()?;
+    }
+    Some(time)
 }

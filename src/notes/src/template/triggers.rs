@@ -24,16 +24,18 @@ pub fn template_for(templater: &Value, note: &VaultPath) -> Option<String> {
 /// The deepest folder wins.
 fn by_folder(templater: &Value, note: &VaultPath) -> Option<String> {
     let rules = entries(&templater["folder_templates"]);
-    note.parent()
-        .lineage()
-        .chain([VaultPath::root()])
-        .find_map(|folder| {
-            let is_for_folder = |rule: &&&Value| {
-                given(&rule["folder"])
-                    .is_some_and(|own| fold_name(&tidy_path(&own)) == folder.folded())
-            };
-            given(&rules.iter().find(is_for_folder)?["template"])
-        })
+    for folder in note.parent().lineage().chain([VaultPath::root()]) {
+        let is_for_folder = |rule: &Value| {
+            let own = given(&rule["folder"]);
+            own.is_some_and(|own| fold_name(&tidy_path(&own)) == folder.folded())
+        };
+        if let Some(rule) = rules.iter().find(|rule| is_for_folder(rule))
+            && let Some(template) = given(&rule["template"])
+        {
+            return Some(template);
+        }
+    }
+    None
 }
 
 fn by_regex(templater: &Value, note: &VaultPath) -> Option<String> {
@@ -43,9 +45,7 @@ fn by_regex(templater: &Value, note: &VaultPath) -> Option<String> {
             .and_then(|pattern| Regex::new(pattern).ok());
         regex.is_some_and(|regex| regex.find(note.as_str()).is_some())
     };
-    given(
-        &entries(&templater["file_templates"])
-            .into_iter()
-            .find(matches)?["template"],
-    )
+    let rules = entries(&templater["file_templates"]);
+    let rule = rules.into_iter().find(matches)?;
+    given(&rule["template"])
 }

@@ -43,28 +43,26 @@ pub fn parse(text: &str) -> Option<Rule> {
         .split(|c: char| c.is_whitespace() || c == ',');
     let words: Vec<_> = words.filter(|word| !FILLERS.contains(word)).collect();
     let before_when_done = words.strip_suffix(&["when", "done"]);
-    let (interval, words) = match before_when_done
+    let after_every = before_when_done
         .unwrap_or(&words)
-        .strip_prefix(&["every"])?
-    {
+        .strip_prefix(&["every"])?;
+    let (interval, words) = match after_every {
         [number, rest @ ..] if let Ok(interval @ 1..=LONGEST_INTERVAL) = number.parse() => {
             (interval, rest)
         }
         rest => (1, rest),
     };
     let (frequency, mut words) = frequency(words)?;
-    let (weekdays, month_days, months, weeks, times, until) = Default::default();
-    let when_done = before_when_done.is_some();
     let mut rule = Rule {
-        when_done,
+        when_done: before_when_done.is_some(),
         frequency,
         interval,
-        weekdays,
-        month_days,
-        months,
-        weeks,
-        times,
-        until,
+        weekdays: Vec::new(),
+        month_days: Vec::new(),
+        months: Vec::new(),
+        weeks: Vec::new(),
+        times: None,
+        until: None,
     };
     while !words.is_empty() {
         words = add_part(&mut rule, words)?;
@@ -76,10 +74,13 @@ pub fn parse(text: &str) -> Option<Rule> {
     // Only weeks, months and years have days to choose from.
     let has_days =
         !(rule.weekdays.is_empty() && rule.month_days.is_empty() && rule.months.is_empty());
-    (frequency <= Frequency::Daily || !has_days).then_some(rule)
+    if has_days && frequency > Frequency::Daily {
+        return None;
+    }
+    Some(rule)
 }
 
-/// And the words that still have to be read.
+/// The frequency that `words` start with, and the words that still have to be read.
 fn frequency<'a>(words: &'a [&'a str]) -> Option<(Frequency, &'a [&'a str])> {
     let (first, rest) = words.split_first()?;
     Some(match first.strip_suffix('s').unwrap_or(first) {
@@ -91,7 +92,8 @@ fn frequency<'a>(words: &'a [&'a str]) -> Option<(Frequency, &'a [&'a str])> {
         "year" => (Frequency::Yearly, rest),
         "weekday" => (Frequency::Weekly, words),
         _ if weekday(first).is_some() => (Frequency::Weekly, words),
-        _ => (Frequency::Yearly, month(first).map(|_| words)?),
+        _ if month(first).is_some() => (Frequency::Yearly, words),
+        _ => return None,
     })
 }
 
@@ -139,7 +141,7 @@ fn add_part<'a>(rule: &mut Rule, words: &'a [&'a str]) -> Option<&'a [&'a str]> 
 
 fn add_nth<'a>(rule: &mut Rule, nth: i16, words: &'a [&'a str]) -> Option<&'a [&'a str]> {
     match words {
-        // iCalendar would take "the last weekday" for a last day that happens to be one.
+        // iCalendar would take "the last weekday" for a last day that happens to be a weekday.
         ["weekday" | "weekdays", ..] => None,
         [word, rest @ ..] if let Some(weekday) = weekday(word) => {
             rule.weekdays.push(format!("{nth}{weekday}"));
@@ -152,18 +154,14 @@ fn add_nth<'a>(rule: &mut Rule, nth: i16, words: &'a [&'a str]) -> Option<&'a [&
     }
 }
 
-/// As iCalendar spells it.
+/// The weekday that `word` names, as iCalendar spells it.
 fn weekday(word: &str) -> Option<String> {
-    let names = |day: &&str| {
-        word.len() >= 2 && (day.starts_with(word) || word.strip_suffix('s') == Some(day))
-    };
-    Some(
-        WEEKDAYS
-            .into_iter()
-            .find(names)?
-            .get(..2)?
-            .to_ascii_uppercase(),
-    )
+    if word.len() < 2 {
+        return None;
+    }
+    let is_named = |day: &&str| day.starts_with(word) || word.strip_suffix('s') == Some(day);
+    let day = WEEKDAYS.into_iter().find(is_named)?;
+    Some(day[..2].to_ascii_uppercase())
 }
 
 fn month(word: &str) -> Option<usize> {
@@ -173,19 +171,17 @@ fn month(word: &str) -> Option<usize> {
         .map(|index| index + 1)
 }
 
+/// Reads `third`, `3rd`, `3.` or `3`.
 fn ordinal(word: &str) -> Option<i16> {
+    let names = ["first", "second", "third", "fourth", "fifth"];
+    if let Some(index) = names.iter().position(|name| *name == word) {
+        return i16::try_from(index + 1).ok();
+    }
     let digits = ["st", "nd", "rd", "th", "."]
         .iter()
         .find_map(|ending| word.strip_suffix(ending))
         .unwrap_or(word);
-    let spelled = ["first", "second", "third", "fourth", "fifth"]
-        .into_iter()
-        .zip(1..)
-        .find(|(name, _)| *name == word);
-    spelled
-        .map(|(_, nth)| nth)
-        .or_else(|| digits.parse().ok())
-        .filter(|&nth| nth > 0)
+    digits.parse().ok().filter(|&nth| nth > 0)
 }
 
 fn last_day(words: &[&str]) -> Option<Date> {
@@ -199,10 +195,8 @@ fn last_day(words: &[&str]) -> Option<Date> {
     };
     match words {
         [iso] => iso.parse().ok(),
-        [first, second, year] => month(first).map_or_else(
-            || date(month(second)?, first, year),
-            |month| date(month, second, year),
-        ),
+        [name, day, year] if let Some(month) = month(name) => date(month, day, year),
+        [day, name, year] => date(month(name)?, day, year),
         _ => None,
     }
 }

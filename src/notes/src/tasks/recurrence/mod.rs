@@ -59,7 +59,7 @@ impl Rule {
         is_plain.then_some(months * i32::from(self.interval))
     }
 
-    /// With its position in the series.
+    /// The first day of the series after `day`, with its position in the series.
     fn first_after(&self, day: Date) -> Option<(usize, Date)> {
         let lists = [
             ("BYDAY", self.weekdays.join(",")),
@@ -75,11 +75,9 @@ impl Rule {
         let start = day.strftime("%Y%m%d");
         let frequency = self.frequency;
         let interval = self.interval;
-        let series: RRuleSet =
-            format!("DTSTART:{start}T000000Z\nRRULE:FREQ={frequency};INTERVAL={interval}{parts}")
-                .parse()
-                .ok()?;
-        let series = series.limit();
+        let rule =
+            format!("DTSTART:{start}T000000Z\nRRULE:FREQ={frequency};INTERVAL={interval}{parts}");
+        let series = rule.parse::<RRuleSet>().ok()?.limit();
         let times = series
             .into_iter()
             .map_while(|time| Timestamp::from_second(time.timestamp()).ok());
