@@ -9,17 +9,34 @@ use protocol::Deadline;
 use crate::failure::{Failure, Outcome};
 
 const BYTES_PER_STEP: usize = 16;
-/// Each allowance is a fixed part and a part for each file of the vault.
-const ROW_STEPS: (usize, usize) = (2_000_000, 20);
-const CALL_STEPS: (usize, usize) = (10_000_000, 5_000);
-const KEPT_BYTES: (usize, usize) = (32 << 20, 1 << 10);
-const REGEX_MICROSECONDS: (usize, usize) = (2_000_000, 100);
+const ROW_STEPS: Allowance = Allowance {
+    fixed: 2_000_000,
+    per_file: 20,
+};
+const CALL_STEPS: Allowance = Allowance {
+    fixed: 10_000_000,
+    per_file: 5_000,
+};
+const KEPT_BYTES: Allowance = Allowance {
+    fixed: 32 << 20,
+    per_file: 1 << 10,
+};
+const REGEX_MICROSECONDS: Allowance = Allowance {
+    fixed: 2_000_000,
+    per_file: 100,
+};
 
 const STEPS_BETWEEN_CLOCKS: usize = 1_000;
 
 const TOO_LATE: Failure = Failure::OverBudget("takes too long");
 const TOO_MUCH: Failure = Failure::OverBudget("takes too many steps or too much memory");
 pub const SLOW_REGEX: Failure = Failure::OverBudget("has a regex that takes too long");
+
+/// It grows with the number of files in the vault.
+struct Allowance {
+    fixed: usize,
+    per_file: usize,
+}
 
 pub struct Budget {
     steps_per_row: usize,
@@ -33,7 +50,7 @@ pub struct Budget {
 
 impl Budget {
     pub fn new(files: usize) -> Self {
-        let allowance = |(fixed, per_file): (usize, usize)| fixed + per_file * files;
+        let allowance = |of: Allowance| of.fixed + of.per_file * files;
         Self {
             steps_per_row: allowance(ROW_STEPS),
             row_steps: allowance(ROW_STEPS).into(),
@@ -58,7 +75,8 @@ impl Budget {
                 return Err(TOO_LATE);
             }
         }
-        take(&self.row_steps, steps).and_then(|()| take(&self.call_steps, steps))
+        take(&self.row_steps, steps)?;
+        take(&self.call_steps, steps)
     }
 
     pub fn bytes(&self, bytes: usize) -> Outcome<()> {
@@ -74,12 +92,8 @@ impl Budget {
     pub fn timed<T>(&self, search: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
         let start = Instant::now();
         let found = search();
-        self.regex_time.set(
-            self.regex_time
-                .get()
-                .checked_sub(start.elapsed())
-                .ok_or(SLOW_REGEX)?,
-        );
+        let time_left = self.regex_time.get().checked_sub(start.elapsed());
+        self.regex_time.set(time_left.ok_or(SLOW_REGEX)?);
         found
     }
 }

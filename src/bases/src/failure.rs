@@ -1,6 +1,7 @@
 //! Why a formula has no value.
 
 use protocol::text::shorten;
+use protocol::words::{closest, did_you_mean};
 
 pub type Outcome<T> = Result<T, Failure>;
 
@@ -18,6 +19,11 @@ pub fn fail<T>(message: impl Into<String>) -> Outcome<T> {
     Err(Failure::Error(message.into()))
 }
 
+/// The value, or else the failure of one cell.
+pub fn or_fail<T>(value: Option<T>, message: impl FnOnce() -> String) -> Outcome<T> {
+    value.ok_or_else(|| Failure::Error(message()))
+}
+
 /// A name or a value, for a message.
 pub fn quoted(text: &str) -> String {
     format!("\"{}\"", shorten(text, 80))
@@ -25,23 +31,14 @@ pub fn quoted(text: &str) -> String {
 
 /// A sentence that offers the name most like `wanted`, or nothing.
 pub fn suggestion<'a>(wanted: &str, names: impl IntoIterator<Item = &'a str>) -> String {
-    let wanted = shorten(wanted, 80).to_lowercase();
-    let likeness = |name: &'a str| {
-        (
-            strsim::jaro_winkler(&wanted, &shorten(name, 80).to_lowercase()),
-            name,
-        )
-    };
-    let best = names
-        .into_iter()
-        .map(likeness)
-        .max_by(|a, b| a.0.total_cmp(&b.0));
-    best.filter(|(likeness, _)| *likeness > 0.85)
-        .map_or_else(String::new, |(_, name)| {
-            format!(". Did you mean {}?", quoted(name))
-        })
+    match closest(wanted, names) {
+        Some(name) => format!(". {}", did_you_mean(quoted(name))),
+        None => String::new(),
+    }
 }
 
+/// `text` with a full stop, unless it ends in a question.
 pub fn sentence(text: &str) -> String {
-    format!("{text}{}", if text.ends_with('?') { "" } else { "." })
+    let stop = if text.ends_with('?') { "" } else { "." };
+    format!("{text}{stop}")
 }

@@ -53,10 +53,13 @@ impl PdfCache {
     pub fn extract(&self, pdf: &File, stamp: &Stamp, key: Option<u64>) -> io::Result<Extraction> {
         let revision = Digest::of_file(pdf)?.revision;
         let _slot = self.wait_for_slot(revision);
-        let known = self.load(revision);
-        let extraction = known.map_or_else(|| self.run_child(pdf, stamp, revision), Ok)?;
+        let extraction = match self.load(revision) {
+            Some(known) => known,
+            None => self.run_child(pdf, stamp, revision)?,
+        };
         require_unchanged(pdf, stamp)?;
-        if let Some(link) = key.map(|key| self.link(key)) {
+        if let Some(key) = key {
+            let link = self.link(key);
             let _ = fs::remove_file(&link);
             std::os::unix::fs::symlink(revision.to_string(), link)?;
         }
@@ -118,13 +121,16 @@ impl PdfCache {
     }
 
     fn load(&self, revision: Revision) -> Option<Extraction> {
-        let Saved { version, contents } =
-            serde_json::from_slice(&fs::read(self.file(revision, "json")).ok()?).ok()?;
+        let json = fs::read(self.file(revision, "json")).ok()?;
+        let Saved { version, contents } = serde_json::from_slice(&json).ok()?;
         let text = File::open(self.file(revision, "txt")).ok()?;
         // Nothing here is synced, so a power cut may have left the text short.
         let is_whole =
             text.metadata().ok()?.len() == contents.as_ref().map_or(0, Contents::text_bytes);
-        (version == VERSION && is_whole).then_some(Extraction {
+        if version != VERSION || !is_whole {
+            return None;
+        }
+        Some(Extraction {
             revision,
             text,
             contents,

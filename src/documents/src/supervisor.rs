@@ -27,13 +27,10 @@ pub fn extract(pdf: &File, text: &mut impl Write) -> io::Result<Result<Contents,
         .stdout(Stdio::piped())
         .stderr(Stdio::null())
         .spawn()?;
-    let mut output = child
-        .stdout
-        .take()
-        .map(|pipe| BufReader::new(Impatient(pipe)));
-    let heard = output
-        .as_mut()
-        .map_or(Ok(None), |output| listen(output, text));
+    let heard = match child.stdout.take() {
+        Some(pipe) => listen(&mut BufReader::new(Impatient(pipe)), text),
+        None => Ok(None),
+    };
     let _ = child.kill();
     let status = child.wait()?;
     match heard {
@@ -87,11 +84,10 @@ fn listen(
 
 fn next_message(output: &mut impl BufRead) -> io::Result<Option<Message>> {
     let mut line = Vec::new();
-    if output
+    let length = output
         .take(limits::MESSAGE_BYTES)
-        .read_until(b'\n', &mut line)? as u64
-        == limits::MESSAGE_BYTES
-    {
+        .read_until(b'\n', &mut line)?;
+    if length as u64 == limits::MESSAGE_BYTES {
         return Ok(Some(Message::NoText(NoText::TooMuchText)));
     }
     Ok(serde_json::from_slice(&line).ok())

@@ -11,6 +11,7 @@ use crate::failure::{quoted, suggestion};
 use crate::syntax::{Formula, Variable};
 
 pub const MOST_BYTES: usize = 256 << 10;
+const UNKNOWN_KEYS_NAMED: usize = 3;
 const KEYS: [&str; 8] = [
     "filters",
     "formulas",
@@ -36,28 +37,34 @@ pub struct Base {
 /// parsed.
 pub fn check(text: &str) -> Result<(), String> {
     let base = Base::read(text)?;
-    let mut formulas = base
-        .formulas
-        .parsed
-        .iter()
-        .chain(base.summaries.iter().map(|(_, summary)| summary));
-    formulas.try_for_each(|formula| formula.as_ref().map(drop))?;
-    (0..base.views.len()).try_for_each(|position| base.view(position).map(drop))
+    let summaries = base.summaries.iter().map(|(_, summary)| summary);
+    for formula in base.formulas.parsed.iter().chain(summaries) {
+        formula.as_ref()?;
+    }
+    for position in 0..base.views.len() {
+        base.view(position)?;
+    }
+    Ok(())
 }
 
 /// Parses no formula. A base that can't be read counts as one view without a name.
 pub fn view_names(text: &str) -> Vec<Option<String>> {
-    let name =
-        |view: &Json| yaml::text(view.get("name").filter(|name| !name.is_null())?, "name").ok();
-    keys(text)
-        .and_then(|keys| views(&keys))
-        .map_or(vec![None], |views| views.iter().map(name).collect())
+    let Ok(views) = keys(text).and_then(|keys| views(&keys)) else {
+        return vec![None];
+    };
+    let name = |view: &Json| match view.get("name")? {
+        Json::Null => None,
+        name => yaml::text(name, "name").ok(),
+    };
+    views.iter().map(name).collect()
 }
 
 /// The base as JSON, with its misspelt and misplaced keys put right, if that makes it valid.
 pub fn mended(text: &str) -> Option<String> {
-    let mended = Json::Object(slips::mended(&keys(text).ok()?)?).to_string();
-    check(&mended).is_ok().then_some(mended)
+    let mended_keys = slips::mended(&keys(text).ok()?)?;
+    let mended = Json::Object(mended_keys).to_string();
+    check(&mended).ok()?;
+    Some(mended)
 }
 
 impl Base {
@@ -65,37 +72,39 @@ impl Base {
         let keys = keys(text)?;
         slips::check_top(&keys)?;
         let formulas = Formulas::read(key(&keys, "formulas"))?;
-        let summary = |(name, source): (&String, &Json)| {
-            let place = format!("summary {}", quoted(name));
-            let parse = |source: String| {
-                formulas
-                    .parse(&source, &[Variable::Values])
-                    .map_err(|error| format!("{place}, {error}"))
-            };
-            (name.clone(), yaml::text(source, &place).and_then(parse))
-        };
+        let filter = Filter::read(key(&keys, "filters"), "filters", &formulas)?;
+        let mut summaries = Vec::new();
+        for (name, source) in yaml::mapping(key(&keys, "summaries"), "summaries")? {
+            summaries.push((name.clone(), summary(name, source, &formulas)));
+        }
         let unknown = keys.keys().filter(|name| !KEYS.contains(&name.as_str()));
         Ok(Self {
-            filter: Filter::read(key(&keys, "filters"), "filters", &formulas)?,
-            summaries: yaml::mapping(key(&keys, "summaries"), "summaries")?
-                .into_iter()
-                .map(summary)
+            formulas,
+            filter,
+            summaries,
+            warnings: unknown
+                .take(UNKNOWN_KEYS_NAMED)
+                .map(|name| ignored(name))
                 .collect(),
             views: views(&keys)?,
-            warnings: unknown.take(3).map(|name| ignored(name)).collect(),
-            formulas,
         })
     }
 
     pub fn view(&self, position: usize) -> Result<View, String> {
         let place = format!("views[{position}]");
-        let keys = self.views.get(position).and_then(Json::as_object);
-        View::read(
-            keys.ok_or_else(|| format!("{place} must be \"key: value\" lines"))?,
-            &place,
-            &self.formulas,
-        )
+        let Some(Json::Object(keys)) = self.views.get(position) else {
+            return Err(format!("{place} must be \"key: value\" lines"));
+        };
+        View::read(keys, &place, &self.formulas)
     }
+}
+
+fn summary(name: &str, source: &Json, formulas: &Formulas) -> Result<Formula, String> {
+    let place = format!("summary {}", quoted(name));
+    let source = yaml::text(source, &place)?;
+    formulas
+        .parse(&source, &[Variable::Values])
+        .map_err(|error| format!("{place}, {error}"))
 }
 
 fn keys(text: &str) -> Result<Map<String, Json>, String> {

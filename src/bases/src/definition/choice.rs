@@ -14,7 +14,7 @@ use crate::failure::{quoted, sentence};
 const MOST_ADVISED_BYTES: usize = 4_000;
 
 pub struct Choice {
-    /// Of all views. The second of one name is `Table (2)`.
+    /// The names of all views. The second view of one name is `Table (2)`.
     pub names: Vec<String>,
     pub name: String,
     pub base: Base,
@@ -28,46 +28,65 @@ impl Choice {
             return Err(ErrorKind::TooLarge
                 .because(format!("a base can be {} KiB at most.", MOST_BYTES >> 10)));
         }
-        let mut names = Vec::new();
-        let mut places = Vec::new();
-        let mut counts = HashMap::new();
-        for text in bases {
-            for (position, name) in view_names(text).into_iter().enumerate() {
-                let name = name.unwrap_or_else(|| format!("View {}", names.len() + 1));
-                let count = *counts
-                    .entry(name.clone())
-                    .and_modify(|count| *count += 1)
-                    .or_insert(1);
-                names.push(if count == 1 {
-                    name
-                } else {
-                    format!("{name} ({count})")
-                });
-                places.push((text, position));
-            }
-        }
-        let folded = wanted.map(fold_name);
-        let named = || names.iter().zip(&places);
-        let exact = named().find(|(name, _)| wanted.is_none_or(|wanted| *name == wanted));
-        let Some((name, &(text, position))) =
-            exact.or_else(|| named().find(|(name, _)| Some(fold_name(name)) == folded))
-        else {
+        let views = list_views(bases);
+        let Some(chosen) = choose(&views, wanted) else {
             let wanted = quoted(wanted.unwrap_or_default());
-            let names = names.iter().map(|name| quoted(name));
-            let names = names.collect::<Vec<_>>().join(", ");
-            return Err(Error::invalid(format!(
-                "the base has no view {wanted}. It has {names}."
-            )));
+            let names: Vec<String> = views.iter().map(|view| quoted(&view.name)).collect();
+            let why = format!(
+                "the base has no view {wanted}. It has {}.",
+                names.join(", ")
+            );
+            return Err(Error::invalid(why));
         };
-        let invalid = |problem: String| refusal(&problem, text, wanted);
-        let base = Base::read(text).map_err(invalid)?;
+        let invalid = |problem: String| refusal(&problem, chosen.base, wanted);
+        let base = Base::read(chosen.base).map_err(invalid)?;
+        let view = base.view(chosen.position).map_err(invalid)?;
         Ok(Self {
-            name: name.clone(),
-            view: base.view(position).map_err(invalid)?,
+            name: chosen.name.clone(),
+            names: views.into_iter().map(|view| view.name).collect(),
             base,
-            names,
+            view,
         })
     }
+}
+
+/// A view that has not been read yet.
+struct ListedView<'a> {
+    name: String,
+    /// The text of its base.
+    base: &'a str,
+    position: usize,
+}
+
+fn list_views(bases: &[String]) -> Vec<ListedView<'_>> {
+    let mut views = Vec::new();
+    let mut counts: HashMap<String, usize> = HashMap::new();
+    for base in bases {
+        for (position, name) in view_names(base).into_iter().enumerate() {
+            let mut name = name.unwrap_or_else(|| format!("View {}", views.len() + 1));
+            let count = counts.entry(name.clone()).or_default();
+            *count += 1;
+            if *count > 1 {
+                name = format!("{name} ({count})");
+            }
+            views.push(ListedView {
+                name,
+                base,
+                position,
+            });
+        }
+    }
+    views
+}
+
+/// An exact name wins over a name in another letter case.
+fn choose<'v, 'a>(views: &'v [ListedView<'a>], wanted: Option<&str>) -> Option<&'v ListedView<'a>> {
+    let Some(wanted) = wanted else {
+        return views.first();
+    };
+    let folded = fold_name(wanted);
+    let exact = views.iter().find(|view| view.name == wanted);
+    exact.or_else(|| views.iter().find(|view| fold_name(&view.name) == folded))
 }
 
 fn refusal(problem: &str, base: &str, view: Option<&str>) -> Error {

@@ -17,51 +17,58 @@ pub enum Filter {
 }
 
 impl Filter {
+    /// `place` names the filter in an error, like `views[0].filters`.
     pub fn read(json: &Json, place: &str, formulas: &Formulas) -> Result<Self, String> {
-        let list = |json: &Json, place: &str| {
-            let item =
-                |(position, item)| Self::read(item, &format!("{place}[{position}]"), formulas);
-            yaml::items(json, place)?
-                .iter()
-                .enumerate()
-                .map(item)
-                .collect::<Result<Vec<_>, _>>()
-        };
-        let group = |(key, json): (&String, &Json)| {
-            let filters = || list(json, &format!("{place}.{key}"));
-            match key.as_str() {
-                "and" => filters().map(Self::All),
-                // Obsidian saves a group before any filter is added to it.
-                "or" => filters().map(|filters| {
-                    if filters.is_empty() {
-                        Self::All(filters)
-                    } else {
-                        Self::Any(filters)
-                    }
-                }),
-                "not" => filters().map(Self::None),
-                _ => Err(format!(
-                    "{place} has the key {}, but only and, or and not are keys. A filter is a formula, such as \
-                     status == \"done\", in quotes if it holds a colon",
-                    quoted(key)
-                )),
-            }
-        };
         match json {
-            Json::Null | Json::Array(_) => list(json, place).map(Self::All),
-            Json::Object(groups) => groups
-                .iter()
-                .map(group)
-                .collect::<Result<_, _>>()
-                .map(Self::All),
-            _ => match yaml::text(json, place)? {
-                source if source.trim().is_empty() => Ok(Self::All(Vec::new())),
-                source => formulas
+            Json::Null | Json::Array(_) => Ok(Self::All(Self::read_list(json, place, formulas)?)),
+            Json::Object(groups) => {
+                let mut filters = Vec::new();
+                for (key, list) in groups {
+                    filters.push(Self::read_group(key, list, place, formulas)?);
+                }
+                Ok(Self::All(filters))
+            }
+            _ => {
+                let source = yaml::text(json, place)?;
+                if source.trim().is_empty() {
+                    return Ok(Self::All(Vec::new()));
+                }
+                let formula = formulas
                     .parse(&source, &[])
-                    .map(Self::Formula)
-                    .map_err(|error| format!("{place}, {error}")),
-            },
+                    .map_err(|error| format!("{place}, {error}"))?;
+                Ok(Self::Formula(formula))
+            }
         }
+    }
+
+    fn read_list(json: &Json, place: &str, formulas: &Formulas) -> Result<Vec<Self>, String> {
+        let mut filters = Vec::new();
+        for (position, item) in yaml::items(json, place)?.iter().enumerate() {
+            filters.push(Self::read(item, &format!("{place}[{position}]"), formulas)?);
+        }
+        Ok(filters)
+    }
+
+    fn read_group(
+        key: &str,
+        list: &Json,
+        place: &str,
+        formulas: &Formulas,
+    ) -> Result<Self, String> {
+        if !matches!(key, "and" | "or" | "not") {
+            let key = quoted(key);
+            return Err(format!(
+                "{place} has the key {key}, but only and, or and not are keys. A filter is a \
+                 formula, such as status == \"done\", in quotes if it holds a colon"
+            ));
+        }
+        let filters = Self::read_list(list, &format!("{place}.{key}"), formulas)?;
+        Ok(match key {
+            "not" => Self::None(filters),
+            // Obsidian saves a group before any filter is added to it. Such a group passes all.
+            "or" if !filters.is_empty() => Self::Any(filters),
+            _ => Self::All(filters),
+        })
     }
 
     pub fn formulas(&self) -> Vec<&Formula> {
@@ -85,7 +92,7 @@ impl Filter {
             Self::All(filters) => all(filters, passes),
             Self::None(filters) => any(filters, passes).map(|one_passes| !one_passes),
             Self::Any(filters) => {
-                // One that fails for this file takes nothing away from the others.
+                // A filter that fails for this file takes nothing away from the others.
                 let mut failure = None;
                 for filter in filters {
                     match passes(filter) {

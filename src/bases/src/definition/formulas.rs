@@ -12,7 +12,8 @@ const NAMES_OF_A_CYCLE: usize = 8;
 #[derive(Debug)]
 pub struct Formulas {
     pub names: Vec<String>,
-    /// One that can't be parsed, or that needs such a one or itself, fails only where it is used.
+    /// A formula is an error if it can't be parsed, or needs such a formula, or needs itself. It
+    /// fails only where it is used.
     pub parsed: Vec<Result<Formula, String>>,
     context: Context,
 }
@@ -27,11 +28,14 @@ impl Formulas {
         let context = Context::with_formulas(&names);
         let parse = |(name, source): (&String, &Json)| {
             let place = format!("formula {}", quoted(name));
+            let source = yaml::text(source, &place)?;
             // Obsidian saves a new formula before anything is typed into it.
-            let source =
-                Some(yaml::text(source, &place)?).filter(|source| !source.trim().is_empty());
-            syntax::parse(source.as_deref().unwrap_or("null"), &context, &[])
-                .map_err(|error| format!("{place}, {error}"))
+            let source = if source.trim().is_empty() {
+                "null"
+            } else {
+                &source
+            };
+            syntax::parse(source, &context, &[]).map_err(|error| format!("{place}, {error}"))
         };
         let mut formulas = Self {
             parsed: entries.into_iter().map(parse).collect(),
@@ -63,54 +67,60 @@ impl Formulas {
         Ok(formula)
     }
 
-    /// Visits each formula after those that it needs. The ones that are left over lead into a
+    /// Visits each formula after those that it needs. The formulas that are left over lead into a
     /// cycle.
     fn settle(&mut self) {
-        let needs: Vec<_> = self
-            .parsed
-            .iter()
-            .map(|one| one.as_ref().map_or(Vec::new(), |one| one.needs.clone()))
-            .collect();
-        let mut waits_for: Vec<_> = needs.iter().map(Vec::len).collect();
-        let mut users = vec![Vec::new(); needs.len()];
-        for (user, needed) in needs.iter().enumerate() {
-            needed.iter().for_each(|&needed| users[needed].push(user));
+        let count = self.parsed.len();
+        let needs_of = |parsed: &Result<Formula, String>| match parsed {
+            Ok(formula) => formula.needs.clone(),
+            Err(_) => Vec::new(),
+        };
+        let needs: Vec<Vec<usize>> = self.parsed.iter().map(needs_of).collect();
+        let mut unmet_needs: Vec<usize> = needs.iter().map(Vec::len).collect();
+        let mut users = vec![Vec::new(); count];
+        for (user, own_needs) in needs.iter().enumerate() {
+            for &needed in own_needs {
+                users[needed].push(user);
+            }
         }
-        let mut ready: Vec<_> = (0..needs.len())
-            .filter(|&position| waits_for[position] == 0)
+
+        let mut ready: Vec<usize> = (0..count)
+            .filter(|&position| unmet_needs[position] == 0)
             .collect();
         while let Some(position) = ready.pop() {
             let formula = std::mem::replace(&mut self.parsed[position], Err(String::new()));
             self.parsed[position] = formula.and_then(|formula| self.with_needs(formula));
             for &user in &users[position] {
-                waits_for[user] -= 1;
-                ready.extend((waits_for[user] == 0).then_some(user));
+                unmet_needs[user] -= 1;
+                if unmet_needs[user] == 0 {
+                    ready.push(user);
+                }
             }
         }
-        let next: Vec<_> = needs
+
+        let is_left_over = |position: &usize| unmet_needs[*position] > 0;
+        let next_in_cycle: Vec<Option<usize>> = needs
             .iter()
-            .map(|needed| needed.iter().copied().find(|&one| waits_for[one] > 0))
+            .map(|own_needs| own_needs.iter().copied().find(is_left_over))
             .collect();
-        for position in (0..needs.len()).filter(|&position| waits_for[position] > 0) {
-            self.parsed[position] = Err(format!(
-                "a circular reference between formulas: {}",
-                self.cycle(position, &next)
-            ));
+        for position in (0..count).filter(is_left_over) {
+            let cycle = self.cycle(position, &next_in_cycle);
+            self.parsed[position] = Err(format!("a circular reference between formulas: {cycle}"));
         }
     }
 
+    /// Like `a → b → a`.
     fn cycle(&self, start: usize, next: &[Option<usize>]) -> String {
-        let way: Vec<_> = std::iter::successors(Some(start), |&at| next[at])
-            .take(NAMES_OF_A_CYCLE)
-            .collect();
-        let closed = (1..way.len()).find(|&step| way[..step].contains(&way[step]));
-        let names = way
-            .iter()
-            .take(closed.map_or(way.len(), |step| step + 1))
-            .map(|&at| shorten(&self.names[at], 40));
-        names
-            .chain(closed.is_none().then_some("…".into()))
-            .collect::<Vec<_>>()
-            .join(" → ")
+        let mut visited = Vec::new();
+        let mut names = Vec::new();
+        for position in std::iter::successors(Some(start), |&at| next[at]).take(NAMES_OF_A_CYCLE) {
+            names.push(shorten(&self.names[position], 40));
+            if visited.contains(&position) {
+                return names.join(" → ");
+            }
+            visited.push(position);
+        }
+        names.push("…".into());
+        names.join(" → ")
     }
 }

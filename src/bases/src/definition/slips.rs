@@ -86,10 +86,10 @@ pub fn check_view(keys: &Map<String, Json>, place: &str) -> Result<(), String> {
 /// An entry of `sort` or `groupBy`. A key that it doesn't know may be its direction, or a view's
 /// key indented too far.
 pub fn check_ordering(keys: &Map<String, Json>, place: &str) -> Result<(), String> {
-    for name in keys
-        .keys()
-        .filter(|name| !["property", "column", "direction"].contains(&name.as_str()))
-    {
+    for name in keys.keys() {
+        if ["property", "column", "direction"].contains(&name.as_str()) {
+            continue;
+        }
         if meant_in_a_view(name).is_some() || !keys.contains_key("direction") {
             return Err(format!(
                 "{place} has the key {}, but only property and direction are keys there",

@@ -1,5 +1,6 @@
 //! One view: which rows, in which order, with which columns.
 
+use protocol::words::did_you_mean;
 use serde_json::{Map, Value as Json};
 
 use super::filter::Filter;
@@ -50,37 +51,24 @@ impl View {
     ) -> Result<Self, String> {
         slips::check_view(keys, place)?;
         let at = |name: &str| format!("{place}.{name}");
-        let ids = match key(keys, "order") {
-            Json::Null => {
-                let formulas = formulas.names.iter().map(|name| format!("formula.{name}"));
-                std::iter::once("file.name".to_owned())
-                    .chain(formulas)
-                    .collect::<Vec<_>>()
-            }
-            order => yaml::items(order, &at("order"))?
+        let ids = column_ids(key(keys, "order"), &at("order"), formulas)?;
+        let orderings = |name: &str| -> Result<Vec<Ordering>, String> {
+            let place = at(name);
+            let entries = yaml::items(key(keys, name), &place)?;
+            entries
                 .iter()
-                .map(|id| yaml::text(id, &at("order")))
-                .collect::<Result<_, _>>()?,
-        };
-        let orderings = |name: &str| {
-            let orderings = yaml::items(key(keys, name), &at(name))?
-                .iter()
-                .map(|json| Ordering::read(json, &at(name), formulas));
-            orderings.collect::<Result<Vec<_>, _>>()
+                .map(|entry| Ordering::read(entry, &place, formulas))
+                .collect()
         };
         let mut groupings = orderings("groupBy")?;
         if groupings.len() > 1 {
             return Err(format!("{} takes one property", at("groupBy")));
         }
-        let summary = |(id, name): (&String, &Json)| {
-            Ok((
-                Column::new(id, formulas),
-                yaml::text(name, &at("summaries"))?,
-            ))
-        };
-        let summaries = yaml::mapping(key(keys, "summaries"), &at("summaries"))?
-            .into_iter()
-            .map(summary);
+        let mut summaries = Vec::new();
+        for (id, name) in yaml::mapping(key(keys, "summaries"), &at("summaries"))? {
+            let name = yaml::text(name, &at("summaries"))?;
+            summaries.push((Column::new(id, formulas), name));
+        }
         Ok(Self {
             filter: Filter::read(key(keys, "filters"), &at("filters"), formulas)?,
             columns: ids.iter().map(|id| Column::new(id, formulas)).collect(),
@@ -88,7 +76,7 @@ impl View {
             group_by: groupings.pop(),
             group_order: key(keys, "groupOrder").as_array().cloned(),
             limit: limit(key(keys, "limit"), &at("limit"))?,
-            summaries: summaries.collect::<Result<_, String>>()?,
+            summaries,
             warnings: keys.keys().filter_map(|name| slip(name, place)).collect(),
         })
     }
@@ -110,6 +98,19 @@ impl View {
     }
 }
 
+/// A view without an `order` shows the file's name and every formula.
+fn column_ids(order: &Json, place: &str, formulas: &Formulas) -> Result<Vec<String>, String> {
+    if order.is_null() {
+        let mut ids = vec!["file.name".to_owned()];
+        ids.extend(formulas.names.iter().map(|name| format!("formula.{name}")));
+        return Ok(ids);
+    }
+    yaml::items(order, place)?
+        .iter()
+        .map(|id| yaml::text(id, place))
+        .collect()
+}
+
 impl Column {
     fn new(id: &str, formulas: &Formulas) -> Self {
         Self {
@@ -129,12 +130,10 @@ impl Ordering {
         let id = id.as_str().ok_or_else(|| {
             format!("{place} needs \"property: NAME\" and \"direction: ASC\" or DESC")
         })?;
-        let descending = match json
-            .get("direction")
-            .map_or(Some("ASC"), Json::as_str)
-            .map(str::to_ascii_uppercase)
-        {
-            Some(direction) if direction == "ASC" || direction == "DESC" => direction == "DESC",
+        let descending = match json.get("direction") {
+            None => false,
+            Some(Json::String(word)) if word.eq_ignore_ascii_case("ASC") => false,
+            Some(Json::String(word)) if word.eq_ignore_ascii_case("DESC") => true,
             _ => {
                 return Err(format!(
                     "{place} has a direction that is neither ASC nor DESC"
@@ -153,10 +152,10 @@ fn limit(json: &Json, place: &str) -> Result<Option<usize>, String> {
     if json.is_null() {
         return Ok(None);
     }
-    let limit = yaml::text(json, place)?
+    let limit: usize = yaml::text(json, place)?
         .parse()
         .map_err(|_| format!("{place} must be a whole number"))?;
-    Ok(Some(limit).filter(|&limit| limit > 0))
+    Ok((limit > 0).then_some(limit))
 }
 
 fn slip(name: &str, place: &str) -> Option<String> {
@@ -166,8 +165,6 @@ fn slip(name: &str, place: &str) -> Option<String> {
         ));
     }
     let (meant, _) = SLIPS.iter().find(|(_, slips)| slips.contains(&name))?;
-    Some(format!(
-        "{place}.{name} was ignored. Did you mean {}?",
-        quoted(meant)
-    ))
+    let question = did_you_mean(quoted(meant));
+    Some(format!("{place}.{name} was ignored. {question}"))
 }

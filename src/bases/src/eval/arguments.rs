@@ -27,9 +27,10 @@ impl Arguments {
     pub fn as_text<'a>(&self, value: &'a Value) -> Outcome<Cow<'a, str>> {
         match value {
             Value::Number(_) | Value::Date(_) | Value::File(..) => Ok(value.to_string().into()),
-            _ => value
-                .as_str()
-                .map_or_else(|| self.wrong(value, "a string"), |text| Ok(text.into())),
+            _ => match value.as_str() {
+                Some(text) => Ok(text.into()),
+                None => self.wrong(value, "a string"),
+            },
         }
     }
 
@@ -59,7 +60,8 @@ impl Arguments {
             }
         };
         let start = place(self.number(0)?);
-        Ok(start..place(self.number_or(1, f64::INFINITY)?).max(start))
+        let end = place(self.number_or(1, f64::INFINITY)?);
+        Ok(start..end.max(start))
     }
 
     pub fn wrong<T>(&self, value: &Value, wanted: &str) -> Outcome<T> {

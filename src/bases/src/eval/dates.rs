@@ -2,7 +2,7 @@
 
 use super::arguments::Arguments;
 use super::evaluator::Evaluator;
-use crate::failure::{Outcome, fail};
+use crate::failure::{Outcome, or_fail};
 use crate::syntax::Method;
 use crate::value::{Date, Value};
 
@@ -22,10 +22,8 @@ impl Evaluator<'_> {
             Method::Format => {
                 let format = arguments.text(0)?;
                 self.budget.steps(format.len() * STEPS_PER_FORMAT_BYTE)?;
-                self.text(notes::format_moment(
-                    &in_range(date.zoned(&self.zone))?,
-                    &format,
-                ))
+                let time = in_range(date.zoned(&self.zone))?;
+                self.text(notes::format_moment(&time, &format))
             }
             Method::Relative => self.text(in_range(date.relative_to(self.now, &self.zone))?),
             Method::Time => self.text(format!("{:.0}", date.local.time())),
@@ -34,7 +32,8 @@ impl Evaluator<'_> {
     }
 }
 
-pub fn field(Date { local, .. }: Date, name: &str) -> Option<f64> {
+pub fn field(date: Date, name: &str) -> Option<f64> {
+    let local = date.local;
     Some(match name {
         "year" => local.year().into(),
         "month" => local.month().into(),
@@ -48,5 +47,7 @@ pub fn field(Date { local, .. }: Date, name: &str) -> Option<f64> {
 }
 
 pub fn in_range<T>(result: Option<T>) -> Outcome<T> {
-    result.map_or_else(|| fail("the date lies outside the years -9999 to 9999"), Ok)
+    or_fail(result, || {
+        "the date lies outside the years -9999 to 9999".to_owned()
+    })
 }

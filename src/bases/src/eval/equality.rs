@@ -16,11 +16,11 @@ impl Evaluator<'_> {
             (Value::List(a), Value::List(b)) => {
                 a.len() == b.len() && all(a.iter().zip(b.iter()), |(a, b)| self.equals(a, b))?
             }
-            (Value::Object(a), Value::Object(_)) => {
-                let in_both = |(key, value): &(std::rc::Rc<str>, Value)| {
-                    self.equals(value, &self.field(b, key)?)
-                };
-                matches!(b, Value::Object(b) if a.len() == b.len()) && all(a.iter(), in_both)?
+            (Value::Object(entries), Value::Object(others)) => {
+                entries.len() == others.len()
+                    && all(entries.iter(), |(key, value)| {
+                        self.equals(value, &self.field(b, key)?)
+                    })?
             }
             (Value::Null, other) | (other, Value::Null) => matches!(other, Value::Null),
             (Value::List(list), other) | (other, Value::List(list)) => match &***list {
@@ -85,8 +85,8 @@ impl Evaluator<'_> {
         }
     }
 
-    /// Equal for the values that make one group, or count once. Links to one file are, however they
-    /// are spelled.
+    /// Equal for the values that make one group, or count once. Links to one file are equal,
+    /// however they are spelled.
     pub fn identity(&self, value: &Value) -> Outcome<String> {
         self.budget.bytes(value.weight())?;
         let one = |value: &Value| match value {
@@ -109,13 +109,10 @@ impl Evaluator<'_> {
             (Value::Link(a), Value::Link(b)) => {
                 self.budget.bytes(a.address.len().min(b.address.len()) / 4)
             }
-            _ => self.budget.bytes(
-                [a, b]
-                    .into_iter()
-                    .filter_map(Value::as_str)
-                    .map(str::len)
-                    .sum(),
-            ),
+            _ => {
+                let length = |value: &Value| value.as_str().map_or(0, str::len);
+                self.budget.bytes(length(a) + length(b))
+            }
         }
     }
 
@@ -141,18 +138,24 @@ pub fn all<T>(
     items: impl IntoIterator<Item = T>,
     mut holds: impl FnMut(T) -> Outcome<bool>,
 ) -> Outcome<bool> {
-    any(items, |item| Ok(!holds(item)?)).map(|one_fails| !one_fails)
+    for item in items {
+        if !holds(item)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 pub fn any<T>(
     items: impl IntoIterator<Item = T>,
-    holds: impl FnMut(T) -> Outcome<bool>,
+    mut holds: impl FnMut(T) -> Outcome<bool>,
 ) -> Outcome<bool> {
-    items
-        .into_iter()
-        .map(holds)
-        .find(|held| *held != Ok(false))
-        .unwrap_or(Ok(false))
+    for item in items {
+        if holds(item)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// `tag` is `wanted`, or is nested in it.

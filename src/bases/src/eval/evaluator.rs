@@ -136,10 +136,11 @@ impl<'a> Evaluator<'a> {
             Expr::Not(operand) => Ok(Value::Boolean(!self.evaluate(operand, scope)?.is_truthy())),
             Expr::Negate(operand) => negate(&self.evaluate(operand, scope)?),
             Expr::Operations(first, rest) => {
-                let first = self.evaluate(first, scope)?;
-                rest.iter().try_fold(first, |left, (operator, right)| {
-                    self.operate(&left, *operator, right, scope)
-                })
+                let mut value = self.evaluate(first, scope)?;
+                for (operator, right) in rest {
+                    value = self.operate(&value, *operator, right, scope)?;
+                }
+                Ok(value)
             }
             Expr::Call(function, arguments) => {
                 or_null(self.call_function(*function, arguments, scope))
@@ -244,13 +245,10 @@ impl<'a> Evaluator<'a> {
 }
 
 fn or_null(result: Outcome<Value>) -> Outcome<Value> {
-    result.or_else(|failure| {
-        if failure == Failure::NullArgument {
-            Ok(Value::Null)
-        } else {
-            Err(failure)
-        }
-    })
+    match result {
+        Err(Failure::NullArgument) => Ok(Value::Null),
+        other => other,
+    }
 }
 
 fn negate(value: &Value) -> Outcome<Value> {

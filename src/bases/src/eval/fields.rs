@@ -4,11 +4,12 @@ use protocol::text::nfc;
 
 use super::dates;
 use super::evaluator::Evaluator;
-use crate::failure::{Outcome, fail, quoted, suggestion};
+use crate::failure::{Outcome, fail, or_fail, quoted, suggestion};
 use crate::files::FileId;
 use crate::value::{Date, Link, Value};
 
-const FILE_FIELDS: &str = "name basename fullname path folder ext size ctime mtime properties tags links embeds backlinks file";
+const FILE_FIELDS: &str = "name basename fullname path folder ext size ctime mtime properties \
+                           tags links embeds backlinks file";
 
 impl Evaluator<'_> {
     pub(super) fn field(&self, value: &Value, name: &str) -> Outcome<Value> {
@@ -35,21 +36,16 @@ impl Evaluator<'_> {
             }
             _ => None,
         };
-        let advice = if matches!(value, Value::Link(_)) {
-            ". Its file is asFile()"
-        } else {
-            ""
-        };
-        found.map_or_else(
-            || {
-                fail(format!(
-                    "the type {} has no field {}{advice}",
-                    value.type_name(),
-                    quoted(name)
-                ))
-            },
-            Ok,
-        )
+        or_fail(found, || {
+            let is_link = matches!(value, Value::Link(_));
+            let advice = if is_link {
+                ". Its file is asFile()"
+            } else {
+                ""
+            };
+            let type_name = value.type_name();
+            format!("the type {type_name} has no field {}{advice}", quoted(name))
+        })
     }
 
     pub(super) fn index(&self, value: &Value, index: &Value) -> Outcome<Value> {
@@ -57,11 +53,10 @@ impl Evaluator<'_> {
             (Value::Null, _) | (_, Value::Null) => Ok(Value::Null),
             (Value::List(list), Value::Number(position)) => {
                 let is_a_position = *position >= 0.0 && position.fract() == 0.0;
-                Ok(list
-                    .get(*position as usize)
-                    .filter(|_| is_a_position)
-                    .cloned()
-                    .unwrap_or_default())
+                if !is_a_position {
+                    return Ok(Value::Null);
+                }
+                Ok(list.get(*position as usize).cloned().unwrap_or_default())
             }
             (Value::Object(_), _) | (_, Value::Text(_)) => self.field(value, &self.written(index)?),
             _ => fail(format!(
@@ -73,7 +68,10 @@ impl Evaluator<'_> {
 
     /// Null for no file.
     pub(super) fn file(&self, file: Option<FileId>) -> Outcome<Value> {
-        let Some((file, path)) = file.and_then(|file| Some((file, self.files.path(file)?))) else {
+        let Some(file) = file else {
+            return Ok(Value::Null);
+        };
+        let Some(path) = self.files.path(file) else {
             return Ok(Value::Null);
         };
         self.budget.bytes(path.as_str().len())?;
@@ -137,11 +135,13 @@ impl Evaluator<'_> {
     fn backlinks(&self, file: FileId) -> Outcome<Vec<Value>> {
         let mut links = Vec::new();
         for source in self.files.backlinks(file) {
-            if let (true, Some(path)) = (self.may_name(source)?, self.files.path(source)) {
+            if self.may_name(source)?
+                && let Some(path) = self.files.path(source)
+            {
                 let path = nfc(path.as_str());
-                links.push(Value::Link(
-                    Link::to_file(source, &path, Some(short_name(&path).to_owned())).into(),
-                ));
+                let display = short_name(&path).to_owned();
+                let link = Link::to_file(source, &path, Some(display));
+                links.push(Value::Link(link.into()));
             }
         }
         Ok(links)
@@ -166,7 +166,8 @@ impl Evaluator<'_> {
 /// As Obsidian shows a name: only a note's is without its extension.
 fn short_name(path: &str) -> &str {
     let name = path.rsplit('/').next().unwrap_or(path);
-    name.rsplit_once('.')
-        .filter(|(_, extension)| extension.eq_ignore_ascii_case("md"))
-        .map_or(name, |(stem, _)| stem)
+    match name.rsplit_once('.') {
+        Some((stem, extension)) if extension.eq_ignore_ascii_case("md") => stem,
+        _ => name,
+    }
 }

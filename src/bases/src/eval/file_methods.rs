@@ -12,8 +12,13 @@ use crate::files::FileId;
 use crate::syntax::Method;
 use crate::value::{Link, Value};
 
-/// Making one, and finding its file.
+/// For making a link, and finding its file.
 const STEPS_PER_LINK: usize = 20;
+
+fn is_in_folder(path: &str, folder: &str) -> bool {
+    let folder = fold_name(folder.trim_matches('/'));
+    folder.is_empty() || fold_name(path).starts_with(&format!("{folder}/"))
+}
 
 impl Evaluator<'_> {
     pub(super) fn file_method(
@@ -24,36 +29,29 @@ impl Evaluator<'_> {
         arguments: &Arguments,
         scope: &Scope<'_>,
     ) -> Outcome<Value> {
-        Ok(Value::Boolean(match method {
+        let holds = match method {
             Method::AsFile => return Ok(on.clone()),
             Method::AsLink => {
                 return self.link_with_display(on, arguments.get(0), arguments, scope);
             }
             Method::HasLink => self.has_link(file, arguments)?,
             Method::HasProperty => self.files.property(file, &arguments.text(0)?).is_some(),
-            Method::HasTag => {
-                let tags = self.tags(file)?;
-                any(arguments.spread(), |wanted| {
-                    self.budget
-                        .bytes(tags.weight() + wanted.weight() * (1 + tags.elements().len()))?;
-                    let wanted = arguments.as_text(wanted)?;
-                    Ok(tags
-                        .elements()
-                        .iter()
-                        .filter_map(Value::as_str)
-                        .any(|tag| is_within_tag(tag, &wanted)))
-                })?
-            }
-            Method::InFolder => {
-                let path = fold_name(&arguments.as_text(on)?);
-                let folder = fold_name(arguments.text(0)?.trim_matches('/'));
-                folder.is_empty()
-                    || path
-                        .strip_prefix(&folder)
-                        .is_some_and(|rest| rest.starts_with('/'))
-            }
+            Method::HasTag => self.has_tag(file, arguments)?,
+            Method::InFolder => is_in_folder(&arguments.as_text(on)?, &arguments.text(0)?),
             _ => return arguments.not_a_method_of(on),
-        }))
+        };
+        Ok(Value::Boolean(holds))
+    }
+
+    fn has_tag(&self, file: FileId, arguments: &Arguments) -> Outcome<bool> {
+        let tags = self.tags(file)?;
+        any(arguments.spread(), |wanted| {
+            let bytes_compared = tags.weight() + wanted.weight() * (1 + tags.elements().len());
+            self.budget.bytes(bytes_compared)?;
+            let wanted = arguments.as_text(wanted)?;
+            let mut names = tags.elements().iter().filter_map(Value::as_str);
+            Ok(names.any(|tag| is_within_tag(tag, &wanted)))
+        })
     }
 
     pub(super) fn link_method(
@@ -97,11 +95,11 @@ impl Evaluator<'_> {
         scope: &Scope<'_>,
     ) -> Outcome<Value> {
         let link = self.link(target, arguments, scope.row)?;
-        Ok(Value::Link(if display.is_empty() {
-            link
-        } else {
-            link.with_display(self.written(display)?).into()
-        }))
+        if display.is_empty() {
+            return Ok(Value::Link(link));
+        }
+        let display = self.written(display)?;
+        Ok(Value::Link(link.with_display(display).into()))
     }
 
     /// `target` is a link, a file or a link's text.

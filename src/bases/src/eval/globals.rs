@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::arguments::Arguments;
 use super::evaluator::{Evaluator, Scope};
-use crate::failure::{Outcome, fail, quoted};
+use crate::failure::{Outcome, or_fail, quoted};
 use crate::syntax::{Expr, Function};
 use crate::value::{Date, Duration, Link, Value, number};
 
@@ -15,15 +15,23 @@ impl Evaluator<'_> {
         arguments: &[Expr],
         scope: &Scope<'_>,
     ) -> Outcome<Value> {
-        if let (Function::If, [condition, branches @ ..]) = (function, arguments) {
-            let branch = branches.get(usize::from(!self.evaluate(condition, scope)?.is_truthy()));
-            return branch.map_or(Ok(Value::Null), |branch| self.evaluate(branch, scope));
+        // Only the branch that is taken is evaluated.
+        if function == Function::If
+            && let [condition, branches @ ..] = arguments
+        {
+            let holds = self.evaluate(condition, scope)?.is_truthy();
+            let branch = if holds {
+                branches.first()
+            } else {
+                branches.get(1)
+            };
+            return match branch {
+                Some(branch) => self.evaluate(branch, scope),
+                None => Ok(Value::Null),
+            };
         }
-        self.global(
-            function,
-            &self.arguments(function.into(), arguments, scope)?,
-            scope,
-        )
+        let arguments = self.arguments(function.into(), arguments, scope)?;
+        self.global(function, &arguments, scope)
     }
 
     /// Charges for reading each text among them.
@@ -53,32 +61,15 @@ impl Evaluator<'_> {
             (Function::Date, _) => {
                 let text = arguments.text(0)?;
                 let date = Date::parse_loosely(&text, &self.zone).map(Value::Date);
-                date.map_or_else(
-                    || {
-                        fail(format!(
-                            "{} is no date. Write YYYY-MM-DD HH:mm:ss",
-                            quoted(&text)
-                        ))
-                    },
-                    Ok,
-                )
+                or_fail(date, || {
+                    format!("{} is no date. Write YYYY-MM-DD HH:mm:ss", quoted(&text))
+                })
             }
             (Function::Duration, _) => duration(&arguments.text(0)?).map(Value::Duration),
             (Function::EscapeHtml, _) => {
-                let entities = [
-                    ("&", "&amp;"),
-                    ("<", "&lt;"),
-                    (">", "&gt;"),
-                    ("\"", "&quot;"),
-                    ("'", "&#39;"),
-                ];
-                let text = arguments.text(0)?.into_owned();
+                let text = arguments.text(0)?;
                 self.budget.bytes(text.len() * "&quot;".len())?;
-                self.text(
-                    entities
-                        .into_iter()
-                        .fold(text, |text, (plain, entity)| text.replace(plain, entity)),
-                )
+                self.text(escape_html(&text))
             }
             (Function::File, target) => self.file(self.target_of(target, arguments, scope)?),
             (Function::Html, _) => Ok(Value::Html(arguments.text(0)?.into())),
@@ -103,28 +94,36 @@ impl Evaluator<'_> {
 
     /// A missing property is passed over.
     fn extreme(&self, arguments: &Arguments, wanted: Ordering) -> Outcome<Value> {
-        arguments
-            .spread()
-            .try_fold(Value::Null, |best, value| match value {
-                Value::Null => self.budget.steps(1).map(|()| best),
+        let mut best = Value::Null;
+        for value in arguments.spread() {
+            match value {
+                Value::Null => self.budget.steps(1)?,
                 Value::Number(_) | Value::Date(_) | Value::Duration(_) => {
-                    let is_better =
-                        matches!(best, Value::Null) || self.order(value, &best)? == Some(wanted);
-                    Ok(if is_better { value.clone() } else { best })
+                    let is_first = matches!(best, Value::Null);
+                    if is_first || self.order(value, &best)? == Some(wanted) {
+                        best = value.clone();
+                    }
                 }
-                _ => arguments.wrong(value, "numbers"),
-            })
+                _ => return arguments.wrong(value, "numbers"),
+            }
+        }
+        Ok(best)
     }
 }
 
+fn escape_html(text: &str) -> String {
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
+        .replace('\'', "&#39;")
+}
+
 pub fn duration(text: &str) -> Outcome<Duration> {
-    let unknown = || {
-        fail(format!(
-            "{} is no duration. Write one like \"3d\" or \"2 weeks\"",
-            quoted(text)
-        ))
-    };
-    Duration::parse(text).map_or_else(unknown, Ok)
+    or_fail(Duration::parse(text), || {
+        let text = quoted(text);
+        format!("{text} is no duration. Write one like \"3d\" or \"2 weeks\"")
+    })
 }
 
 fn to_number(value: &Value, arguments: &Arguments) -> Outcome<f64> {
@@ -135,7 +134,9 @@ fn to_number(value: &Value, arguments: &Arguments) -> Outcome<f64> {
         Value::Duration(duration) => Ok(duration.milliseconds()),
         _ => {
             let text = arguments.as_text(value)?;
-            number::parse(&text).map_or_else(|| fail(format!("{} is no number", quoted(&text))), Ok)
+            or_fail(number::parse(&text), || {
+                format!("{} is no number", quoted(&text))
+            })
         }
     }
 }

@@ -24,36 +24,34 @@ impl Evaluator<'_> {
         };
         let mut elements = list.iter().enumerate();
         if method == Method::Reduce {
-            let start = match start {
+            let mut so_far = match start {
                 [start] => self.evaluate(start, scope)?,
                 _ => elements
                     .next()
                     .map(|(_, first)| first.clone())
                     .unwrap_or_default(),
             };
-            return elements.try_fold(start, |so_far, element| {
-                self.evaluate(
-                    each,
-                    &Scope {
-                        element: Some(element),
-                        accumulator: Some(&so_far),
-                        ..*scope
-                    },
-                )
-            });
+            for element in elements {
+                let inner = Scope {
+                    element: Some(element),
+                    accumulator: Some(&so_far),
+                    ..*scope
+                };
+                so_far = self.evaluate(each, &inner)?;
+            }
+            return Ok(so_far);
         }
         let mut results = Vec::new();
-        for element in elements {
-            match self.evaluate(
-                each,
-                &Scope {
-                    element: Some(element),
-                    ..*scope
-                },
-            )? {
-                result if method == Method::Map => results.push(result),
-                result if result.is_truthy() => results.push(element.1.clone()),
-                _ => {}
+        for (index, value) in elements {
+            let inner = Scope {
+                element: Some((index, value)),
+                ..*scope
+            };
+            let result = self.evaluate(each, &inner)?;
+            if method == Method::Map {
+                results.push(result);
+            } else if result.is_truthy() {
+                results.push(value.clone());
             }
         }
         self.list(results)
@@ -84,44 +82,35 @@ impl Evaluator<'_> {
                 };
                 self.budget
                     .bytes(whole.weight() + separator.len() * list.len())?;
-                let written = |item: &Value| {
-                    if matches!(item, Value::Null) {
-                        String::new()
-                    } else {
-                        item.to_string()
-                    }
+                let written = |item: &Value| match item {
+                    Value::Null => String::new(),
+                    _ => item.to_string(),
                 };
-                self.text(
-                    list.iter()
-                        .map(written)
-                        .collect::<Vec<_>>()
-                        .join(&separator),
-                )
+                let items: Vec<String> = list.iter().map(written).collect();
+                self.text(items.join(&separator))
             }
             Method::Reverse => self.list(list.iter().rev().cloned().collect()),
-            Method::Slice => self.list(
-                list.get(arguments.slice_of(list.len())?)
-                    .unwrap_or_default()
-                    .to_vec(),
-            ),
+            Method::Slice => {
+                let range = arguments.slice_of(list.len())?;
+                self.list(list.get(range).unwrap_or_default().to_vec())
+            }
             Method::Sort => {
                 self.budget.bytes(4 * whole.weight())?;
                 let mut keyed: Vec<_> = list.iter().map(|item| (SortKey::of(item), item)).collect();
-                keyed.sort_by(|a, b| a.0.compare(&b.0, false));
+                keyed.sort_by(|(one, _), (other, _)| one.compare(other, false));
                 self.list(keyed.into_iter().map(|(_, item)| item.clone()).collect())
             }
             Method::Unique => {
                 self.budget.bytes(2 * whole.weight())?;
                 let mut seen = HashSet::new();
-                self.list(
-                    list.iter()
-                        .filter(|item| seen.insert(exact_identity(item)))
-                        .cloned()
-                        .collect(),
-                )
+                let unique = list.iter().filter(|item| seen.insert(exact_identity(item)));
+                self.list(unique.cloned().collect())
             }
             _ => match Statistic::of_method(method) {
-                Some(statistic) => self.budget.steps(list.len()).map(|()| statistic.of(list)),
+                Some(statistic) => {
+                    self.budget.steps(list.len())?;
+                    Ok(statistic.of(list))
+                }
                 None => arguments.not_a_method_of(&whole),
             },
         }
@@ -137,10 +126,10 @@ impl Evaluator<'_> {
         let has = |wanted: &Value| {
             self.budget.steps(1)?;
             any(items, |item| match (item, wanted.as_str()) {
-                (Value::Tag(tag), Some(name)) => self
-                    .budget
-                    .bytes(item.weight() + name.len())
-                    .map(|()| is_within_tag(tag, name)),
+                (Value::Tag(tag), Some(name)) => {
+                    self.budget.bytes(item.weight() + name.len())?;
+                    Ok(is_within_tag(tag, name))
+                }
                 _ => self.equals(item, wanted),
             })
         };
@@ -160,7 +149,11 @@ impl Evaluator<'_> {
 
 fn flatten(value: &Value, leaves: &mut Vec<Value>) {
     match value {
-        Value::List(list) => list.iter().for_each(|item| flatten(item, leaves)),
+        Value::List(list) => {
+            for item in list.iter() {
+                flatten(item, leaves);
+            }
+        }
         _ => leaves.push(value.clone()),
     }
 }

@@ -23,12 +23,10 @@ impl Evaluator<'_> {
             (_, Method::ToString) => self.text(self.written(on)?),
             // A property that a note lacks fails no formula.
             (Value::Null, _) if method != Method::IsType => Ok(Value::Null),
-            _ => self.apply(
-                on,
-                method,
-                &self.arguments(method.into(), exprs, scope)?,
-                scope,
-            ),
+            _ => {
+                let arguments = self.arguments(method.into(), exprs, scope)?;
+                self.apply(on, method, &arguments, scope)
+            }
         }
     }
 
@@ -42,11 +40,9 @@ impl Evaluator<'_> {
         match (on, method, arguments.get(0)) {
             (_, Method::IsType, _) => {
                 let name = arguments.text(0)?.to_ascii_lowercase();
-                Ok(Value::Boolean(
-                    name == on.type_name()
-                        || name == "any"
-                        || (name == "string" && on.as_str().is_some()),
-                ))
+                let is_derived_string = name == "string" && on.as_str().is_some();
+                let fits = name == on.type_name() || name == "any" || is_derived_string;
+                Ok(Value::Boolean(fits))
             }
             (Value::Number(number), ..) => self.number_method(*number, method, arguments),
             (Value::Date(date), ..) => self.date_method(*date, method, arguments),
@@ -61,20 +57,18 @@ impl Evaluator<'_> {
                 Method::Contains | Method::ContainsAll | Method::ContainsAny,
                 Value::Link(_) | Value::File(..),
             ) => self.contains(on.elements(), method, arguments),
-            (Value::Object(object), Method::Keys, _) => self.list(
-                object
-                    .iter()
-                    .map(|(key, _)| Value::Text(key.clone()))
-                    .collect(),
-            ),
+            (Value::Object(object), Method::Keys, _) => {
+                let keys = object.iter().map(|(key, _)| Value::Text(key.clone()));
+                self.list(keys.collect())
+            }
             (Value::Object(object), Method::Values, _) => {
                 self.list(object.iter().map(|(_, value)| value.clone()).collect())
             }
-            (Value::Regex(pattern), Method::Matches, _) => Ok(Value::Boolean(
-                pattern
-                    .find(&arguments.text(0)?, 0, &self.budget)?
-                    .is_some(),
-            )),
+            (Value::Regex(pattern), Method::Matches, _) => {
+                let text = arguments.text(0)?;
+                let found = pattern.find(&text, 0, &self.budget)?;
+                Ok(Value::Boolean(found.is_some()))
+            }
             _ => match on.as_str() {
                 Some(text) => self.string_method(text, method, arguments),
                 None => arguments.not_a_method_of(on),
@@ -90,9 +84,8 @@ impl Evaluator<'_> {
             Method::Floor => on.floor(),
             Method::Round => {
                 let scale = 10_f64.powf(arguments.number_or(0, 0.0)?.trunc());
-                Some(number::round(on * scale) / scale)
-                    .filter(|rounded| rounded.is_finite())
-                    .unwrap_or(on)
+                let rounded = number::round(on * scale) / scale;
+                if rounded.is_finite() { rounded } else { on }
             }
             Method::ToFixed => {
                 self.budget.steps(STEPS_TO_FIX)?;

@@ -45,13 +45,8 @@ impl Evaluator<'_> {
             (Operator::Divide, Value::Number(a), Value::Number(b)) => Ok(Value::Number(a / b)),
             (Operator::Remainder, Value::Number(a), Value::Number(b)) => Ok(Value::Number(a % b)),
             _ => {
-                self.budget.bytes(
-                    [left, right]
-                        .into_iter()
-                        .filter_map(Value::as_str)
-                        .map(str::len)
-                        .sum(),
-                )?;
+                let length = |value: &Value| value.as_str().map_or(0, str::len);
+                self.budget.bytes(length(left) + length(right))?;
                 self.combine_other_types(left, operator, right)
             }
         }

@@ -58,10 +58,10 @@ impl Evaluator<'_> {
             Json::String(text) => Ok(self.decode_text(&nfc(text), declared, source)),
             Json::Array(items) => {
                 let decode = |item: &Json| match item {
-                    Json::String(text) => self
-                        .budget
-                        .bytes(text.len())
-                        .map(|()| self.decode_text(&nfc(text), declared, source)),
+                    Json::String(text) => {
+                        self.budget.bytes(text.len())?;
+                        Ok(self.decode_text(&nfc(text), declared, source))
+                    }
                     _ => self.decode(item, declared, source),
                 };
                 self.list(items.iter().map(decode).collect::<Outcome<_>>()?)
@@ -77,10 +77,12 @@ impl Evaluator<'_> {
         source: Option<FileId>,
     ) -> Outcome<Value> {
         self.budget.bytes(entries.keys().map(String::len).sum())?;
-        let entry = |(key, json): (&String, &Json)| {
-            Ok((nfc(key).into(), self.decode(json, type_of(key), source)?))
-        };
-        Value::object(entries.iter().map(entry).collect::<Outcome<_>>()?)
+        let mut decoded = Vec::with_capacity(entries.len());
+        for (key, json) in entries {
+            let value = self.decode(json, type_of(key), source)?;
+            decoded.push((nfc(key).into(), value));
+        }
+        Value::object(decoded)
     }
 
     /// A text that doesn't fit its declared type stays a text.

@@ -29,9 +29,8 @@ impl Evaluator<'_> {
             let mut rest = &*replacement;
             while !rest.is_empty() {
                 let (piece, after) = next_piece(rest, text, &found);
-                self.budget
-                    .steps(1)
-                    .and_then(|()| self.budget.bytes(piece.len() + rest.len() - after.len()))?;
+                self.budget.steps(1)?;
+                self.budget.bytes(piece.len() + rest.len() - after.len())?;
                 result.push_str(piece);
                 rest = after;
             }
@@ -41,9 +40,12 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn split(&self, text: &str, arguments: &Arguments) -> Outcome<Value> {
-        let most = Some(arguments.number_or(1, -1.0)?)
-            .filter(|most| *most >= 0.0)
-            .map_or(usize::MAX, |most| most as usize);
+        let limit = arguments.number_or(1, -1.0)?;
+        let most = if limit >= 0.0 {
+            limit as usize
+        } else {
+            usize::MAX
+        };
         let mut parts = Vec::new();
         let mut start = 0;
         let mut has_a_rest = true;
@@ -75,28 +77,30 @@ impl Evaluator<'_> {
         mut take: impl FnMut(Match<'t>) -> Outcome<bool>,
     ) -> Outcome<()> {
         let mut take = |found| {
-            self.budget
-                .steps(STEPS_PER_MATCH)
-                .and_then(|()| take(found))
+            self.budget.steps(STEPS_PER_MATCH)?;
+            take(found)
         };
         let Value::Regex(pattern) = arguments.get(0) else {
             let wanted = arguments.text(0)?;
-            let matches = text.match_indices(&*wanted).map(|(at, _)| Match {
-                range: at..at + wanted.len(),
-                groups: None,
-            });
-            return super::equality::all(matches, take).map(drop);
+            for (at, _) in text.match_indices(&*wanted) {
+                let range = at..at + wanted.len();
+                if !take(Match {
+                    range,
+                    groups: None,
+                })? {
+                    break;
+                }
+            }
+            return Ok(());
         };
         let mut start = 0;
         while let Some(groups) = pattern.find(text, start, &self.budget)? {
             let range = groups.get(0).map_or(start..start, |whole| whole.range());
             let is_last = range.is_empty() && range.end == text.len();
             start = text.ceil_char_boundary(range.end + usize::from(range.is_empty()));
-            if !take(Match {
-                range,
-                groups: Some(groups),
-            })? || is_last
-            {
+            let groups = Some(groups);
+            let wants_more = take(Match { range, groups })?;
+            if !wants_more || is_last {
                 break;
             }
         }
@@ -113,29 +117,23 @@ fn next_piece<'a>(replacement: &'a str, text: &'a str, found: &Match<'a>) -> (&'
     let part = |range: Range<usize>| text.get(range).unwrap_or_default();
     let captured = |group: Option<fancy_regex::Match<'a>>| group.map_or("", |group| group.as_str());
     let numbered = |digits: usize| {
-        let (number, rest) = code
-            .split_at_checked(digits)
-            .filter(|(number, _)| !number.starts_with('+'))?;
+        let (number, rest) = code.split_at_checked(digits)?;
+        if number.starts_with('+') {
+            return None;
+        }
+        let number: usize = number.parse().ok()?;
         let groups = found.groups.as_ref()?;
-        Some((
-            captured(
-                groups.get(
-                    number
-                        .parse()
-                        .ok()
-                        .filter(|number| (1..groups.len()).contains(number))?,
-                ),
-            ),
-            rest,
-        ))
+        if !(1..groups.len()).contains(&number) {
+            return None;
+        }
+        Some((captured(groups.get(number)), rest))
     };
     let named = || {
         let name = code.strip_prefix('<')?;
         let (name, rest) = name.split_at(name.find(|c: char| !c.is_alphanumeric() && c != '_')?);
-        Some((
-            captured(found.groups.as_ref()?.name(name)),
-            rest.strip_prefix('>')?,
-        ))
+        let rest = rest.strip_prefix('>')?;
+        let groups = found.groups.as_ref()?;
+        Some((captured(groups.name(name)), rest))
     };
     match code.split_at_checked(1) {
         Some(("$", rest)) => ("$", rest),

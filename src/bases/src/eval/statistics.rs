@@ -44,25 +44,23 @@ impl Statistic {
             .iter()
             .filter(|value| value.type_name() == input)
             .filter_map(|value| match value {
-                Value::Number(number) => Some(*number).filter(|number| !number.is_nan()),
+                Value::Number(number) if !number.is_nan() => Some(*number),
                 Value::Duration(duration) => Some(duration.milliseconds()),
                 _ => None,
             });
-        match input {
-            "date" => self.of_dates(values.iter().filter_map(|value| {
-                if let Value::Date(date) = value {
-                    Some(*date)
-                } else {
-                    None
-                }
-            })),
+        let dates = values.iter().filter_map(|value| match value {
+            Value::Date(date) => Some(*date),
+            _ => None,
+        });
+        let result = match input {
+            "date" => self.of_dates(dates),
             "duration" => self
                 .of_numbers(measures.collect())
                 .map(Duration::from_milliseconds)
                 .map(Value::Duration),
             _ => self.of_numbers(measures.collect()).map(Value::Number),
-        }
-        .unwrap_or_default()
+        };
+        result.unwrap_or_default()
     }
 
     fn of_dates(self, dates: impl Iterator<Item = Date> + Clone) -> Option<Value> {
@@ -87,21 +85,16 @@ impl Statistic {
             Self::Max | Self::Latest => extreme(f64::max),
             Self::Min | Self::Earliest => extreme(f64::min),
             Self::Range => Some(extreme(f64::max)? - extreme(f64::min)?),
-            Self::Stddev => Some(
-                (numbers
-                    .iter()
-                    .map(|number| (number - mean).powi(2))
-                    .sum::<f64>()
-                    / count as f64)
-                    .sqrt(),
-            ),
+            Self::Stddev => {
+                let squares = numbers.iter().map(|number| (number - mean).powi(2));
+                let variance = squares.sum::<f64>() / count as f64;
+                Some(variance.sqrt())
+            }
             Self::Median => {
                 numbers.sort_unstable_by(f64::total_cmp);
-                Some(
-                    numbers
-                        .get((count - 1) / 2)?
-                        .midpoint(*numbers.get(count / 2)?),
-                )
+                let lower = numbers[(count - 1) / 2];
+                let upper = numbers[count / 2];
+                Some(lower.midpoint(upper))
             }
         }
     }

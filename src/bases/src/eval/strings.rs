@@ -39,18 +39,13 @@ impl Evaluator<'_> {
             Method::Slice => {
                 let range = arguments.slice_of(text.encode_utf16().count())?;
                 let units = text.encode_utf16().skip(range.start).take(range.len());
-                self.text(
-                    char::decode_utf16(units)
-                        .map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER))
-                        .collect::<String>(),
-                )
+                self.text(String::from_utf16_lossy(&units.collect::<Vec<u16>>()))
             }
             Method::Split => self.split(text, arguments),
-            Method::Title => self.text(
-                text.split_inclusive(char::is_whitespace)
-                    .map(capitalized)
-                    .collect::<String>(),
-            ),
+            Method::Title => {
+                let words = text.split_inclusive(char::is_whitespace);
+                self.text(words.map(capitalized).collect::<String>())
+            }
             Method::Trim => {
                 self.text(text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}'))
             }
@@ -61,10 +56,8 @@ impl Evaluator<'_> {
 
 fn capitalized(word: &str) -> String {
     let mut chars = word.chars();
-    chars
-        .next()
-        .into_iter()
-        .flat_map(char::to_uppercase)
-        .chain(chars)
-        .collect()
+    match chars.next() {
+        Some(first) => first.to_uppercase().chain(chars).collect(),
+        None => String::new(),
+    }
 }

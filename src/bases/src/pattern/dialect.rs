@@ -16,9 +16,10 @@ pub struct Translation {
 pub fn translate(source: &str, flags: &str) -> Translation {
     let modes: String = "ims".chars().filter(|&mode| flags.contains(mode)).collect();
     let mut result = Translation::default();
-    // The positions before each open group, and those of what a repeat would apply to.
     let mut chars = source.chars();
+    // The positions before each open group.
     let mut groups = Vec::new();
+    // The positions of what a repeat would apply to.
     let mut last = 1_usize;
     while let Some(c) = chars.next() {
         let piece = match c {
@@ -46,16 +47,12 @@ pub fn translate(source: &str, flags: &str) -> Translation {
         // The engine reads `a++` as a repeat that never gives back.
         result.backtracks |= "*+?}".contains(c) && chars.as_str().starts_with('+');
     }
-    let sticky = if flags.contains('y') { r"\G" } else { "" };
-    result.text = format!(
-        "{}{sticky}{}",
-        if modes.is_empty() {
-            modes
-        } else {
-            format!("(?{modes})")
-        },
-        result.text
-    );
+    if flags.contains('y') {
+        result.text.insert_str(0, r"\G");
+    }
+    if !modes.is_empty() {
+        result.text.insert_str(0, &format!("(?{modes})"));
+    }
     result
 }
 
@@ -63,10 +60,12 @@ pub fn translate(source: &str, flags: &str) -> Translation {
 fn repeat(text: &str) -> Option<(&str, usize, &str)> {
     let (counts, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != ',')?);
     let (fewest, most) = counts.split_once(',').unwrap_or((counts, ""));
-    let most = if most.is_empty() { fewest } else { most }
-        .parse()
-        .unwrap_or(usize::MAX);
-    (!fewest.is_empty()).then_some((counts, most, rest.strip_prefix('}')?))
+    if fewest.is_empty() {
+        return None;
+    }
+    let largest = if most.is_empty() { fewest } else { most };
+    let largest = largest.parse().unwrap_or(usize::MAX);
+    Some((counts, largest, rest.strip_prefix('}')?))
 }
 
 /// `chars` follow a `[`.
@@ -83,15 +82,7 @@ fn class(chars: &mut Chars<'_>) -> String {
             ']' => return text + "]",
             '\\' => text.push_str(&escape(chars, true, &mut false)),
             // Beside a class, as in `[\w-.]`, a hyphen spans no range.
-            '-' if text.ends_with([']', '-']) && !text.ends_with(r"\]")
-                || text.ends_with(r"\s") =>
-            {
-                text.push_str(r"\-")
-            }
-            '-' if [r"\d", r"\D", r"\s", r"\S", r"\w", r"\W"]
-                .iter()
-                .any(|next| chars.as_str().starts_with(next)) =>
-            {
+            '-' if ends_with_class(&text) || starts_with_class(chars.as_str()) => {
                 text.push_str(r"\-")
             }
             '[' | '&' | '~' => text.push_str(&format!(r"\x{{{:x}}}", u32::from(c))),
@@ -99,6 +90,17 @@ fn class(chars: &mut Chars<'_>) -> String {
         }
     }
     text
+}
+
+/// `translated` has `\d` and `\w` in brackets already.
+fn ends_with_class(translated: &str) -> bool {
+    let ends_in_bracket = translated.ends_with(']') && !translated.ends_with(r"\]");
+    ends_in_bracket || translated.ends_with('-') || translated.ends_with(r"\s")
+}
+
+fn starts_with_class(source: &str) -> bool {
+    let classes = [r"\d", r"\D", r"\s", r"\S", r"\w", r"\W"];
+    classes.iter().any(|class| source.starts_with(class))
 }
 
 /// `chars` follow a backslash.
@@ -117,10 +119,8 @@ fn escape(chars: &mut Chars<'_>, in_class: bool, backtracks: &mut bool) -> Strin
         'B' => format!("(?:(?<={WORD})(?={WORD})|(?<!{WORD})(?!{WORD}))"),
         '0' => r"\x00".to_owned(),
         'p' | 'P' | 'u'
-            if let Some((name, rest)) = chars
-                .as_str()
-                .strip_prefix('{')
-                .and_then(|t| t.split_once('}')) =>
+            if let Some(braced) = chars.as_str().strip_prefix('{')
+                && let Some((name, rest)) = braced.split_once('}') =>
         {
             *chars = rest.chars();
             format!("\\{c}{{{name}}}")

@@ -68,12 +68,11 @@ impl Pattern {
         } else {
             1
         };
-        if text
+        let worst_case = text
             .len()
             .saturating_mul(self.positions)
-            .saturating_mul(passes)
-            > WORST_CASE
-        {
+            .saturating_mul(passes);
+        if worst_case > WORST_CASE {
             return Err(SLOW_REGEX);
         }
         budget.timed(|| {

@@ -82,8 +82,8 @@ fn token(text: &str, follows_a_value: bool) -> Result<(Token<'_>, &str), String>
     }
 }
 
-/// Curly quotes are left out, so that one typed for a straight quote is an error and no property's
-/// name.
+/// Curly quotes are left out, so that a curly quote typed for a straight quote is an error and no
+/// property's name.
 fn is_name_char(c: char) -> bool {
     c.is_ascii_alphanumeric()
         || matches!(c, '_' | '$')
@@ -97,9 +97,8 @@ fn split_while(text: &str, wanted: impl Fn(char) -> bool) -> (&str, &str) {
 /// In `1.isTruthy()` the dot is not the number's.
 fn number(text: &str) -> (Token<'_>, &str) {
     fn after_digits(text: &str) -> Option<&str> {
-        Some(split_while(text, |c| c.is_ascii_digit()))
-            .filter(|(digits, _)| !digits.is_empty())
-            .map(|(_, rest)| rest)
+        let (digits, rest) = split_while(text, |c| c.is_ascii_digit());
+        (!digits.is_empty()).then_some(rest)
     }
     let rest = after_digits(text).unwrap_or(text);
     let rest = rest
@@ -110,15 +109,9 @@ fn number(text: &str) -> (Token<'_>, &str) {
         .strip_prefix(['e', 'E'])
         .map(|rest| rest.strip_prefix(['+', '-']).unwrap_or(rest));
     let rest = exponent.and_then(after_digits).unwrap_or(rest);
-    (
-        Token::Number(
-            text.split_at(text.len() - rest.len())
-                .0
-                .parse()
-                .unwrap_or(f64::NAN),
-        ),
-        rest,
-    )
+    let written = &text[..text.len() - rest.len()];
+    let number = written.parse().unwrap_or(f64::NAN);
+    (Token::Number(number), rest)
 }
 
 fn string(mut chars: Chars<'_>, quote: char) -> Option<(Token<'_>, &str)> {
@@ -143,10 +136,8 @@ fn string(mut chars: Chars<'_>, quote: char) -> Option<(Token<'_>, &str)> {
         };
         units.extend_from_slice(meant.encode_utf16(&mut [0; 2]));
     }
-    Some((
-        Token::Text(nfc(&String::from_utf16_lossy(&units)).into_owned()),
-        chars.as_str(),
-    ))
+    let text = nfc(&String::from_utf16_lossy(&units)).into_owned();
+    Some((Token::Text(text), chars.as_str()))
 }
 
 /// `text` follows the opening slash.
@@ -155,17 +146,14 @@ fn regex(text: &str) -> Option<(Token<'_>, &str)> {
     let mut in_class = false;
     loop {
         match chars.next()? {
-            (_, '\\') => drop(chars.next()),
+            (_, '\\') => {
+                chars.next();
+            }
             (_, bracket @ ('[' | ']')) => in_class = bracket == '[',
             (end, '/') if !in_class => {
                 let (flags, rest) = split_while(chars.as_str(), |c| c.is_ascii_alphabetic());
-                return Some((
-                    Token::Regex {
-                        source: text.get(..end)?,
-                        flags,
-                    },
-                    rest,
-                ));
+                let source = text.get(..end)?;
+                return Some((Token::Regex { source, flags }, rest));
             }
             _ => {}
         }

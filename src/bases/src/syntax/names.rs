@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use protocol::words;
+
 use protocol::text::nfc;
 use strum::VariantNames;
 
@@ -61,9 +63,10 @@ impl Parser<'_> {
             "true" | "false" => return Ok(Expr::Literal(Value::Boolean(name == "true"))),
             "this" => {
                 self.uses_this = true;
-                return self.key().map_or(Ok(Expr::File(Subject::This)), |key| {
-                    self.part_of(Subject::This, &key, at)
-                });
+                return match self.key() {
+                    Some(key) => self.part_of(Subject::This, &key, at),
+                    None => Ok(Expr::File(Subject::This)),
+                };
             }
             "value" => Some(Variable::Value),
             "index" => Some(Variable::Index),
@@ -80,9 +83,10 @@ impl Parser<'_> {
     fn part_of(&mut self, subject: Subject, name: &str, at: usize) -> Parsed<Expr> {
         Ok(match name {
             "file" => Expr::File(subject),
-            "note" => self.key().map_or(Expr::Properties(subject), |key| {
-                Expr::Property(subject, key.into())
-            }),
+            "note" => match self.key() {
+                Some(key) => Expr::Property(subject, key.into()),
+                None => Expr::Properties(subject),
+            },
             "formula" => {
                 let Some(key) = self.key() else {
                     return self.expected("a dot and a formula's name");
@@ -111,7 +115,8 @@ impl Parser<'_> {
 
     /// What follows a dot.
     pub fn member(&mut self) -> Parsed<Step> {
-        let (&Token::Name(name), at) = (self.peek(), self.position()) else {
+        let at = self.position();
+        let Token::Name(name) = *self.peek() else {
             return self.expected("a name");
         };
         self.skip(1);
@@ -169,7 +174,7 @@ impl Parser<'_> {
 fn unknown(name: &str, at: usize, known: &[&'static str]) -> SyntaxError {
     let advice = match name {
         "length" => ". It is a field: write x.length".to_owned(),
-        "includes" => ". Did you mean \"contains\"?".to_owned(),
+        "includes" => format!(". {}", words::did_you_mean(quoted("contains"))),
         _ if Method::VARIANTS.contains(&name) => format!(". It is a method: write x.{name}()"),
         _ => suggestion(name, known.iter().copied()),
     };
@@ -180,10 +185,11 @@ fn unknown(name: &str, at: usize, known: &[&'static str]) -> SyntaxError {
 }
 
 fn check_count(name: &str, at: usize, given: usize, wanted: RangeInclusive<usize>) -> Parsed<()> {
+    if wanted.contains(&given) {
+        return Ok(());
+    }
     let count = match (*wanted.start(), *wanted.end()) {
-        _ if wanted.contains(&given) => return Ok(()),
-        (1, 1) => "1 argument".to_owned(),
-        (fewest, most) if fewest == most => format!("{most} arguments"),
+        (fewest, most) if fewest == most => words::count(most, "argument"),
         (fewest, usize::MAX) => format!("{fewest} or more arguments"),
         (fewest, most) => format!("{fewest} or {most} arguments"),
     };

@@ -37,40 +37,39 @@ impl Context {
 
 /// `variables` are those in scope from the start. An error names its place.
 pub fn parse(source: &str, context: &Context, variables: &[Variable]) -> Result<Formula, String> {
-    let parsed = tokens(source).and_then(|mut tokens| {
-        tokens.reverse();
-        let variables = variables.to_vec();
-        let mut parser = Parser {
-            source,
-            tokens,
-            context,
-            variables,
-            depth: 0,
-            needs: Vec::new(),
-            uses_this: false,
-        };
-        let expr = parser.expression()?;
-        if *parser.peek() != Token::End {
-            return parser.expected("an operator");
-        }
-        Ok(Formula {
-            expr,
-            needs: parser.needs,
-            uses_this: parser.uses_this,
-        })
-    });
-    parsed.map_err(|SyntaxError { at, problem }| {
+    parse_whole(source, context, variables).map_err(|SyntaxError { at, problem }| {
         let character = source.get(..at).unwrap_or_default().chars().count() + 1;
-        format!(
-            "at character {character} of `{}`: {problem}",
-            shorten(source, 160)
-        )
+        let source = shorten(source, 160);
+        format!("at character {character} of `{source}`: {problem}")
+    })
+}
+
+fn parse_whole(source: &str, context: &Context, variables: &[Variable]) -> Parsed<Formula> {
+    let mut tokens = tokens(source)?;
+    tokens.reverse();
+    let mut parser = Parser {
+        source,
+        tokens,
+        context,
+        variables: variables.to_vec(),
+        depth: 0,
+        needs: Vec::new(),
+        uses_this: false,
+    };
+    let expr = parser.expression()?;
+    if *parser.peek() != Token::End {
+        return parser.expected("an operator");
+    }
+    Ok(Formula {
+        expr,
+        needs: parser.needs,
+        uses_this: parser.uses_this,
     })
 }
 
 pub(super) struct Parser<'a> {
     source: &'a str,
-    /// The next one is last.
+    /// The next token is the last of the list.
     tokens: Vec<(Token<'a>, Range<usize>)>,
     depth: usize,
     pub context: &'a Context,
@@ -143,16 +142,12 @@ impl<'a> Parser<'a> {
         let first = self.nested(Self::unary)?;
         let mut rest = Vec::new();
         while let Token::Symbol(symbol) = self.peek()
-            && let Some(operator) = symbol
-                .parse::<Operator>()
-                .ok()
-                .filter(|found| found.precedence() > looser)
+            && let Ok(operator) = symbol.parse::<Operator>()
+            && operator.precedence() > looser
         {
             self.skip(1);
-            rest.push((
-                operator,
-                self.nested(|parser| parser.operations(operator.precedence()))?,
-            ));
+            let operand = self.nested(|parser| parser.operations(operator.precedence()))?;
+            rest.push((operator, operand));
         }
         Ok(if rest.is_empty() {
             first
@@ -190,12 +185,10 @@ impl<'a> Parser<'a> {
             } else if self.eat("[") {
                 steps.push(Step::Index(self.expression()?));
                 self.expect("]")?;
+            } else if steps.is_empty() {
+                return Ok(operand);
             } else {
-                return Ok(if steps.is_empty() {
-                    operand
-                } else {
-                    Expr::Access(operand.into(), steps)
-                });
+                return Ok(Expr::Access(operand.into(), steps));
             }
         }
     }
@@ -203,7 +196,8 @@ impl<'a> Parser<'a> {
     fn operand(&mut self) -> Parsed<Expr> {
         if self.eat("(") {
             let inner = self.expression()?;
-            return self.expect(")").map(|()| inner);
+            self.expect(")")?;
+            return Ok(inner);
         }
         if self.eat("[") {
             return self.sequence("]", Self::expression).map(Expr::List);
@@ -258,7 +252,8 @@ impl<'a> Parser<'a> {
         while !self.eat(close) {
             items.push(item(self)?);
             if !self.eat(",") {
-                return self.expect(close).map(|()| items);
+                self.expect(close)?;
+                break;
             }
         }
         Ok(items)

@@ -1,7 +1,7 @@
 //! One page of a view.
 
 use jiff::ZonedDateTime;
-use protocol::{Error, ErrorKind, Page, Result, Room, Table, TableRow, json_chars};
+use protocol::{Error, ErrorKind, Hint, Page, Result, Room, Table, TableRow, json_chars};
 use serde_json::{Map, Value as Json, json};
 
 use super::run::{Run, refusal};
@@ -34,9 +34,7 @@ pub fn table(bases: &[String], files: &dyn Files, query: &Query<'_>) -> Result<T
         view,
     } = &Choice::of(bases, query.view)?;
     if query.this.is_none() && (base.filter.uses_this() || view.filter.uses_this()) {
-        return Err(Error::invalid(
-            "the filter uses `this`. Name the file that it stands for in \"this\".",
-        ));
+        return Err(Error::invalid("the filter uses `this`.").hint(Hint::NameThis));
     }
     let all = files.all();
     let evaluator = Evaluator::new(
@@ -162,7 +160,7 @@ impl Run<'_> {
 }
 
 fn too_wide() -> Error {
-    ErrorKind::TooLarge.because(
-        "this view's names and columns leave no room for a row. List fewer in its \"order\".",
-    )
+    ErrorKind::TooLarge
+        .because("this view's names and columns leave no room for a row.")
+        .hint(Hint::ListFewerColumns)
 }

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use protocol::{Error, ErrorKind, Result};
+use protocol::{Error, ErrorKind, Hint, Result, words};
 
 use crate::definition::Column;
 use crate::eval::{Evaluator, Scope};
@@ -62,60 +62,46 @@ impl Run<'_> {
         purpose: Purpose,
         mut keep: impl FnMut(Value) -> Outcome<T>,
     ) -> Result<Vec<T>> {
+        let name = quoted(&column.id);
         if let Err(problem) = &column.formula {
-            return Err(refusal(
-                &quoted(&column.id),
-                Failure::Error(problem.clone()),
-            ));
+            return Err(refusal(&name, Failure::Error(problem.clone())));
         }
         let mut failures = Failures::default();
-        let one = |&file: &FileId| {
+        let keep_cell = |&file: &FileId| {
             self.evaluator.start_row();
             self.evaluator.budget.steps(1)?;
-            keep(
-                failures
-                    .sift(file, self.cell(column, file))?
-                    .unwrap_or_default(),
-            )
+            let value = failures.sift(file, self.cell(column, file))?;
+            keep(value.unwrap_or_default())
         };
         let kept = rows
             .iter()
-            .map(one)
+            .map(keep_cell)
             .collect::<Outcome<_>>()
-            .map_err(|failure| refusal(&quoted(&column.id), failure))?;
+            .map_err(|failure| refusal(&name, failure))?;
         let is_useless =
             purpose == Purpose::Order && rows.len() > 1 && failures.count == rows.len();
         if is_useless
             && let Some((file, message)) = &failures.first
             && self.files.is_still_visible(*file)
         {
-            return Err(Error::invalid(sentence(&format!(
-                "{} fails for every row: {message}",
-                quoted(&column.id)
-            ))));
+            let why = format!("{name} fails for every row: {message}");
+            return Err(Error::invalid(sentence(&why)));
         }
-        self.warn_of(&quoted(&column.id), "counts as empty there", failures);
+        self.warn_of(&name, "counts as empty there", failures);
         Ok(kept)
     }
 
-    pub fn warn_of(&self, what: &str, effect: &str, Failures { count, first }: Failures) {
-        let Some((file, message)) = first else { return };
-        let Some(path) = self
-            .files
-            .path(file)
-            .filter(|_| self.files.is_still_visible(file))
-        else {
-            return;
-        };
-        let files = if count == 1 {
-            "1 file".to_owned()
-        } else {
-            format!("{count} files")
-        };
-        self.warn(format!(
-            "{what} failed for {files}, and {effect}. For {}: {message}",
-            quoted(path.as_str())
-        ));
+    pub fn warn_of(&self, what: &str, effect: &str, failures: Failures) {
+        if let Some((file, message)) = failures.first
+            && let Some(path) = self.files.path(file)
+            && self.files.is_still_visible(file)
+        {
+            let files = words::count(failures.count, "file");
+            let path = quoted(path.as_str());
+            self.warn(format!(
+                "{what} failed for {files}, and {effect}. For {path}: {message}"
+            ));
+        }
     }
 
     pub fn warn(&self, warning: String) {
@@ -130,9 +116,9 @@ impl Run<'_> {
 /// The error for the whole call.
 pub fn refusal(what: &str, failure: Failure) -> Error {
     match failure {
-        Failure::OverBudget(reason) => ErrorKind::TooLarge.because(format!(
-            "{what} {reason}. Make it simpler, or filter out more files first."
-        )),
+        Failure::OverBudget(reason) => ErrorKind::TooLarge
+            .because(format!("{what} {reason}."))
+            .hint(Hint::SimplifyBase),
         Failure::Error(message) => Error::invalid(sentence(&format!("{what} fails: {message}"))),
         Failure::NullArgument => Error::invalid(format!("{what} is given null.")),
     }

@@ -24,7 +24,7 @@ enum Count {
 }
 
 impl Run<'_> {
-    /// A base's own summary comes before a built-in one of that name.
+    /// A base's own summary comes before a built-in summary of that name.
     pub fn summary(
         &self,
         base: &Base,
@@ -36,19 +36,18 @@ impl Run<'_> {
             return Ok(fail(problem));
         }
         let values = self.column(column, rows, Purpose::Summary, |value| {
-            self.evaluator.budget.keep(value.weight()).map(|()| value)
+            self.evaluator.budget.keep(value.weight())?;
+            Ok(value)
         })?;
         self.evaluator.start_row();
         Ok(match base.summaries.iter().find(|(own, _)| own == name) {
             Some((_, Err(problem))) => fail(problem),
             Some((_, Ok(formula))) => Value::list(values).and_then(|values| {
-                self.evaluator.evaluate(
-                    &formula.expr,
-                    &Scope {
-                        values: Some(&values),
-                        ..Scope::default()
-                    },
-                )
+                let scope = Scope {
+                    values: Some(&values),
+                    ..Scope::default()
+                };
+                self.evaluator.evaluate(&formula.expr, &scope)
             }),
             None if let Ok(statistic) = name.parse() => {
                 Ok(self.statistic(statistic, column, &values))
@@ -56,10 +55,11 @@ impl Run<'_> {
             None if let Ok(count) = name.parse() => self.count(count, &values).map(Value::from),
             None => {
                 let own = base.summaries.iter().map(|(name, _)| name.as_str());
-                let built_in = [Statistic::VARIANTS, Count::VARIANTS].concat();
-                let advice = Some(suggestion(name, own)).filter(|advice| !advice.is_empty());
-                let advice =
-                    advice.unwrap_or_else(|| format!(". Built in are {}", built_in.join(", ")));
+                let mut advice = suggestion(name, own);
+                if advice.is_empty() {
+                    let built_in = [Statistic::VARIANTS, Count::VARIANTS].concat();
+                    advice = format!(". Built in are {}", built_in.join(", "));
+                }
                 fail(format!("there is no summary {}{advice}", quoted(name)))
             }
         })

@@ -10,7 +10,7 @@ use crate::syntax::{Expr, Method, Step, Subject};
 
 const MOST_NAMED: usize = 8;
 
-/// It names those of the filters first.
+/// The warning names the properties of the filters first.
 pub fn warning(base: &Base, view: &View, files: &dyn Files) -> Option<String> {
     let mut formulas = base.filter.formulas();
     formulas.extend(view.formulas());
@@ -19,13 +19,13 @@ pub fn warning(base: &Base, view: &View, files: &dyn Files) -> Option<String> {
     let mut next = 0;
     while let Some(&formula) = formulas.get(next) {
         add_names(&formula.expr, &mut names);
-        let needed = formula
-            .needs
-            .iter()
-            .filter(|&&position| visited.insert(position));
-        formulas.extend(
-            needed.filter_map(|&position| base.formulas.parsed.get(position)?.as_ref().ok()),
-        );
+        for &position in &formula.needs {
+            if visited.insert(position)
+                && let Some(Ok(needed)) = base.formulas.parsed.get(position)
+            {
+                formulas.push(needed);
+            }
+        }
         next += 1;
     }
     let mut seen = HashSet::new();
@@ -33,12 +33,13 @@ pub fn warning(base: &Base, view: &View, files: &dyn Files) -> Option<String> {
         .into_iter()
         .filter(|name| seen.insert(*name) && !files.is_property_used(name));
     let unknown: Vec<_> = unknown.take(MOST_NAMED).map(quoted).collect();
-    (!unknown.is_empty()).then(|| {
-        format!(
-            "No note has the property {}. The action properties lists those in use",
-            unknown.join(" or ")
-        )
-    })
+    if unknown.is_empty() {
+        return None;
+    }
+    let unknown = unknown.join(" or ");
+    Some(format!(
+        "No note has the property {unknown}. The action properties lists those in use"
+    ))
 }
 
 /// The parser limits the depth.

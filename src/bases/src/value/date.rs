@@ -62,24 +62,7 @@ impl Date {
     /// For a text that is known to mean a date: also reads `2031/2/3` and `2031.02.03 9:30`.
     pub fn parse_loosely(text: &str, zone: &TimeZone) -> Option<Self> {
         let text = text.trim();
-        Self::parse(text, zone).or_else(|| {
-            let (day, time) = text
-                .split_once([' ', 'T'])
-                .map_or((text, None), |(day, time)| (day, Some(time.trim())));
-            let [year, month, day] = day
-                .splitn(4, ['-', '/', '.'])
-                .collect::<Vec<_>>()
-                .try_into()
-                .ok()?;
-            let day = civil::Date::new(
-                year.parse().ok().filter(|_| year.len() == 4)?,
-                month.parse().ok()?,
-                day.parse().ok()?,
-            );
-            let zero = |time: &str| if time.find(':') == Some(1) { "0" } else { "" };
-            let time = time.map_or_else(String::new, |time| format!("T{}{time}", zero(time)));
-            Self::parse(&format!("{}{time}", day.ok()?), zone)
-        })
+        Self::parse(text, zone).or_else(|| Self::parse(&in_iso_form(text)?, zone))
     }
 
     pub fn zoned(self, zone: &TimeZone) -> Option<ZonedDateTime> {
@@ -96,19 +79,17 @@ impl Date {
     /// A month from 31 January is the last of February, and a day keeps the time of day when the
     /// clocks change.
     pub fn plus(self, duration: Duration, zone: &TimeZone) -> Option<Self> {
-        let Duration { months, days, rest } =
-            Some(duration.whole()).filter(|whole| whole.milliseconds().is_finite())?;
-        let time = self
-            .zoned(zone)?
-            .checked_add(Span::new().try_months(months as i64).ok()?)
-            .ok()?;
-        let time = time
-            .checked_add(Span::new().try_days(days as i64).ok()?)
-            .ok()?;
-        let time = time
-            .checked_add(SignedDuration::from_millis(rest as i64))
-            .ok()?;
-        Some(Self::new(&time, self.has_time || rest != 0.0))
+        let whole = duration.whole();
+        if !whole.milliseconds().is_finite() {
+            return None;
+        }
+        let months = Span::new().try_months(whole.months as i64).ok()?;
+        let days = Span::new().try_days(whole.days as i64).ok()?;
+        let rest = SignedDuration::from_millis(whole.rest as i64);
+        let time = self.zoned(zone)?.checked_add(months).ok()?;
+        let time = time.checked_add(days).ok()?;
+        let time = time.checked_add(rest).ok()?;
+        Some(Self::new(&time, self.has_time || whole.rest != 0.0))
     }
 
     pub fn since(self, earlier: Self) -> Duration {
@@ -118,20 +99,21 @@ impl Date {
     /// As in "3 days ago". Moment.js counts the whole months between the two first.
     pub fn relative_to(self, now: Self, zone: &TimeZone) -> Option<String> {
         let is_past = self.milliseconds <= now.milliseconds;
-        let (first, last) = if is_past { (self, now) } else { (now, self) };
+        let first = if is_past { self } else { now };
+        let last = if is_past { now } else { self };
         let month =
             |date: Self| f64::from(date.local.year()) * 12.0 + f64::from(date.local.month());
         let after = |months: f64| {
-            first.plus(
-                Duration {
-                    months,
-                    ..Duration::default()
-                },
-                zone,
-            )
+            let duration = Duration {
+                months,
+                ..Duration::default()
+            };
+            first.plus(duration, zone)
         };
-        let months = month(last) - month(first);
-        let months = months - f64::from(after(months)?.milliseconds > last.milliseconds);
+        let mut months = month(last) - month(first);
+        if after(months)?.milliseconds > last.milliseconds {
+            months -= 1.0;
+        }
         let distance = Duration {
             months,
             ..last.since(after(months)?)
@@ -151,6 +133,24 @@ impl Date {
             self.local.date() == other.local.date()
         }
     }
+}
+
+/// Turns `2031/2/3 9:30` into `2031-02-03T09:30`.
+fn in_iso_form(text: &str) -> Option<String> {
+    let mut day_and_time = text.splitn(2, [' ', 'T']);
+    let numbers: Vec<&str> = day_and_time.next()?.splitn(4, ['-', '/', '.']).collect();
+    let [year, month, day] = numbers[..] else {
+        return None;
+    };
+    if year.len() != 4 {
+        return None;
+    }
+    let day = civil::Date::new(year.parse().ok()?, month.parse().ok()?, day.parse().ok()?).ok()?;
+    let Some(time) = day_and_time.next().map(str::trim) else {
+        return Some(day.to_string());
+    };
+    let padding = if time.find(':') == Some(1) { "0" } else { "" };
+    Some(format!("{day}T{padding}{time}"))
 }
 
 impl fmt::Display for Date {

@@ -12,6 +12,7 @@ const DAYS_PER_MONTH: f64 = 146_097.0 / 4_800.0;
 pub struct Duration {
     pub months: f64,
     pub days: f64,
+    /// In milliseconds.
     pub rest: f64,
 }
 
@@ -26,52 +27,56 @@ impl Duration {
     /// Reads `3d`, `-1 week`, `1h 30m` and ISO 8601's `P1DT2H`.
     pub fn parse(text: &str) -> Option<Self> {
         let text = text.trim();
-        let (sign, text) = text
+        let sign = if text.starts_with('-') { -1.0 } else { 1.0 };
+        let text = text
             .strip_prefix('-')
-            .map_or((1.0, text.trim_start_matches('+')), |text| (-1.0, text));
+            .unwrap_or_else(|| text.trim_start_matches('+'));
         let Some(iso) = text.strip_prefix('P') else {
             return Some(Self::sum_of_parts(text)?.times(sign));
         };
         let (date, time) = iso.split_once('T').unwrap_or((iso, ""));
-        Some(Self::sum_of_parts(&format!("{date}{}", time.to_ascii_lowercase()))?.times(sign))
+        // After the `T`, an `M` means minutes.
+        let parts = format!("{date}{}", time.to_ascii_lowercase());
+        Some(Self::sum_of_parts(&parts)?.times(sign))
     }
 
     fn sum_of_parts(mut text: &str) -> Option<Self> {
         let mut sum = None::<Self>;
         while !text.is_empty() {
             let (amount, rest) = text.split_at(text.find(|c: char| c.is_ascii_alphabetic())?);
-            let (unit, rest) = rest.split_at(
-                rest.find(|c: char| !c.is_ascii_alphabetic())
-                    .unwrap_or(rest.len()),
-            );
-            sum = Some(
-                sum.unwrap_or_default()
-                    .plus(Self::unit(unit)?.times(amount.trim().parse().ok()?)),
-            );
+            let unit_length = rest.bytes().take_while(u8::is_ascii_alphabetic).count();
+            let (unit, rest) = rest.split_at(unit_length);
+            let part = Self::unit(unit)?.times(amount.trim().parse().ok()?);
+            sum = Some(sum.unwrap_or_default().plus(part));
             text = rest;
         }
         sum
     }
 
     fn unit(name: &str) -> Option<Self> {
-        let (months, days, rest) = match if name == "M" {
-            "month".to_owned()
-        } else {
-            name.to_ascii_lowercase()
-        }
-        .as_str()
-        {
-            "y" | "year" | "years" => (12.0, 0.0, 0.0),
-            "month" | "months" => (1.0, 0.0, 0.0),
-            "w" | "week" | "weeks" => (0.0, 7.0, 0.0),
-            "d" | "day" | "days" => (0.0, 1.0, 0.0),
-            "h" | "hour" | "hours" => (0.0, 0.0, 3_600_000.0),
-            "m" | "minute" | "minutes" => (0.0, 0.0, 60_000.0),
-            "s" | "second" | "seconds" => (0.0, 0.0, 1_000.0),
-            "ms" | "millisecond" | "milliseconds" => (0.0, 0.0, 1.0),
-            _ => return None,
+        let months = |months| Self {
+            months,
+            ..Self::default()
         };
-        Some(Self { months, days, rest })
+        let days = |days| Self {
+            days,
+            ..Self::default()
+        };
+        // Only its letter case tells a month from a minute.
+        if name == "M" {
+            return Some(months(1.0));
+        }
+        Some(match name.to_ascii_lowercase().as_str() {
+            "y" | "year" | "years" => months(12.0),
+            "month" | "months" => months(1.0),
+            "w" | "week" | "weeks" => days(7.0),
+            "d" | "day" | "days" => days(1.0),
+            "h" | "hour" | "hours" => Self::from_milliseconds(3_600_000.0),
+            "m" | "minute" | "minutes" => Self::from_milliseconds(60_000.0),
+            "s" | "second" | "seconds" => Self::from_milliseconds(1_000.0),
+            "ms" | "millisecond" | "milliseconds" => Self::from_milliseconds(1.0),
+            _ => return None,
+        })
     }
 
     pub fn plus(self, other: Self) -> Self {
@@ -106,7 +111,11 @@ impl Duration {
 
     /// The whole length in one unit, such as `days`.
     pub fn total(self, unit: &str) -> Option<f64> {
-        let unit = Self::unit(unit).filter(|_| unit.len() > 2)?;
+        let is_abbreviation = unit.len() <= 2;
+        if is_abbreviation {
+            return None;
+        }
+        let unit = Self::unit(unit)?;
         Some(if unit.months > 0.0 {
             self.in_months() / unit.months
         } else {
@@ -133,13 +142,15 @@ impl fmt::Display for Duration {
             (months, 11.0, "a month", "months"),
             (months / 12.0, f64::INFINITY, "a year", "years"),
         ];
-        match units
-            .into_iter()
-            .find(|&(count, limit, ..)| round(count) < limit)
-        {
-            Some((count, _, one, _)) if round(count) <= 1.0 => f.write_str(one),
-            Some((count, _, _, many)) => write!(f, "{} {many}", round(count)),
-            None => f.write_str("Invalid duration"),
+        for (count, limit, singular, plural) in units {
+            let count = round(count);
+            if count <= 1.0 {
+                return f.write_str(singular);
+            }
+            if count < limit {
+                return write!(f, "{count} {plural}");
+            }
         }
+        f.write_str("Invalid duration")
     }
 }

@@ -44,23 +44,25 @@ pub struct Collection<T> {
 }
 
 impl<T> Collection<T> {
+    /// `measure` gives an item's weight and depth.
     fn new(items: Vec<T>, measure: impl Fn(&T) -> (usize, usize)) -> Outcome<Rc<Self>> {
-        let add = |(weight, depth): (usize, usize), (more, deeper): (usize, usize)| {
-            (weight + more, depth.max(deeper + 1))
-        };
-        match items.iter().map(measure).fold((0, 1), add) {
-            (weight, _) if weight > HEAVIEST => {
-                Err(Failure::OverBudget("makes a value that is too large"))
-            }
-            (_, depth) if depth > DEEPEST => {
-                Err(Failure::OverBudget("nests lists or objects too deeply"))
-            }
-            (weight, depth) => Ok(Rc::new(Self {
-                items,
-                weight,
-                depth,
-            })),
+        let mut weight = 0;
+        let mut depth = 1;
+        for (item_weight, item_depth) in items.iter().map(measure) {
+            weight += item_weight;
+            depth = depth.max(item_depth + 1);
         }
+        if weight > HEAVIEST {
+            return Err(Failure::OverBudget("makes a value that is too large"));
+        }
+        if depth > DEEPEST {
+            return Err(Failure::OverBudget("nests lists or objects too deeply"));
+        }
+        Ok(Rc::new(Self {
+            items,
+            weight,
+            depth,
+        }))
     }
 }
 

@@ -52,14 +52,14 @@ impl Link {
 
     /// `text` is a wikilink, with its brackets or without.
     pub fn from_text(text: &str, source: Option<FileId>) -> Self {
-        let whole = Self::from_wikilink(text.strip_prefix('!').unwrap_or(text), source);
-        whole.unwrap_or_else(|| {
-            if is_url(text) {
-                Self::new(text, None, None)
-            } else {
-                Self::from_inner(text, source)
-            }
-        })
+        let without_embed_mark = text.strip_prefix('!').unwrap_or(text);
+        if let Some(link) = Self::from_wikilink(without_embed_mark, source) {
+            link
+        } else if is_url(text) {
+            Self::new(text, None, None)
+        } else {
+            Self::from_inner(text, source)
+        }
     }
 
     fn from_inner(inner: &str, source: Option<FileId>) -> Self {
@@ -80,14 +80,10 @@ impl Link {
         let spelled =
             Self::from_wikilink(written, source).or_else(|| Self::from_markdown(written, source));
         let mut link = spelled.unwrap_or_else(|| Self::new(&link.target, None, source));
-        let parts = || {
-            link.address
-                .split('#')
-                .filter(|part| !part.is_empty())
-                .collect::<Vec<_>>()
-                .join(" > ")
-        };
-        link.display = link.display.take().or_else(|| Some(parts()));
+        if link.display.is_none() {
+            let parts = link.address.split('#').filter(|part| !part.is_empty());
+            link.display = Some(parts.collect::<Vec<_>>().join(" > "));
+        }
         link
     }
 
@@ -101,8 +97,11 @@ impl Link {
             None => destination.split_whitespace().next()?,
         };
         // A backslash escapes something, which the note's parser has read already.
-        (!destination.contains('\\'))
-            .then(|| Self::new(&decode_uri(destination), Some(label.to_owned()), source))
+        if destination.contains('\\') {
+            return None;
+        }
+        let address = decode_uri(destination);
+        Some(Self::new(&address, Some(label.to_owned()), source))
     }
 
     pub fn with_display(&self, display: String) -> Self {
@@ -128,10 +127,12 @@ impl Link {
     }
 
     pub fn file(&self, files: &dyn Files) -> Option<FileId> {
-        let is_local = || !self.address.is_empty() && !is_url(&self.address);
-        *self
-            .file
-            .get_or_init(|| is_local().then(|| files.resolve(self.path(), self.source))?)
+        *self.file.get_or_init(|| {
+            if self.address.is_empty() || is_url(&self.address) {
+                return None;
+            }
+            files.resolve(self.path(), self.source)
+        })
     }
 
     /// Both lead to one file, or to none by the same path.
@@ -173,14 +174,9 @@ fn decode_uri(text: &str) -> String {
         let byte = part
             .get(..2)
             .and_then(|hex| u8::from_str_radix(hex, 16).ok());
-        guarded.extend([
-            if byte.is_some_and(|byte| RESERVED.contains(&byte)) {
-                "%25"
-            } else {
-                "%"
-            },
-            part,
-        ]);
+        let stays_escaped = byte.is_some_and(|byte| RESERVED.contains(&byte));
+        guarded.push_str(if stays_escaped { "%25" } else { "%" });
+        guarded.push_str(part);
     }
     percent_decode_str(&guarded)
         .decode_utf8_lossy()

@@ -8,18 +8,18 @@ pub fn parse(text: &str) -> Option<f64> {
     let is_numeral = text
         .bytes()
         .all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte));
-    (is_numeral || text.trim_start_matches(['+', '-']) == "Infinity").then(|| text.parse().ok())?
+    let is_infinity = text.trim_start_matches(['+', '-']) == "Infinity";
+    if !is_numeral && !is_infinity {
+        return None;
+    }
+    text.parse().ok()
 }
 
 pub fn to_text(number: f64) -> String {
     match number.abs() {
         0.0 => "0".to_owned(),
-        f64::INFINITY => if number < 0.0 {
-            "-Infinity"
-        } else {
-            "Infinity"
-        }
-        .to_owned(),
+        f64::INFINITY if number < 0.0 => "-Infinity".to_owned(),
+        f64::INFINITY => "Infinity".to_owned(),
         1e21.. => format!("{number:e}").replace('e', "e+"),
         ..1e-6 => format!("{number:e}"),
         _ => number.to_string(),
@@ -43,11 +43,9 @@ pub fn to_fixed(number: f64, digits: usize) -> String {
     }
     // Rust takes a tie to the even digit, and JavaScript away from zero.
     let exact = format!("{size:.TIE_DIGITS$}");
-    let is_tie = exact
-        .split_at(exact.len() - TIE_DIGITS + digits)
-        .1
-        .trim_end_matches('0')
-        == "5";
+    let dropped_digits = &exact[exact.len() - TIE_DIGITS + digits..];
+    let is_tie = dropped_digits.trim_end_matches('0') == "5";
     let size = if is_tie { size.next_up() } else { size };
-    format!("{}{size:.digits$}", if number < 0.0 { "-" } else { "" })
+    let sign = if number < 0.0 { "-" } else { "" };
+    format!("{sign}{size:.digits$}")
 }

@@ -27,10 +27,13 @@ impl fmt::Display for Value {
             Self::Duration(duration) => duration.fmt(f),
             Self::Link(link) => link.fmt(f),
             Self::List(list) => {
-                let mut items = list.iter().enumerate();
-                items.try_for_each(|(position, item)| {
-                    write!(f, "{}{item}", if position == 0 { "" } else { ", " })
-                })
+                for (position, item) in list.iter().enumerate() {
+                    if position > 0 {
+                        f.write_str(", ")?;
+                    }
+                    write!(f, "{item}")?;
+                }
+                Ok(())
             }
             Self::Object(_) => write!(f, "{}", self.to_json()),
             Self::Regex(pattern) => pattern.fmt(f),

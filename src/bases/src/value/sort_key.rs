@@ -9,7 +9,7 @@ use super::Value;
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct SortKey(Vec<u8>);
 
-/// Starts each value. The earlier sorts first.
+/// The first byte of each value in a key. An earlier mark sorts first.
 #[repr(u8)]
 enum Mark {
     End,
@@ -41,22 +41,17 @@ impl SortKey {
         self.0.is_empty().cmp(&other.0.is_empty()).then(order)
     }
 
-    /// A number that orders as [`Self::compare`] does, but may tie for long keys. True if a tie is
-    /// one of the keys.
+    /// A number that orders as [`Self::compare`] does, but may tie for long keys. The flag
+    /// says whether the number holds the whole key, so that a tie means equal keys.
     pub fn rank(&self, descending: bool) -> (u128, bool) {
         let mut bytes = [0; 16];
         let shown = self.0.len().min(15);
         bytes[..shown].copy_from_slice(&self.0[..shown]);
         bytes[15] = self.0.len().min(16) as u8;
         let rank = u128::from_be_bytes(bytes);
-        (
-            if descending || self.0.is_empty() {
-                !rank
-            } else {
-                rank
-            },
-            shown == self.0.len(),
-        )
+        let is_reversed = descending || self.0.is_empty();
+        let rank = if is_reversed { !rank } else { rank };
+        (rank, shown == self.0.len())
     }
 
     fn add(&mut self, value: &Value) {
@@ -66,7 +61,11 @@ impl SortKey {
             Value::Number(number) => self.add_number(Mark::Number, *number),
             Value::Duration(duration) => self.add_number(Mark::Duration, duration.milliseconds()),
             Value::Date(date) => self.add_number(Mark::Date, date.milliseconds as f64),
-            Value::List(list) => list.iter().for_each(|item| self.add(item)),
+            Value::List(list) => {
+                for item in list.iter() {
+                    self.add(item);
+                }
+            }
             _ => match value.as_str() {
                 Some(text) => self.add_text(text),
                 None => self.add_text(&value.to_string()),
@@ -75,12 +74,16 @@ impl SortKey {
     }
 
     fn add_number(&mut self, mark: Mark, number: f64) {
-        if !number.is_nan() {
-            let bits = (number + 0.0).to_bits();
-            self.0.push(mark as u8);
-            self.0
-                .extend(if number < 0.0 { !bits } else { bits | 1 << 63 }.to_be_bytes());
+        const SIGN_BIT: u64 = 1 << 63;
+        if number.is_nan() {
+            return;
         }
+        // Adding zero turns -0 into 0.
+        let bits = (number + 0.0).to_bits();
+        // These bits, read as an unsigned integer, compare as the floats do.
+        let ordered = if number < 0.0 { !bits } else { bits | SIGN_BIT };
+        self.0.push(mark as u8);
+        self.0.extend(ordered.to_be_bytes());
     }
 
     fn add_text(&mut self, text: &str) {

@@ -29,15 +29,18 @@ pub fn by_page(pdf: &Pdf) -> Vec<Vec<Mark>> {
     let mut stack = vec![(first, 1_u8)];
     let mut seen = HashSet::new();
     let mut unplaced = Vec::new();
-    while let Some((item, level)) = stack.pop().filter(|_| seen.len() < limits::BOOKMARKS) {
+    while seen.len() < limits::BOOKMARKS
+        && let Some((item, level)) = stack.pop()
+    {
         if !seen.insert(item.data().as_ptr()) {
             continue;
         }
-        stack.extend(item.get::<Dict<'_>>("Next").map(|next| (next, level)));
-        stack.extend(
-            item.get::<Dict<'_>>("First")
-                .map(|child| (child, level.saturating_add(1))),
-        );
+        if let Some(next) = item.get::<Dict<'_>>("Next") {
+            stack.push((next, level));
+        }
+        if let Some(child) = item.get::<Dict<'_>>("First") {
+            stack.push((child, level.saturating_add(1)));
+        }
         let title = item
             .get::<PdfString<'_>>("Title")
             .map(|title| decode(title.as_bytes()))
@@ -48,9 +51,8 @@ pub fn by_page(pdf: &Pdf) -> Vec<Vec<Mark>> {
             title: shorten(&title, limits::TITLE_CHARS).into_owned(),
             offset: 0,
         });
-        if let Some(page) = destinations
-            .page_of(&item)
-            .and_then(|page| pages.get_mut(page))
+        if let Some(index) = destinations.page_of(&item)
+            && let Some(page) = pages.get_mut(index)
         {
             page.append(&mut unplaced);
         }
@@ -58,29 +60,28 @@ pub fn by_page(pdf: &Pdf) -> Vec<Vec<Mark>> {
     pages
 }
 
-/// Each goes to the line that shows its title, or else stays with the one before it.
+/// Each mark goes to the line that shows its title, or else stays with the mark before it.
 pub fn placed_in(text: &str, mut marks: Vec<Mark>) -> Vec<Mark> {
     if marks.is_empty() {
         return marks;
     }
-    let mut next_start = 0;
-    let lines = text.split_inclusive('\n').map(|line| {
-        next_start += line.len();
-        (next_start - line.len(), letters(line))
-    });
-    let lines = lines.collect::<Vec<_>>();
+    let mut lines = Vec::new();
+    let mut start = 0;
+    for line in text.split_inclusive('\n') {
+        lines.push((start, letters(line)));
+        start += line.len();
+    }
     let mut from = 0;
     for mark in &mut marks {
         let title = letters(&mark.title);
-        let later = || {
-            lines
-                .iter()
-                .filter(|(start, _)| *start >= from && !title.is_empty())
-        };
-        let found = later()
-            .find(|(_, line)| *line == title)
-            .or_else(|| later().find(|(_, line)| line.starts_with(&title)));
-        from = found.map_or(from, |(start, _)| *start);
+        if !title.is_empty() {
+            let later = || lines.iter().filter(|(start, _)| *start >= from);
+            let exact = later().find(|(_, line)| *line == title);
+            let found = exact.or_else(|| later().find(|(_, line)| line.starts_with(&title)));
+            if let Some((start, _)) = found {
+                from = *start;
+            }
+        }
         mark.offset = from;
     }
     marks
@@ -118,11 +119,9 @@ impl<'a> Destinations<'a> {
         let mut seen = HashSet::new();
         while let Some(node) = nodes.pop() {
             if seen.insert(node.data().as_ptr()) {
-                nodes.extend(
-                    node.get::<Array<'_>>("Kids")
-                        .iter()
-                        .flat_map(Array::iter::<Dict<'_>>),
-                );
+                if let Some(kids) = node.get::<Array<'_>>("Kids") {
+                    nodes.extend(kids.iter::<Dict<'_>>());
+                }
                 let mut entries = node
                     .get::<Array<'_>>("Names")
                     .unwrap_or_default()

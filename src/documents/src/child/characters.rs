@@ -81,8 +81,10 @@ impl CidFonts {
 }
 
 fn name_and_collection(font: &Dict<'_>) -> Option<(String, Vec<u8>)> {
-    font.get::<Name<'_>>("Encoding")
-        .filter(|encoding| encoding.starts_with(b"Identity-"))?;
+    let encoding = font.get::<Name<'_>>("Encoding")?;
+    if !encoding.starts_with(b"Identity-") {
+        return None;
+    }
     let descendant = font
         .get::<Array<'_>>("DescendantFonts")?
         .iter::<Dict<'_>>()
@@ -121,25 +123,21 @@ fn by_tex_code(code: u32) -> Option<String> {
 
 /// A code that is merely the glyph's number says nothing.
 fn by_ascii_code(glyph: &OutlineGlyph) -> Option<String> {
-    let code = u8::try_from(glyph.char_code())
-        .ok()
-        .filter(|code| (b' '..=b'~').contains(code))?;
-    (![0, u32::from(code)].contains(&glyph.glyph_id().to_u32()))
-        .then(|| char::from(code).to_string())
+    let code = u8::try_from(glyph.char_code()).ok()?;
+    let is_printable = (b' '..=b'~').contains(&code);
+    let glyph_number = glyph.glyph_id().to_u32();
+    if !is_printable || glyph_number == 0 || glyph_number == u32::from(code) {
+        return None;
+    }
+    Some(char::from(code).to_string())
 }
 
 /// A "text string" of the PDF specification, such as a bookmark's title.
 pub fn decode(bytes: &[u8]) -> String {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(
-            &bytes
-                .as_chunks()
-                .0
-                .iter()
-                .copied()
-                .map(unit)
-                .collect::<Vec<_>>(),
-        )
+        let (pairs, _odd_byte) = bytes.as_chunks();
+        let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
+        String::from_utf16_lossy(&units)
     };
     let character = |&byte: &u8| {
         let own = byte

@@ -54,8 +54,8 @@ struct Collector<'a> {
     characters: &'a Characters<'a>,
     area: Rect,
     drawn: Drawn,
-    /// The open spans of marked content. One with `ActualText` has that, and the index of its first
-    /// glyph.
+    /// The open spans of marked content. A span with `ActualText` has that text, and the index of
+    /// its first glyph.
     spans: Vec<Option<(String, usize)>>,
 }
 
@@ -63,10 +63,11 @@ impl<'a> Device<'a> for Collector<'_> {
     fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, _: &DrawMode) {
         // Nobody sees a run that lies off the page, such as the label that ImageMagick gives a
         // scan.
-        if !run.glyphs().iter().any(|glyph| {
-            self.area
-                .contains(props.transform * glyph.transform() * Point::ZERO)
-        }) {
+        let mut origins = run
+            .glyphs()
+            .iter()
+            .map(|glyph| props.transform * glyph.transform() * Point::ZERO);
+        if !origins.any(|origin| self.area.contains(origin)) {
             return;
         }
         let room = (limits::PAGE_GLYPHS + 1).saturating_sub(self.drawn.glyphs.len());
@@ -124,8 +125,9 @@ fn advance(glyph: &FontGlyph<'_>) -> f64 {
 }
 
 fn across(text: String, transform: Affine, advance: f64) -> Glyph {
-    let [origin, right, top] =
-        [(0.0, 0.0), (EM, 0.0), (0.0, EM)].map(|point| transform * Point::from(point));
+    let origin = transform * Point::ZERO;
+    let right = transform * Point::new(EM, 0.0);
+    let top = transform * Point::new(0.0, EM);
     Glyph::new(
         text,
         origin,
@@ -136,6 +138,7 @@ fn across(text: String, transform: Affine, advance: f64) -> Glyph {
 }
 
 fn downwards(text: String, transform: Affine) -> Glyph {
-    let [top, bottom] = [(0.0, EM), (0.0, 0.0)].map(|point| transform * Point::from(point));
+    let top = transform * Point::new(0.0, EM);
+    let bottom = transform * Point::ZERO;
     Glyph::new(text, top, bottom - top, 1.0, top.distance(bottom))
 }

@@ -18,17 +18,20 @@ use crate::message::{Message, Page};
 use crate::{NoText, layout, limits};
 
 pub fn run() -> ExitCode {
-    let said = match confine::around_standard_input() {
-        Ok(file) => say(&Message::Confined)
-            .and_then(|()| extract(file))
-            .and_then(|last| say(&last)),
-        Err(cause) => say(&Message::NotConfined(cause.to_string())),
-    };
-    if said.is_ok() {
-        ExitCode::SUCCESS
-    } else {
-        ExitCode::FAILURE
+    match confine_and_extract() {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(_) => ExitCode::FAILURE,
     }
+}
+
+fn confine_and_extract() -> io::Result<()> {
+    let file = match confine::around_standard_input() {
+        Ok(file) => file,
+        Err(cause) => return say(&Message::NotConfined(cause.to_string())),
+    };
+    say(&Message::Confined)?;
+    let last = extract(file)?;
+    say(&last)
 }
 
 fn say(message: &Message) -> io::Result<()> {
@@ -68,9 +71,11 @@ fn extract(file: Mmap) -> io::Result<Message> {
             marks,
         }))?;
     }
-    Ok(match (has_text, has_unnamed_glyphs, has_broken_page) {
-        (false, true, _) => Message::NoText(NoText::UnnamedGlyphs),
-        (false, _, true) => Message::NoText(NoText::Broken),
-        _ => Message::End,
+    Ok(if !has_text && has_unnamed_glyphs {
+        Message::NoText(NoText::UnnamedGlyphs)
+    } else if !has_text && has_broken_page {
+        Message::NoText(NoText::Broken)
+    } else {
+        Message::End
     })
 }

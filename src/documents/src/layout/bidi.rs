@@ -37,7 +37,8 @@ pub fn to_logical_order(pieces: &mut [&str]) {
 fn reverse_runs(pieces: &mut [&str], is_member: fn(&str) -> bool, ends_run: fn(&str) -> bool) {
     for stretch in pieces.split_mut(|piece| ends_run(piece)) {
         let first = stretch.iter().position(|piece| is_member(piece));
-        if let Some((first, last)) = first.zip(stretch.iter().rposition(|piece| is_member(piece))) {
+        let last = stretch.iter().rposition(|piece| is_member(piece));
+        if let (Some(first), Some(last)) = (first, last) {
             stretch[first..=last].reverse();
         }
     }

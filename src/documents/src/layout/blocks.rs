@@ -28,13 +28,13 @@ pub fn of(lines: Vec<Line>) -> Vec<Block> {
         let across = line.left..line.right;
         let size = line.size;
         let down = line.baseline - ASCENT * size..line.baseline + DESCENT * size;
-        match blocks.last_mut().filter(|block| block.goes_on_with(&line)) {
-            Some(block) => {
-                (block.across, block.down) =
-                    (hull(&block.across, &across), hull(&block.down, &down));
+        match blocks.last_mut() {
+            Some(block) if block.goes_on_with(&line) => {
+                block.across = hull(&block.across, &across);
+                block.down = hull(&block.down, &down);
                 block.lines.push(line);
             }
-            None => blocks.push(Block {
+            _ => blocks.push(Block {
                 number: blocks.len(),
                 lines: vec![line],
                 across,
@@ -52,16 +52,18 @@ impl Block {
             return false;
         };
         let is_beneath = line.left < self.across.end && line.right > self.across.start;
-        match last.is_level_with(line) {
-            true => is_beneath && last.gap_to(line) < WIDEST_SPACE * line.size,
-            false => {
-                is_beneath
-                    && (0.0..WIDEST_LEADING * line.size).contains(&(line.baseline - last.baseline))
-            }
+        if !is_beneath {
+            return false;
         }
+        if last.is_level_with(line) {
+            return last.gap_to(line) < WIDEST_SPACE * line.size;
+        }
+        let leading = line.baseline - last.baseline;
+        (0.0..WIDEST_LEADING * line.size).contains(&leading)
     }
 }
 
+/// The smallest range that holds both.
 pub fn hull(a: &Range<f64>, b: &Range<f64>) -> Range<f64> {
     a.start.min(b.start)..a.end.max(b.end)
 }

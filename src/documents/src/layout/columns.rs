@@ -50,15 +50,12 @@ fn bands(mut blocks: Vec<Block>) -> Vec<Band> {
     blocks.sort_by(|a, b| a.down.start.total_cmp(&b.down.start));
     let mut bands = Vec::<Band>::new();
     for block in blocks {
-        match bands
-            .last_mut()
-            .filter(|band| block.down.start < band.down.end)
-        {
-            Some(band) => {
+        match bands.last_mut() {
+            Some(band) if block.down.start < band.down.end => {
                 band.down = hull(&band.down, &block.down);
                 band.blocks.push(block);
             }
-            None => bands.push(Band {
+            _ => bands.push(Band {
                 down: block.down.clone(),
                 blocks: vec![block],
             }),
@@ -85,6 +82,7 @@ impl Band {
         self.blocks.into_iter().flat_map(|block| block.lines)
     }
 
+    /// The smallest font size in the band.
     fn size(&self) -> f64 {
         self.blocks
             .iter()
@@ -124,27 +122,47 @@ fn columns_around(bands: &[Band], seed: usize) -> Option<(Range<usize>, f64)> {
         .iter()
         .map(|block| block.across.clone())
         .reduce(|a, b| hull(&a, &b))?;
-    bands[seed].gaps(width).into_iter().find_map(|mut gutter| {
-        let mut passes = |band: &&Band| {
-            let widest = band
-                .gaps(gutter.clone())
-                .into_iter()
-                .max_by(|a, b| (a.end - a.start).total_cmp(&(b.end - b.start)));
-            widest.map(|rest| gutter = rest).is_some()
-        };
-        let end = seed + bands[seed..].iter().take_while(&mut passes).count();
-        let mut span = seed - bands[..seed].iter().rev().take_while(&mut passes).count()..end;
-        if let [first, second, rest @ ..] = &bands[span.clone()] {
-            let is_double_spaced = rest.first().is_some_and(|third| second.is_in_margin(third));
-            span.start += usize::from(first.is_in_margin(second) && !is_double_spaced);
-        }
-        if let [rest @ .., inner, last] = &bands[span.clone()] {
-            let is_double_spaced = rest.last().is_some_and(|third| inner.is_in_margin(third));
-            span.end -= usize::from(last.is_in_margin(inner) && !is_double_spaced);
-        }
+    for mut gutter in bands[seed].gaps(width) {
+        let end = seed + count_passed(bands[seed..].iter(), &mut gutter);
+        let start = seed - count_passed(bands[..seed].iter().rev(), &mut gutter);
+        let span = without_header_and_footer(bands, start..end);
         let middle = gutter.start.midpoint(gutter.end);
-        are_columns(&bands[span.clone()], middle).then_some((span, middle))
-    })
+        if are_columns(&bands[span.clone()], middle) {
+            return Some((span, middle));
+        }
+    }
+    None
+}
+
+/// How many of `bands` the gutter runs through. It narrows to what they leave free.
+fn count_passed<'a>(bands: impl Iterator<Item = &'a Band>, gutter: &mut Range<f64>) -> usize {
+    let width = |gap: &Range<f64>| gap.end - gap.start;
+    let mut passed = 0;
+    for band in bands {
+        let gaps = band.gaps(gutter.clone()).into_iter();
+        let Some(widest) = gaps.max_by(|a, b| width(a).total_cmp(&width(b))) else {
+            break;
+        };
+        *gutter = widest;
+        passed += 1;
+    }
+    passed
+}
+
+fn without_header_and_footer(bands: &[Band], mut span: Range<usize>) -> Range<usize> {
+    if let [first, second, rest @ ..] = &bands[span.clone()] {
+        let is_double_spaced = rest.first().is_some_and(|third| second.is_in_margin(third));
+        if first.is_in_margin(second) && !is_double_spaced {
+            span.start += 1;
+        }
+    }
+    if let [rest @ .., inner, last] = &bands[span.clone()] {
+        let is_double_spaced = rest.last().is_some_and(|third| inner.is_in_margin(third));
+        if last.is_in_margin(inner) && !is_double_spaced {
+            span.end -= 1;
+        }
+    }
+    span
 }
 
 /// Whether the two sides are columns of text, and not of a table.
@@ -170,20 +188,26 @@ fn are_columns(bands: &[Band], gutter: f64) -> bool {
             .filter(|block| is_right(block) == side)
             .flat_map(|block| &block.lines)
             .collect();
-        let most_are = |test: &dyn Fn(&Line) -> bool| {
-            5 * lines.iter().filter(|line| test(line)).count() >= 3 * lines.len()
-        };
-        let widest = lines.iter().map(|line| line.width()).fold(0.0, f64::max);
-        let is_prose =
-            || lines.len() >= 3 && most_are(&|line| is_wordy(line) && line.width() > 0.65 * widest);
-        match is_drawn_by_side {
-            true => lines.iter().filter(|line| is_wordy(line)).count() >= 2,
-            false => is_drawn_by_line && is_prose(),
+        if is_drawn_by_side {
+            lines.iter().filter(|line| is_wordy(line)).count() >= 2
+        } else {
+            is_drawn_by_line && is_prose(&lines)
         }
     };
     is_column(false) && is_column(true)
 }
 
+/// Whether at least three in five lines are wordy and nearly fill the column.
+fn is_prose(lines: &[&Line]) -> bool {
+    let widest = lines.iter().map(|line| line.width()).fold(0.0, f64::max);
+    let full_lines = lines
+        .iter()
+        .filter(|line| is_wordy(line) && line.width() > 0.65 * widest)
+        .count();
+    lines.len() >= 3 && 5 * full_lines >= 3 * lines.len()
+}
+
+/// Whether the line has three words, or eight Chinese or Japanese characters.
 fn is_wordy(line: &Line) -> bool {
     line.text.matches(' ').nth(1).is_some()
         || line.text.matches(is_chinese_or_japanese).nth(7).is_some()
@@ -191,8 +215,8 @@ fn is_wordy(line: &Line) -> bool {
 
 fn reads_leftwards(blocks: &[Block]) -> bool {
     let lines = || blocks.iter().flat_map(|block| &block.lines);
-    2 * lines()
+    let leftward_lines = lines()
         .filter(|line| is_mostly_right_to_left(&line.text))
-        .count()
-        > lines().count()
+        .count();
+    2 * leftward_lines > lines().count()
 }

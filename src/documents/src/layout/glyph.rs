@@ -17,14 +17,22 @@ pub struct Glyph {
 impl Glyph {
     /// `em` is one em along the writing direction, and `advance` is in ems.
     pub fn new(text: String, origin: Point, em: Vec2, advance: f64, size: f64) -> Self {
-        let quarter_turns = match (em.x.abs() >= em.y.abs(), em.x >= 0.0, em.y >= 0.0) {
-            (true, true, _) => 0,
-            (false, _, true) => 1,
-            (true, false, _) => 2,
-            (false, _, false) => 3,
+        let is_horizontal = em.x.abs() >= em.y.abs();
+        let quarter_turns = if is_horizontal && em.x >= 0.0 {
+            0
+        } else if is_horizontal {
+            2
+        } else if em.y >= 0.0 {
+            1
+        } else {
+            3
         };
-        let upright =
-            |point: Point| (0..quarter_turns).fold(point, |point, _| Point::new(point.y, -point.x));
+        let upright = |mut point: Point| {
+            for _ in 0..quarter_turns {
+                point = Point::new(point.y, -point.x);
+            }
+            point
+        };
         let start = upright(origin);
         let end = upright(origin + em * advance);
         // A bitmap font may be scaled by its own matrix, which leaves only the width to go by.

@@ -43,14 +43,15 @@ pub fn of(glyphs: Vec<Glyph>) -> Vec<Line> {
         if let Some(last) = run.last() {
             let size = last.size.max(glyph.size);
             let gap = (glyph.left - right).max(left - glyph.right);
-            if (glyph.baseline - last.baseline).abs() > BASELINE_SHIFT * size
-                || gap > WIDEST_SPACE * size
-            {
+            let shift = (glyph.baseline - last.baseline).abs();
+            if shift > BASELINE_SHIFT * size || gap > WIDEST_SPACE * size {
                 lines.extend(line(std::mem::take(&mut run)));
-                (left, right) = (f64::MAX, f64::MIN);
+                left = f64::MAX;
+                right = f64::MIN;
             }
         }
-        (left, right) = (left.min(glyph.left), right.max(glyph.right));
+        left = left.min(glyph.left);
+        right = right.max(glyph.right);
         run.push(glyph);
     }
     lines.extend(line(run));
@@ -61,14 +62,17 @@ fn line(glyphs: Vec<Glyph>) -> Option<Line> {
     let inked = || glyphs.iter().filter(|glyph| !glyph.is_space());
     let left = inked().map(|glyph| glyph.left).min_by(f64::total_cmp)?;
     let right = inked().map(|glyph| glyph.right).max_by(f64::total_cmp)?;
-    // Not the largest, which may be a drop cap or a bullet.
+    // The glyph of median size stands for the line. The largest may be a drop cap or a bullet.
     let mut by_size: Vec<_> = inked().collect();
     let middle = by_size.len() / 2;
-    let &mut &Glyph { baseline, size, .. } = by_size
-        .select_nth_unstable_by(middle, |a, b| a.size.total_cmp(&b.size))
-        .1;
+    let (_, median, _) = by_size.select_nth_unstable_by(middle, |a, b| a.size.total_cmp(&b.size));
+    let baseline = median.baseline;
+    let size = median.size;
     let text = words::spell(glyphs, size);
-    (!text.is_empty()).then_some(Line {
+    if text.is_empty() {
+        return None;
+    }
+    Some(Line {
         text,
         left,
         right,

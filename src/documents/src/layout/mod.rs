@@ -23,15 +23,15 @@ pub fn text_of(glyphs: Vec<Glyph>) -> String {
         by_turn[glyph.quarter_turns].push(glyph);
     }
     by_turn.sort_by_key(|glyphs| std::cmp::Reverse(glyphs.len()));
-    let texts = by_turn
-        .map(|glyphs| paragraphs::join(&columns::reading_order(blocks::of(lines::of(glyphs)))));
-    cleaned(
-        &texts
-            .into_iter()
-            .filter(|text| !text.is_empty())
-            .collect::<Vec<_>>()
-            .join("\n\n"),
-    )
+    let mut texts = Vec::new();
+    for glyphs in by_turn {
+        let blocks = blocks::of(lines::of(glyphs));
+        let text = paragraphs::join(&columns::reading_order(blocks));
+        if !text.is_empty() {
+            texts.push(text);
+        }
+    }
+    cleaned(&texts.join("\n\n"))
 }
 
 /// As someone would type it: without ligatures, radicals, joined forms of Arabic letters, or
@@ -44,11 +44,8 @@ pub fn cleaned(text: &str) -> String {
             '\n' | '\t' => plain.push(character),
             '\u{ad}' | '\u{200b}' | '\u{feff}' | '\u{fffd}'..='\u{ffff}' => {}
             _ if is_radical(character) => {
-                plain.push(
-                    writing
-                        .get_or_insert_with(|| Writing::of(text))
-                        .character_for(character),
-                );
+                let writing = writing.get_or_insert_with(|| Writing::of(text));
+                plain.push(writing.character_for(character));
             }
             '\u{fb00}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}' => {
                 plain.extend(std::iter::once(character).nfkc());

@@ -1,9 +1,9 @@
-//! Joining lines. One that merely wrapped goes on after a space, so that a phrase is found across
-//! the break.
+//! Joining lines. A line that merely wrapped goes on after a space, so that a phrase is found
+//! across the break.
 
 use super::lines::Line;
 use super::radicals::is_radical;
-use super::words::is_chinese_or_japanese;
+use super::words::{NARROWEST_SPACE, is_chinese_or_japanese};
 
 /// From baseline to baseline.
 const WIDEST_LEADING: f64 = 1.6;
@@ -16,12 +16,13 @@ const WIDEST_SPACE: f64 = 1.5;
 const NARROWEST_COLUMN: f64 = 12.0;
 /// How many lines before and after tell where the column ends.
 const NEIGHBOURS: usize = 3;
+const BULLETS: [&str; 7] = ["•", "-", "–", "*", "◦", "▪", "●"];
 const HYPHENS: [char; 3] = ['-', '\u{ad}', '\u{2010}'];
 
 pub fn join(lines: &[Line]) -> String {
     let mut text = String::new();
     for (index, line) in lines.iter().enumerate() {
-        if let Some(last) = index.checked_sub(1).map(|before| &lines[before]) {
+        if let Some(last) = lines[..index].last() {
             let around =
                 &lines[index.saturating_sub(NEIGHBOURS)..lines.len().min(index + NEIGHBOURS)];
             end_line(&mut text, last, line, around);
@@ -35,24 +36,24 @@ fn end_line(text: &mut String, last: &Line, next: &Line, around: &[Line]) {
     let size = last.size.max(next.size);
     if last.is_level_with(next) {
         let gap = last.gap_to(next) / size;
-        return text.push_str(if gap > WIDEST_SPACE {
-            "\t"
-        } else if gap.abs() > 0.11 {
-            " "
-        } else {
-            ""
-        });
+        if gap > WIDEST_SPACE {
+            text.push('\t');
+        } else if gap.abs() > NARROWEST_SPACE {
+            text.push(' ');
+        }
+        return;
     }
     let is_next_below = (0.0..WIDEST_LEADING).contains(&leading(last, next))
         || (is_loosely_spaced(last, next, around) && has_wrapped(last, next, around));
     let mut ending = last.text.chars().rev();
-    if let (Some(hyphen), Some(letter), Some(first)) =
-        (ending.next(), ending.next(), next.text.chars().next())
+    if let Some(hyphen) = ending.next()
+        && let Some(letter) = ending.next()
+        && let Some(first) = next.text.chars().next()
         && HYPHENS.contains(&hyphen)
         && letter.is_alphabetic()
         && (first.is_lowercase() || (is_next_below && first.is_alphanumeric()))
     {
-        // "Anglo-" and "Saxon" keep theirs.
+        // "Anglo-" and "Saxon" keep their hyphen.
         if first.is_alphabetic() && (!first.is_uppercase() || letter.is_uppercase()) {
             text.pop();
         }
@@ -127,11 +128,12 @@ fn has_wrapped(last: &Line, next: &Line, around: &[Line]) -> bool {
         .split(|c| c == ' ' || is_chinese_or_japanese(c))
         .next()
         .unwrap_or_default();
-    let needed =
-        next.width() * (first_word.chars().count() + 3) as f64 / next.text.chars().count() as f64;
-    let is_list_item = first_word.ends_with(['.', ')'])
-        && first_word.starts_with(|c: char| c.is_ascii_digit())
-        || ["•", "-", "–", "*", "◦", "▪", "●"].contains(&first_word);
+    // With some room to spare, for the space and for wide letters.
+    let needed_characters = first_word.chars().count() + 3;
+    let needed = next.width() * needed_characters as f64 / next.text.chars().count() as f64;
+    let is_item_number =
+        first_word.starts_with(|c: char| c.is_ascii_digit()) && first_word.ends_with(['.', ')']);
+    let is_list_item = is_item_number || BULLETS.contains(&first_word);
     let is_beside = |cell: &Line, line: &Line| {
         cell.is_level_with(line) && cell.gap_to(line) > WIDEST_SPACE * line.size
     };

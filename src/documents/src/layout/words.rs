@@ -2,7 +2,7 @@
 
 use super::{Glyph, bidi};
 
-const NARROWEST_SPACE: f64 = 0.11;
+pub const NARROWEST_SPACE: f64 = 0.11;
 /// Gaps between letters up to this size, if nearly all are alike, are tracking and not spaces.
 const WIDEST_TRACKING: f64 = 0.2;
 const WIDEST_TRACKING_BESIDE_SPACES: f64 = 0.8;
@@ -28,9 +28,10 @@ pub fn spell(glyphs: Vec<Glyph>, size: f64) -> String {
         if (is_apart || glyph.is_space()) && pieces.last().is_some_and(|&piece| piece != " ") {
             pieces.push(" ");
         }
-        let raised = last
-            .filter(|_| !is_apart)
-            .and_then(|last| raised_digit(last, glyph, pieces.last()?));
+        let raised = match (last, pieces.last()) {
+            (Some(last), Some(last_piece)) if !is_apart => raised_digit(last, glyph, last_piece),
+            _ => None,
+        };
         if !glyph.is_space() && !glyph.text.is_empty() {
             pieces.push(raised.unwrap_or(&glyph.text));
         }
@@ -64,10 +65,11 @@ fn raised_digit(last: &Glyph, next: &Glyph, last_piece: &str) -> Option<&'static
         && next.size < 0.9 * last.size
         && last_piece.ends_with(|c: char| c.is_ascii_digit());
     let goes_on = rise.abs() < 0.1 && RAISED_DIGITS.contains(&last_piece);
-    RAISED_DIGITS
-        .get(next.text.parse::<usize>().ok()?)
-        .copied()
-        .filter(|_| starts || goes_on)
+    if !starts && !goes_on {
+        return None;
+    }
+    let digit: usize = next.text.parse().ok()?;
+    RAISED_DIGITS.get(digit).copied()
 }
 
 /// The extra space that all letters of the line have.
@@ -83,7 +85,7 @@ fn tracking(glyphs: &[Glyph], size: f64) -> f64 {
         return 0.0;
     }
     let quarter = gaps.len() / 4;
-    let usual = *gaps.select_nth_unstable_by(quarter, f64::total_cmp).1;
+    let (_, &mut usual, _) = gaps.select_nth_unstable_by(quarter, f64::total_cmp);
     let widest = if glyphs.iter().any(Glyph::is_space) {
         WIDEST_TRACKING_BESIDE_SPACES
     } else {
@@ -104,7 +106,8 @@ fn without_overprint(glyphs: Vec<Glyph>) -> Vec<Glyph> {
             own.text == glyph.text && (own.left - glyph.left).abs() < OVERPRINT * glyph.size
         };
         let goes_back = glyph.left.midpoint(glyph.right) < right;
-        if !(goes_back && kept.iter().rev().take(OVERPRINT_REACH).any(is_same)) {
+        let is_overprint = goes_back && kept.iter().rev().take(OVERPRINT_REACH).any(is_same);
+        if !is_overprint {
             right = right.max(glyph.right);
             kept.push(glyph);
         }
@@ -145,6 +148,10 @@ fn accented(letter: &Glyph, accent: &Glyph) -> Option<String> {
         _ => return None,
     };
     let is_over = (letter.left..letter.right).contains(&accent.left.midpoint(accent.right));
-    (is_over && letter.text.starts_with(char::is_alphabetic))
-        .then(|| format!("{}{mark}", letter.text.replace('ı', "i")))
+    if !is_over || !letter.text.starts_with(char::is_alphabetic) {
+        return None;
+    }
+    // An i gives up its dot for an accent.
+    let letter = letter.text.replace('ı', "i");
+    Some(format!("{letter}{mark}"))
 }
