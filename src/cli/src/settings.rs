@@ -1,10 +1,12 @@
 //! `init` and `config`.
 
+use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
 use protocol::calls::{Adopt, Configure, GetSettings, GetStatus, Initialize};
+use protocol::words::{closest, did_you_mean};
 use protocol::{
     CurrentSettings, ErrorKind, Restricted, RestrictionCause, Settings, Status, to_json,
 };
@@ -291,13 +293,16 @@ fn known_key(typed: &str) -> Result<(String, Value)> {
     };
     let wanted = bare(typed);
     let defaults = to_json(&Settings::default());
-    let likeness = |key: &str| strsim::jaro_winkler(&bare(key), &wanted);
-    let keys = defaults.as_object().into_iter().flatten();
-    let advice = match keys.max_by(|(one, _), (other, _)| likeness(one).total_cmp(&likeness(other)))
-    {
-        Some((key, default)) if bare(key) == wanted => return Ok((key.clone(), default.clone())),
-        Some((key, _)) if likeness(key) > 0.8 => format!("Did you mean {key}?"),
-        _ => "`jarvis-vault config` lists them, and `jarvis-vault config KEY VALUE` sets one."
+    let mut keys_by_bare_name = BTreeMap::new();
+    for (key, default) in defaults.as_object().into_iter().flatten() {
+        if bare(key) == wanted {
+            return Ok((key.clone(), default.clone()));
+        }
+        keys_by_bare_name.insert(bare(key), key);
+    }
+    let advice = match closest(&wanted, keys_by_bare_name.keys().map(String::as_str)) {
+        Some(name) => did_you_mean(keys_by_bare_name[name]),
+        None => "`jarvis-vault config` lists them, and `jarvis-vault config KEY VALUE` sets one."
             .to_owned(),
     };
     Err(Problem::bad_input(format!(

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use protocol::{Error, Result, text};
+use protocol::{Error, Hint, Result, text};
 
 use crate::Objection;
 use crate::home::Home;
@@ -152,7 +152,8 @@ fn read(file: &Path) -> Result<String> {
 
 fn left_alone(file: &Path, why: &str) -> Error {
     Error::invalid(format!(
-        "{} can't be parsed, and is left as it is: {why}. Mend it first.",
+        "{} can't be parsed, and is left as it is: {why}.",
         file.display()
     ))
+    .hint(Hint::MendItFirst)
 }

@@ -3,7 +3,7 @@
 use std::env;
 use std::path::PathBuf;
 
-use protocol::{Error, ErrorKind, Result};
+use protocol::{Error, ErrorKind, Hint, Result};
 use storage::Places;
 
 pub struct Home {
@@ -20,16 +20,20 @@ pub struct Home {
 
 impl Home {
     pub fn find() -> Result<Self> {
-        let places = Places::find()
-            .ok_or_else(|| ErrorKind::Io.because("there is no home folder. Set HOME."))?;
+        let places = Places::find().ok_or_else(|| {
+            ErrorKind::Io
+                .because("there is no home folder.")
+                .hint(Hint::SetHome)
+        })?;
         let this_program =
             env::current_exe().map_err(|cause| Error::io("find this program", cause))?;
         let program = this_program
             .with_file_name("jarvis-vault")
             .into_os_string()
             .into_string();
-        let program =
-            program.map_err(|_| Error::invalid("this program's path is not UTF-8. Move it."))?;
+        let program = program.map_err(|_| {
+            Error::invalid("this program's path is not UTF-8.").hint(Hint::MoveProgram)
+        })?;
         Ok(Self {
             folder: places.home,
             config: places.config.with_file_name(""),

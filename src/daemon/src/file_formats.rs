@@ -3,7 +3,7 @@
 use memchr::memmem;
 use notes::Frontmatter;
 use protocol::text::without_bom;
-use protocol::{Error, FileKind, Result, VaultPath};
+use protocol::{Error, FileKind, Hint, Result, VaultPath};
 
 /// Readers look this far for the start of a PDF.
 const PDF_HEADER_BYTES: usize = 1_024;
@@ -21,9 +21,10 @@ pub fn refuse_pdf(path: &VaultPath) -> Result<()> {
     if path.kind() != FileKind::Pdf {
         return Ok(());
     }
-    Err(Error::invalid(format!(
-        "\"{path}\" is a PDF, whose text can't be changed. Write in a note that links to it."
-    )))
+    Err(
+        Error::invalid(format!("\"{path}\" is a PDF, whose text can't be changed."))
+            .hint(Hint::WriteBesidePdf),
+    )
 }
 
 /// What is wrong with a note's frontmatter, a canvas or a base. It completes "it is …".

@@ -5,7 +5,7 @@ use std::os::unix::fs::DirBuilderExt;
 use std::path::Path;
 
 use disk::Folder;
-use protocol::{ChangedPart, Error, ErrorKind, Remedy, Result};
+use protocol::{ChangedPart, Error, ErrorKind, Hint, Result};
 use vault::marker;
 
 use crate::host::VaultHost;
@@ -29,7 +29,8 @@ fn mark(
     }
     disk::begin_change()?;
     host.source.mark(&accept(root)?, adopted)?;
-    // If the rules can't be read, the folder is marked all the same, and `status` tells what is wrong.
+    // If the rules can't be read, the folder is marked all the same, and `status` tells what is
+    // wrong.
     if let Ok(vault) = host.source.open() {
         vault.keep_own_memory()?;
     }
@@ -58,14 +59,12 @@ pub fn initialize(service: &Service, host: &VaultHost, by_user: bool) -> Result<
         if let Some(root) = &root
             && has_visible_files(root)?
         {
-            return Err(ErrorKind::NotEmpty
-                .because(format!("the folder has files in it. {}", Remedy::Adopt)));
+            let error = ErrorKind::NotEmpty.because("the folder has files in it.");
+            return Err(error.hint(Hint::Adopt));
         }
         if !by_user && service.hosting.known_vaults.held_a_vault(location) {
-            return Err(ErrorKind::Forbidden.because(format!(
-                "this path held a vault before, and may be an empty mount point. {}",
-                Remedy::MountOrSetUp
-            )));
+            let why = "this path held a vault before, and may be an empty mount point.";
+            return Err(ErrorKind::Forbidden.because(why).hint(Hint::MountOrSetUp));
         }
         if let Some(root) = root {
             return Ok(root);

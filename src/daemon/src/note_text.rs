@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use notes::{Note, Placed};
 use protocol::text::shorten;
-use protocol::{Appended, Error, Result, VaultPath, Written};
+use protocol::{Appended, Error, Hint, Result, VaultPath, Written};
 use vault::Draft;
 
 use crate::command::Context;
@@ -21,9 +21,7 @@ pub fn require_markdown(path: &VaultPath) -> Result<()> {
     if path.is_markdown() {
         return Ok(());
     }
-    Err(Error::invalid(format!(
-        "\"{path}\" is not a Markdown note. Name a .md file, or use read and write."
-    )))
+    Err(Error::invalid(format!("\"{path}\" is not a Markdown note.")).hint(Hint::NameANote))
 }
 
 /// Gives a file that exists, at the revision that the caller has seen, the text that `new_text`

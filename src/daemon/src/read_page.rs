@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use protocol::{Encoding, Error, Page, ReadPage, Result, Room, VaultPath, limits};
+use protocol::{Encoding, Error, Hint, Page, ReadPage, Result, Room, VaultPath, limits};
 use vault::Digest;
 
 /// The longest character in UTF-8.
@@ -117,9 +117,9 @@ impl Window {
         let first_chunk = self.bytes.utf8_chunks().next();
         let text = first_chunk.map_or("", |chunk| chunk.valid());
         if text.is_empty() && !self.bytes.is_empty() {
-            return Err(Error::invalid(
-                "\"offset\" is inside a character. Use the nextOffset of a page.",
-            ));
+            return Err(
+                Error::invalid("\"offset\" is inside a character.").hint(Hint::UseNextOffset)
+            );
         }
         match size {
             PageSize::Fill => Ok(room.start_of(text)),

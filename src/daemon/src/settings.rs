@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use consent::Principal;
-use protocol::{Error, ErrorKind, MAIN_VAULT, Remedy, Result, Settings, text};
+use protocol::{Error, ErrorKind, Fact, Hint, MAIN_VAULT, Result, Settings, text};
 use storage::Config;
 
 use crate::host::{Hosting, VaultHost};
@@ -89,12 +89,14 @@ impl LoadedSettings {
         }
         let wanted = text::shorten(wanted.unwrap_or(MAIN_VAULT), 80);
         let names: Vec<&str> = hosts.iter().map(|host| &*host.name).collect();
-        let advice = if names.is_empty() {
-            "Ask the user to give you one.".to_owned()
+        let hint = if names.is_empty() {
+            Hint::AskForVault
         } else {
-            format!("Use one of: {}.", names.join(", "))
+            let choices = names.join(", ");
+            Hint::UseOneOf { choices }
         };
-        Err(ErrorKind::NotFound.because(format!("there is no vault \"{wanted}\". {advice}")))
+        let error = ErrorKind::NotFound.because(format!("there is no vault \"{wanted}\"."));
+        Err(error.hint(hint))
     }
 
     /// Another vault's rules and profiles would not bind the notes that both hold.
@@ -105,10 +107,11 @@ impl LoadedSettings {
         {
             None => Ok(()),
             Some(other) => Err(Error::invalid(format!(
-                "{} is inside or around the vault \"{}\", or is that vault. Choose another folder.",
+                "{} is inside or around the vault \"{}\", or is that vault.",
                 location.display(),
                 other.name
-            ))),
+            ))
+            .hint(Hint::ChooseAnotherFolder)),
         }
     }
 
@@ -125,7 +128,7 @@ impl LoadedSettings {
 
     pub fn check_config(&self) -> Result<()> {
         match &self.config.error {
-            Some(error) => Err(ErrorKind::Disabled.because(&error.message)),
+            Some(error) => Err(error.clone().with_kind(ErrorKind::Disabled)),
             None => Ok(()),
         }
     }
@@ -135,6 +138,6 @@ impl LoadedSettings {
         if self.settings().enabled {
             return Ok(());
         }
-        Err(ErrorKind::Disabled.because(format!("the obsidian tool is off. {}", Remedy::SetUp)))
+        Err(ErrorKind::Disabled.of(Fact::ToolOff).hint(Hint::SetUp))
     }
 }

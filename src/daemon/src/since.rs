@@ -3,7 +3,7 @@
 use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp};
-use protocol::{Error, Result};
+use protocol::{ErrorKind, Fact, Result};
 
 /// An instant, a local date or time, a time of today, or a span back from now.
 pub fn parse_since(since: &str) -> Result<Timestamp> {
@@ -14,9 +14,7 @@ pub fn parse_since(since: &str) -> Result<Timestamp> {
         .parse::<Timestamp>()
         .or_else(|_| local_time(&since, &zone))
         .or_else(|_| span_back(&since, &zone));
-    parsed.map_err(|_| {
-        Error::invalid("\"since\" must be like 2031-02-03, 2031-02-03T09:30:00Z, 7d or 2h.")
-    })
+    parsed.map_err(|_| ErrorKind::InvalidRequest.of(Fact::BadSince))
 }
 
 /// Puts the date in place of a word for a day, and before a time of day.

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use notes::{Note, NoteDate, PeriodicNote, Templates, quote};
-use protocol::{Error, ErrorKind, Result, VaultPath};
+use protocol::{Error, ErrorKind, Hint, Result, VaultPath};
 use serde_json::{Map, Value};
 use vault::Draft;
 
@@ -34,7 +34,8 @@ pub fn new_note(
     let source = draft.read(&found)?;
     let source = as_text(&found, &source)?;
     let mut text = fill(context, &templates, source, path, None)?;
-    // The caller chooses the note's path, so the text that is made of that path is not the user's own.
+    // The caller chooses the note's path, so the text that is made of that path is not the user's
+    // own.
     if let Ok(neutral) = templates.fill(source, &found, context.now, None) {
         draft.trust_template(&found, &neutral.text);
     }
@@ -84,10 +85,9 @@ pub fn new_periodic_note(
 }
 
 fn not_found(template: &str) -> Error {
-    let error = ErrorKind::NotFound.because(format!(
-        "there is no template {}. Use list or search to find it.",
-        quote(template)
-    ));
+    let error = ErrorKind::NotFound
+        .because(format!("there is no template {}.", quote(template)))
+        .hint(Hint::FindTemplate);
     match Templates::path_of(template) {
         Some(path) => error.about_missing(&path),
         None => error,
@@ -103,9 +103,10 @@ fn fill(
 ) -> Result<String> {
     let filled = templates.fill(source, path, context.now, date)?;
     if let Some(error) = Note::parse(&filled.text).frontmatter_error() {
-        let why = "the template's frontmatter is not valid YAML once it is filled in. Ask the \
-                   user to mend it, or make the note with write and no template.";
-        return Err(Error::invalid(why).with_excerpts(format!("See {error}.")));
+        let why = "the template's frontmatter is not valid YAML once it is filled in.";
+        return Err(Error::invalid(why)
+            .hint(Hint::MendTemplate)
+            .with_excerpts(format!("See {error}.")));
     }
     if !filled.left.is_empty() {
         let shown = filled
@@ -181,9 +182,10 @@ fn read_users_template(
     {
         return Ok(Some(UsersTemplate { path, text }));
     }
-    Err(Error::invalid(
-        "the template in the vault's settings can't be read as text. Tell the user.",
-    ))
+    Err(
+        Error::invalid("the template in the vault's settings can't be read as text.")
+            .hint(Hint::TellUser),
+    )
 }
 
 fn find_users_template(
@@ -193,10 +195,9 @@ fn find_users_template(
     wanted: &VaultPath,
 ) -> Result<Option<VaultPath>> {
     let private = || {
-        ErrorKind::Forbidden.because(
-            "the note doesn't exist yet, and its template is private. Ask the user to start the \
-             note in Obsidian.",
-        )
+        ErrorKind::Forbidden
+            .because("the note doesn't exist yet, and its template is private.")
+            .hint(Hint::StartNoteInObsidian)
     };
     if context.view.is_private(wanted) {
         return Err(private());

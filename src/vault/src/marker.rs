@@ -3,7 +3,7 @@
 use std::io;
 
 use disk::{Access, Folder};
-use protocol::{Error, ErrorKind, Remedy, Result, is_token, random_token, text, to_json};
+use protocol::{Error, ErrorKind, Fact, Hint, Result, is_token, random_token, text, to_json};
 use serde::{Deserialize, Serialize};
 
 const FILE: &str = ".jarvis-vault.json";
@@ -22,15 +22,16 @@ struct Marker {
 
 /// The id, which a copy of the vault has too. `NotInitialized` if the marker is missing or damaged.
 pub fn read(root: &Folder) -> Result<String> {
-    let unmarked = |why: &str| ErrorKind::NotInitialized.because(why);
-    let damaged = || unmarked(&format!("the vault's marker is damaged. {}", Remedy::Adopt));
+    let damaged = || {
+        ErrorKind::NotInitialized
+            .of(Fact::MarkerDamaged)
+            .hint(Hint::Adopt)
+    };
     let text = match root.text(FILE, 64 * 1024) {
         Ok(Some(text)) => text,
         Ok(None) => {
-            return Err(unmarked(&format!(
-                "the folder is not marked as the vault. {}",
-                Remedy::SetUp
-            )));
+            let error = ErrorKind::NotInitialized.of(Fact::Unmarked);
+            return Err(error.hint(Hint::SetUp));
         }
         Err(cause) if cause.raw_os_error().is_none() => return Err(damaged()),
         Err(cause) => return Err(Error::io("read the vault's marker", cause)),

@@ -2,7 +2,7 @@
 
 use notes::quote;
 use protocol::calls::Append;
-use protocol::{Appended, Audience, Error, FileKind, Result, VaultPath, Written, limits};
+use protocol::{Appended, Audience, Error, FileKind, Hint, Result, VaultPath, Written, limits};
 use vault::Draft;
 
 use crate::command::{Action, Context, Planner};
@@ -27,9 +27,9 @@ impl Planner for Append {
         match path.kind() {
             FileKind::Canvas => add_card(draft, found.path, &self.content),
             FileKind::Base => Err(Error::invalid(format!(
-                "\"{path}\" is a base, which holds only filters and views. Append to a .md note, \
-                 or change it with edit."
-            ))),
+                "\"{path}\" is a base, which holds only filters and views."
+            ))
+            .hint(Hint::AppendToNote)),
             _ => add_to(
                 draft,
                 context,
@@ -43,9 +43,7 @@ impl Planner for Append {
 
 fn check_heading_fits(call: &Append, path: &VaultPath) -> Result<()> {
     if call.heading.is_some() && path.kind() == FileKind::Canvas {
-        return Err(Error::invalid(
-            "a canvas has no headings. Leave \"heading\" out.",
-        ));
+        return Err(Error::invalid("a canvas has no headings.").hint(Hint::LeaveHeadingOut));
     }
     Ok(())
 }
@@ -63,11 +61,12 @@ fn start_file(
     check_heading_fits(call, path)?;
     if let Some(heading) = &call.heading {
         let why = format!(
-            "there is no heading {}: \"{path}\" does not exist. To start that note, put the \
-             heading in \"content\".",
+            "there is no heading {}: \"{path}\" does not exist.",
             quote(heading)
         );
-        return Err(Error::invalid(why).about_missing(path));
+        return Err(Error::invalid(why)
+            .hint(Hint::PutHeadingInContent)
+            .about_missing(path));
     }
     if call.create.is_none() {
         context.check_is_no_slip(draft, path)?;
@@ -98,8 +97,6 @@ fn add_card(draft: &mut Draft, path: VaultPath, content: &str) -> Result<Appende
 
 fn with_card(path: &VaultPath, canvas: &str, content: &str) -> Result<String> {
     notes::canvas::with_card(canvas, content).map_err(|why| {
-        Error::invalid(format!(
-            "\"{path}\" is not a valid canvas: {why}. Mend it with edit first."
-        ))
+        Error::invalid(format!("\"{path}\" is not a valid canvas: {why}.")).hint(Hint::MendCanvas)
     })
 }

@@ -1,7 +1,7 @@
 //! `batch`: several changes with one approval and one undo, all or nothing.
 
 use protocol::calls::Batch;
-use protocol::{ActionEffect, Audience, BatchResults, Error, Result};
+use protocol::{ActionEffect, Audience, BatchResults, Error, Hint, Result};
 use serde_json::{Map, Value};
 use vault::Draft;
 
@@ -42,9 +42,7 @@ impl AnyPlanner for ParsedBatch {
     fn reply(&self, draft: &mut Draft, context: &Context) -> Result<ChangeReply> {
         let Self(calls) = self;
         if calls.is_empty() {
-            return Err(Error::invalid(
-                "\"actions\" is empty. Put at least one change in it.",
-            ));
+            return Err(Error::invalid("\"actions\" is empty.").hint(Hint::FillBatch));
         }
         for (position, call) in calls.iter().enumerate() {
             call.check(context).map_err(at(position))?;
@@ -91,9 +89,7 @@ impl InnerCall {
         if let Some(vault) = &self.vault
             && vault != context.vault_name()
         {
-            return Err(Error::invalid(
-                "a batch changes one vault. Put \"vault\" on the batch, not on its actions.",
-            ));
+            return Err(Error::invalid("a batch changes one vault.").hint(Hint::PutVaultOnBatch));
         }
         context.require_action(self.spec.name)?;
         context.scope.check_action(self.spec.effect)
@@ -101,8 +97,5 @@ impl InnerCall {
 }
 
 fn not_in_a_batch(spec: &Spec) -> Error {
-    Error::invalid(format!(
-        "{} can't be in a batch. Send it by itself.",
-        spec.name
-    ))
+    Error::invalid(format!("{} can't be in a batch.", spec.name)).hint(Hint::SendByItself)
 }

@@ -5,8 +5,8 @@ use itertools::Itertools;
 use notes::{PeriodicNote, PeriodicNotes, Placed, parse_day, quote};
 use protocol::calls::{AddToDaily, FindDaily};
 use protocol::{
-    ActionEffect, Appended, Audience, DailyAdded, DailyNote, Error, ErrorKind, Period, Result,
-    VaultPath, Written, limits,
+    ActionEffect, Appended, Audience, DailyAdded, DailyNote, Error, ErrorKind, Hint, Period,
+    Result, VaultPath, Written, limits,
 };
 use serde_json::{Map, Value};
 use vault::{Draft, View};
@@ -164,7 +164,8 @@ fn filed_note(context: &Context, note: &PeriodicNote) -> Result<Option<VaultPath
 }
 
 fn out_of_reach(kind: ErrorKind) -> Error {
-    kind.because("the daily note is out of reach. Use another note, or ask the user.")
+    kind.because("the daily note is out of reach.")
+        .hint(Hint::UseAllowedNote)
 }
 
 fn several_notes<'a>(paths: impl Iterator<Item = &'a VaultPath>) -> Error {
@@ -172,9 +173,7 @@ fn several_notes<'a>(paths: impl Iterator<Item = &'a VaultPath>) -> Error {
         .take(NOTES_SHOWN)
         .map(|path| quote(path.as_str()))
         .join(", ");
-    Error::invalid(
-        "the vault has several notes for that date. Ask the user which, and use read or append \
-         with its path.",
-    )
-    .with_excerpts(format!("They are {paths}."))
+    Error::invalid("the vault has several notes for that date.")
+        .hint(Hint::AskWhichNote)
+        .with_excerpts(format!("They are {paths}."))
 }

@@ -2,7 +2,7 @@
 
 use notes::Target;
 use protocol::calls::{Edit, EditNote};
-use protocol::{Audience, Error, Result, VaultPath, Written, limits};
+use protocol::{Audience, Error, Hint, Result, VaultPath, Written, limits};
 use vault::Draft;
 
 use crate::command::{Action, Context, Planner};
@@ -81,12 +81,9 @@ fn target(edit: &Edit) -> Result<Target<'_>> {
         (None, Some(_), None) | (None, None, Some(_)) => {
             Err(Error::invalid(r#""all" goes only with "find"."#))
         }
-        (None, None, None) => Err(Error::invalid(
-            "the target is missing or empty. Send \"find\", \"heading\" or \"block\", or use \
-             append to add text.",
-        )),
-        _ => Err(Error::invalid(
-            r#"there are several targets. Send only one of "find", "heading" and "block"."#,
-        )),
+        (None, None, None) => {
+            Err(Error::invalid("the target is missing or empty.").hint(Hint::NameTarget))
+        }
+        _ => Err(Error::invalid("there are several targets.").hint(Hint::NameOneTarget)),
     }
 }

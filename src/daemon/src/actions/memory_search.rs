@@ -1,7 +1,7 @@
 //! `memory_search`: the passages that best answer a question.
 
 use protocol::calls::MemorySearch;
-use protocol::{Audience, ErrorKind, Matches, Result, limits, text};
+use protocol::{Audience, ErrorKind, Hint, Matches, Result, limits, text};
 use search::Asked;
 
 use crate::catalog::Advice;
@@ -21,7 +21,8 @@ impl Reader for MemorySearch {
     fn read(&self, context: &Context) -> Result<Matches> {
         if !context.principal.has_memory(context.settings) {
             return Err(ErrorKind::Disabled
-                .because("memory is off. Use search, or ask the user to turn it on."));
+                .because("memory is off.")
+                .hint(Hint::TurnMemoryOn));
         }
         let scope = context.scope_to_read(&self.path)?;
         context.searcher().answer(&Asked {

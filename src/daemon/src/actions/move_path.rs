@@ -1,7 +1,7 @@
 //! `move`: a file or a folder. The outcome check takes its links along.
 
 use protocol::calls::Move;
-use protocol::{Audience, Error, Moved, Result};
+use protocol::{Audience, Error, Hint, Moved, Result};
 use vault::{Draft, Handling};
 
 use crate::command::{Action, Context, Planner, file_destination};
@@ -16,10 +16,8 @@ impl Planner for Move {
         let found = draft.existing(&self.path)?;
         if !updates_links(self) {
             if found.is_folder {
-                return Err(Error::invalid(format!(
-                    "\"{}\" is a folder. To move it, leave \"updateLinks\" out.",
-                    found.path
-                )));
+                return Err(Error::invalid(format!("\"{}\" is a folder.", found.path))
+                    .hint(Hint::LeaveUpdateLinksOut));
             }
             draft.handle_as(Handling::LeaveLinks);
         }

@@ -4,7 +4,7 @@ use std::os::unix::fs::FileExt;
 
 use disk::Stamp;
 use protocol::calls::Read;
-use protocol::{Audience, Encoding, Error, FileKind, FilePage, PdfPlace, Result, VaultPath};
+use protocol::{Audience, Encoding, Error, FileKind, FilePage, Hint, PdfPlace, Result, VaultPath};
 use vault::{Digest, View, VisibleFile};
 
 use crate::catalog::Answers;
@@ -44,15 +44,11 @@ impl Reader for Read {
             return read_pdf(self, context, &path, size);
         }
         if is_pdf && pdf_page(self).is_some() {
-            return Err(Error::invalid(
-                "base64 gives the whole file's bytes. Leave out \"page\" or \"encoding\".",
-            ));
+            return Err(Error::invalid("base64 gives the whole file's bytes.")
+                .hint(Hint::LeavePageOrEncodingOut));
         }
         if pdf_page(self).is_some_and(|page| page > 1) {
-            return Err(Error::invalid(
-                "only a PDF has pages. Send the call without \"page\", and then with the reply's \
-                 nextOffset as \"offset\".",
-            ));
+            return Err(Error::invalid("only a PDF has pages.").hint(Hint::PageByOffset));
         }
 
         for _ in 0..TRIES {
@@ -91,9 +87,7 @@ fn read_pdf(
     mut size: PageSize,
 ) -> Result<FilePage> {
     if call.block.is_some() {
-        return Err(Error::invalid(
-            "a PDF has no blocks. Send \"page\" or \"heading\".",
-        ));
+        return Err(Error::invalid("a PDF has no blocks.").hint(Hint::SendPageOrHeading));
     }
     let file = context.view.open_file(path)?;
     let pdf = PdfText::of(context, &file, call.revision.as_deref())?;

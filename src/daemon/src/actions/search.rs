@@ -2,7 +2,7 @@
 
 use protocol::calls::Search;
 use protocol::limits::QUERY_BYTES;
-use protocol::{Audience, Error, ErrorKind, Matches, Result, text, to_json};
+use protocol::{Audience, Error, ErrorKind, Hint, Matches, Result, text, to_json};
 use search::{Asked, SearchOptions, Sort};
 
 use crate::command::{Action, Context, Reader};
@@ -31,10 +31,9 @@ impl Reader for Search {
             && self.since.is_none()
             && self.sort.is_none();
         if asks_nothing {
-            return Err(Error::invalid(
-                "\"query\" is missing or empty. Give the words to look for, or \"since\", \
-                 \"sort\" or \"path\".",
-            ));
+            return Err(
+                Error::invalid("\"query\" is missing or empty.").hint(Hint::GiveWordsOrFilter)
+            );
         }
         let field_bytes: usize = self.fields.iter().map(String::len).sum();
         if self.fields.len() > MOST_FIELDS || field_bytes > QUERY_BYTES {
@@ -79,10 +78,10 @@ fn answer(search: &Search, question: &str, context: &Context) -> Result<Matches>
             fields.retain(|field, _| ["question", "path", "since"].contains(&field.as_str()));
             fields.shift_insert(0, "action".to_owned(), "search".into());
         }
-        return Err(Error::invalid(format!(
-            "\"question\" gives the best passages, and takes no \"query\", \"sort\", \"fields\" \
-             or \"count\". Leave it out, or send this instead: {instead}"
-        )));
+        let why = "\"question\" gives the best passages, and takes no \"query\", \"sort\", \
+                   \"fields\" or \"count\".";
+        let call = instead.to_string();
+        return Err(Error::invalid(why).hint(Hint::LeaveOutOrSend { call }));
     }
     let path = search.path.clone().unwrap_or_default();
     context.searcher().answer(&Asked {

@@ -3,7 +3,7 @@
 use jiff::civil::Date;
 use notes::{DueChange, Note, TaskChange, TaskChoice, change_task, parse_day};
 use protocol::calls::{EditNote, SetTask};
-use protocol::{Audience, Error, Result, TaskSet, VaultPath, Written, limits};
+use protocol::{Audience, Error, Hint, Result, TaskSet, VaultPath, Written, limits};
 use search::task_row;
 use vault::Draft;
 
@@ -19,9 +19,7 @@ pub const ACTION: Action = Action::editor::<SetTask>(Audience::Models)
 impl Planner for SetTask {
     fn plan(&self, draft: &mut Draft, context: &Context) -> Result<TaskSet> {
         if self.done.is_none() && self.due.is_none() {
-            return Err(Error::invalid(
-                "nothing is to change. Send \"done\" or \"due\".",
-            ));
+            return Err(Error::invalid("nothing is to change.").hint(Hint::SendDoneOrDue));
         }
         let settings = task_settings(context);
         let today = context.now.date();

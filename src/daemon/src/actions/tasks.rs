@@ -1,7 +1,7 @@
 //! `tasks`: the checkboxes in the notes.
 
 use protocol::calls::{Call, ListTasks};
-use protocol::{Audience, Error, Result, Tasks, limits};
+use protocol::{Audience, Error, Hint, Result, Tasks, limits};
 use search::{TaskOptions, TaskOrder, TaskQuery, parse_due};
 use serde_json::{Value, json};
 
@@ -26,11 +26,9 @@ impl Reader for ListTasks {
             && let Some(meant) = as_meant(self)
             && list(&meant, context).is_ok_and(|tasks| !found_none(&tasks))
         {
-            return Err(Error::invalid(format!(
-                "\"query\" looks for its very words in a task's text, and no task has them. Send \
-                 this instead: {}",
-                spelled(meant, context.vault_name())
-            )));
+            let why = "\"query\" looks for its very words in a task's text, and no task has them.";
+            let call = spelled(meant, context.vault_name()).to_string();
+            return Err(Error::invalid(why).hint(Hint::SendInstead { call }));
         }
         Ok(tasks)
     }

@@ -1,7 +1,7 @@
 //! `undo`: takes back a run, what the caller has just changed, or only its latest change.
 
 use protocol::calls::Undo;
-use protocol::{Audience, ErrorKind, Result, Undone};
+use protocol::{Audience, ErrorKind, Hint, Result, Undone};
 use vault::{Draft, Sight};
 
 use crate::command::{Action, Context, Planner};
@@ -41,7 +41,8 @@ fn latest_series(context: &Context) -> Result<Vec<i64>> {
     let series = context.recent.latest_series(context.view.id());
     if series.is_empty() {
         return Err(ErrorKind::NotFound
-            .because("you have changed nothing lately. Name the \"run\" to undo."));
+            .because("you have changed nothing lately.")
+            .hint(Hint::NameRun));
     }
     let kept = context.history().still_kept(&series)?;
     if kept.is_empty() {

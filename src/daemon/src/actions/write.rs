@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use protocol::calls::{Call, Read, Write};
 use protocol::{
-    Audience, Encoding, Error, ErrorKind, Result, Revision, VaultPath, Written, limits, text,
+    Audience, Encoding, Error, ErrorKind, Hint, Result, Revision, VaultPath, Written, limits, text,
 };
 use vault::Draft;
 
@@ -53,10 +53,11 @@ impl Planner for Write {
 /// Without a revision, the caller meant a new file, and may not know of the file that was found.
 fn check_is_the_file_meant(call: &Write, wanted: &VaultPath, found: &VaultPath) -> Result<()> {
     if call.revision.is_none() && text::nfc(found.as_str()) != text::nfc(wanted.as_str()) {
-        return Err(ErrorKind::Exists.because(format!(
-            "\"{found}\" exists, and differs only in a no-break space. To replace it, send its \
-             revision."
-        )));
+        return Err(ErrorKind::Exists
+            .because(format!(
+                "\"{found}\" exists, and differs only in a no-break space."
+            ))
+            .hint(Hint::SendRevisionToReplace));
     }
     Ok(())
 }
@@ -88,9 +89,9 @@ fn create(
         if revision.parse::<Revision>().is_err() {
             return Err(Revision::malformed().at("a new file needs no revision"));
         }
-        return Err(ErrorKind::Conflict.because(format!(
-            "\"{path}\" is not there any more. To make it anew, leave the revision out."
-        )));
+        return Err(ErrorKind::Conflict
+            .because(format!("\"{path}\" is not there any more."))
+            .hint(Hint::LeaveRevisionOut));
     }
     if let Some(text) = own_note_text(call, path) {
         check_property_types(context, path, b"", text)?;
@@ -118,9 +119,7 @@ fn from_template(
 ) -> Result<String> {
     context.require_action(Read::NAME)?;
     if !path.is_markdown() || call.encoding == Encoding::Base64 {
-        return Err(Error::invalid(
-            "a template makes a note. Send a path that ends in .md, and no base64.",
-        ));
+        return Err(Error::invalid("a template makes a note.").hint(Hint::SendNotePath));
     }
     if let Some(found) = draft.find_to_change(path)? {
         let kind = if call.revision.is_some() || found.is_folder {
@@ -128,10 +127,12 @@ fn from_template(
         } else {
             ErrorKind::Conflict
         };
-        return Err(kind.because(format!(
-            "\"{}\" exists, and a template makes only new notes. Choose another name.",
-            found.path
-        )));
+        return Err(kind
+            .because(format!(
+                "\"{}\" exists, and a template makes only new notes.",
+                found.path
+            ))
+            .hint(Hint::ChooseAnotherName));
     }
     let content = call.content.as_deref().unwrap_or_default();
     new_note(draft, context, template, path, &call.set, content)
@@ -139,20 +140,19 @@ fn from_template(
 
 fn decoded_content(call: &Write) -> Result<Vec<u8>> {
     if !call.set.is_empty() {
-        return Err(Error::invalid(
-            "write takes \"set\" only with a \"template\". Use set_properties.",
-        ));
+        return Err(
+            Error::invalid("write takes \"set\" only with a \"template\".")
+                .hint(Hint::SetPropertiesInstead),
+        );
     }
     let Some(content) = &call.content else {
-        return Err(Error::invalid(
-            "\"content\" is missing. Send it, or a \"template\".",
-        ));
+        return Err(Error::invalid("\"content\" is missing.").hint(Hint::SendContentOrTemplate));
     };
     let bytes = match call.encoding {
         Encoding::Utf8 => content.clone().into_bytes(),
-        Encoding::Base64 => STANDARD.decode(content).map_err(|_| {
-            Error::invalid("\"content\" is not base64. Send it padded, with no line breaks.")
-        })?,
+        Encoding::Base64 => STANDARD
+            .decode(content)
+            .map_err(|_| Error::invalid("\"content\" is not base64.").hint(Hint::PadBase64))?,
     };
     if bytes.len() > limits::CONTENT_BYTES {
         return Err(too_large("content", limits::CONTENT_BYTES));

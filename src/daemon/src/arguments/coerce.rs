@@ -1,6 +1,6 @@
 //! Values that a model has sent as strings of JSON, or has filled with nothing.
 
-use protocol::{ErrorKind, Result, limits, parse_json};
+use protocol::{ErrorKind, Hint, Result, limits, parse_json};
 use serde_json::{Map, Value};
 
 /// Above this, a float no longer holds every whole number exactly.
@@ -20,9 +20,9 @@ pub fn coerce(field: &str, mut value: Value, schema: &Value) -> Result<Value> {
     }
     match &mut value {
         Value::Array(items) if items.len() > limits::ACTIONS_OR_EDITS => {
-            return Err(ErrorKind::TooLarge.because(format!(
-                "\"{field}\" has more than 1,000 entries. Split it."
-            )));
+            return Err(ErrorKind::TooLarge
+                .because(format!("\"{field}\" has more than 1,000 entries."))
+                .hint(Hint::Split));
         }
         Value::Array(items) => {
             for item in items {

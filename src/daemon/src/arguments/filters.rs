@@ -3,7 +3,7 @@
 
 use itertools::Itertools;
 use protocol::calls::{Call, Search};
-use protocol::{ActionEffect, Audience, Error, Result};
+use protocol::{ActionEffect, Audience, Error, Hint, Result};
 use serde_json::{Map, Value, json};
 
 use super::Arguments;
@@ -55,20 +55,19 @@ impl Arguments {
         own.retain(|field, value| !is_empty(value) || field == "done");
         let mut all = own.clone();
         all.extend(filters);
-        let advice = match self.search_for(&all).or_else(|| self.call_that_takes(&all)) {
-            Some(call) if all.contains_key("date") => {
-                format!("{}Send this instead: {call}", meaning_of_day(&call))
-            }
-            Some(call) => format!("Send this instead: {call}"),
-            None => format!(
-                "Send this, and pick from its reply: {}",
-                self.call_of(self.action, &own)
-            ),
-        };
-        Err(Error::invalid(format!(
-            "{} can't narrow or order by {names}. {advice}",
+        let mut why = format!(
+            "{} can't narrow or order by {names}.",
             self.action.spec.name
-        )))
+        );
+        let Some(call) = self.search_for(&all).or_else(|| self.call_that_takes(&all)) else {
+            let call = self.call_of(self.action, &own).to_string();
+            return Err(Error::invalid(why).hint(Hint::SendAndPick { call }));
+        };
+        if all.contains_key("date") {
+            why += meaning_of_day(&call);
+        }
+        let call = call.to_string();
+        Err(Error::invalid(why).hint(Hint::SendInstead { call }))
     }
 
     /// The call with its fields as `search` spells them, for the same action or else for `search`.
@@ -126,9 +125,9 @@ impl Arguments {
 /// The field that stands in for `date` takes more than that one day.
 fn meaning_of_day(call: &Value) -> &'static str {
     if call.get("due").is_some() {
-        "\"due\" finds what is due on or before a day, and DAY..DAY that day alone. "
+        " \"due\" finds what is due on or before a day, and DAY..DAY that day alone."
     } else if call.get("since").is_some() {
-        "\"since\" finds what was changed on that day or at any time after it. "
+        " \"since\" finds what was changed on that day or at any time after it."
     } else {
         ""
     }

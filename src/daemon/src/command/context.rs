@@ -6,7 +6,9 @@ use std::sync::Arc;
 use consent::{CallId, Principal, RecentCommits, Run, Scope};
 use jiff::ZonedDateTime;
 use protocol::calls::{Call, Read};
-use protocol::{Deadline, Error, ErrorKind, Page, Result, Settings, json_chars, random_token};
+use protocol::{
+    Deadline, Error, ErrorKind, Hint, Page, Result, Settings, json_chars, random_token,
+};
 use search::{Paging, Searcher};
 use vault::{History, RunLabel, Vault, View};
 
@@ -34,8 +36,6 @@ pub struct Context<'a> {
     vault: &'a Vault,
     warnings: RefCell<Vec<String>>,
 }
-
-pub type AdminContext<'a> = Admitted<'a>;
 
 /// A call that may go ahead, with its caller, vault and run. The pipeline works with it, and the
 /// actions that act on the daemon get it.
@@ -227,8 +227,7 @@ fn check_open(spec: &Spec, principal: &Principal, settings: &Settings) -> Result
     if spec.is_open_to(principal, settings) {
         return Ok(());
     }
-    Err(ErrorKind::Forbidden.because(format!(
-        "the user has turned {} off. Don't work around it.",
-        spec.name
-    )))
+    Err(ErrorKind::Forbidden
+        .because(format!("the user has turned {} off.", spec.name))
+        .hint(Hint::DoNotWorkAround))
 }

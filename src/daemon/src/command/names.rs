@@ -1,8 +1,8 @@
 //! Names as people and models say them: without the extension or the folder, or nearly right.
 
-use itertools::Itertools;
 use notes::{NoteName, nearest};
-use protocol::{EntryPath, Error, ErrorKind, FileKind, Result, VaultPath};
+use protocol::text::shorten;
+use protocol::{EntryPath, Error, ErrorKind, FileKind, Hint, Result, VaultPath, words};
 use vault::Draft;
 
 use super::context::Context;
@@ -16,15 +16,15 @@ const PROSE_EXTENSIONS: [&str; 8] = ["txt", "text", "mdown", "mkd", "mdx", "rtf"
 impl Context<'_> {
     /// `path` itself or, if nothing is there, the note that a wikilink of that name means.
     pub fn note_to_read(&self, path: &VaultPath) -> Result<VaultPath> {
-        let is_there = |path: &VaultPath| {
-            Ok(self
-                .view
-                .locate(path)?
-                .map(|entry| (entry.is_folder(), entry.path)))
+        let entry_at = |path: &VaultPath| {
+            let entry = self.view.locate(path)?;
+            Ok(entry.map(|entry| Entry {
+                is_folder: entry.is_folder(),
+                path: entry.path,
+            }))
         };
-        Ok(self
-            .linked_note(path, with_md(path), is_there, Vec::new)?
-            .unwrap_or_else(|| path.clone()))
+        let linked = self.linked_note(path, with_md(path), entry_at, Vec::new)?;
+        Ok(linked.unwrap_or_else(|| path.clone()))
     }
 
     /// The same in a draft, with a warning, since the user must see which note is meant.
@@ -69,15 +69,14 @@ impl Context<'_> {
             return Ok(());
         }
         near.sort_by_key(|note| (note.parent() != path.parent(), note.name().len()));
-        let why = format!(
-            "\"{path}\" does not exist, but a note with a near name does. Send the call again with that note's path, \
-             or with \"create\": true to make a new one."
-        );
+        let why = format!("\"{path}\" does not exist, but a note with a near name does.");
         Err(ErrorKind::NotFound
             .because(why)
-            .with_excerpts(format!("Near names: {}.", listed(&near))))
+            .hint(Hint::NameNoteOrCreate)
+            .with_near_names(listed(&near)))
     }
 
+    /// Only the files for which `counts` holds are considered.
     fn linked_in_draft(
         &self,
         draft: &Draft,
@@ -85,11 +84,12 @@ impl Context<'_> {
         wanted: Option<VaultPath>,
         counts: impl Fn(&VaultPath) -> bool,
     ) -> Result<VaultPath> {
-        let is_there = |path: &VaultPath| {
-            Ok(draft
-                .find(path)?
-                .filter(|found| counts(&found.path))
-                .map(|found| (found.is_folder, found.path)))
+        let entry_at = |path: &VaultPath| match draft.find(path)? {
+            Some(found) if counts(&found.path) => Ok(Some(Entry {
+                is_folder: found.is_folder,
+                path: found.path,
+            })),
+            _ => Ok(None),
         };
         let drafted = || {
             draft
@@ -97,19 +97,23 @@ impl Context<'_> {
                 .map(|(path, _)| path.clone())
                 .collect()
         };
-        let found = self.linked_note(path, wanted, is_there, drafted)?;
-        self.warn(
-            found
-                .iter()
-                .map(|note| format!("\"{path}\" was taken to mean \"{note}\".")),
-        );
-        Ok(found.unwrap_or_else(|| path.clone()))
+        let Some(note) = self.linked_note(path, wanted, entry_at, drafted)? else {
+            return Ok(path.clone());
+        };
+        self.warn_of_meaning(path, &note);
+        Ok(note)
+    }
+
+    fn warn_of_meaning(&self, typed: &VaultPath, found: &VaultPath) {
+        self.warn([format!("\"{typed}\" was taken to mean \"{found}\".")]);
     }
 
     /// Like [`Self::note_to_read`], for a path that limits a listing and may be the whole vault.
     pub fn scope_to_read(&self, path: &VaultPath) -> Result<VaultPath> {
         let found = self.note_to_read(path)?;
-        self.warn((found != *path).then(|| format!("\"{path}\" was taken to mean \"{found}\".")));
+        if found != *path {
+            self.warn_of_meaning(path, &found);
+        }
         Ok(found)
     }
 
@@ -118,45 +122,78 @@ impl Context<'_> {
         &self,
         path: &VaultPath,
         wanted: Option<VaultPath>,
-        is_there: impl Fn(&VaultPath) -> Result<Option<(bool, VaultPath)>>,
+        entry_at: impl Fn(&VaultPath) -> Result<Option<Entry>>,
         drafted: impl FnOnce() -> Vec<VaultPath>,
     ) -> Result<Option<VaultPath>> {
         let Some(wanted) = wanted else {
             return Ok(None);
         };
-        if is_there(path)?.is_some() {
+        if entry_at(path)?.is_some() {
             return Ok(None);
         }
-        let whole = wanted.folded();
-        let ending = format!("/{}", wanted.folded());
+        let mut candidates = vec![wanted.clone()];
+        candidates.extend(self.searcher().namesakes(&wanted, true)?);
+        candidates.extend(drafted());
         let mut notes = Vec::new();
-        for note in [
-            vec![wanted.clone()],
-            self.searcher().namesakes(&wanted, true)?,
-            drafted(),
-        ]
-        .concat()
-        {
-            if note.folded() == whole || note.folded().ends_with(&ending) {
-                notes.extend(
-                    is_there(&note)?.and_then(|(is_folder, note)| (!is_folder).then_some(note)),
-                );
+        for candidate in candidates {
+            if ends_in(&candidate, &wanted)
+                && let Some(entry) = entry_at(&candidate)?
+                && !entry.is_folder
+            {
+                notes.push(entry.path);
             }
         }
-        // As in a link, the whole path wins over an ending.
-        if notes.iter().any(|note| note.folded() == whole) {
-            notes.retain(|note| note.folded() == whole);
-        }
-        match &notes.into_iter().sorted().dedup().collect_vec()[..] {
-            [] => Ok(None),
-            [note] => Ok(Some(note.clone())),
-            several => Err(Error::invalid(format!(
-                "\"{path}\" could mean {} notes. Send the whole path.",
-                several.len()
-            ))
-            .with_excerpts(format!("They are {}.", listed(several)))),
-        }
+        only_file(path, &wanted, notes, "note")
     }
+
+    /// The file that a link to `wanted` means, among the files on disk. `typed` is the name as it
+    /// was sent, and `noun` says what kind of file it is.
+    pub fn linked_file(
+        &self,
+        typed: &VaultPath,
+        wanted: &VaultPath,
+        noun: &str,
+    ) -> Result<Option<VaultPath>> {
+        let mut files = self.searcher().namesakes(wanted, true)?;
+        files.retain(|file| ends_in(file, wanted));
+        only_file(typed, wanted, files, noun)
+    }
+}
+
+/// A file or folder, with its path as it is really spelled.
+struct Entry {
+    path: VaultPath,
+    is_folder: bool,
+}
+
+/// Whether `file` is `wanted`, perhaps with more folders in front, in any letter case.
+fn ends_in(file: &VaultPath, wanted: &VaultPath) -> bool {
+    let file = file.folded();
+    let folders = file.strip_suffix(&wanted.folded());
+    folders.is_some_and(|folders| folders.is_empty() || folders.ends_with('/'))
+}
+
+/// Chooses among `files`, whose paths end in `wanted`. As in a link, the whole path wins over an
+/// ending. Unlike a link, several endings are an error.
+fn only_file(
+    typed: &VaultPath,
+    wanted: &VaultPath,
+    mut files: Vec<VaultPath>,
+    noun: &str,
+) -> Result<Option<VaultPath>> {
+    let whole = wanted.folded();
+    if files.iter().any(|file| file.folded() == whole) {
+        files.retain(|file| file.folded() == whole);
+    }
+    files.sort();
+    files.dedup();
+    if files.len() > 1 {
+        let count = words::count(files.len(), noun);
+        let error =
+            Error::invalid(format!("\"{typed}\" could mean {count}.")).hint(Hint::SendWholePath);
+        return Err(error.with_excerpts(format!("They are {}.", listed(&files))));
+    }
+    Ok(files.pop())
 }
 
 /// The note that `path` may name without its extension.
@@ -243,11 +280,11 @@ pub fn with_near_names(error: Error, context: &Context) -> Error {
     // Where the index fails, the error is still right without the names.
     match near.unwrap_or_default() {
         near if near.is_empty() => error,
-        near => error.with_excerpts(format!("Near names: {}.", listed(&near))),
+        near => error.with_near_names(listed(&near)),
     }
 }
 
-/// Of a note whose name another has too.
+/// Warns of each new note whose name another note has too.
 pub(super) fn warn_of_new_files(draft: &mut Draft, context: &Context) {
     for path in draft.take_created() {
         let is_plan = context.scope.plan_folder.as_ref() == Some(&path.parent());
@@ -259,24 +296,19 @@ pub(super) fn warn_of_new_files(draft: &mut Draft, context: &Context) {
             others.retain(|other| {
                 *other != path && other.is_markdown() && matches!(draft.find(other), Ok(Some(_)))
             });
-            let warning = || {
-                format!(
-                    "\"{path}\" is new, but a note of that name exists: {}.",
-                    listed(&others)
-                )
-            };
-            draft.warn((!others.is_empty()).then(warning));
+            if !others.is_empty() {
+                let others = listed(&others);
+                let warning =
+                    format!("\"{path}\" is new, but a note of that name exists: {others}.");
+                draft.warn(Some(warning));
+            }
         }
     }
 }
 
 fn listed(paths: &[VaultPath]) -> String {
-    let quoted =
-        |path: &VaultPath| format!("\"{}\"", protocol::text::shorten(path.as_str(), NAME_CHARS));
-    let shown = paths.iter().take(NAMES_SHOWN).map(quoted).join(", ");
-    if paths.len() > NAMES_SHOWN {
-        format!("{shown} and {} more", paths.len() - NAMES_SHOWN)
-    } else {
-        shown
-    }
+    let quoted = paths
+        .iter()
+        .map(|path| format!("\"{}\"", shorten(path.as_str(), NAME_CHARS)));
+    words::first_few_of(quoted, NAMES_SHOWN, paths.len())
 }

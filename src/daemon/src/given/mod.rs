@@ -15,7 +15,7 @@ pub use own_change::OwnChange;
 use own_change::WholeWrites;
 use parking_lot::Mutex;
 use protocol::calls::{Call, Read};
-use protocol::{ErrorKind, Result, Revision, VaultPath};
+use protocol::{ErrorKind, Hint, Result, Revision, VaultPath};
 use serde_json::{Value, json};
 use storage::StateFile;
 use store::{Key, Store};
@@ -244,11 +244,14 @@ impl PartlyGiven {
         };
         let path = &self.path;
         let read = json!({"action": Read::NAME, "path": path, "fill": true});
-        Err(ErrorKind::Conflict.because(format!(
+        let why = format!(
             "you have seen only a part of \"{path}\", and this would drop other text, from byte \
-             {offset} on. Nothing was changed. To change some words, use edit with \"find\". To \
-             replace more, first send {read}, and go on from nextOffset until it is complete."
-        )))
+             {offset} on. Nothing was changed."
+        );
+        let read = read.to_string();
+        Err(ErrorKind::Conflict
+            .because(why)
+            .hint(Hint::ReadTheRest { read }))
     }
 
     /// Follows a change that the assistant makes itself.

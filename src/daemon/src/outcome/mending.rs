@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 use notes::{Name, quote};
-use protocol::{Error, ErrorKind, Result, VaultPath};
+use protocol::{Error, ErrorKind, Result, VaultPath, words};
 use vault::{Causes, Changes, Draft, Handling};
 
 use super::referrers::{Candidates, Sight};
@@ -306,22 +306,12 @@ impl Report {
     }
 
     fn breakage(&self) -> String {
-        let counted = |count: usize, thing: &str| {
-            format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
-        };
-        format!(
-            "{} in {}",
-            counted(self.broken_links, "link"),
-            counted(self.broken_files.len(), "file")
-        )
+        let links = words::count(self.broken_links, "link");
+        let files = words::count(self.broken_files.len(), "file");
+        format!("{links} in {files}")
     }
 }
 
 fn listed(items: &[String]) -> String {
-    let named = items.iter().take(FILES_NAMED).join(", ");
-    if items.len() > FILES_NAMED {
-        format!("{named}, {} more", items.len() - FILES_NAMED)
-    } else {
-        named
-    }
+    words::first_few(items, FILES_NAMED)
 }

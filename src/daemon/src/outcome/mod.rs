@@ -14,7 +14,7 @@ mod tags;
 
 use itertools::Itertools;
 use notes::{SettingsPlaces, TagRename, TaskSettings};
-use protocol::{Error, Mode, Result};
+use protocol::{Error, Hint, Mode, Result};
 use vault::{Changes, Draft, Handling};
 
 use self::mending::{Mending, Tally};
@@ -105,9 +105,10 @@ impl<'a> Outcome<'a> {
             .is_some_and(|tag| rename.covers(tag))
         {
             return Err(Error::invalid(
-                "this tag is the global filter in the settings of Tasks, which would then find no task. Ask the user to \
-                 change that setting in Obsidian first, and then send this call again.",
-            ));
+                "this tag is the global filter in the settings of Tasks, which would then find no \
+                 task.",
+            )
+            .hint(Hint::ChangeObsidianSetting));
         }
         Ok(())
     }
@@ -121,9 +122,9 @@ impl<'a> Outcome<'a> {
         for path in folders.chain(changes.origins.values()) {
             if let Some(place) = places.at_or_below(path) {
                 return Err(Error::invalid(format!(
-                    "\"{path}\" is or holds {place}, which would still name the old path. Ask the user to change that \
-                     setting in Obsidian first, and then send this call again."
-                )));
+                    "\"{path}\" is or holds {place}, which would still name the old path."
+                ))
+                .hint(Hint::ChangeObsidianSetting));
             }
         }
         Ok(())

@@ -1,7 +1,7 @@
 //! A file that was sound stays so, and a new one is.
 
 use notes::{base_blocks, body_start, can_hold_links};
-use protocol::{Error, FileKind, Result, VaultPath};
+use protocol::{Error, FileKind, Hint, Result, VaultPath};
 use vault::{Amended, Changes, Draft, Handling, Plan};
 
 use crate::file_formats::{binary_fault, fault, is_text};
@@ -75,11 +75,9 @@ fn judge(
 ) -> Result<()> {
     match harm {
         Some(Harm::Breaks(fault)) if handling != Handling::AsGiven => {
-            let why = format!(
-                "this would break \"{path}\", so nothing was changed. {}",
-                advice(path)
-            );
-            Err(Error::invalid(why).with_excerpts(format!("The result is {fault}.")))
+            let why = format!("this would break \"{path}\", so nothing was changed.");
+            let error = Error::invalid(why).hint(hint(path));
+            Err(error.with_excerpts(format!("The result is {fault}.")))
         }
         harm => {
             draft.warn(harm.map(|harm| harm.warning(path)));
@@ -88,17 +86,12 @@ fn judge(
     }
 }
 
-fn advice(path: &VaultPath) -> &'static str {
+fn hint(path: &VaultPath) -> Hint {
     match path.kind() {
-        FileKind::Note => {
-            "Its frontmatter and bases must be valid YAML. Put quotes around a value like title: \"A: B\", or use \
-             set_properties."
-        }
-        FileKind::Canvas => "Send the whole canvas as JSON, or use append to add a card.",
-        FileKind::Base => "A base is YAML with filters and views. Text belongs in a .md note.",
-        FileKind::Pdf | FileKind::Image | FileKind::Other => {
-            "Text belongs in a .md note that links to it. Such a file's own bytes need the encoding base64."
-        }
+        FileKind::Note => Hint::QuoteYamlValues,
+        FileKind::Canvas => Hint::SendWholeCanvas,
+        FileKind::Base => Hint::KeepTextOutOfBase,
+        FileKind::Pdf | FileKind::Image | FileKind::Other => Hint::KeepTextOutOfFile,
     }
 }
 

@@ -15,7 +15,7 @@ use std::sync::Arc;
 pub use errand::unless_stalled;
 use parking_lot::Mutex;
 pub use probe::check_answering;
-use protocol::{Error, ErrorKind};
+use protocol::{Error, ErrorKind, Fact, Hint};
 pub use visit::{MOST_CALLS_AT_A_FOLDER, Visit, begin_change, take_turn};
 
 /// A thread that hangs outlives every owner, so these belong to the process.
@@ -47,6 +47,5 @@ impl Site {
 }
 
 fn not_answering() -> Error {
-    ErrorKind::Busy
-        .because("the vault's disk does not answer. Tell the user, and try again once it does.")
+    ErrorKind::Busy.of(Fact::DiskSilent).hint(Hint::WaitForDisk)
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex};
-use protocol::{Error, ErrorKind, Result, limits};
+use protocol::{Error, ErrorKind, Hint, Result, limits};
 
 use super::{Site, not_answering};
 
@@ -70,7 +70,8 @@ impl Visit {
         if !progress.is_changing {
             return Some(not_answering());
         }
-        let cause = "the vault's disk does not answer. Once it does, the change is made whole or not at all";
+        let cause = "the vault's disk does not answer. Once it does, the change is made whole or \
+                     not at all";
         Some(Error::io(
             "confirm the change, which may yet be made",
             cause,
@@ -139,7 +140,8 @@ impl Turn {
                 .map_or(Duration::ZERO, |moved_at| moved_at.elapsed());
             if queue.waiting >= limits::CALLS_WAITING || still_for >= limits::STALL {
                 return Err(ErrorKind::Busy
-                    .because("too many calls wait for this vault's disk. Try again later."));
+                    .because("too many calls wait for this vault's disk.")
+                    .hint(Hint::TryAgainLater));
             }
             queue.waiting += 1;
             site.turns

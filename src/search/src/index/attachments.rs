@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use notes::{can_hold_links, link_key};
-use protocol::VaultPath;
+use protocol::{VaultPath, words};
 
 use super::catalog::IdSet;
 use super::content::Label;
@@ -47,7 +47,7 @@ impl MissingPdfs {
         let failure = self.failure.as_ref()?;
         Some(format!(
             "Search lacks the text of {} that could not be read, such as {failure}.",
-            count(self.given_up)
+            words::count(self.given_up, "PDF")
         ))
     }
 }
@@ -62,15 +62,11 @@ pub fn pdf_warnings(lookup: &Lookup<'_>, scope: &VaultPath) -> Vec<String> {
     if missing.waiting > 0 {
         warnings.push(format!(
             "This may miss {} whose text is still being extracted. Ask again soon.",
-            count(missing.waiting)
+            words::count(missing.waiting, "PDF")
         ));
     }
     warnings.extend(missing.failure_warning());
     warnings
-}
-
-fn count(pdfs: usize) -> String {
-    format!("{pdfs} PDF{}", if pdfs == 1 { "" } else { "s" })
 }
 
 /// The attachments whose name no visible file has in any kind of reference, ordered by path.

@@ -3,6 +3,7 @@
 use notes::{Resolver, link_key};
 use protocol::calls::Direction;
 use protocol::text::shorten;
+use protocol::words::did_you_mean;
 use protocol::{Error, LinkEntry, Links, Result, VaultPath};
 
 use super::catalog::Id;
@@ -70,7 +71,8 @@ fn waiting_links(lookup: &Lookup<'_>, path: &VaultPath, paging: Paging) -> Links
         .min();
     if let Some(namesake) = namesake {
         let namesake = shorten(namesake.as_str(), 300);
-        warning.push_str(&format!(" Did you mean \"{namesake}\"?"));
+        let question = did_you_mean(format!("\"{namesake}\""));
+        warning = format!("{warning} {question}");
     }
     let Paged {
         entries,

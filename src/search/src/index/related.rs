@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use notes::link_key;
-use protocol::{Error, Matches, Result, VaultPath};
+use protocol::{Error, Hint, Matches, Result, VaultPath};
 
 use super::catalog::Id;
 use super::content::{Counts, Label, each_recall_term};
@@ -39,9 +39,7 @@ pub fn related(
     let catalog = &lookup.catalog;
     let id = catalog.id(&path).ok_or_else(|| Error::is_a_folder(&path))?;
     if !catalog.notes.contains(id) {
-        return Err(Error::invalid(format!(
-            "\"{path}\" is no note. Use links, with direction \"in\", for its uses."
-        )));
+        return Err(Error::invalid(format!("\"{path}\" is no note.")).hint(Hint::ListIncomingLinks));
     }
     let mut likeness = Likeness {
         lookup,

@@ -4,7 +4,7 @@
 use std::cmp::Ordering::{Equal, Greater, Less};
 use std::time::Instant;
 
-use protocol::{Error, ErrorKind, Result};
+use protocol::{ErrorKind, Fact, Hint, Result};
 
 use super::comparable::Comparable;
 use super::logic::Logic;
@@ -22,9 +22,8 @@ const MOST_DEPTH: usize = 16;
 /// The query's regexes match nothing after `deadline`.
 pub fn parse(query: &str, literal: bool, deadline: Instant) -> Result<Query> {
     if fold(query).trim().is_empty() {
-        return Err(Error::invalid(
-            "\"query\" is empty. Give the words to look for, or use list to browse.",
-        ));
+        let error = ErrorKind::InvalidRequest.of(Fact::EmptyQuery);
+        return Err(error.hint(Hint::GiveWordsOrBrowse));
     }
     if literal {
         let words = query
@@ -263,8 +262,8 @@ impl Parser {
         };
         self.regexes += 1;
         if self.regexes > MOST_REGEXES {
-            let why = format!("a query holds at most {MOST_REGEXES} regexes. Use fewer.");
-            return Err(ErrorKind::TooLarge.because(why));
+            let why = format!("a query holds at most {MOST_REGEXES} regexes.");
+            return Err(ErrorKind::TooLarge.because(why).hint(Hint::UseFewer));
         }
         BoundedRegex::compile(source, context.form == Form::Cased, self.deadline)
             .map(Pattern::Regex)

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Instant;
 
-use protocol::{Error, ErrorKind, Result, text};
+use protocol::{Error, ErrorKind, Hint, Result, text};
 use regex_automata::util::syntax;
 use regex_automata::{Input, meta};
 use regex_syntax::hir::{Hir, HirKind, LookSet};
@@ -36,18 +36,16 @@ impl BoundedRegex {
     pub fn compile(source: &str, match_case: bool, deadline: Instant) -> Result<Self> {
         let shown = text::shorten(source, 200);
         let too_large = || {
-            ErrorKind::TooLarge.because(format!(
-                "the regex /{shown}/ is too large. Use smaller repeat counts."
-            ))
+            ErrorKind::TooLarge
+                .because(format!("the regex /{shown}/ is too large."))
+                .hint(Hint::UseSmallerRepeats)
         };
         let composed = text::nfc(source);
         let parsed = parse(&composed, !match_case).map_err(|error| {
             let message = error.to_string();
             let reason = message.rsplit("error: ").next().unwrap_or_default();
-            Error::invalid(format!(
-                "the regex /{shown}/ is invalid: {reason}. \
-                 Mend it, or set \"literal\" to search for that text."
-            ))
+            Error::invalid(format!("the regex /{shown}/ is invalid: {reason}."))
+                .hint(Hint::MendRegex)
         })?;
         let positions = positions(&parsed);
         if positions > MOST_POSITIONS {

@@ -22,7 +22,7 @@ pub use corpus::{Corpus, Note, NoteId};
 pub use dates::{Leaning, named_days};
 use jiff::Timestamp;
 pub use meaning::Meaning;
-use protocol::{Error, Matches, Page, Result, VaultPath};
+use protocol::{ErrorKind, Fact, Hint, Matches, Page, Result, VaultPath};
 use question::Question;
 pub use question::{base_form, telling_words};
 use ranking::Ranking;
@@ -55,9 +55,8 @@ impl Asked<'_> {
 
 pub fn question(text: &str) -> Result<Question<'_>> {
     if text.trim().is_empty() {
-        return Err(Error::invalid(
-            "\"query\" is empty. Ask a question, or use list to browse.",
-        ));
+        let error = ErrorKind::InvalidRequest.of(Fact::EmptyQuery);
+        return Err(error.hint(Hint::AskQuestionOrBrowse));
     }
     Ok(Question::new(text, jiff::ZonedDateTime::now().date()))
 }

@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use parking_lot::Mutex;
-use protocol::{Error, Remedy, Result};
+use protocol::{Error, Hint, Result};
 use rusqlite::{Connection, OpenFlags};
 use rustix::fs::Access;
 
@@ -271,9 +271,7 @@ impl Database {
         if !is_lack_of_room(cause, self.is_disk_full()) {
             return Error::io(doing, cause);
         }
-        let full = Error::io(doing, "the disk is full, and needs some space freed");
-        full.kind
-            .because(format!("{} {}", full.message, Remedy::CapCheckpoints))
+        Error::io(doing, "the disk is full, and needs some space freed").hint(Hint::FreeSpaceOrCap)
     }
 }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use disk::{Access, Folder, Kind, is_absence};
-use protocol::{Error, ErrorKind, Result, Revision, VaultPath};
+use protocol::{Error, ErrorKind, Fact, Hint, Result, Revision, VaultPath};
 
 use super::editors::{Displaced, holds, wait_for_writers};
 use crate::checkpoints::{Checkpoints, Commit};
@@ -255,10 +255,12 @@ impl<'a> Changer<'a> {
         match cause.kind() {
             io::ErrorKind::AlreadyExists => Error::taken(target),
             io::ErrorKind::DirectoryNotEmpty => Error::not_empty(source),
-            io::ErrorKind::ResourceBusy if cause.raw_os_error().is_none() => ErrorKind::Conflict
-                .because(format!(
-                    "another program has \"{source}\" open for writing. Try again in a moment."
-                )),
+            io::ErrorKind::ResourceBusy if cause.raw_os_error().is_none() => {
+                let path = source.to_string();
+                ErrorKind::Conflict
+                    .of(Fact::OpenElsewhere { path })
+                    .hint(Hint::TryAgainSoon)
+            }
             _ if is_absence(&cause) => Error::stale(source),
             _ => Error::io(format!("change \"{source}\""), cause),
         }

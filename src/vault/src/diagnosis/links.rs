@@ -5,6 +5,7 @@ use std::path::Path;
 
 use disk::{Folder, LinkKind};
 use protocol::VaultPath;
+use protocol::words::{count, first_few};
 
 use crate::inventory::Inventory;
 use crate::rules::Rules;
@@ -70,13 +71,6 @@ pub fn symlinks(paths: &[&VaultPath], location: &Path) -> String {
     }))
 }
 
-pub fn count(number: usize, thing: &str) -> String {
-    format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
-}
-
-fn listed(items: impl ExactSizeIterator<Item = String>) -> String {
-    let more = items.len().saturating_sub(PLACES_NAMED);
-    let mut named: Vec<String> = items.take(PLACES_NAMED).collect();
-    named.extend((more > 0).then(|| format!("and {more} more")));
-    named.join(", ")
+fn listed(items: impl Iterator<Item = String>) -> String {
+    first_few(items, PLACES_NAMED)
 }

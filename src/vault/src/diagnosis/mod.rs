@@ -10,8 +10,8 @@ use std::path::Path;
 
 use disk::{Folder, LinkKind};
 use idle_lines::{idle_lines, likely_fix, matches_any};
-use links::count;
 use misnamed::misnamed_rule_files;
+use protocol::words::count;
 use protocol::{Mistake, MistakeKind, Restriction, RestrictionCause as Cause, VaultPath, text};
 pub use warnings::MistakeWarnings;
 

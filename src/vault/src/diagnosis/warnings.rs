@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 
 use disk::{Folder, LinkKind};
 use parking_lot::{Condvar, Mutex};
+use protocol::words::count;
 
 use super::idle_lines::idle_lines;
-use super::links::{count, unintended};
+use super::links::unintended;
 use super::misnamed::{effect, misnamed_rule_files};
 use super::rule_files;
 use crate::inventory::Inventory;

@@ -1,7 +1,9 @@
 //! Reading, writing and moving files in a draft.
 
 use bytes::Bytes;
-use protocol::{Deadline, Effect, Error, ErrorKind, Result, Revision, VaultPath, limits};
+use protocol::{
+    Deadline, Effect, Error, ErrorKind, Fact, Hint, Result, Revision, VaultPath, limits,
+};
 
 use super::names::Past;
 use super::{Draft, Edit, File, Node, Origin};
@@ -55,10 +57,9 @@ impl Draft<'_> {
         let mut file = self.file(path)?;
         let needs_one = matches!(&file.origin, Origin::Disk(own) if own == path || !file.vouched);
         if needs_one && given.is_none() {
-            let why = format!(
-                "\"{path}\" exists, so its revision is needed. Read it, and send the revision too."
-            );
-            return Err(ErrorKind::Conflict.because(why));
+            let path = path.to_string();
+            let error = ErrorKind::Conflict.of(Fact::NeedsRevision { path });
+            return Err(error.hint(Hint::ReadForRevision));
         }
         file.first
             .map_or(Ok(()), |first| first.check(path, given))?;
@@ -209,7 +210,8 @@ impl Draft<'_> {
     fn hold(&mut self, bytes: u64) -> Result<()> {
         if self.held_bytes + bytes > limits::PLAN_BYTES {
             return Err(ErrorKind::TooLarge
-                .because("this change takes in over 320 MiB of files. Split it."));
+                .because("this change takes in over 320 MiB of files.")
+                .hint(Hint::Split));
         }
         self.held_bytes += bytes;
         Ok(())

@@ -1,7 +1,7 @@
 //! Making, removing and moving folders in a draft.
 
 use notes::FolderMove;
-use protocol::{Effect, Error, ErrorKind, Result, VaultPath};
+use protocol::{Effect, Error, ErrorKind, Hint, Result, VaultPath};
 
 use super::names::Past;
 use super::{Draft, Found, Node};
@@ -42,9 +42,10 @@ impl Draft<'_> {
     /// folders. Returns the new folder's path.
     pub fn move_folder(&mut self, from: &VaultPath, to: &VaultPath) -> Result<VaultPath> {
         if to.folded().starts_with(&format!("{}/", from.folded())) {
-            return Err(Error::invalid(format!(
-                "\"{from}\" can't be moved into itself. Choose another destination."
-            )));
+            return Err(
+                Error::invalid(format!("\"{from}\" can't be moved into itself."))
+                    .hint(Hint::ChooseAnotherDestination),
+            );
         }
         self.check_change(from, true)?;
         let inside = self.below(from)?;

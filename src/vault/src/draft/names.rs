@@ -1,6 +1,6 @@
 //! Which names are taken in a draft, in any letter case and Unicode form.
 
-use protocol::{Error, ErrorKind, Result, VaultPath};
+use protocol::{Error, ErrorKind, Hint, Result, VaultPath};
 
 use super::folder_names::FolderNames;
 use super::{Draft, Node};
@@ -132,8 +132,9 @@ impl Draft<'_> {
                 None => Error::off_limits(path),
                 Some(_) if twin == *path => Error::taken(path),
                 Some(_) => ErrorKind::Exists.because(format!(
-                    "\"{twin}\" exists, and differs only in letter case, Unicode form or kind of space. Use that spelling."
-                )),
+                    "\"{twin}\" exists, and differs only in letter case, Unicode form or kind of \
+                     space."
+                )).hint(Hint::UseThatSpelling),
             });
         }
         if undoing

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use protocol::{
-    Amendment, Amendments, Error, ErrorKind, Result, Revision, VaultPath, limits, text,
+    Amendment, Amendments, Error, ErrorKind, Hint, Result, Revision, VaultPath, limits, text,
 };
 
 use super::{Causes, Chain, Place, Plan, Step, chains, relinks};
@@ -150,10 +150,11 @@ impl Plan {
                 };
             if let Some(chain) = chains.iter().find(would_break) {
                 return Err(Error::invalid(format!(
-                    "skipping this move would break a link in \"{}\", which another move of the request changes too. \
-                     Skip that move as well, or deny the request and ask for the moves one by one.",
+                    "skipping this move would break a link in \"{}\", which another move of the \
+                     request changes too.",
                     chain.path()
-                )));
+                ))
+                .hint(Hint::SkipOtherMove));
             }
         }
         let skipped_paths: HashSet<&VaultPath> = skipped().flat_map(Chain::paths).collect();

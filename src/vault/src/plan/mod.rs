@@ -20,7 +20,7 @@ pub use chain::{Chain, Place, chains};
 use consent::{Need, Proposal};
 pub use merge::merge;
 pub use preview::{Detail, Previewer, summary, summary_of};
-use protocol::{Amendments, Effect, Error, ErrorKind, Result, Revision, VaultPath};
+use protocol::{Amendments, Effect, Error, ErrorKind, Hint, Result, Revision, VaultPath};
 pub use relinks::relinks;
 pub use step::Step;
 pub use undoing::{StepId, Undoing, Undone, UndoneFile};
@@ -153,7 +153,8 @@ impl Proposal for Plan {
             Some(path) => Err(Error::stale(path)),
             None if now.len() == then.len() && !has_new_risk => Ok(()),
             None => Err(ErrorKind::Conflict
-                .because("the vault changed while the user decided. Send the call again.")),
+                .because("the vault changed while the user decided.")
+                .hint(Hint::SendAgain)),
         }
     }
 

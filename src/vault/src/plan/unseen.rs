@@ -1,6 +1,6 @@
 //! Keeping the caller from learning of the files that a plan mends without its knowledge.
 
-use protocol::{Error, ErrorKind, VaultPath};
+use protocol::{Error, ErrorKind, Hint, VaultPath};
 
 use super::{Plan, Step};
 
@@ -27,7 +27,8 @@ impl UnseenFiles {
             .any(|path| error.message.contains(&format!("\"{path}\"")))
         {
             return ErrorKind::Conflict
-                .because("the vault could not be changed just now. Send the call again.");
+                .because("the vault could not be changed just now.")
+                .hint(Hint::SendAgain);
         }
         error
     }

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use notes::originals_of;
-use protocol::{Error, ErrorKind, Restriction, Result, VaultPath};
+use protocol::{Error, ErrorKind, Hint, Restriction, Result, VaultPath};
 
 use super::rule_text::candidates;
 use crate::draft::{Draft, Found};
@@ -22,9 +22,9 @@ impl RuleChange<'_> {
     /// Returns whether anything changes. The draft's view must show everything.
     pub fn plan(&self, draft: &mut Draft) -> Result<bool> {
         if self.path.is_root() || self.path.is_rule_file() {
-            return Err(Error::invalid(
-                "\"path\" must name a file or folder. To hide all, turn the tool off.",
-            ));
+            return Err(
+                Error::invalid("\"path\" must name a file or folder.").hint(Hint::TurnToolOff)
+            );
         }
         let target = self.find(draft)?;
         let source = draft.view().source();
@@ -58,10 +58,11 @@ impl RuleChange<'_> {
             return Ok(takes_mark_off || changes_the_file);
         }
         Err(Error::invalid(format!(
-            "\"{}\" stays as it is, because of a folder above it, another rule file or Obsidian's excluded files. \
-             Change that instead.",
+            "\"{}\" stays as it is, because of a folder above it, another rule file or Obsidian's \
+             excluded files.",
             target.path
-        )))
+        ))
+        .hint(Hint::ChangeOuterRule))
     }
 
     /// A symlink or a file with a second hard link is in no view, and can get a rule all the same.
@@ -107,17 +108,17 @@ impl RuleChange<'_> {
     fn write_rule_file(&self, draft: &mut Draft, old: &str, new: String) -> Result<()> {
         let file = VaultPath::rule_file(self.restriction);
         if new.len() as u64 > SETTINGS_BYTES {
-            return Err(
-                ErrorKind::TooLarge.because(format!("{file} is full. Take some of its lines out."))
-            );
+            return Err(ErrorKind::TooLarge
+                .because(format!("{file} is full."))
+                .hint(Hint::ShortenRuleFile));
         }
         if draft.find(&file)?.is_none() {
             return draft.create(&file, new.into_bytes()).map(drop);
         }
         if draft.read(&file)? != old.as_bytes() {
-            return Err(ErrorKind::Conflict.because(format!(
-                "another program has just changed {file}. Try again."
-            )));
+            return Err(ErrorKind::Conflict
+                .because(format!("another program has just changed {file}."))
+                .hint(Hint::TryAgain));
         }
         draft.replace(&file, new.into_bytes()).map(drop)
     }
@@ -140,11 +141,8 @@ fn take_mark_off(draft: &mut Draft, restrictions: &Restrictions, path: &VaultPat
         return Ok(());
     };
     let content = draft.read(path)?;
-    let not_text = |_| {
-        Error::invalid(format!(
-            "\"{path}\" is not UTF-8 text. Take the mark out in an editor."
-        ))
-    };
+    let not_text =
+        |_| Error::invalid(format!("\"{path}\" is not UTF-8 text.")).hint(Hint::UnmarkInEditor);
     let text = mark.taken_off(str::from_utf8(&content).map_err(not_text)?)?;
     draft.replace(path, text.into_bytes()).map(drop)
 }

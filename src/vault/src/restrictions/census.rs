@@ -8,7 +8,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use disk::{Folder, Kind, LinkKind, Stamp, has_writers, is_absence};
 use notes::{PrivateMark, can_hold_links, links_in, originals_of};
-use protocol::{Error, ErrorKind, FileKind, Result, VaultPath, text};
+use protocol::{Error, ErrorKind, FileKind, Hint, Result, VaultPath, text};
 
 use super::clean_notes::CleanNotes;
 use super::record::{at_and_below, carried};
@@ -373,7 +373,7 @@ pub fn may_have_mark(path: &VaultPath) -> bool {
 }
 
 pub fn still_looking() -> Error {
-    ErrorKind::Busy.because(
-        "the vault is still being looked over for private notes. Send the call again in a moment.",
-    )
+    ErrorKind::Busy
+        .because("the vault is still being looked over for private notes.")
+        .hint(Hint::SendAgainSoon)
 }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use bytes::Bytes;
-use protocol::{Error, ErrorKind, Result, Revision, VaultPath, Version, VersionKind};
+use protocol::{Error, ErrorKind, Hint, Result, Revision, VaultPath, Version, VersionKind};
 
 use super::History;
 use crate::checkpoints::StoredCommit;
@@ -58,9 +58,9 @@ impl History<'_> {
             .iter()
             .any(|version| version.revision == revision)
         {
-            return Err(ErrorKind::NotFound.because(format!(
-                "\"{path}\" has no such version. Use history to list them."
-            )));
+            return Err(ErrorKind::NotFound
+                .because(format!("\"{path}\" has no such version."))
+                .hint(Hint::ListVersions));
         }
         let why = "the checkpoints have no copy of it, as of any deleted file over 32 MiB";
         self.checkpoints

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use protocol::{Error, ErrorKind, Result, VaultPath, text};
+use protocol::{Error, ErrorKind, Hint, Result, VaultPath, text};
 
 use crate::plan::Chain;
 
@@ -16,9 +16,7 @@ impl Wanted {
     /// `NotFound` for a path that none of `chains` is at or below.
     pub fn among(chains: &[Chain], paths: &[String]) -> Result<Self> {
         if paths.is_empty() {
-            return Err(Error::invalid(
-                "\"paths\" is empty. Name files, or leave it out to undo all.",
-            ));
+            return Err(Error::invalid("\"paths\" is empty.").hint(Hint::NameFilesOrUndoAll));
         }
         let paths: Vec<VaultPath> = paths
             .iter()
@@ -32,9 +30,9 @@ impl Wanted {
             .flatten()
             .collect();
         match paths.iter().find(|path| !reached.contains(&normal(path))) {
-            Some(path) => Err(ErrorKind::NotFound.because(format!(
-                "the run didn't change \"{path}\". Use changes to list it."
-            ))),
+            Some(path) => Err(ErrorKind::NotFound
+                .because(format!("the run didn't change \"{path}\"."))
+                .hint(Hint::ListChanges)),
             None => Ok(Self { names, reached }),
         }
     }

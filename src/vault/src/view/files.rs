@@ -5,7 +5,7 @@ use std::io::{self, Read};
 
 use disk::{Folder, Kind, Stamp, is_absence};
 use protocol::text::fold_name;
-use protocol::{Deadline, Error, ErrorKind, Result, VaultPath, limits};
+use protocol::{Deadline, Error, ErrorKind, Hint, Result, VaultPath, limits};
 
 use super::{Entry, View};
 use crate::rules::{Share, plain_name};
@@ -21,11 +21,8 @@ pub struct VisibleFile {
 impl VisibleFile {
     pub fn read_all(&self) -> Result<Vec<u8>> {
         if self.stamp.bytes > limits::WHOLE_FILE_BYTES {
-            let why = format!(
-                "\"{}\" is larger than 256 MiB. It can only be read page by page, or moved.",
-                self.path
-            );
-            return Err(ErrorKind::TooLarge.because(why));
+            let why = format!("\"{}\" is larger than 256 MiB.", self.path);
+            return Err(ErrorKind::TooLarge.because(why).hint(Hint::ReadInPages));
         }
         let mut content = Vec::with_capacity(self.stamp.bytes as usize + 1);
         let read = (&self.file)

@@ -1,7 +1,7 @@
 //! The visible entries of a folder, and of a whole tree.
 
 use disk::{Folder, is_absence};
-use protocol::{Error, ErrorKind, Result, VaultPath};
+use protocol::{Error, ErrorKind, Hint, Result, VaultPath};
 
 use super::files::unreadable;
 use super::{Entry, View};
@@ -69,7 +69,7 @@ impl View {
     pub fn list(&self, path: &VaultPath) -> Result<Listing<'_>> {
         let found = self.locate(path)?.ok_or_else(|| Error::not_found(path))?;
         if !found.is_folder() {
-            return Err(Error::invalid(format!("\"{path}\" is a file. Use read.")));
+            return Err(Error::invalid(format!("\"{path}\" is a file.")).hint(Hint::ReadFile));
         }
         self.list_visible(found.path)
     }

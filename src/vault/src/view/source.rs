@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use disk::{Folder, Stamp};
 use notes::PrivateMark;
 use parking_lot::Mutex;
-use protocol::{Error, ErrorKind, Restriction, Result, VaultPath};
+use protocol::{Error, ErrorKind, Fact, Hint, Restriction, Result, VaultPath};
 use storage::{Places, resolved};
 
 use super::digest::Digests;
@@ -158,10 +158,12 @@ impl VaultSource {
                 && stray.read(root)?.is_some()
             {
                 return Err(Error::invalid(format!(
-                    "{} is inside an Obsidian vault that has rules or excluded files. Adopt that vault, and give the \
-                     assistant only this folder with --folder \"{way}\".",
+                    "{} is inside an Obsidian vault that has rules or excluded files.",
                     self.location().display()
-                )));
+                ))
+                .hint(Hint::AdoptOuterVault {
+                    folder: way.to_string(),
+                }));
             }
         }
         Ok(())
@@ -190,10 +192,9 @@ impl VaultSource {
     /// The folder, marked or not.
     pub fn open_root(&self) -> Result<Folder> {
         let failed = |cause: io::Error| match cause.kind() {
-            io::ErrorKind::NotFound => ErrorKind::NotInitialized.because(format!(
-                "the vault's folder is missing. {}",
-                protocol::Remedy::MountOrSetUp
-            )),
+            io::ErrorKind::NotFound => ErrorKind::NotInitialized
+                .of(Fact::VaultFolderMissing)
+                .hint(Hint::MountOrSetUp),
             _ => Error::io("open the vault's folder", cause),
         };
         disk::take_turn(self.location())?;

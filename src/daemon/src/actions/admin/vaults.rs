@@ -7,8 +7,8 @@ use protocol::calls::{
     AddVault, Adopt, GetRuntimeStatus, GetStatus, Initialize, ListVaults, RemoveVault, Verify,
 };
 use protocol::{
-    Audience, ChangedPart, Error, ErrorKind, MAIN_VAULT, Result, RuntimeStatus, Signal, Status,
-    VaultEntry, Vaults, Verified, limits, text,
+    Audience, ChangedPart, Error, ErrorKind, Hint, MAIN_VAULT, Result, RuntimeStatus, Signal,
+    Status, VaultEntry, Vaults, Verified, limits, text,
 };
 use search::erase_cache;
 use storage::make_private_folder;
@@ -151,13 +151,15 @@ fn check_can_be_added(loaded: &LoadedSettings, name: &str, path: &Path) -> Resul
         .hosts()
         .find(|other| text::fold_name(&other.name) == folded);
     if let Some(twin) = twin {
-        let why = format!("there is a vault \"{}\". Choose another name.", twin.name);
-        return Err(ErrorKind::Exists.because(why));
+        let why = format!("there is a vault \"{}\".", twin.name);
+        return Err(ErrorKind::Exists.because(why).hint(Hint::ChooseAnotherName));
     }
     // The first host is `main`, which doesn't count.
     let named = loaded.hosts().skip(1).count();
     if named >= limits::VAULTS {
-        return Err(ErrorKind::TooLarge.because(format!("there are {named} vaults. Remove one.")));
+        return Err(ErrorKind::TooLarge
+            .because(format!("there are {named} vaults."))
+            .hint(Hint::RemoveOne));
     }
     loaded.check_apart(name, path)
 }
@@ -169,9 +171,7 @@ impl Admin for RemoveVault {
         let service = admitted.service;
         let name = &self.name;
         if name == MAIN_VAULT {
-            return Err(Error::invalid(
-                "main can't be removed. Change obsidianVaultPath, or turn the tool off.",
-            ));
+            return Err(Error::invalid("main can't be removed.").hint(Hint::ChangeMainVault));
         }
         let host = admitted
             .loaded

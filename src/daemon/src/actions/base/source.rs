@@ -1,6 +1,6 @@
 //! The files that a call of `base` names.
 
-use protocol::{Error, FileKind, Result, VaultPath};
+use protocol::{Error, FileKind, Hint, Result, VaultPath};
 
 use crate::command::Context;
 use crate::note_text::as_text;
@@ -25,10 +25,7 @@ pub fn read(context: &Context, path: &VaultPath) -> Result<(VaultPath, Vec<Strin
         _ => Vec::new(),
     };
     if bases.is_empty() {
-        return Err(Error::invalid(format!(
-            "\"{path}\" holds no base. Name a .base file, or a note with a base code block. For \
-             a base that a note embeds, send the base as \"path\" and the note as \"this\"."
-        )));
+        return Err(Error::invalid(format!("\"{path}\" holds no base.")).hint(Hint::NameABase));
     }
     Ok((file.path, bases))
 }
@@ -55,20 +52,5 @@ fn base_named(context: &Context, path: &VaultPath) -> Result<Option<VaultPath>> 
         FileKind::Other if let Ok(wanted) = VaultPath::parse(&format!("{path}.base")) => wanted,
         _ => return Ok(None),
     };
-    let whole = wanted.folded();
-    let mut found = context.searcher().namesakes(&wanted, true)?;
-    if found.iter().any(|base| base.folded() == whole) {
-        found.retain(|base| base.folded() == whole);
-    } else {
-        let ending = format!("/{whole}");
-        found.retain(|base| base.folded().ends_with(&ending));
-    }
-    match &found[..] {
-        [first, second, ..] => Err(Error::invalid(format!(
-            "\"{path}\" could mean {} bases. Send the whole path.",
-            found.len()
-        ))
-        .with_excerpts(format!("Among them are \"{first}\" and \"{second}\"."))),
-        _ => Ok(found.pop()),
-    }
+    context.linked_file(path, &wanted, "base")
 }

@@ -2,7 +2,7 @@
 
 use notes::canvas::{Canvas, Item};
 use protocol::text::shorten;
-use protocol::{CanvasOutline, Error, Page, Result, Revision, Room, VaultPath};
+use protocol::{CanvasOutline, Error, Hint, Page, Result, Revision, Room, VaultPath};
 use serde_json::{Map, Value};
 
 const TEXT_CHARS: usize = 400;
@@ -16,9 +16,7 @@ pub fn outline(
     page: Page,
 ) -> Result<CanvasOutline> {
     let canvas = Canvas::parse(text).map_err(|why| {
-        Error::invalid(format!(
-            "\"{path}\" is not a valid canvas: {why}. Use read to see its text."
-        ))
+        Error::invalid(format!("\"{path}\" is not a valid canvas: {why}.")).hint(Hint::ReadAsText)
     })?;
     let nodes_from_offset = canvas.nodes.len().saturating_sub(page.offset);
     let items = canvas.nodes.into_iter().chain(canvas.edges);

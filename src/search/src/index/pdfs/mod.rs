@@ -10,7 +10,7 @@ use std::time::{Duration, SystemTime};
 pub use attempts::Attempts;
 use documents::{Extraction, LARGEST_PDF_BYTES, NoText, PdfCache};
 use parking_lot::{Condvar, Mutex};
-use protocol::{Error, ErrorKind, Result};
+use protocol::{Error, ErrorKind, Hint, Result};
 use vault::VisibleFile;
 
 use super::catalog::key_of;
@@ -74,9 +74,9 @@ impl Pdfs {
             return Ok(saved);
         }
         let busy = || {
-            ErrorKind::Busy.because(format!(
-                "the text of \"{path}\" is still being extracted. Ask again."
-            ))
+            ErrorKind::Busy
+                .because(format!("the text of \"{path}\" is still being extracted."))
+                .hint(Hint::AskAgain)
         };
         if patience.is_zero() {
             return Err(busy());

@@ -6,7 +6,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use protocol::{ErrorKind, Result};
+use protocol::{ErrorKind, Hint, Result};
 use vault::VisibleFile;
 
 use super::narrow::Bounds;
@@ -50,9 +50,8 @@ impl<'a> Reader<'a> {
     /// Fails if any answer so far may be wrong for lack of time.
     pub fn finish(&self) -> Result<()> {
         if self.gave_up.load(Relaxed) || (self.query.has_regex && self.is_late()) {
-            let why =
-                "the query takes too long. Add a plain word or a \"path\", or simplify the regex.";
-            return Err(ErrorKind::TooLarge.because(why));
+            let why = "the query takes too long.";
+            return Err(ErrorKind::TooLarge.because(why).hint(Hint::NarrowQuery));
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use jiff::civil::Date;
 use notes::{Priority, TaskDetails, parse_day};
-use protocol::{Error, Result};
+use protocol::{Error, Hint, Result};
 
 /// A last day, or `FROM..TO`.
 pub fn parse_due(due: &str, today: Date) -> Result<RangeInclusive<Date>> {
@@ -14,12 +14,10 @@ pub fn parse_due(due: &str, today: Date) -> Result<RangeInclusive<Date>> {
         text => parse_day(text, today).map(Some),
     };
     match (day(from)?, day(to)?) {
-        (None, None) => Err(Error::invalid(
-            "\"due\" names no day. Send one like \"today\", or FROM..TO.",
-        )),
-        (Some(from), Some(to)) if from > to => Err(Error::invalid(format!(
-            "{from} is after {to}. Send the earlier day first."
-        ))),
+        (None, None) => Err(Error::invalid("\"due\" names no day.").hint(Hint::SendDueLike)),
+        (Some(from), Some(to)) if from > to => {
+            Err(Error::invalid(format!("{from} is after {to}.")).hint(Hint::SendEarlierDayFirst))
+        }
         (from, to) => Ok(from.unwrap_or(Date::MIN)..=to.unwrap_or(Date::MAX)),
     }
 }
@@ -36,8 +34,9 @@ impl TaskOrder {
             "due" => Ok(Self::Due),
             "priority" => Ok(Self::Priority),
             _ => Err(Error::invalid(
-                "tasks sort by \"due\" or \"priority\", the most pressing first. Send one of them.",
-            )),
+                "tasks sort by \"due\" or \"priority\", the most pressing first.",
+            )
+            .hint(Hint::SendOneOfThem)),
         }
     }
 

@@ -4,10 +4,13 @@ use std::sync::LazyLock;
 
 use itertools::Itertools;
 use notes::{Note, quote};
-use protocol::{Error, Result};
+use protocol::{Error, Hint, Result};
 use regex::Regex;
 
 use crate::text::fold;
+
+const EXAMPLE_CALL: &str = "{\"action\": \"tasks\", \"done\": false, \
+                            \"due\": \"today..2031-02-09\", \"path\": \"Work\", \"sort\": \"due\"}";
 
 /// Syntax that `search`, Dataview or the Tasks plugin has, and a query of tasks lacks. Taken as
 /// plain words, it would find nothing.
@@ -76,10 +79,9 @@ impl TaskQuery {
         }
         alternatives.push(terms);
         if follows_not || (!query.trim().is_empty() && alternatives.iter().any(Vec::is_empty)) {
-            return Err(Error::invalid(
-                "OR, AND or NOT lacks a word beside it. \
-                 To find that word itself, put it in quotes.",
-            ));
+            return Err(
+                Error::invalid("OR, AND or NOT lacks a word beside it.").hint(Hint::QuoteWord)
+            );
         }
         Ok(Self {
             alternatives,
@@ -142,11 +144,8 @@ impl Term {
         let name = tag.trim().trim_start_matches('#');
         let folded = fold(name);
         if !has_tag(&format!("#{name}"), &folded) {
-            let why = format!(
-                "{} is not one tag. Send one like \"home\", or a \"query\" like \"#a OR #b\".",
-                quote(tag)
-            );
-            return Err(Error::invalid(why));
+            let why = format!("{} is not one tag.", quote(tag));
+            return Err(Error::invalid(why).hint(Hint::SendOneTag));
         }
         Ok(Self {
             folded,
@@ -170,12 +169,11 @@ fn refuse_foreign_syntax(query: &str) -> Result<()> {
         None if has_operator && unquoted.contains('(') => "brackets".to_owned(),
         None => return Ok(()),
     };
-    Err(Error::invalid(format!(
-        "a query of tasks has only words, \"phrases\", #tags, -word and OR, and no {found}. \
-         Use the fields instead, like {{\"action\": \"tasks\", \"done\": false, \
-         \"due\": \"today..2031-02-09\", \"path\": \"Work\", \"sort\": \"due\"}}. \
-         To find those very words, put them in quotes."
-    )))
+    let why = format!(
+        "a query of tasks has only words, \"phrases\", #tags, -word and OR, and no {found}."
+    );
+    let example = EXAMPLE_CALL.to_owned();
+    Err(Error::invalid(why).hint(Hint::UseTaskFields { example }))
 }
 
 /// Whether a task's text has this tag, or a tag nested in it.
