@@ -164,7 +164,7 @@ fn every_reading_action_takes_or_refuses_each_filter() {
         .as_array()
         .unwrap()
         .iter()
-        .filter(|action| action["effect"] == "reads")
+        .filter(|action| action["effect"] == "reads" && action["audience"] != "simple")
     {
         for (field, value) in filters.as_object().unwrap() {
             if !action["fields"].as_array().unwrap().contains(&json!(field)) {

@@ -25,5 +25,6 @@ mod privacy;
 mod reliability;
 mod sandbox;
 mod search;
+mod simple;
 mod spine;
 mod support;

@@ -1,9 +1,10 @@
 //! Ready-made limits for an assistant, as keys of `set_assistant`.
 
+use protocol::{Profile, ToolSet};
 use serde_json::{Map, Value, json};
 
-/// What is asked for by voice. Their tool is small enough for a small local model.
-const VOICE_ACTIONS: [&str; 8] = [
+/// The `actions` that the preset `voice` set before there were simple tools.
+const FORMER_VOICE_ACTIONS: [&str; 8] = [
     "read",
     "search",
     "memory_search",
@@ -21,10 +22,16 @@ pub enum Preset {
 }
 
 impl Preset {
+    /// Whether an earlier release's preset `voice` made this profile.
+    pub fn is_former_voice(profile: &Profile) -> bool {
+        let actions = profile.actions.as_deref().unwrap_or_default();
+        profile.tools == ToolSet::Full && actions == FORMER_VOICE_ACTIONS
+    }
+
     pub fn keys(self) -> Map<String, Value> {
         let (key, value) = match self {
             Self::ReadOnly => ("mode", json!("ask")),
-            Self::Voice => ("actions", json!(VOICE_ACTIONS)),
+            Self::Voice => ("tools", json!(ToolSet::Simple)),
         };
         Map::from_iter([(key.to_owned(), value)])
     }

@@ -33,13 +33,21 @@ struct Saved {
 }
 
 impl Format for Saved {
-    const MIGRATIONS: &'static [Migration] = &[from_version_1];
+    const MIGRATIONS: &'static [Migration] = &[from_version_1, from_version_2];
 }
 
 /// Version 1 had the same limits in every vault.
 fn from_version_1(mut saved: Value) -> Value {
     if let Some(profile) = saved.get_mut("profile").and_then(Value::as_object_mut) {
         profile.insert("shares".to_owned(), json!({}));
+    }
+    saved
+}
+
+/// Version 2 knew only the full tool.
+fn from_version_2(mut saved: Value) -> Value {
+    if let Some(profile) = saved.get_mut("profile").and_then(Value::as_object_mut) {
+        profile.insert("tools".to_owned(), json!("full"));
     }
     saved
 }

@@ -30,6 +30,8 @@ pub struct Record {
     pub entry: LogEntry,
     /// The call only collects an outcome whose entry is in the log already.
     pub is_logged: bool,
+    /// The call is of a simple tool, whose reply is put into sentences once it is logged.
+    pub is_spoken: bool,
     connection: Arc<Connection>,
     recent: Option<RecentCommits>,
     started: Instant,
@@ -46,6 +48,7 @@ impl Record {
         Self {
             entry,
             is_logged: false,
+            is_spoken: false,
             connection,
             recent: None,
             started: Instant::now(),

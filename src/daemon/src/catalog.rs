@@ -14,6 +14,8 @@ pub struct Spec {
     pub effect: ActionEffect,
     /// A released action. A user who has turned that action off has turned this action off too.
     pub counterpart: Option<&'static str>,
+    /// For a simple tool, the full action whose job it does. The tool is off wherever that is.
+    pub stands_for: Option<&'static str>,
     /// What the action shows when the user calls it.
     pub users_sight: Sight,
     /// An assistant can call the action while the tool is off, and whatever its profile lists.
@@ -96,6 +98,11 @@ impl Spec {
         {
             return false;
         }
+        if let Some(full) = self.stands_for {
+            let is_listed = |name| principal.has_action(name, settings);
+            let is_disabled = settings.disables(full) || settings.disables(self.name);
+            return !is_disabled && (is_listed(full) || is_listed(self.name));
+        }
         if self.works_while_off {
             return !settings.disables(self.name);
         }
@@ -167,9 +174,15 @@ impl Catalog {
         self.all().find(|action| action.spec.name == name)
     }
 
-    /// The actions that take this field.
+    /// The full actions that take this field.
     pub fn takers(&self, field: &str) -> impl Iterator<Item = &Described> {
-        self.all().filter(move |action| action.takes(field))
+        self.all()
+            .filter(move |action| action.spec.stands_for.is_none() && action.takes(field))
+    }
+
+    /// The schema that the full actions have for this field.
+    pub fn schema_of(&self, field: &str) -> Option<&Value> {
+        self.takers(field).next()?.fields.get(field)
     }
 
     pub fn list(&self) -> ActionList {

@@ -30,6 +30,7 @@ mod reference_keys;
 mod reply_size;
 mod service;
 mod settings;
+mod simple;
 mod since;
 mod status;
 mod stopping;

@@ -3,13 +3,14 @@
 
 use consent::Principal;
 use itertools::Itertools;
-use protocol::{ActionEffect, Audience, Mode, Settings, TOOL_NAME, Tool, ToolDefinition};
+use protocol::{ActionEffect, Audience, Mode, Settings, TOOL_NAME, Tool, ToolDefinition, ToolSet};
 use serde_json::{Map, Value, json};
 use vault::marker;
 
 use crate::catalog::{Advice, Catalog, Described, Spec};
 use crate::host::VaultHost;
 use crate::settings::LoadedSettings;
+use crate::simple;
 
 const INTRODUCTION: &str = "The user's Obsidian vault: their own notes, journal, lists and tasks. \
     Look here for anything about their life or work. On Pending, repeat the call. Actions:";
@@ -60,6 +61,9 @@ pub fn tool_definition(
     let settings = loaded.settings();
     if !settings.enabled {
         return ToolDefinition::default();
+    }
+    if principal.profile.tools == ToolSet::Simple {
+        return simple::definition(catalog, settings, principal);
     }
     let hosts = loaded.hosts_of(principal);
     let offer = Offer {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{Effect, Mode};
@@ -49,6 +50,18 @@ pub struct Profile {
     pub memory: Option<bool>,
     pub actions: Option<Vec<String>>,
     pub memory_additions: bool,
+    pub tools: ToolSet,
+}
+
+/// Which tools an assistant's model is offered.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum ToolSet {
+    /// The one tool `obsidian`, with every action.
+    #[default]
+    Full,
+    /// A flat tool for each everyday job, for a small model.
+    Simple,
 }
 
 /// What an assistant sees and may change in one vault.
@@ -97,6 +110,7 @@ impl Default for Profile {
             memory: None,
             actions: None,
             memory_additions: false,
+            tools: ToolSet::Full,
         }
     }
 }

@@ -43,6 +43,8 @@ pub struct ActionEntry {
 pub enum Audience {
     /// In the tool definition.
     Models,
+    /// In the tool definition of a profile with the simple tools, as a tool of its own.
+    Simple,
     /// Open to `ObsidianAction`, but absent from the tool definition and refused by the MCP bridge.
     Programs,
     /// Only through `ControlAction`.

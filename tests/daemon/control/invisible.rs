@@ -94,6 +94,7 @@ fn call_of(action: &str, parts: &Parts) -> Option<Value> {
         query,
         choice,
     } = *parts;
+    let spoken = path.rsplit('/').next().unwrap().trim_end_matches(".md");
     let fields = match (action, choice) {
         ("list", _) => json!({"path": path, "offset": choice, "limit": 2}),
         ("search", 0) => json!({"path": path, "sort": "-k", "fields": ["k"], "count": true}),
@@ -137,6 +138,18 @@ fn call_of(action: &str, parts: &Parts) -> Option<Value> {
         ]}),
         ("changes" | "end_run", _) => json!({"run": LAST}),
         ("undo", _) => json!({"last": true}),
+        ("search_notes", _) => json!({"question": query}),
+        ("read_note" | "delete_note", _) => json!({"note": spoken}),
+        ("list_tasks", _) => json!({"when": (choice == 0).then_some(spoken)}),
+        ("add_to_note", _) => json!({"note": spoken, "text": "alpha"}),
+        ("add_to_journal", _) => json!({"text": "alpha", "day": "2031-02-03"}),
+        ("create_note", _) => json!({"title": "e", "text": "beta"}),
+        ("remember", _) => json!({"fact": "alpha"}),
+        ("complete_task", _) => json!({"task": "alpha"}),
+        ("remove_item", _) => json!({"item": "alpha task", "note": (choice > 1).then_some(spoken)}),
+        ("change_note", _) => json!({"note": spoken, "old": "Head", "new": "Top"}),
+        ("set_property", _) => json!({"note": spoken, "property": "k", "value": "gamma"}),
+        ("move_note", _) => json!({"note": spoken, "to": "deep"}),
         (
             "status" | "tags" | "check" | "trash" | "begin_run" | "cancel" | "initialize"
             | "verify",

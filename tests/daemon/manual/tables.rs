@@ -33,7 +33,8 @@ fn assert_nothing_to_mend(path: &str, to_do: &[String]) {
 #[test]
 fn every_action_has_a_row_with_its_fields() {
     let path = "docs/actions.md";
-    let mut rows = rows_of(path, "Action");
+    let mut rows = rows_of("docs/simple-tools.md", "Tool");
+    rows.extend(rows_of(path, "Action"));
     let shell = Shell::fresh();
     let listed = shell.world.connect().call("Session.ListActions", &());
 

@@ -207,10 +207,10 @@ fn short_pages_lose_nothing() {
 }
 
 #[test]
-fn signatures_follow_the_schemas_order_and_a_preset_shrinks_the_tool() {
+fn signatures_follow_the_schemas_order_and_a_profile_shrinks_the_tool() {
     let shell = Shell::with(&[]);
     shell.ok("config memory-enabled on");
-    shell.ok("assistant add voice --preset voice");
+    shell.ok("assistant add voice --actions read,search,tasks,set_task,daily,append,undo");
     let [whole, voice] = ["", "--as voice"].map(|options| {
         let tool =
             Bridge::start(&shell, options).request("tools/list", json!({}))["tools"][0].take();
@@ -240,7 +240,7 @@ fn signatures_follow_the_schemas_order_and_a_preset_shrinks_the_tool() {
         }
         usages
     });
-    assert!(whole.len() > 30 && voice.len() == 9, "{voice:?}");
+    assert!(whole.len() > 30 && voice.len() == 8, "{voice:?}");
 }
 
 #[test]

@@ -39,7 +39,7 @@ fn the_tool_fits_its_tokens() {
             .unwrap();
         let definition = peer.call("Session.GetToolDefinition", &()).unwrap();
         let [tool, guidance] = tokens([
-            &definition["tools"][0].to_string(),
+            &definition["tools"].to_string(),
             definition["guidance"].as_str().unwrap(),
         ]);
         report(&format!(

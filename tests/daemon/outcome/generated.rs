@@ -342,11 +342,11 @@ fn call(action: &str, world: &World, now: &Working, dice: &mut Dice) -> (Value, 
 /// These put back what was there, as it was. The end of each case tests `undo`.
 const AS_GIVEN: [&str; 3] = ["undo", "revert", "restore"];
 
-/// Those of an assistant.
+/// Those of the full tool. The simple tools run the same planners.
 fn changing_actions(user: &Peer) -> Vec<String> {
     let catalog = user.call("Session.ListActions", &()).unwrap();
     let is_wanted = |action: &&Value| {
-        CHANGING.iter().any(|it| action["effect"] == *it) && action["audience"] != "user"
+        CHANGING.iter().any(|it| action["effect"] == *it) && action["audience"] == "models"
     };
     let actions = catalog["actions"]
         .as_array()

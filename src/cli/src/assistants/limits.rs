@@ -11,7 +11,7 @@ use crate::{Context, Problem, Result};
 #[derive(Args)]
 #[command(next_help_heading = "Limits")]
 pub struct Limits {
-    /// read-only changes nothing. voice has the few actions that speech needs, for a small model
+    /// read-only changes nothing. voice has the simple tools, for a small model
     #[arg(long, value_delimiter = ',')]
     #[arg(value_parser = PossibleValuesParser::new(["read-only", "voice"]).map(preset))]
     preset: Vec<Preset>,
@@ -42,12 +42,15 @@ pub struct Limits {
     /// The only actions that it has, besides status
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     actions: Vec<String>,
+    /// simple offers flat tools that a small model can use, in place of the one full tool
+    #[arg(long, value_parser = ["full", "simple"])]
+    tools: Option<String>,
     /// on lets it add to memory/ without asking
     #[arg(long, value_parser = BoolishValueParser::new(), value_name = "on|off", hide_possible_values = true)]
     memory_additions: Option<bool>,
     /// Put these limits back to their defaults
     #[arg(long, value_name = "LIMITS", value_delimiter = ',')]
-    #[arg(value_parser = ["see", "change", "vaults", "mode", "memory", "actions", "memory-additions"])]
+    #[arg(value_parser = ["see", "change", "vaults", "mode", "memory", "actions", "tools", "memory-additions"])]
     reset: Vec<String>,
 }
 
@@ -93,6 +96,7 @@ impl Limits {
             ("mode", self.mode.map(Value::from)),
             ("memory", self.memory.map(Value::from)),
             ("actions", list(self.actions)),
+            ("tools", self.tools.map(Value::from)),
             ("memoryAdditions", self.memory_additions.map(Value::from)),
         ];
         let given = given

@@ -2,7 +2,7 @@
 
 use clap::Subcommand;
 use protocol::calls::{Call, ListAssistants, RemoveAssistant, SetAssistant};
-use protocol::{AssistantEntry, ErrorKind, Profile, VaultShare};
+use protocol::{AssistantEntry, ErrorKind, Profile, ToolSet, VaultShare};
 use serde_json::{Map, Value};
 
 use super::limits::Limits;
@@ -157,6 +157,10 @@ fn rows(profile: &Profile) -> Vec<(&'static str, String)> {
         ("mode", profile.mode.map(|mode| mode.to_string())),
         ("memory", memory.map(str::to_owned)),
         ("actions", profile.actions.as_deref().map(listed)),
+        (
+            "tools",
+            (profile.tools == ToolSet::Simple).then(|| "simple".to_owned()),
+        ),
     ];
     rows.into_iter()
         .filter_map(|(label, value)| Some((label, value?)))

@@ -29,6 +29,13 @@ pub struct Attempt<'a, W> {
 }
 
 impl<W> Broker<W> {
+    /// For a caller that doesn't come back for an outcome. With `may_repeat`, this call still gets
+    /// the outcome of an equal call.
+    pub fn begin_job(&self, call: &CallId, may_repeat: bool) {
+        let outcomes = &mut self.state.lock().outcomes;
+        outcomes.forget_uncollected(&call.assistant, may_repeat.then_some(call));
+    }
+
     pub fn enter<'a>(&'a self, call: &'a CallId, yields: Yield) -> Result<Entered<'a, W>> {
         let mut state = self.state.lock();
         let now = Timestamp::now();

@@ -272,6 +272,19 @@ impl Outcomes {
         });
     }
 
+    /// Forgets the outcomes of this assistant's changes that no call has come back for, so that an
+    /// equal call is a new job. An outcome stays if it has a request id, or if `kept` would get it.
+    pub fn forget_uncollected(&mut self, assistant: &AssistantId, kept: Option<&CallId>) {
+        self.forget_where(|slot| {
+            let is_settled = slot.outcome.borrow().is_some() && slot.outcome.receiver_count() == 0;
+            is_settled
+                && slot.yields == Yield::Reply
+                && slot.call.assistant == *assistant
+                && !slot.call.has_request_id()
+                && kept.is_none_or(|kept| kept.fields != slot.call.fields)
+        });
+    }
+
     /// The slot's earlier keys go at the next sweep.
     pub fn forget(&mut self, id: SlotId) {
         let Some(slot) = self.slots.remove(&id) else {

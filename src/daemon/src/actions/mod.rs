@@ -41,6 +41,7 @@ use protocol::{Error, Result};
 use crate::arguments::Arguments;
 use crate::catalog::Catalog;
 use crate::command::{Action, Command};
+use crate::simple;
 
 /// Models see the actions in this order.
 const ACTIONS: &[Action] = &[
@@ -108,13 +109,17 @@ const ACTIONS: &[Action] = &[
     admin::privacy::VIEW_AS,
 ];
 
+fn all() -> impl Iterator<Item = &'static Action> {
+    ACTIONS.iter().chain(simple::ACTIONS)
+}
+
 pub static CATALOG: LazyLock<Catalog> =
-    LazyLock::new(|| Catalog::new(ACTIONS.iter().map(|action| action.spec)));
+    LazyLock::new(|| Catalog::new(all().map(|action| action.spec)));
 
 pub fn parse(arguments: Arguments) -> Result<Command> {
     arguments.check()?;
     let name = arguments.action.spec.name;
-    let Some(action) = ACTIONS.iter().find(|action| action.spec.name == name) else {
+    let Some(action) = all().find(|action| action.spec.name == name) else {
         return Err(Error::invalid(format!("the action {name} is unknown.")));
     };
     (action.parse)(arguments.fields)

@@ -2,6 +2,7 @@
 
 mod coerce;
 mod filters;
+mod simple;
 
 use coerce::{coerce, is_empty};
 use itertools::Itertools;
@@ -41,6 +42,12 @@ impl Arguments {
     pub fn new(catalog: &'static Catalog, mut given: Map<String, Value>) -> Result<Self> {
         let action = named_action(catalog, given.shift_remove("action"))?;
         let mut fields = Map::new();
+        if action.spec.audience == Audience::Simple {
+            let is_common = |(field, _): &(String, Value)| common_schema(field).is_some();
+            let (common, own) = given.into_iter().partition(is_common);
+            fields = simple::own_fields(action, own)?;
+            given = common;
+        }
         let mut common = Map::new();
         let mut foreign = Map::new();
         for (field, value) in given {
@@ -54,7 +61,7 @@ impl Arguments {
                 if value != "" {
                     common.insert(field, value);
                 }
-            } else if let Some(schema) = catalog.all().find_map(|other| other.fields.get(&field)) {
+            } else if let Some(schema) = catalog.schema_of(&field) {
                 let value = coerce(&field, value, schema)?;
                 if !is_empty(&value) {
                     foreign.insert(field, value);

@@ -55,6 +55,7 @@ impl Action {
             audience,
             effect,
             counterpart: None,
+            stands_for: None,
             users_sight: Sight::Usual,
             works_while_off: false,
             targets_request_id: false,
@@ -76,6 +77,11 @@ impl Action {
     /// The action is off wherever the user has turned `Released` off.
     pub const fn off_with<Released: Call>(mut self) -> Self {
         self.spec.counterpart = Some(Released::NAME);
+        self
+    }
+
+    pub const fn standing_for<Full: Call>(mut self) -> Self {
+        self.spec.stands_for = Some(Full::NAME);
         self
     }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use consent::Connection;
-use protocol::{CallKind, Result, read_object};
+use protocol::{ActionEffect, Audience, CallKind, Result, read_object};
 use serde_json::Value;
 
 use super::admit::{admit, check_not_stopped};
@@ -19,6 +19,7 @@ use crate::assistants::Caller;
 use crate::audit::Record;
 use crate::command::add_warnings;
 use crate::service::Service;
+use crate::simple;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Interface {
@@ -44,6 +45,7 @@ pub async fn act(
         let arguments = read_arguments(service, json, record);
         let caller = caller?;
         let mut arguments = arguments?;
+        record.is_spoken |= simple::take_as_simple_undo(&mut arguments, &caller.principal);
         record.track(&caller.recent);
         record.entry.vault = vault_meant(service, &caller, &arguments);
         check_not_stopped(service, &arguments.action.spec, &caller.principal.id)?;
@@ -62,6 +64,11 @@ pub async fn act(
         }
         match record.entry.kind {
             CallKind::Change => {
+                if record.is_spoken {
+                    // A user who says "undo" again wants one more change taken back.
+                    let may_repeat = call.spec.effect != ActionEffect::Undoes;
+                    service.broker.begin_job(&call.id, may_repeat);
+                }
                 service.broker.note_work(&call.id);
                 once(service, call.waits_for(Gives::Reply), record, |record| {
                     change(service, &call, None, record)
@@ -93,6 +100,7 @@ fn read_arguments(service: &Service, json: String, record: &mut Record) -> Resul
     let name = object.get("action").and_then(Value::as_str);
     if let Some(action) = name.and_then(|name| service.catalog.get(name)) {
         record.entry.action = action.spec.name.to_owned();
+        record.is_spoken = action.spec.audience == Audience::Simple;
     }
     let arguments = Arguments::new(service.catalog, object)?;
     record.describe(&arguments);

@@ -33,7 +33,8 @@ pub fn read_or_ask(
         record.describe_found(path);
     }
 
-    let needs = vec![Need::of(Effect::Read, call.spec.name)];
+    let action = call.spec.stands_for.unwrap_or(call.spec.name);
+    let needs = vec![Need::of(Effect::Read, action)];
     // Most reads don't ask, and are spared a look at the grants file.
     let grants = if admitted.loaded.settings().ask_for_reads {
         service.grants_of(&admitted.caller.principal, &admitted.loaded)

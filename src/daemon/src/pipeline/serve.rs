@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::once::{Begun, Waiting};
 use crate::audit::Record;
 use crate::service::Service;
+use crate::simple;
 
 enum FirstTrip {
     Replied(Result<String>),
@@ -42,8 +43,12 @@ pub async fn serve(
 }
 
 /// Logs the call, and the requests that it has ended. Gives the reply as it goes on the bus.
-fn finish(service: &Service, record: Record, result: Result<Value>) -> Result<String> {
+fn finish(service: &Service, record: Record, mut result: Result<Value>) -> Result<String> {
+    let is_spoken = record.is_spoken;
     service.auditor.close(record, &result);
     service.log_ended_requests();
+    if is_spoken {
+        result = simple::as_spoken(result);
+    }
     result.map(|reply| reply.to_string())
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_with::rust::double_option;
 
 use super::Call;
-use crate::{AssistantEntry, Assistants, Confined, Mode, Stopped};
+use crate::{AssistantEntry, Assistants, Confined, Mode, Stopped, ToolSet};
 
 /// Makes a profile, or changes the keys that are given. `Some(None)`, which is `null` on the wire,
 /// puts a default back. If the call names a vault, `see` and `change` are set for that vault alone.
@@ -35,6 +35,9 @@ pub struct SetAssistant {
     #[serde(default, with = "double_option")]
     #[schemars(with = "Option<bool>")]
     pub memory_additions: Option<Option<bool>>,
+    #[serde(default, with = "double_option")]
+    #[schemars(with = "Option<ToolSet>")]
+    pub tools: Option<Option<ToolSet>>,
 }
 
 impl SetAssistant {
@@ -48,6 +51,7 @@ impl SetAssistant {
             memory: None,
             actions: None,
             memory_additions: None,
+            tools: None,
         }
     }
 }

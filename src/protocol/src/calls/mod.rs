@@ -13,6 +13,7 @@ mod permissions;
 mod privacy;
 mod runs;
 mod settings;
+mod simple;
 mod vaults;
 
 use std::fmt::Debug;
@@ -29,6 +30,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 pub use settings::*;
+pub use simple::*;
 pub use vaults::*;
 
 use crate::{Changed, ListPage, to_json};

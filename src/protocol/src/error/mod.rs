@@ -147,6 +147,10 @@ impl Error {
         self.changed(|parts| parts.hint = Some(hint))
     }
 
+    pub fn without_hint(self) -> Self {
+        self.changed(|parts| parts.hint = None)
+    }
+
     /// The same failure under another name.
     pub fn with_kind(self, kind: ErrorKind) -> Self {
         Self { kind, ..self }

@@ -5,6 +5,7 @@ mod daemon;
 mod desktop;
 mod hidden;
 mod start;
+mod voice;
 
 use std::fmt::Display;
 use std::time::Duration;
@@ -105,6 +106,7 @@ async fn examine(context: &Context, findings: &mut Vec<Finding>) -> Result<()> {
         findings.extend(hidden::examine(context).await);
         findings.extend(desktop::answering(bus, &settings).await?);
         findings.extend(clients::examine(client).await);
+        findings.extend(voice::examine(client).await);
     }
     Ok(())
 }

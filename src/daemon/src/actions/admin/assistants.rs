@@ -149,6 +149,9 @@ fn changed_profile(call: &SetAssistant, old: &Profile, vault: Option<&str>) -> P
     if let Some(memory_additions) = call.memory_additions {
         profile.memory_additions = memory_additions.unwrap_or_default();
     }
+    if let Some(tools) = call.tools {
+        profile.tools = tools.unwrap_or_default();
+    }
     profile
 }
 

@@ -13,6 +13,7 @@ const FAMILIES: &str = "become became, begin began begun, bite bitten, blow blew
     ride rode ridden, ring rang rung, rise risen, run ran, say said, see saw seen, seek sought, sell sold, \
     send sent, shake shook shaken, shoot shot, show shown, sing sang sung, sink sank sunk, sit sat, sleep slept, \
     speak spoke spoken, spend spent, stand stood, steal stole stolen, stick stuck, sting stung, strike struck, \
+    sweep swept, \
     swim swam swum, take took taken, teach taught, tear tore torn, tell told, think thought, throw threw thrown, \
     understand understood, wake woke woken, wear wore worn, win won, write wrote written, child children, \
     foot feet, knife knives, man men, mouse mice, person people, shelf shelves, tooth teeth, wife wives, woman women";

@@ -1,0 +1,386 @@
+//! `change_note` and `set_property`.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+use notes::{Note, body_start, nearest, quote, value_aloud};
+use protocol::calls::{ChangeNote, Edit, EditNote, SetProperties, SetProperty, Spoken};
+use protocol::text::fold_name;
+use protocol::{Error, Result, VaultPath};
+use search::{Leaning, Name, NameFit, Wording, named_days};
+use serde_json::{Map, Value};
+use vault::Draft;
+
+use super::finding::{Purpose, find_note, headings_named};
+use super::plan_as_itself;
+use super::reading::with_passages;
+use super::speech::{all_of, name_aloud};
+use crate::command::{Context, Planner};
+use crate::note_text::as_text;
+
+const LINES_QUOTED: usize = 3;
+/// The most lines that are compared to find the nearest.
+const LINES_COMPARED: usize = 5_000;
+
+/// A longer rest of a sentence is more than a value.
+const VALUE_WORDS: usize = 3;
+
+/// A note that is about to be changed.
+struct Opened {
+    path: VaultPath,
+    text: String,
+    note: Note,
+}
+
+impl Opened {
+    fn named(draft: &mut Draft, context: &Context, said: &str) -> Result<Self> {
+        let path = find_note(context, said, Purpose::Edit)?;
+        let path = draft.existing(&path)?.path;
+        let text = as_text(&path, &draft.read(&path)?)?.to_owned();
+        let note = Note::parse(&text);
+        Ok(Self { path, text, note })
+    }
+
+    fn body(&self) -> &str {
+        &self.text[body_start(&self.text)..]
+    }
+
+    fn properties(&self) -> impl Iterator<Item = (&String, &Value)> {
+        self.note.properties().into_iter().flatten()
+    }
+
+    /// The one property whose name the words are.
+    fn property_named(&self, said: &str) -> Option<(&String, &Value)> {
+        // British and American spelling.
+        let name_of = |text: &str| Name::new(&text.to_lowercase().replace("our", "or"));
+        let name = name_of(said);
+        let fit = |(key, _): &(&String, &Value)| name.fit(&name_of(key));
+        let fitting = self
+            .properties()
+            .filter(|it| fit(it) >= Some(NameFit::Reworded));
+        fitting.max_set_by_key(fit).into_iter().exactly_one().ok()
+    }
+
+    /// The lines that share most words with `words`, or stand under a heading that they name.
+    fn lines_about(&self, words: &str, other_words: &str) -> Vec<&str> {
+        let filled = |line: &&str| !line.is_empty() && *line != "---";
+        if let [heading] = headings_named(&Name::new(words), &self.note.headings)[..] {
+            let section = self.text.get(heading.body_start..heading.section.end);
+            let lines = section.unwrap_or_default().lines().map(str::trim);
+            let lines = lines.filter(filled).take(LINES_QUOTED).collect_vec();
+            if !lines.is_empty() {
+                return lines;
+            }
+        }
+        let lines = self.text.trim_start_matches('\u{feff}').lines();
+        let lines = lines.map(str::trim).filter(filled).take(LINES_COMPARED);
+        let mut lines = lines.collect_vec();
+        let alike = nearest(words, lines.iter().copied(), |line| line);
+        let said = Wording::new(&format!("{words} {other_words}"));
+        lines.sort_by_cached_key(|line| {
+            let shared = said.words_shared_with(&Wording::new(line));
+            Reverse((!line.starts_with("# "), shared, alike.contains(line)))
+        });
+        lines.truncate(LINES_QUOTED);
+        lines
+    }
+
+    fn edit(&self, draft: &mut Draft, context: &Context, edit: Edit) -> Result<()> {
+        let call = EditNote {
+            revision: Some(draft.revision(&self.path)?.to_string()),
+            ..EditNote::new(self.path.clone(), vec![edit])
+        };
+        plan_as_itself(&call, draft, context).map(drop)
+    }
+
+    fn set(&self, draft: &mut Draft, context: &Context, key: &str, value: Value) -> Result<()> {
+        let call = SetProperties {
+            revision: Some(draft.revision(&self.path)?.to_string()),
+            set: Map::from_iter([(key.to_owned(), value)]),
+            ..SetProperties::new(self.path.clone())
+        };
+        plan_as_itself(&call, draft, context).map(drop)
+    }
+}
+
+fn quoted(lines: &[&str]) -> String {
+    all_of(lines.iter().map(|line| quote(line)).collect())
+}
+
+impl Planner for ChangeNote {
+    fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Spoken> {
+        let opened = Opened::named(draft, context, &self.note)
+            .map_err(|error| with_passages(error, context, &self.note))?;
+        let name = name_aloud(&opened.path, context.now.date());
+        match edit_of_words(self, &opened)? {
+            Some(edit) => opened.edit(draft, context, edit)?,
+            None => {
+                let (key, value) = property_with_words(self, &opened).ok_or_else(|| {
+                    let fact = format!("{} is not in {name}.", quote(&self.old));
+                    refusal_with_lines(self, fact, &opened)
+                })?;
+                context.require_action("set_properties")?;
+                opened.set(draft, context, key, value)?;
+            }
+        }
+        let old = quote(&self.old);
+        if self.new.is_empty() {
+            return Ok(format!("Removed {old} from {name}.").into());
+        }
+        Ok(format!("Changed {old} to {} in {name}.", quote(&self.new)).into())
+    }
+}
+
+/// `None` if the body doesn't have `old` as whole words.
+fn edit_of_words(sent: &ChangeNote, opened: &Opened) -> Result<Option<Edit>> {
+    let body = opened.body();
+    let mut old = sent.old.as_str();
+    let mut new = sent.new.as_str();
+    let mut places = whole_words_in(body, old);
+    if places.is_empty() {
+        old = old.trim().trim_end_matches('.');
+        new = new.trim().trim_end_matches('.');
+        // A topic such as "plan" is no request to rename the heading "Plan".
+        places = whole_words_in(&body.to_ascii_lowercase(), &old.to_ascii_lowercase());
+        places.retain(|at| !line_at(body, *at).starts_with('#'));
+    }
+    let at = match places[..] {
+        [] => return Ok(as_the_edit_action_finds(sent, opened)),
+        [at] => at,
+        _ => {
+            let lines = places.iter().map(|at| line_at(body, *at)).unique();
+            let lines = lines.take(LINES_QUOTED).collect_vec();
+            let fact = format!("{} is there {} times.", quote(old), places.len());
+            let advice = "Send more of the words around it.";
+            return Err(Error::invalid(format!("{fact} {advice}"))
+                .with_excerpts(format!("The lines are {}.", quoted(&lines))));
+        }
+    };
+    check_is_no_label(sent, opened, &body[at + old.len()..])?;
+
+    // The edit must not also match inside a longer word.
+    let found = &body[at..at + old.len()];
+    let mut before = String::new();
+    let mut after = String::new();
+    if body.matches(found).nth(1).is_some() {
+        before.extend(body[..at].chars().next_back().filter(|c| !c.is_control()));
+        after.extend(body[at + old.len()..].chars().next().filter(|c| *c != '\r'));
+    }
+    Ok(Some(Edit {
+        find: Some(format!("{before}{found}{after}")),
+        replace: format!("{before}{new}{after}"),
+        ..Edit::default()
+    }))
+}
+
+/// `edit` also sees through line ends, Unicode forms and typographic quotes.
+fn as_the_edit_action_finds(sent: &ChangeNote, opened: &Opened) -> Option<Edit> {
+    let target = notes::Target::Text {
+        find: &sent.old,
+        all: false,
+    };
+    let is_part_of_a_word = opened.body().contains(&sent.old);
+    let is_found = notes::edit(&opened.path, &opened.text, &[(target, &sent.new)]).is_ok();
+    (is_found && !is_part_of_a_word).then(|| Edit {
+        find: Some(sent.old.clone()),
+        replace: sent.new.clone(),
+        ..Edit::default()
+    })
+}
+
+/// Changing "budget" to "950" would give "The 950 is 800 pounds".
+fn check_is_no_label(sent: &ChangeNote, opened: &Opened, text_after: &str) -> Result<()> {
+    let has_number = |text: &str| Wording::new(text).has_number();
+    let new_words = Wording::new(&sent.new);
+    let keeps_old = new_words.words_shared_with(&Wording::new(&sent.old)) > 0;
+    let rest_of_line = text_after.lines().next().unwrap_or_default();
+    let is_label = value_after(rest_of_line).is_some_and(has_number);
+    if is_label && has_number(&sent.new) && !has_number(&sent.old) && !keeps_old {
+        let fact = format!("{} is not the value itself.", quote(&sent.old));
+        return Err(refusal_with_lines(sent, fact, opened));
+    }
+    Ok(())
+}
+
+/// The one property that has `old` as its value, as an item or as its name, with its new value.
+fn property_with_words<'a>(sent: &ChangeNote, opened: &'a Opened) -> Option<(&'a str, Value)> {
+    let old = fold_name(sent.old.trim());
+    let mut changed = Vec::new();
+    for (key, value) in opened.properties() {
+        let is_old = |value: &Value| fold_name(&value_aloud(value)) == old;
+        let label = format!("{key}: ");
+        let new = sent.new.strip_prefix(&label).unwrap_or(&sent.new);
+        if let Value::Array(items) = value {
+            if let Some(at) = items.iter().position(is_old) {
+                let mut items = items.clone();
+                items[at] = new.into();
+                items.retain(|item| item != "");
+                changed.push((key.as_str(), items.into()));
+            }
+        } else if is_old(value)
+            || fold_name(key) == old
+            || fold_name(&(label.clone() + &value_aloud(value))) == old
+        {
+            changed.push((key.as_str(), new.into()));
+        }
+    }
+    changed.into_iter().exactly_one().ok()
+}
+
+fn refusal_with_lines(sent: &ChangeNote, fact: String, opened: &Opened) -> Error {
+    let lines = opened.lines_about(&sent.old, &sent.new);
+    let error = Error::invalid(format!("{fact} Send the note's own words as \"old\"."));
+    if lines.is_empty() {
+        return error;
+    }
+    error.with_excerpts(format!("The note says {}.", quoted(&lines)))
+}
+
+/// The offsets at which `words` stand in `text` without being part of a longer word or number.
+fn whole_words_in(text: &str, words: &str) -> Vec<usize> {
+    // Scripts from Thai on mostly have no spaces between their words.
+    let joins = |c: char| c.is_alphanumeric() && c < '\u{e00}';
+    let is_inside_a_word = |at: usize| {
+        let (before, after) = text.split_at(at);
+        let digit = |c: char| c.is_ascii_digit();
+        let is_in_a_number = before.trim_end_matches(['.', ',', ':']).ends_with(digit)
+            && after.trim_start_matches(['.', ',', ':']).starts_with(digit);
+        is_in_a_number || (before.ends_with(joins) && after.starts_with(joins))
+    };
+    if words.is_empty() {
+        return Vec::new();
+    }
+    let starts = text.match_indices(words).map(|(at, _)| at);
+    starts
+        .filter(|at| !is_inside_a_word(*at) && !is_inside_a_word(at + words.len()))
+        .collect()
+}
+
+fn line_at(text: &str, offset: usize) -> &str {
+    let start = text[..offset].rfind('\n').map_or(0, |end| end + 1);
+    text[start..].lines().next().unwrap_or_default().trim()
+}
+
+/// The text from the value on, if the words before `text` are a label: "is 800" or ": 800".
+fn value_after(text: &str) -> Option<&str> {
+    let text = text.trim_start_matches(['*', ' ']);
+    let mut leads = ["::", ":", "=", "is ", "are "].into_iter();
+    let rest = leads.find_map(|lead| text.strip_prefix(lead))?;
+    Some(
+        rest.strip_prefix("**")
+            .unwrap_or(rest)
+            .trim_start_matches(' '),
+    )
+}
+
+impl Planner for SetProperty {
+    fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Spoken> {
+        let opened = Opened::named(draft, context, &self.note)?;
+        let name = name_aloud(&opened.path, context.now.date());
+        let said = self.property.trim();
+        let words = quote(self.value.trim());
+        let existing = opened.property_named(said);
+        if Name::new(said).has_only(&["tag"]) {
+            let key = existing.map_or("tags", |(key, _)| key);
+            let tags = with_tags(self, existing.map(|(_, tags)| tags));
+            opened.set(draft, context, key, tags)?;
+            return Ok(format!("Tagged {name} with {words}.").into());
+        }
+        let done = format!("Set {said} to {words} in {name}.");
+        if existing.is_none() && is_only_in_the_text(self, context, &opened)? {
+            let edit = edit_of_value(self, &opened)?;
+            context.require_action("edit")?;
+            opened.edit(draft, context, edit)?;
+            return Ok(done.into());
+        }
+        let key = existing.map_or(said, |(key, _)| key);
+        let as_sent = opened.set(draft, context, key, typed_value(self, existing.is_some()));
+        if let Err(refusal) = as_sent {
+            // The property may be a date, and the value like "next Friday".
+            let days = named_days(&self.value, context.now.date(), Leaning::Future);
+            let Some(days) = days.filter(|days| days.start() == days.end()) else {
+                return Err(refusal);
+            };
+            opened.set(draft, context, key, days.start().to_string().into())?;
+        }
+        Ok(done.into())
+    }
+}
+
+/// "Tag it as vegan" doesn't ask to drop the other tags.
+fn with_tags(sent: &SetProperty, old: Option<&Value>) -> Value {
+    let old = old.map(value_aloud).unwrap_or_default();
+    let tags = old.split([',', ' ']).chain(sent.value.split(','));
+    let tags = tags.map(|tag| tag.trim().trim_start_matches('#'));
+    let tags = tags.filter(|tag| !tag.is_empty());
+    tags.unique_by(|tag| fold_name(tag)).collect()
+}
+
+/// A property that exists keeps its type. A new one is a number or a checkbox if it reads so.
+fn typed_value(sent: &SetProperty, exists: bool) -> Value {
+    let text = sent.value.trim();
+    match serde_json::from_str::<Value>(text) {
+        Ok(value @ (Value::Number(_) | Value::Bool(_))) if !exists => {
+            let spelled = value.to_string();
+            if spelled == text { value } else { text.into() }
+        }
+        _ => text.into(),
+    }
+}
+
+/// A new property beside a sentence with the old value would make the note contradict itself.
+fn is_only_in_the_text(sent: &SetProperty, context: &Context, opened: &Opened) -> Result<bool> {
+    let said = sent.property.trim();
+    if labels_in(opened.body(), said).is_empty() && !opened.note.has_heading(said) {
+        return Ok(false);
+    }
+    let searcher = context.searcher();
+    searcher.with_files(|files| Ok(!files.is_property_used(said)))
+}
+
+/// Replaces the value in "The budget is 800 pounds." Anything less plain is refused.
+fn edit_of_value(sent: &SetProperty, opened: &Opened) -> Result<Edit> {
+    let said = sent.property.trim();
+    let body = opened.body();
+    if let [at] = labels_in(body, said)[..]
+        && let Some(from_value) = value_after(&body[at + said.len()..])
+        && let Some(old) = replaced_part(from_value, sent.value.trim())
+    {
+        let label = &body[at..body.len() - from_value.len()];
+        return Ok(Edit {
+            find: Some(format!("{label}{old}")),
+            replace: format!("{label}{}", sent.value.trim()),
+            ..Edit::default()
+        });
+    }
+    let fact = format!(
+        "{} is in the note's text, and is no property. Call change_note with the note's own \
+         words as \"old\".",
+        quote(said)
+    );
+    let lines = opened.lines_about(said, &sent.value);
+    Err(Error::invalid(fact).with_excerpts(format!("The note says {}.", quoted(&lines))))
+}
+
+/// The offsets at which `label` stands before a value, in any letter case.
+fn labels_in(text: &str, label: &str) -> Vec<usize> {
+    let mut places = whole_words_in(&text.to_ascii_lowercase(), &label.to_ascii_lowercase());
+    places.retain(|at| value_after(&text[at + label.len()..]).is_some());
+    places
+}
+
+/// The few words that end the sentence. A bare number replaces only the number, and keeps the unit.
+fn replaced_part<'a>(from_value: &'a str, new: &str) -> Option<&'a str> {
+    let line = from_value.lines().next()?;
+    let sentence = line.split(". ").next()?.trim_end_matches(['.', ' ']);
+    let words = sentence.split(' ').collect_vec();
+    if sentence.is_empty() || words.len() > VALUE_WORDS || sentence.contains(", ") {
+        return None;
+    }
+    let is_number = |word: &str| word.parse::<f64>().is_ok();
+    if is_number(new) && is_number(words[0]) {
+        Some(words[0])
+    } else {
+        Some(sentence)
+    }
+}
