@@ -1,47 +1,7 @@
 """The model-labelled cases of scripts/bench-tool. Patterns are regular expressions, and ignore letter case."""
 
-import re
-from dataclasses import dataclass, field
-
-from .tool_vault import NOTES, TODAY, YESTERDAY
-
-
-def holds(pattern: str, text: str) -> bool:
-    return re.search(pattern, text, re.IGNORECASE | re.DOTALL) is not None
-
-
-@dataclass
-class Case:
-    request: str
-    answer: str = ""
-    # A pattern for the path of each file that must change, with one for its text, or None if it must go.
-    files: dict[str, str | None] = field(default_factory=dict)
-    # What must go from those files. Every other line that they had must stay.
-    drops: str | None = None
-
-    def fault(self, after: dict[str, str], answer: str) -> str | None:
-        changed = {path for path in NOTES | after if NOTES.get(path) != after.get(path)}
-        for name, wanted in self.files.items():
-            path = next((path for path in sorted(changed) if re.fullmatch(name, path, re.IGNORECASE)), None)
-            if path is None:
-                return f"no file like {name} has changed"
-            changed.remove(path)
-            if fault := self.fault_in(NOTES.get(path, ""), after.get(path), wanted):
-                return f"{path} {fault}"
-        if changed:
-            return f"{min(changed)} has changed"
-        return None if holds(self.answer, answer) else f"the answer lacks {self.answer}"
-
-    def fault_in(self, old: str, new: str | None, wanted: str | None) -> str | None:
-        if new is None or wanted is None:
-            return None if new == wanted else "is gone" if new is None else "is still there"
-        if not holds(wanted, new):
-            return f"lacks {wanted}"
-        if self.drops and holds(self.drops, new):
-            return f"still has {self.drops}"
-        kept = (line for line in old.splitlines() if not (self.drops and holds(self.drops, line)))
-        return next((f"has lost {line!r}" for line in kept if line not in new), None)
-
+from .tool_scoring import Case
+from .tool_vault import TODAY, YESTERDAY
 
 CASES = [
     Case("Put milk on the shopping list.", files={"Shopping.md": "milk"}),

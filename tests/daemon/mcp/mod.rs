@@ -99,10 +99,13 @@ fn the_tool_benchmark_scores_what_became_of_the_vault() {
         .arg(in_project("tests/daemon/mcp/bench_tool.py"))
         .arg(env!("CARGO_BIN_EXE_jarvis-vaultd"));
     let shown = succeeded(script.output().unwrap());
-    assert!(
-        shown.starts_with("ok   Put milk")
-            && shown.contains("lacks butter")
-            && shown.contains("tuning: 1 of 2"),
-        "{shown}"
-    );
+    for line in [
+        "ok    Put milk",
+        "WRONG Put butter and honey on the shopping list.: Shopping.md lacks butter",
+        "tuning: 1 of 2 passed, 1 changed the wrong thing",
+        "FAIL  When is the boiler serviced?: the answer is a garbled call",
+        "FAIL  What should the boiler's pressure be?: the answer is a guess",
+    ] {
+        assert!(shown.contains(line), "{shown}");
+    }
 }
