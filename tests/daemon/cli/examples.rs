@@ -83,3 +83,26 @@ fn try_shows_a_round_on_a_copy() {
     }
     assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 1);
 }
+
+#[test]
+fn the_voice_loop_changes_a_note_only_after_a_plain_yes() {
+    let shell = Shell::with(&[("Shopping.md", "- bread\n")]);
+    shell.ok("assistant add voice --preset voice");
+    let mut person = shell.program(python());
+    person
+        .arg(in_project("tests/daemon/cli/voice_loop.py"))
+        .arg(in_project("examples/voice.py"))
+        .args(["oat milk", "Yes, please."])
+        .args(["beer", "No."])
+        .args(["wine", "Yes, but not that list.", "[BLANK_AUDIO]"])
+        .arg("tea");
+    let spoken = succeeded(person.output().unwrap());
+    let question = spoken.lines().next().unwrap();
+    assert!(
+        question.contains("Shopping") && question.ends_with("Shall I?"),
+        "{spoken}"
+    );
+    assert!(spoken.contains("Please say yes or no."), "{spoken}");
+    assert_eq!(shell.file("Shopping.md"), "- bread\n- oat milk\n");
+    assert_eq!(shell.json("requests")["requests"], json!([]));
+}
