@@ -23,7 +23,7 @@ pub use guarded::Guarded;
 pub use home::Home;
 pub use presets::{Preset, folder_pattern};
 use protocol::calls::SetAssistant;
-use protocol::{AssistantEntry, Result};
+use protocol::{AssistantEntry, Result, ToolSet};
 use serde_json::{Map, Value};
 use setting::Setting;
 
@@ -69,10 +69,10 @@ pub async fn connect(
     keys: Map<String, Value>,
 ) -> client::Result<Vec<Edit>> {
     plan(home, wanted).map_err(Failure::Refused)?;
-    let profile = save_profile(daemon, wanted.assistant, keys).await?;
+    let assistant = save_profile(daemon, wanted.assistant, keys).await?;
     // Read again, since a running client may have saved its settings meanwhile.
     let mut draft = connecting(home, wanted).map_err(Failure::Refused)?;
-    if protocol::to_json(&profile)["tools"] == "simple" {
+    if assistant.profile.tools == ToolSet::Simple {
         for setting in wanted.client.simple_settings(home) {
             draft.put(&setting).map_err(Failure::Refused)?;
         }

@@ -16,10 +16,7 @@ pub fn is_tool(name: &str, known: &[ActionEntry]) -> bool {
 }
 
 pub fn is_simple(action: &ActionEntry) -> bool {
-    !matches!(
-        action.audience,
-        Audience::Models | Audience::Programs | Audience::User
-    )
+    action.audience == Audience::Simple
 }
 
 pub fn only_reads(name: &str, known: &[ActionEntry]) -> bool {

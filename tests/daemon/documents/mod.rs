@@ -3,7 +3,7 @@
 mod attachments;
 mod canvases;
 mod containment;
-mod generated;
+pub mod generated;
 mod images;
 mod layout;
 mod pdf_reading;

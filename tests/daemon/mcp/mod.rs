@@ -1,5 +1,6 @@
 //! The MCP bridge, driven by the official Python SDK's client. The steps are in `scenarios.py`.
 
+mod http;
 mod no_commands;
 pub mod options;
 mod size;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use rusqlite::Connection;
 
 use super::{assert_first, matches, remembering, runtime_status, tiny_model};
+use crate::documents::generated::pdf;
 use crate::support::{World, column, eventually, json, sha256};
 
 const NOTES: [(&str, &str); 3] = [
@@ -203,5 +204,32 @@ fn the_reranker_decides_a_close_call() {
     tiny_model::write_reranker(&model(&world));
     eventually("the reranker", || {
         (matches(&world, "Is the train late?")[0]["path"] == "b.md").then_some(())
+    });
+}
+
+#[test]
+fn pdfs_and_canvases_are_found_by_meaning_also_with_memory_off() {
+    let card = json!({"id": "a", "type": "text", "text": "Walk the spaniel.", "x": 0, "y": 0});
+    let canvas = json!({"nodes": [card], "edges": []}).to_string();
+    let mut world = World::bare();
+    world.put("Plan.canvas", canvas);
+    world.put("Lease.pdf", pdf(&["Terms and conditions.", "One Volvo."]));
+    world.put("Cafe.md", "A double espresso.\n");
+    tiny_model::write_embedder(&model(&world));
+    world.open(json!({"obsidianEmbeddingModel": "~/model"}));
+    wait_for_embeddings(&world);
+    let found = |question: &str| {
+        let call = json!({"action": "search", "question": question});
+        world.connect().act(call).unwrap()["matches"].take()
+    };
+    assert_eq!(column(&found("What is my pet?"), "path"), ["Plan.canvas"]);
+    let lease = found("my car");
+    assert_eq!(column(&lease, "path"), ["Lease.pdf"]);
+    assert_eq!(lease[0]["page"], 2, "{lease}");
+
+    world.put(".obsidian-agentignore", "*.pdf\n");
+    assert_eq!(found("my car"), json!([]));
+    eventually("its vectors to go", || {
+        (saved_vectors(&world) == 2).then_some(())
     });
 }

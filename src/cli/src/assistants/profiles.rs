@@ -1,7 +1,7 @@
-//! `assistants`, and `assistant add`, `set` and `remove`.
+//! `assistants`, and `assistant add`, `set`, `token` and `remove`.
 
 use clap::Subcommand;
-use protocol::calls::{Call, ListAssistants, RemoveAssistant, SetAssistant};
+use protocol::calls::{Call, ListAssistants, NewToken, RemoveAssistant, SetAssistant};
 use protocol::{AssistantEntry, ErrorKind, Profile, ToolSet, VaultShare};
 use serde_json::{Map, Value};
 
@@ -26,6 +26,11 @@ pub enum Command {
         name: String,
         #[command(flatten)]
         limits: Limits,
+    },
+    /// Print a new token for MCP over HTTP, and end its earlier token
+    Token {
+        /// As `assistants` shows it
+        name: String,
     },
     /// Withdraw its requests, drop its grants, and refuse its calls from now on
     Remove {
@@ -66,6 +71,11 @@ impl Command {
                     vault = context.vault.clone();
                 }
                 set(context, &name, keys, vault).await
+            }
+            Self::Token { name } => {
+                context.refuse_vault("assistant token")?;
+                let issued = context.send(NewToken { name }).await?;
+                context.show(&issued, |issued| say(issued.token.as_str()))
             }
             Self::Remove { name } => {
                 context.refuse_vault("assistant remove")?;

@@ -45,7 +45,7 @@ pub struct Unit {
 }
 
 impl Unit {
-    /// The daemon's unit. `None` in a session without systemd, where the bus starts the daemon by itself.
+    /// The daemon's unit. `None` without systemd, where the bus starts the daemon by itself.
     pub async fn on(bus: &Connection) -> Result<Option<Self>> {
         let name = WellKnownName::from_static_str(MANAGER)?;
         if !DBusProxy::new(bus)

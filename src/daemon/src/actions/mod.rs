@@ -100,6 +100,8 @@ const ACTIONS: &[Action] = &[
     admin::assistants::STOP,
     admin::assistants::RESUME,
     admin::assistants::CONFINE,
+    admin::tokens::NEW_TOKEN,
+    admin::tokens::END_TOKEN,
     admin::vaults::ADD_VAULT,
     admin::vaults::VAULTS,
     admin::vaults::REMOVE_VAULT,

@@ -6,4 +6,5 @@ pub mod permissions;
 pub mod privacy;
 pub mod runs;
 pub mod settings;
+pub mod tokens;
 pub mod vaults;
