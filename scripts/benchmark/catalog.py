@@ -51,6 +51,8 @@ class Sender:
                 self.send(json.loads(numbered(json.dumps(call), position)))
                 self.known.setdefault("oldestRun", self.known["run"])
                 self.known.setdefault("oldestRevision", self.known["revision"])
+        self.send({"action": "runs", "limit": 1})
+        self.known["newestChanges"] = [self.known["runs"][0]["order"]]
 
     def time(self, case: dict[str, Any]) -> float:
         for call in case.get("before", []):

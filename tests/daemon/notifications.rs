@@ -9,8 +9,9 @@ use rustix::process::{Pid, Signal, kill_process};
 use crate::support::*;
 
 /// dunst hands its menu of buttons to `dmenu`, and presses the line that comes back.
-const DUNST_CONFIG: &str =
-    "[global]\nmarkup = full\nicon_position = off\ndmenu = grep -m1 -F -f button\n";
+const DUNST_CONFIG: &str = "[global]\nmarkup = full\nicon_position = off\ndmenu = sh menu.sh\n\
+    [urgency_normal]\ntimeout = 0\n";
+const MENU: &str = "cat > menu.new; grep -m1 -F -f button menu.new && rm button; mv menu.new menu";
 
 struct Running(Child);
 
@@ -53,6 +54,7 @@ impl<'a> Desktop<'a> {
             .unwrap()
             .unwrap();
         fs::write(world.home().join("dunstrc"), DUNST_CONFIG).unwrap();
+        fs::write(world.home().join("menu.sh"), MENU).unwrap();
         let mut dunst = world.command("dunst");
         dunst
             .args(["-config", "dunstrc"])
@@ -93,11 +95,43 @@ impl<'a> Desktop<'a> {
         });
     }
 
+    /// Opens dunst's menu, which has a line like `#Deny (TITLE) [ID,deny]` for each button on the
+    /// screen, until a line holds `wanted`. Gives all the lines.
+    #[track_caller]
+    fn offers(&self, wanted: &str) -> String {
+        let file = self.world.home().join("menu");
+        let _ = fs::remove_file(&file);
+        eventually(wanted, || {
+            self.control(&["context"])?;
+            fs::read_to_string(&file)
+                .ok()
+                .filter(|menu| menu.contains(wanted))
+        })
+    }
+
     #[track_caller]
     fn press(&self, label: &str) {
-        self.shows(1);
-        fs::write(self.world.home().join("button"), format!("#{label} (")).unwrap();
-        self.control(&["context"]).unwrap();
+        let file = self.world.home().join("button");
+        fs::write(&file, format!("#{label} (")).unwrap();
+        eventually(label, || {
+            self.control(&["context"])?;
+            (!file.exists()).then_some(())
+        });
+    }
+
+    /// Closes what is shown until a notification has had this title, and gives its body.
+    #[track_caller]
+    fn body_of(&self, title: &str) -> String {
+        let position = || {
+            self.close_and_read("summary")
+                .iter()
+                .position(|it| it == title)
+        };
+        eventually(title, || {
+            let found = position()?;
+            let body = self.close_and_read("body")[found].as_str()?.to_owned();
+            (position() == Some(found)).then_some(body)
+        })
     }
 
     /// Closes what is shown, as the user, and gives one field of all that were ever closed, newest
@@ -196,7 +230,7 @@ fn a_name_stays_text_and_closing_is_no_answer() {
     desktop.shows(1);
     let body = desktop.close_and_read("body")[0].to_string();
     assert!(
-        body.contains("&lt;b&gt;&amp;.md") && body.contains("Adds “private words”"),
+        body.contains("Create &lt;b&gt;&amp;.") && body.contains("Adds “private words”"),
         "{body}"
     );
 
@@ -278,53 +312,243 @@ fn only_the_server_can_press_a_button() {
     assistant.act(write("a.md")).refused("Denied");
 }
 
+fn named(world: &World, name: &str) -> Peer {
+    let assistant = world.connect();
+    assistant
+        .control(json!({"action": "set_assistant", "name": name}))
+        .unwrap();
+    let identity = json!({"assistant": name}).to_string();
+    assistant.call("Session.Identify", &identity).unwrap();
+    assistant
+}
+
+fn vault_title(world: &World) -> String {
+    world
+        .vault()
+        .file_name()
+        .unwrap()
+        .to_str()
+        .unwrap()
+        .to_owned()
+}
+
+fn append(path: &str, content: &str) -> Value {
+    json!({"action": "append", "path": path, "content": content})
+}
+
 #[test]
-fn a_flood_shows_two_and_a_count_and_twins_are_not_folded() {
+fn a_queue_is_counted_and_answered_at_once() {
+    let world = World::new(json!({}));
+    let desktop = Desktop::start(&world);
+    let assistant = named(&world, "claude");
+    let calls: Vec<Value> = (0..5)
+        .map(|number| write(&format!("{number}.md")))
+        .collect();
+    for call in &calls {
+        assistant.ask(call);
+    }
+    desktop.offers("#Allow all (Claude Code has 5 requests waiting)");
+    desktop.press("Allow once");
+    desktop.offers("#Allow all (Claude Code has 4 requests waiting)");
+    desktop.shows(2);
+    desktop.press("Allow all");
+    for call in &calls {
+        assistant.act(call.clone()).unwrap();
+    }
+    desktop.shows(0);
+
+    // More than its body can list are not allowed unseen.
+    for number in 0..7 {
+        assistant.ask(&append("0.md", &number.to_string()));
+    }
+    let menu = desktop.offers("#Deny all (Claude Code has 7 requests waiting)");
+    assert!(!menu.contains("#Allow all"), "{menu}");
+    desktop.press("Deny all");
+    desktop.shows(0);
+    eventually("the denials", || {
+        world.connect().requests().is_empty().then_some(())
+    });
+    assert_eq!(world.text("0.md"), "private words");
+}
+
+#[test]
+fn twins_are_not_folded() {
+    let world = World::new(json!({}));
+    let desktop = Desktop::start(&world);
+    let callers = [world.connect(), world.connect()];
+    for caller in &callers {
+        caller.ask(&write("a.md"));
+    }
+    desktop.shows(2);
+}
+
+#[test]
+fn a_task_of_ten_edits_costs_two_answers() {
+    let world = World::new(json!({}));
+    let desktop = Desktop::start(&world);
+    let assistant = named(&world, "claude");
+    let run = assistant.act(json!({"action": "begin_run"})).unwrap();
+    let edit = |number: usize| {
+        with(
+            &append(&format!("{number}.md"), "text"),
+            json!({"run": run["run"], "create": true}),
+        )
+    };
+    for (number, button) in ["Allow once", "Allow for this task"]
+        .into_iter()
+        .enumerate()
+    {
+        assistant.ask(&edit(number));
+        desktop.press(button);
+        assistant.act(edit(number)).unwrap();
+    }
+    for number in 2..10 {
+        assistant
+            .act(with(&edit(number), json!({"waitMs": 0})))
+            .unwrap();
+    }
+    let body = desktop.body_of(&format!("Claude Code changed “{}”", vault_title(&world)));
+    assert!(body.starts_with("Create "), "{body}");
+    let bodies = json!(desktop.close_and_read("body")).to_string();
+    assert!(
+        bodies.contains("Creating and editing any note, until this task ends"),
+        "{bodies}"
+    );
+}
+
+#[test]
+fn allow_is_offered_only_where_all_that_goes_is_told() {
     let world = World::new(json!({}));
     let desktop = Desktop::start(&world);
     let assistant = world.connect();
-    let requests: Vec<_> = (0..9)
-        .map(|n| assistant.ask(&with(&write("a.md"), json!({"content": n.to_string()}))))
-        .collect();
-    desktop.shows(3);
-    let user = world.connect();
-    requests[2..]
-        .iter()
-        .for_each(|request| drop(user.answer(request, "deny").unwrap()));
-    desktop.shows(2);
+    let revision = world.put("Advice.md", "A line of good advice.\n".repeat(81));
+    let erase = with(&write("Advice.md"), json!({"revision": revision}));
+    assistant.ask(&erase);
+    let menu = desktop.offers("#Deny");
+    assert!(
+        menu.contains("#Review") && !menu.contains("#Allow"),
+        "{menu}"
+    );
+    let body = desktop.close_and_read("body")[0].to_string();
+    assert!(body.contains("Remove 81 of 81 lines from Advice"), "{body}");
+}
+
+#[test]
+fn a_request_that_the_server_drops_comes_back() {
+    let world = World::new(json!({}));
+    let desktop = Desktop::start(&world);
+    let assistant = world.connect();
+    assistant.ask(&write("a.md"));
+    let menu = desktop.offers("#Deny");
+    let id: u32 = menu
+        .rsplit_once('[')
+        .unwrap()
+        .1
+        .split_once(',')
+        .unwrap()
+        .0
+        .parse()
+        .unwrap();
+    let mut close = world.command("dbus-send");
+    close.args(["--print-reply", "--dest=org.freedesktop.Notifications"]);
+    close.args([
+        "/org/freedesktop/Notifications",
+        "org.freedesktop.Notifications.CloseNotification",
+    ]);
+    assert!(
+        close
+            .arg(format!("uint32:{id}"))
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    desktop.offers(&format!("[{},deny]", id + 1));
 }
 
 #[test]
 fn it_names_the_assistant_the_vault_and_the_warnings_but_no_id_and_no_long_text() {
     let world = World::new(json!({}));
     let desktop = Desktop::start(&world);
-    let assistant = world.connect();
-    assistant
-        .control(json!({"action": "set_assistant", "name": "voice"}))
-        .unwrap();
-    assistant
-        .call(
-            "Session.Identify",
-            &json!({"assistant": "voice"}).to_string(),
-        )
-        .unwrap();
-    let request = assistant.ask(&with(
+    let assistant = named(&world, "voice");
+    let long = with(
         &write("will it sync?.md"),
         json!({"content": "long ".repeat(50)}),
-    ));
-    desktop.shows(1);
-    let body = desktop.close_and_read("body")[0]
-        .as_str()
-        .unwrap()
-        .to_owned();
+    );
+    let request = assistant.ask(&long);
+    let body = desktop.body_of(&format!("voice asks to change “{}”", vault_title(&world)));
     assert!(
-        body.contains("From voice, in the vault “main”") && body.contains("Warning: "),
+        body.starts_with("Create will it sync?") && body.contains("Warning: "),
         "{body}"
     );
     assert!(
         !body.contains("long long") && !body.contains(&request["id"].as_str().unwrap()[..8]),
         "{body}"
     );
+}
+
+#[test]
+fn the_undo_notice_takes_back_just_what_it_names_and_says_if_it_could_not() {
+    let world = World::trusting();
+    let desktop = Desktop::start(&world);
+    let assistant = world.connect();
+    let run = assistant.act(json!({"action": "begin_run"})).unwrap();
+    let in_run = |call: Value| {
+        assistant
+            .act(with(&call, json!({"run": run["run"]})))
+            .unwrap()
+    };
+    world.configure(json!({"obsidianNotifyChanges": false}));
+    in_run(write("earlier.md"));
+    world.configure(json!({"obsidianNotifyChanges": true}));
+    world.put("list.md", "milk\n");
+    in_run(write("new.md"));
+    let before = world.text("earlier.md");
+    desktop.press("Undo");
+    eventually("the undo", || (!world.has("new.md")).then_some(()));
+    assert!(world.has("earlier.md"));
+
+    let both = [append("list.md", "tea\n"), append("earlier.md", "more")];
+    in_run(json!({"action": "batch", "actions": both}));
+    world.put("list.md", "milk\ngreen tea\n");
+    desktop.press("Undo");
+    desktop.shows(1);
+    let body = desktop.body_of("Could not undo all of it");
+    assert!(body.contains("list.md has changed since"), "{body}");
+    assert_eq!(
+        [world.text("earlier.md"), world.text("list.md")],
+        [&before, "milk\ngreen tea\n"]
+    );
+}
+
+#[test]
+fn the_undo_notice_names_unseen_mends_and_stops_the_assistant() {
+    let world = World::trusting();
+    world.put(
+        ".obsidian/app.json",
+        r#"{"userIgnoreFilters": ["Archive/"]}"#,
+    );
+    world.put("Archive/Old.md", "[[Essay]]");
+    let revision = world.put("Essay.md", "text");
+    let desktop = Desktop::start(&world);
+    let assistant = world.connect();
+    let rename = json!({"action": "move", "path": "Essay.md", "destination": "Paper.md"});
+    assistant
+        .act(with(&rename, json!({"revision": revision})))
+        .unwrap();
+    desktop.press("Stop");
+    desktop.offers("is stopped)");
+    assistant
+        .act(json!({"action": "list"}))
+        .refused("Forbidden");
+    desktop.press("Undo");
+    eventually("the undo", || {
+        (world.text("Archive/Old.md") == "[[Essay]]").then_some(())
+    });
+    let bodies = json!(desktop.close_and_read("body")).to_string();
+    let told = "Rename Essay to Paper, and update links in 1 note.\\n\
+        Links were also mended in notes that it can’t see: Archive/Old.md.";
+    assert!(bodies.contains(told), "{bodies}");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anstyle::Style;
-use protocol::{ChangeKind, FileChange, FileDiff};
+use protocol::{ChangeKind, FileChange, FileDiff, with_last_lines_ended};
 use similar::{ChangeTag, TextDiff};
 
 use super::Result;
@@ -50,9 +50,10 @@ fn show(diff: &str) -> Result<()> {
 
 /// `file` as it would be with the user's own `text`.
 pub fn with_other_text(file: &FileDiff, text: &str) -> FileDiff {
+    let (old, new) = with_last_lines_ended(file.before.as_deref().unwrap_or_default(), text);
     let diff = TextDiff::configure()
         .timeout(DIFF_TIME)
-        .diff_lines(file.before.as_deref().unwrap_or_default(), text);
+        .diff_lines(&*old, &*new);
     let count = |tag| {
         diff.iter_all_changes()
             .filter(|change| change.tag() == tag)

@@ -1,5 +1,6 @@
 //! What was done, and taking it back.
 
+use std::io::{IsTerminal, stdin, stdout};
 use std::num::NonZeroUsize;
 
 use clap::Subcommand;
@@ -7,7 +8,8 @@ use protocol::calls::{Call, Keep, ListRuns, Undo};
 use protocol::{Changed, RunEntry, Undone};
 
 use super::examples::examples;
-use super::output::{BAD, CAUTION, FAINT, GOOD, Line, NAME, STRONG, remark, say};
+use super::keyboard::Keyboard;
+use super::output::{self, BAD, CAUTION, FAINT, GOOD, Line, NAME, STRONG, remark, say};
 use super::runs::{self, choose};
 use super::{Context, Exit, Problem, Result, diff, versions, words};
 
@@ -33,7 +35,7 @@ pub enum Command {
     ///
     /// What was typed since is kept. A file where that overlaps with the run's change is left
     /// alone, and the exit code is 4. Repeat it to go further back. An undo is a run too: undo it
-    /// by its id to redo.
+    /// by its id to redo. On a terminal, a bare `undo` of several changes shows them and asks.
     #[command(after_help = examples("undo
         undo --last
         undo 3f9c21ab
@@ -88,6 +90,11 @@ async fn list_runs(context: &Context, most: usize) -> Result<()> {
 
 fn say_run(run: &RunEntry) -> Result<()> {
     say(headline(run))?;
+    if let Some(meaning) = run.meaning.as_ref().map(ToString::to_string)
+        && meaning != run.title
+    {
+        say(format!("    {meaning}"))?;
+    }
     let listed = run.files.len().min(FILES_LISTED);
     for file in &run.files[..listed] {
         say(Line::from("    ").and(diff::headline(&file.change)))?;
@@ -144,9 +151,18 @@ async fn undo(
     context: &Context,
     typed: Option<String>,
     paths: Vec<String>,
-    last: bool,
+    mut last: bool,
 ) -> Result<()> {
+    let is_bare = typed.is_none() && paths.is_empty() && !last;
     let run = choose(context, typed, |run| !run.undone && !run.is_undo, "undo").await?;
+    let can_ask = !context.json && stdin().is_terminal() && stdout().is_terminal();
+    if is_bare && can_ask && run.total_changes > 1 {
+        match ask_how_much(&run).await? {
+            HowMuch::All => {}
+            HowMuch::Last => last = true,
+            HowMuch::Nothing => return say("Nothing was undone."),
+        }
+    }
     let call = Undo {
         run: Some(run.run.clone()),
         paths: if paths.is_empty() { None } else { Some(paths) },
@@ -169,6 +185,26 @@ async fn undo(
     } else {
         Err(Problem::Reported(Exit::Conflict))
     }
+}
+
+enum HowMuch {
+    All,
+    Last,
+    Nothing,
+}
+
+/// A run can hold a whole task, which may be more than the user has in mind.
+async fn ask_how_much(run: &RunEntry) -> Result<HowMuch> {
+    say_run(run)?;
+    let count = run.total_changes;
+    let question = format!("Undo all {count} changes (y), only the last (l), or none [y/l/N]? ");
+    let mut keyboard = Keyboard::new();
+    output::prompt(Line::styled(STRONG, question))?;
+    Ok(match keyboard.line().await.as_deref() {
+        Some("y" | "yes") => HowMuch::All,
+        Some("l" | "last") => HowMuch::Last,
+        _ => HowMuch::Nothing,
+    })
 }
 
 fn say_undone_files(undone: &Changed<Undone>) -> Result<()> {

@@ -11,6 +11,7 @@ mod help;
 mod history;
 mod input;
 mod interrupt;
+mod keyboard;
 mod log;
 mod lookup;
 mod model;

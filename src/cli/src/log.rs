@@ -1,17 +1,19 @@
 //! `log`: every call, or those of one assistant, place or kind.
 
+use std::collections::HashMap;
 use std::num::NonZeroUsize;
 
 use clap::Args;
 use itertools::Itertools;
 use jiff::ZonedDateTime;
-use protocol::calls::ReadLog;
-use protocol::{LogEntry, VaultPath};
+use protocol::calls::{Call, DescribeChanges, ReadLog};
+use protocol::{LogEntry, Summary, VaultPath};
 
 use super::output::{BAD, FAINT, GOOD, Line, say};
 use super::{Context, Result, lookup, words};
 
 const SHOWN: usize = 50;
+const SUMMARIZED: usize = 500;
 
 #[derive(Args)]
 pub struct Log {
@@ -55,10 +57,46 @@ impl Log {
         if most.is_some() {
             log.entries.reverse();
         }
+        let mut summaries = HashMap::new();
+        if !context.json {
+            summaries = summaries_of(context, &log.entries).await?;
+        }
         context.show_each(&log, &log.entries, "The log has no such calls.", |entry| {
-            say(line(entry))
+            let of_change = entry.change.and_then(|change| summaries.get(&change));
+            say(line(entry, of_change.or(entry.summary.as_ref())))
         })
     }
+}
+
+/// The log holds no text of a note, so the summaries of the latest changes come from their
+/// checkpoints. Those of a vault that is gone or out of reach are missing.
+async fn summaries_of(context: &Context, entries: &[LogEntry]) -> Result<HashMap<i64, Summary>> {
+    let changes = entries
+        .iter()
+        .rev()
+        .filter_map(|entry| Some((&entry.vault, entry.change?)));
+    let mut summaries = HashMap::new();
+    for (vault, changes) in changes.take(SUMMARIZED).into_group_map() {
+        let call = DescribeChanges {
+            changes,
+            brief: true,
+            each: true,
+        };
+        if let Ok(described) = context
+            .client()
+            .await?
+            .send(call.in_vault(vault.clone()))
+            .await
+        {
+            summaries.extend(
+                described
+                    .each
+                    .into_iter()
+                    .map(|each| (each.change, each.meaning)),
+            );
+        }
+    }
+    Ok(summaries)
 }
 
 fn as_date(since: String) -> String {
@@ -70,13 +108,16 @@ fn as_date(since: String) -> String {
     }
 }
 
-fn line(entry: &LogEntry) -> Line {
+fn line(entry: &LogEntry, summary: Option<&Summary>) -> Line {
     let outcome_style = if entry.outcome == "ok" { GOOD } else { BAD };
     let about = [&entry.path, &entry.destination, &entry.subject]
         .into_iter()
         .filter(|part| !part.is_empty())
         .join(" → ");
-    let call = format!("{} {about}", entry.action);
+    let mut call = format!("{} {about}", entry.action);
+    if let Some(summary) = summary {
+        call = format!("{} ({summary})", call.trim_end());
+    }
     let mut caller = client::words::caller(&entry.assistant, &entry.program, Some(&entry.vault));
     if !entry.decision.is_empty() {
         caller += &format!(", {}", entry.decision);

@@ -1,6 +1,7 @@
 //! Open requests, one command at a time.
 
 use client::{Client, Outcome};
+use itertools::Itertools;
 use protocol::{Amendment, Decision, Effect, ErrorKind, OpenRequest, OpenRequests};
 use serde_json::json;
 
@@ -31,44 +32,43 @@ pub async fn show(context: &Context, typed: &str) -> Result<()> {
         introduce(&described.request)?;
         diff::show_all(&described.files)?;
         say("")?;
-        say(Line::styled(
-            FAINT,
-            format!("Answers on offer: {}", on_offer(&described.request)),
-        ))?;
-        let mut folder = described
-            .request
-            .folder
-            .iter()
-            .map(client::words::folder_grant);
-        folder.try_for_each(|grant| {
-            say(Line::styled(
-                FAINT,
-                format!("folder allows {grant} from now on."),
-            ))
-        })
+        say_offer(&described.request)
     })
 }
 
-/// What is asked, and by whom.
+fn say_offer(request: &OpenRequest) -> Result<()> {
+    say(Line::styled(
+        FAINT,
+        format!("Answers on offer: {}", on_offer(request)),
+    ))?;
+    for decision in &request.decisions {
+        if let Some(answer) = client::words::longer_answer(*decision, request) {
+            let decision = decision.to_string();
+            say(Line::styled(
+                FAINT,
+                format!("  {decision:8} {}: {}", answer.title, answer.reach),
+            ))?;
+        }
+    }
+    Ok(())
+}
+
+/// Who asks, and for what.
 pub fn introduce(request: &OpenRequest) -> Result<()> {
-    say(Line::styled(NAME, words::short_id(&request.id))
-        .and("  ")
-        .and_styled(STRONG, &request.summary))?;
+    let id = Line::styled(NAME, words::short_id(&request.id));
+    say(id.and(format!("  {}", client::words::asker(request))))?;
+    say(Line::from("    ").and_styled(STRONG, &request.summary))?;
     let caller = client::words::caller(
         &request.assistant,
         &request.program,
         request.vault.as_deref(),
     );
-    let facts = format!(
-        "    {} · asked by {caller} · {}",
-        effects(request),
-        words::time_left(request.expires_at)
-    );
+    let time_left = words::time_left(request.expires_at);
+    let facts = format!("    {} · asked by {caller} · {time_left}", effects(request));
     say(Line::styled(FAINT, facts))?;
-    request
-        .warnings
-        .iter()
-        .try_for_each(|warning| say(Line::styled(CAUTION, "    warning: ").and(warning)))?;
+    for warning in &request.warnings {
+        say(Line::styled(CAUTION, "    warning: ").and(warning))?;
+    }
     if request.effects.contains(&Effect::Memory) {
         say(Line::styled(
             CAUTION,
@@ -79,21 +79,11 @@ pub fn introduce(request: &OpenRequest) -> Result<()> {
 }
 
 pub fn effects(request: &OpenRequest) -> String {
-    request
-        .effects
-        .iter()
-        .map(Effect::to_string)
-        .collect::<Vec<_>>()
-        .join(", ")
+    request.effects.iter().join(", ")
 }
 
 fn on_offer(request: &OpenRequest) -> String {
-    request
-        .decisions
-        .iter()
-        .map(Decision::to_string)
-        .collect::<Vec<_>>()
-        .join(", ")
+    request.decisions.iter().join(", ")
 }
 
 /// Those of `--vault`, or else all.
@@ -148,21 +138,26 @@ pub async fn answer(
     } else {
         "applied"
     };
-    context.show(
-        &json!({"id": request.id, "decision": decision, "outcome": outcome, "run": run}),
-        |_| {
-            request
-                .warnings
-                .iter()
-                .filter(|_| decision != Decision::Deny)
-                .for_each(warn);
-            say(format!(
-                "{}: {}",
-                in_words(decision, &request),
-                request.summary
-            ))
-        },
-    )
+    let reply = json!({"id": request.id, "decision": decision, "outcome": outcome, "run": run});
+    context.show(&reply, |_| {
+        if decision != Decision::Deny {
+            for warning in &request.warnings {
+                warn(warning);
+            }
+        }
+        say(format!(
+            "{}: {}",
+            in_words(decision, &request),
+            request.summary
+        ))?;
+        if let Some(answer) = client::words::longer_answer(decision, &request) {
+            remark(Line::styled(
+                FAINT,
+                format!("This allows: {}.", answer.reach),
+            ));
+        }
+        Ok(())
+    })
 }
 
 /// Gives the run of the change. Fails too if what was allowed could not be carried out.

@@ -1,6 +1,8 @@
 //! What several clients say in the same words.
 
-use protocol::{Decision, Effect, FolderOffer, OpenRequest, text};
+use protocol::{
+    DEFAULT_ASSISTANT, Decision, Effect, FolderOffer, OpenRequest, USER, display_name, text,
+};
 use translation::tr;
 
 const FOLDER_CHARS: usize = 80;
@@ -29,6 +31,56 @@ pub fn folder_grant(offer: &FolderOffer) -> String {
         },
         offer.path
     )
+}
+
+/// An assistant by the name that the user knows. One without a name is known only by its program.
+pub fn assistant(name: &str, program: &str) -> String {
+    match (name, program) {
+        (USER, _) => tr!("You").to_owned(),
+        (DEFAULT_ASSISTANT | "", "") => tr!("An unnamed program").to_owned(),
+        // A program chooses its own name, which must not pass for an assistant's.
+        (DEFAULT_ASSISTANT | "", _) => {
+            tr!(
+                "The program “{program}”",
+                program = text::printable_line(program)
+            )
+        }
+        _ => display_name(name).to_owned(),
+    }
+}
+
+pub fn asker_name(request: &OpenRequest) -> String {
+    assistant(&request.assistant, &request.asker)
+}
+
+/// Who asks, and for what kind of thing: `Claude Code asks to change “My Notes”`.
+pub fn asker(request: &OpenRequest) -> String {
+    let name = asker_name(request);
+    let Some(vault) = request.vault_title.as_ref().or(request.vault.as_ref()) else {
+        return tr!("{name} asks to act outside your vault", name = name);
+    };
+    let vault = text::printable_line(vault);
+    if request.effects.contains(&Effect::HighRisk) {
+        tr!(
+            "{name} asks for a far-reaching change to “{vault}”",
+            name = name,
+            vault = vault
+        )
+    } else if request.effects.contains(&Effect::Memory) {
+        tr!(
+            "{name} asks to change its memory in “{vault}”",
+            name = name,
+            vault = vault
+        )
+    } else if request.effects == [Effect::Read] {
+        tr!("{name} asks to read “{vault}”", name = name, vault = vault)
+    } else {
+        tr!(
+            "{name} asks to change “{vault}”",
+            name = name,
+            vault = vault
+        )
+    }
 }
 
 /// An answer that outlasts its request.

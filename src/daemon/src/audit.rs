@@ -106,6 +106,7 @@ impl Record {
         self.entry.path.clone_from(&of_request.entry.path);
         self.entry.vault.clone_from(&of_request.entry.vault);
         self.entry.change = of_request.entry.change;
+        self.entry.summary.clone_from(&of_request.entry.summary);
     }
 
     fn describe_reply(&mut self, reply: &Value) {

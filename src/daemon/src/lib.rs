@@ -124,11 +124,7 @@ async fn serve(
             error => format!("can't serve as {name} on the session bus: {error}"),
         })?;
     tokio::spawn(upkeep::run(service.clone()));
-    let notifier = Notifier::start(
-        name.to_owned(),
-        service.notifications_wanted(),
-        service.lacks_notifications.clone(),
-    );
+    let notifier = Notifier::start(name.to_owned(), service.wire_notifier());
     let ended = loop {
         tokio::select! {
             _ = terminate.recv() => break Ok(()),

@@ -1,8 +1,8 @@
 //! All that the daemon holds while it runs, and what follows when the settings change. Most methods
 //! may block.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use consent::{
@@ -10,10 +10,11 @@ use consent::{
 };
 use disk::Visit;
 use jiff::Timestamp;
+use notifier::{UnaskedChange, Wiring};
 use parking_lot::Mutex;
 use protocol::{
     Amendments, ChangedPart, CurrentSettings, Error, ErrorKind, Hint, MAIN_VAULT, Result, Settings,
-    Signal,
+    Signal, Summary,
 };
 use serde_json::{Map, Value};
 use storage::{Config, ConfigFile, Places, clear_unsaved};
@@ -54,13 +55,16 @@ pub struct Service {
     signals: mpsc::UnboundedSender<Signal>,
     notifications: watch::Sender<bool>,
     /// The notifier sets this while the desktop has no notification server.
-    pub lacks_notifications: Arc<AtomicBool>,
+    lacks_notifications: Arc<AtomicBool>,
+    /// Set once the notifier has started.
+    unasked_changes: OnceLock<mpsc::UnboundedSender<UnaskedChange>>,
 }
 
 /// What the daemon needs to carry out an open request.
 pub struct Work {
     /// For a change: what the user is shown.
     pub plan: Option<Plan>,
+    pub meaning: Option<Summary>,
     pub on_yes: Box<OnYes>,
     /// A copy of the record of the call that asked, for logging the request's outcome.
     pub record: Mutex<Record>,
@@ -79,6 +83,7 @@ impl Work {
     ) -> Self {
         Self {
             plan,
+            meaning: None,
             on_yes: Box::new(on_yes),
             record: Mutex::new(record.clone()),
         }
@@ -118,6 +123,7 @@ impl Service {
         let actions = catalog.all().map(|action| action.spec.name).collect();
         Self {
             lacks_notifications: Arc::default(),
+            unasked_changes: OnceLock::new(),
             notifications: watch::Sender::new(loaded.settings().notifications),
             loaded: Mutex::new(Arc::new(loaded)),
             configuring: Mutex::default(),
@@ -185,9 +191,23 @@ impl Service {
         ))
     }
 
-    /// Follows `obsidianNotifications`.
-    pub fn notifications_wanted(&self) -> watch::Receiver<bool> {
-        self.notifications.subscribe()
+    pub fn wire_notifier(&self) -> Wiring {
+        let (sender, unasked) = mpsc::unbounded_channel();
+        let _ = self.unasked_changes.set(sender);
+        Wiring {
+            wanted: self.notifications.subscribe(),
+            lacks_server: self.lacks_notifications.clone(),
+            unasked,
+        }
+    }
+
+    /// Hands a change to the notifier, if the user wants its undo notice.
+    pub fn tell_of_unasked(&self, change: impl FnOnce() -> UnaskedChange) {
+        if self.loaded().settings().notify_changes
+            && let Some(notifier) = self.unasked_changes.get()
+        {
+            let _ = notifier.send(change());
+        }
     }
 
     /// Doesn't block.

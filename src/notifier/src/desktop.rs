@@ -19,6 +19,8 @@ const APP_PATH: &str = "/io/qvac/Jarvis/Settings";
 )]
 pub trait Notifications {
     fn get_capabilities(&self) -> Result<Vec<String>>;
+    /// Its name, vendor and version, and the version of the specification.
+    fn get_server_information(&self) -> Result<(String, String, String, String)>;
     #[allow(clippy::too_many_arguments, reason = "the specification's signature")]
     fn notify(
         &self,
@@ -42,15 +44,20 @@ pub async fn start_server(bus: &Connection) -> Result<()> {
     Ok(())
 }
 
-pub async fn review_in_app(bus: &Connection, request: &str, token: Option<String>) -> Result<()> {
+/// Starts the app if it isn't running, and has it run one of its actions.
+pub async fn activate_app(
+    bus: &Connection,
+    action: &str,
+    argument: &str,
+    token: Option<String>,
+) -> Result<()> {
     let mut platform_data = HashMap::new();
     if let Some(token) = &token {
-        platform_data.extend(
-            ["activation-token", "desktop-startup-id"]
-                .map(|key| (key, Value::from(token.as_str()))),
-        );
+        for key in ["activation-token", "desktop-startup-id"] {
+            platform_data.insert(key, Value::from(token.as_str()));
+        }
     }
-    let arguments = ("review", vec![Value::from(request)], platform_data);
+    let arguments = (action, vec![Value::from(argument)], platform_data);
     bus.call_method(
         Some(APP_NAME),
         APP_PATH,

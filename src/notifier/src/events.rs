@@ -8,28 +8,36 @@ use futures_util::StreamExt;
 use tokio::sync::{Notify, mpsc};
 use zbus::fdo::DBusProxy;
 use zbus::message::Type;
-use zbus::names::OwnedUniqueName;
+use zbus::names::{BusName, OwnedUniqueName};
 use zbus::{MatchRule, Message, MessageStream, Result};
 
+use super::button::Button;
 use super::desktop::SERVER_NAME;
-use super::notice::Button;
+use super::errands::Finding;
+
+/// The reason of `NotificationClosed` when the user has closed it.
+const DISMISSED_BY_USER: u32 = 2;
 
 pub enum Event {
     RequestsChanged,
     ServerChanged(Option<OwnedUniqueName>),
+    /// Whether the app has the focus, and shows the requests itself.
+    RequestsInView(bool),
     /// Nothing has checked yet that `sender` is the server.
     Server {
         sender: OwnedUniqueName,
         id: u32,
         signal: ServerSignal,
     },
-    AppMissing(super::Topic),
+    Found(Finding),
     BusLost,
 }
 
 pub enum ServerSignal {
     Pressed(Button),
-    Closed,
+    Dismissed,
+    /// It has expired, or the server needed room.
+    Lost,
     Token(String),
 }
 
@@ -41,57 +49,50 @@ pub struct Events {
 }
 
 impl Events {
-    /// If there is a server already, the first event names it.
+    /// One of the first events tells whether there is a server already.
     pub async fn listen(approvals: &ApprovalsProxy<'static>) -> Result<Self> {
         let connection = approvals.inner().connection();
-        let bus = DBusProxy::new(connection).await?;
         let from_server = MatchRule::builder()
             .msg_type(Type::Signal)
             .sender(SERVER_NAME)?
-            .interface(SERVER_NAME)?;
-        let mut signals =
-            MessageStream::for_match_rule(from_server.build(), connection, None).await?;
-        let mut owners = bus
-            .receive_name_owner_changed_with_args(&[(0, SERVER_NAME)])
-            .await?;
+            .interface(SERVER_NAME)?
+            .build();
+        let mut signals = MessageStream::for_match_rule(from_server, connection, None).await?;
         let mut requests = approvals.inner().receive_all_signals().await?;
-
         let (sender, receiver) = mpsc::unbounded_channel();
         let events = Self {
             sender: sender.clone(),
             receiver,
             requests_changed: Arc::default(),
         };
+
         let requests_changed = Arc::clone(&events.requests_changed);
         tokio::spawn(async move {
-            let first_owner = bus.get_name_owner(
-                zbus::names::WellKnownName::from_static_str_unchecked(SERVER_NAME).into(),
-            );
-            let mut first_owner = std::pin::pin!(first_owner);
-            let mut owner_known = false;
             loop {
-                let event = tokio::select! {
-                    owner = &mut first_owner, if !owner_known => Some(Event::ServerChanged(owner.ok())),
-                    Some(change) = owners.next() => {
-                        let owner = change.args().ok().and_then(|args| Option::clone(args.new_owner()).map(Into::into));
-                        Some(Event::ServerChanged(owner))
+                tokio::select! {
+                    Some(_) = requests.next() => requests_changed.notify_one(),
+                    message = signals.next() => {
+                        let Some(Ok(message)) = message else { break };
+                        if let Some(event) = server_signal(&message) {
+                            let _ = sender.send(event);
+                        }
                     }
-                    Some(_) = requests.next() => {
-                        requests_changed.notify_one();
-                        None
-                    }
-                    message = signals.next() => match message {
-                        Some(Ok(message)) => server_signal(&message),
-                        _ => break,
-                    },
-                };
-                owner_known |= matches!(event, Some(Event::ServerChanged(_)));
-                if event.is_some_and(|event| sender.send(event).is_err()) {
-                    break;
+                    () = sender.closed() => break,
                 }
             }
             let _ = sender.send(Event::BusLost);
         });
+
+        let bus = DBusProxy::new(connection).await?;
+        let in_view = format!("{}.RequestsInView", approvals.inner().destination());
+        // A name of the greatest length leaves no room for this ending.
+        if let Ok(in_view) = BusName::try_from(in_view) {
+            let event = |owner: Option<_>| Event::RequestsInView(owner.is_some());
+            events.follow_owner(&bus, in_view, event).await?;
+        }
+        events
+            .follow_owner(&bus, SERVER_NAME.try_into()?, Event::ServerChanged)
+            .await?;
         Ok(events)
     }
 
@@ -104,28 +105,63 @@ impl Events {
         }
     }
 
-    pub fn sender(&self) -> mpsc::UnboundedSender<Event> {
-        self.sender.clone()
+    /// Runs the errand beside all else. What it finds comes as an event.
+    pub fn start(&self, errand: impl Future<Output = Option<Finding>> + Send + 'static) {
+        let sender = self.sender.clone();
+        tokio::spawn(async move {
+            if let Some(finding) = errand.await {
+                let _ = sender.send(Event::Found(finding));
+            }
+        });
+    }
+
+    /// Sends an event for the name's owner now, and one for each later owner.
+    async fn follow_owner(
+        &self,
+        bus: &DBusProxy<'static>,
+        name: BusName<'static>,
+        event: fn(Option<OwnedUniqueName>) -> Event,
+    ) -> Result<()> {
+        let mut changes = bus
+            .receive_name_owner_changed_with_args(&[(0, name.as_str())])
+            .await?;
+        let sender = self.sender.clone();
+        let mut owner = bus.get_name_owner(name).await.ok();
+        let _ = sender.send(event(owner.clone()));
+        tokio::spawn(async move {
+            while let Some(change) = changes.next().await {
+                let Ok(arguments) = change.args() else {
+                    continue;
+                };
+                let new_owner = Option::clone(arguments.new_owner()).map(OwnedUniqueName::from);
+                if new_owner != owner {
+                    owner = new_owner;
+                    let _ = sender.send(event(owner.clone()));
+                }
+            }
+        });
+        Ok(())
     }
 }
 
 fn server_signal(message: &Message) -> Option<Event> {
     let header = message.header();
     let body = message.body();
-    let with_text = || body.deserialize::<(u32, String)>().ok();
     let (id, signal) = match header.member()?.as_str() {
-        "ActionInvoked" => with_text()
-            .and_then(|(id, key)| Some((id, ServerSignal::Pressed(key.parse().ok()?))))?,
-        "ActivationToken" => with_text().map(|(id, token)| (id, ServerSignal::Token(token)))?,
-        "NotificationClosed" => (
-            body.deserialize::<(u32, u32)>().ok()?.0,
-            ServerSignal::Closed,
-        ),
+        "ActionInvoked" => {
+            let (id, key): (u32, String) = body.deserialize().ok()?;
+            (id, ServerSignal::Pressed(key.parse().ok()?))
+        }
+        "ActivationToken" => {
+            let (id, token): (u32, String) = body.deserialize().ok()?;
+            (id, ServerSignal::Token(token))
+        }
+        "NotificationClosed" => match body.deserialize::<(u32, u32)>().ok()? {
+            (id, DISMISSED_BY_USER) => (id, ServerSignal::Dismissed),
+            (id, _) => (id, ServerSignal::Lost),
+        },
         _ => return None,
     };
-    Some(Event::Server {
-        sender: header.sender()?.to_owned().into(),
-        id,
-        signal,
-    })
+    let sender = header.sender()?.to_owned().into();
+    Some(Event::Server { sender, id, signal })
 }

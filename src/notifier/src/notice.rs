@@ -1,134 +1,114 @@
-//! What a notification says. The caller's text goes only into the body, escaped.
+//! A notification, and how much of it a server shows. Users' text in it stays text.
 
-use protocol::{DEFAULT_ASSISTANT, Effect, Error, OpenRequest, text};
+use protocol::text;
 
-const LINE_CHARS: usize = 300;
-const WARNINGS_SHOWN: usize = 3;
+use super::button::Button;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString)]
-#[strum(serialize_all = "lowercase")]
-pub enum Button {
-    Allow,
-    Deny,
-    /// A click on the notification itself is `default`, and must never allow.
-    #[strum(serialize = "review", serialize = "default")]
-    Review,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Notice {
-    pub title: String,
-    lines: Vec<String>,
-    /// Keys and labels, in turn.
-    pub actions: Vec<&'static str>,
-}
+/// GNOME shows six rows of a body, and cuts off the rest.
+const ROWS: usize = 6;
+/// A row of its banner holds about this much.
+const ROW_CHARS: usize = 58;
+const TITLE_CHARS: usize = 120;
 
 /// What a server can do.
 #[derive(Debug, Clone, Copy)]
 pub struct Abilities {
     pub markup: bool,
-    pub buttons: bool,
+    /// It takes actions, whether or not it draws them.
+    pub actions: bool,
+    pub draws_buttons: bool,
+    pub most_buttons: usize,
+}
+
+impl Abilities {
+    pub fn of(server_name: &str, capabilities: &[String]) -> Self {
+        const DRAW_NO_BUTTONS: [&str; 2] = ["mako", "fnott"];
+        const OFFER_ALL_BUTTONS: [&str; 3] = ["dunst", "mako", "fnott"];
+        let has = |wanted: &str| capabilities.iter().any(|name| name == wanted);
+        Self {
+            markup: has("body-markup"),
+            actions: has("actions"),
+            draws_buttons: has("actions") && !DRAW_NO_BUTTONS.contains(&server_name),
+            most_buttons: if OFFER_ALL_BUTTONS.contains(&server_name) {
+                usize::MAX
+            } else {
+                3
+            },
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Notice {
+    title: String,
+    lines: Vec<String>,
+    /// Tells how to do without the buttons. It comes last, and its rows are kept free.
+    hint: Option<&'static str>,
+    /// A banner gives the focus to its first button, so that must be one that decides nothing.
+    pub buttons: Vec<Button>,
 }
 
 impl Notice {
-    pub fn request(request: &OpenRequest, excerpt: Vec<String>) -> Self {
-        let has = |effect| request.effects.contains(&effect);
-        let title = match () {
-            () if request.action == "authorize" => tr!("Allow an action outside your vault?"),
-            () if has(Effect::HighRisk) => tr!("Allow a far-reaching change to your vault?"),
-            () if has(Effect::Memory) => tr!("Allow a change to the assistant’s memory?"),
-            () if request.effects == [Effect::Read] => tr!("Allow reading your vault?"),
-            () => tr!("Allow a change to your vault?"),
-        };
-        let mut lines = vec![request.summary.clone()];
-        let (shown, rest) = request
-            .warnings
-            .split_at(request.warnings.len().min(WARNINGS_SHOWN));
-        lines.extend(
-            shown
-                .iter()
-                .map(|warning| tr!("Warning: {warning}", warning = warning)),
-        );
-        lines.extend(
-            (!rest.is_empty())
-                .then(|| tr_count!("{count} more warning", "{count} more warnings", rest.len())),
-        );
-        lines.extend(excerpt);
-        lines.push(asker(request));
-        // GNOME runs the lines together.
-        lines
-            .iter_mut()
-            .filter(|line| !line.ends_with('.'))
-            .for_each(|line| line.push('.'));
-        // A banner gives the focus to its first button, so Space must find one that decides
-        // nothing.
-        let review = tr!("Review");
-        let actions = vec![
-            "default",
-            review,
-            "review",
-            review,
-            "deny",
-            tr!("Deny"),
-            "allow",
-            tr!("Allow once"),
-        ];
+    pub fn new(title: &str) -> Self {
         Self {
-            title: title.into(),
-            lines,
-            actions,
-        }
-    }
-
-    pub fn more(count: usize) -> Self {
-        let title = tr_count!(
-            "{count} more request is waiting",
-            "{count} more requests are waiting",
-            count
-        );
-        Self {
-            title,
+            title: text::printable_line(&text::shorten(title, TITLE_CHARS)),
             lines: Vec::new(),
-            actions: vec!["default", tr!("Review"), "review", tr!("Review")],
+            hint: None,
+            buttons: Vec::new(),
         }
     }
 
-    pub fn too_late() -> Self {
-        let why =
-            tr!("The request had already expired, been withdrawn, or been answered elsewhere.");
-        Self {
-            title: tr!("Your answer came too late").into(),
-            lines: vec![why.into()],
-            actions: Vec::new(),
+    pub fn with_hint(mut self, hint: &'static str, abilities: Abilities) -> Self {
+        if !abilities.draws_buttons {
+            self.hint = Some(hint);
         }
-    }
-
-    pub fn not_done(error: Error) -> Self {
-        let why = tr!("You allowed it, but {cause}", cause = error.message);
-        Self {
-            title: tr!("The change failed").into(),
-            lines: vec![why],
-            actions: Vec::new(),
-        }
-    }
-
-    pub fn add_line(&mut self, line: &str) {
-        self.lines.push(line.to_owned());
-    }
-
-    /// The remark goes first, since a server may show only the start of a body.
-    pub fn with_remark(mut self, remark: Option<&String>) -> Self {
-        self.lines.splice(..0, remark.cloned());
         self
     }
 
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    pub fn free_rows(&self) -> usize {
+        let lines = self.lines.iter().map(String::as_str).chain(self.hint);
+        ROWS.saturating_sub(lines.map(rows).sum())
+    }
+
+    /// Adds all of the lines or none, and leaves `spare_rows` free. Returns whether it did.
+    pub fn add_whole(&mut self, lines: &[String], spare_rows: usize) -> bool {
+        let lines: Vec<String> = lines.iter().map(|line| as_sentence(line)).collect();
+        let needed: usize = lines.iter().map(|line| rows(line)).sum();
+        let fits = lines.is_empty() || needed + spare_rows <= self.free_rows();
+        if fits {
+            self.lines.extend(lines);
+        }
+        fits
+    }
+
+    /// Adds as much of the line as fits into `most_rows`. Returns whether that is all of it.
+    pub fn add_start(&mut self, line: &str, most_rows: usize) -> bool {
+        let chars = most_rows.min(self.free_rows()) * ROW_CHARS;
+        let line = as_sentence(line);
+        let fits = line.chars().count() <= chars;
+        if fits {
+            self.lines.push(line);
+        } else if chars > 0 {
+            self.lines
+                .push(text::shorten(&line, chars - 1).into_owned());
+        }
+        fits
+    }
+
+    pub fn add_line(&mut self, line: &str) {
+        self.add_start(line, ROWS);
+    }
+
     pub fn body(&self, abilities: Abilities) -> String {
-        let hint = (!abilities.buttons && !self.actions.is_empty()).then(|| {
-            tr!("To answer, open Jarvis Vault or run “jarvis-vault watch” in a terminal.")
-        });
-        let lines = self.lines.iter().map(String::as_str).chain(hint);
-        let lines: Vec<_> = lines
-            .map(|line| text::printable_line(&text::shorten(line, LINE_CHARS)))
+        let lines: Vec<&str> = self
+            .lines
+            .iter()
+            .map(String::as_str)
+            .chain(self.hint)
             .collect();
         let body = lines.join("\n");
         if abilities.markup {
@@ -139,57 +119,71 @@ impl Notice {
             body
         }
     }
+
+    /// Keys and labels in turn, as the server takes them.
+    pub fn actions(&self, abilities: Abilities) -> Vec<&'static str> {
+        if !abilities.actions || self.buttons.is_empty() {
+            return Vec::new();
+        }
+        let mut actions = vec!["default", Button::Review.label()];
+        for button in &self.buttons {
+            actions.extend([button.into(), button.label()]);
+        }
+        actions
+    }
 }
 
-fn asker(request: &OpenRequest) -> String {
-    let name = match request.assistant.as_str() {
-        DEFAULT_ASSISTANT => tr!("{program}, unnamed", program = request.program),
-        name => name.to_owned(),
-    };
-    match &request.vault {
-        Some(vault) => tr!(
-            "From {name}, in the vault “{vault}”",
-            name = name,
-            vault = vault
-        ),
-        None => tr!("From {name}", name = name),
+/// GNOME runs the lines of a body together, so each needs its full stop.
+fn as_sentence(line: &str) -> String {
+    let mut sentence = text::printable_line(line);
+    if !sentence.ends_with(['.', '…', '。']) {
+        sentence.push('.');
     }
+    sentence
+}
+
+fn rows(line: &str) -> usize {
+    line.chars().count().div_ceil(ROW_CHARS)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn body(line: &str, markup: bool, buttons: bool) -> String {
-        Notice::more(2)
-            .with_remark(Some(&line.to_owned()))
-            .body(Abilities { markup, buttons })
+    fn body(line: &str, server: &str, capabilities: &[&str]) -> String {
+        let capabilities: Vec<String> = capabilities.iter().map(ToString::to_string).collect();
+        let abilities = Abilities::of(server, &capabilities);
+        let mut notice = Notice::new("Title").with_hint("The hint.", abilities);
+        notice.add_line(line);
+        notice.body(abilities)
     }
 
     #[test]
     fn text_is_escaped_only_where_it_would_be_markup() {
-        assert_eq!(body("<b>&amp;.md", true, true), "&lt;b&gt;&amp;amp;.md");
-        assert_eq!(body("<b>&amp;.md", false, true), "<b>&amp;.md");
+        let markup = body("<b>&amp;.md", "dunst", &["actions", "body-markup"]);
+        assert_eq!(markup, "&lt;b&gt;&amp;amp;.md.");
+        assert_eq!(body("<b>&amp;.md", "dunst", &["actions"]), "<b>&amp;.md.");
     }
 
     #[test]
     fn text_stays_on_its_line_and_in_its_order() {
         assert_eq!(
-            body("a\nAsked by you\0\u{202e}", true, true),
-            "a\\nAsked by you\\u{0}\\u{202e}"
+            body("a\nAsked by you\0\u{202e}", "dunst", &["actions"]),
+            "a\\nAsked by you\\u{0}\\u{202e}."
         );
     }
 
     #[test]
     fn a_cut_never_falls_inside_an_entity() {
         assert_eq!(
-            body(&"&".repeat(5_000), true, true),
-            "&amp;".repeat(LINE_CHARS) + "…"
+            body(&"&".repeat(5_000), "dunst", &["actions", "body-markup"]),
+            "&amp;".repeat(ROWS * ROW_CHARS - 1) + "…"
         );
     }
 
     #[test]
-    fn a_server_without_buttons_is_told_how_to_answer() {
-        assert!(body("a", true, false).starts_with("a\nTo answer, open Jarvis Vault"));
+    fn a_server_that_draws_no_buttons_gets_the_hint() {
+        assert_eq!(body("a", "notify-osd", &[]), "a.\nThe hint.");
+        assert_eq!(body("a", "mako", &["actions"]), "a.\nThe hint.");
     }
 }

@@ -1,9 +1,8 @@
 //! Our notifications on one server. Its ids mean nothing to the next server, so calls go to its
 //! unique name.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 
-use protocol::OpenRequest;
 use zbus::names::OwnedUniqueName;
 use zbus::proxy::CacheProperties;
 use zbus::zvariant::Value;
@@ -16,14 +15,22 @@ use super::notice::{Abilities, Notice};
 const NEW: u32 = 0;
 const NEVER_EXPIRE: i32 = 0;
 const EXPIRE_AS_USUAL: i32 = -1;
+const CLOSED_REMEMBERED: usize = 32;
+
+#[derive(Clone)]
+pub struct Sent {
+    id: u32,
+    pub topic: Topic,
+    pub notice: Notice,
+}
 
 pub struct Screen {
     bus: Connection,
     owner: OwnedUniqueName,
     abilities: Option<Abilities>,
-    shown: HashMap<Topic, (u32, Notice)>,
-    /// Kept while a request is open, since the server may report a click after the closing.
-    topics: HashMap<u32, Topic>,
+    shown: Vec<Sent>,
+    /// Newest first. A server may report a click after the closing.
+    closed: VecDeque<Sent>,
 }
 
 impl Screen {
@@ -32,96 +39,100 @@ impl Screen {
             bus,
             owner,
             abilities: None,
-            shown: HashMap::new(),
-            topics: HashMap::new(),
+            shown: Vec::new(),
+            closed: VecDeque::new(),
         }
     }
 
-    /// What a signal is about, if it comes from this server and the notification is ours.
-    pub fn topic(&self, sender: &OwnedUniqueName, id: u32) -> Option<Topic> {
-        self.topics
-            .get(&id)
-            .filter(|_| *sender == self.owner)
+    /// The notification that a signal is about, if it comes from this server and that is ours.
+    pub fn find(&self, sender: &OwnedUniqueName, id: u32) -> Option<Sent> {
+        if *sender != self.owner {
+            return None;
+        }
+        self.shown
+            .iter()
+            .chain(&self.closed)
+            .find(|sent| sent.id == id)
             .cloned()
     }
 
-    pub fn forget_all_but(&mut self, open: &[OpenRequest]) {
-        self.topics.retain(|_, topic| match topic {
-            Topic::Request(id) => open.iter().any(|request| request.id == *id),
-            Topic::Queue => !open.is_empty(),
-        });
+    pub async fn abilities(&mut self) -> Result<Abilities> {
+        if let Some(abilities) = self.abilities {
+            return Ok(abilities);
+        }
+        let server = self.server().await?;
+        let capabilities = server.get_capabilities().await?;
+        let information = server.get_server_information().await;
+        let name = information.map(|(name, ..)| name).unwrap_or_default();
+        Ok(*self.abilities.insert(Abilities::of(&name, &capabilities)))
     }
 
-    /// A notification is never reused for another request: a click meant for the one must not
-    /// answer the other.
+    /// A notification never changes its topic or its words: a click must mean what the user read.
+    /// The old ones go first, since a server may drop one to make room.
     pub async fn show(&mut self, notices: Vec<(Topic, Notice)>) -> Result<()> {
-        let unwanted = self
+        let is_same = |sent: &Sent, (topic, notice): &(Topic, Notice)| {
+            sent.topic == *topic && sent.notice == *notice
+        };
+        let unwanted: Vec<u32> = self
             .shown
             .iter()
-            .filter(|(topic, _)| notices.iter().all(|(wanted, _)| wanted != *topic));
-        for id in unwanted.map(|(_, (id, _))| *id).collect::<Vec<_>>() {
+            .filter(|sent| !notices.iter().any(|wanted| is_same(sent, wanted)))
+            .map(|sent| sent.id)
+            .collect();
+        for id in unwanted {
             self.take_down(id).await;
         }
-        for (topic, notice) in notices {
-            let replaces = match self.shown.get(&topic) {
-                Some((_, shown)) if *shown == notice => continue,
-                Some((id, _)) => *id,
-                None => NEW,
-            };
-            let id = self.send(&notice, replaces, NEVER_EXPIRE).await?;
-            self.topics.insert(id, topic.clone());
-            self.shown.insert(topic, (id, notice));
+        for wanted in notices {
+            if !self.shown.iter().any(|sent| is_same(sent, &wanted)) {
+                let (topic, notice) = wanted;
+                let id = self.send(&topic, &notice).await?;
+                self.shown.push(Sent { id, topic, notice });
+            }
         }
         Ok(())
     }
 
-    /// Says something that needs no answer.
-    pub async fn mention(&mut self, notice: &Notice) {
-        let _ = self.send(notice, NEW, EXPIRE_AS_USUAL).await;
+    /// Returns whether it was still up, as far as we knew.
+    pub fn note_closed(&mut self, id: u32) -> bool {
+        let Some(position) = self.shown.iter().position(|sent| sent.id == id) else {
+            return false;
+        };
+        self.closed.push_front(self.shown.remove(position));
+        self.closed.truncate(CLOSED_REMEMBERED);
+        true
     }
 
-    /// Whether it was still up, as far as we knew.
-    pub async fn take_down(&mut self, id: u32) -> bool {
-        let was_shown = self.shown.extract_if(|_, (shown, _)| *shown == id).count() > 0;
-        if was_shown && let Ok(server) = self.server().await {
+    pub async fn take_down(&mut self, id: u32) {
+        if self.note_closed(id)
+            && let Ok(server) = self.server().await
+        {
             // It fails if the server has closed it already.
             let _ = server.close_notification(id).await;
         }
-        was_shown
     }
 
     pub async fn clear(&mut self) {
         let _ = self.show(Vec::new()).await;
     }
 
-    async fn send(&mut self, notice: &Notice, replaces: u32, timeout: i32) -> Result<u32> {
-        let server = self.server().await?;
-        let abilities = match self.abilities {
-            Some(abilities) => abilities,
-            None => {
-                let names = server.get_capabilities().await?;
-                let has = |name: &str| names.iter().any(|known| known == name);
-                *self.abilities.insert(Abilities {
-                    markup: has("body-markup"),
-                    buttons: has("actions"),
-                })
-            }
-        };
-        let actions = if abilities.buttons {
-            notice.actions.as_slice()
-        } else {
-            &[]
+    async fn send(&mut self, topic: &Topic, notice: &Notice) -> Result<u32> {
+        let abilities = self.abilities().await?;
+        let timeout = match topic {
+            Topic::Request(_) | Topic::Queue(_) => NEVER_EXPIRE,
+            Topic::Changes(_) | Topic::Mention(_) => EXPIRE_AS_USUAL,
         };
         let hints = HashMap::from([("desktop-entry", Value::from(APP_NAME))]);
         let body = notice.body(abilities);
+        let actions = notice.actions(abilities);
+        let server = self.server().await?;
         server
             .notify(
                 "Jarvis Vault",
-                replaces,
+                NEW,
                 APP_NAME,
-                &notice.title,
+                notice.title(),
                 &body,
-                actions,
+                &actions,
                 hints,
                 timeout,
             )

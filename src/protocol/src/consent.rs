@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::{Effect, Error, ErrorKind, VaultPath};
+use crate::{Effect, Error, ErrorKind, Summary, VaultPath};
 
 #[derive(
     Debug,
@@ -65,6 +65,12 @@ pub struct OpenRequest {
     /// One line, in the daemon's words. It quotes paths and subjects, so it is the caller's text
     /// too.
     pub summary: String,
+    /// For a change: what `summary` was worded from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub meaning: Option<Summary>,
+    /// Lines, over all files.
+    pub added: usize,
+    pub removed: usize,
     pub paths: Vec<VaultPath>,
     /// The unique name on the bus.
     pub caller: String,
@@ -84,6 +90,16 @@ pub struct OpenRequest {
     /// What the decision `folder` would grant, where it is offered.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub folder: Option<FolderOffer>,
+}
+
+impl OpenRequest {
+    /// The summary, in the user's language if the request is for a change.
+    pub fn in_words(&self) -> String {
+        match &self.meaning {
+            Some(meaning) => meaning.in_words(),
+            None => self.summary.clone(),
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Decision, FileDiff, Settings};
+use super::{Decision, FileDiff, Settings, Summary};
 
 /// The reply of `settings` and `configure`.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -55,8 +55,12 @@ pub struct Runs {
 #[serde(rename_all = "camelCase")]
 pub struct RunEntry {
     pub run: String,
-    /// The run's own title, or what its first change did.
+    /// The run's own title, or else the summary of what it did.
     pub title: String,
+    /// What it did. `None` while the vault is out of reach.
+    pub meaning: Option<Summary>,
+    /// How many calls changed something in it.
+    pub total_changes: usize,
     pub program: String,
     pub assistant: String,
     pub vault: String,
@@ -101,6 +105,9 @@ pub struct LogEntry {
     /// The number of the change that the call made.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub change: Option<i64>,
+    /// What the call's request asked to change, with no text of a note.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub summary: Option<Summary>,
     /// The call was given an outcome that an earlier entry has.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub replayed: bool,

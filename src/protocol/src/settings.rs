@@ -73,6 +73,9 @@ pub struct Settings {
     pub embedding_model: String,
     #[serde(rename = "obsidianNotifications")]
     pub notifications: bool,
+    /// Whether a notification tells of the changes that were made without asking.
+    #[serde(rename = "obsidianNotifyChanges")]
+    pub notify_changes: bool,
     #[serde(rename = "obsidianGuidance")]
     pub guidance: String,
     /// 0 is no cap.
@@ -100,6 +103,7 @@ impl Default for Settings {
             private_mark: "private".to_owned(),
             embedding_model: String::new(),
             notifications: true,
+            notify_changes: true,
             guidance: String::new(),
             checkpoint_cap_mib: 0,
         }

@@ -25,10 +25,7 @@ pub use checkpoints::{Checkpoints, RunFilter, RunLabel, StoredRun};
 pub use commit::{WriteGuard, Writer};
 pub use draft::{Changes, Draft, Found, Handling};
 pub use known_vaults::KnownVaults;
-pub use plan::{
-    Amended, Causes, Chain, Detail, Place, Plan, Previewer, Step, UnseenFiles, card_summary,
-    chains, summary, summary_of,
-};
+pub use plan::{Amended, Causes, Chain, Detail, Place, Plan, Previewer, Step, UnseenFiles, chains};
 pub use restricting::{RuleChange, literal_pattern};
 pub use restrictions::Restrictions;
 pub use rules::Share;

@@ -46,3 +46,32 @@ fn notes_start_from_templates() {
     shell.ok("daily --date 2031-02-03 --period month --heading Goals Paint");
     assert_eq!(shell.file("2031-02.md").trim(), "## Goals\nPaint");
 }
+
+#[test]
+fn what_is_due_is_open_and_in_the_order_of_its_dates() {
+    let note = "- [ ] late 📅 2001-02-03\n- [x] paid 📅 2001-01-02\n- [ ] early 📅 2001-01-01\n";
+    let shell = Shell::with(&[("a.md", note)]);
+    let names = |command: &str| -> Vec<String> {
+        let name = |line: &str| {
+            line.split("] ")
+                .nth(1)
+                .unwrap()
+                .split(' ')
+                .next()
+                .unwrap()
+                .into()
+        };
+        shell.ok(command).lines().map(name).collect()
+    };
+    assert_eq!(names("tasks --due today"), ["early", "late"]);
+    assert_eq!(names("tasks --due today --done"), ["paid"]);
+    assert_eq!(names("tasks --due today --all"), ["early", "paid", "late"]);
+}
+
+#[test]
+fn check_gives_a_person_the_line_of_a_broken_link() {
+    let shell = Shell::with(&[("a.md", "\u{feff}[[First]]\r\nÉté\r\n\r\n[[Fourth]]")]);
+    let told = String::from_utf8(shell.run("check", b"").stdout).unwrap();
+    assert!(told.contains("[[First]] on line 1 leads"), "{told}");
+    assert!(told.contains("[[Fourth]] on line 4 leads"), "{told}");
+}

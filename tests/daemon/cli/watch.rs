@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Shell, write};
+use crate::support::with;
 
 const PROMPT: &str = "Your answer [";
 
@@ -174,4 +175,49 @@ fn it_outlasts_a_restart_of_the_daemon() {
     watch.expect(PROMPT);
     watch.type_line("y");
     call.outcome().unwrap();
+}
+
+#[test]
+fn the_whole_queue_is_answered_at_once_and_an_assistant_can_be_stopped() {
+    let shell = Shell::with(&[]);
+    let calls = ["a.md", "b.md", "c.md"].map(|path| shell.ask(&write(path, "text")));
+    let mut watch = shell.on_terminal("watch", &[]);
+    watch.expect("answer them at once");
+    watch.expect(PROMPT);
+    watch.type_line("all");
+    assert!(watch.expect("Allow all 3 once").contains("Create c"));
+    watch.type_line("y");
+    watch.expect("Allowed 3 requests.");
+    for call in calls {
+        call.outcome().unwrap();
+    }
+
+    let call = shell.ask(&write("d.md", "text"));
+    watch.expect("Creating and editing any note, until it disconnects");
+    watch.expect(PROMPT);
+    watch.type_line("stop");
+    watch.expect("is stopped.");
+    assert!(call.outcome().is_err());
+    assert_eq!(shell.json("assistants")["assistants"][0]["stopped"], true);
+}
+
+#[test]
+fn a_bare_undo_of_several_changes_shows_them_and_asks() {
+    let shell = Shell::with(&[]);
+    let user = shell.world.connect();
+    let run = user
+        .control(json!({"action": "begin_run", "title": "Tidy"}))
+        .unwrap();
+    for path in ["a.md", "b.md", "c.md"] {
+        user.control(with(&write(path, "text"), json!({"run": run["run"]})))
+            .unwrap();
+    }
+    for (answer, left) in [("", "a.md\nb.md\nc.md\n"), ("l", "a.md\nb.md\n"), ("y", "")] {
+        let mut undo = shell.on_terminal("undo", &[]);
+        assert!(undo.expect("Undo all 3 changes").contains("Create 3 notes"));
+        undo.type_line(answer);
+        assert_eq!(undo.finish().0, Some(0));
+        assert_eq!(shell.ok("ls"), left);
+    }
+    assert!(shell.ok("log --changes").contains("write a.md (Create a)"));
 }

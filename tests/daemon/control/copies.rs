@@ -45,7 +45,7 @@ fn a_copy_has_its_own_undo_and_grants() {
     fs::rename(&other, &moved).unwrap();
     world.configure(json!({"obsidianVaultPath": moved}));
     world.restart();
-    assert_eq!(runs(&world), ["Create \"b.md\""]);
+    assert_eq!(runs(&world), ["Create b"]);
     world.configure(json!({"obsidianVaultPath": world.vault()}));
     user.control(undo(&own)).refused("NotFound");
     assert_eq!(

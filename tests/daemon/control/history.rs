@@ -42,7 +42,7 @@ fn last_takes_back_one_change_at_a_time() {
     let runs = user.control(json!({"action": "runs"})).unwrap()["runs"].clone();
     assert_eq!(
         (&runs[0]["title"], &runs[2]["undone"]),
-        (&json!("Undo: Edit \"list.md\""), &json!(false))
+        (&json!("Undo: Add \"eggs\" to list"), &json!(false))
     );
 
     user.control(undo(&undone)).unwrap();

@@ -16,6 +16,7 @@ mod outside;
 mod restricting;
 mod rules;
 mod spelled_out;
+mod summaries;
 mod trash;
 mod undo;
 mod undo_moves;

@@ -124,6 +124,9 @@ fn work_of_each_case(table: &Table, size: Size) -> Vec<Work> {
             }
         }
     }
+    sender.send(&json!({"action": "runs", "limit": 1}));
+    let newest = json!([sender.known["runs"][0]["order"]]);
+    sender.known.insert("newestChanges".to_owned(), newest);
     let mut works = Vec::new();
     for case in &table.cases {
         for call in &case.before {

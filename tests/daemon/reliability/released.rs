@@ -9,6 +9,19 @@ use crate::support::*;
 
 const RELEASES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released");
 
+/// Texts that a release replied, and what has replaced them. CHANGELOG.md names each kind.
+const CORRECTED: [(&str, &str); 9] = [
+    ("Delete \"back.md\"", "Delete back"),
+    ("Delete \"trashed.md\"", "Delete trashed"),
+    ("Delete \"gone.md\"", "Delete gone"),
+    ("Make the folder \"granted\"", "Make the folder granted"),
+    ("Create \"list.md\"", "Create list"),
+    ("Create \"Inbox/new.md\"", "Create new"),
+    ("Edit \"list.md\"", "Add \"x\" to list"),
+    ("Edit \"Projects/plan.md\"", "Add \"x\" to plan"),
+    ("Edit \"todo.md\"", "Tick \"paint\" in todo"),
+];
+
 /// A home as a release left it, with no daemon yet. Its times are in 2099, so that nothing is
 /// pruned.
 pub fn restored_world(release: &str) -> World {
@@ -62,10 +75,13 @@ fn replay(release: &str) -> usize {
     world.start();
     let mut assistants = HashMap::new();
     let user = world.connect();
-    let exchanges = at_home(
+    let mut exchanges = at_home(
         &fs::read_to_string(Path::new(RELEASES).join(release).join("exchanges.jsonl")).unwrap(),
         &world,
     );
+    for (recorded, today) in CORRECTED {
+        exchanges = exchanges.replace(&json!(recorded).to_string(), &json!(today).to_string());
+    }
     for exchange in exchanges
         .lines()
         .map(|line| serde_json::from_str::<Value>(line).unwrap())

@@ -15,7 +15,9 @@ pub enum Command {
     /// Show each request as it comes, with its diff, and take your answer
     ///
     /// You can allow it once or for longer, deny it, edit the text in $EDITOR first, or leave files
-    /// out. On a terminal, keys pressed before the question appears are dropped. From a pipe, each
+    /// out. `all` answers the whole queue, and `stop` stops the assistant.
+    ///
+    /// On a terminal, keys pressed before the question appears are dropped. From a pipe, each
     /// line answers the next request, and the end of the input ends the command.
     Watch,
     /// List the requests that wait for you, or show one with its diff

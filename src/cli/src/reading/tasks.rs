@@ -19,14 +19,17 @@ pub struct Tasks {
     /// Only those that are done
     #[arg(long)]
     done: bool,
+    /// With --due: also those that are done or cancelled
+    #[arg(long, conflicts_with_all = ["open", "done"])]
+    all: bool,
     /// Only those with all of these words and #tags
     #[arg(long, value_name = "WORDS", allow_hyphen_values = true)]
     query: Option<String>,
-    /// Only those due by this day, or within FROM..TO. A day is YYYY-MM-DD, today, tomorrow or
+    /// Only the open ones due by this day, or within FROM..TO. A day is YYYY-MM-DD, today, tomorrow or
     /// yesterday
     #[arg(long, value_name = "DAY")]
     due: Option<String>,
-    /// The most pressing first [default: by note]
+    /// The most pressing first [default: by note, or with --due by date]
     #[arg(long, value_parser = ["due", "priority"])]
     sort: Option<String>,
     /// Print only how many there are
@@ -37,12 +40,18 @@ pub struct Tasks {
 impl Tasks {
     pub async fn run(self, context: &Context) -> Result<()> {
         let is_table = self.due.is_some() || self.sort.is_some();
+        // Someone who asks what is due means what is still to do, the most pressing first.
+        let is_agenda = self.due.is_some() && !self.done && !self.all;
+        let mut sort = self.sort;
+        if self.due.is_some() && sort.is_none() {
+            sort = Some("due".to_owned());
+        }
         let call = ListTasks {
             path: lookup::scope(context, self.path).await?,
-            done: input::switch(self.done, self.open),
+            done: input::switch(self.done, self.open || is_agenda),
             query: self.query.unwrap_or_default(),
             due: self.due,
-            sort: self.sort,
+            sort,
             count: self.count,
             ..ListTasks::default()
         };

@@ -1,6 +1,8 @@
 //! What can be typed in answer to a request.
 
-use protocol::{Decision, Effect, OpenRequest};
+use client::words::{asker_name, longer_answer};
+use itertools::Itertools;
+use protocol::{Decision, OpenRequest};
 
 use crate::Result;
 use crate::output::{Line, STRONG, say};
@@ -12,96 +14,88 @@ pub enum Choice {
     Skip,
     StartOver,
     Later,
+    WholeQueue,
+    Stop,
 }
 
 impl Choice {
-    /// The first is the one that the menu shows.
-    fn spellings(self) -> &'static [&'static str] {
+    /// The two that reach beyond this request have no key, and must be typed out.
+    fn key(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Decide(Decision::Once) => "y",
+            Self::Decide(Decision::Run) => "r",
+            Self::Decide(Decision::Session) => "s",
+            Self::Decide(Decision::Here) => "h",
+            Self::Decide(Decision::Folder) => "f",
+            Self::Decide(Decision::Always) => "a",
+            Self::Decide(Decision::Deny) => "n",
+            Self::Edit => "e",
+            Self::Skip => "k",
+            Self::StartOver => "u",
+            Self::Later => "l",
+            Self::WholeQueue | Self::Stop => return None,
+        })
+    }
+
+    fn name(self) -> String {
         match self {
-            Self::Decide(Decision::Once) => &["y", "yes", "o", "once"],
-            Self::Decide(Decision::Run) => &["r", "run"],
-            Self::Decide(Decision::Session) => &["s", "session"],
-            Self::Decide(Decision::Here) => &["h", "here"],
-            Self::Decide(Decision::Folder) => &["f", "folder"],
-            Self::Decide(Decision::Always) => &["a", "always"],
-            Self::Decide(Decision::Deny) => &["n", "no", "d", "deny"],
-            Self::Edit => &["e", "edit"],
-            Self::Skip => &["k", "skip"],
-            Self::StartOver => &["u", "undo"],
-            Self::Later => &["l", "later"],
+            Self::Decide(decision) => decision.to_string(),
+            Self::Edit => "edit".to_owned(),
+            Self::Skip => "skip".to_owned(),
+            Self::StartOver => "undo".to_owned(),
+            Self::Later => "later".to_owned(),
+            Self::WholeQueue => "all".to_owned(),
+            Self::Stop => "stop".to_owned(),
         }
     }
 
-    fn label(self, request: &OpenRequest, amended: bool) -> (&'static str, String) {
-        let covered = covered(&request.effects);
-        let several = request.paths.len() > 1;
+    fn is_spelled(self, typed: &str) -> bool {
+        let others: &[&str] = match self {
+            Self::Decide(Decision::Once) => &["yes", "o"],
+            Self::Decide(Decision::Deny) => &["no", "d"],
+            _ => &[],
+        };
+        self.key() == Some(typed) || self.name() == typed || others.contains(&typed)
+    }
+
+    fn meaning(self, request: &OpenRequest, is_amended: bool) -> String {
         match self {
-            Self::Decide(Decision::Once) if amended => {
-                ("once", "allow it with your changes".into())
-            }
-            Self::Decide(Decision::Once) => ("once", "allow this request".into()),
-            Self::Decide(Decision::Run) => ("run", format!("allow {covered} until this task ends")),
-            Self::Decide(Decision::Session) => (
-                "session",
-                format!("allow {covered} until the assistant disconnects"),
+            Self::Decide(Decision::Once) if is_amended => "Allow it with your changes".to_owned(),
+            Self::Decide(Decision::Deny) => "Refuse it".to_owned(),
+            Self::Decide(decision) => match longer_answer(decision, request) {
+                Some(answer) => format!("{}: {}", answer.title, answer.reach),
+                None => "Allow this request".to_owned(),
+            },
+            Self::Edit => "Change the text in your editor first".to_owned(),
+            Self::Skip => "Leave a file out".to_owned(),
+            Self::StartOver => "Drop your changes".to_owned(),
+            Self::Later => "Leave it open".to_owned(),
+            Self::WholeQueue => "List all that wait, and answer them at once".to_owned(),
+            Self::Stop => format!(
+                "Refuse all that {} asks until you resume it",
+                asker_name(request)
             ),
-            Self::Decide(Decision::Folder) => {
-                let grant = request
-                    .folder
-                    .as_ref()
-                    .map(client::words::folder_grant)
-                    .unwrap_or_default();
-                ("folder", format!("allow {grant} from now on"))
-            }
-            Self::Decide(Decision::Here) if several => {
-                ("here", "allow edits to these notes from now on".into())
-            }
-            Self::Decide(Decision::Here) => ("here", "allow edits to this note from now on".into()),
-            Self::Decide(Decision::Always) => ("always", format!("allow {covered} from now on")),
-            Self::Decide(Decision::Deny) => ("deny", "refuse it".into()),
-            Self::Edit => ("edit", "change the text in your editor first".into()),
-            Self::Skip => ("skip", "leave a file out".into()),
-            Self::StartOver => ("undo", "drop your changes".into()),
-            Self::Later => ("later", "leave it open".into()),
         }
     }
 }
 
-pub fn show(choices: &[Choice], request: &OpenRequest, amended: bool) -> Result<()> {
-    choices.iter().try_for_each(|choice| {
-        let (name, meaning) = choice.label(request, amended);
-        say(Line::styled(STRONG, format!("  {}", choice.spellings()[0]))
-            .and(format!("  {name:8} {meaning}")))
-    })
+pub fn show(choices: &[Choice], request: &OpenRequest, is_amended: bool) -> Result<()> {
+    for choice in choices {
+        let key = Line::styled(STRONG, format!("  {}", choice.key().unwrap_or(" ")));
+        let meaning = choice.meaning(request, is_amended);
+        say(key.and(format!("  {:8} {meaning}", choice.name())))?;
+    }
+    Ok(())
 }
 
 pub fn prompt(choices: &[Choice]) -> String {
-    format!(
-        "Your answer [{}]: ",
-        choices
-            .iter()
-            .map(|choice| choice.spellings()[0])
-            .collect::<Vec<_>>()
-            .join("/")
-    )
+    let keys = choices.iter().filter_map(|choice| choice.key()).join("/");
+    format!("Your answer [{keys}]: ")
 }
 
 pub fn pick(choices: &[Choice], typed: &str) -> Option<Choice> {
     choices
         .iter()
         .copied()
-        .find(|choice| choice.spellings().contains(&typed))
-}
-
-/// What a lasting yes lets through, which is more than the request itself.
-fn covered(effects: &[Effect]) -> String {
-    let each = effects.iter().map(|effect| match effect {
-        Effect::Read => "all reading".to_owned(),
-        Effect::NoteEdit => "edits to any note".to_owned(),
-        Effect::VaultChange => "all moves, deletions and new folders".to_owned(),
-        Effect::Web => "this host".to_owned(),
-        Effect::Script => "this script".to_owned(),
-        other => format!("every {other} request"),
-    });
-    each.collect::<Vec<_>>().join(", and ")
+        .find(|choice| choice.is_spelled(typed))
 }

@@ -1,21 +1,21 @@
 //! `watch`: each request as it comes, and the answer to it.
 
 mod inbox;
-mod keyboard;
 mod menu;
 mod question;
+mod queue;
 mod review;
 
 use std::time::Duration;
 
 use client::Client;
 use inbox::{Event, Inbox};
-use keyboard::Keyboard;
 use protocol::{DescribedRequest, ErrorKind};
 use question::Asked;
 use serde_json::json;
 
 use super::interrupt::until_interrupted;
+use super::keyboard::Keyboard;
 use super::output::{self, CAUTION, FAINT, Line, say};
 use super::{Context, Problem, Result};
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use protocol::{OpenRequest, Resolution};
 
 use super::inbox::{Event, Inbox};
-use super::keyboard::Keyboard;
+use crate::keyboard::Keyboard;
 use crate::output::{self, BAD, CAUTION, FAINT, Line, STRONG, say};
 use crate::{Result, words};
 

@@ -6,9 +6,10 @@ use client::Client;
 use protocol::{Amendment, Decision, DescribedRequest, ErrorKind, FileDiff, OpenRequest};
 
 use super::inbox::Inbox;
-use super::keyboard::Keyboard;
 use super::menu::{self, Choice};
 use super::question::{Asked, Question};
+use super::queue;
+use crate::keyboard::Keyboard;
 use crate::output::{BAD, FAINT, GOOD, Line, STRONG, say};
 use crate::{Result, diff, editor, requests, words};
 
@@ -35,22 +36,16 @@ pub async fn hold(
     };
     review.show()?;
     keyboard.forget_typed().await;
-    let outcome = review
-        .converse(
-            client,
-            &mut Question {
-                request: &described.request,
-                inbox,
-                keyboard,
-            },
-        )
-        .await;
+    let mut question = Question {
+        request: &described.request,
+        inbox,
+        keyboard,
+    };
+    let outcome = review.converse(client, &mut question).await;
     if !matches!(outcome, Ok(Asked::Answer(()))) {
-        review
-            .amended
-            .values()
-            .flatten()
-            .for_each(|text| editor::rescue(text));
+        for text in review.amended.values().flatten() {
+            editor::rescue(text);
+        }
     }
     outcome
 }
@@ -62,11 +57,15 @@ impl Review<'_> {
         question: &mut Question<'_>,
     ) -> Result<Asked<()>> {
         loop {
-            let choices = self.choices();
+            let choices = self.choices(question.inbox.waiting() > 0);
+            // More requests may come while the menu is on the screen.
+            let typeable = self.choices(true);
             say("")?;
             menu::show(&choices, self.request, !self.amended.is_empty())?;
             let choice = match question
-                .ask(&menu::prompt(&choices), |typed| menu::pick(&choices, typed))
+                .ask(&menu::prompt(&choices), |typed| {
+                    menu::pick(&typeable, typed)
+                })
                 .await?
             {
                 Asked::Answer(choice) => choice,
@@ -90,6 +89,17 @@ impl Review<'_> {
                     return say(format!("Left open. `jarvis-vault approve {id}` allows it."))
                         .map(Asked::Answer);
                 }
+                Choice::WholeQueue => match queue::answer_all(client, question).await? {
+                    Asked::Answer(true) => return Ok(Asked::Answer(())),
+                    Asked::Answer(false) => self.show()?,
+                    Asked::Gone => return Ok(Asked::Gone),
+                    Asked::InputEnded => return Ok(Asked::InputEnded),
+                },
+                Choice::Stop => match queue::stop(client, self.request).await {
+                    // The request has gone with it, and an edited text is still rescued.
+                    Ok(()) => return Ok(Asked::Gone),
+                    Err(problem) => problem.tell()?,
+                },
                 Choice::StartOver => {
                     self.amended.clear();
                     self.show()?;
@@ -131,28 +141,30 @@ impl Review<'_> {
     }
 
     /// An amended request can be allowed only once.
-    fn choices(&self) -> Vec<Choice> {
+    fn choices(&self, others_wait: bool) -> Vec<Choice> {
         let is_amended = !self.amended.is_empty();
-        let fits = |decision: &Decision| {
-            !is_amended || matches!(decision, Decision::Once | Decision::Deny)
-        };
-        let decisions = self
-            .request
-            .decisions
-            .iter()
-            .copied()
-            .filter(fits)
-            .map(Choice::Decide);
-        let others = [
-            (!self.candidates(Choice::Edit).is_empty()).then_some(Choice::Edit),
-            (self.candidates(Choice::Skip).len() > 1).then_some(Choice::Skip),
-            Some(if is_amended {
-                Choice::StartOver
-            } else {
-                Choice::Later
-            }),
-        ];
-        decisions.chain(others.into_iter().flatten()).collect()
+        let mut choices = Vec::new();
+        for decision in &self.request.decisions {
+            if !is_amended || matches!(decision, Decision::Once | Decision::Deny) {
+                choices.push(Choice::Decide(*decision));
+            }
+        }
+        if !self.candidates(Choice::Edit).is_empty() {
+            choices.push(Choice::Edit);
+        }
+        if self.candidates(Choice::Skip).len() > 1 {
+            choices.push(Choice::Skip);
+        }
+        choices.push(if is_amended {
+            Choice::StartOver
+        } else {
+            Choice::Later
+        });
+        if others_wait && !is_amended {
+            choices.push(Choice::WholeQueue);
+        }
+        choices.push(Choice::Stop);
+        choices
     }
 
     fn candidates(&self, choice: Choice) -> Vec<usize> {
@@ -192,22 +204,24 @@ impl Review<'_> {
             self.amended.insert(position, None);
         } else {
             match editor::revise(self.text_for(position).unwrap_or(proposed)).await {
-                Ok(text) if text == proposed => drop(self.amended.remove(&position)),
-                Ok(text) => drop(self.amended.insert(position, Some(text))),
+                Ok(text) if text == proposed => self.amended.remove(&position),
+                Ok(text) => self.amended.insert(position, Some(text)),
                 Err(problem) => return problem.tell(),
-            }
+            };
         }
         self.show()
     }
 
     async fn answer(&self, client: &Client, decision: Decision) -> Result<()> {
-        let amended = self.amended.iter().filter(|_| decision != Decision::Deny);
-        let files = amended.map(|(position, text)| Amendment {
-            path: self.files[*position].change.path.to_string(),
-            content: text.clone(),
-            skip: text.is_none(),
-        });
-        requests::give_answer(client, &self.request.id, decision, files.collect()).await?;
+        let mut files = Vec::new();
+        if decision != Decision::Deny {
+            files.extend(self.amended.iter().map(|(position, text)| Amendment {
+                path: self.files[*position].change.path.to_string(),
+                content: text.clone(),
+                skip: text.is_none(),
+            }));
+        }
+        requests::give_answer(client, &self.request.id, decision, files).await?;
         say(match decision {
             Decision::Deny => Line::styled(BAD, "Denied."),
             _ if self.amended.is_empty() => Line::styled(

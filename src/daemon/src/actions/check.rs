@@ -2,6 +2,7 @@
 
 use protocol::calls::Check;
 use protocol::{Audience, Findings, Result};
+use search::Pointer;
 
 use crate::command::{Action, Context, Reader};
 use crate::reply_size::Paging;
@@ -15,7 +16,15 @@ impl Reader for Check {
         let scope = context.scope_to_read(&self.path)?;
         context.warn(context.searcher().pdf_warnings(&scope)?);
         let paging = context.paging(self.offset, self.limit, self.count)?;
-        context.searcher().check(&scope, self.attachments, paging)
+        // A model reads on from an offset, and a person looks for a line.
+        let pointer = if context.principal.is_user() {
+            Pointer::Line
+        } else {
+            Pointer::Offset
+        };
+        context
+            .searcher()
+            .check(&scope, self.attachments, pointer, paging)
     }
 
     fn summary(&self, place: &str) -> String {

@@ -9,6 +9,7 @@ mod changes;
 mod check;
 mod daily;
 mod delete;
+mod describe_changes;
 mod edit;
 mod history;
 mod links;
@@ -32,6 +33,7 @@ mod tags;
 mod tasks;
 mod trash;
 mod undo;
+mod undo_changes;
 mod write;
 
 use std::sync::LazyLock;
@@ -90,6 +92,8 @@ const ACTIONS: &[Action] = &[
     admin::permissions::RESET_PERMISSIONS,
     admin::runs::RUNS,
     admin::runs::KEEP,
+    describe_changes::ACTION,
+    undo_changes::ACTION,
     history::ACTION,
     revert::ACTION,
     admin::privacy::DIAGNOSE,

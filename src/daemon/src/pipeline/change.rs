@@ -4,19 +4,19 @@ use std::sync::Arc;
 
 use consent::{Approved, RequestDetails, VaultKey};
 use jiff::Timestamp;
+use notifier::UnaskedChange;
 use protocol::{
     ChangedPart, Deadline, Error, ErrorKind, Hint, Resolution, Result, VaultPath, keep_within,
     limits,
 };
 use serde_json::Value;
-use vault::{
-    Draft, Plan, RunLabel, Step, UnseenFiles, Vault, WriteGuard, card_summary, steadily, summary,
-};
+use vault::{Draft, Plan, RunLabel, Step, UnseenFiles, Vault, WriteGuard, steadily};
 
 use super::admit::{admit_anew, policy};
 use super::call::Call;
 use super::once::Progress;
 use super::privacy::{ask_before_hiding, context_for, told_to_caller};
+use super::requests::asker;
 use crate::active_content;
 use crate::audit::Record;
 use crate::command::{Admitted, ChangeReply};
@@ -97,6 +97,15 @@ pub fn change(
     recent.note_commit(vault.id(), number, Timestamp::now());
     grants.after_commit(&traces.names);
     admitted.given(vault.id()).note_changes(traces.own_changes);
+    if yes.is_none() && !admitted.caller.principal.is_user() {
+        service.tell_of_unasked(|| UnaskedChange {
+            assistant: call.id.assistant.name.clone(),
+            asker: asker(&call.id),
+            vault: admitted.host.name.clone(),
+            vault_title: admitted.host.title(),
+            change: number,
+        });
+    }
     service.changed(ChangedPart::Vault);
     service.cap_checkpoints();
     Ok(Progress::Done(reply))
@@ -210,29 +219,30 @@ fn ask(
     plan: Plan,
     vault: VaultKey,
     reply: &ChangeReply,
-    record: &Record,
+    record: &mut Record,
 ) -> Progress {
-    let mut summary = summary(&plan.steps) + &card_summary(&plan);
-    if plan.undoing.is_some() {
-        summary = format!("Undo: {summary}");
-    }
+    let meaning = plan.summary_for_user();
+    record.entry.summary = Some(meaning.clone().without_note_text());
     let paths = plan.paths();
     let path_bytes: usize = paths.iter().map(|path| path.as_str().len()).sum();
     // A plan holds each text twice, from before and after.
     let text_bytes = call.bytes.max(plan.bytes() / 2);
-    let asker = call.clone();
+    let asking_call = call.clone();
     let on_yes = move |service: &Service, yes: &Yes, record: &mut Record| {
-        change_after_yes(service, &asker, yes, record)
+        change_after_yes(service, &asking_call, yes, record)
     };
     Progress::Asks(Box::new(RequestDetails {
         action: call.spec.name,
         needs: plan.needs.clone(),
-        summary,
+        summary: meaning.to_string(),
         paths,
         warnings: shown_warnings(&plan, reply),
         vault: Some(vault),
         bytes: text_bytes + path_bytes,
-        work: Work::new(Some(plan), record, on_yes),
+        work: Work {
+            meaning: Some(meaning),
+            ..Work::new(Some(plan), record, on_yes)
+        },
     }))
 }
 

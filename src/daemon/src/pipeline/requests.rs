@@ -88,11 +88,15 @@ fn outline(service: &Service, request: &Request<Work>) -> OpenRequest {
         .hosts()
         .find(|host| Some(&host.name) == vault.as_ref());
     let warnings = details.warnings.iter();
+    let meaning = details.work.meaning.as_ref();
     OpenRequest {
         id: request.id.clone(),
         action: details.action.to_owned(),
         effects: Vec::from_iter(effects),
         summary: text::printable_line(&details.summary),
+        added: meaning.map_or(0, |meaning| meaning.added),
+        removed: meaning.map_or(0, |meaning| meaning.removed),
+        meaning: meaning.cloned(),
         paths: details.paths.clone(),
         caller: call.connection.name.clone(),
         program: call.connection.program().to_owned(),
@@ -108,7 +112,7 @@ fn outline(service: &Service, request: &Request<Work>) -> OpenRequest {
 }
 
 /// The user knows an unnamed caller only by its program.
-fn asker(call: &CallId) -> String {
+pub(super) fn asker(call: &CallId) -> String {
     if call.assistant.is_named() {
         return display_name(&call.assistant.name).to_owned();
     }

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Call, paged};
 use crate::{
-    Cancelled, Changed, Encoding, FilePath, Mode, ReadPage, RunBegun, RunChanges, RunEnded,
-    RunKept, Runs, Undone, Versions, Written,
+    Cancelled, Changed, DescribedChanges, Encoding, FilePath, Mode, ReadPage, RunBegun, RunChanges,
+    RunEnded, RunKept, Runs, Undone, Versions, Written,
 };
 
 /// Groups the calls that carry the new run, and may narrow what they can change.
@@ -76,6 +76,34 @@ pub struct Undo {
 impl Call for Undo {
     const NAME: &str = "undo";
     type Reply = Changed<Undone>;
+}
+
+/// Takes back just these changes, by the numbers that the log gives them.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+pub struct UndoChanges {
+    pub changes: Vec<i64>,
+}
+
+impl Call for UndoChanges {
+    const NAME: &str = "undo_changes";
+    type Reply = Changed<Undone>;
+}
+
+/// What these changes did. Those that the checkpoints no longer have are left out.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+pub struct DescribeChanges {
+    pub changes: Vec<i64>,
+    /// Leaves out the files with their diffs.
+    #[serde(default)]
+    pub brief: bool,
+    /// Also describes each change by itself.
+    #[serde(default)]
+    pub each: bool,
+}
+
+impl Call for DescribeChanges {
+    const NAME: &str = "describe_changes";
+    type Reply = DescribedChanges;
 }
 
 /// Withdraws the caller's open requests. The envelope's run and request id say which.

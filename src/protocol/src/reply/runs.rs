@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::VaultPath;
+use crate::{FileDiff, Summary, VaultPath};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -33,4 +33,24 @@ pub struct Cancelled {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Confined {
     pub assistant: String,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct DescribedChanges {
+    pub meaning: Summary,
+    /// Whether all of them have been taken back.
+    pub undone: bool,
+    /// The files that they changed, but for the `unseen` ones.
+    pub paths: Vec<VaultPath>,
+    /// The files whose links were mended though the assistant can't see or change them.
+    pub unseen: Vec<VaultPath>,
+    pub files: Vec<FileDiff>,
+    pub each: Vec<ChangeOutline>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct ChangeOutline {
+    pub change: i64,
+    pub meaning: Summary,
+    pub undone: bool,
 }

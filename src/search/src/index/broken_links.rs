@@ -1,5 +1,6 @@
 //! Links to a file, a heading or a block that isn't there.
 
+use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
 use protocol::text::shorten;
@@ -10,6 +11,13 @@ use super::lookup::Lookup;
 use crate::text::fold;
 
 const SHOWN_CHARS: usize = 300;
+
+/// How a finding says where its link stands.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Pointer {
+    Offset,
+    Line,
+}
 
 pub struct LinkChecker<'a> {
     lookup: &'a Lookup<'a>,
@@ -50,20 +58,29 @@ impl<'a> LinkChecker<'a> {
     }
 
     /// What is wrong with each broken link of this file.
-    pub fn check(&mut self, source: Id) -> Vec<String> {
+    pub fn check(&mut self, source: Id, pointer: Pointer) -> Vec<String> {
         let lookup = self.lookup;
+        let line_ends = OnceCell::new();
+        let place = |offset: usize| {
+            if pointer == Pointer::Line
+                && let Some(ends) = line_ends.get_or_init(|| line_ends_of(lookup, source))
+            {
+                return format!("on line {}", ends.partition_point(|end| *end < offset) + 1);
+            }
+            format!("at offset {offset}")
+        };
         let detail = |link: &LinkFact<'_>| {
             let missing = self.missing(link, source)?;
             Some(format!(
-                "{} at offset {} leads to {missing}.",
-                link.text, link.offset
+                "{} {} leads to {missing}.",
+                link.text,
+                place(link.offset)
             ))
         };
-        lookup
-            .facts(source, |facts| {
-                facts.links.iter().filter_map(detail).collect()
-            })
-            .unwrap_or_default()
+        let details = lookup.facts(source, |facts| {
+            facts.links.iter().filter_map(detail).collect()
+        });
+        details.unwrap_or_default()
     }
 
     fn missing(&mut self, link: &LinkFact<'_>, source: Id) -> Option<String> {
@@ -182,4 +199,14 @@ fn heading_key(text: &str) -> String {
         .filter(|word| !word.is_empty())
         .collect::<Vec<_>>()
         .join(" ")
+}
+
+/// The offsets of a file's line feeds. `None` if it can't be read.
+fn line_ends_of(lookup: &Lookup<'_>, id: Id) -> Option<Vec<usize>> {
+    let (_, content) = lookup.view.read(lookup.catalog.path(id)?).ok()?;
+    Some(
+        (0..content.len())
+            .filter(|offset| content[*offset] == b'\n')
+            .collect(),
+    )
 }

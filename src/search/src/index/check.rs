@@ -7,7 +7,7 @@ use protocol::text::fold_name;
 use protocol::{Error, Finding, Findings, Result, VaultPath};
 
 use super::attachments::unlinked_attachments;
-use super::broken_links::LinkChecker;
+use super::broken_links::{LinkChecker, Pointer};
 use super::catalog::Id;
 use super::content::Label;
 use super::lookup::Lookup;
@@ -20,6 +20,7 @@ pub fn check(
     lookup: &Lookup<'_>,
     scope: &VaultPath,
     attachments: bool,
+    pointer: Pointer,
     paging: Paging,
 ) -> Result<Findings> {
     let scope = lookup.scope(scope)?;
@@ -36,7 +37,7 @@ pub fn check(
         .filter_map(|id| Some((id, lookup.catalog.path(id)?)))
         .flat_map(|(id, path)| {
             checker
-                .check(id)
+                .check(id, pointer)
                 .into_iter()
                 .map(move |detail| finding("broken_link", path, detail))
         });

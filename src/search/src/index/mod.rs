@@ -38,6 +38,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use attachments::MissingPdfs;
+pub use broken_links::Pointer;
 pub use erase::erase_cache;
 pub use files::{FileId, FileInfo, FileLink, Files};
 pub use heap::limit_spare_memory;

@@ -12,6 +12,7 @@ use protocol::{
 use vault::{Vault, VisibleFile};
 
 use super::attachments::pdf_warnings;
+use super::broken_links::Pointer;
 use super::files::Files;
 use super::lookup::Lookup;
 use super::paging::Paging;
@@ -90,10 +91,16 @@ impl Searcher<'_> {
         })
     }
 
-    pub fn check(&self, scope: &VaultPath, attachments: bool, paging: Paging) -> Result<Findings> {
+    pub fn check(
+        &self,
+        scope: &VaultPath,
+        attachments: bool,
+        pointer: Pointer,
+        paging: Paging,
+    ) -> Result<Findings> {
         self.sweep(scope);
         self.with_lookup(Freshness::Reliable, |lookup| {
-            check::check(lookup, scope, attachments, paging)
+            check::check(lookup, scope, attachments, pointer, paging)
         })
     }
 

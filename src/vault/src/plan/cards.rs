@@ -2,42 +2,11 @@
 
 use protocol::{CanvasChange, ChangeKind, FileKind};
 
-use super::{Chain, Plan, chains};
+use super::Chain;
 
-const IN_SUMMARY: usize = 3;
 const ABOVE_DIFF: usize = 200;
 /// A larger canvas would take too much memory to parse for this.
 const COMPARED_BYTES: usize = 8 << 20;
-
-/// Continues the summary of a plan for one canvas, like `: add the card "Milk"`. Empty for any
-/// other plan.
-pub fn card_summary(plan: &Plan) -> String {
-    let chains: Vec<_> = chains(&plan.steps)
-        .into_iter()
-        .filter(|chain| !chain.is_implied)
-        .collect();
-    let [chain] = &chains[..] else {
-        return String::new();
-    };
-    let content = |revision: Option<_>| {
-        revision.map_or(Some(&[][..]), |it| plan.contents.get(&it).map(|it| &it[..]))
-    };
-    let Some((old, new)) = content(chain.before).zip(content(chain.after)) else {
-        return String::new();
-    };
-    let changes =
-        chain.canvas_changes(&String::from_utf8_lossy(old), &String::from_utf8_lossy(new));
-    let changes: Vec<String> = changes
-        .iter()
-        .take(IN_SUMMARY)
-        .map(ToString::to_string)
-        .collect();
-    if changes.is_empty() {
-        String::new()
-    } else {
-        format!(": {}", changes.join("; "))
-    }
-}
 
 /// One line for each card, to stand above the diff.
 pub(super) fn card_lines(chain: &Chain, old: &str, new: &str) -> String {

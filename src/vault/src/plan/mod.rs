@@ -15,11 +15,10 @@ use std::sync::Arc;
 
 pub use amend::Amended;
 use bytes::Bytes;
-pub use cards::card_summary;
 pub use chain::{Chain, Place, chains};
 use consent::{Need, Proposal};
 pub use merge::merge;
-pub use preview::{Detail, Previewer, summary, summary_of};
+pub use preview::{Detail, Previewer};
 use protocol::{Amendments, Effect, Error, ErrorKind, Hint, Result, Revision, VaultPath};
 pub use relinks::relinks;
 pub use step::Step;

@@ -1,4 +1,4 @@
-//! Steps as a person reads them: a summary, and a diff for each file.
+//! A diff for each file of a change.
 
 use std::time::{Duration, Instant};
 
@@ -10,7 +10,7 @@ use protocol::{
 use similar::{DiffTag, TextDiff};
 
 use super::cards::card_lines;
-use super::{Chain, Place, Step, chains};
+use super::{Chain, Place};
 
 /// After this, diffs are still right but no longer the shortest.
 const DIFF_TIME: Duration = Duration::from_secs(2);
@@ -179,44 +179,4 @@ fn without_distant_lines<'a>(old: &'a str, new: &'a str) -> (usize, &'a str, &'a
         new.split_inclusive('\n').rev(),
     );
     (lines, &old[..old.len() - end], &new[..new.len() - end])
-}
-
-/// One line, like `Move "a.md" to "b.md", and change 2 more files`.
-pub fn summary(steps: &[Step]) -> String {
-    let chains: Vec<Chain> = chains(steps)
-        .into_iter()
-        .filter(|chain| !chain.is_implied)
-        .collect();
-    summary_of(&chains)
-}
-
-pub fn summary_of(chains: &[Chain]) -> String {
-    let telling = chains
-        .iter()
-        .find(|chain| chain.kind() != Some(ChangeKind::Modify));
-    let Some(chain) = telling.or(chains.first()) else {
-        return "Change nothing".to_owned();
-    };
-    let verb = match chain.kind() {
-        Some(ChangeKind::Create) => "Create",
-        Some(ChangeKind::Modify) => "Edit",
-        Some(ChangeKind::Move) => "Move",
-        Some(ChangeKind::Restore) => "Restore",
-        Some(ChangeKind::Mkdir) => "Make the folder",
-        Some(ChangeKind::Rmdir) => "Remove the empty folder",
-        Some(ChangeKind::Delete) | None => "Delete",
-    };
-    let to = chain
-        .destination()
-        .map(|to| format!(" to \"{}\"", text::shorten(to.as_str(), 200)))
-        .unwrap_or_default();
-    let more = match chains.len() - 1 {
-        0 => String::new(),
-        1 => ", and change 1 more file".to_owned(),
-        count => format!(", and change {count} more files"),
-    };
-    format!(
-        "{verb} \"{}\"{to}{more}",
-        text::shorten(chain.path().as_str(), 200)
-    )
 }

@@ -68,7 +68,8 @@ fn after_bullet(line: &str) -> Option<&str> {
 }
 
 fn tick(old: &str, new: &str) -> Option<Quote> {
-    let task = after_bullet(old)?.strip_prefix("[ ] ")?;
+    let item = after_bullet(old)?;
+    let task = item.strip_prefix("[ ] ").or(item.strip_prefix("[/] "))?;
     let appended = after_bullet(new)?
         .strip_prefix("[x] ")?
         .strip_prefix(task)?;

@@ -58,12 +58,14 @@ pub fn find_tag_rename(edits: &mut [Edit]) {
         .take(SAMPLED_NOTES)
         .collect();
     let explained = |guess: &Guess| sample.iter().filter(|edit| guess.explains(edit)).count();
-    // Of two equally good guesses the last wins, which is the narrower.
+    // Notes may spell one tag in several ways. Of two equally good guesses the one in lower case
+    // wins, and otherwise the last, which is the narrower.
+    let rank = |guess: &Guess| (explained(guess), guess.from == guess.from.to_lowercase());
     let best = sample
         .iter()
         .flat_map(|edit| guesses(edit))
         .unique()
-        .max_by_key(explained);
+        .max_by_key(rank);
     let Some(best) = best else {
         return;
     };

@@ -2,6 +2,7 @@
 
 mod last;
 mod links;
+mod outline;
 mod reversal;
 mod reverser;
 mod trail;
@@ -63,13 +64,21 @@ impl<'a> History<'a> {
                 .into_iter()
                 .map(|(_, step)| step),
         ));
-        chains.retain(|chain| match chain.kind() {
-            _ if chain.is_unseen => self.assistant.is_user() && !self.view.is_private(chain.path()),
-            _ if chain.is_implied || chain.is_hidden(self.view) => false,
+        chains.retain(|chain| self.shows(chain));
+        Ok(chains)
+    }
+
+    fn shows(&self, chain: &Chain) -> bool {
+        if chain.is_unseen {
+            return self.assistant.is_user() && !self.view.is_private(chain.path());
+        }
+        if chain.is_implied || chain.is_hidden(self.view) {
+            return false;
+        }
+        match chain.kind() {
             Some(ChangeKind::Modify) => chain.after.is_some(),
             kind => kind.is_some(),
-        });
-        Ok(chains)
+        }
     }
 
     pub fn previewer(

@@ -4,9 +4,9 @@ use consent::{Run, Scope, new_plan_folder};
 use protocol::calls::{BeginRun, Cancel, EndRun, Keep, ListRuns};
 use protocol::{
     Audience, Cancelled, ChangedPart, Error, Page, Result, RunBegun, RunEnded, RunEntry, RunKept,
-    Runs, limits, text,
+    Runs, Summary, limits, text,
 };
-use vault::{Chain, Detail, History, RunFilter, RunLabel, Sight, StoredRun, summary_of};
+use vault::{Detail, History, RunFilter, RunLabel, Sight, StoredRun};
 
 use crate::command::{Action, Admin, Admitted};
 
@@ -161,8 +161,11 @@ fn run_entry(
 ) -> Result<RunEntry> {
     let mut chains = Vec::new();
     let mut files = Vec::new();
+    let mut commits = Vec::new();
+    let mut meaning = None;
     if let Some(history) = history {
-        let commits = history.commits_of(&run.id)?.unwrap_or_default();
+        commits = history.commits_of(&run.id)?.unwrap_or_default();
+        meaning = Some(history.summary(&commits)?);
         chains = history.visible_changes(&commits)?;
         let shown = if detail == Detail::Short {
             FILES_IN_A_LISTING
@@ -173,7 +176,9 @@ fn run_entry(
         files.extend(chains.iter().take(shown).map(|chain| previewer.file(chain)));
     }
     Ok(RunEntry {
-        title: title_of(&run, &chains),
+        title: title_of(&run, meaning.as_ref()),
+        meaning,
+        total_changes: commits.len(),
         run: run.id,
         total_files: chains.len(),
         assistant: run.assistant.name,
@@ -190,13 +195,10 @@ fn run_entry(
 }
 
 /// A run without a title is named after what it did.
-fn title_of(run: &StoredRun, chains: &[Chain]) -> String {
-    if run.title.is_empty() && !chains.is_empty() {
-        let prefix = if run.is_undo { "Undo: " } else { "" };
-        format!("{prefix}{}", summary_of(chains))
-    } else if run.is_undo {
-        "Undo".to_owned()
-    } else {
-        run.title.clone()
+fn title_of(run: &StoredRun, meaning: Option<&Summary>) -> String {
+    match meaning {
+        Some(meaning) if run.title.is_empty() && !meaning.parts.is_empty() => meaning.to_string(),
+        _ if run.is_undo => "Undo".to_owned(),
+        _ => run.title.clone(),
     }
 }
