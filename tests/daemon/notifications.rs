@@ -297,8 +297,9 @@ fn only_the_server_can_press_a_button() {
     assistant.ask(&write("a.md"));
     desktop.shows(1);
     // To every connection of this bus, for each of dunst's first ids.
-    let forge = "for peer in $(seq 0 $1); do for id in 1 2 3; do dbus-send --type=signal --dest=:1.$peer \
-        /org/freedesktop/Notifications org.freedesktop.Notifications.ActionInvoked uint32:$id string:allow; done; done";
+    let forge = "for peer in $(seq 0 $1); do for id in 1 2 3; do \
+        dbus-send --type=signal --dest=:1.$peer /org/freedesktop/Notifications \
+        org.freedesktop.Notifications.ActionInvoked uint32:$id string:allow; done; done";
     let last_peer = assistant.name().replace(":1.", "");
     assert!(
         world
@@ -372,6 +373,20 @@ fn a_queue_is_counted_and_answered_at_once() {
 }
 
 #[test]
+fn no_banner_covers_the_apps_own_list() {
+    let world = World::new(json!({}));
+    let desktop = Desktop::start(&world);
+    let assistant = world.connect();
+    assistant.ask(&write("a.md"));
+    desktop.shows(1);
+    let app = world.connect();
+    app.own("io.qvac.Jarvis.RequestsInView");
+    desktop.shows(0);
+    drop(app);
+    desktop.shows(1);
+}
+
+#[test]
 fn twins_are_not_folded() {
     let world = World::new(json!({}));
     let desktop = Desktop::start(&world);
@@ -408,7 +423,10 @@ fn a_task_of_ten_edits_costs_two_answers() {
             .unwrap();
     }
     let body = desktop.body_of(&format!("Claude Code changed “{}”", vault_title(&world)));
-    assert!(body.starts_with("Create "), "{body}");
+    assert!(
+        body.starts_with("Create ") && body.contains("Files: 2.md, 3.md"),
+        "{body}"
+    );
     let bodies = json!(desktop.close_and_read("body")).to_string();
     assert!(
         bodies.contains("Creating and editing any note, until this task ends"),

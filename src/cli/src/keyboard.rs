@@ -13,7 +13,7 @@ const GLANCE: Duration = Duration::from_millis(400);
 
 pub struct Keyboard {
     is_terminal: bool,
-    /// A read can't be called off, so one that was given up serves the next question.
+    /// A read can't be called off, so a read that was given up serves the next question.
     reading: Option<JoinHandle<Option<String>>>,
     /// A piped line that came before its question.
     early: Option<String>,
@@ -68,12 +68,11 @@ impl Keyboard {
 fn read_line() -> Option<String> {
     let mut line = Vec::new();
     let mut stdin = std::io::stdin().lock();
-    let length = stdin
-        .by_ref()
-        .take(LINE_BYTES)
-        .read_until(b'\n', &mut line)
-        .ok()
-        .filter(|length| *length > 0)?;
+    let mut limited = stdin.by_ref().take(LINE_BYTES);
+    let length = limited.read_until(b'\n', &mut line).ok()?;
+    if length == 0 {
+        return None;
+    }
     if length as u64 == LINE_BYTES && !line.ends_with(b"\n") {
         stdin.skip_until(b'\n').ok()?;
     }

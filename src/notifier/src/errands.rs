@@ -8,8 +8,8 @@ use serde_json::json;
 
 use super::board::Topic;
 use super::desktop;
-use super::notice::Notice;
-use super::unasked::{Batch, Report, first_names};
+use super::notice::{Notice, first_names};
+use super::unasked::{Batch, Report};
 
 /// What the user should learn of an errand.
 pub enum Finding {

@@ -1,6 +1,6 @@
 //! A notification, and how much of it a server shows. Users' text in it stays text.
 
-use protocol::text;
+use protocol::{VaultPath, text};
 
 use super::button::Button;
 
@@ -9,6 +9,7 @@ const ROWS: usize = 6;
 /// A row of its banner holds about this much.
 const ROW_CHARS: usize = 58;
 const TITLE_CHARS: usize = 120;
+const FILES_NAMED: usize = 3;
 
 /// What a server can do.
 #[derive(Debug, Clone, Copy)]
@@ -103,6 +104,13 @@ impl Notice {
         self.add_start(line, ROWS);
     }
 
+    /// Names the files that a summary only counts, as far as there is room.
+    pub fn add_paths(&mut self, paths: &[VaultPath]) {
+        if paths.len() > 1 {
+            self.add_start(&tr!("Files: {names}", names = first_names(paths)), 2);
+        }
+    }
+
     pub fn body(&self, abilities: Abilities) -> String {
         let lines: Vec<&str> = self
             .lines
@@ -130,6 +138,22 @@ impl Notice {
             actions.extend([button.into(), button.label()]);
         }
         actions
+    }
+}
+
+pub fn first_names(paths: &[VaultPath]) -> String {
+    let (named, rest) = paths.split_at(paths.len().min(FILES_NAMED));
+    let names: Vec<&str> = named.iter().map(VaultPath::as_str).collect();
+    let names = names.join(", ");
+    if rest.is_empty() {
+        names
+    } else {
+        tr_count!(
+            "{names} and {count} more",
+            "{names} and {count} more",
+            rest.len(),
+            names = names
+        )
     }
 }
 

@@ -1,7 +1,7 @@
 //! What the notifications of open requests say, and which answers they offer.
 
 use client::words;
-use protocol::{Decision, Effect, OpenRequest};
+use protocol::{Decision, Effect, OpenRequest, Summary};
 
 use super::button::Button;
 use super::notice::{Abilities, Notice};
@@ -10,6 +10,7 @@ const SUMMARY_ROWS: usize = 4;
 const WARNING_ROWS: usize = 3;
 /// The least that the warnings get, if there are any.
 const ROWS_KEPT_FOR_WARNINGS: usize = 2;
+const ROWS_KEPT_FOR_REACH: usize = 2;
 
 /// One request, as its notification shows it.
 pub struct Single<'a> {
@@ -24,20 +25,13 @@ impl Single<'_> {
     pub fn notice(&self, abilities: Abilities) -> Notice {
         let request = self.request;
         let mut notice = begin(&words::asker(request), self.remark, abilities);
-        let spare_rows = if request.warnings.is_empty() {
-            0
-        } else {
-            ROWS_KEPT_FOR_WARNINGS
-        };
         let shows_summary = notice.add_start(&request.in_words(), SUMMARY_ROWS);
-        let tells_all_removed = match &request.meaning {
-            Some(summary) => {
-                let shows_details = notice.add_whole(&summary.details(), spare_rows);
-                let shows_all = shows_summary && shows_details;
-                summary.tells_all_removed && (shows_all || summary.removed == 0)
-            }
-            None => true,
-        };
+        let mut tells_all_removed = true;
+        if let Some(summary) = &request.meaning {
+            let shows_removal = self.add_details(&mut notice, summary);
+            let shows_all = shows_summary && shows_removal;
+            tells_all_removed = summary.tells_all_removed && (shows_all || summary.removed == 0);
+        }
         let shows_warnings = add_warnings(&mut notice, &request.warnings);
         let hides_a_risk = !shows_warnings && request.effects.contains(&Effect::HighRisk);
 
@@ -51,7 +45,27 @@ impl Single<'_> {
         } else {
             notice.add_whole(&[tr!("Review it to see all that it does").to_owned()], 0);
         }
+        notice.add_paths(&request.paths);
         notice
+    }
+
+    /// Returns whether the removed text is shown. The added text gives way to the reach of a longer
+    /// answer, and both give way to the warnings.
+    fn add_details(&self, notice: &mut Notice, summary: &Summary) -> bool {
+        let details = summary.details();
+        let (removal, addition) = details.split_at(usize::from(has_removal_in_details(summary)));
+        let mut spare_rows = 0;
+        if !self.request.warnings.is_empty() {
+            spare_rows += ROWS_KEPT_FOR_WARNINGS;
+        }
+        if !notice.add_whole(removal, spare_rows) {
+            return false;
+        }
+        if self.is_follow_up {
+            spare_rows += ROWS_KEPT_FOR_REACH;
+        }
+        notice.add_whole(addition, spare_rows);
+        true
     }
 }
 
@@ -111,15 +125,17 @@ fn begin(title: &str, remark: Option<&str>, abilities: Abilities) -> Notice {
     notice
 }
 
+fn has_removal_in_details(summary: &Summary) -> bool {
+    summary
+        .excerpt
+        .as_ref()
+        .is_some_and(|excerpt| !excerpt.removes.is_empty())
+}
+
 fn is_told_by_one_line(request: &OpenRequest) -> bool {
-    let tells_all_removed = request.meaning.as_ref().is_none_or(|summary| {
-        let needs_details = summary
-            .excerpt
-            .as_ref()
-            .is_some_and(|it| !it.removes.is_empty());
-        summary.tells_all_removed && !needs_details
-    });
-    tells_all_removed && request.warnings.is_empty()
+    let tells_all_removed =
+        |summary: &Summary| summary.tells_all_removed && !has_removal_in_details(summary);
+    request.meaning.as_ref().is_none_or(tells_all_removed) && request.warnings.is_empty()
 }
 
 fn add_first_few(notice: &mut Notice, lines: &[String]) {

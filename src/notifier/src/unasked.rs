@@ -4,16 +4,15 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use client::words;
-use protocol::{DescribedChanges, VaultPath};
+use protocol::DescribedChanges;
 use tokio::time::Instant;
 
 use super::button::Button;
-use super::notice::{Abilities, Notice};
+use super::notice::{Abilities, Notice, first_names};
 
 const PAUSE: Duration = Duration::from_secs(5);
 /// An assistant that never pauses gets a notice after this many changes.
 const MOST_CHANGES: usize = 1_000;
-const FILES_NAMED: usize = 3;
 
 /// A change that went through on a grant or a setting.
 #[derive(Debug)]
@@ -146,20 +145,5 @@ fn describe(notice: &mut Notice, described: &DescribedChanges) {
         notice.add_start(&line, 3);
     }
     notice.add_whole(&described.meaning.details(), 0);
-}
-
-pub fn first_names(paths: &[VaultPath]) -> String {
-    let (named, rest) = paths.split_at(paths.len().min(FILES_NAMED));
-    let names: Vec<&str> = named.iter().map(VaultPath::as_str).collect();
-    let names = names.join(", ");
-    if rest.is_empty() {
-        names
-    } else {
-        tr_count!(
-            "{names} and {count} more",
-            "{names} and {count} more",
-            rest.len(),
-            names = names
-        )
-    }
+    notice.add_paths(&described.paths);
 }

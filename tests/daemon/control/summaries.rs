@@ -204,3 +204,34 @@ fn an_undo_names_the_change_that_it_takes_back() {
         assert_eq!(newest_title(&user), format!("Undo: {summary}"));
     }
 }
+
+#[test]
+fn a_change_of_another_vault_or_of_none_is_not_undone() {
+    let world = World::new(json!({}));
+    let user = world.connect();
+    user.control(write(&world, "a.md", "text")).unwrap();
+    let change = user.control(json!({"action": "runs"})).unwrap()["runs"][0]["order"].clone();
+    let other = world.home().join("other");
+    std::fs::create_dir(&other).unwrap();
+    let add = json!({"action": "add_vault", "name": "other", "path": other, "adopt": true});
+    user.control(add).unwrap();
+
+    let undo = json!({"action": "undo_changes", "changes": [change]});
+    user.control(with(&undo, json!({"vault": "other"})))
+        .refused("NotFound");
+    user.control(with(&undo, json!({"changes": [-1]})))
+        .refused("NotFound");
+    assert!(world.connect().act(undo.clone()).is_err());
+    assert!(world.has("a.md"));
+
+    let describe = json!({"action": "describe_changes", "changes": [change, change], "each": true});
+    assert_eq!(user.control(describe.clone()).unwrap()["undone"], false);
+    user.control(undo).unwrap();
+    let described = user.control(describe).unwrap();
+    assert_eq!(described["each"].as_array().unwrap().len(), 1);
+    assert_eq!(
+        [&described["undone"], &described["each"][0]["undone"]],
+        [true, true]
+    );
+    assert!(!world.has("a.md"));
+}

@@ -70,6 +70,13 @@ impl Peer {
         self.connection.unique_name().unwrap().to_string()
     }
 
+    /// Takes a well-known name, until the connection closes.
+    pub fn own(&self, name: &str) {
+        RUNTIME
+            .block_on(self.connection.request_name(name))
+            .unwrap();
+    }
+
     /// `ObsidianAction`.
     pub fn act(&self, request: Value) -> Reply {
         self.call("Session.ObsidianAction", &request.to_string())

@@ -10,6 +10,8 @@ use protocol::{Decision, Mode};
 use super::examples::examples;
 use super::{Context, Result, requests, watch};
 
+const REACHES: [&str; 6] = ["once", "run", "session", "here", "folder", "always"];
+
 #[derive(Subcommand)]
 pub enum Command {
     /// Show each request as it comes, with its diff, and take your answer
@@ -26,14 +28,16 @@ pub enum Command {
         id: Option<String>,
     },
     /// Allow a request
-    #[command(after_help = examples("approve 3f9c21ab\napprove 3f9c21ab --for always\napprove 3f9c21ab --skip b.md"))]
+    #[command(after_help = examples("approve 3f9c21ab
+        approve 3f9c21ab --for always
+        approve 3f9c21ab --skip b.md"))]
     Approve {
         /// Its id as `requests` shows it
         id: String,
         /// How far the yes reaches: this request, the assistant's task, its connection, these
         /// notes, their folder, or for good
         #[arg(long = "for", value_name = "REACH", default_value = "once")]
-        #[arg(value_parser = one_of::<Decision>(["once", "run", "session", "here", "folder", "always"]))]
+        #[arg(value_parser = one_of::<Decision>(REACHES))]
         reach: Decision,
         /// Leave this file out; may be repeated
         #[arg(long, value_name = "PATH", conflicts_with = "reach")]
@@ -91,7 +95,8 @@ pub enum Command {
     /// Show or set whether every change asks, whatever was granted
     Paranoid {
         /// on or off
-        #[arg(value_parser = BoolishValueParser::new(), value_name = "on|off", hide_possible_values = true)]
+        #[arg(value_parser = BoolishValueParser::new())]
+        #[arg(value_name = "on|off", hide_possible_values = true)]
         switch: Option<bool>,
     },
 }

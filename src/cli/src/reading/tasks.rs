@@ -25,8 +25,8 @@ pub struct Tasks {
     /// Only those with all of these words and #tags
     #[arg(long, value_name = "WORDS", allow_hyphen_values = true)]
     query: Option<String>,
-    /// Only the open ones due by this day, or within FROM..TO. A day is YYYY-MM-DD, today, tomorrow or
-    /// yesterday
+    /// Only the open ones due by this day, or within FROM..TO. A day is YYYY-MM-DD, today,
+    /// tomorrow or yesterday
     #[arg(long, value_name = "DAY")]
     due: Option<String>,
     /// The most pressing first [default: by note, or with --due by date]

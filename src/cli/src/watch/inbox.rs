@@ -28,15 +28,19 @@ impl Inbox {
     pub async fn open(client: &Client) -> Result<Self> {
         let approvals = &client.approvals;
         let requested = approvals.receive_requested().await?;
-        let requested =
-            requested.map(|signal| Some(Event::Requested(signal.args().ok()?.id.to_owned())));
+        let requested = requested.map(|signal| {
+            let id = signal.args().ok()?.id.to_owned();
+            Some(Event::Requested(id))
+        });
         let resolved = approvals.receive_resolved().await?.map(|signal| {
             let args = signal.args().ok()?;
             Some(Event::Resolved(args.id.to_owned(), args.outcome.to_owned()))
         });
         let owners = approvals.inner().receive_owner_changed().await?;
-        let owners =
-            owners.map(|owner| Some(owner.map_or(Event::DaemonStopped, |_| Event::DaemonStarted)));
+        let owners = owners.map(|owner| match owner {
+            Some(_) => Some(Event::DaemonStarted),
+            None => Some(Event::DaemonStopped),
+        });
         let mut signals = stream::select(stream::select(requested, resolved), owners);
 
         // Signals left unread, as while the user is in the editor, would stall the whole
@@ -44,7 +48,9 @@ impl Inbox {
         let (sender, events) = mpsc::unbounded_channel();
         tokio::spawn(async move {
             while let Some(event) = signals.next().await {
-                if event.is_some_and(|event| sender.send(event).is_err()) {
+                if let Some(event) = event
+                    && sender.send(event).is_err()
+                {
                     break;
                 }
             }
@@ -70,7 +76,7 @@ impl Inbox {
         self.waiting.len()
     }
 
-    /// Waits for the next one. Nothing is lost if the wait is given up.
+    /// Waits for the next event. Nothing is lost if the wait is given up.
     pub async fn event(&mut self) -> Result<Event> {
         let event = self
             .events

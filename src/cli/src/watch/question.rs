@@ -51,6 +51,7 @@ impl Question<'_> {
     async fn line(&mut self, prompt: &str) -> Result<Asked<String>> {
         let is_dumb = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
         let can_redraw = std::io::stdout().is_terminal() && !is_dumb;
+        let counts_down = can_redraw && self.request.expires_at.is_some();
         let mut shown = self.footer();
         say(shown.clone())?;
         output::prompt(Line::styled(STRONG, prompt))?;
@@ -62,12 +63,14 @@ impl Question<'_> {
                     }
                     return Ok(line.map_or(Asked::InputEnded, Asked::Answer));
                 }
-                event = self.inbox.event() => if let Some(why) = ending(&event?, &self.request.id) {
-                    say("")?;
-                    say(Line::styled(CAUTION, why))?;
-                    return Ok(Asked::Gone);
-                },
-                () = tokio::time::sleep(TICK), if can_redraw && self.request.expires_at.is_some() => {}
+                event = self.inbox.event() => {
+                    if let Some(why) = ending(&event?, &self.request.id) {
+                        say("")?;
+                        say(Line::styled(CAUTION, why))?;
+                        return Ok(Asked::Gone);
+                    }
+                }
+                () = tokio::time::sleep(TICK), if counts_down => {}
             }
             let footer = self.footer();
             if can_redraw && footer != shown {
