@@ -8,6 +8,7 @@ use crate::frontmatter::{Frontmatter, body_start};
 use crate::lines::{slice, without_lone_returns};
 use crate::tasks::description;
 
+const ADDRESS_BYTES: usize = 80;
 const SYNTAX: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_TASKLISTS)
     .union(Options::ENABLE_WIKILINKS)
@@ -101,14 +102,20 @@ fn without_elements(html: &str) -> String {
 fn tidy_line(line: &str) -> String {
     let is_mark = |word: &&str| word.starts_with("[!") || word.starts_with('^');
     let words = line.split_whitespace().filter(|word| !is_mark(word));
-    words
-        .map(
-            |word| match word.trim_start_matches("==").trim_end_matches("==") {
-                "" => word,
-                highlighted => highlighted,
-            },
-        )
-        .join(" ")
+    words.map(word_aloud).join(" ")
+}
+
+/// A long address is said as its host.
+fn word_aloud(word: &str) -> &str {
+    if word.len() > ADDRESS_BYTES
+        && let Some((_, address)) = word.split_once("://")
+    {
+        return address.split('/').next().unwrap_or(address);
+    }
+    match word.trim_start_matches("==").trim_end_matches("==") {
+        "" => word,
+        highlighted => highlighted,
+    }
 }
 
 #[cfg(test)]

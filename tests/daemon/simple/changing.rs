@@ -46,6 +46,25 @@ fn text_is_added_in_the_style_of_its_place() {
 }
 
 #[test]
+fn a_board_and_a_canvas_take_cards() {
+    let board = "---\nkanban-plugin: basic\n---\n## Next\n\n- [ ] a\n\n## Later\n\n- [ ] b\n";
+    let canvas = r#"{"nodes": [], "edges": []}"#;
+    let home = Home::with(&[("Board.md", board), ("Map.canvas", canvas)]);
+    home.says(
+        "add_to_note",
+        json!({"note": "the board", "text": "milk, eggs"}),
+    );
+    let cards = "- [ ] a\n- [ ] milk\n- [ ] eggs\n";
+    assert_has(&home.world.text("Board.md"), &[cards]);
+    home.says(
+        "add_to_note",
+        json!({"note": "my map", "text": "**North**"}),
+    );
+    let text = home.says("read_note", json!({"note": "map"}));
+    assert_eq!(text, "Found in Map:\nNorth");
+}
+
+#[test]
 fn a_change_never_goes_to_a_note_that_only_resembles_the_name() {
     let home = Home::with(&[
         ("Shopping.md", SHOPPING),

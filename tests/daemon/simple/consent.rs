@@ -2,6 +2,7 @@
 
 use super::{Home, SHOPPING, assert_has};
 use crate::cli::Shell;
+use crate::mcp::options::Bridge;
 use crate::support::*;
 
 /// The connection of an assistant with the simple tools, which has no grants.
@@ -112,7 +113,7 @@ fn where_reads_ask_no_refusal_or_reply_quotes_a_note() {
         true
     );
     home.allow();
-    assert_has(&home.says("read_note", read), &["From Other plan"]);
+    assert_has(&home.says("read_note", read), &["Found in Other plan"]);
 }
 
 #[test]
@@ -194,4 +195,41 @@ fn an_earlier_voice_profile_keeps_its_tool_until_the_user_follows_the_doctor() {
     shell.ok(remedy);
     assert_has(&offered(&peer), &["add_to_note", "delete_note"]);
     assert!(!report().contains(remedy));
+}
+
+#[test]
+fn over_mcp_a_reply_is_its_text_and_a_request_outlives_the_client() {
+    let shell = Shell::with(&[("Shopping.md", "- bread\n")]);
+    shell.ok("assistant add voice --preset voice");
+    let user = shell.world.connect();
+    let in_new_session = |tool: &str, arguments: Value| {
+        let mut bridge = Bridge::start(&shell, "--as voice --wait 0");
+        bridge.request("tools/call", json!({"name": tool, "arguments": arguments}))
+    };
+    let send_and_allow = |tool: &str, arguments: Value| {
+        let result = in_new_session(tool, arguments);
+        assert_eq!(result["isError"], false, "{result}");
+        assert_has(
+            result["content"][0]["text"].as_str().unwrap(),
+            &["must allow"],
+        );
+        user.answer(&user.requests()[0], "once").unwrap();
+        shell.world.text("Shopping.md")
+    };
+
+    send_and_allow("add_to_note", json!({"note": "shopping", "text": "milk"}));
+    send_and_allow("add_to_note", json!({"note": "shopping", "text": 7}));
+    let read = in_new_session("read_note", json!({"note": "my shopping list"}));
+    assert_eq!(
+        read["content"][0]["text"],
+        "Found in Shopping:\nbread\nmilk\n7"
+    );
+    assert_eq!(send_and_allow("undo", json!({})), "- bread\n- milk\n");
+    assert_eq!(send_and_allow("undo", json!({})), "- bread\n");
+    let refusal = in_new_session("delete_note", json!({"note": "zoo"}));
+    assert_eq!(refusal["isError"], true);
+    assert_eq!(
+        refusal["content"][0]["text"],
+        "There is no note called \"zoo\"."
+    );
 }

@@ -15,9 +15,9 @@ fn a_question_gets_passages_with_their_notes_names() {
         .configure(json!({"obsidianMemoryEnabled": false}));
     let ask = |question: &str| home.says("search_notes", json!({"question": question}));
 
-    let answer = "From Car:\ncolour: green\nSee the garage.";
+    let answer = "Found in Car:\ncolour: green\nSee the garage.";
     assert_eq!(ask("What colour is my car?"), answer);
-    let answer = "From the journal for yesterday:\nSwam.";
+    let answer = "Found in the journal for yesterday:\nSwam.";
     assert_eq!(ask("What did I do yesterday?"), answer);
     assert_has(&ask("What is in my inbox folder?"), &["holds: Soup."]);
     assert_eq!(ask("zebra"), "The notes say nothing about that.");

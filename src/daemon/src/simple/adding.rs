@@ -4,6 +4,7 @@ use itertools::Itertools;
 use jiff::civil::Date;
 use notes::{Heading, ListPlace, Marker, Note, item_aloud, list_items, quote, without_list_marker};
 use protocol::calls::{AddToDaily, AddToJournal, AddToNote, Append, Call, Remember, Spoken};
+use protocol::limits::LABEL_BYTES;
 use protocol::text::fold_name;
 use protocol::{Error, ErrorKind, Result, VaultPath};
 use search::{Leaning, Name, NameFit, named_days};
@@ -31,7 +32,10 @@ impl Planner for AddToNote {
             Target::Folder(folder) => return Err(is_a_folder(&folder)),
             Target::Day(day) => {
                 context.require_action("daily")?;
-                return add_to_day(draft, context, day, &self.text, self.section.clone());
+                // A model may send the day or the word "journal" again as the section.
+                let mut heading = self.section.clone();
+                heading.take_if(|heading| journal_day(heading, day).is_some());
+                return add_to_day(draft, context, day, &self.text, heading);
             }
         };
         let path = draft.existing(&path)?.path;
@@ -74,6 +78,7 @@ fn without_the_request<'a>(text: &'a str, note: &str) -> &'a str {
     let request = ["Add ", "Put "].iter().find_map(|it| text.strip_prefix(it));
     for preposition in [" to ", " on "] {
         if let Some((item, place)) = request.and_then(|it| it.rsplit_once(preposition))
+            && place.len() <= LABEL_BYTES
             && Name::new(place).fit(&Name::new(note)) == Some(NameFit::Same)
         {
             return item;
@@ -110,8 +115,12 @@ impl Addition<'_> {
         let is_board = note
             .properties()
             .is_some_and(|all| all.contains_key("kanban-plugin"));
-        let place = if items.is_empty() || is_board {
+        let place = if items.is_empty() {
             ListPlace::Prose
+        } else if is_board {
+            // `append` knows which lane is meant.
+            let marker = Some(Marker::dash(true));
+            ListPlace::Empty { marker }
         } else {
             ListPlace::find(text, heading)
         };
@@ -180,7 +189,10 @@ fn section_named<'a>(
     };
     let choices = choices.iter().map(|it| quote(&it.text)).collect();
     let fact = format!("{} {problem} {}.", quote(path.stem()), quote(section));
-    Err(Error::invalid(fact).with_excerpts(format!("Which one: {}?", one_of(choices))))
+    Err(Error::invalid(fact).with_excerpts(format!(
+        "Call add_to_note again with the section {}, or with none.",
+        one_of(choices)
+    )))
 }
 
 /// One for each line, or for each part of "milk, eggs and bread". Empty for text that has a

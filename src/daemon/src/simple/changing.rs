@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use itertools::Itertools;
 use notes::{Note, body_start, nearest, quote, value_aloud};
 use protocol::calls::{ChangeNote, Edit, EditNote, SetProperties, SetProperty, Spoken};
-use protocol::text::fold_name;
+use protocol::text::{fold_name, shorten};
 use protocol::{Error, Result, VaultPath};
 use search::{Leaning, Name, NameFit, Wording, named_days};
 use serde_json::{Map, Value};
@@ -14,7 +14,7 @@ use vault::Draft;
 use super::finding::{Purpose, find_note, headings_named};
 use super::plan_as_itself;
 use super::reading::with_passages;
-use super::speech::{all_of, name_aloud};
+use super::speech::{all_of, day_aloud, name_aloud};
 use crate::command::{Context, Planner};
 use crate::note_text::as_text;
 
@@ -22,6 +22,14 @@ const LINES_QUOTED: usize = 3;
 /// The most lines that are compared to find the nearest.
 const LINES_COMPARED: usize = 5_000;
 
+/// A small model makes a second call only if the refusal ends by telling it to.
+const CALL_WITH_WORDS: &str = "Call change_note again with those words as \"old\".";
+const CALL_WITH_NOTE: &str =
+    "If that is the note, call change_note again with its name, and its words as \"old\".";
+/// Of a long text, this much is compared word by word.
+const CHARS_COMPARED: usize = 300;
+/// Words that stand in a note this often are looked for no further.
+const MOST_PLACES: usize = 100;
 /// A longer rest of a sentence is more than a value.
 const VALUE_WORDS: usize = 3;
 
@@ -63,6 +71,8 @@ impl Opened {
 
     /// The lines that share most words with `words`, or stand under a heading that they name.
     fn lines_about(&self, words: &str, other_words: &str) -> Vec<&str> {
+        let words = &*shorten(words, CHARS_COMPARED);
+        let other_words = shorten(other_words, CHARS_COMPARED);
         let filled = |line: &&str| !line.is_empty() && *line != "---";
         if let [heading] = headings_named(&Name::new(words), &self.note.headings)[..] {
             let section = self.text.get(heading.body_start..heading.section.end);
@@ -77,9 +87,15 @@ impl Opened {
         let mut lines = lines.collect_vec();
         let alike = nearest(words, lines.iter().copied(), |line| line);
         let said = Wording::new(&format!("{words} {other_words}"));
+        let is_title = |line: &str| line.starts_with("# ");
+        let shared_words = |line: &str| said.words_shared_with(&Wording::new(line));
+        let is_near =
+            |line: &&str| !is_title(line) && (alike.contains(line) || shared_words(line) > 0);
+        if lines.iter().any(is_near) {
+            lines.retain(is_near);
+        }
         lines.sort_by_cached_key(|line| {
-            let shared = said.words_shared_with(&Wording::new(line));
-            Reverse((!line.starts_with("# "), shared, alike.contains(line)))
+            Reverse((!is_title(line), shared_words(line), alike.contains(line)))
         });
         lines.truncate(LINES_QUOTED);
         lines
@@ -110,7 +126,7 @@ fn quoted(lines: &[&str]) -> String {
 impl Planner for ChangeNote {
     fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Spoken> {
         let opened = Opened::named(draft, context, &self.note)
-            .map_err(|error| with_passages(error, context, &self.note))?;
+            .map_err(|error| with_passages(error, context, &self.note, CALL_WITH_NOTE))?;
         let name = name_aloud(&opened.path, context.now.date());
         match edit_of_words(self, &opened)? {
             Some(edit) => opened.edit(draft, context, edit)?,
@@ -150,7 +166,7 @@ fn edit_of_words(sent: &ChangeNote, opened: &Opened) -> Result<Option<Edit>> {
         _ => {
             let lines = places.iter().map(|at| line_at(body, *at)).unique();
             let lines = lines.take(LINES_QUOTED).collect_vec();
-            let fact = format!("{} is there {} times.", quote(old), places.len());
+            let fact = format!("{} is there more than once.", quote(old));
             let advice = "Send more of the words around it.";
             return Err(Error::invalid(format!("{fact} {advice}"))
                 .with_excerpts(format!("The lines are {}.", quoted(&lines))));
@@ -190,9 +206,9 @@ fn as_the_edit_action_finds(sent: &ChangeNote, opened: &Opened) -> Option<Edit> 
 
 /// Changing "budget" to "950" would give "The 950 is 800 pounds".
 fn check_is_no_label(sent: &ChangeNote, opened: &Opened, text_after: &str) -> Result<()> {
-    let has_number = |text: &str| Wording::new(text).has_number();
-    let new_words = Wording::new(&sent.new);
-    let keeps_old = new_words.words_shared_with(&Wording::new(&sent.old)) > 0;
+    let wording = |text: &str| Wording::new(&shorten(text, CHARS_COMPARED));
+    let has_number = |text: &str| wording(text).has_number();
+    let keeps_old = wording(&sent.new).words_shared_with(&wording(&sent.old)) > 0;
     let rest_of_line = text_after.lines().next().unwrap_or_default();
     let is_label = value_after(rest_of_line).is_some_and(has_number);
     if is_label && has_number(&sent.new) && !has_number(&sent.old) && !keeps_old {
@@ -213,7 +229,7 @@ fn property_with_words<'a>(sent: &ChangeNote, opened: &'a Opened) -> Option<(&'a
         if let Value::Array(items) = value {
             if let Some(at) = items.iter().position(is_old) {
                 let mut items = items.clone();
-                items[at] = new.into();
+                items[at] = in_place_of(&items[at], new);
                 items.retain(|item| item != "");
                 changed.push((key.as_str(), items.into()));
             }
@@ -221,19 +237,32 @@ fn property_with_words<'a>(sent: &ChangeNote, opened: &'a Opened) -> Option<(&'a
             || fold_name(key) == old
             || fold_name(&(label.clone() + &value_aloud(value))) == old
         {
-            changed.push((key.as_str(), new.into()));
+            changed.push((key.as_str(), in_place_of(value, new)));
         }
     }
     changed.into_iter().exactly_one().ok()
 }
 
+/// A link is spoken as its name, so a name that replaces a link is a link too.
+fn in_place_of(old: &Value, new: &str) -> Value {
+    let is_link = old.as_str().is_some_and(|old| old.starts_with("[["));
+    if is_link && !new.is_empty() && !new.contains('[') {
+        format!("[[{new}]]").into()
+    } else {
+        new.into()
+    }
+}
+
 fn refusal_with_lines(sent: &ChangeNote, fact: String, opened: &Opened) -> Error {
     let lines = opened.lines_about(&sent.old, &sent.new);
-    let error = Error::invalid(format!("{fact} Send the note's own words as \"old\"."));
+    let error = Error::invalid(fact);
     if lines.is_empty() {
         return error;
     }
-    error.with_excerpts(format!("The note says {}.", quoted(&lines)))
+    error.with_excerpts(format!(
+        "The note says {}. {CALL_WITH_WORDS}",
+        quoted(&lines)
+    ))
 }
 
 /// The offsets at which `words` stand in `text` without being part of a longer word or number.
@@ -251,9 +280,8 @@ fn whole_words_in(text: &str, words: &str) -> Vec<usize> {
         return Vec::new();
     }
     let starts = text.match_indices(words).map(|(at, _)| at);
-    starts
-        .filter(|at| !is_inside_a_word(*at) && !is_inside_a_word(at + words.len()))
-        .collect()
+    let is_whole = |at: &usize| !is_inside_a_word(*at) && !is_inside_a_word(at + words.len());
+    starts.filter(is_whole).take(MOST_PLACES).collect()
 }
 
 fn line_at(text: &str, offset: usize) -> &str {
@@ -302,6 +330,8 @@ impl Planner for SetProperty {
                 return Err(refusal);
             };
             opened.set(draft, context, key, days.start().to_string().into())?;
+            let day = day_aloud(*days.start(), context.now.date());
+            return Ok(format!("Set {said} to {day} in {name}.").into());
         }
         Ok(done.into())
     }
@@ -353,13 +383,11 @@ fn edit_of_value(sent: &SetProperty, opened: &Opened) -> Result<Edit> {
             ..Edit::default()
         });
     }
-    let fact = format!(
-        "{} is in the note's text, and is no property. Call change_note with the note's own \
-         words as \"old\".",
-        quote(said)
-    );
-    let lines = opened.lines_about(said, &sent.value);
-    Err(Error::invalid(fact).with_excerpts(format!("The note says {}.", quoted(&lines))))
+    let fact = format!("{} is no property, but a part of the text.", quote(said));
+    let lines = quoted(&opened.lines_about(said, &sent.value));
+    Err(Error::invalid(fact).with_excerpts(format!(
+        "The note says {lines}. Call change_note with those words as \"old\"."
+    )))
 }
 
 /// The offsets at which `label` stands before a value, in any letter case.

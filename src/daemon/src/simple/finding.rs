@@ -213,8 +213,12 @@ impl Candidates {
         let folded = fold_name(said);
         let places = settings_places(context);
         let counts = |path: &VaultPath| {
-            let is_readable = purpose == Purpose::Read && path.kind() == FileKind::Pdf;
-            (path.is_markdown() || is_readable) && !places.leaves_out(path, &VaultPath::root())
+            let suits = match path.kind() {
+                FileKind::Note | FileKind::Canvas => true,
+                FileKind::Pdf => purpose == Purpose::Read,
+                _ => false,
+            };
+            suits && !places.leaves_out(path, &VaultPath::root())
         };
         context.searcher().with_files(|files| {
             let mut found = Self::default();
@@ -253,7 +257,7 @@ impl Candidates {
 
     /// The notes that fit equally well, and how well.
     fn best(&self, said: &str) -> (Vec<VaultPath>, Option<NameFit>) {
-        // A name of the user's doesn't mean the assistant's own memory or a PDF, if a note fits.
+        // A name of the user's doesn't mean the assistant's own memory, a canvas or a PDF, if a note fits.
         // Where only a part of a name is said, every note with those words is a rival.
         let rank = |(path, fit): &&(VaultPath, NameFit)| {
             let is_users_note = path.is_markdown() && !path.is_in_memory();
@@ -313,8 +317,11 @@ fn no_such_note(context: &Context, said: &str, likely: &[VaultPath]) -> Error {
     let error = ErrorKind::NotFound.because(format!("there is no note called {}.", quote(said)));
     let mut offered = likely.to_vec();
     if offered.is_empty() {
+        let places = settings_places(context);
         let near = context.searcher().pick_files(|files| {
-            let notes = files.into_iter().filter(|file| file.is_markdown());
+            let notes = files
+                .into_iter()
+                .filter(|file| file.is_markdown() && !places.leaves_out(file, &VaultPath::root()));
             nearest(said, notes, |note| note.stem())
         });
         // Where the index fails, the refusal is still right without the names.

@@ -1,24 +1,28 @@
 //! `search_notes` and `read_note`.
 
 use itertools::Itertools;
+use notes::canvas::CardText;
 use notes::{quote, read_aloud};
 use protocol::calls::{Read, ReadNote, SearchNotes, Spoken};
+use protocol::text::decoded;
 use protocol::words::first_few_of;
-use protocol::{Error, ErrorKind, Match, Page, Result, VaultPath, to_json};
+use protocol::{Error, ErrorKind, FileKind, Match, Page, Result, VaultPath, to_json};
 use search::{Asked, Name};
 
 use super::finding::{Purpose, Target, find, find_folder, journal_note};
 use super::speech::{as_sentence, cut_short, name_aloud};
 use crate::command::{Context, Reader};
+use crate::obsidian_settings::settings_places;
 use crate::reply_size::Paging;
 
-const PASSAGES: u64 = 4;
+const PASSAGES: usize = 4;
 /// A passage that scores less than this share of the best one would only distract a small model.
 const LEAST_SHARE_OF_BEST: f64 = 0.4;
 /// A note of this size is given whole, so that its properties and its start aren't missed.
 const SHORT_NOTE_BYTES: u64 = 500;
 /// A small model's context is some 4,000 tokens, and this is about a fifth of that.
 const NOTE_CHARS: usize = 3_000;
+const GOES_ON: &str = "\nThe note goes on. Search the notes for the part that you need.";
 const ENTRIES_NAMED: usize = 30;
 
 impl Reader for SearchNotes {
@@ -63,12 +67,17 @@ fn folder_asked_about(context: &Context, question: &str) -> Option<VaultPath> {
 
 /// Each starts with the name of its note.
 fn passages(context: &Context, question: &str, scope: &VaultPath) -> Result<Vec<String>> {
-    let found = context.searcher().answer(&Asked {
+    let mut found = context.searcher().answer(&Asked {
         question,
         scope,
         since: None,
-        page: Page::new(None, Some(PASSAGES))?,
+        page: Page::new(None, Some(2 * PASSAGES as u64))?,
     })?;
+    let places = settings_places(context);
+    found
+        .matches
+        .retain(|it| !places.leaves_out(&it.path, scope));
+    found.matches.truncate(PASSAGES);
     let score = |found: &Match| found.score.unwrap_or_default();
     let least_score = found.matches.first().map_or(0.0, score) * LEAST_SHARE_OF_BEST;
     let mut passages = Vec::new();
@@ -94,12 +103,13 @@ fn short_note(context: &Context, path: &VaultPath) -> Option<String> {
     text_aloud(context, path, None).ok()
 }
 
+/// Without "Found", a small model may take the text for the user's, and say that it has no access.
 /// A first heading that repeats the note's name is said once.
 fn titled(context: &Context, path: &VaultPath, text: &str) -> String {
     let title = format!("{}:", path.stem());
     let mut lines = text.lines().filter(|line| *line != title);
     let name = name_aloud(path, context.now.date());
-    format!("From {name}:\n{}", lines.join("\n"))
+    format!("Found in {name}:\n{}", lines.join("\n"))
 }
 
 impl Reader for ReadNote {
@@ -107,7 +117,7 @@ impl Reader for ReadNote {
 
     fn read(&self, context: &Context) -> Result<Spoken> {
         let target = find(context, &self.note, Purpose::Read)
-            .map_err(|error| with_passages(error, context, &self.note))?;
+            .map_err(|error| with_passages(error, context, &self.note, ""))?;
         let (path, heading) = match target {
             Target::Note(path) => (path, None),
             Target::Section(path, heading) => (path, Some(heading)),
@@ -128,20 +138,23 @@ impl Reader for ReadNote {
 }
 
 /// A model often sends a topic as a note's name. The passages on that topic spare it another call.
-pub fn with_passages(error: Error, context: &Context, said: &str) -> Error {
+pub fn with_passages(error: Error, context: &Context, said: &str, advice: &str) -> Error {
     if error.kind != ErrorKind::NotFound || context.require_action("search").is_err() {
         return error;
     }
     match passages(context, said, &VaultPath::root()) {
         Ok(passages) if !passages.is_empty() => {
             let text = passages.join(" ").replace('\n', " ");
-            error.with_excerpts(format!("Other notes speak of it. {text}"))
+            error.with_excerpts(format!("{text} {advice}").trim_end())
         }
         _ => error,
     }
 }
 
 fn text_aloud(context: &Context, path: &VaultPath, heading: Option<String>) -> Result<String> {
+    if path.kind() == FileKind::Canvas {
+        return cards_aloud(context, path);
+    }
     let call = Read {
         heading,
         limit: Some(2 * NOTE_CHARS as u64),
@@ -159,9 +172,18 @@ fn text_aloud(context: &Context, path: &VaultPath, heading: Option<String>) -> R
         page.content
     };
     if !page.complete {
-        text += "\nThe note goes on. Search the notes for the part that you need.";
+        text += GOES_ON;
     }
     Ok(text)
+}
+
+fn cards_aloud(context: &Context, canvas: &VaultPath) -> Result<String> {
+    let json = context.view.open_file(canvas)?.read_all()?;
+    let cards = CardText::of(&decoded(&json)).text;
+    Ok(match cut_short(&cards, NOTE_CHARS) {
+        Some(start) => read_aloud(start) + GOES_ON,
+        None => read_aloud(&cards),
+    })
 }
 
 pub fn folder_aloud(context: &Context, folder: &VaultPath) -> Result<String> {
