@@ -19,7 +19,7 @@ mod output;
 mod problem;
 mod reading;
 mod requests;
-mod rewording;
+
 mod rules;
 mod runs;
 mod settings;

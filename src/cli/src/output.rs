@@ -7,7 +7,7 @@ use std::io::Write;
 use std::sync::Mutex;
 
 use anstyle::{AnsiColor, Style};
-use protocol::{Remedy, text, to_json};
+use protocol::{text, to_json};
 use serde::Serialize;
 
 use super::{Problem, Result};
@@ -73,7 +73,7 @@ pub fn remark(line: impl Into<Line>) {
 /// Says each warning once, however many pages of a reply carry it.
 pub fn warn(warning: impl Display) {
     static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
-    let warning = Remedy::with_commands(&warning.to_string());
+    let warning = warning.to_string();
     if SAID
         .lock()
         .map_or(true, |mut said| said.insert(warning.clone()))

@@ -9,7 +9,6 @@ use protocol::{Error, ErrorKind};
 use serde_json::json;
 
 use super::output::{self, BAD, Line};
-use super::rewording;
 
 pub type Result<T> = std::result::Result<T, Problem>;
 
@@ -106,10 +105,7 @@ impl Problem {
     /// Writes it to standard error.
     pub(super) fn report(&self, as_json: bool) -> ExitCode {
         let named = match self {
-            Self::Refused(error) => Some((
-                error.kind.into(),
-                rewording::for_people(&error.for_person()),
-            )),
+            Self::Refused(error) => Some((error.kind.into(), error.for_person())),
             Self::Verbatim(error) => Some((error.kind.into(), error.message.clone())),
             Self::Unreachable(cause) => Some(("Unreachable", why_unreachable(cause))),
             Self::Reported(_) => None,

@@ -8,14 +8,14 @@ use clap::Args;
 use protocol::calls::{Adopt, Configure, GetSettings, GetStatus, Initialize};
 use protocol::words::{closest, did_you_mean};
 use protocol::{
-    CurrentSettings, ErrorKind, Restricted, RestrictionCause, Settings, Status, to_json,
+    CurrentSettings, ErrorKind, Fact, Restricted, RestrictionCause, Settings, Status, to_json,
 };
 use serde::Serialize;
 use serde_json::{Map, Value};
 use storage::Places;
 
 use super::output::{self, FAINT, Line, STRONG, remark, say};
-use super::{Context, Problem, Result, input, rewording, rules, words};
+use super::{Context, Problem, Result, input, rules, words};
 
 const KEY_PREFIX: &str = "obsidian";
 const VAULT_PATH: &str = "obsidianVaultPath";
@@ -73,7 +73,7 @@ impl Init {
     }
 
     async fn explain(&self, context: &Context, problem: Problem) -> Problem {
-        let Ok(Status { vault_path, .. }) = context.send(GetStatus {}).await else {
+        let Ok(Status { vault_path, .. }) = context.probe(GetStatus {}).await else {
             return problem;
         };
         if !problem.is(ErrorKind::NotEmpty) {
@@ -123,7 +123,10 @@ fn welcome(status: &Status, restricted: &[Restricted]) -> Result<()> {
         words::on_or_off(status.memory_enabled)
     ))?;
     tell_of_hidden(restricted)?;
-    for warning in status.error.iter().chain(&status.warnings) {
+    if let Some(error) = status.error_for_person() {
+        output::warn(error);
+    }
+    for warning in status.warnings_for_person() {
         output::warn(warning);
     }
     // A folder too high shares more than was meant.
@@ -237,7 +240,7 @@ impl Config {
             && !context.json
             && let Some(status) = prompt_status(context).await?
         {
-            for warning in status.warnings {
+            for warning in status.warnings_for_person() {
                 output::warn(warning);
             }
         }
@@ -256,13 +259,13 @@ async fn prompt_status(context: &Context) -> Result<Option<Status>> {
 async fn show_all(context: &Context) -> Result<()> {
     let current = current(context).await?;
     context.show(&current, list)?;
-    let error = prompt_status(context)
-        .await?
-        .and_then(|status| status.error);
-    if let Some(error) = error.filter(|error| error.starts_with(&current.file)) {
+    if let Some(status) = prompt_status(context).await?
+        && let Some(problem) = status.problem
+        && matches!(problem.fact(), Fact::BrokenSettings { .. })
+    {
         output::warn(format!(
             "these are the defaults, since {}",
-            rewording::for_people(&error)
+            problem.for_person()
         ));
     }
     Ok(())

@@ -22,7 +22,7 @@ pub async fn show(context: &Context) -> Result<()> {
         for (label, value) in rows(status, paranoid) {
             say(Line::styled(FAINT, format!("{label:10}")).and(value))?;
         }
-        for warning in &status.obsidian.warnings {
+        for warning in status.obsidian.warnings_for_person() {
             output::warn(warning);
         }
         Ok(())
@@ -31,8 +31,8 @@ pub async fn show(context: &Context) -> Result<()> {
 
 fn rows(status: &RuntimeStatus, paranoid: bool) -> Vec<(&'static str, Line)> {
     let vault = &status.obsidian;
-    let state = match &vault.error {
-        Some(error) => Line::styled(BAD, super::rewording::for_people(error)),
+    let state = match vault.error_for_person() {
+        Some(error) => Line::styled(BAD, error),
         None if is_ready(vault) => Line::styled(GOOD, "ready"),
         None if vault.enabled => {
             Line::styled(CAUTION, "not set up").and(": `jarvis-vault init` does that")

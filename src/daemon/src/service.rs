@@ -13,8 +13,8 @@ use jiff::Timestamp;
 use notifier::{UnaskedChange, Wiring};
 use parking_lot::Mutex;
 use protocol::{
-    Amendments, ChangedPart, CurrentSettings, Error, ErrorKind, Hint, MAIN_VAULT, Result, Settings,
-    Signal, Summary,
+    Amendments, ChangedPart, CurrentSettings, Error, ErrorKind, Hint, MAIN_VAULT, Notice, Result,
+    Settings, Signal, Summary,
 };
 use serde_json::{Map, Value};
 use storage::{Config, ConfigFile, Places, clear_unsaved};
@@ -177,7 +177,7 @@ impl Service {
     }
 
     /// Why the user may not know that a request waits, and where to find it.
-    pub fn unannounced(&self) -> Option<String> {
+    pub fn unannounced(&self) -> Option<Notice> {
         let cause = if !*self.notifications.borrow() {
             "notifications are turned off"
         } else if self.lacks_notifications.load(Ordering::Relaxed) {
@@ -185,10 +185,8 @@ impl Service {
         } else {
             return None;
         };
-        let advice = Hint::FindRequests;
-        Some(format!(
-            "No notification can show a request, since {cause}. {advice}"
-        ))
+        let text = format!("No notification can show a request, since {cause}.");
+        Some(Notice::with_hint(text, Hint::FindRequests))
     }
 
     pub fn wire_notifier(&self) -> Wiring {

@@ -2,8 +2,8 @@
 
 use consent::Principal;
 use protocol::{
-    ActionEffect, Error, ErrorKind, Hint, IndexProgress, Result, RuntimeStatus, Settings, Status,
-    json_chars, keep_within, limits,
+    ActionEffect, Addressee, Error, ErrorKind, Hint, IndexProgress, Notice, Result, RuntimeStatus,
+    Settings, Status, json_chars, keep_within, limits,
 };
 use vault::{Vault, marker};
 
@@ -18,8 +18,8 @@ const LARGE_CHECKPOINTS: &str = "The checkpoints for undo take over 1 GiB. Under
     runs are dropped before their 30 days are over.";
 const OVER_THE_CAP: &str = "The checkpoints for undo take more than obsidianCheckpointCapMiB \
     allows, since open runs and the run of each vault's latest change are always kept.";
-const NO_CHANGES: &str = "every change is refused, since none could be undone: the daemon";
-const NO_ROOM: &str = "changes may be refused: the daemon";
+const NO_CHANGES: &str = "every change is refused, since none could be undone";
+const NO_ROOM: &str = "changes may be refused";
 /// Kept free for the reply's other warnings and `replayed`.
 const SPARE_CHARS: usize = 1_000;
 
@@ -101,47 +101,65 @@ fn status_and_progress(
         assistant: principal.name().to_owned(),
         vaults: hosts.iter().map(|host| host.name.clone()).collect(),
         stopped: stopped(service, principal),
-        warnings: Vec::new(),
-        error: failure(loaded, &vault),
+        ..Status::default()
     };
+    let mut problem = failure(loaded, &vault);
+    status.error = problem.as_ref().map(|error| error.message.clone());
 
     let permissive = is_permissive(service, loaded, principal);
-    let mut warnings = Vec::new();
+    let mut plain_warnings = Vec::new();
     if permissive {
-        warnings.push(PERMISSIVE.to_owned());
+        plain_warnings.push(PERMISSIVE.to_owned());
     }
     if let Ok(vault) = &vault {
-        warnings.extend(vault.warnings().iter().cloned());
+        plain_warnings.extend(vault.warnings().iter().cloned());
     }
-    warnings.extend(daemons_warnings(service, loaded));
-    match service.hosting.checkpoints.warnings() {
-        Ok(of_damage) => warnings.extend(of_damage),
-        Err(error) if settings.enabled && status.error.is_none() => {
-            status.error = Some(format!("{NO_CHANGES} {}", error.message));
+    plain_warnings.extend(daemons_warnings(service, loaded));
+    let mut notices: Vec<Notice> = plain_warnings.into_iter().map(Notice::from).collect();
+    notices.extend(checkpoint_warning(service, settings));
+
+    let checkpoints = &service.hosting.checkpoints;
+    let checkpoint_failure = match checkpoints.warnings() {
+        Ok(of_damage) => {
+            notices.extend(of_damage.into_iter().map(Notice::from));
+            checkpoints.shortage().map(|error| (NO_ROOM, error))
         }
-        Err(_) => {}
-    }
+        Err(error) => Some((NO_CHANGES, error)),
+    };
     if settings.enabled
-        && status.error.is_none()
-        && let Some(error) = service.hosting.checkpoints.shortage()
+        && problem.is_none()
+        && let Some((effect, error)) = checkpoint_failure
     {
-        status.error = Some(format!("{NO_ROOM} {}", error.message));
+        status.error = Some(format!("{effect}: the daemon {}", error.message));
+        problem = Some(error.at(effect));
     }
+
     if has_open_requests(service, principal) {
-        warnings.extend(service.unannounced());
+        notices.extend(service.unannounced());
     }
     if principal.is_user() {
-        warnings.extend(users_warnings(service, loaded, host));
-        warnings.extend(vault.iter().flat_map(|vault| vault.mistake_warnings()));
+        notices.extend(users_warnings(service, loaded, host));
+        for mistake in vault.iter().flat_map(|vault| vault.mistake_warnings()) {
+            notices.push(Notice::with_hint(mistake, Hint::Diagnose));
+        }
     }
     let mut progress = IndexProgress::default();
     if let Some(index) = index {
-        warnings.extend(index.warnings);
+        notices.extend(index.warnings.into_iter().map(Notice::from));
+        notices.extend(index.model_warning);
         progress = index.progress;
     }
+
+    let for_model = |notice: &Notice| notice.worded_for(Addressee::Model);
+    let mut warnings = notices.iter().map(for_model).collect();
     let room = limits::REPLY_CHARS.saturating_sub(json_chars(&status) + SPARE_CHARS);
     keep_within(&mut warnings, room);
     status.warnings = warnings;
+    if principal.is_user() {
+        notices.truncate(status.warnings.len());
+        status.notices = notices;
+        status.problem = problem;
+    }
     RuntimeStatus {
         obsidian: status,
         index: progress,
@@ -151,15 +169,15 @@ fn status_and_progress(
 }
 
 /// While the tool is off, a vault that isn't set up is no failure.
-fn failure(loaded: &LoadedSettings, vault: &Result<Vault>) -> Option<String> {
+fn failure(loaded: &LoadedSettings, vault: &Result<Vault>) -> Option<Error> {
     if let Some(error) = &loaded.config.error {
-        return Some(error.message.clone());
+        return Some(error.clone());
     }
     let error = vault.as_ref().err()?;
     if error.kind == ErrorKind::NotInitialized && !loaded.settings().enabled {
         return None;
     }
-    Some(error.message.clone())
+    Some(error.clone())
 }
 
 /// An assistant learns of no other assistant.
@@ -187,7 +205,6 @@ fn daemons_warnings(service: &Service, loaded: &LoadedSettings) -> Vec<String> {
     warnings.extend(settings.unknown_names(|name| service.catalog.get(name).is_some()));
     warnings.extend(service.grants.warning());
     warnings.extend(service.auditor.warning());
-    warnings.extend(checkpoint_warning(service, settings));
     warnings
 }
 
@@ -206,30 +223,31 @@ fn is_marked(service: &Service, host: &VaultHost, error: &Error) -> bool {
 }
 
 /// The warning gives no size, by which an assistant could follow the changes of others.
-fn checkpoint_warning(service: &Service, settings: &Settings) -> Option<String> {
+fn checkpoint_warning(service: &Service, settings: &Settings) -> Option<Notice> {
     let bytes = service.hosting.checkpoints.bytes();
     match settings.checkpoint_cap() {
-        Some(cap) if bytes > cap => Some(OVER_THE_CAP.to_owned()),
+        Some(cap) if bytes > cap => Some(OVER_THE_CAP.to_owned().into()),
         None if bytes > limits::QUIET_CHECKPOINT_BYTES => {
-            Some(format!("{LARGE_CHECKPOINTS} {}", Hint::CapCheckpoints))
+            Some(Notice::with_hint(LARGE_CHECKPOINTS, Hint::CapCheckpoints))
         }
         _ => None,
     }
 }
 
 /// These warnings would tell an assistant of what it can't reach.
-fn users_warnings(service: &Service, loaded: &LoadedSettings, host: &VaultHost) -> Vec<String> {
-    let mut warnings = Vec::new();
+fn users_warnings(service: &Service, loaded: &LoadedSettings, host: &VaultHost) -> Vec<Notice> {
+    let mut notices = Vec::new();
     if let Some(error) = &loaded.vaults_error {
-        warnings.push(error.message.clone());
+        notices.push(Notice::from(error));
     }
     if let Err(error) = loaded.check_apart(&host.name, host.source.location()) {
-        warnings.push(error.message);
+        notices.push(Notice::from(&error));
     }
     if let Ok(list) = service.assistants.list() {
-        warnings.extend(list.assistants.into_iter().filter_map(|entry| entry.error));
+        let errors = list.assistants.into_iter().filter_map(|entry| entry.error);
+        notices.extend(errors.map(Notice::from));
     }
-    warnings
+    notices
 }
 
 /// An assistant is told of itself, and the user of any assistant.

@@ -2,7 +2,9 @@
 //! that is marked read-only.
 
 use client::{Failure, Result};
-use protocol::{ActionEffect, ActionEntry, Audience, ErrorKind, READ_TOOL_NAME, TOOL_NAME, Tool};
+use protocol::{
+    ActionEffect, ActionEntry, Audience, ErrorKind, Hint, READ_TOOL_NAME, TOOL_NAME, Tool,
+};
 use serde_json::{Map, Value, json};
 
 const INTRODUCTION: &str = "Reads the user's Obsidian notes, and never changes them. Actions:";
@@ -65,9 +67,14 @@ pub fn check(arguments: &mut Map<String, Value>, known: &[ActionEntry]) -> Resul
         Some(_) => ErrorKind::Forbidden,
         None => ErrorKind::InvalidRequest,
     };
-    Err(Failure::Refused(kind.because(format!(
-        "{READ_TOOL_NAME} has only the reading actions that it lists. Use {TOOL_NAME} for others."
-    ))))
+    Err(Failure::Refused(
+        kind.because(format!(
+            "{READ_TOOL_NAME} has only the reading actions that it lists."
+        ))
+        .hint(Hint::UseTool {
+            tool: TOOL_NAME.to_string(),
+        }),
+    ))
 }
 
 fn reads(action: &ActionEntry) -> bool {

@@ -223,8 +223,9 @@ impl Relay {
             reply = &mut reply => return reply,
             _ = cancelled => {}
             () = self.left_waiting() => if self.daemon.is_named() {
-                let why = "the user has not answered yet. Repeat the same call to wait on.";
-                return Err(Failure::Refused(ErrorKind::Pending.because(why)));
+                let why = "the user has not answered yet.";
+                let pending = ErrorKind::Pending.because(why).hint(Hint::RepeatToWait);
+                return Err(Failure::Refused(pending));
             },
         }
         // `cancel` is repeated until the call ends, since it may not have opened its request yet.

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::{Effect, Error, ErrorKind, Summary, VaultPath};
+use crate::{Effect, Error, ErrorKind, Hint, Summary, VaultPath};
 
 #[derive(
     Debug,
@@ -42,11 +42,14 @@ pub enum Resolution {
 impl Resolution {
     /// What the caller is told of a request that ended without a yes.
     pub fn refusal(self) -> Error {
-        ErrorKind::Denied.because(match self {
-            Self::Expired => "the request expired unanswered. Nothing was done. Ask the user before trying again.",
-            Self::Withdrawn => "the request was withdrawn. Nothing was done.",
-            Self::Denied | Self::Allowed => "the user said no. Nothing was done. Don't try again unless they ask.",
-        })
+        let denied = |fact: &str| ErrorKind::Denied.because(format!("{fact} Nothing was done."));
+        match self {
+            Self::Expired => {
+                denied("the request expired unanswered.").hint(Hint::AskBeforeRetrying)
+            }
+            Self::Withdrawn => denied("the request was withdrawn."),
+            Self::Denied | Self::Allowed => denied("the user said no.").hint(Hint::DoNotRetry),
+        }
     }
 }
 

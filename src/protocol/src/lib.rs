@@ -19,7 +19,7 @@ mod natural_order;
 mod page;
 mod path;
 mod period;
-mod remedy;
+
 mod reply;
 mod restriction;
 mod revision;
@@ -30,6 +30,7 @@ mod summary;
 pub mod text;
 mod token;
 mod tool;
+pub mod words;
 
 pub use assistant::*;
 pub use consent::*;
@@ -37,7 +38,7 @@ pub use control::*;
 pub use deadline::Deadline;
 pub use effect::{Effect, Grantable};
 pub use entry_path::{EntryPath, FilePath};
-pub use error::{Error, ErrorKind, Result};
+pub use error::{Addressee, Error, ErrorKind, Fact, Hint, Result};
 pub use file_kind::FileKind;
 pub use history::*;
 pub use json::{from_object, parse_json, parse_object, read_object, to_json};
@@ -47,7 +48,7 @@ pub use natural_order::NaturalKey;
 pub use page::{Page, keep_within};
 pub use path::VaultPath;
 pub use period::Period;
-pub use remedy::Remedy;
+
 pub use reply::*;
 pub use restriction::*;
 pub use revision::Revision;
@@ -60,4 +61,7 @@ pub use tool::*;
 
 pub const BUS_NAME: &str = "io.qvac.Jarvis";
 pub const OBJECT_PATH: &str = "/io/qvac/Jarvis";
+/// Serves the same interfaces, but an error has a second argument: the [`Error`] as JSON. Only the
+/// programs of this project use it.
+pub const TYPED_ERRORS_PATH: &str = "/io/qvac/JarvisTyped";
 pub const ERROR_PREFIX: &str = "io.qvac.Jarvis.Error.";

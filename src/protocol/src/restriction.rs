@@ -75,5 +75,3 @@ pub struct FolderEntry {
     pub sees: bool,
     pub changes: bool,
 }
-
-pub use crate::error::{Addressee, Fact, Hint, TYPED_ERRORS_PATH, words};

@@ -20,13 +20,14 @@ fn no_message_of_the_daemon_or_the_bridge_spells_a_command() {
                     .map(|entry| entry.unwrap().path()),
             );
         } else if path.extension().is_some_and(|kind| kind == "rs")
-            && !path.ends_with("protocol/src/remedy.rs")
+            && !path.ends_with("protocol/src/error/hint_for_person.rs")
+            && !path.ends_with("protocol/src/error/tests.rs")
         {
             let source = fs::read_to_string(&path).unwrap();
             let spelled = source
                 .lines()
                 .find(|line| line.contains("jarvis-vault ") && !line.trim().starts_with("//"));
-            assert_eq!(spelled, None, "{}: use a Remedy", path.display());
+            assert_eq!(spelled, None, "{}: use a Hint", path.display());
             files += 1;
         }
     }

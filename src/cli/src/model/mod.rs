@@ -106,12 +106,12 @@ impl Install {
             .await
             .map_err(|cause| Problem::io("download the model", cause))??;
         settings::change_or_get(context, MODEL_KEY, Some(&setting)).await?;
-        let status = context.client().await?.runtime_status().await?.obsidian;
+        let status = context.runtime_status().await?.obsidian;
         context.show(
             &json!({"folder": setting, "downloadedBytes": bytes}),
             |_| {
                 say(Line::from("The model is installed: ").and_styled(STRONG, &setting))?;
-                for warning in &status.warnings {
+                for warning in status.warnings_for_person() {
                     output::warn(warning);
                 }
                 output::remark(Line::styled(

@@ -16,9 +16,9 @@ pub const ACTION: Action = Action::editor::<EditNote>(Audience::Models)
 impl Planner for EditNote {
     fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Written> {
         if self.edits.is_empty() {
-            return Err(Error::invalid(
-                r#""edits" is empty. Send one like {"find": "old", "replace": "new"}."#,
-            ));
+            let example = r#"{"find": "old", "replace": "new"}"#.to_owned();
+            let error = Error::invalid("\"edits\" is empty.");
+            return Err(error.hint(Hint::SendOneEdit { example }));
         }
         let mut edits = Vec::new();
         for (position, edit) in self.edits.iter().enumerate() {

@@ -2,7 +2,7 @@
 
 use notes::quote;
 use protocol::calls::SetProperties;
-use protocol::{Audience, Error, Result, VaultPath, Written};
+use protocol::{Audience, Error, Hint, Result, VaultPath, Written};
 use vault::Draft;
 
 use crate::command::{Action, Context, Planner};
@@ -14,9 +14,9 @@ pub const ACTION: Action = Action::editor::<SetProperties>(Audience::Models);
 impl Planner for SetProperties {
     fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Written> {
         if self.set.is_empty() && self.remove.is_empty() {
-            return Err(Error::invalid(
-                r#"no property is named. Send "set", like {"done": true}, or "remove"."#,
-            ));
+            let example = r#"{"done": true}"#.to_owned();
+            let error = Error::invalid("no property is named.");
+            return Err(error.hint(Hint::NameAProperty { example }));
         }
         let new_text = |path: &VaultPath, text: &str| {
             require_markdown(path)?;

@@ -38,8 +38,9 @@ impl Reader for ListTrash {
 }
 
 fn warning(count: usize, first_id: &str) -> String {
+    let records = protocol::words::count(count, "trash record");
     format!(
-        "{count} trash record(s) can't be read, and are left out. The user finds the newest \
-         one's file in .trash/jarvis/{first_id}."
+        "{records} can't be read or listed. The user finds the newest one's file in \
+     .trash/jarvis/{first_id}."
     )
 }

@@ -6,7 +6,7 @@ mod simple;
 
 use coerce::{coerce, is_empty};
 use itertools::Itertools;
-use protocol::{Audience, Error, ErrorKind, Result, limits, text};
+use protocol::{Audience, Error, ErrorKind, Hint, Result, limits, text};
 use serde_json::{Map, Value, json};
 
 use crate::catalog::{Catalog, Described};
@@ -16,7 +16,8 @@ pub struct Arguments {
     pub action: &'static Described,
     /// The action's own fields.
     pub fields: Map<String, Value>,
-    /// The run that the call acts in. An action with a field `run` takes that as its target instead.
+    /// The run that the call acts in. An action with a field `run` takes that as its target
+    /// instead.
     pub run: Option<String>,
     pub vault: Option<String>,
     pub request_id: Option<String>,
@@ -149,10 +150,11 @@ impl Arguments {
                 additions += &format!(", and with \"{required}\"");
             }
         }
-        Error::invalid(format!(
-            "{action} has no field \"{field}\", which belongs to {takers}. It takes {own}. \
-             Send the call again without \"{field}\"{additions}."
-        ))
+        let why = format!(
+            "{action} has no field \"{field}\", which belongs to {takers}. It takes {own}."
+        );
+        let field = field.to_string();
+        Error::invalid(why).hint(Hint::SendWithout { field, additions })
     }
 
     /// Names the other actions' fields that were passed over. None of them is a filter.
@@ -197,9 +199,8 @@ fn named_action(catalog: &Catalog, name: Option<Value>) -> Result<&Described> {
         .filter(|action| action.spec.audience == Audience::Models)
         .map(|action| action.spec.name)
         .join(", ");
-    Err(Error::invalid(format!(
-        "the action {problem}. Use one of: {known}."
-    )))
+    let error = Error::invalid(format!("the action {problem}."));
+    Err(error.hint(Hint::UseOneOf { choices: known }))
 }
 
 /// The field may be a filter, so the advice is not to leave it out.
@@ -208,11 +209,11 @@ fn unknown_field(action: &Described, field: &str) -> Error {
     if own.is_empty() {
         return Error::unknown_field(field);
     }
-    let field = text::shorten(field, 120);
-    Error::invalid(format!(
-        "there is no field \"{field}\". Use those that {} takes: {own}.",
-        action.spec.name
-    ))
+    let hint = Hint::UseFieldsOf {
+        action: action.spec.name.to_owned(),
+        fields: own,
+    };
+    Error::unknown_field(field).hint(hint)
 }
 
 fn common_schema(field: &str) -> Option<Value> {
@@ -232,7 +233,7 @@ fn check_length(field: &str, value: Option<&str>, bytes: usize) -> Result<()> {
 }
 
 pub fn too_large(field: &str, bytes: usize) -> Error {
-    ErrorKind::TooLarge.because(format!(
-        "\"{field}\" is longer than {bytes} bytes. Send less at a time."
-    ))
+    ErrorKind::TooLarge
+        .because(format!("\"{field}\" is longer than {bytes} bytes."))
+        .hint(Hint::SendLess)
 }

@@ -281,7 +281,7 @@ impl Assistants {
             last_seen: self.last_seen.get(&name),
             stopped: self.stops.is_stopped(&name),
             outside_effects: self.outside_effects.of(&name),
-            error: loaded.err().map(|error| error.message),
+            error: loaded.err().map(|error| error.for_person()),
             name,
         }
     }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use consent::{Attempt, CallId, Entered, Outcome, Report, RequestDetails, Waiter, Yield};
-use protocol::{Error, ErrorKind, Hint, Result, limits};
+use protocol::{Addressee, Error, ErrorKind, Hint, Result, limits};
 use serde_json::Value;
 
 use super::receipts;
@@ -168,7 +168,9 @@ impl Waiting {
 
 fn pending(service: &Service) -> Error {
     let hint = match service.unannounced() {
-        Some(notice) => Hint::RepeatToWaitAndTell { notice },
+        Some(notice) => Hint::RepeatToWaitAndTell {
+            notice: notice.worded_for(Addressee::Model),
+        },
         None => Hint::RepeatToWait,
     };
     let fact = "the user has not answered yet.";

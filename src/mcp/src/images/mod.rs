@@ -7,7 +7,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use client::{Failure, Result};
 use image::ImageError;
-use protocol::{Error, ErrorKind, FileKind, VaultPath, limits};
+use protocol::{Error, ErrorKind, FileKind, Hint, VaultPath, limits};
 use rmcp::model::ContentBlock;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -101,8 +101,10 @@ fn too_many_pixels(path: &VaultPath) -> Failure {
 }
 
 fn undecodable(path: &VaultPath, cause: impl std::fmt::Display) -> Failure {
-    Failure::Refused(Error::invalid(format!(
-        "\"{path}\" is broken, or is no PNG, JPEG, WebP, GIF or BMP image ({cause}). \
-         The encoding base64 gives its bytes."
-    )))
+    Failure::Refused(
+        Error::invalid(format!(
+            "\"{path}\" is broken, or is no PNG, JPEG, WebP, GIF or BMP image ({cause})."
+        ))
+        .hint(Hint::ReadBytesOfImage),
+    )
 }

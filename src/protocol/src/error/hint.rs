@@ -247,6 +247,8 @@ pub enum Hint {
     NameTarget,
     #[strum(to_string = "Send only one of \"find\", \"heading\" and \"block\".")]
     NameOneTarget,
+    #[strum(to_string = "Send one like {example}.")]
+    SendOneEdit { example: String },
     #[strum(to_string = "Add the text around one match to \"find\", or send \"all\": true.")]
     NarrowMatch,
     #[strum(
@@ -306,6 +308,8 @@ pub enum Hint {
     UseShorterPropertyName,
     #[strum(to_string = "Set it or remove it.")]
     SetOrRemove,
+    #[strum(to_string = "Send \"set\", like {example}, or \"remove\".")]
+    NameAProperty { example: String },
     #[strum(to_string = "Send {expected}.")]
     SendValueLike { expected: String },
     #[strum(to_string = "Send {expected}. To give it another type, set it to null first.")]
@@ -485,6 +489,8 @@ pub enum Hint {
     UnmarkInObsidian,
     #[strum(to_string = "Use up to 64 letters, digits and - _ . like my-work.")]
     UsePlainName,
+    #[strum(to_string = "Give this assistant a name of its own.")]
+    NameTheAssistant,
     #[strum(to_string = "To give it nothing, set its \"see\" to [].")]
     EmptyTheShare,
     #[strum(to_string = "Change obsidianVaultPath, or turn the tool off.")]

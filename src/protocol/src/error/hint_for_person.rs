@@ -105,6 +105,7 @@ impl Hint {
             Self::LeaveLevelOut => "Give the new heading without # marks.",
             Self::UseSetProperties => "`jarvis-vault properties` changes that.",
             Self::SetPropertiesInstead => "`jarvis-vault properties` sets them.",
+            Self::NameAProperty { .. } => "Give --set, like done=true, or --remove.",
             Self::SendValueLike { expected } => &format!("Give {expected}."),
             Self::SendValueLikeOrRetype { expected } => {
                 &format!("Give {expected}. To give it another type, remove it first.")

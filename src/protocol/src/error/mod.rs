@@ -7,7 +7,6 @@ mod hint;
 mod hint_for_person;
 #[cfg(test)]
 mod tests;
-pub mod words;
 
 use std::fmt::{self, Display};
 
@@ -18,10 +17,6 @@ pub use self::hint::Hint;
 use crate::{VaultPath, text};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
-
-/// Serves the same interfaces, but an error has a second argument: the [`Error`] as JSON. Only the
-/// programs of this project use it.
-pub const TYPED_ERRORS_PATH: &str = "/io/qvac/JarvisTyped";
 
 /// A message may quote its request, which can be megabytes long.
 const MESSAGE_CHARS: usize = 6_000;

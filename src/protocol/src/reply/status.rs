@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Mode;
+use crate::{Addressee, Error, Hint, Mode};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -27,6 +27,68 @@ pub struct Status {
     pub warnings: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+    /// `warnings` with their hints apart, for a client to word. Only the user gets this.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notices: Vec<Notice>,
+    /// `error` with its fact and hint apart, for a client to word. Only the user gets this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub problem: Option<Error>,
+}
+
+impl Status {
+    pub fn warnings_for_person(&self) -> Vec<String> {
+        if self.notices.is_empty() {
+            return self.warnings.clone();
+        }
+        let worded = |notice: &Notice| notice.worded_for(Addressee::Person);
+        self.notices.iter().map(worded).collect()
+    }
+
+    pub fn error_for_person(&self) -> Option<String> {
+        match &self.problem {
+            Some(problem) => Some(problem.for_person()),
+            None => self.error.clone(),
+        }
+    }
+}
+
+/// A warning, and perhaps what to do about it.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Notice {
+    pub text: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint: Option<Hint>,
+}
+
+impl Notice {
+    pub fn with_hint(text: impl Into<String>, hint: Hint) -> Self {
+        Self {
+            text: text.into(),
+            hint: Some(hint),
+        }
+    }
+
+    pub fn worded_for(&self, addressee: Addressee) -> String {
+        match &self.hint {
+            Some(hint) => format!("{} {}", self.text, hint.worded_for(addressee)),
+            None => self.text.clone(),
+        }
+    }
+}
+
+impl From<String> for Notice {
+    fn from(text: String) -> Self {
+        Self { text, hint: None }
+    }
+}
+
+impl From<&Error> for Notice {
+    fn from(error: &Error) -> Self {
+        Self {
+            text: error.without_advice(),
+            hint: error.given_hint().cloned(),
+        }
+    }
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

@@ -44,7 +44,7 @@ pub use files::{FileId, FileInfo, FileLink, Files};
 pub use heap::limit_spare_memory;
 use lookup::Lookup;
 pub use paging::Paging;
-use protocol::{IndexProgress, VaultPath};
+use protocol::{IndexProgress, Notice, VaultPath};
 pub use referrers::Referrers;
 pub use search::{SearchOptions, Sort};
 pub use searcher::Searcher;
@@ -65,6 +65,8 @@ pub struct Index(Arc<Shared>);
 pub struct IndexState {
     pub progress: IndexProgress,
     pub warnings: Vec<String>,
+    /// Why the embedding model can't be used.
+    pub model_warning: Option<Notice>,
     pub search_by: String,
 }
 
@@ -108,6 +110,7 @@ impl Index {
         let mut state = IndexState {
             progress: IndexProgress::default(),
             warnings: Vec::new(),
+            model_warning: None,
             search_by: "words".to_owned(),
         };
         let Ok(vault) = self.0.source.open() else {
@@ -149,7 +152,7 @@ impl Index {
             let files = corpus::to_embed(&catalog, &self.0.pdfs);
             corpus::as_notes(&catalog, &files)
         });
-        state.warnings.extend(meaning.warning);
+        state.model_warning = meaning.warning;
         if let Some(waiting) = meaning.waiting {
             // PDFs and canvases hold the count back, so that it reaches the total only at the end.
             state.progress.embedded = Some(total.saturating_sub(waiting));

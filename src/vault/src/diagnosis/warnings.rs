@@ -111,7 +111,4 @@ fn warnings(inventory: &Inventory, restrictions: &Restrictions) -> Vec<String> {
         found.push(format!("What is behind {symlinks} is invisible."));
     }
     found
-        .into_iter()
-        .map(|warning| format!("{warning} {}", protocol::Remedy::Diagnose))
-        .collect()
 }

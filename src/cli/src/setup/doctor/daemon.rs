@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
-use client::Client;
-use protocol::calls::{GetSettings, ListAssistants, ListVaults, Verify};
-use protocol::{CurrentSettings, MAIN_VAULT, Remedy, Settings, Status};
+use client::{Client, Failure};
+use protocol::calls::{GetSettings, GetStatus, ListAssistants, ListVaults, Verify};
+use protocol::{Addressee, CurrentSettings, Error, Hint, MAIN_VAULT, Settings, Status};
 use rustix::fs::{Access, access, statvfs};
 use storage::ConfigFile;
 
 use super::{Check, Finding, Level, PATIENCE, SEE_JOURNAL, start};
 use crate::Result;
-use crate::rewording::for_people;
+
 use crate::setup::places;
 use crate::setup::programs::Owner;
 use crate::setup::systemd::UNIT;
@@ -72,33 +72,51 @@ pub async fn examine(
         RUNNING.ok(running)
     });
 
-    let current: CurrentSettings = match client.send(GetSettings {}).await {
-        Ok(current) => current,
+    let (current, status) = match settings_and_status(client).await {
+        Ok(both) => both,
+        Err(Failure::Refused(error)) => {
+            findings.push(broken_settings(&error.without_advice()));
+            return Ok(None);
+        }
         Err(failure) => {
             findings.push(broken_settings(&failure.to_string()));
             return Ok(None);
         }
     };
-    if let (false, Some(error)) = (status.obsidian.enabled, &status.obsidian.error) {
-        findings.push(broken_settings(error));
+    if !status.enabled
+        && let Some(problem) = &status.problem
+    {
+        findings.push(broken_settings(&problem.without_advice()));
         return Ok(None);
     }
     findings.push(settings(&current)?);
-    findings.push(vault(client, &status.obsidian).await);
+    findings.push(vault(client, &status).await);
     findings.extend(other_vaults(client).await);
     // With the settings and the vault in order, only the checkpoints are left to fail.
-    if let (true, Some(error)) = (status.obsidian.accessible, &status.obsidian.error) {
-        findings.push(broken_checkpoints(error));
+    if status.accessible
+        && let Some(problem) = &status.problem
+    {
+        findings.push(broken_checkpoints(problem));
     }
     findings.extend(stopped(client).await);
-    let warning = |warning| Finding {
-        remedy: None,
-        ..VAULT.warning(warning, "")
-    };
-    findings.extend(status.obsidian.warnings.iter().map(warning));
+    for notice in &status.notices {
+        // The mistakes in the rules have a check of their own, which gives the details.
+        if notice.hint != Some(Hint::Diagnose) {
+            findings.push(Finding {
+                remedy: None,
+                ..VAULT.warning(notice.worded_for(Addressee::Person), "")
+            });
+        }
+    }
     findings.push(own_folder(Check("state"), Path::new(&current.state_folder)));
     findings.push(own_folder(Check("index"), Path::new(&current.cache_folder)));
     Ok(Some(current.settings))
+}
+
+async fn settings_and_status(client: &Client) -> client::Result<(CurrentSettings, Status)> {
+    let current = client.send(GetSettings {}).await?;
+    let status = client.send(GetStatus {}).await?;
+    Ok((current, status))
 }
 
 async fn stopped(client: &Client) -> Option<Finding> {
@@ -124,18 +142,14 @@ fn broken_settings(error: &str) -> Finding {
 }
 
 /// The daemon sets a damaged file aside by itself, so this one may well be sound.
-fn broken_checkpoints(error: &str) -> Finding {
-    let cap = Remedy::CapCheckpoints.to_string();
-    match error.strip_suffix(&cap) {
-        Some(full_disk) => {
-            let remedy = "Free some space, or drop the oldest runs with: jarvis-vault config obsidianCheckpointCapMiB MIB";
-            CHECKPOINTS.fault(for_people(full_disk.trim_end()), remedy)
-        }
-        None => CHECKPOINTS.fault(
-            for_people(error),
-            "Mend that. Without the file, no earlier change can be undone.",
-        ),
-    }
+fn broken_checkpoints(problem: &Error) -> Finding {
+    let remedy = if problem.given_hint() == Some(&Hint::FreeSpaceOrCap) {
+        "Free some space, or drop the oldest runs with: jarvis-vault config \
+         obsidianCheckpointCapMiB MIB"
+    } else {
+        "Mend that. Without the file, no earlier change can be undone."
+    };
+    CHECKPOINTS.fault(problem.without_advice(), remedy)
 }
 
 fn settings(current: &CurrentSettings) -> Result<Finding> {
@@ -143,7 +157,7 @@ fn settings(current: &CurrentSettings) -> Result<Finding> {
     Ok(if Path::new(&current.file).starts_with(&here) {
         let saved = ConfigFile::in_folder(&here).load();
         match saved.error {
-            Some(error) => broken_settings(&error.message),
+            Some(error) => broken_settings(&error.without_advice()),
             None if saved.settings == current.settings => SETTINGS.ok(&current.file),
             None => SETTINGS.warning(
                 format!("{} has changed since the daemon read it", current.file),
@@ -165,8 +179,10 @@ fn settings(current: &CurrentSettings) -> Result<Finding> {
 
 async fn vault(client: &Client, status: &Status) -> Finding {
     let path = &status.vault_path;
-    let init = "Run: jarvis-vault init --adopt FOLDER for notes that you have, or jarvis-vault init for a new vault.";
-    let reach = "Check that it is mounted and that you may write there, or run: jarvis-vault init --adopt FOLDER";
+    let init = "Run: jarvis-vault init --adopt FOLDER for notes that you have, or jarvis-vault init for \
+         a new vault.";
+    let reach = "Check that it is mounted and that you may write there, or run: jarvis-vault init --adopt \
+         FOLDER";
     if !status.enabled {
         return VAULT.fault("the tool is off", init);
     }
@@ -174,13 +190,11 @@ async fn vault(client: &Client, status: &Status) -> Finding {
         return VAULT.fault(format!("{path} is not marked as the vault"), init);
     }
     if !(status.initialized && status.accessible) {
-        return VAULT.fault(
-            format!(
-                "{path}: {}",
-                status.error.as_deref().unwrap_or("it can't be opened")
-            ),
-            reach,
-        );
+        let cause = match &status.problem {
+            Some(problem) => problem.without_advice(),
+            None => "it can't be opened".to_owned(),
+        };
+        return VAULT.fault(format!("{path}: {cause}"), reach);
     }
     match client.send(Verify {}).await {
         Ok(verified) => match verified.checks.iter().find(|check| !check.ok) {

@@ -10,7 +10,6 @@ mod voice;
 use std::fmt::Display;
 use std::time::Duration;
 
-use protocol::Remedy;
 use serde::Serialize;
 
 use crate::output::{BAD, CAUTION, GOOD, Line, STRONG, say};
@@ -48,7 +47,7 @@ impl Check {
         Finding {
             check: self.0,
             level: Level::Ok,
-            found: Remedy::with_commands(&found.to_string()),
+            found: found.to_string(),
             remedy: None,
         }
     }

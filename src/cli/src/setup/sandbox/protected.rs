@@ -82,7 +82,9 @@ async fn hide_the_daemons_files(
     here: &Places,
 ) -> Result<()> {
     let status = context.runtime_status().await?.obsidian;
-    if let (false, Some(error)) = (status.enabled, &status.error) {
+    if !status.enabled
+        && let Some(error) = status.error_for_person()
+    {
         return Err(Problem::new(
             ErrorKind::Disabled,
             format!("it is not known which vault to hide. {error}"),

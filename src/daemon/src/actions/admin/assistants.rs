@@ -4,8 +4,8 @@ use consent::Principal;
 use itertools::Itertools;
 use protocol::calls::{Confine, ListAssistants, RemoveAssistant, Resume, SetAssistant, Stop};
 use protocol::{
-    AssistantEntry, Assistants, Audience, ChangedPart, Confined, DEFAULT_ASSISTANT, Error, Profile,
-    Result, Signal, Stopped, VaultShare, text,
+    AssistantEntry, Assistants, Audience, ChangedPart, Confined, DEFAULT_ASSISTANT, Error, Hint,
+    Profile, Result, Signal, Stopped, VaultShare, text,
 };
 
 use crate::assistants::{Shares, no_such_assistant};
@@ -60,9 +60,7 @@ impl Admin for RemoveAssistant {
         let service = admitted.service;
         let name = &self.name;
         if name == DEFAULT_ASSISTANT {
-            return Err(Error::invalid(
-                "default can't be removed. To give it nothing, set its \"see\" to [].",
-            ));
+            return Err(Error::invalid("default can't be removed.").hint(Hint::EmptyTheShare));
         }
         if !service.assistants.profiles.names()?.contains(name) {
             return Err(no_such_assistant(name));

@@ -1,7 +1,7 @@
 //! Making and ending the tokens with which assistants call over HTTP.
 
 use protocol::calls::{EndToken, NewToken};
-use protocol::{Audience, EndedTokens, Error, IssuedToken, Result};
+use protocol::{Audience, EndedTokens, Error, Hint, IssuedToken, Result};
 
 use crate::command::{Action, Admin, Admitted};
 
@@ -13,9 +13,9 @@ impl Admin for NewToken {
         let id = assistants.named(&self.name)?.id;
         if !id.is_named() {
             return Err(Error::invalid(
-                "default stands for every program without a name, and can have no token. Give \
-                 this assistant a name of its own.",
-            ));
+                "default stands for every program without a name, and can have no token.",
+            )
+            .hint(Hint::NameTheAssistant));
         }
         let token = assistants.tokens.renew(&id)?;
         Ok(IssuedToken {

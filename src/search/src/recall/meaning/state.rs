@@ -7,7 +7,7 @@ use std::time::Duration;
 use disk::Stamp;
 use embed::Model;
 use parking_lot::{Condvar, Mutex};
-use protocol::{Remedy, text};
+use protocol::{Hint, Notice, text};
 use storage::model_files as files;
 
 use super::store::Store;
@@ -41,7 +41,7 @@ pub(super) struct State {
 pub struct MeaningState {
     /// The files that are not embedded yet. `None` without a working model.
     pub waiting: Option<usize>,
-    pub warning: Option<String>,
+    pub warning: Option<Notice>,
 }
 
 impl Meaning {
@@ -95,14 +95,13 @@ impl Meaning {
         if let Some(Err(cause)) = &state.model {
             let warning = format!(
                 "The embedding model in {} can't be used, so a question is searched for by \
-                 its words alone: {}. {}",
+                 its words alone: {}.",
                 text::shorten(&folder.to_string_lossy(), 300),
                 text::shorten(cause, 300),
-                Remedy::InstallModel
             );
             return MeaningState {
                 waiting: None,
-                warning: Some(warning),
+                warning: Some(Notice::with_hint(warning, Hint::InstallModel)),
             };
         }
         drop(state);
