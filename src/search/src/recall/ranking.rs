@@ -23,13 +23,14 @@ const NAMES_TRIED: usize = 400;
 const BY_MEANING: usize = 10;
 /// A note that isn't embedded yet is taken to be this like the question, if it holds all the words.
 const PRESUMED_LIKENESS: f32 = 0.5;
-/// The reranker decides among at most this many notes, those this close to the first. Mostly one is
-/// far ahead.
+/// The reranker decides among at most this many notes, whose scores are this close to the best
+/// score. Mostly one note is far ahead, and the reranker doesn't run.
 const RERANKED: usize = 4;
 const CLOSE: f32 = 0.35;
+/// What one point of the reranker's score adds to a note's score.
 const RERANKER: f32 = 0.07;
 
-/// The greater is the better.
+/// A note with its score. The better note is the greater.
 pub struct Ranked<'a> {
     note: &'a Note<'a>,
     score: f32,
@@ -83,7 +84,7 @@ impl<'a> Ranking<'a> {
             rerank(&mut shortlist, embedded);
         }
 
-        // The notes that weren't read must not score above those that were.
+        // A note that wasn't read must not score above a note that was read.
         let last = shortlist.last().map_or(0.0, |ranked| ranked.score);
         let scale = rest.peek().map_or(1.0, |next| (last / next.score).min(1.0));
         let unread = std::iter::from_fn(move || {
@@ -103,34 +104,21 @@ impl<'a> Ranking<'a> {
     }
 
     /// `None` for a note that has vanished.
-    pub fn shown(
-        &self,
-        Ranked {
-            note,
-            score,
-            reading,
-        }: Ranked<'_>,
-    ) -> Option<Match> {
+    pub fn shown(&self, ranked: Ranked<'_>) -> Option<Match> {
+        let note = ranked.note;
+        let reading = ranked.reading.or_else(|| self.read(note, None))?;
         let Reading {
             revision, passage, ..
-        } = *reading.or_else(|| self.read(note, None))?;
-        let score = (f64::from(score) * 1e4).round() / 1e4;
-        let found = Match::new(
-            note.path.clone(),
-            note.modified.try_into().unwrap_or_default(),
-        );
-        let snippet = Some(passage.text);
-        let offset = Some(passage.offset);
-        self.corpus.placed(
-            Match {
-                snippet,
-                offset,
-                revision: Some(revision),
-                score: Some(score),
-                ..found
-            },
-            passage.spot,
-        )
+        } = *reading;
+        let modified = note.modified.try_into().unwrap_or_default();
+        let found = Match {
+            snippet: Some(passage.text),
+            offset: Some(passage.offset),
+            revision: Some(revision),
+            score: Some((f64::from(ranked.score) * 1e4).round() / 1e4),
+            ..Match::new(note.path.clone(), modified)
+        };
+        self.corpus.placed(found, passage.spot)
     }
 
     fn reader(&self) -> Reader<'_> {
@@ -141,13 +129,13 @@ impl<'a> Ranking<'a> {
     }
 
     fn read(&self, note: &Note<'_>, also: Option<u64>) -> Option<Box<Reading>> {
-        self.reader()
-            .read(note, self.corpus.open(note.path)?, also)
-            .ok()
-            .map(Box::new)
+        let file = self.corpus.open(note.path)?;
+        let reading = self.reader().read(note, file, also).ok()?;
+        Some(Box::new(reading))
     }
 
-    /// Scores are added. Fusing ranks would hide how sure the words are.
+    /// Reads the shortlist, and adds each note's likeness of meaning to its score by words. Fusing
+    /// the two ranks instead would hide how sure the words are.
     fn read_all(
         &self,
         shortlist: &mut [Ranked<'_>],
@@ -161,13 +149,14 @@ impl<'a> Ranking<'a> {
                 bytes_left = left;
                 ranked.reading = self.read(ranked.note, near.map(|near| near.offset));
             }
-            let words = ranked
-                .reading
-                .as_ref()
-                .map_or(ranked.score, |reading| reading.score);
-            let likeness = near.map_or(PRESUMED_LIKENESS * words.min(1.0), |near| {
-                near.likeness.max(0.0)
-            });
+            let words = match &ranked.reading {
+                Some(reading) => reading.score,
+                None => ranked.score,
+            };
+            let likeness = match near {
+                Some(near) => near.likeness.max(0.0),
+                None => PRESUMED_LIKENESS * words.min(1.0),
+            };
             ranked.score = words + weight * likeness;
             if likeness > words
                 && let Some(reading) = &mut ranked.reading
@@ -188,23 +177,25 @@ fn joining<'n>(
     nearest: &HashMap<NoteId, Nearest>,
     shortlist: &[Ranked<'_>],
 ) -> Vec<&'n Note<'n>> {
-    let alike = notes.filter_map(|note| {
-        Some(Ranked {
-            note,
-            score: nearest.get(&note.id)?.likeness,
-            reading: None,
-        })
-    });
-    let mut alike: Vec<_> = alike
-        .filter(|ranked| ranked.score >= LEAST_LIKENESS)
-        .collect();
+    let mut alike = Vec::new();
+    for note in notes {
+        if let Some(near) = nearest.get(&note.id)
+            && near.likeness >= LEAST_LIKENESS
+        {
+            alike.push(Ranked {
+                note,
+                score: near.likeness,
+                reading: None,
+            });
+        }
+    }
     alike.sort_by(|a, b| b.cmp(a));
     let best = alike.into_iter().take(BY_MEANING).map(|ranked| ranked.note);
     best.filter(|note| shortlist.iter().all(|listed| listed.note.id != note.id))
         .collect()
 }
 
-/// Scores only rise, so the notes that it looks at stay ahead of the others.
+/// Reranking only raises scores, so the reranked notes stay ahead of the other notes.
 fn rerank(shortlist: &mut [Ranked<'_>], embedded: &EmbeddedQuestion<'_>) {
     let least = shortlist.first().map_or(0.0, |first| first.score - CLOSE);
     let close = shortlist
@@ -246,7 +237,8 @@ fn rerank(shortlist: &mut [Ranked<'_>], embedded: &EmbeddedQuestion<'_>) {
 }
 
 impl Ord for Ranked<'_> {
-    /// Of equals, that of the later day comes first. A finer time is chance, as after a copy.
+    /// Of two notes with equal scores, the note that was changed on a later day is the better. A
+    /// finer time is often chance, as after a copy.
     fn cmp(&self, other: &Self) -> Ordering {
         let day = |note: &Note<'_>| {
             note.modified

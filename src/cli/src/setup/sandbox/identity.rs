@@ -9,8 +9,8 @@ use serde_json::Value;
 use tokio::process::Command;
 use zbus::fdo::DBusProxy;
 
-use super::PACING;
 use super::proxy::Proxy;
+use super::{PACING_VALUE, PACING_VARIABLE};
 use crate::setup::programs;
 use crate::{Context, Problem, Result};
 
@@ -24,7 +24,8 @@ pub async fn confine(context: &Context, proxy: &Proxy, assistant: Option<&str>) 
     };
     if own_process_on_the_bus(context).await? != std::process::id() {
         return Err(refusal(
-            "this runs in another process namespace than the bus, so the daemon can't tell its calls",
+            "this runs in another process namespace than the bus, \
+             so the daemon can't tell its calls",
         ));
     }
     let call = Confine {
@@ -52,7 +53,8 @@ async fn own_process_on_the_bus(context: &Context) -> Result<u32> {
     Ok(process.map_err(zbus::Error::from)?)
 }
 
-/// Asks in a child, since only a program that starts with [`PACING`] gets through the proxy.
+/// Asks in a child, since only a program that starts with [`PACING_VARIABLE`] gets through
+/// the proxy.
 async fn assistant_behind(context: &Context, proxy: &Proxy) -> Result<Option<String>> {
     let mut call = Command::new(programs::this_program()?);
     call.args([
@@ -61,7 +63,7 @@ async fn assistant_behind(context: &Context, proxy: &Proxy) -> Result<Option<Str
         "call",
         r#"{"action": "status"}"#,
     ])
-    .env(PACING.0, PACING.1);
+    .env(PACING_VARIABLE, PACING_VALUE);
     // By a relative path, since an address can't hold every character that a folder's name can.
     let folder = proxy.socket.parent();
     let socket = proxy.socket.file_name().unwrap_or_default();

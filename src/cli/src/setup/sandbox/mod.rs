@@ -27,7 +27,7 @@ use self::view::View;
 use super::{places, programs};
 use crate::{Context, Problem, Result, output};
 
-/// They name sockets and folders that aren't inside.
+/// These variables name sockets and folders that aren't inside.
 const OUTSIDE_VARIABLES: [&str; 5] = [
     "DISPLAY",
     "WAYLAND_DISPLAY",
@@ -36,8 +36,9 @@ const OUTSIDE_VARIABLES: [&str; 5] = [
     "TMPDIR",
 ];
 /// Without this variable, zbus greets the bus faster than xdg-dbus-proxy 0.1.4 can follow.
-const PACING: (&str, &str) = ("FLATPAK_ID", "io.qvac.Jarvis.Sandbox");
-/// It exists only inside.
+const PACING_VARIABLE: &str = "FLATPAK_ID";
+const PACING_VALUE: &str = "io.qvac.Jarvis.Sandbox";
+/// This folder exists only inside the sandbox.
 const MARK: &str = "/run/jarvis-vault-sandbox";
 
 #[derive(Args)]
@@ -57,7 +58,8 @@ pub struct Sandbox {
     #[arg(long)]
     network: bool,
     /// The assistant and its arguments
-    #[arg(required = true, trailing_var_arg = true, value_hint = clap::ValueHint::CommandWithArguments)]
+    #[arg(required = true, trailing_var_arg = true)]
+    #[arg(value_hint = clap::ValueHint::CommandWithArguments)]
     command: Vec<OsString>,
 }
 
@@ -77,10 +79,8 @@ impl Sandbox {
         let mut view = self.view(protected::guards(context, &bus).await?, &assistant)?;
         let connected_as = client::bring_along(self.program(), &mut view)?;
         // The assistant's whole path, since the working folder may stay outside.
-        let command: Vec<_> = [assistant.into()]
-            .into_iter()
-            .chain(self.arguments().iter().cloned())
-            .collect();
+        let mut command = vec![assistant.into_os_string()];
+        command.extend_from_slice(self.arguments());
         let home = places()?.home;
         view.make_empty(&home)
             .map_err(|why| Problem::io("find the home folder", why))?;
@@ -88,16 +88,11 @@ impl Sandbox {
             .ok()
             .filter(|folder| view.holds(folder))
             .unwrap_or_else(|| home.clone());
-        for file in self
-            .arguments()
-            .iter()
-            .map(Path::new)
-            .filter(|path| path.is_file() && view.lacks(path))
-        {
-            output::remark(format!(
-                "{} is outside the sandbox. --read shares it.",
-                file.display()
-            ));
+        for file in self.arguments().iter().map(Path::new) {
+            if file.is_file() && view.lacks(file) {
+                let file = file.display();
+                output::remark(format!("{file} is outside the sandbox. --read shares it."));
+            }
         }
 
         let proxy = Proxy::start(
@@ -106,12 +101,8 @@ impl Sandbox {
             &context.bus_name,
             self.program(),
         )?;
-        identity::confine(
-            context,
-            &proxy,
-            self.assistant.as_deref().or(connected_as.as_deref()),
-        )
-        .await?;
+        let name = self.assistant.as_deref().or(connected_as.as_deref());
+        identity::confine(context, &proxy, name).await?;
         let mut bwrap = tools.bubblewrap();
         if self.network {
             // After the proxy has started, which must still reach the bus.
@@ -173,15 +164,15 @@ impl Sandbox {
 }
 
 /// MCP clients start their servers with few variables. In a sandbox, this starts the program anew
-/// with [`PACING`].
+/// with [`PACING_VARIABLE`].
 pub fn restore_pacing() {
-    if env::var_os(PACING.0).is_none()
+    if env::var_os(PACING_VARIABLE).is_none()
         && Path::new(MARK).exists()
         && let Ok(program) = env::current_exe()
     {
         let _ = Command::new(program)
             .args(env::args_os().skip(1))
-            .env(PACING.0, PACING.1)
+            .env(PACING_VARIABLE, PACING_VALUE)
             .exec();
     }
 }
@@ -199,7 +190,7 @@ fn connect(bwrap: &mut Command, socket: &Path) {
         "DBUS_SESSION_BUS_ADDRESS",
         &format!("unix:path={runtime}/bus"),
     ]);
-    bwrap.args(["--setenv", PACING.0, PACING.1, "--dir", MARK]);
+    bwrap.args(["--setenv", PACING_VARIABLE, PACING_VALUE, "--dir", MARK]);
     for name in OUTSIDE_VARIABLES {
         bwrap.args(["--unsetenv", name]);
     }

@@ -46,8 +46,8 @@ pub struct When {
 impl When {
     pub fn named_in(question: &str, today: Date, is_stop_word: impl Fn(&str) -> bool) -> Self {
         let (periods, named_by) = asked::periods(question, today, is_stop_word);
-        let newest = (periods.is_empty() && asked::asks_for_the_newest(question))
-            .then(|| Period::days(today, today));
+        let wants_newest = periods.is_empty() && asked::asks_for_the_newest(question);
+        let newest = wants_newest.then(|| Period::days(today, today));
         Self {
             periods,
             named_by,
@@ -83,7 +83,9 @@ impl When {
 
     /// From 0 to 1, for a note or a section that is from `date`.
     pub fn fit(&self, date: Written) -> f32 {
-        if let Some((today, dated)) = self.newest.zip(Period::written(date)) {
+        if let Some(today) = self.newest
+            && let Some(dated) = Period::written(date)
+        {
             let age = dated.gap(today);
             return if age < 0 {
                 0.0
@@ -91,12 +93,12 @@ impl When {
                 NEWEST * HALF_AS_NEW / (HALF_AS_NEW + age as f32)
             };
         }
-        self.best(date, |gap| match gap {
-            0 => 1.0,
-            _ => {
-                JUST_OUTSIDE
-                    * (-gap.abs() as f32 / if gap > 0 { DAYS_AFTER } else { DAYS_BEFORE }).exp()
+        self.best(date, |gap| {
+            if gap == 0 {
+                return 1.0;
             }
+            let fading_days = if gap > 0 { DAYS_AFTER } else { DAYS_BEFORE };
+            JUST_OUTSIDE * (-gap.abs() as f32 / fading_days).exp()
         })
     }
 
@@ -113,9 +115,14 @@ impl When {
                 && !(asked.first.day() == 1 && asked.last == asked.last.last_of_month());
             let is_unsure =
                 dated.recurs != asked.recurs && (dated.recurs || dated.last < self.a_year_ago);
-            by_gap(asked.gap(dated))
-                * if is_vague { VAGUE } else { 1.0 }
-                * if is_unsure { EARLIER_YEAR } else { 1.0 }
+            let mut fit = by_gap(asked.gap(dated));
+            if is_vague {
+                fit *= VAGUE;
+            }
+            if is_unsure {
+                fit *= EARLIER_YEAR;
+            }
+            fit
         };
         self.periods
             .iter()

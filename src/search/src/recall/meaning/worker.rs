@@ -1,4 +1,5 @@
-//! The thread that loads the model and embeds what changed. With nothing to do it sleeps for good.
+//! The thread that loads the model and embeds what changed. With nothing to do, it sleeps until it
+//! is woken.
 
 use std::cmp::Reverse;
 use std::io::Read;
@@ -37,8 +38,10 @@ impl Meaning {
         };
         loop {
             let mut state = self.state.lock();
-            self.changed
-                .wait_while(&mut state, |state| !std::mem::take(&mut state.has_work));
+            while !state.has_work {
+                self.changed.wait(&mut state);
+            }
+            state.has_work = false;
             if state.is_stopping {
                 return;
             }
@@ -121,28 +124,31 @@ impl Worker<'_> {
         }
     }
 
-    /// Whether all is done.
+    /// Embeds notes for one round. Returns whether all notes are done.
     fn catch_up(&self, model: &Arc<Model>, corpus: &dyn Corpus) -> store::Result<bool> {
         let notes = corpus.notes();
         let started = Instant::now();
         let is_waiting = |store: &Store, note: &Note<'_>| store.passages(note.key).is_none();
-        let mut waiting: Vec<_> =
-            self.with_store(|store| Ok(notes.iter().filter(|it| is_waiting(store, it)).collect()))?;
+        let mut waiting: Vec<_> = self.with_store(|store| {
+            Ok(notes
+                .iter()
+                .filter(|note| is_waiting(store, note))
+                .collect())
+        })?;
         // A library of PDFs must not keep the user's own notes waiting.
         waiting.sort_by_key(|note| {
             let is_large = note.bytes > SMALL_NOTE_BYTES;
             (!note.path.is_markdown(), is_large, Reverse(note.modified))
         });
         let mut batch = Batch::default();
-        for (note, key) in waiting
-            .into_iter()
-            .filter_map(|note| Some((note, note.key?)))
-        {
+        for note in waiting {
+            let Some(key) = note.key else { continue };
             let is_due = batch.is_full() || note.bytes > SMALL_NOTE_BYTES;
-            if is_due
-                && (!self.embed(model, std::mem::take(&mut batch))? || started.elapsed() > ROUND)
-            {
-                return Ok(false);
+            if is_due {
+                let has_model = self.embed(model, std::mem::take(&mut batch))?;
+                if !has_model || started.elapsed() > ROUND {
+                    return Ok(false);
+                }
             }
             match chunks_of(corpus, note) {
                 Some(chunks) => batch.add(key, chunks, |hash| {
@@ -164,7 +170,7 @@ impl Worker<'_> {
         Ok(true)
     }
 
-    /// False if the model went meanwhile.
+    /// Returns false if the model has failed or was replaced meanwhile.
     fn embed(&self, model: &Arc<Model>, mut batch: Batch) -> store::Result<bool> {
         let (hashes, texts) = batch.take_missing();
         for (hashes, texts) in hashes
@@ -173,27 +179,26 @@ impl Worker<'_> {
         {
             let embedded = model.embed_in_background(texts);
             let mut state = self.meaning.state.lock();
-            if state.is_stopping
-                || !matches!(&state.model, Some(Ok(current)) if Arc::ptr_eq(current, model))
-            {
+            let is_current =
+                matches!(&state.model, Some(Ok(current)) if Arc::ptr_eq(current, model));
+            if state.is_stopping || !is_current {
                 return Ok(false);
             }
-            let Ok(embedded) = embedded.map_err(|cause| state.model = Some(Err(cause))) else {
-                return Ok(false);
-            };
-            batch.fill(hashes, &embedded);
+            match embedded {
+                Ok(vectors) => batch.fill(hashes, &vectors),
+                Err(cause) => {
+                    state.model = Some(Err(cause));
+                    return Ok(false);
+                }
+            }
         }
-        self.with_store(|store| batch.save(store)).map(|()| true)
+        self.with_store(|store| batch.save(store))?;
+        Ok(true)
     }
 
     fn with_store<T>(&self, work: impl FnOnce(&mut Store) -> store::Result<T>) -> store::Result<T> {
-        work(
-            self.meaning
-                .store
-                .lock()
-                .as_mut()
-                .ok_or("the store is closed")?,
-        )
+        let mut store = self.meaning.store.lock();
+        work(store.as_mut().ok_or("the store is closed")?)
     }
 }
 
@@ -211,6 +216,8 @@ fn chunks_of(corpus: &dyn Corpus, note: &Note<'_>) -> Option<Vec<Chunk>> {
     }
     let mut chunks = chunks(note.path, &text::decoded(&content));
     // A binary file goes by its name.
-    chunks.truncate(if content.contains(&0) { 1 } else { usize::MAX });
+    if content.contains(&0) {
+        chunks.truncate(1);
+    }
     Some(chunks)
 }

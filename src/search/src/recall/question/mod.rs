@@ -83,17 +83,21 @@ impl<'a> Question<'a> {
                 .iter()
                 .filter_map(|prefix| prefix.bytes().next())
                 .collect();
-            starts
-                .into_iter()
-                .for_each(|byte| by_first_byte[usize::from(byte)].push(concept));
+            for byte in starts {
+                by_first_byte[usize::from(byte)].push(concept);
+            }
         }
         move |term| {
-            let mut concepts = term
-                .bytes()
-                .take(1)
-                .flat_map(|byte| &by_first_byte[usize::from(byte)]);
+            let Some(first_byte) = term.bytes().next() else {
+                return false;
+            };
+            let stands_for = |concept: &&Concept| {
+                concept.likeness(term).is_some() || concept.is_misspelling_of(term)
+            };
             self.when.may_need(term)
-                || concepts.any(|it| it.likeness(term).is_some() || it.is_misspelling_of(term))
+                || by_first_byte[usize::from(first_byte)]
+                    .iter()
+                    .any(stands_for)
         }
     }
 }
@@ -106,18 +110,21 @@ pub fn telling_words(mut words: Vec<&str>) -> Vec<&str> {
     words
 }
 
-/// A capital within a sentence makes "Will" and "IT" words to look for, unless most words have one.
+/// A capital within a sentence makes "Will" and "IT" words to look for, unless most words start
+/// with a capital.
 fn is_name(text: &str, at: usize) -> bool {
     let mut letters = text[at..].chars();
     let is_capitalised = letters.next().is_some_and(char::is_uppercase)
         && letters.next().is_some_and(char::is_alphabetic);
-    is_capitalised && text[..at].trim_end().ends_with(char::is_alphanumeric) && {
-        let small = text
-            .split_whitespace()
-            .filter(|word| word.starts_with(char::is_lowercase))
-            .count();
-        small * 3 >= text.split_whitespace().count()
+    let is_within_sentence = text[..at].trim_end().ends_with(char::is_alphanumeric);
+    if !is_capitalised || !is_within_sentence {
+        return false;
     }
+    let words = text.split_whitespace();
+    let small = words
+        .clone()
+        .filter(|word| word.starts_with(char::is_lowercase));
+    small.count() * 3 >= words.count()
 }
 
 fn weight(word: &str, is_stop_word: impl Fn(&str) -> bool) -> f32 {
