@@ -1,10 +1,11 @@
-//! What people and models read: the manual, the help, the tools and the errors.
+//! What people and models read: the manual, the help, the tools, errors and summaries.
 //!
 //! After a change of wording, run `scripts/renew-snapshots` and read the diff.
 
 mod errors;
 mod help;
 mod links;
+mod summaries;
 mod tables;
 mod tools;
 
