@@ -73,12 +73,6 @@ impl Context {
         Ok(self.client().await?.send(call).await?)
     }
 
-    pub fn in_vault(&self, request: &client::Request) -> Value {
-        let mut call = request.fields().clone();
-        self.add_vault(&mut call);
-        call.into()
-    }
-
     /// Addresses a call to the vault of `--vault`, unless the call names its own vault.
     pub fn add_vault(&self, call: &mut Map<String, Value>) {
         let own_vault = call.get("vault").and_then(Value::as_str);

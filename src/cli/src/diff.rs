@@ -35,17 +35,14 @@ pub fn headline(change: &FileChange) -> Line {
 }
 
 pub fn show_all(files: &[FileDiff]) -> Result<()> {
-    files.iter().try_for_each(|file| {
+    for file in files {
         say("")?;
         say(headline(&file.change))?;
-        show(&file.diff)
-    })
-}
-
-fn show(diff: &str) -> Result<()> {
-    body(diff)
-        .into_iter()
-        .try_for_each(|(style, line)| say(Line::styled(style, line)))
+        for (style, line) in body(&file.diff) {
+            say(Line::styled(style, line))?;
+        }
+    }
+    Ok(())
 }
 
 /// `file` as it would be with the user's own `text`.
@@ -91,10 +88,10 @@ fn body(diff: &str) -> Vec<(Style, &str)> {
             Some(' ') => Style::new(),
             _ => FAINT,
         };
-        (
-            style,
-            line.strip_suffix('\r').filter(|_| all_crlf).unwrap_or(line),
-        )
+        match line.strip_suffix('\r') {
+            Some(without_return) if all_crlf => (style, without_return),
+            _ => (style, line),
+        }
     });
     styled.collect()
 }

@@ -24,36 +24,31 @@ const GROUPS: [(&str, Membership); 5] = [
     ("Connect an assistant", assistants::Command::has_subcommand),
 ];
 
-const FIRST_STEPS: &str = "\
-New here? `jarvis-vault init --adopt ~/Notes` shares the vault you have, `jarvis-vault connect` sets up an \
-assistant, and `jarvis-vault watch` shows what it asks for. `jarvis-vault help COMMAND` has examples.
-
-Exit codes: 0 done, 1 failed, 2 bad input, 3 not found, 4 conflict, 5 refused, 6 not set up, 7 no daemon, 8 try again.";
+const FIRST_STEPS: &str = "New here? `jarvis-vault init --adopt ~/Notes` shares the vault you \
+    have, `jarvis-vault connect` sets up an assistant, and `jarvis-vault watch` shows what it \
+    asks for. `jarvis-vault help COMMAND` has examples.\n\nExit codes: 0 done, 1 failed, 2 bad \
+    input, 3 not found, 4 conflict, 5 refused, 6 not set up, 7 no daemon, 8 try again.";
 
 pub fn arrange(command: clap::Command) -> clap::Command {
     let heading = STRONG.underline();
-    let listed = || {
-        command
-            .get_subcommands()
-            .filter(|command| !command.is_hide_set())
-    };
-    let width = listed()
-        .map(|command| command.get_name().len())
-        .max()
-        .unwrap_or_default();
+    let listed: Vec<&clap::Command> = command
+        .get_subcommands()
+        .filter(|command| !command.is_hide_set())
+        .collect();
+    let name_lengths = listed.iter().map(|command| command.get_name().len());
+    let width = name_lengths.max().unwrap_or_default();
     let mut template = "{about}\n\n{usage-heading} {usage}\n".to_owned();
     for title in std::iter::once(SET_UP).chain(GROUPS.map(|(title, _)| title)) {
         let _ = writeln!(template, "\n{heading}{title}:{heading:#}");
-        for member in listed().filter(|command| group_of(command.get_name()) == title) {
-            let about = member
-                .get_about()
-                .map(ToString::to_string)
-                .unwrap_or_default();
-            let _ = writeln!(
-                template,
-                "  {STRONG}{:width$}{STRONG:#}  {about}",
-                member.get_name()
-            );
+        for member in &listed {
+            let name = member.get_name();
+            if group_of(name) == title {
+                let about = member
+                    .get_about()
+                    .map(ToString::to_string)
+                    .unwrap_or_default();
+                let _ = writeln!(template, "  {STRONG}{name:width$}{STRONG:#}  {about}");
+            }
         }
     }
     let _ = write!(

@@ -1,5 +1,5 @@
-//! Finding runs. Without `--vault` they are looked for in all vaults, so that `undo` takes back what
-//! was really done last.
+//! Finding runs. Without `--vault` they are looked for in all vaults, so that `undo` takes back
+//! what was really done last.
 
 use std::cmp::Reverse;
 

@@ -61,7 +61,8 @@ pub fn complete_id<'a>(
         several if several.contains(&typed) => Ok(typed.to_owned()),
         [] => Err(unknown_id(typed, noun, lister)),
         several => Err(Problem::bad_input(format!(
-            "\"{typed}\" fits {}. Give more of the id: `jarvis-vault {lister} --json` has it whole.",
+            "\"{typed}\" fits {}. Give more of the id: `jarvis-vault {lister} --json` has it \
+             whole.",
             count(several.len(), noun)
         ))),
     }

@@ -81,14 +81,13 @@ impl Principal {
         settings.memory_enabled && self.profile.memory != Some(false)
     }
 
-    /// Whether neither the settings nor the profile take this action away. A profile can't take
-    /// `status` away.
+    /// Whether neither the settings nor the profile take this action away.
     pub fn has_action(&self, action: &str, settings: &Settings) -> bool {
         if self.is_user() {
             return true;
         }
         let is_in_profile = match &self.profile.actions {
-            Some(actions) => action == "status" || actions.iter().any(|name| name == action),
+            Some(actions) => actions.iter().any(|name| name == action),
             None => true,
         };
         is_in_profile && !settings.disables(action)

@@ -222,7 +222,8 @@ fn text_of<'a>(fields: &'a Map<String, Value>, field: &str) -> Option<&'a str> {
     fields.get(field)?.as_str()
 }
 
-/// What is no path may be note text in the wrong field, so only the start of its first line is kept.
+/// What is no path may be note text in the wrong field, so only the start of its first line is
+/// kept.
 fn loggable_path(path: Option<&str>) -> String {
     let path = path.unwrap_or_default();
     if VaultPath::parse(path).is_ok() {

@@ -21,7 +21,6 @@ pub struct Spec {
     /// An assistant can call the action while the tool is off, and whatever its profile lists.
     pub works_while_off: bool,
     /// The call's `requestId` names another call, so the call is never taken for a repeat.
-    #[allow(dead_code)]
     pub targets_request_id: bool,
     /// The action is offered only to an assistant that has memory.
     pub needs_memory: bool,
@@ -31,8 +30,9 @@ pub struct Spec {
     /// The most bytes of each text field, also inside the objects of a list.
     pub text_limits: &'static [(&'static str, usize)],
     /// The fields that the audit records as the call's subject. Of an object, it records the keys.
-    #[allow(dead_code)]
     pub subject_fields: &'static [&'static str],
+    /// The call carries a file's whole content, so the assistant has all of that file afterwards.
+    pub sends_whole_file: bool,
     pub answers: Answers,
     /// The fields that only say where new text goes, and that narrow no reply.
     pub placing_fields: &'static [&'static str],

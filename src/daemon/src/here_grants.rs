@@ -5,10 +5,10 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use consent::{Grant, NoteIdentity, Reach, VaultKey};
 use disk::Stamp;
+use notes::line_hash::LineHash;
 use protocol::{ChangedPart, VaultPath, text};
 use vault::{Place, Plan, Step, Vault, chains};
 
-use crate::line_hash::LineHash;
 use crate::name_watch::Fate;
 use crate::service::Service;
 
@@ -50,8 +50,8 @@ impl Touched {
 }
 
 impl VaultGrants<'_> {
-    /// Leaves out the `here` grants whose name no longer means their note, or won't in the course of
-    /// the plan.
+    /// Leaves out the `here` grants whose name no longer means their note, or won't in the course
+    /// of the plan.
     pub fn usable_for(&self, touched: &Touched, mut grants: Vec<Grant>) -> Vec<Grant> {
         let mut notes = HashMap::new();
         for grant in &grants {

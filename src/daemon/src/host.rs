@@ -10,9 +10,9 @@ use parking_lot::Mutex;
 use protocol::{MAIN_VAULT, Result, Settings, VaultEntry, text};
 use search::Index;
 use storage::Places;
-use vault::{Checkpoints, KnownVaults, Share, Vault, VaultOptions, VaultSource, View, Writer};
-
-use crate::reference_keys::ReferenceKeys;
+use vault::{
+    Checkpoints, KnownVaults, ReferenceKeys, Share, Vault, VaultOptions, VaultSource, View, Writer,
+};
 
 /// A commit that takes longer at the daemon's end is taken back at the next start, as after a
 /// crash.

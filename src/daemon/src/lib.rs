@@ -8,13 +8,11 @@ mod audit;
 mod bus;
 mod catalog;
 mod command;
-mod file_formats;
 mod given;
 mod here_grants;
 mod host;
 mod journal;
 mod known_tasks;
-mod line_hash;
 mod marking;
 mod name_watch;
 mod named_vaults;
@@ -26,7 +24,6 @@ mod pdf_text;
 mod permissions;
 mod pipeline;
 mod read_page;
-mod reference_keys;
 mod reply_size;
 mod service;
 mod settings;
@@ -131,7 +128,8 @@ async fn serve(
             _ = interrupt.recv() => break Ok(()),
             Some(signal) = signals.recv() => drop(bus.emit(signal).await),
             is_connected = bus.next_closed_connection() => if !is_connected {
-                break Err("the session bus is gone. Start the daemon again once there is one.".into());
+                break Err("the session bus is gone. Start the daemon again once there is \
+                    one.".into());
             },
         }
     };

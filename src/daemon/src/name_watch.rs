@@ -32,7 +32,7 @@ struct Watched {
     fate: Fate,
 }
 
-/// A file that left a name. Its other half, if any, has the same cookie.
+/// A file that left a name. The event of its arrival, if any, has the same cookie.
 struct Departure {
     folder: WatchDescriptor,
     name: String,
@@ -97,17 +97,21 @@ impl NameWatch {
     fn read_events(&mut self) {
         let mut buffer = [0; 8 << 10];
         let mut departures: HashMap<u32, Departure> = HashMap::new();
-        let mut is_whole = true;
+        let mut has_missed_events = false;
         while let Some(inotify) = &mut self.inotify {
             let events = match inotify.read_events(&mut buffer) {
                 Ok(events) => events,
                 Err(cause) => {
-                    is_whole &= cause.kind() == io::ErrorKind::WouldBlock;
+                    if cause.kind() != io::ErrorKind::WouldBlock {
+                        has_missed_events = true;
+                    }
                     break;
                 }
             };
             for event in events {
-                is_whole &= !event.mask.contains(EventMask::Q_OVERFLOW);
+                if event.mask.contains(EventMask::Q_OVERFLOW) {
+                    has_missed_events = true;
+                }
                 let Some(name) = event.name.map(|name| name.to_string_lossy().into_owned()) else {
                     continue;
                 };
@@ -129,7 +133,8 @@ impl NameWatch {
         for Departure { folder, name } in departures.into_values() {
             self.note(&folder, &name, Fate::Lost);
         }
-        if !is_whole {
+        // A missed event may have been the loss of a note that was seen to be saved.
+        if has_missed_events {
             for watched in self
                 .watched
                 .values_mut()
@@ -171,8 +176,8 @@ impl NameWatch {
     }
 }
 
-/// Whether `name` is one that a program uses while it saves `note`: hidden, or not of the note's
-/// kind.
+/// Whether `name` is a name that a program uses while it saves `note`: hidden, or not of the
+/// note's kind.
 fn is_temporary(name: &str, note: &str) -> bool {
     match (VaultPath::parse(name), VaultPath::parse(note)) {
         (Ok(name), Ok(note)) => {

@@ -5,11 +5,10 @@ use std::ops::Range;
 
 use notes::{Note, Placed};
 use protocol::text::shorten;
-use protocol::{Appended, Error, Hint, Result, VaultPath, Written};
+use protocol::{Appended, Error, FileKind, Hint, Result, VaultPath, Written};
 use vault::Draft;
 
 use crate::command::Context;
-use crate::file_formats::refuse_pdf;
 
 const HEADING_CHARS: usize = 1_000;
 
@@ -22,6 +21,15 @@ pub fn require_markdown(path: &VaultPath) -> Result<()> {
         return Ok(());
     }
     Err(Error::invalid(format!("\"{path}\" is not a Markdown note.")).hint(Hint::NameANote))
+}
+
+/// A model that has read a PDF's text may take that text for the file, and try to edit it.
+pub fn refuse_pdf(path: &VaultPath) -> Result<()> {
+    if path.kind() != FileKind::Pdf {
+        return Ok(());
+    }
+    let fact = format!("\"{path}\" is a PDF, whose text can't be changed.");
+    Err(Error::invalid(fact).hint(Hint::WriteBesidePdf))
 }
 
 /// Gives a file that exists, at the revision that the caller has seen, the text that `new_text`
@@ -88,6 +96,7 @@ pub fn heading_to_tell(context: &Context, placed: &Placed, named: Option<&str>) 
     heading.map(|heading| shorten(heading, HEADING_CHARS).into_owned())
 }
 
+/// Makes a note that something is added to, and that is not there yet.
 pub fn start(draft: &mut Draft, path: &VaultPath, text: String) -> Result<Appended> {
     let bytes = text.len();
     let path = draft.create(path, text.into_bytes())?;

@@ -32,31 +32,8 @@ pub struct ReplySize {
 }
 
 impl ReplySize {
-    /// Goes once the pipeline passes the reader's own paging.
-    pub fn fit(self, mut reply: Value) -> Value {
-        const LISTS: [&[&str]; 11] = [
-            &["matches"],
-            &["entries"],
-            &["rows"],
-            &["tasks"],
-            &["links"],
-            &["findings"],
-            &["files"],
-            &["headings"],
-            &["tags"],
-            &["properties"],
-            &["nodes", "edges"],
-        ];
-        let paging = match LISTS.into_iter().find(|keys| reply[keys[0]].is_array()) {
-            Some(keys) => Paging::Lists(keys),
-            None => Paging::Text,
-        };
-        self.fit_page(&mut reply, paging);
-        reply
-    }
-
     /// A reply that is no page, or that can't be shorter, stays as it is.
-    pub fn fit_page(self, reply: &mut Value, paging: Paging) {
+    pub fn fit(self, reply: &mut Value, paging: Paging) {
         let bytes = reply.to_string().len();
         if bytes <= self.most_bytes {
             return;

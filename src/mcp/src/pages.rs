@@ -1,5 +1,7 @@
 //! Asks for pages that are as full as they can be, and that no client cuts the middle out of.
 
+use protocol::ActionEntry;
+use protocol::calls::{Call, MemorySearch};
 use serde_json::{Map, Value};
 
 /// Codex cuts the middle out of a reply of 14,000 bytes, and passes a reply of this size on whole.
@@ -8,16 +10,23 @@ const PAGE_BYTES: usize = 9_000;
 const ANSWER_BYTES: usize = 3_900;
 
 /// A call that sets its own `limit` gets the whole page.
-pub fn set_size(arguments: &mut Map<String, Value>) {
+pub fn set_size(arguments: &mut Map<String, Value>, known: &[ActionEntry]) {
     if has_limit(arguments) {
         return;
     }
-    let text = |field| arguments.get(field).and_then(Value::as_str);
-    let action = text("action").unwrap_or_default();
-    let has_question = text("question").is_some_and(|question| !question.is_empty());
-    let asks_question = action == "memory_search" || (action == "search" && has_question);
+    let name = arguments.get("action").and_then(Value::as_str);
+    let Some(action) = known
+        .iter()
+        .find(|action| Some(action.name.as_str()) == name)
+    else {
+        return;
+    };
+    let takes = |field: &str| action.fields.iter().any(|own| own == field);
+    let question = arguments.get("question").and_then(Value::as_str);
+    let has_question = question.is_some_and(|question| !question.is_empty());
+    let asks_question = action.name == MemorySearch::NAME || (takes("question") && has_question);
     // This also replaces `false`, which a client that must send every field sends for none.
-    if action == "read" {
+    if takes("fill") {
         arguments.insert("fill".to_owned(), true.into());
     }
     let bytes = if asks_question {

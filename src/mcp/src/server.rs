@@ -165,7 +165,7 @@ impl Server {
         if images::is_asked_for(&arguments) {
             return images::read(arguments, send).await;
         }
-        pages::set_size(&mut arguments);
+        pages::set_size(&mut arguments, self.relay.actions().await?);
         let reply = send(to_json(&arguments).to_string()).await?;
         Ok(vec![ContentBlock::text(reply)])
     }

@@ -5,10 +5,10 @@ use crate::inline;
 use crate::lines::without_lone_returns;
 use crate::link::{Link, LinkStyle};
 use crate::parts::Tag;
-use crate::structure::Found;
+use crate::structure::Collected;
 
 /// Wikilinks, Markdown links and link definitions, in the order of the text.
-pub fn links(text: &str, start: usize, found: &Found) -> Vec<Link> {
+pub fn links(text: &str, start: usize, found: &Collected) -> Vec<Link> {
     let code = Cover::new(found.code.clone());
     let mut links = inline::wikilinks(&without_lone_returns(text), start, code);
     // `[[a]](b)` is a wikilink with text after it.
@@ -24,7 +24,7 @@ pub fn links(text: &str, start: usize, found: &Found) -> Vec<Link> {
     links
 }
 
-pub fn tags(text: &str, start: usize, found: &Found, links: &[Link]) -> Vec<Tag> {
+pub fn tags(text: &str, start: usize, found: &Collected, links: &[Link]) -> Vec<Tag> {
     let wikilinks = links
         .iter()
         .filter(|link| link.style == LinkStyle::Wiki)

@@ -9,7 +9,7 @@ use crate::cover::Cover;
 use crate::lines::slice;
 use crate::link::Link;
 use crate::parts::Tag;
-use crate::structure::Found;
+use crate::structure::Collected;
 
 /// How far a highlight's or strikethrough's other mark is looked for.
 const SPAN_BYTES: usize = 400;
@@ -43,7 +43,7 @@ fn is_escaped(text: &str, offset: usize) -> bool {
 }
 
 /// A tag starts after white space or markup.
-pub fn tags(text: &str, start: usize, found: &Found, mut hidden: Cover) -> Vec<Tag> {
+pub fn tags(text: &str, start: usize, found: &Collected, mut hidden: Cover) -> Vec<Tag> {
     let starts_tag = |at: usize| {
         let previous = slice(text, start..at).chars().next_back();
         let follows_markdown =

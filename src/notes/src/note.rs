@@ -9,7 +9,7 @@ use crate::frontmatter::Frontmatter;
 use crate::lines::{bom_len, slice};
 use crate::link::Link;
 use crate::parts::{Block, Heading, Tag, TopBlock};
-use crate::structure::{Found, Structure};
+use crate::structure::{Collected, Structure};
 use crate::tasks::{Task, task};
 use crate::yaml::YamlError;
 use crate::{body, target};
@@ -50,7 +50,7 @@ impl Note {
         let found = Structure::read(text, start).found;
         let links = body::links(text, start, &found);
         let tags = body::tags(text, start, &found, &links);
-        let Found {
+        let Collected {
             headings,
             blocks,
             top_blocks,

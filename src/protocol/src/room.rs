@@ -164,3 +164,50 @@ impl Room {
 pub fn json_chars(value: &impl Serialize) -> usize {
     serde_json::to_string(value).map_or(0, |json| json.chars().count())
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    const AWKWARD: &str = "a\"\\\n\u{1}é€😀 and some more words";
+
+    #[test]
+    fn the_start_of_a_text_is_the_longest_that_fits_its_bytes() {
+        let spelled_bytes = |text: &str| json!(text).to_string().len() - 2;
+        for bytes in 0..=spelled_bytes(AWKWARD) {
+            let start = Room::bytes(bytes).start_of(AWKWARD);
+            assert!(spelled_bytes(start) <= bytes);
+            if start != AWKWARD {
+                let longer = &AWKWARD[..AWKWARD.ceil_char_boundary(start.len() + 1)];
+                assert!(spelled_bytes(longer) > bytes);
+            }
+        }
+    }
+
+    #[test]
+    fn a_list_ends_at_the_first_entry_that_does_not_fit() {
+        let mut list = vec!["a", "far too long", "b"];
+        assert!(Room::chars(10).keep_first(&mut list));
+        assert_eq!(list, ["a"]);
+        assert!(!Room::chars(4).keep_first(&mut list));
+    }
+
+    #[test]
+    fn a_long_field_leaves_room_for_the_fields_after_it() {
+        let fields = json!({"long": "x".repeat(50), "short": 1});
+        let kept = Room::chars(20).keep_fields(fields.as_object().unwrap());
+        assert_eq!(Value::from(kept), json!({"short": 1}));
+    }
+
+    #[test]
+    fn only_the_longest_values_are_cut_to_share_a_room() {
+        let mut values = [json!(AWKWARD.repeat(9)), json!(7), json!(vec![1; 200])];
+        assert!(Room::chars(100).share_among(&mut values));
+        assert!(json_chars(&values) <= 100);
+        assert!(values[0].as_str().unwrap().ends_with('…'));
+        assert_eq!(values[1], 7);
+        assert_eq!(values[2].as_array().unwrap().last().unwrap(), "…");
+    }
+}

@@ -37,7 +37,8 @@ pub struct Limits {
     #[arg(long, value_parser = ["ask", "plan", "agent"])]
     mode: Option<String>,
     /// off keeps it from memory/, whatever the settings say
-    #[arg(long, value_parser = BoolishValueParser::new(), value_name = "on|off", hide_possible_values = true)]
+    #[arg(long, value_parser = BoolishValueParser::new(), value_name = "on|off")]
+    #[arg(hide_possible_values = true)]
     memory: Option<bool>,
     /// The only actions that it has, besides status
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
@@ -46,7 +47,8 @@ pub struct Limits {
     #[arg(long, value_parser = ["full", "simple"])]
     tools: Option<String>,
     /// on lets it add to memory/ without asking
-    #[arg(long, value_parser = BoolishValueParser::new(), value_name = "on|off", hide_possible_values = true)]
+    #[arg(long, value_parser = BoolishValueParser::new(), value_name = "on|off")]
+    #[arg(hide_possible_values = true)]
     memory_additions: Option<bool>,
     /// Put these limits back to their defaults
     #[arg(long, value_name = "LIMITS", value_delimiter = ',')]

@@ -88,7 +88,8 @@ impl Command {
     }
 }
 
-/// `vault` is the one vault whose share is set. It is not `--vault`, which may stand for `--vaults`.
+/// `vault` is the one vault whose share is set. It is not `--vault`, which may stand for
+/// `--vaults`.
 async fn set(
     context: &Context,
     name: &str,

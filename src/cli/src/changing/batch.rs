@@ -1,4 +1,5 @@
-//! `batch`. The user writes the calls, so they stay JSON and the daemon says what is wrong with them.
+//! `batch`. The user writes the calls, so they stay JSON and the daemon says what is wrong with
+//! them.
 
 use std::collections::HashSet;
 use std::path::PathBuf;

@@ -21,7 +21,8 @@ use super::{Context, Result};
 #[derive(Subcommand)]
 pub enum Command {
     /// Create or replace a whole file
-    #[command(after_help = examples("write notes/idea.md 'Grow tomatoes'\nwrite photos/map.png < map.png"))]
+    #[command(after_help = examples("write notes/idea.md 'Grow tomatoes'
+        write photos/map.png < map.png"))]
     Write(text::Write),
     /// Add text to the end of a note or of a section
     #[command(after_help = examples("append Shopping '- [ ] oat milk'
@@ -42,15 +43,20 @@ pub enum Command {
     /// Finish, reopen or postpone a task
     ///
     /// Finishing a recurring task writes the next one, as the Tasks plugin does.
-    #[command(after_help = examples("set-task 'water the plants' --done\nset-task rent --due tomorrow"))]
+    #[command(after_help = examples("set-task 'water the plants' --done
+        set-task rent --due tomorrow"))]
     SetTask(set_task::SetTask),
     /// Create a note from a template
-    #[command(after_help = examples("new Meetings/Budget --template Meeting --set topic=money 'Agreed on 3%.'"))]
+    #[command(after_help = examples("new Meetings/Budget --template Meeting --set topic=money \
+        'Agreed on 3%.'"))]
     New(templates::New),
     /// Find the note of a day, week, month, quarter or year, or add text to it
     ///
     /// It follows the vault's own folder, date format and template.
-    #[command(after_help = examples("daily\ndaily 'Called the plumber'\ndaily --date yesterday '- [x] Ran 5 km'\ndaily --period week --heading Goals 'Paint the shed'"))]
+    #[command(after_help = examples("daily
+        daily 'Called the plumber'
+        daily --date yesterday '- [x] Ran 5 km'
+        daily --period week --heading Goals 'Paint the shed'"))]
     Daily(templates::Daily),
     /// Rename a tag, and the tags nested in it, in all notes
     #[command(after_help = examples("rename-tag todo work/next"))]
@@ -64,14 +70,16 @@ pub enum Command {
         folder: String,
     },
     /// Move or rename a file or folder, and update the links to it
-    #[command(after_help = examples("mv notes/idea.md notes/garden.md\nmv notes/garden.md Archive/"))]
+    #[command(after_help = examples("mv notes/idea.md notes/garden.md
+        mv notes/garden.md Archive/"))]
     Mv(files::Move),
     /// Put files in the trash, or remove empty folders
     Rm(files::Remove),
     /// List deleted files
     Trash,
     /// Bring a file back from the trash
-    #[command(after_help = examples("restore notes/idea.md\nrestore notes/idea.md notes/older-idea.md"))]
+    #[command(after_help = examples("restore notes/idea.md
+        restore notes/idea.md notes/older-idea.md"))]
     Restore {
         /// Its old path, for the one deleted last, or its id as `trash` shows it
         file: String,

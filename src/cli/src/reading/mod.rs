@@ -73,7 +73,9 @@ pub enum Command {
         path: Option<String>,
     },
     /// List tasks, or what is due
-    #[command(after_help = examples("tasks --open\ntasks Projects --done\ntasks --open --due today --sort priority"))]
+    #[command(after_help = examples("tasks --open
+        tasks Projects --done
+        tasks --open --due today --sort priority"))]
     Tasks(tasks::Tasks),
     /// Show a base as a table, or make one of filters and formulas
     #[command(after_help = examples("base Books --view 'Top rated'

@@ -6,8 +6,7 @@ use protocol::{Appended, Audience, Error, FileKind, Hint, Result, VaultPath, Wri
 use vault::Draft;
 
 use crate::command::{Action, Context, Planner};
-use crate::file_formats::refuse_pdf;
-use crate::note_text::{add_to, as_text, start};
+use crate::note_text::{add_to, as_text, refuse_pdf, start};
 use crate::obsidian_settings::check_property_types;
 
 pub const ACTION: Action = Action::editor::<Append>(Audience::Models)

@@ -16,6 +16,7 @@ use crate::templates::new_note;
 
 pub const ACTION: Action = Action::editor::<Write>(Audience::Models)
     .described("a whole file; to add, use append")
+    .sending_whole_file()
     .with_advice(Advice::Habits)
     .not_listing(&["encoding"])
     .limiting(&[("content", limits::CONTENT_BYTES)]);

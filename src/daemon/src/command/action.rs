@@ -63,6 +63,7 @@ impl Action {
             is_strict: false,
             text_limits: &[],
             subject_fields: &[],
+            sends_whole_file: false,
             answers: Answers::AboutFiles,
             placing_fields: &[],
             wording: Wording::NONE,
@@ -102,6 +103,11 @@ impl Action {
 
     pub const fn needing_memory(mut self) -> Self {
         self.spec.needs_memory = true;
+        self
+    }
+
+    pub const fn sending_whole_file(mut self) -> Self {
+        self.spec.sends_whole_file = true;
         self
     }
 

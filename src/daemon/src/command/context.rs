@@ -10,14 +10,13 @@ use protocol::{
     Deadline, Error, ErrorKind, Hint, Page, Result, Settings, json_chars, random_token,
 };
 use search::{Paging, Searcher};
-use vault::{History, RunLabel, Vault, View};
+use vault::{History, ReferenceKeys, RunLabel, Vault, View};
 
 use crate::assistants::Caller;
 use crate::catalog::Spec;
 use crate::given::GivenTo;
 use crate::host::VaultHost;
 use crate::known_tasks::KnownTasks;
-use crate::reference_keys::ReferenceKeys;
 use crate::service::Service;
 use crate::settings::LoadedSettings;
 

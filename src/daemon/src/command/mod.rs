@@ -75,7 +75,6 @@ pub trait AnyReader: Send + Sync {
     /// The reply, with the warnings that the context has gathered.
     fn reply(&self, context: &Context) -> Result<Value>;
     fn describe(&self, place: &str) -> String;
-    #[allow(dead_code)]
     fn paging(&self) -> Paging;
 }
 

@@ -22,6 +22,8 @@ use store::{Key, Store};
 use text::{Extent, GivenText, Version};
 use vault::{Draft, Place, Plan, View, chains};
 
+use crate::catalog::Catalog;
+
 /// Of a note that was given to one of these extents, a `write` may drop only what was given.
 const IN_PART: [Extent; 2] = [Extent::Outline, Extent::Part];
 
@@ -113,7 +115,7 @@ impl GivenTo<'_> {
     }
 
     /// Like [`Self::check_write`], for a batch that deletes a note and writes another in its place.
-    pub fn check_rewrites(&self, plan: &Plan, view: &View) -> Result<()> {
+    pub fn check_rewrites(&self, plan: &Plan, view: &View, catalog: &Catalog) -> Result<()> {
         if self.assistant.is_user() || plan.undoing.is_some() {
             return Ok(());
         }
@@ -123,7 +125,7 @@ impl GivenTo<'_> {
             .filter(|file| matches!(file.last, Place::Trash(_)))
             .map(|file| &file.first)
             .collect();
-        let whole_writes = WholeWrites::of(plan);
+        let whole_writes = WholeWrites::of(plan, catalog);
         for file in &files {
             let replaces_a_deleted_note =
                 file.first == Place::Nowhere && vacated.contains(&file.last);

@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use bytes::Bytes;
-use protocol::calls::{Call, Write};
 use protocol::{Revision, VaultPath, text};
 use vault::{Chain, Place, Plan, chains};
 
 use super::text::{GivenText, Version};
+use crate::catalog::Catalog;
 
 /// What a plan does to one file. It is kept until the plan is committed.
 pub struct OwnChange {
@@ -31,8 +31,8 @@ pub(super) struct WholeWrites<'a>(HashSet<&'a str>);
 
 impl OwnChange {
     /// A deleted note gives no change. It keeps its entry, in case it is restored.
-    pub fn all_of(plan: &Plan) -> Vec<Self> {
-        let whole_writes = WholeWrites::of(plan);
+    pub fn all_of(plan: &Plan, catalog: &Catalog) -> Vec<Self> {
+        let whole_writes = WholeWrites::of(plan, catalog);
         let mut changes = Vec::new();
         for file in chains(&plan.steps) {
             let Place::Vault(to) = &file.last else {
@@ -105,12 +105,16 @@ impl Content {
 }
 
 impl<'a> WholeWrites<'a> {
-    pub fn of(plan: &'a Plan) -> Self {
-        let writes = plan
-            .needs
-            .iter()
-            .filter(|need| need.action == Some(Write::NAME));
-        Self(writes.filter_map(|need| need.subject.as_deref()).collect())
+    pub fn of(plan: &'a Plan, catalog: &Catalog) -> Self {
+        let mut paths = HashSet::new();
+        for need in &plan.needs {
+            if let Some(action) = need.action.and_then(|name| catalog.get(name))
+                && action.spec.sends_whole_file
+            {
+                paths.extend(need.subject.as_deref());
+            }
+        }
+        Self(paths)
     }
 
     pub fn include(&self, file: &Chain) -> bool {

@@ -7,10 +7,9 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use memchr::memmem;
+use notes::line_hash::{LineHash, is_line_end, lines};
 use protocol::Revision;
 use serde::{Deserialize, Serialize};
-
-use crate::line_hash::{LineHash, is_line_end, lines};
 
 /// What is given beyond these limits is not remembered, and so counts as not given.
 const MOST_LINES: usize = 100_000;

@@ -8,8 +8,8 @@ use protocol::{Error, ErrorKind, Result, VaultPath, words};
 use vault::{Causes, Changes, Draft, Handling};
 
 use super::referrers::{Candidates, Sight};
+use super::soundness::fault;
 use super::source::Source;
-use crate::file_formats::fault;
 
 const FILES_NAMED: usize = 10;
 

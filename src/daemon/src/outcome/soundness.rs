@@ -1,10 +1,8 @@
 //! A file that was sound stays so, and a new one is.
 
-use notes::{base_blocks, body_start, can_hold_links};
+use notes::{base_blocks, binary_fault, body_start, can_hold_links, frontmatter_fault, is_text};
 use protocol::{Error, FileKind, Hint, Result, VaultPath};
 use vault::{Amended, Changes, Draft, Handling, Plan};
-
-use crate::file_formats::{binary_fault, fault, is_text};
 
 pub fn check(draft: &mut Draft, changes: &Changes) -> Result<()> {
     for (path, before) in &changes.written {
@@ -153,4 +151,24 @@ fn broken_base_block(old: &str, new: &str) -> Option<String> {
             .and_then(|()| bases::check(&new.yaml).err())
     })?;
     Some(format!("a note whose base block is not valid: {why}"))
+}
+
+/// What is wrong with a note's frontmatter, a canvas or a base. The words complete "it is …".
+pub fn fault(path: &VaultPath, content: &[u8]) -> Option<String> {
+    let text = || str::from_utf8(content).map_err(|_| "it is not UTF-8".to_owned());
+    match path.kind() {
+        FileKind::Note => {
+            let why = frontmatter_fault(text().ok()?)?;
+            Some(format!("a note with broken frontmatter: {why}"))
+        }
+        FileKind::Canvas => {
+            let why = text().and_then(notes::canvas::check).err()?;
+            Some(format!("not a valid canvas: {why}"))
+        }
+        FileKind::Base => {
+            let why = text().and_then(bases::check).err()?;
+            Some(format!("not a valid base: {why}"))
+        }
+        FileKind::Pdf | FileKind::Image | FileKind::Other => None,
+    }
 }

@@ -101,8 +101,8 @@ fn allow_or_ask(
     })))
 }
 
-/// Gives `None` if the user must be asked, and fails if no answer could allow it. It works while the
-/// tool is off, but not while the settings can't be read.
+/// Gives `None` if the user must be asked, and fails if no answer could allow it. It works while
+/// the tool is off, but not while the settings can't be read.
 fn what_allows(service: &Service, call: &CallId, need: &Need) -> Result<Option<String>> {
     let loaded = service.loaded();
     let principal = service.assistants.caller_of(call)?.principal;

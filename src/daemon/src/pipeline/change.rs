@@ -6,8 +6,7 @@ use consent::{Approved, RequestDetails, VaultKey};
 use jiff::Timestamp;
 use notifier::UnaskedChange;
 use protocol::{
-    ChangedPart, Deadline, Error, ErrorKind, Hint, Resolution, Result, VaultPath, keep_within,
-    limits,
+    ChangedPart, Deadline, Error, ErrorKind, Hint, Resolution, Result, Room, VaultPath,
 };
 use serde_json::Value;
 use vault::{Draft, Plan, RunLabel, Step, UnseenFiles, Vault, WriteGuard, steadily};
@@ -19,21 +18,23 @@ use super::privacy::{ask_before_hiding, context_for, told_to_caller};
 use super::requests::asker;
 use crate::active_content;
 use crate::audit::Record;
+use crate::catalog::Catalog;
 use crate::command::{Admitted, ChangeReply};
 use crate::given::OwnChange;
 use crate::here_grants::{Touched, VaultGrants};
 use crate::outcome::{Outcome, warnings_for_amended};
 use crate::service::{Service, Work, Yes};
 
-/// A call takes this road once when it comes, with no `yes`. If it must ask, it takes the whole road
-/// again after the user's yes, under the rules and the files as they are then.
+/// A call takes this road once when it comes, with no `yes`. If it must ask, it takes the whole
+/// road again after the user's yes, under the rules and the files as they are then.
 pub fn change(
     service: &Service,
     call: &Arc<Call>,
     yes: Option<&Yes>,
     record: &mut Record,
 ) -> Result<Progress> {
-    // Changes to one vault take turns. The wait can be long, so the call is admitted again after it.
+    // Changes to one vault take turns. The wait can be long, so the call is admitted again after
+    // it.
     let host = admit_anew(service, call)?.host;
     if yes.is_some() {
         // The user's answer must not wait for a silent disk.
@@ -83,7 +84,7 @@ pub fn change(
     vault.expect_moves(approved.plan(), admitted.caller.principal.is_user())?;
     let reply = reply.finish(&run.id);
     let receipt = call.id.receipt(&reply, approved.reason(), yes.is_some());
-    let traces = Traces::of(approved.plan());
+    let traces = Traces::of(approved.plan(), admitted.service.catalog);
     let committed = writing.commit(&vault, approved, &run, receipt.as_ref());
     if let Some(index) = admitted.host.started_index() {
         // A commit that failed may have touched the files too.
@@ -120,11 +121,11 @@ struct Traces {
 }
 
 impl Traces {
-    fn of(plan: &Plan) -> Self {
+    fn of(plan: &Plan, catalog: &Catalog) -> Self {
         Self {
             paths: plan.steps.iter().flat_map(Step::paths).cloned().collect(),
             names: Touched::by(plan),
-            own_changes: OwnChange::all_of(plan),
+            own_changes: OwnChange::all_of(plan, catalog),
             unseen: UnseenFiles::of([plan]),
         }
     }
@@ -161,7 +162,9 @@ fn plan_in(
         .plan(call.planner()?, &mut draft)
         .map_err(|error| told_to_caller(error, &context))?;
     let mut plan = draft.finish();
-    context.given().check_rewrites(&plan, &context.view)?;
+    context
+        .given()
+        .check_rewrites(&plan, &context.view, admitted.service.catalog)?;
     for risk in active_content::risks(&plan, &context)? {
         plan.add_risk(call.spec.name, risk);
     }
@@ -280,7 +283,7 @@ fn run_label(admitted: &Admitted, plan: &Plan, reply: &mut ChangeReply) -> Resul
 fn shown_warnings(plan: &Plan, reply: &ChangeReply) -> Vec<String> {
     let mut warnings = [plan.risks.clone(), reply.warnings(), plan.notices.clone()].concat();
     let total = warnings.len();
-    if keep_within(&mut warnings, limits::REPLY_CHARS) {
+    if Room::of_reply().keep_first(&mut warnings) {
         let left_out = total - warnings.len();
         warnings.push(format!("There are {left_out} more warnings."));
     }

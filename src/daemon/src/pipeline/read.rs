@@ -84,7 +84,7 @@ fn read(admitted: &Admitted, call: &Call) -> Result<(Value, VaultKey)> {
     let reading = || steadily(|| admitted.host.open_for_reading(), reply_from);
     let (vault, mut reply) = admitted.deadline().bound(reading)?;
     if let Some(size) = call.reply_size {
-        reply = size.fit(reply);
+        size.fit(&mut reply, call.reader()?.paging());
     }
     Ok((reply, admitted.host.key(&vault)))
 }

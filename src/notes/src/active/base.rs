@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::address::remote_addresses;
-use super::{Active, Found};
+use super::{Active, ActiveSet};
 use crate::base::base_yaml;
 use crate::lines::slice;
 
@@ -14,7 +14,7 @@ const SHOWING: [&str; 2] = ["image", "html"];
 /// With these, a formula can make an address that stands nowhere as a whole.
 const BUILDING: [&str; 6] = ["+", ".join", ".replace", ".reverse", ".slice", ".split"];
 
-pub fn find(yaml: &str, found: &mut Found) {
+pub fn find(yaml: &str, found: &mut ActiveSet) {
     let Ok(base) = base_yaml(yaml) else {
         // Obsidian's parser may take what ours doesn't.
         if SHOWING.iter().any(|name| yaml.contains(name)) {
@@ -64,7 +64,7 @@ fn calls_showing(formula: &str) -> bool {
 }
 
 /// Gives the names in it, each of which may be a property or another formula.
-fn in_formula<'a>(formula: &'a str, found: &mut Found) -> Vec<&'a str> {
+fn in_formula<'a>(formula: &'a str, found: &mut ActiveSet) -> Vec<&'a str> {
     let mut names = Vec::new();
     let mut is_computed = false;
     let mut rest = formula;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::address::{remote_addresses, unescaped};
 use super::dataview::{Dataview, find_in_query};
 use super::raw_html::is_empty_line;
-use super::{Active, Found};
+use super::{Active, ActiveSet};
 use crate::frontmatter::body_start;
 use crate::lines::{lines, slice};
 use crate::structure::Structure;
@@ -51,7 +51,7 @@ struct Fence<'a> {
 }
 
 /// Templater runs its commands wherever they stand, also in code and comments.
-pub fn find_templater(text: &str, found: &mut Found) {
+pub fn find_templater(text: &str, found: &mut ActiveSet) {
     find_commands(text, found);
     // It looks for dynamic commands in the text as it is shown.
     if text.contains(['&', '\\']) {
@@ -62,7 +62,7 @@ pub fn find_templater(text: &str, found: &mut Found) {
     }
 }
 
-fn find_commands(text: &str, found: &mut Found) {
+fn find_commands(text: &str, found: &mut ActiveSet) {
     let mut rest = text;
     while let Some((_, inside)) = rest.split_once("<%")
         && let Some((command, after)) = inside.split_once("%>")
@@ -73,14 +73,14 @@ fn find_commands(text: &str, found: &mut Found) {
 }
 
 /// QuickAdd looks for its fence in the bare text, so that runs wherever it stands too.
-pub fn find_quickadd(text: &str, found: &mut Found) {
+pub fn find_quickadd(text: &str, found: &mut ActiveSet) {
     for rest in text.split("```js quickadd").skip(1) {
         let script = rest.split("```").next().unwrap_or(rest);
         found.insert(Active::code("QuickAdd code", script));
     }
 }
 
-pub fn find_in_property(name: &str, value: &str, found: &mut Found) {
+pub fn find_in_property(name: &str, value: &str, found: &mut ActiveSet) {
     match name {
         "excalidraw-onload-script" => {
             found.insert(Active::code("an Excalidraw script", value));
@@ -91,7 +91,7 @@ pub fn find_in_property(name: &str, value: &str, found: &mut Found) {
 }
 
 /// Gives the text with spaces in place of the code that is only shown.
-pub fn find_and_blank(text: &str, dataview: &Dataview, found: &mut Found) -> String {
+pub fn find_and_blank(text: &str, dataview: &Dataview, found: &mut ActiveSet) -> String {
     if !text.contains(['`', '~', '\t']) && !text.contains(INDENT) {
         return text.to_owned();
     }
@@ -144,7 +144,7 @@ fn is_indented_sample(text: &str, range: &Range<usize>) -> bool {
 }
 
 /// `code` is a block, a span, math or an HTML comment. Parsers differ on all but fences and spans.
-fn is_inert(code: &str, dataview: &Dataview, found: &mut Found) -> bool {
+fn is_inert(code: &str, dataview: &Dataview, found: &mut ActiveSet) -> bool {
     let first_line = lines(code).next().unwrap_or_default();
     if code.starts_with(['`', '~'])
         && let Some(fence) = Fence::of(first_line)
@@ -162,7 +162,7 @@ fn is_inert(code: &str, dataview: &Dataview, found: &mut Found) -> bool {
 }
 
 /// Adds what a plugin would run in this span, and says whether a plugin takes it for its own.
-fn in_span(code: &str, dataview: &Dataview, found: &mut Found) -> bool {
+fn in_span(code: &str, dataview: &Dataview, found: &mut ActiveSet) -> bool {
     let code = code.trim();
     // A package's name, like `jsx-runtime`, does nothing.
     let is_name = code
@@ -177,7 +177,7 @@ fn in_span(code: &str, dataview: &Dataview, found: &mut Found) -> bool {
 
 /// By lines, so that a block counts wherever it stands: in a quote, a comment, HTML or another
 /// plugin's block.
-fn find_blocks(text: &str, dataview: &Dataview, found: &mut Found) {
+fn find_blocks(text: &str, dataview: &Dataview, found: &mut ActiveSet) {
     let mut rest = lines(text);
     while let Some(line) = rest.next() {
         let Some(fence) = Fence::of(line) else {
@@ -208,7 +208,7 @@ fn find_blocks(text: &str, dataview: &Dataview, found: &mut Found) {
     }
 }
 
-fn in_block(language: &str, body: &str, found: &mut Found) {
+fn in_block(language: &str, body: &str, found: &mut ActiveSet) {
     if is_among(language, &RUN) {
         found.insert(Active::code(format!("{language} code"), body));
     }

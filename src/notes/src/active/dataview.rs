@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use serde_json::Value;
 
-use super::{Active, Found};
+use super::{Active, ActiveSet};
 use crate::obsidian_settings::{ReadSettings, given};
 
 /// With these, a query can put other text after a string.
@@ -42,7 +42,7 @@ impl<'a> Dataview<'a> {
     }
 
     /// Says whether Dataview takes the span for a script or a query.
-    pub(super) fn find_in_span(&self, code: &str, found: &mut Found) -> bool {
+    pub(super) fn find_in_span(&self, code: &str, found: &mut ActiveSet) -> bool {
         let after = |setting: &str, default: &str| {
             let after_own = self
                 .setting(setting)
@@ -70,7 +70,7 @@ impl<'a> Dataview<'a> {
 }
 
 /// A query's result is shown as Markdown, so it can put an image together from any note's text.
-pub fn find_in_query(query: &str, found: &mut Found) {
+pub fn find_in_query(query: &str, found: &mut ActiveSet) {
     let columns = columns(query);
     let joins = |column: &Column| JOINING.iter().any(|mark| column.code.contains(mark));
     let can_join = columns.iter().any(joins) && !is_spreadsheet_formula(query);

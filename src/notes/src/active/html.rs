@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::address::{remote, remote_addresses, without_references};
 use super::raw_html::is_empty_line;
-use super::{Active, Found};
+use super::{Active, ActiveSet};
 use crate::lines::slice;
 
 const FRAMES: [&str; 6] = ["iframe", "frame", "object", "embed", "webview", "portal"];
@@ -36,7 +36,7 @@ struct Tag<'a> {
 
 /// Each `<` is tried, also inside another tag: whether the outer tag is a tag depends on the
 /// Markdown parser. `raw` has the ranges, in order, that a browser may get as they stand.
-pub fn find(text: &str, raw: &[Range<usize>], found: &mut Found) {
+pub fn find(text: &str, raw: &[Range<usize>], found: &mut ActiveSet) {
     // Tags inside tags are read again, and only a text that is made to confuse has many.
     let mut allowance = MOST_READINGS * text.len();
     for start in memchr::memchr_iter(b'<', text.as_bytes()) {
@@ -128,7 +128,7 @@ impl<'a> Tag<'a> {
         }
     }
 
-    fn judge(&self, found: &mut Found) {
+    fn judge(&self, found: &mut ActiveSet) {
         let name = self.name.as_str();
         // `a<object` in prose is no tag: a frame without attributes shows nothing.
         if name == "script" || (FRAMES.contains(&name) && !self.attributes.is_empty()) {
@@ -167,7 +167,7 @@ fn starts_a_tag(text: &str) -> bool {
         .is_some_and(|name| name.starts_with(|c: char| c.is_ascii_alphabetic()))
 }
 
-fn in_style(style: &str, found: &mut Found) {
+fn in_style(style: &str, found: &mut ActiveSet) {
     let lower = style.to_ascii_lowercase();
     if !FETCHING_STYLES.iter().any(|mark| lower.contains(mark)) {
         return;

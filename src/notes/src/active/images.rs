@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::address::{remote, unescaped};
-use super::{Active, Found};
+use super::{Active, ActiveSet};
 use crate::lines::slice;
 
 /// A `[` that is still open.
@@ -14,7 +14,7 @@ struct Bracket {
     is_in_image: bool,
 }
 
-pub fn find(text: &str, found: &mut Found) {
+pub fn find(text: &str, found: &mut ActiveSet) {
     if !text.contains("![") {
         return;
     }

@@ -56,7 +56,7 @@ impl Active {
     }
 }
 
-type Found = BTreeSet<Active>;
+type ActiveSet = BTreeSet<Active>;
 
 /// How a file's text is read, by its name.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -80,7 +80,7 @@ impl ActiveFormat {
     }
 
     pub fn active_content(self, text: &str, dataview: &Dataview) -> BTreeSet<Active> {
-        let mut found = Found::new();
+        let mut found = ActiveSet::new();
         match self {
             Self::Note => in_note(text, dataview, &mut found),
             Self::Canvas => in_canvas(text, dataview, &mut found),
@@ -111,7 +111,7 @@ fn has_any_extension(path: &VaultPath, extensions: &[&str]) -> bool {
         .any(|extension| path.has_extension(extension))
 }
 
-fn in_note(text: &str, dataview: &Dataview, found: &mut Found) {
+fn in_note(text: &str, dataview: &Dataview, found: &mut ActiveSet) {
     in_markdown(text, dataview, found);
     for block in crate::base_blocks(text) {
         base::find(&block.yaml, found);
@@ -124,7 +124,7 @@ fn in_note(text: &str, dataview: &Dataview, found: &mut Found) {
     }
 }
 
-fn in_markdown(text: &str, dataview: &Dataview, found: &mut Found) {
+fn in_markdown(text: &str, dataview: &Dataview, found: &mut ActiveSet) {
     // Most notes hold none of these, and then need no parsing.
     if !text.contains(['<', '`', '~', '&']) && !text.contains("![") {
         return;
@@ -136,7 +136,7 @@ fn in_markdown(text: &str, dataview: &Dataview, found: &mut Found) {
     html::find(&shown, &raw_html::ranges(&shown), found);
 }
 
-fn in_property(name: &str, value: &Value, dataview: &Dataview, found: &mut Found) {
+fn in_property(name: &str, value: &Value, dataview: &Dataview, found: &mut ActiveSet) {
     match value {
         Value::Array(items) => {
             for item in items {
@@ -167,7 +167,7 @@ fn in_property(name: &str, value: &Value, dataview: &Dataview, found: &mut Found
     }
 }
 
-fn in_canvas(text: &str, dataview: &Dataview, found: &mut Found) {
+fn in_canvas(text: &str, dataview: &Dataview, found: &mut ActiveSet) {
     let Ok(canvas) = Canvas::parse(text) else {
         return in_markdown(text, dataview, found);
     };

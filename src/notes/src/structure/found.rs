@@ -7,7 +7,7 @@ use crate::parts::{Block, Heading, TopBlock};
 
 /// Each list is in the order of the text, unless it says otherwise.
 #[derive(Default)]
-pub struct Found {
+pub struct Collected {
     pub headings: Vec<Heading>,
     pub blocks: Vec<Block>,
     pub top_blocks: Vec<TopBlock>,

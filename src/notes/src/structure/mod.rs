@@ -11,14 +11,14 @@ mod walk;
 use std::ops::Range;
 
 use self::comments::Comment;
-pub use self::found::Found;
+pub use self::found::Collected;
 pub use self::plugins::excalidraw_data;
 use crate::cover::Cover;
 use crate::lines::{filled_lines, line_start, slice, without_lone_returns};
 use crate::parts::{BlockKind, Heading, TopBlock};
 
 pub struct Structure {
-    pub found: Found,
+    pub found: Collected,
     comments: Vec<Comment>,
     /// Where the block starts that Kanban or Excalidraw keeps last in the note, or else the note's
     /// end.
@@ -39,7 +39,7 @@ impl Structure {
         let text = &*without_lone_returns(text);
         // Read apart, a plugin's block can't be taken in by a stray `%%` or an open fence above it.
         let plugin_block = plugins::block_start(text, start).unwrap_or(text.len());
-        let mut found = pieces::read(text, start..plugin_block, Found::default(), piece_bytes);
+        let mut found = pieces::read(text, start..plugin_block, Collected::default(), piece_bytes);
         let mut comments =
             comments::find(text, start..plugin_block, Cover::new(found.code.clone()));
         if plugin_block < text.len() {

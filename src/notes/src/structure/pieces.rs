@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, Options, Parser, Tag};
 
-use super::found::Found;
+use super::found::Collected;
 use super::walk::Walk;
 use crate::lines::{line_start, next_line, slice};
 
@@ -20,7 +20,7 @@ pub const PIECE_BYTES: usize = 256 << 10;
 const WHOLE_BLOCK_BYTES: usize = 2 << 20;
 
 /// Adds to `found` what is in `range`.
-pub fn read(text: &str, range: Range<usize>, found: Found, piece_bytes: usize) -> Found {
+pub fn read(text: &str, range: Range<usize>, found: Collected, piece_bytes: usize) -> Collected {
     let mut walk = Walk::new(text, range.start, found);
     let mut start = range.start;
     let mut length = piece_bytes;

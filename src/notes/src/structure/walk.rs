@@ -5,7 +5,7 @@ use std::ops::Range;
 use pulldown_cmark::{Event, LinkType, Tag, TagEnd};
 
 use super::block_id::{self, Container};
-use super::found::Found;
+use super::found::Collected;
 use crate::lines::{filled_lines, line_start, lines, next_line, slice};
 use crate::link::Link;
 use crate::parts::{BlockKind, Heading, TopBlock};
@@ -13,7 +13,7 @@ use crate::parts::{BlockKind, Heading, TopBlock};
 #[derive(Default)]
 pub struct Walk<'a> {
     text: &'a str,
-    found: Found,
+    found: Collected,
     open: Vec<Container>,
     /// The top-level block that ended last.
     previous: Option<Range<usize>>,
@@ -31,7 +31,7 @@ pub struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(text: &'a str, start: usize, found: Found) -> Self {
+    pub fn new(text: &'a str, start: usize, found: Collected) -> Self {
         Self {
             text,
             found,
@@ -40,7 +40,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    pub fn finish(mut self, end: usize) -> Found {
+    pub fn finish(mut self, end: usize) -> Collected {
         self.cover_to(end);
         self.found
     }

@@ -15,8 +15,8 @@ impl Call for ListGrants {
     type Reply = Grants;
 }
 
-/// Allows one assistant a whole effect until that is revoked, as the answer `always` does. The effect
-/// `memory` allows only new notes and appends, in all of the assistant's vaults.
+/// Allows one assistant a whole effect until that is revoked, as the answer `always` does. The
+/// effect `memory` allows only new notes and appends, in all of the assistant's vaults.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct GrantEffect {
     pub assistant: String,

@@ -55,12 +55,12 @@ pub struct Scan<'a, I> {
     pub root: &'a Folder,
     pub interest: &'a I,
     pub deadline: Instant,
-    pub found: &'a mut Found,
+    pub found: &'a mut ScanResults,
 }
 
 /// What the scans have found, until the record has taken it in.
 #[derive(Default)]
-pub struct Found {
+pub struct ScanResults {
     pub changed: BTreeSet<VaultPath>,
     /// They stay in the census until it is certain that they were not just being renamed.
     pub vanished: BTreeSet<VaultPath>,

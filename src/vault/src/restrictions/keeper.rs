@@ -10,7 +10,7 @@ use disk::{Folder, Stamp};
 use jiff::Timestamp;
 use protocol::{Error, Restriction, Result, VaultPath};
 
-use super::census::{Census, Found, Scan, Seen, still_looking};
+use super::census::{Census, Scan, ScanResults, Seen, still_looking};
 use super::clean_notes::CleanNotes;
 use super::following::{Judge, Lookout, Watchful};
 use super::inherited::{Arrivals, holders, inherit, known_facts};
@@ -31,7 +31,7 @@ pub struct Keeper {
     vault: Option<Kept>,
     /// Where the next catch-up must look.
     pending: BTreeSet<VaultPath>,
-    found: Found,
+    found: ScanResults,
     /// Grows whenever a call under way may have met a restricted file that it didn't know of.
     serial: u64,
 }
@@ -70,7 +70,7 @@ impl Keeper {
             census: Census::new(),
             vault: None,
             pending: BTreeSet::new(),
-            found: Found::default(),
+            found: ScanResults::default(),
             serial: 0,
         }
     }
@@ -97,7 +97,7 @@ impl Keeper {
         self.census.entries.clear();
         self.census.strays.clear();
         self.census.clean = CleanNotes::load(&clean_notes_file);
-        self.found = Found::default();
+        self.found = ScanResults::default();
         self.vault = Some(Kept {
             id: place.id.to_owned(),
             root,

@@ -45,10 +45,10 @@ pub fn script_among(arguments: &[OsString]) -> Option<&Path> {
         .iter()
         .find(|argument| !argument.as_bytes().starts_with(b"-"))
         .map(Path::new)?;
-    SCRIPT_ENDINGS
+    let is_script = SCRIPT_ENDINGS
         .iter()
-        .any(|ending| first.extension() == Some(OsStr::new(ending)))
-        .then_some(first)
+        .any(|ending| first.extension() == Some(OsStr::new(ending)));
+    if is_script { Some(first) } else { None }
 }
 
 /// A virtual environment, or the tree of nvm, pyenv, conda or the like. Without a `lib`, the

@@ -28,7 +28,8 @@ impl Admin for Diagnose {
     }
 }
 
-/// It is no reader, because it must work while the tool is off: the user chooses what to hide first.
+/// It is no reader, because it must work while the tool is off: the user chooses what to hide
+/// first.
 pub const FOLDERS: Action = Action::admin::<ListFolders>(Audience::User).logging(&["assistant"]);
 
 impl Admin for ListFolders {

@@ -8,7 +8,7 @@ use notes::References;
 use parking_lot::Mutex;
 use protocol::{Revision, VaultPath};
 
-/// It is kept in memory alone, and goes by each file's content, so it is never out of date.
+/// A cache in memory. It goes by each file's content, so it is never out of date.
 #[derive(Default)]
 pub struct ReferenceKeys(Mutex<HashMap<VaultPath, Parsed>>);
 
@@ -23,17 +23,17 @@ impl ReferenceKeys {
     pub fn of(&self, path: &VaultPath, text: &str) -> Arc<BTreeSet<String>> {
         let revision = Revision::of(text.as_bytes());
         let known = self.0.lock().get(path).cloned();
-        if let Some(parsed) = known.filter(|parsed| parsed.revision == revision) {
+        if let Some(parsed) = known
+            && parsed.revision == revision
+        {
             return parsed.keys;
         }
         let keys = Arc::new(References::of(path, text).keys());
-        self.0.lock().insert(
-            path.clone(),
-            Parsed {
-                revision,
-                keys: keys.clone(),
-            },
-        );
+        let parsed = Parsed {
+            revision,
+            keys: keys.clone(),
+        };
+        self.0.lock().insert(path.clone(), parsed);
         keys
     }
 

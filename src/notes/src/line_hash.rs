@@ -1,5 +1,7 @@
 //! A line's identity, whatever its spaces and line end. Grants store it, so it is a format.
 
+const FNV_PRIME: u64 = 0x0100_0000_01b3;
+
 /// FNV-1a, over all but ASCII white space.
 #[derive(
     Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
@@ -15,13 +17,16 @@ impl LineHash {
 
     /// For a line that comes in pieces.
     pub fn continued(self, piece: &[u8]) -> Self {
-        let filled = piece.iter().filter(|byte| !byte.is_ascii_whitespace());
-        Self(filled.fold(self.0, |hash, byte| {
-            (hash ^ u64::from(*byte)).wrapping_mul(0x0100_0000_01b3)
-        }))
+        let Self(mut hash) = self;
+        for byte in piece {
+            if !byte.is_ascii_whitespace() {
+                hash = (hash ^ u64::from(*byte)).wrapping_mul(FNV_PRIME);
+            }
+        }
+        Self(hash)
     }
 
-    /// Those of the lines that aren't blank.
+    /// The hashes of the lines that aren't blank.
     pub fn all(text: &[u8]) -> impl Iterator<Item = Self> {
         lines(text)
             .map(Self::of)
@@ -29,7 +34,7 @@ impl LineHash {
     }
 }
 
-/// Each with its line end, if it has one. CRLF gives a line and a blank one.
+/// Each line comes with its line end, if it has one. CRLF gives a line and a blank line.
 pub fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split_inclusive(is_line_end)
 }
