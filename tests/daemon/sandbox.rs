@@ -526,3 +526,18 @@ fn a_home_behind_a_symlink_is_there_inside() {
     assert_eq!(printed(command.env("HOME", &home)), "text");
     assert!(!home.join("new").exists());
 }
+
+#[test]
+fn where_user_namespaces_are_forbidden_doctor_gives_the_commands_that_allow_them() {
+    let world = world();
+    let refusing = world.home().join("bin/bwrap");
+    let script = "#!/bin/sh\necho 'bwrap: setting up uid map: Permission denied' >&2\nexit 1\n";
+    fs::create_dir(refusing.parent().unwrap()).unwrap();
+    fs::write(&refusing, script).unwrap();
+    fs::set_permissions(&refusing, fs::Permissions::from_mode(0o755)).unwrap();
+    let path = format!("{}/bin:/usr/bin:/bin", world.home().display());
+    let mut doctor = in_project(&world, PROGRAM);
+    let output = doctor.arg("doctor").env("PATH", path).output().unwrap();
+    let told = String::from_utf8(output.stdout).unwrap();
+    assert!(told.contains("sudo apparmor_parser"), "{told}");
+}

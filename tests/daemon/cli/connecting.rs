@@ -389,3 +389,32 @@ fn a_record_of_version_1_still_tells_which_rules_are_ours() {
     shell.ok("disconnect claude");
     assert_eq!(parsed(&shell, file)["permissions"]["deny"], json!(["Mine"]));
 }
+
+#[test]
+fn doctor_notices_that_vscode_is_only_a_flatpak() {
+    let shell = Shell::with(&[]);
+    shell.ok("connect vscode");
+    fs::create_dir_all(shell.scratch(".var/app/com.visualstudio.code")).unwrap();
+    let mut doctor = shell.world.command(env!("CARGO_BIN_EXE_jarvis-vault"));
+    // No `code` is on this path, whatever the computer has installed.
+    let output = doctor
+        .arg("doctor")
+        .env("PATH", shell.scratch("bin"))
+        .output();
+    let report = String::from_utf8(output.unwrap().stdout).unwrap();
+    assert!(report.contains("it is a Flatpak"), "{report}");
+}
+
+#[test]
+fn the_tools_that_a_client_will_get_are_allowed() {
+    let shell = Shell::with(&[]);
+    shell.ok("connect gemini");
+    let planning = text(&shell, ".gemini/policies/jarvis-vault-plan.toml");
+    assert!(planning.contains("obsidian_read") && planning.contains(r#"modes = ["plan"]"#));
+
+    let allowed = || parsed(&shell, ".claude/settings.json")["permissions"]["allow"].take();
+    shell.ok("connect claude --preset voice");
+    assert_eq!(allowed()[2], "mcp__jarvis-vault");
+    shell.ok("disconnect claude");
+    assert_eq!(allowed(), json!([]));
+}

@@ -167,6 +167,15 @@ fn it_answers_only_local_programs_that_have_a_token() {
         assert_eq!(server.status("/mcp", headers), status, "{headers:?}");
     }
     assert_eq!(server.status("/other", &[LOCAL, bearer]), 404);
+
+    let mut kept_alive = TcpStream::connect(("127.0.0.1", server.port)).unwrap();
+    write!(
+        kept_alive,
+        "POST /mcp HTTP/1.1\r\n{LOCAL}\r\nContent-Length: 9\r\n\r\n"
+    )
+    .unwrap();
+    let refusal = std::io::read_to_string(kept_alive).unwrap();
+    assert!(refusal.contains("connection: close"), "{refusal}");
 }
 
 #[test]

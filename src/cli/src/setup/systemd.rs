@@ -102,6 +102,8 @@ impl Unit {
         }
         if self.property("UnitFileState").await? == "enabled" {
             self.manager.disable_unit_files(&[self.name], false).await?;
+            // Until then the manager goes on calling the unit enabled.
+            self.manager.reload().await?;
         }
         Ok(())
     }

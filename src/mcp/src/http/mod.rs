@@ -15,13 +15,15 @@ use std::time::Duration;
 use axum::Router;
 use axum::body::Body;
 use axum::extract::{Request, State};
-use axum::response::Response;
+use axum::http::header::{CONNECTION, HeaderValue};
+use axum::response::{IntoResponse, Response};
 use client::Client;
 use guests::Guests;
 use hyper::server::conn::http1;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use refusal::Refusal;
+use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
@@ -120,12 +122,23 @@ async fn serve_connection(mut stream: TcpStream, router: Router) {
 
     // Closing with a refused body still unread would reset the connection, and the client would
     // never see why it was refused.
-    let _ = tokio::io::AsyncWriteExt::shutdown(&mut stream).await;
+    let _ = stream.shutdown().await;
     let mut nowhere = tokio::io::sink();
     let _ = timeout(DRAINING_TIME, tokio::io::copy(&mut stream, &mut nowhere)).await;
 }
 
-async fn answer(State(site): State<Arc<Site>>, request: Request) -> Result<Response, Refusal> {
+async fn answer(State(site): State<Arc<Site>>, request: Request) -> Response {
+    let mut response = pass_on(&site, request).await.into_response();
+    // A refused body may stay unread, and the connection then ends. Unless the client is told so,
+    // it may send its next request there.
+    if !response.status().is_success() {
+        let close = HeaderValue::from_static("close");
+        response.headers_mut().insert(CONNECTION, close);
+    }
+    response
+}
+
+async fn pass_on(site: &Site, request: Request) -> Result<Response, Refusal> {
     let (head, body) = request.into_parts();
     gate::check_is_local(&head, site.port)?;
     let token = gate::token(&head)?;
