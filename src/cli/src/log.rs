@@ -29,6 +29,9 @@ pub struct Log {
     /// Only calls that changed a vault, or tried to
     #[arg(long)]
     changes: bool,
+    /// What was done: one line for each change and for each read of an assistant, with its outcome
+    #[arg(long)]
+    activity: bool,
     /// Only the last COUNT calls [default: 50 without --since]
     #[arg(short = 'n', long, value_name = "COUNT")]
     limit: Option<NonZeroUsize>,
@@ -45,6 +48,7 @@ impl Log {
             since: self.since.map(as_date),
             assistant: self.assistant,
             changes: self.changes,
+            activity: self.activity,
             newest_first: most.is_some(),
             ..ReadLog::default()
         };

@@ -2,8 +2,8 @@
 //! never opens a vault.
 //!
 //! A call has [`Need`]s. A [`Policy`] compares them with the [`Grant`]s in force. If they are all
-//! covered, the call's plan is [`Approved`]. Otherwise the [`Broker`] keeps a [`Request`] open until
-//! the user answers, and [`Answering`] approves the plan that the user was shown.
+//! covered, the call's plan is [`Approved`]. Otherwise the [`Broker`] keeps a [`Request`] open
+//! until the user answers, and [`Answering`] approves the plan that the user was shown.
 
 mod approved;
 mod broker;

@@ -116,3 +116,19 @@ fn each_change_is_one_row_with_its_run_however_its_caller_waits() {
     }
     assert_eq!(logged[5]["kind"], "read");
 }
+
+#[test]
+fn a_simple_tool_logs_the_note_that_it_read_and_is_stopped_like_any_call() {
+    let world = World::new(json!({}));
+    world.put("Lists/Shopping.md", "- milk\n");
+    let voice = assistant(&world, "voice", json!({"tools": "simple"}));
+    let read_note = json!({"action": "read_note", "note": "shopping"});
+    let reply = voice.act(read_note.clone()).unwrap();
+    assert_eq!(reply, json!({"text": reply["text"]}));
+    assert_eq!(
+        activity(&world),
+        ["voice read_note Lists/Shopping.md ok default"]
+    );
+    world.connect().control(json!({"action": "stop"})).unwrap();
+    voice.act(read_note).refused("Forbidden");
+}

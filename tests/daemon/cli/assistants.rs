@@ -180,6 +180,8 @@ fn an_assistant_is_stopped_and_resumed() {
     let doctor = shell.run("doctor", b"").stdout;
     assert!(String::from_utf8_lossy(&doctor).contains("you have stopped coder"));
     shell.fails("stop nobody", 3);
+    let activity = shell.json("log --activity");
+    assert_eq!(column(&activity["entries"], "outcome"), ["Forbidden"]);
 
     shell.ok("stop");
     assert!(shell.ok("resume coder").contains("Still stopped: default."));

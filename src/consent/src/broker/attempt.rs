@@ -18,8 +18,8 @@ pub enum Entered<'a, W> {
     New(Attempt<'a, W>),
 }
 
-/// A new call, until it ends or opens a request. If it is dropped before that, the calls that joined
-/// it are told that it was withdrawn.
+/// A new call, until it ends or opens a request. If it is dropped before that, the calls that
+/// joined it are told that it was withdrawn.
 pub struct Attempt<'a, W> {
     broker: &'a Broker<W>,
     call: &'a CallId,

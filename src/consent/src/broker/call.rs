@@ -54,7 +54,8 @@ pub(super) enum Key {
 }
 
 impl Owner {
-    /// A named assistant is the same caller on every connection. Any other caller is its connection.
+    /// A named assistant is the same caller on every connection. Any other caller is its
+    /// connection.
     pub(super) fn caller(assistant: &AssistantId, connection: &Connection) -> Self {
         if assistant.is_named() {
             Self::Assistant(assistant.clone())

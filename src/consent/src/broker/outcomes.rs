@@ -29,7 +29,8 @@ pub struct Outcome {
 pub enum Yield {
     /// The reply of what was done. A request id gets it again.
     Reply,
-    /// A permission to act outside the vault. A request id gets it again until something is revoked.
+    /// A permission to act outside the vault. A request id gets it again until something is
+    /// revoked.
     Permission,
     /// A permission to read once.
     Read,

@@ -1,7 +1,8 @@
 //! All that is allowed unasked, as one list of grants.
 //!
 //! The grants of runs and connections are in memory, and other answers are in grants.json. The
-//! auto-approve keys of config.json and the profiles' `memoryAdditions` are read into the same list.
+//! auto-approve keys of config.json and the profiles' `memoryAdditions` are read into the same
+//! list.
 
 pub(crate) mod configured;
 mod saved;

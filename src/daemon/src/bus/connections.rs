@@ -42,12 +42,13 @@ impl Connections {
         if connection.process.get().is_none()
             && let Ok(bus) = super::bus_itself(bus).await
         {
-            // Asked after it is listed, this also catches one that closed before we saw its call.
-            match bus
-                .get_connection_unix_process_id(name.clone().into())
-                .await
-            {
-                Ok(process) => _ = connection.process.set(process),
+            // The connection is in the table by now, so this also removes a connection that closed
+            // before its call was seen.
+            let asked = bus.get_connection_unix_process_id(name.clone().into());
+            match asked.await {
+                Ok(process) => {
+                    let _ = connection.process.set(process);
+                }
                 Err(NameHasNoOwner(_)) => self.remove(name),
                 Err(_) => {}
             }

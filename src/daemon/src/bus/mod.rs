@@ -35,6 +35,7 @@ impl Bus {
                 .serve_at(path, Control(connections.clone()))?;
         }
         let connection = builder.build().await?;
+        // The third argument of `NameOwnerChanged` is the new owner.
         let no_new_owner = [(2, "")];
         let bus = bus_itself(&connection).await?;
         let departures = bus
@@ -45,12 +46,8 @@ impl Bus {
             .await?;
         // Only now that the name is ours can no earlier daemon add a binding.
         let bus_id = bus.get_id().await?.to_string();
-        let open = bus
-            .list_names()
-            .await?
-            .iter()
-            .map(ToString::to_string)
-            .collect();
+        let names = bus.list_names().await?;
+        let open = names.iter().map(ToString::to_string).collect();
         let loading = connections
             .service
             .blocking(move |service| service.assistants.bindings.load(bus_id, open));
@@ -69,10 +66,9 @@ impl Bus {
         let Some(departure) = self.departures.next().await else {
             return false;
         };
-        departure
-            .args()
-            .iter()
-            .for_each(|departed| self.connections.remove(&departed.name));
+        if let Ok(departed) = departure.args() {
+            self.connections.remove(&departed.name);
+        }
         true
     }
 

@@ -44,6 +44,10 @@ pub async fn act(
         let bytes = json.len();
         let arguments = read_arguments(service, json, record);
         let caller = caller?;
+        if arguments.is_err() {
+            // A stopped assistant is told so, and not how to mend its call.
+            service.assistants.stops.check(&caller.principal.id)?;
+        }
         let mut arguments = arguments?;
         record.is_spoken |= simple::take_as_simple_undo(&mut arguments, &caller.principal);
         record.track(&caller.recent);

@@ -89,8 +89,13 @@ fn read(admitted: &Admitted, call: &Call) -> Result<(Value, VaultKey)> {
     Ok((reply, admitted.host.key(&vault)))
 }
 
-/// The file that the call's path turned out to mean, since a name may lack its extension.
+/// The file that the call turned out to mean. A path may lack its extension, and a simple tool
+/// takes a loose name.
 fn file_found(call: &Call, reply: &Value) -> Option<VaultPath> {
-    call.path.as_ref()?;
-    VaultPath::parse(reply["path"].as_str()?).ok()
+    let field = if call.path.is_some() {
+        "path"
+    } else {
+        "note_read"
+    };
+    VaultPath::parse(reply[field].as_str()?).ok()
 }

@@ -125,11 +125,16 @@ impl Reader for ReadNote {
             Target::Folder(folder) => return folder_aloud(context, &folder).map(Spoken::from),
         };
         let text = text_aloud(context, &path, heading)?;
-        if text.is_empty() {
+        let text = if text.is_empty() {
             let name = name_aloud(&path, context.now.date());
-            return Ok(as_sentence(&format!("{name} is empty.")).into());
-        }
-        Ok(titled(context, &path, &text).into())
+            as_sentence(&format!("{name} is empty."))
+        } else {
+            titled(context, &path, &text)
+        };
+        Ok(Spoken {
+            note_read: Some(path),
+            ..Spoken::from(text)
+        })
     }
 
     fn summary(&self, _: &str) -> String {

@@ -74,6 +74,7 @@ fn waiting(error: &Error) -> Spoken {
     Spoken {
         text,
         pending: true,
+        note_read: None,
     }
 }
 

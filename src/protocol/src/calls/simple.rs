@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Call;
-use crate::Changed;
+use crate::{Changed, VaultPath};
 
 /// The reply of every simple tool.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -14,6 +14,9 @@ pub struct Spoken {
     /// The user hasn't answered yet. A yes applies the change without another call.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub pending: bool,
+    /// The note that `text` is from. The daemon logs it, and takes it out before it replies.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note_read: Option<VaultPath>,
 }
 
 impl From<String> for Spoken {
@@ -21,6 +24,7 @@ impl From<String> for Spoken {
         Self {
             text,
             pending: false,
+            note_read: None,
         }
     }
 }
