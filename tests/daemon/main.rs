@@ -6,6 +6,10 @@
     clippy::unwrap_used,
     reason = "a test fails by panicking"
 )]
+#![expect(
+    clippy::disallowed_methods,
+    reason = "the tests make and check real files"
+)]
 
 mod arguments;
 mod assistants;

@@ -1,6 +1,8 @@
 //! Obsidian's Bases: the formula language, and the tables that a base makes of a vault's files.
 //! Nothing here does I/O.
 
+#![forbid(clippy::disallowed_methods)]
+
 mod budget;
 mod definition;
 mod eval;

@@ -1,5 +1,7 @@
 //! The user's own editor, on a copy that only they can read.
 
+#![expect(clippy::disallowed_methods, reason = "it edits a temporary copy")]
+
 use std::fs::Permissions;
 use std::io::{IsTerminal, Write};
 use std::os::unix::fs::PermissionsExt;

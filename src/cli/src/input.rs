@@ -1,5 +1,7 @@
 //! Text that a command takes from an argument, a file or standard input.
 
+#![expect(clippy::disallowed_methods, reason = "the user names the file")]
+
 use std::io::IsTerminal;
 use std::path::Path;
 

@@ -1,5 +1,10 @@
 //! Changes to a client's files: all are worked out before the first is saved.
 
+#![expect(
+    clippy::disallowed_methods,
+    reason = "it handles the clients' settings"
+)]
+
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};

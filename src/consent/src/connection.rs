@@ -1,5 +1,10 @@
 //! One connection to the bus.
 
+#![expect(
+    clippy::disallowed_methods,
+    reason = "it handles the clients' settings"
+)]
+
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 

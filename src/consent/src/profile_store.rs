@@ -1,5 +1,10 @@
 //! The assistants' profiles. Each has a file, so that a damaged file costs only its own assistant.
 
+#![expect(
+    clippy::disallowed_methods,
+    reason = "it handles the daemon's own files"
+)]
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};

@@ -7,7 +7,7 @@ use consent::{Grant, NoteIdentity, Reach, VaultKey};
 use disk::Stamp;
 use notes::line_hash::LineHash;
 use protocol::{ChangedPart, VaultPath, text};
-use vault::{Place, Plan, Step, Vault, chains};
+use vault::{Place, Plan, Sight, Step, Vault, chains};
 
 use crate::name_watch::Fate;
 use crate::service::Service;
@@ -34,9 +34,14 @@ pub struct VaultGrants<'a> {
 impl Touched {
     pub fn by(plan: &Plan) -> Self {
         let name = |path: &VaultPath| text::nfc(path.as_str()).into_owned();
-        let edited = plan.steps.iter().flat_map(Step::paths).map(name).collect();
+        let edited = plan
+            .steps()
+            .iter()
+            .flat_map(Step::paths)
+            .map(name)
+            .collect();
         let mut changing_hands = HashSet::new();
-        for file in chains(&plan.steps) {
+        for file in chains(plan.steps()) {
             let stays = file.paths().len() == 1 && matches!(file.last, Place::Vault(_));
             if !file.is_folder && (!stays || matches!(file.first, Place::Trash(_))) {
                 changing_hands.extend(file.paths().iter().map(name));
@@ -96,7 +101,11 @@ impl VaultGrants<'_> {
     /// The file that has the grant's name now, and what was seen to happen to that name.
     fn note_now(&self, grant: &Grant) -> Option<(NoteIdentity, Fate)> {
         let path = VaultPath::parse(grant.subject.as_ref()?).ok()?;
-        let file = self.vault.unfiltered().open_file(&path).ok()?;
+        let file = self
+            .vault
+            .users_view(Sight::Unfiltered)
+            .open_file(&path)
+            .ok()?;
         let folder = self.vault.root().folder(file.path.parent().as_str()).ok()?;
         let name_watch = &self.service.name_watch;
         let fate = name_watch
@@ -129,10 +138,13 @@ impl VaultGrants<'_> {
 
     fn is_elsewhere(&self, note: &NoteIdentity) -> bool {
         let mut is_found = false;
-        let walked = self.vault.unfiltered().walk(&VaultPath::root(), |entry| {
-            is_found |= is_same_file(note, &identity(&entry.stamp, &[]))
-                && !entry.path.name().ends_with('~');
-        });
+        let walked = self
+            .vault
+            .users_view(Sight::Unfiltered)
+            .walk(&VaultPath::root(), |entry| {
+                is_found |= is_same_file(note, &identity(&entry.stamp, &[]))
+                    && !entry.path.name().ends_with('~');
+            });
         is_found || walked.is_err()
     }
 

@@ -1,5 +1,6 @@
 //! `jarvis-vaultd`: starting, serving and stopping.
 
+#[forbid(clippy::disallowed_methods)]
 mod actions;
 mod active_content;
 mod arguments;
@@ -27,6 +28,7 @@ mod read_page;
 mod reply_size;
 mod service;
 mod settings;
+#[forbid(clippy::disallowed_methods)]
 mod simple;
 mod since;
 mod status;

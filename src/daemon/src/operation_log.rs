@@ -1,5 +1,10 @@
 //! The operation log: one line of JSON a call, in a file for each day.
 
+#![expect(
+    clippy::disallowed_methods,
+    reason = "it handles the daemon's own files"
+)]
+
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Write};
 use std::os::unix::fs::{FileExt, MetadataExt, OpenOptionsExt};

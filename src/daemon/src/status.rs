@@ -112,7 +112,7 @@ fn status_and_progress(
         plain_warnings.push(PERMISSIVE.to_owned());
     }
     if let Ok(vault) = &vault {
-        plain_warnings.extend(vault.warnings().iter().cloned());
+        plain_warnings.extend(vault.view_beyond_profiles().warnings().iter().cloned());
     }
     plain_warnings.extend(daemons_warnings(service, loaded));
     let mut notices: Vec<Notice> = plain_warnings.into_iter().map(Notice::from).collect();

@@ -1,5 +1,10 @@
 //! Finding a template, and starting a note from it.
 
+#![expect(
+    clippy::disallowed_methods,
+    reason = "the template that the user's settings name serves every assistant"
+)]
+
 use itertools::Itertools;
 use notes::{Note, NoteDate, PeriodicNote, Templates, quote};
 use protocol::{Error, ErrorKind, Hint, Result, VaultPath};

@@ -3,6 +3,8 @@
 //!
 //! A key is the caller's number for one state of one file. It spares hashing the PDF again.
 
+#![expect(clippy::disallowed_methods, reason = "it handles the daemon's cache")]
+
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};

@@ -3,6 +3,8 @@
 //!
 //! Every offset is a byte offset into the whole file, a byte-order mark included.
 
+#![forbid(clippy::disallowed_methods)]
+
 mod active;
 mod aloud;
 mod base;

@@ -1,6 +1,8 @@
 //! What the daemon and its clients share: paths, revisions, errors, limits and all that crosses the
 //! bus. No I/O.
 
+#![forbid(clippy::disallowed_methods)]
+
 mod assistant;
 pub mod calls;
 mod consent;

@@ -1,5 +1,10 @@
 //! config.json, which other Jarvis parts share.
 
+#![expect(
+    clippy::disallowed_methods,
+    reason = "it handles the daemon's own files"
+)]
+
 use std::io;
 use std::path::{Path, PathBuf};
 

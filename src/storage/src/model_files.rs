@@ -1,5 +1,7 @@
 //! A model's folder, as Hugging Face lays it out.
 
+#![expect(clippy::disallowed_methods, reason = "it handles a model's files")]
+
 use std::path::Path;
 use std::{fs, io};
 

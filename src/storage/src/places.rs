@@ -1,5 +1,10 @@
 //! Where the daemon's own files are.
 
+#![expect(
+    clippy::disallowed_methods,
+    reason = "it handles the daemon's own files"
+)]
+
 use std::fs::{self, DirBuilder, Permissions};
 use std::io;
 use std::os::unix::fs::{DirBuilderExt, PermissionsExt};

@@ -1,5 +1,10 @@
 //! A JSON file of the daemon's own, which says which version of its format it holds.
 
+#![expect(
+    clippy::disallowed_methods,
+    reason = "it handles the daemon's own files"
+)]
+
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 use std::{fs, io};

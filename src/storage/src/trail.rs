@@ -53,6 +53,7 @@ impl Trail {
 }
 
 #[cfg(test)]
+#[expect(clippy::disallowed_methods, reason = "the tests use real files")]
 mod tests {
     use std::os::unix::fs::symlink;
 

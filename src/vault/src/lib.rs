@@ -2,10 +2,9 @@
 //! committed.
 
 mod checkpoints;
-#[deny(clippy::disallowed_methods)]
+#[forbid(clippy::disallowed_methods)]
 mod commit;
 mod diagnosis;
-#[deny(clippy::disallowed_methods)]
 mod draft;
 mod inventory;
 mod known_vaults;
@@ -19,7 +18,6 @@ mod rules;
 mod stray_files;
 mod summary;
 mod undo;
-#[deny(clippy::disallowed_methods)]
 mod view;
 
 pub use checkpoints::{Checkpoints, RunFilter, RunLabel, StoredRun};

@@ -1,5 +1,7 @@
 //! Fetching a model from Hugging Face. Nothing else in the project uses the network.
 
+#![expect(clippy::disallowed_methods, reason = "it handles a model's files")]
+
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};

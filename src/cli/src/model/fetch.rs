@@ -1,5 +1,7 @@
 //! Fetching one file whose size and hash are known, from where the last try ended.
 
+#![expect(clippy::disallowed_methods, reason = "it handles a model's files")]
+
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;

@@ -1,5 +1,7 @@
 //! `model`: turning search by meaning on and off.
 
+#![expect(clippy::disallowed_methods, reason = "it handles a model's files")]
+
 #[cfg(feature = "embeddings")]
 mod download;
 #[cfg(feature = "embeddings")]

@@ -1,5 +1,7 @@
 //! The files from which the session bus learns what to start for a name.
 
+#![expect(clippy::disallowed_methods, reason = "it handles the installed files")]
+
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 

@@ -1,6 +1,8 @@
 //! The files that an installation consists of, besides the programs. A package and `install` write
 //! the same ones.
 
+#![expect(clippy::disallowed_methods, reason = "it handles the installed files")]
+
 use std::fs::{self, Permissions};
 use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;

@@ -1,6 +1,8 @@
 //! The units that serve MCP over HTTP. They are installed with the daemon's unit, and run only
 //! after `connect http`.
 
+#![expect(clippy::disallowed_methods, reason = "it handles the installed files")]
+
 use std::fs;
 use std::net::{Ipv4Addr, TcpListener};
 use std::path::PathBuf;

@@ -1,5 +1,7 @@
 //! `install` and `uninstall`, for one user.
 
+#![expect(clippy::disallowed_methods, reason = "it handles the installed files")]
+
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};

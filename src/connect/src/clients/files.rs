@@ -1,6 +1,11 @@
 //! Where each client keeps its settings, and what goes there so that a change meets only our
 //! question.
 
+#![expect(
+    clippy::disallowed_methods,
+    reason = "it handles the clients' settings"
+)]
+
 use std::fs;
 use std::path::PathBuf;
 

@@ -1,6 +1,11 @@
 //! An address in a property is fetched once a base or a query shows it as an image, whichever of
 //! the two comes last.
 
+#![expect(
+    clippy::disallowed_methods,
+    reason = "only the user is told what a hidden base would fetch"
+)]
+
 use std::collections::BTreeSet;
 
 use notes::{Active, ActiveFormat, Dataview, remote_addresses};

@@ -32,7 +32,7 @@ pub fn risks(plan: &Plan, context: &Context) -> Result<Vec<String>> {
     if context.principal.is_user() {
         return Ok(Vec::new());
     }
-    let mut files = chains(&plan.steps);
+    let mut files = chains(plan.steps());
     // A mend changes only where links lead, and the plan's other files show the new names.
     files.retain(|file| !file.is_folder && !is_only_mended(plan, file));
     let read_settings = reader(context);
@@ -106,7 +106,7 @@ fn added_to(
         return Some(added);
     }
     let content = match file.after {
-        Some(revision) => plan.contents.get(&revision)?.clone(),
+        Some(revision) => plan.contents().get(&revision)?.clone(),
         None => Bytes::from(view.read(origin?).ok()?.1),
     };
     added.append(&mut format.active_content(&text::decoded(&content), dataview));
@@ -116,7 +116,7 @@ fn added_to(
 /// The active content of the user's templates, and of the plan's files as they were.
 fn users_own(files: &[Chain], plan: &Plan, dataview: &Dataview) -> BTreeSet<Active> {
     let templates = plan
-        .templates
+        .templates()
         .iter()
         .flat_map(|template| ActiveFormat::Note.active_content(template, dataview));
     let before = files
@@ -133,7 +133,7 @@ fn content_at(
 ) -> BTreeSet<Active> {
     if let Some(format) = in_vault(place).and_then(ActiveFormat::of)
         && let Some(revision) = revision
-        && let Some(content) = plan.contents.get(&revision)
+        && let Some(content) = plan.contents().get(&revision)
     {
         return format.active_content(&text::decoded(content), dataview);
     }

@@ -4,6 +4,11 @@
 //! A binding is saved as the name of an empty file. So it can't be half written, and needs no room
 //! on a full disk. Nor does it need a sync, since what it binds doesn't outlive a power cut.
 
+#![expect(
+    clippy::disallowed_methods,
+    reason = "it handles the daemon's own files"
+)]
+
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io;

@@ -1,5 +1,7 @@
 //! What the kernel tells of a process, and of those that it descends from.
 
+#![expect(clippy::disallowed_methods, reason = "it reads /proc")]
+
 use std::collections::HashSet;
 use std::fs;
 

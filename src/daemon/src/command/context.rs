@@ -93,7 +93,9 @@ impl<'a> Context<'a> {
     /// Also finds what the caller's profile hides. It is for mending links, and nothing of it may
     /// reach the caller.
     pub fn searcher_beyond_the_share(&self) -> Searcher<'_> {
-        self.host.index().searcher(self.vault, self.vault)
+        self.host
+            .index()
+            .searcher(self.vault, self.vault.view_beyond_profiles())
     }
 
     /// For mending links. Nothing of it may reach the caller.

@@ -116,10 +116,10 @@ impl GivenTo<'_> {
 
     /// Like [`Self::check_write`], for a batch that deletes a note and writes another in its place.
     pub fn check_rewrites(&self, plan: &Plan, view: &View, catalog: &Catalog) -> Result<()> {
-        if self.assistant.is_user() || plan.undoing.is_some() {
+        if self.assistant.is_user() || plan.undoing().is_some() {
             return Ok(());
         }
-        let files = chains(&plan.steps);
+        let files = chains(plan.steps());
         let vacated: HashSet<&Place> = files
             .iter()
             .filter(|file| matches!(file.last, Place::Trash(_)))
@@ -132,7 +132,9 @@ impl GivenTo<'_> {
             if replaces_a_deleted_note
                 && whole_writes.include(file)
                 && let Place::Vault(path) = &file.last
-                && let Some(new) = file.after.and_then(|revision| plan.contents.get(&revision))
+                && let Some(new) = file
+                    .after
+                    .and_then(|revision| plan.contents().get(&revision))
                 && let Ok((_, old)) = view.read(path)
                 && let Some(given) = self.given_of(view, path, &old)
                 && IN_PART.contains(&given.extent)

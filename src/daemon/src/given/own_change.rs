@@ -34,7 +34,7 @@ impl OwnChange {
     pub fn all_of(plan: &Plan, catalog: &Catalog) -> Vec<Self> {
         let whole_writes = WholeWrites::of(plan, catalog);
         let mut changes = Vec::new();
-        for file in chains(&plan.steps) {
+        for file in chains(plan.steps()) {
             let Place::Vault(to) = &file.last else {
                 continue;
             };
@@ -46,8 +46,8 @@ impl OwnChange {
                 to: to.clone(),
                 before: Content::of(plan, file.before),
                 after: Content::of(plan, file.after),
-                wrote_all: plan.templates.is_empty(),
-                only_appends: plan.appends.contains(to),
+                wrote_all: plan.templates().is_empty(),
+                only_appends: plan.appends().contains(to),
             };
             if file.first != Place::Nowhere {
                 change.from = file.paths().first().cloned();
@@ -88,11 +88,11 @@ impl OwnChange {
 impl Content {
     fn of(plan: &Plan, revision: Option<Revision>) -> Option<Self> {
         // An undo brings back text that the assistant didn't send.
-        if plan.undoing.is_some() {
+        if plan.undoing().is_some() {
             return None;
         }
         let revision = revision?;
-        let bytes = plan.contents.get(&revision)?.clone();
+        let bytes = plan.contents().get(&revision)?.clone();
         Some(Self { revision, bytes })
     }
 
@@ -107,7 +107,7 @@ impl Content {
 impl<'a> WholeWrites<'a> {
     pub fn of(plan: &'a Plan, catalog: &Catalog) -> Self {
         let mut paths = HashSet::new();
-        for need in &plan.needs {
+        for need in plan.needs() {
             if let Some(action) = need.action.and_then(|name| catalog.get(name))
                 && action.spec.sends_whole_file
             {

@@ -1,5 +1,10 @@
 //! Rewriting the files that refer to what has changed, and telling who may know what of that.
 
+#![expect(
+    clippy::disallowed_methods,
+    reason = "links in unseen files are mended, and only the user is told"
+)]
+
 use std::collections::BTreeSet;
 
 use itertools::Itertools;

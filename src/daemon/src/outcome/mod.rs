@@ -15,7 +15,7 @@ mod tags;
 use itertools::Itertools;
 use notes::{SettingsPlaces, TagRename, TaskSettings};
 use protocol::{Error, Hint, Mode, Result};
-use vault::{Changes, Draft, Handling};
+use vault::{Changes, Draft, Handling, Plan};
 
 use self::mending::{Mending, Tally};
 use self::referrers::Referrers;
@@ -26,6 +26,18 @@ use crate::obsidian_settings::{reader, settings_places};
 /// A mend is a change too: a link that stands in a heading renames the heading. This bounds such a
 /// chain.
 const ROUNDS: usize = 4;
+
+/// The only way from a call to a plan, so that no plan misses the check.
+#[expect(clippy::disallowed_methods, reason = "the draft has just been checked")]
+pub fn plan_call(
+    context: &Context,
+    action: &'static str,
+    planner: &dyn AnyPlanner,
+) -> Result<(Plan, ChangeReply)> {
+    let mut draft = Draft::new(&context.view, context.scope, context.now, action);
+    let reply = Outcome::new(context).plan(planner, &mut draft)?;
+    Ok((draft.finish(), reply))
+}
 
 /// Serves all the actions of one plan, and keeps what they need not find out twice.
 pub struct Outcome<'a> {

@@ -4,6 +4,11 @@
 //! draft has changed, and those that the rules hide. A hidden file is parsed again only when it has
 //! changed.
 
+#![expect(
+    clippy::disallowed_methods,
+    reason = "links in unseen files are mended, and only the user is told"
+)]
+
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 

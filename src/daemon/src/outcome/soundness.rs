@@ -34,7 +34,7 @@ pub fn check(draft: &mut Draft, changes: &Changes) -> Result<()> {
 
 /// The text that the user typed in a review is applied as it is.
 pub fn warnings_for_amended(plan: &Plan, amended: &Amended) -> Vec<String> {
-    let content = |revision| plan.contents.get(&revision).map(|content| &content[..]);
+    let content = |revision| plan.contents().get(&revision).map(|content| &content[..]);
     let revised = amended
         .revised
         .iter()

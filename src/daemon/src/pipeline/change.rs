@@ -9,7 +9,7 @@ use protocol::{
     ChangedPart, Deadline, Error, ErrorKind, Hint, Resolution, Result, Room, VaultPath,
 };
 use serde_json::Value;
-use vault::{Draft, Plan, RunLabel, Step, UnseenFiles, Vault, WriteGuard, steadily};
+use vault::{Plan, RunLabel, Step, UnseenFiles, Vault, WriteGuard, steadily};
 
 use super::admit::{admit_anew, policy};
 use super::call::Call;
@@ -22,7 +22,7 @@ use crate::catalog::Catalog;
 use crate::command::{Admitted, ChangeReply};
 use crate::given::OwnChange;
 use crate::here_grants::{Touched, VaultGrants};
-use crate::outcome::{Outcome, warnings_for_amended};
+use crate::outcome::{plan_call, warnings_for_amended};
 use crate::service::{Service, Work, Yes};
 
 /// A call takes this road once when it comes, with no `yes`. If it must ask, it takes the whole
@@ -123,7 +123,7 @@ struct Traces {
 impl Traces {
     fn of(plan: &Plan, catalog: &Catalog) -> Self {
         Self {
-            paths: plan.steps.iter().flat_map(Step::paths).cloned().collect(),
+            paths: plan.steps().iter().flat_map(Step::paths).cloned().collect(),
             names: Touched::by(plan),
             own_changes: OwnChange::all_of(plan, catalog),
             unseen: UnseenFiles::of([plan]),
@@ -157,11 +157,8 @@ fn plan_in(
     admitted.scope.check_action(call.spec.effect)?;
     writing.recover(vault)?;
     let context = context_for(admitted, vault, call);
-    let mut draft = Draft::new(&context.view, context.scope, context.now, call.spec.name);
-    let reply = Outcome::new(&context)
-        .plan(call.planner()?, &mut draft)
+    let (mut plan, reply) = plan_call(&context, call.spec.name, call.planner()?)
         .map_err(|error| told_to_caller(error, &context))?;
-    let mut plan = draft.finish();
     context
         .given()
         .check_rewrites(&plan, &context.view, admitted.service.catalog)?;
@@ -236,7 +233,7 @@ fn ask(
     };
     Progress::Asks(Box::new(RequestDetails {
         action: call.spec.name,
-        needs: plan.needs.clone(),
+        needs: plan.needs().to_vec(),
         summary: meaning.to_string(),
         paths,
         warnings: shown_warnings(&plan, reply),
@@ -270,8 +267,8 @@ fn run_label(admitted: &Admitted, plan: &Plan, reply: &mut ChangeReply) -> Resul
         label.title.clone_from(&run.title);
         label.assistant.clone_from(&run.assistant);
     }
-    if let Some(undoing) = &plan.undoing {
-        let (undoes, restored) = undoing.done_by(&plan.steps);
+    if let Some(undoing) = plan.undoing() {
+        let (undoes, restored) = undoing.done_by(plan.steps());
         label.is_undo = true;
         label.undoes = undoes;
         reply.set_restored(restored);
@@ -281,7 +278,7 @@ fn run_label(admitted: &Admitted, plan: &Plan, reply: &mut ChangeReply) -> Resul
 
 /// The risks come first, since a notification shows only a few warnings.
 fn shown_warnings(plan: &Plan, reply: &ChangeReply) -> Vec<String> {
-    let mut warnings = [plan.risks.clone(), reply.warnings(), plan.notices.clone()].concat();
+    let mut warnings = [plan.risks(), &reply.warnings(), plan.notices()].concat();
     let total = warnings.len();
     if Room::of_reply().keep_first(&mut warnings) {
         let left_out = total - warnings.len();

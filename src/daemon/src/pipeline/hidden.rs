@@ -55,7 +55,7 @@ fn is_hidden_in(view: &View, details: &RequestDetails<Work>) -> bool {
         return details.paths.iter().any(|path| is_out_of_sight(view, path));
     };
     // The assistant never saw the files that are implied or unseen, so they don't count.
-    chains(&plan.steps)
+    chains(plan.steps())
         .iter()
         .any(|chain| !chain.is_implied && !chain.is_unseen && chain.is_hidden(view))
 }

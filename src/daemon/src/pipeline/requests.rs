@@ -62,10 +62,10 @@ pub async fn describe_request(
 }
 
 fn diffs(plan: &Plan) -> Vec<FileDiff> {
-    let content_of = |revision| plan.contents.get(&revision).cloned();
+    let content_of = |revision| plan.contents().get(&revision).cloned();
     let mut previewer = Previewer::new(Detail::Full, content_of);
     let mut files = Vec::new();
-    for chain in chains(&plan.steps) {
+    for chain in chains(plan.steps()) {
         if !chain.is_implied {
             files.push(previewer.file(&chain));
         }

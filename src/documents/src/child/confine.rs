@@ -112,6 +112,7 @@ fn install(filter: &BpfProgram) -> io::Result<()> {
 }
 
 #[cfg(test)]
+#[expect(clippy::disallowed_methods, reason = "the tests use real files")]
 mod tests {
     use std::fs::File;
     use std::io::{Read, Write};

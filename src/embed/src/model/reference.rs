@@ -1,6 +1,8 @@
 //! The tests' reranker in plain 64-bit floats, with no kernel. It can round as the integer layers
 //! do, which tells the cost of rounding from a fault in a kernel.
 
+#![expect(clippy::disallowed_methods, reason = "it reads the test models")]
+
 use std::fs::File;
 use std::path::Path;
 

@@ -1,5 +1,7 @@
 //! Compares with what transformers gave for the same weights. `tests/models/record.py` makes both.
 
+#![expect(clippy::disallowed_methods, reason = "it reads the test models")]
+
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 

@@ -1,6 +1,8 @@
 //! Deleting all that the cache holds of a vault: its index, its embeddings and the text of its
 //! PDFs.
 
+#![expect(clippy::disallowed_methods, reason = "it handles the daemon's cache")]
+
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};

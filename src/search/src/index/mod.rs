@@ -187,7 +187,7 @@ fn keep_embedded(shared: &Shared) {
         let state = shared.caught_up(&vault, Freshness::Events);
         let catalog = state.tracker.catalog.clone();
         drop(state);
-        let lookup = Lookup::new(&vault, catalog, &shared.pdfs);
+        let lookup = Lookup::new(vault.view_beyond_profiles(), catalog, &shared.pdfs);
         work(vault.id(), &corpus::IndexedCorpus::to_embed(&lookup));
     });
 }

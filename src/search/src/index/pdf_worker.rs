@@ -87,6 +87,7 @@ fn extract(vault: &Vault, cache: &PdfCache, known: &File) -> Result<(), String> 
         return Ok(());
     }
     let file = vault
+        .view_beyond_profiles()
         .open_file(&known.path)
         .map_err(|_| "it can't be opened")?;
     if key_of(&file.path, &file.stamp) != known.key {

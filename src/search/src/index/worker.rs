@@ -97,7 +97,7 @@ impl Worker<'_> {
         self.shared.pdfs.wake();
         if std::mem::take(&mut index.audit_wanted) {
             drop((state, catalog));
-            if let Ok(Some(root)) = vault.locate(&VaultPath::root()) {
+            if let Ok(Some(root)) = vault.view_beyond_profiles().locate(&VaultPath::root()) {
                 self.shared.audit(&vault, &root);
             }
             return Some(Duration::ZERO);
@@ -222,6 +222,7 @@ impl Worker<'_> {
     fn add(&self, vault: &Vault, batch: &Batch, file: &File) -> tantivy::Result<bool> {
         let now = SystemTime::now();
         let opened = vault
+            .view_beyond_profiles()
             .open_file(&file.path)
             .ok()
             .filter(|opened| key_of(&opened.path, &opened.stamp) == file.key);

@@ -1,6 +1,11 @@
 //! The checkpoints' files on disk: the database, the two that SQLite keeps beside it, and those set
 //! aside.
 
+#![expect(
+    clippy::disallowed_methods,
+    reason = "it handles the checkpoints' files"
+)]
+
 use std::fs::{self, File};
 use std::io;
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt};

@@ -1,6 +1,11 @@
 //! SQLite reads no table of a file whose header is wrong, though most of the header is the same in
 //! all our files.
 
+#![expect(
+    clippy::disallowed_methods,
+    reason = "it handles the checkpoints' files"
+)]
+
 use std::fs::{self, File};
 use std::io;
 use std::os::unix::fs::FileExt;

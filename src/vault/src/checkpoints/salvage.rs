@@ -1,5 +1,10 @@
 //! Putting a sound file in the place of a damaged one, with all of it that can still be read.
 
+#![expect(
+    clippy::disallowed_methods,
+    reason = "it handles the checkpoints' files"
+)]
+
 use std::fs::File;
 use std::os::unix::fs::FileExt;
 

@@ -3,6 +3,11 @@
 //! Those files stay apart from the rest of the draft, so that they count in none of the caller's
 //! needs or limits.
 
+#![expect(
+    clippy::disallowed_methods,
+    reason = "it mends the links in unseen files"
+)]
+
 use std::collections::{BTreeMap, HashMap};
 
 use bytes::Bytes;

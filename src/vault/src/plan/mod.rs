@@ -35,24 +35,56 @@ pub type Causes = Arc<[VaultPath]>;
 pub struct Plan {
     /// The id of the vault that it was made for.
     pub(crate) vault: String,
-    pub steps: Vec<Step>,
+    pub(crate) steps: Vec<Step>,
     /// What the steps write, replace and delete. A large deleted file is left out.
-    pub contents: Contents,
+    pub(crate) contents: Contents,
     /// The files whose only edits keep their links working, each under its last path.
-    pub mends: HashMap<VaultPath, Vec<Causes>>,
+    pub(crate) mends: HashMap<VaultPath, Vec<Causes>>,
     /// What the user's request says of files that the caller can't see or change.
-    pub notices: Vec<String>,
-    pub needs: Vec<Need>,
+    pub(crate) notices: Vec<String>,
+    pub(crate) needs: Vec<Need>,
     /// Notes that are only added to, so that they may change while the user decides.
-    pub appends: HashSet<VaultPath>,
-    pub undoing: Option<Undoing>,
+    pub(crate) appends: HashSet<VaultPath>,
+    pub(crate) undoing: Option<Undoing>,
     /// The texts that its new notes took from the user's own templates.
-    pub templates: HashSet<String>,
+    pub(crate) templates: HashSet<String>,
     /// Why it always asks, as sentences for the user.
-    pub risks: Vec<String>,
+    pub(crate) risks: Vec<String>,
 }
 
 impl Plan {
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    pub fn contents(&self) -> &Contents {
+        &self.contents
+    }
+
+    pub fn notices(&self) -> &[String] {
+        &self.notices
+    }
+
+    pub fn needs(&self) -> &[Need] {
+        &self.needs
+    }
+
+    pub fn appends(&self) -> &HashSet<VaultPath> {
+        &self.appends
+    }
+
+    pub fn undoing(&self) -> Option<&Undoing> {
+        self.undoing.as_ref()
+    }
+
+    pub fn templates(&self) -> &HashSet<String> {
+        &self.templates
+    }
+
+    pub fn risks(&self) -> &[String] {
+        &self.risks
+    }
+
     /// Gives the plan the effect `high_risk`. The user's request shows `reason`, and the assistant
     /// never sees it.
     pub fn add_risk(&mut self, action: &'static str, reason: String) {

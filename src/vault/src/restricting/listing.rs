@@ -30,7 +30,9 @@ impl Vault {
                     continue;
                 }
                 if self.holds_for_all(restriction, path, *is_folder) {
-                    let cause = self.restrictions().cause(restriction, path, *is_folder);
+                    let cause = self
+                        .shared_restrictions()
+                        .cause(restriction, path, *is_folder);
                     all.push(entry(cause.unwrap_or(RestrictionCause::Memory), None));
                     continue;
                 }
@@ -46,10 +48,10 @@ impl Vault {
     fn holds_for_all(&self, restriction: Restriction, path: &VaultPath, is_folder: bool) -> bool {
         match restriction {
             Restriction::Hidden => {
-                self.restrictions().hides(path, is_folder)
-                    || (self.is_memory_off() && path.is_in_memory())
+                self.shared_restrictions().hides(path, is_folder)
+                    || (self.view_beyond_profiles().is_memory_off() && path.is_in_memory())
             }
-            Restriction::Protected => self.restrictions().protects(path, is_folder),
+            Restriction::Protected => self.shared_restrictions().protects(path, is_folder),
         }
     }
 
@@ -61,7 +63,7 @@ impl Vault {
         path: &VaultPath,
         is_folder: bool,
     ) -> Option<RestrictionCause> {
-        let restrictions = self.restrictions();
+        let restrictions = self.shared_restrictions();
         if share.denies(restriction, path, is_folder)
             || restrictions.keeps_from(share, restriction, &path.parent(), true)
         {

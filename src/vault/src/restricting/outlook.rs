@@ -30,7 +30,7 @@ impl Vault {
             return Ok(Vec::new());
         }
         self.source()
-            .with_keeper(|keeper| Ok(keeper.made_private_by(&arrivals, self.restrictions())))
+            .with_keeper(|keeper| Ok(keeper.made_private_by(&arrivals, self.shared_restrictions())))
     }
 
     /// The targets of the file's links, if it has the mark once it is at `path`.
@@ -40,7 +40,7 @@ impl Vault {
         chain: &Chain,
         path: &VaultPath,
     ) -> Result<Option<Vec<String>>> {
-        let Some(mark) = &self.rules().sources().mark else {
+        let Some(mark) = &self.shared_restrictions().rules().sources().mark else {
             return Ok(None);
         };
         if !may_have_mark(path) {
@@ -54,7 +54,9 @@ impl Vault {
         ) {
             (Some(content), _) => content.clone(),
             // A file that is only moved can be a note for the first time.
-            (None, Place::Vault(from)) if !from.is_markdown() => Bytes::from(self.read(from)?.1),
+            (None, Place::Vault(from)) if !from.is_markdown() => {
+                Bytes::from(self.view_beyond_profiles().read(from)?.1)
+            }
             _ => return Ok(None),
         };
         let text = text::readable(&content);

@@ -1,6 +1,8 @@
 //! The notes that are known to have no mark, so that a sweep or a restart need not read them again.
 //! It is only a cache.
 
+#![expect(clippy::disallowed_methods, reason = "it handles the daemon's cache")]
+
 use std::collections::HashSet;
 use std::path::Path;
 

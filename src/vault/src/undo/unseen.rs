@@ -1,5 +1,10 @@
 //! Taking back the mends that a run made in files which its caller can't see or change.
 
+#![expect(
+    clippy::disallowed_methods,
+    reason = "it takes back the mends in unseen files"
+)]
+
 use std::collections::{HashMap, HashSet};
 
 use protocol::{Error, Result, Revision, VaultPath};

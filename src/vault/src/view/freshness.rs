@@ -158,14 +158,19 @@ impl Vault {
     }
 
     /// Keeps a folder `memory` that is there already in the user's sight.
+    #[expect(
+        clippy::disallowed_methods,
+        reason = "only the keeper learns of these files"
+    )]
     pub fn keep_own_memory(&self) -> Result<()> {
-        let has_notes = self.is_memory_off()
+        let has_notes = self.view.is_memory_off()
             && self
+                .view
                 .hidden_files()
                 .iter()
                 .any(|path| path.is_in_memory() && path.is_markdown());
         if has_notes {
-            self.source.with_keeper(Keeper::note_own_memory)?;
+            self.source().with_keeper(Keeper::note_own_memory)?;
         }
         Ok(())
     }
@@ -173,11 +178,11 @@ impl Vault {
     fn is_outdated(&self) -> Result<bool> {
         let deadline = Instant::now() + PATIENCE;
         let surroundings = Surroundings {
-            root: &self.root,
+            root: self.root(),
             deadline,
-            on_change: &|paths| self.source.tell_listener(paths),
+            on_change: &|paths| self.source().tell_listener(paths),
         };
-        self.source.with_keeper(|keeper| {
+        self.source().with_keeper(|keeper| {
             if keeper.serial() == self.serial {
                 keeper.catch_up(&surroundings)?;
             }

@@ -10,7 +10,6 @@ mod trash;
 mod verify;
 
 use std::io;
-use std::ops::Deref;
 use std::sync::Arc;
 
 pub use disk::Digest;
@@ -26,8 +25,7 @@ use crate::inventory::Inventory;
 use crate::restrictions::Restrictions;
 use crate::rules::{Rules, Share};
 
-/// The open vault, for commits and the index. As a [`View`], it shows what the user's own calls
-/// see.
+/// The open vault, for commits and the index. Readers and planners get only a [`View`] of it.
 #[derive(Debug)]
 pub struct Vault {
     view: View,
@@ -80,11 +78,29 @@ impl Entry {
 }
 
 impl Vault {
+    pub fn id(&self) -> &str {
+        self.view.id()
+    }
+
+    /// What no rule hides. No assistant's profile applies, so nothing of this view may reach an
+    /// assistant unfiltered.
+    pub fn view_beyond_profiles(&self) -> &View {
+        &self.view
+    }
+
+    pub(crate) fn source(&self) -> &VaultSource {
+        &self.view.source
+    }
+
+    pub(crate) fn trash(&self) -> Trash<'_> {
+        self.view.trash()
+    }
+
     /// What an assistant with this share sees.
     pub fn view(&self, share: Option<Arc<Share>>) -> View {
         View {
             share,
-            hides_memory: self.is_memory_off(),
+            hides_memory: self.view.is_memory_off(),
             ..self.view.clone()
         }
     }
@@ -103,27 +119,23 @@ impl Vault {
 
     /// For the user alone, since it tells what is hidden.
     pub fn mistakes(&self) -> Vec<Mistake> {
-        diagnose(&self.root, &self.restrictions, self.source.location())
+        diagnose(
+            self.root(),
+            self.shared_restrictions(),
+            self.source().location(),
+        )
     }
 
     /// The same in short, and quickly.
     pub fn mistake_warnings(&self) -> Vec<String> {
-        self.source
+        self.source()
             .mistake_warnings()
-            .of(&self.root, &self.restrictions)
+            .of(self.root(), self.shared_restrictions())
     }
 
     /// The handle itself, which no rule filters: for commits and for the index.
     pub fn root(&self) -> &Folder {
         &self.view.root
-    }
-}
-
-impl Deref for Vault {
-    type Target = View;
-
-    fn deref(&self) -> &View {
-        &self.view
     }
 }
 

@@ -13,18 +13,22 @@ const PROBE: &str = ".jarvis-verify";
 impl Vault {
     /// Callers take turns with commits.
     pub fn verify(&self) -> Result<Verified> {
-        let mut checks = probe(&self.root, "the vault")?;
+        let mut checks = probe(self.root(), "the vault")?;
         let memory = VaultPath::memory();
         if !self.view(None).hides(&memory, true) {
             let failed = |cause| Error::io("open memory/", cause);
-            let was_there = self.root.stamp(memory.as_str()).map_err(failed)?.is_some();
+            let was_there = self
+                .root()
+                .stamp(memory.as_str())
+                .map_err(failed)?
+                .is_some();
             let folder = self
-                .root
+                .root()
                 .ensure_folder(memory.as_str(), Access::Inherited)
                 .map_err(failed)?;
             let probed = probe(&folder, "memory/");
             if !was_there {
-                let _ = self.root.remove_folder(memory.as_str());
+                let _ = self.root().remove_folder(memory.as_str());
             }
             checks.extend(probed?);
         }

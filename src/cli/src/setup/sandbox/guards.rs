@@ -1,5 +1,10 @@
 //! The places that must stay outside, and whether sharing a path would let such a place in.
 
+#![expect(
+    clippy::disallowed_methods,
+    reason = "it looks at what the sandbox is made of"
+)]
+
 use std::fs::{self, Metadata};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};

@@ -1,5 +1,10 @@
 //! The files that a command needs in order to start, wherever it was installed.
 
+#![expect(
+    clippy::disallowed_methods,
+    reason = "it looks at what the sandbox is made of"
+)]
+
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::Read;

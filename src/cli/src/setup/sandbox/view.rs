@@ -1,5 +1,10 @@
 //! The files that exist inside. It starts empty, so a path that nobody thought of is outside.
 
+#![expect(
+    clippy::disallowed_methods,
+    reason = "it looks at what the sandbox is made of"
+)]
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::os::fd::AsRawFd;

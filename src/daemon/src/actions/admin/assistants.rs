@@ -173,7 +173,10 @@ fn keep_trash_hidden(admitted: &Admitted, old: &Principal, new: &Principal, new_
             && let Some(after) = new_shares.in_vault(&host.name)
             && let Ok(vault) = host.open_if_answering()
         {
-            vault.trash().keep_hidden(&before, &after);
+            vault
+                .view_beyond_profiles()
+                .trash()
+                .keep_hidden(&before, &after);
         }
     }
 }

@@ -54,7 +54,10 @@ impl Admin for ListFolders {
                 path,
             })
         };
-        let folders = vault.list(&self.path)?.filter(Entry::is_folder);
+        let folders = vault
+            .view_beyond_profiles()
+            .list(&self.path)?
+            .filter(Entry::is_folder);
         let page = Page::new(self.offset, self.limit)?;
         Ok(page.cut_with(folders, describe).into())
     }

@@ -1,6 +1,8 @@
 //! The saved index, on tantivy. It holds rows by key and knows no path: the catalog says which rows
 //! count.
 
+#![expect(clippy::disallowed_methods, reason = "it handles the daemon's cache")]
+
 mod folder;
 mod schema;
 mod segment;

@@ -85,7 +85,7 @@ impl Tracker {
     fn refresh(&mut self, vault: &Vault, top: &VaultPath) {
         let mut sweep = Sweep::default();
         let mut unlisted = BTreeSet::new();
-        match vault.locate_exactly(top) {
+        match vault.view_beyond_profiles().locate_exactly(top) {
             Ok(Some(entry)) => self.take_in(entry, &mut sweep),
             Ok(None) => self.note_if_unseen(vault, top.clone()),
             Err(_) => {
@@ -128,10 +128,13 @@ impl Tracker {
         names.sort_unstable();
         let mut is_whole = true;
         for path in names.iter().filter_map(|name| path.join(name).ok()) {
-            match vault.visible_entry(&folder, path.clone()) {
+            match vault
+                .view_beyond_profiles()
+                .visible_entry(&folder, path.clone())
+            {
                 Ok(Some(entry)) => self.take_in(entry, sweep),
                 Ok(None) => self.note_if_unseen(vault, path),
-                Err(_) if vault.hides(&path, false) => {}
+                Err(_) if vault.view_beyond_profiles().hides(&path, false) => {}
                 Err(_) => is_whole = false,
             }
         }
@@ -153,7 +156,8 @@ impl Tracker {
 
     /// `path` isn't visible. Remembers it if something is there that no rule hides.
     fn note_if_unseen(&mut self, vault: &Vault, path: VaultPath) {
-        let is_hidden = vault.hides(&path, false) || vault.hides(&path, true);
+        let is_hidden = vault.view_beyond_profiles().hides(&path, false)
+            || vault.view_beyond_profiles().hides(&path, true);
         if !is_hidden && stamp_of(vault, &path).is_some() {
             self.unseen.insert(path);
         }
@@ -186,7 +190,7 @@ pub fn is_current(vault: &Vault, catalog: &Catalog, top: &Entry) -> bool {
     }
     let mut files = 0;
     let mut known = 0;
-    let unread = vault.walk(&top.path, |entry| {
+    let unread = vault.view_beyond_profiles().walk(&top.path, |entry| {
         if !entry.is_folder() {
             files += 1;
         }

@@ -3,6 +3,8 @@
 //! A vector is filed under its text's hash, so a passage is embedded once however often its note
 //! changes or moves.
 
+#![expect(clippy::disallowed_methods, reason = "it handles the daemon's cache")]
+
 use std::collections::{HashMap, HashSet};
 use std::error::Error;
 use std::fs;

@@ -1,6 +1,8 @@
 //! The thread that loads the model and embeds what changed. With nothing to do, it sleeps until it
 //! is woken.
 
+#![expect(clippy::disallowed_methods, reason = "it handles the daemon's cache")]
+
 use std::cmp::Reverse;
 use std::io::Read;
 use std::sync::Arc;
