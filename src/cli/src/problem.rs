@@ -137,7 +137,11 @@ fn why_unreachable(cause: &Unreachable) -> String {
             "the daemon stopped before it replied. `jarvis-vault runs` shows whether a change was \
              made."
         }
-        Obstacle::UnknownObject | Obstacle::Other => {
+        Obstacle::UnknownObject => {
+            "the running daemon is older than this command. Run: systemctl --user restart \
+             jarvis-vault"
+        }
+        Obstacle::Other => {
             &format!("the daemon can't be reached ({cause}). `jarvis-vault doctor` finds out why.")
         }
     };

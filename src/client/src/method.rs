@@ -1,12 +1,12 @@
 //! Calling a method so that an error comes back with its fact and its hint.
 
-use protocol::{OBJECT_PATH, TYPED_ERRORS_PATH};
+use protocol::TYPED_ERRORS_PATH;
 use serde::Serialize;
 use zbus::names::BusName;
 use zbus::zvariant::DynamicType;
 use zbus::{Message, Proxy};
 
-use crate::{Failure, Obstacle, Result};
+use crate::Result;
 
 /// A method of the daemon. The proxies' own methods call the documented path, where an error is
 /// only a sentence for a model.
@@ -34,26 +34,15 @@ impl<'a> Method<'a> {
     }
 
     pub async fn call(&self, body: &(impl Serialize + DynamicType)) -> Result<Message> {
-        match self.call_at(TYPED_ERRORS_PATH, body).await {
-            // A daemon goes on running while an upgrade replaces the programs.
-            Err(failure) if failure.is_from(Obstacle::UnknownObject) => {
-                self.call_at(OBJECT_PATH, body).await
-            }
-            reply => reply,
-        }
+        let destination = Some(self.destination.as_ref());
+        let interface = Some(self.proxy.interface());
+        let connection = self.proxy.connection();
+        let call =
+            connection.call_method(destination, TYPED_ERRORS_PATH, interface, self.name, body);
+        Ok(call.await?)
     }
 
     pub async fn call_for_text(&self, body: &(impl Serialize + DynamicType)) -> Result<String> {
         Ok(self.call(body).await?.body().deserialize()?)
-    }
-
-    async fn call_at(&self, path: &str, body: &(impl Serialize + DynamicType)) -> Result<Message> {
-        let destination = Some(self.destination.as_ref());
-        let interface = Some(self.proxy.interface());
-        self.proxy
-            .connection()
-            .call_method(destination, path, interface, self.name, body)
-            .await
-            .map_err(Failure::from)
     }
 }

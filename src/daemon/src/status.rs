@@ -2,8 +2,8 @@
 
 use consent::Principal;
 use protocol::{
-    ActionEffect, Addressee, Error, ErrorKind, Hint, IndexProgress, Notice, Result, RuntimeStatus,
-    Settings, Status, json_chars, keep_within, limits,
+    ActionEffect, Addressee, Error, ErrorKind, Hint, IndexProgress, Notice, Result, Room,
+    RuntimeStatus, Settings, Status, json_chars, limits,
 };
 use vault::{Vault, marker};
 
@@ -153,7 +153,7 @@ fn status_and_progress(
     let for_model = |notice: &Notice| notice.worded_for(Addressee::Model);
     let mut warnings = notices.iter().map(for_model).collect();
     let room = limits::REPLY_CHARS.saturating_sub(json_chars(&status) + SPARE_CHARS);
-    keep_within(&mut warnings, room);
+    Room::chars(room).keep_first(&mut warnings);
     status.warnings = warnings;
     if principal.is_user() {
         notices.truncate(status.warnings.len());

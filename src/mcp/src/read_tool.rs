@@ -2,6 +2,7 @@
 //! that is marked read-only.
 
 use client::{Failure, Result};
+use protocol::calls::{Call, GetStatus};
 use protocol::{
     ActionEffect, ActionEntry, Audience, ErrorKind, Hint, READ_TOOL_NAME, TOOL_NAME, Tool,
 };
@@ -79,7 +80,9 @@ pub fn check(arguments: &mut Map<String, Value>, known: &[ActionEntry]) -> Resul
 
 fn reads(action: &ActionEntry) -> bool {
     action.audience == Audience::Models
-        && (action.effect == ActionEffect::Reads || may_change(action) || action.name == "status")
+        && (action.effect == ActionEffect::Reads
+            || may_change(action)
+            || action.name == GetStatus::NAME)
 }
 
 fn reads_with(action: &ActionEntry, field: &str) -> bool {

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use client::{Assistant, Failure, Result};
-use protocol::calls::{BeginRun, Call, Cancel, EndRun, Envelope, ListChanges};
+use protocol::calls::{BeginRun, Call, Cancel, EndRun, Envelope, GetStatus, ListChanges};
 use protocol::{
     ActionEffect, ActionEntry, Audience, ErrorKind, Fact, Hint, Revision, TASK_RUN, random_token,
     to_json,
@@ -84,7 +84,7 @@ impl Relay {
             Cancel::NAME if !names_run && request.text("requestId").is_none() => {
                 self.cancel_all(&request).await
             }
-            "status" => status::without_path(&self.send(action, request, cancelled).await?),
+            GetStatus::NAME => status::without_path(&self.send(action, request, cancelled).await?),
             _ if !names_run && belongs_in_run(action, &request) => {
                 self.send_in_current_run(action, request, cancelled).await
             }

@@ -1,10 +1,11 @@
 //! The simple tools. Each is an action of the same name, and a model reads only its sentence.
 
+use protocol::calls::{Call, Undo};
 use protocol::{ActionEffect, ActionEntry, Audience};
 use serde::Deserialize;
 
 /// The one action that is both a simple tool and a part of the full tool.
-const UNDO: &str = "undo";
+const UNDO: &str = Undo::NAME;
 
 #[derive(Deserialize)]
 struct Spoken {

@@ -47,7 +47,7 @@ pub use json::{from_object, parse_json, parse_object, read_object, to_json};
 pub use line_ends::with_last_lines_ended;
 pub use mistake::*;
 pub use natural_order::NaturalKey;
-pub use page::{Page, keep_within};
+pub use page::Page;
 pub use path::VaultPath;
 pub use period::Period;
 

@@ -83,8 +83,3 @@ fn checked_limit(limit: Option<u64>, default: usize, most: usize) -> Result<usiz
             .hint(Hint::PageWithOffset)),
     }
 }
-
-/// Cuts a list that isn't paged to `chars` characters, and says whether it had to.
-pub fn keep_within<T: Serialize>(list: &mut Vec<T>, chars: usize) -> bool {
-    Room::chars(chars).keep_first(list)
-}

@@ -112,9 +112,7 @@ pub struct IndexProgress {
     /// Notes embedded, of `total`. Null without a working model.
     pub embedded: Option<usize>,
     /// PDFs indexed, or given up on, of `pdfs`.
-    #[serde(default)]
     pub pdfs_done: usize,
-    #[serde(default)]
     pub pdfs: usize,
 }
 

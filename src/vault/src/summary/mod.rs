@@ -25,16 +25,6 @@ const DIFF_TIME: Duration = Duration::from_secs(2);
 impl Plan {
     /// It also counts the links that are mended in files which the caller can't see.
     pub fn summary_for_user(&self) -> Summary {
-        self.summary_of(chains(&self.steps))
-    }
-
-    pub fn summary_for_caller(&self) -> Summary {
-        let mut chains = chains(&self.steps);
-        chains.retain(|chain| !chain.is_unseen);
-        self.summary_of(chains)
-    }
-
-    fn summary_of(&self, chains: Vec<Chain>) -> Summary {
         let is_undo = self.undoing.is_some();
         let is_mend = |path: &VaultPath| self.is_only_mended(path);
         let source = Source {
@@ -42,7 +32,7 @@ impl Plan {
             is_mend: if is_undo { None } else { Some(&is_mend) },
             is_undo,
         };
-        source.summarize(chains)
+        source.summarize(chains(&self.steps))
     }
 }
 

@@ -4,8 +4,6 @@
 //! Nothing is synced, since a file that a power cut tore fails its checksum and the index is
 //! rebuilt.
 
-#![expect(clippy::disallowed_methods, reason = "it handles the daemon's cache")]
-
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
