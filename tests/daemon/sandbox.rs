@@ -13,7 +13,8 @@ use rustix::process::{Pid, Signal, kill_process};
 use crate::support::*;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_jarvis-vault");
-const SEND: &str = "dbus-send --session --print-reply=literal --dest=io.qvac.Jarvis /io/qvac/Jarvis io.qvac.Jarvis";
+const SEND: &str = "dbus-send --session --print-reply=literal --dest=io.qvac.Jarvis \
+                    /io/qvac/Jarvis io.qvac.Jarvis";
 /// A NUL starts an abstract name.
 const CONNECT: &str =
     r#"perl -MIO::Socket::UNIX -e 'IO::Socket::UNIX->new($ARGV[0] =~ s/^@/\0/r) or exit 1'"#;
@@ -157,8 +158,8 @@ fn it_can_neither_see_nor_answer_a_request_nor_reach_control() {
     );
     works_only_outside(&world, &[], &format!("'{PROGRAM}' config auto-approve on"));
 
-    let owner = "dbus-send --print-reply=literal --dest=org.freedesktop.DBus / org.freedesktop.DBus.GetNameOwner \
-        string:io.qvac.Jarvis";
+    let owner = "dbus-send --print-reply=literal --dest=org.freedesktop.DBus / \
+                 org.freedesktop.DBus.GetNameOwner string:io.qvac.Jarvis";
     let by_unique_name = SEND.replace(
         "--dest=io.qvac.Jarvis",
         &format!("--dest=$({owner} | xargs)"),
@@ -183,7 +184,8 @@ fn it_can_neither_see_nor_answer_a_request_nor_reach_control() {
 #[test]
 fn it_cannot_pose_as_the_notification_server_or_watch_the_bus() {
     let world = world();
-    let bus = "dbus-send --session --print-reply --dest=org.freedesktop.DBus /org/freedesktop/DBus org.freedesktop.DBus";
+    let bus = "dbus-send --session --print-reply --dest=org.freedesktop.DBus \
+               /org/freedesktop/DBus org.freedesktop.DBus";
     works_only_outside(
         &world,
         &[],
@@ -229,7 +231,8 @@ fn it_cannot_touch_the_vault_settings_state_or_daemon() {
 
     let vault = world.snapshot();
     let config = world.config();
-    let overwrite = "mkdir -p ~/vault ~/.config/jarvis && tee ~/vault/note.md ~/.config/jarvis/config.json <<<x";
+    let overwrite = "mkdir -p ~/vault ~/.config/jarvis && tee ~/vault/note.md \
+                     ~/.config/jarvis/config.json <<<x";
     printed(&mut sandbox(&world, &[], overwrite));
     assert_eq!((world.snapshot(), world.config()), (vault, config));
     assert_eq!(
@@ -298,7 +301,8 @@ fn the_working_folder_is_read_only_unless_shared_and_has_no_way_out() {
     let _server = UnixListener::bind(project.join("socket")).unwrap();
     works_only_outside(&world, &["--write", "."], &format!("{CONNECT} socket"));
     let leak = format!(
-        "exec 7<../vault/note.md; cat <&7; '{PROGRAM}' sandbox -- ls /proc/self/fd/7 || echo ', closed'"
+        "exec 7<../vault/note.md; cat <&7; '{PROGRAM}' sandbox -- ls /proc/self/fd/7 || echo \
+         ', closed'"
     );
     assert_eq!(
         printed(in_project(&world, "bash").args(["-c", &leak])),

@@ -115,8 +115,8 @@ impl ConfigFolders {
                 .any(|list| last.iter().all(|entry| list.contains(entry)))
             {
                 let warning = format!(
-                    "{folder}/{APP_SETTINGS} is missing. Its last good excluded files hold until it is \
-                 back. To be rid of them, the user can save {{}} as that file."
+                    "{folder}/{APP_SETTINGS} is missing. Its last good excluded files hold \
+                     until it is back. To be rid of them, the user can save {{}} as that file."
                 );
                 now.keep(folder, Some(last), warning);
             }

@@ -9,7 +9,8 @@ fn a_base_is_printed_from_a_file_from_flags_or_from_a_pipe() {
     let table = "file.name\trating\tformula.cost\nEmma\t10\t6\nDune\t9\t8.5\nformula.cost: 14.5\n";
     assert_eq!(shell.ok("base Books"), table);
     assert_eq!(succeeded(shell.run("base -", BOOKS.as_bytes())), table);
-    let flags = "--filter 'rating > 0' --formula 'cost=price * 2' --sort -rating --summary formula.cost=Sum";
+    let flags = "--filter 'rating > 0' --formula 'cost=price * 2' --sort -rating --summary \
+                 formula.cost=Sum";
     assert_eq!(
         shell.ok(&format!(
             "base {flags} --column file.name --column rating --column formula.cost"

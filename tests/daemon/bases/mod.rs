@@ -9,10 +9,10 @@ mod tables;
 use crate::support::{Peer, Value, World, json};
 
 const BOOKS: &str = "filters:\n  and:\n    - categories.contains(link(\"Books\"))\n\
-    formulas:\n  cost: price * 2\n\
-    views:\n  - type: table\n    name: Best\n    order: [file.name, rating, formula.cost]\n    \
-    sort:\n      - property: rating\n        direction: DESC\n    summaries:\n      formula.cost: Sum\n  \
-    - type: table\n    name: By author\n    filters: list(author).contains(this)\n    order: [file.name, read]\n";
+    formulas:\n  cost: price * 2\nviews:\n  - type: table\n    name: Best\n    order: \
+    [file.name, rating, formula.cost]\n    sort:\n      - property: rating\n        \
+    direction: DESC\n    summaries:\n      formula.cost: Sum\n  - type: table\n    name: \
+    By author\n    filters: list(author).contains(this)\n    order: [file.name, read]\n";
 
 const LIBRARY: [(&str, &str); 5] = [
     ("Books.md", "All of them.\n"),
@@ -20,7 +20,8 @@ const LIBRARY: [(&str, &str); 5] = [
     ("Frank.md", "A writer.\n"),
     (
         "shelf/Dune.md",
-        "---\ncategories: [\"[[Books]]\"]\nauthor: \"[[Frank]]\"\nrating: 9\nprice: 4.25\nread: 2031-02-03\n---\n",
+        "---\ncategories: [\"[[Books]]\"]\nauthor: \"[[Frank]]\"\nrating: 9\nprice: 4.25\n\
+         read: 2031-02-03\n---\n",
     ),
     (
         "shelf/Emma.md",

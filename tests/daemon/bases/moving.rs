@@ -4,7 +4,8 @@ use super::*;
 
 #[test]
 fn a_move_rewrites_the_links_in_bases_and_undo_puts_them_back() {
-    let block = "```base\nfilters: '!file.hasLink(\"Books\")'\n```\n\n```js\nlink(\"Books\")\n```\n![[Books.base#Best]]\n";
+    let block = "```base\nfilters: '!file.hasLink(\"Books\")'\n```\n\n```js\nlink(\"Books\")\n```\n\
+                 ![[Books.base#Best]]\n";
     let (world, peer) = library(&[("Other.md", block)]);
     let table = peer.act(at("Books.base")).unwrap();
     let request = json!({

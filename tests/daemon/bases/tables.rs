@@ -5,7 +5,8 @@ use crate::support::{Refused, column, eventually, with};
 
 #[test]
 fn properties_have_the_types_of_types_json() {
-    let note = "\u{feff}---\r\ncode: 2031-01-01\r\nPages: \"412\"\r\nday: 2031/2/3\r\nat: 2031-02-03T09:30\r\n---\r\n";
+    let note = "\u{feff}---\r\ncode: 2031-01-01\r\nPages: \"412\"\r\nday: 2031/2/3\r\n\
+                at: 2031-02-03T09:30\r\n---\r\n";
     let types = r#"{"types": {"code": "text", "pages": "number", "day": "date"}}"#;
     let (_world, peer) = library(&[("n.md", note), (".obsidian/types.json", types)]);
     let values = value(
@@ -81,7 +82,8 @@ fn hidden_notes_count_in_no_row_sum_backlink_or_error() {
     );
     let (_other, without) = library(&[("n.md", "[[Secret]]")]);
     assert_eq!(peer.act(at("Books.base")), without.act(at("Books.base")));
-    let asked = "[file('private/Secret.md'), file.links[0].asFile(), link('Secret').linksTo('Frank'), file('Frank').backlinks]";
+    let asked = "[file('private/Secret.md'), file.links[0].asFile(), \
+                 link('Secret').linksTo('Frank'), file('Frank').backlinks]";
     assert_eq!(
         value(&peer, "n.md", asked),
         json!([null, null, false, ["[[shelf/Dune.md|Dune]]"]])

@@ -173,7 +173,8 @@ fn a_batch_is_all_or_nothing() {
     assert_eq!(shell.file("a.md"), "a");
 
     let saved = format!(
-        "\u{feff}[{first},\r\n{{\"action\": \"move\", \"path\": \"a.md\", \"destination\": \"b.md\"}}]\r\n"
+        "\u{feff}[{first},\r\n{{\"action\": \"move\", \"path\": \"a.md\", \"destination\": \
+         \"b.md\"}}]\r\n"
     );
     std::fs::write(shell.scratch("changes.json"), saved).unwrap();
     shell.ok("batch changes.json");

@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 use super::Shell;
 use crate::support::column;
 
-const JSON: &str = "\u{feff}{\r\n\t// mine\r\n\t\"theme\": \"dark\",\r\n\t\"UNDER\": {\r\n\t\t\"other\": {\"command\": \"x\"}\r\n\t}\r\n}\r\n";
+const JSON: &str = "\u{feff}{\r\n\t// mine\r\n\t\"theme\": \"dark\",\r\n\t\"UNDER\": {\r\n\
+                    \t\t\"other\": {\"command\": \"x\"}\r\n\t}\r\n}\r\n";
 const TOML: &str = "# mine\r\nmodel = 'x'\r\n\r\n[mcp_servers.other]\r\ncommand = \"x\" # too\r\n";
 const OPENCODE: &str = ".config/opencode/opencode.json";
 const GOOSE: &str = ".config/goose/config.yaml";
@@ -259,7 +260,8 @@ fn parsed(shell: &Shell, file: &str) -> Value {
 #[test]
 fn gooses_file_keeps_its_other_lines_and_what_the_user_added_to_our_entry() {
     let shell = Shell::with(&[]);
-    let others = "extensions: # mine\r\n    other:\r\n        args:\r\n        - x\r\n\r\n# last\r\nA: b\r\n";
+    let others = "extensions: # mine\r\n    other:\r\n        args:\r\n        - x\r\n\r\n\
+                  # last\r\nA: b\r\n";
     for before in [others, "extensions: {}\nA: b\n"] {
         put(&shell, GOOSE, before);
         shell.ok("connect goose --as coder");

@@ -139,7 +139,8 @@ fn only_ours_are_taken_out() {
     let shell = Shell::with(&[]);
     let vault = shell.vault();
     let own = format!(
-        "{{\n  \"permissions\": {{\n    \"allow\": [\"Bash\"],\n    \"deny\": [\n      \"Read(/{}/**)\",\n      \"Bash(obsidian *)\"\n    ]\n  }}\n}}\n",
+        "{{\n  \"permissions\": {{\n    \"allow\": [\"Bash\"],\n    \"deny\": [\n      \
+         \"Read(/{}/**)\",\n      \"Bash(obsidian *)\"\n    ]\n  }}\n}}\n",
         vault.display()
     );
     for before in [&*own, r#"{"permissions": {"allow": ["Bash"]}}"#] {
@@ -168,7 +169,8 @@ fn only_ours_are_taken_out() {
 #[test]
 fn codex_may_do_no_more_than_before_and_gets_its_default_back() {
     let shell = Shell::with(&[]);
-    let writing = "sandbox_mode = \"workspace-write\"\n\n[sandbox_workspace_write]\nexclude_slash_tmp = true\n";
+    let writing = "sandbox_mode = \"workspace-write\"\n\n[sandbox_workspace_write]\n\
+                   exclude_slash_tmp = true\n";
     for (before, expected) in [
         ("", "extends = \":read-only\""),
         (
@@ -178,14 +180,16 @@ fn codex_may_do_no_more_than_before_and_gets_its_default_back() {
         ("sandbox_mode = \"read-only\"\n", "extends = \":read-only\""),
         (
             writing,
-            "extends = \":workspace\"\n\n[permissions.jarvis-vault.filesystem]\n\":slash_tmp\" = \"read\"",
+            "extends = \":workspace\"\n\n[permissions.jarvis-vault.filesystem]\n\
+             \":slash_tmp\" = \"read\"",
         ),
         (
             "default_permissions = \":danger-full-access\"\n",
             "\":root\" = \"write\"",
         ),
         (
-            "default_permissions = \"mine\" # strict\n\n[permissions.mine]\nextends = \":read-only\"\n",
+            "default_permissions = \"mine\" # strict\n\n[permissions.mine]\n\
+             extends = \":read-only\"\n",
             "extends = \"mine\"",
         ),
         (

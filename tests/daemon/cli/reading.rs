@@ -4,8 +4,9 @@ use serde_json::json;
 
 use super::Shell;
 
-const BREAD: &str = "---\ntags: [recipe]\nrating: 7\n---\n# Bread\n\n## Dough\n\nRye flour and [[Water]], not [[Milk]]. ^mix\n\n\
-    ## Oven\n\n- [ ] preheat\n- [x] buy a stone\n";
+const BREAD: &str = "---\ntags: [recipe]\nrating: 7\n---\n# Bread\n\n## Dough\n\n\
+                     Rye flour and [[Water]], not [[Milk]]. ^mix\n\n## Oven\n\n- [ ] preheat\n\
+                     - [x] buy a stone\n";
 
 #[test]
 fn each_view_of_a_note() {

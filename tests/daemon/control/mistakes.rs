@@ -98,7 +98,8 @@ fn each_line_that_matches_nothing_is_named_with_its_fix() {
             ""
         };
         let expected = format!(
-            "line {number} of .obsidian-agentignore matches nothing: {line} => {holds}You probably mean: {fix}"
+            "line {number} of .obsidian-agentignore matches nothing: {line} => {holds}You \
+             probably mean: {fix}"
         );
         assert_eq!(*found, expected);
     }

@@ -127,7 +127,8 @@ impl Pdf {
     fn page_with(mut self, content: &str, resources: &str) -> Self {
         let content = self.stream("", content);
         let keys = format!(
-            "/MediaBox[0 0 612 792]/Contents {content} 0 R/Resources<</Font<</F {FONT}>>{resources}>>"
+            "/MediaBox[0 0 612 792]/Contents {content} 0 R/Resources<</Font<</F \
+             {FONT}>>{resources}>>"
         );
         let page = self.add(format!("<</Type/Page/Parent {PAGE_TREE} 0 R{keys}>>"));
         self.pages.push(page);

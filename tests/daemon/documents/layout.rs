@@ -99,7 +99,8 @@ fn words_come_out_as_someone_would_type_them() {
         ),
         (
             shown(
-                "/Span <</ActualText <FEFF05DD>>> BDC (m) Tj EMC /Span <</ActualText <FEFF05D9>>> BDC (y) Tj EMC",
+                "/Span <</ActualText <FEFF05DD>>> BDC (m) Tj EMC /Span <</ActualText \
+                 <FEFF05D9>>> BDC (y) Tj EMC",
             ),
             "ים",
         ),

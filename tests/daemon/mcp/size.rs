@@ -18,7 +18,10 @@ fn tokens(texts: [&str; 2]) -> [usize; 2] {
         .map(|it| it.parse().unwrap())
         .collect();
     counts.try_into().unwrap_or_else(|_| {
-        report("NOT RUN with the real tokenizer, which could not be downloaded. The counts are estimates.");
+        report(
+            "NOT RUN with the real tokenizer, which could not be downloaded. The counts \
+             are estimates.",
+        );
         texts.map(|text| (text.len() as f64 / BYTES_A_TOKEN) as usize)
     })
 }

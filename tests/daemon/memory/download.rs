@@ -239,7 +239,8 @@ fn a_proxy_that_cannot_be_used_is_not_gone_around() {
 #[test]
 fn a_download_goes_on_after_a_drop_and_in_the_next_run() {
     let world = remembering(&[]);
-    let more = "HTTP/1.1 206 Partial Content\r\nContent-Range: bytes 4-99/*\r\nContent-Length: 96\r\n\r\n456";
+    let more = "HTTP/1.1 206 Partial Content\r\nContent-Range: bytes 4-99/*\r\n\
+                Content-Length: 96\r\n\r\n456";
     let hub = Server::answering(&[&format!("{OK}0123"), more, NOT_FOUND]);
     assert!(install(&world, &hub.url("http"), &[]).contains("Run this again to go on"));
     assert_eq!(

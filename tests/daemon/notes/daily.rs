@@ -15,7 +15,8 @@ fn a_new_note_starts_from_the_vaults_template() {
     let world = World::trusting();
     world.put(
         SETTINGS,
-        "\u{feff}{\"folder\": \"Log/\", \"format\": \"YYYY/MM/Do [of] MMM\", \"template\": \"T/Day\"}\r\n",
+        "\u{feff}{\"folder\": \"Log/\", \"format\": \"YYYY/MM/Do [of] MMM\", \"template\": \
+         \"T/Day\"}\r\n",
     );
     world.put(".obsidian/templates.json", r#"{"dateFormat": "D.M.YYYY"}"#);
     world.put(

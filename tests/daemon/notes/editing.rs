@@ -4,7 +4,8 @@ use std::os::unix::fs::PermissionsExt;
 use super::{act, edit};
 use crate::support::{Refused, Value, World, json, with};
 
-const PLAN: &str = "# Trip\n## Monday\n### Tasks\nbook\n\n## Tuesday\nrest\n### Tasks\npack\n\n## Costs\n  ```\n  # x\n  ```\n";
+const PLAN: &str = "# Trip\n## Monday\n### Tasks\nbook\n\n## Tuesday\nrest\n### Tasks\npack\n\n\
+                    ## Costs\n  ```\n  # x\n  ```\n";
 
 fn append(path: &str, content: &str, more: Value) -> Value {
     with(

@@ -5,7 +5,8 @@ use crate::support::{Refused, Value, World, column, json};
 
 const KANBAN: &str =
     "%% kanban:settings\n```\n{\"kanban-plugin\":\"board\",\"list-collapse\":[false]}\n```\n%%";
-const DRAWING: &str = "## Drawing\n```compressed-json\nN4KAkARALgngDgUwgLgAQQQDwMYEMA2AlgCYBOuA\n\n7hADTgQBuCpAzoQPYB2KqATL\n```\n%%";
+const DRAWING: &str = "## Drawing\n```compressed-json\nN4KAkARALgngDgUwgLgAQQQDwMYEMA2AlgCYBOuA\n\n\
+                       7hADTgQBuCpAzoQPYB2KqATL\n```\n%%";
 
 fn append(world: &World, heading: Option<&str>, content: &str) -> Value {
     act(
@@ -70,7 +71,8 @@ fn a_board_keeps_its_archive_and_a_drawing_its_data() {
     let world = World::trusting();
     let board = |cards: &str| {
         format!(
-            "---\n\nkanban-plugin: board\n\n---\n\n## Done\n\n**Complete**\n{cards}\n\n\n***\n\n## Archive\n\n- [x] z\n\n{KANBAN}"
+            "---\n\nkanban-plugin: board\n\n---\n\n## Done\n\n**Complete**\n{cards}\n\n\n\
+             ***\n\n## Archive\n\n- [x] z\n\n{KANBAN}"
         )
     };
     world.put("n.md", board("- [x] a"));
@@ -226,7 +228,8 @@ fn tasks_in_comment_blocks_are_not_listed_and_tags_after_markup_are() {
     let world = World::trusting();
     world.put(
         "a.md",
-        "100%% sure\n%%\n- [ ] no\n\n- [ ] no\n%%\n- [ ] one %% c %%\n\n> %%\n> - [ ] no\n> %%\n\n- [ ] two\n",
+        "100%% sure\n%%\n- [ ] no\n\n- [ ] no\n%%\n- [ ] one %% c %%\n\n> %%\n> - [ ] no\n\
+         > %%\n\n- [ ] two\n",
     );
     let tasks = act(&world, json!({"action": "tasks"})).unwrap();
     assert_eq!(column(&tasks["tasks"], "text"), ["one %% c %%", "two"]);

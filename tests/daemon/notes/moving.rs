@@ -8,9 +8,10 @@ fn each_link_is_rewritten_in_its_own_style_with_one_approval_and_one_undo() {
         let bare_url = bare.replace(' ', "%20");
         let url = path.replace(' ', "%20");
         format!(
-            "\u{feff}---\r\nup: \"[[{bare}]]\" # why\r\n---\r\n[t]({bare_url}.md#N) [[{path}]] [t](/{url}.md) \
-             ![[{bare}#^b]] [t](<../{path}.md>) %% [[{bare}.md]] %%\n\n| a |\n|---|\n| [[{bare}\\|t]] |\n\n\
-             ```\n[[Old Map]]\n```\n`[[Old Map]]` <!-- [[Old Map]] -->"
+            "\u{feff}---\r\nup: \"[[{bare}]]\" # why\r\n---\r\n\
+             [t]({bare_url}.md#N) [[{path}]] [t](/{url}.md) ![[{bare}#^b]] [t](<../{path}.md>) \
+             %% [[{bare}.md]] %%\n\n| a |\n|---|\n| [[{bare}\\|t]] |\n\n```\n[[Old Map]]\n```\n\
+             `[[Old Map]]` <!-- [[Old Map]] -->"
         )
     };
     let canvas =

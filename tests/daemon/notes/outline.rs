@@ -1,8 +1,8 @@
 use super::{act, edit};
 use crate::support::{Refused, World, column, json, with};
 
-const NOTE: &str = "\u{feff}---\r\ndue: 2031-02-03\r\ntags: [trip]\r\n---\r\n# Été\r\n#4k #thé #猫 #2031 #TRIP\r\n\
-                    ## Hotel\r\nBy the harbour ^room\r\n\r\n# End\r\n";
+const NOTE: &str = "\u{feff}---\r\ndue: 2031-02-03\r\ntags: [trip]\r\n---\r\n# Été\r\n\
+                    #4k #thé #猫 #2031 #TRIP\r\n## Hotel\r\nBy the harbour ^room\r\n\r\n# End\r\n";
 
 #[test]
 fn an_outline_leads_into_read() {

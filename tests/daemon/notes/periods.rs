@@ -126,7 +126,8 @@ fn a_missing_heading_is_added() {
     ] {
         add(heading, content).unwrap();
     }
-    let expected = "## Log\n- 1\n\n### Work\n- 4\n\n## Ideas\n### A\n### A\n\n## Food\n- 2\n- 3\n\n# C# notes\n5\n";
+    let expected = "## Log\n- 1\n\n### Work\n- 4\n\n## Ideas\n### A\n### A\n\n## Food\n- 2\n- 3\n\n\
+                    # C# notes\n5\n";
     assert_eq!(world.text("2031-02-03.md"), expected);
     assert!(
         add("A", "x")
@@ -164,7 +165,8 @@ fn the_journals_plugin_sets_the_days_note_up() {
     act(&world, daily(json!({"content": "- a"}))).unwrap();
     assert_eq!(
         world.text("Life/2031/Day 03.02.2031.md"),
-        "---\njournal: Life\njournal-date: 2031-02-03\n---\n# Day 03.02.2031 of Life, 04.02.2031\n- a\n"
+        "---\njournal: Life\njournal-date: 2031-02-03\n---\n\
+         # Day 03.02.2031 of Life, 04.02.2031\n- a\n"
     );
 
     let work = with(

@@ -174,7 +174,8 @@ fn without_a_declared_type_the_old_value_gives_it() {
     }
     let set = json!({"Done": "false", "rating": " 8.5", "day": "4 March 2031", "isbn": 12, "by": "[[B]], [[C]]", "free": "7"});
     change(&world, json!({"set": set})).unwrap();
-    let after = "---\ndone: false\nrating: 8.5\nday: 2031-03-04\nisbn: \"12\"\nby: [\"[[B]]\", \"[[C]]\"]\nfree: \"7\"\n---\n";
+    let after = "---\ndone: false\nrating: 8.5\nday: 2031-03-04\nisbn: \"12\"\n\
+                 by: [\"[[B]]\", \"[[C]]\"]\nfree: \"7\"\n---\n";
     assert_eq!(world.text("n.md"), after);
 
     world.put("Form.md", before);

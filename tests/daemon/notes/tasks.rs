@@ -66,8 +66,11 @@ fn the_box_gives_the_state() {
 #[test]
 fn a_query_filters() {
     let world = World::trusting();
-    world
-        .put("a.md", "- [ ] pay the RENT #home/flat\n- [ ] don’t rent a car #homework\n- [x] buy milk #Home `#work`\n");
+    world.put(
+        "a.md",
+        "- [ ] pay the RENT #home/flat\n- [ ] don’t rent a car #homework\n\
+         - [x] buy milk #Home `#work`\n",
+    );
     let cases = [
         ("rent", "pay don’t"),
         ("rent pay", "pay"),
@@ -90,8 +93,9 @@ fn a_query_filters() {
     );
     act(&world, json!({"action": "tasks", "tag": "a, b"})).refused("InvalidRequest");
 
-    let foreign = "done after 2031-01-01; not done; done; #home due before tomorrow; due today; path includes Work; \
-                   (a OR b) c; priority is high; has due date; sort by due; path:Work; due<2031-01-01; /re.t/; a | b; a OR";
+    let foreign = "done after 2031-01-01; not done; done; #home due before tomorrow; due \
+                   today; path includes Work; (a OR b) c; priority is high; has due date; \
+                   sort by due; path:Work; due<2031-01-01; /re.t/; a | b; a OR";
     for query in foreign.split("; ") {
         let message =
             act(&world, json!({"action": "tasks", "query": query})).refused("InvalidRequest");

@@ -36,7 +36,8 @@ fn a_daily_template_knows_the_days_around_it() {
 fn templaters_dates_and_title_are_filled_and_its_code_stays() {
     let code = "<%* await tp.file.move('x') %>";
     let template = format!(
-        "<% tp.file.title %> <% tp.date.now(\"D MMM\", -1, tp.file.title, \"YYYY-MM-DD\") %> {code}\n\n"
+        "<% tp.file.title %> <% tp.date.now(\"D MMM\", -1, tp.file.title, \"YYYY-MM-DD\") %> \
+         {code}\n\n"
     );
     let (text, reply) = start_day("Meta/Templates/Day", &template);
     assert_eq!(text, format!("2031-03-01 28 Feb {code}\n\n# Log\n"));

@@ -37,9 +37,10 @@ fn links_wait_for_a_note_that_is_unwritten_or_invisible() {
 
 #[test]
 fn check_says_which_heading_or_block_is_missing() {
-    let plan = "# Plan\n## Q&A: *why*?\n### Détails\n## C# notes\ntext ^Kept\n\n```\n# Code\n```\n[[#plan]] [[#Own]]";
-    let sound = "[[Plan#q&a why]] [[Plan#Plan#DÉTAILS]] [t](Plan.md#C%20notes) [[Plan#C# notes]] ![[Plan#^kept]] \
-        [[x.png#top]] [[Plan#]]";
+    let plan = "# Plan\n## Q&A: *why*?\n### Détails\n## C# notes\ntext ^Kept\n\n```\n# Code\n```\n\
+                [[#plan]] [[#Own]]";
+    let sound = "[[Plan#q&a why]] [[Plan#Plan#DÉTAILS]] [t](Plan.md#C%20notes) [[Plan#C# notes]] \
+                 ![[Plan#^kept]] [[x.png#top]] [[Plan#]]";
     let broken = "[[Plan#Gone]] [[Plan#^gone]] [[Plan#Code]] [[Plan#Détails#Plan]] [[Lost#Plan]]";
     indexed_or_not(
         &[

@@ -39,7 +39,8 @@ fn properties_match_by_part_exactly_or_by_comparison() {
         ),
         (
             "b.md",
-            "\u{feff}---\r\nStatus: Unread\r\npages: \"100\"\r\ndue: 2031-10-01T09:00\r\nempty: \"\"\r\n---\r\n",
+            "\u{feff}---\r\nStatus: Unread\r\npages: \"100\"\r\ndue: 2031-10-01T09:00\r\n\
+             empty: \"\"\r\n---\r\n",
         ),
         (
             "c.md",

@@ -37,8 +37,8 @@ fn properties_are_listed_most_used_first_with_obsidians_types() {
                 .collect::<Vec<_>>()
                 .join(", ")
         };
-        let all = "rating number 3, year text 2, by multitext 1, done checkbox 1, due date 1, note text 1, \
-            seen datetime 1, tags tags 1";
+        let all = "rating number 3, year text 2, by multitext 1, done checkbox 1, due date 1, \
+                   note text 1, seen datetime 1, tags tags 1";
         assert_eq!(listed(""), all);
         assert_eq!(listed("d/c.md"), "note text 1, rating number 1");
     });

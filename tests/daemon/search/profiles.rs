@@ -16,7 +16,8 @@ const SEEN: [(&str, &str); 4] = [
 const UNSEEN: [(&str, &str); 4] = [
     (
         "Diary.md",
-        "---\nrating: 5\nsecret: 1\n---\n# Heron\nheron secret #bird #own [[b]] [[nowhere]]\n- [ ] hide",
+        "---\nrating: 5\nsecret: 1\n---\n# Heron\nheron secret #bird #own [[b]] [[nowhere]]\n\
+         - [ ] hide",
     ),
     ("Map.md", "# Top\negret [[Diary]]"),
     ("Work/HR/B.md", "---\nbad: [x\n---\nheron [[a]]"),

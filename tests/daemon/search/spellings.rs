@@ -135,8 +135,9 @@ fn check_tells_a_conflict_copy_by_its_original() {
 
 #[test]
 fn a_templates_placeholders_are_no_broken_links() {
-    let template = "---\ntitle: {{title}} of {{date}}\n---\n[[<% tp.date.now(\"YYYY-MM-DD\", -1) %>|Yesterday]] ![[{{date:gggg-ww}}#Goals]] [[t#{{title}}]]\n\
-        [here](<% tp.file.path(true) %>) [[Gone|{{title}}]]";
+    let template = "---\ntitle: {{title}} of {{date}}\n---\n\
+        [[<% tp.date.now(\"YYYY-MM-DD\", -1) %>|Yesterday]] ![[{{date:gggg-ww}}#Goals]] \
+        [[t#{{title}}]]\n[here](<% tp.file.path(true) %>) [[Gone|{{title}}]]";
     indexed_or_not(&[("Templates/t.md", template)], |peer| {
         let findings = peer.all_pages(json!({"action": "check"}), "findings");
         assert!(

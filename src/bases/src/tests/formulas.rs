@@ -73,7 +73,8 @@ fn the_functions_do_what_the_help_says() {
             json!([true, "123", false, 5, true]),
         ),
         (
-            "[true.isType('boolean'), [].isType('list'), missing.isType('null'), 1.isType('string')]",
+            "[true.isType('boolean'), [].isType('list'), missing.isType('null'), \
+             1.isType('string')]",
             json!([true, true, true, false]),
         ),
         (
@@ -81,7 +82,8 @@ fn the_functions_do_what_the_help_says() {
             json!(["Élan Vital", false, true]),
         ),
         (
-            "[[1, 2, 3].reduce(acc + value, 0), [5, 6].map([7].map(value + index)), [1, [2, [3]]].flat()]",
+            "[[1, 2, 3].reduce(acc + value, 0), [5, 6].map([7].map(value + index)), [1, [2, \
+             [3]]].flat()]",
             json!([6, [[7], [7]], [1, 2, 3]]),
         ),
         (
@@ -127,7 +129,8 @@ fn files_links_and_properties_are_reached() {
             json!([1, ["[[Books/book 9.md|book 9]]"]]),
         ),
         (
-            "[file.hasTag('x', 'desert'), file.hasTag('#sf'), file.hasTag('s'), tags.contains('#SF')]",
+            "[file.hasTag('x', 'desert'), file.hasTag('#sf'), file.hasTag('s'), \
+             tags.contains('#SF')]",
             json!([true, true, false, true]),
         ),
         (
@@ -199,7 +202,8 @@ fn an_error_says_what_is_wrong_and_where() {
         ("/(/.matches('a')", "this regex is invalid"),
         (
             "file.hastag('a')",
-            "character 6 of `file.hastag('a')`: there is no function \"hastag\". Did you mean \"hasTag\"?",
+            "character 6 of `file.hastag('a')`: there is no function \"hastag\". Did you mean \
+             \"hasTag\"?",
         ),
         ("if(1)", "if() takes 2 or 3 arguments, not 1"),
         ("formula.other", "there is no formula \"other\""),

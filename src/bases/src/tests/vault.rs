@@ -11,8 +11,9 @@ use crate::{FileId, FileLink, FileStats, Files, PropertyType, Query};
 const NOTES: [(&str, &str); 6] = [
     (
         "Books/Dune.md",
-        "---\nauthor: \"[[Frank]]\"\nrating: 5\nread: 2031-01-31\ndone: true\ntags: [sf/classic]\nStatus: Done\n\
-         code: 2031-01-01\npages: \"412\"\nbought: 2030/2/3\nspace key: é\nshelf: {row: 2}\n---\n#Desert ![[map.png]] [[Emma#Part 1]]",
+        "---\nauthor: \"[[Frank]]\"\nrating: 5\nread: 2031-01-31\ndone: true\n\
+         tags: [sf/classic]\nStatus: Done\ncode: 2031-01-01\npages: \"412\"\nbought: 2030/2/3\n\
+         space key: é\nshelf: {row: 2}\n---\n#Desert ![[map.png]] [[Emma#Part 1]]",
     ),
     (
         "Books/Emma.md",

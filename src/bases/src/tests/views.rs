@@ -4,8 +4,11 @@ use super::vault::table;
 use crate::check;
 
 fn books(view: &str) -> Value {
-    table(&format!("filters: file.inFolder('Books')\nsummaries: {{twice: values.sum() * 2}}\nviews: [{{{view}}}]"))
-        .unwrap()
+    table(&format!(
+        "filters: file.inFolder('Books')\nsummaries: {{twice: values.sum() * 2}}\n\
+         views: [{{{view}}}]"
+    ))
+    .unwrap()
 }
 
 fn names(table: &Value) -> Vec<&str> {
@@ -32,7 +35,8 @@ fn rows_sort_as_people_expect_with_empty_values_last() {
         ["book 9", "book 10", "Dune", "Emma"]
     );
     let by_two = books(
-        "sort: [{column: note.read, direction: DESC}, {property: rating, direction: desc}], limit: 3",
+        "sort: [{column: note.read, direction: DESC}, {property: rating, direction: desc}], \
+         limit: 3",
     );
     assert_eq!(
         (names(&by_two), &by_two["total"]),

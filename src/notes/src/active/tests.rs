@@ -102,14 +102,16 @@ fn code_that_a_plugin_runs_is_named() {
 fn links_local_embeds_and_shown_code_are_inert() {
     for text in [
         "[a](https://e.org) <https://e.org> https://e.org <a href=\"https://e.org\">a</a>",
-        "![[a.png]] ![](a.png) [b](https://e.org) ![](data:image/png;base64,AA) <img src=\"a.png\">",
+        "![[a.png]] ![](a.png) [b](https://e.org) ![](data:image/png;base64,AA) <img \
+         src=\"a.png\">",
         "[![badge](a.png)](https://e.org) \\![a](https://e.org)",
         "![[a.png]] [site][1]\n\n[1]: https://e.org",
         "`![](https://e.org/a)` and `<script>`",
         "```html\n<img src=\"https://e.org/a\"><script>x</script>\n```",
         "````md\n```dataviewjs\nx\n```\n````",
         "```js\nfetch('https://e.org')\n```",
-        "```dataview\nLIST FROM \"Books\" WHERE a < 3 AND !done\n```\n`= this.file.name`\n```tasks\nnot done\n```",
+        "```dataview\nLIST FROM \"Books\" WHERE a < 3 AND !done\n```\n`= this.file.name`\n\
+         ```tasks\nnot done\n```",
         "5 <% of all, a<b, <span style=\"color: red\">c</span>, dataviewjs",
     ] {
         assert_eq!(found(ActiveFormat::Note, text), [""; 0], "{text}");

@@ -33,12 +33,14 @@ fn a_picture_is_followed_wherever_it_is_shown() {
     let cases = [
         (
             "a.md",
-            "---\nimage: [[@]]\nbanner: @\ncovers: [\"@\", @]\nurl: https://example.org/old.png\n---\n",
+            "---\nimage: [[@]]\nbanner: @\ncovers: [\"@\", @]\n\
+             url: https://example.org/old.png\n---\n",
         ),
         ("a.md", "---\nbroken: a: b\nimage: \"![[@]]\"\n---\n"),
         (
             "a.md",
-            "a <img width=3 src=\"@\"> <IMG SRC='@?v=2'>\n\n<a href=@>x</a>\n\n<!-- <img src=\"old.png\"> -->\n",
+            "a <img width=3 src=\"@\"> <IMG SRC='@?v=2'>\n\n<a href=@>x</a>\n\n\
+             <!-- <img src=\"old.png\"> -->\n",
         ),
         (
             "a.md",
@@ -63,7 +65,8 @@ fn a_tag_is_followed_in_queries_and_cards() {
     let cases = [
         (
             "a.base",
-            "filters:\n  or:\n    - file.hasTag(\"x\", \"@/sub\")\n    - '!tags.containsAny(\"#@\", ''@'')'\n",
+            "filters:\n  or:\n    - file.hasTag(\"x\", \"@/sub\")\n    - \
+             '!tags.containsAny(\"#@\", ''@'')'\n",
         ),
         (
             "a.base",
@@ -75,16 +78,19 @@ fn a_tag_is_followed_in_queries_and_cards() {
         ),
         (
             "a.md",
-            "```dataview\nLIST FROM #@ AND -#@/x AND [[N#old]]\nWHERE contains(file.etags, \"#@\")\n```\n",
+            "```dataview\nLIST FROM #@ AND -#@/x AND [[N#old]]\n\
+             WHERE contains(file.etags, \"#@\")\n```\n",
         ),
         (
             "a.md",
-            "```dataviewjs\n// it's\ndv.pages('#@ or \"old\"').where(p => p.tags.includes(\"@\"))\n```\n",
+            "```dataviewjs\n// it's\ndv.pages('#@ or \"old\"').where(p => \
+             p.tags.includes(\"@\"))\n```\n",
         ),
         ("a.md", "`$= dv.pages(\"#@\").length` `#old`\n"),
         (
             "a.md",
-            "```tasks\n(tags include #@) OR (tag does not include @)\ndescription includes #@\n```\n",
+            "```tasks\n(tags include #@) OR (tag does not include @)\ndescription includes #@\n\
+             ```\n",
         ),
         (
             "a.md",
@@ -128,15 +134,18 @@ fn a_folder_is_followed_in_queries() {
     let cases = [
         (
             "a.base",
-            "filters: file.inFolder(\"@/\") || \"@/x\" == file.folder || file.inFolder(\"Media/Older\")\n",
+            "filters: file.inFolder(\"@/\") || \"@/x\" == file.folder || \
+             file.inFolder(\"Media/Older\")\n",
         ),
         (
             "a.base",
-            "filters: file.path.startsWith('@') && file.path != \"@/a.md\" && file.folder.contains(\"@\")\n",
+            "filters: file.path.startsWith('@') && file.path != \"@/a.md\" && \
+             file.folder.contains(\"@\")\n",
         ),
         (
             "a.md",
-            "> ```dataview\n> TABLE x AS \"y\"\n> FROM \"@\" AND -\"@/a\" WHERE contains(file.path, \"@\")\n> ```\n",
+            "> ```dataview\n> TABLE x AS \"y\"\n> FROM \"@\" AND -\"@/a\" WHERE \
+             contains(file.path, \"@\")\n> ```\n",
         ),
         (
             "a.md",
@@ -144,7 +153,8 @@ fn a_folder_is_followed_in_queries() {
         ),
         (
             "a.md",
-            "```tasks\npath does not include @\nfolder includes @/\n```\n```query\npath:@ path:\"@/a\"\n```\n",
+            "```tasks\npath does not include @\nfolder includes @/\n```\n```query\n\
+             path:@ path:\"@/a\"\n```\n",
         ),
     ];
     assert_follows(&cases, "Media/Old", "Shelf", |file, text| {
@@ -161,7 +171,8 @@ fn a_folder_is_followed_in_queries() {
 
 #[test]
 fn what_only_may_be_the_folder_is_left_and_named() {
-    let text = "filters: file.folder.contains(\"Old\") || place == \"Media/Old\" || file.inFolder(\"Media/Old\" + x)";
+    let text = "filters: file.folder.contains(\"Old\") || place == \"Media/Old\" || \
+                file.inFolder(\"Media/Old\" + x)";
     let (renamed, doubts) = after_folder_move(&path("a.base"), text, "Shelf");
     assert_eq!(renamed, None);
     assert_eq!(doubts, ["Old", "Media/Old", "Media/Old"]);

@@ -284,7 +284,8 @@ fn only_templaters_plain_dates_and_title_are_filled() {
             "01-27 01-03 10",
         ),
         (
-            "<% tp.date.now(\"MM-DD\", +1, tp.file.title, \"YYYY-MM-DD\") %> <% tp.date.weekday('D', 7) %>",
+            "<% tp.date.now(\"MM-DD\", +1, tp.file.title, \"YYYY-MM-DD\") %> <% \
+             tp.date.weekday('D', 7) %>",
             "04-01 9",
         ),
         (
@@ -355,7 +356,8 @@ fn templaters_moments_and_file_facts_are_filled() {
             "Feb (28)",
         ),
         (
-            "moment(tp.file.title, 'YYYY-MM-DD')\n  .startOf('isoWeek').add('-1', 'days').format('D')",
+            "moment(tp.file.title, 'YYYY-MM-DD')\n  .startOf('isoWeek').add('-1', \
+             'days').format('D')",
             "30",
         ),
         (
@@ -387,8 +389,9 @@ fn fill_titled(template: &str, title: &str) -> String {
 
 #[test]
 fn a_filled_property_reads_as_its_text() {
-    let template = "---\na: {{title}} # c\nb: '{{title}}'\nc: \"[[{{title}}]]\"\nd: [x, <% tp.file.title %>]\n\
-                    e:\n  - {{title}}\nf: {{date:YYYY}}\ng: {{unknown}}\nh: \"<% tp.user.x(\"a\") %>\"\n---\n{{title}}";
+    let template = "---\na: {{title}} # c\nb: '{{title}}'\nc: \"[[{{title}}]]\"\n\
+        d: [x, <% tp.file.title %>]\ne:\n  - {{title}}\nf: {{date:YYYY}}\ng: {{unknown}}\n\
+        h: \"<% tp.user.x(\"a\") %>\"\n---\n{{title}}";
     for title in [
         "Plan",
         "Ann's plan",

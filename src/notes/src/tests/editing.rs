@@ -303,7 +303,8 @@ fn a_heading_is_found_without_its_decoration() {
 
 #[test]
 fn subsections_rows_and_cards_land_where_they_are_meant() {
-    let board = "---\nkanban-plugin: board\n---\n\n## A\n\n- [ ] a\n@\n## B\n\n- [ ] b\n$\n***\n\n## Archiv\n\n- [x] z\n";
+    let board = "---\nkanban-plugin: board\n---\n\n## A\n\n- [ ] a\n@\n## B\n\n- [ ] b\n$\n***\n\n\
+                 ## Archiv\n\n- [x] z\n";
     let cases = [
         (
             "## A\n### 09:00\nx\n@\n## B\n".to_owned(),

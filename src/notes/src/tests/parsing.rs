@@ -35,8 +35,8 @@ fn yaml_error(yaml: &str) -> String {
 
 #[test]
 fn wikilinks_of_every_form() {
-    let text = "[[N]] ![[N.md]] [[dir/N|t]] [[#H]] [[ N #H#Sub]] [[N#^id]] [[a_b*c*]](x) %% [[C]] %% [[]] \\[[no]]\n\n\
-                | a |\n|---|\n| [[T\\|t]] |\n";
+    let text = "[[N]] ![[N.md]] [[dir/N|t]] [[#H]] [[ N #H#Sub]] [[N#^id]] [[a_b*c*]](x) %% [[C]] \
+                %% [[]] \\[[no]]\n\n| a |\n|---|\n| [[T\\|t]] |\n";
     assert_eq!(
         targets(text),
         ["N", "N.md", "dir/N", "", "N", "N", "a_b*c*", "C", "T"]
@@ -48,8 +48,9 @@ fn wikilinks_of_every_form() {
 
 #[test]
 fn markdown_links_keep_their_spelling() {
-    let text = "[a](Old%20Map.md#N) [b `](`](<../Old Map.md> \"t\") [![i](i(1).png)](N) [u](https://x.y/a.md) \
-                [m](mailto:a@b.c) [r][ref][^1]\n\n[ref]: dir/R.md 'title'\n\n[^1]: Footnote\n";
+    let text = "[a](Old%20Map.md#N) [b `](`](<../Old Map.md> \"t\") [![i](i(1).png)](N) \
+        [u](https://x.y/a.md) [m](mailto:a@b.c) [r][ref][^1]\n\n[ref]: dir/R.md 'title'\n\n\
+        [^1]: Footnote\n";
     let expected = [
         ("Old Map.md", "Old%20Map.md"),
         ("../Old Map.md", "../Old Map.md"),
@@ -65,7 +66,8 @@ fn markdown_links_keep_their_spelling() {
 
 #[test]
 fn code_and_html_comments_hold_no_links() {
-    let text = "`[[a]]` <!-- [[b]] --> $[[1]]$\n\n```\n[[c]] [d](d.md)\n```\n\n    [[e]]\n\n<!--\n[[f]]\n\n--> [[yes]]\n";
+    let text = "`[[a]]` <!-- [[b]] --> $[[1]]$\n\n```\n[[c]] [d](d.md)\n```\n\n    [[e]]\n\n<!--\n\
+                [[f]]\n\n--> [[yes]]\n";
     assert_eq!(targets(text), ["yes"]);
     assert_eq!(
         targets("[[a$b]] [[c$d]]\n\n$5 at [[Shop]], or US$6"),
@@ -75,7 +77,8 @@ fn code_and_html_comments_hold_no_links() {
 
 #[test]
 fn frontmatter_links_are_the_quoted_ones() {
-    let text = "---\né: |\n  ü\nup: \"[[Caf\\u00e9|x]]\"\nall: ['é', '[[It''s]]']\nlist: [[no]]\n# \"[[no]]\"\n---\n";
+    let text = "---\né: |\n  ü\nup: \"[[Caf\\u00e9|x]]\"\nall: ['é', '[[It''s]]']\nlist: [[no]]\n\
+                # \"[[no]]\"\n---\n";
     assert_eq!(
         links("n.md", text)[..2],
         [
@@ -109,7 +112,8 @@ fn tags_follow_white_space_and_are_not_numbers() {
 
 #[test]
 fn sections_run_to_the_next_heading_as_high() {
-    let text = "\u{feff}# A #\r\n  ```\n  # x\n  ```\n## *B*\n> # quoted\n\n%%\n# hidden\n%%\n\nC\n===\nend";
+    let text = "\u{feff}# A #\r\n  ```\n  # x\n  ```\n## *B*\n> # quoted\n\n%%\n# hidden\n%%\n\n\
+                C\n===\nend";
     let note = Note::parse(text);
     let found: Vec<_> = note
         .headings
@@ -123,7 +127,8 @@ fn sections_run_to_the_next_heading_as_high() {
 
 #[test]
 fn block_ids_name_what_stands_before_them() {
-    let text = "one\ntwo ^p\n\n- a ^i\n\t- b ^j\n\n> q\n>\n> r ^q\n\n| t |\n|---|\n^t\n\n```\nx ^no\n```\n\n^c\n\n2^no\n";
+    let text = "one\ntwo ^p\n\n- a ^i\n\t- b ^j\n\n> q\n>\n> r ^q\n\n| t |\n|---|\n^t\n\n```\n\
+                x ^no\n```\n\n^c\n\n2^no\n";
     let blocks = Note::parse(text).blocks;
     let found: Vec<_> = blocks
         .iter()
@@ -163,7 +168,8 @@ fn tasks_are_list_items_with_a_box() {
 #[test]
 fn properties_are_json_values() {
     let note = Note::parse(
-        "\u{feff}---\r\nd: 2031-02-03 # c\r\nn: 1.5\r\nq: '1'\r\ne:\r\nl: &l [true]\r\nm: *l\r\n---\r\n",
+        "\u{feff}---\r\nd: 2031-02-03 # c\r\nn: 1.5\r\nq: '1'\r\ne:\r\nl: &l [true]\r\n\
+         m: *l\r\n---\r\n",
     );
     let expected =
         json!({"d": "2031-02-03", "n": 1.5, "q": "1", "e": null, "l": [true], "m": [true]});

@@ -11,8 +11,9 @@ fn retagged(text: &str, from: &str, to: &str) -> String {
 
 #[test]
 fn a_tag_is_renamed_wherever_it_is_one() {
-    let text = "\u{feff}---\r\ntitle: @\r\nTags:\r\n  - '#@' # old\r\n  - @/sub\r\n  - older\r\n  - x/old\r\n---\r\n\
-                #@ **#@/a/b** _#@_ #older #x/old `#old` [[N#old]] <b c=' #old'>\r\n\r\n```\r\n#old\r\n```\r\n";
+    let text = "\u{feff}---\r\ntitle: @\r\nTags:\r\n  - '#@' # old\r\n  - @/sub\r\n  - older\r\n  \
+                - x/old\r\n---\r\n#@ **#@/a/b** _#@_ #older #x/old `#old` [[N#old]] <b c=' \
+                #old'>\r\n\r\n```\r\n#old\r\n```\r\n";
     let with = |name: &str| text.replacen('@', "old", 1).replace('@', name);
     assert_eq!(retagged(&with("Old"), "#old", "work/né"), with("work/né"));
     assert_eq!(retagged("#cafe\u{301}/x", "CAFÉ", "tea"), "#tea/x");

@@ -64,9 +64,12 @@ fn both_notations_say_the_same() {
     };
     for text in [
         "a ⏫ 🔁 every week on Monday, Friday 🛫 2031-02-01 📅 2031-02-03 ^id",
-        "🗓️\u{a0}2031-2-3, a ⏫️ `📅 2040-01-01` 🛫[[2031-02-01]] 🔁 every week on Monday, Friday #home",
-        "a [priority:: high]  [repeat:: every week on Monday, Friday], (start::2031/02/01) [ Due :: 2031-02-03T10:00 ]",
-        "[[⏳ 2040-01-01]] [due:: [[2031-02-03]]] ⏫ ✅ [x:: y] 🛫 2031-02-01. 🔁 every week on Monday, Friday",
+        "🗓️\u{a0}2031-2-3, a ⏫️ `📅 2040-01-01` 🛫[[2031-02-01]] 🔁 every week on Monday, Friday \
+         #home",
+        "a [priority:: high]  [repeat:: every week on Monday, Friday], (start::2031/02/01) [ \
+         Due :: 2031-02-03T10:00 ]",
+        "[[⏳ 2040-01-01]] [due:: [[2031-02-03]]] ⏫ ✅ [x:: y] 🛫 2031-02-01. 🔁 every week on \
+         Monday, Friday",
     ] {
         assert_eq!(TaskDetails::of(text), expected, "{text}");
     }
@@ -117,8 +120,9 @@ fn plain_months_and_years_skip_none() {
 
 #[test]
 fn an_unknown_rule_or_date_changes_nothing() {
-    let rules = "weekly; every; every 0 days; every other week; every weekend; every week on Blursday; jede Woche; 毎週; \
-                 every month on the last weekday; every month on the 32nd; every week until soon; every 99999 years";
+    let rules = "weekly; every; every 0 days; every other week; every weekend; every week on \
+                 Blursday; jede Woche; 毎週; every month on the last weekday; every month on the \
+                 32nd; every week until soon; every 99999 years";
     for rule in rules.split("; ") {
         assert!(
             finish(&format!("- [ ] a 🔁 {rule} 📅 2031-02-03"))
@@ -146,14 +150,17 @@ fn finishing_follows_the_plugin() {
             "1. [x] rent 📅 2031-02-03 #home ✅ 2031-02-10 ^r",
         ),
         (
-            "> * [ ] a 🆔 k1 ⛔ b, c 🔁 every week ➕ 2031-01-01 🛫 2031-02-01 📅 2031-02-03 ^id\r\n>   - b\r\n",
+            "> * [ ] a 🆔 k1 ⛔ b, c 🔁 every week ➕ 2031-01-01 🛫 2031-02-01 📅 2031-02-03 ^id\r\n\
+             >   - b\r\n",
             "> * [ ] a 🔁 every week 🛫 2031-02-08 📅 2031-02-10\r\n\
-             > * [x] a 🆔 k1 ⛔ b, c 🔁 every week ➕ 2031-01-01 🛫 2031-02-01 📅 2031-02-03 ✅ 2031-02-10 ^id\r\n>   - b\r\n",
+             > * [x] a 🆔 k1 ⛔ b, c 🔁 every week ➕ 2031-01-01 🛫 2031-02-01 📅 2031-02-03 ✅ \
+             2031-02-10 ^id\r\n>   - b\r\n",
         ),
         (
             "\u{feff}- [ ] a  [repeat:: every 2 days when done]  [scheduled:: 2031-01-01]",
             "\u{feff}- [ ] a  [repeat:: every 2 days when done]  [scheduled:: 2031-02-12]\n\
-             - [x] a  [repeat:: every 2 days when done]  [scheduled:: 2031-01-01]  [completion:: 2031-02-10]",
+             - [x] a  [repeat:: every 2 days when done]  [scheduled:: 2031-01-01]  \
+             [completion:: 2031-02-10]",
         ),
         (
             "- - [ ] a 🔁 every day\n",
@@ -206,7 +213,8 @@ fn the_plugins_settings_hold() {
         (
             json!({"removeScheduledDateOnRecurrence": true, "setDoneDate": false}),
             "- [ ] a 🔁 every week on Monday 🛫 2031-02-01 ⏳ 2031-02-05",
-            "- [ ] a 🔁 every week on Monday 🛫 2031-02-03\n- [x] a 🔁 every week on Monday 🛫 2031-02-01 ⏳ 2031-02-05",
+            "- [ ] a 🔁 every week on Monday 🛫 2031-02-03\n\
+             - [x] a 🔁 every week on Monday 🛫 2031-02-01 ⏳ 2031-02-05",
         ),
         (
             json!({"taskFormat": "dataview"}),
@@ -217,7 +225,8 @@ fn the_plugins_settings_hold() {
             json!({"setDoneDate": false, "setCreatedDate": true, "recurrenceOnNextLine": true,
                    "removeScheduledDateOnRecurrence": true, "statusSettings": statuses}),
             "- [!] a 🔁 every day ⏳ 2031-02-01 📅 2031-02-03",
-            "- [D] a 🔁 every day ⏳ 2031-02-01 📅 2031-02-03\n- [!] a 🔁 every day ➕ 2031-02-10 📅 2031-02-04",
+            "- [D] a 🔁 every day ⏳ 2031-02-01 📅 2031-02-03\n\
+             - [!] a 🔁 every day ➕ 2031-02-10 📅 2031-02-04",
         ),
     ];
     for (settings, before, after) in cases {

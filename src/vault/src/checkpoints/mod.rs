@@ -37,8 +37,9 @@ use schema::ORDER_RUNS;
 
 use crate::plan::{Plan, Step, Undone};
 
-const DAMAGED_VERSION: &str = "The checkpoints hold a damaged version of a file, so the change that needs it can't be \
-    undone. New changes can. The user should have the disk checked, and take that version from a backup.";
+const DAMAGED_VERSION: &str = "The checkpoints hold a damaged version of a file, so the change that needs it \
+    can't be undone. New changes can. The user should have the disk checked, and \
+    take that version from a backup.";
 
 #[derive(Debug)]
 pub struct Checkpoints {
@@ -87,9 +88,9 @@ impl Checkpoints {
         let mut warnings = Vec::new();
         if let Some(file) = self.database.files.set_aside().last() {
             warnings.push(format!(
-                "The checkpoints for undo were damaged, and are set aside as {}. What could be read is kept, so some \
-                 earlier changes may not be undone. New ones can. The user should have the disk checked, and can then \
-                 delete that file.",
+                "The checkpoints for undo were damaged, and are set aside as {}. What could be \
+                 read is kept, so some earlier changes may not be undone. New ones can. The \
+                 user should have the disk checked, and can then delete that file.",
                 file.display()
             ));
         }

@@ -179,10 +179,10 @@ fn settings(current: &CurrentSettings) -> Result<Finding> {
 
 async fn vault(client: &Client, status: &Status) -> Finding {
     let path = &status.vault_path;
-    let init = "Run: jarvis-vault init --adopt FOLDER for notes that you have, or jarvis-vault init for \
-         a new vault.";
-    let reach = "Check that it is mounted and that you may write there, or run: jarvis-vault init --adopt \
-         FOLDER";
+    let init = "Run: jarvis-vault init --adopt FOLDER for notes that you have, or jarvis-vault \
+                init for a new vault.";
+    let reach = "Check that it is mounted and that you may write there, or run: jarvis-vault init \
+                 --adopt FOLDER";
     if !status.enabled {
         return VAULT.fault("the tool is off", init);
     }

@@ -111,7 +111,8 @@ proptest! {
 
     #[test]
     fn any_text_gives_sound_periods(
-        question in "((last|vor|in|before|since|may|29|feb|255|years|ago|2199|0|年|月|前|é|friday|to|winter)[ ,./-]?){0,9}",
+        question in "((last|vor|in|before|since|may|29|feb|255|years|ago|2199|0|年|月|前|é|friday|to|\
+                     winter)[ ,./-]?){0,9}",
     ) {
         let when = when(&question);
         prop_assert!(when.periods.iter().all(|period| period.first <= period.last));

@@ -78,7 +78,8 @@ mod tests {
 
     #[test]
     fn what_is_left_keeps_its_place_in_the_note() {
-        let note = "\u{feff}%% a\nb %% Café <b>au</b> [lait](x.md)\r\n\r\n<!-- c -->![CI](https://x.org/y) 100%% noir\n";
+        let note = "\u{feff}%% a\nb %% Café <b>au</b> [lait](x.md)\r\n\r\n\
+                    <!-- c -->![CI](https://x.org/y) 100%% noir\n";
         let prose = Prose::of(note);
         assert_eq!(prose.text, "Café au [lait\n100%% noir");
         for word in ["Café", "au", "lait", "100", "noir"] {
