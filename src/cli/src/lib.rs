@@ -80,7 +80,9 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Choose the vault, and turn the tool on
-    #[command(after_help = examples::examples("init\ninit ~/Assistant --memory\ninit --adopt ~/Notes"))]
+    #[command(after_help = examples::examples(
+        "init\ninit ~/Assistant --memory\ninit --adopt ~/Notes"
+    ))]
     Init(settings::Init),
     /// Show the vault, the switches and what waits for you
     Status,
@@ -97,7 +99,9 @@ enum Command {
     /// List the vaults
     Vaults,
     /// Add or remove a vault
-    #[command(subcommand, after_help = examples::examples("vault add work ~/Work/Notes --adopt\nvault remove work"))]
+    #[command(subcommand, after_help = examples::examples(
+        "vault add work ~/Work/Notes --adopt\nvault remove work"
+    ))]
     Vault(vaults::Command),
     /// Show what is hidden or protected from every assistant, or change that
     Rules(rules::Rules),
@@ -151,23 +155,22 @@ fn command() -> clap::Command {
 pub fn run() -> ExitCode {
     crate::setup::restore_pacing();
     let parsed = command().try_get_matches().and_then(|matches| {
-        Ok((
-            Arguments::from_arg_matches(&matches)?,
-            matches.subcommand_name().unwrap_or_default().to_owned(),
-        ))
+        let arguments = Arguments::from_arg_matches(&matches)?;
+        let name = matches.subcommand_name().unwrap_or_default().to_owned();
+        Ok((arguments, name))
     });
     let (arguments, name) = match parsed {
         Ok(parsed) => parsed,
         Err(error) if error.use_stderr() && std::env::args_os().any(|word| word == "--json") => {
-            return Problem::bad_input(error.to_string().trim_start_matches("error: ").trim_end())
-                .verbatim()
-                .report(true);
+            let printed = error.to_string();
+            let message = printed.trim_start_matches("error: ").trim_end();
+            return Problem::bad_input(message).verbatim().report(true);
         }
         Err(error) => error.exit(),
     };
     let context = Context::new(arguments.bus_name, arguments.json, arguments.vault, command);
-    // The context moves in, since a connection that has listened for signals must end within the
-    // runtime.
+    // The context moves into the future, because a connection that has listened for signals must
+    // be dropped inside the runtime.
     let outcome = block_on(async move {
         if WITHOUT_VAULT.contains(&name.as_str()) {
             context.refuse_vault(&name)?;
@@ -198,7 +201,7 @@ fn block_on(command: impl Future<Output = Result<()>>) -> Result<()> {
         .build();
     let runtime = runtime.map_err(|cause| Problem::io("start", cause))?;
     let outcome = runtime.block_on(command);
-    // Dropping it would wait for a read of standard input that may never end.
+    // Dropping the runtime would wait for a read of standard input that may never end.
     runtime.shutdown_background();
     outcome
 }

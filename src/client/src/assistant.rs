@@ -10,9 +10,9 @@ use zbus::zvariant::DynamicType;
 use crate::method::Method;
 use crate::{Failure, Obstacle, Result, SessionProxy, decode};
 
-/// A named assistant's calls go only to the very daemon that it has identified itself to, and it
-/// identifies itself again to the next. So it never acts as `default`, even if the state folder was
-/// emptied in between.
+/// A named assistant sends its calls only to the daemon to which it has identified itself. When
+/// that daemon is gone, the assistant identifies itself to the next daemon. So it never acts as
+/// `default`, even if the state folder was emptied in between.
 #[derive(Debug, Clone)]
 pub struct Assistant {
     pub session: SessionProxy<'static>,
@@ -31,8 +31,8 @@ impl Assistant {
         }
     }
 
-    /// Asks the daemon to take this program's parent, and all that descends from it, for this
-    /// assistant too.
+    /// Asks the daemon to treat this program's parent, and every process that descends from the
+    /// parent, as this assistant too.
     pub fn binding_parent(self) -> Self {
         Self {
             binds_parent: true,
@@ -40,15 +40,15 @@ impl Assistant {
         }
     }
 
-    /// Whether its requests outlive its connection.
+    /// Whether the assistant has a name of its own, so that its requests outlive its connection.
     pub fn is_named(&self) -> bool {
         self.name
             .as_ref()
             .is_some_and(|name| name != protocol::DEFAULT_ASSISTANT)
     }
 
-    /// Every call does this when it is needed. Called first, it tells early of a name that the user
-    /// hasn't made.
+    /// Tells the daemon the assistant's name. Every call does this when needed. Call it first to
+    /// learn early that the user has made no assistant of that name.
     pub async fn identify(&self) -> Result<()> {
         let Some(name) = &self.name else {
             return Ok(());
@@ -63,14 +63,15 @@ impl Assistant {
             .header()
             .sender()
             .map(|sender| sender.to_owned().into());
-        *self
+        let mut identified_to = self
             .identified_to
             .lock()
-            .unwrap_or_else(PoisonError::into_inner) = daemon;
+            .unwrap_or_else(PoisonError::into_inner);
+        *identified_to = daemon;
         Ok(())
     }
 
-    /// `ObsidianAction`.
+    /// Calls `ObsidianAction`.
     pub async fn act(&self, json: &str) -> Result<String> {
         self.call("ObsidianAction", &json).await
     }
@@ -84,7 +85,9 @@ impl Assistant {
     }
 
     pub async fn actions(&self) -> Result<Vec<ActionEntry>> {
-        Ok(decode::<ActionList>(&self.session.list_actions().await?)?.actions)
+        let reply = self.session.list_actions().await?;
+        let list: ActionList = decode(&reply)?;
+        Ok(list.actions)
     }
 
     async fn call(&self, method: &str, body: &(impl Serialize + DynamicType)) -> Result<String> {
@@ -101,7 +104,7 @@ impl Assistant {
             .ok_or_else(|| Failure::unreachable("it has just stopped"))?
     }
 
-    /// `None` where no daemon got the call.
+    /// Calls the daemon that knows this assistant. Returns `None` if no daemon got the call.
     async fn call_identified(
         &self,
         method: &str,

@@ -2,7 +2,7 @@
 
 use protocol::IndexProgress;
 
-/// In the order in which they are shown. Each has a number done, and a total.
+/// The stages, in the order in which they are shown. Each holds the number done and the total.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum IndexWork {
     Notes(usize, usize),
@@ -12,11 +12,13 @@ pub enum IndexWork {
 
 impl IndexWork {
     pub fn of(index: &IndexProgress) -> Option<Self> {
+        if index.done == index.total && index.pdfs_done < index.pdfs {
+            return Some(Self::Pdfs(index.pdfs_done, index.pdfs));
+        }
+        if !index.ready {
+            return Some(Self::Notes(index.done, index.total));
+        }
         match index.embedded {
-            _ if index.done == index.total && index.pdfs_done < index.pdfs => {
-                Some(Self::Pdfs(index.pdfs_done, index.pdfs))
-            }
-            _ if !index.ready => Some(Self::Notes(index.done, index.total)),
             Some(embedded) if embedded < index.total => {
                 Some(Self::Embedding(embedded, index.total))
             }

@@ -1,5 +1,5 @@
-//! The daemon as its clients reach it. They share this and the wire types, and never open the
-//! vault.
+//! The daemon as its clients reach it. The clients share this crate and the wire types, and never
+//! open the vault.
 
 mod assistant;
 mod changed;
@@ -64,7 +64,9 @@ impl Client {
     }
 
     pub async fn actions(&self) -> Result<Vec<protocol::ActionEntry>> {
-        Ok(decode::<protocol::ActionList>(&self.session.list_actions().await?)?.actions)
+        let reply = self.session.list_actions().await?;
+        let list: protocol::ActionList = decode(&reply)?;
+        Ok(list.actions)
     }
 
     pub async fn open_requests(&self) -> Result<Vec<OpenRequest>> {
@@ -86,14 +88,16 @@ impl Client {
         decision: Decision,
         files: Vec<Amendment>,
     ) -> Result<Outcome> {
+        let files = if files.is_empty() { None } else { Some(files) };
         let answer = Answer {
             id: id.to_owned(),
             decision,
-            files: (!files.is_empty()).then_some(files),
+            files,
         };
         let method = Method::of(self.approvals.inner(), "Decide");
         let reply = method.call_for_text(&to_json(&answer).to_string()).await?;
-        Ok(decode::<Decided>(&reply)?.into())
+        let decided: Decided = decode(&reply)?;
+        Ok(decided.into())
     }
 }
 

@@ -4,11 +4,11 @@ use protocol::{AnswerOutcome, Decided, Error, ErrorKind};
 
 #[derive(Debug, Clone)]
 pub enum Outcome {
-    /// With the run that holds the change, if it was one.
+    /// The request was carried out. If it changed the vault, this holds the id of its run.
     Applied(Option<String>),
     Denied,
-    /// It was allowed, and could not be done. The message is for the user, and starts with "nothing
-    /// was done".
+    /// The request was allowed, but could not be carried out. The message is for the user, and
+    /// starts with "nothing was done".
     Failed(Error),
 }
 
@@ -17,12 +17,15 @@ impl From<Decided> for Outcome {
         match decided.outcome {
             AnswerOutcome::Applied => Self::Applied(decided.run),
             AnswerOutcome::Denied => Self::Denied,
-            AnswerOutcome::Failed => Self::Failed(for_the_user(&decided.error.unwrap_or_default())),
+            AnswerOutcome::Failed => {
+                let error = decided.error.unwrap_or_default();
+                Self::Failed(for_the_user(&error))
+            }
         }
     }
 }
 
-/// The daemon's message advises the assistant, so it is quoted as that.
+/// The daemon's message advises the assistant, so the user's message quotes it as such.
 fn for_the_user(error: &str) -> Error {
     let named = error
         .split_once(": ")

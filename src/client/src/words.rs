@@ -22,18 +22,15 @@ pub fn caller(assistant: &str, program: &str, vault: Option<&str>) -> String {
 
 /// What the decision `folder` allows.
 pub fn folder_grant(offer: &FolderOffer) -> String {
-    format!(
-        "{} in {}/",
-        if offer.only_adds {
-            "new notes and appends"
-        } else {
-            "edits to any note"
-        },
-        offer.path
-    )
+    let allowed = if offer.only_adds {
+        "new notes and appends"
+    } else {
+        "edits to any note"
+    };
+    format!("{allowed} in {}/", offer.path)
 }
 
-/// An assistant by the name that the user knows. One without a name is known only by its program.
+/// The name by which the user knows an assistant. An unnamed assistant goes by its program.
 pub fn assistant(name: &str, program: &str) -> String {
     match (name, program) {
         (USER, _) => tr!("You").to_owned(),
@@ -91,7 +88,7 @@ pub struct LongerAnswer {
     pub reach: String,
 }
 
-/// `None` for `once` and `deny`.
+/// Describes a decision that grants something. Returns `None` for `once` and `deny`.
 pub fn longer_answer(decision: Decision, request: &OpenRequest) -> Option<LongerAnswer> {
     let what = granted(&request.effects);
     let (title, reach) = match decision {
@@ -119,7 +116,8 @@ pub fn longer_answer(decision: Decision, request: &OpenRequest) -> Option<Longer
 }
 
 fn folder_answer(offer: &FolderOffer) -> LongerAnswer {
-    let folder = text::printable_line(&text::shorten(offer.path.as_str(), FOLDER_CHARS));
+    let short_path = text::shorten(offer.path.as_str(), FOLDER_CHARS);
+    let folder = text::printable_line(&short_path);
     if offer.only_adds {
         LongerAnswer {
             title: tr!("Always Allow Adding to “{folder}”", folder = folder),

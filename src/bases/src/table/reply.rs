@@ -113,13 +113,12 @@ impl Run<'_> {
 
     /// None for a file that has vanished.
     fn row(&self, view: &View, file: FileId, room: usize) -> Result<Option<TableRow>> {
-        let Some(path) = self
-            .files
-            .path(file)
-            .filter(|_| self.files.is_still_visible(file))
-        else {
+        let Some(path) = self.files.path(file) else {
             return Ok(None);
         };
+        if !self.files.is_still_visible(file) {
+            return Ok(None);
+        }
         self.evaluator.start_row();
         let cell = |column| {
             self.json(self.cell(column, file))

@@ -293,7 +293,9 @@ fn print(context: &Context, client: McpClient, name: &str, edits: &[Edit]) -> Re
     context.show(&reply, |_| {
         for edit in edits {
             remark(Line::styled(FAINT, format!("In {}:", edit.file.display())));
-            edit.shown.lines().try_for_each(say)?;
+            for line in edit.shown.lines() {
+                say(line)?;
+            }
         }
         remark(Line::styled(
             FAINT,
@@ -333,7 +335,9 @@ fn list(context: &Context, home: &Home) -> Result<()> {
         }));
     }
     context.show(&json!({"clients": entries}), |_| {
-        lines.into_iter().try_for_each(say)?;
+        for line in lines {
+            say(line)?;
+        }
         let others = "For Newelle, Open WebUI or Home Assistant: jarvis-vault connect http";
         remark(Line::styled(FAINT, others));
         Ok(())

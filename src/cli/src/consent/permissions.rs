@@ -1,4 +1,4 @@
-//! The permission centre.
+//! The commands that list, give and take back permissions.
 
 use protocol::calls::{Enroll, ListGrants, ResetPermissions, Revoke};
 use protocol::{Decision, GrantEntry, Mode};
@@ -9,9 +9,10 @@ use crate::{Context, Result, settings, words};
 
 pub async fn list(context: &Context) -> Result<()> {
     let mut all = context.send(ListGrants {}).await?;
-    all.grants.retain(|grant| {
-        context.vault.is_none() || grant.vault.is_none() || grant.vault == context.vault
-    });
+    if context.vault.is_some() {
+        all.grants
+            .retain(|grant| grant.vault.is_none() || grant.vault == context.vault);
+    }
     let width = all
         .grants
         .iter()
@@ -23,7 +24,8 @@ pub async fn list(context: &Context) -> Result<()> {
         &all.grants,
         "Nothing is granted: every change asks.",
         |grant| {
-            say(Line::styled(NAME, format!("{:width$}  ", grant.id)).and(in_words(grant)))?;
+            let id = Line::styled(NAME, format!("{:width$}  ", grant.id));
+            say(id.and(in_words(grant)))?;
             let origin = format!(
                 "{:width$}  {}, from {}",
                 "",
@@ -61,18 +63,10 @@ fn in_words(grant: &GrantEntry) -> Line {
 
 pub async fn revoke(context: &Context, typed: &str) -> Result<()> {
     let all = context.send(ListGrants {}).await?;
-    let id = words::complete_id(
-        typed,
-        all.grants.iter().map(|grant| grant.id.as_str()),
-        "grant",
-        "grants",
-    )?;
-    let revoked = all
-        .grants
-        .iter()
-        .find(|grant| grant.id == id)
-        .map(in_words)
-        .unwrap_or_default();
+    let known_ids = all.grants.iter().map(|grant| grant.id.as_str());
+    let id = words::complete_id(typed, known_ids, "grant", "grants")?;
+    let grant = all.grants.iter().find(|grant| grant.id == id);
+    let revoked = grant.map(in_words).unwrap_or_default();
     let reply = context.send(Revoke { id }).await?;
     context.show(&reply, |_| say(Line::from("Revoked: ").and(revoked)))
 }
@@ -99,9 +93,8 @@ pub async fn reset(context: &Context) -> Result<()> {
 }
 
 pub async fn mode(context: &Context, new: Option<Mode>) -> Result<()> {
-    let mode = settings::change_or_get(context, "obsidianMode", new)
-        .await?
-        .mode;
+    let current = settings::change_or_get(context, "obsidianMode", new).await?;
+    let mode = current.mode;
     let meaning = match mode {
         Mode::Ask => "assistants only read",
         Mode::Plan => "assistants read, and may write a plan",
@@ -113,9 +106,8 @@ pub async fn mode(context: &Context, new: Option<Mode>) -> Result<()> {
 }
 
 pub async fn paranoid(context: &Context, new: Option<bool>) -> Result<()> {
-    let on = settings::change_or_get(context, "obsidianAlwaysAsk", new)
-        .await?
-        .always_ask;
+    let current = settings::change_or_get(context, "obsidianAlwaysAsk", new).await?;
+    let on = current.always_ask;
     let meaning = if on {
         "every change asks, whatever was granted"
     } else {

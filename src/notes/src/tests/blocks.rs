@@ -90,7 +90,9 @@ proptest! {
     ) {
         let appended = append(&text, heading, new).unwrap();
         prop_assert_eq!(&appended.warnings, &Vec::<String>::new());
-        let (before, added, after) = (whole(&text), whole(new), whole(&appended.text));
+        let before = whole(&text);
+        let added = whole(new);
+        let after = whole(&appended.text);
         let is_inserted_at = |at: usize| {
             let expected = [&before[..at], &added, &before[at..]].concat();
             // Two lists, paragraphs, quotes or runs of definitions in a row may have become one.
@@ -101,7 +103,8 @@ proptest! {
             merged(&after) == merged(&expected)
         };
         prop_assert!((1..=before.len()).any(is_inserted_at), "{:?}", appended.text);
-        let (old, now) = (Note::parse(&text), Note::parse(&appended.text));
+        let old = Note::parse(&text);
+        let now = Note::parse(&appended.text);
         prop_assert_eq!(now.blocks.len(), old.blocks.len() + Note::parse(new).blocks.len());
         prop_assert_eq!(now.headings.len(), old.headings.len());
         prop_assert!(appended.text.ends_with(&text[Structure::read(&text, 0).plugin_block..]));
@@ -116,7 +119,8 @@ proptest! {
         let edited = edited.unwrap().text;
         let tail = text.len() - heading.section.end;
         prop_assert_eq!(parsed(&edited, 0..heading.body_start), parsed(&text, 0..heading.body_start));
-        let (old, now) = (parsed(&text, heading.section.end..text.len()), whole(&edited));
+        let old = parsed(&text, heading.section.end..text.len());
+        let now = whole(&edited);
         // New link definitions form one run with those below them.
         let skipped = usize::from(old.first().is_some_and(|first| first.0 == BlockKind::LinkDefinitions));
         prop_assert!(now.ends_with(&old[skipped..]), "{edited:?}");
@@ -139,7 +143,8 @@ proptest! {
 
     #[test]
     fn a_note_read_in_pieces_is_the_same(text in blocks(12), piece_bytes in 1..60_usize) {
-        let (whole, pieces) = (Structure::read(&text, 0), Structure::read_in_pieces(&text, 0, piece_bytes));
+        let whole = Structure::read(&text, 0);
+        let pieces = Structure::read_in_pieces(&text, 0, piece_bytes);
         prop_assert_eq!(whole.trailer, pieces.trailer);
         let parts = |it: Structure| (it.found.top_blocks, it.found.headings, it.found.blocks, it.found.items, it.found.code);
         prop_assert_eq!(parts(whole), parts(pieces));

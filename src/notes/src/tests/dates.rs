@@ -31,11 +31,11 @@ fn note(files: &Value, period: Period, day: &str, existing: &[&str]) -> Result<P
         system_locale,
     )?;
     let notes = &notes[0];
-    let existing: Vec<_> = existing
-        .iter()
-        .filter(|_| notes.folder_to_search().is_some())
-        .map(|name| path(name))
-        .collect();
+    let existing: Vec<_> = if notes.folder_to_search().is_some() {
+        existing.iter().map(|name| path(name)).collect()
+    } else {
+        Vec::new()
+    };
     notes.note(&now(), &existing)
 }
 

@@ -78,7 +78,9 @@ fn many_files_of_one_name_resolve_as_few_do() {
     let far = (0..40).map(|number| format!("a/b/far away/{number}/N.md"));
     let few: Resolver = few.into_iter().map(path).collect();
     let mut many = few.clone();
-    far.for_each(|file| many.insert(path(&file)));
+    for file in far {
+        many.insert(path(&file));
+    }
     for removed in ["none.md", "a/b/N.md", "e/b/N.md"] {
         let mut few = few.clone();
         few.remove(&path(removed));

@@ -92,9 +92,8 @@ pub fn migrate(connection: &mut Connection) -> rusqlite::Result<()> {
     let transaction =
         connection.transaction_with_behavior(rusqlite::TransactionBehavior::Immediate)?;
     let version: u32 = transaction.pragma_query_value(None, "user_version", |row| row.get(0))?;
-    MIGRATIONS
-        .iter()
-        .skip(version as usize)
-        .try_for_each(|sql| transaction.execute_batch(sql))?;
+    for sql in MIGRATIONS.iter().skip(version as usize) {
+        transaction.execute_batch(sql)?;
+    }
     transaction.commit()
 }

@@ -96,8 +96,10 @@ impl<'a> Changer<'a> {
             self.return_late_save(position)
                 .map_err(|cause| self.explain(position, cause))?;
         }
-        wave.into_iter()
-            .try_for_each(|position| self.tidy(position))
+        for position in wave {
+            self.tidy(position)?;
+        }
+        Ok(())
     }
 
     pub fn sync(&mut self) -> Result<()> {

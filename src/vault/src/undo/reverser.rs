@@ -81,9 +81,9 @@ impl Reverser<'_, '_> {
                 to: path, revision, ..
             } => {
                 let found = self.locate(task.id, path)?;
-                found
-                    .iter()
-                    .try_for_each(|path| self.take_away(task.step, path, *revision))?;
+                if let Some(path) = &found {
+                    self.take_away(task.step, path, *revision)?;
+                }
                 [found, None]
             }
             Step::Replace {

@@ -22,16 +22,16 @@ pub async fn examine(daemon: &Client) -> Vec<Finding> {
     let mut findings = Vec::new();
     for client in McpClient::ALL {
         let unreadable = |error: Error| {
-            Check(client.name())
-                .warning(error.message, format!("Then: {}", reconnect(client, None)))
+            let remedy = format!("Then: {}", reconnect(client, None));
+            Check(client.name()).warning(error.message, remedy)
         };
         match client.connection(&home) {
             Ok(Some(connection)) => {
                 findings.push(judge(client, &connection, &all.assistants));
-                let rules = connect::rules_state(&home, client, &guarded);
-                findings.push(
-                    rules.map_or_else(unreadable, |state| judge_rules(client, &connection, state)),
-                );
+                match connect::rules_state(&home, client, &guarded) {
+                    Ok(state) => findings.push(judge_rules(client, &connection, state)),
+                    Err(error) => findings.push(unreadable(error)),
+                }
             }
             Ok(None) => {}
             Err(error) => findings.push(unreadable(error)),
@@ -41,11 +41,12 @@ pub async fn examine(daemon: &Client) -> Vec<Finding> {
     findings
 }
 
-/// `None` unless `connect http` has enabled the server.
+/// Returns `None` unless `connect http` has enabled the server.
 async fn examine_http(daemon: &Client) -> Option<Finding> {
-    let units = HttpUnits::on(daemon.session.inner().connection())
-        .await
-        .ok()??;
+    let bus = daemon.session.inner().connection();
+    let Ok(Some(units)) = HttpUnits::on(bus).await else {
+        return None;
+    };
     if !units.is_enabled().await.ok()? {
         return None;
     }
@@ -137,11 +138,12 @@ fn judge_rules(client: McpClient, connection: &Connection, state: RulesState) ->
 }
 
 fn reconnect(client: McpClient, assistant: Option<&str>) -> String {
-    let other = assistant.filter(|name| ![client.name(), DEFAULT_ASSISTANT].contains(name));
-    let option = other.map(|name| format!(" --as {}", shlex::try_quote(name).unwrap_or_default()));
-    format!(
-        "jarvis-vault connect {}{}",
-        client.name(),
-        option.unwrap_or_default()
-    )
+    let command = format!("jarvis-vault connect {}", client.name());
+    match assistant {
+        Some(name) if name != client.name() && name != DEFAULT_ASSISTANT => {
+            let quoted = shlex::try_quote(name).unwrap_or_default();
+            format!("{command} --as {quoted}")
+        }
+        _ => command,
+    }
 }

@@ -51,10 +51,10 @@ pub async fn examine(
             return Ok(None);
         }
         (answer, _) => {
-            let found = answer.map_or_else(
-                |failure| failure.to_string(),
-                |_| "it stopped at once".into(),
-            );
+            let found = match answer {
+                Ok(_) => "it stopped at once".to_owned(),
+                Err(failure) => failure.to_string(),
+            };
             findings.push(RUNNING.fault(found, SEE_JOURNAL));
             return Ok(None);
         }
@@ -63,14 +63,12 @@ pub async fn examine(
         "version {} answers, as process {}",
         status.version, owner.pid
     );
-    findings.push(if status.version != VERSION || owner.is_out_of_date() {
-        RUNNING.warning(
-            format!("{running}, but it is not the program that is installed now"),
-            restart(),
-        )
+    if status.version != VERSION || owner.is_out_of_date() {
+        let found = format!("{running}, but it is not the program that is installed now");
+        findings.push(RUNNING.warning(found, restart()));
     } else {
-        RUNNING.ok(running)
-    });
+        findings.push(RUNNING.ok(running));
+    }
 
     let (current, status) = match settings_and_status(client).await {
         Ok(both) => both,
@@ -125,7 +123,10 @@ async fn stopped(client: &Client) -> Option<Finding> {
     if assistants.is_empty() {
         return None;
     }
-    let names: Vec<String> = assistants.into_iter().map(|it| it.name).collect();
+    let names: Vec<String> = assistants
+        .into_iter()
+        .map(|assistant| assistant.name)
+        .collect();
     let found = format!("you have stopped {}", names.join(", "));
     Some(Check("assistants").warning(found, "Run: jarvis-vault resume"))
 }
@@ -141,7 +142,7 @@ fn broken_settings(error: &str) -> Finding {
     )
 }
 
-/// The daemon sets a damaged file aside by itself, so this one may well be sound.
+/// The daemon sets a damaged file aside by itself, so the file that fails here may well be sound.
 fn broken_checkpoints(problem: &Error) -> Finding {
     let remedy = if problem.given_hint() == Some(&Hint::FreeSpaceOrCap) {
         "Free some space, or drop the oldest runs with: jarvis-vault config \
@@ -154,27 +155,25 @@ fn broken_checkpoints(problem: &Error) -> Finding {
 
 fn settings(current: &CurrentSettings) -> Result<Finding> {
     let here = places()?.config;
-    Ok(if Path::new(&current.file).starts_with(&here) {
-        let saved = ConfigFile::in_folder(&here).load();
-        match saved.error {
-            Some(error) => broken_settings(&error.without_advice()),
-            None if saved.settings == current.settings => SETTINGS.ok(&current.file),
-            None => SETTINGS.warning(
-                format!("{} has changed since the daemon read it", current.file),
-                format!("Run: {RELOAD}"),
-            ),
-        }
-    } else {
+    if !Path::new(&current.file).starts_with(&here) {
         let found = format!(
             "the daemon reads {}, but this shell would look in {}",
             current.file,
             here.display()
         );
-        SETTINGS.warning(
-            found,
-            "Set XDG_CONFIG_HOME in ~/.config/environment.d, so that both agree.",
-        )
-    })
+        let remedy = "Set XDG_CONFIG_HOME in ~/.config/environment.d, so that both agree.";
+        return Ok(SETTINGS.warning(found, remedy));
+    }
+    let saved = ConfigFile::in_folder(&here).load();
+    let finding = match saved.error {
+        Some(error) => broken_settings(&error.without_advice()),
+        None if saved.settings == current.settings => SETTINGS.ok(&current.file),
+        None => SETTINGS.warning(
+            format!("{} has changed since the daemon read it", current.file),
+            format!("Run: {RELOAD}"),
+        ),
+    };
+    Ok(finding)
 }
 
 async fn vault(client: &Client, status: &Status) -> Finding {
@@ -219,10 +218,10 @@ async fn other_vaults(client: &Client) -> Vec<Finding> {
         }
     };
     let mut findings = Vec::new();
-    for vault in vaults
-        .iter()
-        .filter(|vault| !vault.accessible && vault.name != MAIN_VAULT)
-    {
+    for vault in &vaults {
+        if vault.accessible || vault.name == MAIN_VAULT {
+            continue;
+        }
         let found = format!(
             "{}, the vault \"{}\", can't be reached",
             vault.path, vault.name
@@ -236,7 +235,7 @@ async fn other_vaults(client: &Client) -> Vec<Finding> {
     findings
 }
 
-/// The daemon makes these when it first needs them.
+/// The daemon makes its folders when it first needs them, so the nearest existing one is checked.
 fn own_folder(check: Check, folder: &Path) -> Finding {
     let nearest = folder
         .ancestors()
@@ -246,22 +245,18 @@ fn own_folder(check: Check, folder: &Path) -> Finding {
     if !nearest.is_dir() {
         return check.fault(format!("{shown} is not a folder"), "Move it away.");
     }
-    if let Err(cause) = access(
-        nearest,
-        Access::READ_OK | Access::WRITE_OK | Access::EXEC_OK,
-    ) {
+    let needed = Access::READ_OK | Access::WRITE_OK | Access::EXEC_OK;
+    if let Err(cause) = access(nearest, needed) {
         return check.fault(
             format!("{shown} can't be written: {cause}"),
             "Make it yours again with chown and chmod.",
         );
     }
-    match statvfs(nearest) {
-        Ok(disk)
-            if disk.f_blocks > 0
-                && disk.f_bavail.saturating_mul(disk.f_frsize) < LEAST_FREE_BYTES =>
-        {
-            check.fault(format!("the disk of {shown} is full"), "Free some space.")
+    if let Ok(disk) = statvfs(nearest) {
+        let free_bytes = disk.f_bavail.saturating_mul(disk.f_frsize);
+        if disk.f_blocks > 0 && free_bytes < LEAST_FREE_BYTES {
+            return check.fault(format!("the disk of {shown} is full"), "Free some space.");
         }
-        _ => check.ok(folder.display()),
     }
+    check.ok(folder.display())
 }

@@ -15,12 +15,13 @@ const APP: Check = Check("app");
 const SANDBOX: Check = Check("sandbox");
 
 pub async fn answering(bus: &Connection, settings: &Settings) -> Result<[Finding; 2]> {
-    let at_hand = async |name| {
-        zbus::Result::Ok(Owner::of(bus, name).await.is_some() || can_start(bus, name).await?)
+    let is_available = async |name| {
+        let is_running = Owner::of(bus, name).await.is_some();
+        zbus::Result::Ok(is_running || can_start(bus, name).await?)
     };
     let notifications = if !settings.notifications {
         NOTIFICATIONS.ok("off, as obsidianNotifications says")
-    } else if at_hand(SERVER_NAME).await? {
+    } else if is_available(SERVER_NAME).await? {
         NOTIFICATIONS.ok("the desktop has a server for them")
     } else {
         let remedy = "Start one, such as dunst, or keep `jarvis-vault watch` running.";
@@ -29,7 +30,7 @@ pub async fn answering(bus: &Connection, settings: &Settings) -> Result<[Finding
             remedy,
         )
     };
-    let app = if at_hand(APP_NAME).await? {
+    let app = if is_available(APP_NAME).await? {
         APP.ok("Review opens it")
     } else {
         APP.warning(

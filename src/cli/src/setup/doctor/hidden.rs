@@ -8,7 +8,7 @@ use crate::Context;
 
 const HIDDEN: Check = Check("hidden notes");
 
-/// Nothing where the vault can't be opened, which another check reports.
+/// Finds nothing if the vault can't be opened. Another check reports that fault.
 pub async fn examine(context: &Context) -> Vec<Finding> {
     match context.send(Diagnose {}).await {
         Ok(Mistakes { mistakes }) if mistakes.is_empty() => {

@@ -15,7 +15,7 @@ use serde::Serialize;
 use crate::output::{BAD, CAUTION, GOOD, Line, STRONG, say};
 use crate::{Context, Exit, Problem, Result};
 
-/// As long as other D-Bus clients wait.
+/// The checks wait as long as other D-Bus clients wait for a reply.
 const PATIENCE: Duration = Duration::from_secs(25);
 const INSTALL: &str = "jarvis-vault install";
 const SEE_JOURNAL: &str = "The reason is in: journalctl --user -e -u jarvis-vault";
@@ -116,8 +116,9 @@ fn show(finding: &Finding) -> Result<()> {
         Level::Warning => CAUTION,
         Level::Fault => BAD,
     };
-    say(Line::styled(style, format!("{:9}", finding.level))
-        .and(format!("{:15}{}", finding.check, finding.found)))?;
+    let level = Line::styled(style, format!("{:9}", finding.level));
+    let found = format!("{:15}{}", finding.check, finding.found);
+    say(level.and(found))?;
     if let Some(remedy) = &finding.remedy {
         say(Line::from(format!("{:24}", "")).and_styled(STRONG, remedy))?;
     }

@@ -50,7 +50,7 @@ pub async fn activation(bus: &Connection, bus_name: &str) -> Result<Finding> {
     }
     let manager = match Unit::on(bus).await? {
         Some(unit) => match unit.property("LoadState").await?.as_str() {
-            // A call would not tell: the bus lets it wait for a unit that has failed.
+            // The unit is started directly, because the bus lets a call wait for a failed unit.
             "loaded" if Owner::of(bus, bus_name).await.is_none() && unit.start().await.is_err() => {
                 return Ok(START.fault(format!("{UNIT} fails to start"), SEE_JOURNAL));
             }

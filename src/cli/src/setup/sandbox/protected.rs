@@ -51,20 +51,17 @@ pub async fn guards(context: &Context, bus: &Address) -> Result<Guards> {
         guards.add(Keep::InParts, "a folder that many programs use", folder)?;
     }
 
-    let start_up = RUN_FROM_HOME.iter().map(|name| here.home.join(name));
-    let start_up = start_up.chain(RUN_FROM_CONFIG.map(|name| here.config.with_file_name(name)));
-    for path in start_up.chain(RUN_FROM_DATA.map(|name| here.data.with_file_name(name))) {
+    let from_home = RUN_FROM_HOME.iter().map(|name| here.home.join(name));
+    let from_config = RUN_FROM_CONFIG.map(|name| here.config.with_file_name(name));
+    let from_data = RUN_FROM_DATA.map(|name| here.data.with_file_name(name));
+    for path in from_home.chain(from_config).chain(from_data) {
         guards.add(Keep::ReadOnly, "something that your session runs", path)?;
     }
-    let daemon = programs::Owner::of(
-        context.client().await?.session.inner().connection(),
-        &context.bus_name,
-    )
-    .await;
-    let ours = daemon
-        .and_then(|daemon| daemon.program())
-        .into_iter()
-        .chain([programs::folder()?]);
+    let client = context.client().await?;
+    let connection = client.session.inner().connection();
+    let daemon = programs::Owner::of(connection, &context.bus_name).await;
+    let daemon_program = daemon.and_then(|daemon| daemon.program());
+    let ours = daemon_program.into_iter().chain([programs::folder()?]);
     for path in programs::search_path()
         .into_iter()
         .chain(SYSTEM_FOLDERS.map(Into::into))
@@ -75,7 +72,7 @@ pub async fn guards(context: &Context, bus: &Address) -> Result<Guards> {
     Ok(guards)
 }
 
-/// The daemon says where they are, since its environment need not be ours.
+/// The daemon is asked where its files are, because its environment may differ from ours.
 async fn hide_the_daemons_files(
     guards: &mut Guards,
     context: &Context,
@@ -98,11 +95,11 @@ async fn hide_the_daemons_files(
     let vaults: Vec<&Path> = vaults
         .chain([Path::new(&status.vault_path), default_vault.as_path()])
         .collect();
-    let [flatpak, snap] =
-        [".var/app/md.obsidian.Obsidian", "snap/obsidian"].map(|folder| here.home.join(folder));
+    let flatpak = here.home.join(".var/app/md.obsidian.Obsidian");
+    let snap = here.home.join("snap/obsidian");
     let hidden: [(&str, &[&Path]); 5] = [
         ("the vault", &vaults),
-        // The file too, which may be a link into a folder of dotfiles.
+        // The file itself is hidden too, because it may be a link into a folder of dotfiles.
         (
             "the settings",
             &[file, file.parent().unwrap_or(file), &here.config],
@@ -120,11 +117,12 @@ async fn hide_the_daemons_files(
             &[&here.config.with_file_name("obsidian"), &flatpak, &snap],
         ),
     ];
-    hidden.iter().try_for_each(|(what, paths)| {
-        paths
-            .iter()
-            .try_for_each(|path| guards.add(Keep::Hidden, what, path))
-    })
+    for (what, paths) in hidden {
+        for path in paths {
+            guards.add(Keep::Hidden, what, path)?;
+        }
+    }
+    Ok(())
 }
 
 fn hide_the_session(guards: &mut Guards, bus: &Address) -> Result<()> {
@@ -140,7 +138,8 @@ fn hide_the_session(guards: &mut Guards, bus: &Address) -> Result<()> {
     for folder in ["/var/log/journal", "/run/log/journal"] {
         guards.add(Keep::Hidden, "the journal", folder)?;
     }
-    ["/proc", "/dev"]
-        .iter()
-        .try_for_each(|folder| guards.add(Keep::Hidden, "the kernel's own files", folder))
+    for folder in ["/proc", "/dev"] {
+        guards.add(Keep::Hidden, "the kernel's own files", folder)?;
+    }
+    Ok(())
 }

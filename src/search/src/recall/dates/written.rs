@@ -291,9 +291,9 @@ mod tests {
         let spellings = "2023-05-08T10:00|2023/5/8|202305081430|8.5.2023|8 May, 2023|\
             the 8th of MAY 2023|May 8,2023|May 8th 2023|08-May-2023|8. Mai 2023|\
             8 de mayo de 2023|8 мая 2023|2023年5月8日|2023년 5월 8일";
-        spellings
-            .split('|')
-            .for_each(|text| assert_eq!(dates(text), ["20230508"], "{text}"));
+        for text in spellings.split('|') {
+            assert_eq!(dates(text), ["20230508"], "{text}");
+        }
     }
 
     #[test]
