@@ -155,8 +155,20 @@ fn every_reading_action_takes_or_refuses_each_filter() {
     let world = World::new(json!({}));
     let peer = world.connect();
     let filters = json!({
-        "query": "a", "path": "a", "since": "7d", "sort": "name", "date": "today", "due": "today", "done": true,
-        "tag": "a", "heading": "a", "block": "a", "view": "a", "direction": "in", "period": "week", "find": "a",
+        "query": "a",
+        "path": "a",
+        "since": "7d",
+        "sort": "name",
+        "date": "today",
+        "due": "today",
+        "done": true,
+        "tag": "a",
+        "heading": "a",
+        "block": "a",
+        "view": "a",
+        "direction": "in",
+        "period": "week",
+        "find": "a"
     });
     let catalog = peer.call("Session.ListActions", &()).unwrap();
     let mut refusals = 0;
@@ -208,8 +220,13 @@ fn strings_of_json_are_taken_as_values_but_text_stays_text() {
     )
     .unwrap();
     let set = r#"{"n": 5, "text": "[2]", "none": null}"#;
-    peer.act(json!({"action": "set_properties", "path": "a.md", "revision": world.revision("a.md"), "set": set}))
-        .unwrap();
+    peer.act(json!({
+        "action": "set_properties",
+        "path": "a.md",
+        "revision": world.revision("a.md"),
+        "set": set
+    }))
+    .unwrap();
     let properties = peer
         .act(json!({"action": "outline", "path": "a.md"}))
         .unwrap()["properties"]
@@ -358,7 +375,12 @@ fn a_new_note_with_a_namesake_is_written_with_a_warning() {
 #[test]
 fn status_tells_the_local_date_and_mistyped_settings() {
     let mut world = World::at_noon();
-    world.open(json!({"obsidianMod": "ask", "ObsidianAlwaysAsk": true, "ttsVoice": "x", "obsidianBridgePort": 1}));
+    world.open(json!({
+        "obsidianMod": "ask",
+        "ObsidianAlwaysAsk": true,
+        "ttsVoice": "x",
+        "obsidianBridgePort": 1
+    }));
     let status = world.connect().act(json!({"action": "status"})).unwrap();
     assert_eq!(
         (&status["today"], &status["assistant"]),

@@ -121,10 +121,21 @@ fn an_assistant_reads_and_with_consent_writes() {
 
 #[test]
 fn the_mcp_bridge_works_inside_with_the_few_variables_that_clients_pass_on() {
-    let hello = json!({"protocolVersion": "2024-11-05", "capabilities": {}, "clientInfo": {"name": "a", "version": "1"}});
+    let hello = json!({
+        "protocolVersion": "2024-11-05",
+        "capabilities": {},
+        "clientInfo": {"name": "a", "version": "1"}
+    });
     let read = json!({"name": "obsidian", "arguments": {"action": "read", "path": "note.md"}});
-    let [hello, read] = [(1, "initialize", hello), (2, "tools/call", read)]
-        .map(|(id, method, params)| json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}));
+    let [hello, read] =
+        [(1, "initialize", hello), (2, "tools/call", read)].map(|(id, method, params)| {
+            json!({
+                "jsonrpc": "2.0",
+                "id": id,
+                "method": method,
+                "params": params
+            })
+        });
     let script = format!("printf '%s\\n' '{hello}' '{read}' | env -i '{PROGRAM}' mcp");
     assert!(printed(&mut sandbox(&world(), &[], &script)).contains("private words"));
 }

@@ -7,7 +7,13 @@ fn batch(paths: &[&str]) -> Value {
 }
 
 fn rewrite(world: &World, path: &str) -> Value {
-    json!({"action": "write", "path": path, "content": "new", "revision": world.revision(path), "waitMs": 0})
+    json!({
+        "action": "write",
+        "path": path,
+        "content": "new",
+        "revision": world.revision(path),
+        "waitMs": 0
+    })
 }
 
 #[test]

@@ -144,46 +144,69 @@ proptest! {
     #[test]
     fn assistants_and_vaults_follow_the_model(steps in prop::collection::vec(step(), 80)) {
         let mut world = World::new(json!({}));
-        let folders = BTreeMap::from([("main", world.vault()), ("work", add_vault(&world, "work"))]);
+        let folders =
+            BTreeMap::from([("main", world.vault()), ("work", add_vault(&world, "work"))]);
         let make = |world: &World, name| assistant(world, name, json!({"vaults": VAULTS}));
-        let mut peers: BTreeMap<Name, Peer> = NAMES.into_iter().map(|name| (name, make(&world, name))).collect();
+        let mut peers: BTreeMap<Name, Peer> = NAMES
+            .into_iter()
+            .map(|name| (name, make(&world, name)))
+            .collect();
         let (user, mut model) = (world.connect(), Model::default());
         for (name, step) in steps {
             match step {
-                Step::Append(vault, path, decision, id) => model.append((name, &peers[name]), &user, (vault, path, decision, id)),
+                Step::Append(vault, path, decision, id) => {
+                    model.append((name, &peers[name]), &user, (vault, path, decision, id))
+                }
                 Step::UseRun(pick) => model.use_run((name, &peers[name]), &pick),
                 Step::BeginRun(vault) => {
-                    let begun = peers[name].act(json!({"action": "begin_run", "vault": vault})).unwrap();
+                    let begun = peers[name]
+                        .act(json!({"action": "begin_run", "vault": vault}))
+                        .unwrap();
                     model.runs.push((begun["run"].clone(), Some(name), true));
                 }
                 Step::Replace if name != "default" => {
-                    user.control(json!({"action": "remove_assistant", "name": name})).unwrap();
+                    user.control(json!({"action": "remove_assistant", "name": name}))
+                        .unwrap();
                     peers.insert(name, make(&world, name));
                     model.grants.retain(|grant| grant.0 != name);
                     model.outcomes.retain(|(owner, _), _| *owner != name);
-                    model.runs.iter_mut().for_each(|run| run.1 = run.1.filter(|owner| *owner != name));
+                    model
+                        .runs
+                        .iter_mut()
+                        .for_each(|run| run.1 = run.1.filter(|owner| *owner != name));
                 }
                 Step::Reconnect | Step::Replace => {
                     peers.insert(name, connect(&world, name));
-                    model.grants.retain(|grant| (grant.0, grant.2) != (name, "session"));
+                    model
+                        .grants
+                        .retain(|grant| (grant.0, grant.2) != (name, "session"));
                 }
                 Step::Reset => {
-                    user.control(json!({"action": "reset_permissions"})).unwrap();
+                    user.control(json!({"action": "reset_permissions"}))
+                        .unwrap();
                     model.grants.clear();
                 }
                 Step::Crash => {
                     world.kill();
                     world.start();
-                    peers.iter().for_each(|(name, peer)| drop(identify(peer, name).unwrap()));
+                    peers
+                        .iter()
+                        .for_each(|(name, peer)| drop(identify(peer, name).unwrap()));
                     model.grants.retain(|grant| grant.2 != "session");
                     // A change's receipt outlasts the daemon, and a no doesn't.
                     model.outcomes.retain(|_, was_allowed| *was_allowed);
                     model.runs.iter_mut().for_each(|run| run.2 = false);
                 }
             }
-            for (vault, path) in VAULTS.into_iter().flat_map(|vault| PATHS.map(|path| (vault, path))) {
+            for (vault, path) in VAULTS
+                .into_iter()
+                .flat_map(|vault| PATHS.map(|path| (vault, path)))
+            {
                 let text = std::fs::read_to_string(folders[vault].join(path)).unwrap_or_default();
-                prop_assert_eq!(text.lines().count(), model.lines.get(&(vault, path)).copied().unwrap_or(0));
+                prop_assert_eq!(
+                    text.lines().count(),
+                    model.lines.get(&(vault, path)).copied().unwrap_or(0)
+                );
             }
         }
     }

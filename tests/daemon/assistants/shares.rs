@@ -40,7 +40,10 @@ fn a_key_with_a_vault_holds_there_alone_and_one_without_holds_everywhere() {
         json!({"vault": "work", "see": ["/Daily/"], "change": []}),
     )
     .unwrap();
-    let shares = json!({"main": {"see": ["/Work/"], "change": null}, "work": {"see": ["/Daily/"], "change": []}});
+    let shares = json!({
+        "main": {"see": ["/Work/"], "change": null},
+        "work": {"see": ["/Daily/"], "change": []}
+    });
     assert_eq!(entry["shares"], shares);
     world.restart();
 

@@ -35,7 +35,10 @@ fn library(more: &[(&str, &str)]) -> (World, Peer) {
     for (path, text) in LIBRARY.iter().chain(more) {
         world.put(path, text);
     }
-    world.open(json!({"obsidianAutoApprove": true, "obsidianAutoApproveEffects": ["note_edit", "vault_change"]}));
+    world.open(json!({
+        "obsidianAutoApprove": true,
+        "obsidianAutoApproveEffects": ["note_edit", "vault_change"]
+    }));
     let peer = world.connect();
     (world, peer)
 }
@@ -50,7 +53,11 @@ fn inline(yaml: &str) -> Value {
 
 /// The request for a formula's value in the row of `file`.
 fn formula(file: &str, formula: &str) -> Value {
-    let base = json!({"filters": "file == this", "formulas": {"it": formula}, "views": [{"order": ["formula.it"]}]});
+    let base = json!({
+        "filters": "file == this",
+        "formulas": {"it": formula},
+        "views": [{"order": ["formula.it"]}]
+    });
     json!({"action": "base", "content": base.to_string(), "this": file})
 }
 

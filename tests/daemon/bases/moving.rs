@@ -41,7 +41,12 @@ fn a_base_is_a_referrer_but_no_backlink() {
         crate::support::column(&backlinks["links"], "source"),
         ["shelf/Dune.md", "shelf/Emma.md"]
     );
-    let request = json!({"action": "move", "path": "Books.md", "destination": "B.md", "revision": world.revision("Books.md")});
+    let request = json!({
+        "action": "move",
+        "path": "Books.md",
+        "destination": "B.md",
+        "revision": world.revision("Books.md")
+    });
     assert_eq!(
         peer.act(crate::support::with(
             &request,

@@ -10,10 +10,13 @@ fn a_base_file_gives_its_first_view() {
         "views": ["Best", "By author"],
         "view": "Best",
         "columns": ["file.name", "rating", "formula.cost"],
-        "rows": [{"path": "shelf/Emma.md", "values": ["Emma", 10, 6]}, {"path": "shelf/Dune.md", "values": ["Dune", 9, 8.5]}],
+        "rows": [
+            {"path": "shelf/Emma.md", "values": ["Emma", 10, 6]},
+            {"path": "shelf/Dune.md", "values": ["Dune", 9, 8.5]}
+        ],
         "total": 2,
         "summaries": {"formula.cost": 14.5},
-        "nextOffset": null,
+        "nextOffset": null
     });
     assert_eq!(peer.act(at("Books.base")).unwrap(), expected);
     assert_eq!(peer.act(inline(BOOKS)).unwrap(), expected);

@@ -43,7 +43,12 @@ fn each_action_that_adds_it_asks_and_names_the_host_or_the_code() {
     world.put("old.md", IMAGE);
     world.put("plain.txt", SCRIPT);
     world.put("CLAUDE.md", "Be brief.\n");
-    let set = json!({"action": "set_properties", "path": "a.md", "revision": world.revision("a.md"), "set": {"x": IMAGE}});
+    let set = json!({
+        "action": "set_properties",
+        "path": "a.md",
+        "revision": world.revision("a.md"),
+        "set": {"x": IMAGE}
+    });
     let halves = [
         write("b.md", "<img alt=\"\"\n"),
         append("b.md", "src=\"https://example.org/a\">"),
@@ -205,7 +210,11 @@ fn a_link_that_a_move_mends_in_code_or_instructions_does_not_ask() {
 #[test]
 fn plugins_code_asks_in_the_spelling_that_the_user_has_set() {
     let world = World::trusting();
-    let settings = json!({"dataviewJsKeyword": "dvjs", "inlineJsQueryPrefix": "js>", "inlineQueryPrefix": "dv:"});
+    let settings = json!({
+        "dataviewJsKeyword": "dvjs",
+        "inlineJsQueryPrefix": "js>",
+        "inlineQueryPrefix": "dv:"
+    });
     world.put(".obsidian/plugins/dataview/data.json", settings.to_string());
     for (text, words) in [
         ("```dvjs\ndv.span(1)\n```", "dataviewjs"),

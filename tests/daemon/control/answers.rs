@@ -109,8 +109,11 @@ fn hiding_a_note_withdraws_its_request() {
 fn the_permissive_warning_follows_the_decision() {
     let world = World::new(json!({"obsidianAutoApprove": true}));
     let plain = json!({
-        "obsidianAutoApproveEffects": ["web"], "obsidianAllowedActions": [], "obsidianDisabledActions": [],
-        "obsidianAlwaysAsk": false, "obsidianMode": "agent",
+        "obsidianAutoApproveEffects": ["web"],
+        "obsidianAllowedActions": [],
+        "obsidianDisabledActions": [],
+        "obsidianAlwaysAsk": false,
+        "obsidianMode": "agent"
     });
     for (settings, is_permissive) in [
         (json!({}), false),

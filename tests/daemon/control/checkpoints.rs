@@ -78,7 +78,12 @@ fn an_edit_anywhere_in_a_large_note_takes_a_few_kilobytes() {
             let added = noise(number + 1, 82);
             let insert_at = |line: &str| {
                 let edits = json!([{"find": line, "replace": format!("{added}{line}")}]);
-                json!({"action": "edit", "path": path, "revision": world.revision(&path), "edits": edits})
+                json!({
+                    "action": "edit",
+                    "path": path,
+                    "revision": world.revision(&path),
+                    "edits": edits
+                })
             };
             let change = match place {
                 "end" => with(&append(&path), json!({"content": added})),
@@ -150,18 +155,34 @@ proptest! {
             // A file of its own, so that only this run needs this version.
             let path = format!("{number}.bin");
             let revision = world.put(&path, &content);
-            let run = user.control(json!({"action": "delete", "path": path, "revision": revision})).unwrap();
+            let run = user
+                .control(json!({"action": "delete", "path": path, "revision": revision}))
+                .unwrap();
             prop_assert!(user.version(&path, &revision) == content);
-            if is_kept { kept.push((run, path, content.clone())) } else { dropped.push(run) }
+            if is_kept {
+                kept.push((run, path, content.clone()))
+            } else {
+                dropped.push(run)
+            }
         }
         age(&mut world, &dropped);
-        eventually("pruning", || (world.checkpoint_rows("runs") == kept.len() as i64).then_some(()));
+        eventually("pruning", || {
+            (world.checkpoint_rows("runs") == kept.len() as i64).then_some(())
+        });
         for (_, path, content) in &kept {
             prop_assert!(user.version(path, &sha256(content)) == *content);
         }
-        age(&mut world, &Vec::from_iter(kept.into_iter().map(|(run, ..)| run)));
-        eventually("pruning", || (world.checkpoint_rows("runs") == 0).then_some(()));
-        prop_assert_eq!(["pieces", "parts", "uses"].map(|table| world.checkpoint_rows(table)), [0; 3]);
+        age(
+            &mut world,
+            &Vec::from_iter(kept.into_iter().map(|(run, ..)| run)),
+        );
+        eventually("pruning", || {
+            (world.checkpoint_rows("runs") == 0).then_some(())
+        });
+        prop_assert_eq!(
+            ["pieces", "parts", "uses"].map(|table| world.checkpoint_rows(table)),
+            [0; 3]
+        );
     }
 }
 

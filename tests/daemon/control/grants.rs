@@ -81,9 +81,10 @@ fn here_is_saved_for_just_that_note_in_that_vault() {
 
 #[test]
 fn always_turns_on_one_effect_and_wakes_nothing_dormant() {
-    let world = World::new(
-        json!({"obsidianAutoApproveEffects": ["vault_change"], "obsidianAllowedActions": ["mkdir"]}),
-    );
+    let world = World::new(json!({
+        "obsidianAutoApproveEffects": ["vault_change"],
+        "obsidianAllowedActions": ["mkdir"]
+    }));
     let assistant = world.connect();
     let user = world.connect();
     assistant
@@ -123,17 +124,28 @@ fn each_grant_is_revoked_at_once() {
 fn memory_and_high_risk_ask_each_time_whatever_is_granted() {
     let world = World::trusting();
     world.configure(json!({
-        "obsidianMemoryEnabled": true, "obsidianAllowedActions": ["append", "move", "undo", "batch"],
-        "obsidianAutoApproveEffects": ["note_edit", "vault_change", "memory", "high_risk"],
+        "obsidianMemoryEnabled": true,
+        "obsidianAllowedActions": ["append", "move", "undo", "batch"],
+        "obsidianAutoApproveEffects": ["note_edit", "vault_change", "memory", "high_risk"]
     }));
     let assistant = world.connect();
     let revision = world.put("a.md", "a");
-    let batch = |count| json!({"action": "batch", "actions": Vec::from_iter((0..count).map(|n| append(&format!("{n}.md"))))});
+    let batch = |count| {
+        json!({
+            "action": "batch",
+            "actions": Vec::from_iter((0..count).map(|n| append(&format!("{n}.md"))))
+        })
+    };
     assert!(!asks(&assistant, batch(50)));
     for (call, effect) in [
         (append("memory/a.md"), "memory"),
         (
-            json!({"action": "move", "path": "a.md", "destination": "memory/a.md", "revision": revision}),
+            json!({
+                "action": "move",
+                "path": "a.md",
+                "destination": "memory/a.md",
+                "revision": revision
+            }),
             "memory",
         ),
         (batch(51), "high_risk"),

@@ -133,9 +133,12 @@ fn call_of(action: &str, parts: &Parts) -> Option<Value> {
         ("mkdir", _) => json!({"path": new}),
         ("move", _) => json!({"path": path, "destination": new, "updateLinks": choice > 0}),
         ("restore", _) => json!({"trashId": LAST}),
-        ("batch", _) => json!({"actions": [
-            {"action": "write", "path": new, "content": "[[m]]"}, {"action": "rename_tag", "tag": "tag", "to": "new"},
-        ]}),
+        ("batch", _) => json!({
+            "actions": [
+                {"action": "write", "path": new, "content": "[[m]]"},
+                {"action": "rename_tag", "tag": "tag", "to": "new"}
+            ]
+        }),
         ("changes" | "end_run", _) => json!({"run": LAST}),
         ("undo", _) => json!({"last": true}),
         ("search_notes", _) => json!({"question": query}),

@@ -28,7 +28,13 @@ fn append(path: &str) -> Value {
 }
 
 fn moving(world: &World, from: &str, to: &str) -> Value {
-    json!({"action": "move", "path": from, "destination": to, "revision": world.revision(from), "updateLinks": true})
+    json!({
+        "action": "move",
+        "path": from,
+        "destination": to,
+        "revision": world.revision(from),
+        "updateLinks": true
+    })
 }
 
 fn undo(run: &Value) -> Value {

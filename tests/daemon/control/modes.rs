@@ -84,7 +84,12 @@ fn a_path_scope_binds_both_ends_of_every_change() {
             &moving,
             json!({"destination": "work/b.md", "updateLinks": true}),
         ),
-        json!({"action": "move", "path": "out.md", "destination": "work/out.md", "revision": revision}),
+        json!({
+            "action": "move",
+            "path": "out.md",
+            "destination": "work/out.md",
+            "revision": revision
+        }),
         json!({"action": "batch", "actions": [append("work/c.md"), append("out.md")]}),
     ] {
         peer.act(with(&call, run.clone())).refused("Forbidden");

@@ -130,7 +130,11 @@ fn web_with_writing_is_called_permissive() {
 #[test]
 fn the_modes_that_only_read_or_plan_forbid_mcp_tools() {
     for mode in ["ask", "plan"] {
-        let granted = json!({"obsidianAutoApprove": true, "obsidianAutoApproveEffects": ["mcp"], "obsidianMode": mode});
+        let granted = json!({
+            "obsidianAutoApprove": true,
+            "obsidianAutoApproveEffects": ["mcp"],
+            "obsidianMode": mode
+        });
         World::new(granted)
             .connect()
             .authorize(outside("mcp", "send_mail"))

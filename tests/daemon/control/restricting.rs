@@ -130,8 +130,13 @@ fn view_as_gives_the_assistants_own_replies_and_changes_nothing() {
     for path in ["Work/a.md", "Work/HR/b.md", "Home/c.md"] {
         world.put(path, "alpha");
     }
-    user.control(json!({"action": "set_assistant", "name": "coder", "see": ["/Work/", "!/Work/HR/"], "change": []}))
-        .unwrap();
+    user.control(json!({
+        "action": "set_assistant",
+        "name": "coder",
+        "see": ["/Work/", "!/Work/HR/"],
+        "change": []
+    }))
+    .unwrap();
     coder
         .call(
             "Session.Identify",
@@ -154,7 +159,13 @@ fn view_as_gives_the_assistants_own_replies_and_changes_nothing() {
     let folders = user
         .control(json!({"action": "folders", "assistant": "coder"}))
         .unwrap();
-    let work = json!({"path": "Work", "pattern": "/Work/", "hasFolders": true, "sees": true, "changes": false});
+    let work = json!({
+        "path": "Work",
+        "pattern": "/Work/",
+        "hasFolders": true,
+        "sees": true,
+        "changes": false
+    });
     assert_eq!(
         (&folders["entries"][0]["sees"], &folders["entries"][1]),
         (&json!(false), &work)

@@ -88,7 +88,13 @@ fn no_change_carries_a_note_across_a_rule() {
         for path in ["kept/a.md", "kept/deleted.md", "kept/moved.md"] {
             world.put(path, "x");
         }
-        let at = |action: &str, path: &str| json!({"action": action, "path": path, "revision": revision});
+        let at = |action: &str, path: &str| {
+            json!({
+                "action": action,
+                "path": path,
+                "revision": revision
+            })
+        };
         let deleted = user.control(at("delete", "kept/deleted.md")).unwrap();
         user.control(with(
             &at("move", "kept/moved.md"),

@@ -31,7 +31,13 @@ fn a_note_that_is_not_utf8_has_a_diff_that_cannot_be_edited() {
     let world = World::new(json!({}));
     let revision = world.put("a.md", b"caf\xe9\nold\n");
     let content = STANDARD.encode(b"caf\xe9\nnew\xff\n");
-    let write = json!({"action": "write", "path": "a.md", "content": content, "encoding": "base64", "revision": revision});
+    let write = json!({
+        "action": "write",
+        "path": "a.md",
+        "content": content,
+        "encoding": "base64",
+        "revision": revision
+    });
     let file = &world.connect().ask(&write)["files"][0];
     assert!(
         file["diff"]

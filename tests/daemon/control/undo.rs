@@ -9,7 +9,12 @@ use crate::support::*;
 const NOTE: &str = "# Title\n\nfirst\n\nsecond\n\nthird\n";
 
 fn replace(world: &World, path: &str, find: &str, replace: &str) -> Value {
-    json!({"action": "edit", "path": path, "revision": world.revision(path), "edits": [{"find": find, "replace": replace}]})
+    json!({
+        "action": "edit",
+        "path": path,
+        "revision": world.revision(path),
+        "edits": [{"find": find, "replace": replace}]
+    })
 }
 
 #[test]
@@ -40,16 +45,23 @@ fn a_mixed_run_goes_back_after_a_restart_but_for_what_the_user_typed() {
         .unwrap();
     act(append("new/deep/e.md"));
     act(append("new/deep/e.md"));
-    act(
-        json!({"action": "move", "path": "old/c.md", "destination": "new/c.md", "revision": sha256(NOTE)}),
-    );
+    act(json!({
+        "action": "move",
+        "path": "old/c.md",
+        "destination": "new/c.md",
+        "revision": sha256(NOTE)
+    }));
     act(replace(&world, "new/c.md", "third", "3rd"));
     act(json!({"action": "delete", "path": "old"}));
     act(json!({"action": "delete", "path": "b.md", "revision": sha256(NOTE)}));
     act(json!({"action": "move", "path": "d.md", "destination": "b.md", "revision": sha256(NOTE)}));
-    act(
-        json!({"action": "write", "path": "p.png", "content": "/g==", "encoding": "base64", "revision": picture}),
-    );
+    act(json!({
+        "action": "write",
+        "path": "p.png",
+        "content": "/g==",
+        "encoding": "base64",
+        "revision": picture
+    }));
     let changes = user.all_pages(
         with(&json!({"action": "changes", "limit": 3}), run.clone()),
         "files",
@@ -120,7 +132,12 @@ fn a_file_that_cannot_go_back_whole_is_left_alone() {
         replace(&world, "overlap.md", "first", "1st"),
         append("overlap.md"),
         append("created.md"),
-        json!({"action": "move", "path": "moved.md", "destination": "there.md", "revision": sha256(NOTE)}),
+        json!({
+            "action": "move",
+            "path": "moved.md",
+            "destination": "there.md",
+            "revision": sha256(NOTE)
+        }),
         json!({"action": "delete", "path": "deleted.md", "revision": sha256(NOTE)}),
         append("fine.md"),
     ] {
@@ -152,8 +169,12 @@ fn some_files_go_back_and_a_second_undo_does_no_harm() {
     let peer = world.connect();
     world.put("a.md", NOTE);
     let before = world.snapshot();
-    let run =
-        peer.act(json!({"action": "batch", "actions": [append("a.md"), append("x/b.md"), append("y/c.md")]})).unwrap();
+    let run = peer
+        .act(json!({
+            "action": "batch",
+            "actions": [append("a.md"), append("x/b.md"), append("y/c.md")]
+        }))
+        .unwrap();
     peer.control(with(&undo(&run), json!({"paths": ["nowhere.md"]})))
         .refused("NotFound");
     peer.control(with(&undo(&run), json!({"paths": ["x/b.md"]})))
@@ -179,8 +200,12 @@ fn nothing_is_taken_back_twice_until_it_is_redone() {
     world.put("list.md", "Shop\n\n- milk\n");
     world.put("other.md", NOTE);
     let milk = json!({"action": "append", "path": "list.md", "content": "- milk"});
-    let run =
-        peer.act(json!({"action": "batch", "actions": [milk, replace(&world, "other.md", "first", "1st")]})).unwrap();
+    let run = peer
+        .act(json!({
+            "action": "batch",
+            "actions": [milk, replace(&world, "other.md", "first", "1st")]
+        }))
+        .unwrap();
     world.put("list.md", "Shopping\n\n- milk\n- milk\n");
     world.put("other.md", "overlapping");
     let mut last = run.clone();
@@ -230,7 +255,13 @@ fn links_stay_with_a_move_that_stays_or_is_skipped() {
     let user = world.connect();
     let revision = world.put("a.md", NOTE);
     world.put("link.md", "[[a]]");
-    let rename = json!({"action": "move", "path": "a.md", "destination": "b.md", "revision": revision, "updateLinks": true});
+    let rename = json!({
+        "action": "move",
+        "path": "a.md",
+        "destination": "b.md",
+        "revision": revision,
+        "updateLinks": true
+    });
     let batch = json!({"action": "batch", "actions": [rename, append("new.md")], "waitMs": 0});
     user.amend(
         &assistant.ask(&batch),

@@ -18,7 +18,12 @@ const BOARD: &str = r#"{
 }"#;
 
 fn edit(path: &str, revision: String, find: &str, replace: &str) -> Value {
-    json!({"action": "edit", "path": path, "revision": revision, "edits": [{"find": find, "replace": replace}]})
+    json!({
+        "action": "edit",
+        "path": path,
+        "revision": revision,
+        "edits": [{"find": find, "replace": replace}]
+    })
 }
 
 #[test]
@@ -57,8 +62,11 @@ fn it_is_found_by_its_cards_and_labels_and_not_its_json() {
 fn outline_gives_nodes_and_edges_within_a_reply() {
     let node = |id: u32| json!({"id": id.to_string(), "type": "text", "text": "x".repeat(900)});
     let edge = |id: u32| json!({"id": format!("e{id}"), "fromNode": "0", "toNode": id.to_string()});
-    let large =
-        json!({"nodes": Vec::from_iter((0..60).map(node)), "edges": Vec::from_iter((0..90).map(edge))}).to_string();
+    let large = json!({
+        "nodes": Vec::from_iter((0..60).map(node)),
+        "edges": Vec::from_iter((0..90).map(edge))
+    })
+    .to_string();
     let (_world, peer) = world_with(&[
         ("a.canvas", BOARD.as_bytes()),
         ("b.canvas", large.as_bytes()),
@@ -165,9 +173,29 @@ fn an_edit_may_not_break_a_canvas_or_a_base_but_may_mend_one_in_steps() {
 
 #[test]
 fn over_mcp_an_outline_fits_the_page_and_loses_nothing() {
-    let node = |n| json!({"id": format!("n{n}"), "type": "text", "text": "語".repeat(400), "x": 0, "y": 0, "width": 9, "height": 9});
-    let edge = |n| json!({"id": format!("e{n}"), "fromNode": "n0", "toNode": "n1", "label": "語".repeat(400)});
-    let canvas = json!({"nodes": Vec::from_iter((0..10).map(node)), "edges": Vec::from_iter((0..10).map(edge))});
+    let node = |n| {
+        json!({
+            "id": format!("n{n}"),
+            "type": "text",
+            "text": "語".repeat(400),
+            "x": 0,
+            "y": 0,
+            "width": 9,
+            "height": 9
+        })
+    };
+    let edge = |n| {
+        json!({
+            "id": format!("e{n}"),
+            "fromNode": "n0",
+            "toNode": "n1",
+            "label": "語".repeat(400)
+        })
+    };
+    let canvas = json!({
+        "nodes": Vec::from_iter((0..10).map(node)),
+        "edges": Vec::from_iter((0..10).map(edge))
+    });
     let shell = Shell::with(&[("a.canvas", &canvas.to_string())]);
     let mut ids = Vec::new();
     let mut offset = json!(0);

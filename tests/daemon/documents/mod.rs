@@ -24,9 +24,11 @@ fn world_with(files: &[(&str, &[u8])]) -> (World, Peer) {
         .iter()
         .for_each(|(path, content)| drop(world.put(path, content)));
     let trusted = ["note_edit", "vault_change"];
-    world.open(
-        json!({"obsidianMemoryEnabled": true, "obsidianAutoApprove": true, "obsidianAutoApproveEffects": trusted}),
-    );
+    world.open(json!({
+        "obsidianMemoryEnabled": true,
+        "obsidianAutoApprove": true,
+        "obsidianAutoApproveEffects": trusted
+    }));
     let peer = world.connect();
     (world, peer)
 }

@@ -204,7 +204,13 @@ fn a_link_to_a_page_is_a_link_like_any_other() {
         json!([])
     );
     let revision = world.revision("paper.pdf");
-    let moved = json!({"action": "move", "path": "paper.pdf", "destination": "study.pdf", "revision": revision, "updateLinks": true});
+    let moved = json!({
+        "action": "move",
+        "path": "paper.pdf",
+        "destination": "study.pdf",
+        "revision": revision,
+        "updateLinks": true
+    });
     peer.act(moved).unwrap();
     assert_eq!(world.text("a.md"), "[[study.pdf#page=3]]");
 }

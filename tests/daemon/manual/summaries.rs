@@ -22,7 +22,13 @@ fn everyday_changes() -> Vec<Value> {
     let append =
         |path: &str, content: &str| json!({"action": "append", "path": path, "content": content});
     let edit = |edit: Value| json!({"action": "edit", "path": "Trip.md", "edits": [edit]});
-    let moving = |path: &str, destination: &str| json!({"action": "move", "path": path, "destination": destination});
+    let moving = |path: &str, destination: &str| {
+        json!({
+            "action": "move",
+            "path": path,
+            "destination": destination
+        })
+    };
     vec![
         append("Shopping.md", "- [ ] oat milk"),
         append("Shopping.md", "- [ ] eggs\n- [ ] jam\n- [ ] rice"),

@@ -70,8 +70,17 @@ fn the_tool_list_follows_the_settings() {
 
 #[test]
 fn it_outlasts_bad_lines_and_ends_with_its_input() {
-    let hello = json!({"protocolVersion": "2024-11-05", "capabilities": {}, "clientInfo": {"name": "a", "version": "1"}});
-    let call = |content: &str| json!({"name": "obsidian", "arguments": {"action": "list", "content": content}});
+    let hello = json!({
+        "protocolVersion": "2024-11-05",
+        "capabilities": {},
+        "clientInfo": {"name": "a", "version": "1"}
+    });
+    let call = |content: &str| {
+        json!({
+            "name": "obsidian",
+            "arguments": {"action": "list", "content": content}
+        })
+    };
     let message = |id, method, params| {
         json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}).to_string()
     };

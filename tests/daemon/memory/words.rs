@@ -90,7 +90,12 @@ fn words_that_stand_together_win_and_are_shown() {
         snippet.starts_with("The boiler warranty ends in 2031."),
         "{snippet}"
     );
-    let read = json!({"action": "read", "path": "together.md", "offset": found[0]["offset"], "revision": found[0]["revision"]});
+    let read = json!({
+        "action": "read",
+        "path": "together.md",
+        "offset": found[0]["offset"],
+        "revision": found[0]["revision"]
+    });
     assert!(
         world.connect().act(read).unwrap()["content"]
             .as_str()

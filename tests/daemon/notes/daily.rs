@@ -218,7 +218,10 @@ fn templaters_folder_template_starts_a_note_that_has_no_other() {
         "T/Day.md",
         "# <% tp.file.title %> in <% tp.file.folder() %>\n",
     );
-    let rules = json!([{"folder": "/", "template": "T/Any.md"}, {"folder": "Life/Days", "template": "T/Day.md"}]);
+    let rules = json!([
+        {"folder": "/", "template": "T/Any.md"},
+        {"folder": "Life/Days", "template": "T/Day.md"}
+    ]);
     let by_name = json!([{"regex": "\\d\\.md$", "template": "T/Any.md"}]);
     let cases = [
         (

@@ -262,8 +262,16 @@ fn candidates_are_withheld_where_reading_needs_consent() {
         append("plans.md", "x", json!({"create": false})),
         json!({"action": "read", "path": "Secret plans.md", "heading": "one"}),
         json!({"action": "read", "path": "Secret plans.md", "block": "x"}),
-        json!({"action": "edit", "path": "Secret plans.md", "revision": revision, "edits": [{"find": "word", "replace": ""}]}),
-        json!({"action": "batch", "actions": [append("Secret plans.md", "x", json!({"heading": "one"}))]}),
+        json!({
+            "action": "edit",
+            "path": "Secret plans.md",
+            "revision": revision,
+            "edits": [{"find": "word", "replace": ""}]
+        }),
+        json!({
+            "action": "batch",
+            "actions": [append("Secret plans.md", "x", json!({"heading": "one"}))]
+        }),
     ];
     let tells = |call: &Value| {
         act(&world, call.clone())

@@ -48,21 +48,35 @@ fn an_edit_changes_nothing_outside_its_target_and_undo_takes_it_back() {
             "\u{feff}---\r\nk: 'OLD'\r\n---\r\n",
         ][..],
     );
-    let outcome =
-        TestRunner::new(seeded(30)).run(&(top, lines(), lines(), lines(), 0..4), |(top, above, below, new, kind)| {
+    let outcome = TestRunner::new(seeded(30)).run(
+        &(top, lines(), lines(), lines(), 0..4),
+        |(top, above, below, new, kind)| {
             let head = format!("{top}{above}\n## Target\n");
             let tail = format!("\n# Next\n{below}end");
             let text = format!("{head}OLD ^id\n{tail}");
             let new = format!("NEW\n{new}");
             world.put("n.md", &text);
-            let change =
-                |target: Value| on(&world, "edit", "n.md", json!({"edits": [with(&target, json!({"replace": new}))]}));
+            let change = |target: Value| {
+                on(
+                    &world,
+                    "edit",
+                    "n.md",
+                    json!({
+                        "edits": [with(&target, json!({"replace": new}))]
+                    }),
+                )
+            };
             let (call, kept_before, kept_after) = match kind {
                 0 => (change(json!({"find": "OLD"})), "", " ^id\n"),
                 1 => (change(json!({"heading": "Target"})), "", ""),
                 2 => (change(json!({"block": "id"})), "", "^id\n"),
                 _ => (
-                    json!({"action": "append", "path": "n.md", "heading": "Target", "content": new}),
+                    json!({
+                        "action": "append",
+                        "path": "n.md",
+                        "heading": "Target",
+                        "content": new
+                    }),
                     "OLD ^id\n\n",
                     "",
                 ),
@@ -72,11 +86,15 @@ fn an_edit_changes_nothing_outside_its_target_and_undo_takes_it_back() {
             let middle = edited
                 .strip_prefix(&(head + kept_before))
                 .and_then(|rest| rest.strip_suffix(&format!("{kept_after}{tail}")));
-            prop_assert_eq!(middle.map(str::trim_end), Some(&*new.trim_end().replace('\r', "")));
+            prop_assert_eq!(
+                middle.map(str::trim_end),
+                Some(&*new.trim_end().replace('\r', ""))
+            );
             undo(&world, &reply);
             prop_assert_eq!(world.text("n.md"), text);
             Ok(())
-        });
+        },
+    );
     outcome.unwrap();
 }
 

@@ -48,7 +48,13 @@ fn relink(world: &World, path: &str, destination: &str) -> Value {
         .join(path)
         .is_file()
         .then(|| world.revision(path));
-    json!({"action": "move", "path": path, "destination": destination, "revision": revision, "updateLinks": true})
+    json!({
+        "action": "move",
+        "path": path,
+        "destination": destination,
+        "revision": revision,
+        "updateLinks": true
+    })
 }
 
 /// Those of a reply or a request, a line each.

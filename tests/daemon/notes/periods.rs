@@ -147,8 +147,12 @@ fn a_missing_heading_is_added() {
 fn the_journals_plugin_sets_the_days_note_up() {
     let world = World::trusting();
     let journal = json!({
-        "name": "Life", "write": {"type": "day"}, "folder": "Life/{{date:YYYY}}", "nameTemplate": "Day {{date}}",
-        "dateFormat": "DD.MM.YYYY", "templates": ["T/Gone.md", "T/Day.md"],
+        "name": "Life",
+        "write": {"type": "day"},
+        "folder": "Life/{{date:YYYY}}",
+        "nameTemplate": "Day {{date}}",
+        "dateFormat": "DD.MM.YYYY",
+        "templates": ["T/Gone.md", "T/Day.md"]
     });
     let save = |journals: Value| {
         world.put(

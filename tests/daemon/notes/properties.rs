@@ -126,11 +126,21 @@ fn a_value_is_written_in_the_type_of_its_property() {
         "Tags:\n  - a\n  - b\naliases:\n  - x y\ncssclasses:\n  - wide\n  - dark\nrating: \"7\"\n";
     assert_eq!(lists, (expected.to_owned(), String::new()));
 
-    let types = json!({"Rating": "number", "seen": "checkbox", "genre": "multitext", "isbn": "text", "due": "date"});
+    let types = json!({
+        "Rating": "number",
+        "seen": "checkbox",
+        "genre": "multitext",
+        "isbn": "text",
+        "due": "date"
+    });
     world.put(".obsidian/types.json", json!({"types": types}).to_string());
-    let typed = set(
-        json!({"rating": "7.5", "seen": "true", "genre": "[[Drama]]", "isbn": 12, "due": "2031-02-03"}),
-    );
+    let typed = set(json!({
+        "rating": "7.5",
+        "seen": "true",
+        "genre": "[[Drama]]",
+        "isbn": 12,
+        "due": "2031-02-03"
+    }));
     let expected =
         "rating: 7.5\nseen: true\ngenre:\n  - \"[[Drama]]\"\nisbn: \"12\"\ndue: 2031-02-03\n";
     assert_eq!(typed, (expected.to_owned(), String::new()));
@@ -172,7 +182,14 @@ fn without_a_declared_type_the_old_value_gives_it() {
             "{wrong}"
         );
     }
-    let set = json!({"Done": "false", "rating": " 8.5", "day": "4 March 2031", "isbn": 12, "by": "[[B]], [[C]]", "free": "7"});
+    let set = json!({
+        "Done": "false",
+        "rating": " 8.5",
+        "day": "4 March 2031",
+        "isbn": 12,
+        "by": "[[B]], [[C]]",
+        "free": "7"
+    });
     change(&world, json!({"set": set})).unwrap();
     let after = "---\ndone: false\nrating: 8.5\nday: 2031-03-04\nisbn: \"12\"\n\
                  by: [\"[[B]]\", \"[[C]]\"]\nfree: \"7\"\n---\n";

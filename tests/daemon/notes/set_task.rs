@@ -142,7 +142,10 @@ fn it_asks_as_a_note_edit_and_a_batch_sees_its_own_changes() {
     world.put("a.md", "- [ ] one\n- [ ] two\n");
     let finish = |find| json!({"action": "set_task", "find": find, "done": true});
     let new_note = json!({"action": "write", "path": "b.md", "content": "- [ ] three"});
-    let batch = json!({"action": "batch", "actions": [finish("one"), finish("two"), new_note, finish("three")]});
+    let batch = json!({
+        "action": "batch",
+        "actions": [finish("one"), finish("two"), new_note, finish("three")]
+    });
     let assistant = world.connect();
     let user = world.connect();
     let request = assistant.ask(&batch);

@@ -113,10 +113,27 @@ fn a_row_has_the_fields_of_its_line_and_the_notes_revision() {
     let long = format!("- [ ] {} 📅 2031-02-05", "word ".repeat(400));
     world.put("long.md", long);
     let rows = &tasks(&world, json!({}))["tasks"];
-    let plain = json!({"path": "a.md", "revision": revision, "text": "a", "status": " ", "state": "todo", "done": false, "offset": 3});
+    let plain = json!({
+        "path": "a.md",
+        "revision": revision,
+        "text": "a",
+        "status": " ",
+        "state": "todo",
+        "done": false,
+        "offset": 3
+    });
     let dated = json!({
-        "text": text, "status": "x", "state": "done", "done": true, "offset": 12, "priority": "medium", "recurs": "every week",
-        "start": "2031-02-01", "scheduled": "2031-02-02", "due": "2031-02-03", "completed": "2031-02-04",
+        "text": text,
+        "status": "x",
+        "state": "done",
+        "done": true,
+        "offset": 12,
+        "priority": "medium",
+        "recurs": "every week",
+        "start": "2031-02-01",
+        "scheduled": "2031-02-02",
+        "due": "2031-02-03",
+        "completed": "2031-02-04"
     });
     assert_eq!([&rows[0], &rows[1]], [&plain, &with(&plain, dated)]);
     assert_eq!(

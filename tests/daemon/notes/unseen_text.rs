@@ -192,7 +192,11 @@ fn over_mcp_a_page_is_filled_and_what_is_cut_off_was_not_given() {
         .collect();
     let shell = Shell::with(&[(NOTE, &text)]);
     let call = |arguments: Value| -> String {
-        let hello = json!({"protocolVersion": "2024-11-05", "capabilities": {}, "clientInfo": {"name": "a", "version": "1"}});
+        let hello = json!({
+            "protocolVersion": "2024-11-05",
+            "capabilities": {},
+            "clientInfo": {"name": "a", "version": "1"}
+        });
         let start = json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello});
         let params = json!({"name": "obsidian", "arguments": arguments});
         let call = json!({"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": params});
@@ -206,7 +210,13 @@ fn over_mcp_a_page_is_filled_and_what_is_cut_off_was_not_given() {
     let reply = call(json!({"action": "read", "path": NOTE}));
     assert!((8_000..=9_000).contains(&reply.len()), "{}", reply.len());
     let page: Value = serde_json::from_str(&reply).unwrap();
-    let write = json!({"action": "write", "path": NOTE, "content": page["content"], "revision": page["revision"], "waitMs": 0});
+    let write = json!({
+        "action": "write",
+        "path": NOTE,
+        "content": page["content"],
+        "revision": page["revision"],
+        "waitMs": 0
+    });
     assert!(call(write.clone()).starts_with("Conflict"));
     call(json!({"action": "read", "path": NOTE, "offset": page["nextOffset"]}));
     assert!(call(write).starts_with("Pending"));

@@ -119,7 +119,17 @@ fn fill(world: &World, dice: &mut Dice) {
         world.put(path, dice.note(path, &files));
     }
     for folder in ["Work/", "Outside/"] {
-        let card = |kind: &str, value: String| json!({"id": kind, "type": kind, kind: value, "x": 0, "y": 0, "width": 9, "height": 9});
+        let card = |kind: &str, value: String| {
+            json!({
+                "id": kind,
+                "type": kind,
+                kind: value,
+                "x": 0,
+                "y": 0,
+                "width": 9,
+                "height": 9
+            })
+        };
         let text = format!(
             "file-{} [[{}|L{}]]",
             dice.number(),
@@ -297,7 +307,11 @@ fn call(action: &str, world: &World, now: &Working, dice: &mut Dice) -> (Value, 
             json!({"content": "---\ntitle: A: B\n---\n"}),
         ),
         ("write", _) => {
-            json!({"action": action, "path": dice.note_path(), "content": format!("file-{}\n", dice.number())})
+            json!({
+                "action": action,
+                "path": dice.note_path(),
+                "content": format!("file-{}\n", dice.number())
+            })
         }
         ("edit", 0) => replacing(world, &note, dice.pick(&["Publish", "Plan"]), "Sites"),
         ("edit", 1) => replacing(world, &note, &heading, &fresh),
@@ -397,7 +411,9 @@ fn assert_still_works(before: &Working, after: &Working, is_renaming: bool, call
 proptest! {
     #![proptest_config(seeded(effort(3, 150)))]
     #[test]
-    fn what_worked_before_a_change_works_after_it(rolls in prop::collection::vec(0..10_000_usize, 1_000)) {
+    fn what_worked_before_a_change_works_after_it(
+        rolls in prop::collection::vec(0..10_000_usize, 1_000)
+    ) {
         let mut dice = Dice { rolls: rolls.into_iter().cycle(), last_number: 0 };
         let world = World::new(json!({}));
         fill(&world, &mut dice);

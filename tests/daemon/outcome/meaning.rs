@@ -196,7 +196,12 @@ fn appended_text_doubles_no_heading_and_splits_no_cell() {
     let daily = |heading, content| {
         as_user(
             &world,
-            json!({"action": "daily", "date": "2031-02-03", "heading": heading, "content": content}),
+            json!({
+                "action": "daily",
+                "date": "2031-02-03",
+                "heading": heading,
+                "content": content
+            }),
         )
     };
     daily("📝 Log", "## 📝 Log\n- a").unwrap();

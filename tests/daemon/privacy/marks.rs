@@ -173,7 +173,12 @@ fn an_assistant_that_makes_a_file_private_asks_and_the_user_can_take_it_back() {
     ]);
     let assistant = world.connect();
     let user = world.connect();
-    let moving = json!({"action": "move", "path": "b.txt", "destination": "b.md", "revision": world.revision("b.txt")});
+    let moving = json!({
+        "action": "move",
+        "path": "b.txt",
+        "destination": "b.md",
+        "revision": world.revision("b.txt")
+    });
     let marking = json!({"action": "append", "path": "a.md", "content": "#private"});
     let capturing = json!({"action": "write", "path": "new.csv", "content": "1,2"});
     for (call, hidden) in [

@@ -21,7 +21,10 @@ fn vault_with(files: &[(&str, &str)]) -> World {
     for (path, text) in files {
         world.put(path, text);
     }
-    world.open(json!({"obsidianAutoApprove": true, "obsidianAutoApproveEffects": ["note_edit", "vault_change"]}));
+    world.open(json!({
+        "obsidianAutoApprove": true,
+        "obsidianAutoApproveEffects": ["note_edit", "vault_change"]
+    }));
     world
 }
 

@@ -116,7 +116,13 @@ impl Model {
             }
             2 if self.is_running => {
                 let revision = from.ends_with(".md").then(|| self.world.revision(from));
-                let call = json!({"action": "move", "path": from, "destination": to, "revision": revision, "updateLinks": true});
+                let call = json!({
+                    "action": "move",
+                    "path": from,
+                    "destination": to,
+                    "revision": revision,
+                    "updateLinks": true
+                });
                 return self.world.connect().act(call).is_ok();
             }
             _ => rename(&self.world, from, to),

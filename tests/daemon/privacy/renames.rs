@@ -213,7 +213,13 @@ fn another_assistants_move_frees_nothing_and_the_users_frees_a_note() {
     world.put("Journal/stays.md", "#private");
     let moving = |world: &World, from: &str, to: &str| {
         let revision = from.ends_with(".md").then(|| world.revision(from));
-        json!({"action": "move", "path": from, "destination": to, "revision": revision, "updateLinks": true})
+        json!({
+            "action": "move",
+            "path": from,
+            "destination": to,
+            "revision": revision,
+            "updateLinks": true
+        })
     };
     world
         .connect()

@@ -31,7 +31,13 @@ fn with_old_notes() -> World {
 }
 
 fn moving(world: &World, from: &str, to: &str) -> Value {
-    json!({"action": "move", "path": from, "destination": to, "revision": world.revision(from), "updateLinks": true})
+    json!({
+        "action": "move",
+        "path": from,
+        "destination": to,
+        "revision": world.revision(from),
+        "updateLinks": true
+    })
 }
 
 #[test]

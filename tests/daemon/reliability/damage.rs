@@ -22,14 +22,29 @@ fn awkward() -> impl Strategy<Value = String> {
 fn request() -> impl Strategy<Value = Value> {
     (0..17, awkward(), awkward(), 0..40).prop_map(|(kind, one, other, offset)| match kind {
         0 => json!({"action": "write", "path": one, "content": other}),
-        1 | 2 => json!({"action": "write", "path": "a.md", "content": format!("---\nk: {one}\n---\n# {other}\n{one}"), "revision": ""}),
+        1 | 2 => json!({
+            "action": "write",
+            "path": "a.md",
+            "content": format!("---\nk: {one}\n---\n# {other}\n{one}"),
+            "revision": ""
+        }),
         3 => json!({"action": "read", "path": "a.md", "offset": offset, "limit": 3}),
         4 => json!({"action": "read", "path": "a.md", "heading": one}),
         5 => json!({"action": "search", "query": one}),
         6 => json!({"action": "memory_search", "query": one}),
         7 => json!({"action": "append", "path": "a.md", "content": one}),
-        8 => json!({"action": "edit", "path": "a.md", "revision": "", "edits": [{"find": "a", "replace": one, "all": true}]}),
-        9 => json!({"action": "set_properties", "path": "a.md", "revision": "", "set": {one: other}}),
+        8 => json!({
+            "action": "edit",
+            "path": "a.md",
+            "revision": "",
+            "edits": [{"find": "a", "replace": one, "all": true}]
+        }),
+        9 => json!({
+            "action": "set_properties",
+            "path": "a.md",
+            "revision": "",
+            "set": {one: other}
+        }),
         10 => json!({"action": "outline", "path": "a.md"}),
         11 => json!({"action": "links", "path": "a.md"}),
         12 => json!({"action": "check"}),
@@ -57,7 +72,9 @@ fn mangle(bytes: &mut Vec<u8>, (place, how, piece): &(Index, u8, &str)) {
 proptest! {
     #![proptest_config(seeded(effort(3, 200)))]
     #[test]
-    fn any_request_gets_a_reply_or_a_named_error(requests in prop::collection::vec(request(), 250)) {
+    fn any_request_gets_a_reply_or_a_named_error(
+        requests in prop::collection::vec(request(), 250)
+    ) {
         let world = World::new(json!({"obsidianMemoryEnabled": true}));
         let user = world.connect();
         world.put("a.md", "a");
@@ -67,7 +84,12 @@ proptest! {
                 request["revision"] = world.revision("a.md").into();
             }
             if let Err(error) = user.control(request.clone()) {
-                prop_assert!(error.name != "Io" && error.message.starts_with(&error.name), "{} {:?}", request, error);
+                prop_assert!(
+                    error.name != "Io" && error.message.starts_with(&error.name),
+                    "{} {:?}",
+                    request,
+                    error
+                );
             }
         }
     }
@@ -82,8 +104,16 @@ proptest! {
         harm in prop::collection::vec((any::<Index>(), any::<u8>(), select(&PIECES[..])), 1..4),
     ) {
         let mut world = restored_world(release);
-        let mut records: Vec<_> = ignore::WalkBuilder::new(world.home()).standard_filters(false).build().flatten().map(|it| it.into_path()).collect();
-        records.retain(|path| path.extension().is_some_and(|it| it == "json" || it == "jsonl" || it == "sqlite3"));
+        let mut records: Vec<_> = ignore::WalkBuilder::new(world.home())
+            .standard_filters(false)
+            .build()
+            .flatten()
+            .map(|it| it.into_path())
+            .collect();
+        records.retain(|path| {
+            path.extension()
+                .is_some_and(|it| it == "json" || it == "jsonl" || it == "sqlite3")
+        });
         records.sort();
         let file = file.get(&records);
         let mut bytes = fs::read(file).unwrap();
@@ -94,14 +124,23 @@ proptest! {
         let user = world.connect();
         for action in ["status", "list", "trash", "grants", "runs", "log"] {
             if let Err(error) = user.control(json!({"action": action})) {
-                prop_assert!(error.message.starts_with(&error.name), "{:?} {:?}", file, error);
+                prop_assert!(
+                    error.message.starts_with(&error.name),
+                    "{:?} {:?}",
+                    file,
+                    error
+                );
             }
         }
         user.act(json!({"action": "status"})).unwrap();
         let mut left = world.snapshot();
         // The first release holds a change that was cut short, which is taken back if its
         // checkpoint can be read.
-        left.extend(notes.get_key_value("half.md").map(|(path, text)| (path.clone(), text.clone())));
+        left.extend(
+            notes
+                .get_key_value("half.md")
+                .map(|(path, text)| (path.clone(), text.clone())),
+        );
         prop_assert_eq!((left, world.trash_snapshot()), (notes, trash));
         let _ = change_and_undo(&mut world, &user, "after damage.md");
     }
@@ -140,7 +179,10 @@ impl StoreDamage {
 proptest! {
     #![proptest_config(seeded(effort(12, 1_000)))]
     #[test]
-    fn after_any_damage_to_the_checkpoints_a_new_change_is_made_and_undone(damage in store_damage(), is_running: bool) {
+    fn after_any_damage_to_the_checkpoints_a_new_change_is_made_and_undone(
+        damage in store_damage(),
+        is_running: bool
+    ) {
         let mut world = World::trusting();
         let user = world.connect();
         world.put("a.md", noise(0, 100_000));

@@ -33,7 +33,13 @@ fn refuses_changes_but_reads(world: &World, user: &Peer, reason: &str) {
         write("new/d.md", "d"),
         rewrite(world, "a.md", "pear"),
         json!({"action": "delete", "path": "a.md", "revision": revision}),
-        json!({"action": "move", "path": "a.md", "destination": "z.md", "revision": revision, "updateLinks": true}),
+        json!({
+            "action": "move",
+            "path": "a.md",
+            "destination": "z.md",
+            "revision": revision,
+            "updateLinks": true
+        }),
     ] {
         let message = user.control(change).refused("Io");
         assert!(message.contains(reason), "{message}");
@@ -44,7 +50,12 @@ fn refuses_changes_but_reads(world: &World, user: &Peer, reason: &str) {
 
 fn serves(world: &World, user: &Peer) {
     let before = world.snapshot();
-    let moving = json!({"action": "move", "path": "b.md", "destination": "x/b.md", "revision": world.revision("b.md")});
+    let moving = json!({
+        "action": "move",
+        "path": "b.md",
+        "destination": "x/b.md",
+        "revision": world.revision("b.md")
+    });
     let deleting = json!({"action": "delete", "path": "c.md", "revision": world.revision("c.md")});
     let run = user
         .control(batch([
@@ -205,7 +216,12 @@ fn a_file_system_without_rename_flags() {
         RenameFlags::NOREPLACE,
     );
     assert_eq!(flagged, Err(rustix::io::Errno::INVAL));
-    let onto = json!({"action": "move", "path": "a.md", "destination": "b.md", "revision": world.revision("a.md")});
+    let onto = json!({
+        "action": "move",
+        "path": "a.md",
+        "destination": "b.md",
+        "revision": world.revision("a.md")
+    });
     user.control(onto).refused("Exists");
     serves(&world, &user);
 }

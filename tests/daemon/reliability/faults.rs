@@ -234,7 +234,12 @@ fn mixed_batch(world: &World) -> Value {
     batch([
         rewrite(world, "a.md", "new a"),
         delete(world, "c.md"),
-        json!({"action": "move", "path": "old/b.md", "destination": "c.md", "revision": world.revision("old/b.md")}),
+        json!({
+            "action": "move",
+            "path": "old/b.md",
+            "destination": "c.md",
+            "revision": world.revision("old/b.md")
+        }),
         json!({"action": "delete", "path": "old"}),
         write("new/d.md", "d"),
     ])
@@ -258,7 +263,13 @@ fn a_move_with_links() {
     strike_everywhere(|world, user| {
         user.control(write("d.md", "d")).unwrap();
         let revision = world.revision("old/b.md");
-        json!({"action": "move", "path": "old/b.md", "destination": "x/y/z.md", "revision": revision, "updateLinks": true})
+        json!({
+            "action": "move",
+            "path": "old/b.md",
+            "destination": "x/y/z.md",
+            "revision": revision,
+            "updateLinks": true
+        })
     });
 }
 
@@ -272,9 +283,12 @@ fn a_deletion() {
 
 #[test]
 fn a_restore() {
-    strike_everywhere(
-        |world, user| json!({"action": "restore", "trashId": user.control(delete(world, "a.md")).unwrap()["trashId"]}),
-    );
+    strike_everywhere(|world, user| {
+        json!({
+            "action": "restore",
+            "trashId": user.control(delete(world, "a.md")).unwrap()["trashId"]
+        })
+    });
 }
 
 #[test]
@@ -287,9 +301,12 @@ fn a_batch() {
 
 #[test]
 fn an_undo() {
-    strike_everywhere(
-        |world, user| json!({"action": "undo", "run": user.control(mixed_batch(world)).unwrap()["run"]}),
-    );
+    strike_everywhere(|world, user| {
+        json!({
+            "action": "undo",
+            "run": user.control(mixed_batch(world)).unwrap()["run"]
+        })
+    });
 }
 
 fn change_under_a_full_cap(world: &World, user: &Peer) -> Value {

@@ -54,7 +54,13 @@ fn filled(size: usize) -> World {
     for start in (0..size).step_by(50) {
         let paths = || (start..start + 50).map(|n| format!("{start}/{n}.md"));
         paths().for_each(|path| drop(world.put(&format!("gone/{path}"), "x")));
-        let delete = |path| json!({"action": "delete", "path": format!("gone/{path}"), "revision": sha256("x")});
+        let delete = |path| {
+            json!({
+                "action": "delete",
+                "path": format!("gone/{path}"),
+                "revision": sha256("x")
+            })
+        };
         user.control(batch(paths().map(delete))).unwrap();
         paths().for_each(|path| {
             drop(

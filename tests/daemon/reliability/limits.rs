@@ -71,12 +71,14 @@ fn actions_and_edits() {
         batch((0..count).map(|n| write(&format!("{n}.md"), "x")))
     });
     let edits = |count| vec![json!({"find": "a", "replace": "a"}); count];
-    holds(
-        1_000,
-        100_000,
-        "TooLarge",
-        |_, count| json!({"action": "edit", "path": "a.md", "revision": sha256("a"), "edits": edits(count)}),
-    );
+    holds(1_000, 100_000, "TooLarge", |_, count| {
+        json!({
+            "action": "edit",
+            "path": "a.md",
+            "revision": sha256("a"),
+            "edits": edits(count)
+        })
+    });
 }
 
 #[test]
@@ -199,8 +201,14 @@ fn a_file_larger_than_memory_is_read_moved_deleted_and_restored() {
         .unwrap()
         .set_len(800 * MIB as u64)
         .unwrap();
-    let page =
-        user.act(json!({"action": "read", "path": "huge.bin", "offset": 799 * MIB, "encoding": "base64"})).unwrap();
+    let page = user
+        .act(json!({
+            "action": "read",
+            "path": "huge.bin",
+            "offset": 799 * MIB,
+            "encoding": "base64"
+        }))
+        .unwrap();
     let at = |action, path| json!({"action": action, "path": path, "revision": page["revision"]});
     user.control(with(&at("write", "huge.bin"), json!({"content": ""})))
         .refused("TooLarge");

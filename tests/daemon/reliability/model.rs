@@ -226,7 +226,12 @@ fn plan(
             )
         }
         Change::Move(from, to) => {
-            let request = json!({"action": "move", "path": from, "destination": to, "revision": seen.get(from)});
+            let request = json!({
+                "action": "move",
+                "path": from,
+                "destination": to,
+                "revision": seen.get(from)
+            });
             let Some(id) = run.after.at(from) else {
                 return (request, Some("NotFound"));
             };
@@ -372,7 +377,9 @@ proptest! {
         let (mut assistant, user, mut model) = (world.connect(), world.connect(), Model::default());
         for (number, step) in steps.iter().enumerate() {
             match step {
-                Step::Act(changes, decision) => model.act(changes, decision, number, &assistant, &user),
+                Step::Act(changes, decision) => {
+                    model.act(changes, decision, number, &assistant, &user)
+                }
                 Step::Undo(pick) => model.undo(pick, &user),
                 Step::Save(path) => {
                     let text = model.notes.text_mut(path);
@@ -380,7 +387,8 @@ proptest! {
                     world.put(path, text);
                 }
                 Step::Reset => {
-                    user.control(json!({"action": "reset_permissions"})).unwrap();
+                    user.control(json!({"action": "reset_permissions"}))
+                        .unwrap();
                     model.grants.clear();
                 }
                 Step::Reconnect => assistant = world.connect(),
@@ -397,10 +405,18 @@ proptest! {
                     model.first_kept = model.runs.len();
                 }
             }
-            model.grants.retain(|grant| grant.0 != "session" || !matches!(step, Step::Reconnect | Step::Crash | Step::Damage(..)));
+            model.grants.retain(|grant| {
+                grant.0 != "session"
+                    || !matches!(step, Step::Reconnect | Step::Crash | Step::Damage(..))
+            });
             let mut found = world.snapshot();
             found.retain(|path, _| !path.ends_with('/'));
-            let expected = model.notes.files().into_iter().map(|(path, text)| (path.to_owned(), text)).collect();
+            let expected = model
+                .notes
+                .files()
+                .into_iter()
+                .map(|(path, text)| (path.to_owned(), text))
+                .collect();
             prop_assert_eq!(found, expected, "after step {}, {:?}", number, step);
         }
     }

@@ -28,10 +28,19 @@ fn change(number: usize, vault: &mut Snapshot) -> Value {
             let moved = vault.remove("made.md").unwrap();
             let revision = sha256(&moved);
             vault.insert("folder/moved.md".into(), moved);
-            json!({"action": "move", "path": "made.md", "destination": "folder/moved.md", "revision": revision})
+            json!({
+                "action": "move",
+                "path": "made.md",
+                "destination": "folder/moved.md",
+                "revision": revision
+            })
         }
         _ => {
-            json!({"action": "delete", "path": "folder/moved.md", "revision": vault.remove("folder/moved.md").map(sha256)})
+            json!({
+                "action": "delete",
+                "path": "folder/moved.md",
+                "revision": vault.remove("folder/moved.md").map(sha256)
+            })
         }
     }
 }

@@ -177,8 +177,11 @@ proptest! {
         notes in prop::collection::vec(note(), 30),
         queries in prop::collection::vec(query(), 60),
     ) {
-        let notes: BTreeMap<_, _> =
-            notes.into_iter().enumerate().map(|(number, note)| (format!("{number}/{}.md", note.name), note)).collect();
+        let notes: BTreeMap<_, _> = notes
+            .into_iter()
+            .enumerate()
+            .map(|(number, note)| (format!("{number}/{}.md", note.name), note))
+            .collect();
         let mut world = World::bare();
         let save_every = |world: &World, step| {
             for (path, note) in notes.iter().step_by(step) {
@@ -187,15 +190,28 @@ proptest! {
         };
         save_every(&world, 1);
         let peer = open(&mut world);
-        let replies = || queries.iter().map(|query| untimed(peer.all_pages(search(&spelled(query)), "matches")));
+        let replies = || {
+            queries
+                .iter()
+                .map(|query| untimed(peer.all_pages(search(&spelled(query)), "matches")))
+        };
         let from_index: Vec<_> = replies().collect();
         for (query, reply) in queries.iter().zip(&from_index) {
             let mut paths = column(reply, "path");
             paths.sort();
-            let expected: Vec<_> = notes.keys().filter(|path| notes[*path].matches(query)).collect();
+            let expected: Vec<_> = notes
+                .keys()
+                .filter(|path| notes[*path].matches(query))
+                .collect();
             prop_assert_eq!(paths, expected, "{}", spelled(query));
         }
-        prop_assert!(from_index.iter().filter(|reply| **reply != json!([])).count() > queries.len() / 3);
+        prop_assert!(
+            from_index
+                .iter()
+                .filter(|reply| **reply != json!([]))
+                .count()
+                > queries.len() / 3
+        );
 
         // Order, scores and snippets too, with half of the notes in the index and then with none.
         let _stalled = stall_indexing(&world);

@@ -22,8 +22,13 @@ fn assert_stays_found(peer: &Peer, query: &str, expected: &[&str]) {
 #[test]
 fn the_daemons_own_changes() {
     let (world, peer) = indexed(&[("a.md", "heron")]);
-    peer.act(json!({"action": "write", "path": "a.md", "content": "egret", "revision": world.revision("a.md")}))
-        .unwrap();
+    peer.act(json!({
+        "action": "write",
+        "path": "a.md",
+        "content": "egret",
+        "revision": world.revision("a.md")
+    }))
+    .unwrap();
     assert_eq!(found(&peer, "heron"), NOTHING);
     let remembered = peer
         .act(json!({"action": "memory_search", "query": "Where is the egret?"}))

@@ -17,7 +17,13 @@ fn a_fenced_log_is_code_to_its_end() {
     assert_eq!(list("tasks", "tasks", "text"), "after the log");
     assert_eq!(list("check", "findings", "kind"), "");
     let revision = world.revision("other.md");
-    let moving = json!({"action": "move", "path": "other.md", "destination": "new.md", "revision": revision, "updateLinks": true});
+    let moving = json!({
+        "action": "move",
+        "path": "other.md",
+        "destination": "new.md",
+        "revision": revision,
+        "updateLinks": true
+    });
     peer.act(moving).unwrap();
     assert!(
         world

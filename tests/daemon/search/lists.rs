@@ -18,7 +18,14 @@ fn links_out_and_in() {
         ("pic.png", ""),
     ];
     indexed_or_not(&notes, |peer| {
-        let links = |path, direction| json!({"action": "links", "path": path, "direction": direction, "limit": 2});
+        let links = |path, direction| {
+            json!({
+                "action": "links",
+                "path": path,
+                "direction": direction,
+                "limit": 2
+            })
+        };
         let expected = json!([
             {"source": "a.md", "target": "dir/Map.md", "text": "[[map|it]]", "offset": 0},
             {"source": "a.md", "target": "pic.png", "text": "![[pic.png]]", "offset": 21},
@@ -58,7 +65,11 @@ fn tags_count_notes() {
         ("d/c.md", "#thé"),
     ];
     indexed_or_not(&notes, |peer| {
-        let all = json!([{"tag": "thé", "count": 3}, {"tag": "4k", "count": 1}, {"tag": "猫", "count": 1}]);
+        let all = json!([
+            {"tag": "thé", "count": 3},
+            {"tag": "4k", "count": 1},
+            {"tag": "猫", "count": 1}
+        ]);
         assert_eq!(
             peer.all_pages(json!({"action": "tags", "limit": 2}), "tags"),
             all

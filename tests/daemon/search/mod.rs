@@ -33,9 +33,11 @@ fn indexed(notes: &[(&str, &str)]) -> (World, Peer) {
 
 fn open(world: &mut World) -> Peer {
     let effects = ["note_edit", "vault_change"];
-    world.open(
-        json!({"obsidianMemoryEnabled": true, "obsidianAutoApprove": true, "obsidianAutoApproveEffects": effects}),
-    );
+    world.open(json!({
+        "obsidianMemoryEnabled": true,
+        "obsidianAutoApprove": true,
+        "obsidianAutoApproveEffects": effects
+    }));
     let peer = world.connect();
     wait_for_index(&peer);
     peer

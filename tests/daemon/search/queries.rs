@@ -140,7 +140,12 @@ fn a_match_can_go_straight_into_read() {
     let matches = peer.all_pages(search("nëedle"), "matches");
     assert_eq!(matches.as_array().unwrap().len(), 2);
     for found in matches.as_array().unwrap() {
-        let read = json!({"action": "read", "path": found["path"], "offset": found["offset"], "revision": found["revision"]});
+        let read = json!({
+            "action": "read",
+            "path": found["path"],
+            "offset": found["offset"],
+            "revision": found["revision"]
+        });
         let snippet = found["snippet"].as_str().unwrap();
         assert!(snippet.to_lowercase().contains("nëedle"), "{snippet}");
         assert!(

@@ -69,17 +69,51 @@ proptest! {
 
     /// There are enough notes for the scan to go on in parallel.
     #[test]
-    fn narrowing_loses_no_match(texts in prop::collection::vec(text(), 400), regexes in prop::collection::vec(regex(), 50)) {
-        let paths: Vec<_> = (0..texts.len()).map(|number| format!("{number:03}.md")).collect();
-        let (_world, peer) = indexed(&Vec::from_iter(paths.iter().zip(&texts).map(|(path, text)| (&**path, &**text))));
+    fn narrowing_loses_no_match(
+        texts in prop::collection::vec(text(), 400),
+        regexes in prop::collection::vec(regex(), 50)
+    ) {
+        let paths: Vec<_> = (0..texts.len())
+            .map(|number| format!("{number:03}.md"))
+            .collect();
+        let (_world, peer) = indexed(&Vec::from_iter(
+            paths
+                .iter()
+                .zip(&texts)
+                .map(|(path, text)| (&**path, &**text)),
+        ));
         let mut selective = 0;
-        for source in regexes.iter().map(String::as_str).chain([r"^\d+\s+\D.?\W$"]) {
-            let regex = regex::RegexBuilder::new(source).case_insensitive(true).multi_line(true).build().unwrap();
-            let holds = |path: &str, text: &str| regex.is_match(&String::from_iter(text.nfc())) || regex.is_match(&path[..3]);
-            let expected: Vec<_> = paths.iter().zip(&texts).filter(|(path, text)| holds(path, text)).collect();
+        for source in regexes
+            .iter()
+            .map(String::as_str)
+            .chain([r"^\d+\s+\D.?\W$"])
+        {
+            let regex = regex::RegexBuilder::new(source)
+                .case_insensitive(true)
+                .multi_line(true)
+                .build()
+                .unwrap();
+            let holds = |path: &str, text: &str| {
+                regex.is_match(&String::from_iter(text.nfc())) || regex.is_match(&path[..3])
+            };
+            let expected: Vec<_> = paths
+                .iter()
+                .zip(&texts)
+                .filter(|(path, text)| holds(path, text))
+                .collect();
             let reply = peer.act(search(&format!("/{source}/"))).unwrap();
-            prop_assert_eq!(column(&reply["matches"], "path"), Vec::from_iter(expected.iter().take(20).map(|it| it.0)), "{}", source);
-            let counted = peer.act(json!({"action": "search", "query": format!("/{source}/"), "count": true, "limit": 1}));
+            prop_assert_eq!(
+                column(&reply["matches"], "path"),
+                Vec::from_iter(expected.iter().take(20).map(|it| it.0)),
+                "{}",
+                source
+            );
+            let counted = peer.act(json!({
+                "action": "search",
+                "query": format!("/{source}/"),
+                "count": true,
+                "limit": 1
+            }));
             prop_assert_eq!(&counted.unwrap()["total"], expected.len(), "{}", source);
             selective += usize::from((1..200).contains(&expected.len()));
         }

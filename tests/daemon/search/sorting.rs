@@ -102,7 +102,11 @@ fn what_changed_since_is_one_call_without_snippets() {
     );
 
     let listed = peer.act(json!({"action": "list"})).unwrap()["entries"][0].take();
-    let expected = json!({"path": "Zoo.md", "revision": world.revision("Zoo.md"), "modified": listed["modified"]});
+    let expected = json!({
+        "path": "Zoo.md",
+        "revision": world.revision("Zoo.md"),
+        "modified": listed["modified"]
+    });
     assert_eq!(
         peer.act(json!({"action": "search", "path": "Zoo.md"}))
             .unwrap()["matches"],

@@ -31,7 +31,12 @@ fn a_change_waits_for_a_yes_while_other_calls_go_on() {
             .unwrap()
             .to_owned();
         let request = user.call("Approvals.DescribeRequest", &id).unwrap();
-        let facts = json!({"action": "write", "effects": ["note_edit"], "paths": ["a.md"], "caller": assistant.name()});
+        let facts = json!({
+            "action": "write",
+            "effects": ["note_edit"],
+            "paths": ["a.md"],
+            "caller": assistant.name()
+        });
         assert_eq!(request, with(&request, facts));
         let file = &request["files"][0];
         assert_eq!(
@@ -73,7 +78,13 @@ fn the_same_call_joins_and_collects_its_outcome_once() {
     let append = json!({"action": "append", "path": "a.md", "content": "milk"});
     let request = assistant.ask(&append);
     assistant
-        .act(json!({"waitMs": 5, "content": "milk", "heading": null, "path": "a.md", "action": "append"}))
+        .act(json!({
+            "waitMs": 5,
+            "content": "milk",
+            "heading": null,
+            "path": "a.md",
+            "action": "append"
+        }))
         .refused("Pending");
     assert_eq!(user.requests().len(), 1);
     user.answer(&request, "once").unwrap();

@@ -27,7 +27,12 @@ fn every_call_leaves_one_entry_without_text() {
     assistant
         .call("Session.ObsidianAction", &"SECRET")
         .refused("InvalidRequest");
-    let web = json!({"effect": "web", "subject": "https://SECRET@a.example/SECRET", "summary": "SECRET", "waitMs": 0});
+    let web = json!({
+        "effect": "web",
+        "subject": "https://SECRET@a.example/SECRET",
+        "summary": "SECRET",
+        "waitMs": 0
+    });
     assistant.authorize(web).refused("Pending");
 
     let log = user.control(json!({"action": "log"})).unwrap()["entries"].clone();

@@ -51,7 +51,14 @@ fn a_wrong_request_is_refused_with_its_cause() {
         }
     }
     assert_eq!(world.snapshot(), Snapshot::new());
-    peer.act(json!({"action": "write", "path": "a.md", "content": "", "heading": null, "revision": null})).unwrap();
+    peer.act(json!({
+        "action": "write",
+        "path": "a.md",
+        "content": "",
+        "heading": null,
+        "revision": null
+    }))
+    .unwrap();
     peer.act(json!({"action": "read", "path": "a.md", "destination": "a read ignores this"}))
         .unwrap();
 }

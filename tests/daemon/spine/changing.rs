@@ -17,7 +17,13 @@ fn a_note_is_written_moved_deleted_and_restored() {
         json!({"path": "a/b/c.md", "revision": sha256("é"), "bytes": 2, "run": written["run"]})
     );
     let revision = &written["revision"];
-    peer.act(json!({"action": "move", "path": "a/b/c.md", "destination": "d/e.md", "revision": revision})).unwrap();
+    peer.act(json!({
+        "action": "move",
+        "path": "a/b/c.md",
+        "destination": "d/e.md",
+        "revision": revision
+    }))
+    .unwrap();
     let deleted = peer
         .act(json!({"action": "delete", "path": "d/e.md", "revision": revision}))
         .unwrap();

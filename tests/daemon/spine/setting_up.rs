@@ -16,7 +16,12 @@ fn all_is_off_at_first_and_nothing_makes_a_vault_unasked() {
     let (world, peer) = started();
     let status = peer.act(json!({"action": "status"})).unwrap();
     let default_vault = world.home().join(".local/share/jarvis/obsidian-agent");
-    let expected = json!({"enabled": false, "memoryEnabled": false, "initialized": false, "vaultPath": default_vault});
+    let expected = json!({
+        "enabled": false,
+        "memoryEnabled": false,
+        "initialized": false,
+        "vaultPath": default_vault
+    });
     assert_eq!(status, with(&status, expected));
     assert_eq!(
         peer.call("Session.GetRuntimeStatus", &()).unwrap()["obsidian"],

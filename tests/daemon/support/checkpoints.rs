@@ -57,8 +57,14 @@ impl Peer {
         let mut content = Vec::new();
         let mut offset = json!(0);
         while !offset.is_null() {
-            let request = json!({"action": "history", "path": path, "revision": revision, "encoding": "base64",
-                "offset": offset, "limit": 1 << 20});
+            let request = json!({
+                "action": "history",
+                "path": path,
+                "revision": revision,
+                "encoding": "base64",
+                "offset": offset,
+                "limit": 1 << 20
+            });
             let page = self.control(request).unwrap();
             content.extend(
                 BASE64_STANDARD

@@ -76,9 +76,10 @@ impl World {
 
     /// Like [`Self::new`], where edits and moves don't ask.
     pub fn trusting() -> Self {
-        Self::new(
-            json!({"obsidianAutoApprove": true, "obsidianAutoApproveEffects": ["note_edit", "vault_change"]}),
-        )
+        Self::new(json!({
+            "obsidianAutoApprove": true,
+            "obsidianAutoApproveEffects": ["note_edit", "vault_change"]
+        }))
     }
 
     /// Turns a bare world into one like [`Self::new`], adopting the files that have been put there.

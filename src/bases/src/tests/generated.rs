@@ -38,11 +38,18 @@ proptest! {
 
     #[test]
     fn a_well_formed_formula_parses_and_evaluates_in_every_role(formula in formula()) {
-        let view = json!({"sort": "formula.it", "groupBy": "formula.it", "summaries": {"formula.it": "Median"}});
+        let view = json!({
+            "sort": "formula.it",
+            "groupBy": "formula.it",
+            "summaries": {"formula.it": "Median"}
+        });
         match table(&json!({"formulas": {"it": formula}, "views": [view]}).to_string()) {
             Ok(reply) => {
                 let reply = reply.to_string();
-                prop_assert!(!reply.contains("at character") && reply.chars().count() <= 16_000, "{reply}");
+                prop_assert!(
+                    !reply.contains("at character") && reply.chars().count() <= 16_000,
+                    "{reply}"
+                );
             }
             Err(error) if error.message.contains("fails for every row") => {
                 prop_assert!(!error.message.contains("at character"), "{error}");
@@ -52,7 +59,9 @@ proptest! {
     }
 
     #[test]
-    fn any_text_is_a_value_or_an_error(text in r#"([-+*/%!<>=&|().,:\[\]{}"'\\ 0-9eé😀u]|if|this|formula|note){0,14}"#) {
+    fn any_text_is_a_value_or_an_error(
+        text in r#"([-+*/%!<>=&|().,:\[\]{}"'\\ 0-9eé😀u]|if|this|formula|note){0,14}"#
+    ) {
         prop_assert!(evaluate(&text).is_ok());
     }
 
@@ -63,7 +72,9 @@ proptest! {
     }
 
     #[test]
-    fn any_yaml_is_a_table_or_an_error(yaml in r"(filters|views|formulas|sort|not|limit|: |\n|  |- |[\[\]{},!&*'1é]){0,14}") {
+    fn any_yaml_is_a_table_or_an_error(
+        yaml in r"(filters|views|formulas|sort|not|limit|: |\n|  |- |[\[\]{},!&*'1é]){0,14}"
+    ) {
         if crate::check(&yaml).is_ok() {
             prop_assert!(table(&yaml).is_ok());
         }

@@ -208,7 +208,13 @@ proptest! {
     fn an_image_in_a_paragraph_of_its_own_is_found_after_any_prose(
         before in r#"([!\[\]()<>\\&#;:"'=%$ \né]|img|https://a|<a |<!--){0,30}"#,
     ) {
-        let all = found(ActiveFormat::Note, &format!("{before}\n\n![](https://e.org/a)\n\n<img src=https://e.org/b>"));
-        prop_assert!(all.iter().any(|it| it == "https://e.org/a") && all.iter().any(|it| it == "https://e.org/b"));
+        let all = found(
+            ActiveFormat::Note,
+            &format!("{before}\n\n![](https://e.org/a)\n\n<img src=https://e.org/b>"),
+        );
+        prop_assert!(
+            all.iter().any(|it| it == "https://e.org/a")
+                && all.iter().any(|it| it == "https://e.org/b")
+        );
     }
 }

@@ -160,21 +160,39 @@ proptest! {
         places in prop::collection::vec((-900.0..900.0, -900.0..900.0, 0.0..500.0_f64), 0..4),
         (content, is_pretty, has_list) in ("[a-z\"\\\\\\]},:\n é]{0,20}", any::<bool>(), any::<bool>()),
     ) {
-        let node = |(index, (x, y, height)): (usize, &(f64, f64, f64))| {
-            json!({"id": index.to_string(), "type": "text", "text": content, "x": x, "y": y, "width": 9, "height": height})
-        };
+        let node = |(index, (x, y, height)): (usize, &(f64, f64, f64))| json!({
+            "id": index.to_string(),
+            "type": "text",
+            "text": content,
+            "x": x,
+            "y": y,
+            "width": 9,
+            "height": height
+        });
         let nodes: Vec<_> = places.iter().enumerate().map(node).collect();
         let mut root = json!({"plugin": {"nodes": [{}]}});
         if has_list || !nodes.is_empty() {
             root["nodes"] = json!(nodes);
         }
-        let old = if is_pretty { format!("\u{feff}{root:#}") } else { root.to_string() };
+        let old = if is_pretty {
+            format!("\u{feff}{root:#}")
+        } else {
+            root.to_string()
+        };
         let new = with_card(&old, &content).unwrap();
         prop_assert_eq!(check(&new), Ok(()));
-        let same_start = old.bytes().zip(new.bytes()).take_while(|(old, new)| old == new).count();
+        let same_start = old
+            .bytes()
+            .zip(new.bytes())
+            .take_while(|(old, new)| old == new)
+            .count();
         prop_assert!(new.as_bytes().ends_with(&old.as_bytes()[same_start..]));
         let added = Canvas::parse(&new).unwrap().nodes.swap_remove(places.len());
         prop_assert_eq!(added.string("text"), Some(content.as_str()));
-        prop_assert!(places.iter().all(|(_, y, height)| added.number("y").unwrap() > y + height));
+        prop_assert!(
+            places
+                .iter()
+                .all(|(_, y, height)| added.number("y").unwrap() > y + height)
+        );
     }
 }

@@ -188,7 +188,9 @@ proptest! {
     ) {
         let note = format!("---\na: {text}\n---\n{text}\n\n```{kind}\n{text}\n```\n");
         let references = References::of(&path("a.md"), &note);
-        let links = references.to_files().flat_map(|link| [link.range.clone(), link.target_range.clone()]);
+        let links = references
+            .to_files()
+            .flat_map(|link| [link.range.clone(), link.target_range.clone()]);
         for range in links.chain(references.names.iter().map(|name| name.range.clone())) {
             prop_assert!(note.get(range).is_some());
         }

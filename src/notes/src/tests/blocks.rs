@@ -97,44 +97,92 @@ proptest! {
             let expected = [&before[..at], &added, &before[at..]].concat();
             // Two lists, paragraphs, quotes or runs of definitions in a row may have become one.
             let merged = |blocks: &[(BlockKind, String)]| {
-                let runs = blocks.chunk_by(|a, b| a.0 == b.0 && !matches!(a.0, BlockKind::Table | BlockKind::Html));
-                Vec::from_iter(runs.map(|run| (run[0].0, String::from_iter(run.iter().flat_map(|it| it.1.split('\n'))))))
+                let runs = blocks.chunk_by(|a, b| {
+                    a.0 == b.0 && !matches!(a.0, BlockKind::Table | BlockKind::Html)
+                });
+                Vec::from_iter(runs.map(|run| {
+                    (
+                        run[0].0,
+                        String::from_iter(run.iter().flat_map(|it| it.1.split('\n'))),
+                    )
+                }))
             };
             merged(&after) == merged(&expected)
         };
-        prop_assert!((1..=before.len()).any(is_inserted_at), "{:?}", appended.text);
+        prop_assert!(
+            (1..=before.len()).any(is_inserted_at),
+            "{:?}",
+            appended.text
+        );
         let old = Note::parse(&text);
         let now = Note::parse(&appended.text);
-        prop_assert_eq!(now.blocks.len(), old.blocks.len() + Note::parse(new).blocks.len());
+        prop_assert_eq!(
+            now.blocks.len(),
+            old.blocks.len() + Note::parse(new).blocks.len()
+        );
         prop_assert_eq!(now.headings.len(), old.headings.len());
-        prop_assert!(appended.text.ends_with(&text[Structure::read(&text, 0).plugin_block..]));
+        prop_assert!(
+            appended
+                .text
+                .ends_with(&text[Structure::read(&text, 0).plugin_block..])
+        );
     }
 
     #[test]
-    fn a_replaced_section_leaves_all_other_blocks(text in note(), name in select(&["A", "B"][..]), new in blocks(3)) {
+    fn a_replaced_section_leaves_all_other_blocks(
+        text in note(),
+        name in select(&["A", "B"][..]),
+        new in blocks(3)
+    ) {
         let note = Note::parse(&text);
         let heading = note.heading(&text, name).unwrap();
         let edited = edit(&text, &[(Target::Heading(name), &new)]);
-        prop_assume!(!edited.as_ref().is_err_and(|error| error.message.contains("defines too")));
+        prop_assume!(
+            !edited
+                .as_ref()
+                .is_err_and(|error| error.message.contains("defines too"))
+        );
         let edited = edited.unwrap().text;
         let tail = text.len() - heading.section.end;
-        prop_assert_eq!(parsed(&edited, 0..heading.body_start), parsed(&text, 0..heading.body_start));
+        prop_assert_eq!(
+            parsed(&edited, 0..heading.body_start),
+            parsed(&text, 0..heading.body_start)
+        );
         let old = parsed(&text, heading.section.end..text.len());
         let now = whole(&edited);
         // New link definitions form one run with those below them.
-        let skipped = usize::from(old.first().is_some_and(|first| first.0 == BlockKind::LinkDefinitions));
+        let skipped = usize::from(
+            old.first()
+                .is_some_and(|first| first.0 == BlockKind::LinkDefinitions),
+        );
         prop_assert!(now.ends_with(&old[skipped..]), "{edited:?}");
         prop_assert_eq!(&edited[edited.len() - tail..], &text[heading.section.end..]);
     }
 
     #[test]
-    fn a_section_sent_back_as_it_was_read_changes_nothing(text in note(), name in select(&["A", "B"][..])) {
-        let section = Note::parse(&text).heading(&text, name).unwrap().section.clone();
-        prop_assert_eq!(&edit(&text, &[(Target::Heading(name), &text[section])]).unwrap().text, &text);
+    fn a_section_sent_back_as_it_was_read_changes_nothing(
+        text in note(),
+        name in select(&["A", "B"][..])
+    ) {
+        let section = Note::parse(&text)
+            .heading(&text, name)
+            .unwrap()
+            .section
+            .clone();
+        prop_assert_eq!(
+            &edit(&text, &[(Target::Heading(name), &text[section])])
+                .unwrap()
+                .text,
+            &text
+        );
     }
 
     #[test]
-    fn the_trailer_starts_after_the_last_text(text in blocks(4), last in select(BLOCKS), count in 1..4_usize) {
+    fn the_trailer_starts_after_the_last_text(
+        text in blocks(4),
+        last in select(BLOCKS),
+        count in 1..4_usize
+    ) {
         let is_text = Structure::read(last, 0).trailer == last.len();
         let trailer = ["[a]: N.md\n[b]: N.md", "%%\nc\n%%", "[^3]: d"][..count].join("\n\n");
         let note = format!("{text}\n\n{last}\n\n{trailer}");
@@ -146,7 +194,15 @@ proptest! {
         let whole = Structure::read(&text, 0);
         let pieces = Structure::read_in_pieces(&text, 0, piece_bytes);
         prop_assert_eq!(whole.trailer, pieces.trailer);
-        let parts = |it: Structure| (it.found.top_blocks, it.found.headings, it.found.blocks, it.found.items, it.found.code);
+        let parts = |it: Structure| {
+            (
+                it.found.top_blocks,
+                it.found.headings,
+                it.found.blocks,
+                it.found.items,
+                it.found.code,
+            )
+        };
         prop_assert_eq!(parts(whole), parts(pieces));
     }
 }

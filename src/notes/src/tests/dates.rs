@@ -117,7 +117,10 @@ fn settings_as_people_save_them() {
             "2027-01-03.md",
         ),
         (
-            json!({PLUGIN: {"daily": {"enabled": true, "folder": "P"}}, "community-plugins.json": []}),
+            json!({
+                PLUGIN: {"daily": {"enabled": true, "folder": "P"}},
+                "community-plugins.json": []
+            }),
             Period::Day,
             "2027-01-03.md",
         ),
@@ -132,7 +135,10 @@ fn settings_as_people_save_them() {
             "2027-W02.md",
         ),
         (
-            json!({"daily-notes.json": {"folder": "D"}, "core-plugins.json": {"daily-notes": false}}),
+            json!({
+                "daily-notes.json": {"folder": "D"},
+                "core-plugins.json": {"daily-notes": false}
+            }),
             Period::Day,
             "2027-01-03.md",
         ),
@@ -142,7 +148,12 @@ fn settings_as_people_save_them() {
             "2027-01-03.md",
         ),
         (
-            json!({JOURNALS: {"calendar": {"dow": 1, "doy": 4}, "journals": {"W": {"write": {"type": "week"}}}}}),
+            json!({
+                JOURNALS: {
+                    "calendar": {"dow": 1, "doy": 4},
+                    "journals": {"W": {"write": {"type": "week"}}}
+                }
+            }),
             Period::Week,
             "2026-W53.md",
         ),
@@ -232,7 +243,9 @@ fn a_template_is_filled_once() {
 
 #[test]
 fn placeholders_count_from_the_notes_date() {
-    let files = json!({PLUGIN: {"daily": {"enabled": true, "format": "D.M.YY"}, "quarterly": {"enabled": true}}});
+    let files = json!({
+        PLUGIN: {"daily": {"enabled": true, "format": "D.M.YY"}, "quarterly": {"enabled": true}}
+    });
     let cases = [
         (
             Period::Day,
@@ -406,8 +419,14 @@ fn a_filled_property_reads_as_its_text() {
         for line_end in ["\n", "\r\n"] {
             let text = fill_titled(&template.replace('\n', line_end), title);
             let expected = json!({
-                "a": title, "b": title, "c": format!("[[{title}]]"), "d": ["x", title], "e": [title], "f": 2031,
-                "g": "{{unknown}}", "h": "<% tp.user.x(\"a\") %>",
+                "a": title,
+                "b": title,
+                "c": format!("[[{title}]]"),
+                "d": ["x", title],
+                "e": [title],
+                "f": 2031,
+                "g": "{{unknown}}",
+                "h": "<% tp.user.x(\"a\") %>"
             });
             assert_eq!(
                 crate::Note::parse(&text).properties(),
@@ -544,10 +563,17 @@ proptest! {
     #![proptest_config(testing::seeded(1_000))]
 
     #[test]
-    fn what_is_left_of_any_template_is_its_own_text(pieces in prop::collection::vec(select(PIECES), 0..14)) {
+    fn what_is_left_of_any_template_is_its_own_text(
+        pieces in prop::collection::vec(select(PIECES), 0..14)
+    ) {
         let template = pieces.concat();
         let filled = fill(&template, None);
-        prop_assert!(filled.left.iter().all(|left| template.contains(left) && filled.text.contains(left)));
+        prop_assert!(
+            filled
+                .left
+                .iter()
+                .all(|left| template.contains(left) && filled.text.contains(left))
+        );
         prop_assert!(template.contains("}}") || template.contains("%>") || filled.text == template);
     }
 }

@@ -86,11 +86,21 @@ proptest! {
             prop_assert!(canvas.get(link.target_range).is_some());
         }
         for link in &note.links {
-            prop_assert!(link.range.start <= link.target_range.start && link.target_range.end <= link.range.end);
-            prop_assert!(text.get(link.range.clone()).and(text.get(link.target_range.clone())).is_some());
+            prop_assert!(
+                link.range.start <= link.target_range.start
+                    && link.target_range.end <= link.range.end
+            );
+            prop_assert!(
+                text.get(link.range.clone())
+                    .and(text.get(link.target_range.clone()))
+                    .is_some()
+            );
         }
         for heading in &note.headings {
-            prop_assert!(text.get(heading.section.start..heading.body_start).is_some());
+            prop_assert!(
+                text.get(heading.section.start..heading.body_start)
+                    .is_some()
+            );
             prop_assert!(text.get(heading.body_start..heading.section.end).is_some());
         }
         for block in &note.blocks {
@@ -103,43 +113,96 @@ proptest! {
     fn an_edit_changes_nothing_outside_its_target(text in with_frontmatter(), new in soup()) {
         let note = Note::parse(&text);
         let keeps = |edited: &str, start: usize, end: usize| {
-            edited.strip_prefix(&text[..start]).is_some_and(|rest| rest.ends_with(&text[end..]))
+            edited
+                .strip_prefix(&text[..start])
+                .is_some_and(|rest| rest.ends_with(&text[end..]))
         };
-        for heading in note.headings.iter().filter(|heading| note.heading(&text, &heading.text) == Ok(heading)) {
-            let (edited, appended) = match (edit(&text, &[(Target::Heading(&heading.text), &new)]), append(&text, Some(&heading.text), &new)) {
+        for heading in note
+            .headings
+            .iter()
+            .filter(|heading| note.heading(&text, &heading.text) == Ok(heading))
+        {
+            let (edited, appended) = match (
+                edit(&text, &[(Target::Heading(&heading.text), &new)]),
+                append(&text, Some(&heading.text), &new),
+            ) {
                 (Ok(edited), Ok(appended)) => (edited.text, appended.text),
                 (Err(error), _) | (_, Err(error)) => {
-                    prop_assert!(error.message.contains("indented") || error.message.contains("would land") || new.contains(['`', '<', '%']), "{error}");
+                    prop_assert!(
+                        error.message.contains("indented")
+                            || error.message.contains("would land")
+                            || new.contains(['`', '<', '%']),
+                        "{error}"
+                    );
                     continue;
                 }
             };
             prop_assert!(keeps(&edited, heading.body_start, heading.section.end));
-            let mut places = (heading.body_start..=text.len()).filter(|&at| text.is_char_boundary(at));
+            let mut places =
+                (heading.body_start..=text.len()).filter(|&at| text.is_char_boundary(at));
             prop_assert!(places.any(|at| keeps(&appended, at, at)));
         }
-        if let ([block], false) = (note.blocks.as_slice(), new.replace("^id", "").trim().is_empty()) {
-            let edited = edit(&text, &[(Target::Block(&block.id), &new)]).unwrap().text;
-            prop_assert!(keeps(&edited, block.range.start, block.range.end - block.id.len() - 1));
+        if let ([block], false) = (
+            note.blocks.as_slice(),
+            new.replace("^id", "").trim().is_empty(),
+        ) {
+            let edited = edit(&text, &[(Target::Block(&block.id), &new)])
+                .unwrap()
+                .text;
+            prop_assert!(keeps(
+                &edited,
+                block.range.start,
+                block.range.end - block.id.len() - 1
+            ));
         }
-        if let Ok(edited) = edit(&text, &[(Target::Text { find: "é", all: false }, &new)]) {
+        if let Ok(edited) = edit(
+            &text,
+            &[(
+                Target::Text {
+                    find: "é",
+                    all: false,
+                },
+                &new,
+            )],
+        ) {
             let at = body_start(&text) + text[body_start(&text)..].find('é').unwrap();
             prop_assert!(keeps(&edited.text, at, at + 'é'.len_utf8()));
         }
         if let Ok(appended) = append(&text, None, &new) {
-            let mut places = (body_start(&text)..=text.len()).filter(|&at| text.is_char_boundary(at));
+            let mut places =
+                (body_start(&text)..=text.len()).filter(|&at| text.is_char_boundary(at));
             prop_assert!(places.any(|at| keeps(&appended.text, at, at)));
         }
     }
 
     #[test]
-    fn a_property_set_and_removed_leaves_the_first_bytes(text in with_frontmatter(), value in value()) {
+    fn a_property_set_and_removed_leaves_the_first_bytes(
+        text in with_frontmatter(),
+        value in value()
+    ) {
         let set = Map::from_iter([("new key".to_owned(), value)]);
-        match (Frontmatter::parse_as_template(&text).unwrap().properties().err(), set_properties(&text, &set, &[])) {
-            (Some(error), outcome) => prop_assert!(outcome.err().unwrap().message.contains(&error.to_string())),
+        match (
+            Frontmatter::parse_as_template(&text)
+                .unwrap()
+                .properties()
+                .err(),
+            set_properties(&text, &set, &[]),
+        ) {
+            (Some(error), outcome) => {
+                prop_assert!(outcome.err().unwrap().message.contains(&error.to_string()))
+            }
             (None, Ok(outcome)) => {
                 let frontmatter = Frontmatter::parse_as_template(&outcome.text).unwrap();
-                prop_assert_eq!(&frontmatter.properties().unwrap()["new key"], &set["new key"]);
-                prop_assert_eq!(set_properties(&outcome.text, &Map::new(), &["new key".to_owned()]).unwrap().text, text);
+                prop_assert_eq!(
+                    &frontmatter.properties().unwrap()["new key"],
+                    &set["new key"]
+                );
+                prop_assert_eq!(
+                    set_properties(&outcome.text, &Map::new(), &["new key".to_owned()])
+                        .unwrap()
+                        .text,
+                    text
+                );
             }
             (None, Err(error)) => prop_assert!(false, "{error}"),
         }
@@ -148,8 +211,16 @@ proptest! {
     #[test]
     fn any_property_without_an_anchor_can_change(text in with_frontmatter(), value in value()) {
         let note = Note::parse(&text);
-        for key in note.properties().into_iter().flat_map(Map::keys).filter(|key| *key != "f") {
-            let changed = set_properties(&text, &Map::from_iter([(key.clone(), value.clone())]), &[]).unwrap().text;
+        for key in note
+            .properties()
+            .into_iter()
+            .flat_map(Map::keys)
+            .filter(|key| *key != "f")
+        {
+            let changed =
+                set_properties(&text, &Map::from_iter([(key.clone(), value.clone())]), &[])
+                    .unwrap()
+                    .text;
             prop_assert_eq!(&changed[body_start(&changed)..], &text[body_start(&text)..]);
             let note = Note::parse(&changed);
             prop_assert_eq!(&note.properties().unwrap()[key], &value);

@@ -420,14 +420,22 @@ proptest! {
     #![proptest_config(testing::seeded(300))]
 
     #[test]
-    fn any_task_is_finished_in_place_or_refused(pieces in prop::collection::vec(select(TEXT), 0..10)) {
+    fn any_task_is_finished_in_place_or_refused(
+        pieces in prop::collection::vec(select(TEXT), 0..10)
+    ) {
         let text = format!("# A\r\n- [ ] {}\r\n- [ ] last", pieces.concat());
         let Ok(finished) = finish(&text) else {
             prop_assert!(text.contains('🔁') || text.contains("repeat"));
             return Ok(());
         };
-        let statuses: String = Note::parse(&finished).tasks.iter().map(|task| task.status).collect();
-        let recurs = TaskDetails::of(&pieces.concat()).recurs.is_some_and(|rule| Rule::parse(&rule).is_some());
+        let statuses: String = Note::parse(&finished)
+            .tasks
+            .iter()
+            .map(|task| task.status)
+            .collect();
+        let recurs = TaskDetails::of(&pieces.concat())
+            .recurs
+            .is_some_and(|rule| Rule::parse(&rule).is_some());
         prop_assert_eq!(statuses, if recurs { " x " } else { "x " });
         prop_assert!(finished.starts_with("# A\r\n- [") && finished.ends_with("\r\n- [ ] last"));
     }
@@ -443,10 +451,15 @@ proptest! {
         let text = format!("- [{status}] {}\n", words.join(" "));
         let other_words = |text: &str| {
             let mut text = text[5..].to_owned();
-            for (sign, day) in ["📅", "✅", "❌"].iter().cartesian_product(["2031-03-04", "2031-02-10"]) {
+            for (sign, day) in ["📅", "✅", "❌"]
+                .iter()
+                .cartesian_product(["2031-03-04", "2031-02-10"])
+            {
                 text = text.replace(&format!(" {sign} {day}"), "");
             }
-            text.replace("[completion:: 2031-02-10]", "").split_whitespace().join(" ")
+            text.replace("[completion:: 2031-02-10]", "")
+                .split_whitespace()
+                .join(" ")
         };
         match change(&text, settings, done, due) {
             Ok(changed) => prop_assert_eq!(other_words(&changed), other_words(&text)),
@@ -456,9 +469,13 @@ proptest! {
 
     /// Late years, because a rule that names no day is followed to the year 9999.
     #[test]
-    fn any_rule_leads_to_a_later_day_or_none(words in prop::collection::vec(select(RULE), 1..5), days in 0..4_000) {
+    fn any_rule_leads_to_a_later_day_or_none(
+        words in prop::collection::vec(select(RULE), 1..5),
+        days in 0..4_000
+    ) {
         let day = date(9_989, 1, 1) + jiff::Span::new().days(days);
-        let next = Rule::parse(&format!("every {}", words.join(" "))).and_then(|rule| rule.after(day).ok()?);
+        let next = Rule::parse(&format!("every {}", words.join(" ")))
+            .and_then(|rule| rule.after(day).ok()?);
         prop_assert!(next.is_none_or(|next| next > day));
     }
 }

@@ -239,14 +239,22 @@ proptest! {
     })]
 
     #[test]
-    fn any_query_parses_and_runs_or_names_its_regex(parts in prop::collection::vec(select(&PARTS[..]), 1..14)) {
+    fn any_query_parses_and_runs_or_names_its_regex(
+        parts in prop::collection::vec(select(&PARTS[..]), 1..14)
+    ) {
         let text = format!("x{}", parts.concat());
-        match parse(text.strip_prefix("x ").filter(|rest| rest.contains('x')).unwrap_or(&text)) {
+        match parse(
+            text.strip_prefix("x ")
+                .filter(|rest| rest.contains('x'))
+                .unwrap_or(&text),
+        ) {
             Err(error) => prop_assert!(error.message.contains("regex"), "{text}: {error}"),
             Ok(query) => {
                 let patterns: Vec<_> = query.wanted_patterns().cloned().collect();
                 let shown = snippet(&Haystack::new(&text), &patterns);
-                prop_assert!(shown.is_none_or(|shown| text[shown.offset..].starts_with(shown.text)));
+                prop_assert!(
+                    shown.is_none_or(|shown| text[shown.offset..].starts_with(shown.text))
+                );
                 for (test, _) in query.tests() {
                     if let Test::Property(property) = test {
                         property.accepts(&serde_json::json!([text, 1, null]));

@@ -115,7 +115,13 @@ proptest! {
                      winter)[ ,./-]?){0,9}",
     ) {
         let when = when(&question);
-        prop_assert!(when.periods.iter().all(|period| period.first <= period.last));
-        each_date(&question, |date, place| assert!(question.get(place).is_some() && when.fit(date) <= 1.0));
+        prop_assert!(
+            when.periods
+                .iter()
+                .all(|period| period.first <= period.last)
+        );
+        each_date(&question, |date, place| {
+            assert!(question.get(place).is_some() && when.fit(date) <= 1.0)
+        });
     }
 }
