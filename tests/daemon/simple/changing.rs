@@ -169,6 +169,14 @@ fn one_item_or_fact_is_removed() {
     );
     assert_eq!(home.world.text("Shopping.md"), "- tools\n  - saw\n");
 
+    home.world.put("Tasks.md", "- [ ] stamps\n");
+    for (fact, tool) in [
+        ("Forget the tea", "remove_item"),
+        ("I bought stamps", "complete_task"),
+    ] {
+        let refusal = home.refuses("remember", json!({"fact": fact}), "InvalidRequest");
+        assert_has(&refusal, &[tool]);
+    }
     for fact in ["Is allergic to walnuts", "Likes tea"] {
         home.call("remember", json!({"fact": fact})).unwrap();
         home.allow();

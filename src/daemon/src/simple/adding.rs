@@ -13,6 +13,7 @@ use vault::Draft;
 use super::finding::{Purpose, Target, find, headings_named, is_a_folder, journal_day};
 use super::plan_as_itself;
 use super::speech::{all_of, day_aloud, name_aloud, one_of};
+use super::tasks::is_an_open_task;
 use crate::command::{Context, Planner};
 use crate::note_text::as_text;
 
@@ -269,6 +270,7 @@ impl Planner for Remember {
         if !context.principal.has_memory(context.settings) {
             return Err(ErrorKind::Disabled.because("memory is off. The user can turn it on."));
         }
+        check_is_a_fact(context, &self.fact)?;
         let path = VaultPath::memory().join(FACTS_NOTE)?;
         let lines = self.fact.lines().map(without_list_marker);
         let facts = lines.filter(|fact| !fact.is_empty()).collect_vec();
@@ -289,4 +291,20 @@ impl Planner for Remember {
         let facts = facts.into_iter().map(quote).collect();
         Ok(format!("Remembered {}.", all_of(facts)).into())
     }
+}
+
+/// A small model sends `remember` whatever the user says that is no question.
+fn check_is_a_fact(context: &Context, fact: &str) -> Result<()> {
+    if let Some((verb, rest)) = fact.trim().split_once(' ')
+        && verb.eq_ignore_ascii_case("forget")
+    {
+        let advice = format!("Call remove_item with the item {}.", quote(rest));
+        return Err(Error::invalid(format!("nothing was forgotten. {advice}")));
+    }
+    let may_tell = context.reads_freely() && context.require_action("complete_task").is_ok();
+    if may_tell && is_an_open_task(context, fact)? {
+        let advice = format!("If it is done, call complete_task with {}.", quote(fact));
+        return Err(Error::invalid(format!("that is an open task. {advice}")));
+    }
+    Ok(())
 }

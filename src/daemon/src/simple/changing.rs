@@ -24,8 +24,6 @@ const LINES_COMPARED: usize = 5_000;
 
 /// A small model makes a second call only if the refusal ends by telling it to.
 const CALL_WITH_WORDS: &str = "Call change_note again with those words as \"old\".";
-const CALL_WITH_NOTE: &str =
-    "If that is the note, call change_note again with its name, and its words as \"old\".";
 /// Of a long text, this much is compared word by word.
 const CHARS_COMPARED: usize = 300;
 /// Words that stand in a note this often are looked for no further.
@@ -126,7 +124,7 @@ fn quoted(lines: &[&str]) -> String {
 impl Planner for ChangeNote {
     fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Spoken> {
         let opened = Opened::named(draft, context, &self.note)
-            .map_err(|error| with_passages(error, context, &self.note, CALL_WITH_NOTE))?;
+            .map_err(|error| with_passages(error, context, &self.note))?;
         let name = name_aloud(&opened.path, context.now.date());
         match edit_of_words(self, &opened)? {
             Some(edit) => opened.edit(draft, context, edit)?,
@@ -259,10 +257,15 @@ fn refusal_with_lines(sent: &ChangeNote, fact: String, opened: &Opened) -> Error
     if lines.is_empty() {
         return error;
     }
-    error.with_excerpts(format!(
-        "The note says {}. {CALL_WITH_WORDS}",
-        quoted(&lines)
-    ))
+    let error = error.with_excerpts(format!("The note says {}.", quoted(&lines)));
+    // A model that is told to call again replaces the quoted line, also one on another subject.
+    let said = Wording::new(&shorten(&sent.old, CHARS_COMPARED));
+    match lines[..] {
+        [only] if said.words_shared_with(&Wording::new(only)) > 0 => {
+            error.with_excerpts(CALL_WITH_WORDS)
+        }
+        _ => error,
+    }
 }
 
 /// The offsets at which `words` stand in `text` without being part of a longer word or number.

@@ -257,7 +257,7 @@ impl Candidates {
 
     /// The notes that fit equally well, and how well.
     fn best(&self, said: &str) -> (Vec<VaultPath>, Option<NameFit>) {
-        // A name of the user's doesn't mean the assistant's own memory, a canvas or a PDF, if a note fits.
+        // A note of the user's beats the assistant's own memory, a canvas and a PDF.
         // Where only a part of a name is said, every note with those words is a rival.
         let rank = |(path, fit): &&(VaultPath, NameFit)| {
             let is_users_note = path.is_markdown() && !path.is_in_memory();

@@ -117,7 +117,7 @@ impl Reader for ReadNote {
 
     fn read(&self, context: &Context) -> Result<Spoken> {
         let target = find(context, &self.note, Purpose::Read)
-            .map_err(|error| with_passages(error, context, &self.note, ""))?;
+            .map_err(|error| with_passages(error, context, &self.note))?;
         let (path, heading) = match target {
             Target::Note(path) => (path, None),
             Target::Section(path, heading) => (path, Some(heading)),
@@ -143,14 +143,13 @@ impl Reader for ReadNote {
 }
 
 /// A model often sends a topic as a note's name. The passages on that topic spare it another call.
-pub fn with_passages(error: Error, context: &Context, said: &str, advice: &str) -> Error {
+pub fn with_passages(error: Error, context: &Context, said: &str) -> Error {
     if error.kind != ErrorKind::NotFound || context.require_action("search").is_err() {
         return error;
     }
     match passages(context, said, &VaultPath::root()) {
         Ok(passages) if !passages.is_empty() => {
-            let text = passages.join(" ").replace('\n', " ");
-            error.with_excerpts(format!("{text} {advice}").trim_end())
+            error.with_excerpts(passages.join(" ").replace('\n', " "))
         }
         _ => error,
     }

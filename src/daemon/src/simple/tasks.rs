@@ -6,7 +6,7 @@ use notes::{Task, item_aloud, quote};
 use protocol::calls::{CompleteTask, ListOpenTasks, ListTasks, SetTask, Spoken};
 use protocol::words::count;
 use protocol::{Deadline, Error, Result, TaskRow, Tasks, VaultPath};
-use search::{Leaning, Name, Wording, named_days};
+use search::{Leaning, Name, Wording, WordingFit, named_days};
 use vault::Draft;
 
 use super::choice::{Candidate, best, none_fits, several_fit};
@@ -169,11 +169,12 @@ impl Planner for CompleteTask {
     }
 }
 
-fn choose(sent: &CompleteTask, context: &Context) -> Result<(VaultPath, Task)> {
+/// Every task outside the templates, with how the words fit it.
+fn candidates(context: &Context, words: &str) -> Result<Vec<Candidate<Task>>> {
     let settings = task_settings(context);
     let places = settings_places(context);
     let root = VaultPath::root();
-    let said = Wording::new(&sent.task);
+    let said = Wording::new(words);
     let mut candidates = Vec::new();
     for (note, task) in context.searcher().all_tasks(&root)? {
         Deadline::current().check()?;
@@ -182,6 +183,21 @@ fn choose(sent: &CompleteTask, context: &Context) -> Result<(VaultPath, Task)> {
             candidates.push(Candidate::new(&said, &note, None, text, task));
         }
     }
+    Ok(candidates)
+}
+
+/// Whether the words are all that an open task says, as "I bought the bread" are of "bread".
+pub fn is_an_open_task(context: &Context, words: &str) -> Result<bool> {
+    let settings = task_settings(context);
+    Ok(candidates(context, words)?.iter().any(|candidate| {
+        let state = settings.state(candidate.item.status);
+        candidate.fit > Some(WordingFit::Part) && state.is_some_and(|state| state.is_open())
+    }))
+}
+
+fn choose(sent: &CompleteTask, context: &Context) -> Result<(VaultPath, Task)> {
+    let settings = task_settings(context);
+    let candidates = candidates(context, &sent.task)?;
     let is_open = |candidate: &&Candidate<Task>| {
         let state = settings.state(candidate.item.status);
         state.is_some_and(|state| state.is_open())
