@@ -85,5 +85,13 @@ class Daemon:
         (new,) = set(self.open_requests()) - set(known)
         return new
 
+    def refusal(self, action: str, **fields: Any) -> str:
+        """The name of the error that an assistant's call gets, or nothing."""
+        try:
+            self.act(action, **fields)
+        except GLib.Error as error:
+            return str(error.message.split(f"{NAME}.Error.")[1].split(":")[0])
+        return ""
+
     def answer(self, request: str, decision: str) -> None:
         self.send(desktop.shared_bus(), "Approvals.Answer", request, decision)

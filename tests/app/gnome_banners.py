@@ -72,5 +72,9 @@ class BannersTest(ShellCase):
         self.undo_notice()
 
 
+class WaylandBannersTest(BannersTest):
+    is_wayland = True
+
+
 if __name__ == "__main__":
     unittest.main()

@@ -1,7 +1,9 @@
 """The app as a screen reader finds it, and as a keyboard reaches it."""
 
+import functools
 import re
 import subprocess
+import time
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -13,7 +15,7 @@ from gi.repository import GLib
 T = TypeVar("T")
 BUTTONS = ("push button", "toggle button", "check box")
 FIELDS = ("text", "entry")
-PAGES = ("Vault", "Browse", "Requests", "Permissions", "Activity", "Assistants")
+PAGES = ("Vault", "Requests", "Activity", "Assistants")
 MOST_TAB_STOPS = 60
 
 
@@ -25,8 +27,13 @@ class Screen:
     def __init__(self, pid: int) -> None:
         self.clicks = 0
         self.app = self.wait("the app", lambda: atspi.application(pid))
-        search = ["search", "--all", "--onlyvisible", "--pid", pid, "--name", "^Jarvis Vault$"]
-        self.window = self.wait("the window", lambda: xdotool(*search)).split()[0]
+        self.pid = pid
+
+    @functools.cached_property
+    def window(self) -> str:
+        """The window's id on X11."""
+        search = ["search", "--all", "--onlyvisible", "--pid", self.pid, "--name", "^Jarvis Vault$"]
+        return self.wait("the window", lambda: xdotool(*search)).split()[0]
 
     def wait(self, what: str, probe: Callable[[], T | None]) -> T:
         def attempt() -> T | None:
@@ -79,6 +86,26 @@ class Screen:
     def page(self, title: str) -> None:
         self.find(title, "page tab")
         self.key(f"alt+{PAGES.index(title) + 1}")
+
+    def browse(self) -> None:
+        self.press("Search Notes")
+        self.find("Trash", *BUTTONS)
+
+    def assistant(self, name: str) -> None:
+        self.page("Assistants")
+        self.open_row(name)
+        self.sees("Without Asking")
+
+    def back(self) -> None:
+        """To the main view, from however deep."""
+
+        def is_home() -> bool:
+            if button := self.look_for("Back", *BUTTONS):
+                button.call("Action.DoAction", "(i)", 0)
+                time.sleep(0.5)
+            return bool(self.look_for("Activity", "page tab"))
+
+        self.wait("the main view", is_home)
 
     def is_on(self, name: str) -> bool:
         return bool(self.find(name, "check box").states & State.CHECKED)

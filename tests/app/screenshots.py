@@ -8,7 +8,7 @@ from pathlib import Path
 
 import desktop
 from case import AppCase
-from screen import Screen, xdotool
+from screen import BUTTONS, Screen, xdotool
 
 # Without a window manager, the frame takes five pixels on each side.
 SIZES = {"wide": (960, 640), "narrow": (370, 720)}
@@ -37,6 +37,7 @@ NOTES = {
     "recipes/lentil-soup.md": "# Lentil soup\n",
     "trips/2030/rome.md": "# Rome\n",
     "shopping.md": "- Milk\n- Eggs\n",
+    "advice.md": "".join(f"- Advice number {number}\n" for number in range(1, 41)),
     "old-ideas.md": "Nothing yet.\n",
     "reading-list.md": "# To read\n",
 }
@@ -57,6 +58,9 @@ class Album(AppCase):
         daemon.control("set_rule", path="recipes", protected=True)
         daemon.control("set_assistant", name="codex", see=["/trips/"])
         daemon.become("claude")
+        daemon.act("read", path="trips/oslo.md")
+        daemon.act("read", path="shopping.md")
+        daemon.act("search", query="ferry")
         daemon.answer(daemon.ask(action="append", path="trips/oslo.md", content="- [ ] Charger\n"), "folder")
         daemon.control("delete", path="old-ideas.md", revision=daemon.revision("old-ideas.md"))
         run = daemon.act("begin_run", title="Plan the week’s meals")["run"]
@@ -75,16 +79,20 @@ class Album(AppCase):
             {"action": "write", "path": "trips/budget.md", "content": "# Budget\n\nFerry: 240\n"},
         ]
         daemon.ask(action="batch", actions=actions)
+        advice = daemon.revision("advice.md")
+        daemon.ask(action="write", path="advice.md", content="Be brief.\n", revision=advice)
         daemon.ask(action="append", path="memory/travel.md", content="Gets seasick.\n")
         daemon.ask("Authorize", effect="web", subject="https://example.com/ferries", summary="Look up the timetable")
 
     def tour(self, screen: Screen, stem: Path, width: int, height: int) -> None:
-        def shoot(name: str, sign: str, height: int = height) -> None:
+        def shoot(name: str, sign: str, height: int = height, *, whole_screen: bool = False) -> None:
             screen.sees(sign)
             xdotool("windowsize", screen.window, width, height)
             # Nothing tells when the window has been drawn.
             time.sleep(1.5)
-            subprocess.run(["import", "-window", screen.window, f"{stem}-{name}.png"], check=True)
+            # A menu is a window of its own.
+            area = ["root", "-crop", f"{width}x{height}+0+0"] if whole_screen else [screen.window]
+            subprocess.run(["import", "-window", *area, f"{stem}-{name}.png"], check=True)
 
         screen.sees("Welcome")
         shoot("welcome", "Use Notes")
@@ -92,7 +100,12 @@ class Album(AppCase):
         shoot("welcome-privacy", "Hide Diary")
         screen.press("Continue")
         shoot("welcome-assistants", "Connect Cursor")
-        screen.press("Skip Setup")
+        screen.press("Try a Request")
+        shoot("welcome-request", "After (Editable)")
+        screen.press("Allow Once")
+        shoot("welcome-done", "Now Ask Your Assistant")
+        screen.press("Done")
+        screen.page("Vault")
         self.daemon.configure(obsidianVaultPath="")
         self.furnish()
         screen.open_row("Hidden and Protected")
@@ -100,7 +113,7 @@ class Album(AppCase):
         screen.press("Back")
         screen.press("Verify")
         shoot("vault", "Passed", 1300)
-        screen.page("Browse")
+        screen.browse()
         shoot("browse", "shopping.md")
         screen.fill("Search notes", "ferry")
         shoot("search", "trips/oslo.md")
@@ -113,25 +126,37 @@ class Album(AppCase):
         screen.press("Back")
         screen.press("Trash")
         shoot("trash", "old-ideas.md")
+        screen.back()
         screen.page("Requests")
         shoot("requests", "Allow Once")
         screen.press("Review")
         shoot("review", "After (Editable)")
         screen.press("Back")
-        screen.page("Permissions")
-        shoot("permissions", "lights-off", 1900)
+        screen.tab_to("Allow for Longer", *BUTTONS)
+        screen.key("space")
+        shoot("longer", "Always Allow", whole_screen=True)
+        screen.key("Escape")
         screen.page("Activity")
-        shoot("activity", "meals")
+        shoot("activity", "Read 2 notes")
+        screen.open_row("Read 2 notes")
+        shoot("reads", "searched the notes")
+        screen.back()
+        screen.open_row('Add "Lentils" to shopping')
+        shoot("change", "Undo Change")
+        screen.back()
+        screen.press("Tasks")
+        shoot("tasks", "Plan the week’s meals")
         screen.open_row("Plan the week’s meals")
         shoot("run", "Undo All")
         screen.press("Back")
         screen.press("Log")
         shoot("log", "asked to")
         screen.page("Assistants")
-        shoot("assistants", "codex")
-        screen.open_row("claude")
+        screen.press("Stop Codex")
+        shoot("assistants", "Stopped: Codex", 1200)
+        screen.open_row("Claude Code")
         screen.press("Folders in trips")
-        shoot("assistant", "2030", 1500)
+        shoot("assistant", "2030", 1950)
         self.daemon.stop()
         shoot("away", "Service Not Running")
 

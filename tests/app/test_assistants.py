@@ -42,7 +42,7 @@ class AssistantsTest(AppCase):
         self.daemon.control("add_vault", name="work", path=str(work), adopt=True)
         self.daemon.control("set_assistant", name="coder", vaults=["main", "work"], see=[])
         self.screen.open_row("coder")
-        self.screen.sees("Vault “main”")
+        self.screen.sees("obsidian-agent")
         self.screen.press("Sees Home")
         self.becomes(self.found, ["Home/list.md"])
         self.assertEqual(self.daemon.act("search", query="ferry", vault="work")["matches"], [])
@@ -59,6 +59,21 @@ class AssistantsTest(AppCase):
         screen.find("Add Assistant")
         screen.misses("coder")
         self.assertEqual([entry["name"] for entry in self.daemon.control("assistants")["assistants"]], ["default"])
+
+    def test_it_is_stopped_and_resumed(self) -> None:
+        self.daemon.ask(action="append", path="Home/list.md", content="tea")
+        self.screen.press("Stop coder")
+        self.screen.sees("Stopped: coder")
+        self.assertEqual(self.daemon.open_requests(), [])
+        self.assertEqual(self.daemon.refusal("list"), "Forbidden")
+        self.screen.press("Resume coder")
+        self.screen.misses("Stopped")
+        self.assertEqual(self.daemon.refusal("list"), "")
+        self.screen.press("Stop All Assistants")
+        self.screen.sees("All assistants are stopped")
+        self.assertEqual(self.daemon.refusal("list"), "Forbidden")
+        self.screen.press("Resume")
+        self.becomes(lambda: self.daemon.refusal("list"), "")
 
     def test_a_connected_clients_deny_rules_follow_the_vaults(self) -> None:
         screen = self.screen

@@ -9,8 +9,8 @@ from case import AppCase
 from gi.repository import GLib
 from screen import PAGES
 
-# Paths, names of vaults and notes, the daemon's summary and warning, and what has no letter.
-NOT_OURS = re.compile(r'/.*|main|a\.md|Edit "a\.md"|No notification can .*|Jarvis Vault|\W*')
+# Paths, names of vaults and notes, the daemon's warning, and what has no letter.
+NOT_OURS = re.compile(r"/.*|obsidian-agent|a\.md|No notification can .*|Jarvis Vault|[\W\d]*")
 
 
 class LanguageTest(AppCase):
@@ -22,7 +22,7 @@ class LanguageTest(AppCase):
         pseudo_locale.switch_to(self.daemon)
         self.daemon.ask(action="append", path="a.md", content="b")
         screen = self.launch()
-        signs = ["Ready", "Hide or Protect", "Allow Once", "Grants", "No Changes Yet", "Unnamed assistants"]
+        signs = ["Ready", "Allow Once", "No Changes Yet", "Paranoid Mode"]
         for number, sign in enumerate(signs, 1):
             screen.find(f"⟦{PAGES[number - 1]}⟧", "page tab")
             screen.key(f"alt+{number}")

@@ -11,7 +11,7 @@ class NotesTest(AppCase):
         notes = {"trips/oslo.md": "Take the ferry.\n", "memory/car.md": "The car is a green estate.\n"}
         self.daemon.set_up(notes | {".obsidian-agentignore": "diary.md", "diary.md": "The ferry was late."})
         screen = self.launch()
-        screen.page("Browse")
+        screen.browse()
         screen.open_row("trips")
         screen.open_row("oslo.md")
         self.becomes(lambda: screen.text("Note"), "Take the ferry.\n")
@@ -32,7 +32,7 @@ class NotesTest(AppCase):
         self.daemon.control("delete", path="a.md", revision=self.daemon.revision("a.md"))
         self.daemon.control("write", path="a.md", content="new")
         screen = self.launch()
-        screen.page("Browse")
+        screen.browse()
         screen.press("Trash")
         screen.press("Restore a.md")
         screen.fill("Name", "b.md")
@@ -49,6 +49,7 @@ class NotesTest(AppCase):
         (self.daemon.vault / "c.md").write_text("one\ntwo and a half\n")
         screen = self.launch()
         screen.page("Activity")
+        screen.press("Tasks")
         screen.open_row("Count on")
         self.becomes(lambda: screen.text("After"), "one\ntwo\n")
         screen.press("Undo a.md")
@@ -67,14 +68,15 @@ class NotesTest(AppCase):
         request = self.daemon.ask(action="append", path=MARKUP, content="pepper\n")
         screen = self.launch()
         screen.page("Requests")
-        screen.find(f'Edit "{MARKUP}"', "label")
+        screen.find('Add "pepper" to <b>&', "label")
         screen.press("Review")
         screen.find(MARKUP, "label")
         self.daemon.answer(request, "here")
         screen.sees("No Requests")
-        screen.page("Permissions")
+        screen.assistant("Unnamed assistants")
         screen.find(f"Edit Notes: {MARKUP}", "label")
-        screen.page("Browse")
+        screen.back()
+        screen.browse()
         screen.open_row(MARKUP)
         self.becomes(lambda: screen.text("Note"), "<i>salt</i> &amp;\npepper\n")
         screen.find(MARKUP, "label")
@@ -85,8 +87,9 @@ class NotesTest(AppCase):
         screen.press("Trash")
         screen.press(f"Restore {MARKUP}")
         screen.find(f"Restored “{MARKUP}”", "label")
+        screen.back()
         screen.page("Activity")
-        screen.find(f'Delete "{MARKUP}"', "label")
+        screen.find("Delete <b>&", "label")
         screen.press("Log")
         screen.find(f"You allowed a request for “{MARKUP}”", "label")
 
@@ -94,8 +97,12 @@ class NotesTest(AppCase):
         self.daemon.set_up({"a.md": "a"})
         self.daemon.ask(action="append", path="a.md", content="b")
         screen = self.launch()
-        steps = {"Vault": "Ready", "Browse": "a.md", "Permissions": "Grants", "Activity": "No Changes Yet"}
-        steps["Assistants"] = "Unnamed assistants"
+        screen.browse()
+        screen.sees("a.md")
+        self.assertEqual(screen.nameless(), [])
+        screen.back()
+        steps = {"Vault": "Ready", "Activity": "No Changes Yet"}
+        steps["Assistants"] = "Paranoid Mode"
         for step, sign in (steps | {"Requests": "Allow Once", "Review": "After (Editable)"}).items():
             (screen.page if step in PAGES else screen.press)(step)
             screen.sees(sign)
@@ -106,7 +113,7 @@ class NotesTest(AppCase):
         self.daemon.become("voice")
         self.daemon.answer(self.daemon.ask(action="append", path="a.md", content="two\n"), "once")
         screen = self.launch()
-        screen.page("Browse")
+        screen.browse()
         screen.open_row("a.md")
         screen.press("History")
         screen.sees("Edited: voice")
@@ -115,6 +122,8 @@ class NotesTest(AppCase):
         screen.press("Restore This Version")
         self.becomes(lambda: screen.text("Note"), "one\n")
         self.assertEqual(self.daemon.note("a.md"), "one\n")
+        screen.press("Undo")
+        self.becomes(lambda: self.daemon.note("a.md"), "one\ntwo\n")
 
     def test_the_log_reads_as_sentences_and_is_filtered(self) -> None:
         self.daemon.set_up({"a.md": "a", "Work/b.md": "b"})

@@ -8,6 +8,8 @@ from case import AppCase
 from gi.repository import GLib
 from screen import BUTTONS, PAGES, Screen, xdotool
 
+IN_VIEW = "io.qvac.Jarvis.RequestsInView"
+
 
 class RequestsTest(AppCase):
     def setUp(self) -> None:
@@ -43,15 +45,71 @@ class RequestsTest(AppCase):
         screen.sees("No Requests")
         self.assertEqual([self.daemon.note("a.md"), self.daemon.note("b.md")], [None, "new"])
 
-    def test_escape_on_the_list_denies_one_request(self) -> None:
-        self.ask_to_append()
-        second = self.ask_to_append("jam\n")
+    def test_escape_and_space_on_the_list_decide_nothing(self) -> None:
+        requests = [self.ask_to_append(), self.ask_to_append("jam\n")]
         screen = self.launch()
         screen.page("Requests")
+        screen.tab_to("Allow All", *BUTTONS)
+        screen.page("Vault")
+        screen.find("Ready")
+        screen.page("Requests")
         screen.find("Deny")
-        screen.key("Escape")
-        screen.sees("Request denied")
-        self.assertEqual(self.daemon.open_requests(), [second])
+        xdotool("key", "--delay", 200, "Escape", "space", "Return", "Escape")
+        screen.page("Activity")
+        screen.sees("No Changes Yet")
+        self.assertEqual(self.daemon.open_requests(), requests)
+
+    def test_a_queue_is_answered_at_once_and_undone_from_the_toast(self) -> None:
+        paths = [f"{number}.md" for number in range(5)]
+        for path in paths:
+            self.daemon.ask(action="write", path=path, content="new")
+        screen = self.launch()
+        screen.page("Requests")
+        screen.sees("5 requests")
+        screen.press("Allow All")
+        screen.sees("5 requests allowed")
+        self.assertEqual([self.daemon.note(path) for path in paths], ["new"] * 5)
+        screen.press("Undo")
+        self.becomes(lambda: [self.daemon.note(path) for path in paths], [None] * 5)
+
+    def test_allow_all_names_what_the_cards_do_not_show(self) -> None:
+        advice = "".join(f"Advice number {number}\n" for number in range(80))
+        (self.daemon.vault / "Advice.md").write_text(advice)
+        self.ask_to_append()
+        self.daemon.ask(action="write", path="Advice.md", content="Gone\n", revision=self.daemon.revision("Advice.md"))
+        screen = self.launch()
+        screen.page("Requests")
+        screen.find("−80")
+        screen.press("Allow All")
+        screen.sees("80 lines from Advice")
+        screen.press("Cancel")
+        screen.press("Deny All")
+        screen.sees("2 requests denied")
+        self.assertEqual(self.daemon.note("Advice.md"), advice)
+
+    def test_a_longer_answer_says_how_far_it_reaches(self) -> None:
+        self.daemon.ask(action="mkdir", path="Archive")
+        screen = self.launch()
+        screen.page("Requests")
+        screen.tab_to("Allow for Longer", *BUTTONS)
+        self.assertNotIn("Move and Delete", screen.names())
+        screen.key("space")
+        screen.sees("moving and deleting any note")
+
+    def test_the_daemon_is_told_while_the_requests_are_in_view(self) -> None:
+        screen = self.launch()
+        screen.page("Requests")
+        self.becomes(lambda: desktop.owner_of(IN_VIEW), self.app.pid)
+        screen.page("Vault")
+        self.becomes(lambda: desktop.owner_of(IN_VIEW), None)
+
+    def test_an_append_to_a_note_with_no_final_newline_removes_nothing(self) -> None:
+        (self.daemon.vault / "list.md").write_text("milk")
+        screen = self.launch("--review", self.ask_to_append())
+        screen.sees("After (Editable)")
+        screen.fill("After", "milk\ntea\njam\n")
+        screen.find("+2")
+        self.assertNotIn("−1", screen.names())
 
     def test_no_key_pressed_in_passing_answers(self) -> None:
         request = self.ask_to_append()
@@ -59,7 +117,7 @@ class RequestsTest(AppCase):
         screen.sees("After (Editable)")
         screen.focus_window()
         xdotool("key", "--delay", 200, "Escape", "Escape", "Escape", "Return", "space")
-        screen.find("Activity", "page tab")
+        screen.back()
         screen.page("Activity")
         screen.sees("No Changes Yet")
         self.assertEqual(self.daemon.open_requests(), [request])
@@ -83,18 +141,16 @@ class RequestsTest(AppCase):
         self.daemon.ask(action="write", path="Inbox/list.md", content="tea")
         screen = self.launch()
         screen.page("Requests")
-        screen.find("From voice, in the vault “main”")
+        screen.find("voice asks to change “obsidian-agent”")
         screen.sees('"list.md"')
         screen.tab_to("Allow for Longer", *BUTTONS)
         screen.key("space")
         screen.press("Always Allow Adding to “Inbox”")
         screen.sees("Request allowed")
         self.daemon.act("append", path="Inbox/list.md", content="jam", waitMs=0)
-        screen.page("Permissions")
+        screen.assistant("voice")
         screen.find("Revoke Add to Notes in “Inbox”")
-        screen.sees("voice · Vault “main” · Always")
-        screen.page("Activity")
-        screen.sees("1 file · voice")
+        screen.sees("Always · You allowed it on")
 
     def test_tab_still_reaches_the_pages_after_the_last_card_has_gone(self) -> None:
         self.ask_to_append()
@@ -103,7 +159,8 @@ class RequestsTest(AppCase):
         screen.tab_to("Deny", "push button")
         screen.key("space")
         screen.sees("No Requests")
-        screen.page("Browse")
+        screen.page("Vault")
+        screen.open_row("Browse Notes")
         screen.open_row("list.md")
         screen.find("Note")
 
@@ -112,13 +169,15 @@ class RequestsTest(AppCase):
         screen = self.launch()
         screen.page("Requests")
         screen.sees("Allow Once")
-        screen.page("Browse")
-        screen.sees("list.md")
+        screen.page("Vault")
+        screen.find("Ready")
         xdotool("windowsize", "--sync", screen.window, 370, 720)
         for page in PAGES:
             screen.page(page)
             screen.names()
             self.assertIn("WIDTH=370\n", xdotool("getwindowgeometry", "--shell", screen.window), page)
+        screen.assistant("Unnamed assistants")
+        self.assertIn("WIDTH=370\n", xdotool("getwindowgeometry", "--shell", screen.window))
 
     def test_only_the_decisions_on_offer_show(self) -> None:
         self.daemon.ask(action="write", path="memory/me.md", content="I like tea")

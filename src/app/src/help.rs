@@ -10,37 +10,53 @@ pub fn show_help(parent: &adw::ApplicationWindow) {
         (
             tr!("What Jarvis Vault Does"),
             tr!(
-                "It stands between your assistants and your notes. They can read and search what you let them see, and they ask before they change anything."
+                "It stands between your assistants and your notes. They can read and search what \
+                you let them see, and they ask before they change anything."
             ),
         ),
         (
             tr!("Answering a Request"),
             tr!(
-                "A request shows as a notification, and waits in Requests until it expires. Review shows the change, and lets you edit it first. The arrow beside Allow Once allows for longer."
+                "A request shows as a notification, and waits in Requests until it expires. \
+                Review shows the change, and lets you edit it first. The arrow beside Allow Once \
+                allows for longer."
             ),
         ),
         (
             tr!("Keeping Notes Private"),
             tr!(
-                "In Browse, the lock beside a note or folder hides it from every assistant, or protects it from changes. To limit one assistant, open it in Assistants. What an assistant reads may be sent to its provider."
+                "In Browse Notes, on the Vault page, the ⋮ button beside a note or folder hides \
+                it from every assistant, or protects it from changes. To limit one assistant, \
+                open it in Assistants. What an assistant reads may be sent to its provider."
             ),
         ),
         (
             tr!("Taking a Change Back"),
             tr!(
-                "Activity lists every change of the last 30 days, with Undo. For one note, open it in Browse and choose History."
+                "Activity lists every change of the last 30 days, with Undo. For one note, open \
+                it in Browse Notes and choose History."
+            ),
+        ),
+        (
+            tr!("Stopping an Assistant"),
+            tr!(
+                "Stop, in Assistants, denies its open requests and refuses all that it asks until \
+                you choose Resume. The main menu stops all assistants at once."
             ),
         ),
         (
             tr!("If Something Is Wrong"),
             tr!(
-                "Verify, in the Vault page, tests the vault. In a terminal, “jarvis-vault doctor” checks the whole installation and says what to do."
+                "Verify, in the Vault page, tests the vault. In a terminal, “jarvis-vault doctor” \
+                checks the whole installation and says what to do."
             ),
         ),
     ];
-    let topics =
-        topics.map(|(title, words)| ui::group(title, "", &[ui::label(words, &[]).upcast_ref()]));
-    let page = ui::page(&topics.each_ref().map(Cast::upcast_ref));
+    let groups = ui::column(24, &[]);
+    for (title, words) in topics {
+        groups.append(&ui::group(title, "", &[&ui::label(words, &[])]));
+    }
+    let page = ui::page(&[&groups]);
     page.prepend(&adw::HeaderBar::new());
     let window = adw::Window::builder()
         .transient_for(parent)
@@ -51,7 +67,9 @@ pub fn show_help(parent: &adw::ApplicationWindow) {
     window.set_destroy_with_parent(true);
     let closing = window.downgrade();
     ui::shortcut(&page, "Escape", move || {
-        _ = closing.upgrade().map(|window| window.close())
+        if let Some(window) = closing.upgrade() {
+            window.close();
+        }
     });
     window.present();
 }
@@ -59,7 +77,7 @@ pub fn show_help(parent: &adw::ApplicationWindow) {
 /// Before GTK 4.14, only a builder can fill this window.
 pub fn show_shortcuts(parent: &adw::ApplicationWindow) {
     let general = [
-        ("<Alt>1...6", tr!("Go to a page")),
+        ("<Alt>1...4", tr!("Go to a page")),
         ("<Alt>Left Escape", tr!("Go back")),
         ("F5 <Control>r", tr!("Refresh")),
         ("F1", tr!("Help")),
@@ -74,35 +92,13 @@ pub fn show_shortcuts(parent: &adw::ApplicationWindow) {
         ("<Alt>Down", tr!("Next change")),
         ("<Alt>Up", tr!("Previous change")),
         ("Escape", tr!("Leave the editor or the review")),
-        ("Escape", tr!("In the list, deny the selected request")),
     ];
-    let property = |name, value| {
-        format!(
-            "<property name='{name}'>{}</property>",
-            markup_escape_text(value)
-        )
-    };
-    let child = |class, inside: String| {
-        format!("<child><object class='GtkShortcuts{class}'>{inside}</object></child>")
-    };
     let groups = [
-        (tr!("General"), &general[..]),
-        (tr!("Browse"), &browse),
-        (tr!("Requests"), &requests),
-    ]
-    .map(|(title, shortcuts)| {
-        let shortcuts = shortcuts.iter().map(|(keys, does)| {
-            child(
-                "Shortcut",
-                property("accelerator", keys) + &property("title", does),
-            )
-        });
-        child(
-            "Group",
-            property("title", title) + &shortcuts.collect::<String>(),
-        )
-    });
-    let section = child("Section", groups.concat());
+        shortcut_group(tr!("General"), &general),
+        shortcut_group(tr!("Browse"), &browse),
+        shortcut_group(tr!("Requests"), &requests),
+    ];
+    let section = xml_child("Section", &groups.concat());
     let xml = format!(
         "<interface><object class='GtkShortcutsWindow' id='window'>{section}</object></interface>"
     );
@@ -111,6 +107,25 @@ pub fn show_shortcuts(parent: &adw::ApplicationWindow) {
         window.set_modal(true);
         window.present();
     }
+}
+
+/// Each shortcut is its keys, and what they do.
+fn shortcut_group(title: &str, shortcuts: &[(&str, &str)]) -> String {
+    let mut inside = xml_property("title", title);
+    for (keys, does) in shortcuts {
+        let properties = xml_property("accelerator", keys) + &xml_property("title", does);
+        inside.push_str(&xml_child("Shortcut", &properties));
+    }
+    xml_child("Group", &inside)
+}
+
+fn xml_property(name: &str, value: &str) -> String {
+    let value = markup_escape_text(value);
+    format!("<property name='{name}'>{value}</property>")
+}
+
+fn xml_child(class: &str, inside: &str) -> String {
+    format!("<child><object class='GtkShortcuts{class}'>{inside}</object></child>")
 }
 
 pub fn show_about(parent: &adw::ApplicationWindow) {

@@ -3,7 +3,7 @@
 use adw::prelude::*;
 use gtk::{gdk, gio};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use protocol::{Status, VaultPath};
+use protocol::{VaultPath, calls};
 
 use super::shell::Shell;
 
@@ -33,12 +33,9 @@ pub async fn open_in_obsidian(shell: &Shell, path: &VaultPath) {
 }
 
 async fn vault_path(shell: &Shell) -> Option<String> {
-    let status = shell.command::<Status>(shell.request("status")).await;
-    Some(
-        shell
-            .checked(tr!("Could Not Find the Vault"), status)?
-            .vault_path,
-    )
+    let call = shell.in_view(calls::GetStatus {});
+    let status = shell.perform(tr!("Could Not Find the Vault"), call).await?;
+    Some(status.vault_path)
 }
 
 async fn show(shell: &Shell, uri: &str) -> Result<(), gtk::glib::Error> {

@@ -8,12 +8,16 @@ mod diff;
 mod help;
 mod launch;
 mod link;
+mod main_view;
 mod obsidian;
 mod pages;
 mod privacy;
+mod sending;
 mod shell;
+mod stopping;
 mod subpage;
 mod ui;
+mod undoing;
 mod vault_menu;
 mod window;
 
@@ -55,6 +59,15 @@ pub fn run_settings_app() -> ExitCode {
     })
 }
 
+/// Adds an action that other programs, such as a notification's sender, call with one string.
+fn add_action(app: &adw::Application, name: &str, act: impl Fn(&str) + 'static) {
+    let action = gio::SimpleAction::new(name, Some(glib::VariantTy::STRING));
+    action.connect_activate(move |_, argument| {
+        act(argument.and_then(glib::Variant::str).unwrap_or_default());
+    });
+    app.add_action(&action);
+}
+
 fn run(arguments: &Arguments) -> Result<ExitCode, Box<dyn std::error::Error>> {
     glib::set_application_name(APP_NAME);
     gtk::init().map_err(|_| "there is no display. In a terminal, use jarvis-vault instead.")?;
@@ -73,12 +86,12 @@ fn run(arguments: &Arguments) -> Result<ExitCode, Box<dyn std::error::Error>> {
     let (link, events) = Link::start(&arguments.bus_name)?;
     let owner = app.clone();
     let window = Rc::new(LazyCell::new(move || Window::new(&owner, link, events)));
-    let review = gio::SimpleAction::new("review", Some(glib::VariantTy::STRING));
     let reviewer = window.clone();
-    review.connect_activate(move |_, id| {
-        reviewer.review(id.and_then(glib::Variant::str).unwrap_or_default())
+    add_action(&app, "review", move |id| reviewer.review(id));
+    let reviewer = window.clone();
+    add_action(&app, "review-changes", move |changes| {
+        reviewer.review_changes(changes)
     });
-    app.add_action(&review);
     app.connect_activate(move |_| window.present());
 
     if let Some(id) = &arguments.review {

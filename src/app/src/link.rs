@@ -77,37 +77,30 @@ impl Link {
         let client = Client::connect(&self.bus_name).await?;
         let owners = client.control.inner().receive_owner_changed().await?;
         let changes = client.control.receive_changed().await?;
+        let requested = client.approvals.receive_requested().await?;
+        let resolved = client.approvals.receive_resolved().await?;
+        let presence = owners.map(|owner| match owner {
+            Some(_) => Some(Event::Appeared),
+            None => Some(Event::Vanished),
+        });
+        let topics = changes.map(|signal| {
+            let topic = signal.args().ok()?.topic.parse().ok()?;
+            Some(Event::Changed(topic))
+        });
+        let requests_changed = Some(Event::Changed(Topic::Requests));
         let mut all = stream::select_all([
-            owners
-                .map(|owner| {
-                    Some(if owner.is_some() {
-                        Event::Appeared
-                    } else {
-                        Event::Vanished
-                    })
-                })
-                .boxed(),
-            changes
-                .map(|signal| signal.args().ok()?.topic.parse().ok().map(Event::Changed))
-                .boxed(),
-            client
-                .approvals
-                .receive_requested()
-                .await?
-                .map(|_| Some(Event::Changed(Topic::Requests)))
-                .boxed(),
-            client
-                .approvals
-                .receive_resolved()
-                .await?
-                .map(|_| Some(Event::Changed(Topic::Requests)))
-                .boxed(),
+            presence.boxed(),
+            topics.boxed(),
+            requested.map(move |_| requests_changed).boxed(),
+            resolved.map(move |_| requests_changed).boxed(),
         ]);
         let events = self.events.clone();
         tokio::spawn(async move {
             while let Some(event) = all.next().await {
-                // Sending fails only once the window has closed.
-                event.map(|event| events.send(event));
+                if let Some(event) = event {
+                    // Sending fails only once the window has closed.
+                    let _ = events.send(event);
+                }
             }
             events.send(Event::Vanished)
         });

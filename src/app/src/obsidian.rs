@@ -1,5 +1,10 @@
 //! The vaults that Obsidian knows, from its own list. No vault is opened for this.
 
+#![expect(
+    clippy::disallowed_methods,
+    reason = "it reads Obsidian's list of vaults"
+)]
+
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -23,12 +28,8 @@ struct List {
 
 impl KnownVault {
     pub fn name(&self) -> String {
-        text::printable_line(
-            &Path::new(&self.path)
-                .file_name()
-                .unwrap_or_default()
-                .to_string_lossy(),
-        )
+        let folder = Path::new(&self.path).file_name().unwrap_or_default();
+        text::printable_line(&folder.to_string_lossy())
     }
 }
 
@@ -46,7 +47,7 @@ pub async fn known_vaults() -> Vec<KnownVault> {
 fn listed_in(config_folders: &[PathBuf]) -> Vec<KnownVault> {
     let texts = config_folders
         .iter()
-        .filter_map(|it| std::fs::read_to_string(it.join("obsidian/obsidian.json")).ok());
+        .filter_map(|folder| std::fs::read_to_string(folder.join("obsidian/obsidian.json")).ok());
     let lists =
         texts.filter_map(|json| serde_json::from_str::<List>(text::without_bom(&json)).ok());
     let mut vaults: Vec<_> = lists.flat_map(|list| list.vaults.into_values()).collect();

@@ -1,26 +1,34 @@
-//! What every page shares: calls to the daemon, reloading on its signals, navigation and feedback.
+//! What every page shares: the window, navigation, reloading on the daemon's signals, and feedback.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
 use std::rc::Rc;
 use std::time::Duration;
 
 use adw::prelude::*;
-use client::{Client, Failure, Request, Result};
+use client::Result;
 use gtk::glib;
-use protocol::{CurrentSettings, MAIN_VAULT, RuntimeStatus, Settings, limits, text};
-use serde::de::{DeserializeOwned, IgnoredAny};
-use serde_json::Value;
-use tokio::sync::Notify;
+use protocol::{MAIN_VAULT, text};
+use tokio::sync::{Mutex, Notify};
 
 use super::link::{Link, Topic};
-use super::ui::{Deck, Dialog, when_slow, words};
+use super::ui::{self, Deck, Dialog, words};
 
 /// A flood of signals reloads a page no more often than this.
 const RELOAD_PAUSE: Duration = Duration::from_millis(150);
-/// A call that takes longer makes the window ask whether the daemon still answers.
-pub const PATIENCE: Duration = Duration::from_secs(5);
-/// What Browse asks for, and so what it can ask for as an assistant.
-const BROWSING: [&str; 5] = ["list", "read", "search", "memory_search", "trash"];
+const TOAST_SECONDS: u32 = 3;
+/// Long enough to read the toast and reach its button.
+const TOAST_WITH_BUTTON_SECONDS: u32 = 8;
+
+/// The tabs of the main view.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr, strum::EnumIter)]
+#[strum(serialize_all = "lowercase")]
+pub enum View {
+    Vault,
+    Requests,
+    Activity,
+    Assistants,
+}
 
 pub struct Shell {
     pub window: adw::ApplicationWindow,
@@ -29,25 +37,24 @@ pub struct Shell {
     pub views: adw::ViewStack,
     /// The name of the vault that the pages show.
     pub vault: RefCell<String>,
+    /// What the user calls each vault, by its name, as of the last listing.
+    pub vault_titles: RefCell<HashMap<String, String>>,
     /// The assistant whose view Browse shows, in place of the user's.
     pub viewer: RefCell<Option<String>>,
     pub link: Link,
     /// Asks the window to find out whether the daemon is still there.
     pub doubt: Notify,
+    /// Some settings are lists, so two quick changes must not both start from the same settings.
+    pub settings_turn: Mutex<()>,
     followers: RefCell<Vec<Follower>>,
     last_toast: glib::WeakRef<adw::Toast>,
 }
 
+/// A widget that is loaded anew when one of its topics changes.
 struct Follower {
     widget: gtk::Widget,
     topics: &'static [Topic],
     stale: Rc<Notify>,
-}
-
-/// The start of a paged list.
-pub struct Listing<T> {
-    pub items: Vec<T>,
-    pub more: bool,
 }
 
 impl Shell {
@@ -57,128 +64,24 @@ impl Shell {
             .vexpand(true)
             .hhomogeneous(false)
             .build();
-        let toasts = adw::ToastOverlay::new();
         Rc::new(Self {
             window,
-            toasts,
+            toasts: adw::ToastOverlay::new(),
             deck: Rc::new(Deck::new()),
             views,
             vault: RefCell::new(MAIN_VAULT.to_owned()),
+            vault_titles: RefCell::default(),
             viewer: RefCell::default(),
             link,
             doubt: Notify::new(),
+            settings_turn: Mutex::default(),
             followers: RefCell::default(),
             last_toast: glib::WeakRef::new(),
         })
     }
 
-    pub async fn call<T, Work>(
-        &self,
-        work: impl FnOnce(Client) -> Work + Send + 'static,
-    ) -> Result<T>
-    where
-        T: Send + 'static,
-        Work: Future<Output = Result<T>> + Send,
-    {
-        let reply = when_slow(PATIENCE, self.link.call(work), || self.doubt.notify_one()).await;
-        if matches!(reply, Err(Failure::Unreachable(_))) {
-            self.doubt.notify_one();
-        }
-        reply
-    }
-
-    pub async fn command<T: DeserializeOwned + Send + 'static>(
-        &self,
-        request: Request,
-    ) -> Result<T> {
-        self.call(|client| async move { client.command(&request).await })
-            .await
-    }
-
-    /// A call in the vault that the pages show.
-    pub fn request(&self, action: &str) -> Request {
-        Request::new(action).with("vault", &*self.vault.borrow())
-    }
-
-    /// Like [`Self::command`], but as the viewer if there is one.
-    pub async fn look<T: DeserializeOwned + Send + 'static>(&self, request: Request) -> Result<T> {
-        let viewer = self
-            .viewer
-            .borrow()
-            .clone()
-            .filter(|_| BROWSING.contains(&request.action()));
-        let Some(viewer) = viewer else {
-            return self.command(request).await;
-        };
-        self.command(
-            self.request("view_as")
-                .with("assistant", viewer)
-                .with("call", request),
-        )
-        .await
-    }
-
-    /// Runs a command whose reply says nothing, and reports its failure under `heading`.
-    pub async fn perform(&self, heading: &str, request: Request) -> bool {
-        self.checked(heading, self.command::<IgnoredAny>(request).await)
-            .is_some()
-    }
-
-    pub async fn runtime_status(&self) -> Result<RuntimeStatus> {
-        self.command(self.request("runtime_status")).await
-    }
-
-    pub async fn settings(&self) -> Result<Settings> {
-        Ok(self
-            .command::<CurrentSettings>(Request::new("settings"))
-            .await?
-            .settings)
-    }
-
-    /// Saves only the keys given, so that what was changed elsewhere stays.
-    pub async fn configure(&self, keys: Value) {
-        let request = Request::new("configure").with("settings", keys.as_object().cloned());
-        self.perform(tr!("Could Not Save the Setting"), request)
-            .await;
-        // After a failure too, so that a switch goes back to what is true.
-        self.changed(Topic::Settings);
-    }
-
-    /// Has the daemon read its settings again, and then reloads what is in view.
-    pub async fn refresh(&self) {
-        let reply = self
-            .call(|client| async move { Ok(client.session.reload_settings().await?) })
-            .await;
-        self.checked(tr!("Could Not Read the Settings"), reply);
-        self.reload_all();
-    }
-
-    /// The first `wanted` entries, however the daemon cuts its pages.
-    pub async fn listing<Reply: DeserializeOwned + Send + 'static, T>(
-        &self,
-        request: Request,
-        wanted: usize,
-        open: impl Fn(Reply) -> (Vec<T>, Option<usize>),
-    ) -> Result<Listing<T>> {
-        let mut items = Vec::new();
-        let mut next = Some(0);
-        while let Some(offset) = next.filter(|_| items.len() < wanted) {
-            let limit = wanted.min(limits::PAGE_ENTRIES) as u64;
-            let page = request
-                .clone()
-                .with("offset", offset as u64)
-                .with("limit", limit);
-            let (entries, following) = open(self.look(page).await?);
-            items.extend(entries);
-            next = following;
-        }
-        let more = next.is_some() || items.len() > wanted;
-        items.truncate(wanted);
-        Ok(Listing { items, more })
-    }
-
     /// Runs `load` when `widget` comes into view, and when a topic changes while it is in view.
-    /// Loads never overlap, so an old reply can't replace a newer one.
+    /// Loads never overlap, so an old reply can't replace a newer reply.
     pub fn follow<P: 'static>(
         &self,
         widget: &impl IsA<gtk::Widget>,
@@ -222,37 +125,78 @@ impl Shell {
         self.wake(|_| true);
     }
 
-    fn wake(&self, concerned: impl Fn(&Follower) -> bool) {
-        let followers = self.followers.borrow();
-        let in_view = followers
-            .iter()
-            .filter(|follower| follower.widget.is_mapped() && concerned(follower));
-        in_view.for_each(|follower| follower.stale.notify_one());
+    fn wake(&self, is_concerned: impl Fn(&Follower) -> bool) {
+        for follower in self.followers.borrow().iter() {
+            if follower.widget.is_mapped() && is_concerned(follower) {
+                follower.stale.notify_one();
+            }
+        }
     }
 
     pub fn go_back(&self) {
         self.deck.go_back();
     }
 
-    /// Shows one of the main view's pages.
-    pub fn go_to(&self, page: &str) {
+    pub fn go_to(&self, view: View) {
         self.deck.go_home();
-        self.views.set_visible_child_name(page);
+        self.views.set_visible_child_name(view.into());
+    }
+
+    pub fn vault_in_view(&self) -> String {
+        self.vault.borrow().clone()
+    }
+
+    pub fn vault_title(&self, name: &str) -> String {
+        let titles = self.vault_titles.borrow();
+        titles.get(name).map_or(name, String::as_str).to_owned()
+    }
+
+    /// The vault's title if there are several vaults, and else nothing.
+    pub fn which_vault(&self, name: &str) -> String {
+        if self.vault_titles.borrow().len() > 1 {
+            self.vault_title(name)
+        } else {
+            String::new()
+        }
     }
 
     pub fn switch_vault(&self, name: &str) {
         self.vault.replace(name.to_owned());
-        self.viewer.take();
         self.reload_all();
     }
 
     pub fn toast(&self, message: &str) {
-        let toast = adw::Toast::new(&glib::markup_escape_text(&text::printable_line(message)));
-        toast.set_timeout(3);
-        // The newest one tells of what the user just did, so it doesn't queue behind another.
-        self.last_toast.upgrade().inspect(adw::Toast::dismiss);
+        self.show_toast(plain_toast(message));
+    }
+
+    /// A toast with an Undo button, which runs `undo`.
+    pub fn toast_with_undo(
+        self: &Rc<Self>,
+        message: &str,
+        undo: impl AsyncFnOnce(&Rc<Self>) + 'static,
+    ) {
+        let toast = plain_toast(message);
+        toast.set_timeout(TOAST_WITH_BUTTON_SECONDS);
+        toast.set_button_label(Some(tr!("Undo")));
+        let shell = self.clone();
+        let undo = Cell::new(Some(undo));
+        toast.connect_button_clicked(move |_| {
+            if let Some(undo) = undo.take() {
+                let shell = shell.clone();
+                glib::spawn_future_local(async move { undo(&shell).await });
+            }
+        });
+        self.show_toast(toast);
+    }
+
+    /// The newest toast tells of what the user just did, so it doesn't queue behind another.
+    fn show_toast(&self, toast: adw::Toast) {
+        if let Some(last) = self.last_toast.upgrade() {
+            last.dismiss();
+        }
         self.last_toast.set(Some(&toast));
         self.toasts.add_toast(toast);
+        ui::name_toast_buttons(&self.toasts);
     }
 
     pub fn dialog(&self, heading: &str, body: &str) -> Dialog {
@@ -261,8 +205,16 @@ impl Shell {
 
     /// Reports a failure under `heading`.
     pub fn checked<T>(&self, heading: &str, reply: Result<T>) -> Option<T> {
-        reply
-            .inspect_err(|failure| self.dialog(heading, &words::failure(failure)).tell())
-            .ok()
+        if let Err(failure) = &reply {
+            self.dialog(heading, &words::failure(failure)).tell();
+        }
+        reply.ok()
     }
+}
+
+fn plain_toast(message: &str) -> adw::Toast {
+    let title = glib::markup_escape_text(&text::printable_line(message));
+    let toast = adw::Toast::new(&title);
+    toast.set_timeout(TOAST_SECONDS);
+    toast
 }

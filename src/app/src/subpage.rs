@@ -6,26 +6,27 @@ use adw::prelude::*;
 use protocol::text;
 
 use crate::shell::Shell;
+use crate::ui::{self, Children, Deck};
 
 pub struct Subpage {
     pub widget: gtk::Box,
     pub header: adw::HeaderBar,
     pub back: gtk::Button,
     title: adw::WindowTitle,
-    deck: Rc<crate::ui::Deck>,
+    deck: Rc<Deck>,
 }
 
 impl Subpage {
-    pub fn new(shell: &Shell, children: &[&gtk::Widget]) -> Self {
+    pub fn new(shell: &Shell, children: Children) -> Self {
         let title = adw::WindowTitle::new("", "");
         let header = adw::HeaderBar::builder().title_widget(&title).build();
-        let back = crate::ui::icon_button("go-previous-symbolic", tr!("Back"));
+        let back = ui::icon_button("go-previous-symbolic", tr!("Back"));
         header.pack_start(&back);
-        let widget = crate::ui::column(0, children);
+        let widget = ui::column(0, children);
         widget.prepend(&header);
         let pressed = back.clone();
-        crate::ui::shortcut(&widget, "<Alt>Left", move || pressed.emit_clicked());
-        crate::ui::silence_while_unmapped(&widget);
+        ui::shortcut(&widget, "<Alt>Left", move || pressed.emit_clicked());
+        ui::silence_while_unmapped(&widget);
         shell.deck.widget.add_child(&widget);
         Self {
             widget,
@@ -37,11 +38,11 @@ impl Subpage {
     }
 
     /// For a page that loses nothing when it is left: Back and Escape just leave.
-    pub fn passing(shell: &Rc<Shell>, children: &[&gtk::Widget]) -> Self {
+    pub fn passing(shell: &Rc<Shell>, children: Children) -> Self {
         let page = Self::new(shell, children);
-        crate::ui::on_click(&page.back, shell, async |shell| shell.go_back());
+        ui::on_click(&page.back, shell, async |shell| shell.go_back());
         let back = page.back.clone();
-        crate::ui::shortcut(&page.widget, "Escape", move || back.emit_clicked());
+        ui::shortcut(&page.widget, "Escape", move || back.emit_clicked());
         page
     }
 

@@ -35,25 +35,19 @@ impl Marks {
 
 impl Comparison {
     pub fn of(before: &str, after: &str) -> Self {
-        let before = sheet::rows(before);
-        let after = sheet::rows(after);
+        let (before, after) = protocol::with_last_lines_ended(before, after);
+        let before = sheet::rows(&before);
+        let after = sheet::rows(&after);
         let mut comparison = Self::default();
         let mut budget = MARKED_BYTES;
-        for change in sheet::differences(&before, &after)
-            .iter()
-            .filter(|change| change.tag() != DiffTag::Equal)
-        {
+        for change in sheet::differences(&before, &after) {
+            if change.tag() == DiffTag::Equal {
+                continue;
+            }
             let old = change.old_range();
             let new = change.new_range();
             if change.tag() == DiffTag::Replace && budget > 0 {
-                let passages =
-                    [(&before, old.clone()), (&after, new.clone())].map(|(rows, hunk)| {
-                        rows.get(hunk)
-                            .into_iter()
-                            .flatten()
-                            .map(|row| sheet::shown(row))
-                            .collect()
-                    });
+                let passages = [passage(&before, old.clone()), passage(&after, new.clone())];
                 budget = budget.saturating_sub(passages.iter().map(String::len).sum());
                 if budget > 0 {
                     comparison.mark_words(&passages, old.start, new.start);
@@ -81,10 +75,19 @@ impl Comparison {
                 ChangeTag::Insert => self.after.words.push((new_row, new_at..new_at + length)),
                 ChangeTag::Equal => {}
             }
-            old_at += word.old_index().map_or(0, |_| length);
-            new_at += word.new_index().map_or(0, |_| length);
+            if word.old_index().is_some() {
+                old_at += length;
+            }
+            if word.new_index().is_some() {
+                new_at += length;
+            }
         }
     }
+}
+
+fn passage(rows: &[&str], hunk: Range<usize>) -> String {
+    let rows = rows.get(hunk).unwrap_or_default();
+    rows.iter().map(|row| sheet::shown(row)).collect()
 }
 
 #[cfg(test)]
@@ -111,6 +114,15 @@ mod tests {
                 words: vec![(1, 5..8)]
             }
         );
+    }
+
+    #[test]
+    fn an_append_to_a_note_with_no_final_newline_only_adds() {
+        for after in ["a\nb\nc", "a\nb\nc\n"] {
+            let comparison = Comparison::of("a\nb", after);
+            assert_eq!(comparison.before.rows(), 0);
+            assert_eq!(comparison.after.rows(), 1);
+        }
     }
 
     #[test]

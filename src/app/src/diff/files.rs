@@ -9,10 +9,11 @@ use gtk::pango;
 use protocol::{Amendment, FileDiff, text};
 
 use super::panes::Panes;
+use super::tally::{Lines, Tally};
 use crate::ui::{self, Rows, words};
 
-/// Makes the button that ends a file's row.
-type Control = Box<dyn Fn(usize, &FileDiff) -> gtk::Widget>;
+/// Makes the button that ends a file's row, if it has one.
+type Control = Box<dyn Fn(usize, &FileDiff) -> Option<gtk::Widget>>;
 
 pub struct Files {
     pub widget: adw::Flap,
@@ -32,39 +33,16 @@ pub struct Files {
 struct File {
     diff: Rc<FileDiff>,
     skipped: Cell<bool>,
-    lines: Cell<(usize, usize)>,
+    lines: Cell<Lines>,
     /// Only for a file whose row has been built.
     tally: RefCell<Option<Tally>>,
-}
-
-struct Tally {
-    widget: gtk::Box,
-    added: gtk::Label,
-    removed: gtk::Label,
-}
-
-impl Tally {
-    fn new(size: &str) -> Self {
-        let [added, removed] =
-            ["success", "error"].map(|colour| ui::tag("", &[colour, "numeric", size]));
-        Self {
-            widget: ui::line(6, &[added.upcast_ref(), removed.upcast_ref()]),
-            added,
-            removed,
-        }
-    }
-
-    fn show(&self, (added, removed): (usize, usize)) {
-        self.added.set_text(&format!("+{added}"));
-        self.removed.set_text(&format!("−{removed}"));
-    }
 }
 
 impl Files {
     pub fn new(
         files: Vec<FileDiff>,
         editable: bool,
-        control: impl Fn(usize, &FileDiff) -> gtk::Widget + 'static,
+        control: impl Fn(usize, &FileDiff) -> Option<gtk::Widget> + 'static,
         on_amend: impl Fn() + 'static,
     ) -> Rc<Self> {
         let rows = Rows::new(tr!("Files"));
@@ -81,27 +59,15 @@ impl Files {
             .build();
         list_button.add_css_class("flat");
         ui::name(&list_button, tr!("Files"));
-        let (heading, tally, body) = (
-            one_line("", &["heading"]),
-            Tally::new("heading"),
-            adw::Bin::new(),
-        );
+        let heading = one_line("", &["heading"]);
+        let tally = Tally::new("heading");
+        let body = adw::Bin::new();
         let previous = ui::icon_button("go-up-symbolic", tr!("Previous Change"));
         let next = ui::icon_button("go-down-symbolic", tr!("Next Change"));
-        let bar = ui::line(
-            6,
-            &[
-                list_button.upcast_ref(),
-                heading.upcast_ref(),
-                tally.widget.upcast_ref(),
-            ],
-        );
-        bar.append(&ui::line(0, &[previous.upcast_ref(), next.upcast_ref()]));
+        let steps = ui::line(0, &[&previous, &next]);
+        let bar = ui::line(6, &[&list_button, &heading, &tally.widget, &steps]);
         bar.add_css_class("toolbar");
-        let content = ui::column(
-            0,
-            &[bar.upcast_ref(), ui::rule().upcast_ref(), body.upcast_ref()],
-        );
+        let content = ui::column(0, &[&bar, &ui::rule(), &body]);
         content.set_hexpand(true);
         content.set_width_request(360);
         let widget = adw::Flap::builder()
@@ -122,11 +88,16 @@ impl Files {
             } else {
                 adw::FlapFoldPolicy::Auto
             };
-            flap.upgrade().inspect(|flap| flap.set_fold_policy(policy));
+            if let Some(flap) = flap.upgrade() {
+                flap.set_fold_policy(policy);
+            }
         });
 
         let files = files.into_iter().map(|diff| File {
-            lines: Cell::new((diff.change.added, diff.change.removed)),
+            lines: Cell::new(Lines {
+                added: diff.change.added,
+                removed: diff.change.removed,
+            }),
             diff: Rc::new(diff),
             skipped: Cell::default(),
             tally: RefCell::default(),
@@ -155,11 +126,9 @@ impl Files {
     fn connect(self: &Rc<Self>, previous: &gtk::Button, next: &gtk::Button) {
         for (button, keys, forward) in [(previous, "<Alt>Up", false), (next, "<Alt>Down", true)] {
             let step = async move |files: &Rc<Self>| {
-                files
-                    .panes
-                    .borrow()
-                    .get(&files.chosen.get())
-                    .inspect(|panes| panes.step(forward));
+                if let Some(panes) = files.panes.borrow().get(&files.chosen.get()) {
+                    panes.step(forward);
+                }
             };
             ui::on_click(button, self, step);
             ui::shortcut(&self.widget, keys, ui::starter(self, step));
@@ -168,10 +137,11 @@ impl Files {
             .on_more(ui::starter(self, async |files| files.list()));
         let files = Rc::downgrade(self);
         self.rows.list.connect_row_selected(move |_, row| {
-            files
-                .upgrade()
-                .zip(row)
-                .inspect(|(files, row)| files.choose(row.index() as usize));
+            if let Some(files) = files.upgrade()
+                && let Some(row) = row
+            {
+                files.choose(row.index() as usize);
+            }
         });
         let close = ui::starter(self, async |files| {
             files.widget.set_reveal_flap(!files.widget.is_folded())
@@ -180,9 +150,9 @@ impl Files {
     }
 
     pub fn skip(&self, index: usize, skipped: bool) {
-        self.files
-            .get(index)
-            .inspect(|file| file.skipped.set(skipped));
+        if let Some(file) = self.files.get(index) {
+            file.skipped.set(skipped);
+        }
         self.show_choice();
         (self.on_amend)();
     }
@@ -202,13 +172,13 @@ impl Files {
             let path = file.diff.change.path.to_string();
             let skip = file.skipped.get();
             let panes = self.panes.borrow().get(&index).cloned();
-            let content = match panes.filter(|_| !skip) {
-                Some(panes) => panes
-                    .content()
-                    .await
-                    .filter(|content| Some(content) != file.diff.after.as_ref()),
-                None => None,
-            };
+            let mut content = None;
+            if !skip && let Some(panes) = panes {
+                content = panes.content().await;
+            }
+            if content == file.diff.after {
+                content = None;
+            }
             if skip || content.is_some() {
                 amendments.push(Amendment {
                     path,
@@ -224,9 +194,9 @@ impl Files {
         let indices: Vec<usize> = (0..self.files.len()).collect();
         self.rows.show(&indices, false, |index| {
             let row = gtk::ListBoxRow::new();
-            self.files
-                .get(*index)
-                .inspect(|file| self.fill_row(&row, *index, file));
+            if let Some(file) = self.files.get(*index) {
+                self.fill_row(&row, *index, file);
+            }
             row
         });
     }
@@ -238,20 +208,15 @@ impl Files {
         tally.widget.set_visible(Panes::can_show(&file.diff));
         let kind = one_line(&words::change(change), &["caption", "dim-label"]);
         kind.set_hexpand(false);
-        let detail = ui::line(6, &[kind.upcast_ref(), tally.widget.upcast_ref()]);
-        let names = ui::column(
-            2,
-            &[
-                one_line(change.path.name(), &[]).upcast_ref(),
-                detail.upcast_ref(),
-            ],
-        );
+        let detail = ui::line(6, &[&kind, &tally.widget]);
+        let names = ui::column(2, &[&one_line(change.path.name(), &[]), &detail]);
         names.set_margin_top(6);
         names.set_margin_bottom(6);
-        row.set_child(Some(&ui::line(
-            6,
-            &[names.upcast_ref(), &(self.control)(index, &file.diff)],
-        )));
+        let content = ui::line(6, &[&names]);
+        if let Some(control) = (self.control)(index, &file.diff) {
+            content.append(&control);
+        }
+        row.set_child(Some(&content));
         row.set_tooltip_text(Some(&text::printable_line(change.path.as_str())));
         ui::name(row, &format!("{}, {}", change.path, words::change(change)));
         file.tally.replace(Some(tally));
@@ -265,12 +230,10 @@ impl Files {
         ui::release_focus(&self.body);
         if Panes::can_show(diff) {
             let files = Rc::downgrade(self);
-            let on_count = move |added, removed| {
-                drop(
-                    files
-                        .upgrade()
-                        .inspect(|files| files.count(index, added, removed)),
-                )
+            let on_count = move |lines| {
+                if let Some(files) = files.upgrade() {
+                    files.count(index, lines);
+                }
             };
             let build = || Panes::new(diff.clone(), self.editable && diff.editable, on_count);
             let panes = self
@@ -297,15 +260,14 @@ impl Files {
         self.show_choice();
     }
 
-    fn count(&self, index: usize, added: usize, removed: usize) {
+    fn count(&self, index: usize, lines: Lines) {
         let Some(file) = self.files.get(index) else {
             return;
         };
-        file.lines.set((added, removed));
-        file.tally
-            .borrow()
-            .as_ref()
-            .inspect(|tally| tally.show((added, removed)));
+        file.lines.set(lines);
+        if let Some(tally) = &*file.tally.borrow() {
+            tally.show(lines);
+        }
         self.show_choice();
         (self.on_amend)();
     }
@@ -320,21 +282,19 @@ impl Files {
             all = self.files.len()
         );
         let change = &file.diff.change;
-        let name = change.destination.as_ref().map_or_else(
-            || change.path.to_string(),
-            |to| format!("{} → {to}", change.path),
-        );
+        let name = match &change.destination {
+            Some(destination) => format!("{} → {destination}", change.path),
+            None => change.path.to_string(),
+        };
         self.heading
             .set_tooltip_text(Some(&text::printable_line(&name)));
-        let parts = [
-            name.as_str(),
-            if self.files.len() > 1 { &place } else { "" },
-            if file.skipped.get() {
-                tr!("Skipped")
-            } else {
-                ""
-            },
-        ];
+        let mut parts = vec![name.as_str()];
+        if self.files.len() > 1 {
+            parts.push(&place);
+        }
+        if file.skipped.get() {
+            parts.push(tr!("Skipped"));
+        }
         self.heading
             .set_text(&text::printable_line(&words::details(&parts)));
         self.tally.show(file.lines.get());

@@ -5,6 +5,8 @@ mod files;
 mod panes;
 pub mod sheet;
 mod side;
+mod tally;
 
 pub use files::Files;
 pub use panes::Panes;
+pub use tally::{Lines, Tally};

@@ -11,6 +11,7 @@ use protocol::{ChangeKind, FileDiff};
 use super::compare::Comparison;
 use super::sheet::{self, Sheet};
 use super::side::{Side, Sign};
+use super::tally::Lines;
 use crate::ui;
 
 const TYPING_PAUSE: Duration = Duration::from_millis(120);
@@ -26,7 +27,7 @@ pub struct Panes {
     untouched: OnceCell<String>,
     /// Counts the edits, so that a comparison of older text is dropped.
     edits: Cell<u64>,
-    on_count: Box<dyn Fn(usize, usize)>,
+    on_count: Box<dyn Fn(Lines)>,
 }
 
 struct Pane {
@@ -43,7 +44,7 @@ impl Pane {
         let scrolled = ui::scrolled(&side);
         // With `Never`, the text's width would become the least that the window can shrink to.
         scrolled.set_hscrollbar_policy(gtk::PolicyType::External);
-        let widget = ui::column(0, &[title.upcast_ref(), scrolled.upcast_ref()]);
+        let widget = ui::column(0, &[&title, &scrolled]);
         widget.add_css_class("view");
         Self {
             widget,
@@ -66,16 +67,12 @@ impl Panes {
     }
 
     /// `on_count` gets the lines added and removed, whenever the user has typed.
-    pub fn new(
-        file: Rc<FileDiff>,
-        editable: bool,
-        on_count: impl Fn(usize, usize) + 'static,
-    ) -> Rc<Self> {
+    pub fn new(file: Rc<FileDiff>, editable: bool, on_count: impl Fn(Lines) + 'static) -> Rc<Self> {
         let before = Pane::new(Sign::Removed, tr!("Before"));
         let after = Pane::new(Sign::Added, tr!("After"));
         before.widget.set_visible(file.before.is_some());
         after.widget.set_visible(file.after.is_some());
-        let widget = ui::line(1, &[before.widget.upcast_ref(), after.widget.upcast_ref()]);
+        let widget = ui::line(1, &[&before.widget, &after.widget]);
         widget.set_homogeneous(true);
         widget.add_css_class("panes");
         ui::stack_when_narrow(&widget);
@@ -113,8 +110,11 @@ impl Panes {
     fn typed(&self) -> Option<glib::GString> {
         let untouched = self.untouched.get()?;
         let buffer = self.after.side.buffer();
-        Some(buffer.text(&buffer.start_iter(), &buffer.end_iter(), true))
-            .filter(|typed| typed != untouched)
+        let typed = buffer.text(&buffer.start_iter(), &buffer.end_iter(), true);
+        if typed == *untouched {
+            return None;
+        }
+        Some(typed)
     }
 
     /// The file as the user has left it, if they have typed.
@@ -134,12 +134,14 @@ impl Panes {
             .iter_at_mark(&side.buffer().get_insert())
             .line() as usize;
         let hunks = side.hunks();
-        let next = match forward {
-            true => hunks.iter().position(|hunk| hunk.start > row).unwrap_or(0),
-            false => hunks
+        let next = if forward {
+            hunks.iter().position(|hunk| hunk.start > row).unwrap_or(0)
+        } else {
+            let last = hunks.len().saturating_sub(1);
+            hunks
                 .iter()
                 .rposition(|hunk| hunk.start < row)
-                .unwrap_or(hunks.len().saturating_sub(1)),
+                .unwrap_or(last)
         };
         self.go_to(next);
     }
@@ -155,8 +157,8 @@ impl Panes {
     }
 
     async fn load(self: Rc<Self>, editable: bool) {
-        let [before, after] =
-            [&self.file.before, &self.file.after].map(|text| text.clone().unwrap_or_default());
+        let before = self.file.before.clone().unwrap_or_default();
+        let after = self.file.after.clone().unwrap_or_default();
         let prepare = move || {
             (
                 Sheet::of(&before),
@@ -178,11 +180,9 @@ impl Panes {
             self.untouched.get_or_init(|| after.text);
             self.after.side.set_editable(true);
             buffer.connect_changed(move |_| {
-                drop(
-                    panes
-                        .upgrade()
-                        .map(|panes| glib::spawn_future_local(panes.recount())),
-                )
+                if let Some(panes) = panes.upgrade() {
+                    glib::spawn_future_local(panes.recount());
+                }
             });
         } else if editable {
             self.after
@@ -207,7 +207,10 @@ impl Panes {
         if let Ok(comparison) = gio::spawn_blocking(move || Comparison::of(&before, &after)).await
             && self.edits.get() == edit
         {
-            (self.on_count)(comparison.after.rows(), comparison.before.rows());
+            (self.on_count)(Lines {
+                added: comparison.after.rows(),
+                removed: comparison.before.rows(),
+            });
             self.mark(comparison);
         }
     }
@@ -259,19 +262,21 @@ impl Panes {
         let other = follower.side.hunks();
         let row = lead.side.line_at_y(y as i32).0.line() as usize;
         let above = own.partition_point(|hunk| hunk.start <= row).checked_sub(1);
-        let twin = above
-            .and_then(|hunk| own.get(hunk).zip(other.get(hunk)))
-            .map_or(y, |(own, other)| {
-                let [top, bottom] = [own.start, own.end].map(|row| lead.side.top_of(row));
-                let [other_top, other_bottom] =
-                    [other.start, other.end].map(|row| follower.side.top_of(row));
-                match y < bottom {
-                    true => {
-                        other_top + (other_bottom - other_top) * (y - top) / (bottom - top).max(1.0)
-                    }
-                    false => other_bottom + y - bottom,
+        let twin = match above.and_then(|hunk| own.get(hunk).zip(other.get(hunk))) {
+            Some((own, other)) => {
+                let top = lead.side.top_of(own.start);
+                let bottom = lead.side.top_of(own.end);
+                let other_top = follower.side.top_of(other.start);
+                let other_bottom = follower.side.top_of(other.end);
+                if y < bottom {
+                    let share = (y - top) / (bottom - top).max(1.0);
+                    other_top + (other_bottom - other_top) * share
+                } else {
+                    other_bottom + y - bottom
                 }
-            });
+            }
+            None => y,
+        };
         follower.scroll.set_value(twin - level);
     }
 }

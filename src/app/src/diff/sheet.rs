@@ -67,8 +67,10 @@ pub fn rows(note: &str) -> Vec<&str> {
 }
 
 pub fn shown(row: &str) -> String {
-    row.strip_suffix("\r\n")
-        .map_or_else(|| text::printable(row), |line| text::printable(line) + "\n")
+    match row.strip_suffix("\r\n") {
+        Some(line) => text::printable(line) + "\n",
+        None => text::printable(row),
+    }
 }
 
 pub fn differences<T: Eq + std::hash::Hash>(old: &[T], new: &[T]) -> Vec<DiffOp> {
@@ -89,22 +91,19 @@ pub fn amended(note: &str, typed: &str) -> String {
     } else {
         "\n"
     };
-    let mut amended = String::from(if note.starts_with('\u{feff}') {
-        "\u{feff}"
-    } else {
-        ""
-    });
+    let mut amended = String::new();
+    if note.starts_with('\u{feff}') {
+        amended.push('\u{feff}');
+    }
     for (tag, old, new) in differences(&sheet, &typed).iter().map(DiffOp::as_tag_tuple) {
         if tag == DiffTag::Equal {
-            amended.extend(original.get(old).into_iter().flatten().copied());
+            for line in original.get(old).unwrap_or_default() {
+                amended.push_str(line);
+            }
         } else {
-            amended.extend(
-                typed
-                    .get(new)
-                    .into_iter()
-                    .flatten()
-                    .map(|line| line.replace('\n', ending)),
-            );
+            for line in typed.get(new).unwrap_or_default() {
+                amended.push_str(&line.replace('\n', ending));
+            }
         }
     }
     amended
@@ -138,7 +137,10 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(6), ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(6),
+            ..ProptestConfig::default()
+        })]
 
         #[test]
         fn an_untouched_sheet_gives_back_the_note(note in "[\u{feff}ab\r\n\0\u{2029}é]{0,40}") {

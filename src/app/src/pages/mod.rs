@@ -4,7 +4,6 @@
 mod activity;
 mod assistants;
 mod browse;
-mod permissions;
 mod requests;
 mod vault;
 mod welcome;
@@ -12,7 +11,6 @@ mod welcome;
 pub use activity::ActivityPage;
 pub use assistants::{AssistantsPage, renew_rules};
 pub use browse::BrowsePage;
-pub use permissions::PermissionsPage;
 pub use requests::RequestsPage;
 pub use vault::VaultPage;
 pub use welcome::Welcome;

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 pub struct Deck {
     pub widget: gtk::Stack,
-    /// The pages under the one in view, the main view first.
+    /// The pages under the page in view. The main view comes first.
     under: RefCell<Vec<gtk::Widget>>,
 }
 
@@ -12,9 +12,9 @@ impl Deck {
     pub fn new() -> Self {
         let widget = gtk::Stack::builder()
             .transition_type(gtk::StackTransitionType::SlideLeftRight)
+            .hhomogeneous(false)
+            .vhomogeneous(false)
             .build();
-        widget.set_hhomogeneous(false);
-        widget.set_vhomogeneous(false);
         Self {
             widget,
             under: RefCell::default(),
@@ -22,17 +22,19 @@ impl Deck {
     }
 
     pub fn enter(&self, page: &gtk::Box) {
-        let covered = self
-            .widget
-            .visible_child()
-            .filter(|covered| covered != page);
-        self.under.borrow_mut().extend(covered);
+        if let Some(covered) = self.widget.visible_child()
+            && covered != *page
+        {
+            self.under.borrow_mut().push(covered);
+        }
         self.widget.set_visible_child(page);
     }
 
     pub fn go_back(&self) {
         let page = self.under.borrow_mut().pop();
-        page.inspect(|page| self.widget.set_visible_child(page));
+        if let Some(page) = page {
+            self.widget.set_visible_child(&page);
+        }
     }
 
     pub fn go_home(&self) {

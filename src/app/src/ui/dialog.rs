@@ -17,6 +17,7 @@ pub struct Dialog(adw::MessageDialog);
 impl Dialog {
     pub fn new(parent: &impl IsA<gtk::Window>, heading: &str, body: &str) -> Self {
         let body = text::printable(&text::shorten(body, BODY_CHARS));
+        let heading = &text::printable_line(heading);
         let dialog = adw::MessageDialog::new(Some(parent), Some(heading), Some(&body));
         dialog.set_close_response(CANCEL);
         dialog.set_default_response(Some(CANCEL));
@@ -41,18 +42,18 @@ impl Dialog {
         entry.set_activates_default(true);
         self.0.set_extra_child(Some(&entry));
         self.0.set_default_response(Some(AGREE));
-        self.offer(verb, ResponseAppearance::Suggested)
-            .await
-            .then(|| entry.text().into())
+        if !self.offer(verb, ResponseAppearance::Suggested).await {
+            return None;
+        }
+        Some(entry.text().into())
     }
 
     /// Offers several ways on, and returns the position of the one taken.
     pub async fn choose(self, verbs: &[&str]) -> Option<usize> {
         self.0.add_response(CANCEL, tr!("_Cancel"));
-        verbs
-            .iter()
-            .enumerate()
-            .for_each(|(position, verb)| self.0.add_response(&position.to_string(), verb));
+        for (position, verb) in verbs.iter().enumerate() {
+            self.0.add_response(&position.to_string(), verb);
+        }
         self.response().await?.parse().ok()
     }
 
@@ -69,7 +70,10 @@ impl Dialog {
         let (sender, answer) = oneshot::channel();
         let sender = Cell::new(Some(sender));
         self.0.connect_response(None, move |_, response| {
-            _ = sender.take().map(|it| it.send(response.to_owned()))
+            if let Some(sender) = sender.take() {
+                // Nobody waits for the answer once the window has closed.
+                let _ = sender.send(response.to_owned());
+            }
         });
         self.present();
         answer.await.ok()
@@ -79,9 +83,9 @@ impl Dialog {
     /// "_Close Close".
     fn present(&self) {
         for button in super::parts_of::<gtk::Button>(&self.0) {
-            button
-                .label()
-                .inspect(|label| super::name(&button, &label.replace('_', "")));
+            if let Some(label) = button.label() {
+                super::name(&button, &label.replace('_', ""));
+            }
             super::silence_while_unmapped(&button);
         }
         self.0.present();
@@ -94,9 +98,12 @@ pub async fn choose_folder(window: &impl IsA<gtk::Window>) -> Option<String> {
     let chooser =
         gtk::FileChooserNative::new(Some(tr!("Vault Folder")), Some(window), action, None, None);
     chooser.set_modal(true);
-    let accepted = chooser.run_future().await == gtk::ResponseType::Accept;
-    let chosen = chooser.file().filter(|_| accepted);
+    let response = chooser.run_future().await;
+    let chosen = chooser.file();
     chooser.destroy();
+    if response != gtk::ResponseType::Accept {
+        return None;
+    }
     let path = chosen?
         .path()
         .and_then(|path| path.into_os_string().into_string().ok());

@@ -41,7 +41,11 @@ pub fn on_submit<P: 'static>(
 ) {
     on_click(button, page, work);
     let button = button.clone();
-    entry.connect_activate(move |_| _ = button.is_sensitive().then(|| button.emit_clicked()));
+    entry.connect_activate(move |_| {
+        if button.is_sensitive() {
+            button.emit_clicked();
+        }
+    });
 }
 
 pub fn on_chosen<P: 'static>(
@@ -50,7 +54,11 @@ pub fn on_chosen<P: 'static>(
     work: impl AsyncFn(&Rc<P>) + 'static,
 ) {
     let start = starter(page, work);
-    segment.connect_toggled(move |segment| _ = segment.is_active().then(&start));
+    segment.connect_toggled(move |segment| {
+        if segment.is_active() {
+            start();
+        }
+    });
 }
 
 /// Starts `work` unless it is still running, so that a double click acts once.
@@ -61,7 +69,8 @@ pub fn starter<P: 'static>(
     let page = Rc::downgrade(page);
     let work = Rc::new(work);
     move || {
-        if let Some(page) = page.upgrade().filter(|_| Rc::strong_count(&work) == 1) {
+        let is_running = Rc::strong_count(&work) > 1;
+        if !is_running && let Some(page) = page.upgrade() {
             let running = work.clone();
             glib::spawn_future_local(async move { running(&page).await });
         }
@@ -71,15 +80,16 @@ pub fn starter<P: 'static>(
 /// For a widget that is about to be removed. If it took the focus along, Tab would pass its page by
 /// from then on. Returns whether it had the focus.
 pub fn release_focus(widget: &impl IsA<gtk::Widget>) -> bool {
-    let holds = |root: &gtk::Root| {
-        root.focus()
-            .is_some_and(|focus| focus == *widget.as_ref() || focus.is_ancestor(widget))
+    let Some(root) = widget.root() else {
+        return false;
     };
-    widget
-        .root()
-        .filter(holds)
-        .inspect(|root| root.set_focus(gtk::Widget::NONE))
-        .is_some()
+    let has_focus = root
+        .focus()
+        .is_some_and(|focus| focus == *widget.as_ref() || focus.is_ancestor(widget));
+    if has_focus {
+        root.set_focus(gtk::Widget::NONE);
+    }
+    has_focus
 }
 
 /// Calls `slow` if `work` takes long, and goes on waiting.

@@ -34,9 +34,8 @@ fn words(query: &str) -> impl Iterator<Item = &str> {
         .filter(|word| !word.is_empty())
 }
 
-/// In bytes. A word must start one in the text, except in scripts that have no spaces.
+/// In bytes. A match must be at the start of a word, except in scripts that have no spaces.
 fn matches(text: &str, query: &str) -> Vec<Range<usize>> {
-    let same = |(a, b): (char, char)| a.to_lowercase().eq(b.to_lowercase());
     let is_cased = |c: char| c.is_lowercase() || c.is_uppercase() || c.is_numeric();
     let mut found = Vec::new();
     for (start, first) in text.char_indices() {
@@ -45,21 +44,23 @@ fn matches(text: &str, query: &str) -> Vec<Range<usize>> {
             continue;
         }
         for word in words(query) {
-            let length = word.chars().count();
-            if rest
-                .chars()
-                .zip(word.chars())
-                .take_while(|pair| same(*pair))
-                .count()
-                == length
-            {
-                found.push(
-                    start..start + rest.chars().take(length).map(char::len_utf8).sum::<usize>(),
-                );
+            if let Some(length) = length_at_start(rest, word) {
+                found.push(start..start + length);
             }
         }
     }
     found
+}
+
+/// How many bytes at the start of `text` spell `word`, in any letter case.
+fn length_at_start(text: &str, word: &str) -> Option<usize> {
+    let mut letters = text.chars();
+    for wanted in word.chars() {
+        if !letters.next()?.to_lowercase().eq(wanted.to_lowercase()) {
+            return None;
+        }
+    }
+    Some(text.len() - letters.as_str().len())
 }
 
 #[cfg(test)]

@@ -4,18 +4,25 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use adw::prelude::*;
+use gtk::glib::markup_escape_text;
+use protocol::text;
 
 const NARROW_PIXELS: i32 = 640;
 
-pub fn column(spacing: i32, children: &[&gtk::Widget]) -> gtk::Box {
+/// Widgets of any type, in the order in which they are shown.
+pub type Children<'a> = &'a [&'a dyn AsRef<gtk::Widget>];
+
+pub fn column(spacing: i32, children: Children) -> gtk::Box {
     let column = line(spacing, children);
     column.set_orientation(gtk::Orientation::Vertical);
     column
 }
 
-pub fn line(spacing: i32, children: &[&gtk::Widget]) -> gtk::Box {
+pub fn line(spacing: i32, children: Children) -> gtk::Box {
     let line = gtk::Box::new(gtk::Orientation::Horizontal, spacing);
-    children.iter().for_each(|child| line.append(*child));
+    for child in children {
+        line.append(child.as_ref());
+    }
     line
 }
 
@@ -24,7 +31,7 @@ pub fn rule() -> gtk::Separator {
 }
 
 /// A scrolling column of a readable width.
-pub fn page(children: &[&gtk::Widget]) -> gtk::Box {
+pub fn page(children: Children) -> gtk::Box {
     let content = column(24, children);
     content.set_margin_top(24);
     content.set_margin_bottom(24);
@@ -34,29 +41,38 @@ pub fn page(children: &[&gtk::Widget]) -> gtk::Box {
         .margin_start(12)
         .margin_end(12)
         .build();
-    column(0, &[scrolled(&clamp).upcast_ref()])
+    column(0, &[&scrolled(&clamp)])
 }
 
 pub fn scrolled(child: &impl IsA<gtk::Widget>) -> gtk::ScrolledWindow {
     let window = gtk::ScrolledWindow::builder()
         .child(child)
         .hscrollbar_policy(gtk::PolicyType::Never)
+        .vexpand(true)
         .build();
-    window.set_vexpand(true);
     if let Some(viewport) = window.child().and_downcast::<gtk::Viewport>() {
         viewport.set_scroll_to_focus(true);
     }
     window
 }
 
-pub fn group(title: &str, description: &str, children: &[&gtk::Widget]) -> adw::PreferencesGroup {
-    let [title, description] = [title, description].map(gtk::glib::markup_escape_text);
-    let group = adw::PreferencesGroup::builder()
-        .title(title)
-        .description(description)
-        .build();
-    children.iter().for_each(|child| group.add(*child));
+pub fn group(title: &str, description: &str, children: Children) -> adw::PreferencesGroup {
+    let group = adw::PreferencesGroup::new();
+    retitle_group(&group, title);
+    describe_group(&group, description);
+    for child in children {
+        group.add(child.as_ref());
+    }
     group
+}
+
+pub fn retitle_group(group: &adw::PreferencesGroup, title: &str) {
+    group.set_title(&markup_escape_text(&text::printable_line(title)));
+}
+
+pub fn describe_group(group: &adw::PreferencesGroup, description: &str) {
+    let markup = markup_escape_text(&text::printable_line(description));
+    group.set_description(Some(&markup));
 }
 
 /// Tells `adapt` whether the window is narrow, as `widget` comes into view and as the window is
@@ -84,15 +100,15 @@ pub fn on_narrow<W: IsA<gtk::Widget>>(widget: &W, adapt: impl Fn(bool) + 'static
 
 /// Turns a line into a column while the window is narrow.
 pub fn stack_when_narrow(line: &gtk::Box) {
-    let layout = line.downgrade();
+    let weak_line = line.downgrade();
     on_narrow(line, move |narrow| {
         let orientation = if narrow {
             gtk::Orientation::Vertical
         } else {
             gtk::Orientation::Horizontal
         };
-        layout
-            .upgrade()
-            .inspect(|layout| layout.set_orientation(orientation));
+        if let Some(line) = weak_line.upgrade() {
+            line.set_orientation(orientation);
+        }
     });
 }

@@ -2,6 +2,7 @@
 
 mod deck;
 mod dialog;
+pub mod errors;
 mod events;
 mod highlight;
 mod layout;

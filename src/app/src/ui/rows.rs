@@ -1,5 +1,4 @@
-//! A list that shows a long one a part at a time, and keeps the rows that a reload leaves as they
-//! were.
+//! A list that shows its items a part at a time. A reload keeps the rows whose items are unchanged.
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
@@ -40,8 +39,7 @@ impl Rows {
             .vexpand(true)
             .visible(false)
             .build();
-        let more = super::button(tr!("Show More"), &["pill"]);
-        more.set_halign(gtk::Align::Center);
+        let more = super::pill(tr!("Show More"), &[]);
         more.set_visible(false);
         let spinner = gtk::Spinner::builder()
             .spinning(true)
@@ -53,15 +51,7 @@ impl Rows {
         spinner.set_can_target(false);
         let blank = super::label("", &["dim-label"]);
         blank.set_visible(false);
-        let content = super::column(
-            12,
-            &[
-                list.upcast_ref(),
-                blank.upcast_ref(),
-                more.upcast_ref(),
-                status.upcast_ref(),
-            ],
-        );
+        let content = super::column(12, &[&list, &blank, &more, &status]);
         let widget = gtk::Overlay::builder().child(&content).build();
         widget.add_overlay(&spinner);
         widget.set_measure_overlay(&spinner, true);
@@ -80,6 +70,11 @@ impl Rows {
     /// How many rows the user has asked to see.
     pub fn wanted(&self) -> usize {
         self.wanted.get()
+    }
+
+    /// For a list whose items are limited elsewhere.
+    pub fn want_all(&self) {
+        self.wanted.set(usize::MAX);
     }
 
     pub fn rewind(&self) {
@@ -113,30 +108,44 @@ impl Rows {
             built.entry(key).or_default().push(row.clone());
             rows.push(row);
         }
-        let mut lost_focus = None;
-        for row in old.values().flatten() {
-            if super::release_focus(row) {
-                lost_focus = usize::try_from(row.index()).ok();
-            }
-            self.list.remove(row);
-        }
-        for (position, row) in (0..).zip(&rows) {
-            if row.parent().is_some() && row.index() != position {
-                lost_focus = lost_focus.or(super::release_focus(row).then_some(position as usize));
-                self.list.remove(row);
-            }
-            if row.parent().is_none() {
-                self.list.insert(row, position);
-            }
-        }
+        let lost_focus = self.arrange(&rows, old.into_values().flatten());
         self.built.replace(built);
         self.list.set_visible(!rows.is_empty());
         self.more.set_visible(more || items.len() > rows.len());
         self.status.set_visible(false);
         self.blank.set_visible(false);
+        if let Some(position) = lost_focus
+            && let Some(row) = rows.get(position).or(rows.last())
+        {
+            row.grab_focus();
+        }
+    }
+
+    /// Puts `rows` in order in the list. If that takes the focus from a row, returns its position.
+    fn arrange(
+        &self,
+        rows: &[gtk::ListBoxRow],
+        outdated: impl Iterator<Item = gtk::ListBoxRow>,
+    ) -> Option<usize> {
+        let mut lost_focus = None;
+        for row in outdated {
+            if super::release_focus(&row) {
+                lost_focus = usize::try_from(row.index()).ok();
+            }
+            self.list.remove(&row);
+        }
+        for (position, row) in rows.iter().enumerate() {
+            if row.parent().is_some() && row.index() != position as i32 {
+                if super::release_focus(row) {
+                    lost_focus = Some(position);
+                }
+                self.list.remove(row);
+            }
+            if row.parent().is_none() {
+                self.list.insert(row, position as i32);
+            }
+        }
         lost_focus
-            .and_then(|position| rows.get(position).or(rows.last()))
-            .map(WidgetExt::grab_focus);
     }
 
     /// For a list among others on its page, where a whole status page would be too much.
@@ -157,14 +166,14 @@ impl Rows {
         self.status.set_visible(self.built.borrow().is_empty());
     }
 
-    /// The same in one line.
+    /// Says why in one line, if there are no rows.
     pub fn when_blank(&self, words: &str) {
         self.blank.set_text(words);
         self.blank.set_visible(self.built.borrow().is_empty());
     }
 
-    /// Waits for a load that fills this list. A slow one gets a spinner, and dims the rows that it
-    /// will replace.
+    /// Waits for a load that fills this list. A slow load gets a spinner, and dims the rows that
+    /// it will replace.
     pub async fn await_load(&self, load: impl Future<Output = Result<()>>) {
         let show_busy = |busy: bool| {
             self.spinner.set_visible(busy);
@@ -174,7 +183,9 @@ impl Rows {
         };
         let loaded = super::when_slow(SPINNER_DELAY, load, || show_busy(true)).await;
         show_busy(false);
-        loaded.unwrap_or_else(|failure| self.fail(&failure));
+        if let Err(failure) = loaded {
+            self.fail(&failure);
+        }
     }
 
     pub fn fail(&self, failure: &Failure) {

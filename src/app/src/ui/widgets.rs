@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use adw::prelude::*;
 use gtk::{glib, pango};
-use protocol::text;
+use protocol::{EntryKind, text};
 
 use super::{name, on_click, starter};
 
@@ -18,7 +18,9 @@ pub fn label(words: &str, classes: &[&str]) -> gtk::Label {
         .xalign(0.0)
         .build();
     label.set_text(&text::printable(words));
-    classes.iter().for_each(|class| label.add_css_class(class));
+    for class in classes {
+        label.add_css_class(class);
+    }
     label
 }
 
@@ -55,7 +57,7 @@ pub fn link_row<P: 'static>(
     row
 }
 
-/// A row that ends in a button. A screen reader hears the row's title with the verb.
+/// A row that ends in a button.
 pub fn button_row<P: 'static>(
     row: adw::ActionRow,
     verb: &'static str,
@@ -63,10 +65,27 @@ pub fn button_row<P: 'static>(
     work: impl AsyncFn(&Rc<P>) + 'static,
 ) -> adw::ActionRow {
     let button = button(verb, &[]);
+    // A screen reader hears the row's title with the verb.
     name(&button, &format!("{verb} {}", row.title()));
     on_click(&button, page, work);
     row.add_suffix(&button);
     row
+}
+
+/// A rounded button in the middle of a page.
+pub fn pill(words: &'static str, classes: &[&str]) -> gtk::Button {
+    let pill = button(words, classes);
+    pill.add_css_class("pill");
+    pill.set_halign(gtk::Align::Center);
+    pill
+}
+
+/// A label for the middle of a page.
+pub fn centered(words: &str, classes: &[&str]) -> gtk::Label {
+    let label = label(words, classes);
+    label.set_xalign(0.5);
+    label.set_justify(gtk::Justification::Center);
+    label
 }
 
 pub fn entry(purpose: &str, placeholder: &str) -> gtk::Entry {
@@ -89,6 +108,15 @@ pub fn icon(name: &str, classes: &[&str]) -> gtk::Image {
     image
 }
 
+pub fn file_icon(kind: EntryKind) -> gtk::Image {
+    let name = if kind == EntryKind::Folder {
+        "folder-symbolic"
+    } else {
+        "text-x-generic-symbolic"
+    };
+    icon(name, &[])
+}
+
 /// An underscore marks the access key.
 pub fn button(words: &'static str, classes: &[&str]) -> gtk::Button {
     let button = gtk::Button::builder()
@@ -96,7 +124,9 @@ pub fn button(words: &'static str, classes: &[&str]) -> gtk::Button {
         .use_underline(true)
         .valign(gtk::Align::Center)
         .build();
-    classes.iter().for_each(|class| button.add_css_class(class));
+    for class in classes {
+        button.add_css_class(class);
+    }
     name(&button, &words.replace('_', ""));
     button
 }
@@ -115,12 +145,11 @@ pub fn icon_button(icon: &str, purpose: &str) -> gtk::Button {
 pub fn explain(status: &adw::StatusPage, icon: &str, title: &str, description: &str) {
     status.set_icon_name(Some(icon));
     status.set_title(&text::printable_line(title));
-    status.set_description(Some(&glib::markup_escape_text(&text::printable(
-        description,
-    ))));
+    let description = glib::markup_escape_text(&text::printable(description));
+    status.set_description(Some(&description));
 }
 
-/// Joined buttons, of which one is down.
+/// Joined buttons. The first is down at the start.
 pub fn segments<const N: usize>(titles: [&str; N]) -> (gtk::Box, [gtk::ToggleButton; N]) {
     let bar = gtk::Box::builder()
         .homogeneous(true)

@@ -1,9 +1,14 @@
 //! The protocol's names, in the user's words.
 
 use client::Failure;
+pub use client::words::assistant;
 use gtk::glib;
 use jiff::Timestamp;
-use protocol::{ChangeKind, DEFAULT_ASSISTANT, Effect, ErrorKind, FileChange, GrantEntry, USER};
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
+use protocol::{ChangeKind, DEFAULT_ASSISTANT, Effect, ErrorKind, FileChange, GrantEntry};
+
+use super::errors;
 
 pub fn effect(effect: Effect) -> &'static str {
     match effect {
@@ -36,40 +41,47 @@ pub fn action(name: &str) -> String {
     tr!("The Action “{name}”", name = name)
 }
 
-/// An assistant with no name of its own is known only by its program, if at all.
-pub fn assistant(name: &str, program: &str) -> String {
-    match (name, program) {
-        (USER, _) => tr!("You").to_owned(),
-        (DEFAULT_ASSISTANT | "", "") => tr!("Unnamed assistants").to_owned(),
-        (DEFAULT_ASSISTANT | "", _) => tr!("{program}, unnamed", program = program),
-        _ => name.to_owned(),
+/// The name of an assistant as a whole. `default` stands for all programs that give no name.
+pub fn profile(name: &str) -> String {
+    if name == DEFAULT_ASSISTANT {
+        tr!("Unnamed assistants").to_owned()
+    } else {
+        assistant(name, "")
+    }
+}
+
+/// The program behind a call of an unnamed assistant. A named assistant needs no program.
+pub fn unnamed_program(name: &str, program: &str) -> String {
+    if name == DEFAULT_ASSISTANT {
+        assistant(name, program)
+    } else {
+        String::new()
     }
 }
 
 pub fn last_seen(time: Option<Timestamp>) -> String {
-    time.map_or_else(
-        || tr!("Not seen yet").to_owned(),
-        |time| tr!("Last seen {date}", date = moment(time)),
-    )
+    match time {
+        Some(time) => tr!("Last seen {date}", date = moment(time)),
+        None => tr!("Not seen yet").to_owned(),
+    }
 }
 
-pub fn vault(name: &str) -> String {
-    tr!("Vault “{name}”", name = name)
-}
-
-/// One to a line, and a count of the rest.
+/// The first lines, and a count of the rest.
 pub fn first_few(lines: impl ExactSizeIterator<Item = String>, shown: usize) -> String {
     let rest = lines.len().saturating_sub(shown);
-    let more = (rest > 0).then(|| tr_count!("and {count} more", "and {count} more", rest));
-    lines.take(shown).chain(more).collect::<Vec<_>>().join("\n")
+    let mut lines: Vec<String> = lines.take(shown).collect();
+    if rest > 0 {
+        lines.push(tr_count!("and {count} more", "and {count} more", rest));
+    }
+    lines.join("\n")
 }
 
-/// Where a grant came from, and when.
+/// When the user gave a grant in answer to a request. A switch's grant has nothing to tell.
 pub fn origin(grant: &GrantEntry) -> String {
-    match grant.origin.split_once(") of ") {
-        Some(_) => tr!("You allowed it on {date}", date = moment(grant.granted_at)),
-        None => tr!("Turned on in {place}", place = grant.origin),
+    if grant.origin == "settings" {
+        return String::new();
     }
+    tr!("You allowed it on {date}", date = moment(grant.granted_at))
 }
 
 pub fn change(change: &FileChange) -> String {
@@ -94,22 +106,9 @@ pub fn kind(failure: &Failure) -> Option<ErrorKind> {
 
 pub fn failure(failure: &Failure) -> String {
     match failure {
-        Failure::Refused(error) => cause(&error.message),
+        Failure::Refused(error) => errors::describe(error),
         Failure::Unreachable(cause) => tr!("The service can’t be reached: {cause}", cause = cause),
     }
-}
-
-/// A message of the daemon's, without the advice that is meant for a model.
-pub fn cause(message: &str) -> String {
-    let named = message
-        .split_once(": ")
-        .filter(|(name, _)| name.parse::<ErrorKind>().is_ok());
-    let message = named.map_or(message, |(_, rest)| rest);
-    let end = [" Tell the user", " Ask the user", " The user can"]
-        .iter()
-        .filter_map(|advice| message.rfind(advice))
-        .min();
-    sentence(&message[..end.unwrap_or(message.len())])
 }
 
 /// Leaves a first word like `obsidianMode` or `config.json` as it is spelled.
@@ -119,7 +118,7 @@ pub fn sentence(message: &str) -> String {
         .split(' ')
         .next()
         .is_some_and(|word| word.bytes().all(|byte| byte.is_ascii_lowercase()));
-    if let Some(first) = sentence.get_mut(..1).filter(|_| is_plain) {
+    if is_plain && let Some(first) = sentence.get_mut(..1) {
         first.make_ascii_uppercase();
     }
     sentence
@@ -137,10 +136,37 @@ pub fn details(parts: &[&str]) -> String {
 
 /// Local time, with the month in the user's language.
 pub fn moment(time: Timestamp) -> String {
+    local_time(time, tr!("%-d %b %Y, %H:%M"))
+}
+
+pub fn time_of_day(time: Timestamp) -> String {
+    local_time(time, tr!("%H:%M"))
+}
+
+fn local_time(time: Timestamp, format: &str) -> String {
     let local = glib::DateTime::from_unix_local(time.as_second());
-    local
-        .and_then(|local| local.format(tr!("%-d %b %Y, %H:%M")))
-        .map_or_else(|_| time.to_string(), String::from)
+    let formatted = local.and_then(|local| local.format(format));
+    formatted.map_or_else(|_| time.to_string(), String::from)
+}
+
+pub fn day(day: Date) -> String {
+    let today = TimeZone::system().to_datetime(Timestamp::now()).date();
+    if day == today {
+        return tr!("Today").to_owned();
+    }
+    if today.yesterday().is_ok_and(|yesterday| yesterday == day) {
+        return tr!("Yesterday").to_owned();
+    }
+    let date = glib::DateTime::from_utc(
+        day.year().into(),
+        day.month().into(),
+        day.day().into(),
+        0,
+        0,
+        0.0,
+    );
+    let formatted = date.and_then(|date| date.format(tr!("%A, %-d %B")));
+    formatted.map_or_else(|_| day.to_string(), String::from)
 }
 
 pub fn countdown(seconds: i64) -> String {
@@ -160,15 +186,6 @@ mod tests {
         assert_eq!(
             [-3, 59, 600, 3661].map(countdown),
             ["0:00 left", "0:59 left", "10:00 left", "1:01:01 left"]
-        );
-    }
-
-    #[test]
-    fn a_cause_drops_the_advice_for_a_model() {
-        let error = protocol::Error::io("save a.md", "the disk is full");
-        assert_eq!(
-            cause(&error.to_string()),
-            "Could not save a.md: the disk is full."
         );
     }
 

@@ -1,165 +1,192 @@
 //! The operation log, newest first, and its filters.
 
+use std::cell::RefCell;
 use std::collections::HashSet;
 use std::rc::Rc;
 
 use adw::prelude::*;
-use client::{Request, Result};
-use protocol::{Assistants, Entries, LogEntry, USER, limits};
+use client::{Failure, Result};
+use protocol::calls::{self, Call, Paged};
+use protocol::{CallKind, LogEntry, USER, VaultPath, limits};
 
 use super::sentence::log_row;
+use crate::link::Topic;
+use crate::sending::Listing;
 use crate::shell::Shell;
 use crate::ui::{self, Rows, words};
 
 /// Browsing fills the log with the user's own look-ups. For each row wanted, this many lines are
 /// gone through.
 const LINES_A_ROW: usize = 200;
-const LOOK_UPS: [&str; 19] = [
+/// The look-ups that don't read the vault.
+const OTHER_LOOK_UPS: [&str; 16] = [
     "describe_request",
-    "status",
-    "runtime_status",
-    "list",
-    "read",
-    "search",
-    "memory_search",
-    "trash",
-    "settings",
-    "grants",
-    "runs",
-    "log",
-    "assistants",
-    "vaults",
-    "folders",
-    "rules",
-    "diagnose",
-    "view_as",
-    "history",
+    calls::GetStatus::NAME,
+    calls::GetRuntimeStatus::NAME,
+    calls::GetSettings::NAME,
+    calls::ListTrash::NAME,
+    calls::ListGrants::NAME,
+    calls::ListRuns::NAME,
+    calls::DescribeChanges::NAME,
+    calls::ReadLog::NAME,
+    calls::ListAssistants::NAME,
+    calls::ListVaults::NAME,
+    calls::ListFolders::NAME,
+    calls::ListRules::NAME,
+    calls::Diagnose::NAME,
+    <calls::ViewAs>::NAME,
+    calls::ListVersions::NAME,
 ];
 
-pub struct LogFilter {
+pub struct Log {
     pub widget: gtk::Box,
+    shell: Rc<Shell>,
     who: gtk::DropDown,
     titles: gtk::StringList,
-    /// Those of `titles`, but for the first, which is everyone.
-    names: std::cell::RefCell<Vec<String>>,
+    /// The assistant of each title but the first, which stands for everyone.
+    names: RefCell<Vec<String>>,
     path: gtk::SearchEntry,
     only_changes: gtk::CheckButton,
-    own_reads: gtk::CheckButton,
+    own_look_ups: gtk::CheckButton,
+    rows: Rows,
 }
 
-impl LogFilter {
-    pub fn new() -> Self {
+impl Log {
+    pub fn new(shell: &Rc<Shell>) -> Rc<Self> {
         let titles = gtk::StringList::new(&[tr!("Everyone")]);
         let who = gtk::DropDown::builder().model(&titles).build();
         ui::name(&who, tr!("Assistant"));
-        who.first_child()
-            .inspect(|button| ui::name(button, tr!("Assistant")));
+        if let Some(button) = who.first_child() {
+            ui::name(&button, tr!("Assistant"));
+        }
         let path = gtk::SearchEntry::builder()
             .placeholder_text(tr!("Note or folder"))
             .hexpand(true)
             .build();
         ui::name(&path, tr!("Note or folder"));
-        let [only_changes, own_reads] =
-            [tr!("Only changes"), tr!("Include my own look-ups")].map(gtk::CheckButton::with_label);
-        let lines = [
-            ui::line(6, &[who.upcast_ref(), path.upcast_ref()]),
-            ui::line(6, &[only_changes.upcast_ref(), own_reads.upcast_ref()]),
-        ];
-        lines.iter().for_each(ui::stack_when_narrow);
-        let widget = ui::column(6, &lines.each_ref().map(Cast::upcast_ref));
-        Self {
-            widget,
-            who,
-            titles,
-            names: Default::default(),
-            path,
-            only_changes,
-            own_reads,
-        }
-    }
+        let only_changes = gtk::CheckButton::with_label(tr!("Only changes"));
+        let own_look_ups = gtk::CheckButton::with_label(tr!("Include my own look-ups"));
+        let fields = ui::line(6, &[&who, &path]);
+        let checks = ui::line(6, &[&only_changes, &own_look_ups]);
+        ui::stack_when_narrow(&fields);
+        ui::stack_when_narrow(&checks);
+        let rows = Rows::new(tr!("Log"));
+        let widget = ui::column(9, &[&fields, &checks, &rows.widget]);
 
-    pub fn on_change(&self, reload: impl Fn() + 'static) {
-        let reload = Rc::new(reload);
-        let [chosen, typed] = [reload.clone(), reload.clone()];
-        self.who.connect_selected_notify(move |_| chosen());
-        self.path.connect_search_changed(move |_| typed());
-        for check in [&self.only_changes, &self.own_reads] {
-            let reload = reload.clone();
+        let reload = shell.reloader(&widget);
+        who.connect_selected_notify(move |_| reload());
+        let reload = shell.reloader(&widget);
+        path.connect_search_changed(move |_| reload());
+        for check in [&only_changes, &own_look_ups] {
+            let reload = shell.reloader(&widget);
             check.connect_toggled(move |_| reload());
         }
+        rows.on_more(shell.reloader(&widget));
+        let log = Rc::new(Self {
+            widget,
+            shell: shell.clone(),
+            who,
+            titles,
+            names: RefCell::default(),
+            path,
+            only_changes,
+            own_look_ups,
+            rows,
+        });
+        let topics = &[Topic::Settings, Topic::Vault, Topic::Requests];
+        shell.follow(&log.widget, topics, &log, async |log| {
+            log.rows.await_load(log.load()).await
+        });
+        log
     }
 
-    pub async fn list(&self, shell: &Shell, rows: &Rows) -> Result<()> {
-        self.offer_assistants(shell).await?;
-        let name = (self.who.selected() as usize)
-            .checked_sub(1)
-            .and_then(|at| self.names.borrow().get(at).cloned());
-        let request = Request::new("log")
-            .with("assistant", name)
-            .with("path", self.path.text().trim().trim_matches('/'))
-            .with("changes", self.only_changes.is_active());
-        let (entries, more) =
-            latest(shell, request, rows.wanted(), self.own_reads.is_active()).await?;
-        rows.show(&entries, more, log_row);
-        rows.when_empty(
-            "view-list-symbolic",
-            tr!("Nothing Logged"),
-            tr!("Every call of an assistant shows here, without its text."),
-        );
+    async fn load(&self) -> Result<()> {
+        self.offer_assistants().await?;
+        let listing = self.latest().await?;
+        self.rows.show(&listing.items, listing.more, |entry| {
+            log_row(&self.shell, entry)
+        });
+        let promise = tr!("Every call of an assistant shows here, without its text.");
+        self.rows
+            .when_empty("view-list-symbolic", tr!("Nothing Logged"), promise);
         Ok(())
     }
 
-    /// Only adds, since the log still speaks of one that was removed.
-    async fn offer_assistants(&self, shell: &Shell) -> Result<()> {
-        let all = shell
-            .command::<Assistants>(Request::new("assistants"))
-            .await?
-            .assistants;
-        for name in [USER.to_owned()]
-            .into_iter()
-            .chain(all.into_iter().map(|entry| entry.name))
-        {
+    /// Only adds names, since the log still speaks of an assistant that was removed.
+    async fn offer_assistants(&self) -> Result<()> {
+        let assistants = self.shell.assistants().await?;
+        let mut names = vec![USER.to_owned()];
+        names.extend(assistants.into_iter().map(|entry| entry.name));
+        for name in names {
             if !self.names.borrow().contains(&name) {
-                self.titles.append(&words::assistant(&name, ""));
+                self.titles.append(&words::profile(&name));
                 self.names.borrow_mut().push(name);
             }
         }
         Ok(())
     }
+
+    fn filtered_call(&self) -> Result<calls::ReadLog> {
+        let position = (self.who.selected() as usize).checked_sub(1);
+        let assistant = position.and_then(|position| self.names.borrow().get(position).cloned());
+        let path = match self.path.text().trim().trim_matches('/') {
+            "" => None,
+            typed => Some(VaultPath::parse(typed).map_err(Failure::Refused)?),
+        };
+        Ok(calls::ReadLog {
+            assistant,
+            path,
+            changes: self.only_changes.is_active(),
+            newest_first: true,
+            ..Default::default()
+        })
+    }
+
+    async fn latest(&self) -> Result<Listing<LogEntry>> {
+        let wanted = self.rows.wanted();
+        let mut call = self.filtered_call()?;
+        let mut items = Vec::new();
+        let mut seen = HashSet::new();
+        let mut settled = HashSet::new();
+        let mut next = Some(0);
+        while items.len() < wanted
+            && let Some(offset) = next
+            && offset < wanted * LINES_A_ROW
+        {
+            call.set_page(offset, limits::PAGE_ENTRIES);
+            let page = self.shell.send(call.clone()).await?;
+            for entry in page.entries {
+                // The log grows at its start between two pages, so they overlap.
+                let is_new = seen.insert((entry.time, entry.caller.clone(), entry.request.clone()));
+                let is_wanted = self.own_look_ups.is_active() || !is_own_look_up(&entry);
+                if is_new && is_latest_of_its_request(&entry, &mut settled) && is_wanted {
+                    items.push(entry);
+                }
+            }
+            next = page.next_offset;
+        }
+        Ok(Listing {
+            items,
+            more: next.is_some(),
+        })
+    }
 }
 
-/// At least `wanted` entries if there are as many, and whether more follow.
-async fn latest(
-    shell: &Shell,
-    request: Request,
-    wanted: usize,
-    own_reads: bool,
-) -> Result<(Vec<LogEntry>, bool)> {
-    let mut entries = Vec::new();
-    let mut seen = HashSet::new();
-    let mut next = Some(0);
-    let request = request
-        .with("limit", limits::PAGE_ENTRIES)
-        .with("newestFirst", true);
-    while let Some(offset) =
-        next.filter(|offset| entries.len() < wanted && *offset < wanted * LINES_A_ROW)
-    {
-        let page: Entries<LogEntry> = shell
-            .command(request.clone().with("offset", offset))
-            .await?;
-        // The log grows at its start between two pages, so they overlap.
-        let new = page
-            .entries
-            .into_iter()
-            .filter(|entry| seen.insert((entry.time, entry.caller.clone())));
-        entries.extend(new.filter(|entry| own_reads || !is_own_look_up(entry)));
-        next = page.next_offset;
+/// A request has an entry for each time that its assistant waited, and one for its outcome. Only the
+/// latest of these is shown. `settled` holds the requests that later entries have told of.
+fn is_latest_of_its_request(entry: &LogEntry, settled: &mut HashSet<String>) -> bool {
+    match &entry.request {
+        Some(request) if entry.assistant != USER => {
+            !entry.replayed && settled.insert(request.clone())
+        }
+        _ => true,
     }
-    Ok((entries, next.is_some()))
 }
 
 /// Goes by the assistant, which the daemon writes, and not by the program's name, which the caller
 /// chooses.
 fn is_own_look_up(entry: &LogEntry) -> bool {
-    LOOK_UPS.contains(&entry.action.as_str()) && entry.assistant == USER
+    let is_look_up =
+        entry.kind == CallKind::Read || OTHER_LOOK_UPS.contains(&entry.action.as_str());
+    is_look_up && entry.assistant == USER
 }

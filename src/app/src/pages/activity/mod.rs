@@ -1,109 +1,61 @@
-//! What has happened: the runs that changed something, and the log of every call.
+//! What has happened: the changes by day and assistant, the tasks, and the log of every call.
 
+mod days;
+mod diff;
+mod digest;
 mod log;
-mod run;
 mod sentence;
+mod tasks;
 
 use std::rc::Rc;
 
 use adw::prelude::*;
-use client::Result;
-use protocol::{RunEntry, Runs};
+use serde::Deserialize;
 
-use self::log::LogFilter;
-use self::run::RunView;
+use self::days::Days;
+use self::diff::{DiffView, Selection};
+use self::log::Log;
 pub use self::sentence::log_row;
-use crate::link::Topic;
+use self::tasks::Tasks;
 use crate::shell::Shell;
-use crate::ui::{self, Rows, words};
+use crate::ui;
 
 pub struct ActivityPage {
     pub widget: gtk::Box,
-    shell: Rc<Shell>,
-    log: gtk::ToggleButton,
-    filter: LogFilter,
-    rows: Rows,
-    run: Rc<RunView>,
+    diff: Rc<DiffView>,
+}
+
+/// The changes that an undo notice tells of.
+#[derive(Deserialize)]
+struct Noticed {
+    vault: String,
+    changes: Vec<i64>,
 }
 
 impl ActivityPage {
     pub fn new(shell: &Rc<Shell>) -> Rc<Self> {
-        let (switcher, [changes, log]) = ui::segments([tr!("Changes"), tr!("Log")]);
-        let filter = LogFilter::new();
-        log.bind_property("active", &filter.widget, "visible")
-            .sync_create()
-            .build();
-        let rows = Rows::new(tr!("Activity"));
-        let content = ui::column(12, &[filter.widget.upcast_ref(), rows.widget.upcast_ref()]);
-        let widget = ui::page(&[switcher.upcast_ref(), content.upcast_ref()]);
-
-        let page = Rc::new(Self {
-            widget,
-            shell: shell.clone(),
-            log,
-            filter,
-            rows,
-            run: RunView::new(shell),
-        });
-        for segment in [&changes, &page.log] {
-            ui::on_chosen(segment, &page, async |page| {
-                page.rows.clear();
-                page.rows.rewind();
-                page.shell.reload(&page.widget);
-            });
+        let diff = DiffView::new(shell);
+        let (switcher, buttons) = ui::segments([tr!("Changes"), tr!("Tasks"), tr!("Log")]);
+        let parts = [
+            Days::new(shell, &diff).widget.clone(),
+            Tasks::new(shell, &diff).widget.clone(),
+            Log::new(shell).widget.clone(),
+        ];
+        for (button, part) in buttons.iter().zip(&parts) {
+            button
+                .bind_property("active", part, "visible")
+                .sync_create()
+                .build();
         }
-        page.filter.on_change(shell.reloader(&page.widget));
-        page.rows.on_more(shell.reloader(&page.widget));
-        shell.follow(
-            &page.widget,
-            &[Topic::Settings, Topic::Vault, Topic::Requests],
-            &page,
-            async |page| match page.log.is_active() {
-                true => {
-                    page.rows
-                        .await_load(page.filter.list(&page.shell, &page.rows))
-                        .await
-                }
-                false => page.rows.await_load(page.list_runs()).await,
-            },
-        );
-        page
+        let [days, tasks, log] = &parts;
+        let widget = ui::page(&[&switcher, days, tasks, log]);
+        Rc::new(Self { widget, diff })
     }
 
-    async fn list_runs(self: &Rc<Self>) -> Result<()> {
-        let open = |page: Runs| (page.runs, page.next_offset);
-        let listing = self
-            .shell
-            .listing(self.shell.request("runs"), self.rows.wanted(), open)
-            .await?;
-        self.rows
-            .show(&listing.items, listing.more, |run| self.run_row(run));
-        let promise = tr!("Every change shows here for 30 days, and can be undone.");
-        self.rows.when_empty(
-            "document-open-recent-symbolic",
-            tr!("No Changes Yet"),
-            promise,
-        );
-        Ok(())
-    }
-
-    fn run_row(self: &Rc<Self>, run: &RunEntry) -> adw::ActionRow {
-        let row = ui::row(&run.title, &run::about(run));
-        row.add_prefix(&ui::icon(
-            if run.is_undo {
-                "edit-undo-symbolic"
-            } else {
-                "document-edit-symbolic"
-            },
-            &[],
-        ));
-        if let Some(state) = run::state(run) {
-            row.add_suffix(&ui::tag(state, &["tag", "caption"]));
-            ui::describe(&row, &words::details(&[state, &run::about(run)]));
+    /// Opens the changes that `json` names. If it names none, the list stays in view.
+    pub async fn open_noticed(&self, json: &str) {
+        if let Ok(Noticed { vault, changes }) = serde_json::from_str(json) {
+            self.diff.open(Selection::Changes { vault, changes }).await;
         }
-        let id = run.run.clone();
-        ui::link_row(row, "go-next-symbolic", self, async move |page| {
-            page.run.open(&id).await
-        })
     }
 }

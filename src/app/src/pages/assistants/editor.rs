@@ -3,19 +3,19 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use client::{Failure, Request, Result};
-use protocol::{AssistantEntry, Assistants, ErrorKind, Profile, VaultShare, to_json};
-use serde::Serialize;
-use serde_json::{Map, Value};
+use client::{Failure, Result};
+use protocol::calls::{Call, Envelope, SetAssistant};
+use protocol::{AssistantEntry, ErrorKind, Profile, VaultShare};
+use tokio::sync::Mutex;
 
 use crate::link::Topic;
 use crate::shell::Shell;
 
 pub struct Editor {
     pub shell: Rc<Shell>,
-    pub name: RefCell<String>,
-    /// A key holds a whole list, so two quick flips must not both start from the same one.
-    turn: tokio::sync::Mutex<()>,
+    name: RefCell<String>,
+    /// A key holds a whole list, so two quick flips must not both start from the same profile.
+    turn: Mutex<()>,
     attempts: Cell<u64>,
 }
 
@@ -24,23 +24,38 @@ impl Editor {
         Self {
             shell: shell.clone(),
             name: RefCell::default(),
-            turn: Default::default(),
+            turn: Mutex::default(),
             attempts: Cell::new(0),
         }
     }
 
+    pub fn name(&self) -> String {
+        self.name.borrow().clone()
+    }
+
+    pub fn turn_to(&self, name: &str) {
+        self.name.replace(name.to_owned());
+    }
+
     pub async fn entry(&self) -> Result<AssistantEntry> {
-        let all = self
-            .shell
-            .command::<Assistants>(Request::new("assistants"))
-            .await?
-            .assistants;
-        let entry = all
+        let name = self.name();
+        let assistants = self.shell.assistants().await?;
+        let removed =
+            || Failure::Refused(ErrorKind::NotFound.because(tr!("This assistant was removed.")));
+        assistants
             .into_iter()
-            .find(|entry| entry.name == *self.name.borrow());
-        entry.ok_or_else(|| {
-            Failure::Refused(ErrorKind::NotFound.because(tr!("This assistant was removed.")))
-        })
+            .find(|entry| entry.name == name)
+            .ok_or_else(removed)
+    }
+
+    /// The vault that the page is about: the vault in view if the assistant reaches it, and
+    /// otherwise the assistant's first.
+    pub fn vault(&self, profile: &Profile) -> Option<String> {
+        let in_view = self.shell.vault_in_view();
+        if profile.vaults.contains(&in_view) {
+            return Some(in_view);
+        }
+        profile.vaults.first().cloned()
     }
 
     /// Part of a row's item, so that a switch whose flip changed nothing is built anew.
@@ -48,46 +63,36 @@ impl Editor {
         self.attempts.get()
     }
 
-    /// `value` gets the profile as it is now. `None` puts the default back.
-    pub async fn set<T: Serialize>(&self, key: &str, value: impl FnOnce(Profile) -> Option<T>) {
-        self.send(|profile| Map::from_iter([(key.to_owned(), to_json(&value(profile)))]))
-            .await;
-    }
-
-    /// Like [`Self::set`], for `see` or `change` in one vault.
-    pub async fn set_in(
-        &self,
-        vault: &str,
-        key: &str,
-        value: impl FnOnce(VaultShare) -> Option<Vec<String>>,
-    ) {
-        self.send(|profile| {
-            let mut keys =
-                Map::from_iter([(key.to_owned(), to_json(&value(profile.share_in(vault))))]);
-            // With one vault the limits are the profile's own, so that a vault which it reaches
-            // later starts limited.
-            if profile.shares.keys().any(|other| other != vault) {
-                keys.insert("vault".to_owned(), vault.into());
-            }
-            keys
+    /// `fill` sets keys of the call, given the profile as it is now.
+    pub async fn set(&self, fill: impl FnOnce(&mut SetAssistant, &Profile)) {
+        self.send(|mut call, profile| {
+            fill(&mut call, profile);
+            call.into()
         })
         .await;
     }
 
-    async fn send(&self, keys: impl FnOnce(Profile) -> Map<String, Value>) {
+    /// Like [`Self::set`], for `see` or `change` in one vault.
+    pub async fn set_in(&self, vault: &str, fill: impl FnOnce(&mut SetAssistant, VaultShare)) {
+        self.send(|mut call, profile| {
+            fill(&mut call, profile.share_in(vault));
+            // With one vault the limits are the profile's own, so that a vault which it reaches
+            // later starts limited.
+            if profile.shares.keys().any(|other| other != vault) {
+                call.in_vault(vault.to_owned())
+            } else {
+                call.into()
+            }
+        })
+        .await;
+    }
+
+    async fn send(&self, complete: impl FnOnce(SetAssistant, &Profile) -> Envelope<SetAssistant>) {
         let _turn = self.turn.lock().await;
-        if let Some(entry) = self
-            .shell
-            .checked(tr!("Could Not Change the Assistant"), self.entry().await)
-        {
-            let mut fields = Request::new("set_assistant")
-                .with("name", entry.name)
-                .fields()
-                .clone();
-            fields.extend(keys(entry.profile));
-            self.shell
-                .perform(tr!("Could Not Change the Assistant"), fields.into())
-                .await;
+        let heading = tr!("Could Not Change the Assistant");
+        if let Some(entry) = self.shell.checked(heading, self.entry().await) {
+            let call = complete(SetAssistant::new(entry.name), &entry.profile);
+            self.shell.perform(heading, call).await;
         }
         self.attempts.set(self.attempts.get() + 1);
         // After a failure too, so that a switch goes back to what is true.

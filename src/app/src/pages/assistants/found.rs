@@ -34,7 +34,8 @@ impl Found {
             self.row(found[*position].0, state)
         });
         self.rows.when_blank(tr!(
-            "None was found. Claude Code, Codex, Gemini CLI, Cursor and VS Code show here once they are installed."
+            "None was found. Claude Code, Codex, Gemini CLI, Cursor and VS Code show here \
+            once they are installed."
         ));
     }
 
@@ -43,7 +44,7 @@ impl Found {
             Ok(Some(assistant)) => {
                 let connected = tr!(
                     "Connected as {name}. Restart it if it is running.",
-                    name = assistant
+                    name = words::profile(assistant)
                 );
                 let sentences: Vec<&str> =
                     [Some(&*connected), client.advice(), client.gap_in_rules()]
@@ -73,12 +74,12 @@ fn installed() -> Result<Vec<(McpClient, State)>> {
     let home = Home::find().map_err(Failure::Refused)?;
     let state = |client: McpClient| match client.connection(&home) {
         Ok(connection) => Ok(connection.map(|connection| connection.assistant)),
-        Err(error) => Err(words::cause(&error.message)),
+        Err(error) => Err(ui::errors::describe(&error)),
     };
     Ok(McpClient::ALL
         .into_iter()
         .filter(|client| client.is_installed(&home))
-        .map(|it| (it, state(it)))
+        .map(|client| (client, state(client)))
         .collect())
 }
 

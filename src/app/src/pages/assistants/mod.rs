@@ -1,21 +1,28 @@
-//! The assistants: one row each, and the way to connect another.
+//! The assistants, each with its own permissions, and the limits that bind them all.
 
 mod editor;
+mod effects;
+mod everyone;
 mod found;
+mod grants;
 mod limits;
+mod mode;
 mod profile;
 mod tree;
 
 use std::rc::Rc;
 
 use adw::prelude::*;
-use client::{Request, Result};
-use protocol::{AssistantEntry, Assistants, DEFAULT_ASSISTANT};
+use client::Result;
+use protocol::{AssistantEntry, DEFAULT_ASSISTANT, calls};
 
+use self::everyone::Everyone;
 pub use self::found::{Found, renew_rules};
 use self::profile::ProfileView;
+use super::BrowsePage;
 use crate::link::Topic;
 use crate::shell::Shell;
+use crate::stopping;
 use crate::ui::{self, Rows, words};
 
 pub struct AssistantsPage {
@@ -27,28 +34,21 @@ pub struct AssistantsPage {
 }
 
 impl AssistantsPage {
-    pub fn new(shell: &Rc<Shell>) -> Rc<Self> {
+    pub fn new(shell: &Rc<Shell>, browse: &Rc<BrowsePage>) -> Rc<Self> {
         let rows = Rows::compact(tr!("Assistants"));
         let add = ui::icon_button("list-add-symbolic", tr!("Add Assistant"));
-        let known = ui::group(
-            tr!("Assistants"),
-            tr!("Each has its own view and its own permissions"),
-            &[rows.widget.upcast_ref()],
-        );
+        let meaning = tr!("Open one to choose what it sees, and what it may do without asking");
+        let known = ui::group(tr!("Assistants"), meaning, &[&rows.widget]);
         known.set_header_suffix(Some(&add));
         let found = Found::new(shell);
-        let here = ui::group(
-            tr!("On This Computer"),
-            "",
-            &[found.rows.widget.upcast_ref()],
-        );
-        let widget = ui::page(&[known.upcast_ref(), here.upcast_ref()]);
+        let installed = ui::group(tr!("On This Computer"), "", &[&found.rows.widget]);
+        let everyone = Everyone::new(shell);
         let page = Rc::new(Self {
-            widget,
+            widget: ui::page(&[&known, &installed, &everyone.widget]),
             shell: shell.clone(),
             rows,
             found,
-            profile: ProfileView::new(shell),
+            profile: ProfileView::new(shell, browse),
         });
         ui::on_click(&add, &page, async |page| page.add().await);
         page.rows.on_more(shell.reloader(&page.widget));
@@ -58,46 +58,19 @@ impl AssistantsPage {
         page
     }
 
-    async fn all(&self) -> Result<Vec<AssistantEntry>> {
-        Ok(self
-            .shell
-            .command::<Assistants>(Request::new("assistants"))
-            .await?
-            .assistants)
-    }
-
     async fn load(self: &Rc<Self>) -> Result<()> {
-        let mut all = self.all().await?;
-        all.sort_by_key(|entry| entry.name == DEFAULT_ASSISTANT);
-        self.rows.show(&all, false, |entry| self.row(entry));
+        let mut assistants = self.shell.assistants().await?;
+        assistants.sort_by_key(|entry| entry.name == DEFAULT_ASSISTANT);
+        self.rows.show(&assistants, false, |entry| self.row(entry));
         self.found.load().await;
         Ok(())
     }
 
     fn row(self: &Rc<Self>, entry: &AssistantEntry) -> adw::ActionRow {
-        let profile = &entry.profile;
-        let seen: Vec<_> = profile
-            .vaults
-            .iter()
-            .map(|vault| profile.share_in(vault).see)
-            .collect();
-        let reach = if entry.error.is_some() {
-            tr!("Its profile is damaged")
-        } else if seen
-            .iter()
-            .all(|patterns| patterns.as_ref().is_some_and(Vec::is_empty))
-        {
-            tr!("Sees nothing")
-        } else if seen.iter().all(Option::is_none) {
-            tr!("Sees all that isn’t hidden")
-        } else {
-            tr!("Sees a part")
-        };
-        let row = ui::row(
-            &words::assistant(&entry.name, ""),
-            &words::details(&[&words::last_seen(entry.last_seen), reach]),
-        );
+        let about = words::details(&[&words::last_seen(entry.last_seen), state(entry)]);
+        let row = ui::row(&words::profile(&entry.name), &about);
         row.add_prefix(&ui::icon("avatar-default-symbolic", &[]));
+        row.add_suffix(&stopping::button(&self.shell, entry));
         let name = entry.name.clone();
         ui::link_row(row, "go-next-symbolic", self, async move |page| {
             page.profile.open(&name).await
@@ -106,21 +79,40 @@ impl AssistantsPage {
 
     async fn add(&self) {
         let how = tr!("A program becomes this assistant with “jarvis-vault mcp --as NAME”.");
-        let Some(name) = self
-            .shell
-            .dialog(tr!("Add an Assistant"), how)
-            .ask(tr!("Name"), "", tr!("_Add"))
-            .await
-        else {
+        let question = self.shell.dialog(tr!("Add an Assistant"), how);
+        let Some(name) = question.ask(tr!("Name"), "", tr!("_Add")).await else {
             return;
         };
-        let request = Request::new("set_assistant").with("name", name.trim());
-        if self
+        let call = calls::SetAssistant::new(name.trim());
+        if let Some(added) = self
             .shell
-            .perform(tr!("Could Not Add the Assistant"), request)
+            .perform(tr!("Could Not Add the Assistant"), call)
             .await
         {
-            self.profile.open(name.trim()).await;
+            self.profile.open(&added.name).await;
         }
+    }
+}
+
+fn state(entry: &AssistantEntry) -> &'static str {
+    let profile = &entry.profile;
+    let patterns: Vec<_> = profile
+        .vaults
+        .iter()
+        .map(|vault| profile.share_in(vault).see)
+        .collect();
+    if entry.error.is_some() {
+        tr!("Its profile is damaged")
+    } else if entry.stopped {
+        tr!("Stopped")
+    } else if patterns
+        .iter()
+        .all(|see| see.as_ref().is_some_and(Vec::is_empty))
+    {
+        tr!("Sees nothing")
+    } else if patterns.iter().all(Option::is_none) {
+        tr!("Sees all that isn’t hidden")
+    } else {
+        tr!("Sees a part")
     }
 }

@@ -1,6 +1,6 @@
 //! The folders that an assistant sees and may change, as a tree with two switches a row.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -8,11 +8,12 @@ use adw::prelude::*;
 use client::Result;
 use gtk::glib;
 use protocol::{AssistantEntry, FolderEntry, VaultPath, text};
+use serde::Serialize;
 
 use super::editor::Editor;
 use crate::link::Topic;
 use crate::privacy;
-use crate::ui::{self, Rows, words};
+use crate::ui::{self, Rows};
 
 const ALL: &str = "*";
 const INDENT_PIXELS: i32 = 14;
@@ -24,35 +25,56 @@ pub struct Tree {
     vault: RefCell<Option<String>>,
     expanded: RefCell<Vec<VaultPath>>,
     /// Rows outlive a reload, and with them the focus, so their switches are moved in place.
-    switches: RefCell<HashMap<VaultPath, [gtk::Switch; 2]>>,
-    shown: RefCell<HashMap<VaultPath, [bool; 2]>>,
+    switches: RefCell<HashMap<VaultPath, Switches>>,
+    /// Set while the app moves the switches, which is not the user's wish.
+    showing: Cell<bool>,
+}
+
+struct Switches {
+    sees: gtk::Switch,
+    changes: gtk::Switch,
+}
+
+#[derive(Clone, Copy)]
+enum Column {
+    Sees,
+    Changes,
+}
+
+/// What a row is built from.
+#[derive(Serialize)]
+struct Item<'a> {
+    path: &'a VaultPath,
+    pattern: &'a str,
+    has_folders: bool,
+    assistant: &'a str,
 }
 
 impl Tree {
     pub fn new(editor: &Rc<Editor>) -> Rc<Self> {
         let rows = Rows::compact(tr!("Folders"));
-        let heads =
-            [tr!("Sees"), tr!("Changes")].map(|it| ui::tag(it, &["caption-heading", "dim-label"]));
-        for head in &heads {
+        let heads = ui::line(0, &[]);
+        for title in [tr!("Sees"), tr!("Changes")] {
+            let head = ui::tag(title, &["caption-heading", "dim-label"]);
             head.set_width_request(60);
             head.set_xalign(0.5);
+            heads.append(&head);
         }
-        let widget = ui::group(tr!("Folders"), "", &[rows.widget.upcast_ref()]);
-        let heads = ui::line(0, &heads.each_ref().map(Cast::upcast_ref));
+        let widget = ui::group(tr!("Folders"), "", &[&rows.widget]);
         heads.set_margin_end(8);
         heads.set_valign(gtk::Align::End);
         widget.set_header_suffix(Some(&heads));
         let shell = editor.shell.clone();
         rows.on_more(move || shell.changed(Topic::Assistants));
-        let (vault, expanded, switches, shown) = Default::default();
+
         Rc::new(Self {
             widget,
             editor: editor.clone(),
             rows,
-            vault,
-            expanded,
-            switches,
-            shown,
+            vault: RefCell::default(),
+            expanded: RefCell::default(),
+            switches: RefCell::default(),
+            showing: Cell::default(),
         })
     }
 
@@ -65,24 +87,13 @@ impl Tree {
         self.rows.rewind();
     }
 
-    /// Shows the folders of the vault in view, if the assistant reaches that one, and otherwise of
-    /// its first.
     pub async fn show(self: &Rc<Self>, entry: &AssistantEntry) {
-        let vaults = &entry.profile.vaults;
-        let in_view = self.editor.shell.vault.borrow().clone();
-        self.vault.replace(
-            vaults
-                .iter()
-                .find(|name| **name == in_view)
-                .or(vaults.first())
-                .cloned(),
-        );
+        self.vault.replace(self.editor.vault(&entry.profile));
         let Some(vault) = self.vault() else {
             self.rows.clear();
             return self.rows.when_blank(tr!("It can reach no vault."));
         };
-        self.widget
-            .set_description(Some(&glib::markup_escape_text(&words::vault(&vault))));
+        ui::describe_group(&self.widget, &self.editor.shell.vault_title(&vault));
         match self.folders(entry, &vault).await {
             Ok(folders) => self.show_folders(&folders),
             Err(failure) => self.rows.fail(&failure),
@@ -93,7 +104,7 @@ impl Tree {
         let covers = |patterns: &Option<Vec<String>>| {
             patterns
                 .as_ref()
-                .is_none_or(|own| own.iter().any(|it| it == ALL))
+                .is_none_or(|own| own.iter().any(|pattern| pattern == ALL))
         };
         let share = entry.profile.share_in(vault);
         let sees = covers(&share.see);
@@ -120,63 +131,61 @@ impl Tree {
     }
 
     fn show_folders(self: &Rc<Self>, folders: &[FolderEntry]) {
-        self.shown.replace(
-            folders
-                .iter()
-                .map(|it| (it.path.clone(), [it.sees, it.changes]))
-                .collect(),
-        );
-        let name = self.editor.name.borrow().clone();
-        let items: Vec<_> = folders
-            .iter()
-            .map(|it| (&it.path, &it.pattern, it.has_folders, &name))
-            .collect();
-        self.rows
-            .show(&items, false, |(path, pattern, has_folders, _)| {
-                self.row(path, pattern, *has_folders)
-            });
+        let assistant = self.editor.name();
+        let mut items = Vec::new();
         for folder in folders {
-            if let Some([sees, changes]) = self.switches.borrow().get(&folder.path) {
-                sees.set_active(folder.sees);
-                changes.set_active(folder.changes);
-                changes.set_sensitive(folder.sees || folder.path.is_root());
+            items.push(Item {
+                path: &folder.path,
+                pattern: &folder.pattern,
+                has_folders: folder.has_folders,
+                assistant: &assistant,
+            });
+        }
+        self.rows.show(&items, false, |item| self.row(item));
+        self.showing.set(true);
+        for folder in folders {
+            if let Some(switches) = self.switches.borrow().get(&folder.path) {
+                switches.sees.set_active(folder.sees);
+                switches.changes.set_active(folder.changes);
+                switches
+                    .changes
+                    .set_sensitive(folder.sees || folder.path.is_root());
             }
         }
+        self.showing.set(false);
     }
 
-    fn row(self: &Rc<Self>, path: &VaultPath, pattern: &str, has_folders: bool) -> adw::ActionRow {
-        let (name, spoken) = if path.is_root() {
-            (tr!("Everything Else"), tr!("Everything Else"))
+    fn row(self: &Rc<Self>, item: &Item) -> adw::ActionRow {
+        let path = item.path;
+        let rest = tr!("Everything Else");
+        let row = if path.is_root() {
+            ui::row(
+                rest,
+                tr!("Loose notes, new folders, and folders that you haven’t switched"),
+            )
         } else {
-            (path.name(), path.as_str())
+            ui::row(path.name(), "")
         };
-        let row = ui::row(
-            name,
-            if path.is_root() {
-                tr!("Loose notes, new folders, and folders that you haven’t switched")
-            } else {
-                ""
-            },
-        );
         row.set_focusable(false);
-        let lead: gtk::Widget = if has_folders {
+        let lead: gtk::Widget = if item.has_folders {
             self.expander(path).upcast()
         } else {
             ui::icon("folder-symbolic", &["dim-label"]).upcast()
         };
         lead.set_width_request(34);
-        lead.set_margin_start(INDENT_PIXELS * path.as_str().matches('/').count().min(6) as i32);
+        let depth = path.as_str().matches('/').count().min(6);
+        lead.set_margin_start(INDENT_PIXELS * depth as i32);
         row.add_prefix(&lead);
-        let names = [
-            tr!("Sees {folder}", folder = spoken),
-            tr!("Changes {folder}", folder = spoken),
-        ];
-        let switches = [0, 1].map(|column| self.switch(path, pattern, column));
-        for (switch, name) in switches.iter().zip(names) {
-            ui::name(switch, &name);
-            row.add_suffix(switch);
-        }
-        self.switches.borrow_mut().insert(path.clone(), switches);
+        let spoken = if path.is_root() { rest } else { path.as_str() };
+        let sees = self.switch(item.pattern, Column::Sees);
+        let changes = self.switch(item.pattern, Column::Changes);
+        ui::name(&sees, &tr!("Sees {folder}", folder = spoken));
+        ui::name(&changes, &tr!("Changes {folder}", folder = spoken));
+        row.add_suffix(&sees);
+        row.add_suffix(&changes);
+        self.switches
+            .borrow_mut()
+            .insert(path.clone(), Switches { sees, changes });
         row
     }
 
@@ -201,52 +210,37 @@ impl Tree {
         button.connect_toggled(move |button| {
             button.set_icon_name(icon(button.is_active()));
             tree.expanded.borrow_mut().retain(|open| *open != path);
-            tree.expanded
-                .borrow_mut()
-                .extend(button.is_active().then(|| path.clone()));
+            if button.is_active() {
+                tree.expanded.borrow_mut().push(path.clone());
+            }
             tree.editor.shell.changed(Topic::Assistants);
         });
         button
     }
 
-    /// Column 0 is `see`, and column 1 is `change`.
-    fn switch(self: &Rc<Self>, path: &VaultPath, pattern: &str, column: usize) -> gtk::Switch {
+    fn switch(self: &Rc<Self>, pattern: &str, column: Column) -> gtk::Switch {
         let switch = gtk::Switch::builder().valign(gtk::Align::Center).build();
         let tree = self.clone();
-        let path = path.clone();
         let pattern = pattern.to_owned();
         switch.connect_active_notify(move |switch| {
-            let on = switch.is_active();
-            // A move to what the daemon has said is the app's, not the user's.
-            if tree
-                .shown
-                .borrow_mut()
-                .get_mut(&path)
-                .is_none_or(|shown| std::mem::replace(&mut shown[column], on) == on)
-            {
-                return;
+            if !tree.showing.get() {
+                glib::spawn_future_local(tree.clone().flip(
+                    pattern.clone(),
+                    column,
+                    switch.is_active(),
+                ));
             }
-            let Some(vault) = tree.vault() else { return };
-            let editor = tree.editor.clone();
-            let pattern = pattern.clone();
-            glib::spawn_future_local(async move {
-                match column {
-                    0 => {
-                        editor
-                            .set_in(&vault, "see", |share| switched(share.see, &pattern, on))
-                            .await
-                    }
-                    _ => {
-                        editor
-                            .set_in(&vault, "change", |share| {
-                                switched(share.change, &pattern, on)
-                            })
-                            .await
-                    }
-                }
-            });
         });
         switch
+    }
+
+    async fn flip(self: Rc<Self>, pattern: String, column: Column, on: bool) {
+        let Some(vault) = self.vault() else { return };
+        let change = self.editor.set_in(&vault, |call, share| match column {
+            Column::Sees => call.see = Some(switched(share.see, &pattern, on)),
+            Column::Changes => call.change = Some(switched(share.change, &pattern, on)),
+        });
+        change.await;
     }
 }
 
@@ -256,7 +250,9 @@ fn switched(patterns: Option<Vec<String>>, folder: &str, on: bool) -> Option<Vec
     let mut patterns = patterns.unwrap_or_else(|| vec![ALL.to_owned()]);
     if folder == ALL {
         patterns.retain(|pattern| pattern != ALL);
-        patterns.splice(..0, on.then(|| ALL.to_owned()));
+        if on {
+            patterns.insert(0, ALL.to_owned());
+        }
     } else {
         let below = |pattern: &String| {
             let body = text::fold_name(pattern.trim_start_matches('!'));
@@ -270,13 +266,17 @@ fn switched(patterns: Option<Vec<String>>, folder: &str, on: bool) -> Option<Vec
         } else {
             format!("!{folder}")
         });
-        patterns.extend(
-            inside
-                .into_iter()
-                .filter(|it| it.starts_with('!') && below(it) != Some(0)),
-        );
+        for pattern in inside {
+            if pattern.starts_with('!') && below(&pattern) != Some(0) {
+                patterns.push(pattern);
+            }
+        }
     }
-    Some(patterns).filter(|patterns| *patterns != [ALL])
+    if patterns == [ALL] {
+        None
+    } else {
+        Some(patterns)
+    }
 }
 
 #[cfg(test)]

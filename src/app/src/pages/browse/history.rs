@@ -1,13 +1,13 @@
-//! A note's versions. The chosen one stands beside the note as it is now, and can be restored.
+//! A note's versions. The chosen version stands beside the note as it is now, and can be restored.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use adw::prelude::*;
-use client::{Failure, Request, Result};
+use client::{Failure, Result};
 use protocol::{
-    ChangeKind, ErrorKind, FileChange, FileDiff, ReadPage, VaultPath, Version, VersionKind,
-    Versions, limits,
+    ChangeKind, ErrorKind, FileChange, FileDiff, ReadPage, VaultPath, Version, VersionKind, calls,
+    limits,
 };
 
 use crate::diff::Panes;
@@ -15,6 +15,7 @@ use crate::link::Topic;
 use crate::shell::Shell;
 use crate::subpage::Subpage;
 use crate::ui::{self, Rows, words};
+use crate::undoing;
 
 const COMPARED_BYTES: u64 = 4 * 1024 * 1024;
 
@@ -40,29 +41,22 @@ impl History {
         list.set_hexpand(false);
         list.set_vexpand(false);
         body.set_hexpand(true);
-        let both = ui::line(
-            0,
-            &[
-                list.upcast_ref(),
-                ui::rule().upcast_ref(),
-                body.upcast_ref(),
-            ],
-        );
+        let both = ui::line(0, &[&list, &ui::rule(), &body]);
         ui::stack_when_narrow(&both);
         let bar = gtk::ActionBar::new();
         let restore = ui::button(tr!("_Restore This Version"), &["suggested-action"]);
         bar.pack_end(&restore);
-        let page = Subpage::passing(shell, &[both.upcast_ref(), bar.upcast_ref()]);
-        let (path, versions, panes) = Default::default();
+        let page = Subpage::passing(shell, &[&both, &bar]);
+
         let history = Rc::new(Self {
             shell: shell.clone(),
             page,
             rows,
             body,
             restore,
-            path,
-            versions,
-            panes,
+            path: RefCell::default(),
+            versions: RefCell::default(),
+            panes: RefCell::default(),
         });
 
         let compare = shell.reloader(&history.body);
@@ -78,7 +72,7 @@ impl History {
             &history.page.widget,
             &[Topic::Vault],
             &history,
-            async |it| it.rows.await_load(it.list()).await,
+            async |history| history.rows.await_load(history.list()).await,
         );
         shell.follow(&history.body, &[Topic::Vault], &history, async |history| {
             history.compare().await
@@ -96,10 +90,8 @@ impl History {
         self.page.enter();
     }
 
-    fn request(&self, action: &str) -> Request {
-        self.shell
-            .request(action)
-            .with("path", &*self.path.borrow())
+    fn path(&self) -> VaultPath {
+        self.path.borrow().clone()
     }
 
     fn chosen(&self) -> Option<Version> {
@@ -108,11 +100,8 @@ impl History {
     }
 
     async fn list(&self) -> Result<()> {
-        let open = |page: Versions| (page.versions, page.next_offset);
-        let listing = self
-            .shell
-            .listing(self.request("history"), self.rows.wanted(), open)
-            .await?;
+        let call = self.shell.in_view(calls::ListVersions::new(self.path()));
+        let listing = self.shell.list(call, self.rows.wanted()).await?;
         self.versions.replace(listing.items.clone());
         self.rows.show(&listing.items, listing.more, |version| {
             ui::row(&author(version), &words::moment(version.at))
@@ -133,10 +122,8 @@ impl History {
     async fn compare(&self) {
         self.restore.set_sensitive(false);
         let Some(version) = self.chosen() else { return };
-        let old = self
-            .whole(self.request("history").with("revision", version.revision))
-            .await;
-        let now = self.whole(self.request("read")).await;
+        let old = whole_text(async |offset| self.page_of(&version, offset).await).await;
+        let now = whole_text(async |offset| self.current_page(offset).await).await;
         if self
             .chosen()
             .is_none_or(|chosen| chosen.revision != version.revision)
@@ -144,14 +131,11 @@ impl History {
             return;
         }
         ui::release_focus(&self.body);
-        self.restore.set_sensitive(
-            old.as_ref()
-                .ok()
-                .is_none_or(|old| now.as_ref().ok() != Some(old)),
-        );
-        match now.and_then(|now| Ok((now, old?))) {
-            Ok((now, old)) => self.show(now, old),
-            Err(failure) => {
+        let is_current = matches!((&now, &old), (Ok(now), Ok(old)) if now == old);
+        self.restore.set_sensitive(!is_current);
+        match (now, old) {
+            (Ok(now), Ok(old)) => self.show(now, old),
+            (Err(failure), _) | (_, Err(failure)) => {
                 let status = adw::StatusPage::builder().css_classes(["compact"]).build();
                 ui::explain(
                     &status,
@@ -165,9 +149,8 @@ impl History {
     }
 
     fn show(&self, now: String, old: String) {
-        let path = self.path.borrow().clone();
         let change = FileChange {
-            path,
+            path: self.path(),
             kind: ChangeKind::Modify,
             destination: None,
             added: 0,
@@ -180,49 +163,66 @@ impl History {
             diff: String::new(),
             editable: false,
         };
-        let panes = Panes::new(Rc::new(diff), false, |_, _| ());
+        let panes = Panes::new(Rc::new(diff), false, |_| ());
         panes.retitle(tr!("Now"), tr!("This Version"));
         self.body.set_child(Some(&panes.widget));
         self.panes.replace(Some(panes));
     }
 
-    async fn whole(&self, request: Request) -> Result<String> {
-        let mut text = String::new();
-        let mut next = Some(0);
-        while let Some(offset) = next {
-            let page = request
-                .clone()
-                .with("offset", offset)
-                .with("limit", limits::READ_BYTES);
-            let page: ReadPage = self.shell.command(page).await?;
-            if page.bytes > COMPARED_BYTES {
-                return Err(Failure::Refused(
-                    ErrorKind::TooLarge.because(tr!("The note is larger than 4 MiB.")),
-                ));
-            }
-            text.push_str(&page.content);
-            next = page.next_offset;
-        }
-        Ok(text)
+    async fn page_of(&self, version: &Version, offset: u64) -> Result<ReadPage> {
+        let call = calls::ReadVersion {
+            offset: Some(offset),
+            limit: Some(limits::READ_BYTES as u64),
+            ..calls::ReadVersion::new(self.path(), version.revision.to_string())
+        };
+        self.shell.send(self.shell.in_view(call)).await
+    }
+
+    async fn current_page(&self, offset: u64) -> Result<ReadPage> {
+        let call = calls::Read {
+            offset: Some(offset),
+            limit: Some(limits::READ_BYTES as u64),
+            ..calls::Read::new(self.path())
+        };
+        Ok(self.shell.send(self.shell.in_view(call)).await?.page)
     }
 
     async fn restore(&self) {
         let Some(version) = self.chosen() else { return };
-        let request = self.request("revert").with("revision", version.revision);
-        if self
+        let call = self.shell.in_view(calls::Revert {
+            path: self.path().into(),
+            revision: version.revision.to_string(),
+        });
+        let vault = call.vault.clone();
+        if let Some(reply) = self
             .shell
-            .perform(tr!("Could Not Restore the Version"), request)
+            .perform(tr!("Could Not Restore the Version"), call)
             .await
         {
             self.shell.go_back();
-            self.shell
-                .toast(tr!("Version restored. Activity can undo it"));
+            undoing::toast_for_run(&self.shell, tr!("Version restored"), vault, reply.run);
         }
     }
 }
 
+/// Joins the pages that `read` gives for each offset.
+async fn whole_text(read: impl AsyncFn(u64) -> Result<ReadPage>) -> Result<String> {
+    let mut text = String::new();
+    let mut next = Some(0);
+    while let Some(offset) = next {
+        let page = read(offset).await?;
+        if page.bytes > COMPARED_BYTES {
+            let error = ErrorKind::TooLarge.because(tr!("The note is larger than 4 MiB."));
+            return Err(Failure::Refused(error));
+        }
+        text.push_str(&page.content);
+        next = page.next_offset;
+    }
+    Ok(text)
+}
+
 fn author(version: &Version) -> String {
-    let name = words::assistant(version.assistant.as_deref().unwrap_or_default(), "");
+    let name = words::profile(version.assistant.as_deref().unwrap_or_default());
     match version.kind {
         VersionKind::Create => tr!("Created: {name}", name = name),
         VersionKind::Modify => tr!("Edited: {name}", name = name),

@@ -10,12 +10,13 @@ use std::rc::Rc;
 use adw::prelude::*;
 use client::Result;
 use gtk::glib;
-use protocol::{Entries, EntryKind, ErrorKind, ListEntry, Match, Matches, VaultPath, text};
+use protocol::{EntryKind, ErrorKind, ListEntry, Match, VaultPath, calls, text};
 
 use self::reader::Reader;
 use crate::link::Topic;
 use crate::privacy;
 use crate::shell::Shell;
+use crate::subpage::Subpage;
 use crate::ui::{self, Notice, Rows, words};
 
 const SNIPPET_CHARS: usize = 200;
@@ -23,7 +24,7 @@ const SNIPPET_CHARS: usize = 200;
 const SORTED_ENTRIES: usize = 5_000;
 
 pub struct BrowsePage {
-    pub widget: gtk::Box,
+    subpage: Subpage,
     shell: Rc<Shell>,
     viewer: Notice,
     memory: gtk::ToggleButton,
@@ -44,37 +45,25 @@ impl BrowsePage {
         let search = gtk::SearchEntry::new();
         let up = ui::icon_button("go-up-symbolic", tr!("Parent Folder"));
         let place = ui::label("", &["heading"]);
-        let trail = ui::line(6, &[up.upcast_ref(), place.upcast_ref()]);
+        let trail = ui::line(6, &[&up, &place]);
         let rows = Rows::new(tr!("Files"));
-        let content = ui::column(
-            12,
-            &[
-                search.upcast_ref(),
-                trail.upcast_ref(),
-                rows.widget.upcast_ref(),
-            ],
-        );
+        let content = ui::column(12, &[&search, &trail, &rows.widget]);
         let viewer = Notice::new();
         let leave = ui::button(tr!("Show My View"), &[]);
         viewer.widget.append(&leave);
-        let widget = ui::page(&[
-            viewer.widget.upcast_ref(),
-            switcher.upcast_ref(),
-            content.upcast_ref(),
-        ]);
-        let (shell, folder, reader) = (shell.clone(), RefCell::default(), Reader::new(shell));
+        let body = ui::page(&[&viewer.widget, &switcher, &content]);
         let page = Rc::new(Self {
-            widget,
-            shell,
+            subpage: Subpage::passing(shell, &[&body]),
+            shell: shell.clone(),
             viewer,
             memory,
             trash,
             search,
             trail,
             place,
-            folder,
+            folder: RefCell::default(),
             rows,
-            reader,
+            reader: Reader::new(shell),
         });
         ui::on_click(&leave, &page, async |page| {
             page.shell.viewer.take();
@@ -90,32 +79,52 @@ impl BrowsePage {
         }
         let go_up = async |page: &Rc<Self>| {
             let folder = page.folder.borrow().clone();
-            page.enter(if folder == page.top() {
-                folder
-            } else {
-                folder.parent()
-            });
+            if folder != page.top() {
+                page.enter(folder.parent());
+            }
         };
         ui::on_click(&up, &page, go_up);
-        ui::shortcut(&page.widget, "<Alt>Up", ui::starter(&page, go_up));
-        ui::shortcut(
-            &page.widget,
-            "<Control>f",
-            ui::starter(&page, async |page| _ = page.search.grab_focus()),
-        );
+        let widget = &page.subpage.widget;
+        ui::shortcut(widget, "<Alt>Up", ui::starter(&page, go_up));
+        let focus_search = ui::starter(&page, async |page| {
+            page.search.grab_focus();
+        });
+        ui::shortcut(widget, "<Control>f", focus_search);
         let restart = ui::starter(&page, async |page| page.restart());
         page.search.connect_search_changed(move |_| restart());
-        page.search
-            .connect_stop_search(|search| search.set_text(""));
-        page.rows.on_more(page.shell.reloader(&page.widget));
-        page.shell.follow(
-            &page.widget,
+        let escape = ui::starter(&page, async |page| page.clear_search_or_leave());
+        page.search.connect_stop_search(move |_| escape());
+        page.rows.on_more(shell.reloader(widget));
+        shell.follow(
+            widget,
             &[Topic::Settings, Topic::Vault, Topic::Assistants],
             &page,
             async |page| page.rows.await_load(page.load()).await,
         );
         page.restart();
         page
+    }
+
+    /// Shows the vault in view as `viewer` sees it, or else as the user does.
+    pub fn open(&self, viewer: Option<String>) {
+        self.shell.viewer.replace(viewer);
+        // The rows may be those of another vault or viewer.
+        self.rows.clear();
+        self.subpage.enter();
+        self.enter(self.top());
+    }
+
+    pub fn open_to_search(&self) {
+        self.open(None);
+        self.search.grab_focus();
+    }
+
+    fn clear_search_or_leave(&self) {
+        if self.search.text().is_empty() {
+            self.shell.go_back();
+        } else {
+            self.search.set_text("");
+        }
     }
 
     fn top(&self) -> VaultPath {
@@ -145,21 +154,17 @@ impl BrowsePage {
         self.trail
             .set_visible(*folder != self.top() && self.search.text().trim().is_empty());
         self.rows.rewind();
-        self.shell.reload(&self.widget);
+        self.shell.reload(&self.subpage.widget);
     }
 
     async fn load(self: &Rc<Self>) -> Result<()> {
-        let viewer = self
-            .shell
-            .viewer
-            .borrow()
-            .as_ref()
-            .map(|name| words::assistant(name, ""));
-        self.viewer.show(
-            &viewer
-                .map(|name| tr!("The view of {name}", name = name))
-                .unwrap_or_default(),
-        );
+        let vault = self.shell.vault_title(&self.shell.vault_in_view());
+        self.subpage.retitle(tr!("Browse Notes"), &vault);
+        let whose_view = match &*self.shell.viewer.borrow() {
+            Some(name) => tr!("The view of {name}", name = words::profile(name)),
+            None => String::new(),
+        };
+        self.viewer.show(&whose_view);
         let query = self.search.text();
         match query.trim() {
             _ if self.trash.is_active() => trash::list(&self.shell, &self.rows).await,
@@ -170,13 +175,12 @@ impl BrowsePage {
 
     async fn list(self: &Rc<Self>) -> Result<()> {
         let folder = self.folder.borrow().clone();
-        let request = self.shell.request("list").with("path", folder.to_string());
-        let open = |page: Entries<ListEntry>| (page.entries, page.next_offset);
-        match self
-            .shell
-            .listing(request, self.rows.wanted().max(SORTED_ENTRIES), open)
-            .await
-        {
+        let call = calls::List {
+            path: folder.clone(),
+            ..Default::default()
+        };
+        let wanted = self.rows.wanted().max(SORTED_ENTRIES);
+        match self.shell.look_through(call, wanted).await {
             Ok(mut listing) => {
                 listing.items.sort_by_cached_key(|entry| {
                     (
@@ -213,17 +217,18 @@ impl BrowsePage {
     }
 
     async fn find(self: &Rc<Self>, query: &str) -> Result<()> {
-        let action = if self.memory.is_active() {
-            "memory_search"
+        let wanted = self.rows.wanted();
+        let listing = if self.memory.is_active() {
+            self.shell
+                .look_through(calls::MemorySearch::new(query), wanted)
+                .await?
         } else {
-            "search"
+            let call = calls::Search {
+                query: Some(query.to_owned()),
+                ..Default::default()
+            };
+            self.shell.look_through(call, wanted).await?
         };
-        let request = self.shell.request(action).with("query", query.to_owned());
-        let open = |page: Matches| (page.matches, page.next_offset);
-        let listing = self
-            .shell
-            .listing(request, self.rows.wanted(), open)
-            .await?;
         let matches: Vec<_> = listing.items.iter().map(|found| (found, query)).collect();
         self.rows.show(&matches, listing.more, |(found, query)| {
             self.match_row(found, query)
@@ -243,14 +248,7 @@ impl BrowsePage {
             .modified
             .map(|time| words::details(&[&words::moment(time), &glib::format_size(entry.bytes)]));
         let row = ui::row(&entry.name, &about.unwrap_or_default());
-        row.add_prefix(&ui::icon(
-            if is_folder {
-                "folder-symbolic"
-            } else {
-                "text-x-generic-symbolic"
-            },
-            &[],
-        ));
+        row.add_prefix(&ui::file_icon(entry.kind));
         let more = ui::icon_button("view-more-symbolic", tr!("Hide or Protect"));
         let chosen = path.clone();
         ui::name(&more, &tr!("Hide or Protect {name}", name = entry.name));
@@ -258,25 +256,18 @@ impl BrowsePage {
             privacy::ask(shell, &chosen).await
         });
         row.add_suffix(&more);
-        ui::link_row(
-            row,
-            "go-next-symbolic",
-            self,
-            async move |page| match is_folder {
-                true => page.enter(path.clone()),
-                false => page.reader.open(path.clone(), None),
-            },
-        )
+        ui::link_row(row, "go-next-symbolic", self, async move |page| {
+            if is_folder {
+                page.enter(path.clone());
+            } else {
+                page.reader.open(path.clone(), None);
+            }
+        })
     }
 
     fn match_row(self: &Rc<Self>, found: &Match, query: &str) -> adw::ActionRow {
-        let snippet = found
-            .snippet
-            .as_deref()
-            .unwrap_or_default()
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" ");
+        let snippet = found.snippet.as_deref().unwrap_or_default();
+        let snippet = snippet.split_whitespace().collect::<Vec<_>>().join(" ");
         let row = ui::row(found.path.as_str(), &text::shorten(&snippet, SNIPPET_CHARS));
         ui::highlight(&row, query);
         let path = found.path.clone();

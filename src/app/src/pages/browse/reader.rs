@@ -1,4 +1,4 @@
-//! One note's text. A large one comes a part at a time.
+//! One note's text. A large note comes a part at a time.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -6,7 +6,7 @@ use std::rc::Rc;
 use adw::prelude::*;
 use client::Failure;
 use gtk::glib;
-use protocol::{ErrorKind, ReadPage, Revision, VaultPath};
+use protocol::{ErrorKind, ReadPage, Revision, VaultPath, calls};
 
 use super::history::History;
 use crate::diff::sheet::Sheet;
@@ -65,20 +65,12 @@ impl Reader {
         pager.pack_start(&previous);
         pager.set_center_widget(Some(&position));
         pager.pack_end(&next);
-        let page = Subpage::passing(
-            shell,
-            &[
-                scrolled.upcast_ref(),
-                problem.upcast_ref(),
-                pager.upcast_ref(),
-            ],
-        );
+        let page = Subpage::passing(shell, &[&scrolled, &problem, &pager]);
         let outward = ui::icon_button("adw-external-link-symbolic", tr!("Open in Obsidian"));
         page.header.pack_end(&outward);
         let versions = ui::icon_button("document-open-recent-symbolic", tr!("History"));
         page.header.pack_end(&versions);
 
-        let (path, starts, next_start, found_at, shown) = Default::default();
         let reader = Rc::new(Self {
             shell: shell.clone(),
             page,
@@ -89,11 +81,11 @@ impl Reader {
             position,
             previous,
             next,
-            path,
-            starts,
-            next_start,
-            found_at,
-            shown,
+            path: RefCell::default(),
+            starts: RefCell::default(),
+            next_start: Cell::default(),
+            found_at: Cell::default(),
+            shown: Cell::default(),
         });
         ui::on_click(&outward, &reader, async |reader| {
             let path = reader.path.borrow().clone();
@@ -104,7 +96,9 @@ impl Reader {
             history.open(reader.path.borrow().clone())
         });
         ui::on_click(&reader.previous, &reader, async |reader| {
-            reader.turn(|starts| _ = starts.pop())
+            reader.turn(|starts| {
+                starts.pop();
+            })
         });
         ui::on_click(&reader.next, &reader, async |reader| {
             reader.turn(|starts| starts.extend(reader.next_start.take()))
@@ -119,12 +113,11 @@ impl Reader {
     pub fn open(&self, path: VaultPath, found_at: Option<u64>) {
         self.page.retitle(path.name(), path.parent().as_str());
         self.path.replace(path);
-        self.starts.replace(
-            found_at
-                .filter(|offset| *offset >= PART_BYTES)
-                .into_iter()
-                .collect(),
-        );
+        let starts = match found_at {
+            Some(offset) if offset >= PART_BYTES => vec![offset],
+            _ => Vec::new(),
+        };
+        self.starts.replace(starts);
         self.found_at.set(found_at);
         self.clear(true);
         self.page.enter();
@@ -146,15 +139,12 @@ impl Reader {
     async fn load(&self) {
         let path = self.path.borrow().clone();
         let offset = self.starts.borrow().last().copied();
-        let request = self
-            .shell
-            .request("read")
-            .with("path", path.to_string())
-            .with("offset", offset);
-        let reply = self
-            .shell
-            .look::<ReadPage>(request.with("limit", PART_BYTES))
-            .await;
+        let call = calls::Read {
+            offset,
+            limit: Some(PART_BYTES),
+            ..calls::Read::new(path.clone())
+        };
+        let reply = self.shell.look(call).await.map(|file| file.page);
         match reply {
             _ if *self.path.borrow() != path => {}
             Ok(part) if self.shown.get() == Some((part.revision, part.offset)) => {}
@@ -171,19 +161,17 @@ impl Reader {
             .shown
             .get()
             .is_some_and(|(_, offset)| offset == part.offset);
-        let top_row = same_part.then(|| self.view.line_at_y(self.view.visible_rect().y()).0.line());
+        let (top, _) = self.view.line_at_y(self.view.visible_rect().y());
+        let top_row = top.line();
         self.clear(true);
         self.shown.set(Some((part.revision, part.offset)));
         self.next_start.set(part.next_offset);
         self.previous.set_sensitive(part.offset > 0);
         self.next.set_sensitive(!part.complete);
         self.pager.set_visible(part.offset > 0 || !part.complete);
-        let [from, to, all] = [
-            part.offset,
-            part.next_offset.unwrap_or(part.bytes),
-            part.bytes,
-        ]
-        .map(glib::format_size);
+        let from = glib::format_size(part.offset);
+        let to = glib::format_size(part.next_offset.unwrap_or(part.bytes));
+        let all = glib::format_size(part.bytes);
         self.position.set_text(&tr!(
             "{from} to {to} of {all}",
             from = from,
@@ -205,7 +193,7 @@ impl Reader {
             buffer.select_range(&start, &end);
             self.view
                 .scroll_to_mark(&buffer.get_insert(), 0.0, true, 0.0, 0.3);
-        } else if let Some(start) = top_row.and_then(|row| buffer.iter_at_line(row)) {
+        } else if same_part && let Some(start) = buffer.iter_at_line(top_row) {
             buffer.place_cursor(&start);
             self.view
                 .scroll_to_mark(&buffer.get_insert(), 0.0, true, 0.0, 0.0);

@@ -2,18 +2,19 @@
 
 use std::rc::Rc;
 
-use client::{Changed, Result};
+use client::{Failure, Result};
 use gtk::glib;
-use protocol::{Entries, ErrorKind, TrashEntry};
+use protocol::calls::{self, Call};
+use protocol::{EntryPath, ErrorKind, TrashEntry};
 
 use crate::link::Topic;
 use crate::shell::Shell;
 use crate::ui::{self, Rows, words};
+use crate::undoing;
 
 pub async fn list(shell: &Rc<Shell>, rows: &Rows) -> Result<()> {
-    let open = |page: Entries<TrashEntry>| (page.entries, page.next_offset);
     let listing = shell
-        .listing(shell.request("trash"), rows.wanted(), open)
+        .look_through(calls::ListTrash::default(), rows.wanted())
         .await?;
     rows.show(&listing.items, listing.more, |entry| {
         let deleted = tr!("Deleted {date}", date = words::moment(entry.deleted_at));
@@ -35,36 +36,39 @@ pub async fn list(shell: &Rc<Shell>, rows: &Rows) -> Result<()> {
 }
 
 /// Nothing is overwritten: while the name is taken, this asks for another.
-async fn restore(shell: &Shell, entry: &TrashEntry) {
-    let mut request = shell
-        .request("restore")
-        .with("trashId", entry.trash_id.clone());
-    let reply = loop {
-        let reply = shell.command::<Changed>(request.clone()).await;
-        let body = match &reply {
-            Err(failure) if words::kind(failure) == Some(ErrorKind::Exists) => {
-                tr!("Another file has this name now.").into()
-            }
-            Err(failure) if words::kind(failure) == Some(ErrorKind::InvalidPath) => {
-                words::failure(failure)
-            }
-            _ => break reply,
+async fn restore(shell: &Rc<Shell>, entry: &TrashEntry) {
+    let vault = shell.vault_in_view();
+    let send = async |destination: Option<EntryPath>| {
+        let call = calls::Restore {
+            trash_id: entry.trash_id.clone(),
+            destination,
         };
-        let tried = request.text("destination").unwrap_or(entry.path.as_str());
-        let Some(name) = shell
-            .dialog(tr!("Restore Under Another Name?"), &body)
-            .ask(tr!("Name"), tried, tr!("_Restore"))
-            .await
-        else {
+        shell.send(call.in_vault(vault.clone())).await
+    };
+    let mut name = entry.path.to_string();
+    let mut reply = send(None).await;
+    while let Some(problem) = reply.as_ref().err().and_then(problem_with_the_name) {
+        let question = shell.dialog(tr!("Restore Under Another Name?"), &problem);
+        let Some(typed) = question.ask(tr!("Name"), &name, tr!("_Restore")).await else {
             return;
         };
-        request.set("destination", name);
-    };
+        name = typed;
+        reply = match name.parse() {
+            Ok(destination) => send(Some(destination)).await,
+            Err(error) => Err(Failure::Refused(error)),
+        };
+    }
     if let Some(restored) = shell.checked(tr!("Could Not Restore the File"), reply) {
-        shell.toast(&tr!(
-            "Restored “{name}”",
-            name = restored.path.as_ref().unwrap_or(&entry.path).name()
-        ));
+        let message = tr!("Restored “{name}”", name = restored.done.path.name());
+        undoing::toast_for_run(shell, &message, Some(vault.clone()), restored.run);
     }
     shell.changed(Topic::Vault);
+}
+
+fn problem_with_the_name(failure: &Failure) -> Option<String> {
+    match words::kind(failure)? {
+        ErrorKind::Exists => Some(tr!("Another file has this name now.").to_owned()),
+        ErrorKind::InvalidPath => Some(words::failure(failure)),
+        _ => None,
+    }
 }

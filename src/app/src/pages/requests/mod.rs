@@ -1,8 +1,9 @@
 //! The requests that wait for an answer.
 
 mod answers;
+mod attention;
 mod card;
-mod escape;
+mod queue;
 mod reply;
 mod review;
 
@@ -12,11 +13,12 @@ use std::time::Duration;
 
 use adw::prelude::*;
 use gtk::glib;
-use protocol::{Decision, OpenRequest};
+use protocol::OpenRequest;
 
+use self::queue::Queue;
 use self::review::Review;
 use crate::link::Topic;
-use crate::shell::Shell;
+use crate::shell::{Shell, View};
 use crate::ui::{self, Rows};
 
 /// When a card goes, the next slides under the pointer. A click this soon was meant for the first.
@@ -26,8 +28,9 @@ pub struct RequestsPage {
     pub widget: gtk::Box,
     shell: Rc<Shell>,
     rows: Rows,
-    hint: gtk::Label,
-    open: RefCell<Vec<OpenRequest>>,
+    queue: Rc<Queue>,
+    /// The ids of the open requests, in the order of their cards.
+    ids: RefCell<Vec<String>>,
     review: Rc<Review>,
 }
 
@@ -35,49 +38,29 @@ impl RequestsPage {
     pub fn new(shell: &Rc<Shell>) -> Rc<Self> {
         let rows = Rows::new(tr!("Requests"));
         rows.list.set_css_classes(&["cards"]);
-        let hint = ui::label(
-            tr!("Escape denies the selected request, or else the first"),
-            &["dim-label", "caption"],
-        );
-        hint.set_halign(gtk::Align::Center);
-        let widget =
-            ui::page(&[ui::column(0, &[rows.widget.upcast_ref(), hint.upcast_ref()]).upcast_ref()]);
-        let (shell, review) = (shell.clone(), Review::new(shell));
+        let queue = Queue::new(shell);
+        let widget = ui::page(&[&rows.widget]);
+        widget.append(&queue.bar);
+        let review = Review::new(shell);
+        attention::announce(shell, &widget);
         let page = Rc::new(Self {
             widget,
-            shell,
+            shell: shell.clone(),
             rows,
-            hint,
-            open: RefCell::default(),
+            queue,
+            ids: RefCell::default(),
             review,
         });
-        // The whole deck, since the badge and the review need the list too.
-        page.rows
-            .on_more(page.shell.reloader(&page.shell.deck.widget));
-        page.shell.follow(
-            &page.shell.deck.widget,
-            &[Topic::Requests],
-            &page,
-            async |page| page.load().await,
-        );
-        let deny = ui::starter(&page, async |page| page.deny_selected().await);
-        escape::on_deliberate_escape(&page.shell.window, &page.widget, deny);
-        page
-    }
 
-    async fn deny_selected(&self) {
-        let focused = self
-            .rows
-            .list
-            .focus_child()
-            .and_downcast::<gtk::ListBoxRow>();
-        let position = focused
-            .and_then(|row| usize::try_from(row.index()).ok())
-            .unwrap_or(0);
-        let Some(request) = self.open.borrow().get(position).cloned() else {
-            return;
-        };
-        reply::send(&self.shell, &request.id, Decision::Deny, Vec::new()).await;
+        // The whole deck follows the requests, since the badge and the review need them too.
+        let deck = &shell.deck.widget;
+        page.rows.on_more(shell.reloader(deck));
+        shell.follow(deck, &[Topic::Requests], &page, async |page| {
+            page.load().await
+        });
+        let guard_focus = ui::starter(&page, async |page| page.take_focus_off_buttons());
+        page.widget.connect_map(move |_| guard_focus());
+        page
     }
 
     /// Shows the diff of a request, or its card if it changes no file.
@@ -85,24 +68,42 @@ impl RequestsPage {
         let page = self.clone();
         let id = id.to_owned();
         glib::spawn_future_local(async move {
-            if !page.review.is_about(&id) && page.review.leave().await {
-                page.shell.go_to("requests");
-                if !page.review.open(&id).await {
-                    page.focus(&id);
-                }
+            if page.review.is_about(&id) || !page.review.leave().await {
+                return;
+            }
+            page.shell.go_to(View::Requests);
+            if !page.review.open(&id).await {
+                page.focus_card(&id);
             }
         });
     }
 
-    fn focus(&self, id: &str) {
-        let position = self
-            .open
-            .borrow()
-            .iter()
-            .position(|request| request.id == id);
-        position
-            .and_then(|position| self.rows.list.row_at_index(position as i32))
-            .map(|row| row.grab_focus());
+    /// Shows the diff of a request over the page in view, which comes back after the answer.
+    pub async fn review_in_place(&self, id: &str) {
+        self.review.open(id).await;
+    }
+
+    /// Returns false if the user wants to stay with their edits.
+    pub async fn leave_review(&self) -> bool {
+        self.review.leave().await
+    }
+
+    fn focus_card(&self, id: &str) {
+        let position = self.ids.borrow().iter().position(|known| known == id);
+        if let Some(position) = position
+            && let Some(row) = self.rows.list.row_at_index(position as i32)
+        {
+            row.grab_focus();
+        }
+    }
+
+    /// A page gets back the focus that it had, and Space must not find it on an answer.
+    fn take_focus_off_buttons(&self) {
+        if ui::release_focus(&self.widget)
+            && let Some(first) = self.rows.list.row_at_index(0)
+        {
+            first.grab_focus();
+        }
     }
 
     async fn load(self: &Rc<Self>) {
@@ -110,31 +111,39 @@ impl RequestsPage {
             .shell
             .call(|client| async move { client.open_requests().await })
             .await;
-        let requests = reply.as_ref().cloned().unwrap_or_default();
-        let known = self.open.replace(requests.clone());
-        if known
-            .iter()
-            .zip(&requests)
-            .any(|(old, new)| old.id != new.id)
-        {
-            let list = self.rows.list.clone();
-            list.set_can_target(false);
-            glib::timeout_add_local_once(SETTLING, move || list.set_can_target(true));
+        let requests = reply.as_deref().unwrap_or_default();
+        self.show(requests);
+        match &reply {
+            Ok(requests) => self.review.notice_end(requests).await,
+            Err(failure) => self.rows.fail(failure),
+        }
+    }
+
+    fn show(self: &Rc<Self>, requests: &[OpenRequest]) {
+        let ids: Vec<String> = requests.iter().map(|request| request.id.clone()).collect();
+        let old_ids = self.ids.replace(ids.clone());
+        if old_ids.iter().zip(&ids).any(|(old, new)| old != new) {
+            ignore_clicks_briefly(&self.rows.list);
+        }
+        if old_ids != ids {
+            ignore_clicks_briefly(&self.queue.bar);
         }
         self.rows
-            .show(&requests, false, |request| card::build(self, request));
-        self.rows.when_empty(
-            "emblem-ok-symbolic",
-            tr!("No Requests"),
-            tr!("When an assistant needs your consent, it asks here."),
-        );
-        self.hint.set_visible(!requests.is_empty());
+            .show(requests, false, |request| card::build(self, request));
+        let hint =
+            tr!("Ask your assistant to add something to a note. It asks for your consent here.");
+        self.rows
+            .when_empty("emblem-ok-symbolic", tr!("No Requests"), hint);
+        self.queue
+            .show(requests.iter().take(self.rows.wanted()).cloned().collect());
         let tab = self.shell.views.page(&self.widget);
         tab.set_badge_number(requests.len() as u32);
         tab.set_needs_attention(!requests.is_empty());
-        match reply {
-            Ok(_) => self.review.check(&requests).await,
-            Err(failure) => self.rows.fail(&failure),
-        }
     }
+}
+
+fn ignore_clicks_briefly(widget: &impl IsA<gtk::Widget>) {
+    let widget = widget.clone();
+    widget.set_can_target(false);
+    glib::timeout_add_local_once(SETTLING, move || widget.set_can_target(true));
 }

@@ -5,6 +5,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use adw::prelude::*;
+use gtk::glib;
 use protocol::{Decision, DescribedRequest, ErrorKind, FileDiff, OpenRequest};
 
 use super::answers::{self, Answers};
@@ -22,8 +23,9 @@ pub struct Review {
     current: RefCell<Option<Rc<Current>>>,
 }
 
+/// The request under review.
 struct Current {
-    id: String,
+    request: OpenRequest,
     files: Rc<Files>,
     answers: Answers,
     bar: gtk::ActionBar,
@@ -35,7 +37,7 @@ impl Review {
         let notice = Notice::new();
         let body = adw::Bin::new();
         notice.widget.add_css_class("edge-to-edge");
-        let page = Subpage::new(shell, &[notice.widget.upcast_ref(), body.upcast_ref()]);
+        let page = Subpage::new(shell, &[&notice.widget, &body]);
         let review = Rc::new(Self {
             shell: shell.clone(),
             page,
@@ -44,7 +46,7 @@ impl Review {
             current: RefCell::default(),
         });
         ui::on_click(&review.page.back, &review, async |review| {
-            _ = review.leave().await
+            review.leave().await;
         });
         ui::shortcut(
             &review.page.widget,
@@ -58,26 +60,28 @@ impl Review {
         });
         let closing = review.clone();
         shell.window.connect_close_request(move |_| {
-            let amended = closing
-                .current()
-                .is_some_and(|current| current.files.is_amended());
-            amended.then(&close).is_some().into()
+            if !closing.is_amended() {
+                return glib::Propagation::Proceed;
+            }
+            close();
+            glib::Propagation::Stop
         });
         review
     }
 
     pub fn is_about(&self, id: &str) -> bool {
-        self.current().is_some_and(|current| current.id == id)
+        self.current()
+            .is_some_and(|current| current.request.id == id)
+    }
+
+    fn is_amended(&self) -> bool {
+        self.current()
+            .is_some_and(|current| current.files.is_amended())
     }
 
     /// Returns whether there was a diff to show.
     pub async fn open(self: &Rc<Self>, id: &str) -> bool {
-        let id = id.to_owned();
-        match self
-            .shell
-            .call(|client| async move { client.describe(&id).await })
-            .await
-        {
+        match self.describe(id).await {
             Ok(described) if described.files.is_empty() => {}
             Ok(described) => self.show(described),
             Err(failure) if words::kind(&failure) == Some(ErrorKind::NotFound) => {
@@ -91,12 +95,16 @@ impl Review {
         self.page.is_open()
     }
 
-    /// Returns whether the user agreed, where that was needed.
+    async fn describe(&self, id: &str) -> client::Result<DescribedRequest> {
+        let id = id.to_owned();
+        self.shell
+            .call(|client| async move { client.describe(&id).await })
+            .await
+    }
+
+    /// Returns false if the user wants to stay with their edits.
     pub async fn leave(&self) -> bool {
-        if self
-            .current()
-            .is_some_and(|current| current.files.is_amended())
-        {
+        if self.is_amended() {
             let question = self.shell.dialog(
                 tr!("Discard Your Edits?"),
                 tr!("What you changed in this review will be lost."),
@@ -121,21 +129,17 @@ impl Review {
     }
 
     /// Notices that the request was answered elsewhere, or has expired.
-    pub async fn check(&self, open: &[OpenRequest]) {
-        let Some(current) = self
-            .current()
-            .filter(|current| open.iter().all(|open| open.id != current.id))
-        else {
+    pub async fn notice_end(&self, open: &[OpenRequest]) {
+        let Some(current) = self.current() else {
             return;
         };
+        let id = &current.request.id;
+        if open.iter().any(|request| request.id == *id) {
+            return;
+        }
         // The list may be older than the review.
-        let id = current.id.clone();
-        let gone = self
-            .shell
-            .call(|client| async move { client.describe(&id).await })
-            .await
-            .is_err();
-        if !gone || current.answering.get() || !self.is_about(&current.id) {
+        let is_gone = self.describe(id).await.is_err();
+        if !is_gone || current.answering.get() || !self.is_about(id) {
             return;
         }
         if current.files.is_amended() {
@@ -159,11 +163,17 @@ impl Review {
         }
     }
 
-    fn show(self: &Rc<Self>, DescribedRequest { request, files }: DescribedRequest) {
+    fn show(self: &Rc<Self>, described: DescribedRequest) {
+        let DescribedRequest { request, files } = described;
         let review = self.clone();
         let several = files.len() > 1;
-        let control =
-            move |index, file: &FileDiff| review.skip_button(index, file, several).upcast();
+        let control = move |index, file: &FileDiff| {
+            if several {
+                Some(review.skip_button(index, file).upcast())
+            } else {
+                None
+            }
+        };
         let files = Files::new(
             files,
             true,
@@ -177,22 +187,13 @@ impl Review {
         bar.pack_start(&answers::countdown(request.expires_at));
         bar.pack_end(&answers.widget);
         ui::release_focus(&self.body);
-        self.body.set_child(Some(&ui::column(
-            0,
-            &[files.widget.upcast_ref(), bar.upcast_ref()],
-        )));
+        self.body
+            .set_child(Some(&ui::column(0, &[&files.widget, &bar])));
         self.notice.show(&card::warnings(&request));
-        let effects: Vec<_> = request
-            .effects
-            .iter()
-            .map(|effect| words::effect(*effect))
-            .collect();
-        self.page.retitle(
-            &request.summary,
-            &words::details(&[&card::asker(&request), &effects.join(", ")]),
-        );
+        self.page
+            .retitle(&request.in_words(), &client::words::asker(&request));
         let current = Current {
-            id: request.id,
+            request,
             files,
             answers,
             bar,
@@ -202,23 +203,17 @@ impl Review {
         self.page.enter();
     }
 
-    fn skip_button(
-        self: &Rc<Self>,
-        index: usize,
-        file: &FileDiff,
-        visible: bool,
-    ) -> gtk::ToggleButton {
+    fn skip_button(self: &Rc<Self>, index: usize, file: &FileDiff) -> gtk::ToggleButton {
         let skip = gtk::ToggleButton::builder()
             .label(tr!("Skip"))
             .valign(gtk::Align::Center)
-            .visible(visible)
             .build();
         ui::name(&skip, &tr!("Skip {path}", path = file.change.path));
         let review = self.clone();
         skip.connect_toggled(move |skip| {
-            _ = review
-                .current()
-                .map(|current| current.files.skip(index, skip.is_active()))
+            if let Some(current) = review.current() {
+                current.files.skip(index, skip.is_active());
+            }
         });
         skip
     }
@@ -233,20 +228,20 @@ impl Review {
     }
 
     async fn answer(&self, decision: Decision) {
-        let Some(current) = self
-            .current()
-            .filter(|current| !current.answering.replace(true))
-        else {
+        let Some(current) = self.current() else {
             return;
         };
+        if current.answering.replace(true) {
+            return;
+        }
         let amendments = if decision == Decision::Deny {
             Vec::new()
         } else {
             current.files.amendments().await
         };
-        let taken = reply::send(&self.shell, &current.id, decision, amendments).await;
+        let taken = reply::send(&self.shell, &current.request, decision, amendments).await;
         current.answering.set(false);
-        if taken && self.is_about(&current.id) {
+        if taken && self.is_about(&current.request.id) {
             self.close();
         }
     }

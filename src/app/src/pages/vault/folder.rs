@@ -1,11 +1,10 @@
-//! The vault's folder. A new one counts only once it is applied, since that ends the assistants'
+//! The vault's folder. A new folder counts only once it is applied, since that ends the assistants'
 //! tasks.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use adw::prelude::*;
-use serde_json::json;
 
 use crate::shell::Shell;
 use crate::ui;
@@ -23,14 +22,14 @@ impl Folder {
         let entry = ui::entry(tr!("Vault Folder"), tr!("Default folder"));
         let choose = ui::icon_button("folder-open-symbolic", tr!("Choose Folder"));
         choose.remove_css_class("flat");
-        let field = ui::line(0, &[entry.upcast_ref(), choose.upcast_ref()]);
+        let field = ui::line(0, &[&entry, &choose]);
         field.add_css_class("linked");
         let apply = ui::button(tr!("_Apply"), &[]);
-        let line = ui::line(6, &[field.upcast_ref(), apply.upcast_ref()]);
+        let line = ui::line(6, &[&field, &apply]);
         let widget = ui::group(
             tr!("Folder"),
             tr!("An Obsidian vault of yours, or a new folder"),
-            &[line.upcast_ref()],
+            &[&line],
         );
 
         let folder = Rc::new(Self {
@@ -72,17 +71,18 @@ impl Folder {
 
     fn show_draft(&self) {
         self.apply.set_sensitive(self.is_draft());
-        self.apply.set_css_classes(if self.is_draft() {
-            &["text-button", "suggested-action"]
+        if self.is_draft() {
+            self.apply.add_css_class("suggested-action");
         } else {
-            &["text-button"]
-        });
+            self.apply.remove_css_class("suggested-action");
+        }
     }
 
     async fn save(&self) {
         self.entry.grab_focus_without_selecting();
+        let path = self.entry.text().to_string();
         self.shell
-            .configure(json!({"obsidianVaultPath": self.entry.text().as_str()}))
+            .configure(|settings| settings.vault_path = path)
             .await;
     }
 

@@ -5,8 +5,7 @@ use std::rc::Rc;
 
 use adw::prelude::*;
 use client::IndexWork;
-use protocol::{ErrorKind, RuntimeStatus, Status, Verified};
-use serde::de::IgnoredAny;
+use protocol::{ErrorKind, RuntimeStatus, Status, calls};
 
 use crate::link::Topic;
 use crate::shell::Shell;
@@ -22,8 +21,15 @@ pub struct Health {
     access: adw::ActionRow,
     verify: gtk::Button,
     checks: RefCell<Vec<adw::ActionRow>>,
-    /// The folder and switches that the checks were made with.
-    checked: RefCell<(String, bool, bool)>,
+    checked_under: RefCell<Conditions>,
+}
+
+/// The results of Verify hold only while these stay the same.
+#[derive(Default, Clone, PartialEq)]
+struct Conditions {
+    folder: String,
+    is_usable: bool,
+    has_memory: bool,
 }
 
 pub fn is_usable(status: &Status) -> bool {
@@ -64,7 +70,9 @@ fn index_in_words(runtime: &RuntimeStatus) -> String {
 
 pub async fn confirm_adoption(shell: &Shell) -> bool {
     let meaning = tr!(
-        "This folder already holds files. Assistants will be able to read and search all of them, except hidden and ignored ones, and may send what they read to their provider. Changes follow your permissions.\n\nOne hidden marker file is added, and nothing else changes."
+        "This folder already holds files. Assistants will be able to read and search all of them, \
+        except hidden and ignored ones, and may send what they read to their provider. Changes \
+        follow your permissions.\n\nOne hidden marker file is added, and nothing else changes."
     );
     shell
         .dialog(tr!("Use This Existing Vault?"), meaning)
@@ -89,27 +97,21 @@ impl Health {
         let verify = ui::button(tr!("_Verify"), &[]);
         access.add_prefix(&ui::icon("security-high-symbolic", &[]));
         access.add_suffix(&verify);
-        let widget = ui::group(
-            tr!("Status"),
-            "",
-            &[state.upcast_ref(), index.upcast_ref(), access.upcast_ref()],
-        );
+        let widget = ui::group(tr!("Status"), "", &[&state, &index, &access]);
         let refresh = ui::icon_button("view-refresh-symbolic", tr!("Refresh"));
         widget.set_header_suffix(Some(&refresh));
 
-        let (checks, checked) = Default::default();
-        let shell = shell.clone();
         let health = Rc::new(Self {
             widget,
-            shell,
+            shell: shell.clone(),
             state,
             sign,
             initialize,
             index,
             access,
             verify,
-            checks,
-            checked,
+            checks: RefCell::default(),
+            checked_under: RefCell::default(),
         });
         ui::on_click(&refresh, &health.shell, async |shell| shell.refresh().await);
         ui::on_click(&health.initialize, &health, async |health| {
@@ -149,7 +151,7 @@ impl Health {
         let cause = status
             .error
             .as_deref()
-            .map(words::cause)
+            .map(words::sentence)
             .unwrap_or_default();
         ui::retitle(
             &self.state,
@@ -165,12 +167,12 @@ impl Health {
         self.index.set_visible(is_usable(status));
         self.access
             .set_sensitive(status.enabled && status.initialized);
-        let now = (
-            status.vault_path.clone(),
-            is_usable(status),
-            status.memory_enabled,
-        );
-        if self.checked.replace(now.clone()) != now {
+        let now = Conditions {
+            folder: status.vault_path.clone(),
+            is_usable: is_usable(status),
+            has_memory: status.memory_enabled,
+        };
+        if self.checked_under.replace(now.clone()) != now {
             self.show_checks(Vec::new());
         }
     }
@@ -178,35 +180,33 @@ impl Health {
     async fn initialize(&self) {
         let reply = self
             .shell
-            .command::<IgnoredAny>(self.shell.request("initialize"))
+            .send(self.shell.in_view(calls::Initialize {}))
             .await;
-        let done = if reply.as_ref().err().and_then(words::kind) == Some(ErrorKind::NotEmpty) {
-            confirm_adoption(&self.shell).await
-                && self
-                    .shell
-                    .perform(
-                        tr!("Could Not Adopt the Vault"),
-                        self.shell.request("adopt"),
-                    )
-                    .await
-        } else {
-            self.shell
-                .checked(tr!("Could Not Initialize the Vault"), reply)
-                .is_some()
+        let status = match &reply {
+            Err(failure) if words::kind(failure) == Some(ErrorKind::NotEmpty) => self.adopt().await,
+            _ => self
+                .shell
+                .checked(tr!("Could Not Initialize the Vault"), reply),
         };
-        if done {
+        if status.is_some() {
             self.shell.toast(tr!("The vault is ready"));
         }
         self.shell.changed(Topic::Vault);
     }
 
+    async fn adopt(&self) -> Option<Status> {
+        if !confirm_adoption(&self.shell).await {
+            return None;
+        }
+        let call = self.shell.in_view(calls::Adopt {});
+        self.shell
+            .perform(tr!("Could Not Adopt the Vault"), call)
+            .await
+    }
+
     async fn verify(&self) {
         self.show_checks(Vec::new());
-        let rows = match self
-            .shell
-            .command::<Verified>(self.shell.request("verify"))
-            .await
-        {
+        let rows = match self.shell.send(self.shell.in_view(calls::Verify {})).await {
             Ok(verified) => verified
                 .checks
                 .iter()
@@ -221,11 +221,15 @@ impl Health {
         // So that a screen reader goes on to the results.
         let first = rows.first().cloned();
         self.show_checks(rows);
-        first.map(|row| row.grab_focus());
+        if let Some(first) = first {
+            first.grab_focus();
+        }
     }
 
     fn show_checks(&self, rows: Vec<adw::ActionRow>) {
-        rows.iter().for_each(|row| self.widget.add(row));
+        for row in &rows {
+            self.widget.add(row);
+        }
         for row in self.checks.replace(rows) {
             ui::release_focus(&row);
             self.widget.remove(&row);
@@ -235,19 +239,12 @@ impl Health {
 
 fn check_row(name: &str, cause: &str, ok: bool) -> adw::ActionRow {
     let row = ui::row(&words::sentence(name), cause);
-    let (result, colour) = if ok {
-        (tr!("Passed"), "success")
+    let (result, icon, colour) = if ok {
+        (tr!("Passed"), "emblem-ok-symbolic", "success")
     } else {
-        (tr!("Failed"), "error")
+        (tr!("Failed"), "dialog-error-symbolic", "error")
     };
-    row.add_prefix(&ui::icon(
-        if ok {
-            "emblem-ok-symbolic"
-        } else {
-            "dialog-error-symbolic"
-        },
-        &[colour],
-    ));
+    row.add_prefix(&ui::icon(icon, &[colour]));
     row.add_suffix(&ui::tag(result, &[colour]));
     ui::name(&row, &format!("{}: {result}", row.title()));
     row

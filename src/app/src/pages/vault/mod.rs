@@ -12,14 +12,14 @@ use std::time::Duration;
 use adw::prelude::*;
 use client::IndexWork;
 use gtk::glib;
-use protocol::{MAIN_VAULT, VaultPath};
-use serde_json::json;
+use protocol::{MAIN_VAULT, VaultPath, calls};
 
 use self::folder::Folder;
 use self::health::Health;
 use self::list::VaultList;
 use self::model::Model;
 use self::rules::RulesView;
+use super::BrowsePage;
 use crate::launch;
 use crate::link::Topic;
 use crate::shell::Shell;
@@ -38,11 +38,11 @@ pub struct VaultPage {
     health: Rc<Health>,
     model: Rc<Model>,
     vaults: Rc<VaultList>,
-    openers: adw::PreferencesGroup,
+    notes: adw::PreferencesGroup,
 }
 
 impl VaultPage {
-    pub fn new(shell: &Rc<Shell>) -> Rc<Self> {
+    pub fn new(shell: &Rc<Shell>, browse: &Rc<BrowsePage>) -> Rc<Self> {
         let warnings = Notice::new();
         let enabled = Toggle::new(
             tr!("Vault Access"),
@@ -54,64 +54,25 @@ impl VaultPage {
         );
         let folder = Folder::new(shell);
         let health = Health::new(shell);
-        let outward = "adw-external-link-symbolic";
-        let in_files = ui::link_row(
-            ui::row(tr!("Open Folder"), ""),
-            outward,
-            shell,
-            async |shell| {
-                launch::open_folder(shell).await;
-            },
-        );
-        let in_obsidian = ui::link_row(
-            ui::row(tr!("Open in Obsidian"), ""),
-            outward,
-            shell,
-            async |shell| {
-                launch::open_in_obsidian(shell, &VaultPath::root()).await;
-            },
-        );
-        let rules = RulesView::new(shell);
         let model = Model::new(shell);
         let vaults = VaultList::new(shell);
-        let private = ui::row(
-            tr!("Hidden and Protected"),
-            tr!("What no assistant can see or change, and why"),
-        );
-        let private = ui::link_row(private, "go-next-symbolic", shell, async move |_| {
-            rules.page.enter()
-        });
-        let openers = ui::group(
-            "",
-            "",
-            &[
-                private.upcast_ref(),
-                in_files.upcast_ref(),
-                in_obsidian.upcast_ref(),
-            ],
-        );
+        let notes = ways_to_the_notes(shell, browse);
+        let switches = ui::group("", "", &[&enabled.row, &memory.row, &model.row]);
         let widget = ui::page(&[
-            warnings.widget.upcast_ref(),
-            ui::group(
-                "",
-                "",
-                &[
-                    enabled.row.upcast_ref(),
-                    memory.row.upcast_ref(),
-                    model.row.upcast_ref(),
-                ],
-            )
-            .upcast_ref(),
-            folder.widget.upcast_ref(),
-            health.widget.upcast_ref(),
-            openers.upcast_ref(),
-            vaults.widget.upcast_ref(),
+            &warnings.widget,
+            &switches,
+            &folder.widget,
+            &health.widget,
+            &notes,
+            &vaults.widget,
         ]);
         enabled.on_flip(shell, async |shell, on| {
-            shell.configure(json!({"obsidianEnabled": on})).await
+            shell.configure(|settings| settings.enabled = on).await;
         });
         memory.on_flip(shell, async |shell, on| {
-            shell.configure(json!({"obsidianMemoryEnabled": on})).await
+            shell
+                .configure(|settings| settings.memory_enabled = on)
+                .await;
         });
         let health_of_draft = health.clone();
         folder.on_draft(move |is_draft| health_of_draft.hold(is_draft));
@@ -126,7 +87,7 @@ impl VaultPage {
             health,
             model,
             vaults,
-            openers,
+            notes,
         });
         shell.follow(
             &page.widget,
@@ -138,7 +99,8 @@ impl VaultPage {
     }
 
     async fn load(self: &Rc<Self>) {
-        let runtime = match self.shell.runtime_status().await {
+        let call = self.shell.in_view(calls::GetRuntimeStatus {});
+        let runtime = match self.shell.send(call).await {
             Ok(runtime) => runtime,
             Err(failure) => return self.warnings.show(&words::failure(&failure)),
         };
@@ -162,10 +124,39 @@ impl VaultPage {
         self.memory.show(status.memory_enabled);
         self.folder.show(&settings.vault_path);
         self.health.show(&runtime);
-        self.openers.set_sensitive(status.initialized);
+        self.notes.set_sensitive(status.initialized);
         if health::is_usable(status) && IndexWork::of(&runtime.index).is_some() {
             let page = self.clone();
             glib::timeout_add_local_once(PROGRESS_PAUSE, move || page.shell.reload(&page.widget));
         }
     }
+}
+
+fn ways_to_the_notes(shell: &Rc<Shell>, browse: &Rc<BrowsePage>) -> adw::PreferencesGroup {
+    let inward = "go-next-symbolic";
+    let outward = "adw-external-link-symbolic";
+    let in_browse = ui::row(
+        tr!("Browse Notes"),
+        tr!("Search, memory, the trash and each note’s history"),
+    );
+    let in_browse = ui::link_row(in_browse, inward, browse, async |browse| browse.open(None));
+    let rules = RulesView::new(shell);
+    let private = ui::row(
+        tr!("Hidden and Protected"),
+        tr!("What no assistant can see or change, and why"),
+    );
+    let private = ui::link_row(private, inward, shell, async move |_| rules.page.enter());
+    let in_files = ui::row(tr!("Open Folder"), "");
+    let in_files = ui::link_row(in_files, outward, shell, async |shell| {
+        launch::open_folder(shell).await;
+    });
+    let in_obsidian = ui::row(tr!("Open in Obsidian"), "");
+    let in_obsidian = ui::link_row(in_obsidian, outward, shell, async |shell| {
+        launch::open_in_obsidian(shell, &VaultPath::root()).await;
+    });
+    ui::group(
+        tr!("Notes"),
+        "",
+        &[&in_browse, &private, &in_files, &in_obsidian],
+    )
 }

@@ -39,18 +39,10 @@ impl Model {
             .build();
         bar.add_css_class("short");
         ui::name(&bar, tr!("Download"));
-        let [install, remove, cancel] =
-            [tr!("Install…"), tr!("Remove…"), tr!("Stop")].map(|verb| ui::button(verb, &[]));
-        row.add_suffix(&ui::line(
-            6,
-            &[
-                bar.upcast_ref(),
-                install.upcast_ref(),
-                remove.upcast_ref(),
-                cancel.upcast_ref(),
-            ],
-        ));
-        let (running, is_installed) = Default::default();
+        let install = ui::button(tr!("Install…"), &[]);
+        let remove = ui::button(tr!("Remove…"), &[]);
+        let cancel = ui::button(tr!("Stop"), &[]);
+        row.add_suffix(&ui::line(6, &[&bar, &install, &remove, &cancel]));
         let model = Rc::new(Self {
             row,
             shell: shell.clone(),
@@ -58,8 +50,8 @@ impl Model {
             install,
             remove,
             cancel,
-            running,
-            is_installed,
+            running: RefCell::default(),
+            is_installed: Cell::default(),
         });
         ui::on_click(&model.install, &model, async |model| model.install().await);
         ui::on_click(&model.remove, &model, async |model| model.remove().await);
@@ -85,12 +77,15 @@ impl Model {
     }
 
     fn stop(&self) {
-        self.running.take().inspect(gio::Subprocess::force_exit);
+        if let Some(process) = self.running.take() {
+            process.force_exit();
+        }
     }
 
     async fn install(&self) {
         let source = tr!(
-            "It is downloaded once from Hugging Face, and then runs on this computer. No note is sent anywhere."
+            "It is downloaded once from Hugging Face, and then runs on this computer. \
+            No note is sent anywhere."
         );
         let choices = [tr!("_Many Languages"), tr!("_English")];
         let Some(choice) = self
@@ -101,16 +96,12 @@ impl Model {
         else {
             return;
         };
-        let languages: &[&str] = if choice == 0 {
-            &["--multilingual"]
-        } else {
-            &[]
-        };
-        self.run(
-            tr!("Could Not Install the Model"),
-            &[&["install", "--progress"], languages].concat(),
-        )
-        .await;
+        let mut arguments = vec!["install", "--progress"];
+        if choice == 0 {
+            arguments.push("--multilingual");
+        }
+        self.run(tr!("Could Not Install the Model"), &arguments)
+            .await;
     }
 
     async fn remove(&self) {
@@ -133,9 +124,11 @@ impl Model {
             .complaint_of(arguments)
             .await
             .unwrap_or_else(|cause| Some(cause.to_string()));
-        // It is gone if the user has stopped it.
-        if let Some((_, complaint)) = self.running.take().zip(complaint) {
-            self.shell.dialog(heading, &words::cause(&complaint)).tell();
+        let was_stopped = self.running.take().is_none();
+        if !was_stopped && let Some(complaint) = complaint {
+            self.shell
+                .dialog(heading, &words::sentence(&complaint))
+                .tell();
         }
         self.show(self.is_installed.get());
         self.shell.changed(Topic::Settings);
@@ -146,13 +139,9 @@ impl Model {
         let program = std::env::current_exe()
             .unwrap_or_default()
             .with_file_name("jarvis-vault");
-        let words = ["--bus-name", self.shell.link.bus_name(), "model"]
-            .into_iter()
-            .chain(arguments.iter().copied());
-        let command: Vec<_> = [program.as_os_str()]
-            .into_iter()
-            .chain(words.map(OsStr::new))
-            .collect();
+        let mut command = vec![program.as_os_str()];
+        command.extend(["--bus-name", self.shell.link.bus_name(), "model"].map(OsStr::new));
+        command.extend(arguments.iter().map(OsStr::new));
         let flags = gio::SubprocessFlags::STDOUT_PIPE | gio::SubprocessFlags::STDERR_MERGE;
         let process = gio::Subprocess::newv(&command, flags).inspect_err(|cause| {
             self.shell
@@ -178,13 +167,17 @@ impl Model {
             }
         }
         process.wait_future().await?;
-        Ok((!process.is_successful()).then(|| said.join("\n")))
+        if process.is_successful() {
+            return Ok(None);
+        }
+        Ok(Some(said.join("\n")))
     }
 
     fn show_progress(&self, Progress { downloaded, total }: Progress) {
         self.bar
             .set_fraction(downloaded as f64 / total.max(1) as f64);
-        let [done, all] = [downloaded, total].map(glib::format_size);
+        let done = glib::format_size(downloaded);
+        let all = glib::format_size(total);
         self.row
             .set_subtitle(&tr!("Downloaded {done} of {all}", done = done, all = all));
     }

@@ -4,12 +4,10 @@ use std::rc::Rc;
 
 use adw::prelude::*;
 use client::Result;
-use protocol::{
-    Entries, EntryKind, MistakeKind, Mistakes, Restricted, Restriction, RestrictionCause,
-};
+use protocol::{MistakeKind, Restricted, Restriction, RestrictionCause, calls};
 
 use crate::link::Topic;
-use crate::privacy;
+use crate::privacy::Rule;
 use crate::shell::Shell;
 use crate::subpage::Subpage;
 use crate::ui::{self, Notice, Rows, words};
@@ -27,10 +25,8 @@ impl RulesView {
     pub fn new(shell: &Rc<Shell>) -> Rc<Self> {
         let mistakes = Notice::new();
         let rows = Rows::new(tr!("Hidden and Protected"));
-        let page = Subpage::passing(
-            shell,
-            &[ui::page(&[mistakes.widget.upcast_ref(), rows.widget.upcast_ref()]).upcast_ref()],
-        );
+        let content = ui::page(&[&mistakes.widget, &rows.widget]);
+        let page = Subpage::passing(shell, &[&content]);
         let view = Rc::new(Self {
             page,
             shell: shell.clone(),
@@ -48,26 +44,20 @@ impl RulesView {
     async fn load(&self) -> Result<()> {
         self.page.retitle(
             tr!("Hidden and Protected"),
-            &words::vault(&self.shell.vault.borrow()),
+            &self.shell.vault_title(&self.shell.vault_in_view()),
         );
-        let open = |page: Entries<Restricted>| (page.entries, page.next_offset);
-        let listing = self
-            .shell
-            .listing(self.shell.request("rules"), self.rows.wanted(), open)
-            .await?;
+        let call = self.shell.in_view(calls::ListRules::default());
+        let listing = self.shell.list(call, self.rows.wanted()).await?;
         self.rows
             .show(&listing.items, listing.more, |entry| self.row(entry));
-        let how = tr!("In Browse, use the lock beside a note or folder.");
+        let how = tr!("In Browse Notes, use the ⋮ button beside a note or folder.");
         self.rows.when_empty(
             "changes-allow-symbolic",
             tr!("Nothing Hidden or Protected"),
             how,
         );
-        let mut mistakes = self
-            .shell
-            .command::<Mistakes>(self.shell.request("diagnose"))
-            .await?
-            .mistakes;
+        let call = self.shell.in_view(calls::Diagnose {});
+        let mut mistakes = self.shell.send(call).await?.mistakes;
         // The rows tell of these.
         mistakes.retain(|mistake| {
             !matches!(
@@ -114,15 +104,7 @@ impl RulesView {
             None => state.to_owned(),
         };
         let row = ui::row(entry.path.as_str(), &words::details(&[&state, &cause]));
-        let is_folder = entry.kind == EntryKind::Folder;
-        row.add_prefix(&ui::icon(
-            if is_folder {
-                "folder-symbolic"
-            } else {
-                "text-x-generic-symbolic"
-            },
-            &[],
-        ));
+        row.add_prefix(&ui::file_icon(entry.kind));
         if matches!(
             entry.cause,
             RestrictionCause::Excluded | RestrictionCause::Memory
@@ -137,7 +119,9 @@ impl RulesView {
                 &tr!("They will be able to read “{path}”.", path = path),
             );
             if restriction == Restriction::Protected || question.confirm(tr!("_Show")).await {
-                privacy::set(shell, &path, restriction, false).await;
+                Rule::in_view(shell, &path, restriction)
+                    .set_and_tell(shell, false)
+                    .await;
             }
         })
     }

@@ -1,5 +1,7 @@
-//! The first start: a vault, what to keep private, the assistants, and a sample request.
+//! The first start: a vault, what to keep private, the assistants, a sample request, and what to
+//! ask next.
 
+mod prompts;
 mod sample;
 mod steps;
 
@@ -7,22 +9,22 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use adw::prelude::*;
-use client::Request;
-use protocol::{FolderEntry, Restriction, Status, VaultPath};
-use serde_json::json;
+use protocol::{FolderEntry, Restriction, Settings, Status, VaultPath, calls};
 
 use self::steps::Step;
+use super::RequestsPage;
 use super::assistants::Found;
 use crate::link::Topic;
 use crate::obsidian;
 use crate::privacy;
-use crate::shell::Shell;
+use crate::shell::{Shell, View};
 use crate::subpage::Subpage;
 use crate::ui::{self, Rows, Toggle};
 
 pub struct Welcome {
     shell: Rc<Shell>,
     page: Subpage,
+    skip: gtk::Button,
     steps: gtk::Stack,
     vaults: Rows,
     folders: Rows,
@@ -31,47 +33,39 @@ pub struct Welcome {
 }
 
 impl Welcome {
-    /// `review` shows the request of that id.
-    pub fn new(shell: &Rc<Shell>, review: impl Fn(&str) + 'static) -> Rc<Self> {
+    pub fn new(shell: &Rc<Shell>, requests: &Rc<RequestsPage>) -> Rc<Self> {
         let vaults = Rows::compact(tr!("Vaults"));
         let folders = Rows::compact(tr!("Folders"));
         let found = Found::new(shell);
         let steps = gtk::Stack::builder()
             .transition_type(gtk::StackTransitionType::SlideLeftRight)
             .build();
-        let create = ui::button(tr!("_New Vault"), &["pill"]);
-        let choose = ui::button(tr!("_Other Folder…"), &["pill"]);
-        let onward = ui::button(tr!("_Continue"), &["pill", "suggested-action"]);
-        let finish = ui::button(tr!("_Try a Request"), &["pill", "suggested-action"]);
-        steps.add_named(
-            &Step::Vault.build(&vaults, &[&create, &choose]),
-            Some(Step::Vault.into()),
-        );
-        steps.add_named(
-            &Step::Privacy.build(&folders, &[&onward]),
-            Some(Step::Privacy.into()),
-        );
-        steps.add_named(
-            &Step::Assistants.build(&found.rows, &[&finish]),
-            Some(Step::Assistants.into()),
-        );
-        let page = Subpage::new(shell, &[steps.upcast_ref()]);
+        let create = ui::pill(tr!("_New Vault"), &[]);
+        let choose = ui::pill(tr!("_Other Folder…"), &[]);
+        let onward = ui::pill(tr!("_Continue"), &["suggested-action"]);
+        let try_it = ui::pill(tr!("_Try a Request"), &["suggested-action"]);
+        let done = ui::pill(tr!("_Done"), &["suggested-action"]);
+        Step::Vault.add_to(&steps, &vaults, &[&create, &choose]);
+        Step::Privacy.add_to(&steps, &folders, &[&onward]);
+        Step::Assistants.add_to(&steps, &found.rows, &[&try_it]);
+        Step::Done.add_to(&steps, &prompts::list(shell), &[&done]);
+        let page = Subpage::new(shell, &[&steps]);
         let skip = ui::button(tr!("_Skip Setup"), &["raised"]);
         page.header.add_css_class("flat");
         page.header.pack_end(&skip);
 
-        let shell = shell.clone();
-        let was_offered = Cell::new(false);
         let welcome = Rc::new(Self {
-            shell,
+            shell: shell.clone(),
             page,
+            skip,
             steps,
             vaults,
             folders,
             found,
-            was_offered,
+            was_offered: Cell::new(false),
         });
-        ui::on_click(&skip, &welcome.shell, async |shell| shell.go_to("vault"));
+        ui::on_click(&welcome.skip, shell, async |shell| shell.go_to(View::Vault));
+        ui::on_click(&done, shell, async |shell| shell.go_to(View::Activity));
         ui::on_click(&welcome.page.back, &welcome, async |welcome| {
             welcome.go(Step::Vault)
         });
@@ -82,9 +76,12 @@ impl Welcome {
             }
         });
         ui::on_click(&onward, &welcome, async |welcome| welcome.turn_on().await);
-        ui::on_click(&finish, &welcome.shell, async move |shell| {
-            shell.go_to("requests");
-            sample::ask(shell).await.inspect(|id| review(id));
+        let requests = requests.clone();
+        ui::on_click(&try_it, &welcome, async move |welcome| {
+            if let Some(id) = sample::ask(&welcome.shell).await {
+                requests.review_in_place(&id).await;
+            }
+            welcome.go(Step::Done);
         });
         welcome
             .vaults
@@ -94,24 +91,21 @@ impl Welcome {
         welcome
             .folders
             .on_more(ui::starter(&welcome, async |welcome| {
-                _ = welcome.list_folders().await
+                welcome.list_folders().await;
             }));
         welcome.shell.follow(
             &welcome.found.rows.widget,
             &[Topic::Assistants],
             &welcome.found,
-            async |it| it.load().await,
+            async |found| found.load().await,
         );
         welcome
     }
 
     /// Shows it if nothing has been set up, and only at the app's start.
     pub async fn offer_once(self: &Rc<Self>, status: &Status) {
-        if !self.was_offered.replace(true)
-            && !status.enabled
-            && !status.initialized
-            && status.error.is_none()
-        {
+        let is_fresh = !status.enabled && !status.initialized && status.error.is_none();
+        if !self.was_offered.replace(true) && is_fresh {
             self.list_vaults().await;
             self.page.enter();
             self.go(Step::Vault);
@@ -122,6 +116,7 @@ impl Welcome {
         ui::release_focus(&self.page.widget);
         self.steps.set_visible_child_name(step.into());
         self.page.back.set_visible(step == Step::Privacy);
+        self.skip.set_visible(step != Step::Done);
     }
 
     async fn list_vaults(self: &Rc<Self>) {
@@ -137,43 +132,39 @@ impl Welcome {
             });
     }
 
-    async fn configure(&self, settings: serde_json::Value) -> bool {
-        self.shell
-            .perform(
-                tr!("Could Not Save the Setting"),
-                Request::new("configure").with("settings", settings),
-            )
-            .await
-    }
-
     /// Access stays off until the user has said what to keep private.
     async fn adopt(&self, path: &str) {
-        if self
-            .configure(json!({"obsidianVaultPath": path, "obsidianEnabled": false}))
-            .await
-            && self
-                .shell
-                .perform(tr!("Could Not Use the Vault"), Request::new("adopt"))
-                .await
-        {
-            self.folders.clear();
-            if self.list_folders().await {
-                self.go(Step::Privacy);
-            }
+        let choose = |settings: &mut Settings| {
+            settings.vault_path = path.to_owned();
+            settings.enabled = false;
+        };
+        if !self.shell.configure(choose).await {
+            return;
+        }
+        let heading = tr!("Could Not Use the Vault");
+        if self.shell.perform(heading, calls::Adopt {}).await.is_none() {
+            return;
+        }
+        self.folders.clear();
+        if self.list_folders().await {
+            self.go(Step::Privacy);
         }
     }
 
     async fn create(&self) {
+        let choose = |settings: &mut Settings| {
+            settings.vault_path.clear();
+            settings.enabled = true;
+        };
+        if !self.shell.configure(choose).await {
+            return;
+        }
+        let heading = tr!("Could Not Initialize the Vault");
         if self
-            .configure(json!({"obsidianVaultPath": "", "obsidianEnabled": true}))
+            .shell
+            .perform(heading, calls::Initialize {})
             .await
-            && self
-                .shell
-                .perform(
-                    tr!("Could Not Initialize the Vault"),
-                    Request::new("initialize"),
-                )
-                .await
+            .is_some()
         {
             self.go(Step::Assistants);
         }
@@ -188,17 +179,17 @@ impl Welcome {
         self.folders
             .show(&folders, false, |folder| self.folder_row(folder));
         self.folders.when_blank(tr!(
-            "This vault has no folders to hide. In Browse, you can hide single notes."
+            "This vault has no folders to hide. In Browse Notes, you can hide single notes."
         ));
         true
     }
 
     fn folder_row(&self, folder: &FolderEntry) -> adw::ActionRow {
         let toggle = Rc::new(Toggle::new(&tr!("Hide {folder}", folder = folder.path), ""));
-        let path = folder.path.clone();
+        let rule = privacy::Rule::in_view(&self.shell, &folder.path, Restriction::Hidden);
         let shell = self.shell.clone();
         toggle.on_flip(&toggle, async move |toggle, on| {
-            if !privacy::set(&shell, &path, Restriction::Hidden, on).await {
+            if rule.set(&shell, on).await.is_none() {
                 toggle.show(!on);
             }
         });
@@ -206,7 +197,11 @@ impl Welcome {
     }
 
     async fn turn_on(&self) {
-        if self.configure(json!({"obsidianEnabled": true})).await {
+        if self
+            .shell
+            .configure(|settings| settings.enabled = true)
+            .await
+        {
             self.go(Step::Assistants);
         }
     }

@@ -3,64 +3,77 @@
 use adw::prelude::*;
 
 use crate::APP_ID;
-use crate::ui::{self, Rows};
+use crate::ui::{self, Children, Rows};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
 pub enum Step {
     Vault,
     Privacy,
     Assistants,
+    Done,
 }
 
 impl Step {
-    /// The buttons stay in view below the list, however long that is.
-    pub fn build(self, rows: &Rows, buttons: &[&gtk::Button]) -> gtk::Box {
-        let (icon, title, meaning) = match self {
-            Self::Vault => (
-                APP_ID,
-                tr!("Welcome to Jarvis Vault"),
-                tr!(
-                    "Choose the notes that your assistants may work with. They will ask before they change anything."
-                ),
-            ),
-            Self::Privacy => (
-                "changes-prevent-symbolic",
-                tr!("Keep Anything Private?"),
-                tr!(
-                    "No assistant can see a hidden folder. They can read all the rest, and may send what they read to their provider."
-                ),
-            ),
-            Self::Assistants => (
-                "system-users-symbolic",
-                tr!("Connect Your Assistants"),
-                tr!(
-                    "Then try it: Jarvis Vault will ask to write a sample note, just as an assistant would."
-                ),
-            ),
-        };
-        let icon = ui::icon(icon, &[]);
-        let title = ui::label(title, &["title-1"]);
-        let meaning = ui::label(meaning, &[]);
+    /// Adds the step's page to `steps`. Its buttons stay in view below the list, however long the
+    /// list is.
+    pub fn add_to(self, steps: &gtk::Stack, rows: &Rows, buttons: Children) {
+        let icon = ui::icon(self.icon(), &[]);
         icon.set_pixel_size(if self == Self::Vault { 96 } else { 64 });
-        for label in [&title, &meaning] {
-            label.set_xalign(0.5);
-            label.set_justify(gtk::Justification::Center);
-        }
-        let head = ui::column(
-            12,
-            &[icon.upcast_ref(), title.upcast_ref(), meaning.upcast_ref()],
-        );
-        let page = ui::page(&[head.upcast_ref(), rows.widget.upcast_ref()]);
-        let bar = gtk::Box::builder()
-            .spacing(12)
-            .halign(gtk::Align::Center)
-            .margin_top(12)
-            .margin_bottom(24)
-            .build();
-        buttons.iter().for_each(|button| bar.append(*button));
+        let title = ui::centered(self.title(), &["title-1"]);
+        let head = ui::column(12, &[&icon, &title, &ui::centered(self.meaning(), &[])]);
+        let bar = ui::line(12, buttons);
+        bar.set_halign(gtk::Align::Center);
+        bar.set_margin_top(12);
+        bar.set_margin_bottom(24);
         ui::stack_when_narrow(&bar);
-        page.append(&bar);
+        let content = ui::column(24, &[&head, &rows.widget]);
+        let page = ui::page(&[&content]);
+        if self == Self::Done {
+            // At the bottom, the toast of the sample request would cover the button.
+            content.append(&bar);
+        } else {
+            page.append(&bar);
+        }
         ui::silence_while_unmapped(&page);
-        page
+        steps.add_named(&page, Some(self.into()));
+    }
+
+    fn icon(self) -> &'static str {
+        match self {
+            Self::Vault => APP_ID,
+            Self::Privacy => "changes-prevent-symbolic",
+            Self::Assistants => "system-users-symbolic",
+            Self::Done => "emblem-ok-symbolic",
+        }
+    }
+
+    fn title(self) -> &'static str {
+        match self {
+            Self::Vault => tr!("Welcome to Jarvis Vault"),
+            Self::Privacy => tr!("Keep Anything Private?"),
+            Self::Assistants => tr!("Connect Your Assistants"),
+            Self::Done => tr!("Now Ask Your Assistant"),
+        }
+    }
+
+    fn meaning(self) -> &'static str {
+        match self {
+            Self::Vault => tr!(
+                "Choose the notes that your assistants may work with. They will ask before they \
+                change anything."
+            ),
+            Self::Privacy => tr!(
+                "No assistant can see a hidden folder. They can read all the rest, and may send \
+                what they read to their provider."
+            ),
+            Self::Assistants => tr!(
+                "Then try it: Jarvis Vault will ask to write a sample note, just as an assistant \
+                would."
+            ),
+            Self::Done => tr!(
+                "Restart it if it is running, and say one of these. Its requests come as \
+                notifications, so this window can be closed."
+            ),
+        }
     }
 }
