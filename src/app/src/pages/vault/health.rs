@@ -149,9 +149,9 @@ impl Health {
             (true, true, true) => (tr!("Ready"), "emblem-ok-symbolic", "success"),
         };
         let cause = status
-            .error
-            .as_deref()
-            .map(words::sentence)
+            .problem
+            .as_ref()
+            .map(ui::errors::describe)
             .unwrap_or_default();
         ui::retitle(
             &self.state,

@@ -115,7 +115,7 @@ impl VaultPage {
             .set_visible(*self.shell.vault.borrow() == MAIN_VAULT);
         let status = &runtime.obsidian;
         let warnings: Vec<_> = status
-            .warnings
+            .warnings_for_person()
             .iter()
             .map(|warning| words::sentence(warning))
             .collect();
