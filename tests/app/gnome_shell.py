@@ -35,7 +35,7 @@ class X11Test(ShellCase):
         self.find(f'Add "{content}" to list')
         self.photograph(f"list-{content}")
         self.click(TITLE)
-        self.find("No Notifications")
+        self.becomes(lambda: any(TITLE in node.name for node in self.shown()), False)
         # GNOME Shell 43 leaves its list open, and no window gets the focus until it is closed.
         xdotool("key", "Escape")
         self.becomes(lambda: self.topmost_process() == desktop.owner_of(desktop.APP_ID), True)
@@ -79,7 +79,7 @@ class X11Test(ShellCase):
         pseudo_locale.switch_to(self.daemon)
         self.ask("ale")
         xdotool("key", "super+v")
-        self.find("⟦Add ")
+        self.find(f"⟦{TITLE}⟧")
 
     def test_review_raises_the_window_in_its_place(self) -> None:
         screen = self.launch()

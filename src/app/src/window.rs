@@ -15,6 +15,9 @@ use super::sending::PATIENCE;
 use super::shell::{Shell, View};
 use super::{APP_ID, APP_NAME, help, main_view, stopping, ui};
 
+/// What one of the window's actions does.
+type Act = Box<dyn Fn(&Rc<Shell>)>;
+
 pub struct Window {
     shell: Rc<Shell>,
     /// Shows the deck while the daemon is there, and `away` otherwise.
@@ -157,7 +160,7 @@ impl Window {
     }
 
     fn add_actions(&self, app: &adw::Application) {
-        let add = |name: &str, keys: &[&str], act: Box<dyn Fn(&Rc<Shell>)>| {
+        let add = |name: &str, keys: &[&str], act: Act| {
             let action = gio::SimpleAction::new(name, None);
             let shell = self.shell.clone();
             action.connect_activate(move |_, _| act(&shell));
