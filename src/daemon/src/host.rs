@@ -11,7 +11,7 @@ use protocol::{MAIN_VAULT, Result, Settings, VaultEntry, text};
 use search::Index;
 use storage::Places;
 use vault::{
-    Checkpoints, KnownVaults, ReferenceKeys, Share, Vault, VaultOptions, VaultSource, View, Writer,
+    Checkpoints, KnownVaults, ReferenceKeys, Share, Vault, VaultOptions, VaultSource, Writer,
 };
 
 /// A commit that takes longer at the daemon's end is taken back at the next start, as after a
@@ -235,10 +235,10 @@ impl VaultHost {
         }
     }
 
-    pub fn key(&self, view: &View) -> VaultKey {
+    pub fn key(&self, vault: &Vault) -> VaultKey {
         VaultKey {
             name: self.name.clone(),
-            identity: view.id().to_owned(),
+            identity: vault.id().to_owned(),
         }
     }
 }

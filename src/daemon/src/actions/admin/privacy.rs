@@ -44,6 +44,7 @@ impl Admin for ListFolders {
         let describe = |folder: Entry| {
             let path = folder.path;
             let has_folders = vault
+                .view_beyond_profiles()
                 .list(&path)
                 .is_ok_and(|mut inside| inside.any(|entry| entry.is_folder()));
             Some(FolderEntry {
