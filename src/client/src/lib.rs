@@ -2,17 +2,15 @@
 //! open the vault.
 
 mod assistant;
-mod changed;
 mod failure;
 mod index_work;
 mod method;
 mod outcome;
 mod proxies;
-mod request;
+mod sending;
 pub mod words;
 
 pub use assistant::Assistant;
-pub use changed::Changed;
 pub use failure::{Failure, Obstacle, Unreachable};
 pub use index_work::IndexWork;
 use method::Method;
@@ -22,7 +20,6 @@ use protocol::{
     RuntimeStatus, to_json,
 };
 pub use proxies::{ApprovalsProxy, ControlProxy, SessionProxy};
-pub use request::Request;
 use serde::de::DeserializeOwned;
 use zbus::Connection;
 use zbus::proxy::{Builder, CacheProperties, Defaults};
@@ -45,12 +42,6 @@ impl Client {
             approvals: proxy(&connection, bus_name).await?,
             control: proxy(&connection, bus_name).await?,
         })
-    }
-
-    /// Runs an action as the user.
-    pub async fn command<T: DeserializeOwned>(&self, request: &Request) -> Result<T> {
-        let method = Method::of(self.control.inner(), "ControlAction");
-        decode(&method.call_for_text(&request.to_string()).await?)
     }
 
     pub async fn reload_settings(&self) -> Result<()> {
