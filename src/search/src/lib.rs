@@ -8,8 +8,9 @@ mod spoken;
 mod text;
 
 pub use index::{
-    FileId, FileInfo, FileLink, Files, Index, Paging, Pointer, Referrers, SearchOptions, Searcher,
-    Sort, TaskOptions, TaskOrder, TaskQuery, erase_cache, limit_spare_memory, parse_due, task_row,
+    CheckOptions, FileId, FileInfo, FileLink, Files, Index, Paging, Pointer, Referrers,
+    SearchOptions, Searcher, Sort, TaskOptions, TaskOrder, TaskQuery, erase_cache,
+    limit_spare_memory, parse_due, task_row,
 };
 pub use recall::{Asked, Leaning, named_days};
 pub use spoken::{Name, NameFit, Wording, WordingFit};

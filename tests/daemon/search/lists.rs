@@ -26,10 +26,19 @@ fn links_out_and_in() {
                 "limit": 2
             })
         };
+        let row = |target: Option<&str>, text: &str, offset: usize| {
+            json!({
+                "source": "a.md",
+                "target": target,
+                "text": text,
+                "offset": offset,
+                "line": notes[0].1
+            })
+        };
         let expected = json!([
-            {"source": "a.md", "target": "dir/Map.md", "text": "[[map|it]]", "offset": 0},
-            {"source": "a.md", "target": "pic.png", "text": "![[pic.png]]", "offset": 21},
-            {"source": "a.md", "target": null, "text": "[[Gone]]", "offset": 34},
+            row(Some("dir/Map.md"), "[[map|it]]", 0),
+            row(Some("pic.png"), "![[pic.png]]", 21),
+            row(None, "[[Gone]]", 34),
         ]);
         assert_eq!(peer.all_pages(links("a.md", "out"), "links"), expected);
         let sources =

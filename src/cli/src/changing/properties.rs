@@ -20,12 +20,19 @@ pub struct Properties {
     /// Remove one
     #[arg(long, value_name = "NAME", requires = "path")]
     remove: Vec<String>,
+    /// List the values of this property, with how many notes have each
+    #[arg(long, conflicts_with_all = ["set", "remove"])]
+    name: Option<String>,
     #[command(flatten)]
     expected: Expected,
 }
 
 impl Properties {
     pub async fn run(self, context: &Context) -> Result<()> {
+        if let Some(name) = self.name {
+            let scope = lookup::scope(context, self.path).await?;
+            return reading::values_in_use(context, scope, name).await;
+        }
         let Some(typed) = &self.path else {
             return reading::properties_in_use(context, VaultPath::root()).await;
         };

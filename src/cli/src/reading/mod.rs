@@ -9,7 +9,8 @@ mod tasks;
 
 use clap::Subcommand;
 pub use files::{print, whole_text};
-pub use notes::{properties_in_use, show_properties};
+pub use notes::{properties_in_use, show_properties, values_in_use};
+use protocol::calls::Direction;
 
 use super::examples::examples;
 use super::{Context, Result};
@@ -66,6 +67,9 @@ pub enum Command {
         /// List the links that point here (backlinks)
         #[arg(long = "in")]
         inward: bool,
+        /// List the lines that mention its name or an alias, with no link
+        #[arg(long, conflicts_with = "inward")]
+        unlinked: bool,
     },
     /// List tags, with how often each is used
     Tags {
@@ -92,6 +96,9 @@ pub enum Command {
         /// Also list the attachments that nothing links to
         #[arg(long)]
         attachments: bool,
+        /// Only this kind, such as broken_link (by target), orphan, empty or duplicate
+        #[arg(long, conflicts_with = "attachments")]
+        kind: Option<String>,
     },
 }
 
@@ -108,11 +115,28 @@ impl Command {
             Self::MemorySearch(question) => question.run(context).await,
             Self::Related(related) => related.run(context).await,
             Self::Outline { path } => notes::outline(context, &path).await,
-            Self::Links { path, inward } => notes::links(context, &path, inward).await,
+            Self::Links {
+                path,
+                inward,
+                unlinked,
+            } => {
+                let direction = if unlinked {
+                    Direction::Unlinked
+                } else if inward {
+                    Direction::In
+                } else {
+                    Direction::Out
+                };
+                notes::links(context, &path, direction).await
+            }
             Self::Tags { path } => notes::tags(context, path).await,
             Self::Base(base) => base.run(context).await,
             Self::Tasks(tasks) => tasks.run(context).await,
-            Self::Check { path, attachments } => notes::check(context, path, attachments).await,
+            Self::Check {
+                path,
+                attachments,
+                kind,
+            } => notes::check(context, path, attachments, kind).await,
         }
     }
 }

@@ -98,13 +98,34 @@ pub async fn properties_in_use(context: &Context, folder: VaultPath) -> Result<(
     let found = context.list(call, None).await?;
     context.show_each(
         &found,
-        &found.properties,
+        found.properties.as_deref().unwrap_or_default(),
         "No note has properties.",
         |property| {
             let facts = format!("{:>6}  {:<10} ", property.count, property.kind);
             say(Line::styled(FAINT, facts).and(&property.name))
         },
     )
+}
+
+pub async fn values_in_use(context: &Context, scope: VaultPath, name: String) -> Result<()> {
+    let mut call = ListProperties {
+        path: scope,
+        name: Some(name),
+        limit: Some(limits::PAGE_ENTRIES as u64),
+        ..ListProperties::default()
+    };
+    let mut whole = context.send(call.clone()).await?;
+    while let Some(offset) = whole.next_offset {
+        call.offset = Some(offset as u64);
+        let page = context.send(call.clone()).await?;
+        let values = whole.values.get_or_insert_default();
+        values.extend(page.values.unwrap_or_default());
+        whole.next_offset = page.next_offset;
+    }
+    let values = whole.values.as_deref().unwrap_or_default();
+    context.show_each(&whole, values, "No note has a value for it.", |entry| {
+        say(Line::styled(FAINT, format!("{:>6}  ", entry.count)).and(plain(&entry.value)))
+    })
 }
 
 fn say_properties(properties: &Map<String, Value>) -> Result<()> {
@@ -124,21 +145,26 @@ fn plain(value: &Value) -> String {
     }
 }
 
-pub async fn links(context: &Context, typed: &str, inward: bool) -> Result<()> {
+pub async fn links(context: &Context, typed: &str, direction: Direction) -> Result<()> {
     let mut call = ListLinks::new(lookup::note_path(context, typed).await?);
-    let mut if_none = "This note has no links.";
-    if inward {
-        call.direction = Direction::In;
-        if_none = "No note links here.";
-    }
+    call.direction = direction;
+    let if_none = match direction {
+        Direction::Out => "This note has no links.",
+        Direction::In => "No note links here.",
+        Direction::Unlinked => "No note mentions it without a link.",
+    };
     let found = context.list(call, None).await?;
     context.show_each(&found, &found.links, if_none, |link| {
         let other_end = match &link.target {
-            _ if inward => Line::styled(NAME, &link.source),
+            _ if direction != Direction::Out => Line::styled(NAME, &link.source),
             Some(target) => Line::styled(NAME, target),
             None => Line::styled(BAD, "(no such note)"),
         };
-        say(other_end.and("  ").and(&link.text))
+        let text = match &link.line {
+            Some(line) if direction == Direction::Unlinked => line.trim(),
+            _ => &link.text,
+        };
+        say(other_end.and("  ").and(text))
     })
 }
 
@@ -153,18 +179,28 @@ pub async fn tags(context: &Context, typed: Option<String>) -> Result<()> {
     })
 }
 
-pub async fn check(context: &Context, typed: Option<String>, attachments: bool) -> Result<()> {
+pub async fn check(
+    context: &Context,
+    typed: Option<String>,
+    attachments: bool,
+    kind: Option<String>,
+) -> Result<()> {
     let call = Check {
         path: lookup::scope(context, typed).await?,
         attachments,
+        kind,
         ..Check::default()
     };
     let found = context.list(call, None).await?;
     let mut heads = NoteHeads::default();
     context.show_each(&found, &found.findings, "Nothing is wrong.", |finding| {
         heads.say_if_new(&finding.path)?;
-        let kind = finding.kind.replace('_', " ");
-        say(Line::styled(CAUTION, format!("  {kind}: ")).and(&finding.detail))
+        let kind = finding.kind.to_string().replace('_', " ");
+        say(Line::styled(CAUTION, format!("  {kind}: ")).and(&finding.detail))?;
+        match finding.near.as_deref() {
+            Some([nearest, ..]) => say(Line::styled(FAINT, format!("    Is it {nearest}?"))),
+            _ => Ok(()),
+        }
     })?;
     if found.findings.is_empty() {
         return Ok(());

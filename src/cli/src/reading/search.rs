@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use clap::Args;
 use itertools::Itertools;
 use protocol::calls::{self, Paged};
-use protocol::{Match, Matches};
+use protocol::{Hit, Match, Matches};
 use regex::{Regex, RegexBuilder};
 use serde_json::Value;
 
@@ -25,7 +25,7 @@ pub struct Search {
     #[arg(long)]
     path: Option<String>,
     /// Take the words as a question, and show the passages that best answer it
-    #[arg(long, requires = "words", conflicts_with_all = ["sort", "fields", "count"])]
+    #[arg(long, requires = "words", conflicts_with_all = ["sort", "fields", "count", "hits"])]
     question: bool,
     /// Take the whole query as plain text, with no operators
     #[arg(long)]
@@ -39,6 +39,9 @@ pub struct Search {
     /// Show these properties of each note
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     fields: Vec<String>,
+    /// Show every matching line of each note
+    #[arg(long)]
+    hits: bool,
     /// Tell how many notes match in all
     #[arg(long)]
     count: bool,
@@ -121,6 +124,7 @@ impl Search {
             sort: self.sort,
             fields: self.fields.clone(),
             literal: self.literal,
+            hits: self.hits,
             count: self.count,
             ..calls::Search::default()
         };
@@ -133,7 +137,10 @@ impl Search {
                 line = Line::styled(FAINT, format!("{}  ", words::minute(note.modified)));
             }
             say(line.and(table_row(&cells(note, &self.fields), &widths)))?;
-            say_snippet(note, marker.as_ref())
+            match &note.hits {
+                Some(hits) => say_hits(hits, note.more_hits, marker.as_ref()),
+                None => say_snippet(note, marker.as_ref()),
+            }
         })?;
         if context.json {
             return Ok(());
@@ -227,12 +234,27 @@ fn one_line(text: &str) -> String {
 }
 
 fn say_snippet(note: &Match, marker: Option<&Regex>) -> Result<()> {
-    let snippet = one_line(note.snippet.as_deref().unwrap_or_default());
+    let snippet = note.snippet.as_deref().unwrap_or_default();
+    say_excerpt(snippet, note.page, marker)
+}
+
+fn say_hits(hits: &[Hit], more: Option<usize>, marker: Option<&Regex>) -> Result<()> {
+    for hit in hits {
+        say_excerpt(&hit.text, hit.page, marker)?;
+    }
+    match more {
+        Some(more) => say(Line::styled(FAINT, format!("    and {more} more"))),
+        None => Ok(()),
+    }
+}
+
+fn say_excerpt(text: &str, page: Option<u32>, marker: Option<&Regex>) -> Result<()> {
+    let snippet = one_line(text);
     if snippet.is_empty() {
         return Ok(());
     }
     let mut line = Line::from("    ");
-    if let Some(page) = note.page {
+    if let Some(page) = page {
         line = line.and_styled(FAINT, format!("page {page}: "));
     }
     match marker {

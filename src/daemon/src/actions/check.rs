@@ -1,18 +1,21 @@
 //! `check`: what is wrong in the vault.
 
 use protocol::calls::Check;
-use protocol::{Audience, Findings, Result};
-use search::Pointer;
+use protocol::{Audience, FindingKind, Findings, Result};
+use search::{CheckOptions, Pointer};
 
 use crate::command::{Action, Context, Reader};
 use crate::reply_size::Paging;
 
-pub const ACTION: Action = Action::reader::<Check>(Audience::Models).described("broken links");
+pub const ACTION: Action = Action::reader::<Check>(Audience::Models)
+    .described("faults; kind broken_link, orphan, empty, duplicate, unlinked_attachment")
+    .not_listing(&["attachments"]);
 
 impl Reader for Check {
     const PAGING: Paging = Paging::Lists(&["findings"]);
 
     fn read(&self, context: &Context) -> Result<Findings> {
+        let kind = self.kind.as_deref().map(FindingKind::named).transpose()?;
         let scope = context.scope_to_read(&self.path)?;
         context.warn(context.searcher().pdf_warnings(&scope)?);
         let paging = context.paging(self.offset, self.limit, self.count)?;
@@ -22,12 +25,19 @@ impl Reader for Check {
         } else {
             Pointer::Offset
         };
-        context
-            .searcher()
-            .check(&scope, self.attachments, pointer, paging)
+        context.searcher().check(&CheckOptions {
+            scope,
+            kind,
+            attachments: self.attachments,
+            pointer,
+            paging,
+        })
     }
 
     fn summary(&self, place: &str) -> String {
-        format!("Check {place} for broken links")
+        match self.kind.as_deref().map(FindingKind::named) {
+            None | Some(Ok(FindingKind::BrokenLink)) => format!("Check {place} for broken links"),
+            Some(_) => format!("Check {place} for files to tidy"),
+        }
     }
 }

@@ -49,6 +49,7 @@ impl Reader for Search {
             since: self.since.as_deref().map(parse_since).transpose()?,
             sort: self.sort.as_deref().map(Sort::parse).transpose()?,
             fields: self.fields.clone(),
+            hits: self.hits,
             paging: context.paging(self.offset, self.limit, self.count)?,
         })
     }
@@ -71,6 +72,7 @@ fn answer(search: &Search, question: &str, context: &Context) -> Result<Matches>
     let is_plain = search.query.is_none()
         && search.sort.is_none()
         && search.fields.is_empty()
+        && !search.hits
         && !search.count;
     if !is_plain {
         let mut instead = to_json(search);
@@ -79,7 +81,7 @@ fn answer(search: &Search, question: &str, context: &Context) -> Result<Matches>
             fields.shift_insert(0, "action".to_owned(), "search".into());
         }
         let why = "\"question\" gives the best passages, and takes no \"query\", \"sort\", \
-                   \"fields\" or \"count\".";
+                   \"fields\", \"hits\" or \"count\".";
         let call = instead.to_string();
         return Err(Error::invalid(why).hint(Hint::LeaveOutOrSend { call }));
     }

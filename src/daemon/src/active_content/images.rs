@@ -127,6 +127,7 @@ fn all_matches(searcher: &Searcher, query: &str) -> Result<Vec<VaultPath>> {
             since: None,
             sort: None,
             fields: Vec::new(),
+            hits: false,
             paging: Paging { page, count: false },
         })?;
         paths.extend(found.matches.into_iter().map(|found| found.path));

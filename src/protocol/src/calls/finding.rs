@@ -22,6 +22,9 @@ pub struct Search {
     /// The query has no operators.
     #[serde(default)]
     pub literal: bool,
+    /// Each match also gives its matching lines.
+    #[serde(default)]
+    pub hits: bool,
     /// Also tells the length of the whole list.
     #[serde(default)]
     pub count: bool,
@@ -157,6 +160,8 @@ paged!(ListTags);
 pub struct ListProperties {
     #[serde(default)]
     pub path: VaultPath,
+    /// Gives this property's values in place of the properties.
+    pub name: Option<String>,
     /// Also tells the length of the whole list.
     #[serde(default)]
     pub count: bool,
@@ -230,6 +235,8 @@ pub struct Check {
     /// Also finds the attachments that nothing links to.
     #[serde(default)]
     pub attachments: bool,
+    /// Only this [`crate::FindingKind`]. It is text here, to keep the tool's schema short.
+    pub kind: Option<String>,
     pub offset: Option<u64>,
     pub limit: Option<u64>,
 }
@@ -247,4 +254,6 @@ pub enum Direction {
     #[default]
     Out,
     In,
+    /// The plain mentions of the file's name or aliases.
+    Unlinked,
 }

@@ -3,8 +3,10 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use strum::VariantNames;
 
-use crate::{Revision, VaultPath};
+use crate::text::shorten;
+use crate::{Error, Hint, Result, Revision, VaultPath};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -33,6 +35,22 @@ pub struct Match {
     pub modified: Timestamp,
     /// Those of `fields` that the note has.
     pub properties: Option<Map<String, Value>>,
+    /// With `hits`, the matching lines.
+    pub hits: Option<Vec<Hit>>,
+    /// How many more lines match than the reply had room for.
+    #[serde(rename = "moreHits")]
+    pub more_hits: Option<usize>,
+}
+
+/// A line that matches. A long line is cut to the part around the match.
+#[serde_with::skip_serializing_none]
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Hit {
+    pub text: String,
+    /// Where `text` starts.
+    pub offset: u64,
+    /// Of a PDF, from 1.
+    pub page: Option<u32>,
 }
 
 impl Match {
@@ -46,6 +64,8 @@ impl Match {
             score: None,
             modified,
             properties: None,
+            hits: None,
+            more_hits: None,
         }
     }
 }
@@ -53,7 +73,11 @@ impl Match {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Properties {
-    pub properties: Vec<PropertyCount>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub properties: Option<Vec<PropertyCount>>,
+    /// With `name`, this list comes in place of `properties`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub values: Option<Vec<ValueCount>>,
     pub next_offset: Option<usize>,
     /// With `count`, the length of the whole list.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -67,6 +91,13 @@ pub struct PropertyCount {
     pub name: String,
     #[serde(rename = "type")]
     pub kind: String,
+    pub count: usize,
+}
+
+/// A value, or an item of a list, and how many notes have it.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct ValueCount {
+    pub value: Value,
     pub count: usize,
 }
 
@@ -88,6 +119,9 @@ pub struct LinkEntry {
     pub target: Option<VaultPath>,
     pub text: String,
     pub offset: usize,
+    /// The text of its line. A caller that may neither read nor search gets none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -116,9 +150,70 @@ pub struct Findings {
     pub total: Option<usize>,
 }
 
+#[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Finding {
-    pub kind: String,
+    pub kind: FindingKind,
     pub path: VaultPath,
     pub detail: String,
+    /// What a broken link names and doesn't find.
+    pub target: Option<String>,
+    /// The files or headings that it may have meant.
+    pub near: Option<Vec<String>>,
+    /// Where broken links are grouped by target: how many there are, and their first files.
+    pub count: Option<usize>,
+    pub sources: Option<Vec<VaultPath>>,
+}
+
+impl Finding {
+    pub fn new(kind: FindingKind, path: &VaultPath, detail: impl Into<String>) -> Self {
+        Self {
+            kind,
+            path: path.clone(),
+            detail: detail.into(),
+            target: None,
+            near: None,
+            count: None,
+            sources: None,
+        }
+    }
+}
+
+#[derive(
+    Debug,
+    Clone,
+    Copy,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantNames,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case", ascii_case_insensitive)]
+pub enum FindingKind {
+    BrokenLink,
+    Orphan,
+    Empty,
+    Duplicate,
+    UnlinkedAttachment,
+    SyncConflict,
+    NameTwin,
+    Unreadable,
+    NotUtf8,
+    BadFrontmatter,
+    NoText,
+    TooLarge,
+}
+
+impl FindingKind {
+    pub fn named(name: &str) -> Result<Self> {
+        name.trim().replace([' ', '-'], "_").parse().map_err(|_| {
+            let why = format!("\"{}\" is no kind of finding.", shorten(name, 80));
+            let choices = Self::VARIANTS.join(", ");
+            Error::invalid(why).hint(Hint::UseOneOf { choices })
+        })
+    }
 }

@@ -58,6 +58,18 @@ impl ListPage for BaseTable {
     }
 }
 
+impl ListPage for Properties {
+    type Entry = PropertyCount;
+
+    fn entries_mut(&mut self) -> &mut Vec<PropertyCount> {
+        self.properties.get_or_insert_default()
+    }
+
+    fn next_offset(&self) -> Option<usize> {
+        self.next_offset
+    }
+}
+
 /// Implements [`ListPage`] for a reply, given the field that holds its entries and their type.
 macro_rules! list_page {
     ($reply:ty, $field:ident: $entry:ty) => {
@@ -78,7 +90,6 @@ macro_rules! list_page {
 list_page!(Matches, matches: Match);
 list_page!(Links, links: LinkEntry);
 list_page!(Tags, tags: TagCount);
-list_page!(Properties, properties: PropertyCount);
 list_page!(Tasks, tasks: TaskRow);
 list_page!(Findings, findings: Finding);
 list_page!(RunChanges, files: FileChange);

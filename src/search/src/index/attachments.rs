@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
-use notes::{can_hold_links, link_key};
-use protocol::{VaultPath, words};
+use notes::{FileNames, can_hold_links, link_key};
+use protocol::{Result, VaultPath, words};
 
 use super::catalog::IdSet;
 use super::content::Label;
+use super::holders::in_holders;
 use super::lookup::Lookup;
 use super::pdfs::Pdfs;
 use super::visible::VisibleCatalog;
@@ -69,8 +70,11 @@ pub fn pdf_warnings(lookup: &Lookup<'_>, scope: &VaultPath) -> Vec<String> {
     warnings
 }
 
-/// The attachments whose name no visible file has in any kind of reference, ordered by path.
-pub fn unlinked_attachments<'a>(lookup: &'a Lookup<'_>, scope: &VaultPath) -> Vec<&'a VaultPath> {
+/// The attachments whose name no visible file holds in any form, ordered by path.
+pub fn unlinked_attachments<'a>(
+    lookup: &'a Lookup<'_>,
+    scope: &VaultPath,
+) -> Result<Vec<&'a VaultPath>> {
     let files = lookup
         .catalog
         .under(scope)
@@ -90,5 +94,21 @@ pub fn unlinked_attachments<'a>(lookup: &'a Lookup<'_>, scope: &VaultPath) -> Ve
         },
     );
     attachments.retain(|path| !used.contains(&link_key(path.as_str())));
-    attachments
+    if attachments.is_empty() {
+        return Ok(attachments);
+    }
+
+    let names = FileNames::new(attachments.iter().copied())?;
+    let endings = Vec::from_iter(names.endings());
+    let mut named = HashSet::new();
+    for (_, held) in in_holders(lookup, &endings, |_, text| Some(names.held_in(text))) {
+        for namesakes in held {
+            // All files of one name come together, so the first tells whether they are known.
+            if namesakes.first().is_some_and(|file| !named.contains(file)) {
+                named.extend(namesakes.iter().copied());
+            }
+        }
+    }
+    attachments.retain(|path| !named.contains(path));
+    Ok(attachments)
 }

@@ -10,13 +10,28 @@ use super::content::{Facts, LinkFact};
 use super::lookup::Lookup;
 use crate::text::fold;
 
-const SHOWN_CHARS: usize = 300;
+pub const SHOWN_CHARS: usize = 300;
 
 /// How a finding says where its link stands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Pointer {
     Offset,
     Line,
+}
+
+pub struct BrokenLink {
+    pub source: Id,
+    /// As the link spells it. It has the part after the `#` only if the file is there.
+    pub target: String,
+    pub lack: Lack,
+    pub detail: String,
+}
+
+/// What a link doesn't find.
+pub enum Lack {
+    File,
+    Heading { note: Id, name: String },
+    Block { note: Id, name: String },
 }
 
 pub struct LinkChecker<'a> {
@@ -41,10 +56,9 @@ struct Heading {
 }
 
 /// The part of a link's subpath that the note lacks.
-struct MissingAnchor<'a> {
-    /// "heading" or "block".
-    kind: &'static str,
-    name: &'a str,
+enum MissingAnchor<'a> {
+    Heading(&'a str),
+    Block(&'a str),
 }
 
 impl<'a> LinkChecker<'a> {
@@ -57,8 +71,8 @@ impl<'a> LinkChecker<'a> {
         }
     }
 
-    /// What is wrong with each broken link of this file.
-    pub fn check(&mut self, source: Id, pointer: Pointer) -> Vec<String> {
+    /// The broken links of this file.
+    pub fn check(&mut self, source: Id, pointer: Pointer) -> Vec<BrokenLink> {
         let lookup = self.lookup;
         let line_ends = OnceCell::new();
         let place = |offset: usize| {
@@ -69,33 +83,39 @@ impl<'a> LinkChecker<'a> {
             }
             format!("at offset {offset}")
         };
-        let detail = |link: &LinkFact<'_>| {
-            let missing = self.missing(link, source)?;
-            Some(format!(
-                "{} {} leads to {missing}.",
-                link.text,
-                place(link.offset)
-            ))
+        let broken = |link: &LinkFact<'_>| {
+            let lack = self.missing(link, source)?;
+            let target = match lack {
+                Lack::File => link.target.to_string(),
+                _ => format!("{}#{}", link.target, link.subpath),
+            };
+            let missing = lack.in_words(lookup)?;
+            Some(BrokenLink {
+                source,
+                target: shorten(&target, SHOWN_CHARS).into_owned(),
+                lack,
+                detail: format!("{} {} leads to {missing}.", link.text, place(link.offset)),
+            })
         };
-        let details = lookup.facts(source, |facts| {
-            facts.links.iter().filter_map(detail).collect()
+        let broken = lookup.facts(source, |facts| {
+            facts.links.iter().filter_map(broken).collect()
         });
-        details.unwrap_or_default()
+        broken.unwrap_or_default()
     }
 
-    fn missing(&mut self, link: &LinkFact<'_>, source: Id) -> Option<String> {
+    fn missing(&mut self, link: &LinkFact<'_>, source: Id) -> Option<Lack> {
         if has_placeholder(link) {
             return None;
         }
         let catalog = &self.lookup.catalog;
         let Some(id) = catalog.resolve(&link.target, catalog.path(source)?) else {
-            return Some("no file".to_owned());
+            return Some(Lack::File);
         };
         let path = catalog.path(id)?;
         if self.confirms_targets && !self.confirmed.contains(id) {
             self.confirmed.insert(id);
             if !self.lookup.is_still_visible(path) {
-                return Some("no file".to_owned());
+                return Some(Lack::File);
             }
         }
         // In a link to a drawing, a PDF or a footnote, the `#` names no heading or block.
@@ -111,11 +131,28 @@ impl<'a> LinkChecker<'a> {
             .anchors
             .entry(id)
             .or_insert_with(|| self.lookup.facts(id, Anchors::of).flatten());
-        let MissingAnchor { kind, name } = anchors.as_ref()?.missing(&link.subpath)?;
-        Some(format!(
-            "no {kind} \"{}\" in \"{path}\"",
-            shorten(name, SHOWN_CHARS)
-        ))
+        let shown = |name: &str| shorten(name, SHOWN_CHARS).into_owned();
+        Some(match anchors.as_ref()?.missing(&link.subpath)? {
+            MissingAnchor::Heading(name) => Lack::Heading {
+                note: id,
+                name: shown(name),
+            },
+            MissingAnchor::Block(name) => Lack::Block {
+                note: id,
+                name: shown(name),
+            },
+        })
+    }
+}
+
+impl Lack {
+    fn in_words(&self, lookup: &Lookup<'_>) -> Option<String> {
+        let path = |note: &Id| lookup.catalog.path(*note);
+        Some(match self {
+            Self::File => "no file".to_owned(),
+            Self::Heading { note, name } => format!("no heading \"{name}\" in \"{}\"", path(note)?),
+            Self::Block { note, name } => format!("no block \"{name}\" in \"{}\"", path(note)?),
+        })
     }
 }
 
@@ -157,10 +194,7 @@ impl Anchors {
                 if self.block_ids.contains(&id.to_ascii_lowercase()) {
                     return None;
                 }
-                return Some(MissingAnchor {
-                    kind: "block",
-                    name,
-                });
+                return Some(MissingAnchor::Block(name));
             }
             let mut namesakes = self.headings.get(&heading_key(name)).into_iter().flatten();
             let found = namesakes
@@ -170,10 +204,7 @@ impl Anchors {
                 if self.headings.contains_key(&heading_key(subpath)) {
                     return None;
                 }
-                return Some(MissingAnchor {
-                    kind: "heading",
-                    name,
-                });
+                return Some(MissingAnchor::Heading(name));
             };
             first_position = heading.position + 1;
             parent_level = heading.level;
@@ -192,7 +223,7 @@ fn has_placeholder(link: &LinkFact<'_>) -> bool {
 
 /// Obsidian leaves punctuation out of the links that it writes, and ignores punctuation when it
 /// follows a link.
-fn heading_key(text: &str) -> String {
+pub fn heading_key(text: &str) -> String {
     let is_gap = |c: char| c.is_whitespace() || (c.is_ascii_punctuation() && !"-_'".contains(c));
     fold(text)
         .split(is_gap)

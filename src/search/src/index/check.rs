@@ -4,61 +4,62 @@ use std::collections::BTreeMap;
 
 use notes::conflict_originals_of;
 use protocol::text::fold_name;
-use protocol::{Error, Finding, Findings, Result, VaultPath};
+use protocol::{Error, Finding, FindingKind, Findings, Result, VaultPath};
 
 use super::attachments::unlinked_attachments;
-use super::broken_links::{LinkChecker, Pointer};
+use super::broken_links::{BrokenLink, Pointer};
 use super::catalog::Id;
 use super::content::Label;
+use super::link_findings::{LinkFindings, broken_links, by_target};
 use super::lookup::Lookup;
 use super::paging::{Paged, Paging};
+use super::weeds::{duplicates, empty_notes, orphans};
 
 /// Sync tools put at least the day into the name of a copy.
 const DIGITS_OF_A_DATE: usize = 8;
 
-pub fn check(
-    lookup: &Lookup<'_>,
-    scope: &VaultPath,
-    attachments: bool,
-    pointer: Pointer,
-    paging: Paging,
-) -> Result<Findings> {
-    let scope = lookup.scope(scope)?;
-    let faulty = lookup.candidates(Label::Fault, &[""]);
-    let faults = lookup
-        .catalog
-        .under(&scope)
-        .filter(|&id| faulty.contains(id))
-        .flat_map(|id| faults(lookup, id));
-    let mut checker = LinkChecker::new(lookup, !scope.is_root());
-    let broken = lookup
-        .catalog
-        .under(&scope)
-        .filter_map(|id| Some((id, lookup.catalog.path(id)?)))
-        .flat_map(|(id, path)| {
-            checker
-                .check(id, pointer)
-                .into_iter()
-                .map(move |detail| finding("broken_link", path, detail))
-        });
-    let unlinked = if attachments {
-        unlinked_attachments(lookup, &scope)
-    } else {
-        Vec::new()
-    };
-    let unlinked = unlinked
-        .into_iter()
-        .map(|path| finding("unlinked_attachment", path, "No visible file links to it."));
-    let all = by_name(lookup, &scope)?
-        .into_iter()
-        .chain(faults)
-        .chain(unlinked)
-        .chain(broken);
+pub struct CheckOptions {
+    pub scope: VaultPath,
+    /// Only this kind. Without it, every kind that is a fault.
+    pub kind: Option<FindingKind>,
+    /// Without `kind`, also lists the unlinked attachments.
+    pub attachments: bool,
+    pub pointer: Pointer,
+    pub paging: Paging,
+}
+
+/// What becomes a finding once it is on the page.
+enum Found {
+    Ready(Finding),
+    Link(BrokenLink),
+}
+
+pub fn check(lookup: &Lookup<'_>, options: &CheckOptions) -> Result<Findings> {
+    let scope = lookup.scope(&options.scope)?;
+    let links = broken_links(lookup, &scope, options.pointer);
+    let link_findings = LinkFindings::new(lookup);
+    let paging = options.paging;
     let Paged {
         entries,
         next_offset,
         total,
-    } = paging.cut(all, Some);
+    } = match options.kind {
+        Some(FindingKind::BrokenLink) => {
+            paging.cut(by_target(links), |wanted| link_findings.of_target(wanted))
+        }
+        Some(kind) => paging.cut(of_kind(lookup, &scope, kind)?, Some),
+        None => {
+            let mut first = faults_of_files(lookup, &scope)?;
+            if options.attachments {
+                first.extend(of_kind(lookup, &scope, FindingKind::UnlinkedAttachment)?);
+            }
+            let first = first.into_iter().map(Found::Ready);
+            paging.cut(first.chain(links.map(Found::Link)), |found| match found {
+                Found::Ready(finding) => Some(finding),
+                Found::Link(link) => link_findings.of_link(link),
+            })
+        }
+    };
     Ok(Findings {
         findings: entries,
         next_offset,
@@ -66,12 +67,35 @@ pub fn check(
     })
 }
 
-fn finding(kind: &str, path: &VaultPath, detail: impl Into<String>) -> Finding {
-    Finding {
-        kind: kind.to_owned(),
-        path: path.clone(),
-        detail: detail.into(),
+/// Any kind but broken links.
+fn of_kind(lookup: &Lookup<'_>, scope: &VaultPath, kind: FindingKind) -> Result<Vec<Finding>> {
+    Ok(match kind {
+        FindingKind::Orphan => orphans(lookup, scope),
+        FindingKind::Empty => empty_notes(lookup, scope),
+        FindingKind::Duplicate => duplicates(lookup, scope),
+        FindingKind::UnlinkedAttachment => {
+            let finding = |path| Finding::new(kind, path, "No visible file links to it.");
+            let unlinked = unlinked_attachments(lookup, scope)?;
+            unlinked.into_iter().map(finding).collect()
+        }
+        _ => {
+            let mut findings = faults_of_files(lookup, scope)?;
+            findings.retain(|finding| finding.kind == kind);
+            findings
+        }
+    })
+}
+
+/// The faults of names, and then those of content.
+fn faults_of_files(lookup: &Lookup<'_>, scope: &VaultPath) -> Result<Vec<Finding>> {
+    let mut findings = by_name(lookup, scope)?;
+    let faulty = lookup.candidates(Label::Fault, &[""]);
+    for id in lookup.catalog.under(scope) {
+        if faulty.contains(id) {
+            findings.extend(faults(lookup, id));
+        }
     }
+    Ok(findings)
 }
 
 fn faults(lookup: &Lookup<'_>, id: Id) -> Vec<Finding> {
@@ -81,10 +105,10 @@ fn faults(lookup: &Lookup<'_>, id: Id) -> Vec<Finding> {
     match lookup.facts(id, |facts| facts.faults) {
         Some(faults) => faults
             .into_iter()
-            .map(|(kind, detail)| finding(&kind, path, detail))
+            .filter_map(|(kind, detail)| Some(Finding::new(kind.parse().ok()?, path, detail)))
             .collect(),
-        None => vec![finding(
-            "unreadable",
+        None => vec![Finding::new(
+            FindingKind::Unreadable,
             path,
             "It can't be read. Check its permissions.",
         )],
@@ -114,7 +138,11 @@ fn by_name(lookup: &Lookup<'_>, scope: &VaultPath) -> Result<Vec<Finding>> {
         })?;
         findings.extend(among_siblings(lookup, siblings));
         for (folder, error) in &unread {
-            findings.push(finding("unreadable", folder, &error.message));
+            findings.push(Finding::new(
+                FindingKind::Unreadable,
+                folder,
+                &error.message,
+            ));
         }
     }
     findings.sort_by(|a, b| a.path.cmp(&b.path));
@@ -138,7 +166,7 @@ fn among_siblings(lookup: &Lookup<'_>, paths: Vec<VaultPath>) -> Vec<Finding> {
                 let detail = format!(
                     "It differs from \"{twin}\" only in letter case or Unicode form. Rename one."
                 );
-                findings.push(finding("name_twin", path, detail));
+                findings.push(Finding::new(FindingKind::NameTwin, path, detail));
             }
         }
     }
@@ -167,7 +195,7 @@ fn sync_conflict(lookup: &Lookup<'_>, path: &VaultPath) -> Option<Finding> {
         let original = path.parent().join(&original).ok()?;
         if lookup.catalog.under(&original).next().is_some() {
             let detail = format!("A sync tool left this copy. Merge it into \"{original}\".");
-            return Some(finding("sync_conflict", path, detail));
+            return Some(Finding::new(FindingKind::SyncConflict, path, detail));
         }
         let digits = addition.bytes().filter(u8::is_ascii_digit).count();
         if names_a_conflict && digits >= DIGITS_OF_A_DATE {
@@ -178,5 +206,5 @@ fn sync_conflict(lookup: &Lookup<'_>, path: &VaultPath) -> Option<Finding> {
         return None;
     }
     let detail = "A sync tool left this copy, and its original is gone. Rename it.";
-    Some(finding("sync_conflict", path, detail))
+    Some(Finding::new(FindingKind::SyncConflict, path, detail))
 }

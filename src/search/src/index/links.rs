@@ -8,7 +8,9 @@ use protocol::{Error, LinkEntry, Links, Result, VaultPath};
 
 use super::catalog::Id;
 use super::content::{Label, LinkFact, key_hash};
+use super::excerpt::line_in;
 use super::lookup::Lookup;
+use super::mentions::unlinked_mentions;
 use super::paging::{Paged, Paging};
 
 pub fn links(
@@ -31,7 +33,7 @@ pub fn links(
         if !is_visible(&link.source) {
             return None;
         }
-        Some(LinkEntry { target, ..link })
+        Some(with_line(lookup, LinkEntry { target, ..link }))
     };
     let Paged {
         entries,
@@ -40,6 +42,7 @@ pub fn links(
     } = match direction {
         Direction::Out => paging.cut(links_of(lookup, id, |_| true), shown),
         Direction::In => paging.cut(links_to(lookup, &path), shown),
+        Direction::Unlinked => paging.cut(unlinked_mentions(lookup, id, &path), shown),
     };
     Ok(Links {
         links: entries,
@@ -47,6 +50,13 @@ pub fn links(
         total,
         warnings: Vec::new(),
     })
+}
+
+fn with_line(lookup: &Lookup<'_>, link: LinkEntry) -> LinkEntry {
+    let source = lookup.catalog.id(&link.source);
+    let opened = source.and_then(|id| lookup.open(id));
+    let line = opened.and_then(|(file, _)| line_in(&file, link.offset));
+    LinkEntry { line, ..link }
 }
 
 /// The links that lead to no file now, and would lead to `path` if it were there.
@@ -79,7 +89,8 @@ fn waiting_links(lookup: &Lookup<'_>, path: &VaultPath, paging: Paging) -> Links
         next_offset,
         total,
     } = paging.beside(&warning).cut(waiting, |link| {
-        lookup.is_still_visible(&link.source).then_some(link)
+        let is_visible = lookup.is_still_visible(&link.source);
+        is_visible.then(|| with_line(lookup, link))
     });
     Links {
         links: entries,
@@ -137,6 +148,7 @@ pub fn links_of(
             .cloned(),
         text: link.text.into_owned(),
         offset: link.offset,
+        line: None,
     };
     lookup
         .facts(id, |facts| {

@@ -1,12 +1,15 @@
-//! `properties`: the properties that the notes use, with their types.
+//! `properties`: the properties that the notes use, with their types or their values.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
+use itertools::Itertools;
 use notes::PropertyTypes;
 use protocol::text::shorten;
-use protocol::{Properties, PropertyCount, Result, VaultPath};
+use protocol::{Properties, PropertyCount, Result, Room, ValueCount, VaultPath};
 use serde_json::Value;
 
+use super::content::Label;
 use super::lookup::Lookup;
 use super::paging::Paging;
 use super::tags::{NameCount, Spellings};
@@ -14,6 +17,7 @@ use crate::query::date_in;
 use crate::text::fold;
 
 const NAME_CHARS: usize = 1_000;
+const VALUE_CHARS: usize = 2_000;
 
 /// The most used property comes first. Where `types.json` gives no type, a property has the type
 /// of most of its values.
@@ -60,7 +64,54 @@ pub fn properties(lookup: &Lookup<'_>, scope: &VaultPath, paging: Paging) -> Res
         .beside(&warnings)
         .cut(spellings.most_used_first(), entry);
     Ok(Properties {
-        properties: page.entries,
+        properties: Some(page.entries),
+        values: None,
+        next_offset: page.next_offset,
+        total: page.total,
+        warnings,
+    })
+}
+
+/// The commonest value comes first. Each item of a list counts by itself, and once for each note.
+pub fn values(
+    lookup: &Lookup<'_>,
+    scope: &VaultPath,
+    name: &str,
+    paging: Paging,
+) -> Result<Properties> {
+    let folded = fold(name);
+    let mut notes = lookup.candidates(Label::Property, &[&folded]);
+    notes.intersect_with(&lookup.notes_under(&lookup.scope(scope)?));
+    // The key is the value's JSON, which also orders the values that are equally common.
+    let mut counts = BTreeMap::<String, ValueCount>::new();
+    for id in notes.ones() {
+        let items = match lookup.metadata(id, |metadata| metadata.property(&folded)) {
+            Some(Some(Value::Array(items))) => items,
+            Some(Some(value)) => vec![value],
+            _ => continue,
+        };
+        let filled = items.into_iter().filter(|item| !item.is_null());
+        for value in filled.unique_by(Value::to_string) {
+            let entry = counts.entry(value.to_string());
+            entry.or_insert(ValueCount { value, count: 0 }).count += 1;
+        }
+    }
+    let mut warnings = Vec::new();
+    if !lookup.is_property_used(name, &notes) {
+        let name = shorten(name, 60);
+        warnings.push(format!(
+            "No note here has the property \"{name}\". Leave \"name\" out to list those in use."
+        ));
+    }
+    let values = counts.into_values();
+    let commonest_first = values.sorted_by_key(|entry| Reverse(entry.count));
+    let page = paging.beside(&warnings).cut(commonest_first, |mut entry| {
+        Room::chars(VALUE_CHARS).share_among([&mut entry.value]);
+        Some(entry)
+    });
+    Ok(Properties {
+        properties: None,
+        values: Some(page.entries),
         next_offset: page.next_offset,
         total: page.total,
         warnings,

@@ -7,13 +7,16 @@ use documents::Extraction;
 use notes::{PlacedTask, link_key};
 use protocol::calls::Direction;
 use protocol::{
-    Deadline, Error, Findings, Links, Matches, Properties, Result, Tags, Tasks, VaultPath,
+    Deadline, Error, FindingKind, Findings, Links, Matches, Properties, Result, Tags, Tasks,
+    VaultPath,
 };
 use vault::{Vault, VisibleFile};
 
 use super::attachments::pdf_warnings;
-use super::broken_links::Pointer;
+use super::check::CheckOptions;
+use super::content::Label;
 use super::files::Files;
+use super::holders::in_holders;
 use super::lookup::Lookup;
 use super::paging::Paging;
 use super::referrers::Referrers;
@@ -22,6 +25,7 @@ use super::state::{Freshness, Shared};
 use super::tasks::{self, TaskOptions};
 use super::{check, corpus, links, properties, related, search, tags};
 use crate::recall::Asked;
+use crate::text::fold;
 
 /// D-Bus clients give up after 25 seconds.
 const PDF_PATIENCE: Duration = Duration::from_secs(15);
@@ -58,7 +62,7 @@ impl Searcher<'_> {
 
     pub fn links(&self, path: &VaultPath, direction: Direction, paging: Paging) -> Result<Links> {
         match direction {
-            Direction::In => self.sweep_to_count(&VaultPath::root(), paging),
+            Direction::In | Direction::Unlinked => self.sweep_to_count(&VaultPath::root(), paging),
             Direction::Out => self.sweep_to_count(path, paging),
         }
         self.with_lookup(Freshness::Reliable, |lookup| {
@@ -91,16 +95,47 @@ impl Searcher<'_> {
         })
     }
 
-    pub fn check(
-        &self,
-        scope: &VaultPath,
-        attachments: bool,
-        pointer: Pointer,
-        paging: Paging,
-    ) -> Result<Findings> {
+    pub fn values(&self, scope: &VaultPath, name: &str, paging: Paging) -> Result<Properties> {
         self.sweep(scope);
         self.with_lookup(Freshness::Reliable, |lookup| {
-            check::check(lookup, scope, attachments, pointer, paging)
+            properties::values(lookup, scope, name, paging)
+        })
+    }
+
+    pub fn check(&self, options: &CheckOptions) -> Result<Findings> {
+        // Whether a file is one of these depends on files outside the scope.
+        match options.kind {
+            Some(FindingKind::Orphan | FindingKind::Duplicate) => self.sweep(&VaultPath::root()),
+            _ => self.sweep(&options.scope),
+        }
+        self.with_lookup(Freshness::Reliable, |lookup| check::check(lookup, options))
+    }
+
+    /// The notes, canvases and bases that hold one of `words`, and whose text is `wanted`.
+    pub fn holders(
+        &self,
+        words: &[String],
+        wanted: impl Fn(&VaultPath, &str) -> bool + Sync,
+    ) -> Result<Vec<VaultPath>> {
+        self.with_lookup(Freshness::Reliable, |lookup| {
+            let found = in_holders(lookup, words, |path, text| wanted(path, text).then_some(()));
+            lookup.deadline.check()?;
+            Ok(found.into_iter().map(|(path, ())| path.clone()).collect())
+        })
+    }
+
+    /// The notes that have this property, in any letter case.
+    pub fn with_property(&self, name: &str) -> Result<Vec<VaultPath>> {
+        let name = fold(name);
+        self.with_lookup(Freshness::Reliable, |lookup| {
+            let mut paths = Vec::new();
+            let notes = &lookup.catalog.notes;
+            let is_wanted = |label: &str| label == name;
+            lookup.each_label(Label::Property, notes, is_wanted, |_, id| {
+                paths.extend(lookup.catalog.path(id).cloned());
+            });
+            lookup.deadline.check()?;
+            Ok(paths)
         })
     }
 

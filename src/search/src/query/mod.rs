@@ -20,6 +20,6 @@ pub use logic::Logic;
 pub use parse::parse;
 pub use pattern::{Haystack, Pattern};
 pub use property::PropertyTest;
-pub use snippet::{Snippet, snippet};
+pub use snippet::{Snippet, best_place, snippet};
 pub use tree::{Query, Test, searched_name, tag_is_within};
 pub use units::Unit;

@@ -74,7 +74,8 @@ pub fn snippet<'a>(haystack: &Haystack<'a>, patterns: &[Pattern]) -> Option<Snip
     best_place(haystack, patterns).map(|at| Snippet::around(haystack.source, at))
 }
 
-fn best_place(haystack: &Haystack<'_>, patterns: &[Pattern]) -> Option<usize> {
+/// The offset of that place.
+pub fn best_place(haystack: &Haystack<'_>, patterns: &[Pattern]) -> Option<usize> {
     let most = if patterns.len() == 1 {
         1
     } else {

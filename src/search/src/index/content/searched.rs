@@ -1,4 +1,4 @@
-//! The text that a search sees of a file: a note itself, a PDF's text, a canvas's cards, and of the
+//! The text that a search sees of a file: a note or base itself, a PDF's text, a canvas's cards, and of the
 //! rest nothing.
 
 use std::fs::File;
@@ -22,6 +22,7 @@ pub struct Searched {
 }
 
 pub enum Origin {
+    /// A note or a base, which is searched as it is.
     Note,
     Canvas {
         file: VisibleFile,
@@ -43,7 +44,7 @@ impl Searched {
         extracted: impl FnOnce(&VisibleFile) -> Option<Extraction>,
     ) -> io::Result<Self> {
         match file.path.kind() {
-            FileKind::Note => Ok(Self {
+            FileKind::Note | FileKind::Base => Ok(Self {
                 text: file,
                 origin: Origin::Note,
             }),

@@ -23,7 +23,7 @@ use tantivy::{Index, IndexSettings, IndexWriter, Result, SegmentMeta, SegmentRea
 use super::content::Document;
 
 /// Raise this number whenever the same note would get a different row.
-const FORMAT: u32 = 5;
+const FORMAT: u32 = 6;
 /// A query asks every segment, so there should be few. A segment is kept only if it is this many
 /// times larger than all smaller segments together.
 const SIZE_STEP: u32 = 8;

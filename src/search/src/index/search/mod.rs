@@ -1,6 +1,7 @@
 //! `search`: the index narrows, ranks and sorts, and only the notes of the page are opened.
 
 mod best;
+mod hits;
 mod narrow;
 mod reading;
 mod reference;
@@ -15,8 +16,9 @@ use std::time::Instant;
 pub use best::BestFirst;
 use jiff::Timestamp;
 use narrow::Bounds;
+pub use narrow::may_hold_any;
 use protocol::text::shorten;
-use protocol::{Match, Matches, Result, VaultPath};
+use protocol::{Match, Matches, Result, Room, VaultPath};
 use reading::{Reader, TIME_ALLOWED};
 use shown::Snippets;
 pub use shown::{bare_match, rounded};
@@ -30,6 +32,7 @@ use super::paging::{Paged, Paging};
 use crate::query::{self, Query};
 
 const MOST_PROPERTY_WARNINGS: usize = 5;
+const MORE_HITS: &str = "A match has more hits than fit. Send its \"path\", with \"limit\": 200.";
 
 #[derive(Debug, Clone)]
 pub struct SearchOptions {
@@ -41,6 +44,7 @@ pub struct SearchOptions {
     pub sort: Option<Sort>,
     /// The properties to show.
     pub fields: Vec<String>,
+    pub hits: bool,
     pub paging: Paging,
 }
 
@@ -61,10 +65,14 @@ pub fn search(lookup: &Lookup<'_>, options: &SearchOptions) -> Result<Matches> {
     if asks_for_words {
         warnings.extend(pdf_warnings(lookup, &lookup.scope(&options.scope)?));
     }
+    let mut paging = options.paging.beside(&warnings);
+    if options.hits {
+        paging = paging.beside(&MORE_HITS);
+    }
     let listing = Listing {
         lookup,
         options,
-        paging: options.paging.beside(&warnings),
+        paging,
     };
     let Paged {
         entries,
@@ -74,6 +82,9 @@ pub fn search(lookup: &Lookup<'_>, options: &SearchOptions) -> Result<Matches> {
         Some(query) => listing.matching(&Reader::new(lookup, query, deadline), &files, &notes)?,
         None => listing.all(notes),
     };
+    if entries.iter().any(|found| found.more_hits.is_some()) {
+        warnings.push(MORE_HITS.to_owned());
+    }
     Ok(Matches {
         matches: entries,
         next_offset,
@@ -99,7 +110,10 @@ impl Listing<'_> {
         let ranked = self.ranked(notes, sort, &[]);
         self.page(ranked, total, |id| {
             let (file, _) = self.lookup.open(id)?;
-            bare_match(self.lookup, &file, None)
+            Some(Match {
+                hits: self.options.hits.then(Vec::new),
+                ..bare_match(self.lookup, &file, None)?
+            })
         })
     }
 
@@ -125,7 +139,7 @@ impl Listing<'_> {
                 scores[id] += bonus;
             }
         }
-        let snippets = Snippets::new(reader);
+        let snippets = Snippets::new(reader, self.room_for_hits());
         let total = bounds.certain.count_ones(..);
         let ranked = self.ranked(bounds.possible, self.options.sort.as_ref(), &scores);
         let found = |id| {
@@ -137,6 +151,17 @@ impl Listing<'_> {
         let paged = self.page(reader.matching(ranked, &bounds.certain), total, found);
         reader.finish()?;
         Ok(paged)
+    }
+
+    /// `None` unless hits are asked for. One match may fill the page.
+    fn room_for_hits(&self) -> Option<Room> {
+        let mut room = Room::chars(self.paging.page.room);
+        if !self.options.fields.is_empty() {
+            room = room
+                .less(shown::PROPERTY_CHARS)
+                .beside(&self.options.fields);
+        }
+        self.options.hits.then_some(room)
     }
 
     fn keep_recent(&self, files: &mut IdSet) {

@@ -8,6 +8,26 @@ use crate::index::lookup::Lookup;
 use crate::query::{Logic, Pattern, PropertyTest, Query, Test, Unit, tag_is_within};
 use crate::text::{Form, Piece};
 
+/// Each word costs a pass over all files, so for more words it is quicker to read the files.
+const MOST_WORDS: usize = 32;
+
+/// The files whose text may hold one of `words`, in any letter case.
+pub fn may_hold_any(lookup: &Lookup<'_>, words: &[impl AsRef<str>]) -> IdSet {
+    let searched = lookup.catalog.searched(&lookup.catalog.files);
+    if words.len() > MOST_WORDS || words.iter().any(|word| word.as_ref().is_empty()) {
+        return searched;
+    }
+    let patterns = words
+        .iter()
+        .map(|word| Pattern::text(word.as_ref(), Form::Folded));
+    let query = Query {
+        logic: Logic::Any(patterns.map(Test::Content).map(Logic::Is).collect()),
+        has_regex: false,
+    };
+    let weights = Weights::of(lookup, &query, &searched);
+    Bounds::of(lookup, &query, &searched, &weights).possible
+}
+
 /// Every `certain` note matches, and every match is `possible`. A note that is possible but not
 /// certain must be read.
 #[derive(Clone)]

@@ -98,18 +98,29 @@ impl Subject<'_> {
         logic: &Logic<Test>,
         range: &Range<usize>,
     ) -> Option<Range<usize>> {
-        if !self.path.is_markdown() && matches!(unit, Unit::Task | Unit::OpenTask | Unit::DoneTask)
-        {
-            return None;
-        }
+        self.parts(unit, logic, range).next()
+    }
+
+    /// Each such part, in order.
+    pub fn parts(
+        &self,
+        unit: Unit,
+        logic: &Logic<Test>,
+        range: &Range<usize>,
+    ) -> impl Iterator<Item = Range<usize>> {
         let text = self.window.text();
         let start = range.start;
         let end = range.end.min(text.len());
-        let parts = unit.ranges(text, start..end, || self.note());
+        let is_task = matches!(unit, Unit::Task | Unit::OpenTask | Unit::DoneTask);
+        let parts = if is_task && !self.path.is_markdown() {
+            Vec::new()
+        } else {
+            unit.ranges(text, start..end, || self.note())
+        };
         parts
             .into_iter()
             .take_while(|_| !(self.is_late)())
-            .find(|part| {
+            .filter(move |part| {
                 let haystack = Haystack::new(text.get(part.clone()).unwrap_or_default());
                 logic.holds(&mut |test| self.passes(test, &haystack, part))
             })
@@ -146,7 +157,7 @@ impl Subject<'_> {
         self.frontmatter.get_or_init(parse).as_ref()
     }
 
-    fn note(&self) -> &Note {
+    pub fn note(&self) -> &Note {
         self.note
             .get_or_init(|| parse_window(self.window, self.code_end))
     }

@@ -7,6 +7,7 @@ use protocol::{Match, Revision, Room, json_chars};
 use serde_json::{Map, Value};
 use vault::VisibleFile;
 
+use super::hits::add_hits;
 use super::reading::Reader;
 use super::reference::each_subject;
 use crate::index::catalog::Id;
@@ -43,7 +44,7 @@ struct Reading {
 /// A larger attachment gets no revision, since hashing a film would take seconds.
 const HASHED_ATTACHMENT_BYTES: u64 = 16 << 20;
 /// For all of one match's properties, so that even a single match fits a reply.
-const PROPERTY_CHARS: usize = 6_000;
+pub const PROPERTY_CHARS: usize = 6_000;
 
 pub fn rounded(score: f32) -> f64 {
     (f64::from(score) * 1e4).round() / 1e4
@@ -116,39 +117,52 @@ fn cut(value: &mut Value, chars: usize) {
 pub struct Snippets<'a> {
     reader: &'a Reader<'a>,
     patterns: Vec<Pattern>,
+    /// Set where hits are asked for.
+    room_for_hits: Option<Room>,
 }
 
 impl<'a> Snippets<'a> {
-    pub fn new(reader: &'a Reader<'a>) -> Self {
+    pub fn new(reader: &'a Reader<'a>, room_for_hits: Option<Room>) -> Self {
         Self {
             reader,
             patterns: shown_patterns(reader.query),
+            room_for_hits,
         }
     }
 
     /// `None` for a file that has gone, or has changed and matches no more.
     pub fn found(&self, id: Id) -> Option<Match> {
         let lookup = self.reader.lookup;
-        let (Searched { text, origin }, is_as_ranked) = lookup.searched(id)?;
-        if let Origin::Name(file) = &origin {
+        let (searched, is_as_ranked) = lookup.searched(id)?;
+        let mut found = self.with_snippet(&searched, is_as_ranked)?;
+        if let Some(room) = self.room_for_hits {
+            add_hits(self.reader, &searched, &mut found, room);
+        }
+        Some(found)
+    }
+
+    fn with_snippet(&self, searched: &Searched, is_as_ranked: bool) -> Option<Match> {
+        let lookup = self.reader.lookup;
+        let Searched { text, origin } = searched;
+        if let Origin::Name(file) = origin {
             return Some(Match {
                 snippet: Some(String::new()),
                 offset: Some(0),
                 ..bare_match(lookup, file, None)?
             });
         }
-        if !is_as_ranked && (!self.reader.holds(&text) || rewind(&text).is_err()) {
+        if !is_as_ranked && (!self.reader.holds(text) || rewind(text).is_err()) {
             return None;
         }
-        let reading = match self.in_matching_part(&text) {
+        let reading = match self.in_matching_part(text) {
             Some(excerpt) => Reading {
                 excerpt: Some(excerpt),
                 revision: None,
             },
-            None => self.in_text(&text)?,
+            None => self.in_text(text)?,
         };
         let excerpt = reading.excerpt.unwrap_or_default();
-        let mut found = bare_match(lookup, &text, origin.revision().or(reading.revision))?;
+        let mut found = bare_match(lookup, text, origin.revision().or(reading.revision))?;
         found.snippet = Some(excerpt.text);
         found.offset = Some(excerpt.offset);
         Some(origin.placed(found, excerpt.offset))
