@@ -23,6 +23,11 @@ pub trait Files {
     /// Whether any note has it, in any letter case.
     fn is_property_used(&self, name: &str) -> bool;
 
+    /// Whether Dataview's inline fields are among the properties.
+    fn has_inline_fields(&self) -> bool {
+        false
+    }
+
     fn property_type(&self, name: &str) -> Option<PropertyType>;
 
     /// Each once, without `#`.

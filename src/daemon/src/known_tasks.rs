@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use itertools::Itertools;
-use notes::{Note, PlacedTask, SettingsPlaces, Task, TaskChoice};
+use notes::{ListedTask, Note, PlacedTask, SettingsPlaces, TaskChoice, TaskPlugins};
 use protocol::text::decoded;
 use protocol::{Result, VaultPath};
 use search::Searcher;
@@ -28,7 +28,7 @@ pub struct KnownTasks {
 }
 
 struct NoteTasks {
-    tasks: Vec<Task>,
+    tasks: Vec<ListedTask>,
     /// The text of all the tasks.
     searchable: String,
 }
@@ -41,9 +41,10 @@ impl KnownTasks {
         draft: &mut Draft,
         searcher: &Searcher<'_>,
         folder: &VaultPath,
+        plugins: &TaskPlugins,
     ) -> Result<()> {
-        self.load_from_index(draft, searcher, folder)?;
-        self.follow_draft(draft)?;
+        self.load_from_index(draft, searcher, folder, plugins)?;
+        self.follow_draft(draft, plugins)?;
         self.actions += 1;
         if self.actions == MANY_ACTIONS {
             self.start_listing_words();
@@ -56,6 +57,7 @@ impl KnownTasks {
         draft: &Draft,
         searcher: &Searcher<'_>,
         folder: &VaultPath,
+        plugins: &TaskPlugins,
     ) -> Result<()> {
         let is_loaded = self
             .folders
@@ -64,7 +66,8 @@ impl KnownTasks {
         if is_loaded || draft.view().locate(folder)?.is_none() {
             return Ok(());
         }
-        for (path, tasks) in searcher.all_tasks(folder)?.into_iter().into_group_map() {
+        let all = searcher.all_tasks(folder, plugins)?;
+        for (path, tasks) in all.into_iter().into_group_map() {
             if !self.drafted.contains(&path) {
                 self.insert(path, NoteTasks::new(tasks));
             }
@@ -74,7 +77,7 @@ impl KnownTasks {
     }
 
     /// Reads the notes that the draft has changed since the last look.
-    fn follow_draft(&mut self, draft: &mut Draft) -> Result<()> {
+    fn follow_draft(&mut self, draft: &mut Draft, plugins: &TaskPlugins) -> Result<()> {
         let unseen = &draft.touched()[self.changes_seen..];
         let changed = unseen.iter().unique().cloned().collect_vec();
         self.changes_seen = draft.touched().len();
@@ -85,7 +88,8 @@ impl KnownTasks {
                 && !found.is_folder
             {
                 let content = draft.read(&path)?;
-                tasks = Note::parse(&decoded(&content)).tasks;
+                let text = decoded(&content);
+                tasks = plugins.tasks_of(&path, &Note::parse(&text), &text);
             }
             self.insert(path.clone(), NoteTasks::new(tasks));
             self.drafted.insert(path);
@@ -149,7 +153,7 @@ impl KnownTasks {
 }
 
 impl NoteTasks {
-    fn new(tasks: Vec<Task>) -> Self {
+    fn new(tasks: Vec<ListedTask>) -> Self {
         let text = tasks.iter().map(|task| &task.text).join("\n");
         let searchable = TaskChoice::searchable(&text);
         Self { tasks, searchable }

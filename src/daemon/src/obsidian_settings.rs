@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 
-use notes::{PropertyTypes, SettingsPlaces, TaskSettings};
+use notes::{PropertyTypes, SettingsPlaces, TaskPlugins};
 use protocol::text::without_bom;
 use protocol::{Result, VaultPath};
 use serde_json::{Map, Value};
@@ -58,7 +58,7 @@ pub fn check_property_types(
     property_types(context).check_written(&String::from_utf8_lossy(old), new, context.now.date())
 }
 
-fn property_types(context: &Context) -> PropertyTypes {
+pub fn property_types(context: &Context) -> PropertyTypes {
     match context.view.obsidian_settings("types.json") {
         Ok(types) => types.unwrap_or_default(),
         Err(_) => {
@@ -70,13 +70,8 @@ fn property_types(context: &Context) -> PropertyTypes {
     }
 }
 
-/// The Tasks plugin too falls back to its defaults when it can't read its settings.
-pub fn task_settings(context: &Context) -> TaskSettings {
-    TaskSettings::read(&reader(context)).unwrap_or_else(|error| {
-        context.warn([format!(
-            "The Tasks plugin's own statuses and settings were not used: {}",
-            error.message
-        )]);
-        TaskSettings::of_new_plugin()
-    })
+pub fn task_plugins(context: &Context) -> TaskPlugins {
+    let plugins = TaskPlugins::read(&reader(context), context.now.date());
+    context.warn(plugins.warnings.clone());
+    plugins
 }

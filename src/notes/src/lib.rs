@@ -21,6 +21,7 @@ mod file_content;
 mod file_names;
 mod frontmatter;
 mod inline;
+mod inline_fields;
 pub mod line_hash;
 mod lines;
 mod link;
@@ -66,6 +67,7 @@ pub use edited::Edited;
 pub use file_content::{binary_fault, frontmatter_fault, is_text};
 pub use file_names::FileNames;
 pub use frontmatter::{Frontmatter, body_start};
+pub use inline_fields::{InlineFields, dataview_name, has_dataview, inline_properties};
 pub use link::{Link, LinkStyle};
 pub use list::{List, ListItem, ListPlace, Marker, list_items, without_list_marker};
 pub use literal_paths::{FolderMove, LiteralPaths};
@@ -85,8 +87,9 @@ pub use rename::{AnchorChanges, TagRename, follow_anchors, rename_heading};
 pub use resolve::{Resolver, link_key};
 pub use settings_places::{Place, PlaceKind, SettingsPlaces};
 pub use tasks::{
-    ChangedTask, DueChange, PlacedTask, Priority, Task, TaskChange, TaskChoice, TaskDetails,
-    TaskSettings, TaskState, change_task,
+    ChangedTask, DueChange, ListedTask, PlacedTask, Priority, Task, TaskChange, TaskChoice,
+    TaskDetails, TaskHome, TaskNotes, TaskOutcome, TaskPlugins, TaskRequest, TaskSettings,
+    TaskState, WrittenTasks, change_task,
 };
 pub use template::{Filled, NoteDate, Templates};
 pub use typography::plain_twin;

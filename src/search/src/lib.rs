@@ -10,7 +10,7 @@ mod text;
 pub use index::{
     CheckOptions, FileId, FileInfo, FileLink, Files, Index, Paging, Pointer, Referrers,
     SearchOptions, Searcher, Sort, TaskOptions, TaskOrder, TaskQuery, erase_cache,
-    limit_spare_memory, parse_due, task_row,
+    limit_spare_memory, parse_days, task_row,
 };
 pub use recall::{Asked, Leaning, named_days};
 pub use spoken::{Name, NameFit, Wording, WordingFit};

@@ -4,14 +4,14 @@ use super::tasks::PLUGIN;
 use super::{act, trusting_at_noon, undo};
 use crate::support::{Refused, Reply, Value, World, column, json, with};
 
-fn set(world: &World, find: &str, fields: Value) -> Reply {
+pub fn set(world: &World, find: &str, fields: Value) -> Reply {
     act(
         world,
         with(&json!({"action": "set_task", "find": find}), fields),
     )
 }
 
-fn finish(world: &World, find: &str) -> Reply {
+pub fn finish(world: &World, find: &str) -> Reply {
     set(world, find, json!({"done": true}))
 }
 

@@ -5,12 +5,12 @@ use crate::support::{Refused, Value, World, column, json, with};
 
 pub const PLUGIN: &str = ".obsidian/plugins/obsidian-tasks-plugin/data.json";
 
-fn tasks(world: &World, fields: Value) -> Value {
+pub fn tasks(world: &World, fields: Value) -> Value {
     act(world, with(&json!({"action": "tasks"}), fields)).unwrap()
 }
 
 /// The first word of each.
-fn found(world: &World, fields: Value) -> String {
+pub fn found(world: &World, fields: Value) -> String {
     let reply = tasks(world, fields);
     column(&reply["tasks"], "text")
         .iter()

@@ -11,7 +11,7 @@ use crate::eval::Scope;
 use crate::eval::statistics::Statistic;
 use crate::failure::{Outcome, fail, quoted, suggestion};
 use crate::files::FileId;
-use crate::value::Value;
+use crate::value::{Duration, Value};
 
 #[derive(Debug, Clone, Copy, strum::EnumString, VariantNames)]
 #[strum(ascii_case_insensitive)]
@@ -42,7 +42,7 @@ impl Run<'_> {
         self.evaluator.start_row();
         Ok(match base.summaries.iter().find(|(own, _)| own == name) {
             Some((_, Err(problem))) => fail(problem),
-            Some((_, Ok(formula))) => Value::list(values).and_then(|values| {
+            Some((_, Ok(formula))) => Value::list(self.measures(values)).and_then(|values| {
                 let scope = Scope {
                     values: Some(&values),
                     ..Scope::default()
@@ -50,7 +50,7 @@ impl Run<'_> {
                 self.evaluator.evaluate(&formula.expr, &scope)
             }),
             None if let Ok(statistic) = name.parse() => {
-                Ok(self.statistic(statistic, column, &values))
+                Ok(self.statistic(statistic, column, &self.measures(values)))
             }
             None if let Ok(count) = name.parse() => self.count(count, &values).map(Value::from),
             None => {
@@ -63,6 +63,24 @@ impl Run<'_> {
                 fail(format!("there is no summary {}{advice}", quoted(name)))
             }
         })
+    }
+
+    /// Inline fields give a list where a note has the key more than once, and text for a duration.
+    /// Each number and duration in those counts.
+    fn measures(&self, values: Vec<Value>) -> Vec<Value> {
+        let holds_measures = |value: &Value| match value {
+            Value::List(items) => items
+                .iter()
+                .any(|item| matches!(item, Value::Number(_)) || duration_in(item).is_some()),
+            _ => duration_in(value).is_some(),
+        };
+        if !values.iter().any(holds_measures) || !self.files.has_inline_fields() {
+            return values;
+        }
+        let items = values.iter().flat_map(Value::elements);
+        items
+            .map(|item| duration_in(item).map_or_else(|| item.clone(), Value::Duration))
+            .collect()
     }
 
     fn statistic(&self, statistic: Statistic, column: &Column, values: &[Value]) -> Value {
@@ -97,4 +115,33 @@ impl Run<'_> {
                 .len(),
         })
     }
+}
+
+/// A text like `7 hours` or `1hr, 30 mins`, which is a duration to Dataview.
+fn duration_in(value: &Value) -> Option<Duration> {
+    let Value::Text(text) = value else {
+        return None;
+    };
+    if !text.starts_with(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    let mut spelled = String::new();
+    let mut rest: &str = text;
+    while !rest.is_empty() {
+        let (amount, from_unit) = rest.split_at(rest.find(|c: char| c.is_ascii_alphabetic())?);
+        rest = from_unit.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+        spelled += amount.trim_start_matches(',');
+        spelled += match from_unit.strip_suffix(rest)? {
+            "yr" | "yrs" => "year",
+            "mo" | "mos" => "month",
+            "wk" | "wks" => "week",
+            "hr" | "hrs" => "hour",
+            "min" | "mins" => "minute",
+            "sec" | "secs" => "second",
+            // Dataview has no unit in capitals, and `5M` is more likely five million.
+            unit if unit.contains(char::is_uppercase) => return None,
+            unit => unit,
+        };
+    }
+    Duration::parse(&spelled)
 }

@@ -8,7 +8,7 @@ use crate::{Context, Result, input, lookup};
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("change")
-    .args(["done", "open", "due"])
+    .args(["done", "open", "due", "heading", "drop"])
     .required(true)
     .multiple(true))]
 pub struct SetTask {
@@ -27,6 +27,12 @@ pub struct SetTask {
     /// Its new due day: YYYY-MM-DD, today, tomorrow, yesterday or none
     #[arg(long, value_name = "DAY")]
     due: Option<String>,
+    /// Move it, with its subtasks, under this heading of its note
+    #[arg(long)]
+    heading: Option<String>,
+    /// Remove it, with its subtasks. A task note goes to the trash
+    #[arg(long, conflicts_with_all = ["done", "open", "due", "heading"])]
+    drop: bool,
 }
 
 impl SetTask {
@@ -36,9 +42,12 @@ impl SetTask {
             path: lookup::scope(context, self.path).await?,
             done: input::switch(self.done, self.open),
             due: self.due,
+            heading: self.heading,
+            drop: self.drop,
         };
+        let verb = if self.drop { "Removed" } else { "Changed" };
         change(context, call, |changed| {
-            format!("Changed the task in {}", changed.done.written.path)
+            format!("{verb} the task in {}", changed.done.written.path)
         })
         .await
     }

@@ -25,10 +25,13 @@ pub struct Tasks {
     /// Only those with all of these words and #tags
     #[arg(long, value_name = "WORDS", allow_hyphen_values = true)]
     query: Option<String>,
-    /// Only the open ones due by this day, or within FROM..TO. A day is YYYY-MM-DD, today,
-    /// tomorrow or yesterday
+    /// Only the open ones due, or else scheduled, by this day or within FROM..TO. A day is
+    /// YYYY-MM-DD, today, tomorrow or yesterday
     #[arg(long, value_name = "DAY")]
     due: Option<String>,
+    /// Only those finished by this day, or within FROM..TO
+    #[arg(long, value_name = "DAY")]
+    completed: Option<String>,
     /// The most pressing first [default: by note, or with --due by date]
     #[arg(long, value_parser = ["due", "priority"])]
     sort: Option<String>,
@@ -41,7 +44,7 @@ impl Tasks {
     pub async fn run(self, context: &Context) -> Result<()> {
         let is_table = self.due.is_some() || self.sort.is_some();
         // Someone who asks what is due means what is still to do, the most pressing first.
-        let is_agenda = self.due.is_some() && !self.done && !self.all;
+        let is_agenda = self.due.is_some() && !self.done && !self.all && self.completed.is_none();
         let mut sort = self.sort;
         if self.due.is_some() && sort.is_none() {
             sort = Some("due".to_owned());
@@ -51,6 +54,7 @@ impl Tasks {
             done: input::switch(self.done, self.open || is_agenda),
             query: self.query.unwrap_or_default(),
             due: self.due,
+            completed: self.completed,
             sort,
             count: self.count,
             ..ListTasks::default()
@@ -72,7 +76,8 @@ impl Tasks {
 }
 
 fn table_row(task: &TaskRow) -> Line {
-    let due = task.due.map(|due| due.to_string()).unwrap_or_default();
+    let day = task.due.or(task.scheduled);
+    let due = day.map(|due| due.to_string()).unwrap_or_default();
     let priority = task
         .priority
         .map(|priority| priority.to_string())

@@ -1,17 +1,17 @@
-//! `tasks`: the checkboxes in the notes.
+//! `tasks`: the checkboxes in the notes, and the notes that are tasks.
 
 use protocol::calls::{Call, ListTasks};
 use protocol::{Audience, Error, Hint, Result, Tasks, limits};
-use search::{TaskOptions, TaskOrder, TaskQuery, parse_due};
+use search::{TaskOptions, TaskOrder, TaskQuery, parse_days};
 use serde_json::{Value, json};
 
 use crate::catalog::Answers;
 use crate::command::{Action, Context, Reader};
-use crate::obsidian_settings::{settings_places, task_settings};
+use crate::obsidian_settings::task_plugins;
 use crate::reply_size::Paging;
 
 pub const ACTION: Action = Action::reader::<ListTasks>(Audience::Models)
-    .described("due by a date, or FROM..TO; sort due or priority")
+    .described("due or completed by a date, or FROM..TO; sort due or priority")
     .answering(Answers::AboutTasks)
     .limiting(&[("query", limits::QUERY_BYTES)]);
 
@@ -41,18 +41,18 @@ impl Reader for ListTasks {
 fn list(call: &ListTasks, context: &Context) -> Result<Tasks> {
     let scope = context.scope_to_read(&call.path)?;
     let query = TaskQuery::parse(&call.query, call.tag.as_deref())?;
-    let due = match &call.due {
-        Some(due) => Some(parse_due(due, context.now.date())?),
-        None => None,
+    let days = |field: &str, sent: Option<&str>| {
+        sent.map(|days| parse_days(field, days, context.now.date()))
+            .transpose()
     };
     context.searcher().tasks(&TaskOptions {
         scope,
         done: call.done,
         query,
-        due,
+        due: days("due", call.due.as_deref())?,
+        completed: days("completed", call.completed.as_deref())?,
         order: call.sort.as_deref().map(TaskOrder::parse).transpose()?,
-        settings: task_settings(context),
-        places: settings_places(context),
+        plugins: task_plugins(context),
         paging: context.paging(call.offset, call.limit, call.count)?,
     })
 }

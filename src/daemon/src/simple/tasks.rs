@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use jiff::civil::Date;
-use notes::{Task, item_aloud, quote};
+use notes::{ListedTask, item_aloud, quote};
 use protocol::calls::{CompleteTask, ListOpenTasks, ListTasks, SetTask, Spoken};
 use protocol::words::count;
 use protocol::{Deadline, Error, Result, TaskRow, Tasks, VaultPath};
@@ -15,7 +15,7 @@ use super::plan_as_itself;
 use super::reading::folder_aloud;
 use super::speech::{day_aloud, name_aloud};
 use crate::command::{Context, Planner, Reader};
-use crate::obsidian_settings::{settings_places, task_settings};
+use crate::obsidian_settings::task_plugins;
 use crate::reply_size::Paging;
 
 const TASKS_NAMED: u64 = 20;
@@ -117,7 +117,7 @@ fn due_by(context: &Context, all_open: ListTasks, last_day: Date) -> Result<Stri
     }
     // Many people date no task, and "nothing" would tell them that all is done.
     let open = all_open.read(context)?;
-    let has_dates = open.tasks.iter().any(|task| task.due.is_some());
+    let has_dates = open.tasks.iter().any(|task| day_of(task).is_some());
     if open.tasks.is_empty() {
         Ok("There are no open tasks.".to_owned())
     } else if has_dates {
@@ -129,16 +129,25 @@ fn due_by(context: &Context, all_open: ListTasks, last_day: Date) -> Result<Stri
     }
 }
 
+fn day_of(task: &TaskRow) -> Option<Date> {
+    task.due.or(task.scheduled)
+}
+
 /// One line for each run of tasks from the same note.
 fn tasks_aloud(found: &Tasks, today: Date) -> String {
-    let aloud = |task: &TaskRow| match task.due {
+    let aloud = |task: &TaskRow| match day_of(task) {
         Some(due) => format!("{}, due {}", item_aloud(&task.text), day_aloud(due, today)),
         None => item_aloud(&task.text),
     };
     let mut lines = Vec::new();
     for (note, tasks) in &found.tasks.iter().chunk_by(|task| &task.path) {
-        let tasks = tasks.map(aloud).filter(|task| !task.is_empty()).join("; ");
-        if !tasks.is_empty() {
+        let tasks = tasks.collect_vec();
+        let is_named_by_task = matches!(tasks[..], [only] if only.text == note.stem());
+        let tasks = tasks.into_iter().map(aloud);
+        let tasks = tasks.filter(|task| !task.is_empty()).join("; ");
+        if is_named_by_task {
+            lines.push(format!("{tasks}."));
+        } else if !tasks.is_empty() {
             lines.push(format!("In {}: {tasks}.", name_aloud(note, today)));
         }
     }
@@ -164,23 +173,26 @@ impl Planner for CompleteTask {
         } else {
             self.task.clone()
         };
+        if task.is_note() {
+            return Ok(format!("Ticked off {}.", quote(&words)).into());
+        }
         let name = name_aloud(&note, context.now.date());
         Ok(format!("Ticked off {} in {name}.", quote(&words)).into())
     }
 }
 
 /// Every task outside the templates, with how the words fit it.
-fn candidates(context: &Context, words: &str) -> Result<Vec<Candidate<Task>>> {
-    let settings = task_settings(context);
-    let places = settings_places(context);
+fn candidates(context: &Context, words: &str) -> Result<Vec<Candidate<ListedTask>>> {
+    let plugins = task_plugins(context);
     let root = VaultPath::root();
     let said = Wording::new(words);
     let mut candidates = Vec::new();
-    for (note, task) in context.searcher().all_tasks(&root)? {
+    for (note, task) in context.searcher().all_tasks(&root, &plugins)? {
         Deadline::current().check()?;
-        if settings.state(task.status).is_some() && !places.leaves_out(&note, &root) {
-            let text = item_aloud(&settings.without_filter(&task.text));
-            candidates.push(Candidate::new(&said, &note, None, text, task));
+        if !plugins.places.leaves_out(&note, &root) {
+            let text = item_aloud(&plugins.settings.without_filter(&task.text));
+            let heading = task.heading.as_deref().map(str::to_owned);
+            candidates.push(Candidate::new(&said, &note, heading, text, task));
         }
     }
     Ok(candidates)
@@ -188,20 +200,14 @@ fn candidates(context: &Context, words: &str) -> Result<Vec<Candidate<Task>>> {
 
 /// Whether the words are all that an open task says, as "I bought the bread" are of "bread".
 pub fn is_an_open_task(context: &Context, words: &str) -> Result<bool> {
-    let settings = task_settings(context);
-    Ok(candidates(context, words)?.iter().any(|candidate| {
-        let state = settings.state(candidate.item.status);
-        candidate.fit > Some(WordingFit::Part) && state.is_some_and(|state| state.is_open())
-    }))
+    Ok(candidates(context, words)?
+        .iter()
+        .any(|candidate| candidate.fit > Some(WordingFit::Part) && candidate.item.state.is_open()))
 }
 
-fn choose(sent: &CompleteTask, context: &Context) -> Result<(VaultPath, Task)> {
-    let settings = task_settings(context);
+fn choose(sent: &CompleteTask, context: &Context) -> Result<(VaultPath, ListedTask)> {
     let candidates = candidates(context, &sent.task)?;
-    let is_open = |candidate: &&Candidate<Task>| {
-        let state = settings.state(candidate.item.status);
-        state.is_some_and(|state| state.is_open())
-    };
+    let is_open = |candidate: &&Candidate<ListedTask>| candidate.item.state.is_open();
     let fitting = best(&candidates);
     let open = fitting.iter().copied().filter(is_open).collect_vec();
     let words = quote(&sent.task);

@@ -22,6 +22,8 @@ pub use self::address::remote_addresses;
 pub use self::dataview::Dataview;
 use crate::canvas::Canvas;
 use crate::frontmatter::Frontmatter;
+use crate::inline_fields::{dataview_name, inline_fields};
+use crate::note::Note;
 
 const INSTRUCTION_FILES: [&str; 5] = [
     "AGENTS.md",
@@ -116,11 +118,27 @@ fn in_note(text: &str, dataview: &Dataview, found: &mut ActiveSet) {
     for block in crate::base_blocks(text) {
         base::find(&block.yaml, found);
     }
+    in_inline_fields(text, dataview, found);
     let Some(frontmatter) = Frontmatter::parse(text) else {
         return;
     };
     for (name, value) in frontmatter.properties().into_iter().flatten() {
         in_property(&name.to_lowercase(), value, dataview, found);
+    }
+}
+
+/// They count while Dataview is off too, since another device may have it. A query can also show
+/// the fields of tasks.
+fn in_inline_fields(text: &str, dataview: &Dataview, found: &mut ActiveSet) {
+    if !text.contains("::") {
+        return;
+    }
+    for field in inline_fields(&Note::parse(text), text) {
+        let key = field.key(text);
+        let value = field.value(text);
+        for name in BTreeSet::from([key.to_lowercase(), dataview_name(key)]) {
+            in_property(&name, &value, dataview, found);
+        }
     }
 }
 

@@ -70,9 +70,19 @@ impl PropertyTypes {
         today: Date,
     ) -> Result<Map<String, Value>> {
         let old_values = OldValues::of(note);
+        self.conform_to(set, |key, _| old_values.get(key).clone(), today)
+    }
+
+    /// Like [`Self::conform`]. `replaced` gives the old value for a key and its new value.
+    pub fn conform_to(
+        &self,
+        set: &Map<String, Value>,
+        replaced: impl Fn(&str, &Value) -> Value,
+        today: Date,
+    ) -> Result<Map<String, Value>> {
         let mut conformed = Map::new();
         for (key, value) in set {
-            let old = old_values.get(key);
+            let old = &replaced(key, value);
             let declared = self.kind(key);
             let is_declared = declared.is_some();
             let stays_as_sent =

@@ -49,7 +49,7 @@ pub fn change_task(
     let mut line = old.clone();
     change.set_due(&mut line)?;
     let is_open = change.is_open(line.status);
-    let mut changed = match (change.done, is_open) {
+    Ok(match (change.done, is_open) {
         (Some(true), true) => change.finish(text, offset, line)?,
         (Some(false), false) => {
             change.reopen(&mut line);
@@ -59,22 +59,16 @@ pub fn change_task(
             }
         }
         _ => replaced(text, own_range(text, offset), &line),
-    };
-    if changed.text == text {
-        changed
-            .warnings
-            .push("The task was like that already, so nothing changed.".to_owned());
-    }
-    Ok(changed)
+    })
 }
 
 impl TaskChange<'_> {
     /// Whether a box with this symbol in it is a task that is still to be done.
-    pub(super) fn is_open(&self, status: char) -> bool {
+    fn is_open(&self, status: char) -> bool {
         self.settings.state(status).is_some_and(TaskState::is_open)
     }
 
-    fn line_at(&self, text: &str, offset: usize) -> Result<TaskLine> {
+    pub(super) fn line_at(&self, text: &str, offset: usize) -> Result<TaskLine> {
         let written = slice(text, own_range(text, offset));
         TaskLine::parse(written, self.settings.notation())
             .ok_or_else(|| Error::invalid("that line is no task any more.").hint(Hint::ListTasks))
@@ -90,13 +84,7 @@ impl TaskChange<'_> {
             (Some(DueChange::Set(date)), Some(field)) if field.notation == Notation::Emoji => {
                 line.set_date(Key::Due, date);
             }
-            (Some(_), Some(field)) => {
-                let why = "what the task has for a due date is no day in the form YYYY-MM-DD.";
-                let written = quote(slice(&line.text, field.range));
-                return Err(Error::invalid(why)
-                    .hint(Hint::ChangeWithEdit)
-                    .with_excerpts(format!("It is {written}.")));
-            }
+            (Some(_), Some(field)) => return Err(unreadable_due(slice(&line.text, field.range))),
         }
         Ok(())
     }
@@ -251,7 +239,7 @@ impl TaskChange<'_> {
 }
 
 /// From the bullet to before the line end.
-fn own_range(text: &str, offset: usize) -> Range<usize> {
+pub fn own_range(text: &str, offset: usize) -> Range<usize> {
     let line = slice(text, offset..next_line(text, offset));
     offset..offset + line.trim_end_matches(LINE_ENDS).len()
 }
@@ -329,6 +317,13 @@ fn rule_of(line: &TaskLine) -> Result<Option<Rule>> {
         None if has_date || written.to_lowercase().starts_with("every") => Err(unknown_rule(line)),
         rule => Ok(rule),
     }
+}
+
+pub fn unreadable_due(written: &str) -> Error {
+    let why = "what the task has for a due date is no day in the form YYYY-MM-DD.";
+    Error::invalid(why)
+        .hint(Hint::ChangeWithEdit)
+        .with_excerpts(format!("It is {}.", quote(written)))
 }
 
 fn next_has_changed() -> Error {

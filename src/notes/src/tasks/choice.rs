@@ -4,11 +4,10 @@ use itertools::Itertools;
 use protocol::{Error, ErrorKind, Fact, Hint, Result, VaultPath};
 use unicode_normalization::char::is_combining_mark;
 
-use super::change::TaskChange;
-use super::details::TaskDetails;
 use super::fields::description;
-
-use super::{Task, after_bullet, checkbox};
+use super::listed::ListedTask;
+use super::request::TaskRequest;
+use super::{after_bullet, checkbox};
 use crate::candidates::{by_likeness, listing, quote};
 use crate::decoration::{without_decoration, without_markup};
 
@@ -23,10 +22,10 @@ pub struct TaskChoice<'a> {
     wanted: String,
     /// `find` starts with a box, and so is a task's whole text.
     is_whole: bool,
-    change: TaskChange<'a>,
+    request: TaskRequest<'a>,
 }
 
-pub type PlacedTask = (VaultPath, Task);
+pub type PlacedTask = (VaultPath, ListedTask);
 
 /// How well `find` names a task, the best last.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,7 +39,7 @@ enum Fit {
 }
 
 impl<'a> TaskChoice<'a> {
-    pub fn new(find: &'a str, change: TaskChange<'a>) -> Result<Self> {
+    pub fn new(find: &'a str, request: TaskRequest<'a>) -> Result<Self> {
         let find = find.trim();
         let whole = checkbox(after_bullet(find).unwrap_or(find)).map(|(_, text)| text.trim());
         let wanted = Self::searchable(whole.unwrap_or(find));
@@ -52,7 +51,7 @@ impl<'a> TaskChoice<'a> {
             find,
             wanted,
             is_whole: whole.is_some(),
-            change,
+            request,
         })
     }
 
@@ -86,11 +85,11 @@ impl<'a> TaskChoice<'a> {
     /// among the closed tasks, and any other among the open tasks.
     pub fn among<'t>(
         &self,
-        tasks: impl Iterator<Item = (&'t VaultPath, &'t Task)>,
+        tasks: impl Iterator<Item = (&'t VaultPath, &'t ListedTask)>,
     ) -> Result<PlacedTask> {
         let mut candidates = Vec::new();
         for (path, task) in tasks {
-            if self.change.settings.state(task.status).is_some() && !task.text.is_empty() {
+            if !task.text.is_empty() {
                 let fit = self.fit(task);
                 candidates.push(Candidate { path, task, fit });
             }
@@ -118,8 +117,8 @@ impl<'a> TaskChoice<'a> {
         if !best_and_likely.is_empty() {
             return self.only_one(&best_and_likely);
         }
-        let needs_open_task = self.change.done == Some(true)
-            || (self.change.due.is_some() && !lesser_and_likely.is_empty());
+        let needs_open_task = self.request.done == Some(true)
+            || (self.request.due.is_some() && !lesser_and_likely.is_empty());
         if needs_open_task {
             return Err(self.none_is_open(&best, &lesser_and_likely));
         }
@@ -149,7 +148,7 @@ impl<'a> TaskChoice<'a> {
         error.with_excerpts(format!("Open: {}.", list(open)))
     }
 
-    fn fit(&self, task: &Task) -> Option<Fit> {
+    fn fit(&self, task: &ListedTask) -> Option<Fit> {
         let text = Self::searchable(&task.text);
         if !self.may_be_in(&text) {
             return None;
@@ -158,7 +157,8 @@ impl<'a> TaskChoice<'a> {
             return Some(if self.is_whole { Fit::Line } else { Fit::Whole });
         }
         let words = self
-            .change
+            .request
+            .plugins
             .settings
             .without_filter(&description(&task.text));
         let wanted = without_closing_marks(&self.wanted);
@@ -171,17 +171,12 @@ impl<'a> TaskChoice<'a> {
 
     /// Whether the task is in the state that the change starts from.
     fn is_likely(&self, candidate: &Candidate<'_>) -> bool {
-        let is_open = self.change.is_open(candidate.task.status);
-        is_open != self.only_reopens()
-    }
-
-    fn only_reopens(&self) -> bool {
-        self.change.done == Some(false) && self.change.due.is_none()
+        candidate.task.state.is_open() != self.request.only_reopens()
     }
 
     /// To reopen a chore that recurs is to reopen its last occurrence.
     fn last_finished<'c, 't>(&self, several: &[&'c Candidate<'t>]) -> Option<&'c Candidate<'t>> {
-        let details = |candidate: &Candidate<'_>| TaskDetails::of(&candidate.task.text);
+        let details = |candidate: &Candidate<'_>| candidate.task.details();
         let all_recur = several
             .iter()
             .all(|candidate| self.is_likely(candidate) && details(candidate).recurs.is_some());
@@ -191,7 +186,7 @@ impl<'a> TaskChoice<'a> {
                 .map(|candidate| (candidate.path, description(&candidate.task.text)))
                 .all_equal()
         };
-        if !self.only_reopens() || !all_recur || !are_one_series() {
+        if !self.request.only_reopens() || !all_recur || !are_one_series() {
             return None;
         }
         let last = several.iter().copied().max_set_by_key(|candidate| {
@@ -221,7 +216,7 @@ impl<'a> TaskChoice<'a> {
 
 struct Candidate<'a> {
     path: &'a VaultPath,
-    task: &'a Task,
+    task: &'a ListedTask,
     fit: Option<Fit>,
 }
 

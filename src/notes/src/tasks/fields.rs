@@ -5,6 +5,7 @@ use std::ops::Range;
 use itertools::Itertools;
 use jiff::civil::Date;
 
+use super::at_date::CardDates;
 use crate::lines::{slice, splice};
 
 /// In the order in which the Tasks plugin writes them.
@@ -38,7 +39,7 @@ const KEYS: [(Key, &str, &str); 11] = [
     (Key::Completion, "✅", "completion"),
 ];
 /// How far a closing mark is looked for, which keeps a line of opening marks linear.
-const REACH: usize = 512;
+pub const REACH: usize = 512;
 const DATE_SEPARATORS: [char; 3] = ['-', '/', '.'];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -114,7 +115,9 @@ pub fn description(text: &str) -> String {
         text,
         fields(text).into_iter().map(|field| (field.range, " ")),
     );
-    bare.split_whitespace()
+    let at_dates = CardDates::default().find_in(&bare);
+    splice(&bare, at_dates.into_iter().map(|date| (date.range, " ")))
+        .split_whitespace()
         .filter(|word| !word.starts_with('^'))
         .join(" ")
 }
@@ -145,7 +148,7 @@ fn split_digits(text: &str) -> (&str, &str) {
 
 /// The length of what looks like a date at the start of `text`: three numbers that are a word or a
 /// link of their own.
-fn date_length(text: &str) -> Option<usize> {
+pub fn date_length(text: &str) -> Option<usize> {
     let link = text.strip_prefix("[[");
     let (written, after) = split_digits(link.unwrap_or(text));
     let numbers = written
@@ -216,7 +219,7 @@ fn without_decoration(text: &str, mut fields: Vec<Field>) -> Vec<Field> {
 }
 
 /// The length of what `text` starts with, from `open` through `close`.
-fn enclosed(text: &str, open: &str, close: &str) -> Option<usize> {
+pub fn enclosed(text: &str, open: &str, close: &str) -> Option<usize> {
     let inner_length = text.strip_prefix(open)?.find(close)?;
     Some(open.len() + inner_length + close.len())
 }

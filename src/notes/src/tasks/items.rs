@@ -12,11 +12,7 @@ pub fn whole_line(text: &str, offset: usize) -> Range<usize> {
 /// Whether subtasks or other text are indented below the line at `offset`.
 pub fn has_children(text: &str, offset: usize) -> bool {
     let own = slice(text, whole_line(text, offset));
-    let quotes = own
-        .chars()
-        .take_while(|&c| c == '>' || c.is_whitespace())
-        .filter(|&c| c == '>')
-        .count();
+    let quotes = quote_depth(own);
     let below = lines(slice(text, next_line(text, offset)..text.len()));
     let first_filled = below
         .map_while(|line| inside_quotes(line, quotes))
@@ -24,15 +20,23 @@ pub fn has_children(text: &str, offset: usize) -> bool {
     first_filled.is_some_and(|line| indent(line) > inside_quotes(own, quotes).map_or(0, indent))
 }
 
+/// How many `>` marks the line starts with.
+pub fn quote_depth(line: &str) -> usize {
+    line.chars()
+        .take_while(|&c| c == '>' || c.is_whitespace())
+        .filter(|&c| c == '>')
+        .count()
+}
+
 /// `line` after that many `>` marks. None if it has fewer.
-fn inside_quotes(mut line: &str, quotes: usize) -> Option<&str> {
+pub fn inside_quotes(mut line: &str, quotes: usize) -> Option<&str> {
     for _ in 0..quotes {
         line = line.trim_start().strip_prefix('>')?;
     }
     Some(line)
 }
 
-fn indent(line: &str) -> usize {
+pub fn indent(line: &str) -> usize {
     line.chars()
         .take_while(|c| matches!(c, ' ' | '\t'))
         .map(|c| if c == '\t' { 4 } else { 1 })

@@ -1,6 +1,7 @@
 //! A task's line, whose box and fields can be changed while its other bytes stay.
 
 use std::fmt::{self, Display};
+use std::ops::Range;
 
 use jiff::civil::Date;
 
@@ -83,19 +84,20 @@ impl TaskLine {
     }
 
     pub fn remove(&mut self, key: Key) {
+        let mut fields = fields(&self.text);
+        fields.retain(|field| field.key == key);
+        self.cut(fields.into_iter().map(|field| field.range));
+    }
+
+    /// Takes these parts out of the text. A part that ends a word takes the spaces before it along.
+    pub fn cut(&mut self, parts: impl Iterator<Item = Range<usize>>) {
         let mut cuts = Vec::new();
-        for field in fields(&self.text) {
-            if field.key != key {
-                continue;
+        for mut part in parts {
+            let after = slice(&self.text, part.end..self.text.len());
+            if after.chars().next().is_none_or(char::is_whitespace) {
+                part.start = slice(&self.text, 0..part.start).trim_end().len();
             }
-            let after = slice(&self.text, field.range.end..self.text.len());
-            let ends_a_word = after.chars().next().is_none_or(char::is_whitespace);
-            let start = if ends_a_word {
-                self.start_with_spaces(&field)
-            } else {
-                field.range.start
-            };
-            cuts.push((start..field.range.end, ""));
+            cuts.push((part, ""));
         }
         self.text = splice(&self.text, cuts);
     }
@@ -126,7 +128,7 @@ impl TaskLine {
 }
 
 /// The text, and its block id with the space before it. The second part may be empty.
-fn split_block_id(text: &str) -> (&str, &str) {
+pub fn split_block_id(text: &str) -> (&str, &str) {
     let before_name = text.trim_end_matches(|c: char| c.is_ascii_alphanumeric() || c == '-');
     let has_name = before_name.len() < text.len();
     match before_name.strip_suffix('^') {

@@ -1,22 +1,35 @@
-//! List items with a checkbox, and what the Tasks and Dataview plugins write after it.
+//! Tasks wherever people keep them: list items with a box, Kanban's cards and TaskNotes' notes.
 
+mod at_date;
+mod board;
 mod change;
 mod choice;
 mod details;
 mod fields;
 mod items;
 mod line;
+mod listed;
+mod moving;
 mod recurrence;
+mod request;
 mod settings;
+mod task_notes;
+mod written;
 
 pub use change::{ChangedTask, DueChange, TaskChange, change_task};
 pub use choice::{PlacedTask, TaskChoice};
 pub use details::{Priority, TaskDetails};
-pub use fields::description;
+pub use fields::{date_in, description};
+pub use items::has_children;
+pub use line::split_block_id;
+pub use listed::{ListedTask, TaskPlugins};
 #[cfg(test)]
 pub use recurrence::Rule;
+pub use request::{TaskHome, TaskOutcome, TaskRequest};
 use serde::{Deserialize, Serialize};
 pub use settings::{TaskSettings, TaskState};
+pub use task_notes::TaskNotes;
+pub use written::WrittenTasks;
 
 use crate::lines::lines;
 

@@ -151,7 +151,7 @@ impl Call for SetProperties {
     type Reply = Changed<Written>;
 }
 
-/// Finishes, reopens or postpones the task that a few words name.
+/// Finishes, reopens, postpones, moves or removes the task that a few words name.
 #[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct SetTask {
@@ -161,6 +161,10 @@ pub struct SetTask {
     pub done: Option<bool>,
     /// A day, or `none` to remove the date.
     pub due: Option<String>,
+    /// Moves the task, with its subtasks, under this heading of its note.
+    pub heading: Option<String>,
+    #[serde(default)]
+    pub drop: bool,
 }
 
 impl SetTask {
@@ -170,6 +174,8 @@ impl SetTask {
             path: VaultPath::root(),
             done: None,
             due: None,
+            heading: None,
+            drop: false,
         }
     }
 }

@@ -176,7 +176,7 @@ impl Call for ListProperties {
 
 paged!(ListProperties);
 
-/// The checkboxes in the notes.
+/// The checkboxes in the notes, and the notes that are tasks.
 #[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct ListTasks {
@@ -187,6 +187,7 @@ pub struct ListTasks {
     pub tag: Option<String>,
     pub done: Option<bool>,
     pub due: Option<String>,
+    pub completed: Option<String>,
     pub sort: Option<String>,
     /// Also tells the length of the whole list.
     #[serde(default)]

@@ -371,8 +371,8 @@ pub enum Hint {
     SendMoreOfTask,
     #[strum(to_string = "Send fewer words, or use tasks to list them.")]
     SendFewerTaskWords,
-    #[strum(to_string = "Send \"done\" or \"due\".")]
-    SendDoneOrDue,
+    #[strum(to_string = "Send \"done\", \"due\", \"heading\" or \"drop\".")]
+    SendTaskChange,
     #[strum(to_string = "Change it with edit.")]
     ChangeWithEdit,
     #[strum(to_string = "Use edit to remove or outdent them first, or to change only its box.")]

@@ -27,6 +27,8 @@ pub struct TaskRow {
     /// The character in the box.
     pub status: char,
     pub state: TaskState,
+    /// The heading that the task stands under. On a Kanban board, that is its lane.
+    pub heading: Option<String>,
     pub due: Option<Date>,
     pub scheduled: Option<Date>,
     pub start: Option<Date>,

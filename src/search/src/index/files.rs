@@ -57,6 +57,16 @@ impl<'a> Files<'a> {
         }
     }
 
+    /// Leaves only the frontmatter's properties, as Obsidian does. It must come before any look at
+    /// a note's properties.
+    pub fn leave_out_inline_fields(&self) {
+        self.lookup.leave_out_inline_fields();
+    }
+
+    pub fn counts_inline_fields(&self) -> bool {
+        self.lookup.counts_inline_fields()
+    }
+
     /// By path.
     pub fn ids(&self) -> impl Iterator<Item = FileId> + use<'a> {
         self.lookup.catalog.under(&VaultPath::root())

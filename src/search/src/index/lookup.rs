@@ -1,12 +1,12 @@
 //! The vault for one query: indexed notes from the index, the others from the disk.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use notes::can_hold_links;
+use notes::{can_hold_links, has_dataview};
 use parking_lot::Mutex;
 use protocol::{Deadline, Error, ErrorKind, Result, VaultPath};
 use serde_json::Value;
@@ -14,7 +14,7 @@ use vault::VisibleFile;
 
 use super::backlinks::Backlinks;
 use super::catalog::{Catalog, Id, IdSet, key_of};
-use super::content::{Facts, Label, Metadata, Parsed, Searched, encoded_property};
+use super::content::{Encoded, Facts, Label, Metadata, Parsed, Searched, encoded_property};
 use super::engine::Terms;
 use super::parallel::in_parallel;
 use super::pdfs::Pdfs;
@@ -35,6 +35,8 @@ pub struct Lookup<'a> {
     lost_text: AtomicBool,
     /// The metadata of the unindexed notes that this query has parsed.
     metadata: Mutex<HashMap<Id, Arc<Metadata<'static>>>>,
+    /// Whether inline fields count as properties. It is found out when a note first has some.
+    counts_inline_fields: OnceLock<bool>,
     stale: AtomicBool,
     damaged: AtomicBool,
 }
@@ -50,6 +52,7 @@ impl<'a> Lookup<'a> {
             started: Instant::now(),
             lost_text: AtomicBool::new(false),
             metadata: Mutex::default(),
+            counts_inline_fields: OnceLock::new(),
             stale: AtomicBool::new(false),
             damaged: AtomicBool::new(false),
         }
@@ -312,16 +315,28 @@ impl<'a> Lookup<'a> {
         backlinks
     }
 
+    /// Makes this query see only the frontmatter, as Obsidian does. It must come before any look at
+    /// a note's properties.
+    pub fn leave_out_inline_fields(&self) {
+        self.counts_inline_fields.get_or_init(|| false);
+    }
+
+    pub fn counts_inline_fields(&self) -> bool {
+        let read = |name: &str| Ok(self.view.obsidian_settings(name)?.unwrap_or_default());
+        *self
+            .counts_inline_fields
+            .get_or_init(|| has_dataview(&read))
+    }
+
     /// The first of the note's properties whose name is `wanted`.
     pub fn property(&self, id: Id, wanted: impl Fn(&str) -> bool) -> Option<Value> {
-        if let Some((segment, row)) = self.catalog.row(id) {
-            return self.checked(segment.metadata(row, |bytes| encoded_property(bytes, wanted)))?;
+        if let Some((segment, row)) = self.catalog.row(id)
+            && let Encoded::Property(value) =
+                self.checked(segment.metadata(row, |bytes| encoded_property(bytes, &wanted)))??
+        {
+            return value;
         }
-        self.metadata(id, |metadata| {
-            let mut properties = metadata.properties.iter();
-            let property = properties.find(|property| wanted(&property.name))?;
-            Some(property.value())
-        })?
+        self.metadata(id, |metadata| Some(metadata.named(&wanted).next()?.value()))?
     }
 
     /// Whether one of `notes` has this property, in any letter case.
@@ -337,9 +352,11 @@ impl<'a> Lookup<'a> {
     /// Like [`Self::facts`], but cheap enough to ask of every note, and more than once.
     pub fn metadata<T>(&self, id: Id, read: impl FnOnce(&Metadata<'_>) -> T) -> Option<T> {
         if let Some((segment, row)) = self.catalog.row(id) {
-            return self.checked(
-                segment.metadata(row, |bytes| Some(read(&postcard::from_bytes(bytes).ok()?))),
-            )?;
+            return self.checked(segment.metadata(row, |bytes| {
+                let mut metadata: Metadata<'_> = postcard::from_bytes(bytes).ok()?;
+                metadata.settle_inline_fields(|| self.counts_inline_fields());
+                Some(read(&metadata))
+            }))?;
         }
         if !(self.catalog.unindexed.contains(id) && self.catalog.notes.contains(id)) {
             return None;
@@ -347,7 +364,11 @@ impl<'a> Lookup<'a> {
         let known = self.metadata.lock().get(&id).cloned();
         let metadata = match known {
             Some(metadata) => metadata,
-            None => Arc::new(self.parse(id)?.metadata),
+            None => {
+                let mut metadata = self.parse(id)?.metadata;
+                metadata.settle_inline_fields(|| self.counts_inline_fields());
+                Arc::new(metadata)
+            }
         };
         self.metadata.lock().insert(id, metadata.clone());
         Some(read(&metadata))

@@ -56,7 +56,7 @@ pub use referrers::Referrers;
 pub use search::{SearchOptions, Sort};
 pub use searcher::Searcher;
 use state::{Freshness, Shared};
-pub use tasks::{TaskOptions, TaskOrder, TaskQuery, parse_due, task_row};
+pub use tasks::{TaskOptions, TaskOrder, TaskQuery, parse_days, task_row};
 use vault::{Share, Vault, VaultSource};
 use visible::VisibleCatalog;
 

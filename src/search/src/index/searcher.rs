@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use documents::Extraction;
-use notes::{PlacedTask, link_key};
+use notes::{PlacedTask, TaskPlugins, link_key};
 use protocol::calls::Direction;
 use protocol::{
     Deadline, Error, FindingKind, Findings, Links, Matches, Properties, Result, Tags, Tasks,
@@ -75,9 +75,9 @@ impl Searcher<'_> {
         self.with_lookup(Freshness::Reliable, |lookup| tasks::tasks(lookup, options))
     }
 
-    pub fn all_tasks(&self, scope: &VaultPath) -> Result<Vec<PlacedTask>> {
+    pub fn all_tasks(&self, scope: &VaultPath, plugins: &TaskPlugins) -> Result<Vec<PlacedTask>> {
         self.with_lookup(Freshness::Reliable, |lookup| {
-            tasks::all_tasks(lookup, scope)
+            tasks::all_tasks(lookup, scope, plugins)
         })
     }
 

@@ -54,6 +54,10 @@ impl bases::Files for Indexed<'_> {
         self.files.is_property_used(name)
     }
 
+    fn has_inline_fields(&self) -> bool {
+        self.files.counts_inline_fields()
+    }
+
     fn property_type(&self, name: &str) -> Option<PropertyType> {
         let mut known = self.known_types.borrow_mut();
         if let Some(kind) = known.get(name) {

@@ -43,6 +43,10 @@ impl Reader for EvaluateBase {
         let path = base_path.filter(|path| self.path.as_deref() != Some(path));
         let page = context.page(self.offset, self.limit)?.beside(&path);
         let table = context.searcher().with_files(|files| {
+            // A stored base gives what Obsidian shows for it.
+            if self.content.is_none() {
+                files.leave_out_inline_fields();
+            }
             let this = match &this_path {
                 Some(this) => Some(files.id(this).ok_or_else(|| Error::not_found(this))?),
                 None => None,

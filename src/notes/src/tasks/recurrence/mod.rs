@@ -8,6 +8,9 @@ use jiff::tz::TimeZone;
 use jiff::{Timestamp, ToSpan};
 use rrule::{Frequency, RRuleSet};
 
+/// A daily series of a hundred years.
+const MOST_DAYS: usize = 36_600;
+
 /// The parts of an iCalendar rule that the Tasks plugin's English can name.
 #[derive(Debug)]
 pub struct Rule {
@@ -77,12 +80,18 @@ impl Rule {
         let interval = self.interval;
         let rule =
             format!("DTSTART:{start}T000000Z\nRRULE:FREQ={frequency};INTERVAL={interval}{parts}");
-        let series = rule.parse::<RRuleSet>().ok()?.limit();
-        let times = series
-            .into_iter()
-            .map_while(|time| Timestamp::from_second(time.timestamp()).ok());
-        times
-            .map(|time| TimeZone::UTC.to_datetime(time).date())
-            .find_position(|&next| next > day)
+        find_day(&rule, |next| next > day).ok()?
     }
+}
+
+/// The first `wanted` day of a rule in iCalendar's form, with its position in the series.
+pub fn find_day(rule: &str, wanted: impl Fn(Date) -> bool) -> Result<Option<(usize, Date)>, Never> {
+    let series = rule.parse::<RRuleSet>().map_err(|_| Never)?.limit();
+    let times = series
+        .into_iter()
+        .take(MOST_DAYS)
+        .map_while(|time| Timestamp::from_second(time.timestamp()).ok());
+    Ok(times
+        .map(|time| TimeZone::UTC.to_datetime(time).date())
+        .find_position(|&day| wanted(day)))
 }

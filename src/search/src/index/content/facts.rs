@@ -1,8 +1,9 @@
 //! What the index stores of a file, to be read back by row.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
-use notes::Task;
+use notes::{WrittenTasks, dataview_name};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -13,7 +14,7 @@ use crate::text::folds_to;
 pub struct Facts<'a> {
     #[serde(borrow)]
     pub links: Vec<LinkFact<'a>>,
-    pub tasks: Vec<Task>,
+    pub tasks: WrittenTasks,
     /// Only a note with tasks has its revision here, and only if it is UTF-8 and not huge.
     pub revision: Option<[u8; 32]>,
     /// Kinds and details, as `check` names them.
@@ -44,7 +45,11 @@ pub struct LinkFact<'a> {
 /// memory once a query has needed them.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Metadata<'a> {
-    /// This field must come first, because [`encoded_property`] reads it from the start.
+    /// The properties that Dataview's inline fields give. Each has the frontmatter's value of that
+    /// name in it too. The two lists must come first, because [`encoded_property`] reads them from
+    /// the start.
+    #[serde(borrow)]
+    pub inline: Vec<Property<'a>>,
     #[serde(borrow)]
     pub properties: Vec<Property<'a>>,
     /// Each once, without `#`.
@@ -52,7 +57,7 @@ pub struct Metadata<'a> {
     pub tags: Vec<Cow<'a, str>>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Property<'a> {
     #[serde(borrow)]
     pub name: Cow<'a, str>,
@@ -60,27 +65,60 @@ pub struct Property<'a> {
     pub json: Cow<'a, str>,
 }
 
-impl Metadata<'_> {
+impl<'a> Metadata<'a> {
+    /// Puts the inline fields among the properties, or else forgets them. `counts` is asked only if
+    /// the note has any.
+    pub fn settle_inline_fields(&mut self, counts: impl FnOnce() -> bool) {
+        if self.inline.is_empty() || !counts() {
+            self.inline.clear();
+            return;
+        }
+        let names: HashSet<&str> = self.inline.iter().map(|own| &*own.name).collect();
+        self.properties.retain(|own| !names.contains(&*own.name));
+        self.properties.extend(self.inline.iter().cloned());
+    }
+
     pub fn property(&self, folded_name: &str) -> Option<Value> {
-        self.properties
-            .iter()
-            .find(|property| folds_to(&property.name, folded_name))
+        self.named(|name| folds_to(name, folded_name))
+            .next()
             .map(Property::value)
     }
+
+    /// An inline field also goes by the name that Dataview makes of its key.
+    pub fn named(
+        &self,
+        wanted: impl Fn(&str) -> bool + Copy,
+    ) -> impl Iterator<Item = &Property<'a>> {
+        let own = self.properties.iter().filter(move |own| wanted(&own.name));
+        let inline = self.inline.iter();
+        own.chain(inline.filter(move |own| wanted(&dataview_name(&own.name))))
+    }
+}
+
+/// What an encoded [`Metadata`] tells of one property without being decoded.
+pub enum Encoded {
+    Property(Option<Value>),
+    /// The note has inline fields, so the answer takes all of its metadata.
+    HasInlineFields,
 }
 
 /// The first `wanted` property of an encoded [`Metadata`]. It decodes nothing after it, and makes
 /// no lists.
-pub fn encoded_property(bytes: &[u8], wanted: impl Fn(&str) -> bool) -> Option<Value> {
-    let (count, mut rest) = postcard::take_from_bytes::<usize>(bytes).ok()?;
+pub fn encoded_property(bytes: &[u8], wanted: impl Fn(&str) -> bool) -> Option<Encoded> {
+    let (inline_count, rest) = postcard::take_from_bytes::<usize>(bytes).ok()?;
+    if inline_count > 0 {
+        return Some(Encoded::HasInlineFields);
+    }
+    let (count, mut rest) = postcard::take_from_bytes::<usize>(rest).ok()?;
     for _ in 0..count {
         let ((name, json), after) = postcard::take_from_bytes::<(&str, &[u8])>(rest).ok()?;
         if wanted(name) {
-            return Some(serde_json::from_slice(json).unwrap_or_default());
+            let value = serde_json::from_slice(json).unwrap_or_default();
+            return Some(Encoded::Property(Some(value)));
         }
         rest = after;
     }
-    None
+    Some(Encoded::Property(None))
 }
 
 impl Property<'_> {

@@ -18,8 +18,8 @@ pub enum Label {
     Task = b'o',
     /// The character in a task's box.
     TaskStatus = b'x',
-    /// A task has a due date, readable or not.
-    DueTask = b'd',
+    /// A task may have a due or scheduled date, readable or not.
+    DatedTask = b'd',
     Fault = b'!',
     /// The file is binary or in another encoding, so it may hold links that weren't seen.
     NotUtf8 = b'~',

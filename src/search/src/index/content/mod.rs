@@ -11,7 +11,7 @@ mod searched;
 
 pub use counts::Counts;
 pub use document::{Document, Zone, each_recall_term, folded_name};
-pub use facts::{Facts, LinkFact, Metadata, encoded_property, key_hash};
+pub use facts::{Encoded, Facts, LinkFact, Metadata, encoded_property, key_hash};
 pub use fences::{Fences, parse_window};
 pub use label::Label;
 pub use parsed::Parsed;

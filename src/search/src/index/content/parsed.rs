@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::io;
 use std::ops::ControlFlow;
 
-use notes::{Link, Note, References, Task, TaskDetails, link_key};
+use notes::{Link, Note, References, TaskDetails, dataview_name, inline_properties, link_key};
 use protocol::Revision;
 use protocol::text::shorten;
 use vault::VisibleFile;
@@ -73,7 +73,7 @@ impl Parsed {
         let facts = &self.facts;
         self.labels.len()
             + facts.links.len()
-            + facts.tasks.len()
+            + facts.tasks.tasks.len()
             + facts.headings.len()
             + facts.block_ids.len()
     }
@@ -96,6 +96,15 @@ impl Parsed {
                 json: value.to_string().into(),
             });
         }
+        for (name, value) in inline_properties(&note, text) {
+            self.labels.insert(Label::Property.with(&fold(&name)));
+            self.labels
+                .insert(Label::Property.with(&fold(&dataview_name(&name))));
+            self.metadata.inline.push(Property {
+                name: name.into(),
+                json: value.to_string().into(),
+            });
+        }
         for tag in &note.tags {
             let is_new = self.folded_tags.insert(fold(&tag.name));
             if is_new {
@@ -103,18 +112,17 @@ impl Parsed {
                 self.metadata.tags.push(owned(&tag.name, NAME_CHARS));
             }
         }
-        for task in note.tasks {
+        self.facts.tasks.add(&note, text, start);
+        for task in &note.tasks {
             self.labels.insert(Label::Task.with(""));
             self.labels
                 .insert(Label::TaskStatus.with(&task.status.to_string()));
             let details = TaskDetails::of(&task.text);
-            if details.due.is_some() || details.has_unreadable_due {
-                self.labels.insert(Label::DueTask.with(""));
+            // How a card spells its date depends on the plugin's settings.
+            let is_card = self.facts.tasks.is_board();
+            if details.day().is_some() || details.has_unreadable_due || is_card {
+                self.labels.insert(Label::DatedTask.with(""));
             }
-            self.facts.tasks.push(Task {
-                offset: start + task.offset,
-                ..task
-            });
         }
         for heading in &note.headings {
             let name = owned(&heading.text, NAME_CHARS);

@@ -188,9 +188,9 @@ impl Narrower<'_> {
         named.union_with(&self.lookup.catalog.unindexed);
         let passes = |&id: &usize| {
             let passed = self.lookup.metadata(id, |metadata| {
-                metadata.properties.iter().any(|property| {
-                    test.is_about(&property.name) && test.accepts(&property.value())
-                })
+                metadata
+                    .named(|name| test.is_about(name))
+                    .any(|property| test.accepts(&property.value()))
             });
             passed == Some(true)
         };

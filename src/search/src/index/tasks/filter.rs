@@ -6,15 +6,17 @@ use jiff::civil::Date;
 use notes::{Priority, TaskDetails, parse_day};
 use protocol::{Error, Hint, Result};
 
-/// A last day, or `FROM..TO`.
-pub fn parse_due(due: &str, today: Date) -> Result<RangeInclusive<Date>> {
-    let (from, to) = due.split_once("..").unwrap_or(("", due));
+/// A last day, or `FROM..TO`. `field` is the name that the call sent it under.
+pub fn parse_days(field: &str, days: &str, today: Date) -> Result<RangeInclusive<Date>> {
+    let (from, to) = days.split_once("..").unwrap_or(("", days));
     let day = |text: &str| match text.trim() {
         "" => Ok(None),
         text => parse_day(text, today).map(Some),
     };
     match (day(from)?, day(to)?) {
-        (None, None) => Err(Error::invalid("\"due\" names no day.").hint(Hint::SendDueLike)),
+        (None, None) => {
+            Err(Error::invalid(format!("\"{field}\" names no day.")).hint(Hint::SendDueLike))
+        }
         (Some(from), Some(to)) if from > to => {
             Err(Error::invalid(format!("{from} is after {to}.")).hint(Hint::SendEarlierDayFirst))
         }
@@ -47,7 +49,7 @@ impl TaskOrder {
             Self::Priority => Some(priority),
             Self::Due => None,
         };
-        let is_undated = details.due.is_none();
-        (first, is_undated, details.due, priority)
+        let is_undated = details.day().is_none();
+        (first, is_undated, details.day(), priority)
     }
 }

@@ -1,21 +1,22 @@
 //! `tasks`, from the facts that the index holds.
 
 mod filter;
+mod holders;
 mod query;
 
 use std::ops::RangeInclusive;
 
-pub use filter::{TaskOrder, parse_due};
+pub use filter::{TaskOrder, parse_days};
 use itertools::{Either, Itertools};
 use jiff::civil::Date;
-use notes::{PlacedTask, SettingsPlaces, Task, TaskDetails, TaskSettings, TaskState};
+use notes::{ListedTask, PlacedTask, TaskDetails, TaskPlugins, TaskState};
 use protocol::text::shorten;
 use protocol::{Result, Revision, TaskRow, Tasks, VaultPath};
 pub use query::TaskQuery;
 
-use super::catalog::{Id, IdSet};
+use self::holders::{HeldTasks, TaskHolders};
+use super::catalog::Id;
 use super::content::Label;
-use super::engine::Terms;
 use super::lookup::Lookup;
 use super::paging::Paging;
 
@@ -26,56 +27,66 @@ pub struct TaskOptions {
     pub scope: VaultPath,
     pub done: Option<bool>,
     pub query: TaskQuery,
+    /// A task without a due date counts by its scheduled date.
     pub due: Option<RangeInclusive<Date>>,
+    pub completed: Option<RangeInclusive<Date>>,
     /// Without an order, tasks come by path, and then as they stand in the note.
     pub order: Option<TaskOrder>,
-    pub settings: TaskSettings,
-    /// Their templates are left out.
-    pub places: SettingsPlaces,
+    pub plugins: TaskPlugins,
     pub paging: Paging,
 }
 
 /// A task as replies show it.
-pub fn task_row(path: VaultPath, task: &Task, state: TaskState, revision: Revision) -> TaskRow {
-    let details = TaskDetails::of(&task.text);
+pub fn task_row(path: VaultPath, task: &ListedTask, revision: Revision) -> TaskRow {
+    let details = task.details();
     TaskRow {
         path,
         text: shorten(&task.text, SHOWN_CHARS).into_owned(),
-        done: state == TaskState::Done,
+        done: task.state == TaskState::Done,
         offset: task.offset,
         status: task.status,
-        state,
+        state: task.state,
+        heading: task.heading.as_deref().map(str::to_owned),
         due: details.due,
         scheduled: details.scheduled,
         start: details.start,
         completed: details.completed,
         priority: details.priority,
-        recurs: details.recurs,
+        recurs: details
+            .recurs
+            .map(|rule| shorten(&rule, SHOWN_CHARS).into_owned()),
         revision,
     }
 }
 
 struct Candidate {
     id: Id,
-    task: Task,
-    state: TaskState,
+    task: ListedTask,
     details: TaskDetails,
     revision: Option<Revision>,
 }
 
 pub fn tasks(lookup: &Lookup<'_>, options: &TaskOptions) -> Result<Tasks> {
-    let notes = options.notes(lookup)?;
+    let mut notes = TaskHolders::find(lookup, &options.scope, &options.plugins, |status| {
+        let state = options.plugins.settings.state(status);
+        state.is_some_and(|state| options.wants(state))
+    })?;
+    if options.due.is_some() {
+        let dated = lookup.candidates(Label::DatedTask, &[""]);
+        notes.with_lines.intersect_with(&dated);
+    }
+    let ids = notes.all();
     let is_left_out = |id: Id| {
         lookup
             .catalog
             .path(id)
-            .is_some_and(|path| options.places.leaves_out(path, &options.scope))
+            .is_some_and(|path| options.plugins.places.leaves_out(path, &options.scope))
     };
     let found = lookup
         .catalog
-        .by_path(&notes)
+        .by_path(&ids)
         .filter(|&id| !is_left_out(id))
-        .flat_map(|id| options.tasks_in(lookup, id));
+        .flat_map(|id| options.wanted(id, notes.tasks_in(id)));
     let mut warnings = Vec::new();
     let found = if options.due.is_none() && options.order.is_none() {
         Either::Left(found)
@@ -85,7 +96,7 @@ pub fn tasks(lookup: &Lookup<'_>, options: &TaskOptions) -> Result<Tasks> {
             warnings.extend(unreadable_dates(lookup, &found));
         }
         if let Some(days) = &options.due {
-            found.retain(|task| task.details.due.is_some_and(|due| days.contains(&due)));
+            found.retain(|task| task.details.day().is_some_and(|day| days.contains(&day)));
         }
         if let Some(order) = options.order {
             found.sort_by_key(|task| order.key(&task.details));
@@ -102,7 +113,7 @@ pub fn tasks(lookup: &Lookup<'_>, options: &TaskOptions) -> Result<Tasks> {
             _ => found.revision.or_else(|| hash(lookup, found.id))?,
         };
         last_note = Some((found.id, revision));
-        Some(task_row(path.clone(), &found.task, found.state, revision))
+        Some(task_row(path.clone(), &found.task, revision))
     };
     let page = options.paging.beside(&warnings).cut(found, row);
     Ok(Tasks {
@@ -113,15 +124,19 @@ pub fn tasks(lookup: &Lookup<'_>, options: &TaskOptions) -> Result<Tasks> {
     })
 }
 
-/// Every task in `scope`, whatever its status.
-pub fn all_tasks(lookup: &Lookup<'_>, scope: &VaultPath) -> Result<Vec<PlacedTask>> {
-    let notes = notes_with(lookup, scope, |_| true)?;
+/// Every task in `scope`, whatever its state.
+pub fn all_tasks(
+    lookup: &Lookup<'_>,
+    scope: &VaultPath,
+    plugins: &TaskPlugins,
+) -> Result<Vec<PlacedTask>> {
+    let notes = TaskHolders::find(lookup, scope, plugins, |_| true)?;
     let mut placed = Vec::new();
-    for id in lookup.catalog.by_path(&notes) {
+    for id in lookup.catalog.by_path(&notes.all()) {
         if let Some(path) = lookup.catalog.path(id)
             && lookup.is_still_visible(path)
         {
-            let tasks = lookup.facts(id, |facts| facts.tasks).unwrap_or_default();
+            let tasks = notes.tasks_in(id).tasks;
             placed.extend(tasks.into_iter().map(|task| (path.clone(), task)));
         }
     }
@@ -129,61 +144,30 @@ pub fn all_tasks(lookup: &Lookup<'_>, scope: &VaultPath) -> Result<Vec<PlacedTas
 }
 
 impl TaskOptions {
-    fn notes(&self, lookup: &Lookup<'_>) -> Result<IdSet> {
-        let mut notes = notes_with(lookup, &self.scope, |status| {
-            self.wanted_state(status).is_some()
-        })?;
-        if self.due.is_some() {
-            notes.intersect_with(&lookup.candidates(Label::DueTask, &[""]));
-        }
-        Ok(notes)
-    }
-
-    /// The state of a task with this status, if the call asks for such tasks.
-    fn wanted_state(&self, status: char) -> Option<TaskState> {
-        let state = self.settings.state(status)?;
-        let is_wanted = match self.done {
+    fn wants(&self, state: TaskState) -> bool {
+        match self.done {
             Some(true) => state == TaskState::Done,
             Some(false) => state.is_open(),
             None => true,
-        };
-        is_wanted.then_some(state)
+        }
     }
 
-    fn tasks_in(&self, lookup: &Lookup<'_>, id: Id) -> impl Iterator<Item = Candidate> {
-        let (tasks, revision) = lookup
-            .facts(id, |facts| (facts.tasks, facts.revision.map(Revision)))
-            .unwrap_or_default();
-        tasks.into_iter().filter_map(move |task| {
-            let state = self.wanted_state(task.status)?;
-            if !self.query.matches(&task.text) {
-                return None;
-            }
-            Some(Candidate {
-                id,
-                details: TaskDetails::of(&task.text),
-                task,
-                state,
-                revision,
-            })
+    fn wanted(&self, id: Id, note: HeldTasks) -> impl Iterator<Item = Candidate> {
+        let is_wanted = |task: &ListedTask| {
+            let completed = self.completed.as_ref();
+            self.wants(task.state)
+                && self.query.matches(&task.text_with_tags())
+                && completed.is_none_or(|days| task.was_completed_in(days))
+        };
+        let revision = note.revision;
+        let tasks = note.tasks.into_iter().filter(is_wanted);
+        tasks.map(move |task| Candidate {
+            id,
+            details: task.details(),
+            task,
+            revision,
         })
     }
-}
-
-/// The notes that may have a task with a `wanted` status.
-fn notes_with(
-    lookup: &Lookup<'_>,
-    scope: &VaultPath,
-    wanted: impl Fn(char) -> bool,
-) -> Result<IdSet> {
-    let mut notes = lookup.catalog.unindexed.clone();
-    let prefix = Label::TaskStatus.with("");
-    let mut is_wanted = |label: &str| label.chars().next_back().is_some_and(&wanted);
-    lookup.terms(Terms::Labels, &prefix, &mut is_wanted, |_, id, _| {
-        notes.insert(id)
-    });
-    notes.intersect_with(&lookup.notes_under(&lookup.scope(scope)?));
-    Ok(notes)
 }
 
 /// For a note that is too large to parse in one piece, or isn't UTF-8.
