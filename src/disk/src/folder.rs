@@ -135,7 +135,7 @@ impl Folder {
         self.0.remove_dir(name)
     }
 
-    fn open(&self, path: &str, flags: OFlags) -> io::Result<OwnedFd> {
+    pub(super) fn open(&self, path: &str, flags: OFlags) -> io::Result<OwnedFd> {
         // The kernel's limit counts the final NUL, so the protocol's longest path takes two steps.
         if path.len() >= libc::PATH_MAX as usize
             && let Some((top, rest)) = path.split_once('/')

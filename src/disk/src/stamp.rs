@@ -42,7 +42,11 @@ impl Stamp {
         Ok(Self::at(file, "", AtFlags::EMPTY_PATH)?)
     }
 
-    pub(super) fn at(folder: impl AsFd, name: &str, flags: AtFlags) -> rustix::io::Result<Self> {
+    pub(super) fn at(
+        folder: impl AsFd,
+        name: impl rustix::path::Arg,
+        flags: AtFlags,
+    ) -> rustix::io::Result<Self> {
         fs::statx(
             folder,
             name,

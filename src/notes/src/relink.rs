@@ -17,6 +17,8 @@ pub struct Relocation {
     removed: BTreeSet<VaultPath>,
     before: Resolver,
     after: Resolver,
+    /// By each file's old path: the targets that were written with the new paths in mind.
+    fresh_targets: BTreeMap<VaultPath, BTreeSet<String>>,
 }
 
 /// How a link spells the way to its file.
@@ -50,7 +52,30 @@ impl Relocation {
             removed: BTreeSet::new(),
             before,
             after,
+            fresh_targets: BTreeMap::new(),
         }
+    }
+
+    /// A link of `source` with one of these targets stays as it is, if it reaches a file afterwards.
+    pub fn keep_fresh_targets(&mut self, source: VaultPath, targets: BTreeSet<String>) {
+        self.fresh_targets.insert(source, targets);
+    }
+
+    /// The file that the link meant before, and must go on meaning.
+    fn meant_by<'a>(&'a self, source: &'a VaultPath, link: &Link) -> Option<&'a VaultPath> {
+        let is_fresh = self
+            .fresh_targets
+            .get(source)
+            .is_some_and(|targets| targets.contains(&link.target));
+        if is_fresh
+            && self
+                .after
+                .resolve(&link.target, self.new_path(source))
+                .is_some()
+        {
+            return None;
+        }
+        self.before.resolve(&link.target, source)
     }
 
     /// A file that arrives can capture the bare links to another.
@@ -65,8 +90,7 @@ impl Relocation {
     }
 
     pub fn is_to_removed(&self, source: &VaultPath, link: &Link) -> bool {
-        self.before
-            .resolve(&link.target, source)
+        self.meant_by(source, link)
             .is_some_and(|old| self.removed.contains(old))
     }
 
@@ -120,7 +144,7 @@ impl Relocation {
 
     /// Whether this link will reach another file, or none, unless it is rewritten.
     pub fn breaks(&self, source: &VaultPath, link: &Link) -> bool {
-        let old = self.before.resolve(&link.target, source);
+        let old = self.meant_by(source, link);
         old.is_some_and(|old| {
             self.after.resolve(&link.target, self.new_path(source)) != Some(self.new_path(old))
         })
@@ -147,7 +171,7 @@ impl Relocation {
             if link.target.is_empty() || self.is_to_removed(source, link) {
                 continue;
             }
-            let Some(old) = self.before.resolve(&link.target, source) else {
+            let Some(old) = self.meant_by(source, link) else {
                 continue;
             };
             let shape = shape(link, source, old);
@@ -173,7 +197,7 @@ impl Relocation {
         // itself.
         let mut found = links_in(source, &rewritten).into_iter();
         for link in links {
-            let means_the_same = |now: Link| match self.before.resolve(&link.target, source) {
+            let means_the_same = |now: Link| match self.meant_by(source, link) {
                 Some(old) if !self.removed.contains(old) => {
                     self.after.resolve(&now.target, new_source) == Some(self.new_path(old))
                 }

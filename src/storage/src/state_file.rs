@@ -71,6 +71,10 @@ impl<T: Format> StateFile<T> {
             Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(None),
             read => read?,
         };
+        // Large content of today's version is spared the detour that a migration needs.
+        if Self::is_compact_and_current(&json) {
+            return serde_json::from_str(&json).map(Some).map_err(damaged);
+        }
         let mut keys: Map<String, Value> =
             serde_json::from_str(text::without_bom(&json)).map_err(damaged)?;
         let version = keys.shift_remove("version").unwrap_or_default();
@@ -142,8 +146,15 @@ impl<T: Format> StateFile<T> {
         save_private(&self.path, &json)
     }
 
+    fn is_compact_and_current(json: &str) -> bool {
+        T::IS_COMPACT && json.starts_with(&format!("{{\"version\":{},", Self::VERSION))
+    }
+
     fn is_from_a_later_release(&self) -> bool {
         let json = fs::read_to_string(&self.path).unwrap_or_default();
+        if Self::is_compact_and_current(&json) {
+            return false;
+        }
         let header = serde_json::from_str::<Header>(text::without_bom(&json));
         header.is_ok_and(|header| header.version > Self::VERSION)
     }

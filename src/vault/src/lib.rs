@@ -24,7 +24,9 @@ pub use checkpoints::{Checkpoints, RunFilter, RunLabel, StoredRun};
 pub use commit::{WriteGuard, Writer};
 pub use draft::{Changes, Draft, Found, Handling};
 pub use known_vaults::KnownVaults;
-pub use plan::{Amended, Causes, Chain, Detail, Place, Plan, Previewer, Step, UnseenFiles, chains};
+pub use plan::{
+    Amended, Causes, Chain, Detail, Place, Plan, Previewer, Step, UnseenFiles, chains, merge,
+};
 pub use reference_keys::ReferenceKeys;
 pub use restricting::{RuleChange, literal_pattern};
 pub use restrictions::Restrictions;

@@ -14,7 +14,7 @@ use protocol::calls::{Call, Change};
 use protocol::{Result, to_json};
 pub use reply::{ChangeReply, Updates, add_warnings};
 use serde_json::{Map, Value};
-use vault::Draft;
+use vault::{Draft, Vault};
 
 use crate::reply_size::Paging;
 
@@ -81,6 +81,20 @@ pub trait AnyReader: Send + Sync {
 pub trait AnyPlanner: Send + Sync {
     /// The reply, with the warnings that the context and the draft have gathered.
     fn reply(&self, draft: &mut Draft, context: &Context) -> Result<ChangeReply>;
+
+    /// Runs before each planning, under the write lock. This and the next two methods are for an
+    /// action with state of its own, which must stay in step with the vault.
+    fn prepare(&self, _: &Admitted, _: &Vault) -> Result<()> {
+        Ok(())
+    }
+
+    /// Runs just before the plan is committed as a part of `run`.
+    fn before_commit(&self, _: &Admitted, _run: &str) -> Result<()> {
+        Ok(())
+    }
+
+    /// Runs after the commit, whether or not that succeeded, and after a plan with no steps.
+    fn conclude(&self, _: &Admitted) {}
 }
 
 pub trait AnyAdmin: Send + Sync {

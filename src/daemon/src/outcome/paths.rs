@@ -47,9 +47,10 @@ pub fn follow(mending: &mut Mending, referrers: &mut Referrers) -> Result<()> {
     let is_given = |path: &VaultPath| {
         changes.handling == Handling::AsGiven && changes.written.contains_key(path)
     };
-    found
-        .files
-        .retain(|path| !changes.arrived.contains(path) && !is_given(path));
+    let is_new = |path: &VaultPath| {
+        changes.arrived.contains(path) && !changes.fresh_targets.contains_key(path)
+    };
+    found.files.retain(|path| !is_new(path) && !is_given(path));
 
     let view = mending.draft.view();
     let is_folder = |path: &str| {
@@ -108,6 +109,10 @@ fn relocation(now: Resolver, changes: &Changes) -> Relocation {
     let mut relocation = Relocation::new(before, moves.collect());
     for path in &changes.removed {
         relocation.remove(path.clone());
+    }
+    for (path, targets) in &changes.fresh_targets {
+        let old_path = changes.origins.get(path).unwrap_or(path);
+        relocation.keep_fresh_targets(old_path.clone(), targets.clone());
     }
     for path in &changes.arrived {
         relocation.add(path.clone());

@@ -65,7 +65,10 @@ pub fn change(
     // Consent: the user's yes to this very plan, or else the grants.
     let approved = match yes {
         Some(yes) => approve_as_shown(yes, plan, &key, &mut reply)?,
-        None if paths.is_empty() => return change_nothing(&admitted, &vault, &plan, reply),
+        None if paths.is_empty() => {
+            call.planner()?.conclude(&admitted);
+            return change_nothing(&admitted, &vault, &plan, reply);
+        }
         None => {
             let in_force = service.grants_of(&admitted.caller.principal, &admitted.loaded);
             let usable = grants.usable_for(&Touched::by(&plan), in_force);
@@ -85,7 +88,10 @@ pub fn change(
     let reply = reply.finish(&run.id);
     let receipt = call.id.receipt(&reply, approved.reason(), yes.is_some());
     let traces = Traces::of(approved.plan(), admitted.service.catalog);
+    let planner = call.planner()?;
+    planner.before_commit(&admitted, &run.id)?;
     let committed = writing.commit(&vault, approved, &run, receipt.as_ref());
+    planner.conclude(&admitted);
     if let Some(index) = admitted.host.started_index() {
         // A commit that failed may have touched the files too.
         index.note_changed(&traces.paths);
@@ -156,6 +162,7 @@ fn plan_in(
 ) -> Result<(Plan, ChangeReply)> {
     admitted.scope.check_action(call.spec.effect)?;
     writing.recover(vault)?;
+    call.planner()?.prepare(admitted, vault)?;
     let context = context_for(admitted, vault, call);
     let (mut plan, reply) = plan_call(&context, call.spec.name, call.planner()?)
         .map_err(|error| told_to_caller(error, &context))?;

@@ -27,6 +27,9 @@ pub struct Changes {
     /// For an undo: the unseen files whose mends it couldn't simply take back, and which must be
     /// mended anew.
     pub to_mend_anew: BTreeSet<VaultPath>,
+    /// For each written file, where it is now: the link targets that the caller has written itself,
+    /// perhaps with the paths of afterwards in mind.
+    pub fresh_targets: BTreeMap<VaultPath, BTreeSet<String>>,
 }
 
 /// What is done about the harm that a change would do.
@@ -90,6 +93,16 @@ impl Draft<'_> {
     /// Says that a tag is now another, wherever it stands.
     pub fn rename_tag(&mut self, rename: TagRename) {
         self.changes.tags.push(rename);
+    }
+
+    /// Says that a folder is now another, where its files were moved one by one.
+    pub fn note_folder_move(&mut self, folder: FolderMove) {
+        self.changes.folders.push(folder);
+    }
+
+    /// Says which links of a file the caller may have mended itself.
+    pub fn note_fresh_targets(&mut self, path: &VaultPath, targets: BTreeSet<String>) {
+        self.changes.fresh_targets.insert(path.clone(), targets);
     }
 
     /// Holds for the action that is being planned.

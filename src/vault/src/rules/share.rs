@@ -90,6 +90,16 @@ impl Share {
                 .is_none_or(|change| change.includes(path, is_folder))
     }
 
+    /// Whether a pattern could let something inside this folder be changed or made.
+    pub fn may_change_below(&self, folder: &VaultPath) -> bool {
+        self.change.as_ref().is_none_or(|change| {
+            if folder.is_root() {
+                return change.0.iter().any(|pattern| pattern.includes);
+            }
+            change.includes(folder, true) || change.may_include_below(folder)
+        })
+    }
+
     pub(crate) fn assistant(&self) -> &str {
         &self.assistant
     }
