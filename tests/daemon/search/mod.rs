@@ -3,6 +3,7 @@
 mod agreement;
 mod bad_input;
 mod freshness;
+mod gardening;
 mod hidden;
 mod large_notes;
 mod links;
