@@ -73,6 +73,7 @@ fn they_count_in_search_properties_and_a_sent_base_while_dataview_is_on() {
     let names = || act(&world, json!({"action": "properties"})).unwrap()["properties"].take();
 
     assert_eq!(paths(&world, "[cost:<10]"), "b.md");
+    assert_eq!(paths(&world, "[cost:<10] /c.ke/"), "b.md");
     assert_eq!(paths(&world, "[daily-steps:9000]"), "a.md");
     assert_eq!(column(&names(), "name"), ["cost", "Daily Steps"]);
     assert_eq!(names()[0]["count"], 3);

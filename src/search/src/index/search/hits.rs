@@ -36,8 +36,7 @@ pub fn add_hits(reader: &Reader<'_>, searched: &Searched, found: &mut Match, roo
         }
     };
     let file = &searched.text;
-    let read = rewind(file)
-        .and_then(|()| each_subject(reader.query, file, &|| reader.is_late(), take_window));
+    let read = rewind(file).and_then(|()| each_subject(reader, file, take_window));
     if read.is_ok() {
         found.hits = Some(hits);
         found.more_hits = (left_out > 0).then_some(left_out);

@@ -57,7 +57,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn holds(&self, file: &VisibleFile) -> bool {
-        reference::matches(self.query, file, &|| self.is_late()).unwrap_or(false)
+        reference::matches(self, file).unwrap_or(false)
     }
 
     fn holds_in(&self, id: Id) -> bool {

@@ -6,21 +6,24 @@ use std::collections::HashSet;
 use std::io;
 use std::ops::{ControlFlow, Range};
 
-use notes::{Frontmatter, Note};
+use notes::{Frontmatter, Note, dataview_name, inline_properties};
 use protocol::VaultPath;
+use serde_json::Value;
 use vault::VisibleFile;
 
+use super::reading::Reader;
 use crate::index::content::{Fences, LARGE_WINDOW, PARSING_WINDOW, each_window, parse_window};
-use crate::query::{Haystack, Logic, Query, Test, Unit, tag_is_within};
+use crate::query::{Haystack, Logic, PropertyTest, Test, Unit, tag_is_within};
 use crate::text::Window;
 
-/// Gives up once `is_late` says so, and the answer is then worthless.
-pub fn matches(query: &Query, file: &VisibleFile, is_late: &dyn Fn() -> bool) -> io::Result<bool> {
+/// Gives up once the reader is late, and the answer is then worthless.
+pub fn matches(reader: &Reader<'_>, file: &VisibleFile) -> io::Result<bool> {
+    let query = reader.query;
     // Nearly every note fits one window, which gives the answer at once.
     let mut answer = None;
     // In a longer note, a test passes if it passes in any window. Tests are known by address.
     let mut passed = HashSet::new();
-    each_subject(query, file, is_late, |subject| {
+    each_subject(reader, file, |subject| {
         let window = subject.window;
         let haystack = Haystack::new(window.overlapping);
         let mut passes = |test| subject.passes(test, &haystack, &(0..usize::MAX));
@@ -40,7 +43,7 @@ pub fn matches(query: &Query, file: &VisibleFile, is_late: &dyn Fn() -> bool) ->
                 have_all_passed = false;
             }
         }
-        if have_all_passed || is_late() {
+        if have_all_passed || reader.is_late() {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())
@@ -55,12 +58,12 @@ pub fn matches(query: &Query, file: &VisibleFile, is_late: &dyn Fn() -> bool) ->
 
 /// Each window of the file, as large as the query needs.
 pub fn each_subject(
-    query: &Query,
+    reader: &Reader<'_>,
     file: &VisibleFile,
-    is_late: &dyn Fn() -> bool,
     mut visit: impl FnMut(&Subject<'_>) -> ControlFlow<()>,
 ) -> io::Result<()> {
-    let parses = query
+    let parses = reader
+        .query
         .logic
         .tests()
         .iter()
@@ -75,7 +78,8 @@ pub fn each_subject(
             code_end,
             note: OnceCell::new(),
             frontmatter: OnceCell::new(),
-            is_late,
+            inline_properties: OnceCell::new(),
+            reader,
         })
     })
 }
@@ -87,7 +91,8 @@ pub struct Subject<'a> {
     code_end: usize,
     note: OnceCell<Note>,
     frontmatter: OnceCell<Option<Frontmatter>>,
-    is_late: &'a dyn Fn() -> bool,
+    inline_properties: OnceCell<Vec<(String, Value)>>,
+    reader: &'a Reader<'a>,
 }
 
 impl Subject<'_> {
@@ -119,7 +124,7 @@ impl Subject<'_> {
         };
         parts
             .into_iter()
-            .take_while(|_| !(self.is_late)())
+            .take_while(|_| !self.reader.is_late())
             .filter(move |part| {
                 let haystack = Haystack::new(text.get(part.clone()).unwrap_or_default());
                 logic.holds(&mut |test| self.passes(test, &haystack, part))
@@ -140,13 +145,32 @@ impl Subject<'_> {
                     .take_while(|tag| tag.offset < range.end)
                     .any(|tag| tag_is_within(&tag.name, wanted))
             }
-            Test::Property(property) => {
-                let frontmatters = self.frontmatter().into_iter();
-                let mut all = frontmatters.flat_map(Frontmatter::properties).flatten();
-                all.any(|(name, value)| property.is_about(name) && property.accepts(value))
-            }
+            Test::Property(property) => self.has_property(property),
             Test::Within(unit, logic) => self.find(*unit, logic, range).is_some(),
         }
+    }
+
+    fn has_property(&self, test: &PropertyTest) -> bool {
+        let inline = self.inline_properties();
+        let is_inline = |name: &str| inline.iter().any(|(own, _)| own == name);
+        let frontmatters = self.frontmatter().into_iter();
+        let mut all = frontmatters.flat_map(Frontmatter::properties).flatten();
+        all.any(|(name, value)| test.is_about(name) && !is_inline(name) && test.accepts(value))
+            || inline.iter().any(|(name, value)| {
+                (test.is_about(name) || test.is_about(&dataview_name(name))) && test.accepts(value)
+            })
+    }
+
+    /// Each has the frontmatter's value of that name in it too.
+    fn inline_properties(&self) -> &[(String, Value)] {
+        self.inline_properties.get_or_init(|| {
+            let text = self.window.text();
+            if text.contains("::") && self.reader.lookup.counts_inline_fields() {
+                inline_properties(self.note(), text)
+            } else {
+                Vec::new()
+            }
+        })
     }
 
     fn frontmatter(&self) -> Option<&Frontmatter> {

@@ -183,7 +183,7 @@ impl<'a> Snippets<'a> {
             return None;
         }
         let mut excerpt = None;
-        each_subject(query, file, &|| self.reader.is_late(), |subject| {
+        each_subject(self.reader, file, |subject| {
             for (unit, logic) in &wanted_parts {
                 if let Some(part) = subject.find(*unit, logic, &(0..usize::MAX)) {
                     let snippet = Snippet::within(subject.window.text(), part, &self.patterns);
