@@ -20,6 +20,7 @@ mod documents;
 mod growth;
 mod install;
 mod manual;
+mod many;
 mod mcp;
 mod memory;
 mod notes;

@@ -17,6 +17,8 @@ pub struct Context {
     pub json: bool,
     /// The vault that `--vault` names.
     pub vault: Option<String>,
+    /// `--preview` was given, so no change may be made.
+    pub is_preview: bool,
     /// The whole tree of commands, for man pages and completions.
     pub commands: fn() -> clap::Command,
     client: OnceCell<Client>,
@@ -35,6 +37,7 @@ impl Context {
             bus_name,
             json,
             vault,
+            is_preview: false,
             commands,
             client: OnceCell::new(),
             warnings: RefCell::default(),

@@ -81,19 +81,23 @@ fn body(diff: &str) -> Vec<(Style, &str)> {
         .filter(|line| line.starts_with(['+', '-', ' ']))
         .all(|line| line.ends_with('\r'));
     let styled = lines.map(|line| {
-        let style = match line.chars().next() {
-            Some('+') => GOOD,
-            Some('-') => BAD,
-            Some('@') => NAME,
-            Some(' ') => Style::new(),
-            _ => FAINT,
-        };
+        let style = style_of(line);
         match line.strip_suffix('\r') {
             Some(without_return) if all_crlf => (style, without_return),
             _ => (style, line),
         }
     });
     styled.collect()
+}
+
+pub fn style_of(line: &str) -> Style {
+    match line.chars().next() {
+        Some('+') => GOOD,
+        Some('-') => BAD,
+        Some('@') => NAME,
+        Some(' ') => Style::new(),
+        _ => FAINT,
+    }
 }
 
 #[cfg(test)]

@@ -149,7 +149,7 @@ impl Command {
 }
 
 fn command() -> clap::Command {
-    help::arrange(Arguments::command())
+    help::arrange(changing::with_preview(Arguments::command()))
 }
 
 pub fn run() -> ExitCode {
@@ -157,9 +157,9 @@ pub fn run() -> ExitCode {
     let parsed = command().try_get_matches().and_then(|matches| {
         let arguments = Arguments::from_arg_matches(&matches)?;
         let name = matches.subcommand_name().unwrap_or_default().to_owned();
-        Ok((arguments, name))
+        Ok((arguments, name, changing::asks_for_preview(&matches)))
     });
-    let (arguments, name) = match parsed {
+    let (arguments, name, is_preview) = match parsed {
         Ok(parsed) => parsed,
         Err(error) if error.use_stderr() && std::env::args_os().any(|word| word == "--json") => {
             let printed = error.to_string();
@@ -168,7 +168,8 @@ pub fn run() -> ExitCode {
         }
         Err(error) => error.exit(),
     };
-    let context = Context::new(arguments.bus_name, arguments.json, arguments.vault, command);
+    let mut context = Context::new(arguments.bus_name, arguments.json, arguments.vault, command);
+    context.is_preview = is_preview;
     // The context moves into the future, because a connection that has listened for signals must
     // be dropped inside the runtime.
     let outcome = block_on(async move {

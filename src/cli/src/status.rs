@@ -55,6 +55,9 @@ fn rows(status: &RuntimeStatus, paranoid: bool) -> Vec<(&'static str, Line)> {
             format!("by {}; {}", vault.search_by, index_in_words(&status.index)).into(),
         ));
     }
+    if let Some(note) = &vault.active_note {
+        rows.push(("Open note", Line::from(note)));
+    }
     if !vault.stopped.is_empty() {
         let names = Line::styled(CAUTION, vault.stopped.join(", "));
         rows.push(("Stopped", names.and(": `jarvis-vault resume` ends that")));

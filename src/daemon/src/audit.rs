@@ -64,8 +64,9 @@ impl Record {
     pub fn describe(&mut self, arguments: &Arguments) {
         let spec = &arguments.action.spec;
         let fields = &arguments.fields;
+        let changes_vault = arguments.changes_vault() && !arguments.is_preview;
         self.entry.action = spec.name.to_owned();
-        self.entry.kind = kind_of(spec.effect, arguments.changes_vault());
+        self.entry.kind = kind_of(spec.effect, changes_vault);
         self.entry.path = loggable_path(text_of(fields, "path"));
         self.entry.destination = loggable_path(text_of(fields, "destination"));
         self.entry.bytes = text_bytes(fields);

@@ -38,6 +38,17 @@ pub struct Spec {
     pub placing_fields: &'static [&'static str],
     pub wording: Wording,
     pub schema: fn(&mut SchemaGenerator) -> Schema,
+    pub plural: Option<Plural>,
+}
+
+/// An action's second form, for many notes or items. A call has it if `field` is not empty.
+#[derive(Debug, Clone, Copy)]
+pub struct Plural {
+    pub field: &'static str,
+    /// The field that the first form requires, and that this one doesn't.
+    pub in_place_of: &'static str,
+    /// Of a struct that has `field`.
+    pub schema: fn(&mut SchemaGenerator) -> Schema,
 }
 
 /// Which questions an action answers. A refusal suggests only a call that answers the question.
@@ -61,6 +72,8 @@ pub struct Wording {
     pub advice: Option<Advice>,
     /// Fields that are in the schema, but too seldom needed for the signature.
     pub unlisted: &'static [&'static str],
+    /// Fields that the signature shows as required, since the usual call fails without them.
+    pub needed: &'static [&'static str],
     /// Fields that the action takes, but that are not in the schema.
     pub withheld: &'static [&'static str],
 }
@@ -116,6 +129,7 @@ impl Wording {
         hints: &[],
         advice: None,
         unlisted: &[],
+        needed: &[],
         withheld: &[],
     };
 }
@@ -124,7 +138,14 @@ impl Described {
     fn of(spec: Spec, generator: &mut SchemaGenerator) -> Self {
         let mut schema = (spec.schema)(generator).to_value();
         simplify(&mut schema);
-        let fields = serde_json::from_value(schema["properties"].take()).unwrap_or_default();
+        let mut fields: Map<String, Value> =
+            serde_json::from_value(schema["properties"].take()).unwrap_or_default();
+        if let Some(plural) = spec.plural {
+            let mut schema = (plural.schema)(generator).to_value();
+            simplify(&mut schema);
+            let field = schema["properties"][plural.field].take();
+            fields.insert(plural.field.to_owned(), field);
+        }
         let required = serde_json::from_value(schema["required"].take()).unwrap_or_default();
         Self {
             spec,

@@ -3,6 +3,7 @@
 #[forbid(clippy::disallowed_methods)]
 mod actions;
 mod active_content;
+mod active_note;
 mod arguments;
 mod assistants;
 mod audit;

@@ -23,17 +23,30 @@ pub fn require_markdown(path: &VaultPath) -> Result<()> {
     Err(Error::invalid(format!("\"{path}\" is not a Markdown note.")).hint(Hint::NameANote))
 }
 
-/// A model that has read a PDF's text may take that text for the file, and try to edit it.
+/// A model that has read a document's text may take that text for the file, and try to edit it.
 pub fn refuse_pdf(path: &VaultPath) -> Result<()> {
-    if path.kind() != FileKind::Pdf {
-        return Ok(());
-    }
-    let fact = format!("\"{path}\" is a PDF, whose text can't be changed.");
+    let kind = match path.kind() {
+        FileKind::Pdf => "a PDF",
+        FileKind::Document => "a document",
+        _ => return Ok(()),
+    };
+    let fact = format!("\"{path}\" is {kind}, whose text can't be changed.");
     Err(Error::invalid(fact).hint(Hint::WriteBesidePdf))
 }
 
-/// Gives a file that exists, at the revision that the caller has seen, the text that `new_text`
-/// makes of its own.
+/// The file whose text an action is to change, as the draft spells it.
+pub fn text_file(draft: &Draft, path: &VaultPath) -> Result<VaultPath> {
+    let found = draft.existing(path)?;
+    if found.is_folder {
+        let expected = r#""query": "file:.md" too, to change every note in it"#.to_owned();
+        return Err(Error::is_a_folder(&found.path).hint(Hint::SendValueLike { expected }));
+    }
+    refuse_pdf(&found.path)?;
+    Ok(found.path)
+}
+
+/// Gives a file that exists the text that `new_text` makes of its own. A `revision` is checked, but
+/// none is needed.
 pub fn rewrite(
     draft: &mut Draft,
     context: &Context,
@@ -42,10 +55,11 @@ pub fn rewrite(
     new_text: impl FnOnce(&VaultPath, &str) -> Result<String>,
 ) -> Result<Written> {
     let named = context.note_to_change(draft, path)?;
-    let path = draft.existing(&named)?.path;
-    refuse_pdf(&path)?;
+    let path = text_file(draft, &named)?;
     let old = draft.read(&path)?;
-    draft.require_revision(&path, revision)?;
+    if revision.is_some() {
+        draft.require_revision(&path, revision)?;
+    }
     let new = new_text(&path, as_text(&path, &old)?)?;
     let bytes = new.len();
     let revision = draft.replace(&path, new.into_bytes())?;
@@ -63,14 +77,27 @@ pub fn add_to(
     heading: Option<&str>,
     content: &str,
 ) -> Result<Appended> {
-    let old = draft.read(&path)?;
-    let text = as_text(&path, &old)?;
     let is_plain = !path.is_markdown() && heading.is_none();
-    let placed = if is_plain {
-        Placed::at_end(text, content)
-    } else {
-        notes::append(text, heading, content)?
+    let place = |text: &str| {
+        if is_plain {
+            Ok(Placed::at_end(text, content))
+        } else {
+            notes::append(text, heading, content)
+        }
     };
+    add_placed(draft, context, path, heading, place)
+}
+
+/// `place` only adds to the file's text. `heading` is the one that the caller has named.
+pub fn add_placed(
+    draft: &mut Draft,
+    context: &Context,
+    path: VaultPath,
+    heading: Option<&str>,
+    place: impl FnOnce(&str) -> Result<Placed>,
+) -> Result<Appended> {
+    let old = draft.read(&path)?;
+    let placed = place(as_text(&path, &old)?)?;
     let heading = heading_to_tell(context, &placed, heading);
     draft.warn(placed.warnings);
     let bytes = placed.text.len();

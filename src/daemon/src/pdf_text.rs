@@ -1,4 +1,4 @@
-//! A PDF's text, for `read` and `outline`.
+//! The text of a PDF or of another document, for `read` and `outline`.
 
 use std::fs::File;
 use std::ops::Range;

@@ -1,6 +1,7 @@
 //! Shortening a reply that is already JSON. Each action says which parts of its reply may be cut.
 
-use protocol::{Room, json_chars, limits};
+use protocol::{NotesRead, Room, json_chars, limits, to_json};
+use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 /// Kept free for a `nextOffset` in place of null.
@@ -19,6 +20,10 @@ pub enum Paging {
     Text,
     /// The entries of those of these lists that the reply has, as one list.
     Lists(&'static [&'static str]),
+    /// The same, unless the reply has `annotations`. Those and `headings` are paged side by side.
+    Outline(&'static [&'static str]),
+    /// Each of `notes` has its own offset, in the bytes of its `content`.
+    Notes,
 }
 
 /// A call's `replyBytes`: it ends a page early for a client that would cut the page, and
@@ -45,7 +50,13 @@ impl ReplySize {
         let next_offset = match paging {
             Paging::None => None,
             Paging::Text => shorten_text(page, excess),
-            Paging::Lists(keys) => shorten_lists(page, keys, excess).map(|left| self.offset + left),
+            Paging::Notes => return shorten_notes(page, self.most_bytes),
+            Paging::Outline(_) if page.contains_key("annotations") => {
+                shorten_side_by_side(page, excess).map(|left| self.offset + left)
+            }
+            Paging::Lists(keys) | Paging::Outline(keys) => {
+                shorten_lists(page, keys, excess).map(|left| self.offset + left)
+            }
         };
         if let Some(next_offset) = next_offset {
             page.insert("nextOffset".to_owned(), json!(next_offset));
@@ -74,6 +85,33 @@ fn shorten_lists(page: &mut Map<String, Value>, keys: &[&str], mut excess: usize
         }
     }
     Some(left as u64)
+}
+
+/// Drops the last heading and annotation together, but never the first. Gives how many are left.
+fn shorten_side_by_side(page: &mut Map<String, Value>, mut excess: usize) -> Option<u64> {
+    const KEYS: [&str; 2] = ["headings", "annotations"];
+    let lists = KEYS.iter().filter_map(|key| page.get(*key)?.as_array());
+    let mut left = lists.map(Vec::len).max().filter(|longest| *longest > 1)?;
+    while excess > 0 && left > 1 {
+        left -= 1;
+        for key in KEYS {
+            if let Some(Value::Array(list)) = page.get_mut(key)
+                && list.len() > left
+                && let Some(last) = list.pop()
+            {
+                excess = excess.saturating_sub(last.to_string().len() + 1);
+            }
+        }
+    }
+    Some(left as u64)
+}
+
+fn shorten_notes(page: &mut Map<String, Value>, most_bytes: usize) {
+    let Ok(mut read) = NotesRead::deserialize(&*page) else {
+        return;
+    };
+    read.fit(Room::bytes(most_bytes).beside(&page.get("warnings")));
+    page.insert("notes".to_owned(), to_json(&read.notes));
 }
 
 /// Gives the offset after the text that is left.

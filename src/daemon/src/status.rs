@@ -1,12 +1,14 @@
 //! `status` and `GetRuntimeStatus`. They never fail, and create nothing in the vault.
 
 use consent::Principal;
+use protocol::calls::{Call, Read};
 use protocol::{
     ActionEffect, Addressee, Error, ErrorKind, Hint, IndexProgress, Notice, Result, Room,
     RuntimeStatus, Settings, Status, json_chars, limits,
 };
 use vault::{Vault, marker};
 
+use crate::active_note::active_note;
 use crate::assistants::Caller;
 use crate::host::VaultHost;
 use crate::service::Service;
@@ -103,6 +105,15 @@ fn status_and_progress(
         stopped: stopped(service, principal),
         ..Status::default()
     };
+    let may_read = settings.enabled
+        && !settings.ask_for_reads
+        && principal.has_action(Read::NAME, settings)
+        && status.stopped.is_empty();
+    if let Ok(vault) = &vault
+        && (may_read || principal.is_user())
+    {
+        status.active_note = active_note(&vault.view(caller.shares.in_vault(&host.name)));
+    }
     let mut problem = failure(loaded, &vault);
     status.error = problem.as_ref().map(|error| error.message.clone());
 

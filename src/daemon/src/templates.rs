@@ -11,7 +11,7 @@ use protocol::{Error, ErrorKind, Hint, Result, VaultPath};
 use serde_json::{Map, Value};
 use vault::Draft;
 
-use crate::command::Context;
+use crate::command::{Context, Stage};
 use crate::note_text::as_text;
 use crate::obsidian_settings::{in_vaults_types, reader, system_locale};
 
@@ -80,6 +80,10 @@ pub fn new_periodic_note(
             "The template in the vault's settings was not found, so the note starts without it."
                 .to_owned(),
         ]);
+    }
+    if context.stage == Stage::Preview {
+        // A preview would show a hidden template's text, with no note made and nobody asked.
+        source.take_if(|source| context.view.hides(&source.path, false));
     }
     let template = source.as_ref().map_or("", |source| &source.text);
     let text = fill(context, &templates, template, &note.path, Some(&note.date))?;

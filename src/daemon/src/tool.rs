@@ -150,6 +150,11 @@ impl Offer<'_> {
             properties.entry(field).or_insert_with(|| schema.clone());
         }
         properties.entry("run").or_insert(json!({"type": "string"}));
+        let mut effects = self.actions.iter().map(|action| action.spec.effect);
+        if effects.any(ActionEffect::always_changes) {
+            let preview = json!({"type": "boolean", "description": "Dry run of a change"});
+            properties.insert("preview".to_owned(), preview);
+        }
         properties
     }
 
@@ -170,8 +175,15 @@ impl Offer<'_> {
             if is_unlisted || !self.offers_field(action, field) {
                 continue;
             }
-            let mark = if action.requires(field) { "" } else { "?" };
-            fields.push(format!("{field}{mark}"));
+            let is_needed = action.requires(field) || wording.needed.contains(&field);
+            match action.spec.plural {
+                Some(plural) if plural.field == field => {}
+                Some(plural) if plural.in_place_of == field => {
+                    fields.push(format!("{field}|{}", plural.field));
+                }
+                _ if is_needed => fields.push(field.to_owned()),
+                _ => fields.push(format!("{field}?")),
+            }
         }
 
         let mut usage = action.spec.name.to_owned();

@@ -20,7 +20,7 @@ use crate::{Contents, Extraction, NoText, supervisor};
 
 /// Rises when the format or the extracted text changes. What another version saved is extracted
 /// again.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 const MOST_CHILDREN: usize = 3;
 
 #[derive(Serialize, Deserialize)]

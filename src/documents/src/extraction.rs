@@ -1,10 +1,11 @@
-//! What is known of one revision of a PDF.
+//! What is known of one revision of a document.
 
 use std::fmt;
 use std::fs::File;
 use std::ops::Range;
 
-use protocol::{Error, ErrorKind, Revision, VaultPath};
+use protocol::text::shorten;
+use protocol::{Error, ErrorKind, FileKind, Revision, VaultPath};
 use serde::{Deserialize, Serialize};
 
 use crate::limits;
@@ -25,6 +26,29 @@ pub struct Contents {
     pub bookmarks: Vec<Bookmark>,
     /// Pages that have a picture and no text.
     pub scanned_pages: Vec<usize>,
+    pub annotations: Vec<Annotation>,
+    /// It is no PDF, and all of its text counts as one page.
+    pub(crate) is_unpaged: bool,
+}
+
+/// A highlight, or a note on a page.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Annotation {
+    pub page: usize,
+    /// The marked words.
+    pub text: String,
+    pub comment: Option<String>,
+}
+
+impl Annotation {
+    pub(crate) fn shortened(self) -> Self {
+        let short = |text: String| shorten(&text, limits::ANNOTATION_CHARS).into_owned();
+        Self {
+            page: self.page,
+            text: short(self.text),
+            comment: self.comment.map(short),
+        }
+    }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -39,6 +63,11 @@ pub struct Bookmark {
 impl Contents {
     pub fn pages(&self) -> usize {
         self.page_ends.len()
+    }
+
+    /// A page's number or a count of pages, as a reply may tell it.
+    pub fn if_paged(&self, number: usize) -> Option<usize> {
+        (!self.is_unpaged).then_some(number)
     }
 
     pub fn text_bytes(&self) -> u64 {
@@ -67,7 +96,7 @@ impl Contents {
     }
 }
 
-/// Why a PDF gives no text. It holds until the file changes.
+/// Why a document gives no text. It holds until the file changes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum NoText {
@@ -81,24 +110,40 @@ pub enum NoText {
     TooManyBytes,
     TooManyPages,
     TooMuchText,
+    UnpacksTooFar,
 }
 
 impl NoText {
     pub fn error(self, path: &VaultPath) -> Error {
         let is_past_a_limit = matches!(
             self,
-            Self::TooManyBytes | Self::TooManyPages | Self::TooMuchText
+            Self::TooManyBytes | Self::TooManyPages | Self::TooMuchText | Self::UnpacksTooFar
         );
         let kind = if is_past_a_limit {
             ErrorKind::TooLarge
         } else {
             ErrorKind::InvalidRequest
         };
-        kind.because(format!("\"{path}\" {self}."))
+        kind.because(format!("\"{path}\" {}.", self.said_of(path)))
+    }
+
+    /// Continues a sentence whose subject is the file at `path`.
+    pub fn said_of(self, path: &VaultPath) -> String {
+        if path.kind() == FileKind::Pdf {
+            return self.to_string();
+        }
+        match self {
+            Self::Blank => "has no text".to_owned(),
+            Self::Broken => "is broken, or is not what its extension says".to_owned(),
+            Self::Locked => "is locked with a password, or against copying".to_owned(),
+            Self::TooManyBytes => format!("is larger than {} GiB", limits::FILE_BYTES >> 30),
+            Self::TooMuchText => format!("has over {} MiB of text", limits::TEXT_BYTES >> 20),
+            _ => self.to_string(),
+        }
     }
 }
 
-/// Continues a sentence whose subject is the file.
+/// Continues a sentence whose subject is a PDF.
 impl fmt::Display for NoText {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -117,6 +162,7 @@ impl fmt::Display for NoText {
             ),
             Self::Broken => write!(f, "is broken, or is not a PDF"),
             Self::Crashed => write!(f, "is broken: reading it crashed or ran out of memory"),
+            Self::UnpacksTooFar => write!(f, "unpacks to far more than its size"),
             Self::TooSlow => write!(f, "is broken: reading it took too long"),
             Self::TooManyBytes => write!(
                 f,

@@ -1,4 +1,5 @@
-//! The text of PDFs. A confined child process extracts it, and a cache keeps it by revision.
+//! The text of PDFs, and of Word, OpenDocument and EPUB files. A confined child process extracts
+//! it, and a cache keeps it by revision.
 //!
 //! Nothing here opens a file of the vault: callers hand over one that they have found visible.
 
@@ -12,6 +13,6 @@ mod supervisor;
 
 pub use cache::{PdfCache, VERSION as TEXT_VERSION};
 pub use child::run as run_extractor;
-pub use extraction::{Bookmark, Contents, Extraction, NoText};
+pub use extraction::{Annotation, Bookmark, Contents, Extraction, NoText};
 pub use limits::FILE_BYTES as LARGEST_PDF_BYTES;
 pub use message::EXTRACTOR_FLAG;

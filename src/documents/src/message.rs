@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::NoText;
+use crate::{Annotation, NoText};
 
 /// The one argument that makes the daemon's program act as the child.
 pub const EXTRACTOR_FLAG: &str = "--extract-pdf";
@@ -16,6 +16,9 @@ pub enum Message {
     /// With the system's reason.
     NotConfined(String),
     Page(Page),
+    /// More text of a document that has no pages.
+    Part(Page),
+    Annotation(Annotation),
     NoText(NoText),
     End,
 }

@@ -63,13 +63,23 @@ fn listen(
             Some(Message::Page(_)) if contents.pages() == limits::PAGES => {
                 Err(NoText::TooManyPages)
             }
-            Some(Message::Page(page))
+            Some(Message::Page(page) | Message::Part(page))
                 if contents.text_bytes() + page.text.len() as u64 > limits::TEXT_BYTES =>
             {
                 Err(NoText::TooMuchText)
             }
             Some(Message::Page(page)) => {
                 add(&mut contents, page, text)?;
+                continue;
+            }
+            Some(Message::Part(part)) => {
+                add_part(&mut contents, part, text)?;
+                continue;
+            }
+            Some(Message::Annotation(annotation)) => {
+                if contents.annotations.len() < limits::ANNOTATIONS {
+                    contents.annotations.push(annotation.shortened());
+                }
                 continue;
             }
             Some(Message::NoText(why)) => Err(why),
@@ -96,6 +106,26 @@ fn next_message(output: &mut impl BufRead) -> io::Result<Option<Message>> {
 fn add(contents: &mut Contents, mut page: Page, text: &mut impl Write) -> io::Result<()> {
     let number = contents.pages() + 1;
     let start = contents.text_bytes();
+    add_marks(contents, &mut page, number);
+    if !page.text.is_empty() {
+        page.text.push_str(PAGE_BREAK);
+    } else if page.has_image {
+        contents.scanned_pages.push(number);
+    }
+    contents.page_ends.push(start + page.text.len() as u64);
+    text.write_all(page.text.as_bytes())
+}
+
+fn add_part(contents: &mut Contents, mut part: Page, text: &mut impl Write) -> io::Result<()> {
+    add_marks(contents, &mut part, 1);
+    contents.is_unpaged = true;
+    contents.page_ends = vec![contents.text_bytes() + part.text.len() as u64];
+    text.write_all(part.text.as_bytes())
+}
+
+/// Before the text of `page` is added.
+fn add_marks(contents: &mut Contents, page: &mut Page, number: usize) {
+    let start = contents.text_bytes();
     page.marks.sort_by_key(|mark| mark.offset);
     let marks = page
         .marks
@@ -107,13 +137,6 @@ fn add(contents: &mut Contents, mut page: Page, text: &mut impl Write) -> io::Re
         page: number,
         offset: start + page.text.floor_char_boundary(mark.offset) as u64,
     }));
-    if !page.text.is_empty() {
-        page.text.push_str(PAGE_BREAK);
-    } else if page.has_image {
-        contents.scanned_pages.push(number);
-    }
-    contents.page_ends.push(start + page.text.len() as u64);
-    text.write_all(page.text.as_bytes())
 }
 
 fn cause_of_death(status: ExitStatus) -> io::Result<NoText> {

@@ -11,10 +11,10 @@ const PDF_HEADER_BYTES: usize = 1_024;
 /// This much of a file tells text from other data.
 const SNIFFED_BYTES: usize = 8_192;
 /// Beside the extensions that have a [`FileKind`].
-const BINARY_EXTENSIONS: [&str; 38] = [
+const BINARY_EXTENSIONS: [&str; 35] = [
     "avif", "bmp", "heic", "ico", "jfif", "psd", "tif", "tiff", "3gp", "aac", "avi", "flac", "m4a",
-    "mkv", "mov", "mp3", "mp4", "ogg", "ogv", "opus", "wav", "webm", "doc", "docx", "epub", "odp",
-    "ods", "odt", "ppt", "pptx", "xls", "xlsx", "7z", "gz", "rar", "sqlite", "xz", "zip",
+    "mkv", "mov", "mp3", "mp4", "ogg", "ogv", "opus", "wav", "webm", "doc", "odp", "ods", "ppt",
+    "pptx", "xls", "xlsx", "7z", "gz", "rar", "sqlite", "xz", "zip",
 ];
 
 /// What is wrong if `content` is text in place of a file that is binary, by its name or by its
@@ -24,7 +24,7 @@ pub fn binary_fault(path: &VaultPath, before: Option<&[u8]>, content: &[u8]) -> 
     let must_be_binary = match path.kind() {
         FileKind::Pdf if is_pdf(content) => return None,
         FileKind::Pdf => return Some("not a PDF, and no program will open it".to_owned()),
-        FileKind::Image => true,
+        FileKind::Document | FileKind::Image => true,
         FileKind::Other => was_binary || has_binary_name(path),
         FileKind::Note | FileKind::Canvas | FileKind::Base => false,
     };

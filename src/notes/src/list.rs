@@ -2,16 +2,19 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
+use protocol::Result;
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 use crate::decoration::without_decoration;
-use crate::edit::Placed;
+use crate::edit::{Placed, append, is_board};
 use crate::frontmatter::body_start;
 use crate::lines::{
     filled_lines, line_start, lines, next_line, slice, splice, without_lone_returns,
 };
 use crate::parts::{BlockKind, Heading, TopBlock};
 use crate::structure::Structure;
+use crate::target;
 use crate::tasks::{after_bullet, checkbox};
 
 /// New items don't belong under these headings.
@@ -184,11 +187,62 @@ impl ListPlace {
     }
 }
 
+/// Adds `items` to the list of a section, or of the note. Where there is no list, they start one.
+pub fn add_items(text: &str, heading: Option<&str>, items: &[&str]) -> Result<Placed> {
+    if is_board(text) {
+        // `append` knows which lane is meant.
+        return append(text, heading, &Marker::dash(true).lines(items));
+    }
+    let structure = Structure::read(text, body_start(text));
+    let headings = &structure.found.headings;
+    let section = match heading {
+        Some(heading) => Some(target::heading(headings, text, heading)?),
+        None => None,
+    };
+    let marker = match ListPlace::find(text, section) {
+        ListPlace::List(list) => return Ok(list.add(text, items)),
+        ListPlace::Empty { marker } => marker,
+        ListPlace::Prose => match List::last_in(text, &structure, section) {
+            Some(list) => return Ok(list.add(text, items)),
+            None => None,
+        },
+    };
+    let mut heading = heading;
+    if heading.is_none() && headings.last().is_some_and(is_finished) {
+        let open = headings.iter().rfind(|heading| !is_finished(heading));
+        heading = open.map(|heading| heading.text.as_str());
+    }
+    let marker = marker.unwrap_or_else(|| Marker::dash(false));
+    append(text, heading, &marker.lines(items))
+}
+
 fn is_finished(heading: &Heading) -> bool {
     FINISHED_SECTIONS.contains(&without_decoration(&heading.text).as_str())
 }
 
 impl List {
+    /// The last list right under `section`, whatever follows it. Without a section, the note's last
+    /// list that isn't of finished items.
+    fn last_in(text: &str, structure: &Structure, section: Option<&Heading>) -> Option<Self> {
+        let is_meant = |block: &&TopBlock| {
+            let is_in_reach = match (section, structure.heading_above(block.range.start)) {
+                (Some(section), Some(above)) => above.body_start == section.body_start,
+                (Some(_), None) => false,
+                (None, above) => !above.is_some_and(is_finished),
+            };
+            block.kind == BlockKind::List
+                && is_in_reach
+                && !structure.is_in_comment(block.range.start)
+        };
+        let list = structure.found.top_blocks.iter().rfind(is_meant)?;
+        let above = structure.heading_above(list.range.start);
+        Some(Self {
+            marker: Marker::of(text, list)?,
+            end: filled_lines(text, list.range.clone()).end,
+            heading: above.map(|heading| heading.text.clone()),
+        })
+    }
+
     /// `note` is the text in which the list was found.
     pub fn add(&self, note: &str, items: &[&str]) -> Placed {
         let before = slice(note, 0..self.end);
@@ -233,7 +287,7 @@ impl Marker {
         }
     }
 
-    /// One line for each item. An item that comes with a box keeps it.
+    /// An item that comes with a box keeps it. Its further lines are indented, to stay in it.
     pub fn lines(&self, items: &[&str]) -> String {
         let mut added = Vec::new();
         for (count, item) in (1..).zip(items) {
@@ -245,7 +299,10 @@ impl Marker {
             let needs_box = self.has_box && checkbox(text).is_none();
             let open_box = if needs_box { "[ ] " } else { "" };
             let Self { indent, sign, .. } = self;
-            added.push(format!("{indent}{number}{sign} {open_box}{text}"));
+            let start = format!("{indent}{number}{sign} ");
+            let line_break = format!("\n{}", " ".repeat(start.len()));
+            let mut filled = text.lines().filter(|line| !line.trim().is_empty());
+            added.push(format!("{start}{open_box}{}", filled.join(&line_break)));
         }
         added.join("\n")
     }

@@ -7,16 +7,21 @@ pub enum FileKind {
     Canvas,
     Base,
     Pdf,
+    /// Word, OpenDocument or EPUB.
+    Document,
     /// PNG, JPEG, WebP, GIF or BMP.
     Image,
     Other,
 }
 
-const EXTENSIONS: [(&str, FileKind); 14] = [
+const EXTENSIONS: [(&str, FileKind); 17] = [
     ("md", FileKind::Note),
     ("canvas", FileKind::Canvas),
     ("base", FileKind::Base),
     ("pdf", FileKind::Pdf),
+    ("docx", FileKind::Document),
+    ("odt", FileKind::Document),
+    ("epub", FileKind::Document),
     ("png", FileKind::Image),
     ("jpg", FileKind::Image),
     ("jpeg", FileKind::Image),
@@ -30,6 +35,11 @@ const EXTENSIONS: [(&str, FileKind); 14] = [
 ];
 
 impl FileKind {
+    /// Whether its text must be extracted, and so can be read but not changed.
+    pub fn is_extracted(self) -> bool {
+        matches!(self, Self::Pdf | Self::Document)
+    }
+
     pub fn of_name(name: &str) -> Self {
         let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
         EXTENSIONS

@@ -104,6 +104,17 @@ fn call_of(action: &str, parts: &Parts) -> Option<Value> {
         ("memory_search", _) => json!({"query": query}),
         ("related", _) => json!({"path": path, "count": true}),
         ("links", 0 | 1) => json!({"path": path, "direction": "in"}),
+        ("read", 0) => json!({"paths": ["a.md", path]}),
+        ("delete", 0) => json!({"query": query, "preview": true}),
+        ("delete", 1) => json!({"query": query, "path": "work"}),
+        ("edit", 0) => {
+            json!({"query": query, "edits": [{"find": "alpha", "replace": "a", "all": true}]})
+        }
+        ("set_properties", 0) => json!({"query": query, "set": {"k": "gamma"}}),
+        ("move", 2) => json!({"query": query, "destination": "work/deep"}),
+        ("append", 0) => json!({"path": path, "items": ["alpha"], "create": false}),
+        ("write", 1) => json!({"path": new, "set": {"k": "[[e]]"}}),
+        ("rename_tag", 3) => json!({"tag": "tag", "to": "other", "preview": true}),
         ("read" | "outline" | "links" | "delete", _) | ("tags" | "base" | "check", 0) => {
             json!({"path": path})
         }
@@ -330,6 +341,9 @@ fn replies(
         ".obsidian/app.json",
         r#"{"userIgnoreFilters": ["Archive/", "/draft-\\d/"]}"#,
     );
+    let open_tab = json!({"id": "tab", "type": "leaf", "state": {"state": {"file": "m.md"}}});
+    let workspace = json!({"main": open_tab, "active": "tab"});
+    world.put(".obsidian/workspace.json", workspace.to_string());
     // A change may reveal that a folder isn't empty, so in both vaults these never are.
     world.put("work/deep/.keep", "");
     files

@@ -51,6 +51,13 @@ impl Pdf {
         self.page_with(content, "")
     }
 
+    /// Gives the last page these annotations, each a dictionary.
+    pub fn annotated(mut self, annotations: &str) -> Self {
+        let page = self.pages.last().unwrap();
+        self.objects[page - 1].insert_str("<<".len(), &format!("/Annots[{annotations}]"));
+        self
+    }
+
     /// Two to the power of sixty forms draw nothing, which no reader finishes.
     pub fn endless_page(mut self) -> Self {
         let form = |inner: &str| format!("/Subtype/Form/BBox[0 0 9 9]/Resources<<{inner}>>");

@@ -1,9 +1,11 @@
 //! PDFs, canvases, images and other attachments.
 
+mod archives;
 mod attachments;
 mod canvases;
 mod containment;
 pub mod generated;
+mod highlights;
 mod images;
 mod layout;
 mod pdf_reading;

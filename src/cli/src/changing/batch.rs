@@ -32,6 +32,12 @@ pub async fn run(context: &Context, file: Option<PathBuf>) -> Result<()> {
     fill_in_revisions(context, &mut actions).await?;
     batch.insert("actions".to_owned(), to_json(&actions));
 
+    if context.is_preview {
+        batch.insert("preview".to_owned(), true.into());
+    }
+    if batch.get("preview") == Some(&true.into()) {
+        return super::preview::show(context, &context.send_object(batch).await?);
+    }
     let reply: <Batch as Call>::Reply = context.send_object(batch).await?;
     let changes = words::count(actions.len(), "change");
     context.show(&reply, |_| {

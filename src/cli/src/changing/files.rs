@@ -2,8 +2,9 @@
 
 use clap::Args;
 use protocol::calls::{self, Envelope};
-use protocol::{Changed, Entries, Moved, TrashEntry, VaultPath, text};
+use protocol::{Changed, Entries, EntryPath, Moved, TrashEntry, VaultPath, text};
 
+use super::many::{self, Many};
 use super::{Expected, change};
 use crate::lookup::{self, Occupant};
 use crate::output::{FAINT, Line, say};
@@ -29,8 +30,11 @@ pub async fn make_folder(context: &Context, typed: &str) -> Result<()> {
 pub struct Move {
     /// The note, attachment or folder, relative to the vault
     path: String,
-    /// Its new path, or a folder to move it into
-    destination: String,
+    /// Its new path, or a folder to move it into. With --query, a single path is this folder
+    #[arg(required_unless_present = "query")]
+    destination: Option<String>,
+    #[command(flatten)]
+    many: Many,
     /// Leave the links to it as they are, even if that breaks them
     #[arg(long)]
     keep_links: bool,
@@ -40,6 +44,9 @@ pub struct Move {
 
 impl Move {
     pub async fn run(self, context: &Context) -> Result<()> {
+        if self.many.is_asked() {
+            return self.move_many(context).await;
+        }
         let located = lookup::existing(context, &self.path).await?;
         let is_folder = located.occupant == Occupant::Folder;
         if is_folder && self.keep_links {
@@ -65,6 +72,19 @@ impl Move {
         .await
     }
 
+    async fn move_many(&self, context: &Context) -> Result<()> {
+        let (folder, destination) = match &self.destination {
+            Some(destination) => (Some(self.path.as_str()), destination),
+            None => (None, &self.path),
+        };
+        let destination: EntryPath = lookup::in_vault(context, destination).await?.parse()?;
+        let call = calls::Move {
+            update_links: Some(!self.keep_links),
+            ..calls::Move::new(many::any_note(), destination)
+        };
+        self.many.change(context, folder, &call, "Moved").await
+    }
+
     /// As with mv(1), a folder takes the source in. A note stays a note where `.md` was left out.
     async fn destination(
         &self,
@@ -72,7 +92,7 @@ impl Move {
         source: &VaultPath,
         is_folder: bool,
     ) -> Result<String> {
-        let typed = &self.destination;
+        let typed = self.destination.as_deref().unwrap_or_default();
         let target = if typed == "." || typed == "/" {
             VaultPath::root()
         } else {
@@ -113,14 +133,24 @@ impl Move {
 #[derive(Args)]
 pub struct Remove {
     /// Files or empty folders, relative to the vault. Several go together, or not at all
-    #[arg(required = true, value_name = "PATH")]
+    #[arg(required_unless_present = "query", value_name = "PATH")]
     paths: Vec<String>,
+    #[command(flatten)]
+    many: Many,
     #[command(flatten)]
     expected: Expected,
 }
 
 impl Remove {
     pub async fn run(self, context: &Context) -> Result<()> {
+        if self.many.is_asked() {
+            if self.paths.len() > 1 {
+                return Err(Problem::bad_input("--query looks in one folder."));
+            }
+            let folder = self.paths.first().map(String::as_str);
+            let call = calls::Delete::new(many::any_note());
+            return self.many.change(context, folder, &call, "Removed").await;
+        }
         if let [only] = self.paths.as_slice() {
             let call = self.deletion(context, only).await?;
             return change(context, call, |deleted| {

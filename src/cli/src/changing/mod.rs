@@ -2,6 +2,8 @@
 
 mod batch;
 mod files;
+mod many;
+mod preview;
 mod properties;
 mod renames;
 mod set_task;
@@ -11,9 +13,10 @@ mod text;
 use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use protocol::calls::Change;
+use protocol::calls::{Change, Preview};
 use protocol::{Changed, Revision};
 
+pub use self::preview::{asks_for_preview, with_preview};
 use super::examples::examples;
 use super::output::say;
 use super::{Context, Result};
@@ -26,6 +29,7 @@ pub enum Command {
     Write(text::Write),
     /// Add text to the end of a note or of a section
     #[command(after_help = examples("append Shopping '- [ ] oat milk'
+        append Shopping --item eggs --item bread
         append Projects/Shed --heading Log 'Ordered timber'"))]
     Append(text::Append),
     /// Replace some words, a section or a block, or open $EDITOR
@@ -34,6 +38,7 @@ pub enum Command {
     /// $EDITOR.
     #[command(after_help = examples("edit Shopping --find 'oat milk' --replace 'soy milk'
         edit Projects/Shed --heading Plan < plan.md
+        edit --query tag:work --find Acme --replace Zenith --all --preview
         edit notes/idea.md"))]
     Edit(text::Edit),
     /// Show, set or remove a note's properties, or list those in use
@@ -71,9 +76,12 @@ pub enum Command {
     },
     /// Move or rename a file or folder, and update the links to it
     #[command(after_help = examples("mv notes/idea.md notes/garden.md
-        mv notes/garden.md Archive/"))]
+        mv notes/garden.md Archive/
+        mv --query '[status:done]' Projects Archive"))]
     Mv(files::Move),
     /// Put files in the trash, or remove empty folders
+    #[command(after_help = examples("rm notes/idea.md
+        rm --query 'tag:scratch' --preview"))]
     Rm(files::Remove),
     /// List deleted files
     Trash,
@@ -148,6 +156,10 @@ async fn change<C: Change>(
     call: C,
     in_words: impl FnOnce(&Changed<C::Done>) -> String,
 ) -> Result<()> {
+    if context.is_preview {
+        let previewed = context.send::<Preview<C>>(Preview::of(call)).await?;
+        return preview::show(context, &previewed);
+    }
     let changed = context.send::<C>(call).await?;
     context.show(&changed, |changed| say(in_words(changed)))
 }

@@ -1,28 +1,32 @@
 //! `properties`.
 
-use clap::Args;
+use clap::{ArgGroup, Args};
 use protocol::VaultPath;
 use protocol::calls::SetProperties;
 use serde_json::Value;
 
+use super::many::{self, Many};
 use super::{Expected, change};
 use crate::lookup::Occupant;
-use crate::{Context, Result, lookup, reading};
+use crate::{Context, Problem, Result, lookup, reading};
 
 #[derive(Args)]
+#[command(group = ArgGroup::new("notes").args(["path", "query"]).multiple(true))]
 pub struct Properties {
     /// The note, relative to the vault. With a folder or nothing, the properties in use there are
     /// listed
     path: Option<String>,
     /// Set one. A JSON number, boolean, list or quoted string keeps its type; anything else is text
-    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment, requires = "path")]
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment, requires = "notes")]
     set: Vec<(String, Value)>,
     /// Remove one
-    #[arg(long, value_name = "NAME", requires = "path")]
+    #[arg(long, value_name = "NAME", requires = "notes")]
     remove: Vec<String>,
     /// List the values of this property, with how many notes have each
-    #[arg(long, conflicts_with_all = ["set", "remove"])]
+    #[arg(long, conflicts_with_all = ["set", "remove", "query"])]
     name: Option<String>,
+    #[command(flatten)]
+    many: Many,
     #[command(flatten)]
     expected: Expected,
 }
@@ -33,20 +37,28 @@ impl Properties {
             let scope = lookup::scope(context, self.path).await?;
             return reading::values_in_use(context, scope, name).await;
         }
+        let only_shows = self.set.is_empty() && self.remove.is_empty();
+        let mut call = SetProperties::new(many::any_note());
+        call.set = self.set.into_iter().collect();
+        call.remove = self.remove;
+        if self.many.is_asked() {
+            if only_shows {
+                return Err(Problem::bad_input("--query needs a property to change."));
+            }
+            let folder = self.path.as_deref();
+            let verb = "Changed the properties of";
+            return self.many.change(context, folder, &call, verb).await;
+        }
         let Some(typed) = &self.path else {
             return reading::properties_in_use(context, VaultPath::root()).await;
         };
         let path = lookup::note(context, typed).await?;
-        if self.set.is_empty() && self.remove.is_empty() {
+        if only_shows {
             return show(context, &path).await;
         }
         let note = lookup::file(context, &path).await?;
-        let call = SetProperties {
-            path: note.path.into(),
-            revision: self.expected.or(Some(note.revision)),
-            set: self.set.into_iter().collect(),
-            remove: self.remove,
-        };
+        call.path = note.path.into();
+        call.revision = self.expected.or(Some(note.revision));
         change(context, call, |changed| {
             format!("Changed the properties of {}", changed.done.path)
         })

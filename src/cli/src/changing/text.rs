@@ -4,13 +4,15 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use clap::{ArgGroup, Args};
 use protocol::{Appended, Changed, Encoding, FilePath, VaultPath, Written, calls, limits};
-use serde_json::json;
+use serde_json::{Value, json};
 
+use super::many::{self, Many};
+use super::properties::assignment;
 use super::{Expected, change};
 use crate::interrupt::until_interrupted;
 use crate::lookup::{self, Occupant};
 use crate::output::say;
-use crate::{Context, Result, editor, input, reading, words};
+use crate::{Context, Problem, Result, editor, input, reading, words};
 
 #[derive(Args)]
 pub struct Write {
@@ -19,6 +21,9 @@ pub struct Write {
     /// The whole content [default: standard input, text or binary]
     #[arg(allow_hyphen_values = true, value_parser = input::not_an_option)]
     text: Option<String>,
+    /// Give the note a property. A JSON number, boolean or list keeps its type
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    set: Vec<(String, Value)>,
     #[command(flatten)]
     expected: Expected,
 }
@@ -37,6 +42,7 @@ impl Write {
 
         let mut call = calls::Write::new(path.parse::<FilePath>()?);
         call.revision = self.expected.or(occupant.revision());
+        call.set = self.set.into_iter().collect();
         let bytes = input::bytes(self.text, limits::CONTENT_BYTES).await?;
         match String::from_utf8(bytes) {
             Ok(text) => call.content = Some(text),
@@ -65,6 +71,9 @@ pub struct Append {
     /// It starts on a new line [default: standard input]
     #[arg(allow_hyphen_values = true, value_parser = input::not_an_option)]
     text: Option<String>,
+    /// Add this as an item of the list, with that list's marker
+    #[arg(long = "item", value_name = "TEXT", conflicts_with = "text")]
+    items: Vec<String>,
     /// Add to this section: a heading's text, or Parent#Child
     #[arg(long, value_name = "TEXT")]
     heading: Option<String>,
@@ -78,11 +87,22 @@ pub struct Append {
 
 impl Append {
     pub async fn run(self, context: &Context) -> Result<()> {
+        let path = lookup::note(context, &self.path).await?.parse()?;
+        let create = input::switch(self.create, self.no_create);
+        if !self.items.is_empty() {
+            let call = calls::AppendItems {
+                path,
+                items: self.items,
+                heading: self.heading,
+                create,
+            };
+            return change(context, call, |changed| added(&changed.done)).await;
+        }
         let call = calls::Append {
-            path: lookup::note(context, &self.path).await?.parse()?,
+            path,
             content: input::note_text(self.text).await?,
             heading: self.heading,
-            create: input::switch(self.create, self.no_create),
+            create,
         };
         change(context, call, |changed| added(&changed.done)).await
     }
@@ -101,7 +121,10 @@ pub fn added(appended: &Appended) -> String {
 #[command(group = ArgGroup::new("target").args(["find", "heading", "block"]))]
 pub struct Edit {
     /// The note, relative to the vault
-    path: String,
+    #[arg(required_unless_present = "query")]
+    path: Option<String>,
+    #[command(flatten)]
+    many: Many,
     /// Replace this exact text, which must occur once below the properties
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     find: Option<String>,
@@ -128,28 +151,42 @@ pub struct Edit {
 
 impl Edit {
     pub async fn run(self, context: &Context) -> Result<()> {
-        let note = lookup::file(context, &self.path).await?;
+        let has_target = self.find.is_some() || self.heading.is_some() || self.block.is_some();
+        if !has_target && (self.many.is_asked() || context.is_preview) {
+            return Err(Problem::bad_input(
+                "--query and --preview need --find, --heading or --block.",
+            ));
+        }
+        let typed = self.path.as_deref();
+        if self.many.is_asked() {
+            let call = calls::EditNote::new(many::any_note(), vec![self.edit().await?]);
+            return self.many.change(context, typed, &call, "Edited").await;
+        }
+        let note = lookup::file(context, typed.unwrap_or_default()).await?;
         let revision = self.expected.or(Some(note.revision));
-        if self.find.is_none() && self.heading.is_none() && self.block.is_none() {
+        if !has_target {
             return until_interrupted(in_editor(context, note.path, revision)).await;
         }
-        let replace = match self.replace {
-            Some(given) => given,
-            None => input::note_text(None).await?,
-        };
-        let edit = calls::Edit {
-            find: self.find,
-            heading: self.heading,
-            block: self.block,
-            replace,
-            all: Some(self.all),
-        };
         let call = calls::EditNote {
             path: note.path.into(),
             revision,
-            edits: vec![edit],
+            edits: vec![self.edit().await?],
         };
         change(context, call, edited).await
+    }
+
+    async fn edit(&self) -> Result<calls::Edit> {
+        let replace = match &self.replace {
+            Some(given) => given.clone(),
+            None => input::note_text(None).await?,
+        };
+        Ok(calls::Edit {
+            find: self.find.clone(),
+            heading: self.heading.clone(),
+            block: self.block.clone(),
+            replace,
+            all: Some(self.all),
+        })
     }
 }
 

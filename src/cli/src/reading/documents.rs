@@ -1,4 +1,4 @@
-//! `cat` of a PDF, and `outline` of a PDF or a canvas.
+//! `cat` of a document, and `outline` of a document or a canvas.
 
 use protocol::calls::Read;
 use protocol::{CanvasOutline, PdfOutline, limits, text};
@@ -28,12 +28,26 @@ pub async fn show_pdf_text(context: &Context, mut call: Read) -> Result<()> {
 }
 
 pub fn say_pdf_outline(outline: &PdfOutline) -> Result<()> {
-    let pages = format!("  pages: {}", outline.pages);
-    say(Line::styled(NAME, &outline.path).and_styled(FAINT, pages))?;
+    let mut title = Line::styled(NAME, &outline.path);
+    if let Some(pages) = outline.pages {
+        title = title.and_styled(FAINT, format!("  pages: {pages}"));
+    }
+    say(title)?;
     for bookmark in &outline.headings {
         let indent = "  ".repeat(bookmark.heading.level.into());
-        let page = Line::styled(FAINT, format!("{:>5}{indent}", bookmark.page));
+        let number = bookmark.page.map(|page| format!("{page:>5}"));
+        let page = Line::styled(FAINT, number.unwrap_or_default() + &indent);
         say(page.and_styled(STRONG, &bookmark.heading.text))?;
+    }
+    for annotation in outline.annotations.iter().flatten() {
+        let mut line = Line::styled(FAINT, format!("{:>5}", annotation.page));
+        if !annotation.text.is_empty() {
+            line = line.and(format!("  “{}”", annotation.text));
+        }
+        if let Some(comment) = &annotation.comment {
+            line = line.and_styled(FAINT, format!("  {}", comment.replace('\n', " ")));
+        }
+        say(line)?;
     }
     Ok(())
 }

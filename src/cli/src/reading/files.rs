@@ -5,7 +5,7 @@ use std::io::IsTerminal;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use clap::Args;
-use protocol::calls::{Call, List, Read, ReadVersion};
+use protocol::calls::{Call, List, Read, ReadNotes, ReadVersion};
 use protocol::{
     Encoding, EntryKind, FileKind, FilePage, ListEntry, ReadPage, VaultPath, limits, text,
 };
@@ -61,8 +61,9 @@ fn size_and_time(entry: &ListEntry) -> String {
 
 #[derive(Args)]
 pub struct Cat {
-    /// The note or attachment, relative to the vault
-    path: String,
+    /// The note or attachment, relative to the vault. Several are shown one after the other
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<String>,
     /// Only this section: a heading's text, or Parent#Child
     #[arg(long, value_name = "TEXT", conflicts_with = "block")]
     heading: Option<String>,
@@ -72,14 +73,44 @@ pub struct Cat {
     /// Only this page of a PDF, from 1
     #[arg(long, value_name = "NUMBER", conflicts_with_all = ["heading", "block"])]
     page: Option<std::num::NonZeroUsize>,
-    /// A PDF's text, not its bytes, into a pipe or a file too
+    /// A document's text, not its bytes, into a pipe or a file too
     #[arg(long)]
     text: bool,
 }
 
 impl Cat {
     pub async fn run(self, context: &Context) -> Result<()> {
-        let path = lookup::note_path(context, &self.path).await?;
+        if context.json && self.paths.len() > 1 {
+            return self.show_starts(context).await;
+        }
+        for typed in &self.paths {
+            self.show(context, typed).await?;
+        }
+        Ok(())
+    }
+
+    /// One JSON object, as `read` with `paths` gives it.
+    async fn show_starts(&self, context: &Context) -> Result<()> {
+        if self.heading.is_some() || self.block.is_some() || self.page.is_some() {
+            return Err(Problem::bad_input(
+                "with --json, a heading, block or page fits one file.",
+            ));
+        }
+        let mut paths = Vec::new();
+        for typed in &self.paths {
+            paths.push(lookup::note_path(context, typed).await?);
+        }
+        let call = ReadNotes {
+            paths,
+            path: None,
+            limit: None,
+        };
+        output::json(&context.send(call).await?)
+    }
+
+    async fn show(&self, context: &Context, typed: &str) -> Result<()> {
+        let path = lookup::note_path(context, typed).await?;
+        let is_extracted = path.kind().is_extracted();
         let is_pdf = path.kind() == FileKind::Pdf;
         if self.page.is_some() && !is_pdf {
             return Err(Problem::bad_input(format!(
@@ -94,12 +125,12 @@ impl Cat {
         let asks_for_text = self.text || self.page.is_some() || names_heading;
         let wants_text = asks_for_text || context.json || std::io::stdout().is_terminal();
         let call = Read {
-            heading: self.heading,
-            block: self.block,
+            heading: self.heading.clone(),
+            block: self.block.clone(),
             page: self.page.map(usize::from),
             ..Read::new(path)
         };
-        if is_pdf && wants_text {
+        if is_extracted && wants_text {
             super::documents::show_pdf_text(context, call).await
         } else {
             print(context, call).await

@@ -44,6 +44,9 @@ fn add_page(whole: &mut AnyOutline, page: AnyOutline) {
             whole.next_offset = page.next_offset;
         }
         (AnyOutline::Pdf(whole), AnyOutline::Pdf(page)) => {
+            if let Some(annotations) = &mut whole.annotations {
+                annotations.extend(page.annotations.unwrap_or_default());
+            }
             whole.headings.extend(page.headings);
             whole.next_offset = page.next_offset;
         }

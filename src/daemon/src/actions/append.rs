@@ -1,16 +1,18 @@
 //! `append`: adds text to a note or a card to a canvas, whatever the file holds by then.
 
 use notes::quote;
-use protocol::calls::Append;
+use protocol::calls::{Append, AppendItems};
 use protocol::{Appended, Audience, Error, FileKind, Hint, Result, VaultPath, Written, limits};
 use vault::Draft;
 
+use super::append_items;
 use crate::command::{Action, Context, Planner};
 use crate::note_text::{add_to, as_text, refuse_pdf, start};
 use crate::obsidian_settings::check_property_types;
 
 pub const ACTION: Action = Action::editor::<Append>(Audience::Models)
-    .described("adds to a note, list or canvas")
+    .with_plural::<AppendItems>("items", "content", append_items::parse)
+    .described("to a note, list or canvas")
     .not_listing(&["create"])
     .limiting(&[("content", limits::CONTENT_BYTES)]);
 

@@ -1,7 +1,7 @@
 //! `batch`: several changes with one approval and one undo, all or nothing.
 
 use protocol::calls::Batch;
-use protocol::{ActionEffect, Audience, BatchResults, Error, Hint, Result};
+use protocol::{ActionEffect, Audience, Error, Hint, Result};
 use serde_json::{Map, Value};
 use vault::Draft;
 
@@ -12,8 +12,6 @@ use crate::outcome::Outcome;
 
 pub const ACTION: Action =
     Action::new::<Batch>(Audience::Models, ActionEffect::Batch, parse).described("all or nothing");
-
-const CUT_LISTS: &[&str] = &["skipped", "warnings", "results"];
 
 /// A batch whose actions are parsed too.
 struct ParsedBatch(Vec<InnerCall>);
@@ -54,7 +52,7 @@ impl AnyPlanner for ParsedBatch {
             let reply = outcome.plan(&*call.planner, draft).map_err(at(position))?;
             results.push(reply);
         }
-        let mut reply = ChangeReply::new(&BatchResults { results }, CUT_LISTS);
+        let mut reply = ChangeReply::of_batch(results);
         reply.gather_warnings(draft, context);
         Ok(reply)
     }
@@ -68,6 +66,11 @@ impl InnerCall {
         let must_be_alone = matches!(spec.effect, ActionEffect::Batch | ActionEffect::Undoes);
         if must_be_alone || !arguments.changes_vault() {
             return Err(not_in_a_batch(&spec));
+        }
+        if arguments.is_preview {
+            return Err(Error::invalid(
+                "\"preview\" belongs on the batch, not on its actions.",
+            ));
         }
         if arguments.run.is_some() {
             return Err(Error::invalid(

@@ -6,7 +6,9 @@ use vault::Draft;
 
 use crate::command::{Action, Context, Planner};
 
-pub const ACTION: Action = Action::planner::<Delete>(Audience::Models);
+pub const ACTION: Action = Action::planner::<Delete>(Audience::Models)
+    .by_query::<Delete>()
+    .showing_as_needed(&["revision"]);
 
 impl Planner for Delete {
     fn plan(&self, draft: &mut Draft, _: &Context) -> Result<Deleted> {

@@ -1,48 +1,120 @@
 //! `edit`: replaces text, a section or a block.
 
-use notes::Target;
+use notes::{Note, Target};
 use protocol::calls::{Edit, EditNote};
-use protocol::{Audience, Error, Hint, Result, VaultPath, Written, limits};
+use protocol::{Audience, Deadline, Error, Hint, Result, VaultPath, Written, limits};
 use vault::Draft;
 
-use crate::command::{Action, Context, Planner};
+use crate::command::{Action, Context, ForEachNote, Planner};
 use crate::given::PartlyGiven;
-use crate::note_text::rewrite;
+use crate::note_text::{as_text, rewrite, text_file};
 
 pub const ACTION: Action = Action::editor::<EditNote>(Audience::Models)
-    .described("replaces find, a block, or a heading's text and subsections")
+    .by_query::<EditNote>()
+    .described("replaces find; with revision, a block or section")
+    .with_hints(&[(
+        "query",
+        "A change applies to all matches, needing no revision",
+    )])
     .limiting(&[("replace", limits::CONTENT_BYTES)]);
+
+type Edits<'a> = Vec<(Target<'a>, &'a str)>;
 
 impl Planner for EditNote {
     fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Written> {
-        if self.edits.is_empty() {
-            let example = r#"{"find": "old", "replace": "new"}"#.to_owned();
-            let error = Error::invalid("\"edits\" is empty.");
-            return Err(error.hint(Hint::SendOneEdit { example }));
-        }
-        let mut edits = Vec::new();
-        for (position, edit) in self.edits.iter().enumerate() {
-            let target = target(edit).map_err(|error| error.at(format!("edits[{position}]")))?;
-            edits.push((target, edit.replace.as_str()));
-        }
+        let edits = edits_of(self)?;
         let named = context.note_to_change(draft, &self.path)?;
-        let path = draft.existing(&named)?.path;
-        let replaces_parts = edits.iter().any(|(target, _)| !is_find(target));
-        let partly_given = if replaces_parts {
-            context.given().for_edit(draft, &path)?
-        } else {
-            None
-        };
-        let new_text = |path: &VaultPath, text: &str| {
-            let edited = notes::edit(path, text, &edits)?;
-            if let Some(note) = partly_given {
-                check_nothing_unseen_goes(note, path, text, &edits)?;
-            }
-            context.warn(edited.warnings);
-            Ok(edited.text)
-        };
-        rewrite(draft, context, &path, self.revision.as_deref(), new_text)
+        let path = text_file(draft, &named)?;
+        let revision = self.revision.as_deref();
+        if replaces_parts(&edits) {
+            draft.require_revision(&path, revision)?;
+        }
+        apply(&edits, &path, revision, draft, context)
     }
+}
+
+impl ForEachNote for EditNote {
+    fn check(&self, _: &Draft) -> Result<()> {
+        edits_of(self).map(drop)
+    }
+
+    /// Makes those of the edits whose target the note has.
+    fn plan_for(&self, note: &VaultPath, draft: &mut Draft, context: &Context) -> Result<()> {
+        let content = draft.read(note)?;
+        let mut text = as_text(note, &content)?.to_owned();
+        let mut fitting = Vec::new();
+        for edit in edits_of(self)? {
+            Deadline::current().check()?;
+            match notes::edit(note, &text, &[edit]) {
+                Ok(edited) => text = edited.text,
+                Err(error) if lacks_target(&error, &edit.0, &text) => continue,
+                Err(error) => return Err(error),
+            }
+            fitting.push(edit);
+        }
+        if fitting.is_empty() {
+            return Ok(());
+        }
+        apply(&fitting, note, None, draft, context).map(drop)
+    }
+}
+
+fn edits_of(call: &EditNote) -> Result<Edits<'_>> {
+    if call.edits.is_empty() {
+        let example = r#"{"find": "old", "replace": "new"}"#.to_owned();
+        let error = Error::invalid("\"edits\" is empty.");
+        return Err(error.hint(Hint::SendOneEdit { example }));
+    }
+    let mut edits = Vec::new();
+    for (position, edit) in call.edits.iter().enumerate() {
+        let target = target(edit).map_err(|error| error.at(format!("edits[{position}]")))?;
+        edits.push((target, edit.replace.as_str()));
+    }
+    Ok(edits)
+}
+
+fn apply(
+    edits: &[(Target, &str)],
+    path: &VaultPath,
+    revision: Option<&str>,
+    draft: &mut Draft,
+    context: &Context,
+) -> Result<Written> {
+    let partly_given = if replaces_parts(edits) {
+        context.given().for_edit(draft, path)?
+    } else {
+        None
+    };
+    let new_text = |path: &VaultPath, text: &str| {
+        let edited = notes::edit(path, text, edits)?;
+        if let Some(note) = partly_given {
+            check_nothing_unseen_goes(note, path, text, edits)?;
+        }
+        context.warn(edited.warnings);
+        Ok(edited.text)
+    };
+    rewrite(draft, context, path, revision, new_text)
+}
+
+/// Text that stands only in the frontmatter, or in the target of a link, is not there for `find`.
+fn lacks_target(error: &Error, target: &Target, text: &str) -> bool {
+    match target {
+        Target::Text { .. } => matches!(
+            error.given_hint(),
+            Some(
+                Hint::CopyExactly
+                    | Hint::UseSetProperties
+                    | Hint::FindWholeLink
+                    | Hint::FindWholeQueryPath
+            )
+        ),
+        Target::Heading(heading) => !Note::parse(text).has_heading(heading),
+        Target::Block(_) => error.given_hint() == Some(&Hint::SeeOutline),
+    }
+}
+
+fn replaces_parts(edits: &[(Target, &str)]) -> bool {
+    edits.iter().any(|(target, _)| !is_find(target))
 }
 
 /// A `find` quotes what it replaces, so only the other edits can drop text unseen.

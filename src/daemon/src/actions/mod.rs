@@ -3,6 +3,7 @@
 
 mod admin;
 mod append;
+mod append_items;
 mod base;
 mod batch;
 mod changes;
@@ -10,6 +11,7 @@ mod check;
 mod daily;
 mod delete;
 mod describe_changes;
+mod each_note;
 mod edit;
 mod history;
 mod links;
@@ -20,6 +22,7 @@ mod move_path;
 mod outline;
 mod properties;
 mod read;
+mod read_notes;
 mod related;
 mod rename_heading;
 mod rename_tag;
@@ -42,7 +45,7 @@ use protocol::{Error, Result};
 
 use crate::arguments::Arguments;
 use crate::catalog::Catalog;
-use crate::command::{Action, Command};
+use crate::command::{Action, Command, Preview};
 use crate::simple;
 
 /// Models see the actions in this order.
@@ -128,5 +131,11 @@ pub fn parse(arguments: Arguments) -> Result<Command> {
     let Some(action) = all().find(|action| action.spec.name == name) else {
         return Err(Error::invalid(format!("the action {name} is unknown.")));
     };
-    (action.parse)(arguments.fields)
+    match action.parse(arguments.fields)? {
+        Command::Change(planner) if arguments.is_preview => Ok(Command::Read(Box::new(Preview {
+            action: name,
+            planner,
+        }))),
+        command => Ok(command),
+    }
 }

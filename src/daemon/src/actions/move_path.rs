@@ -7,6 +7,8 @@ use vault::{Draft, Handling};
 use crate::command::{Action, Context, Planner, file_destination};
 
 pub const ACTION: Action = Action::planner::<Move>(Audience::Models)
+    .by_query::<Move>()
+    .showing_as_needed(&["revision"])
     .described("file or folder")
     // A strict client sends every field of the schema, and would send `false`.
     .withholding(&["updateLinks"]);

@@ -3,10 +3,11 @@
 use std::os::unix::fs::FileExt;
 
 use disk::Stamp;
-use protocol::calls::Read;
+use protocol::calls::{Read, ReadNotes};
 use protocol::{Audience, Encoding, Error, FileKind, FilePage, Hint, PdfPlace, Result, VaultPath};
 use vault::{Digest, View, VisibleFile};
 
+use super::read_notes;
 use crate::catalog::Answers;
 use crate::command::{Action, Context, Reader};
 use crate::note_text::{as_text, part_range};
@@ -15,7 +16,9 @@ use crate::read_page::{PageSize, Window, from_offset};
 use crate::reply_size::Paging;
 
 pub const ACTION: Action = Action::reader::<Read>(Audience::Models)
-    .described("also a PDF, image or canvas")
+    .with_plural::<ReadNotes>("paths", "path", read_notes::parse)
+    .logging(&["paths"])
+    .described("also a PDF, docx, image or canvas")
     .with_hints(&[
         ("path", "Or a note's name"),
         ("revision", "From read, to change a file"),
@@ -23,7 +26,7 @@ pub const ACTION: Action = Action::reader::<Read>(Audience::Models)
         ("fill", "Largest page"),
         ("offset", "Last nextOffset"),
     ])
-    .not_listing(&["encoding"])
+    .not_listing(&["encoding", "revision"])
     .answering(Answers::Anything);
 
 /// A file up to this size is read whole, so that page and revision come from the same bytes.
@@ -40,15 +43,15 @@ impl Reader for Read {
         let size = PageSize::new(self.limit, self.fill)?;
         let path = context.note_to_read(&self.path)?;
         let is_pdf = path.kind() == FileKind::Pdf;
-        if is_pdf && self.encoding == Encoding::Utf8 {
-            return read_pdf(self, context, &path, size);
-        }
-        if is_pdf && pdf_page(self).is_some() {
+        if is_pdf && self.encoding == Encoding::Base64 && pdf_page(self).is_some() {
             return Err(Error::invalid("base64 gives the whole file's bytes.")
                 .hint(Hint::LeavePageOrEncodingOut));
         }
-        if pdf_page(self).is_some_and(|page| page > 1) {
+        if !is_pdf && pdf_page(self).is_some_and(|page| page > 1) {
             return Err(Error::invalid("only a PDF has pages.").hint(Hint::PageByOffset));
+        }
+        if path.kind().is_extracted() && self.encoding == Encoding::Utf8 {
+            return read_extracted(self, context, &path, size);
         }
 
         for _ in 0..TRIES {
@@ -80,14 +83,17 @@ fn names_a_part(call: &Read) -> bool {
     call.heading.is_some() || call.block.is_some()
 }
 
-fn read_pdf(
+fn read_extracted(
     call: &Read,
     context: &Context,
     path: &VaultPath,
     mut size: PageSize,
 ) -> Result<FilePage> {
     if call.block.is_some() {
-        return Err(Error::invalid("a PDF has no blocks.").hint(Hint::SendPageOrHeading));
+        if path.kind() == FileKind::Pdf {
+            return Err(Error::invalid("a PDF has no blocks.").hint(Hint::SendPageOrHeading));
+        }
+        return Err(Error::invalid("a document has no blocks.").hint(Hint::SeeOutline));
     }
     let file = context.view.open_file(path)?;
     let pdf = PdfText::of(context, &file, call.revision.as_deref())?;
@@ -100,10 +106,11 @@ fn read_pdf(
     if asked_page.is_some() && call.limit.unwrap_or(0) == 0 {
         size = PageSize::Fill;
     }
+    let first_page = asked_page.unwrap_or_else(|| pdf.contents.page_at(rest.start));
     let place = PdfPlace {
         extracted: true,
-        pages: pdf.contents.pages(),
-        page: asked_page.unwrap_or_else(|| pdf.contents.page_at(rest.start)),
+        pages: pdf.contents.if_paged(pdf.contents.pages()),
+        page: pdf.contents.if_paged(first_page),
     };
     let end = rest.end.min(rest.start + size.window_bytes() as u64);
     let window = Window {

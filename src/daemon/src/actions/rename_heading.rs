@@ -7,8 +7,9 @@ use vault::Draft;
 use crate::command::{Action, Context, Planner};
 use crate::note_text::{as_text, require_markdown};
 
-pub const ACTION: Action =
-    Action::planner::<RenameHeading>(Audience::Models).off_with::<EditNote>();
+pub const ACTION: Action = Action::planner::<RenameHeading>(Audience::Models)
+    .off_with::<EditNote>()
+    .showing_as_needed(&["revision"]);
 
 impl Planner for RenameHeading {
     fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Written> {

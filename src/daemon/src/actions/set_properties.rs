@@ -9,7 +9,8 @@ use crate::command::{Action, Context, Planner};
 use crate::note_text::{require_markdown, rewrite};
 use crate::obsidian_settings::in_vaults_types;
 
-pub const ACTION: Action = Action::editor::<SetProperties>(Audience::Models);
+pub const ACTION: Action =
+    Action::editor::<SetProperties>(Audience::Models).by_query::<SetProperties>();
 
 impl Planner for SetProperties {
     fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Written> {

@@ -11,7 +11,7 @@ use vault::Draft;
 use crate::arguments::too_large;
 use crate::catalog::Advice;
 use crate::command::{Action, Context, Planner, file_to_write};
-use crate::obsidian_settings::check_property_types;
+use crate::obsidian_settings::{check_property_types, in_vaults_types};
 use crate::templates::new_note;
 
 pub const ACTION: Action = Action::editor::<Write>(Audience::Models)
@@ -26,7 +26,8 @@ impl Planner for Write {
         let wanted = file_to_write(draft, &self.path)?;
         let content = match &self.template {
             Some(template) => from_template(self, draft, context, &wanted, template)?.into_bytes(),
-            None => decoded_content(self)?,
+            None if self.set.is_empty() => decoded_content(self)?,
+            None => with_properties(self, draft, context, &wanted)?.into_bytes(),
         };
         if self.encoding == Encoding::Base64 {
             draft.take_as_bytes();
@@ -139,13 +140,31 @@ fn from_template(
     new_note(draft, context, template, path, &call.set, content)
 }
 
-fn decoded_content(call: &Write) -> Result<Vec<u8>> {
-    if !call.set.is_empty() {
-        return Err(
-            Error::invalid("write takes \"set\" only with a \"template\".")
-                .hint(Hint::SetPropertiesInstead),
-        );
+/// The call's content, with the properties of `set` in its frontmatter.
+fn with_properties(
+    call: &Write,
+    draft: &Draft,
+    context: &Context,
+    path: &VaultPath,
+) -> Result<String> {
+    if !path.is_markdown() || call.encoding == Encoding::Base64 {
+        return Err(Error::invalid("only a note has properties.").hint(Hint::SendNotePath));
     }
+    let content = call.content.as_deref().unwrap_or_default();
+    if content.trim().is_empty() && draft.find_to_change(path)?.is_some() {
+        let fact = format!("\"{path}\" exists, and \"set\" without \"content\" would empty it.");
+        let kind = if call.revision.is_some() {
+            ErrorKind::InvalidRequest
+        } else {
+            ErrorKind::Conflict
+        };
+        return Err(kind.because(fact).hint(Hint::SetPropertiesInstead));
+    }
+    let set = in_vaults_types(context, &call.set, content)?;
+    Ok(notes::set_properties(content, &set, &[])?.text)
+}
+
+fn decoded_content(call: &Write) -> Result<Vec<u8>> {
     let Some(content) = &call.content else {
         return Err(Error::invalid("\"content\" is missing.").hint(Hint::SendContentOrTemplate));
     };

@@ -6,10 +6,14 @@ mod simple;
 
 use coerce::{coerce, is_empty};
 use itertools::Itertools;
-use protocol::{Audience, Error, ErrorKind, Hint, Result, limits, text};
+use protocol::calls::{Call, GetStatus};
+use protocol::{ActionEffect, Audience, Error, ErrorKind, Hint, Result, limits, text};
 use serde_json::{Map, Value, json};
 
 use crate::catalog::{Catalog, Described};
+
+/// For these, a client that must send every field sends an empty list or object.
+const ABSENT_IF_EMPTY: [&str; 3] = ["items", "paths", "rename"];
 
 #[derive(Debug)]
 pub struct Arguments {
@@ -23,6 +27,8 @@ pub struct Arguments {
     pub request_id: Option<String>,
     pub wait_ms: Option<u64>,
     pub reply_bytes: Option<usize>,
+    /// The call is a change that is only to be shown.
+    pub is_preview: bool,
     /// Other actions' fields that came with a value.
     pub foreign: Map<String, Value>,
     catalog: &'static Catalog,
@@ -37,6 +43,7 @@ struct Common {
     request_id: Option<String>,
     wait_ms: Option<u64>,
     reply_bytes: Option<usize>,
+    preview: Option<bool>,
 }
 
 impl Arguments {
@@ -71,7 +78,23 @@ impl Arguments {
                 return Err(unknown_field(action, &field));
             }
         }
+        if let Some(plural) = action.spec.plural
+            && fields.contains_key(plural.field)
+            && fields.get(plural.in_place_of).is_some_and(is_empty)
+        {
+            fields.shift_remove(plural.in_place_of);
+        }
         let common: Common = protocol::from_object(common)?;
+        let wants_preview = common.preview == Some(true);
+        // Such an action would do its job all the same.
+        let acts_on_daemon = action.spec.effect == ActionEffect::Administers;
+        if wants_preview && acts_on_daemon && action.spec.name != GetStatus::NAME {
+            let fact = format!("{} has no preview.", action.spec.name);
+            return Err(Error::invalid(fact).hint(Hint::SendWithout {
+                field: "preview".to_owned(),
+                additions: String::new(),
+            }));
+        }
         check_length(
             "requestId",
             common.request_id.as_deref(),
@@ -79,6 +102,7 @@ impl Arguments {
         )?;
         Ok(Self {
             action,
+            is_preview: wants_preview && action.spec.effect.changes(&fields),
             fields,
             run: common.run,
             vault: common.vault,
@@ -99,8 +123,9 @@ impl Arguments {
         let mut words = Vec::new();
         for field in self.action.spec.subject_fields {
             match self.fields.get(*field) {
-                Some(Value::String(text)) => words.push(text),
-                Some(Value::Object(object)) => words.extend(object.keys()),
+                Some(Value::String(text)) => words.push(text.as_str()),
+                Some(Value::Object(object)) => words.extend(object.keys().map(String::as_str)),
+                Some(Value::Array(items)) => words.extend(items.iter().filter_map(Value::as_str)),
                 _ => {}
             }
         }
@@ -184,6 +209,9 @@ fn means_absent(action: &Described, field: &str, value: &Value) -> bool {
     if action.spec.is_strict {
         return false;
     }
+    if ABSENT_IF_EMPTY.contains(&field) && is_empty(value) {
+        return true;
+    }
     let may_be_empty = action.requires(field) || field == "content";
     value.is_null() || (value == "" && !may_be_empty)
 }
@@ -220,7 +248,20 @@ fn common_schema(field: &str) -> Option<Value> {
     match field {
         "run" | "vault" | "requestId" => Some(json!({"type": "string"})),
         "waitMs" | "replyBytes" => Some(json!({"type": "integer"})),
+        "preview" => Some(json!({"type": "boolean"})),
         _ => None,
+    }
+}
+
+/// Refuses a call that has a value in one of `others`, which don't go with its `field`.
+pub fn refuse_beside(field: &str, others: &[&str], fields: &Map<String, Value>) -> Result<()> {
+    let has_value = |other: &&&str| fields.get(**other).is_some_and(|value| !is_empty(value));
+    match others.iter().find(has_value) {
+        Some(other) => {
+            let fact = format!("\"{field}\" does not go with \"{other}\".");
+            Err(Error::invalid(fact).hint(Hint::SendOneOfThem))
+        }
+        None => Ok(()),
     }
 }
 

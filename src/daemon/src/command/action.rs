@@ -1,15 +1,15 @@
 //! One entry of the table of actions. All that is special to an action is declared here, so that no
 //! other code has to know an action by its name.
 
-use protocol::calls::Call;
+use protocol::calls::{Call, Selection};
 use protocol::{ActionEffect, Audience, Result};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use vault::Sight;
 
-use super::{Admin, Command, Planner, Reader};
-use crate::catalog::{Advice, Answers, Spec, Wording};
+use super::{Admin, Command, ForEachNote, Planner, Reader, by_query};
+use crate::catalog::{Advice, Answers, Plural, Spec, Wording};
 
 /// A call that the daemon can parse, and whose fields it can put into the tool's schema.
 pub trait Fields: Call + DeserializeOwned + JsonSchema {}
@@ -21,7 +21,8 @@ type Names = &'static [&'static str];
 
 pub struct Action {
     pub spec: Spec,
-    pub parse: Parser,
+    parse: Parser,
+    parse_plural: Option<Parser>,
 }
 
 /// Each constructor gives the action its effect, and makes the author choose its audience.
@@ -68,8 +69,43 @@ impl Action {
             placing_fields: &[],
             wording: Wording::NONE,
             schema: T::json_schema,
+            plural: None,
         };
-        Self { spec, parse }
+        Self {
+            spec,
+            parse,
+            parse_plural: None,
+        }
+    }
+
+    pub fn parse(&self, fields: Map<String, Value>) -> Result<Command> {
+        match self.spec.plural.zip(self.parse_plural) {
+            Some((plural, parse)) if fields.contains_key(plural.field) => parse(fields),
+            _ => (self.parse)(fields),
+        }
+    }
+}
+
+/// The action's second form. [`Plural`] explains it.
+impl Action {
+    pub const fn with_plural<T: JsonSchema>(
+        mut self,
+        field: &'static str,
+        in_place_of: &'static str,
+        parse: Parser,
+    ) -> Self {
+        self.spec.plural = Some(Plural {
+            field,
+            in_place_of,
+            schema: T::json_schema,
+        });
+        self.parse_plural = Some(parse);
+        self
+    }
+
+    /// With `query`, the action changes every note that `search` finds.
+    pub const fn by_query<T: ForEachNote>(self) -> Self {
+        self.with_plural::<Selection>("query", "path", by_query::parse::<T>)
     }
 }
 
@@ -159,6 +195,11 @@ impl Action {
 
     pub const fn not_listing(mut self, fields: Names) -> Self {
         self.spec.wording.unlisted = fields;
+        self
+    }
+
+    pub const fn showing_as_needed(mut self, fields: Names) -> Self {
+        self.spec.wording.needed = fields;
         self
     }
 

@@ -1,6 +1,6 @@
 //! What an action is given.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use consent::{CallId, Principal, RecentCommits, Run, Scope};
@@ -30,10 +30,22 @@ pub struct Context<'a> {
     pub scope: &'a Scope,
     pub recent: &'a RecentCommits,
     pub known_tasks: RefCell<KnownTasks>,
+    pub stage: Stage,
+    has_searched_unasked: Cell<bool>,
     service: &'a Service,
     host: &'a VaultHost,
     vault: &'a Vault,
     warnings: RefCell<Vec<String>>,
+}
+
+/// Why a change is being planned.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    /// The call has just come.
+    First,
+    /// The caller gets to see the plan, and nobody is asked.
+    Preview,
+    AfterYes,
 }
 
 /// A call that may go ahead, with its caller, vault and run. The pipeline works with it, and the
@@ -75,6 +87,8 @@ impl<'a> Context<'a> {
             scope,
             recent: &caller.recent,
             known_tasks: RefCell::default(),
+            stage: Stage::First,
+            has_searched_unasked: Cell::new(false),
             service,
             host,
             vault,
@@ -148,6 +162,20 @@ impl<'a> Context<'a> {
         self.principal.is_user()
             || (!self.settings.ask_for_reads
                 && self.principal.has_action(Read::NAME, self.settings))
+    }
+
+    pub fn must_ask_to_read(&self) -> bool {
+        self.settings.ask_for_reads && !self.principal.is_user()
+    }
+
+    /// From now on, an error may tell what a search found.
+    pub(super) fn note_search(&self) {
+        self.has_searched_unasked.set(self.must_ask_to_read());
+    }
+
+    /// Whether a planner has searched although reads must ask.
+    pub fn has_searched_unasked(&self) -> bool {
+        self.has_searched_unasked.get()
     }
 
     /// Goes into the reply. Warn before [`Self::page`], which leaves room for it.

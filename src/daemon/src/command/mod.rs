@@ -2,14 +2,18 @@
 //! the action may touch.
 
 mod action;
+mod by_query;
 mod context;
 mod names;
+mod preview;
 mod reply;
 
 pub use action::Action;
-use action::Fields;
-pub use context::{Admitted, Context};
-pub use names::{file_destination, file_to_write, with_near_names};
+pub use action::Fields;
+pub use by_query::ForEachNote;
+pub use context::{Admitted, Context, Stage};
+pub use names::{file_destination, file_to_write, folder_at, with_near_names};
+pub use preview::Preview;
 use protocol::calls::{Call, Change};
 use protocol::{Result, to_json};
 pub use reply::{ChangeReply, Updates, add_warnings};

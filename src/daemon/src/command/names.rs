@@ -221,7 +221,7 @@ fn trimmed(draft: &Draft, path: &VaultPath) -> Result<VaultPath> {
 }
 
 /// The folder that `path` names, also in another letter case.
-fn folder_at(draft: &Draft, path: &VaultPath) -> Result<Option<VaultPath>> {
+pub fn folder_at(draft: &Draft, path: &VaultPath) -> Result<Option<VaultPath>> {
     let mut found = draft.find(path)?;
     if found.is_none() && path.extension().is_none() {
         // A parent that can't be listed holds no such folder.

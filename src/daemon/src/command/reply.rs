@@ -1,7 +1,10 @@
 //! What every change's reply has in common, whichever action gave it. A client reads the result as
 //! a [`protocol::Changed`].
 
-use protocol::{Revision, VaultPath, to_json};
+use std::collections::HashSet;
+
+use itertools::Itertools;
+use protocol::{BatchResults, ManyChanged, Revision, VaultPath, to_json};
 use serde::Serialize;
 use serde_json::{Value, json};
 use vault::{Amended, Chain, Draft};
@@ -26,6 +29,16 @@ pub struct ChangeReply {
     /// The lists that may be cut. The first list gets room first.
     #[serde(skip)]
     cut_lists: &'static [&'static str],
+    #[serde(skip)]
+    counts: Vec<Count>,
+}
+
+/// The notes behind a reply's `changed`, which goes down for each that the user skips.
+#[derive(Debug)]
+struct Count {
+    /// A JSON pointer to the number.
+    place: String,
+    notes: HashSet<VaultPath>,
 }
 
 /// Puts warnings before those that the reply has. A reply has the key only while there are any.
@@ -46,7 +59,52 @@ impl ChangeReply {
         Self {
             json: to_json(done),
             cut_lists,
+            counts: Vec::new(),
         }
+    }
+
+    pub(super) fn of_many(changed: HashSet<VaultPath>, skipped: &[VaultPath]) -> Self {
+        let done = ManyChanged {
+            changed: changed.len(),
+        };
+        let mut reply = Self::new(&done, &["skipped", "warnings"]);
+        reply.json["skipped"] = json!(skipped);
+        reply.counts.push(Count {
+            place: "/changed".to_owned(),
+            notes: changed,
+        });
+        reply
+    }
+
+    pub fn of_batch(mut results: Vec<Self>) -> Self {
+        let mut counts = Vec::new();
+        for (position, result) in results.iter_mut().enumerate() {
+            for mut count in result.counts.drain(..) {
+                count.place.insert_str(0, &format!("/results/{position}"));
+                counts.push(count);
+            }
+        }
+        let cut_lists = &["skipped", "warnings", "results"];
+        Self {
+            counts,
+            ..Self::new(&BatchResults { results }, cut_lists)
+        }
+    }
+
+    /// For a change by query.
+    pub(super) fn notes_changed(&self) -> Option<usize> {
+        self.json["changed"].as_u64().map(|count| count as usize)
+    }
+
+    /// The paths in a list of the reply, and in that list of a batch's results.
+    pub(super) fn paths_in(&self, list: &str) -> Vec<VaultPath> {
+        let results = self.json["results"].as_array().into_iter().flatten();
+        std::iter::once(&self.json)
+            .chain(results)
+            .filter_map(|reply| reply[list].as_array())
+            .flatten()
+            .filter_map(|path| VaultPath::parse(path.as_str()?).ok())
+            .collect()
     }
 
     /// Adds the warnings that came up while the action was planned.
@@ -83,7 +141,9 @@ impl ChangeReply {
 
     pub(super) fn tell_updates(&mut self, updates: Updates) {
         self.json["updated"] = json!(updates.updated);
-        self.json["skipped"] = json!(updates.skipped);
+        let mut skipped = self.paths_in("skipped");
+        skipped.extend(updates.skipped);
+        self.json["skipped"] = json!(skipped.iter().unique().collect_vec());
     }
 
     pub fn warn(&mut self, warnings: Vec<String>) {
@@ -114,6 +174,14 @@ impl ChangeReply {
     }
 
     fn leave_out(&mut self, file: &Chain) {
+        for count in &mut self.counts {
+            for path in file.paths() {
+                count.notes.remove(path);
+            }
+            if let Some(number) = self.json.pointer_mut(&count.place) {
+                *number = json!(count.notes.len());
+            }
+        }
         let path = json!(file.path());
         if is_about(&self.json, file)
             && let Some(reply) = self.json.as_object_mut()

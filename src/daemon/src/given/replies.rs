@@ -31,8 +31,8 @@ impl<'a> Excerpt<'a> {
     fn of(row: &'a Value) -> Option<Self> {
         let path = VaultPath::parse(row["path"].as_str()?).ok()?;
         let has_text = TEXT_FIELDS.iter().any(|field| !row[field].is_null());
-        // No change replaces a PDF's text.
-        if !has_text || path.kind() == FileKind::Pdf {
+        // No change replaces a document's text.
+        if !has_text || path.kind().is_extracted() {
             return None;
         }
         Some(Self { path, row })
@@ -52,6 +52,13 @@ impl<'a> Excerpt<'a> {
                 &self.decoded(content),
                 self.number("bytes"),
             );
+        } else if let Some(content) = self.text("content")
+            && let Some(revision) = revision
+            && let Some(is_complete) = self.row["complete"].as_bool()
+        {
+            // A `read` of several notes gives each from its start.
+            let file_bytes = is_complete.then_some(content.len());
+            given.add_piece(revision, 0, content.as_bytes(), file_bytes);
         } else if let Some(snippet) = self.text("snippet") {
             // A canvas's offsets count in the text of its cards, and not in its file.
             if let Some((revision, offset)) = place
@@ -70,6 +77,10 @@ impl<'a> Excerpt<'a> {
             let headings = self.row["headings"].as_array().into_iter().flatten();
             let lines: String = headings.map(heading_line).collect();
             given.add_lines(revision, &lines, Extent::Outline);
+        }
+        let hits = self.row["hits"].as_array().into_iter().flatten();
+        for line in hits.filter_map(|hit| hit["text"].as_str()) {
+            given.add_lines(revision, line, Extent::Part);
         }
     }
 

@@ -89,7 +89,9 @@ fn hint(path: &VaultPath) -> Hint {
         FileKind::Note => Hint::QuoteYamlValues,
         FileKind::Canvas => Hint::SendWholeCanvas,
         FileKind::Base => Hint::KeepTextOutOfBase,
-        FileKind::Pdf | FileKind::Image | FileKind::Other => Hint::KeepTextOutOfFile,
+        FileKind::Pdf | FileKind::Document | FileKind::Image | FileKind::Other => {
+            Hint::KeepTextOutOfFile
+        }
     }
 }
 
@@ -169,6 +171,6 @@ pub fn fault(path: &VaultPath, content: &[u8]) -> Option<String> {
             let why = text().and_then(bases::check).err()?;
             Some(format!("not a valid base: {why}"))
         }
-        FileKind::Pdf | FileKind::Image | FileKind::Other => None,
+        FileKind::Pdf | FileKind::Document | FileKind::Image | FileKind::Other => None,
     }
 }

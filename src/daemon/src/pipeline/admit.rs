@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use consent::{AssistantId, Grant, Origin, Policy, Principal, Run, Scope, VaultKey};
-use protocol::{Audience, Error, ErrorKind, Hint, Result};
+use protocol::{Audience, Error, ErrorKind, Hint, Mode, Result};
 
 use super::call::Call;
 use crate::assistants::Caller;
@@ -31,7 +31,11 @@ pub fn admit<'a>(service: &'a Service, call: &'a Call, caller: Caller) -> Result
         None => None,
     };
     let host = host_of(service, &loaded, call, principal, run.as_ref())?;
-    let scope = scope_of(run.as_ref(), principal, &loaded);
+    let mut scope = scope_of(run.as_ref(), principal, &loaded);
+    if call.is_preview {
+        // A preview is a read, which every mode allows.
+        scope.mode = Mode::Agent;
+    }
     let admitted = Admitted {
         service,
         loaded,

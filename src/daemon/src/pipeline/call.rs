@@ -26,6 +26,7 @@ pub struct Call {
     /// Names the fields that the call ignores.
     pub warning: Option<String>,
     pub reply_size: Option<ReplySize>,
+    pub is_preview: bool,
     /// When the call came.
     pub at: ZonedDateTime,
     /// The size of the call's JSON.
@@ -43,12 +44,17 @@ impl Call {
     ) -> Self {
         let spec = arguments.action.spec;
         let fields = &arguments.fields;
+        let mut other_fields = arguments.foreign.clone();
+        if arguments.is_preview {
+            // The change itself is no repeat of its preview.
+            other_fields.insert("preview".to_owned(), true.into());
+        }
         let id = CallId::new(CallParts {
             connection: caller.connection.clone(),
             assistant: caller.principal.id.clone(),
             run,
             request_id: arguments.request_id.as_deref(),
-            fields: json!([spec.name, arguments.vault, fields, arguments.foreign]),
+            fields: json!([spec.name, arguments.vault, fields, other_fields]),
         });
         let text_of = |field: &str| fields.get(field).and_then(Value::as_str);
         let path = text_of("path").and_then(|path| VaultPath::parse(path).ok());
@@ -60,6 +66,7 @@ impl Call {
             path: path.filter(|path| !path.is_root()),
             warning: arguments.warning(),
             reply_size: reply_size(&arguments),
+            is_preview: arguments.is_preview,
             at: at.to_zoned_datetime(TimeZone::system()),
             bytes,
             wait_ms: arguments.wait_ms,

@@ -6,7 +6,7 @@ use consent::{Approved, RequestDetails, VaultKey};
 use jiff::Timestamp;
 use notifier::UnaskedChange;
 use protocol::{
-    ChangedPart, Deadline, Error, ErrorKind, Hint, Resolution, Result, Room, VaultPath,
+    ChangedPart, Deadline, Effect, Error, ErrorKind, Hint, Resolution, Result, Room, VaultPath,
 };
 use serde_json::Value;
 use vault::{Plan, RunLabel, Step, UnseenFiles, Vault, WriteGuard, steadily};
@@ -19,7 +19,7 @@ use super::requests::asker;
 use crate::active_content;
 use crate::audit::Record;
 use crate::catalog::Catalog;
-use crate::command::{Admitted, ChangeReply};
+use crate::command::{Admitted, ChangeReply, Stage};
 use crate::given::OwnChange;
 use crate::here_grants::{Touched, VaultGrants};
 use crate::outcome::{plan_call, warnings_for_amended};
@@ -46,7 +46,11 @@ pub fn change(
     record.entry.vault.clone_from(&admitted.host.name);
 
     // Plan, mend and check. A yes stands whether or not the caller still waits.
-    let planning = || plan(&mut writing, &admitted, call);
+    let stage = match yes {
+        None => Stage::First,
+        Some(_) => Stage::AfterYes,
+    };
+    let planning = || plan(&mut writing, &admitted, call, stage);
     let (vault, plan, mut reply) = match yes {
         None => admitted.deadline().bound(planning)?,
         Some(_) => Deadline::new(|| false)
@@ -63,9 +67,10 @@ pub fn change(
     record.describe_plan(&paths);
 
     // Consent: the user's yes to this very plan, or else the grants.
+    let tells_of_notes = plan.needs().iter().any(|need| need.effect == Effect::Read);
     let approved = match yes {
         Some(yes) => approve_as_shown(yes, plan, &key, &mut reply)?,
-        None if paths.is_empty() => {
+        None if paths.is_empty() && !tells_of_notes => {
             call.planner()?.conclude(&admitted);
             return change_nothing(&admitted, &vault, &plan, reply);
         }
@@ -81,6 +86,9 @@ pub fn change(
     };
     service.assistants.stops.check(&call.id.assistant)?;
     record.entry.decision = approved.reason().to_owned();
+    if paths.is_empty() {
+        return change_nothing(&admitted, &vault, approved.plan(), reply);
+    }
 
     // Checkpoint and commit. The receipt is saved with the change, so that no repeat applies it.
     let run = run_label(&admitted, approved.plan(), &mut reply)?;
@@ -141,6 +149,7 @@ fn plan(
     writing: &mut WriteGuard,
     admitted: &Admitted,
     call: &Call,
+    stage: Stage,
 ) -> Result<(Vault, Plan, ChangeReply)> {
     if !writing.is_of(&admitted.host.writer) {
         let fact = "the user has just changed your vaults.";
@@ -148,7 +157,7 @@ fn plan(
     }
     let (vault, (plan, reply)) = steadily(
         || admitted.host.source.open(),
-        |vault| plan_in(vault, writing, admitted, call),
+        |vault| plan_in(vault, writing, admitted, call, stage),
     )?;
     disk::begin_change()?;
     Ok((vault, plan, reply))
@@ -159,11 +168,13 @@ fn plan_in(
     writing: &mut WriteGuard,
     admitted: &Admitted,
     call: &Call,
+    stage: Stage,
 ) -> Result<(Plan, ChangeReply)> {
     admitted.scope.check_action(call.spec.effect)?;
     writing.recover(vault)?;
     call.planner()?.prepare(admitted, vault)?;
-    let context = context_for(admitted, vault, call);
+    let mut context = context_for(admitted, vault, call);
+    context.stage = stage;
     let (mut plan, reply) = plan_call(&context, call.spec.name, call.planner()?)
         .map_err(|error| told_to_caller(error, &context))?;
     context

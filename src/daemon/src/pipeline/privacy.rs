@@ -4,7 +4,7 @@ use protocol::{Error, Result, text, words};
 use vault::{Plan, Vault};
 
 use super::call::Call;
-use crate::command::{Admitted, Context, with_near_names};
+use crate::command::{Admitted, Context, Stage, with_near_names};
 
 const FILES_NAMED: usize = 5;
 const PATH_CHARS: usize = 200;
@@ -15,6 +15,9 @@ pub fn context_for<'a>(admitted: &'a Admitted<'a>, vault: &'a Vault, call: &Call
     if context.principal.is_user() {
         context.view = vault.users_view(call.spec.users_sight);
     }
+    if call.is_preview {
+        context.stage = Stage::Preview;
+    }
     context
 }
 
@@ -22,6 +25,11 @@ pub fn context_for<'a>(admitted: &'a Admitted<'a>, vault: &'a Vault, call: &Call
 pub fn told_to_caller(error: Error, context: &Context) -> Error {
     if context.reads_freely() {
         with_near_names(error, context)
+    } else if context.has_searched_unasked() {
+        error.kind.because(
+            "this change can't be made to the notes that the query finds. Use search, and change \
+             them one by one.",
+        )
     } else {
         error.without_excerpts()
     }

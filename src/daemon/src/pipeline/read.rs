@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use consent::{Need, RequestDetails, VaultKey, Verdict};
+use itertools::Itertools;
+use protocol::calls::{Call as _, Read};
 use protocol::{Effect, Result, VaultPath, text};
 use serde_json::Value;
 use vault::{Vault, steadily};
@@ -33,7 +35,12 @@ pub fn read_or_ask(
         record.describe_found(path);
     }
 
-    let action = call.spec.stands_for.unwrap_or(call.spec.name);
+    // A grant for the changing action must not cover what its preview shows.
+    let action = if call.is_preview {
+        Read::NAME
+    } else {
+        call.spec.stands_for.unwrap_or(call.spec.name)
+    };
     let needs = vec![Need::of(Effect::Read, action)];
     // Most reads don't ask, and are spared a look at the grants file.
     let grants = if admitted.loaded.settings().ask_for_reads {
@@ -56,7 +63,11 @@ pub fn read_or_ask(
         action: call.spec.name,
         needs,
         summary: call.reader()?.describe(&place),
-        paths: Vec::from_iter(path),
+        paths: path
+            .into_iter()
+            .chain(notes_read(&reply))
+            .unique()
+            .collect(),
         warnings: Vec::from_iter(call.warning.clone()),
         vault: Some(vault),
         bytes: call.bytes,
@@ -87,6 +98,12 @@ fn read(admitted: &Admitted, call: &Call) -> Result<(Value, VaultKey)> {
         size.fit(&mut reply, call.reader()?.paging());
     }
     Ok((reply, admitted.host.key(&vault)))
+}
+
+/// The files of a `read` with `paths`.
+fn notes_read(reply: &Value) -> impl Iterator<Item = VaultPath> {
+    let notes = reply["notes"].as_array().into_iter().flatten();
+    notes.filter_map(|note| VaultPath::parse(note["path"].as_str()?).ok())
 }
 
 /// The file that the call turned out to mean. A path may lack its extension, and a simple tool

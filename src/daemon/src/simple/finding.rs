@@ -215,7 +215,7 @@ impl Candidates {
         let counts = |path: &VaultPath| {
             let suits = match path.kind() {
                 FileKind::Note | FileKind::Canvas => true,
-                FileKind::Pdf => purpose == Purpose::Read,
+                FileKind::Pdf | FileKind::Document => purpose == Purpose::Read,
                 _ => false,
             };
             suits && !places.leaves_out(path, &VaultPath::root())

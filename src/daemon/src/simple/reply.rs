@@ -19,6 +19,8 @@ struct Outcome {
     text: Option<String>,
     warnings: Vec<String>,
     amended: bool,
+    /// Only a preview has this.
+    summary: Option<String>,
     /// These two are from `undo`.
     restored: Vec<VaultPath>,
     conflicts: Vec<VaultPath>,
@@ -40,6 +42,11 @@ impl Outcome {
     fn in_words(self) -> String {
         let mut sentences = Vec::new();
         match self.text {
+            None if let Some(summary) = self.summary => {
+                sentences.push(format!(
+                    "Nothing is done yet. The change would be: {summary}."
+                ));
+            }
             Some(_) if self.amended => {
                 sentences.push("The user allowed this with changes of their own.".to_owned());
             }

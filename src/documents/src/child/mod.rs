@@ -1,6 +1,8 @@
-//! The child process: a PDF on standard input, messages on standard output. Only this module parses
-//! PDFs.
+//! The child process: a document on standard input, messages on standard output. Only this module
+//! parses documents.
 
+mod annotations;
+mod archive;
 mod bookmarks;
 mod characters;
 mod confine;
@@ -30,7 +32,11 @@ fn confine_and_extract() -> io::Result<()> {
         Err(cause) => return say(&Message::NotConfined(cause.to_string())),
     };
     say(&Message::Confined)?;
-    let last = extract(file)?;
+    let last = if archive::is_one(&file) {
+        extract_archive(&file)?
+    } else {
+        extract_pdf(file)?
+    };
     say(&last)
 }
 
@@ -40,8 +46,20 @@ fn say(message: &Message) -> io::Result<()> {
     io::stdout().write_all(&line)
 }
 
-/// Says each page, and gives the last message.
-fn extract(file: Mmap) -> io::Result<Message> {
+/// Says each part, and gives the last message.
+fn extract_archive(file: &[u8]) -> io::Result<Message> {
+    let parts = match archive::parts_of(file) {
+        Ok(parts) => parts,
+        Err(why) => return Ok(Message::NoText(why)),
+    };
+    for part in parts {
+        say(&Message::Part(part))?;
+    }
+    Ok(Message::End)
+}
+
+/// Says each page with its annotations, and gives the last message.
+fn extract_pdf(file: Mmap) -> io::Result<Message> {
     let pdf = match Pdf::new(Arc::new(file)) {
         Ok(pdf) if pdf.pages().len() > limits::PAGES => {
             return Ok(Message::NoText(NoText::TooManyPages));
@@ -55,10 +73,14 @@ fn extract(file: Mmap) -> io::Result<Message> {
     let mut has_text = false;
     let mut has_unnamed_glyphs = false;
     let mut has_broken_page = false;
-    for (page, bookmarks) in pdf.pages().iter().zip(bookmarks::by_page(&pdf)) {
+    let pages = pdf.pages().iter().zip(bookmarks::by_page(&pdf));
+    for (number, (page, bookmarks)) in (1..).zip(pages) {
         let drawn = glyphs::drawn_on(page, &cache, &characters);
         if drawn.glyphs.len() > limits::PAGE_GLYPHS {
             return Ok(Message::NoText(NoText::TooMuchText));
+        }
+        for annotation in annotations::on(page, number, &drawn.glyphs) {
+            say(&Message::Annotation(annotation))?;
         }
         let text = layout::text_of(drawn.glyphs);
         has_text |= !text.is_empty();

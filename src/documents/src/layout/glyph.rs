@@ -2,6 +2,9 @@
 
 use hayro_interpret::kurbo::{Point, Vec2};
 
+/// In ems above the baseline.
+const MIDDLE_HEIGHT: f64 = 0.3;
+
 #[derive(Debug, Clone)]
 pub struct Glyph {
     /// Empty if unknown.
@@ -58,6 +61,16 @@ impl Glyph {
             right: self.right.max(other.right),
             ..self
         }
+    }
+
+    /// The middle of a small letter, on the page as it is shown.
+    pub fn middle(&self) -> Point {
+        let across = self.left.midpoint(self.right);
+        let mut point = Point::new(across, self.baseline - MIDDLE_HEIGHT * self.size);
+        for _ in 0..self.quarter_turns {
+            point = Point::new(-point.y, point.x);
+        }
+        point
     }
 
     pub fn is_finite(&self) -> bool {

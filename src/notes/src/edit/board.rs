@@ -43,7 +43,7 @@ pub fn as_card(content: &str, first_block: Option<BlockKind>) -> Cow<'_, str> {
     format!("{bullet}{}", card_lines.join("\t")).into()
 }
 
-fn is_board(text: &str) -> bool {
+pub fn is_board(text: &str) -> bool {
     let has_property = |frontmatter: Frontmatter| {
         frontmatter
             .properties()

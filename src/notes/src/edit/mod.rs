@@ -14,6 +14,7 @@ mod table;
 use std::borrow::Cow;
 
 pub use append::{Placed, append};
+pub use board::is_board;
 use protocol::{ErrorKind, Hint, Result, VaultPath, limits};
 pub use repeated::Headed;
 

@@ -63,18 +63,20 @@ pub enum Encoding {
 pub struct FilePage {
     #[serde(flatten)]
     pub page: ReadPage,
-    /// Set where the content is the text of a PDF.
+    /// Set where the content is the text of a PDF or of another document.
     #[serde(flatten)]
     pub pdf: Option<PdfPlace>,
 }
 
+#[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct PdfPlace {
     /// Always true: the content is not the file's own bytes.
     pub extracted: bool,
-    pub pages: usize,
+    /// Only a PDF has pages.
+    pub pages: Option<usize>,
     /// The page on which the content starts.
-    pub page: usize,
+    pub page: Option<usize>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

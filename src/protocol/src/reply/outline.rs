@@ -48,9 +48,14 @@ pub struct CanvasOutline {
 pub struct PdfOutline {
     pub path: VaultPath,
     pub revision: Revision,
-    pub pages: usize,
-    /// The PDF's bookmarks.
+    /// Only a PDF has pages and annotations.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pages: Option<usize>,
+    /// A PDF's bookmarks, or another document's headings.
     pub headings: Vec<PdfHeading>,
+    /// They are paged side by side with the headings, from the same offset.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub annotations: Option<Vec<PdfAnnotation>>,
     pub next_offset: Option<usize>,
 }
 
@@ -58,7 +63,17 @@ pub struct PdfOutline {
 pub struct PdfHeading {
     #[serde(flatten)]
     pub heading: OutlineHeading,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub page: Option<usize>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct PdfAnnotation {
     pub page: usize,
+    /// The highlighted words. Empty for a note that marks none.
+    pub text: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub comment: Option<String>,
 }
 
 /// The file's kind decides which outline it has.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Addressee, Error, Hint, Mode};
+use crate::{Addressee, Error, Hint, Mode, VaultPath};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -21,6 +21,9 @@ pub struct Status {
     pub assistant: String,
     /// The names that the caller may use.
     pub vaults: Vec<String>,
+    /// The file that is open in Obsidian, if the caller may read it unasked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub active_note: Option<VaultPath>,
     /// The stopped assistants. An assistant is told only of itself.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub stopped: Vec<String>,

@@ -123,9 +123,22 @@ pub enum LineChangeKind {
 pub enum Quote {
     Add(String),
     Remove(String),
-    Change { old: String, new: String },
-    RenameHeading { old: String, new: String },
+    Change {
+        old: String,
+        new: String,
+    },
+    RenameHeading {
+        old: String,
+        new: String,
+    },
     Tick(String),
+    /// These three tell an edit of several notes, and leave out the values that go.
+    SetProperty {
+        name: String,
+        value: String,
+    },
+    RemoveProperty(String),
+    ChangeProperties(Vec<String>),
 }
 
 /// Each side is on one line, and may be empty.

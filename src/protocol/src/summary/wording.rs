@@ -211,6 +211,24 @@ fn quote_clause(quote: &Quote, files: &str) -> String {
             new = new,
             files = files
         ),
+        Quote::SetProperty { name, value } => tr!(
+            "set {name} to \"{value}\" in {files}",
+            name = name,
+            value = value,
+            files = files
+        ),
+        Quote::RemoveProperty(name) => tr!(
+            "remove the property {name} from {files}",
+            name = name,
+            files = files
+        ),
+        Quote::ChangeProperties(names) => tr_count!(
+            "change the property {names} in {files}",
+            "change the properties {names} in {files}",
+            names.len(),
+            names = names.join(", "),
+            files = files
+        ),
         Quote::RenameHeading { old, new } => tr!(
             "rename the heading \"{old}\" to \"{new}\" in {files}",
             old = old,

@@ -11,7 +11,7 @@ use std::sync::{Arc, OnceLock};
 use disk::Stamp;
 use fixedbitset::FixedBitSet;
 use notes::Resolver;
-use protocol::{FileKind, VaultPath};
+use protocol::VaultPath;
 use sha2::{Digest, Sha256};
 
 use super::backlinks::KeptBacklinks;
@@ -190,7 +190,7 @@ impl Catalog {
         self.live.insert(id);
         self.backlinks.clear();
         self.notes.set(id, path.is_markdown());
-        let is_pdf = path.kind() == FileKind::Pdf;
+        let is_pdf = path.kind().is_extracted();
         self.pdfs.set(id, is_pdf);
         self.unindexed_pdfs.set(id, is_pdf);
         self.unindexed.set(id, !is_pdf);

@@ -47,7 +47,7 @@ pub fn to_embed(catalog: &VisibleCatalog, pdfs: &Pdfs) -> IdSet {
         };
         let has_text = match file.path.kind() {
             FileKind::Canvas => true,
-            FileKind::Pdf => {
+            FileKind::Pdf | FileKind::Document => {
                 !catalog.unindexed_pdfs.contains(id) || attempts.given_up(file.key).is_none()
             }
             _ => false,
@@ -75,7 +75,7 @@ pub fn as_notes<'a>(catalog: &'a VisibleCatalog, files: &IdSet) -> Vec<Note<'a>>
         };
         let bytes = match kind {
             FileKind::Note | FileKind::Canvas => file.bytes,
-            FileKind::Pdf => catalog.lengths()[id].text.into(),
+            FileKind::Pdf | FileKind::Document => catalog.lengths()[id].text.into(),
             _ => 0,
         };
         Some(Note {

@@ -5,6 +5,7 @@ mod changes;
 mod files;
 mod folder_names;
 mod folders;
+mod many;
 mod mends;
 mod names;
 mod origins;

@@ -146,7 +146,7 @@ impl Chain {
     pub(crate) fn is_text(&self, old: &[u8], new: &[u8]) -> bool {
         let is_meant_as_text = |path: &VaultPath| match path.kind() {
             FileKind::Note | FileKind::Canvas | FileKind::Base => true,
-            FileKind::Pdf | FileKind::Image => false,
+            FileKind::Pdf | FileKind::Document | FileKind::Image => false,
             FileKind::Other => !old.contains(&0) && !new.contains(&0),
         };
         self.paths().iter().any(is_meant_as_text)

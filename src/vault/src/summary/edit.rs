@@ -172,7 +172,7 @@ fn changed_lines<'a>(old: &'a str, new: &'a str, deadline: Instant) -> ChangedLi
     changed
 }
 
-fn equal_bytes<'a>(
+pub fn equal_bytes<'a>(
     old: impl Iterator<Item = &'a str>,
     new: impl Iterator<Item = &'a str>,
 ) -> usize {

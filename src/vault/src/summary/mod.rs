@@ -2,6 +2,7 @@
 //!
 //! Nothing here takes the caller's word for its intent, and a past run reads as its request did.
 
+mod alike;
 mod edit;
 mod moves;
 mod quote;
@@ -11,7 +12,8 @@ use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use protocol::{
-    ChangeKind, FileSet, LineChange, LineChangeKind, Revision, Summary, SummaryPart, VaultPath,
+    ChangeKind, FileSet, LineChange, LineChangeKind, Quote, Revision, Summary, SummaryPart,
+    VaultPath,
 };
 
 use self::edit::{Edit, Meaning, Versions};
@@ -25,6 +27,16 @@ const DIFF_TIME: Duration = Duration::from_secs(2);
 impl Plan {
     /// It also counts the links that are mended in files which the caller can't see.
     pub fn summary_for_user(&self) -> Summary {
+        self.summary_of(chains(&self.steps))
+    }
+
+    pub fn summary_for_caller(&self) -> Summary {
+        let mut files = chains(&self.steps);
+        files.retain(|file| !file.is_unseen);
+        self.summary_of(files)
+    }
+
+    fn summary_of(&self, files: Vec<Chain>) -> Summary {
         let is_undo = self.undoing.is_some();
         let is_mend = |path: &VaultPath| self.is_only_mended(path);
         let source = Source {
@@ -32,7 +44,7 @@ impl Plan {
             is_mend: if is_undo { None } else { Some(&is_mend) },
             is_undo,
         };
-        source.summarize(chains(&self.steps))
+        source.summarize(files)
     }
 }
 
@@ -110,6 +122,7 @@ impl Source<'_> {
         let moves_any = chains.iter().any(|chain| chain.destination().is_some());
         rewrites::find_mends(&mut edits, self.is_mend, moves_any);
         rewrites::find_tag_rename(&mut edits);
+        alike::find_common_edit(&mut edits);
         edits
     }
 
@@ -199,7 +212,14 @@ impl Source<'_> {
                 edit.removes_text
             }
         };
-        let is_whole = quote.is_some() || !edits.iter().any(takes_text);
+        let quotes_what_goes = match quote {
+            Some(
+                Quote::SetProperty { .. } | Quote::RemoveProperty(_) | Quote::ChangeProperties(_),
+            )
+            | None => false,
+            Some(_) => true,
+        };
+        let is_whole = quotes_what_goes || !edits.iter().any(takes_text);
         let part = SummaryPart::Lines(LineChange {
             files: FileSet::of(edits.iter().map(|edit| &edit.path))?,
             kind,

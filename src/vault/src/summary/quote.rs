@@ -50,7 +50,7 @@ fn with_text<'a>(lines: &[&'a str]) -> impl Iterator<Item = &'a str> {
         .filter(|line| !line.is_empty())
 }
 
-fn quoted(text: &str) -> Option<String> {
+pub fn quoted(text: &str) -> Option<String> {
     let fits = !text.is_empty() && text.chars().nth(QUOTED_CHARS).is_none();
     fits.then(|| text.to_owned())
 }

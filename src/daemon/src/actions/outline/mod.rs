@@ -1,4 +1,4 @@
-//! `outline`: the structure of a note, a canvas or a PDF.
+//! `outline`: the structure of a note, a canvas or a document.
 
 mod canvas;
 mod note;
@@ -12,18 +12,18 @@ use crate::note_text::{as_text, require_markdown};
 use crate::pdf_text::PdfText;
 use crate::reply_size::Paging;
 
-pub const ACTION: Action =
-    Action::reader::<GetOutline>(Audience::Models).described("headings, properties");
+pub const ACTION: Action = Action::reader::<GetOutline>(Audience::Models)
+    .described("headings, properties, PDF highlights");
 
 impl Reader for GetOutline {
-    const PAGING: Paging = Paging::Lists(&["headings", "nodes", "edges"]);
+    const PAGING: Paging = Paging::Outline(&["headings", "nodes", "edges"]);
 
     fn read(&self, context: &Context) -> Result<AnyOutline> {
         let named = context.note_to_read(&self.path)?;
         let file = context.view.open_file(&named)?;
         let page = context.page(self.offset, self.limit)?;
         let path = file.path.clone();
-        if path.kind() == FileKind::Pdf {
+        if path.kind().is_extracted() {
             let pdf = PdfText::of(context, &file, self.revision.as_deref())?;
             return Ok(AnyOutline::Pdf(pdf::outline(pdf, page)));
         }

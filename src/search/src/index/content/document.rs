@@ -58,6 +58,7 @@ impl Document {
             document.parsed = Parsed::of(file)?;
         }
         if let Some(why) = searched.no_text() {
+            let why = why.said_of(&searched.text.path);
             document.parsed.fault("no_text", &format!("It {why}."));
         }
 

@@ -48,7 +48,7 @@ impl Searched {
                 text: file,
                 origin: Origin::Note,
             }),
-            FileKind::Pdf if file.stamp.bytes <= LARGEST_PDF_BYTES => {
+            FileKind::Pdf | FileKind::Document if file.stamp.bytes <= LARGEST_PDF_BYTES => {
                 let Extraction {
                     revision,
                     text,
@@ -89,7 +89,7 @@ impl Searched {
     pub fn no_text(&self) -> Option<NoText> {
         match &self.origin {
             Origin::Pdf { contents, .. } => contents.as_ref().err().copied(),
-            Origin::Name(file) if file.path.kind() == FileKind::Pdf => Some(NoText::TooManyBytes),
+            Origin::Name(file) if file.path.kind().is_extracted() => Some(NoText::TooManyBytes),
             _ => None,
         }
     }
@@ -127,7 +127,7 @@ impl Origin {
 
 /// Names the page, and cuts the snippet so that it lies within that page.
 fn keep_to_page(found: &mut Match, contents: &Contents, page: usize) {
-    found.page = u32::try_from(page).ok();
+    found.page = contents.if_paged(page).map(|page| page as u32);
     let Some(page_range) = contents.page_range(page) else {
         return;
     };

@@ -1,0 +1,54 @@
+//! What `set_properties`, `move` and `delete` do to each note that their query finds.
+
+use protocol::calls::{Delete, Move, SetProperties};
+use protocol::{Error, Hint, Result, VaultPath};
+use vault::{Draft, Handling};
+
+use crate::command::{Context, ForEachNote, Planner, folder_at};
+
+impl ForEachNote for SetProperties {
+    fn plan_for(&self, note: &VaultPath, draft: &mut Draft, context: &Context) -> Result<()> {
+        let call = Self {
+            path: note.clone().into(),
+            ..self.clone()
+        };
+        call.plan(draft, context).map(drop)
+    }
+}
+
+impl ForEachNote for Move {
+    fn check(&self, draft: &Draft) -> Result<()> {
+        let destination: &VaultPath = &self.destination;
+        let is_a_file = match draft.find(destination)? {
+            Some(found) => !found.is_folder,
+            None => destination.is_markdown(),
+        };
+        if is_a_file {
+            let fact = format!(
+                "beside \"query\", \"destination\" is a folder, and \"{destination}\" names a file."
+            );
+            return Err(Error::invalid(fact).hint(Hint::ChooseAnotherDestination));
+        }
+        Ok(())
+    }
+
+    fn plan_for(&self, note: &VaultPath, draft: &mut Draft, _: &Context) -> Result<()> {
+        if self.update_links == Some(false) {
+            draft.handle_as(Handling::LeaveLinks);
+        }
+        let existing = folder_at(draft, &self.destination)?;
+        let folder: &VaultPath = existing.as_ref().unwrap_or(&self.destination);
+        if note.parent() != *folder {
+            draft.move_file(note, &folder.join(note.name())?)?;
+        }
+        Ok(())
+    }
+}
+
+impl ForEachNote for Delete {
+    const IS_HIGH_RISK: bool = true;
+
+    fn plan_for(&self, note: &VaultPath, draft: &mut Draft, _: &Context) -> Result<()> {
+        draft.trash(note).map(drop)
+    }
+}
