@@ -34,7 +34,9 @@ class Sender:
         self.known = known
 
     def send(self, call: dict[str, Any]) -> None:
-        self.known.update(self.daemon.control(**self.filled(call)))
+        fields = self.filled(call)
+        send = self.daemon.act if fields.pop("$asDefault", False) else self.daemon.control
+        self.known.update(send(**fields))
 
     def filled(self, value: Any) -> Any:
         if isinstance(value, str) and value.startswith("$"):

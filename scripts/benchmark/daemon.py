@@ -25,8 +25,8 @@ BUS_CONFIG = """<busconfig>
 
 
 def build_daemon() -> Path:
-    """As the packages build it."""
-    command = ["cargo", "build", "--release", "--locked", "--bin", "jarvis-vaultd"]
+    """As the packages build it, with the command line beside it."""
+    command = ["cargo", "build", "--release", "--locked", "--bin", "jarvis-vaultd", "--bin", "jarvis-vault"]
     subprocess.run(command, cwd=PROJECT, check=True)
     return TARGET / "release" / "jarvis-vaultd"
 

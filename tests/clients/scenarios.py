@@ -13,6 +13,7 @@ from benchmark.daemon import Daemon, Home, private_bus
 from model import Step
 from own_tools import try_own_tools
 from user import SETTINGS, SHORT_TIMEOUT, User
+from working_copy import try_working_copy
 
 PLAN_MODE = {
     "claude": ("--permission-mode", "plan"),
@@ -84,6 +85,8 @@ def main() -> None:
             with Daemon(Path(str(which("jarvis-vaultd"))), address, Home(folder, folder / "vault")) as daemon:
                 daemon.adopt()
                 try_own_tools(User(client, folder, address))
+                if client in ("claude", "codex"):
+                    try_working_copy(User(client, folder, address))
                 play(User(client, folder, address), folder / "vault/Shopping.md")
 
 

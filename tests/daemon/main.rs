@@ -33,3 +33,4 @@ mod search;
 mod simple;
 mod spine;
 mod support;
+mod work;

@@ -131,7 +131,8 @@ fn why_unreachable(cause: &Unreachable) -> String {
              once, or start jarvis-vaultd."
         }
         Obstacle::AccessDenied => {
-            "the bus refuses this. Inside a sandbox, only `call`, `mcp` and `status` work."
+            "the bus refuses this. Inside a sandbox, only `call`, `mcp`, `status` and `submit` \
+             work."
         }
         Obstacle::NoReply => {
             "the daemon stopped before it replied. `jarvis-vault runs` shows whether a change was \

@@ -55,6 +55,11 @@ impl Edit {
         self.new != self.old
     }
 
+    /// The whole file as it would be saved.
+    pub fn new_text(&self) -> String {
+        format!("{}{}", self.byte_order_mark, self.new)
+    }
+
     /// Atomic. The file keeps its mode, and a symbolic link stays one.
     fn save(&self) -> io::Result<()> {
         if self.is_own && self.new.is_empty() {
@@ -63,10 +68,7 @@ impl Edit {
         if let Some(folder) = self.file.parent() {
             fs::create_dir_all(folder)?;
         }
-        storage::save_private(
-            &self.file,
-            format!("{}{}", self.byte_order_mark, self.new).as_bytes(),
-        )
+        storage::save_private(&self.file, self.new_text().as_bytes())
     }
 }
 

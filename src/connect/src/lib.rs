@@ -109,6 +109,15 @@ pub fn disconnect(home: &Home, client: McpClient) -> Result<Vec<Edit>> {
     draft.save()
 }
 
+/// The client's files as they would be without our deny rules. Nothing is saved.
+pub fn without_rules(home: &Home, client: McpClient) -> Result<Vec<Edit>> {
+    let mut draft = Draft::new(home);
+    for rule in client.rules(home, &Guarded::default()) {
+        draft.take_out(&rule)?;
+    }
+    Ok(draft.into_edits())
+}
+
 /// For after a vault has come, gone or moved. Lists the clients whose rules it changed or couldn't
 /// change.
 pub async fn renew_rules(daemon: &Client, home: &Home) -> Vec<Renewal> {

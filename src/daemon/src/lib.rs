@@ -37,6 +37,7 @@ mod stopping;
 mod templates;
 mod tool;
 mod upkeep;
+mod working_copy;
 
 use std::io::Write;
 use std::process::ExitCode;

@@ -30,6 +30,7 @@ use crate::name_watch::NameWatch;
 use crate::named_vaults::{NamedVault, NamedVaults};
 use crate::settings::LoadedSettings;
 use crate::tool::tool_definition;
+use crate::working_copy::Copies;
 
 /// A call that takes longer has its vault's disk probed, and again as often.
 const SLOW_CALL: Duration = Duration::from_secs(1);
@@ -256,6 +257,7 @@ impl Service {
         self.hosting.known_vaults.clear_unsaved();
         self.assistants.clear_unsaved();
         self.named_vaults.clear_unsaved();
+        Copies::in_folder(&self.hosting.places.state).clear_removed();
         let _configuring = self.configuring.lock();
         clear_unsaved(&self.config_file.path());
     }

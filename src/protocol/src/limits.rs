@@ -26,6 +26,15 @@ pub const PLAN_BYTES: u64 = 320 * MIB as u64;
 /// A larger deleted file lives on in the trash alone, with no copy in a checkpoint.
 pub const DELETED_COPY_BYTES: u64 = 32 * MIB as u64;
 
+/// The largest share that gets a working copy.
+pub const COPY_BYTES: u64 = 4_096 * MIB as u64;
+pub const COPY_FILES: usize = 200_000;
+/// From this size on, an attachment stays when the rest of its working copy goes.
+pub const KEPT_ATTACHMENT_BYTES: u64 = 256 * 1_024;
+/// A new or edited file that a working copy hands in, and all of them in one request.
+pub const SUBMITTED_FILE_BYTES: u64 = 64 * MIB as u64;
+pub const SUBMITTED_BYTES: u64 = 128 * MIB as u64;
+
 pub const OPEN_REQUESTS_PER_OWNER: usize = 32;
 pub const OPEN_REQUESTS: usize = 256;
 pub const OPEN_REQUEST_BYTES: usize = 64 * MIB;

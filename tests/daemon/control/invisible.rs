@@ -166,7 +166,7 @@ fn call_of(action: &str, parts: &Parts) -> Option<Value> {
         ("move_note", _) => json!({"note": spoken, "to": "deep"}),
         (
             "status" | "tags" | "check" | "trash" | "begin_run" | "cancel" | "initialize"
-            | "verify",
+            | "verify" | "submit",
             _,
         ) => json!({}),
         _ => return None,

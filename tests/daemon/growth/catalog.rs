@@ -53,11 +53,12 @@ impl Case {
 
 impl Sender {
     fn send(&mut self, call: &Value) {
-        let call = self.filled(call);
-        let reply = self
-            .user
-            .control(call.clone())
-            .unwrap_or_else(|error| panic!("{}: {error:?}", call["action"]));
+        let mut call = self.filled(call);
+        let reply = match call.as_object_mut().unwrap().remove("$asDefault") {
+            Some(_) => self.user.act(call.clone()),
+            None => self.user.control(call.clone()),
+        };
+        let reply = reply.unwrap_or_else(|error| panic!("{}: {error:?}", call["action"]));
         self.known
             .extend(reply.as_object().cloned().unwrap_or_default());
     }

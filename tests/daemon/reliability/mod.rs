@@ -17,7 +17,7 @@ mod released;
 mod repeats;
 mod stalls;
 mod store;
-mod tracer;
+pub mod tracer;
 
 use std::fs;
 

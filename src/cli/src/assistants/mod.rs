@@ -5,6 +5,7 @@ mod connecting;
 mod http;
 mod limits;
 mod profiles;
+pub mod submitting;
 
 use clap::{Args, Subcommand};
 pub use connecting::renew_rules;
@@ -65,6 +66,21 @@ pub enum Command {
     #[command(after_help = examples("sandbox -- python3 assistant.py
         sandbox --as voice --network --write ~/.config/my-assistant -- my-assistant"))]
     Sandbox(crate::setup::Sandbox),
+    /// Run an agent on a copy of its share, and get all that it changes as one request
+    ///
+    /// This is `sandbox`, with the copy as ordinary files at /work. The vault doesn't change until
+    /// the agent ends or submits. What is not applied stays in the copy for the next start. A
+    /// connected agent gets the network, and its provider sees all that it reads.
+    #[command(after_help = examples("work claude
+        work --as coder --network -- aider
+        work --as coder --discard"))]
+    Work(crate::setup::Work),
+    /// Hand in what has changed in a working copy, and wait for the answer
+    #[command(after_help = examples("submit\nsubmit --as coder"))]
+    Submit {
+        #[command(flatten)]
+        identity: Identity,
+    },
 }
 
 #[derive(Args)]
@@ -92,6 +108,10 @@ impl Command {
             Self::Assistant(command) => command.run(context).await,
             Self::Mcp(mcp) => mcp.run(context).await,
             Self::Sandbox(sandbox) => sandbox.run(context).await,
+            Self::Work(work) => work.run(context).await,
+            Self::Submit { identity } => {
+                submitting::submit(context, &identity.connect(context).await?).await
+            }
             Self::Call { request, identity } => {
                 let json = input::json_text(request).await?;
                 calling::call(context, &identity.connect(context).await?, json).await

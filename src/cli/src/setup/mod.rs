@@ -1,4 +1,5 @@
-//! The commands that fit the daemon into a desktop: `install`, `uninstall`, `doctor` and `sandbox`.
+//! The commands that fit the daemon into a desktop: `install`, `uninstall`, `doctor`, `sandbox`
+//! and `work`.
 
 mod activation;
 mod doctor;
@@ -13,7 +14,7 @@ mod systemd;
 use std::path::PathBuf;
 
 use clap::Subcommand;
-pub use sandbox::{Sandbox, restore_pacing};
+pub use sandbox::{Sandbox, Work, restore_pacing, vault_of_copy};
 use storage::Places;
 
 use crate::{Context, Problem, Result};

@@ -32,6 +32,7 @@ mod search;
 mod set_properties;
 mod set_rule;
 mod set_task;
+mod submit;
 mod tags;
 mod tasks;
 mod trash;
@@ -82,6 +83,7 @@ const ACTIONS: &[Action] = &[
     changes::ACTION,
     undo::ACTION,
     admin::runs::CANCEL,
+    submit::ACTION,
     admin::vaults::INITIALIZE,
     admin::vaults::VERIFY,
     admin::vaults::ADOPT,
@@ -107,6 +109,8 @@ const ACTIONS: &[Action] = &[
     admin::assistants::STOP,
     admin::assistants::RESUME,
     admin::assistants::CONFINE,
+    admin::working_copies::OPEN_COPY,
+    admin::working_copies::CLOSE_COPY,
     admin::tokens::NEW_TOKEN,
     admin::tokens::END_TOKEN,
     admin::vaults::ADD_VAULT,

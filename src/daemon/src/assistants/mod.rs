@@ -19,6 +19,7 @@ use consent::{
 use last_seen::LastSeen;
 use outside_effects::OutsideEffects;
 use parking_lot::Mutex;
+pub use process::boot_id;
 use protocol::{
     AssistantEntry, Assistants as AssistantList, Error, ErrorKind, Hint, Profile, Result,
     TokenHolder, display_name, text,

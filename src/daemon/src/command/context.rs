@@ -19,6 +19,7 @@ use crate::host::VaultHost;
 use crate::known_tasks::KnownTasks;
 use crate::service::Service;
 use crate::settings::LoadedSettings;
+use crate::working_copy::OwnCopy;
 
 /// For readers and planners. Nothing in it reaches past the caller's view.
 pub struct Context<'a> {
@@ -124,6 +125,11 @@ impl<'a> Context<'a> {
             assistant: &self.principal.id,
             vault: self.view.id(),
         }
+    }
+
+    /// The caller's working copy of this vault.
+    pub fn own_copy(&self) -> OwnCopy<'_> {
+        OwnCopy::new(self.service, &self.principal.id, self.view.id())
     }
 
     pub fn history(&self) -> History<'_> {

@@ -18,7 +18,7 @@ use protocol::calls::{Call, Change};
 use protocol::{Result, to_json};
 pub use reply::{ChangeReply, Updates, add_warnings};
 use serde_json::{Map, Value};
-use vault::{Draft, Vault};
+use vault::Draft;
 
 use crate::reply_size::Paging;
 
@@ -86,13 +86,8 @@ pub trait AnyPlanner: Send + Sync {
     /// The reply, with the warnings that the context and the draft have gathered.
     fn reply(&self, draft: &mut Draft, context: &Context) -> Result<ChangeReply>;
 
-    /// Runs before each planning, under the write lock. This and the next two methods are for an
-    /// action with state of its own, which must stay in step with the vault.
-    fn prepare(&self, _: &Admitted, _: &Vault) -> Result<()> {
-        Ok(())
-    }
-
-    /// Runs just before the plan is committed as a part of `run`.
+    /// Runs just before the plan is committed as a part of `run`. This and the next method are for
+    /// an action with state of its own, which must stay in step with the vault.
     fn before_commit(&self, _: &Admitted, _run: &str) -> Result<()> {
         Ok(())
     }

@@ -19,7 +19,7 @@ use vault::{Changes, Draft, Handling, Plan};
 
 use self::mending::{Mending, Tally};
 use self::referrers::Referrers;
-pub use self::soundness::warnings_for_amended;
+pub use self::soundness::{check_writing, warnings_for_amended};
 use crate::command::{AnyPlanner, ChangeReply, Context, Updates};
 use crate::obsidian_settings::{reader, settings_places};
 

@@ -32,6 +32,14 @@ pub fn check(draft: &mut Draft, changes: &Changes) -> Result<()> {
     Ok(())
 }
 
+/// The refusal that [`check`] would give. A caller that leaves such a file out asks beforehand.
+pub fn check_writing(path: &VaultPath, before: Option<&[u8]>, after: &[u8]) -> Result<()> {
+    match harm_of_writing(path, before, after) {
+        Some(Harm::Breaks(fault)) => Err(refusal(path, &fault)),
+        Some(Harm::StaysBroken(_)) | None => Ok(()),
+    }
+}
+
 /// The text that the user typed in a review is applied as it is.
 pub fn warnings_for_amended(plan: &Plan, amended: &Amended) -> Vec<String> {
     let content = |revision| plan.contents().get(&revision).map(|content| &content[..]);
@@ -72,16 +80,18 @@ fn judge(
     handling: Handling,
 ) -> Result<()> {
     match harm {
-        Some(Harm::Breaks(fault)) if handling != Handling::AsGiven => {
-            let why = format!("this would break \"{path}\", so nothing was changed.");
-            let error = Error::invalid(why).hint(hint(path));
-            Err(error.with_excerpts(format!("The result is {fault}.")))
-        }
+        Some(Harm::Breaks(fault)) if handling != Handling::AsGiven => Err(refusal(path, &fault)),
         harm => {
             draft.warn(harm.map(|harm| harm.warning(path)));
             Ok(())
         }
     }
+}
+
+fn refusal(path: &VaultPath, fault: &str) -> Error {
+    let why = format!("this would break \"{path}\", so nothing was changed.");
+    let error = Error::invalid(why).hint(hint(path));
+    error.with_excerpts(format!("The result is {fault}."))
 }
 
 fn hint(path: &VaultPath) -> Hint {

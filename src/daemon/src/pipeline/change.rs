@@ -172,7 +172,6 @@ fn plan_in(
 ) -> Result<(Plan, ChangeReply)> {
     admitted.scope.check_action(call.spec.effect)?;
     writing.recover(vault)?;
-    call.planner()?.prepare(admitted, vault)?;
     let mut context = context_for(admitted, vault, call);
     context.stage = stage;
     let (mut plan, reply) = plan_call(&context, call.spec.name, call.planner()?)

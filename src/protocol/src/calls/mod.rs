@@ -16,6 +16,7 @@ mod runs;
 mod settings;
 mod simple;
 mod vaults;
+mod working_copy;
 
 use std::fmt::Debug;
 
@@ -34,6 +35,7 @@ use serde_json::{Map, Value};
 pub use settings::*;
 pub use simple::*;
 pub use vaults::*;
+pub use working_copy::*;
 
 use crate::{Changed, ListPage, to_json};
 

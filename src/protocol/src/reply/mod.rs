@@ -10,6 +10,7 @@ mod runs;
 mod status;
 mod table;
 mod tasks;
+mod working_copy;
 
 pub use changes::*;
 pub use files::*;
@@ -21,3 +22,4 @@ pub use runs::*;
 pub use status::*;
 pub use table::*;
 pub use tasks::*;
+pub use working_copy::*;

@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::process::Stdio;
 
+use protocol::ErrorKind;
 use protocol::calls::Confine;
-use protocol::{DEFAULT_ASSISTANT, ErrorKind};
 use serde_json::Value;
 use tokio::process::Command;
 use zbus::fdo::DBusProxy;
@@ -14,8 +14,7 @@ use super::{PACING_VALUE, PACING_VARIABLE};
 use crate::setup::programs;
 use crate::{Context, Problem, Result};
 
-pub async fn confine(context: &Context, proxy: &Proxy, assistant: Option<&str>) -> Result<()> {
-    let assistant = assistant.unwrap_or(DEFAULT_ASSISTANT);
+pub async fn confine(context: &Context, proxy: &Proxy, assistant: &str) -> Result<()> {
     let refusal = |why: &str| {
         Problem::new(
             ErrorKind::Forbidden,

@@ -10,18 +10,23 @@ mod protected;
 mod proxy;
 mod tools;
 mod view;
+mod work;
 
 use std::env;
 use std::ffi::OsString;
+use std::fs::File;
+use std::os::fd::AsRawFd;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use clap::Args;
-use protocol::ErrorKind;
+use protocol::{DEFAULT_ASSISTANT, ErrorKind};
 pub use tools::Tools;
+pub use work::{Work, vault_of_copy};
 
 use self::guards::Access;
+use self::process::Ended;
 use self::proxy::Proxy;
 use self::view::View;
 use super::{places, programs};
@@ -40,9 +45,21 @@ const PACING_VARIABLE: &str = "FLATPAK_ID";
 const PACING_VALUE: &str = "io.qvac.Jarvis.Sandbox";
 /// This folder exists only inside the sandbox.
 const MARK: &str = "/run/jarvis-vault-sandbox";
+/// Where a working copy is inside.
+const COPY: &str = "/work";
 
 #[derive(Args)]
 pub struct Sandbox {
+    #[command(flatten)]
+    options: Options,
+    /// The assistant and its arguments
+    #[arg(required = true, trailing_var_arg = true)]
+    #[arg(value_hint = clap::ValueHint::CommandWithArguments)]
+    command: Vec<OsString>,
+}
+
+#[derive(Args)]
+struct Options {
     /// Every connection from inside is this assistant, whatever it says [default: a connected
     /// client's, or default]
     #[arg(long = "as", value_name = "NAME")]
@@ -57,14 +74,47 @@ pub struct Sandbox {
     /// Let it use the network, and so this machine's own servers too
     #[arg(long)]
     network: bool,
-    /// The assistant and its arguments
-    #[arg(required = true, trailing_var_arg = true)]
-    #[arg(value_hint = clap::ValueHint::CommandWithArguments)]
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum WorkingFolder {
+    /// That of this program, for reading.
+    Callers,
+    Copy,
+}
+
+/// A sandbox that has passed its checks, and whose proxy runs.
+struct Launch {
+    bwrap: Command,
+    view: View,
     command: Vec<OsString>,
+    assistant: String,
+    _proxy: Proxy,
 }
 
 impl Sandbox {
     pub async fn run(self, context: &Context) -> Result<()> {
+        let folder = WorkingFolder::Callers;
+        let mut launch = self.options.launch(context, &self.command, folder).await?;
+        let start = match env::current_dir() {
+            Ok(folder) if launch.view.holds(&folder) => folder,
+            _ => places()?.home,
+        };
+        launch.bwrap.arg("--chdir").arg(start);
+        let ended = launch.run(None).await?;
+        std::process::exit(ended.code)
+    }
+}
+
+impl Options {
+    async fn launch(
+        &self,
+        context: &Context,
+        words: &[OsString],
+        folder: WorkingFolder,
+    ) -> Result<Launch> {
+        let name = words.first().map_or(Path::new(""), Path::new);
+        let arguments = words.get(1..).unwrap_or_default();
         let missing = |tool| {
             Problem::new(
                 ErrorKind::NotFound,
@@ -73,38 +123,31 @@ impl Sandbox {
         };
         let tools = Tools::find().map_err(missing)?;
         let bus = zbus::Address::session()?;
-        let unknown = || format!("there is no program \"{}\".", self.program().display());
-        let assistant = programs::find_program(self.program())
+        let unknown = || format!("there is no program \"{}\".", name.display());
+        let program = programs::find_program(name)
             .ok_or_else(|| Problem::new(ErrorKind::NotFound, unknown()))?;
-        let mut view = self.view(protected::guards(context, &bus).await?, &assistant)?;
-        let connected_as = client::bring_along(self.program(), &mut view)?;
-        // The assistant's whole path, since the working folder may stay outside.
-        let mut command = vec![assistant.into_os_string()];
-        command.extend_from_slice(self.arguments());
-        let home = places()?.home;
-        view.make_empty(&home)
+        let mut view = self.view(protected::guards(context, &bus).await?, folder)?;
+        share_programs(&mut view, &program, arguments)?;
+        let connected_as = client::bring_along(name, &mut view)?;
+        // The program's whole path, since the working folder may stay outside.
+        let mut command = vec![view.inside(&program).into_os_string()];
+        command.extend_from_slice(arguments);
+        view.make_empty(&places()?.home)
             .map_err(|why| Problem::io("find the home folder", why))?;
-        let start = env::current_dir()
-            .ok()
-            .filter(|folder| view.holds(folder))
-            .unwrap_or_else(|| home.clone());
-        for file in self.arguments().iter().map(Path::new) {
+        for file in arguments.iter().map(Path::new) {
             if file.is_file() && view.lacks(file) {
                 let file = file.display();
                 output::remark(format!("{file} is outside the sandbox. --read shares it."));
             }
         }
 
-        let proxy = Proxy::start(
-            &tools.proxy,
-            &bus.to_string(),
-            &context.bus_name,
-            self.program(),
-        )?;
-        let name = self.assistant.as_deref().or(connected_as.as_deref());
-        identity::confine(context, &proxy, name).await?;
+        let proxy = Proxy::start(&tools.proxy, &bus.to_string(), &context.bus_name, name)?;
+        let assistant = self.assistant.as_ref().or(connected_as.as_ref());
+        let assistant = assistant.map_or(DEFAULT_ASSISTANT, String::as_str);
+        identity::confine(context, &proxy, assistant).await?;
         let mut bwrap = tools.bubblewrap();
-        if self.network {
+        // A connected agent can do nothing without its model.
+        if self.network || (folder == WorkingFolder::Copy && connected_as.is_some()) {
             // After the proxy has started, which must still reach the bus.
             network::fence(&bus)?;
             bwrap.arg("--share-net");
@@ -112,26 +155,16 @@ impl Sandbox {
         bwrap.args(["--tmpfs", "/tmp", "--dir", "/var/tmp"]);
         view.mount(&mut bwrap);
         connect(&mut bwrap, &proxy.socket);
-        bwrap.arg("--chdir").arg(start);
-
-        let originals: Vec<_> = view.copies().map(|(_, original)| original).collect();
-        let code = process::run(bwrap, &command, &originals)
-            .await
-            .map_err(|cause| Problem::io("run bubblewrap", cause))?;
-        drop(proxy);
-        std::process::exit(code)
+        Ok(Launch {
+            bwrap,
+            view,
+            command,
+            assistant: assistant.to_owned(),
+            _proxy: proxy,
+        })
     }
 
-    fn program(&self) -> &Path {
-        self.command.first().map_or(Path::new(""), Path::new)
-    }
-
-    fn arguments(&self) -> &[OsString] {
-        self.command.get(1..).unwrap_or_default()
-    }
-
-    fn view(&self, guards: guards::Guards, assistant: &Path) -> Result<View> {
-        let forbidden = |message| Problem::new(ErrorKind::Forbidden, message);
+    fn view(&self, guards: guards::Guards, folder: WorkingFolder) -> Result<View> {
         let mut view = View::of_system(guards)
             .map_err(|why| forbidden(format!("there can be no sandbox: {why}.")))?;
         for (paths, access) in [(&self.write, Access::Write), (&self.read, Access::Read)] {
@@ -144,23 +177,48 @@ impl Sandbox {
                     .map_err(|why| forbidden(refusal(why)))?;
             }
         }
-        if let Err(why) = view.offer(Path::new(".")) {
+        if folder == WorkingFolder::Copy {
+            view.has_working_copy = true;
+        } else if let Err(why) = view.offer(Path::new(".")) {
             output::remark(format!(
                 "The working folder stays outside the sandbox: {why}."
             ));
         }
-
-        let unreachable = |why| forbidden(format!("{} can't run: {why}.", assistant.display()));
-        program::share(&mut view, assistant).map_err(unreachable)?;
-        // For `jarvis-vault mcp` and `call`.
-        let ours = programs::find_program(programs::COMMAND_LINE)
-            .into_iter()
-            .chain([programs::this_program()?]);
-        for file in ours.chain(program::script_among(self.arguments()).map(Path::to_owned)) {
-            let _ = view.offer(&file);
-        }
         Ok(view)
     }
+}
+
+impl Launch {
+    /// Bubblewrap holds `lock` open until the last process inside has ended.
+    async fn run(mut self, lock: Option<&File>) -> Result<Ended> {
+        let mut inherited: Vec<&File> = self.view.copies().map(|(_, original)| original).collect();
+        if let Some(lock) = lock {
+            self.bwrap
+                .arg("--sync-fd")
+                .arg(lock.as_raw_fd().to_string());
+            inherited.push(lock);
+        }
+        process::run(self.bwrap, &self.command, &inherited)
+            .await
+            .map_err(|cause| Problem::io("run bubblewrap", cause))
+    }
+}
+
+fn share_programs(view: &mut View, program: &Path, arguments: &[OsString]) -> Result<()> {
+    let unreachable = |why| forbidden(format!("{} can't run: {why}.", program.display()));
+    program::share(view, program).map_err(unreachable)?;
+    // For `jarvis-vault mcp`, `call` and `submit`.
+    let ours = programs::find_program(programs::COMMAND_LINE)
+        .into_iter()
+        .chain([programs::this_program()?]);
+    for file in ours.chain(program::script_among(arguments).map(Path::to_owned)) {
+        let _ = view.offer(&file);
+    }
+    Ok(())
+}
+
+fn forbidden(message: String) -> Problem {
+    Problem::new(ErrorKind::Forbidden, message)
 }
 
 /// MCP clients start their servers with few variables. In a sandbox, this starts the program anew

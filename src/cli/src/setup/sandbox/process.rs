@@ -28,13 +28,19 @@ struct Started {
     leader: i32,
 }
 
-/// Runs `command` inside `bwrap`, and gives the exit code as a shell would. Bubblewrap reads and
-/// closes the `inherited` files.
+pub struct Ended {
+    /// As a shell would give it.
+    pub code: i32,
+    /// This program has had SIGTERM or a hang-up, and must not go on for long.
+    pub must_stop: bool,
+}
+
+/// Runs `command` inside `bwrap`. Bubblewrap keeps the `inherited` files from the command.
 pub async fn run(
     mut bwrap: Command,
     command: &[std::ffi::OsString],
     inherited: &[&File],
-) -> io::Result<i32> {
+) -> io::Result<Ended> {
     let mut listeners = Vec::new();
     for passed in PASSED_ON {
         let mut listener = signal(SignalKind::from_raw(passed.as_raw()))?;
@@ -67,20 +73,23 @@ pub async fn run(
         .ok()
         .and_then(|started| Pid::from_raw(started.leader));
 
-    loop {
+    let mut must_stop = false;
+    let code = loop {
         tokio::select! {
             status = child.wait() => {
                 let status = status?;
                 let killed_by = status.signal().unwrap_or_default();
-                return Ok(status.code().unwrap_or(128 + killed_by));
+                break status.code().unwrap_or(128 + killed_by);
             }
             Some(signal) = signals.next() => {
+                must_stop |= [Signal::TERM, Signal::HUP].contains(&signal);
                 let passed = group.is_some_and(|group| kill_process_group(group, signal).is_ok());
                 if !passed && signal != Signal::WINCH {
                     child.kill().await?;
-                    return Ok(128 + signal.as_raw());
+                    break 128 + signal.as_raw();
                 }
             }
         }
-    }
+    };
+    Ok(Ended { code, must_stop })
 }

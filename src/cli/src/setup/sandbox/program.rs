@@ -39,6 +39,11 @@ pub fn share(view: &mut View, program: &Path) -> Result<(), Objection> {
                 let _ = view.offer(&prefix.join("lib"));
             }
         }
+        // An npm package needs the packages beside it.
+        let folders = trail.end.ancestors();
+        if let Some(packages) = folders.filter(|it| it.ends_with("node_modules")).last() {
+            let _ = view.offer(packages);
+        }
         view.offer(&program)?;
     }
     Ok(())

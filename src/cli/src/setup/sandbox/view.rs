@@ -7,14 +7,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
+use std::io::{self, Seek, Write};
 use std::os::fd::AsRawFd;
 use std::os::unix::fs::FileTypeExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use rustix::fs::{MemfdFlags, memfd_create};
 use storage::{Link, Trail};
 
 use super::guards::{Access, Guards};
+use super::{COPY, MARK};
 
 pub const SYSTEM_FOLDERS: [&str; 10] = [
     "/usr",
@@ -43,6 +46,8 @@ pub struct View {
     empty_folders: Vec<PathBuf>,
     /// By the place of each copy.
     originals: BTreeMap<PathBuf, File>,
+    /// A working copy takes the place of this machine's own folder of that name.
+    pub has_working_copy: bool,
 }
 
 impl View {
@@ -54,6 +59,7 @@ impl View {
             covered: BTreeSet::new(),
             empty_folders: Vec::new(),
             originals: BTreeMap::new(),
+            has_working_copy: false,
         };
         for path in SYSTEM_FOLDERS
             .iter()
@@ -124,6 +130,35 @@ impl View {
         }
     }
 
+    /// Gives a [copy](Self::copy) another text.
+    pub fn rewrite_copy(
+        &mut self,
+        file: &Path,
+        rewrite: impl FnOnce(String) -> String,
+    ) -> io::Result<()> {
+        let Ok(Trail { end, .. }) = existing(file) else {
+            return Ok(());
+        };
+        if let Some(original) = self.originals.get_mut(&end)
+            && let Ok(text) = fs::read_to_string(&end)
+        {
+            // Settings may hold secrets, which no temporary file should.
+            let mut rewritten = File::from(memfd_create("settings", MemfdFlags::CLOEXEC)?);
+            rewritten.write_all(rewrite(text).as_bytes())?;
+            rewritten.rewind()?;
+            *original = rewritten;
+        }
+        Ok(())
+    }
+
+    /// Where a path of this machine is found inside.
+    pub fn inside(&self, path: &Path) -> PathBuf {
+        match path.strip_prefix(COPY) {
+            Ok(rest) if self.has_working_copy => Path::new(MARK).join("work").join(rest),
+            _ => path.to_owned(),
+        }
+    }
+
     /// The open files that [`Self::mount`] tells bubblewrap to copy. In a shared folder, a copy
     /// would overwrite the original.
     pub fn copies(&self) -> impl Iterator<Item = (&PathBuf, &File)> {
@@ -141,29 +176,38 @@ impl View {
 
     pub fn mount(&self, bwrap: &mut Command) {
         for folder in &self.empty_folders {
-            bwrap.arg("--dir").arg(folder);
+            bwrap.arg("--dir").arg(self.inside(folder));
         }
         for (place, original) in self.copies() {
             let descriptor = original.as_raw_fd().to_string();
             bwrap
                 .args(["--perms", "0600", "--file", &descriptor])
-                .arg(place);
+                .arg(self.inside(place));
         }
         for (path, access) in &self.shares {
             let option = match access {
                 Access::Write => "--bind",
                 Access::Read => "--ro-bind",
             };
-            bwrap.arg(option).args([path, path]);
+            bwrap.arg(option).arg(path).arg(self.inside(path));
         }
         for link in self.links.iter().filter(|link| !self.holds(&link.place)) {
-            bwrap.arg("--symlink").args([&link.target, &link.place]);
+            let target = self.inside(&link.target);
+            bwrap
+                .arg("--symlink")
+                .arg(target)
+                .arg(self.inside(&link.place));
         }
         for path in &self.covered {
+            let place = self.inside(path);
             if path.is_dir() {
-                bwrap.arg("--tmpfs").arg(path).arg("--remount-ro").arg(path);
+                bwrap
+                    .arg("--tmpfs")
+                    .arg(&place)
+                    .arg("--remount-ro")
+                    .arg(&place);
             } else {
-                bwrap.args(["--ro-bind", "/dev/null"]).arg(path);
+                bwrap.args(["--ro-bind", "/dev/null"]).arg(place);
             }
         }
     }

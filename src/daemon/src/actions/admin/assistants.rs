@@ -11,6 +11,7 @@ use protocol::{
 use crate::assistants::{Shares, no_such_assistant};
 use crate::command::{Action, Admin, Admitted};
 use crate::stopping;
+use crate::working_copy::Copies;
 
 pub const ASSISTANTS: Action = Action::admin::<ListAssistants>(Audience::User);
 
@@ -65,6 +66,8 @@ impl Admin for RemoveAssistant {
         if !service.assistants.profiles.names()?.contains(name) {
             return Err(no_such_assistant(name));
         }
+        // The copies go first, since nothing could reach them without the profile.
+        Copies::in_folder(&service.hosting.places.state).remove_of_assistant(name)?;
         service.assistants.remove(name)?;
         service.broker.end_where(
             |run| run.assistant.name == *name,

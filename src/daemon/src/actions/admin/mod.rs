@@ -8,3 +8,4 @@ pub mod runs;
 pub mod settings;
 pub mod tokens;
 pub mod vaults;
+pub mod working_copies;

@@ -20,6 +20,7 @@ use crate::named_vaults::NamedVault;
 use crate::service::Service;
 use crate::settings::LoadedSettings;
 use crate::status::{runtime_status, status};
+use crate::working_copy::Copies;
 
 pub const STATUS: Action = Action::admin::<GetStatus>(Audience::Models).working_while_off();
 
@@ -208,6 +209,7 @@ fn forget_contents(service: &Service, host: &VaultHost) -> Result<()> {
     let ids = service.hosting.known_vaults.ids_at(host.source.location());
     for id in &ids {
         service.given.forget_vault(id);
+        Copies::in_folder(&service.hosting.places.state).remove_of_vault(id)?;
     }
     let cache = &service.hosting.places.cache;
     erase_cache(host.started_index(), cache, &ids).map_err(|cause| {

@@ -1,0 +1,457 @@
+//! Putting what differs into a draft. A file that can't be put there is left out and named, and the
+//! rest goes ahead.
+
+use bytes::Bytes;
+use notes::{SettingsPlaces, can_hold_links};
+use protocol::calls::{Append, Call, Delete, EditNote, MakeFolder, Move, Write};
+use protocol::{Error, ErrorKind, LeftOut, Result, Revision, VaultPath};
+use vault::{Draft, Entry};
+
+use super::differences::{Changed, Content, Present};
+use super::handover::{Proof, Update};
+use super::merging::{fresh_targets, merged};
+use super::moving::{FileMove, move_all};
+use super::record::{Base, Original, Seen};
+use super::submission::Frozen;
+use super::whereabouts::{Whereabouts, follow, is_as_given};
+use crate::command::Context;
+use crate::obsidian_settings::{check_property_types, settings_places};
+use crate::outcome::check_writing;
+
+const OVERLAP: &str = "the user has changed the same lines meanwhile.";
+/// One reason serves for a file that is gone and for one that is hidden.
+const NOT_THERE: &str = "it is no longer in the vault.";
+
+/// One thing that the draft does, or that the vault has already.
+pub struct Planned {
+    pub update: Update,
+    /// The text of the update's new file, where that isn't among the texts yet.
+    pub text: Option<Bytes>,
+}
+
+pub struct Planning<'a, 'd> {
+    pub frozen: &'a Frozen,
+    pub draft: &'a mut Draft<'d>,
+    pub context: &'a Context<'a>,
+    pub places: SettingsPlaces,
+    whereabouts: &'a Whereabouts,
+    planned: Vec<Planned>,
+    left_out: Vec<LeftOut>,
+}
+
+/// A changed file that has passed its checks.
+struct Ready<'a> {
+    changed: &'a Changed,
+    /// Where the vault has the file, and where it is to be.
+    from: VaultPath,
+    to: VaultPath,
+    /// `None` where the vault's text stays.
+    writing: Option<Writing>,
+}
+
+struct Writing {
+    content: Vec<u8>,
+    only_adds: bool,
+    action: &'static str,
+}
+
+pub fn plan(
+    frozen: &Frozen,
+    draft: &mut Draft,
+    context: &Context,
+) -> Result<(Vec<Planned>, Vec<LeftOut>)> {
+    let differences = &frozen.differences;
+    if differences.is_empty() {
+        return Ok((Vec::new(), Vec::new()));
+    }
+    let originals = differences.originals();
+    let whereabouts = follow(originals, &context.view, &frozen.record, &frozen.texts)?;
+    let mut planning = Planning {
+        frozen,
+        draft,
+        context,
+        places: settings_places(context),
+        whereabouts: &whereabouts,
+        planned: Vec::new(),
+        left_out: Vec::new(),
+    };
+    planning.plan_all()?;
+    let mut left_out = planning.left_out;
+    left_out.extend_from_slice(&differences.strays);
+    Ok((planning.planned, left_out))
+}
+
+impl<'a> Planning<'a, '_> {
+    /// Names are given up before they are taken.
+    fn plan_all(&mut self) -> Result<()> {
+        let differences = &self.frozen.differences;
+        for original in &differences.deleted {
+            let deleted = self.delete(original);
+            self.unless_failed(&original.path, deleted);
+        }
+
+        let mut ready = Vec::new();
+        for changed in &differences.changed {
+            let checked = self.check(changed);
+            ready.extend(self.unless_failed(&changed.present.path, checked));
+        }
+        let moves: Vec<FileMove> = ready.iter().filter_map(Ready::file_move).collect();
+        let has_moves = !moves.is_empty();
+        let moved = move_all(self, moves)?;
+        for mut file in ready {
+            if file.from == file.to {
+                file.from = moved.place_of(&file.from);
+                file.to.clone_from(&file.from);
+            }
+            match moved.failures.get(&file.to) {
+                Some(error) => self.leave_out(&file.changed.present.path, error.clone()),
+                None => self.change(file)?,
+            }
+        }
+
+        for present in &differences.created {
+            let created = self.create(present);
+            self.unless_failed(&present.path, created);
+        }
+        for folder in &differences.new_folders {
+            let made = self.make_folder(folder);
+            self.unless_failed(folder, made);
+        }
+        for folder in differences.gone_folders.iter().rev() {
+            let removed = self.remove_folder(folder, &moved.place_of(folder));
+            self.unless_failed(folder, removed);
+        }
+        // The links that follow are mended under this name, as they are for a `move`.
+        if has_moves {
+            self.draft.action = Move::NAME;
+        }
+        Ok(())
+    }
+
+    /// The user's switches and grants for an action hold for the same thing done to a file.
+    pub fn act_as(&mut self, action: &'static str) -> Result<()> {
+        self.context.require_action(action)?;
+        self.draft.action = action;
+        Ok(())
+    }
+
+    /// Checks the names that are new, before the draft makes any folder on the way.
+    pub fn check_new_names(&self, path: &VaultPath) -> Result<()> {
+        for part in path.lineage() {
+            if let Err(error) = part.check_new_name()
+                && self.draft.find(&part)?.is_none()
+            {
+                return Err(error);
+            }
+        }
+        Ok(())
+    }
+
+    /// Obsidian's settings are never written, so what they name stays where it is.
+    pub fn check_may_move(&self, path: &VaultPath) -> Result<()> {
+        match self.places.at_or_below(path) {
+            Some(place) => Err(Error::invalid(format!("\"{path}\" is or holds {place}."))),
+            None => Ok(()),
+        }
+    }
+
+    fn delete(&mut self, original: &Original) -> Result<()> {
+        let path = &original.path;
+        let mut proofs = Vec::new();
+        if let Some(entry) = self.whereabouts.get(path) {
+            if entry.path != *path || !is_as_given(&self.context.view, entry, &original.base) {
+                return Err(conflict(
+                    "the user has changed it meanwhile, so it is not deleted.",
+                ));
+            }
+            self.act_as(Delete::NAME)?;
+            self.draft.existing(path)?;
+            let revision = original.base.revision.to_string();
+            self.draft.require_revision(path, Some(&revision))?;
+            self.draft.trash(path)?;
+            proofs.push(Proof::Trashed(path.clone()));
+        }
+        self.add(Update {
+            proofs,
+            old_file: Some(path.clone()),
+            ..Update::default()
+        });
+        Ok(())
+    }
+
+    fn check(&mut self, changed: &'a Changed) -> Result<Ready<'a>> {
+        let Changed { original, present } = changed;
+        let Some(entry) = self.whereabouts.get(&original.path) else {
+            return Err(conflict(NOT_THERE));
+        };
+        let from = entry.path.clone();
+        let mut to = from.clone();
+        if changed.is_move() && from != present.path {
+            if from != original.path {
+                return Err(conflict("the user has renamed it meanwhile."));
+            }
+            to.clone_from(&present.path);
+            self.check_move(&from, &to)?;
+        }
+        let writing = match &present.content {
+            Content::AsGiven => None,
+            Content::New(wanted) => self.writing(Some(&original.base), entry, &to, wanted)?,
+            Content::Unread(reason) => return Err(ErrorKind::TooLarge.because(reason)),
+        };
+        Ok(Ready {
+            changed,
+            from,
+            to,
+            writing,
+        })
+    }
+
+    fn check_move(&mut self, from: &VaultPath, to: &VaultPath) -> Result<()> {
+        self.context.require_action(Move::NAME)?;
+        self.draft.existing(from)?;
+        self.draft.find_to_change(to)?;
+        self.check_may_move(from)?;
+        if from.name() == to.name() {
+            return self.check_new_names(&to.parent());
+        }
+        self.check_new_names(to)?;
+        if from.kind() != to.kind() && (can_hold_links(from) || can_hold_links(to)) {
+            check_writing(to, None, &self.draft.read(from)?)?;
+        }
+        Ok(())
+    }
+
+    /// What the vault's file at `entry`, which will be at `path`, is to hold.
+    fn writing(
+        &mut self,
+        base: Option<&Base>,
+        entry: &Entry,
+        path: &VaultPath,
+        wanted: &[u8],
+    ) -> Result<Option<Writing>> {
+        let typed = self.draft.read(&entry.path)?;
+        let Some(content) = merged(base, &self.frozen.texts, &typed, wanted) else {
+            let reason = match base {
+                Some(_) => OVERLAP,
+                None => "the vault has another file of that name.",
+            };
+            return Err(conflict(reason));
+        };
+        if content == typed {
+            return Ok(None);
+        }
+        self.draft.existing(&entry.path)?;
+        if entry.stamp.mode & 0o200 == 0 {
+            return Err(ErrorKind::Forbidden.because("it is marked read-only."));
+        }
+        self.check_content(path, Some(&typed), &content)?;
+
+        let only_adds = adds_lines(&typed, &content);
+        let all_actions = [Append::NAME, EditNote::NAME, Write::NAME];
+        let actions = &all_actions[usize::from(!only_adds)..];
+        let is_open = |action: &&&str| self.context.require_action(action).is_ok();
+        let action = actions.iter().find(is_open).copied().unwrap_or(Write::NAME);
+        self.context.require_action(action)?;
+        Ok(Some(Writing {
+            content,
+            only_adds,
+            action,
+        }))
+    }
+
+    fn check_content(&self, path: &VaultPath, before: Option<&[u8]>, after: &[u8]) -> Result<()> {
+        check_writing(path, before, after)?;
+        match str::from_utf8(after) {
+            Ok(text) => check_property_types(self.context, path, before.unwrap_or_default(), text),
+            Err(_) => Ok(()),
+        }
+    }
+
+    /// The file has moved by now, if it was to. So a failure here refuses the whole call.
+    fn change(&mut self, file: Ready) -> Result<()> {
+        let Changed { original, present } = file.changed;
+        let path = self
+            .draft
+            .find(&file.to)?
+            .map_or(file.to.clone(), |found| found.path);
+        let mut proofs = Vec::new();
+        if file.from != file.to {
+            proofs.push(Proof::MovedTo(path.clone()));
+        }
+        if let Some(writing) = file.writing {
+            self.write(&path, writing)?;
+            proofs.push(Proof::Written(path.clone()));
+        }
+        self.note_own_links(&path, Some(&original.base), present);
+        self.add_file(proofs, Some(original), present);
+        Ok(())
+    }
+
+    fn write(&mut self, path: &VaultPath, writing: Writing) -> Result<()> {
+        self.act_as(writing.action)?;
+        if writing.only_adds {
+            self.draft.append(path, writing.content)?;
+        } else {
+            self.draft.replace(path, writing.content)?;
+        }
+        Ok(())
+    }
+
+    fn create(&mut self, present: &Present) -> Result<()> {
+        let wanted = match &present.content {
+            Content::New(wanted) => wanted,
+            Content::Unread(reason) => return Err(ErrorKind::TooLarge.because(reason)),
+            Content::AsGiven => return Ok(()),
+        };
+        let mut proofs = Vec::new();
+        let mut path = present.path.clone();
+        // The user may have made the same file, or a daemon that was killed may have.
+        let in_vault = self.context.view.locate_exactly(&path)?;
+        match in_vault.filter(|entry| !entry.is_folder() && !self.draft.has_removed(&entry.path)) {
+            Some(entry) => {
+                if let Some(writing) = self.writing(None, &entry, &path, wanted)? {
+                    self.write(&path, writing)?;
+                    proofs.push(Proof::Written(path.clone()));
+                }
+            }
+            None => {
+                self.act_as(Write::NAME)?;
+                self.check_new_names(&path)?;
+                self.check_content(&path, None, wanted)?;
+                path = self.draft.create(&path, wanted.to_vec())?;
+                proofs.push(Proof::Written(path.clone()));
+            }
+        }
+        self.note_own_links(&path, None, present);
+        self.add_file(proofs, None, present);
+        Ok(())
+    }
+
+    fn make_folder(&mut self, folder: &VaultPath) -> Result<()> {
+        let mut proofs = Vec::new();
+        if !self
+            .draft
+            .find(folder)?
+            .is_some_and(|found| found.is_folder)
+        {
+            self.act_as(MakeFolder::NAME)?;
+            self.check_new_names(folder)?;
+            let made = self.draft.make_folder(folder, None, false)?;
+            proofs.push(Proof::FolderMade(made));
+        }
+        self.add(Update {
+            proofs,
+            new_folder: Some(folder.clone()),
+            ..Update::default()
+        });
+        Ok(())
+    }
+
+    /// `place` is where the draft has the folder, which may have moved with a folder above it.
+    fn remove_folder(&mut self, folder: &VaultPath, place: &VaultPath) -> Result<()> {
+        let mut proofs = Vec::new();
+        let is_wanted = place != folder && self.frozen.folders_in_copy.contains(place);
+        if is_wanted {
+            proofs.push(Proof::FolderMade(place.clone()));
+        } else if self.draft.find(place)?.is_some_and(|found| found.is_folder) {
+            self.act_as(Delete::NAME)?;
+            // A folder that had anything in it only goes along with that.
+            let had_entries = self.context.view.list(folder)?.next().is_some();
+            match self.draft.remove_folder(place, had_entries) {
+                Ok(()) => proofs.push(Proof::FolderRemoved(place.clone())),
+                // It holds something that the assistant never had, or that was left out.
+                Err(error) if error.kind == ErrorKind::NotEmpty => {}
+                Err(error) => return Err(error),
+            }
+        }
+        self.add(Update {
+            proofs,
+            old_folder: Some(folder.clone()),
+            ..Update::default()
+        });
+        Ok(())
+    }
+
+    fn note_own_links(&mut self, path: &VaultPath, base: Option<&Base>, present: &Present) {
+        if can_hold_links(path)
+            && let Content::New(wanted) = &present.content
+            && let Ok(wanted) = str::from_utf8(wanted)
+        {
+            let given = base.and_then(|base| self.frozen.texts.of(base));
+            let targets = fresh_targets(path, &given.unwrap_or_default(), wanted);
+            self.draft.note_fresh_targets(path, targets);
+        }
+    }
+
+    fn add_file(&mut self, proofs: Vec<Proof>, original: Option<&Original>, present: &Present) {
+        let in_copy = Seen::changed(&present.stamp);
+        let (base, text) = match (&present.content, original) {
+            (Content::New(content), _) => {
+                let base = Base {
+                    revision: Revision::of(content),
+                    bytes: content.len() as u64,
+                    text_at: None,
+                    in_copy,
+                    in_vault: Seen::default(),
+                };
+                (base, Some(content.clone()))
+            }
+            (_, Some(original)) => (
+                Base {
+                    in_copy,
+                    ..original.base
+                },
+                None,
+            ),
+            (_, None) => return,
+        };
+        let path = present.path.clone();
+        let update = Update {
+            proofs,
+            old_file: original.map(|original| original.path.clone()),
+            new_file: Some(Original { path, base }),
+            ..Update::default()
+        };
+        self.planned.push(Planned { update, text });
+    }
+
+    fn add(&mut self, update: Update) {
+        self.planned.push(Planned { update, text: None });
+    }
+
+    fn unless_failed<T>(&mut self, path: &VaultPath, result: Result<T>) -> Option<T> {
+        result.map_err(|error| self.leave_out(path, error)).ok()
+    }
+
+    fn leave_out(&mut self, path: &VaultPath, mut error: Error) {
+        if !self.context.reads_freely() {
+            error = error.without_excerpts();
+        }
+        self.left_out.push(LeftOut {
+            path: path.to_string(),
+            reason: error.without_advice(),
+        });
+    }
+}
+
+impl Ready<'_> {
+    fn file_move(&self) -> Option<FileMove> {
+        (self.from != self.to).then(|| FileMove {
+            from: self.from.clone(),
+            to: self.to.clone(),
+        })
+    }
+}
+
+fn conflict(reason: &str) -> Error {
+    ErrorKind::Conflict.because(reason)
+}
+
+/// Words that are put at the end of the last line change that line.
+fn adds_lines(before: &[u8], after: &[u8]) -> bool {
+    let Some(added) = after.strip_prefix(before) else {
+        return false;
+    };
+    let ends_a_line = before.last().is_none_or(|last| *last == b'\n');
+    ends_a_line || added.starts_with(b"\n") || added.starts_with(b"\r\n")
+}

@@ -1,0 +1,77 @@
+//! Where the files of the base are in the vault now. The user may have renamed or deleted them.
+
+use std::collections::{HashMap, HashSet};
+
+use protocol::{Result, VaultPath};
+use vault::{Digest, Entry, View};
+
+use super::pairing::{ByContent, by_identity};
+use super::record::{Base, Original, Record};
+use super::texts::Texts;
+
+/// By each file's path in the base. A file that is nowhere in the view is absent.
+pub type Whereabouts = HashMap<VaultPath, Entry>;
+
+pub fn follow<'a>(
+    originals: impl IntoIterator<Item = &'a Original>,
+    view: &View,
+    record: &Record,
+    texts: &Texts,
+) -> Result<Whereabouts> {
+    let mut found = Whereabouts::new();
+    let mut displaced = Vec::new();
+    for original in originals {
+        let entry = view.locate_exactly(&original.path)?;
+        let entry = entry.filter(|entry| !entry.is_folder());
+        let is_in_place = entry.as_ref().is_some_and(|entry| {
+            let seen = original.base.in_vault;
+            seen.identity.is_none() || seen.is_same_file(&entry.stamp)
+        });
+        if !is_in_place {
+            displaced.push(original.clone());
+        }
+        found.extend(entry.map(|entry| (original.path.clone(), entry)));
+    }
+    if displaced.is_empty() {
+        return Ok(found);
+    }
+
+    let mut arrived = Vec::new();
+    view.walk(&VaultPath::root(), |entry| {
+        if !entry.is_folder() && !record.files.contains_key(&entry.path) {
+            arrived.push(entry);
+        }
+    })?;
+    let mut moves = by_identity(&displaced, &arrived, |original| original.base.in_vault);
+    // An editor renames a note to a backup, and writes the note anew.
+    moves.retain(|from, to| !found.contains_key(from) || from.kind() == to.kind());
+    let is_gone = |original: &&Original| !found.contains_key(&original.path);
+    let by_content = ByContent {
+        gone: displaced.iter().filter(is_gone).collect(),
+        arrived: arrived.iter().collect(),
+        texts,
+        open: &|path| Some(view.open_file(path).ok()?.file),
+    };
+    by_content.add_to(&mut moves);
+
+    let destinations: HashSet<&VaultPath> = moves.values().collect();
+    arrived.retain(|entry| destinations.contains(&entry.path));
+    let entries: HashMap<&VaultPath, &Entry> =
+        arrived.iter().map(|entry| (&entry.path, entry)).collect();
+    for (from, to) in &moves {
+        found.insert(from.clone(), entries[to].clone());
+    }
+    Ok(found)
+}
+
+/// Whether the vault's file still has the base's content.
+pub fn is_as_given(view: &View, entry: &Entry, base: &Base) -> bool {
+    if base.in_vault.is_unchanged(&entry.stamp) {
+        return true;
+    }
+    let has_same_content = || {
+        let file = view.open_file(&entry.path).ok()?.file;
+        Some(Digest::of_file(&file).ok()?.revision == base.revision)
+    };
+    entry.stamp.bytes == base.bytes && has_same_content() == Some(true)
+}

@@ -1,0 +1,143 @@
+//! The user types while the agent works.
+
+use super::*;
+
+const LINES: &str = "one\ntwo\nthree\nfour\n";
+
+#[test]
+fn edits_of_both_are_merged_also_in_a_note_with_a_mark_and_crlf() {
+    let windows = "\u{feff}one\r\ntwo\r\nthree\r\n";
+    let desk = Desk::trusting(&[("Plan.md", LINES), ("Windows.md", windows)]);
+    let mut shift = desk.begin();
+    shift.sh("sed -i s/two/agent/ Plan.md Windows.md");
+    desk.world.put("Plan.md", LINES.replace("four", "user"));
+    desk.world
+        .put("Windows.md", windows.replace("three", "user"));
+    desk.world.put("Later.md", "made meanwhile\n");
+    shift.end().well();
+    assert_eq!(desk.world.text("Plan.md"), "one\nagent\nthree\nuser\n");
+    assert_eq!(
+        desk.world.text("Windows.md"),
+        "\u{feff}one\r\nagent\r\nuser\r\n"
+    );
+    assert!(desk.world.has("Later.md") && desk.copy_folder().is_none());
+}
+
+#[test]
+fn an_overlap_is_left_out_until_the_agent_takes_the_users_lines_in() {
+    let desk = Desk::trusting(&[("Plan.md", LINES), ("Other.md", LINES)]);
+    let mut shift = desk.begin();
+    shift.sh("sed -i s/two/agent/ Plan.md Other.md; echo agent > Both.md");
+    let typed = LINES.replace("two", "user");
+    desk.world.put("Plan.md", &typed);
+    desk.world.put("Both.md", "user\n");
+    let ended = shift.end().well();
+    ended
+        .saying("Left out: Plan.md")
+        .saying("Left out: Both.md");
+    assert!(desk.world.text("Other.md").contains("agent"));
+
+    let ended = desk.work("cat Both.md; grep agent Plan.md").well();
+    assert_eq!(ended.saying("Left out: Plan.md").printed, "agent\nagent");
+    assert_eq!(desk.world.text("Plan.md"), typed);
+    assert_eq!(desk.world.text("Both.md"), "user\n");
+
+    desk.work("sed -i '/agent/i user' Plan.md Both.md").well();
+    assert_eq!(
+        desk.world.text("Plan.md"),
+        "one\nuser\nagent\nthree\nfour\n"
+    );
+    assert_eq!(desk.world.text("Both.md"), "user\nagent\n");
+    assert!(desk.copy_folder().is_none());
+}
+
+#[test]
+fn a_deletion_never_takes_what_the_other_has_typed() {
+    let desk = Desk::trusting(&[("Edited.md", LINES), ("Deleted.md", "some words\n")]);
+    let mut shift = desk.begin();
+    shift.sh("rm Edited.md; echo agent >> Deleted.md");
+    desk.world.put("Edited.md", "user\n");
+    fs::remove_file(desk.world.vault().join("Deleted.md")).unwrap();
+    let ended = shift.end().well();
+    ended
+        .saying("Left out: Edited.md")
+        .saying("Left out: Deleted.md");
+    assert_eq!(desk.world.text("Edited.md"), "user\n");
+    assert!(!desk.world.has("Deleted.md"));
+
+    assert_eq!(
+        desk.work("cat Edited.md; mv Deleted.md Saved.md").printed,
+        "user"
+    );
+    desk.work("true").well();
+    assert_eq!(desk.world.text("Saved.md"), "some words\nagent\n");
+}
+
+#[test]
+fn an_edit_follows_the_users_rename() {
+    let desk = Desk::trusting(&[("Plan.md", LINES)]);
+    let mut shift = desk.begin();
+    shift.sh("echo agent >> Plan.md");
+    let vault = desk.world.vault();
+    fs::rename(vault.join("Plan.md"), vault.join("Aim.md")).unwrap();
+    desk.world.put("Plan.md", "another note\n");
+    shift.end().well();
+    assert_eq!(desk.world.text("Aim.md"), format!("{LINES}agent\n"));
+    assert_eq!(desk.world.text("Plan.md"), "another note\n");
+}
+
+#[test]
+fn the_next_start_brings_the_copy_up_to_date_around_the_agents_work() {
+    let notes = ["Plan.md", "Edited.md", "Old/Deleted.md", "Renamed.md"];
+    let desk = Desk::asking(&[]);
+    for path in notes {
+        desk.world.put(path, format!("{path}\n{LINES}"));
+    }
+    let (shift, request) = desk.hand_in("sed -i s/one/agent/ Plan.md Renamed.md");
+    desk.answer(&request, "deny");
+    shift.end();
+
+    let vault = desk.world.vault();
+    desk.world.put("Plan.md", format!("Plan.md\n{LINES}user\n"));
+    desk.world.put("Edited.md", "user\n");
+    desk.world.put("New/Made.md", "user\n");
+    fs::remove_dir_all(vault.join("Old")).unwrap();
+    fs::rename(vault.join("Renamed.md"), vault.join("New/Name.md")).unwrap();
+    let mut shift = desk.begin();
+    let found = shift.sh("find . -mindepth 1 | sort | xargs");
+    assert_eq!(
+        found,
+        "./Edited.md ./New ./New/Made.md ./New/Name.md ./Plan.md"
+    );
+    assert_eq!(
+        shift.sh("xargs < Plan.md"),
+        "Plan.md agent two three four user"
+    );
+    assert_eq!(shift.sh("cat Edited.md"), "user");
+    let request = desk.request_at_end_of(&mut shift);
+    assert_eq!(
+        changes_in(&request),
+        ["modify New/Name.md", "modify Plan.md"]
+    );
+    assert_eq!(request["added"], 2);
+    assert_eq!(request["removed"], 2);
+}
+
+#[test]
+fn typing_while_the_request_is_open_loses_nothing() {
+    let desk = Desk::asking(&[("Plan.md", LINES)]);
+    let (shift, request) = desk.hand_in("sed -i s/one/agent/ Plan.md");
+    desk.world.put("Plan.md", LINES.replace("four", "user"));
+    let _ = desk.world.connect().answer(&request, "once");
+    assert_eq!(shift.end().saying("stays in the copy").code, Some(4));
+
+    let mut submit = desk.command(&["submit", "--as", AGENT]);
+    let mut submit = submit
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    desk.answer(&eventually("the request", || desk.request()), "once");
+    assert!(submit.wait().unwrap().success());
+    assert_eq!(desk.world.text("Plan.md"), "agent\ntwo\nthree\nuser\n");
+}

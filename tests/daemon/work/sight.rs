@@ -1,0 +1,128 @@
+//! The copy holds just the assistant's share.
+
+use super::*;
+
+const EVERYTHING: &str = "find . -mindepth 1 | sort | xargs";
+
+#[test]
+fn nothing_hidden_is_in_the_copy() {
+    let desk = Desk::asking(&[
+        (".obsidian-agentignore", "Diary/\n"),
+        (
+            ".obsidian/app.json",
+            r#"{"userIgnoreFilters": ["Archive/"]}"#,
+        ),
+        ("Work/Open.md", "open\n"),
+        ("Work/.hidden.md", "SECRET"),
+        ("Work/Marked.md", "SECRET #private ![[scan.png]]"),
+        ("Work/Marked.md~", "SECRET"),
+        ("Work/scan.png", "SECRET"),
+        ("Work/HR/Pay.md", "SECRET"),
+        ("Diary/Day.md", "SECRET"),
+        ("Archive/Old.md", "SECRET"),
+        ("memory/Fact.md", "SECRET"),
+    ]);
+    let vault = desk.world.vault();
+    std::os::unix::fs::symlink("../Diary/Day.md", vault.join("Work/Link.md")).unwrap();
+    fs::hard_link(vault.join("Diary/Day.md"), vault.join("Work/Hard.md")).unwrap();
+    desk.limit(json!({"see": ["*", "!/Work/HR/"]}));
+
+    let mut shift = desk.begin();
+    assert_eq!(shift.sh(EVERYTHING), "./Work ./Work/Open.md");
+    let around = format!("grep -rIls SECRET /work /tmp ~ {}", vault.display());
+    assert_eq!(shift.sh(&around), "");
+    assert!(!desk.keeps("SECRET"));
+}
+
+#[test]
+fn what_the_assistant_may_not_change_is_read_only_and_is_never_applied() {
+    let desk = Desk::trusting(&[
+        (".obsidian-agentprotected", "/Inbox/Law.md\n"),
+        ("Inbox/Law.md", "law\n"),
+        ("Inbox/Free.md", "free\n"),
+        ("Books/Dune.md", "sand\n"),
+    ]);
+    desk.limit(json!({"change": ["/Inbox/"]}));
+    let before = desk.world.snapshot();
+    let mut shift = desk.begin();
+    let writable = "find . -writable -mindepth 1 | sort | xargs";
+    assert_eq!(shift.sh(writable), "./Inbox ./Inbox/Free.md");
+    shift.sh("chmod -R u+w .; echo x >> Inbox/Law.md; rm Books/Dune.md; echo x > Books/New.md");
+    let ended = shift.end().well().saying("Left out: Inbox/Law.md");
+    ended
+        .saying("Left out: Books/Dune.md")
+        .saying("Left out: Books/New.md");
+    assert_eq!(desk.world.snapshot(), before);
+
+    desk.run(&["work", "--as", AGENT, "--discard"]).well();
+    desk.limit(json!({"change": null, "mode": "ask"}));
+    assert_eq!(desk.work("find . -writable").well().printed, "");
+}
+
+#[test]
+fn what_has_become_hidden_leaves_and_the_agents_work_on_it_is_kept_aside() {
+    let notes = [
+        "Marked.md",
+        "Moved.md",
+        "Ruled/Plain.md",
+        "Ruled/Edited.md",
+        "Open.md",
+    ];
+    let desk = Desk::asking(&[(".obsidian-agentignore", "Private/\n")]);
+    for path in notes {
+        desk.world.put(path, format!("text of {path}\n"));
+    }
+    let script = "for note in Marked.md Moved.md Ruled/Edited.md Open.md; do \
+                  sed -i '1i agent' $note; done; \
+                  cp Ruled/Plain.md Copy.md; cp Marked.md .swap; echo agent > Ruled/New.md";
+    let (shift, request) = desk.hand_in(script);
+    desk.answer(&request, "deny");
+    shift.end();
+
+    let vault = desk.world.vault();
+    desk.world.put("Marked.md", "text of Marked.md\n#private\n");
+    desk.world
+        .put(".obsidian-agentignore", "Private/\nRuled/\n");
+    fs::create_dir(vault.join("Private")).unwrap();
+    fs::rename(vault.join("Moved.md"), vault.join("Private/Moved.md")).unwrap();
+    let mut shift = desk.begin();
+    assert_eq!(shift.sh(EVERYTHING), "./Open.md");
+    let aside = desk.copy_folder().unwrap().join("aside");
+    assert!(shift.said().contains(aside.to_str().unwrap()));
+    let kept = files_below(&aside);
+    assert_eq!(
+        kept.values().filter(|text| text.contains("agent")).count(),
+        5,
+        "{kept:?}"
+    );
+    let request = desk.request_at_end_of(&mut shift);
+    assert_eq!(changes_in(&request), ["modify Open.md"]);
+    desk.answer(&request, "once");
+    shift.end().well();
+
+    desk.world.put(".obsidian-agentignore", "Private/\n");
+    let (_shift, request) = desk.hand_in("true");
+    assert_eq!(
+        changes_in(&request),
+        ["create Ruled/New.md", "modify Ruled/Edited.md"]
+    );
+}
+
+#[test]
+fn a_note_that_is_hidden_meanwhile_is_neither_written_nor_told_from_a_deleted_one() {
+    let desk = Desk::trusting(&[
+        ("Hidden.md", "h\n"),
+        ("Gone.md", "g\n"),
+        ("Doomed.md", "d\n"),
+    ]);
+    let mut shift = desk.begin();
+    shift.sh("echo agent | tee -a Hidden.md Gone.md; rm Doomed.md");
+    desk.world
+        .put(".obsidian-agentignore", "Hidden.md\nDoomed.md\n");
+    fs::remove_file(desk.world.vault().join("Gone.md")).unwrap();
+    let reply: Value = shift.sh("jarvis-vault submit --json").parse().unwrap();
+    assert_eq!(column(&reply["leftOut"], "path"), ["Gone.md", "Hidden.md"]);
+    assert_eq!(reply["leftOut"][0]["reason"], reply["leftOut"][1]["reason"]);
+    assert_eq!(desk.world.text("Hidden.md"), "h\n");
+    assert!(desk.world.has("Doomed.md"));
+}
