@@ -52,6 +52,7 @@ mod tasks;
 mod template;
 #[cfg(test)]
 mod tests;
+mod transfer;
 mod typography;
 mod unmark;
 mod yaml;
@@ -79,9 +80,9 @@ pub use note::Note;
 pub use parts::{Block, BlockKind, Heading, Tag, TopBlock};
 pub use period::Period;
 pub use periodic::{PeriodicNote, PeriodicNotes};
-pub use properties::{PropertyTypes, set_properties};
+pub use properties::{PropertyTypes, rename_properties, set_properties};
 pub use prose::marked_up_ranges;
-pub use references::{Name, NameKind, References, can_hold_links, links_in};
+pub use references::{Name, NameKind, PropertyRename, References, can_hold_links, links_in};
 pub use relink::Relocation;
 pub use rename::{AnchorChanges, TagRename, follow_anchors, rename_heading};
 pub use resolve::{Resolver, link_key};
@@ -92,5 +93,6 @@ pub use tasks::{
     TaskState, WrittenTasks, change_task,
 };
 pub use template::{Filled, NoteDate, Templates};
+pub use transfer::{Holder, Redirects, Transfer, Transferred};
 pub use typography::plain_twin;
 pub use yaml::YamlError;

@@ -178,9 +178,12 @@ impl Relocation {
             if self.still_fits(link, shape, source, old) {
                 continue;
             }
-            let target = self
-                .new_target(link, shape, new_source, old)
-                .ok_or_else(|| unreachable(link))?;
+            let way = Way {
+                source: new_source,
+                file: self.new_path(old),
+            };
+            let target =
+                new_target(&self.after, link, shape, old, way).ok_or_else(|| unreachable(link))?;
             let old_spelling = slice(text, link.target_range.clone());
             let new_spelling = spell(link, old_spelling, &target);
             if new_spelling != old_spelling {
@@ -230,49 +233,73 @@ impl Relocation {
             Shape::Dotted | Shape::Ending => true,
         }
     }
+}
 
-    /// The first spelling that resolves, starting with the link's own shape.
-    fn new_target(
-        &self,
-        link: &Link,
-        shape: Shape,
-        source: &VaultPath,
-        old: &VaultPath,
-    ) -> Option<String> {
-        let new = self.new_path(old);
-        let steps = relative(&source.parent(), new);
-        let dotted = if steps.starts_with("../") {
-            steps.clone()
-        } else {
-            format!("./{steps}")
-        };
-        let mut paths = match shape {
-            Shape::Bare if self.after.is_unique(new) => vec![new.name().to_owned()],
-            Shape::Absolute => vec![format!("/{new}")],
-            Shape::Dotted => vec![dotted],
-            Shape::Relative => vec![steps, dotted],
-            Shape::Bare | Shape::VaultPath | Shape::Ending => Vec::new(),
-        };
-        paths.extend([new.to_string(), new.name().to_owned()]);
-        let omits_extension =
-            !fold_name(&link.target).ends_with(&fold_name(old.name())) && new.is_markdown();
-        let reaches = |target: &str| {
-            let can_be_written = !is_wiki(link) || fits_a_wikilink(target);
-            can_be_written && self.after.resolve(target, source) == Some(new)
-        };
-        for path in paths {
-            if omits_extension
-                && let Some(short) = path.get(..path.len().saturating_sub(".md".len()))
-                && reaches(short)
-            {
-                return Some(short.to_owned());
-            }
-            if reaches(&path) {
-                return Some(path);
-            }
-        }
-        None
+/// The two ends of a link.
+#[derive(Clone, Copy)]
+pub(crate) struct Way<'a> {
+    pub source: &'a VaultPath,
+    pub file: &'a VaultPath,
+}
+
+/// The target with which a link that took the `old` way takes the `new` way, while no file moves.
+pub(crate) fn redirected(files: &Resolver, link: &Link, old: Way, new: Way) -> Option<String> {
+    let shape = shape(link, old.source, old.file);
+    let steps = |way: Way| relative(&way.source.parent(), way.file);
+    let still_fits = files.resolve(&link.target, new.source) == Some(new.file)
+        && (shape != Shape::Relative || steps(old) == steps(new));
+    if still_fits {
+        return Some(link.target.clone());
     }
+    new_target(files, link, shape, old.file, new)
+}
+
+/// The first spelling that resolves among `files`, starting with the link's own shape.
+fn new_target(
+    files: &Resolver,
+    link: &Link,
+    shape: Shape,
+    old: &VaultPath,
+    way: Way,
+) -> Option<String> {
+    let source = way.source;
+    let new = way.file;
+    let steps = relative(&source.parent(), new);
+    let dotted = if steps.starts_with("../") {
+        steps.clone()
+    } else {
+        format!("./{steps}")
+    };
+    let mut paths = match shape {
+        Shape::Bare if files.is_unique(new) => vec![new.name().to_owned()],
+        Shape::Absolute => vec![format!("/{new}")],
+        Shape::Dotted => vec![dotted],
+        Shape::Relative => vec![steps, dotted],
+        Shape::Bare | Shape::VaultPath | Shape::Ending => Vec::new(),
+    };
+    paths.extend([new.to_string(), new.name().to_owned()]);
+    let has_extension = if link.target.is_empty() {
+        !is_wiki(link)
+    } else {
+        fold_name(&link.target).ends_with(&fold_name(old.name()))
+    };
+    let omits_extension = !has_extension && new.is_markdown();
+    let reaches = |target: &str| {
+        let can_be_written = !is_wiki(link) || fits_a_wikilink(target);
+        can_be_written && files.resolve(target, source) == Some(new)
+    };
+    for path in paths {
+        if omits_extension
+            && let Some(short) = path.get(..path.len().saturating_sub(".md".len()))
+            && reaches(short)
+        {
+            return Some(short.to_owned());
+        }
+        if reaches(&path) {
+            return Some(path);
+        }
+    }
+    None
 }
 
 fn is_wiki(link: &Link) -> bool {

@@ -3,6 +3,7 @@
 mod generated;
 mod meaning;
 mod references;
+mod reshaping;
 mod soundness;
 mod unseen;
 

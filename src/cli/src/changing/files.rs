@@ -38,6 +38,12 @@ pub struct Move {
     /// Leave the links to it as they are, even if that breaks them
     #[arg(long)]
     keep_links: bool,
+    /// Move only this section to a new note, and leave a link in its place
+    #[arg(long, conflicts_with_all = ["merge", "query"])]
+    heading: Option<String>,
+    /// Add the note's text and properties to the note DESTINATION, and put it in the trash
+    #[arg(long, conflicts_with = "query")]
+    merge: bool,
     #[command(flatten)]
     expected: Expected,
 }
@@ -55,19 +61,29 @@ impl Move {
             ));
         }
         let source = VaultPath::parse(&located.path)?;
-        let destination = self.destination(context, &source, is_folder).await?;
+        let typed = self.destination.as_deref().unwrap_or_default();
+        let destination = if self.merge {
+            lookup::note(context, typed).await?
+        } else if self.heading.is_some() {
+            lookup::in_vault(context, typed).await?
+        } else {
+            self.destination(context, &source, is_folder).await?
+        };
         let call = calls::Move {
             path: located.path.parse()?,
             destination: destination.parse()?,
             revision: self.expected.or(located.occupant.revision()),
+            heading: self.heading.clone(),
+            merge: self.merge,
             update_links: Some(!self.keep_links),
         };
         change(context, call, |moved| {
-            format!(
-                "Moved {source} to {}{}",
-                moved.done.path,
-                self.about_links(moved)
-            )
+            let what = match &self.heading {
+                Some(heading) => format!("Moved \"{heading}\" from {source} to"),
+                None if self.merge => format!("Merged {source} into"),
+                None => format!("Moved {source} to"),
+            };
+            format!("{what} {}{}", moved.done.path, self.about_links(moved))
         })
         .await
     }

@@ -22,8 +22,11 @@ pub struct Properties {
     /// Remove one
     #[arg(long, value_name = "NAME", requires = "notes")]
     remove: Vec<String>,
+    /// Give one a new name. Bases and queries follow once no note keeps the old name
+    #[arg(long, value_name = "OLD=NEW", value_parser = renaming, requires = "notes")]
+    rename: Vec<(String, Value)>,
     /// List the values of this property, with how many notes have each
-    #[arg(long, conflicts_with_all = ["set", "remove", "query"])]
+    #[arg(long, conflicts_with_all = ["set", "remove", "rename", "query"])]
     name: Option<String>,
     #[command(flatten)]
     many: Many,
@@ -37,10 +40,11 @@ impl Properties {
             let scope = lookup::scope(context, self.path).await?;
             return reading::values_in_use(context, scope, name).await;
         }
-        let only_shows = self.set.is_empty() && self.remove.is_empty();
+        let only_shows = self.set.is_empty() && self.remove.is_empty() && self.rename.is_empty();
         let mut call = SetProperties::new(many::any_note());
         call.set = self.set.into_iter().collect();
         call.remove = self.remove;
+        call.rename = self.rename.into_iter().collect();
         if self.many.is_asked() {
             if only_shows {
                 return Err(Problem::bad_input("--query needs a property to change."));
@@ -75,6 +79,13 @@ async fn show(context: &Context, path: &str) -> Result<()> {
     } else {
         reading::show_properties(context, path).await
     }
+}
+
+fn renaming(typed: &str) -> std::result::Result<(String, Value), &'static str> {
+    let (old, new) = typed
+        .split_once('=')
+        .ok_or("write it as OLD=NEW, like state=status")?;
+    Ok((old.trim().to_owned(), new.trim().into()))
 }
 
 pub fn assignment(typed: &str) -> std::result::Result<(String, Value), &'static str> {

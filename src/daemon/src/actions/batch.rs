@@ -52,6 +52,7 @@ impl AnyPlanner for ParsedBatch {
             let reply = outcome.plan(&*call.planner, draft).map_err(at(position))?;
             results.push(reply);
         }
+        outcome.recount_broken_links(draft, &mut results);
         let mut reply = ChangeReply::of_batch(results);
         reply.gather_warnings(draft, context);
         Ok(reply)

@@ -18,6 +18,10 @@ impl ForEachNote for SetProperties {
 
 impl ForEachNote for Move {
     fn check(&self, draft: &Draft) -> Result<()> {
+        if self.heading.is_some() || self.merge {
+            let fact = "\"heading\" and \"merge\" take one note, and \"query\" finds many.";
+            return Err(Error::invalid(fact).hint(Hint::SendOneOfThem));
+        }
         let destination: &VaultPath = &self.destination;
         let is_a_file = match draft.find(destination)? {
             Some(found) => !found.is_folder,

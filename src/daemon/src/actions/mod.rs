@@ -19,6 +19,7 @@ mod list;
 mod memory_search;
 mod mkdir;
 mod move_path;
+mod move_text;
 mod outline;
 mod properties;
 mod read;

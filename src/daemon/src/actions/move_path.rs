@@ -4,24 +4,28 @@ use protocol::calls::Move;
 use protocol::{Audience, Error, Hint, Moved, Result};
 use vault::{Draft, Handling};
 
+use super::move_text;
 use crate::command::{Action, Context, Planner, file_destination};
 
 pub const ACTION: Action = Action::planner::<Move>(Audience::Models)
     .by_query::<Move>()
     .showing_as_needed(&["revision"])
-    .described("file or folder")
+    .described("file or folder; heading splits it off; merge joins two notes")
     // A strict client sends every field of the schema, and would send `false`.
     .withholding(&["updateLinks"]);
 
 impl Planner for Move {
-    fn plan(&self, draft: &mut Draft, _: &Context) -> Result<Moved> {
-        let found = draft.existing(&self.path)?;
+    fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Moved> {
         if !updates_links(self) {
-            if found.is_folder {
-                return Err(Error::invalid(format!("\"{}\" is a folder.", found.path))
-                    .hint(Hint::LeaveUpdateLinksOut));
-            }
             draft.handle_as(Handling::LeaveLinks);
+        }
+        if self.heading.is_some() || self.merge {
+            return move_text::plan(self, draft, context);
+        }
+        let found = draft.existing(&self.path)?;
+        if found.is_folder && !updates_links(self) {
+            return Err(Error::invalid(format!("\"{}\" is a folder.", found.path))
+                .hint(Hint::LeaveUpdateLinksOut));
         }
         let path;
         let mut revision = None;

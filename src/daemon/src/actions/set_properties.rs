@@ -1,8 +1,9 @@
 //! `set_properties`: changes a note's frontmatter.
 
-use notes::quote;
+use notes::{PropertyRename, quote};
 use protocol::calls::SetProperties;
 use protocol::{Audience, Error, Hint, Result, VaultPath, Written};
+use serde_json::Map;
 use vault::Draft;
 
 use crate::command::{Action, Context, Planner};
@@ -14,13 +15,16 @@ pub const ACTION: Action =
 
 impl Planner for SetProperties {
     fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Written> {
-        if self.set.is_empty() && self.remove.is_empty() {
+        if self.set.is_empty() && self.remove.is_empty() && self.rename.is_empty() {
             let example = r#"{"done": true}"#.to_owned();
             let error = Error::invalid("no property is named.");
             return Err(error.hint(Hint::NameAProperty { example }));
         }
+        let renames = renames_of(self)?;
+        let mut renamed = Vec::new();
         let new_text = |path: &VaultPath, text: &str| {
             require_markdown(path)?;
+            let text = &with_new_names(context, text, &renames, &mut renamed)?;
             let set = in_vaults_types(context, &self.set, text)?;
             let outcome = notes::set_properties(text, &set, &self.remove)?;
             for key in &outcome.absent {
@@ -28,12 +32,58 @@ impl Planner for SetProperties {
             }
             Ok(outcome.text)
         };
-        rewrite(
+        let written = rewrite(
             draft,
             context,
             &self.path,
             self.revision.as_deref(),
             new_text,
-        )
+        )?;
+        for rename in renamed {
+            draft.rename_property(rename);
+        }
+        Ok(written)
     }
+}
+
+fn renames_of(call: &SetProperties) -> Result<Vec<PropertyRename>> {
+    let mut renames = Vec::new();
+    for (from, to) in &call.rename {
+        let Some(to) = to.as_str() else {
+            let why = format!("the new name of {} is no text.", quote(from));
+            let expected = r#""rename": {"old name": "new name"}"#.to_owned();
+            return Err(Error::invalid(why).hint(Hint::SendValueLike { expected }));
+        };
+        renames.push(PropertyRename {
+            from: from.clone(),
+            to: to.to_owned(),
+        });
+    }
+    Ok(renames)
+}
+
+/// Adds the renames whose old name the note has to `done`. A value takes the type that the vault
+/// has for its new name.
+fn with_new_names(
+    context: &Context,
+    text: &str,
+    renames: &[PropertyRename],
+    done: &mut Vec<PropertyRename>,
+) -> Result<String> {
+    if renames.is_empty() {
+        return Ok(text.to_owned());
+    }
+    let renamed = notes::rename_properties(text, renames)?;
+    let mut values = Map::new();
+    for (rename, value) in renamed.done {
+        values.insert(rename.to.clone(), value);
+        done.push(rename);
+    }
+    for rename in renames.iter().filter(|it| !values.contains_key(&it.to)) {
+        let name = quote(&rename.from);
+        context.warn([format!("There was no property {name} to rename.")]);
+    }
+    let mut typed = in_vaults_types(context, &values, "")?;
+    typed.retain(|key, value| values.get(key) != Some(value));
+    Ok(notes::set_properties(&renamed.text, &typed, &[])?.text)
 }

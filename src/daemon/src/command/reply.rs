@@ -150,6 +150,21 @@ impl ChangeReply {
         add_warnings(&mut self.json, warnings);
     }
 
+    /// Puts `new` in the place of a warning, or else takes the warning out.
+    pub fn replace_warning(&mut self, old: &str, new: Option<String>) {
+        let Some(Value::Array(warnings)) = self.json.get_mut("warnings") else {
+            return;
+        };
+        if let Some(position) = warnings.iter().position(|warning| warning == old) {
+            warnings.splice(position..=position, new.map(Value::from));
+        }
+        if warnings.is_empty()
+            && let Some(reply) = self.json.as_object_mut()
+        {
+            reply.shift_remove("warnings");
+        }
+    }
+
     /// The reply's own warnings, and those of a batch's actions.
     pub fn warnings(&self) -> Vec<String> {
         protocol::warnings_in(&self.json)

@@ -80,7 +80,7 @@ impl Follower for AnchorFollower<'_> {
         })
     }
 
-    fn broken_links(&self, source: &Source, is_rewritten: bool) -> usize {
+    fn broken_links<'s>(&self, source: &'s Source, is_rewritten: bool) -> Vec<&'s Link> {
         let text = source.text().unwrap_or_default();
         let is_broken = if is_rewritten {
             AnchorChanges::removes_target
@@ -91,7 +91,7 @@ impl Follower for AnchorFollower<'_> {
             self.changes_for(source, link)
                 .is_some_and(|changes| is_broken(changes, text, link))
         };
-        source.links.iter().filter(breaks).count()
+        source.links.iter().filter(breaks).collect()
     }
 
     fn stale_name<'s>(&self, _: &'s Source, _: bool) -> Option<&'s Name> {

@@ -8,10 +8,11 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
-use notes::{Name, quote};
+use notes::{Link, Name, quote};
 use protocol::{Error, ErrorKind, Result, VaultPath, words};
 use vault::{Causes, Changes, Draft, Handling};
 
+use super::breakage::Breakage;
 use super::referrers::{Candidates, Sight};
 use super::soundness::fault;
 use super::source::Source;
@@ -23,9 +24,9 @@ pub trait Follower {
     /// The new text. None if it can stay as it is.
     fn rewrite(&self, source: &Source, text: &str, extent: Extent) -> Result<Option<String>>;
 
-    /// How many of the file's links lose their target. `is_rewritten` says whether the file was
+    /// The file's links that lose their target. `is_rewritten` says whether the file was
     /// mended.
-    fn broken_links(&self, source: &Source, is_rewritten: bool) -> usize;
+    fn broken_links<'s>(&self, source: &'s Source, is_rewritten: bool) -> Vec<&'s Link>;
 
     /// A literal in one of the file's queries that may still name the old thing. `is_rewritten`
     /// says whether the file was mended.
@@ -47,6 +48,7 @@ pub struct Tally {
     pub skipped: Vec<VaultPath>,
     /// How many files linked to what was moved.
     pub referrers: usize,
+    pub breakages: Vec<Breakage>,
 }
 
 pub struct Mending<'m, 'd> {
@@ -58,8 +60,7 @@ pub struct Mending<'m, 'd> {
 /// The harm that is left after the mends. There is one for the caller, and one for the user alone.
 #[derive(Default)]
 pub struct Report {
-    broken_links: usize,
-    broken_files: Vec<VaultPath>,
+    broken: Breakage,
     stale_names: Vec<String>,
     mended: Vec<VaultPath>,
 }
@@ -136,7 +137,7 @@ impl Mending<'_, '_> {
                 };
                 for_user.add(
                     source,
-                    follower.broken_links(source, is_rewritten),
+                    &follower.broken_links(source, is_rewritten),
                     stale_name,
                 );
             } else {
@@ -144,7 +145,7 @@ impl Mending<'_, '_> {
                 let stale_name = follower.stale_name(source, is_rewritten);
                 for_caller.add(
                     source,
-                    follower.broken_links(source, is_rewritten),
+                    &follower.broken_links(source, is_rewritten),
                     stale_name,
                 );
             }
@@ -195,7 +196,9 @@ impl Mending<'_, '_> {
             return Ok(false);
         }
         let Some(text) = source.text() else {
-            if follower.broken_links(source, false) > follower.broken_links(source, true) {
+            if follower.broken_links(source, false).len()
+                > follower.broken_links(source, true).len()
+            {
                 self.skip(&source.path, "is not UTF-8");
             }
             return Ok(false);
@@ -246,16 +249,12 @@ impl Mending<'_, '_> {
     }
 
     pub fn warn_caller(&mut self, report: &Report) {
-        if report.broken_links > 0 {
-            let can_be_mended =
+        if !report.broken.is_empty() {
+            let mut breakage = report.broken.clone();
+            breakage.can_be_mended =
                 self.changes.handling == Handling::LeaveLinks && self.changes.moves_any();
-            let advice = if can_be_mended {
-                " A move that updates links would mend them."
-            } else {
-                ""
-            };
-            self.draft
-                .warn([format!("{} will break.{advice}", report.breakage())]);
+            self.draft.warn(breakage.warning());
+            self.tally.breakages.push(breakage);
         }
         if !report.stale_names.is_empty() {
             let named = listed(&report.stale_names);
@@ -273,15 +272,17 @@ impl Mending<'_, '_> {
             listed(&named.map(|path| format!("\"{path}\"")).collect_vec())
         };
         let unseen = "that the assistant can't see or change";
-        if report.broken_links > 0 {
-            let named = names(&report.broken_files);
+        if !report.broken.is_empty() {
+            let named = names(&report.broken.files());
             let named = if named.is_empty() {
                 named
             } else {
                 format!(": {named}")
             };
-            self.draft
-                .tell_user([format!("{} {unseen} will break{named}.", report.breakage())]);
+            self.draft.tell_user([format!(
+                "{} {unseen} will break{named}.",
+                report.broken.size()
+            )]);
         }
         if !report.mended.is_empty() {
             self.draft.tell_user([format!(
@@ -299,21 +300,17 @@ impl Mending<'_, '_> {
 }
 
 impl Report {
-    pub fn add(&mut self, source: &Source, broken_links: usize, stale_name: Option<&Name>) {
-        if broken_links > 0 {
-            self.broken_links += broken_links;
-            self.broken_files.push(source.path.clone());
-        }
+    pub fn add(&mut self, source: &Source, broken_links: &[&Link], stale_name: Option<&Name>) {
+        self.broken.add(&source.path, broken_links);
         if let Some(name) = stale_name {
-            self.stale_names
-                .push(format!("{} in \"{}\"", quote(&name.text), source.path));
+            self.add_stale(&name.text, &source.path);
         }
     }
 
-    fn breakage(&self) -> String {
-        let links = words::count(self.broken_links, "link");
-        let files = words::count(self.broken_files.len(), "file");
-        format!("{links} in {files}")
+    /// A query of this file may still mean the old `name`.
+    pub fn add_stale(&mut self, name: &str, path: &VaultPath) {
+        self.stale_names
+            .push(format!("{} in \"{path}\"", quote(name)));
     }
 }
 

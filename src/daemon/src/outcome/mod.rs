@@ -5,19 +5,27 @@
 //! check of its own.
 
 mod anchors;
+mod attachments;
+mod breakage;
 mod mending;
 mod paths;
+mod properties;
 mod referrers;
 mod soundness;
 mod source;
 mod tags;
+mod transfers;
+
+use std::collections::BTreeSet;
 
 use itertools::Itertools;
 use notes::{SettingsPlaces, TagRename, TaskSettings};
 use protocol::{Error, Hint, Mode, Result};
 use vault::{Changes, Draft, Handling, Plan};
 
+use self::breakage::Breakage;
 use self::mending::{Mending, Tally};
+use self::properties::Keepers;
 use self::referrers::Referrers;
 pub use self::soundness::{check_writing, warnings_for_amended};
 use crate::command::{AnyPlanner, ChangeReply, Context, Updates};
@@ -35,7 +43,11 @@ pub fn plan_call(
     planner: &dyn AnyPlanner,
 ) -> Result<(Plan, ChangeReply)> {
     let mut draft = Draft::new(&context.view, context.scope, context.now, action);
-    let reply = Outcome::new(context).plan(planner, &mut draft)?;
+    let mut outcome = Outcome::new(context);
+    let reply = outcome.plan(planner, &mut draft)?;
+    if !context.principal.is_user() {
+        attachments::count_namings(&mut draft, &mut outcome.referrers)?;
+    }
     Ok((draft.finish(), reply))
 }
 
@@ -44,6 +56,9 @@ pub struct Outcome<'a> {
     context: &'a Context<'a>,
     referrers: Referrers<'a>,
     places: Option<SettingsPlaces>,
+    keepers: Keepers,
+    /// For each action so far, the links that it has broken.
+    breakages: Vec<Vec<Breakage>>,
 }
 
 impl<'a> Outcome<'a> {
@@ -52,6 +67,8 @@ impl<'a> Outcome<'a> {
             context,
             referrers: Referrers::new(context),
             places: None,
+            keepers: Keepers::default(),
+            breakages: Vec::new(),
         }
     }
 
@@ -60,7 +77,10 @@ impl<'a> Outcome<'a> {
         let mut reply = planner.reply(draft, self.context)?;
         let mut tally = Tally::default();
         let mut changes = draft.take_changes();
-        let own = changes.written.keys().cloned().collect();
+        let mut own: BTreeSet<_> = changes.written.keys().cloned().collect();
+        for transfer in &changes.transfers {
+            own.extend([transfer.from.clone(), transfer.to.clone()]);
+        }
         for round in 0..=ROUNDS {
             self.referrers.note(&changes);
             if changes.is_empty() || round == ROUNDS {
@@ -80,7 +100,14 @@ impl<'a> Outcome<'a> {
         let skipped = tally.skipped.into_iter().unique().collect();
         reply.set_updates(tally.referrers, Updates { updated, skipped });
         reply.warn(draft.take_warnings().into_iter().unique().collect());
+        self.breakages.push(tally.breakages);
         Ok(reply)
+    }
+
+    /// A later action of a batch may have removed the links that an earlier action broke. `replies`
+    /// has one reply for each call of [`Self::plan`].
+    pub fn recount_broken_links(&self, draft: &mut Draft, replies: &mut [ChangeReply]) {
+        breakage::recount(&self.breakages, draft, replies);
     }
 
     fn check(&mut self, draft: &mut Draft, changes: &mut Changes, tally: &mut Tally) -> Result<()> {
@@ -103,6 +130,17 @@ impl<'a> Outcome<'a> {
         for rename in &changes.tags {
             self.check_task_filter(rename)?;
             tags::follow(&mut mending, &mut self.referrers, rename)?;
+        }
+        for rename in &changes.properties {
+            if !self
+                .keepers
+                .any_keeps(self.context, mending.draft, &rename.from)?
+            {
+                properties::follow(&mut mending, &mut self.referrers, rename)?;
+            }
+        }
+        for transfer in &changes.transfers {
+            transfers::follow(&mut mending, &mut self.referrers, transfer)?;
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use notes::{LiteralPaths, Name, Relocation, Resolver, can_hold_links, link_key, links_in};
+use notes::{Link, LiteralPaths, Name, Relocation, Resolver, can_hold_links, link_key, links_in};
 use protocol::{Result, VaultPath};
 use vault::{Causes, Changes, Handling, View};
 
@@ -53,10 +53,7 @@ pub fn follow(mending: &mut Mending, referrers: &mut Referrers) -> Result<()> {
     found.files.retain(|path| !is_new(path) && !is_given(path));
 
     let view = mending.draft.view();
-    let is_folder = |path: &str| {
-        VaultPath::parse(path)
-            .is_ok_and(|path| matches!(view.locate(&path), Ok(Some(it)) if it.is_folder()))
-    };
+    let is_folder = |path: &str| is_folder(view, path);
     for sight in Sight::EACH {
         let sources = mending.read(&found, sight, is_thorough)?;
         if sources.is_empty() {
@@ -93,6 +90,11 @@ pub fn follow(mending: &mut Mending, referrers: &mut Referrers) -> Result<()> {
     Ok(())
 }
 
+pub fn is_folder(view: &View, path: &str) -> bool {
+    VaultPath::parse(path)
+        .is_ok_and(|path| matches!(view.locate(&path), Ok(Some(it)) if it.is_folder()))
+}
+
 /// `now` has the files as they are after the changes.
 fn relocation(now: Resolver, changes: &Changes) -> Relocation {
     let mut before = now;
@@ -122,7 +124,7 @@ fn relocation(now: Resolver, changes: &Changes) -> Relocation {
 
 /// A moved note's `../Attachments/a.png` must still lead there if that folder is excluded. The file
 /// is taken to exist without a look, so that the caller learns nothing from the new text.
-fn assume_unseen_targets(files: &mut Resolver, view: &View, source: &Source) {
+pub fn assume_unseen_targets(files: &mut Resolver, view: &View, source: &Source) {
     for link in &source.links {
         if let Some(path) = Relocation::path_by_steps(&source.old_path, link)
             && view.hides(&path, false)
@@ -151,7 +153,7 @@ impl Follower for LiteralPaths<'_> {
         }
     }
 
-    fn broken_links(&self, source: &Source, is_rewritten: bool) -> usize {
+    fn broken_links<'s>(&self, source: &'s Source, is_rewritten: bool) -> Vec<&'s Link> {
         let is_broken = if is_rewritten {
             Relocation::is_to_removed
         } else {
@@ -161,7 +163,7 @@ impl Follower for LiteralPaths<'_> {
             .links
             .iter()
             .filter(|link| is_broken(self.relocation, &source.old_path, link))
-            .count()
+            .collect()
     }
 
     fn stale_name<'s>(&self, source: &'s Source, is_rewritten: bool) -> Option<&'s Name> {

@@ -14,6 +14,7 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use notes::{References, Resolver, TagRename, can_hold_links, link_key};
+use protocol::text::readable;
 use protocol::{Result, VaultPath};
 use vault::{Changes, Draft, View};
 
@@ -174,6 +175,42 @@ impl<'a> Referrers<'a> {
             candidates,
             all_tags.iter().any(|tag| rename.merges_with(tag)),
         ))
+    }
+
+    /// The files that hold one of `words`, and whose text in the draft is `wanted`.
+    pub fn holding(
+        &mut self,
+        draft: &mut Draft,
+        words: &[String],
+        wanted: impl Fn(&VaultPath, &str) -> bool + Sync,
+    ) -> Result<Candidates> {
+        let searcher = self.context.searcher_beyond_the_share();
+        let sweeps = !std::mem::replace(&mut self.has_swept, true);
+        let on_disk = searcher.referrers(&[] as &[&str], sweeps)?;
+        let mut files = BTreeSet::from_iter(searcher.holders(words, &wanted)?);
+        let is_wanted = |path: &VaultPath, content: Result<Bytes>| {
+            content.is_ok_and(|content| wanted(path, &readable(&content)))
+        };
+        for path in self.context.view.hidden_files() {
+            if can_hold_links(&path) && is_wanted(&path, draft.read_unseen(&path)) {
+                files.insert(path);
+            }
+        }
+        let drafted: Vec<VaultPath> = draft
+            .changed_files()
+            .map(|(path, _)| path.clone())
+            .collect();
+        for path in drafted {
+            files.remove(&path);
+            if can_hold_links(&path) && is_wanted(&path, draft.read(&path)) {
+                files.insert(path);
+            }
+        }
+        Ok(Candidates {
+            files,
+            unlisted: Vec::new(),
+            on_disk,
+        })
     }
 
     /// Resolves the links that have one of these keys, in the draft as it is now.

@@ -13,11 +13,11 @@ pub fn follow(mending: &mut Mending, referrers: &mut Referrers, rename: &TagRena
     let mut for_caller = Report::default();
     for source in mending.read(&found, Sight::Caller, true)? {
         let is_rewritten = rewrite(mending, &source, rename)?;
-        for_caller.add(&source, 0, stale_name(&source, rename, is_rewritten));
+        for_caller.add(&source, &[], stale_name(&source, rename, is_rewritten));
     }
     let mut for_user = Report::default();
     for source in mending.read(&found, Sight::WithExcluded, false)? {
-        for_user.add(&source, 0, stale_name(&source, rename, false));
+        for_user.add(&source, &[], stale_name(&source, rename, false));
     }
 
     let (old, new) = rename.quoted_names();

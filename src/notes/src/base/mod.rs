@@ -8,7 +8,7 @@ mod tests;
 use serde_json::{Map, Value};
 
 pub use self::blocks::{BaseBlock, base_blocks};
-pub(crate) use self::scalars::scalars;
+pub(crate) use self::scalars::{KeyedScalar, keyed_scalars, scalars};
 use super::{YamlError, yaml};
 
 /// The keys of a base. An error's line is counted from the start of `text`.

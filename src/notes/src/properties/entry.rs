@@ -91,6 +91,16 @@ impl<'a> Entry<'a> {
         self.indent
     }
 
+    /// The bytes that spell the key, with its quotes.
+    pub fn key(&self) -> Range<usize> {
+        let start = self.lines.start + self.indent.len();
+        start
+            ..start
+                + slice(self.yaml, start..self.after_colon - 1)
+                    .trim_ascii_end()
+                    .len()
+    }
+
     /// The lines for `new`, which keep the key, its comment, the kind of quotes or list, and the
     /// items that stay.
     pub fn with_value(&self, old: &Value, new: &Value) -> String {

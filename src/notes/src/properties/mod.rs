@@ -1,7 +1,9 @@
 //! Setting and removing properties. Every other byte of the note stays.
 
 mod entry;
+mod joining;
 mod lists;
+mod renaming;
 mod spell;
 mod types;
 mod written;
@@ -14,6 +16,8 @@ use protocol::{Error, ErrorKind, Hint, Result};
 use serde_json::{Map, Value};
 
 use self::entry::Entry;
+pub(crate) use self::joining::with_joined_properties;
+pub use self::renaming::rename_properties;
 pub use self::types::PropertyTypes;
 use super::candidates::quote;
 use super::frontmatter::is_fence;
@@ -40,14 +44,8 @@ pub fn set_properties(
     set: &Map<String, Value>,
     remove: &[String],
 ) -> Result<PropertiesSet> {
-    if let Some(key) = set
-        .keys()
-        .find(|key| key.trim().is_empty() || key.len() > KEY_BYTES)
-    {
-        return Err(
-            Error::invalid(format!("{} can't name a property.", quote(key)))
-                .hint(Hint::UseShorterPropertyName),
-        );
+    for key in set.keys() {
+        check_key(key)?;
     }
     let Some(frontmatter) = Frontmatter::parse_as_template(text) else {
         if set.is_empty() {
@@ -80,6 +78,14 @@ pub fn set_properties(
             .hint(Hint::SetLess)),
         _ => Err(entangled(yaml, first_change)),
     }
+}
+
+fn check_key(key: &str) -> Result<()> {
+    if key.trim().is_empty() || key.len() > KEY_BYTES {
+        let why = format!("{} can't name a property.", quote(key));
+        return Err(Error::invalid(why).hint(Hint::UseShorterPropertyName));
+    }
+    Ok(())
 }
 
 fn with_empty_frontmatter(text: &str) -> Result<String> {
@@ -146,17 +152,7 @@ fn changes(
     wanted: &Map<String, Value>,
     line_end: &str,
 ) -> Result<Vec<Change>> {
-    let entry = |index: usize| {
-        let key = document.keys.get(index).copied().unwrap_or_default();
-        let limit = document
-            .keys
-            .get(index + 1)
-            .map_or(yaml.len(), |&next| line_start(yaml, next));
-        let entry = Entry::at(yaml, key, limit, &document.quotes);
-        entry
-            .filter(|entry| entry.indent().len() <= INDENT_BYTES)
-            .ok_or_else(|| entangled(yaml, key))
-    };
+    let entry = |index: usize| entry_at(yaml, document, index);
     let mut changes = Vec::new();
     for (index, (key, old)) in document.properties.iter().enumerate() {
         match wanted.get(key) {
@@ -182,6 +178,19 @@ fn changes(
         changes.push((yaml.len()..yaml.len(), lines.collect()));
     }
     Ok(changes)
+}
+
+/// The lines of the property at this position.
+fn entry_at<'a>(yaml: &'a str, document: &'a Document, index: usize) -> Result<Entry<'a>> {
+    let key = document.keys.get(index).copied().unwrap_or_default();
+    let limit = document
+        .keys
+        .get(index + 1)
+        .map_or(yaml.len(), |&next| line_start(yaml, next));
+    let entry = Entry::at(yaml, key, limit, &document.quotes);
+    entry
+        .filter(|entry| entry.indent().len() <= INDENT_BYTES)
+        .ok_or_else(|| entangled(yaml, key))
 }
 
 fn broken(error: &YamlError) -> Error {

@@ -178,7 +178,7 @@ fn tokens<'a>(text: &'a str, language: Language, found: &mut References) -> Vec<
 }
 
 /// The partner, on the same line, of the quote or slash that starts `text`.
-fn closing(text: &str) -> Option<usize> {
+pub fn closing(text: &str) -> Option<usize> {
     let bytes = text.as_bytes();
     let mut at = 1;
     loop {

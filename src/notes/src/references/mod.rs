@@ -11,6 +11,8 @@ mod found;
 mod html;
 mod instructions;
 mod properties;
+mod property_fields;
+mod property_rename;
 #[cfg(test)]
 mod tests;
 
@@ -22,6 +24,7 @@ use protocol::VaultPath;
 use self::expression::Language;
 use self::found::Delimiter;
 pub use self::found::{Name, NameKind, References, tag_key};
+pub use self::property_rename::PropertyRename;
 use crate::base::{base_blocks, scalars};
 use crate::canvas;
 use crate::lines::{bom_len, lines, next_line, slice};

@@ -125,17 +125,7 @@ impl AnchorChanges {
 
     fn parts_of(&self, text: &str, link: &Link) -> Vec<String> {
         let whole = subpath::whole(text, link).unwrap_or_default();
-        self.as_meant(subpath::parts(&whole))
-    }
-
-    /// People type `[[Plan#Ideas #later]]` for a heading that holds a tag. Its parts are then one
-    /// name.
-    fn as_meant(&self, parts: Vec<String>) -> Vec<String> {
-        let joined = vec![parts.join(" ")];
-        let is_one_name = parts.len() > 1
-            && self.before.resolve(&parts).is_none()
-            && self.before.resolve(&joined).is_some();
-        if is_one_name { joined } else { parts }
+        self.before.as_meant(subpath::parts(&whole))
     }
 
     fn is_renamed(&self, old: usize) -> bool {
@@ -201,7 +191,7 @@ pub fn follow_anchors<'a>(
         let Some((parts, range)) = subpath::of_link(text, link) else {
             continue;
         };
-        let parts = changes.as_meant(parts);
+        let parts = changes.before.as_meant(parts);
         if changes.sets_own_links && link.target.is_empty() && changes.finds(&parts).is_some() {
             continue;
         }

@@ -3,7 +3,7 @@
 mod anchors;
 mod heading;
 mod pairing;
-mod subpath;
+pub(crate) mod subpath;
 mod tag;
 
 pub use anchors::{AnchorChanges, follow_anchors};

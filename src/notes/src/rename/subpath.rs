@@ -46,6 +46,15 @@ impl Anchors {
         }
         Some(found)
     }
+
+    /// People type `[[Plan#Ideas #later]]` for a heading that holds a tag. Its parts are then one
+    /// name.
+    pub fn as_meant(&self, parts: Vec<String>) -> Vec<String> {
+        let joined = vec![parts.join(" ")];
+        let is_one_name =
+            parts.len() > 1 && self.resolve(&parts).is_none() && self.resolve(&joined).is_some();
+        if is_one_name { joined } else { parts }
+    }
 }
 
 pub fn compared(text: &str) -> String {
@@ -69,15 +78,20 @@ pub fn fit_for_link(heading: &str) -> String {
 /// The headings that a link names, and the bytes after its first `#` that spell them. None for a
 /// link to a block.
 pub fn of_link(text: &str, link: &Link) -> Option<(Vec<String>, Range<usize>)> {
-    let (subpath, range) = match link.style {
-        LinkStyle::Card => of_card(text, link)?,
-        _ => (link.subpath.clone()?, link.subpath_range(text)?),
-    };
+    let (subpath, range) = with_range(text, link)?;
     let parts = parts(&subpath);
     if parts.first()?.starts_with('^') {
         return None;
     }
     Some((parts, range))
+}
+
+/// What follows the link's first `#`, and the bytes that spell it.
+pub fn with_range(text: &str, link: &Link) -> Option<(String, Range<usize>)> {
+    match link.style {
+        LinkStyle::Card => of_card(text, link),
+        _ => Some((link.subpath.clone()?, link.subpath_range(text)?)),
+    }
 }
 
 pub fn parts(subpath: &str) -> Vec<String> {

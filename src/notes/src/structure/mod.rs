@@ -12,6 +12,7 @@ use std::ops::Range;
 
 use self::comments::Comment;
 pub use self::found::Collected;
+pub use self::pieces::PARSER_OPTIONS;
 pub use self::plugins::excalidraw_data;
 use crate::cover::Cover;
 use crate::lines::{filled_lines, line_start, slice, without_lone_returns};

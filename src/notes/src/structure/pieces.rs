@@ -12,7 +12,7 @@ use super::found::Collected;
 use super::walk::Walk;
 use crate::lines::{line_start, next_line, slice};
 
-const OPTIONS: Options = Options::ENABLE_TABLES
+pub const PARSER_OPTIONS: Options = Options::ENABLE_TABLES
     .union(Options::ENABLE_FOOTNOTES)
     .union(Options::ENABLE_MATH);
 pub const PIECE_BYTES: usize = 256 << 10;
@@ -47,7 +47,8 @@ pub fn read(text: &str, range: Range<usize>, found: Collected, piece_bytes: usiz
 /// The start of the last line of `piece`, if the block that fills the piece can be read on from
 /// there.
 fn cut_inside_block(text: &str, piece: Range<usize>) -> Option<usize> {
-    let first_event = |range: Range<usize>| Parser::new_ext(slice(text, range), OPTIONS).next();
+    let first_event =
+        |range: Range<usize>| Parser::new_ext(slice(text, range), PARSER_OPTIONS).next();
     let cut = Some(line_start(text, piece.end - 1)).filter(|&cut| cut > piece.start)?;
     match (first_event(piece.clone())?, first_event(cut..piece.end)?) {
         (Event::Start(Tag::Paragraph | Tag::Table(_)), Event::Start(Tag::Paragraph))
@@ -62,7 +63,7 @@ fn read_piece(walk: &mut Walk, text: &str, piece: Range<usize>, is_last: bool) -
     let last_line = line_start(text, piece.start + source.trim_ascii_end().len()).max(piece.start);
     let shifted = |range: &Range<usize>| piece.start + range.start..piece.start + range.end;
     let mut read_to = piece.end;
-    let mut events = Parser::new_ext(source, OPTIONS).into_offset_iter();
+    let mut events = Parser::new_ext(source, PARSER_OPTIONS).into_offset_iter();
     for (event, range) in events.by_ref() {
         let range = shifted(&range);
         let may_go_on = !is_last && range.end > last_line;

@@ -133,6 +133,9 @@ pub struct SetProperties {
     pub set: Map<String, Value>,
     #[serde(default)]
     pub remove: Vec<String>,
+    /// Each old name with its new name. It is done before `set` and `remove`.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub rename: Map<String, Value>,
 }
 
 impl SetProperties {
@@ -142,6 +145,7 @@ impl SetProperties {
             revision: None,
             set: Map::new(),
             remove: Vec::new(),
+            rename: Map::new(),
         }
     }
 }

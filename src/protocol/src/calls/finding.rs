@@ -255,6 +255,5 @@ pub enum Direction {
     #[default]
     Out,
     In,
-    /// The plain mentions of the file's name or aliases.
     Unlinked,
 }

@@ -18,7 +18,7 @@ impl Call for MakeFolder {
     type Reply = Changed<FolderMade>;
 }
 
-/// Moves a file or a folder.
+/// Moves a file or a folder, splits a note, or merges two.
 #[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -26,6 +26,11 @@ pub struct Move {
     pub path: EntryPath,
     pub destination: EntryPath,
     pub revision: Option<String>,
+    /// Moves only this section, to a new note.
+    pub heading: Option<String>,
+    /// `destination` is a note that takes this note in.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub merge: bool,
     /// True unless it is given.
     pub update_links: Option<bool>,
 }
@@ -36,6 +41,8 @@ impl Move {
             path: path.into(),
             destination: destination.into(),
             revision: None,
+            heading: None,
+            merge: false,
             update_links: None,
         }
     }

@@ -308,6 +308,8 @@ pub enum Hint {
     UseShorterPropertyName,
     #[strum(to_string = "Set it or remove it.")]
     SetOrRemove,
+    #[strum(to_string = "Keep one value of each with set_properties, and send this call again.")]
+    SettlePropertiesFirst,
     #[strum(to_string = "Send \"set\", like {example}, or \"remove\".")]
     NameAProperty { example: String },
     #[strum(to_string = "Send {expected}.")]

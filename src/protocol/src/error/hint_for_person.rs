@@ -185,6 +185,9 @@ impl Hint {
                 "Name a .base file, or a note with a base code block. For a base that a note \
                  embeds, name the base, and give the note as --this."
             }
+            Self::SettlePropertiesFirst => {
+                "Keep one value of each with `jarvis-vault properties` first."
+            }
             Self::NameThis => "Name the file that it stands for with --this.",
             Self::SendPageOrHeading => "Give --page or --heading.",
             Self::PageByOffset => "Leave --page out.",

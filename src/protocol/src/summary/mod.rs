@@ -52,6 +52,23 @@ pub enum SummaryPart {
         to: String,
         files: FileSet,
     },
+    /// The old and new names are in the same order.
+    RenameProperties {
+        from: Vec<String>,
+        to: Vec<String>,
+        files: FileSet,
+    },
+    /// A section of `from` becomes the new note `to`.
+    Split {
+        from: VaultPath,
+        to: VaultPath,
+        heading: Option<String>,
+    },
+    /// `from` goes into `to`, and is deleted.
+    Merge {
+        from: VaultPath,
+        to: VaultPath,
+    },
     Move {
         from: VaultPath,
         to: VaultPath,
@@ -160,7 +177,9 @@ impl Summary {
                     let files = FileSet::One(path.clone());
                     *part = SummaryPart::Edit { files };
                 }
-                SummaryPart::RenameTag { files, .. } => {
+                SummaryPart::Split { heading, .. } => *heading = None,
+                SummaryPart::RenameTag { files, .. }
+                | SummaryPart::RenameProperties { files, .. } => {
                     let files = files.clone();
                     *part = SummaryPart::Edit { files };
                 }
@@ -176,11 +195,13 @@ impl SummaryPart {
     pub fn count(&self) -> usize {
         match self {
             Self::Canvas { .. } | Self::Move { .. } => 1,
+            Self::Split { .. } | Self::Merge { .. } => 2,
             Self::RemoveFolders { count, .. } | Self::MakeFolders { count, .. } => *count,
             Self::Lines(LineChange { files, .. })
             | Self::Delete { files }
             | Self::Edit { files }
             | Self::RenameTag { files, .. }
+            | Self::RenameProperties { files, .. }
             | Self::MoveFolder { files, .. }
             | Self::MoveSeveral { files, .. }
             | Self::Create { files }

@@ -115,6 +115,16 @@ fn clauses_of(part: &SummaryPart) -> Vec<String> {
             new = short(to),
             files = files.in_words()
         ),
+        SummaryPart::RenameProperties { from, to, files } => tr_count!(
+            "rename the property \"{old}\" to \"{new}\" in {files}",
+            "rename the properties \"{old}\" to \"{new}\" in {files}",
+            from.len(),
+            old = short(&from.join(", ")),
+            new = short(&to.join(", ")),
+            files = files.in_words()
+        ),
+        SummaryPart::Split { from, to, heading } => split_clause(from, to, heading.as_deref()),
+        SummaryPart::Merge { from, to } => merge_clause(from, to),
         SummaryPart::Move { from, to } => move_clause(from, to),
         SummaryPart::MoveFolder { from, to, files } => folder_move_clause(from, to, files),
         SummaryPart::MoveSeveral { files, folder } => match folder {
@@ -248,6 +258,37 @@ fn canvas_clause(path: &VaultPath, changes: &[CanvasChange], more: usize) -> Str
         canvas = name(path),
         changes = told.join("; ")
     )
+}
+
+fn split_clause(from: &VaultPath, to: &VaultPath, heading: Option<&str>) -> String {
+    let [old, new] = distinct_names(from, to);
+    match heading {
+        Some(heading) => tr!(
+            "split \"{heading}\" from {old} into {new}",
+            heading = short(heading),
+            old = old,
+            new = new
+        ),
+        None => tr!(
+            "split a section from {old} into {new}",
+            old = old,
+            new = new
+        ),
+    }
+}
+
+fn merge_clause(from: &VaultPath, to: &VaultPath) -> String {
+    let [old, new] = distinct_names(from, to);
+    tr!("merge {old} into {new}", old = old, new = new)
+}
+
+/// Two files of one name are told apart by their paths.
+fn distinct_names(one: &VaultPath, other: &VaultPath) -> [String; 2] {
+    if one.name() == other.name() {
+        [short(one.as_str()), short(other.as_str())]
+    } else {
+        [name(one), name(other)]
+    }
 }
 
 fn move_clause(from: &VaultPath, to: &VaultPath) -> String {

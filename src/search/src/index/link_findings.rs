@@ -14,7 +14,7 @@ use super::content::Facts;
 use super::lookup::Lookup;
 use super::near_files::{MOST_NEAR, NearFiles, is_near};
 
-const SOURCES_NAMED: usize = 5;
+const SOURCES_NAMED: usize = 3;
 /// Later headings of a note are not offered.
 const HEADINGS_COMPARED: usize = 200;
 
@@ -43,7 +43,8 @@ pub fn broken_links<'a>(
     files.flat_map(move |id| checker.check(id, pointer))
 }
 
-/// The target with the most links comes first. `links` come by source.
+/// Missing files come before missing headings and blocks, and then the target with the most links
+/// comes first. `links` come by source.
 pub fn by_target(links: impl Iterator<Item = BrokenLink>) -> Vec<Wanted> {
     let mut positions = HashMap::new();
     let mut all = Vec::new();
@@ -63,7 +64,10 @@ pub fn by_target(links: impl Iterator<Item = BrokenLink>) -> Vec<Wanted> {
             wanted.sources.push(source);
         }
     }
-    all.sort_by_key(|wanted| Reverse((wanted.links, wanted.sources.len())));
+    all.sort_by_key(|wanted| {
+        let is_file = matches!(wanted.first.lack, Lack::File);
+        Reverse((is_file, wanted.links, wanted.sources.len()))
+    });
     all
 }
 

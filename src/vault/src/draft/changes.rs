@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use bytes::Bytes;
-use notes::{FolderMove, TagRename};
+use notes::{FolderMove, PropertyRename, TagRename, Transfer};
 use protocol::VaultPath;
 
 use super::{Draft, Node};
@@ -21,6 +21,8 @@ pub struct Changes {
     pub arrived: BTreeSet<VaultPath>,
     pub removed: BTreeSet<VaultPath>,
     pub tags: Vec<TagRename>,
+    pub properties: Vec<PropertyRename>,
+    pub transfers: Vec<Transfer>,
     pub handling: Handling,
     /// The caller sent bytes, and so hasn't taken a binary file for text.
     pub are_bytes: bool,
@@ -45,7 +47,11 @@ pub enum Handling {
 
 impl Changes {
     pub fn is_empty(&self) -> bool {
-        self.written.is_empty() && self.tags.is_empty() && !self.changes_paths()
+        self.written.is_empty()
+            && self.tags.is_empty()
+            && self.properties.is_empty()
+            && self.transfers.is_empty()
+            && !self.changes_paths()
     }
 
     pub fn changes_paths(&self) -> bool {

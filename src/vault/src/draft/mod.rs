@@ -9,6 +9,7 @@ mod many;
 mod mends;
 mod names;
 mod origins;
+mod transfers;
 mod trash;
 
 use std::collections::{HashMap, HashSet};
@@ -58,6 +59,7 @@ pub struct Draft<'a> {
     warnings: Vec<String>,
     pub(crate) changes: Changes,
     mends: Mends,
+    ties: Vec<[VaultPath; 2]>,
 }
 
 #[derive(Debug)]
@@ -130,6 +132,7 @@ impl<'a> Draft<'a> {
             warnings: Vec::new(),
             changes: Changes::default(),
             mends: Mends::default(),
+            ties: Vec::new(),
         }
     }
 
@@ -286,6 +289,7 @@ impl<'a> Draft<'a> {
             mends: HashMap::new(),
             notices: Vec::new(),
             risks: Vec::new(),
+            ties: self.ties,
         })
     }
 

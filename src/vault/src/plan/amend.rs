@@ -121,13 +121,10 @@ impl Plan {
         chains: &'a [Chain],
         matched: &[(&'a Chain, &Amendment)],
     ) -> Result<Vec<&'a Chain>> {
-        let skipped = || {
-            matched
-                .iter()
-                .filter(|(_, amendment)| amendment.skip)
-                .map(|(chain, _)| *chain)
-        };
-        let named: HashSet<_> = matched.iter().map(|(chain, _)| &chain.steps).collect();
+        let with_ties = self.with_ties(chains, matched)?;
+        let skipped = || with_ties.iter().copied();
+        let amended = matched.iter().map(|(chain, _)| *chain);
+        let named: HashSet<_> = amended.chain(skipped()).map(|chain| &chain.steps).collect();
         let left_out: HashSet<usize> = skipped()
             .flat_map(|chain| chain.steps.iter().copied())
             .collect();
@@ -173,6 +170,57 @@ impl Plan {
                 && (chain.steps.iter().all(|it| links.contains(it)) || has_lost_its_causes(chain))
         };
         Ok(skipped().chain(chains.iter().filter(follows)).collect())
+    }
+
+    /// The files that the user skips, and the notes that give them text or take text from them.
+    fn with_ties<'a>(
+        &self,
+        chains: &'a [Chain],
+        matched: &[(&'a Chain, &Amendment)],
+    ) -> Result<Vec<&'a Chain>> {
+        let skips = matched.iter().filter(|(_, amendment)| amendment.skip);
+        let mut skipped: Vec<&Chain> = skips.map(|(chain, _)| *chain).collect();
+        if self.ties.is_empty() {
+            return Ok(skipped);
+        }
+        let mut partners = HashMap::<&VaultPath, Vec<&VaultPath>>::new();
+        for [one, other] in &self.ties {
+            partners.entry(one).or_default().push(other);
+            partners.entry(other).or_default().push(one);
+        }
+        let mut by_path = HashMap::<&VaultPath, Vec<&Chain>>::new();
+        for chain in chains {
+            for path in chain.paths() {
+                by_path.entry(path).or_default().push(chain);
+            }
+        }
+        let mut known: HashSet<_> = skipped.iter().map(|chain| &chain.steps).collect();
+        let mut next = 0;
+        while let Some(&chain) = skipped.get(next) {
+            let tied = chain
+                .paths()
+                .iter()
+                .filter_map(|path| partners.remove(path));
+            for other in tied
+                .flatten()
+                .filter_map(|path| by_path.remove(path))
+                .flatten()
+            {
+                if known.insert(&other.steps) {
+                    skipped.push(other);
+                }
+            }
+            next += 1;
+        }
+        let mut rewritten = matched.iter().filter(|(_, amendment)| !amendment.skip);
+        if let Some((chain, _)) = rewritten.find(|(chain, _)| known.contains(&chain.steps)) {
+            let why = format!(
+                "\"{}\" shares text with a note that is skipped, so it can't be changed alone.",
+                chain.path()
+            );
+            return Err(Error::invalid(why));
+        }
+        Ok(skipped)
     }
 
     fn relinks(&self, moves: impl Iterator<Item = usize>) -> Result<HashSet<usize>> {

@@ -50,6 +50,8 @@ pub struct Plan {
     pub(crate) templates: HashSet<String>,
     /// Why it always asks, as sentences for the user.
     pub(crate) risks: Vec<String>,
+    /// Text goes from one of these notes to the other, so neither change can be made alone.
+    pub(crate) ties: Vec<[VaultPath; 2]>,
 }
 
 impl Plan {

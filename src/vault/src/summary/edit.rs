@@ -3,9 +3,10 @@
 use std::time::Instant;
 
 use bytes::Bytes;
+use notes::PropertyRename;
 use protocol::{
-    CanvasChange, ChangeKind, Excerpt, FileKind, LineChangeKind, Quote, VaultPath, text,
-    with_last_lines_ended,
+    CanvasChange, ChangeKind, Excerpt, FileKind, LineChangeKind, Quote, SummaryPart, VaultPath,
+    text, with_last_lines_ended,
 };
 use similar::{DiffTag, TextDiff};
 
@@ -32,6 +33,9 @@ pub enum Meaning {
         from: String,
         to: String,
     },
+    PropertyRename(Vec<PropertyRename>),
+    /// It is one of the two notes of this split or merge.
+    Transfer(SummaryPart),
     /// It is no text, or its content is not at hand.
     Unknown,
 }
@@ -93,8 +97,16 @@ impl Edit {
 
     /// The text before and after, for a file that stays and is small enough to parse.
     pub fn texts(&self) -> Option<(&str, &str)> {
+        if self.meaning == Meaning::WholeFile {
+            return None;
+        }
+        self.all_texts()
+    }
+
+    /// The same for any file. Where it isn't there, its text is empty.
+    pub fn all_texts(&self) -> Option<(&str, &str)> {
         let Versions { old, new } = self.versions.as_ref()?;
-        if self.meaning == Meaning::WholeFile || old.len().max(new.len()) > PARSED_BYTES {
+        if old.len().max(new.len()) > PARSED_BYTES {
             return None;
         }
         Some((str::from_utf8(old).ok()?, str::from_utf8(new).ok()?))

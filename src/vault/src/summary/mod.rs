@@ -6,6 +6,7 @@ mod alike;
 mod edit;
 mod moves;
 mod quote;
+mod reshaping;
 mod rewrites;
 
 use std::time::{Duration, Instant};
@@ -119,8 +120,11 @@ impl Source<'_> {
                 edits.push(Edit::of(chain, self.versions(chain), deadline));
             }
         }
-        let moves_any = chains.iter().any(|chain| chain.destination().is_some());
+        reshaping::find_transfer(&mut edits);
+        let moves_any = chains.iter().any(|chain| chain.destination().is_some())
+            || reshaping::transfer_part(&edits).is_some();
         rewrites::find_mends(&mut edits, self.is_mend, moves_any);
+        reshaping::find_property_rename(&mut edits);
         rewrites::find_tag_rename(&mut edits);
         alike::find_common_edit(&mut edits);
         edits
@@ -139,11 +143,18 @@ impl Source<'_> {
 
     /// The most harmful comes first.
     fn parts(&self, chains: &[Chain], edits: &[Edit]) -> Vec<Told> {
+        let transfer = reshaping::transfer_part(edits);
+        let told_by_transfer = match &transfer {
+            Some(SummaryPart::Merge { from, .. }) => Some(from),
+            Some(SummaryPart::Split { to, .. }) => Some(to),
+            _ => None,
+        };
         let paths = |kind: ChangeKind| {
             let named = chains.iter().filter(|chain| chain.is_named());
             named
                 .filter(move |chain| chain.kind() == Some(kind))
                 .map(Chain::path)
+                .filter(move |path| Some(*path) != told_by_transfer)
         };
         let edited = |meaning: Meaning| {
             let fitting = edits.iter().filter(|edit| edit.meaning == meaning);
@@ -165,6 +176,8 @@ impl Source<'_> {
         }
         told.extend(self.canvas_parts(edits));
         told.extend(self.line_part(edits, LineChangeKind::Rewrites));
+        told.extend(transfer.clone().map(Told::whole));
+        told.extend(reshaping::property_part(edits).map(Told::whole));
         told.extend(tag_part(edits));
         let moves = moves::part(chains);
         let moves_folder = matches!(moves, Some(SummaryPart::MoveFolder { .. }));

@@ -21,7 +21,7 @@ pub fn find_mends(
             Some(is_mend) => is_mend(&edit.path),
             None => has_cause && differs_only_in_links(edit),
         };
-        if only_mends && edit.meaning != Meaning::WholeFile {
+        if only_mends && !matches!(edit.meaning, Meaning::WholeFile | Meaning::Transfer(_)) {
             edit.meaning = Meaning::Mend;
         }
     }
@@ -51,7 +51,13 @@ struct Guess {
 }
 
 pub fn find_tag_rename(edits: &mut [Edit]) {
-    let is_candidate = |edit: &Edit| edit.removed > 0 && edit.meaning != Meaning::Mend;
+    let is_candidate = |edit: &Edit| {
+        edit.removed > 0
+            && !matches!(
+                edit.meaning,
+                Meaning::Mend | Meaning::Transfer(_) | Meaning::PropertyRename(_)
+            )
+    };
     let sample: Vec<&Edit> = edits
         .iter()
         .filter(|edit| is_candidate(edit) && edit.path.is_markdown() && edit.texts().is_some())
