@@ -54,7 +54,7 @@ fn task_notes_are_listed_beside_lines() {
     );
     world.put(
         "Body.md",
-        "---\ntags: [tasks]\ndue: 2031-01-01\n---\n#task\n",
+        "---\ntags: [tasks]\ndue: 2031-01-01\n---\n#tasking\n",
     );
     world.put(
         "Secret.md",
@@ -90,6 +90,29 @@ fn task_notes_are_listed_beside_lines() {
 
     world.put(".obsidian/community-plugins.json", "[]");
     assert_eq!(found(&world, json!({})), "step mow");
+}
+
+#[test]
+fn the_tag_in_the_text_marks_only_a_note_with_a_tasks_properties() {
+    let world = with_plugin();
+    world.put("Call.md", "---\nstatus: open\n---\nAbout the roof. #Task\n");
+    world.put(
+        "Guide.md",
+        "---\nauthor: me\n---\nI use #task for chores.\n",
+    );
+    world.put(
+        "Project.md",
+        "---\nstatus: active\n---\n- [ ] sweep #task\n",
+    );
+    assert_eq!(found(&world, json!({})), "Call sweep");
+    finish(&world, "call").unwrap();
+    assert_eq!(properties(&world, "Call")["status"], "done");
+    set(
+        &world,
+        "project",
+        json!({"done": true, "path": "Project.md"}),
+    )
+    .refused("InvalidRequest");
 }
 
 #[test]

@@ -125,6 +125,10 @@ impl TaskPlugins {
         let mut tasks = Vec::new();
         if let Some(task_notes) = &self.task_notes
             && let Some(properties) = note.properties()
+            && task_notes.is_task(path, properties, || {
+                let tags = note.tags.iter().map(|tag| tag.name.as_str());
+                task_notes.is_tagged_in_text(tags, &note.tasks)
+            })
         {
             tasks.extend(task_notes.listed(path, properties, self.today));
         }

@@ -172,7 +172,7 @@ impl Editor<'_> {
         series.next_day(self.today).map_err(|_| {
             let why = "the task recurs by a rule that can't be understood or names no day, so \
                 the note is unchanged.";
-            let rule = quote(&self.note().text(Role::Recurrence).unwrap_or_default());
+            let rule = quote(&series.written);
             Error::invalid(why)
                 .hint(Hint::ChangeWithEdit)
                 .with_excerpts(format!("The rule is {rule}."))

@@ -13,23 +13,53 @@ use serde_json::{Map, Value};
 use self::series::Series;
 use self::settings::Role;
 pub use self::settings::TaskNotes;
+use super::Task;
 use super::details::TaskDetails;
 use super::fields::date_in;
 use super::listed::{Form, ListedTask, NoteFields};
 use super::settings::TaskState;
+use crate::inline::tag_at_start;
 
 impl TaskNotes {
-    /// None for a note that is no task, and for an archived task that was never finished.
+    /// `is_tagged_in_text` is asked last, and only for a note whose frontmatter lacks the mark.
+    ///
+    /// The specification also takes the tag in a note's text, and the plugin doesn't. So there it
+    /// counts only beside a task's properties, and not where prose merely mentions it.
+    pub fn is_task(
+        &self,
+        path: &VaultPath,
+        properties: &Map<String, Value>,
+        is_tagged_in_text: impl FnOnce() -> bool,
+    ) -> bool {
+        let mark = property(properties, self.marking_property());
+        let has = |role| property(properties, self.name(role)).is_some();
+        let looks_like_task = || has(Role::Status) || has(Role::Due) || has(Role::Scheduled);
+        !self.excludes(path)
+            && (mark.is_some_and(|value| self.is_mark(value))
+                || (looks_like_task() && is_tagged_in_text()))
+    }
+
+    /// Whether the marking tag is among a note's `tags`. Where a checkbox has it, it marks that
+    /// line for the Tasks plugin instead.
+    pub fn is_tagged_in_text<'a>(
+        &self,
+        mut tags: impl Iterator<Item = &'a str>,
+        lines: &[Task],
+    ) -> bool {
+        let is_marked = |line: &Task| {
+            let mut words = line.text.split('#').skip(1).filter_map(tag_at_start);
+            words.any(|tag| self.is_marking_tag(tag))
+        };
+        tags.any(|tag| self.is_marking_tag(tag)) && !lines.iter().any(is_marked)
+    }
+
+    /// The task that a task note is. None for an archived task that was never finished.
     pub fn listed(
         &self,
         path: &VaultPath,
         properties: &Map<String, Value>,
         today: Date,
     ) -> Option<ListedTask> {
-        let is_marked = self.is_mark(property(properties, self.marking_property())?);
-        if !is_marked || self.excludes(path) {
-            return None;
-        }
         let note = TaskNote {
             plugin: self,
             properties,

@@ -23,6 +23,8 @@ const WITHIN_A_DAY: [&str; 6] = [
 ];
 
 pub struct Series {
+    /// The rule, as the note has it.
+    pub written: String,
     /// The rule's own `DTSTART`, as iCalendar spells it.
     pub start: Option<String>,
     /// What stands in for a missing `start`: the scheduled date, or else the date of creation.
@@ -50,6 +52,7 @@ impl Series {
         let seed = |role| in_icalendar(&note.text(role)?);
         let days = |role| note.items(role).iter().filter_map(day_of).collect();
         Some(Self {
+            written: rule,
             start,
             seed: seed(Role::Scheduled).or_else(|| seed(Role::DateCreated)),
             parts,

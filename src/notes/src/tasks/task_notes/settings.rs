@@ -85,7 +85,7 @@ pub struct TaskNotes {
 /// What makes a note a task.
 #[derive(Debug)]
 enum Mark {
-    /// Folded. It counts only in the frontmatter, and so does a tag nested in it.
+    /// Folded. In the frontmatter, a tag that is nested in it counts too.
     Tag(String),
     /// Without a `value`, any value will do.
     Property { name: String, value: Option<String> },
@@ -143,12 +143,16 @@ impl TaskNotes {
         }
     }
 
-    /// Every task note has this property, with a value that [`Self::is_mark`].
+    /// This property makes a note a task, if its value [`Self::is_mark`].
     pub fn marking_property(&self) -> &str {
         match &self.mark {
             Mark::Tag(_) => "tags",
             Mark::Property { name, .. } => name,
         }
+    }
+
+    pub fn is_marking_tag(&self, tag: &str) -> bool {
+        matches!(&self.mark, Mark::Tag(wanted) if *wanted == fold_name(tag))
     }
 
     pub fn is_mark(&self, value: &Value) -> bool {

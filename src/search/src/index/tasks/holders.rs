@@ -15,7 +15,7 @@ pub struct TaskHolders<'a> {
     plugins: &'a TaskPlugins,
     /// They may have a line with a box.
     pub with_lines: IdSet,
-    /// They have TaskNotes' mark.
+    /// They may be tasks to TaskNotes.
     task_notes: IdSet,
 }
 
@@ -62,7 +62,7 @@ impl<'a> TaskHolders<'a> {
 
     pub fn tasks_in(&self, id: Id) -> HeldTasks {
         let mut held = HeldTasks::default();
-        if self.task_notes.contains(id) {
+        if self.task_notes.contains(id) && !self.lookup.deadline.has_passed() {
             held.tasks.extend(self.task_note(id));
         }
         if self.with_lines.contains(id) {
@@ -81,6 +81,17 @@ impl<'a> TaskHolders<'a> {
         })?;
         let path = self.lookup.catalog.path(id)?;
         let task_notes = self.plugins.task_notes.as_ref()?;
+        let is_tagged_in_text = || {
+            let lines = self.lookup.facts(id, |facts| facts.tasks.tasks);
+            let is_tagged = self.lookup.metadata(id, |metadata| {
+                let tags = metadata.tags.iter().map(|tag| &**tag);
+                task_notes.is_tagged_in_text(tags, &lines.unwrap_or_default())
+            });
+            is_tagged == Some(true)
+        };
+        if !task_notes.is_task(path, &properties, is_tagged_in_text) {
+            return None;
+        }
         task_notes.listed(path, &properties, self.plugins.today)
     }
 }
@@ -94,5 +105,7 @@ fn marked(lookup: &Lookup<'_>, task_notes: &TaskNotes, notes: &IdSet) -> IdSet {
     let with_property = lookup.candidates(Label::Property, &[&name]);
     let mut marked = lookup.catalog.no_ids();
     marked.extend(with_property.intersection(notes).filter(is_marked));
+    let is_marking = |tag: &str| task_notes.is_marking_tag(tag);
+    lookup.each_label(Label::Tag, notes, is_marking, |_, id| marked.insert(id));
     marked
 }
