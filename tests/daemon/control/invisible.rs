@@ -42,7 +42,10 @@ const ELSE: [&str; 7] = [
     "new.md",
     "work/c.secre.md",
 ];
-const PIECES: [&str; 14] = [
+const PIECES: [&str; 17] = [
+    "---\ntags: [task]\ntitle: alpha\nscheduled: 2031-02-03\n---\n",
+    "\n[k:: 3] ",
+    "\n- [x] beta ✅ 2031-02-03\n",
     "[[m]] [[Body]] ",
     "![[scan.png]] ",
     "alpha ",
@@ -64,7 +67,7 @@ formulas:
 views:
   - order: [formula.targets, file.backlinks, file.tags]
     groupBy: file.folder
-    summaries: {file.size: Sum, file.links: Unique}
+    summaries: {k: Sum, file.size: Sum, file.links: Unique}
 ";
 
 pub fn notes(
@@ -120,7 +123,9 @@ fn call_of(action: &str, parts: &Parts) -> Option<Value> {
         }
         ("properties", _) => json!({"count": true}),
         ("tasks", 0) => json!({"query": "alpha", "sort": "due", "count": true, "limit": 1}),
-        ("tasks", _) => json!({"offset": choice - 1}),
+        ("tasks", 1) => json!({"due": "2031-02-03", "count": true}),
+        ("tasks", 2) => json!({"completed": "2031-02-03", "count": true}),
+        ("tasks", _) => json!({"offset": choice - 2}),
         ("check", 1) => json!({"attachments": true}),
         ("base", 1) => {
             json!({"content": format!("filters: file.hasLink('{path}') || number(file.name)")})
@@ -134,6 +139,8 @@ fn call_of(action: &str, parts: &Parts) -> Option<Value> {
             json!({"path": path, "edits": [{"find": "Head", "replace": "Top", "all": true}]})
         }
         ("set_properties", _) => json!({"path": path, "set": {"k": "gamma"}}),
+        ("set_task", 2) => json!({"find": "alpha", "heading": "Head"}),
+        ("set_task", 3) => json!({"find": "alpha", "drop": true}),
         ("set_task", _) => {
             json!({"find": "alpha", "done": true, "path": (choice == 0).then_some(path)})
         }
@@ -344,6 +351,10 @@ fn replies(
     let open_tab = json!({"id": "tab", "type": "leaf", "state": {"state": {"file": "m.md"}}});
     let workspace = json!({"main": open_tab, "active": "tab"});
     world.put(".obsidian/workspace.json", workspace.to_string());
+    world.put(
+        ".obsidian/community-plugins.json",
+        r#"["dataview", "tasknotes"]"#,
+    );
     // A change may reveal that a folder isn't empty, so in both vaults these never are.
     world.put("work/deep/.keep", "");
     files
