@@ -19,7 +19,10 @@ fn text_is_added_in_the_style_of_its_place() {
     let add = |fields: Value| home.says("add_to_note", fields);
 
     let text = add(json!({"note": "my shopping list", "text": "milk, eggs", "section": "grocery"}));
-    assert_eq!(text, "Added \"milk, eggs\" to Shopping, under Groceries.");
+    assert_eq!(
+        text,
+        "Done. Added \"milk, eggs\" to Shopping, under Groceries."
+    );
     add(json!({"note": "Shopping List", "items": ["- nails", 7], "section": "Shopping List"}));
     let wanted = "# Shopping\n\n## Groceries\n\n- [ ] bread\n- [ ] milk\n- [ ] eggs\n\n\
         ## Hardware\n\n* hinges\n* nails\n* 7\n";
@@ -135,7 +138,7 @@ fn a_task_is_ticked_by_what_was_done() {
     let task = |words: &str| json!({"task": words});
 
     let text = home.says("complete_task", task("bought the bread"));
-    assert_eq!(text, "Ticked off \"bread\" in Shopping.");
+    assert_eq!(text, "Done. Ticked off \"bread\" in Shopping.");
     assert_has(&home.world.text("Shopping.md"), &["- [x] bread"]);
     home.says("complete_task", task("I've paid the water bill"));
     assert_has(&home.world.text("Tasks.md"), &["- [x] Pay the water bill"]);
@@ -242,7 +245,7 @@ fn notes_are_made_moved_and_deleted() {
     );
 
     let text = home.says("move_note", json!({"note": "bins", "to": "Rubbish"}));
-    assert_eq!(text, "Renamed Bins to Rubbish.");
+    assert_eq!(text, "Done. Renamed Bins to Rubbish.");
     assert!(home.world.has("Home/Rubbish.md"));
     assert_eq!(home.world.text("Archive/Old.md"), "See [[Rubbish]].");
     home.says("move_note", json!({"note": "rubbish", "to": "archive"}));
@@ -253,4 +256,37 @@ fn notes_are_made_moved_and_deleted() {
     assert_eq!(home.world.text("Chores/Rubbish.md"), "Tuesday");
     home.says("delete_note", json!({"note": "my rubbish note"}));
     assert!(!home.world.has("Chores/Rubbish.md"));
+}
+
+#[test]
+fn a_guess_at_the_old_words_is_led_to_the_one_right_call() {
+    let text = "The fee is 65 pounds for 2 hours.\nRecycling goes on Tuesday.\nA felt roof.\n";
+    let home = Home::with(&[("House.md", text)]);
+    let refusal = |old: &str, new: &str| {
+        let fields = json!({"note": "House", "old": old, "new": new});
+        home.refuses("change_note", fields, "InvalidRequest")
+    };
+    for (old, new, advice) in [
+        ("60 pounds", "70 pounds", r#"old "65" and new "70""#),
+        (
+            "Recycling on Monday",
+            "Recycling on Friday",
+            r#"old "Tuesday" and new "Friday""#,
+        ),
+        ("Flat Roof", "Slate Roof", r#"old "felt" and new "slate""#),
+    ] {
+        assert_has(&refusal(old, new), &[advice]);
+    }
+    for (old, new) in [
+        ("fee 60", "fee 70"),
+        ("Gym on Monday", "Gym on Friday"),
+        ("60 euros", "70 euros"),
+        ("None", "breakfast"),
+    ] {
+        assert!(!refusal(old, new).contains("Call"), "{old}");
+    }
+
+    let fields = json!({"note": "House owner", "property": "owner", "value": "Ann"});
+    home.says("set_property", fields);
+    assert!(home.world.text("House.md").contains("owner: Ann"));
 }

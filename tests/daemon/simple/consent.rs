@@ -42,7 +42,10 @@ fn a_later_yes_needs_no_second_call_and_each_undo_takes_back_one_change() {
     assert_eq!(send_and_allow(add("milk")), "- bread\n- milk\n");
     assert_eq!(send_and_allow(add("tea")), "- bread\n- milk\n- tea\n");
     let repeated = peer.act(add("tea")).unwrap();
-    assert_eq!(repeated, json!({"text": "Added \"tea\" to Shopping."}));
+    assert_eq!(
+        repeated,
+        json!({"text": "Done. Added \"tea\" to Shopping."})
+    );
     assert_eq!(send_and_allow(undo.clone()), "- bread\n- milk\n");
     assert_eq!(send_and_allow(undo), "- bread\n");
     assert_eq!(send_and_allow(add("milk")), "- bread\n- milk\n");

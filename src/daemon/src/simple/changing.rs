@@ -6,11 +6,12 @@ use itertools::Itertools;
 use notes::{Note, body_start, nearest, quote, value_aloud};
 use protocol::calls::{ChangeNote, Edit, EditNote, SetProperties, SetProperty, Spoken};
 use protocol::text::{fold_name, shorten};
-use protocol::{Error, Result, VaultPath};
+use protocol::{Error, ErrorKind, Result, VaultPath};
 use search::{Leaning, Name, NameFit, Wording, named_days};
 use serde_json::{Map, Value};
 use vault::Draft;
 
+use super::correction::Correction;
 use super::finding::{Purpose, find_note, headings_named};
 use super::plan_as_itself;
 use super::reading::with_passages;
@@ -22,8 +23,6 @@ const LINES_QUOTED: usize = 3;
 /// The most lines that are compared to find the nearest.
 const LINES_COMPARED: usize = 5_000;
 
-/// A small model makes a second call only if the refusal ends by telling it to.
-const CALL_WITH_WORDS: &str = "Call change_note again with those words as \"old\".";
 /// Of a long text, this much is compared word by word.
 const CHARS_COMPARED: usize = 300;
 /// Words that stand in a note this often are looked for no further.
@@ -258,13 +257,18 @@ fn refusal_with_lines(sent: &ChangeNote, fact: String, opened: &Opened) -> Error
         return error;
     }
     let error = error.with_excerpts(format!("The note says {}.", quoted(&lines)));
-    // A model that is told to call again replaces the quoted line, also one on another subject.
-    let said = Wording::new(&shorten(&sent.old, CHARS_COMPARED));
-    match lines[..] {
-        [only] if said.words_shared_with(&Wording::new(only)) > 0 => {
-            error.with_excerpts(CALL_WITH_WORDS)
-        }
-        _ => error,
+    let guessed = shorten(&sent.old, CHARS_COMPARED);
+    let wanted = shorten(&sent.new, CHARS_COMPARED);
+    let body = opened.body().lines().take(LINES_COMPARED).collect_vec();
+    // A small model makes a second call only if the refusal ends by telling it to.
+    match Correction::find(&guessed, &wanted, &body) {
+        Some(Correction { old, new }) => error.with_excerpts(format!(
+            "Call change_note again with note {}, old {} and new {}.",
+            quote(&sent.note),
+            quote(&old),
+            quote(&new)
+        )),
+        None => error,
     }
 }
 
@@ -306,7 +310,7 @@ fn value_after(text: &str) -> Option<&str> {
 
 impl Planner for SetProperty {
     fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Spoken> {
-        let opened = Opened::named(draft, context, &self.note)?;
+        let opened = note_with_property(self, draft, context)?;
         let name = name_aloud(&opened.path, context.now.date());
         let said = self.property.trim();
         let words = quote(self.value.trim());
@@ -338,6 +342,20 @@ impl Planner for SetProperty {
         }
         Ok(done.into())
     }
+}
+
+/// A model may put the property into the note's name too, as in "Shed budget".
+fn note_with_property(sent: &SetProperty, draft: &mut Draft, context: &Context) -> Result<Opened> {
+    let as_sent = Opened::named(draft, context, &sent.note);
+    if let Err(error) = &as_sent
+        && error.kind == ErrorKind::NotFound
+        && let Some((name, last_word)) = sent.note.trim().rsplit_once(' ')
+        && fold_name(last_word) == fold_name(sent.property.trim())
+        && let Ok(opened) = Opened::named(draft, context, name)
+    {
+        return Ok(opened);
+    }
+    as_sent
 }
 
 /// "Tag it as vegan" doesn't ask to drop the other tags.

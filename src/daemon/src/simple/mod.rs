@@ -6,6 +6,7 @@
 mod adding;
 mod changing;
 mod choice;
+mod correction;
 mod definition;
 mod filing;
 mod finding;

@@ -19,6 +19,8 @@ struct Outcome {
     text: Option<String>,
     warnings: Vec<String>,
     amended: bool,
+    /// Only a change has a run.
+    run: Option<String>,
     /// Only a preview has this.
     summary: Option<String>,
     /// These two are from `undo`.
@@ -50,6 +52,8 @@ impl Outcome {
             Some(_) if self.amended => {
                 sentences.push("The user allowed this with changes of their own.".to_owned());
             }
+            // Without this word, a small model may take the sentence for an order, and call again.
+            Some(text) if self.run.is_some() => sentences.push(format!("Done. {text}")),
             Some(text) => sentences.push(text),
             None if self.restored.is_empty() => sentences.push("Nothing was undone.".to_owned()),
             None => sentences.push(format!(
