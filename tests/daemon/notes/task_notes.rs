@@ -341,7 +341,7 @@ fn the_simple_tools_know_task_notes_and_cards() {
     );
     assert_eq!(
         says(json!({"action": "complete_task", "task": "paid the rent"})),
-        "Ticked off \"Pay the rent\"."
+        "Done. Ticked off \"Pay the rent\"."
     );
     assert_eq!(properties(&world, "Pay the rent")["status"], "done");
     says(json!({"action": "complete_task", "task": "painted the shed"}));
