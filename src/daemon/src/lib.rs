@@ -13,6 +13,7 @@ mod command;
 mod given;
 mod here_grants;
 mod host;
+mod inline_fields;
 mod journal;
 mod known_tasks;
 mod marking;

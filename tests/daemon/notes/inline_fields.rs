@@ -165,6 +165,25 @@ fn a_field_changes_where_it_stands() {
 }
 
 #[test]
+fn a_query_finds_and_changes_the_fields_of_many_notes() {
+    let world = with_dataview();
+    world.put("a.md", "status:: draft\n");
+    world.put("b.md", "---\nstatus: draft\n---\n");
+    world.put("c.md", "status:: sent\n");
+    let set = json!({"status": "ready"});
+    let call = json!({"action": "set_properties", "query": "[status:draft]", "set": set});
+    assert_eq!(act(&world, call).unwrap()["changed"], 2);
+    assert_eq!(
+        ["a.md", "b.md", "c.md"].map(|path| world.text(path)),
+        [
+            "status:: ready\n",
+            "---\nstatus: ready\n---\n",
+            "status:: sent\n"
+        ]
+    );
+}
+
+#[test]
 fn a_value_that_a_field_cannot_hold_is_refused() {
     let world = with_dataview();
     for (text, value) in [

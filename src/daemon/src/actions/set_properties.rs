@@ -1,4 +1,4 @@
-//! `set_properties`: changes a note's frontmatter.
+//! `set_properties`: changes a note's frontmatter and inline fields.
 
 use notes::{PropertyRename, quote};
 use protocol::calls::SetProperties;
@@ -7,6 +7,7 @@ use serde_json::Map;
 use vault::Draft;
 
 use crate::command::{Action, Context, Planner};
+use crate::inline_fields::{PropertyChanges, rename_inline};
 use crate::note_text::{require_markdown, rewrite};
 use crate::obsidian_settings::in_vaults_types;
 
@@ -24,9 +25,14 @@ impl Planner for SetProperties {
         let mut renamed = Vec::new();
         let new_text = |path: &VaultPath, text: &str| {
             require_markdown(path)?;
-            let text = &with_new_names(context, text, &renames, &mut renamed)?;
-            let set = in_vaults_types(context, &self.set, text)?;
-            let outcome = notes::set_properties(text, &set, &self.remove)?;
+            let mut changes = PropertyChanges {
+                text: with_new_names(context, text, &renames, &mut renamed)?,
+                set: self.set.clone(),
+                remove: self.remove.clone(),
+            };
+            changes.apply_inline(context)?;
+            let set = in_vaults_types(context, &changes.set, &changes.text)?;
+            let outcome = notes::set_properties(&changes.text, &set, &changes.remove)?;
             for key in &outcome.absent {
                 context.warn([format!("There was no property {} to remove.", quote(key))]);
             }
@@ -73,15 +79,20 @@ fn with_new_names(
     if renames.is_empty() {
         return Ok(text.to_owned());
     }
-    let renamed = notes::rename_properties(text, renames)?;
+    let mut renamed = notes::rename_properties(text, renames)?;
+    let inline = rename_inline(context, &mut renamed.text, renames)?;
     let mut values = Map::new();
     for (rename, value) in renamed.done {
         values.insert(rename.to.clone(), value);
         done.push(rename);
     }
     for rename in renames.iter().filter(|it| !values.contains_key(&it.to)) {
-        let name = quote(&rename.from);
-        context.warn([format!("There was no property {name} to rename.")]);
+        if inline.iter().any(|own| own.from == rename.from) {
+            done.push(rename.clone());
+        } else {
+            let name = quote(&rename.from);
+            context.warn([format!("There was no property {name} to rename.")]);
+        }
     }
     let mut typed = in_vaults_types(context, &values, "")?;
     typed.retain(|key, value| values.get(key) != Some(value));

@@ -12,6 +12,7 @@ use super::{InlineField, dataview_name, inline_fields, joined, value};
 use crate::candidates::quote;
 use crate::lines::{line_start, next_line, slice, splice};
 use crate::note::Note;
+use crate::references::PropertyRename;
 use crate::tasks::{after_bullet, has_children};
 
 /// Obsidian reads these only in the frontmatter, so that is where a change to them belongs.
@@ -66,13 +67,8 @@ impl<'a> InlineFields<'a> {
         }
     }
 
-    /// The note with these changes to the fields that it has. `rename` holds old and new names.
-    pub fn changed(
-        &self,
-        set: &Map<String, Value>,
-        remove: &[String],
-        rename: &[(&str, &str)],
-    ) -> Result<String> {
+    /// The note with these changes to the fields that it has.
+    pub fn changed(&self, set: &Map<String, Value>, remove: &[String]) -> Result<String> {
         let mut changes = Vec::new();
         let mut expected = Vec::new();
         for (name, value) in set {
@@ -86,13 +82,6 @@ impl<'a> InlineFields<'a> {
         for name in remove {
             changes.extend(self.named(name).iter().map(|field| self.without(field)));
         }
-        for (old, new) in rename {
-            let keys = self.named(old).iter().map(|field| field.key.clone());
-            changes.extend(keys.map(|key| (key, (*new).to_owned())));
-        }
-        if changes.is_empty() {
-            return Ok(self.text.to_owned());
-        }
         changes.sort_by_key(|(range, _)| range.start);
         let text = splice(self.text, changes);
 
@@ -105,10 +94,27 @@ impl<'a> InlineFields<'a> {
                 return Err(cannot_hold(name));
             }
         }
-        for (old, new) in rename {
-            if after.named(new).len() < self.named(old).len() {
-                let why = format!("{} can't name an inline field.", quote(new));
-                return Err(Error::invalid(why).hint(Hint::UseShorterPropertyName));
+        Ok(text)
+    }
+
+    /// The note with new keys for the fields that it has.
+    pub fn renamed(&self, renames: &[&PropertyRename]) -> Result<String> {
+        let mut changes = Vec::new();
+        for rename in renames {
+            let fields = self.named(&rename.from).iter();
+            changes.extend(fields.map(|field| (field.key.clone(), &rename.to)));
+        }
+        changes.sort_by_key(|(range, _)| range.start);
+        let text = splice(self.text, changes);
+        let after = InlineFields::of(&text);
+        for rename in renames {
+            if after.named(&rename.to).len() < self.named(&rename.from).len() {
+                let why = format!(
+                    "{} can't name an inline field, whose key has only letters, digits, spaces \
+                     and hyphens.",
+                    quote(&rename.to)
+                );
+                return Err(Error::invalid(why));
             }
         }
         Ok(text)

@@ -1,4 +1,5 @@
-//! Dataview's inline fields: `key:: value` as a line, and `[key:: value]` or `(key:: value)` in one.
+//! Dataview's inline fields: `key:: value` as a line, and `[key:: value]` or `(key:: value)` inside
+//! a line.
 
 mod change;
 mod line;
