@@ -112,6 +112,7 @@ fn replay(release: &str) -> usize {
             "Approvals.AnswerWithEdits" => user
                 .amend(&user.requests()[0], sent["files"].clone())
                 .map(|_| Value::Null),
+            "Session.CheckToken" => assistant.call(member, &sent.as_str().unwrap()),
             _ if sent.is_null() => assistant.call(member, &()),
             _ => assistant.call(member, &sent.to_string()),
         };
@@ -126,7 +127,7 @@ fn replay(release: &str) -> usize {
 
 #[test]
 fn each_release_opens_and_answers_as_it_did() {
-    assert_eq!(["1", "2", "3", "4"].map(replay), [65, 38, 16, 18]);
+    assert_eq!(["1", "2", "3", "4", "5"].map(replay), [65, 38, 16, 18, 13]);
 }
 
 #[test]
