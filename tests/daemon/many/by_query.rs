@@ -73,6 +73,27 @@ fn each_edit_is_made_where_its_target_is() {
 }
 
 #[test]
+fn a_renamed_property_takes_its_base_along_once_no_note_keeps_the_old_name() {
+    let files = [
+        (
+            "All.base",
+            "views:\n  - type: table\n    name: All\n    order: [state]\n",
+        ),
+        ("a.md", "---\nstate: open\n---\n"),
+        ("b.md", "---\nstate: done\n---\n"),
+        ("c.md", "Without it\n"),
+    ];
+    let world = world_with(&files, trusting());
+    let rename = json!({"state": "status"});
+    let call = json!({"action": "set_properties", "query": "file:.md", "rename": rename});
+    let reply = world.connect().act(call).unwrap();
+    assert_eq!(reply["changed"], 2);
+    assert!(reply["warnings"].is_null(), "{reply}");
+    assert_eq!(world.text("b.md"), "---\nstatus: done\n---\n");
+    assert!(world.text("All.base").contains("[status]"));
+}
+
+#[test]
 fn a_yes_covers_the_notes_that_were_shown_and_not_skipped() {
     let files = [
         ("a.md", "Acme is here.\nAsk Acme, today.\n"),
@@ -194,6 +215,7 @@ fn a_doubtful_call_changes_nothing() {
         with(&finishing(""), json!({"path": "F"})),
         finishing(""),
         finishing("  "),
+        finishing("*"),
         json!({"action": "delete", "query": ""}),
         json!({"action": "move", "query": "x", "destination": "One.md"}),
         json!({"action": "edit", "query": "absent", "edits": []}),

@@ -133,7 +133,6 @@ fn a_faulty_edit_names_its_cause_and_changes_nothing() {
         assert!(message.contains(cause), "{message}");
     }
     let unvouched = json!({"action": "edit", "path": "n.md", "edits": [good]});
-    act(&world, unvouched.clone()).refused("Conflict");
     act(
         &world,
         with(&unvouched, json!({"revision": "0".repeat(64)})),

@@ -98,7 +98,6 @@ fn write_fills_a_template_sets_properties_and_appends() {
     );
     other(json!({"path": "b.png"})).refused("InvalidRequest");
     other(json!({"encoding": "base64", "content": "AA=="})).refused("InvalidRequest");
-    other(json!({"template": null, "content": "x", "set": {"a": 1}})).refused("InvalidRequest");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use notes::{Note, Target};
 use protocol::calls::{Edit, EditNote};
-use protocol::{Audience, Deadline, Error, Hint, Result, VaultPath, Written, limits};
+use protocol::{Audience, Deadline, Error, ErrorKind, Hint, Result, VaultPath, Written, limits};
 use vault::Draft;
 
 use crate::command::{Action, Context, ForEachNote, Planner};
@@ -26,10 +26,20 @@ impl Planner for EditNote {
         let named = context.note_to_change(draft, &self.path)?;
         let path = text_file(draft, &named)?;
         let revision = self.revision.as_deref();
+        let mut partly_given = None;
         if replaces_parts(&edits) {
             draft.require_revision(&path, revision)?;
+            partly_given = context.given().for_edit(draft, &path)?;
         }
-        apply(&edits, &path, revision, draft, context)
+        let new_text = |path: &VaultPath, text: &str| {
+            let edited = notes::edit(path, text, &edits)?;
+            if let Some(note) = partly_given {
+                check_nothing_unseen_goes(note, path, text, &edits)?;
+            }
+            context.warn(edited.warnings);
+            Ok(edited.text)
+        };
+        rewrite(draft, context, &path, revision, new_text)
     }
 }
 
@@ -41,21 +51,34 @@ impl ForEachNote for EditNote {
     /// Makes those of the edits whose target the note has.
     fn plan_for(&self, note: &VaultPath, draft: &mut Draft, context: &Context) -> Result<()> {
         let content = draft.read(note)?;
-        let mut text = as_text(note, &content)?.to_owned();
+        let old = as_text(note, &content)?;
+        let mut text = old.to_owned();
         let mut fitting = Vec::new();
         for edit in edits_of(self)? {
             Deadline::current().check()?;
             match notes::edit(note, &text, &[edit]) {
-                Ok(edited) => text = edited.text,
+                Ok(edited) => {
+                    text = edited.text;
+                    context.warn(edited.warnings);
+                }
                 Err(error) if lacks_target(&error, &edit.0, &text) => continue,
                 Err(error) => return Err(error),
             }
             fitting.push(edit);
+            if text.len() > old.len() + limits::REQUEST_BYTES {
+                let fact = "the edits would add more than 16 MiB.";
+                return Err(ErrorKind::TooLarge.because(fact).hint(Hint::ReplaceLess));
+            }
         }
-        if fitting.is_empty() {
-            return Ok(());
+        if replaces_parts(&fitting)
+            && let Some(partly_given) = context.given().for_edit(draft, note)?
+        {
+            check_nothing_unseen_goes(partly_given, note, old, &fitting)?;
         }
-        apply(&fitting, note, None, draft, context).map(drop)
+        if text != old {
+            draft.replace(note, text.into_bytes())?;
+        }
+        Ok(())
     }
 }
 
@@ -71,29 +94,6 @@ fn edits_of(call: &EditNote) -> Result<Edits<'_>> {
         edits.push((target, edit.replace.as_str()));
     }
     Ok(edits)
-}
-
-fn apply(
-    edits: &[(Target, &str)],
-    path: &VaultPath,
-    revision: Option<&str>,
-    draft: &mut Draft,
-    context: &Context,
-) -> Result<Written> {
-    let partly_given = if replaces_parts(edits) {
-        context.given().for_edit(draft, path)?
-    } else {
-        None
-    };
-    let new_text = |path: &VaultPath, text: &str| {
-        let edited = notes::edit(path, text, edits)?;
-        if let Some(note) = partly_given {
-            check_nothing_unseen_goes(note, path, text, edits)?;
-        }
-        context.warn(edited.warnings);
-        Ok(edited.text)
-    };
-    rewrite(draft, context, path, revision, new_text)
 }
 
 /// Text that stands only in the frontmatter, or in the target of a link, is not there for `find`.

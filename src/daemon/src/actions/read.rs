@@ -21,7 +21,7 @@ pub const ACTION: Action = Action::reader::<Read>(Audience::Models)
     .described("also a PDF, docx, image or canvas")
     .with_hints(&[
         ("path", "Or a note's name"),
-        ("revision", "From read, to change a file"),
+        ("revision", "From read"),
         ("heading", "Or Parent#Child"),
         ("fill", "Largest page"),
         ("offset", "Last nextOffset"),

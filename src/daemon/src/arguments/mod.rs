@@ -170,8 +170,11 @@ impl Arguments {
             .map(|other| other.spec.name)
             .join(", ");
         let mut additions = String::new();
+        let plural = self.action.spec.plural;
+        let in_use = plural.filter(|plural| self.fields.contains_key(plural.field));
         for required in &self.action.required {
-            if !self.fields.contains_key(required) {
+            let is_replaced = in_use.is_some_and(|plural| plural.in_place_of == required);
+            if !self.fields.contains_key(required) && !is_replaced {
                 additions += &format!(", and with \"{required}\"");
             }
         }

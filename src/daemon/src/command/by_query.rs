@@ -72,6 +72,11 @@ pub fn parse<T: ForEachNote>(mut fields: Map<String, Value>) -> Result<Command> 
     if selection.query.len() > limits::QUERY_BYTES {
         return Err(too_large("query", limits::QUERY_BYTES));
     }
+    if selection.query.trim() == "*" {
+        let expected = r#""query": "file:.md" for every note"#.to_owned();
+        let error = Error::invalid("* is no wildcard, and finds only notes that have a star.");
+        return Err(error.hint(Hint::SendValueLike { expected }));
+    }
     // The struct for one note needs some path.
     fields.insert("path".to_owned(), json!("each note"));
     fields.shift_remove("query");
@@ -238,6 +243,9 @@ fn find_notes(selection: &Selection, draft: &Draft, context: &Context) -> Result
     }
     notes.retain(VaultPath::is_markdown);
     notes.sort();
+    if notes.is_empty() {
+        context.warn(["The query finds no note.".to_owned()]);
+    }
     Ok(notes)
 }
 
