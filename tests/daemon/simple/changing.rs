@@ -290,3 +290,12 @@ fn a_guess_at_the_old_words_is_led_to_the_one_right_call() {
     home.says("set_property", fields);
     assert!(home.world.text("House.md").contains("owner: Ann"));
 }
+
+#[test]
+fn a_spoken_number_finds_its_note_and_an_aside_stays_in_its_item() {
+    let home = Home::with(&[("Chapter 2.md", "- a\n"), ("Chapter 3.md", "- a\n")]);
+    let fields = json!({"note": "chapter two", "text": "call Dr. Smith, the dentist"});
+    home.says("add_to_note", fields);
+    let wanted = "- a\n- call Dr. Smith, the dentist\n";
+    assert_eq!(home.world.text("Chapter 2.md"), wanted);
+}

@@ -226,7 +226,15 @@ fn enumerated(line: &str) -> Option<Vec<&str>> {
     };
     let is_lower_case = |part: &&str| part.starts_with(char::is_lowercase);
     let is_enumeration = parts.len() > 2 || parts.iter().all(is_lower_case);
-    (is_enumeration && parts.iter().all(is_item)).then_some(parts)
+    // In "call Dr. Smith, the dentist", the second part says who the first is.
+    let has_article = |part: &str| {
+        ["the ", "my ", "our "]
+            .iter()
+            .any(|it| part.starts_with(it))
+    };
+    let is_apposition =
+        matches!(parts[..], [one, other] if has_article(other) && !has_article(one));
+    (is_enumeration && !is_apposition && parts.iter().all(is_item)).then_some(parts)
 }
 
 impl Planner for AddToJournal {

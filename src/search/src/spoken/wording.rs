@@ -11,6 +11,10 @@ const FILLERS: &str = "a an the my our your his her their some i we you he she i
     and on off in out up down just now already please";
 /// The fillers in each pair say opposite things.
 const OPPOSITES: [[&str; 2]; 3] = [["on", "off"], ["in", "out"], ["up", "down"]];
+/// An item with one of these words is another job without it: "Don't sell the car".
+const TURNING_WORDS: [&str; 9] = [
+    "not", "don", "dont", "never", "no", "whether", "if", "ask", "remind",
+];
 /// The stems of words that speak of an item, and need not be in it.
 const ABOUT_AN_ITEM: [&str; 12] = [
     "done", "finish", "complet", "mark", "tick", "cross", "as", "task", "item", "fact", "list",
@@ -116,13 +120,28 @@ impl Wording {
 
     fn contradicts(&self, item: &Self) -> bool {
         let says = |wording: &Self, word: &str, opposite: &str| {
-            let has = |wanted: &str| wording.words.iter().any(|own| own == wanted);
-            has(word) && !has(opposite)
+            wording.has_word(word) && !wording.has_word(opposite)
         };
-        OPPOSITES.iter().any(|[one, other]| {
+        let says_the_opposite = OPPOSITES.iter().any(|[one, other]| {
             (says(self, one, other) && says(item, other, one))
                 || (says(self, other, one) && says(item, one, other))
-        })
+        });
+        let mut turning_words = TURNING_WORDS.iter();
+        let drops_a_turn = turning_words.any(|word| item.has_word(word) && !self.has_word(word));
+        let origin = self.word_after("from");
+        let is_reversed = origin.is_some() && origin == item.word_after("to");
+        says_the_opposite || drops_a_turn || is_reversed
+    }
+
+    /// In any regular form.
+    fn has_word(&self, wanted: &str) -> bool {
+        self.has_stem(wanted) || self.words.iter().any(|own| own == wanted)
+    }
+
+    /// The first word after `preposition` that is no filler.
+    fn word_after(&self, preposition: &str) -> Option<&String> {
+        let mut rest = self.words.iter().skip_while(|word| *word != preposition);
+        rest.find(|word| !is_filler(word))
     }
 }
 
@@ -150,6 +169,7 @@ mod tests {
             ("bread on my shopping list", "bread", "Shopping", Reworded),
             ("bought the bread", "rye bread", "Shopping", Part),
             ("bread", "Buy bread", "", Part),
+            ("asked Tom", "Ask Tom about it", "", Whole),
             ("the passport is done", "Renew the passport", "", Part),
         ] {
             assert_eq!(fit(said, item, place), Some(wanted), "{said}");
@@ -166,6 +186,10 @@ mod tests {
             ("chapter 3", "Read chapter 4"),
             ("bought it", "Buy stamps"),
             ("tea", "team meeting"),
+            ("sold the car", "Don't sell the car"),
+            ("cancel gym", "Do not cancel gym"),
+            ("booked the hotel", "Ask Tom whether to book the hotel"),
+            ("moved it from Rome to Oslo", "Move it from Oslo to Rome"),
         ] {
             assert_eq!(fit(said, item, "Tasks"), None, "{said}");
         }
