@@ -80,7 +80,9 @@ pub use note::Note;
 pub use parts::{Block, BlockKind, Heading, Tag, TopBlock};
 pub use period::Period;
 pub use periodic::{PeriodicNote, PeriodicNotes};
-pub use properties::{PropertyTypes, rename_properties, set_properties};
+pub use properties::{
+    PropertyTypes, lists_that_lose_items, lists_with, rename_properties, set_properties,
+};
 pub use prose::marked_up_ranges;
 pub use references::{Name, NameKind, PropertyRename, References, can_hold_links, links_in};
 pub use relink::Relocation;

@@ -280,3 +280,53 @@ fn only_the_edit_of_a_section_needs_a_revision() {
     assistant.act(section).refused("Conflict");
     assert_eq!(world.text("a.md"), "---\nk: 1\n---\n# One\n\nolder\n");
 }
+
+#[test]
+fn a_tag_is_added_to_many_notes_and_setting_it_says_what_goes() {
+    let files = [
+        ("a.md", "---\ntags: [old]\n---\n"),
+        ("b.md", "Plain\n"),
+        ("c.md", "---\ntags:\n  - Fav\n  - other\n---\n"),
+    ];
+    let world = world_with(&files, trusting());
+    let call = json!({"action": "set_properties", "query": "file:.md"});
+    let setting = json!({"set": {"tags": ["fav"]}, "preview": true});
+    let preview = world.connect().act(with(&call, setting)).unwrap();
+    assert_eq!(preview["summary"], "Set tags to \"fav\" in 3 notes");
+    let warning = preview["warnings"][0].as_str().unwrap();
+    assert!(
+        warning.starts_with("In 2 notes, \"set\" drops"),
+        "{preview}"
+    );
+
+    let adding = with(&call, json!({"add": {"tags": "#fav"}}));
+    assert_eq!(world.connect().act(adding).unwrap()["changed"], 2);
+    assert_eq!(world.text("a.md"), "---\ntags: [old, fav]\n---\n");
+    assert_eq!(world.text("b.md"), "---\ntags:\n  - fav\n---\nPlain\n");
+    assert_eq!(world.text("c.md"), files[2].1);
+}
+
+#[test]
+fn the_reply_counts_what_a_query_passes_over_or_takes_along() {
+    let files = [
+        (".obsidian/templates.json", r#"{"folder": "Templates"}"#),
+        ("Templates/Bill.md", "Acme\n"),
+        ("Work/a.md", "---\nvendor: Acme\n---\n[[Acme]]\n"),
+        ("Work/b.md", "ACME bill, Acme in Acmeville\n"),
+        ("Work/pic.png", "png"),
+    ];
+    let world = world_with(&files, trusting());
+    let warnings = |call: Value| world.connect().act(call).unwrap()["warnings"].clone();
+    assert_eq!(
+        warnings(replacing("Acme", "Acme", "Globex")),
+        json!([
+            "This includes 1 template. -path:\"Templates\" in the query leaves templates out.",
+            "In 1 note, \"Acme\" is replaced inside longer words too.",
+            "In 1 note, \"Acme\" stays in the properties, which set_properties changes.",
+            "In 1 note, \"Acme\" stays in the target of a link.",
+            "In 1 note, \"Acme\" stays where its letter case differs.",
+        ])
+    );
+    let moving = json!({"action": "move", "query": "path:Work", "destination": "Archive"});
+    assert!(warnings(moving).to_string().contains("leaves 1 other file"));
+}

@@ -31,9 +31,9 @@ fn the_tool_fits_its_tokens() {
     let shell = Shell::with(&[]);
     shell.ok("config memory-enabled on");
     for (name, limits, most) in [
-        ("agent", "", 1_200),
-        ("plan", "--mode plan", 1_200),
-        ("ask", "--mode ask", 1_200),
+        ("agent", "", 1_500),
+        ("plan", "--mode plan", 1_500),
+        ("ask", "--mode ask", 1_500),
         ("voice", "--preset voice", 700),
     ] {
         shell.ok(&format!("assistant add {name} {limits}"));

@@ -19,6 +19,9 @@ pub struct Properties {
     /// Set one. A JSON number, boolean, list or quoted string keeps its type; anything else is text
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment, requires = "notes")]
     set: Vec<(String, Value)>,
+    /// Add an item to a list, such as tags, and keep the items that it has
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment, requires = "notes")]
+    add: Vec<(String, Value)>,
     /// Remove one
     #[arg(long, value_name = "NAME", requires = "notes")]
     remove: Vec<String>,
@@ -26,7 +29,7 @@ pub struct Properties {
     #[arg(long, value_name = "OLD=NEW", value_parser = renaming, requires = "notes")]
     rename: Vec<(String, Value)>,
     /// List the values of this property, with how many notes have each
-    #[arg(long, conflicts_with_all = ["set", "remove", "rename", "query"])]
+    #[arg(long, conflicts_with_all = ["set", "add", "remove", "rename", "query"])]
     name: Option<String>,
     #[command(flatten)]
     many: Many,
@@ -40,11 +43,19 @@ impl Properties {
             let scope = lookup::scope(context, self.path).await?;
             return reading::values_in_use(context, scope, name).await;
         }
-        let only_shows = self.set.is_empty() && self.remove.is_empty() && self.rename.is_empty();
         let mut call = SetProperties::new(many::any_note());
         call.set = self.set.into_iter().collect();
         call.remove = self.remove;
         call.rename = self.rename.into_iter().collect();
+        for (name, value) in self.add {
+            let list = call.add.entry(name).or_insert(Value::Array(Vec::new()));
+            match (list, value) {
+                (Value::Array(list), Value::Array(items)) => list.extend(items),
+                (Value::Array(list), item) => list.push(item),
+                _ => {}
+            }
+        }
+        let only_shows = call.names_no_property();
         if self.many.is_asked() {
             if only_shows {
                 return Err(Problem::bad_input("--query needs a property to change."));

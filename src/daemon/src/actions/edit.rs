@@ -5,7 +5,8 @@ use protocol::calls::{Edit, EditNote};
 use protocol::{Audience, Deadline, Error, ErrorKind, Hint, Result, VaultPath, Written, limits};
 use vault::Draft;
 
-use crate::command::{Action, Context, ForEachNote, Planner};
+use super::leftovers::Replacement;
+use crate::command::{Action, Context, ForEachNote, Planner, Remarks};
 use crate::given::PartlyGiven;
 use crate::note_text::{as_text, rewrite, text_file};
 
@@ -14,7 +15,7 @@ pub const ACTION: Action = Action::editor::<EditNote>(Audience::Models)
     .described("replaces find; with revision, a block or section")
     .with_hints(&[(
         "query",
-        "A change applies to all matches, needing no revision",
+        "A change applies to all matching notes, needing no revision",
     )])
     .limiting(&[("replace", limits::CONTENT_BYTES)]);
 
@@ -49,21 +50,33 @@ impl ForEachNote for EditNote {
     }
 
     /// Makes those of the edits whose target the note has.
-    fn plan_for(&self, note: &VaultPath, draft: &mut Draft, context: &Context) -> Result<()> {
+    fn plan_for(&self, note: &VaultPath, draft: &mut Draft, context: &Context) -> Result<Remarks> {
         let content = draft.read(note)?;
         let old = as_text(note, &content)?;
         let mut text = old.to_owned();
         let mut fitting = Vec::new();
+        let mut remarks = Remarks::new();
         for edit in edits_of(self)? {
             Deadline::current().check()?;
-            match notes::edit(note, &text, &[edit]) {
-                Ok(edited) => {
-                    text = edited.text;
-                    context.warn(edited.warnings);
-                }
-                Err(error) if lacks_target(&error, &edit.0, &text) => continue,
+            let edited = match notes::edit(note, &text, &[edit]) {
+                Ok(edited) => Some(edited),
+                Err(error) if lacks_target(&error, &edit.0, &text) => None,
                 Err(error) => return Err(error),
+            };
+            if let (Target::Text { find, .. }, replace) = edit {
+                let replacement = Replacement {
+                    find,
+                    replace,
+                    before: &text,
+                    after: edited.as_ref().map_or(&text, |edited| &edited.text),
+                };
+                remarks.extend(replacement.remarks());
             }
+            let Some(edited) = edited else {
+                continue;
+            };
+            text = edited.text;
+            context.warn(edited.warnings);
             fitting.push(edit);
             if text.len() > old.len() + limits::REQUEST_BYTES {
                 let fact = "the edits would add more than 16 MiB.";
@@ -78,7 +91,7 @@ impl ForEachNote for EditNote {
         if text != old {
             draft.replace(note, text.into_bytes())?;
         }
-        Ok(())
+        Ok(remarks)
     }
 }
 

@@ -14,6 +14,7 @@ mod describe_changes;
 mod each_note;
 mod edit;
 mod history;
+mod leftovers;
 mod links;
 mod list;
 mod memory_search;

@@ -3,7 +3,7 @@
 use notes::{PropertyRename, quote};
 use protocol::calls::SetProperties;
 use protocol::{Audience, Error, Hint, Result, VaultPath, Written};
-use serde_json::Map;
+use serde_json::{Map, Value};
 use vault::Draft;
 
 use crate::command::{Action, Context, Planner};
@@ -11,12 +11,13 @@ use crate::inline_fields::{PropertyChanges, rename_inline};
 use crate::note_text::{require_markdown, rewrite};
 use crate::obsidian_settings::in_vaults_types;
 
-pub const ACTION: Action =
-    Action::editor::<SetProperties>(Audience::Models).by_query::<SetProperties>();
+pub const ACTION: Action = Action::editor::<SetProperties>(Audience::Models)
+    .by_query::<SetProperties>()
+    .with_hints(&[("add", "To lists, like tags")]);
 
 impl Planner for SetProperties {
     fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Written> {
-        if self.set.is_empty() && self.remove.is_empty() && self.rename.is_empty() {
+        if self.names_no_property() {
             let example = r#"{"done": true}"#.to_owned();
             let error = Error::invalid("no property is named.");
             return Err(error.hint(Hint::NameAProperty { example }));
@@ -36,7 +37,7 @@ impl Planner for SetProperties {
             for key in &outcome.absent {
                 context.warn([format!("There was no property {} to remove.", quote(key))]);
             }
-            Ok(outcome.text)
+            with_items(context, outcome.text, &self.add)
         };
         let written = rewrite(
             draft,
@@ -50,6 +51,14 @@ impl Planner for SetProperties {
         }
         Ok(written)
     }
+}
+
+fn with_items(context: &Context, text: String, items: &Map<String, Value>) -> Result<String> {
+    if items.is_empty() {
+        return Ok(text);
+    }
+    let lists = in_vaults_types(context, &notes::lists_with(&text, items)?, &text)?;
+    Ok(notes::set_properties(&text, &lists, &[])?.text)
 }
 
 fn renames_of(call: &SetProperties) -> Result<Vec<PropertyRename>> {

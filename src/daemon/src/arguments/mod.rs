@@ -13,7 +13,7 @@ use serde_json::{Map, Value, json};
 use crate::catalog::{Catalog, Described};
 
 /// For these, a client that must send every field sends an empty list or object.
-const ABSENT_IF_EMPTY: [&str; 3] = ["items", "paths", "rename"];
+const ABSENT_IF_EMPTY: [&str; 4] = ["add", "items", "paths", "rename"];
 
 #[derive(Debug)]
 pub struct Arguments {

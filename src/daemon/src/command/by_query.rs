@@ -17,6 +17,7 @@ use vault::Draft;
 
 use super::{AnyPlanner, ChangeReply, Command, Context, Fields, Stage};
 use crate::arguments::{refuse_beside, too_large};
+use crate::obsidian_settings::settings_places;
 
 /// These say something of one note alone.
 const FOR_ONE_NOTE: [&str; 3] = ["revision", "heading", "merge"];
@@ -25,10 +26,16 @@ const WARNINGS_TOLD: usize = 5;
 const QUERY_CHARS: usize = 200;
 const OWNER_MAY_WRITE: u32 = 0o200;
 
+/// Sentences on one note. The reply says of how many notes each is true.
+pub type Remarks = Vec<String>;
+
 /// A change that can be made to many notes. Its own `path` then means nothing.
 pub trait ForEachNote: Fields {
     /// It asks each time, whatever was granted.
     const IS_HIGH_RISK: bool = false;
+
+    /// The same action can take an attachment, so the caller may expect the query to do so too.
+    const TAKES_ANY_FILE: bool = false;
 
     /// Refuses a call that could fit no note. It runs also if the query finds nothing.
     fn check(&self, _draft: &Draft) -> Result<()> {
@@ -36,7 +43,7 @@ pub trait ForEachNote: Fields {
     }
 
     /// It may leave the note alone. If it fails, it has not changed the note.
-    fn plan_for(&self, note: &VaultPath, draft: &mut Draft, context: &Context) -> Result<()>;
+    fn plan_for(&self, note: &VaultPath, draft: &mut Draft, context: &Context) -> Result<Remarks>;
 }
 
 struct ByQuery<T> {
@@ -118,15 +125,26 @@ impl<T: ForEachNote> AnyPlanner for ByQuery<T> {
 
 impl<T: ForEachNote> ByQuery<T> {
     fn choose(&self, draft: &mut Draft, context: &Context) -> Result<Choice> {
-        let found = find_notes(&self.selection, draft, context)?;
+        let found = find_files(&self.selection, draft, context)?;
+        let (notes, others): (Vec<_>, Vec<_>) = found.into_iter().partition(VaultPath::is_markdown);
+        if notes.is_empty() {
+            context.warn(["The query finds no note.".to_owned()]);
+        }
+        if T::TAKES_ANY_FILE && !others.is_empty() {
+            let files = words::count(others.len(), "other file");
+            context.warn([format!(
+                "A query takes only notes, and leaves {files} that it finds. Name those in a batch."
+            )]);
+        }
         let mut choice = Choice {
             warnings: context.take_warnings(),
             ..Choice::default()
         };
         let mut counts_by_reason = BTreeMap::<String, usize>::new();
         let mut notes_warnings = Vec::new();
-        for path in found {
-            let fate = self.fate_of(&path, draft, context);
+        let mut remarks = Remarks::new();
+        for path in notes {
+            let fate = self.fate_of(&path, draft, context, &mut remarks);
             let warnings = context.take_warnings();
             match fate.map_err(|error| about(&path, error))? {
                 Fate::Changed(revision) => {
@@ -144,13 +162,27 @@ impl<T: ForEachNote> ByQuery<T> {
             let notes = words::count(count, "note");
             choice.warnings.push(format!("Skipped {notes}: {reason}"));
         }
+        choice
+            .warnings
+            .extend(of_templates(&choice.changed, context));
+        let counted = remarks.into_iter().counts().into_iter().sorted();
+        for (remark, count) in counted.take(WARNINGS_TOLD) {
+            let notes = words::count(count, "note");
+            choice.warnings.push(format!("In {notes}, {remark}"));
+        }
         let told = notes_warnings.into_iter().unique().take(WARNINGS_TOLD);
         choice.warnings.extend(told);
         Ok(choice)
     }
 
     /// Fails where another call could do the job for this note too.
-    fn fate_of(&self, note: &VaultPath, draft: &mut Draft, context: &Context) -> Result<Fate> {
+    fn fate_of(
+        &self,
+        note: &VaultPath,
+        draft: &mut Draft,
+        context: &Context,
+        remarks: &mut Remarks,
+    ) -> Result<Fate> {
         match draft.find_to_change(note) {
             Ok(Some(found)) if !found.is_folder => {}
             Ok(_) => return Ok(Fate::LeftAlone),
@@ -160,7 +192,7 @@ impl<T: ForEachNote> ByQuery<T> {
             }
             Err(error) => return Err(error),
         }
-        let error = match self.plan_note(note, draft, context) {
+        let error = match self.plan_note(note, draft, context, remarks) {
             Ok(fate) => return Ok(fate),
             Err(error) => error,
         };
@@ -174,9 +206,20 @@ impl<T: ForEachNote> ByQuery<T> {
         Err(error)
     }
 
-    fn plan_note(&self, note: &VaultPath, draft: &mut Draft, context: &Context) -> Result<Fate> {
+    fn plan_note(
+        &self,
+        note: &VaultPath,
+        draft: &mut Draft,
+        context: &Context,
+        remarks: &mut Remarks,
+    ) -> Result<Fate> {
         let revision = draft.revision(note)?;
-        if draft.try_changing(note, |draft| self.change.plan_for(note, draft, context))? {
+        let change = |draft: &mut Draft| {
+            let of_this_note = self.change.plan_for(note, draft, context)?;
+            remarks.extend(of_this_note.into_iter().unique());
+            Ok(())
+        };
+        if draft.try_changing(note, change)? {
             Ok(Fate::Changed(revision))
         } else {
             Ok(Fate::LeftAlone)
@@ -189,7 +232,7 @@ impl<T: ForEachNote> ByQuery<T> {
             if draft.revision(&note.path)? != note.revision {
                 return Err(Error::stale(&note.path).hint(Hint::SendAgain));
             }
-            self.plan_note(&note.path, draft, context)?;
+            self.plan_note(&note.path, draft, context, &mut Remarks::new())?;
         }
         // The choice has them already.
         context.take_warnings();
@@ -198,7 +241,7 @@ impl<T: ForEachNote> ByQuery<T> {
 }
 
 /// By path. The query sees the notes as they are on disk, and each is given where the draft has it.
-fn find_notes(selection: &Selection, draft: &Draft, context: &Context) -> Result<Vec<VaultPath>> {
+fn find_files(selection: &Selection, draft: &Draft, context: &Context) -> Result<Vec<VaultPath>> {
     let scope = context.note_to_read(&selection.path)?;
     if !scope.is_root()
         && let Some(entry) = context.view.locate(&scope)?
@@ -233,20 +276,34 @@ fn find_notes(selection: &Selection, draft: &Draft, context: &Context) -> Result
 
     let moved = draft.moved_files();
     let taken_over: HashSet<&VaultPath> = moved.values().collect();
-    let mut notes = Vec::new();
+    let mut files = Vec::new();
     for found in found.matches {
         match moved.get(&found.path) {
-            Some(now) => notes.push(now.clone()),
+            Some(now) => files.push(now.clone()),
             None if taken_over.contains(&found.path) => {}
-            None => notes.push(found.path),
+            None => files.push(found.path),
         }
     }
-    notes.retain(VaultPath::is_markdown);
-    notes.sort();
-    if notes.is_empty() {
-        context.warn(["The query finds no note.".to_owned()]);
-    }
-    Ok(notes)
+    files.sort();
+    Ok(files)
+}
+
+/// A template has the properties of the notes that it makes, so a query for those finds it too.
+fn of_templates(changed: &[Chosen], context: &Context) -> Option<String> {
+    let places = settings_places(context);
+    let paths = changed.iter().map(|note| &note.path);
+    let templates = paths.filter(|path| places.is_template(path)).collect_vec();
+    let first = templates.first()?;
+    let folder = first.parent();
+    let place = if places.is_template(&folder) {
+        folder.as_str()
+    } else {
+        first.as_str()
+    };
+    Some(format!(
+        "This includes {}. -path:\"{place}\" in the query leaves templates out.",
+        words::count(templates.len(), "template")
+    ))
 }
 
 /// The faults of a note itself, which no other call would get around.

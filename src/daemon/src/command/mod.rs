@@ -10,7 +10,7 @@ mod reply;
 
 pub use action::Action;
 pub use action::Fields;
-pub use by_query::ForEachNote;
+pub use by_query::{ForEachNote, Remarks};
 pub use context::{Admitted, Context, Stage};
 pub use names::{file_destination, file_to_write, folder_at, with_near_names};
 pub use preview::Preview;

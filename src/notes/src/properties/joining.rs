@@ -1,4 +1,4 @@
-//! The properties of two notes, as those of one.
+//! Joining properties: those of two notes, or a list with more items.
 
 use std::collections::{HashMap, HashSet};
 
@@ -7,6 +7,7 @@ use protocol::words::first_few;
 use protocol::{Error, Hint, Result};
 use serde_json::{Map, Value};
 
+use super::types::OldValues;
 use super::{broken, entry_at, set_properties, with_empty_frontmatter};
 use crate::candidates::quote;
 use crate::frontmatter::Frontmatter;
@@ -56,6 +57,37 @@ pub fn with_joined_properties(note: &str, other: &str) -> Result<String> {
     let as_written = with_lines_of(&set_properties(note, &set, &[])?.text, other, &new_keys);
     let is_right = |text: &String| properties_of(text).is_ok_and(|found| found == expected);
     Ok(as_written.filter(is_right).unwrap_or(respelled))
+}
+
+/// The new value of each list of `note` that lacks one of `items`.
+pub fn lists_with(note: &str, items: &Map<String, Value>) -> Result<Map<String, Value>> {
+    let own = OldValues::of(note);
+    let mut lists = Map::new();
+    for (key, more) in items.iter().filter(|(_, more)| !is_blank(more)) {
+        let old = own.get(key);
+        let more = Value::Array(self::items(&fold_name(key), more));
+        let Some(list) = joined(key, old, &more) else {
+            return Err(Error::invalid(format!("{} is no list.", quote(key))));
+        };
+        if list != *old {
+            lists.insert(key.clone(), list);
+        }
+    }
+    Ok(lists)
+}
+
+/// The keys of `set` that replace a list of `note` with a value which lacks some of its items.
+pub fn lists_that_lose_items<'a>(note: &str, set: &'a Map<String, Value>) -> Vec<&'a str> {
+    let own = OldValues::of(note);
+    let mut keys = Vec::new();
+    for (key, new) in set {
+        let old = own.get(key);
+        let is_list = old.is_array() || LISTS.contains(&fold_name(key).as_str());
+        if is_list && joined(key, new, old).as_ref() != Some(new) {
+            keys.push(key.as_str());
+        }
+    }
+    keys
 }
 
 /// The one value that holds all of both. None if they differ and are no lists.

@@ -17,6 +17,7 @@ use serde_json::{Map, Value};
 
 use self::entry::Entry;
 pub(crate) use self::joining::with_joined_properties;
+pub use self::joining::{lists_that_lose_items, lists_with};
 pub use self::renaming::rename_properties;
 pub use self::types::PropertyTypes;
 use super::candidates::quote;

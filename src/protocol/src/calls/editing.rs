@@ -131,6 +131,9 @@ pub struct SetProperties {
     pub revision: Option<String>,
     #[serde(default)]
     pub set: Map<String, Value>,
+    /// Items for list properties, which keep those that they have. It is done last.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub add: Map<String, Value>,
     #[serde(default)]
     pub remove: Vec<String>,
     /// Each old name with its new name. It is done before `set` and `remove`.
@@ -144,9 +147,15 @@ impl SetProperties {
             path: path.into(),
             revision: None,
             set: Map::new(),
+            add: Map::new(),
             remove: Vec::new(),
             rename: Map::new(),
         }
+    }
+
+    pub fn names_no_property(&self) -> bool {
+        let maps = [&self.set, &self.add, &self.rename];
+        maps.iter().all(|map| map.is_empty()) && self.remove.is_empty()
     }
 }
 

@@ -48,6 +48,13 @@ pub fn find_common_edit(edits: &mut [Edit]) {
     }
 }
 
+/// Whether several notes get nothing but the same value for one property.
+pub fn set_one_property(edits: &[Edit]) -> bool {
+    let texts: Option<Vec<_>> = edits.iter().map(Edit::texts).collect();
+    let quote = texts.and_then(|texts| of_properties(&texts));
+    edits.len() > 1 && matches!(quote, Some(Quote::SetProperty { .. }))
+}
+
 /// What happens to one property, over all notes.
 #[derive(PartialEq)]
 enum PropertyChange {
@@ -114,6 +121,7 @@ fn properties(text: &str) -> Option<Map<String, Value>> {
 fn plain(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),
+        Value::Array(items) if !items.is_empty() => items.iter().map(plain).join(", "),
         other => other.to_string(),
     }
 }

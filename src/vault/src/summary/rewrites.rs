@@ -4,6 +4,7 @@ use itertools::Itertools;
 use notes::{Note, References, TagRename, links_in};
 use protocol::{Quote, VaultPath};
 
+use super::alike::set_one_property;
 use super::edit::{Edit, Meaning};
 
 /// The notes from which a tag's old and new name are guessed. Each file must then bear that out.
@@ -75,6 +76,10 @@ pub fn find_tag_rename(edits: &mut [Edit]) {
     let Some(best) = best else {
         return;
     };
+    // Setting the tags of many notes looks like a rename in a note that had just one tag.
+    if set_one_property(edits) && !edits.iter().all(|edit| best.explains(edit)) {
+        return;
+    }
     for edit in edits {
         if is_candidate(edit) && best.explains(edit) {
             let Guess { from, to } = best.clone();
