@@ -246,8 +246,9 @@ pub(crate) struct Way<'a> {
 pub(crate) fn redirected(files: &Resolver, link: &Link, old: Way, new: Way) -> Option<String> {
     let shape = shape(link, old.source, old.file);
     let steps = |way: Way| relative(&way.source.parent(), way.file);
+    let takes_steps = matches!(shape, Shape::Relative | Shape::Dotted);
     let still_fits = files.resolve(&link.target, new.source) == Some(new.file)
-        && (shape != Shape::Relative || steps(old) == steps(new));
+        && (!takes_steps || steps(old) == steps(new));
     if still_fits {
         return Some(link.target.clone());
     }

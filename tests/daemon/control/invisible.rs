@@ -61,6 +61,13 @@ const PIECES: [&str; 17] = [
     "\n- [ ] alpha task\n",
     "\n# Head\n",
 ];
+const KINDS: [&str; 5] = [
+    "broken_link",
+    "orphan",
+    "empty",
+    "duplicate",
+    "unlinked_attachment",
+];
 const BASE: &str = "
 formulas:
   targets: file.links.map(value.asFile().path) + [file('private/a').size, file('e'), this.file.hasLink(file)]
@@ -101,11 +108,19 @@ fn call_of(action: &str, parts: &Parts) -> Option<Value> {
     let fields = match (action, choice) {
         ("list", _) => json!({"path": path, "offset": choice, "limit": 2}),
         ("search", 0) => json!({"path": path, "sort": "-k", "fields": ["k"], "count": true}),
-        ("search", 1) => json!({"query": query, "path": path}),
+        ("search", 1) => json!({"query": query, "path": path, "hits": true}),
         ("search", 2) => json!({"question": query, "path": path}),
         ("search", _) => json!({"query": query, "offset": choice % 2, "limit": 2}),
         ("memory_search", _) => json!({"query": query}),
         ("related", _) => json!({"path": path, "count": true}),
+        ("links", 2) => json!({"path": path, "direction": "unlinked", "count": true}),
+        ("check", 2 | 3) => json!({"kind": KINDS[(path.len() + choice) % KINDS.len()]}),
+        ("properties", 0 | 1) => json!({"name": "k", "count": true}),
+        ("set_properties", 1) => json!({"path": path, "rename": {"k": "j"}}),
+        ("move", 3) if VISIBLE.contains(&new) => {
+            json!({"path": path, "destination": new, "merge": true})
+        }
+        ("move", 3) => json!({"path": path, "destination": new, "heading": "Head"}),
         ("links", 0 | 1) => json!({"path": path, "direction": "in"}),
         ("read", 0) => json!({"paths": ["a.md", path]}),
         ("delete", 0) => json!({"query": query, "preview": true}),

@@ -75,7 +75,7 @@ fn a_split_takes_links_blocks_and_definitions_along() {
         [f](x/y/Gear.md#Food)";
     let request = assert_makes(
         &world,
-        &split("Trip", "Packing", "x/y/Gear"),
+        &split("trips/Trip.md", "Packing", "x/y/Gear"),
         &[
             ("trips/Trip.md", rest),
             ("x/y/Gear.md", gear),
@@ -131,13 +131,13 @@ fn a_merge_joins_lists_and_keeps_twins_apart() {
     ]);
     let merged = "---\ntags: [a, b]\nrating: 7\nversion: 1.10\nup: \"[[Ann]]\"\n---\n\
         ## Notes\n\nOld[^1] [site] ^id\n\n[[Ann]]\n\n\
-        # Anne\n\n## Notes\n\nNew[^2] [site][site-2] ![p](../p.png) ^id-2\n\n[[#Anne#Notes]]\n\n\
+        # Anne\n\n## Notes\n\nNew[^2] [site][site-2] ![p](./p.png) ^id-2\n\n[[#Anne#Notes]]\n\n\
         [^2]: Second.\n\n[site-2]: https://b.example\n\n[^1]: First.\n\n[site]: https://a.example\n";
     let request = assert_makes(
         &world,
-        &merge("in/Anne.md", "Ann"),
+        &merge("in/Anne.md", "Ann.md"),
         &[
-            ("Ann.md", &merged.replace("../p.png", "./p.png")),
+            ("Ann.md", merged),
             (
                 "a.md",
                 "[[Ann|her]] [[Ann#Anne#Notes]] ![[Ann#^id-2]] [[Ann#Notes]] [[Ann#^id]]",
@@ -349,4 +349,26 @@ fn a_batch_counts_only_the_broken_links_that_it_leaves() {
         batch(json!([deleting("a.md"), unlinking, deleting("c.md")])),
         ""
     );
+}
+
+#[test]
+fn a_rename_by_query_takes_a_base_along_only_with_the_last_note() {
+    let base = "filters: @ > 1\ndisplay:\n  note.@: Stars\n";
+    let note = "---\n@: 7\n---\n";
+    let world = world_with(&[("in/other.md", "no properties")]);
+    let files = [
+        ("in/a.md", note),
+        ("in/b.md", note),
+        ("c.md", note),
+        ("d.base", base),
+    ];
+    put_all(&world, &files, "rating");
+    let call =
+        json!({"action": "set_properties", "query": "-nothing", "rename": {"rating": "stars"}});
+    let reply = as_user(&world, with(&call, json!({"path": "in"}))).unwrap();
+    assert_eq!(reply["changed"], 2);
+    assert_all(&world, &files[..2], "stars");
+    assert_all(&world, &files[2..], "rating");
+    as_user(&world, call).unwrap();
+    assert_all(&world, &files, "stars");
 }

@@ -74,7 +74,7 @@ pub enum Command {
         /// Relative to the vault. Missing parents are made too
         folder: String,
     },
-    /// Move or rename a file or folder, and update the links to it
+    /// Move, rename, split or merge, and update the links
     #[command(after_help = examples("mv notes/idea.md notes/garden.md
         mv notes/garden.md Archive/
         mv --query '[status:done]' Projects Archive"))]

@@ -210,7 +210,7 @@ fn role_of(keyed: &KeyedScalar) -> Role {
         (["filters" | "formulas" | "summaries", ..] | ["views", "filters", ..], false) => {
             Role::Formula
         }
-        (["properties"] | ["views", "summaries" | "columnSize"], true)
+        (["properties" | "display"] | ["views", "summaries" | "columnSize"], true)
         | (
             ["views", "order" | "sort" | "groupBy" | "image"]
             | ["views", "sort" | "groupBy", "property" | "column"],

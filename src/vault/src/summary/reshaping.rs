@@ -37,7 +37,8 @@ pub fn find_transfer(edits: &mut [Edit]) {
             let is_merge = is_merge_of(&moved, &other.path, before, after)
                 && has_properties_of(after, before)
                 && has_properties_of(after, old)
-                && (moved.size() > 0 || properties(before).len() < properties(after).len());
+                && (moved.size() + moved.links > 0
+                    || properties(before).len() < properties(after).len());
             is_merge.then(|| SummaryPart::Merge {
                 from: edits[whole].path.clone(),
                 to: other.path.clone(),
