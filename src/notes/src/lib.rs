@@ -91,8 +91,8 @@ pub use resolve::{Resolver, link_key};
 pub use settings_places::{Place, PlaceKind, SettingsPlaces};
 pub use tasks::{
     ChangedTask, DueChange, ListedTask, PlacedTask, Priority, Task, TaskChange, TaskChoice,
-    TaskDetails, TaskHome, TaskNotes, TaskOutcome, TaskPlugins, TaskRequest, TaskSettings,
-    TaskState, WrittenTasks, change_task,
+    TaskDetails, TaskDifference, TaskHome, TaskNotes, TaskOutcome, TaskPlugins, TaskRequest,
+    TaskSettings, TaskState, WrittenTasks, change_task,
 };
 pub use template::{Filled, NoteDate, Templates};
 pub use transfer::{Holder, Redirects, Transfer, Transferred};

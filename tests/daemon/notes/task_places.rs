@@ -3,7 +3,7 @@
 use super::set_task::{finish, set};
 use super::tasks::{found, tasks};
 use super::{act, trusting_at_noon, undo, warnings};
-use crate::support::{Refused, World, column, json};
+use crate::support::{Refused, World, column, json, with};
 
 /// As the Kanban plugin saves a board.
 fn board(lanes: [&str; 3], settings: &str) -> String {
@@ -205,4 +205,67 @@ fn a_dropped_task_takes_only_its_own_lines() {
     )
     .unwrap();
     assert_eq!(world.text("a.md"), "- [x] x\n");
+}
+
+#[test]
+fn the_request_says_what_happens_to_the_task() {
+    let world = World::new(json!({}));
+    let cards = "- [ ] paint @{2031-02-03}\n\tin green\n\t- [ ] buy it\n- [ ] sand\n";
+    world.put("Board.md", board([cards, "", "- [x] oil\n"], ""));
+    world.put(".obsidian/community-plugins.json", r#"["tasknotes"]"#);
+    world.put("Rent.md", "---\ntags: [task]\nstatus: open\n---\n");
+    let rule = "recurrence: FREQ=DAILY\nscheduled: 2031-02-03";
+    world.put("Bins.md", format!("---\ntags: [task]\n{rule}\n---\n"));
+    let call = |find, fields| with(&json!({"action": "set_task", "find": find}), fields);
+    for (find, fields, summary) in [
+        (
+            "paint",
+            json!({"heading": "Doing"}),
+            "Move \"paint\" to Doing (3) in Board",
+        ),
+        (
+            "sand",
+            json!({"heading": "Done"}),
+            "Move \"sand\" to Done in Board, and tick it",
+        ),
+        (
+            "oil",
+            json!({"heading": "Next"}),
+            "Move \"oil\" to Next in Board, and reopen it",
+        ),
+        (
+            "paint",
+            json!({"drop": true}),
+            "Remove the task \"paint\" and 2 lines below it from Board",
+        ),
+        ("rent", json!({"done": true}), "Finish the task Rent"),
+        ("bins", json!({"done": true}), "Finish the task Bins"),
+        (
+            "rent",
+            json!({"due": "2031-02-03"}),
+            "Set due to \"2031-02-03\" in Rent",
+        ),
+    ] {
+        let peer = world.connect();
+        let request = peer.ask(&call(find, fields));
+        assert_eq!(request["summary"], summary);
+        world.connect().answer(&request, "deny").unwrap();
+    }
+    let stays = call("sand", json!({"heading": "Next", "waitMs": 0}));
+    assert!(warnings(&act(&world, stays).unwrap()).contains("already"));
+}
+
+#[test]
+fn overdue_is_a_day_and_a_refusal_names_the_range() {
+    let world = trusting_at_noon();
+    let today = world.today();
+    let lines = format!("- [ ] late 📅 2020-01-01\n- [x] old 📅 2020-01-01\n- [ ] a 📅 {today}");
+    world.put("a.md", lines);
+    assert_eq!(found(&world, json!({"due": "overdue"})), "late");
+    let call = json!({"action": "tasks", "completed": "this week"});
+    assert!(
+        act(&world, call)
+            .refused("InvalidRequest")
+            .contains("FROM..TO")
+    );
 }

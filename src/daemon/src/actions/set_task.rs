@@ -52,6 +52,7 @@ impl Planner for SetTask {
         context.warn(outcome.warnings);
         let bytes = outcome.text.len();
         let revision = draft.replace(&path, outcome.text.into_bytes())?;
+        draft.discard_idle_edits(&path);
         let mut row = None;
         if context.reads_freely()
             && let Some(task) = &outcome.task

@@ -11,7 +11,7 @@ use crate::obsidian_settings::task_plugins;
 use crate::reply_size::Paging;
 
 pub const ACTION: Action = Action::reader::<ListTasks>(Audience::Models)
-    .described("due or completed by a date, or FROM..TO; sort due or priority")
+    .described("due, completed: on or before a day, or FROM..TO; sort due or priority")
     .answering(Answers::AboutTasks)
     .limiting(&[("query", limits::QUERY_BYTES)]);
 
@@ -45,11 +45,17 @@ fn list(call: &ListTasks, context: &Context) -> Result<Tasks> {
         sent.map(|days| parse_days(field, days, context.now.date()))
             .transpose()
     };
+    let mut due = call.due.as_deref();
+    let mut done = call.done;
+    if due.is_some_and(|due| due.trim().eq_ignore_ascii_case("overdue")) {
+        due = Some("yesterday");
+        done = done.or(Some(false));
+    }
     context.searcher().tasks(&TaskOptions {
         scope,
-        done: call.done,
+        done,
         query,
-        due: days("due", call.due.as_deref())?,
+        due: days("due", due)?,
         completed: days("completed", call.completed.as_deref())?,
         order: call.sort.as_deref().map(TaskOrder::parse).transpose()?,
         plugins: task_plugins(context),

@@ -22,10 +22,10 @@ pub struct Moved {
 }
 
 /// A task's whole lines, with those that are indented below it.
-struct Item {
+pub struct Item {
     range: Range<usize>,
     /// As they would stand at the top level, outside any quote.
-    outdented: String,
+    pub outdented: String,
     /// How many headings the note has.
     headings: usize,
 }
@@ -60,7 +60,7 @@ pub fn moved_under(text: &str, task: &Task, heading: &str) -> Result<Moved> {
 }
 
 impl Item {
-    fn at(text: &str, offset: usize) -> Result<Self> {
+    pub fn at(text: &str, offset: usize) -> Result<Self> {
         let mut range = whole_line(text, offset);
         let before_bullet = slice(text, range.start..offset);
         if before_bullet.contains(|c: char| c != '>' && !c.is_whitespace()) {
@@ -102,7 +102,7 @@ impl Item {
         })
     }
 
-    fn removed_from(&self, text: &str) -> String {
+    pub fn removed_from(&self, text: &str) -> String {
         let line_end = line_end_at(text, self.range.start).unwrap_or("\n");
         let rest = splice(text, [(self.range.clone(), "")]);
         if !text.ends_with(LINE_ENDS) && self.range.end == text.len() {

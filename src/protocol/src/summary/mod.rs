@@ -149,6 +149,20 @@ pub enum Quote {
         new: String,
     },
     Tick(String),
+    /// To another heading of its note. `done` is set if that ticks or reopens it.
+    MoveTask {
+        task: String,
+        heading: String,
+        done: Option<bool>,
+    },
+    RemoveTask {
+        task: String,
+        lines_below: usize,
+    },
+    /// A note that is a task is finished or reopened.
+    TaskNote {
+        done: bool,
+    },
     /// These three tell an edit of several notes, and leave out the values that go.
     SetProperty {
         name: String,
@@ -187,6 +201,21 @@ impl Summary {
             }
         }
         self
+    }
+}
+
+impl Quote {
+    /// Whether it names all the text that the edit takes away.
+    pub fn tells_what_goes(&self) -> bool {
+        matches!(
+            self,
+            Self::Add(_)
+                | Self::Remove(_)
+                | Self::Change { .. }
+                | Self::RenameHeading { .. }
+                | Self::Tick(_)
+                | Self::MoveTask { .. }
+        )
     }
 }
 

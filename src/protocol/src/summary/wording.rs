@@ -215,6 +215,28 @@ fn quote_clause(quote: &Quote, files: &str) -> String {
         Quote::Add(text) => tr!("add \"{text}\" to {files}", text = text, files = files),
         Quote::Remove(text) => tr!("remove \"{text}\" from {files}", text = text, files = files),
         Quote::Tick(task) => tr!("tick \"{task}\" in {files}", task = task, files = files),
+        Quote::MoveTask {
+            task,
+            heading,
+            done,
+        } => task_move_clause(task, heading, *done, files),
+        Quote::RemoveTask {
+            task,
+            lines_below: 0,
+        } => tr!(
+            "remove the task \"{task}\" from {files}",
+            task = task,
+            files = files
+        ),
+        Quote::RemoveTask { task, lines_below } => tr_count!(
+            "remove the task \"{task}\" and {count} line below it from {files}",
+            "remove the task \"{task}\" and {count} lines below it from {files}",
+            *lines_below,
+            task = task,
+            files = files
+        ),
+        Quote::TaskNote { done: true } => tr!("finish the task {note}", note = files),
+        Quote::TaskNote { done: false } => tr!("reopen the task {note}", note = files),
         Quote::Change { old, new } => tr!(
             "change \"{old}\" to \"{new}\" in {files}",
             old = old,
@@ -245,6 +267,20 @@ fn quote_clause(quote: &Quote, files: &str) -> String {
             new = new,
             files = files
         ),
+    }
+}
+
+fn task_move_clause(task: &str, heading: &str, done: Option<bool>, files: &str) -> String {
+    let moved = tr!(
+        "move \"{task}\" to {heading} in {files}",
+        task = task,
+        heading = heading,
+        files = files
+    );
+    match done {
+        Some(true) => tr!("{move_clause}, and tick it", move_clause = moved),
+        Some(false) => tr!("{move_clause}, and reopen it", move_clause = moved),
+        None => moved,
     }
 }
 

@@ -115,7 +115,7 @@ impl Edit {
     /// What it writes, if that is short and its part of the summary doesn't quote it.
     pub fn excerpt(&self) -> Option<Excerpt> {
         let is_only_counted = match self.meaning {
-            Meaning::Lines(_) => self.quote.is_none(),
+            Meaning::Lines(_) => !self.quote.as_ref().is_some_and(Quote::tells_what_goes),
             Meaning::WholeFile => self.path.kind() != FileKind::Canvas,
             _ => false,
         };

@@ -8,6 +8,7 @@ mod moves;
 mod quote;
 mod reshaping;
 mod rewrites;
+mod tasks;
 
 use std::time::{Duration, Instant};
 
@@ -127,6 +128,7 @@ impl Source<'_> {
         reshaping::find_property_rename(&mut edits);
         rewrites::find_tag_rename(&mut edits);
         alike::find_common_edit(&mut edits);
+        tasks::find_task_change(&mut edits);
         edits
     }
 
@@ -225,13 +227,7 @@ impl Source<'_> {
                 edit.removes_text
             }
         };
-        let quotes_what_goes = match quote {
-            Some(
-                Quote::SetProperty { .. } | Quote::RemoveProperty(_) | Quote::ChangeProperties(_),
-            )
-            | None => false,
-            Some(_) => true,
-        };
+        let quotes_what_goes = quote.as_ref().is_some_and(Quote::tells_what_goes);
         let is_whole = quotes_what_goes || !edits.iter().any(takes_text);
         let part = SummaryPart::Lines(LineChange {
             files: FileSet::of(edits.iter().map(|edit| &edit.path))?,

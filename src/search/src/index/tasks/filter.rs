@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use jiff::civil::Date;
-use notes::{Priority, TaskDetails, parse_day};
+use notes::{Priority, TaskDetails, parse_day, quote};
 use protocol::{Error, Hint, Result};
 
 /// A last day, or `FROM..TO`. `field` is the name that the call sent it under.
@@ -11,7 +11,11 @@ pub fn parse_days(field: &str, days: &str, today: Date) -> Result<RangeInclusive
     let (from, to) = days.split_once("..").unwrap_or(("", days));
     let day = |text: &str| match text.trim() {
         "" => Ok(None),
-        text => parse_day(text, today).map(Some),
+        text => parse_day(text, today).map(Some).map_err(|_| {
+            let why = format!("{} is not a date, nor two as FROM..TO.", quote(text));
+            let today = today.to_string();
+            Error::invalid(why).hint(Hint::SendDay { today })
+        }),
     };
     match (day(from)?, day(to)?) {
         (None, None) => {
