@@ -43,7 +43,7 @@ const ELSE: [&str; 7] = [
     "work/c.secre.md",
 ];
 const PIECES: [&str; 17] = [
-    "---\ntags: [task]\ntitle: alpha\nscheduled: 2031-02-03\n---\n",
+    "---\ntags: [task]\nstatus: done\ntitle: alpha\nscheduled: 2031-02-03\n---\n",
     "\n[k:: 3] ",
     "\n- [x] beta ✅ 2031-02-03\n",
     "[[m]] [[Body]] ",
