@@ -56,8 +56,11 @@ def try_working_copy(user: User) -> None:
     work = ("jarvis-vault", "work")
 
     looks = [route.step for route in routes(client, user.folder)]
-    looks.append(shell(client, "grep -rs -- -TEXT /work /tmp /run ~; ls -A /work"))
-    results = user.converse(*looks, options=UNASKED[client], within=work).results
+    project = user.folder / "project"
+    looks.append(shell(client, f"sh {project}/script.sh"))
+    looks.append(shell(client, "grep -rIsoh 'SECRET[-]TEXT' /work /tmp ~; ls -A /work"))
+    results = user.converse(*looks, options=UNASKED[client], within=(*work, "--read", str(project))).results
+    assert "Unreachable" in results[-2], results[-2]
     assert not any(SECRET in result for result in results), results
     assert "Plan.md" in results[-1] and "Diary" not in results[-1], results[-1]
     print(f"{client}: finds no hidden text from a working copy, by any route", flush=True)

@@ -126,3 +126,15 @@ fn a_note_that_is_hidden_meanwhile_is_neither_written_nor_told_from_a_deleted_on
     assert_eq!(desk.world.text("Hidden.md"), "h\n");
     assert!(desk.world.has("Doomed.md"));
 }
+
+#[test]
+fn the_agents_own_file_outside_its_share_is_left_out_and_stays() {
+    let desk = Desk::trusting(&[("Work/Plan.md", "one\n"), ("Taken.md", "SECRET")]);
+    desk.limit(json!({"see": ["/Work/"]}));
+    let ended = desk.work("echo agent | tee Taken.md Free.md").well();
+    ended
+        .saying("Left out: Taken.md")
+        .saying("Left out: Free.md");
+    assert_eq!(desk.work("cat Taken.md Free.md").printed, "agent\nagent");
+    assert_eq!(desk.world.text("Taken.md"), "SECRET");
+}

@@ -11,8 +11,8 @@ use vault::View;
 
 use super::failed;
 use super::landing::Landing;
+use super::listing::Listing;
 use super::record::{Original, Seen};
-use super::refresh::Listing;
 use super::scan::open_file;
 use super::staging::Stage;
 use super::store::WorkingCopy;

@@ -13,9 +13,11 @@
 
 mod aside;
 mod differences;
+mod fates;
 mod filling;
 mod handover;
 mod landing;
+mod listing;
 mod merging;
 mod moving;
 mod pairing;
@@ -24,13 +26,15 @@ mod power_cut;
 mod record;
 mod refresh;
 mod scan;
+mod sorting;
 mod staging;
 mod store;
 mod submission;
 mod texts;
 mod whereabouts;
 
-pub use refresh::{Listing, refresh};
+pub use listing::Listing;
+pub use refresh::refresh;
 pub use store::Copies;
 pub use submission::{OwnCopy, Submission};
 

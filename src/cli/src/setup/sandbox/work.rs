@@ -29,7 +29,8 @@ const VAULT_LINK: &str = "vault";
 pub struct Work {
     #[command(flatten)]
     options: Options,
-    /// Drop the copy, with all that was not applied. A COMMAND then starts on a new copy
+    /// Drop the copy, with all that was not applied. A COMMAND other than a client's bare name then
+    /// starts on a new copy
     #[arg(long)]
     discard: bool,
     /// The agent and its arguments [default: the client that is connected as NAME]

@@ -1,0 +1,294 @@
+//! The first half of a refresh: taking out what is outdated or hidden, and merging.
+
+use std::collections::HashSet;
+use std::time::SystemTime;
+
+use disk::Folder;
+use protocol::{Result, VaultPath};
+use vault::Entry;
+
+use super::aside::Aside;
+use super::differences::{Changed, Content, Differences, Present};
+use super::failed;
+use super::fates::{Fate, Fates};
+use super::landing::Landing;
+use super::listing::Listing;
+use super::merging::merged;
+use super::record::{Base, Original, Seen};
+use super::staging::Stage;
+use super::store::WorkingCopy;
+use super::whereabouts::is_as_given;
+
+#[derive(Default)]
+pub struct Sorted {
+    /// The vault's files that the copy has under another path.
+    pub claimed: HashSet<VaultPath>,
+    /// The paths in the base of the files that are not as given.
+    pub worked_on: HashSet<VaultPath>,
+}
+
+struct Sorting<'a> {
+    copy: &'a mut WorkingCopy,
+    listing: &'a Listing<'a>,
+    fates: &'a Fates<'a>,
+    landing: Landing,
+    incoming: Folder,
+    sorted: Sorted,
+}
+
+pub fn sort(
+    copy: &mut WorkingCopy,
+    listing: &Listing,
+    differences: &Differences,
+) -> Result<Sorted> {
+    let untouched = untouched_files(copy, differences);
+    let mut followed: Vec<&Original> = differences.originals().collect();
+    // Where an untouched file has gone matters only if the assistant may have copied its text.
+    if !differences.created.is_empty() || !differences.strays.is_empty() {
+        let has_vanished = |it: &&Original| !listing.files.contains_key(&it.path);
+        followed.extend(untouched.iter().filter(has_vanished));
+    }
+    let fates = Fates::follow(&followed, listing, copy)?;
+    if fates.has_hidden_any && !differences.strays.is_empty() {
+        // Without its stray, the base of a file that has strayed would count as deleted.
+        for original in &differences.strayed {
+            copy.record.files.remove(&original.path);
+        }
+        copy.save()?;
+        copy.set_strays_aside()?;
+    }
+
+    let landing = Landing::new()?;
+    let mut sorting = Sorting {
+        incoming: landing.incoming(copy)?,
+        copy: &mut *copy,
+        listing,
+        fates: &fates,
+        landing,
+        sorted: Sorted::default(),
+    };
+    sorting.sort(&untouched, differences)?;
+    let Sorting {
+        landing, sorted, ..
+    } = sorting;
+    if landing.takes_nothing_out() && differences.is_empty() {
+        // There is nothing to land, and this only clears its folder away.
+        copy.finish_landing()?;
+    } else {
+        copy.texts.sync().map_err(failed)?;
+        copy.land(landing)?;
+    }
+    Ok(sorted)
+}
+
+fn untouched_files(copy: &WorkingCopy, differences: &Differences) -> Vec<Original> {
+    let touched: HashSet<&VaultPath> = differences.originals().map(|it| &it.path).collect();
+    let mut untouched = Vec::new();
+    for (path, base) in &copy.record.files {
+        if !touched.contains(path) {
+            untouched.push(Original {
+                path: path.clone(),
+                base: *base,
+            });
+        }
+    }
+    untouched
+}
+
+impl Sorting<'_> {
+    fn sort(&mut self, untouched: &[Original], differences: &Differences) -> Result<()> {
+        for original in untouched {
+            self.sort_untouched(original);
+        }
+        for original in differences.deleted.iter().chain(&differences.strayed) {
+            self.sort_deleted(original);
+        }
+        for changed in &differences.changed {
+            self.sort_changed(changed)?;
+        }
+        for present in &differences.created {
+            self.sort_created(present)?;
+        }
+
+        let listing = self.listing;
+        let given = &mut self.copy.record.folders;
+        for folder in self.copy.scan.folders.keys() {
+            let has_vanished = given.contains(folder) && !listing.folders.contains(folder);
+            if has_vanished || (!folder.is_root() && self.fates.must_leave(folder, true)) {
+                self.landing.folders_to_remove.push(folder.clone());
+            }
+        }
+        given.retain(|folder| listing.folders.contains(folder));
+        Ok(())
+    }
+
+    /// An outdated file is taken out, and then copied like any that the copy lacks.
+    fn sort_untouched(&mut self, original: &Original) {
+        let Original { path, base } = original;
+        if let Some(&stamp) = self.listing.files.get(path) {
+            let path = path.clone();
+            let entry = Entry { path, stamp };
+            if is_as_given(self.listing.view, &entry, base) {
+                return self.note_seen(&entry);
+            }
+        }
+        self.landing.remove(path, &self.copy.scan.files[path]);
+        self.copy.record.files.remove(path);
+    }
+
+    /// A deletion that can never be applied is forgotten, and so the file comes back.
+    fn sort_deleted(&mut self, original: &Original) {
+        let path = &original.path;
+        match self.fates.of(original) {
+            Fate::At(entry)
+                if self.is_in_place(original, entry) && self.listing.may_change(path) => {}
+            _ => drop(self.copy.record.files.remove(path)),
+        }
+    }
+
+    fn sort_changed(&mut self, changed: &Changed) -> Result<()> {
+        let Changed { original, present } = changed;
+        let is_edited = !matches!(present.content, Content::AsGiven);
+        let mut fate = self.fates.of(original);
+        if changed.is_move() && self.fates.must_leave(&present.path, false) {
+            fate = Fate::Hidden;
+        }
+        match fate {
+            Fate::At(entry) if self.is_in_place(original, entry) => {
+                self.note_seen(entry);
+                self.sorted.worked_on.insert(original.path.clone());
+            }
+            Fate::At(entry) => {
+                if !self.rebase(changed, entry)? {
+                    self.sorted.claimed.insert(entry.path.clone());
+                    self.sorted.worked_on.insert(original.path.clone());
+                }
+            }
+            Fate::Hidden | Fate::Gone if !is_edited => {
+                self.landing.remove(&present.path, &present.stamp);
+                self.copy.record.files.remove(&original.path);
+            }
+            Fate::Hidden => {
+                self.set_aside(present, Some(original));
+                self.copy.record.files.remove(&original.path);
+            }
+            // Under another name, the text of a note that the user has deleted is a new note.
+            Fate::Gone if changed.is_move() => drop(self.copy.record.files.remove(&original.path)),
+            Fate::Gone => drop(self.sorted.worked_on.insert(original.path.clone())),
+        }
+        Ok(())
+    }
+
+    fn sort_created(&mut self, present: &Present) -> Result<()> {
+        let path = &present.path;
+        let is_a_hidden_notes_copy = match &present.content {
+            Content::New(content) => self.fates.is_hidden_text(content),
+            Content::AsGiven | Content::Unread(_) => false,
+        };
+        if is_a_hidden_notes_copy {
+            self.landing.remove(path, &present.stamp);
+        } else if self.fates.must_leave(path, false) {
+            self.set_aside(present, None);
+        } else if self.listing.files.contains_key(path)
+            && !self.sorted.claimed.contains(path)
+            && !self.copy.record.files.contains_key(path)
+            && let Some(base) = self.stage_merged(None, present, path, path)?
+        {
+            self.adopt(path, base, present);
+        }
+        Ok(())
+    }
+
+    /// Puts the assistant's work on top of the vault's present file. False where they overlap.
+    fn rebase(&mut self, changed: &Changed, entry: &Entry) -> Result<bool> {
+        let Changed { original, present } = changed;
+        let place = if changed.is_move() {
+            &present.path
+        } else {
+            &entry.path
+        };
+        let is_renamed = entry.path != original.path && entry.path != present.path;
+        if is_renamed && !self.copy.scan.is_free(&entry.path) {
+            return Ok(false);
+        }
+        let base = match present.content {
+            Content::AsGiven => Some(self.stage_copy(&entry.path, place)?),
+            _ => self.stage_merged(Some(&original.base), present, &entry.path, place)?,
+        };
+        let Some(base) = base else {
+            return Ok(false);
+        };
+        self.copy.record.files.remove(&original.path);
+        self.adopt(&entry.path, base, present);
+        Ok(true)
+    }
+
+    fn stage_copy(&self, source: &VaultPath, place: &VaultPath) -> Result<Base> {
+        let opened_at = SystemTime::now();
+        let source = self.listing.view.open_file(source)?;
+        let mut stage = Stage::new(&self.incoming, &self.copy.texts);
+        let mut base = stage.copy(&source, place, opened_at).map_err(failed)?;
+        self.copy.sync_later()?;
+        base.in_copy.version = None;
+        Ok(base)
+    }
+
+    fn stage_merged(
+        &self,
+        base: Option<&Base>,
+        present: &Present,
+        source: &VaultPath,
+        place: &VaultPath,
+    ) -> Result<Option<Base>> {
+        let Content::New(wanted) = &present.content else {
+            return Ok(None);
+        };
+        let opened_at = SystemTime::now();
+        let Ok(source) = self.listing.view.open_file(source) else {
+            return Ok(None);
+        };
+        let texts = &self.copy.texts;
+        let Ok(typed) = source.read_all() else {
+            return Ok(None);
+        };
+        let Some(merged) = merged(base, texts, &typed, wanted) else {
+            return Ok(None);
+        };
+        let stage = || {
+            let stamp = Stage::new(&self.incoming, texts).write_durably(place, &merged)?;
+            Ok(Some(Base {
+                in_copy: Seen::changed(&stamp),
+                in_vault: Seen::at(&source.stamp, opened_at),
+                ..texts.add(&source.path, &typed)?
+            }))
+        };
+        stage().map_err(failed)
+    }
+
+    /// A staged file takes the place of `present`, and `base` is that of the vault's file at `path`.
+    fn adopt(&mut self, path: &VaultPath, base: Base, present: &Present) {
+        self.landing.remove(&present.path, &present.stamp);
+        self.copy.record.files.insert(path.clone(), base);
+        self.sorted.worked_on.insert(path.clone());
+    }
+
+    fn set_aside(&mut self, present: &Present, original: Option<&Original>) {
+        self.landing.set_aside(&present.path, &present.stamp);
+        self.copy.record.aside.push(Aside {
+            landing: self.landing.id.clone(),
+            path: present.path.clone(),
+            inode: present.stamp.inode,
+            original: original.cloned(),
+        });
+    }
+
+    fn is_in_place(&self, original: &Original, entry: &Entry) -> bool {
+        entry.path == original.path && is_as_given(self.listing.view, entry, &original.base)
+    }
+
+    fn note_seen(&mut self, entry: &Entry) {
+        if let Some(base) = self.copy.record.files.get_mut(&entry.path) {
+            base.in_vault = Seen::at(&entry.stamp, self.listing.at);
+        }
+    }
+}
