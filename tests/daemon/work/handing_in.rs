@@ -225,7 +225,8 @@ fn submit_goes_to_the_vault_of_the_copy() {
     let other = desk.world.home().join("other");
     desk.control(json!({"action": "add_vault", "name": "other", "path": other}));
     desk.limit(json!({"vaults": ["main", "other"]}));
-    desk.control(json!({"action": "grant", "assistant": AGENT, "effect": "note_edit"}));
+    let grant = json!({"action": "grant", "assistant": AGENT, "effect": "note_edit"});
+    desk.control(with(&grant, json!({"vault": "other"})));
     let script = "ls; echo x > New.md; jarvis-vault submit";
     let words = [
         "work", "--as", AGENT, "--vault", "other", "--", "sh", "-c", script,
