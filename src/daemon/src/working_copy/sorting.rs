@@ -265,7 +265,7 @@ impl Sorting<'_> {
         stage().map_err(failed)
     }
 
-    /// A staged file takes the place of `present`, and `base` is that of the vault's file at `path`.
+    /// A staged file replaces `present`. `base` is that of the vault's file at `path`.
     fn adopt(&mut self, path: &VaultPath, base: Base, present: &Present) {
         self.landing.remove(&present.path, &present.stamp);
         self.copy.record.files.insert(path.clone(), base);
