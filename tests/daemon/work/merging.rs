@@ -141,3 +141,27 @@ fn typing_while_the_request_is_open_loses_nothing() {
     assert!(submit.wait().unwrap().success());
     assert_eq!(desk.world.text("Plan.md"), "agent\ntwo\nthree\nuser\n");
 }
+
+#[test]
+fn text_that_has_moved_to_a_file_that_is_left_out_stays_where_it_was() {
+    let files = [
+        ("Cut.md", LINES),
+        ("Whole.md", "all of it\n"),
+        ("Target.md", "top\n"),
+    ];
+    let desk = Desk::trusting(&files);
+    let mut shift = desk.begin();
+    shift.sh("cat Whole.md >> Target.md; rm Whole.md; echo two >> Target.md");
+    shift.sh("sed -i /two/d Cut.md; echo unrelated > New.md");
+    desk.world.put("Target.md", "top\nuser\n");
+    let ended = shift.end().well();
+    ended
+        .saying("Left out: Cut.md")
+        .saying("Left out: Whole.md");
+    assert_eq!(desk.world.text("Cut.md"), LINES);
+    assert!(desk.world.has("Whole.md") && desk.world.has("New.md"));
+
+    desk.work("sed -i '/top/a user' Target.md").well();
+    assert_eq!(desk.world.text("Target.md"), "top\nuser\nall of it\ntwo\n");
+    assert!(!desk.world.has("Whole.md") && desk.copy_folder().is_none());
+}

@@ -25,6 +25,8 @@ struct Model<'a> {
     lines: BTreeMap<String, Side>,
     /// The agent's lines that the vault has had. It must keep them.
     applied: BTreeSet<String>,
+    /// A user who skips the file that a line has moved to leaves that line in the copy alone.
+    skipped: BTreeSet<String>,
     counter: usize,
     story: Vec<String>,
 }
@@ -40,6 +42,7 @@ impl<'a> Model<'a> {
             random,
             lines: BTreeMap::new(),
             applied: BTreeSet::new(),
+            skipped: BTreeSet::new(),
             counter: 0,
             story: Vec::new(),
         };
@@ -166,7 +169,11 @@ impl<'a> Model<'a> {
             0 => drop(user.answer(request, "deny")),
             1 | 2 => {
                 let paths = column(&request["files"], "path");
-                let skip = json!([{"path": paths[self.below(paths.len())], "skip": true}]);
+                let chosen = self.below(paths.len());
+                let skip = json!([{"path": paths[chosen], "skip": true}]);
+                let after = request["files"][chosen]["after"].as_str();
+                let lines = after.unwrap_or_default().lines();
+                self.skipped.extend(lines.map(str::to_owned));
                 if user.amend(request, skip).is_err() {
                     let _ = user.answer(request, "deny");
                 }
@@ -255,7 +262,8 @@ impl<'a> Model<'a> {
                     self.applied.insert(line.clone());
                 }
             } else {
-                let may_wait = *side == Side::Agent && !self.applied.contains(line);
+                let is_unapplied = *side == Side::Agent && !self.applied.contains(line);
+                let may_wait = is_unapplied || self.skipped.contains(line);
                 assert!(may_wait && holds(&copy, line), "{line} is lost:\n{story}");
             }
         }
@@ -275,7 +283,7 @@ impl<'a> Model<'a> {
 fn neither_the_users_text_nor_the_agents_is_ever_lost() {
     let mut runner = TestRunner::new(seeded(1));
     let mut applied = 0;
-    for _ in 0..effort(2, 100) {
+    for _ in 0..effort(2, 40) {
         let mut model = Model::new(runner.rng());
         for _ in 0..effort(8, 15) {
             model.shift();

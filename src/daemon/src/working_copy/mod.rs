@@ -29,6 +29,7 @@ mod scan;
 mod sorting;
 mod staging;
 mod store;
+mod stranded;
 mod submission;
 mod texts;
 mod whereabouts;

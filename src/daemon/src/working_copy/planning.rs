@@ -1,6 +1,8 @@
 //! Putting what differs into a draft. A file that can't be put there is left out and named, and the
 //! rest goes ahead.
 
+use std::collections::HashSet;
+
 use bytes::Bytes;
 use notes::{SettingsPlaces, can_hold_links};
 use protocol::calls::{Append, Call, Delete, EditNote, MakeFolder, Move, Write};
@@ -12,6 +14,7 @@ use super::handover::{Proof, Update};
 use super::merging::{fresh_targets, merged};
 use super::moving::{FileMove, move_all};
 use super::record::{Base, Original, Seen};
+use super::stranded;
 use super::submission::Frozen;
 use super::whereabouts::{Whereabouts, follow, is_as_given};
 use crate::command::Context;
@@ -35,6 +38,8 @@ pub struct Planning<'a, 'd> {
     pub context: &'a Context<'a>,
     pub places: SettingsPlaces,
     whereabouts: &'a Whereabouts,
+    /// The paths in the base of the files whose text has moved to a file that is left out.
+    held_back: &'a HashSet<VaultPath>,
     planned: Vec<Planned>,
     left_out: Vec<LeftOut>,
 }
@@ -66,19 +71,32 @@ pub fn plan(
     }
     let originals = differences.originals();
     let whereabouts = follow(originals, &context.view, &frozen.record, &frozen.texts)?;
-    let mut planning = Planning {
-        frozen,
-        draft,
-        context,
-        places: settings_places(context),
-        whereabouts: &whereabouts,
-        planned: Vec::new(),
-        left_out: Vec::new(),
-    };
-    planning.plan_all()?;
-    let mut left_out = planning.left_out;
-    left_out.extend_from_slice(&differences.strays);
-    Ok((planning.planned, left_out))
+    let mut held_back = HashSet::new();
+    loop {
+        let mut planning = Planning {
+            frozen,
+            draft: &mut *draft,
+            context,
+            places: settings_places(context),
+            whereabouts: &whereabouts,
+            held_back: &held_back,
+            planned: Vec::new(),
+            left_out: Vec::new(),
+        };
+        planning.plan_all()?;
+        let Planning {
+            planned,
+            mut left_out,
+            ..
+        } = planning;
+        let sources = stranded::sources(frozen, &left_out);
+        if sources.is_subset(&held_back) {
+            left_out.extend_from_slice(&differences.strays);
+            return Ok((planned, left_out));
+        }
+        held_back.extend(sources);
+        draft.start_over();
+    }
 }
 
 impl<'a> Planning<'a, '_> {
@@ -155,7 +173,15 @@ impl<'a> Planning<'a, '_> {
         }
     }
 
+    fn check_not_held_back(&self, original: &Original) -> Result<()> {
+        if self.held_back.contains(&original.path) {
+            return Err(conflict("its text has moved to a file that is left out."));
+        }
+        Ok(())
+    }
+
     fn delete(&mut self, original: &Original) -> Result<()> {
+        self.check_not_held_back(original)?;
         let path = &original.path;
         let mut proofs = Vec::new();
         if let Some(entry) = self.whereabouts.get(path) {
@@ -181,6 +207,7 @@ impl<'a> Planning<'a, '_> {
 
     fn check(&mut self, changed: &'a Changed) -> Result<Ready<'a>> {
         let Changed { original, present } = changed;
+        self.check_not_held_back(original)?;
         let Some(entry) = self.whereabouts.get(&original.path) else {
             return Err(conflict(NOT_THERE));
         };

@@ -149,6 +149,11 @@ impl<'a> Draft<'a> {
         }
     }
 
+    /// Forgets all changes.
+    pub fn start_over(&mut self) {
+        *self = Self::new(self.view, self.scope, self.now, self.action);
+    }
+
     /// The vault without the draft's changes.
     pub fn view(&self) -> &'a View {
         self.view
