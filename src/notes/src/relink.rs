@@ -56,7 +56,7 @@ impl Relocation {
         }
     }
 
-    /// A link of `source` with one of these targets stays as it is, if it reaches a file afterwards.
+    /// A link of `source` with one of these targets stays, if it reaches a file afterwards.
     pub fn keep_fresh_targets(&mut self, source: VaultPath, targets: BTreeSet<String>) {
         self.fresh_targets.insert(source, targets);
     }
