@@ -29,6 +29,7 @@ struct Limit {
     allowed: Duration,
     is_abandoned: Box<dyn Fn() -> bool + Send + Sync>,
     has_cut: AtomicBool,
+    lacks_index: AtomicBool,
 }
 
 /// Puts the thread's earlier deadline back, also after a panic.
@@ -50,6 +51,7 @@ impl Deadline {
             allowed,
             is_abandoned,
             has_cut: false.into(),
+            lacks_index: false.into(),
         })))
     }
 
@@ -67,7 +69,26 @@ impl Deadline {
             .0
             .as_ref()
             .is_some_and(|limit| limit.has_cut.load(Relaxed));
-        if was_cut { Err(too_long()) } else { result }
+        if was_cut { Err(self.refusal()) } else { result }
+    }
+
+    /// Says that the work reads many notes only because the index lacks them so far. Running out of
+    /// time is then `Busy`, since the same call will soon be quick.
+    pub fn note_missing_index(&self) {
+        if let Some(limit) = &self.0 {
+            limit.lacks_index.store(true, Relaxed);
+        }
+    }
+
+    fn refusal(&self) -> Error {
+        match &self.0 {
+            Some(limit) if limit.lacks_index.load(Relaxed) && !(limit.is_abandoned)() => {
+                let why = "the vault is still being indexed, so the call took too long. Nothing \
+                           has changed.";
+                ErrorKind::Busy.because(why).hint(Hint::SendAgainSoon)
+            }
+            _ => too_long(),
+        }
     }
 
     /// Once this has returned true, the whole call fails.
@@ -116,6 +137,14 @@ mod tests {
         });
         assert_eq!(counted.unwrap_err().kind, ErrorKind::TooLarge);
         assert!(!Deadline::current().has_passed());
+    }
+
+    #[test]
+    fn work_that_lacked_the_index_is_worth_another_try() {
+        let past = Deadline::after(Duration::ZERO, || false);
+        past.note_missing_index();
+        let result = past.bound(|| Deadline::current().check());
+        assert_eq!(result.unwrap_err().kind, ErrorKind::Busy);
     }
 
     #[test]

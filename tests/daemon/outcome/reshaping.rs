@@ -172,7 +172,10 @@ fn what_cannot_be_done_whole_is_refused() {
     ]);
     let before = world.snapshot();
     let differing = as_user(&world, merge("a.md", "b.md")).refused("InvalidRequest");
-    assert!(differing.contains("\"status\", \"owner\"."), "{differing}");
+    assert!(
+        differing.contains(r#""status" ("open" and "done"), "owner" ("Ann" and "Bo")."#),
+        "{differing}"
+    );
     for (call, error) in [
         (merge("a.md", "open.md"), "InvalidRequest"),
         (merge("a.md", "a.md"), "InvalidRequest"),
@@ -371,4 +374,45 @@ fn a_rename_by_query_takes_a_base_along_only_with_the_last_note() {
     assert_all(&world, &files[2..], "rating");
     as_user(&world, call).unwrap();
     assert_all(&world, &files, "stars");
+}
+
+#[test]
+fn a_copy_is_merged_without_its_text() {
+    let world = world_with(&[
+        ("a.md", "---\ntags: [a]\n---\n# H\ntext ^id\n"),
+        ("a 1.md", "---\ntags: [b]\n---\n# H\r\ntext ^id"),
+        ("b.md", "[[a 1#H]] [[a 1#^id]]"),
+    ]);
+    let merged = "---\ntags: [a, b]\n---\n# H\ntext ^id\n";
+    let expected = [("a.md", merged), ("b.md", "[[a#H]] [[a#^id]]")];
+    let request = assert_makes(&world, &merge("a 1.md", "a.md"), &expected);
+    assert_eq!(warnings(&request), "");
+}
+
+#[test]
+fn a_split_into_a_note_that_exists_gives_the_call_that_does_it() {
+    let world = world_with(&[
+        ("a.md", "x\n# H\ntext\n"),
+        ("b.md", "own\n"),
+        ("c.md", "[[a#H]]"),
+    ]);
+    let refusal = as_user(&world, split("a.md", "H", "b.md")).refused("Exists");
+    let batch = serde_json::from_str(&refusal[refusal.find('{').unwrap()..]).unwrap();
+    as_user(&world, batch).unwrap();
+    assert_eq!(world.text("a.md"), "x\n\n[[b]]\n");
+    assert_eq!(world.text("b.md"), "own\n\n# H\ntext\n");
+    assert_eq!(world.text("c.md"), "[[b#H]]");
+}
+
+#[test]
+fn a_task_note_keeps_the_names_that_its_plugin_needs() {
+    let world = world_with(&[
+        (".obsidian/community-plugins.json", r#"["tasknotes"]"#),
+        ("task.md", "---\ntags: [task]\nstatus: done\n---\n"),
+        ("book.md", "---\nstatus: read\n---\n"),
+    ]);
+    let names = json!({"status": "state"});
+    let refusal = as_user(&world, rename("task.md", names.clone())).refused("InvalidRequest");
+    assert!(refusal.contains("TaskNotes"), "{refusal}");
+    as_user(&world, rename("book.md", names)).unwrap();
 }

@@ -200,6 +200,7 @@ fn orphans_empty_notes_and_duplicates_come_only_on_request() {
             column(&peer.all_pages(call, "findings"), "detail"),
             [detail]
         );
+        assert_eq!(findings(peer, "Orphans"), findings(peer, "orphan"));
         let unknown = peer.act(json!({"action": "check", "kind": "weeds"}));
         assert!(unknown.refused("InvalidRequest").contains("orphan"));
     });

@@ -2,7 +2,8 @@
 
 use notes::{Note, Transfer};
 use protocol::calls::{Call, Delete, EditNote, Move};
-use protocol::{Error, Hint, Moved, Result, VaultPath};
+use protocol::{Error, ErrorKind, Hint, Moved, Result, VaultPath};
+use serde_json::json;
 use vault::Draft;
 
 use crate::command::{Context, file_destination};
@@ -67,5 +68,20 @@ fn new_note(call: &Move, from: &VaultPath, heading: &str, draft: &mut Draft) -> 
     let named = from.parent().join(&format!("{name}.md"));
     let path = file_destination(draft, named.as_ref().unwrap_or(from), &call.destination)?;
     require_markdown(&path)?;
+    if draft.find(&path)?.is_some_and(|found| found.path != *from) {
+        // A split and a merge together add the section to that note.
+        let part = path.parent().join(&format!("{} part.md", path.stem()))?;
+        let split =
+            json!({"action": "move", "path": from, "heading": heading, "destination": part});
+        let merge = json!({"action": "move", "path": part, "destination": path, "merge": true});
+        let batch = json!({"action": "batch", "actions": [split, merge]});
+        let why = format!(
+            "\"{path}\" exists, and a split makes a new note. A merge after it adds the text."
+        );
+        let hint = Hint::SendInstead {
+            call: batch.to_string(),
+        };
+        return Err(ErrorKind::Exists.because(why).hint(hint));
+    }
     draft.create(&path, Vec::new())
 }

@@ -1,6 +1,6 @@
 //! `set_properties`: changes a note's frontmatter and inline fields.
 
-use notes::{PropertyRename, quote};
+use notes::{PropertyRename, TaskNotes, quote};
 use protocol::calls::SetProperties;
 use protocol::{Audience, Error, Hint, Result, VaultPath, Written};
 use serde_json::{Map, Value};
@@ -9,7 +9,7 @@ use vault::Draft;
 use crate::command::{Action, Context, Planner};
 use crate::inline_fields::{PropertyChanges, rename_inline};
 use crate::note_text::{require_markdown, rewrite};
-use crate::obsidian_settings::in_vaults_types;
+use crate::obsidian_settings::{in_vaults_types, reader};
 
 pub const ACTION: Action = Action::editor::<SetProperties>(Audience::Models)
     .by_query::<SetProperties>()
@@ -26,6 +26,7 @@ impl Planner for SetProperties {
         let mut renamed = Vec::new();
         let new_text = |path: &VaultPath, text: &str| {
             require_markdown(path)?;
+            check_task_note(context, path, text, &renames)?;
             let mut changes = PropertyChanges {
                 text: with_new_names(context, text, &renames, &mut renamed)?,
                 set: self.set.clone(),
@@ -75,6 +76,26 @@ fn renames_of(call: &SetProperties) -> Result<Vec<PropertyRename>> {
         });
     }
     Ok(renames)
+}
+
+/// TaskNotes finds a task's fields by the names in its settings, which are never written.
+fn check_task_note(
+    context: &Context,
+    path: &VaultPath,
+    text: &str,
+    renames: &[PropertyRename],
+) -> Result<()> {
+    for rename in renames {
+        if let Ok(Some(plugin)) = TaskNotes::read(&reader(context))
+            && plugin.needs(path, text, &rename.from)
+        {
+            let name = quote(&rename.from);
+            let why =
+                format!("the settings of TaskNotes name {name}, which the task \"{path}\" needs.");
+            return Err(Error::invalid(why).hint(Hint::ChangeObsidianSetting));
+        }
+    }
+    Ok(())
 }
 
 /// Adds the renames whose old name the note has to `done`. A value takes the type that the vault

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use protocol::text::fold_name;
+use protocol::text::{fold_name, shorten};
 use protocol::words::first_few;
 use protocol::{Error, Hint, Result};
 use serde_json::{Map, Value};
@@ -16,6 +16,7 @@ use crate::lines::{line_end_at, slice, splice, with_line_ends};
 /// Obsidian takes these for lists, even where they hold one text.
 const LISTS: [&str; 3] = ["tags", "aliases", "cssclasses"];
 const NAMES_SHOWN: usize = 30;
+const VALUE_CHARS: usize = 60;
 
 /// `note` with the properties of `other` too. Lists are joined, and any other difference is
 /// refused.
@@ -42,7 +43,12 @@ pub fn with_joined_properties(note: &str, other: &str) -> Result<String> {
         match joined(key, old, value) {
             Some(new) if new == *old => {}
             Some(new) => drop(set.insert(key.clone(), new)),
-            None => differing.push(quote(key)),
+            None => differing.push(format!(
+                "{} ({} and {})",
+                quote(key),
+                shown(value),
+                shown(old)
+            )),
         }
     }
     if !differing.is_empty() {
@@ -88,6 +94,10 @@ pub fn lists_that_lose_items<'a>(note: &str, set: &'a Map<String, Value>) -> Vec
         }
     }
     keys
+}
+
+fn shown(value: &Value) -> String {
+    shorten(&value.to_string(), VALUE_CHARS).into_owned()
 }
 
 /// The one value that holds all of both. None if they differ and are no lists.

@@ -25,6 +25,9 @@ pub fn merge(
 ) -> Result<Transferred> {
     let coming = plain_structure(source)?;
     let there = plain_structure(destination)?;
+    if is_copy(source, destination, files) {
+        return merge_copy(transfer, source, destination, files);
+    }
     let mut edits = new_labels(source.text, destination.text);
     let blocks = new_block_ids(&coming, &there, &mut edits);
 
@@ -61,6 +64,45 @@ pub fn merge(
     Ok(Transferred {
         source: None,
         destination: with_body(transfer, &joined, &body, line_end.unwrap_or("\n"))?,
+        redirects,
+    })
+}
+
+/// Whether the two have the same text below their properties, and its links mean the same in both.
+fn is_copy(source: &Holder, destination: &Holder, files: &Resolver) -> bool {
+    let body = |text: &str| text[body_start(text)..].trim().replace("\r\n", "\n");
+    let start = body_start(source.text);
+    let mut links = source.links.iter().filter(|link| link.range.start >= start);
+    body(source.text) == body(destination.text)
+        && links.all(|link| {
+            let meant = files.resolve(&link.target, source.path);
+            meant.is_none_or(|file| file == source.path)
+                || meant == files.resolve(&link.target, destination.path)
+        })
+}
+
+/// Only the properties come. Each heading and block is there already, under its own name.
+fn merge_copy(
+    transfer: &Transfer,
+    source: &Holder,
+    destination: &Holder,
+    files: &Resolver,
+) -> Result<Transferred> {
+    let nothing = Moved {
+        old: &[],
+        leaving: 0..0,
+        preceding: Vec::new(),
+        is_titled: false,
+        blocks: HashMap::new(),
+    };
+    let redirects = Redirects::new(transfer, nothing);
+    let edits = redirects.edits(source, &transfer.to, |_| true, files)?;
+    let arriving = Edits::new(edits).apply(source.text, 0..source.text.len());
+    let relinked = redirects.rewrite(destination, files)?;
+    let own = relinked.as_deref().unwrap_or(destination.text);
+    Ok(Transferred {
+        source: None,
+        destination: with_joined_properties(own, &arriving)?,
         redirects,
     })
 }

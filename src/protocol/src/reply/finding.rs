@@ -210,7 +210,9 @@ pub enum FindingKind {
 
 impl FindingKind {
     pub fn named(name: &str) -> Result<Self> {
-        name.trim().replace([' ', '-'], "_").parse().map_err(|_| {
+        let plain = name.trim().replace([' ', '-'], "_");
+        let singular = plain.strip_suffix(['s', 'S']).unwrap_or(&plain);
+        singular.parse().map_err(|_| {
             let why = format!("\"{}\" is no kind of finding.", shorten(name, 80));
             let choices = Self::VARIANTS.join(", ");
             Error::invalid(why).hint(Hint::UseOneOf { choices })

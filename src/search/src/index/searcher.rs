@@ -29,6 +29,8 @@ use crate::text::fold;
 
 /// D-Bus clients give up after 25 seconds.
 const PDF_PATIENCE: Duration = Duration::from_secs(15);
+/// Reading this many notes that the index lacks can be what makes a call late.
+const SLOWING_BACKLOG: usize = 500;
 
 /// A searcher answers as if nothing existed but the files that its caller sees.
 pub struct Searcher<'a> {
@@ -244,6 +246,9 @@ impl Searcher<'_> {
                 &self.shared.pdfs,
             );
             lookup.deadline = Deadline::current();
+            if lookup.catalog.backlog.count_ones(..) > SLOWING_BACKLOG {
+                lookup.deadline.note_missing_index();
+            }
             lookup.deadline.check()?;
             let answer = ask(&lookup);
             if lookup.was_damaged() {

@@ -39,6 +39,23 @@ impl TaskNotes {
                 || (looks_like_task() && is_tagged_in_text()))
     }
 
+    /// Whether this note is a task that the plugin would misread without the property `name`.
+    pub fn needs(&self, path: &VaultPath, text: &str, name: &str) -> bool {
+        let roles = Role::TELLING.into_iter().map(|role| self.name(role));
+        let mut needed = roles.chain([self.marking_property()]);
+        if !needed.any(|own| own.eq_ignore_ascii_case(name)) {
+            return false;
+        }
+        let note = crate::Note::parse(text);
+        let tags = note.tags.iter().map(|tag| tag.name.as_str());
+        note.properties().is_some_and(|properties| {
+            property(properties, name).is_some()
+                && self.is_task(path, properties, || {
+                    self.is_tagged_in_text(tags, &note.tasks)
+                })
+        })
+    }
+
     /// Whether the marking tag is among a note's `tags`. Where a checkbox has it, it marks that
     /// line for the Tasks plugin instead.
     pub fn is_tagged_in_text<'a>(

@@ -30,6 +30,19 @@ pub enum Role {
 }
 
 impl Role {
+    /// Without one of these, a task would be listed with another state or date.
+    pub(super) const TELLING: [Self; 9] = [
+        Self::Status,
+        Self::Priority,
+        Self::Due,
+        Self::Scheduled,
+        Self::CompletedDate,
+        Self::Recurrence,
+        Self::RecurrenceAnchor,
+        Self::CompleteInstances,
+        Self::SkippedInstances,
+    ];
+
     /// Its key in the setting `fieldMapping`, and the property's default name.
     fn key_and_name(self) -> (&'static str, &'static str) {
         match self {
