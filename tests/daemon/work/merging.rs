@@ -165,3 +165,46 @@ fn text_that_has_moved_to_a_file_that_is_left_out_stays_where_it_was() {
     assert_eq!(desk.world.text("Target.md"), "top\nuser\nall of it\ntwo\n");
     assert!(!desk.world.has("Whole.md") && desk.copy_folder().is_none());
 }
+
+#[test]
+fn text_stays_where_it_was_if_its_new_file_is_left_out() {
+    for script in [
+        "mv A.md 'Log: 1.md'; echo fresh > A.md",
+        "(printf -- '---\\ntitle: a: b\\n---\\n'; cat A.md) > All.md; rm A.md",
+        "mv A.md B.md",
+        "cat A.md >> B.md; : > A.md",
+    ] {
+        let desk = Desk::trusting(&[("A.md", "words of the first\n"), ("B.md", "second\n")]);
+        let mut shift = desk.begin();
+        shift.sh(script);
+        desk.world.put("B.md", "second, and more\nthe user's\n");
+        shift.end().well().saying("Left out");
+        assert_eq!(desk.world.text("A.md"), "words of the first\n", "{script}");
+    }
+}
+
+#[test]
+fn a_link_is_not_mended_for_a_move_that_is_left_out() {
+    let desk = Desk::trusting(&[("A.md", LINES), ("List.md", "See [[A]].\n")]);
+    let mut shift = desk.begin();
+    shift.sh("mv A.md B.md; echo 'See [[B]].' > List.md");
+    desk.world.put("B.md", "Another note.\n");
+    shift.end().well().saying("Left out: List.md");
+    assert_eq!(desk.world.text("List.md"), "See [[A]].\n");
+}
+
+#[test]
+fn a_note_from_the_same_template_is_not_taken_for_the_deleted_one() {
+    let template = "# Meeting\n## Who\n## Agenda\n## Notes\n";
+    let desk = Desk::trusting(&[("Own/Ann.md", template), ("Template.md", template)]);
+    desk.limit(json!({"see": ["/Own/"]}));
+    let mut shift = desk.begin();
+    shift.sh("echo 'about her pay' >> Own/Ann.md");
+    let other = format!("{template}Bob\n");
+    desk.world.put("Own/Bob.md", &other);
+    fs::remove_file(desk.world.vault().join("Own/Ann.md")).unwrap();
+    shift.end().well().saying("Left out: Own/Ann.md");
+    let ended = desk.work("tail -n 1 Own/Ann.md").well();
+    assert_eq!(ended.printed, "about her pay");
+    assert_eq!(desk.world.text("Own/Bob.md"), other);
+}

@@ -138,3 +138,25 @@ fn the_agents_own_file_outside_its_share_is_left_out_and_stays() {
     assert_eq!(desk.work("cat Taken.md Free.md").printed, "agent\nagent");
     assert_eq!(desk.world.text("Taken.md"), "SECRET");
 }
+
+#[test]
+fn a_dot_folder_leaves_also_for_a_note_that_had_left_the_copy_before_it_was_hidden() {
+    let desk = Desk::trusting(&[("A.md", "secret words\n"), ("B.md", "other\n")]);
+    desk.work("mkdir .git; cp A.md .git/kept; rm A.md").well();
+    assert_eq!(desk.work("cat .git/kept").printed, "secret words");
+    desk.world.put("A.md", "secret words #private\n");
+    assert_eq!(desk.work("ls -A").printed, "B.md");
+}
+
+#[test]
+fn a_copy_of_a_note_that_has_become_private_is_not_published() {
+    for script in ["mv A.md Old.md; echo fresh > A.md", "cp A.md Old.md"] {
+        let desk = Desk::trusting(&[("A.md", "secret words\n"), ("B.md", "other\n")]);
+        let mut shift = desk.begin();
+        shift.sh(script);
+        desk.world.put("A.md", "secret words #private\n");
+        shift.end().well().saying("Left out: Old.md");
+        assert_eq!(desk.work("ls -A").printed, "B.md", "{script}");
+        assert!(!desk.world.has("Old.md"));
+    }
+}

@@ -81,13 +81,14 @@ impl Differences {
         let mut suspects = Suspects::of(copy);
         let mut moves = suspects.moved_files(copy);
         differences.strayed = suspects.take_strayed(copy, &files, &moves);
-        let by_content = ByContent {
+        let mut by_content = ByContent {
             gone: suspects.missing.iter().collect(),
             arrived: suspects.new.iter().collect(),
             texts: &copy.texts,
             open: &|path| Some(open_file(&files, path).ok()?.0),
         };
-        by_content.add_to(&mut moves);
+        by_content.add_equal_to(&mut moves);
+        by_content.add_alike_to(&mut moves);
 
         let mut reader = Reader {
             files: &files,

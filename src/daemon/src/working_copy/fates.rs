@@ -39,9 +39,10 @@ impl<'a> Fates<'a> {
     ) -> Result<Self> {
         let everything = listing.view.unfiltered();
         let followed = originals.iter().copied();
+        let is_shared = |path: &VaultPath| listing.files.contains_key(path);
         let mut fates = Self {
             listing,
-            whereabouts: follow(followed, &everything, &copy.record, &copy.texts)?,
+            whereabouts: follow(followed, &everything, &copy.record, &copy.texts, is_shared)?,
             hidden_revisions: HashSet::new(),
             has_hidden_any: false,
         };

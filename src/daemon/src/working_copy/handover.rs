@@ -62,7 +62,7 @@ impl Record {
         // All old paths go first, because two files may have swapped their names.
         for update in &updates {
             if let Some(path) = &update.old_file {
-                self.files.remove(path);
+                self.retire(path);
             }
             if let Some(path) = &update.old_folder {
                 self.folders.remove(path);

@@ -65,7 +65,7 @@ pub fn by_identity(gone: &[Original], arrived: &[Entry], seen: fn(&Original) -> 
     pairs
 }
 
-/// Pairs what is equal, and then what is alike.
+/// Each of its methods adds to `pairs`, and leaves the files alone that are in it already.
 pub struct ByContent<'a> {
     pub gone: Vec<&'a Original>,
     pub arrived: Vec<&'a Entry>,
@@ -75,10 +75,12 @@ pub struct ByContent<'a> {
 }
 
 impl ByContent<'_> {
-    /// Adds to `pairs`, and leaves the files alone that are in it already.
-    pub fn add_to(mut self, pairs: &mut Pairs) {
+    pub fn add_equal_to(&mut self, pairs: &mut Pairs) {
         self.forget_paired(pairs);
         self.pair_equal(pairs);
+    }
+
+    pub fn add_alike_to(mut self, pairs: &mut Pairs) {
         for measure in &MEASURES {
             self.forget_paired(pairs);
             let can_compare = (1..=MOST_COMPARED).contains(&self.gone.len());

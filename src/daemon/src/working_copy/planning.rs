@@ -4,6 +4,7 @@
 use std::collections::HashSet;
 
 use bytes::Bytes;
+use itertools::Itertools;
 use notes::{SettingsPlaces, can_hold_links};
 use protocol::calls::{Append, Call, Delete, EditNote, MakeFolder, Move, Write};
 use protocol::{Error, ErrorKind, LeftOut, Result, Revision, VaultPath};
@@ -14,7 +15,7 @@ use super::handover::{Proof, Update};
 use super::merging::{fresh_targets, merged};
 use super::moving::{FileMove, move_all};
 use super::record::{Base, Original, Seen};
-use super::stranded;
+use super::stranded::{self, HeldBack};
 use super::submission::Frozen;
 use super::whereabouts::{Whereabouts, follow, is_as_given};
 use crate::command::Context;
@@ -22,6 +23,7 @@ use crate::obsidian_settings::{check_property_types, settings_places};
 use crate::outcome::check_writing;
 
 const OVERLAP: &str = "the user has changed the same lines meanwhile.";
+const NOT_MERGEABLE: &str = "the user has changed it meanwhile, and only UTF-8 text is merged.";
 /// One reason serves for a file that is gone and for one that is hidden.
 const NOT_THERE: &str = "it is no longer in the vault.";
 
@@ -38,8 +40,9 @@ pub struct Planning<'a, 'd> {
     pub context: &'a Context<'a>,
     pub places: SettingsPlaces,
     whereabouts: &'a Whereabouts,
-    /// The paths in the base of the files whose text has moved to a file that is left out.
-    held_back: &'a HashSet<VaultPath>,
+    held_back: &'a HeldBack,
+    /// The contents of the new files that are copies of a file which the vault no longer shows.
+    withdrawn: &'a HashSet<Revision>,
     planned: Vec<Planned>,
     left_out: Vec<LeftOut>,
 }
@@ -69,9 +72,23 @@ pub fn plan(
     if differences.is_empty() {
         return Ok((Vec::new(), Vec::new()));
     }
-    let originals = differences.originals();
-    let whereabouts = follow(originals, &context.view, &frozen.record, &frozen.texts)?;
-    let mut held_back = HashSet::new();
+    let copied = copied_originals(frozen);
+    let originals = differences.originals().chain(&copied);
+    let originals = originals.unique_by(|original| &original.path);
+    let whereabouts = follow(
+        originals,
+        &context.view,
+        &frozen.record,
+        &frozen.texts,
+        |_| true,
+    )?;
+    let mut withdrawn: HashSet<Revision> = copied.iter().map(|it| it.base.revision).collect();
+    for original in &copied {
+        if whereabouts.contains_key(&original.path) {
+            withdrawn.remove(&original.base.revision);
+        }
+    }
+    let mut held_back = HeldBack::new();
     loop {
         let mut planning = Planning {
             frozen,
@@ -80,6 +97,7 @@ pub fn plan(
             places: settings_places(context),
             whereabouts: &whereabouts,
             held_back: &held_back,
+            withdrawn: &withdrawn,
             planned: Vec::new(),
             left_out: Vec::new(),
         };
@@ -89,14 +107,36 @@ pub fn plan(
             mut left_out,
             ..
         } = planning;
-        let sources = stranded::sources(frozen, &left_out);
-        if sources.is_subset(&held_back) {
+        let dependants = stranded::dependants(frozen, &left_out);
+        if dependants.keys().all(|path| held_back.contains_key(path)) {
             left_out.extend_from_slice(&differences.strays);
             return Ok((planned, left_out));
         }
-        held_back.extend(sources);
+        held_back.extend(dependants);
         draft.start_over();
     }
+}
+
+/// The files of the base whose very content a new file has.
+fn copied_originals(frozen: &Frozen) -> Vec<Original> {
+    let mut revisions = HashSet::new();
+    for present in &frozen.differences.created {
+        if let Content::New(content) = &present.content
+            && !content.is_empty()
+        {
+            revisions.insert(Revision::of(content));
+        }
+    }
+    let mut copied = Vec::new();
+    for (path, base) in &frozen.record.files {
+        if revisions.contains(&base.revision) {
+            copied.push(Original {
+                path: path.clone(),
+                base: *base,
+            });
+        }
+    }
+    copied
 }
 
 impl<'a> Planning<'a, '_> {
@@ -174,10 +214,10 @@ impl<'a> Planning<'a, '_> {
     }
 
     fn check_not_held_back(&self, original: &Original) -> Result<()> {
-        if self.held_back.contains(&original.path) {
-            return Err(conflict("its text has moved to a file that is left out."));
+        match self.held_back.get(&original.path) {
+            Some(reason) => Err(conflict(reason)),
+            None => Ok(()),
         }
-        Ok(())
     }
 
     fn delete(&mut self, original: &Original) -> Result<()> {
@@ -259,6 +299,7 @@ impl<'a> Planning<'a, '_> {
         let typed = self.draft.read(&entry.path)?;
         let Some(content) = merged(base, &self.frozen.texts, &typed, wanted) else {
             let reason = match base {
+                Some(base) if base.text_at.is_none() => NOT_MERGEABLE,
                 Some(_) => OVERLAP,
                 None => "the vault has another file of that name.",
             };
@@ -330,6 +371,11 @@ impl<'a> Planning<'a, '_> {
             Content::Unread(reason) => return Err(ErrorKind::TooLarge.because(reason)),
             Content::AsGiven => return Ok(()),
         };
+        if !self.withdrawn.is_empty() && self.withdrawn.contains(&Revision::of(wanted)) {
+            return Err(conflict(
+                "it is a copy of a file that is no longer in the vault.",
+            ));
+        }
         let mut proofs = Vec::new();
         let mut path = present.path.clone();
         // The user may have made the same file, or a daemon that was killed may have.

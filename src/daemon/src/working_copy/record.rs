@@ -22,6 +22,9 @@ pub struct Record {
     pub generation: String,
     /// A file that isn't listed here was never given, so its absence is no deletion.
     pub files: BTreeMap<VaultPath, Base>,
+    /// Files that have left the base. A stray, such as `.git`, may still hold their text.
+    #[serde(default)]
+    pub former: BTreeMap<VaultPath, Base>,
     pub folders: BTreeSet<VaultPath>,
     pub aside: Vec<Aside>,
     pub landing: Option<Landing>,
@@ -58,6 +61,27 @@ pub struct Seen {
     pub identity: Option<u64>,
     /// The same for as long as the file has the base's content.
     pub version: Option<u64>,
+}
+
+impl Record {
+    /// Takes a file out of the base.
+    pub fn retire(&mut self, path: &VaultPath) {
+        self.former.extend(self.files.remove_entry(path));
+    }
+
+    /// Those that have not come back under their path.
+    pub fn former_files(&self) -> Vec<Original> {
+        let mut originals = Vec::new();
+        for (path, base) in &self.former {
+            if !self.files.contains_key(path) {
+                originals.push(Original {
+                    path: path.clone(),
+                    base: *base,
+                });
+            }
+        }
+        originals
+    }
 }
 
 impl Base {

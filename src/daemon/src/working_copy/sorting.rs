@@ -48,14 +48,20 @@ pub fn sort(
         let has_vanished = |it: &&Original| !listing.files.contains_key(&it.path);
         followed.extend(untouched.iter().filter(has_vanished));
     }
+    let former = copy.record.former_files();
+    let mut has_strays = !differences.strays.is_empty();
+    if has_strays {
+        followed.extend(&former);
+    }
     let fates = Fates::follow(&followed, listing, copy)?;
-    if fates.has_hidden_any && !differences.strays.is_empty() {
+    if fates.has_hidden_any && has_strays {
         // Without its stray, the base of a file that has strayed would count as deleted.
         for original in &differences.strayed {
-            copy.record.files.remove(&original.path);
+            copy.record.retire(&original.path);
         }
         copy.save()?;
         copy.set_strays_aside()?;
+        has_strays = false;
     }
 
     let landing = Landing::new()?;
@@ -71,6 +77,9 @@ pub fn sort(
     let Sorting {
         landing, sorted, ..
     } = sorting;
+    if !has_strays {
+        copy.record.former.clear();
+    }
     if landing.takes_nothing_out() && differences.is_empty() {
         // There is nothing to land, and this only clears its folder away.
         copy.finish_landing()?;
@@ -133,7 +142,7 @@ impl Sorting<'_> {
             }
         }
         self.landing.remove(path, &self.copy.scan.files[path]);
-        self.copy.record.files.remove(path);
+        self.copy.record.retire(path);
     }
 
     /// A deletion that can never be applied is forgotten, and so the file comes back.
@@ -142,7 +151,7 @@ impl Sorting<'_> {
         match self.fates.of(original) {
             Fate::At(entry)
                 if self.is_in_place(original, entry) && self.listing.may_change(path) => {}
-            _ => drop(self.copy.record.files.remove(path)),
+            _ => self.copy.record.retire(path),
         }
     }
 
@@ -166,14 +175,14 @@ impl Sorting<'_> {
             }
             Fate::Hidden | Fate::Gone if !is_edited => {
                 self.landing.remove(&present.path, &present.stamp);
-                self.copy.record.files.remove(&original.path);
+                self.copy.record.retire(&original.path);
             }
             Fate::Hidden => {
                 self.set_aside(present, Some(original));
-                self.copy.record.files.remove(&original.path);
+                self.copy.record.retire(&original.path);
             }
             // Under another name, the text of a note that the user has deleted is a new note.
-            Fate::Gone if changed.is_move() => drop(self.copy.record.files.remove(&original.path)),
+            Fate::Gone if changed.is_move() => self.copy.record.retire(&original.path),
             Fate::Gone => drop(self.sorted.worked_on.insert(original.path.clone())),
         }
         Ok(())
@@ -218,7 +227,7 @@ impl Sorting<'_> {
         let Some(base) = base else {
             return Ok(false);
         };
-        self.copy.record.files.remove(&original.path);
+        self.copy.record.retire(&original.path);
         self.adopt(&entry.path, base, present);
         Ok(true)
     }

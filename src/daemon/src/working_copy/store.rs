@@ -318,6 +318,7 @@ impl WorkingCopy {
         if differs || self.location.aside_folder().is_some() {
             return Ok(differs);
         }
+        self.record.former.clear();
         let files = &mut self.record.files;
         files.retain(|path, base| base.is_large_attachment(path));
         if files.is_empty() {

@@ -1,18 +1,69 @@
-//! Text that the assistant has moved from one file to another. If the second file is left out, so
-//! is the first, since the vault would otherwise have that text nowhere.
+//! Changes that make sense only together with a file that is left out, and are left out with it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
+use protocol::text::fold_name;
 use protocol::{LeftOut, VaultPath};
 
-use super::differences::{Content, Present};
+use super::differences::{Changed, Content, Present};
+use super::merging::fresh_targets;
 use super::record::Original;
 use super::submission::Frozen;
 
-/// The paths in the base of the files that lose text, most of which is in the files `left_out`.
-pub fn sources(frozen: &Frozen, left_out: &[LeftOut]) -> HashSet<VaultPath> {
-    let differences = &frozen.differences;
+/// Why each file is left out, by its path in the base.
+pub type HeldBack = HashMap<VaultPath, &'static str>;
+
+pub fn dependants(frozen: &Frozen, left_out: &[LeftOut]) -> HeldBack {
     let left_out: HashSet<&str> = left_out.iter().map(|file| file.path.as_str()).collect();
+    let mut held_back = HeldBack::new();
+    for path in relinked(frozen, &left_out) {
+        held_back.insert(path, "it links to a file whose move is left out.");
+    }
+    for path in sources(frozen, &left_out) {
+        held_back.insert(path, "its text has moved to a file that is left out.");
+    }
+    held_back
+}
+
+/// The files in which the assistant has pointed a link at a name that no file will get.
+fn relinked(frozen: &Frozen, left_out: &HashSet<&str>) -> Vec<VaultPath> {
+    let is_left_out = |changed: &&Changed| left_out.contains(changed.present.path.as_str());
+    let all_changed = frozen.differences.changed.iter();
+    let (failed, others): (Vec<_>, Vec<_>) = all_changed.partition(is_left_out);
+    let failed_moves = failed.into_iter().filter(|changed| changed.is_move());
+    let new_names: HashSet<String> = failed_moves
+        .map(|changed| linked_name(changed.present.path.as_str()))
+        .collect();
+    let mut relinked = Vec::new();
+    if new_names.is_empty() {
+        return relinked;
+    }
+    for changed in others {
+        let Some(text) = new_text(&changed.present) else {
+            continue;
+        };
+        let given = frozen.texts.of(&changed.original.base).unwrap_or_default();
+        let targets = fresh_targets(&changed.present.path, &given, text);
+        if targets
+            .iter()
+            .any(|target| new_names.contains(&linked_name(target)))
+        {
+            relinked.push(changed.original.path.clone());
+        }
+    }
+    relinked
+}
+
+/// The part of a path that every link to it has.
+fn linked_name(path: &str) -> String {
+    let name = fold_name(path.rsplit('/').next().unwrap_or_default());
+    name.strip_suffix(".md").unwrap_or(&name).to_owned()
+}
+
+/// The files that lose text, most of which is in the files `left_out`. The vault would have that
+/// text nowhere.
+fn sources(frozen: &Frozen, left_out: &HashSet<&str>) -> HashSet<VaultPath> {
+    let differences = &frozen.differences;
     let is_left_out = |path: &VaultPath| left_out.contains(path.as_str());
     let given = |original: &Original| frozen.texts.of(&original.base).unwrap_or_default();
 

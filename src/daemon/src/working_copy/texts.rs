@@ -5,7 +5,7 @@ use std::io;
 use std::os::unix::fs::FileExt;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use disk::Folder;
+use disk::{Folder, Stamp};
 use notes::{can_hold_links, is_text};
 use protocol::{Revision, VaultPath, limits};
 
@@ -64,6 +64,11 @@ impl Texts {
             return None;
         }
         String::from_utf8(text).ok()
+    }
+
+    /// When the first file was given, if the file system tells.
+    pub fn begun_at(&self) -> Option<i128> {
+        Stamp::of(&self.file).ok()?.born
     }
 
     pub fn sync(&self) -> io::Result<()> {

@@ -12,11 +12,13 @@ use super::texts::Texts;
 /// By each file's path in the base. A file that is nowhere in the view is absent.
 pub type Whereabouts = HashMap<VaultPath, Entry>;
 
+/// `is_shared` says whether the assistant sees a file of `view`.
 pub fn follow<'a>(
     originals: impl IntoIterator<Item = &'a Original>,
     view: &View,
     record: &Record,
     texts: &Texts,
+    is_shared: impl Fn(&VaultPath) -> bool,
 ) -> Result<Whereabouts> {
     let mut found = Whereabouts::new();
     let mut displaced = Vec::new();
@@ -46,13 +48,20 @@ pub fn follow<'a>(
     // An editor renames a note to a backup, and writes the note anew.
     moves.retain(|from, to| !found.contains_key(from) || from.kind() == to.kind());
     let is_gone = |original: &&Original| !found.contains_key(&original.path);
-    let by_content = ByContent {
+    // A file that is older than the copy was there beside the one that is gone.
+    let begun_at = texts.begun_at().unwrap_or_default();
+    let is_recent = |entry: &&Entry| entry.stamp.changed >= begun_at;
+    let mut by_content = ByContent {
         gone: displaced.iter().filter(is_gone).collect(),
-        arrived: arrived.iter().collect(),
+        arrived: arrived.iter().filter(is_recent).collect(),
         texts,
         open: &|path| Some(view.open_file(path).ok()?.file),
     };
-    by_content.add_to(&mut moves);
+    by_content.add_equal_to(&mut moves);
+    // Two notes from one template are alike. That is enough to keep a text out of the assistant's
+    // sight, but not to put its edit into the other note.
+    by_content.arrived.retain(|entry| !is_shared(&entry.path));
+    by_content.add_alike_to(&mut moves);
 
     let destinations: HashSet<&VaultPath> = moves.values().collect();
     arrived.retain(|entry| destinations.contains(&entry.path));
