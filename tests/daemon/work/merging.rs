@@ -172,7 +172,7 @@ fn text_stays_where_it_was_if_its_new_file_is_left_out() {
         "mv A.md 'Log: 1.md'; echo fresh > A.md",
         "(printf -- '---\\ntitle: a: b\\n---\\n'; cat A.md) > All.md; rm A.md",
         "mv A.md B.md",
-        "cat A.md >> B.md; : > A.md",
+        "cat A.md > B.md; : > A.md",
     ] {
         let desk = Desk::trusting(&[("A.md", "words of the first\n"), ("B.md", "second\n")]);
         let mut shift = desk.begin();

@@ -71,8 +71,12 @@ pub fn lists_with(note: &str, items: &Map<String, Value>) -> Result<Map<String, 
     let mut lists = Map::new();
     for (key, more) in items.iter().filter(|(_, more)| !is_blank(more)) {
         let old = own.get(key);
-        let more = Value::Array(self::items(&fold_name(key), more));
-        let Some(list) = joined(key, old, &more) else {
+        let folded_key = fold_name(key);
+        let mut more = self::items(&folded_key, more);
+        if folded_key == "tags" {
+            more = more.into_iter().map(without_hash).collect();
+        }
+        let Some(list) = joined(key, old, &more.into()) else {
             return Err(Error::invalid(format!("{} is no list.", quote(key))));
         };
         if list != *old {
@@ -80,6 +84,14 @@ pub fn lists_with(note: &str, items: &Map<String, Value>) -> Result<Map<String, 
         }
     }
     Ok(lists)
+}
+
+/// Obsidian writes a tag in the frontmatter without its `#`.
+fn without_hash(tag: Value) -> Value {
+    match tag.as_str() {
+        Some(name) => name.trim_start_matches('#').into(),
+        None => tag,
+    }
 }
 
 /// The keys of `set` that replace a list of `note` with a value which lacks some of its items.
