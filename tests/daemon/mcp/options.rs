@@ -231,6 +231,8 @@ fn signatures_follow_the_schemas_order_and_a_profile_shrinks_the_tool() {
             .filter_map(|usage| usage.split(':').next()?.split_once('('))
         {
             let place = |field: &str| {
+                // Of `path|query`, the first is the one that the other fields go with.
+                let field = field.split('|').next().unwrap();
                 schema
                     .iter()
                     .position(|known| *known == field.trim_matches(['?', ')']))
