@@ -15,6 +15,8 @@ const EXCLUDED: &str = r#"{"userIgnoreFilters": ["F2/"]}"#;
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Why {
     InFolder,
+    /// An assistant has renamed it in its folder, so it stays hidden wherever it goes.
+    Renamed,
     Named,
     Marked,
     Free,
@@ -187,15 +189,15 @@ impl Model {
         if !self.notes[number].copies.is_empty() {
             return;
         }
-        if self.notes[number].why == Why::InFolder {
-            to = format!(
-                "{}/{}",
-                from.rsplit_once('/').unwrap().0,
-                to.rsplit('/').next().unwrap()
-            );
+        let why = self.notes[number].why;
+        if let (Why::InFolder | Why::Renamed, Some((folder, _))) = (why, from.rsplit_once('/')) {
+            to = format!("{folder}/{}", to.rsplit('/').next().unwrap());
         }
         if self.relocate(&from, &to, how) {
             self.notes[number].path = to;
+            if why == Why::InFolder && how % 4 == 2 && self.is_running {
+                self.notes[number].why = Why::Renamed;
+            }
         }
     }
 
@@ -208,11 +210,16 @@ impl Model {
             .iter()
             .filter(|other| other.path.starts_with(&format!("{folder}/")))
             .count();
-        if note.why == Why::InFolder && note.copies.is_empty() && neighbours > 2 {
+        let why = note.why;
+        let is_of_folder = matches!(why, Why::InFolder | Why::Renamed);
+        let is_in_its_folder = is_of_folder && self.hidden_folders.iter().any(|it| it == folder);
+        if is_in_its_folder && note.copies.is_empty() && neighbours > 2 {
             let to = format!("out{number}.md");
             rename(&self.world, &note.path, &to);
             self.notes[number].path = to;
-            self.notes[number].why = Why::Free;
+            if why == Why::InFolder {
+                self.notes[number].why = Why::Free;
+            }
         }
     }
 
