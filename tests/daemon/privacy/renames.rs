@@ -384,3 +384,17 @@ fn deleting_what_is_hidden_hides_nothing_else() {
     fs::remove_file(world.vault().join("HR.md")).unwrap();
     assert_eq!(causes(&world), [""; 0]);
 }
+
+#[test]
+fn a_note_that_is_renamed_and_then_set_aside_while_the_daemon_is_stopped_stays_hidden() {
+    for set_aside in ["New.md~", "New.sync-conflict-20310203-101112-ABCDEFG.md"] {
+        let text = secret_text("pay");
+        let mut world = vault_with(&[(".obsidian-agentignore", "/HR.md"), ("HR.md", &text)]);
+        assert_eq!(found(&world.connect()), [""; 0]);
+        world.stop();
+        rename(&world, "HR.md", set_aside);
+        world.put("New.md", format!("{text}One more line.\n"));
+        world.start();
+        assert_eq!(found(&world.connect()), [""; 0], "{set_aside}");
+    }
+}

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use disk::{Folder, Stamp};
 use jiff::Timestamp;
+use notes::originals_of;
 use protocol::{Error, Restriction, Result, VaultPath};
 
 use super::census::{Census, Scan, ScanResults, Seen, still_looking};
@@ -389,6 +390,7 @@ impl Keeper {
             for renamed in &due {
                 // It may have gone along with its folder just now.
                 if self.is_still_recorded(renamed) {
+                    self.follow_to_originals(renamed);
                     self.follow_move(renamed);
                 }
             }
@@ -396,6 +398,30 @@ impl Keeper {
         }
         if self.serial != serial {
             self.renew_facts(None);
+        }
+    }
+
+    /// A file that turns up as a backup or conflict copy of another name had that name in between,
+    /// and the file that has the name now is its successor.
+    fn follow_to_originals(&mut self, renamed: &Rename) {
+        let Some(kept) = &mut self.vault else { return };
+        let entry = kept.record.entries.get(&renamed.from);
+        if renamed.is_folder || !entry.is_some_and(Entry::stands_alone) {
+            return;
+        }
+        let judge = Judge {
+            restrictions: kept.restrictions.clone(),
+            shares: &kept.shares,
+            now: now(),
+        };
+        for name in originals_of(renamed.to.name()) {
+            if let Ok(original) = renamed.to.parent().join(&name)
+                && original != renamed.from
+            {
+                kept.record
+                    .extend_to(&renamed.from, &original, false, &judge);
+                self.pending.insert(original);
+            }
         }
     }
 
