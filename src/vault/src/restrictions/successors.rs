@@ -17,6 +17,8 @@ use crate::inventory::Inventory;
 const PAUSE_BETWEEN_FILES: i64 = 2_000_000_000;
 /// A sync tool deletes a note within this time of saving it under its new name.
 const COPY_TO_DELETION: i64 = 10_000_000_000;
+/// Without their names, each file of one folder must be compared with each of the other.
+const MOST_COMPARED: usize = 200;
 
 pub struct Survey<'a> {
     root: &'a Folder,
@@ -169,9 +171,12 @@ impl<'a> Survey<'a> {
         let holds_nothing_else = likeness.namesakes + waiting >= files;
         let is_mostly_its_files = 2 * likeness.namesakes > files;
         let has_most_of_its_files = 2 * likeness.namesakes >= left.len();
-        if is_gone
-            && (holds_nothing_else || (is_new && (is_mostly_its_files || has_most_of_its_files)))
-        {
+        let is_its_copy = || {
+            is_mostly_its_files
+                || has_most_of_its_files
+                || 2 * self.count_under_any_name(&left, &other) > files
+        };
+        if is_gone && (holds_nothing_else || (is_new && is_its_copy())) {
             record.follow_move(folder, &other, true, self.judge);
             outcome.arrivals.push(other);
         } else if is_gone && likeness.proven.len() > 1 && has_most_of_its_files {
@@ -189,6 +194,20 @@ impl<'a> Survey<'a> {
         } else if holds_nothing_else {
             outcome.is_undecided = true;
         }
+    }
+
+    /// How many files of `other` are one of these members, which may have been renamed there.
+    fn count_under_any_name(&self, members: &[(&VaultPath, &Entry)], other: &VaultPath) -> usize {
+        let is_a_member = |path: &VaultPath| {
+            let compared = members.iter().take(MOST_COMPARED);
+            let mut traces = compared.filter_map(|(_, member)| member.trace.as_ref());
+            traces.any(|trace| self.is_same_or_alike(trace, path))
+        };
+        let files = at_and_below(&self.files, other).into_iter();
+        files
+            .take(MOST_COMPARED)
+            .filter(|(path, _)| is_a_member(path))
+            .count()
     }
 
     /// For each folder, how many of these members it holds in the places where `folder` held them.
