@@ -401,22 +401,24 @@ fn a_note_that_is_renamed_and_then_set_aside_while_the_daemon_is_stopped_stays_h
 
 #[test]
 fn a_folder_that_is_copied_and_sorted_out_while_the_daemon_is_stopped_stays_hidden() {
-    let [pay, health] = ["pay", "health"].map(secret_text);
-    let harmless = "A note that the user is about to move out of the folder.\n";
-    let mut world = vault_with(&[
-        (".obsidian-agentignore", "/Diary/"),
-        ("Diary/a.md", &pay),
-        ("Diary/b.md", &health),
-        ("Diary/c.md", harmless),
-    ]);
-    assert_eq!(found(&world.connect()), [""; 0]);
-    world.stop();
-    world.put("Journal/a.md", &pay);
-    world.put("Journal/Renamed.md", &health);
-    world.put("Out.md", harmless);
-    remove(&world, "Diary");
-    world.start();
-    assert_eq!(found(&world.connect()), [""; 0]);
-    let read = json!({"action": "read", "path": "Out.md"});
-    assert_eq!(world.connect().act(read).unwrap()["content"], harmless);
+    for first_name in ["a.md", "Also renamed.md"] {
+        let [pay, health] = ["pay", "health"].map(secret_text);
+        let harmless = "A note that the user is about to move out of the folder.\n";
+        let mut world = vault_with(&[
+            (".obsidian-agentignore", "/Diary/"),
+            ("Diary/a.md", &pay),
+            ("Diary/b.md", &health),
+            ("Diary/c.md", harmless),
+        ]);
+        assert_eq!(found(&world.connect()), [""; 0]);
+        world.stop();
+        world.put(&format!("Journal/{first_name}"), &pay);
+        world.put("Journal/Renamed.md", &health);
+        world.put("Out.md", harmless);
+        remove(&world, "Diary");
+        world.start();
+        assert_eq!(found(&world.connect()), [""; 0]);
+        let read = json!({"action": "read", "path": "Out.md"});
+        assert_eq!(world.connect().act(read).unwrap()["content"], harmless);
+    }
 }

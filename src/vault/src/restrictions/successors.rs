@@ -151,13 +151,18 @@ impl<'a> Survey<'a> {
                 .get(other)
                 .is_some_and(|other| other.former.contains(folder))
         });
+        likenesses.retain(|_, likeness| !likeness.proven.is_empty());
         let Some((other, likeness)) = likenesses.into_iter().max_by_key(|(_, it)| it.proven.len())
         else {
+            if self.has_just_gone(entry)
+                && !self.clues.was_watching
+                && let Some(other) = self.copy_with_other_names(&left, trace)
+            {
+                record.follow_move(folder, &other, true, self.judge);
+                outcome.arrivals.push(other);
+            }
             return;
         };
-        if likeness.proven.is_empty() {
-            return;
-        }
         let files = at_and_below(&self.files, &other).len();
         let is_new = self
             .folders
@@ -194,6 +199,27 @@ impl<'a> Survey<'a> {
         } else if holds_nothing_else {
             outcome.is_undecided = true;
         }
+    }
+
+    /// The new folder that mostly holds these members of a folder, although none has kept its name.
+    fn copy_with_other_names(
+        &self,
+        members: &[(&VaultPath, &Entry)],
+        folder: &Trace,
+    ) -> Option<VaultPath> {
+        let mut copies = Vec::new();
+        for (other, stamp) in &self.folders {
+            if other.is_root() || made_at(stamp) + CLOCK_LAG <= folder.seen_at {
+                continue;
+            }
+            let count = self.count_under_any_name(members, other);
+            if 2 * count > at_and_below(&self.files, other).len() {
+                copies.push((count, other.as_str().len(), other));
+            }
+        }
+        // The folders above a copy hold its files too, so the innermost wins.
+        let (_, _, copy) = copies.into_iter().max()?;
+        Some(copy.clone())
     }
 
     /// How many files of `other` are one of these members, which may have been renamed there.
