@@ -422,3 +422,20 @@ fn a_folder_that_is_copied_and_sorted_out_while_the_daemon_is_stopped_stays_hidd
         assert_eq!(world.connect().act(read).unwrap()["content"], harmless);
     }
 }
+
+#[test]
+fn a_large_folder_whose_notes_all_get_new_names_in_its_copy_stays_hidden() {
+    let texts = Vec::from_iter((0..500).map(|day| secret_text(&format!("day {day}"))));
+    let mut world = vault_with(&[(".obsidian-agentignore", "/Diary/")]);
+    for (day, text) in texts.iter().enumerate() {
+        world.put(&format!("Diary/{day}.md"), text);
+    }
+    assert_eq!(found(&world.connect()), [""; 0]);
+    world.stop();
+    for (day, text) in texts.iter().rev().enumerate() {
+        world.put(&format!("Journal/Day {day}.md"), text);
+    }
+    remove(&world, "Diary");
+    world.start();
+    assert_eq!(found(&world.connect()), [""; 0]);
+}

@@ -27,9 +27,9 @@ const MOST_FORMER_CARRIED: usize = 16;
 const LEAST_TWIN_BYTES: u64 = 16;
 
 /// The rules and all profiles, with what is known so far.
-pub struct Judge<'a> {
+pub struct Judge {
     pub restrictions: Restrictions,
-    pub shares: &'a [Arc<Share>],
+    pub shares: Arc<[Arc<Share>]>,
     /// In nanoseconds since 1970.
     pub now: i64,
 }
@@ -44,7 +44,7 @@ pub struct Lookout {
 }
 
 pub struct Watchful<'a> {
-    pub judge: &'a Judge<'a>,
+    pub judge: &'a Judge,
     pub record: &'a Record,
     pub lookout: &'a Lookout,
 }
@@ -166,12 +166,12 @@ impl Record {
         from: &VaultPath,
         to: &VaultPath,
         is_folder: bool,
-        judge: &Judge<'_>,
+        judge: &Judge,
     ) -> bool {
         let is_finished_download = originals_of(from.name())
             .iter()
             .any(|name| name == to.name());
-        if !is_finished_download && judge.restrictions.is_named(judge.shares, from, is_folder) {
+        if !is_finished_download && judge.restrictions.is_named(&judge.shares, from, is_folder) {
             let entry = self.entries.entry(from.clone()).or_insert_with(|| Entry {
                 is_folder,
                 ..Entry::default()
@@ -216,13 +216,7 @@ impl Record {
     }
 
     /// Has the restriction on `from` hold for `to` as well, whatever else `from` is to the rules.
-    pub fn extend_to(
-        &mut self,
-        from: &VaultPath,
-        to: &VaultPath,
-        is_folder: bool,
-        judge: &Judge<'_>,
-    ) {
+    pub fn extend_to(&mut self, from: &VaultPath, to: &VaultPath, is_folder: bool, judge: &Judge) {
         let entry = Entry {
             is_folder,
             ..self.entries.get(from).cloned().unwrap_or_default()
@@ -364,7 +358,7 @@ impl Record {
 
     /// Brings one entry up to date with its file or folder, and adds or drops it as the rules now
     /// have it.
-    pub fn update(&mut self, root: &Folder, path: &VaultPath, seen: &Seen, judge: &Judge<'_>) {
+    pub fn update(&mut self, root: &Folder, path: &VaultPath, seen: &Seen, judge: &Judge) {
         let Judge {
             restrictions,
             shares,
@@ -424,7 +418,7 @@ impl Record {
     }
 }
 
-impl Judge<'_> {
+impl Judge {
     /// The entry as it is at `to`, where the rules go on judging it as if it were at `from`.
     fn after_move(&self, mut entry: Entry, from: &VaultPath, to: &VaultPath) -> Entry {
         let is_folder = entry.is_folder;
@@ -435,8 +429,8 @@ impl Judge<'_> {
                 .lifts(restriction, path.as_str(), is_folder)
         };
         let is_restricted = |name: &VaultPath| {
-            restrictions.is_restricted_name(self.shares, name, is_folder)
-                || restrictions.is_named(self.shares, name, is_folder)
+            restrictions.is_restricted_name(&self.shares, name, is_folder)
+                || restrictions.is_named(&self.shares, name, is_folder)
         };
         // The line that lifted a restriction stays behind with the old name.
         for restriction in Restriction::ALL {
@@ -453,7 +447,7 @@ impl Judge<'_> {
         {
             entry.inherited = None;
         }
-        if restrictions.is_restricted_name(self.shares, from, is_folder) {
+        if restrictions.is_restricted_name(&self.shares, from, is_folder) {
             entry.lifted.retain(|restriction| lifts(*restriction, from));
         }
         let others = Restriction::ALL

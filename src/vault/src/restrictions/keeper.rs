@@ -249,12 +249,7 @@ impl Keeper {
         let Some(kept) = &mut self.vault else {
             return Ok(());
         };
-        let shares = kept.shares.clone();
-        let judge = Judge {
-            restrictions: kept.restrictions.clone(),
-            shares: &shares,
-            now: now(),
-        };
+        let judge = kept.judge();
         let mut carried_folders = BTreeSet::new();
         let mut has_any = false;
         for &ExpectedMove {
@@ -272,7 +267,7 @@ impl Keeper {
             let is_restricted = || {
                 judge
                     .restrictions
-                    .restricts_anyone(&shares, from, is_folder)
+                    .restricts_anyone(&judge.shares, from, is_folder)
             };
             let goes_with_its_folder = || {
                 from.parent()
@@ -352,11 +347,7 @@ impl Keeper {
     /// moves are judged.
     fn follow_move(&mut self, renamed: &Rename) {
         let Some(kept) = &mut self.vault else { return };
-        let judge = Judge {
-            restrictions: kept.restrictions.clone(),
-            shares: &kept.shares,
-            now: now(),
-        };
+        let judge = kept.judge();
         if kept
             .record
             .follow_move(&renamed.from, &renamed.to, renamed.is_folder, &judge)
@@ -409,11 +400,7 @@ impl Keeper {
         if renamed.is_folder || !entry.is_some_and(Entry::stands_alone) {
             return;
         }
-        let judge = Judge {
-            restrictions: kept.restrictions.clone(),
-            shares: &kept.shares,
-            now: now(),
-        };
+        let judge = kept.judge();
         for name in originals_of(renamed.to.name()) {
             if let Ok(original) = renamed.to.parent().join(&name)
                 && original != renamed.from
@@ -439,11 +426,7 @@ impl Keeper {
     /// Files that have swapped their names each keep the restrictions of both.
     fn follow_swaps(&mut self, swaps: &[Rename]) {
         let Some(kept) = &mut self.vault else { return };
-        let judge = Judge {
-            restrictions: kept.restrictions.clone(),
-            shares: &kept.shares,
-            now: now(),
-        };
+        let judge = kept.judge();
         for swap in swaps {
             if kept
                 .record
@@ -472,11 +455,7 @@ impl Keeper {
         if let Some(mark) = &kept.restrictions.rules.sources().mark {
             self.census.clean.use_mark(mark);
         }
-        let judge = Judge {
-            restrictions: kept.restrictions.clone(),
-            shares: &kept.shares,
-            now: now(),
-        };
+        let judge = kept.judge();
         let interest = Watchful {
             judge: &judge,
             record: &kept.record,
@@ -545,11 +524,7 @@ impl Keeper {
         {
             return false;
         }
-        let judge = Judge {
-            restrictions: kept.restrictions.clone(),
-            shares: &kept.shares,
-            now: now(),
-        };
+        let judge = kept.judge();
         let clues = Clues {
             strangers,
             replaced,
@@ -590,8 +565,7 @@ impl Keeper {
             .with_facts(known_facts(&kept.record, &self.census.entries));
         let judge = Judge {
             restrictions,
-            shares: &kept.shares,
-            now: now(),
+            ..kept.judge()
         };
         for ((path, seen), before) in changed.iter().zip(before) {
             kept.record.update(root, path, seen, &judge);
@@ -645,6 +619,14 @@ impl Keeper {
 }
 
 impl Kept {
+    fn judge(&self) -> Judge {
+        Judge {
+            restrictions: self.restrictions.clone(),
+            shares: self.shares.clone(),
+            now: now(),
+        }
+    }
+
     /// It comes before the changed files enter the record, so that two files which arrive together
     /// are no twins.
     fn note_twins(&mut self, root: &Folder, changed: &[(&VaultPath, &Seen)], is_sweep: bool) {

@@ -9,7 +9,7 @@ use protocol::VaultPath;
 
 use super::following::Judge;
 use super::record::{Entry, Record, at_and_below};
-use super::trace::{CLOCK_LAG, Sample, Trace, made_at};
+use super::trace::{Sample, Trace, TracesByContent, made_at};
 use crate::inventory::Inventory;
 
 /// While a folder's files are leaving it for a new folder, calls wait this long for the next to
@@ -17,12 +17,10 @@ use crate::inventory::Inventory;
 const PAUSE_BETWEEN_FILES: i64 = 2_000_000_000;
 /// A sync tool deletes a note within this time of saving it under its new name.
 const COPY_TO_DELETION: i64 = 10_000_000_000;
-/// Without their names, each file of one folder must be compared with each of the other.
-const MOST_COMPARED: usize = 200;
 
 pub struct Survey<'a> {
     root: &'a Folder,
-    judge: &'a Judge<'a>,
+    judge: &'a Judge,
     clues: Clues<'a>,
     files: BTreeMap<VaultPath, Stamp>,
     folders: HashMap<VaultPath, Stamp>,
@@ -59,7 +57,7 @@ struct Likeness {
 }
 
 impl<'a> Survey<'a> {
-    pub fn take(root: &'a Folder, judge: &'a Judge<'a>, clues: Clues<'a>) -> Self {
+    pub fn take(root: &'a Folder, judge: &'a Judge, clues: Clues<'a>) -> Self {
         let mut files = BTreeMap::new();
         let mut folders = HashMap::new();
         let mut by_name = HashMap::<String, Vec<VaultPath>>::new();
@@ -156,7 +154,7 @@ impl<'a> Survey<'a> {
         else {
             if self.has_just_gone(entry)
                 && !self.clues.was_watching
-                && let Some(other) = self.copy_with_other_names(&left, trace)
+                && let Some(other) = self.copies_by_content(&left, trace).pop()
             {
                 record.follow_move(folder, &other, true, self.judge);
                 outcome.arrivals.push(other);
@@ -164,10 +162,7 @@ impl<'a> Survey<'a> {
             return;
         };
         let files = at_and_below(&self.files, &other).len();
-        let is_new = self
-            .folders
-            .get(&other)
-            .is_some_and(|stamp| made_at(stamp) + CLOCK_LAG > trace.seen_at);
+        let is_new = self.is_newer_folder(&other, trace);
         // The copies of the files that are still to leave may be there already.
         let waiting = self
             .likenesses(folder, &staying)
@@ -179,7 +174,7 @@ impl<'a> Survey<'a> {
         let is_its_copy = || {
             is_mostly_its_files
                 || has_most_of_its_files
-                || 2 * self.count_under_any_name(&left, &other) > files
+                || self.copies_by_content(&left, trace).contains(&other)
         };
         if is_gone && (holds_nothing_else || (is_new && is_its_copy())) {
             record.follow_move(folder, &other, true, self.judge);
@@ -201,39 +196,35 @@ impl<'a> Survey<'a> {
         }
     }
 
-    /// The new folder that mostly holds these members of a folder, although none has kept its name.
-    fn copy_with_other_names(
+    /// The new folders that mostly hold these members of `folder`, under whatever names. The
+    /// likeliest copy comes last.
+    fn copies_by_content(
         &self,
         members: &[(&VaultPath, &Entry)],
         folder: &Trace,
-    ) -> Option<VaultPath> {
-        let mut copies = Vec::new();
-        for (other, stamp) in &self.folders {
-            if other.is_root() || made_at(stamp) + CLOCK_LAG <= folder.seen_at {
-                continue;
-            }
-            let count = self.count_under_any_name(members, other);
-            if 2 * count > at_and_below(&self.files, other).len() {
-                copies.push((count, other.as_str().len(), other));
+    ) -> Vec<VaultPath> {
+        let traces = TracesByContent::of(members.iter().flat_map(|(_, member)| &member.trace));
+        let mut counts = HashMap::<VaultPath, usize>::new();
+        for (path, stamp) in &self.files {
+            let above = path.parent().lineage();
+            let new_folders = Vec::from_iter(above.filter(|it| self.is_newer_folder(it, folder)));
+            let is_a_member = |sample: &Sample| traces.may_have_become(stamp, sample);
+            if !new_folders.is_empty() && self.sampled(path, is_a_member) == Some(true) {
+                for other in new_folders {
+                    *counts.entry(other).or_default() += 1;
+                }
             }
         }
+        counts.retain(|other, count| 2 * *count > at_and_below(&self.files, other).len());
+        let mut copies = Vec::from_iter(counts.keys().cloned());
         // The folders above a copy hold its files too, so the innermost wins.
-        let (_, _, copy) = copies.into_iter().max()?;
-        Some(copy.clone())
+        copies.sort_by_key(|other| (counts[other], other.as_str().len(), other.clone()));
+        copies
     }
 
-    /// How many files of `other` are one of these members, which may have been renamed there.
-    fn count_under_any_name(&self, members: &[(&VaultPath, &Entry)], other: &VaultPath) -> usize {
-        let is_a_member = |path: &VaultPath| {
-            let compared = members.iter().take(MOST_COMPARED);
-            let mut traces = compared.filter_map(|(_, member)| member.trace.as_ref());
-            traces.any(|trace| self.is_same_or_alike(trace, path))
-        };
-        let files = at_and_below(&self.files, other).into_iter();
-        files
-            .take(MOST_COMPARED)
-            .filter(|(path, _)| is_a_member(path))
-            .count()
+    fn is_newer_folder(&self, path: &VaultPath, than: &Trace) -> bool {
+        let stamp = self.folders.get(path);
+        stamp.is_some_and(|stamp| than.is_older_than(stamp))
     }
 
     /// For each folder, how many of these members it holds in the places where `folder` held them.
@@ -275,8 +266,8 @@ impl<'a> Survey<'a> {
         let Some(stamp) = self.files.get(path) else {
             return false;
         };
-        let is_same = trace.identity.is_unique() && trace.identity == stamp.into();
-        let is_new = made_at(stamp) + CLOCK_LAG > trace.seen_at;
+        let is_same = trace.is_of(stamp);
+        let is_new = trace.is_older_than(stamp);
         is_same || (is_new && self.sampled(path, |sample| trace.resembles(sample)) == Some(true))
     }
 
@@ -309,7 +300,7 @@ impl<'a> Survey<'a> {
             }
             let is_candidate = match record.entries.get(path) {
                 Some(other) => other.twin_of.as_ref() == Some(lost),
-                None => made_at(stamp) + CLOCK_LAG > trace.seen_at,
+                None => trace.is_older_than(stamp),
             };
             if !is_candidate {
                 continue;

@@ -1,6 +1,6 @@
 //! What a file or folder is known by when it turns up under another name.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::io::Read;
 use std::time::SystemTime;
 
@@ -42,6 +42,17 @@ pub struct Sample {
     lines: BTreeSet<u32>,
 }
 
+/// Many traces, among which a file is looked up without being compared with each.
+pub struct TracesByContent<'a>(HashMap<Sign, Vec<&'a Trace>>);
+
+/// A file has at least one of these in common with a trace that it fits.
+#[derive(PartialEq, Eq, Hash)]
+enum Sign {
+    Identity(FolderId),
+    Content { bytes: u64, start: u64 },
+    Line(u32),
+}
+
 impl Trace {
     pub fn of_folder(stamp: &Stamp, now: i64) -> Self {
         Self {
@@ -76,6 +87,16 @@ impl Trace {
         }
     }
 
+    /// Whether the stamp is of this very file.
+    pub fn is_of(&self, stamp: &Stamp) -> bool {
+        self.identity.is_unique() && self.identity == stamp.into()
+    }
+
+    /// Whether the stamp's file was made after this content was first seen.
+    pub fn is_older_than(&self, stamp: &Stamp) -> bool {
+        made_at(stamp) + CLOCK_LAG > self.seen_at
+    }
+
     pub fn has_content_of(&self, sample: &Sample) -> bool {
         self.bytes > 0 && self.bytes == sample.bytes && self.start == sample.start
     }
@@ -91,6 +112,37 @@ impl Trace {
     pub fn resembles(&self, sample: &Sample) -> bool {
         let shared = self.lines_in(sample);
         self.has_content_of(sample) || (shared > 0 && 2 * shared >= self.lines.len())
+    }
+}
+
+impl<'a> TracesByContent<'a> {
+    pub fn of(traces: impl Iterator<Item = &'a Trace>) -> Self {
+        let mut by_sign = HashMap::<Sign, Vec<&Trace>>::new();
+        for trace in traces {
+            let content = Sign::Content {
+                bytes: trace.bytes,
+                start: trace.start,
+            };
+            let lines = trace.lines.iter().copied().map(Sign::Line);
+            for sign in lines.chain([Sign::Identity(trace.identity), content]) {
+                by_sign.entry(sign).or_default().push(trace);
+            }
+        }
+        Self(by_sign)
+    }
+
+    /// Whether the file is one of these, or a newer file that resembles one.
+    pub fn may_have_become(&self, stamp: &Stamp, sample: &Sample) -> bool {
+        let content = Sign::Content {
+            bytes: sample.bytes,
+            start: sample.start,
+        };
+        let lines = sample.lines.iter().copied().map(Sign::Line);
+        let signs = [Sign::Identity(stamp.into()), content]
+            .into_iter()
+            .chain(lines);
+        let mut traces = signs.filter_map(|sign| self.0.get(&sign)).flatten();
+        traces.any(|it| it.is_of(stamp) || (it.is_older_than(stamp) && it.resembles(sample)))
     }
 }
 
