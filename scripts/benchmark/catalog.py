@@ -16,6 +16,8 @@ from .table import OURS, Row, number, within
 TABLE = json.loads((PROJECT / "tests" / "growth" / "catalog.json").read_text())
 MOST_GROWTH = 15
 ROUNDS = 3
+# A call that takes this long is far above the noise, and is timed once.
+SLOW_MILLISECONDS = 2000
 # A batch holds at most 1,000 actions.
 NOTES_PER_BATCH_ACTION = 5
 NOTES_PER_RUN = 5
@@ -67,6 +69,12 @@ class Sender:
             self.send(call)
         return milliseconds
 
+    def median_time(self, case: dict[str, Any]) -> float:
+        first = self.time(case)
+        if first > SLOW_MILLISECONDS:
+            return first
+        return median([first, *(self.time(case) for _ in range(ROUNDS - 1))])
+
 
 def generate(vault: Path, notes: int) -> None:
     files: defaultdict[str, list[str]] = defaultdict(list)
@@ -96,7 +104,7 @@ def measure(setup: Setup, notes: int) -> dict[str, float]:
         sender = Sender(daemon, notes // NOTES_PER_BATCH_ACTION, {"folder": str(folder), "process": idle.pid})
         sender.make_history(notes // NOTES_PER_RUN)
         return {
-            case.get("name", case["call"]["action"]): median(sender.time(case) for _ in range(ROUNDS))
+            case.get("name", case["call"]["action"]): sender.median_time(case)
             for case in TABLE["cases"]
         }
 

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 
 use clap::Subcommand;
 use protocol::calls::{Call, Keep, ListRuns, Undo};
-use protocol::{Changed, RunEntry, Undone};
+use protocol::{Changed, RunEntry, Undone, VaultPath};
 
 use super::examples::examples;
 use super::keyboard::Keyboard;
@@ -35,7 +35,7 @@ pub enum Command {
     ///
     /// What was typed since is kept. A file where that overlaps with the run's change is left
     /// alone, and the exit code is 4. Repeat it to go further back. An undo is a run too: undo it
-    /// by its id to redo. On a terminal, a bare `undo` of several changes shows them and asks.
+    /// by its id to redo. On a terminal, a bare `undo` of several changes or of a rule asks first.
     #[command(after_help = examples("undo
         undo --last
         undo 3f9c21ab
@@ -153,10 +153,15 @@ async fn undo(
     paths: Vec<String>,
     mut last: bool,
 ) -> Result<()> {
-    let is_bare = typed.is_none() && paths.is_empty() && !last;
+    let is_named = typed.is_some() || !paths.is_empty();
     let run = choose(context, typed, |run| !run.undone && !run.is_undo, "undo").await?;
     let can_ask = !context.json && stdin().is_terminal() && stdout().is_terminal();
-    if is_bare && can_ask && run.total_changes > 1 {
+    let changes_rules = run.files.iter().any(|file| file.change.path.is_rule_file());
+    if changes_rules && can_ask && !is_named {
+        if !ask_about_rules(&run).await? {
+            return say("Nothing was undone.");
+        }
+    } else if can_ask && !is_named && !last && run.total_changes > 1 {
         match ask_how_much(&run).await? {
             HowMuch::All => {}
             HowMuch::Last => last = true,
@@ -180,11 +185,29 @@ async fn undo(
         advise_after_undo(&run, undone);
         Ok(())
     })?;
+    if undone.done.restored.iter().any(VaultPath::is_rule_file) {
+        output::warn(
+            "this has changed what is hidden or protected. `jarvis-vault rules` lists it.",
+        );
+    }
     if undone.done.conflicts.is_empty() {
         Ok(())
     } else {
         Err(Problem::Reported(Exit::Conflict))
     }
+}
+
+/// One `undo` too many must not show a private folder to the assistants.
+async fn ask_about_rules(run: &RunEntry) -> Result<bool> {
+    say(headline(run))?;
+    diff::show_all(&run.files)?;
+    let question = "Undoing this changes what is hidden or protected. Undo it [y/N]? ";
+    let mut keyboard = Keyboard::new();
+    output::prompt(Line::styled(STRONG, question))?;
+    Ok(matches!(
+        keyboard.line().await.as_deref(),
+        Some("y" | "yes")
+    ))
 }
 
 enum HowMuch {

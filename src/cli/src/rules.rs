@@ -61,6 +61,8 @@ impl Target {
         let name: &str = restriction.into();
         let state = if on {
             format!(" is {name}.")
+        } else if reply.done.changed {
+            format!(" is no longer {name}.")
         } else {
             format!(" is not {name}.")
         };

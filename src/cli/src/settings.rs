@@ -48,6 +48,8 @@ impl Init {
         }
         let former = users_values(&current(context).await?.settings, &wanted);
 
+        let earlier = context.probe(GetStatus {}).await;
+
         configure(context, wanted).await?;
         let marked = if self.adopt {
             context.send(Adopt {}).await
@@ -69,7 +71,17 @@ impl Init {
             .await
             .map(|all| all.entries)
             .unwrap_or_default();
-        context.show(&status, |status| welcome(status, &restricted))
+        context.show(&status, |status| welcome(status, &restricted))?;
+        if let Ok(earlier) = earlier
+            && earlier.initialized
+            && earlier.vault_path != status.vault_path
+        {
+            output::warn(format!(
+                "{} is no longer shared. `jarvis-vault vault add` shares a second vault.",
+                earlier.vault_path
+            ));
+        }
+        Ok(())
     }
 
     async fn explain(&self, context: &Context, problem: Problem) -> Problem {

@@ -38,6 +38,7 @@ mod stopping;
 mod templates;
 mod tool;
 mod upkeep;
+mod word_edges;
 mod working_copy;
 
 use std::io::Write;

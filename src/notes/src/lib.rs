@@ -69,6 +69,7 @@ pub use file_content::{binary_fault, frontmatter_fault, is_text};
 pub use file_names::FileNames;
 pub use frontmatter::{Frontmatter, body_start};
 pub use inline_fields::{InlineFields, dataview_name, has_dataview, inline_properties};
+pub use lines::splice;
 pub use link::{Link, LinkStyle};
 pub use list::{List, ListItem, ListPlace, Marker, add_items, list_items, without_list_marker};
 pub use literal_paths::{FolderMove, LiteralPaths};

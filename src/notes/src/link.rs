@@ -21,7 +21,7 @@ pub struct Link {
     pub subpath: Option<String>,
     pub style: LinkStyle,
     /// The bytes that spell `target`.
-    pub(super) target_range: Range<usize>,
+    pub target_range: Range<usize>,
     /// Set inside a string of frontmatter or a canvas.
     pub(super) quoting: Option<Quoting>,
 }

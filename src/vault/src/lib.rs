@@ -25,7 +25,8 @@ pub use commit::{WriteGuard, Writer};
 pub use draft::{Changes, Draft, Found, Handling};
 pub use known_vaults::KnownVaults;
 pub use plan::{
-    Amended, Causes, Chain, Detail, Place, Plan, Previewer, Step, UnseenFiles, chains, merge,
+    Amended, Causes, Chain, Detail, Leeway, Place, Plan, Previewer, Step, UnseenFiles, chains,
+    merge,
 };
 pub use reference_keys::ReferenceKeys;
 pub use restricting::{RuleChange, literal_pattern};

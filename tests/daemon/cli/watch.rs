@@ -221,3 +221,18 @@ fn a_bare_undo_of_several_changes_shows_them_and_asks() {
     }
     assert!(shell.ok("log --changes").contains("write a.md (Create a)"));
 }
+
+#[test]
+fn a_bare_undo_asks_before_it_takes_a_rule_back() {
+    let shell = Shell::with(&[("Diary/a.md", "secret")]);
+    let mut mistyped = shell.on_terminal("rules hide Dairy", &[]);
+    mistyped.expect("Did you mean \"Diary\"");
+    shell.ok("rules hide Diary");
+    for (answer, is_hidden) in [("", true), ("y", false)] {
+        let mut undo = shell.on_terminal("undo", &[]);
+        assert!(undo.expect("what is hidden").contains("/Diary/"));
+        undo.type_line(answer);
+        assert_eq!(undo.finish().0, Some(0));
+        assert_eq!(shell.ok("rules").contains("Diary"), is_hidden);
+    }
+}

@@ -56,3 +56,34 @@ fn a_connected_client_brings_its_settings_without_our_deny_rules() {
     let unconnected = desk.run(&["work", "--as", AGENT, "--", "bash", "-c", &reach_model]);
     assert_eq!(unconnected.code, Some(1));
 }
+
+#[test]
+fn an_agent_never_gets_more_than_the_assistant_of_its_name() {
+    let desk = Desk::trusting(&[("Own/Plan.md", "one\n"), ("Other.md", "two\n")]);
+    desk.limit(json!({"see": ["/Own/"]}));
+    let programs = desk.world.home().join("programs");
+    fs::create_dir(&programs).unwrap();
+    let [own, claude] = [AGENT, "claude"].map(|name| {
+        let program = programs.join(name);
+        fs::write(&program, "#!/bin/sh\nls").unwrap();
+        fs::set_permissions(&program, fs::Permissions::from_mode(0o700)).unwrap();
+        program.display().to_string()
+    });
+    assert_eq!(desk.run(&["work", &own]).well().printed, "Own");
+
+    let unconnected = desk.run(&["work", &claude]);
+    assert_eq!(unconnected.saying("connect claude").printed, "");
+    let misplaced = desk.run(&["work", "claude", "--discard"]);
+    assert_eq!(misplaced.saying("work --discard claude").code, Some(2));
+}
+
+#[test]
+fn a_limit_that_does_nothing_gets_a_warning() {
+    let desk = Desk::trusting(&[("Work/HR/Pay.md", "one\n")]);
+    let set = |limits: &[&str]| desk.run(&[&["assistant", "set", AGENT], limits].concat());
+    assert_eq!(set(&["--folder", "work", "--see", "!/Work/hr/"]).said, "");
+    set(&["--folder", "Work", "--see", "!/Work/RH/"]).saying("no folder \"Work/RH\"");
+    set(&["--memory-additions", "on"]).saying("memory-enabled on");
+    let connected = desk.run(&["connect", "codex", "--folder", "Wrok"]);
+    connected.well().saying("no folder \"Wrok\"");
+}

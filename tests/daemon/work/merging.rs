@@ -52,6 +52,50 @@ fn an_overlap_is_left_out_until_the_agent_takes_the_users_lines_in() {
 }
 
 #[test]
+fn the_users_line_in_another_place_settles_no_overlap() {
+    let cases = [
+        [
+            "# Bob\nopen\n\n# Eve\nopen\n",
+            "# Bob\npaid\n\n# Eve\nopen\n",
+            "# Bob\nlate\n\n# Eve\npaid\n",
+        ],
+        [
+            "# Mon\n- [ ] gym\n# Tue\n- [ ] gym\n",
+            "# Mon\n- [x] gym\n# Tue\n- [ ] gym\n",
+            "# Mon\n- [ ] gym 7am\n# Tue\n- [x] gym\n",
+        ],
+        [
+            "one\ntwo\nthree\n",
+            "three\ntwo\none\nfour\n",
+            "one\n2\nthree\nfour\n",
+        ],
+    ];
+    for [given, typed, wanted] in cases {
+        let desk = Desk::trusting(&[("Plan.md", given)]);
+        let mut shift = desk.begin();
+        shift.sh(&format!("printf '{wanted}' > Plan.md"));
+        desk.world.put("Plan.md", typed);
+        shift.end().well().saying("Left out: Plan.md");
+        assert_eq!(desk.world.text("Plan.md"), typed);
+    }
+}
+
+#[test]
+fn lines_that_both_add_at_one_place_are_all_kept_in_a_note() {
+    let day = "# Log\n- a\n# End";
+    let desk = Desk::trusting(&[("Day.md", day), ("Table.csv", "a\n")]);
+    let mut shift = desk.begin();
+    shift.sh("printf '# Log\\n- a\\n- agent\\n# End\\nbye\\n' > Day.md; echo b >> Table.csv");
+    desk.world.put("Day.md", "# Log\n- a\n- user\n# End\nlast");
+    desk.world.put("Table.csv", "a\nc\n");
+    shift.end().well().saying("Left out: Table.csv");
+    assert_eq!(
+        desk.world.text("Day.md"),
+        "# Log\n- a\n- user\n- agent\n# End\nlast\nbye\n"
+    );
+}
+
+#[test]
 fn a_deletion_never_takes_what_the_other_has_typed() {
     let desk = Desk::trusting(&[("Edited.md", LINES), ("Deleted.md", "some words\n")]);
     let mut shift = desk.begin();
@@ -153,7 +197,7 @@ fn text_that_has_moved_to_a_file_that_is_left_out_stays_where_it_was() {
     let mut shift = desk.begin();
     shift.sh("cat Whole.md >> Target.md; rm Whole.md; echo two >> Target.md");
     shift.sh("sed -i /two/d Cut.md; echo unrelated > New.md");
-    desk.world.put("Target.md", "top\nuser\n");
+    desk.world.put("Target.md", "top\nuser\ntwo\n");
     let ended = shift.end().well();
     ended
         .saying("Left out: Cut.md")
@@ -164,6 +208,24 @@ fn text_that_has_moved_to_a_file_that_is_left_out_stays_where_it_was() {
     desk.work("sed -i '/top/a user' Target.md").well();
     assert_eq!(desk.world.text("Target.md"), "top\nuser\nall of it\ntwo\n");
     assert!(!desk.world.has("Whole.md") && desk.copy_folder().is_none());
+}
+
+#[test]
+fn text_stays_where_it_was_if_the_user_skips_its_new_file() {
+    let files = [("A.md", "first\n"), ("B.md", "second\n"), ("C.md", LINES)];
+    for (skipped, said, is_b_kept, text_of_a) in [
+        ("A.md", "Applied 1 change.", true, "first\n"),
+        ("B.md", "Applied 2 changes.", true, "first\nsecond\n"),
+        ("C.md", "Applied 2 changes.", false, "first\nsecond\n"),
+    ] {
+        let desk = Desk::asking(&files);
+        let (shift, request) = desk.hand_in("cat B.md >> A.md; rm B.md; echo more >> C.md");
+        let skip = json!([{"path": skipped, "skip": true}]);
+        desk.world.connect().amend(&request, skip).unwrap();
+        shift.end().well().saying(said);
+        assert_eq!(desk.world.has("B.md"), is_b_kept, "{skipped}");
+        assert_eq!(desk.world.text("A.md"), text_of_a);
+    }
 }
 
 #[test]

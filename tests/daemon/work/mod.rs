@@ -8,6 +8,7 @@ mod merging;
 mod model;
 mod moves;
 mod sight;
+mod users_renames;
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};

@@ -25,8 +25,6 @@ struct Model<'a> {
     lines: BTreeMap<String, Side>,
     /// The agent's lines that the vault has had. It must keep them.
     applied: BTreeSet<String>,
-    /// A user who skips the file that a line has moved to leaves that line in the copy alone.
-    skipped: BTreeSet<String>,
     counter: usize,
     story: Vec<String>,
 }
@@ -42,7 +40,6 @@ impl<'a> Model<'a> {
             random,
             lines: BTreeMap::new(),
             applied: BTreeSet::new(),
-            skipped: BTreeSet::new(),
             counter: 0,
             story: Vec::new(),
         };
@@ -103,7 +100,8 @@ impl<'a> Model<'a> {
         let (name, text) = &notes[self.below(notes.len())];
         let path = self.top(side).join(name);
         let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
-        match self.below(10) {
+        match self.below(11) {
+            10 => return self.rename_folder(side),
             0 => {
                 self.story.push(format!("delete {}", path.display()));
                 self.lines.retain(|line, _| !lines.contains(line));
@@ -136,6 +134,20 @@ impl<'a> Model<'a> {
         let staged = path.with_file_name(".staged");
         fs::write(&staged, text).unwrap();
         fs::rename(staged, path).unwrap();
+    }
+
+    fn rename_folder(&mut self, side: Side) {
+        let [one, other] = ["Inbox", "Sorted"].map(|name| self.top(side).join(name));
+        let (from, to) = if one.exists() {
+            (one, other)
+        } else {
+            (other, one)
+        };
+        if from.exists() && !to.exists() {
+            self.story
+                .push(format!("move {} {}", from.display(), to.display()));
+            fs::rename(from, to).unwrap();
+        }
     }
 
     fn edit_some(&mut self, sides: &[Side]) {
@@ -171,9 +183,6 @@ impl<'a> Model<'a> {
                 let paths = column(&request["files"], "path");
                 let chosen = self.below(paths.len());
                 let skip = json!([{"path": paths[chosen], "skip": true}]);
-                let after = request["files"][chosen]["after"].as_str();
-                let lines = after.unwrap_or_default().lines();
-                self.skipped.extend(lines.map(str::to_owned));
                 if user.amend(request, skip).is_err() {
                     let _ = user.answer(request, "deny");
                 }
@@ -263,8 +272,10 @@ impl<'a> Model<'a> {
                 }
             } else {
                 let is_unapplied = *side == Side::Agent && !self.applied.contains(line);
-                let may_wait = is_unapplied || self.skipped.contains(line);
-                assert!(may_wait && holds(&copy, line), "{line} is lost:\n{story}");
+                assert!(
+                    is_unapplied && holds(&copy, line),
+                    "{line} is lost:\n{story}"
+                );
             }
         }
         for text in vault.values() {

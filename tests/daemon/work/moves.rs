@@ -126,3 +126,16 @@ fn a_moved_note_keeps_what_the_user_typed() {
     let expected = format!("{}user\n", ESSAY.replace("herons", "egrets"));
     assert_eq!(desk.world.text("Paper.md"), expected);
 }
+
+#[test]
+fn no_part_moves_of_a_folder_that_must_stay() {
+    let desk = Desk::trusting(&[
+        (".obsidian/templates.json", r#"{"folder": "Templates"}"#),
+        ("Templates/Day.md", "a day\n"),
+        ("Templates/Bases/Books.md", "books\n"),
+    ]);
+    let before = desk.world.snapshot();
+    let ended = desk.work("mv Templates Forms").well();
+    ended.saying("Nothing was applied");
+    assert_eq!(desk.world.snapshot(), before);
+}

@@ -9,6 +9,7 @@ use protocol::calls::ListAssistants;
 use serde_json::{Map, Value, json};
 
 use super::http::{self, Connecting, HttpClient};
+use super::idle_limits::warn_of_idle_limits;
 use super::limits::Limits;
 use super::profiles;
 use crate::output::{BAD, FAINT, GOOD, Line, NAME, remark, say, warn};
@@ -123,6 +124,9 @@ impl Connect {
                 write_settings(context, &wanted, keys).await?;
             }
         }
+        if let Some(entry) = profiles::find(context, assistant).await? {
+            warn_of_idle_limits(context, &entry.profile).await;
+        }
         let status = context.runtime_status().await;
         if status.is_ok_and(|now| !(now.obsidian.enabled && now.obsidian.initialized)) {
             warn("no notes are shared yet. `jarvis-vault init --adopt FOLDER` does that.");
@@ -217,7 +221,7 @@ pub async fn renew_rules(context: &Context) -> Result<()> {
         match outcome {
             Ok(()) if context.json => {}
             Ok(()) => remark(format!(
-                "The deny rules of {title} follow. Restart it if it is running."
+                "The deny rules of {title} are renewed. Restart it if it is running."
             )),
             Err(failure) => warn(format!(
                 "the deny rules of {title} may be outdated. {failure}"

@@ -3,8 +3,9 @@
 mod calling;
 mod connecting;
 mod http;
+mod idle_limits;
 mod limits;
-mod profiles;
+pub mod profiles;
 pub mod submitting;
 
 use clap::{Args, Subcommand};

@@ -5,6 +5,7 @@ use protocol::calls::{Call, ListAssistants, NewToken, RemoveAssistant, SetAssist
 use protocol::{AssistantEntry, ErrorKind, Profile, ToolSet, VaultShare};
 use serde_json::{Map, Value};
 
+use super::idle_limits::warn_of_idle_limits;
 use super::limits::Limits;
 use crate::output::{BAD, FAINT, Line, NAME, remark, say};
 use crate::{Context, Problem, Result, words};
@@ -99,7 +100,9 @@ async fn set(
     keys.insert("name".to_owned(), name.into());
     let call: SetAssistant = protocol::from_object(keys)?;
     let assistant = context.client().await?.send(call.in_vault(vault)).await?;
-    context.show(&assistant, show)
+    context.show(&assistant, show)?;
+    warn_of_idle_limits(context, &assistant.profile).await;
+    Ok(())
 }
 
 pub async fn find(context: &Context, name: &str) -> Result<Option<AssistantEntry>> {

@@ -74,9 +74,9 @@ pub fn report(reply: &Reply) -> Vec<Line> {
     let skipped = reply.skipped.as_deref().unwrap_or_default();
     let changes = words::count(reply.done.changed, "change");
     let outcome = match reply.done.changed {
-        0 if left_out.is_empty() => "Nothing has changed.".to_owned(),
+        0 if left_out.is_empty() && skipped.is_empty() => "Nothing has changed.".to_owned(),
         0 => "Nothing was applied.".to_owned(),
-        _ if reply.amended => format!("Handed in {changes}. The user has amended the request."),
+        _ if reply.amended => format!("Applied {changes}. The user has amended the request."),
         _ => format!("Applied {changes}."),
     };
     let mut lines = vec![Line::from(outcome)];

@@ -3,6 +3,7 @@
 use notes::{body_start, quote};
 
 use crate::command::Remarks;
+use crate::word_edges::is_whole_at;
 
 /// One `find` edit of one note.
 pub struct Replacement<'a> {
@@ -43,12 +44,9 @@ impl Replacement<'_> {
 
     /// How often `find` is only a part of a word of `text`.
     fn inside_words(&self, text: &str) -> usize {
-        // Scripts without letter case often have no spaces between their words.
-        let joins = |c: char| c.is_lowercase() || c.is_uppercase() || c.is_ascii_digit();
-        let splits_word = |at: usize| text[..at].ends_with(joins) && text[at..].starts_with(joins);
         let starts = text.match_indices(self.find).map(|(at, _)| at);
         starts
-            .filter(|at| splits_word(*at) || splits_word(at + self.find.len()))
+            .filter(|at| !is_whole_at(text, *at, self.find))
             .count()
     }
 }

@@ -18,7 +18,7 @@ use protocol::calls::{Call, Change};
 use protocol::{Result, to_json};
 pub use reply::{ChangeReply, Updates, add_warnings};
 use serde_json::{Map, Value};
-use vault::Draft;
+use vault::{Draft, Vault};
 
 use crate::reply_size::Paging;
 
@@ -93,7 +93,7 @@ pub trait AnyPlanner: Send + Sync {
     }
 
     /// Runs after the commit, whether or not that succeeded, and after a plan with no steps.
-    fn conclude(&self, _: &Admitted) {}
+    fn conclude(&self, _: &Admitted, _: &Vault) {}
 }
 
 pub trait AnyAdmin: Send + Sync {

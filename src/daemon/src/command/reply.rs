@@ -69,11 +69,16 @@ impl ChangeReply {
         };
         let mut reply = Self::new(&done, &["skipped", "warnings"]);
         reply.json["skipped"] = json!(skipped);
-        reply.counts.push(Count {
-            place: "/changed".to_owned(),
-            notes: changed,
-        });
+        reply.count_as_changed(changed);
         reply
+    }
+
+    /// Names the files behind the reply's `changed`.
+    pub fn count_as_changed(&mut self, notes: HashSet<VaultPath>) {
+        self.counts.push(Count {
+            place: "/changed".to_owned(),
+            notes,
+        });
     }
 
     pub fn of_batch(mut results: Vec<Self>) -> Self {

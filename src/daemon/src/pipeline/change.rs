@@ -71,7 +71,7 @@ pub fn change(
     let approved = match yes {
         Some(yes) => approve_as_shown(yes, plan, &key, &mut reply)?,
         None if paths.is_empty() && !tells_of_notes => {
-            call.planner()?.conclude(&admitted);
+            call.planner()?.conclude(&admitted, &vault);
             return change_nothing(&admitted, &vault, &plan, reply);
         }
         None => {
@@ -99,7 +99,7 @@ pub fn change(
     let planner = call.planner()?;
     planner.before_commit(&admitted, &run.id)?;
     let committed = writing.commit(&vault, approved, &run, receipt.as_ref());
-    planner.conclude(&admitted);
+    planner.conclude(&admitted, &vault);
     if let Some(index) = admitted.host.started_index() {
         // A commit that failed may have touched the files too.
         index.note_changed(&traces.paths);

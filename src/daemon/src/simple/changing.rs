@@ -18,6 +18,7 @@ use super::reading::with_passages;
 use super::speech::{all_of, day_aloud, name_aloud};
 use crate::command::{Context, Planner};
 use crate::note_text::as_text;
+use crate::word_edges::is_whole_at;
 
 const LINES_QUOTED: usize = 3;
 /// The most lines that are compared to find the nearest.
@@ -274,20 +275,11 @@ fn refusal_with_lines(sent: &ChangeNote, fact: String, opened: &Opened) -> Error
 
 /// The offsets at which `words` stand in `text` without being part of a longer word or number.
 fn whole_words_in(text: &str, words: &str) -> Vec<usize> {
-    // Scripts from Thai on mostly have no spaces between their words.
-    let joins = |c: char| c.is_alphanumeric() && c < '\u{e00}';
-    let is_inside_a_word = |at: usize| {
-        let (before, after) = text.split_at(at);
-        let digit = |c: char| c.is_ascii_digit();
-        let is_in_a_number = before.trim_end_matches(['.', ',', ':']).ends_with(digit)
-            && after.trim_start_matches(['.', ',', ':']).starts_with(digit);
-        is_in_a_number || (before.ends_with(joins) && after.starts_with(joins))
-    };
     if words.is_empty() {
         return Vec::new();
     }
     let starts = text.match_indices(words).map(|(at, _)| at);
-    let is_whole = |at: &usize| !is_inside_a_word(*at) && !is_inside_a_word(at + words.len());
+    let is_whole = |at: &usize| is_whole_at(text, *at, words);
     starts.filter(is_whole).take(MOST_PLACES).collect()
 }
 

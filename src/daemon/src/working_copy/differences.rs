@@ -69,6 +69,19 @@ impl Changed {
     }
 }
 
+impl Present {
+    pub fn new_content(&self) -> Option<&Bytes> {
+        match &self.content {
+            Content::New(content) => Some(content),
+            Content::AsGiven | Content::Unread(_) => None,
+        }
+    }
+
+    pub fn new_text(&self) -> Option<&str> {
+        str::from_utf8(self.new_content()?).ok()
+    }
+}
+
 impl Differences {
     pub fn of(copy: &WorkingCopy) -> Result<Self> {
         let files = copy.files().map_err(failed)?;
@@ -132,6 +145,12 @@ impl Differences {
     pub fn originals(&self) -> impl Iterator<Item = &Original> {
         let changed = self.changed.iter().map(|changed| &changed.original);
         changed.chain(&self.deleted).chain(&self.strayed)
+    }
+
+    /// The new, edited and moved files.
+    pub fn presents(&self) -> impl Iterator<Item = &Present> {
+        let changed = self.changed.iter().map(|changed| &changed.present);
+        changed.chain(&self.created)
     }
 
     fn compare_folders(&mut self, copy: &WorkingCopy) {

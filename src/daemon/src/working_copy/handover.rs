@@ -43,6 +43,22 @@ pub enum Proof {
     FolderRemoved(VaultPath),
 }
 
+impl Update {
+    /// What counts as one change in the vault. A folder that goes only follows its files.
+    pub fn changed_path(&self) -> Option<&VaultPath> {
+        if self.old_folder.is_some() {
+            return None;
+        }
+        match self.proofs.first()? {
+            Proof::Written(path)
+            | Proof::MovedTo(path)
+            | Proof::Trashed(path)
+            | Proof::FolderMade(path)
+            | Proof::FolderRemoved(path) => Some(path),
+        }
+    }
+}
+
 impl Proof {
     fn of(step: Step) -> Self {
         match step {

@@ -7,6 +7,7 @@
 //! | To follow | Read |
 //! | --- | --- |
 //! | What the assistant has done | [`differences`] |
+//! | What the user has done | [`whereabouts`], [`users_renames`] |
 //! | Making the copy, or bringing it up to date | [`refresh`] |
 //! | Handing the work in | [`submission`] |
 //! | What a crash leaves, and how that is finished | [`landing`], [`handover`], [`power_cut`] |
@@ -15,6 +16,7 @@ mod aside;
 mod differences;
 mod fates;
 mod filling;
+mod folder_moves;
 mod handover;
 mod landing;
 mod listing;
@@ -32,6 +34,7 @@ mod store;
 mod stranded;
 mod submission;
 mod texts;
+mod users_renames;
 mod whereabouts;
 
 pub use listing::Listing;

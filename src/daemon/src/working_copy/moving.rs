@@ -5,30 +5,14 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use protocol::calls::{Call, Move};
 use protocol::{Error, Result, VaultPath};
 
+use super::folder_moves::{FileMove, MovedFolders, renamed_folders};
 use super::planning::Planning;
-
-pub struct FileMove {
-    pub from: VaultPath,
-    pub to: VaultPath,
-}
 
 #[derive(Default)]
 pub struct Moved {
     /// By the path that each file was to get.
     pub failures: HashMap<VaultPath, Error>,
-    /// The new path of each folder that has moved as a whole.
-    folders: HashMap<VaultPath, VaultPath>,
-}
-
-impl Moved {
-    /// Where the draft has this path, once the folders have moved.
-    pub fn place_of(&self, path: &VaultPath) -> VaultPath {
-        let moved = path.lineage().find_map(|folder| {
-            let inside = path.below(&folder)?;
-            self.folders.get(&folder)?.join(inside).ok()
-        });
-        moved.unwrap_or_else(|| path.clone())
-    }
+    pub folders: MovedFolders,
 }
 
 pub fn move_all(planning: &mut Planning, moves: Vec<FileMove>) -> Result<Moved> {
@@ -38,21 +22,24 @@ pub fn move_all(planning: &mut Planning, moves: Vec<FileMove>) -> Result<Moved> 
     }
     planning.act_as(Move::NAME)?;
     let mut refused = HashMap::new();
-    for (from, to) in renamed_folders(planning, &moves) {
-        let is_done = moved.place_of(&from) != from;
-        if is_done {
+    let frozen = planning.frozen;
+    let gone = HashSet::from_iter(&frozen.differences.gone_folders);
+    for folder in renamed_folders(&moves, &gone, &frozen.record.folders) {
+        let is_done = moved.folders.place_of(&folder.from) != folder.from;
+        let is_refused = folder.from.lineage().any(|it| refused.contains_key(&it));
+        if is_done || is_refused {
             continue;
         }
-        if let Err(error) = planning.check_may_move(&from) {
-            refused.insert(from, error);
-        } else if move_folder(planning, &from, &to)? {
-            moved.folders.insert(from, to);
+        if let Err(error) = planning.check_may_move(&folder.from) {
+            refused.insert(folder.from, error);
+        } else if move_folder(planning, &folder.from, &folder.to)? {
+            moved.folders.add(folder);
         }
     }
 
     let mut waiting = BTreeMap::new();
     for FileMove { from, to } in moves {
-        let place = moved.place_of(&from);
+        let place = moved.folders.place_of(&from);
         if let Some(error) = from.lineage().find_map(|folder| refused.get(&folder)) {
             moved.failures.insert(to, error.clone());
         } else if place != to {
@@ -68,29 +55,6 @@ pub fn move_all(planning: &mut Planning, moves: Vec<FileMove>) -> Result<Moved> 
         move_chain(planning, chain, &mut moved)?;
     }
     Ok(moved)
-}
-
-/// The folders that are gone, and most of whose files are in one new folder under their old names.
-/// Each comes before those inside it.
-fn renamed_folders(planning: &Planning, moves: &[FileMove]) -> Vec<(VaultPath, VaultPath)> {
-    let frozen = planning.frozen;
-    let gone: HashSet<&VaultPath> = frozen.differences.gone_folders.iter().collect();
-    let mut moved_out = HashMap::<VaultPath, usize>::new();
-    let mut votes = BTreeMap::<(VaultPath, VaultPath), usize>::new();
-    for FileMove { from, to } in moves {
-        for folder in from.parent().lineage().filter(|it| gone.contains(it)) {
-            let inside = from.below(&folder);
-            let keeps_its_place = |new: &VaultPath| to.below(new) == inside;
-            if let Some(new) = to.parent().lineage().find(keeps_its_place)
-                && !frozen.record.folders.contains(&new)
-            {
-                *votes.entry((folder.clone(), new)).or_default() += 1;
-            }
-            *moved_out.entry(folder).or_default() += 1;
-        }
-    }
-    votes.retain(|(folder, _), count| 2 * *count > moved_out[folder]);
-    votes.into_keys().collect()
 }
 
 /// A folder that moves as a whole takes the queries that name it along. False where its files must

@@ -1,7 +1,7 @@
 //! Putting what differs into a draft. A file that can't be put there is left out and named, and the
 //! rest goes ahead.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use bytes::Bytes;
 use itertools::Itertools;
@@ -10,13 +10,15 @@ use protocol::calls::{Append, Call, Delete, EditNote, MakeFolder, Move, Write};
 use protocol::{Error, ErrorKind, LeftOut, Result, Revision, VaultPath};
 use vault::{Draft, Entry};
 
-use super::differences::{Changed, Content, Present};
+use super::differences::{Changed, Content, Differences, Present};
+use super::folder_moves::FileMove;
 use super::handover::{Proof, Update};
-use super::merging::{fresh_targets, merged};
-use super::moving::{FileMove, move_all};
+use super::merging::{Versions, fresh_targets};
+use super::moving::move_all;
 use super::record::{Base, Original, Seen};
-use super::stranded::{self, HeldBack};
+use super::stranded::{self, HeldBack, Transfer};
 use super::submission::Frozen;
+use super::users_renames::UsersRenames;
 use super::whereabouts::{Whereabouts, follow, is_as_given};
 use crate::command::Context;
 use crate::obsidian_settings::{check_property_types, settings_places};
@@ -32,6 +34,8 @@ pub struct Planned {
     pub update: Update,
     /// The text of the update's new file, where that isn't among the texts yet.
     pub text: Option<Bytes>,
+    /// Where the vault will have that file.
+    pub place: Option<VaultPath>,
 }
 
 pub struct Planning<'a, 'd> {
@@ -40,9 +44,10 @@ pub struct Planning<'a, 'd> {
     pub context: &'a Context<'a>,
     pub places: SettingsPlaces,
     whereabouts: &'a Whereabouts,
+    renames: &'a UsersRenames,
     held_back: &'a HeldBack,
-    /// The contents of the new files that are copies of a file which the vault no longer shows.
-    withdrawn: &'a HashSet<Revision>,
+    /// The new files that are copies of a file which the vault no longer shows.
+    withdrawn: &'a HashSet<&'a VaultPath>,
     planned: Vec<Planned>,
     left_out: Vec<LeftOut>,
 }
@@ -72,7 +77,9 @@ pub fn plan(
     if differences.is_empty() {
         return Ok((Vec::new(), Vec::new()));
     }
-    let copied = copied_originals(frozen);
+    let mut new_files = new_files_by_content(differences);
+    let is_copied = |_: &VaultPath, base: &Base| new_files.contains_key(&base.revision);
+    let copied = frozen.record.originals_where(is_copied);
     let originals = differences.originals().chain(&copied);
     let originals = originals.unique_by(|original| &original.path);
     let whereabouts = follow(
@@ -82,12 +89,18 @@ pub fn plan(
         &frozen.texts,
         |_| true,
     )?;
-    let mut withdrawn: HashSet<Revision> = copied.iter().map(|it| it.base.revision).collect();
-    for original in &copied {
-        if whereabouts.contains_key(&original.path) {
-            withdrawn.remove(&original.base.revision);
-        }
+    let still_there = copied
+        .iter()
+        .filter(|it| whereabouts.contains_key(&it.path));
+    for original in still_there {
+        new_files.remove(&original.base.revision);
     }
+    let of_vanished = copied
+        .iter()
+        .filter_map(|it| new_files.remove(&it.base.revision));
+    let withdrawn: HashSet<&VaultPath> = of_vanished.flatten().collect();
+    let renames = UsersRenames::find(differences, &context.view, &frozen.record, &frozen.texts)?;
+    let transfers = stranded::transfers(frozen);
     let mut held_back = HeldBack::new();
     loop {
         let mut planning = Planning {
@@ -96,18 +109,20 @@ pub fn plan(
             context,
             places: settings_places(context),
             whereabouts: &whereabouts,
+            renames: &renames,
             held_back: &held_back,
             withdrawn: &withdrawn,
             planned: Vec::new(),
             left_out: Vec::new(),
         };
         planning.plan_all()?;
+        planning.tie(&transfers);
         let Planning {
             planned,
             mut left_out,
             ..
         } = planning;
-        let dependants = stranded::dependants(frozen, &left_out);
+        let dependants = stranded::dependants(frozen, &transfers, &left_out);
         if dependants.keys().all(|path| held_back.contains_key(path)) {
             left_out.extend_from_slice(&differences.strays);
             return Ok((planned, left_out));
@@ -117,26 +132,18 @@ pub fn plan(
     }
 }
 
-/// The files of the base whose very content a new file has.
-fn copied_originals(frozen: &Frozen) -> Vec<Original> {
-    let mut revisions = HashSet::new();
-    for present in &frozen.differences.created {
-        if let Content::New(content) = &present.content
+/// Empty files are left out, since they are no copy of anything.
+fn new_files_by_content(differences: &Differences) -> HashMap<Revision, Vec<&VaultPath>> {
+    let mut files = HashMap::<Revision, Vec<&VaultPath>>::new();
+    for present in &differences.created {
+        if let Some(content) = present.new_content()
             && !content.is_empty()
         {
-            revisions.insert(Revision::of(content));
+            let revision = Revision::of(content);
+            files.entry(revision).or_default().push(&present.path);
         }
     }
-    let mut copied = Vec::new();
-    for (path, base) in &frozen.record.files {
-        if revisions.contains(&base.revision) {
-            copied.push(Original {
-                path: path.clone(),
-                base: *base,
-            });
-        }
-    }
-    copied
+    files
 }
 
 impl<'a> Planning<'a, '_> {
@@ -158,7 +165,7 @@ impl<'a> Planning<'a, '_> {
         let moved = move_all(self, moves)?;
         for mut file in ready {
             if file.from == file.to {
-                file.from = moved.place_of(&file.from);
+                file.from = moved.folders.place_of(&file.from);
                 file.to.clone_from(&file.from);
             }
             match moved.failures.get(&file.to) {
@@ -176,7 +183,7 @@ impl<'a> Planning<'a, '_> {
             self.unless_failed(folder, made);
         }
         for folder in differences.gone_folders.iter().rev() {
-            let removed = self.remove_folder(folder, &moved.place_of(folder));
+            let removed = self.remove_folder(folder, &moved.folders.place_of(folder));
             self.unless_failed(folder, removed);
         }
         // The links that follow are mended under this name, as they are for a `move`.
@@ -184,6 +191,18 @@ impl<'a> Planning<'a, '_> {
             self.draft.action = Move::NAME;
         }
         Ok(())
+    }
+
+    /// Skipping the file that text has gone to leaves that text where it was.
+    fn tie(&mut self, transfers: &[Transfer]) {
+        let places: HashMap<_, _> = self.planned.iter().filter_map(Planned::places).collect();
+        for transfer in transfers {
+            if let Some(source) = self.whereabouts.get(&transfer.source.path)
+                && let Some(target) = places.get(transfer.target)
+            {
+                self.draft.tie(&source.path, target);
+            }
+        }
     }
 
     /// The user's switches and grants for an action hold for the same thing done to a file.
@@ -253,17 +272,17 @@ impl<'a> Planning<'a, '_> {
         };
         let from = entry.path.clone();
         let mut to = from.clone();
-        if changed.is_move() && from != present.path {
-            if from != original.path {
+        let destination = self.renames.place_of(&present.path);
+        if changed.is_move() && from != destination {
+            if from != self.renames.place_of(&original.path) {
                 return Err(conflict("the user has renamed it meanwhile."));
             }
-            to.clone_from(&present.path);
+            to = destination;
             self.check_move(&from, &to)?;
         }
-        let writing = match &present.content {
-            Content::AsGiven => None,
-            Content::New(wanted) => self.writing(Some(&original.base), entry, &to, wanted)?,
-            Content::Unread(reason) => return Err(ErrorKind::TooLarge.because(reason)),
+        let writing = match self.wanted(present)? {
+            Some(wanted) => self.writing(Some(&original.base), entry, &to, wanted)?,
+            None => None,
         };
         Ok(Ready {
             changed,
@@ -271,6 +290,14 @@ impl<'a> Planning<'a, '_> {
             to,
             writing,
         })
+    }
+
+    /// `None` where the file has the content that it was given with.
+    fn wanted(&self, present: &'a Present) -> Result<Option<&'a Bytes>> {
+        match &present.content {
+            Content::Unread(reason) => Err(ErrorKind::TooLarge.because(reason)),
+            Content::AsGiven | Content::New(_) => Ok(self.renames.content_of(present)),
+        }
     }
 
     fn check_move(&mut self, from: &VaultPath, to: &VaultPath) -> Result<()> {
@@ -297,7 +324,13 @@ impl<'a> Planning<'a, '_> {
         wanted: &[u8],
     ) -> Result<Option<Writing>> {
         let typed = self.draft.read(&entry.path)?;
-        let Some(content) = merged(base, &self.frozen.texts, &typed, wanted) else {
+        let versions = Versions {
+            path,
+            base,
+            typed: &typed,
+            wanted,
+        };
+        let Some(content) = versions.merged(&self.frozen.texts) else {
             let reason = match base {
                 Some(base) if base.text_at.is_none() => NOT_MERGEABLE,
                 Some(_) => OVERLAP,
@@ -351,7 +384,7 @@ impl<'a> Planning<'a, '_> {
             proofs.push(Proof::Written(path.clone()));
         }
         self.note_own_links(&path, Some(&original.base), present);
-        self.add_file(proofs, Some(original), present);
+        self.add_file(proofs, Some(original), present, path);
         Ok(())
     }
 
@@ -365,19 +398,17 @@ impl<'a> Planning<'a, '_> {
         Ok(())
     }
 
-    fn create(&mut self, present: &Present) -> Result<()> {
-        let wanted = match &present.content {
-            Content::New(wanted) => wanted,
-            Content::Unread(reason) => return Err(ErrorKind::TooLarge.because(reason)),
-            Content::AsGiven => return Ok(()),
+    fn create(&mut self, present: &'a Present) -> Result<()> {
+        let Some(wanted) = self.wanted(present)? else {
+            return Ok(());
         };
-        if !self.withdrawn.is_empty() && self.withdrawn.contains(&Revision::of(wanted)) {
+        if self.withdrawn.contains(&present.path) {
             return Err(conflict(
                 "it is a copy of a file that is no longer in the vault.",
             ));
         }
         let mut proofs = Vec::new();
-        let mut path = present.path.clone();
+        let mut path = self.renames.place_of(&present.path);
         // The user may have made the same file, or a daemon that was killed may have.
         let in_vault = self.context.view.locate_exactly(&path)?;
         match in_vault.filter(|entry| !entry.is_folder() && !self.draft.has_removed(&entry.path)) {
@@ -396,20 +427,18 @@ impl<'a> Planning<'a, '_> {
             }
         }
         self.note_own_links(&path, None, present);
-        self.add_file(proofs, None, present);
+        self.add_file(proofs, None, present, path);
         Ok(())
     }
 
     fn make_folder(&mut self, folder: &VaultPath) -> Result<()> {
         let mut proofs = Vec::new();
-        if !self
-            .draft
-            .find(folder)?
-            .is_some_and(|found| found.is_folder)
-        {
+        let place = self.renames.place_of(folder);
+        let found = self.draft.find(&place)?;
+        if !found.is_some_and(|found| found.is_folder) {
             self.act_as(MakeFolder::NAME)?;
-            self.check_new_names(folder)?;
-            let made = self.draft.make_folder(folder, None, false)?;
+            self.check_new_names(&place)?;
+            let made = self.draft.make_folder(&place, None, false)?;
             proofs.push(Proof::FolderMade(made));
         }
         self.add(Update {
@@ -447,7 +476,7 @@ impl<'a> Planning<'a, '_> {
 
     fn note_own_links(&mut self, path: &VaultPath, base: Option<&Base>, present: &Present) {
         if can_hold_links(path)
-            && let Content::New(wanted) = &present.content
+            && let Some(wanted) = self.renames.content_of(present)
             && let Ok(wanted) = str::from_utf8(wanted)
         {
             let given = base.and_then(|base| self.frozen.texts.of(base));
@@ -456,7 +485,13 @@ impl<'a> Planning<'a, '_> {
         }
     }
 
-    fn add_file(&mut self, proofs: Vec<Proof>, original: Option<&Original>, present: &Present) {
+    fn add_file(
+        &mut self,
+        proofs: Vec<Proof>,
+        original: Option<&Original>,
+        present: &Present,
+        place: VaultPath,
+    ) {
         let in_copy = Seen::changed(&present.stamp);
         let (base, text) = match (&present.content, original) {
             (Content::New(content), _) => {
@@ -485,11 +520,19 @@ impl<'a> Planning<'a, '_> {
             new_file: Some(Original { path, base }),
             ..Update::default()
         };
-        self.planned.push(Planned { update, text });
+        self.planned.push(Planned {
+            update,
+            text,
+            place: Some(place),
+        });
     }
 
     fn add(&mut self, update: Update) {
-        self.planned.push(Planned { update, text: None });
+        self.planned.push(Planned {
+            update,
+            text: None,
+            place: None,
+        });
     }
 
     fn unless_failed<T>(&mut self, path: &VaultPath, result: Result<T>) -> Option<T> {
@@ -504,6 +547,14 @@ impl<'a> Planning<'a, '_> {
             path: path.to_string(),
             reason: error.without_advice(),
         });
+    }
+}
+
+impl Planned {
+    /// The path of its file in the copy, and that in the vault.
+    pub fn places(&self) -> Option<(&VaultPath, &VaultPath)> {
+        let file = self.update.new_file.as_ref()?;
+        Some((&file.path, self.place.as_ref()?))
     }
 }
 

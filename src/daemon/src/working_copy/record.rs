@@ -69,18 +69,28 @@ impl Record {
         self.former.extend(self.files.remove_entry(path));
     }
 
+    pub fn originals_where(&self, is_wanted: impl Fn(&VaultPath, &Base) -> bool) -> Vec<Original> {
+        let wanted = self
+            .files
+            .iter()
+            .filter(|(path, base)| is_wanted(path, base));
+        wanted.map(Original::of).collect()
+    }
+
     /// Those that have not come back under their path.
     pub fn former_files(&self) -> Vec<Original> {
-        let mut originals = Vec::new();
-        for (path, base) in &self.former {
-            if !self.files.contains_key(path) {
-                originals.push(Original {
-                    path: path.clone(),
-                    base: *base,
-                });
-            }
+        let former = self.former.iter();
+        let absent = former.filter(|(path, _)| !self.files.contains_key(*path));
+        absent.map(Original::of).collect()
+    }
+}
+
+impl Original {
+    fn of((path, base): (&VaultPath, &Base)) -> Self {
+        Self {
+            path: path.clone(),
+            base: *base,
         }
-        originals
     }
 }
 

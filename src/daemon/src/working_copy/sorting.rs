@@ -13,10 +13,11 @@ use super::failed;
 use super::fates::{Fate, Fates};
 use super::landing::Landing;
 use super::listing::Listing;
-use super::merging::merged;
+use super::merging::Versions;
 use super::record::{Base, Original, Seen};
 use super::staging::Stage;
 use super::store::WorkingCopy;
+use super::users_renames::UsersRenames;
 use super::whereabouts::is_as_given;
 
 #[derive(Default)]
@@ -31,6 +32,9 @@ struct Sorting<'a> {
     copy: &'a mut WorkingCopy,
     listing: &'a Listing<'a>,
     fates: &'a Fates<'a>,
+    renames: &'a UsersRenames,
+    /// The paths that files get in the folders which the user has renamed.
+    new_places: HashSet<VaultPath>,
     landing: Landing,
     incoming: Folder,
     sorted: Sorted,
@@ -41,7 +45,11 @@ pub fn sort(
     listing: &Listing,
     differences: &Differences,
 ) -> Result<Sorted> {
-    let untouched = untouched_files(copy, differences);
+    let touched: HashSet<&VaultPath> = differences.originals().map(|it| &it.path).collect();
+    let untouched = copy
+        .record
+        .originals_where(|path, _| !touched.contains(path));
+    let renames = UsersRenames::find(differences, listing.view, &copy.record, &copy.texts)?;
     let mut followed: Vec<&Original> = differences.originals().collect();
     // Where an untouched file has gone matters only if the assistant may have copied its text.
     if !differences.created.is_empty() || !differences.strays.is_empty() {
@@ -70,6 +78,8 @@ pub fn sort(
         copy: &mut *copy,
         listing,
         fates: &fates,
+        renames: &renames,
+        new_places: HashSet::new(),
         landing,
         sorted: Sorted::default(),
     };
@@ -90,20 +100,6 @@ pub fn sort(
     Ok(sorted)
 }
 
-fn untouched_files(copy: &WorkingCopy, differences: &Differences) -> Vec<Original> {
-    let touched: HashSet<&VaultPath> = differences.originals().map(|it| &it.path).collect();
-    let mut untouched = Vec::new();
-    for (path, base) in &copy.record.files {
-        if !touched.contains(path) {
-            untouched.push(Original {
-                path: path.clone(),
-                base: *base,
-            });
-        }
-    }
-    untouched
-}
-
 impl Sorting<'_> {
     fn sort(&mut self, untouched: &[Original], differences: &Differences) -> Result<()> {
         for original in untouched {
@@ -118,12 +114,24 @@ impl Sorting<'_> {
         for present in &differences.created {
             self.sort_created(present)?;
         }
+        for folder in &differences.new_folders {
+            let place = self.renames.place_of(folder);
+            if place != *folder && self.copy.scan.is_free(&place) {
+                self.incoming
+                    .folder_with_parents(place.as_str())
+                    .map_err(failed)?;
+            }
+        }
 
         let listing = self.listing;
         let given = &mut self.copy.record.folders;
         for folder in self.copy.scan.folders.keys() {
             let has_vanished = given.contains(folder) && !listing.folders.contains(folder);
-            if has_vanished || (!folder.is_root() && self.fates.must_leave(folder, true)) {
+            let is_renamed = self.renames.place_of(folder) != *folder;
+            if has_vanished
+                || is_renamed
+                || (!folder.is_root() && self.fates.must_leave(folder, true))
+            {
                 self.landing.folders_to_remove.push(folder.clone());
             }
         }
@@ -162,13 +170,19 @@ impl Sorting<'_> {
         if changed.is_move() && self.fates.must_leave(&present.path, false) {
             fate = Fate::Hidden;
         }
+        let place = if changed.is_move() {
+            self.take_place(present)
+        } else {
+            present.path.clone()
+        };
+        let can_stay = self.can_stay(present, &place);
         match fate {
-            Fate::At(entry) if self.is_in_place(original, entry) => {
+            Fate::At(entry) if can_stay && self.is_in_place(original, entry) => {
                 self.note_seen(entry);
                 self.sorted.worked_on.insert(original.path.clone());
             }
             Fate::At(entry) => {
-                if !self.rebase(changed, entry)? {
+                if !self.rebase(changed, entry, &place)? {
                     self.sorted.claimed.insert(entry.path.clone());
                     self.sorted.worked_on.insert(original.path.clone());
                 }
@@ -181,8 +195,11 @@ impl Sorting<'_> {
                 self.set_aside(present, Some(original));
                 self.copy.record.retire(&original.path);
             }
-            // Under another name, the text of a note that the user has deleted is a new note.
-            Fate::Gone if changed.is_move() => self.copy.record.retire(&original.path),
+            // The text of a note that the user has deleted is a new note, if it has another name
+            // or if another note has taken its name.
+            Fate::Gone if changed.is_move() || self.listing.files.contains_key(&original.path) => {
+                self.copy.record.retire(&original.path)
+            }
             Fate::Gone => drop(self.sorted.worked_on.insert(original.path.clone())),
         }
         Ok(())
@@ -190,11 +207,8 @@ impl Sorting<'_> {
 
     fn sort_created(&mut self, present: &Present) -> Result<()> {
         let path = &present.path;
-        let is_a_hidden_notes_copy = match &present.content {
-            Content::New(content) => self.fates.is_hidden_text(content),
-            Content::AsGiven | Content::Unread(_) => false,
-        };
-        if is_a_hidden_notes_copy {
+        let content = present.new_content();
+        if content.is_some_and(|content| self.fates.is_hidden_text(content)) {
             self.landing.remove(path, &present.stamp);
         } else if self.fates.must_leave(path, false) {
             self.set_aside(present, None);
@@ -204,15 +218,39 @@ impl Sorting<'_> {
             && let Some(base) = self.stage_merged(None, present, path, path)?
         {
             self.adopt(path, base, present);
+        } else if let Some(wanted) = self.renames.content_of(present) {
+            let place = self.take_place(present);
+            if !self.can_stay(present, &place) {
+                let mut stage = Stage::new(&self.incoming, &self.copy.texts);
+                stage.write_durably(&place, wanted).map_err(failed)?;
+                self.landing.remove(path, &present.stamp);
+            }
         }
         Ok(())
     }
 
+    /// A file that the assistant has put into a folder goes along with the user's rename of that
+    /// folder, unless something has its name there.
+    fn take_place(&mut self, present: &Present) -> VaultPath {
+        let place = self.renames.place_of(&present.path);
+        let is_free = self.copy.scan.is_free(&place) && !self.listing.files.contains_key(&place);
+        if is_free && self.new_places.insert(place.clone()) {
+            place
+        } else {
+            present.path.clone()
+        }
+    }
+
+    fn can_stay(&self, present: &Present, place: &VaultPath) -> bool {
+        *place == present.path && !self.renames.has_mended(present)
+    }
+
     /// Puts the assistant's work on top of the vault's present file. False where they overlap.
-    fn rebase(&mut self, changed: &Changed, entry: &Entry) -> Result<bool> {
+    /// A file that the assistant has moved gets the path `moved_to`.
+    fn rebase(&mut self, changed: &Changed, entry: &Entry, moved_to: &VaultPath) -> Result<bool> {
         let Changed { original, present } = changed;
         let place = if changed.is_move() {
-            &present.path
+            moved_to
         } else {
             &entry.path
         };
@@ -249,7 +287,7 @@ impl Sorting<'_> {
         source: &VaultPath,
         place: &VaultPath,
     ) -> Result<Option<Base>> {
-        let Content::New(wanted) = &present.content else {
+        let Some(wanted) = self.renames.content_of(present) else {
             return Ok(None);
         };
         let opened_at = SystemTime::now();
@@ -260,7 +298,13 @@ impl Sorting<'_> {
         let Ok(typed) = source.read_all() else {
             return Ok(None);
         };
-        let Some(merged) = merged(base, texts, &typed, wanted) else {
+        let versions = Versions {
+            path: place,
+            base,
+            typed: &typed,
+            wanted,
+        };
+        let Some(merged) = versions.merged(texts) else {
             return Ok(None);
         };
         let stage = || {

@@ -1,11 +1,12 @@
-//! Changes that make sense only together with a file that is left out, and are left out with it.
+//! Changes that make sense only together with another file's, and are left out or skipped with it.
 
 use std::collections::{HashMap, HashSet};
 
+use itertools::Itertools;
 use protocol::text::fold_name;
 use protocol::{LeftOut, VaultPath};
 
-use super::differences::{Changed, Content, Present};
+use super::differences::Changed;
 use super::merging::fresh_targets;
 use super::record::Original;
 use super::submission::Frozen;
@@ -13,14 +14,25 @@ use super::submission::Frozen;
 /// Why each file is left out, by its path in the base.
 pub type HeldBack = HashMap<VaultPath, &'static str>;
 
-pub fn dependants(frozen: &Frozen, left_out: &[LeftOut]) -> HeldBack {
+/// Text that has gone from one file of the copy to another.
+pub struct Transfer<'a> {
+    pub source: &'a Original,
+    source_in_copy: &'a VaultPath,
+    pub target: &'a VaultPath,
+}
+
+pub fn dependants(frozen: &Frozen, transfers: &[Transfer], left_out: &[LeftOut]) -> HeldBack {
     let left_out: HashSet<&str> = left_out.iter().map(|file| file.path.as_str()).collect();
     let mut held_back = HeldBack::new();
     for path in relinked(frozen, &left_out) {
         held_back.insert(path, "it links to a file whose move is left out.");
     }
-    for path in sources(frozen, &left_out) {
-        held_back.insert(path, "its text has moved to a file that is left out.");
+    let is_left_out = |path: &VaultPath| left_out.contains(path.as_str());
+    for transfer in transfers {
+        if is_left_out(transfer.target) && !is_left_out(transfer.source_in_copy) {
+            let reason = "its text has moved to a file that is left out.";
+            held_back.insert(transfer.source.path.clone(), reason);
+        }
     }
     held_back
 }
@@ -39,7 +51,7 @@ fn relinked(frozen: &Frozen, left_out: &HashSet<&str>) -> Vec<VaultPath> {
         return relinked;
     }
     for changed in others {
-        let Some(text) = new_text(&changed.present) else {
+        let Some(text) = changed.present.new_text() else {
             continue;
         };
         let given = frozen.texts.of(&changed.original.base).unwrap_or_default();
@@ -60,61 +72,69 @@ fn linked_name(path: &str) -> String {
     name.strip_suffix(".md").unwrap_or(&name).to_owned()
 }
 
-/// The files that lose text, most of which is in the files `left_out`. The vault would have that
-/// text nowhere.
-fn sources(frozen: &Frozen, left_out: &HashSet<&str>) -> HashSet<VaultPath> {
+/// Each file that loses text, most of which is in other files now, with each of those files.
+pub fn transfers(frozen: &Frozen) -> Vec<Transfer<'_>> {
     let differences = &frozen.differences;
-    let is_left_out = |path: &VaultPath| left_out.contains(path.as_str());
     let given = |original: &Original| frozen.texts.of(&original.base).unwrap_or_default();
+    let mut edits = Vec::new();
+    for changed in &differences.changed {
+        if let Some(new) = changed.present.new_text() {
+            edits.push((changed, given(&changed.original), new));
+        }
+    }
 
-    let mut stranded = HashSet::new();
+    let mut takers = HashMap::<&str, &VaultPath>::new();
     for present in &differences.created {
-        if is_left_out(&present.path) {
-            stranded.extend(lines_only_in(new_text(present).unwrap_or_default(), ""));
+        for line in lines_only_in(present.new_text().unwrap_or_default(), "") {
+            takers.entry(line).or_insert(&present.path);
         }
     }
-    for changed in &differences.changed {
-        if is_left_out(&changed.present.path)
-            && let Some(text) = new_text(&changed.present)
-        {
-            stranded.extend(lines_only_in(text, &given(&changed.original)));
+    let mut losses = HashMap::<&str, usize>::new();
+    for (changed, old, new) in &edits {
+        for line in lines_only_in(new, old) {
+            takers.entry(line).or_insert(&changed.present.path);
+        }
+        for line in lines_only_in(old, new).into_iter().unique() {
+            *losses.entry(line).or_default() += 1;
         }
     }
-    let mut sources = HashSet::new();
-    if stranded.is_empty() {
-        return sources;
-    }
+    // A line that several edits take out is being cleared away, and doesn't move.
+    takers.retain(|line, _| losses.get(line).is_none_or(|count| *count == 1));
 
-    let mut look_at = |original: &Original, new: &str| {
-        let old = given(original);
-        let dropped = lines_only_in(&old, new);
-        let dropped_bytes: usize = dropped.iter().map(|line| line.len()).sum();
-        let moved = dropped.iter().filter(|line| stranded.contains(**line));
-        let moved_bytes: usize = moved.map(|line| line.len()).sum();
-        if moved_bytes > 0 && 2 * moved_bytes >= dropped_bytes {
-            sources.insert(original.path.clone());
-        }
-    };
+    let mut transfers = Vec::new();
+    if takers.is_empty() {
+        return transfers;
+    }
     for original in &differences.deleted {
-        if !is_left_out(&original.path) {
-            look_at(original, "");
+        for target in takers_of(&lines_only_in(&given(original), ""), &takers) {
+            transfers.push(Transfer {
+                source: original,
+                source_in_copy: &original.path,
+                target,
+            });
         }
     }
-    for changed in &differences.changed {
-        if !is_left_out(&changed.present.path)
-            && let Some(text) = new_text(&changed.present)
-        {
-            look_at(&changed.original, text);
+    for (changed, old, new) in &edits {
+        for target in takers_of(&lines_only_in(old, new), &takers) {
+            transfers.push(Transfer {
+                source: &changed.original,
+                source_in_copy: &changed.present.path,
+                target,
+            });
         }
     }
-    sources
+    transfers
 }
 
-fn new_text(present: &Present) -> Option<&str> {
-    match &present.content {
-        Content::New(content) => str::from_utf8(content).ok(),
-        Content::AsGiven | Content::Unread(_) => None,
+/// Empty unless the files have taken at least half of the dropped text between them.
+fn takers_of<'a>(dropped: &[&str], takers: &HashMap<&str, &'a VaultPath>) -> Vec<&'a VaultPath> {
+    let dropped_bytes: usize = dropped.iter().map(|line| line.len()).sum();
+    let moved = dropped.iter().filter(|line| takers.contains_key(**line));
+    let moved_bytes: usize = moved.clone().map(|line| line.len()).sum();
+    if 2 * moved_bytes < dropped_bytes {
+        return Vec::new();
     }
+    moved.map(|line| takers[*line]).unique().collect()
 }
 
 fn lines_only_in<'a>(text: &'a str, other: &str) -> Vec<&'a str> {

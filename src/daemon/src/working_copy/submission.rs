@@ -6,13 +6,13 @@ use consent::AssistantId;
 use parking_lot::Mutex;
 use protocol::calls::{Call, Submit};
 use protocol::{ErrorKind, Hint, Result, Submitted, VaultPath, words};
-use vault::Draft;
+use vault::{Draft, Vault, View};
 
 use super::differences::Differences;
 use super::failed;
 use super::handover::Update;
 use super::planning::{Planned, plan};
-use super::record::Record;
+use super::record::{Record, Seen};
 use super::store::{Copies, Location, WorkingCopy};
 use super::texts::Texts;
 use crate::command::{Admitted, AnyPlanner, ChangeReply, Context, Stage};
@@ -115,16 +115,15 @@ impl AnyPlanner for Submission {
                 words::count(more, "more file")
             )]);
         }
-        let is_change = |planned: &&Planned| {
-            let update = &planned.update;
-            !update.proofs.is_empty() && update.old_folder.is_none()
-        };
+        let updates = planned.iter().map(|planned| &planned.update);
+        let changed: HashSet<_> = updates.filter_map(Update::changed_path).cloned().collect();
         let submitted = Submitted {
-            changed: planned.iter().filter(is_change).count(),
+            changed: changed.len(),
             left_out,
         };
         state.planned = planned;
         let mut reply = ChangeReply::new(&submitted, CUT_LISTS);
+        reply.count_as_changed(changed);
         reply.gather_warnings(draft, context);
         Ok(reply)
     }
@@ -132,15 +131,16 @@ impl AnyPlanner for Submission {
     fn before_commit(&self, admitted: &Admitted, run: &str) -> Result<()> {
         let mut state = self.0.lock();
         let mut copy = state.reopen(admitted)?;
-        let updates = state.take_updates(&copy)?;
+        let updates = state.updates(&copy)?;
         copy.begin_handover(updates, run, &admitted.service.hosting.checkpoints)?;
         state.copy = Some(copy);
         Ok(())
     }
 
     /// What fails here is made up for when the copy is next opened.
-    fn conclude(&self, admitted: &Admitted) {
-        if let Err(error) = self.0.lock().conclude(admitted) {
+    fn conclude(&self, admitted: &Admitted, vault: &Vault) {
+        let view = Context::new(admitted, vault).view;
+        if let Err(error) = self.0.lock().conclude(admitted, &view) {
             tracing::warn!("a working copy is not tidied yet: {}", error.kind);
         }
     }
@@ -163,13 +163,14 @@ impl State {
 
     /// The assistant's text becomes the base, whatever the merge or the user has made of it. The
     /// difference then counts as typed in the vault, and the copy's files need not change.
-    fn take_updates(&mut self, copy: &WorkingCopy) -> Result<Vec<Update>> {
+    fn updates(&self, copy: &WorkingCopy) -> Result<Vec<Update>> {
         let mut updates = Vec::new();
-        for Planned { mut update, text } in std::mem::take(&mut self.planned) {
+        for planned in &self.planned {
+            let mut update = planned.update.clone();
             if let Some(file) = &mut update.new_file
-                && let Some(text) = text
+                && let Some(text) = &planned.text
             {
-                let stored = copy.texts.add(&file.path, &text).map_err(failed)?;
+                let stored = copy.texts.add(&file.path, text).map_err(failed)?;
                 file.base.text_at = stored.text_at;
             }
             updates.push(update);
@@ -178,19 +179,34 @@ impl State {
         Ok(updates)
     }
 
-    fn conclude(&mut self, admitted: &Admitted) -> Result<()> {
-        if let Some(mut copy) = self.copy.take() {
-            copy.finish_handover(&admitted.service.hosting.checkpoints)?;
-            return copy.close_if_idle();
-        }
-        if self.planned.is_empty() {
-            return Ok(());
-        }
-        // There was nothing to commit, since the vault agrees with the copy already.
-        let mut copy = self.reopen(admitted)?;
-        let updates = self.take_updates(&copy)?;
-        copy.record.update(updates, &HashSet::new());
+    fn conclude(&mut self, admitted: &Admitted, view: &View) -> Result<()> {
+        let mut copy = match self.copy.take() {
+            Some(mut copy) => {
+                copy.finish_handover(&admitted.service.hosting.checkpoints)?;
+                copy
+            }
+            None if self.planned.is_empty() => return Ok(()),
+            // There was nothing to commit, since the vault agrees with the copy already.
+            None => {
+                let mut copy = self.reopen(admitted)?;
+                copy.record.update(self.updates(&copy)?, &HashSet::new());
+                copy
+            }
+        };
+        note_identities(&mut copy.record, &std::mem::take(&mut self.planned), view);
         copy.save()?;
         copy.close_if_idle()
+    }
+}
+
+/// The assistant may go on with a file that it has handed in, and the user may rename that file.
+fn note_identities(record: &mut Record, planned: &[Planned], view: &View) {
+    for (path, place) in planned.iter().filter_map(Planned::places) {
+        if let Some(base) = record.files.get_mut(path)
+            && base.in_vault.identity.is_none()
+            && let Ok(Some(entry)) = view.locate_exactly(place)
+        {
+            base.in_vault = Seen::changed(&entry.stamp);
+        }
     }
 }

@@ -6,7 +6,7 @@ use protocol::{Result, VaultPath};
 use vault::{Digest, Entry, View};
 
 use super::pairing::{ByContent, by_identity};
-use super::record::{Base, Original, Record};
+use super::record::{Base, Original, Record, identity_of};
 use super::texts::Texts;
 
 /// By each file's path in the base. A file that is nowhere in the view is absent.
@@ -38,9 +38,21 @@ pub fn follow<'a>(
         return Ok(found);
     }
 
+    // A file that was given under another name is no new version of the one whose name it took.
+    let bases = record.files.values();
+    let given: HashSet<u64> = bases.filter_map(|base| base.in_vault.identity).collect();
+    let was_given = |entry: &Entry| identity_of(&entry.stamp).is_some_and(|it| given.contains(&it));
+    for original in &displaced {
+        if found.get(&original.path).is_some_and(was_given) {
+            found.remove(&original.path);
+        }
+    }
+
     let mut arrived = Vec::new();
     view.walk(&VaultPath::root(), |entry| {
-        if !entry.is_folder() && !record.files.contains_key(&entry.path) {
+        let base = record.files.get(&entry.path);
+        let is_in_place = base.is_some_and(|base| base.in_vault.is_same_file(&entry.stamp));
+        if !entry.is_folder() && !is_in_place {
             arrived.push(entry);
         }
     })?;
@@ -50,10 +62,11 @@ pub fn follow<'a>(
     let is_gone = |original: &&Original| !found.contains_key(&original.path);
     // A file that is older than the copy was there beside the one that is gone.
     let begun_at = texts.begun_at().unwrap_or_default();
-    let is_recent = |entry: &&Entry| entry.stamp.changed >= begun_at;
+    let is_new =
+        |entry: &&Entry| entry.stamp.changed >= begun_at && !record.files.contains_key(&entry.path);
     let mut by_content = ByContent {
         gone: displaced.iter().filter(is_gone).collect(),
-        arrived: arrived.iter().filter(is_recent).collect(),
+        arrived: arrived.iter().filter(is_new).collect(),
         texts,
         open: &|path| Some(view.open_file(path).ok()?.file),
     };

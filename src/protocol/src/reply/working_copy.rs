@@ -31,7 +31,7 @@ pub struct CopyClosed {
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Submitted {
-    /// How many files were handed in, with those that the user then skipped.
+    /// How many files and folders were changed. Those that the user has skipped don't count.
     pub changed: usize,
     pub left_out: Vec<LeftOut>,
 }

@@ -59,11 +59,14 @@ pub fn likely_fix(line: &str, paths: &[(VaultPath, bool)], location: &Path) -> O
     ];
     let anywhere = [format!("**/{bare}"), format!("**/{bare}.md")];
     let matches = |guess: &String| matches_any(guess, paths);
+    let anchored = |(path, is_folder): &(VaultPath, bool)| {
+        format!("/{path}{}", if *is_folder { "/" } else { "" })
+    };
     let fix = guesses
         .into_iter()
         .chain(anywhere)
         .find(matches)
-        .or_else(|| nearest(bare, paths).filter(matches));
+        .or_else(|| nearest(bare, paths).map(anchored).filter(matches));
     fix.map(|fix| format!("{negation}{fix}"))
 }
 
@@ -79,9 +82,10 @@ pub fn matches_any(line: &str, paths: &[(VaultPath, bool)]) -> bool {
     is_pattern(line) && idle_lines(line, paths).is_empty()
 }
 
-fn nearest(typed: &str, paths: &[(VaultPath, bool)]) -> Option<String> {
+/// The path that `typed` is probably a slip for.
+pub fn nearest<'a>(typed: &str, paths: &'a [(VaultPath, bool)]) -> Option<&'a (VaultPath, bool)> {
     let typed = text::fold_name(typed);
-    let rated = paths.iter().map(|(path, is_folder)| {
+    let rated = paths.iter().map(|entry @ (path, _)| {
         let own = text::fold_name(if typed.contains('/') {
             path.as_str()
         } else {
@@ -92,14 +96,10 @@ fn nearest(typed: &str, paths: &[(VaultPath, bool)]) -> Option<String> {
         } else {
             own.trim_end_matches(".md")
         };
-        (
-            strsim::normalized_damerau_levenshtein(&typed, own),
-            path,
-            is_folder,
-        )
+        (strsim::normalized_damerau_levenshtein(&typed, own), entry)
     });
-    let (_, path, is_folder) = rated
+    let (_, entry) = rated
         .filter(|it| it.0 >= LIKENESS)
         .max_by(|a, b| a.0.total_cmp(&b.0))?;
-    Some(format!("/{path}{}", if *is_folder { "/" } else { "" }))
+    Some(entry)
 }

@@ -9,6 +9,7 @@ mod warnings;
 use std::path::Path;
 
 use disk::{Folder, LinkKind};
+pub(crate) use idle_lines::nearest;
 use idle_lines::{idle_lines, likely_fix, matches_any};
 use misnamed::misnamed_rule_files;
 use protocol::words::count;

@@ -23,7 +23,7 @@ use protocol::{Deadline, Effect, Error, Result, Revision, VaultPath, limits};
 pub use self::changes::{Changes, Handling};
 use self::folder_names::FolderNames;
 use self::mends::Mends;
-use crate::plan::{Contents, Plan, Step, Undoing, chains};
+use crate::plan::{Contents, Plan, Step, Tie, Undoing, chains};
 use crate::rules::plain_name;
 use crate::view::View;
 
@@ -59,7 +59,7 @@ pub struct Draft<'a> {
     warnings: Vec<String>,
     pub(crate) changes: Changes,
     mends: Mends,
-    ties: Vec<[VaultPath; 2]>,
+    ties: Vec<Tie>,
 }
 
 #[derive(Debug)]

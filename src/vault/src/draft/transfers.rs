@@ -4,7 +4,7 @@ use notes::{PropertyRename, Transfer};
 use protocol::{ErrorKind, Hint, Restriction, Result, VaultPath};
 
 use super::Draft;
-use crate::plan::Step;
+use crate::plan::{Step, Tie};
 use crate::rules::Share;
 
 impl Draft<'_> {
@@ -14,9 +14,18 @@ impl Draft<'_> {
         self.check_change(&transfer.from, false)?;
         self.check_change(&transfer.to, false)?;
         self.check_stays_restricted(&transfer)?;
-        self.ties.push([transfer.from.clone(), transfer.to.clone()]);
+        self.tie(&transfer.from, &transfer.to);
+        self.tie(&transfer.to, &transfer.from);
         self.changes.transfers.push(transfer);
         Ok(())
+    }
+
+    /// If the user skips the file `needed`, the file `dependant` is skipped too.
+    pub fn tie(&mut self, dependant: &VaultPath, needed: &VaultPath) {
+        self.ties.push(Tie {
+            dependant: dependant.clone(),
+            needed: needed.clone(),
+        });
     }
 
     /// Says that a note has given this property a new name.

@@ -172,7 +172,7 @@ impl Plan {
         Ok(skipped().chain(chains.iter().filter(follows)).collect())
     }
 
-    /// The files that the user skips, and the notes that give them text or take text from them.
+    /// The files that the user skips, and the files that are tied to them.
     fn with_ties<'a>(
         &self,
         chains: &'a [Chain],
@@ -183,10 +183,12 @@ impl Plan {
         if self.ties.is_empty() {
             return Ok(skipped);
         }
-        let mut partners = HashMap::<&VaultPath, Vec<&VaultPath>>::new();
-        for [one, other] in &self.ties {
-            partners.entry(one).or_default().push(other);
-            partners.entry(other).or_default().push(one);
+        let mut dependants = HashMap::<&VaultPath, Vec<&VaultPath>>::new();
+        for tie in &self.ties {
+            dependants
+                .entry(&tie.needed)
+                .or_default()
+                .push(&tie.dependant);
         }
         let mut by_path = HashMap::<&VaultPath, Vec<&Chain>>::new();
         for chain in chains {
@@ -200,7 +202,7 @@ impl Plan {
             let tied = chain
                 .paths()
                 .iter()
-                .filter_map(|path| partners.remove(path));
+                .filter_map(|path| dependants.remove(path));
             for other in tied
                 .flatten()
                 .filter_map(|path| by_path.remove(path))

@@ -1,6 +1,7 @@
-//! The three-way merge behind undo. Unlike git's it accepts edits on neighbouring lines, as lists
-//! have them.
+//! The three-way merge behind undo and working copies. Unlike git's it accepts edits on
+//! neighbouring lines, as lists have them.
 
+use std::collections::HashSet;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
@@ -9,6 +10,17 @@ use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 /// After this, hunks are still right but coarser, so the merge rather refuses.
 const DIFF_TIME: Duration = Duration::from_secs(2);
 
+/// Which changes at one place are no overlap.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Leeway {
+    /// Only equal changes.
+    None,
+    /// Also where the wanted lines hold all that was typed at their place.
+    TakenIn,
+    /// Also where both sides only add lines. Those that were typed come first.
+    TakenInOrAdded,
+}
+
 #[derive(Debug, PartialEq)]
 struct Hunk<'a> {
     replaced: Range<usize>,
@@ -16,7 +28,7 @@ struct Hunk<'a> {
 }
 
 /// `base` with the changes of both sides, or `None` where they overlap or aren't text.
-pub fn merge(base: &[u8], typed: &[u8], wanted: &[u8]) -> Option<Vec<u8>> {
+pub fn merge(base: &[u8], typed: &[u8], wanted: &[u8], leeway: Leeway) -> Option<Vec<u8>> {
     if typed == base || typed == wanted {
         return Some(wanted.to_vec());
     }
@@ -36,15 +48,23 @@ pub fn merge(base: &[u8], typed: &[u8], wanted: &[u8]) -> Option<Vec<u8>> {
     let mut shift = 0;
     let mut copied = 0;
     for hunk in &ours {
-        while let Some(earlier) = theirs.next_if(|other| other.is_before(hunk)) {
-            shift += earlier.lines.len() as isize - earlier.replaced.len() as isize;
+        let is_taken_in = |other: &&Hunk| leeway != Leeway::None && hunk.takes_in(other);
+        let comes_first = |other: &&Hunk| {
+            let is_added_too = leeway == Leeway::TakenInOrAdded && other.adds_beside(hunk);
+            (other.is_before(hunk) || is_added_too) && !is_taken_in(other)
+        };
+        while let Some(earlier) = theirs.next_if(comes_first) {
+            shift += earlier.growth();
+        }
+        let start = hunk.replaced.start.checked_add_signed(shift)?;
+        while let Some(taken_in) = theirs.next_if(is_taken_in) {
+            shift += taken_in.growth();
         }
         match theirs.peek() {
             Some(other) if other.is_like(hunk) => continue,
             Some(other) if !hunk.is_before(other) => return None,
             _ => {}
         }
-        let start = hunk.replaced.start.checked_add_signed(shift)?;
         merged.extend(
             typed
                 .lines
@@ -57,7 +77,7 @@ pub fn merge(base: &[u8], typed: &[u8], wanted: &[u8]) -> Option<Vec<u8>> {
                 .iter()
                 .map(|line| converted.map_or(line.to_string(), |end| bare(line).to_owned() + end)),
         );
-        copied = start + hunk.replaced.len();
+        copied = hunk.replaced.end.checked_add_signed(shift)?;
     }
     merged.extend(
         typed
@@ -165,6 +185,37 @@ impl<'a> Text<'a> {
 }
 
 impl Hunk<'_> {
+    fn growth(&self) -> isize {
+        self.lines.len() as isize - self.replaced.len() as isize
+    }
+
+    /// Whether it covers the other's place, and has all of the other's lines in their order.
+    fn takes_in(&self, other: &Self) -> bool {
+        let covers =
+            self.replaced.start <= other.replaced.start && other.replaced.end <= self.replaced.end;
+        if !covers || other.filled_lines().next().is_none() {
+            return false;
+        }
+        let mut own_lines = self.filled_lines();
+        other
+            .filled_lines()
+            .all(|line| own_lines.any(|own| own == line))
+    }
+
+    /// Whether both only add lines at one place, and no line would stand there twice.
+    fn adds_beside(&self, other: &Self) -> bool {
+        if !self.replaced.is_empty() || self.replaced != other.replaced || self.is_like(other) {
+            return false;
+        }
+        let own_lines: HashSet<&str> = self.filled_lines().collect();
+        !other.filled_lines().any(|line| own_lines.contains(line))
+    }
+
+    fn filled_lines(&self) -> impl Iterator<Item = &str> {
+        let lines = self.lines.iter().map(|line| bare(line));
+        lines.filter(|line| !line.trim().is_empty())
+    }
+
     /// Two insertions at one place have no order.
     fn is_before(&self, other: &Self) -> bool {
         self.replaced.end <= other.replaced.start && self.replaced != other.replaced
@@ -204,10 +255,17 @@ fn join(has_bom: bool, lines: &[String], line_end: &str, ends_open: bool) -> Str
 mod tests {
     use proptest::prelude::*;
 
+    use super::Leeway;
+
     /// The run turned `first` into `base`, and then someone saved `typed`.
     fn undone(first: &str, base: &str, typed: &str) -> Option<String> {
-        super::merge(base.as_bytes(), typed.as_bytes(), first.as_bytes())
-            .map(|text| String::from_utf8(text).unwrap())
+        super::merge(
+            base.as_bytes(),
+            typed.as_bytes(),
+            first.as_bytes(),
+            Leeway::None,
+        )
+        .map(|text| String::from_utf8(text).unwrap())
     }
 
     #[test]
@@ -249,7 +307,10 @@ mod tests {
         assert_eq!(undone("a\n", "b\n", "b!\n"), None);
         assert_eq!(undone("", "x\ny\n", "x\nmine\ny\n"), None);
         assert_eq!(undone("a\nold\nb\n", "a\nb\n", "a\nnew\nb\n"), None);
-        assert_eq!(super::merge(b"\xff1", b"\xff2", b"\xff3"), None);
+        assert_eq!(
+            super::merge(b"\xff1", b"\xff2", b"\xff3", Leeway::None),
+            None
+        );
     }
 
     proptest! {

@@ -17,7 +17,7 @@ pub use amend::Amended;
 use bytes::Bytes;
 pub use chain::{Chain, Place, chains};
 use consent::{Need, Proposal};
-pub use merge::merge;
+pub use merge::{Leeway, merge};
 pub use preview::{Detail, Previewer};
 use protocol::{Amendments, Effect, Error, ErrorKind, Hint, Result, Revision, VaultPath};
 pub use relinks::relinks;
@@ -50,8 +50,14 @@ pub struct Plan {
     pub(crate) templates: HashSet<String>,
     /// Why it always asks, as sentences for the user.
     pub(crate) risks: Vec<String>,
-    /// Text goes from one of these notes to the other, so neither change can be made alone.
-    pub(crate) ties: Vec<[VaultPath; 2]>,
+    pub(crate) ties: Vec<Tie>,
+}
+
+/// The change of one file makes sense only with that of another, since text goes between them.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Tie {
+    pub dependant: VaultPath,
+    pub needed: VaultPath,
 }
 
 impl Plan {

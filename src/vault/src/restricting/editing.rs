@@ -7,10 +7,12 @@ use notes::originals_of;
 use protocol::{Error, ErrorKind, Hint, Restriction, Result, VaultPath};
 
 use super::rule_text::candidates;
+use crate::diagnosis::nearest;
 use crate::draft::{Draft, Found};
 use crate::obsidian::SETTINGS_BYTES;
 use crate::restrictions::Restrictions;
 use crate::rules::Rules;
+use crate::view::Entry;
 
 pub struct RuleChange<'a> {
     pub path: &'a VaultPath,
@@ -80,7 +82,21 @@ impl RuleChange<'_> {
                 is_folder: false,
             });
         }
-        Err(Error::not_found(self.path))
+        Err(self.not_found(draft))
+    }
+
+    /// The names that other errors offer are those of files, and a rule is mostly for a folder.
+    fn not_found(&self, draft: &Draft) -> Error {
+        let beside = draft.view().list(&self.path.parent());
+        let folders = beside.into_iter().flatten().filter(Entry::is_folder);
+        let folders = Vec::from_iter(folders.map(|folder| (folder.path, true)));
+        let error = Error::not_found(self.path);
+        match nearest(self.path.name(), &folders) {
+            Some((folder, _)) => error
+                .without_excerpts()
+                .with_near_names(format!("\"{folder}\"")),
+            None => error,
+        }
     }
 
     fn holds(&self, draft: &Draft, restrictions: &Restrictions, target: &Found) -> bool {
@@ -144,5 +160,6 @@ fn take_mark_off(draft: &mut Draft, restrictions: &Restrictions, path: &VaultPat
     let not_text =
         |_| Error::invalid(format!("\"{path}\" is not UTF-8 text.")).hint(Hint::UnmarkInEditor);
     let text = mark.taken_off(str::from_utf8(&content).map_err(not_text)?)?;
+    draft.warn([format!("The private mark was taken out of \"{path}\".")]);
     draft.replace(path, text.into_bytes()).map(drop)
 }

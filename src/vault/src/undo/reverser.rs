@@ -10,7 +10,7 @@ use super::links::{Links, differ_only_in_links};
 use super::trail::{FileId, Trail};
 use crate::checkpoints::{Checkpoints, Saved};
 use crate::draft::Draft;
-use crate::plan::{Step, StepId, merge};
+use crate::plan::{Leeway, Step, StepId, merge};
 
 pub struct Reverser<'a, 'b> {
     pub draft: Draft<'a>,
@@ -231,14 +231,14 @@ impl Reverser<'_, '_> {
             self.partly_reversed.insert(task.id);
         }
         let wanted = relinked.as_deref().unwrap_or(&old);
-        let mut merged = merge(&written, &current, wanted);
+        let mut merged = merge(&written, &current, wanted, Leeway::None);
         // A later move, or an earlier undo that left some files where they are, has rewritten the
         // same links.
         if merged.is_none() && task.follows_a_move && differ_only_in_links(path, &old, &written) {
             merged = self
                 .links
                 .as_of_now(source, &old)?
-                .and_then(|written| merge(&written, &current, wanted));
+                .and_then(|written| merge(&written, &current, wanted, Leeway::None));
         }
         let Some(merged) = merged else {
             let is_unbroken = task

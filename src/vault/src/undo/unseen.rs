@@ -12,7 +12,7 @@ use protocol::{Error, Result, Revision, VaultPath};
 use super::History;
 use super::reversal::{Reversal, Reversed};
 use crate::draft::Draft;
-use crate::plan::{Causes, Step, StepId, UndoneFile, chains, merge};
+use crate::plan::{Causes, Leeway, Step, StepId, UndoneFile, chains, merge};
 
 impl History<'_> {
     /// A commit's mends go back with the change that caused them. If only a part of that change
@@ -78,7 +78,8 @@ impl History<'_> {
         let old = saved(before)?;
         let merged = match Revision::of(&current) {
             revision if revision == after || revision == before => old.to_vec(),
-            _ => merge(&saved(after)?, &current, &old).ok_or_else(|| Error::stale(path))?,
+            _ => merge(&saved(after)?, &current, &old, Leeway::None)
+                .ok_or_else(|| Error::stale(path))?,
         };
         draft.mend_unseen(path, current, merged, &Causes::default())
     }

@@ -9,10 +9,10 @@ use super::view::View;
 use crate::setup::programs;
 use crate::{Problem, Result};
 
-/// Gives the assistant that `program` is connected as, if it is such a client.
-pub fn bring_along(program: &Path, view: &mut View) -> Result<Option<String>> {
+/// Says whether `program` is a client that is connected.
+pub fn bring_along(program: &Path, view: &mut View) -> Result<bool> {
     let Some(client) = client_of(program) else {
-        return Ok(None);
+        return Ok(false);
     };
     let home = Home::find()?;
     // Settings name commands that run outside later, so the agent gets only copies.
@@ -27,9 +27,7 @@ pub fn bring_along(program: &Path, view: &mut View) -> Result<Option<String>> {
     if let Some(file) = client.sign_in(&home) {
         let _ = view.share(&file, Access::Write);
     }
-    Ok(client
-        .connection(&home)?
-        .map(|connection| connection.assistant))
+    Ok(client.connection(&home)?.is_some())
 }
 
 pub fn client_of(program: &Path) -> Option<McpClient> {

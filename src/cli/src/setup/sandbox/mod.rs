@@ -13,7 +13,7 @@ mod view;
 mod work;
 
 use std::env;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::os::fd::AsRawFd;
 use std::os::unix::process::CommandExt;
@@ -21,6 +21,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use clap::Args;
+use connect::Home;
 use protocol::{DEFAULT_ASSISTANT, ErrorKind};
 pub use tools::Tools;
 pub use work::{Work, vault_of_copy};
@@ -30,6 +31,7 @@ use self::process::Ended;
 use self::proxy::Proxy;
 use self::view::View;
 use super::{places, programs};
+use crate::assistants::profiles;
 use crate::{Context, Problem, Result, output};
 
 /// These variables name sockets and folders that aren't inside.
@@ -61,7 +63,7 @@ pub struct Sandbox {
 #[derive(Args)]
 struct Options {
     /// Every connection from inside is this assistant, whatever it says [default: a connected
-    /// client's, or default]
+    /// client's, the one that has the program's name, or default]
     #[arg(long = "as", value_name = "NAME")]
     assistant: Option<String>,
     /// Also let it read this file or folder. It has the system, its own program and the working
@@ -123,12 +125,16 @@ impl Options {
         };
         let tools = Tools::find().map_err(missing)?;
         let bus = zbus::Address::session()?;
-        let unknown = || format!("there is no program \"{}\".", name.display());
+        let unknown = || {
+            let name = name.display();
+            format!("there is no program \"{name}\". Install it, or give its whole path.")
+        };
         let program = programs::find_program(name)
             .ok_or_else(|| Problem::new(ErrorKind::NotFound, unknown()))?;
         let mut view = self.view(protected::guards(context, &bus).await?, folder)?;
         share_programs(&mut view, &program, arguments)?;
-        let connected_as = client::bring_along(name, &mut view)?;
+        let assistant = self.assistant_for(context, name, folder).await?;
+        let is_connected = client::bring_along(name, &mut view)?;
         // The program's whole path, since the working folder may stay outside.
         let mut command = vec![view.inside(&program).into_os_string()];
         command.extend_from_slice(arguments);
@@ -142,12 +148,10 @@ impl Options {
         }
 
         let proxy = Proxy::start(&tools.proxy, &bus.to_string(), &context.bus_name, name)?;
-        let assistant = self.assistant.as_ref().or(connected_as.as_ref());
-        let assistant = assistant.map_or(DEFAULT_ASSISTANT, String::as_str);
-        identity::confine(context, &proxy, assistant).await?;
+        identity::confine(context, &proxy, &assistant).await?;
         let mut bwrap = tools.bubblewrap();
         // A connected agent can do nothing without its model.
-        if self.network || (folder == WorkingFolder::Copy && connected_as.is_some()) {
+        if self.network || (folder == WorkingFolder::Copy && is_connected) {
             // After the proxy has started, which must still reach the bus.
             network::fence(&bus)?;
             bwrap.arg("--share-net");
@@ -159,9 +163,40 @@ impl Options {
             bwrap,
             view,
             command,
-            assistant: assistant.to_owned(),
+            assistant,
             _proxy: proxy,
         })
+    }
+
+    /// `default` mostly sees more than an assistant with a profile, so it comes last.
+    async fn assistant_for(
+        &self,
+        context: &Context,
+        program: &Path,
+        folder: WorkingFolder,
+    ) -> Result<String> {
+        if let Some(name) = &self.assistant {
+            return Ok(name.clone());
+        }
+        let client = client::client_of(program);
+        if let Some(client) = client
+            && let Some(connection) = client.connection(&Home::find()?)?
+        {
+            return Ok(connection.assistant);
+        }
+        if let Some(name) = program.file_name().and_then(OsStr::to_str)
+            && let Some(namesake) = profiles::find(context, name).await?
+        {
+            return Ok(namesake.name);
+        }
+        match client {
+            Some(client) if folder == WorkingFolder::Copy => Err(Problem::bad_input(format!(
+                "{} is not connected. Run `jarvis-vault connect {}` first, or give --as NAME.",
+                client.title(),
+                client.name()
+            ))),
+            _ => Ok(DEFAULT_ASSISTANT.to_owned()),
+        }
     }
 
     fn view(&self, guards: guards::Guards, folder: WorkingFolder) -> Result<View> {

@@ -10,9 +10,8 @@ use clap::Args;
 use client::{Assistant, Client};
 use connect::{Home, McpClient};
 use protocol::calls::{Call, CloseCopy, OpenCopy};
-use protocol::{CopyClosed, CopyOpened, DEFAULT_ASSISTANT, ErrorKind, words};
+use protocol::{CopyClosed, CopyOpened, ErrorKind, words};
 
-use super::client::client_of;
 use super::process::Ended;
 use super::view::View;
 use super::{COPY, Launch, MARK, Options, WorkingFolder, program};
@@ -54,8 +53,19 @@ pub fn vault_of_copy() -> Option<String> {
 
 impl Work {
     pub async fn run(self, context: &Context) -> Result<()> {
+        if let [name, option] = &self.command[..]
+            && is_client(name)
+            && option == "--discard"
+        {
+            let name = name.display();
+            let advice = format!("options come first, as in `jarvis-vault work --discard {name}`.");
+            return Err(Problem::bad_input(advice));
+        }
+        let options = &self.options;
         if self.discard {
-            let copy = WorkingCopy::of(context, self.assistant()?);
+            let program = self.command.first().map_or(Path::new(""), Path::new);
+            let assistant = options.assistant_for(context, program, WorkingFolder::Copy);
+            let copy = WorkingCopy::of(context, assistant.await?);
             copy.discard().await?;
             // A client's bare name only says whose copy is meant.
             let names_a_client = matches!(&self.command[..], [name] if is_client(name));
@@ -64,7 +74,6 @@ impl Work {
             }
         }
         let command = self.command()?;
-        let options = &self.options;
         let mut launch = options
             .launch(context, &command, WorkingFolder::Copy)
             .await?;
@@ -89,25 +98,16 @@ impl Work {
         let handed_in = until_interrupted(copy.hand_in(&ended)).await;
         if let Err(problem) = &handed_in {
             problem.report(context.json);
-            copy.say_that_it_stays();
+            // The copy goes if its assistant or its vault is removed.
+            if Path::new(&opened.folder).exists() {
+                copy.say_that_it_stays();
+            }
         }
         match handed_in {
             _ if ended.code != 0 => std::process::exit(ended.code),
             Err(problem) => Err(Problem::Reported(problem.exit())),
             Ok(()) => Ok(()),
         }
-    }
-
-    fn assistant(&self) -> Result<String> {
-        if let Some(name) = &self.options.assistant {
-            return Ok(name.clone());
-        }
-        let client = self.command.first().and_then(|it| client_of(Path::new(it)));
-        let connection = match client {
-            Some(client) => client.connection(&Home::find()?)?,
-            None => None,
-        };
-        Ok(connection.map_or(DEFAULT_ASSISTANT.to_owned(), |it| it.assistant))
     }
 
     fn command(&self) -> Result<Vec<OsString>> {
@@ -219,7 +219,7 @@ impl<'a> WorkingCopy<'a> {
             }
             None => {
                 remark("Waiting for your answer. `jarvis-vault watch` shows the request.");
-                submission.answered().await?
+                submission.answered().await.map_err(without_advice)?
             }
         };
         if self.context.json {
@@ -255,6 +255,14 @@ impl<'a> WorkingCopy<'a> {
             Some(vault) => format!("{command} --vault {vault}"),
             None => command,
         }
+    }
+}
+
+/// The daemon's advice is for an agent that goes on, and this one has ended.
+fn without_advice(problem: Problem) -> Problem {
+    match problem {
+        Problem::Refused(error) => Problem::new(error.kind, error.without_advice()),
+        other => other,
     }
 }
 
