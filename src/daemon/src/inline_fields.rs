@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use notes::{Frontmatter, InlineFields, PropertyRename, has_dataview};
+use notes::{Frontmatter, InlineFields, PropertyRename, has_dataview, list_with};
 use protocol::Result;
 use protocol::text::fold_name;
 use serde_json::{Map, Value};
@@ -15,6 +15,7 @@ pub struct PropertyChanges {
     pub text: String,
     pub set: Map<String, Value>,
     pub remove: Vec<String>,
+    pub add: Map<String, Value>,
 }
 
 impl PropertyChanges {
@@ -26,19 +27,31 @@ impl PropertyChanges {
         set.retain(|name, _| fields.takes(name));
         let mut remove = self.remove.clone();
         remove.retain(|name| fields.has(name));
-        if (set.is_empty() && remove.is_empty()) || !has_dataview(&reader(context)) {
+        let adds_any = self.add.keys().any(|name| fields.takes(name));
+        if (set.is_empty() && remove.is_empty() && !adds_any) || !has_dataview(&reader(context)) {
             return Ok(());
         }
-        let replaced = |name: &str, value: &Value| fields.replaced_by(name, value);
-        let set = property_types(context).conform_to(&set, replaced, context.now.date())?;
-        let text = fields.changed(&set, &remove)?;
-
         let frontmatter = Frontmatter::parse(&self.text);
         let properties = frontmatter.iter().flat_map(Frontmatter::properties);
         let in_frontmatter: HashSet<String> = properties
             .flat_map(Map::keys)
             .map(|key| fold_name(key))
             .collect();
+
+        let replaced = |name: &str, value: &Value| fields.replaced_by(name, value);
+        let mut set = property_types(context).conform_to(&set, replaced, context.now.date())?;
+        for (name, more) in std::mem::take(&mut self.add) {
+            if !fields.takes(&name) || in_frontmatter.contains(&fold_name(&name)) {
+                self.add.insert(name, more);
+                continue;
+            }
+            let whole = fields.replaced_by(&name, &Value::Array(Vec::new()));
+            if let Some(list) = list_with(&name, set.get(&name).unwrap_or(&whole), &more)? {
+                set.insert(name, list);
+            }
+        }
+        let text = fields.changed(&set, &remove)?;
+
         self.set
             .retain(|name, _| !fields.takes(name) || in_frontmatter.contains(&fold_name(name)));
         self.remove

@@ -82,7 +82,7 @@ pub use parts::{Block, BlockKind, Heading, Tag, TopBlock};
 pub use period::Period;
 pub use periodic::{PeriodicNote, PeriodicNotes};
 pub use properties::{
-    PropertyTypes, lists_that_lose_items, lists_with, rename_properties, set_properties,
+    PropertyTypes, list_with, lists_that_lose_items, lists_with, rename_properties, set_properties,
 };
 pub use prose::marked_up_ranges;
 pub use references::{Name, NameKind, PropertyRename, References, can_hold_links, links_in};

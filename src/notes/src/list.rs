@@ -42,6 +42,11 @@ pub struct ListItem {
 }
 
 impl ListItem {
+    /// Whether it stands in the heading's section, at any depth.
+    pub fn is_in(&self, heading: &Heading) -> bool {
+        heading.section.contains(&self.lines.start)
+    }
+
     /// `note` without this item.
     pub fn removed_from(&self, note: &str) -> String {
         splice(note, [(self.lines.clone(), "")])
@@ -146,7 +151,7 @@ impl ListPlace {
         let start = body_start(text);
         let structure = Structure::read(text, start);
         let headings = &structure.found.headings;
-        let section = section.or_else(|| headings.iter().rfind(|heading| !is_finished(heading)));
+        let section = section.or_else(|| open_headings(headings).pop());
         let from = section.map_or(start, |section| section.body_start);
         let mut starts = headings.iter().map(|heading| heading.section.start);
         let to = starts.find(|next| *next >= from).unwrap_or(text.len());
@@ -208,27 +213,42 @@ pub fn add_items(text: &str, heading: Option<&str>, items: &[&str]) -> Result<Pl
         },
     };
     let mut heading = heading;
-    if heading.is_none() && headings.last().is_some_and(is_finished) {
-        let open = headings.iter().rfind(|heading| !is_finished(heading));
+    let open = open_headings(headings).pop();
+    if heading.is_none() && open != headings.last() {
         heading = open.map(|heading| heading.text.as_str());
     }
     let marker = marker.unwrap_or_else(|| Marker::dash(false));
     append(text, heading, &marker.lines(items))
 }
 
-fn is_finished(heading: &Heading) -> bool {
-    FINISHED_SECTIONS.contains(&without_decoration(&heading.text).as_str())
+/// Those that are not for finished items, nor in the section of one that is.
+fn open_headings(headings: &[Heading]) -> Vec<&Heading> {
+    let mut open = Vec::new();
+    let mut finished_until = 0;
+    for heading in headings {
+        if FINISHED_SECTIONS.contains(&without_decoration(&heading.text).as_str()) {
+            finished_until = heading.section.end.max(finished_until);
+        } else if heading.section.start >= finished_until {
+            open.push(heading);
+        }
+    }
+    open
 }
 
 impl List {
     /// The last list right under `section`, whatever follows it. Without a section, the note's last
     /// list that isn't of finished items.
     fn last_in(text: &str, structure: &Structure, section: Option<&Heading>) -> Option<Self> {
+        let open = open_headings(&structure.found.headings);
+        let is_open = |heading: &Heading| {
+            let found = open.binary_search_by_key(&heading.body_start, |it| it.body_start);
+            found.is_ok()
+        };
         let is_meant = |block: &&TopBlock| {
             let is_in_reach = match (section, structure.heading_above(block.range.start)) {
                 (Some(section), Some(above)) => above.body_start == section.body_start,
                 (Some(_), None) => false,
-                (None, above) => !above.is_some_and(is_finished),
+                (None, above) => above.is_none_or(is_open),
             };
             block.kind == BlockKind::List
                 && is_in_reach
@@ -295,7 +315,17 @@ impl Marker {
                 Some(last) => (last + count).to_string(),
                 None => String::new(),
             };
-            let text = after_bullet(item).unwrap_or(item);
+            // A number is a marker only if it counts the items, and not in "3. Mai".
+            let counts = |own: u64| {
+                let is_next = self.number.is_some_and(|last| own == last + count);
+                is_next || (own == count && (items.len() > 1 || self.number.is_some()))
+            };
+            let digits = item.split(|c: char| !c.is_ascii_digit()).next();
+            let own_number = digits.and_then(|digits| digits.parse().ok());
+            let text = match after_bullet(item) {
+                Some(text) if own_number.is_none_or(counts) => text,
+                _ => item,
+            };
             let needs_box = self.has_box && checkbox(text).is_none();
             let open_box = if needs_box { "[ ] " } else { "" };
             let Self { indent, sign, .. } = self;

@@ -1,10 +1,12 @@
 //! Whole jobs in one call: changes by query, previews, several notes or items, and the open note.
 
 mod active_note;
+mod as_meant;
 mod by_query;
 mod commands;
 mod plurals;
 mod preview;
+mod skipping;
 
 use crate::support::*;
 

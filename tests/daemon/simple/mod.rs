@@ -2,6 +2,7 @@
 
 mod changing;
 mod consent;
+mod doubts;
 mod reading;
 
 use crate::support::*;

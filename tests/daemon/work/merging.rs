@@ -52,8 +52,18 @@ fn an_overlap_is_left_out_until_the_agent_takes_the_users_lines_in() {
 }
 
 #[test]
-fn the_users_line_in_another_place_settles_no_overlap() {
+fn lines_that_would_lose_or_change_their_meaning_are_an_overlap() {
     let cases = [
+        ["a\n", "user\na\n", "---\ntags: [own]\n---\na\n"],
+        [
+            "---\ntags:\n  - a\n---\n",
+            "---\ntags:\n  - a\naliases:\n  - b\n---\n",
+            "---\ntags:\n  - a\n  - c\n---\n",
+        ],
+        ["|a|\n|-|\n", "|a|\n|-|\n\nProse.\n", "|a|\n|-|\n|1|\n"],
+        ["- a\n", "- a\n- b\n", "- a\n  - detail\n"],
+        ["- a\n", "- a\n# Cancelled\n- b\n", "- a\n- c\n"],
+        ["milk\nsecret\n", "Milk\n", "Milk\nsecret!\n"],
         [
             "# Bob\nopen\n\n# Eve\nopen\n",
             "# Bob\npaid\n\n# Eve\nopen\n",
@@ -73,7 +83,7 @@ fn the_users_line_in_another_place_settles_no_overlap() {
     for [given, typed, wanted] in cases {
         let desk = Desk::trusting(&[("Plan.md", given)]);
         let mut shift = desk.begin();
-        shift.sh(&format!("printf '{wanted}' > Plan.md"));
+        shift.sh(&format!("printf -- '{wanted}' > Plan.md"));
         desk.world.put("Plan.md", typed);
         shift.end().well().saying("Left out: Plan.md");
         assert_eq!(desk.world.text("Plan.md"), typed);
@@ -225,6 +235,33 @@ fn text_stays_where_it_was_if_the_user_skips_its_new_file() {
         shift.end().well().saying(said);
         assert_eq!(desk.world.has("B.md"), is_b_kept, "{skipped}");
         assert_eq!(desk.world.text("A.md"), text_of_a);
+    }
+}
+
+#[test]
+fn a_line_that_is_gathered_from_two_notes_stays_if_its_new_note_is_skipped_or_hidden() {
+    let lines = "top\ncall the dentist\n";
+    let files = [
+        ("A.md", lines),
+        ("B.md", "call the dentist\n"),
+        ("C.md", "tasks\n"),
+    ];
+    let script = "sed -i /call/d A.md; rm B.md; echo '- [ ] call the dentist' >> C.md";
+    for is_hidden in [false, true] {
+        let desk = Desk::asking(&files);
+        let (shift, request) = desk.hand_in(&format!("{script}; echo new > D.md"));
+        if is_hidden {
+            desk.answer(&request, "deny");
+            shift.end();
+            desk.run(&["rules", "hide", "C.md"]).well();
+            assert_eq!(changes_in(&desk.hand_in("true").1), ["create D.md"]);
+        } else {
+            let skip = json!([{"path": "C.md", "skip": true}]);
+            desk.world.connect().amend(&request, skip).unwrap();
+            shift.end().well().saying("Applied 1 change.");
+        }
+        assert_eq!(desk.world.text("A.md"), lines);
+        assert!(desk.world.has("B.md"));
     }
 }
 

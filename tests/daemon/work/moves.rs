@@ -139,3 +139,13 @@ fn no_part_moves_of_a_folder_that_must_stay() {
     ended.saying("Nothing was applied");
     assert_eq!(desk.world.snapshot(), before);
 }
+
+#[test]
+fn a_link_that_the_agent_has_mended_is_skipped_with_its_move() {
+    let desk = Desk::asking(&[("A.md", "words\n"), ("List.md", "See [[A]].\n")]);
+    let (shift, request) = desk.hand_in("mv A.md B.md; echo 'Read [[B]].' > List.md; : > C.md");
+    let skip = json!([{"path": "A.md", "skip": true}]);
+    desk.world.connect().amend(&request, skip).unwrap();
+    shift.end().well().saying("Skipped: List.md");
+    assert_eq!(desk.world.text("List.md"), "See [[A]].\n");
+}

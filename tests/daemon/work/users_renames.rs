@@ -88,13 +88,33 @@ fn a_link_that_has_followed_a_rename_is_no_overlap() {
 }
 
 #[test]
-fn a_link_that_both_have_changed_is_an_overlap() {
-    let desk = Desk::trusting(&NOTES);
-    let mut shift = desk.begin();
-    shift.sh("sed -i s/Idea/Plan/ List.md");
-    desk.world.put("List.md", "See [[Detail]].\nend\n");
-    shift.end().well().saying("Left out: List.md");
-    assert_eq!(desk.world.text("List.md"), "See [[Detail]].\nend\n");
+fn a_link_that_the_user_has_pointed_at_another_note_is_an_edit() {
+    for script in [
+        "s/Idea/Plan/",
+        "s/See/Read/",
+        "s/See .*/Nothing./; $a [[Idea]] is mine",
+    ] {
+        let desk = Desk::trusting(&NOTES);
+        let mut shift = desk.begin();
+        shift.sh(&format!("sed -i '{script}' List.md"));
+        desk.world.put("List.md", "See [[Detail]].\nend\n");
+        shift.end().well().saying("Left out: List.md");
+        assert_eq!(desk.world.text("List.md"), "See [[Detail]].\nend\n");
+    }
+}
+
+#[test]
+fn a_new_file_stays_behind_where_the_renamed_folder_has_no_room_for_it() {
+    let desk = Desk::asking(&NOTES);
+    let (shift, request) =
+        desk.hand_in("echo new > Projects/Deep/x; echo more >> Projects/Plan.md");
+    desk.answer(&request, "deny");
+    shift.end();
+    fs::create_dir(desk.world.vault().join("Projects/Deep/x")).unwrap();
+    rename(&desk, "Projects/Plan.md", "Projects/Deep/x/Plan.md");
+    rename(&desk, "Projects", "Work");
+    let found = desk.begin().sh("cat Projects/Deep/x Work/Deep/x/Plan.md");
+    assert_eq!(found, "new\nthe plan\nmore");
 }
 
 #[test]

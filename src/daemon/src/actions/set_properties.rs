@@ -31,6 +31,7 @@ impl Planner for SetProperties {
                 text: with_new_names(context, text, &renames, &mut renamed)?,
                 set: self.set.clone(),
                 remove: self.remove.clone(),
+                add: self.add.clone(),
             };
             changes.apply_inline(context)?;
             let set = in_vaults_types(context, &changes.set, &changes.text)?;
@@ -38,7 +39,7 @@ impl Planner for SetProperties {
             for key in &outcome.absent {
                 context.warn([format!("There was no property {} to remove.", quote(key))]);
             }
-            with_items(context, outcome.text, &self.add)
+            with_items(context, outcome.text, &changes.add)
         };
         let written = rewrite(
             draft,

@@ -15,8 +15,8 @@ use crate::reply_size::cut_lists;
 /// The other files that follow a change. The outcome check fills this in.
 #[derive(Debug, Default)]
 pub struct Updates {
-    /// How many files were rewritten.
-    pub updated: usize,
+    /// The files that were rewritten.
+    pub updated: HashSet<VaultPath>,
     /// The files that had to stay as they are.
     pub skipped: Vec<VaultPath>,
 }
@@ -33,7 +33,7 @@ pub struct ChangeReply {
     counts: Vec<Count>,
 }
 
-/// The notes behind a reply's `changed`, which goes down for each that the user skips.
+/// The notes behind a reply's `changed` or `updated`, which goes down for each that the user skips.
 #[derive(Debug)]
 struct Count {
     /// A JSON pointer to the number.
@@ -139,13 +139,18 @@ impl ChangeReply {
             *count = json!(referrers);
         }
         let always_tells = self.json.get("updated").is_some();
-        if always_tells || updates.updated > 0 || !updates.skipped.is_empty() {
+        if always_tells || !updates.updated.is_empty() || !updates.skipped.is_empty() {
             self.tell_updates(updates);
         }
     }
 
     pub(super) fn tell_updates(&mut self, updates: Updates) {
-        self.json["updated"] = json!(updates.updated);
+        self.json["updated"] = json!(updates.updated.len());
+        self.counts.retain(|count| count.place != "/updated");
+        self.counts.push(Count {
+            place: "/updated".to_owned(),
+            notes: updates.updated,
+        });
         let mut skipped = self.paths_in("skipped");
         skipped.extend(updates.skipped);
         self.json["skipped"] = json!(skipped.iter().unique().collect_vec());

@@ -5,10 +5,10 @@
     reason = "links in unseen files are mended, and only the user is told"
 )]
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use itertools::Itertools;
-use notes::{Link, Name, quote};
+use notes::{Link, Name, link_key, quote};
 use protocol::{Error, ErrorKind, Result, VaultPath, words};
 use vault::{Causes, Changes, Draft, Handling};
 
@@ -126,6 +126,7 @@ impl Mending<'_, '_> {
     ) -> Result<()> {
         let mut for_caller = Report::default();
         let mut for_user = Report::default();
+        let causes_by_key = causes.iter().into_group_map_by(|it| link_key(it.as_str()));
         for source in sources {
             if self.is_unseen(&source.path) {
                 let is_rewritten = self.mend_unseen(source, follower, causes, &mut for_user);
@@ -141,7 +142,11 @@ impl Mending<'_, '_> {
                     stale_name,
                 );
             } else {
+                let has_own_edit = self.draft.has_own_edit(&source.path);
                 let is_rewritten = self.mend_seen(source, follower, causes)?;
+                if has_own_edit && self.tally.rewritten.contains(&source.path) {
+                    self.tie_to_causes(source, &causes_by_key)?;
+                }
                 let stale_name = follower.stale_name(source, is_rewritten);
                 for_caller.add(
                     source,
@@ -214,6 +219,27 @@ impl Mending<'_, '_> {
             .mend(&source.path, rewritten?.into_bytes(), causes)?;
         self.tally.rewritten.insert(source.path.clone());
         Ok(true)
+    }
+
+    /// A mend can't be taken out of a file that has an edit of its own. So the whole file is
+    /// skipped with a file to which it has a mended link.
+    fn tie_to_causes(
+        &mut self,
+        source: &Source,
+        causes_by_key: &HashMap<String, Vec<&VaultPath>>,
+    ) -> Result<()> {
+        let path = &source.path;
+        let mended = Source::new(path, path, self.draft.read(path)?);
+        let address = |link: &Link| (link.target.clone(), link.subpath.clone());
+        let unchanged: HashSet<_> = mended.links.iter().map(address).collect();
+        let changed = source
+            .links
+            .iter()
+            .filter(|it| !unchanged.contains(&address(it)));
+        let keys = changed.map(|link| link_key(&link.target)).unique();
+        let causes = keys.filter_map(|key| causes_by_key.get(&key)).flatten();
+        self.draft.tie([path], causes.copied());
+        Ok(())
     }
 
     /// The same. It never fails, since an error would tell of the file.

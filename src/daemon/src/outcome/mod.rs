@@ -96,7 +96,7 @@ impl<'a> Outcome<'a> {
         {
             reply.set_revision(draft.revision(&path)?, draft.read(&path)?.len());
         }
-        let updated = tally.rewritten.difference(&own).count();
+        let updated = tally.rewritten.difference(&own).cloned().collect();
         let skipped = tally.skipped.into_iter().unique().collect();
         reply.set_updates(tally.referrers, Updates { updated, skipped });
         reply.warn(draft.take_warnings().into_iter().unique().collect());

@@ -76,6 +76,7 @@ pub fn follow(
     let found = referrers.holding(mending.draft, &rename.spellings(), names_it)?;
     let mut for_caller = Report::default();
     let mut for_user = Report::default();
+    let mut followers = Vec::new();
     for sight in [Sight::Caller, Sight::WithExcluded] {
         for source in mending.read(&found, sight, true)? {
             let path = &source.path;
@@ -97,9 +98,14 @@ pub fn follow(
             } else {
                 mending.draft.replace(path, text.into_bytes())?;
                 mending.tally.rewritten.insert(path.clone());
+                followers.push(path.clone());
             }
         }
     }
+    // A note that the user skips keeps the old name.
+    mending
+        .draft
+        .tie(&followers, mending.changes.written.keys());
     mending.warn_caller(&for_caller);
     mending.tell_user(&for_user);
     Ok(())

@@ -76,7 +76,8 @@ fn target_of(sent: &AddToNote, context: &Context) -> Result<Target> {
 /// A model may send the whole request as the text: "Add salt to the shopping list."
 fn without_the_request<'a>(text: &'a str, note: &str) -> &'a str {
     let text = text.trim();
-    let request = ["Add ", "Put "].iter().find_map(|it| text.strip_prefix(it));
+    let verbs = ["Add ", "add ", "Put ", "put "];
+    let request = verbs.iter().find_map(|it| text.strip_prefix(it));
     for preposition in [" to ", " on "] {
         if let Some((item, place)) = request.and_then(|it| it.rsplit_once(preposition))
             && place.len() <= LABEL_BYTES
@@ -234,7 +235,13 @@ fn enumerated(line: &str) -> Option<Vec<&str>> {
     };
     let is_apposition =
         matches!(parts[..], [one, other] if has_article(other) && !has_article(one));
-    (is_enumeration && !is_apposition && parts.iter().all(is_item)).then_some(parts)
+    // "The Lion, the Witch and the Wardrobe" is one title.
+    let is_of_a_title = |part: &&str| {
+        let rest = part.strip_prefix("the ");
+        rest.is_some_and(|rest| rest.starts_with(char::is_uppercase))
+    };
+    let is_one_thing = is_apposition || parts.iter().any(is_of_a_title);
+    (is_enumeration && !is_one_thing && parts.iter().all(is_item)).then_some(parts)
 }
 
 impl Planner for AddToJournal {

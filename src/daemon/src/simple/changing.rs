@@ -1,13 +1,13 @@
-//! `change_note` and `set_property`.
+//! `change_note`, and the note that it and `set_property` change.
 
 use std::cmp::Reverse;
 
 use itertools::Itertools;
-use notes::{Note, body_start, nearest, quote, value_aloud};
-use protocol::calls::{ChangeNote, Edit, EditNote, SetProperties, SetProperty, Spoken};
+use notes::{Note, body_start, nearest, quote, value_aloud, without_list_marker};
+use protocol::calls::{ChangeNote, Edit, EditNote, SetProperties, Spoken};
 use protocol::text::{fold_name, shorten};
-use protocol::{Error, ErrorKind, Result, VaultPath};
-use search::{Leaning, Name, NameFit, Wording, named_days};
+use protocol::{Error, Result, VaultPath};
+use search::{Name, NameFit, Wording};
 use serde_json::{Map, Value};
 use vault::Draft;
 
@@ -15,7 +15,7 @@ use super::correction::Correction;
 use super::finding::{Purpose, find_note, headings_named};
 use super::plan_as_itself;
 use super::reading::with_passages;
-use super::speech::{all_of, day_aloud, name_aloud};
+use super::speech::{all_of, name_aloud};
 use crate::command::{Context, Planner};
 use crate::note_text::as_text;
 use crate::word_edges::is_whole_at;
@@ -28,18 +28,16 @@ const LINES_COMPARED: usize = 5_000;
 const CHARS_COMPARED: usize = 300;
 /// Words that stand in a note this often are looked for no further.
 const MOST_PLACES: usize = 100;
-/// A longer rest of a sentence is more than a value.
-const VALUE_WORDS: usize = 3;
 
 /// A note that is about to be changed.
-struct Opened {
-    path: VaultPath,
+pub struct Opened {
+    pub path: VaultPath,
     text: String,
-    note: Note,
+    pub note: Note,
 }
 
 impl Opened {
-    fn named(draft: &mut Draft, context: &Context, said: &str) -> Result<Self> {
+    pub fn named(draft: &mut Draft, context: &Context, said: &str) -> Result<Self> {
         let path = find_note(context, said, Purpose::Edit)?;
         let path = draft.existing(&path)?.path;
         let text = as_text(&path, &draft.read(&path)?)?.to_owned();
@@ -47,7 +45,7 @@ impl Opened {
         Ok(Self { path, text, note })
     }
 
-    fn body(&self) -> &str {
+    pub fn body(&self) -> &str {
         &self.text[body_start(&self.text)..]
     }
 
@@ -56,11 +54,18 @@ impl Opened {
     }
 
     /// The one property whose name the words are.
-    fn property_named(&self, said: &str) -> Option<(&String, &Value)> {
+    pub fn property_named(&self, said: &str) -> Option<(&String, &Value)> {
         // British and American spelling.
         let name_of = |text: &str| Name::new(&text.to_lowercase().replace("our", "or"));
         let name = name_of(said);
-        let fit = |(key, _): &(&String, &Value)| name.fit(&name_of(key));
+        let fit = |(key, _): &(&String, &Value)| {
+            let key = name_of(key);
+            // "The due date" is `due`, and "the phone number" is `phone`.
+            let kinds = ["date", "number", "address"];
+            let says_its_kind = name.besides(&key).is_some_and(|it| it.has_only(&kinds));
+            name.fit(&key)
+                .or(says_its_kind.then_some(NameFit::Reworded))
+        };
         let fitting = self
             .properties()
             .filter(|it| fit(it) >= Some(NameFit::Reworded));
@@ -68,7 +73,7 @@ impl Opened {
     }
 
     /// The lines that share most words with `words`, or stand under a heading that they name.
-    fn lines_about(&self, words: &str, other_words: &str) -> Vec<&str> {
+    pub fn lines_about(&self, words: &str, other_words: &str) -> Vec<&str> {
         let words = &*shorten(words, CHARS_COMPARED);
         let other_words = shorten(other_words, CHARS_COMPARED);
         let filled = |line: &&str| !line.is_empty() && *line != "---";
@@ -99,7 +104,7 @@ impl Opened {
         lines
     }
 
-    fn edit(&self, draft: &mut Draft, context: &Context, edit: Edit) -> Result<()> {
+    pub fn edit(&self, draft: &mut Draft, context: &Context, edit: Edit) -> Result<()> {
         let call = EditNote {
             revision: Some(draft.revision(&self.path)?.to_string()),
             ..EditNote::new(self.path.clone(), vec![edit])
@@ -107,7 +112,7 @@ impl Opened {
         plan_as_itself(&call, draft, context).map(drop)
     }
 
-    fn set(&self, draft: &mut Draft, context: &Context, key: &str, value: Value) -> Result<()> {
+    pub fn set(&self, draft: &mut Draft, context: &Context, key: &str, value: Value) -> Result<()> {
         let call = SetProperties {
             revision: Some(draft.revision(&self.path)?.to_string()),
             set: Map::from_iter([(key.to_owned(), value)]),
@@ -117,7 +122,7 @@ impl Opened {
     }
 }
 
-fn quoted(lines: &[&str]) -> String {
+pub fn quoted(lines: &[&str]) -> String {
     all_of(lines.iter().map(|line| quote(line)).collect())
 }
 
@@ -158,6 +163,7 @@ fn edit_of_words(sent: &ChangeNote, opened: &Opened) -> Result<Option<Edit>> {
         places = whole_words_in(&body.to_ascii_lowercase(), &old.to_ascii_lowercase());
         places.retain(|at| !line_at(body, *at).starts_with('#'));
     }
+    places.retain(|at| is_spoken_text(body, *at, old));
     let at = match places[..] {
         [] => return Ok(as_the_edit_action_finds(sent, opened)),
         [at] => at,
@@ -171,6 +177,12 @@ fn edit_of_words(sent: &ChangeNote, opened: &Opened) -> Result<Option<Edit>> {
         }
     };
     check_is_no_label(sent, opened, &body[at + old.len()..])?;
+    let line = line_at(body, at);
+    let item = without_list_marker(line);
+    if new.is_empty() && item.len() < line.len() && item.eq_ignore_ascii_case(old) {
+        let fact = format!("{} is a whole item. Call remove_item.", quote(old));
+        return Err(Error::invalid(fact));
+    }
 
     // The edit must not also match inside a longer word.
     let found = &body[at..at + old.len()];
@@ -185,6 +197,20 @@ fn edit_of_words(sent: &ChangeNote, opened: &Opened) -> Result<Option<Edit>> {
         replace: format!("{before}{new}{after}"),
         ..Edit::default()
     }))
+}
+
+/// Nobody means a list's number or box, or a word inside a web address.
+fn is_spoken_text(body: &str, at: usize, words: &str) -> bool {
+    let line_start = body[..at].rfind('\n').map_or(0, |end| end + 1);
+    let line = body[line_start..]
+        .lines()
+        .next()
+        .unwrap_or_default()
+        .trim_end();
+    let marker_end = line_start + line.len() - without_list_marker(line).len();
+    let word_before = body[line_start..at].rsplit(' ').next().unwrap_or_default();
+    let is_in_an_address = word_before.contains("://") && !words.contains(['.', '/']);
+    at + words.len() > marker_end && !is_in_an_address
 }
 
 /// `edit` also sees through line ends, Unicode forms and typographic quotes.
@@ -242,7 +268,7 @@ fn property_with_words<'a>(sent: &ChangeNote, opened: &'a Opened) -> Option<(&'a
 }
 
 /// A link is spoken as its name, so a name that replaces a link is a link too.
-fn in_place_of(old: &Value, new: &str) -> Value {
+pub fn in_place_of(old: &Value, new: &str) -> Value {
     let is_link = old.as_str().is_some_and(|old| old.starts_with("[["));
     if is_link && !new.is_empty() && !new.contains('[') {
         format!("[[{new}]]").into()
@@ -274,7 +300,7 @@ fn refusal_with_lines(sent: &ChangeNote, fact: String, opened: &Opened) -> Error
 }
 
 /// The offsets at which `words` stand in `text` without being part of a longer word or number.
-fn whole_words_in(text: &str, words: &str) -> Vec<usize> {
+pub fn whole_words_in(text: &str, words: &str) -> Vec<usize> {
     if words.is_empty() {
         return Vec::new();
     }
@@ -289,7 +315,7 @@ fn line_at(text: &str, offset: usize) -> &str {
 }
 
 /// The text from the value on, if the words before `text` are a label: "is 800" or ": 800".
-fn value_after(text: &str) -> Option<&str> {
+pub fn value_after(text: &str) -> Option<&str> {
     let text = text.trim_start_matches(['*', ' ']);
     let mut leads = ["::", ":", "=", "is ", "are "].into_iter();
     let rest = leads.find_map(|lead| text.strip_prefix(lead))?;
@@ -298,130 +324,4 @@ fn value_after(text: &str) -> Option<&str> {
             .unwrap_or(rest)
             .trim_start_matches(' '),
     )
-}
-
-impl Planner for SetProperty {
-    fn plan(&self, draft: &mut Draft, context: &Context) -> Result<Spoken> {
-        let opened = note_with_property(self, draft, context)?;
-        let name = name_aloud(&opened.path, context.now.date());
-        let said = self.property.trim();
-        let words = quote(self.value.trim());
-        let existing = opened.property_named(said);
-        if Name::new(said).has_only(&["tag"]) {
-            let key = existing.map_or("tags", |(key, _)| key);
-            let tags = with_tags(self, existing.map(|(_, tags)| tags));
-            opened.set(draft, context, key, tags)?;
-            return Ok(format!("Tagged {name} with {words}.").into());
-        }
-        let done = format!("Set {said} to {words} in {name}.");
-        if existing.is_none() && is_only_in_the_text(self, context, &opened)? {
-            let edit = edit_of_value(self, &opened)?;
-            context.require_action("edit")?;
-            opened.edit(draft, context, edit)?;
-            return Ok(done.into());
-        }
-        let key = existing.map_or(said, |(key, _)| key);
-        let as_sent = opened.set(draft, context, key, typed_value(self, existing.is_some()));
-        if let Err(refusal) = as_sent {
-            // The property may be a date, and the value like "next Friday".
-            let days = named_days(&self.value, context.now.date(), Leaning::Future);
-            let Some(days) = days.filter(|days| days.start() == days.end()) else {
-                return Err(refusal);
-            };
-            opened.set(draft, context, key, days.start().to_string().into())?;
-            let day = day_aloud(*days.start(), context.now.date());
-            return Ok(format!("Set {said} to {day} in {name}.").into());
-        }
-        Ok(done.into())
-    }
-}
-
-/// A model may put the property into the note's name too, as in "Shed budget".
-fn note_with_property(sent: &SetProperty, draft: &mut Draft, context: &Context) -> Result<Opened> {
-    let as_sent = Opened::named(draft, context, &sent.note);
-    if let Err(error) = &as_sent
-        && error.kind == ErrorKind::NotFound
-        && let Some((name, last_word)) = sent.note.trim().rsplit_once(' ')
-        && fold_name(last_word) == fold_name(sent.property.trim())
-        && let Ok(opened) = Opened::named(draft, context, name)
-    {
-        return Ok(opened);
-    }
-    as_sent
-}
-
-/// "Tag it as vegan" doesn't ask to drop the other tags.
-fn with_tags(sent: &SetProperty, old: Option<&Value>) -> Value {
-    let old = old.map(value_aloud).unwrap_or_default();
-    let tags = old.split([',', ' ']).chain(sent.value.split(','));
-    let tags = tags.map(|tag| tag.trim().trim_start_matches('#'));
-    let tags = tags.filter(|tag| !tag.is_empty());
-    tags.unique_by(|tag| fold_name(tag)).collect()
-}
-
-/// A property that exists keeps its type. A new one is a number or a checkbox if it reads so.
-fn typed_value(sent: &SetProperty, exists: bool) -> Value {
-    let text = sent.value.trim();
-    match serde_json::from_str::<Value>(text) {
-        Ok(value @ (Value::Number(_) | Value::Bool(_))) if !exists => {
-            let spelled = value.to_string();
-            if spelled == text { value } else { text.into() }
-        }
-        _ => text.into(),
-    }
-}
-
-/// A new property beside a sentence with the old value would make the note contradict itself.
-fn is_only_in_the_text(sent: &SetProperty, context: &Context, opened: &Opened) -> Result<bool> {
-    let said = sent.property.trim();
-    if labels_in(opened.body(), said).is_empty() && !opened.note.has_heading(said) {
-        return Ok(false);
-    }
-    let searcher = context.searcher();
-    searcher.with_files(|files| Ok(!files.is_property_used(said)))
-}
-
-/// Replaces the value in "The budget is 800 pounds." Anything less plain is refused.
-fn edit_of_value(sent: &SetProperty, opened: &Opened) -> Result<Edit> {
-    let said = sent.property.trim();
-    let body = opened.body();
-    if let [at] = labels_in(body, said)[..]
-        && let Some(from_value) = value_after(&body[at + said.len()..])
-        && let Some(old) = replaced_part(from_value, sent.value.trim())
-    {
-        let label = &body[at..body.len() - from_value.len()];
-        return Ok(Edit {
-            find: Some(format!("{label}{old}")),
-            replace: format!("{label}{}", sent.value.trim()),
-            ..Edit::default()
-        });
-    }
-    let fact = format!("{} is no property, but a part of the text.", quote(said));
-    let lines = quoted(&opened.lines_about(said, &sent.value));
-    Err(Error::invalid(fact).with_excerpts(format!(
-        "The note says {lines}. Call change_note with those words as \"old\"."
-    )))
-}
-
-/// The offsets at which `label` stands before a value, in any letter case.
-fn labels_in(text: &str, label: &str) -> Vec<usize> {
-    let mut places = whole_words_in(&text.to_ascii_lowercase(), &label.to_ascii_lowercase());
-    places.retain(|at| value_after(&text[at + label.len()..]).is_some());
-    places
-}
-
-/// The few words that end the sentence. A bare number replaces only the number, and keeps the unit.
-fn replaced_part<'a>(from_value: &'a str, new: &str) -> Option<&'a str> {
-    let line = from_value.lines().next()?;
-    let sentence = line.split(". ").next()?.trim_end_matches(['.', ' ']);
-    let words = sentence.split(' ').collect_vec();
-    if sentence.is_empty() || words.len() > VALUE_WORDS || sentence.contains(", ") {
-        return None;
-    }
-    let is_number = |word: &str| word.parse::<f64>().is_ok();
-    if is_number(new) && is_number(words[0]) {
-        Some(words[0])
-    } else {
-        Some(sentence)
-    }
 }

@@ -1,14 +1,14 @@
 //! `create_note`, `move_note` and `delete_note`.
 
 use itertools::Itertools;
-use notes::quote;
+use notes::{NoteName, quote};
 use protocol::calls::{CreateNote, Delete, DeleteNote, Move, MoveNote, Spoken, Write};
 use protocol::text::{fold_name, steers_display};
 use protocol::{Error, ErrorKind, Result, VaultPath};
 use search::Name;
 use vault::Draft;
 
-use super::finding::{Purpose, bare, find_folder, find_note};
+use super::finding::{Purpose, Target, bare, find, find_folder, find_note, visible_folders};
 use super::plan_as_itself;
 use super::speech::{cut_short, full_name};
 use crate::command::{Context, Planner};
@@ -44,6 +44,18 @@ impl Planner for CreateNote {
                 return Err(error);
             }
             return Err(error.with_excerpts(format!("It is {}.", quote(&full_name(&twin)))));
+        }
+        // The same words would then find two notes.
+        if self.folder.is_none()
+            && let Ok(Target::Note(rival)) = find(context, &name, Purpose::MoveOrDelete)
+            && !rival.is_in_memory()
+        {
+            let fact = format!(
+                "there is a note like {} already. Add to it, or choose another title.",
+                quote(&name)
+            );
+            let error = ErrorKind::Exists.because(fact);
+            return Err(error.with_excerpts(format!("It is {}.", quote(&full_name(&rival)))));
         }
         let content = match self.text.trim() {
             "" => String::new(),
@@ -168,6 +180,9 @@ fn destination_of(sent: &MoveNote, context: &Context, from: &VaultPath) -> Resul
     {
         return folder.join(from.name());
     }
+    if !to.ends_with(".md") {
+        check_is_a_new_name(context, to)?;
+    }
     let (folder, new_name) = match bare(to).rsplit_once('/') {
         Some((folder, name)) => (folder_to_use(context, folder)?, name),
         None => (from.parent(), to),
@@ -175,6 +190,24 @@ fn destination_of(sent: &MoveNote, context: &Context, from: &VaultPath) -> Resul
     let ending = format!(".{}", from.extension().unwrap_or("md"));
     let new_name = new_name.strip_suffix(&ending).unwrap_or(new_name);
     folder.join(&(safe_name(new_name)? + &ending))
+}
+
+/// Words that miss a folder must not rename the note.
+fn check_is_a_new_name(context: &Context, to: &str) -> Result<()> {
+    if Name::new(to).has_only(&["trash"]) {
+        return Err(Error::invalid("the trash is no folder. Call delete_note."));
+    }
+    let name = NoteName::new(bare(to));
+    let word_count = |text: &str| text.split_whitespace().count();
+    let is_near = |folder: &VaultPath| {
+        let own = folder.name();
+        word_count(own) == word_count(to) && name.is_near(&NoteName::new(own))
+    };
+    let Some(folder) = visible_folders(context)?.into_iter().find(is_near) else {
+        return Ok(());
+    };
+    let error = ErrorKind::NotFound.because(format!("there is no folder {}.", quote(to)));
+    Err(error.with_excerpts(format!("Did you mean {}?", quote(folder.as_str()))))
 }
 
 impl Planner for DeleteNote {

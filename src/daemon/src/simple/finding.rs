@@ -65,6 +65,12 @@ pub fn find(context: &Context, said: &str, purpose: Purpose) -> Result<Target> {
     let candidates = Candidates::find(context, said, purpose)?;
     let (best, fit) = candidates.best(said);
     if fit < Some(NameFit::WithFolder) {
+        // "Delete my daily notes" doesn't mean today's alone.
+        if purpose == Purpose::MoveOrDelete
+            && let Some(folder) = find_folder(context, said)?
+        {
+            return Ok(Target::Folder(folder));
+        }
         if let Some(day) = journal_day(said, context.now.date()) {
             return Ok(Target::Day(day));
         }
@@ -76,10 +82,19 @@ pub fn find(context: &Context, said: &str, purpose: Purpose) -> Result<Target> {
         }
     }
     match &best[..] {
+        [only] if purpose == Purpose::MoveOrDelete && names_one_of(said, only.stem()) => {
+            Err(no_such_note(context, said, &best))
+        }
         [only] if fit >= Some(purpose.least_fit()) => Ok(Target::Note(only.clone())),
         [] | [_] => Err(no_such_note(context, said, &best)),
         several => Err(several_fit(said, "notes", several)),
     }
+}
+
+/// "Delete the task" doesn't mean the whole note "Tasks".
+fn names_one_of(said: &str, name: &str) -> bool {
+    let plural = Name::new(&format!("{said}s"));
+    !said.ends_with('s') && plural.fit(&Name::new(name)) == Some(NameFit::Same)
 }
 
 /// Like [`find`], where only a whole note that exists will do.
@@ -140,7 +155,7 @@ pub fn find_folder(context: &Context, said: &str) -> Result<Option<VaultPath>> {
 }
 
 /// Those that hold a visible file, and the empty ones at the top.
-fn visible_folders(context: &Context) -> Result<BTreeSet<VaultPath>> {
+pub fn visible_folders(context: &Context) -> Result<BTreeSet<VaultPath>> {
     let one_file_of_each = context.searcher().pick_files(|files| {
         let files = files.into_iter();
         files.unique_by(|file| file.parent()).collect()

@@ -10,6 +10,7 @@ mod correction;
 mod definition;
 mod filing;
 mod finding;
+mod property;
 mod reading;
 mod removing;
 mod reply;

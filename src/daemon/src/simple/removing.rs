@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
-use notes::{ListItem, item_aloud, list_items, quote, without_list_marker};
+use notes::{ListItem, Note, item_aloud, list_items, quote, without_list_marker};
 use protocol::calls::{Call, EditNote, RemoveItem, Search, Spoken};
 use protocol::text::decoded;
 use protocol::{Deadline, Error, Page, Result, VaultPath};
@@ -29,6 +29,8 @@ struct Place {
     scope: VaultPath,
     is_one_note: bool,
     heading: Option<String>,
+    /// As in "take it off the list".
+    is_some_list: bool,
 }
 
 impl Planner for RemoveItem {
@@ -77,7 +79,11 @@ impl Planner for RemoveItem {
 
 fn items_of(said: &Wording, note: &VaultPath, text: &str, place: &Place) -> Vec<Item> {
     let mut items = list_items(text);
-    items.retain(|item| place.heading.is_none() || item.heading == place.heading);
+    if let Some(name) = &place.heading {
+        let headings = Note::parse(text).headings;
+        let sections = headings.iter().filter(|it| it.text == *name).collect_vec();
+        items.retain(|item| sections.iter().any(|it| item.is_in(it)));
+    }
     let candidate = |item: ListItem| {
         let heading = item.heading.clone();
         Candidate::new(said, note, heading, item_aloud(&item.text), item)
@@ -89,7 +95,6 @@ fn place_of(sent: &RemoveItem, context: &Context) -> Result<Place> {
     let named = sent.note.as_deref().unwrap_or_default();
     let name = Name::new(named);
     let target = match find(context, named, Purpose::Edit) {
-        // As in "take it off the list".
         Err(_) if name.says_nothing() => Target::Folder(VaultPath::root()),
         found => found?,
     };
@@ -103,6 +108,7 @@ fn place_of(sent: &RemoveItem, context: &Context) -> Result<Place> {
         scope,
         is_one_note,
         heading,
+        is_some_list: name.says_nothing() && name.has("list") && !is_one_note,
     })
 }
 
@@ -158,6 +164,9 @@ fn choose<'a>(sent: &RemoveItem, items: &'a [Item], place: &Place) -> Result<&'a
     }
     // Some words of an item are enough only where its note is named, or it is a fact.
     let is_certain = |item: &&Item| {
+        if place.is_some_list {
+            return is_of_a_list(item) && item.fit > Some(WordingFit::Part);
+        }
         item.fit > Some(WordingFit::Part) || place.is_one_note || item.note.is_in_memory()
     };
     let certain = fitting.into_iter().filter(is_certain);

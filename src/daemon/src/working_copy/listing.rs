@@ -47,6 +47,12 @@ impl<'a> Listing<'a> {
         self.mode == Mode::Agent && !is_read_only && !self.view.forbids_change(file, false)
     }
 
+    /// Whether the assistant could put something new at this path.
+    pub(super) fn has_room_at(&self, path: &VaultPath) -> bool {
+        let meets_a_file = path.lineage().any(|it| self.files.contains_key(&it));
+        !meets_a_file && !self.folders.contains(path) && self.may_change(path)
+    }
+
     /// Whether anything could be made, changed or removed inside the folder.
     pub(super) fn may_change_in(&self, folder: &VaultPath) -> bool {
         if self.mode != Mode::Agent {

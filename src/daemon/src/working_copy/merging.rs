@@ -1,15 +1,15 @@
 //! Putting the assistant's text together with what the user has typed meanwhile.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::ops::Range;
 
 use itertools::Itertools;
-use notes::{can_hold_links, links_in, splice};
+use notes::{Link, can_hold_links, links_in, splice};
 use protocol::{Revision, VaultPath};
 use vault::{Leeway, merge};
 
 use super::record::Base;
 use super::texts::Texts;
+use super::users_renames::UsersRenames;
 
 /// The vault's file, and what the assistant has made of it.
 pub struct Versions<'a> {
@@ -18,12 +18,13 @@ pub struct Versions<'a> {
     pub base: Option<&'a Base>,
     pub typed: &'a [u8],
     pub wanted: &'a [u8],
+    pub renames: &'a UsersRenames,
 }
 
-/// A text, with the places at which its links name their files.
+/// A text with its links, in their order.
 struct Linking<'a> {
     text: &'a str,
-    targets: Vec<Range<usize>>,
+    links: Vec<Link>,
 }
 
 impl Versions<'_> {
@@ -54,59 +55,64 @@ impl Versions<'_> {
         let given = Linking::of(self.path, given);
         let typed = Linking::of(self.path, str::from_utf8(self.typed).ok()?);
         let wanted = Linking::of(self.path, str::from_utf8(self.wanted).ok()?);
-        let renames = given.renames_in(&typed);
-        let given = given.renamed(&renames);
-        let wanted = wanted.renamed(&renames);
+        let renames = given.renames_in(&typed, self.renames);
 
-        // The assistant may have changed or removed one of those very links.
-        let given_links = Linking::of(self.path, &given).counts();
-        let wanted_links = Linking::of(self.path, &wanted).counts();
-        let is_kept = |target: &&str| wanted_links.get(target) >= given_links.get(target);
-        if renames.is_empty() || !renames.values().all(is_kept) {
+        // The assistant may have added, changed or removed one of those very links.
+        let given_counts = given.spellings().counts();
+        let wanted_counts = wanted.spellings().counts();
+        let is_left_alone = |(old, new): (&&str, &&str)| {
+            let count = |counts: &HashMap<&str, usize>, it| counts.get(it).copied().unwrap_or(0);
+            let both = |counts| count(counts, *old) + count(counts, *new);
+            count(&wanted_counts, *old) <= count(&given_counts, *old)
+                && both(&wanted_counts) >= both(&given_counts)
+        };
+        if renames.is_empty() || !renames.iter().all(is_left_alone) {
             return None;
         }
+        let given = given.renamed(&renames);
+        let wanted = wanted.renamed(&renames);
         merge(given.as_bytes(), self.typed, wanted.as_bytes(), leeway)
     }
 }
 
 impl<'a> Linking<'a> {
     fn of(path: &VaultPath, text: &'a str) -> Self {
-        let links = links_in(path, text).into_iter();
-        let targets = links.map(|link| link.target_range);
-        Self {
-            text,
-            targets: targets.sorted_by_key(|range| range.start).collect(),
-        }
+        let mut links = links_in(path, text);
+        links.sort_by_key(|link| link.target_range.start);
+        Self { text, links }
     }
 
-    fn spelling(&self, target: &Range<usize>) -> &'a str {
-        self.text.get(target.clone()).unwrap_or_default()
+    fn spelling(&self, link: &Link) -> &'a str {
+        self.text.get(link.target_range.clone()).unwrap_or_default()
     }
 
     fn spellings(&self) -> impl Iterator<Item = &'a str> {
-        self.targets.iter().map(|target| self.spelling(target))
+        self.links.iter().map(|link| self.spelling(link))
     }
 
-    fn counts(&self) -> HashMap<&'a str, usize> {
-        self.spellings().counts()
-    }
-
-    /// The targets that no link of `later` has any more, each with the one in its place.
-    fn renames_in(&self, later: &Self) -> HashMap<&'a str, &'a str> {
-        if self.targets.len() != later.targets.len() {
-            return HashMap::new();
+    /// The targets that no link of `later` has any more, each with the one in its place. If a
+    /// target's file is still there, the user has chosen another file.
+    fn renames_in(&self, later: &Self, vault: &UsersRenames) -> HashMap<&'a str, &'a str> {
+        let mut renames = HashMap::new();
+        if self.links.len() != later.links.len() {
+            return renames;
         }
         let remaining: HashSet<&str> = later.spellings().collect();
-        let pairs = self.spellings().zip(later.spellings());
-        pairs.filter(|(old, _)| !remaining.contains(old)).collect()
+        for (link, new) in self.links.iter().zip(later.spellings()) {
+            let old = self.spelling(link);
+            if !remaining.contains(old) && !vault.has_kept_name(&link.target) {
+                renames.insert(old, new);
+            }
+        }
+        renames
     }
 
     fn renamed(&self, renames: &HashMap<&str, &str>) -> String {
-        let change = |target: &Range<usize>| {
-            let new = renames.get(self.spelling(target))?;
-            Some((target.clone(), *new))
+        let change = |link: &Link| {
+            let new = renames.get(self.spelling(link))?;
+            Some((link.target_range.clone(), *new))
         };
-        splice(self.text, self.targets.iter().filter_map(change))
+        splice(self.text, self.links.iter().filter_map(change))
     }
 }
 

@@ -16,7 +16,7 @@ use super::handover::{Proof, Update};
 use super::merging::{Versions, fresh_targets};
 use super::moving::move_all;
 use super::record::{Base, Original, Seen};
-use super::stranded::{self, HeldBack, Transfer};
+use super::stranded::{self, Dependency, HeldBack};
 use super::submission::Frozen;
 use super::users_renames::UsersRenames;
 use super::whereabouts::{Whereabouts, follow, is_as_given};
@@ -100,7 +100,7 @@ pub fn plan(
         .filter_map(|it| new_files.remove(&it.base.revision));
     let withdrawn: HashSet<&VaultPath> = of_vanished.flatten().collect();
     let renames = UsersRenames::find(differences, &context.view, &frozen.record, &frozen.texts)?;
-    let transfers = stranded::transfers(frozen);
+    let dependencies = stranded::dependencies(differences, &frozen.texts);
     let mut held_back = HeldBack::new();
     loop {
         let mut planning = Planning {
@@ -116,13 +116,13 @@ pub fn plan(
             left_out: Vec::new(),
         };
         planning.plan_all()?;
-        planning.tie(&transfers);
+        planning.tie(&dependencies);
         let Planning {
             planned,
             mut left_out,
             ..
         } = planning;
-        let dependants = stranded::dependants(frozen, &transfers, &left_out);
+        let dependants = stranded::dependants(&dependencies, &left_out);
         if dependants.keys().all(|path| held_back.contains_key(path)) {
             left_out.extend_from_slice(&differences.strays);
             return Ok((planned, left_out));
@@ -193,14 +193,14 @@ impl<'a> Planning<'a, '_> {
         Ok(())
     }
 
-    /// Skipping the file that text has gone to leaves that text where it was.
-    fn tie(&mut self, transfers: &[Transfer]) {
+    /// What would be left out with a file is also skipped with it.
+    fn tie(&mut self, dependencies: &[Dependency]) {
         let places: HashMap<_, _> = self.planned.iter().filter_map(Planned::places).collect();
-        for transfer in transfers {
-            if let Some(source) = self.whereabouts.get(&transfer.source.path)
-                && let Some(target) = places.get(transfer.target)
+        for dependency in dependencies {
+            if let Some(dependant) = self.whereabouts.get(&dependency.dependant.path)
+                && let Some(needed) = places.get(dependency.needed)
             {
-                self.draft.tie(&source.path, target);
+                self.draft.tie([&dependant.path], [*needed]);
             }
         }
     }
@@ -328,6 +328,7 @@ impl<'a> Planning<'a, '_> {
             path,
             base,
             typed: &typed,
+            renames: self.renames,
             wanted,
         };
         let Some(content) = versions.merged(&self.frozen.texts) else {

@@ -17,6 +17,7 @@ use super::merging::Versions;
 use super::record::{Base, Original, Seen};
 use super::staging::Stage;
 use super::store::WorkingCopy;
+use super::stranded::transfers;
 use super::users_renames::UsersRenames;
 use super::whereabouts::is_as_given;
 
@@ -100,23 +101,33 @@ pub fn sort(
     Ok(sorted)
 }
 
-impl Sorting<'_> {
+impl<'a> Sorting<'a> {
     fn sort(&mut self, untouched: &[Original], differences: &Differences) -> Result<()> {
         for original in untouched {
             self.sort_untouched(original);
         }
+        let stranded = self.stranded_sources(differences);
         for original in differences.deleted.iter().chain(&differences.strayed) {
-            self.sort_deleted(original);
+            if stranded.contains(&original.path) {
+                self.copy.record.retire(&original.path);
+            } else {
+                self.sort_deleted(original);
+            }
         }
         for changed in &differences.changed {
-            self.sort_changed(changed)?;
+            if stranded.contains(&changed.original.path) {
+                self.set_aside(&changed.present, Some(&changed.original));
+                self.copy.record.retire(&changed.original.path);
+            } else {
+                self.sort_changed(changed)?;
+            }
         }
         for present in &differences.created {
             self.sort_created(present)?;
         }
         for folder in &differences.new_folders {
             let place = self.renames.place_of(folder);
-            if place != *folder && self.copy.scan.is_free(&place) {
+            if self.copy.scan.is_free(&place) && self.listing.has_room_at(&place) {
                 self.incoming
                     .folder_with_parents(place.as_str())
                     .map_err(failed)?;
@@ -137,6 +148,33 @@ impl Sorting<'_> {
         }
         given.retain(|folder| listing.folders.contains(folder));
         Ok(())
+    }
+
+    /// The files whose text has moved to a file that must leave the copy. They come back as the
+    /// vault has them, or else no note would have that text.
+    fn stranded_sources<'d>(&self, differences: &'d Differences) -> HashSet<&'d VaultPath> {
+        if !self.fates.has_hidden_any {
+            return HashSet::new();
+        }
+        let mut leaving = HashSet::new();
+        for changed in &differences.changed {
+            if matches!(self.fate_of(changed), Fate::Hidden) {
+                leaving.insert(&changed.present.path);
+            }
+        }
+        let created = differences.created.iter().map(|present| &present.path);
+        leaving.extend(created.filter(|path| self.fates.must_leave(path, false)));
+        let mut transfers = transfers(differences, &self.copy.texts);
+        transfers.retain(|transfer| leaving.contains(transfer.needed));
+        transfers.iter().map(|it| &it.dependant.path).collect()
+    }
+
+    fn fate_of(&self, changed: &Changed) -> Fate<'a> {
+        if changed.is_move() && self.fates.must_leave(&changed.present.path, false) {
+            Fate::Hidden
+        } else {
+            self.fates.of(&changed.original)
+        }
     }
 
     /// An outdated file is taken out, and then copied like any that the copy lacks.
@@ -166,17 +204,13 @@ impl Sorting<'_> {
     fn sort_changed(&mut self, changed: &Changed) -> Result<()> {
         let Changed { original, present } = changed;
         let is_edited = !matches!(present.content, Content::AsGiven);
-        let mut fate = self.fates.of(original);
-        if changed.is_move() && self.fates.must_leave(&present.path, false) {
-            fate = Fate::Hidden;
-        }
         let place = if changed.is_move() {
             self.take_place(present)
         } else {
             present.path.clone()
         };
         let can_stay = self.can_stay(present, &place);
-        match fate {
+        match self.fate_of(changed) {
             Fate::At(entry) if can_stay && self.is_in_place(original, entry) => {
                 self.note_seen(entry);
                 self.sorted.worked_on.insert(original.path.clone());
@@ -230,10 +264,10 @@ impl Sorting<'_> {
     }
 
     /// A file that the assistant has put into a folder goes along with the user's rename of that
-    /// folder, unless something has its name there.
+    /// folder, unless something is in its way there, or the assistant could do nothing with it.
     fn take_place(&mut self, present: &Present) -> VaultPath {
         let place = self.renames.place_of(&present.path);
-        let is_free = self.copy.scan.is_free(&place) && !self.listing.files.contains_key(&place);
+        let is_free = self.copy.scan.is_free(&place) && self.listing.has_room_at(&place);
         if is_free && self.new_places.insert(place.clone()) {
             place
         } else {
@@ -302,6 +336,7 @@ impl Sorting<'_> {
             path: place,
             base,
             typed: &typed,
+            renames: self.renames,
             wanted,
         };
         let Some(merged) = versions.merged(texts) else {

@@ -6,64 +6,81 @@ use itertools::Itertools;
 use protocol::text::fold_name;
 use protocol::{LeftOut, VaultPath};
 
-use super::differences::Changed;
+use super::differences::{Changed, Differences};
 use super::merging::fresh_targets;
 use super::record::Original;
-use super::submission::Frozen;
+use super::texts::Texts;
+
+/// A line that more edits take out is being cleared away, and doesn't move.
+const MOST_SOURCES: usize = 8;
+/// A link is tied to no more of the moved files that have its name.
+const MOST_NAMESAKES: usize = 16;
+const TEXT_HAS_MOVED: &str = "its text has moved to a file that is left out.";
 
 /// Why each file is left out, by its path in the base.
 pub type HeldBack = HashMap<VaultPath, &'static str>;
 
-/// Text that has gone from one file of the copy to another.
-pub struct Transfer<'a> {
-    pub source: &'a Original,
-    source_in_copy: &'a VaultPath,
-    pub target: &'a VaultPath,
+/// A file's change that needs the change of another file.
+pub struct Dependency<'a> {
+    pub dependant: &'a Original,
+    dependant_in_copy: &'a VaultPath,
+    /// By its path in the copy.
+    pub needed: &'a VaultPath,
+    /// Why the one is left out with the other.
+    reason: &'static str,
 }
 
-pub fn dependants(frozen: &Frozen, transfers: &[Transfer], left_out: &[LeftOut]) -> HeldBack {
+pub fn dependencies<'a>(differences: &'a Differences, texts: &Texts) -> Vec<Dependency<'a>> {
+    let mut all = relinks(differences, texts);
+    all.extend(transfers(differences, texts));
+    all
+}
+
+pub fn dependants(dependencies: &[Dependency], left_out: &[LeftOut]) -> HeldBack {
     let left_out: HashSet<&str> = left_out.iter().map(|file| file.path.as_str()).collect();
-    let mut held_back = HeldBack::new();
-    for path in relinked(frozen, &left_out) {
-        held_back.insert(path, "it links to a file whose move is left out.");
-    }
     let is_left_out = |path: &VaultPath| left_out.contains(path.as_str());
-    for transfer in transfers {
-        if is_left_out(transfer.target) && !is_left_out(transfer.source_in_copy) {
-            let reason = "its text has moved to a file that is left out.";
-            held_back.insert(transfer.source.path.clone(), reason);
+    let mut held_back = HeldBack::new();
+    for dependency in dependencies {
+        if is_left_out(dependency.needed) && !is_left_out(dependency.dependant_in_copy) {
+            held_back.insert(dependency.dependant.path.clone(), dependency.reason);
         }
     }
     held_back
 }
 
-/// The files in which the assistant has pointed a link at a name that no file will get.
-fn relinked(frozen: &Frozen, left_out: &HashSet<&str>) -> Vec<VaultPath> {
-    let is_left_out = |changed: &&Changed| left_out.contains(changed.present.path.as_str());
-    let all_changed = frozen.differences.changed.iter();
-    let (failed, others): (Vec<_>, Vec<_>) = all_changed.partition(is_left_out);
-    let failed_moves = failed.into_iter().filter(|changed| changed.is_move());
-    let new_names: HashSet<String> = failed_moves
-        .map(|changed| linked_name(changed.present.path.as_str()))
-        .collect();
-    let mut relinked = Vec::new();
-    if new_names.is_empty() {
-        return relinked;
+/// Each file in which the assistant has pointed a link at a file's new path, with that file.
+fn relinks<'a>(differences: &'a Differences, texts: &Texts) -> Vec<Dependency<'a>> {
+    let moves = differences.changed.iter().filter(|it| it.is_move());
+    let moves = moves.into_group_map_by(|it| linked_name(it.present.path.as_str()));
+    let mut relinks = Vec::new();
+    if moves.is_empty() {
+        return relinks;
     }
-    for changed in others {
-        let Some(text) = changed.present.new_text() else {
+    for Changed { original, present } in &differences.changed {
+        let Some(text) = present.new_text() else {
             continue;
         };
-        let given = frozen.texts.of(&changed.original.base).unwrap_or_default();
-        let targets = fresh_targets(&changed.present.path, &given, text);
-        if targets
-            .iter()
-            .any(|target| new_names.contains(&linked_name(target)))
-        {
-            relinked.push(changed.original.path.clone());
+        let given = texts.of(&original.base).unwrap_or_default();
+        for target in fresh_targets(&present.path, &given, text) {
+            let name = linked_name(&target);
+            let is_reached_anyway = |moved: &Changed| {
+                !target.contains('/') && linked_name(moved.original.path.as_str()) == name
+            };
+            let linked = moves.get(&name).into_iter().flatten();
+            for moved in linked
+                .filter(|it| !is_reached_anyway(it))
+                .take(MOST_NAMESAKES)
+            {
+                relinks.push(Dependency {
+                    dependant: original,
+                    dependant_in_copy: &present.path,
+                    needed: &moved.present.path,
+                    reason: "it links to a file whose move is left out.",
+                });
+            }
         }
     }
-    relinked
+    relinks
 }
 
 /// The part of a path that every link to it has.
@@ -73,9 +90,8 @@ fn linked_name(path: &str) -> String {
 }
 
 /// Each file that loses text, most of which is in other files now, with each of those files.
-pub fn transfers(frozen: &Frozen) -> Vec<Transfer<'_>> {
-    let differences = &frozen.differences;
-    let given = |original: &Original| frozen.texts.of(&original.base).unwrap_or_default();
+pub fn transfers<'a>(differences: &'a Differences, texts: &Texts) -> Vec<Dependency<'a>> {
+    let given = |original: &Original| texts.of(&original.base).unwrap_or_default();
     let mut edits = Vec::new();
     for changed in &differences.changed {
         if let Some(new) = changed.present.new_text() {
@@ -98,8 +114,7 @@ pub fn transfers(frozen: &Frozen) -> Vec<Transfer<'_>> {
             *losses.entry(line).or_default() += 1;
         }
     }
-    // A line that several edits take out is being cleared away, and doesn't move.
-    takers.retain(|line, _| losses.get(line).is_none_or(|count| *count == 1));
+    takers.retain(|line, _| losses.get(line).is_none_or(|count| *count <= MOST_SOURCES));
 
     let mut transfers = Vec::new();
     if takers.is_empty() {
@@ -107,19 +122,21 @@ pub fn transfers(frozen: &Frozen) -> Vec<Transfer<'_>> {
     }
     for original in &differences.deleted {
         for target in takers_of(&lines_only_in(&given(original), ""), &takers) {
-            transfers.push(Transfer {
-                source: original,
-                source_in_copy: &original.path,
-                target,
+            transfers.push(Dependency {
+                dependant: original,
+                dependant_in_copy: &original.path,
+                needed: target,
+                reason: TEXT_HAS_MOVED,
             });
         }
     }
     for (changed, old, new) in &edits {
         for target in takers_of(&lines_only_in(old, new), &takers) {
-            transfers.push(Transfer {
-                source: &changed.original,
-                source_in_copy: &changed.present.path,
-                target,
+            transfers.push(Dependency {
+                dependant: &changed.original,
+                dependant_in_copy: &changed.present.path,
+                needed: target,
+                reason: TEXT_HAS_MOVED,
             });
         }
     }
@@ -138,9 +155,17 @@ fn takers_of<'a>(dropped: &[&str], takers: &HashMap<&str, &'a VaultPath>) -> Vec
 }
 
 fn lines_only_in<'a>(text: &'a str, other: &str) -> Vec<&'a str> {
-    let others: HashSet<&str> = other.lines().map(str::trim).collect();
-    let lines = text.lines().map(str::trim);
+    let others: HashSet<&str> = other.lines().map(without_markers).collect();
+    let lines = text.lines().map(without_markers);
     lines
         .filter(|line| !line.is_empty() && !others.contains(line))
         .collect()
+}
+
+/// A line that moves may become an item, a task, a quote or a heading on its way.
+fn without_markers(line: &str) -> &str {
+    let words = line.trim_start_matches([' ', '\t', '-', '*', '+', '>', '#']);
+    let mut boxes = ["[ ]", "[x]"].into_iter();
+    let after_box = boxes.find_map(|checkbox| words.strip_prefix(checkbox));
+    after_box.unwrap_or(words).trim()
 }

@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use bytes::Bytes;
+use itertools::Itertools;
 use notes::{LiteralPaths, References, Relocation, Resolver, can_hold_links, link_key};
 use protocol::{Result, VaultPath};
 use vault::View;
@@ -19,6 +20,8 @@ pub struct UsersRenames {
     folders: MovedFolders,
     /// The texts in which a link has followed, by their paths in the copy.
     mended: HashMap<VaultPath, Bytes>,
+    /// The link keys of the linked files that are where they were.
+    kept_names: HashSet<String>,
 }
 
 /// A text that the assistant has written, in whole or in part.
@@ -52,7 +55,9 @@ impl UsersRenames {
         });
         let mut moves = Vec::new();
         for (from, entry) in follow(&may_matter, view, record, texts, |_| true)? {
-            if entry.path != from {
+            if entry.path == from {
+                renames.kept_names.insert(link_key(from.as_str()));
+            } else {
                 let to = entry.path;
                 moves.push(FileMove { from, to });
             }
@@ -89,6 +94,11 @@ impl UsersRenames {
     /// The file's new content, with links that reach the renamed files.
     pub fn content_of<'a>(&'a self, present: &'a Present) -> Option<&'a Bytes> {
         self.mended.get(&present.path).or(present.new_content())
+    }
+
+    /// For the target of a link in a text that the assistant has written.
+    pub fn has_kept_name(&self, target: &str) -> bool {
+        self.kept_names.contains(&link_key(target))
     }
 
     pub fn has_mended(&self, present: &Present) -> bool {
@@ -180,7 +190,7 @@ impl<'a> Written<'a> {
         let all_mended = relinked.as_deref().unwrap_or(renamed);
 
         let given = self.base.and_then(|base| texts.of(base));
-        let given_lines: HashSet<&str> = given.as_deref().unwrap_or_default().lines().collect();
+        let mut given_lines = given.as_deref().unwrap_or_default().lines().counts();
         let old_lines = Vec::from_iter(self.text.split_inclusive('\n'));
         let new_lines = Vec::from_iter(all_mended.split_inclusive('\n'));
         // A link that was wrapped over two lines is one line afterwards.
@@ -189,8 +199,13 @@ impl<'a> Written<'a> {
         }
         let mut mended = String::new();
         for (old, new) in old_lines.into_iter().zip(new_lines) {
-            let is_given = given_lines.contains(old.trim_end_matches(['\r', '\n']));
-            mended.push_str(if is_given { old } else { new });
+            match given_lines.get_mut(old.trim_end_matches(['\r', '\n'])) {
+                Some(count @ 1..) => {
+                    *count -= 1;
+                    mended.push_str(old);
+                }
+                _ => mended.push_str(new),
+            }
         }
         (mended != self.text).then_some(mended)
     }

@@ -173,7 +173,7 @@ impl<'a> InlineFields<'a> {
         let after = slice(self.text, field.value.end..self.text.len());
         let after_spaces = after.trim_start_matches([' ', '\t']);
         let mut range = field.value.clone();
-        if !after_spaces.starts_with(['^', '%']) {
+        if !after_spaces.starts_with(['^', '%', '<']) {
             range.end += after.len() - after_spaces.len();
         }
         Ok((range, format!(" {value}")))

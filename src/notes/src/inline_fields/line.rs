@@ -114,6 +114,7 @@ fn whole_line(line: &str, start: usize) -> Option<InlineField> {
     if opening.contains("%%") || written.matches("%%").count() == 1 {
         written = written.strip_suffix("%%").unwrap_or(written);
     }
+    written = without_last_comment(written);
     let value = value_start..value_start + written.len();
     let value = trimmed(line, value, char::is_whitespace);
     Some(InlineField {
@@ -123,6 +124,16 @@ fn whole_line(line: &str, start: usize) -> Option<InlineField> {
         has_brackets: false,
         is_of_task: false,
     })
+}
+
+/// A comment after a value stays when the value changes.
+fn without_last_comment(value: &str) -> &str {
+    let before_comment = |(opening, closing): (&str, &str)| {
+        let (before, _) = value.strip_suffix(closing)?.rsplit_once(opening)?;
+        Some(before)
+    };
+    let mut marks = [("%%", "%%"), ("<!--", "-->")].into_iter();
+    marks.find_map(before_comment).unwrap_or(value)
 }
 
 /// A range of nothing but such characters becomes an empty one at its start.

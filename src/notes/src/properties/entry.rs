@@ -172,7 +172,7 @@ impl<'a> Entry<'a> {
 }
 
 /// The offsets of `range`, but only the first of each quoted string.
-fn outside_quotes<'a>(
+pub fn outside_quotes<'a>(
     yaml: &'a str,
     quotes: &'a [usize],
     range: Range<usize>,

@@ -7,6 +7,7 @@ use protocol::words::first_few;
 use protocol::{Error, Hint, Result};
 use serde_json::{Map, Value};
 
+use super::comments::comments_in;
 use super::types::OldValues;
 use super::{broken, entry_at, set_properties, with_empty_frontmatter};
 use crate::candidates::quote;
@@ -18,9 +19,35 @@ const LISTS: [&str; 3] = ["tags", "aliases", "cssclasses"];
 const NAMES_SHOWN: usize = 30;
 const VALUE_CHARS: usize = 60;
 
-/// `note` with the properties of `other` too. Lists are joined, and any other difference is
-/// refused.
+/// `note` with the properties of `other` too, and the comments among them. Lists are joined, and
+/// any other difference is refused.
 pub fn with_joined_properties(note: &str, other: &str) -> Result<String> {
+    let joined = with_joined_values(note, other)?;
+    Ok(with_comments_of(&joined, other).unwrap_or(joined))
+}
+
+fn with_comments_of(note: &str, other: &str) -> Option<String> {
+    let comments_of = |text: &str| -> Option<Vec<String>> {
+        let frontmatter = Frontmatter::parse(text)?;
+        let yaml = slice(text, frontmatter.yaml.clone());
+        let comments = comments_in(yaml, frontmatter.document.as_ref().ok()?, 0..yaml.len());
+        Some(
+            comments
+                .iter()
+                .map(|it| format!("{}\n", it.trim_end()))
+                .collect(),
+        )
+    };
+    let own: HashSet<String> = comments_of(note).into_iter().flatten().collect();
+    let mut coming = comments_of(other)?;
+    coming.retain(|comment| !own.contains(comment));
+    if coming.is_empty() {
+        return None;
+    }
+    with_last_lines(note, &coming.concat())
+}
+
+fn with_joined_values(note: &str, other: &str) -> Result<String> {
     let coming = properties_of(other)?;
     if coming.is_empty() {
         return Ok(note.to_owned());
@@ -69,21 +96,26 @@ pub fn with_joined_properties(note: &str, other: &str) -> Result<String> {
 pub fn lists_with(note: &str, items: &Map<String, Value>) -> Result<Map<String, Value>> {
     let own = OldValues::of(note);
     let mut lists = Map::new();
-    for (key, more) in items.iter().filter(|(_, more)| !is_blank(more)) {
-        let old = own.get(key);
-        let folded_key = fold_name(key);
-        let mut more = self::items(&folded_key, more);
-        if folded_key == "tags" {
-            more = more.into_iter().map(without_hash).collect();
-        }
-        let Some(list) = joined(key, old, &more.into()) else {
-            return Err(Error::invalid(format!("{} is no list.", quote(key))));
-        };
-        if list != *old {
-            lists.insert(key.clone(), list);
-        }
+    for (key, more) in items {
+        lists.extend(list_with(key, own.get(key), more)?.map(|list| (key.clone(), list)));
     }
     Ok(lists)
+}
+
+/// `None` if the property's value `old` has all of `more` already.
+pub fn list_with(key: &str, old: &Value, more: &Value) -> Result<Option<Value>> {
+    if is_blank(more) {
+        return Ok(None);
+    }
+    let folded_key = fold_name(key);
+    let mut more = items(&folded_key, more);
+    if folded_key == "tags" {
+        more = more.into_iter().map(without_hash).collect();
+    }
+    let Some(list) = joined(key, old, &more.into()) else {
+        return Err(Error::invalid(format!("{} is no list.", quote(key))));
+    };
+    Ok((list != *old).then_some(list))
 }
 
 /// Obsidian writes a tag in the frontmatter without its `#`.
@@ -177,11 +209,16 @@ fn with_lines_of(note: &str, other: &str, keys: &HashSet<&str>) -> Option<String
             lines += slice(yaml, entry_at(yaml, document, index).ok()?.lines);
         }
     }
+    with_last_lines(note, &lines)
+}
+
+/// Puts lines at the end of the frontmatter, which is made if the note has none.
+fn with_last_lines(note: &str, lines: &str) -> Option<String> {
     let note = match Frontmatter::parse(note) {
         Some(_) => note.to_owned(),
         None => with_empty_frontmatter(note).ok()?,
     };
     let end = Frontmatter::parse(&note)?.yaml.end;
-    let lines = with_line_ends(&lines, line_end_at(&note, 0));
+    let lines = with_line_ends(lines, line_end_at(&note, 0));
     Some(splice(&note, [(end..end, lines)]))
 }

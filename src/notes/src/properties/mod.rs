@@ -1,5 +1,6 @@
 //! Setting and removing properties. Every other byte of the note stays.
 
+mod comments;
 mod entry;
 mod joining;
 mod lists;
@@ -17,7 +18,7 @@ use serde_json::{Map, Value};
 
 use self::entry::Entry;
 pub(crate) use self::joining::with_joined_properties;
-pub use self::joining::{lists_that_lose_items, lists_with};
+pub use self::joining::{list_with, lists_that_lose_items, lists_with};
 pub use self::renaming::rename_properties;
 pub use self::types::PropertyTypes;
 use super::candidates::quote;

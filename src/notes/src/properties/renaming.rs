@@ -6,6 +6,7 @@ use protocol::text::fold_name;
 use protocol::{Error, Hint, Result};
 use serde_json::{Map, Value};
 
+use super::comments::comments_in;
 use super::joining::{is_blank, joined};
 use super::{broken, check_key, entangled, entry_at, set_properties, spell};
 use crate::candidates::quote;
@@ -55,7 +56,8 @@ pub fn rename_properties(text: &str, renames: &[PropertyRename]) -> Result<Prope
         let mut new_value = value.clone();
         if let Some(there) = staying.get(&fold_name(&rename.to)) {
             new_value = joined(&rename.to, there, value).ok_or_else(|| taken(rename))?;
-            edits.push((entry.lines, String::new()));
+            let comments = comments_in(yaml, document, entry.lines.clone());
+            edits.push((entry.lines, comments.concat()));
             if !is_blank(value) {
                 set.insert(rename.to.clone(), new_value.clone());
             }

@@ -95,6 +95,10 @@ impl Item {
             }
             start += line.len();
         }
+        if leaves_a_comment_open(&outdented, slice(text, range.end..text.len())) {
+            let why = "a comment starts in the task, and goes on below it.";
+            return Err(Error::invalid(why).hint(Hint::ChangeWithEdit));
+        }
         Ok(Self {
             range,
             outdented,
@@ -123,6 +127,12 @@ impl Item {
             rest
         }
     }
+}
+
+fn leaves_a_comment_open(lines: &str, below: &str) -> bool {
+    let has_odd_marks = |text: &str| text.matches("%%").count() % 2 == 1;
+    let opens_html = lines.rfind("<!--") > lines.rfind("-->");
+    (has_odd_marks(lines) && has_odd_marks(below)) || (opens_html && below.contains("-->"))
 }
 
 /// `line` with its indentation less by `depth` columns.

@@ -6,10 +6,8 @@ impl Hint {
     /// The words for a person at a terminal. A hint that is not listed here suits both readers.
     pub fn for_person(&self) -> String {
         let words: &str = match self {
-            Self::SetUp => "Run: jarvis-vault init (with --adopt FOLDER for notes that you have)",
-            Self::MountOrSetUp => {
-                "Mount it, or run: jarvis-vault init (with --adopt FOLDER for notes that you have)"
-            }
+            Self::SetUp => "Run: jarvis-vault init",
+            Self::MountOrSetUp => "Mount it, or run: jarvis-vault init",
             Self::Adopt => "To adopt the folder, run: jarvis-vault init --adopt",
             Self::AddAssistant => "To make one, run: jarvis-vault assistant add",
             Self::Enroll => "To enroll it, run: jarvis-vault enroll",

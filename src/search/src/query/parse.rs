@@ -92,7 +92,7 @@ impl Context {
 type ItemParser<T> = fn(&mut Parser, &str, Context) -> Result<Logic<T>>;
 
 impl Parser {
-    /// `a b OR c` is `(a b) OR c`. An `OR` without two sides is a word.
+    /// `a b OR c` is `(a b) OR c`. An `OR` or `AND` without two sides is a word.
     fn alternatives<T>(
         &mut self,
         text: &str,
@@ -102,13 +102,19 @@ impl Parser {
         let mut any = Vec::new();
         let mut all = Vec::new();
         let mut rest = text.trim();
+        let mut is_negated = false;
         while !rest.is_empty() {
             let (item, after) = rest.split_at(syntax::item_length(rest, context.groups));
             rest = after.trim_start();
-            if item == "OR" && !all.is_empty() && !rest.is_empty() {
-                any.push(Logic::All(std::mem::take(&mut all)));
-            } else {
-                all.push(parse_item(self, item, context)?);
+            let has_two_sides = !all.is_empty() && !rest.is_empty();
+            match item {
+                _ if std::mem::take(&mut is_negated) => {
+                    all.push(Logic::Not(Box::new(parse_item(self, item, context)?)));
+                }
+                "OR" if has_two_sides => any.push(Logic::All(std::mem::take(&mut all))),
+                "AND" if has_two_sides => {}
+                "NOT" if !rest.is_empty() && !syntax::starts_in_capitals(rest) => is_negated = true,
+                _ => all.push(parse_item(self, item, context)?),
             }
         }
         any.push(Logic::All(all));

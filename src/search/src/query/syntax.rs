@@ -114,7 +114,10 @@ pub fn item_length(text: &str, groups: bool) -> usize {
 /// Without an `OR`, or an operator inside them, bare parentheses are far more often prose or code
 /// than a group.
 pub fn has_groups(text: &str) -> bool {
-    if text.contains(" OR ") {
+    if [" OR ", " AND ", "NOT ("]
+        .iter()
+        .any(|it| text.contains(it))
+    {
         return true;
     }
     let is_operator = |word| operator(negated(word).unwrap_or(word)).is_some();
@@ -126,6 +129,12 @@ pub fn has_groups(text: &str) -> bool {
         }
     }
     false
+}
+
+/// Before such a word, as in `NOT FOUND`, a `NOT` is a word too.
+pub fn starts_in_capitals(text: &str) -> bool {
+    let word = text.split_whitespace().next().unwrap_or_default();
+    word.starts_with(char::is_uppercase) && !word.contains(char::is_lowercase)
 }
 
 /// The name and the value in a property's brackets, unless they hold a link, checkbox, footnote or

@@ -8,6 +8,12 @@ pub use wording::{Wording, WordingFit};
 
 use crate::text::{continues_word, fold_accents, is_unspaced};
 
+/// Each word stands at its own number.
+const NUMBER_WORDS: [&str; 13] = [
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
+    "eleven", "twelve",
+];
+
 /// Folded, in order. In a script without spaces, each letter counts as a word.
 fn words(text: &str) -> Vec<String> {
     let folded = fold_accents(text);
@@ -32,6 +38,12 @@ fn words(text: &str) -> Vec<String> {
         words.push(word);
     }
     words
+}
+
+/// A person says "chapter two" for "Chapter 2".
+fn in_digits(word: &str) -> Option<String> {
+    let number = NUMBER_WORDS.iter().position(|own| *own == word)?;
+    Some(number.to_string())
 }
 
 fn is_number(word: &str) -> bool {

@@ -2,18 +2,13 @@
 
 use itertools::Itertools;
 
-use super::{are_the_same, is_number, is_within, without, words};
+use super::{are_the_same, in_digits, is_number, is_within, without, words};
 
 const ARTICLES: [&str; 4] = ["the", "my", "our", "your"];
 /// Words that join the parts of a name, or say what kind of thing has it.
 const FILLERS: [&str; 19] = [
     "an", "s", "of", "to", "for", "in", "on", "and", "about", "under", "called", "named", "list",
     "note", "file", "page", "folder", "section", "property",
-];
-/// A person says "chapter two" for "Chapter 2". Each word stands at its own number.
-const NUMBER_WORDS: [&str; 13] = [
-    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
-    "eleven", "twelve",
 ];
 /// In a shorter word, a doubled letter often makes another word, as in "desert" and "dessert".
 const UNDOUBLED_LETTERS: usize = 7;
@@ -137,8 +132,8 @@ fn usual_form(word: &str) -> String {
     if is_number(word) {
         return word.to_owned();
     }
-    if let Some(number) = NUMBER_WORDS.iter().position(|own| *own == word) {
-        return number.to_string();
+    if let Some(number) = in_digits(word) {
+        return number;
     }
     let singular = singular(word);
     if singular == "todo" {

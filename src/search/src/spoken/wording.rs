@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use rust_stemmers::{Algorithm, Stemmer};
 
-use super::{are_the_same, is_number, is_within, without, words};
+use super::{are_the_same, in_digits, is_number, is_within, without, words};
 use crate::recall::base_form;
 
 const FILLERS: &str = "a an the my our your his her their some i we you he she it me user s ve m d \
@@ -55,7 +55,7 @@ impl Wording {
             if WAYS_TO_BUY.contains(&&*stem) {
                 stems.push(BUY.to_owned());
             } else {
-                stems.push(stem.into_owned());
+                stems.push(in_digits(word).unwrap_or(stem.into_owned()));
             }
         }
         Self { words, stems }

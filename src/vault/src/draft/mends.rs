@@ -49,6 +49,11 @@ impl Draft<'_> {
         Ok(())
     }
 
+    /// Whether the file gets new text that is no mend.
+    pub fn has_own_edit(&self, path: &VaultPath) -> bool {
+        self.has_edited(path) && !self.mends.causes.contains_key(path)
+    }
+
     /// Reads any file, however hidden, with the draft's mends. Nothing of the text may reach the
     /// caller.
     pub fn read_unseen(&self, path: &VaultPath) -> Result<Bytes> {

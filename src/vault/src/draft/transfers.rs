@@ -14,17 +14,21 @@ impl Draft<'_> {
         self.check_change(&transfer.from, false)?;
         self.check_change(&transfer.to, false)?;
         self.check_stays_restricted(&transfer)?;
-        self.tie(&transfer.from, &transfer.to);
-        self.tie(&transfer.to, &transfer.from);
+        let both = [&transfer.from, &transfer.to];
+        self.tie(both, both);
         self.changes.transfers.push(transfer);
         Ok(())
     }
 
-    /// If the user skips the file `needed`, the file `dependant` is skipped too.
-    pub fn tie(&mut self, dependant: &VaultPath, needed: &VaultPath) {
+    /// If the user skips one of the files `needed`, the `dependants` are skipped too.
+    pub fn tie<'p>(
+        &mut self,
+        dependants: impl IntoIterator<Item = &'p VaultPath>,
+        needed: impl IntoIterator<Item = &'p VaultPath>,
+    ) {
         self.ties.push(Tie {
-            dependant: dependant.clone(),
-            needed: needed.clone(),
+            dependants: dependants.into_iter().cloned().collect(),
+            needed: needed.into_iter().cloned().collect(),
         });
     }
 

@@ -183,13 +183,13 @@ impl Plan {
         if self.ties.is_empty() {
             return Ok(skipped);
         }
-        let mut dependants = HashMap::<&VaultPath, Vec<&VaultPath>>::new();
-        for tie in &self.ties {
-            dependants
-                .entry(&tie.needed)
-                .or_default()
-                .push(&tie.dependant);
+        let mut ties_needing = HashMap::<&VaultPath, Vec<usize>>::new();
+        for (position, tie) in self.ties.iter().enumerate() {
+            for path in &tie.needed {
+                ties_needing.entry(path).or_default().push(position);
+            }
         }
+        let mut followed = HashSet::new();
         let mut by_path = HashMap::<&VaultPath, Vec<&Chain>>::new();
         for chain in chains {
             for path in chain.paths() {
@@ -199,15 +199,13 @@ impl Plan {
         let mut known: HashSet<_> = skipped.iter().map(|chain| &chain.steps).collect();
         let mut next = 0;
         while let Some(&chain) = skipped.get(next) {
-            let tied = chain
+            let ties = chain
                 .paths()
                 .iter()
-                .filter_map(|path| dependants.remove(path));
-            for other in tied
-                .flatten()
-                .filter_map(|path| by_path.remove(path))
-                .flatten()
-            {
+                .filter_map(|it| ties_needing.remove(it));
+            let ties = ties.flatten().filter(|position| followed.insert(*position));
+            let dependants = ties.flat_map(|position| &self.ties[position].dependants);
+            for other in dependants.filter_map(|path| by_path.remove(path)).flatten() {
                 if known.insert(&other.steps) {
                     skipped.push(other);
                 }
@@ -217,7 +215,7 @@ impl Plan {
         let mut rewritten = matched.iter().filter(|(_, amendment)| !amendment.skip);
         if let Some((chain, _)) = rewritten.find(|(chain, _)| known.contains(&chain.steps)) {
             let why = format!(
-                "\"{}\" shares text with a note that is skipped, so it can't be changed alone.",
+                "\"{}\" depends on a note that is skipped, so it can't be changed alone.",
                 chain.path()
             );
             return Err(Error::invalid(why));

@@ -7,6 +7,8 @@ use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
+use super::additions::can_follow;
+
 /// After this, hunks are still right but coarser, so the merge rather refuses.
 const DIFF_TIME: Duration = Duration::from_secs(2);
 
@@ -17,7 +19,7 @@ pub enum Leeway {
     None,
     /// Also where the wanted lines hold all that was typed at their place.
     TakenIn,
-    /// Also where both sides only add lines. Those that were typed come first.
+    /// Also where both sides only add lines of one kind to a note. Those that were typed come first.
     TakenInOrAdded,
 }
 
@@ -193,7 +195,8 @@ impl Hunk<'_> {
     fn takes_in(&self, other: &Self) -> bool {
         let covers =
             self.replaced.start <= other.replaced.start && other.replaced.end <= self.replaced.end;
-        if !covers || other.filled_lines().next().is_none() {
+        // What has become of a line that the other removes can't be told.
+        if !covers || other.growth() < 0 || other.filled_lines().next().is_none() {
             return false;
         }
         let mut own_lines = self.filled_lines();
@@ -202,13 +205,14 @@ impl Hunk<'_> {
             .all(|line| own_lines.any(|own| own == line))
     }
 
-    /// Whether both only add lines at one place, and no line would stand there twice.
+    /// Whether both only add lines at one place, and the other's can come after these.
     fn adds_beside(&self, other: &Self) -> bool {
         if !self.replaced.is_empty() || self.replaced != other.replaced || self.is_like(other) {
             return false;
         }
         let own_lines: HashSet<&str> = self.filled_lines().collect();
-        !other.filled_lines().any(|line| own_lines.contains(line))
+        let doubles_any = other.filled_lines().any(|line| own_lines.contains(line));
+        !doubles_any && can_follow(&self.lines, &other.lines)
     }
 
     fn filled_lines(&self) -> impl Iterator<Item = &str> {

@@ -1,5 +1,6 @@
 //! A change to the vault before it happens, and what can be said of it without I/O.
 
+mod additions;
 mod amend;
 mod cards;
 mod chain;
@@ -53,11 +54,11 @@ pub struct Plan {
     pub(crate) ties: Vec<Tie>,
 }
 
-/// The change of one file makes sense only with that of another, since text goes between them.
+/// The changes of some files make sense only with those of all the needed files.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Tie {
-    pub dependant: VaultPath,
-    pub needed: VaultPath,
+    pub dependants: Vec<VaultPath>,
+    pub needed: Vec<VaultPath>,
 }
 
 impl Plan {
