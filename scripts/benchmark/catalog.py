@@ -103,10 +103,7 @@ def measure(setup: Setup, notes: int) -> dict[str, float]:
         require_every_action(daemon)
         sender = Sender(daemon, notes // NOTES_PER_BATCH_ACTION, {"folder": str(folder), "process": idle.pid})
         sender.make_history(notes // NOTES_PER_RUN)
-        return {
-            case.get("name", case["call"]["action"]): sender.median_time(case)
-            for case in TABLE["cases"]
-        }
+        return {case.get("name", case["call"]["action"]): sender.median_time(case) for case in TABLE["cases"]}
 
 
 def rows(setup: Setup, notes: int = 500) -> list[Row]:

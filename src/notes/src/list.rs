@@ -227,7 +227,11 @@ fn open_headings(headings: &[Heading]) -> Vec<&Heading> {
     let mut finished_until = 0;
     for heading in headings {
         if FINISHED_SECTIONS.contains(&without_decoration(&heading.text).as_str()) {
-            finished_until = heading.section.end.max(finished_until);
+            // A whole note may be called "Archive".
+            let is_title = heading.level == 1 && headings.first() == Some(heading);
+            if !is_title {
+                finished_until = heading.section.end.max(finished_until);
+            }
         } else if heading.section.start >= finished_until {
             open.push(heading);
         }
@@ -318,7 +322,8 @@ impl Marker {
             // A number is a marker only if it counts the items, and not in "3. Mai".
             let counts = |own: u64| {
                 let is_next = self.number.is_some_and(|last| own == last + count);
-                is_next || (own == count && (items.len() > 1 || self.number.is_some()))
+                let is_among_others = items.len() > 1 || self.number.is_some();
+                is_next || (is_among_others && (own == count || own == 1))
             };
             let digits = item.split(|c: char| !c.is_ascii_digit()).next();
             let own_number = digits.and_then(|digits| digits.parse().ok());

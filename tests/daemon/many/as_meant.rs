@@ -17,6 +17,8 @@ fn and_and_not_are_operators() {
         ("tag:keep AND NOT found", "a.md"),
         ("NOT (tag:keep tag:old)", "b.md c.md"),
         ("NOT FOUND", "c.md"),
+        ("TO NOT keep", "c.md"),
+        ("keep AND NOT FOUND", "a.md"),
         ("keep AND", "c.md"),
     ] {
         let call = json!({"action": "search", "query": query, "sort": "name"});
@@ -31,6 +33,11 @@ fn no_comment_or_number_is_lost_on_the_way() {
     let items = |items: &[&str]| json!({"action": "append", "items": items});
     let cases = [
         ("- a\n", items(&["3. Mai"]), "- a\n- 3. Mai\n"),
+        (
+            "# Archive\n## A\n- a\n\nEnd\n",
+            items(&["1. b", "1. c"]),
+            "# Archive\n## A\n- a\n- b\n- c\n\nEnd\n",
+        ),
         ("- a\n", items(&["1. b", "2. c"]), "- a\n- b\n- c\n"),
         (
             "- a\n## Done\n### Old\n- b\n",

@@ -77,6 +77,12 @@ fn a_call_in_doubt_changes_nothing_and_says_what_to_send() {
         assert_has(&home.refuses(tool, fields, error), &[advice]);
     }
     home.says("remove_item", listed("bread"));
+    home.says(
+        "create_note",
+        json!({"title": "Notes on pancakes", "text": "a"}),
+    );
+    home.world.put("Links.md", "|https://a.b|Monday|\n");
+    home.says("change_note", change("links", "Monday", "Sunday"));
 }
 
 #[test]
@@ -100,6 +106,14 @@ fn a_property_keeps_what_was_not_spoken_of() {
             "birthday: 1990-03-04",
         ),
         ("due: 2020-01-01", "due date", "tomorrow", &due),
+        (
+            "room: Hall",
+            "room number",
+            "2",
+            "room: Hall\nroom number: 2",
+        ),
+        ("a: 1", "date read", "Monday", "a: 1\ndate read: Monday"),
+        ("by: \"[[Ann]]\"", "by", "unknown", "by: \"unknown\""),
         ("a: 1", "due", "tomorrow", &format!("a: 1\n{due}")),
     ] {
         home.world.put("Ann.md", format!("---\n{before}\n---\n"));

@@ -57,10 +57,10 @@ fn a_share_that_is_too_large_is_refused_with_the_way_to_narrow_it() {
     let desk = Desk::asking(&[("Notes/Plan.md", "one\n"), ("Films/Long.mp4", "")]);
     let film = File::create(desk.world.vault().join("Films/Long.mp4")).unwrap();
     film.set_len(5 << 30).unwrap();
-    let ended = desk.work("ls").saying("4 GiB").saying("\"Films\"");
+    let ended = desk.work("ls").saying("4 GiB").saying("\"Films/Long.mp4\"");
     assert_eq!(
         ended
-            .saying("assistant set coder --see '*' --see '!/FOLDER/'")
+            .saying("assistant set coder --see '*' --see '!/PART'")
             .code,
         Some(2)
     );

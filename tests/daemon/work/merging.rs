@@ -266,6 +266,18 @@ fn a_line_that_is_gathered_from_two_notes_stays_if_its_new_note_is_skipped_or_hi
 }
 
 #[test]
+fn a_line_that_is_only_replaced_has_not_moved_to_a_new_note() {
+    let draft = "---\nstatus: draft\n---\nTODO\n";
+    let desk = Desk::asking(&[("A.md", draft)]);
+    let script = "(cat A.md; echo more) > New.md; sed -i 's/draft/done/; s/TODO/Words./' A.md";
+    let (shift, request) = desk.hand_in(script);
+    let skip = json!([{"path": "New.md", "skip": true}]);
+    desk.world.connect().amend(&request, skip).unwrap();
+    shift.end().well();
+    assert_eq!(desk.world.text("A.md"), "---\nstatus: done\n---\nWords.\n");
+}
+
+#[test]
 fn text_stays_where_it_was_if_its_new_file_is_left_out() {
     for script in [
         "mv A.md 'Log: 1.md'; echo fresh > A.md",

@@ -160,3 +160,32 @@ fn a_copy_of_a_note_that_has_become_private_is_not_published() {
         assert!(!desk.world.has("Old.md"));
     }
 }
+
+#[test]
+fn a_backup_leaves_the_copy_with_its_hidden_note() {
+    let desk = Desk::asking(&[("A.md", "first\nsecret\nthird\n"), ("B.md", "b\n")]);
+    let (shift, request) = desk.hand_in("sed -i.bak s/first/1/ A.md; sed -i.bak s/third/3/ A.md");
+    desk.answer(&request, "deny");
+    shift.end();
+    desk.world.put("A.md", "first\nsecret\nthird\n#private\n");
+    for _ in 0..2 {
+        assert_eq!(desk.work("ls").well().printed, "B.md");
+    }
+}
+
+#[test]
+fn the_advice_for_a_large_share_only_narrows_it() {
+    let desk = Desk::trusting(&[
+        ("Own/Plan.md", "a"),
+        ("Own/Films/a.mp4", ""),
+        ("Diary.md", "b"),
+    ]);
+    desk.limit(json!({"see": ["/Own/"]}));
+    let film = desk.world.vault().join("Own/Films/a.mp4");
+    fs::File::create(film).unwrap().set_len(5 << 30).unwrap();
+    let refusal = desk.work("ls").saying("\"Own/Films/a.mp4\"").said;
+    let command = refusal.split('`').nth(1).unwrap();
+    let command = command.replace("PART", "Own/Films/a.mp4").replace('\'', "");
+    desk.run(&Vec::from_iter(command.split(' ').skip(1))).well();
+    assert_eq!(desk.work("find . -type f").well().printed, "./Own/Plan.md");
+}

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use itertools::Itertools;
+use jiff::civil::Date;
 use notes::{Note, body_start, nearest, quote, value_aloud, without_list_marker};
 use protocol::calls::{ChangeNote, Edit, EditNote, SetProperties, Spoken};
 use protocol::text::{fold_name, shorten};
@@ -58,11 +59,9 @@ impl Opened {
         // British and American spelling.
         let name_of = |text: &str| Name::new(&text.to_lowercase().replace("our", "or"));
         let name = name_of(said);
-        let fit = |(key, _): &(&String, &Value)| {
+        let fit = |(key, value): &(&String, &Value)| {
             let key = name_of(key);
-            // "The due date" is `due`, and "the phone number" is `phone`.
-            let kinds = ["date", "number", "address"];
-            let says_its_kind = name.besides(&key).is_some_and(|it| it.has_only(&kinds));
+            let says_its_kind = name.besides(&key).is_some_and(|it| is_kind_of(&it, value));
             name.fit(&key)
                 .or(says_its_kind.then_some(NameFit::Reworded))
         };
@@ -120,6 +119,22 @@ impl Opened {
         };
         plan_as_itself(&call, draft, context).map(drop)
     }
+}
+
+/// "The due date" is `due` if that holds a date, and "the phone number" is `phone`.
+fn is_kind_of(word: &Name, value: &Value) -> bool {
+    let text = value_aloud(value);
+    if date_in(value).is_some() {
+        word.has_only(&["date"])
+    } else if text.contains('@') {
+        word.has_only(&["address"])
+    } else {
+        word.has_only(&["number"]) && !text.contains(char::is_alphabetic)
+    }
+}
+
+pub fn date_in(value: &Value) -> Option<Date> {
+    Date::strptime("%Y-%m-%d", value.as_str()?).ok()
 }
 
 pub fn quoted(lines: &[&str]) -> String {
@@ -208,8 +223,10 @@ fn is_spoken_text(body: &str, at: usize, words: &str) -> bool {
         .unwrap_or_default()
         .trim_end();
     let marker_end = line_start + line.len() - without_list_marker(line).len();
-    let word_before = body[line_start..at].rsplit(' ').next().unwrap_or_default();
-    let is_in_an_address = word_before.contains("://") && !words.contains(['.', '/']);
+    let ends_an_address = |c: char| c.is_whitespace() || "|)]>,".contains(c);
+    let word_before = body[line_start..at].rsplit(ends_an_address).next();
+    let is_in_an_address =
+        word_before.is_some_and(|it| it.contains("://")) && !words.contains(['.', '/']);
     at + words.len() > marker_end && !is_in_an_address
 }
 
@@ -270,7 +287,7 @@ fn property_with_words<'a>(sent: &ChangeNote, opened: &'a Opened) -> Option<(&'a
 /// A link is spoken as its name, so a name that replaces a link is a link too.
 pub fn in_place_of(old: &Value, new: &str) -> Value {
     let is_link = old.as_str().is_some_and(|old| old.starts_with("[["));
-    if is_link && !new.is_empty() && !new.contains('[') {
+    if is_link && !new.is_empty() && !new.contains('[') && !new.contains("://") {
         format!("[[{new}]]").into()
     } else {
         new.into()

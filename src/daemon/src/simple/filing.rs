@@ -8,6 +8,7 @@ use protocol::{Error, ErrorKind, Result, VaultPath};
 use search::Name;
 use vault::Draft;
 
+use super::adding::is_list_name;
 use super::finding::{Purpose, Target, bare, find, find_folder, find_note, visible_folders};
 use super::plan_as_itself;
 use super::speech::{cut_short, full_name};
@@ -45,10 +46,11 @@ impl Planner for CreateNote {
             }
             return Err(error.with_excerpts(format!("It is {}.", quote(&full_name(&twin)))));
         }
-        // The same words would then find two notes.
+        // The same words would then find two lists.
         if self.folder.is_none()
             && let Ok(Target::Note(rival)) = find(context, &name, Purpose::MoveOrDelete)
             && !rival.is_in_memory()
+            && is_list_name(&Name::new(&format!("{name} {}", rival.stem())))
         {
             let fact = format!(
                 "there is a note like {} already. Add to it, or choose another title.",

@@ -12,14 +12,14 @@ use search::{Leaning, Name, named_days};
 use serde_json::Value;
 use vault::Draft;
 
-use super::changing::{Opened, in_place_of, quoted, value_after, whole_words_in};
+use super::changing::{Opened, date_in, in_place_of, quoted, value_after, whole_words_in};
 use super::speech::{day_aloud, name_aloud};
 use crate::command::{Context, Planner};
 
 /// A longer rest of a sentence is more than a value.
 const VALUE_WORDS: usize = 3;
 /// A new property with one of these words in its name takes "tomorrow" as a date.
-const DATE_NAMES: [&str; 4] = ["date", "due", "deadline", "scheduled"];
+const DATE_NAMES: [&str; 3] = ["due", "deadline", "scheduled"];
 /// The date of such a property keeps its year, unless another is said.
 const YEARLY_NAMES: [&str; 4] = ["birthday", "birth", "born", "anniversary"];
 
@@ -70,10 +70,6 @@ impl Planner for SetProperty {
 fn has_one_of(said: &str, words: &[&str]) -> bool {
     let name = Name::new(said);
     words.iter().any(|word| name.has(word))
-}
-
-fn date_in(value: &Value) -> Option<Date> {
-    Date::strptime("%Y-%m-%d", value.as_str()?).ok()
 }
 
 /// For a value like "next Friday".
@@ -131,6 +127,8 @@ fn with_tags(sent: &SetProperty, old: Option<&Value>) -> Value {
 fn typed_value(sent: &SetProperty, old: Option<&Value>) -> Value {
     let text = sent.value.trim();
     match (old, serde_json::from_str::<Value>(text)) {
+        // A word like "unknown" is no name of a note.
+        (Some(_), _) if text.starts_with(char::is_lowercase) => text.into(),
         (Some(Value::Array(items)), _) if items.len() == 1 && !text.contains(',') => {
             in_place_of(&items[0], text)
         }

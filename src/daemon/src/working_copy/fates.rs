@@ -8,6 +8,7 @@
 
 use std::collections::HashSet;
 
+use notes::originals_of;
 use protocol::{Result, Revision, VaultPath};
 use vault::Entry;
 
@@ -27,6 +28,8 @@ pub struct Fates<'a> {
     listing: &'a Listing<'a>,
     whereabouts: Whereabouts,
     hidden_revisions: HashSet<Revision>,
+    /// By their paths in the base.
+    hidden_paths: HashSet<VaultPath>,
     /// One of the followed files, or a folder that was given, has become hidden.
     pub has_hidden_any: bool,
 }
@@ -44,11 +47,13 @@ impl<'a> Fates<'a> {
             listing,
             whereabouts: follow(followed, &everything, &copy.record, &copy.texts, is_shared)?,
             hidden_revisions: HashSet::new(),
+            hidden_paths: HashSet::new(),
             has_hidden_any: false,
         };
         for original in originals {
             if matches!(fates.of(original), Fate::Hidden) {
                 fates.hidden_revisions.insert(original.base.revision);
+                fates.hidden_paths.insert(original.path.clone());
             }
         }
         let mut vanished_folders = copy.record.folders.difference(&listing.folders);
@@ -68,6 +73,13 @@ impl<'a> Fates<'a> {
 
     pub fn is_hidden_text(&self, content: &[u8]) -> bool {
         !content.is_empty() && self.hidden_revisions.contains(&Revision::of(content))
+    }
+
+    /// For a name like `x.md.bak`, whatever the file holds.
+    pub fn is_backup_of_hidden(&self, path: &VaultPath) -> bool {
+        let names = originals_of(path.name()).into_iter();
+        let mut originals = names.flat_map(|name| path.parent().join(&name));
+        originals.any(|original| self.hidden_paths.contains(&original))
     }
 
     /// For a path that the assistant has chosen itself. If that was hidden all along, the entry

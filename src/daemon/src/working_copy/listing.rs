@@ -73,26 +73,46 @@ fn check_size(files: &[(VaultPath, Stamp)]) -> Result<()> {
     if bytes <= limits::COPY_BYTES && files.len() <= limits::COPY_FILES {
         return Ok(());
     }
-    let mut parts = HashMap::<&str, u64>::new();
-    for (path, stamp) in files {
-        let weight = if bytes > limits::COPY_BYTES {
+    let weight = |stamp: &Stamp| {
+        if bytes > limits::COPY_BYTES {
             stamp.bytes
         } else {
             1
-        };
-        let sum = parts
-            .entry(path.parts().next().unwrap_or_default())
-            .or_default();
-        *sum = sum.saturating_add(weight);
-    }
-    let largest = parts.into_iter().max_by_key(|(_, weight)| *weight);
+        }
+    };
+    let weighed = files.iter().map(|(path, stamp)| (path, weight(stamp)));
+    let largest = largest_part(weighed.collect());
     Err(ErrorKind::TooLarge.because(format!(
         "this share has {} MiB in {}, and a working copy holds at most {} GiB in {} files. Its \
-         largest part is \"{}\".",
+         largest part is \"{largest}\".",
         bytes >> 20,
         words::count(files.len(), "file"),
         limits::COPY_BYTES >> 30,
         limits::COPY_FILES,
-        largest.unwrap_or_default().0,
     )))
+}
+
+/// The heaviest entry at the top, or the one inside it that makes up nearly all of its weight.
+fn largest_part(mut files: Vec<(&VaultPath, u64)>) -> VaultPath {
+    let mut part = VaultPath::root();
+    let mut part_weight = 0;
+    for depth in 0.. {
+        let mut inside = HashMap::<&str, u64>::new();
+        for (path, weight) in &files {
+            if let Some(name) = path.parts().nth(depth) {
+                let sum = inside.entry(name).or_default();
+                *sum = sum.saturating_add(*weight);
+            }
+        }
+        let Some((name, weight)) = inside.into_iter().max_by_key(|(_, weight)| *weight) else {
+            break;
+        };
+        match part.join(name) {
+            Ok(inner) if weight >= part_weight / 10 * 9 => part = inner,
+            _ => break,
+        }
+        part_weight = weight;
+        files.retain(|(path, _)| path.below(&part).is_some());
+    }
+    part
 }

@@ -244,6 +244,9 @@ impl<'a> Sorting<'a> {
         let content = present.new_content();
         if content.is_some_and(|content| self.fates.is_hidden_text(content)) {
             self.landing.remove(path, &present.stamp);
+        } else if self.fates.is_backup_of_hidden(path) {
+            // Nothing would tell when it may come back, so the record doesn't list it.
+            self.landing.set_aside(path, &present.stamp);
         } else if self.fates.must_leave(path, false) {
             self.set_aside(present, None);
         } else if self.listing.files.contains_key(path)

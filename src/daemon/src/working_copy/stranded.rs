@@ -15,6 +15,8 @@ use super::texts::Texts;
 const MOST_SOURCES: usize = 8;
 /// A link is tied to no more of the moved files that have its name.
 const MOST_NAMESAKES: usize = 16;
+/// A line no longer than this, like `TODO`, stands in many notes.
+const PLACEHOLDER_BYTES: usize = 8;
 const TEXT_HAS_MOVED: &str = "its text has moved to a file that is left out.";
 
 /// Why each file is left out, by its path in the base.
@@ -131,7 +133,7 @@ pub fn transfers<'a>(differences: &'a Differences, texts: &Texts) -> Vec<Depende
         }
     }
     for (changed, old, new) in &edits {
-        for target in takers_of(&lines_only_in(old, new), &takers) {
+        for target in takers_of(&lines_taken_out(old, new), &takers) {
             transfers.push(Dependency {
                 dependant: &changed.original,
                 dependant_in_copy: &changed.present.path,
@@ -141,6 +143,19 @@ pub fn transfers<'a>(differences: &'a Differences, texts: &Texts) -> Vec<Depende
         }
     }
     transfers
+}
+
+/// Without the placeholders and the values of properties that were only replaced.
+fn lines_taken_out<'a>(old: &'a str, new: &str) -> Vec<&'a str> {
+    let mut lines = lines_only_in(old, new);
+    let added = lines_only_in(new, old);
+    if !added.is_empty() {
+        let key_of = |line: &str| line.split_once(": ").map(|(key, _)| key.to_owned());
+        let keys: HashSet<String> = added.into_iter().filter_map(key_of).collect();
+        let has_new_value = |line: &str| key_of(line).is_some_and(|key| keys.contains(&key));
+        lines.retain(|line| line.len() > PLACEHOLDER_BYTES && !has_new_value(line));
+    }
+    lines
 }
 
 /// Empty unless the files have taken at least half of the dropped text between them.

@@ -103,6 +103,7 @@ impl Parser {
         let mut all = Vec::new();
         let mut rest = text.trim();
         let mut is_negated = false;
+        let mut previous = "";
         while !rest.is_empty() {
             let (item, after) = rest.split_at(syntax::item_length(rest, context.groups));
             rest = after.trim_start();
@@ -113,9 +114,10 @@ impl Parser {
                 }
                 "OR" if has_two_sides => any.push(Logic::All(std::mem::take(&mut all))),
                 "AND" if has_two_sides => {}
-                "NOT" if !rest.is_empty() && !syntax::starts_in_capitals(rest) => is_negated = true,
+                "NOT" if syntax::negates(previous, rest) => is_negated = true,
                 _ => all.push(parse_item(self, item, context)?),
             }
+            previous = item;
         }
         any.push(Logic::All(all));
         Ok(Logic::Any(any))

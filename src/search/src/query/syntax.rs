@@ -131,10 +131,15 @@ pub fn has_groups(text: &str) -> bool {
     false
 }
 
-/// Before such a word, as in `NOT FOUND`, a `NOT` is a word too.
-pub fn starts_in_capitals(text: &str) -> bool {
-    let word = text.split_whitespace().next().unwrap_or_default();
-    word.starts_with(char::is_uppercase) && !word.contains(char::is_lowercase)
+/// Whether a `NOT` between these is an operator. Beside another word in capitals, as in `NOT FOUND`
+/// and `DO NOT disturb`, it is a word.
+pub fn negates(previous: &str, rest: &str) -> bool {
+    let in_capitals =
+        |word: &str| word.starts_with(char::is_uppercase) && !word.contains(char::is_lowercase);
+    let Some(next) = rest.split_whitespace().next() else {
+        return false;
+    };
+    matches!(previous, "AND" | "OR") || !(in_capitals(previous) || in_capitals(next))
 }
 
 /// The name and the value in a property's brackets, unless they hold a link, checkbox, footnote or

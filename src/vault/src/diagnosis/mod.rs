@@ -22,6 +22,8 @@ use crate::rules::{Rules, readings_of};
 
 /// Each guess at a fix goes over all paths.
 const LINES_WITH_A_FIX: usize = 50;
+const CORRECT_THE_LINE: &str =
+    "Correct it, unless it is for files that are yet to come. The syntax is that of .gitignore.";
 
 /// `location` is the path of `root`.
 pub fn diagnose(root: &Folder, restrictions: &Restrictions, location: &Path) -> Vec<Mistake> {
@@ -71,10 +73,9 @@ pub fn diagnose(root: &Folder, restrictions: &Restrictions, location: &Path) -> 
                 continue;
             }
             let remedy = match fix {
-Some(fix) => format!("You probably mean: {fix}"),
-None => "Correct it, unless it is for files that are yet to come. The syntax is that of \
-                     .gitignore.".to_owned(),
-};
+                Some(fix) => format!("You probably mean: {fix}"),
+                None => CORRECT_THE_LINE.to_owned(),
+            };
             let found = format!("line {number} of {file} matches nothing: {shown}");
             add(MistakeKind::IdleLine, found, remedy);
         }

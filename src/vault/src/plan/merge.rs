@@ -19,7 +19,7 @@ pub enum Leeway {
     None,
     /// Also where the wanted lines hold all that was typed at their place.
     TakenIn,
-    /// Also where both sides only add lines of one kind to a note. Those that were typed come first.
+    /// Also where both sides only add lines of one kind to a note. The typed lines come first.
     TakenInOrAdded,
 }
 

@@ -10,11 +10,12 @@ use clap::Args;
 use client::{Assistant, Client};
 use connect::{Home, McpClient};
 use protocol::calls::{Call, CloseCopy, OpenCopy};
-use protocol::{CopyClosed, CopyOpened, ErrorKind, words};
+use protocol::{CopyClosed, CopyOpened, Error, ErrorKind, words};
 
 use super::process::Ended;
 use super::view::View;
 use super::{COPY, Launch, MARK, Options, WorkingFolder, program};
+use crate::assistants::profiles;
 use crate::assistants::submitting::{Submission, report};
 use crate::interrupt::until_interrupted;
 use crate::output::{self, remark};
@@ -151,7 +152,10 @@ impl<'a> WorkingCopy<'a> {
             match self.context.send(call.clone()).await {
                 Ok(opened) if opened.complete => break opened,
                 Ok(_) => remark("Still copying."),
-                Err(problem) => return Err(self.with_way_to_narrow(problem)),
+                Err(Problem::Refused(error)) if error.kind == ErrorKind::TooLarge => {
+                    return Err(self.with_way_to_narrow(error).await?);
+                }
+                Err(problem) => return Err(problem),
             }
         };
         self.vault = Some(opened.vault.clone());
@@ -168,18 +172,28 @@ impl<'a> WorkingCopy<'a> {
         Ok(opened)
     }
 
-    fn with_way_to_narrow(&self, problem: Problem) -> Problem {
-        match problem {
-            Problem::Refused(error) if error.kind == ErrorKind::TooLarge => {
-                let set = self.command("assistant set");
-                let advice = format!(
-                    "Narrow it with `{set} --folder FOLDER`, or with `{set} --see '*' --see \
-                     '!/FOLDER/'`."
-                );
-                Problem::new(error.kind, format!("{} {advice}", error.without_advice()))
-            }
-            other => other,
+    /// `--see` replaces the profile's patterns, so the advice repeats them.
+    async fn with_way_to_narrow(&self, error: Error) -> Result<Problem> {
+        let Some(entry) = profiles::find(self.context, &self.assistant).await? else {
+            return Ok(Problem::Refused(error));
+        };
+        let vaults = &entry.profile.vaults;
+        let vault = self.vault.as_ref().or(vaults.first());
+        let see = vault.and_then(|vault| entry.profile.share_in(vault).see);
+        let mut words = vec![format!("jarvis-vault assistant set {}", self.assistant)];
+        if let Some(vault) = vault
+            && vaults.len() > 1
+        {
+            words.push(format!("--vault {vault}"));
         }
+        for pattern in see.unwrap_or_else(|| vec!["*".to_owned()]) {
+            let quoted = shlex::try_quote(&pattern).unwrap_or_default();
+            words.push(format!("--see {quoted}"));
+        }
+        let command = words.join(" ");
+        let advice = format!("To leave a part out, run `{command} --see '!/PART'`.");
+        let message = format!("{} {advice}", error.without_advice());
+        Ok(Problem::new(error.kind, message))
     }
 
     async fn close(&self, discard: bool) -> Result<CopyClosed> {

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use consent::Principal;
-use protocol::calls::{Call, CloseCopy, OpenCopy, Read};
+use protocol::calls::{Call, CloseCopy, OpenCopy, Read, Submit};
 use protocol::{Audience, CopyClosed, CopyOpened, ErrorKind, Result};
 use vault::{Vault, steadily};
 
@@ -40,6 +40,10 @@ impl Admin for OpenCopy {
             let (mut copy, idle) = location.open_idle(&service.hosting.checkpoints)?;
             own.withdraw_submissions();
             let refreshed = refresh(&mut copy, &idle, &listing)?;
+            let mut warnings = refreshed.warnings;
+            if !assistant.has_action(Submit::NAME, settings) {
+                warnings.push("submit is off, so no work can be handed in.".to_owned());
+            }
             Ok(CopyOpened {
                 vault: host.name.clone(),
                 folder: location.files().display().to_string(),
@@ -47,7 +51,7 @@ impl Admin for OpenCopy {
                 complete: refreshed.is_whole,
                 unapplied: refreshed.unapplied,
                 aside: location.aside_folder(),
-                warnings: refreshed.warnings,
+                warnings,
             })
         };
         let (_, opened) = steadily(|| host.open_for_reading(), open)?;

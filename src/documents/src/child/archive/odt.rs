@@ -7,7 +7,7 @@ use crate::NoText;
 
 pub const CONTENT: &str = "content.xml";
 const MANIFEST: &str = "META-INF/manifest.xml";
-/// Deleted text, comments, a note's number, reading aids above a word, and what describes a picture.
+/// Deleted text, comments, a note's number, reading aids above a word, and a picture's description.
 const SKIPPED: [&str; 7] = [
     "tracked-changes",
     "annotation",
