@@ -266,6 +266,17 @@ fn a_line_that_is_gathered_from_two_notes_stays_if_its_new_note_is_skipped_or_hi
 }
 
 #[test]
+fn a_list_of_short_items_stays_if_its_new_file_is_skipped() {
+    let desk = Desk::asking(&[("List.md", "- tea\n- jam\n")]);
+    let script = "mv List.md Old.md; echo '- ham' > List.md; : > Other.md";
+    let (shift, request) = desk.hand_in(script);
+    let skip = json!([{"path": "Old.md", "skip": true}]);
+    desk.world.connect().amend(&request, skip).unwrap();
+    shift.end().well().saying("Skipped: List.md");
+    assert_eq!(desk.world.text("List.md"), "- tea\n- jam\n");
+}
+
+#[test]
 fn a_line_that_is_only_replaced_has_not_moved_to_a_new_note() {
     let draft = "---\nstatus: draft\n---\nTODO\n";
     let desk = Desk::asking(&[("A.md", draft)]);

@@ -145,7 +145,7 @@ pub fn transfers<'a>(differences: &'a Differences, texts: &Texts) -> Vec<Depende
     transfers
 }
 
-/// Without the placeholders and the values of properties that were only replaced.
+/// Without a lone placeholder and the values of properties, where those were only replaced.
 fn lines_taken_out<'a>(old: &'a str, new: &str) -> Vec<&'a str> {
     let mut lines = lines_only_in(old, new);
     let added = lines_only_in(new, old);
@@ -153,7 +153,10 @@ fn lines_taken_out<'a>(old: &'a str, new: &str) -> Vec<&'a str> {
         let key_of = |line: &str| line.split_once(": ").map(|(key, _)| key.to_owned());
         let keys: HashSet<String> = added.into_iter().filter_map(key_of).collect();
         let has_new_value = |line: &str| key_of(line).is_some_and(|key| keys.contains(&key));
-        lines.retain(|line| line.len() > PLACEHOLDER_BYTES && !has_new_value(line));
+        lines.retain(|line| !has_new_value(line));
+        if matches!(lines[..], [only] if only.len() <= PLACEHOLDER_BYTES) {
+            lines.clear();
+        }
     }
     lines
 }
