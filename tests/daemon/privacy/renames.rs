@@ -426,12 +426,19 @@ fn a_folder_that_is_copied_and_sorted_out_while_the_daemon_is_stopped_stays_hidd
 #[test]
 fn a_large_folder_whose_notes_all_get_new_names_in_its_copy_stays_hidden() {
     let texts = Vec::from_iter((0..500).map(|day| secret_text(&format!("day {day}"))));
-    let mut world = vault_with(&[(".obsidian-agentignore", "/Diary/")]);
+    let mut world = vault_with(&[
+        (".obsidian-agentignore", "/Diary/"),
+        ("Diary/0.md", &texts[0]),
+    ]);
+    assert_eq!(found(&world.connect()), [""; 0]);
+    // The notes come all at once, and the daemon gets no chance to save them at its end.
+    world.freeze();
     for (day, text) in texts.iter().enumerate() {
         world.put(&format!("Diary/{day}.md"), text);
     }
+    world.thaw();
     assert_eq!(found(&world.connect()), [""; 0]);
-    world.stop();
+    world.kill();
     for (day, text) in texts.iter().rev().enumerate() {
         world.put(&format!("Journal/Day {day}.md"), text);
     }

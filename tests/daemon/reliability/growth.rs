@@ -35,18 +35,8 @@ fn work_so_far(world: &World) -> Work {
     }
 }
 
-/// The lesser of two rounds, since work in the background may fall into one of them.
 fn work_of(world: &World, call: impl Fn()) -> Work {
     call();
-    let first = work_in_a_round(world, &call);
-    let second = work_in_a_round(world, &call);
-    Work {
-        system_calls: first.system_calls.min(second.system_calls),
-        bytes_read: first.bytes_read.min(second.bytes_read),
-    }
-}
-
-fn work_in_a_round(world: &World, call: impl Fn()) -> Work {
     let before = work_so_far(world);
     (0..REPEATS).for_each(|_| call());
     let after = work_so_far(world);

@@ -23,7 +23,8 @@ use crate::rules::{RuleSources, Rules, Share, StrayFile};
 
 /// A program that never stops renaming must not hold up a call.
 const MOST_ROUNDS_BEHIND: usize = 8;
-/// A larger record is saved at once only when it gains what could not be found out again.
+/// A larger record is saved at once only when it gains what could not be found out again, or has
+/// grown by a tenth.
 const ALWAYS_SAVED_ENTRIES: usize = 500;
 const SAVE_LARGE_EVERY: Duration = Duration::from_secs(30);
 
@@ -53,6 +54,7 @@ struct Kept {
 
 struct Saved {
     at: Instant,
+    entries: usize,
     is_outdated: bool,
     lacks_facts: bool,
 }
@@ -109,14 +111,10 @@ impl Keeper {
                 rules,
                 facts: Arc::new(known_facts(&record, &self.census.entries)),
             },
+            saved: Saved::just_now(&record),
             record,
             shares: Arc::default(),
             is_undecided: false,
-            saved: Saved {
-                at: Instant::now(),
-                is_outdated: false,
-                lacks_facts: false,
-            },
         });
         self.serial += 1;
         Ok(())
@@ -651,9 +649,12 @@ impl Kept {
     }
 
     fn save_if_due(&mut self) {
-        let is_small = self.record.entries.len() <= ALWAYS_SAVED_ENTRIES;
+        let entries = self.record.entries.len();
+        let is_small = entries <= ALWAYS_SAVED_ENTRIES;
+        let has_grown = entries > self.saved.entries + self.saved.entries / 10;
+        let lacks_much = has_grown || self.saved.lacks_facts;
         if self.saved.is_outdated
-            && (is_small || self.saved.lacks_facts || self.saved.at.elapsed() > SAVE_LARGE_EVERY)
+            && (is_small || lacks_much || self.saved.at.elapsed() > SAVE_LARGE_EVERY)
         {
             self.save_or_warn();
         }
@@ -669,12 +670,19 @@ impl Kept {
 
     fn save(&mut self) -> std::io::Result<()> {
         self.record.save(&self.record_file)?;
-        self.saved = Saved {
+        self.saved = Saved::just_now(&self.record);
+        Ok(())
+    }
+}
+
+impl Saved {
+    fn just_now(record: &Record) -> Self {
+        Self {
             at: Instant::now(),
+            entries: record.entries.len(),
             is_outdated: false,
             lacks_facts: false,
-        };
-        Ok(())
+        }
     }
 }
 

@@ -40,6 +40,9 @@ pub fn steadily<T>(
     }
 }
 
+/// The index often holds the keeper for a moment, and a silent disk must not hold up a stop.
+const FLUSH_PATIENCE: Duration = Duration::from_secs(1);
+
 impl VaultSource {
     /// `listener` is told of each path where the disk has changed. It must not block.
     pub fn on_change(&self, listener: impl Fn(&[VaultPath]) + Send + Sync + 'static) {
@@ -55,9 +58,9 @@ impl VaultSource {
             .signal()
     }
 
-    /// Saves all that is known of the restrictions, unless a call is busy with them.
+    /// Saves all that is known of the restrictions, unless a call stays busy with them.
     pub fn flush(&self) {
-        if let Some(Some(keeper)) = self.0.keeper.try_lock().as_deref_mut() {
+        if let Some(Some(keeper)) = self.0.keeper.try_lock_for(FLUSH_PATIENCE).as_deref_mut() {
             keeper.flush();
         }
     }
