@@ -143,3 +143,27 @@ fn what_a_power_cut_takes_from_a_copy_is_no_work_of_the_agents() {
         "o\nzeros\nlost"
     );
 }
+
+#[test]
+fn a_kill_while_the_sandbox_starts_leaves_the_copy_free() {
+    let desk = Desk::trusting(&[("Plan.md", "one\n")]);
+    for _ in 0..5 {
+        let mut shift = desk.launch();
+        let children = format!("/proc/{0}/task/{0}/children", shift.work.id());
+        let is_sandbox = |child: &str| {
+            let name = fs::read_to_string(format!("/proc/{child}/comm"));
+            name.is_ok_and(|name| name.trim() == "bwrap")
+        };
+        // A pause between two looks would miss the moment.
+        while shift.work.try_wait().unwrap().is_none() {
+            let Ok(children) = fs::read_to_string(&children) else {
+                return cannot_run("a kernel that lists a process's children");
+            };
+            if children.split_whitespace().any(is_sandbox) {
+                break;
+            }
+        }
+        shift.kill();
+        assert_eq!(desk.work("ls").well().printed, "Plan.md");
+    }
+}

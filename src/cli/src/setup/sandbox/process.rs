@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 use std::os::fd::AsRawFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use futures_util::stream::{self, StreamExt};
 use rustix::io::{FdFlags, fcntl_setfd};
@@ -54,6 +54,7 @@ pub async fn run(
 
     // A descriptor that our parent leaked could be a folder or a socket outside.
     close_fds::set_fds_cloexec_threadsafe(3, &[]);
+    let sweeper = start_sweeper()?;
     for file in inherited {
         fcntl_setfd(file, FdFlags::empty())?;
     }
@@ -64,7 +65,7 @@ pub async fn run(
         .arg(reporter.as_raw_fd().to_string())
         .arg("--")
         .args(command)
-        .process_group(0);
+        .process_group(sweeper.id().map_or(0, u32::cast_signed));
     let mut child = tokio::process::Command::from(bwrap).spawn()?;
     drop(reporter);
     // If bubblewrap fails instead, it says why, and its exit code follows.
@@ -92,4 +93,18 @@ pub async fn run(
         }
     };
     Ok(Ended { code, must_stop })
+}
+
+/// Starts a process group that is killed when this program ends, or drops the child.
+///
+/// If we are killed while bubblewrap starts, its own child waits for it for ever, and holds the
+/// inherited files. `--die-with-parent` takes effect only later.
+fn start_sweeper() -> io::Result<tokio::process::Child> {
+    tokio::process::Command::new("/bin/sh")
+        .args(["-c", "read -r line; kill -KILL 0"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .process_group(0)
+        .spawn()
 }
